@@ -1,0 +1,1 @@
+"""The audit log: records, their chain and its verification."""

@@ -1,0 +1,1 @@
+"""Personal data: detection, tokens and the people it is about."""

@@ -1,0 +1,1 @@
+"""From a customer's message to a signed reply."""

@@ -1,0 +1,1 @@
+"""State tables, their runner, approvals and effects that happen once."""

@@ -1,0 +1,1 @@
+"""Knowledge bases: llms.txt with its pages."""

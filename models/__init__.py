@@ -1,0 +1,1 @@
+"""The model catalogue, the cache on disk and the gateway to llama.cpp."""
