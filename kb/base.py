@@ -1,0 +1,129 @@
+"""A knowledge base is a set of text files under one hash."""
+
+import hashlib
+import json
+import re
+import shutil
+import tempfile
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kb.entry import Entry
+from kb.errors import KbError
+from kb.llms_txt import INDEX, Link, is_inside, parse_index, write_index
+from kb.page import parse_page, write_page
+from kb.text import MEGABYTE, decode, plain_lines, read_bytes
+
+MAX_ENTRIES = 10_000
+MAX_FILE_BYTES = 5 * MEGABYTE
+_PLAIN_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w[\w-]{0,79}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class KnowledgeBase:
+    title: str
+    summary: str
+    entries: dict[str, Entry] = field(repr=False)
+    files: dict[str, str] = field(repr=False)
+    sha256: str
+
+
+def from_files(files: Mapping[str, str]) -> KnowledgeBase:
+    """`files` maps paths such as `pages/saver.md` to their text."""
+    texts = dict(sorted((_composed(name), plain_lines(text)) for name, text in files.items()))
+    if INDEX not in texts:
+        raise KbError("There is no llms.txt here. Choose the folder that holds it.")
+    for name in texts:
+        if not is_inside(name):
+            raise KbError("{file} is outside the folder of the knowledge base.", file=name)
+    contents = parse_index(texts[INDEX])
+    check_size(len(contents.pages))
+    entries: dict[str, Entry] = {}
+    for name, title in {_composed(name): title for name, title in contents.pages.items()}.items():
+        if name not in texts:
+            raise KbError("llms.txt links to {file}, which is missing. Add the page or remove the link.", file=name)
+        try:
+            entry = parse_page(name, texts[name], title)
+        except KbError as error:
+            raise KbError("{file}: {cause}", file=name, cause=error) from None
+        if entry.id in entries:
+            raise KbError("{file} has the id {id}, and so does another page. Rename one.", file=name, id=entry.id)
+        entries[entry.id] = entry
+    canonical = json.dumps(texts, ensure_ascii=True, separators=(",", ":"))
+    return KnowledgeBase(contents.title, contents.summary, entries, texts, _sha256(canonical))
+
+
+def from_entries(title: str, summary: str, entries: Iterable[Entry]) -> KnowledgeBase:
+    files: dict[str, str] = {}
+    links = []
+    taken: set[str] = set()
+    for entry in entries:
+        # Where Windows or macOS could not hold the id as a file name, the page states it.
+        plain = _PLAIN_NAME.fullmatch(entry.id) and _composed(entry.id) == entry.id and entry.id.casefold() not in taken
+        stem = entry.id if plain else f"entry.{_sha256(entry.id)[:12]}.{len(files)}"
+        taken.add(stem.casefold())
+        name = f"pages/{stem}.md"
+        files[name] = write_page(name, entry)
+        links.append(Link(entry.title, name))
+    return from_files(files | {INDEX: write_index(title, summary, links)})
+
+
+def read_folder(path: Path | str) -> KnowledgeBase:
+    """Takes the folder or its llms.txt. Unlinked pages beside the linked ones are kept, for lint to point out."""
+    path = Path(path)
+    folder = (path.parent if path.name == INDEX else path).resolve()
+    if not (folder / INDEX).is_file():
+        raise KbError("There is no llms.txt here. Choose the folder that holds it.")
+    index = _read(folder, INDEX)
+    linked = parse_index(index).pages
+    check_size(len(linked))
+    subfolders = {folder / "pages", *((folder / name).parent for name in linked)} - {folder}
+    beside = {page.relative_to(folder).as_posix() for sub in subfolders for page in sub.glob("[!.]*.md")}
+    check_size(len(beside))
+    names = [name for name in {*linked, *beside} if len(name) < 250 and (folder / name).is_file()]
+    return from_files({name: _read(folder, name) for name in sorted(names)} | {INDEX: index})
+
+
+def write_folder(kb: KnowledgeBase, path: Path | str) -> None:
+    """Writes all of it or nothing, and never over other files."""
+    path = Path(path).resolve()
+    try:
+        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+            raise KbError("{folder} is not an empty folder. Choose a new one.", folder=path.name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        staging = Path(tempfile.mkdtemp(dir=path.parent, prefix=".kb-"))
+        try:
+            for name, text in kb.files.items():
+                page = staging / "kb" / name
+                page.parent.mkdir(parents=True, exist_ok=True)
+                page.write_bytes(text.encode())
+            if path.exists():
+                path.rmdir()
+            (staging / "kb").rename(path)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+    except OSError as error:
+        raise KbError("{folder} cannot be written: {cause}.", folder=path.name, cause=error.strerror) from None
+
+
+def check_size(entries: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise KbError("A knowledge base may have {limit} entries at most. Remove some.", limit=MAX_ENTRIES)
+
+
+def _read(folder: Path, name: str) -> str:
+    path = (folder / name).resolve()
+    if not path.is_relative_to(folder):
+        raise KbError("{file} is outside the folder of the knowledge base.", file=name)
+    return decode(read_bytes(path, MAX_FILE_BYTES), name)
+
+
+def _composed(name: str) -> str:
+    """macOS may list "й" as two characters."""
+    return unicodedata.normalize("NFC", name)
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

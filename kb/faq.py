@@ -1,0 +1,82 @@
+"""A spreadsheet of questions and answers becomes a knowledge base."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from kb.base import KnowledgeBase, check_size, from_entries
+from kb.entry import Entry, language_of
+from kb.errors import KbError
+from kb.page import check, optional_day, parse_intent
+from kb.tables import Row, read_table
+from kb.text import one_line, paragraphs
+
+COLUMNS = {
+    "question": ("questions", "question text", "q", "вопрос", "вопросы", "текст вопроса"),
+    "answer": ("answers", "answer text", "a", "reply", "response", "ответ", "ответы", "текст ответа"),
+    "id": ("entry id", "key", "код", "ид", "идентификатор"),
+    "title": ("заголовок", "название"),
+    "intent": ("намерение",),
+    "valid_from": ("действует с", "действителен с"),
+    "valid_until": ("valid to", "expires", "действует до", "действует по", "действителен до"),
+}
+T = TypeVar("T")
+
+
+def import_faq(path: Path | str, title: str) -> KnowledgeBase:
+    """Rows with one id make one entry. So do rows that have no id and the same answer."""
+    path = Path(path)
+    groups: dict[tuple[str, str], list[Row]] = {}
+    for row in read_table(path, COLUMNS, required=("question", "answer")):
+        key = row.cells["id"]
+        groups.setdefault((key, "" if key else row.cells["answer"]), []).append(row)
+    if not groups:
+        raise KbError("{file} has no questions under its header.", file=path.name)
+    check_size(len(groups))
+    taken = {key for key, _ in groups}
+    entries = [_entry(path.name, key or _new_id(rows[0], taken), rows) for (key, _), rows in groups.items()]
+    return from_entries(title, "", entries)
+
+
+def _entry(file: str, entry_id: str, rows: list[Row]) -> Entry:
+    def agreed(column: str, parse: Callable[[str], T]) -> T:
+        values = []
+        for row in rows:
+            try:
+                values += [parse(row.cells[column])] if row.cells[column] else []
+                if values and values[-1] != values[0]:
+                    raise KbError("An earlier row of this entry has another {column}. Keep one.", column=column)
+            except KbError as error:
+                raise KbError("{file}, row {row}: {cause}", file=file, row=row.number, cause=error) from None
+        return values[0] if values else parse("")
+
+    questions = tuple(dict.fromkeys(one_line(row.cells["question"]) for row in rows if row.cells["question"])) or ("",)
+    answer, *details = agreed("answer", paragraphs) or [""]
+    entry = Entry(
+        id=entry_id,
+        title=agreed("title", one_line) or questions[0],
+        language=language_of(" ".join((answer, *details, *questions))),
+        intent=agreed("intent", parse_intent),
+        questions=questions,
+        answer=answer,
+        details=tuple(details),
+        valid_from=agreed("valid_from", optional_day),
+        valid_until=agreed("valid_until", optional_day),
+    )
+    try:
+        check(entry)
+    except KbError as error:
+        raise KbError("{file}, row {row}: {cause}", file=file, row=rows[0].number, cause=error) from None
+    return entry
+
+
+def _new_id(row: Row, taken: set[str]) -> str:
+    """Made from the question, so that it outlives a change of the answer or of the rows' order."""
+    stem = "-".join(re.findall(r"\w+", row.cells["question"].lower()))[:60].strip("-") or "entry"
+    entry_id, count = stem, 1
+    while entry_id in taken:
+        count += 1
+        entry_id = f"{stem}-{count}"
+    taken.add(entry_id)
+    return entry_id

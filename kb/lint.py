@@ -1,0 +1,115 @@
+"""What is legal in a knowledge base but likely to give a wrong or missed answer."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from kb.base import KnowledgeBase
+from kb.blanks import BLANK, TYPES, Blank, split_blanks
+from kb.entry import Entry, language_of
+from kb.llms_txt import INDEX, parse_index
+
+ENOUGH_QUESTIONS = 5
+EXPIRY_WARNING = timedelta(days=14)
+_MARKUP = re.compile(r"^#{1,6} |\*\*\S|\]\(|^```|</\w+>", re.MULTILINE)
+
+
+class Note:
+    """`entry` is the id that the note is about, if any. The template may use it as {entry}."""
+
+    def __init__(self, template: str, /, entry: str | None = None, **values: object) -> None:
+        self.template, self.entry = template, entry
+        self.values = values if entry is None else {"entry": entry, **values}
+
+    def __str__(self) -> str:
+        return self.template.format(**self.values)
+
+    def __repr__(self) -> str:
+        return f"Note({str(self)!r})"
+
+
+def lint(kb: KnowledgeBase, today: date) -> list[Note]:
+    notes = list(_index(kb))
+    for entry in kb.entries.values():
+        notes += [*_wording(entry), *_blanks(entry), *_dates(entry, today)]
+    return notes + list(_repeated_questions(kb))
+
+
+def _index(kb: KnowledgeBase) -> Iterator[Note]:
+    contents = parse_index(kb.files[INDEX])
+    if not kb.entries:
+        yield Note("llms.txt links to no page in its folder, so nothing can be answered.")
+    for link in contents.links:
+        if link.remote:
+            yield Note("{link} is never fetched. Save it as a page in the folder and link to that.", link=link.target)
+    for name in sorted(kb.files.keys() - contents.pages.keys() - {INDEX}):
+        yield Note("{file} is not linked from llms.txt, so it is never used.", file=name)
+
+
+def _wording(entry: Entry) -> Iterator[Note]:
+    if entry.opens_with_yes_or_no:
+        yield Note(
+            "{entry}: the answer opens with yes or no, which misleads when the question is asked the other way round.",
+            entry=entry.id,
+        )
+    if len(set(entry.questions)) < ENOUGH_QUESTIONS:
+        yield Note(
+            "{entry}: add example questions. It has {count}, and search is surer with {enough} or more.",
+            entry=entry.id,
+            count=len(set(entry.questions)),
+            enough=ENOUGH_QUESTIONS,
+        )
+    text = "\n".join((entry.answer, *entry.details))
+    if language_of(text) != entry.language:
+        yield Note("{entry}: the answer is not in the language of the entry.", entry=entry.id)
+    if _MARKUP.search(text):
+        yield Note("{entry}: replies are plain text, so the customer would see the markup.", entry=entry.id)
+
+
+def _blanks(entry: Entry) -> Iterator[Note]:
+    text = "\n".join((entry.answer, *entry.details))
+    for match in BLANK.finditer(text):
+        if match[2] is not None and match[2].lower() not in TYPES:
+            yield Note(
+                "{entry}: the type of {blank} is unknown, so any text would do. Use one of: {types}.",
+                entry=entry.id,
+                blank=match[0],
+                types=", ".join(TYPES),
+            )
+    pieces = split_blanks(text)
+    if any(isinstance(piece, str) and set(piece) & set("{}") for piece in pieces):
+        yield Note("{entry}: a brace is not part of a blank, and would be sent as it is.", entry=entry.id)
+    names = [blank.name for blank in {piece for piece in pieces if isinstance(piece, Blank)}]
+    for name in sorted({name for name in names if names.count(name) > 1}):
+        yield Note("{entry}: the blank {blank} has two types. Rename one.", entry=entry.id, blank=name)
+
+
+def _dates(entry: Entry, today: date) -> Iterator[Note]:
+    if entry.valid_until and entry.valid_until < today:
+        yield Note("{entry}: expired on {day}, and is no longer offered.", entry=entry.id, day=str(entry.valid_until))
+    elif entry.valid_until and entry.valid_until <= today + EXPIRY_WARNING:
+        yield Note("{entry}: will not be offered after {day}.", entry=entry.id, day=str(entry.valid_until))
+
+
+def _repeated_questions(kb: KnowledgeBase) -> Iterator[Note]:
+    asked: dict[str, list[Entry]] = {}
+    for entry in kb.entries.values():
+        for question in entry.questions:
+            earlier = asked.setdefault(" ".join(re.findall(r"\w+", question.casefold())), [])
+            # This year's rate and next year's rightly share their questions.
+            rival = next((other for other in reversed(earlier) if _overlap(entry, other)), None)
+            if rival is entry:
+                yield Note("{entry}: “{question}” is listed twice.", entry=entry.id, question=question)
+            elif rival:
+                yield Note(
+                    "{entry}: “{question}” is also a question of {other}, so search cannot choose between them.",
+                    entry=entry.id,
+                    question=question,
+                    other=rival.id,
+                )
+            earlier.append(entry)
+
+
+def _overlap(one: Entry, other: Entry) -> bool:
+    start = max(one.valid_from or date.min, other.valid_from or date.min)
+    return one.valid_on(start) and other.valid_on(start)

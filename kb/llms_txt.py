@@ -1,0 +1,78 @@
+"""The index file, as llmstxt.org describes it: a title, a summary, and sections of links."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from kb.errors import KbError
+from kb.text import one_line
+
+INDEX = "llms.txt"
+_LINK = re.compile(r"""\s*(?:[-*+]|\d+[.)])\s+\[((?:\\.|[^\\])*?)\]\((<[^>]*>|(?:[^()]|\([^()]*\))*)\)""")
+_REMOTE = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Link:
+    title: str
+    target: str  # an address if remote, else a path inside the folder
+    remote: bool = False
+
+
+@dataclass(frozen=True)
+class Contents:
+    title: str
+    summary: str
+    links: tuple[Link, ...]
+
+    @property
+    def pages(self) -> dict[str, str]:
+        """Each local page's path and title. A page may be listed in several sections."""
+        return {link.target: link.title for link in self.links if not link.remote}
+
+
+def parse_index(text: str) -> Contents:
+    title, summary, links, in_sections = "", [], [], False
+    for line in _COMMENT.sub("", text).split("\n"):
+        if not title and line.lstrip().startswith("# "):
+            title = _unescape(one_line(line)[2:])
+        elif line.startswith("##"):
+            in_sections = True
+        elif line.startswith(">") and not in_sections:
+            summary.append(line[1:])
+        elif match := _LINK.match(line):
+            links.append(_link(_unescape(match[1]), match[2]))
+    if not title:
+        raise KbError("llms.txt has no title. Begin it with “# ” and the name of the organisation.")
+    return Contents(title, _unescape(one_line(" ".join(summary))), tuple(links))
+
+
+def write_index(title: str, summary: str, links: Iterable[Link]) -> str:
+    items = "\n".join(f"- [{_escape(link.title)}]({quote(link.target)})" for link in links)
+    blocks = (f"# {_escape(title)}", summary.strip() and f"> {_escape(summary)}", "## Answers", items)
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _link(title: str, written: str) -> Link:
+    target = re.sub(r'\s"[^"]*"$', "", written.strip()).strip("<> ")
+    if _REMOTE.match(target):
+        return Link(title, target, remote=True)
+    path = posixpath.normpath(unquote(target.partition("#")[0]).replace("\\", "/"))
+    if not is_inside(path):
+        raise KbError("llms.txt links to {link}, which is outside its folder. Move the page in.", link=target)
+    return Link(title, path)
+
+
+def is_inside(path: str) -> bool:
+    return not re.search(r"[:\\\0]", path) and not {"", ".", ".."} & set(path.split("/"))
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"[\\\[\]]|(?<=<)!", r"\\\g<0>", one_line(text))
+
+
+def _unescape(text: str) -> str:
+    return re.sub(r"\\([\\\[\]!])", r"\1", text)
