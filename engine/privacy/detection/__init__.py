@@ -1,0 +1,43 @@
+"""Finds personal data in English, Russian and mixed text, in any letter case, with no network."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.privacy.detection.analyzer import Analyzer
+    from engine.privacy.tokens import Span
+    from models.cache import ModelCache
+
+
+class Detector:
+    """Cheap to make: Presidio and the name models load on first use. Threads take turns."""
+
+    def __init__(self, cache: ModelCache) -> None:
+        self._cache = cache
+        self._lock = threading.Lock()
+        self._analyzer: Analyzer | None = None
+
+    def load(self) -> None:
+        with self._lock:
+            self._loaded()
+
+    def find(
+        self, text: str, patterns: Mapping[str, str] = MappingProxyType({}), never_hide: Sequence[str] = ()
+    ) -> list[Span]:
+        """Sorted spans that do not overlap.
+
+        `patterns` maps the organisation's own kinds to regular expressions, and `never_hide` lists its own terms.
+        """
+        with self._lock:
+            return self._loaded().find(text, patterns, never_hide)
+
+    def _loaded(self) -> Analyzer:
+        if self._analyzer is None:
+            from engine.privacy.detection.analyzer import Analyzer  # Presidio takes seconds to import
+
+            self._analyzer = Analyzer(self._cache)
+        return self._analyzer

@@ -1,0 +1,74 @@
+"""The recognisers, wired into a Presidio engine that has no spaCy model and nothing to download."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from presidio_analyzer import (
+    AnalyzerEngine,
+    EntityRecognizer,
+    Pattern,
+    PatternRecognizer,
+    RecognizerRegistry,
+    RecognizerResult,
+)
+from presidio_analyzer.nlp_engine import NoOpNlpEngine
+from presidio_analyzer.predefined_recognizers import IbanRecognizer, IpRecognizer
+
+from engine.privacy.detection.english_names import EnglishNames
+from engine.privacy.detection.numbers import find_numbers
+from engine.privacy.detection.organisation import find_own, spare
+from engine.privacy.detection.plain import make_plain
+from engine.privacy.detection.russian_names import RussianNames
+from engine.privacy.detection.shapes import SHAPES
+from engine.privacy.tokens import KINDS, Span, merge
+from models.cache import ModelCache
+from models.tagger import Tagger
+
+# Customers mix languages in one sentence, so every recogniser reads every message under this one label.
+_LANGUAGE = "en"
+# Of two findings of equal length, the higher score gives the label.
+_OWN, _SHAPE, _GENERAL = 1.0, 0.5, 0.4
+
+
+class _Recogniser(EntityRecognizer):
+    """Lets a plain function over text take part in Presidio's engine."""
+
+    def __init__(self, name: str, find: Callable[[str], Iterable[Span]], score: float = _GENERAL) -> None:
+        super().__init__(supported_entities=list(KINDS), name=name, supported_language=_LANGUAGE)
+        self._find, self._score = find, score
+
+    def load(self) -> None:
+        """Models are loaded before the engine is built."""
+
+    def analyze(self, text: str, entities: list[str], nlp_artifacts: Any = None) -> list[RecognizerResult]:
+        return [RecognizerResult(span.kind, span.start, span.end, self._score) for span in self._find(text)]
+
+
+class Analyzer:
+    def __init__(self, cache: ModelCache) -> None:
+        tagger = Tagger(cache)
+        tagger.load()
+        recognisers = [
+            IbanRecognizer(supported_entity="ACCOUNT"),
+            IpRecognizer(supported_entity="IP", patterns=[p for p in IpRecognizer.PATTERNS if p.score > _SHAPE]),
+            *(
+                PatternRecognizer(kind, name=kind, patterns=[Pattern(kind, shape, _SHAPE) for shape in shapes])
+                for kind, shapes in SHAPES.items()
+            ),
+            _Recogniser("numbers", find_numbers),
+            _Recogniser("Russian names", RussianNames().find),
+            _Recogniser("English names", EnglishNames(tagger).find),
+        ]
+        self._engine = AnalyzerEngine(
+            registry=RecognizerRegistry(recognisers, supported_languages=[_LANGUAGE]),
+            nlp_engine=NoOpNlpEngine([{"lang_code": _LANGUAGE, "model_name": ""}]),
+            supported_languages=[_LANGUAGE],
+        )
+
+    def find(self, text: str, patterns: Mapping[str, str], never_hide: Sequence[str]) -> list[Span]:
+        plain = make_plain(text)
+        own = _Recogniser("own patterns", lambda text: find_own(text, patterns), _OWN)
+        results = self._engine.analyze(plain.text, _LANGUAGE, ad_hoc_recognizers=[own])
+        results.sort(key=lambda result: (result.start, -result.score, result.entity_type, result.end))
+        spans = merge(Span(start=result.start, end=result.end, kind=result.entity_type) for result in results)
+        return merge(map(plain.locate, spare(plain.text, spans, never_hide)))
