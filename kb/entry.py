@@ -15,7 +15,7 @@ NOT_PROSE = re.compile(r"\[[A-Z_]{1,40}_\d+\]|\{[^{}\s]{1,80}\}|(?<!\S)\S*(?:@|:
 _WORD = re.compile(r"[^\W\d_]+")
 _CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 # "No fee is charged" and "Нет комиссии" are statements; "No, ..." answers a question.
-_YES_OR_NO = re.compile(r"\W*(?:yes\b|(?:no|да|нет)\s*(?:[,.!:;—–]|-\s|$))", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"""\W*(?:yes\b|(?:no|да|нет)[\s»”"]*(?:[,.!:;—–]|-\s|$))""", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

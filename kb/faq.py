@@ -1,6 +1,7 @@
 """A spreadsheet of questions and answers becomes a knowledge base."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -28,8 +29,12 @@ def import_faq(path: Path | str, title: str) -> KnowledgeBase:
     """Rows with one id make one entry. So do rows that have no id and the same answer."""
     path = Path(path)
     groups: dict[tuple[str, str], list[Row]] = {}
-    for row in read_table(path, COLUMNS, required=("question", "answer")):
+    table = read_table(path, COLUMNS, required=("question", "answer"))
+    answered = {row.cells["id"] for row in table if row.cells["answer"]}
+    retyped = {_loosely(key): key for key in sorted(answered)}
+    for row in table:
         key = row.cells["id"]
+        key = key if key in answered else retyped.get(_loosely(key), key)
         groups.setdefault((key, "" if key else row.cells["answer"]), []).append(row)
     if not groups:
         raise KbError("{file} has no questions under its header.", file=path.name)
@@ -69,6 +74,11 @@ def _entry(file: str, entry_id: str, rows: list[Row]) -> Entry:
     except KbError as error:
         raise KbError("{file}, row {row}: {cause}", file=file, row=rows[0].number, cause=error) from None
     return entry
+
+
+def _loosely(entry_id: str) -> str:
+    """A further question's id is often typed again by hand, as "Saver" for "saver"."""
+    return unicodedata.normalize("NFKC", entry_id).casefold()
 
 
 def _new_id(row: Row, taken: set[str]) -> str:
