@@ -1,0 +1,32 @@
+"""What the drafting model is asked, and what it answers."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Request:
+    """The parts are ordered by how often they change, because the model keeps its reading of the earlier ones."""
+
+    system: str
+    user: str = field(repr=False)  # the customer's text
+    schema: dict[str, Any] = field(repr=False)  # JSON Schema of an object
+    context: str = ""  # opens the last user turn, and repeats across cases: a knowledge base entry
+    examples: tuple[tuple[str, str], ...] = ()  # user and assistant turns after the system's
+    max_tokens: int = 96  # of the whole answer, those that the grammar forces included
+    timeout_s: float = 60
+
+    @property
+    def sha256(self) -> str:
+        """Covers all that shapes the answer. The schema's order counts, since the model writes in that order."""
+        parts = [self.system, self.examples, self.context, self.user, self.schema]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Generation:
+    value: dict[str, Any] = field(repr=False)
+    generated_tokens: int
+    prompt_sha256: str
