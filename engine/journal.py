@@ -1,0 +1,102 @@
+"""The workspace's audit log. Who may read it is the caller's business."""
+
+import hmac
+from collections.abc import Iterable, Mapping
+from datetime import UTC, date, datetime, time, timedelta
+
+from audit import log
+from audit.record import RECOVERY, Record, timestamp
+from audit.verify import Report, verify
+from engine.errors import RefusedError
+from engine.people.person import Person
+from engine.store import Store
+from engine.store.connection import database_errors
+
+
+def keyed_hash(key: bytes, text: str) -> str:
+    return hmac.new(key, text.encode("utf-8", "surrogatepass"), "sha256").hexdigest()
+
+
+class Journal:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def record(
+        self,
+        actor: str,
+        step: str,
+        verdict: str,
+        *,
+        case: str | None = None,
+        reasons: Iterable[str] = (),
+        fingerprints: Mapping[str, str] | None = None,
+        personal_data: Mapping[str, int] | None = None,
+        texts: Mapping[str, str] | None = None,
+        details: Mapping[str, object] | None = None,
+        signer: Person | None = None,
+    ) -> Record:
+        """Commits with the caller's open transaction, or in one of its own."""
+        with self._store.transaction() as db:
+            last, prev = log.head(db)
+            record = Record.model_validate(
+                {
+                    "seq": last + 1,
+                    "prev": prev,
+                    "time": timestamp(datetime.now(UTC)),
+                    "tenant": self._store.tenant,
+                    "actor": actor,
+                    "case": case,
+                    "step": step,
+                    "verdict": verdict,
+                    "reasons": tuple(reasons),
+                    "fingerprints": fingerprints or {},
+                    "personal_data": personal_data or {},
+                    "texts": texts or {},
+                    "details": details or {},
+                }
+            )
+            if signer:
+                self._check_signer(actor, signer)
+                record = record.model_copy(update={"signature": signer.sign(record.signed_bytes()).hex()})
+            log.append(db, record)
+        return record
+
+    def records(
+        self,
+        *,
+        case: str | None = None,
+        actor: str | None = None,
+        step: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        before: int | None = None,
+        limit: int | None = None,
+    ) -> list[Record]:
+        """Newest first. `since` and `until` are days on this machine's clock, both included; `before` is a `seq`."""
+        start = _midnight(since) if since else None
+        end = _midnight(until) + timedelta(days=1) if until else None
+        with database_errors():
+            return log.read(
+                self._store.db, case=case, actor=actor, step=step, start=start, end=end, before=before, limit=limit
+            )
+
+    def verify(self) -> Report:
+        with database_errors():
+            return verify(log.lines(self._store.db))
+
+    def _check_signer(self, actor: str, signer: Person) -> None:
+        """A signature under any key but the actor's current one would fail verification for good."""
+        if signer.name != actor:
+            raise ValueError("a record is signed by its actor")
+        if actor == RECOVERY:
+            current = self._store.setting("recovery")["public_key"]
+        else:
+            row = self._store.db.execute("SELECT public_key FROM users WHERE name = ?", [actor]).fetchone()
+            current = row and row[0]
+        if current != signer.public_key:
+            raise RefusedError("Your account has changed since you signed in. Sign in again.")
+
+
+def _midnight(day: date) -> datetime:
+    # A date picker's extremes lie outside what the system can convert to UTC.
+    return datetime.combine(min(max(day, date(1971, 1, 1)), date(2999, 1, 1)), time.min)

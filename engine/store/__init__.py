@@ -1,0 +1,5 @@
+"""The workspace's encrypted database and its files."""
+
+from engine.store.database import Store
+
+__all__ = ["Store"]

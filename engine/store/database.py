@@ -1,0 +1,152 @@
+"""One encrypted database, shared by threads and processes."""
+
+import json
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock
+from sqlite_utils import Database
+
+from engine.errors import RefusedError, StorageError
+from engine.store.connection import connect, database_errors
+from engine.store.files import DATABASE, KEYRING, disk_errors, write_atomically
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+# Holds the tenant's id from `create` until there is a keyring: until then the key is nowhere but in memory.
+UNFINISHED = "setup.unfinished"
+
+
+class Store:
+    tenant: str
+
+    def __init__(self, home: Path, key: bytes) -> None:
+        self.home = home
+        self._key = key
+        # Not threading.local, which forgets a Qt pool thread between its jobs.
+        self._connections: dict[int, Database] = {}
+        self._writing: set[int] = set()
+        self._closed = False
+
+    @classmethod
+    def create(cls, home: Path, key: bytes) -> Self:
+        """Replaces a set-up that stopped before its first user, and nothing else."""
+        store = cls(home, key)
+        store.tenant = secrets.token_hex(16)
+        with disk_errors():
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with _setup_lock(home):
+                if (home / KEYRING).exists() or ((home / DATABASE).exists() and not (home / UNFINISHED).exists()):
+                    raise RefusedError("There is already a workspace in {home}.", home=str(home))
+                write_atomically(home / UNFINISHED, store.tenant.encode())
+                for suffix in ("-wal", "-shm", ""):
+                    (home / f"{DATABASE}{suffix}").unlink(missing_ok=True)
+                (home / DATABASE).touch(mode=0o600)  # SQLite gives its side files the same mode
+                with store._closing_on_error():
+                    store._migrate()
+                    store.set_setting("tenant", store.tenant)
+        return store
+
+    @classmethod
+    def open(cls, home: Path, key: bytes) -> Self:
+        store = cls(home, key)
+        with disk_errors(), store._closing_on_error():
+            if not (home / DATABASE).is_file() or not (home / DATABASE).stat().st_size:
+                raise StorageError("The database in {home} is missing or empty. Restore a backup.", home=str(home))
+            store._migrate()
+            store.tenant = store.setting("tenant")
+            (home / UNFINISHED).unlink(missing_ok=True)
+        return store
+
+    @contextmanager
+    def finishing_setup(self) -> Iterator[None]:
+        """Wraps the writing of the first keyring, so that of two set-ups at once only one succeeds."""
+        mark = self.home / UNFINISHED
+        with disk_errors(), _setup_lock(self.home):
+            if (self.home / KEYRING).exists() or (mark.exists() and mark.read_text() != self.tenant):
+                raise RefusedError("There is already a workspace in {home}.", home=str(self.home))
+            yield
+            mark.unlink(missing_ok=True)
+
+    @property
+    def db(self) -> Database:
+        """The calling thread's connection."""
+        if self._closed:
+            raise StorageError("The workspace is closed. Sign in again.")
+        thread = threading.get_ident()
+        if thread not in self._connections:
+            self._connections[thread] = connect(self.home / DATABASE, self._key)
+        return self._connections[thread]
+
+    @contextmanager
+    def transaction(self) -> Iterator[Database]:
+        """Takes the write lock at once, so what is read inside is still true at commit. Nests as a savepoint."""
+        db, thread = self.db, threading.get_ident()
+        with database_errors():
+            if thread in self._writing:
+                _require_open_transaction(db)
+                with db.atomic():
+                    yield db
+                    _require_open_transaction(db)
+                return
+            db.execute("BEGIN IMMEDIATE")
+            try:
+                self._writing.add(thread)
+                yield db
+                _require_open_transaction(db)
+                db.commit()
+            finally:
+                self._writing.discard(thread)
+                db.rollback()
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        with database_errors():
+            row = self.db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def set_setting(self, name: str, json_value: object) -> None:
+        with self.transaction() as db:
+            db.execute("REPLACE INTO settings (name, value) VALUES (?, ?)", [name, json.dumps(json_value)])
+
+    def close(self) -> None:
+        """Closes every thread's connection, so stop the workers first."""
+        self._closed = True
+        while self._connections:
+            self._connections.popitem()[1].close()
+
+    def _migrate(self) -> None:
+        for script in self._pending():
+            with self.transaction() as db:
+                if script in self._pending():  # another process may have held the lock to apply it
+                    db.executescript(script.read_text("utf-8"))
+                    db.execute("INSERT INTO migrations (name) VALUES (?)", [script.stem])
+
+    def _pending(self) -> list[Path]:
+        scripts = sorted(MIGRATIONS.glob("[0-9][0-9][0-9]_*.sql"))
+        with database_errors():
+            begun = "migrations" in self.db.table_names()
+            applied = {name for (name,) in self.db.execute("SELECT name FROM migrations")} if begun else set()
+        if applied - {script.stem for script in scripts}:
+            raise StorageError("This workspace was saved by a newer version of Countersign. Update the app to open it.")
+        return [script for script in scripts if script.stem not in applied]
+
+    @contextmanager
+    def _closing_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.close()
+            raise
+
+
+def _setup_lock(home: Path) -> FileLock:
+    return FileLock(home / "setup.lock", mode=0o600)
+
+
+def _require_open_transaction(db: Database) -> None:
+    """On a full disk SQLite drops the whole transaction. A caller who caught that must not commit the rest alone."""
+    if not db.conn.in_transaction:
+        raise StorageError("The change was not saved because of a disk error. Check the free space and try again.")

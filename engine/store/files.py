@@ -1,0 +1,57 @@
+"""Writing files so that a kill or a full disk leaves the old content or the new, and a plain message."""
+
+import errno
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.errors import StorageError
+
+DATABASE = "workspace.db"
+KEYRING = "keyring.json"
+
+
+def disk_full() -> StorageError:
+    return StorageError("The disk is full. Free some space and try again.")
+
+
+@contextmanager
+def disk_errors() -> Iterator[None]:
+    """Messages leave the file's name out, since a user may have named it after a customer."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise disk_full() from error
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise StorageError("Access to the folder is denied, or it is read-only. Check its permissions.") from error
+        if error.errno in (errno.ENOENT, errno.ENOTDIR):
+            raise StorageError("The file or folder does not exist. Check the path.") from error
+        cause = error.strerror or type(error).__name__
+        raise StorageError("A file could not be read or written: {cause}.", cause=cause) from error
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with disk_errors():
+        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".partial")  # owner-only
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            Path(name).replace(path)
+        finally:
+            Path(name).unlink(missing_ok=True)
+        _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """A rename survives a power cut only once its folder is flushed. Windows cannot open a folder."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
