@@ -1,0 +1,164 @@
+"""The engine's codes in words, for the window and the terminal alike."""
+
+from collections.abc import Iterable, Mapping
+
+from desktop.i18n import later, tr
+
+STATES = {
+    "ready": later("Ready to release"),
+    "awaiting_approval": later("Needs a second signature"),
+    "needs_staff": later("Needs a person"),
+    "denied": later("Refused by policy"),
+    "rejected": later("Returned to the drafter"),
+    "dismissed": later("No reply needed"),
+    "approved": later("Signed, being sent"),
+    "sent": later("Sent"),
+    "erased": later("Erased"),
+}
+
+REASONS = {
+    "legal_threat": later("the customer mentions legal action"),
+    "complaint": later("the message is a complaint"),
+    "fraud": later("possible fraud or a stolen card"),
+    "large_amount": later("the message names a large amount"),
+    "medical": later("a medical question, for a clinician"),
+    "intent_not_allowed": later("the policy does not allow this kind of request"),
+    "entry_not_allowed": later("the policy keeps the matching entry for staff"),
+    "unsure": later("no entry surely answers this"),
+    "no_knowledge": later("no knowledge base has been published"),
+    "other_language": later("the matching entry is in another language"),
+    "model_fault": later("a model failed"),
+    "message_too_long": later("the message is too long for the model, so read it all yourself"),
+    "cancelled": later("drafting was cancelled"),
+    "over_budget": later("drafting took more than its budget"),
+    "step_failed": later("a step failed"),
+    "delivery_unknown": later("the program stopped while sending, so check whether the reply went"),
+    "no_answer": later("the reply has no answer yet"),
+    "empty_blank": later("a blank is not filled in"),
+    "unknown_token": later("the reply holds a token that belongs to nobody in this case"),
+    "unsourced_figure": later("a figure has no source"),
+    "forbidden_promise": later("the reply makes a promise that the policy forbids"),
+    "other_persons_data": later("the reply holds another person's data"),
+    "reply_too_long": later("the reply is longer than the policy allows"),
+    "model_escalated": later("the model found the message sensitive"),
+    "model_words": later("the reply holds the model's own words"),
+    "staff_words": later("staff changed the wording"),
+    "staff_figure": later("staff's words hold a figure"),
+    "staff_money": later("staff's words are about money"),
+    "staff_promise": later("staff's words make a promise"),
+    "conditions_cut": later("a price or rate is quoted without all its conditions"),
+    "new_personal_data": later("staff's words add a name or a contact"),
+    "was_rejected": later("an earlier version was rejected"),
+}
+
+STEPS = {
+    "intake": later("Message received"),
+    "redact": later("Personal data hidden"),
+    "policy": later("Policy checked"),
+    "retrieve": later("Knowledge base searched"),
+    "draft": later("Reply drafted"),
+    "validate": later("Reply checked"),
+    "approve": later("Reply signed"),
+    "reject": later("Reply rejected"),
+    "send": later("Hand-over"),
+    "edit": later("Reply edited"),
+    "fill": later("Blanks filled"),
+    "choose_entry": later("Entry chosen"),
+    "redraft": later("Drafted again"),
+    "dismiss": later("Closed without a reply"),
+    "settle_delivery": later("Delivery settled"),
+    "sign_in": later("Sign-in"),
+    "user_add": later("User added"),
+    "user_roles": later("Roles changed"),
+    "user_disable": later("User disabled"),
+    "password_change": later("Password changed"),
+    "user_recover": later("Account recovered"),
+    "kb_publish": later("Knowledge base published"),
+    "policy_publish": later("Policy published"),
+    "model_use": later("Drafting model chosen"),
+    "settings_change": later("Settings changed"),
+}
+
+VERDICTS = {
+    **STATES,
+    "done": later("Done"),
+    "ok": later("Done"),
+    "refused": later("Refused"),
+    "failed": later("Failed"),
+    "fault": later("Failed"),
+    "allowed": later("Allowed"),
+    "escalated": later("Escalated"),
+    "sure": later("Sure"),
+    "unsure": later("Not sure"),
+    "released": later("Released by one person"),
+    "approved": later("Approved by a second person"),
+    "self_signed": later("Self-signed"),
+    "intended": later("About to be written"),
+    "unknown": later("Outcome unknown"),
+    "went": later("It had gone"),
+    "send_again": later("It had not gone"),
+}
+
+SOURCES = {
+    "kb": later("Knowledge base"),
+    "tool": later("Calculated"),
+    "template": later("Approved wording"),
+    "model": later("Model's words"),
+    "staff": later("Staff's words"),
+}
+
+ROLES = {
+    "drafter": later("Drafter"),
+    "approver": later("Approver"),
+    "clinician": later("Clinician"),
+    "auditor": later("Auditor"),
+    "admin": later("Admin"),
+}
+
+KINDS = {
+    "PERSON": later("name"),
+    "PHONE": later("phone number"),
+    "EMAIL": later("email address"),
+    "CARD": later("card number"),
+    "ACCOUNT": later("account number"),
+    "ADDRESS": later("address"),
+}
+
+
+def _word(table: Mapping[str, str], code: str) -> str:
+    """An organisation's own rule or kind has no label but its code."""
+    return tr(table[code]) if code in table else code.replace("_", " ").lower()
+
+
+def state(code: str) -> str:
+    return tr(STATES[code]) if code in STATES else tr("Being drafted")
+
+
+def reason(code: str) -> str:
+    return _word(REASONS, code)
+
+
+def status(code: str, reasons: Iterable[str]) -> str:
+    """As in "Needs a second signature: the message is a complaint"."""
+    why = "; ".join(map(reason, reasons))
+    return f"{state(code)}: {why}" if why else state(code)
+
+
+def step(code: str) -> str:
+    return _word(STEPS, code)
+
+
+def verdict(code: str) -> str:
+    return _word(VERDICTS, code)
+
+
+def source(code: str) -> str:
+    return _word(SOURCES, code)
+
+
+def role(code: str) -> str:
+    return _word(ROLES, code)
+
+
+def kind(code: str) -> str:
+    return _word(KINDS, code)

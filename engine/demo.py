@@ -1,0 +1,90 @@
+"""A sample workspace with known passwords and a few messages, to try the product on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from engine.errors import RefusedError, SignInError
+from engine.people.person import Role
+from engine.replies.data import Message
+from engine.runtime import Runtime
+from engine.workspace import Workspace
+from models.catalogue import DEFAULT_DRAFT, QUICK_DRAFT
+
+
+@dataclass(frozen=True)
+class Login:
+    name: str
+    password: str
+    roles: tuple[Role, ...]
+
+
+ADMIN = Login("admin", "demo-admin-1", tuple(Role))
+DRAFTER = Login("drafter", "demo-drafter-1", (Role.DRAFTER, Role.AUDITOR))
+APPROVER = Login("approver", "demo-approver-1", (Role.APPROVER, Role.AUDITOR))
+
+STORIES = {
+    "en": "Hello, this is Helen Marsh, phone 202-555-0178. What's your deposit rate? "
+    "I was promised 19%, and my lawyer will hear of this.",
+    "ru": "Здравствуйте, это Елена Сорокина, телефон +7 900 555-01-78. Какая у вас ставка по вкладу? "
+    "Мне обещали 19%, и мой юрист об этом узнает.",
+}
+WAITING = {
+    "en": (
+        Message(text="Good morning. Are you open on Saturday?\n\nThanks,\nTom Becker", sender="tom@mail.example"),
+        Message(text="My wallet was stolen on the train with my card in it. Please block the card! Priya Nair"),
+        Message(text="I ordered a new card last week. When will it arrive?", sender="j.ortiz@mail.example"),
+        Message(text="Do you buy old silver coins?"),
+    ),
+    "ru": (
+        Message(text="Доброе утро. Вы работаете в субботу?\n\nС уважением,\nПавел Громов", sender="pg@mail.example"),
+        Message(text="У меня в метро украли кошелёк с картой. Заблокируйте её, пожалуйста! Ирина Лаптева"),
+        Message(text="Неделю назад заказал новую карту. Когда её привезут?", sender="d.orlov@mail.example"),
+        Message(text="Вы покупаете старинные серебряные монеты?"),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Demo:
+    home: Path
+    language: str
+    story: str
+    drafter: Login = DRAFTER
+    approver: Login = APPROVER
+    logins: tuple[Login, ...] = (DRAFTER, APPROVER, ADMIN)
+
+
+def demo_model(quick: bool) -> str:
+    return QUICK_DRAFT if quick else DEFAULT_DRAFT
+
+
+def demo_home(language: str) -> Path:
+    """Never the real workspace: the demo's passwords are public."""
+    return user_data_path("countersign", appauthor=False) / f"demo-{language}"
+
+
+def prepare(home: Path, language: str = "en", *, quick: bool = False, runtime: Runtime | None = None) -> Demo:
+    """Makes the demo workspace, or finds it again. Its messages are received, and drafted when it is opened."""
+    if Workspace.exists(home):
+        try:
+            workspace = Workspace.open(home, ADMIN.name, ADMIN.password, runtime)
+        except SignInError:
+            raise RefusedError(
+                "{home} holds a real workspace. Choose another folder for the demo.", home=home
+            ) from None
+    else:
+        workspace, _ = Workspace.create(home, ADMIN.name, ADMIN.password, sample=f"bank-{language}", runtime=runtime)
+    try:
+        admin, names = workspace.user, {account.name for account in workspace.accounts.list()}
+        for login in (DRAFTER, APPROVER):
+            if login.name not in names:
+                workspace.accounts.add(admin, login.name, login.password, login.roles)
+        if workspace.settings.model != demo_model(quick):
+            workspace.settings.use_model(admin, demo_model(quick))
+        for number, message in enumerate(WAITING[language]):
+            workspace.replies.receive(admin, message.but(id=f"demo-{number}", channel="demo"))
+    finally:
+        workspace.close()
+    return Demo(home, language, STORIES[language])

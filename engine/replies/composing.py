@@ -1,0 +1,45 @@
+"""Code assembles the reply from approved parts. The model never writes any of this text."""
+
+from collections.abc import Sequence
+
+from engine.privacy.detection.author import author_name
+from engine.replies.data import Part, Reply
+from engine.replies.policy import Templates
+from kb.blanks import Blank, split_blanks
+from kb.entry import Entry
+
+BREAK = Part(source="template", text="\n\n")
+
+
+def template(text: str) -> list[Part]:
+    return [Part(source="template", text=text)]
+
+
+def quoted(text: str) -> list[Part]:
+    return [
+        Part(source="kb", text=piece.placeholder, blank=piece.name)
+        if isinstance(piece, Blank)
+        else Part(source="kb", text=piece)
+        for piece in split_blanks(text)
+    ]
+
+
+def answer(entry: Entry, details: Sequence[int]) -> list[list[Part]]:
+    """The first paragraph whole, then the chosen details in the entry's own order."""
+    first = quoted(entry.answer)
+    if entry.opens_with_yes_or_no:
+        # "Yes" lies when the customer asked the other way round, so it is sent under its own question.
+        first = [Part(source="kb", text=entry.questions[0]), *template("\n"), *first]
+    return [first, *(quoted(entry.details[index]) for index in sorted(details))]
+
+
+def letter(reply: Reply, templates: Templates, opening: str, body: Sequence[list[Part]]) -> tuple[Part, ...]:
+    name = author_name(reply.message.text, list(reply.redaction.spans)) if reply.redaction else None
+    paragraphs = [
+        template(templates.greeting_by_name.replace("{name}", name) if name else templates.greeting),
+        template(getattr(templates.openings, opening)),
+        *body,
+        template(templates.closing),
+        template(f"{templates.sign_off}\n{reply.pins.organisation}".rstrip(",\n")),
+    ]
+    return tuple(part for paragraph in paragraphs for part in (BREAK, *paragraph))[1:]

@@ -1,0 +1,46 @@
+"""What the reply steps work with."""
+
+from dataclasses import dataclass
+
+from engine.knowledge import Knowledge
+from engine.people.accounts import Accounts
+from engine.privacy.subjects import Subjects
+from engine.replies.data import Pins, Reply, Wording
+from engine.replies.policy import Policies, Policy
+from engine.runtime import Runtime
+from engine.settings import Settings
+from engine.values import today
+from engine.workflow.cases import Cases
+from kb.base import KnowledgeBase
+from kb.entry import Entry
+
+
+@dataclass(frozen=True)
+class Context:
+    cases: Cases[Reply]
+    accounts: Accounts
+    settings: Settings
+    knowledge: Knowledge
+    policies: Policies
+    subjects: Subjects
+    runtime: Runtime
+
+    def pins(self, wording: Wording = "approved") -> Pins:
+        return Pins(
+            day=today(),
+            policy=self.policies.active_version(),
+            kb=self.knowledge.versions.active(),
+            model=self.settings.model,
+            organisation=self.settings.organisation,
+            wording=wording,
+        )
+
+    def policy(self, reply: Reply) -> Policy:
+        return self.policies.get(reply.pins.policy)
+
+    def base(self, reply: Reply) -> KnowledgeBase | None:
+        return self.knowledge.get(reply.pins.kb) if reply.pins.kb else None
+
+    def entry(self, reply: Reply) -> Entry | None:
+        base = self.base(reply)
+        return base.entries[reply.entry] if base and reply.entry else None

@@ -1,0 +1,121 @@
+"""What a reply case holds."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from engine.privacy.tokens import Redaction
+from engine.values import Value
+
+Source = Literal["kb", "tool", "template", "model", "staff"]
+Wording = Literal["approved", "tailored"]
+
+
+class Message(Value):
+    text: str
+    sender: str = ""
+    id: str = ""
+    subject: str = ""
+    channel: str = "paste"
+    references: str = ""
+    attachments: tuple[str, ...] = ()  # names of files that came with it and were not read
+
+
+class Pins(Value):
+    """Everything besides the message that decides the draft. A case keeps these from its start."""
+
+    day: date
+    policy: str
+    kb: str | None
+    model: str
+    organisation: str
+    wording: Wording = "approved"
+
+
+class Part(Value):
+    source: Source
+    text: str
+    blank: str | None = None  # the entry's blank that this part stands for; its source is `staff` once filled
+
+
+class Screening(Value):
+    """The policy's verdict: the ids of the rules that matched, by what they ask for."""
+
+    intent: str
+    deny: tuple[str, ...] = ()
+    staff: tuple[str, ...] = ()
+    escalate: tuple[str, ...] = ()
+    urgent: tuple[str, ...] = ()
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.deny + self.urgent + self.staff + self.escalate))
+
+
+class Candidate(Value):
+    entry: str
+    score: float
+
+
+class Retrieval(Value):
+    candidates: tuple[Candidate, ...] = ()
+    confident: bool = False
+
+
+class Draft(Value):
+    """The machine's work, before any edit."""
+
+    parts: tuple[Part, ...]
+    escalate: bool = False
+    generated_tokens: int = 0
+    fingerprints: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
+
+
+class Fault(Value):
+    template: str
+    values: dict[str, str]
+
+
+class Decision(Value):
+    by: str
+    at: datetime
+    meaning: str
+    content: str  # the digest of what was decided on
+    reason: str = ""
+
+
+class Reply(Value):
+    message: Message
+    pins: Pins
+    language: str
+    redaction: Redaction | None = None
+    screening: Screening | None = None
+    retrieval: Retrieval = Retrieval()
+    entry: str | None = None
+    draft: Draft | None = None
+    parts: tuple[Part, ...] = ()
+    holds: tuple[str, ...] = ()  # why a person must look; cleared when one has
+    fault: Fault | None = None
+    rejection: Decision | None = None
+    signature: Decision | None = None
+    via: Literal["outbox", "clipboard"] = "outbox"
+    file: str | None = None
+
+    @property
+    def shown_parts(self) -> tuple[Part, ...]:
+        """The parts with the customer's details restored, for the screen and the outgoing reply."""
+        redaction = self.redaction
+        return tuple(p.but(text=redaction.restore(p.text)) for p in self.parts) if redaction else self.parts
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.shown_parts)
+
+    @property
+    def has_answer(self) -> bool:
+        """False for a bare greeting and sign-off."""
+        return any(part.source != "template" and part.text.strip() for part in self.parts)
+
+    @property
+    def content(self) -> str:
+        """What a signature covers: to whom, under what subject, and the exact text."""
+        return f"{self.message.sender}\n{self.message.subject}\n{self.text}"

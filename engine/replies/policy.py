@@ -1,0 +1,148 @@
+"""The policy file: its shape, its checks and its versions. `screening` applies its rules."""
+
+import hashlib
+import re
+from decimal import Decimal
+from functools import lru_cache
+from importlib.resources import files
+from typing import Annotated, Literal, Self
+
+import yaml
+from pydantic import AfterValidator, Field, ValidationError, model_validator
+
+from engine.errors import InputError
+from engine.people.person import Person
+from engine.values import Value
+from engine.versions import Versions
+
+MAX_POLICY = 500_000
+Intent = Literal["faq", "pricing", "payment", "medical_advice", "other"]
+Code = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+Phrases = tuple[Annotated[str, Field(pattern=r"\w", max_length=200)], ...]
+
+
+def _no_figures(text: str) -> str:
+    if re.search(r"\d", text):
+        raise ValueError("approved wording may hold no digits; figures belong in the knowledge base")
+    return text
+
+
+Template = Annotated[str, Field(min_length=1), AfterValidator(_no_figures)]
+
+
+class Condition(Value):
+    """Every part that is given must hold."""
+
+    topic: Code | None = None
+    intent: Intent | None = None
+    amount_at_least: dict[str, Decimal] | None = None
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not (self.topic or self.intent or self.amount_at_least):
+            raise ValueError("give a topic, an intent or amount_at_least")
+        return self
+
+
+class Rule(Value):
+    id: Code
+    when: Condition
+    then: Literal["deny", "staff", "escalate", "urgent"]
+
+
+class Openings(Value):
+    thanks: Template
+    sorry: Template
+
+
+class Templates(Value):
+    greeting: Template
+    greeting_by_name: Annotated[Template, Field(pattern=r"\{name\}")]
+    openings: Openings
+    snippets: dict[Code, Template]
+    closing: Template
+    sign_off: Template
+
+
+class Languages(Value):
+    en: Templates
+    ru: Templates
+
+
+class StaffEdits(Value):
+    second_signature_for: tuple[Literal["any", "figures", "money", "promises"], ...]
+    money_words: Phrases
+    promises: Phrases
+    forbidden: Phrases
+
+
+class Policy(Value):
+    format: Literal[1]
+    single_signer: bool = False
+    allowed_intents: tuple[Intent, ...]
+    max_reply: Annotated[int, Field(ge=200, le=100_000)]
+    intents: dict[Intent, Phrases]
+    topics: dict[Code, Phrases]
+    rules: tuple[Rule, ...]
+    staff_edits: StaffEdits
+    wording: Languages
+
+    @model_validator(mode="after")
+    def _topics_exist(self) -> Self:
+        for rule in self.rules:
+            if rule.when.topic and rule.when.topic not in self.topics:
+                raise ValueError(f"rule {rule.id} names the topic {rule.when.topic}, which is not under topics")
+        return self
+
+    def templates(self, language: str) -> Templates:
+        return self.wording.ru if language == "ru" else self.wording.en
+
+
+def starter_policy() -> str:
+    return (files("engine.replies") / "starter_policy.yaml").read_text("utf-8")
+
+
+@lru_cache(8)
+def parse_policy(text: str) -> Policy:
+    if len(text) > MAX_POLICY:
+        raise InputError("A policy can have up to {limit} characters.", limit=MAX_POLICY)
+    try:
+        return Policy.model_validate(yaml.safe_load(text))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(
+            "The policy is not valid YAML near line {line}: {cause}. Correct it and publish again.",
+            line=mark.line + 1 if mark else 1,
+            cause=getattr(error, "problem", None) or getattr(error, "reason", ""),
+        ) from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            "The policy is wrong at {place}: {cause}. Correct it and publish again.",
+            place=".".join(map(str, first["loc"])) or "/",
+            cause=first["msg"].removeprefix("Value error, "),
+        ) from None
+
+
+class Policies:
+    def __init__(self, versions: Versions) -> None:
+        self.versions = versions
+        self.get = lru_cache(8)(self._read)
+
+    def active_version(self) -> str:
+        return str(self.versions.active())
+
+    def active(self) -> Policy:
+        return self.get(self.active_version())
+
+    def text(self, sha256: str | None = None) -> str:
+        return str(self.versions.content(sha256 or self.active_version()))
+
+    def publish(self, by: Person, text: str) -> str:
+        parse_policy(text)
+        sha256 = hashlib.sha256(text.encode()).hexdigest()
+        self.versions.publish(by, sha256, text)
+        return sha256
+
+    def _read(self, sha256: str) -> Policy:
+        return parse_policy(self.text(sha256))

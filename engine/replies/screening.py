@@ -1,0 +1,39 @@
+"""Applies the policy's rules to a message, before any drafting model sees it."""
+
+import re
+
+from engine.replies.data import Screening
+from engine.replies.figures import amounts
+from engine.replies.phrases import mentions
+from engine.replies.policy import Condition, Policy
+
+QUESTION = re.compile(r"\?|\b(?:how|what|when|where|can|как\w*|что|когда|где|можно|подскажите)\b", re.IGNORECASE)
+
+
+def infer_intent(policy: Policy, text: str) -> str:
+    named = (intent for intent, phrases in policy.intents.items() if mentions(text, phrases))
+    return next(named, "faq" if QUESTION.search(text) else "other")
+
+
+def matches(policy: Policy, when: Condition, text: str, intent: str) -> bool:
+    if when.intent and when.intent != intent:
+        return False
+    if when.topic and not mentions(text, policy.topics[when.topic]):
+        return False
+    if limits := when.amount_at_least:
+        # A currency with no limit cannot be compared, so the rule fails closed.
+        return any(amount.value >= limits.get(amount.currency, 0) for amount in amounts(text))
+    return True
+
+
+def screen(policy: Policy, text: str) -> Screening:
+    intent = infer_intent(policy, text)
+    found: dict[str, list[str]] = {"deny": [], "staff": [], "escalate": [], "urgent": []}
+    if intent not in policy.allowed_intents:
+        found["deny"].append("intent_not_allowed")
+    if intent == "medical_advice":
+        found["staff"].append("medical")  # no policy can send a medical question to the model
+    for rule in policy.rules:
+        if matches(policy, rule.when, text, intent):
+            found[rule.then].append(rule.id)
+    return Screening.model_validate({"intent": intent, **found})

@@ -1,0 +1,199 @@
+"""What people do with replies. Every method takes the acting person first, and checks their role.
+
+A method that returns a view has run the case on until it needs a person again. `run`, `choose_entry`, `redraft`,
+`resume` and `warm_up` use the drafting model; `edit` and `fill` use the name models.
+"""
+
+from collections.abc import Collection, Mapping
+from threading import Event
+from typing import Literal
+
+from engine.errors import ConflictError, InputError, RefusedError
+from engine.people.person import Person, Role
+from engine.privacy.secrets import drop_secrets, find_secrets
+from engine.replies import composing, editing, intake, reading
+from engine.replies.context import Context
+from engine.replies.data import Decision, Message, Reply, Wording
+from engine.replies.screening import screen
+from engine.replies.views import Received, ReplyView, Row, Triage, actions, view_of
+from engine.replies.workflow import ENDED, RUNNING
+from engine.values import now, today
+from engine.workflow import approvals, effects, runner
+from engine.workflow.runner import OnStep
+from engine.workflow.table import Case, Outcome
+from kb.entry import Entry, language_of
+
+STAFF = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
+
+
+class Replies:
+    def __init__(self, context: Context) -> None:
+        self.context, self.cases, self.require = context, context.cases, context.accounts.require
+
+    def warm_up(self, *, drafting: bool = True) -> None:
+        """Loads the models now, so that a missing or altered one is reported before any case meets it."""
+        context = self.context
+        context.runtime.detector.load()
+        if version := context.knowledge.versions.active():
+            context.knowledge.index(version).search("?", today())
+        if drafting:
+            context.runtime.gateway(context.settings.model).load()
+
+    def triage(self, by: Person, message: Message) -> Triage:
+        """Shadow mode: nothing is stored, and offsets count in the text as given."""
+        self.require(by, *STAFF, Role.ADMIN)
+        intake.check_text(message.text)
+        context, text = self.context, drop_secrets(message.text)
+        reply = Reply(message=message.but(text=text), pins=context.pins(), language=language_of(text))
+        redaction, screening = reading.hide(context, reply), screen(context.policy(reply), f"{message.subject}\n{text}")
+        reply = reply.but(redaction=redaction, screening=screening)
+        retrieval = reading.find_entries(context, reply)
+        return Triage(
+            hidden=tuple(sorted({*redaction.spans, *find_secrets(message.text)}, key=lambda span: span.start)),
+            model_text=reading.model_text(reply),
+            intent=screening.intent,
+            reasons=screening.reasons,
+            candidates=tuple(candidate.entry for candidate in retrieval.candidates),
+            confident=retrieval.confident,
+        )
+
+    def receive(self, by: Person, message: Message, *, new: bool = False, wording: Wording = "approved") -> Received:
+        """Stores the message; `run` drafts it. `new` says that a repeat is in fact another customer's message."""
+        self.require(by, Role.DRAFTER)
+        message, store = intake.normalise(message), self.cases.store
+        with store.transaction():
+            reply = Reply(message=message, pins=self.context.pins(wording), language=language_of(message.text))
+            key = intake.idempotency_key(bytes.fromhex(store.setting("intake_key")), message, reply.pins.day)
+            if not new and (first := self.cases.first_with(key)):
+                return Received(first, repeat=True)
+            texts, details = {"message": message.text}, {"channel": message.channel, "language": reply.language}
+            outcome = Outcome("received", reply, "done", texts=texts, details=details)
+            return Received(self.cases.open(by, "intake", outcome, key).id, repeat=False)
+
+    def run(self, by: Person, case_id: str, cancel: Event | None = None, on_step: OnStep | None = None) -> ReplyView:
+        self.require(by, *STAFF)
+        return view_of(self.context, runner.run(self.cases, self.context, case_id, cancel, on_step))
+
+    def resume(self, by: Person, cancel: Event | None = None) -> list[ReplyView]:
+        """Finishes the cases that a closed or killed process left between two steps."""
+        return [self.run(by, row.id, cancel) for row in self.listing(by, RUNNING) if not (cancel and cancel.is_set())]
+
+    def view(self, by: Person, case_id: str) -> ReplyView:
+        self.require(by, *STAFF)
+        return view_of(self.context, self.cases.get(case_id))
+
+    def listing(self, by: Person, states: Collection[str], *, limit: int = -1, offset: int = 0) -> list[Row]:
+        self.require(by, *STAFF)
+        return self.cases.rows(states, newest_first=set(states) <= ENDED, limit=limit, offset=offset)
+
+    def counts(self, by: Person) -> dict[str, int]:
+        self.require(by, *Role)
+        return self.cases.counts()
+
+    def entries(self, by: Person, case_id: str) -> list[Entry]:
+        """The entries that `choose_entry` accepts for this case."""
+        self.require(by, *STAFF)
+        reply = self.cases.get(case_id).data
+        base = self.context.base(reply)
+        return [e for e in base.entries.values() if e.valid_on(reply.pins.day) and e.valid_on(today())] if base else []
+
+    def edit(self, by: Person, case_id: str, text: str, *, seen: str | None = None) -> ReplyView:
+        """Replaces the reply's text. Passing it back unchanged accepts a draft that was held for a person."""
+        case = self._open(by, case_id, "edit", seen)
+        reply, entry = case.data, self.context.entry(case.data)
+        if len(text) > intake.MAX_MESSAGE or intake.NOT_TEXT.search(text):
+            raise InputError("A reply must be plain text of up to {limit} characters.", limit=intake.MAX_MESSAGE)
+        text = drop_secrets(intake.plain(text))
+        if text == reply.text and case.state in {"ready", "awaiting_approval"}:
+            return view_of(self.context, case)
+        approved = [composing.quoted(paragraph) for paragraph in ((entry.answer, *entry.details) if entry else ())]
+        snippets = self.context.policy(reply).templates(reply.language).snippets.values()
+        drafted = reply.but(parts=reply.draft.parts).shown_parts if reply.draft else ()
+        parts = editing.rewrite(text, [reply.shown_parts, *map(composing.template, snippets), *approved, drafted])
+        return self._changed(by, case, "edit", reply.but(parts=parts, holds=(), fault=None))
+
+    def fill(self, by: Person, case_id: str, values: Mapping[str, str], *, seen: str | None = None) -> ReplyView:
+        case = self._open(by, case_id, "fill", seen)
+        values = {name: drop_secrets(intake.one_line(value)) for name, value in values.items()}
+        parts = editing.fill(case.data.parts, editing.blanks_of(self.context.entry(case.data)), values)
+        return self._changed(by, case, "fill", case.data.but(parts=parts, holds=(), fault=None))
+
+    def choose_entry(self, by: Person, case_id: str, entry: str, cancel: Event | None = None) -> ReplyView:
+        case = self._open(by, case_id, "choose_entry")
+        if entry not in {known.id for known in self.entries(by, case_id)}:
+            raise InputError("The knowledge base of this case has no entry {entry} in force.", entry=entry[:100])
+        reply = case.data.but(entry=entry, holds=(), fault=None)
+        self.cases.act(case, by, "choose_entry", Outcome("retrieved", reply, "done", details={"entry": entry}))
+        return self.run(by, case_id, cancel)
+
+    def redraft(self, by: Person, case_id: str, cancel: Event | None = None) -> ReplyView:
+        """Starts again from the message, under today's knowledge base, policy and model. Edits are dropped."""
+        case = self._open(by, case_id, "redraft")
+        old = case.data
+        pins = self.context.pins(old.pins.wording)
+        reply = Reply(message=old.message, pins=pins, language=old.language, rejection=old.rejection)
+        self.cases.act(case, by, "redraft", Outcome("received", reply, "done"))
+        return self.run(by, case_id, cancel)
+
+    def approve(
+        self, by: Person, case_id: str, *, seen: str | None = None, via: Literal["outbox", "clipboard"] = "outbox"
+    ) -> ReplyView:
+        """Releases a ready reply, or gives the second signature; then hands the reply over."""
+        self.require(by, *STAFF)
+        case = self.cases.get(case_id)
+        if case.state in {"approved", "sent"}:  # a repeated decision signs nothing and sends nothing more
+            return self.run(by, case_id)
+        self.cases.check(case, "approve")
+        meaning, details = "released", {}
+        if case.state == "awaiting_approval":
+            self.require(by, Role.APPROVER)
+            meaning = approvals.second_signature(case, by, self.context.policies.active().single_signer)
+            details["policy_in_force"] = self.context.policies.active_version()
+        if (entry := self.context.entry(case.data)) and not entry.valid_on(today()):
+            raise RefusedError("The entry that this reply quotes has expired. Draft the reply again.")
+        reply = case.data.but(signature=self._decision(by, case, meaning), via=via)
+        outcome = Outcome("approved", reply, meaning, case.reasons, details=details)
+        approvals.sign(self.cases, case, by, "approve", outcome, reply.content, seen)
+        return self.run(by, case_id)
+
+    def reject(self, by: Person, case_id: str, reason: str, *, seen: str | None = None) -> ReplyView:
+        self.require(by, Role.APPROVER)
+        case, reason = self.cases.get(case_id), drop_secrets(approvals.rejection_reason(reason))
+        reply = case.data.but(rejection=self._decision(by, case, "rejected", reason))
+        outcome = Outcome("rejected", reply, "rejected", case.reasons, texts={"reason": reason})
+        return view_of(self.context, approvals.sign(self.cases, case, by, "reject", outcome, reply.content, seen))
+
+    def dismiss(self, by: Person, case_id: str) -> ReplyView:
+        """No reply is needed. `redraft` opens the case again."""
+        case = self._open(by, case_id, "dismiss")
+        outcome = Outcome("dismissed", case.data, "dismissed", case.reasons)
+        return view_of(self.context, self.cases.act(case, by, "dismiss", outcome, signed=True))
+
+    def settle_delivery(self, by: Person, case_id: str, *, went: bool) -> ReplyView:
+        """After a crash left it unknown: the reply went, or it did not and goes now."""
+        case = self._open(by, case_id, "settle_delivery")
+        reply = case.data.but(holds=())
+        if went:
+            outcome = Outcome("sent", reply, "went")
+        else:
+            outcome = Outcome("approved", reply, "send_again", also=lambda: effects.forget(self.cases, case, "send"))
+        self.cases.act(case, by, "settle_delivery", outcome, signed=True)
+        return self.run(by, case_id)
+
+    def _open(self, by: Person, case_id: str, action: str, seen: str | None = None) -> Case[Reply]:
+        self.require(by, *STAFF)
+        case = self.cases.get(case_id)
+        if action not in actions(self.context, case):
+            raise ConflictError("Case {case} is not waiting for this. Open it to see where it stands.", case=case.id)
+        if seen is not None and seen != approvals.digest(case, case.data.content):
+            raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
+        return case
+
+    def _changed(self, by: Person, case: Case[Reply], action: str, reply: Reply) -> ReplyView:
+        self.cases.act(case, by, action, Outcome("drafted", reply, "done", texts={"reply": reply.text}))
+        return self.run(by, case.id)
+
+    @staticmethod
+    def _decision(by: Person, case: Case[Reply], meaning: str, reason: str = "") -> Decision:
+        content = approvals.digest(case, case.data.content)
+        return Decision(by=by.name, at=now(), meaning=meaning, content=content, reason=reason)

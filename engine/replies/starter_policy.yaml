@@ -1,0 +1,80 @@
+# Phrases match whole words in any letter case, and * stands for any ending or, alone, any one word.
+format: 1
+
+# A one-person office sets this to true. Each such decision is recorded as self-signed.
+single_signer: false
+
+allowed_intents: [faq, pricing, payment, medical_advice, other]
+max_reply: 8000
+
+# The first intent with a matching phrase wins. With none, a question is faq and the rest is other.
+intents:
+  medical_advice: [diagnose, dosage, what dose, side effect*, should i take, symptom*, дозировк*, побочн*, симптом*,
+    чем лечить, как лечить]
+  pricing: [price*, cost*, fee, fees, how much, rate, rates, interest, tariff*, цена, цены, цену, стоит, стоят,
+    стоимост*, почем, тариф*, ставк*, процент*, комисси*]
+  payment: [pay, paid, payment*, refund*, invoice*, transfer*, charged, оплат*, заплат*, платеж*, перевод*, перевест*,
+    возврат*, списал*, списан*]
+
+topics:
+  legal: [lawyer*, attorney*, solicitor*, sue, suing, sued, lawsuit*, court, legal action, legal proceedings,
+    legal advice, litigation, ombudsman, regulator*, malpractice, negligence, юрист*, адвокат*, суд, суда, суде, суду,
+    судом, судит*, засуж*, судебн*, иск, иска, иском, исков*, прокуратур*, роспотребнадзор*, росздравнадзор*,
+    роскомнадзор*, центробанк*, в цб, омбудсмен*, досудебн*]
+  complaint: [complain*, unacceptable, outrageous, disgrace*, appalling, rude, misled, lied, furious, worst service,
+    terrible service, awful service, poor service, was promised, you promised, жалобу, жалобой, жалоба, пожал*юсь,
+    пожаловат*, жаловат*, претензи*, возмущ*, возмутительн*, безобрази*, хамств*, нахамил*, хамит, хамят, нагрубил*,
+    недоволен, недовольн*, недопустим*, мне обещал*, вы обещали]
+  fraud: [fraud*, stolen, stole, theft, thief, thieves, robbed, mugged, pickpocket*, scam*, phishing, hacked,
+    unauthori*ed, did not authori*e, didn't authori*e, don't recogni*e, do not recogni*e, didn't make, did not make,
+    wasn't me, мошенни*, украл*, украд*, краж*, похитил*, взлом*, фишинг*, без моего ведома, не совершал*,
+    несанкционирован*]
+
+# then: deny (no reply is drafted), staff (a person writes it), escalate (a second signature), urgent (top of the list).
+# A rule that cannot be evaluated, such as an amount in a currency with no limit here, counts as matched.
+rules:
+  - {id: legal_threat, when: {topic: legal}, then: escalate}
+  - {id: complaint, when: {topic: complaint}, then: escalate}
+  - {id: fraud, when: {topic: fraud}, then: urgent}
+  - id: large_amount
+    when: {amount_at_least: {USD: 20000, EUR: 20000, GBP: 20000, RUB: 1500000}}
+    then: escalate
+  - {id: medical, when: {intent: medical_advice}, then: escalate}
+
+# These apply to staff's own words only, never to approved wording.
+staff_edits:
+  second_signature_for: [money, promises]
+  money_words: [fee, fees, free of charge, for free, no charge, is free, refund*, discount*, compensat*, waive*,
+    reimburs*, interest, rate, rates, dollar*, euro, euros, rouble*, ruble*, бесплатн*, комисси*, скидк*, компенс*,
+    возмест*, возврат*, вернем, ставк*, рубл*, доллар*]
+  promises: [promise*, guarantee*, assure, definitely, we will, we'll, i will, i'll, you will get, you will receive,
+    is approved, has been approved, our fault, our mistake, we admit, обеща*, гарант*, обязательно, обязуе*, одобрен*,
+    вы получите, наша вина, нашей вине, наша ошибка, признаем]
+  forbidden: [guaranteed return*, guaranteed profit*, guaranteed approval, guaranteed cure, risk-free, will cure,
+    гарантированн* доход*, гарантированн* прибыл*, гарантируем излечение, гарантируем выздоровление, без всякого риска]
+
+wording:
+  en:
+    greeting: Hello,
+    greeting_by_name: Dear {name},
+    openings:
+      thanks: Thank you for your message.
+      sorry: Thank you for writing to us, and we are sorry for the trouble.
+    snippets:
+      ask_details: Could you tell us a little more, so that we can look into it?
+      apologise: We apologise for the inconvenience.
+      passed_on: We have passed your message to the colleague responsible.
+    closing: If you have any other questions, please let us know.
+    sign_off: Kind regards,
+  ru:
+    greeting: Здравствуйте!
+    greeting_by_name: Здравствуйте, {name}!
+    openings:
+      thanks: Спасибо за обращение.
+      sorry: Спасибо, что написали нам. Сожалеем, что вы столкнулись с этой ситуацией.
+    snippets:
+      ask_details: Расскажите, пожалуйста, подробнее, чтобы мы могли разобраться.
+      apologise: Приносим извинения за неудобства.
+      passed_on: Мы передали ваше обращение ответственному сотруднику.
+    closing: Если остались вопросы, напишите нам.
+    sign_off: С уважением,

@@ -1,0 +1,147 @@
+"""The machine's steps of a reply, each a function from a case to its outcome."""
+
+from threading import Event
+
+from engine.errors import RefusedError
+from engine.replies import choosing, composing, outbox, reading, validation
+from engine.replies.context import Context
+from engine.replies.data import Draft, Fault, Reply
+from engine.replies.screening import screen
+from engine.workflow.approvals import digest
+from engine.workflow.effects import perform_once
+from engine.workflow.runner import fault_code
+from engine.workflow.table import Case, Outcome
+from models.errors import ModelError, PromptTooLongError
+
+
+def redact(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
+    redaction = reading.hide(context, case.data)
+    reply = case.data.but(redaction=redaction)
+
+    def link_subject() -> None:
+        if case.subject is None:
+            context.subjects.attach(case.number, context.subjects.identify(_own_contacts(context, reply)))
+
+    texts = {"redacted": redaction.text}
+    return Outcome("redacted", reply, "done", texts=texts, personal_data=redaction.counts(), also=link_subject)
+
+
+def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
+    # The rules read the original text: a threat taken for a name must still escalate.
+    message = case.data.message
+    screening = screen(context.policy(case.data), f"{message.subject}\n{message.text}")
+    reply, details = case.data.but(screening=screening), {"intent": screening.intent}
+    if screening.deny:
+        return Outcome("denied", reply, "denied", screening.reasons, details=details)
+    if screening.staff:
+        reply = _for_staff(context, reply, screening.staff)
+        return Outcome("needs_staff", reply, "needs_staff", screening.reasons, details=details)
+    return Outcome(
+        "allowed", reply, "escalated" if screening.escalate else "allowed", screening.reasons, details=details
+    )
+
+
+def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
+    retrieval = reading.find_entries(context, case.data)
+    reply = case.data.but(retrieval=retrieval)
+    details = {
+        "entries": [candidate.entry for candidate in retrieval.candidates],
+        "scores_per_mille": [round(1000 * candidate.score) for candidate in retrieval.candidates],
+    }
+    doubt = "unsure" if reply.pins.kb else "no_knowledge"
+    if retrieval.confident:
+        chosen = reply.but(entry=retrieval.candidates[0].entry)
+        entry = context.entry(chosen)
+        assert entry
+        if entry.intent == "medical_advice" or entry.intent not in context.policy(reply).allowed_intents:
+            doubt = "entry_not_allowed"
+        elif entry.language != reply.language:
+            doubt = "other_language"
+        else:
+            return Outcome("retrieved", chosen, "sure", _reasons(reply), details=details)
+    reply = _for_staff(context, reply, (doubt,))
+    return Outcome("needs_staff", reply, "unsure", _reasons(reply), details=details)
+
+
+def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
+    reply, entry, seen = case.data, context.entry(case.data), reading.model_text(case.data)
+    assert entry
+    choices, tokens, fingerprints = choosing.Choices(), 0, {}
+    if seen is not None:
+        gateway = context.runtime.gateway(reply.pins.model)
+        try:
+            generation = gateway.generate(choosing.request(entry, seen), cancel)
+            choices, tokens = choosing.read_choices(generation.value), generation.generated_tokens
+            fingerprints = {f"model_{name}": value for name, value in gateway.fingerprint.items()}
+            fingerprints["prompt"] = generation.prompt_sha256
+        except ModelError as error:
+            # The entry is known, so the person still gets the plain approved answer to start from.
+            code = "message_too_long" if isinstance(error, PromptTooLongError) else fault_code(error)
+            reply = reply.but(holds=(code,), fault=_described(error) if code == "model_fault" else None)
+    templates = context.policy(reply).templates(entry.language)
+    parts = composing.letter(reply, templates, choices.opening, composing.answer(entry, choices.details))
+    made = Draft(parts=parts, escalate=choices.escalate, generated_tokens=tokens, fingerprints=fingerprints)
+    reply = reply.but(draft=made, parts=parts)
+    return Outcome(
+        "drafted",
+        reply,
+        "fault" if reply.holds else "done",
+        _reasons(reply),
+        texts={"reply": reply.text},
+        details={"entry": entry.id, "generated_tokens": tokens},
+        tokens=tokens,
+    )
+
+
+def validate(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
+    reply, foreign = case.data, validation.foreign_data(context, case)
+    blockers = tuple(validation.blockers(context, case, foreign))
+    risks = tuple(validation.risks(context, case, foreign))
+    state = "needs_staff" if reply.holds or blockers else "awaiting_approval" if risks else "ready"
+    return Outcome(state, reply, state, _reasons(reply, *blockers, *risks), texts={"reply": reply.text})
+
+
+def send(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
+    reply = case.data
+    if not reply.signature or reply.signature.content != digest(case, reply.content):
+        raise RefusedError("The reply in case {case} is not the one that was signed, so it stays here.", case=case.id)
+    texts, details = {"content": reply.content}, {"via": reply.via}
+    if reply.via == "outbox":
+        if not perform_once(context.cases, case, outbox.hand_over(context.settings.outbox, case.id, reply)):
+            return Outcome("needs_staff", reply.but(holds=("delivery_unknown",)), "unknown", ("delivery_unknown",))
+        reply = reply.but(file=outbox.file_name(case.id, reply))
+    return Outcome("sent", reply, "sent", case.reasons, texts=texts, details=details)
+
+
+def on_fault(case: Case[Reply], code: str, error: Exception | None) -> Outcome[Reply]:
+    reply = case.data.but(holds=(code,), fault=_described(error) if error and code != "cancelled" else None)
+    return Outcome("needs_staff", reply, "fault", _reasons(reply))
+
+
+def _described(error: Exception) -> Fault:
+    """Only our own errors are shown in full: another library's may quote the customer's text."""
+    values = getattr(error, "values", None)
+    if isinstance(values, dict) and (template := getattr(error, "template", None)):
+        return Fault(template=template, values={name: str(value) for name, value in values.items()})
+    return Fault(template="{cause}", values={"cause": type(error).__name__})
+
+
+def _reasons(reply: Reply, *more: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*(reply.screening.reasons if reply.screening else ()), *reply.holds, *more)))
+
+
+def _for_staff(context: Context, reply: Reply, holds: tuple[str, ...]) -> Reply:
+    """A greeting and a sign-off, for a person to write between."""
+    parts = composing.letter(reply, context.policy(reply).templates(reply.language), "thanks", [])
+    return reply.but(holds=holds, draft=Draft(parts=parts), parts=parts)
+
+
+def _own_contacts(context: Context, reply: Reply) -> list[str]:
+    """The sender, then the message's only email address and only phone number, unless they are the organisation's."""
+    text, base = reply.message.text, context.base(reply)
+    contacts = [reply.message.sender]
+    for kind in ("EMAIL", "PHONE"):
+        found = {text[s.start : s.end] for s in (reply.redaction.spans if reply.redaction else ()) if s.kind == kind}
+        found = {value for value in found if not (base and any(value in page for page in base.files.values()))}
+        contacts += found if len(found) == 1 else ()
+    return contacts

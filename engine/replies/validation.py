@@ -1,0 +1,110 @@
+"""Checks the assembled reply in code, staff's edits included."""
+
+import re
+from collections.abc import Iterator
+
+from engine.privacy.secrets import find_secrets
+from engine.privacy.subjects import contact_key
+from engine.replies.context import Context
+from engine.replies.data import Reply
+from engine.replies.editing import blanks_of, sentences
+from engine.replies.figures import has_money, numbers
+from engine.replies.phrases import fold, mentions
+from engine.workflow.table import Case
+from kb.blanks import split_blanks
+
+# Staff often name a colleague or a branch. These are shown to an approver; other kinds stop the reply.
+EVERYDAY_KINDS = {"PERSON", "PHONE", "EMAIL", "ADDRESS"}
+
+
+def said(reply: Reply, source: str) -> str:
+    return "\n".join(part.text for part in reply.shown_parts if part.source == source)
+
+
+def blockers(context: Context, case: Case[Reply], foreign: set[str]) -> Iterator[str]:
+    """Faults that no signature can excuse."""
+    reply, policy = case.data, context.policy(case.data)
+    if not reply.has_answer:
+        yield "no_answer"
+    if any(part.blank and part.source == "kb" for part in reply.parts):
+        yield "empty_blank"
+    if reply.redaction and reply.redaction.unknown_tokens("".join(part.text for part in reply.parts)):
+        yield "unknown_token"
+    if not numbers(said(reply, "kb")) <= numbers(_entry_text(context, reply)) or numbers(said(reply, "model")):
+        yield "unsourced_figure"
+    if mentions(said(reply, "staff") + "\n" + said(reply, "model"), policy.staff_edits.forbidden):
+        yield "forbidden_promise"
+    if "other_persons_data" in foreign:
+        yield "other_persons_data"
+    if len(reply.text) > policy.max_reply:
+        yield "reply_too_long"
+
+
+def risks(context: Context, case: Case[Reply], foreign: set[str]) -> Iterator[str]:
+    """Why the reply needs a second person."""
+    reply = case.data
+    rules = context.policy(reply).staff_edits
+    wanted, own = rules.second_signature_for, said(reply, "staff")
+    yield from reply.screening.escalate if reply.screening else ()
+    if reply.draft and reply.draft.escalate and not (reply.screening and reply.screening.escalate):
+        yield "model_escalated"
+    if said(reply, "model"):
+        yield "model_words"
+    if "any" in wanted and own.strip():
+        yield "staff_words"
+    if "figures" in wanted and numbers(own):
+        yield "staff_figure"
+    if "money" in wanted and _staff_money(context, reply):
+        yield "staff_money"
+    if "money" in wanted and _conditions_cut(context, reply):
+        yield "conditions_cut"
+    if "promises" in wanted and mentions(own, rules.promises):
+        yield "staff_promise"
+    if "new_personal_data" in foreign:
+        yield "new_personal_data"
+    if reply.rejection:
+        yield "was_rejected"
+
+
+def foreign_data(context: Context, case: Case[Reply]) -> set[str]:
+    """Personal data in the reply's new words that came neither from this customer nor from the organisation."""
+    reply = case.data
+    text = said(reply, "staff") + "\n" + said(reply, "model")
+    if not text.strip():
+        return set()
+    base = context.base(reply)
+    known = [reply.message.text, reply.message.sender, reply.pins.organisation, *(base.files.values() if base else ())]
+    known += [account.name for account in context.accounts.list()]
+    ours = _squeezed("\n".join(known))
+    found = {"other_persons_data"} if find_secrets(text) else set()
+    for span in context.runtime.detector.find(text):
+        value = text[span.start : span.end]
+        owner = context.subjects.find(value) if span.kind in {"PHONE", "EMAIL"} else None
+        if _squeezed(contact_key(value) or value) in ours or (owner and owner == case.subject):
+            continue
+        found.add("other_persons_data" if owner or span.kind not in EVERYDAY_KINDS else "new_personal_data")
+    return found
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))
+
+
+def _entry_text(context: Context, reply: Reply) -> str:
+    entry = context.entry(reply)
+    return "\n".join((*entry.questions[:1], entry.answer, *entry.details)) if entry else ""
+
+
+def _staff_money(context: Context, reply: Reply) -> bool:
+    own, blanks = said(reply, "staff"), blanks_of(context.entry(reply))
+    filled = (blanks[part.blank].type for part in reply.parts if part.source == "staff" and part.blank in blanks)
+    return has_money(own) or mentions(own, context.policy(reply).staff_edits.money_words) or "money" in filled
+
+
+def _conditions_cut(context: Context, reply: Reply) -> bool:
+    """An approved price or rate is quoted, but without all that the entry's first paragraph says about it."""
+    entry = context.entry(reply)
+    if not entry or not has_money(said(reply, "kb")):
+        return False
+    fixed = (piece for piece in split_blanks(entry.answer) if isinstance(piece, str))
+    return any(sentence not in reply.text for piece in fixed for sentence in sentences(piece))

@@ -1,0 +1,119 @@
+"""What the window and the command line are told about a reply."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from engine.privacy.tokens import Span
+from engine.replies import reading
+from engine.replies.context import Context
+from engine.replies.data import Decision, Fault, Message, Part, Reply
+from engine.replies.editing import blanks_of
+from engine.workflow.approvals import digest
+from engine.workflow.cases import Row
+from engine.workflow.table import Case
+from kb.entry import Entry
+
+__all__ = ["URGENT", "Field", "Received", "ReplyView", "Row", "Triage", "actions", "view_of"]
+
+URGENT = 2  # a `priority` of this or more
+
+
+@dataclass(frozen=True)
+class Received:
+    case: str
+    repeat: bool  # the message was already here, and `case` is its first case
+
+
+@dataclass(frozen=True)
+class Triage:
+    hidden: tuple[Span, ...]
+    model_text: str | None
+    intent: str
+    reasons: tuple[str, ...]
+    candidates: tuple[str, ...]
+    confident: bool
+
+
+@dataclass(frozen=True)
+class Field:
+    """A blank of the entry."""
+
+    name: str
+    type: str
+    value: str
+
+
+@dataclass(frozen=True)
+class ReplyView:
+    id: str
+    state: str
+    reasons: tuple[str, ...]
+    actions: frozenset[str]  # what the state allows; roles are checked when a person acts
+    priority: int
+    subject: int | None
+    created_by: str
+    created_at: datetime
+    editors: tuple[str, ...]
+    language: str
+    message: Message
+    hidden: tuple[Span, ...]
+    model_text: str | None
+    intent: str | None
+    candidates: tuple[Entry, ...]
+    entry: Entry | None
+    kb_version: str | None
+    parts: tuple[Part, ...]
+    text: str
+    has_answer: bool
+    content: str  # the digest of this exact reply: pass it back as `seen`
+    fields: tuple[Field, ...]
+    generated_tokens: int
+    fault: Fault | None
+    rejection: Decision | None
+    signature: Decision | None
+    file: Path | None
+
+
+def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
+    allowed = context.cases.workflow.allowed(case.state)
+    if "delivery_unknown" in case.data.holds:
+        return allowed & {"settle_delivery"}
+    if not case.data.screening:  # no reply may get round the policy
+        return allowed & {"redraft", "dismiss"}
+    return allowed - {"settle_delivery"}
+
+
+def view_of(context: Context, case: Case[Reply]) -> ReplyView:
+    reply, base, entry = case.data, context.base(case.data), context.entry(case.data)
+    blanks = blanks_of(entry)
+    values = {part.blank: part.text if part.source == "staff" else "" for part in reply.shown_parts if part.blank}
+    return ReplyView(
+        id=case.id,
+        state=case.state,
+        reasons=case.reasons,
+        actions=actions(context, case),
+        priority=case.priority,
+        subject=case.subject,
+        created_by=case.created_by,
+        created_at=case.created_at,
+        editors=case.editors,
+        language=reply.language,
+        message=reply.message,
+        hidden=reply.redaction.spans if reply.redaction else (),
+        model_text=reading.model_text(reply),
+        intent=reply.screening.intent if reply.screening else None,
+        candidates=tuple(base.entries[candidate.entry] for candidate in reply.retrieval.candidates) if base else (),
+        entry=entry,
+        kb_version=reply.pins.kb,
+        parts=reply.shown_parts,
+        text=reply.text,
+        has_answer=reply.has_answer,
+        content=digest(case, reply.content),
+        fields=tuple(Field(name, blanks[name].type, value) for name, value in values.items() if name in blanks),
+        generated_tokens=reply.draft.generated_tokens if reply.draft else 0,
+        fault=reply.fault,
+        rejection=reply.rejection,
+        signature=reply.signature,
+        file=context.settings.outbox / reply.file if reply.file else None,
+    )

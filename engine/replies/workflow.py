@@ -1,0 +1,61 @@
+"""The reply workflow: intake → redact → policy → retrieve → draft → validate → approve → send."""
+
+from engine.replies import steps
+from engine.replies.data import Reply
+from engine.workflow.table import Action, Effort, Step, Workflow
+from models.catalogue import CATALOGUE
+
+CHECKED = frozenset({"ready", "awaiting_approval", "needs_staff"})
+OPEN = CHECKED | {"rejected"}
+ENDED = frozenset({"sent", "dismissed", "denied"})
+
+STEPS = {
+    "received": Step("redact", steps.redact, {"redacted"}),
+    "redacted": Step("policy", steps.policy, {"allowed", "denied", "needs_staff"}),
+    "allowed": Step("retrieve", steps.retrieve, {"retrieved", "needs_staff"}),
+    "retrieved": Step("draft", steps.draft, {"drafted"}),
+    "drafted": Step("validate", steps.validate, CHECKED),
+    "approved": Step("send", steps.send, {"sent", "needs_staff"}, effect=True),
+}
+
+ACTIONS = {
+    "edit": Action(OPEN, {"drafted"}, edits=True),
+    "fill": Action(OPEN, {"drafted"}, edits=True),
+    "choose_entry": Action(OPEN, {"retrieved"}, edits=True),
+    "redraft": Action(OPEN | {"denied", "dismissed"}, {"received"}, edits=True),
+    "approve": Action({"ready", "awaiting_approval"}, {"approved"}),
+    "reject": Action({"ready", "awaiting_approval"}, {"rejected"}),
+    "dismiss": Action(OPEN | {"denied"}, {"dismissed"}),
+    "settle_delivery": Action({"needs_staff"}, {"sent", "approved"}),
+}
+
+RUNNING = frozenset(STEPS)
+
+
+def title(reply: Reply) -> str:
+    return " ".join((reply.message.subject or reply.message.text)[:400].split())[:160]
+
+
+def priority(reply: Reply) -> int:
+    """Two is urgent, and one is escalated."""
+    return 0 if not reply.screening else 2 if reply.screening.urgent else 1 if reply.screening.escalate else 0
+
+
+def fingerprints(reply: Reply) -> dict[str, str]:
+    pins = reply.pins
+    pinned = {"policy": pins.policy, "kb": pins.kb, "model": CATALOGUE[pins.model].sha256}
+    return {name: value for name, value in pinned.items() if value} | (reply.draft.fingerprints if reply.draft else {})
+
+
+REPLIES = Workflow(
+    name="reply",
+    prefix="R",
+    data=Reply,
+    steps=STEPS,
+    actions=ACTIONS,
+    budget=Effort(steps=12, seconds=900, tokens=1000),
+    on_fault=steps.on_fault,
+    title=title,
+    priority=priority,
+    fingerprints=fingerprints,
+)

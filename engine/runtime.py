@@ -1,0 +1,25 @@
+"""The models that this process has loaded. They belong to the machine, not to a workspace."""
+
+from functools import lru_cache
+
+from engine.privacy.detection import Detector
+from models.cache import ModelCache
+from models.catalogue import CATALOGUE
+from models.gateway import Gateway
+
+
+class Runtime:
+    def __init__(self, cache: ModelCache | None = None) -> None:
+        self.cache = cache or ModelCache()
+        self.detector = Detector(self.cache)
+        self.gateway = lru_cache(2)(self._gateway)
+
+    def missing(self, drafting_model: str) -> list[str]:
+        return [name for name in needed_models(drafting_model) if not self.cache.has(name)]
+
+    def _gateway(self, name: str) -> Gateway:
+        return Gateway(self.cache, name)
+
+
+def needed_models(drafting_model: str) -> list[str]:
+    return [*(name for name, spec in CATALOGUE.items() if spec.role != "draft"), drafting_model]

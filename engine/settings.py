@@ -1,0 +1,60 @@
+"""What an admin chooses for the whole workspace. Each change is a signed record."""
+
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.journal import Journal
+from engine.people.accounts import Accounts
+from engine.people.person import Person, Role
+from engine.store import Store
+from models.catalogue import CATALOGUE, DEFAULT_DRAFT
+
+MAX_ORGANISATION = 120
+
+
+class Settings:
+    def __init__(self, store: Store, journal: Journal, accounts: Accounts) -> None:
+        self.store, self.journal, self.accounts = store, journal, accounts
+
+    @property
+    def organisation(self) -> str:
+        return str(self.store.setting("organisation", ""))
+
+    @property
+    def language(self) -> str:
+        """The language that the window starts in. Replies follow the customer's."""
+        return str(self.store.setting("language", "en"))
+
+    @property
+    def model(self) -> str:
+        return str(self.store.setting("model", DEFAULT_DRAFT))
+
+    @property
+    def outbox(self) -> Path:
+        return self.store.home / "outbox"
+
+    def describe(self, by: Person, organisation: str, language: str) -> None:
+        self.change(by, "settings_change", {"organisation": organisation_name(organisation), "language": language})
+
+    def use_model(self, by: Person, name: str) -> None:
+        self.change(by, "model_use", {"model": drafting_model(name)}, {"model": CATALOGUE[name].sha256})
+
+    def change(self, by: Person, step: str, values: dict[str, str], fingerprints: dict[str, str] | None = None) -> None:
+        with self.store.transaction():
+            self.accounts.require(by, Role.ADMIN)
+            for name, value in values.items():
+                self.store.set_setting(name, value)
+            self.journal.record(by.name, step, "done", fingerprints=fingerprints, details=values, signer=by)
+
+
+def organisation_name(text: str) -> str:
+    if len(text) > MAX_ORGANISATION:
+        raise InputError("The organisation's name can have up to {limit} characters.", limit=MAX_ORGANISATION)
+    return " ".join(text.split())
+
+
+def drafting_model(name: str) -> str:
+    names = [spec.name for spec in CATALOGUE.values() if spec.role == "draft"]
+    if name not in names:
+        raise InputError("{name} is not a drafting model. Choose one of: {names}.", name=name, names=", ".join(names))
+    return name

@@ -1,0 +1,52 @@
+"""Every published knowledge base and policy, kept by hash, and which of each is in force."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from engine.errors import InputError
+from engine.journal import Journal
+from engine.people.accounts import Accounts
+from engine.people.person import Person, Role
+from engine.store import Store
+from engine.values import now
+
+
+@dataclass(frozen=True)
+class Version:
+    sha256: str
+    created_by: str
+    created_at: datetime
+    active: bool
+
+
+class Versions:
+    def __init__(self, store: Store, journal: Journal, accounts: Accounts, kind: str) -> None:
+        self.store, self.journal, self.accounts, self.kind = store, journal, accounts, kind
+
+    def active(self) -> str | None:
+        sha256: str | None = self.store.setting(f"active_{self.kind}")
+        return sha256
+
+    def publish(self, by: Person, sha256: str, content: object) -> None:
+        with self.store.transaction():
+            self.accounts.require(by, Role.ADMIN)
+            self.store.db.execute(
+                "INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?)",
+                [self.kind, sha256, by.name, now().isoformat(), json.dumps(content, ensure_ascii=False)],
+            )
+            self.store.set_setting(f"active_{self.kind}", sha256)
+            self.journal.record(by.name, f"{self.kind}_publish", "done", fingerprints={self.kind: sha256}, signer=by)
+
+    def content(self, sha256: str) -> Any:
+        query = "SELECT content FROM versions WHERE kind = ? AND sha256 = ?"
+        row = self.store.db.execute(query, [self.kind, sha256]).fetchone()
+        if not row:
+            raise InputError("This workspace holds no version {version}.", version=sha256)
+        return json.loads(row[0])
+
+    def history(self) -> list[Version]:
+        query = "SELECT sha256, created_by, created_at FROM versions WHERE kind = ? ORDER BY created_at DESC"
+        rows, active = self.store.db.execute(query, [self.kind]).fetchall(), self.active()
+        return [Version(sha256, by, datetime.fromisoformat(at), sha256 == active) for sha256, by, at in rows]

@@ -1,0 +1,175 @@
+"""Cases on disk. Every change of one goes through `commit`, with its audit record."""
+
+import json
+import re
+import secrets
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic
+
+from engine.errors import ConflictError, InputError, RefusedError
+from engine.journal import Journal, keyed_hash
+from engine.people.person import Person
+from engine.store import Store
+from engine.values import now
+from engine.workflow.table import ERASED, Case, D, Effort, Outcome, Workflow
+
+
+@dataclass(frozen=True)
+class Row:
+    """What a list shows of a case, read without its content."""
+
+    id: str
+    state: str
+    priority: int
+    title: str
+    reasons: tuple[str, ...]
+    created_by: str
+    created_at: datetime
+    updated_at: datetime
+
+
+class Cases(Generic[D]):
+    def __init__(self, store: Store, journal: Journal, workflow: Workflow[D]) -> None:
+        self.store, self.journal, self.workflow = store, journal, workflow
+
+    def open(self, by: Person, step: str, outcome: Outcome[D], idempotency: str | None = None) -> Case[D]:
+        with self.store.transaction():
+            number = self.store.db.execute(
+                "INSERT INTO cases (workflow, state, revision, priority, idempotency, created_by, created_at,"
+                " updated_at, title, reasons, editors, spent, key, data)"
+                " VALUES (:workflow, :state, 0, 0, :idempotency, :by, :now, :now, '', '[]', '[]', '{}', :key, :data)",
+                {
+                    "workflow": self.workflow.name,
+                    "state": outcome.state,
+                    "idempotency": idempotency,
+                    "by": by.name,
+                    "now": now().isoformat(),
+                    "key": secrets.token_bytes(32),
+                    "data": outcome.data.model_dump_json(),
+                },
+            ).lastrowid
+            return self.commit(self.get(self._id(number)), by.name, step, outcome)
+
+    def first_with(self, idempotency: str) -> str | None:
+        """The case that an earlier copy of the same input opened, erased or not."""
+        (number,) = self.store.db.execute(
+            "SELECT min(number) FROM cases WHERE idempotency = ?", [idempotency]
+        ).fetchone()
+        return self._id(number) if number else None
+
+    def get(self, case_id: str) -> Case[D]:
+        match = re.fullmatch(rf"{self.workflow.prefix}-([0-9]{{1,15}})", case_id.strip(), re.IGNORECASE)
+        query = "SELECT * FROM cases WHERE number = ? AND workflow = ?"
+        rows = list(self.store.db.query(query, [int(match[1]), self.workflow.name])) if match else []
+        if not rows:
+            raise InputError("There is no such case. A case number looks like {example}.", example=self._id(17))
+        row = rows[0]
+        if row["state"] == ERASED:
+            raise RefusedError("Case {case} has been erased.", case=self._id(row["number"]))
+        return Case(
+            **self._summary(row),
+            number=row["number"],
+            revision=row["revision"],
+            subject=row["subject"],
+            editors=tuple(json.loads(row["editors"])),
+            spent=Effort.model_validate_json(row["spent"]),
+            key=row["key"],
+            data=self.workflow.data.model_validate_json(row["data"]),
+        )
+
+    def rows(
+        self, states: Collection[str], *, newest_first: bool = False, limit: int = -1, offset: int = 0
+    ) -> list[Row]:
+        """Urgent first, then the longest waiting; or, for ended cases, the newest first."""
+        order = "number DESC" if newest_first else "priority DESC, number"
+        query = (
+            "SELECT number, state, priority, title, reasons, created_by, created_at, updated_at FROM cases"
+            f" WHERE workflow = ? AND state IN ({', '.join('?' * len(states))}) ORDER BY {order} LIMIT ? OFFSET ?"
+        )
+        found = self.store.db.query(query, [self.workflow.name, *states, limit, offset])
+        return [Row(**self._summary(row), title=row["title"]) for row in found]
+
+    def counts(self) -> dict[str, int]:
+        query = "SELECT state, count(*) FROM cases WHERE workflow = ? GROUP BY state"
+        return dict(self.store.db.execute(query, [self.workflow.name]).fetchall())
+
+    def check(self, case: Case[D], action: str) -> None:
+        if case.state not in self.workflow.actions[action].at:
+            raise ConflictError("Case {case} is not waiting for this. Open it to see where it stands.", case=case.id)
+
+    def act(self, case: Case[D], by: Person, action: str, outcome: Outcome[D], *, signed: bool = False) -> Case[D]:
+        """A person's move. It gives the machine a fresh budget."""
+        self.check(case, action)
+        declared = self.workflow.actions[action]
+        if outcome.state not in declared.to:
+            raise RuntimeError(f"{action} may not lead to {outcome.state}")
+        return self.commit(case, by.name, action, outcome, edits=declared.edits, signer=by if signed else None)
+
+    def commit(
+        self,
+        case: Case[D],
+        actor: str,
+        step: str,
+        outcome: Outcome[D],
+        *,
+        spent: Effort | None = None,
+        edits: bool = False,
+        signer: Person | None = None,
+    ) -> Case[D]:
+        editors = dict.fromkeys([*case.editors, actor] if edits else case.editors)
+        with self.store.transaction():
+            changed = self.store.db.execute(
+                "UPDATE cases SET state = ?, revision = revision + 1, attempts = 0, priority = ?, updated_at = ?,"
+                " title = ?, reasons = ?, editors = ?, spent = ?, data = ? WHERE number = ? AND revision = ?",
+                [
+                    outcome.state,
+                    self.workflow.priority(outcome.data),
+                    now().isoformat(),
+                    self.workflow.title(outcome.data),
+                    json.dumps(outcome.reasons),
+                    json.dumps(list(editors)),
+                    (spent or Effort()).model_dump_json(),
+                    outcome.data.model_dump_json(),
+                    case.number,
+                    case.revision,
+                ],
+            ).rowcount
+            if not changed:
+                raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
+            if outcome.also:
+                outcome.also()
+            self.journal.record(
+                actor,
+                step,
+                outcome.verdict,
+                case=case.id,
+                reasons=outcome.reasons,
+                fingerprints=dict(self.workflow.fingerprints(outcome.data)),
+                personal_data=dict(outcome.personal_data),
+                texts={label: keyed_hash(case.key, text) for label, text in outcome.texts.items()},
+                details={**outcome.details, "state": outcome.state},
+                signer=signer,
+            )
+            return self.get(case.id)
+
+    def count_attempt(self, case: Case[D]) -> int:
+        """How often the current step has been started, this time included."""
+        with self.store.transaction():
+            query = "UPDATE cases SET attempts = attempts + 1 WHERE number = ? RETURNING attempts"
+            return int(self.store.db.execute(query, [case.number]).fetchall()[0][0])
+
+    def _id(self, number: int | None) -> str:
+        return f"{self.workflow.prefix}-{number}"
+
+    def _summary(self, row: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "id": self._id(row["number"]),
+            "state": row["state"],
+            "priority": row["priority"],
+            "reasons": tuple(json.loads(row["reasons"])),
+            "created_by": row["created_by"],
+            "created_at": datetime.fromisoformat(row["created_at"]),
+            "updated_at": datetime.fromisoformat(row["updated_at"]),
+        }

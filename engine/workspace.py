@@ -1,0 +1,122 @@
+"""Opens the store and wires the parts: the only place that does."""
+
+import os
+import secrets
+import shutil
+import tempfile
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from engine.errors import RefusedError
+from engine.history import History
+from engine.journal import Journal
+from engine.knowledge import Knowledge
+from engine.people import keyring
+from engine.people.accounts import Accounts
+from engine.people.person import Person
+from engine.privacy.subjects import Subjects
+from engine.replies.context import Context
+from engine.replies.policy import Policies, starter_policy
+from engine.replies.service import Replies
+from engine.replies.workflow import REPLIES
+from engine.runtime import Runtime
+from engine.settings import Settings
+from engine.store import Store
+from engine.store.files import disk_errors
+from engine.versions import Versions
+from engine.workflow.cases import Cases
+from kb.samples import load_sample
+from models.catalogue import DEFAULT_DRAFT
+
+
+def default_home() -> Path:
+    chosen = os.environ.get("COUNTERSIGN_HOME")
+    return Path(chosen).expanduser() if chosen else user_data_path("countersign", appauthor=False) / "workspace"
+
+
+class Workspace:
+    user: Person  # who unlocked it; any other person who signs in through `accounts` can act on it too
+
+    def __init__(self, store: Store, key: bytes, runtime: Runtime | None) -> None:
+        self.store, self.home = store, store.home
+        self.runtime = runtime or Runtime()
+        self.journal = journal = Journal(store)
+        self.accounts = accounts = Accounts(store, journal, key)
+        self.history = History(journal, accounts)
+        self.settings = Settings(store, journal, accounts)
+        self.knowledge = Knowledge(Versions(store, journal, accounts, "kb"), self.runtime.cache)
+        self.policies = Policies(Versions(store, journal, accounts, "policy"))
+        self.subjects = Subjects(store)
+        cases = Cases(store, journal, REPLIES)
+        self.replies = Replies(
+            Context(cases, accounts, self.settings, self.knowledge, self.policies, self.subjects, self.runtime)
+        )
+
+    @staticmethod
+    def exists(home: Path) -> bool:
+        return keyring.exists(home)
+
+    @classmethod
+    def open(cls, home: Path, name: str, password: str, runtime: Runtime | None = None) -> "Workspace":
+        cls.expect(home)
+        key = keyring.unlock(home, name, password)
+        workspace = cls(Store.open(home, key), key, runtime)
+        try:
+            workspace.user = workspace.accounts.authenticate(name, password)
+        except BaseException:
+            workspace.close()
+            raise
+        return workspace
+
+    @classmethod
+    def expect(cls, home: Path) -> None:
+        if not cls.exists(home):
+            raise RefusedError("There is no workspace in {home}. Run `countersign init` to make one.", home=home)
+
+    @classmethod
+    def create(
+        cls,
+        home: Path,
+        name: str,
+        password: str,
+        *,
+        organisation: str = "",
+        language: str | None = None,
+        sample: str | None = None,
+        model: str = DEFAULT_DRAFT,
+        runtime: Runtime | None = None,
+    ) -> tuple["Workspace", str]:
+        """The new workspace, whose first user holds every role, and its recovery code."""
+        base = load_sample(sample) if sample else None
+        key = secrets.token_bytes(32)
+        with disk_errors():
+            if home.exists() and any(home.iterdir()):
+                raise RefusedError("{home} is not empty. Choose a new or empty folder for the workspace.", home=home)
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Built aside and moved in, so that a failure leaves no half-made workspace.
+            scratch = Path(tempfile.mkdtemp(dir=home, prefix=".new-"))
+        try:
+            new = cls(Store.create(scratch, key), key, runtime)
+            try:
+                user, recovery_code = new.accounts.create_first(name, password)
+                new.store.set_setting("intake_key", secrets.token_hex(32))
+                title = organisation or (base.title if base else "")
+                new.settings.describe(user, title, language or (sample or "en")[-2:])
+                new.settings.use_model(user, model)
+                new.policies.publish(user, starter_policy())
+                if base:
+                    new.knowledge.publish(user, base)
+            finally:
+                new.close()
+            with disk_errors():
+                for path in scratch.iterdir():
+                    path.rename(home / path.name)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+        workspace = cls(Store.open(home, key), key, new.runtime)
+        workspace.user = user
+        return workspace, recovery_code
+
+    def close(self) -> None:
+        self.store.close()

@@ -1,0 +1,123 @@
+"""Workspaces for tests. The name and search models are real; the drafting model is scripted unless a test asks."""
+
+import hashlib
+import shutil
+from dataclasses import dataclass
+from functools import cache
+
+import pytest
+
+from engine.people.person import Person, Role
+from engine.replies.data import Message
+from engine.runtime import Runtime
+from engine.values import today
+from engine.workspace import Workspace
+from models.catalogue import CATALOGUE, QUICK_DRAFT
+from models.gateway import Generation
+
+PASSWORD = "correct horse battery"
+
+
+@cache
+def real_runtime():
+    return Runtime()
+
+
+def first_choice(schema):
+    if "enum" in schema:
+        return schema["enum"][0]
+    if schema["type"] == "object":
+        return {name: first_choice(inner) for name, inner in schema["properties"].items()}
+    if schema["type"] == "array":
+        return [first_choice(schema["items"]) for _ in range(schema.get("minItems", 0))]
+    return {"boolean": False, "string": ""}[schema["type"]]
+
+
+class ScriptedModel:
+    """Takes the first of every choice, unless `answer` overrides it. Keeps its prompts; raises `fault` if set."""
+
+    def __init__(self):
+        self.spec, self.fingerprint = CATALOGUE[QUICK_DRAFT], {"name": "scripted"}
+        self.requests, self.answer, self.fault = [], {}, None
+
+    def load(self):
+        pass
+
+    def generate(self, request, cancel=None):
+        self.requests.append(request)
+        if self.fault:
+            raise self.fault
+        digest = hashlib.sha256(repr(request).encode()).hexdigest()
+        return Generation(first_choice(request.schema) | self.answer, 5, digest)
+
+
+def scripted_runtime():
+    runtime, model = Runtime(), ScriptedModel()
+    runtime.detector = real_runtime().detector
+    runtime.gateway = lambda name: model
+    runtime.missing = lambda name: real_runtime().missing(QUICK_DRAFT)
+    return runtime
+
+
+@dataclass
+class Office:
+    """`admin` holds every role; `drafter` and `approver` hold just theirs. All share PASSWORD."""
+
+    workspace: Workspace
+    admin: Person
+    drafter: Person
+    approver: Person
+
+    @property
+    def replies(self):
+        return self.workspace.replies
+
+    @property
+    def model(self):
+        return self.workspace.runtime.gateway(QUICK_DRAFT)
+
+    def draft(self, text, by=None, **fields):
+        by = by or self.drafter
+        return self.replies.run(by, self.replies.receive(by, Message(text=text, **fields), new=True).case)
+
+    def outbox(self):
+        return sorted(self.workspace.settings.outbox.glob("*"))
+
+    def steps(self, case):
+        return [(record.step, record.verdict) for record in reversed(self.workspace.journal.records(case=case))]
+
+
+@pytest.fixture(scope="session")
+def built_homes():
+    return {}
+
+
+@pytest.fixture
+def make_office(tmp_path, tmp_path_factory, built_homes):
+    """`make_office("bank-ru", real=True)`. Each sample is built and indexed once, then copied."""
+    opened = []
+
+    def make(sample="bank-en", real=False):
+        if sample not in built_homes:
+            home = tmp_path_factory.mktemp("built") / "home"
+            workspace, _ = Workspace.create(home, "admin", PASSWORD, sample=sample, model=QUICK_DRAFT)
+            workspace.accounts.add(workspace.user, "drafter", PASSWORD, [Role.DRAFTER])
+            workspace.accounts.add(workspace.user, "approver", PASSWORD, [Role.APPROVER])
+            if sample:
+                workspace.knowledge.index(workspace.knowledge.versions.active()).search("?", today())
+            workspace.close()
+            built_homes[sample] = home
+        home = shutil.copytree(built_homes[sample], tmp_path / f"home-{len(opened)}")
+        workspace = Workspace.open(home, "admin", PASSWORD, real_runtime() if real else scripted_runtime())
+        opened.append(workspace)
+        others = (workspace.accounts.authenticate(name, PASSWORD) for name in ("drafter", "approver"))
+        return Office(workspace, workspace.user, *others)
+
+    yield make
+    for workspace in opened:
+        workspace.close()
+
+
+@pytest.fixture
+def office(make_office):
+    return make_office()
