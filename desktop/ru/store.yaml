@@ -43,3 +43,4 @@
 "A password needs at least {limit} characters.": "Пароль должен содержать не меньше {limit} символов."
 "A password may have at most {limit} characters.": "Пароль может содержать не больше {limit} символов."
 "Choose at least one of these roles: {roles}.": "Выберите хотя бы одну из этих ролей: {roles}."
+"The database is read-only or damaged. Check its permissions, or restore a backup.": "База данных доступна только для чтения или повреждена. Проверьте права доступа или восстановите её из резервной копии."

@@ -49,6 +49,10 @@ def database_errors() -> Iterator[None]:
         raise
 
 
+def damaged() -> StorageError:
+    return StorageError("The database is damaged, or the keyring is not its own. Restore a backup of both.")
+
+
 def _explain(error: Exception) -> StorageError | None:
     name = getattr(error, "sqlite_errorname", "")
     match name.removeprefix("SQLITE_").partition("_")[0]:
@@ -57,8 +61,10 @@ def _explain(error: Exception) -> StorageError | None:
         case "BUSY" | "LOCKED":
             return StorageError("Another program is keeping the workspace busy. Wait a moment and try again.")
         case "CORRUPT" | "NOTADB":
-            return StorageError("The database is damaged, or the keyring is not its own. Restore a backup of both.")
-        case "READONLY" | "CANTOPEN" | "PERM":
+            return damaged()
+        case "READONLY":  # also how SQLCipher stops a connection that has read a damaged page
+            return StorageError("The database is read-only or damaged. Check its permissions, or restore a backup.")
+        case "CANTOPEN" | "PERM":
             return StorageError("The database cannot be opened for writing. Check the folder's permissions.")
         case "IOERR":
             return StorageError("The disk could not read or write the database. Check that it is not full or failing.")

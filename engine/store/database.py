@@ -12,7 +12,7 @@ from filelock import FileLock
 from sqlite_utils import Database
 
 from engine.errors import RefusedError, StorageError
-from engine.store.connection import connect, database_errors
+from engine.store.connection import connect, damaged, database_errors
 from engine.store.files import DATABASE, KEYRING, disk_errors, write_atomically
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -97,7 +97,7 @@ class Store:
                 self._writing.add(thread)
                 yield db
                 _require_open_transaction(db)
-                db.commit()
+                _commit(db)
             finally:
                 self._writing.discard(thread)
                 db.rollback()
@@ -105,7 +105,10 @@ class Store:
     def setting(self, name: str, default: Any = None) -> Any:
         with database_errors():
             row = self.db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
-        return json.loads(row[0]) if row else default
+        try:
+            return json.loads(row[0]) if row else default
+        except ValueError:  # SQLCipher reads a damaged last page of a long value as zeros, with no error
+            raise damaged() from None
 
     def set_setting(self, name: str, json_value: object) -> None:
         with self.transaction() as db:
@@ -144,6 +147,13 @@ class Store:
 
 def _setup_lock(home: Path) -> FileLock:
     return FileLock(home / "setup.lock", mode=0o600)
+
+
+def _commit(db: Database) -> None:
+    try:
+        db.commit()
+    except MemoryError as error:  # how SQLCipher refuses to write a page after it has read a damaged one
+        raise damaged() from error
 
 
 def _require_open_transaction(db: Database) -> None:

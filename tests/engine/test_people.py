@@ -1,0 +1,234 @@
+import subprocess
+import sys
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from audit import log
+from desktop import i18n
+from engine.errors import InputError, RefusedError, SignInError, StorageError
+from engine.journal import Journal
+from engine.people import keyring
+from engine.people.accounts import Account, Accounts, recover
+from engine.people.person import Role
+from engine.store import Store
+from engine.store.files import KEYRING, disk_full
+
+KEY = bytes(range(32))
+ADMIN, PASSWORD, OLD, NEW = "Алёна Крайнова", "мой длинный пароль", "old password", "new password"
+
+
+class Office:
+    def __init__(self, home):
+        self.home, self.store = home, Store.create(home, KEY)
+        self.journal = Journal(self.store)
+        self.accounts = Accounts(self.store, self.journal, KEY)
+        self.admin, self.code = self.accounts.create_first(ADMIN, PASSWORD)
+        self.accounts.add(self.admin, "Boris", OLD, [Role.APPROVER])
+        self.boris = self.accounts.authenticate("Boris", OLD)
+
+    def signs_in(self, name, password):
+        try:
+            assert keyring.unlock(self.home, name, password) == KEY
+            return bool(self.accounts.authenticate(name, password))
+        except SignInError:
+            return False
+
+
+@pytest.fixture
+def office(tmp_path):
+    office = Office(tmp_path)
+    with closing(office.store):
+        yield office
+        assert office.journal.verify().ok
+
+
+def test_the_first_user_holds_every_role(office):
+    assert office.accounts.list() == [Account("Boris", {Role.APPROVER}, True), Account(ADMIN, set(Role), True)]
+    assert "key" not in repr(office.admin)
+
+
+@pytest.mark.parametrize("typed", [" алёна  КРАЙНОВА ", "Алена\u00a0Крайнова", unicodedata.normalize("NFD", ADMIN)])
+def test_names_match_as_people_type_them(office, typed):
+    assert office.signs_in(typed, unicodedata.normalize("NFD", PASSWORD))
+    assert office.accounts.authenticate(typed, PASSWORD).name == ADMIN
+    with pytest.raises(InputError, match="already a user"):
+        office.accounts.add(office.admin, typed, NEW, [Role.DRAFTER])
+
+
+def test_no_file_shows_a_name_or_secret(office):
+    for path in office.home.iterdir():
+        for secret in (ADMIN, "Boris", "boris", PASSWORD, OLD, office.code, KEY.hex()):
+            assert secret.encode() not in path.read_bytes()
+
+
+def test_failed_attempts_read_alike_and_are_recorded_without_what_was_typed(office):
+    messages = set()
+    for name, password in [("Boris", "mistyped one"), ("mistyped two", OLD), ("\udcff", "\udcff")]:
+        with pytest.raises(SignInError) as locked:
+            keyring.unlock(office.home, name, password)
+        with pytest.raises(SignInError) as opened:
+            office.accounts.authenticate(name, password)
+        messages |= {str(locked.value), str(opened.value)}
+    failed = [record for record in office.journal.records(step="sign_in") if record.verdict == "failed"]
+    assert len(messages) == 1
+    assert sum(record.details.get("attempts", 1) for record in failed) == 6
+    assert {record.actor for record in failed} == {"Boris", "unknown"}
+    assert b"mistyped" not in b"".join(log.lines(office.store.db))
+
+
+@pytest.mark.parametrize(
+    ("name", "password", "roles"),
+    [(name, NEW, ["drafter"]) for name in (" ", "x" * 65, "a\x00b", "a\u202eb", "System", "Recovery")]
+    + [("Vera", password, ["drafter"]) for password in ("123456789", " " * 10, "x" * 1025)]
+    + [("Vera", NEW, roles) for roles in ([], ["boss"])],
+)
+def test_a_bad_account_is_refused_and_leaves_nothing(office, name, password, roles):
+    before = keyring.load(office.home), office.accounts.list()
+    with pytest.raises(InputError):
+        office.accounts.add(office.admin, name, password, roles)
+    assert (keyring.load(office.home), office.accounts.list()) == before
+
+
+def test_only_an_admin_manages_users(office):
+    for act in (
+        lambda: office.accounts.add(office.boris, "Vera", NEW, [Role.ADMIN]),
+        lambda: office.accounts.set_roles(office.boris, "Boris", [Role.ADMIN]),
+        lambda: office.accounts.disable(office.boris, ADMIN),
+    ):
+        with pytest.raises(RefusedError, match="admin”"):
+            act()
+
+
+def test_roles_are_read_afresh_and_named_in_either_language(office, monkeypatch):
+    office.accounts.require(office.boris, Role.APPROVER, Role.CLINICIAN)
+    office.accounts.set_roles(office.admin, "boris", [Role.DRAFTER])
+    with pytest.raises(RefusedError, match="“approver” or “clinician”") as caught:
+        office.accounts.require(office.boris, Role.APPROVER, Role.CLINICIAN)
+    monkeypatch.setattr(i18n, "_language", "ru")
+    assert "«утверждающий» или «врач»" in i18n.say(caught.value)
+    assert all(f"“{role}”" in i18n.russian() for role in Role)
+
+
+def test_a_disabled_user_loses_the_key_and_their_open_sign_in(office):
+    office.accounts.disable(office.admin, "Boris")
+    with pytest.raises(SignInError):
+        keyring.unlock(office.home, "Boris", OLD)
+    with pytest.raises(SignInError):
+        office.accounts.authenticate("Boris", OLD)
+    with pytest.raises(RefusedError, match="disabled"):
+        office.accounts.require(office.boris, Role.APPROVER)
+    with pytest.raises(RefusedError, match="disabled"):
+        recover(office.home, office.code, "Boris", NEW)
+
+
+def test_the_last_admin_stays(office):
+    with pytest.raises(RefusedError, match="needs an admin"):
+        office.accounts.disable(office.admin, ADMIN)
+    with pytest.raises(RefusedError, match="needs an admin"):
+        office.accounts.set_roles(office.admin, ADMIN, [Role.DRAFTER])
+    office.accounts.set_roles(office.admin, "Boris", [Role.ADMIN])
+    office.accounts.disable(office.admin, ADMIN)
+    assert not office.signs_in(ADMIN, PASSWORD)
+
+
+def test_a_new_password_keeps_the_signing_key(office):
+    with pytest.raises(SignInError):
+        office.accounts.change_password(office.boris, "not the old one", NEW)
+    office.accounts.change_password(office.boris, OLD, NEW)
+    with pytest.raises(SignInError):
+        keyring.unlock(office.home, "Boris", OLD)
+    assert office.signs_in("Boris", NEW)
+    assert office.accounts.authenticate("Boris", NEW).public_key == office.boris.public_key
+
+
+def test_the_recovery_code_sets_a_password_and_a_new_signing_key(office):
+    office.journal.record("Boris", "approve", "ok", signer=office.boris)
+    with pytest.raises(SignInError, match="recovery code"):
+        recover(office.home, keyring.new_recovery_code(), "Boris", NEW)
+    recover(office.home, office.code.lower().replace("-", " ").replace("0", "o"), "boris", NEW)
+    assert (office.signs_in("Boris", OLD), office.signs_in("Boris", NEW)) == (False, True)
+    with pytest.raises(RefusedError, match="Sign in again"):
+        office.accounts.require(office.boris)
+    office.journal.record("Boris", "approve", "ok", signer=office.accounts.authenticate("Boris", NEW))
+    assert [record.details["user"] for record in office.journal.records(step="user_recover")] == ["Boris"]
+
+
+@pytest.mark.parametrize(
+    ("moment", "works"), [("before 1", OLD), ("after 1", OLD), ("before 2", NEW), ("after 2", NEW)]
+)
+def test_a_kill_during_a_password_change_leaves_exactly_one_password(office, moment, works):
+    script = f"""
+import itertools, os, pathlib, sys
+from engine.journal import Journal
+from engine.people.accounts import Accounts
+from engine.people.keyring import Keyring
+from engine.store import Store
+save, saves = Keyring.save, itertools.count(1)
+def dying(ring, home):
+    n = next(saves)
+    if sys.argv[2] != f"before {{n}}":
+        save(ring, home)
+    if sys.argv[2].endswith(str(n)):
+        os._exit(9)
+Keyring.save = dying
+store = Store.open(pathlib.Path(sys.argv[1]), {KEY!r})
+accounts = Accounts(store, Journal(store), {KEY!r})
+accounts.change_password(accounts.authenticate("Boris", {OLD!r}), {OLD!r}, {NEW!r})
+"""
+    child = subprocess.run([sys.executable, "-c", script, office.home, moment], cwd=Path(__file__).parents[2])
+    assert child.returncode == 9
+    assert [password for password in (OLD, NEW) if office.signs_in("Boris", password)] == [works]
+    assert len(keyring.load(office.home).slots) == 3
+
+
+def test_a_rolled_back_password_change_keeps_the_old_one(office):
+    with pytest.raises(KeyError), office.store.transaction():
+        office.accounts.change_password(office.boris, OLD, NEW)
+        raise KeyError
+    assert (office.signs_in("Boris", NEW), office.signs_in("Boris", OLD)) == (False, True)
+
+
+def test_no_user_is_added_when_the_keyring_cannot_be_saved(office, monkeypatch):
+    def fail(path, data):
+        raise disk_full()
+
+    monkeypatch.setattr(keyring, "write_atomically", fail)
+    with pytest.raises(StorageError, match="full"):
+        office.accounts.add(office.admin, "Vera", NEW, [Role.DRAFTER])
+    assert len(office.accounts.list()) == len(office.journal.records(step="user_add")) == 2
+
+
+def test_users_added_at_once_can_all_sign_in(office):
+    def add(name):
+        with closing(Store.open(office.home, KEY)) as store:
+            accounts = Accounts(store, Journal(store), KEY)
+            accounts.add(accounts.authenticate(ADMIN, PASSWORD), name, NEW, [Role.DRAFTER])
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add, "abcdefgh"))
+    assert all(office.signs_in(name, NEW) for name in "abcdefgh")
+
+
+def test_a_set_up_that_stopped_can_be_repeated_but_a_finished_one_cannot(tmp_path):
+    with closing(Store.create(tmp_path, bytes(32))) as store, pytest.raises(InputError):
+        Accounts(store, Journal(store), bytes(32)).create_first(ADMIN, "short")
+    assert not keyring.exists(tmp_path)
+    office = Office(tmp_path)
+    with closing(office.store):
+        with pytest.raises(RefusedError):
+            office.accounts.create_first("Vera", NEW)
+        with pytest.raises(RefusedError):
+            Store.create(tmp_path, bytes(32))
+        assert office.signs_in(ADMIN, PASSWORD)
+
+
+def test_a_missing_or_damaged_keyring_is_named(tmp_path):
+    with pytest.raises(StorageError, match="no workspace"):
+        keyring.unlock(tmp_path, ADMIN, PASSWORD)
+    (tmp_path / KEYRING).write_bytes(b"\xff{")
+    with pytest.raises(StorageError, match="damaged"):
+        keyring.unlock(tmp_path, ADMIN, PASSWORD)
