@@ -41,7 +41,7 @@ def _closed(schema: Any) -> Any:
 
 
 class Constraint(LLGuidanceLogitsProcessor):
-    """Outlines' processor for one answer, extended to run ahead over the tokens that the grammar leaves no choice in."""
+    """Outlines' processor for one answer, extended to run ahead over tokens that the grammar forces."""
 
     def __init__(self, compiled: LLMatcher, tokenizer: LLTokenizer) -> None:
         # Outlines would compile the grammar anew for each answer, and log its errors, which quote the text.
