@@ -7,6 +7,7 @@ the answer does not depend on what ran earlier, even where a kernel's rounding d
 
 import ctypes
 import json
+import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
@@ -33,7 +34,9 @@ class Decoder:
         assert spec.prompt_format
         self._format, self._limit = spec.prompt_format, spec.context_tokens
         self._runtime = Runtime(path, context_tokens=self._limit, batch_tokens=BATCH_TOKENS, encoder=False)
-        self._tokenizer = lltokenizer_from_vocab(self._runtime.vocabulary)
+        # llguidance calls a renamed function of llama-cpp-python, which warns once for each token.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            self._tokenizer = lltokenizer_from_vocab(self._runtime.vocabulary)
         self._compile = lru_cache(maxsize=32)(partial(compile_schema, self._tokenizer))
         self._held: list[Segment] = []  # whole segments at the start of llama.cpp's context
         self._saved: OrderedDict[tuple[Segment, ...], ctypes.Array[Any]] = OrderedDict()

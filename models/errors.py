@@ -27,6 +27,10 @@ class TokenBudgetError(ModelFaultError):
     """The answer was not complete within the request's tokens."""
 
 
+class GrammarError(ModelFaultError):
+    """The request's schema cannot be made into a grammar."""
+
+
 class ModelTimeoutError(ModelFaultError):
     """The answer was not complete within the request's time."""
 

@@ -9,6 +9,7 @@ from models.cache import ModelCache
 from models.catalogue import DEFAULT_DRAFT, find
 from models.errors import (
     CancelledError,
+    GrammarError,
     ModelError,
     ModelFaultError,
     ModelTimeoutError,
@@ -73,11 +74,15 @@ class Gateway:
             decoder = self._loaded()
             deadline = time.monotonic() + request.timeout_s
             generation = decoder.generate(request, interrupt)
-        except (PromptTooLongError, TokenBudgetError):
+        except (PromptTooLongError, TokenBudgetError, GrammarError):
             # These follow from the request alone: three long messages must not stop everyone else's drafts.
+            raise
+        except ModelTimeoutError:
+            self._breaker.failed()
             raise
         except ModelFaultError:
             self._breaker.failed()
+            self._decoder = None  # llama.cpp's state is unknown now
             raise
         except ModelError:
             raise

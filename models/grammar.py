@@ -9,7 +9,7 @@ from llguidance import LLMatcher, LLTokenizer
 from numpy.typing import NDArray
 from outlines.backends.llguidance import LLGuidanceLogitsProcessor
 
-from models.errors import ModelFaultError
+from models.errors import GrammarError
 
 # A schema can hold values from a customer's message, and the cache is a plain file.
 outlines.disable_cache()
@@ -73,4 +73,4 @@ class Constraint(LLGuidanceLogitsProcessor):
 
     def _check(self) -> None:
         if self._matcher.is_error():
-            raise ModelFaultError("The model cannot follow the form of answer that was asked for.")
+            raise GrammarError("The model cannot follow the form of answer that was asked for.")
