@@ -18,6 +18,10 @@ class History:
         self.accounts.require(by, *(Role if case else (Role.AUDITOR, Role.ADMIN)))
         return self.journal.records(case=case and case.strip().upper(), **filters)
 
+    def length(self) -> int:
+        """Grows with every change by any process, so a window can tell when to read again."""
+        return next((record.seq for record in self.journal.records(limit=1)), 0)
+
     def verify(self, by: Person) -> Report:
         self.accounts.require(by, *Role)
         return self.journal.verify()

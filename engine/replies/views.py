@@ -66,6 +66,7 @@ class ReplyView:
     parts: tuple[Part, ...]
     text: str
     has_answer: bool
+    held: bool  # a person must look first; passing the text to `edit` unchanged says that one has
     content: str  # the digest of this exact reply: pass it back as `seen`
     fields: tuple[Field, ...]
     generated_tokens: int
@@ -109,6 +110,7 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         parts=reply.shown_parts,
         text=reply.text,
         has_answer=reply.has_answer,
+        held=bool(reply.holds),
         content=digest(case, reply.content),
         fields=tuple(Field(name, blanks[name].type, value) for name, value in values.items() if name in blanks),
         generated_tokens=reply.draft.generated_tokens if reply.draft else 0,
