@@ -14,10 +14,12 @@ from presidio_analyzer import (
 from presidio_analyzer.nlp_engine import NoOpNlpEngine
 from presidio_analyzer.predefined_recognizers import IbanRecognizer, IpRecognizer
 
+from engine.privacy.detection import english_addresses, russian_addresses
 from engine.privacy.detection.english_names import EnglishNames
 from engine.privacy.detection.numbers import find_numbers
 from engine.privacy.detection.organisation import find_own, spare
 from engine.privacy.detection.plain import make_plain
+from engine.privacy.detection.quasi import find_quasi_identifiers
 from engine.privacy.detection.russian_names import RussianNames
 from engine.privacy.detection.shapes import SHAPES
 from engine.privacy.tokens import KINDS, Span, merge
@@ -46,8 +48,6 @@ class _Recogniser(EntityRecognizer):
 
 class Analyzer:
     def __init__(self, cache: ModelCache) -> None:
-        tagger = Tagger(cache)
-        tagger.load()
         recognisers = [
             IbanRecognizer(supported_entity="ACCOUNT"),
             IpRecognizer(supported_entity="IP", patterns=[p for p in IpRecognizer.PATTERNS if p.score > _SHAPE]),
@@ -57,7 +57,10 @@ class Analyzer:
             ),
             _Recogniser("numbers", find_numbers),
             _Recogniser("Russian names", RussianNames().find),
-            _Recogniser("English names", EnglishNames(tagger).find),
+            _Recogniser("English names", EnglishNames(Tagger(cache)).find),
+            _Recogniser("English addresses", english_addresses.find_addresses),
+            _Recogniser("Russian addresses", russian_addresses.find_addresses),
+            _Recogniser("quasi-identifiers", find_quasi_identifiers),
         ]
         self._engine = AnalyzerEngine(
             registry=RecognizerRegistry(recognisers, supported_languages=[_LANGUAGE]),

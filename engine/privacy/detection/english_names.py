@@ -1,22 +1,192 @@
-"""Names in the Latin alphabet."""
+"""Names in the Latin alphabet: a tagger on text with its capitals restored, then cue words and repetition."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
+import regex
+
+from engine.privacy.detection import lexicon
+from engine.privacy.detection.lexicon import FUNCTION_WORDS, MONTHS, PARTICLES
+from engine.privacy.detection.medicines import is_medicine, names_medicine
 from engine.privacy.tokens import Span
 from models.tagger import Tagger
+
+_WORD = regex.compile(r"(?<![\w@]|\w\.(?=\w{2,3}\b))(?:[oOdD]'(?=\p{Latin}{3}))?\p{Latin}++(?![\w@])")
+_TITLES = frozenset(("mr", "mrs", "ms", "miss", "mx", "dr", "prof", "doctor", "nurse", "sir", "madam", "professor"))
+# After these, nearly any word is a name.
+_NAMING = regex.compile(
+    r"\b(?:(?:my|his|her|first|last|full|maiden|middle|\w+'s) (?:sur)?name(?: is| was|'s)|surname(?: is)?|name ?:"
+    r"|(?:mr|mrs|mx|dr|prof)\.?|(?<!\d ?)ms\.|меня зовут)[ :]{1,2}$",
+    regex.I,
+)
+# After these, a word is a name if it looks like one.
+_HINTING = regex.compile(
+    r"(?:\b(?:i am|i'm|im|this is|call me|calls me|named|name of|name is|names?|ask for|dear|hi|hello|hey|attn|ms|miss"
+    r"|doctor|nurse|patient|son|daughter|wife|husband|partner|mother|father|mum|mom|dad|brother|sister|friend|child"
+    r"|colleague|(?:spoke|talked|speak|talk) (?:to|with)|behalf of|signed)[,:]? "
+    r"|\b(?:regards|sincerely|faithfully|thanks|thank you|cheers|best|wishes|yours)[,.!]?\s+)$",
+    regex.I,
+)
+_SURE, _POSSIBLE = 0.4, 0.03
+
+
+@dataclass
+class _Word:
+    start: int
+    end: int
+    typed: str
+    proper: bool = False  # has, or should have, a capital that no full stop explains
+    person: float = 0.0
+    name: bool = False
+
+    @property
+    def lower(self) -> str:
+        return self.typed.lower()
 
 
 class EnglishNames:
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
+        tagger.load()
+        lexicon.frequency("")
 
     def find(self, text: str) -> Iterator[Span]:
-        start = end = None
-        for word in self._tagger.tag(text):
-            if word.probabilities["PER"] > 0.4 and text[word.start].isascii():
-                if start is not None and word.start - end > 1:
-                    yield Span(start=start, end=end, kind="PERSON")
-                    start = None
-                start, end = word.start if start is None else start, word.end
-        if start is not None:
-            yield Span(start=start, end=end, kind="PERSON")
+        words = [_Word(*match.span(), match[0]) for match in _WORD.finditer(text)]
+        if not words:
+            return
+        self._tag(_recase(text, words), words)
+        for word in words:
+            word.name = _is_name(text, word)
+        _extend(text, words)
+        # The tagger often knows a name in one sentence and not in the next.
+        known = {word.lower for word in words if word.name and len(word.typed) > 2} - PARTICLES
+        for word in words:
+            word.name |= word.proper and word.lower in known and not names_medicine(text, word.end)
+        yield from _join(text, words)
+
+    def _tag(self, cased: str, words: list[_Word]) -> None:
+        # The tagger reads Cyrillic letter by letter, which is slow and tells it nothing.
+        latin = regex.sub(r"[\p{Cyrillic}\p{So}]|(?<=[^\p{L}\s]{4})[^\p{L}\s]", " ", cased)
+        # It also ignores line breaks, and would read a signature block as one long company name.
+        latin = regex.sub(r"(?<=\w ?)\n", ",", latin)
+        tagged = {word.start: word.probabilities for word in self._tagger.tag(latin)}
+        for word in words:
+            if found := tagged.get(word.start):
+                word.person = found["PER"]
+
+
+def _recase(text: str, words: list[_Word]) -> str:
+    """The text as a newspaper would print it, which is all that the tagger has ever read."""
+    characters = list(text)
+    previous: _Word | None = None
+    for word in words:
+        typed, before = word.typed, text[max(0, word.start - 30) : word.start]
+        opens = word.start == 0 or bool(regex.search(r"(?:[.!?] |\n)\W*$", before))
+        follows_name = previous is not None and previous.proper and text[previous.end : word.start] in (" ", ". ", "-")
+        if len(typed) == 1:
+            word.proper = typed not in "aAiI" and not before.endswith("'") and (typed.isupper() or follows_name)
+        elif typed.islower() or typed.isupper():
+            word.proper = lexicon.is_proper(typed) and not before.endswith("'")
+            if follows_name or _HINTING.search(before):
+                word.proper |= word.lower not in FUNCTION_WORDS and lexicon.capital_odds(typed) > -1
+            word.proper |= bool(_NAMING.search(before)) and _could_be_name(word)
+        else:
+            word.proper = word.lower not in FUNCTION_WORDS and (not opens or lexicon.capital_odds(typed) > -1)
+        if len(typed) > 1 and not (typed.islower() or typed.isupper()):
+            shown = typed
+        elif len(typed) > 1 and lexicon.is_acronym(typed) and not lexicon.is_rare(typed):
+            shown, word.proper = typed.upper(), False
+        else:
+            capital = word.proper or opens or word.lower == "i" or word.lower in _TITLES - {"miss", "doctor", "nurse"}
+            shown = typed.title() if capital else word.lower
+        if len(shown) == len(typed):
+            characters[word.start : word.end] = shown
+        previous = word
+    return "".join(characters)
+
+
+def _could_be_name(word: _Word) -> bool:
+    """Hope and Will could; "misspelled" and "wrong" could not."""
+    if word.lower in FUNCTION_WORDS:
+        return False
+    return word.typed.istitle() or word.lower in ("will", "may", "hope") or lexicon.capital_odds(word.typed) > -1.6
+
+
+def _is_name(text: str, word: _Word) -> bool:
+    if word.lower in FUNCTION_WORDS or word.lower in _TITLES or len(word.typed) == 1:
+        return False
+    before = text[max(0, word.start - 30) : word.start]
+    if _NAMING.search(before) and _could_be_name(word):
+        return True
+    if names_medicine(text, word.end):
+        return False
+    if lexicon.capital_odds(word.typed) < 1.5 and is_medicine(text, word.start, word.end):
+        return False
+    if word.person > _SURE:
+        return word.proper or lexicon.capital_odds(word.typed) > -1.5 or word.person > 0.9
+    if not word.proper or word.lower in MONTHS:
+        return False
+    if word.person > _POSSIBLE / 3 and _has_own_line(text, word):
+        return True
+    if _HINTING.search(before) and (word.person > _POSSIBLE or lexicon.commonness(word.typed) < -14.5):
+        return lexicon.is_proper(word.typed)
+    return word.person > 3 * _POSSIBLE and lexicon.is_proper(word.typed)
+
+
+def _has_own_line(text: str, word: _Word) -> bool:
+    """A line of two or three proper names and nothing else is a signature or a letterhead."""
+    line = regex.match(
+        r"(?:^|\n)\W{0,5}(?P<word>\p{L}+)(?:\.? (?P<word>\p{L}+)){1,3} ?(?:\n|$)",
+        text,
+        pos=max(0, text.rfind("\n", max(0, word.start - 60), word.start)),
+    )
+    return bool(
+        line and line.end() >= word.end and all(len(w) == 1 or lexicon.is_proper(w) for w in line.captures("word"))
+    )
+
+
+def _extend(text: str, words: list[_Word]) -> None:
+    """Half a name is still a name: take in the initials, particles and surnames that touch one."""
+    for order in (words, words[::-1]):
+        for index, (known, word) in enumerate(zip(order, order[1:], strict=False), 2):
+            if not known.name or word.name or not _touch(text, known, word) or word.lower in _TITLES:
+                continue
+            beyond = order[index] if index < len(order) and _touch(text, word, order[index]) else None
+            continues = beyond is not None and (beyond.name or beyond.proper or beyond.lower in PARTICLES)
+            if len(word.typed) == 1:
+                dotted = text[word.end : word.end + 1] == "."
+                word.name = word.proper or (dotted and text[word.start - 1 : word.start] != "'")
+                word.name |= beyond is not None and beyond.name and word.typed not in "aiI"
+            elif word.lower in PARTICLES:
+                word.name = continues and order is words
+            elif word.proper and word.lower not in MONTHS and not is_medicine(text, word.start, word.end):
+                word.name = lexicon.is_proper(word.typed) or word.person > _POSSIBLE or _ends_name(text, known, word)
+            elif order is words:
+                word.name = _ends_name(text, known, word)
+
+
+def _ends_name(text: str, known: _Word, word: _Word) -> bool:
+    """In "my name is tom baker," the comma shows that "baker" is the surname."""
+    before = text[max(0, known.start - 30) : known.start]
+    return bool(
+        word.start > known.start
+        and _could_be_name(word)
+        and (_NAMING.search(before) or _HINTING.search(before))
+        and regex.match(r" ?(?:[,.;\n(]|$|and\b)", text[word.end : word.end + 5])
+    )
+
+
+def _touch(text: str, one: _Word, other: _Word) -> bool:
+    first, second = (one, other) if one.start < other.start else (other, one)
+    gap = text[first.end : second.start]
+    return gap in (" ", "-") or (len(first.typed) == 1 and gap in (".", ". "))
+
+
+def _join(text: str, words: list[_Word]) -> Iterator[Span]:
+    runs: list[list[_Word]] = []
+    for word in (word for word in words if word.name):
+        if runs and _touch(text, runs[-1][-1], word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return (Span(start=run[0].start, end=run[-1].end, kind="PERSON") for run in runs)

@@ -66,8 +66,13 @@ _RUN = regex.compile(
 _FEWEST_DIGITS = 7
 
 
+def mask_meaningful(text: str) -> str:
+    """Blank out sums, doses, dates and times, which a reply needs and which must not be taken for identifiers."""
+    return _MEANINGFUL.sub(lambda match: "~" * len(match[0]), text)
+
+
 def find_numbers(text: str) -> Iterator[Span]:
-    masked = _MEANINGFUL.sub(lambda match: "~" * len(match[0]), text)
+    masked = mask_meaningful(text)
     for match in _LABELLED.finditer(masked):
         kind = next(kind for kind in _CUES if match[kind])
         value = match["value"]

@@ -1,0 +1,75 @@
+"""Details that are harmless apart and single a person out together: an age or birth year with a place or employer."""
+
+from collections.abc import Iterator
+
+import regex
+
+from engine.privacy.detection import lexicon
+from engine.privacy.detection.morphology import CYRILLIC
+from engine.privacy.detection.russian_addresses import is_place
+from engine.privacy.detection.shapes import BORN, BORN_AFTER, DATE, YEAR
+from engine.privacy.tokens import Span
+
+_BIRTH_YEAR = regex.compile(
+    rf"{BORN}\K{YEAR}\b(?![./-]\d)|\b(?:{YEAR}|(?<![\d./-])\d\d){BORN_AFTER}|\b(?:born in|родил\w+ в) [\p{{L}} ,-]{{2,30}} (?:in|в) \K{YEAR}\b",
+    regex.I,
+)
+_BIRTH_DATE = regex.compile(rf"{BORN}{DATE}|\b{DATE}{BORN_AFTER}", regex.I)
+_SPELLED = r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?"
+_AGE = regex.compile(
+    rf"\b(?:\d{{1,3}}|{_SPELLED})(?=[ -]?(?:(?:years?|yrs?)[ -](?:old|of age)|y[./]?o\b)|-?летн)"
+    rf"|\b(?:aged?|i am|i'm|im|(?:s?he|son|daughter|mother|father|wife|husband) is|turned|возраст):? \K(?:\d{{1,3}}|{_SPELLED})"
+    r"\b(?=[,.;)](?!\d)|$|\n| (?:and|from|years|now|лет|год))"
+    r"|(?:\b(?:мне|ей|ему|сыну|дочери|дочке|реб[её]нку|маме|папе|отцу|мужу|жене|пациент\w{0,2}|мужчин\w|женщин\w)(?: уже)?|,) "
+    r"\K\d{1,3}(?= (?:лет|года?)\b(?! назад))|\bмне \K\d\d(?=[,.](?!\d)| и )",
+    regex.I,
+)
+_WORDS = r"(?P<word>[\p{L}&][\p{L}\d&'-]{0,30})(?: (?P<word>[\p{L}&][\p{L}\d&'-]{0,30})){0,3}"
+_PLACE = regex.compile(
+    r"\b(?:from|in|near|outside|(?:resident|native|village|town|city) of|из|в|во|под|жител\w+|урожен\w+)"
+    rf" (?P<marker>(?:города?|городе|сел[ае]|деревн[ие]|пос[её]лк[ае]|станиц[ые]) |(?:г|с|пос|дер)\. ?)?(?={_WORDS})",
+    regex.I,
+)
+_REGION = regex.compile(r"\b[\p{L}-]{3,30}[сц]к\w{2,3} (?:обл\b|област[ьи]|кра[йея]\b|район\w?|р-н\w?)", regex.I)
+_EMPLOYER = regex.compile(
+    r"\b(?:(?:work(?:s|ed|ing)?(?: as an? \w+(?: \w+)?)?|employed|teach(?:es)?|job|employee|an? \w{3,}(?:er|or|ist|ian)"
+    r"|an? nurse) (?:at|for|by)(?: the| an?)?|employer(?: is|:)|(?:работа(?:ю|ет|ла?)|служ(?:у|ит))(?: \w+(?:ом|ем|ей|ой))? (?:в|на)"
+    r"|работодатель:?|место работы:?|сотрудни\w{1,3}) "
+    r"\K(?:(?!(?:and|but|as|in|for|since|so|who|to|i|my|you|your|me|и|а|но|уже|в|с|мне|я|ваш\w*|home)\b)"
+    r"[«\"№]?[\p{L}\d&][\p{L}\d&'-]{0,30}[»\"]? ?){1,4}(?<! )",
+    regex.I,
+)
+
+
+def find_quasi_identifiers(text: str) -> Iterator[Span]:
+    years = [Span(start=match.start(), end=match.end(), kind="BIRTH") for match in _BIRTH_YEAR.finditer(text)]
+    yield from years
+    ages = [Span(start=match.start(), end=match.end(), kind="AGE") for match in _AGE.finditer(text)]
+    if years or ages or _BIRTH_DATE.search(text):
+        employers = [Span(start=match.start(), end=match.end(), kind="EMPLOYER") for match in _EMPLOYER.finditer(text)]
+        if whereabouts := [*employers, *_places(text)]:
+            yield from ages + whereabouts
+
+
+def _places(text: str) -> Iterator[Span]:
+    for match in _REGION.finditer(text):
+        yield Span(start=match.start(), end=match.end(), kind="PLACE")
+    for match in _PLACE.finditer(text):
+        words, ends = match.captures("word"), match.ends("word")
+        count = next((i for i, word in enumerate(words) if not _is_place_word(word)), len(words))
+        if (
+            not count
+            and len(words) > 1
+            and regex.fullmatch(r"(?i)new|north|south|east|west|(?:нижн|велик)\w+", words[0])
+        ):
+            count = 2 * _is_place_word(words[1])
+        if count := max(count, bool(match["marker"])):
+            yield Span(start=match.starts("word")[0], end=ends[count - 1], kind="PLACE")
+
+
+def _is_place_word(word: str) -> bool:
+    if CYRILLIC.search(word):
+        return is_place(word) or (word.istitle() and len(word) > 2)
+    if word.lower() in lexicon.MONTHS or word.lower().split("'")[0] in lexicon.FUNCTION_WORDS:
+        return False
+    return word.istitle() or lexicon.is_proper(word)
