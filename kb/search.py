@@ -1,17 +1,32 @@
 """Finds the entries that answer a message."""
 
-import re
-from collections.abc import Callable, MutableMapping
+import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from itertools import count
+from weakref import WeakValueDictionary
 
 from kb.base import KnowledgeBase
-from kb.entry import NOT_PROSE
+from kb.entry import LANGUAGES, Language, language_of
+from kb.message import Sentence, sentences
+from kb.ranking import ACROSS_LANGUAGES_MIX, ENGLISH_MIX, RUSSIAN_MIX, WORDS, Ranker, examples
+from kb.vectors import Memo, kept_vectors
 from models.cache import ModelCache
+from models.catalogue import SEARCH, SEARCH_ENGLISH, find
 from models.encoder import Encoder
 
-SURE_SCORE = 0.72
-SURE_MARGIN = 0.05
+SURE_SCORE = 0.4
+SURE_MARGIN = 0.2
+
+MIXES = {"en": ENGLISH_MIX, "ru": RUSSIAN_MIX}
+ASIDE = 0.5  # the weight of a sentence that asks nothing, when another one does
+MAX_SENTENCES = 6
+MAX_SKIMMED = 200
+MAX_WHOLE = 1_000
+
+# Versions of a knowledge base that are open together share their loaded encoders.
+_encoders: WeakValueDictionary[tuple[str, str], Encoder] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -21,23 +36,72 @@ class Hit:
 
 
 class Index:
+    """`memo` keeps the vectors of the knowledge base's texts between runs. Nothing of a message is put there."""
+
     def __init__(
         self,
         kb: KnowledgeBase,
         cache: ModelCache,
-        memo: MutableMapping[str, bytes] | None = None,
+        memo: Memo | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        self._encoder = Encoder(cache)
-        self.encoder_sha256 = self._encoder.sha256
-        self._examples = [(entry, question) for entry in kb.entries.values() for question in entry.questions]
-        self._vectors = self._encoder.embed([question for _, question in self._examples])
+        names = (SEARCH, SEARCH_ENGLISH)
+        self.encoder_sha256 = hashlib.sha256(" ".join(find(name).sha256 for name in names).encode()).hexdigest()
+        self._encoders = {name: _encoders.setdefault((str(cache.root), name), Encoder(cache, name)) for name in names}
+        memo = {} if memo is None else memo
+        entries = sorted(kb.entries.values(), key=lambda entry: entry.id)
+        total = sum(len(examples(entry)) * len(MIXES[entry.language].keys() - {WORDS}) for entry in entries)
+        steps = count(1)
+
+        def step() -> None:
+            done = next(steps)
+            if progress and (done % 20 == 0 or done == total):
+                progress(done, total)
+
+        self._rankers: dict[Language, Ranker] = {}
+        for language in LANGUAGES:
+            if own := [entry for entry in entries if entry.language == language]:
+                texts = [text for entry in own for text in examples(entry)]
+                used = [name for name in names if name in MIXES[language]]
+                vectors = {name: kept_vectors(self._encoders[name], texts, memo, step) for name in used}
+                self._rankers[language] = Ranker(own, vectors)
 
     def search(self, text: str, day: date, limit: int = 5) -> list[Hit]:
-        sentences = re.split(r"(?<=[.?!])\s+", NOT_PROSE.sub("", text))[:20]
-        closeness = (self._vectors @ self._encoder.embed(sentences).T).max(axis=1)
+        """The best entries that are valid on `day`. An entry scores by the reading of the message that suits it best."""
+        found = sentences(text)
+        language = language_of(" ".join(sentence.text for sentence in found))
+        mixes = {other: MIXES[language] if other == language else ACROSS_LANGUAGES_MIX for other in self._rankers}
+        used = {name: encoder for name, encoder in self._encoders.items() if any(name in m for m in mixes.values())}
         best: dict[str, float] = {}
-        for (entry, _), score in zip(self._examples, closeness, strict=True):
-            if entry.valid_on(day):
-                best[entry.id] = max(best.get(entry.id, 0.0), min(1.0, float(score)))
-        return [Hit(entry, best[entry]) for entry in sorted(best, key=lambda entry: -best[entry])[:limit]]
+        for reading, weight in self._readings(found).items():
+            vectors = {name: encoder.embed([reading])[0] for name, encoder in used.items()}
+            scores = {other: self._rankers[other].scores(reading, vectors, mix, day) for other, mix in mixes.items()}
+            # The better the message's own language answers it, the less a translation of that answer competes.
+            doubt = 1 - _bounded(max(scores.get(language, {}).values(), default=0.0))
+            for other, by_entry in scores.items():
+                share = weight if other == language else weight * doubt**2
+                for entry, score in by_entry.items():
+                    best[entry] = max(best.get(entry, -1.0), share * score)
+        ranked = sorted(best, key=lambda entry: (-best[entry], entry))[:limit]
+        return [Hit(entry, round(_bounded(best[entry]), 4)) for entry in ranked]
+
+    def _readings(self, found: list[Sentence]) -> dict[str, float]:
+        """The message as a whole, and its likeliest sentences alone, each with a weight."""
+        if not found:
+            return {"": 0.0}
+        if len(found) > MAX_SENTENCES:
+            skimmed = sorted(dict.fromkeys(found), key=lambda sentence: not sentence.asks)[:MAX_SKIMMED]
+            kept = sorted(skimmed, key=self._promise, reverse=True)[:MAX_SENTENCES]
+            found = sorted(kept, key=found.index)
+        any_asks = any(sentence.asks for sentence in found)
+        readings = {sentence.text: ASIDE if any_asks and not sentence.asks else 1.0 for sentence in found}
+        return readings | {" ".join(sentence.text for sentence in found)[:MAX_WHOLE]: 1.0}
+
+    def _promise(self, sentence: Sentence) -> float:
+        """A cheap guess, by words alone, at whether a sentence is worth the encoders' time."""
+        closeness = [float(ranker.words.closeness(sentence.text).max()) for ranker in self._rankers.values()]
+        return max(closeness, default=0.0) * (1.0 if sentence.asks else ASIDE)
+
+
+def _bounded(score: float) -> float:
+    return min(1.0, max(0.0, score))

@@ -8,6 +8,7 @@ from models.errors import ModelError
 DEFAULT_DRAFT = "smollm2-1.7b"
 QUICK_DRAFT = "smollm2-135m"
 SEARCH = "minilm-multilingual"
+SEARCH_ENGLISH = "minilm-english"
 NAMES = "bert-ner"
 
 Role = Literal["draft", "search", "names"]
@@ -151,6 +152,25 @@ _SPECS = (
         sha256="f0931148ab5be8453bcabc0dbe4659d595df288a21890dd6f0a5c8663e4c0fd9",
         size=134_701_312,
         languages=("en", "ru"),
+        licence="Apache-2.0",
+        context_tokens=128,
+        quantisation="Q8_0",
+    ),
+    ModelSpec(
+        name=SEARCH_ENGLISH,
+        role="search",
+        repository="sentence-transformers/all-MiniLM-L12-v2",
+        revision="a50ef00143b4d5391434df20ae11632588ac25be",
+        sources=(
+            Source("config.json", 615, "bc451f333af67312ba0de5018ef1c9ba663cb18549443e568f0bd35262dc1c48"),
+            Source("tokenizer.json", 466_247, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
+            Source(
+                "model.safetensors", 133_466_304, "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542"
+            ),
+        ),
+        sha256="effe9bcbcae77d6d40667a5465e7b6c9d06085a4a2a96ce042df3638c89ef4c4",
+        size=36_523_936,
+        languages=("en",),
         licence="Apache-2.0",
         context_tokens=128,
         quantisation="Q8_0",
