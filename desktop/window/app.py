@@ -1,0 +1,192 @@
+"""The main window: set-up or sign-in first, then the shell."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLibraryInfo, QSettings, QSize, QTimer, QTranslator
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+
+from desktop.i18n import LANGUAGES, current_language, set_language, tr
+from desktop.window import theme
+from desktop.window.entrance import Founding, RecoveryCode, SetUp, SignIn
+from desktop.window.session import Session
+from desktop.window.shell import Shell
+from desktop.window.tasks import Tasks
+from desktop.window.widgets import STRETCH, button, frame, row
+from engine.demo import Demo
+from engine.people.person import Person
+from engine.runtime import Runtime
+from engine.workspace import Workspace
+
+
+class Window(QMainWindow):
+    """`preferences` holds this computer's language and theme, and nothing about the workspace."""
+
+    def __init__(
+        self, home: Path, preferences: QSettings, demo: Demo | None = None, runtime: Runtime | None = None
+    ) -> None:
+        super().__init__()
+        self.setWindowTitle("Countersign")
+        self._home, self._preferences, self._demo, self._runtime = home, preferences, demo, runtime
+        self.tasks = Tasks(self)
+        self.session: Session | None = None
+        self._qt_words = QTranslator(self)
+        self._may_close = False
+        self._dark = bool(preferences.value("dark", theme.system_is_dark(), bool))
+        theme.apply(dark=self._dark)
+        self._speak(demo.language if demo else str(preferences.value("language", current_language())))
+        if Workspace.exists(home):
+            self._show_sign_in()
+        else:
+            self._show_set_up(Founding())
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+
+    @property
+    def page(self) -> QWidget:
+        return self.centralWidget()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """Stays open until what was typed is saved, and if it cannot be, until the person has chosen what to do."""
+        page = self.page
+        if isinstance(page, RecoveryCode) and not page.kept.isChecked():
+            page.problem.tell("warning", tr("Keep the code and tick the box before you close the window."))
+            event.ignore()
+            return
+        if isinstance(page, Shell) and not self._may_close:
+            page.settle(self._close_soon)
+            event.setAccepted(self._may_close)
+
+    def finish(self) -> None:
+        """After the window has closed: lets running work end, then closes the workspace."""
+        if isinstance(self.page, Shell) and self.page.installer:
+            self.page.installer.stop()
+        self.tasks.close()
+        if self.session:
+            self.session.workspace.close()
+        QApplication.removeTranslator(self._qt_words)
+
+    def _close_soon(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def _show(self, page: QWidget) -> None:
+        if old := self.takeCentralWidget():
+            old.hide()
+            old.deleteLater()
+        self.setCentralWidget(page)
+        page.setFocus()
+
+    def _show_set_up(self, typed: Founding) -> None:
+        self._show(SetUp(self._found, typed, self._switches()))
+
+    def _show_sign_in(self) -> None:
+        self._show(SignIn(self._sign_in, self._demo, self._switches()))
+
+    def _show_shell(self, place: str = "", case: str = "") -> None:
+        assert self.session
+        shell = Shell(self.session, self._switches(), place, case)
+        shell.leaving.connect(self._show_sign_in)
+        self._show(shell)
+
+    def _found(self, typed: Founding) -> None:
+        page, language = self.page, current_language()
+        assert isinstance(page, SetUp)
+        create = partial(
+            Workspace.create,
+            self._home,
+            typed.name,
+            typed.password,
+            organisation=typed.organisation,
+            language=language,
+            sample=f"{typed.sample}-{language}" if typed.sample else None,
+            runtime=self._runtime,
+        )
+        self.tasks.quick(self, create, self._founded, page.refused)
+
+    def _founded(self, made: tuple[Workspace, str]) -> None:
+        workspace, code = made
+        self.session = Session(self, self.tasks, workspace, self._demo)
+        self._show(RecoveryCode(code, lambda: self._admit(workspace.user)))
+
+    def _sign_in(self, name: str, password: str) -> None:
+        """Changing user keeps the workspace open, so that drafts under way go on."""
+        page = self.page
+        assert isinstance(page, SignIn)
+        if self.session:
+            authenticate = partial(self.session.workspace.accounts.authenticate, name, password)
+            self.tasks.quick(self, authenticate, self._admit, page.refused)
+            return
+
+        def unlock() -> tuple[Workspace, str]:
+            workspace = Workspace.open(self._home, name, password, self._runtime)
+            return workspace, workspace.settings.language
+
+        self.tasks.quick(self, unlock, self._unlocked, page.refused)
+
+    def _unlocked(self, opened: tuple[Workspace, str]) -> None:
+        workspace, language = opened
+        if not self._preferences.contains("language"):
+            self._speak(language)
+        self.session = Session(self, self.tasks, workspace, self._demo)
+        self._admit(workspace.user)
+
+    def _admit(self, person: Person) -> None:
+        assert self.session
+        self.session.person, self.session.last_case = person, ""
+        self._show_shell()
+        self.session.start()
+
+    def _switches(self) -> QWidget:
+        other = next(code for code in LANGUAGES if code != current_language())
+        language = button(LANGUAGES[other], lambda: self._restyle(partial(self._choose_language, other)), "quiet")
+        look = button(tr("Light") if self._dark else tr("Dark"), lambda: self._restyle(self._flip_theme), "quiet")
+        return frame(row(language, STRETCH, look, gap=0))
+
+    def _choose_language(self, language: str) -> None:
+        self._preferences.setValue("language", language)
+        self._speak(language)
+
+    def _flip_theme(self) -> None:
+        self._dark = not self._dark
+        self._preferences.setValue("dark", self._dark)
+        theme.apply(dark=self._dark)
+
+    def _speak(self, language: str) -> None:
+        set_language(language if language in LANGUAGES else "en")
+        # Qt's own words: context menus and file dialogs.
+        QApplication.removeTranslator(self._qt_words)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if self._qt_words.load(f"qtbase_{current_language()}", folder):
+            QApplication.installTranslator(self._qt_words)
+
+    def _restyle(self, change: Callable[[], None]) -> None:
+        """Pages take their words and colours as they are built, so the current one is built again."""
+        page = self.page
+
+        def rebuild() -> None:
+            change()
+            if isinstance(page, Shell) and self.session:
+                self._show_shell(page.place, self.session.last_case if page.place != "audit" else "")
+            elif isinstance(page, SetUp):
+                self._show_set_up(page.typed())
+            else:
+                self._show_sign_in()
+
+        if isinstance(page, Shell):
+            page.settle(rebuild)
+        else:
+            rebuild()
+
+
+def run(home: Path, demo: Demo | None = None) -> int:
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    app.setApplicationName("Countersign")
+    window = Window(home, QSettings("countersign", "window"), demo)
+    window.show()
+    try:
+        return app.exec()
+    finally:
+        window.finish()

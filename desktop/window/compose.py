@@ -1,0 +1,51 @@
+"""A box for a customer's message, for when it is typed or comes with a sender."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+
+from desktop.i18n import tr
+from desktop.window.widgets import STRETCH, Banner, button, captioned, column, field, label, row, shortcut
+from engine.replies.data import Message
+
+
+class ComposeDialog(QDialog):
+    """Closing it keeps what was typed. It empties only when `taken` says that the message is stored."""
+
+    def __init__(self, parent: QWidget, submit: Callable[[Message], object]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("New message"))
+        self._submit = submit
+        self.text = QPlainTextEdit()
+        self.text.setAccessibleName(tr("Customer's message"))
+        self.text.setTabChangesFocus(True)
+        self.sender_box = field(tr("From (optional)"), hint=tr("Email address or phone number"))
+        self.problem = Banner()
+        self.draft = button(tr("Draft a reply"), self._send, "primary")
+        self.draft.setToolTip("Ctrl+Enter")
+        shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.draft.click)
+        buttons = row(STRETCH, button(tr("Close"), self.reject), self.draft)
+        title = label(tr("New message"), "title")
+        self.setLayout(
+            column(title, captioned(self.text), captioned(self.sender_box), self.problem, buttons, gap=12, margin=20)
+        )
+        self.resize(620, 440)
+
+    def ask(self) -> None:
+        self.problem.hide()
+        self.open()
+        self.text.setFocus()
+
+    def taken(self) -> None:
+        self.text.clear()
+        self.sender_box.clear()
+        self.draft.setEnabled(True)
+        self.accept()
+
+    def refused(self, error: Exception) -> None:
+        self.draft.setEnabled(True)
+        self.problem.fail(error)
+
+    def _send(self) -> None:
+        self.draft.setEnabled(False)
+        self._submit(Message(text=self.text.toPlainText(), sender=self.sender_box.text()))

@@ -1,0 +1,190 @@
+"""The reply as an editor, with its blanks and legend. It saves by itself, one change at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit
+
+from desktop import labels
+from desktop.i18n import later, tr
+from desktop.window.session import Session
+from desktop.window.texts import Mark, MarkedText
+from desktop.window.widgets import STRETCH, Banner, button, captioned, chip, clear, column, explain, field, label, row
+from engine.errors import ConflictError
+from engine.replies.data import Part
+from engine.replies.views import ReplyView
+
+PAUSE_MS = 1500
+TONES = {"kb": "good", "tool": "info", "template": "plain", "model": "error", "staff": "warning"}
+NEW_WORDS = ("model", "staff")
+HINTS = {
+    "date": later("a date: 14 March"),
+    "time": later("a time: 14:30"),
+    "money": later("an amount"),
+    "number": later("a number"),
+    "text": later("a few words"),
+}
+
+
+def marks(parts: Sequence[Part], start: int = 0) -> Iterator[Mark]:
+    """Words that nobody approved are underlined too, so that colour is not the only sign."""
+    for part in parts:
+        end = start + len(part.text)
+        if part.blank and part.source == "kb":
+            yield Mark(start, end, tr("A blank to fill"), "error")
+        elif part.text.strip():
+            yield Mark(start, end, labels.source(part.source), TONES[part.source], part.source in NEW_WORDS)
+        start = end
+
+
+def legend(parts: Sequence[Part]) -> Iterator[QFrame]:
+    for source, tone in TONES.items():
+        if any(part.source == source and part.text.strip() for part in parts):
+            made = chip(labels.source(source), tone)
+            font = made.font()
+            font.setUnderline(source in NEW_WORDS)
+            made.setFont(font)
+            yield made
+
+
+class ReplyEditor(QFrame):
+    """`view` is what the engine holds. While the person's typing is ahead of it, news from elsewhere is not shown."""
+
+    saved = Signal()
+    refused = Signal()
+
+    def __init__(self, session: Session, problem: Banner) -> None:
+        super().__init__()
+        self._session, self._problem = session, problem
+        self.view: ReplyView | None = None
+        self.text = MarkedText(tr("Reply"), shortest=120)
+        self.blanks: dict[str, QLineEdit] = {}
+        self._in_step = ""  # the editor's text when it last matched the engine's
+        self._saving = self._locked = False
+        self._waiting: list[Callable[[], object]] = []
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self._save)
+        self.text.edited.connect(self._typed)
+        self._legend, self._grid, self._status = row(gap=6), QGridLayout(), label(role="small", wrap=False)
+        self.setLayout(column(self._grid, self.text, row(self._legend, STRETCH, self._status)))
+
+    @property
+    def unsaved(self) -> bool:
+        return self._saving or self.text.text() != self._in_step or bool(self._typed_blanks())
+
+    def show_view(self, view: ReplyView) -> None:
+        same = self.view is not None and self.view.id == view.id
+        if not same:
+            self._status.clear()
+        # A space or new line just typed at the end is not stored, but must not vanish under the cursor.
+        keep = same and self.text.text().strip() == view.text
+        self._show(view, self.text.text() if keep else view.text, same)
+
+    def lock(self, locked: bool) -> None:
+        self._locked = locked
+        if self.text.isReadOnly() != locked:
+            self.text.setReadOnly(locked)
+        for box in self.blanks.values():
+            box.setReadOnly(locked)
+
+    def settle(self, then: Callable[[], object]) -> None:
+        self._waiting.append(then)
+        self._save()
+
+    def _show(self, view: ReplyView, text: str, same: bool) -> None:
+        self.view = view
+        self.text.show_text(text, list(marks(view.parts, max(text.find(view.text), 0))))
+        self._in_step = self.text.text()
+        clear(self._legend)
+        for made in legend(view.parts):
+            self._legend.addWidget(made)
+        fields = view.fields if "fill" in view.actions else ()
+        if not same or list(self.blanks) != [blank.name for blank in fields]:
+            self.blanks = {}
+            clear(self._grid)
+            for place, blank in enumerate(fields):
+                box = field(blank.name.replace("_", " ").capitalize(), hint=tr(HINTS[blank.type]))
+                box.editingFinished.connect(self._save)
+                self.blanks[blank.name] = box
+                self._grid.addLayout(captioned(box), *divmod(place, 3))
+            for before, after in zip(self.blanks.values(), [*self.blanks.values(), self.text][1:], strict=True):
+                self.setTabOrder(before, after)
+        for blank in fields:
+            box = self.blanks[blank.name]
+            if not box.isModified() and box.text() != blank.value:
+                box.setText(blank.value)
+
+    def _typed(self) -> None:
+        self._status.setText(tr("Not saved yet"))
+        self._pause.start()
+
+    def _typed_blanks(self) -> dict[str, str]:
+        return {name: box.text() for name, box in self.blanks.items() if box.isModified()}
+
+    def _save(self, *, overwrite: bool = False) -> None:
+        self._pause.stop()
+        if self._saving:
+            return
+        view, replies, text, values = self.view, self._session.replies, self.text.text(), self._typed_blanks()
+        if view is None or not self.unsaved:
+            if self._status.text():
+                self._status.setText(tr("Saved"))
+            waiting, self._waiting = self._waiting, []
+            for then in waiting:
+                then()
+            return
+        self._saving = True
+        seen = None if overwrite else view.content
+        if text != self._in_step:
+            self._session.ask(
+                self,
+                lambda by: replies.edit(by, view.id, text, seen=seen),
+                lambda new: self._stored(new, text, {}),
+                self._failed,
+            )
+        else:
+            self.text.setReadOnly(True)  # the text is about to change
+            self._session.ask(
+                self,
+                lambda by: replies.fill(by, view.id, values, seen=seen),
+                lambda new: self._stored(new, text, values),
+                self._failed,
+            )
+
+    def _stored(self, view: ReplyView, text: str, values: dict[str, str]) -> None:
+        for name, value in values.items():
+            self.blanks[name].setModified(self.blanks[name].text() != value)
+        if self.text.text() == text:
+            self.show_view(view)
+        else:
+            self.view, self._in_step = view, text
+        self._saving = False
+        self.lock(self._locked)
+        self._problem.hide()
+        self.saved.emit()
+        if self._waiting or not self.unsaved:
+            self._save()
+        elif self.text.text() != self._in_step:
+            self._pause.start()
+
+    def _failed(self, error: Exception) -> None:
+        self._saving = False
+        self._waiting.clear()
+        self._pause.stop()
+        self.lock(self._locked)
+        self.refused.emit()
+        conflict = isinstance(error, ConflictError)
+        self._problem.tell(
+            "error",
+            explain(error),
+            button(tr("Keep mine") if conflict else tr("Try again"), lambda: self._save(overwrite=conflict)),
+            button(tr("Discard mine"), self._discard),
+            title=tr("Your changes are not saved"),
+        )
+
+    def _discard(self) -> None:
+        if self.view and not self._saving:
+            self._show(self.view, self.view.text, same=False)
+            self._status.clear()
+            self._problem.hide()
+            self.saved.emit()

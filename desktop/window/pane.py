@@ -1,0 +1,289 @@
+"""One case: where it stands, the message, the reply, and what can be done next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from threading import Event
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from desktop import labels
+from desktop.i18n import later, say, tr
+from desktop.window import reading
+from desktop.window.approval import ApprovalDialog
+from desktop.window.choosing import EntryDialog, Suggestions
+from desktop.window.editor import NEW_WORDS, ReplyEditor
+from desktop.window.session import Session
+from desktop.window.widgets import (
+    STRETCH,
+    Banner,
+    busy_bar,
+    button,
+    card,
+    chip,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    shortcut,
+)
+from engine.people.person import Person
+from engine.replies.views import URGENT, ReplyView
+from engine.replies.workflow import RUNNING
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button of the bar at the foot, and when it is shown."""
+
+    name: str
+    title: str
+    shown: Callable[[ReplyView], object]
+    role: str = ""
+
+
+LEFT = (
+    Offer("dismiss", later("No reply needed"), lambda view: "dismiss" in view.actions),
+    Offer("redraft", later("Draft again"), lambda view: "redraft" in view.actions),
+)
+RIGHT = (
+    Offer("resume", later("Continue"), lambda view: view.state in RUNNING, "primary"),
+    Offer("went", later("It went"), lambda view: "settle_delivery" in view.actions),
+    Offer("resend", later("It did not go: send it now"), lambda view: "settle_delivery" in view.actions),
+    Offer("take", later("Use this draft"), lambda v: "edit" in v.actions and v.held and v.has_answer, "primary"),
+    Offer("resubmit", later("Ask for a signature again"), lambda view: view.state == "rejected"),
+    Offer("outbox", later("Open the outbox"), lambda view: view.file),
+    Offer("copy", later("Copy the reply"), lambda view: view.state == "sent"),
+    Offer("release_copy", later("Release and copy"), lambda view: view.state == "ready"),
+    Offer("release", later("Release"), lambda view: view.state == "ready", "primary"),
+    Offer("sign", later("Second signature…"), lambda view: view.state == "awaiting_approval", "primary"),
+)
+
+
+class CasePane(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._replies = session, session.replies
+        self.case = ""
+        self._acting = self._left = False
+        self.status, self.problem, self.returned = Banner(), Banner(), Banner()
+        self.message, self.suggestions = reading.MessageCard(tallest=200), Suggestions()
+        self.editor = ReplyEditor(session, self.problem)
+        self.source, self._progress = label(role="small"), busy_bar()
+        self._title, self._about = label(role="title", wrap=False), label(role="muted")
+        self._urgent = chip(tr("Urgent"), "error")
+        self.buttons = {
+            offer.name: button(tr(offer.title), getattr(self, f"_{offer.name}"), offer.role) for offer in LEFT + RIGHT
+        }
+        self.buttons["cancel"] = button(tr("Cancel drafting"), lambda: session.cancel(self.case))
+        self.buttons["other"] = button(tr("Other entry…"), self._other_entry, "quiet")
+        self.buttons["history"] = button(tr("History"), lambda: session.wanted.emit("audit", self.case), "quiet")
+        for name in ("release", "sign"):
+            self.buttons[name].setToolTip("Ctrl+Enter")
+        self._lay_out()
+        self.suggestions.chosen.connect(self._choose)
+        self.editor.saved.connect(self._render)
+        self.editor.saved.connect(session.changed)
+        shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self._release)
+
+    def _lay_out(self) -> None:
+        head = row(self._title, column(STRETCH, self._urgent, STRETCH), self._about, self.buttons["history"], gap=12)
+        head.setStretch(2, 1)
+        reply_head = row(label(tr("Reply"), "heading", wrap=False), self.source, self.buttons["other"], gap=12)
+        reply_head.setStretch(1, 1)
+        self._reply = card(reply_head, self.editor, gap=6, margin=12)
+        top = column(head, self.status, self._progress, self.problem)
+        top.setContentsMargins(20, 12, 20, 10)
+        body = column(self.returned, self.message, self.suggestions, self._reply, STRETCH, gap=10)
+        body.setContentsMargins(20, 0, 20, 12)
+        self._body = scrolling(body)
+        left, right = ([self.buttons[offer.name] for offer in side] for side in (LEFT, RIGHT))
+        bar = row(*left, STRETCH, self.buttons["cancel"], *right)
+        bar.setContentsMargins(20, 10, 20, 10)
+        self.setLayout(column(top, self._body, frame(bar, "bar"), gap=0))
+
+    @property
+    def view(self) -> ReplyView:
+        assert self.editor.view
+        return self.editor.view
+
+    def leave(self) -> None:
+        """Call with the editor settled. Until the next view comes, nothing can be typed into or done to this case."""
+        self._left = True
+        self.editor.lock(True)
+
+    def show_view(self, view: ReplyView) -> None:
+        self._left = False
+        if view.id != self.case:
+            self.case = self._session.last_case = view.id
+            self.problem.hide()
+            self._body.verticalScrollBar().setValue(0)
+        if not self.editor.unsaved:
+            self.editor.show_view(view)
+        self._render()
+
+    def _render(self) -> None:
+        view = self.view
+        drafting = view.id in self._session.drafting
+        self._title.setText(view.id)
+        self._about.setText(tr("Received {time} by {name}", time=reading.moment(view.created_at), name=view.created_by))
+        self._urgent.setVisible(view.priority >= URGENT)
+        self._progress.setVisible(drafting)
+        self._show_status(view, drafting)
+        self.message.show_view(view)
+        choosing = "choose_entry" in view.actions and not drafting
+        self.suggestions.show_entries(view.candidates if choosing and not view.has_answer else ())
+        self.source.setText(reading.source_of(view))
+        self._reply.setVisible(bool(view.parts))
+        self.editor.lock(drafting or self._acting or self._left or "edit" not in view.actions)
+        for offer in LEFT + RIGHT:
+            self.buttons[offer.name].setVisible(not drafting and bool(offer.shown(view)))
+        self.buttons["redraft"].setText(tr("Try again") if view.fault else tr("Draft again"))
+        self.buttons["cancel"].setVisible(drafting)
+        self.buttons["other"].setVisible(choosing)
+
+    def _show_status(self, view: ReplyView, drafting: bool) -> None:
+        title, tone = labels.state(view.state), reading.STATE_TONES.get(view.state, "plain")
+        lines = [reading.why(view.reasons), str(say(view.fault)) if view.fault else ""]
+        if drafting:
+            title, tone = labels.state("received"), "plain"
+            stopping = self._session.drafting[view.id].is_set()
+            lines = [tr("Stopping…") if stopping else tr("Loading the models…") if self._session.loading else ""]
+        elif view.state == "sent" and view.signature:
+            signed = tr("Signed by {name}, {time}.", name=view.signature.by, time=reading.moment(view.signature.at))
+            where = tr("It is in the outbox as {file}.", file=view.file.name) if view.file else tr("It was copied.")
+            lines = [f"{signed} {where}"]
+        self.status.tell(tone, "\n".join(filter(None, lines)), title=title)
+        if view.rejection and view.state != "sent":
+            self.returned.tell("plain", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by))
+        else:
+            self.returned.hide()
+
+    def _act(
+        self, call: Callable[[Person, ReplyView], ReplyView], then: Callable[[ReplyView], object] | None = None
+    ) -> None:
+        """Saves first, then acts on the reply as it is shown."""
+
+        def start() -> None:
+            view, self._acting = self.view, True
+            self.problem.hide()
+            self._render()
+            self._session.ask(self, lambda by: call(by, view), ended, ended)
+
+        def ended(outcome: ReplyView | Exception) -> None:
+            self._acting = False
+            if isinstance(outcome, Exception):
+                self.problem.fail(outcome)
+                self._render()
+            else:
+                if outcome.id == self.case and not self._left:
+                    self.show_view(outcome)
+                if then:
+                    then(outcome)
+            self._session.changed.emit()
+
+        self._settled(start)
+
+    def _settled(self, then: Callable[[], object]) -> None:
+        case = self.case
+
+        def if_free() -> None:
+            if case == self.case and not (self._acting or self._left or case in self._session.drafting):
+                then()
+
+        self.editor.settle(if_free)
+
+    def _release(self, *, copy: bool = False) -> None:
+        shown = self.editor.text.text().strip()
+
+        def decide() -> None:
+            if self.view.state == "awaiting_approval":
+                ApprovalDialog(self, self._session, self.view).open()
+            elif self.view.state == "ready" and self.view.text.strip() != shown:
+                self.problem.tell("warning", tr("The text changed as it was saved. Read it, then release it."))
+            elif self.view.state == "ready":
+                approve = partial(self._replies.approve, via="clipboard" if copy else "outbox")
+                self._act(
+                    lambda by, view: approve(by, view.id, seen=view.content), self._put_on_clipboard if copy else None
+                )
+
+        self._settled(decide)
+
+    def _release_copy(self) -> None:
+        self._release(copy=True)
+
+    def _sign(self) -> None:
+        def ask() -> None:
+            if self.view.state == "awaiting_approval":
+                ApprovalDialog(self, self._session, self.view).open()
+
+        self._settled(ask)
+
+    def _copy(self) -> None:
+        self._put_on_clipboard(self.view)
+
+    def _put_on_clipboard(self, view: ReplyView) -> None:
+        if view.state == "sent":
+            QGuiApplication.clipboard().setText(view.text)
+            self.problem.tell("info", tr("The reply is on the clipboard. Paste it where the customer wrote."))
+
+    def _outbox(self) -> None:
+        if self.view.file:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(self.view.file.parent))
+
+    def _dismiss(self) -> None:
+        self._act(lambda by, view: self._replies.dismiss(by, view.id))
+
+    def _take(self) -> None:
+        self._act(lambda by, view: self._replies.edit(by, view.id, view.text, seen=view.content))
+
+    _resubmit = _take
+
+    def _went(self) -> None:
+        self._act(lambda by, view: self._replies.settle_delivery(by, view.id, went=True))
+
+    def _resend(self) -> None:
+        self._act(lambda by, view: self._replies.settle_delivery(by, view.id, went=False))
+
+    def _resume(self) -> None:
+        self._session.run(self.case)
+
+    def _redraft(self) -> None:
+        case = self.case
+        self._replace(lambda by, cancel: self._replies.redraft(by, case, cancel))
+
+    def _choose(self, entry: str) -> None:
+        case = self.case
+        self._replace(lambda by, cancel: self._replies.choose_entry(by, case, entry, cancel))
+
+    def _other_entry(self) -> None:
+        case = self.case
+        self._session.ask(
+            self,
+            lambda by: self._replies.entries(by, case),
+            lambda entries: case == self.case and EntryDialog(self, entries, self._choose).open(),
+            self.problem.fail,
+        )
+
+    def _replace(self, call: Callable[[Person, Event], object]) -> None:
+        """A new draft takes the place of this one, so words that a person typed go only if they say so."""
+
+        def start() -> None:
+            self.problem.hide()
+            self._session.draft(self.case, call)
+            self._render()
+
+        def confirm() -> None:
+            if not any(part.source in NEW_WORDS for part in self.view.parts):
+                start()
+                return
+            choices: list[QPushButton] = [
+                button(tr("Keep my words"), self.problem.hide),
+                button(tr("Replace them"), lambda: self._settled(start)),
+            ]
+            self.problem.tell("warning", tr("A new draft will replace the words that staff wrote."), *choices)
+
+        self._settled(confirm)

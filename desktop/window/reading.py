@@ -1,0 +1,91 @@
+"""How a case reads on screen, in the pane, the lists and the approval dialog alike."""
+
+from datetime import datetime
+
+from PySide6.QtWidgets import QFrame
+
+from desktop import labels
+from desktop.i18n import tr
+from desktop.window.lists import Line
+from desktop.window.texts import Mark, MarkedText
+from desktop.window.widgets import STRETCH, column, label, row
+from engine.replies.views import URGENT, ReplyView, Row
+from engine.replies.workflow import ENDED
+from engine.values import now
+
+STATE_TONES = {
+    "ready": "good",
+    "awaiting_approval": "warning",
+    "needs_staff": "info",
+    "rejected": "error",
+    "denied": "error",
+    "sent": "good",
+}
+
+
+def moment(when: datetime, *, seconds: bool = False) -> str:
+    local = when.astimezone()
+    clock = local.strftime("%H:%M:%S" if seconds else "%H:%M")
+    return clock if local.date() == now().astimezone().date() else f"{local:%Y-%m-%d} {clock}"
+
+
+def waited(since: datetime) -> str:
+    minutes = int((now() - since).total_seconds() // 60)
+    if minutes < 1:
+        return tr("just now")
+    if minutes < 60:
+        return tr("{count} min", count=minutes)
+    return tr("{count} h", count=minutes // 60) if minutes < 48 * 60 else tr("{count} d", count=minutes // (24 * 60))
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def why(reasons: tuple[str, ...]) -> str:
+    return sentence("; ".join(map(labels.reason, reasons))) + "." if reasons else ""
+
+
+def source_of(view: ReplyView) -> str:
+    return tr("Source: {title}", title=view.entry.title) if view.entry else ""
+
+
+def line_of(case: Row) -> Line:
+    ended = case.state in ENDED
+    tags = [(labels.state(case.state), STATE_TONES.get(case.state, "plain"))]
+    if case.priority >= URGENT and not ended:
+        tags.insert(0, (tr("Urgent"), "error"))
+    about = " · ".join([case.id, *map(labels.reason, case.reasons[:1])])
+    return Line(case.id, case.title, moment(case.updated_at) if ended else waited(case.created_at), about, tuple(tags))
+
+
+class MessageCard(QFrame):
+    """The customer's words, with what was hidden from the model highlighted and named."""
+
+    def __init__(self, tallest: int) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.text = MarkedText(tr("Customer's message"), tallest=tallest)
+        self.text.setProperty("role", "bare")
+        self.hidden, self._headers = label(), label(role="muted", selectable=True)
+        self.hidden.setProperty("chip", "private")
+        heading = label(tr("Customer's message"), "heading", wrap=False)
+        self._foot = row(self.hidden, STRETCH)
+        self.setLayout(column(heading, self._headers, self.text, self._foot, gap=4, margin=12))
+
+    def show_view(self, view: ReplyView) -> None:
+        message = view.message
+        marks = [Mark(span.start, span.end, labels.kind(span.kind), "private") for span in view.hidden]
+        self.text.show_text(message.text, marks)
+        kinds = ", ".join(dict.fromkeys(mark.name for mark in marks))
+        self.hidden.setText(tr("Hidden from the model: {kinds}", kinds=kinds))
+        self.hidden.setVisible(bool(kinds))
+        self.hidden.setWordWrap(len(kinds) > 40)
+        self._foot.setStretch(0, 100 if self.hidden.wordWrap() else 0)
+        headers = [
+            message.sender and tr("From: {sender}", sender=message.sender),
+            message.subject and tr("Subject: {subject}", subject=message.subject),
+            message.attachments and tr("Attachments, not read: {names}", names=", ".join(message.attachments)),
+        ]
+        self._headers.setText("\n".join(line for line in headers if isinstance(line, str) and line))
+        self._headers.setVisible(bool(self._headers.text()))

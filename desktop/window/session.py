@@ -1,0 +1,126 @@
+"""What the screens share while a workspace is open: who is signed in, the workers, and news of changes."""
+
+from collections.abc import Callable
+from threading import Event
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from desktop.window.tasks import Failed, Tasks
+from engine.demo import Demo
+from engine.people.person import Person, Role
+from engine.replies.service import STAFF
+from engine.replies.views import Row
+from engine.replies.workflow import RUNNING
+from engine.workspace import Workspace
+
+T = TypeVar("T")
+POLL_MS = 1500
+
+
+class Session(QObject):
+    changed = Signal()  # said once; each screen decides what to read again
+    failed = Signal(object)  # an error of background work that no screen was waiting for
+    wanted = Signal(str, str)  # a screen asks the shell for a place, and a case in it
+
+    def __init__(self, parent: QObject, tasks: Tasks, workspace: Workspace, demo: Demo | None) -> None:
+        """Call `start` once the shell listens."""
+        super().__init__(parent)
+        self.tasks, self.workspace, self.demo = tasks, workspace, demo
+        self.replies = workspace.replies
+        self.person = workspace.user
+        self.drafting: dict[str, Event] = {}
+        self.loading = False
+        self.last_case = ""
+        self._seen = 0
+        self._polling = False
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer.timeout.connect(self._poll)
+
+    def holds(self, *roles: Role) -> bool:
+        """For laying out a screen. The engine decides what is allowed."""
+        return not self.person.roles.isdisjoint(roles)
+
+    def ask(self, owner: QObject, call: Callable[[Person], T], done: Callable[[T], object], failed: Failed) -> None:
+        """A quick engine call as the person who is signed in now, even if it runs after they have left."""
+        by = self.person
+        self.tasks.quick(owner, lambda: call(by), done, failed)
+
+    def start(self) -> None:
+        """Loads the models and takes up the cases that were left unfinished."""
+        self._timer.start()
+        if not self.holds(*STAFF):
+            return
+        workspace = self.workspace
+
+        def unfinished(by: Person) -> list[Row] | None:
+            return None if workspace.runtime.missing(workspace.settings.model) else self.replies.listing(by, RUNNING)
+
+        self.ask(self, unfinished, self._resume, self.failed.emit)
+
+    def run(self, case: str) -> None:
+        on_step = self.tasks.relay(self, lambda _: self.changed.emit())
+        self.draft(case, lambda by, cancel: self.replies.run(by, case, cancel, on_step))
+
+    def draft(self, case: str, call: Callable[[Person, Event], object]) -> None:
+        """Model work on a case, which counts as busy from now on, though it may wait for its turn."""
+        if case in self.drafting:
+            return
+        by, cancel = self.person, self.drafting.setdefault(case, Event())
+
+        def ended(outcome: object) -> None:
+            del self.drafting[case]
+            self._ended(outcome)
+
+        self.tasks.model(self, lambda: call(by, cancel), ended, ended)
+        self.changed.emit()
+
+    def cancel(self, case: str) -> None:
+        if case in self.drafting:
+            self.drafting[case].set()
+            self.changed.emit()
+
+    def _resume(self, rows: list[Row] | None) -> None:
+        if rows is None:  # the shell offers to install the models, and starts again then
+            return
+        self.loading = True
+        self.tasks.model(self, self.replies.warm_up, self._loaded, self._loaded)
+        for row in rows:
+            self.run(row.id)
+        self.changed.emit()
+
+    def _loaded(self, outcome: object) -> None:
+        self.loading = False
+        self._ended(outcome)
+
+    def _ended(self, outcome: object) -> None:
+        if isinstance(outcome, Exception):
+            self.failed.emit(outcome)
+        self.changed.emit()
+
+    def _poll(self) -> None:
+        """Every change, by any process, ends in an audit record, so the log's length tells of them all."""
+        if not self._polling:
+            self._polling = True
+            self.tasks.quick(self, self.workspace.history.length, self._polled, lambda _: self._polled(self._seen))
+
+    def _polled(self, length: int) -> None:
+        self._polling = False
+        if length != self._seen:
+            self._seen = length
+            self.changed.emit()
+
+
+class Screen(QWidget):
+    """What the shell shows beside its navigation."""
+
+    def enter(self, place: str, case: str) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def settle(self, then: Callable[[], object]) -> None:
+        """Calls `then` once nothing typed here can be lost, and not at all if saving fails."""
+        then()

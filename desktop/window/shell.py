@@ -1,0 +1,180 @@
+"""The frame around the screens: navigation, the signed-in person, and the way in for a new message."""
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from desktop import labels
+from desktop.i18n import later, tr
+from desktop.window.compose import ComposeDialog
+from desktop.window.desk import FOLDERS, Desk
+from desktop.window.installing import Installer
+from desktop.window.lists import Line, LineList
+from desktop.window.session import Screen, Session
+from desktop.window.timeline import Timeline
+from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
+from engine.people.person import Role
+from engine.replies.data import Message
+from engine.replies.service import STAFF
+from engine.replies.views import Received
+from engine.runtime import needed_models
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line of the navigation. Places with the same `screen` share one."""
+
+    title: str
+    screen: Callable[[Session], Screen]
+    roles: tuple[Role, ...]
+    counted: Set[str] = frozenset()  # the states whose cases are counted beside the title
+
+
+PLACES = {
+    **{
+        key: Place(folder.title, Desk, STAFF, folder.states if folder.counted else frozenset())
+        for key, folder in FOLDERS.items()
+    },
+    "audit": Place(later("Audit"), Timeline, tuple(Role)),
+}
+
+
+class Shell(QWidget):
+    leaving = Signal()
+
+    def __init__(self, session: Session, preferences: QWidget, place: str = "", case: str = "") -> None:
+        super().__init__()
+        self._session = session
+        self._places = {key: each for key, each in PLACES.items() if session.holds(*each.roles)}
+        self._screens: dict[object, Screen] = {}
+        self._stack = QStackedWidget()
+        self.place = ""
+        self.installer: Installer | None = None
+        self.notice, self.demo = Banner(), Banner()
+        self.compose = ComposeDialog(self, self._composed)
+        self.navigation = LineList(tr("Sections"), 1)
+        self.navigation.picked.connect(self.go)
+        self._organisation = label("Countersign", "strong")
+        self.new = button(tr("New message"), self.compose.ask, "primary")
+        self.switch = button(tr("Switch user"), lambda: self.settle(self.leaving.emit))
+        self._notices = column(self.demo, self.notice, gap=0)
+        self.setLayout(row(self._side(preferences), column(self._notices, self._stack, gap=0), gap=0))
+        if session.holds(Role.DRAFTER):
+            shortcut(self, ["Ctrl+V", "Shift+Ins"], self._paste)
+            shortcut(self, ["Ctrl+N"], self.compose.ask)
+        self._show_demo()
+        session.changed.connect(self.refresh)
+        session.failed.connect(self._warn)
+        session.wanted.connect(self.go)
+        self._show_counts({})
+        approver_only = session.holds(Role.APPROVER) and not session.holds(Role.DRAFTER)
+        self._enter(place or ("sign" if approver_only else next(iter(self._places))), case)
+        settings = session.workspace.settings
+        session.tasks.quick(self, lambda: (settings.organisation, settings.model), self._introduce, self._warn)
+
+    def _side(self, preferences: QWidget) -> QFrame:
+        person = self._session.person
+        roles = ", ".join(labels.role(role) for role in Role if role in person.roles)
+        self.new.setVisible(False)
+        self.new.setToolTip("Ctrl+N")
+        who = column(label(person.name, "strong"), label(roles, "small"), gap=0)
+        for inset in (self._organisation, who):
+            inset.setContentsMargins(6, 4, 6, 4)
+        lines = column(self._organisation, self.new, self.navigation, who, self.switch, preferences, gap=10, margin=10)
+        side = frame(lines, "side")
+        side.setMaximumWidth(max(200, side.minimumSizeHint().width()))
+        self.new.setVisible(self._session.holds(Role.DRAFTER))
+        return side
+
+    @property
+    def screen_shown(self) -> Screen:
+        return self._screens[self._places[self.place].screen]
+
+    def go(self, place: str, case: str = "") -> None:
+        self.navigation.select(self.place)  # where it stays if an edit cannot be saved
+        self.settle(lambda: self._enter(place, case))
+
+    def settle(self, then: Callable[[], object]) -> None:
+        self.screen_shown.settle(then)
+
+    def refresh(self) -> None:
+        self._count()
+        self.screen_shown.refresh()
+
+    def _enter(self, place: str, case: str) -> None:
+        self.place, make = place, self._places[place].screen
+        if make not in self._screens:
+            self._screens[make] = make(self._session)
+            self._stack.addWidget(self._screens[make])
+        self._stack.setCurrentWidget(self.screen_shown)
+        self.navigation.select(place)
+        self.screen_shown.enter(place, case)
+        self._count()
+
+    def _count(self) -> None:
+        self._session.ask(self, self._session.replies.counts, self._show_counts, self._warn)
+
+    def _show_counts(self, counts: dict[str, int]) -> None:
+        lines = [
+            Line(key, tr(place.title), str(sum(counts.get(state, 0) for state in place.counted) or ""))
+            for key, place in self._places.items()
+        ]
+        self.navigation.show_lines(lines, self.place)
+
+    def _introduce(self, settings: tuple[str, str]) -> None:
+        organisation, model = settings
+        self._organisation.setText(organisation or "Countersign")
+        self.installer = Installer(self._session.tasks, self._session.workspace.runtime.cache, needed_models(model))
+        self.installer.installed.connect(self._session.start)
+        self._notices.addWidget(self.installer)
+
+    def _show_demo(self) -> None:
+        if demo := self._session.demo:
+            logins = "  ·  ".join(f"{login.name}: {login.password}" for login in demo.logins)
+            self.story = button(tr("Paste the sample message"), partial(self._paste_story, demo.story), "quiet")
+            buttons = [self.story] if self._session.holds(Role.DRAFTER) else []
+            self.demo.tell("info", tr("Demo passwords. {logins}", logins=logins), *buttons)
+
+    def _paste_story(self, story: str) -> None:
+        QGuiApplication.clipboard().setText(story)
+        self._paste()
+
+    def _paste(self) -> None:
+        self._receive(Message(text=QGuiApplication.clipboard().text()))
+
+    def _composed(self, message: Message) -> None:
+        def stored(received: Received) -> None:
+            self.compose.taken()
+            self._received(message, received)
+
+        self._session.ask(self, lambda by: self._session.replies.receive(by, message), stored, self.compose.refused)
+
+    def _receive(self, message: Message, *, new: bool = False) -> None:
+        self.notice.hide()
+        receive = partial(self._session.replies.receive, message=message, new=new)
+        self._session.ask(self, receive, partial(self._received, message), self._warn)
+
+    def _received(self, message: Message, received: Received) -> None:
+        self.notice.hide()
+        if not received.repeat:
+            self._session.run(received.case)
+        elif message.sender.strip():
+            self._tell("info", tr("This message is already here, as {case}.", case=received.case))
+        else:
+            self.notice.tell(
+                "warning",
+                tr("The same words came in today as {case}. Whose message is this?", case=received.case),
+                button(tr("The same message"), self.notice.hide),
+                button(tr("Another customer's"), lambda: self._receive(message, new=True)),
+            )
+        self.go("inbox", received.case)
+
+    def _warn(self, error: Exception) -> None:
+        self._tell("error", explain(error))
+
+    def _tell(self, tone: str, text: str) -> None:
+        self.notice.tell(tone, text, button(tr("Close"), self.notice.hide, "quiet"))

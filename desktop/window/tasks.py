@@ -1,0 +1,85 @@
+"""The one way to run work off the UI thread. One worker takes quick engine calls in order, one takes model work."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+T = TypeVar("T")
+Failed = Callable[[Exception], object]
+log = logging.getLogger(__name__)
+
+
+class Tasks(QObject):
+    """Results arrive on the UI thread, and are dropped if the widget that asked for them (`owner`) has gone."""
+
+    _arrived = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._quick = ThreadPoolExecutor(1, "engine")
+        self._model = ThreadPoolExecutor(1, "model")
+        self._closed = False
+        self.pending = 0
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def quick(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
+        self._submit(self._quick, owner, work, done, failed)
+
+    def model(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
+        self._submit(self._model, owner, work, done, failed)
+
+    def relay(self, owner: QObject, receiver: Callable[..., object]) -> Callable[..., None]:
+        """A function for a worker to call, such as with its progress. `receiver` gets the call on the UI thread."""
+        return lambda *args: self._send(lambda: isValid(owner) and receiver(*args))
+
+    def close(self) -> None:
+        """Waits for queued writes and running model work. Cases whose turn had not come resume at the next start."""
+        self._closed = True
+        self._model.shutdown(wait=False, cancel_futures=True)
+        self._quick.shutdown()
+        self._model.shutdown()
+
+    def _submit(
+        self,
+        pool: ThreadPoolExecutor,
+        owner: QObject,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Failed,
+    ) -> None:
+        def finish(receiver: Callable[[Any], object], value: object) -> None:
+            self.pending -= 1
+            if isValid(owner):
+                receiver(value)
+
+        def job() -> None:
+            try:
+                result = work()
+            except Exception as error:
+                _log_unexpected(error)
+                self._send(lambda cause=error: finish(failed, cause))
+            else:
+                self._send(lambda: finish(done, result))
+
+        if not self._closed:
+            self.pending += 1
+            pool.submit(job)
+
+    def _send(self, call: Callable[..., object]) -> None:
+        if not self._closed:
+            self._arrived.emit(call)
+
+    def _deliver(self, call: Callable[[], object]) -> None:
+        if not self._closed:
+            call()
+
+
+def _log_unexpected(error: Exception) -> None:
+    # Where it happened, but not the error's own text, which may quote a customer.
+    if not hasattr(error, "template"):
+        log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

@@ -1,0 +1,104 @@
+"""A text with marked stretches: the customer's message with its hidden details, or a reply with its sources."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QTextCursor
+from PySide6.QtWidgets import QScrollArea, QTextEdit, QToolTip
+
+from desktop.window import theme
+
+
+@dataclass(frozen=True)
+class Mark:
+    start: int  # in code points, as Python counts
+    end: int
+    name: str
+    tone: str | None
+    underline: bool = False
+
+
+class MarkedText(QTextEdit):
+    """Grows with its text up to `tallest` pixels, so that the pane around it is the only thing that scrolls."""
+
+    edited = Signal()
+
+    def __init__(self, name: str, *, shortest: int = 24, tallest: int = 4000) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAcceptRichText(False)
+        self.setTabChangesFocus(True)
+        self.setReadOnly(True)
+        self._limits = shortest, tallest
+        self._filling = False
+        self.marks: Sequence[Mark] = ()
+        self._spans: list[tuple[QTextCursor, str]] = []
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.textChanged.connect(self._changed)
+        self.cursorPositionChanged.connect(self._follow_cursor)
+
+    def text(self) -> str:
+        # toPlainText would turn the no-break spaces in "300 000 ₽" into spaces, which would count as an edit.
+        return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+
+    def show_text(self, text: str, marks: Sequence[Mark] = ()) -> None:
+        """The same text keeps its cursor and undo history, and only gets the new marks."""
+        if text != self.text():
+            place = self.textCursor().position()
+            self._filling = True
+            self.setPlainText(text)
+            cursor = self.textCursor()
+            cursor.setPosition(min(place, self.document().characterCount() - 1))
+            self.setTextCursor(cursor)
+            self._filling = False
+        self.marks = marks
+        self._spans = []
+        selections = []
+        for mark in marks:
+            cursor = QTextCursor(self.document())
+            cursor.setPosition(_qt_length(text[: mark.start]))
+            cursor.setPosition(_qt_length(text[: mark.end]), QTextCursor.MoveMode.KeepAnchor)
+            cursor.setKeepPositionOnInsert(True)
+            selection = QTextEdit.ExtraSelection()
+            selection.cursor = cursor
+            if mark.tone:
+                selection.format.setBackground(QColor(theme.current().tones[mark.tone].fill))
+            selection.format.setFontUnderline(mark.underline)
+            selections.append(selection)
+            self._spans.append((cursor, mark.name))
+        self.setExtraSelections(selections)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().viewportEvent(event)
+        at = self.cursorForPosition(event.pos()).position()
+        name = next((name for span, name in self._spans if span.selectionStart() <= at < span.selectionEnd()), "")
+        QToolTip.showText(event.globalPos(), name and f"<qt>{html.escape(name)}</qt>", self)
+        return True
+
+    def _changed(self) -> None:
+        if not self._filling:
+            self.edited.emit()
+
+    def _fit(self) -> None:
+        shortest, tallest = self._limits
+        margins = self.contentsMargins()
+        wanted = int(self.document().size().height()) + margins.top() + margins.bottom() + 2
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(policy.ScrollBarAlwaysOn if wanted > tallest else policy.ScrollBarAlwaysOff)
+        self.setFixedHeight(max(shortest, min(wanted, tallest)))
+
+    def _follow_cursor(self) -> None:
+        pane = self.parentWidget()
+        while pane and not isinstance(pane, QScrollArea):
+            pane = pane.parentWidget()
+        if pane and (page := pane.widget()) and self.hasFocus() and not self._filling:
+            point = self.viewport().mapTo(page, self.cursorRect().center())
+            pane.ensureVisible(0, point.y(), 0, 32)
+
+
+def _qt_length(text: str) -> int:
+    """Qt counts UTF-16 units, so an emoji is two."""
+    return len(text.replace("\r\n", "\n").encode("utf-16-le", "surrogatepass")) // 2
