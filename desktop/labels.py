@@ -48,6 +48,11 @@ REASONS = {
     "staff_promise": later("staff's words make a promise"),
     "conditions_cut": later("a price or rate is quoted without all its conditions"),
     "new_personal_data": later("staff's words add a name or a contact"),
+    "wrong_password": later("wrong password"),
+    "unknown_name": later("no such user"),
+    "disabled": later("the account is disabled"),
+    "while_locked": later("attempts made while the workspace was locked"),
+    "tally_reset": later("the count of failed attempts was reset"),
     "was_rejected": later("an earlier version was rejected"),
 }
 
@@ -122,6 +127,27 @@ KINDS = {
     "CARD": later("card number"),
     "ACCOUNT": later("account number"),
     "ADDRESS": later("address"),
+    "HANDLE": later("messenger handle"),
+    "LINK": later("link"),
+    "IP": later("IP address"),
+    "POSTCODE": later("postcode"),
+    "BIRTH": later("date of birth"),
+    "AGE": later("age"),
+    "PLACE": later("place"),
+    "EMPLOYER": later("employer"),
+    "SSN": later("social security number"),
+    "NHS": later("NHS number"),
+    "INSURANCE": later("insurance number"),
+    "SNILS": later("SNILS"),
+    "INN": later("tax number (INN)"),
+    "PASSPORT": later("passport"),
+    "OMS": later("OMS policy"),
+    "LICENCE": later("driving licence"),
+    "PLATE": later("number plate"),
+    "RECORD": later("medical record number"),
+    "DEVICE": later("device number"),
+    "ID": later("identifier"),
+    "SECRET": later("CVV, PIN or password"),
 }
 
 
@@ -141,7 +167,7 @@ def reason(code: str) -> str:
 def status(code: str, reasons: Iterable[str]) -> str:
     """As in "Needs a second signature: the message is a complaint"."""
     why = "; ".join(map(reason, reasons))
-    return f"{state(code)}: {why}" if why else state(code)
+    return f"{state(code)}: {why}" if why and code not in {"sent", "dismissed"} else state(code)
 
 
 def step(code: str) -> str:

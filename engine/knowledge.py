@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from engine.people.person import Person, Role
 from engine.store import Store
-from engine.versions import Versions
+from engine.versions import Versions, expect_hash
 from kb.base import KnowledgeBase, from_files
 from kb.search import Index
 from models.cache import ModelCache
@@ -56,7 +56,9 @@ class Knowledge:
         self.versions.publish(by, base.sha256, dict(base.files))
 
     def _read(self, sha256: str) -> KnowledgeBase:
-        return from_files(self.versions.content(sha256))
+        base = from_files(self.versions.content(sha256))
+        expect_hash(base.sha256, sha256)
+        return base
 
     def _index(self, sha256: str) -> Index:
         return Index(self.get(sha256), self.cache, Memo(self.versions.store))

@@ -7,7 +7,7 @@ from engine.journal import Journal
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
 from engine.store import Store
-from models.catalogue import CATALOGUE, DEFAULT_DRAFT
+from models.catalogue import DEFAULT_DRAFT, find
 
 MAX_ORGANISATION = 120
 
@@ -37,7 +37,7 @@ class Settings:
         self.change(by, "settings_change", {"organisation": organisation_name(organisation), "language": language})
 
     def use_model(self, by: Person, name: str) -> None:
-        self.change(by, "model_use", {"model": drafting_model(name)}, {"model": CATALOGUE[name].sha256})
+        self.change(by, "model_use", {"model": name}, {"model": find(name, "draft").sha256})
 
     def change(self, by: Person, step: str, values: dict[str, str], fingerprints: dict[str, str] | None = None) -> None:
         with self.store.transaction():
@@ -51,10 +51,3 @@ def organisation_name(text: str) -> str:
     if len(text) > MAX_ORGANISATION:
         raise InputError("The organisation's name can have up to {limit} characters.", limit=MAX_ORGANISATION)
     return " ".join(text.split())
-
-
-def drafting_model(name: str) -> str:
-    names = [spec.name for spec in CATALOGUE.values() if spec.role == "draft"]
-    if name not in names:
-        raise InputError("{name} is not a drafting model. Choose one of: {names}.", name=name, names=", ".join(names))
-    return name

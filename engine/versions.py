@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from engine.errors import InputError
+from engine.errors import InputError, StorageError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
@@ -46,7 +46,20 @@ class Versions:
             raise InputError("This workspace holds no version {version}.", version=sha256)
         return json.loads(row[0])
 
+    def resolve(self, start: str) -> str:
+        """The whole hash, from as much of its start as people copy."""
+        found = [version.sha256 for version in self.history() if version.sha256.startswith(start.lower())]
+        if len(found) != 1:
+            raise InputError("This workspace holds no version {version}.", version=start)
+        return found[0]
+
     def history(self) -> list[Version]:
         query = "SELECT sha256, created_by, created_at FROM versions WHERE kind = ? ORDER BY created_at DESC"
         rows, active = self.store.db.execute(query, [self.kind]).fetchall(), self.active()
         return [Version(sha256, by, datetime.fromisoformat(at), sha256 == active) for sha256, by, at in rows]
+
+
+def expect_hash(found: str, stored: str) -> None:
+    """SQLCipher can return a damaged page of a long value as zeros, with no error."""
+    if found != stored:
+        raise StorageError("The stored version {version} is damaged. Restore a backup.", version=stored[:12])

@@ -1,9 +1,9 @@
 """The model's part in approved wording: choices only, under a grammar built for the case."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kb.entry import Entry
 from models.gateway import Request
 
 SYSTEM = (
@@ -40,8 +40,8 @@ class Choices:
     escalate: bool = False
 
 
-def request(entry: Entry, model_text: str) -> Request:
-    details = entry.details[:MAX_DETAILS]
+def request(details: Sequence[str], model_text: str) -> Request:
+    details = details[:MAX_DETAILS]
     properties: dict[str, Any] = {
         "opening": {"enum": ["thanks", "sorry"]},
         "details": {"type": "array", "items": {"type": "boolean"}, "minItems": len(details), "maxItems": len(details)},

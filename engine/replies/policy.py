@@ -13,7 +13,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 from engine.errors import InputError
 from engine.people.person import Person
 from engine.values import Value
-from engine.versions import Versions
+from engine.versions import Versions, expect_hash
 
 MAX_POLICY = 500_000
 Intent = Literal["faq", "pricing", "payment", "medical_advice", "other"]
@@ -145,4 +145,6 @@ class Policies:
         return sha256
 
     def _read(self, sha256: str) -> Policy:
-        return parse_policy(self.text(sha256))
+        text = self.text(sha256)
+        expect_hash(hashlib.sha256(text.encode()).hexdigest(), sha256)
+        return parse_policy(text)

@@ -11,7 +11,7 @@ from typing import Literal
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.people.person import Person, Role
 from engine.privacy.secrets import drop_secrets, find_secrets
-from engine.replies import composing, editing, intake, reading
+from engine.replies import choosing, composing, editing, intake, reading
 from engine.replies.context import Context
 from engine.replies.data import Decision, Message, Reply, Wording
 from engine.replies.screening import screen
@@ -37,7 +37,7 @@ class Replies:
         if version := context.knowledge.versions.active():
             context.knowledge.index(version).search("?", today())
         if drafting:
-            context.runtime.gateway(context.settings.model).load()
+            context.runtime.gateway(context.settings.model).generate(choosing.request((), ""))  # reads the prefix
 
     def triage(self, by: Person, message: Message) -> Triage:
         """Shadow mode: nothing is stored, and offsets count in the text as given."""

@@ -70,7 +70,7 @@ def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     if seen is not None:
         gateway = context.runtime.gateway(reply.pins.model)
         try:
-            generation = gateway.generate(choosing.request(entry, seen), cancel)
+            generation = gateway.generate(choosing.request(entry.details, seen), cancel)
             choices, tokens = choosing.read_choices(generation.value), generation.generated_tokens
             fingerprints = {f"model_{name}": value for name, value in gateway.fingerprint.items()}
             fingerprints["prompt"] = generation.prompt_sha256

@@ -1,4 +1,4 @@
-"""A workflow is a declared table: what code does in each running state, and what a person may do in each waiting one."""
+"""A workflow is a declared table: what code does in each running state, and a person in each waiting one."""
 
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field

@@ -1,0 +1,79 @@
+"""What every command shares: signing in, printing, and progress."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import click
+
+from desktop.i18n import later, set_language, tr
+from engine.errors import InputError
+from engine.workspace import Workspace, default_home
+
+PATH = click.Path(path_type=Path, allow_dash=True)
+STAGES = {
+    "download": later("downloading"),
+    "convert": later("converting"),
+    "check": later("checking"),
+    "index": later("indexing"),
+}
+
+
+def _remember_json(context: click.Context, parameter: click.Parameter, value: bool) -> None:
+    context.meta["json"] = value
+
+
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_remember_json, help="Print one JSON object per line."
+)
+
+
+def emit(fields: Mapping[str, object], words: str) -> None:
+    """One result: `fields` for a script, or `words` for a person."""
+    if click.get_current_context().meta.get("json"):
+        # Line and paragraph separators are escaped, because many readers would split a line at them.
+        line = json.dumps(fields, ensure_ascii=False, default=str)
+        click.echo(line.translate({0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}))
+    else:
+        click.echo(words)
+
+
+def warn(words: object) -> None:
+    click.echo(words, err=True)
+
+
+def ask(variable: str, question: str, *, secret: bool = False, twice: bool = False) -> str:
+    if (value := os.environ.get(variable)) is not None:
+        return value
+    if not sys.stdin.isatty():
+        raise InputError("Set {variable}, or run this in a terminal to be asked.", variable=variable)
+    return str(click.prompt(question, hide_input=secret, confirmation_prompt=twice, err=True))
+
+
+def sign_in() -> Workspace:
+    """The workspace, unlocked by the user that the environment or the prompt names, until the command ends."""
+    home = default_home()
+    Workspace.expect(home)
+    name, password = ask("COUNTERSIGN_USER", tr("User name")), ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True)
+    workspace = Workspace.open(home, name, password)
+    click.get_current_context().call_on_close(workspace.close)
+    if "COUNTERSIGN_LANGUAGE" not in os.environ:
+        set_language(workspace.settings.language)
+    return workspace
+
+
+def progress(label: str) -> Callable[[str, int, int], None]:
+    """A line on standard error, rewritten in a terminal, and repeated for every quarter in a log."""
+    live, last = sys.stderr.isatty(), ("", -1)
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        percent = 100 * done // total if total else 100
+        mark = (stage, percent if live else percent // 25)
+        if mark != last:
+            last, line = mark, f"{label}: {tr(STAGES.get(stage, stage))} {percent}%"
+            click.echo(f"\r{line:<60}" if live else line, err=True, nl=not live or percent == 100)
+
+    return report

@@ -1,0 +1,77 @@
+"""The demo: in the window where there is a display, else played in the terminal."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from desktop import labels
+from desktop.cli import audit, replies
+from desktop.cli.common import PATH, emit, json_option
+from desktop.cli.launch import has_display, open_window
+from desktop.cli.models import fetch
+from desktop.i18n import LANGUAGES, current_language, set_language, tr
+from engine.demo import Demo, demo_home, demo_model, prepare
+from engine.errors import RefusedError
+from engine.replies.data import Message
+from engine.runtime import Runtime
+from engine.workspace import Workspace
+
+
+def tell(scene: str, heading: str, body: str, **fields: object) -> None:
+    emit({"scene": scene, **fields}, f"\n{click.style(heading, bold=True)}\n{body.rstrip()}")
+
+
+def play(demo: Demo, workspace: Workspace) -> None:
+    desk, drafter = workspace.replies, workspace.user
+    desk.warm_up()
+    desk.resume(drafter)
+    tell("message", tr("1. The drafter pastes a customer's message"), demo.story, text=demo.story)
+    view = desk.run(drafter, desk.receive(drafter, Message(text=demo.story), new=True).case)
+    hidden = [f"{labels.kind(span.kind)}: {view.message.text[span.start : span.end]}" for span in view.hidden]
+    seen = tr("The model sees: {text}", text=view.model_text)
+    tell("hidden", tr("2. Personal details are hidden"), "\n".join([*hidden, seen]), model_text=view.model_text)
+    tell("draft", tr("3. The draft gives only the approved rate"), replies.describe(view), **replies.case_fields(view))
+    if view.state != "awaiting_approval":
+        raise RefusedError("The demo cannot go on: {cause}", cause=labels.status(view.state, view.reasons))
+    approver = workspace.accounts.authenticate(demo.approver.name, demo.approver.password)
+    view = desk.approve(approver, view.id, seen=view.content)
+    tell(
+        "sent", tr("4. The approver signs with their own password"), replies.describe(view), **replies.case_fields(view)
+    )
+    steps = [audit.describe(record) for record in reversed(workspace.history.records(drafter, case=view.id))]
+    report = workspace.history.verify(drafter)
+    if report.problem:
+        raise report.problem
+    steps.append(tr("The chain is verified. Records: {count}.", count=report.records))
+    tell("audit", tr("5. The audit log holds each step"), "\n".join(steps), ok=report.ok, records=report.records)
+    logins = "\n".join(f"{login.name}: {login.password}" for login in demo.logins)
+    tell(
+        "workspace", tr("To go on, set COUNTERSIGN_HOME={home} and sign in as", home=demo.home), logins, home=demo.home
+    )
+
+
+@click.command()
+@click.option("--quick", is_flag=True, help="Use the small test model.")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of the sample bank and the interface.")
+@click.option("--terminal", is_flag=True, help="Play the story in the terminal, even with a display.")
+@click.option("--home", type=PATH, help="Where to keep the demo's workspace.")
+@json_option
+@click.pass_context
+def demo(context: click.Context, quick: bool, language: str | None, terminal: bool, home: Path | None) -> None:
+    """Set up the models and a sample bank, and open the window on it."""
+    language = language or current_language()
+    set_language(language)
+    runtime = Runtime()
+    fetch(runtime.missing(demo_model(quick)))
+    if not home and (chosen := os.environ.get("COUNTERSIGN_HOME")):
+        home = Path(chosen).expanduser()
+    prepared = prepare(home or demo_home(language), language, quick=quick, runtime=runtime)
+    if has_display() and not terminal and not context.meta["json"]:
+        context.exit(open_window(prepared.home, prepared))
+    with closing(Workspace.open(prepared.home, prepared.drafter.name, prepared.drafter.password, runtime)) as workspace:
+        play(prepared, workspace)
+
+
+COMMANDS = (demo,)

@@ -1,0 +1,98 @@
+"""Publishing and reading knowledge bases."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from desktop.cli.common import PATH, emit, json_option, progress, sign_in, warn
+from desktop.i18n import say, tr
+from engine.errors import RefusedError
+from engine.values import today
+from engine.versions import Versions
+from engine.workspace import Workspace
+from kb.base import KnowledgeBase, read_folder, write_folder
+from kb.faq import import_faq
+from kb.lint import lint
+
+SHOWN_NOTES = 10
+
+
+@click.group()
+def kb() -> None:
+    """The knowledge base."""
+
+
+def publish_base(workspace: Workspace, base: KnowledgeBase) -> None:
+    notes = lint(base, today())
+    for note in notes[:SHOWN_NOTES]:
+        warn(say(note))
+    if len(notes) > SHOWN_NOTES:
+        warn(tr("Further notes: {count}. `countersign kb lint` lists them all.", count=len(notes) - SHOWN_NOTES))
+    searchable = not workspace.runtime.missing(workspace.settings.model)
+    workspace.knowledge.publish(workspace.user, base, partial(progress(base.title), "index") if searchable else None)
+    words = tr("Published as version {version}. Entries: {count}.", version=base.sha256[:12], count=len(base.entries))
+    emit({"sha256": base.sha256, "entries": len(base.entries), "notes": len(notes)}, words)
+
+
+def stored(workspace: Workspace, version: str | None = None) -> KnowledgeBase:
+    versions = workspace.knowledge.versions
+    sha256 = versions.resolve(version) if version else versions.active()
+    if not sha256:
+        raise RefusedError("No knowledge base has been published. Run `countersign kb import` first.")
+    return workspace.knowledge.get(sha256)
+
+
+def show_versions(versions: Versions) -> None:
+    for version in versions.history():
+        when = version.created_at.astimezone()
+        fields = {"sha256": version.sha256, "by": version.created_by, "at": when.isoformat(), "active": version.active}
+        mark = tr("in use") if version.active else ""
+        emit(fields, f"{version.sha256[:12]}  {when:%Y-%m-%d %H:%M}  {version.created_by}  {mark}".rstrip())
+
+
+@kb.command("import")
+@click.argument("file", type=PATH)
+@json_option
+def import_file(file: Path) -> None:
+    """Publish a CSV or XLSX FAQ with the columns question, answer and, optionally, id."""
+    workspace = sign_in()
+    publish_base(workspace, import_faq(file, workspace.settings.organisation or "FAQ"))
+
+
+@kb.command()
+@click.argument("folder", type=PATH)
+@json_option
+def publish(folder: Path) -> None:
+    """Publish a folder with an llms.txt and its pages."""
+    publish_base(sign_in(), read_folder(folder))
+
+
+@kb.command("lint")
+@click.argument("folder", type=PATH, required=False)
+@json_option
+def lint_base(folder: Path | None) -> None:
+    """Check a folder, or the published knowledge base."""
+    for note in lint(read_folder(folder) if folder else stored(sign_in()), today()):
+        emit({"entry": note.entry, "note": say(note)}, str(say(note)))
+
+
+@kb.command()
+@click.argument("folder", type=PATH)
+@click.option("--version", help="An earlier version's hash, or the start of it.")
+@json_option
+def export(folder: Path, version: str | None) -> None:
+    """Write the published knowledge base to a folder."""
+    base = stored(sign_in(), version)
+    write_folder(base, folder)
+    emit({"sha256": base.sha256, "path": folder}, tr("Written to {path}.", path=folder))
+
+
+@kb.command()
+@json_option
+def versions() -> None:
+    """List every published version."""
+    show_versions(sign_in().knowledge.versions)
+
+
+COMMANDS = (kb,)

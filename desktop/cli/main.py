@@ -1,0 +1,46 @@
+"""The `countersign` command. Exit 0 is done, 1 is refused or failed, 2 is wrong usage."""
+
+import io
+import os
+import sys
+
+import click
+
+from audit.errors import AuditError
+from desktop.cli import audit, demo, kb, models, policy, replies, users
+from desktop.cli.launch import open_window
+from desktop.i18n import LANGUAGES, say, set_language
+from engine.errors import EngineError
+from engine.store.connection import database_errors
+from engine.store.files import disk_errors
+from engine.workspace import default_home
+from kb.errors import KbError
+from models.errors import ModelError
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="countersign-desk")
+@click.pass_context
+def countersign(context: click.Context) -> None:
+    """Signed, audited replies to customers, drafted offline. With no command, opens the window."""
+    if not context.invoked_subcommand:
+        context.exit(open_window(default_home()))
+
+
+for module in (demo, users, models, kb, policy, replies, audit):
+    for command in module.COMMANDS:
+        countersign.add_command(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    language = os.environ.get("COUNTERSIGN_LANGUAGE", "en")
+    set_language(language if language in LANGUAGES else "en")
+    try:
+        with disk_errors(), database_errors():
+            countersign.main(arguments, prog_name="countersign")
+    except (EngineError, KbError, ModelError, AuditError) as error:
+        click.echo(say(error), err=True)
+        sys.exit(1)

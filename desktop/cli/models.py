@@ -1,0 +1,95 @@
+"""The model cache. Only `use` needs a workspace."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from desktop.cli.common import PATH, emit, json_option, progress, sign_in
+from desktop.i18n import tr
+from engine.runtime import needed_models
+from engine.workspace import Workspace, default_home
+from models.cache import ModelCache
+from models.catalogue import CATALOGUE, DEFAULT_DRAFT, QUICK_DRAFT, find
+
+
+@click.group()
+def models() -> None:
+    """The local models."""
+
+
+def active_model() -> str:
+    return sign_in().settings.model if Workspace.exists(default_home()) else DEFAULT_DRAFT
+
+
+def show(names: Iterable[str], active: str | None) -> None:
+    cache = ModelCache()
+    for spec in map(find, names):
+        here = cache.has(spec.name)
+        notes = [tr("installed") if here else tr("not installed")]
+        notes += [tr("in use")] if spec.name == active else []
+        notes += [] if spec.tested else [tr("not tested by us")]
+        fields = {
+            "name": spec.name,
+            "role": spec.role,
+            "path": cache.path(spec.name) if here else None,
+            "sha256": spec.sha256,
+            "active": spec.name == active,
+            "installed": here,
+            "bytes": spec.size,
+            "languages": spec.languages,
+            "tested": spec.tested,
+        }
+        emit(fields, f"{spec.name:<22}{spec.role:<8}{spec.size // 10**6:>5} MB  {', '.join(notes)}")
+
+
+def fetch(names: Iterable[str]) -> None:
+    cache = ModelCache()
+    for name in names:
+        cache.pull(name, progress(name))
+
+
+@models.command("list")
+@json_option
+def list_models() -> None:
+    """List the catalogue, and what is installed."""
+    show(CATALOGUE, active_model())
+
+
+@models.command()
+@click.argument("names", nargs=-1)
+@click.option("--quick", is_flag=True, help="With no names: the small test model in place of the default one.")
+@json_option
+def pull(names: tuple[str, ...], quick: bool) -> None:
+    """Download, convert and check models. With no names, all that drafting needs."""
+    wanted = [find(name).name for name in names] or needed_models(QUICK_DRAFT if quick else DEFAULT_DRAFT)
+    fetch(wanted)
+    show(wanted, known_active())
+
+
+@models.command()
+@click.argument("path", type=PATH)
+@json_option
+def add(path: Path) -> None:
+    """Install models from a file or folder, with no network."""
+    show([spec.name for spec in ModelCache().add(path, progress(path.name))], known_active())
+
+
+@models.command()
+@click.argument("name")
+@json_option
+def use(name: str) -> None:
+    """Draft new cases with this model."""
+    workspace = sign_in()
+    workspace.runtime.cache.checked_path(find(name, "draft").name)
+    workspace.settings.use_model(workspace.user, name)
+    show([name], name)
+
+
+def known_active() -> str | None:
+    """Filling the cache must not depend on a password, so without one the workspace's choice stays unknown."""
+    return active_model() if "COUNTERSIGN_PASSWORD" in os.environ or not Workspace.exists(default_home()) else None
+
+
+COMMANDS = (models,)

@@ -1,0 +1,45 @@
+"""Publishing and reading the policy."""
+
+from pathlib import Path
+
+import click
+
+from desktop.cli.common import PATH, emit, json_option, sign_in
+from desktop.cli.kb import show_versions
+from desktop.i18n import tr
+from kb.text import MEGABYTE, decode, read_bytes
+
+
+@click.group()
+def policy() -> None:
+    """The rules that run before the model."""
+
+
+@policy.command()
+@click.option("--version", help="An earlier version's hash, or the start of it.")
+@json_option
+def show(version: str | None) -> None:
+    """Print the policy in force, ready to edit."""
+    policies = sign_in().policies
+    sha256 = policies.versions.resolve(version) if version else policies.active_version()
+    emit({"sha256": sha256, "text": policies.text(sha256)}, policies.text(sha256).removesuffix("\n"))
+
+
+@policy.command()
+@click.argument("file", type=PATH)
+@json_option
+def publish(file: Path) -> None:
+    """Check a policy file, and put it in force for new cases."""
+    workspace = sign_in()
+    sha256 = workspace.policies.publish(workspace.user, decode(read_bytes(file, MEGABYTE), file.name))
+    emit({"sha256": sha256}, tr("Published as version {version}.", version=sha256[:12]))
+
+
+@policy.command()
+@json_option
+def versions() -> None:
+    """List every published version."""
+    show_versions(sign_in().policies.versions)
+
+
+COMMANDS = (policy,)

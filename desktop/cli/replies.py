@@ -1,0 +1,229 @@
+"""Drafting, editing and signing replies."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from desktop import labels
+from desktop.cli.common import PATH, emit, json_option, sign_in, warn
+from desktop.i18n import say, tr
+from engine.errors import InputError
+from engine.people.person import Role
+from engine.replies.data import Message, Wording
+from engine.replies.message_files import MAX_FILE, from_text, read_messages
+from engine.replies.views import ReplyView
+from engine.replies.workflow import ENDED, OPEN, RUNNING
+
+seen_option = click.option("--content", "seen", help="Refuse unless the reply still has this `content` digest.")
+
+
+def messages_in(file: Path) -> list[Message]:
+    if str(file) == "-":
+        return [from_text(sys.stdin.buffer.read(MAX_FILE), tr("Standard input"), "paste")]
+    return read_messages(file)
+
+
+def describe(view: ReplyView) -> str:
+    lines = [f"{view.id}  {labels.status(view.state, view.reasons)}"]
+    if view.fault:
+        lines.append(str(say(view.fault)))
+    if view.message.attachments:
+        lines.append(tr("Attachments that were not read: {names}", names=", ".join(view.message.attachments)))
+    if view.rejection and view.state == "rejected":
+        lines.append(f"{view.rejection.by}: {view.rejection.reason}")
+    if view.entry:
+        lines.append(tr("Source: {title} ({entry})", title=view.entry.title, entry=view.entry.id))
+    elif view.candidates and view.state == "needs_staff":
+        lines.append(tr("Closest entries: {entries}", entries=", ".join(entry.id for entry in view.candidates[:3])))
+    if view.file:
+        lines.append(tr("Written to {path}.", path=view.file))
+    elif view.has_answer:
+        lines += ["", view.text, ""]
+    return "\n".join(lines)
+
+
+def case_fields(view: ReplyView) -> dict[str, object]:
+    return {
+        "case": view.id,
+        "state": view.state,
+        "reasons": view.reasons,
+        "intent": view.intent,
+        "language": view.language,
+        "model_text": view.model_text,
+        "candidates": [entry.id for entry in view.candidates],
+        "entry": view.entry.id if view.entry else None,
+        "generated_tokens": view.generated_tokens,
+        "reply": view.text if view.has_answer else None,
+        "parts": [{"source": part.source, "text": part.text} for part in view.parts if view.has_answer],
+        "blanks": [asdict(field) for field in view.fields],
+        "content": view.content,
+        "file": view.file,
+    }
+
+
+def report(view: ReplyView, **more: object) -> None:
+    emit(case_fields(view) | more, describe(view))
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@json_option
+def triage(file: Path) -> None:
+    """Shadow mode: hide, screen and search each message, with no case and no draft."""
+    workspace = sign_in()
+    for message in messages_in(file):
+        found = workspace.replies.triage(workspace.user, message)
+        fields = vars(found) | {"id": message.id or None, "hidden": [span.model_dump() for span in found.hidden]}
+        words = tr(
+            "{intent}; hidden: {hidden}; entries: {entries}; {verdict}",
+            intent=found.intent,
+            hidden=", ".join(labels.kind(span.kind) for span in found.hidden) or "—",
+            entries=", ".join(found.candidates[:3]) or "—",
+            verdict=labels.verdict("sure" if found.confident else "unsure").lower(),
+        )
+        emit(fields, words)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option("--wording", type=click.Choice(["approved"]), default="approved")
+@click.option("--new", is_flag=True, help="Open a case even if the same message already has one.")
+@click.option("--sender", default="", help="The customer's email or phone, where the file gives none.")
+@json_option
+def draft(file: Path, wording: Wording, new: bool, sender: str) -> None:
+    """Run each message until it needs a person. Never sends."""
+    workspace = sign_in()
+    replies, user, messages = workspace.replies, workspace.user, messages_in(file)
+    workspace.accounts.require(user, Role.DRAFTER)
+    replies.warm_up()
+    for message in messages:
+        received = replies.receive(user, message.but(sender=message.sender or sender), new=new, wording=wording)
+        if received.repeat:
+            warn(tr("This message is already case {case}. If it is another customer's, add --new.", case=received.case))
+        view = replies.view(user, received.case)
+        if view.state != "approved":  # signed and not yet sent: `resume` finishes that
+            view = replies.run(user, received.case)
+        report(view, id=message.id or None, repeat=received.repeat)
+
+
+@click.command()
+@click.argument("case")
+@seen_option
+@json_option
+def approve(case: str, seen: str | None) -> None:
+    """Release a ready reply, or give the second signature. The case then runs on."""
+    workspace = sign_in()
+    report(workspace.replies.approve(workspace.user, case, seen=seen))
+
+
+@click.command()
+@click.argument("case")
+@click.option("--reason", required=True, help="Shown to the drafter.")
+@seen_option
+@json_option
+def reject(case: str, reason: str, seen: str | None) -> None:
+    """Return a case to its drafter."""
+    workspace = sign_in()
+    report(workspace.replies.reject(workspace.user, case, reason, seen=seen))
+
+
+@click.group("case")
+def case_group() -> None:
+    """Read and work on cases."""
+
+
+@case_group.command("list")
+@click.option("--state", "states", multiple=True, type=click.Choice(sorted(OPEN | ENDED)), help="Default: all open.")
+@json_option
+def list_cases(states: tuple[str, ...]) -> None:
+    """List cases, urgent first."""
+    workspace = sign_in()
+    for row in workspace.replies.listing(workspace.user, states or OPEN | RUNNING):
+        fields = {"case": row.id, "state": row.state, "reasons": row.reasons, "priority": row.priority}
+        words = f"{row.id}  {labels.state(row.state)}  {row.title[:60]}"
+        emit(fields | {"title": row.title, "created_at": row.created_at.isoformat()}, words)
+
+
+@case_group.command()
+@click.argument("case")
+@json_option
+def show(case: str) -> None:
+    """Print a case's message and reply."""
+    workspace = sign_in()
+    view = workspace.replies.view(workspace.user, case)
+    emit(case_fields(view) | {"message": view.message.text}, f"{view.message.text}\n\n{describe(view)}")
+
+
+@case_group.command()
+@click.argument("case")
+@click.argument("file", type=PATH)
+@seen_option
+@json_option
+def edit(case: str, file: Path, seen: str | None) -> None:
+    """Replace the reply with the text of a .txt file, and check it again."""
+    workspace = sign_in()
+    report(workspace.replies.edit(workspace.user, case, messages_in(file)[0].text, seen=seen))
+
+
+@case_group.command()
+@click.argument("case")
+@click.argument("values", nargs=-1, required=True, metavar="NAME=VALUE...")
+@json_option
+def fill(case: str, values: tuple[str, ...]) -> None:
+    """Fill the reply's blanks."""
+    if not all("=" in value for value in values):
+        raise InputError("Write each blank as NAME=VALUE, such as time=14:30.")
+    workspace = sign_in()
+    report(workspace.replies.fill(workspace.user, case, dict(value.split("=", 1) for value in values)))
+
+
+@case_group.command()
+@click.argument("case")
+@click.argument("entry")
+@json_option
+def choose(case: str, entry: str) -> None:
+    """Draft the reply from another entry."""
+    workspace = sign_in()
+    report(workspace.replies.choose_entry(workspace.user, case, entry))
+
+
+@case_group.command()
+@click.argument("case")
+@json_option
+def redraft(case: str) -> None:
+    """Start again from the message, under today's knowledge base, policy and model."""
+    workspace = sign_in()
+    report(workspace.replies.redraft(workspace.user, case))
+
+
+@case_group.command()
+@click.argument("case")
+@json_option
+def dismiss(case: str) -> None:
+    """Close a case that needs no reply."""
+    workspace = sign_in()
+    report(workspace.replies.dismiss(workspace.user, case))
+
+
+@case_group.command()
+@click.argument("case")
+@click.argument("outcome", type=click.Choice(["went", "send-again"]))
+@json_option
+def settle(case: str, outcome: str) -> None:
+    """Say what became of a reply whose hand-over a crash left unknown."""
+    workspace = sign_in()
+    report(workspace.replies.settle_delivery(workspace.user, case, went=outcome == "went"))
+
+
+@case_group.command()
+@json_option
+def resume() -> None:
+    """Finish the cases that a stopped process left between two steps."""
+    workspace = sign_in()
+    for view in workspace.replies.resume(workspace.user):
+        report(view)
+
+
+COMMANDS = (triage, draft, approve, reject, case_group)

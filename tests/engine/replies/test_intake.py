@@ -1,0 +1,62 @@
+from email import message_from_bytes, policy
+
+import pytest
+
+from engine.errors import InputError
+from engine.replies.data import Message
+from engine.replies.message_files import read_messages
+
+HOURS = "What are your opening hours?"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "empty"), (" \n\u200b", "empty"), ("PK\x03\x04", "binary"), ("\ud800", "binary"), ("a" * 100_001, "limit")],
+    ids=["nothing", "spaces", "zip", "surrogate", "long"],
+)
+def test_a_bad_message_leaves_nothing(office, text, cause):
+    with pytest.raises(InputError, match=cause):
+        office.replies.receive(office.drafter, Message.model_construct(text=text))
+    assert office.replies.counts(office.drafter) == {}
+
+
+def test_a_repeat_returns_the_first_case(office):
+    def case(new=False, **fields):
+        return office.replies.receive(office.drafter, Message(**{"text": HOURS} | fields), new=new).case
+
+    first = case()
+    assert case(text=f" {HOURS}\r\n") == first != case(new=True)
+    assert case(sender="Ann <a@mail.example>") == case(sender="A@mail.example") != case(sender="b@mail.example")
+    assert case(id="<1@x>") == case(id="<1@x>", text="Other words") != first
+
+
+def test_cases_with_one_contact_share_a_subject(office):
+    first = office.draft(f"{HOURS} My number is +7 900 555-01-47", sender="a@mail.example")
+    assert office.draft(HOURS, sender="89005550147").subject == first.subject != office.draft(HOURS).subject
+
+
+def test_a_mail_gets_a_threaded_reply(office, tmp_path):
+    path = tmp_path / "in.EML"
+    path.write_bytes(
+        b"From: Tom <tom@mail.example>\r\nSubject: =?utf-8?q?Hours=0ABcc:_x@mail.example?=\r\nMessage-ID: <7@mail.example>"
+        b"\r\nContent-Type: text/html; charset=utf-8\r\n\r\n<style>p{}</style><p>What are your <b>opening</b> hours?</p>"
+    )
+    (message,) = read_messages(path)
+    assert message.text == HOURS
+    sent = office.replies.approve(office.drafter, office.draft(**message.model_dump()).id)
+    mail = message_from_bytes(sent.file.read_bytes(), policy=policy.default)
+    assert (mail["To"], mail["In-Reply-To"], mail["Bcc"]) == ("Tom <tom@mail.example>", "<7@mail.example>", None)
+    assert mail.get_content().replace("\r\n", "\n") == sent.text + "\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+def test_text_files_in_any_usual_encoding(tmp_path, encoding):
+    (tmp_path / "m.txt").write_text("Здравствуйте! Вы работаете в субботу?", encoding)
+    assert read_messages(tmp_path / "m.txt")[0].text == "Здравствуйте! Вы работаете в субботу?"
+
+
+def test_a_bad_line_is_named_and_not_quoted(tmp_path):
+    (tmp_path / "m.jsonl").write_text('{"text": "a\u2028b", "id": 7}\n\n{"text": Helen Marsh}\n', "utf-8")
+    with pytest.raises(InputError, match="Line 3") as caught:
+        read_messages(tmp_path / "m.jsonl")
+    assert "Helen" not in str(caught.value)

@@ -1,0 +1,81 @@
+from decimal import Decimal
+
+import pytest
+
+from engine.errors import InputError
+from engine.replies.figures import Amount, amounts
+from engine.replies.policy import parse_policy, starter_policy
+from engine.replies.screening import screen
+
+STARTER = parse_policy(starter_policy())
+
+
+@pytest.mark.parametrize(
+    ("text", "escalate", "urgent"),
+    [
+        ("My LAWYER will hear of this", ("legal_threat",), ()),
+        ("Я подам на вас в суд", ("legal_threat",), ()),
+        ("I want to complain", ("complaint",), ()),
+        ("У меня украли карту", (), ("fraud",)),
+        ("I didn’t make this payment", (), ("fraud",)),
+        ("I want to send $25,000", ("large_amount",), ()),
+        ("Хочу перевести 2 млн рублей", ("large_amount",), ()),
+        ("I want to send ¥900", ("large_amount",), ()),
+        ("I want to send $250", (), ()),
+        ("An issue with your courtesy card", (), ()),
+        ("Подскажите, пожалуйста, искусственный интеллект у вас есть?", (), ()),
+    ],
+)
+def test_starter_rules(text, escalate, urgent):
+    screening = screen(STARTER, text)
+    assert (screening.escalate, screening.urgent) == (escalate, urgent)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "currency"),
+    [
+        ("$1,250.50", "1250.50", "USD"),
+        ("300 000 ₽", "300000", "RUB"),
+        ("1,5 млн руб.", "1500000", "RUB"),
+        ("€20k", "20000", "EUR"),
+        ("1.250,5 euros", "1250.5", "EUR"),
+    ],
+)
+def test_amounts_as_people_write_them(text, value, currency):
+    assert amounts(f"about {text} in 6 months") == [Amount(Decimal(value), currency)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format: 1", "format: [1", "not valid YAML"),
+        ("{topic: legal}", "{topic: law}", "names the topic law"),
+        ("then: urgent", "then: allow", "rules.2.then"),
+        ("single_signer", "single_singer", "single_singer"),
+        ("Thank you for your message.", "You get 5% off.", "no digits"),
+    ],
+)
+def test_a_broken_policy_names_its_fault_and_is_not_published(office, old, new, cause):
+    before = office.workspace.policies.active_version()
+    with pytest.raises(InputError, match=cause):
+        office.workspace.policies.publish(office.admin, starter_policy().replace(old, new))
+    assert office.workspace.policies.active_version() == before
+
+
+def test_a_denied_message_never_reaches_the_model(office):
+    office.workspace.policies.publish(office.admin, starter_policy().replace("[faq, pricing,", "[faq,"))
+    view = office.draft("What is your deposit rate?")
+    assert (view.state, view.model_text, office.model.requests) == ("denied", None, [])
+    assert "edit" not in view.actions
+
+
+def test_a_case_keeps_the_policy_that_it_started_with(office):
+    view = office.draft("What is your deposit rate?")
+    office.workspace.policies.publish(office.admin, starter_policy().replace("[money, promises]", "[any]"))
+    assert office.replies.edit(office.drafter, view.id, view.text + "\nDo call in.").state == "ready"
+
+
+def test_fraud_goes_to_the_top(office):
+    office.draft("What are your opening hours?")
+    urgent = office.draft("My card was stolen")
+    assert office.replies.listing(office.drafter, {"ready", "needs_staff"})[0].id == urgent.id
