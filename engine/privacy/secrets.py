@@ -5,9 +5,9 @@ import regex
 from engine.privacy.tokens import Span, merge
 
 _LINK = (
-    r"(?:[\s:=#№\"'«(,–—-]{0,4}(?:is|was|it['’]?s|it|to|as|of|on|for|my|the|new|old|now|code|number|no\.|card|back|be"
+    r"(?:[\s:=#№\"'«(,–—-]{0,4}(?:is|are|was|it['’]?s|it|to|as|of|on|for|my|the|new|old|now|code|number|no\.|card|back|be"
     r"|should|код\w{0,2}|это|был|будет|от|на|для|с|у|меня|мой|моей|карт\w{1,2}|такой|новый|старый|обороте|сзади)(?!\p{L}))"
-    r"{0,6}[\s:=#№\"'«(,.–—-]{0,5}"
+    r"{0,6}[\s:=#№\"'«(,–—-]{0,5}"
 )
 # A count or a sum is no code: "typed my PIN 100 times", "PIN for 500 dollars".
 _END = r"(?![\d%]|[.,:/-]\d|\s?(?:[$€£₽]|(?:times|days|dollars?|pounds?|euros?|usd|eur|gbp|раза?|дн\w+|руб\w*|р)\b))"
@@ -37,7 +37,7 @@ _VALUES = (
     # "My password is wrong" holds no secret, so a password needs a digit or a sign, quotes, or a line of its own.
     (
         _PASSWORD,
-        rf"{_LINK}(?=\S{{0,63}}[\d@#$%^&_])(?P<secret>[^\s*]\S{{2,62}}[^\s.,;?\"'»)])(?=[.,;?\"'»)]{{0,2}}(?!\S))",
+        rf"{_LINK}(?<![\w/.])(?!\d\d?(?:[./-]\d\d?[./-]|:\d\d|st|nd|rd|th))(?=\S{{0,63}}[\d@#$%^&_])(?P<secret>[^\s*]\S{{2,62}}[^\s.,;?\"'»)])(?=[.,;?\"'»)]{{0,2}}(?!\S))",
     ),
     (_PASSWORD, r"(?:\sis)?[\s:=—-]{1,3}[\"«](?P<secret>[^\s\"»*]{4,64})[\"»]"),
     (_PASSWORD, r"\s?[:=]\s?(?P<secret>[^\s*]{4,64}?)(?=[.,;]?[ \r]{0,4}(?:\n|$))"),

@@ -36,8 +36,9 @@ _UK = r"[a-pr-uwyz][a-hk-y]?\d[a-z\d]? ?\d(?!st|nd|rd|th|am|pm)[abd-hjlnp-uw-z]{
 _CANADA = r"[a-ceghj-nprstvxy]\d[a-z] ?\d[a-z]\d"
 _TOKEN = regex.compile(
     rf"(?P<K>\b(?:{_UK}|{_CANADA}|[adf]po a[aep] \d{{5}})\b)|(?P<P>\b\d{{1,3}}(?:st|nd|rd|th)\b(?= (?:{_CLASSES['S']})\b))"
-    r"|(?P<x>[\w.+-]{1,64}@\S+|\d++ ?[ap]\.?m\b|\+[\d ()-]+|\d{3}[ .-]\d{3}[.-]\d{4}|\p{L}+(?=:))"
-    r"|(?P<Z>\b(?:\d{4,6}(?:-\d{3,4})?|\d\d-\d{3})\b)|(?P<N>#? ?\b\d{1,3}[a-z]?(?:[-/]\d{1,4}[a-z]?)?\b)"
+    r"|(?P<x>[\w.+-]{1,64}@\S+|\d++ ?[ap]\.?m\b|\+[\d ()-]+|\d{3}[ .-]\d{3}[.-]\d{4}|\p{L}++(?=:)"
+    r"|\b0\d{2,4} (?:\d{6}|\d{3,4} \d{3,4})\b)"
+    r"|(?P<Z>\b(?:\d{4,6}(?:-\d{3,4})?|\d\d-\d{3})\b)|(?P<N>(?:# ?)?\b\d{1,3}[a-z]?(?:[-/]\d{1,4}[a-z]?)?\b)"
     r"|(?P<word>p\.? ?o\.? box|c/|[dl]'|\p{L}+(?:[-']\p{L}+)*|&)|(?P<comma>[,\n][\s,>?*|]*)|[()]|\w+|\S",
     regex.I,
 )
@@ -88,12 +89,14 @@ def find_addresses(text: str) -> Iterator[Span]:
             tail = _TAIL.match(classes, found.end())
             index = tail.end() if tail else found.end()
             corner = _CORNER.search(before)
-            start += tokens[found.start()][0].startswith(" ") - (len(corner[0]) if corner else 0)
+            start -= len(corner[0]) if corner else 0
             yield Span(start=start, end=tokens[index - 1].end(), kind="ADDRESS")
             continue
-        if classes[index] == "K" or (classes[index] in "ZN" and _POSTCODE_CUE.search(before)):
-            yield Span(start=start, end=tokens[index].end(), kind="POSTCODE")
-        elif classes[index] == "Z" and len(tokens[index][0]) >= 5 and regex.search(r", ?[A-Z]{2} $", before):
+        if (
+            classes[index] == "K"
+            or (classes[index] in "ZN" and _POSTCODE_CUE.search(before))
+            or (classes[index] == "Z" and len(tokens[index][0]) >= 5 and regex.search(r", ?[A-Z]{2} $", before))
+        ):
             yield Span(start=start, end=tokens[index].end(), kind="POSTCODE")
         index += 1
 
@@ -133,7 +136,9 @@ def _classify(text: str, token: regex.Match[str]) -> str:
     if regex.search(r"\p{Cyrillic}", word):
         return "x"
     state = len(word) == 2 and regex.match(r" \d{5}\b", text[token.end() : token.end() + 7])
-    if state and (word.isupper() or word.lower() not in lexicon.FUNCTION_WORDS):
+    if state and (
+        word.isupper() or text.endswith(", ", 0, token.start()) or word.lower() not in lexicon.FUNCTION_WORDS
+    ):
         return "P"
     if word.lower().split("'")[0] in lexicon.FUNCTION_WORDS or word.lower() in lexicon.MONTHS:
         return "x"

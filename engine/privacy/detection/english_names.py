@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
@@ -51,7 +52,7 @@ class EnglishNames:
         lexicon.frequency("")
 
     def find(self, text: str) -> Iterator[Span]:
-        words = [_Word(*match.span(), match[0]) for match in _WORD.finditer(text)]
+        words = [_Word(match.start(), match.end(), match[0]) for match in _WORD.finditer(text)]
         if not words:
             return
         self._tag(_recase(text, words), words)
@@ -84,7 +85,7 @@ def _recase(text: str, words: list[_Word]) -> str:
         opens = word.start == 0 or bool(regex.search(r"(?:[.!?] |\n)\W*$", before))
         follows_name = previous is not None and previous.proper and text[previous.end : word.start] in (" ", ". ", "-")
         if len(typed) == 1:
-            word.proper = typed not in "aAiI" and not before.endswith("'") and (typed.isupper() or follows_name)
+            word.proper = typed not in "aAiI" and not before.endswith("'") and typed.isupper()
         elif typed.islower() or typed.isupper():
             word.proper = lexicon.is_proper(typed) and not before.endswith("'")
             if follows_name or _HINTING.search(before):
@@ -98,6 +99,7 @@ def _recase(text: str, words: list[_Word]) -> str:
             shown, word.proper = typed.upper(), False
         else:
             capital = word.proper or opens or word.lower == "i" or word.lower in _TITLES - {"miss", "doctor", "nurse"}
+            capital |= len(typed) == 1 and (typed.isupper() or follows_name)
             shown = typed.title() if capital else word.lower
         if len(shown) == len(typed):
             characters[word.start : word.end] = shown
@@ -118,12 +120,12 @@ def _is_name(text: str, word: _Word) -> bool:
     before = text[max(0, word.start - 30) : word.start]
     if _NAMING.search(before) and _could_be_name(word):
         return True
-    if names_medicine(text, word.end):
+    if names_medicine(text, word.end) and not _HINTING.search(before):
         return False
     if lexicon.capital_odds(word.typed) < 1.5 and is_medicine(text, word.start, word.end):
         return False
     if word.person > _SURE:
-        return word.proper or lexicon.capital_odds(word.typed) > -1.5 or word.person > 0.9
+        return word.proper or lexicon.capital_odds(word.typed) > (-1.5 if word.person > 0.9 else -0.7)
     if not word.proper or word.lower in MONTHS:
         return False
     if word.person > _POSSIBLE / 3 and _has_own_line(text, word):
@@ -148,7 +150,7 @@ def _has_own_line(text: str, word: _Word) -> bool:
 def _extend(text: str, words: list[_Word]) -> None:
     """Half a name is still a name: take in the initials, particles and surnames that touch one."""
     for order in (words, words[::-1]):
-        for index, (known, word) in enumerate(zip(order, order[1:], strict=False), 2):
+        for index, (known, word) in enumerate(pairwise(order), 2):
             if not known.name or word.name or not _touch(text, known, word) or word.lower in _TITLES:
                 continue
             beyond = order[index] if index < len(order) and _touch(text, word, order[index]) else None

@@ -2,6 +2,7 @@
 
 import gzip
 import math
+import re
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import islice
@@ -16,6 +17,7 @@ FUNCTION_WORDS = frozenset(
     now of off on once only or our out per please she should since so soon still than thank thanks that the their them
     then there these they this those to today tomorrow too under until up us very was we were what when where which
     while who why with would yes yesterday yet you your regards dear ok okay pm
+    hey oh wow lol lmao omg gosh yea yeah pls plz thx im ive dont cant wont didnt doesnt isnt hes shes thats whats
     monday tuesday wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
 )
 MONTHS = frozenset(
@@ -58,8 +60,10 @@ def is_rare(word: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def is_misspelling(word: str) -> bool:
-    """Is this one slip away from an everyday word, or two everyday words run together?"""
+    """Is this one slip away from an everyday word, two such words run together, or just noise ("noooo")?"""
     word = word.lower()
+    if re.search(r"(.)\1\1|(h[ae])\2", word):
+        return True
     if not 5 <= len(word) <= 20 or not word.isascii():
         return False
     cuts = [(word[:i], word[i:]) for i in range(len(word) + 1)]

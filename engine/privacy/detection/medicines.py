@@ -21,7 +21,12 @@ _BEFORE = regex.compile(
 )
 _AFTER = regex.compile(
     r"(?:'s?)? (?:\d[\d.,]* ?(?:mg|mcg|ml|iu|мг|мкг|мл)|tablets?|pills?|cream|injections?|vaccine|syndrome|disease"
-    r"|palsy|lymphoma|thyroiditis|sarcoma|smear|monitor|ultrasound|scan|forte|форте)\b",
+    r"|palsy|lymphoma|thyroiditis|sarcoma|smear|monitor|ultrasound|scan|forte|форте|covered|in stock|dose|dosage|side effects|в наличии)\b",
+    regex.I,
+)
+_TREATMENT = regex.compile(
+    r"\b(?:принима|назнач|выписа|препарат|таблет|лекарств|лечени|терапи|дозиров|доз[аыуе]\b|курс|укол|свеч|маз[ьи]\b"
+    r"|эффект|симптом|диагноз|бол(?:[ьи]\b|ит|ят|ей)|температур|кашел|давлени|слабост|мг\b|мл\b)",
     regex.I,
 )
 
@@ -31,6 +36,11 @@ def is_medicine(text: str, start: int, end: int) -> bool:
     return bool(
         _STEM.search(text[start:end]) or _BEFORE.search(text[max(0, start - 70) : start]) or names_medicine(text, end)
     )
+
+
+def is_about_treatment(text: str, position: int) -> bool:
+    """Near these Russian words, an unknown word is likelier a drug or a symptom than a person."""
+    return bool(_TREATMENT.search(text, max(0, position - 100), position + 100))
 
 
 def names_medicine(text: str, end: int) -> bool:

@@ -28,12 +28,12 @@ _CUES = {
 }
 _CUE = regex.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()), regex.I)
 _FILLER = (
-    r"(?:[ :#№=(,.-]{0,3}(?:number|num|no|nr|id|is|was|it's|its|ref|my|номер\w{0,2}|серия|серии|рф|мой|это|n)\b){0,4}"
+    r"(?:[ :#№=(,.-]{0,3}(?:number|num|no|nr|id|is|was|it's|its|ref|my|омс|дмс|номер\w{0,2}|серия|серии|рф|мой|это|n)\b){0,4}"
     r"[ :#№=(.-]{0,4}\n?"
 )
 # Right after its label, an identifier may be short or hold letters.
 _LABELLED = regex.compile(
-    rf"(?:{_CUE.pattern}){_FILLER}(?P<value>(?:\p{{L}}{{1,6}}[-/]?|(?-i:\p{{Lu}}{{2,4}} ))?\d[\p{{L}}\d]{{0,24}}"
+    rf"(?:{_CUE.pattern}){_FILLER}(?P<value>(?:\p{{L}}{{1,6}}[-/]?|(?-i:\p{{Lu}}{{2,3}} ))?\d[\p{{L}}\d]{{0,24}}"
     r"(?:[-/][\p{L}\d]{1,12}| \d{2,8}\b(?![:.,]\d)){0,6})",
     regex.I,
 )
@@ -50,6 +50,7 @@ _MEANINGFUL = regex.compile(
     rf"|{_DAY}\.{_MONTH} ?- ?{_DAY}\.{_MONTH}(?:\.(?:20)?\d\d)?|{_DAY}\.{_MONTH} {_CLOCK}[.-][0-5][05]"
     rf"|{_MONTH}/(?:20)?\d\d|(?<!\d )(?:1[89]|20)\d\d(?: ?- ?| )(?:1[89]|20)\d\d(?! \d)"
     r"|(?<![\d)] )(?:\d{1,3}(?: \d{3}){0,2} 000|\d{1,5}000)(?:-(?:\d{1,3} 000|\d{1,5}000))?(?! \d)"
+    r"|(?:[12]?\d\d-)?(?:[12]\d\d|[89]\d)/1?\d\d(?:-1?\d\d){0,2}(?:/1?\d\d)?(?! \d{3})"  # blood pressure
     r"|\d{1,3}(?:,\d{3})+(?:\.\d\d)?|(?<!\d )(?:\d{1,3}(?: \d{3}){1,3}|\d{1,9})[.,]\d\d(?![.,]\d)"
     r")(?!\d|[./-]\d)"
     rf"|(?<![\d+]|\d[ .-])(?:\d{{1,7}}-)?(?:\d{{1,3}}(?:[ .]\d{{3}}){{1,3}}|\d{{1,9}})(?= ?(?:{_MONEY}))"

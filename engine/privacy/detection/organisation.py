@@ -62,7 +62,6 @@ def spare(text: str, spans: list[Span], terms: Sequence[str]) -> list[Span]:
     return [
         span
         for span in spans
-        if span.start not in spared
-        and span.end - 1 not in spared
+        if (span.start not in spared and span.end - 1 not in spared)
         or any(text[i].isalnum() and i not in spared for i in range(span.start, span.end))
     ]

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
+import numpy as np
 import regex
 from natasha import NewsEmbedding, NewsNERTagger
+from numpy.typing import NDArray
 
-from engine.privacy.detection.medicines import is_medicine
+from engine.privacy.detection.medicines import is_about_treatment, is_medicine
 from engine.privacy.detection.morphology import is_known, lemmas, name_part, name_parts, readings
 from engine.privacy.tokens import Span
 
@@ -26,7 +29,12 @@ _HINTING = regex.compile(
 _SURNAME = regex.compile(
     r"\w{2}(?:(?:[оеё]в|[иы]н)(?:а|у|ой|ым)?|[сц]к(?:ий|ая|ого|ому|ой|ую|им)|енко|[чн]?[ую]к|ян|швили|дзе|ич)$", regex.I
 )
-_PARTICLES = frozenset(("оглы", "кызы", "улы", "де", "ван", "фон", "дер", "аль", "эль", "бен", "ибн", "бин"))
+_PARTICLES = frozenset(
+    ("оглы", "кызы", "улы", "де", "ле", "абд", "ван", "фон", "дер", "аль", "эль", "бен", "ибн", "бин")
+)
+# Two poles among Natasha's word vectors.
+_PEOPLE = "иванов петренко шмидт джонсон мюллер ахмед алиев гарсия ким томас рустам гульнара смита иванову ахмеда хасан"
+_THINGS = "приложение сервис кредит препарат компания город сайт смартфон аккаунт оплата лекарство онлайн таблетки"
 # Abbreviations and one-letter words that are no initials, unless typed as capitals.
 _NO_INITIAL = frozenset("гдтрчя")
 
@@ -53,7 +61,9 @@ class _Word:
 
 class RussianNames:
     def __init__(self) -> None:
-        self._tagger = NewsNERTagger(NewsEmbedding())
+        self._vectors = NewsEmbedding()
+        self._tagger = NewsNERTagger(self._vectors)
+        self._towards_people = self._centre(_PEOPLE) - self._centre(_THINGS)
         readings("а")
 
     def find(self, text: str) -> Iterator[Span]:
@@ -64,11 +74,39 @@ class RussianNames:
         for word in words:
             word.name = _is_name(text, word)
         _extend(text, words)
+        for run in _runs(text, words):
+            initials = any(len(word.typed) == 1 for word in run)
+            if not initials and not any(self._vouches(text, word) for word in run):
+                for word in run:
+                    word.name = False
         known = {form for word in words if word.name and len(word.typed) > 2 for form in lemmas(word.typed)}
         for word in words:
             word.name |= word.proper and not known.isdisjoint(lemmas(word.typed))
         _extend(text, words)
-        yield from _join(text, words)
+        yield from (Span(start=run[0].start, end=run[-1].end, kind="PERSON") for run in _runs(text, words))
+
+    def _centre(self, examples: str) -> NDArray[np.float32]:
+        total = sum(self._direction(self._vectors[word]) for word in examples.split())
+        return self._direction(total)
+
+    @staticmethod
+    def _direction(vector: Any) -> NDArray[np.float32]:
+        return vector / np.linalg.norm(vector)
+
+    def _vouches(self, text: str, word: _Word) -> bool:
+        """The tagger takes any odd word with a capital for a name, typos and drugs too, so it needs a witness."""
+        before = text[max(0, word.start - 30) : word.start]
+        if _NAMING.search(before) or _HINTING.search(before):
+            return True
+        if word.known:
+            return word.share > 0 or (word.capital and not is_about_treatment(text, word.start))
+        if _SURNAME.search(word.typed) and word.share > 0:
+            return True
+        vector = self._vectors.get(word.typed.lower())
+        leaning = 0.0 if vector is None else float(self._direction(vector) @ self._towards_people)
+        if is_about_treatment(text, word.start):
+            return leaning > 0.15
+        return leaning > 0 or word.capital or (word.typed.istitle() and vector is None)
 
     def _tag(self, cased: str, words: list[_Word]) -> None:
         tags: dict[int, str] = {}
@@ -85,7 +123,7 @@ def _read(text: str, match: regex.Match[str]) -> _Word:
     opens = match.start() == 0 or bool(regex.search(r"(?:(?<!\b\w)[.!?] |\n)\W*$", before))
     found = readings(match[0]) if len(match[0]) > 1 else ()
     share = sum(reading.score for reading in found if name_part(reading)) / (sum(r.score for r in found) or 1)
-    return _Word(*match.span(), match[0], opens, share)
+    return _Word(match.start(), match.end(), match[0], opens, share)
 
 
 def _is_function_word(word: _Word) -> bool:
@@ -126,7 +164,8 @@ def _recase(text: str, words: list[_Word]) -> str:
         if word.typed.islower() or (
             word.typed.isupper()
             and (
-                len(word.typed) > 4 or word.known and "Abbr" not in readings(word.typed)[0].tag and len(word.typed) > 1
+                len(word.typed) > 4
+                or (word.known and "Abbr" not in readings(word.typed)[0].tag and len(word.typed) > 1)
             )
         ):
             place = not careful and "Geox" in readings(word.typed)[0].tag
@@ -158,7 +197,7 @@ def _is_name(text: str, word: _Word) -> bool:
         # "Вера в ваш банк": at the start of a sentence, an everyday word needs more than its capital.
         return word.proper or (word.opens and word.typed.istitle() and not word.known)
     sure = word.share > 0.9 and word.known and len(word.typed) > 3
-    return word.proper and (sure and word.tag != "LOC" or word.capital and word.share > 0.5 and not word.tag)
+    return word.proper and ((sure and word.tag != "LOC") or (word.capital and word.share > 0.5 and not word.tag))
 
 
 def _is_term(text: str, word: _Word) -> bool:
@@ -178,15 +217,28 @@ def _extend(text: str, words: list[_Word]) -> None:
                 continue
             if len(word.typed) == 1:
                 word.name = _is_initial(text, word, known)
-            elif len(word.typed) == 2 and word.typed.isupper() and known.typed.istitle():
+            elif len(word.typed) == 2 and word.typed.isupper() and known.typed.istitle() and len(known.typed) > 1:
                 word.name = order is words and word.typed not in ("РФ", "ИП", "КТ")  # "Кузнецов ПИ"
-            elif word.typed.lower() in _PARTICLES:
+            elif word.typed.lower() in _PARTICLES or (order is words and _is_plain_surname(text, known, word)):
                 word.name = True
             elif len(known.typed) > 1 or word.tag == "PER":
                 hyphen = "-" in text[min(known.end, word.end) : max(known.start, word.start)]
                 fits = word.tag == "PER" or _completes(known, word) or (hyphen and word.capital)
                 word.name = fits and (word.proper or (word.opens and word.share > 0)) and word.tag != "LOC"
                 word.name |= order is words and _is_bare_initials(known, word)
+
+
+def _is_plain_surname(text: str, known: _Word, word: _Word) -> bool:
+    """A surname that is also an everyday word, as in "это олег жук," where the comma closes the name."""
+    before = text[max(0, known.start - 30) : known.start]
+    return bool(
+        (_NAMING.search(before) or _HINTING.search(before))
+        and name_parts(known.typed) == {"Name"}
+        and readings(known.typed)[0].tag.case == "nomn"
+        and any(reading.tag.POS in ("NOUN", "ADJF") and reading.tag.case == "nomn" for reading in readings(word.typed))
+        and not _is_function_word(word)
+        and text[word.end : word.end + 1] in ("", ",", ".", "\n")
+    )
 
 
 def _is_initial(text: str, word: _Word, known: _Word) -> bool:
@@ -213,11 +265,11 @@ def _touch(text: str, one: _Word, other: _Word) -> bool:
     return gap in (" ", "-", "'") or (len(first.typed) == 1 and gap in (".", ". "))
 
 
-def _join(text: str, words: list[_Word]) -> Iterator[Span]:
+def _runs(text: str, words: list[_Word]) -> list[list[_Word]]:
     runs: list[list[_Word]] = []
     for word in (word for word in words if word.name):
         if runs and _touch(text, runs[-1][-1], word):
             runs[-1].append(word)
         else:
             runs.append([word])
-    return (Span(start=run[0].start, end=run[-1].end, kind="PERSON") for run in runs)
+    return runs
