@@ -7,15 +7,17 @@ from functools import cache
 
 import pytest
 
+from engine.knowledge import Memo
 from engine.people.person import Person, Role
 from engine.replies.data import Message
 from engine.runtime import Runtime
-from engine.values import today
 from engine.workspace import Workspace
+from kb.search import Index
 from models.catalogue import CATALOGUE, QUICK_DRAFT
 from models.gateway import Generation
 
 PASSWORD = "correct horse battery"
+VECTORS = {}  # the real encoders' results for knowledge base texts, computed once for the whole run
 
 
 @cache
@@ -104,7 +106,9 @@ def make_office(tmp_path, tmp_path_factory, built_homes):
             workspace.accounts.add(workspace.user, "drafter", PASSWORD, [Role.DRAFTER])
             workspace.accounts.add(workspace.user, "approver", PASSWORD, [Role.APPROVER])
             if sample:
-                workspace.knowledge.index(workspace.knowledge.versions.active()).search("?", today())
+                Index(workspace.knowledge.active(), workspace.runtime.cache, VECTORS)
+                with workspace.store.transaction():
+                    Memo(workspace.store).update(VECTORS)
             workspace.close()
             built_homes[sample] = home
         home = shutil.copytree(built_homes[sample], tmp_path / f"home-{len(opened)}")

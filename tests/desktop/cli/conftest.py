@@ -5,7 +5,7 @@ import pytest
 
 from desktop.cli.main import main
 from desktop.i18n import set_language
-from tests.support import PASSWORD, real_runtime
+from tests.support import PASSWORD, VECTORS, real_runtime
 
 
 @dataclass
@@ -26,6 +26,7 @@ def cli(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("COUNTERSIGN_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COUNTERSIGN_NEW_PASSWORD", PASSWORD)
     monkeypatch.setattr("engine.workspace.Runtime", real_runtime)
+    monkeypatch.setattr("engine.knowledge.Memo", lambda store: VECTORS)
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "COUNTERSIGN_LANGUAGE"):
         monkeypatch.delenv(name, raising=False)
 

@@ -25,7 +25,7 @@ def adding(office, view, words):
         ("For you it is 19%.", "awaiting_approval", "staff_money"),
         ("Для вас — без комиссии.", "awaiting_approval", "staff_money"),
         ("We will call you tomorrow.", "awaiting_approval", "staff_promise"),
-        ("This is a guaranteed return.", "needs_staff", "forbidden_promise"),
+        ("This is risk-free.", "needs_staff", "forbidden_promise"),
         ("Ask [PERSON_7] about it.", "needs_staff", "unknown_token"),
         ("Pay to card 4111 1111 1111 1111.", "needs_staff", "other_persons_data"),
         ("Write to someone@mail.example about it.", "awaiting_approval", "new_personal_data"),
