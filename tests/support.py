@@ -1,7 +1,9 @@
 """Workspaces for tests. The name and search models are real; the drafting model is scripted unless a test asks."""
 
 import hashlib
+import os
 import shutil
+import sqlite3
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,7 +19,22 @@ from models.catalogue import CATALOGUE, QUICK_DRAFT
 from models.gateway import Generation
 
 PASSWORD = "correct horse battery"
-VECTORS = {}  # the real encoders' results for knowledge base texts, computed once for the whole run
+
+
+class KeptVectors(dict):
+    def __init__(self, path):
+        self.file = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+        self.file.executescript("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS memo (key PRIMARY KEY, value)")
+        super().__init__(self.file.execute("SELECT * FROM memo"))
+
+    def __setitem__(self, key, value):
+        super().__setitem__(key, value)
+        self.file.execute("INSERT OR REPLACE INTO memo VALUES (?, ?)", [key, value])
+
+
+# The real encoders' results for knowledge base texts are computed once a run, or kept in this file between runs.
+_kept = os.environ.get("COUNTERSIGN_TEST_VECTORS")
+VECTORS = KeptVectors(_kept) if _kept else {}
 
 
 @cache
