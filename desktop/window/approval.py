@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from desktop import labels
@@ -55,7 +55,7 @@ class ApprovalDialog(QDialog):
         if session.holds(Role.APPROVER) and session.person.name not in (view.created_by, *view.editors):
             self.name.setText(session.person.name)
         (self.password if self.name.text() else self.name).setFocus()
-        self.resize(980, 640)
+        self.resize(QSize(1080, 700).boundedTo(parent.window().size() - QSize(24, 24)))
 
     def _lay_out(self) -> None:
         heading = label(self.text.accessibleName(), "heading")
@@ -67,8 +67,10 @@ class ApprovalDialog(QDialog):
         )
         sides.setStretch(0, 3)
         sides.setStretch(1, 2)
-        title = label(tr("Sign reply {case}", case=self._view.id), "title")
-        body = column(column(title, self._authors, gap=2), self.why, sides, gap=10, margin=20)
+        title = label(tr("Sign reply {case}", case=self._view.id), "title", wrap=False)
+        head = row(title, self._authors, gap=16)
+        head.setStretch(1, 1)
+        body = column(head, self.why, sides, gap=10, margin=16)
         fields = row(captioned(self.name), captioned(self.password), captioned(self.reason), gap=12)
         for place, share in enumerate((2, 2, 3)):
             fields.setStretch(place, share)

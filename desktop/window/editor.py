@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit
 
 from desktop import labels
 from desktop.i18n import later, tr
@@ -15,7 +15,7 @@ from engine.replies.data import Part
 from engine.replies.views import ReplyView
 
 PAUSE_MS = 1500
-TONES = {"kb": "good", "tool": "info", "template": "plain", "model": "error", "staff": "warning"}
+TONES = {"kb": "good", "tool": "info", "template": None, "model": "error", "staff": "warning"}
 NEW_WORDS = ("model", "staff")
 HINTS = {
     "date": later("a date: 14 March"),
@@ -37,10 +37,10 @@ def marks(parts: Sequence[Part], start: int = 0) -> Iterator[Mark]:
         start = end
 
 
-def legend(parts: Sequence[Part]) -> Iterator[QFrame]:
+def legend(parts: Sequence[Part]) -> Iterator[QLabel]:
     for source, tone in TONES.items():
         if any(part.source == source and part.text.strip() for part in parts):
-            made = chip(labels.source(source), tone)
+            made = chip(labels.source(source), tone or "outline")
             font = made.font()
             font.setUnderline(source in NEW_WORDS)
             made.setFont(font)
@@ -60,7 +60,7 @@ class ReplyEditor(QFrame):
         self.text = MarkedText(tr("Reply"), shortest=120)
         self.blanks: dict[str, QLineEdit] = {}
         self._in_step = ""  # the editor's text when it last matched the engine's
-        self._saving = self._locked = False
+        self._saving = self._save_again = self._filling = self._locked = False
         self._waiting: list[Callable[[], object]] = []
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self._save)
@@ -82,8 +82,8 @@ class ReplyEditor(QFrame):
 
     def lock(self, locked: bool) -> None:
         self._locked = locked
-        if self.text.isReadOnly() != locked:
-            self.text.setReadOnly(locked)
+        if self.text.isReadOnly() != (locked or self._filling):
+            self.text.setReadOnly(locked or self._filling)
         for box in self.blanks.values():
             box.setReadOnly(locked)
 
@@ -123,6 +123,7 @@ class ReplyEditor(QFrame):
 
     def _save(self, *, overwrite: bool = False) -> None:
         self._pause.stop()
+        self._save_again = self._saving
         if self._saving:
             return
         view, replies, text, values = self.view, self._session.replies, self.text.text(), self._typed_blanks()
@@ -143,7 +144,8 @@ class ReplyEditor(QFrame):
                 self._failed,
             )
         else:
-            self.text.setReadOnly(True)  # the text is about to change
+            self._filling = True  # the text is about to change, so it takes no typing
+            self.lock(self._locked)
             self._session.ask(
                 self,
                 lambda by: replies.fill(by, view.id, values, seen=seen),
@@ -158,17 +160,17 @@ class ReplyEditor(QFrame):
             self.show_view(view)
         else:
             self.view, self._in_step = view, text
-        self._saving = False
+        self._saving = self._filling = False
         self.lock(self._locked)
         self._problem.hide()
         self.saved.emit()
-        if self._waiting or not self.unsaved:
+        if self._save_again or self._waiting or not self.unsaved:
             self._save()
         elif self.text.text() != self._in_step:
             self._pause.start()
 
     def _failed(self, error: Exception) -> None:
-        self._saving = False
+        self._saving = self._filling = False
         self._waiting.clear()
         self._pause.stop()
         self.lock(self._locked)

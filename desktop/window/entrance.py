@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
 from desktop.i18n import later, tr
 from desktop.window.widgets import (
@@ -106,13 +106,10 @@ class SetUp(Page):
         self.name = field(tr("Your name"))
         self.password = field(tr("Password"), hint=tr("{count} characters or more", count=MIN_PASSWORD), secret=True)
         self.again = field(tr("Password again"), secret=True)
-        self.sample = QComboBox()
-        self.sample.setAccessibleName(tr("Knowledge base to start with"))
-        for key, title in SAMPLES.items():
-            self.sample.addItem(tr(title), key)
+        self.samples = {key: QRadioButton(tr(title)) for key, title in SAMPLES.items()}
         self.organisation.setText(typed.organisation)
         self.name.setText(typed.name)
-        self.sample.setCurrentIndex(self.sample.findData(typed.sample))
+        self.samples[typed.sample].setChecked(True)
         self.found = button(tr("Create the workspace"), self._found, "primary")
         self.again.returnPressed.connect(self._found)
         self.lay_out(
@@ -121,7 +118,7 @@ class SetUp(Page):
             captioned(self.organisation),
             captioned(self.name),
             row(captioned(self.password), captioned(self.again), gap=12),
-            captioned(self.sample),
+            column(label(tr("Knowledge base to start with"), "heading"), *self.samples.values(), gap=4),
             self.problem,
             self.found,
             foot=preferences,
@@ -129,7 +126,8 @@ class SetUp(Page):
         self.setFocusProxy(self.organisation)
 
     def typed(self) -> Founding:
-        return Founding(self.organisation.text(), self.name.text(), self.password.text(), self.sample.currentData())
+        sample = next(key for key, choice in self.samples.items() if choice.isChecked())
+        return Founding(self.organisation.text(), self.name.text(), self.password.text(), sample)
 
     def _found(self) -> None:
         if self.password.text() != self.again.text():

@@ -84,6 +84,8 @@ class CasePane(QWidget):
         for name in ("release", "sign"):
             self.buttons[name].setToolTip("Ctrl+Enter")
         self._lay_out()
+        for offer in LEFT + RIGHT:
+            self.buttons[offer.name].hide()  # all at once, they would force the window wider than the screen
         self.suggestions.chosen.connect(self._choose)
         self.editor.saved.connect(self._render)
         self.editor.saved.connect(session.changed)
@@ -156,9 +158,13 @@ class CasePane(QWidget):
             signed = tr("Signed by {name}, {time}.", name=view.signature.by, time=reading.moment(view.signature.at))
             where = tr("It is in the outbox as {file}.", file=view.file.name) if view.file else tr("It was copied.")
             lines = [f"{signed} {where}"]
+        elif view.state == "rejected":
+            lines = []  # the approver's own reason stands below
         self.status.tell(tone, "\n".join(filter(None, lines)), title=title)
         if view.rejection and view.state != "sent":
-            self.returned.tell("plain", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by))
+            self.returned.tell(
+                "warning", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by)
+            )
         else:
             self.returned.hide()
 

@@ -1,14 +1,19 @@
 """A text with marked stretches: the customer's message with its hidden details, or a reply with its sources."""
 
 import html
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QTextCursor
 from PySide6.QtWidgets import QScrollArea, QTextEdit, QToolTip
 
 from desktop.window import theme
+
+# Marks are painted line by line, so that line ends and empty lines stay clear.
+WORDS = re.compile(r"\S(?:.*\S)?")
 
 
 @dataclass(frozen=True)
@@ -41,11 +46,11 @@ class MarkedText(QTextEdit):
 
     def text(self) -> str:
         # toPlainText would turn the no-break spaces in "300 000 ₽" into spaces, which would count as an edit.
-        return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+        return _as_shown(self.document().toRawText())
 
     def show_text(self, text: str, marks: Sequence[Mark] = ()) -> None:
         """The same text keeps its cursor and undo history, and only gets the new marks."""
-        if text != self.text():
+        if _as_shown(text) != self.text():
             place = self.textCursor().position()
             self._filling = True
             self.setPlainText(text)
@@ -56,10 +61,12 @@ class MarkedText(QTextEdit):
         self.marks = marks
         self._spans = []
         selections = []
-        for mark in marks:
+        offsets = [0, *accumulate(2 if ord(character) > 0xFFFF else 1 for character in text)]  # Qt counts in UTF-16
+        lines = [(mark, line) for mark in marks for line in WORDS.finditer(text, mark.start, mark.end)]
+        for mark, line in lines:
             cursor = QTextCursor(self.document())
-            cursor.setPosition(_qt_length(text[: mark.start]))
-            cursor.setPosition(_qt_length(text[: mark.end]), QTextCursor.MoveMode.KeepAnchor)
+            cursor.setPosition(offsets[line.start()])
+            cursor.setPosition(offsets[line.end()], QTextCursor.MoveMode.KeepAnchor)
             cursor.setKeepPositionOnInsert(True)
             selection = QTextEdit.ExtraSelection()
             selection.cursor = cursor
@@ -99,6 +106,5 @@ class MarkedText(QTextEdit):
             pane.ensureVisible(0, point.y(), 0, 32)
 
 
-def _qt_length(text: str) -> int:
-    """Qt counts UTF-16 units, so an emoji is two."""
-    return len(text.replace("\r\n", "\n").encode("utf-16-le", "surrogatepass")) // 2
+def _as_shown(text: str) -> str:
+    return text.replace("\u2029", "\n").replace("\u2028", "\n")

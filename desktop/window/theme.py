@@ -133,6 +133,8 @@ def _sheet(t: Theme) -> str:
         QLabel[role="muted"] {{ color: {t.muted}; }}
         QLabel[role="small"] {{ color: {t.muted}; font-size: {SMALL}px; }}
         QLabel[role="heading"] {{ color: {t.muted}; font-size: {SMALL}px; font-weight: 600; }}
+        QLabel[chip="outline"] {{ border: 1px solid {t.border}; border-radius: 4px; padding: 1px 6px;
+            color: {t.muted}; font-size: {SMALL}px; }}
         QFrame[role="card"] {{ background: {t.surface}; border: 1px solid {t.border}; border-radius: 8px; }}
         QFrame[role="side"] {{ background: {t.side}; border-right: 1px solid {t.border}; }}
         QFrame[role="column"] {{ background: {t.surface}; }}
@@ -157,7 +159,6 @@ def _sheet(t: Theme) -> str:
         QLineEdit:focus, QTextEdit:focus, QPlainTextEdit:focus {{ border-color: {t.accent}; }}
         QTextEdit[role="bare"] {{ border-color: transparent; background: transparent; padding: 0; }}
         QTextEdit[role="bare"]:focus {{ border-color: {t.border}; }}
-        QComboBox {{ padding: 5px 8px; }}
         QMenu {{ background: {t.surface}; border: 1px solid {t.border}; padding: 4px; }}
         QMenu::item {{ padding: 6px 18px; border-radius: 4px; }}
         QMenu::item:selected {{ background: {chosen.fill}; color: {chosen.ink}; }}

@@ -1,0 +1,58 @@
+from desktop.window.entrance import RecoveryCode, SetUp, SignIn
+from desktop.window.installing import Installer
+from engine.people.accounts import recover
+from engine.runtime import Runtime
+from engine.workspace import Workspace
+from models.cache import ModelCache
+from models.catalogue import QUICK_DRAFT
+from tests.support import PASSWORD
+
+
+def fill(user, password, again):
+    for box, text in ((user.page.password, password), (user.page.again, again)):
+        box.clear()
+        user.type(box, text)
+    user.click("Create the workspace")
+
+
+def test_first_run_in_russian_with_no_models(launch, tmp_path):
+    home = tmp_path / "home"
+    user = launch(home, runtime=Runtime(ModelCache(tmp_path / "models")))
+    user.type(user.page.name, "Анна")
+    user.page.samples["clinic"].click()
+    user.click("Русский")
+    fill(user, PASSWORD, "something else")
+    assert "не совпадают" in user.page.problem.text()
+    fill(user, "short", "short")
+    assert isinstance(user.page, SetUp) and "10" in user.page.problem.text() and not Workspace.exists(home)
+    fill(user, PASSWORD, PASSWORD)
+
+    code = user.page.code.text()
+    assert not user.window.close() and isinstance(user.page, RecoveryCode) and not user.page.go_on.isEnabled()
+    user.page.kept.click()
+    user.click("Open the desk")
+    workspace = user.window.session.workspace
+    assert workspace.settings.language == "ru"
+    assert {entry.language for entry in workspace.knowledge.active().entries.values()} == {"ru"}
+    assert user.page.installer.isVisible() and not (tmp_path / "models").exists()
+    assert recover(home, code, "Анна", "another password").name == "Анна"
+
+
+def test_a_wrong_password_is_a_banner(launch, office):
+    user = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("drafter", "not the password")
+    assert isinstance(user.page, SignIn) and "password" in user.page.problem.text()
+    user.sign_in("drafter")
+    assert user.window.session.person.name == "drafter"
+
+
+def test_models_are_added_from_a_folder(launch, tmp_path, qtbot):
+    user, cache = launch(tmp_path / "home"), ModelCache(tmp_path / "models")
+    installer = Installer(user.window.tasks, cache, [QUICK_DRAFT])
+    user.window.setCentralWidget(installer)
+    (tmp_path / "empty").mkdir()
+    installer.add_from(tmp_path / "empty")
+    user.rest()
+    assert "no model" in installer.problem.text() and installer.download.isVisible()
+    with qtbot.waitSignal(installer.installed, timeout=60_000):
+        installer.add_from(ModelCache().path(QUICK_DRAFT))
+    assert cache.has(QUICK_DRAFT) and installer.isHidden() and installer.bar.value() == 1000
