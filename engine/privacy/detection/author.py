@@ -15,7 +15,8 @@ _HELLO = (
 _OPENING = rf"^\W*(?:(?:{_HELLO})\W+)?"
 _TITLE = r"(?:(?P<title>mr|mrs|ms|miss|mx|dr|prof)\.? )?$"
 _STATED = regex.compile(
-    rf"(?:\bmy (?:full |first )?name(?: is|'s|:)?|\bi(?: am|'m|m)|\bменя зовут|\bзовут меня|\bмо[её] (?:имя|фио)"
+    r"(?:\bmy (?:full |first )?name(?: is|'s|:)?|\bi(?: am|'m|m)|\bменя зовут|\bmenya zovut|\bзовут меня"
+    r"|\bмо[её] (?:имя|фио)"
     rf"|\bвас беспокоит|\bвам пишет|\bпишет вам|(?<!\b(?:как|чем|ли|и) )\bя,?|\bi,)[ :—-]{{1,3}}{_TITLE}",
     regex.I,
 )
@@ -23,7 +24,8 @@ _STATED = regex.compile(
 _INTRODUCED = regex.compile(rf"{_OPENING}(?:this is|it's|it is|its|это)(?: снова| опять)? {_TITLE}", regex.I)
 _FORM = regex.compile(rf"(?:^|\n) ?(?:(?:full |your )?name|from|фио|имя|от) ?: ?{_TITLE}", regex.I)
 _CLOSING = regex.compile(
-    r"(?:\b(?:regards|sincerely|faithfully|yours(?: truly)?|best(?: wishes)?|cheers|с уважением)[\s,.!—-]+"
+    r"(?:\b(?:regards|sincerely|faithfully|yours(?: truly)?|best(?: wishes)?|cheers|с уважением"
+    r"|(?<=[.!\n] ?)ваша?)[\s,.!—-]+"
     rf"|\b(?:thanks|thank you|спасибо|благодарю)(?: in advance| again| заранее)?(?:[.!]+\s+|,? ?\n\s*)){_TITLE}",
     regex.I,
 )
@@ -69,7 +71,8 @@ def _claim(before: str, name: str, after: str) -> regex.Match[str] | None:
     if claim := _STATED.search(before):
         return claim
     if regex.match(
-        r"(?i)[, (—-]+(?:my|our|мо[йя]|наша?) (?!\w+ (?:is|was|has|не)\b)(?:son|daughter|child|husband|wife|mother|father|doctor|сын|доч|муж|жена|мама|врач)|\?",
+        r"(?i)[, (—-]+(?:my|our|мо[йя]|наша?) (?!\w+ (?:is|was|has|не)\b)(?:son|daughter|child|husband|wife|mother"
+        r"|father|doctor|сын|доч|муж|жена|мама|врач)|\?",
         after,
     ):
         return None

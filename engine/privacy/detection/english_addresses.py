@@ -21,7 +21,8 @@ _CLASSES = {
     r"|mews|plaza|turnpike|expressway|freeway|causeway|esplanade|embankment|quay|wharf|alley",
     "s": r"drive|dr|way|close|court|ct|place|pl|square|sq|gardens?|grove|hill|park|row|walk|circle|cir|trail|loop|rise"
     r"|parade|green|view|heights|ridge|route|pike|crossing|broadway|gate|vale|estates?|point|cove|creek|meadows?|house",
-    "F": r"rue|rua|calle|c/|via|viale|vicolo|corso|piazza|piazzale|strada|avenida|avda|paseo|camino|carretera|ctra|carrer"
+    "F": r"rue|rua|calle|c/|via|viale|vicolo|corso|piazza|piazzale|strada|avenida|avda|paseo|camino|carretera|ctra"
+    r"|carrer"
     r"|pra[cç]a|travessa|alameda|estrada|chemin|all[eé]e|impasse|quai|cours|ul|ulica|ulitsa|prospekt|trg|cesta|utca"
     r"|[uú]tja|út|tér|körút|krt|rkp|u(?=\.)|n[aá]m[eě]st[ií]|stra(?:ss|ß)e|weg|platz|gasse|gata|vei|tee|mnt|põik|jalan"
     r"|sokak|caddesi|cad|marg|nagar",
@@ -35,8 +36,10 @@ _CLASS = regex.compile("|".join(f"({words})(?![\\p{{L}}])" for words in _CLASSES
 _UK = r"[a-pr-uwyz][a-hk-y]?\d[a-z\d]? ?\d(?!st|nd|rd|th|am|pm)[abd-hjlnp-uw-z]{2}"
 _CANADA = r"[a-ceghj-nprstvxy]\d[a-z] ?\d[a-z]\d"
 _TOKEN = regex.compile(
-    rf"(?P<K>\b(?:{_UK}|{_CANADA}|[adf]po a[aep] \d{{5}})\b)|(?P<P>\b\d{{1,3}}(?:st|nd|rd|th)\b(?= (?:{_CLASSES['S']})\b))"
-    r"|(?P<x>[\w.+-]{1,64}@\S+|\d++ ?[ap]\.?m\b|\+[\d ()-]+|\d{3}[ .-]\d{3}[.-]\d{4}|\p{L}++(?=:)"
+    rf"(?P<K>\b(?:{_UK}|{_CANADA}|[adf]po a[aep] \d{{5}})\b)|(?P<P>\b\d{{1,3}}(?:st|nd|rd"
+    rf"|th)\b(?= (?:{_CLASSES['S']})\b))"
+    r"|(?P<x>(?<=\p{L} )20[1-3]\d\b(?! \p{L})|[\w.+-]{1,64}@\S+|\d++ ?[ap]\.?m\b|\+[\d ()-]+"
+    r"|\d{3}[ .-]\d{3}[.-]\d{4}|\p{L}++(?=:)"
     r"|\b0\d{2,4} (?:\d{6}|\d{3,4} \d{3,4})\b)"
     r"|(?P<Z>\b(?:\d{4,6}(?:-\d{3,4})?|\d\d-\d{3})\b)|(?P<N>(?:# ?)?\b\d{1,3}[a-z]?(?:[-/]\d{1,4}[a-z]?)?\b)"
     r"|(?P<word>p\.? ?o\.? box|c/|[dl]'|\p{L}+(?:[-']\p{L}+)*|&)|(?P<comma>[,\n][\s,>?*|]*)|[()]|\w+|\S",

@@ -8,7 +8,7 @@ import regex
 
 from engine.privacy.detection import lexicon
 from engine.privacy.detection.lexicon import FUNCTION_WORDS, MONTHS, PARTICLES
-from engine.privacy.detection.medicines import is_medicine, names_medicine
+from engine.privacy.detection.medicines import is_about_treatment, is_medicine, names_medicine
 from engine.privacy.tokens import Span
 from models.tagger import Tagger
 
@@ -17,12 +17,13 @@ _TITLES = frozenset(("mr", "mrs", "ms", "miss", "mx", "dr", "prof", "doctor", "n
 # After these, nearly any word is a name.
 _NAMING = regex.compile(
     r"\b(?:(?:my|his|her|first|last|full|maiden|middle|\w+'s) (?:sur)?name(?: is| was|'s)|surname(?: is)?|name ?:"
-    r"|(?:mr|mrs|mx|dr|prof)\.?|(?<!\d ?)ms\.|меня зовут)[ :]{1,2}$",
+    r"|(?:mr|mrs|mx|dr|prof)\.?|(?<!\d ?)ms\.|меня зовут|menya zovut)[ :]{1,2}$",
     regex.I,
 )
 # After these, a word is a name if it looks like one.
 _HINTING = regex.compile(
-    r"(?:\b(?:i am|i'm|im|this is|call me|calls me|named|name of|name is|names?|ask for|dear|hi|hello|hey|attn|ms|miss"
+    r"(?:\b(?:i am|i'm|im|this is|(?:hi|hello|hey),? it'?s|call me|calls me|named|name of|name is|names?|ask for"
+    r"|dear|hi|hello|hey|attn|ms|miss"
     r"|doctor|nurse|patient|son|daughter|wife|husband|partner|mother|father|mum|mom|dad|brother|sister|friend|child"
     r"|colleague|(?:spoke|talked|speak|talk) (?:to|with)|behalf of|signed)[,:]? "
     r"|\b(?:regards|sincerely|faithfully|thanks|thank you|cheers|best|wishes|yours)[,.!]?\s+)$",
@@ -58,6 +59,11 @@ class EnglishNames:
         self._tag(_recase(text, words), words)
         for word in words:
             word.name = _is_name(text, word)
+        for first, second in pairwise(words):
+            # Drugs and misspelt symptoms come one at a time, so "a prescription for" may be followed by a full name.
+            sure = all(word.proper and word.person > 0.9 and word.lower not in _TITLES for word in (first, second))
+            if sure and _touch(text, first, second) and not names_medicine(text, second.end):
+                first.name = second.name = True
         _extend(text, words)
         # The tagger often knows a name in one sentence and not in the next.
         known = {word.lower for word in words if word.name and len(word.typed) > 2} - PARTICLES
@@ -123,6 +129,9 @@ def _is_name(text: str, word: _Word) -> bool:
     if names_medicine(text, word.end) and not _HINTING.search(before):
         return False
     if lexicon.capital_odds(word.typed) < 1.5 and is_medicine(text, word.start, word.end):
+        return False
+    unfamiliar = lexicon.capital_odds(word.typed) < 1.5 and not _HINTING.search(before)
+    if unfamiliar and is_about_treatment(text, word.start) and not _has_own_line(text, word):
         return False
     if word.person > _SURE:
         return word.proper or lexicon.capital_odds(word.typed) > (-1.5 if word.person > 0.9 else -0.7)

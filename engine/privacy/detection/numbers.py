@@ -28,7 +28,8 @@ _CUES = {
 }
 _CUE = regex.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()), regex.I)
 _FILLER = (
-    r"(?:[ :#№=(,.-]{0,3}(?:number|num|no|nr|id|is|was|it's|its|ref|my|омс|дмс|номер\w{0,2}|серия|серии|рф|мой|это|n)\b){0,4}"
+    r"(?:[ :#№=(,.-]{0,3}(?:number|num|no|nr|id|is|was|it's|its|ref|my|омс|дмс|номер\w{0,2}|серия|серии|рф|мой|это"
+    r"|n)\b){0,4}"
     r"[ :#№=(.-]{0,4}\n?"
 )
 # Right after its label, an identifier may be short or hold letters.
@@ -56,11 +57,13 @@ _MEANINGFUL = regex.compile(
     rf"|(?<![\d+]|\d[ .-])(?:\d{{1,7}}-)?(?:\d{{1,3}}(?:[ .]\d{{3}}){{1,3}}|\d{{1,9}})(?= ?(?:{_MONEY}))"
     rf"|(?<![\d+.-])(?:\d{{1,3}} 000|\d{{1,7}})(?= ?(?:{_MONEY}))(?<!\d{{3}} \d{{3}})"
     r"|(?<=(?:[$€£₽¥]|\b(?:usd|eur|gbp|rub|сумм\w{1,2}|amount(?: of)?|balance(?: of| is)?):?) ?)"
-    r"(?:\d{1,3}(?:[ .]\d{3}){1,3}|\d{1,9})(?!\d)",
+    r"(?:\d{1,3}(?:[ .]\d{3}){1,3}|\d{1,9})(?!\d)"
+    r"|(?<=\b(?:transfer(?:red)?|paid|withdraw|borrow|перевести|перевела?|списали|снять|долг) )\d{1,7}(?![ .-]?\d)",
     regex.I,
 )
 _RUN = regex.compile(
-    r"(?:\+ ?)?(?:\(\+?\d{1,5}\)[ .-]?)?\d++(?:(?:[ ./-]| - |[ -]?\(\d{1,5}\)[ -]?)\d++){0,24}"
+    r"(?:\+ ?)?(?:\(\+?\d{1,5}\)[ .-]?)?\d++"
+    r"(?:(?!(?<=\d{10}) \d{10}| \d (?:times|раза?)\b)(?:[ ./-]| - |[ -]?\(\d{1,5}\)[ -]?)\d++){0,24}"
     r"(?P<extension> ?(?:x|ext\.?|доб\.?) ?\d{1,6})?",
     regex.I,
 )
@@ -94,7 +97,7 @@ def find_numbers(text: str) -> Iterator[Span]:
             suffix = regex.match(r"[A-Za-z][A-Za-z\d]{0,11}\b", masked[end : end + 13])
             kind = _label(number, digits_only, masked[max(0, start - 45) : start])
             if prefix and not _CUE.fullmatch(prefix[0].rstrip("-")):
-                start -= len(prefix[0])
+                start, kind = start - len(prefix[0]), "ID" if kind == "PHONE" else kind
             yield Span(start=start, end=end + (len(suffix[0]) if suffix else 0), kind=kind)
 
 

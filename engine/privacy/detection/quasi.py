@@ -5,22 +5,25 @@ from collections.abc import Iterator
 import regex
 
 from engine.privacy.detection import lexicon
-from engine.privacy.detection.morphology import CYRILLIC
+from engine.privacy.detection.morphology import CYRILLIC, name_parts
 from engine.privacy.detection.russian_addresses import is_place
 from engine.privacy.detection.shapes import BORN, BORN_AFTER, DATE, YEAR
 from engine.privacy.tokens import Span
 
 _BIRTH_YEAR = regex.compile(
-    rf"{BORN}\K{YEAR}\b(?![./-]\d)|\b(?:{YEAR}|(?<![\d./-])\d\d){BORN_AFTER}|\b(?:born in|родил\w+ в) [\p{{L}} ,-]{{2,30}} (?:in|в) \K{YEAR}\b",
+    rf"{BORN}\K{YEAR}\b(?![./-]\d)|\b(?:{YEAR}|(?<![\d./-])\d\d){BORN_AFTER}|\b(?:born in"
+    rf"|родил\w+ в) [\p{{L}} ,-]{{2,30}} (?:in|в) \K{YEAR}\b",
     regex.I,
 )
 _BIRTH_DATE = regex.compile(rf"{BORN}{DATE}|\b{DATE}{BORN_AFTER}", regex.I)
 _SPELLED = r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?"
 _AGE = regex.compile(
     rf"\b(?:\d{{1,3}}|{_SPELLED})(?=[ -]?(?:(?:years?|yrs?)[ -](?:old|of age)|y[./]?o\b)|-?летн)"
-    rf"|\b(?:aged?|i am|i'm|im|(?:s?he|son|daughter|mother|father|wife|husband) is|turned|возраст):? \K(?:\d{{1,3}}|{_SPELLED})"
+    r"|\b(?:aged?|i am|i'm|im|(?:s?he|son|daughter|mother|father|wife|husband) is|turned|возраст):? \K(?:\d{1,3}"
+    rf"|{_SPELLED})"
     r"\b(?=[,.;)](?!\d)|$|\n| (?:and|from|years|now|лет|год))"
-    r"|(?:\b(?:мне|ей|ему|сыну|дочери|дочке|реб[её]нку|маме|папе|отцу|мужу|жене|пациент\w{0,2}|мужчин\w|женщин\w)(?: уже)?|,) "
+    r"|(?:\b(?:мне|ей|ему|сыну|дочери|дочке|реб[её]нку|маме|папе|отцу|мужу|жене|пациент\w{0,2}|мужчин\w"
+    r"|женщин\w)(?: уже)?|,) "
     r"\K\d{1,3}(?= (?:лет|года?)\b(?! назад))|\bмне \K\d\d(?=[,.](?!\d)| и )",
     regex.I,
 )
@@ -33,7 +36,8 @@ _PLACE = regex.compile(
 _REGION = regex.compile(r"\b[\p{L}-]{3,30}[сц]к\w{2,3} (?:обл\b|област[ьи]|кра[йея]\b|район\w?|р-н\w?)", regex.I)
 _EMPLOYER = regex.compile(
     r"\b(?:(?:work(?:s|ed|ing)?(?: as an? \w+(?: \w+)?)?|employed|teach(?:es)?|job|employee|an? \w{3,}(?:er|or|ist|ian)"
-    r"|an? nurse) (?:at|for|by)(?: the| an?)?|employer(?: is|:)|(?:работа(?:ю|ет|ла?)|служ(?:у|ит))(?: \w+(?:ом|ем|ей|ой))? (?:в|на)"
+    r"|an? nurse) (?:at|for|by)(?: the| an?)?|employer(?: is|:)|(?:работа(?:ю|ет|ла?)|служ(?:у|ит))(?: \w+(?:ом|ем"
+    r"|ей|ой))? (?:в|на)"
     r"|работодатель:?|место работы:?|сотрудни\w{1,3}) "
     r"\K(?:(?!(?:and|but|as|in|for|since|so|who|to|i|my|you|your|me|и|а|но|уже|в|с|мне|я|ваш\w*|home)\b)"
     r"[«\"№]?[\p{L}\d&][\p{L}\d&'-]{0,30}[»\"]? ?){1,4}(?<! )",
@@ -69,7 +73,7 @@ def _places(text: str) -> Iterator[Span]:
 
 def _is_place_word(word: str) -> bool:
     if CYRILLIC.search(word):
-        return is_place(word) or (word.istitle() and len(word) > 2)
+        return is_place(word) or (word.istitle() and bool(name_parts(word)))
     if word.lower() in lexicon.MONTHS or word.lower().split("'")[0] in lexicon.FUNCTION_WORDS:
         return False
     return word.istitle() or lexicon.is_proper(word)

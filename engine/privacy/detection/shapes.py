@@ -1,9 +1,13 @@
 """Identifiers known by their shape, as patterns for Presidio. What stands before \\K is a cue, and stays visible."""
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)\p{L}{0,6}\.?"
+_MONTH = (
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя"
+    r"|дек)\p{L}{0,6}\.?"
+)
 YEAR = r"(?:19|20)\d\d"
 DATE = (
-    rf"(?:\d{{1,4}}[./ -]\d\d?[./ -]\d{{2,4}}|\d\d?(?:st|nd|rd|th|-?го)?(?: of)?[ -]?{_MONTH}(?:,?[ -]?(?:{YEAR}|\d\d\b))?"
+    rf"(?:\d{{1,4}}[./ -]\d\d?[./ -]\d{{2,4}}|\d\d?(?:st|nd|rd|th|-?го)?(?: of)?[ -]?{_MONTH}(?:,?[ -]?(?:{YEAR}"
+    r"|\d\d\b))?"
     rf"|{_MONTH} (?:the )?\d\d?(?:st|nd|rd|th)?\b(?:,? {YEAR})?|{_MONTH} {YEAR}|\d\d[./]\d\d\b|\d{{8}}|\d{{6}})"
 )
 BORN = (
@@ -16,6 +20,10 @@ _MESSENGER = (
     r"telegram|tg|skype|instagram|insta|twitter|discord|snapchat|signal|wechat|facebook|vk|user ?name|login|handle"
     r"|телеграм\w{0,3}|телег[аеу]|тг|скайп\w?|инстаграм\w{0,2}|инст[аеу]|вк|вконтакте|логин|ник"
 )
+_SPOKEN = (
+    r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|ноль|один|два|три|четыре|пять|шесть|семь|восемь"
+    r"|девять|десять|\w{2,9}дцать|сорок|\w{4,6}десят|девяносто|сто|двести|триста|четыреста|\w{4,6}сот)\b"
+)
 _PLATE = r"[авекмнорстухabekmhopctyx]"
 
 SHAPES: dict[str, tuple[str, ...]] = {
@@ -26,9 +34,11 @@ SHAPES: dict[str, tuple[str, ...]] = {
         r"(?<![\w.+%-])\w[\w.+-]{0,63} at [\w-]{1,63}(?: dot [a-z]{2,10}){1,3}\b",
         r"(?<![\w.+%-])\w[\w.+%-]{0,63}@\p{L}[\w-]{1,63}(?:,(?:com|ru|org|net)\b)?",
     ),
+    "PHONE": (rf"\b{_SPOKEN}(?:[ ,-]{{1,2}}{_SPOKEN}){{6,20}}\b",),
     "HANDLE": (
         r"(?<![\w@])@\p{L}[\w.]{1,31}(?<!\.)",
-        rf"\b(?:{_MESSENGER})(?: (?:is|id|name|мой))?[ :—-]{{1,3}}\K(?=[a-z.]{{1,31}}[\d_]|[a-z]{{2,20}}\.[a-z])[a-z][\w.]{{2,31}}(?<!\.)",
+        rf"\b(?:{_MESSENGER})(?: (?:is|id|name|мой))?[ :—-]{{1,3}}\K(?=[a-z.]{{1,31}}[\d_]"
+        r"|[a-z]{2,20}\.[a-z])[a-z][\w.]{2,31}(?<!\.)",
         rf"\b(?:{_MESSENGER}) ?: ?\K[a-z][\w.]{{2,31}}(?<!\.)(?= ?(?:[,.;\n]|$))",
     ),
     "LINK": (
@@ -41,7 +51,8 @@ SHAPES: dict[str, tuple[str, ...]] = {
         r"(?<![\w*])(?:\d{4}[ -]?(?:\d\d)?)?[*•xх]{2,12}(?:[ -][*•xх]{2,4}){0,3}[ -]?\d{4}\b",
         r"\b(?:card|карт\w{1,4}) (?:\*|\.\.\.)\K\d{4}\b",
         r"\b(?:(?:card|account|one|visa|mastercard|number),? (?:that |which )?end(?:ing|s)(?: in| with)?"
-        r"|last (?:four|4)(?: digits)?(?: are| is)?|(?:за|о)канчива\w{2,7} на|последние (?:4 |четыре )?цифры(?: карты)?)"
+        r"|last (?:four|4)(?: digits)?(?: are| is)?|(?:за|о)канчива\w{2,7} на|последние (?:4 "
+        r"|четыре )?цифры(?: карты)?)"
         r"[ :—-]{1,3}\K\d{4}\b",
     ),
     "ACCOUNT": (

@@ -35,6 +35,8 @@ NAMES = [
     "hey {PERSON|Marcus} lol i dont know",
     "спросить {PERSON|Жамилю} или {PERSON|Меркель}",
     "это {PERSON|Олег Понедельник}, жду звонка",
+    "Is the prescription for {PERSON|Oluwaseun Adeyemi} ready?",
+    "рецепт на {PERSON|Зульфию Хабибуллину} готов?",
     "Спасибо, {PERSON|Любовь Андреевна}",
 ]
 NUMBERS = [
@@ -56,6 +58,8 @@ NUMBERS = [
     "{EMAIL|j.doe+bank@mail.example.co.uk}, {EMAIL|иван@почта.рф}, {EMAIL|jo (at) example (dot) org}",
     "тг {HANDLE|@night_owl}, skype: {HANDLE|owl.77}, {LINK|t.me/night_owl}",
     "from {IP|203.0.113.7} and {IP|2001:db8::8a2e:370:7334}",
+    "{PHONE|89001112233} {PHONE|89001112244}, I rang {PHONE|555 123 4567} 2 times",
+    "it is {PHONE|oh seven seven zero zero nine zero zero one two three}",
     "DOB {BIRTH|3 March 1984}, can I come on 5 March 2027?",
     "дата рождения: {BIRTH|02.11.1975}, приём 14.01.2027",
 ]
@@ -82,6 +86,8 @@ HARMLESS = [
     "I'm in Spain until 12/08/2027, will my Visa card work with Apple Pay?",
     "I take Ozempic and Lisinopril 10 mg. How much is an HbA1c test or a Doppler ultrasound?",
     "Is Eliquis covered? I have Crohn's disease and Bell's palsy.",
+    "What is the treatment for adema? I was diagnosed after Coumadin",
+    "Transfer 1234567 to my savings",
     "I was promised 19% on $1,250,000.50 for 24 months, and 2500000 dollars more",
     "Move it from 2027-03-14 09:30 to 15.03.2027 10.00-10.30",
     "It's a 5 minute drive, I hope the bill will come in May",
@@ -124,6 +130,7 @@ def test_exactly_the_personal_data_is_hidden_in_any_letter_case(detector, marked
         ("This is Mrs Clarke, when do you open?", "Mrs Clarke"),
         ("Здравствуйте, это Ершова Марина Сергеевна.", "Марина Сергеевна"),
         ("я ольга белкина, какая ставка?", "Ольга"),
+        ("hi its jo, can i move my visit?", "Jo"),
         ("меня зовут артём", "Артём"),
         ("Запишите сына Мишу.\nС уважением, Петров Иван", "Иван"),
         ("This is Oliver's mother, can we rebook?", None),
