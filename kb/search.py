@@ -67,7 +67,7 @@ class Index:
                 self._rankers[language] = Ranker(own, vectors)
 
     def search(self, text: str, day: date, limit: int = 5) -> list[Hit]:
-        """The best entries that are valid on `day`. An entry scores by the reading of the message that suits it best."""
+        """The best entries that are valid on `day`. Each scores by the reading of the message that suits it best."""
         found = sentences(text)
         language = language_of(" ".join(sentence.text for sentence in found))
         mixes = {other: MIXES[language] if other == language else ACROSS_LANGUAGES_MIX for other in self._rankers}

@@ -132,7 +132,7 @@ def _sheets(data: bytes, file: str) -> list[list[list[str]]]:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that we do not read
             grids = []
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # some exporters state a wrong size
+                sheet.reset_dimensions()  # some exporters state a wrong size
                 rows = islice(sheet.iter_rows(), _SHEET_ROWS)
                 grid = [[_cell(cell.value, cell.number_format) for cell in row[:MAX_COLUMNS]] for row in rows]
                 width = max(map(len, grid), default=0)

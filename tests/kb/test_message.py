@@ -1,0 +1,42 @@
+import pytest
+
+from kb.message import MAX_SENTENCE, sentences
+
+
+def texts(message):
+    return [sentence.text for sentence in sentences(message)]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Hello, this is [PERSON_1], [PHONE_1]. When are you open?",
+        "Dear Sir or Madam,\n\nWhen are\nyou open?\n\nKind regards,\n[PERSON_1]\nThis email is confidential.",
+        "When are you open? Write to ann@mail.example. Thanks in advance!",
+        "When are you open?\n\nOn Mon, 2 March, the bank wrote:\nYour card is ready.",
+        "> Your card is ready.\nWhen are you open?",
+        "When are you open?\nFrom: The bank\nSent: Monday\n\nYour card is ready.",
+        "Thanks!\nRegards,\n[PERSON_1]\nP.S. When are you open?",
+    ],
+)
+def test_only_the_question_is_left(message):
+    assert texts(message) == ["When are you open?"]
+
+
+def test_a_russian_letter():
+    letter = "Здравствуйте, я [PERSON_1], тел. [PHONE_1]. Когда вы открыты?\nС уважением,\n[PERSON_1], ООО «Лето»"
+    assert texts(letter) == ["Когда вы открыты?"]
+
+
+def test_statements_are_kept_and_told_from_questions():
+    found = sentences("My phone was stolen. What do I do?")
+    assert [(each.text, each.asks) for each in found] == [("My phone was stolen.", False), ("What do I do?", True)]
+
+
+def test_a_message_that_is_all_quoted_is_still_read():
+    assert "When are you open?" in texts("> When are you open?")[0]
+
+
+@pytest.mark.parametrize("piece", ["a", "word ", "[PERSON_1] ", "hi, ", "\n"])
+def test_long_text_is_cut_to_sentences(piece):
+    assert all(len(text) <= MAX_SENTENCE + 1 for text in texts(piece * (100_000 // len(piece))))
