@@ -15,6 +15,7 @@ from engine.knowledge import Knowledge
 from engine.people import keyring
 from engine.people.accounts import Accounts
 from engine.people.person import Person
+from engine.privacy.consent import Consents
 from engine.privacy.subjects import Subjects
 from engine.replies.context import Context
 from engine.replies.policy import Policies, starter_policy
@@ -48,6 +49,7 @@ class Workspace:
         self.knowledge = Knowledge(Versions(store, journal, accounts, "kb"), self.runtime.cache)
         self.policies = Policies(Versions(store, journal, accounts, "policy"))
         self.subjects = Subjects(store)
+        self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)
         self.replies = Replies(
             Context(cases, accounts, self.settings, self.knowledge, self.policies, self.subjects, self.runtime)

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from email.utils import parseaddr
 
 from engine.errors import InputError
+from engine.privacy.secrets import drop_secrets
 from engine.store import Store
 from engine.values import now
+
+MAX_NOTE = 500
 
 
 def contact_key(text: str) -> str | None:
@@ -19,30 +22,87 @@ def contact_key(text: str) -> str | None:
     return digits[-10:] if len(digits) >= 7 else None
 
 
+def exact_key(text: str) -> str | None:
+    """As `contact_key`, but a phone number keeps its country where it shows one: +1 916… is not +7 916…."""
+    key = contact_key(text)
+    if not key or "@" in key:
+        return key
+    typed = re.sub(r"[^\d+]", "", text.replace("(0)", ""))
+    digits = typed.replace("+", "")
+    if typed.startswith(("+", "00")):
+        return "+" + digits.removeprefix("00")
+    if len(digits) == 11 and digits[0] in "178":
+        return f"+{'1' if digits[0] == '1' else '7'}{digits[1:]}"
+    return digits.removeprefix("0")
+
+
+def same_contact(one: str, other: str) -> bool:
+    """Of two exact keys. A number without its country may be the same as one with it."""
+    short, long = sorted((one, other), key=len)
+    return short == long or (short.isdigit() and long[0] == "+" and long.endswith(short) and len(long) - len(short) < 5)
+
+
+def note(text: str) -> str:
+    """A line that staff type about a customer."""
+    text = " ".join(text.split())
+    if len(text) > MAX_NOTE or not text.isprintable():
+        raise InputError("Use plain text of up to {limit} characters.", limit=MAX_NOTE)
+    return drop_secrets(text)
+
+
 class Subjects:
     def __init__(self, store: Store) -> None:
         self.store = store
 
     def find(self, contact: str) -> int | None:
-        row = self.store.db.execute("SELECT subject FROM contacts WHERE contact = ?", [contact_key(contact)]).fetchone()
-        return int(row[0]) if row else None
+        """None also for a number without its country that fits two customers."""
+        owners = self.owners(contact)
+        return owners[0] if len(owners) == 1 else None
+
+    def owners(self, contact: str) -> list[int]:
+        key = exact_key(contact)
+        if not key:
+            return []
+        if row := self.store.db.execute("SELECT subject FROM contacts WHERE contact = ?", [key]).fetchone():
+            return [row[0]]
+        if "@" in key:
+            return []
+        query = "SELECT contact, subject FROM contacts WHERE contact LIKE ?"
+        near = {
+            subject for other, subject in self.store.db.execute(query, [f"%{key[-6:]}"]) if same_contact(key, other)
+        }
+        # Whoever gave these digits both bare and under another country is somebody else.
+        return sorted(
+            subject
+            for subject in near
+            if key[0] != "+" or not any(c[0] == "+" and c[-8:] == key[-8:] for c in self.contacts(subject))
+        )
 
     def contacts(self, subject: int) -> list[str]:
         return [c for (c,) in self.store.db.execute("SELECT contact FROM contacts WHERE subject = ?", [subject])]
 
+    def names(self, subject: int) -> list[str]:
+        """The names that staff registered. Those in messages stay with their cases."""
+        return [n for (n,) in self.store.db.execute("SELECT name FROM subject_names WHERE subject = ?", [subject])]
+
     def identify(self, contacts: Sequence[str]) -> int:
         """The subject with the first of these contacts, else a new one who takes those not yet taken."""
-        keys = [key for key in map(contact_key, contacts) if key]
+        contacts = [contact for contact in contacts if exact_key(contact)]
         with self.store.transaction():
-            subject = self.find(keys[0]) if keys else None
+            subject = self.find(contacts[0]) if contacts else None
             if subject is None:
                 insert = "INSERT INTO subjects (created_at) VALUES (?)"
                 subject = int(self.store.db.execute(insert, [now().isoformat()]).lastrowid or 0)
-            for key in keys:
-                self.store.db.execute("INSERT OR IGNORE INTO contacts VALUES (?, ?)", [key, subject])
+            for contact in contacts:
+                if self.find(contact) in (None, subject):
+                    self.store.db.execute("INSERT OR IGNORE INTO contacts VALUES (?, ?)", [exact_key(contact), subject])
             return subject
 
-    def attach(self, case_number: int, subject: int) -> None:
-        if not self.store.db.execute("SELECT 1 FROM subjects WHERE id = ?", [subject]).fetchone():
+    def expect(self, subject: int) -> None:
+        query = "SELECT 1 FROM subjects WHERE id = ?"
+        if not 0 < subject < 2**53 or not self.store.db.execute(query, [subject]).fetchone():
             raise InputError("There is no such customer.")
+
+    def attach(self, case_number: int, subject: int) -> None:
+        self.expect(subject)
         self.store.db.execute("UPDATE cases SET subject = ? WHERE number = ?", [subject, case_number])

@@ -1,0 +1,104 @@
+"""The consent register: what each customer agreed to, for how long, on what evidence, and when they took it back."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from typing import Literal
+
+from engine.errors import InputError, RefusedError
+from engine.journal import Journal
+from engine.people.accounts import Accounts
+from engine.people.person import Person, Role
+from engine.privacy.subjects import Subjects, note
+from engine.store import Store
+from engine.values import Value, now, today
+
+FRONT_DESK = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN, Role.ADMIN)
+
+Obstacle = Literal["consent_withdrawn", "no_consent"]
+
+
+class Consent(Value):
+    """One line of the register. Lines are only ever added, until the person is erased."""
+
+    id: int
+    subject: int
+    kind: Literal["given", "withdrawn"]
+    purpose: str
+    evidence: str
+    day: date
+    until: date | None  # the last day in force
+    recorded_by: str
+    recorded_at: datetime
+
+    def covers(self, day: date) -> bool:
+        return self.kind == "given" and self.day <= day <= (self.until or date.max)
+
+
+class Consents:
+    def __init__(self, store: Store, journal: Journal, accounts: Accounts) -> None:
+        self.store, self.journal, self.accounts, self.subjects = store, journal, accounts, Subjects(store)
+        # Each workflow stops its own cases, inside the withdrawal's transaction.
+        self.on_withdrawal: list[Callable[[Person, int], object]] = []
+
+    def obstacle(self, subject: int, basis: str, day: date) -> Obstacle | None:
+        """A withdrawal blocks on any basis until consent is given anew; the basis `consent` needs one in force."""
+        lines = self.lines(subject)
+        if lines and lines[-1].kind == "withdrawn":
+            return "consent_withdrawn"
+        last = max((index for index, line in enumerate(lines) if line.kind == "withdrawn"), default=0)
+        return "no_consent" if basis == "consent" and not any(line.covers(day) for line in lines[last:]) else None
+
+    def lines(self, subject: int) -> list[Consent]:
+        """In the order of the days on which they happened, which decides between two merged records too."""
+        query = "SELECT * FROM consents WHERE subject = ? ORDER BY day, id"
+        return [Consent.model_validate(row) for row in self.store.db.query(query, [subject])]
+
+    def history(self, by: Person, subject: int) -> list[Consent]:
+        self.accounts.require(by, *FRONT_DESK)
+        return self.lines(subject)
+
+    def record(
+        self,
+        by: Person,
+        subject: int,
+        purpose: str,
+        evidence: str,
+        *,
+        given: date | None = None,
+        until: date | None = None,
+    ) -> Consent:
+        purpose, evidence, given = note(purpose), note(evidence), given or today()
+        if not purpose or not evidence:
+            raise InputError("A consent needs its purpose and its evidence, such as the number of the signed form.")
+        if given > today() or (until and until < given):
+            raise InputError("A consent cannot be given in the future, or end before it was given. Check the dates.")
+        with self.store.transaction():
+            self.accounts.require(by, *FRONT_DESK)
+            if any(line.kind == "withdrawn" and line.day > given for line in self.lines(subject)):
+                raise RefusedError("This customer withdrew their consent after that date. Ask for a new consent.")
+            return self._add(by, subject, "given", purpose, evidence, given, until)
+
+    def withdraw(self, by: Person, subject: int, evidence: str = "") -> Consent:
+        """Stops the customer's unsent cases at once. It also records an objection where no consent was ever asked."""
+        with self.store.transaction():
+            self.accounts.require(by, *FRONT_DESK)
+            line = self._add(by, subject, "withdrawn", "", note(evidence), today(), None)
+            self.enforce(by, subject)
+            return line
+
+    def enforce(self, by: Person, subject: int) -> None:
+        if self.obstacle(subject, "", today()):
+            for block in self.on_withdrawal:
+                block(by, subject)
+
+    def _add(
+        self, by: Person, subject: int, kind: str, purpose: str, evidence: str, day: date, until: date | None
+    ) -> Consent:
+        self.subjects.expect(subject)
+        (row,) = self.store.db.query(
+            "INSERT INTO consents (subject, kind, purpose, evidence, day, until, recorded_by, recorded_at)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
+            [subject, kind, purpose, evidence, str(day), until and str(until), by.name, now().isoformat()],
+        )
+        self.journal.record(by.name, "consent", kind, details={"customer": subject, "line": row["id"]}, signer=by)
+        return Consent.model_validate(row)
