@@ -21,6 +21,8 @@ from engine.people.person import Person
 from engine.runtime import Runtime
 from engine.workspace import Workspace
 
+ROOMY = QSize(1366, 860)
+
 
 class Window(QMainWindow):
     """`preferences` holds this computer's language and theme, and nothing about the workspace."""
@@ -42,7 +44,7 @@ class Window(QMainWindow):
             self._show_sign_in()
         else:
             self._show_set_up(Founding())
-        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+        self.resize(self.screen().availableSize().boundedTo(ROOMY))
 
     @property
     def page(self) -> QWidget:
@@ -61,8 +63,8 @@ class Window(QMainWindow):
 
     def finish(self) -> None:
         """After the window has closed: lets running work end, then closes the workspace."""
-        if isinstance(self.page, Shell) and self.page.installer:
-            self.page.installer.stop()
+        if self.session:
+            self.session.installation.stop()
         self.tasks.close()
         if self.session:
             self.session.workspace.close()
@@ -85,11 +87,12 @@ class Window(QMainWindow):
     def _show_sign_in(self) -> None:
         self._show(SignIn(self._sign_in, self._demo, self._switches()))
 
-    def _show_shell(self, place: str = "", case: str = "") -> None:
+    def _show_shell(self, place: str = "", case: str = "") -> Shell:
         assert self.session
         shell = Shell(self.session, self._switches(), place, case)
         shell.leaving.connect(self._show_sign_in)
         self._show(shell)
+        return shell
 
     def _found(self, typed: Founding) -> None:
         page, language = self.page, current_language()
@@ -169,7 +172,8 @@ class Window(QMainWindow):
         def rebuild() -> None:
             change()
             if isinstance(page, Shell) and self.session:
-                self._show_shell(page.place, self.session.last_case if page.place != "audit" else "")
+                typed = page.compose.typed()
+                self._show_shell(page.place, page.screen_shown.case).compose.restore(typed)
             elif isinstance(page, SetUp):
                 self._show_set_up(page.typed())
             else:
@@ -185,7 +189,11 @@ def run(home: Path, demo: Demo | None = None) -> int:
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setApplicationName("Countersign")
     window = Window(home, QSettings("countersign", "window"), demo)
-    window.show()
+    # A window as tall as the screen has its title bar on top of that, which pushes its buttons off the foot.
+    if window.screen().availableSize().height() < ROOMY.height() + 48:
+        window.showMaximized()
+    else:
+        window.show()
     try:
         return app.exec()
     finally:

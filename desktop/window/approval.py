@@ -43,6 +43,7 @@ class ApprovalDialog(QDialog):
         self.message = reading.MessageCard(tallest=260)
         self.text = MarkedText(tr("Exactly what will be sent"))
         self.text.setProperty("role", "bare")
+        self.recipient = label(role="muted", selectable=True)
         self.source, self._answer, self._authors = label(role="heading"), label(role="muted"), label(role="muted")
         self._source_card, self._legend = card(self.source, self._answer, gap=4, margin=12), row(gap=6)
         self.name, self.password = field(tr("Approver's name")), field(tr("Approver's password"), secret=True)
@@ -59,7 +60,7 @@ class ApprovalDialog(QDialog):
 
     def _lay_out(self) -> None:
         heading = label(self.text.accessibleName(), "heading")
-        outgoing = card(heading, self.text, row(self._legend, STRETCH), gap=6, margin=12)
+        outgoing = card(heading, self.recipient, self.text, row(self._legend, STRETCH), gap=6, margin=12)
         sides = row(
             column(self.new_words, outgoing, STRETCH, gap=10),
             column(self._earlier, self.message, self._source_card, STRETCH, gap=10),
@@ -92,6 +93,8 @@ class ApprovalDialog(QDialog):
         if view.rejection:
             self._earlier.tell("plain", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by))
         self.message.show_view(view)
+        self.recipient.setText(tr("To: {recipient}", recipient=view.message.sender))
+        self.recipient.setVisible(bool(view.message.sender))
         self.text.show_text(view.text, list(marks(view.parts)))
         clear(self._legend)
         for made in legend(view.parts):

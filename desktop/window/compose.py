@@ -36,16 +36,28 @@ class ComposeDialog(QDialog):
         self.open()
         self.text.setFocus()
 
+    def typed(self) -> Message:
+        return Message(text=self.text.toPlainText(), sender=self.sender_box.text())
+
+    def restore(self, message: Message) -> None:
+        self.text.setPlainText(message.text)
+        self.sender_box.setText(message.sender)
+
     def taken(self) -> None:
-        self.text.clear()
-        self.sender_box.clear()
-        self.draft.setEnabled(True)
+        self.restore(Message(text=""))
+        self._set_sending(False)
         self.accept()
 
     def refused(self, error: Exception) -> None:
-        self.draft.setEnabled(True)
+        self._set_sending(False)
         self.problem.fail(error)
 
     def _send(self) -> None:
-        self.draft.setEnabled(False)
-        self._submit(Message(text=self.text.toPlainText(), sender=self.sender_box.text()))
+        self._set_sending(True)
+        self._submit(self.typed())
+
+    def _set_sending(self, sending: bool) -> None:
+        """Words typed after the message has left would be cleared with it, so none can be."""
+        self.draft.setEnabled(not sending)
+        self.text.setReadOnly(sending)
+        self.sender_box.setReadOnly(sending)

@@ -41,13 +41,13 @@ class Desk(Screen):
         super().__init__()
         self._session = session
         self._folder, self._limit = FOLDERS["inbox"], PAGE
-        self._wanted = ""  # the case to show; the pane has it once its view has come
+        self.case = ""  # the case to show; the pane has it once its view has come
         self._open_first = False
         self.problem, self._title = Banner(), label(role="title")
         self.list, self.pane = LineList(tr("Cases"), 3), CasePane(session)
         self.list.picked.connect(lambda case: self.settle(lambda: self._open(case)))
         self.list.reached_end.connect(self._more)
-        self.pane.editor.refused.connect(lambda: self.list.select(self._wanted))
+        self.pane.editor.refused.connect(lambda: self.list.select(self.case))
         hint = tr("Copy a customer's message and press Ctrl+V here, or choose a case from the list.")
         self._blank = centred(frame(column(label(tr("No case is open"), "title"), label(hint, "muted"), STRETCH)), 380)
         self._detail = QStackedWidget()
@@ -67,7 +67,7 @@ class Desk(Screen):
         self._folder, self._limit = FOLDERS[place], PAGE
         self._title.setText(tr(self._folder.title))
         self.list.empty_text = tr(self._folder.empty)
-        self._wanted, self._open_first = case, not case
+        self.case, self._open_first = case, not case
         self.pane.leave()
         if case:
             self.list.setFocus()
@@ -91,10 +91,10 @@ class Desk(Screen):
             self._open_first = False
             ids = [each.id for each in rows]
             self._open(self.pane.case if self.pane.case in ids else next(iter(ids), ""))
-        self.list.show_lines([line_of(each) for each in rows], self._wanted)
+        self.list.show_lines([line_of(each) for each in rows], self.case)
 
     def _open(self, case: str) -> None:
-        self._wanted = case
+        self.case = case
         self.problem.hide()
         self.list.select(case)
         self.pane.leave()
@@ -103,17 +103,17 @@ class Desk(Screen):
             self._detail.setCurrentWidget(self._blank)
 
     def _load(self) -> None:
-        if case := self._wanted:
+        if case := self.case:
             self._session.ask(self, lambda by: self._session.replies.view(by, case), self._show_view, self._unreadable)
 
     def _show_view(self, view: ReplyView) -> None:
-        if view.id == self._wanted:
+        if view.id == self.case:
             self.pane.show_view(view)
             self._detail.setCurrentWidget(self.pane)
 
     def _unreadable(self, error: Exception) -> None:
         self.problem.fail(error)
-        if self._wanted != self.pane.case or not self.pane.editor.unsaved:
+        if self.case != self.pane.case or not self.pane.editor.unsaved:
             self._detail.setCurrentWidget(self._blank)
 
     def _more(self) -> None:

@@ -71,6 +71,11 @@ class SignIn(Page):
         self.password.returnPressed.connect(self._sign_in)
         items: list[Item] = [captioned(self.name), captioned(self.password), self.problem, self.enter]
         self.demo_buttons = {}
+        self.forgotten = label(
+            tr("Forgot your password? Your admin can set a new one with the recovery code."), "small"
+        )
+        self.forgotten.hide()
+        items.append(self.forgotten)
         if demo:
             lines = column(label(tr("Demo users and their passwords"), "strong"), gap=2, margin=12)
             for login in demo.logins:
@@ -85,6 +90,7 @@ class SignIn(Page):
 
     def refused(self, error: Exception) -> None:
         super().refused(error)
+        self.forgotten.show()
         self.password.clear()
         self.password.setFocus()
 
@@ -111,7 +117,7 @@ class SetUp(Page):
         self.name.setText(typed.name)
         self.samples[typed.sample].setChecked(True)
         self.found = button(tr("Create the workspace"), self._found, "primary")
-        self.again.returnPressed.connect(self._found)
+        self.again.returnPressed.connect(self.focusNextChild)  # the knowledge base is still to choose
         self.lay_out(
             tr("Welcome"),
             tr("Set up an encrypted workspace on this computer. You will be its first user, with every role."),

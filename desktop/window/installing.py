@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QFrame
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
 
 from desktop.i18n import later, tr
 from desktop.window.tasks import Tasks
@@ -22,86 +22,118 @@ STAGES = {
 }
 
 
-class Installer(QFrame):
-    """Shows itself only while one of `names` is missing from the cache."""
+class Installation(QObject):
+    """It outlives the pages, so that a change of user, language or theme does not throw a long download away."""
 
+    changed = Signal()
     installed = Signal()
 
-    def __init__(self, tasks: Tasks, cache: ModelCache, names: Sequence[str]) -> None:
-        super().__init__()
-        self._tasks, self._cache, self._names = tasks, cache, names
-        self._stop = Event()
-        self.destroyed.connect(self._stop.set)
-        self.setProperty("tone", "warning")
-        self.status, self.bar, self.problem = label(), busy_bar(), Banner()
-        self.download = button(tr("Download"), self._download)
-        self.folder = button(tr("Add from a folder…"), self._pick_folder)
-        self.cancel = button(tr("Stop"), self._stop.set)
-        words = column(label(tr("The models are not installed yet"), "strong"), self.status, gap=2)
-        line = row(words, STRETCH, self.download, self.folder, self.cancel)
-        line.setStretch(0, 100)
-        self.setLayout(column(line, self.bar, self.problem, margin=12))
-        self.hide()
-        self._look()
+    def __init__(self, parent: QObject, tasks: Tasks, cache: ModelCache) -> None:
+        super().__init__(parent)
+        self._tasks, self._cache, self._stop = tasks, cache, Event()
+        self._names: Sequence[str] = ()
+        self.missing: list[str] = []
+        self.busy = False
+        self.progress: tuple[str, str, int] | None = None  # the model, the stage and its thousandths
+        self.error: Exception | None = None
 
-    def stop(self) -> None:
-        self._stop.set()
+    def need(self, names: Sequence[str]) -> None:
+        self._names = names
+        if not self.busy:
+            self._look()
+
+    def download(self) -> None:
+        self._start(lambda meter: [self._cache.pull(name, meter(name)) for name in self._lacking()])
 
     def add_from(self, folder: Path) -> None:
         self._start(lambda meter: self._cache.add(folder, meter(folder.name)))
 
-    def _missing(self) -> list[str]:
+    def stop(self) -> None:
+        self._stop.set()
+
+    def _lacking(self) -> list[str]:
         return [name for name in self._names if not self._cache.has(name)]
 
-    def _look(self) -> None:
-        self._tasks.quick(self, self._missing, self._offer, self.problem.fail)
+    def _look(self, *, ending: bool = False) -> None:
+        def found(outcome: list[str] | Exception) -> None:
+            self.busy = self.busy and not ending
+            if isinstance(outcome, Exception):
+                self.error = outcome
+            else:
+                self.missing = outcome
+            self.changed.emit()
+            if ending and not self.missing:
+                self.installed.emit()
 
-    def _offer(self, missing: list[str]) -> None:
-        was_busy = not self.bar.isHidden() and not self.isHidden()
-        self._set_busy(False)
-        self.setVisible(bool(missing))
-        self.status.setText(
-            tr(
-                "Download them once ({size} MB), or add them from a folder on a computer with no network.",
-                size=sum(find(name).download_size for name in missing) // 10**6,
-            )
-        )
-        if was_busy and not missing:
-            self.installed.emit()
-
-    def _download(self) -> None:
-        self._start(lambda meter: [self._cache.pull(name, meter(name)) for name in self._missing()])
-
-    def _pick_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, tr("Choose the folder with the models")):
-            self.add_from(Path(folder))
+        self._tasks.quick(self, self._lacking, found, found)
 
     def _start(self, work: Callable[[Callable[[str], Progress]], object]) -> None:
-        show, stop = self._tasks.relay(self, self._show_progress), self._stop
+        show = self._tasks.relay(self, self._advance)
 
         def report(name: str, stage: str, done: int, total: int) -> None:
-            if stop.is_set():
+            if self._stop.is_set():
                 raise CancelledError("The installation was stopped.")
             show(name, stage, 1000 * done // max(total, 1))
 
-        stop.clear()
-        self.problem.hide()
-        self.bar.setRange(0, 0)
-        self._set_busy(True)
-        self._tasks.model(self, lambda: work(lambda name: partial(report, name)), lambda _: self._look(), self._failed)
+        self._stop.clear()
+        self.busy, self.progress, self.error = True, None, None
+        self.changed.emit()
+        self._tasks.model(self, lambda: work(lambda name: partial(report, name)), self._ended, self._ended)
 
-    def _show_progress(self, name: str, stage: str, thousandths: int) -> None:
-        self.status.setText(tr(STAGES[stage], name=name))
-        self.bar.setRange(0, 1000)
-        self.bar.setValue(thousandths)
+    def _advance(self, name: str, stage: str, thousandths: int) -> None:
+        if self.progress != (name, stage, thousandths):
+            self.progress = name, stage, thousandths
+            self.changed.emit()
 
-    def _failed(self, error: Exception) -> None:
-        if not isinstance(error, CancelledError):
-            self.problem.fail(error)
-        self._look()
+    def _ended(self, outcome: object) -> None:
+        if isinstance(outcome, Exception) and not isinstance(outcome, CancelledError):
+            self.error = outcome
+        self._look(ending=True)
 
-    def _set_busy(self, busy: bool) -> None:
+
+class Installer(QFrame):
+    """Shows itself only while a model is missing."""
+
+    def __init__(self, parent: QWidget, installation: Installation) -> None:
+        super().__init__(parent)
+        self._installation = installation
+        self.setProperty("tone", "warning")
+        self.status, self.bar, self.problem = label(), busy_bar(), Banner()
+        self.download = button(tr("Download"), installation.download)
+        self.folder = button(tr("Add from a folder…"), self._pick_folder)
+        self.cancel = button(tr("Stop"), installation.stop)
+        words = column(label(tr("The models are not installed yet"), "strong"), self.status, gap=2)
+        line = row(words, STRETCH, self.download, self.folder, self.cancel)
+        line.setStretch(0, 100)
+        self.setLayout(column(line, self.bar, self.problem, margin=12))
+        installation.changed.connect(self._render)
+        self._render()
+
+    def _pick_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, tr("Choose the folder with the models")):
+            self._installation.add_from(Path(folder))
+
+    def _render(self) -> None:
+        state = self._installation
+        self.setVisible(bool(state.missing))
         for widget in (self.bar, self.cancel):
-            widget.setVisible(busy)
+            widget.setVisible(state.busy)
         for widget in (self.download, self.folder):
-            widget.setVisible(not busy)
+            widget.setVisible(not state.busy)
+        if state.error:
+            self.problem.fail(state.error)
+        else:
+            self.problem.hide()
+        if state.busy and state.progress:
+            name, stage, thousandths = state.progress
+            self.status.setText(tr(STAGES[stage], name=name))
+            self.bar.setRange(0, 1000)
+            self.bar.setValue(thousandths)
+        else:
+            self.bar.setRange(0, 0)
+            self.status.setText(
+                tr(
+                    "Download them once ({size} MB), or add them from a folder on a computer with no network.",
+                    size=sum(find(name).download_size for name in state.missing) // 10**6,
+                )
+            )

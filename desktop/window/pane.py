@@ -105,7 +105,9 @@ class CasePane(QWidget):
         left, right = ([self.buttons[offer.name] for offer in side] for side in (LEFT, RIGHT))
         bar = row(*left, STRETCH, self.buttons["cancel"], *right)
         bar.setContentsMargins(20, 10, 20, 10)
-        self.setLayout(column(top, self._body, frame(bar, "bar"), gap=0))
+        page = column(top, self._body, frame(bar, "bar"), gap=0)
+        page.setStretchFactor(self._body, 1)
+        self.setLayout(page)
 
     @property
     def view(self) -> ReplyView:
@@ -212,9 +214,17 @@ class CasePane(QWidget):
                 self.problem.tell("warning", tr("The text changed as it was saved. Read it, then release it."))
             elif self.view.state == "ready":
                 approve = partial(self._replies.approve, via="clipboard" if copy else "outbox")
-                self._act(
-                    lambda by, view: approve(by, view.id, seen=view.content), self._put_on_clipboard if copy else None
-                )
+                self._act(lambda by, view: approve(by, view.id, seen=view.content), partial(released, self.view))
+
+        def released(read: ReplyView, view: ReplyView) -> None:
+            # The engine answers a repeated decision with the first one, and a copy of that would be sent twice.
+            signature = view.signature
+            if signature and (
+                signature.by != self._session.person.name or view.text != read.text or (copy and view.file)
+            ):
+                self.problem.tell("warning", tr("{name} had already released this reply.", name=signature.by))
+            elif copy:
+                self._put_on_clipboard(view)
 
         self._settled(decide)
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from desktop.window.installing import Installation
 from desktop.window.tasks import Failed, Tasks
 from engine.demo import Demo
 from engine.people.person import Person, Role
@@ -17,6 +18,7 @@ from engine.workspace import Workspace
 
 T = TypeVar("T")
 POLL_MS = 1500
+MINUTE_MS = 60_000
 
 
 class Session(QObject):
@@ -37,6 +39,10 @@ class Session(QObject):
         self._polling = False
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._poll)
+        self.clock = QTimer(self, interval=MINUTE_MS)  # waiting times grow though nothing is recorded
+        self.clock.timeout.connect(self.changed)
+        self.installation = Installation(self, tasks, workspace.runtime.cache)
+        self.installation.installed.connect(self.start)
 
     def holds(self, *roles: Role) -> bool:
         """For laying out a screen. The engine decides what is allowed."""
@@ -50,6 +56,7 @@ class Session(QObject):
     def start(self) -> None:
         """Loads the models and takes up the cases that were left unfinished."""
         self._timer.start()
+        self.clock.start()
         if not self.holds(*STAFF):
             return
         workspace = self.workspace
@@ -59,11 +66,11 @@ class Session(QObject):
 
         self.ask(self, unfinished, self._resume, self.failed.emit)
 
-    def run(self, case: str) -> None:
+    def run(self, case: str, *, backlog: bool = False) -> None:
         on_step = self.tasks.relay(self, lambda _: self.changed.emit())
-        self.draft(case, lambda by, cancel: self.replies.run(by, case, cancel, on_step))
+        self.draft(case, lambda by, cancel: self.replies.run(by, case, cancel, on_step), backlog=backlog)
 
-    def draft(self, case: str, call: Callable[[Person, Event], object]) -> None:
+    def draft(self, case: str, call: Callable[[Person, Event], object], *, backlog: bool = False) -> None:
         """Model work on a case, which counts as busy from now on, though it may wait for its turn."""
         if case in self.drafting:
             return
@@ -73,7 +80,7 @@ class Session(QObject):
             del self.drafting[case]
             self._ended(outcome)
 
-        self.tasks.model(self, lambda: call(by, cancel), ended, ended)
+        self.tasks.model(self, lambda: call(by, cancel), ended, ended, backlog=backlog)
         self.changed.emit()
 
     def cancel(self, case: str) -> None:
@@ -87,7 +94,7 @@ class Session(QObject):
         self.loading = True
         self.tasks.model(self, self.replies.warm_up, self._loaded, self._loaded)
         for row in rows:
-            self.run(row.id)
+            self.run(row.id, backlog=True)
         self.changed.emit()
 
     def _loaded(self, outcome: object) -> None:
@@ -114,6 +121,8 @@ class Session(QObject):
 
 class Screen(QWidget):
     """What the shell shows beside its navigation."""
+
+    case = ""  # the one that it is showing
 
     def enter(self, place: str, case: str) -> None:
         raise NotImplementedError

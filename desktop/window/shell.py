@@ -53,7 +53,7 @@ class Shell(QWidget):
         self._screens: dict[object, Screen] = {}
         self._stack = QStackedWidget()
         self.place = ""
-        self.installer: Installer | None = None
+        self.installer = Installer(self, session.installation)
         self.notice, self.demo = Banner(), Banner()
         self.compose = ComposeDialog(self, self._composed)
         self.navigation = LineList(tr("Sections"), 1)
@@ -61,8 +61,11 @@ class Shell(QWidget):
         self._organisation = label("Countersign", "strong")
         self.new = button(tr("New message"), self.compose.ask, "primary")
         self.switch = button(tr("Switch user"), lambda: self.settle(self.leaving.emit))
-        self._notices = column(self.demo, self.notice, gap=0)
-        self.setLayout(row(self._side(preferences), column(self._notices, self._stack, gap=0), gap=0))
+        for strip in (self.demo, self.notice, self.installer):
+            strip.setProperty("role", "strip")
+        main = column(self.demo, self.notice, self.installer, self._stack, gap=0)
+        main.setStretchFactor(self._stack, 1)
+        self.setLayout(row(self._side(preferences), main, gap=0))
         if session.holds(Role.DRAFTER):
             shortcut(self, ["Ctrl+V", "Shift+Ins"], self._paste)
             shortcut(self, ["Ctrl+N"], self.compose.ask)
@@ -128,9 +131,7 @@ class Shell(QWidget):
     def _introduce(self, settings: tuple[str, str]) -> None:
         organisation, model = settings
         self._organisation.setText(organisation or "Countersign")
-        self.installer = Installer(self._session.tasks, self._session.workspace.runtime.cache, needed_models(model))
-        self.installer.installed.connect(self._session.start)
-        self._notices.addWidget(self.installer)
+        self._session.installation.need(needed_models(model))
 
     def _show_demo(self) -> None:
         if demo := self._session.demo:

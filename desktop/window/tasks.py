@@ -4,6 +4,8 @@ import logging
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from queue import PriorityQueue
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -23,15 +25,31 @@ class Tasks(QObject):
         super().__init__(parent)
         self._quick = ThreadPoolExecutor(1, "engine")
         self._model = ThreadPoolExecutor(1, "model")
+        self._turns: PriorityQueue[tuple[bool, int, Callable[[], None]]] = PriorityQueue()
+        self._tickets = count()
         self._closed = False
         self.pending = 0
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def quick(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
-        self._submit(self._quick, owner, work, done, failed)
+        self._submit(self._quick.submit, owner, work, done, failed)
 
-    def model(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
-        self._submit(self._model, owner, work, done, failed)
+    def model(
+        self,
+        owner: QObject,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Failed,
+        *,
+        backlog: bool = False,
+    ) -> None:
+        """`backlog` lets all other work go first, since somebody is watching that."""
+
+        def queue(job: Callable[[], None]) -> None:
+            self._turns.put((backlog, next(self._tickets), job))
+            self._model.submit(lambda: self._turns.get()[-1]())
+
+        self._submit(queue, owner, work, done, failed)
 
     def relay(self, owner: QObject, receiver: Callable[..., object]) -> Callable[..., None]:
         """A function for a worker to call, such as with its progress. `receiver` gets the call on the UI thread."""
@@ -46,7 +64,7 @@ class Tasks(QObject):
 
     def _submit(
         self,
-        pool: ThreadPoolExecutor,
+        queue: Callable[[Callable[[], None]], object],
         owner: QObject,
         work: Callable[[], T],
         done: Callable[[T], object],
@@ -68,7 +86,7 @@ class Tasks(QObject):
 
         if not self._closed:
             self.pending += 1
-            pool.submit(job)
+            queue(job)
 
     def _send(self, call: Callable[..., object]) -> None:
         if not self._closed:

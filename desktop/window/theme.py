@@ -169,4 +169,5 @@ def _sheet(t: Theme) -> str:
         QScrollBar::handle:vertical:hover {{ background: {t.muted}; }}
         QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
         QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: transparent; }}
-        {tones}"""
+        {tones}
+        QFrame[role="strip"] {{ border-radius: 0; }}"""

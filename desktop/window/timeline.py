@@ -43,7 +43,7 @@ class Timeline(Screen):
         super().__init__()
         self._session, self._history = session, session.workspace.history
         self._records: dict[str, Record] = {}
-        self._case = ""
+        self.case = ""
         self._pages: list[int | None] = [None]  # for each page turned to, the record that it comes before
         self.chain, self.problem = Banner(), Banner()
         self.case_box = field(tr("Case number"), hint=tr("Case number, such as R-17"))
@@ -77,7 +77,7 @@ class Timeline(Screen):
         self._verify()
 
     def refresh(self) -> None:
-        case, before = self._case, self._pages[-1]
+        case, before = self.case, self._pages[-1]
         self.list.empty_text = tr("No records. Type a case number above to see its history.")
         if not case and not self._session.holds(Role.AUDITOR, Role.ADMIN):
             self._show([])
@@ -90,8 +90,8 @@ class Timeline(Screen):
         )
 
     def _follow(self, case: str) -> None:
-        self._case, self._pages = case.strip(), [None]
-        self.case_box.setText(self._case)
+        self.case, self._pages = case.strip(), [None]
+        self.case_box.setText(self.case)
         self.problem.hide()
         self._turn()
 
@@ -112,7 +112,7 @@ class Timeline(Screen):
     def _show(self, found: list[Record]) -> None:
         self.older.setEnabled(len(found) > PAGE)
         self.newer.setEnabled(len(self._pages) > 1)
-        records = found[:PAGE][::-1] if self._case else found[:PAGE]  # one case reads as a story, from its start
+        records = found[:PAGE][::-1] if self.case else found[:PAGE]  # one case reads as a story, from its start
         self._records = {str(record.seq): record for record in records}
         key = self.list.key if self.list.key in self._records else next(iter(self._records), None)
         self.list.show_lines([line_of(record) for record in records], key)

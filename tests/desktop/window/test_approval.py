@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from engine.replies.data import Message
 from tests.desktop.window.driver import CTRL
 from tests.support import PASSWORD
 
@@ -46,6 +47,17 @@ def test_an_edit_under_the_dialog_must_be_read_before_signing(desk, office):
     assert undecided(office) and "Goodbye." in desk.dialog().new_words.text()
     desk.decide("Approve and send")
     assert office.outbox()[0].read_text().endswith("Goodbye.\n")
+
+
+def test_the_dialog_names_the_recipient_that_the_signature_covers(desk, office):
+    assert not desk.dialog().recipient.isVisible()
+    desk.click("Later")
+    case = office.replies.receive(office.drafter, Message(text=THREAT, sender="Tom <tom@mail.example>")).case
+    office.replies.run(office.drafter, case)
+    desk.go("sign")
+    desk.pick(desk.shown.list, case)
+    desk.click("Second signature…")
+    assert desk.dialog().recipient.text() == "To: Tom <tom@mail.example>"
 
 
 def test_a_rejection_needs_a_reason_and_the_drafter_reads_it(desk, office):

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from threading import Event, current_thread, main_thread
 
 import pytest
@@ -8,8 +9,10 @@ from PySide6.QtWidgets import QLabel
 from desktop.window.choosing import EntryDialog
 from engine.replies.data import Message
 from engine.store import Store
+from engine.values import now
 from models.errors import CancelledError, ModelFaultError
 from tests.desktop.window.driver import CTRL
+from tests.support import PASSWORD
 
 HOURS = "What are your opening hours?"
 UNKNOWN = "Do you buy old silver coins?"
@@ -32,6 +35,22 @@ def test_release_to_the_clipboard_writes_no_file(desk, office):
     desk.click("Release and copy")
     assert QGuiApplication.clipboard().text() == desk.pane.view.text
     assert desk.pane.view.state == "sent" and office.outbox() == []
+
+
+def test_a_reply_that_a_colleague_has_just_released_is_not_copied(desk, office):
+    desk.paste(HOURS)
+    desk.window.session.changed.disconnect(desk.page.refresh)  # the news has not come yet
+    office.replies.approve(office.admin, "R-1")
+    desk.click("Release and copy")
+    assert QGuiApplication.clipboard().text() == HOURS and "already released" in desk.pane.problem.text()
+
+
+def test_waiting_times_grow_on_an_idle_desk(desk, monkeypatch):
+    desk.paste(HOURS)
+    desk.window.session._timer.stop()
+    monkeypatch.setattr("desktop.window.reading.now", lambda: now() + timedelta(hours=2))
+    desk.window.session.clock.setInterval(50)
+    desk.until(lambda: desk.shown.list.lines[0].corner == "2 h")
 
 
 @pytest.mark.parametrize(
@@ -61,6 +80,8 @@ def test_the_new_message_box_keeps_its_text_until_it_is_stored(desk, office):
     assert "empty" in box.problem.text()
     desk.type(box.text, HOURS)
     desk.click("Close", box)
+    desk.click("Русский")
+    box = desk.page.compose
     desk.click("New message")
     desk.click("Draft a reply", box)
     assert not box.isVisible() and box.text.toPlainText() == ""
@@ -148,6 +169,22 @@ def test_unfinished_cases_resume_on_opening(launch, office):
     assert desk.pane.view.state == "ready"
 
 
+def test_a_pasted_message_is_drafted_before_the_backlog(launch, office, monkeypatch):
+    gate = Event()
+    monkeypatch.setattr(type(office.replies), "warm_up", lambda _: gate.wait(60))
+    office.replies.receive(office.drafter, Message(text=UNKNOWN))
+    desk = launch(office.workspace.home, runtime=office.workspace.runtime)
+    desk.type(desk.page.name, "drafter")
+    desk.type(desk.page.password, PASSWORD)
+    desk.click("Sign in", rest=False)
+    desk.until(lambda: desk.window.session and desk.window.session.drafting)
+    desk.paste(HOURS, rest=False)
+    desk.until(lambda: "R-2" in desk.window.session.drafting)
+    gate.set()
+    desk.rest()
+    assert [r.case for r in office.workspace.journal.records() if r.step == "redact"] == ["R-1", "R-2"]  # newest first
+
+
 def test_lists_follow_another_process_with_urgent_first(desk, office):
     office.draft(HOURS)
     urgent = office.draft("My card was stolen!")
@@ -193,5 +230,6 @@ def test_language_and_theme_switch_in_place_and_fit_a_small_screen(desk):
     desk.click("Dark")
     assert "Отправить" in desk.buttons() and desk.pane.editor.text.text().endswith(" Спасибо.")
     assert desk.window.palette().window().color().lightness() < 60
+    assert desk.pane.status.y() < 70  # spare height goes to the reply, not to the heading
     desk.go("audit")
     assert desk.window.minimumWidth() <= 1366 and desk.window.minimumHeight() <= 700

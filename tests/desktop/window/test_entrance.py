@@ -1,5 +1,7 @@
+from threading import Event
+
 from desktop.window.entrance import RecoveryCode, SetUp, SignIn
-from desktop.window.installing import Installer
+from desktop.window.installing import Installation, Installer
 from engine.people.accounts import recover
 from engine.runtime import Runtime
 from engine.workspace import Workspace
@@ -47,12 +49,35 @@ def test_a_wrong_password_is_a_banner(launch, office):
 
 def test_models_are_added_from_a_folder(launch, tmp_path, qtbot):
     user, cache = launch(tmp_path / "home"), ModelCache(tmp_path / "models")
-    installer = Installer(user.window.tasks, cache, [QUICK_DRAFT])
+    installation = Installation(user.window, user.window.tasks, cache)
+    installer = Installer(user.window, installation)
+    installation.need([QUICK_DRAFT])
     user.window.setCentralWidget(installer)
     (tmp_path / "empty").mkdir()
-    installer.add_from(tmp_path / "empty")
+    installation.add_from(tmp_path / "empty")
     user.rest()
     assert "no model" in installer.problem.text() and installer.download.isVisible()
-    with qtbot.waitSignal(installer.installed, timeout=60_000):
-        installer.add_from(ModelCache().path(QUICK_DRAFT))
-    assert cache.has(QUICK_DRAFT) and installer.isHidden() and installer.bar.value() == 1000
+    with qtbot.waitSignal(installation.installed, timeout=60_000):
+        installation.add_from(ModelCache().path(QUICK_DRAFT))
+    assert cache.has(QUICK_DRAFT) and installer.isHidden() and installation.progress[2] == 1000
+
+
+def test_a_download_goes_on_through_a_change_of_language(launch, office, tmp_path):
+    cache, gate, pulled = ModelCache(tmp_path / "models"), Event(), []
+
+    def pull(name, progress):
+        progress("download", 1, 4)
+        assert gate.wait(60)
+        progress("download", 4, 4)
+        pulled.append(name)
+
+    cache.pull = pull
+    user = launch(office.workspace.home, runtime=Runtime(cache)).sign_in("drafter")
+    user.click("Download", rest=False)
+    user.until(lambda: user.page.installer.bar.value() == 250)
+    user.click("Русский", rest=False)
+    user.until(lambda: "Остановить" in user.buttons())
+    assert user.page.installer.bar.value() == 250
+    gate.set()
+    user.rest()
+    assert pulled == user.window.session.installation.missing != []
