@@ -20,6 +20,7 @@ MAX_UNPACKED_BYTES = 200 * MEGABYTE
 MAX_ROWS = 200_000
 MAX_COLUMNS = 200
 HEADER_WITHIN = 30
+_WORKBOOK = b"PK\x03\x04"
 _SHEET_ROWS = 1_048_576
 _NUMERIC_DAY = re.compile(r"(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{1,4})(?:[ T]\d\d?:\d\d.*| ?г\.?)?")
 _NAMED_MONTH = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y")
@@ -34,15 +35,23 @@ class Row:
 
 
 def read_table(path: Path, columns: Columns, required: Collection[str]) -> list[Row]:
-    """`columns` maps each name to its other headings. The table is the first that has all the `required` ones."""
+    """`columns` maps each name to its other headings. The table is the one that has all the `required` ones."""
     names = {_heading(alias): name for name, aliases in columns.items() for alias in (name, *aliases)}
-    for grid in _grids(path):
+    data, tables = read_bytes(path, MAX_BYTES), []
+    for grid in _grids(data, path):
         numbered = enumerate(grid, 1)
         with suppress(csv.Error):  # with the wrong separator, quotes make no sense
             for _, cells in islice(numbered, HEADER_WITHIN):
                 header = [names.get(_heading(cell), cell.strip() and "?") for cell in cells]
                 if set(required) <= set(header):
-                    return _rows(path.name, header, numbered, columns)
+                    tables.append(_rows(path.name, header, numbered, columns))
+                    break
+        if tables and not data.startswith(_WORKBOOK):
+            break
+    if sum(map(bool, tables)) > 1:
+        raise KbError("{file} has such a table on more than one sheet. Put all the rows on one.", file=path.name)
+    if tables:
+        return max(tables, key=len)
     raise KbError(
         "{file} has no header row with these columns: {columns}. Add one above the data.",
         file=path.name,
@@ -110,10 +119,9 @@ def _is_heading(cell: str, name: str, columns: Columns) -> bool:
     return len(cell) < 100 and _heading(cell) in map(_heading, (name, *columns[name]))
 
 
-def _grids(path: Path) -> Iterator[Iterator[list[str]]]:
+def _grids(data: bytes, path: Path) -> Iterator[Iterator[list[str]]]:
     """Each way to read the file: a workbook's sheets, or the text cut at each separator."""
-    data = read_bytes(path, MAX_BYTES)
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(_WORKBOOK):
         yield from map(iter, _sheets(data, path.name))
     elif data.startswith(b"\xd0\xcf\x11\xe0"):
         raise KbError("{file} is an old or password-protected workbook. Save it as XLSX or CSV.", file=path.name)

@@ -24,7 +24,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    match = from_bytes(data, threshold=1.0, cp_isolation=["utf_8", "utf_16", "cp1251", "cp1252"]).best()
+    readings = from_bytes(data, threshold=100.0, cp_isolation=["utf_8", "utf_16", "cp1251", "cp1252"])
+    # Valid UTF-8 is UTF-8, though its emoji or "£" may score better as Windows-1251.
+    match = next((reading for reading in readings if "utf_8" in reading.could_be_from_charset), readings.best())
     if match is None or "\0" in str(match):
         raise KbError("{file} is not text. Save it as UTF-8.", file=name)
     return plain_lines(str(match))

@@ -52,3 +52,4 @@
 "{entry}: will not be offered after {day}.": "{entry}: после {day} статья перестанет предлагаться."
 "{entry}: “{question}” is listed twice.": "{entry}: вопрос «{question}» указан дважды."
 "{entry}: “{question}” is also a question of {other}, so search cannot choose between them.": "{entry}: вопрос «{question}» есть и в статье {other}, поэтому поиск не сможет выбрать между ними."
+"{file} has such a table on more than one sheet. Put all the rows on one.": "В {file} такая таблица есть на нескольких листах. Перенесите все строки на один."

@@ -129,3 +129,13 @@ def test_limits(tmp_path, monkeypatch, limit, cause):
 )
 def test_dates(text):
     assert parse_day(text) == date(2027, 3, 14)
+
+
+def test_a_second_sheet_of_questions_is_not_dropped_silently(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet()):
+        sheet.append(["question", "answer"])
+        sheet.append([f"Where is {sheet.title}?", "Upstairs."])
+    book.save(tmp_path / "faq.xlsx")
+    with pytest.raises(KbError, match="more than one sheet"):
+        import_faq(tmp_path / "faq.xlsx", "FAQ")
