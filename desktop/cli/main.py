@@ -9,7 +9,7 @@ import click
 from audit.errors import AuditError
 from desktop.cli import audit, demo, kb, models, policy, replies, users
 from desktop.cli.launch import open_window
-from desktop.i18n import LANGUAGES, say, set_language
+from desktop.i18n import LANGUAGES, say, set_language, tr
 from engine.errors import EngineError
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors
@@ -43,4 +43,7 @@ def main(arguments: list[str] | None = None) -> None:
             countersign.main(arguments, prog_name="countersign")
     except (EngineError, KbError, ModelError, AuditError) as error:
         click.echo(say(error), err=True)
+        sys.exit(1)
+    except UnicodeEncodeError:  # bytes from a terminal in another encoding; the error would quote them
+        click.echo(tr("An argument is not valid text. Set the terminal to UTF-8."), err=True)
         sys.exit(1)

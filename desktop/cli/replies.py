@@ -58,6 +58,7 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "reply": view.text if view.has_answer else None,
         "parts": [{"source": part.source, "text": part.text} for part in view.parts if view.has_answer],
         "blanks": [asdict(field) for field in view.fields],
+        "attachments": view.message.attachments,
         "content": view.content,
         "file": view.file,
     }

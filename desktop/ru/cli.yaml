@@ -38,3 +38,4 @@
 "Standard input": "Стандартный ввод"
 "Closest entries: {entries}": "Ближайшие статьи: {entries}"
 "This message is already case {case}. If it is another customer's, add --new.": "Это сообщение уже есть: обращение {case}. Если оно от другого клиента, добавьте --new."
+"An argument is not valid text. Set the terminal to UTF-8.": "Аргумент не читается как текст. Переключите терминал на UTF-8."

@@ -34,3 +34,5 @@
 "There is no such case. A case number looks like {example}.": "Такого обращения нет. Номер обращения выглядит так: {example}."
 "Case {case} has been erased.": "Обращение {case} уничтожено."
 "There is no such customer.": "Такого клиента нет."
+"The policy has {key} a second time at line {line}. Join the two and publish again.": "В политике ключ {key} повторяется в строке {line}. Объедините оба раздела и опубликуйте снова."
+"The policy holds an impossible date or value, or is nested too deeply. Correct it.": "В политике есть невозможная дата или значение либо слишком глубокая вложенность. Исправьте её."

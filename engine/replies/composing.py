@@ -15,6 +15,10 @@ def template(text: str) -> list[Part]:
     return [Part(source="template", text=text)]
 
 
+def snippet(text: str) -> list[Part]:
+    return [Part(source="template", text=text, snippet=True)]
+
+
 def quoted(text: str) -> list[Part]:
     return [
         Part(source="kb", text=piece.placeholder, blank=piece.name)

@@ -35,6 +35,7 @@ class Part(Value):
     source: Source
     text: str
     blank: str | None = None  # the entry's blank that this part stands for; its source is `staff` once filled
+    snippet: bool = False  # approved wording that can be a whole answer, unlike a greeting
 
 
 class Screening(Value):
@@ -93,6 +94,7 @@ class Reply(Value):
     entry: str | None = None
     draft: Draft | None = None
     parts: tuple[Part, ...] = ()
+    flagged: bool = False  # the model escalated this message once, and no later draft takes that back
     holds: tuple[str, ...] = ()  # why a person must look; cleared when one has
     fault: Fault | None = None
     rejection: Decision | None = None
@@ -113,7 +115,7 @@ class Reply(Value):
     @property
     def has_answer(self) -> bool:
         """False for a bare greeting and sign-off."""
-        return any(part.source != "template" and part.text.strip() for part in self.parts)
+        return any((part.source != "template" or part.snippet) and part.text.strip() for part in self.parts)
 
     @property
     def content(self) -> str:

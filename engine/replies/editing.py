@@ -34,10 +34,8 @@ def _by_sentence(parts: Sequence[Part]) -> Iterator[tuple[str, list[Part]]]:
 
 
 def _merged(parts: Sequence[Part]) -> tuple[Part, ...]:
-    runs = groupby(parts, lambda part: (part.source, part.blank))
-    return tuple(
-        Part(source=source, text="".join(part.text for part in run), blank=blank) for (source, blank), run in runs
-    )
+    runs = groupby(parts, lambda part: part.but(text=""))
+    return tuple(kind.but(text="".join(part.text for part in run)) for kind, run in runs)
 
 
 def rewrite(text: str, known: Sequence[Sequence[Part]]) -> tuple[Part, ...]:

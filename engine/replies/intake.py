@@ -48,10 +48,12 @@ def normalise(message: Message) -> Message:
         id=one_line(message.id),
         subject=drop_secrets(one_line(message.subject)),
         references=one_line(message.references[-MAX_HEADER:]),
+        attachments=tuple(one_line(name[:MAX_HEADER]) for name in message.attachments),
     )
 
 
 def idempotency_key(secret: bytes, message: Message, day: date) -> str:
     sender = contact_key(message.sender) or message.sender.casefold()
-    identity = [message.id] if message.id else [sender, day.isoformat(), " ".join(message.text.split())]
+    # Two exports can both number their lines from 1, so an id counts only together with its sender.
+    identity = [sender, message.id] if message.id else [sender, day.isoformat(), " ".join(message.text.split())]
     return keyed_hash(secret, json.dumps(identity))

@@ -2,8 +2,10 @@
 
 import json
 from email import message_from_bytes, policy
+from email.errors import MessageError
 from html.parser import HTMLParser
 from pathlib import Path
+from typing import Any
 
 from engine.errors import InputError
 from engine.replies.data import Message
@@ -66,22 +68,36 @@ def _line(line: str) -> Message:
 def _mail(data: bytes) -> Message:
     try:
         mail = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
-        body = mail.get_body(("plain", "html"))
-        text = ""
-        if body:
-            raw = body.get_payload(decode=True)
-            text = body.get_content() if body.get_content_charset() else decode(bytes(raw), ".eml")  # type: ignore[arg-type]
+        bodies, unread = _contents(mail)
         return Message(
-            text=_html_text(text) if body and body.get_content_subtype() == "html" else text,
+            text="\n\n".join(map(_body_text, bodies)),
             sender=str(mail["Reply-To"] or mail["From"] or ""),
             id=str(mail["Message-ID"] or ""),
             subject=str(mail["Subject"] or ""),
             references=str(mail["References"] or ""),
-            attachments=tuple(part.get_filename() or part.get_content_type() for part in mail.iter_attachments()),
+            attachments=tuple(part.get_filename() or part.get_content_type() for part in unread),
             channel="email",
         )
-    except (LookupError, ValueError):
+    except (LookupError, ValueError, AttributeError, TypeError, RecursionError, MessageError):  # from broken headers
         raise InputError("This mail is damaged or in an unknown encoding. Paste its text instead.") from None
+
+
+def _contents(part: Any) -> tuple[list[Any], list[Any]]:
+    """The parts to read, and the rest. A mail client cuts the text in two where a picture stands inside it."""
+    if part.get_content_maintype() != "multipart" or not part.is_multipart():
+        readable = part.get_content_type() in {"text/plain", "text/html"} and not part.is_attachment()
+        return ([part], []) if readable else ([], [part])
+    inner = [_contents(child) for child in part.iter_parts()]
+    unread = [file for _, files in inner for file in files]
+    if part.get_content_subtype() == "alternative":
+        return next((bodies for bodies, _ in inner if any(_body_text(body).strip() for body in bodies)), []), unread
+    return [body for bodies, _ in inner for body in bodies], unread
+
+
+def _body_text(part: Any) -> str:
+    raw, charset = part.get_payload(decode=True), part.get_content_charset()
+    text = raw.decode(charset) if charset else decode(raw, ".eml")  # strictly: the policy cannot read garbled words
+    return _html_text(text) if part.get_content_subtype() == "html" else text
 
 
 class _HtmlText(HTMLParser):

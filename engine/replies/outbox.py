@@ -11,11 +11,18 @@ from engine.store.files import disk_errors, sync_folder, write_atomically
 from engine.workflow.effects import Effect
 
 MESSAGE_ID = re.compile(r"<[!-;=?-~]+@[!-;=?-~]+>")
+_ATOMS = r"[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*"
+ADDRESS = re.compile(rf"{_ATOMS}@{_ATOMS}", re.ASCII)
 
 
 def recipient(reply: Reply) -> str | None:
     name, address = parseaddr(reply.message.sender)
-    return formataddr((name, address)) if address.isascii() and re.fullmatch(r"\S+@\S+", address) else None
+    return formataddr((_literal(name), address)) if ADDRESS.fullmatch(address) and "=?" not in address else None
+
+
+def _literal(text: str) -> str:
+    """The mail library would decode `=?utf-8?q?=0A?=` in a customer's words into a new header line."""
+    return text.replace("=?", "= ?")
 
 
 def file_name(case_id: str, reply: Reply) -> str:
@@ -26,15 +33,16 @@ def render(reply: Reply) -> bytes:
     to = recipient(reply)
     if not to:
         return f"{reply.text}\n".encode()
-    mail = EmailMessage(policy=SMTP)
+    mail = EmailMessage(policy=SMTP.clone(refold_source="none"))
     mail["To"] = to
-    subject = reply.message.subject or reply.pins.organisation
+    subject = _literal(reply.message.subject or reply.pins.organisation)
     mail["Subject"] = subject if subject.lower().startswith("re:") else f"Re: {subject}"
     if reply.signature:
         mail["Date"] = format_datetime(reply.signature.at)
     if MESSAGE_ID.fullmatch(reply.message.id):
-        mail["In-Reply-To"] = reply.message.id
-        mail["References"] = " ".join([*MESSAGE_ID.findall(reply.message.references), reply.message.id])
+        # Set raw: the library would encode an id longer than a line, as Outlook's are, and break the thread.
+        mail.set_raw("In-Reply-To", reply.message.id)
+        mail.set_raw("References", "\n ".join([*MESSAGE_ID.findall(reply.message.references), reply.message.id]))
     mail["X-Unsent"] = "1"  # mail clients then open it as a draft, ready to send
     mail.set_content(reply.text)
     return mail.as_bytes()

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+GAP = r"[\s\u2010-\u2013-]+"  # people write "risk-free" and "risk free" alike
+
 
 def fold(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").replace("’", "'")
@@ -12,7 +14,8 @@ def fold(text: str) -> str:
 
 @lru_cache(256)
 def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    spelled = (r"\s+".join(re.escape(word).replace(r"\*", r"\w*") for word in fold(p).split()) for p in phrases)
+    words = (filter(None, re.split(GAP, fold(phrase))) for phrase in phrases)
+    spelled = (GAP.join(re.escape(word).replace(r"\*", r"\w*") for word in phrase) for phrase in words)
     return re.compile(rf"(?<!\w)(?:{'|'.join(spelled)})(?!\w)")
 
 

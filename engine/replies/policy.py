@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 from importlib.resources import files
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import yaml
 from pydantic import AfterValidator, Field, ValidationError, model_validator
@@ -102,12 +102,28 @@ def starter_policy() -> str:
     return (files("engine.replies") / "starter_policy.yaml").read_text("utf-8")
 
 
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """YAML keeps only the last of two equal keys, so a second `rules:` would switch off the first unseen."""
+        seen = set()
+        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise InputError(
+                        "The policy has {key} a second time at line {line}. Join the two and publish again.",
+                        key=key.value[:100],
+                        line=key.start_mark.line + 1,
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
 @lru_cache(8)
 def parse_policy(text: str) -> Policy:
     if len(text) > MAX_POLICY:
         raise InputError("A policy can have up to {limit} characters.", limit=MAX_POLICY)
     try:
-        return Policy.model_validate(yaml.safe_load(text))
+        return Policy.model_validate(yaml.load(text, _Loader))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise InputError(
@@ -122,6 +138,8 @@ def parse_policy(text: str) -> Policy:
             place=".".join(map(str, first["loc"])) or "/",
             cause=first["msg"].removeprefix("Value error, "),
         ) from None
+    except (ValueError, LookupError, AttributeError, RecursionError):  # PyYAML lets its constructors' errors through
+        raise InputError("The policy holds an impossible date or value, or is nested too deeply. Correct it.") from None
 
 
 class Policies:

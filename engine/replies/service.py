@@ -109,7 +109,7 @@ class Replies:
         approved = [composing.quoted(paragraph) for paragraph in ((entry.answer, *entry.details) if entry else ())]
         snippets = self.context.policy(reply).templates(reply.language).snippets.values()
         drafted = reply.but(parts=reply.draft.parts).shown_parts if reply.draft else ()
-        parts = editing.rewrite(text, [reply.shown_parts, *map(composing.template, snippets), *approved, drafted])
+        parts = editing.rewrite(text, [reply.shown_parts, *map(composing.snippet, snippets), *approved, drafted])
         return self._changed(by, case, "edit", reply.but(parts=parts, holds=(), fault=None))
 
     def fill(self, by: Person, case_id: str, values: Mapping[str, str], *, seen: str | None = None) -> ReplyView:
@@ -131,7 +131,9 @@ class Replies:
         case = self._open(by, case_id, "redraft")
         old = case.data
         pins = self.context.pins(old.pins.wording)
-        reply = Reply(message=old.message, pins=pins, language=old.language, rejection=old.rejection)
+        reply = Reply(
+            message=old.message, pins=pins, language=old.language, rejection=old.rejection, flagged=old.flagged
+        )
         self.cases.act(case, by, "redraft", Outcome("received", reply, "done"))
         return self.run(by, case_id, cancel)
 

@@ -81,7 +81,7 @@ def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     templates = context.policy(reply).templates(entry.language)
     parts = composing.letter(reply, templates, choices.opening, composing.answer(entry, choices.details))
     made = Draft(parts=parts, escalate=choices.escalate, generated_tokens=tokens, fingerprints=fingerprints)
-    reply = reply.but(draft=made, parts=parts)
+    reply = reply.but(draft=made, parts=parts, flagged=reply.flagged or choices.escalate)
     return Outcome(
         "drafted",
         reply,

@@ -46,7 +46,7 @@ def risks(context: Context, case: Case[Reply], foreign: set[str]) -> Iterator[st
     rules = context.policy(reply).staff_edits
     wanted, own = rules.second_signature_for, said(reply, "staff")
     yield from reply.screening.escalate if reply.screening else ()
-    if reply.draft and reply.draft.escalate and not (reply.screening and reply.screening.escalate):
+    if reply.flagged and not (reply.screening and reply.screening.escalate):
         yield "model_escalated"
     if said(reply, "model"):
         yield "model_words"
@@ -98,7 +98,19 @@ def _entry_text(context: Context, reply: Reply) -> str:
 def _staff_money(context: Context, reply: Reply) -> bool:
     own, blanks = said(reply, "staff"), blanks_of(context.entry(reply))
     filled = (blanks[part.blank].type for part in reply.parts if part.source == "staff" and part.blank in blanks)
-    return has_money(own) or mentions(own, context.policy(reply).staff_edits.money_words) or "money" in filled
+    if has_money(own) or mentions(own, context.policy(reply).staff_edits.money_words) or "money" in filled:
+        return True
+    return bool(numbers(own)) and _money_typed_over(context, reply)
+
+
+def _money_typed_over(context: Context, reply: Reply) -> bool:
+    """The draft had a sum, or a blank for one, that is gone: a bare number of staff's may stand in its place."""
+    drafted, blanks = reply.draft.parts if reply.draft else (), blanks_of(context.entry(reply))
+    gone = {part.blank for part in drafted} - {part.blank for part in reply.parts}
+    approved = (sentence for part in drafted if part.source == "kb" for sentence in sentences(part.text))
+    return any(blanks[name].type == "money" for name in blanks if name in gone) or any(
+        has_money(sentence) and sentence not in reply.text for sentence in approved
+    )
 
 
 def _conditions_cut(context: Context, reply: Reply) -> bool:

@@ -1,6 +1,7 @@
 """Who may sign what. A signature is the signer's own, over a keyed hash of the exact content."""
 
 import hmac
+import re
 from dataclasses import replace
 
 from engine.errors import ConflictError, InputError, RefusedError
@@ -30,7 +31,7 @@ def second_signature(case: Case[D], person: Person, single_signer: bool) -> str:
 
 
 def rejection_reason(text: str) -> str:
-    if not 0 < len(text.strip()) <= MAX_REASON:
+    if not 0 < len(text.strip()) <= MAX_REASON or re.search("[\x00-\x08\x0e-\x1f\ud800-\udfff]", text):
         raise InputError("Give a reason of up to {limit} characters.", limit=MAX_REASON)
     return text.strip()
 

@@ -78,6 +78,7 @@ def test_refusals_name_their_cause_and_write_nothing(desk, tmp_path):
         (desk("policy", "publish", tmp_path / "policy.yaml"), "not valid YAML"),
         (desk("kb", "publish", tmp_path), "llms.txt"),
         (desk("approve", "R-9"), "no such case"),
+        (desk("audit", "log", "--case", "\udcff"), "UTF-8"),
         (desk("user", "add", "third", "--role", "admin", user="second"), "role"),
     ]:
         assert (result.code, result.out) == (1, "") and cause in result.err

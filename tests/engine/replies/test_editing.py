@@ -26,6 +26,7 @@ def adding(office, view, words):
         ("Для вас — без комиссии.", "awaiting_approval", "staff_money"),
         ("We will call you tomorrow.", "awaiting_approval", "staff_promise"),
         ("This is risk-free.", "needs_staff", "forbidden_promise"),
+        ("This is risk free.", "needs_staff", "forbidden_promise"),
         ("Ask [PERSON_7] about it.", "needs_staff", "unknown_token"),
         ("Pay to card 4111 1111 1111 1111.", "needs_staff", "other_persons_data"),
         ("Write to someone@mail.example about it.", "awaiting_approval", "new_personal_data"),
@@ -102,3 +103,19 @@ def test_with_no_sure_answer_a_person_writes_one(office):
     assert (view.state, view.has_answer, office.model.requests) == ("needs_staff", False, [])
     assert office.replies.edit(office.drafter, view.id, view.text).reasons == ("no_answer",)
     assert adding(office, view, "We do not deal in coins.").state == "ready"
+
+
+def test_an_approved_snippet_alone_is_an_answer(office):
+    view = office.draft("Do you buy old silver coins?")
+    view = adding(office, view, "Could you tell us a little more, so that we can look into it?")
+    assert (view.state, own_words(view)) == ("ready", [])
+    assert office.replies.approve(office.drafter, view.id).state == "sent"
+
+
+def test_a_bare_number_typed_over_a_sum_needs_a_second_signature(office):
+    view = office.replies.choose_entry(office.drafter, office.draft(RATE).id, "disputed-charge")
+    typed = view.text.format_map({field.name: "400" if field.type == "money" else "3 May" for field in view.fields})
+    assert office.replies.edit(office.drafter, view.id, typed).reasons == ("staff_money",)
+    view = office.draft(RATE)
+    typed = view.text.replace(view.entry.answer, "The Saver deposit pays 19 a year.")
+    assert office.replies.edit(office.drafter, view.id, typed).reasons == ("staff_money",)

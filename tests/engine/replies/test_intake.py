@@ -1,4 +1,5 @@
 from email import message_from_bytes, policy
+from email.message import EmailMessage
 
 import pytest
 
@@ -28,6 +29,7 @@ def test_a_repeat_returns_the_first_case(office):
     assert case(text=f" {HOURS}\r\n") == first != case(new=True)
     assert case(sender="Ann <a@mail.example>") == case(sender="A@mail.example") != case(sender="b@mail.example")
     assert case(id="<1@x>") == case(id="<1@x>", text="Other words") != first
+    assert case(id="1", sender="a@mail.example") != case(id="1", sender="b@mail.example")
 
 
 def test_cases_with_one_contact_share_a_subject(office):
@@ -38,8 +40,9 @@ def test_cases_with_one_contact_share_a_subject(office):
 def test_a_mail_gets_a_threaded_reply(office, tmp_path):
     path = tmp_path / "in.EML"
     path.write_bytes(
-        b"From: Tom <tom@mail.example>\r\nSubject: =?utf-8?q?Hours=0ABcc:_x@mail.example?=\r\nMessage-ID: <7@mail.example>"
-        b"\r\nContent-Type: text/html; charset=utf-8\r\n\r\n<style>p{}</style><p>What are your <b>opening</b> hours?</p>"
+        b"From: Tom <tom@mail.example>\r\nSubject: =?utf-8?q?Hours=0ABcc:_x@mail.example?=\r\n"
+        b"Message-ID: <7@mail.example>\r\nContent-Type: text/html; charset=utf-8\r\n\r\n"
+        b"<style>p{}</style><p>What are your <b>opening</b> hours?</p>"
     )
     (message,) = read_messages(path)
     assert message.text == HOURS
@@ -60,3 +63,35 @@ def test_a_bad_line_is_named_and_not_quoted(tmp_path):
     with pytest.raises(InputError, match="Line 3") as caught:
         read_messages(tmp_path / "m.jsonl")
     assert "Helen" not in str(caught.value)
+
+
+def test_odd_headers_neither_stop_a_signed_reply_nor_add_a_recipient(office):
+    trick, long_id = "=?utf-8?q?x=0ABcc:_x@mail.example?=", f"<{'A' * 90}@outlook.example>"
+    view = office.draft(HOURS, sender=f'"{trick}" <tom@mail.example>', subject=trick, id=long_id)
+    mail = message_from_bytes(office.replies.approve(office.drafter, view.id).file.read_bytes())
+    assert (mail["Bcc"], mail["In-Reply-To"]) == (None, long_id) and mail["To"].endswith("<tom@mail.example>")
+    assert office.replies.approve(office.drafter, office.draft(HOURS, sender="tom@[mail").id).file.suffix == ".txt"
+
+
+def test_text_after_a_picture_is_read_too(tmp_path):
+    mail = EmailMessage()
+    mail.set_content("Look at this.")
+    mail.add_attachment(b"\x89PNG", "image", "png", filename="fee.png", disposition="inline")
+    mail.add_attachment("My lawyer will call.", disposition="inline")
+    mail.add_attachment("Not part of the message.", filename="notes.txt")
+    (tmp_path / "m.eml").write_bytes(mail.as_bytes())
+    (message,) = read_messages(tmp_path / "m.eml")
+    assert " ".join(message.text.split()) == "Look at this. My lawyer will call."
+    assert message.attachments == ("fee.png", "notes.txt")
+
+
+def test_a_mail_that_states_the_wrong_charset_is_not_garbled(tmp_path):
+    (tmp_path / "m.eml").write_text("Content-Type: text/plain; charset=us-ascii\n\nЯ подам в суд.", "utf-8")
+    with pytest.raises(InputError, match="unknown encoding"):
+        read_messages(tmp_path / "m.eml")
+
+
+@pytest.mark.parametrize("text", ["Is it £3?", "Thanks 👩\u200d🔧 ✅", "😡😡😡", "谢谢"])
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path, text):
+    (tmp_path / "m.txt").write_text(text, "utf-8")
+    assert read_messages(tmp_path / "m.txt")[0].text == text

@@ -79,3 +79,13 @@ def test_fraud_goes_to_the_top(office):
     office.draft("What are your opening hours?")
     urgent = office.draft("My card was stolen")
     assert office.replies.listing(office.drafter, {"ready", "needs_staff"})[0].id == urgent.id
+
+
+@pytest.mark.parametrize(
+    ("ending", "cause"),
+    [("rules: []", "rules a second time"), ("day: 2025-13-45", "impossible date"), ("x: " + "[" * 600, "too deeply")],
+    ids=["repeated key", "date", "depth"],
+)
+def test_yaml_that_would_crash_or_drop_rules_is_refused(ending, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_policy(f"{starter_policy()}{ending}\n")

@@ -86,3 +86,16 @@ def test_an_auditor_cannot_read_or_release_cases(office):
     for act in (office.replies.view, office.replies.approve, office.replies.dismiss):
         with pytest.raises(RefusedError):
             act(office.drafter, view.id)
+
+
+def test_drafting_again_does_not_undo_the_models_escalation(office):
+    office.model.answer = {"escalate": True}
+    case = office.draft(HOURS).id
+    office.model.answer = {}
+    assert office.replies.choose_entry(office.drafter, case, "address").reasons == ("model_escalated",)
+    assert office.replies.redraft(office.drafter, case).state == "awaiting_approval"
+
+
+def test_a_reason_must_be_text(office):
+    with pytest.raises(InputError):
+        office.replies.reject(office.approver, office.draft(HOURS).id, "bad \udcff byte")
