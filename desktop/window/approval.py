@@ -51,6 +51,7 @@ class ApprovalDialog(QDialog):
         self.later = button(tr("Later"), self.reject)
         self.refuse = button(tr("Reject"), self._refuse)
         self.approve = button(tr("Approve and send"), self._approve, "primary")
+        self.name.returnPressed.connect(self.password.setFocus)
         self._lay_out()
         self._show(view)
         if session.holds(Role.APPROVER) and session.person.name not in (view.created_by, *view.editors):
@@ -100,7 +101,7 @@ class ApprovalDialog(QDialog):
         for made in legend(view.parts):
             self._legend.addWidget(made)
         self.source.setText(reading.source_of(view))
-        self._answer.setText(view.entry.answer if view.entry else "")
+        self._answer.setText("\n\n".join((view.entry.answer, *view.entry.details)) if view.entry else "")
         self._source_card.setVisible(view.entry is not None)
         for control in (self.approve, self.refuse):
             control.setEnabled(view.state == "awaiting_approval")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
 
 from desktop.i18n import later, tr
 from desktop.window.tasks import Tasks
-from desktop.window.widgets import STRETCH, Banner, busy_bar, button, column, label, row
+from desktop.window.widgets import STRETCH, Banner, button, column, label, progress_bar, row
 from models.cache import ModelCache, Progress
 from models.catalogue import find
 from models.errors import CancelledError
@@ -98,7 +98,7 @@ class Installer(QFrame):
         super().__init__(parent)
         self._installation = installation
         self.setProperty("tone", "warning")
-        self.status, self.bar, self.problem = label(), busy_bar(), Banner()
+        self.status, self.bar, self.problem = label(), progress_bar(1000), Banner()
         self.download = button(tr("Download"), installation.download)
         self.folder = button(tr("Add from a folder…"), self._pick_folder)
         self.cancel = button(tr("Stop"), installation.stop)
@@ -127,10 +127,9 @@ class Installer(QFrame):
         if state.busy and state.progress:
             name, stage, thousandths = state.progress
             self.status.setText(tr(STAGES[stage], name=name))
-            self.bar.setRange(0, 1000)
             self.bar.setValue(thousandths)
         else:
-            self.bar.setRange(0, 0)
+            self.bar.setValue(0)
             self.status.setText(
                 tr(
                     "Download them once ({size} MB), or add them from a folder on a computer with no network.",

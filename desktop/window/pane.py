@@ -19,20 +19,22 @@ from desktop.window.session import Session
 from desktop.window.widgets import (
     STRETCH,
     Banner,
-    busy_bar,
     button,
     card,
     chip,
     column,
     frame,
     label,
+    progress_bar,
     row,
     scrolling,
     shortcut,
 )
 from engine.people.person import Person
 from engine.replies.views import URGENT, ReplyView
-from engine.replies.workflow import RUNNING
+from engine.replies.workflow import REPLIES, RUNNING
+
+STAGES = {state: place for place, state in enumerate(REPLIES.steps, 1)}
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class CasePane(QWidget):
         self.status, self.problem, self.returned = Banner(), Banner(), Banner()
         self.message, self.suggestions = reading.MessageCard(tallest=200), Suggestions()
         self.editor = ReplyEditor(session, self.problem)
-        self.source, self._progress = label(role="small"), busy_bar()
+        self.source, self._progress = label(role="small"), progress_bar(len(STAGES) + 1)
         self._title, self._about = label(role="title", wrap=False), label(role="muted")
         self._urgent = chip(tr("Urgent"), "error")
         self.buttons = {
@@ -136,6 +138,7 @@ class CasePane(QWidget):
         self._about.setText(tr("Received {time} by {name}", time=reading.moment(view.created_at), name=view.created_by))
         self._urgent.setVisible(view.priority >= URGENT)
         self._progress.setVisible(drafting)
+        self._progress.setValue(STAGES.get(view.state, 0))
         self._show_status(view, drafting)
         self.message.show_view(view)
         choosing = "choose_entry" in view.actions and not drafting

@@ -159,6 +159,9 @@ def _sheet(t: Theme) -> str:
         QLineEdit:focus, QTextEdit:focus, QPlainTextEdit:focus {{ border-color: {t.accent}; }}
         QTextEdit[role="bare"] {{ border-color: transparent; background: transparent; padding: 0; }}
         QTextEdit[role="bare"]:focus {{ border-color: {t.border}; }}
+        QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{ width: 12px; height: 12px;
+            border: 1px solid {t.muted}; border-radius: 2px; background: {t.surface}; }}
+        QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
         QMenu {{ background: {t.surface}; border: 1px solid {t.border}; padding: 4px; }}
         QMenu::item {{ padding: 6px 18px; border-radius: 4px; }}
         QMenu::item:selected {{ background: {chosen.fill}; color: {chosen.ink}; }}

@@ -35,7 +35,7 @@ def facts(record: Record) -> list[str]:
 def line_of(record: Record) -> Line:
     when = reading.moment(_local(record), seconds=True)
     title = " · ".join(filter(None, (record.case, labels.step(record.step))))
-    return Line(str(record.seq), title, when, " · ".join([*facts(record), who(record)]))
+    return Line(str(record.seq), title, when, " · ".join([who(record), *facts(record)]))
 
 
 class Timeline(Screen):

@@ -64,9 +64,10 @@ def captioned(control: QWidget) -> QVBoxLayout:
     return column(label(control.accessibleName(), "heading"), control, gap=4)
 
 
-def busy_bar() -> QProgressBar:
+def progress_bar(steps: int) -> QProgressBar:
+    """It moves only when work does, so nothing is repainted while the model needs the processor."""
     made = QProgressBar()
-    made.setRange(0, 0)
+    made.setRange(0, steps)
     made.setTextVisible(False)
     return made
 

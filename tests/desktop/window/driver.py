@@ -10,7 +10,7 @@ from desktop.window.approval import ApprovalDialog
 from tests.support import PASSWORD
 
 CTRL = Qt.KeyboardModifier.ControlModifier
-PATIENCE_MS = 60_000
+PATIENCE_MS = 240_000  # loading the real models on a busy machine can take over a minute
 
 
 class Driver:
