@@ -48,7 +48,9 @@ class Window(QMainWindow):
 
     @property
     def page(self) -> QWidget:
-        return self.centralWidget()
+        page = self.centralWidget()
+        assert page
+        return page
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Stays open until what was typed is saved, and if it cannot be, until the person has chosen what to do."""

@@ -78,7 +78,7 @@ class Desk(Screen):
         self._session.ask(
             self,
             lambda by: replies.listing(by, folder.states, limit=limit),
-            lambda rows: folder is self._folder and self._show_rows(rows),
+            lambda rows: self._show_rows(rows) if folder is self._folder else None,
             self.problem.fail,
         )
         self._load()

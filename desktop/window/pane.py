@@ -283,7 +283,7 @@ class CasePane(QWidget):
         self._session.ask(
             self,
             lambda by: self._replies.entries(by, case),
-            lambda entries: case == self.case and EntryDialog(self, entries, self._choose).open(),
+            lambda entries: EntryDialog(self, entries, self._choose).open() if case == self.case else None,
             self.problem.fail,
         )
 

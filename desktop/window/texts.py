@@ -101,7 +101,7 @@ class MarkedText(QTextEdit):
         pane = self.parentWidget()
         while pane and not isinstance(pane, QScrollArea):
             pane = pane.parentWidget()
-        if pane and (page := pane.widget()) and self.hasFocus() and not self._filling:
+        if isinstance(pane, QScrollArea) and (page := pane.widget()) and self.hasFocus() and not self._filling:
             point = self.viewport().mapTo(page, self.cursorRect().center())
             pane.ensureVisible(0, point.y(), 0, 32)
 
