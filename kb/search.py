@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from itertools import count
-from weakref import WeakValueDictionary
 
 from kb.base import KnowledgeBase
 from kb.entry import LANGUAGES, Language, language_of
@@ -24,9 +23,6 @@ ASIDE = 0.5  # the weight of a sentence that asks nothing, when another one does
 MAX_SENTENCES = 6
 MAX_SKIMMED = 200
 MAX_WHOLE = 1_000
-
-# Versions of a knowledge base that are open together share their loaded encoders.
-_encoders: WeakValueDictionary[tuple[str, str], Encoder] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,7 @@ class Index:
     ) -> None:
         names = (SEARCH, SEARCH_ENGLISH)
         self.encoder_sha256 = hashlib.sha256(" ".join(find(name).sha256 for name in names).encode()).hexdigest()
-        self._encoders = {name: _encoders.setdefault((str(cache.root), name), Encoder(cache, name)) for name in names}
+        self._encoders = {name: Encoder.shared(cache, name) for name in names}
         memo = {} if memo is None else memo
         entries = sorted(kb.entries.values(), key=lambda entry: entry.id)
         total = sum(len(examples(entry)) * len(MIXES[entry.language].keys() - {WORDS}) for entry in entries)

@@ -4,6 +4,8 @@ import math
 import threading
 from collections.abc import Sequence
 from functools import cached_property
+from typing import ClassVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,13 @@ from models.catalogue import SEARCH, find
 
 class Encoder:
     """Loads its model on first use. Safe to share between threads."""
+
+    _in_use: ClassVar["WeakValueDictionary[tuple[str, str], Encoder]"] = WeakValueDictionary()
+
+    @classmethod
+    def shared(cls, cache: ModelCache, name: str = SEARCH) -> "Encoder":
+        """One loaded model for everyone who holds it."""
+        return cls._in_use.setdefault((str(cache.root), name), cls(cache, name))
 
     def __init__(self, cache: ModelCache, name: str = SEARCH) -> None:
         self.spec = find(name, "search")
