@@ -22,6 +22,10 @@ REASONS = {
     "fraud": later("possible fraud or a stolen card"),
     "large_amount": later("the message names a large amount"),
     "medical": later("a medical question, for a clinician"),
+    "emergency": later("possible medical emergency"),
+    "self_harm": later("possible risk of self-harm"),
+    "consent_withdrawn": later("the customer has withdrawn consent"),
+    "no_consent": later("the register holds no consent of this customer"),
     "intent_not_allowed": later("the policy does not allow this kind of request"),
     "entry_not_allowed": later("the policy keeps the matching entry for staff"),
     "unsure": later("no entry surely answers this"),
@@ -70,6 +74,13 @@ STEPS = {
     "fill": later("Blanks filled"),
     "choose_entry": later("Entry chosen"),
     "redraft": later("Drafted again"),
+    "hide": later("Hidden by staff"),
+    "unhide": later("Shown to the model by staff"),
+    "not_medical": later("Marked as not medical"),
+    "assign": later("Customer chosen"),
+    "block": later("Processing stopped"),
+    "approve_holding": later("Holding reply signed"),
+    "send_holding": later("Hand-over of the holding reply"),
     "dismiss": later("Closed without a reply"),
     "settle_delivery": later("Delivery settled"),
     "sign_in": later("Sign-in"),
@@ -100,6 +111,7 @@ VERDICTS = {
     "self_signed": later("Self-signed"),
     "intended": later("About to be written"),
     "unknown": later("Outcome unknown"),
+    "overruled": later("Overruled"),
     "went": later("It had gone"),
     "send_again": later("It had not gone"),
 }
@@ -147,7 +159,17 @@ KINDS = {
     "RECORD": later("medical record number"),
     "DEVICE": later("device number"),
     "ID": later("identifier"),
+    "HIDDEN": later("hidden by staff"),
+    "HEALTH": later("health details"),
     "SECRET": later("CVV, PIN or password"),
+}
+
+BASES = {
+    "contract": later("a contract with the customer"),
+    "consent": later("the customer's consent"),
+    "legitimate_interest": later("legitimate interest"),
+    "legal_obligation": later("a legal obligation"),
+    "medical_care": later("medical care under professional secrecy"),
 }
 
 
@@ -188,3 +210,7 @@ def role(code: str) -> str:
 
 def kind(code: str) -> str:
     return _word(KINDS, code)
+
+
+def basis(code: str) -> str:
+    return _word(BASES, code)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from engine.medical import Assessor
 from engine.privacy.detection import Detector
 from models.cache import ModelCache
 from models.catalogue import CATALOGUE
@@ -12,6 +13,7 @@ class Runtime:
     def __init__(self, cache: ModelCache | None = None) -> None:
         self.cache = cache or ModelCache()
         self.detector = Detector(self.cache)
+        self.assessor = Assessor(self.cache)
         self.gateway = lru_cache(2)(self._gateway)
 
     def missing(self, drafting_model: str) -> list[str]:

@@ -51,9 +51,9 @@ class Workspace:
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)
-        self.replies = Replies(
-            Context(cases, accounts, self.settings, self.knowledge, self.policies, self.subjects, self.runtime)
-        )
+        parts = self.settings, self.knowledge, self.policies, self.subjects, self.consents, self.runtime
+        self.replies = Replies(Context(cases, accounts, *parts))
+        self.consents.on_withdrawal.append(self.replies.block)
 
     @staticmethod
     def exists(home: Path) -> bool:

@@ -72,7 +72,7 @@ class ScriptedModel:
 
 def scripted_runtime():
     runtime, model = Runtime(), ScriptedModel()
-    runtime.detector = real_runtime().detector
+    runtime.detector, runtime.assessor = real_runtime().detector, real_runtime().assessor
     runtime.gateway = lambda name: model
     runtime.missing = lambda name: real_runtime().missing(QUICK_DRAFT)
     return runtime

@@ -11,10 +11,10 @@ from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.i18n import say, tr
 from engine.errors import InputError
 from engine.people.person import Role
-from engine.replies.data import Message, Wording
+from engine.replies.data import Mark, Message, Wording
 from engine.replies.message_files import MAX_FILE, from_text, read_messages
 from engine.replies.views import ReplyView
-from engine.replies.workflow import ENDED, OPEN, RUNNING
+from engine.replies.workflow import CLINICIAN, ENDED, OPEN, RUNNING
 
 seen_option = click.option("--content", "seen", help="Refuse unless the reply still has this `content` digest.")
 
@@ -37,6 +37,8 @@ def describe(view: ReplyView) -> str:
         lines.append(tr("Source: {title} ({entry})", title=view.entry.title, entry=view.entry.id))
     elif view.candidates and view.state == "needs_staff":
         lines.append(tr("Closest entries: {entries}", entries=", ".join(entry.id for entry in view.candidates[:3])))
+    if view.sent_holding:
+        lines.append(tr("The holding reply went, signed by {name}.", name=view.sent_holding.signature.by))
     if view.file:
         lines.append(tr("Written to {path}.", path=view.file))
     elif view.has_answer:
@@ -51,6 +53,10 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "reasons": view.reasons,
         "intent": view.intent,
         "language": view.language,
+        "basis": view.basis,
+        "customer": view.subject,
+        "holding": view.holding,
+        "holding_sent": bool(view.sent_holding),
         "model_text": view.model_text,
         "candidates": [entry.id for entry in view.candidates],
         "entry": view.entry.id if view.entry else None,
@@ -137,11 +143,12 @@ def case_group() -> None:
 
 @case_group.command("list")
 @click.option("--state", "states", multiple=True, type=click.Choice(sorted(OPEN | ENDED)), help="Default: all open.")
+@click.option("--queue", type=click.Choice([CLINICIAN]), help="Only the cases in this queue.")
 @json_option
-def list_cases(states: tuple[str, ...]) -> None:
+def list_cases(states: tuple[str, ...], queue: str | None) -> None:
     """List cases, urgent first."""
     workspace = sign_in()
-    for row in workspace.replies.listing(workspace.user, states or OPEN | RUNNING):
+    for row in workspace.replies.listing(workspace.user, states or OPEN | RUNNING, queue=queue or ""):
         fields = {"case": row.id, "state": row.state, "reasons": row.reasons, "priority": row.priority}
         words = f"{row.id}  {labels.state(row.state)}  {row.title[:60]}"
         emit(fields | {"title": row.title, "created_at": row.created_at.isoformat()}, words)
@@ -197,6 +204,41 @@ def redraft(case: str) -> None:
     """Start again from the message, under today's knowledge base, policy and model."""
     workspace = sign_in()
     report(workspace.replies.redraft(workspace.user, case))
+
+
+def _mark(case: str, words: str, *, hide: bool) -> None:
+    workspace = sign_in()
+    start = workspace.replies.view(workspace.user, case).message.text.find(words)
+    if start < 0:
+        raise InputError("The message does not hold these words. Copy them from `case show`.")
+    report(workspace.replies.mark(workspace.user, case, Mark(start=start, end=start + len(words), hide=hide)))
+
+
+@case_group.command()
+@click.argument("case")
+@click.argument("words")
+@json_option
+def hide(case: str, words: str) -> None:
+    """Hide these words of the message from the model, and draft again."""
+    _mark(case, words, hide=True)
+
+
+@case_group.command()
+@click.argument("case")
+@click.argument("words")
+@json_option
+def unhide(case: str, words: str) -> None:
+    """Show the model words that were hidden by mistake, and draft again."""
+    _mark(case, words, hide=False)
+
+
+@case_group.command("not-medical")
+@click.argument("case")
+@json_option
+def not_medical(case: str) -> None:
+    """Send a case from the clinician's queue back to the front desk."""
+    workspace = sign_in()
+    report(workspace.replies.not_medical(workspace.user, case))
 
 
 @case_group.command()

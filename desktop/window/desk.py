@@ -11,8 +11,10 @@ from desktop.window.pane import CasePane
 from desktop.window.reading import line_of
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, centred, column, frame, label
+from engine.people.person import Person
 from engine.replies.views import ReplyView, Row
-from engine.replies.workflow import OPEN, RUNNING
+from engine.replies.workflow import CLINICIAN, OPEN, RUNNING
+from engine.workspace import Workspace
 
 PAGE = 200
 
@@ -23,11 +25,17 @@ class Folder:
     states: Set[str]
     empty: str
     counted: bool = True
+    queue: str = ""
+
+    def count(self, workspace: Workspace, by: Person) -> int:
+        counts = workspace.replies.counts(by, self.queue)
+        return sum(counts.get(state, 0) for state in self.states)
 
 
 FOLDERS = {
     "inbox": Folder(later("Inbox"), OPEN | RUNNING, later("Nothing is waiting.")),
     "sign": Folder(later("To sign"), {"awaiting_approval"}, later("Replies that need a second signature wait here.")),
+    "clinician": Folder(later("For a clinician"), OPEN, later("Medical questions wait here."), queue=CLINICIAN),
     "returned": Folder(later("Returned"), {"rejected"}, later("Replies that an approver rejects come back here.")),
     "sent": Folder(later("Sent replies"), {"sent"}, later("Replies appear here once they are handed over."), False),
     "closed": Folder(later("Closed"), {"dismissed", "denied"}, later("Messages left without a reply go here."), False),
@@ -77,7 +85,7 @@ class Desk(Screen):
         folder, limit, replies = self._folder, self._limit, self._session.replies
         self._session.ask(
             self,
-            lambda by: replies.listing(by, folder.states, limit=limit),
+            lambda by: replies.listing(by, folder.states, queue=folder.queue, limit=limit),
             lambda rows: self._show_rows(rows) if folder is self._folder else None,
             self.problem.fail,
         )

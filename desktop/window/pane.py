@@ -30,7 +30,8 @@ from desktop.window.widgets import (
     scrolling,
     shortcut,
 )
-from engine.people.person import Person
+from engine.people.person import Person, Role
+from engine.replies.data import Mark
 from engine.replies.views import URGENT, ReplyView
 from engine.replies.workflow import REPLIES, RUNNING
 
@@ -47,15 +48,22 @@ class Offer:
     role: str = ""
 
 
+def _takeable(view: ReplyView) -> bool:
+    return "edit" in view.actions and view.held and view.has_answer and not view.holding
+
+
 LEFT = (
     Offer("dismiss", later("No reply needed"), lambda view: "dismiss" in view.actions),
     Offer("redraft", later("Draft again"), lambda view: "redraft" in view.actions),
+    Offer("not_medical", later("Not medical"), lambda view: "not_medical" in view.actions),
 )
 RIGHT = (
     Offer("resume", later("Continue"), lambda view: view.state in RUNNING, "primary"),
     Offer("went", later("It went"), lambda view: "settle_delivery" in view.actions),
     Offer("resend", later("It did not go: send it now"), lambda view: "settle_delivery" in view.actions),
-    Offer("take", later("Use this draft"), lambda v: "edit" in v.actions and v.held and v.has_answer, "primary"),
+    Offer("take", later("Use this draft"), _takeable, "primary"),
+    Offer("holding_copy", later("Send and copy"), lambda view: "approve_holding" in view.actions),
+    Offer("holding", later("Send the holding reply"), lambda view: "approve_holding" in view.actions, "primary"),
     Offer("resubmit", later("Ask for a signature again"), lambda view: view.state == "rejected"),
     Offer("outbox", later("Open the outbox"), lambda view: view.file),
     Offer("copy", later("Copy the reply"), lambda view: view.state == "sent"),
@@ -72,7 +80,11 @@ class CasePane(QWidget):
         self.case = ""
         self._acting = self._left = False
         self.status, self.problem, self.returned = Banner(), Banner(), Banner()
-        self.message, self.suggestions = reading.MessageCard(tallest=200), Suggestions()
+        self._hide = button(tr("Hide the selection"), partial(self._mark, hide=True), "quiet")
+        self._unhide = button(tr("Unhide"), partial(self._mark, hide=False), "quiet")
+        self.message, self.suggestions = reading.MessageCard(200, self._hide, self._unhide), Suggestions()
+        self.message.text.selectionChanged.connect(self._offer_marks)
+        self.went = Banner()
         self.editor = ReplyEditor(session, self.problem)
         self.source, self._progress = label(role="small"), progress_bar(len(STAGES) + 1)
         self._title, self._about = label(role="title", wrap=False), label(role="muted")
@@ -83,7 +95,8 @@ class CasePane(QWidget):
         self.buttons["cancel"] = button(tr("Cancel drafting"), lambda: session.cancel(self.case))
         self.buttons["other"] = button(tr("Other entry…"), self._other_entry, "quiet")
         self.buttons["history"] = button(tr("History"), lambda: session.wanted.emit("audit", self.case), "quiet")
-        for name in ("release", "sign"):
+        self.buttons["customer"] = button(tr("Customer"), lambda: session.wanted.emit("customers", self.case), "quiet")
+        for name in ("release", "sign", "holding"):
             self.buttons[name].setToolTip("Ctrl+Enter")
         self._lay_out()
         for offer in LEFT + RIGHT:
@@ -94,14 +107,15 @@ class CasePane(QWidget):
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self._release)
 
     def _lay_out(self) -> None:
-        head = row(self._title, column(STRETCH, self._urgent, STRETCH), self._about, self.buttons["history"], gap=12)
+        links = self.buttons["customer"], self.buttons["history"]
+        head = row(self._title, column(STRETCH, self._urgent, STRETCH), self._about, *links, gap=12)
         head.setStretch(2, 1)
         reply_head = row(label(tr("Reply"), "heading", wrap=False), self.source, self.buttons["other"], gap=12)
         reply_head.setStretch(1, 1)
         self._reply = card(reply_head, self.editor, gap=6, margin=12)
         top = column(head, self.status, self._progress, self.problem)
         top.setContentsMargins(20, 12, 20, 10)
-        body = column(self.returned, self.message, self.suggestions, self._reply, STRETCH, gap=10)
+        body = column(self.returned, self.message, self.went, self.suggestions, self._reply, STRETCH, gap=10)
         body.setContentsMargins(20, 0, 20, 12)
         self._body = scrolling(body)
         left, right = ([self.buttons[offer.name] for offer in side] for side in (LEFT, RIGHT))
@@ -141,13 +155,21 @@ class CasePane(QWidget):
         self._progress.setValue(STAGES.get(view.state, 0))
         self._show_status(view, drafting)
         self.message.show_view(view)
-        choosing = "choose_entry" in view.actions and not drafting
-        self.suggestions.show_entries(view.candidates if choosing and not view.has_answer else ())
+        self._offer_marks()
+        may_answer = not view.for_clinician or self._session.holds(Role.CLINICIAN) or view.state == "denied"
+        choosing = "choose_entry" in view.actions and may_answer and not drafting
+        self.suggestions.show_entries(
+            view.candidates if choosing and not view.has_answer and not view.for_clinician else ()
+        )
         self.source.setText(reading.source_of(view))
-        self._reply.setVisible(bool(view.parts))
-        self.editor.lock(drafting or self._acting or self._left or "edit" not in view.actions)
+        self._reply.setVisible(bool(view.parts) and (may_answer or view.has_answer))
+        self.editor.lock(drafting or self._acting or self._left or "edit" not in view.actions or not may_answer)
         for offer in LEFT + RIGHT:
             self.buttons[offer.name].setVisible(not drafting and bool(offer.shown(view)))
+        if not may_answer:
+            self.buttons["dismiss"].hide()
+        if not self._session.holds(Role.CLINICIAN, Role.APPROVER):
+            self.buttons["not_medical"].hide()
         self.buttons["redraft"].setText(tr("Try again") if view.fault else tr("Draft again"))
         self.buttons["cancel"].setVisible(drafting)
         self.buttons["other"].setVisible(choosing)
@@ -165,6 +187,17 @@ class CasePane(QWidget):
             lines = [f"{signed} {where}"]
         elif view.state == "rejected":
             lines = []  # the approver's own reason stands below
+        if view.for_clinician and view.state == "needs_staff" and not drafting:
+            title, tone = tr("Waiting for a clinician"), "error" if view.priority >= URGENT else tone
+        if went := view.sent_holding:
+            who, when = went.signature.by, reading.moment(went.signature.at)
+            self.went.tell(
+                "plain",
+                " ".join(went.text.split()),
+                title=tr("Holding reply, sent by {name}, {time}", name=who, time=when),
+            )
+        else:
+            self.went.hide()
         self.status.tell(tone, "\n".join(filter(None, lines)), title=title)
         if view.rejection and view.state != "sent":
             self.returned.tell(
@@ -172,6 +205,24 @@ class CasePane(QWidget):
             )
         else:
             self.returned.hide()
+
+    def _offer_marks(self) -> None:
+        view, (start, end) = self.editor.view, self.message.text.selection()
+        usable = bool(view and "hide" in view.actions and view.id not in self._session.drafting)
+        self._hide.setVisible(usable)
+        self._unhide.setVisible(usable and bool(view and view.hidden))
+        self._hide.setEnabled(start < end)
+        self._unhide.setEnabled(
+            bool(view and start < end and any(s.start < end and start < s.end for s in view.hidden))
+        )
+
+    def _mark(self, *, hide: bool) -> None:
+        case, (start, end) = self.case, self.message.text.selection()
+        self._replace(lambda by, cancel: self._replies.mark(by, case, Mark(start=start, end=end, hide=hide), cancel))
+
+    def _not_medical(self) -> None:
+        case = self.case
+        self._replace(lambda by, cancel: self._replies.not_medical(by, case, cancel))
 
     def _act(
         self, call: Callable[[Person, ReplyView], ReplyView], then: Callable[[ReplyView], object] | None = None
@@ -215,24 +266,26 @@ class CasePane(QWidget):
                 ApprovalDialog(self, self._session, self.view).open()
             elif self.view.state == "ready" and self.view.text.strip() != shown:
                 self.problem.tell("warning", tr("The text changed as it was saved. Read it, then release it."))
-            elif self.view.state == "ready":
+            elif self.view.state == "ready" or "approve_holding" in self.view.actions:
                 approve = partial(self._replies.approve, via="clipboard" if copy else "outbox")
                 self._act(lambda by, view: approve(by, view.id, seen=view.content), partial(released, self.view))
 
         def released(read: ReplyView, view: ReplyView) -> None:
             # The engine answers a repeated decision with the first one, and a copy of that would be sent twice.
-            signature = view.signature
-            if signature and (
-                signature.by != self._session.person.name or view.text != read.text or (copy and view.file)
-            ):
-                self.problem.tell("warning", tr("{name} had already released this reply.", name=signature.by))
+            sent = view.sent_holding if read.holding else view if view.state == "sent" else None
+            if not sent or not sent.signature:
+                return
+            if sent.signature.by != self._session.person.name or sent.text != read.text or (copy and sent.file):
+                self.problem.tell("warning", tr("{name} had already released this reply.", name=sent.signature.by))
             elif copy:
-                self._put_on_clipboard(view)
+                self._put_on_clipboard(sent.text)
 
         self._settled(decide)
 
     def _release_copy(self) -> None:
         self._release(copy=True)
+
+    _holding, _holding_copy = _release, _release_copy
 
     def _sign(self) -> None:
         def ask() -> None:
@@ -242,12 +295,12 @@ class CasePane(QWidget):
         self._settled(ask)
 
     def _copy(self) -> None:
-        self._put_on_clipboard(self.view)
+        if self.view.state == "sent":
+            self._put_on_clipboard(self.view.text)
 
-    def _put_on_clipboard(self, view: ReplyView) -> None:
-        if view.state == "sent":
-            QGuiApplication.clipboard().setText(view.text)
-            self.problem.tell("info", tr("The reply is on the clipboard. Paste it where the customer wrote."))
+    def _put_on_clipboard(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self.problem.tell("info", tr("The reply is on the clipboard. Paste it where the customer wrote."))
 
     def _outbox(self) -> None:
         if self.view.file:

@@ -2,7 +2,8 @@
 
 from datetime import datetime
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop import labels
 from desktop.i18n import tr
@@ -62,20 +63,23 @@ def line_of(case: Row) -> Line:
 class MessageCard(QFrame):
     """The customer's words, with what was hidden from the model highlighted and named."""
 
-    def __init__(self, tallest: int) -> None:
+    def __init__(self, tallest: int, *tools: QWidget) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.text = MarkedText(tr("Customer's message"), tallest=tallest)
         self.text.setProperty("role", "bare")
+        flags = Qt.TextInteractionFlag
+        self.text.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.hidden, self._headers = label(), label(role="muted", selectable=True)
         self.hidden.setProperty("chip", "private")
         heading = label(tr("Customer's message"), "heading", wrap=False)
         self._foot = row(self.hidden, STRETCH)
-        self.setLayout(column(heading, self._headers, self.text, self._foot, gap=4, margin=12))
+        self.setLayout(column(row(heading, STRETCH, *tools), self._headers, self.text, self._foot, gap=4, margin=12))
 
     def show_view(self, view: ReplyView) -> None:
         message = view.message
-        marks = [Mark(span.start, span.end, labels.kind(span.kind), "private") for span in view.hidden]
+        marks = [Mark(span.start, span.end, labels.kind(span.kind), "info") for span in view.withheld]
+        marks += [Mark(span.start, span.end, labels.kind(span.kind), "private") for span in view.hidden]
         self.text.show_text(message.text, marks)
         kinds = ", ".join(dict.fromkeys(mark.name for mark in marks))
         self.hidden.setText(tr("Hidden from the model: {kinds}", kinds=kinds))

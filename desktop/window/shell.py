@@ -1,6 +1,6 @@
 """The frame around the screens: navigation, the signed-in person, and the way in for a new message."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,11 +17,12 @@ from desktop.window.lists import Line, LineList
 from desktop.window.session import Screen, Session
 from desktop.window.timeline import Timeline
 from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
-from engine.people.person import Role
+from engine.people.person import Person, Role
 from engine.replies.data import Message
 from engine.replies.service import STAFF
 from engine.replies.views import Received
 from engine.runtime import needed_models
+from engine.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,12 @@ class Place:
     title: str
     screen: Callable[[Session], Screen]
     roles: tuple[Role, ...]
-    counted: Set[str] = frozenset()  # the states whose cases are counted beside the title
+    count: Callable[[Workspace, Person], int] | None = None  # the number beside the title
 
 
 PLACES = {
     **{
-        key: Place(folder.title, Desk, STAFF, folder.states if folder.counted else frozenset())
+        key: Place(folder.title, Desk, STAFF, folder.count if folder.counted else None)
         for key, folder in FOLDERS.items()
     },
     "audit": Place(later("Audit"), Timeline, tuple(Role)),
@@ -74,8 +75,8 @@ class Shell(QWidget):
         session.failed.connect(self._warn)
         session.wanted.connect(self.go)
         self._show_counts({})
-        approver_only = session.holds(Role.APPROVER) and not session.holds(Role.DRAFTER)
-        self._enter(place or ("sign" if approver_only else next(iter(self._places))), case)
+        own = {Role.DRAFTER: "inbox", Role.CLINICIAN: "clinician", Role.APPROVER: "sign"}
+        self._enter(place or next((own[role] for role in own if session.holds(role)), next(iter(self._places))), case)
         settings = session.workspace.settings
         session.tasks.quick(self, lambda: (settings.organisation, settings.model), self._introduce, self._warn)
 
@@ -119,13 +120,14 @@ class Shell(QWidget):
         self._count()
 
     def _count(self) -> None:
-        self._session.ask(self, self._session.replies.counts, self._show_counts, self._warn)
+        def counts(by: Person) -> dict[str, int]:
+            workspace = self._session.workspace
+            return {key: place.count(workspace, by) for key, place in self._places.items() if place.count}
+
+        self._session.ask(self, counts, self._show_counts, self._warn)
 
     def _show_counts(self, counts: dict[str, int]) -> None:
-        lines = [
-            Line(key, tr(place.title), str(sum(counts.get(state, 0) for state in place.counted) or ""))
-            for key, place in self._places.items()
-        ]
+        lines = [Line(key, tr(place.title), str(counts.get(key) or "")) for key, place in self._places.items()]
         self.navigation.show_lines(lines, self.place)
 
     def _introduce(self, settings: tuple[str, str]) -> None:

@@ -48,6 +48,12 @@ class MarkedText(QTextEdit):
         # toPlainText would turn the no-break spaces in "300 000 ₽" into spaces, which would count as an edit.
         return _as_shown(self.document().toRawText())
 
+    def selection(self) -> tuple[int, int]:
+        """In code points."""
+        cursor, units = self.textCursor(), self.text().encode("utf-16-le", "surrogatepass")
+        start, end = (units[: 2 * place] for place in (cursor.selectionStart(), cursor.selectionEnd()))
+        return len(start.decode("utf-16-le", "surrogatepass")), len(end.decode("utf-16-le", "surrogatepass"))
+
     def show_text(self, text: str, marks: Sequence[Mark] = ()) -> None:
         """The same text keeps its cursor and undo history, and only gets the new marks."""
         if _as_shown(text) != self.text():

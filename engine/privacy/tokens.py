@@ -46,6 +46,9 @@ class Redaction(BaseModel):
             done = end
         return "".join(pieces) + self.text[done:]
 
+    def place_in_original(self, place: int) -> int:
+        return place + sum(len(typed) - (end - start) for start, end, typed in self.replaced if end <= place)
+
     def restore(self, reply: str) -> str:
         """One pass, so that a restored value which looks like a token is not swapped again."""
         return TOKEN.sub(lambda match: self.tokens.get(match[0], match[0]), reply)

@@ -37,13 +37,27 @@ def answer(entry: Entry, details: Sequence[int]) -> list[list[Part]]:
     return [first, *(quoted(entry.details[index]) for index in sorted(details))]
 
 
+def holding_letter(reply: Reply, templates: Templates) -> tuple[Part, ...]:
+    """With an alarm, nothing stands between the greeting and what to do."""
+    alarm = reply.screening and reply.screening.alarm
+    if not alarm:
+        return letter(reply, templates, "thanks", [snippet(templates.holding)])
+    number = Part(source="tool", text=templates.emergency_number)
+    words = [part for piece in getattr(templates, alarm).split("{number}") for part in (number, *snippet(piece))][1:]
+    return _addressed(reply, templates, [words])
+
+
 def letter(reply: Reply, templates: Templates, opening: str, body: Sequence[list[Part]]) -> tuple[Part, ...]:
+    return _addressed(
+        reply, templates, [template(getattr(templates.openings, opening)), *body, template(templates.closing)]
+    )
+
+
+def _addressed(reply: Reply, templates: Templates, body: Sequence[list[Part]]) -> tuple[Part, ...]:
     name = author_name(reply.message.text, list(reply.redaction.spans)) if reply.redaction else None
     paragraphs = [
         template(templates.greeting_by_name.replace("{name}", name) if name else templates.greeting),
-        template(getattr(templates.openings, opening)),
         *body,
-        template(templates.closing),
         template(f"{templates.sign_off}\n{reply.pins.organisation}".rstrip(",\n")),
     ]
     return tuple(part for paragraph in paragraphs for part in (BREAK, *paragraph))[1:]

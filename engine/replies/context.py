@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.knowledge import Knowledge
 from engine.people.accounts import Accounts
+from engine.privacy.consent import Consents
 from engine.privacy.subjects import Subjects
 from engine.replies.data import Pins, Reply, Wording
 from engine.replies.policy import Policies, Policy
@@ -11,6 +12,7 @@ from engine.runtime import Runtime
 from engine.settings import Settings
 from engine.values import today
 from engine.workflow.cases import Cases
+from engine.workflow.table import Case
 from kb.base import KnowledgeBase
 from kb.entry import Entry
 
@@ -23,6 +25,7 @@ class Context:
     knowledge: Knowledge
     policies: Policies
     subjects: Subjects
+    consents: Consents
     runtime: Runtime
 
     def pins(self, wording: Wording = "approved") -> Pins:
@@ -37,6 +40,10 @@ class Context:
 
     def policy(self, reply: Reply) -> Policy:
         return self.policies.get(reply.pins.policy)
+
+    def obstacle(self, case: Case[Reply], basis: str = "") -> str | None:
+        """Why this customer's data may not be processed today."""
+        return self.consents.obstacle(case.subject, basis or case.data.basis, today()) if case.subject else None
 
     def base(self, reply: Reply) -> KnowledgeBase | None:
         return self.knowledge.get(reply.pins.kb) if reply.pins.kb else None

@@ -8,6 +8,7 @@ from engine.values import Value
 
 Source = Literal["kb", "tool", "template", "model", "staff"]
 Wording = Literal["approved", "tailored"]
+Basis = Literal["contract", "consent", "legitimate_interest", "legal_obligation", "medical_care"]
 
 
 class Message(Value):
@@ -46,10 +47,20 @@ class Screening(Value):
     staff: tuple[str, ...] = ()
     escalate: tuple[str, ...] = ()
     urgent: tuple[str, ...] = ()
+    alarm: Literal["emergency", "self_harm"] | None = None
+    health: tuple[tuple[int, int], ...] = ()  # stretches of the redacted text that the model must not read
 
     @property
     def reasons(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.deny + self.urgent + self.staff + self.escalate))
+
+
+class Mark(Value):
+    """A stretch of the message that staff hid, or showed to the model after all."""
+
+    start: int
+    end: int
+    hide: bool
 
 
 class Candidate(Value):
@@ -84,10 +95,21 @@ class Decision(Value):
     reason: str = ""
 
 
+class SentHolding(Value):
+    """The holding reply that went while the case waits for a clinician."""
+
+    text: str
+    signature: Decision
+    file: str | None
+
+
 class Reply(Value):
     message: Message
     pins: Pins
     language: str
+    basis: Basis = "contract"
+    marks: tuple[Mark, ...] = ()
+    not_medical: bool = False  # a clinician or an approver overruled the machine
     redaction: Redaction | None = None
     screening: Screening | None = None
     retrieval: Retrieval = Retrieval()
@@ -101,6 +123,17 @@ class Reply(Value):
     signature: Decision | None = None
     via: Literal["outbox", "clipboard"] = "outbox"
     file: str | None = None
+    holding: bool = False  # `parts` are the holding reply, after which the case stays open
+    sent_holding: SentHolding | None = None
+
+    def afresh(self, **changes: object) -> "Reply":
+        """Back at the message, with what people have decided about it and what has already gone."""
+        kept = ("message", "pins", "language", "basis", "marks", "not_medical", "flagged", "rejection", "sent_holding")
+        return Reply.model_validate({name: getattr(self, name) for name in kept} | changes)
+
+    @property
+    def for_clinician(self) -> bool:
+        return bool(self.screening and self.screening.intent == "medical_advice")
 
     @property
     def shown_parts(self) -> tuple[Part, ...]:

@@ -26,7 +26,15 @@ def _literal(text: str) -> str:
 
 
 def file_name(case_id: str, reply: Reply) -> str:
-    return f"{case_id}.eml" if recipient(reply) else f"{case_id}.txt"
+    return f"{_stem(case_id, reply)}.{'eml' if recipient(reply) else 'txt'}"
+
+
+def _stem(case_id: str, reply: Reply) -> str:
+    return f"{case_id}-holding" if reply.holding else case_id
+
+
+def effect_name(reply: Reply) -> str:
+    return "send_holding" if reply.holding else "send"
 
 
 def render(reply: Reply) -> bytes:
@@ -50,7 +58,7 @@ def render(reply: Reply) -> bytes:
 
 def hand_over(folder: Path, case_id: str, reply: Reply) -> Effect:
     """Written under a hidden name, then renamed: while the hidden file exists, the reply has not gone."""
-    final, staged = folder / file_name(case_id, reply), folder / f".{case_id}.part"
+    final, staged = folder / file_name(case_id, reply), folder / f".{_stem(case_id, reply)}.part"
 
     def prepare() -> None:
         with disk_errors():
@@ -62,4 +70,4 @@ def hand_over(folder: Path, case_id: str, reply: Reply) -> Effect:
             staged.replace(final)
             sync_folder(folder)
 
-    return Effect("send", prepare, staged.exists, perform, final.exists)
+    return Effect(effect_name(reply), prepare, staged.exists, perform, final.exists)

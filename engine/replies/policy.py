@@ -12,6 +12,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from engine.errors import InputError
 from engine.people.person import Person
+from engine.replies.data import Basis
 from engine.values import Value
 from engine.versions import Versions, expect_hash
 
@@ -62,6 +63,10 @@ class Templates(Value):
     snippets: dict[Code, Template]
     closing: Template
     sign_off: Template
+    holding: Template
+    emergency: Annotated[Template, Field(pattern=r"\{number\}")]
+    self_harm: Annotated[Template, Field(pattern=r"\{number\}")]
+    emergency_number: Annotated[str, Field(pattern=r"\d", max_length=60, coerce_numbers_to_str=True)]
 
 
 class Languages(Value):
@@ -76,11 +81,20 @@ class StaffEdits(Value):
     forbidden: Phrases
 
 
+class Privacy(Value):
+    legal_basis: Basis
+    health_basis: Literal["medical_care", "consent"]
+    retention_days: Annotated[int, Field(ge=1, le=36_500)]
+    patterns: Annotated[dict[str, str], Field(max_length=50)] = {}  # noqa: RUF012 - pydantic copies defaults
+    never_hide: Phrases = ()
+
+
 class Policy(Value):
     format: Literal[1]
     single_signer: bool = False
     allowed_intents: tuple[Intent, ...]
     max_reply: Annotated[int, Field(ge=200, le=100_000)]
+    privacy: Privacy
     intents: dict[Intent, Phrases]
     topics: dict[Code, Phrases]
     rules: tuple[Rule, ...]
@@ -157,7 +171,11 @@ class Policies:
         return str(self.versions.content(sha256 or self.active_version()))
 
     def publish(self, by: Person, text: str) -> str:
-        parse_policy(text)
+        if patterns := parse_policy(text).privacy.patterns:
+            from engine.privacy.detection.organisation import compile_pattern  # slow to import
+
+            for kind, pattern in patterns.items():
+                compile_pattern(kind, pattern)
         sha256 = hashlib.sha256(text.encode()).hexdigest()
         self.versions.publish(by, sha256, text)
         return sha256

@@ -2,6 +2,7 @@
 
 import re
 
+from engine.medical import Assessment
 from engine.replies.data import Screening
 from engine.replies.figures import amounts
 from engine.replies.phrases import mentions
@@ -11,7 +12,8 @@ QUESTION = re.compile(r"\?|\b(?:how|what|when|where|can|как\w*|что|ког�
 
 
 def infer_intent(policy: Policy, text: str) -> str:
-    named = (intent for intent, phrases in policy.intents.items() if mentions(text, phrases))
+    """Of a message that is not medical."""
+    named = (name for name, phrases in policy.intents.items() if name != "medical_advice" and mentions(text, phrases))
     return next(named, "faq" if QUESTION.search(text) else "other")
 
 
@@ -26,14 +28,18 @@ def matches(policy: Policy, when: Condition, text: str, intent: str) -> bool:
     return True
 
 
-def screen(policy: Policy, text: str) -> Screening:
-    intent = infer_intent(policy, text)
+def screen(policy: Policy, text: str, assessment: Assessment) -> Screening:
+    intent = "medical_advice" if assessment.advice else infer_intent(policy, text)
     found: dict[str, list[str]] = {"deny": [], "staff": [], "escalate": [], "urgent": []}
-    if intent not in policy.allowed_intents:
+    if assessment.alarm:
+        found["urgent"].append(assessment.alarm)
+    elif intent not in policy.allowed_intents:
         found["deny"].append("intent_not_allowed")
     if intent == "medical_advice":
         found["staff"].append("medical")  # no policy can send a medical question to the model
     for rule in policy.rules:
         if matches(policy, rule.when, text, intent):
             found[rule.then].append(rule.id)
-    return Screening.model_validate({"intent": intent, **found})
+    if assessment.alarm:
+        found["deny"].clear()  # no rule may close a case in which a life may be at stake
+    return Screening.model_validate({"intent": intent, "alarm": assessment.alarm, "health": assessment.health, **found})

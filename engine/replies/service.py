@@ -4,17 +4,18 @@ A method that returns a view has run the case on until it needs a person again. 
 `resume` and `warm_up` use the drafting model; `edit` and `fill` use the name models.
 """
 
+from collections import Counter
 from collections.abc import Collection, Mapping
+from functools import partial
 from threading import Event
 from typing import Literal
 
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.people.person import Person, Role
 from engine.privacy.secrets import drop_secrets, find_secrets
-from engine.replies import choosing, composing, editing, intake, reading
+from engine.replies import choosing, composing, editing, intake, outbox, reading, steps
 from engine.replies.context import Context
-from engine.replies.data import Decision, Message, Reply, Wording
-from engine.replies.screening import screen
+from engine.replies.data import Decision, Mark, Message, Reply, Wording
 from engine.replies.views import Received, ReplyView, Row, Triage, actions, view_of
 from engine.replies.workflow import ENDED, RUNNING
 from engine.values import now, today
@@ -24,6 +25,8 @@ from engine.workflow.table import Case, Outcome
 from kb.entry import Entry, language_of
 
 STAFF = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
+ANSWERING = {"edit", "fill", "choose_entry", "dismiss"}  # on a medical question, only a clinician does these
+MAX_MARKS = 200
 
 
 class Replies:
@@ -34,6 +37,7 @@ class Replies:
         """Loads the models now, so that a missing or altered one is reported before any case meets it."""
         context = self.context
         context.runtime.detector.load()
+        context.runtime.assessor.load()
         if version := context.knowledge.versions.active():
             context.knowledge.index(version).search("?", today())
         if drafting:
@@ -45,7 +49,8 @@ class Replies:
         intake.check_text(message.text)
         context, text = self.context, drop_secrets(message.text)
         reply = Reply(message=message.but(text=text), pins=context.pins(), language=language_of(text))
-        redaction, screening = reading.hide(context, reply), screen(context.policy(reply), f"{message.subject}\n{text}")
+        redaction = reading.hide(context, reply)
+        screening = reading.screen(context, reply.but(redaction=redaction))
         reply = reply.but(redaction=redaction, screening=screening)
         retrieval = reading.find_entries(context, reply)
         return Triage(
@@ -55,6 +60,7 @@ class Replies:
             reasons=screening.reasons,
             candidates=tuple(candidate.entry for candidate in retrieval.candidates),
             confident=retrieval.confident,
+            health=bool(screening.health) or reply.for_clinician,
         )
 
     def receive(self, by: Person, message: Message, *, new: bool = False, wording: Wording = "approved") -> Received:
@@ -63,6 +69,7 @@ class Replies:
         message, store = intake.normalise(message), self.cases.store
         with store.transaction():
             reply = Reply(message=message, pins=self.context.pins(wording), language=language_of(message.text))
+            reply = reply.but(basis=self.context.policy(reply).privacy.legal_basis)
             key = intake.idempotency_key(bytes.fromhex(store.setting("intake_key")), message, reply.pins.day)
             if not new and (first := self.cases.first_with(key)):
                 return Received(first, repeat=True)
@@ -82,13 +89,15 @@ class Replies:
         self.require(by, *STAFF)
         return view_of(self.context, self.cases.get(case_id))
 
-    def listing(self, by: Person, states: Collection[str], *, limit: int = -1, offset: int = 0) -> list[Row]:
+    def listing(
+        self, by: Person, states: Collection[str], *, queue: str = "", limit: int = -1, offset: int = 0
+    ) -> list[Row]:
         self.require(by, *STAFF)
-        return self.cases.rows(states, newest_first=set(states) <= ENDED, limit=limit, offset=offset)
+        return self.cases.rows(states, queue=queue, newest_first=set(states) <= ENDED, limit=limit, offset=offset)
 
-    def counts(self, by: Person) -> dict[str, int]:
+    def counts(self, by: Person, queue: str = "") -> dict[str, int]:
         self.require(by, *Role)
-        return self.cases.counts()
+        return self.cases.counts(queue)
 
     def entries(self, by: Person, case_id: str) -> list[Entry]:
         """The entries that `choose_entry` accepts for this case."""
@@ -104,7 +113,7 @@ class Replies:
         if len(text) > intake.MAX_MESSAGE or intake.NOT_TEXT.search(text):
             raise InputError("A reply must be plain text of up to {limit} characters.", limit=intake.MAX_MESSAGE)
         text = drop_secrets(intake.plain(text))
-        if text == reply.text and case.state in {"ready", "awaiting_approval"}:
+        if text == reply.text and (reply.holding or case.state in {"ready", "awaiting_approval"}):
             return view_of(self.context, case)
         approved = [composing.quoted(paragraph) for paragraph in ((entry.answer, *entry.details) if entry else ())]
         snippets = self.context.policy(reply).templates(reply.language).snippets.values()
@@ -122,20 +131,64 @@ class Replies:
         case = self._open(by, case_id, "choose_entry")
         if entry not in {known.id for known in self.entries(by, case_id)}:
             raise InputError("The knowledge base of this case has no entry {entry} in force.", entry=entry[:100])
-        reply = case.data.but(entry=entry, holds=(), fault=None)
+        reply = case.data.but(entry=entry, holds=(), fault=None, holding=False)
         self.cases.act(case, by, "choose_entry", Outcome("retrieved", reply, "done", details={"entry": entry}))
         return self.run(by, case_id, cancel)
 
     def redraft(self, by: Person, case_id: str, cancel: Event | None = None) -> ReplyView:
         """Starts again from the message, under today's knowledge base, policy and model. Edits are dropped."""
         case = self._open(by, case_id, "redraft")
-        old = case.data
-        pins = self.context.pins(old.pins.wording)
-        reply = Reply(
-            message=old.message, pins=pins, language=old.language, rejection=old.rejection, flagged=old.flagged
-        )
+        reply = case.data.afresh(pins=self.context.pins(case.data.pins.wording))
         self.cases.act(case, by, "redraft", Outcome("received", reply, "done"))
         return self.run(by, case_id, cancel)
+
+    def mark(self, by: Person, case_id: str, mark: Mark, cancel: Event | None = None) -> ReplyView:
+        """Hides a stretch of the message from the model, or shows it, and drafts again under the same versions."""
+        action = "hide" if mark.hide else "unhide"
+        case = self._open(by, case_id, action)
+        reply, text = case.data, case.data.message.text
+        chosen = text[mark.start : mark.end]
+        if not 0 <= mark.start < mark.end <= len(text) or not chosen.strip():
+            raise InputError("Select the words in the customer's message first.")
+        if len(reply.marks) >= MAX_MARKS:
+            raise InputError("A case takes up to {limit} such changes. Write this reply yourself.", limit=MAX_MARKS)
+        start = mark.start + len(chosen) - len(chosen.lstrip())
+        mark = mark.but(start=start, end=start + len(chosen.strip()))
+        spans = reply.redaction.spans if reply.redaction else ()
+        kinds = Counter(["HIDDEN"] if mark.hide else [s.kind for s in spans if s.start < mark.end and start < s.end])
+        if not kinds:
+            raise InputError("Nothing in the selection is hidden. Select a highlighted name or number.")
+        reply = reply.afresh(marks=(*reply.marks, mark))
+        outcome = Outcome("received", reply, "done", texts={"selection": chosen.strip()}, personal_data=kinds)
+        self.cases.act(case, by, action, outcome, signed=True)
+        return self.run(by, case_id, cancel)
+
+    def not_medical(self, by: Person, case_id: str, cancel: Event | None = None) -> ReplyView:
+        """Sends a case back from the clinician's queue to the front desk."""
+        self.require(by, Role.CLINICIAN, Role.APPROVER)
+        case = self._open(by, case_id, "not_medical")
+        outcome = Outcome("received", case.data.afresh(not_medical=True), "overruled", case.reasons)
+        self.cases.act(case, by, "not_medical", outcome, signed=True)
+        return self.run(by, case_id, cancel)
+
+    def assign(self, by: Person, case_id: str, subject: int) -> ReplyView:
+        """Staff say whose case this is. That customer's consent applies to it at once."""
+        self.require(by, *STAFF, Role.ADMIN)
+        with self.cases.store.transaction():
+            case = self.cases.get(case_id)
+            attach = partial(self.context.subjects.attach, case.number, subject)
+            outcome = Outcome(case.state, case.data, "done", case.reasons, details={"customer": subject}, also=attach)
+            self.cases.act(case, by, "assign", outcome, signed=True)
+            self.block(by, subject)
+            return view_of(self.context, self.cases.get(case_id))
+
+    def block(self, by: Person, subject: int) -> None:
+        """Stops this customer's unsent cases that have no legal basis now. An alarm stays in front of staff."""
+        for case in self.cases.about(subject):
+            reply, why = case.data, self.context.obstacle(case)
+            spared = "delivery_unknown" in reply.holds or (reply.screening and reply.screening.alarm)
+            if why and not spared and "block" in self.cases.workflow.allowed(case.state):
+                self.cases.act(case, by, "block", steps.blocked(reply, why))
 
     def approve(
         self, by: Person, case_id: str, *, seen: str | None = None, via: Literal["outbox", "clipboard"] = "outbox"
@@ -145,7 +198,10 @@ class Replies:
         case = self.cases.get(case_id)
         if case.state in {"approved", "sent"}:  # a repeated decision signs nothing and sends nothing more
             return self.run(by, case_id)
-        self.cases.check(case, "approve")
+        action = "approve_holding" if "approve_holding" in actions(self.context, case) else "approve"
+        self.cases.check(case, action)
+        if steps.obstacle_to_sending(self.context, case):
+            raise RefusedError("The register holds no consent of this customer in force. Record one, then sign.")
         meaning, details = "released", {}
         if case.state == "awaiting_approval":
             self.require(by, Role.APPROVER)
@@ -155,7 +211,7 @@ class Replies:
             raise RefusedError("The entry that this reply quotes has expired. Draft the reply again.")
         reply = case.data.but(signature=self._decision(by, case, meaning), via=via)
         outcome = Outcome("approved", reply, meaning, case.reasons, details=details)
-        approvals.sign(self.cases, case, by, "approve", outcome, reply.content, seen)
+        approvals.sign(self.cases, case, by, action, outcome, reply.content, seen)
         return self.run(by, case_id)
 
     def reject(self, by: Person, case_id: str, reason: str, *, seen: str | None = None) -> ReplyView:
@@ -176,9 +232,10 @@ class Replies:
         case = self._open(by, case_id, "settle_delivery")
         reply = case.data.but(holds=())
         if went:
-            outcome = Outcome("sent", reply, "went")
+            outcome = steps.delivered(self.context, reply, "went", ())
         else:
-            outcome = Outcome("approved", reply, "send_again", also=lambda: effects.forget(self.cases, case, "send"))
+            forget = partial(effects.forget, self.cases, case, outbox.effect_name(reply))
+            outcome = Outcome("approved", reply, "send_again", also=forget)
         self.cases.act(case, by, "settle_delivery", outcome, signed=True)
         return self.run(by, case_id)
 
@@ -187,11 +244,14 @@ class Replies:
         case = self.cases.get(case_id)
         if action not in actions(self.context, case):
             raise ConflictError("Case {case} is not waiting for this. Open it to see where it stands.", case=case.id)
+        if case.data.for_clinician and action in ANSWERING and case.state != "denied":
+            self.require(by, Role.CLINICIAN)
         if seen is not None and seen != approvals.digest(case, case.data.content):
             raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
         return case
 
     def _changed(self, by: Person, case: Case[Reply], action: str, reply: Reply) -> ReplyView:
+        reply = reply.but(holding=False)
         self.cases.act(case, by, action, Outcome("drafted", reply, "done", texts={"reply": reply.text}))
         return self.run(by, case.id)
 

@@ -7,10 +7,19 @@ single_signer: false
 allowed_intents: [faq, pricing, payment, medical_advice, other]
 max_reply: 8000
 
+# A basis is contract, consent, legitimate_interest, legal_obligation or medical_care. Under consent, a message is
+# refused until the register holds one for its customer. health_basis is for a message that tells of someone's health.
+privacy:
+  legal_basis: contract
+  health_basis: medical_care
+  retention_days: 1095
+  patterns: {}  # your own identifiers, such as {CONTRACT: 'AB-\d{6}'}
+  never_hide: []  # your own names and products, such as [Anna Clinic]
+
 # The first intent with a matching phrase wins. With none, a question is faq and the rest is other.
+# Medical questions are recognised without phrases; any that you list here count as well.
 intents:
-  medical_advice: [diagnose, dosage, what dose, side effect*, should i take, symptom*, дозировк*, побочн*, симптом*,
-    чем лечить, как лечить]
+  medical_advice: []
   pricing: [price*, cost*, fee, fees, how much, rate, rates, interest, tariff*, цена, цены, цену, стоит, стоят,
     стоимост*, почем, тариф*, ставк*, процент*, комисси*]
   payment: [pay, paid, payment*, refund*, invoice*, transfer*, charged, оплат*, заплат*, платеж*, перевод*, перевест*,
@@ -66,6 +75,13 @@ wording:
       passed_on: We have passed your message to the colleague responsible.
     closing: If you have any other questions, please let us know.
     sign_off: Kind regards,
+    holding: We cannot give medical advice at the front desk, so we have passed your message to a clinician, who will
+      reply to you. If you feel worse meanwhile, do not wait for us, and seek medical help.
+    emergency: What you describe may need urgent medical help. Please call {number} or go to the nearest emergency
+      department now. Do not wait for our reply.
+    self_harm: We are glad that you told us, and you do not have to face this alone. If you may hurt yourself, please
+      call {number} now, and ask someone you trust to stay with you.
+    emergency_number: "911"  # set your own country's
   ru:
     greeting: Здравствуйте!
     greeting_by_name: Здравствуйте, {name}!
@@ -78,3 +94,10 @@ wording:
       passed_on: Мы передали ваше обращение ответственному сотруднику.
     closing: Если остались вопросы, напишите нам.
     sign_off: С уважением,
+    holding: Мы не даём медицинских рекомендаций без врача, поэтому передали ему ваше сообщение, и он вам ответит.
+      Если станет хуже, не ждите ответа и обратитесь за медицинской помощью.
+    emergency: То, что вы описываете, может требовать срочной медицинской помощи. Пожалуйста, прямо сейчас позвоните
+      по номеру {number}. Не ждите нашего ответа.
+    self_harm: Хорошо, что вы нам написали. Вам не нужно справляться с этим в одиночку. Если вы можете причинить себе
+      вред, прямо сейчас позвоните по номеру {number} и попросите близкого человека побыть рядом.
+    emergency_number: "112"

@@ -5,10 +5,9 @@ from threading import Event
 from engine.errors import RefusedError
 from engine.replies import choosing, composing, outbox, reading, validation
 from engine.replies.context import Context
-from engine.replies.data import Draft, Fault, Reply
-from engine.replies.screening import screen
+from engine.replies.data import Draft, Fault, Reply, Screening, SentHolding
 from engine.workflow.approvals import digest
-from engine.workflow.effects import perform_once
+from engine.workflow.effects import intended, perform_once
 from engine.workflow.runner import fault_code
 from engine.workflow.table import Case, Outcome
 from models.errors import ModelError, PromptTooLongError
@@ -27,14 +26,20 @@ def redact(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
 
 
 def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
-    # The rules read the original text: a threat taken for a name must still escalate.
-    message = case.data.message
-    screening = screen(context.policy(case.data), f"{message.subject}\n{message.text}")
-    reply, details = case.data.but(screening=screening), {"intent": screening.intent}
+    screening, privacy = reading.screen(context, case.data), context.policy(case.data).privacy
+    about_health = screening.health or screening.intent == "medical_advice"
+    # Where every case needs consent, one about health cannot need less.
+    basis = privacy.health_basis if about_health and privacy.legal_basis != "consent" else privacy.legal_basis
+    if not screening.alarm and (obstacle := context.obstacle(case, basis)):
+        screening = screening.but(deny=(obstacle, *screening.deny))
+    reply, details = case.data.but(screening=screening, basis=basis), {"intent": screening.intent, "basis": basis}
     if screening.deny:
         return Outcome("denied", reply, "denied", screening.reasons, details=details)
     if screening.staff:
         reply = _for_staff(context, reply, screening.staff)
+        if reply.for_clinician and not reply.sent_holding:
+            parts = composing.holding_letter(reply, context.policy(reply).templates(reply.language))
+            reply = reply.but(holding=True, draft=Draft(parts=parts), parts=parts)
         return Outcome("needs_staff", reply, "needs_staff", screening.reasons, details=details)
     return Outcome(
         "allowed", reply, "escalated" if screening.escalate else "allowed", screening.reasons, details=details
@@ -105,12 +110,36 @@ def send(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     reply = case.data
     if not reply.signature or reply.signature.content != digest(case, reply.content):
         raise RefusedError("The reply in case {case} is not the one that was signed, so it stays here.", case=case.id)
-    texts, details = {"content": reply.content}, {"via": reply.via}
+    if (why := obstacle_to_sending(context, case)) and not intended(context.cases, case, outbox.effect_name(reply)):
+        return blocked(reply, why)
     if reply.via == "outbox":
         if not perform_once(context.cases, case, outbox.hand_over(context.settings.outbox, case.id, reply)):
             return Outcome("needs_staff", reply.but(holds=("delivery_unknown",)), "unknown", ("delivery_unknown",))
         reply = reply.but(file=outbox.file_name(case.id, reply))
-    return Outcome("sent", reply, "sent", case.reasons, texts=texts, details=details)
+    return delivered(context, reply, "sent", case.reasons)
+
+
+def delivered(context: Context, reply: Reply, verdict: str, reasons: tuple[str, ...]) -> Outcome[Reply]:
+    """A holding reply leaves its case open, with an empty letter for the clinician."""
+    state, texts, details = "sent", {"content": reply.content}, {"via": reply.via, "holding": reply.holding}
+    if reply.holding:
+        assert reply.signature and reply.screening
+        went = SentHolding(text=reply.text, signature=reply.signature, file=reply.file)
+        reply = reply.but(holding=False, sent_holding=went, signature=None, file=None)
+        state, reply = "needs_staff", _for_staff(context, reply, ("medical",))
+        reasons = _reasons(reply)
+    return Outcome(state, reply, verdict, reasons, texts=texts, details=details)
+
+
+def obstacle_to_sending(context: Context, case: Case[Reply]) -> str | None:
+    """The emergency wording goes whatever the register says: it rests on the person's vital interests."""
+    reply = case.data
+    return None if reply.holding and reply.screening and reply.screening.alarm else context.obstacle(case)
+
+
+def blocked(reply: Reply, why: str) -> Outcome[Reply]:
+    screening = (reply.screening or Screening(intent="other")).but(deny=(why,))
+    return Outcome("denied", reply.but(screening=screening, signature=None, holds=()), "denied", (why,))
 
 
 def on_fault(case: Case[Reply], code: str, error: Exception | None) -> Outcome[Reply]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from engine.privacy.secrets import find_secrets
 from engine.privacy.subjects import contact_key
+from engine.replies import reading
 from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.editing import blanks_of, sentences
@@ -77,7 +78,7 @@ def foreign_data(context: Context, case: Case[Reply]) -> set[str]:
     known += [account.name for account in context.accounts.list()]
     ours = _squeezed("\n".join(known))
     found = {"other_persons_data"} if find_secrets(text) else set()
-    for span in context.runtime.detector.find(text):
+    for span in reading.detect(context, reply, text):
         value = text[span.start : span.end]
         owner = context.subjects.find(value) if span.kind in {"PHONE", "EMAIL"} else None
         if _squeezed(contact_key(value) or value) in ours or (owner and owner == case.subject):

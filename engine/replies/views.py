@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.privacy.tokens import Span
 from engine.replies import reading
 from engine.replies.context import Context
-from engine.replies.data import Decision, Fault, Message, Part, Reply
+from engine.replies.data import Decision, Fault, Message, Part, Reply, SentHolding
 from engine.replies.editing import blanks_of
 from engine.workflow.approvals import digest
 from engine.workflow.cases import Row
@@ -33,6 +33,7 @@ class Triage:
     reasons: tuple[str, ...]
     candidates: tuple[str, ...]
     confident: bool
+    health: bool = False  # the message tells of someone's health
 
 
 @dataclass(frozen=True)
@@ -57,9 +58,14 @@ class ReplyView:
     editors: tuple[str, ...]
     language: str
     message: Message
+    basis: str
     hidden: tuple[Span, ...]
+    withheld: tuple[Span, ...]  # health sentences
     model_text: str | None
     intent: str | None
+    for_clinician: bool
+    holding: bool  # the text is the holding reply, which `approve` sends
+    sent_holding: SentHolding | None
     candidates: tuple[Entry, ...]
     entry: Entry | None
     kb_version: str | None
@@ -81,8 +87,9 @@ def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
     if "delivery_unknown" in case.data.holds:
         return allowed & {"settle_delivery"}
     if not case.data.screening:  # no reply may get round the policy
-        return allowed & {"redraft", "dismiss"}
-    return allowed - {"settle_delivery"}
+        return allowed & {"redraft", "dismiss", "assign"}
+    unfit = {"approve_holding": not case.data.holding, "not_medical": not case.data.for_clinician}
+    return allowed - {"settle_delivery", "block", *(action for action, idle in unfit.items() if idle)}
 
 
 def view_of(context: Context, case: Case[Reply]) -> ReplyView:
@@ -102,6 +109,11 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         language=reply.language,
         message=reply.message,
         hidden=reply.redaction.spans if reply.redaction else (),
+        withheld=reading.withheld(reply),
+        basis=reply.basis,
+        for_clinician=reply.for_clinician,
+        holding=reply.holding,
+        sent_holding=reply.sent_holding,
         model_text=reading.model_text(reply),
         intent=reply.screening.intent if reply.screening else None,
         candidates=tuple(base.entries[candidate.entry] for candidate in reply.retrieval.candidates) if base else (),

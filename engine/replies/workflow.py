@@ -8,6 +8,7 @@ from models.catalogue import CATALOGUE
 CHECKED = frozenset({"ready", "awaiting_approval", "needs_staff"})
 OPEN = CHECKED | {"rejected"}
 ENDED = frozenset({"sent", "dismissed", "denied"})
+CLINICIAN = "clinician"
 
 STEPS = {
     "received": Step("redact", steps.redact, {"redacted"}),
@@ -15,7 +16,7 @@ STEPS = {
     "allowed": Step("retrieve", steps.retrieve, {"retrieved", "needs_staff"}),
     "retrieved": Step("draft", steps.draft, {"drafted"}),
     "drafted": Step("validate", steps.validate, CHECKED),
-    "approved": Step("send", steps.send, {"sent", "needs_staff"}, effect=True),
+    "approved": Step("send", steps.send, {"sent", "needs_staff", "denied"}, effect=True),
 }
 
 ACTIONS = {
@@ -23,10 +24,16 @@ ACTIONS = {
     "fill": Action(OPEN, {"drafted"}, edits=True),
     "choose_entry": Action(OPEN, {"retrieved"}, edits=True),
     "redraft": Action(OPEN | {"denied", "dismissed"}, {"received"}, edits=True),
+    "hide": Action(OPEN, {"received"}, edits=True),
+    "unhide": Action(OPEN, {"received"}, edits=True),
+    "not_medical": Action(OPEN, {"received"}, edits=True),
+    "assign": Action(OPEN | ENDED, OPEN | ENDED),
+    "block": Action(OPEN | STEPS.keys() - {"approved"}, {"denied"}),
     "approve": Action({"ready", "awaiting_approval"}, {"approved"}),
+    "approve_holding": Action({"needs_staff"}, {"approved"}),
     "reject": Action({"ready", "awaiting_approval"}, {"rejected"}),
     "dismiss": Action(OPEN | {"denied"}, {"dismissed"}),
-    "settle_delivery": Action({"needs_staff"}, {"sent", "approved"}),
+    "settle_delivery": Action({"needs_staff"}, {"sent", "approved", "needs_staff"}),
 }
 
 RUNNING = frozenset(STEPS)
@@ -37,8 +44,13 @@ def title(reply: Reply) -> str:
 
 
 def priority(reply: Reply) -> int:
-    """Two is urgent, and one is escalated."""
-    return 0 if not reply.screening else 2 if reply.screening.urgent else 1 if reply.screening.escalate else 0
+    """Three is a medical alarm, two is urgent, and one is escalated."""
+    found = reply.screening
+    return 0 if not found else 3 if found.alarm else 2 if found.urgent else 1 if found.escalate else 0
+
+
+def queue(reply: Reply) -> str:
+    return CLINICIAN if reply.for_clinician else ""
 
 
 def fingerprints(reply: Reply) -> dict[str, str]:
@@ -57,5 +69,6 @@ REPLIES = Workflow(
     on_fault=steps.on_fault,
     title=title,
     priority=priority,
+    queue=queue,
     fingerprints=fingerprints,
 )

@@ -80,20 +80,26 @@ class Cases(Generic[D]):
         )
 
     def rows(
-        self, states: Collection[str], *, newest_first: bool = False, limit: int = -1, offset: int = 0
+        self, states: Collection[str], *, queue: str = "", newest_first: bool = False, limit: int = -1, offset: int = 0
     ) -> list[Row]:
         """Urgent first, then the longest waiting; or, for ended cases, the newest first."""
         order = "number DESC" if newest_first else "priority DESC, number"
         query = (
             "SELECT number, state, priority, title, reasons, created_by, created_at, updated_at FROM cases"
-            f" WHERE workflow = ? AND state IN ({', '.join('?' * len(states))}) ORDER BY {order} LIMIT ? OFFSET ?"
+            f" WHERE workflow = ? AND ? IN ('', queue) AND state IN ({', '.join('?' * len(states))})"
+            f" ORDER BY {order} LIMIT ? OFFSET ?"
         )
-        found = self.store.db.query(query, [self.workflow.name, *states, limit, offset])
+        found = self.store.db.query(query, [self.workflow.name, queue, *states, limit, offset])
         return [Row(**self._summary(row), title=row["title"]) for row in found]
 
-    def counts(self) -> dict[str, int]:
-        query = "SELECT state, count(*) FROM cases WHERE workflow = ? GROUP BY state"
-        return dict(self.store.db.execute(query, [self.workflow.name]).fetchall())
+    def counts(self, queue: str = "") -> dict[str, int]:
+        query = "SELECT state, count(*) FROM cases WHERE workflow = ? AND ? IN ('', queue) GROUP BY state"
+        return dict(self.store.db.execute(query, [self.workflow.name, queue]).fetchall())
+
+    def about(self, subject: int) -> list[Case[D]]:
+        query = "SELECT number FROM cases WHERE subject = ? AND workflow = ? AND state != ? ORDER BY number"
+        numbers = self.store.db.execute(query, [subject, self.workflow.name, ERASED]).fetchall()
+        return [self.get(self._id(number)) for (number,) in numbers]
 
     def check(self, case: Case[D], action: str) -> None:
         if case.state not in self.workflow.actions[action].at:
@@ -122,11 +128,13 @@ class Cases(Generic[D]):
         with self.store.transaction():
             changed = self.store.db.execute(
                 "UPDATE cases SET state = ?, revision = revision + 1, attempts = 0, priority = ?, updated_at = ?,"
-                " title = ?, reasons = ?, editors = ?, spent = ?, data = ? WHERE number = ? AND revision = ?",
+                " queue = ?, title = ?, reasons = ?, editors = ?, spent = ?, data = ?"
+                " WHERE number = ? AND revision = ?",
                 [
                     outcome.state,
                     self.workflow.priority(outcome.data),
                     now().isoformat(),
+                    self.workflow.queue(outcome.data),
                     self.workflow.title(outcome.data),
                     json.dumps(outcome.reasons),
                     json.dumps(list(editors)),

@@ -23,7 +23,7 @@ class Effect:
 def perform_once(cases: Cases[D], case: Case[D], effect: Effect) -> bool:
     """False when an earlier run recorded its intent and nothing shows how it ended: a person must decide."""
     store, key = cases.store, f"{case.id}:{effect.name}"
-    if not store.db.execute("SELECT 1 FROM effects WHERE key = ?", [key]).fetchone():
+    if not intended(cases, case, effect.name):
         effect.prepare()
         with store.transaction():
             store.db.execute("INSERT INTO effects VALUES (?, ?)", [key, now().isoformat()])
@@ -32,6 +32,10 @@ def perform_once(cases: Cases[D], case: Case[D], effect: Effect) -> bool:
         effect.perform()
         return True
     return effect.is_done()
+
+
+def intended(cases: Cases[D], case: Case[D], name: str) -> bool:
+    return bool(cases.store.db.execute("SELECT 1 FROM effects WHERE key = ?", [f"{case.id}:{name}"]).fetchone())
 
 
 def forget(cases: Cases[D], case: Case[D], name: str) -> None:

@@ -84,6 +84,7 @@ class Workflow(Generic[D]):
     title: Callable[[D], str]
     priority: Callable[[D], int]
     fingerprints: Callable[[D], Mapping[str, str]]
+    queue: Callable[[D], str] = lambda data: ""  # whose the case is, where it is not everyone's
 
     def allowed(self, state: str) -> frozenset[str]:
         return frozenset(name for name, action in self.actions.items() if state in action.at)

@@ -15,6 +15,7 @@ CREATE TABLE cases (
     state TEXT NOT NULL,
     revision INTEGER NOT NULL,
     priority INTEGER NOT NULL,
+    queue TEXT NOT NULL DEFAULT '',
     subject INTEGER REFERENCES subjects (id),
     idempotency TEXT,
     created_by TEXT NOT NULL,
@@ -29,6 +30,7 @@ CREATE TABLE cases (
     data TEXT NOT NULL
 );
 CREATE INDEX cases_by_state ON cases (workflow, state, priority DESC, number);
+CREATE INDEX cases_by_queue ON cases (workflow, queue, state);
 CREATE INDEX cases_by_idempotency ON cases (idempotency);
 CREATE INDEX cases_by_subject ON cases (subject);
 

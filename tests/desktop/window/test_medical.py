@@ -1,0 +1,22 @@
+from PySide6.QtGui import QGuiApplication
+
+
+def test_a_drafter_sends_the_holding_reply_and_cannot_answer(desk):
+    desk.paste("I have had a rash and a fever for three days. Should I stop taking amoxicillin?")
+    desk.go("clinician")
+    assert "Waiting for a clinician" in desk.pane.status.text()
+    assert desk.pane.editor.text.isReadOnly()
+    assert not {"No reply needed", "Not medical", "Use this draft"} & desk.buttons().keys()
+    desk.click("Send and copy")
+    assert "passed your message to a clinician" in QGuiApplication.clipboard().text()
+    assert "sent by drafter" in desk.pane.went.text()
+    assert len(desk.shown.list.lines) == 1
+
+
+def test_a_selection_is_hidden_and_shown_again(desk):
+    desk.paste("🙂 I live in the blue house. What are your opening hours?")
+    assert desk.pane.message.text.find("blue house")
+    desk.click("Hide the selection")
+    assert "the [HIDDEN_1]." in desk.pane.view.model_text
+    desk.click("Unhide")
+    assert "the blue house." in desk.pane.view.model_text
