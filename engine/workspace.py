@@ -15,7 +15,9 @@ from engine.knowledge import Knowledge
 from engine.people import keyring
 from engine.people.accounts import Accounts
 from engine.people.person import Person
+from engine.privacy.access import Access
 from engine.privacy.consent import Consents
+from engine.privacy.customers import Customers
 from engine.privacy.subjects import Subjects
 from engine.replies.context import Context
 from engine.replies.policy import Policies, starter_policy
@@ -54,6 +56,8 @@ class Workspace:
         parts = self.settings, self.knowledge, self.policies, self.subjects, self.consents, self.runtime
         self.replies = Replies(Context(cases, accounts, *parts))
         self.consents.on_withdrawal.append(self.replies.block)
+        self.customers = Customers(cases, accounts, self.consents)
+        self.access = Access(self.replies.context, self.customers)
 
     @staticmethod
     def exists(home: Path) -> bool:

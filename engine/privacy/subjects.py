@@ -1,6 +1,7 @@
 """The customer that a case is about, known by email address or phone number."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from email.utils import parseaddr
 
@@ -44,7 +45,8 @@ def same_contact(one: str, other: str) -> bool:
 
 def note(text: str) -> str:
     """A line that staff type about a customer."""
-    text = " ".join(text.split())
+    # A phone number copied from an address book brings invisible direction marks with it.
+    text = " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
     if len(text) > MAX_NOTE or not text.isprintable():
         raise InputError("Use plain text of up to {limit} characters.", limit=MAX_NOTE)
     return drop_secrets(text)

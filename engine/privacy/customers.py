@@ -1,0 +1,251 @@
+"""Finding a person, in the register of customers and in the text of every case, and keeping that register."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from email.utils import parseaddr
+from itertools import permutations
+from os.path import commonprefix
+
+from engine.errors import InputError, RefusedError
+from engine.people.accounts import Accounts
+from engine.people.person import Person, Role
+from engine.privacy.consent import FRONT_DESK, Consents
+from engine.privacy.detection.morphology import CYRILLIC, fold, is_known, name_part, readings
+from engine.privacy.subjects import exact_key, note
+from engine.replies.data import Reply
+from engine.values import Value
+from engine.workflow.cases import Cases
+from engine.workflow.table import ERASED
+
+MAX_FOUND = 200
+MAX_NAME_WORDS = 6
+MERGERS = (Role.APPROVER, Role.ADMIN)
+
+_NUMBER = re.compile(r"[#№]? ?([0-9]{1,6})|[#№] ?([0-9]{1,15})")
+_CASE = re.compile(r"[A-Z]-[0-9]+", re.IGNORECASE)
+_PHONE = re.compile(r"[+(\d][\d\s()./+‐-―-]+")
+_EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+|@\w[\w.]+")
+_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
+_ENDING = "(?:ами|ах|ом|ем|ой|ей|ым|[аяуюеыиь])?"
+
+Finder = Callable[[str], object]  # is true of a `_folded` text that holds what is looked for
+
+
+class Customer(Value):
+    number: int
+    names: tuple[str, ...]  # those that staff registered, then those that their mail came under
+    contacts: tuple[str, ...]
+    cases: int
+    withdrawn: bool
+
+
+class Match(Value):
+    """`registered` says that the record itself fits. Otherwise `cases` only mention what was looked for."""
+
+    customer: Customer | None  # None for a case that is linked to nobody
+    registered: bool
+    cases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Mention:
+    case: str
+    subject: int | None
+    as_sender: bool
+
+
+def _folded(text: str) -> str:
+    return fold(unicodedata.normalize("NFC", text)).replace("’", "'")
+
+
+def _forms(word: str) -> tuple[str, str]:
+    """What every inflection of one word of a name starts with, and a pattern for them all."""
+    if len(word) == 1:
+        return word, rf"{word}\w*"
+    if not CYRILLIC.search(word):
+        word = word.removesuffix("'s")
+        return word, re.escape(word)
+    parses = [parse for parse in readings(word) if name_part(parse)] or readings(word)
+    parses = [parse for parse in parses if "plur" not in parse.tag]  # or Иванов would be a form of Иван
+    forms = {word} | {fold(form.word) for parse in parses for form in parse.lexeme if "plur" not in form.tag}
+    patterns = sorted(map(re.escape, forms))
+    if not is_known(word) or not any(map(name_part, parses)):  # the dictionary only guesses at a rare surname
+        stem = re.sub(rf"(?<=\w{{3}}){_ENDING}$", "", word, count=1)
+        forms.add(stem)
+        patterns.append(re.escape(stem) + _ENDING)
+    return commonprefix(list(forms)), f"(?:{'|'.join(patterns)})"
+
+
+def name_finder(name: str) -> Finder:
+    """Any two of the name's words side by side, in any order; the second may be only its initial."""
+    words = _WORD.findall(_folded(name))[:MAX_NAME_WORDS]
+    forms = [(word, *_forms(word)) for word in words]
+    full = [form for form in forms if len(form[0]) > 1]
+    if not full:
+        return lambda text: False
+    options = [full[0][2]] if len(forms) == 1 else []
+    for (word, _, one), (other, _, two) in permutations(forms, 2):
+        if len(word) > 1 or len(other) > 1:
+            options.append(rf"{one}[\s,.]{{1,4}}(?:[\w-]{{1,30}}\.?\s)?{two}")
+        if len(word) > 1:
+            options += [rf"{one},?\s{other[0]}(?=\.)", rf"{other[0]}\.\s?(?:\w\.\s?)?{one}"]
+    pattern = re.compile(rf"\b(?:{'|'.join(options)})\b")
+    return lambda text: any(stem in text for _, stem, _ in full) and pattern.search(text)
+
+
+def contact_finder(key: str) -> Finder:
+    if "@" in key:
+        pattern = re.compile(rf"(?<![\w+-])(?<!\w\.){re.escape(_folded(key))}(?![\w-]|\.\w)")
+        return lambda text: "@" in text and pattern.search(text)
+    return re.compile(r"[\s()./‐-―-]{0,3}".join(key.lstrip("+")[-10:]) + r"(?!\d)").search
+
+
+def as_contact(text: str) -> str | None:
+    address = text if text.startswith("@") else parseaddr(text)[1]
+    return exact_key(text) if _PHONE.fullmatch(text) or _EMAIL.fullmatch(address) else None
+
+
+class Customers:
+    def __init__(self, cases: Cases[Reply], accounts: Accounts, consents: Consents) -> None:
+        self.cases, self.store, self.journal = cases, cases.store, cases.journal
+        self.require, self.consents, self.subjects = accounts.require, consents, consents.subjects
+
+    def resolve(self, by: Person, text: str) -> int:
+        """The one customer that a customer number, email address, phone number or case number stands for."""
+        self.require(by, *FRONT_DESK)
+        text = note(text)
+        if number := _NUMBER.fullmatch(text):
+            self.subjects.expect(subject := int(number[1] or number[2]))
+            return subject
+        if _CASE.fullmatch(text):
+            case = self.cases.get(text)
+            if case.subject is None:
+                raise RefusedError("Case {case} is not linked to a customer yet.", case=case.id)
+            return case.subject
+        if not as_contact(text):
+            raise InputError("Name the customer by customer number, email address, phone number or case number.")
+        owners = self.subjects.owners(text)
+        if len(owners) > 1:
+            numbers = ", ".join(map(str, owners))
+            raise InputError("This phone number fits customers {numbers}. Use the customer number.", numbers=numbers)
+        if not owners:
+            raise InputError("There is no such customer.")
+        return owners[0]
+
+    def get(self, by: Person, subject: int) -> Customer:
+        self.require(by, *FRONT_DESK)
+        self.subjects.expect(subject)
+        return self._customer(subject)
+
+    def find(self, by: Person, text: str) -> list[Match]:
+        """Up to MAX_FOUND: records that fit, then mentions, newest first. With no text, the newest customers."""
+        self.require(by, *FRONT_DESK)
+        text, db = note(text), self.store.db
+        mentions: list[Mention] = []
+        if not text:
+            fitting = {n for (n,) in db.execute("SELECT id FROM subjects ORDER BY id DESC LIMIT ?", [MAX_FOUND])}
+        elif _NUMBER.fullmatch(text) or _CASE.fullmatch(text):
+            try:
+                fitting = {self.resolve(by, text)}
+            except InputError:
+                fitting = set()
+        else:
+            key = as_contact(text)
+            finder = contact_finder(key) if key else name_finder(text)
+            query = "SELECT subject, contact FROM contacts" if key else "SELECT subject, name FROM subject_names"
+            fitting = {subject for subject, value in db.execute(query) if finder(_folded(value))}
+            mentions = list(self.mentions([finder]))
+            fitting |= {mention.subject for mention in mentions if mention.as_sender and mention.subject}
+        found: dict[int | str, list[str]] = {subject: [] for subject in sorted(fitting, reverse=True)}
+        for mention in mentions:
+            found.setdefault(mention.subject or mention.case, []).append(mention.case)
+        return [
+            Match(customer=self._customer(who) if isinstance(who, int) else None, registered=who in fitting, cases=ids)
+            for who, ids in [(who, tuple(ids)) for who, ids in found.items()][:MAX_FOUND]
+        ]
+
+    def mentions(self, finders: Sequence[Finder]) -> Iterator[Mention]:
+        """Reads every case, newest first: an index of names would be one more place to erase them from."""
+        query = (
+            "SELECT number, subject, json_extract(data, '$.message', '$.parts', '$.rejection.reason')"
+            " FROM cases WHERE workflow = ? AND state != ? ORDER BY number DESC"
+        )
+        workflow = self.cases.workflow
+        for number, subject, fields in self.store.db.execute(query, [workflow.name, ERASED]) if finders else ():
+            message, parts, reason = json.loads(fields)
+            reply = "".join(part["text"] for part in parts)
+            texts = (message["subject"], message["text"], *message["attachments"], reply, reason or "")
+            sender, text = _folded(message["sender"]), _folded("\n|\n".join(texts))
+            as_sender = any(finder(sender) for finder in finders)
+            if as_sender or any(finder(text) for finder in finders):
+                yield Mention(f"{workflow.prefix}-{number}", subject, as_sender)
+
+    def add(self, by: Person, name: str = "", contacts: Sequence[str] = (), *, to: int | None = None) -> Customer:
+        """A new customer, such as one who signs a consent before they ever write; or more details for `to`."""
+        name, contacts = note(name), [typed for contact in contacts if (typed := note(contact))]
+        if not name and not contacts:
+            raise InputError("Give a name, an email address or a phone number.")
+        if not all(map(as_contact, contacts)):
+            raise InputError("A contact must be an email address, a phone number or a handle such as @name.")
+        with self.store.transaction() as db:
+            self.require(by, *FRONT_DESK)
+            if taken := [owner for contact in contacts for owner in self.subjects.owners(contact) if owner != to]:
+                raise RefusedError(
+                    "Customer {number} already has this contact. Open that record, or merge the two.", number=taken[0]
+                )
+            subject = self.subjects.identify([]) if to is None else to
+            self.subjects.expect(subject)
+            for contact in contacts:
+                db.execute("INSERT OR IGNORE INTO contacts VALUES (?, ?)", [exact_key(contact), subject])
+            if name:
+                db.execute("INSERT OR IGNORE INTO subject_names VALUES (?, ?)", [subject, name])
+            details = {"customer": subject, "names": int(bool(name)), "contacts": len(contacts)}
+            self.journal.record(by.name, "customer_add" if to is None else "customer_change", "done", details=details)
+            return self._customer(subject)
+
+    def remove(self, by: Person, subject: int, detail: str) -> Customer:
+        """Takes a wrong or outdated name or contact off the record. Messages stay as they were written."""
+        detail = note(detail)
+        with self.store.transaction() as db:
+            self.require(by, *FRONT_DESK)
+            names = db.execute("DELETE FROM subject_names WHERE subject = ? AND name = ?", [subject, detail]).rowcount
+            query = "DELETE FROM contacts WHERE subject = ? AND contact IN (?, ?)"
+            contacts = db.execute(query, [subject, detail, as_contact(detail)]).rowcount
+            if not names and not contacts:
+                raise InputError("The record has no such name or contact. One that came with a message stays with it.")
+            details = {"customer": subject, "names": -names, "contacts": -contacts}
+            self.journal.record(by.name, "customer_change", "done", details=details)
+            return self._customer(subject)
+
+    def merge(self, by: Person, duplicate: int, into: int) -> Customer:
+        """Two records are one person. Cases, consents and holds all move, and the later word on consent stands."""
+        with self.store.transaction() as db:
+            self.require(by, *MERGERS)
+            self.subjects.expect(duplicate)
+            self.subjects.expect(into)
+            if duplicate == into:
+                raise InputError("These are the same record. Choose two different customers.")
+            for table in db.tables:
+                if "subject" in table.columns_dict:
+                    db.execute(f"UPDATE OR REPLACE [{table.name}] SET subject = ? WHERE subject = ?", [into, duplicate])
+            db.execute("DELETE FROM subjects WHERE id = ?", [duplicate])
+            details = {"customer": into, "duplicate": duplicate}
+            self.journal.record(by.name, "customer_merge", "done", details=details, signer=by)
+            self.consents.enforce(by, into)
+            return self._customer(into)
+
+    def _customer(self, subject: int) -> Customer:
+        query = "SELECT json_extract(data, '$.message.sender') FROM cases WHERE subject = ? AND state != ?"
+        senders = [sender or "" for (sender,) in self.store.db.execute(query, [subject, ERASED])]
+        signed = [parseaddr(s)[0] if "@" in s else "" if exact_key(s) else s for s in dict.fromkeys(senders)]
+        lines = self.consents.lines(subject)
+        return Customer(
+            number=subject,
+            names=tuple(dict.fromkeys(filter(None, (*self.subjects.names(subject), *signed)))),
+            contacts=tuple(self.subjects.contacts(subject)),
+            cases=len(senders),
+            withdrawn=bool(lines) and lines[-1].kind == "withdrawn",
+        )
