@@ -18,11 +18,14 @@ from engine.people.person import Person
 from engine.privacy.access import Access
 from engine.privacy.consent import Consents
 from engine.privacy.customers import Customers
+from engine.privacy.erasure import Erasure
+from engine.privacy.holds import Holds
+from engine.privacy.retention import Retention
 from engine.privacy.subjects import Subjects
 from engine.replies.context import Context
 from engine.replies.policy import Policies, starter_policy
 from engine.replies.service import Replies
-from engine.replies.workflow import REPLIES
+from engine.replies.workflow import ENDED, REPLIES
 from engine.runtime import Runtime
 from engine.settings import Settings
 from engine.store import Store
@@ -56,6 +59,9 @@ class Workspace:
         parts = self.settings, self.knowledge, self.policies, self.subjects, self.consents, self.runtime
         self.replies = Replies(Context(cases, accounts, *parts))
         self.consents.on_withdrawal.append(self.replies.block)
+        self.holds = Holds(store, journal, accounts)
+        self.erasure = Erasure(store, journal, accounts, self.settings, self.holds, REPLIES, ENDED)
+        self.retention = Retention(self.erasure, self.policies, self.consents)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)
 
@@ -70,6 +76,7 @@ class Workspace:
         workspace = cls(Store.open(home, key), key, runtime)
         try:
             workspace.user = workspace.accounts.authenticate(name, password)
+            workspace.erasure.resume()
         except BaseException:
             workspace.close()
             raise

@@ -107,6 +107,14 @@ def draft(file: Path, wording: Wording, new: bool, sender: str) -> None:
     replies.warm_up()
     for message in messages:
         received = replies.receive(user, message.but(sender=message.sender or sender), new=new, wording=wording)
+        if received.erased:
+            fields = {"case": received.case, "state": "erased", "reasons": [], "model_text": None, "candidates": []}
+            fields |= {"generated_tokens": 0, "reply": None, "parts": [], "id": message.id or None, "repeat": True}
+            emit(
+                fields,
+                tr("This message was case {case}, which was erased. It is not stored again.", case=received.case),
+            )
+            continue
         if received.repeat:
             warn(tr("This message is already case {case}. If it is another customer's, add --new.", case=received.case))
         view = replies.view(user, received.case)

@@ -163,6 +163,11 @@ class Shell(QWidget):
 
     def _received(self, message: Message, received: Received) -> None:
         self.notice.hide()
+        if received.erased:
+            text = tr("This message was case {case}, which was erased. It is not stored again.", case=received.case)
+            anew = button(tr("Take it as a new message"), lambda: self._receive(message, new=True))
+            self.notice.tell("warning", text, button(tr("Close"), self.notice.hide), anew)
+            return
         if not received.repeat:
             self._session.run(received.case)
         elif message.sender.strip():

@@ -72,7 +72,7 @@ class Replies:
             reply = reply.but(basis=self.context.policy(reply).privacy.legal_basis)
             key = intake.idempotency_key(bytes.fromhex(store.setting("intake_key")), message, reply.pins.day)
             if not new and (first := self.cases.first_with(key)):
-                return Received(first, repeat=True)
+                return Received(first, repeat=True, erased=self.cases.is_erased(first))
             texts, details = {"message": message.text}, {"channel": message.channel, "language": reply.language}
             outcome = Outcome("received", reply, "done", texts=texts, details=details)
             return Received(self.cases.open(by, "intake", outcome, key).id, repeat=False)

@@ -23,6 +23,7 @@ URGENT = 2  # a `priority` of this or more
 class Received:
     case: str
     repeat: bool  # the message was already here, and `case` is its first case
+    erased: bool = False  # that case has been erased since, and the message is not stored again
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,10 @@ class Cases(Generic[D]):
         ).fetchone()
         return self._id(number) if number else None
 
+    def is_erased(self, case_id: str) -> bool:
+        query = "SELECT state FROM cases WHERE number = ?"
+        return bool(self.store.db.execute(query, [case_id.rpartition("-")[2]]).fetchone() == (ERASED,))
+
     def get(self, case_id: str) -> Case[D]:
         match = re.fullmatch(rf"{self.workflow.prefix}-([0-9]{{1,15}})", case_id.strip(), re.IGNORECASE)
         query = "SELECT * FROM cases WHERE number = ? AND workflow = ?"

@@ -1,0 +1,236 @@
+"""Erasing a customer. One transaction takes the content; the files follow, and a kill between is made good later."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from engine.errors import ConflictError, InputError, RefusedError, StorageError
+from engine.journal import Journal
+from engine.people.accounts import Accounts
+from engine.people.person import Person, Role
+from engine.privacy import acts, reach
+from engine.privacy.acts import Erased, Reason
+from engine.privacy.holds import Hold, Holds
+from engine.privacy.reach import AMONG
+from engine.privacy.subjects import Subjects, note
+from engine.settings import Settings
+from engine.store import Store
+from engine.store.connection import BUSY_SECONDS
+from engine.values import Value, now
+from engine.workflow.runner import LOCKS
+from engine.workflow.table import ERASED, Workflow
+
+
+class Preview(Value):
+    subject: int
+    person: str  # a name or contact for the act, which nothing will remember afterwards
+    cases: tuple[str, ...]
+    unanswered: tuple[str, ...]  # those of them that have not ended
+    files: int
+    mentions: tuple[str, ...]  # other customers' cases that hold this one's contact or registered name
+    holds: tuple[Hold, ...]
+
+
+class Erasure:
+    def __init__(
+        self,
+        store: Store,
+        journal: Journal,
+        accounts: Accounts,
+        settings: Settings,
+        holds: Holds,
+        workflow: Workflow[Any],
+        ended: Collection[str],
+    ) -> None:
+        self.store, self.journal, self.accounts, self.settings, self.holds = store, journal, accounts, settings, holds
+        self.subjects, self.workflow, self.ended = Subjects(store), workflow, ended
+        # Told the numbers of the erased cases, for whatever keeps their content in memory.
+        self.on_erased: list[Callable[[list[int]], object]] = []
+
+    def preview(self, by: Person, subject: int) -> Preview:
+        self.accounts.require(by, Role.ADMIN)
+        self.subjects.expect(subject)
+        own = self._cases_of(subject)
+        return Preview(
+            subject=subject,
+            person=", ".join(self.subjects.names(subject) or self.subjects.contacts(subject))[:200],
+            cases=self.ids(own),
+            unanswered=self.ids(number for number, state in own.items() if state not in self.ended),
+            files=len(reach.outbox_files(self.settings.outbox, self.ids(own))),
+            mentions=self.ids(self._mentions(subject, own)),
+            holds=tuple(self.holds.listing(by, subject)),
+        )
+
+    def erase(
+        self,
+        by: Person,
+        subject: int,
+        reason: Reason = "request",
+        *,
+        mentions: bool = False,
+        seen: Preview | None = None,
+    ) -> Erased:
+        """`mentions` takes the preview's other cases too, whole. `seen` refuses if the cases are no longer those."""
+        with self.store.transaction():
+            self.accounts.require(by, Role.ADMIN)
+            self.subjects.expect(subject)
+            own = self._cases_of(subject)
+            others = self._mentions(subject, own) if mentions else []
+            if seen and (seen.cases != self.ids(own) or (mentions and seen.mentions != self.ids(others))):
+                raise ConflictError("This customer's cases have changed. Read the list again before you erase.")
+            erased = self.destroy(by, reason, [*own, *others], [subject])
+        return self.conclude(erased)
+
+    def destroy(self, by: Person, reason: Reason, cases: Sequence[int], subjects: Sequence[int]) -> Erased:
+        """The database's part. Call `conclude` once the caller's transaction has committed."""
+        with self.store.transaction() as db:
+            self.accounts.require(by, Role.ADMIN)
+            query = f"SELECT number, state, subject FROM cases WHERE number {AMONG}"
+            found = db.execute(query, [json.dumps(cases)]).fetchall()
+            customers = {*subjects, *(owner for _, _, owner in found if owner)}
+            if held := customers & self.holds.held():
+                raise RefusedError("Customer {number} is under a legal hold. Release it first.", number=min(held))
+            ids, categories = self.ids(cases), tuple(sorted(set(self._categories(cases, subjects))))
+            files, rows = len(reach.outbox_files(self.settings.outbox, ids)), reach.remove(db, cases, subjects)
+            number = db.execute("INSERT INTO erasures (facts) VALUES ('{}')").lastrowid or 0
+            for case in ids:
+                self.journal.record(by.name, "erase", ERASED, case=case, details={"erasure": number, "state": ERASED})
+            counts = {"erasure": number, "customers": len(subjects), "cases": len(ids), "rows": rows, "files": files}
+            record = self.journal.record(by.name, "erasure", "done", details=counts | {"ground": reason}, signer=by)
+            steps = self.workflow.steps
+            erased = Erased(
+                id=number,
+                at=now(),
+                by=by.name,
+                operator=self.settings.organisation,
+                reason=reason,
+                customers=tuple(sorted(customers)),
+                removed_customers=len(subjects),
+                cases=ids,
+                sending=tuple(case for case, state, _ in found if state in steps and steps[state].effect),
+                categories=categories,
+                rows=rows,
+                files=files,
+                record=record.seq,
+                record_hash=record.hash,
+            )
+            db.execute("UPDATE erasures SET facts = ? WHERE id = ?", [erased.model_dump_json(), number])
+            return erased
+
+    def conclude(self, erased: Erased) -> Erased:
+        try:
+            for forget in self.on_erased:
+                forget([int(case.rpartition("-")[2]) for case in erased.cases])
+        finally:
+            self.resume()
+        return self._read("id = ?", erased.id)[0]
+
+    def resume(self) -> None:
+        """A locked file must not keep staff out of the workspace: the erasure then stays listed as unfinished."""
+        with suppress(StorageError):
+            self._finish()
+
+    def history(self, by: Person) -> list[Erased]:
+        """Newest first."""
+        self.accounts.require(by, Role.ADMIN)
+        return self._read("1")
+
+    def check_folder(self, folder: Path) -> None:
+        if folder.resolve().is_relative_to(self.store.home.resolve()):
+            raise InputError("An act names a person, so it cannot lie in the workspace. Choose another folder.")
+
+    def write_act(
+        self, by: Person, number: int, folder: Path, *, language: str = "", person: str = "", address: str = ""
+    ) -> list[Path]:
+        """The act and the log extract. An unfinished erasure is finished first, or gets no act."""
+        erased = next((each for each in self.history(by) if each.id == number), None)
+        if not erased:
+            raise InputError("There is no such erasure.")
+        self.check_folder(folder)
+        if not erased.finished:
+            self._finish()
+        pages = acts.pages(erased, self.store.tenant, language or self.settings.language, note(person), note(address))
+        paths = acts.write(folder, number, pages)
+        self.journal.record(by.name, "erasure_act", "done", details={"erasure": number}, signer=by)
+        return paths
+
+    def ids(self, numbers: Iterable[int]) -> tuple[str, ...]:
+        return tuple(f"{self.workflow.prefix}-{number}" for number in sorted(numbers))
+
+    def _finish(self) -> None:
+        if not (pending := self._read("NOT finished")):
+            return
+        for number in (number for erased in pending for number in erased.sending):
+            self._await_runner(number)
+        reach.clear_outbox(self.settings.outbox, [case for erased in pending for case in erased.cases])
+        reach.scrub(self.store.db)
+        with self.store.transaction() as db:
+            db.execute(f"UPDATE erasures SET finished = 1 WHERE id {AMONG}", [json.dumps([e.id for e in pending])])
+
+    def _await_runner(self, number: int) -> None:
+        """A hand-over that began before the erasure may still write its file."""
+        try:
+            with FileLock(self.store.home / "locks" / str(number % LOCKS), timeout=BUSY_SECONDS, mode=0o600):
+                pass
+        except Timeout:
+            raise StorageError("Another program is keeping the workspace busy. Wait a moment and try again.") from None
+
+    def _read(self, where: str, *values: object) -> list[Erased]:
+        rows = self.store.db.execute(f"SELECT facts, finished FROM erasures WHERE {where} ORDER BY id DESC", values)
+        return [Erased.model_validate_json(facts).but(finished=bool(finished)) for facts, finished in rows]
+
+    def _cases_of(self, subject: int) -> dict[int, str]:
+        """With their states. A message that still waits for its first step is linked to nobody yet."""
+        rows = self.store.db.execute(
+            "SELECT number, state, subject, json_extract(data, '$.message.sender') FROM cases"
+            " WHERE (subject = ? OR subject IS NULL) AND state != ?",
+            [subject, ERASED],
+        ).fetchall()
+        return {n: state for n, state, owner, sender in rows if owner or self.subjects.find(sender or "") == subject}
+
+    def _mentions(self, subject: int, own: Collection[int]) -> list[int]:
+        spellings = [*map(_spellings, self.subjects.contacts(subject))]
+        spellings += [rf"\b{re.escape(name.casefold())}\b" for name in self.subjects.names(subject)]
+        if not spellings:
+            return []
+        pattern = re.compile("|".join(spellings))
+        query = "SELECT number, data FROM cases WHERE state != ? AND workflow = ?"
+        return [
+            number
+            for number, data in self.store.db.execute(query, [ERASED, self.workflow.name])
+            if number not in own and pattern.search(re.sub(r"\\[nrt]", " ", data).casefold())
+        ]
+
+    def _categories(self, cases: Sequence[int], subjects: Sequence[int]) -> Iterator[str]:
+        db = self.store.db
+        for (data,) in db.execute(f"SELECT data FROM cases WHERE number {AMONG}", [json.dumps(cases)]):
+            reply = json.loads(data)
+            yield "letters"
+            for token in (reply.get("redaction") or {}).get("tokens", ()):
+                yield acts.category(token[1 : token.rindex("_")])
+            if reply.get("message", {}).get("sender"):
+                yield "contacts"
+            if _about_health(reply):
+                yield "health"
+        for table, category in (("contacts", "contacts"), ("subject_names", "name"), ("consents", "consents")):
+            if db.execute(f"SELECT 1 FROM {table} WHERE subject {AMONG} LIMIT 1", [json.dumps(subjects)]).fetchall():
+                yield category
+        if subjects:
+            yield "number"
+
+
+def _about_health(reply: dict[str, Any]) -> bool:
+    found = reply.get("screening") or {}
+    return bool(found.get("health") or found.get("alarm") or found.get("intent") == "medical_advice")
+
+
+def _spellings(contact: str) -> str:
+    """A phone number is matched by its last ten digits, however they are spaced."""
+    if "@" in contact:
+        return rf"(?<![\w.+-]){re.escape(contact)}(?![\w-]|\.\w)"
+    return r"[\s().\u2010-\u2015-]{0,3}".join(contact.removeprefix("+")[-10:]) + r"(?!\d)"

@@ -1,0 +1,90 @@
+"""The retention sweep: what has been kept for longer than the policy allows, and its erasure."""
+
+import json
+from datetime import date, timedelta
+
+from engine.errors import ConflictError
+from engine.people.person import Person, Role
+from engine.privacy.acts import Erased
+from engine.privacy.consent import Consents
+from engine.privacy.erasure import Erasure
+from engine.privacy.reach import AMONG
+from engine.replies.policy import Policies
+from engine.values import Value, now, today
+
+DAYS_AFTER_WITHDRAWAL = 30
+
+
+class Withdrawn(Value):
+    """A customer to erase by hand: only a person can tell whether another legal basis keeps their data."""
+
+    subject: int
+    deadline: date
+    due: bool
+    held: bool
+
+
+class Due(Value):
+    days: int
+    cases: tuple[int, ...]
+    customers: tuple[int, ...]  # left with no case, and no consent worth keeping
+    held: tuple[int, ...]  # cases that are old enough, but under a legal hold
+    withdrawn: tuple[Withdrawn, ...]
+
+
+class Retention:
+    def __init__(self, erasure: Erasure, policies: Policies, consents: Consents) -> None:
+        self.erasure, self.policies, self.consents, self.store = erasure, policies, consents, erasure.store
+
+    def due(self, by: Person) -> Due:
+        """The dry run. A case's age counts from its last change, which for an ended case is its end."""
+        self.erasure.accounts.require(by, Role.ADMIN)
+        db, days, held = self.store.db, self.policies.active().privacy.retention_days, self.erasure.holds.held()
+        cutoff = now() - timedelta(days=days)
+        old = db.execute(
+            f"SELECT number, subject FROM cases WHERE workflow = ? AND state {AMONG} AND updated_at < ? ORDER BY 1",
+            [self.erasure.workflow.name, json.dumps(list(self.erasure.ended)), cutoff.isoformat()],
+        ).fetchall()
+        cases = tuple(number for number, subject in old if subject not in held)
+        bare = db.execute(
+            "SELECT id FROM subjects WHERE created_at < ? AND id NOT IN"
+            f" (SELECT subject FROM cases WHERE subject IS NOT NULL AND number NOT {AMONG}) ORDER BY id",
+            [cutoff.isoformat(), json.dumps(cases)],
+        ).fetchall()
+        customers = tuple(s for (s,) in bare if s not in held and not self._register_keeps(s, cutoff.date()))
+        return Due(
+            days=days,
+            cases=cases,
+            customers=customers,
+            held=tuple(number for number, subject in old if subject in held),
+            withdrawn=tuple(self._withdrawn(held, set(customers))),
+        )
+
+    def sweep(self, by: Person, *, seen: Due | None = None) -> Erased | None:
+        """None when nothing is due. With `seen`, refuses to take anything that was not shown."""
+        with self.store.transaction():
+            due = self.due(by)
+            if seen and not (set(due.cases) <= set(seen.cases) and set(due.customers) <= set(seen.customers)):
+                raise ConflictError("More has fallen due since you looked. Read the list again before you erase.")
+            if not due.cases and not due.customers:
+                return None
+            erased = self.erasure.destroy(by, "retention", due.cases, due.customers)
+        return self.erasure.conclude(erased)
+
+    def _register_keeps(self, subject: int, cutoff: date) -> bool:
+        """A consent in force is kept, and so is a withdrawal within the period, since it still blocks processing."""
+        lines = self.consents.lines(subject)
+        return any(line.day >= cutoff for line in lines) or not self.consents.obstacle(subject, "consent", today())
+
+    def _withdrawn(self, held: set[int], going: set[int]) -> list[Withdrawn]:
+        found = []
+        for (subject,) in self.store.db.execute("SELECT DISTINCT subject FROM consents WHERE kind = 'withdrawn'"):
+            since = None
+            for line in self.consents.lines(subject):  # saying it again does not move the deadline
+                since = (since or line.day) if line.kind == "withdrawn" else None
+            if since and subject not in going:
+                deadline = since + timedelta(days=DAYS_AFTER_WITHDRAWAL)
+                found.append(
+                    Withdrawn(subject=subject, deadline=deadline, due=deadline < today(), held=subject in held)
+                )
+        return sorted(found, key=lambda each: (each.deadline, each.subject))
