@@ -1,9 +1,17 @@
 """What a message says about health, and whether a clinician must see it."""
 
-from engine.medical import words
+from engine.medical import linear, words
 from engine.medical.alarms import Alarm, alarms
+from engine.medical.words import Span
 from engine.values import Value
 from models.cache import ModelCache
+from models.catalogue import SEARCH
+from models.encoder import Encoder
+
+# Parts of one message that the encoder may read on their own. Words alone decide the rest.
+CLOSER_LOOKS = 12
+# Log odds above which the model is believed against the words.
+_SURE = 2.0
 
 
 class Assessment(Value):
@@ -13,16 +21,86 @@ class Assessment(Value):
 
 
 class Assessor:
+    """Loads its model on first use. Safe to share between threads."""
+
     def __init__(self, cache: ModelCache) -> None:
-        self._cache = cache
+        self._encoder = Encoder.shared(cache, SEARCH)
 
     def load(self) -> None:
-        pass
+        self._encoder.load()
+        linear.weights()
 
     def assess(self, text: str) -> Assessment:
         folded = words.literal(text)
-        raised = alarms(folded)
-        parts = [clause for sentence in words.sentences(folded) for clause in words.clauses(folded, sentence)]
-        health = tuple((start, end) for start, end in parts if words.tells_of_health(folded[start:end]))
-        advice = bool(raised) or bool(health and (words.ASKS.search(folded) or not words.DESK.search(folded)))
-        return Assessment(advice=advice, alarm=raised[0][0] if raised else None, health=health)
+        if not any(letter.isalpha() for letter in folded):
+            return Assessment()
+        sentences = words.sentences(folded)
+        if raised := alarms(folded):
+            return Assessment(advice=True, alarm=raised[0][0], health=_all_but_business(folded, sentences))
+        whole, told = self._score(text), words.tells_of_health(folded)
+        if not told and whole.health < 0:
+            return Assessment()
+        if _wants_advice(folded, whole, told):
+            return Assessment(advice=True, health=_all_but_business(folded, sentences))
+        return self._look_closer(text, folded, sentences)
+
+    def _score(self, text: str) -> linear.Scores:
+        return linear.score(text, self._encoder.embed([words.gist(text)])[0])
+
+    def _look_closer(self, text: str, folded: str, sentences: list[Span]) -> Assessment:
+        """Finds the health clauses of a front-desk message, and any request for advice among them."""
+        health, looks, asks = [], CLOSER_LOOKS, False
+        for sentence in sentences:
+            for start, end in words.clauses(folded, sentence):
+                clause = folded[start:end]
+                told, desk = words.tells_of_health(clause), bool(words.DESK.search(clause))
+                if told and desk and not words.is_personal(clause):
+                    continue  # a service named after a disease: "the price of a flu jab"
+                question = not desk and words.is_question(clause)
+                if looks and not desk and len(clause.split()) > 1 and (question or not told):
+                    looks -= 1
+                    scores = self._score(text[start:end])
+                    asks |= question and scores.advice > _SURE
+                    told |= scores.health > 1
+                asks |= told and not desk and bool(words.ASKS.search(clause))
+                if told:
+                    health.append((start, end))
+        if health and (asks or _bare_question(folded, sentences)):
+            return Assessment(advice=True, health=_all_but_business(folded, sentences))
+        return Assessment(health=_joined(folded, health))
+
+
+def _wants_advice(folded: str, whole: linear.Scores, told: bool) -> bool:
+    if not words.DESK.search(folded):
+        return whole.advice > (-1 if told else 0)
+    return whole.advice > (_SURE if words.REQUEST.search(folded) or not told else 0)
+
+
+def _bare_question(folded: str, sentences: list[Span]) -> bool:
+    """Such as "Is that normal?": it names no subject, so it asks about the health that was told before it."""
+    for start, end in sentences:
+        if words.tells_of_health(folded[start:end]) or not words.DESK.search(folded, start, end):
+            parts = (folded[first:last] for first, last in words.clauses(folded, (start, end)))
+            if any(words.ASKS.search(part) and not words.DESK.search(part) for part in parts):
+                return True
+    return False
+
+
+def _all_but_business(folded: str, sentences: list[Span]) -> tuple[Span, ...]:
+    """In a message for a clinician, a sentence counts as health unless it is plainly front-desk business."""
+    kept = [
+        (start, end)
+        for start, end in sentences
+        if not words.DESK.search(part := folded[start:end]) or words.tells_of_health(part) or alarms(part)
+    ]
+    return _joined(folded, kept or sentences)
+
+
+def _joined(folded: str, spans: list[Span]) -> tuple[Span, ...]:
+    """Neighbours with no word between them become one span."""
+    joined: list[Span] = []
+    for start, end in spans:
+        if joined and not any(letter.isalnum() for letter in folded[joined[-1][1] : start]):
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return tuple(joined)

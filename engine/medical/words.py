@@ -4,6 +4,7 @@ import re
 
 Span = tuple[int, int]
 
+_TOKEN = r"\[[a-z_]{2,30}_\d{1,6}\]"
 _FOLDED = str.maketrans({"İ": "i", "ё": "е", "Ё": "е", "’": "'", "‘": "'", "ʼ": "'", "`": "'", "\t": " ", "\xa0": " "})
 
 
@@ -40,7 +41,7 @@ _FIGURES = terms("""
 
 def literal(text: str) -> str:
     """Folded, with figures of speech and redaction tokens blanked. Offsets are kept."""
-    folded = re.sub(r"\[[a-z_]{2,30}_\d{1,6}\]", lambda found: "x" * len(found[0]), fold(text))
+    folded = re.sub(_TOKEN, lambda found: "x" * len(found[0]), fold(text))
     return _FIGURES.sub(lambda found: " " * len(found[0]), folded)
 
 
@@ -117,6 +118,20 @@ DESK = terms("""
     деньг* денег приложени* выписк* вычет*
 """)
 
+REQUEST = terms("""
+    (?:re)?book (?:re)?schedule cancel (?:move|make|change|need|want|like|get)~appointment slots? how_much_(?:is|does|are)
+    sick_note certificate refund invoice receipt (?:my|the)_(?:card|account|loan|mortgage)
+    запиш* записать* перезапи* перенести перенесите отмените отменить_(?:запись|прием|визит) сколько_(?:\\w+_)?сто[ия]т*
+    (?:нужн*|дайте|получить|оформить)_(?:справк|больничн|выписк)* кредит* ипотек*
+""")
+
+_SERVICE = terms("""
+    tests? testing screening scans? jabs? shots? vaccin* removal clinic check_?ups? panel ultrasound prices? costs?
+    анализ* тест* скрининг* прививк* вакцин* удален* узи мрт ведение цен[аыу] стоимост* сто[ия]т
+""")
+_PERSONAL = terms("my his her our i'?m i_(?:am|have|had) i'?ve у_(?!вас)\\w+ мо(?:я|ей|его|й|ю) я")
+_QUESTION = re.compile(r"^(?:and |but |so |и |а )?(?:what|how|why|should|is it|как|что|чем|почему)\b|\bли\b")
+
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|(?<=[!?])(?=\w)|(?<=[^\W\d]{2}\.)(?=[^\W\d]{2})|\n")
 _CLAUSE_END = re.compile(
     r"[,;:](?!\d)| [-–—] | (?=(?:and|but|so|because|since|as|can (?:i|you|we)|could (?:i|you|we)|please|how much"
@@ -140,3 +155,18 @@ def _split(folded: str, within: Span, ends: re.Pattern[str]) -> list[Span]:
 
 def tells_of_health(folded: str) -> bool:
     return any(words.search(folded) for words in (SYMPTOM, CONDITION, MEDICINE))
+
+
+def gist(text: str) -> str:
+    """What the encoder reads: one case, no tokens, and of a long text its two ends, where the request stands."""
+    plain = " ".join(re.sub(_TOKEN, " ", fold(text)).split())
+    return plain if len(plain) <= 600 else f"{plain[:400]} {plain[-200:]}"
+
+
+def is_personal(clause: str) -> bool:
+    """Whether health words in a front-desk clause are about someone, not just the name of a service."""
+    return bool(SYMPTOM.search(clause) or _PERSONAL.search(clause)) or not _SERVICE.search(clause)
+
+
+def is_question(clause: str) -> bool:
+    return clause.endswith("?") or bool(_QUESTION.search(clause))
