@@ -151,6 +151,7 @@ def _sheet(t: Theme) -> str:
             padding: 3px 8px; }}
         QPushButton[role="quiet"]:hover {{ background: {chosen.fill}; }}
         QPushButton[role="quiet"]:focus {{ border-color: {t.accent}; padding: 2px 7px; }}
+        QPushButton[role="danger"]:enabled {{ color: {t.tones["error"].ink}; background: {t.tones["error"].fill}; }}
         QPushButton:disabled {{ background: {t.side}; border-color: {t.border}; color: {t.muted}; }}
         QPushButton[role="quiet"]:disabled {{ background: transparent; border-color: transparent; }}
         QPushButton::menu-indicator {{ width: 0; }}

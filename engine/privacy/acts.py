@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from html import escape
 from itertools import count
 from pathlib import Path
 from typing import Literal
 
+from engine import reports
 from engine.store.files import disk_errors, write_atomically
 from engine.values import Value
 
@@ -102,19 +102,6 @@ _WORDS = {
     ),
 }
 
-_PAGE = """<!doctype html>
-<html lang="{language}"><head><meta charset="utf-8"><title>{title}</title>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<style>
-body {{ font: 14px/1.5 sans-serif; max-width: 48em; margin: 2em auto; padding: 0 1em }}
-h1 {{ font-size: 20px }} table {{ border-collapse: collapse; width: 100% }} th {{ width: 35% }}
-th, td {{ border: 1px solid #999; padding: 8px; text-align: left; vertical-align: top; overflow-wrap: anywhere }}
-</style></head>
-<body><h1>{title}</h1><table>
-{rows}
-</table><p>{scope}</p></body></html>
-"""
-
 
 def category(kind: str) -> str:
     return next((name for name, kinds in _KINDS.items() if kind in kinds), "identifiers")
@@ -145,11 +132,11 @@ def pages(erased: Erased, tenant: str, language: str, person: str, address: str)
         "extract": logged | {"record": str(erased.record), "hash": erased.record_hash},
     }
     return {
-        page: _PAGE.format(
+        page: reports.page(
+            words[page].format(erased.id),
+            reports.facts((words[name], value) for name, value in rows.items()),
+            reports.note(words["scope"]),
             language=language,
-            title=escape(words[page].format(erased.id)),
-            rows="\n".join(f"<tr><th>{escape(words[name])}</th><td>{escape(v)}</td></tr>" for name, v in rows.items()),
-            scope=escape(words["scope"]),
         )
         for page, rows in fields.items()
     }
