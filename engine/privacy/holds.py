@@ -38,11 +38,11 @@ class Holds:
             Subjects(self.store).expect(subject)
             if not (reason := note(reason)):
                 raise InputError("A legal hold needs its reason, such as the number of the claim.")
-            (row,) = db.query(
-                "INSERT INTO legal_holds (subject, reason, placed_by, placed_at) VALUES (?, ?, ?, ?) RETURNING *",
+            db.execute(
+                "INSERT INTO legal_holds (subject, reason, placed_by, placed_at) VALUES (?, ?, ?, ?)",
                 [subject, reason, by.name, now().isoformat()],
             )
-            return self._recorded(by, Hold.model_validate(row), "placed")
+            return self._recorded(by, self.listing(by, subject)[-1], "placed")
 
     def release(self, by: Person, number: int) -> Hold:
         with self.store.transaction() as db:
