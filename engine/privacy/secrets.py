@@ -47,6 +47,15 @@ _VALUES = (
     ),
 )
 _PATTERNS = [regex.compile(rf"(?<!\p{{L}})(?:{cue})(?!\p{{L}}){value}", regex.I) for cue, value in _VALUES]
+# The label may also follow: "123 is the CVV", "код 4821 из смс".
+_PATTERNS.append(
+    regex.compile(
+        rf"(?<![\w*#№$€£₽]|\d[ .,:/-]|(?:card|ending|in|карт\w|на)\s)(?P<secret>\d{{3,6}})"
+        rf"\s(?:is\s(?:my|the)|[—–-]?\s?это(?:\sмой)?)\s(?:{_CARD_CODE}|{_PIN}|{_ONE_TIME})(?=\s?(?:[,.;!)\n]|$))"
+        r"|\bкод\s(?P<secret>\d{4,8})\s(?:из|в)\s(?:смс|sms)",
+        regex.I,
+    )
+)
 # A card copied out whole needs no label: number, expiry, code.
 _PATTERNS.append(
     regex.compile(

@@ -22,8 +22,9 @@ class Detector:
         self._analyzer: Analyzer | None = None
 
     def load(self) -> None:
+        """Load both languages now. Without this, `find` loads only what its text needs."""
         with self._lock:
-            self._loaded()
+            self._loaded().load()
 
     def find(
         self, text: str, patterns: Mapping[str, str] = MappingProxyType({}), never_hide: Sequence[str] = ()

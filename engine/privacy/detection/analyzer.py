@@ -19,7 +19,7 @@ from engine.privacy.detection.english_names import EnglishNames
 from engine.privacy.detection.numbers import find_numbers
 from engine.privacy.detection.organisation import find_own, spare
 from engine.privacy.detection.plain import make_plain
-from engine.privacy.detection.quasi import find_quasi_identifiers
+from engine.privacy.detection.quasi import find_dates_beside_names, find_quasi_identifiers
 from engine.privacy.detection.russian_names import RussianNames
 from engine.privacy.detection.shapes import SHAPES
 from engine.privacy.tokens import KINDS, Span, merge
@@ -40,7 +40,7 @@ class _Recogniser(EntityRecognizer):
         self._find, self._score = find, score
 
     def load(self) -> None:
-        """Models are loaded before the engine is built."""
+        """Each function loads its own models when a text needs them."""
 
     def analyze(self, text: str, entities: list[str], nlp_artifacts: Any = None) -> list[RecognizerResult]:
         return [RecognizerResult(span.kind, span.start, span.end, self._score) for span in self._find(text)]
@@ -48,6 +48,7 @@ class _Recogniser(EntityRecognizer):
 
 class Analyzer:
     def __init__(self, cache: ModelCache) -> None:
+        self._russian, self._english = RussianNames(), EnglishNames(Tagger(cache))
         recognisers = [
             IbanRecognizer(supported_entity="ACCOUNT"),
             IpRecognizer(supported_entity="IP", patterns=[p for p in IpRecognizer.PATTERNS if p.score > _SHAPE]),
@@ -56,11 +57,11 @@ class Analyzer:
                 for kind, shapes in SHAPES.items()
             ),
             _Recogniser("numbers", find_numbers),
-            _Recogniser("Russian names", RussianNames().find),
-            _Recogniser("English names", EnglishNames(Tagger(cache)).find),
+            _Recogniser("Russian names", self._russian.find),
+            _Recogniser("English names", self._english.find),
             _Recogniser("English addresses", english_addresses.find_addresses),
             _Recogniser("Russian addresses", russian_addresses.find_addresses),
-            _Recogniser("quasi-identifiers", find_quasi_identifiers),
+            _Recogniser("quasi-identifiers", find_quasi_identifiers, _SHAPE),
         ]
         self._engine = AnalyzerEngine(
             registry=RecognizerRegistry(recognisers, supported_languages=[_LANGUAGE]),
@@ -68,10 +69,15 @@ class Analyzer:
             supported_languages=[_LANGUAGE],
         )
 
+    def load(self) -> None:
+        self._russian.load()
+        self._english.load()
+
     def find(self, text: str, patterns: Mapping[str, str], never_hide: Sequence[str]) -> list[Span]:
         plain = make_plain(text)
         own = _Recogniser("own patterns", lambda text: find_own(text, patterns), _OWN)
         results = self._engine.analyze(plain.text, _LANGUAGE, ad_hoc_recognizers=[own])
         results.sort(key=lambda result: (result.start, -result.score, result.entity_type, result.end))
         spans = merge(Span(start=result.start, end=result.end, kind=result.entity_type) for result in results)
+        spans = merge([*spans, *find_dates_beside_names(plain.text, spans)])
         return merge(map(plain.locate, spare(plain.text, spans, never_hide)))

@@ -76,6 +76,8 @@ _TAIL = regex.compile(
 
 
 def find_addresses(text: str) -> Iterator[Span]:
+    if not regex.search(r"\p{Latin}", text):
+        return
     masked = mask_meaningful(text)
     tokens = [
         token

@@ -1,5 +1,6 @@
 """Names in the Latin alphabet: a tagger on text with its capitals restored, then cue words and repetition."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -29,6 +30,13 @@ _HINTING = regex.compile(
     r"|\b(?:regards|sincerely|faithfully|thanks|thank you|cheers|best|wishes|yours)[,.!]?\s+)$",
     regex.I,
 )
+# With no article before the title, even an everyday word is a surname: "with dr young".
+_VISITED = regex.compile(r"\b(?:with|see|saw|ask) (?:dr|mr|mrs)\.? $", regex.I)
+# Only a person is asked or says something, however medical the rest of the sentence is.
+_ADDRESSED = regex.compile(r"\b(?:ask|asked|tell|told|thank|call|phone|email|contact|remind) $", regex.I)
+_ACTS = regex.compile(r" (?:said|says|told|asked|wrote|called|rang|prescribed|referred|wants|thinks|and i)\b", regex.I)
+_SENTENCE_END = regex.compile(r"(?:[!?]|(?<=[\p{Ll}\d]{2})(?<!\b(?:Mrs|Prof))\.)\s+(?=\p{Lu})")
+_SHORT = 200
 _SURE, _POSSIBLE = 0.4, 0.03
 
 
@@ -49,14 +57,19 @@ class _Word:
 class EnglishNames:
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
-        tagger.load()
+
+    def load(self) -> None:
+        self._tagger.load()
         lexicon.frequency("")
 
     def find(self, text: str) -> Iterator[Span]:
         words = [_Word(match.start(), match.end(), match[0]) for match in _WORD.finditer(text)]
         if not words:
             return
-        self._tag(_recase(text, words), words)
+        cased = _recase(text, words)
+        # The tagger takes most of the time, and its opinion of everyday words is never used.
+        if doubtful := [word.start for word in words if _needs_opinion(word)]:
+            self._tag(_keep_sentences(cased, doubtful), words)
         for word in words:
             word.name = _is_name(text, word)
         for first, second in pairwise(words):
@@ -113,6 +126,23 @@ def _recase(text: str, words: list[_Word]) -> str:
     return "".join(characters)
 
 
+def _needs_opinion(word: _Word) -> bool:
+    if word.lower in FUNCTION_WORDS or len(word.typed) == 1:
+        return False
+    return word.proper or lexicon.capital_odds(word.typed) > -1.5
+
+
+def _keep_sentences(text: str, positions: list[int]) -> str:
+    """Blank out the sentences that hold none of the sorted positions. A short text is all context, and cheap."""
+    if len(text) <= _SHORT:
+        return text
+    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return "".join(
+        text[start:end] if bisect_left(positions, start) < bisect_left(positions, end) else " " * (end - start)
+        for start, end in pairwise(cuts)
+    )
+
+
 def _could_be_name(word: _Word) -> bool:
     """Hope and Will could; "misspelled" and "wrong" could not."""
     if word.lower in FUNCTION_WORDS:
@@ -126,11 +156,14 @@ def _is_name(text: str, word: _Word) -> bool:
     before = text[max(0, word.start - 30) : word.start]
     if _NAMING.search(before) and _could_be_name(word):
         return True
+    if _VISITED.search(before) and lexicon.capital_odds(word.typed) > -3.5:
+        return True
     if names_medicine(text, word.end) and not _HINTING.search(before):
         return False
     if lexicon.capital_odds(word.typed) < 1.5 and is_medicine(text, word.start, word.end):
         return False
     unfamiliar = lexicon.capital_odds(word.typed) < 1.5 and not _HINTING.search(before)
+    unfamiliar &= not (_ADDRESSED.search(before) or _ACTS.match(text, word.end))
     if unfamiliar and is_about_treatment(text, word.start) and not _has_own_line(text, word):
         return False
     if word.person > _SURE:

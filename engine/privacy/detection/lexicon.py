@@ -18,6 +18,7 @@ FUNCTION_WORDS = frozenset(
     then there these they this those to today tomorrow too under until up us very was we were what when where which
     while who why with would yes yesterday yet you your regards dear ok okay pm
     hey oh wow lol lmao omg gosh yea yeah pls plz thx im ive dont cant wont didnt doesnt isnt hes shes thats whats
+    zdravstvuyte zdravstvuite privet eto menya zovut spasibo pozhaluysta pozhalujsta
     monday tuesday wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
 )
 MONTHS = frozenset(

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import regex
-from natasha import NewsEmbedding, NewsNERTagger
 from numpy.typing import NDArray
 
 from engine.privacy.detection.medicines import is_about_treatment, is_medicine
@@ -60,11 +60,26 @@ class _Word:
 
 
 class RussianNames:
-    def __init__(self) -> None:
-        self._vectors = NewsEmbedding()
-        self._tagger = NewsNERTagger(self._vectors)
-        self._towards_people = self._centre(_PEOPLE) - self._centre(_THINGS)
-        readings("а")
+    """Loads its models at the first Cyrillic word."""
+
+    @cached_property
+    def _vectors(self) -> Any:
+        from natasha import NewsEmbedding
+
+        return NewsEmbedding()
+
+    @cached_property
+    def _tagger(self) -> Any:
+        from natasha import NewsNERTagger
+
+        return NewsNERTagger(self._vectors)
+
+    @cached_property
+    def _towards_people(self) -> NDArray[np.float32]:
+        return self._centre(_PEOPLE) - self._centre(_THINGS)
+
+    def load(self) -> None:
+        list(self.find("Анна"))
 
     def find(self, text: str) -> Iterator[Span]:
         words = [_read(text, match) for match in _WORD.finditer(text)]
@@ -122,6 +137,9 @@ def _read(text: str, match: regex.Match[str]) -> _Word:
     before = text[max(0, match.start() - 8) : match.start()]
     opens = match.start() == 0 or bool(regex.search(r"(?:(?<!\b\w)[.!?] |\n)\W*$", before))
     found = readings(match[0]) if len(match[0]) > 1 else ()
+    if _SURNAME.search(match[0]) and any("Surn" in reading.tag for reading in found):
+        # "петрову" is also listed as "Peter's", which nobody writes today.
+        found = tuple(reading for reading in found if "Poss" not in reading.tag or "ин" in match[0][-4:])
     share = sum(reading.score for reading in found if name_part(reading)) / (sum(r.score for r in found) or 1)
     return _Word(match.start(), match.end(), match[0], opens, share)
 

@@ -48,6 +48,7 @@ SHAPES: dict[str, tuple[str, ...]] = {
         r"\bhttps?://(?=[^\s<>\"]{0,300}?(?:\?\w{1,30}=|/[\w-]{0,60}\d{4}|/~))[^\s<>\"]{1,500}(?<![.,;:!?)])",
     ),
     "CARD": (
+        r"(?<![\d+] ?)(?=[\d -]{4,15}\n)[2-6]\d{3}(?:(?:[ -]| ?\n)\d{4}){3}(?! ?\d)",  # wrapped by a mail client
         r"(?<![\w*])(?:\d{4}[ -]?(?:\d\d)?)?[*•xх]{2,12}(?:[ -][*•xх]{2,4}){0,3}[ -]?\d{4}\b",
         r"\b(?:card|карт\w{1,4}) (?:\*|\.\.\.)\K\d{4}\b",
         r"\b(?:(?:card|account|one|visa|mastercard|number),? (?:that |which )?end(?:ing|s)(?: in| with)?"
@@ -80,6 +81,9 @@ SHAPES: dict[str, tuple[str, ...]] = {
     "BIRTH": (
         rf"{BORN}\K{DATE}",
         rf"\b{DATE}{BORN_AFTER}",
+        # No appointment or payment in question dates from the last century.
+        r"(?<![\d./-])(?:[0-3]?\d[./-][0-3]?\d[./-]19\d\d|19\d\d-[01]\d-[0-3]\d)(?!\d|[./-]\d)",
+        rf"\b(?:\d\d?(?:st|nd|rd|th)?(?: of)? {_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?),? 19\d\d\b",
         rf"\bborn in [\p{{L}} ,]{{2,30}} on \K{DATE}",
     ),
     # So few people are over 89 that the age alone narrows them down.

@@ -38,6 +38,10 @@ NAMES = [
     "Is the prescription for {PERSON|Oluwaseun Adeyemi} ready?",
     "рецепт на {PERSON|Зульфию Хабибуллину} готов?",
     "Спасибо, {PERSON|Любовь Андреевна}",
+    "Please ask {PERSON|Nkechi} to send my prescription",
+    "zdravstvuyte eto {PERSON|Ivan Petrov}",
+    "book me with Dr {PERSON|Young}, it is about my dr appointment",
+    "запишите меня к {PERSON|Петрову} на среду",
 ]
 NUMBERS = [
     "call {PHONE|+44 20 7946 0958} or {PHONE|(212) 555-0147} after 5",
@@ -62,6 +66,11 @@ NUMBERS = [
     "it is {PHONE|oh seven seven zero zero nine zero zero one two three}",
     "DOB {BIRTH|3 March 1984}, can I come on 5 March 2027?",
     "дата рождения: {BIRTH|02.11.1975}, приём 14.01.2027",
+    "account {ACCOUNT|12345000}, MRN {RECORD|48000}",
+    "{PERSON|Иванов Иван Иванович}, {BIRTH|12.03.1985}, запишите на 14.01.2027",
+    "{PERSON|John Smith} {BIRTH|12/03/2015} needs a visit, and {PERSON|Anna Weber} 12/03/2027",
+    "for the form: {BIRTH|4 July 1979}",
+    "карта {CARD|2200 1234\n5678 9019}",
 ]
 ADDRESSES = [
     "I moved to {ADDRESS|Flat 2, 14 Mill Lane, Leeds LS1 4AB}. Please update it",
@@ -74,12 +83,18 @@ ADDRESSES = [
     "живу на {ADDRESS|Ленина 15 кв 4} уже год",
     "{ADDRESS|Казань, Невский пр-т 28к2} это новый адрес",
     "{ADDRESS|Тульская обл., с. Крапивна, ул. 8 Марта, дом 3} верно?",
+    "{ADDRESS|Московская обл, Одинцово, Можайское ш 12 кв 5}",
 ]
 TOGETHER = [
     "пациентка из {PLACE|Вологодской области}, {BIRTH|1962} г.р.",
     "Мне {AGE|34} года, работаю в {EMPLOYER|Газпроме}, нужен кредит",
     "I'm {AGE|47}, live in {PLACE|Ludlow} and work at {EMPLOYER|Tesco}.",
     "my mother is {AGE|94} years old",
+    "{AGE|52}F from {PLACE|Boise}, works at {EMPLOYER|Micron}",
+    "женщина {AGE|45} лет, г. {PLACE|Кострома}, завод {EMPLOYER|Мотордеталь}",
+    "{BIRTH|1987} года рождения, {PLACE|Кострома}",
+    "I'm a {AGE|52} year old teacher at {EMPLOYER|St Mary's School} in {PLACE|Hexham}",
+    "My mum, {AGE|82}, lives in {PLACE|Ludlow}",
 ]
 HARMLESS = [
     "I am 47 years old, can I open an account?",
@@ -98,6 +113,9 @@ HARMLESS = [
     "Роман о любви лежит в холле. Надежда на вас!",
     "подскажите пожалуста как подключить кэшбэк и сбп в приложухе",
     "Проезд стоит 50 рублей, площадь квартиры 45 метров",
+    "Сколько стоит Фемофлор и где сдать Андрофлор?",
+    "Положил на счёт 500000, а лимит 15000000",
+    "I'm 47, need a bank transfer for rent in March",
 ]
 
 
@@ -172,6 +190,12 @@ def test_never_hide_terms_stay_in_any_case_and_form(detector):
 def test_the_end_of_a_long_message_is_read(detector):
     text = "Подскажите режим работы. " * 200 + "Thanks for the help. " * 110 + "Call John Miller или Ольгу Белкину"
     assert [text[span.start : span.end] for span in detector.find(text)] == ["John Miller", "Ольгу Белкину"]
+
+
+def test_a_name_is_found_among_sentences_that_the_tagger_skips(detector):
+    filler = "The card has not come. Could you check where it went? " * 3
+    marked = f"{filler}I spoke to Dr. {{PERSON|Okonjo}}. {filler}{{PERSON|Tobias Lindqvist}} can collect it. {filler}"
+    assert shown(detector, MARK.sub(r"\2", marked)) == marked
 
 
 @settings(max_examples=30)

@@ -29,6 +29,9 @@ from engine.privacy.secrets import drop_secrets, find_secrets
         "три цифры на обороте |123|",
         "код из смс |482913|",
         "пароль |qwerty123|",
+        "|123| is the CVV.",
+        "|4821| это мой пин",
+        "ввожу код |4821| из смс",
         "кодовое слово: |ромашка|",
     ],
 )
@@ -40,6 +43,7 @@ def test_secrets_become_as_many_asterisks(marked):
     "text",
     [
         "I typed my PIN 3 times",
+        "for the card ending 5566 is the PIN the same?",
         "Do I need a PIN for 1000 dollars?",
         "I forgot my PIN. 5000 is still on the card",
         "I changed my PIN on 12.03.2025",
