@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from desktop import labels
 from desktop.i18n import later, tr
 from desktop.window.compose import ComposeDialog
+from desktop.window.customers.screen import CustomersScreen
 from desktop.window.desk import FOLDERS, Desk
 from desktop.window.installing import Installer
 from desktop.window.lists import Line, LineList
@@ -18,6 +19,7 @@ from desktop.window.session import Screen, Session
 from desktop.window.timeline import Timeline
 from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
 from engine.people.person import Person, Role
+from engine.privacy.consent import FRONT_DESK
 from engine.replies.data import Message
 from engine.replies.service import STAFF
 from engine.replies.views import Received
@@ -40,6 +42,7 @@ PLACES = {
         key: Place(folder.title, Desk, STAFF, folder.count if folder.counted else None)
         for key, folder in FOLDERS.items()
     },
+    "customers": Place(later("Customers"), CustomersScreen, FRONT_DESK),
     "audit": Place(later("Audit"), Timeline, tuple(Role)),
 }
 

@@ -28,6 +28,7 @@ class HeldCase(Value):
     basis: str | None
     message: Message
     reply: str  # empty while there is no answer
+    holding: str  # what went while a medical question waited
     rejection: str
     kinds: dict[str, int]
     handling: tuple[Handling, ...]  # what people did, oldest first
@@ -37,7 +38,7 @@ class Elsewhere(Value):
     """Someone else's case that names this person. Its text is that other person's data, so it is not here."""
 
     id: str
-    subject: int | None
+    state: str
     received: datetime
 
 
@@ -47,7 +48,7 @@ class Dossier(Value):
     made_by: str
     customer: Customer
     consents: tuple[Consent, ...]
-    retention_days: int | None
+    retention_days: int
     on_hold: bool
     cases: tuple[HeldCase, ...]
     elsewhere: tuple[Elsewhere, ...]
@@ -72,8 +73,15 @@ class Access:
             retention_days=self.context.policies.active().privacy.retention_days,
             on_hold=bool(db.execute("SELECT 1 FROM legal_holds WHERE subject = ?", [subject]).fetchone()),
             cases=tuple(self._held(f"{self.cases.workflow.prefix}-{number}", staff) for (number,) in numbers),
-            elsewhere=self._elsewhere(customer) if elsewhere else (),
+            elsewhere=self.elsewhere(by, subject) if elsewhere else (),
         )
+
+    def elsewhere(self, by: Person, subject: int) -> tuple[Elsewhere, ...]:
+        customer = self.customers.get(by, subject)
+        names = [name for name in customer.names if len(name.split()) > 1]  # a lone first name fits half the town
+        mentions = self.customers.mentions([*map(name_finder, names), *map(contact_finder, customer.contacts)])
+        cases = [self.cases.get(mention.case) for mention in list(mentions) if mention.subject != subject]
+        return tuple(Elsewhere(id=case.id, state=case.state, received=case.created_at) for case in reversed(cases))
 
     def export(self, by: Person, subject: int, path: Path, render: Callable[[Dossier], str]) -> Dossier:
         """The signed record and the file come to be together: a failed write rolls the record back."""
@@ -90,15 +98,17 @@ class Access:
     def _held(self, case_id: str, staff: set[str]) -> HeldCase:
         case = self.cases.get(case_id)
         reply, records = case.data, reversed(self.cases.journal.records(case=case.id))
+        health = reply.for_clinician or (reply.screening and reply.screening.health)
         return HeldCase(
             id=case.id,
             state=case.state,
             received=case.created_at,
-            basis=reply.basis,
+            basis=reply.basis if reply.screening else None,  # the policy step decides it
             message=reply.message,
             reply=reply.text if reply.has_answer else "",
+            holding=reply.sent_holding.text if reply.sent_holding else "",
             rejection=reply.rejection.reason if reply.rejection else "",
-            kinds=reply.redaction.counts() if reply.redaction else {},
+            kinds=(reply.redaction.counts() if reply.redaction else {}) | ({"HEALTH": 1} if health else {}),
             handling=tuple(
                 Handling(
                     at=datetime.fromisoformat(record.time), by=record.actor, step=record.step, verdict=record.verdict
@@ -106,14 +116,4 @@ class Access:
                 for record in records
                 if record.actor in staff
             ),
-        )
-
-    def _elsewhere(self, customer: Customer) -> tuple[Elsewhere, ...]:
-        # A lone first name would match half the town.
-        names = [name for name in customer.names if len(name.split()) > 1]
-        mentions = self.customers.mentions([*map(name_finder, names), *map(contact_finder, customer.contacts)])
-        others = [mention for mention in mentions if mention.subject != customer.number]
-        return tuple(
-            Elsewhere(id=each.case, subject=each.subject, received=self.cases.get(each.case).created_at)
-            for each in reversed(others)
         )

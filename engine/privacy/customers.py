@@ -37,6 +37,7 @@ Finder = Callable[[str], object]  # is true of a `_folded` text that holds what 
 class Customer(Value):
     number: int
     names: tuple[str, ...]  # those that staff registered, then those that their mail came under
+    registered: tuple[str, ...]
     contacts: tuple[str, ...]
     cases: int
     withdrawn: bool
@@ -76,7 +77,7 @@ def _forms(word: str) -> tuple[str, str]:
         stem = re.sub(rf"(?<=\w{{3}}){_ENDING}$", "", word, count=1)
         forms.add(stem)
         patterns.append(re.escape(stem) + _ENDING)
-    return commonprefix(list(forms)), f"(?:{'|'.join(patterns)})"
+    return commonprefix(list(forms)), f"(?:{'|'.join(patterns)})"  # noqa: RUF071 - letters, not paths
 
 
 def name_finder(name: str) -> Finder:
@@ -134,6 +135,10 @@ class Customers:
         if not owners:
             raise InputError("There is no such customer.")
         return owners[0]
+
+    def of_case(self, by: Person, case_id: str) -> int | None:
+        self.require(by, *FRONT_DESK)
+        return self.cases.get(case_id).subject
 
     def get(self, by: Person, subject: int) -> Customer:
         self.require(by, *FRONT_DESK)
@@ -229,7 +234,7 @@ class Customers:
             if duplicate == into:
                 raise InputError("These are the same record. Choose two different customers.")
             for table in db.tables:
-                if "subject" in table.columns_dict:
+                if table.columns_dict.get("subject") is int:  # a text one is a subject line
                     db.execute(f"UPDATE OR REPLACE [{table.name}] SET subject = ? WHERE subject = ?", [into, duplicate])
             db.execute("DELETE FROM subjects WHERE id = ?", [duplicate])
             details = {"customer": into, "duplicate": duplicate}
@@ -241,10 +246,11 @@ class Customers:
         query = "SELECT json_extract(data, '$.message.sender') FROM cases WHERE subject = ? AND state != ?"
         senders = [sender or "" for (sender,) in self.store.db.execute(query, [subject, ERASED])]
         signed = [parseaddr(s)[0] if "@" in s else "" if exact_key(s) else s for s in dict.fromkeys(senders)]
-        lines = self.consents.lines(subject)
+        lines, names = self.consents.lines(subject), self.subjects.names(subject)
         return Customer(
             number=subject,
-            names=tuple(dict.fromkeys(filter(None, (*self.subjects.names(subject), *signed)))),
+            names=tuple(dict.fromkeys(filter(None, (*names, *signed)))),
+            registered=tuple(names),
             contacts=tuple(self.subjects.contacts(subject)),
             cases=len(senders),
             withdrawn=bool(lines) and lines[-1].kind == "withdrawn",

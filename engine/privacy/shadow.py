@@ -2,10 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from threading import Event
 
 from engine.errors import EngineError, InputError
 from engine.people.person import Person, Role
@@ -16,7 +15,6 @@ from engine.store.files import disk_errors
 from kb.errors import KbError
 
 MAX_FILES = 100_000
-STEPS_PER_FILE = 1000  # progress moves inside a file too, since one .jsonl can be the whole archive
 
 
 @dataclass
@@ -31,7 +29,7 @@ class Survey:
     messages_with: Counter[str] = field(default_factory=Counter)
     occurrences: Counter[str] = field(default_factory=Counter)
     unreadable: list[tuple[str, Exception]] = field(default_factory=list)  # by path inside the folder
-    cancelled: bool = False
+    complete: bool = False
 
     def share(self, count: int) -> float:
         return count / self.messages if self.messages else 0.0
@@ -41,25 +39,17 @@ class Survey:
         self.messages += 1
         self.with_personal_data += bool(kinds)
         self.medical_questions += medical
-        self.with_health += medical
+        self.with_health += medical or triage.health
         self.messages_with.update(dict.fromkeys(kinds, 1))
         self.occurrences.update(kinds)
 
 
-def survey(
-    replies: Replies,
-    by: Person,
-    folder: Path,
-    progress: Callable[[int, int], object] = lambda done, total: None,
-    cancel: Event | None = None,
-) -> Survey:
-    """A cancelled survey holds what was read until then."""
+def survey(replies: Replies, by: Person, folder: Path, result: Survey) -> Iterator[float]:
+    """Fills `result` a message at a time, and yields the share done. To cancel, stop asking for more."""
     replies.require(by, *STAFF, Role.ADMIN)
-    result, cancel = Survey(), cancel or Event()
-    paths = _files(folder, result, cancel)
+    paths = _files(folder, result)
     for index, path in enumerate(paths):
-        if cancel.is_set():
-            break
+        yield index / len(paths)
         try:
             with disk_errors():
                 if not path.is_file():  # reading a pipe would wait for ever
@@ -70,21 +60,18 @@ def survey(
             continue
         result.files += 1
         for done, message in enumerate(messages):
-            progress(index * STEPS_PER_FILE + done * STEPS_PER_FILE // len(messages), len(paths) * STEPS_PER_FILE)
-            if cancel.is_set():
-                break
+            if done:  # one .jsonl can be the whole archive
+                yield (index + done / len(messages)) / len(paths)
             result.count(replies.triage(by, message))
-    result.cancelled = cancel.is_set()
-    if not result.cancelled:
-        progress(1, 1)
-    return result
+    result.complete = True
+    yield 1.0
 
 
 def _shown(path: Path, folder: Path) -> str:
     return "".join(c if c.isprintable() else "?" for c in path.relative_to(folder).as_posix())
 
 
-def _files(folder: Path, result: Survey, cancel: Event) -> list[Path]:
+def _files(folder: Path, result: Survey) -> list[Path]:
     """Hidden files and folders are the system's own. Links to folders are not followed."""
 
     def denied(error: OSError) -> None:
@@ -95,10 +82,10 @@ def _files(folder: Path, result: Survey, cancel: Event) -> list[Path]:
         raise InputError("Choose a folder that holds past messages as .txt, .eml or .jsonl files.")
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=denied):
-        folders[:] = [] if cancel.is_set() else [name for name in folders if name[0] != "."]
+        folders[:] = [name for name in folders if name[0] != "."]
         paths += [Path(parent, name) for name in names if name[0] != "."]
         if len(paths) > MAX_FILES:
             raise InputError("The folder has more than {limit} files. Choose a part of it.", limit=MAX_FILES)
-    if not paths and not result.unreadable and not cancel.is_set():
+    if not paths and not result.unreadable:
         raise InputError("Choose a folder that holds past messages as .txt, .eml or .jsonl files.")
     return sorted(paths)

@@ -1,0 +1,208 @@
+"""Customers, their consents, the access report and the shadow-mode report."""
+
+import signal
+from datetime import datetime
+from pathlib import Path
+from threading import Event
+
+import click
+
+from desktop import labels
+from desktop import privacy_pages as pages
+from desktop.cli.common import emit, json_option, progress, sign_in, warn
+from desktop.i18n import say, tr
+from engine import reports
+from engine.privacy.consent import Consent
+from engine.privacy.customers import Customer
+from engine.privacy.shadow import Survey, survey
+
+DAY = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
+PATH = click.Path(path_type=Path)
+
+
+@click.group()
+def customer() -> None:
+    """Customers and their consents. WHO is a customer number, email address, phone number or case number."""
+
+
+def fields_of(found: Customer) -> dict[str, object]:
+    return {"customer": found.number} | found.model_dump(exclude={"number", "registered"})
+
+
+def describe(found: Customer) -> str:
+    withdrawn = [tr("Consent withdrawn")] if found.withdrawn else []
+    cases = tr("Cases: {count}", count=found.cases)
+    return " · ".join([tr("Customer {number}", number=found.number), *found.names, *found.contacts, cases, *withdrawn])
+
+
+def describe_consent(line: Consent) -> str:
+    return " · ".join(filter(None, (pages.day(line.day), pages.consent_words(line), line.purpose, line.evidence)))
+
+
+@customer.command()
+@click.argument("words", nargs=-1)
+@json_option
+def find(words: tuple[str, ...]) -> None:
+    """Search records and messages by name, email, phone or number. With no words, list the newest customers."""
+    workspace = sign_in()
+    matches = workspace.customers.find(workspace.user, " ".join(words))
+    for match in matches:
+        found = match.customer
+        line = describe(found) if found else tr("Not linked to a customer")
+        if not match.registered:
+            line += " · " + tr("Mentioned in {cases}", cases=", ".join(match.cases))
+        fields = fields_of(found) if found else {"customer": None}
+        emit(fields | {"registered": match.registered, "found_in": match.cases}, line)
+    if not matches:
+        warn(tr("Nobody was found."))
+
+
+@customer.command()
+@click.option("--name", default="", help="Their full name.")
+@click.option("--contact", "contacts", multiple=True, help="An email address, phone number or @handle. Repeats.")
+@click.option("--to", "who", metavar="WHO", help="Add these to a customer who is already on record.")
+@json_option
+def add(name: str, contacts: tuple[str, ...], who: str | None) -> None:
+    """Register a customer, or more of their details."""
+    workspace = sign_in()
+    by, customers = workspace.user, workspace.customers
+    added = customers.add(by, name, contacts, to=None if who is None else customers.resolve(by, who))
+    emit(fields_of(added), describe(added))
+
+
+@customer.command()
+@click.argument("who")
+@click.argument("detail")
+@json_option
+def remove(who: str, detail: str) -> None:
+    """Take a wrong name or contact off a record."""
+    workspace = sign_in()
+    by, customers = workspace.user, workspace.customers
+    changed = customers.remove(by, customers.resolve(by, who), detail)
+    emit(fields_of(changed), describe(changed))
+
+
+@customer.command()
+@click.argument("who")
+@json_option
+def show(who: str) -> None:
+    """A customer's consents and cases, and other cases that mention them."""
+    workspace = sign_in()
+    held = workspace.access.dossier(workspace.user, workspace.customers.resolve(workspace.user, who))
+    lines = [describe(held.customer), *map(describe_consent, held.consents)]
+    lines += [f"{case.id} · {pages.day(case.received)} · {labels.state(case.state)}" for case in held.cases]
+    if held.elsewhere:
+        lines.append(tr("Mentioned in {cases}", cases=", ".join(each.id for each in held.elsewhere)))
+    fields = {
+        "consents": [line.model_dump(mode="json") for line in held.consents],
+        "held": [{"case": case.id, "state": case.state, "basis": case.basis} for case in held.cases],
+        "mentioned_in": [each.id for each in held.elsewhere],
+    }
+    emit(fields_of(held.customer) | fields, "\n".join(lines))
+
+
+@customer.command()
+@click.argument("duplicate")
+@click.argument("into")
+@json_option
+def merge(duplicate: str, into: str) -> None:
+    """Move everything of one record into another. This cannot be undone."""
+    workspace = sign_in()
+    by, customers = workspace.user, workspace.customers
+    merged = customers.merge(by, customers.resolve(by, duplicate), customers.resolve(by, into))
+    emit(fields_of(merged), describe(merged))
+
+
+@customer.command()
+@click.argument("case")
+@click.argument("who")
+@json_option
+def assign(case: str, who: str) -> None:
+    """Attach a case to another customer."""
+    workspace = sign_in()
+    by, customers = workspace.user, workspace.customers
+    subject = customers.resolve(by, who)
+    workspace.replies.assign(by, case, subject)
+    owner = customers.get(by, subject)
+    emit({"case": case.strip().upper()} | fields_of(owner), describe(owner))
+
+
+@customer.command()
+@click.argument("who")
+@click.option("--purpose", required=True, help="What they agreed to.")
+@click.option("--evidence", required=True, help="Where the proof is, such as the number of the signed form.")
+@click.option("--given", type=DAY, help="The day on which they agreed. Default: today.")
+@click.option("--until", type=DAY, help="The last day in force.")
+@json_option
+def consent(who: str, purpose: str, evidence: str, given: datetime | None, until: datetime | None) -> None:
+    """Record a consent."""
+    workspace = sign_in()
+    subject = workspace.customers.resolve(workspace.user, who)
+    first, last = (value.date() if value else None for value in (given, until))
+    line = workspace.consents.record(workspace.user, subject, purpose, evidence, given=first, until=last)
+    emit({"customer": subject} | line.model_dump(mode="json", exclude={"subject"}), describe_consent(line))
+
+
+@customer.command()
+@click.argument("who")
+@click.option("--evidence", default="", help="How they told you.")
+@json_option
+def withdraw(who: str, evidence: str) -> None:
+    """Record a withdrawal of consent. Their unsent replies stop at once."""
+    workspace = sign_in()
+    subject = workspace.customers.resolve(workspace.user, who)
+    line = workspace.consents.withdraw(workspace.user, subject, evidence)
+    emit({"customer": subject} | line.model_dump(mode="json", exclude={"subject"}), describe_consent(line))
+
+
+@customer.command()
+@click.argument("who")
+@click.argument("file", type=PATH)
+@json_option
+def export(who: str, file: Path) -> None:
+    """Write everything held on a customer as an HTML report."""
+    workspace = sign_in()
+    subject = workspace.customers.resolve(workspace.user, who)
+    held = workspace.access.export(workspace.user, subject, file, pages.access_page)
+    fields = {"customer": subject, "path": file, "cases": len(held.cases)}
+    emit(fields | {"mentioned_in": [each.id for each in held.elsewhere]}, tr("Written to {path}.", path=file))
+
+
+@click.command()
+@click.argument("folder", type=PATH)
+@click.option("--report", type=PATH, help="Also write the figures to this HTML file.")
+@json_option
+def shadow(folder: Path, report: Path | None) -> None:
+    """Count the kinds of personal data in a folder of past messages. Ctrl+C stops, and prints the figures so far."""
+    workspace, result, cancel, tell = sign_in(), Survey(), Event(), progress(tr("Past messages"))
+    if report:
+        reports.check_target(report, workspace.home)
+    before = signal.signal(signal.SIGINT, lambda *_: cancel.set())
+    try:
+        for done in survey(workspace.replies, workspace.user, folder, result):
+            tell("check", int(100 * done), 100)
+            if cancel.is_set():
+                break
+    finally:
+        signal.signal(signal.SIGINT, before)
+    for name, error in result.unreadable:
+        warn(f"{name}: {say(error)}")
+    counts = ("files", "messages", "with_personal_data", "with_health", "medical_questions", "complete")
+    fields = {name: getattr(result, name) for name in counts}
+    fields["health_share"] = result.share(result.with_health)
+    fields["kinds"] = [
+        {"kind": kind, "messages": count, "share": result.share(count), "occurrences": result.occurrences[kind]}
+        for kind, count in result.messages_with.most_common()
+    ]
+    fields["unreadable"] = [{"file": name, "cause": say(error)} for name, error in result.unreadable]
+    lines = [f"{name}: {value}" for name, value in pages.shadow_totals(result)]
+    lines += ["", *("{:<32}{:>14}{:>9}{:>14}".format(*cells) for cells in pages.shadow_kinds(result))]
+    emit(fields, "\n".join(lines))
+    if report:
+        reports.save(report, pages.shadow_page(result), workspace.home)
+    if not result.complete:
+        warn(pages.shadow_stopped())
+        click.get_current_context().exit(1)
+
+
+COMMANDS = (customer, shadow)

@@ -1,0 +1,1 @@
+"""Customers: finding a person, their consents and their data."""

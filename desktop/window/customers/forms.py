@@ -1,0 +1,158 @@
+"""The small dialogs of the customers screen. Each stays open, with what was typed, until the engine has agreed."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+
+from desktop import privacy_pages as pages
+from desktop.i18n import tr
+from desktop.window.lists import Line, LineList
+from desktop.window.session import Session
+from desktop.window.widgets import STRETCH, Banner, button, captioned, column, field, label, row
+from engine.errors import InputError
+from engine.people.person import Person
+from engine.privacy.customers import Customer, Match
+from engine.values import today
+
+Call = Callable[[Person], object]
+
+
+class Form(QDialog):
+    """`prepare` reads the controls on the UI thread, and returns the engine call."""
+
+    def __init__(self, parent: QWidget, session: Session, title: str, about: str, *controls: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self._session, self.controls, self.problem = session, controls, Banner()
+        self.cancel = button(tr("Cancel"), self.reject)
+        self._buttons = row(STRETCH, self.cancel)
+        top = label(title, "title"), label(about, "muted")
+        self.setLayout(column(*top, *map(captioned, controls), self.problem, self._buttons, gap=12, margin=20))
+        self.setMinimumWidth(520)
+
+    def ask(self, verb: str, prepare: Callable[[], Call], done: Callable[[object], object] | None = None) -> None:
+        def agreed(result: object) -> None:
+            if done:
+                done(result)
+            self._session.changed.emit()
+            self.accept()
+
+        def refused(error: Exception) -> None:
+            confirm.setEnabled(True)
+            self.problem.fail(error)
+
+        def submit() -> None:
+            confirm.setEnabled(False)
+            try:
+                self._session.ask(self, prepare(), agreed, refused)
+            except InputError as error:
+                refused(error)
+
+        confirm = button(verb, submit, "primary")
+        self._buttons.addWidget(confirm)
+        self.open()
+        self.controls[0].setFocus()
+
+
+def line_of(match: Match) -> Line:
+    found, tags = match.customer, []
+    if not match.registered:
+        tags.append((tr("Mentioned in {cases}", cases=", ".join(match.cases[:5])), "warning"))
+    if not found:
+        return Line(match.cases[0], tr("Not linked to a customer"), tags=tuple(tags))
+    tags.append((tr("Cases: {count}", count=found.cases), "plain"))
+    if found.withdrawn:
+        tags.insert(0, (tr("Consent withdrawn"), "error"))
+    number = tr("No. {number}", number=found.number)
+    return Line(str(found.number), pages.title_of(found), number, ", ".join(found.contacts), tuple(tags))
+
+
+def _day(box: QLineEdit) -> date | None:
+    if not (text := box.text().strip()):
+        return None
+    try:
+        return datetime.strptime(text, "%d.%m.%Y" if "." in text else "%Y-%m-%d").date()
+    except ValueError:
+        raise InputError("Write a date like {example}.", example=pages.day(today())) from None
+
+
+def add(parent: QWidget, session: Session, to: int | None, done: Callable[[object], object] | None = None) -> None:
+    boxes = field(tr("Full name")), field(tr("Email address")), field(tr("Phone number"))
+
+    def prepare() -> Call:
+        name, *contacts = (box.text() for box in boxes)
+        return lambda by: session.workspace.customers.add(by, name, contacts, to=to)
+
+    title = tr("New customer") if to is None else tr("Add details")
+    about = tr("Messages from this email address or phone number will be linked to this customer.")
+    Form(parent, session, title, about, *boxes).ask(tr("Save"), prepare, done)
+
+
+def consent(parent: QWidget, session: Session, customer: Customer) -> None:
+    purpose, evidence = field(tr("Purpose")), field(tr("Evidence"), hint=tr("Such as the number of the signed form"))
+    given, until = field(tr("Given on")), field(tr("Last day in force"), hint=tr("Leave empty for no end date"))
+    purpose.setText(tr("Answering messages"))
+    given.setText(pages.day(today()))
+
+    def prepare() -> Call:
+        why, proof, first, last = purpose.text(), evidence.text(), _day(given), _day(until)
+        return lambda by: session.workspace.consents.record(by, customer.number, why, proof, given=first, until=last)
+
+    form = Form(parent, session, tr("Record consent"), pages.title_of(customer), purpose, evidence, given, until)
+    form.ask(tr("Save"), prepare)
+
+
+def withdraw(parent: QWidget, session: Session, customer: Customer) -> None:
+    evidence = field(tr("How they told you (optional)"))
+
+    def prepare() -> Call:
+        proof = evidence.text()
+        return lambda by: session.workspace.consents.withdraw(by, customer.number, proof)
+
+    about = tr(
+        "Unsent replies to {name} stop at once, and none is drafted until they consent again. Nothing is erased.",
+        name=pages.title_of(customer),
+    )
+    Form(parent, session, tr("Record withdrawal"), about, evidence).ask(tr("Record withdrawal"), prepare)
+
+
+def pick(
+    parent: QWidget,
+    session: Session,
+    words: tuple[str, str],
+    besides: int | None,
+    act: Callable[[Person, int], object],
+    done: Callable[[object], object],
+) -> None:
+    """Chooses another customer by sight, since a mistyped number would be somebody else's. `words`: title, about."""
+    box = field(tr("Search, then press Enter"), hint=tr("Name, email, phone or number"))
+    found = LineList(tr("Customers"), 3)
+    found.empty_text = tr("Nobody was found.")
+    found.setMinimumHeight(240)
+    form = Form(parent, session, *words, box, found)
+
+    def show(matches: list[Match]) -> None:
+        found.show_lines([line_of(m) for m in matches if m.customer and m.customer.number != besides], None)
+
+    def search() -> None:
+        text = box.text()
+        session.ask(form, lambda by: session.workspace.customers.find(by, text), show, form.problem.fail)
+
+    def prepare() -> Call:
+        if not (key := found.key):
+            raise InputError("Choose a customer from the list.")
+        return lambda by: act(by, int(key))
+
+    box.returnPressed.connect(search)
+    search()
+    form.ask(words[0], prepare, done)
+
+
+def report_path(parent: QWidget, name: str) -> Path | None:
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    chosen, _ = QFileDialog.getSaveFileName(parent, tr("Save the report"), str(Path(folder, name)), "HTML (*.html)")
+    return Path(chosen) if chosen else None

@@ -1,0 +1,166 @@
+"""One customer: details, consents, cases, and the cases of others that mention them."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from desktop import labels
+from desktop import privacy_pages as pages
+from desktop.i18n import tr
+from desktop.window.customers import forms
+from desktop.window.customers.erasing import ErasureControls
+from desktop.window.desk import FOLDERS
+from desktop.window.session import Session
+from desktop.window.widgets import STRETCH, Banner, Item, button, card, clear, column, label, row, scrolling
+from engine.privacy.access import Dossier, Elsewhere
+from engine.privacy.customers import MERGERS, Customer
+from engine.replies.service import STAFF
+
+SHOWN = 30  # of each list; the report has them all
+
+
+def _line(text: str, *more: Item) -> QHBoxLayout:
+    made = row(label(text, selectable=True), *more)
+    made.setStretch(0, 1)
+    return made
+
+
+class Record(QWidget):
+    moved = Signal(object)  # to this Customer, by a merge
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._workspace = session, session.workspace
+        self.held: Dossier | None = None
+        self.notice, self.erasure = Banner(), ErasureControls(session)
+        self._top, self._cards, self._elsewhere = column(gap=6), column(gap=12), column()
+        lines = column(self._top, self.notice, self._cards, self._elsewhere, self.erasure, STRETCH, gap=12, margin=20)
+        self.setLayout(column(scrolling(lines)))
+
+    def show_dossier(self, held: Dossier) -> None:
+        before, self.held, customer = self.held, held, held.customer
+        if before and before.but(made_at=held.made_at) == held:
+            return  # rebuilding would take the focus from a button
+        if not before or before.customer.number != customer.number:
+            self.notice.hide()
+            self.erasure.show_customer(customer.number)
+        for layout in (self._top, self._cards, self._elsewhere):
+            clear(layout)
+        buttons = [button(tr("Export their data"), partial(self._export, customer))]
+        if self._session.holds(*MERGERS):
+            buttons.append(button(tr("Merge records"), partial(self._merge, customer)))
+        self._top.addWidget(label(pages.title_of(customer), "title", selectable=True))
+        self._top.addLayout(_line(tr("Customer {number}", number=customer.number), *buttons))
+        for each in (self._details(held), self._consents(held), self._cases(held)):
+            self._cards.addWidget(each)
+        self._session.ask(
+            self,
+            lambda by: self._workspace.access.elsewhere(by, customer.number),
+            lambda found: self._show_elsewhere(customer, found),
+            self.notice.fail,
+        )
+
+    def forget(self) -> None:
+        self.held = None
+        self.notice.hide()
+        for layout in (self._top, self._cards, self._elsewhere):
+            clear(layout)
+
+    def _details(self, held: Dossier) -> QWidget:
+        customer = held.customer
+        add = button(tr("Add details"), lambda: forms.add(self, self._session, customer.number), "quiet")
+        lines: list[Item] = []
+        for detail in (*customer.names, *customer.contacts):
+            remove = button(tr("Remove"), partial(self._remove, customer, detail), "quiet")
+            remove.setAccessibleName(f"{tr('Remove')}: {detail}")
+            lines.append(
+                _line(detail, remove) if detail in (*customer.registered, *customer.contacts) else _line(detail)
+            )
+        if not customer.names:
+            lines.append(label(tr("Add their full name to find other cases that mention them."), "muted"))
+        return card(row(label(tr("Name and contacts"), "heading", wrap=False), STRETCH, add), *lines, gap=4)
+
+    def _consents(self, held: Dossier) -> QWidget:
+        customer = held.customer
+        buttons = [button(tr("Record consent"), lambda: forms.consent(self, self._session, customer), "quiet")]
+        lines: list[Item] = []
+        if customer.withdrawn:
+            lines.append(stopped := Banner())
+        else:
+            withdraw = partial(forms.withdraw, self, self._session, customer)
+            buttons.append(button(tr("Record withdrawal"), withdraw, "quiet"))
+        for line in reversed(held.consents[-SHOWN:]):
+            more = " · ".join(filter(None, (line.purpose, line.evidence, line.recorded_by)))
+            words = label(f"{pages.day(line.day)} · {pages.consent_words(line)}")
+            lines.append(column(words, label(more, "small", selectable=True), gap=0))
+        head = row(label(tr("Consents"), "heading", wrap=False), STRETCH, *buttons)
+        made = card(head, *(lines or [label(tr("None on record"), "muted")]))
+        if customer.withdrawn:
+            stopped.tell("error", tr("No reply is drafted or sent until they consent again."))
+        return made
+
+    def _cases(self, held: Dossier) -> QWidget:
+        lines: list[Item] = []
+        for case in reversed(held.cases[-SHOWN:]):
+            about = [case.id, pages.day(case.received), labels.state(case.state)]
+            about += [labels.basis(case.basis)] if case.basis else []
+            words = " ".join((case.message.subject or case.message.text)[:400].split())
+            text = column(label(words[:80] + "…" * (len(words) > 80)), label(" · ".join(about), "small"), gap=0)
+            lines.append(line := row(text, *self._opener(case.id, case.state)))
+            line.setStretch(0, 1)
+        return self._listing(tr("Their cases"), lines or [label(tr("None on record"), "muted")], len(held.cases))
+
+    def _show_elsewhere(self, customer: Customer, found: tuple[Elsewhere, ...]) -> None:
+        if not self.held or self.held.customer != customer:
+            return
+        clear(self._elsewhere)
+        lines = [
+            _line(f"{each.id} · {pages.day(each.received)}", *self._opener(each.id, each.state))
+            for each in reversed(found[-SHOWN:])
+        ]
+        if lines:
+            why = label(tr("The report lists these without their text, which is another person's data."), "muted")
+            self._elsewhere.addWidget(self._listing(tr("Mentions in other people's cases"), [why, *lines], len(found)))
+
+    @staticmethod
+    def _listing(title: str, lines: list[Item], total: int) -> QWidget:
+        more = [label(tr("Older ones, listed in the report: {count}", count=total - SHOWN), "small")]
+        return card(label(title, "heading"), *lines, *(more if total > SHOWN else []))
+
+    def _opener(self, case: str, state: str) -> list[QWidget]:
+        place = next((key for key, folder in FOLDERS.items() if state in folder.states), "inbox")
+        opener = button(tr("Open {case}", case=case), lambda: self._session.wanted.emit(place, case), "quiet")
+        return [opener] if self._session.holds(*STAFF) else []
+
+    def _remove(self, customer: Customer, detail: str) -> None:
+        def removed(_: object) -> None:
+            self.notice.tell("good", tr("Removed from the record: {detail}", detail=detail))
+            self._session.changed.emit()
+
+        remove = partial(self._workspace.customers.remove, subject=customer.number, detail=detail)
+        self._session.ask(self, remove, removed, self.notice.fail)
+
+    def _merge(self, customer: Customer) -> None:
+        about = tr(
+            "Choose the other record of {name}. All cases, consents and holds move into it. This cannot be undone.",
+            name=pages.title_of(customer),
+        )
+        forms.pick(
+            self,
+            self._session,
+            (tr("Merge records"), about),
+            customer.number,
+            lambda by, other: self._workspace.customers.merge(by, customer.number, other),
+            self.moved.emit,
+        )
+
+    def _export(self, customer: Customer) -> None:
+        if path := forms.report_path(self, f"customer-{customer.number}.html"):
+            saved = tr("Written to {path}. The file is not encrypted: hand it over, then delete it.", path=path)
+            self._session.ask(
+                self,
+                lambda by: self._workspace.access.export(by, customer.number, path, pages.access_page),
+                lambda _: self.notice.tell("good", saved),
+                self.notice.fail,
+            )

@@ -1,0 +1,80 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLabel
+
+from desktop.window.customers.forms import Form
+
+HOURS = "What are your opening hours?"
+
+
+def words(desk):
+    return "\n".join(each.text() for each in desk.shown.findChildren(QLabel) if each.isVisible())
+
+
+def fill(desk, verb, *texts):
+    form = desk.dialog(Form)
+    for box, text in zip(form.controls, texts, strict=False):
+        box.clear()
+        desk.type(box, text)
+    desk.click(verb, form)
+    return form
+
+
+def test_finding_a_person_recording_consent_and_exporting(desk, office, tmp_path, monkeypatch):
+    own = office.draft(HOURS, sender="Анна Петрова <anna@example.com>")
+    other = office.draft("Передайте карту Анне Петровой", sender="bob@example.com")
+    desk.go("customers")
+    desk.type(desk.shown.search, "петрову анну")
+    desk.press(Qt.Key.Key_Return)
+    desk.pick(desk.shown.list, str(own.subject))
+    assert f"Open {other.id}" in desk.buttons()
+
+    desk.click("Record consent")
+    form = fill(desk, "Save", "Replies", "Form 7", "tomorrow")
+    assert "Write a date like" in form.problem.text()
+    fill(desk, "Save", "Replies", "Form 7", "01.03.2024")
+    assert "2024-03-01 · Consent given" in words(desk)
+    desk.click("Record withdrawal")
+    fill(desk, "Record withdrawal")
+    assert f"{own.id} · {own.created_at.astimezone().date()} · Refused by policy" in words(desk)
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.html"), ""))
+    desk.click("Export their data")
+    assert "Form 7" in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_attaching_a_case_to_a_new_customer(desk, office):
+    case = office.draft(HOURS)
+    desk.go("customers")
+    desk.click("New customer")
+    fill(desk, "Save", "Anna Lee")
+    anna = desk.shown.subject
+    desk.window.session.wanted.emit("customers", case.id)
+    desk.rest()
+    assert desk.shown.subject == case.subject != anna
+    desk.click("Attach to another customer")
+    desk.pick(desk.dialog(Form).controls[1], str(anna))
+    fill(desk, "Attach the case")
+    assert desk.shown.subject == office.replies.view(office.drafter, case.id).subject == anna
+
+
+def test_a_record_merged_elsewhere_leaves_the_screen(desk, office):
+    one, two = (office.workspace.customers.add(office.admin, name).number for name in ("Anna Lee", "A. Lee"))
+    desk.go("customers")
+    desk.pick(desk.shown.list, str(one))
+    office.workspace.customers.merge(office.admin, one, two)
+    desk.until(lambda: "erased or merged" in words(desk))
+    assert "Anna Lee" not in words(desk)
+
+
+def test_the_shadow_report_can_be_stopped(desk, tmp_path, monkeypatch):
+    (past := tmp_path / "past").mkdir()
+    (past / "a.jsonl").write_text('{"text": "Write to anna@example.com"}\n' * 3)
+    (past / "b.pdf").touch()
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(past))
+    desk.go("customers")
+    desk.click("Choose a folder", rest=False)
+    desk.click("Stop")
+    assert "Stopped early" in words(desk)
+    desk.click("Choose a folder")
+    assert "With personal data: 3 (100.0%)" in words(desk)
+    assert "b.pdf" in words(desk)
