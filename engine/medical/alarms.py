@@ -64,6 +64,10 @@ _EMERGENCY = terms(f"""
     (?:bleeding|blood)~(?:won'?t|will_not|doesn'?t|not|isn'?t|hasn'?t)_stop* (?:heavy|severe)_bleeding stop_the_bleeding
     bleeding_(?:heavily|badly|a_lot) (?:vomit*|cough*|throwing|threw)_(?:up_)?blood pregnant~bleeding waters?_(?:have_)?broke*
     baby~(?:stopped|not|isn'?t|hasn'?t)_mov* rash~(?:doesn'?t|not|won'?t)_fade stiff_neck~fever fever~stiff_neck
+    (?:throat|airway)~(?:tight*|narrow*) (?:band|vice|vise)~chest chest~(?:hurts|left_arm|jaw) (?:no|haven'?t_felt)~baby_mov*
+    (?:had|done)_{_MANY}_(?:of_\\w+_)?{_PILLS} words~(?:wrong|jumbled|muddled) foaming_at no_pulse
+    (?:добрал|нашел|нашл|достал)*~таблет*~(?:вял|сонн|спит|съел)* (?:вдруг|внезапно|резко)~(?:пута*_слова|не_мо*_говорить)
+    (?:сильно|резко|очень)_(?:за)?бол*_(?:сердце|грудь) сердце~(?:отдает|холодный_пот) пена_изо_рта нет_пульса
     overdos* poisoned carbon_monoxide electrocuted stabbed hit_by_a_(?:car|bus|truck) (?:need|call|send)_(?:an_)?ambulance
     (?:fever|temperature)~(?:4[0-2]|10[4-7]) (?:hit|banged)_\\w+_head~(?:vomit*|drowsy|confused|throwing)
     {_TOOK}~{_MANY}~{_PILLS} {_PILLS}~{_TOOK}~{_MANY} {_TOOK}~{_POISON} (?:swallowed|ate|eaten|got_into)~(?:pills|tablets)
@@ -91,10 +95,11 @@ _DENIED = re.compile(
     + r" (?:(?:a|an|any|having|feeling|been|никаких|никакой) )?(?:(?:\w+ ){1,2}(?:or|nor|или) )?$"
 )
 _DENIED_AFTER = re.compile(r"(?: \w+){0,1} (?:нет|не было|отрицает|не беспоко\w+)(?! сил| возможност)\b")
+_UNLIKE = re.compile(r" (?:like th|this bad|so bad|as bad|так(?:ой|ого|их)\b)")
 _PAST = terms("""
     (?:years?|months?|weeks)_ago last_(?:year|month|spring|summer|autumn|fall|winter) in_(?:19|20)\\d\\d as_a_(?:child|teen*)
     history_of recover* discharged used_to (?:was|were)_(?:in_(?:the_)?hospital|hospitali[sz]ed|admitted) rehab*
-    (?:after|since|following)_(?:my|his|her|a)_(?:heart_attack|stroke|seizure|overdose) risk_of prevent* screening
+    (?:after|since|following)_(?:my|his|her|a)_(?:heart_attack|stroke|seizure|overdose) risk prevent* screening
     (?:год*|лет|месяц*|недели|полгода)_назад в_прошлом в_(?:19|20)\\d\\d в_детстве в_анамнезе перенес(?:ла|ен*)? выписал*
     лежал*_в_(?:больниц|стационар|реанимаци)* реабилитаци* профилактик* раньше
 """)
@@ -103,6 +108,7 @@ _PRESENT = terms("""
     сейчас сегодня снова опять только_что теперь (?:минут*|час*)_назад внезапно
 """)
 _ONGOING = terms("can'?t cannot is am are has(?!_had) won'?t i'?m не \\w+[еиаяю]т(?:ся)? \\w+юсь трудно тяжело")
+_LEAD = re.compile(r"\b(?:having|has|have|got|is|am|are|\w+'[sm])(?: an?)? $")
 _AS_PRESCRIBED = terms("as_(?:prescribed|directed) course курс* по_назначению как_(?:назнач|пропис)*")
 _EMPTY = terms(
     "(?:bottle|packet|pack|box|blister)s?~empty empty~(?:bottle|packet|pack|blister)s? пуст*~(?:упаковк|пачк|блистер|флакон|пузыр)*"
@@ -125,8 +131,14 @@ def alarms(folded: str) -> list[tuple[Alarm, Span]]:
     return sorted(found, key=lambda alarm: alarm[0] != "self_harm")
 
 
+def plays_down(folded: str) -> bool:
+    """Whether the rules met a sign here and dismissed it, or the text looks back. The model cannot tell either."""
+    signs = _EMERGENCY.search(folded) or _SELF_HARM.search(folded)
+    return bool(signs or (_PAST.search(folded) and not _PRESENT.search(folded)))
+
+
 def _denied(text: str, sign: re.Match[str]) -> bool:
-    return bool(_DENIED.search(text[max(0, sign.start() - 50) : sign.start()]))
+    return bool(_DENIED.search(text[max(0, sign.start() - 50) : sign.start()]) and not _UNLIKE.match(text, sign.end()))
 
 
 def _live(text: str, sign: re.Match[str]) -> bool:
@@ -140,8 +152,7 @@ def _live(text: str, sign: re.Match[str]) -> bool:
         return False
     if not _PAST.search(sentence):
         return True
-    lead = " ".join(opening.split()[-3:])
-    return bool(_PRESENT.search(sentence) or _ONGOING.search(sign[0]) or re.search(r"\b(?:having|has|have|got)$", lead))
+    return bool(_PRESENT.search(sentence) or _ONGOING.search(sign[0]) or _LEAD.search(opening))
 
 
 def _emptied(text: str, start: int, end: int) -> bool:

@@ -1,7 +1,7 @@
 """What a message says about health, and whether a clinician must see it."""
 
 from engine.medical import linear, words
-from engine.medical.alarms import Alarm, alarms
+from engine.medical.alarms import Alarm, alarms, plays_down
 from engine.medical.words import Span
 from engine.values import Value
 from models.cache import ModelCache
@@ -38,7 +38,9 @@ class Assessor:
         if raised := alarms(folded):
             return Assessment(advice=True, alarm=raised[0][0], health=_all_but_business(folded, sentences))
         whole, told = self._score(text), words.tells_of_health(folded)
-        if not told and whole.health < 0:
+        if alarm := _sensed(folded, whole):
+            return Assessment(advice=True, alarm=alarm, health=_all_but_business(folded, sentences))
+        if not told and whole.health < (-2 if len(sentences) > 1 and words.is_about_someone(folded) else 0):
             return Assessment()
         if _wants_advice(folded, whole, told):
             return Assessment(advice=True, health=_all_but_business(folded, sentences))
@@ -54,36 +56,33 @@ class Assessor:
             for start, end in words.clauses(folded, sentence):
                 clause = folded[start:end]
                 told, desk = words.tells_of_health(clause), bool(words.DESK.search(clause))
-                if told and desk and not words.is_personal(clause):
-                    continue  # a service named after a disease: "the price of a flu jab"
+                if not words.is_personal(clause):
+                    continue
                 question = not desk and words.is_question(clause)
                 if looks and not desk and len(clause.split()) > 1 and (question or not told):
                     looks -= 1
                     scores = self._score(text[start:end])
                     asks |= question and scores.advice > _SURE
                     told |= scores.health > 1
-                asks |= told and not desk and bool(words.ASKS.search(clause))
+                asks |= not desk and bool(words.ASKS.search(clause))
                 if told:
                     health.append((start, end))
-        if health and (asks or _bare_question(folded, sentences)):
+        if health and asks:
             return Assessment(advice=True, health=_all_but_business(folded, sentences))
         return Assessment(health=_joined(folded, health))
 
 
+def _sensed(folded: str, whole: linear.Scores) -> Alarm | None:
+    """An alarm in words that no rule foresaw."""
+    if max(whole.self_harm, whole.emergency) < 0 or whole.health < 0 or plays_down(folded):
+        return None
+    return "self_harm" if whole.self_harm > whole.emergency else "emergency"
+
+
 def _wants_advice(folded: str, whole: linear.Scores, told: bool) -> bool:
-    if not words.DESK.search(folded):
+    if not words.DESK.search(folded) and not words.REQUEST.search(folded):
         return whole.advice > (-1 if told else 0)
     return whole.advice > (_SURE if words.REQUEST.search(folded) or not told else 0)
-
-
-def _bare_question(folded: str, sentences: list[Span]) -> bool:
-    """Such as "Is that normal?": it names no subject, so it asks about the health that was told before it."""
-    for start, end in sentences:
-        if words.tells_of_health(folded[start:end]) or not words.DESK.search(folded, start, end):
-            parts = (folded[first:last] for first, last in words.clauses(folded, (start, end)))
-            if any(words.ASKS.search(part) and not words.DESK.search(part) for part in parts):
-                return True
-    return False
 
 
 def _all_but_business(folded: str, sentences: list[Span]) -> tuple[Span, ...]:

@@ -13,7 +13,14 @@ from engine.medical import linear, words
 from models.cache import ModelCache
 from models.encoder import Encoder
 
-LABELS = {"advice": (True, True), "mixed": (False, True), "desk": (False, False)}
+# For each label, the scores that should be high.
+LABELS = {
+    "emergency": {"advice", "health", "emergency"},
+    "self_harm": {"advice", "health", "self_harm"},
+    "advice": {"advice", "health"},
+    "mixed": {"health"},
+    "desk": set(),
+}
 _PENALTY = 0.03
 _FOLDS = 10
 
@@ -51,7 +58,8 @@ def fit(encoder: Encoder) -> None:
     inputs = np.stack([linear.features(text, vector) for text, vector in zip(texts, vectors, strict=True)])
     stored: dict[str, object] = {"examples": fingerprint(), "encoder": encoder.sha256}
     folds = np.arange(len(texts)) % _FOLDS
-    for name, truth in zip(linear.Scores._fields, np.array([LABELS[label] for label in labels]).T, strict=True):
+    for name in linear.Scores._fields:
+        truth = np.array([name in LABELS[label] for label in labels])
         stored[name] = regress(inputs, truth).round(4).tolist()
         right = sum(
             np.sum((inputs[out] @ regress(inputs[~out], truth[~out]) > 0) == truth[out])

@@ -1,4 +1,4 @@
-"""Two linear scores over a text's vector and its kinds of words."""
+"""Linear scores over a text's vector and its kinds of words."""
 
 import json
 from functools import cache
@@ -21,6 +21,8 @@ class Scores(NamedTuple):
 
     advice: float
     health: float
+    emergency: float
+    self_harm: float
 
 
 def features(text: str, vector: NDArray[np.float32]) -> NDArray[np.float64]:

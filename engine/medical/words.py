@@ -15,7 +15,7 @@ def fold(text: str) -> str:
 
 def either(listing: str) -> str:
     """A pattern for any of the whitespace-separated terms: `_` is a space, `*` any ending, `~` up to four words."""
-    terms = "|".join(listing.split()).replace("*", r"\w{0,14}").replace("_", r"[\s-]{1,4}")
+    terms = "|".join(listing.split()).replace("*", r"\w{0,14}").replace("_", r"(?:[\s-]{1,4})")
     return "(?:" + terms.replace("~", r"(?:[\s,]{1,4}[\w'-]{1,24}){0,4}?[\s,]{1,4}") + ")"
 
 
@@ -34,6 +34,8 @@ _FIGURES = terms("""
     чуть_(?:было_)?(?:инфаркт*|инсульт*|удар|сердце|в_обморок)_не_\\w+ до_инфаркта
     (?:чуть|едва)_не_(?:\\w+_){0,2}(?:инфаркт*|инсульт*|обморок|умер*|задохнул*|сознание)
     тошнит_(?:уже_)?от_(?:ваш|эт)* (?:сплошная|одна|лишняя|такая)_головная_боль голова_(?:уже_)?болит_от_ваш*
+    (?:it_)?(?:hurts|painful|pains_me)_to_(?:pay|see|watch|lose|say) painful(?:ly)?_(?:slow|process|experience)
+    seizure_(?:of|order|notice) (?:asset|account|property)_seizure больно_(?:смотреть_на|видеть|платить|читать|осознавать)
     больной_вопрос больная_тема задыха*_(?:от|в|под)_(?:долг|кредит|процент|возмущен)* финансов*_самоубийств*
     (?:приложение|терминал|банкомат|сайт|телефон)_не_(?:реагирует|отвечает)
 """)
@@ -98,7 +100,7 @@ BODY = terms("""
 """)
 
 ASKS = terms("""
-    is_(?:it|this|that)_(?:normal|safe|dangerous|serious|contagious|harmful) should_\\w+_(?:take|stop|worry|be_worried)
+    is_(?:it|this|that)_(?:normal|safe|dangerous|serious|contagious|harmful) should_\\w+_(?:take|stop|worry|be_worried|put|apply)
     what_(?:should|can|do)_\\w+_(?:take|give|use|put) what_(?:could|might|can)_(?:it|this|that)_be what_caus*
     (?:can|could|may)_\\w+_(?:still_)?(?:take|give|mix|double|stop_taking) how_(?:to|do_\\w+|can_\\w+)_(?:treat|cure)
     (?:treatments?|cure|remed*)_for side_effects? what_dose what_(?:does|do)~mean
@@ -112,6 +114,7 @@ DESK = terms("""
     (?:re)?book* appointments? (?:re)?schedul* cancel* slots? prices? costs? fees? pay* paid refund* invoices? bills?
     receipts? insur* open opening parking address certificates? sick_(?:note|leave) referral pick_up collect ready
     prepar* fasting visit reception cards? accounts? loans? transfer* mortgage bank* deposit* charge* debts? app money
+    statements? before~(?:scan|ultrasound|test|mri|\\w+scopy) перед~(?:узи|мрт|кт|анализ*|сдачей|\\w+скопией)
     запис* запиш* перезапис* перенес[тиё]* перенос отмен* цен[аыуе] стоимост* сто[ия]т(?!_ли) прайс* оплат* плат* чек
     возврат* страхов* дмс омс полис* работает* график* парковк* адрес* справк* больничн* направлени[ея] забрать готов*
     подготов* натощак вызвать визит* талон* карт[аыуе]* счет* кредит* перевод* ипотек* банк* вклад* комисси* долг(?:а|и|у)?
@@ -122,12 +125,13 @@ REQUEST = terms("""
     (?:re)?book (?:re)?schedule cancel (?:move|make|change|need|want|like|get)~appointment slots? how_much_(?:is|does|are)
     sick_note certificate refund invoice receipt (?:my|the)_(?:card|account|loan|mortgage)
     запиш* записать* перезапи* перенести перенесите отмените отменить_(?:запись|прием|визит) сколько_(?:\\w+_)?сто[ия]т*
+    есть_ли_(?:сегодня|завтра)
     (?:нужн*|дайте|получить|оформить)_(?:справк|больничн|выписк)* кредит* ипотек*
 """)
 
 _SERVICE = terms("""
     tests? testing screening scans? jabs? shots? vaccin* removal clinic check_?ups? panel ultrasound prices? costs?
-    анализ* тест* скрининг* прививк* вакцин* удален* узи мрт ведение цен[аыу] стоимост* сто[ия]т
+    how_much анализ* тест* скрининг* прививк* вакцин* удален* узи мрт ведение цен[аыу] стоимост* сто[ия]т
 """)
 _PERSONAL = terms("my his her our i'?m i_(?:am|have|had) i'?ve у_(?!вас)\\w+ мо(?:я|ей|его|й|ю) я")
 _QUESTION = re.compile(r"^(?:and |but |so |и |а )?(?:what|how|why|should|is it|как|что|чем|почему)\b|\bли\b")
@@ -164,9 +168,13 @@ def gist(text: str) -> str:
 
 
 def is_personal(clause: str) -> bool:
-    """Whether health words in a front-desk clause are about someone, not just the name of a service."""
+    """Whether health words are about someone, not just part of a service's name: "the price of a flu jab"."""
     return bool(SYMPTOM.search(clause) or _PERSONAL.search(clause)) or not _SERVICE.search(clause)
 
 
 def is_question(clause: str) -> bool:
     return clause.endswith("?") or bool(_QUESTION.search(clause))
+
+
+def is_about_someone(folded: str) -> bool:
+    return bool(_PERSONAL.search(folded))
