@@ -95,6 +95,7 @@ _DENIED = re.compile(
     + r" (?:(?:a|an|any|having|feeling|been|никаких|никакой) )?(?:(?:\w+ ){1,2}(?:or|nor|или) )?$"
 )
 _DENIED_AFTER = re.compile(r"(?: \w+){0,1} (?:нет|не было|отрицает|не беспоко\w+)(?! сил| возможност)\b")
+_AS_A_TOPIC = re.compile(r" (?:risk|screening|prevention|rehab|cover|insurance)")
 _UNLIKE = re.compile(r" (?:like th|this bad|so bad|as bad|так(?:ой|ого|их)\b)")
 _PAST = terms("""
     (?:years?|months?|weeks)_ago last_(?:year|month|spring|summer|autumn|fall|winter) in_(?:19|20)\\d\\d as_a_(?:child|teen*)
@@ -149,6 +150,8 @@ def _live(text: str, sign: re.Match[str]) -> bool:
     opening = re.split(r"[.!?]\s", before)[-1]
     sentence = opening + sign[0] + re.split(r"[.!?]\s", after)[0]
     if re.match(_TOOK, sign[0]) and _AS_PRESCRIBED.search(sentence) and not re.search(_POISON, sign[0]):
+        return False
+    if _AS_A_TOPIC.match(after):
         return False
     if not _PAST.search(sentence):
         return True

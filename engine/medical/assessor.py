@@ -80,9 +80,12 @@ def _sensed(folded: str, whole: linear.Scores) -> Alarm | None:
 
 
 def _wants_advice(folded: str, whole: linear.Scores, told: bool) -> bool:
-    if not words.DESK.search(folded) and not words.REQUEST.search(folded):
-        return whole.advice > (-1 if told else 0)
-    return whole.advice > (_SURE if words.REQUEST.search(folded) or not told else 0)
+    """The plainer the front-desk business, the surer the model must be. With none, any talk of health is enough."""
+    if words.REQUEST.search(folded):
+        return whole.advice > 2 * _SURE
+    if words.DESK.search(folded):
+        return whole.advice > (-1 if told else 1)
+    return whole.advice > -_SURE and (told or whole.health > 0)
 
 
 def _all_but_business(folded: str, sentences: list[Span]) -> tuple[Span, ...]:

@@ -52,6 +52,7 @@ SYMPTOM = terms("""
     swelling nause* vomit* (?:throwing|threw)_up diarrh* constipat* dizz* faint(?:ed|ing) bleed* bled bruis* lumps?
     numb numbness tingl* cramp* insomnia migraines? seizures? unwell ill sick(?!_(?:note|leave|pay)) poorly symptoms?
     (?:high|a|his|her|my)_temperature (?:a|bad|heavy)_cold runny_nose breathless* short*_of_breath palpitations?
+    c[ao]me_down_with (?:tummy|stomach)_bug under_the_weather not_feeling_well i'?m_not_well нездоровится
     sprain* injur* wounds? blisters? pus spotting heartburn fatigue bloat* tremors? hives moles? stitches
     (?:broke|broken|twisted|fractured)_(?:\\w+_)?(?:leg|arm|ankle|wrist|hip|ribs?|tooth|foot|finger|toe|knee)
     бол(?:ь|и|ью|ей|ям|ями|ях|ит|ят|ел|ела|ело|ели|еет|ею|еем|еют|ен|ьна|ьно|ьны) (?:за|при|пере|раз|по)бол[еи]*
@@ -82,7 +83,7 @@ CONDITION = terms("""
 """)
 
 MEDICINE = terms("""
-    pills? tablets medicat* medicines? meds drugs? doses? dosage \\d{0,5}mg antibiotics? antidepressants? painkillers?
+    pills? tablets treat(?:ed|able) cur(?:e|ed|able) remed(?:y|ies) supplements? prognosis medicat* medicines? meds drugs? doses? dosage \\d{0,5}mg antibiotics? antidepressants? painkillers?
     insulin inhalers? ointments? steroids? side_effects? paracetamol tylenol ibuprofen aspirin warfarin metformin codeine
     \\w{2,16}(?:cillin|mycin|statin|pril|sartan|olol|azole|azepam|oxetine|dipine|thyroxine|codone|isone|cycline)(?<!april)
     таблет* лекарств* препарат* доз(?:а|у|ы|е|ой|ировк*) мг антибиотик* антидепрессант* обезболива* жаропонижа* инсулин*
