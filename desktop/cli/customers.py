@@ -26,7 +26,7 @@ def customer() -> None:
 
 
 def fields_of(found: Customer) -> dict[str, object]:
-    return {"customer": found.number} | found.model_dump(exclude={"number", "registered"})
+    return {"customer": found.number} | found.model_dump(exclude={"number", "registered", "latest"})
 
 
 def describe(found: Customer) -> str:

@@ -41,7 +41,7 @@
 "Files that could not be read": "Непрочитанные файлы"
 "Find a person": "Найти человека"
 "Find a person to see their consents and cases, or to export or erase their data.": "Найдите человека, чтобы увидеть его согласия и обращения, выгрузить или уничтожить его данные."
-"Found automatically in the text of messages, so some is missed. Headers and attachments are not counted.": "Данные найдены в тексте сообщений автоматически, часть могла быть пропущена. Заголовки и вложения не учтены."
+"Found automatically in the text, so some is missed. Headers and attachments are not counted.": "Данные найдены в тексте сообщений автоматически, часть могла быть пропущена. Заголовки и вложения не учтены."
 "Full name": "Фамилия, имя, отчество"
 "Give a name, an email address or a phone number.": "Укажите имя, адрес почты или номер телефона."
 "Given on": "Дата согласия"

@@ -40,6 +40,7 @@ class Customer(Value):
     registered: tuple[str, ...]
     contacts: tuple[str, ...]
     cases: int
+    latest: str  # the title of their last case, which is all there is to tell a nameless customer by
     withdrawn: bool
 
 
@@ -243,8 +244,9 @@ class Customers:
             return self._customer(into)
 
     def _customer(self, subject: int) -> Customer:
-        query = "SELECT json_extract(data, '$.message.sender') FROM cases WHERE subject = ? AND state != ?"
-        senders = [sender or "" for (sender,) in self.store.db.execute(query, [subject, ERASED])]
+        query = "SELECT json_extract(data, '$.message.sender'), title FROM cases WHERE subject = ? ORDER BY number"
+        cases = self.store.db.execute(query, [subject]).fetchall()
+        senders = [sender or "" for sender, _ in cases]
         signed = [parseaddr(s)[0] if "@" in s else "" if exact_key(s) else s for s in dict.fromkeys(senders)]
         lines, names = self.consents.lines(subject), self.subjects.names(subject)
         return Customer(
@@ -252,6 +254,7 @@ class Customers:
             names=tuple(dict.fromkeys(filter(None, (*names, *signed)))),
             registered=tuple(names),
             contacts=tuple(self.subjects.contacts(subject)),
-            cases=len(senders),
+            cases=len(cases),
+            latest=cases[-1][1] if cases else "",
             withdrawn=bool(lines) and lines[-1].kind == "withdrawn",
         )

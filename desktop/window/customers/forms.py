@@ -68,7 +68,9 @@ def line_of(match: Match) -> Line:
     if found.withdrawn:
         tags.insert(0, (tr("Consent withdrawn"), "error"))
     number = tr("No. {number}", number=found.number)
-    return Line(str(found.number), pages.title_of(found), number, ", ".join(found.contacts), tuple(tags))
+    title = pages.title_of(found)
+    text = ", ".join(contact for contact in found.contacts if contact != title) or found.latest
+    return Line(str(found.number), title, number, text, tuple(tags))
 
 
 def _day(box: QLineEdit) -> date | None:

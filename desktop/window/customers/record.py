@@ -45,6 +45,7 @@ class Record(QWidget):
         if not before or before.customer.number != customer.number:
             self.notice.hide()
             self.erasure.show_customer(customer.number)
+            self.erasure.show()
         for layout in (self._top, self._cards, self._elsewhere):
             clear(layout)
         buttons = [button(tr("Export their data"), partial(self._export, customer))]
@@ -64,6 +65,7 @@ class Record(QWidget):
     def forget(self) -> None:
         self.held = None
         self.notice.hide()
+        self.erasure.hide()
         for layout in (self._top, self._cards, self._elsewhere):
             clear(layout)
 

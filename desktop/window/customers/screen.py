@@ -62,7 +62,7 @@ class CustomersScreen(Screen):
             self.search.clear()
             self._follow(case)
         else:
-            self._load()
+            self._open(self.subject)
         self._find()
         self.search.setFocus()
 
@@ -99,7 +99,6 @@ class CustomersScreen(Screen):
     def _erased(self) -> None:
         """The controls own the dialog of the destruction act, so they are hidden and never replaced."""
         self._picked("")
-        self.record.forget()
         self.search.clear()
         self._find()
 
@@ -127,6 +126,7 @@ class CustomersScreen(Screen):
 
     def _open(self, subject: int | None) -> None:
         self.subject = subject
+        self.record.forget()  # so that mentions are searched for again, and no button acts on the last customer
         self.list.select(str(subject))
         if subject is None:
             self._detail.setCurrentWidget(self._duties)

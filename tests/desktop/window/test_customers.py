@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLabel
 
+from desktop.window.customers.erasing import ActDialog
 from desktop.window.customers.forms import Form
 
 HOURS = "What are your opening hours?"
@@ -64,6 +65,17 @@ def test_a_record_merged_elsewhere_leaves_the_screen(desk, office):
     office.workspace.customers.merge(office.admin, one, two)
     desk.until(lambda: "erased or merged" in words(desk))
     assert "Anna Lee" not in words(desk)
+
+
+def test_an_erased_customer_leaves_the_screen_and_the_act_is_offered(launch, office):
+    anna = office.workspace.customers.add(office.admin, "Anna Lee").number
+    desk = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("admin")
+    desk.go("customers")
+    desk.pick(desk.shown.list, str(anna))
+    desk.click("Erase this customer…")
+    desk.click("Erase for good")
+    assert (desk.shown.subject, desk.shown.list.lines) == (None, [])
+    assert desk.dialog(ActDialog)
 
 
 def test_the_shadow_report_can_be_stopped(desk, tmp_path, monkeypatch):
