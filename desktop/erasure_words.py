@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from desktop.i18n import later, tr
+from desktop.privacy_pages import day
 from engine.privacy.acts import Erased
 from engine.privacy.erasure import Preview
 from engine.privacy.holds import Hold
@@ -38,7 +39,7 @@ def hold(each: Hold) -> str:
         number=each.id,
         customer=each.subject,
         name=each.placed_by,
-        day=each.placed_at.astimezone().date(),
+        day=day(each.placed_at),
         reason=each.reason,
     )
 
@@ -70,6 +71,6 @@ def withdrawn(each: Withdrawn) -> str:
         return tr("Customer {number} withdrew consent, and is under a legal hold.", number=each.subject)
     if each.due:
         return tr(
-            "Customer {number} withdrew consent: erasure was due by {day}.", number=each.subject, day=each.deadline
+            "Customer {number} withdrew consent: erasure was due by {day}.", number=each.subject, day=day(each.deadline)
         )
-    return tr("Customer {number} withdrew consent: erase by {day}.", number=each.subject, day=each.deadline)
+    return tr("Customer {number} withdrew consent: erase by {day}.", number=each.subject, day=day(each.deadline))

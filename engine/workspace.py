@@ -25,7 +25,7 @@ from engine.privacy.subjects import Subjects
 from engine.replies.context import Context
 from engine.replies.policy import Policies, starter_policy
 from engine.replies.service import Replies
-from engine.replies.workflow import ENDED, REPLIES
+from engine.replies.workflow import REPLIES
 from engine.runtime import Runtime
 from engine.settings import Settings
 from engine.store import Store
@@ -59,11 +59,11 @@ class Workspace:
         parts = self.settings, self.knowledge, self.policies, self.subjects, self.consents, self.runtime
         self.replies = Replies(Context(cases, accounts, *parts))
         self.consents.on_withdrawal.append(self.replies.block)
-        self.holds = Holds(store, journal, accounts)
-        self.erasure = Erasure(store, journal, accounts, self.settings, self.holds, REPLIES, ENDED)
-        self.retention = Retention(self.erasure, self.policies, self.consents)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)
+        self.holds = Holds(store, journal, accounts)
+        self.erasure = Erasure(self.access, self.holds)
+        self.retention = Retention(self.erasure, self.policies, self.consents)
 
     @staticmethod
     def exists(home: Path) -> bool:

@@ -108,8 +108,9 @@ def draft(file: Path, wording: Wording, new: bool, sender: str) -> None:
     for message in messages:
         received = replies.receive(user, message.but(sender=message.sender or sender), new=new, wording=wording)
         if received.erased:
-            fields = {"case": received.case, "state": "erased", "reasons": [], "model_text": None, "candidates": []}
-            fields |= {"generated_tokens": 0, "reply": None, "parts": [], "id": message.id or None, "repeat": True}
+            fields: dict[str, object] = {"case": received.case, "state": "erased", "reasons": [], "candidates": []}
+            fields |= {"model_text": None, "id": message.id or None, "repeat": True}
+            fields |= {"generated_tokens": 0, "reply": None, "parts": []}
             emit(
                 fields,
                 tr("This message was case {case}, which was erased. It is not stored again.", case=received.case),

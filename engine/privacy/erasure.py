@@ -1,7 +1,6 @@
 """Erasing a customer. One transaction takes the content; the files follow, and a kill between is made good later."""
 
 import json
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,20 +9,18 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from engine.errors import ConflictError, InputError, RefusedError, StorageError
-from engine.journal import Journal
-from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
 from engine.privacy import acts, reach
+from engine.privacy.access import Access
 from engine.privacy.acts import Erased, Reason
 from engine.privacy.holds import Hold, Holds
 from engine.privacy.reach import AMONG
-from engine.privacy.subjects import Subjects, note
-from engine.settings import Settings
-from engine.store import Store
+from engine.privacy.subjects import note
+from engine.replies.workflow import ENDED
 from engine.store.connection import BUSY_SECONDS
 from engine.values import Value, now
 from engine.workflow.runner import LOCKS
-from engine.workflow.table import ERASED, Workflow
+from engine.workflow.table import ERASED
 
 
 class Preview(Value):
@@ -32,37 +29,28 @@ class Preview(Value):
     cases: tuple[str, ...]
     unanswered: tuple[str, ...]  # those of them that have not ended
     files: int
-    mentions: tuple[str, ...]  # other customers' cases that hold this one's contact or registered name
+    mentions: tuple[str, ...]  # other customers' cases that hold this one's contact or full name
     holds: tuple[Hold, ...]
 
 
 class Erasure:
-    def __init__(
-        self,
-        store: Store,
-        journal: Journal,
-        accounts: Accounts,
-        settings: Settings,
-        holds: Holds,
-        workflow: Workflow[Any],
-        ended: Collection[str],
-    ) -> None:
-        self.store, self.journal, self.accounts, self.settings, self.holds = store, journal, accounts, settings, holds
-        self.subjects, self.workflow, self.ended = Subjects(store), workflow, ended
+    def __init__(self, access: Access, holds: Holds) -> None:
+        self.access, self.holds, self.workflow = access, holds, access.cases.workflow
+        self.store, self.journal, self.accounts = holds.store, holds.journal, holds.accounts
+        self.settings, self.subjects = access.context.settings, access.context.subjects
         # Told the numbers of the erased cases, for whatever keeps their content in memory.
         self.on_erased: list[Callable[[list[int]], object]] = []
 
     def preview(self, by: Person, subject: int) -> Preview:
         self.accounts.require(by, Role.ADMIN)
-        self.subjects.expect(subject)
-        own = self._cases_of(subject)
+        customer, own = self.access.customers.get(by, subject), self._cases_of(subject)
         return Preview(
             subject=subject,
-            person=", ".join(self.subjects.names(subject) or self.subjects.contacts(subject))[:200],
+            person=", ".join(customer.names[:1] or customer.contacts)[:200],
             cases=self.ids(own),
-            unanswered=self.ids(number for number, state in own.items() if state not in self.ended),
+            unanswered=self.ids(number for number, state in own.items() if state not in ENDED),
             files=len(reach.outbox_files(self.settings.outbox, self.ids(own))),
-            mentions=self.ids(self._mentions(subject, own)),
+            mentions=self.ids(self._mentions(by, subject, own)),
             holds=tuple(self.holds.listing(by, subject)),
         )
 
@@ -80,7 +68,7 @@ class Erasure:
             self.accounts.require(by, Role.ADMIN)
             self.subjects.expect(subject)
             own = self._cases_of(subject)
-            others = self._mentions(subject, own) if mentions else []
+            others = self._mentions(by, subject, own) if mentions else []
             if seen and (seen.cases != self.ids(own) or (mentions and seen.mentions != self.ids(others))):
                 raise ConflictError("This customer's cases have changed. Read the list again before you erase.")
             erased = self.destroy(by, reason, [*own, *others], [subject])
@@ -125,7 +113,7 @@ class Erasure:
     def conclude(self, erased: Erased) -> Erased:
         try:
             for forget in self.on_erased:
-                forget([int(case.rpartition("-")[2]) for case in erased.cases])
+                forget([_number(case) for case in erased.cases])
         finally:
             self.resume()
         return self._read("id = ?", erased.id)[0]
@@ -193,18 +181,10 @@ class Erasure:
         ).fetchall()
         return {n: state for n, state, owner, sender in rows if owner or self.subjects.find(sender or "") == subject}
 
-    def _mentions(self, subject: int, own: Collection[int]) -> list[int]:
-        spellings = [*map(_spellings, self.subjects.contacts(subject))]
-        spellings += [rf"\b{re.escape(name.casefold())}\b" for name in self.subjects.names(subject)]
-        if not spellings:
-            return []
-        pattern = re.compile("|".join(spellings))
-        query = "SELECT number, data FROM cases WHERE state != ? AND workflow = ?"
-        return [
-            number
-            for number, data in self.store.db.execute(query, [ERASED, self.workflow.name])
-            if number not in own and pattern.search(re.sub(r"\\[nrt]", " ", data).casefold())
-        ]
+    def _mentions(self, by: Person, subject: int, own: Collection[int]) -> list[int]:
+        """The same cases that the access report lists."""
+        numbers = (_number(case.id) for case in self.access.elsewhere(by, subject))
+        return [number for number in numbers if number not in own]
 
     def _categories(self, cases: Sequence[int], subjects: Sequence[int]) -> Iterator[str]:
         db = self.store.db
@@ -229,8 +209,5 @@ def _about_health(reply: dict[str, Any]) -> bool:
     return bool(found.get("health") or found.get("alarm") or found.get("intent") == "medical_advice")
 
 
-def _spellings(contact: str) -> str:
-    """A phone number is matched by its last ten digits, however they are spaced."""
-    if "@" in contact:
-        return rf"(?<![\w.+-]){re.escape(contact)}(?![\w-]|\.\w)"
-    return r"[\s().\u2010-\u2015-]{0,3}".join(contact.removeprefix("+")[-10:]) + r"(?!\d)"
+def _number(case_id: str) -> int:
+    return int(case_id.rpartition("-")[2])

@@ -10,6 +10,7 @@ from engine.privacy.consent import Consents
 from engine.privacy.erasure import Erasure
 from engine.privacy.reach import AMONG
 from engine.replies.policy import Policies
+from engine.replies.workflow import ENDED
 from engine.values import Value, now, today
 
 DAYS_AFTER_WITHDRAWAL = 30
@@ -43,7 +44,7 @@ class Retention:
         cutoff = now() - timedelta(days=days)
         old = db.execute(
             f"SELECT number, subject FROM cases WHERE workflow = ? AND state {AMONG} AND updated_at < ? ORDER BY 1",
-            [self.erasure.workflow.name, json.dumps(list(self.erasure.ended)), cutoff.isoformat()],
+            [self.erasure.workflow.name, json.dumps(list(ENDED)), cutoff.isoformat()],
         ).fetchall()
         cases = tuple(number for number, subject in old if subject not in held)
         bare = db.execute(

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFileDialog, QWidge
 
 from desktop import erasure_words as words
 from desktop.i18n import LANGUAGES, current_language, tr
+from desktop.privacy_pages import day
 from desktop.window.lists import Line, LineList
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, Banner, Item, button, captioned, card, clear, column, field, label, row
@@ -249,7 +250,7 @@ class RetentionCard(QWidget):
     def _show_past(self, past: list[Erased]) -> None:
         self._past = {str(each.id): each for each in past}
         lines = [
-            Line(key, f"{key} · {tr(words.REASONS[e.reason])}", str(e.at.astimezone().date()), words.erased(e))
+            Line(key, f"{key} · {tr(words.REASONS[e.reason])}", day(e.at), words.erased(e))
             for key, e in self._past.items()
         ]
         self.past.show_lines(lines, self.past.key or next(iter(self._past), None))
