@@ -38,7 +38,7 @@
 "The person's name, for the act": "ФИО субъекта для акта"
 "The organisation's address": "Адрес организации"
 "Language of the act": "Язык акта"
-"The name is kept nowhere but in these files. What you leave empty becomes a line to fill in by hand.": "Имя останется только в этих файлах. На месте пустых полей будут строки для заполнения от руки."
+"What you type here goes only into these files. What you leave empty becomes a line to fill in by hand.": "Введённое здесь попадёт только в эти файлы. На месте пустых полей будут строки для заполнения от руки."
 "Save the act and the log extract…": "Сохранить акт и выгрузку из журнала…"
 "Folder for the act": "Папка для акта"
 "This cannot be undone. Backups and replies that have left the outbox are not touched.": "Отменить это нельзя. Резервные копии и ответы, вынесенные из папки исходящих, не затрагиваются."

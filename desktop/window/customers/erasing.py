@@ -56,7 +56,7 @@ class ActDialog(Sheet):
         self.language = choice(tr("Language of the act"), LANGUAGES)
         self.language.setCurrentIndex(self.language.findData(current_language()))
         hint = tr(
-            "The name is kept nowhere but in these files. What you leave empty becomes a line to fill in by hand."
+            "What you type here goes only into these files. What you leave empty becomes a line to fill in by hand."
         )
         fields = (captioned(control) for control in (self.person, self.address, self.language))
         save = button(tr("Save the act and the log extract…"), self._choose, "primary")
