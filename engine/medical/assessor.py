@@ -40,10 +40,11 @@ class Assessor:
         whole, told = self._score(text), words.tells_of_health(folded)
         if alarm := _sensed(folded, whole):
             return Assessment(advice=True, alarm=alarm, health=_all_but_business(folded, sentences))
-        if not told and whole.health < (-2 if len(sentences) > 1 and words.is_about_someone(folded) else 0):
-            return Assessment()
         if _wants_advice(folded, whole, told):
             return Assessment(advice=True, health=_all_but_business(folded, sentences))
+        # In the vector of a whole message, a request can drown one short sentence about health.
+        if not told and whole.health < (-_SURE if len(sentences) > 1 and words.is_about_someone(folded) else 0):
+            return Assessment()
         return self._look_closer(text, folded, sentences)
 
     def _score(self, text: str) -> linear.Scores:
@@ -85,7 +86,9 @@ def _wants_advice(folded: str, whole: linear.Scores, told: bool) -> bool:
         return whole.advice > 2 * _SURE
     if words.DESK.search(folded):
         return whole.advice > (-1 if told else 1)
-    return whole.advice > -_SURE and (told or whole.health > 0)
+    if told:
+        return whole.advice > -_SURE or whole.health > 0
+    return whole.advice > (-_SURE if whole.health > 0 or words.CLINICAL.search(folded) else 0)
 
 
 def _all_but_business(folded: str, sentences: list[Span]) -> tuple[Span, ...]:
