@@ -7,7 +7,8 @@ from datetime import date
 from itertools import count
 
 from kb.base import KnowledgeBase
-from kb.entry import LANGUAGES, Language, language_of
+from kb.details import asked_details
+from kb.entry import LANGUAGES, Entry, Language, language_of
 from kb.message import Sentence, sentences
 from kb.ranking import ACROSS_LANGUAGES_MIX, ENGLISH_MIX, RUSSIAN_MIX, WORDS, Ranker, examples
 from kb.vectors import Memo, kept_vectors
@@ -44,7 +45,7 @@ class Index:
         names = (SEARCH, SEARCH_ENGLISH)
         self.encoder_sha256 = hashlib.sha256(" ".join(find(name).sha256 for name in names).encode()).hexdigest()
         self._encoders = {name: Encoder.shared(cache, name) for name in names}
-        memo = {} if memo is None else memo
+        self._memo = memo = {} if memo is None else memo
         entries = sorted(kb.entries.values(), key=lambda entry: entry.id)
         total = sum(len(examples(entry)) * len(MIXES[entry.language].keys() - {WORDS}) for entry in entries)
         steps = count(1)
@@ -80,6 +81,11 @@ class Index:
                     best[entry] = max(best.get(entry, -1.0), share * score)
         ranked = sorted(best, key=lambda entry: (-best[entry], entry))[:limit]
         return [Hit(entry, round(_bounded(best[entry]), 4)) for entry in ranked]
+
+    def details(self, entry: Entry, text: str) -> tuple[int, ...]:
+        return asked_details(
+            entry, text, self._encoders[SEARCH_ENGLISH if entry.language == "en" else SEARCH], self._memo
+        )
 
     def _readings(self, found: list[Sentence]) -> dict[str, float]:
         """The message as a whole, and its likeliest sentences alone, each with a weight."""

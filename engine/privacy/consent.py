@@ -95,10 +95,11 @@ class Consents:
         self, by: Person, subject: int, kind: str, purpose: str, evidence: str, day: date, until: date | None
     ) -> Consent:
         self.subjects.expect(subject)
-        (row,) = self.store.db.query(
+        added = self.store.db.execute(
             "INSERT INTO consents (subject, kind, purpose, evidence, day, until, recorded_by, recorded_at)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             [subject, kind, purpose, evidence, str(day), until and str(until), by.name, now().isoformat()],
-        )
+        ).lastrowid
+        (row,) = self.store.db.query("SELECT * FROM consents WHERE id = ?", [added])
         self.journal.record(by.name, "consent", kind, details={"customer": subject, "line": row["id"]}, signer=by)
         return Consent.model_validate(row)

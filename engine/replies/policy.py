@@ -98,6 +98,7 @@ class Policy(Value):
     intents: dict[Intent, Phrases]
     topics: dict[Code, Phrases]
     rules: tuple[Rule, ...]
+    apologise_for: tuple[Code, ...] = ()
     staff_edits: StaffEdits
     wording: Languages
 
@@ -107,6 +108,10 @@ class Policy(Value):
             if rule.when.topic and rule.when.topic not in self.topics:
                 raise ValueError(f"rule {rule.id} names the topic {rule.when.topic}, which is not under topics")
         return self
+
+    @property
+    def sorry_for(self) -> tuple[str, ...]:
+        return tuple(phrase for topic in self.apologise_for for phrase in self.topics.get(topic, ()))
 
     def templates(self, language: str) -> Templates:
         return self.wording.ru if language == "ru" else self.wording.en

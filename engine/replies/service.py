@@ -41,7 +41,7 @@ class Replies:
         if version := context.knowledge.versions.active():
             context.knowledge.index(version).search("?", today())
         if drafting:
-            context.runtime.gateway(context.settings.model).generate(choosing.request((), ""))  # reads the prefix
+            context.runtime.gateway(context.settings.model).generate(choosing.request(""))  # reads the prefix
 
     def triage(self, by: Person, message: Message) -> Triage:
         """Shadow mode: nothing is stored, and offsets count in the text as given."""

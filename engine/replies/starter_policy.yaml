@@ -38,6 +38,12 @@ topics:
     unauthori*ed, did not authori*e, didn't authori*e, don't recogni*e, do not recogni*e, didn't make, did not make,
     wasn't me, мошенни*, украл*, украд*, краж*, похитил*, взлом*, фишинг*, без моего ведома, не совершал*,
     несанкционирован*]
+  trouble: [still waiting, still no, still not, still hasn't, still has not, not working, doesn't work, does not work,
+    won't work, never came, never arrived, has not arrived, hasn't arrived, charged twice, overcharged, broken, до сих пор,
+    так и не, не работает, не могу, не получается, не приш*, не дош*, не принимает, дважды, сломал*, ошибк*]
+
+# Topics that get the opening `sorry`.
+apologise_for: [legal, complaint, fraud, trouble]
 
 # then: deny (no reply is drafted), staff (a person writes it), escalate (a second signature), urgent (top of the list).
 # A rule that cannot be evaluated, such as an amount in a currency with no limit here, counts as matched.

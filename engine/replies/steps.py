@@ -6,10 +6,12 @@ from engine.errors import RefusedError
 from engine.replies import choosing, composing, outbox, reading, validation
 from engine.replies.context import Context
 from engine.replies.data import Draft, Fault, Reply, Screening, SentHolding
+from engine.replies.phrases import mentions
 from engine.workflow.approvals import digest
 from engine.workflow.effects import intended, perform_once
 from engine.workflow.runner import fault_code
 from engine.workflow.table import Case, Outcome
+from models.catalogue import CATALOGUE
 from models.errors import ModelError, PromptTooLongError
 
 
@@ -75,7 +77,7 @@ def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     if seen is not None:
         gateway = context.runtime.gateway(reply.pins.model)
         try:
-            generation = gateway.generate(choosing.request(entry.details, seen), cancel)
+            generation = gateway.generate(choosing.request(seen), cancel)
             choices, tokens = choosing.read_choices(generation.value), generation.generated_tokens
             fingerprints = {f"model_{name}": value for name, value in gateway.fingerprint.items()}
             fingerprints["prompt"] = generation.prompt_sha256
@@ -84,7 +86,8 @@ def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
             code = "message_too_long" if isinstance(error, PromptTooLongError) else fault_code(error)
             reply = reply.but(holds=(code,), fault=_described(error) if code == "model_fault" else None)
     templates = context.policy(reply).templates(entry.language)
-    parts = composing.letter(reply, templates, choices.opening, composing.answer(entry, choices.details))
+    details = context.knowledge.index(str(reply.pins.kb)).details(entry, seen or "")
+    parts = composing.letter(reply, templates, _opening(context, reply, choices), composing.answer(entry, details))
     made = Draft(parts=parts, escalate=choices.escalate, generated_tokens=tokens, fingerprints=fingerprints)
     reply = reply.but(draft=made, parts=parts, flagged=reply.flagged or choices.escalate)
     return Outcome(
@@ -96,6 +99,13 @@ def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
         details={"entry": entry.id, "generated_tokens": tokens},
         tokens=tokens,
     )
+
+
+def _opening(context: Context, reply: Reply, choices: choosing.Choices) -> str:
+    """The model's choice counts only in a language that it knows; elsewhere it apologises at random."""
+    if mentions(reply.message.text, context.policy(reply).sorry_for):
+        return "sorry"
+    return choices.opening if reply.language in CATALOGUE[reply.pins.model].languages else "thanks"
 
 
 def validate(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:

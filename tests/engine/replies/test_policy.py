@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from engine.errors import InputError
+from engine.medical import Assessment
 from engine.replies.figures import Amount, amounts
 from engine.replies.policy import parse_policy, starter_policy
 from engine.replies.screening import screen
@@ -27,7 +28,7 @@ STARTER = parse_policy(starter_policy())
     ],
 )
 def test_starter_rules(text, escalate, urgent):
-    screening = screen(STARTER, text)
+    screening = screen(STARTER, text, Assessment())
     assert (screening.escalate, screening.urgent) == (escalate, urgent)
 
 

@@ -68,3 +68,18 @@ def test_nothing_readable_lies_outside_the_outbox(office):
     stored = b"".join(path.read_bytes() for path in files) + log + office.model.requests[0].user.encode()
     assert [secret for secret in (b"Marsh", b"555-0178", b"4111 1111") if secret in stored] == []
     assert "737" not in view.message.text
+
+
+def test_a_detail_is_added_only_when_the_message_asks_about_it(office):
+    assert "cash machines" not in office.draft("Are you open on Saturday?").text
+    assert "cash machines" in office.draft("What time do you close, and can I use the ATM at night?").text
+
+
+def test_the_models_opening_counts_only_in_a_language_that_it_knows(make_office):
+    for sample, question, opening in (
+        ("bank-en", "Are you open on Saturday?", "sorry"),
+        ("bank-ru", "Вы работаете в субботу?", "Спасибо за обращение"),
+    ):
+        office = make_office(sample)
+        office.model.answer = {"opening": "sorry"}
+        assert opening in office.draft(question).text
