@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import importlib
+import socket
 import threading
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
@@ -38,7 +40,17 @@ class Detector:
 
     def _loaded(self) -> Analyzer:
         if self._analyzer is None:
+            _import_urllib3_without_a_socket()
             from engine.privacy.detection.analyzer import Analyzer  # Presidio takes seconds to import
 
             self._analyzer = Analyzer(self._cache)
         return self._analyzer
+
+
+def _import_urllib3_without_a_socket() -> None:
+    """Presidio imports spaCy, and that urllib3, which would bind a socket to see whether IPv6 works."""
+    supported, socket.has_ipv6 = socket.has_ipv6, False
+    try:
+        importlib.import_module("urllib3")
+    finally:
+        socket.has_ipv6 = supported
