@@ -8,6 +8,7 @@ from engine.medical.words import MEDICINE, Span, either, sentences, terms
 Alarm = Literal["emergency", "self_harm"]
 
 _SELF_HARM = terms("""
+    i(?:'?ll|_will)_(?:soon_)?be_(?:dead|gone(?:_(?:for_good|forever)|~won'?t_(?:be_my|matter)))
     suicid* (?:kill|harm|hang|drown|shoot|poison|unalive|top)*_(?:my|him|her|them)_?sel(?:f|ves) self_?harm* kms
     (?:want*|wanna|going|urges?|plan*|might|will|threat*|thoughts?|think*)~(?:hurt|cut|burn)*_(?:my|him|her)self
     (?:been|started|keeps?|am|i'?m|is)_(?:cutting|hurting|burning)_(?:my|him|her)self (?:slit|slash|cut)*_\\w+_wrists
@@ -58,6 +59,9 @@ _POISON = either("""
 """)
 
 _EMERGENCY = terms(f"""
+    (?:face|mouth|smile)~(?:wonky|sagg*|uneven|twisted) hives~(?:wheez*|voice|hoarse|faint|dizzy)
+    (?:everything|all)~medicine_(?:cabinet|cupboard) (?:рот|лицо|улыбка)~(?:набок|на_бок|крив*)
+    (?:крапивниц|пятн|сып)*~(?:сипит|осип*|хрипит|со_свистом) {_TOOK}~(?:все|всю)~аптечк*
     (?:can'?t|cannot|can_not|unable_to|struggl*_to|hard_to|barely|hardly|not|stopped|trouble|difficulty|isn'?t)_breath*
     gasping choking suffocat* (?:can'?t|cannot)_(?:catch|get)_(?:\\w+_)?(?:breath|air) (?:lips|face)~(?:blue|grey)
     (?:turn*|going|gone)_blue chest_(?:pains?|tightness|pressure|hurts) (?:crushing|tight)_chest

@@ -12,6 +12,8 @@ from models.encoder import Encoder
 CLOSER_LOOKS = 12
 # Log odds above which the model is believed against the words.
 _SURE = 2.0
+# Below even odds, because a missed alarm costs far more than a false one.
+_ALARM = -1.0
 
 
 class Assessment(Value):
@@ -75,7 +77,7 @@ class Assessor:
 
 def _sensed(folded: str, whole: linear.Scores) -> Alarm | None:
     """An alarm in words that no rule foresaw."""
-    if max(whole.self_harm, whole.emergency) < 0 or whole.health < 0 or plays_down(folded):
+    if max(whole.self_harm, whole.emergency) < _ALARM or whole.health < 0 or plays_down(folded):
         return None
     return "self_harm" if whole.self_harm > whole.emergency else "emergency"
 

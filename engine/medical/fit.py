@@ -47,7 +47,7 @@ def regress(inputs: NDArray[np.float64], truth: NDArray[np.bool_]) -> NDArray[np
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         odds = inputs @ weights
         total = np.sum(np.logaddexp(0, odds) - truth * odds) + _PENALTY / 2 * weights @ weights
-        return total, inputs.T @ (expit(odds) - truth) + _PENALTY * weights
+        return float(total), inputs.T @ (expit(odds) - truth) + _PENALTY * weights
 
     return minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x
 

@@ -24,6 +24,7 @@ def terms(listing: str) -> re.Pattern[str]:
 
 
 _FIGURES = terms("""
+    (?:phone|laptop|screen|app)_(?:is_dead_and_)?(?:won'?t|doesn'?t)_wake_up
     (?:nearly|almost|about|practically)_(?:had|gave_\\w+|got|having)_a_(?:heart_attack|stroke|seizure|fit)
     (?:nearly|almost)_(?:died|fainted|choked|passed_out|collapsed) giv*_me_a_(?:heart_attack|stroke|headache)
     (?:could_have|could've)_died sick_(?:and_tired|of|to_death) (?:worried|makes?_me)_sick stroke_of_(?:luck|genius|a)
@@ -127,6 +128,7 @@ ASKS = terms("""
 """)
 
 DESK = terms("""
+    records медкарт*
     (?:re)?book* appointments? (?:re)?schedul* cancel* slots? prices? costs? fees? pay* paid refund* invoices? bills?
     receipts? insur* open opening parking address certificates? sick_(?:note|leave) referral pick_up collect ready
     prepar* fasting visit reception cards? accounts? loans? transfer* mortgage bank* deposit* charge* debts? app money
@@ -138,6 +140,7 @@ DESK = terms("""
 """)
 
 REQUEST = terms("""
+    (?:get|copy_of|send|need)~(?:records|notes) копи*~(?:медкарт|карт)*
     (?:re)?book (?:re)?schedule cancel (?:move|make|change|need|want|like|get)~appointment slots?
     how_much_(?:is|does|are) sick_note certificate refund invoice receipt (?:my|the)_(?:card|account|loan|mortgage)
     запиш* записать* перезапи* перенести перенесите отмените отменить_(?:запись|прием|визит) сколько_(?:\\w+_)?сто[ия]т*
