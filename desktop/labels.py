@@ -57,6 +57,7 @@ REASONS = {
     "disabled": later("the account is disabled"),
     "while_locked": later("attempts made while the workspace was locked"),
     "tally_reset": later("the count of failed attempts was reset"),
+    "was_medical": later("it was first taken for a medical question"),
     "was_rejected": later("an earlier version was rejected"),
 }
 

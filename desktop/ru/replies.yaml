@@ -33,3 +33,4 @@
 "A case takes up to {limit} such changes. Write this reply yourself.": "В обращении можно сделать до {limit} таких изменений. Напишите этот ответ сами."
 "Nothing in the selection is hidden. Select a highlighted name or number.": "В выделенном ничего не скрыто. Выделите подсвеченное имя или номер."
 "The register holds no consent of this customer in force. Record one, then sign.": "В реестре нет действующего согласия этого клиента. Внесите его, затем подпишите."
+"it was first taken for a medical question": "сначала сообщение сочли медицинским вопросом"

@@ -39,11 +39,12 @@ def answer(entry: Entry, details: Sequence[int]) -> list[list[Part]]:
 
 def holding_letter(reply: Reply, templates: Templates) -> tuple[Part, ...]:
     """With an alarm, nothing stands between the greeting and what to do."""
-    alarm = reply.screening and reply.screening.alarm
-    if not alarm:
+    if not reply.alarm:
         return letter(reply, templates, "thanks", [snippet(templates.holding)])
     number = Part(source="tool", text=templates.emergency_number)
-    words = [part for piece in getattr(templates, alarm).split("{number}") for part in (number, *snippet(piece))][1:]
+    words = [part for piece in getattr(templates, reply.alarm).split("{number}") for part in (number, *snippet(piece))][
+        1:
+    ]
     return _addressed(reply, templates, [words])
 
 

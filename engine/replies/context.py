@@ -43,7 +43,22 @@ class Context:
 
     def obstacle(self, case: Case[Reply], basis: str = "") -> str | None:
         """Why this customer's data may not be processed today."""
+        # A withdrawal follows the person's contacts, whichever customer the case is filed under.
+        owners = {owner for contact in self.own_contacts(case.data) for owner in self.subjects.owners(contact)}
+        if any(self.consents.obstacle(owner, "", today()) for owner in owners):
+            return "consent_withdrawn"
         return self.consents.obstacle(case.subject, basis or case.data.basis, today()) if case.subject else None
+
+    def own_contacts(self, reply: Reply) -> list[str]:
+        """The sender, then the message's only email address and only phone number, unless they are ours."""
+        text, base, contacts = reply.message.text, self.base(reply), [reply.message.sender]
+        for kind in ("EMAIL", "PHONE"):
+            found = {
+                text[s.start : s.end] for s in (reply.redaction.spans if reply.redaction else ()) if s.kind == kind
+            }
+            found = {value for value in found if not (base and any(value in page for page in base.files.values()))}
+            contacts += found if len(found) == 1 else ()
+        return contacts
 
     def base(self, reply: Reply) -> KnowledgeBase | None:
         return self.knowledge.get(reply.pins.kb) if reply.pins.kb else None

@@ -8,6 +8,7 @@ from engine.values import Value
 
 Source = Literal["kb", "tool", "template", "model", "staff"]
 Wording = Literal["approved", "tailored"]
+Alarm = Literal["emergency", "self_harm"]
 Basis = Literal["contract", "consent", "legitimate_interest", "legal_obligation", "medical_care"]
 
 
@@ -47,7 +48,7 @@ class Screening(Value):
     staff: tuple[str, ...] = ()
     escalate: tuple[str, ...] = ()
     urgent: tuple[str, ...] = ()
-    alarm: Literal["emergency", "self_harm"] | None = None
+    alarm: Alarm | None = None
     health: tuple[tuple[int, int], ...] = ()  # stretches of the redacted text that the model must not read
 
     @property
@@ -109,7 +110,10 @@ class Reply(Value):
     language: str
     basis: Basis = "contract"
     marks: tuple[Mark, ...] = ()
-    not_medical: bool = False  # a clinician or an approver overruled the machine
+    # Once seen, these outlast every redraft: only `not_medical`, a clinician's or an approver's word, clears them.
+    for_clinician: bool = False
+    alarm: Alarm | None = None
+    not_medical: bool = False
     redaction: Redaction | None = None
     screening: Screening | None = None
     retrieval: Retrieval = Retrieval()
@@ -129,11 +133,10 @@ class Reply(Value):
     def afresh(self, **changes: object) -> "Reply":
         """Back at the message, with what people have decided about it and what has already gone."""
         kept = ("message", "pins", "language", "basis", "marks", "not_medical", "flagged", "rejection", "sent_holding")
-        return Reply.model_validate({name: getattr(self, name) for name in kept} | changes)
+        return Reply.model_validate({name: getattr(self, name) for name in (*kept, "for_clinician", "alarm")} | changes)
 
-    @property
-    def for_clinician(self) -> bool:
-        return bool(self.screening and self.screening.intent == "medical_advice")
+    def screened(self, screening: Screening) -> "Reply":
+        return self.but(screening=screening, for_clinician=screening.intent == "medical_advice", alarm=screening.alarm)
 
     @property
     def shown_parts(self) -> tuple[Part, ...]:

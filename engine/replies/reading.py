@@ -38,8 +38,10 @@ def screen(context: Context, reply: Reply) -> Screening:
     policy, assess, message = context.policy(reply), context.runtime.assessor.assess, reply.message
     # The rules read the original text: a threat taken for a name must still escalate.
     text, found = f"{message.subject}\n{message.text}", assess(reply.redaction.text)
-    alarm = found.alarm or (assess(message.subject).alarm if message.subject else None)
-    advice = bool(found.advice or alarm or mentions(text, policy.intents.get("medical_advice", ())))
+    whole = assess(f"{message.subject}\n{reply.redaction.text}") if message.subject else found
+    alarm = reply.alarm or found.alarm or whole.alarm
+    named = mentions(text, policy.intents.get("medical_advice", ()))
+    advice = bool(reply.for_clinician or found.advice or whole.advice or alarm or named)
     if reply.not_medical:
         # What was taken for a request for advice still stays away from the model.
         everything = ((0, len(reply.redaction.text)),)

@@ -51,7 +51,7 @@ class Replies:
         reply = Reply(message=message.but(text=text), pins=context.pins(), language=language_of(text))
         redaction = reading.hide(context, reply)
         screening = reading.screen(context, reply.but(redaction=redaction))
-        reply = reply.but(redaction=redaction, screening=screening)
+        reply = reply.but(redaction=redaction).screened(screening)
         retrieval = reading.find_entries(context, reply)
         return Triage(
             hidden=tuple(sorted({*redaction.spans, *find_secrets(message.text)}, key=lambda span: span.start)),
@@ -167,7 +167,10 @@ class Replies:
         """Sends a case back from the clinician's queue to the front desk."""
         self.require(by, Role.CLINICIAN, Role.APPROVER)
         case = self._open(by, case_id, "not_medical")
-        outcome = Outcome("received", case.data.afresh(not_medical=True), "overruled", case.reasons)
+        if case.data.alarm:
+            self.require(by, Role.CLINICIAN)
+        reply = case.data.afresh(not_medical=True, for_clinician=False, alarm=None)
+        outcome = Outcome("received", reply, "overruled", case.reasons)
         self.cases.act(case, by, "not_medical", outcome, signed=True)
         return self.run(by, case_id, cancel)
 
@@ -186,7 +189,7 @@ class Replies:
         """Stops this customer's unsent cases that have no legal basis now. An alarm stays in front of staff."""
         for case in self.cases.about(subject):
             reply, why = case.data, self.context.obstacle(case)
-            spared = "delivery_unknown" in reply.holds or (reply.screening and reply.screening.alarm)
+            spared = "delivery_unknown" in reply.holds or reply.alarm
             if why and not spared and "block" in self.cases.workflow.allowed(case.state):
                 self.cases.act(case, by, "block", steps.blocked(reply, why))
 
@@ -244,7 +247,8 @@ class Replies:
         case = self.cases.get(case_id)
         if action not in actions(self.context, case):
             raise ConflictError("Case {case} is not waiting for this. Open it to see where it stands.", case=case.id)
-        if case.data.for_clinician and action in ANSWERING and case.state != "denied":
+        discards = action in {"redraft", "hide", "unhide"} and case.data.has_answer and not case.data.holding
+        if case.data.for_clinician and (discards or action in ANSWERING) and case.state != "denied":
             self.require(by, Role.CLINICIAN)
         if seen is not None and seen != approvals.digest(case, case.data.content):
             raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)

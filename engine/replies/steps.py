@@ -21,7 +21,7 @@ def redact(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
 
     def link_subject() -> None:
         if case.subject is None:
-            context.subjects.attach(case.number, context.subjects.identify(_own_contacts(context, reply)))
+            context.subjects.attach(case.number, context.subjects.identify(context.own_contacts(reply)))
 
     texts = {"redacted": redaction.text}
     return Outcome("redacted", reply, "done", texts=texts, personal_data=redaction.counts(), also=link_subject)
@@ -34,7 +34,7 @@ def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
     basis = privacy.health_basis if about_health and privacy.legal_basis != "consent" else privacy.legal_basis
     if not screening.alarm and (obstacle := context.obstacle(case, basis)):
         screening = screening.but(deny=(obstacle, *screening.deny))
-    reply, details = case.data.but(screening=screening, basis=basis), {"intent": screening.intent, "basis": basis}
+    reply, details = case.data.screened(screening).but(basis=basis), {"intent": screening.intent, "basis": basis}
     if screening.deny:
         return Outcome("denied", reply, "denied", screening.reasons, details=details)
     if screening.staff:
@@ -144,7 +144,7 @@ def delivered(context: Context, reply: Reply, verdict: str, reasons: tuple[str, 
 def obstacle_to_sending(context: Context, case: Case[Reply]) -> str | None:
     """The emergency wording goes whatever the register says: it rests on the person's vital interests."""
     reply = case.data
-    return None if reply.holding and reply.screening and reply.screening.alarm else context.obstacle(case)
+    return None if reply.holding and reply.alarm else context.obstacle(case)
 
 
 def blocked(reply: Reply, why: str) -> Outcome[Reply]:
@@ -173,14 +173,3 @@ def _for_staff(context: Context, reply: Reply, holds: tuple[str, ...]) -> Reply:
     """A greeting and a sign-off, for a person to write between."""
     parts = composing.letter(reply, context.policy(reply).templates(reply.language), "thanks", [])
     return reply.but(holds=holds, draft=Draft(parts=parts), parts=parts)
-
-
-def _own_contacts(context: Context, reply: Reply) -> list[str]:
-    """The sender, then the message's only email address and only phone number, unless they are the organisation's."""
-    text, base = reply.message.text, context.base(reply)
-    contacts = [reply.message.sender]
-    for kind in ("EMAIL", "PHONE"):
-        found = {text[s.start : s.end] for s in (reply.redaction.spans if reply.redaction else ()) if s.kind == kind}
-        found = {value for value in found if not (base and any(value in page for page in base.files.values()))}
-        contacts += found if len(found) == 1 else ()
-    return contacts

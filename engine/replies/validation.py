@@ -63,6 +63,8 @@ def risks(context: Context, case: Case[Reply], foreign: set[str]) -> Iterator[st
         yield "staff_promise"
     if "new_personal_data" in foreign:
         yield "new_personal_data"
+    if reply.not_medical:
+        yield "was_medical"
     if reply.rejection:
         yield "was_rejected"
 

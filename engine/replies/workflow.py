@@ -46,7 +46,7 @@ def title(reply: Reply) -> str:
 def priority(reply: Reply) -> int:
     """Three is a medical alarm, two is urgent, and one is escalated."""
     found = reply.screening
-    return 0 if not found else 3 if found.alarm else 2 if found.urgent else 1 if found.escalate else 0
+    return 3 if reply.alarm else 0 if not found else 2 if found.urgent else 1 if found.escalate else 0
 
 
 def queue(reply: Reply) -> str:

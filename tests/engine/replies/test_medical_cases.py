@@ -1,7 +1,10 @@
+from threading import Event
+
 import pytest
 
 from engine.errors import ConflictError, RefusedError
 from engine.people.person import Role
+from engine.replies.data import Mark
 from engine.replies.workflow import CLINICIAN, OPEN
 from tests.support import PASSWORD
 
@@ -72,3 +75,25 @@ def test_only_a_clinician_or_approver_overrules_and_the_model_still_reads_nothin
     view = clinic.replies.not_medical(clinic.doctor, view.id)
     assert (view.for_clinician, view.model_text) == (False, None)
     assert ("not_medical", "overruled") in clinic.steps(view.id)
+
+
+def test_no_redraft_takes_a_case_away_from_the_clinician(clinic):
+    text, cancelled = "I took the whole bottle of my sleeping pills an hour ago.", Event()
+    view = clinic.draft(text)
+    assert (
+        clinic.replies.mark(clinic.drafter, view.id, Mark(start=0, end=len(text), hide=True)).priority == view.priority
+    )
+    cancelled.set()
+    again = clinic.replies.redraft(clinic.drafter, view.id, cancelled)
+    assert (again.for_clinician, again.priority) == (True, view.priority)
+    for act, by in ((clinic.replies.dismiss, clinic.drafter), (clinic.replies.not_medical, clinic.approver)):
+        with pytest.raises(RefusedError):
+            act(by, view.id)
+    clinic.replies.redraft(clinic.drafter, view.id)
+    clinic.replies.edit(clinic.doctor, view.id, "Call an ambulance.")
+    with pytest.raises(RefusedError):
+        clinic.replies.redraft(clinic.drafter, view.id)
+
+
+def test_a_question_in_the_subject_line_counts(clinic):
+    assert clinic.draft("What are your opening hours?", subject=ADVICE).for_clinician

@@ -67,3 +67,11 @@ def test_an_organisation_has_its_own_patterns_and_terms(office):
     office.workspace.policies.publish(office.admin, text.replace("never_hide: []", "never_hide: [Helen Marsh]"))
     view = office.draft(f"Is Helen Marsh in? My box is zz-top. {HOURS}")
     assert view.model_text.startswith("Is Helen Marsh in? My box is [LOCKER_1].")
+
+
+def test_a_withdrawal_follows_the_persons_contacts(office):
+    view, other = office.draft(f"{HOURS} Call 202-555-0178.", sender=ANN), office.draft(HOURS)
+    office.workspace.consents.withdraw(office.drafter, view.subject)
+    assert office.draft(f"{HOURS} Call 202-555-0178 or write to new@mail.example").state == "denied"
+    office.replies.assign(office.drafter, view.id, other.subject)
+    assert office.replies.redraft(office.drafter, view.id).state == "denied"
