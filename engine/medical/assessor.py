@@ -42,6 +42,8 @@ class Assessor:
         whole, told = self._score(text), words.tells_of_health(folded)
         if alarm := _sensed(folded, whole):
             return Assessment(advice=True, alarm=alarm, health=_all_but_business(folded, sentences))
+        if not told and words.BANKING.search(folded) and whole.health < 2 * _SURE:
+            return Assessment()
         if _wants_advice(folded, whole, told):
             return Assessment(advice=True, health=_all_but_business(folded, sentences))
         # In the vector of a whole message, a request can drown one short sentence about health.
@@ -90,7 +92,9 @@ def _wants_advice(folded: str, whole: linear.Scores, told: bool) -> bool:
         return whole.advice > (-1 if told else 1)
     if told:
         return whole.advice > -_SURE or whole.health > 0
-    return whole.advice > (-_SURE if whole.health > 0 or words.CLINICAL.search(folded) else 0)
+    if words.CLINICAL.search(folded) or words.BODY.search(folded):
+        return whole.advice > -_SURE
+    return whole.advice > 0 and whole.health > 0
 
 
 def _all_but_business(folded: str, sentences: list[Span]) -> tuple[Span, ...]:

@@ -139,6 +139,15 @@ DESK = terms("""
     перевод* ипотек* банк* вклад* комисси* долг(?:а|и|у)? деньг* денег приложени* выписк* вычет*
 """)
 
+BANKING = terms("""
+    cards? accounts? payments? transfers? transactions? top*_up topups? atms? cash* withdrawals?(?!_symptom) withdraw
+    pin passcode password currenc* exchange* rates?_of_interest interest_rates? fees? refund* debit* credit* overdraft*
+    identity verif* id funds? cheques? salary beneficiar* payee merchant visa mastercard wallet contactless euros?
+    dollars? gbp usd eur crypto* app statements? purchases? deposit* my_balance_(?:is|has|was)n?'?t?_(?:not_)?updat*
+    банк* карт[аыуе] счет[ауе]? платеж* перевод* пополн* наличн* пин парол* валют* комисси* кредит* вклад* баланс*
+    кэшбэк* рубл* доллар* евро зарплат* приложени* списа*
+""")
+
 REQUEST = terms("""
     (?:get|copy_of|send|need)~(?:records|notes) копи*~(?:медкарт|карт)*
     (?:re)?book (?:re)?schedule cancel (?:move|make|change|need|want|like|get)~appointment slots?
