@@ -29,6 +29,7 @@ REASONS = {
     "intent_not_allowed": later("the policy does not allow this kind of request"),
     "entry_not_allowed": later("the policy keeps the matching entry for staff"),
     "unsure": later("no entry surely answers this"),
+    "question_unanswered": later("one of the customer's questions has no answer"),
     "no_knowledge": later("no knowledge base has been published"),
     "other_language": later("the matching entry is in another language"),
     "model_fault": later("a model failed"),

@@ -34,3 +34,4 @@
 "Nothing in the selection is hidden. Select a highlighted name or number.": "В выделенном ничего не скрыто. Выделите подсвеченное имя или номер."
 "The register holds no consent of this customer in force. Record one, then sign.": "В реестре нет действующего согласия этого клиента. Внесите его, затем подпишите."
 "it was first taken for a medical question": "сначала сообщение сочли медицинским вопросом"
+"one of the customer's questions has no answer": "на один из вопросов клиента нет ответа"

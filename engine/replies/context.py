@@ -15,6 +15,7 @@ from engine.workflow.cases import Cases
 from engine.workflow.table import Case
 from kb.base import KnowledgeBase
 from kb.entry import Entry
+from kb.search import Index
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ class Context:
     def base(self, reply: Reply) -> KnowledgeBase | None:
         return self.knowledge.get(reply.pins.kb) if reply.pins.kb else None
 
-    def entry(self, reply: Reply) -> Entry | None:
+    def index(self, reply: Reply) -> Index:
+        return self.knowledge.index(str(reply.pins.kb))
+
+    def entries(self, reply: Reply) -> list[Entry]:
+        """Those that the reply quotes."""
         base = self.base(reply)
-        return base.entries[reply.entry] if base and reply.entry else None
+        return [base.entries[entry] for entry in (reply.entry, *reply.further)] if base and reply.entry else []

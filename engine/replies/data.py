@@ -72,6 +72,8 @@ class Candidate(Value):
 class Retrieval(Value):
     candidates: tuple[Candidate, ...] = ()
     confident: bool = False
+    further: tuple[str, ...] = ()  # entries that surely answer the message's other questions, in its order
+    unanswered: tuple[str, ...] = ()  # questions of the redacted text that no entry surely answers
 
 
 class Draft(Value):
@@ -86,6 +88,14 @@ class Draft(Value):
 class Fault(Value):
     template: str
     values: dict[str, str]
+
+
+def fault_of(error: Exception) -> Fault:
+    """Only our own errors are shown in full: another library's may quote the customer's text."""
+    values = getattr(error, "values", None)
+    if isinstance(values, dict) and (template := getattr(error, "template", None)):
+        return Fault(template=template, values={name: str(value) for name, value in values.items()})
+    return Fault(template="{cause}", values={"cause": type(error).__name__})
 
 
 class Decision(Value):
@@ -118,6 +128,7 @@ class Reply(Value):
     screening: Screening | None = None
     retrieval: Retrieval = Retrieval()
     entry: str | None = None
+    further: tuple[str, ...] = ()  # entries quoted after `entry`
     draft: Draft | None = None
     parts: tuple[Part, ...] = ()
     flagged: bool = False  # the model escalated this message once, and no later draft takes that back

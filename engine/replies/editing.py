@@ -62,9 +62,14 @@ def rewrite(text: str, known: Sequence[Sequence[Part]]) -> tuple[Part, ...]:
     return _merged(result)
 
 
-def blanks_of(entry: Entry | None) -> dict[str, Blank]:
-    paragraphs = (entry.answer, *entry.details) if entry else ()
-    return {piece.name: piece for text in paragraphs for piece in split_blanks(text) if isinstance(piece, Blank)}
+def paragraphs(entries: Sequence[Entry]) -> list[str]:
+    return [text for entry in entries for text in (entry.answer, *entry.details)]
+
+
+def blanks_of(entries: Sequence[Entry]) -> dict[str, Blank]:
+    return {
+        piece.name: piece for text in paragraphs(entries) for piece in split_blanks(text) if isinstance(piece, Blank)
+    }
 
 
 def fill(parts: Sequence[Part], blanks: Mapping[str, Blank], values: Mapping[str, str]) -> tuple[Part, ...]:

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from engine.privacy.tokens import Redaction, Span, redact
 from engine.replies import screening
 from engine.replies.context import Context
-from engine.replies.data import Candidate, Mark, Reply, Retrieval, Screening
+from engine.replies.data import Mark, Reply, Screening
 from engine.replies.phrases import mentions
-from kb.search import SURE_MARGIN, SURE_SCORE
 
 
 def detect(context: Context, reply: Reply, text: str) -> list[Span]:
@@ -67,17 +66,3 @@ def withheld(reply: Reply) -> tuple[Span, ...]:
         return ()
     place = reply.redaction.place_in_original
     return tuple(Span(start=place(start), end=place(end), kind="HEALTH") for start, end in reply.screening.health)
-
-
-def find_entries(context: Context, reply: Reply) -> Retrieval:
-    if not reply.pins.kb or not reply.redaction:
-        return Retrieval()
-    # Health details can mislead the search ("a fever, can I rebook?") or be what it needs ("a test for diabetes").
-    index, texts = context.knowledge.index(reply.pins.kb), dict.fromkeys((reply.redaction.text, model_text(reply)))
-    searches = (index.search(text, reply.pins.day) for text in texts if text is not None)
-    hits = max(searches, key=lambda hits: hits[0].score if hits else 0)
-    best, second = [*(hit.score for hit in hits), 0.0, 0.0][:2]
-    return Retrieval(
-        candidates=tuple(Candidate(entry=hit.entry, score=hit.score) for hit in hits),
-        confident=best >= SURE_SCORE and best - second >= SURE_MARGIN,
-    )

@@ -13,7 +13,7 @@ from typing import Literal
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.people.person import Person, Role
 from engine.privacy.secrets import drop_secrets, find_secrets
-from engine.replies import choosing, composing, editing, intake, outbox, reading, steps
+from engine.replies import choosing, composing, editing, intake, outbox, reading, retrieving, steps
 from engine.replies.context import Context
 from engine.replies.data import Decision, Mark, Message, Reply, Wording
 from engine.replies.views import Received, ReplyView, Row, Triage, actions, view_of
@@ -52,7 +52,7 @@ class Replies:
         redaction = reading.hide(context, reply)
         screening = reading.screen(context, reply.but(redaction=redaction))
         reply = reply.but(redaction=redaction).screened(screening)
-        retrieval = reading.find_entries(context, reply)
+        retrieval = retrieving.find_entries(context, reply)
         return Triage(
             hidden=tuple(sorted({*redaction.spans, *find_secrets(message.text)}, key=lambda span: span.start)),
             model_text=reading.model_text(reply),
@@ -108,36 +108,40 @@ class Replies:
 
     def edit(self, by: Person, case_id: str, text: str, *, seen: str | None = None) -> ReplyView:
         """Replaces the reply's text. Passing it back unchanged accepts a draft that was held for a person."""
-        case = self._open(by, case_id, "edit", seen)
-        reply, entry = case.data, self.context.entry(case.data)
+        case = self.open_for(by, case_id, "edit", seen)
+        reply, entries = case.data, self.context.entries(case.data)
         if len(text) > intake.MAX_MESSAGE or intake.NOT_TEXT.search(text):
             raise InputError("A reply must be plain text of up to {limit} characters.", limit=intake.MAX_MESSAGE)
         text = drop_secrets(intake.plain(text))
         if text == reply.text and (reply.holding or case.state in {"ready", "awaiting_approval"}):
             return view_of(self.context, case)
-        approved = [composing.quoted(paragraph) for paragraph in ((entry.answer, *entry.details) if entry else ())]
+        approved = [composing.quoted(paragraph) for paragraph in editing.paragraphs(entries)]
         snippets = self.context.policy(reply).templates(reply.language).snippets.values()
         drafted = reply.but(parts=reply.draft.parts).shown_parts if reply.draft else ()
         parts = editing.rewrite(text, [reply.shown_parts, *map(composing.snippet, snippets), *approved, drafted])
-        return self._changed(by, case, "edit", reply.but(parts=parts, holds=(), fault=None))
+        return self.changed(by, case, "edit", reply.but(parts=parts, holds=(), fault=None))
 
     def fill(self, by: Person, case_id: str, values: Mapping[str, str], *, seen: str | None = None) -> ReplyView:
-        case = self._open(by, case_id, "fill", seen)
+        case = self.open_for(by, case_id, "fill", seen)
         values = {name: drop_secrets(intake.one_line(value)) for name, value in values.items()}
-        parts = editing.fill(case.data.parts, editing.blanks_of(self.context.entry(case.data)), values)
-        return self._changed(by, case, "fill", case.data.but(parts=parts, holds=(), fault=None))
+        parts = editing.fill(case.data.parts, editing.blanks_of(self.context.entries(case.data)), values)
+        return self.changed(by, case, "fill", case.data.but(parts=parts, holds=(), fault=None))
 
-    def choose_entry(self, by: Person, case_id: str, entry: str, cancel: Event | None = None) -> ReplyView:
-        case = self._open(by, case_id, "choose_entry")
+    def choose_entry(
+        self, by: Person, case_id: str, entry: str, cancel: Event | None = None, *, add: bool = False
+    ) -> ReplyView:
+        """Drafts from this entry instead; or, with `add`, from this one as well."""
+        case = self.open_for(by, case_id, "choose_entry")
         if entry not in {known.id for known in self.entries(by, case_id)}:
             raise InputError("The knowledge base of this case has no entry {entry} in force.", entry=entry[:100])
-        reply = case.data.but(entry=entry, holds=(), fault=None, holding=False)
+        first, *further = dict.fromkeys([*(quoted.id for quoted in self.context.entries(case.data) if add), entry])
+        reply = case.data.but(entry=first, further=tuple(further), holds=(), fault=None, holding=False)
         self.cases.act(case, by, "choose_entry", Outcome("retrieved", reply, "done", details={"entry": entry}))
         return self.run(by, case_id, cancel)
 
     def redraft(self, by: Person, case_id: str, cancel: Event | None = None) -> ReplyView:
         """Starts again from the message, under today's knowledge base, policy and model. Edits are dropped."""
-        case = self._open(by, case_id, "redraft")
+        case = self.open_for(by, case_id, "redraft")
         reply = case.data.afresh(pins=self.context.pins(case.data.pins.wording))
         self.cases.act(case, by, "redraft", Outcome("received", reply, "done"))
         return self.run(by, case_id, cancel)
@@ -145,7 +149,7 @@ class Replies:
     def mark(self, by: Person, case_id: str, mark: Mark, cancel: Event | None = None) -> ReplyView:
         """Hides a stretch of the message from the model, or shows it, and drafts again under the same versions."""
         action = "hide" if mark.hide else "unhide"
-        case = self._open(by, case_id, action)
+        case = self.open_for(by, case_id, action)
         reply, text = case.data, case.data.message.text
         chosen = text[mark.start : mark.end]
         if not 0 <= mark.start < mark.end <= len(text) or not chosen.strip():
@@ -166,7 +170,7 @@ class Replies:
     def not_medical(self, by: Person, case_id: str, cancel: Event | None = None) -> ReplyView:
         """Sends a case back from the clinician's queue to the front desk."""
         self.require(by, Role.CLINICIAN, Role.APPROVER)
-        case = self._open(by, case_id, "not_medical")
+        case = self.open_for(by, case_id, "not_medical")
         if case.data.alarm:
             self.require(by, Role.CLINICIAN)
         reply = case.data.afresh(not_medical=True, for_clinician=False, alarm=None)
@@ -210,7 +214,7 @@ class Replies:
             self.require(by, Role.APPROVER)
             meaning = approvals.second_signature(case, by, self.context.policies.active().single_signer)
             details["policy_in_force"] = self.context.policies.active_version()
-        if (entry := self.context.entry(case.data)) and not entry.valid_on(today()):
+        if not all(entry.valid_on(today()) for entry in self.context.entries(case.data)):
             raise RefusedError("The entry that this reply quotes has expired. Draft the reply again.")
         reply = case.data.but(signature=self._decision(by, case, meaning), via=via)
         outcome = Outcome("approved", reply, meaning, case.reasons, details=details)
@@ -226,13 +230,13 @@ class Replies:
 
     def dismiss(self, by: Person, case_id: str) -> ReplyView:
         """No reply is needed. `redraft` opens the case again."""
-        case = self._open(by, case_id, "dismiss")
+        case = self.open_for(by, case_id, "dismiss")
         outcome = Outcome("dismissed", case.data, "dismissed", case.reasons)
         return view_of(self.context, self.cases.act(case, by, "dismiss", outcome, signed=True))
 
     def settle_delivery(self, by: Person, case_id: str, *, went: bool) -> ReplyView:
         """After a crash left it unknown: the reply went, or it did not and goes now."""
-        case = self._open(by, case_id, "settle_delivery")
+        case = self.open_for(by, case_id, "settle_delivery")
         reply = case.data.but(holds=())
         if went:
             outcome = steps.delivered(self.context, reply, "went", ())
@@ -242,7 +246,7 @@ class Replies:
         self.cases.act(case, by, "settle_delivery", outcome, signed=True)
         return self.run(by, case_id)
 
-    def _open(self, by: Person, case_id: str, action: str, seen: str | None = None) -> Case[Reply]:
+    def open_for(self, by: Person, case_id: str, action: str, seen: str | None = None) -> Case[Reply]:
         self.require(by, *STAFF)
         case = self.cases.get(case_id)
         if action not in actions(self.context, case):
@@ -254,7 +258,7 @@ class Replies:
             raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
         return case
 
-    def _changed(self, by: Person, case: Case[Reply], action: str, reply: Reply) -> ReplyView:
+    def changed(self, by: Person, case: Case[Reply], action: str, reply: Reply) -> ReplyView:
         reply = reply.but(holding=False)
         self.cases.act(case, by, action, Outcome("drafted", reply, "done", texts={"reply": reply.text}))
         return self.run(by, case.id)

@@ -3,16 +3,12 @@
 from threading import Event
 
 from engine.errors import RefusedError
-from engine.replies import choosing, composing, outbox, reading, validation
+from engine.replies import composing, drafting, outbox, reading, retrieving, validation
 from engine.replies.context import Context
-from engine.replies.data import Draft, Fault, Reply, Screening, SentHolding
-from engine.replies.phrases import mentions
+from engine.replies.data import Draft, Reply, Screening, SentHolding, fault_of
 from engine.workflow.approvals import digest
 from engine.workflow.effects import intended, perform_once
-from engine.workflow.runner import fault_code
 from engine.workflow.table import Case, Outcome
-from models.catalogue import CATALOGUE
-from models.errors import ModelError, PromptTooLongError
 
 
 def redact(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
@@ -49,7 +45,7 @@ def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
 
 
 def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
-    retrieval = reading.find_entries(context, case.data)
+    retrieval = retrieving.find_entries(context, case.data)
     reply = case.data.but(retrieval=retrieval)
     details = {
         "entries": [candidate.entry for candidate in retrieval.candidates],
@@ -57,12 +53,12 @@ def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Repl
     }
     doubt = "unsure" if reply.pins.kb else "no_knowledge"
     if retrieval.confident:
-        chosen = reply.but(entry=retrieval.candidates[0].entry)
-        entry = context.entry(chosen)
-        assert entry
-        if entry.intent == "medical_advice" or entry.intent not in context.policy(reply).allowed_intents:
+        holds = ("question_unanswered",) if retrieval.unanswered else ()
+        chosen = reply.but(entry=retrieval.candidates[0].entry, further=retrieval.further, holds=holds)
+        entries, allowed = context.entries(chosen), set(context.policy(reply).allowed_intents) - {"medical_advice"}
+        if any(entry.intent not in allowed for entry in entries):
             doubt = "entry_not_allowed"
-        elif entry.language != reply.language:
+        elif any(entry.language != reply.language for entry in entries):
             doubt = "other_language"
         else:
             return Outcome("retrieved", chosen, "sure", _reasons(reply), details=details)
@@ -71,41 +67,11 @@ def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Repl
 
 
 def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
-    reply, entry, seen = case.data, context.entry(case.data), reading.model_text(case.data)
-    assert entry
-    choices, tokens, fingerprints = choosing.Choices(), 0, {}
-    if seen is not None:
-        gateway = context.runtime.gateway(reply.pins.model)
-        try:
-            generation = gateway.generate(choosing.request(seen), cancel)
-            choices, tokens = choosing.read_choices(generation.value), generation.generated_tokens
-            fingerprints = {f"model_{name}": value for name, value in gateway.fingerprint.items()}
-            fingerprints["prompt"] = generation.prompt_sha256
-        except ModelError as error:
-            # The entry is known, so the person still gets the plain approved answer to start from.
-            code = "message_too_long" if isinstance(error, PromptTooLongError) else fault_code(error)
-            reply = reply.but(holds=(code,), fault=_described(error) if code == "model_fault" else None)
-    templates = context.policy(reply).templates(entry.language)
-    details = context.knowledge.index(str(reply.pins.kb)).details(entry, seen or "")
-    parts = composing.letter(reply, templates, _opening(context, reply, choices), composing.answer(entry, details))
-    made = Draft(parts=parts, escalate=choices.escalate, generated_tokens=tokens, fingerprints=fingerprints)
-    reply = reply.but(draft=made, parts=parts, flagged=reply.flagged or choices.escalate)
-    return Outcome(
-        "drafted",
-        reply,
-        "fault" if reply.holds else "done",
-        _reasons(reply),
-        texts={"reply": reply.text},
-        details={"entry": entry.id, "generated_tokens": tokens},
-        tokens=tokens,
-    )
-
-
-def _opening(context: Context, reply: Reply, choices: choosing.Choices) -> str:
-    """The model's choice counts only in a language that it knows; elsewhere it apologises at random."""
-    if mentions(reply.message.text, context.policy(reply).sorry_for):
-        return "sorry"
-    return choices.opening if reply.language in CATALOGUE[reply.pins.model].languages else "thanks"
+    reply = drafting.drafted(context, case.data, cancel)
+    assert reply.draft
+    tokens, verdict = reply.draft.generated_tokens, "done" if reply.holds == case.data.holds else "fault"
+    details = {"entry": reply.entry, "further": list(reply.further), "generated_tokens": tokens}
+    return Outcome("drafted", reply, verdict, _reasons(reply), {"reply": reply.text}, details=details, tokens=tokens)
 
 
 def validate(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
@@ -153,16 +119,8 @@ def blocked(reply: Reply, why: str) -> Outcome[Reply]:
 
 
 def on_fault(case: Case[Reply], code: str, error: Exception | None) -> Outcome[Reply]:
-    reply = case.data.but(holds=(code,), fault=_described(error) if error and code != "cancelled" else None)
+    reply = case.data.but(holds=(code,), fault=fault_of(error) if error and code != "cancelled" else None)
     return Outcome("needs_staff", reply, "fault", _reasons(reply))
-
-
-def _described(error: Exception) -> Fault:
-    """Only our own errors are shown in full: another library's may quote the customer's text."""
-    values = getattr(error, "values", None)
-    if isinstance(values, dict) and (template := getattr(error, "template", None)):
-        return Fault(template=template, values={name: str(value) for name, value in values.items()})
-    return Fault(template="{cause}", values={"cause": type(error).__name__})
 
 
 def _reasons(reply: Reply, *more: str) -> tuple[str, ...]:

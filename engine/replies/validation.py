@@ -8,7 +8,7 @@ from engine.privacy.subjects import contact_key
 from engine.replies import reading
 from engine.replies.context import Context
 from engine.replies.data import Reply
-from engine.replies.editing import blanks_of, sentences
+from engine.replies.editing import blanks_of, paragraphs, sentences
 from engine.replies.figures import has_money, numbers
 from engine.replies.phrases import fold, mentions
 from engine.workflow.table import Case
@@ -94,12 +94,12 @@ def _squeezed(text: str) -> str:
 
 
 def _entry_text(context: Context, reply: Reply) -> str:
-    entry = context.entry(reply)
-    return "\n".join((*entry.questions[:1], entry.answer, *entry.details)) if entry else ""
+    entries = context.entries(reply)
+    return "\n".join((*(question for entry in entries for question in entry.questions[:1]), *paragraphs(entries)))
 
 
 def _staff_money(context: Context, reply: Reply) -> bool:
-    own, blanks = said(reply, "staff"), blanks_of(context.entry(reply))
+    own, blanks = said(reply, "staff"), blanks_of(context.entries(reply))
     filled = (blanks[part.blank].type for part in reply.parts if part.source == "staff" and part.blank in blanks)
     if has_money(own) or mentions(own, context.policy(reply).staff_edits.money_words) or "money" in filled:
         return True
@@ -108,7 +108,7 @@ def _staff_money(context: Context, reply: Reply) -> bool:
 
 def _money_typed_over(context: Context, reply: Reply) -> bool:
     """The draft had a sum, or a blank for one, that is gone: a bare number of staff's may stand in its place."""
-    drafted, blanks = reply.draft.parts if reply.draft else (), blanks_of(context.entry(reply))
+    drafted, blanks = reply.draft.parts if reply.draft else (), blanks_of(context.entries(reply))
     gone = {part.blank for part in drafted} - {part.blank for part in reply.parts}
     approved = (sentence for part in drafted if part.source == "kb" for sentence in sentences(part.text))
     return any(blanks[name].type == "money" for name in blanks if name in gone) or any(
@@ -118,8 +118,12 @@ def _money_typed_over(context: Context, reply: Reply) -> bool:
 
 def _conditions_cut(context: Context, reply: Reply) -> bool:
     """An approved price or rate is quoted, but without all that the entry's first paragraph says about it."""
-    entry = context.entry(reply)
-    if not entry or not has_money(said(reply, "kb")):
-        return False
-    fixed = (piece for piece in split_blanks(entry.answer) if isinstance(piece, str))
-    return any(sentence not in reply.text for piece in fixed for sentence in sentences(piece))
+    for entry in context.entries(reply):
+        answer, whole = _fixed_sentences([entry.answer]), _fixed_sentences(paragraphs([entry]))
+        if any(has_money(one) and one in reply.text for one in whole) and any(one not in reply.text for one in answer):
+            return True
+    return False
+
+
+def _fixed_sentences(texts: list[str]) -> list[str]:
+    return [one for text in texts for piece in split_blanks(text) if isinstance(piece, str) for one in sentences(piece)]

@@ -69,6 +69,8 @@ class ReplyView:
     sent_holding: SentHolding | None
     candidates: tuple[Entry, ...]
     entry: Entry | None
+    entries: tuple[Entry, ...]  # `entry`, then those that answer further questions
+    unanswered: tuple[str, ...]  # the customer's questions for which the machine found no answer
     kb_version: str | None
     parts: tuple[Part, ...]
     text: str
@@ -94,8 +96,8 @@ def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
 
 
 def view_of(context: Context, case: Case[Reply]) -> ReplyView:
-    reply, base, entry = case.data, context.base(case.data), context.entry(case.data)
-    blanks = blanks_of(entry)
+    reply, base, entries = case.data, context.base(case.data), context.entries(case.data)
+    blanks = blanks_of(entries)
     values = {part.blank: part.text if part.source == "staff" else "" for part in reply.shown_parts if part.blank}
     return ReplyView(
         id=case.id,
@@ -118,7 +120,9 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         model_text=reading.model_text(reply),
         intent=reply.screening.intent if reply.screening else None,
         candidates=tuple(base.entries[candidate.entry] for candidate in reply.retrieval.candidates) if base else (),
-        entry=entry,
+        entry=entries[0] if entries else None,
+        entries=tuple(entries),
+        unanswered=tuple(map(reply.redaction.restore, reply.retrieval.unanswered)) if reply.redaction else (),
         kb_version=reply.pins.kb,
         parts=reply.shown_parts,
         text=reply.text,

@@ -1,0 +1,72 @@
+"""The machine's draft of a reply whose entries are known."""
+
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any
+
+from engine.replies import choosing, composing, reading
+from engine.replies.context import Context
+from engine.replies.data import Draft, Reply, fault_of
+from engine.replies.phrases import mentions
+from engine.workflow.runner import fault_code
+from models.catalogue import CATALOGUE
+from models.errors import ModelError, PromptTooLongError
+from models.gateway import Gateway, Request
+
+
+@dataclass
+class Asker:
+    """All the model's work on one draft. After a fault it asks no more, and the draft is made without it."""
+
+    gateway: Gateway
+    cancel: Event
+    tokens: int = 0
+    prompts: list[str] = field(default_factory=list)
+    error: ModelError | None = None
+
+    def ask(self, request: Request) -> dict[str, Any] | None:
+        if self.error:
+            return None
+        try:
+            generation = self.gateway.generate(request, self.cancel)
+        except ModelError as error:
+            self.error = error
+            return None
+        self.tokens += generation.generated_tokens
+        self.prompts.append(generation.prompt_sha256)
+        return generation.value
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        if not self.prompts:
+            return {}
+        prompts = {f"prompt_{number}" if number > 1 else "prompt": sha for number, sha in enumerate(self.prompts, 1)}
+        return {f"model_{name}": value for name, value in self.gateway.fingerprint.items()} | prompts
+
+
+def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
+    """Depends on nothing but `reply` and the versions that it pins, and stores nothing."""
+    entries, seen = context.entries(reply), reading.model_text(reply)
+    asker = Asker(context.runtime.gateway(reply.pins.model), cancel)
+    answer = asker.ask(choosing.request(seen)) if seen is not None else None
+    choices = choosing.read_choices(answer) if answer else choosing.Choices()
+
+    index, body = context.index(reply), []
+    for entry in entries:
+        body += composing.answer(entry, index.details(entry, seen or ""))
+    templates = context.policy(reply).templates(entries[0].language)
+    parts = composing.letter(reply, templates, _opening(context, reply, choices), body)
+
+    if error := asker.error:
+        # The entry is known, so the person still gets the plain approved answer to start from.
+        code = "message_too_long" if isinstance(error, PromptTooLongError) else fault_code(error)
+        reply = reply.but(holds=(*reply.holds, code), fault=fault_of(error) if code == "model_fault" else None)
+    made = Draft(parts=parts, escalate=choices.escalate, generated_tokens=asker.tokens, fingerprints=asker.fingerprints)
+    return reply.but(draft=made, parts=parts, flagged=reply.flagged or choices.escalate)
+
+
+def _opening(context: Context, reply: Reply, choices: choosing.Choices) -> str:
+    """The model's choice counts only in a language that it knows; elsewhere it apologises at random."""
+    if mentions(reply.message.text, context.policy(reply).sorry_for):
+        return "sorry"
+    return choices.opening if reply.language in CATALOGUE[reply.pins.model].languages else "thanks"
