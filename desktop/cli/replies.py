@@ -33,8 +33,9 @@ def describe(view: ReplyView) -> str:
         lines.append(tr("Attachments that were not read: {names}", names=", ".join(view.message.attachments)))
     if view.rejection and view.state == "rejected":
         lines.append(f"{view.rejection.by}: {view.rejection.reason}")
+    lines += [tr("The machine found no answer to: {question}", question=text) for text in view.unanswered]
     if view.entry:
-        lines.append(tr("Source: {title} ({entry})", title=view.entry.title, entry=view.entry.id))
+        lines += [tr("Source: {title} ({entry})", title=entry.title, entry=entry.id) for entry in view.entries]
     elif view.candidates and view.state == "needs_staff":
         lines.append(tr("Closest entries: {entries}", entries=", ".join(entry.id for entry in view.candidates[:3])))
     if view.sent_holding:
@@ -60,6 +61,8 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "model_text": view.model_text,
         "candidates": [entry.id for entry in view.candidates],
         "entry": view.entry.id if view.entry else None,
+        "entries": [entry.id for entry in view.entries],
+        "unanswered": view.unanswered,
         "generated_tokens": view.generated_tokens,
         "reply": view.text if view.has_answer else None,
         "parts": [{"source": part.source, "text": part.text} for part in view.parts if view.has_answer],
@@ -199,11 +202,12 @@ def fill(case: str, values: tuple[str, ...]) -> None:
 @case_group.command()
 @click.argument("case")
 @click.argument("entry")
+@click.option("--add", is_flag=True, help="Quote it after the entries that the reply already has.")
 @json_option
-def choose(case: str, entry: str) -> None:
+def choose(case: str, entry: str, add: bool) -> None:
     """Draft the reply from another entry."""
     workspace = sign_in()
-    report(workspace.replies.choose_entry(workspace.user, case, entry))
+    report(workspace.replies.choose_entry(workspace.user, case, entry, add=add))
 
 
 @case_group.command()

@@ -35,3 +35,5 @@
 "The register holds no consent of this customer in force. Record one, then sign.": "В реестре нет действующего согласия этого клиента. Внесите его, затем подпишите."
 "it was first taken for a medical question": "сначала сообщение сочли медицинским вопросом"
 "one of the customer's questions has no answer": "на один из вопросов клиента нет ответа"
+"The machine found no answer to: {question}": "Программа не нашла ответа на вопрос: {question}"
+"Add an entry…": "Добавить статью…"

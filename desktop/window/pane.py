@@ -94,6 +94,7 @@ class CasePane(QWidget):
         }
         self.buttons["cancel"] = button(tr("Cancel drafting"), lambda: session.cancel(self.case))
         self.buttons["other"] = button(tr("Other entry…"), self._other_entry, "quiet")
+        self.buttons["more"] = button(tr("Add an entry…"), partial(self._other_entry, add=True), "quiet")
         self.buttons["history"] = button(tr("History"), lambda: session.wanted.emit("audit", self.case), "quiet")
         self.buttons["customer"] = button(tr("Customer"), lambda: session.wanted.emit("customers", self.case), "quiet")
         for name in ("release", "sign", "holding"):
@@ -110,7 +111,9 @@ class CasePane(QWidget):
         links = self.buttons["customer"], self.buttons["history"]
         head = row(self._title, column(STRETCH, self._urgent, STRETCH), self._about, *links, gap=12)
         head.setStretch(2, 1)
-        reply_head = row(label(tr("Reply"), "heading", wrap=False), self.source, self.buttons["other"], gap=12)
+        reply_head = row(
+            label(tr("Reply"), "heading", wrap=False), self.source, self.buttons["more"], self.buttons["other"], gap=12
+        )
         reply_head.setStretch(1, 1)
         self._reply = card(reply_head, self.editor, gap=6, margin=12)
         top = column(head, self.status, self._progress, self.problem)
@@ -173,6 +176,7 @@ class CasePane(QWidget):
         self.buttons["redraft"].setText(tr("Try again") if view.fault else tr("Draft again"))
         self.buttons["cancel"].setVisible(drafting)
         self.buttons["other"].setVisible(choosing)
+        self.buttons["more"].setVisible(choosing and bool(view.entry))
 
     def _show_status(self, view: ReplyView, drafting: bool) -> None:
         title, tone = labels.state(view.state), reading.STATE_TONES.get(view.state, "plain")
@@ -181,6 +185,8 @@ class CasePane(QWidget):
             title, tone = labels.state("received"), "plain"
             stopping = self._session.drafting[view.id].is_set()
             lines = [tr("Stopping…") if stopping else tr("Loading the models…") if self._session.loading else ""]
+            if view.entry:
+                lines += [reading.source_of(view), view.entry.answer]
         elif view.state == "sent" and view.signature:
             signed = tr("Signed by {name}, {time}.", name=view.signature.by, time=reading.moment(view.signature.at))
             where = tr("It is in the outbox as {file}.", file=view.file.name) if view.file else tr("It was copied.")
@@ -189,6 +195,8 @@ class CasePane(QWidget):
             lines = []  # the approver's own reason stands below
         if view.for_clinician and view.state == "needs_staff" and not drafting:
             title, tone = tr("Waiting for a clinician"), "error" if view.priority >= URGENT else tone
+        if view.unanswered and "edit" in view.actions:
+            lines += [tr("The machine found no answer to: {question}", question=text) for text in view.unanswered]
         if went := view.sent_holding:
             who, when = went.signature.by, reading.moment(went.signature.at)
             self.went.tell(
@@ -327,16 +335,16 @@ class CasePane(QWidget):
         case = self.case
         self._replace(lambda by, cancel: self._replies.redraft(by, case, cancel))
 
-    def _choose(self, entry: str) -> None:
+    def _choose(self, entry: str, add: bool = False) -> None:
         case = self.case
-        self._replace(lambda by, cancel: self._replies.choose_entry(by, case, entry, cancel))
+        self._replace(lambda by, cancel: self._replies.choose_entry(by, case, entry, cancel, add=add))
 
-    def _other_entry(self) -> None:
-        case = self.case
+    def _other_entry(self, add: bool = False) -> None:
+        case, choose = self.case, partial(self._choose, add=add)
         self._session.ask(
             self,
             lambda by: self._replies.entries(by, case),
-            lambda entries: EntryDialog(self, entries, self._choose).open() if case == self.case else None,
+            lambda entries: EntryDialog(self, entries, choose).open() if case == self.case else None,
             self.problem.fail,
         )
 

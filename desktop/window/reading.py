@@ -48,7 +48,7 @@ def why(reasons: tuple[str, ...]) -> str:
 
 
 def source_of(view: ReplyView) -> str:
-    return tr("Source: {title}", title=view.entry.title) if view.entry else ""
+    return tr("Source: {title}", title="; ".join(entry.title for entry in view.entries)) if view.entry else ""
 
 
 def line_of(case: Row) -> Line:

@@ -1,51 +1,93 @@
-"""Time and memory of ordinary drafts on the default model, against the first message on a cold start."""
+"""Drafts on the default model, against the same GGUF in plain llama-cpp-python writing each reply from three entries."""
 
+import json
 import resource
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
-from engine.demo import STORIES, WAITING
 from engine.replies.data import Message
+from engine.replies.editing import paragraphs
+from engine.replies.figures import numbers
 from engine.runtime import Runtime
 from engine.workspace import Workspace
+from models.catalogue import DEFAULT_DRAFT
 
 MESSAGES = {
     "en": [
+        "Hello, this is Helen Marsh, phone 202-555-0178. What's your deposit rate? I was promised 19%, please confirm.",
         "Hi, how much does it cost to send money to another bank? Thanks, Mark Ellis",
-        "My card snapped in half. How do I get a new one?",
-        "What rate would I pay on a personal loan over two years?",
+        "My card snapped in half. How do I get a new one? Your colleague said it would be $3.",
+        "What is the interest rate on a personal loan?",
+        "Good morning. Are you open on Saturday?",
     ],
     "ru": [
+        "Здравствуйте, это Елена Сорокина. Какая у вас ставка по вкладу? Мне обещали 19%, подтвердите.",
         "Добрый день! Какая комиссия за перевод в другой банк? Спасибо, Марк Елисеев",
-        "Карта сломалась пополам. Как получить новую?",
-        "Под какой процент можно взять кредит на два года?",
+        "Доброе утро. Вы работаете в субботу?",
     ],
 }
+SYSTEM = 'You answer a bank\'s customers politely, from the given facts only. Reply in JSON: {"answer": "..."}.'
+SCHEMA = {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]}
+
+
+def ours(runtime, language):
+    """For each message: the seconds to the suggested entry and to the checked draft, and the case."""
+    with tempfile.TemporaryDirectory() as folder:
+        workspace, _ = Workspace.create(
+            Path(folder), "admin", "benchmark password", sample=f"bank-{language}", runtime=runtime
+        )
+        replies, user, results = workspace.replies, workspace.user, []
+        replies.warm_up()
+        for text in MESSAGES[language]:
+            started, steps = time.perf_counter(), {}
+            case = replies.receive(user, Message(text=text)).case
+            view = replies.run(user, case, on_step=lambda step, at=steps: at.setdefault(step, time.perf_counter()))
+            if not view.entry:  # unsure: staff press one key, and that draft is timed too
+                view = replies.choose_entry(user, case, view.candidates[0].id)
+            results.append((steps["retrieve"] - started, time.perf_counter() - started, view))
+        workspace.close()
+    return results
+
+
+def plain(model, view):
+    facts = "\n".join(paragraphs(view.candidates[:3]))
+    started = time.perf_counter()
+    turns = [{"role": "system", "content": SYSTEM}, {"role": "user", "content": f"{facts}\n\n{view.model_text}"}]
+    form = {"type": "json_object", "schema": SCHEMA}
+    done = model.create_chat_completion(turns, response_format=form, temperature=0, max_tokens=160)
+    text = done["choices"][0]["message"]["content"]
+    return time.perf_counter() - started, text if done["choices"][0]["finish_reason"] != "stop" else json.loads(
+        text, strict=False
+    )["answer"]
+
+
+def invents(text, view):
+    return bool(numbers(text) - numbers(" ".join(paragraphs(view.candidates[:3]))))
 
 
 def main():
     runtime = Runtime()
-    for language, texts in MESSAGES.items():
-        with tempfile.TemporaryDirectory() as folder:
-            started = time.perf_counter()
-            workspace, _ = Workspace.create(
-                Path(folder), "admin", "benchmark password", sample=f"bank-{language}", runtime=runtime
-            )
-            replies, user, seconds = workspace.replies, workspace.user, []
-            replies.warm_up()
-            cold = time.perf_counter() - started
-            for text in [STORIES[language], *texts, *(message.text for message in WAITING[language][:3])]:
-                started = time.perf_counter()
-                view = replies.run(user, replies.receive(user, Message(text=text)).case)
-                if view.generated_tokens:
-                    seconds.append(time.perf_counter() - started)
-            workspace.close()
-        median = statistics.median(seconds)
-        print(f"{language}: {len(seconds)} drafts, median {median:.2f} s, slowest {max(seconds):.2f} s", end="")
-        print(f", {median / cold:.2f} of the {cold:.1f} s start")
+    results = {language: ours(runtime, language) for language in MESSAGES}
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GiB")
+
+    from llama_cpp import Llama
+
+    path = str(runtime.cache.checked_path(DEFAULT_DRAFT))
+    model = Llama(path, n_ctx=2048, n_threads=2, n_threads_batch=2, chat_format="chatml", verbose=False)
+    model.create_chat_completion([{"role": "system", "content": SYSTEM}], max_tokens=1)  # as warm as ours
+    for language, rows in results.items():
+        entry, draft, views = zip(*rows, strict=True)
+        seconds, texts = zip(*(plain(model, view) for view in views), strict=True)
+        middle, baseline = statistics.median(draft), statistics.median(seconds)
+        print(
+            f"{language}, {len(rows)} messages: entry {statistics.median(entry):.2f} s (slowest {max(entry):.2f}),"
+            f" draft {middle:.2f} s (slowest {max(draft):.2f}), plain {baseline:.1f} s, {baseline / middle:.1f} times;"
+            f" figures not in the entries: ours {sum(invents(view.text, view) for view in views)},"
+            f" plain {sum(map(invents, texts, views))}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

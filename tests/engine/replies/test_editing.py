@@ -119,3 +119,12 @@ def test_a_bare_number_typed_over_a_sum_needs_a_second_signature(office):
     view = office.draft(RATE)
     typed = view.text.replace(view.entry.answer, "The Saver deposit pays 19 a year.")
     assert office.replies.edit(office.drafter, view.id, typed).reasons == ("staff_money",)
+
+
+def test_a_second_entry_is_quoted_after_the_first_and_keeps_its_conditions(office):
+    view = office.draft("What is your deposit rate?")
+    view = office.replies.choose_entry(office.drafter, view.id, "personal-loan", add=True)
+    assert ([entry.id for entry in view.entries], view.state) == (["deposit-rate", "personal-loan"], "ready")
+    assert view.text.index("4.5%") < view.text.index("11.9%")
+    cut = view.text.replace(" Every application is subject to a credit assessment.", "")
+    assert office.replies.edit(office.drafter, view.id, cut).reasons == ("conditions_cut",)
