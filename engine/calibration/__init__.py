@@ -1,0 +1,1 @@
+"""Thresholds from labelled history, for replies and payments alike."""
