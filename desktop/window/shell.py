@@ -15,6 +15,7 @@ from desktop.window.customers.screen import CustomersScreen
 from desktop.window.desk import FOLDERS, Desk
 from desktop.window.installing import Installer
 from desktop.window.lists import Line, LineList
+from desktop.window.quality.screen import QUALITY_ROLES, QualityScreen
 from desktop.window.session import Screen, Session
 from desktop.window.timeline import Timeline
 from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
@@ -44,6 +45,7 @@ PLACES = {
     },
     "customers": Place(later("Customers"), CustomersScreen, FRONT_DESK),
     "audit": Place(later("Audit"), Timeline, tuple(Role)),
+    "quality": Place(later("Quality"), QualityScreen, QUALITY_ROLES),
 }
 
 

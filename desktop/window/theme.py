@@ -139,6 +139,13 @@ def _sheet(t: Theme) -> str:
         QFrame[role="side"] {{ background: {t.side}; border-right: 1px solid {t.border}; }}
         QFrame[role="column"] {{ background: {t.surface}; }}
         QFrame[role="bar"] {{ background: {t.surface}; border-top: 1px solid {t.border}; }}
+        QFrame[role="tabs"] {{ background: {t.surface}; border-bottom: 1px solid {t.border}; }}
+        QTabBar {{ outline: none; }}
+        QTabBar::tab {{ background: transparent; color: {t.muted}; padding: 12px 14px 10px;
+            border-bottom: 3px solid transparent; }}
+        QTabBar::tab:hover {{ color: {t.text}; }}
+        QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
+        QTabBar::tab:selected:focus {{ background: {chosen.fill}; }}
         QSplitter::handle {{ background: {t.border}; }}
         QScrollArea, QListView[role="bare"] {{ border: none; background: transparent; }}
         QPushButton {{ background: {t.surface}; border: 1px solid {t.border}; border-radius: 6px; padding: 6px 14px; }}

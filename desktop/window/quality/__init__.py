@@ -1,0 +1,1 @@
+"""How good the drafts are, and the controls that keep them so."""
