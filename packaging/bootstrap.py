@@ -20,6 +20,7 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PINS = ROOT / "packaging" / "constraints.txt"
 # llama.cpp's own tools and its image support are not used, and are a good part of the build.
 BUILD = {"CMAKE_ARGS": "-DLLAVA_BUILD=OFF " + os.environ.get("CMAKE_ARGS", "")}
+IN_PARALLEL = ("-n", "auto", "--maxprocesses", "4", "--dist", "loadfile")
 
 
 def run(title: str, *command: "str | Path") -> None:
@@ -62,7 +63,7 @@ def main() -> int:
         run("Fetching the models that the tests use", BIN / "countersign", "models", "pull", "--quick")
     if options.install:
         return 0
-    command = [BIN / "python", "-m", "pytest"] if options.test else [BIN / "countersign", "demo"]
+    command = [BIN / "python", "-m", "pytest", *IN_PARALLEL] if options.test else [BIN / "countersign", "demo"]
     return subprocess.call([*command, *rest], cwd=ROOT)
 
 

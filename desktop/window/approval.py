@@ -27,6 +27,7 @@ from desktop.window.widgets import (
 )
 from engine.errors import ConflictError, InputError
 from engine.people.person import Person, Role
+from engine.replies.editing import paragraphs
 from engine.replies.views import ReplyView
 from engine.workflow.approvals import rejection_reason
 
@@ -101,7 +102,7 @@ class ApprovalDialog(QDialog):
         for made in legend(view.parts):
             self._legend.addWidget(made)
         self.source.setText(reading.source_of(view))
-        self._answer.setText("\n\n".join((view.entry.answer, *view.entry.details)) if view.entry else "")
+        self._answer.setText("\n\n".join(paragraphs(view.entries)))
         self._source_card.setVisible(view.entry is not None)
         for control in (self.approve, self.refuse):
             control.setEnabled(view.state == "awaiting_approval")

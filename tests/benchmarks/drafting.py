@@ -1,4 +1,4 @@
-"""Drafts on the default model, against the same GGUF in plain llama-cpp-python writing each reply from three entries."""
+"""Drafts on the default model, against the same GGUF in plain llama-cpp-python with three entries in its prompt."""
 
 import json
 import resource
