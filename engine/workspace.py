@@ -9,6 +9,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from engine.errors import RefusedError
+from engine.evaluation.service import Evaluation
 from engine.history import History
 from engine.journal import Journal
 from engine.knowledge import Knowledge
@@ -58,6 +59,7 @@ class Workspace:
         cases = Cases(store, journal, REPLIES)
         parts = self.settings, self.knowledge, self.policies, self.subjects, self.consents, self.runtime
         self.replies = Replies(Context(cases, accounts, *parts))
+        self.evaluation = Evaluation(self.replies.context, Versions(store, journal, accounts, "golden"))
         self.consents.on_withdrawal.append(self.replies.block)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)

@@ -1,0 +1,89 @@
+"""The workspace's own golden set, and runs of any set."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from threading import Event
+
+from engine.evaluation import judging
+from engine.evaluation.golden import GoldenSet
+from engine.evaluation.results import Result, compare
+from engine.evaluation.reuse import Reuse
+from engine.people.person import Person, Role
+from engine.privacy.secrets import find_secrets
+from engine.replies.context import Context
+from engine.replies.data import Pins, Reply
+from engine.replies.rehearsal import rehearse
+from engine.values import now
+from engine.versions import Versions, expect_hash
+from kb.entry import language_of
+from models.errors import CancelledError
+
+Progress = Callable[[int, int], None]
+
+
+class Evaluation:
+    compare = staticmethod(compare)
+
+    def __init__(self, context: Context, versions: Versions) -> None:
+        self.context, self.versions, self.reuse = context, versions, Reuse(context.runtime)
+
+    def golden(self) -> GoldenSet | None:
+        if not (sha256 := self.versions.active()):
+            return None
+        golden = GoldenSet.model_validate(self.versions.content(sha256))
+        expect_hash(golden.sha256, sha256)
+        return golden
+
+    def adopt(self, by: Person, golden: GoldenSet) -> str:
+        """The set is kept outside any case, where no erasure reaches it: show `personal_data` first."""
+        self.versions.publish(by, golden.sha256, golden.content)
+        return golden.sha256
+
+    def personal_data(self, by: Person, golden: GoldenSet) -> dict[str, tuple[str, ...]]:
+        """The kinds that detection finds in each item that has any. Only a person knows whether they are invented."""
+        self.context.accounts.require(by, Role.ADMIN)
+        privacy, find = self.context.policies.active().privacy, self.reuse.runtime(lambda _: None).detector.find
+        found = {}
+        for item in golden.items:
+            given = (item.subject, item.text, "\n".join((*item.says, *item.never, *item.secrets)))
+            spans = [s for t in given if t for s in (*find(t, privacy.patterns, privacy.never_hide), *find_secrets(t))]
+            if spans:
+                found[item.name] = tuple(sorted({span.kind for span in spans}))
+        return found
+
+    def unknown_entries(self, golden: GoldenSet) -> list[str]:
+        """Ids that the set names and the knowledge base in force lacks: misspelt, or not published yet."""
+        base = self.context.knowledge.active()
+        named = {entry for item in golden.items for entry in (*item.entries, *item.tolerated)}
+        return sorted(named - set(base.entries if base else ()))
+
+    def run(
+        self, by: Person, golden: GoldenSet, pins: Pins, progress: Progress | None = None, cancel: Event | None = None
+    ) -> Result:
+        """Rehearses every item under `pins`, and stores nothing. Raises CancelledError rather than return a part."""
+        self.context.accounts.require(by, Role.ADMIN, Role.APPROVER, Role.AUDITOR)
+        started, verdicts, prompts = time.monotonic(), [], list[str]()
+        context = replace(self.context, runtime=self.reuse.runtime(prompts.append))
+        self._prepare(pins)
+        secrets = {secret for item in golden.items for secret in item.secrets}
+        for item in golden.items:
+            prompts.clear()
+            reply = Reply(message=item.message, pins=pins, language=language_of(item.message.text))
+            outcome = rehearse(context, reply.but(basis=context.policy(reply).privacy.legal_basis), cancel)
+            if cancel and cancel.is_set():
+                raise CancelledError("The trial was cancelled.")
+            verdicts.append(judging.judge(item, outcome, context.entries(outcome.reply), prompts, secrets))
+            if progress:
+                progress(len(verdicts), len(golden.items))
+        seconds = round(time.monotonic() - started, 1)
+        return Result(golden=golden.sha256, pins=pins, at=now(), seconds=seconds, verdicts=tuple(verdicts))
+
+    def _prepare(self, pins: Pins) -> None:
+        """A missing model or version is one error, and not a fault in every item."""
+        runtime = self.context.runtime
+        runtime.gateway(pins.model).load()
+        runtime.detector.load()
+        runtime.assessor.load()
+        if pins.kb:
+            self.context.knowledge.index(pins.kb)
