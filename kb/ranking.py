@@ -47,9 +47,23 @@ class Ranker:
 
     def scores(self, text: str, vectors: Mapping[str, Floats], mix: Mapping[str, float], day: date) -> dict[str, float]:
         """Near 1 for an entry's own example, near 0 for an unrelated text. Only entries valid on `day`."""
+        return self._scores(self._closeness(text, vectors, mix), mix, day)
+
+    def held_out(self, place: int, question: int, mix: Mapping[str, float], *, whole_entry: bool) -> dict[str, float]:
+        """The scores of an entry's own question, were that question or the whole entry not in the knowledge base."""
+        entry, (start, end) = self.entries[place], self._bounds[place : place + 2]
+        vectors = {name: rows[start + question] for name, rows in self._vectors.items()}
+        closeness = self._closeness(examples(entry)[question], vectors, mix)
+        closeness[slice(start, end) if whole_entry else start + question] = -np.inf
+        return self._scores(closeness, mix, entry.valid_until or entry.valid_from or date.max)
+
+    def _closeness(self, text: str, vectors: Mapping[str, Floats], mix: Mapping[str, float]) -> Floats:
         closeness = mix[WORDS] * self.words.closeness(text)
         for name in sorted(mix.keys() - {WORDS}):
             closeness += mix[name] * (self._vectors[name] @ vectors[name])
+        return closeness
+
+    def _scores(self, closeness: Floats, mix: Mapping[str, float], day: date) -> dict[str, float]:
         rivals = self._rivals(closeness, day)
         if not rivals:
             return {}
@@ -66,7 +80,7 @@ class Ranker:
 
     def _rivals(self, closeness: Floats, day: date) -> list[int]:
         nearness = np.maximum.reduceat(closeness, self._bounds[:-1]) + 0.5 * closeness[self._bounds[1:] - 1]
-        order = np.argsort(-nearness, kind="stable")
+        order = np.argsort(-nearness, kind="stable")[: np.isfinite(nearness).sum()]
         valid = (self._from <= day.toordinal()) & (day.toordinal() <= self._until)
         current = order[valid[order]][:RIVALS].tolist()
         # An ended offer still draws the questions about it away from its neighbours, unless one has replaced it.
@@ -76,7 +90,8 @@ class Ranker:
 
     def _nearest_examples(self, rival: int, closeness: Floats) -> NDArray[np.intp]:
         start, end = self._bounds[rival : rival + 2]
-        return start + np.argsort(-closeness[start:end], kind="stable")[:EXAMPLES_PER_RIVAL]
+        rows = start + np.argsort(-closeness[start:end], kind="stable")[:EXAMPLES_PER_RIVAL]
+        return rows[np.isfinite(closeness[rows])]
 
 
 def _kernel(closeness: Floats) -> Floats:

@@ -1,7 +1,8 @@
 """Finds the entries that answer a message."""
 
 import hashlib
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from itertools import count
@@ -16,14 +17,13 @@ from models.cache import ModelCache
 from models.catalogue import SEARCH, SEARCH_ENGLISH, find
 from models.encoder import Encoder
 
-SURE_SCORE = 0.4
-SURE_MARGIN = 0.2
-
 MIXES = {"en": ENGLISH_MIX, "ru": RUSSIAN_MIX}
 ASIDE = 0.5  # the weight of a sentence that asks nothing, when another one does
 MAX_SENTENCES = 6
 MAX_SKIMMED = 200
 MAX_WHOLE = 1_000
+MAX_HELD_OUT = 450
+UNANSWERABLE_EVERY = 9
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Index:
         self.encoder_sha256 = hashlib.sha256(" ".join(find(name).sha256 for name in names).encode()).hexdigest()
         self._encoders = {name: Encoder.shared(cache, name) for name in names}
         self._memo = memo = {} if memo is None else memo
-        entries = sorted(kb.entries.values(), key=lambda entry: entry.id)
+        self.entries = entries = sorted(kb.entries.values(), key=lambda entry: entry.id)
         total = sum(len(examples(entry)) * len(MIXES[entry.language].keys() - {WORDS}) for entry in entries)
         steps = count(1)
 
@@ -79,8 +79,26 @@ class Index:
                 share = weight if other == language else weight * doubt**2
                 for entry, score in by_entry.items():
                     best[entry] = max(best.get(entry, -1.0), share * score)
-        ranked = sorted(best, key=lambda entry: (-best[entry], entry))[:limit]
-        return [Hit(entry, round(_bounded(best[entry]), 4)) for entry in ranked]
+        return _ranked(best)[:limit]
+
+    def held_out(self) -> Iterator[tuple[str | None, list[Hit]]]:
+        """The right entry and the hits for example questions, each searched as if it were not in the knowledge base.
+
+        Some are searched again without their whole entry. They stand for questions that nothing answers.
+        """
+        questions = [
+            (language, place, question)
+            for language, ranker in self._rankers.items()
+            for place, entry in enumerate(ranker.entries)
+            for question in range(len(set(entry.questions)))
+        ]
+        for number, (language, place, question) in enumerate(
+            random.Random(0).sample(questions, min(len(questions), MAX_HELD_OUT))
+        ):
+            ranker, mix = self._rankers[language], MIXES[language]
+            yield ranker.entries[place].id, _ranked(ranker.held_out(place, question, mix, whole_entry=False))
+            if number % UNANSWERABLE_EVERY == 0:
+                yield None, _ranked(ranker.held_out(place, question, mix, whole_entry=True))
 
     def details(self, entry: Entry, text: str) -> tuple[int, ...]:
         return asked_details(
@@ -103,6 +121,11 @@ class Index:
         """A cheap guess, by words alone, at whether a sentence is worth the encoders' time."""
         closeness = [float(ranker.words.closeness(sentence.text).max()) for ranker in self._rankers.values()]
         return max(closeness, default=0.0) * (1.0 if sentence.asks else ASIDE)
+
+
+def _ranked(scores: dict[str, float]) -> list[Hit]:
+    order = sorted(scores, key=lambda entry: (-scores[entry], entry))
+    return [Hit(entry, round(_bounded(scores[entry]), 4)) for entry in order]
 
 
 def _bounded(score: float) -> float:

@@ -5,9 +5,10 @@ from datetime import date
 
 import pytest
 
+from engine.replies.retrieving import default_threshold
 from kb.base import from_entries
 from kb.entry import Entry, language_of
-from kb.search import SURE_MARGIN, SURE_SCORE, Index
+from kb.search import Index
 from models.cache import ModelCache
 
 DAY = date(2026, 12, 1)
@@ -42,7 +43,7 @@ def index(memo):
 
 def sure_of(index, text, day=DAY):
     best, second = index.search(text, day, limit=2)
-    return best.entry if best.score >= SURE_SCORE and best.score - second.score >= SURE_MARGIN else None
+    return best.entry if default_threshold(index).admits(best.score, best.score - second.score) else None
 
 
 @pytest.mark.parametrize(
