@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, get_args
 
+from kb.rates import Tool
+
 Language = Literal["en", "ru"]
 Intent = Literal["faq", "pricing", "payment", "medical_advice", "other"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -29,6 +31,7 @@ class Entry:
     details: tuple[str, ...] = ()
     valid_from: date | None = None
     valid_until: date | None = None
+    tool: Tool | None = None
 
     def valid_on(self, day: date) -> bool:
         """Both ends are included."""

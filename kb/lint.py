@@ -8,6 +8,7 @@ from kb.base import KnowledgeBase
 from kb.blanks import BLANK, TYPES, Blank, split_blanks
 from kb.entry import Entry, language_of
 from kb.llms_txt import INDEX, parse_index
+from kb.rates import PriceList, prices_in_order
 
 ENOUGH_QUESTIONS = 5
 EXPIRY_WARNING = timedelta(days=14)
@@ -31,7 +32,7 @@ class Note:
 def lint(kb: KnowledgeBase, today: date) -> list[Note]:
     notes = list(_index(kb))
     for entry in kb.entries.values():
-        notes += [*_wording(entry), *_blanks(entry), *_dates(entry, today)]
+        notes += [*_wording(entry), *_blanks(entry), *_dates(entry, today), *_prices(entry)]
     return notes + list(_repeated_questions(kb))
 
 
@@ -82,6 +83,11 @@ def _blanks(entry: Entry) -> Iterator[Note]:
     names = [blank.name for blank in {piece for piece in pieces if isinstance(piece, Blank)}]
     for name in sorted({name for name in names if names.count(name) > 1}):
         yield Note("{entry}: the blank {blank} has two types. Rename one.", entry=entry.id, blank=name)
+
+
+def _prices(entry: Entry) -> Iterator[Note]:
+    if isinstance(entry.tool, PriceList) and not prices_in_order(entry.tool, "\n".join((entry.answer, *entry.details))):
+        yield Note("{entry}: the tool's prices are not in the answer's order. Check which is whose.", entry=entry.id)
 
 
 def _dates(entry: Entry, today: date) -> Iterator[Note]:

@@ -8,10 +8,11 @@ import yaml
 
 from kb.entry import INTENTS, LANGUAGES, Entry, Intent, language_of
 from kb.errors import KbError
+from kb.rates import check_tool, front_matter, parse_tool
 from kb.tables import parse_day
 from kb.text import one_line, paragraphs
 
-FIELDS = ("id", "intent", "language", "valid_from", "valid_until", "questions")
+FIELDS = ("id", "intent", "language", "valid_from", "valid_until", "questions", "tool")
 MAX_CHARACTERS = 20_000
 MAX_QUESTION = 1_000
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -26,7 +27,7 @@ def parse_page(name: str, text: str, link_title: str) -> Entry:
     title = one_line(heading[1] if heading else link_title)
     answer, *details = paragraphs(body[heading.end() :] if heading else body) or [""]
     questions = _questions(fields.get("questions") or [title])
-    stated = {key: _value(key, value) for key, value in fields.items() if key != "questions"}
+    stated = {key: _value(key, value) for key, value in fields.items() if key not in {"questions", "tool"}}
     language = stated.get("language", "").lower() or language_of(" ".join((answer, *details, *questions)))
     if language not in LANGUAGES:
         raise KbError("The language must be en or ru.")
@@ -40,6 +41,7 @@ def parse_page(name: str, text: str, link_title: str) -> Entry:
         details=tuple(details),
         valid_from=optional_day(stated.get("valid_from", "")),
         valid_until=optional_day(stated.get("valid_until", "")),
+        tool=parse_tool(fields["tool"]) if "tool" in fields else None,
     )
     check(entry)
     return entry
@@ -53,6 +55,7 @@ def write_page(name: str, entry: Entry) -> str:
         "valid_from": entry.valid_from,
         "valid_until": entry.valid_until,
         "questions": list(entry.questions),
+        "tool": entry.tool and front_matter(entry.tool),
     }
     stated = {key: value for key, value in fields.items() if value}
     # The pure-Python writer: libyaml's quotes differently, and the hash must not depend on which is installed.
@@ -76,6 +79,8 @@ def check(entry: Entry) -> None:
         raise KbError("A question or the title is longer than {limit} characters. Shorten it.", limit=MAX_QUESTION)
     if entry.valid_from and entry.valid_until and entry.valid_from > entry.valid_until:
         raise KbError("valid_from is later than valid_until.")
+    if entry.tool:
+        check_tool(entry.tool, "\n".join((entry.answer, *entry.details)))
 
 
 def parse_intent(text: str) -> Intent:

@@ -1,51 +1,12 @@
-"""Numbers and sums of money in a text."""
+"""Figures in a message or a reply, read as the knowledge base reads its own."""
 
 import re
-from dataclasses import dataclass
-from decimal import Decimal
 
-NUMBER = r"(?<!\d)(?:\d{1,3}(?:[ \u00a0\u202f,.']\d{3}(?!\d)){1,6}|\d{1,20})(?:[.,]\d{1,4})?(?!\d)"
-CURRENCIES = {
-    "USD": r"\$|usd|dollars?|доллар\w*",
-    "EUR": r"€|eur|euros?|евро",
-    "GBP": r"£|gbp|pounds?|фунт\w*",
-    "RUB": r"₽|rub|ro?ubles?|руб(?:л\w+|\.)?|р\.?",
-}
-SCALES = {r"k|к|thousand|тыс\w*\.?": 10**3, r"m|mn|million|млн\.?|миллион\w*": 10**6, r"bn|billion|млрд\.?": 10**9}
-_CURRENCY = rf"(?:{'|'.join(CURRENCIES.values())}|[¥₸₴₹₺])"
-_SUM = rf"(?P<number>{NUMBER})(?:\s?(?P<scale>{'|'.join(SCALES)})(?![^\W\d]))?"
-_AMOUNT = re.compile(
-    rf"(?:(?P<before>[$€£₽¥₸₴₹₺]|\b(?:usd|eur|gbp|rub))\s?)?{_SUM}(?:\s?(?P<after>{_CURRENCY})(?!\w))?", re.IGNORECASE
-)
-_MONEY_SIGN = re.compile(rf"[%$€£₽¥₸₴₹₺]|\b(?:per ?cent|процент\w*|годовых)\b|\d\s?{_CURRENCY}(?!\w)", re.IGNORECASE)
+from kb.figures import CURRENCIES, CURRENCY, NUMBER, Amount, amounts, number, numbers
 
+__all__ = ["CURRENCIES", "NUMBER", "Amount", "amounts", "has_money", "number", "numbers"]
 
-@dataclass(frozen=True)
-class Amount:
-    value: Decimal
-    currency: str  # an ISO code, or the sign itself for a currency that is not listed
-
-
-def number(text: str) -> Decimal:
-    """A separator before exactly three digits groups thousands; before fewer, it is the decimal mark."""
-    whole, fraction = text, "0"
-    if (match := re.fullmatch(r"(.*)[.,](\d{1,2}|\d{4})", text)) or (match := re.fullmatch(r"(0)[.,](\d+)", text)):
-        whole, fraction = match.groups()
-    return Decimal(re.sub(r"\D", "", whole) + "." + fraction)
-
-
-def numbers(text: str) -> set[Decimal]:
-    return {number(found) for found in re.findall(NUMBER, text)}
-
-
-def amounts(text: str) -> list[Amount]:
-    found = []
-    for match in _AMOUNT.finditer(text):
-        if sign := match["before"] or match["after"]:
-            currency = next((code for code, p in CURRENCIES.items() if re.fullmatch(p, sign, re.IGNORECASE)), sign)
-            scale = next((by for p, by in SCALES.items() if re.fullmatch(p, match["scale"] or "", re.IGNORECASE)), 1)
-            found.append(Amount(number(match["number"]) * scale, currency))
-    return found
+_MONEY_SIGN = re.compile(rf"[%$€£₽¥₸₴₹₺]|\b(?:per ?cent|процент\w*|годовых)\b|\d\s?{CURRENCY}(?!\w)", re.IGNORECASE)
 
 
 def has_money(text: str) -> bool:
