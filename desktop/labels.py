@@ -58,6 +58,16 @@ REASONS = {
     "disabled": later("the account is disabled"),
     "while_locked": later("attempts made while the workspace was locked"),
     "tally_reset": later("the count of failed attempts was reset"),
+    "tailoring_language": later("the model in use does not write this language"),
+    "tailoring_two_languages": later("the entry is not in the customer's language"),
+    "tailoring_unread": later("the model may not read this message"),
+    "dropped_figure": later("the model's sentence held a figure or a link"),
+    "dropped_number_in_words": later("the model's sentence held a number in words"),
+    "dropped_promise": later("the model's sentence promised or confirmed something"),
+    "dropped_admission": later("the model's sentence admitted a fault"),
+    "dropped_echoed_instruction": later("the model's sentence followed an instruction in the message"),
+    "dropped_new_fact": later("the model's sentence said something that the customer did not"),
+    "dropped_garbled": later("the model's sentence was garbled"),
     "was_medical": later("it was first taken for a medical question"),
     "was_rejected": later("an earlier version was rejected"),
 }
@@ -75,6 +85,7 @@ STEPS = {
     "edit": later("Reply edited"),
     "fill": later("Blanks filled"),
     "choose_entry": later("Entry chosen"),
+    "reword": later("Wording changed"),
     "redraft": later("Drafted again"),
     "hide": later("Hidden by staff"),
     "unhide": later("Shown to the model by staff"),
@@ -103,6 +114,8 @@ STEPS = {
     "kb_publish": later("Knowledge base published"),
     "policy_publish": later("Policy published"),
     "model_use": later("Drafting model chosen"),
+    "threshold_set": later("Sureness level chosen"),
+    "example": later("Example question reviewed"),
     "settings_change": later("Settings changed"),
 }
 
@@ -127,6 +140,9 @@ VERDICTS = {
     "lifted": later("Hold released"),
     "given": later("Consent given"),
     "withdrawn": later("Consent withdrawn"),
+    "accepted": later("Accepted"),
+    "declined": later("Declined"),
+    "retired": later("No longer used"),
     "went": later("It had gone"),
     "send_again": later("It had not gone"),
 }
@@ -205,6 +221,10 @@ def status(code: str, reasons: Iterable[str]) -> str:
     """As in "Needs a second signature: the message is a complaint"."""
     why = "; ".join(map(reason, reasons))
     return f"{state(code)}: {why}" if why and code not in {"sent", "dismissed"} else state(code)
+
+
+def notice(code: str) -> str:
+    return tr("The draft stays in approved wording: {reason}.", reason=reason(code))
 
 
 def step(code: str) -> str:

@@ -1,14 +1,35 @@
-"""The workspace's knowledge bases, and their search indexes."""
+"""The workspace's knowledge bases, and their search indexes with the examples learned from cases."""
 
+import hashlib
+import json
+import threading
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator, MutableMapping
+from dataclasses import replace
 from functools import lru_cache
 
 from engine.people.person import Person, Role
+from engine.privacy.reach import AMONG
 from engine.store import Store
+from engine.values import Value
 from engine.versions import Versions, expect_hash
 from kb.base import KnowledgeBase, from_files
 from kb.search import Index
+from kb.vectors import kept_vectors
 from models.cache import ModelCache
+from models.catalogue import SEARCH, SEARCH_ENGLISH, find
+from models.encoder import Encoder
+
+ENCODERS = (SEARCH, SEARCH_ENGLISH)
+SEARCH_SHA256 = hashlib.sha256(" ".join(find(name).sha256 for name in ENCODERS).encode()).hexdigest()
+KEPT_INDEXES = 2
+
+
+class Learned(Value):
+    """The learned examples that were in use at one audit record. Only erasure changes them, and `count` shows that."""
+
+    as_of: int = 0
+    count: int = 0
 
 
 class Memo(MutableMapping[str, bytes]):
@@ -42,7 +63,9 @@ class Knowledge:
     def __init__(self, versions: Versions, cache: ModelCache) -> None:
         self.versions, self.cache = versions, cache
         self.get = lru_cache(4)(self._read)
-        self.index = lru_cache(2)(self._index)
+        self._plain = lru_cache(KEPT_INDEXES)(self._index)
+        self._taught: dict[tuple[str, tuple[int, ...]], Index] = {}
+        self._lock = threading.Lock()
 
     def active(self) -> KnowledgeBase | None:
         sha256 = self.versions.active()
@@ -54,6 +77,67 @@ class Knowledge:
         if progress:
             Index(base, self.cache, Memo(self.versions.store), progress)
         self.versions.publish(by, base.sha256, dict(base.files))
+
+    def learned(self) -> Learned:
+        """Those in use now."""
+        as_of, count = self.versions.store.db.execute(
+            "SELECT max(coalesce(retired, accepted)), sum(retired IS NULL) FROM learned_examples WHERE accepted"
+        ).fetchone()
+        return Learned(as_of=as_of, count=count) if count else Learned()
+
+    def teachers(self, learned: Learned) -> tuple[int, ...]:
+        """The numbers of the cases that these examples came from, less the erased ones."""
+        query = (
+            "SELECT case_number FROM learned_examples WHERE accepted <= :seq AND (retired IS NULL OR retired > :seq)"
+            " ORDER BY accepted"
+        )
+        return tuple(number for (number,) in self.versions.store.db.execute(query, {"seq": learned.as_of}))
+
+    def intact(self, learned: Learned) -> bool:
+        """False once an erasure has taken one of them: a search that used it cannot be repeated."""
+        return len(self.teachers(learned)) == learned.count
+
+    def index(self, sha256: str, learned: Learned | None = None) -> Index:
+        """With the pinned learned examples, or else today's."""
+        self.forget_erased()
+        teachers = self.teachers(self.learned() if learned is None else learned)
+        if not teachers:
+            return self._plain(sha256)
+        index = self._taught.get((sha256, teachers)) or self._teach(sha256, teachers)
+        with self._lock:
+            self._taught.pop((sha256, teachers), None)
+            self._taught = dict([*self._taught.items(), ((sha256, teachers), index)][-KEPT_INDEXES:])
+        self.forget_erased()  # an erasure may have come while it was being built
+        return index
+
+    def forget_erased(self) -> None:
+        """Drops each index that holds an erased case's example, whichever process erased it."""
+        with self._lock:
+            if self._taught:
+                kept = {n for (n,) in self.versions.store.db.execute("SELECT case_number FROM learned_examples")}
+                self._taught = {key: index for key, index in self._taught.items() if kept.issuperset(key[1])}
+
+    def vectors(self, question: str) -> dict[str, bytes]:
+        """What a memo would hold for this question, to be kept with its case instead."""
+        found: dict[str, bytes] = {}
+        for name in ENCODERS:
+            kept_vectors(Encoder.shared(self.cache, name), [question], found, lambda: None)
+        return found
+
+    def _teach(self, sha256: str, teachers: tuple[int, ...]) -> Index:
+        store, base = self.versions.store, self.get(sha256)
+        memo, numbers = Memo(store), [json.dumps(teachers)]
+        if (done := f"indexed/{SEARCH_SHA256[:16]}/{sha256}") not in memo:
+            self._index(sha256)  # the knowledge base's own vectors do belong in the memo
+            memo[done] = b"1"
+        taught = defaultdict(list)
+        query = f"SELECT entry, question FROM learned_examples WHERE case_number {AMONG} ORDER BY accepted"
+        for entry, question in store.db.execute(query, numbers).fetchall():
+            taught[entry].append(question)
+        entries = {id: replace(each, questions=(*each.questions, *taught[id])) for id, each in base.entries.items()}
+        private = dict(store.db.execute(f"SELECT key, value FROM learned_vectors WHERE case_number {AMONG}", numbers))
+        # A ChainMap writes to its first map only, so nothing that this index computes reaches the shared memo.
+        return Index(replace(base, entries=entries), self.cache, ChainMap(private, memo))
 
     def _read(self, sha256: str) -> KnowledgeBase:
         base = from_files(self.versions.content(sha256))

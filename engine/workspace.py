@@ -8,6 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from engine.calibration.thresholds import Thresholds
 from engine.errors import RefusedError
 from engine.evaluation.service import Evaluation
 from engine.history import History
@@ -24,8 +25,10 @@ from engine.privacy.holds import Holds
 from engine.privacy.retention import Retention
 from engine.privacy.subjects import Subjects
 from engine.replies.context import Context
+from engine.replies.learning import Learning
 from engine.replies.policy import Policies, starter_policy
 from engine.replies.service import Replies
+from engine.replies.sureness import Sureness
 from engine.replies.workflow import REPLIES
 from engine.runtime import Runtime
 from engine.settings import Settings
@@ -58,13 +61,15 @@ class Workspace:
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)
         parts = self.settings, self.knowledge, self.policies, self.subjects, self.consents, self.runtime
-        self.replies = Replies(Context(cases, accounts, *parts))
+        self.replies = Replies(Context(cases, accounts, *parts, Thresholds(store, journal, accounts, "reply")))
+        self.sureness, self.learning = Sureness(self.replies.context), Learning(self.replies.context)
         self.evaluation = Evaluation(self.replies.context, Versions(store, journal, accounts, "golden"))
         self.consents.on_withdrawal.append(self.replies.block)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)
         self.holds = Holds(store, journal, accounts)
         self.erasure = Erasure(self.access, self.holds)
+        self.erasure.on_erased.append(lambda _: self.knowledge.forget_erased())
         self.retention = Retention(self.erasure, self.policies, self.consents)
 
     @staticmethod

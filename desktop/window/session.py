@@ -116,6 +116,7 @@ class Session(QObject):
         self._polling = False
         if length != self._seen:
             self._seen = length
+            self.tasks.quick(self, self.workspace.knowledge.forget_erased, lambda _: None, self.failed.emit)
             self.changed.emit()
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.knowledge import Knowledge
+from engine.calibration.thresholds import Thresholds
+from engine.knowledge import SEARCH_SHA256, Knowledge
 from engine.people.accounts import Accounts
 from engine.privacy.consent import Consents
 from engine.privacy.subjects import Subjects
@@ -28,8 +29,10 @@ class Context:
     subjects: Subjects
     consents: Consents
     runtime: Runtime
+    thresholds: Thresholds
 
     def pins(self, wording: Wording = "approved") -> Pins:
+        choice = self.thresholds.active()
         return Pins(
             day=today(),
             policy=self.policies.active_version(),
@@ -37,6 +40,10 @@ class Context:
             model=self.settings.model,
             organisation=self.settings.organisation,
             wording=wording,
+            search=SEARCH_SHA256,
+            threshold=choice.threshold if choice else None,
+            threshold_version=choice.version if choice else 0,
+            learned=self.knowledge.learned(),
         )
 
     def policy(self, reply: Reply) -> Policy:
@@ -65,7 +72,7 @@ class Context:
         return self.knowledge.get(reply.pins.kb) if reply.pins.kb else None
 
     def index(self, reply: Reply) -> Index:
-        return self.knowledge.index(str(reply.pins.kb))
+        return self.knowledge.index(str(reply.pins.kb), reply.pins.learned)
 
     def entries(self, reply: Reply) -> list[Entry]:
         """Those that the reply quotes."""

@@ -3,6 +3,8 @@
 from datetime import date, datetime
 from typing import Literal
 
+from engine.calibration.curve import Threshold
+from engine.knowledge import Learned
 from engine.privacy.tokens import Redaction
 from engine.values import Value
 
@@ -31,6 +33,10 @@ class Pins(Value):
     model: str
     organisation: str
     wording: Wording = "approved"
+    search: str = ""  # the fingerprint of the search models
+    threshold: Threshold | None = None  # None leaves it to the knowledge base's own examples
+    threshold_version: int = 0
+    learned: Learned = Learned()
 
 
 class Part(Value):
@@ -48,6 +54,7 @@ class Screening(Value):
     staff: tuple[str, ...] = ()
     escalate: tuple[str, ...] = ()
     urgent: tuple[str, ...] = ()
+    tailor: tuple[str, ...] = ()
     alarm: Alarm | None = None
     health: tuple[tuple[int, int], ...] = ()  # stretches of the redacted text that the model must not read
 
@@ -82,6 +89,8 @@ class Draft(Value):
     parts: tuple[Part, ...]
     escalate: bool = False
     generated_tokens: int = 0
+    notice: str | None = None  # why the draft is in approved wording, though it was to be tailored
+    dropped: dict[str, int] = {}  # noqa: RUF012 - the model's sentences that failed a check, by reason
     fingerprints: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
 
 

@@ -23,6 +23,7 @@ ACTIONS = {
     "edit": Action(OPEN, {"drafted"}, edits=True),
     "fill": Action(OPEN, {"drafted"}, edits=True),
     "choose_entry": Action(OPEN, {"retrieved"}, edits=True),
+    "reword": Action(OPEN, {"retrieved"}, edits=True),
     "redraft": Action(OPEN | {"denied", "dismissed"}, {"received"}, edits=True),
     "hide": Action(OPEN, {"received"}, edits=True),
     "unhide": Action(OPEN, {"received"}, edits=True),
@@ -56,6 +57,8 @@ def queue(reply: Reply) -> str:
 def fingerprints(reply: Reply) -> dict[str, str]:
     pins = reply.pins
     pinned = {"policy": pins.policy, "kb": pins.kb, "model": CATALOGUE[pins.model].sha256}
+    pinned |= {"search": pins.search, "threshold": str(pins.threshold_version or "")}
+    pinned["learned"] = f"{pins.learned.count}@{pins.learned.as_of}" if pins.learned.count else ""
     return {name: value for name, value in pinned.items() if value} | (reply.draft.fingerprints if reply.draft else {})
 
 

@@ -1,0 +1,123 @@
+"""When the search may call itself sure: measured on the knowledge base at first, and later on what staff sent."""
+
+from collections.abc import Callable, Iterator
+
+from engine.calibration.curve import Threshold, Trial
+from engine.calibration.thresholds import DEFAULT, Choice, Measurement, measure
+from engine.errors import RefusedError
+from engine.knowledge import Learned
+from engine.people.person import Person, Role
+from engine.replies import retrieving
+from engine.replies.context import Context
+from engine.replies.data import Candidate, Pins, Reply
+from engine.values import Value
+from engine.workflow.table import Case
+from models.catalogue import CATALOGUE
+
+TOLERATED = {"cautious": 0.02, "middle": 0.05, "bold": 0.10}
+ENOUGH_CASES = 100  # with none wrong, the 95% bound on so many is 3%
+LATEST_CASES = 1000
+Progress = Callable[[int, int], None]
+
+
+class Standing(Value):
+    choice: Choice | None  # None while nobody has chosen
+    stale: tuple[str, ...]
+
+
+class Evidence(Value):
+    measured: Measurement  # its source is `cases` or `examples`
+    confirmed: int  # usable cases, counted while they are still too few as well
+    corrected: int
+
+
+def sent_entries(reply: Reply) -> tuple[str, ...]:
+    """The entries whose words are in the reply. There are none in one written by hand."""
+    quotes = any(part.source == "kb" and part.text.strip() for part in reply.parts)
+    return (reply.entry, *reply.further) if reply.entry and quotes else ()
+
+
+def latest_sent(context: Context, where: str = "1") -> Iterator[Case[Reply]]:
+    """Newest first: sent cases that the search saw, and whose customers' data may still be processed."""
+    cases = context.cases
+    query = (
+        "SELECT number FROM (SELECT number, data FROM cases WHERE workflow = ? AND state = 'sent'"
+        " ORDER BY number DESC LIMIT ?)"
+        f" WHERE json_array_length(data, '$.retrieval.candidates') AND {where} ORDER BY number DESC"
+    )
+    for (number,) in cases.store.db.execute(query, [cases.workflow.name, LATEST_CASES]).fetchall():
+        try:
+            case = cases.get(f"{cases.workflow.prefix}-{number}")
+        except RefusedError:  # erased meanwhile
+            continue
+        if not context.obstacle(case):
+            yield case
+
+
+class Sureness:
+    def __init__(self, context: Context) -> None:
+        self.context, self.thresholds = context, context.thresholds
+        # Scores only, so nothing here needs erasing.
+        self._searched: dict[int, tuple[object, tuple[Candidate, ...]]] = {}
+        self._own: tuple[object, list[Trial]] = (None, [])
+
+    def standing(self, by: Person) -> Standing:
+        self.context.accounts.require(by, *Role)
+        choice = self.thresholds.active()
+        return Standing(choice=choice, stale=choice.stale(_grounds(self.context.pins())) if choice else ())
+
+    def evidence(self, by: Person, progress: Progress | None = None) -> Evidence:
+        """Uses the search models. Slow after the knowledge base has changed, since each case is searched again."""
+        self.context.accounts.require(by, Role.ADMIN)
+        pins = self.context.pins()
+        if not pins.kb:
+            raise RefusedError("Publish a knowledge base first. There is nothing to measure without one.")
+        index = self.context.knowledge.index(pins.kb, pins.learned)
+        of_cases = list(self._case_trials(pins, progress))
+        source, trials = "cases", of_cases
+        if len(of_cases) < ENOUGH_CASES:
+            if self._own[0] != (pins.kb, pins.learned):
+                self._own = (pins.kb, pins.learned), retrieving.own_trials(index)
+            source, trials = "examples", self._own[1]
+        in_force = pins.threshold or retrieving.default_threshold(index)
+        confirmed = sum(trial.right for trial in of_cases)
+        measured = measure(trials, TOLERATED, in_force, source, _grounds(pins))
+        return Evidence(measured=measured, confirmed=confirmed, corrected=len(of_cases) - confirmed)
+
+    def choose(self, by: Person, level: str, seen: Threshold | None = None, progress: Progress | None = None) -> Choice:
+        """For new cases. Those already open keep the threshold that they pinned."""
+        if level == DEFAULT:
+            return self.thresholds.reset(by)
+        return self.thresholds.choose(by, level, self.evidence(by, progress).measured, seen)
+
+    def _case_trials(self, pins: Pins, progress: Progress | None) -> Iterator[Trial]:
+        context = self.context
+        cases, entries = list(latest_sent(context)), context.knowledge.get(str(pins.kb)).entries
+        teachers = set(context.knowledge.teachers(pins.learned))
+        for done, case in enumerate(cases, 1):
+            reply, sent = case.data, sent_entries(case.data)
+            if progress:
+                progress(done, len(cases))
+            if not set(sent) <= entries.keys():
+                continue
+            # A case must not be found by the example that was learned from it.
+            found = self._candidates(case, pins.but(learned=Learned()) if case.number in teachers else pins)
+            then = context.base(reply)
+            # Staff never judged an entry that they could not choose.
+            if found and then and found[0].entry in then.entries:
+                margin = round(found[0].score - (found[1].score if found[1:] else 0.0), 4)
+                yield Trial(score=found[0].score, margin=margin, right=found[0].entry in sent)
+
+    def _candidates(self, case: Case[Reply], pins: Pins) -> tuple[Candidate, ...]:
+        """What today's knowledge base and search make of the case's message."""
+        reply = case.data
+        if (reply.pins.kb, reply.pins.search) == (pins.kb, pins.search):
+            return reply.retrieval.candidates
+        if self._searched.get(case.number, (None,))[0] != pins.kb:
+            again = reply.but(pins=pins.but(day=reply.pins.day))
+            self._searched[case.number] = pins.kb, retrieving.find_entries(self.context, again).candidates
+        return self._searched[case.number][1]
+
+
+def _grounds(pins: Pins) -> dict[str, str]:
+    return {"kb": pins.kb or "", "search": pins.search, "model": CATALOGUE[pins.model].sha256}
