@@ -6,7 +6,6 @@ statement in the organisation's name.
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import Any
 
 from engine.replies.phrases import fold, mentions
@@ -29,7 +28,7 @@ _NUMBERS = _listed(
     fifteen*, sixteen*, seventeen*, eighteen*, nineteen*, twent*, thirt*, forty, fifty, sixty, seventy, eighty, ninety,
     hundred*, thousand*, million*, billion*, dozen*, half, quarter, double, triple, fortnight, percent, per cent,
     third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh, twelfth,
-    ноль, нол*я, нул*, один, одна, одну, одно, одного, одной, одним, два, две, двух, двум, двумя, три, трех, трем, тремя,
+    ноль, нул*, один, одна, одну, одно, одного, одной, одним, два, две, двух, двум, двумя, три, трех, трем, тремя,
     четыр*, пять, пяти, пятью, пятьс*, пятьд*, пятис*, пятид*, шест*, семь, семи, семьсот, семьдесят, семид*, семисот,
     восем*, восьм*, девят*, девяност*, десят*, *надцат*, двадцат*, тридцат*, сорок, сорока, сто, ста, сотн*, двест*,
     двухсот, трист*, трехсот, тысяч*, миллион*, миллиард*, полтор*, половин*, полгода, полчаса, вдвое, втрое,
@@ -162,7 +161,8 @@ def _new_words(words: Sequence[str], given: str) -> list[str]:
 
 def _related(one: str, other: str) -> bool:
     """Two forms of one word, as far as their spelling tells."""
-    shared, lengths = len(commonprefix([one, other])), (len(one), len(other))
+    lengths = len(one), len(other)
+    shared = next((place for place in range(min(lengths)) if one[place] != other[place]), min(lengths))
     return one == other or (shared >= 3 and shared >= min(lengths) - 1 and max(lengths) - shared <= 4) or shared >= 5
 
 
