@@ -1,0 +1,22 @@
+"""How the reply's figures were calculated, or why there are none."""
+
+from desktop.i18n import say, tr
+from desktop.window.widgets import Banner
+from engine.replies.views import ReplyView
+
+
+class Working(Banner):
+    def show_view(self, view: ReplyView) -> None:
+        lines: list[str] = []
+        for call in view.calls:
+            lines += [tr("No figure: {why}", why=line) if call.refusal else str(say(line)) for line in call.working]
+        if not lines:
+            self.hide()
+            return
+        # Two estimates share their remarks, which are said once, after the last.
+        text = "\n".join(reversed(dict.fromkeys(reversed(lines))))
+        if any(call.sentence and call.sentence not in view.text for call in view.calls):
+            self.tell("warning", text, title=tr("The estimate was changed or removed. The original working"))
+        else:
+            tone = "warning" if any(call.refusal for call in view.calls) else "info"
+            self.tell(tone, text, title=tr("Working, for staff only"))

@@ -1,0 +1,33 @@
+"""What validation asks of a reply that holds a tool's figures."""
+
+from collections.abc import Iterator
+
+from engine.replies.context import Context
+from engine.replies.data import Reply
+from engine.replies.editing import sentences
+from engine.replies.tools.arithmetic import compute
+from engine.replies.tools.calls import Call
+from kb.blanks import split_blanks
+
+
+def standing(reply: Reply) -> list[Call]:
+    """The calls whose sentence is in the reply as it was drafted."""
+    return [
+        call for call in (reply.draft.calls if reply.draft else ()) if call.sentence and call.sentence in reply.text
+    ]
+
+
+def faults(context: Context, reply: Reply) -> Iterator[str]:
+    entries, text = {entry.id: entry for entry in context.entries(reply)}, reply.text
+    allowed, cut = {context.policy(reply).templates(reply.language).emergency_number}, False
+    for call in standing(reply):
+        entry = entries.get(call.entry)
+        if entry and entry.tool and call.arguments:
+            if compute(entry.tool, call.arguments, entry.language)[0] == call.figures:
+                allowed |= set(call.figures.values())
+            fixed = (piece for piece in split_blanks(entry.answer) if isinstance(piece, str))
+            cut = cut or any(one not in text for piece in fixed for one in sentences(piece))
+    if any(part.source == "tool" and part.text not in allowed for part in reply.parts):
+        yield "unsourced_figure"
+    if cut:
+        yield "estimate_without_conditions"
