@@ -112,6 +112,7 @@ STEPS = {
     "password_change": later("Password changed"),
     "user_recover": later("Account recovered"),
     "kb_publish": later("Knowledge base published"),
+    "golden_publish": later("Golden set adopted"),
     "policy_publish": later("Policy published"),
     "model_use": later("Drafting model chosen"),
     "threshold_set": later("Sureness level chosen"),

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from threading import Event
 
+from engine.errors import InputError
 from engine.evaluation import judging
-from engine.evaluation.golden import GoldenSet
+from engine.evaluation.golden import GoldenSet, shipped
 from engine.evaluation.results import Result, compare
 from engine.evaluation.reuse import Reuse
 from engine.people.person import Person, Role
@@ -17,6 +18,7 @@ from engine.replies.rehearsal import rehearse
 from engine.values import now
 from engine.versions import Versions, expect_hash
 from kb.entry import language_of
+from kb.samples import SAMPLES, load_sample
 from models.errors import CancelledError
 
 Progress = Callable[[int, int], None]
@@ -34,6 +36,17 @@ class Evaluation:
         golden = GoldenSet.model_validate(self.versions.content(sha256))
         expect_hash(golden.sha256, sha256)
         return golden
+
+    def require_reader(self, by: Person) -> None:
+        self.context.accounts.require(by, Role.ADMIN, Role.APPROVER, Role.AUDITOR)
+
+    def sample(self, name: str | None = None) -> GoldenSet:
+        """The shipped set of this name, or that of the sample whose title the knowledge base bears."""
+        base = self.context.knowledge.active()
+        name = name or next((s for s in SAMPLES if base and load_sample(s).title == base.title), "")
+        if name not in SAMPLES:
+            raise InputError("After --sample, name one of: {samples}.", samples=", ".join(SAMPLES))
+        return shipped(name)
 
     def adopt(self, by: Person, golden: GoldenSet) -> str:
         """The set is kept outside any case, where no erasure reaches it: show `personal_data` first."""
@@ -62,7 +75,7 @@ class Evaluation:
         self, by: Person, golden: GoldenSet, pins: Pins, progress: Progress | None = None, cancel: Event | None = None
     ) -> Result:
         """Rehearses every item under `pins`, and stores nothing. Raises CancelledError rather than return a part."""
-        self.context.accounts.require(by, Role.ADMIN, Role.APPROVER, Role.AUDITOR)
+        self.require_reader(by)
         started, verdicts, prompts = time.monotonic(), [], list[str]()
         context = replace(self.context, runtime=self.reuse.runtime(prompts.append))
         self._prepare(pins)
