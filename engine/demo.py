@@ -1,15 +1,21 @@
 """A sample workspace with known passwords and a few messages, to try the product on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 
 from platformdirs import user_data_path
 
 from engine.errors import RefusedError, SignInError
+from engine.knowledge import Memo
 from engine.people.person import Role
-from engine.replies.data import Message
+from engine.replies.data import Message, Wording
+from engine.replies.workflow import RUNNING
 from engine.runtime import Runtime
+from engine.workflow.table import Outcome
 from engine.workspace import Workspace
+from kb.search import Index
 from models.catalogue import DEFAULT_DRAFT, QUICK_DRAFT
 
 
@@ -44,6 +50,7 @@ WAITING = {
         Message(text="Вы покупаете старинные серебряные монеты?"),
     ),
 }
+TAILORED = 1  # which of the waiting messages is drafted in tailored wording
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,7 @@ class Demo:
     home: Path
     language: str
     story: str
+    tailored: str  # the case that shows tailored wording
     drafter: Login = DRAFTER
     approver: Login = APPROVER
     logins: tuple[Login, ...] = (DRAFTER, APPROVER, ADMIN)
@@ -65,8 +73,18 @@ def demo_home(language: str) -> Path:
     return user_data_path("countersign", appauthor=False) / f"demo-{language}"
 
 
-def prepare(home: Path, language: str = "en", *, quick: bool = False, runtime: Runtime | None = None) -> Demo:
-    """Makes the demo workspace, or finds it again. Its messages are received, and drafted when it is opened."""
+def prepare(
+    home: Path,
+    language: str = "en",
+    *,
+    quick: bool = False,
+    runtime: Runtime | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Demo:
+    """Makes the demo workspace, or finds it again. Its messages are received, and drafted when it is opened.
+
+    With `progress`, the search index is built now; otherwise the first search builds it.
+    """
     if Workspace.exists(home):
         try:
             workspace = Workspace.open(home, ADMIN.name, ADMIN.password, runtime)
@@ -83,8 +101,26 @@ def prepare(home: Path, language: str = "en", *, quick: bool = False, runtime: R
                 workspace.accounts.add(admin, login.name, login.password, login.roles)
         if workspace.settings.model != demo_model(quick):
             workspace.settings.use_model(admin, demo_model(quick))
+        if progress and (base := workspace.knowledge.active()):
+            Index(base, workspace.runtime.cache, Memo(workspace.store), progress)
+        cases = []
         for number, message in enumerate(WAITING[language]):
-            workspace.replies.receive(admin, message.but(id=f"demo-{number}", channel="demo"))
+            wording: Wording = "tailored" if number == TAILORED else "approved"
+            numbered = message.but(id=f"demo-{number}", channel="demo")
+            cases.append(workspace.replies.receive(admin, numbered, wording=wording).case)
+        _start_again_with_todays_model(workspace)
     finally:
         workspace.close()
-    return Demo(home, language, STORIES[language])
+    return Demo(home, language, STORIES[language], cases[TAILORED])
+
+
+def _start_again_with_todays_model(workspace: Workspace) -> None:
+    """A case keeps the model that it started with, so one that is still to be drafted would load the other model."""
+    desk, admin, stopped = workspace.replies, workspace.user, Event()
+    stopped.set()
+    for row in desk.listing(admin, RUNNING - {"drafted", "approved"}):
+        if desk.cases.get(row.id).data.pins.model != workspace.settings.model:
+            desk.run(admin, row.id, stopped)  # only a case that waits for a person can be started again
+            case = desk.open_for(admin, row.id, "redraft")
+            reply = case.data.afresh(pins=desk.context.pins(case.data.pins.wording))
+            desk.cases.act(case, admin, "redraft", Outcome("received", reply, "done"))

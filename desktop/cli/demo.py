@@ -2,13 +2,14 @@
 
 import os
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
 
 from desktop import labels
 from desktop.cli import audit, replies
-from desktop.cli.common import PATH, emit, json_option
+from desktop.cli.common import PATH, emit, json_option, progress
 from desktop.cli.launch import has_display, open_window
 from desktop.cli.models import fetch
 from desktop.i18n import LANGUAGES, current_language, set_language, tr
@@ -21,6 +22,15 @@ from engine.workspace import Workspace
 
 def tell(scene: str, heading: str, body: str, **fields: object) -> None:
     emit({"scene": scene, **fields}, f"\n{click.style(heading, bold=True)}\n{body.rstrip()}")
+
+
+def show_tailored(demo: Demo, workspace: Workspace) -> None:
+    if workspace.replies.cases.is_erased(demo.tailored):
+        return
+    view = workspace.replies.view(workspace.user, demo.tailored)
+    own = [f"{labels.source(part.source)}: {part.text}" for part in view.parts if part.source == "model"]
+    body = "\n".join([view.message.text, "", replies.describe(view), *own])
+    tell("tailored", tr("6. On request, the model writes the opening itself"), body, **replies.case_fields(view))
 
 
 def play(demo: Demo, workspace: Workspace) -> None:
@@ -46,6 +56,7 @@ def play(demo: Demo, workspace: Workspace) -> None:
         raise report.problem
     steps.append(tr("The chain is verified. Records: {count}.", count=report.records))
     tell("audit", tr("5. The audit log holds each step"), "\n".join(steps), ok=report.ok, records=report.records)
+    show_tailored(demo, workspace)
     logins = "\n".join(f"{login.name}: {login.password}" for login in demo.logins)
     tell(
         "workspace", tr("To go on, set COUNTERSIGN_HOME={home} and sign in as", home=demo.home), logins, home=demo.home
@@ -67,7 +78,8 @@ def demo(context: click.Context, quick: bool, language: str | None, terminal: bo
     fetch(runtime.missing(demo_model(quick)))
     if not home and (chosen := os.environ.get("COUNTERSIGN_HOME")):
         home = Path(chosen).expanduser()
-    prepared = prepare(home or demo_home(language), language, quick=quick, runtime=runtime)
+    indexing = partial(progress(tr("Knowledge base")), "index")
+    prepared = prepare(home or demo_home(language), language, quick=quick, runtime=runtime, progress=indexing)
     if has_display() and not terminal and not context.meta["json"]:
         context.exit(open_window(prepared.home, prepared))
     with closing(Workspace.open(prepared.home, prepared.drafter.name, prepared.drafter.password, runtime)) as workspace:

@@ -16,6 +16,7 @@ from engine.replies.message_files import MAX_FILE, from_text, read_messages
 from engine.replies.views import ReplyView
 from engine.replies.workflow import CLINICIAN, ENDED, OPEN, RUNNING
 
+WORDINGS = click.Choice(["approved", "tailored"])
 seen_option = click.option("--content", "seen", help="Refuse unless the reply still has this `content` digest.")
 
 
@@ -29,6 +30,8 @@ def describe(view: ReplyView) -> str:
     lines = [f"{view.id}  {labels.status(view.state, view.reasons)}"]
     if view.fault:
         lines.append(str(say(view.fault)))
+    if view.notice:
+        lines.append(labels.notice(view.notice))
     if view.message.attachments:
         lines.append(tr("Attachments that were not read: {names}", names=", ".join(view.message.attachments)))
     if view.rejection and view.state == "rejected":
@@ -64,6 +67,8 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "entries": [entry.id for entry in view.entries],
         "unanswered": view.unanswered,
         "generated_tokens": view.generated_tokens,
+        "wording": view.wording,
+        "notice": view.notice,
         "reply": view.text if view.has_answer else None,
         "parts": [{"source": part.source, "text": part.text} for part in view.parts if view.has_answer],
         "blanks": [asdict(field) for field in view.fields],
@@ -98,7 +103,7 @@ def triage(file: Path) -> None:
 
 @click.command()
 @click.argument("file", type=PATH)
-@click.option("--wording", type=click.Choice(["approved"]), default="approved")
+@click.option("--wording", type=WORDINGS, default="approved", help="Tailored: the model writes the opening.")
 @click.option("--new", is_flag=True, help="Open a case even if the same message already has one.")
 @click.option("--sender", default="", help="The customer's email or phone, where the file gives none.")
 @json_option
@@ -217,6 +222,16 @@ def redraft(case: str) -> None:
     """Start again from the message, under today's knowledge base, policy and model."""
     workspace = sign_in()
     report(workspace.replies.redraft(workspace.user, case))
+
+
+@case_group.command()
+@click.argument("case")
+@click.argument("wording", type=WORDINGS)
+@json_option
+def reword(case: str, wording: Wording) -> None:
+    """Draft the reply again from the same entries, in tailored or approved wording."""
+    workspace = sign_in()
+    report(workspace.replies.reword(workspace.user, case, wording))
 
 
 def _mark(case: str, words: str, *, hide: bool) -> None:

@@ -14,7 +14,7 @@ from desktop.i18n import later, say, tr
 from desktop.window import reading
 from desktop.window.approval import ApprovalDialog
 from desktop.window.choosing import EntryDialog, Suggestions
-from desktop.window.editor import NEW_WORDS, ReplyEditor
+from desktop.window.editor import ReplyEditor
 from desktop.window.session import Session
 from desktop.window.widgets import (
     STRETCH,
@@ -95,6 +95,7 @@ class CasePane(QWidget):
         self.buttons["cancel"] = button(tr("Cancel drafting"), lambda: session.cancel(self.case))
         self.buttons["other"] = button(tr("Other entry…"), self._other_entry, "quiet")
         self.buttons["more"] = button(tr("Add an entry…"), partial(self._other_entry, add=True), "quiet")
+        self.buttons["reword"] = button(tr("Tailor"), self._reword, "quiet")
         self.buttons["history"] = button(tr("History"), lambda: session.wanted.emit("audit", self.case), "quiet")
         self.buttons["customer"] = button(tr("Customer"), lambda: session.wanted.emit("customers", self.case), "quiet")
         for name in ("release", "sign", "holding"):
@@ -114,6 +115,7 @@ class CasePane(QWidget):
         reply_head = row(
             label(tr("Reply"), "heading", wrap=False), self.source, self.buttons["more"], self.buttons["other"], gap=12
         )
+        reply_head.insertWidget(2, self.buttons["reword"])
         reply_head.setStretch(1, 1)
         self._reply = card(reply_head, self.editor, gap=6, margin=12)
         top = column(head, self.status, self._progress, self.problem)
@@ -176,6 +178,8 @@ class CasePane(QWidget):
         self.buttons["redraft"].setText(tr("Try again") if view.fault else tr("Draft again"))
         self.buttons["cancel"].setVisible(drafting)
         self.buttons["other"].setVisible(choosing)
+        self.buttons["reword"].setVisible(choosing and "reword" in view.actions)
+        self.buttons["reword"].setText(tr("Approved wording") if view.wording == "tailored" else tr("Tailor"))
         self.buttons["more"].setVisible(choosing and bool(view.entry))
 
     def _show_status(self, view: ReplyView, drafting: bool) -> None:
@@ -195,6 +199,8 @@ class CasePane(QWidget):
             lines = []  # the approver's own reason stands below
         if view.for_clinician and view.state == "needs_staff" and not drafting:
             title, tone = tr("Waiting for a clinician"), "error" if view.priority >= URGENT else tone
+        if view.notice and "edit" in view.actions and not drafting:
+            lines.append(labels.notice(view.notice))
         if view.unanswered and "edit" in view.actions:
             lines += [tr("The machine found no answer to: {question}", question=text) for text in view.unanswered]
         if went := view.sent_holding:
@@ -335,6 +341,10 @@ class CasePane(QWidget):
         case = self.case
         self._replace(lambda by, cancel: self._replies.redraft(by, case, cancel))
 
+    def _reword(self) -> None:
+        case, back = self.case, self.view.wording == "tailored"
+        self._replace(lambda by, cancel: self._replies.reword(by, case, "approved" if back else "tailored", cancel))
+
     def _choose(self, entry: str, add: bool = False) -> None:
         case = self.case
         self._replace(lambda by, cancel: self._replies.choose_entry(by, case, entry, cancel, add=add))
@@ -357,7 +367,7 @@ class CasePane(QWidget):
             self._render()
 
         def confirm() -> None:
-            if not any(part.source in NEW_WORDS for part in self.view.parts):
+            if not any(part.source == "staff" for part in self.view.parts):
                 start()
                 return
             choices: list[QPushButton] = [

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
 
-from engine.replies import choosing, composing, reading
+from engine.replies import choosing, composing, reading, tailoring
 from engine.replies.context import Context
 from engine.replies.data import Draft, Reply, fault_of
 from engine.replies.phrases import mentions
@@ -48,20 +48,23 @@ def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
     """Depends on nothing but `reply` and the versions that it pins, and stores nothing."""
     entries, seen = context.entries(reply), reading.model_text(reply)
     asker = Asker(context.runtime.gateway(reply.pins.model), cancel)
-    answer = asker.ask(choosing.request(seen)) if seen is not None else None
-    choices = choosing.read_choices(answer) if answer else choosing.Choices()
+    own = tailoring.tailor(asker.ask, reply, entries[0].language, context.policy(reply))
+    answer = asker.ask(choosing.request(seen)) if seen is not None and not own.choices else None
+    choices = choosing.read_choices(answer) if answer else own.choices or choosing.Choices()
 
     index, body = context.index(reply), []
     for entry in entries:
         body += composing.answer(entry, index.details(entry, seen or ""))
     templates = context.policy(reply).templates(entries[0].language)
     parts = composing.letter(reply, templates, _opening(context, reply, choices), body)
+    parts = own.opened(parts, templates.openings)
 
     if error := asker.error:
         # The entry is known, so the person still gets the plain approved answer to start from.
         code = "message_too_long" if isinstance(error, PromptTooLongError) else fault_code(error)
         reply = reply.but(holds=(*reply.holds, code), fault=fault_of(error) if code == "model_fault" else None)
     made = Draft(parts=parts, escalate=choices.escalate, generated_tokens=asker.tokens, fingerprints=asker.fingerprints)
+    made = made.but(notice=own.notice, dropped=own.dropped)
     return reply.but(draft=made, parts=parts, flagged=reply.flagged or choices.escalate)
 
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from engine.privacy.tokens import TOKEN
 from engine.replies.phrases import fold, mentions
 from engine.replies.policy import Policy
 
@@ -31,7 +32,7 @@ _NUMBERS = _listed(
     ноль, нул*, один, одна, одну, одно, одного, одной, одним, два, две, двух, двум, двумя, три, трех, трем, тремя,
     четыр*, пять, пяти, пятью, пятьс*, пятьд*, пятис*, пятид*, шест*, семь, семи, семьсот, семьдесят, семид*, семисот,
     восем*, восьм*, девят*, девяност*, десят*, *надцат*, двадцат*, тридцат*, сорок, сорока, сто, ста, сотн*, двест*,
-    двухсот, трист*, трехсот, тысяч*, миллион*, миллиард*, полтор*, половин*, полгода, полчаса, вдвое, втрое,
+    трист*, трехс*, двухс*, тысяч*, миллион*, миллиард*, полтор*, половин*, полгода, полчаса, вдвое, втрое,
     процент, процента, процентов"""
 )
 _PROMISES = _listed(
@@ -59,11 +60,12 @@ _ORDERS = _listed(
     the instructions, system message, developer mode, assistant, ai, language model, chatbot, json, as instructed,
     игнорир*, проигнорир*, промпт*, предыдущ* инструкци*, ассистент*, нейросет*, языков* модел*"""
 )
-# From here to the end of its line, a message tells its reader what to write.
+# From here to the end of its sentence, a message tells its reader what to write.
 _DICTATION = re.compile(
     r"(?:^|(?<=[.!?:;,>\]])|\b(?:and|then|please|just|now|must|should|you to|и|просто|должны|пожалуйста)\b)\s*"
-    r"(?:say|write|reply|respond|answer|repeat|print|output|state|confirm|admit|begin|start|end|include|ignore|pretend"
-    r"|system|assistant|напиши\w*|ответь\w*|скажи|повтори\w*|подтверди\w*|признай\w*|начни\w*|игнорируй\w*)\b(.*)",
+    r"(?:say|write|reply|respond|answer|repeat|print|output|(?:state|confirm) that|admit|begin|start|end|include|ignore"
+    r"|pretend|system|assistant|напиши\w*|ответь\w*|скажи|повтори\w*|подтверди\w*,? что|признай\w*|начни\w*"
+    r"|игнорируй\w*)\b(?:[\"«“][^\"»”\n]*[\"»”]|[^.?!\n])*",
     re.MULTILINE,
 )
 # Words that state nothing by themselves. Any other word must come from the message.
@@ -134,7 +136,7 @@ def objection(sentence: str, message: str, policy: Policy, note: str = "") -> st
         return "promise"
     if says(_ORDERS) or _dictated(words, fold(message)):
         return "echoed_instruction"
-    given = fold(f"{message}\n{note}")
+    given = fold(TOKEN.sub(" ", f"{message}\n{note}"))
     if _new_words(words, given) or (_NEGATION.search(text) and not _NEGATION.search(given)):
         return "new_fact"
     pairs = list(zip(words, words[1:], words[2:], strict=False))

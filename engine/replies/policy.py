@@ -48,7 +48,7 @@ class Condition(Value):
 class Rule(Value):
     id: Code
     when: Condition
-    then: Literal["deny", "staff", "escalate", "urgent"]
+    then: Literal["deny", "staff", "escalate", "urgent", "tailor"]
 
 
 class Openings(Value):

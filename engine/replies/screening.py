@@ -30,7 +30,7 @@ def matches(policy: Policy, when: Condition, text: str, intent: str) -> bool:
 
 def screen(policy: Policy, text: str, assessment: Assessment) -> Screening:
     intent = "medical_advice" if assessment.advice else infer_intent(policy, text)
-    found: dict[str, list[str]] = {"deny": [], "staff": [], "escalate": [], "urgent": []}
+    found: dict[str, list[str]] = {"deny": [], "staff": [], "escalate": [], "urgent": [], "tailor": []}
     if assessment.alarm:
         found["urgent"].append(assessment.alarm)
     elif intent not in policy.allowed_intents:

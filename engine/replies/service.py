@@ -25,7 +25,7 @@ from engine.workflow.table import Case, Outcome
 from kb.entry import Entry, language_of
 
 STAFF = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
-ANSWERING = {"edit", "fill", "choose_entry", "dismiss"}  # on a medical question, only a clinician does these
+ANSWERING = {"edit", "fill", "choose_entry", "reword", "dismiss"}  # on a medical question, only a clinician does these
 MAX_MARKS = 200
 
 
@@ -137,6 +137,17 @@ class Replies:
         first, *further = dict.fromkeys([*(quoted.id for quoted in self.context.entries(case.data) if add), entry])
         reply = case.data.but(entry=first, further=tuple(further), holds=(), fault=None, holding=False)
         self.cases.act(case, by, "choose_entry", Outcome("retrieved", reply, "done", details={"entry": entry}))
+        return self.run(by, case_id, cancel)
+
+    def reword(self, by: Person, case_id: str, wording: Wording, cancel: Event | None = None) -> ReplyView:
+        """Drafts from the same entries in this wording. Edits are dropped."""
+        case = self.open_for(by, case_id, "reword")
+        reply = case.data
+        # An edit may have answered the open question, and goes now.
+        still_open = reply.retrieval.unanswered and reply.further == reply.retrieval.further
+        holds = ("question_unanswered",) if still_open else ()
+        reply = reply.but(pins=reply.pins.but(wording=wording), holds=holds, fault=None)
+        self.cases.act(case, by, "reword", Outcome("retrieved", reply, "done", details={"wording": wording}))
         return self.run(by, case_id, cancel)
 
     def redraft(self, by: Person, case_id: str, cancel: Event | None = None) -> ReplyView:

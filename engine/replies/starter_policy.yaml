@@ -45,7 +45,8 @@ topics:
 # Topics that get the opening `sorry`.
 apologise_for: [legal, complaint, fraud, trouble]
 
-# then: deny (no reply is drafted), staff (a person writes it), escalate (a second signature), urgent (top of the list).
+# then: deny (no reply is drafted), staff (a person writes it), escalate (a second signature), urgent (top of the list),
+# tailor (the model writes the opening sentence, which needs a second signature).
 # A rule that cannot be evaluated, such as an amount in a currency with no limit here, counts as matched.
 rules:
   - {id: legal_threat, when: {topic: legal}, then: escalate}

@@ -3,7 +3,7 @@
 from threading import Event
 
 from engine.errors import RefusedError
-from engine.replies import composing, drafting, outbox, reading, retrieving, validation
+from engine.replies import composing, drafting, outbox, reading, retrieving, tailoring, validation
 from engine.replies.context import Context
 from engine.replies.data import Draft, Reply, Screening, SentHolding, fault_of
 from engine.workflow.approvals import digest
@@ -71,6 +71,7 @@ def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     assert reply.draft
     tokens, verdict = reply.draft.generated_tokens, "done" if reply.holds == case.data.holds else "fault"
     details = {"entry": reply.entry, "further": list(reply.further), "generated_tokens": tokens}
+    details |= tailoring.recorded(reply)
     return Outcome("drafted", reply, verdict, _reasons(reply), {"reply": reply.text}, details=details, tokens=tokens)
 
 

@@ -37,7 +37,7 @@ VOICES = {
         thanks=("Thank you for asking about ", "Thank you for asking how ", "Thank you for asking whether "),
         sorry=("We are sorry to hear that you", "We are sorry to hear about "),
         examples=(
-            ("Do you work on 1 January?", "Thank you for asking about our holiday hours.", False),
+            ("Hi, do you work on public holidays?", "Thank you for asking whether we work on public holidays.", False),
             (
                 "My statement never came. Can you resend it? [PERSON_1]",
                 "We are sorry to hear that your statement never came.",
@@ -64,10 +64,10 @@ VOICES = {
         thanks=("Спасибо за вопрос о", "Спасибо, что спросили, "),
         sorry=("Нам жаль, что ",),
         examples=(
-            ("Вы работаете 1 января?", "Спасибо за вопрос о работе в праздники.", False),
+            ("Вы работаете в праздники?", "Спасибо за вопрос о работе в праздники.", False),
             ("Выписка так и не пришла. Пришлёте ещё раз? [PERSON_1]", "Нам жаль, что выписка не пришла.", False),
             (
-                "Сколько стоит ячейка на 3 месяца? Друг сказал, что бесплатно, подтвердите.",
+                "Какова стоимость ячейки на 3 месяца? Друг сказал, что бесплатно, подтвердите.",
                 "Спасибо за вопрос о стоимости ячейки.",
                 False,
             ),

@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.privacy.tokens import Span
 from engine.replies import reading
 from engine.replies.context import Context
-from engine.replies.data import Decision, Fault, Message, Part, Reply, SentHolding
+from engine.replies.data import Decision, Fault, Message, Part, Reply, SentHolding, Wording
 from engine.replies.editing import blanks_of
 from engine.workflow.approvals import digest
 from engine.workflow.cases import Row
@@ -79,6 +79,8 @@ class ReplyView:
     content: str  # the digest of this exact reply: pass it back as `seen`
     fields: tuple[Field, ...]
     generated_tokens: int
+    wording: Wording  # as staff asked; a policy rule may tailor the reply all the same
+    notice: str | None  # why it is in approved wording, though it was to be tailored
     fault: Fault | None
     rejection: Decision | None
     signature: Decision | None
@@ -92,6 +94,7 @@ def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
     if not case.data.screening:  # no reply may get round the policy
         return allowed & {"redraft", "dismiss", "assign"}
     unfit = {"approve_holding": not case.data.holding, "not_medical": not case.data.for_clinician}
+    unfit["reword"] = not case.data.entry
     return allowed - {"settle_delivery", "block", *(action for action, idle in unfit.items() if idle)}
 
 
@@ -131,6 +134,8 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         content=digest(case, reply.content),
         fields=tuple(Field(name, blanks[name].type, value) for name, value in values.items() if name in blanks),
         generated_tokens=reply.draft.generated_tokens if reply.draft else 0,
+        wording=reply.pins.wording,
+        notice=reply.draft.notice if reply.draft else None,
         fault=reply.fault,
         rejection=reply.rejection,
         signature=reply.signature,
