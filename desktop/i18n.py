@@ -37,6 +37,11 @@ def say(value: object) -> object:
     return tr(template, **values) if isinstance(template, str) and isinstance(values, dict) else value
 
 
+def percent(share: float) -> str:
+    text = f"{100 * share:.1f}".removesuffix(".0") + "%"
+    return text.replace(".", ",") if _language == "ru" else text
+
+
 def later(template: str) -> str:
     """Marks text in a table for translation at the time it is shown."""
     return template

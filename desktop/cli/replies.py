@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from desktop import labels
+from desktop.cli.calibration import warn_if_stale
 from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.i18n import say, tr
 from engine.errors import InputError
@@ -41,6 +42,7 @@ def describe(view: ReplyView) -> str:
         lines += [tr("Source: {title} ({entry})", title=entry.title, entry=entry.id) for entry in view.entries]
     elif view.candidates and view.state == "needs_staff":
         lines.append(tr("Closest entries: {entries}", entries=", ".join(entry.id for entry in view.candidates[:3])))
+    lines += [line for call in view.calls for line in labels.working(call)]
     if view.sent_holding:
         lines.append(tr("The holding reply went, signed by {name}.", name=view.sent_holding.signature.by))
     if view.file:
@@ -71,6 +73,7 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "notice": view.notice,
         "reply": view.text if view.has_answer else None,
         "parts": [{"source": part.source, "text": part.text} for part in view.parts if view.has_answer],
+        "tools": [call.model_dump(mode="json") | {"working": labels.working(call)} for call in view.calls],
         "blanks": [asdict(field) for field in view.fields],
         "attachments": view.message.attachments,
         "content": view.content,
@@ -88,6 +91,7 @@ def report(view: ReplyView, **more: object) -> None:
 def triage(file: Path) -> None:
     """Shadow mode: hide, screen and search each message, with no case and no draft."""
     workspace = sign_in()
+    warn_if_stale(workspace)
     for message in messages_in(file):
         found = workspace.replies.triage(workspace.user, message)
         fields = vars(found) | {"id": message.id or None, "hidden": [span.model_dump() for span in found.hidden]}
@@ -112,6 +116,7 @@ def draft(file: Path, wording: Wording, new: bool, sender: str) -> None:
     workspace = sign_in()
     replies, user, messages = workspace.replies, workspace.user, messages_in(file)
     workspace.accounts.require(user, Role.DRAFTER)
+    warn_if_stale(workspace)
     replies.warm_up()
     for message in messages:
         received = replies.receive(user, message.but(sender=message.sender or sender), new=new, wording=wording)

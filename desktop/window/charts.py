@@ -8,18 +8,13 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.i18n import current_language
+from desktop.i18n import percent as percent
 from desktop.window import theme
 
 Format = Callable[[float], str]
 Align = Qt.AlignmentFlag
 GAP = 8
 DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)  # colour is never the only signal
-
-
-def percent(share: float) -> str:
-    text = f"{100 * share:.1f}".removesuffix(".0") + "%"
-    return text.replace(".", ",") if current_language() == "ru" else text
 
 
 @dataclass(frozen=True)

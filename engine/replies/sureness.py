@@ -1,6 +1,7 @@
 """When the search may call itself sure: measured on the knowledge base at first, and later on what staff sent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import cache
 
 from engine.calibration.curve import Threshold, Trial
 from engine.calibration.thresholds import DEFAULT, Choice, Measurement, measure
@@ -17,7 +18,6 @@ from models.catalogue import CATALOGUE
 TOLERATED = {"cautious": 0.02, "middle": 0.05, "bold": 0.10}
 ENOUGH_CASES = 100  # with none wrong, the 95% bound on so many is 3%
 LATEST_CASES = 1000
-Progress = Callable[[int, int], None]
 
 
 class Standing(Value):
@@ -66,14 +66,23 @@ class Sureness:
         choice = self.thresholds.active()
         return Standing(choice=choice, stale=choice.stale(_grounds(self.context.pins())) if choice else ())
 
-    def evidence(self, by: Person, progress: Progress | None = None) -> Evidence:
-        """Uses the search models. Slow after the knowledge base has changed, since each case is searched again."""
+    def search_again(self, by: Person) -> Iterator[tuple[int, int]]:
+        """The slow part of `evidence`, a case at a time: how many are done, of how many."""
+        self.context.accounts.require(by, Role.ADMIN)
+        pins = self.context.pins()
+        due = [case for case in latest_sent(self.context) if pins.kb and self._known(case, pins) is None]
+        for done, case in enumerate(due, 1):
+            self._candidates(case, pins)
+            yield done, len(due)
+
+    def evidence(self, by: Person) -> Evidence:
+        """Uses the search models. Cases drafted under another knowledge base are searched again in today's."""
         self.context.accounts.require(by, Role.ADMIN)
         pins = self.context.pins()
         if not pins.kb:
             raise RefusedError("Publish a knowledge base first. There is nothing to measure without one.")
         index = self.context.knowledge.index(pins.kb, pins.learned)
-        of_cases = list(self._case_trials(pins, progress))
+        of_cases = list(self._case_trials(pins))
         source, trials = "cases", of_cases
         if len(of_cases) < ENOUGH_CASES:
             if self._own[0] != (pins.kb, pins.learned):
@@ -84,39 +93,38 @@ class Sureness:
         measured = measure(trials, TOLERATED, in_force, source, _grounds(pins))
         return Evidence(measured=measured, confirmed=confirmed, corrected=len(of_cases) - confirmed)
 
-    def choose(self, by: Person, level: str, seen: Threshold | None = None, progress: Progress | None = None) -> Choice:
+    def choose(self, by: Person, level: str, seen: Threshold | None = None) -> Choice:
         """For new cases. Those already open keep the threshold that they pinned."""
         if level == DEFAULT:
             return self.thresholds.reset(by)
-        return self.thresholds.choose(by, level, self.evidence(by, progress).measured, seen)
+        return self.thresholds.choose(by, level, self.evidence(by).measured, seen)
 
-    def _case_trials(self, pins: Pins, progress: Progress | None) -> Iterator[Trial]:
+    def _case_trials(self, pins: Pins) -> Iterator[Trial]:
         context = self.context
-        cases, entries = list(latest_sent(context)), context.knowledge.get(str(pins.kb)).entries
-        teachers = set(context.knowledge.teachers(pins.learned))
-        for done, case in enumerate(cases, 1):
-            reply, sent = case.data, sent_entries(case.data)
-            if progress:
-                progress(done, len(cases))
-            if not set(sent) <= entries.keys():
-                continue
-            # A case must not be found by the example that was learned from it.
-            found = self._candidates(case, pins.but(learned=Learned()) if case.number in teachers else pins)
-            then = context.base(reply)
-            # Staff never judged an entry that they could not choose.
-            if found and then and found[0].entry in then.entries:
+        entries = context.knowledge.get(str(pins.kb)).entries
+        judged = cache(lambda version: set(context.knowledge.get(version).entries))
+        for case in latest_sent(context):
+            found, sent = self._candidates(case, pins), sent_entries(case.data)
+            # A case says nothing once its entry is gone, nor of an entry that staff could not have chosen.
+            if found and set(sent) <= entries.keys() and found[0].entry in judged(case.data.pins.kb):
                 margin = round(found[0].score - (found[1].score if found[1:] else 0.0), 4)
                 yield Trial(score=found[0].score, margin=margin, right=found[0].entry in sent)
 
+    def _known(self, case: Case[Reply], pins: Pins) -> tuple[Candidate, ...] | None:
+        if (case.data.pins.kb, case.data.pins.search) == (pins.kb, pins.search):
+            return case.data.retrieval.candidates
+        version, found = self._searched.get(case.number, (None, ()))
+        return found if version == pins.kb else None
+
     def _candidates(self, case: Case[Reply], pins: Pins) -> tuple[Candidate, ...]:
         """What today's knowledge base and search make of the case's message."""
-        reply = case.data
-        if (reply.pins.kb, reply.pins.search) == (pins.kb, pins.search):
-            return reply.retrieval.candidates
-        if self._searched.get(case.number, (None,))[0] != pins.kb:
-            again = reply.but(pins=pins.but(day=reply.pins.day))
-            self._searched[case.number] = pins.kb, retrieving.find_entries(self.context, again).candidates
-        return self._searched[case.number][1]
+        if (found := self._known(case, pins)) is None:
+            # A case must not be found by the example that was learned from it.
+            learned = Learned() if case.number in self.context.knowledge.teachers(pins.learned) else pins.learned
+            again = case.data.but(pins=pins.but(day=case.data.pins.day, learned=learned))
+            found = retrieving.find_entries(self.context, again).candidates
+            self._searched[case.number] = pins.kb, found
+        return found
 
 
 def _grounds(pins: Pins) -> dict[str, str]:

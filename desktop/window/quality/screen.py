@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from desktop.i18n import tr
+from desktop.i18n import later, tr
+from desktop.window.quality.examples import ExamplesTab
+from desktop.window.quality.sureness import SurenessTab
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, column, frame, label, row
 from engine.people.person import Role
@@ -19,7 +21,8 @@ class Tab:
 
 
 TABS: dict[str, Tab] = {
-    # key: Tab(title, screen, roles),
+    "sureness": Tab(later("Sureness"), SurenessTab, (Role.ADMIN,)),
+    "examples": Tab(later("Example questions"), ExamplesTab, (Role.ADMIN,)),
 }
 QUALITY_ROLES = tuple(role for role in Role if any(role in tab.roles for tab in TABS.values()))
 

@@ -1,0 +1,154 @@
+"""How sure the search must be, and the example questions that it learns."""
+
+import click
+
+from desktop import calibration_words as words
+from desktop.cli.common import emit, json_option, progress, sign_in, warn
+from desktop.i18n import tr
+from engine.calibration.curve import Point
+from engine.calibration.thresholds import Choice
+from engine.replies.learning import Example
+from engine.replies.sureness import Evidence
+from engine.workspace import Workspace
+
+
+def warn_if_stale(workspace: Workspace) -> None:
+    if (standing := workspace.sureness.standing(workspace.user)).stale:
+        warn(words.stale(standing))
+
+
+def _point_fields(point: Point) -> dict[str, object]:
+    return point.threshold.model_dump() | point.model_dump(exclude={"threshold"})
+
+
+def _choice_fields(choice: Choice | None) -> dict[str, object]:
+    if not choice:
+        return {"version": 0, "level": "default"}
+    return choice.model_dump(mode="json", exclude={"point"}) | (_point_fields(choice.point) if choice.point else {})
+
+
+def _measure(workspace: Workspace) -> Evidence:
+    report = progress(tr("Searching past cases again"))
+    for done, total in workspace.sureness.search_again(workspace.user):
+        report("check", done, total)
+    return workspace.sureness.evidence(workspace.user)
+
+
+@click.group()
+def threshold() -> None:
+    """How sure the search must be before it drafts by itself."""
+
+
+@threshold.command()
+@json_option
+def show() -> None:
+    """The level in force, and whether it is stale."""
+    workspace = sign_in()
+    standing = workspace.sureness.standing(workspace.user)
+    emit(_choice_fields(standing.choice) | {"stale": standing.stale}, words.chosen(standing.choice))
+    warn_if_stale(workspace)
+
+
+@threshold.command()
+@json_option
+def measure() -> None:
+    """What each level would answer, and get wrong. Changes nothing."""
+    evidence = _measure(sign_in())
+    measured = evidence.measured
+    lines = [words.source(evidence), "", f"{tr('In force')}. {words.reach(measured.in_force)}."]
+    lines.append(words.errors(measured.in_force))
+    for level, point in measured.levels.items():
+        lines += ["", f"{words.level(level)}. {words.reach(point)}.", words.errors(point), words.aim(measured, level)]
+    fields = evidence.model_dump(exclude={"measured"}) | {
+        "source": measured.source,
+        "fingerprints": measured.fingerprints,
+        "in_force": _point_fields(measured.in_force),
+        "levels": {name: _point_fields(each) | {"met": measured.meets(name)} for name, each in measured.levels.items()},
+        "curve": [_point_fields(point) for point in measured.curve],
+    }
+    emit(fields, "\n".join(lines))
+
+
+@threshold.command()
+@click.argument("level", type=click.Choice(list(words.LEVELS)))
+@json_option
+def choose(level: str) -> None:
+    """Measure, and put a level in force for new cases."""
+    workspace = sign_in()
+    measured = None if level == "default" else _measure(workspace).measured
+    choice = workspace.sureness.choose(workspace.user, level)
+    lines = [words.chosen(choice)]
+    if choice.point:
+        lines.append(f"{words.reach(choice.point)}. {words.errors(choice.point)}")
+    emit(_choice_fields(choice), "\n".join(lines))
+    if measured and not measured.meets(level):
+        warn(words.aim(measured, level))
+
+
+@threshold.command()
+@json_option
+def versions() -> None:
+    """List every choice, newest first."""
+    workspace = sign_in()
+    for choice in workspace.sureness.thresholds.history(workspace.user):
+        emit(_choice_fields(choice), words.chosen(choice))
+
+
+@click.group()
+def examples() -> None:
+    """Example questions learned from staff's corrections."""
+
+
+def _report(example: Example) -> None:
+    emit(example.model_dump(mode="json"), f"{example.case}  {example.question}  → {example.title or example.entry}")
+
+
+@examples.command()
+@json_option
+def proposed() -> None:
+    """List the corrections that wait for review."""
+    workspace = sign_in()
+    for each in workspace.learning.proposals(workspace.user):
+        emit(each.model_dump(), f"{each.case}  {each.question}  → {each.title}")
+
+
+@examples.command("list")
+@json_option
+def in_use() -> None:
+    """List the learned examples in use."""
+    workspace = sign_in()
+    for example in workspace.learning.examples(workspace.user):
+        _report(example)
+
+
+@examples.command()
+@click.argument("case")
+@click.option("--question", help="Your wording, instead of the proposed one.")
+@json_option
+def accept(case: str, question: str | None) -> None:
+    """Make a case's question an example of the entry that staff chose."""
+    workspace = sign_in()
+    _report(workspace.learning.accept(workspace.user, case, question))
+
+
+@examples.command()
+@click.argument("case")
+@json_option
+def decline(case: str) -> None:
+    """Learn nothing from a case, and stop proposing it."""
+    workspace = sign_in()
+    workspace.learning.decline(workspace.user, case)
+    emit({"case": case, "verdict": "declined"}, tr("Nothing is learned from case {case}.", case=case))
+
+
+@examples.command()
+@click.argument("case")
+@json_option
+def retire(case: str) -> None:
+    """Stop using the example that was learned from a case."""
+    workspace = sign_in()
+    workspace.learning.retire(workspace.user, case)
+    emit({"case": case, "verdict": "retired"}, tr("The example from case {case} is no longer used.", case=case))
+
+
+COMMANDS = (threshold, examples)

@@ -1,0 +1,178 @@
+"""How sure the machine must be: the curve, its three levels, and the admin's choice."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from desktop import calibration_words as words
+from desktop.i18n import tr
+from desktop.window.charts import LineChart, Marker, Series
+from desktop.window.session import Screen, Session
+from desktop.window.widgets import (
+    STRETCH,
+    Banner,
+    button,
+    card,
+    chip,
+    clear,
+    column,
+    explain,
+    frame,
+    label,
+    progress_bar,
+    row,
+    scrolling,
+)
+from engine.calibration.curve import Point, Threshold
+from engine.calibration.thresholds import DEFAULT, Choice, Measurement
+from engine.people.person import Person
+from engine.replies.sureness import Evidence, Standing
+
+SHOWN_CHOICES = 10
+
+
+class SurenessTab(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._sureness = session, session.workspace.sureness
+        self.standing = Standing(choice=None, stale=())
+        self.evidence: Evidence | None = None
+        self._grounds: object = None  # what `evidence` was measured under
+        self._busy = False
+        self.notice, self.stale, self.bar = Banner(), Banner(), progress_bar(1)
+        self.chosen, self.today, self.source = label(role="strong"), label(), label(role="small")
+        self.buttons: dict[str, QPushButton] = {}
+        self._levels, self._history = row(gap=12), label(role="small")
+        self._reset = button(tr("Go back to automatic"), partial(self._choose, DEFAULT, None), "quiet")
+        self.chart = LineChart(
+            tr("Drafts against mistakes"), tr("Messages drafted without help"), tr("Drafts from the wrong entry")
+        )
+        about = tr(
+            "When the machine is sure of an entry, it drafts the reply; otherwise staff choose from the best three."
+            " A bolder level saves more choosing and makes more mistakes. A person still signs every reply."
+        )
+        legend = tr("The dot is what was measured. Its line reaches the most that it is likely to be (95% confidence).")
+        now = column(label(tr("In force"), "heading"), self.chosen, self.today, gap=4)
+        side = card(now, row(self._reset, STRETCH), STRETCH, self.source)
+        top = row(card(self.chart, label(legend, "small")), side, gap=12)
+        top.setStretch(0, 3)
+        top.setStretch(1, 2)
+        self._figures = frame(column(top, self._levels, gap=12))
+        page = label(about, "muted"), self.stale, self.notice, self.bar, self._figures, self._history
+        self.setLayout(column(scrolling(column(*page, STRETCH, gap=12, margin=20))))
+        self._figures.hide()
+
+    def enter(self, place: str, case: str) -> None:
+        self._grounds = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        def read(by: Person) -> tuple[Standing, list[Choice], object]:
+            pins = self._session.replies.context.pins()
+            grounds = pins.kb, pins.model, pins.threshold_version, pins.learned
+            return self._sureness.standing(by), self._sureness.thresholds.history(by), grounds
+
+        self._session.ask(self, read, lambda found: self._show_standing(*found), self.notice.fail)
+
+    def _show_standing(self, standing: Standing, history: list[Choice], grounds: object) -> None:
+        self.standing = standing
+        self.chosen.setText(words.chosen(standing.choice))
+        self._reset.setVisible(bool(standing.choice and standing.choice.point))
+        earlier = [words.chosen(choice) for choice in history[1:SHOWN_CHOICES]]
+        self._history.setText("\n".join([tr("Earlier choices"), *earlier]) if earlier else "")
+        self.stale.hide()
+        if standing.stale:
+            self.stale.tell("warning", words.stale(standing))
+        if grounds != self._grounds and not self._busy:
+            self._grounds = grounds
+            self._measure()
+
+    def _measure(self) -> None:
+        tasks, by = self._session.tasks, self._session.person
+        steps = self._sureness.search_again(by)
+
+        def advance(step: tuple[int, int] | None) -> None:
+            """A case at a time, behind all other model work, so that today's customers never wait for this."""
+            if step:
+                self.bar.setRange(0, step[1])
+                self.bar.setValue(step[0])
+                tasks.model(self, lambda: next(steps, None), advance, self._failed, backlog=True)
+            else:
+                tasks.model(self, lambda: self._sureness.evidence(by), self._show, self._failed, backlog=True)
+
+        self._set_busy(True)
+        self.notice.tell("plain", tr("Measuring…"))
+        advance((0, 1))
+
+    def _set_busy(self, busy: bool) -> None:
+        self._busy = busy
+        self.bar.setVisible(busy)
+        self._figures.setEnabled(not busy)
+
+    def _failed(self, error: Exception) -> None:
+        self._set_busy(False)
+        self.notice.fail(error)
+
+    def _show(self, evidence: Evidence) -> None:
+        self.evidence, measured = evidence, evidence.measured
+        self._set_busy(False)
+        self.notice.hide()
+        if not measured.levels:
+            self.notice.tell("info", tr("There is too little to measure on yet, so there is no level to choose."))
+        self.source.setText(words.source(evidence))
+        self.today.setText(f"{words.reach(measured.in_force)}. {words.errors(measured.in_force)}")
+        line = [(point.answered_share, point.wrong_share) for point in measured.curve]
+        self.chart.show_lines([Series(self.chart.accessibleName(), line)], _markers(measured))
+        clear(self._levels)
+        self.buttons = {}
+        for level in measured.levels:
+            self._levels.addWidget(self._card(measured, level), 1)
+        self._figures.show()
+        self.refresh()  # in case something changed meanwhile
+
+    def _card(self, measured: Measurement, level: str) -> QFrame:
+        point, choice = measured.levels[level], self.standing.choice
+        same = bool(choice and choice.level == level)
+        current = same and point.threshold == measured.in_force.threshold and not self.standing.stale
+        title = tr("Renew with these figures") if same and not current else tr("Use this level")
+        self.buttons[level] = use = button(title, partial(self._choose, level, point.threshold))
+        use.setAccessibleName(f"{title}: {words.level(level)}")
+        use.setEnabled(not current)
+        name = row(label(words.level(level), "title", wrap=False), STRETCH)
+        if same:
+            name.addWidget(chip(tr("In force"), "good"))
+        aim = Banner()
+        aim.tell("plain" if measured.meets(level) else "warning", words.aim(measured, level))
+        return card(name, label(words.reach(point), "strong"), label(words.errors(point)), STRETCH, aim, use, gap=6)
+
+    def _choose(self, level: str, seen: Threshold | None) -> None:
+        def chosen(_: Choice) -> None:
+            self._set_busy(False)
+            self._session.changed.emit()
+
+        def refused(error: Exception) -> None:
+            self._set_busy(False)
+            self.notice.tell("error", explain(error), button(tr("Measure again"), self._measure))
+
+        by = self._session.person
+        self._set_busy(True)
+        self._session.tasks.model(self, lambda: self._sureness.choose(by, level, seen), chosen, refused)
+
+
+def _markers(measured: Measurement) -> list[Marker]:
+    """Levels that fall on one point share a marker."""
+    names: dict[Point, list[str]] = {}
+    for level, point in measured.levels.items():
+        names.setdefault(point, []).append(words.level(level))
+    if measured.in_force.answered:
+        names.setdefault(measured.in_force, []).append(tr("In force"))
+    return [
+        Marker(
+            " · ".join(titles),
+            point.answered_share,
+            point.wrong_share,
+            (point.wrong_share, point.wrong_at_most),
+            chosen=point == measured.in_force,
+        )
+        for point, titles in names.items()
+    ]
