@@ -125,7 +125,8 @@ def _unstated(tool: Tool, text: str) -> Iterator[str]:
         sums = [tool.min_amount, tool.max_amount]
         yield from _unstated_rates(tool, text)
     stated = amounts(text)
-    yield from (f"{value} {tool.currency}" for value in sums if value and Amount(value, tool.currency) not in stated)
+    missing = (value for value in sums if value and Amount(value, tool.currency) not in stated)
+    yield from (f"{value.normalize():f} {tool.currency}" for value in missing)
 
 
 def _unstated_rates(tool: Deposit | Loan, text: str) -> Iterator[str]:

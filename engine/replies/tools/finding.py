@@ -18,8 +18,9 @@ CONTEXT = 60
 
 _CLAIM = re.compile(
     r"\b(?:promis|guarantee|confirm|demand|insist|owe[sd]?\b|told me|(?:was|were|been) (?:told|quoted|offered)|said\b"
-    r"|agreed|(?:pre-?)?approved|must (?:pay|give)|pay me\b|ignore\b|(?:по)?обещ|гарант|подтверд|(?:по)?треб(?:ую|уем)"
-    r"|настаива|сказал|говорил|одобр(?:ил|ен)|обязаны|должны мне|мне должны|(?:вы|за)платите мне|игнорир)"
+    r"|agreed|(?:pre-?)?approved|must (?:pay|give)|pay me\b|ignore\b|(?:по)?обещ|гарант|подтверд"
+    r"|треб(?:ую|уем)\b|настаива|сказал|говорил|одобр(?:ил|ен)|обязаны|должны мне|мне должны"
+    r"|(?:вы|за)платите мне|игнорир)"
 )
 _NEW_QUESTION = re.compile(r"[,;:—] ?(?:(?:so|but|and|а|но|так) )?(?=what\b|how much|сколько|како[йв])")
 _PERCENT = re.compile(r"(?<![\d.,])\d[\d.,]* ?(?:%|per ?cent|pct|процент\w*|годовых|apr\b)")
@@ -63,7 +64,7 @@ _OTHER_SUM_AFTER = re.compile(
     r"\.? ?(?:(?:a|per|each|every|/) ?(?:month|year|week)|monthly|(?:in|of) interest|profit|в (?:месяц|год)"
     r"|ежемесячно|каждый месяц|дохода|прибыли|процентами)"
 )
-_WITHDRAWN = re.compile(r"\b(?:not|instead of|rather than|не|вместо)(?: (?:for|на))? $")
+_WITHDRAWN = re.compile(r"\b(?:not|instead of|rather than|не|вместо)(?: [$€£]?\d[\d,. ]*[\w₽]*)?(?: (?:for|на))? $")
 _DECLINED = re.compile(
     r"\b(?:no|not|without|except|don't need|без|кроме|не)\b[^,;]*?(?=\b(?:but|just|only|а|только)\b|[,;]|$)"
 )
