@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from desktop.i18n import later, tr
+from desktop.i18n import later, say, tr
+from engine.replies.tools.calls import Call
 
 STATES = {
     "ready": later("Ready to release"),
@@ -42,6 +43,7 @@ REASONS = {
     "empty_blank": later("a blank is not filled in"),
     "unknown_token": later("the reply holds a token that belongs to nobody in this case"),
     "unsourced_figure": later("a figure has no source"),
+    "estimate_without_conditions": later("the estimate needs its conditions: restore them, or remove it"),
     "forbidden_promise": later("the reply makes a promise that the policy forbids"),
     "other_persons_data": later("the reply holds another person's data"),
     "reply_too_long": later("the reply is longer than the policy allows"),
@@ -84,6 +86,7 @@ STEPS = {
     "send": later("Hand-over"),
     "edit": later("Reply edited"),
     "fill": later("Blanks filled"),
+    "note": later("Note written"),
     "choose_entry": later("Entry chosen"),
     "reword": later("Wording changed"),
     "redraft": later("Drafted again"),
@@ -117,6 +120,13 @@ STEPS = {
     "model_use": later("Drafting model chosen"),
     "threshold_set": later("Sureness level chosen"),
     "example": later("Example question reviewed"),
+    "change_propose": later("Change proposed"),
+    "change_trial": later("Change tried on the golden set"),
+    "change_accept": later("Regression accepted"),
+    "change_stage": later("Change given a larger share"),
+    "change_withdraw": later("Change withdrawn"),
+    "change_roll_back": later("Change rolled back"),
+    "second_look": later("Second look"),
     "settings_change": later("Settings changed"),
 }
 
@@ -144,6 +154,8 @@ VERDICTS = {
     "accepted": later("Accepted"),
     "declined": later("Declined"),
     "retired": later("No longer used"),
+    "fine": later("Found fine"),
+    "problem": later("A problem was found"),
     "went": later("It had gone"),
     "send_again": later("It had not gone"),
 }
@@ -234,6 +246,10 @@ def step(code: str) -> str:
 
 def verdict(code: str) -> str:
     return _word(VERDICTS, code)
+
+
+def working(call: Call) -> list[str]:
+    return [tr("No figure. {why}", why=line) if call.refusal else str(say(line)) for line in call.working]
 
 
 def source(code: str) -> str:

@@ -7,7 +7,20 @@ import sys
 import click
 
 from audit.errors import AuditError
-from desktop.cli import audit, calibration, customers, demo, erasure, evaluation, kb, models, policy, replies, users
+from desktop.cli import (
+    audit,
+    calibration,
+    customers,
+    demo,
+    erasure,
+    evaluation,
+    kb,
+    models,
+    notes,
+    policy,
+    replies,
+    users,
+)
 from desktop.cli.launch import open_window
 from desktop.i18n import LANGUAGES, say, set_language, tr
 from engine.errors import EngineError
@@ -27,7 +40,7 @@ def countersign(context: click.Context) -> None:
         context.exit(open_window(default_home()))
 
 
-for module in (demo, users, models, kb, policy, calibration, replies, customers, erasure, evaluation, audit):
+for module in (demo, users, models, kb, policy, calibration, replies, notes, customers, erasure, evaluation, audit):
     for command in module.COMMANDS:
         countersign.add_command(command)
 

@@ -43,6 +43,10 @@ def describe(view: ReplyView) -> str:
     elif view.candidates and view.state == "needs_staff":
         lines.append(tr("Closest entries: {entries}", entries=", ".join(entry.id for entry in view.candidates[:3])))
     lines += [line for call in view.calls for line in labels.working(call)]
+    if proposed := ", ".join(f"{field.name}={field.proposed}" for field in view.fields if field.proposed):
+        lines.append(tr("The message proposes {values}. `case confirm` fills these in.", values=proposed))
+    if view.snippets:
+        lines.append(tr("Snippets that fit: {names}", names=", ".join(view.snippets)))
     if view.sent_holding:
         lines.append(tr("The holding reply went, signed by {name}.", name=view.sent_holding.signature.by))
     if view.file:
@@ -75,6 +79,8 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "parts": [{"source": part.source, "text": part.text} for part in view.parts if view.has_answer],
         "tools": [call.model_dump(mode="json") | {"working": labels.working(call)} for call in view.calls],
         "blanks": [asdict(field) for field in view.fields],
+        "snippets": view.snippets,
+        "note": view.note or None,
         "attachments": view.message.attachments,
         "content": view.content,
         "file": view.file,

@@ -1,15 +1,29 @@
 """The reply as an editor, with its blanks and legend. It saves by itself, one change at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QPushButton
 
 from desktop import labels
 from desktop.i18n import later, tr
 from desktop.window.session import Session
 from desktop.window.texts import Mark, MarkedText
-from desktop.window.widgets import STRETCH, Banner, button, captioned, chip, clear, column, explain, field, label, row
+from desktop.window.widgets import (
+    STRETCH,
+    Banner,
+    button,
+    captioned,
+    chip,
+    clear,
+    column,
+    explain,
+    field,
+    label,
+    row,
+    shortcut,
+)
 from engine.errors import ConflictError
 from engine.replies.data import Part
 from engine.replies.views import ReplyView
@@ -23,6 +37,11 @@ HINTS = {
     "money": later("an amount"),
     "number": later("a number"),
     "text": later("a few words"),
+}
+SNIPPETS = {
+    "apologise": later("Apologise"),
+    "ask_details": later("Ask for details"),
+    "passed_on": later("Say it is passed on"),
 }
 
 
@@ -59,6 +78,7 @@ class ReplyEditor(QFrame):
         self.view: ReplyView | None = None
         self.text = MarkedText(tr("Reply"), shortest=120)
         self.blanks: dict[str, QLineEdit] = {}
+        self._offers: list[QPushButton] = []
         self._in_step = ""  # the editor's text when it last matched the engine's
         self._saving = self._save_again = self._filling = self._locked = False
         self._waiting: list[Callable[[], object]] = []
@@ -66,7 +86,10 @@ class ReplyEditor(QFrame):
         self._pause.timeout.connect(self._save)
         self.text.edited.connect(self._typed)
         self._legend, self._grid, self._status = row(gap=6), QGridLayout(), label(role="small", wrap=False)
-        self.setLayout(column(self._grid, self.text, row(self._legend, STRETCH, self._status)))
+        self.proposal, self._snippets = Banner(), row(gap=2)
+        foot = row(self._legend, STRETCH, self._status)
+        self.setLayout(column(self._grid, self.proposal, self.text, row(self._snippets, STRETCH), foot))
+        shortcut(self, ["F4"], self._confirm)
 
     @property
     def unsaved(self) -> bool:
@@ -86,6 +109,9 @@ class ReplyEditor(QFrame):
             self.text.setReadOnly(locked or self._filling)
         for box in self.blanks.values():
             box.setReadOnly(locked)
+        self.proposal.setEnabled(not locked)
+        for offer in self._offers:
+            offer.setVisible(not locked)
 
     def settle(self, then: Callable[[], object]) -> None:
         self._waiting.append(then)
@@ -105,14 +131,55 @@ class ReplyEditor(QFrame):
             for place, blank in enumerate(fields):
                 box = field(blank.name.replace("_", " ").capitalize(), hint=tr(HINTS[blank.type]))
                 box.editingFinished.connect(self._save)
+                box.returnPressed.connect(partial(self._confirm, blank.name))
                 self.blanks[blank.name] = box
                 self._grid.addLayout(captioned(box), *divmod(place, 3))
             for before, after in zip(self.blanks.values(), [*self.blanks.values(), self.text][1:], strict=True):
                 self.setTabOrder(before, after)
         for blank in fields:
             box = self.blanks[blank.name]
-            if not box.isModified() and box.text() != blank.value:
-                box.setText(blank.value)
+            if not box.isModified() and box.text() != (blank.value or blank.proposed):
+                box.setText(blank.value or blank.proposed)
+            font = box.font()
+            font.setItalic(bool(blank.proposed))
+            box.setFont(font)
+        if any(blank.proposed for blank in fields):
+            words = tr("These values are from the customer's message. Confirm them only if they are right.")
+            self.proposal.tell("warning", words, button(tr("Confirm (F4)"), self._confirm))
+        else:
+            self.proposal.hide()
+        self._offer_snippets(view)
+
+    def _offer_snippets(self, view: ReplyView) -> None:
+        clear(self._snippets)
+        self._offers = [button(f"+ {tr(SNIPPETS[n])}", partial(self._add, n), "quiet") for n in view.snippets]
+        for offer, words in zip(self._offers, view.snippets.values(), strict=True):
+            offer.setAccessibleDescription(words)
+            self._snippets.addWidget(offer)
+            offer.setVisible(not self._locked)
+
+    def _confirm(self, only: str | None = None) -> None:
+        """A proposed value counts as typed from here on, and not before."""
+        if self.view and not self._locked:
+            for blank in self.view.fields:
+                if blank.proposed and blank.name in self.blanks and only in {None, blank.name}:
+                    self.blanks[blank.name].setModified(True)
+            self._save()
+
+    def _add(self, name: str) -> None:
+        def add() -> None:
+            view, text = self.view, self.text.text()
+            if view and not self._locked and name in view.snippets:
+                self._saving = self._filling = True
+                self.lock(self._locked)
+                self._session.ask(
+                    self,
+                    lambda by: self._session.replies.add_snippet(by, view.id, name, seen=view.content),
+                    lambda new: self._stored(new, text, {}),
+                    self._failed,
+                )
+
+        self.settle(add)
 
     def _typed(self) -> None:
         self._status.setText(tr("Not saved yet"))

@@ -15,6 +15,7 @@ from desktop.window import reading
 from desktop.window.approval import ApprovalDialog
 from desktop.window.choosing import EntryDialog, Suggestions
 from desktop.window.editor import ReplyEditor
+from desktop.window.note import NoteBar
 from desktop.window.session import Session
 from desktop.window.widgets import (
     STRETCH,
@@ -30,6 +31,7 @@ from desktop.window.widgets import (
     scrolling,
     shortcut,
 )
+from desktop.window.working import Working
 from engine.people.person import Person, Role
 from engine.replies.data import Mark
 from engine.replies.views import URGENT, ReplyView
@@ -84,8 +86,9 @@ class CasePane(QWidget):
         self._unhide = button(tr("Unhide"), partial(self._mark, hide=False), "quiet")
         self.message, self.suggestions = reading.MessageCard(200, self._hide, self._unhide), Suggestions()
         self.message.text.selectionChanged.connect(self._offer_marks)
-        self.went = Banner()
-        self.editor = ReplyEditor(session, self.problem)
+        self.went, self.working = Banner(), Working()
+        self.editor, self.note = ReplyEditor(session, self.problem), NoteBar()
+        self.note.written.connect(self._from_note)
         self.source, self._progress = label(role="small"), progress_bar(len(STAGES) + 1)
         self._title, self._about = label(role="title", wrap=False), label(role="muted")
         self._urgent = chip(tr("Urgent"), "error")
@@ -117,10 +120,11 @@ class CasePane(QWidget):
         )
         reply_head.insertWidget(2, self.buttons["reword"])
         reply_head.setStretch(1, 1)
-        self._reply = card(reply_head, self.editor, gap=6, margin=12)
+        self._reply = card(reply_head, self.note, self.editor, gap=6, margin=12)
         top = column(head, self.status, self._progress, self.problem)
         top.setContentsMargins(20, 12, 20, 10)
         body = column(self.returned, self.message, self.went, self.suggestions, self._reply, STRETCH, gap=10)
+        body.insertWidget(body.indexOf(self._reply), self.working)
         body.setContentsMargins(20, 0, 20, 12)
         self._body = scrolling(body)
         left, right = ([self.buttons[offer.name] for offer in side] for side in (LEFT, RIGHT))
@@ -160,12 +164,14 @@ class CasePane(QWidget):
         self._progress.setValue(STAGES.get(view.state, 0))
         self._show_status(view, drafting)
         self.message.show_view(view)
+        self.working.show_view(view)
         self._offer_marks()
         may_answer = not view.for_clinician or self._session.holds(Role.CLINICIAN) or view.state == "denied"
         choosing = "choose_entry" in view.actions and may_answer and not drafting
         self.suggestions.show_entries(
             view.candidates if choosing and not view.has_answer and not view.for_clinician else ()
         )
+        self.note.show_view(view, usable="note" in view.actions and may_answer, busy=drafting)
         self.source.setText(reading.source_of(view))
         self._reply.setVisible(bool(view.parts) and (may_answer or view.has_answer))
         self.editor.lock(drafting or self._acting or self._left or "edit" not in view.actions or not may_answer)
@@ -276,7 +282,9 @@ class CasePane(QWidget):
         shown = self.editor.text.text().strip()
 
         def decide() -> None:
-            if self.view.state == "awaiting_approval":
+            if self.note.pending:
+                self.problem.tell("warning", tr("The note is not in the reply yet. Press Enter in it, or clear it."))
+            elif self.view.state == "awaiting_approval":
                 ApprovalDialog(self, self._session, self.view).open()
             elif self.view.state == "ready" and self.view.text.strip() != shown:
                 self.problem.tell("warning", tr("The text changed as it was saved. Read it, then release it."))
@@ -345,6 +353,10 @@ class CasePane(QWidget):
         case, back = self.case, self.view.wording == "tailored"
         self._replace(lambda by, cancel: self._replies.reword(by, case, "approved" if back else "tailored", cancel))
 
+    def _from_note(self, text: str, polish: bool) -> None:
+        case, write = self.case, partial(self._replies.from_note, polish=polish)
+        self._replace(lambda by, cancel: write(by, case, text, cancel), noting=True)
+
     def _choose(self, entry: str, add: bool = False) -> None:
         case = self.case
         self._replace(lambda by, cancel: self._replies.choose_entry(by, case, entry, cancel, add=add))
@@ -358,7 +370,7 @@ class CasePane(QWidget):
             self.problem.fail,
         )
 
-    def _replace(self, call: Callable[[Person, Event], object]) -> None:
+    def _replace(self, call: Callable[[Person, Event], object], *, noting: bool = False) -> None:
         """A new draft takes the place of this one, so words that a person typed go only if they say so."""
 
         def start() -> None:
@@ -367,7 +379,7 @@ class CasePane(QWidget):
             self._render()
 
         def confirm() -> None:
-            if not any(part.source == "staff" for part in self.view.parts):
+            if not (self.view.edited if noting else any(part.source == "staff" for part in self.view.parts)):
                 start()
                 return
             choices: list[QPushButton] = [

@@ -176,14 +176,14 @@ class Customers:
     def mentions(self, finders: Sequence[Finder]) -> Iterator[Mention]:
         """Reads every case, newest first: an index of names would be one more place to erase them from."""
         query = (
-            "SELECT number, subject, json_extract(data, '$.message', '$.parts', '$.rejection.reason')"
+            "SELECT number, subject, json_extract(data, '$.message', '$.parts', '$.rejection.reason', '$.note.text')"
             " FROM cases WHERE workflow = ? AND state != ? ORDER BY number DESC"
         )
         workflow = self.cases.workflow
         for number, subject, fields in self.store.db.execute(query, [workflow.name, ERASED]) if finders else ():
-            message, parts, reason = json.loads(fields)
+            message, parts, reason, jotted = json.loads(fields)
             reply = "".join(part["text"] for part in parts)
-            texts = (message["subject"], message["text"], *message["attachments"], reply, reason or "")
+            texts = (message["subject"], message["text"], *message["attachments"], reply, reason or "", jotted or "")
             sender, text = _folded(message["sender"]), _folded("\n|\n".join(texts))
             as_sender = any(finder(sender) for finder in finders)
             if as_sender or any(finder(text) for finder in finders):

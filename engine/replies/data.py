@@ -6,6 +6,7 @@ from typing import Literal
 from engine.calibration.curve import Threshold
 from engine.knowledge import Learned
 from engine.privacy.tokens import Redaction
+from engine.replies.tools.calls import Call
 from engine.values import Value
 
 Source = Literal["kb", "tool", "template", "model", "staff"]
@@ -33,6 +34,7 @@ class Pins(Value):
     model: str
     organisation: str
     wording: Wording = "approved"
+    rollout: str = ""  # such as C-3:new, if a change was live for a share of cases
     search: str = ""  # the fingerprint of the search models
     threshold: Threshold | None = None  # None leaves it to the knowledge base's own examples
     threshold_version: int = 0
@@ -87,11 +89,23 @@ class Draft(Value):
     """The machine's work, before any edit."""
 
     parts: tuple[Part, ...]
+    calls: tuple[Call, ...] = ()
     escalate: bool = False
     generated_tokens: int = 0
     notice: str | None = None  # why the draft is in approved wording, though it was to be tailored
     dropped: dict[str, int] = {}  # noqa: RUF012 - the model's sentences that failed a check, by reason
     fingerprints: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
+
+
+class Note(Value):
+    """Staff's shorthand for the reply, with all else that its draft depends on."""
+
+    text: str
+    polish: bool = False  # the model may read it
+    hidden: tuple[str, ...] = ()  # personal data in it
+    filled: dict[str, str] = {}  # noqa: RUF012 - blanks that staff had filled before
+    opening: str = "thanks"
+    before: tuple[str, ...] = ()  # the entries that the reply quoted until then
 
 
 class Fault(Value):
@@ -138,6 +152,7 @@ class Reply(Value):
     retrieval: Retrieval = Retrieval()
     entry: str | None = None
     further: tuple[str, ...] = ()  # entries quoted after `entry`
+    note: Note | None = None
     draft: Draft | None = None
     parts: tuple[Part, ...] = ()
     flagged: bool = False  # the model escalated this message once, and no later draft takes that back

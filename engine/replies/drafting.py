@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
 
-from engine.replies import choosing, composing, reading, tailoring
+from engine.replies import choosing, composing, from_note, reading, tailoring
 from engine.replies.context import Context
 from engine.replies.data import Draft, Reply, fault_of
 from engine.replies.phrases import mentions
+from engine.replies.tools import estimating
 from engine.workflow.runner import fault_code
 from models.catalogue import CATALOGUE
 from models.errors import ModelError, PromptTooLongError
@@ -48,15 +49,19 @@ def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
     """Depends on nothing but `reply` and the versions that it pins, and stores nothing."""
     entries, seen = context.entries(reply), reading.model_text(reply)
     asker = Asker(context.runtime.gateway(reply.pins.model), cancel)
-    own = tailoring.tailor(asker.ask, reply, entries[0].language, context.policy(reply))
-    answer = asker.ask(choosing.request(seen)) if seen is not None and not own.choices else None
+    language, policy, note = entries[0].language if entries else reply.language, context.policy(reply), reply.note
+    own = tailoring.Tailoring() if note else tailoring.tailor(asker.ask, reply, language, policy)
+    answer = asker.ask(choosing.request(seen)) if seen is not None and not own.choices and not note else None
     choices = choosing.read_choices(answer) if answer else own.choices or choosing.Choices()
 
-    index, body = context.index(reply), []
+    body, calls = [], estimating.calls_for(context, reply)
     for entry in entries:
-        body += composing.answer(entry, index.details(entry, seen or ""))
-    templates = context.policy(reply).templates(entries[0].language)
-    parts = composing.letter(reply, templates, _opening(context, reply, choices), body)
+        first, *details = composing.answer(entry, context.index(reply).details(entry, seen or ""))
+        body += [first, *estimating.paragraph(context, reply, entry, calls), *details]
+    if note:
+        body = from_note.body(asker.ask, reply, policy, entries, body)
+    templates = policy.templates(language)
+    parts = composing.letter(reply, templates, note.opening if note else _opening(context, reply, choices), body)
     parts = own.opened(parts, templates.openings)
 
     if error := asker.error:
@@ -65,6 +70,7 @@ def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
         reply = reply.but(holds=(*reply.holds, code), fault=fault_of(error) if code == "model_fault" else None)
     made = Draft(parts=parts, escalate=choices.escalate, generated_tokens=asker.tokens, fingerprints=asker.fingerprints)
     made = made.but(notice=own.notice, dropped=own.dropped)
+    made = made.but(calls=calls, fingerprints=made.fingerprints | estimating.fingerprints(calls))
     return reply.but(draft=made, parts=parts, flagged=reply.flagged or choices.escalate)
 
 

@@ -11,7 +11,10 @@ from kb.entry import Entry
 
 SENTENCE = re.compile(r"\S(?:[^\n]*?[.!?…](?=\s+[^\sa-zа-яё]|\s*$)|[^\n]*\S|)", re.MULTILINE)
 MAX_BLANK = 200
-WHEN = r"(?:mon|tue|wed|thu|fri|sat|sun|today|tomorrow|noon|понед|вторн|сред|четв|пятн|субб|воскр|сегодн|завтра|полд)"
+WHEN = (
+    r"(?:mon|tue|wed|thu|fri|sat|sun|today|tomorrow|yesterday|вчера|послезавтра|noon"
+    r"|понед|вторн|сред|четв|пятн|субб|воскр|сегодн|завтра|полд)"
+)
 BLANK_SHAPES = {
     "date": rf".*(?:\d|\b{WHEN}).*",
     "time": r"\D*\b(?:[01]?\d|2[0-3])(?:[:.][0-5]\d)?(?![:.]?\d).*|noon|полдень",
@@ -60,6 +63,12 @@ def rewrite(text: str, known: Sequence[Sequence[Part]]) -> tuple[Part, ...]:
         result += pieces
         end = match.end()
     return _merged(result)
+
+
+def with_paragraph(text: str, words: str, before: str) -> str:
+    """Ahead of the closing line `before`; if staff removed that, ahead of the last paragraph."""
+    head, mark, tail = text.rpartition(f"\n\n{before}") if f"\n\n{before}" in text else text.rpartition("\n\n")
+    return f"{head}\n\n{words}{mark}{tail}" if mark else f"{text}\n\n{words}"
 
 
 def paragraphs(entries: Sequence[Entry]) -> list[str]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from string import ascii_uppercase
 
 from engine.privacy.tokens import Span, merge
@@ -92,6 +91,8 @@ def objection(sentence: str, masked: Masked, policy: Policy) -> str | None:
         return why
     if own_words.SLOT.findall(sentence) != [*masked.slots]:
         return "garbled"
+    if "will" in shorthand.words(masked.text) and "will" not in shorthand.words(sentence):
+        return "new_fact"
     noted, written = _stated(masked.text), _stated(sentence)
     if len(noted) != len(written):
         return "new_fact" if len(written) > len(noted) else "garbled"
@@ -104,7 +105,8 @@ def _stated(text: str) -> list[str]:
 
 
 def _same(one: str, other: str) -> bool:
-    return one == other or len(commonprefix([one, other])) >= max(4, min(len(one), len(other)) - 1)
+    stem = max(4, min(len(one), len(other)) - 1)
+    return one[:stem] == other[:stem]
 
 
 def parts(sentence: str, masked: Masked) -> list[Part]:

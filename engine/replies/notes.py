@@ -22,6 +22,7 @@ _FORMER = re.compile(r"\b(?:from|instead of|was|с|со|вместо) $", re.IGN
 class Reading:
     values: dict[str, str] = field(default_factory=dict)  # by the name of the blank
     acts: set[str] = field(default_factory=set)  # deeds that both the note and the entry report
+    verbs: bool = False  # the note has the entry's own word for a deed, and nothing else
     rest: list[str] = field(default_factory=list)  # what the entry does not say, in the note's order
 
     @property
@@ -79,6 +80,7 @@ def read(note: str, language: str, parts: Sequence[Part] = (), blanks: Mapping[s
                 reading.values |= {name: spelt(value, befores[name]) for name, value in placed.items()}
                 reading.acts |= own
                 if covered and len(placed) == len(found):
+                    reading.verbs |= any(w.endswith(("ed", "ли")) for w in {*shorthand.words(bare)} - shorthand.FILLERS)
                     joins = False
                     continue
             if joins and not is_stock(clause):

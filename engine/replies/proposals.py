@@ -20,8 +20,8 @@ FEW_WORDS = 4
 _CLAUSE = re.compile(r"[^,;?!]+?(?:[,;?!](?!\d)|(?= (?:but|so|но|а) )|$)|[^;?!]+")
 # A time that the customer has, or cannot make, is not the one that they want.
 _CANNOT = re.compile(
-    r"\b(?:can['’]?t|cannot|won['’]?t|unable|not|no good|busy|away|(?:i have|i['’]ve got) (?:an? )?(?:app|book|visit)\w*"
-    r"|(?:am|['’]m) booked|не|нет|занят\w*|записана?|у меня (?:запись|при[её]м))\b",
+    r"\b(?:can['’]?t|cannot|won['’]?t|unable|not|no good|busy|away|(?:i have|i['’]ve got) (?:an? )?"
+    r"(?:app|book|visit)\w*|(?:am|['’]m) booked|не|нет|занят\w*|записана?|у меня (?:запись|при[её]м))\b",
     re.IGNORECASE,
 )
 _OLD = re.compile(r"\b(?:from|instead of|rather than|my|(?:appointment|booking|visit) on|с|со|вместо) $", re.IGNORECASE)

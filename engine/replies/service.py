@@ -13,7 +13,7 @@ from typing import Literal
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.people.person import Person, Role
 from engine.privacy.secrets import drop_secrets, find_secrets
-from engine.replies import choosing, composing, editing, intake, outbox, reading, retrieving, steps
+from engine.replies import choosing, composing, editing, from_note, intake, outbox, reading, retrieving, steps
 from engine.replies.context import Context
 from engine.replies.data import Decision, Mark, Message, Reply, Wording
 from engine.replies.views import Received, ReplyView, Row, Triage, actions, view_of
@@ -25,7 +25,8 @@ from engine.workflow.table import Case, Outcome
 from kb.entry import Entry, language_of
 
 STAFF = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
-ANSWERING = {"edit", "fill", "choose_entry", "reword", "dismiss"}  # on a medical question, only a clinician does these
+# On a medical question, only a clinician does these.
+ANSWERING = {"edit", "fill", "choose_entry", "reword", "dismiss", "note"}
 MAX_MARKS = 200
 
 
@@ -68,7 +69,9 @@ class Replies:
         self.require(by, Role.DRAFTER)
         message, store = intake.normalise(message), self.cases.store
         with store.transaction():
-            reply = Reply(message=message, pins=self.context.pins(wording), language=language_of(message.text))
+            reply = Reply(
+                message=message, pins=self.context.pins_for(message, wording), language=language_of(message.text)
+            )
             reply = reply.but(basis=self.context.policy(reply).privacy.legal_basis)
             key = intake.idempotency_key(bytes.fromhex(store.setting("intake_key")), message, reply.pins.day)
             if not new and (first := self.cases.first_with(key)):
@@ -127,6 +130,41 @@ class Replies:
         parts = editing.fill(case.data.parts, editing.blanks_of(self.context.entries(case.data)), values)
         return self.changed(by, case, "fill", case.data.but(parts=parts, holds=(), fault=None))
 
+    def confirm(self, by: Person, case_id: str, *, seen: str | None = None) -> ReplyView:
+        """Fills the open blanks with the values that the customer's message proposes."""
+        values = {field.name: field.proposed for field in self.view(by, case_id).fields if field.proposed}
+        if not values:
+            raise InputError("The message proposes no value for this reply. Fill its blanks yourself.")
+        return self.fill(by, case_id, values, seen=seen)
+
+    def add_snippet(self, by: Person, case_id: str, name: str, *, seen: str | None = None) -> ReplyView:
+        reply = self.open_for(by, case_id, "edit", seen).data
+        wording = self.context.policy(reply).templates(reply.language)
+        if name not in wording.snippets:
+            raise InputError("The policy has these snippets: {names}.", names=", ".join(wording.snippets))
+        text = editing.with_paragraph(reply.text, wording.snippets[name], wording.closing)
+        return self.edit(by, case_id, text, seen=seen)
+
+    def from_note(
+        self,
+        by: Person,
+        case_id: str,
+        text: str,
+        cancel: Event | None = None,
+        *,
+        polish: bool = True,
+        seen: str | None = None,
+    ) -> ReplyView:
+        """Writes the reply anew from staff's shorthand. Without `polish`, the model takes no part."""
+        case = self.open_for(by, case_id, "note", seen)
+        reply = from_note.noted(self.context, case.data, text, polish=polish)
+        assert reply.note
+        details = {"entry": reply.entry or "", "polish": reply.note.polish}
+        self.cases.act(
+            case, by, "note", Outcome("retrieved", reply, "done", (), {"note": reply.note.text}, details=details)
+        )
+        return self.run(by, case_id, cancel)
+
     def choose_entry(
         self, by: Person, case_id: str, entry: str, cancel: Event | None = None, *, add: bool = False
     ) -> ReplyView:
@@ -153,7 +191,7 @@ class Replies:
     def redraft(self, by: Person, case_id: str, cancel: Event | None = None) -> ReplyView:
         """Starts again from the message, under today's knowledge base, policy and model. Edits are dropped."""
         case = self.open_for(by, case_id, "redraft")
-        reply = case.data.afresh(pins=self.context.pins(case.data.pins.wording))
+        reply = case.data.afresh(pins=self.context.pins_for(case.data.message, case.data.pins.wording))
         self.cases.act(case, by, "redraft", Outcome("received", reply, "done"))
         return self.run(by, case_id, cancel)
 
@@ -250,7 +288,7 @@ class Replies:
         case = self.open_for(by, case_id, "settle_delivery")
         reply = case.data.but(holds=())
         if went:
-            outcome = steps.delivered(self.context, reply, "went", ())
+            outcome = steps.delivered(self.context, case, reply, "went", ())
         else:
             forget = partial(effects.forget, self.cases, case, outbox.effect_name(reply))
             outcome = Outcome("approved", reply, "send_again", also=forget)

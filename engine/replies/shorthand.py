@@ -15,13 +15,15 @@ ABBREVIATIONS = {
     "пож": "пожалуйста", "пжл": "пожалуйста", "пжлст": "пожалуйста", "плз": "пожалуйста", "док-ты": "документы",
     "т.к": "так как", "каб": "кабинет", "р/с": "расчётный счёт", "спс": "спасибо",
 }  # fmt: skip
+_IN_RUSSIAN = {"&": "и", "->": "на", "→": "на"}
 _SHORT = re.compile(
     rf"(?<![^\s(])({'|'.join(map(re.escape, ABBREVIATIONS))})(?:\.(?= [a-zа-яё\d]))?(?=[\s,;:!?)]|\.(?!\w)|$)", re.I
 )
 
 # Only forms that say it is done: "can move" and "перенесём" promise no booking.
 ACTS = {
-    "move": r"moved|rescheduled|rebooked|shifted|changed|перенес(?:ли|ла|ен[аоы]?)?|перенос|перезаписа(?:л[аи]?|н[аы]?)",
+    "move": r"moved|rescheduled|rebooked|shifted|changed|перенес(?:ли|ла|ен[аоы]?)?|перенос"
+    r"|перезаписа(?:л[аи]?|н[аы]?)",
     "book": r"booked|scheduled|confirmed|записа(?:л[аи]?|н[аы]?)",
     "cancel": r"cancell?ed|отмен(?:ил[аи]?|ен[аоы]?|а)",
     "dispute": r"disputed?|chargeback|оспорил[аи]?|оспаривани[еи]|чарджбэк",
@@ -104,8 +106,14 @@ DOUBT = re.compile(
 SNIPPETS = {
     "apologise": r"sorry|apolog(?:i[sz]e|ies|y)|извин(?:ите|иться|ения|ись)|простите",
     "passed_on": r"passed on|forwarded|escalated|передал[аи]?|передано",
-    "ask_details": r"(?:ask (?:for )?|need )(?:more )?(?:details|information)|уточнить(?: детали)?|нужны (?:детали|подробности)",
+    "ask_details": r"(?:ask (?:for )?|need )(?:more )?(?:details|information)"
+    r"|уточнить(?: детали)?|нужны (?:детали|подробности)",
 }
+# These stock clauses are an answer in place of a deed, where "no fee" only adds to one.
+INSTEAD = re.compile(
+    rf"no (?:free )?slots|мест нет|нет мест|.*call.* back|перезвоним|{SNIPPETS['passed_on']}|{SNIPPETS['ask_details']}",
+    re.IGNORECASE,
+)
 _FEE = r"(?:fee|charge|cost)"
 _THING = r"(?:id|photo id|passport|referral|insurance card|card|documents|results|receipt)"
 _SUM = r"([$€£₽] ?\d[\d ,.]*|\d[\d ,.]* ?(?:[$€£₽]|руб\w*|dollars|euros|pounds))"
@@ -158,26 +166,25 @@ def blank_sentences(parts: Sequence[Part]) -> str:
 
 def spell_out(text: str, language: str) -> str:
     def long(match: re.Match[str]) -> str:
-        short = match[1].lower()
-        if short in {"min", "u"} and (
-            match[1] != short or (short == "min") != text[: match.start()].rstrip()[-1:].isdigit()
-        ):
-            return match[0]  # a name, an initial, or "minimum"
-        return (
-            {"to": "на", "and": "и"}.get(full := ABBREVIATIONS[short], full)
-            if language == "ru"
-            else ABBREVIATIONS[short]
-        )
+        short, counted = match[1].lower(), text[: match.start()].rstrip()[-1:].isdigit()
+        if match[1] == "U" or (short == "min" and not counted):
+            return match[0]  # an initial, a name, or "minimum"
+        return _IN_RUSSIAN.get(short, ABBREVIATIONS[short]) if language == "ru" else ABBREVIATIONS[short]
 
     text = _SHORT.sub(long, text)
-    found = find_values(text)
-    for previous, value in reversed(list(zip([None, *found], found, strict=False))):
-        joined = (
-            previous and (previous.type, value.type) == ("date", "time") and text[previous.end : value.start] == " "
-        )
-        at = ("в " if language == "ru" else "at ") if joined else ""
-        text = text[: value.start] + at + spelt(value, text[: value.start]) + text[value.end :]
-    return text
+    pieces, end, last = [], 0, ""
+    for value in find_values(text):
+        gap = text[end : value.start]
+        if (last, value.type) == ("date", "time") and gap in {" ", ", ", " @", " @ "}:
+            gap = " в " if language == "ru" else " at "
+        pieces += [gap, spelt(value, text[: value.start])]
+        end, last = value.end, value.type
+    return "".join(pieces) + text[end:]
+
+
+def is_sentence(clause: str) -> bool:
+    """English that has its subject already, or that `tidy` completes."""
+    return bool(re.match(r"(?:we|i|you|your|it|there|the|our|please)\b", tidy(clause), re.IGNORECASE))
 
 
 def snippet_name(clause: str) -> str | None:
@@ -193,6 +200,7 @@ def stock_sentence(clause: str) -> str | None:
 
 def tidy(text: str) -> str:
     """The same words as a sentence."""
+    text = re.sub(r"^(moved|booked|cancell?ed) (?=(?:from|to|for) )", r"\1 it ", text, flags=re.IGNORECASE)
     text = ("please " if _ORDER.match(text) else "we have " if _DEED.match(text) else "") + text
     text = re.sub(r"^(please|we have) ([A-Z])(?=[a-z])", lambda match: f"{match[1]} {match[2].lower()}", text)
     text = re.sub(r"\bdr(?=\.? )", "Dr", re.sub(r"(?<!\S)i(?=[ '’])", "I", text))

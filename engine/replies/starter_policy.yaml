@@ -4,6 +4,9 @@ format: 1
 # A one-person office sets this to true. Each such decision is recorded as self-signed.
 single_signer: false
 
+# Of the replies that one person released, this share is read again by an approver after sending.
+second_look_percent: 5
+
 allowed_intents: [faq, pricing, payment, medical_advice, other]
 max_reply: 8000
 
@@ -60,7 +63,8 @@ rules:
 # These apply to staff's own words only, never to approved wording.
 staff_edits:
   second_signature_for: [money, promises]
-  money_words: [fee, fees, free of charge, for free, no charge, is free, refund*, discount*, compensat*, waive*,
+  money_words: [fee, fees, free of charge, for free, no charge, no cost, no * charge, no * cost, доплат*, штраф*,
+    is free, refund*, discount*, compensat*, waive*,
     reimburs*, interest, rate, rates, dollar*, euro, euros, rouble*, ruble*, бесплатн*, комисси*, скидк*, компенс*,
     возмест*, возврат*, вернем, ставк*, рубл*, доллар*]
   promises: [promise*, guarantee*, assure, definitely, we will, we'll, i will, i'll, you will get, you will receive,
@@ -80,6 +84,12 @@ wording:
       ask_details: Could you tell us a little more, so that we can look into it?
       apologise: We apologise for the inconvenience.
       passed_on: We have passed your message to the colleague responsible.
+    estimates:  # one sentence for each tool; code fills the slots. Without its sentence, a tool is off.
+      deposit_interest: By our estimate, {amount} placed for {term} at {rate} a year would earn {interest} before
+        any tax.
+      loan_payment: By our estimate, which is not an offer, a loan of {amount} over {term} at {rate} a year would cost
+        {payment} a month, or {total} in all.
+      price_list: By our estimate, the total for {items} would be {total}.
     closing: If you have any other questions, please let us know.
     sign_off: Kind regards,
     holding: We cannot give medical advice at the front desk, so we have passed your message to a clinician, who will
@@ -99,6 +109,12 @@ wording:
       ask_details: Расскажите, пожалуйста, подробнее, чтобы мы могли разобраться.
       apologise: Приносим извинения за неудобства.
       passed_on: Мы передали ваше обращение ответственному сотруднику.
+    estimates:
+      deposit_interest: По предварительному расчёту, вклад {amount} на {term} под {rate} годовых принесёт {interest}
+        без учёта налога.
+      loan_payment: По предварительному расчёту, который не является офертой, платёж по кредиту {amount} на {term}
+        под {rate} годовых составит {payment} в месяц, всего {total}.
+      price_list: По предварительному расчёту, общая стоимость составит {total}, в неё входят {items}.
     closing: Если остались вопросы, напишите нам.
     sign_off: С уважением,
     holding: Мы не даём медицинских рекомендаций без врача, поэтому передали ему ваше сообщение, и он вам ответит.

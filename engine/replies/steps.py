@@ -3,7 +3,7 @@
 from threading import Event
 
 from engine.errors import RefusedError
-from engine.replies import composing, drafting, outbox, reading, retrieving, tailoring, validation
+from engine.replies import composing, drafting, outbox, reading, retrieving, second_look, tailoring, validation
 from engine.replies.context import Context
 from engine.replies.data import Draft, Reply, Screening, SentHolding, fault_of
 from engine.workflow.approvals import digest
@@ -70,7 +70,7 @@ def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     reply = drafting.drafted(context, case.data, cancel)
     assert reply.draft
     tokens, verdict = reply.draft.generated_tokens, "done" if reply.holds == case.data.holds else "fault"
-    details = {"entry": reply.entry, "further": list(reply.further), "generated_tokens": tokens}
+    details = {"entry": reply.entry or "", "further": list(reply.further), "generated_tokens": tokens}
     details |= tailoring.recorded(reply)
     return Outcome("drafted", reply, verdict, _reasons(reply), {"reply": reply.text}, details=details, tokens=tokens)
 
@@ -93,10 +93,12 @@ def send(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
         if not perform_once(context.cases, case, outbox.hand_over(context.settings.outbox, case.id, reply)):
             return Outcome("needs_staff", reply.but(holds=("delivery_unknown",)), "unknown", ("delivery_unknown",))
         reply = reply.but(file=outbox.file_name(case.id, reply))
-    return delivered(context, reply, "sent", case.reasons)
+    return delivered(context, case, reply, "sent", case.reasons)
 
 
-def delivered(context: Context, reply: Reply, verdict: str, reasons: tuple[str, ...]) -> Outcome[Reply]:
+def delivered(
+    context: Context, case: Case[Reply], reply: Reply, verdict: str, reasons: tuple[str, ...]
+) -> Outcome[Reply]:
     """A holding reply leaves its case open, with an empty letter for the clinician."""
     state, texts, details = "sent", {"content": reply.content}, {"via": reply.via, "holding": reply.holding}
     if reply.holding:
@@ -105,7 +107,8 @@ def delivered(context: Context, reply: Reply, verdict: str, reasons: tuple[str, 
         reply = reply.but(holding=False, sent_holding=went, signature=None, file=None)
         state, reply = "needs_staff", _for_staff(context, reply, ("medical",))
         reasons = _reasons(reply)
-    return Outcome(state, reply, verdict, reasons, texts=texts, details=details)
+    drawn, enter = second_look.draw(context, case)
+    return Outcome(state, reply, verdict, reasons, texts, details=details | {"second_look": drawn}, also=enter)
 
 
 def obstacle_to_sending(context: Context, case: Case[Reply]) -> str | None:

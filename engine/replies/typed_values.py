@@ -68,7 +68,10 @@ def find_values(text: str) -> list[Found]:
             kind = _pair(
                 typed, after_date=bool(found and found[-1].type == "date" and match.start() - found[-1].end < 3)
             )
-        found.append(Found(match.start(), match.start() + len(typed), kind, typed))
+        start, end = match.start(), match.start() + len(typed)
+        if match["pair"] and kind == "date" and found and found[-1].type == "date" and start - found[-1].end < 3:
+            start = found.pop().start  # "пт 25.03" is one date
+        found.append(Found(start, end, kind, text[start:end]))
     return found
 
 

@@ -5,18 +5,18 @@ from datetime import datetime
 from pathlib import Path
 
 from engine.privacy.tokens import Span
-from engine.replies import reading
+from engine.replies import from_note, proposals, reading
 from engine.replies.context import Context
 from engine.replies.data import Decision, Fault, Message, Part, Reply, SentHolding, Wording
 from engine.replies.editing import blanks_of
+from engine.replies.risk import URGENT
+from engine.replies.tools.calls import Call
 from engine.workflow.approvals import digest
 from engine.workflow.cases import Row
 from engine.workflow.table import Case
 from kb.entry import Entry
 
 __all__ = ["URGENT", "Field", "Received", "ReplyView", "Row", "Triage", "actions", "view_of"]
-
-URGENT = 2  # a `priority` of this or more
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Field:
     name: str
     type: str
     value: str
+    proposed: str = ""  # found in the customer's message; not in the reply until staff confirm it
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,11 @@ class ReplyView:
     held: bool  # a person must look first; passing the text to `edit` unchanged says that one has
     content: str  # the digest of this exact reply: pass it back as `seen`
     fields: tuple[Field, ...]
+    calls: tuple[Call, ...]  # what the tools calculated for the draft, or why they did not
+    snippets: dict[str, str]  # approved sentences that fit the message and are not in the reply, by name
+    note: str
+    may_polish: bool  # the model could read a note on this case
+    edited: bool  # staff typed words into the reply that a new draft would drop
     generated_tokens: int
     wording: Wording  # as staff asked; a policy rule may tailor the reply all the same
     notice: str | None  # why it is in approved wording, though it was to be tailored
@@ -94,7 +100,7 @@ def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
     if not case.data.screening:  # no reply may get round the policy
         return allowed & {"redraft", "dismiss", "assign"}
     unfit = {"approve_holding": not case.data.holding, "not_medical": not case.data.for_clinician}
-    unfit["reword"] = not case.data.entry
+    unfit["reword"] = not case.data.entry or bool(case.data.note)
     return allowed - {"settle_delivery", "block", *(action for action, idle in unfit.items() if idle)}
 
 
@@ -102,6 +108,8 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
     reply, base, entries = case.data, context.base(case.data), context.entries(case.data)
     blanks = blanks_of(entries)
     values = {part.blank: part.text if part.source == "staff" else "" for part in reply.shown_parts if part.blank}
+    editable, drafted = "edit" in actions(context, case), reply.draft.parts if reply.draft else ()
+    proposed = proposals.values(reply.redaction.text, reply.parts, blanks) if editable and reply.redaction else {}
     return ReplyView(
         id=case.id,
         state=case.state,
@@ -132,7 +140,16 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         has_answer=reply.has_answer,
         held=bool(reply.holds),
         content=digest(case, reply.content),
-        fields=tuple(Field(name, blanks[name].type, value) for name, value in values.items() if name in blanks),
+        fields=tuple(
+            Field(name, blanks[name].type, value, proposed.get(name, ""))
+            for name, value in values.items()
+            if name in blanks
+        ),
+        calls=reply.draft.calls if reply.draft else (),
+        snippets=proposals.offered_snippets(reply, context.policy(reply)) if editable else {},
+        note=reply.note.text if reply.note else "",
+        may_polish=from_note.may_polish(reply, entries[0].language if entries else reply.language),
+        edited=any(part.source == "staff" and not part.blank and part not in drafted for part in reply.parts),
         generated_tokens=reply.draft.generated_tokens if reply.draft else 0,
         wording=reply.pins.wording,
         notice=reply.draft.notice if reply.draft else None,

@@ -1,6 +1,6 @@
 """The reply workflow: intake → redact → policy → retrieve → draft → validate → approve → send."""
 
-from engine.replies import steps
+from engine.replies import risk, steps
 from engine.replies.data import Reply
 from engine.workflow.table import Action, Effort, Step, Workflow
 from models.catalogue import CATALOGUE
@@ -22,6 +22,7 @@ STEPS = {
 ACTIONS = {
     "edit": Action(OPEN, {"drafted"}, edits=True),
     "fill": Action(OPEN, {"drafted"}, edits=True),
+    "note": Action(OPEN, {"retrieved"}, edits=True),
     "choose_entry": Action(OPEN, {"retrieved"}, edits=True),
     "reword": Action(OPEN, {"retrieved"}, edits=True),
     "redraft": Action(OPEN | {"denied", "dismissed"}, {"received"}, edits=True),
@@ -44,19 +45,13 @@ def title(reply: Reply) -> str:
     return " ".join((reply.message.subject or reply.message.text)[:400].split())[:160]
 
 
-def priority(reply: Reply) -> int:
-    """Three is a medical alarm, two is urgent, and one is escalated."""
-    found = reply.screening
-    return 3 if reply.alarm else 0 if not found else 2 if found.urgent else 1 if found.escalate else 0
-
-
 def queue(reply: Reply) -> str:
     return CLINICIAN if reply.for_clinician else ""
 
 
 def fingerprints(reply: Reply) -> dict[str, str]:
     pins = reply.pins
-    pinned = {"policy": pins.policy, "kb": pins.kb, "model": CATALOGUE[pins.model].sha256}
+    pinned = {"policy": pins.policy, "kb": pins.kb, "rollout": pins.rollout, "model": CATALOGUE[pins.model].sha256}
     pinned |= {"search": pins.search, "threshold": str(pins.threshold_version or "")}
     pinned["learned"] = f"{pins.learned.count}@{pins.learned.as_of}" if pins.learned.count else ""
     return {name: value for name, value in pinned.items() if value} | (reply.draft.fingerprints if reply.draft else {})
@@ -71,7 +66,7 @@ REPLIES = Workflow(
     budget=Effort(steps=12, seconds=900, tokens=1000),
     on_fault=steps.on_fault,
     title=title,
-    priority=priority,
+    priority=risk.priority,
     queue=queue,
     fingerprints=fingerprints,
 )
