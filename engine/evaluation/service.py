@@ -99,4 +99,4 @@ class Evaluation:
         runtime.detector.load()
         runtime.assessor.load()
         if pins.kb:
-            self.context.knowledge.index(pins.kb)
+            self.context.knowledge.index(pins.kb, pins.learned)
