@@ -100,7 +100,7 @@ def prepare(
             if login.name not in names:
                 workspace.accounts.add(admin, login.name, login.password, login.roles)
         if workspace.settings.model != demo_model(quick):
-            workspace.settings.use_model(admin, demo_model(quick))
+            workspace.changes.propose(admin, "model", demo_model(quick))
         if progress and (base := workspace.knowledge.active()):
             Index(base, workspace.runtime.cache, Memo(workspace.store), progress)
         cases = []

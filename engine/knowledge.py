@@ -75,8 +75,11 @@ class Knowledge:
         """With `progress`, the search index is built first; otherwise the first search builds it."""
         self.versions.accounts.require(by, Role.ADMIN)
         if progress:
-            Index(base, self.cache, Memo(self.versions.store), progress)
+            self.prepare(base, progress)
         self.versions.publish(by, base.sha256, dict(base.files))
+
+    def prepare(self, base: KnowledgeBase, progress: Callable[[int, int], None]) -> None:
+        Index(base, self.cache, Memo(self.versions.store), progress)
 
     def learned(self) -> Learned:
         """Those in use now."""

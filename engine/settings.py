@@ -7,6 +7,7 @@ from engine.journal import Journal
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
 from engine.store import Store
+from engine.versions import expect_no_gate
 from models.catalogue import DEFAULT_DRAFT, find
 
 MAX_ORGANISATION = 120
@@ -34,12 +35,17 @@ class Settings:
         return self.store.home / "outbox"
 
     def describe(self, by: Person, organisation: str, language: str) -> None:
-        self.change(by, "settings_change", {"organisation": organisation_name(organisation), "language": language})
+        self._change(by, "settings_change", {"organisation": organisation_name(organisation), "language": language})
 
     def use_model(self, by: Person, name: str) -> None:
-        self.change(by, "model_use", {"model": name}, {"model": find(name, "draft").sha256})
+        with self.store.transaction():
+            if name != self.model:
+                expect_no_gate(self.store)
+            self._change(by, "model_use", {"model": name}, {"model": find(name, "draft").sha256})
 
-    def change(self, by: Person, step: str, values: dict[str, str], fingerprints: dict[str, str] | None = None) -> None:
+    def _change(
+        self, by: Person, step: str, values: dict[str, str], fingerprints: dict[str, str] | None = None
+    ) -> None:
         with self.store.transaction():
             self.accounts.require(by, Role.ADMIN)
             for name, value in values.items():

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from engine.errors import InputError, StorageError
+from engine.errors import InputError, RefusedError, StorageError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
 from engine.store import Store
 from engine.values import now
+
+TRIED = {"kb", "policy"}
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,20 @@ class Versions:
         sha256: str | None = self.store.setting(f"active_{self.kind}")
         return sha256
 
-    def publish(self, by: Person, sha256: str, content: object) -> None:
+    def keep(self, by: Person, sha256: str, content: object) -> None:
+        """Stored, and not in force."""
         with self.store.transaction():
             self.accounts.require(by, Role.ADMIN)
             self.store.db.execute(
                 "INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?)",
                 [self.kind, sha256, by.name, now().isoformat(), json.dumps(content, ensure_ascii=False)],
             )
+
+    def publish(self, by: Person, sha256: str, content: object) -> None:
+        with self.store.transaction():
+            self.keep(by, sha256, content)
+            if self.kind in TRIED and sha256 != self.active():
+                expect_no_gate(self.store)
             self.store.set_setting(f"active_{self.kind}", sha256)
             self.journal.record(by.name, f"{self.kind}_publish", "done", fingerprints={self.kind: sha256}, signer=by)
 
@@ -57,6 +66,16 @@ class Versions:
         query = "SELECT sha256, created_by, created_at FROM versions WHERE kind = ? ORDER BY created_at DESC"
         rows, active = self.store.db.execute(query, [self.kind]).fetchall(), self.active()
         return [Version(sha256, by, datetime.fromisoformat(at), sha256 == active) for sha256, by, at in rows]
+
+
+def is_gated(store: Store) -> bool:
+    """Once there has been a golden set, only `engine.changes` puts a new version in force."""
+    return bool(store.db.execute("SELECT 1 FROM versions WHERE kind = 'golden'").fetchone())
+
+
+def expect_no_gate(store: Store) -> None:
+    if is_gated(store):
+        raise RefusedError("This workspace has a golden set, so a new version must be proposed and tried first.")
 
 
 def expect_hash(found: str, stored: str) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from engine.calibration.thresholds import Thresholds
+from engine.changes.service import Changes
 from engine.errors import RefusedError
 from engine.evaluation.service import Evaluation
 from engine.history import History
@@ -27,6 +28,7 @@ from engine.privacy.subjects import Subjects
 from engine.replies.context import Context
 from engine.replies.learning import Learning
 from engine.replies.policy import Policies, starter_policy
+from engine.replies.second_look import SecondLooks
 from engine.replies.service import Replies
 from engine.replies.sureness import Sureness
 from engine.replies.workflow import REPLIES
@@ -64,6 +66,7 @@ class Workspace:
         self.replies = Replies(Context(cases, accounts, *parts, Thresholds(store, journal, accounts, "reply")))
         self.sureness, self.learning = Sureness(self.replies.context), Learning(self.replies.context)
         self.evaluation = Evaluation(self.replies.context, Versions(store, journal, accounts, "golden"))
+        self.changes, self.second_looks = Changes(self.evaluation), SecondLooks(self.replies.context)
         self.consents.on_withdrawal.append(self.replies.block)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)

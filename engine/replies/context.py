@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from engine.calibration.thresholds import Thresholds
+from engine.changes import rollout
 from engine.knowledge import SEARCH_SHA256, Knowledge
 from engine.people.accounts import Accounts
 from engine.privacy.consent import Consents
 from engine.privacy.subjects import Subjects
-from engine.replies.data import Pins, Reply, Wording
+from engine.replies.data import Message, Pins, Reply, Wording
 from engine.replies.policy import Policies, Policy
 from engine.runtime import Runtime
 from engine.settings import Settings
@@ -45,6 +46,10 @@ class Context:
             threshold_version=choice.version if choice else 0,
             learned=self.knowledge.learned(),
         )
+
+    def pins_for(self, message: Message, wording: Wording = "approved") -> Pins:
+        """What is live, or the change under way if this message is in its share."""
+        return rollout.assigned(self.cases.store, self.pins(wording), message)
 
     def policy(self, reply: Reply) -> Policy:
         return self.policies.get(reply.pins.policy)

@@ -13,6 +13,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 from engine.errors import InputError
 from engine.people.person import Person
 from engine.replies.data import Basis
+from engine.replies.tools.wording import Estimates
 from engine.values import Value
 from engine.versions import Versions, expect_hash
 
@@ -61,6 +62,7 @@ class Templates(Value):
     greeting_by_name: Annotated[Template, Field(pattern=r"\{name\}")]
     openings: Openings
     snippets: dict[Code, Template]
+    estimates: Estimates = Estimates()
     closing: Template
     sign_off: Template
     holding: Template
@@ -92,6 +94,7 @@ class Privacy(Value):
 class Policy(Value):
     format: Literal[1]
     single_signer: bool = False
+    second_look_percent: Annotated[int, Field(ge=0, le=100, strict=True)] = 5
     allowed_intents: tuple[Intent, ...]
     max_reply: Annotated[int, Field(ge=200, le=100_000)]
     privacy: Privacy
@@ -161,6 +164,16 @@ def parse_policy(text: str) -> Policy:
         raise InputError("The policy holds an impossible date or value, or is nested too deeply. Correct it.") from None
 
 
+def checked_version(text: str) -> str:
+    """The hash of a policy that is fit to put in force."""
+    if patterns := parse_policy(text).privacy.patterns:
+        from engine.privacy.detection.organisation import compile_pattern  # slow to import
+
+        for kind, pattern in patterns.items():
+            compile_pattern(kind, pattern)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 class Policies:
     def __init__(self, versions: Versions) -> None:
         self.versions = versions
@@ -176,12 +189,7 @@ class Policies:
         return str(self.versions.content(sha256 or self.active_version()))
 
     def publish(self, by: Person, text: str) -> str:
-        if patterns := parse_policy(text).privacy.patterns:
-            from engine.privacy.detection.organisation import compile_pattern  # slow to import
-
-            for kind, pattern in patterns.items():
-                compile_pattern(kind, pattern)
-        sha256 = hashlib.sha256(text.encode()).hexdigest()
+        sha256 = checked_version(text)
         self.versions.publish(by, sha256, text)
         return sha256
 

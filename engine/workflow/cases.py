@@ -86,7 +86,7 @@ class Cases(Generic[D]):
     def rows(
         self, states: Collection[str], *, queue: str = "", newest_first: bool = False, limit: int = -1, offset: int = 0
     ) -> list[Row]:
-        """Urgent first, then the longest waiting; or, for ended cases, the newest first."""
+        """The highest priority first, then the longest waiting; or, for ended cases, the newest first."""
         order = "number DESC" if newest_first else "priority DESC, number"
         query = (
             "SELECT number, state, priority, title, reasons, created_by, created_at, updated_at FROM cases"
@@ -136,7 +136,7 @@ class Cases(Generic[D]):
                 " WHERE number = ? AND revision = ?",
                 [
                     outcome.state,
-                    self.workflow.priority(outcome.data),
+                    self.workflow.priority(outcome.data, outcome.reasons),
                     now().isoformat(),
                     self.workflow.queue(outcome.data),
                     self.workflow.title(outcome.data),

@@ -82,7 +82,7 @@ class Workflow(Generic[D]):
     budget: Effort
     on_fault: Callable[[Case[D], str, Exception | None], Outcome[D]]
     title: Callable[[D], str]
-    priority: Callable[[D], int]
+    priority: Callable[[D, tuple[str, ...]], int]  # of the data and the reasons; the highest comes first
     fingerprints: Callable[[D], Mapping[str, str]]
     queue: Callable[[D], str] = lambda data: ""  # whose the case is, where it is not everyone's
 

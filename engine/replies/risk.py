@@ -1,0 +1,34 @@
+"""A case's place in the queue, so that people meet the risky replies while their attention is fresh."""
+
+from collections.abc import Iterable
+
+from engine.replies.data import Reply
+
+# A risk score stays below URGENT, so no pile of small risks outranks an urgent case, nor that an alarm.
+URGENT, ALARM = 100, 200
+
+# The weights are a judgement of the harm that a careless signature would do. They are fitted to nothing.
+WEIGHTS = {
+    **dict.fromkeys(("other_persons_data", "forbidden_promise", "unsourced_figure", "unknown_token"), 30),
+    **dict.fromkeys(("legal_threat", "medical", "was_medical", "delivery_unknown"), 25),
+    **dict.fromkeys(("large_amount", "staff_money", "staff_promise", "conditions_cut", "was_rejected"), 20),
+    **dict.fromkeys(("complaint", "model_words", "new_personal_data"), 15),
+    **dict.fromkeys(("staff_figure", "model_escalated"), 10),
+}
+OWN_RULE = 15  # an escalating rule of the organisation's own
+MOST_FOR_WORDS = 20
+WORDS_A_POINT = {"model": 2, "staff": 5}
+
+
+def score(reply: Reply, reasons: Iterable[str]) -> int:
+    escalating = reply.screening.escalate if reply.screening else ()
+    found = sum(WEIGHTS.get(code, OWN_RULE if code in escalating else 0) for code in {*reasons, *escalating})
+    words = sum(len(p.text.split()) / WORDS_A_POINT[p.source] for p in reply.parts if p.source in WORDS_A_POINT)
+    return min(URGENT - 1, found + min(MOST_FOR_WORDS, int(words)))
+
+
+def priority(reply: Reply, reasons: Iterable[str]) -> int:
+    """Among alarms only the time waited counts."""
+    if reply.alarm:
+        return ALARM
+    return (URGENT if reply.screening and reply.screening.urgent else 0) + score(reply, reasons)

@@ -1,0 +1,153 @@
+"""A sample of the replies that one person released is read again, after sending, by someone else."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from engine.errors import ConflictError, InputError, RefusedError
+from engine.journal import keyed_hash
+from engine.people.person import Person, Role
+from engine.privacy.secrets import drop_secrets
+from engine.replies.context import Context
+from engine.replies.data import Reply
+from engine.replies.intake import NOT_TEXT
+from engine.values import now
+from engine.workflow import approvals
+from engine.workflow.table import Case
+
+FIRST_WITHIN = 3  # a new stratum is reached within this many replies, however low the rate
+LONGEST_GAP = 3  # and then never goes unread for more than this many times the usual gap
+OVERSEERS = (Role.APPROVER, Role.ADMIN, Role.AUDITOR)
+_JOINED = "FROM second_looks AS looks JOIN cases ON number = case_number"
+_NOT_MINE = ":me NOT IN (drafter, created_by) AND :me NOT IN (SELECT value FROM json_each(editors))"
+
+
+@dataclass(frozen=True)
+class Look:
+    case: str
+    title: str
+    drafter: str  # who released the reply
+    intent: str
+    sent_at: datetime
+    state: str  # waiting, fine or problem
+    looked_by: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Tally:
+    drafter: str = ""
+    intent: str = ""
+    released: int = 0
+    waiting: int = 0
+    looked: int = 0
+    wrong: int = 0
+
+    @property
+    def share_wrong(self) -> float | None:
+        return self.wrong / self.looked if self.looked else None
+
+
+def total(strata: list[Tally]) -> Tally:
+    counts = ("released", "waiting", "looked", "wrong")
+    return Tally("", "", *(sum(getattr(stratum, name) for stratum in strata) for name in counts))
+
+
+def is_drawn(secret: bytes, stratum: str, case: int, percent: int, *, passed: int, reached: bool) -> bool:
+    """Every reply has its own chance, so none is safe because another was just drawn. Two rules only add to that."""
+    if not percent:
+        return False
+
+    def chance(*about: object) -> int:
+        return int(keyed_hash(secret, json.dumps(["second_look", *about])), 16)
+
+    due = LONGEST_GAP * 100 // percent - 1 if reached else chance(stratum) % FIRST_WITHIN
+    return passed >= due or chance(case) % 100 < percent
+
+
+def draw(context: Context, case: Case[Reply]) -> tuple[bool, Callable[[], None] | None]:
+    """Whether a reply that has just gone is in the sample, and what to commit with its hand-over."""
+    reply, store = case.data, context.cases.store
+    if reply.holding or not reply.signature or reply.signature.meaning == "approved":
+        return False, None
+    stratum = [reply.signature.by, reply.screening.intent if reply.screening else "other"]
+    within = "FROM second_looks WHERE drafter = ? AND intent = ?"
+    last = store.db.execute(f"SELECT turn {within} AND state != 'passed' ORDER BY turn DESC", stratum).fetchone()
+    (passed,) = store.db.execute(f"SELECT count(*) {within} AND turn > ?", [*stratum, *(last or [0])]).fetchone()
+    secret, percent = bytes.fromhex(store.setting("intake_key")), context.policies.active().second_look_percent
+    drawn = is_drawn(secret, json.dumps(stratum), case.number, percent, passed=passed, reached=bool(last))
+
+    def enter() -> None:
+        store.db.execute(
+            "INSERT INTO second_looks (case_number, drafter, intent, sent_at, state) VALUES (?, ?, ?, ?, ?)",
+            [case.number, *stratum, now().isoformat(), "waiting" if drawn else "passed"],
+        )
+
+    return drawn, enter
+
+
+class SecondLooks:
+    def __init__(self, context: Context) -> None:
+        self.cases, self.store, self.require = context.cases, context.cases.store, context.accounts.require
+
+    def waiting(self, by: Person, limit: int = -1) -> list[Look]:
+        """Those that this person may judge, oldest first."""
+        self.require(by, Role.APPROVER)
+        return self._looks(by, f"looks.state = 'waiting' AND {_NOT_MINE} ORDER BY turn", limit)
+
+    def count(self, by: Person) -> int:
+        """For the navigation, which people of every role see."""
+        if Role.APPROVER not in by.roles:
+            return 0
+        query = f"SELECT count(*) {_JOINED} WHERE looks.state = 'waiting' AND {_NOT_MINE}"
+        return int(self.store.db.execute(query, {"me": by.name}).fetchone()[0])
+
+    def problems(self, by: Person, limit: int = -1) -> list[Look]:
+        """Newest first."""
+        self.require(by, Role.APPROVER)
+        return self._looks(by, "looks.state = 'problem' ORDER BY turn DESC", limit)
+
+    def strata(self, by: Person) -> list[Tally]:
+        self.require(by, *OVERSEERS)
+        query = (
+            "SELECT drafter, intent, count(*), sum(state = 'waiting'), sum(state IN ('fine', 'problem')),"
+            " sum(state = 'problem') FROM second_looks GROUP BY drafter, intent"
+        )
+        return [Tally(*row) for row in self.store.db.execute(query)]
+
+    def decide(self, by: Person, case_id: str, *, problem: str | None = None) -> None:
+        """Fine, unless `problem` says what is wrong. The reply has gone, so nothing else about the case changes."""
+        note = "" if problem is None else _note(problem)
+        with self.store.transaction() as db:
+            self.require(by, Role.APPROVER)
+            case = self.cases.get(case_id)
+            query = "SELECT drafter FROM second_looks WHERE case_number = ? AND state = 'waiting'"
+            if not (row := db.execute(query, [case.number]).fetchone()):
+                raise ConflictError("Case {case} is not waiting for a second look.", case=case.id)
+            if by.name == row[0] or approvals.is_author(case, by):
+                raise RefusedError("You worked on case {case}, so another approver must look at it.", case=case.id)
+            verdict = "problem" if note else "fine"
+            db.execute(
+                "UPDATE second_looks SET state = ?, looked_by = ?, note = ? WHERE case_number = ?",
+                [verdict, by.name, note, case.number],
+            )
+            said = {"content": case.data.content} | ({"note": note} if note else {})
+            texts = {name: approvals.digest(case, text) for name, text in said.items()}
+            self.cases.journal.record(by.name, "second_look", verdict, case=case.id, texts=texts, signer=by)
+
+    def _looks(self, by: Person, where: str, limit: int) -> list[Look]:
+        columns = "number, title, drafter, intent, sent_at, looks.state, looked_by, note"
+        rows = self.store.db.execute(
+            f"SELECT {columns} {_JOINED} WHERE {where} LIMIT :limit", {"me": by.name, "limit": limit}
+        )
+        return [
+            Look(f"{self.cases.workflow.prefix}-{number}", title, drafter, intent, datetime.fromisoformat(at), *rest)
+            for number, title, drafter, intent, at, *rest in rows
+        ]
+
+
+def _note(text: str) -> str:
+    if not 0 < len(text.strip()) <= approvals.MAX_REASON or NOT_TEXT.search(text):
+        raise InputError("Say what is wrong, in up to {limit} characters.", limit=approvals.MAX_REASON)
+    return drop_secrets(text.strip())
