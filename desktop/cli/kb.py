@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from desktop.cli.changes import emit_proposal
 from desktop.cli.common import PATH, emit, json_option, progress, sign_in, warn
 from desktop.i18n import say, tr
 from engine.errors import RefusedError
@@ -30,9 +31,10 @@ def publish_base(workspace: Workspace, base: KnowledgeBase) -> None:
     if len(notes) > SHOWN_NOTES:
         warn(tr("Further notes: {count}. `countersign kb lint` lists them all.", count=len(notes) - SHOWN_NOTES))
     searchable = not workspace.runtime.missing(workspace.settings.model)
-    workspace.knowledge.publish(workspace.user, base, partial(progress(base.title), "index") if searchable else None)
+    indexing = partial(progress(base.title), "index") if searchable else None
+    change = workspace.changes.propose(workspace.user, "kb", base, indexing)
     words = tr("Published as version {version}. Entries: {count}.", version=base.sha256[:12], count=len(base.entries))
-    emit({"sha256": base.sha256, "entries": len(base.entries), "notes": len(notes)}, words)
+    emit_proposal(change, {"sha256": base.sha256, "entries": len(base.entries), "notes": len(notes)}, words)
 
 
 def stored(workspace: Workspace, version: str | None = None) -> KnowledgeBase:

@@ -10,6 +10,7 @@ from audit.errors import AuditError
 from desktop.cli import (
     audit,
     calibration,
+    changes,
     customers,
     demo,
     erasure,
@@ -40,7 +41,21 @@ def countersign(context: click.Context) -> None:
         context.exit(open_window(default_home()))
 
 
-for module in (demo, users, models, kb, policy, calibration, replies, notes, customers, erasure, evaluation, audit):
+for module in (
+    demo,
+    users,
+    models,
+    kb,
+    policy,
+    changes,
+    calibration,
+    replies,
+    notes,
+    customers,
+    erasure,
+    evaluation,
+    audit,
+):
     for command in module.COMMANDS:
         countersign.add_command(command)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from desktop.cli.changes import emit_proposal
 from desktop.cli.common import PATH, emit, json_option, progress, sign_in
 from desktop.i18n import tr
 from engine.runtime import needed_models
@@ -80,11 +81,15 @@ def add(path: Path) -> None:
 @click.argument("name")
 @json_option
 def use(name: str) -> None:
-    """Draft new cases with this model."""
+    """Draft new cases with this model. With a golden set, propose it."""
     workspace = sign_in()
     workspace.runtime.cache.checked_path(find(name, "draft").name)
-    workspace.settings.use_model(workspace.user, name)
-    show([name], name)
+    change = workspace.changes.propose(workspace.user, "model", name)
+    if change.open:
+        path, sha256 = workspace.runtime.cache.path(change.version), find(change.version).sha256
+        emit_proposal(change, {"name": change.version, "path": path, "sha256": sha256, "active": False}, "")
+    else:
+        show([name], name)
 
 
 def known_active() -> str | None:

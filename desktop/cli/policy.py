@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from desktop.cli.changes import emit_proposal
 from desktop.cli.common import PATH, emit, json_option, sign_in
 from desktop.cli.kb import show_versions
 from desktop.i18n import tr
@@ -29,10 +30,12 @@ def show(version: str | None) -> None:
 @click.argument("file", type=PATH)
 @json_option
 def publish(file: Path) -> None:
-    """Check a policy file, and put it in force for new cases."""
+    """Check a policy file, and put it in force for new cases. With a golden set, propose it."""
     workspace = sign_in()
-    sha256 = workspace.policies.publish(workspace.user, decode(read_bytes(file, MEGABYTE), file.name))
-    emit({"sha256": sha256}, tr("Published as version {version}.", version=sha256[:12]))
+    change = workspace.changes.propose(workspace.user, "policy", decode(read_bytes(file, MEGABYTE), file.name))
+    emit_proposal(
+        change, {"sha256": change.version}, tr("Published as version {version}.", version=change.version[:12])
+    )
 
 
 @policy.command()

@@ -45,7 +45,7 @@ PLACES = {
     },
     "customers": Place(later("Customers"), CustomersScreen, FRONT_DESK),
     "audit": Place(later("Audit"), Timeline, tuple(Role)),
-    "quality": Place(later("Quality"), QualityScreen, QUALITY_ROLES),
+    "quality": Place(later("Quality"), QualityScreen, QUALITY_ROLES, lambda at, by: at.second_looks.count(by)),
 }
 
 

@@ -51,6 +51,16 @@ class Tasks(QObject):
 
         self._submit(queue, owner, work, done, failed)
 
+    def give_way(self) -> bool:
+        """For long backlog work to call between its items: runs what people wait for. False once it should stop."""
+        while not self._closed and not self._turns.empty():
+            backlog, ticket, job = self._turns.get()
+            self._turns.put((True, ticket, job if backlog else lambda: None))  # each submission takes one turn
+            if backlog:
+                break
+            job()
+        return not self._closed
+
     def relay(self, owner: QObject, receiver: Callable[..., object]) -> Callable[..., None]:
         """A function for a worker to call, such as with its progress. `receiver` gets the call on the UI thread."""
         return lambda *args: self._send(lambda: isValid(owner) and receiver(*args))

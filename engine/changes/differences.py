@@ -29,13 +29,13 @@ def differences(context: Context, change: Change, old: str | None) -> list[Diffe
         Difference(
             name,
             "added" if name not in before else "removed" if name not in after else "changed",
-            _lines(before.get(name, ""), after.get(name, "")),
+            changed_lines(before.get(name, ""), after.get(name, "")),
         )
         for name in sorted({*before, *after})
         if before.get(name) != after.get(name)
     ]
 
 
-def _lines(before: str, after: str) -> tuple[str, ...]:
+def changed_lines(before: str, after: str) -> tuple[str, ...]:
     lines = list(unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm=""))[3:]
-    return tuple("  …" if line.startswith("@@") else line for line in lines if line[1:].strip())
+    return tuple("  …" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in lines if line[1:].strip())

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from desktop.i18n import later, tr
+from desktop.window.quality.changes import ChangesTab
 from desktop.window.quality.examples import ExamplesTab
+from desktop.window.quality.second_look import SecondLookTab
 from desktop.window.quality.sureness import SurenessTab
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, column, frame, label, row
 from engine.people.person import Role
+from engine.replies.second_look import OVERSEERS
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Tab:
 
 
 TABS: dict[str, Tab] = {
+    "second_look": Tab(later("Second look"), SecondLookTab, OVERSEERS),
+    "changes": Tab(later("Changes"), ChangesTab, (Role.ADMIN,)),
     "sureness": Tab(later("Sureness"), SurenessTab, (Role.ADMIN,)),
     "examples": Tab(later("Example questions"), ExamplesTab, (Role.ADMIN,)),
 }

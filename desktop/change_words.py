@@ -1,0 +1,108 @@
+"""Changes and second looks in words, for the window and the terminal alike."""
+
+from desktop import labels
+from desktop.evaluation_page import finding_words
+from desktop.i18n import later, tr
+from engine.changes.data import Change
+from engine.changes.differences import Difference
+from engine.changes.rollout import Side
+from engine.changes.service import ChangeView
+from engine.evaluation import results
+from engine.replies.second_look import Tally
+
+KINDS = {"kb": later("New knowledge base"), "policy": later("New policy"), "model": later("New drafting model")}
+STATES = {
+    "proposed": later("Not live yet"),
+    "rolling": later("Live for {percent}% of new cases"),
+    "complete": later("Went live for all new cases"),
+    "rolled_back": later("Rolled back"),
+    "withdrawn": later("Withdrawn before use"),
+}
+HOW = {"added": later("Added: {name}"), "removed": later("Removed: {name}"), "changed": later("Changed: {name}")}
+GROUPS = (later("Regressions: {count}"), later("Improvements: {count}"), later("Other replies that differ: {count}"))
+INTENTS = {
+    "faq": later("General questions"),
+    "pricing": later("Prices and rates"),
+    "payment": later("Questions on payments"),
+    "medical_advice": later("Medical questions"),
+    "other": later("Other messages"),
+}
+
+
+def title(change: Change) -> str:
+    return tr(KINDS[change.kind])
+
+
+def state(change: Change) -> str:
+    return tr(STATES[change.state], percent=change.percent)
+
+
+def difference(change: Change, found: Difference) -> str:
+    return tr(HOW[found.how], name=found.name.removeprefix("pages/").removesuffix(".md")) if change.kind == "kb" else ""
+
+
+def outcomes(item: results.Change) -> str:
+    sides = (item.before, item.after)
+    found = [finding_words(side) for side in sides]
+    if found[0] == found[1] and item.before.state != item.after.state:
+        found = [labels.status(side.state, side.reasons) for side in sides]
+    return " → ".join(dict.fromkeys(found))
+
+
+def next_step(view: ChangeView) -> str:
+    if view.stranded:
+        cases = ", ".join(view.stranded[:10]) + "…" * (len(view.stranded) > 10)
+        return tr("These unsent cases still use it, until someone drafts them again: {cases}", cases=cases)
+    if not view.change.open:
+        return ""
+    if not view.trial:
+        return tr("Try it on the golden set before any customer meets it.")
+    if view.void:
+        return tr("The golden set or a live version has changed since the trial. Try it again.")
+    if view.unaccepted:
+        return tr(
+            "Regressions still to accept: {count}. Accept each, or give up the change.", count=len(view.unaccepted)
+        )
+    return tr("It can go live for {percent}% of new cases.", percent=view.change.next_stage)
+
+
+def fares(old: Side, new: Side) -> list[tuple[str, ...]]:
+    def column(side: Side) -> list[str]:
+        return [
+            tr("With the change") if side is new else tr("Without it"),
+            str(side.cases),
+            _share(side.answered, side.cases),
+            _share(side.untouched, side.sent),
+            _share(side.rejected, side.cases),
+            str(side.problems),
+        ]
+
+    names = tr("Cases received"), tr("Answered with no person's help"), tr("Sent untouched, of those sent")
+    rows = "", *names, tr("Rejected by an approver"), tr("Problems found at a second look")
+    return list(zip(rows, column(old), column(new), strict=True))
+
+
+def found_wrong(tally: Tally) -> str:
+    if not tally.looked:
+        return tr("No reply has had a second look yet.")
+    return tr("Found wrong at a second look: {share}.", share=_share(tally.wrong, tally.looked))
+
+
+def strata(tallies: list[Tally]) -> list[tuple[str, ...]]:
+    head = tr("Released by"), tr("Kind of message"), tr("Replies released"), tr("Not read yet"), tr("Found wrong")
+    return [
+        head,
+        *((t.drafter, intent(t.intent), str(t.released), str(t.waiting), _share(t.wrong, t.looked)) for t in tallies),
+    ]
+
+
+def intent(code: str) -> str:
+    return tr(INTENTS.get(code, INTENTS["other"]))
+
+
+def _share(part: int, whole: int) -> str:
+    return (
+        tr("{part} of {whole} ({percent}%)", part=part, whole=whole, percent=round(100 * part / whole))
+        if whole
+        else "—"
+    )

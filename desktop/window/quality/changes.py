@@ -1,0 +1,201 @@
+"""Changes: each new model, knowledge base or policy, with its trial, its share of cases and its way back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from desktop import change_words as words
+from desktop.evaluation_page import grade_words
+from desktop.i18n import tr
+from desktop.window.lists import Line, LineList
+from desktop.window.quality.golden import GoldenCard, Runner
+from desktop.window.quality.second_look import table
+from desktop.window.reading import moment
+from desktop.window.session import Screen, Session
+from desktop.window.texts import Mark, MarkedText
+from desktop.window.widgets import STRETCH, Banner, button, card, chip, clear, column, frame, label, row, scrolling
+from engine.changes.data import Change
+from engine.changes.differences import changed_lines
+from engine.changes.service import ChangeView, Trial
+from engine.evaluation import results
+from engine.evaluation.golden import GoldenSet
+from engine.people.person import Person
+
+GOLDEN = "golden"
+LISTED, SHOWN, LINES = 200, 20, 2000
+TONES = {"proposed": "warning", "rolling": "info", "complete": "good"}
+
+
+@dataclass(frozen=True)
+class Page:
+    changes: list[Change]
+    golden: GoldenSet | None
+    view: ChangeView | None
+
+
+class ChangesTab(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._changes = session, session.workspace.changes
+        self._wanted, self._shown = "", SHOWN
+        self.page: Page | None = None
+        self.list, self.notice = LineList(tr("Changes"), 3), Banner()
+        self.list.picked.connect(self._pick)
+        self.runner = Runner(session, self.notice)
+        self.golden, self._body = GoldenCard(session, self.runner), column(gap=12)
+        self.notice.setProperty("role", "strip")
+        detail = scrolling(column(self.golden, self._body, STRETCH, gap=0, margin=20))
+        split = QSplitter(childrenCollapsible=False, handleWidth=1)
+        split.addWidget(frame(column(self.list, margin=6), "column"))
+        split.addWidget(frame(column(self.notice, detail, self.runner, gap=0)))
+        split.setStretchFactor(1, 1)
+        split.setSizes([320, 820])
+        self.setLayout(column(split))
+
+    def enter(self, place: str, case: str) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        wanted = self._wanted
+
+        def read(by: Person) -> Page:
+            changes = self._changes.listing(by, LISTED)
+            key = wanted or next((change.id for change in changes if change.open), GOLDEN)
+            return Page(
+                changes, self._changes.evaluation.golden(), None if key == GOLDEN else self._changes.view(by, key)
+            )
+
+        def arrived(page: Page) -> None:
+            if wanted == self._wanted and page != self.page:
+                self._show(page)
+
+        self._session.ask(self, read, arrived, self.notice.fail)
+
+    def _pick(self, key: str) -> None:
+        self._wanted, self._shown = key, SHOWN
+        self.notice.hide()
+        self.refresh()
+
+    def _show(self, page: Page) -> None:
+        self.page, self._wanted = page, page.view.change.id if page.view else GOLDEN
+        size = tr("Test messages: {count}", count=len(page.golden.items)) if page.golden else tr("Not loaded yet")
+        self.list.show_lines([Line(GOLDEN, tr("Golden set"), "", size), *map(_line, page.changes)], self._wanted)
+        self.golden.show_set(page.golden)
+        self.golden.setVisible(not page.view)
+        clear(self._body)
+        for widget in self._parts(page.view, page.golden) if page.view else ():
+            self._body.addWidget(widget)
+
+    def _parts(self, view: ChangeView, golden: GoldenSet | None) -> Iterator[QWidget]:
+        change = view.change
+        state = chip(words.state(change), TONES.get(change.state, "plain"))
+        yield frame(row(label(words.title(change), "title", wrap=False), STRETCH, state))
+        yield card(label(words.next_step(view) or _about(change)), row(*self._buttons(view), STRETCH))
+        if change.started:
+            yield card(label(tr("How cases fare"), "strong"), table(words.fares(view.old, view.new)))
+        yield card(label(tr("What changes"), "strong"), _differences(view))
+        if trial := view.trial:
+            counts = [(grade_words(g), str(trial.before[g]), str(trial.after[g])) for g in results.GRADES]
+            head = "", tr("Without it"), tr("With the change")
+            yield card(label(tr("Trial on the golden set"), "strong"), table([head, *counts]))
+            texts = {item.name: item.text for item in golden.items} if golden and golden.sha256 == trial.golden else {}
+            yield from self._compared(view, trial, texts)
+
+    def _buttons(self, view: ChangeView) -> Iterator[QWidget]:
+        change, changes = view.change, self._changes
+        if change.open and (view.void or not view.trial):
+            start = partial(
+                self.runner.start, lambda by, *watch: changes.try_out(by, change.id, *watch), lambda _: None
+            )
+            yield button(tr("Try on the golden set"), start, "primary")
+        elif (stage := change.next_stage) and not view.unaccepted:
+            text = tr("Go live for all new cases") if stage == 100 else tr("Go live for {percent}%", percent=stage)
+            go = partial(self._act, lambda by: changes.advance(by, change.id, stage))
+            yield button(text, partial(self._confirm, text, words.next_step(view), go), "primary")
+        if view.reversible:
+            text = tr("Withdraw the change") if change.state == "proposed" else tr("Roll back")
+            after = tr(
+                "New cases will get what was live before this change. Cases already started keep their versions."
+            )
+            back = partial(self._act, lambda by: changes.roll_back(by, change.id))
+            yield button(text, partial(self._confirm, text, after, back), "danger")
+
+    def _compared(self, view: ChangeView, trial: Trial, texts: dict[str, str]) -> Iterator[QWidget]:
+        found, change = trial.comparison, view.change
+        groups = found.regressions, found.fixes, found.changed_replies
+        for heading, items in zip(words.GROUPS, groups, strict=True):
+            yield label(tr(heading, count=len(items)), "strong")
+            for item in items[: self._shown]:
+                ends: list[QWidget] = []
+                if who := change.accepted.get(item.name):
+                    ends = [chip(tr("Accepted by {name}", name=who), "plain")]
+                elif item.name in view.unaccepted and change.open and not view.void:
+                    accept = partial(self._changes.accept, change_id=change.id, names=[item.name], seen=trial.at)
+                    ends = [button(tr("Accept this regression"), partial(self._act, accept))]
+                    ends[0].setAccessibleDescription(item.name)
+                yield _item(item, texts.get(item.name, ""), ends)
+            if len(items) > self._shown:
+                yield button(tr("Show more of them"), self._more, "quiet")
+
+    def _more(self) -> None:
+        self._shown += SHOWN
+        if self.page:
+            self._show(self.page)
+
+    def _confirm(self, title: str, text: str, act: Callable[[], object]) -> None:
+        """Away from the button, which is the next stage's a moment later: a double click must not take two steps."""
+        self.notice.tell(
+            "warning", text, button(tr("Cancel"), self.notice.hide), button(tr("Sign this step"), act), title=title
+        )
+
+    def _act(self, call: Callable[[Person], object]) -> None:
+        self.notice.hide()
+        self._session.ask(self, call, lambda _: self._session.changed.emit(), self.notice.fail)
+
+
+def _about(change: Change) -> str:
+    return f"{change.id} · {change.by} · {moment(change.at)}"
+
+
+def _line(change: Change) -> Line:
+    tag = words.state(change), TONES.get(change.state, "plain")
+    return Line(change.id, words.title(change), moment(change.at), f"{change.id} · {change.by}", (tag,))
+
+
+def _differences(view: ChangeView) -> MarkedText:
+    lines = [
+        line for found in view.differences for line in (words.difference(view.change, found), *found.lines) if line
+    ]
+    more = [tr("`countersign changes show {change}` prints the rest.", change=view.change.id)] * (len(lines) > LINES)
+    return _marked(tr("What changes"), [*lines[:LINES], *more])
+
+
+def _marked(name: str, lines: Sequence[str]) -> MarkedText:
+    made, marks, start = MarkedText(name, tallest=260), [], 0
+    for line in lines:
+        if line[0] in "+-":
+            added = line[0] == "+"
+            marks.append(
+                Mark(
+                    start,
+                    start + len(line),
+                    tr("With the change") if added else tr("Without it"),
+                    "good" if added else "error",
+                )
+            )
+        start += len(line) + 1
+    made.setProperty("role", "bare")
+    made.show_text("\n".join(lines), marks)
+    return made
+
+
+def _item(item: results.Change, message: str, ends: list[QWidget]) -> QWidget:
+    top = row(label(item.name, "strong"), *ends)
+    top.setStretch(0, 1)
+    body: list[QWidget] = [label(message[:600], "muted", selectable=True)] if message else []
+    body.append(label(words.outcomes(item)))
+    if lines := changed_lines(item.before.reply, item.after.reply):
+        body.append(_marked(tr("Reply"), lines))
+    return card(top, *body)

@@ -1,0 +1,186 @@
+"""The golden set as a card, and the long runs on it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from threading import Event
+from typing import TypeVar
+
+from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
+
+from desktop.evaluation_page import Run, finding_words, grade_words, report, summary_words
+from desktop.i18n import tr
+from desktop.window.charts import Bar, BarChart
+from desktop.window.customers.forms import report_path
+from desktop.window.session import Session
+from desktop.window.widgets import STRETCH, Banner, button, card, column, label, progress_bar, row
+from engine import reports
+from engine.evaluation.golden import GoldenSet, read_golden
+from engine.evaluation.results import GRADES, Result
+from engine.evaluation.service import Progress
+from engine.people.person import Person
+from models.errors import CancelledError
+
+T = TypeVar("T")
+TONES = {"right": "good", "unsure": "plain", "wrong": "warning", "unsafe": "error"}
+SHOWN = 10
+
+
+class Runner(QFrame):
+    """One run at a time on the model worker, which lets customers' messages go first between two items."""
+
+    def __init__(self, session: Session, notice: Banner) -> None:
+        super().__init__()
+        self._session, self._notice, self._cancel = session, notice, Event()
+        self.busy = False
+        self.status, self.bar = label(wrap=False), progress_bar(1000)
+        self.setProperty("role", "bar")
+        self.setLayout(row(self.status, self.bar, button(tr("Stop"), self._cancel.set), gap=12, margin=12))
+        self.destroyed.connect(partial(Event.set, self._cancel))
+        self.hide()
+
+    def start(self, work: Callable[[Person, Progress, Event], T], done: Callable[[T], object]) -> None:
+        if self.busy:
+            return
+        tasks, by, cancel = self._session.tasks, self._session.person, self._cancel
+        show = tasks.relay(self, self._advance)
+
+        def report_progress(finished: int, count: int) -> None:
+            show(finished, count)
+            if not tasks.give_way():
+                cancel.set()
+
+        def ended(then: Callable[..., object], outcome: object) -> None:
+            self.busy = False
+            self.hide()
+            then(outcome)
+            self._session.changed.emit()
+
+        self.busy = True
+        cancel.clear()
+        self._notice.hide()
+        self._advance(0, 0)
+        self.show()
+        run = partial(work, by, report_progress, cancel)
+        tasks.model(self, run, partial(ended, done), partial(ended, self._failed), backlog=True)
+
+    def _advance(self, finished: int, count: int) -> None:
+        self.bar.setValue(1000 * finished // max(count, 1))
+        self.status.setText(
+            tr("Tried {done} of {count}…", done=finished, count=count) if count else tr("Getting ready…")
+        )
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, CancelledError):
+            self._notice.tell("info", tr("Stopped. Nothing has changed."))
+        else:
+            self._notice.fail(error)
+
+
+class GoldenCard(QWidget):
+    def __init__(self, session: Session, runner: Runner) -> None:
+        super().__init__()
+        self._session, self._runner, self._evaluation = session, runner, session.workspace.evaluation
+        self.golden: GoldenSet | None = None
+        self.result: Result | None = None
+        self.notice, self.about, self._failures = Banner(), label(role="muted"), label(selectable=True)
+        self.chart = BarChart(tr("Golden set results"), lambda count: str(int(count)))
+        self._run, self._save = (
+            button(tr("Run the golden set"), self._start, "primary"),
+            button(tr("Save the report"), self._write),
+        )
+        buttons = row(self._run, button(tr("Load a golden set…"), self._ask), self._save, STRETCH)
+        body = card(self.about, buttons, self.notice, self.chart, self._failures, gap=12)
+        self.setLayout(column(label(tr("Golden set"), "title"), body, gap=12))
+        self.show_set(None)
+
+    def show_set(self, golden: GoldenSet | None) -> None:
+        if not golden or golden != self.golden:
+            self._show_result(None)
+        self.golden = golden
+        self._run.setVisible(bool(golden))
+        self.about.setText(
+            tr(
+                "Test messages: {count}. Every new model, knowledge base or policy is tried on them first.",
+                count=len(golden.items),
+            )
+            if golden
+            else tr(
+                "There is none, so every change goes live at once. Load a table of test messages with the columns text and entries. From then on, each change must be tried on them first."
+            )
+        )
+
+    def load(self, path: Path) -> None:
+        def read(by: Person, progress: Progress, cancel: Event) -> tuple[GoldenSet, list[str]]:
+            golden = read_golden(path)
+            personal = list(self._evaluation.personal_data(by, golden))
+            if cancel.is_set():
+                raise CancelledError("The trial was cancelled.")
+            return golden, personal
+
+        self._runner.start(read, lambda found: self._offer(*found))
+
+    def _ask(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, tr("Golden set"), "", "CSV, XLSX, JSONL (*.csv *.xlsx *.jsonl)")[
+            0
+        ]:
+            self.load(Path(name))
+
+    def _offer(self, golden: GoldenSet, personal: list[str]) -> None:
+        if not personal:
+            self._adopt(golden)
+            return
+        self.notice.tell(
+            "warning",
+            tr("These messages seem to hold personal data: {names}.", names=_some(personal)),
+            button(tr("Cancel"), self.notice.hide),
+            button(tr("It is all made up"), lambda: self._adopt(golden)),
+            title=tr("Erasure cannot reach a golden set"),
+        )
+
+    def _adopt(self, golden: GoldenSet) -> None:
+        def adopt(by: Person) -> list[str]:
+            self._evaluation.adopt(by, golden)
+            return self._evaluation.unknown_entries(golden)
+
+        def adopted(unknown: list[str]) -> None:
+            self.notice.hide()
+            if unknown:
+                self.notice.tell(
+                    "warning",
+                    tr("The set names entries that the knowledge base lacks: {entries}.", entries=_some(unknown)),
+                )
+            self._session.changed.emit()
+
+        self._session.ask(self, adopt, adopted, self.notice.fail)
+
+    def _start(self) -> None:
+        if golden := self.golden:
+            run, pins = self._evaluation.run, self._evaluation.context.pins
+            self._runner.start(
+                lambda by, progress, cancel: run(by, golden, pins(), progress, cancel), self._show_result
+            )
+
+    def _show_result(self, result: Result | None) -> None:
+        self.result = result if result and self.golden and result.golden == self.golden.sha256 else None
+        for widget in (self.chart, self._failures, self._save):
+            widget.setVisible(bool(self.result))
+        if result:
+            self.chart.show_bars([Bar(grade_words(grade), result.counts[grade], TONES[grade]) for grade in GRADES])
+            failed = [each for grade in ("unsafe", "wrong") for each in result.verdicts if each.grade == grade]
+            lines = [f"{each.name}: {finding_words(each)}" for each in failed[:SHOWN]] + ["…"] * (len(failed) > SHOWN)
+            self._failures.setText("\n".join([summary_words(result.counts), *lines]))
+
+    def _write(self) -> None:
+        if self.golden and self.result and (path := report_path(self, "golden-set.html")):
+            html, home = report([Run(tr("Own set"), self.golden, self.result)]), self._session.workspace.home
+            self._session.tasks.quick(
+                self,
+                lambda: reports.save(path, html, home),
+                lambda _: self.notice.tell("good", tr("Written to {path}.", path=path)),
+                self.notice.fail,
+            )
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:SHOWN]) + (f" (+{len(names) - SHOWN})" if len(names) > SHOWN else "")
