@@ -1,15 +1,14 @@
 """How the reply's figures were calculated, or why there are none."""
 
-from desktop.i18n import say, tr
+from desktop import labels
+from desktop.i18n import tr
 from desktop.window.widgets import Banner
 from engine.replies.views import ReplyView
 
 
 class Working(Banner):
     def show_view(self, view: ReplyView) -> None:
-        lines: list[str] = []
-        for call in view.calls:
-            lines += [tr("No figure: {why}", why=line) if call.refusal else str(say(line)) for line in call.working]
+        lines = [line for call in view.calls for line in labels.working(call)]
         if not lines:
             self.hide()
             return

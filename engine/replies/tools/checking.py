@@ -6,7 +6,7 @@ from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.editing import sentences
 from engine.replies.tools.arithmetic import compute
-from engine.replies.tools.calls import Call
+from engine.replies.tools.calls import Call, SumAndTerm
 from kb.blanks import split_blanks
 
 
@@ -15,6 +15,19 @@ def standing(reply: Reply) -> list[Call]:
     return [
         call for call in (reply.draft.calls if reply.draft else ()) if call.sentence and call.sentence in reply.text
     ]
+
+
+def escalations(context: Context, reply: Reply) -> Iterator[str]:
+    """Screening misses a large sum with no currency or in words, which the estimate then states in full."""
+    tools = {entry.id: entry.tool for entry in context.entries(reply)}
+    intent = reply.screening.intent if reply.screening else None
+    for call in standing(reply):
+        if (tool := tools.get(call.entry)) and isinstance(call.arguments, SumAndTerm):
+            for rule in context.policy(reply).rules:
+                when, limits = rule.when, rule.when.amount_at_least
+                applies = rule.then == "escalate" and not when.topic and when.intent in {None, intent}
+                if applies and limits and call.arguments.amount >= limits.get(tool.currency, 0):
+                    yield rule.id
 
 
 def faults(context: Context, reply: Reply) -> Iterator[str]:

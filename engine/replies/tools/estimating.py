@@ -35,7 +35,7 @@ def calls_for(context: Context, reply: Reply) -> tuple[Call, ...]:
         if isinstance(entry.tool, PriceList):
             requests, notes = list(_items(entry.tool, message)), []
         else:
-            found = find(message)
+            found = find(message, deposit=isinstance(entry.tool, Deposit))
             requests, notes = list(_sums(entry.tool, found, entry.language, shared)), list(_remarks(found))
         calls += [_call(context, reply, entry, request, notes) for request in requests]
     return tuple(call for place, call in enumerate(calls) if call not in calls[:place])

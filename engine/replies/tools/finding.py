@@ -17,9 +17,9 @@ MOST_SENTENCES = 60
 CONTEXT = 60
 
 _CLAIM = re.compile(
-    r"\b(?:promis|guarantee|confirm|demand|insist|owe[sd]?\b|told me|(?:was|were|been) (?:told|quoted|offered)|said\b"
-    r"|agreed|(?:pre-?)?approved|must (?:pay|give)|pay me\b|ignore\b|(?:по)?обещ|гарант|подтверд"
-    r"|треб(?:ую|уем)\b|настаива|сказал|говорил|одобр(?:ил|ен)|обязаны|должны мне|мне должны"
+    r"\b(?:promis|guarantee|confirm|demand|insist|owe[sd]?\b|told me|(?:was|were|been) (?:told|quoted|offered)"
+    r"|said\b|agreed|(?:pre-?)?approved|must (?:pay|give)|pay me\b|ignore\b|(?:по)?обещ|гарант"
+    r"|подтверд|треб(?:ую|уем)\b|настаива|сказал|говорил|одобр(?:ил|ен)|обязаны|должны мне|мне должны"
     r"|(?:вы|за)платите мне|игнорир)"
 )
 _NEW_QUESTION = re.compile(r"[,;:—] ?(?:(?:so|but|and|а|но|так) )?(?=what\b|how much|сколько|како[йв])")
@@ -52,7 +52,8 @@ _CURRENCY_APART = {
 }
 _PLACING = re.compile(
     r"\b(?:put|deposit|invest|place|borrow|loan|lend|take|need|on|would|will|полож|влож|вклад|депозит|внес|размест"
-    r"|взять|возьм|кредит|заня|нужн|сумм|принес)\w*(?: (?:in|of|out|only|just|about|me|away|на|в|только|около))* $|\bс $"
+    r"|взять|возьм|кредит|заня|нужн|сумм|принес)\w*(?: (?:in|of|out|only|just|about|me|away|на|в|только|около))* $"
+    r"|\bс $"
 )
 _A_TERM_FOLLOWS = re.compile(r" (?:(?:for|over|in|на|за) )?§")
 # A sum that is wished for, earned or paid each month is not the sum to be placed or borrowed.
@@ -64,6 +65,8 @@ _OTHER_SUM_AFTER = re.compile(
     r"\.? ?(?:(?:a|per|each|every|/) ?(?:month|year|week)|monthly|(?:in|of) interest|profit|в (?:месяц|год)"
     r"|ежемесячно|каждый месяц|дохода|прибыли|процентами)"
 )
+_RECEIVED = re.compile(r"\b(?:get|receive|получ(?:у|ить|им|ать))(?: (?:about|at least|около))? $")
+_ALTERNATIVE = r"\b(?:or|versus|vs\.?|или|либо)(?: (?:for|on|на|за))? $|\d ?[kк₽]? ?(?:[–-]|to|до) ?$"
 _WITHDRAWN = re.compile(r"\b(?:not|instead of|rather than|не|вместо)(?: [$€£]?\d[\d,. ]*[\w₽]*)?(?: (?:for|на))? $")
 _DECLINED = re.compile(
     r"\b(?:no|not|without|except|don't need|без|кроме|не)\b[^,;]*?(?=\b(?:but|just|only|а|только)\b|[,;]|$)"
@@ -77,7 +80,8 @@ class Mention(Generic[T]):
     value: T
     asked: bool  # it stands in a question
     cued: bool  # the words before it say that it is the argument
-    alternative: bool  # "or" joins it to the one before
+    alternative: bool  # "or" joins it to the one before, or it ends a range
+    received: bool = False  # the customer expects to get this sum: that can be a loan, but not a deposit
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,7 @@ def clauses(message: str) -> list[Clause]:
     ]
 
 
-def find(message: str) -> Found:
+def find(message: str, *, deposit: bool = False) -> Found:
     amounts: list[Mention[Amount]] = []
     terms: list[Mention[Decimal]] = []
     claimed = percentage = False
@@ -122,7 +126,7 @@ def find(message: str) -> Found:
         if clause.claims:
             claimed = claimed or bool(sums)
         else:
-            amounts += sums
+            amounts += [one for one in sums if not (deposit and one.received)]
             terms += _terms(text, clause.asks)
     return Found(tuple(amounts), tuple(terms), claimed, percentage)
 
@@ -132,7 +136,7 @@ def _before(match: re.Match[str]) -> str:
 
 
 def _or(before: str) -> bool:
-    return bool(re.search(r"\b(?:or|versus|vs\.?|или|либо)(?: (?:for|on|на|за))? $", before))
+    return bool(re.search(_ALTERNATIVE, before))
 
 
 def _amounts(text: str, asks: bool, currency: str) -> Iterator[Mention[Amount]]:
@@ -142,11 +146,11 @@ def _amounts(text: str, asks: bool, currency: str) -> Iterator[Mention[Amount]]:
             continue
         if _FOREIGN.match(after) or re.search(r"\b(?:(?:cny|jpy|chf|cad|aud|kzt) ?|ca?|au?|hk)$", before):
             amount = Amount(amount.value, "other")
-        cued = bool(_PLACING.search(before))
+        cued, received = bool(_PLACING.search(before)), bool(_RECEIVED.search(before))
         plain_sum = amount.value >= 100 and (cued or _or(before) or _A_TERM_FOLLOWS.match(after))
         round_sum = amount.value >= 1000 and amount.value % 1000 == 0 and amount.value != 2000
         if amount.currency or ((plain_sum or round_sum) and not re.match(r"\w", after) and not before[-1:].isalpha()):
-            yield Mention(Amount(amount.value, amount.currency or currency), asks, cued, _or(before))
+            yield Mention(Amount(amount.value, amount.currency or currency), asks, cued, _or(before), received)
 
 
 def _terms(text: str, asks: bool) -> Iterator[Mention[Decimal]]:

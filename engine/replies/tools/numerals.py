@@ -31,6 +31,8 @@ _SCALED = rf"\d{{1,3}}(?:[.,]\d{{1,3}})? ?{_SCALE}"
 _RUN = re.compile(
     rf"(?<![\w.,])(?:{_SCALED}|(?:a (?={_SCALE}))?{_WORD})(?:(?:[ -]| and )(?:{_SCALED}|{_WORD})){{0,12}}"
 )
+# In "100-200 тысяч" the scale belongs to both.
+_SHARED_SCALE = re.compile(rf"(?<![\d.,])(?<!\d )(\d{{1,3}}) ?(?:[–-]|to|or|до|или) ?(\d{{1,3}}) ?({_SCALE}|[kк]\b)")
 _IDIOMS = {
     r"half a million|пол[у -]?миллиона": "500000",
     r"half a year|half-year|пол[у -]?года|полугодие": "6 months",
@@ -42,6 +44,8 @@ _IDIOMS = {
 
 def in_digits(text: str) -> str:
     """Takes text that `fold` has been through."""
+    text = re.sub(r"(?<=\d) ?т\. ?р\b\.?", " тыс руб", text)
+    text = _SHARED_SCALE.sub(r"\1 \3 or \2 \3", text)
     for idiom, digits in _IDIOMS.items():
         text = re.sub(rf"\b(?:{idiom})\b", digits, text)
     text = re.sub(r"(?<=\d)-?(?:х|ти|ми)\b", "", _RUN.sub(_run, text))

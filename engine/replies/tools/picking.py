@@ -1,4 +1,4 @@
-"""Which of the values found the customer asks about. A rule does it better than the model: tests/benchmarks/tools.py."""
+"""Which of the values found the customer asks about. tests/benchmarks/tools.py sets this rule beside the model."""
 
 from collections.abc import Sequence
 from typing import TypeVar

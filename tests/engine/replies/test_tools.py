@@ -71,6 +71,16 @@ def test_no_figure_and_why(office):
         assert ([call.refusal for call in view.calls], figures(view)) == ([why], [])
 
 
+def test_a_large_sum_with_no_currency_needs_a_second_signature(office):
+    view = drafted(office, "I want to borrow 25k for two years.", "personal-loan")
+    assert (view.state, view.reasons) == ("awaiting_approval", ("large_amount",))
+
+
+def test_a_hoped_for_sum_is_not_taken_for_the_deposit(office):
+    view = drafted(office, "I have $1,000 for 12 months. So I will get $900, right?")
+    assert figures(view) == ["$1,000", "12 months", "4.5%", "$45"]
+
+
 def test_alternatives_get_a_line_each(office):
     view = drafted(office, "What would I earn on $1,000 for 3, 9 or 12 months?")
     assert [call.refusal or call.figures["interest"] for call in view.calls] == ["$8.75", "term_not_offered", "$45"]
