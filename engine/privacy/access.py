@@ -30,6 +30,7 @@ class HeldCase(Value):
     reply: str  # empty while there is no answer
     holding: str  # what went while a medical question waited
     rejection: str
+    second_look: str  # what an approver found wrong after sending
     kinds: dict[str, int]
     handling: tuple[Handling, ...]  # what people did, oldest first
 
@@ -98,6 +99,7 @@ class Access:
     def _held(self, case_id: str, staff: set[str]) -> HeldCase:
         case = self.cases.get(case_id)
         reply, records = case.data, reversed(self.cases.journal.records(case=case.id))
+        note = self.store.db.execute("SELECT note FROM second_looks WHERE case_number = ?", [case.number]).fetchone()
         health = reply.for_clinician or (reply.screening and reply.screening.health)
         return HeldCase(
             id=case.id,
@@ -108,6 +110,7 @@ class Access:
             reply=reply.text if reply.has_answer else "",
             holding=reply.sent_holding.text if reply.sent_holding else "",
             rejection=reply.rejection.reason if reply.rejection else "",
+            second_look=note[0] if note else "",
             kinds=(reply.redaction.counts() if reply.redaction else {}) | ({"HEALTH": 1} if health else {}),
             handling=tuple(
                 Handling(

@@ -106,7 +106,8 @@ class GoldenCard(QWidget):
             )
             if golden
             else tr(
-                "There is none, so every change goes live at once. Load a table of test messages with the columns text and entries. From then on, each change must be tried on them first."
+                "There is none, so every change goes live at once. Load a table of test messages "
+                "with the columns text and entries. From then on, each change must be tried on them first."
             )
         )
 
