@@ -88,7 +88,7 @@ class ReplyEditor(QFrame):
         self._legend, self._grid, self._status = row(gap=6), QGridLayout(), label(role="small", wrap=False)
         self.proposal, self._snippets = Banner(), row(gap=2)
         foot = row(self._legend, STRETCH, self._status)
-        self.setLayout(column(self._grid, self.proposal, self.text, row(self._snippets, STRETCH), foot))
+        self.setLayout(column(self._grid, self.proposal, row(self._snippets, STRETCH), self.text, foot))
         shortcut(self, ["F4"], self._confirm)
 
     @property
