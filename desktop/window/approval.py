@@ -25,6 +25,7 @@ from desktop.window.widgets import (
     row,
     scrolling,
 )
+from desktop.window.working import Working
 from engine.errors import ConflictError, InputError
 from engine.people.person import Person, Role
 from engine.replies.editing import paragraphs
@@ -41,6 +42,7 @@ class ApprovalDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._view, self._deciding = session, view, False
         self.why, self.new_words, self.problem, self._earlier = Banner(), Banner(), Banner(), Banner()
+        self.working = Working()
         self.message = reading.MessageCard(tallest=260)
         self.text = MarkedText(tr("Exactly what will be sent"))
         self.text.setProperty("role", "bare")
@@ -65,7 +67,7 @@ class ApprovalDialog(QDialog):
         outgoing = card(heading, self.recipient, self.text, row(self._legend, STRETCH), gap=6, margin=12)
         sides = row(
             column(self.new_words, outgoing, STRETCH, gap=10),
-            column(self._earlier, self.message, self._source_card, STRETCH, gap=10),
+            column(self._earlier, self.message, self.working, self._source_card, STRETCH, gap=10),
             gap=12,
         )
         sides.setStretch(0, 3)
@@ -95,6 +97,7 @@ class ApprovalDialog(QDialog):
         if view.rejection:
             self._earlier.tell("plain", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by))
         self.message.show_view(view)
+        self.working.show_view(view)
         self.recipient.setText(tr("To: {recipient}", recipient=view.message.sender))
         self.recipient.setVisible(bool(view.message.sender))
         self.text.show_text(view.text, list(marks(view.parts)))

@@ -11,6 +11,7 @@ from engine.replies.data import Reply
 from engine.replies.editing import blanks_of, paragraphs, sentences
 from engine.replies.figures import has_money, numbers
 from engine.replies.phrases import fold, mentions
+from engine.replies.tools import checking
 from engine.workflow.table import Case
 from kb.blanks import split_blanks
 
@@ -33,6 +34,7 @@ def blockers(context: Context, case: Case[Reply], foreign: set[str]) -> Iterator
         yield "unknown_token"
     if not numbers(said(reply, "kb")) <= numbers(_entry_text(context, reply)) or numbers(said(reply, "model")):
         yield "unsourced_figure"
+    yield from checking.faults(context, reply)
     if mentions(said(reply, "staff") + "\n" + said(reply, "model"), policy.staff_edits.forbidden):
         yield "forbidden_promise"
     if "other_persons_data" in foreign:
@@ -47,6 +49,7 @@ def risks(context: Context, case: Case[Reply], foreign: set[str]) -> Iterator[st
     rules = context.policy(reply).staff_edits
     wanted, own = rules.second_signature_for, said(reply, "staff")
     yield from reply.screening.escalate if reply.screening else ()
+    yield from checking.escalations(context, reply)
     if reply.flagged and not (reply.screening and reply.screening.escalate):
         yield "model_escalated"
     if said(reply, "model"):
