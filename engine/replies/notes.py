@@ -15,7 +15,8 @@ _STOP = re.compile(rf"\s*[;\n]\s*|(?<=[!?])\s+|{_TITLE}\.(?:\s+|$)", re.IGNORECA
 # A condition stays with what it limits: "no fee, if you call first" must not become "There is no fee."
 _LIMITS = r"(?:if|unless|when|once|only|except|provided|until|если|когда|только|кроме|при|пока)\b"
 _COMMA = re.compile(rf",\s+(?!{_LIMITS})", re.IGNORECASE)
-_FORMER = re.compile(r"\b(?:from|instead of|was|с|со|вместо) $", re.IGNORECASE)
+# The time that was given up, or a mere bound, is not the one for the blank.
+_FORMER = re.compile(r"\b(?:from|instead of|was|after|before|until|с|со|вместо|после|до) $", re.IGNORECASE)
 
 
 @dataclass
@@ -106,7 +107,7 @@ def _placed(clause: str, found: Sequence[Found], kinds: Mapping[str, str]) -> di
         current += [] if former else [value]
     placed = {}
     for name, kind in kinds.items():
-        fitting = [value for value in current if value.type == kind]
+        fitting = [value for value in current if value.type == kind != "text"]
         if kind == "money" and not fitting and "number" not in kinds.values():
             fitting = [v for v in current if v.type == "number" and not re.match(r" ?[^\s,.]", clause[v.end :])]
         if len(fitting) == 1 and [*kinds.values()].count(kind) == 1:

@@ -44,7 +44,7 @@ def values(message: str, parts: Sequence[Part], blanks: Mapping[str, Blank]) -> 
     future = bool(shorthand.acts(shorthand.blank_sentences(parts)) & {"move", "book"})
     found, proposed = _meant(message, future=future), {}
     for name, kind in kinds.items():
-        texts = {spelt(value, places[name]) for value in found if value.type == kind}
+        texts = {spelt(value, places[name]) for value in found if value.type == kind != "text"}
         if len(texts) == 1 and [*kinds.values()].count(kind) == 1:
             text = texts.pop()
             if not (re.match(RELATIVE, text) and places[name].endswith((" on ", " от "))):

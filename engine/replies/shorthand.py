@@ -98,8 +98,8 @@ FILLERS = frozenset(
 # With one of these, a clause does not simply report a deed.
 DOUBT = re.compile(
     r"\?|n['’]t\b|\b(?:no|not|never|cannot|cant|can|could|would|will|shall|should|might|maybe|if|unless|or|once|be|full|fully"
-    r"|offer\w*|wants?|declined|refused|denied|rejected|impossible|unable|failed"
-    r"|не|нет|нельзя|можно|можем|может|если|или|бы|будет|невозмож\w+|отказ\w*|отклон\w+|предлож\w+|хочет)\b",
+    r"|offer\w*|wants?|declined|refused|denied|rejected|impossible|unable|failed|tried|trying|asked|pending"
+    r"|не|нет|нельзя|можно|можем|может|если|или|бы|будет|невозмож\w+|отказ\w*|отклон\w+|предлож\w+|хочет|просит)\b",
     re.IGNORECASE,
 )
 
@@ -129,7 +129,7 @@ SENTENCES = {
     r"same (doctor|room|branch|price|address)": r"The \1 stays the same.",
     r"room (\d+\w?)": r"Please come to room \1.",
     r"with ((?:dr|doctor|mr|mrs|ms)\.? [\w'-]+)": r"You will see \1.",
-    r"(?:will )?call (?:you )?back": "We will call you back.",
+    r"will call (?:you )?back": "We will call you back.",
     r"no (?:free )?slots((?: \w+){0,4})": r"Unfortunately, we have no free slots\1.",
     r"без доплаты?": "Доплата не требуется.",
     r"без (?:комиссии|комиссий)": "Комиссия не взимается.",
@@ -137,7 +137,7 @@ SENTENCES = {
     r"бесплатно": "Это бесплатно.",
     rf"(доплата|комиссия|стоимость|цена):? {_SUM}": r"\1 составляет \2.",
     rf"вернули {_SUM}": r"Мы вернули вам \1.",
-    r"(?:взять|возьмите)(?: с собой)? ([\w -]+)": r"Пожалуйста, возьмите с собой \1.",
+    r"(?:взять|возьмите)(?: с собой)? (?!.*\b(?:не|нет|нельзя|не\w*но)\b)([\w -]+)": r"Пожалуйста, возьмите с собой \1.",
     r"(?:тот же врач|врач тот же)": "Вас примет тот же врач.",
     r"кабинет (\d+\w?)": r"Ждём вас в кабинете \1.",
     r"натощак": "Пожалуйста, приходите натощак.",
@@ -192,6 +192,7 @@ def snippet_name(clause: str) -> str | None:
 
 
 def stock_sentence(clause: str) -> str | None:
+    clause = clause[:1].lower() + clause[1:]
     for pattern, sentence in SENTENCES.items():
         if match := re.fullmatch(pattern, clause, re.IGNORECASE):
             return tidy(match.expand(sentence))

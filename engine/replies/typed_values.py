@@ -48,6 +48,11 @@ _SHAPES = {
 }
 _ANY = "|".join(f"(?P<{kind}>{shape})" for kind, shape in _SHAPES.items())
 _VALUE = re.compile(rf"(?<![\w/])(?<!\d[.,:-])(?:{_ANY})(?!\w|[.,:/-]\d)", re.IGNORECASE)
+_NO_SUCH_DAY = re.compile(
+    r"\b3[01]\D{0,6}(?:feb|фев)|\b31\D{0,6}(?:apr|jun|sep|nov|апр|июн|сен|ноя)"
+    r"|feb\D{1,6}3[01](?!\d)|(?:apr|jun|sep|nov)\D{1,7}31(?!\d)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,8 @@ def find_values(text: str) -> list[Found]:
         kind, typed = str(match.lastgroup), match[0]
         if kind == "money":
             typed = typed.rstrip(".")  # the full stop may be the sentence's
+        if kind == "date" and _NO_SUCH_DAY.search(typed):
+            kind = "text"
         if kind == "pair":
             kind = _pair(
                 typed, after_date=bool(found and found[-1].type == "date" and match.start() - found[-1].end < 3)
@@ -91,8 +98,8 @@ def spelt(value: Found, before: str = "") -> str:
     """In full words, and in the case that the Russian preposition `before` it asks for. No digit changes."""
     if value.type == "money":
         return re.sub(r" ?(?:руб|р)$", " ₽", value.text, flags=re.IGNORECASE)
-    if value.type != "date":
-        return value.text
+    if value.type != "date":  # the last stop of "p.m." would double the sentence's
+        return re.sub(r"(?<=[ap])\.m\.$", "m", value.text, flags=re.IGNORECASE)
     preposition = "".join(before.lower().split()[-1:])
     if which := re.match(_WHICH, value.text, re.IGNORECASE):  # the day must keep agreeing with its adjective
         preposition = "на" if which[0][-1] in "ую" else ""

@@ -51,6 +51,7 @@ def write(office, message, note, **options):
         ("субботу", "приём: ", "date", "суббота"),
         ("пт 25.03", "на ", "date", "пятницу 25.03"),
         ("3мар", "", "date", "3 марта"),
+        ("3 p.m.", "", "time", "3 pm"),
         ("2.30 pm", "", "time", "2.30 pm"),
         ("$1,200.50", "", "money", "$1,200.50"),
         ("4 500 руб", "", "money", "4 500 ₽"),
@@ -75,6 +76,9 @@ def test_what_only_looks_like_a_day_or_a_time(text):
         ("moved MRI to Tue 9am", ["Tuesday", "9am"], ["moved MRI to Tuesday at 9am"]),
         ("moved from Mon 9am to Tue 1pm", ["Tuesday", "1pm"], ["moved from Monday at 9am to Tuesday at 1pm"]),
         ("can't move to Tue 14:30", [], ["can't move to Tuesday at 14:30"]),
+        ("moved to Tue after 14:30", ["Tuesday"], ["moved to Tuesday after 14:30"]),
+        ("moved to 31 Feb", [], ["moved to 31 Feb"]),
+        ("tried to get it moved to Tue", [], ["tried to get it moved to Tuesday"]),
         ("not moved to Tue", [], ["not moved to Tuesday"]),
         ("cancelled Tue 14:30", [], ["cancelled Tuesday at 14:30"]),
         ("Tue 14:30 is taken", [], ["Tuesday at 14:30 is taken"]),
@@ -88,6 +92,11 @@ def test_only_a_reported_deed_fills_blanks(note, values, rest):
     language = "en" if note.isascii() else "ru"
     found = notes.read(note, language, *entry_parts(language))
     assert ([*found.values.values()], found.rest) == (values, rest)
+
+
+def test_a_stock_sentence_never_turns_a_clause_round():
+    assert shorthand.stock_sentence("Fee $20") == "The fee is $20."
+    assert not any(map(shorthand.stock_sentence, ["взять паспорт не нужно", "call back", "no fee if early"]))
 
 
 def test_no_figure_or_word_is_lost_or_added():
