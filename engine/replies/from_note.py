@@ -89,8 +89,8 @@ def _pointed_to(context: Context, reply: Reply, text: str, language: str) -> Ent
         return None
     hits = context.index(reply).search(shorthand.spell_out(text, language), reply.pins.day, SEARCHED)
     allowed = set(context.policy(reply).allowed_intents) - {"medical_advice"}
-    for place, hit in enumerate([*hits, *reply.retrieval.candidates]):
-        entry = base.entries[hit.entry]
+    for place, name in enumerate([hit.entry for hit in hits] + [near.entry for near in reply.retrieval.candidates]):
+        entry = base.entries[name]
         if entry.language == language and entry.intent in allowed and entry.valid_on(today()):
             found = _read(text, [entry], language)
             # A deed that the shorthand does not list counts in the entry's own word for it, and for the best hit alone.
