@@ -1,6 +1,7 @@
 """Thresholds in words that need no statistics, for the window and the terminal alike."""
 
 from desktop.i18n import later, percent, tr
+from desktop.privacy_pages import day
 from engine.calibration.curve import Point
 from engine.calibration.thresholds import Choice, Measurement
 from engine.replies.sureness import ENOUGH_CASES, Evidence, Standing
@@ -29,7 +30,7 @@ def chosen(choice: Choice | None) -> str:
         "{level}: chosen by {name} on {day}, version {version}.",
         level=level(choice.level),
         name=choice.owner,
-        day=choice.at.astimezone().date(),
+        day=day(choice.at),
         version=choice.version,
     )
 
@@ -49,7 +50,7 @@ def source(evidence: Evidence) -> str:
             "Measured on your sent replies: {total}. Confirmed by staff: {confirmed}. Corrected: {corrected}.", **counts
         )
     return tr(
-        "Measured on trial questions from the knowledge base's own examples: {total}. Real mail may be harder."
+        "Measured on trial questions from the knowledge base's own examples: {total}. Real mail will differ."
         " Your sent replies take over once there are {enough}. So far confirmed by staff: {confirmed};"
         " corrected: {corrected}.",
         **counts,

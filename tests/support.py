@@ -142,3 +142,18 @@ def make_office(tmp_path, tmp_path_factory, built_homes):
 @pytest.fixture
 def office(make_office):
     return make_office()
+
+
+ODD_QUESTION = "Did the courier pick up my order from the branch?"  # bank-en has no sure answer to it
+
+
+def send_as(office, text, entry=None, words=None, **fields):
+    """A sent case, whose entry staff chose or whose reply they wrote."""
+    view = office.draft(text, **fields)
+    if entry:
+        view = office.replies.choose_entry(office.drafter, view.id, entry)
+    if words:
+        view = office.replies.edit(office.drafter, view.id, words)
+    view = office.replies.approve(office.drafter if view.state == "ready" else office.approver, view.id)
+    assert view.state == "sent"
+    return view

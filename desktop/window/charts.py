@@ -110,7 +110,7 @@ class LineChart(_Chart):
         if len(self.series) > 1:
             self._draw_legend(painter, plot.right())
         taken: list[QRectF] = []
-        for marker in sorted(self.markers, key=lambda marker: marker.chosen):
+        for marker in sorted(self.markers, key=lambda marker: marker.x):
             self._draw_marker(painter, marker, at, taken)
 
     def _draw_axes(
@@ -155,12 +155,15 @@ class LineChart(_Chart):
                 painter.drawLine(end - QPointF(4, 0), end + QPointF(4, 0))
         painter.setBrush(ink if marker.chosen else QColor(colours.surface))
         painter.drawEllipse(centre, 5, 5)
-        width = self._widest([marker.name]) + GAP
-        box = QRectF(min(max(0, high.x() - width / 2), self.width() - width), high.y() - line - 5, width, line)
+        # Markers come left to right, and a name ends above its own, so no name crosses another's line.
+        width = self._widest([marker.name])
+        box = QRectF(max(at(0, 0).x(), high.x() + 6 - width), high.y() - line - 4, width, line)
         while any(box.intersects(other) for other in taken):
-            box.translate(0, -line)
-        taken.append(box)
+            box.translate(0, -4)
+        taken += [box, QRectF(high.x() - 6, box.top(), 12, low.y() - box.top())]
         painter.drawText(box, Align.AlignCenter, marker.name)
+        painter.setPen(QPen(ink, 1, Qt.PenStyle.DotLine))
+        painter.drawLine(high, QPointF(high.x(), box.bottom()))
 
 
 class BarChart(_Chart):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QSplitter
 
 from desktop.i18n import tr
+from desktop.privacy_pages import day
 from desktop.window.lists import Line, LineList
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import (
@@ -100,7 +101,7 @@ class ExamplesTab(Screen):
             self._origin.setText(wrong if item.instead_of else tr("The search had put it first, but was not sure."))
         elif item:
             self._learned.setText(item.question)
-            told = {"title": item.title or item.entry, "name": item.by, "day": item.at.astimezone().date()}
+            told = {"title": item.title or item.entry, "name": item.by, "day": day(item.at)}
             self._reviewer.setText(tr("Leads to “{title}”. Accepted by {name} on {day}.", **told))
 
     def _accept(self) -> None:

@@ -40,13 +40,14 @@ class SurenessTab(Screen):
         self._grounds: object = None  # what `evidence` was measured under
         self._busy = False
         self.notice, self.stale, self.bar = Banner(), Banner(), progress_bar(1)
-        self.chosen, self.today, self.source = label(role="strong"), label(), label(role="small")
+        self.chosen, self.today, self.source = label(role="strong"), label(), label(role="muted")
         self.buttons: dict[str, QPushButton] = {}
         self._levels, self._history = row(gap=12), label(role="small")
         self._reset = button(tr("Go back to automatic"), partial(self._choose, DEFAULT, None), "quiet")
         self.chart = LineChart(
             tr("Drafts against mistakes"), tr("Messages drafted without help"), tr("Drafts from the wrong entry")
         )
+        self.chart.setMinimumHeight(270)
         about = tr(
             "When the machine is sure of an entry, it drafts the reply; otherwise staff choose from the best three."
             " A bolder level saves more choosing and makes more mistakes. A person still signs every reply."
@@ -121,7 +122,9 @@ class SurenessTab(Screen):
             self.notice.tell("info", tr("There is too little to measure on yet, so there is no level to choose."))
         self.source.setText(words.source(evidence))
         self.today.setText(f"{words.reach(measured.in_force)}. {words.errors(measured.in_force)}")
-        line = [(point.answered_share, point.wrong_share) for point in measured.curve]
+        # Far past the boldest level the curve would only squeeze the part that matters.
+        worst = 2 * max(point.wrong_at_most for point in (*measured.levels.values(), measured.in_force))
+        line = [(point.answered_share, point.wrong_share) for point in measured.curve if point.wrong_share <= worst]
         self.chart.show_lines([Series(self.chart.accessibleName(), line)], _markers(measured))
         clear(self._levels)
         self.buttons = {}
