@@ -63,6 +63,8 @@ def next_step(view: ChangeView) -> str:
         return tr(
             "Regressions still to accept: {count}. Accept each, or give up the change.", count=len(view.unaccepted)
         )
+    if view.behind:
+        return tr("{change} is live for a share of cases. Finish it or roll it back first.", change=view.behind)
     return tr("It can go live for {percent}% of new cases.", percent=view.change.next_stage)
 
 

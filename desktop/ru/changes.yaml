@@ -96,3 +96,4 @@
 "{change} is not in use, so there is nothing to roll back.": "{change} не действует, поэтому откатывать нечего."
 "{change} has no regression named {name}.": "У {change} нет ухудшения с названием {name}."
 "What was found wrong after sending": "Замечание после отправки"
+"This version will draft {percent}% of new cases. You can roll it back.": "Эта версия будет готовить черновики для {percent}% новых обращений. Её можно откатить."

@@ -45,6 +45,7 @@ class ChangeView:
     unaccepted: tuple[str, ...]
     old: rollout.Side
     new: rollout.Side
+    behind: str | None  # the other change that is live for a share of cases, and must end first
     reversible: bool
     stranded: tuple[str, ...]  # unsent cases that still hold a version that was rolled back
 
@@ -94,6 +95,7 @@ class Changes:
         self.require(by, *READERS)
         change = self._get(change_id)
         trial, live = self._trial(change), self._live(change.kind)
+        other = rollout.rolling(self.store)
         gone = change.state == "rolled_back" and live != change.version
         numbers = rollout.unsent(self.store, change) if gone else []
         return ChangeView(
@@ -103,6 +105,7 @@ class Changes:
             bool(trial and change.open and self._is_void(trial)),
             _unaccepted(change, trial),
             *rollout.sides(self.store, change),
+            behind=other.id if other and change.state == "proposed" else None,
             reversible=self._is_reversible(change),
             stranded=tuple(f"{self.context.cases.workflow.prefix}-{number}" for number in numbers),
         )

@@ -118,6 +118,7 @@ def test_a_trial_is_void_once_the_golden_set_or_another_version_changes(gated):
     changes, admin = gated.workspace.changes, gated.admin
     policy, model = tried(gated, "policy", HARMLESS).change, tried(gated, "model", DEFAULT_DRAFT).change
     changes.advance(admin, model.id, 5)
+    assert changes.view(admin, policy.id).behind == model.id
     with pytest.raises(RefusedError, match="share of cases"):
         changes.advance(admin, policy.id, 5)
     for stage in (25, 100):

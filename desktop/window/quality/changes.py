@@ -87,6 +87,7 @@ class ChangesTab(Screen):
         clear(self._body)
         for widget in self._parts(page.view, page.golden) if page.view else ():
             self._body.addWidget(widget)
+            widget.show()  # at once, or the page would shrink for a moment and lose its place
 
     def _parts(self, view: ChangeView, golden: GoldenSet | None) -> Iterator[QWidget]:
         change = view.change
@@ -110,10 +111,11 @@ class ChangesTab(Screen):
                 self.runner.start, lambda by, *watch: changes.try_out(by, change.id, *watch), lambda _: None
             )
             yield button(tr("Try on the golden set"), start, "primary")
-        elif (stage := change.next_stage) and not view.unaccepted:
+        elif (stage := change.next_stage) and not (view.unaccepted or view.behind):
             text = tr("Go live for all new cases") if stage == 100 else tr("Go live for {percent}%", percent=stage)
+            means = tr("This version will draft {percent}% of new cases. You can roll it back.", percent=stage)
             go = partial(self._act, lambda by: changes.advance(by, change.id, stage))
-            yield button(text, partial(self._confirm, text, words.next_step(view), go), "primary")
+            yield button(text, partial(self._confirm, text, means, go), "primary")
         if view.reversible:
             text = tr("Withdraw the change") if change.state == "proposed" else tr("Roll back")
             after = tr(
@@ -151,6 +153,7 @@ class ChangesTab(Screen):
         )
 
     def _act(self, call: Callable[[Person], object]) -> None:
+        self.list.setFocus()  # the pressed button is about to go, and the page would scroll to the next one
         self.notice.hide()
         self._session.ask(self, call, lambda _: self._session.changed.emit(), self.notice.fail)
 

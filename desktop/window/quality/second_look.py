@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QGridLayout, QSplitter
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QGridLayout, QSplitter
 
 from desktop import change_words as words
 from desktop import labels
@@ -55,6 +56,9 @@ class SecondLookTab(Screen):
         self.reply.setProperty("role", "bare")
         self.note = field(tr("What is wrong"), hint=tr("What is wrong, if anything"))
         self.note.textChanged.connect(self._arm)
+        # The second half of a double click must not sign the next reply unread.
+        self._pause = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._pause.timeout.connect(self._arm)
         self.fine = button(tr("It was fine"), lambda: self._decide(None), "primary")
         self.problem = button(tr("Record a problem"), lambda: self._decide(self.note.text()), "danger")
         self._about, self._legend, self._strata, self.share = (
@@ -88,9 +92,14 @@ class SecondLookTab(Screen):
             looks = [*self._looks.waiting(by, SHOWN), *self._looks.problems(by, SHOWN)] if judges else []
             waiting = next((look for look in looks if look.state == "waiting"), None)
             look = next((look for look in looks if look.case == wanted), waiting)
-            return Sample(looks, self._looks.strata(by), look, look and self._session.replies.view(by, look.case))
+            view = self._session.replies.view(by, look.case) if look else None
+            return Sample(looks, self._looks.strata(by), look, view)
 
-        self._session.ask(self, read, lambda sample: wanted == self._wanted and self._show(sample), self.notice.fail)
+        def arrived(sample: Sample) -> None:
+            if wanted == self._wanted:
+                self._show(sample)
+
+        self._session.ask(self, read, arrived, self.notice.fail)
 
     def _pick(self, case: str) -> None:
         self._wanted = case
@@ -133,13 +142,14 @@ class SecondLookTab(Screen):
         """A typed note is never thrown away by the other button."""
         noted = bool(self.note.text().strip())
         self.problem.setEnabled(noted)
-        self.fine.setEnabled(not noted)
+        self.fine.setEnabled(not noted and not self._pause.isActive())
 
     def _decide(self, problem: str | None) -> None:
         case = self.case
 
         def decided(_: object) -> None:
             self._wanted = ""
+            self._pause.start()
             self.notice.tell("good", f"{case}: {labels.verdict('fine' if problem is None else 'problem')}")
             self._session.changed.emit()
 

@@ -42,6 +42,7 @@ def test_an_approver_works_through_the_sample(launch, office):
     assert tab.case == first and "18:00" in tab.reply.text()
     driver.click("It was fine")
     assert tab.case == second and not tab.problem.isEnabled()
+    driver.until(tab.fine.isEnabled)
     driver.type(tab.note, "Wrong branch")
     assert not tab.fine.isEnabled()
     driver.click("Record a problem")
