@@ -5,11 +5,12 @@ regression is fitted, for each text, to the examples of the nearest entries: it 
 is trained ahead, so a changed entry costs only its own vectors, and a search costs much the same at any size.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from kb.blanks import BLANK
 from kb.entry import Entry
@@ -19,14 +20,20 @@ from kb.words import WordIndex
 from models.catalogue import SEARCH, SEARCH_ENGLISH
 
 WORDS = "words"
+RUSSIAN_WORDS = "navec"
 ENGLISH_MIX = {SEARCH_ENGLISH: 0.5, SEARCH: 0.25, WORDS: 0.25}
-RUSSIAN_MIX = {SEARCH: 0.55, WORDS: 0.45}
+RUSSIAN_MIX = {SEARCH: 0.4, RUSSIAN_WORDS: 0.3, WORDS: 0.3}
 ACROSS_LANGUAGES_MIX = {SEARCH: 0.9, WORDS: 0.1}
 RIVALS = 16
 EXAMPLES_PER_RIVAL = 24
 ANSWER_CHARACTERS = 700
-SHARPNESS = 2.0
+SHARPNESS = {"en": 2.0, "ru": 1.0}  # Russian has weaker encoders, so its examples must reach further
 RIDGE = 0.2
+BATCH = 40
+STRANGE_WORDS = 0.7
+
+# BLAS threads fight llama.cpp's for the cores: on a busy machine they made a search 30 times slower.
+threadpool_limits(1, "blas")
 
 
 def examples(entry: Entry) -> list[str]:
@@ -40,27 +47,43 @@ class Ranker:
         """`vectors` holds, for each encoder, a row for each of the entries' `examples`."""
         self.entries, self._vectors = entries, vectors
         texts = [examples(entry) for entry in entries]
+        self._sharpness = SHARPNESS[entries[0].language]
         self.words = WordIndex([text for group in texts for text in group])
         self._bounds = np.cumsum([0, *map(len, texts)])
         self._from = np.array([(entry.valid_from or date.min).toordinal() for entry in entries])
         self._until = np.array([(entry.valid_until or date.max).toordinal() for entry in entries])
 
-    def scores(self, text: str, vectors: Mapping[str, Floats], mix: Mapping[str, float], day: date) -> dict[str, float]:
-        """Near 1 for an entry's own example, near 0 for an unrelated text. Only entries valid on `day`."""
-        return self._scores(self._closeness(text, vectors, mix), mix, day)
+    def scores(
+        self, texts: Sequence[str], vectors: Mapping[str, Floats], mix: Mapping[str, float], day: date
+    ) -> list[dict[str, float]]:
+        """For each text, of entries valid on `day`: near 1 for an own example, near 0 for an unrelated text."""
+        return [self._scores(closeness, mix, day) for closeness in self._closeness(texts, vectors, mix)]
 
-    def held_out(self, place: int, question: int, mix: Mapping[str, float], *, whole_entry: bool) -> dict[str, float]:
-        """The scores of an entry's own question, were that question or the whole entry not in the knowledge base."""
-        entry, (start, end) = self.entries[place], self._bounds[place : place + 2]
-        vectors = {name: rows[start + question] for name, rows in self._vectors.items()}
-        closeness = self._closeness(examples(entry)[question], vectors, mix)
-        closeness[slice(start, end) if whole_entry else start + question] = -np.inf
-        return self._scores(closeness, mix, entry.valid_until or entry.valid_from or date.max)
+    def trust(self, subject: Sequence[str]) -> float:
+        """What is left of a score, given the words that name the text's subject.
 
-    def _closeness(self, text: str, vectors: Mapping[str, Floats], mix: Mapping[str, float]) -> Floats:
-        closeness = mix[WORDS] * self.words.closeness(text)
+        Among a handful of entries "What is the mortgage rate?" has no rival to the deposit's rate, so there the
+        words that no entry knows must count against it.
+        """
+        strange = sum(not self.words.knows(word) for word in subject) / max(len(subject), 1)
+        return 1 - STRANGE_WORDS * strange * max(0.0, 1 - len(self.entries) / RIVALS)
+
+    def held_out(self, trials: Sequence[tuple[int, int, bool]], mix: Mapping[str, float]) -> Iterator[dict[str, float]]:
+        """The scores of an entry's own question, as if that question were not here, or (if True) the whole entry."""
+        for first in range(0, len(trials), BATCH):
+            batch = trials[first : first + BATCH]
+            rows = [self._bounds[place] + question for place, question, _ in batch]
+            texts = [examples(self.entries[place])[question] for place, question, _ in batch]
+            table = self._closeness(texts, {name: kept[rows] for name, kept in self._vectors.items()}, mix)
+            for (place, _, whole_entry), row, closeness in zip(batch, rows, table, strict=True):
+                closeness[slice(*self._bounds[place : place + 2]) if whole_entry else row] = -np.inf
+                entry = self.entries[place]
+                yield self._scores(closeness, mix, entry.valid_until or entry.valid_from or date.max)
+
+    def _closeness(self, texts: Sequence[str], vectors: Mapping[str, Floats], mix: Mapping[str, float]) -> Floats:
+        closeness = mix[WORDS] * np.stack([self.words.closeness(text) for text in texts])
         for name in sorted(mix.keys() - {WORDS}):
-            closeness += mix[name] * (self._vectors[name] @ vectors[name])
+            closeness += mix[name] * (self._vectors[name] @ vectors[name].T).T
         return closeness
 
     def _scores(self, closeness: Floats, mix: Mapping[str, float], day: date) -> dict[str, float]:
@@ -73,7 +96,7 @@ class Ranker:
         for name in sorted(mix.keys() - {WORDS}):
             chosen = self._vectors[name][rows]
             among += mix[name] * (chosen @ chosen.T)
-        shares = np.linalg.solve(_kernel(among) + RIDGE * np.eye(len(rows)), _kernel(closeness[rows]))
+        shares = np.linalg.solve(self._kernel(among) + RIDGE * np.eye(len(rows)), self._kernel(closeness[rows]))
         totals = np.add.reduceat(shares, np.cumsum([0, *map(len, groups[:-1])]))
         scored = zip((self.entries[rival] for rival in rivals), totals.tolist(), strict=True)
         return {entry.id: total for entry, total in scored if entry.valid_on(day)}
@@ -93,7 +116,6 @@ class Ranker:
         rows = start + np.argsort(-closeness[start:end], kind="stable")[:EXAMPLES_PER_RIVAL]
         return rows[np.isfinite(closeness[rows])]
 
-
-def _kernel(closeness: Floats) -> Floats:
-    """0 for unrelated texts and 1 for the same text, so a score fades with distance from all the examples."""
-    return np.expm1(SHARPNESS * closeness) / np.expm1(SHARPNESS)
+    def _kernel(self, closeness: Floats) -> Floats:
+        """0 for unrelated texts and 1 for the same text, so a score fades with distance from all the examples."""
+        return np.expm1(self._sharpness * closeness) / np.expm1(self._sharpness)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 PIECE_LENGTHS = (3, 4, 5)
+STEM = 5
 _WORD = re.compile(r"\w{1,40}")
 
 
@@ -20,7 +21,7 @@ class WordIndex:
         # Cutting each distinct word once is what keeps this quick enough to redo at every opening.
         words: dict[str, int] = {}
         self._pieces: dict[str, int] = {}
-        text_words = [[words.setdefault(word, len(words)) for word in _words(text)] for text in texts]
+        text_words = [[words.setdefault(word, len(words)) for word in words_of(text)] for text in texts]
         word_pieces = [[self._pieces.setdefault(piece, len(self._pieces)) for piece in _cut(word)] for word in words]
         rows = _counts(text_words, len(words)) @ _counts(word_pieces, len(self._pieces))
         self._unseen = math.log(1 + len(texts)) + 1
@@ -32,7 +33,7 @@ class WordIndex:
     def closeness(self, text: str) -> NDArray[np.float32]:
         """To each row. Pieces that no row has count against all of them: they are what the message is about."""
         columns, weights, length = [], [], 0.0
-        for piece, count in Counter(piece for word in _words(text) for piece in _cut(word)).items():
+        for piece, count in Counter(piece for word in words_of(text) for piece in _cut(word)).items():
             column = self._pieces.get(piece)
             weight = (1 + math.log(count)) * (self._unseen if column is None else self._rarity[column])
             length += weight**2
@@ -41,13 +42,21 @@ class WordIndex:
                 weights.append(weight)
         return self._columns[:, columns] @ np.array([weight / math.sqrt(length) for weight in weights], np.float32)
 
+    def knows(self, word: str) -> bool:
+        """Whether some text has a word that begins as this one does."""
+        return f" {word} "[: max(PIECE_LENGTHS)] in self._pieces
+
     def among(self, rows: NDArray[np.intp]) -> NDArray[np.float32]:
         chosen = self._rows[rows]
         return (chosen @ chosen.T).toarray()
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     return _WORD.findall(text.casefold().replace("ё", "е"))
+
+
+def stems(text: str) -> set[str]:
+    return {word[:STEM] for word in words_of(text)}
 
 
 def _cut(word: str) -> list[str]:
