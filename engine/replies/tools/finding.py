@@ -28,8 +28,9 @@ _DATE_OR_CODE = re.compile(r"\b\d{1,4}([./-])\d\d?\1\d{2,4}\b|\d:\d\d|[#№] ?\d
 _COUNT = r"\d{1,3}(?:[.,]\d\d?)?"
 _YEARS = r"years?|yrs?|год(?:а|у|ик)?|лет"
 _MONTHS = r"months?|mths?|mos?|месяц\w*|месячн\w*|мес"
+_JOINT = r"(?:, | ?[/–-] ?|,? (?:or|and|to|или|и|до)(?: for| на)? )"
 _TERM = re.compile(
-    rf"(?<![\w.,$€£₽])(?:(?P<counts>{_COUNT}(?:(?:, | ?[/–-] ?|,? (?:or|and|to|или|и|до)(?: for| на)? ){_COUNT}){{0,4}})"
+    rf"(?<![\w.,$€£₽])(?:(?P<counts>{_COUNT}(?:{_JOINT}{_COUNT}){{0,4}})"
     r"[ -]?|(?:(?:for|over|in|after) (?:a|the next)|на|за) )"
     rf"(?:(?P<years>{_YEARS})(?:,? (?:and |и )?(?P<more>\d\d?) (?:{_MONTHS}))?|(?P<months>{_MONTHS})"
     r"|weeks?|days?|недел\w+|дн(?:я|ей)|день)(?!\w)"
