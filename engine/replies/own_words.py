@@ -83,6 +83,11 @@ _PLAIN = frozenset(
     worrying upset upsetting frustrating frustrated frustration stressful unhappy disappointed trouble problem
     problems issue issues difficulty difficulties difficult experience experiencing experienced situation
     inconvenience wait waiting patience make making take taking use using ways options
+    cost costs price prices hours opening location status process policy availability available possible can arrival
+    delivery upcoming recent current operation operating business working money amount coverage required requirements
+    necessary needed documents procedure steps time times timing duration schedule scheduling method methods service
+    services access accessibility limit limits maximum minimum obtain obtaining receive receiving change changing update
+    updating matter possibility during while through around between within under per
     и а но или что чтобы как когда где о об обо по про с со в во на за из от до для у к при после ли же бы
     я мы нам нас наш наша наше наши нашей нашего нашем наших нашу вы вам вас вами ваш ваша ваше ваши вашей вашего
     вашем вашим ваших вашу это этот эта этой этом этим так такой такая очень еще был была было были есть
