@@ -67,7 +67,7 @@ def test_two_runners_do_each_step_once(office):
 def test_every_state_leads_somewhere_declared():
     reachable = {state for move in (*STEPS.values(), *ACTIONS.values()) for state in move.to}
     assert reachable == {*STEPS, *OPEN, *ENDED}
-    assert all(REPLIES.allowed(state) for state in OPEN) and not REPLIES.allowed("sent")
+    assert all(REPLIES.allowed(state) for state in OPEN) and REPLIES.allowed("sent") == {"assign"}
 
 
 def test_an_undeclared_transition_is_not_committed(office, monkeypatch):
@@ -120,7 +120,7 @@ def test_a_cancelled_case_cannot_get_round_the_policy(office):
     cancel = Event()
     cancel.set()
     view = office.replies.run(office.drafter, received(office), cancel)
-    assert (view.reasons, view.actions) == (("cancelled",), {"redraft", "dismiss"})
+    assert (view.reasons, view.actions) == (("cancelled",), {"redraft", "dismiss", "assign"})
     assert office.replies.redraft(office.drafter, view.id).state == "ready"
 
 
