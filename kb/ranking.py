@@ -30,7 +30,7 @@ ANSWER_CHARACTERS = 700
 SHARPNESS = {"en": 2.0, "ru": 1.0}  # Russian has weaker encoders, so its examples must reach further
 RIDGE = 0.2
 BATCH = 40
-STRANGE_WORDS = 0.7
+STRANGE_WORDS = 0.8
 
 # BLAS threads fight llama.cpp's for the cores: on a busy machine they made a search 30 times slower.
 threadpool_limits(1, "blas")

@@ -84,7 +84,9 @@ class Index:
                 used = [name for name in self._encoders if name in MIXES[language]]
                 vectors = {name: kept_vectors(self._encoders[name], texts, memo, step) for name in used}
                 self._rankers[language] = Ranker(own, vectors)
-        key = f"held-out/{HELD_OUT_FORMAT}/{self.encoder_sha256[:16]}/{kb.sha256[:32]}"
+        # Not the knowledge base's hash, which leaves out the questions learned from staff.
+        taught = hashlib.sha256(repr(entries).encode()).hexdigest()
+        key = f"held-out/{HELD_OUT_FORMAT}/{self.encoder_sha256[:16]}/{taught[:32]}"
         if (kept := memo.get(key)) is None:
             kept = memo[key] = json.dumps(self._hold_out()).encode()
         # The right entry, or None where nothing is right, and the best two hits.

@@ -22,11 +22,15 @@ class Embedder(Protocol):
     def embed(self, texts: Sequence[str]) -> Floats: ...
 
 
+def vector_key(encoder: Embedder, text: str) -> str:
+    return f"vector/{encoder.sha256[:16]}/{hashlib.sha256(text.encode()).hexdigest()[:32]}"
+
+
 def kept_vectors(encoder: Embedder, texts: Sequence[str], memo: Memo, step: Callable[[], None]) -> Floats:
     """A new vector is read back from its stored form too, so an index is the same with or without a memo."""
     stored = []
     for text in texts:
-        key = f"vector/{encoder.sha256[:16]}/{hashlib.sha256(text.encode()).hexdigest()[:32]}"
+        key = vector_key(encoder, text)
         vector = memo.get(key)
         if vector is None:
             vector = memo[key] = encoder.embed([text])[0].astype(_STORED).tobytes()

@@ -1,6 +1,6 @@
 import pytest
 
-from kb.message import MAX_SENTENCE, sentences
+from kb.message import MAX_SENTENCE, Sentence, clauses, sentences
 
 
 def texts(message):
@@ -14,6 +14,12 @@ def texts(message):
         "Dear Sir or Madam,\n\nWhen are\nyou open?\n\nKind regards,\n[PERSON_1]\nThis email is confidential.",
         "When are you open? Write to ann@mail.example. Thanks in advance!",
         "When are you open?\n\nOn Mon, 2 March, the bank wrote:\nYour card is ready.",
+        "I hope you are well. When are you open?\n\nBest,\n[PERSON_1]\nHead of Sales",
+        "When are you open?\n\nThis email and its attachments are confidential. Delete it if it is not for you.",
+        "When are you open? Это сообщение конфиденциально. Если вы не являетесь адресатом, удалите его.",
+        "When are you open?\n\nOn Mon, 2 March at 10:14, the bank <[EMAIL_1]>\nwrote:\nAnything else?",
+        "When are you open?\n\nпн, 2 марта 2026 г. в 10:14, Банк <[EMAIL_1]>:\nКарта готова.",
+        "I have a question:\n1. When are you open?",
         "> Your card is ready.\nWhen are you open?",
         "When are you open?\nFrom: The bank\nSent: Monday\n\nYour card is ready.",
         "Thanks!\nRegards,\n[PERSON_1]\nP.S. When are you open?",
@@ -31,6 +37,29 @@ def test_a_russian_letter():
 def test_statements_are_kept_and_told_from_questions():
     found = sentences("My phone was stolen. What do I do?")
     assert [(each.text, each.asks) for each in found] == [("My phone was stolen.", False), ("What do I do?", True)]
+
+
+def test_a_question_after_the_word_confidential_is_kept():
+    assert texts("This message is confidential. How do I close my account?")[-1] == "How do I close my account?"
+
+
+@pytest.mark.parametrize(
+    ("message", "questions"),
+    [
+        ("What's your rate and are you open today?", ["What's your rate", "are you open today?"]),
+        ("Какая ставка и работаете ли вы завтра?", ["Какая ставка", "работаете ли вы завтра?"]),
+        ("What are the fees and limits?", ["What are the fees and limits?"]),
+        ("I forgot my PIN. Also, where are you?", ["I forgot my PIN.", "Also, where are you?"]),
+        ("I am moving house. How do I close my account?", ["How do I close my account?"]),
+    ],
+)
+def test_questions_come_apart(message, questions):
+    assert [clause.text for clause in clauses(sentences(message)) if clause.asks] == questions
+
+
+@pytest.mark.parametrize("text", ["Can you help?", "What should I do now?", "Что мне делать?", "Как получить новую?"])
+def test_filler_names_no_subject(text):
+    assert Sentence(text, True).subject == []
 
 
 def test_a_message_that_is_all_quoted_is_still_read():

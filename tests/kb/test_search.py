@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from engine.replies.retrieving import default_threshold
+from engine.replies.retrieving import default_threshold, retrieve
 from kb.base import from_entries
 from kb.entry import Entry, language_of
 from kb.search import Index
@@ -42,8 +42,8 @@ def index(memo):
 
 
 def sure_of(index, text, day=DAY):
-    best, second = index.search(text, day, limit=2)
-    return best.entry if default_threshold(index).admits(best.score, best.score - second.score) else None
+    found = retrieve(index, text, day, default_threshold(index))
+    return found.candidates[0].entry if found.confident else None
 
 
 @pytest.mark.parametrize(
@@ -56,10 +56,11 @@ def sure_of(index, text, day=DAY):
         ("It rained all week. " * 500 + "When are you open?", "hours"),
         ("Do you sell pet insurance?", None),
         ("Где купить билеты в театр?", None),
-        ("When are you open? How do I replace my card?", None),
+        ("Какая ставка по ипотеке?", None),
+        ("What is the mortgage rate?", None),
         ("[PERSON_1]", None),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_sure_only_of_one_clear_answer(index, text, expected):
     assert sure_of(index, text) == expected
@@ -99,9 +100,9 @@ def test_reopening_computes_nothing_and_gives_the_same_scores(index, memo):
 
 
 def test_a_changed_answer_costs_only_its_own_vectors(index, memo):
-    before = len(memo)
+    before = set(memo)
     Index(from_entries("Bank", "", [*ENTRIES[1:], replace(DEPOSIT, answer="It pays 8%.")]), ModelCache(), memo)
-    assert len(memo) == before + 2
+    assert sum(key.startswith("vector/") for key in memo.keys() - before) == 2
 
 
 def test_nothing_to_find(index, memo):
