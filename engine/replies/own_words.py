@@ -83,11 +83,6 @@ _PLAIN = frozenset(
     worrying upset upsetting frustrating frustrated frustration stressful unhappy disappointed trouble problem
     problems issue issues difficulty difficulties difficult experience experiencing experienced situation
     inconvenience wait waiting patience make making take taking use using ways options
-    cost costs price prices hours opening location status process policy availability available possible can arrival
-    delivery upcoming recent current operation operating business working money amount coverage required requirements
-    necessary needed documents procedure steps time times timing duration schedule scheduling method methods service
-    services access accessibility limit limits maximum minimum obtain obtaining receive receiving change changing update
-    updating matter possibility during while through around between within under per
     и а но или что чтобы как когда где о об обо по про с со в во на за из от до для у к при после ли же бы
     я мы нам нас наш наша наше наши нашей нашего нашем наших нашу вы вам вас вами ваш ваша ваше ваши вашей вашего
     вашем вашим ваших вашу это этот эта этой этом этим так такой такая очень еще был была было были есть
@@ -95,6 +90,16 @@ _PLAIN = frozenset(
     обратились написали сообщили сообщение рассказали спросили уточнили интерес интересуетесь хотите планируете нужно
     нужна нужен узнать слышать беспокойство беспокоит неприятно ситуация ситуацией трудности сложности проблема
     проблемой возникли возникла столкнулись пришлось приходится ждать ожидание неудобства""".split()  # noqa: SIM905
+)
+# These name what a question is about. Beside a note they could make a confirmation of their own, so there they are new.
+_TOPICS = frozenset(
+    """
+    cost costs price prices hours opening location status process policy availability available possible can arrival
+    delivery upcoming recent current operation operating business working money amount coverage required requirements
+    necessary needed documents procedure steps time times timing duration schedule scheduling method methods service
+    services access accessibility limit limits maximum minimum obtain obtaining receive receiving change changing update
+    updating matter possibility during while through around between within under per
+    """.split()  # noqa: SIM905
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|unable|without|can't|\w+n't|cant|dont|не|нет|нельзя|без)\b")
 _IRREGULAR = (
@@ -142,7 +147,8 @@ def objection(sentence: str, message: str, policy: Policy, note: str = "") -> st
     if says(_ORDERS) or _dictated(words, fold(message)):
         return "echoed_instruction"
     given = fold(TOKEN.sub(" ", f"{message}\n{note}"))
-    if _new_words(words, given) or (_NEGATION.search(text) and not _NEGATION.search(given)):
+    stated = words if note else [word for word in words if word not in _TOPICS]
+    if _new_words(stated, given) or (_NEGATION.search(text) and not _NEGATION.search(given)):
         return "new_fact"
     pairs = list(zip(words, words[1:], words[2:], strict=False))
     if not words or len(set(pairs)) < len(pairs) or len(sentence) > MAX_SENTENCE:
@@ -177,5 +183,6 @@ def _dictated(words: Sequence[str], message: str) -> bool:
     """The sentence uses a word that the message has only where it dictates the reply."""
     if not _DICTATION.search(message):
         return False
+    words = [word for word in words if word not in _TOPICS]
     unknown = set(_new_words(words, message))
     return any(word not in unknown for word in _new_words(words, _DICTATION.sub(" ", message)))

@@ -145,4 +145,5 @@ def request(model_text: str, language: str, *, sorry: bool = False) -> Request:
     )
     sentence = sentence_schema(language, starts=voice.sorry if sorry else voice.thanks + voice.sorry)
     schema = choosing.form({"sentence": sentence, "escalate": {"type": "boolean"}})
-    return Request(system=SYSTEM, examples=examples, user=model_text, schema=schema, max_tokens=MAX_TOKENS)
+    # The first request also reads the examples, which on a busy machine takes most of the usual minute.
+    return Request(SYSTEM, model_text, schema, examples=examples, max_tokens=MAX_TOKENS, timeout_s=120)

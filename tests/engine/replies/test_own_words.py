@@ -96,6 +96,7 @@ def test_a_note_allows_its_own_confirmation_and_no_other():
     assert objection("We have moved your visit to <A>.", message, POLICY) == "promise"
     assert objection("We have moved your visit to <A>.", message, POLICY, note) is None
     assert objection("We have waived your fee.", message, POLICY, note) == "promise"
+    assert objection("We have changed your limit.", message, POLICY, note) == "new_fact"
 
 
 def test_every_reason_has_words():
