@@ -103,7 +103,8 @@ class Tailoring:
 
 
 def wanted(reply: Reply) -> bool:
-    return reply.pins.wording == "tailored" or bool(reply.screening and reply.screening.tailor)
+    """A reply from a note has its own way to the model."""
+    return not reply.note and (reply.pins.wording == "tailored" or bool(reply.screening and reply.screening.tailor))
 
 
 def tailor(ask: Callable[[Request], dict[str, Any] | None], reply: Reply, language: str, policy: Policy) -> Tailoring:
