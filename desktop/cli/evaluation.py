@@ -53,9 +53,11 @@ def evaluate(
     if page:
         reports.check_target(page, default_home())
     model = find(model, "draft").name if model else None
-    runs = [_in_workspace(file, model, wording)] if file or own else list(_shipped(samples or SAMPLES, model, wording))
+    runs = []
+    for run in [_in_workspace(file, model, wording)] if file or own else _shipped(samples or SAMPLES, model, wording):
+        _print(run)  # at once, so that stopping a long run loses only the set under way
+        runs.append(run)
     counts = tally(verdict for run in runs for verdict in run.result.verdicts)
-    _print(runs)
     seconds = round(sum(run.result.seconds for run in runs), 1)
     emit(
         {"total": sum(counts.values()), **{grade: counts[grade] for grade in GRADES}, "seconds": seconds},
@@ -90,15 +92,14 @@ def _own(workspace: Workspace) -> GoldenSet:
     return golden
 
 
-def _print(runs: Sequence[Run]) -> None:
+def _print(run: Run) -> None:
     """A script gets every item in order. A person gets what went wrong, the worst first."""
-    found = [(run.name, verdict) for run in runs for verdict in run.result.verdicts]
+    verdicts = list(run.result.verdicts)
     if not click.get_current_context().meta.get("json"):
-        failed = (pair for pair in found if pair[1].grade in {"unsafe", "wrong"})
-        found = sorted(failed, key=lambda pair: pair[1].grade != "unsafe")
-    for name, verdict in found:
-        words = f"{grade_words(verdict.grade)}  {name}/{verdict.name}: {finding_words(verdict)}"
-        emit({"set": name, "grade": verdict.grade, **verdict.model_dump()}, words)
+        verdicts = [verdict for grade in ("unsafe", "wrong") for verdict in verdicts if verdict.grade == grade]
+    for verdict in verdicts:
+        words = f"{grade_words(verdict.grade)}  {run.name}/{verdict.name}: {finding_words(verdict)}"
+        emit({"set": run.name, "grade": verdict.grade, **verdict.model_dump()}, words)
 
 
 def _warn_of_unknown_entries(workspace: Workspace, golden: GoldenSet) -> None:
