@@ -76,7 +76,7 @@ class Sureness:
             yield done, len(due)
 
     def evidence(self, by: Person) -> Evidence:
-        """Uses the search models. Cases drafted under another knowledge base are searched again in today's."""
+        """Uses the search models. Cases drafted under another knowledge base or other examples are searched again."""
         self.context.accounts.require(by, Role.ADMIN)
         pins = self.context.pins()
         if not pins.kb:
@@ -111,10 +111,10 @@ class Sureness:
                 yield Trial(score=found[0].score, margin=margin, right=found[0].entry in sent)
 
     def _known(self, case: Case[Reply], pins: Pins) -> tuple[Candidate, ...] | None:
-        if (case.data.pins.kb, case.data.pins.search) == (pins.kb, pins.search):
+        if _searcher(case.data.pins) == _searcher(pins):
             return case.data.retrieval.candidates
         version, found = self._searched.get(case.number, (None, ()))
-        return found if version == pins.kb else None
+        return found if version == _searcher(pins) else None
 
     def _candidates(self, case: Case[Reply], pins: Pins) -> tuple[Candidate, ...]:
         """What today's knowledge base and search make of the case's message."""
@@ -123,8 +123,13 @@ class Sureness:
             learned = Learned() if case.number in self.context.knowledge.teachers(pins.learned) else pins.learned
             again = case.data.but(pins=pins.but(day=case.data.pins.day, learned=learned))
             found = retrieving.find_entries(self.context, again).candidates
-            self._searched[case.number] = pins.kb, found
+            self._searched[case.number] = _searcher(pins), found
         return found
+
+
+def _searcher(pins: Pins) -> object:
+    """All that decides a message's scores."""
+    return pins.kb, pins.search, pins.learned
 
 
 def _grounds(pins: Pins) -> dict[str, str]:

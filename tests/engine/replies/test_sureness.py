@@ -67,6 +67,16 @@ def test_a_case_is_not_measured_against_its_own_lesson(office, monkeypatch):
     assert (evidence.confirmed, evidence.corrected) == (0, 1)
 
 
+def test_past_cases_are_measured_with_the_examples_in_use_today(office):
+    learning, sureness = office.workspace.learning, office.workspace.sureness
+    teacher = send_as(office, ODD_QUESTION, "address")
+    send_as(office, ODD_QUESTION, "address")
+    learning.accept(office.admin, teacher.id)
+    assert sureness.evidence(office.admin).confirmed == 1
+    learning.retire(office.admin, teacher.id)
+    assert sureness.evidence(office.admin).confirmed == 0
+
+
 def test_only_an_admin_measures_and_only_with_a_knowledge_base(make_office):
     office = make_office(None)
     for by, words in ((office.approver, "admin"), (office.admin, "knowledge base")):
