@@ -74,7 +74,7 @@ class Changes:
         with self.store.transaction() as db:
             self.require(by, Role.ADMIN)
             live, gated = self._live(kind), is_gated(self.store)
-            if gated and version != live and (same := self._make_way(by, kind, version)):
+            if gated and (same := self._make_way(by, kind, version)):
                 return same
             self._store_version(by, kind, new, version, publish=not gated)
             (number,) = db.execute("SELECT coalesce(max(number), 0) + 1 FROM changes").fetchone()

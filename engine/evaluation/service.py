@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from threading import Event
 
 from engine.errors import InputError
@@ -17,7 +18,7 @@ from engine.replies.data import Pins, Reply
 from engine.replies.rehearsal import rehearse
 from engine.values import now
 from engine.versions import Versions, expect_hash
-from kb.entry import language_of
+from kb.message import senders_language
 from kb.samples import SAMPLES, load_sample
 from models.errors import CancelledError
 
@@ -40,10 +41,14 @@ class Evaluation:
     def require_reader(self, by: Person) -> None:
         self.context.accounts.require(by, Role.ADMIN, Role.APPROVER, Role.AUDITOR)
 
-    def sample(self, name: str | None = None) -> GoldenSet:
-        """The shipped set of this name, or that of the sample whose title the knowledge base bears."""
+    def sample_name(self) -> str:
+        """The sample whose title the knowledge base bears, or nothing."""
         base = self.context.knowledge.active()
-        name = name or next((s for s in SAMPLES if base and load_sample(s).title == base.title), "")
+        return _sample_names().get(base.title, "") if base else ""
+
+    def sample(self, name: str | None = None) -> GoldenSet:
+        """The shipped set of this name, or that of the workspace's sample."""
+        name = name or self.sample_name()
         if name not in SAMPLES:
             raise InputError("After --sample, name one of: {samples}.", samples=", ".join(SAMPLES))
         return shipped(name)
@@ -82,7 +87,7 @@ class Evaluation:
         secrets = {secret for item in golden.items for secret in item.secrets}
         for item in golden.items:
             prompts.clear()
-            reply = Reply(message=item.message, pins=pins, language=language_of(item.message.text))
+            reply = Reply(message=item.message, pins=pins, language=senders_language(item.message.text))
             outcome = rehearse(context, reply.but(basis=context.policy(reply).privacy.legal_basis), cancel)
             if cancel and cancel.is_set():
                 raise CancelledError("The trial was cancelled.")
@@ -100,3 +105,8 @@ class Evaluation:
         runtime.assessor.load()
         if pins.kb:
             self.context.knowledge.index(pins.kb, pins.learned)
+
+
+@cache
+def _sample_names() -> dict[str, str]:
+    return {load_sample(name).title: name for name in SAMPLES}

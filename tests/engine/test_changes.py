@@ -41,6 +41,16 @@ def test_with_no_golden_set_a_change_is_live_at_once_and_rolls_back_newest_first
     assert workspace.policies.text() == starter_policy()
 
 
+def test_publishing_the_live_version_again_leaves_no_other_on_its_way(gated):
+    changes, admin = gated.workspace.changes, gated.admin
+    changes.propose(admin, "policy", HARMLESS)
+    assert changes.propose(admin, "policy", starter_policy()).number == 0
+    assert [change.state for change in changes.listing(admin)] == ["withdrawn"]
+    changes.advance(admin, tried(gated, "policy", HARMLESS).change.id, 5)
+    with pytest.raises(RefusedError, match="live for a share"):
+        changes.propose(admin, "policy", starter_policy())
+
+
 def test_no_other_method_gets_round_the_gate(gated):
     workspace, admin = gated.workspace, gated.admin
     before, base = workspace.replies.context.pins(), later_hours(workspace)

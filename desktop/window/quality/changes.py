@@ -33,6 +33,7 @@ class Page:
     changes: list[Change]
     golden: GoldenSet | None
     view: ChangeView | None
+    sample: bool  # there is no golden set, and a shipped one fits
 
 
 class ChangesTab(Screen):
@@ -63,9 +64,8 @@ class ChangesTab(Screen):
         def read(by: Person) -> Page:
             changes = self._changes.listing(by, LISTED)
             key = wanted or next((change.id for change in changes if change.open), GOLDEN)
-            return Page(
-                changes, self._changes.evaluation.golden(), None if key == GOLDEN else self._changes.view(by, key)
-            )
+            golden, view = self._changes.evaluation.golden(), None if key == GOLDEN else self._changes.view(by, key)
+            return Page(changes, golden, view, not golden and bool(self._changes.evaluation.sample_name()))
 
         def arrived(page: Page) -> None:
             if wanted == self._wanted and page != self.page:
@@ -82,7 +82,7 @@ class ChangesTab(Screen):
         self.page, self._wanted = page, page.view.change.id if page.view else GOLDEN
         size = tr("Test messages: {count}", count=len(page.golden.items)) if page.golden else tr("Not loaded yet")
         self.list.show_lines([Line(GOLDEN, tr("Golden set"), "", size), *map(_line, page.changes)], self._wanted)
-        self.golden.show_set(page.golden)
+        self.golden.show_set(page.golden, sample=page.sample)
         self.golden.setVisible(not page.view)
         clear(self._body)
         for widget in self._parts(page.view, page.golden) if page.view else ():

@@ -89,16 +89,19 @@ class GoldenCard(QWidget):
             button(tr("Run the golden set"), self._start, "primary"),
             button(tr("Save the report"), self._write),
         )
-        buttons = row(self._run, button(tr("Load a golden set…"), self._ask), self._save, STRETCH)
+        self._sample = button(tr("Use the sample's set"), self._offer_sample)
+        buttons = row(self._run, button(tr("Load a golden set…"), self._ask), self._sample, self._save, STRETCH)
+        how = tr("To propose a change, run `countersign kb publish`, `kb import`, `policy publish` or `models use`.")
         body = card(self.about, buttons, self.notice, self.chart, self._failures, gap=12)
-        self.setLayout(column(label(tr("Golden set"), "title"), body, gap=12))
+        self.setLayout(column(label(tr("Golden set"), "title"), body, label(how, "small"), gap=12))
         self.show_set(None)
 
-    def show_set(self, golden: GoldenSet | None) -> None:
+    def show_set(self, golden: GoldenSet | None, *, sample: bool = False) -> None:
         if not golden or golden != self.golden:
             self._show_result(None)
         self.golden = golden
         self._run.setVisible(bool(golden))
+        self._sample.setVisible(sample)
         self.about.setText(
             tr(
                 "Test messages: {count}. Every new model, knowledge base or policy is tried on them first.",
@@ -122,10 +125,20 @@ class GoldenCard(QWidget):
         self._runner.start(read, lambda found: self._offer(*found))
 
     def _ask(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, tr("Golden set"), "", "CSV, XLSX, JSONL (*.csv *.xlsx *.jsonl)")[
-            0
-        ]:
+        name, _ = QFileDialog.getOpenFileName(self, tr("Golden set"), "", "CSV, XLSX, JSONL (*.csv *.xlsx *.jsonl)")
+        if name:
             self.load(Path(name))
+
+    def _offer_sample(self) -> None:
+        def adopt() -> None:
+            self._session.ask(self, lambda _: self._evaluation.sample(), self._adopt, self.notice.fail)
+
+        self.notice.tell(
+            "warning",
+            tr("From then on, each change must be tried first. A golden set can be replaced, but not removed."),
+            button(tr("Cancel"), self.notice.hide),
+            button(tr("Sign this step"), adopt),
+        )
 
     def _offer(self, golden: GoldenSet, personal: list[str]) -> None:
         if not personal:

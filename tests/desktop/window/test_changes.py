@@ -34,6 +34,15 @@ def test_an_admin_loads_a_golden_set_and_takes_a_change_through(launch, office, 
     assert tab.page.view.change.state == "rolled_back"
 
 
+def test_a_samples_golden_set_needs_no_file(launch, office):
+    driver, tab = open_tab(launch, office, "admin", "changes")
+    driver.click("Use the sample's set")
+    assert office.workspace.evaluation.golden() is None
+    driver.click("Sign this step")
+    driver.until(lambda: tab.golden.golden == office.workspace.evaluation.sample("bank-en"))
+    assert "Use the sample's set" not in driver.buttons()
+
+
 def test_an_approver_works_through_the_sample(launch, office):
     sample_all(office)
     first, second = released(office), released(office)
