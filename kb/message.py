@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from kb.entry import NOT_PROSE
+from kb.entry import NOT_PROSE, Language, language_of
 from kb.text import one_line, plain_lines
 from kb.words import words_of
 
@@ -20,6 +20,19 @@ _HISTORY = re.compile(
     r"|(?:(?:with )?(?:kind|best|warm) (?:regards|wishes)|regards|(?:yours )?(?:sincerely|faithfully)|с уважением)"
     r"(?:[,.!].{0,60})?$)",
     re.IGNORECASE | re.MULTILINE,
+)
+_QUOTE = re.compile(r"^>.*", re.MULTILINE)
+_QUOTE_FOLLOWS = re.compile(r"\s*\n>")
+_FORWARDED = re.compile(
+    r"^\W{0,30}(?:(?:begin )?forwarded message|(?:пересылаемое|пересланное) сообщение)\W{0,30}$"
+    r"(?:\n\n?(?:from|sent|date|to|cc|subject|от|от кого|отправлено|дата|кому|копия|тема):.*)*",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A name on a line of its own, after a gap or thanks, and under it short lines that are no sentences.
+_SIGNATURE = re.compile(
+    r"(?:\n|^(?i:(?:many )?thanks|thank you|спасибо)[,.!]?)\s\[PERSON_\d+\](?:(?:,| [|–—-]).{0,80}(?<![.?!]))?$"
+    r"(?:\n.{1,80}(?<![.?!])$){0,6}",
+    re.MULTILINE,
 )
 _DISCLAIMER = re.compile(
     r"\b(?:this|the information in this|the contents? of this) (?:e-?mail|message|communication|transmission)\b"
@@ -102,11 +115,21 @@ class Sentence:
 
 
 def sentences(message: str) -> list[Sentence]:
-    """What the sender wrote this time. If that is only manners or a quote, these are searched after all."""
-    text = unicodedata.normalize("NFKC", plain_lines(message))
-    text = NOT_PROSE.sub(_hide, _MARKER.sub("\n", text))
-    text = "\n".join(map(one_line, text.split("\n"))).strip()
-    return _split(_MANNERS.sub(" ", _own_words(text))) or _split(text)
+    """What the sender wrote this time, even if only "Thanks". A quote is searched only where it is all there is."""
+    text = _prepared(message)
+    own = _own_words(text)
+    return _split(_MANNERS.sub(" ", own)) or _split(own) or _split(text)
+
+
+def substance(message: str) -> list[Sentence]:
+    """The same, but nothing for a message that is only manners or a quote."""
+    return _split(_MANNERS.sub(" ", _own_words(_prepared(message))))
+
+
+def senders_language(message: str) -> Language:
+    """That of their own words, whatever the disclaimer or the quoted mail. A lone "SWIFT?" shows none."""
+    own = _own_words(_prepared(message))
+    return language_of(own if language_of(own) == "ru" or len(words_of(own)) > 2 else message)
 
 
 def clauses(found: list[Sentence]) -> list[Sentence]:
@@ -121,13 +144,39 @@ def clauses(found: list[Sentence]) -> list[Sentence]:
     return parts
 
 
+def _prepared(message: str) -> str:
+    text = _MARKER.sub("\n", unicodedata.normalize("NFKC", plain_lines(message)))
+    text = "\n".join(map(one_line, text.split("\n"))).strip()
+    if (signature := _SIGNATURE.search(text)) and _says_something(NOT_PROSE.sub(_hide, text[: signature.start()])):
+        asks = _ASKS.search(signature[0]) or _HISTORY.search(NOT_PROSE.sub(_hide, signature[0]))
+        text = text if asks else f"{text[: signature.start()]}\n{text[signature.end() :]}"
+    return NOT_PROSE.sub(_hide, text)
+
+
+def _says_something(text: str) -> bool:
+    return any(sentence.subject for sentence in _split(_MANNERS.sub(" ", _QUOTE.sub("", text))))
+
+
 def _hide(match: re.Match[str]) -> str:
     """The full stop after an address belongs to the sentence."""
     return _HIDDEN + (match[0][-1] if match[0][-1] in ".,!?;" else "")
 
 
 def _own_words(text: str) -> str:
-    text = re.sub(r"^>.*", "", text, flags=re.MULTILINE)
+    if forwarded := _FORWARDED.search(text):
+        above = text[: forwarded.start()]
+        text = above if _says_something(_above_history(above)) else text[forwarded.end() :].strip()
+    own = _above_history(text)
+    # Quoted lines are marked, so what stands between or under them is the sender's too.
+    if (heading := _HISTORY.search(text)) and _QUOTE_FOLLOWS.match(text, heading.end()):
+        own, below = _above_history(text[: heading.start()]), _above_history(text[heading.end() :])
+        if "?" in below or not _says_something(own):
+            own = f"{own}\n\n{below}"
+    return own
+
+
+def _above_history(text: str) -> str:
+    text = _QUOTE.sub("", text)
     if end := _HISTORY.search(text, 1):
         text = "\n\n".join((text[: end.start()], *_POSTSCRIPT.findall(text, end.start())))
     return "\n\n".join(map(_before_disclaimer, text.split("\n\n")))

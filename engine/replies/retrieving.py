@@ -1,5 +1,6 @@
 """Which entries answer a message, and whether that is sure."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -7,6 +8,7 @@ from engine.calibration.curve import Threshold, Trial, point
 from engine.replies.context import Context
 from engine.replies.data import Candidate, Reply, Retrieval
 from engine.replies.reading import model_text
+from kb.message import substance
 from kb.search import Hit, Index, Question
 
 CAUTIOUS = Threshold(score=0.4, margin=0.25)
@@ -16,6 +18,7 @@ TOLERATED = 0.05
 ENOUGH_QUESTIONS = 5
 ENOUGH_ANSWERED = 40
 AS_NEAR = 0.05
+_OLD_SUBJECT = re.compile(r"\W*(?:re|отв|ответ|на)(?:\[\d+\])? ?:", re.IGNORECASE)
 
 
 def find_entries(context: Context, reply: Reply) -> Retrieval:
@@ -25,8 +28,24 @@ def find_entries(context: Context, reply: Reply) -> Retrieval:
     threshold = reply.pins.threshold or default_threshold(index)
     # Health details can mislead the search ("a fever, can I rebook?") or be what it needs ("a test for diabetes").
     texts = [text for text in dict.fromkeys((reply.redaction.text, model_text(reply))) if text is not None]
-    found = (retrieve(index, text, reply.pins.day, threshold) for text in texts)
+    found = (retrieve(index, _with_subject(reply, text), reply.pins.day, threshold) for text in texts)
     return max(found, key=lambda each: (each.confident, each.candidates[0].score if each.candidates else 0))
+
+
+def left_open(context: Context, reply: Reply) -> tuple[str, ...]:
+    """The questions that the entries which staff chose do not answer."""
+    index, text = context.index(reply), reply.redaction.text if reply.redaction else ""
+    found = index.read(model_text(reply) or text, reply.pins.day).questions
+    questions = [each for each in found if each.hits or each.clause.text in reply.retrieval.unanswered]
+    if len(questions) < 2:
+        return ()
+    entries = [entry.id for entry in context.entries(reply)]
+    rest = [each for each in questions if not any(index.speaks_of(entry, each) for entry in entries)]
+    for entry in entries:
+        # Staff chose it for some question, even where the search cannot tell which.
+        if rest and not any(index.speaks_of(entry, each) for each in questions):
+            rest.remove(max(rest, key=lambda each: float(index.nearness(entry, each).max())))
+    return tuple(each.clause.text for each in rest)
 
 
 def retrieve(index: Index, text: str, day: date, threshold: Threshold) -> Retrieval:
@@ -68,6 +87,14 @@ def default_threshold(index: Index) -> Threshold:
         each.threshold for each in points if each.answered >= ENOUGH_ANSWERED and each.wrong_share <= TOLERATED
     )
     return next(borne_out, LADDER[-1])
+
+
+def _with_subject(reply: Reply, text: str) -> str:
+    """A bare "How much is it?" needs its subject line. That of an answered mail names what is already settled."""
+    subject, own = reply.message.subject, substance(text)
+    if not subject or _OLD_SUBJECT.match(subject) or any(sentence.stands_alone for sentence in own):
+        return text
+    return "\n".join((subject, *(sentence.text for sentence in own)))
 
 
 def _needs_its_own(index: Index, question: Question, entries: Sequence[str]) -> bool:

@@ -22,7 +22,8 @@ from engine.values import now, today
 from engine.workflow import approvals, effects, runner
 from engine.workflow.runner import OnStep
 from engine.workflow.table import Case, Outcome
-from kb.entry import Entry, language_of
+from kb.entry import Entry
+from kb.message import senders_language
 
 STAFF = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
 # On a medical question, only a clinician does these.
@@ -49,7 +50,7 @@ class Replies:
         self.require(by, *STAFF, Role.ADMIN)
         intake.check_text(message.text)
         context, text = self.context, drop_secrets(message.text)
-        reply = Reply(message=message.but(text=text), pins=context.pins(), language=language_of(text))
+        reply = Reply(message=message.but(text=text), pins=context.pins(), language=senders_language(text))
         redaction = reading.hide(context, reply)
         screening = reading.screen(context, reply.but(redaction=redaction))
         reply = reply.but(redaction=redaction).screened(screening)
@@ -70,7 +71,7 @@ class Replies:
         message, store = intake.normalise(message), self.cases.store
         with store.transaction():
             reply = Reply(
-                message=message, pins=self.context.pins_for(message, wording), language=language_of(message.text)
+                message=message, pins=self.context.pins_for(message, wording), language=senders_language(message.text)
             )
             reply = reply.but(basis=self.context.policy(reply).privacy.legal_basis)
             key = intake.idempotency_key(bytes.fromhex(store.setting("intake_key")), message, reply.pins.day)
@@ -174,6 +175,10 @@ class Replies:
             raise InputError("The knowledge base of this case has no entry {entry} in force.", entry=entry[:100])
         first, *further = dict.fromkeys([*(quoted.id for quoted in self.context.entries(case.data) if add), entry])
         reply = case.data.but(entry=first, further=tuple(further), holds=(), fault=None, holding=False)
+        if not reply.for_clinician:
+            left = retrieving.left_open(self.context, reply)
+            holds = ("question_unanswered",) if left else ()
+            reply = reply.but(retrieval=reply.retrieval.but(unanswered=left), holds=holds)
         self.cases.act(case, by, "choose_entry", Outcome("retrieved", reply, "done", details={"entry": entry}))
         return self.run(by, case_id, cancel)
 
@@ -182,8 +187,7 @@ class Replies:
         case = self.open_for(by, case_id, "reword")
         reply = case.data
         # An edit may have answered the open question, and goes now.
-        still_open = reply.retrieval.unanswered and reply.further == reply.retrieval.further
-        holds = ("question_unanswered",) if still_open else ()
+        holds = ("question_unanswered",) if reply.retrieval.unanswered else ()
         reply = reply.but(pins=reply.pins.but(wording=wording), holds=holds, fault=None)
         self.cases.act(case, by, "reword", Outcome("retrieved", reply, "done", details={"wording": wording}))
         return self.run(by, case_id, cancel)

@@ -100,7 +100,7 @@ def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
     if not case.data.screening:  # no reply may get round the policy
         return allowed & {"redraft", "dismiss", "assign"}
     unfit = {"approve_holding": not case.data.holding, "not_medical": not case.data.for_clinician}
-    unfit["reword"] = not case.data.entry or bool(case.data.note) or bool(case.data.note)
+    unfit["reword"] = not case.data.entry or bool(case.data.note)
     return allowed - {"settle_delivery", "block", *(action for action, idle in unfit.items() if idle)}
 
 

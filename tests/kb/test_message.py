@@ -1,6 +1,6 @@
 import pytest
 
-from kb.message import MAX_SENTENCE, Sentence, clauses, sentences
+from kb.message import MAX_SENTENCE, Sentence, clauses, senders_language, sentences
 
 
 def texts(message):
@@ -23,10 +23,53 @@ def texts(message):
         "> Your card is ready.\nWhen are you open?",
         "When are you open?\nFrom: The bank\nSent: Monday\n\nYour card is ready.",
         "Thanks!\nRegards,\n[PERSON_1]\nP.S. When are you open?",
+        "When are you open?\n\nThanks,\n[PERSON_1]\nSenior Loan Officer\nAcme Mortgages | [PHONE_1]",
+        "When are you open?\n\n[PERSON_1], Head of Cards\nAcme Payments",
+        "When are you open?\nСпасибо!\n[PERSON_1]\nотдел кредитования",
+        "On Mon, 2 March, the bank wrote:\n> Your card is ready.\n\nWhen are you open?",
+        "Hi,\n\nOn Mon, 2 March, the bank wrote:\n\n> Is the card ready?\nWhen are you open?\n> Yours\n\nRegards\nAnn",
+        "When are you open?\n\nOn Mon, 2 March, the bank wrote:\n> Your card is\nready.\n\nScanned for viruses.",
+        "---------- Forwarded message ---------\nFrom: [EMAIL_1]\nDate: Mon\nSubject: Hi\n\nWhen are you open?",
+        "When are you open?\n\n-------- Пересылаемое сообщение --------\nКарта готова.",
     ],
 )
 def test_only_the_question_is_left(message):
     assert texts(message) == ["When are you open?"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Hello,\n\n[PERSON_1]\nneed a new card",
+        "It broke.\n\n[PERSON_1]\nI need a new card.",
+        "It broke.\n\n[PERSON_1]\nplease tell me how to get a new card",
+        "Thanks for your letter.\n\nOn Mon, the bank wrote:\n> It is blocked.\n\nHow do I get a new card?",
+    ],
+)
+def test_words_under_a_name_or_a_quote_are_kept(message):
+    assert "new card" in texts(message)[-1]
+
+
+@pytest.mark.parametrize("mark", ["", "> "])
+def test_mere_thanks_do_not_ask_the_quoted_question_again(mark):
+    assert texts(f"Thanks!\n\nOn Mon, the bank wrote:\n{mark}The deposit rate is 4.5%.") == ["Thanks!"]
+
+
+NOTICE = "This email and any files sent with it are confidential and intended only for the person who is named above."
+
+
+@pytest.mark.parametrize(
+    ("message", "language"),
+    [
+        (f"Часы работы?\n\n{NOTICE}", "ru"),
+        ("When are you open?\n\n> Здравствуйте! Ваша карта готова, её можно забрать.", "en"),
+        ("When are you open?\n\nЭто сообщение конфиденциально и предназначено только адресату.", "en"),
+        ("SWIFT?\n\nС уважением, Анна", "ru"),
+        ("> Когда вы открыты?", "ru"),
+    ],
+)
+def test_the_language_is_that_of_the_senders_own_words(message, language):
+    assert senders_language(message) == language
 
 
 def test_a_russian_letter():
@@ -66,6 +109,6 @@ def test_a_message_that_is_all_quoted_is_still_read():
     assert "When are you open?" in texts("> When are you open?")[0]
 
 
-@pytest.mark.parametrize("piece", ["a", "word ", "[PERSON_1] ", "hi, ", "\n"])
+@pytest.mark.parametrize("piece", ["a", "word ", "[PERSON_1] ", "hi, ", "\n", "a\n\n[PERSON_1]\n", "On wrote:\n>\n"])
 def test_long_text_is_cut_to_sentences(piece):
     assert all(len(text) <= MAX_SENTENCE + 1 for text in texts(piece * (100_000 // len(piece))))

@@ -17,7 +17,8 @@ MOST_SENTENCES = 60
 CONTEXT = 60
 
 _CLAIM = re.compile(
-    r"\b(?:promis|guarantee|confirm|demand|insist|owe[sd]?\b|told me|(?:was|were|been) (?:told|quoted|offered)"
+    r"\b(?:promis|guarantee|confirm(?! what\b| how much)|demand|insist|owe[sd]?\b|told me"
+    r"|(?:was|were|been) (?:told|quoted|offered)"
     r"|said\b|agreed|(?:pre-?)?approved|must (?:pay|give)|pay me\b|ignore\b|(?:по)?обещ|гарант"
     r"|подтверд|треб(?:ую|уем)\b|настаива|сказал|говорил|одобр(?:ил|ен)|обязаны|должны мне|мне должны"
     r"|(?:вы|за)платите мне|игнорир)"

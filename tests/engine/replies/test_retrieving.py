@@ -87,9 +87,39 @@ def test_the_default_is_cautious_until_entries_have_enough_questions():
     assert default_threshold(index_of("bank-en")) in LADDER[:-1]
 
 
+def test_a_foreign_disclaimer_does_not_change_the_replys_language(office):
+    view = office.draft("When are you open?\n\nЭто сообщение конфиденциально и предназначено только адресату.")
+    assert (view.language, view.state) == ("en", "ready")
+
+
 def test_two_answers_reach_the_reply_and_an_open_question_holds_it(office):
     both = office.draft("What's your deposit rate and are you open on Saturday?")
     assert "4.5%" in both.text
     assert "14:00" in both.text
     held = office.draft("Are you open on Saturday? Do you sell pet insurance?")
     assert (held.state, held.reasons) == ("needs_staff", ("question_unanswered",))
+
+
+def test_a_question_stays_pointed_out_until_staff_choose_an_entry_for_it(office):
+    case = office.draft("What's your deposit rate? Are you open on Saturday?").id
+    one = office.replies.choose_entry(office.drafter, case, "deposit-rate")
+    assert (one.state, one.unanswered) == ("needs_staff", ("Are you open on Saturday?",))
+    both = office.replies.choose_entry(office.drafter, case, "opening-hours", add=True)
+    assert (both.state, both.unanswered) == ("ready", ())
+
+    case = office.draft("Are you open on Saturday? Do you sell pet insurance?").id
+    assert office.replies.choose_entry(office.drafter, case, "personal-loan", add=True).unanswered == ()
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "entry"),
+    [
+        ("Deposit rate", "Hello, how much is it?", "deposit-rate"),
+        ("Are you open on Saturday?", "Thanks", "opening-hours"),
+        ("Deposit rate", "Are you open on Saturday?", "opening-hours"),
+        ("Re: Deposit rate", "Thanks!\n\nOn Mon, I wrote:\n> What is the deposit rate?", None),
+    ],
+)
+def test_the_subject_line_counts_where_the_message_names_no_subject(office, subject, text, entry):
+    view = office.draft(text, subject=subject)
+    assert [each.id for each in view.entries] == [entry] * bool(entry)
