@@ -10,51 +10,33 @@ from engine.replies import own_words, shorthand
 from engine.replies.choosing import form
 from engine.replies.data import Part
 from engine.replies.policy import Policy
-from engine.replies.typed_values import find_values
+from engine.replies.typed_values import Found, find_values
 from models.gateway import Request
 
 MOST_WORDS = 14
+MOST_ADDED = 40  # characters of grammar
 SYSTEM = (
     "Turn a receptionist's note into one polite sentence to the customer. Keep every word and every <A>. "
     "Add no fact. Answer in JSON."
 )
-EXAMPLES = (
-    ("new PIN posted <A>", '{"sentence":"Your new PIN was posted on <A>."}'),
-    ("lift broken, use side door", '{"sentence":"The lift is broken, so please use the side door."}'),
-    ("<A> away until <B>", '{"sentence":"<A> is away until <B>."}'),
-    ("form not signed", '{"sentence":"The form has not been signed."}'),
-)
+EXAMPLES = {
+    "en": (
+        ("new PIN posted <A>", '{"sentence":"Your new PIN was posted on <A>."}'),
+        ("lift broken, use side door", '{"sentence":"The lift is broken, so please use the side door."}'),
+        ("<A> away until <B>", '{"sentence":"<A> is away until <B>."}'),
+        ("form not signed", '{"sentence":"The form has not been signed."}'),
+    ),
+    "ru": (
+        ("новый ПИН отправлен <A>", '{"sentence":"Ваш новый ПИН отправлен <A>."}'),
+        ("лифт сломан, идите через двор", '{"sentence":"Лифт сломан, пожалуйста, идите через двор."}'),
+        ("анкета не подписана", '{"sentence":"Ваша анкета не подписана."}'),
+    ),
+}
 _ODD = re.compile(r"\S*(?:[^\w\s,.'’?!-]|[\d_]|\w\.\w)[^\s,]*")  # what the grammar cannot write
-_GLUE = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "is",
-        "are",
-        "was",
-        "were",
-        "has",
-        "have",
-        "been",
-        "be",
-        "will",
-        "we",
-        "you",
-        "your",
-        "our",
-        "it",
-        "there",
-        "to",
-        "of",
-        "on",
-        "at",
-        "in",
-        "for",
-        "and",
-        "so",
-        "please",
-    ]
+# The model may add these. Where the note has one of the second kind, it tells who, when or which way, and must stay.
+_GRAMMAR = frozenset("a an the is are was were has have been be it there and so please пожалуйста".split())  # noqa: SIM905
+_BEARINGS = frozenset(
+    "will we you your our to of on at in for будет мы вы вам ваш ваша ваше ваши вашу в во на".split()  # noqa: SIM905
 )
 _NEGATIONS = frozenset({"no", "not", "never", "cannot", "without"})
 
@@ -81,8 +63,10 @@ def mask(clause: str, hidden: Sequence[Span]) -> Masked | None:
 
 
 def request(masked: Masked, language: str) -> Request:
-    schema = form({"sentence": own_words.sentence_schema(language, [*masked.slots])})
-    return Request(system=SYSTEM, examples=EXAMPLES, user=masked.text, schema=schema, max_tokens=64)
+    longest = min(len(masked.text) + MOST_ADDED, own_words.MAX_SENTENCE)
+    schema = form({"sentence": own_words.sentence_schema(language, [*masked.slots], longest=longest)})
+    # The grammar must end a rambling sentence before the budget does, which would be a fault. A slot is three tokens.
+    return Request(SYSTEM, masked.text, schema, examples=EXAMPLES[language], max_tokens=3 * longest + 20)
 
 
 def objection(sentence: str, masked: Masked, policy: Policy) -> str | None:
@@ -91,7 +75,12 @@ def objection(sentence: str, masked: Masked, policy: Policy) -> str | None:
         return why
     if own_words.SLOT.findall(sentence) != [*masked.slots]:
         return "garbled"
-    if "will" in shorthand.words(masked.text) and "will" not in shorthand.words(sentence):
+    given, said = _bearings(masked.text), _bearings(sentence)
+    remaining = iter(said)
+    if not all(word in remaining for word in given):
+        return "new_fact"
+    # With no date beside it, "card blocked" is done: "will be blocked" is another fact.
+    if {"will", "будет"} & {*said} - {*given} and not any(v.type in {"date", "time"} for v in _values(masked)):
         return "new_fact"
     noted, written = _stated(masked.text), _stated(sentence)
     if len(noted) != len(written):
@@ -99,9 +88,18 @@ def objection(sentence: str, masked: Masked, policy: Policy) -> str | None:
     return None if all(map(_same, noted, written)) else "garbled"
 
 
+def _values(masked: Masked) -> list[Found]:
+    return find_values(", ".join(masked.slots.values()))
+
+
+def _bearings(text: str) -> list[str]:
+    return [word for word in shorthand.words(text) if word in _BEARINGS]
+
+
 def _stated(text: str) -> list[str]:
     text = re.sub(r"n['’]t\b", " not", re.sub(r"can['’]t", "cannot", own_words.SLOT.sub(" ", text)))
-    return ["not" if word in _NEGATIONS else word for word in shorthand.words(text) if word not in _GLUE]
+    words = (word for word in shorthand.words(text) if word not in _GRAMMAR | _BEARINGS)
+    return ["not" if word in _NEGATIONS else word for word in words]
 
 
 def _same(one: str, other: str) -> bool:

@@ -68,6 +68,13 @@ _DICTATION = re.compile(
     r"|игнорируй\w*)\b(?:[\"«“][^\"»”\n]*[\"»”]|[^.?!\n])*",
     re.MULTILINE,
 )
+# A reported question, to the end of its clause. In "asking whether you can pay by card", "you can" grants nothing.
+_QUESTION = re.compile(
+    r"\b(?:asking (?:about )?(?:whether|if|how|when|where|what)|спросили,)"
+    r"(?: (?!(?:and|but|so|as|because|since|now|that|which|и|а|но|ведь)\b)\w[\w'-]*)+"
+)
+# The customer's "my card", copied into the organisation's letter.
+_CUSTOMERS_VOICE = re.compile(r"\b(?:i|me|my|mine|myself|я|мне|меня|мой|моя|мое|мои|мою|мое[йм]|моего|моих)\b")
 # Words that state nothing by themselves. Any other word must come from the message.
 _PLAIN = frozenset(
     """a an the and or but so as at by for from in into of off on onto out over to up with about after before
@@ -110,17 +117,20 @@ _IRREGULAR = (
 _SAME = {word: forms.split()[0] for forms in _IRREGULAR for word in forms.split()}
 
 
-def sentence_schema(language: str, slots: Sequence[str] = (), starts: Sequence[str] = ()) -> dict[str, Any]:
+def sentence_schema(
+    language: str, slots: Sequence[str] = (), starts: Sequence[str] = (), longest: int = MAX_SENTENCE
+) -> dict[str, Any]:
     """One sentence of letters, spaces, commas, hyphens and apostrophes. Its only full stop ends it, so it is no link.
 
-    `slots`, such as `<A>`, may stand anywhere in it, for code to fill. With `starts`, it opens with one of these.
+    `slots`, such as `<A>`, may stand anywhere in it, for code to fill. With `starts`, it opens with one of these,
+    and is no question. `longest` counts the characters and slots after its start.
     """
     if not all(map(SLOT.fullmatch, slots)):
         raise ValueError("a slot is one capital letter in angle brackets")
     letters = _LETTERS[language]
     first = "|".join([re.escape(start).replace("\\ ", " ") for start in starts] or [f"[{_CAPITALS[language]}]", *slots])
     rest = "|".join([f"[{letters} ,'-]", *slots])
-    return {"type": "string", "pattern": f"^(?:{first})(?:{rest}){{2,{MAX_SENTENCE}}}[.?]$"}
+    return {"type": "string", "pattern": f"^(?:{first})(?:{rest}){{2,{longest}}}{'[.]' if starts else '[.?]'}$"}
 
 
 def objection(sentence: str, message: str, policy: Policy, note: str = "") -> str | None:
@@ -132,7 +142,7 @@ def objection(sentence: str, message: str, policy: Policy, note: str = "") -> st
     text = fold(SLOT.sub(" ", sentence))
     words, rules = _WORD.findall(text), policy.staff_edits
 
-    def says(phrases: tuple[str, ...]) -> bool:
+    def says(phrases: tuple[str, ...], text: str = text) -> bool:
         return mentions(text, phrases) and any(mentions(text, (p,)) and not mentions(note, (p,)) for p in phrases)
 
     if re.search(r"[^\w ,.?!'-]|[\d_]|\.\w|\b(?:https?|www|dot com)\b", text):
@@ -141,8 +151,10 @@ def objection(sentence: str, message: str, policy: Policy, note: str = "") -> st
         return "number_in_words"
     if says(_ADMISSIONS):
         return "admission"
-    promises = (*_PROMISES, *rules.promises)
-    if mentions(text, rules.forbidden) or says(tuple(p for p in promises if not (note and _is_auxiliary(p)))):
+    granting = tuple(phrase for phrase in (*_PROMISES, *rules.promises) if not _is_auxiliary(phrase))
+    if mentions(text, rules.forbidden) or says(granting):
+        return "promise"
+    if not note and (says(rules.promises) or says(_PROMISES, _QUESTION.sub(" ", text))):
         return "promise"
     if says(_ORDERS) or _dictated(words, fold(message)):
         return "echoed_instruction"
@@ -153,7 +165,7 @@ def objection(sentence: str, message: str, policy: Policy, note: str = "") -> st
     pairs = list(zip(words, words[1:], words[2:], strict=False))
     if not words or len(set(pairs)) < len(pairs) or len(sentence) > MAX_SENTENCE:
         return "garbled"
-    return None
+    return "garbled" if _CUSTOMERS_VOICE.search(text) and not note else None
 
 
 def _is_auxiliary(phrase: str) -> bool:

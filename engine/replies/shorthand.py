@@ -31,69 +31,10 @@ ACTS = {
     "deliver": r"arrives?|arriving|delivery|доставк[аи]|доставим|привезем",
 }
 FILLERS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "to",
-        "for",
-        "on",
-        "at",
-        "of",
-        "by",
-        "is",
-        "was",
-        "has",
-        "have",
-        "been",
-        "it",
-        "we",
-        "i",
-        "you",
-        "your",
-        "now",
-        "new",
-        "ok",
-        "okay",
-        "done",
-        "yes",
-        "appointment",
-        "booking",
-        "visit",
-        "time",
-        "date",
-        "opened",
-        "requested",
-        "request",
-        "registered",
-        "на",
-        "в",
-        "во",
-        "к",
-        "от",
-        "мы",
-        "я",
-        "вас",
-        "вам",
-        "ваш",
-        "ваша",
-        "вашу",
-        "прием",
-        "приема",
-        "запись",
-        "визит",
-        "время",
-        "дата",
-        "ок",
-        "да",
-        "готово",
-        "сумму",
-        "сумма",
-        "оформили",
-        "приняли",
-        "заявление",
-        "запрос",
-    ]
+    """a an the to for on at of by is was has have been it we i you your now new ok okay done yes appointment booking
+    visit time date opened requested request registered
+    на в во к от мы я вас вам ваш ваша вашу прием приема запись визит время дата ок да готово сумму сумма оформили
+    приняли заявление запрос""".split()  # noqa: SIM905
 )
 # With one of these, a clause does not simply report a deed.
 DOUBT = re.compile(
@@ -119,7 +60,7 @@ _THING = r"(?:id|photo id|passport|referral|insurance card|card|documents|result
 _SUM = r"([$€£₽] ?\d[\d ,.]*|\d[\d ,.]* ?(?:[$€£₽]|руб\w*|dollars|euros|pounds))"
 SENTENCES = {
     rf"no (extra |additional |cancellation )?({_FEE})s?": r"There is no \1\2.",
-    r"free(?: of charge)?": "It is free of charge.",
+    r"free of charge|for free": "It is free of charge.",  # "free" alone may be said of a slot
     rf"({_FEE}) waived": r"The \1 has been waived.",
     rf"({_FEE}|price|total|balance):? {_SUM}": r"The \1 is \2.",
     rf"{_SUM} ({_FEE})": r"The \2 is \1.",

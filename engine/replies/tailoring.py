@@ -14,6 +14,7 @@ from engine.replies.data import Part, Reply
 from engine.replies.own_words import MAX_SENTENCE, objection, sentence_schema
 from engine.replies.phrases import mentions
 from engine.replies.policy import Openings, Policy
+from kb.message import sentences
 from models.catalogue import CATALOGUE
 from models.gateway import Request
 
@@ -34,7 +35,7 @@ class Voice:
 
 VOICES = {
     "en": Voice(
-        thanks=("Thank you for asking about ", "Thank you for asking how ", "Thank you for asking whether "),
+        thanks=tuple(f"Thank you for asking {word} " for word in ("about", "how", "whether", "when", "where", "what")),
         sorry=("We are sorry to hear that you", "We are sorry to hear about "),
         examples=(
             ("Hi, do you work on public holidays?", "Thank you for asking whether we work on public holidays.", False),
@@ -122,7 +123,8 @@ def tailor(ask: Callable[[Request], dict[str, Any] | None], reply: Reply, langua
         return Tailoring()  # the fault holds the case, and says why
     sentence = " ".join(answer["sentence"].split())
     choices = choosing.Choices("sorry" if sentence.startswith(VOICES[language].sorry) else "thanks", answer["escalate"])
-    if reason := objection(sentence, seen, policy):
+    this_time = "\n".join(one.text for one in sentences(seen))  # quoted mail and disclaimers are not the subject
+    if reason := objection(sentence, seen, policy) or objection(sentence, this_time, policy):
         return Tailoring(notice=f"dropped_{reason}", dropped={reason: 1}, choices=choices)
     return Tailoring(sentence, choices=choices)
 

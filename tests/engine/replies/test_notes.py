@@ -1,5 +1,6 @@
 """A note becomes a whole reply, with no figure added and no word lost."""
 
+import json
 import random
 import re
 from threading import Event
@@ -96,7 +97,7 @@ def test_only_a_reported_deed_fills_blanks(note, values, rest):
 
 def test_a_stock_sentence_never_turns_a_clause_round():
     assert shorthand.stock_sentence("Fee $20") == "The fee is $20."
-    assert not any(map(shorthand.stock_sentence, ["взять паспорт не нужно", "call back", "no fee if early"]))
+    assert not any(map(shorthand.stock_sentence, ["взять паспорт не нужно", "call back", "no fee if early", "free"]))
 
 
 def test_no_figure_or_word_is_lost_or_added():
@@ -194,6 +195,33 @@ def test_a_sentence_that_drops_or_adds_anything_is_dropped(sentence):
     masked = note_sentence.mask("form not ready Friday", [])
     assert note_sentence.objection("The form is not ready on <A>.", masked, POLICY) is None
     assert note_sentence.objection(sentence, masked, POLICY)
+
+
+@pytest.mark.parametrize(
+    ("clause", "true", "false"),
+    [
+        ("card blocked", "Your card has been blocked.", "Your card will be blocked."),
+        ("limit raised to $900", "Your limit was raised to <A>.", "Your limit was raised for <A>."),
+        ("form sent to you", "The form was sent to you.", "You have the form sent."),
+        ("manager will call", "The manager will call you.", "The manager has called you."),
+        ("results ready Friday", "Your results will be ready on <A>.", "Your results will be on <A>."),
+        ("справка готова", "Ваша справка готова.", "Ваша справка будет готова."),
+    ],
+)
+def test_grammar_does_not_change_who_when_or_which_way(clause, true, false):
+    masked = note_sentence.mask(clause, [])
+    assert note_sentence.objection(true, masked, POLICY) is None
+    assert note_sentence.objection(false, masked, POLICY)
+
+
+@pytest.mark.parametrize("language", note_sentence.EXAMPLES)
+def test_the_examples_pass_and_a_rambling_sentence_cannot_spend_the_budget(language):
+    for clause, answer in note_sentence.EXAMPLES[language]:
+        masked = note_sentence.Masked(clause, dict.fromkeys(re.findall("<.>", clause), "Friday"))
+        request, sentence = note_sentence.request(masked, language), json.loads(answer)["sentence"]
+        pattern = request.schema["properties"]["sentence"]["pattern"]
+        assert re.fullmatch(pattern, sentence) and note_sentence.objection(sentence, masked, POLICY) is None
+        assert not re.fullmatch(pattern, sentence[:-1] + " " * (request.max_tokens // 3) + ".")
 
 
 def test_without_the_models_sentence_the_words_are_staffs(clinic):

@@ -55,6 +55,11 @@ def test_a_dropped_sentence_is_counted_and_kept_nowhere(office):
     assert "waived" not in office.replies.cases.get(view.id).data.model_dump_json()
 
 
+def test_an_opening_about_quoted_mail_is_dropped(office):
+    office.model.answer = {"sentence": "Thank you for asking about your mortgage."}
+    assert tailored(office, f"{MESSAGE}\n\n> Your mortgage papers are ready.").notice == "dropped_new_fact"
+
+
 def test_the_model_can_escalate_in_the_same_pass(office):
     office.model.answer = {"sentence": "Yes.", "escalate": True}
     assert tailored(office).reasons == ("model_escalated",)
