@@ -38,15 +38,16 @@ _TERM = re.compile(
 )
 _NO_TERM_BEFORE = re.compile(
     r"(?:\b(?:i am|i'm|aged?|last|past|every|within|мне|уже|последние|каждые|раз в|стаж)"
-    r"|\b(?:been|banked|worked|customer|client|клиент\w*|работаю)\b[^,.\d]{0,25}) $"
+    r"|\b(?:been|banked|worked|customer|client|клиент\w*|работаю)\b(?:(?! and | и )[^,.\d]){0,25}) $"
 )
 _NO_TERM_AFTER = re.compile(r"\.? ?-?(?:ago|old|назад)")
 _FOREIGN = re.compile(
     r" ?(?:yuan|yen|francs?|rupees?|pesos?|lira|dirhams?|tenge|cny|jpy|chf|cad|aud|kzt|uah|byn|btc|bitcoins?|usdt"
-    r"|canadian|australian|юан\w+|[ий]ен\w?|франк\w*|рупи\w+|лир\w?|дирхам\w*|тенге|грив\w+|грн|белорусск\w+)\b"
+    r"|canadian|australian|z[lł]ot\w+|kron\w+|злот\w+|крон\w?|шекел\w+|лари|сом(?:ов)?|у\. ?е"
+    r"|юан\w+|[ий]ен\w?|франк\w*|рупи\w+|лир\w?|дирхам\w*|тенге|грив\w+|грн|белорусск\w+)\b"
 )
 _CURRENCY_APART = {
-    "USD": r"\b(?:in (?:us )?dollars|in usd|в долларах|долларов(?:ый|ом)|бакс\w+|bucks)\b",
+    "USD": r"\b(?:in (?:us )?dollars|in usd|в долларах|долларов(?:ый|ом)|бакс\w+|bucks|долл?)\b",
     "EUR": r"\b(?:in euros?|in eur|в евро)\b",
     "GBP": r"\b(?:in pounds|in gbp|sterling|quid|в фунтах)\b",
     "RUB": r"\b(?:in ro?ubles|в рублях)\b",
@@ -70,8 +71,14 @@ _OTHER_SUM_AFTER = re.compile(
 _RECEIVED = re.compile(r"\b(?:get|receive|получ(?:у|ить|им|ать))(?: (?:about|at least|около))? $")
 _ALTERNATIVE = r"\b(?:or|versus|vs\.?|или|либо)(?: (?:for|on|на|за))? $|\d ?[kк₽]? ?(?:[–-]|to|до) ?$"
 _WITHDRAWN = re.compile(r"\b(?:not|instead of|rather than|не|вместо)(?: [$€£]?\d[\d,. ]*[\w₽]*)?(?: (?:for|на))? $")
+# These deny something other than an item: "не подскажете, ...", "I have no referral".
+_DECLINES_NOTHING = (
+    r"(?:sure|certain|only|find|idea|(?:an? |any )?(?:referral|insurance|appointment)|того|только|знаю|вижу|сложно"
+    r"|затруднит|(?:подскаж|скаж|с?мо[гж]|наш[ел]|пойм|понима|понял|направлени|страховк|полис|запис|очеред)\w*)\b"
+)
 _DECLINED = re.compile(
-    r"\b(?:no|not|without|except|don't need|без|кроме|не)\b[^,;]*?(?=\b(?:but|just|only|а|только)\b|[,;]|$)"
+    rf"\b(?:no|not|without|except|skip|don'?t (?:need|want)|без|кроме|не)\b(?! {_DECLINES_NOTHING})"
+    r"[^,;]*?(?=\b(?:but|just|only|а|только)\b|[,;]|$)"
 )
 _NOT_NEEDED = re.compile(r"[^,;]*\b(?:не (?:нуж\w+|надо)|not needed|уже сдал\w*|already (?:had|done))[^,;]*")
 _SEVERAL = re.compile(r"\b(?:twice|both of us|дважды|двоих|троих|[2-9] ?(?:x|times|people|of us|раза?|человек\w*))\b")
@@ -84,6 +91,7 @@ class Mention(Generic[T]):
     cued: bool  # the words before it say that it is the argument
     alternative: bool  # "or" joins it to the one before, or it ends a range
     received: bool = False  # the customer expects to get this sum: that can be a loan, but not a deposit
+    per_month: bool = False  # "in a month", with no number
 
 
 @dataclass(frozen=True)
@@ -130,6 +138,8 @@ def find(message: str, *, deposit: bool = False) -> Found:
         else:
             amounts += [one for one in sums if not (deposit and one.received)]
             terms += _terms(text, clause.asks)
+    # Beside a real term, "сколько платить за месяц?" asks for the monthly figure.
+    terms = [term for term in terms if not term.per_month] or terms
     return Found(tuple(amounts), tuple(terms), claimed, percentage)
 
 
@@ -162,9 +172,10 @@ def _terms(text: str, asks: bool) -> Iterator[Mention[Decimal]]:
             continue
         cued = not match["counts"] or bool(re.search(r"\b(?:for|over|in|term|на|за|срок\w*) $", before))
         unit = 12 if match["years"] else 1 if match["months"] else 0
+        per_month = unit == 1 and not match["counts"] and match[0].startswith(("in ", "за ")) and not _or(before)
         for place, count in enumerate(re.findall(_COUNT, match["counts"] or "1")):
             months = Decimal(count.replace(",", ".")) * unit + int(match["more"] or 0)
-            yield Mention(months, asks, cued, bool(place) or _or(before))
+            yield Mention(months, asks, cued, bool(place) or _or(before), per_month=per_month)
 
 
 def find_items(message: str, prices: PriceList) -> tuple[list[Item], str | None]:
