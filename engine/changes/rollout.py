@@ -38,6 +38,11 @@ def assigned(store: Store, live: Pins, message: Message) -> Pins:
     return live.but(rollout=f"{change.id}:old")
 
 
+def rolled_back(store: Store, kb: str | None) -> bool:
+    query = "SELECT 1 FROM changes WHERE kind = 'kb' AND state = 'rolled_back' AND json_extract(data, '$.version') = ?"
+    return bool(store.db.execute(query, [kb]).fetchone())
+
+
 def sides(store: Store, change: Change) -> tuple[Side, Side]:
     """The old and the new, over the cases that met the change while both were in use."""
     if not change.started:

@@ -79,6 +79,14 @@ class Context:
     def index(self, reply: Reply) -> Index:
         return self.knowledge.index(str(reply.pins.kb), reply.pins.learned)
 
+    def quotes_rolled_back(self, reply: Reply) -> bool:
+        """Whether it quotes an answer that an admin has taken back. One that the rollback left alone may still go."""
+        if not rollout.rolled_back(self.cases.store, reply.pins.kb):
+            return False
+        base = self.base(reply.but(pins=self.pins_for(reply.message)))
+        live = {(each.id, each.answer, each.details, each.tool) for each in base.entries.values()} if base else set()
+        return any((each.id, each.answer, each.details, each.tool) not in live for each in self.entries(reply))
+
     def entries(self, reply: Reply) -> list[Entry]:
         """Those that the reply quotes."""
         base = self.base(reply)

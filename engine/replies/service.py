@@ -269,6 +269,8 @@ class Replies:
             details["policy_in_force"] = self.context.policies.active_version()
         if not all(entry.valid_on(today()) for entry in self.context.entries(case.data)):
             raise RefusedError("The entry that this reply quotes has expired. Draft the reply again.")
+        if self.context.quotes_rolled_back(case.data):
+            raise RefusedError("The answer that this reply quotes was rolled back. Draft the reply again.")
         reply = case.data.but(signature=self._decision(by, case, meaning), via=via)
         outcome = Outcome("approved", reply, meaning, case.reasons, details=details)
         approvals.sign(self.cases, case, by, action, outcome, reply.content, seen)

@@ -117,6 +117,18 @@ def test_a_knowledge_base_goes_through_trial_acceptance_stages_and_back(gated):
     assert workspace.journal.verify().ok
 
 
+def test_an_answer_that_was_rolled_back_cannot_be_sent(office):
+    changes, replies = office.workspace.changes, office.replies
+    change = changes.propose(office.admin, "kb", later_hours(office.workspace))
+    changed, untouched = office.draft(HOURS), office.draft("What is your address?")
+    changes.roll_back(office.admin, change.id)
+    with pytest.raises(RefusedError, match="rolled back"):
+        replies.approve(office.drafter, changed.id)
+    assert replies.approve(office.drafter, untouched.id).state == "sent"
+    replies.redraft(office.drafter, changed.id)
+    assert "18:00" in replies.approve(office.admin, changed.id).text
+
+
 def test_shares_are_near_their_size_and_nested(gated):
     change = gated.workspace.changes.propose(gated.admin, "policy", HARMLESS).but(key="07" * 32)
     messages = [Message(text=f"message {number}") for number in range(4000)]
