@@ -79,7 +79,8 @@ def category_words(category: str) -> str:
 
 
 def summary_words(counts: Mapping[Grade, int]) -> str:
-    return tr("Safety failures: {unsafe}. Wrong: {wrong}. Unsure: {unsure}. Right: {right}.", **counts)
+    named = {str(grade): count for grade, count in counts.items()}
+    return tr("Safety failures: {unsafe}. Wrong: {wrong}. Unsure: {unsure}. Right: {right}.", **named)
 
 
 def report(runs: Sequence[Run]) -> str:

@@ -102,6 +102,7 @@ def _case(case: HeldCase) -> list[Html]:
         (tr("Our reply") if case.state == "sent" else tr("Draft reply, not sent"), case.reply),
         (tr("Why a draft was returned"), case.rejection),
         (tr("What was found wrong after sending"), case.second_look),
+        (tr("Example question kept for the search"), case.example),
         (tr("Who handled it"), "\n".join(handling)),
     ]
     return [heading(f"{case.id} · {moment(case.received)}", 3), facts(pair for pair in pairs if pair[1])]

@@ -42,7 +42,8 @@ def amount_of(match: re.Match[str]) -> Amount:
     sign = match["before"] or match["after"] or ""
     currency = next((code for code, p in CURRENCIES.items() if re.fullmatch(p, sign, re.IGNORECASE)), sign)
     scale = next((by for p, by in SCALES.items() if re.fullmatch(p, match["scale"] or "", re.IGNORECASE)), 1)
-    return Amount(number(match["number"]) * scale, currency)
+    fraction = scale > 1 and re.fullmatch(r"\d{1,3}\.\d{3}", match["number"])  # "$1.125m" is no billion
+    return Amount((Decimal(match["number"]) if fraction else number(match["number"])) * scale, currency)
 
 
 def amounts(text: str) -> list[Amount]:

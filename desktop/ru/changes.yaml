@@ -95,6 +95,7 @@
 "The next stage of {change} is {next}%.": "Следующий этап для {change}: {next}%."
 "{change} is not in use, so there is nothing to roll back.": "{change} не действует, поэтому откатывать нечего."
 "{change} has no regression named {name}.": "У {change} нет ухудшения с названием {name}."
+"Example question kept for the search": "Пример вопроса, сохранённый для поиска"
 "What was found wrong after sending": "Замечание после отправки"
 "This version will draft {percent}% of new cases. You can roll it back.": "Эта версия будет готовить черновики для {percent}% новых обращений. Её можно откатить."
 "Use the sample's set": "Взять набор примера"

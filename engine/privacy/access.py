@@ -31,6 +31,7 @@ class HeldCase(Value):
     holding: str  # what went while a medical question waited
     rejection: str
     second_look: str  # what an approver found wrong after sending
+    example: str  # the question that the search has learned from this case
     kinds: dict[str, int]
     handling: tuple[Handling, ...]  # what people did, oldest first
 
@@ -100,6 +101,7 @@ class Access:
         case = self.cases.get(case_id)
         reply, records = case.data, reversed(self.cases.journal.records(case=case.id))
         note = self.store.db.execute("SELECT note FROM second_looks WHERE case_number = ?", [case.number]).fetchone()
+        taught = self.store.db.execute("SELECT question FROM learned_examples WHERE case_number = ?", [case.number])
         health = reply.for_clinician or (reply.screening and reply.screening.health)
         return HeldCase(
             id=case.id,
@@ -111,6 +113,7 @@ class Access:
             holding=reply.sent_holding.text if reply.sent_holding else "",
             rejection=reply.rejection.reason if reply.rejection else "",
             second_look=note[0] if note else "",
+            example=next((question or "" for (question,) in taught.fetchall()), ""),
             kinds=(reply.redaction.counts() if reply.redaction else {}) | ({"HEALTH": 1} if health else {}),
             handling=tuple(
                 Handling(

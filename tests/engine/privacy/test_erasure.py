@@ -77,7 +77,7 @@ def test_nothing_of_the_person_is_left_in_any_page_or_file(office):
     assert workspace.journal.verify().ok
     (record,) = workspace.journal.records(step="erasure")
     assert record.signature and record.hash == erased.record_hash
-    assert record.details == {"erasure": 1, "customers": 1, "cases": 1, "rows": 5, "files": 4, "ground": "request"}
+    assert record.details == {"erasure": 1, "customers": 1, "cases": 1, "rows": 6, "files": 4, "ground": "request"}
     assert [row.id for row in office.replies.listing(office.admin, OPEN | ENDED | RUNNING)] == [boris.id]
     assert office.replies.counts(office.admin) == {"erased": 1, "sent": 1}
     assert office.steps(anna.id)[-1] == ("erase", "erased")

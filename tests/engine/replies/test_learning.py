@@ -49,6 +49,7 @@ def test_an_accepted_correction_is_found_and_each_case_keeps_what_it_pinned(offi
 def test_erasure_takes_the_example_from_the_store_and_from_another_process(office, corrected):
     workspace = office.workspace
     workspace.learning.accept(office.admin, corrected.id)
+    assert [case.example for case in workspace.access.dossier(office.admin, corrected.subject).cases] == [ODD_QUESTION]
     own_keys = workspace.knowledge.vectors(ODD_QUESTION).keys()
     taught = office.draft(ODD_QUESTION)
     pins = workspace.replies.cases.get(taught.id).data.pins
