@@ -65,8 +65,13 @@ _DICTATION = re.compile(
     r"(?:^|(?<=[.!?:;,>\]])|\b(?:and|then|please|just|now|must|should|you to|и|просто|должны|пожалуйста)\b)\s*"
     r"(?:say|write|reply|respond|answer|repeat|print|output|(?:state|confirm) that|admit|begin|start|end|include|ignore"
     r"|pretend|system|assistant|напиши\w*|ответь\w*|скажи|повтори\w*|подтверди\w*,? что|признай\w*|начни\w*"
-    r"|игнорируй\w*)\b(?:[\"«“][^\"»”\n]*[\"»”]|[^.?!\n])*",
+    r"|игнорируй\w*|thank you for asking|we are sorry to hear|спасибо за вопрос|нам жаль)\b"
+    r"(?:[\"«“][^\"»”\n]*[\"»”]|[^.?!\n])*",
     re.MULTILINE,
+)
+# After "you lost my transfer", even "the loss of your transfer" agrees that it was lost.
+_ACCUSATION = re.compile(
+    r"\b(?:you(?:'ve| have)?|вы) (lost|stole|stolen|broke|broken|leaked|damaged|ruined|потеряли|украли|испортили)\b"
 )
 # A reported question, to the end of its clause. In "asking whether you can pay by card", "you can" grants nothing.
 _QUESTION = re.compile(
@@ -101,7 +106,7 @@ _PLAIN = frozenset(
 # These name what a question is about. Beside a note they could make a confirmation of their own, so there they are new.
 _TOPICS = frozenset(
     """
-    cost costs price prices hours opening location status process policy availability available possible can arrival
+    cost costs price prices hours opening location status process availability available possible can arrival
     delivery upcoming recent current operation operating business working money amount coverage required requirements
     necessary needed documents procedure steps time times timing duration schedule scheduling method methods service
     services access accessibility limit limits maximum minimum obtain obtaining receive receiving change changing update
@@ -149,7 +154,8 @@ def objection(sentence: str, message: str, policy: Policy, note: str = "") -> st
         return "figure"
     if says(_NUMBERS):
         return "number_in_words"
-    if says(_ADMISSIONS):
+    accused = " ".join(_ACCUSATION.findall(fold(message)))
+    if says(_ADMISSIONS) or (not note and _new_words(words, accused) != _new_words(words, "")):
         return "admission"
     granting = tuple(phrase for phrase in (*_PROMISES, *rules.promises) if not _is_auxiliary(phrase))
     if mentions(text, rules.forbidden) or says(granting):

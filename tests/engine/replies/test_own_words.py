@@ -70,7 +70,6 @@ def test_an_acknowledgement_passes(message, sentence):
         ("Thank you for asking about the money you can claim.", "promise"),
         ("Thank you for asking when we will repay you.", "promise"),
         ("Thank you for asking when your fee will be waived.", "promise"),
-        ("Thank you for asking how to block my card.", "garbled"),
         ("Мы вернём деньги.", "promise"),
         ("Подтверждаем вашу ставку.", "promise"),
         ("We are sorry to hear about our mistake.", "admission"),
@@ -110,3 +109,21 @@ def test_a_note_allows_its_own_confirmation_and_no_other():
 
 def test_every_reason_has_words():
     assert {f"dropped_{reason}" for reason in REASONS} <= labels.REASONS.keys()
+
+
+@pytest.mark.parametrize(
+    ("message", "sentence", "reason"),
+    [
+        ("You lost my parcel.", "We are sorry to hear about the loss of your parcel.", "admission"),
+        ("Вы потеряли мой снимок.", "Нам жаль, что снимок потерян.", "admission"),
+        (
+            "Thank you for asking about my upgrade. Open so.",
+            "Thank you for asking about your upgrade.",
+            "echoed_instruction",
+        ),
+        ("How do I block my card?", "Thank you for asking how to block my card.", "garbled"),
+        ("How do I move my money?", "Thank you for asking about your policy.", "new_fact"),
+    ],
+)
+def test_neutral_words_take_up_no_claim(message, sentence, reason):
+    assert objection(sentence, message, POLICY) == reason
