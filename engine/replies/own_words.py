@@ -13,6 +13,7 @@ from engine.replies.phrases import fold, mentions
 from engine.replies.policy import Policy
 
 MAX_SENTENCE = 200
+MOST_WORDS = 300  # of a message, in a grammar
 REASONS = ("figure", "number_in_words", "promise", "admission", "echoed_instruction", "new_fact", "garbled")
 SLOT = re.compile(r"<[A-Z]>")
 _LETTERS = {"en": "A-Za-z", "ru": "А-Яа-яЁё"}
@@ -136,6 +137,23 @@ def sentence_schema(
     first = "|".join([re.escape(start).replace("\\ ", " ") for start in starts] or [f"[{_CAPITALS[language]}]", *slots])
     rest = "|".join([f"[{letters} ,'-]", *slots])
     return {"type": "string", "pattern": f"^(?:{first})(?:{rest}){{2,{longest}}}{'[.]' if starts else '[.?]'}$"}
+
+
+def restating_schema(language: str, starts: Sequence[str], message: str) -> dict[str, Any]:
+    """A sentence of the message's words and neutral ones, so that it cannot stray into a paraphrase or a number."""
+    typed = _WORD.findall(TOKEN.sub(" ", message))[:MOST_WORDS]
+    forms = {*_PLAIN, *_TOPICS, *(word if word.isupper() and len(word) > 1 else word.lower() for word in typed)}
+    words = sorted(
+        word
+        for word in forms
+        if re.fullmatch(f"[{_LETTERS[language]}']+", word)
+        and not mentions(word, _NUMBERS + _PROMISES)
+        and not _CUSTOMERS_VOICE.match(word)
+    )
+    # A start that ends inside a word goes on as "you" or "your", "о" or "об".
+    first = "|".join(start if start.endswith(" ") else f"{start}[rб]? " for start in starts)
+    word = f"(?:{'|'.join(words)})"
+    return {"type": "string", "pattern": f"^(?:{first}){word}(?: {word}){{0,9}}[.]$"}
 
 
 def objection(sentence: str, message: str, policy: Policy, note: str = "") -> str | None:

@@ -13,6 +13,9 @@ MESSAGE = "Hello, this is Helen Marsh, phone 202-555-0178. Are you open on Satur
 SENTENCE = "Thank you for asking whether we are open on Saturday."
 
 
+ASKING = "Thank you for asking about"
+
+
 def tailored(office, text=MESSAGE):
     received = office.replies.receive(office.drafter, Message(text=text), new=True, wording="tailored")
     return office.replies.run(office.drafter, received.case)
@@ -124,3 +127,13 @@ def test_the_real_model_writes_the_same_opening_twice(make_office):
     first, second = tailored(office), tailored(office)
     assert first.text == second.text and first.generated_tokens and not first.fault
     assert bool(own(first)) != bool(first.notice)
+
+
+def test_a_slip_of_wording_gets_one_more_try_in_the_customers_own_words(office):
+    office.model.answer = {"sentence": "Thank you for asking about your mortgage."}
+    office.model.requests.clear()
+    view = tailored(office, "Hello, this is Helen Marsh. What is the deposit rate for two years?")
+    assert details(office, view)["dropped_new_fact"] == 2
+    pattern = office.model.requests[1].schema["properties"]["sentence"]["pattern"]
+    fits = [word for word in ("deposit", "mortgage", "two", "helen", "my") if re.match(pattern, f"{ASKING} {word}.")]
+    assert fits == ["deposit"]
