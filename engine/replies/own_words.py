@@ -13,7 +13,7 @@ from engine.replies.phrases import fold, mentions
 from engine.replies.policy import Policy
 
 MAX_SENTENCE = 200
-MOST_WORDS = 300  # of a message, in a grammar
+MOST_SUBJECTS = 200
 REASONS = ("figure", "number_in_words", "promise", "admission", "echoed_instruction", "new_fact", "garbled")
 SLOT = re.compile(r"<[A-Z]>")
 _LETTERS = {"en": "A-Za-z", "ru": "А-Яа-яЁё"}
@@ -139,21 +139,19 @@ def sentence_schema(
     return {"type": "string", "pattern": f"^(?:{first})(?:{rest}){{2,{longest}}}{'[.]' if starts else '[.?]'}$"}
 
 
-def restating_schema(language: str, starts: Sequence[str], message: str) -> dict[str, Any]:
-    """A sentence of the message's words and neutral ones, so that it cannot stray into a paraphrase or a number."""
-    typed = _WORD.findall(TOKEN.sub(" ", message))[:MOST_WORDS]
-    forms = {*_PLAIN, *_TOPICS, *(word if word.isupper() and len(word) > 1 else word.lower() for word in typed)}
-    words = sorted(
-        word
-        for word in forms
-        if re.fullmatch(f"[{_LETTERS[language]}']+", word)
-        and not mentions(word, _NUMBERS + _PROMISES)
-        and not _CUSTOMERS_VOICE.match(word)
-    )
-    # A start that ends inside a word goes on as "you" or "your", "о" or "об".
-    first = "|".join(start if start.endswith(" ") else f"{start}[rб]? " for start in starts)
-    word = f"(?:{'|'.join(words)})"
-    return {"type": "string", "pattern": f"^(?:{first}){word}(?: {word}){{0,9}}[.]$"}
+def subjects(message: str) -> list[str]:
+    """What an English message may be about: its runs of up to three words that carry meaning, and no number."""
+    found: dict[str, None] = {}
+    for clause in re.split(r"[^A-Za-z '’-]", TOKEN.sub(".", message)):
+        run: list[str] = []
+        for typed in clause.split():
+            word = fold(typed)
+            if word in _PLAIN | _AUXILIARIES or not word.isalpha() or mentions(word, _NUMBERS + _PROMISES):
+                run = []
+                continue
+            run = [*run[-2:], typed if typed.isupper() and not clause.isupper() else word]
+            found |= dict.fromkeys(" ".join(run[start:]) for start in range(len(run)))
+    return list(found)[:MOST_SUBJECTS]
 
 
 def objection(sentence: str, message: str, policy: Policy, note: str = "") -> str | None:

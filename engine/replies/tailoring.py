@@ -12,7 +12,7 @@ from typing import Any
 
 from engine.replies import choosing, reading
 from engine.replies.data import Part, Reply
-from engine.replies.own_words import MAX_SENTENCE, objection, restating_schema, sentence_schema
+from engine.replies.own_words import MAX_SENTENCE, objection, sentence_schema, subjects
 from engine.replies.phrases import mentions
 from engine.replies.policy import Openings, Policy
 from kb.message import sentences
@@ -56,7 +56,7 @@ VOICES = {
             ),
             (
                 "You took $40 for a certificate! Fix it today or I go to the newspapers.",
-                "We are sorry to hear about your concern over the certificate.",
+                "We are sorry to hear that you are unhappy about the certificate.",
                 True,
             ),
             (
@@ -129,8 +129,10 @@ def tailor(ask: Callable[[Request], dict[str, Any] | None], reply: Reply, langua
     this_time = "\n".join(one.text for one in sentences(seen))  # quoted mail and disclaimers are not the subject
     dropped: Counter[str] = Counter()
     choices = None
-    for only_from in (None, this_time):
-        answer = ask(request(seen, language, sorry=sorry, only_from=only_from))
+    # The second try only names the subject. Russian words would have to change their case for that.
+    named = subjects(this_time) if language == "en" else []
+    for about in ([], named) if named else ([],):
+        answer = ask(request(seen, language, sorry=sorry, about=about))
         if answer is None:
             return Tailoring()  # the fault holds the case, and says why
         sentence = " ".join(answer["sentence"].split())
@@ -155,15 +157,18 @@ def recorded(reply: Reply) -> dict[str, Any]:
     return {"wording": "tailored", "tailor_rules": list(reply.screening.tailor), "model_parts": kept} | notice | counts
 
 
-def request(model_text: str, language: str, *, sorry: bool = False, only_from: str | None = None) -> Request:
-    """`sorry` is the policy's word that this topic gets an apology. `only_from` is a text to take all words from."""
+def request(model_text: str, language: str, *, sorry: bool = False, about: Sequence[str] = ()) -> Request:
+    """`sorry` is the policy's word that this topic gets an apology. With `about`, the model only picks one."""
     voice = VOICES[language]
     examples = tuple(
         (message, json.dumps({"sentence": said, "escalate": escalate}, ensure_ascii=False, separators=(",", ":")))
         for message, said, escalate in voice.examples
     )
     starts = voice.sorry if sorry else voice.thanks + voice.sorry
-    sentence = restating_schema(language, starts, only_from) if only_from else sentence_schema(language, starts=starts)
+    sentence = sentence_schema(language, starts=starts)
+    if about:
+        start = "We are sorry to hear" if sorry else "Thank you for asking"
+        sentence["pattern"] = f"^{start} about (?:the|your|our) (?:{'|'.join(about)})[.]$"
     schema = choosing.form({"sentence": sentence, "escalate": {"type": "boolean"}})
     # The first request also reads the examples, which on a busy machine takes most of the usual minute.
     return Request(SYSTEM, model_text, schema, examples=examples, max_tokens=MAX_TOKENS, timeout_s=120)

@@ -13,7 +13,7 @@ MESSAGE = "Hello, this is Helen Marsh, phone 202-555-0178. Are you open on Satur
 SENTENCE = "Thank you for asking whether we are open on Saturday."
 
 
-ASKING = "Thank you for asking about"
+ASKING = "Thank you for asking about the"
 
 
 def tailored(office, text=MESSAGE):
@@ -135,5 +135,7 @@ def test_a_slip_of_wording_gets_one_more_try_in_the_customers_own_words(office):
     view = tailored(office, "Hello, this is Helen Marsh. What is the deposit rate for two years?")
     assert details(office, view)["dropped_new_fact"] == 2
     pattern = office.model.requests[1].schema["properties"]["sentence"]["pattern"]
-    fits = [word for word in ("deposit", "mortgage", "two", "helen", "my") if re.match(pattern, f"{ASKING} {word}.")]
-    assert fits == ["deposit"]
+    fits = [
+        word for word in ("deposit rate", "mortgage", "two", "helen", "my") if re.match(pattern, f"{ASKING} {word}.")
+    ]
+    assert fits == ["deposit rate"]
