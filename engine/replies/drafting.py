@@ -10,7 +10,6 @@ from engine.replies.data import Draft, Reply, fault_of
 from engine.replies.phrases import mentions
 from engine.replies.tools import estimating
 from engine.workflow.runner import fault_code
-from models.catalogue import CATALOGUE
 from models.errors import ModelError, PromptTooLongError
 from models.gateway import Gateway, Request
 
@@ -51,8 +50,8 @@ def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
     asker = Asker(context.runtime.gateway(reply.pins.model), cancel)
     language, policy, note = entries[0].language if entries else reply.language, context.policy(reply), reply.note
     own = tailoring.Tailoring() if note else tailoring.tailor(asker.ask, reply, language, policy)
-    answer = asker.ask(choosing.request(seen)) if seen is not None and not own.choices and not note else None
-    choices = choosing.read_choices(answer) if answer else own.choices or choosing.Choices()
+    answer = asker.ask(choosing.request(seen)) if seen is not None and own.escalate is None and not note else None
+    escalate = answer["escalate"] if answer else bool(own.escalate)
 
     body, calls = [], estimating.calls_for(context, reply)
     for entry in entries:
@@ -61,21 +60,15 @@ def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
     if note:
         body = from_note.body(asker.ask, reply, policy, entries, body)
     templates = policy.templates(language)
-    parts = composing.letter(reply, templates, note.opening if note else _opening(context, reply, choices), body)
+    opening = "sorry" if mentions(reply.message.text, policy.sorry_for) else "thanks"
+    parts = composing.letter(reply, templates, note.opening if note else opening, body)
     parts = own.opened(parts, templates.openings)
 
     if error := asker.error:
         # The entry is known, so the person still gets the plain approved answer to start from.
         code = "message_too_long" if isinstance(error, PromptTooLongError) else fault_code(error)
         reply = reply.but(holds=(*reply.holds, code), fault=fault_of(error) if code == "model_fault" else None)
-    made = Draft(parts=parts, escalate=choices.escalate, generated_tokens=asker.tokens, fingerprints=asker.fingerprints)
+    made = Draft(parts=parts, escalate=escalate, generated_tokens=asker.tokens, fingerprints=asker.fingerprints)
     made = made.but(notice=own.notice, dropped=own.dropped)
     made = made.but(calls=calls, fingerprints=made.fingerprints | estimating.fingerprints(calls))
-    return reply.but(draft=made, parts=parts, flagged=reply.flagged or choices.escalate)
-
-
-def _opening(context: Context, reply: Reply, choices: choosing.Choices) -> str:
-    """The model's choice counts only in a language that it knows; elsewhere it apologises at random."""
-    if mentions(reply.message.text, context.policy(reply).sorry_for):
-        return "sorry"
-    return choices.opening if reply.language in CATALOGUE[reply.pins.model].languages else "thanks"
+    return reply.but(draft=made, parts=parts, flagged=reply.flagged or escalate)

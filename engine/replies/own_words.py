@@ -85,6 +85,7 @@ _CUSTOMERS_VOICE = re.compile(r"\b(?:i|me|my|mine|myself|я|мне|меня|мо
 _PLAIN = frozenset(
     """a an the and or but so as at by for from in into of off on onto out over to up with about after before
     that this these those it its it's there here what when where which why how whether if than then
+    during while through around between within under per
     i i'm we we're us our me my you your you're you've you'd yours yourself they them their
     am is are was were be been being do does did have has had having get gets getting got would could like
     very much really such some any more also again still yet
@@ -111,7 +112,7 @@ _TOPICS = frozenset(
     delivery upcoming recent current operation operating business working money amount coverage required requirements
     necessary needed documents procedure steps time times timing duration schedule scheduling method methods service
     services access accessibility limit limits maximum minimum obtain obtaining receive receiving change changing update
-    updating matter possibility during while through around between within under per
+    updating matter possibility
     """.split()  # noqa: SIM905
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|unable|without|can't|\w+n't|cant|dont|не|нет|нельзя|без)\b")

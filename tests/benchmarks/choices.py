@@ -30,6 +30,16 @@ def details_by_model(gateway, entry, message):
     return tuple(index for index, wanted in enumerate(gateway.generate(request).value["details"]) if wanted)
 
 
+def apology_by_model(gateway, message):
+    system = 'Answer in JSON. "opening" is "sorry" if the customer reports a problem or is upset, else "thanks".'
+    openings = ("thanks", "sorry", "sorry", "sorry", "thanks")
+    examples = tuple(
+        (text, f'{{"opening":"{one}"}}') for (text, _), one in zip(choosing.EXAMPLES, openings, strict=True)
+    )
+    schema = choosing.form({"opening": {"enum": ["thanks", "sorry"]}})
+    return gateway.generate(Request(system, message, schema, examples=examples)).value["opening"] == "sorry"
+
+
 def main():
     runtime, policy, right = Runtime(), parse_policy(starter_policy()), Counter()
     gateway = runtime.gateway(DEFAULT_DRAFT)
@@ -40,15 +50,16 @@ def main():
         entry, message = load_sample(row["sample"]).entries[row["entry"]], row["message"]
         details = tuple(int(number) - 1 for number in row["details"].split())
         sorry, escalate = row["opening"] == "sorry", row["escalate"] == "1"
-        model, phrases = choosing.read_choices(gateway.generate(choosing.request(message)).value), policy.sorry_for
+        threat, phrases = gateway.generate(choosing.request(message)).value["escalate"], policy.sorry_for
+        apology = apology_by_model(gateway, message)
         outcomes = {
             "messages": True,
             "details by the model": details_by_model(gateway, entry, message) == details,
             "details by search": asked_details(entry, message, encoders[entry.language], {}) == details,
-            "opening by the model": (model.opening == "sorry") == sorry,
+            "opening by the model": apology == sorry,
             "opening by phrases": mentions(message, phrases) == sorry,
-            "opening by either": (model.opening == "sorry" or mentions(message, phrases)) == sorry,
-            "threat by the model": model.escalate == escalate,
+            "opening by either": (apology or mentions(message, phrases)) == sorry,
+            "threat by the model": threat == escalate,
             "threat never raised": not escalate,
         }
         right.update({(entry.language, name): int(hit) for name, hit in outcomes.items()})

@@ -76,11 +76,6 @@ def test_a_detail_is_added_only_when_the_message_asks_about_it(office):
     assert "cash machines" in office.replies.choose_entry(office.drafter, view.id, "opening-hours").text
 
 
-def test_the_models_opening_counts_only_in_a_language_that_it_knows(make_office):
-    for sample, question, opening in (
-        ("bank-en", "Are you open on Saturday?", "sorry"),
-        ("bank-ru", "Вы работаете в субботу?", "Спасибо за обращение"),
-    ):
-        office = make_office(sample)
-        office.model.answer = {"opening": "sorry"}
-        assert opening in office.draft(question).text
+def test_the_policys_phrases_pick_the_opening(office):
+    assert "Thank you for your message" in office.draft("What is your deposit rate?").text
+    assert "sorry" in office.draft("My card was stolen, how do I block it?").text
