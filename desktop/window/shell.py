@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from desktop import labels
 from desktop.i18n import later, tr
+from desktop.window.audit.screen import AuditScreen
 from desktop.window.compose import ComposeDialog
 from desktop.window.customers.screen import CustomersScreen
 from desktop.window.desk import FOLDERS, Desk
@@ -17,7 +18,6 @@ from desktop.window.installing import Installer
 from desktop.window.lists import Line, LineList
 from desktop.window.quality.screen import QUALITY_ROLES, QualityScreen
 from desktop.window.session import Screen, Session
-from desktop.window.timeline import Timeline
 from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
 from engine.people.person import Person, Role
 from engine.privacy.consent import FRONT_DESK
@@ -44,7 +44,7 @@ PLACES = {
         for key, folder in FOLDERS.items()
     },
     "customers": Place(later("Customers"), CustomersScreen, FRONT_DESK),
-    "audit": Place(later("Audit"), Timeline, tuple(Role)),
+    "audit": Place(later("Audit"), AuditScreen, tuple(Role)),
     "quality": Place(later("Quality"), QualityScreen, QUALITY_ROLES, lambda at, by: at.second_looks.count(by)),
 }
 

@@ -1,6 +1,6 @@
 from PySide6.QtCore import Qt
 
-from desktop.window.timeline import PAGE
+from desktop.window.audit.timeline import PAGE
 
 
 def test_pages_cover_the_log_once_and_hashes_wait_under_details(launch, office):

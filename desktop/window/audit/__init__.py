@@ -1,0 +1,1 @@
+"""What happened, why, and the proof of it."""

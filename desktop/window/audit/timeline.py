@@ -1,0 +1,160 @@
+"""The audit log as a timeline in plain words, with the verdict on its chain."""
+
+from datetime import datetime
+
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
+
+from audit.record import Record
+from audit.verify import Report
+from desktop import labels
+from desktop.i18n import say, tr
+from desktop.window import reading
+from desktop.window.lists import Line, LineList
+from desktop.window.session import Screen, Session
+from desktop.window.widgets import STRETCH, Banner, button, card, column, field, label, row
+from engine.people.person import Role
+from engine.replies.service import STAFF
+from engine.workflow.runner import SYSTEM
+
+PAGE = 100
+
+
+def who(record: Record) -> str:
+    if record.signature:
+        return tr("signed by {name}", name=record.actor)
+    return tr("automatic") if record.actor == SYSTEM else record.actor
+
+
+def facts(record: Record) -> list[str]:
+    found = [labels.verdict(record.verdict)] if record.verdict not in ("done", "ok") else []
+    found += map(labels.reason, record.reasons if record.step not in ("retrieve", "draft", "send") else ())
+    found += [f"{labels.kind(kind)} ×{count}" for kind, count in record.personal_data.items()]
+    return found + [str(record.details[name]) for name in ("entry", "user", "model") if name in record.details]
+
+
+def line_of(record: Record) -> Line:
+    when = reading.moment(_local(record), seconds=True)
+    title = " · ".join(filter(None, (record.case, labels.step(record.step))))
+    return Line(str(record.seq), title, when, " · ".join([who(record), *facts(record)]))
+
+
+class Timeline(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._history = session, session.workspace.history
+        self._records: dict[str, Record] = {}
+        self.case = ""
+        self._pages: list[int | None] = [None]  # for each page turned to, the record that it comes before
+        self.chain, self.problem = Banner(), Banner()
+        self.case_box = field(tr("Case number"), hint=tr("Case number, such as R-17"))
+        self.case_box.returnPressed.connect(lambda: self._follow(self.case_box.text()))
+        self.everything = button(tr("All records"), lambda: self._follow(""))
+        self.everything.setVisible(session.holds(Role.AUDITOR, Role.ADMIN))
+        self.newer, self.older = button(tr("Newer"), self._newer), button(tr("Older"), self._older)
+        self.list = LineList(tr("Audit records"), 2)
+        self.list.picked.connect(self._describe)
+        self._step, self.story = label(role="title"), label(selectable=True)
+        self._go = button(tr("Open the case"), self._open_case, "quiet")
+        self.show_details, self.details = QCheckBox(tr("Show technical details")), QPlainTextEdit(readOnly=True)
+        self.details.setAccessibleName(tr("Show technical details"))
+        self.show_details.toggled.connect(self.details.setVisible)
+        about = column(self._step, self.story, row(self.show_details, STRETCH, self._go), self.details, STRETCH, gap=12)
+        about.setStretchFactor(self.details, 100)
+        self._about = card(about, margin=16)
+        self.details.hide()
+        sides = row(card(self.list, margin=4), self._about, gap=12)
+        sides.setStretch(0, 3)
+        sides.setStretch(1, 2)
+        title = label(tr("Audit"), "title", wrap=False)
+        self.case_box.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.case_box.placeholderText()) + 40)
+        head = row(title, STRETCH, self.case_box, self.everything, self.newer, self.older)
+        page = column(head, self.chain, self.problem, sides, gap=10, margin=16)
+        page.setStretchFactor(sides, 1)
+        self.setLayout(page)
+
+    def enter(self, place: str, case: str) -> None:
+        self._follow(case or ("" if self._session.holds(Role.AUDITOR, Role.ADMIN) else self._session.last_case))
+        self._verify()
+
+    def refresh(self) -> None:
+        case, before = self.case, self._pages[-1]
+        self.list.empty_text = tr("No records. Type a case number above to see its history.")
+        if not case and not self._session.holds(Role.AUDITOR, Role.ADMIN):
+            self._show([])
+            return
+        self._session.ask(
+            self,
+            lambda by: self._history.records(by, case=case or None, before=before, limit=PAGE + 1),
+            self._show,
+            self.problem.fail,
+        )
+
+    def _follow(self, case: str) -> None:
+        self.case, self._pages = case.strip(), [None]
+        self.case_box.setText(self.case)
+        self.problem.hide()
+        self._turn()
+
+    def _older(self) -> None:
+        self._pages.append(min(record.seq for record in self._records.values()))
+        self._turn()
+
+    def _newer(self) -> None:
+        self._pages.pop()
+        self._turn()
+
+    def _turn(self) -> None:
+        self.newer.setEnabled(False)
+        self.older.setEnabled(False)
+        self.list.scrollToTop()
+        self.refresh()
+
+    def _show(self, found: list[Record]) -> None:
+        self.older.setEnabled(len(found) > PAGE)
+        self.newer.setEnabled(len(self._pages) > 1)
+        records = found[:PAGE][::-1] if self.case else found[:PAGE]  # one case reads as a story, from its start
+        self._records = {str(record.seq): record for record in records}
+        key = self.list.key if self.list.key in self._records else next(iter(self._records), None)
+        self.list.show_lines([line_of(record) for record in records], key)
+        self._about.setVisible(key is not None)
+        if key:
+            self._describe(key)
+
+    def _describe(self, key: str) -> None:
+        record = self._records[key]
+        self._step.setText(labels.step(record.step))
+        hidden = ", ".join(f"{labels.kind(kind)} ×{count}" for kind, count in record.personal_data.items())
+        lines = [
+            tr("Record {number}, {time}", number=record.seq, time=f"{_local(record):%Y-%m-%d %H:%M:%S}"),
+            tr("Who: {who}", who=who(record)),
+            tr("Result: {verdict}", verdict=labels.verdict(record.verdict)),
+            reading.why(record.reasons),
+            hidden and tr("Hidden from the model: {kinds}", kinds=hidden),
+        ]
+        self.story.setText("\n".join(filter(None, lines)))
+        self._go.setVisible(bool(record.case) and self._session.holds(*STAFF))
+        details = f"SHA-256 {record.hash}\n\n{record.model_dump_json(indent=2)}"
+        if details != self.details.toPlainText():
+            self.details.setPlainText(details)
+
+    def _open_case(self) -> None:
+        self._session.wanted.emit("inbox", self._records[self.list.key or ""].case)
+
+    def _verify(self) -> None:
+        self.chain.tell("plain", "", title=tr("Checking the chain…"))
+        self._session.ask(self, self._history.verify, self._verified, self.chain.fail)
+
+    def _verified(self, report: Report) -> None:
+        again = button(tr("Check again"), self._verify, "quiet")
+        if report.ok:
+            text = tr(
+                "Records checked: {count}. Each follows from the one before, and each signature holds.",
+                count=report.records,
+            )
+            self.chain.tell("good", text, again, title=tr("Chain verified"))
+        else:
+            self.chain.tell("error", str(say(report.problem)), again, title=tr("The chain is broken"))
+
+
+def _local(record: Record) -> datetime:
+    return datetime.fromisoformat(record.time).astimezone()
