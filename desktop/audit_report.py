@@ -24,7 +24,7 @@ KINDS = {
     "problem": (later("Problems found"), later("A second look found a fault, or a change was rolled back.")),
     "delivery": (later("Uncertain outcomes"), later("The program stopped midway, so a person had to settle it.")),
     "erasure": (later("Erasures and lifted holds"), later("Personal data was erased, or is no longer held back.")),
-    "rights": (later("Changes of rights"), later("A user's roles changed, or their account was disabled.")),
+    "rights": (later("Rights and settings"), later("A user's roles or account changed, or the archive's settings.")),
     "sign_in": (later("Failed sign-ins"), later("A name or password was refused.")),
 }
 # The details that mean something to a reader. The rest are in log.jsonl.

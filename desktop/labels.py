@@ -38,6 +38,7 @@ REASONS = {
     "cancelled": later("drafting was cancelled"),
     "over_budget": later("drafting took more than its budget"),
     "step_failed": later("a step failed"),
+    "sent_after_backup": later("a reply was handed over after the restored backup was made, so check before answering"),
     "delivery_unknown": later("the program stopped while sending, so check whether the reply went"),
     "no_answer": later("the reply has no answer yet"),
     "empty_blank": later("a blank is not filled in"),
@@ -127,6 +128,14 @@ STEPS = {
     "change_withdraw": later("Change withdrawn"),
     "change_roll_back": later("Change rolled back"),
     "second_look": later("Second look"),
+    "backup": later("Backup made"),
+    "backup_settings": later("Backup settings changed"),
+    "backup_expire": later("Expired backups deleted"),
+    "restore": later("Restored from a backup"),
+    "restore_hold": later("Stopped after a restore"),
+    "archive_set": later("Archive set up"),
+    "archive_off": later("Archive switched off"),
+    "archive_send": later("Bundle archived"),
     "settings_change": later("Settings changed"),
 }
 

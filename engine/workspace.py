@@ -8,6 +8,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from engine.auditing.archive import Archive
+from engine.backup.service import Backups
 from engine.calibration.thresholds import Thresholds
 from engine.changes.service import Changes
 from engine.errors import RefusedError
@@ -38,6 +40,7 @@ from engine.store import Store
 from engine.store.files import disk_errors
 from engine.versions import Versions
 from engine.workflow.cases import Cases
+from engine.workflow.runner import SYSTEM
 from kb.samples import load_sample
 from models.catalogue import DEFAULT_DRAFT
 
@@ -59,6 +62,8 @@ class Workspace:
         self.settings = Settings(store, journal, accounts)
         self.knowledge = Knowledge(Versions(store, journal, accounts, "kb"), self.runtime.cache)
         self.policies = Policies(Versions(store, journal, accounts, "policy"))
+        self.backups = Backups(store, journal, accounts, key)
+        self.archive = Archive(store, journal, accounts)
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)
@@ -87,6 +92,7 @@ class Workspace:
         try:
             workspace.user = workspace.accounts.authenticate(name, password)
             workspace.erasure.resume()
+            workspace.backups.expire(SYSTEM)
         except BaseException:
             workspace.close()
             raise

@@ -8,6 +8,7 @@ import click
 
 from audit.errors import AuditError
 from desktop.cli import (
+    archive,
     audit,
     calibration,
     changes,
@@ -42,6 +43,7 @@ def countersign(context: click.Context) -> None:
 
 
 for module in (
+    archive,
     demo,
     users,
     models,

@@ -15,8 +15,8 @@ Uncertain outcomes: Неизвестный исход
 The program stopped midway, so a person had to settle it.: Программа остановилась на полпути, и исход пришлось выяснять человеку.
 Erasures and lifted holds: Уничтожение данных и снятые запреты
 Personal data was erased, or is no longer held back.: Персональные данные уничтожены, или запрет на их уничтожение снят.
-Changes of rights: Изменение прав
-A user's roles changed, or their account was disabled.: Изменены роли пользователя, или его учётная запись отключена.
+Rights and settings: Права и настройки
+A user's roles or account changed, or the archive's settings.: Изменены роли или учётная запись пользователя либо настройки архива.
 Failed sign-ins: Неудачные входы
 A name or password was refused.: Имя или пароль не приняты.
 user: пользователь

@@ -26,7 +26,7 @@ EXCEPTIONS: dict[str, list[tuple[str | None, str | None]]] = {
     "problem": [("second_look", "problem"), ("change_roll_back", None)],
     "delivery": [(None, "unknown"), ("settle_delivery", None)],
     "erasure": [("erasure", None), ("legal_hold", "lifted")],
-    "rights": [("user_roles", None), ("user_disable", None)],
+    "rights": [("user_roles", None), ("user_disable", None), ("archive_set", None), ("archive_off", None)],
     "sign_in": [("sign_in", "failed"), ("password_change", "failed")],
 }
 _KINDS = {match: kind for kind, matches in EXCEPTIONS.items() for match in matches}

@@ -1,0 +1,56 @@
+"""`countersign archive`: the write-once archive of audit bundles."""
+
+from dataclasses import asdict
+
+import click
+
+from desktop import archive_words as words
+from desktop.cli.common import ask, emit, json_option, sign_in
+from desktop.i18n import tr
+from engine.auditing.bucket import Target
+
+
+@click.group()
+def archive() -> None:
+    """Keep audit bundles in an S3 bucket with Object Lock."""
+
+
+@archive.command("set")
+@click.argument("endpoint")
+@click.argument("bucket")
+@click.option("--days", type=int, required=True, help="How long each bundle is locked. Nobody can shorten it.")
+@click.option("--region", default=Target.region, show_default=True)
+@click.option("--ca-file", default="", help="The PEM file of the authority that signed the server's certificate.")
+@json_option
+def set_up(endpoint: str, bucket: str, days: int, region: str, ca_file: str) -> None:
+    """Check the bucket, and send each bundle there from now on."""
+    workspace = sign_in()
+    access = ask("COUNTERSIGN_ARCHIVE_ACCESS_KEY", tr("Access key"))
+    secret = ask("COUNTERSIGN_ARCHIVE_SECRET_KEY", tr("Secret key"), secret=True)
+    target = Target(endpoint, bucket, access, secret, days, region, ca_file)
+    _tell(workspace.archive.configure(workspace.user, target))
+
+
+@archive.command()
+@json_option
+def show() -> None:
+    """Say where bundles go."""
+    workspace = sign_in()
+    _tell(workspace.archive.target(workspace.user))
+
+
+@archive.command()
+@json_option
+def off() -> None:
+    """Stop archiving, and forget the keys. What is archived stays."""
+    workspace = sign_in()
+    workspace.archive.turn_off(workspace.user)
+    _tell(None)
+
+
+def _tell(target: Target | None) -> None:
+    fields = {name: value for name, value in asdict(target).items() if not name.endswith("_key")} if target else {}
+    emit({"configured": bool(target), **fields}, words.setting(target))
+
+
+COMMANDS = [archive]

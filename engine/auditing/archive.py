@@ -1,0 +1,121 @@
+"""The optional write-once archive: where it is, who may use it, and what may go there."""
+
+import re
+import tempfile
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from engine.auditing.bucket import Target, connect
+from engine.errors import InputError, RefusedError
+from engine.journal import Journal
+from engine.people.accounts import Accounts
+from engine.people.person import Person, Role
+from engine.store import Store
+from engine.store.files import disk_errors
+from engine.values import now
+
+if TYPE_CHECKING:
+    from engine.auditing.bundles import Exported
+
+MAX_DAYS = 36_500
+MAX_GIGABYTES = 5  # S3's limit for one request
+ENDPOINT = re.compile(r"https?://([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?|\[[0-9a-f:]{2,39}\])(?::(\d{1,5}))?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Receipt:
+    bucket: str
+    key: str
+    version: str
+    sha256: str
+    until: datetime
+
+
+class Archive:
+    def __init__(self, store: Store, journal: Journal, accounts: Accounts) -> None:
+        self._store, self._journal, self._accounts = store, journal, accounts
+
+    def target(self, by: Person) -> Target | None:
+        """Without the secret key, which nobody is shown again."""
+        self._accounts.require(by, Role.AUDITOR, Role.ADMIN)
+        target = self._target()
+        return replace(target, secret_key="") if target else None
+
+    def configure(self, by: Person, target: Target) -> Target:
+        """Keeps the settings only once the bucket has answered that it has Object Lock."""
+        self._accounts.require(by, Role.ADMIN)
+        target = _checked(target)
+        with connect(target) as bucket:
+            bucket.require_lock()
+        with self._store.transaction():
+            self._accounts.require(by, Role.ADMIN)
+            self._store.set_setting("archive", asdict(target))
+            details = {"bucket": target.bucket, "days": target.days}
+            self._journal.record(by.name, "archive_set", "done", details=details, signer=by)
+        return replace(target, secret_key="")
+
+    def turn_off(self, by: Person) -> None:
+        with self._store.transaction():
+            self._accounts.require(by, Role.ADMIN)
+            if self._target():
+                self._store.set_setting("archive", None)
+                self._journal.record(by.name, "archive_off", "done", signer=by)
+
+    def send(self, by: Person, exported: "Exported") -> Receipt:
+        self._accounts.require(by, Role.AUDITOR, Role.ADMIN)
+        if exported.disclosing:
+            raise RefusedError("A bundle that discloses texts is never archived: it could not be erased there.")
+        if not (target := self._target()):
+            raise RefusedError("No archive is set up. An admin can set one up with `countersign archive set`.")
+        moment = now().replace(microsecond=0)
+        key = f"countersign/{self._store.tenant}/{moment:%Y%m%dT%H%M%SZ}.zip"
+        until = moment + timedelta(days=target.days)
+        with disk_errors(), tempfile.TemporaryFile(dir=exported.path.parent) as file:
+            _pack(exported.path, file)
+            with connect(target) as bucket:
+                bucket.require_lock()  # before anything is written: the bucket may have been replaced since
+                receipt = Receipt(target.bucket, key, *bucket.put(key, file, until), until)
+        details = asdict(receipt) | {"version": receipt.version[:256], "until": until.isoformat()}
+        self._journal.record(by.name, "archive_send", "done", details=details, signer=by)
+        return receipt
+
+    def follow(self, by: Person, exported: "Exported") -> Receipt | None:
+        """What follows each export: the bundle goes to the archive, if there is one and it may."""
+        return self.send(by, exported) if self._target() and not exported.disclosing else None
+
+    def _target(self) -> Target | None:
+        saved = self._store.setting("archive")
+        return Target(**saved) if saved else None
+
+
+def _pack(folder: Path, file: IO[bytes]) -> None:
+    with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as packed:
+        for path in sorted(folder.rglob("*")):
+            if path.is_file():
+                packed.write(path, path.relative_to(folder))
+    if file.tell() > MAX_GIGABYTES * 2**30:
+        raise InputError("The archive takes bundles of up to {limit} GB. Export a period.", limit=MAX_GIGABYTES)
+
+
+def _checked(target: Target) -> Target:
+    endpoint, bucket = target.endpoint.strip().lower().rstrip("/"), target.bucket.strip()
+    access, secret, region = target.access_key.strip(), target.secret_key.strip(), target.region.strip()
+    if not (address := ENDPOINT.fullmatch(endpoint)) or not 0 < int(address[3] or 443) < 2**16:
+        raise InputError("Write the archive's address like https://archive.example:9000, with nothing after it.")
+    if not re.fullmatch(r"[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]", bucket):
+        raise InputError("A bucket's name has 3 to 63 small Latin letters, digits, dots and hyphens.")
+    if not all(re.fullmatch(r"[!-~]{1,256}", key) for key in (access, secret)):
+        raise InputError("Give both the access key and the secret key, in Latin letters and without spaces.")
+    if not re.fullmatch(r"[A-Za-z]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?", region):
+        raise InputError("Write the region like us-east-1.")
+    if not 0 < target.days <= MAX_DAYS:
+        raise InputError("Lock bundles for 1 to {limit} days.", limit=MAX_DAYS)
+    authority = target.ca_file.strip()
+    with disk_errors():
+        if authority and not Path(authority).is_file():
+            raise InputError("The certificate authority's file does not exist. Check the path.")
+        authority = authority and str(Path(authority).resolve())
+    return Target(endpoint, bucket, access, secret, target.days, region, authority)
