@@ -14,6 +14,8 @@ MAX_LINE_BYTES = 65_536
 USER_ADD = "user_add"
 USER_RECOVER = "user_recover"
 RECOVERY = "recovery"
+# The record that names the key which signs checkpoints and bundles from there on.
+LOG_KEY = "audit_key"
 
 Code = Annotated[str, StringConstraints(max_length=256)]
 # Below U+10000, order by code point is RFC 8785's order by UTF-16 unit, so any JSON library sorts these alike.

@@ -1,22 +1,51 @@
 """The audit log as people read it."""
 
+from collections.abc import Callable, Iterator
+from datetime import date
 from typing import Any
 
-from audit.record import Record
-from audit.verify import Report
+from audit.record import RECOVERY, Record
+from audit.verify import Report, verify
+from engine.auditing.checkpoints import Checkpoints
+from engine.auditing.explaining import case_number
+from engine.errors import InputError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
+from engine.workflow.runner import SYSTEM
+
+BATCH = 2000
 
 
 class History:
-    def __init__(self, journal: Journal, accounts: Accounts) -> None:
-        self.journal, self.accounts = journal, accounts
+    def __init__(self, journal: Journal, accounts: Accounts, checkpoints: Checkpoints) -> None:
+        self.journal, self.accounts, self.checkpoints = journal, accounts, checkpoints
 
-    def records(self, by: Person, *, case: str | None = None, **filters: Any) -> list[Record]:
+    def records(
+        self,
+        by: Person,
+        *,
+        case: str | None = None,
+        actor: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        **filters: Any,
+    ) -> list[Record]:
         """Newest first. Anyone may follow one case; the whole log, with colleagues' sign-ins, is for oversight."""
+        case = case_number(case or "") or None
         self.accounts.require(by, *(Role if case else (Role.AUDITOR, Role.ADMIN)))
-        return self.journal.records(case=case and case.strip().upper(), **filters)
+        if since and until and since > until:
+            raise InputError("The first day is after the last. Swap them.")
+        if actor is not None:
+            known = {name.casefold(): name for name in self.people(by)}
+            if not (actor := known.get(actor.strip().casefold())):
+                raise InputError("The log knows these people: {names}.", names=", ".join(known.values()))
+        return self.journal.records(case=case, actor=actor, since=since, until=until, **filters)
+
+    def people(self, by: Person) -> list[str]:
+        """Everyone who can be a record's actor."""
+        self.accounts.require(by, *Role)
+        return [*(account.name for account in self.accounts.list()), RECOVERY, SYSTEM]
 
     def length(self) -> int:
         """Grows with every change by any process, so a window can tell when to read again."""
@@ -24,4 +53,21 @@ class History:
 
     def verify(self, by: Person) -> Report:
         self.accounts.require(by, *Role)
-        return self.journal.verify()
+        return self.checkpoints.verify()
+
+    def verify_slowly(self, by: Person, go_on: Callable[[int, int], bool]) -> Report | None:
+        """`go_on(done, total)` is asked between batches, while no read is open. None once it has said no."""
+        self.accounts.require(by, *Role)
+        total, stopped = self.length(), False
+
+        def lines() -> Iterator[bytes]:
+            nonlocal stopped
+            after = None
+            while batch := self.journal.lines_after(after, BATCH):
+                yield from (line for _, line in batch)
+                after = batch[-1][0]
+                if stopped := not go_on(min(after, total), total):
+                    return
+
+        report = verify(lines())
+        return None if stopped else report

@@ -1,10 +1,11 @@
 """The workspace's audit log. Who may read it is the caller's business."""
 
-import hmac
 from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time, timedelta
 
 from audit import log
+from audit.contents import keyed_hash
+from audit.note import Checkpoint
 from audit.record import RECOVERY, Record, timestamp
 from audit.verify import Report, verify
 from engine.errors import RefusedError
@@ -12,9 +13,7 @@ from engine.people.person import Person
 from engine.store import Store
 from engine.store.connection import database_errors
 
-
-def keyed_hash(key: bytes, text: str) -> str:
-    return hmac.new(key, text.encode("utf-8", "surrogatepass"), "sha256").hexdigest()
+__all__ = ["Journal", "day_bounds", "keyed_hash"]
 
 
 class Journal:
@@ -73,16 +72,20 @@ class Journal:
         limit: int | None = None,
     ) -> list[Record]:
         """Newest first. `since` and `until` are days on this machine's clock, both included; `before` is a `seq`."""
-        start = _midnight(since) if since else None
-        end = _midnight(until) + timedelta(days=1) if until else None
+        start, end = day_bounds(since, until)
         with database_errors():
             return log.read(
                 self._store.db, case=case, actor=actor, step=step, start=start, end=end, before=before, limit=limit
             )
 
-    def verify(self) -> Report:
+    def lines_after(self, seq: int | None, limit: int) -> list[tuple[int, bytes]]:
+        query = "SELECT seq, CAST(line AS BLOB) FROM audit_log WHERE seq >= ? ORDER BY seq LIMIT ?"
         with database_errors():
-            return verify(log.lines(self._store.db))
+            return self._store.db.execute(query, [-(2**63) if seq is None else seq + 1, limit]).fetchall()
+
+    def verify(self, checkpoint: Checkpoint | None = None) -> Report:
+        with database_errors():
+            return verify(log.lines(self._store.db), checkpoint)
 
     def _check_signer(self, actor: str, signer: Person) -> None:
         """A signature under any key but the actor's current one would fail verification for good."""
@@ -95,6 +98,10 @@ class Journal:
             current = row and row[0]
         if current != signer.public_key:
             raise RefusedError("Your account has changed since you signed in. Sign in again.")
+
+
+def day_bounds(since: date | None, until: date | None) -> tuple[datetime | None, datetime | None]:
+    return _midnight(since) if since else None, _midnight(until) + timedelta(days=1) if until else None
 
 
 def _midnight(day: date) -> datetime:

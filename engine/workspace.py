@@ -9,6 +9,11 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from engine.auditing.archive import Archive
+from engine.auditing.bundles import Bundles
+from engine.auditing.checkpoints import Checkpoints
+from engine.auditing.disclosure import Source
+from engine.auditing.explaining import Explaining
+from engine.auditing.reply_facts import reply_explainer
 from engine.backup.service import Backups
 from engine.calibration.thresholds import Thresholds
 from engine.changes.service import Changes
@@ -27,6 +32,7 @@ from engine.privacy.erasure import Erasure
 from engine.privacy.holds import Holds
 from engine.privacy.retention import Retention
 from engine.privacy.subjects import Subjects
+from engine.replies import disclosing
 from engine.replies.context import Context
 from engine.replies.learning import Learning
 from engine.replies.policy import Policies, starter_policy
@@ -58,7 +64,8 @@ class Workspace:
         self.runtime = runtime or Runtime()
         self.journal = journal = Journal(store)
         self.accounts = accounts = Accounts(store, journal, key)
-        self.history = History(journal, accounts)
+        self.checkpoints = Checkpoints(store, journal, accounts)
+        self.history = History(journal, accounts, self.checkpoints)
         self.settings = Settings(store, journal, accounts)
         self.knowledge = Knowledge(Versions(store, journal, accounts, "kb"), self.runtime.cache)
         self.policies = Policies(Versions(store, journal, accounts, "policy"))
@@ -72,9 +79,11 @@ class Workspace:
         self.sureness, self.learning = Sureness(self.replies.context), Learning(self.replies.context)
         self.evaluation = Evaluation(self.replies.context, Versions(store, journal, accounts, "golden"))
         self.changes, self.second_looks = Changes(self.evaluation), SecondLooks(self.replies.context)
+        self.explaining = Explaining(journal, accounts, reply_explainer(self.replies.context))
         self.consents.on_withdrawal.append(self.replies.block)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)
+        self.bundles = Bundles(self.checkpoints, self.settings, [Source(cases, disclosing.texts)])
         self.holds = Holds(store, journal, accounts)
         self.erasure = Erasure(self.access, self.holds)
         self.erasure.on_erased.append(lambda _: self.knowledge.forget_erased())
@@ -148,4 +157,6 @@ class Workspace:
         return workspace, recovery_code
 
     def close(self) -> None:
+        if hasattr(self, "user"):
+            self.checkpoints.keep_up()
         self.store.close()

@@ -35,15 +35,4 @@ def verify() -> None:
         raise report.problem
 
 
-@audit.command()
-@click.option("--case", help="Only this case's records.")
-@click.option("--limit", type=click.IntRange(1, 10**9), default=100, show_default=True, help="The latest so many.")
-@json_option
-def log(case: str | None, limit: int) -> None:
-    """Print records, oldest first."""
-    workspace = sign_in()
-    for record in reversed(workspace.history.records(workspace.user, case=case, limit=limit)):
-        emit(record.model_dump(mode="json") | {"hash": record.hash}, describe(record))
-
-
 COMMANDS = (audit,)

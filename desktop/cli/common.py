@@ -61,6 +61,8 @@ def sign_in() -> Workspace:
     click.get_current_context().call_on_close(workspace.close)
     if "COUNTERSIGN_LANGUAGE" not in os.environ:
         set_language(workspace.settings.language)
+    if problem := workspace.checkpoints.status(workspace.user).problem:
+        warn(tr("Warning: the audit log is not confirmed by its checkpoint. {cause}", cause=problem))
     return workspace
 
 

@@ -1,0 +1,1 @@
+"""Proving the log to others: its key, checkpoints and bundles."""

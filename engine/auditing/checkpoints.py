@@ -1,0 +1,235 @@
+"""Checkpoints in a folder outside the workspace: what shows a cut or rewritten log."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from audit import log, note, sshsig
+from audit.bag import read_small
+from audit.errors import AuditError
+from audit.note import Checkpoint
+from audit.verify import Report
+from engine.auditing.keys import Keys
+from engine.auditing.tree import Tree
+from engine.errors import EngineError, InputError, RefusedError, StorageError
+from engine.journal import Journal
+from engine.people.accounts import Accounts
+from engine.people.person import Person, Role
+from engine.store import Store
+from engine.store.connection import BUSY_SECONDS, database_errors
+from engine.store.files import disk_errors, write_atomically
+
+OVERSIGHT = (Role.AUDITOR, Role.ADMIN)
+FIRST = "0"  # in a file's name, the history before any restore
+NEW_HISTORY = "history_begin"
+
+
+@dataclass(frozen=True)
+class Status:
+    folder: Path | None
+    size: int  # how many records the latest checkpoint covers
+    uncovered: int
+    problem: AuditError | None = None  # no checkpoint is written while there is one
+    notice: AuditError | None = None  # what a restore left behind
+
+
+class Checkpoints:
+    def __init__(self, store: Store, journal: Journal, accounts: Accounts) -> None:
+        self.store, self.journal, self.accounts = store, journal, accounts
+        self.keys = Keys(store, journal)
+
+    @property
+    def folder(self) -> Path | None:
+        chosen = self.store.setting("checkpoint_folder")
+        return Path(chosen) if chosen else None
+
+    @property
+    def origin(self) -> str:
+        return note.origin(self.store.tenant, self.store.setting("history", ""))
+
+    def set_folder(self, by: Person, path: Path) -> None:
+        self.accounts.require(by, Role.ADMIN)
+        path = path.expanduser().resolve()
+        if path.is_relative_to(self.store.home.resolve()):
+            raise InputError(
+                "Checkpoints must outlive the workspace. Choose a folder outside it, best on another disk."
+            )
+        with self._locked():
+            with suppress(_UnreachableError):  # a lost disk is a reason to move; a mismatch must not be left behind
+                self._checked()
+            with disk_errors():
+                path.mkdir(parents=True, exist_ok=True)
+                write_atomically(path / ".probe", b"")
+                (path / ".probe").unlink()
+            with self.store.transaction():
+                self.keys.ensure(by)
+                self.store.set_setting("checkpoint_folder", str(path))
+                self.store.set_setting("checkpoint_size", 0)
+                self.journal.record(by.name, "checkpoint_folder", "done", signer=by)
+            self._write()
+
+    def write(self, by: Person) -> Path:
+        self.accounts.require(by, *Role)
+        with self._locked():
+            return self._write()
+
+    def keep_up(self) -> None:
+        """For moments when nobody asked. Whatever goes wrong shows in `status`, as a problem or a growing count."""
+        with suppress(EngineError, AuditError), database_errors():
+            if self.folder:
+                with self._locked():
+                    self._write()
+
+    def status(self, by: Person) -> Status:
+        """The check at start. Its cost does not grow with the log."""
+        self.accounts.require(by, *Role)
+        size, problem, notice = 0, None, None
+        if self.folder:
+            try:
+                with self._locked():
+                    latest, notice = self._checked(), self._notice()
+                size = latest.size if latest else 0
+            except AuditError as error:
+                problem = error
+        return Status(self.folder, size, log.head(self.store.db)[0] - size, problem, notice)
+
+    def verify(self) -> Report:
+        """The whole chain, and every line of it against the latest checkpoint."""
+        try:
+            with self._locked():
+                latest = self._latest()
+        except AuditError as problem:
+            report = self.journal.verify()
+            return replace(report, ok=False, problem=report.problem or problem)
+        return self.journal.verify(latest)
+
+    def key_line(self, by: Person) -> str:
+        return sshsig.allowed_signer(self.store.tenant, self.public_keys(by)[0])
+
+    def public_keys(self, by: Person) -> list[bytes]:
+        """The current key, then the retired ones."""
+        self.accounts.require(by, *OVERSIGHT)
+        self.keys.ensure(by)
+        return self.keys.public()
+
+    def rotate(self, by: Person) -> str:
+        self.accounts.require(by, Role.ADMIN)
+        self.keys.replace(by)
+        self.keep_up()
+        return self.key_line(by)
+
+    def begin_new_history(self, by: Person) -> None:
+        """After a restore. The old history's checkpoints stay, and the log says how far they went."""
+        with self.store.transaction():
+            self.accounts.require(by, Role.ADMIN)
+            found: dict[str, list[int]] = {}
+            with suppress(_UnreachableError):
+                found = self._sizes()
+            history = secrets.token_hex(4)
+            details = {"history": history, "covered": max(found.get(self._history, [0]))}
+            self.store.set_setting("past_histories", sorted({*found, *self._past, self._history}))
+            self.store.set_setting("history", history)
+            self.store.set_setting("checkpoint_size", 0)
+            self.journal.record(by.name, NEW_HISTORY, "done", details=details, signer=by)
+
+    def sizes(self) -> list[int]:
+        """Of every checkpoint in the folder."""
+        with suppress(_UnreachableError):
+            return [size for sizes in self._sizes().values() for size in sizes]
+        return []
+
+    def _write(self) -> Path:
+        if not self.folder:
+            raise RefusedError("No folder for checkpoints is chosen yet. An admin chooses one first.")
+        latest = self._checked()
+        with self.store.transaction() as db:  # a rotation cannot come between the two
+            size, key = log.head(db)[0], self.keys.current()
+        path = self._path(size)
+        if latest and latest.size == size:
+            return path
+        write_atomically(path, Checkpoint(self.origin, size, Tree(self.store, size).root()).signed(key))
+        self.store.set_setting("checkpoint_size", size)
+        with suppress(OSError):  # each day's last one is kept; a write-once folder keeps them all
+            if latest and date.fromtimestamp(self._path(latest.size).stat().st_mtime) == date.today():
+                self._path(latest.size).unlink()
+        return path
+
+    def _checked(self) -> Checkpoint | None:
+        latest, size = self._latest(), log.head(self.store.db)[0]
+        if latest and (size < latest.size or Tree(self.store, latest.size).root() != latest.root):
+            raise note.departure(latest, size, self.origin)
+        return latest
+
+    def _latest(self) -> Checkpoint | None:
+        size, written = max(self._sizes().get(self._history, [0])), self.store.setting("checkpoint_size", 0)
+        if size < written:
+            raise _UnreachableError(self.folder)
+        if not size:
+            return None
+        try:
+            signed = read_small(self._path(size))
+        except OSError:
+            raise _UnreachableError(self.folder) from None
+        latest = note.read_checkpoint(signed)
+        if (latest.origin, latest.size) != (self.origin, size) or not note.is_signed(
+            signed, self.origin, self.keys.public()
+        ):
+            raise AuditError("The checkpoint was changed, or is not signed with this log's key.")
+        return latest
+
+    def _notice(self) -> AuditError | None:
+        if set(self._sizes()) - {self._history, *self._past}:
+            return AuditError("A restored copy of this workspace has written checkpoints too. Use only one of the two.")
+        for begun in self.journal.records(step=NEW_HISTORY, limit=1):
+            if covered := begun.details.get("covered"):
+                return AuditError(
+                    "A new history began at record {seq}. Checkpoints of the one before it cover {size} records.",
+                    seq=begun.seq,
+                    size=covered,
+                )
+        return None
+
+    @property
+    def _history(self) -> str:
+        return str(self.store.setting("history", FIRST))
+
+    @property
+    def _past(self) -> list[str]:
+        return list(self.store.setting("past_histories", []))
+
+    def _path(self, size: int) -> Path:
+        return Path(self.folder or "", f"{self.store.tenant[:8]}-{self._history}-{size:012}.checkpoint")
+
+    def _sizes(self) -> dict[str, list[int]]:
+        folder, found = self.folder, dict[str, list[int]]()
+        pattern = re.compile(rf"{self.store.tenant[:8]}-([0-9a-f]+)-([0-9]{{12}})\.checkpoint")
+        try:
+            for path in folder.iterdir() if folder else ():
+                if match := pattern.fullmatch(path.name):
+                    found.setdefault(match[1], []).append(int(match[2]))
+        except OSError:
+            raise _UnreachableError(folder) from None
+        return found
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Not the database's lock: a slow network folder must not stop the work."""
+        try:
+            with FileLock(self.store.home / "checkpoints.lock", timeout=BUSY_SECONDS, mode=0o600), database_errors():
+                yield
+        except Timeout:
+            raise StorageError("Another program is keeping the workspace busy. Wait a moment and try again.") from None
+
+
+class _UnreachableError(AuditError):
+    def __init__(self, folder: Path | None) -> None:
+        super().__init__(
+            "The latest checkpoint is not to be found in {folder}. Connect its disk, or choose the folder again.",
+            folder=str(folder),
+        )

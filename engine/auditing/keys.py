@@ -1,0 +1,36 @@
+"""The workspace's own signing key, which signs checkpoints and bundles. It is made when first needed."""
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from audit.record import LOG_KEY
+from engine.journal import Journal
+from engine.people.person import Person
+from engine.store import Store
+
+SETTING = "audit_key"
+
+
+class Keys:
+    def __init__(self, store: Store, journal: Journal) -> None:
+        self.store, self.journal = store, journal
+
+    def ensure(self, by: Person) -> None:
+        with self.store.transaction():
+            if not self.store.setting(SETTING):
+                self.replace(by)
+
+    def replace(self, by: Person) -> None:
+        """The old private key is gone. Its public half stays in the log."""
+        key = Ed25519PrivateKey.generate()
+        with self.store.transaction():
+            verdict = "rotated" if self.store.setting(SETTING) else "done"
+            self.store.set_setting(SETTING, key.private_bytes_raw().hex())
+            details = {"public_key": key.public_key().public_bytes_raw().hex()}
+            self.journal.record(by.name, LOG_KEY, verdict, details=details, signer=by)
+
+    def current(self) -> Ed25519PrivateKey:
+        return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(self.store.setting(SETTING)))
+
+    def public(self) -> list[bytes]:
+        """Newest first."""
+        return [bytes.fromhex(str(each.details["public_key"])) for each in self.journal.records(step=LOG_KEY)]
