@@ -10,7 +10,7 @@ from engine.auditing.checkpoints import Checkpoints
 from engine.auditing.explaining import case_number
 from engine.errors import InputError
 from engine.journal import Journal
-from engine.people.accounts import Accounts
+from engine.people.accounts import UNKNOWN, Accounts
 from engine.people.person import Person, Role
 from engine.workflow.runner import SYSTEM
 
@@ -45,7 +45,7 @@ class History:
     def people(self, by: Person) -> list[str]:
         """Everyone who can be a record's actor."""
         self.accounts.require(by, *Role)
-        return [*(account.name for account in self.accounts.list()), RECOVERY, SYSTEM]
+        return [*(account.name for account in self.accounts.list()), SYSTEM, RECOVERY, UNKNOWN]
 
     def length(self) -> int:
         """Grows with every change by any process, so a window can tell when to read again."""

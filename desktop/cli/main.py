@@ -10,12 +10,14 @@ from audit.errors import AuditError
 from desktop.cli import (
     archive,
     audit,
+    backup,
     calibration,
     changes,
     customers,
     demo,
     erasure,
     evaluation,
+    explain,
     kb,
     models,
     notes,
@@ -56,7 +58,9 @@ for module in (
     customers,
     erasure,
     evaluation,
+    backup,
     audit,
+    explain,
 ):
     for command in module.COMMANDS:
         countersign.add_command(command)

@@ -27,8 +27,9 @@ def rehearse(
     *,
     state: str = "received",
     subject: int | None = None,
+    until: str = "",
 ) -> Rehearsal:
-    """From `state` until a person is needed, under the reply's own pins. No case, record or effect is left.
+    """From `state` to `until`, or until a person is needed, under the reply's own pins. It leaves no record or effect.
 
     A fault or a cancellation ends as it would in a real case: with staff, and its code among the reasons.
     """
@@ -48,7 +49,7 @@ def rehearse(
         key=b"",
         data=reply,
     )
-    while (step := REPLIES.steps.get(case.state)) and not step.effect:
+    while (step := REPLIES.steps.get(case.state)) and not step.effect and case.state != until:
         started = time.monotonic()
         outcome = _attempt(context, case, step, cancel or Event())
         spent = Effort(

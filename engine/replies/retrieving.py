@@ -24,12 +24,15 @@ _OLD_SUBJECT = re.compile(r"\W*(?:re|отв|ответ|на)(?:\[\d+\])? ?:", re
 def find_entries(context: Context, reply: Reply) -> Retrieval:
     if not reply.pins.kb or not reply.redaction:
         return Retrieval()
-    index = context.index(reply)
-    threshold = reply.pins.threshold or default_threshold(index)
+    index, threshold = context.index(reply), threshold_for(context, reply)
     # Health details can mislead the search ("a fever, can I rebook?") or be what it needs ("a test for diabetes").
     texts = [text for text in dict.fromkeys((reply.redaction.text, model_text(reply))) if text is not None]
     found = (retrieve(index, _with_subject(reply, text), reply.pins.day, threshold) for text in texts)
     return max(found, key=lambda each: (each.confident, each.candidates[0].score if each.candidates else 0))
+
+
+def threshold_for(context: Context, reply: Reply) -> Threshold:
+    return reply.pins.threshold or default_threshold(context.index(reply))
 
 
 def left_open(context: Context, reply: Reply) -> tuple[str, ...]:

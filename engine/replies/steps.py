@@ -2,6 +2,8 @@
 
 from threading import Event
 
+from engine.backup import tombstones
+from engine.backup.tombstones import SENT_AFTER_BACKUP
 from engine.errors import RefusedError
 from engine.replies import composing, drafting, outbox, reading, retrieving, second_look, tailoring, validation
 from engine.replies.context import Context
@@ -30,6 +32,9 @@ def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
     basis = privacy.health_basis if about_health and privacy.legal_basis != "consent" else privacy.legal_basis
     if not screening.alarm and (obstacle := context.obstacle(case, basis)):
         screening = screening.but(deny=(obstacle, *screening.deny))
+    # Whoever drafts it again has seen the warning.
+    if not case.editors and tombstones.answered_before(context.cases.store, case.number):
+        screening = screening.but(staff=(*screening.staff, SENT_AFTER_BACKUP))
     reply, details = case.data.screened(screening).but(basis=basis), {"intent": screening.intent, "basis": basis}
     if screening.deny:
         return Outcome("denied", reply, "denied", screening.reasons, details=details)
@@ -51,6 +56,9 @@ def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Repl
         "entries": [candidate.entry for candidate in retrieval.candidates],
         "scores_per_mille": [round(1000 * candidate.score) for candidate in retrieval.candidates],
     }
+    if reply.pins.kb:
+        bar = retrieving.threshold_for(context, reply)
+        details["threshold_per_mille"] = [round(1000 * bar.score), round(1000 * bar.margin)]
     doubt = "unsure" if reply.pins.kb else "no_knowledge"
     if retrieval.confident:
         holds = ("question_unanswered",) if retrieval.unanswered else ()
@@ -89,6 +97,7 @@ def send(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
         raise RefusedError("The reply in case {case} is not the one that was signed, so it stays here.", case=case.id)
     if (why := obstacle_to_sending(context, case)) and not intended(context.cases, case, outbox.effect_name(reply)):
         return blocked(reply, why)
+    tombstones.handing_over(context.cases.store, case.number, outbox.effect_name(reply))
     if reply.via == "outbox":
         if not perform_once(context.cases, case, outbox.hand_over(context.settings.outbox, case.id, reply)):
             return Outcome("needs_staff", reply.but(holds=("delivery_unknown",)), "unknown", ("delivery_unknown",))
@@ -109,6 +118,16 @@ def delivered(
         reasons = _reasons(reply)
     drawn, enter = second_look.draw(context, case)
     return Outcome(state, reply, verdict, reasons, texts, details=details | {"second_look": drawn}, also=enter)
+
+
+def after_restore(case: Case[Reply], effect: str) -> Outcome[Reply] | None:
+    """The backup may not hold the text that went, so the case is not called sent: a person closes it."""
+    reply = case.data
+    known = case.state == "sent" or (effect == "send_holding" and reply.sent_holding)
+    if known or {SENT_AFTER_BACKUP, "delivery_unknown"} & set(reply.holds):
+        return None
+    reply = reply.but(holds=(SENT_AFTER_BACKUP,), signature=None)
+    return Outcome("needs_staff", reply, "needs_staff", _reasons(reply))
 
 
 def obstacle_to_sending(context: Context, case: Case[Reply]) -> str | None:

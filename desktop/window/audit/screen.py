@@ -1,13 +1,17 @@
 """The tabs of Audit."""
 
 from desktop.i18n import later, tr
+from desktop.window.audit.backups import BackupsTab
 from desktop.window.audit.timeline import Timeline
+from desktop.window.audit.why import Why
 from desktop.window.session import Session
 from desktop.window.tabs import Tab, TabbedScreen
 from engine.people.person import Role
 
 TABS: dict[str, Tab] = {
     "history": Tab(later("History"), Timeline, tuple(Role)),
+    "why": Tab(later("Why did we say this?"), Why, tuple(Role)),
+    "backups": Tab(later("Backups"), BackupsTab, (Role.ADMIN,)),
 }
 
 
@@ -15,9 +19,20 @@ class AuditScreen(TabbedScreen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, tr("Audit"), TABS)
 
+    @property
+    def case(self) -> str:  # type: ignore[override]
+        return f"{self.tab}/{self.shown.case}"
+
+    def open(self, tab: str) -> None:
+        """The case that is being followed comes along to its explanation."""
+        case = self.shown.case if tab == "why" else ""
+        self._mark()
+        self.settle(lambda: self._show(tab, case))
+
     def enter(self, place: str, case: str) -> None:
-        """`case` may name a tab, or a case whose history to show."""
-        if case and case not in TABS:
-            self._show("history", case)
+        """`case` may name a tab, a case whose history to show, or both, as in why/R-17."""
+        tab, _, number = case.partition("/")
+        if tab in TABS:
+            self._show(tab if tab in self._keys else "history", number)
         else:
-            super().enter(place, case)
+            self._show("history", case)

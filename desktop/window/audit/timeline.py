@@ -1,17 +1,20 @@
-"""The audit log as a timeline in plain words, with the verdict on its chain."""
+"""The audit log as a timeline in plain words, with filters and the verdict on its chain."""
 
 from datetime import datetime
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from audit.record import Record
-from audit.verify import Report
 from desktop import labels
-from desktop.i18n import say, tr
+from desktop.i18n import tr
 from desktop.window import reading
+from desktop.window.audit.chain import ChainBanner
+from desktop.window.audit.filters import Filters
 from desktop.window.lists import Line, LineList
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, card, column, field, label, row
+from engine.errors import InputError
 from engine.people.person import Role
 from engine.replies.service import STAFF
 from engine.workflow.runner import SYSTEM
@@ -45,51 +48,73 @@ class Timeline(Screen):
         self._records: dict[str, Record] = {}
         self.case = ""
         self._pages: list[int | None] = [None]  # for each page turned to, the record that it comes before
-        self.chain, self.problem = Banner(), Banner()
+        self.chain, self.problem = ChainBanner(session), Banner()
+        self.filters = Filters(lambda: self._follow(self.case_box.text()))
+        self._wanted: dict[str, Any] = {}
         self.case_box = field(tr("Case number"), hint=tr("Case number, such as R-17"))
         self.case_box.returnPressed.connect(lambda: self._follow(self.case_box.text()))
-        self.everything = button(tr("All records"), lambda: self._follow(""))
+        self.everything = button(tr("All records"), self._show_everything)
         self.everything.setVisible(session.holds(Role.AUDITOR, Role.ADMIN))
         self.newer, self.older = button(tr("Newer"), self._newer), button(tr("Older"), self._older)
         self.list = LineList(tr("Audit records"), 2)
         self.list.picked.connect(self._describe)
         self._step, self.story = label(role="title"), label(selectable=True)
-        self._go = button(tr("Open the case"), self._open_case, "quiet")
+        self._go = button(tr("Open the case"), lambda: self._open("inbox"), "quiet")
+        self._why = button(tr("Why did we say this?"), lambda: self._open("audit", "why/"))
         self.show_details, self.details = QCheckBox(tr("Show technical details")), QPlainTextEdit(readOnly=True)
         self.details.setAccessibleName(tr("Show technical details"))
         self.show_details.toggled.connect(self.details.setVisible)
-        about = column(self._step, self.story, row(self.show_details, STRETCH, self._go), self.details, STRETCH, gap=12)
+        about = column(
+            self._step, self.story, row(self._why, STRETCH, self._go), self.show_details, self.details, STRETCH, gap=12
+        )
         about.setStretchFactor(self.details, 100)
         self._about = card(about, margin=16)
         self.details.hide()
         sides = row(card(self.list, margin=4), self._about, gap=12)
         sides.setStretch(0, 3)
         sides.setStretch(1, 2)
-        title = label(tr("Audit"), "title", wrap=False)
         self.case_box.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.case_box.placeholderText()) + 40)
-        head = row(title, STRETCH, self.case_box, self.everything, self.newer, self.older)
-        page = column(head, self.chain, self.problem, sides, gap=10, margin=16)
+        head = row(self.case_box, self.everything, STRETCH, self.newer, self.older)
+        page = column(self.chain, head, self.filters, self.problem, sides, gap=10, margin=16)
         page.setStretchFactor(sides, 1)
         self.setLayout(page)
 
     def enter(self, place: str, case: str) -> None:
+        if case:
+            self.filters.reset()
+        self._session.ask(self, self._history.people, self.filters.offer, self.problem.fail)
         self._follow(case or ("" if self._session.holds(Role.AUDITOR, Role.ADMIN) else self._session.last_case))
-        self._verify()
+        self.chain.enter()
 
     def refresh(self) -> None:
-        case, before = self.case, self._pages[-1]
+        case, before, wanted = self.case, self._pages[-1], self._wanted
         self.list.empty_text = tr("No records. Type a case number above to see its history.")
+        if any(wanted.values()):
+            self.list.empty_text = tr("No record matches these filters.")
         if not case and not self._session.holds(Role.AUDITOR, Role.ADMIN):
             self._show([])
             return
         self._session.ask(
             self,
-            lambda by: self._history.records(by, case=case or None, before=before, limit=PAGE + 1),
+            lambda by: self._history.records(by, case=case or None, before=before, limit=PAGE + 1, **wanted),
             self._show,
-            self.problem.fail,
+            self._failed,
         )
 
+    def _failed(self, error: Exception) -> None:
+        self._show([])
+        self.problem.fail(error)
+
+    def _show_everything(self) -> None:
+        self.filters.reset()
+        self._follow("")
+
     def _follow(self, case: str) -> None:
+        try:
+            self._wanted = self.filters.wanted()
+        except InputError as error:
+            self.problem.fail(error)
+            return
         self.case, self._pages = case.strip(), [None]
         self.case_box.setText(self.case)
         self.problem.hide()
@@ -132,28 +157,14 @@ class Timeline(Screen):
             hidden and tr("Hidden from the model: {kinds}", kinds=hidden),
         ]
         self.story.setText("\n".join(filter(None, lines)))
+        self._why.setVisible(bool(record.case))
         self._go.setVisible(bool(record.case) and self._session.holds(*STAFF))
         details = f"SHA-256 {record.hash}\n\n{record.model_dump_json(indent=2)}"
         if details != self.details.toPlainText():
             self.details.setPlainText(details)
 
-    def _open_case(self) -> None:
-        self._session.wanted.emit("inbox", self._records[self.list.key or ""].case)
-
-    def _verify(self) -> None:
-        self.chain.tell("plain", "", title=tr("Checking the chain…"))
-        self._session.ask(self, self._history.verify, self._verified, self.chain.fail)
-
-    def _verified(self, report: Report) -> None:
-        again = button(tr("Check again"), self._verify, "quiet")
-        if report.ok:
-            text = tr(
-                "Records checked: {count}. Each follows from the one before, and each signature holds.",
-                count=report.records,
-            )
-            self.chain.tell("good", text, again, title=tr("Chain verified"))
-        else:
-            self.chain.tell("error", str(say(report.problem)), again, title=tr("The chain is broken"))
+    def _open(self, place: str, tab: str = "") -> None:
+        self._session.wanted.emit(place, f"{tab}{self._records[self.list.key or ''].case}")
 
 
 def _local(record: Record) -> datetime:

@@ -6,14 +6,27 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
 from desktop import erasure_words as words
 from desktop.i18n import LANGUAGES, current_language, tr
 from desktop.privacy_pages import day
 from desktop.window.lists import Line, LineList
 from desktop.window.session import Session
-from desktop.window.widgets import STRETCH, Banner, Item, button, captioned, card, clear, column, field, label, row
+from desktop.window.widgets import (
+    STRETCH,
+    Banner,
+    Item,
+    button,
+    captioned,
+    card,
+    choice,
+    clear,
+    column,
+    field,
+    label,
+    row,
+)
 from engine.people.person import Person, Role
 from engine.privacy.acts import Erased
 from engine.privacy.erasure import Preview
@@ -25,14 +38,6 @@ SHOWN = 8
 
 def few(items: Sequence[str]) -> str:
     return ", ".join(items[:SHOWN]) + (f" (+{len(items) - SHOWN})" if len(items) > SHOWN else "")
-
-
-def choice(name: str, options: dict[str, str]) -> QComboBox:
-    made = QComboBox()
-    made.setAccessibleName(name)
-    for code, text in options.items():
-        made.addItem(text, code)
-    return made
 
 
 class Sheet(QDialog):

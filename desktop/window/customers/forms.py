@@ -34,7 +34,16 @@ class Form(QDialog):
         self.setLayout(column(*top, *map(captioned, controls), self.problem, self._buttons, gap=12, margin=20))
         self.setMinimumWidth(520)
 
-    def ask(self, verb: str, prepare: Callable[[], Call], done: Callable[[object], object] | None = None) -> None:
+    def ask(
+        self,
+        verb: str,
+        prepare: Callable[[], Call],
+        done: Callable[[object], object] | None = None,
+        *,
+        slow: bool = False,
+    ) -> None:
+        """`slow` work goes to the worker for long jobs, and the dialog stays until it has the outcome to show."""
+
         def agreed(result: object) -> None:
             if done:
                 done(result)
@@ -43,19 +52,31 @@ class Form(QDialog):
 
         def refused(error: Exception) -> None:
             confirm.setEnabled(True)
+            self.cancel.setEnabled(True)
             self.problem.fail(error)
 
         def submit() -> None:
             confirm.setEnabled(False)
             try:
-                self._session.ask(self, prepare(), agreed, refused)
+                call, by = prepare(), self._session.person
             except InputError as error:
                 refused(error)
+                return
+            if slow:
+                self.cancel.setEnabled(False)
+                self.problem.tell("plain", tr("Working…"))
+                self._session.tasks.model(self, lambda: call(by), agreed, refused)
+            else:
+                self._session.ask(self, call, agreed, refused)
 
         confirm = button(verb, submit, "primary")
         self._buttons.addWidget(confirm)
         self.open()
-        self.controls[0].setFocus()
+        (self.controls[0] if self.controls else self.cancel).setFocus()
+
+    def reject(self) -> None:
+        if self.cancel.isEnabled():
+            super().reject()
 
 
 def line_of(match: Match) -> Line:
@@ -73,7 +94,7 @@ def line_of(match: Match) -> Line:
     return Line(str(found.number), title, number, text, tuple(tags))
 
 
-def _day(box: QLineEdit) -> date | None:
+def typed_day(box: QLineEdit) -> date | None:
     if not (text := box.text().strip()):
         return None
     try:
@@ -101,7 +122,7 @@ def consent(parent: QWidget, session: Session, customer: Customer) -> None:
     given.setText(pages.day(today()))
 
     def prepare() -> Call:
-        why, proof, first, last = purpose.text(), evidence.text(), _day(given), _day(until)
+        why, proof, first, last = purpose.text(), evidence.text(), typed_day(given), typed_day(until)
         return lambda by: session.workspace.consents.record(by, customer.number, why, proof, given=first, until=last)
 
     form = Form(parent, session, tr("Record consent"), pages.title_of(customer), purpose, evidence, given, until)

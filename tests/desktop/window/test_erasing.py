@@ -41,7 +41,7 @@ def test_an_admin_holds_releases_erases_and_saves_the_act(admin, office, tmp_pat
     admin.click("Save the act and the log extract…", admin.dialog(ActDialog))
     assert "anna@example.org" in (tmp_path / "erasure-1-act.html").read_text("utf-8")
     admin.go("audit")
-    assert "R-1 · Case erased" in [line.title for line in admin.shown.list.lines]
+    assert "R-1 · Case erased" in [line.title for line in admin.shown.shown.list.lines]
 
 
 def test_an_admin_sweeps_what_is_due(admin, office, monkeypatch):

@@ -9,7 +9,7 @@ def test_pages_cover_the_log_once_and_hashes_wait_under_details(launch, office):
             office.workspace.journal.record("admin", "sign_in", "ok")
     user = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("admin")
     user.go("audit")
-    screen, newest = user.shown, office.workspace.journal.records(limit=1)[0]
+    screen, newest = user.shown.shown, office.workspace.journal.records(limit=1)[0]
     assert not screen.details.isVisible() and newest.hash not in screen.story.text()
     screen.show_details.click()
     assert screen.details.isVisible() and newest.hash in screen.details.toPlainText()
@@ -23,10 +23,10 @@ def test_a_drafter_follows_one_case_but_not_the_whole_log(desk, office):
     case = office.draft("What are your opening hours?").id
     desk.go("audit")
     assert "All records" not in desk.buttons()
-    desk.shown.case_box.clear()
-    desk.type(desk.shown.case_box, case.lower())
+    desk.shown.shown.case_box.clear()
+    desk.type(desk.shown.shown.case_box, case.lower())
     desk.press(Qt.Key.Key_Return)
-    assert desk.shown.list.lines[0].title == f"{case} · Message received"
+    assert desk.shown.shown.list.lines[0].title == f"{case} · Message received"
     desk.click("Open the case")
     assert desk.pane.case == case
 
@@ -38,4 +38,4 @@ def test_an_altered_log_is_reported(desk, office):
             db.execute(f"DROP TRIGGER {trigger.name}")
         db.execute("DELETE FROM audit_log WHERE seq = 3")
     desk.go("audit")
-    assert "The chain is broken" in desk.shown.chain.text()
+    assert "The chain is broken" in desk.shown.shown.chain.text()
