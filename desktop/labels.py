@@ -159,6 +159,11 @@ STEPS = {
     "archive_set": later("Archive set up"),
     "archive_off": later("Archive switched off"),
     "archive_send": later("Bundle archived"),
+    "audit_key": later("Signing key of the log set"),
+    "audit_export": later("Audit bundle requested"),
+    "audit_disclose": later("Texts disclosed to an auditor"),
+    "checkpoint_folder": later("Folder for checkpoints chosen"),
+    "history_begin": later("New history begun"),
     "settings_change": later("Settings changed"),
 }
 
@@ -191,6 +196,7 @@ VERDICTS = {
     "identical": later("Identical"),
     "different": later("Different"),
     "unavailable": later("Unavailable"),
+    "rotated": later("Key replaced"),
     "went": later("It had gone"),
     "send_again": later("It had not gone"),
 }

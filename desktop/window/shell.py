@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from desktop import labels
 from desktop.i18n import later, tr
 from desktop.window.audit.screen import AuditScreen
+from desktop.window.audit.watch import CheckpointWatch
 from desktop.window.compose import ComposeDialog
 from desktop.window.customers.screen import CustomersScreen
 from desktop.window.desk import FOLDERS, Desk
@@ -67,9 +68,10 @@ class Shell(QWidget):
         self._organisation = label("Countersign", "strong")
         self.new = button(tr("New message"), self.compose.ask, "primary")
         self.switch = button(tr("Switch user"), lambda: self.settle(self.leaving.emit))
-        for strip in (self.demo, self.notice, self.installer):
+        self.alarm = CheckpointWatch(session)
+        for strip in (self.alarm, self.demo, self.notice, self.installer):
             strip.setProperty("role", "strip")
-        main = column(self.demo, self.notice, self.installer, self._stack, gap=0)
+        main = column(self.alarm, self.demo, self.notice, self.installer, self._stack, gap=0)
         main.setStretchFactor(self._stack, 1)
         self.setLayout(row(self._side(preferences), main, gap=0))
         if session.holds(Role.DRAFTER):

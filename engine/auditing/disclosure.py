@@ -47,7 +47,7 @@ def disclose(source: Source, by: Person, case_id: str, reason: str, how: str) ->
     """The request is in the case's own history. Its reason is free text, so the log has only the keyed hash."""
     case, journal = source.cases.get(case_id), source.cases.journal
     asked = {"reason": keyed_hash(case.key, reason)}
-    journal.record(by.name, "disclose", "done", case=case.id, texts=asked, details={"chosen": how}, signer=by)
+    journal.record(by.name, "audit_disclose", "done", case=case.id, texts=asked, details={"chosen": how}, signer=by)
     known = {keyed_hash(case.key, text): text for text in (reason, *source.texts(case.data))}
     texts = [
         Text(seq=record.seq, label=label, text=known.get(digest))
