@@ -22,7 +22,6 @@
 "Open the desk": "Начать работу"
 "Sign in": "Войти"
 "Sign in to open the desk.": "Войдите, чтобы начать работу."
-"Forgot your password? Your admin can set a new one with the recovery code.": "Забыли пароль? Администратор задаст новый с помощью кода восстановления."
 "Demo users and their passwords": "Демо-пользователи и их пароли"
 "Light": "Светлая"
 "Dark": "Тёмная"

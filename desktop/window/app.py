@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from desktop.i18n import LANGUAGES, current_language, set_language, tr
 from desktop.window import theme
 from desktop.window.entrance import Founding, RecoveryCode, SetUp, SignIn
+from desktop.window.recovery import Recover, Restore
 from desktop.window.session import Session
 from desktop.window.shell import Shell
 from desktop.window.tasks import Tasks
@@ -40,10 +41,7 @@ class Window(QMainWindow):
         self._dark = bool(preferences.value("dark", theme.system_is_dark(), bool))
         theme.apply(dark=self._dark)
         self._speak(demo.language if demo else str(preferences.value("language", current_language())))
-        if Workspace.exists(home):
-            self._show_sign_in()
-        else:
-            self._show_set_up(Founding())
+        self._show_entrance()
         self.resize(self.screen().availableSize().boundedTo(ROOMY))
 
     @property
@@ -83,11 +81,27 @@ class Window(QMainWindow):
         self.setCentralWidget(page)
         page.setFocus()
 
-    def _show_set_up(self, typed: Founding) -> None:
-        self._show(SetUp(self._found, typed, self._switches()))
+    def _show_entrance(self, news: str = "") -> None:
+        if Workspace.exists(self._home):
+            self._show_sign_in(news)
+        else:
+            self._show_set_up(Founding())
 
-    def _show_sign_in(self) -> None:
-        self._show(SignIn(self._sign_in, self._demo, self._switches()))
+    def _show_set_up(self, typed: Founding) -> None:
+        page = SetUp(self._found, typed, self._switches())
+        page.restoring.connect(self._show_restore)
+        self._show(page)
+
+    def _show_sign_in(self, news: str = "") -> None:
+        page = SignIn(self._sign_in, self._demo, self._switches())
+        page.recovering.connect(lambda: self._show(Recover(self.tasks, self._home, self._show_entrance)))
+        page.restoring.connect(self._show_restore)
+        self._show(page)
+        if news:
+            page.problem.tell("good", news)
+
+    def _show_restore(self) -> None:
+        self._show(Restore(self.tasks, self._home, self._show_entrance))
 
     def _show_shell(self, place: str = "", case: str = "") -> Shell:
         assert self.session

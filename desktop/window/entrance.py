@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
@@ -62,6 +63,8 @@ class Page(QWidget):
 
 
 class SignIn(Page):
+    recovering, restoring = Signal(), Signal()
+
     def __init__(self, submit: Callable[[str, str], object], demo: Demo | None, preferences: QWidget) -> None:
         super().__init__()
         self._submit = submit
@@ -71,11 +74,8 @@ class SignIn(Page):
         self.password.returnPressed.connect(self._sign_in)
         items: list[Item] = [captioned(self.name), captioned(self.password), self.problem, self.enter]
         self.demo_buttons = {}
-        self.forgotten = label(
-            tr("Forgot your password? Your admin can set a new one with the recovery code."), "small"
-        )
-        self.forgotten.hide()
-        items.append(self.forgotten)
+        forgotten = button(tr("Forgot your password?"), self.recovering.emit, "quiet")
+        items.append(row(forgotten, STRETCH, button(tr("Restore a backup"), self.restoring.emit, "quiet")))
         if demo:
             lines = column(label(tr("Demo users and their passwords"), "strong"), gap=2, margin=12)
             for login in demo.logins:
@@ -90,7 +90,6 @@ class SignIn(Page):
 
     def refused(self, error: Exception) -> None:
         super().refused(error)
-        self.forgotten.show()
         self.password.clear()
         self.password.setFocus()
 
@@ -105,6 +104,8 @@ class SignIn(Page):
 
 
 class SetUp(Page):
+    restoring = Signal()
+
     def __init__(self, submit: Callable[[Founding], object], typed: Founding, preferences: QWidget) -> None:
         super().__init__()
         self._submit = submit
@@ -127,6 +128,7 @@ class SetUp(Page):
             column(label(tr("Knowledge base to start with"), "heading"), *self.samples.values(), gap=4),
             self.problem,
             self.found,
+            row(STRETCH, button(tr("Restore a backup"), self.restoring.emit, "quiet"), STRETCH),
             foot=preferences,
         )
         self.setFocusProxy(self.organisation)

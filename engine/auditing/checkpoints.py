@@ -17,6 +17,7 @@ from audit.note import Checkpoint
 from audit.verify import Report
 from engine.auditing.keys import Keys
 from engine.auditing.tree import Tree
+from engine.backup import tombstones
 from engine.errors import EngineError, InputError, RefusedError, StorageError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
@@ -55,7 +56,7 @@ class Checkpoints:
 
     def set_folder(self, by: Person, path: Path) -> None:
         self.accounts.require(by, Role.ADMIN)
-        path = path.expanduser().resolve()
+        path, former = path.expanduser().resolve(), self.folder
         if path.is_relative_to(self.store.home.resolve()):
             raise InputError(
                 "Checkpoints must outlive the workspace. Choose a folder outside it, best on another disk."
@@ -72,6 +73,7 @@ class Checkpoints:
                 self.store.set_setting("checkpoint_folder", str(path))
                 self.store.set_setting("checkpoint_size", 0)
                 self.journal.record(by.name, "checkpoint_folder", "done", signer=by)
+            tombstones.moved_from(self.store, former)
             self._write()
 
     def write(self, by: Person) -> Path:

@@ -9,6 +9,7 @@ from email.utils import parseaddr
 from itertools import permutations
 from os.path import commonprefix
 
+from engine.backup import tombstones
 from engine.errors import InputError, RefusedError
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
@@ -237,6 +238,7 @@ class Customers:
             for table in db.tables:
                 if table.columns_dict.get("subject") is int:  # a text one is a subject line
                     db.execute(f"UPDATE OR REPLACE [{table.name}] SET subject = ? WHERE subject = ?", [into, duplicate])
+            tombstones.merged(self.store, duplicate, into)
             db.execute("DELETE FROM subjects WHERE id = ?", [duplicate])
             details = {"customer": into, "duplicate": duplicate}
             self.journal.record(by.name, "customer_merge", "done", details=details, signer=by)

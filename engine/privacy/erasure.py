@@ -8,6 +8,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from engine.backup import tombstones
 from engine.errors import ConflictError, InputError, RefusedError, StorageError
 from engine.people.person import Person, Role
 from engine.privacy import acts, reach
@@ -84,6 +85,7 @@ class Erasure:
             if held := customers & self.holds.held():
                 raise RefusedError("Customer {number} is under a legal hold. Release it first.", number=min(held))
             ids, categories = self.ids(cases), tuple(sorted(set(self._categories(cases, subjects))))
+            tombstones.erased(self.store, reason, cases, subjects)
             files, rows = len(reach.outbox_files(self.settings.outbox, ids)), reach.remove(db, cases, subjects)
             number = db.execute("INSERT INTO erasures (facts) VALUES ('{}')").lastrowid or 0
             for case in ids:
@@ -120,6 +122,7 @@ class Erasure:
 
     def resume(self) -> None:
         """A locked file must not keep staff out of the workspace: the erasure then stays listed as unfinished."""
+        tombstones.copy_out(self.store)
         with suppress(StorageError):
             self._finish()
 

@@ -97,7 +97,8 @@ def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
     allowed = context.cases.workflow.allowed(case.state)
     if "delivery_unknown" in case.data.holds:
         return allowed & {"settle_delivery"}
-    if not case.data.screening:  # no reply may get round the policy
+    # No reply may get round the policy, or go a second time unasked.
+    if not case.data.screening or "sent_after_backup" in case.data.holds:
         return allowed & {"redraft", "dismiss", "assign"}
     unfit = {"approve_holding": not case.data.holding, "not_medical": not case.data.for_clinician}
     unfit["reword"] = not case.data.entry or bool(case.data.note)

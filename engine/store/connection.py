@@ -1,7 +1,7 @@
 """A SQLCipher connection, and its failures in plain words."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlcipher3 import dbapi2 as sqlcipher
@@ -36,6 +36,18 @@ def connect(path: Path, key: bytes) -> Database:
         except BaseException:
             conn.close()
             raise
+
+
+def in_use(path: Path, key: bytes) -> bool:
+    """Every open connection holds a shared lock, which SQLite meets before it reads a page, damaged or not."""
+    try:
+        with closing(sqlcipher.connect(str(path), timeout=0, isolation_level=None)) as conn:
+            for pragma in (f"key = \"x'{key.hex()}'\"", "cipher_log_level = NONE", "locking_mode = EXCLUSIVE"):
+                conn.execute(f"PRAGMA {pragma}")
+            conn.execute("BEGIN EXCLUSIVE")
+    except sqlcipher.DatabaseError as error:
+        return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+    return False
 
 
 @contextmanager

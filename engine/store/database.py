@@ -1,10 +1,11 @@
 """One encrypted database, shared by threads and processes."""
 
+import hmac
 import json
 import secrets
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ from filelock import FileLock
 from sqlite_utils import Database
 
 from engine.errors import RefusedError, StorageError
+from engine.store import snapshot
 from engine.store.connection import connect, damaged, database_errors
 from engine.store.files import DATABASE, KEYRING, disk_errors, write_atomically
 
@@ -114,6 +116,10 @@ class Store:
         with self.transaction() as db:
             db.execute("REPLACE INTO settings (name, value) VALUES (?, ?)", [name, json.dumps(json_value)])
 
+    def derived_key(self, purpose: str) -> bytes:
+        """The same in every backup of this workspace."""
+        return hmac.digest(self._key, f"countersign {purpose}".encode(), "sha256")
+
     def close(self) -> None:
         """Closes every thread's connection, so stop the workers first."""
         self._closed = True
@@ -121,11 +127,24 @@ class Store:
             self._connections.popitem()[1].close()
 
     def _migrate(self) -> None:
+        saved = not (self.home / KEYRING).exists()  # with no keyring there is nothing that a backup could restore
         for script in self._pending():
             with self.transaction() as db:
                 if script in self._pending():  # another process may have held the lock to apply it
+                    if not saved:
+                        self._back_up()
+                        saved = True
                     db.executescript(script.read_text("utf-8"))
                     db.execute("INSERT INTO migrations (name) VALUES (?)", [script.stem])
+
+    def _back_up(self) -> None:
+        """Call with the write lock. An unplugged backup disk must not lock staff out, but no backup at all does."""
+        if chosen := self.setting(snapshot.FOLDER_SETTING):
+            with suppress(StorageError):
+                snapshot.write(self.home, self._key, Path(chosen), "migration", nullcontext())
+                return
+        (self.home / snapshot.OWN_FOLDER).mkdir(mode=0o700, exist_ok=True)
+        snapshot.write(self.home, self._key, self.home / snapshot.OWN_FOLDER, "migration", nullcontext())
 
     def _pending(self) -> list[Path]:
         scripts = sorted(MIGRATIONS.glob("[0-9][0-9][0-9]_*.sql"))

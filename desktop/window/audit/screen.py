@@ -2,6 +2,7 @@
 
 from desktop.i18n import later, tr
 from desktop.window.audit.backups import BackupsTab
+from desktop.window.audit.proof import ProofTab
 from desktop.window.audit.timeline import Timeline
 from desktop.window.audit.why import Why
 from desktop.window.session import Session
@@ -11,6 +12,7 @@ from engine.people.person import Role
 TABS: dict[str, Tab] = {
     "history": Tab(later("History"), Timeline, tuple(Role)),
     "why": Tab(later("Why did we say this?"), Why, tuple(Role)),
+    "proof": Tab(later("Proof"), ProofTab, (Role.AUDITOR, Role.ADMIN)),
     "backups": Tab(later("Backups"), BackupsTab, (Role.ADMIN,)),
 }
 

@@ -1,0 +1,176 @@
+"""What must stay done after a restore: erasures, merges that they follow, and hand-overs.
+
+A tombstone commits with its act, and is then copied to a file in the workspace and to one beside the checkpoints.
+It names a case or a customer by a keyed hash of their number and time of creation, and holds nothing about them.
+"""
+
+import hmac
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from engine.errors import StorageError
+from engine.journal import keyed_hash
+from engine.privacy.acts import Reason
+from engine.store import Store
+from engine.store.files import disk_errors, write_atomically
+from engine.values import Value
+
+CHECKPOINT_FOLDER = "checkpoint_folder"
+COPIED = "tombstones_copied"  # for each file: the last row in it, and its size then
+SENT_AFTER_BACKUP = "sent_after_backup"
+
+Table = Literal["cases", "subjects"]
+_NUMBER = {"cases": "number", "subjects": "id"}
+
+
+class Tombstone(Value):
+    kind: Literal["erased", "merged", "handed_over"]
+    table: Table
+    token: str
+    issued: dict[str, int]  # the highest numbers given out so far, which a restored workspace must not give again
+    ground: Reason = "request"
+    into: str = ""
+    effect: str = ""
+    message: str = ""  # the case's idempotency key, itself a keyed hash
+
+
+def erased(store: Store, ground: Reason, cases: Iterable[int], subjects: Iterable[int]) -> None:
+    """Call in the erasure's transaction, while the rows still exist."""
+    for number in cases:
+        _add(store, "erased", "cases", number, ground=ground)
+    for number in subjects:
+        _add(store, "erased", "subjects", number, ground=ground)
+
+
+def merged(store: Store, subject: int, into: int) -> None:
+    """A backup may hold as two records the customer who is later erased as one."""
+    _add(store, "merged", "subjects", subject, into=_token_of(store, "subjects", into))
+
+
+def handing_over(store: Store, case: int, effect: str) -> None:
+    """Call before the effect, outside a transaction."""
+    with store.transaction() as db:
+        (message,) = db.execute("SELECT idempotency FROM cases WHERE number = ?", [case]).fetchone()
+        _add(store, "handed_over", "cases", case, effect=effect, message=message or "")
+    copy_out(store)
+
+
+def answered_before(store: Store, case: int) -> bool:
+    query = "SELECT 1 FROM cases JOIN answered USING (idempotency) WHERE number = ?"
+    return bool(store.db.execute(query, [case]).fetchone())
+
+
+def numbers(store: Store, table: Table) -> dict[str, int]:
+    """Every row's number, by its token."""
+    key, rows = _key(store), store.db.execute(f"SELECT {_NUMBER[table]}, created_at FROM {table}").fetchall()
+    return {_token(key, table, *row): row[0] for row in rows}
+
+
+def issued(store: Store) -> dict[str, int]:
+    return dict(store.db.execute("SELECT name, seq FROM sqlite_sequence WHERE name IN ('cases', 'subjects')"))
+
+
+def outside_folder(store: Store) -> Path | None:
+    folder = store.setting(CHECKPOINT_FOLDER)
+    return Path(folder) if folder else None
+
+
+def file_in(store: Store, folder: Path) -> Path:
+    return folder / f"tombstones-{store.tenant}"
+
+
+def copy_out(store: Store, *, even_if_none: bool = False) -> None:
+    """Never fails the act: what cannot be copied now is copied at the next act, backup or start."""
+    for folder in filter(None, (store.home, outside_folder(store))):
+        with suppress(StorageError), disk_errors():
+            if even_if_none or uncopied(store, folder):
+                _copy(store, file_in(store, folder))
+
+
+def moved_from(store: Store, former: Path | None) -> None:
+    """Older backups still point to the former folder, so its file must no longer pass for whole."""
+    if former and former != outside_folder(store) and file_in(store, former).exists():
+        with suppress(OSError), file_in(store, former).open("ab") as file:
+            file.write(b"continued-in-another-folder\n")
+    copy_out(store, even_if_none=True)
+
+
+def uncopied(store: Store, folder: Path) -> int:
+    query = "SELECT count(*) FROM tombstones WHERE id > ?"
+    return int(store.db.execute(query, [_copied(store, file_in(store, folder))]).fetchone()[0])
+
+
+def read(store: Store, path: Path) -> tuple[list[str], int]:
+    """The file's authentic lines, and how many others it has."""
+    key, lines = _key(store), path.read_text("ascii", "replace").split()
+    sound = [line for line in lines if hmac.compare_digest(line.encode(), _line(key, line[65:]).encode())]
+    return sound, len(lines) - len(sound)
+
+
+def adopt(store: Store, lines: Iterable[str]) -> None:
+    store.db.conn.executemany("INSERT OR IGNORE INTO tombstones (line) VALUES (?)", ([line] for line in lines))
+    store.set_setting(COPIED, {})
+
+
+def stored_lines(store: Store, after: int = 0) -> list[str]:
+    return [line for (line,) in store.db.execute("SELECT line FROM tombstones WHERE id > ? ORDER BY id", [after])]
+
+
+def stored(store: Store) -> Iterator[Tombstone]:
+    return (Tombstone.model_validate_json(line[65:]) for line in stored_lines(store))
+
+
+def _add(store: Store, kind: str, table: Table, number: int, **facts: str) -> None:
+    stone = {"kind": kind, "table": table, "token": _token_of(store, table, number), "issued": issued(store), **facts}
+    line = _line(_key(store), json.dumps(stone, separators=(",", ":")))
+    store.db.execute("INSERT OR IGNORE INTO tombstones (line) VALUES (?)", [line])
+
+
+def _copy(store: Store, path: Path) -> None:
+    with store.transaction() as db:  # one process at a time
+        if last := _copied(store, path):
+            with path.open("ab") as file:
+                file.write(_text(stored_lines(store, last)))
+                file.flush()
+                os.fsync(file.fileno())
+        else:  # new, or not as it was left: keep what only the file knows, and drop a line torn by a power cut
+            known = read(store, path)[0] if path.exists() else []
+            write_atomically(path, _text(dict.fromkeys([*known, *stored_lines(store)])))
+        (last,) = db.execute("SELECT coalesce(max(id), 0) FROM tombstones").fetchone()
+        store.set_setting(COPIED, store.setting(COPIED, {}) | {_place(store, path): [last, path.stat().st_size]})
+
+
+def _copied(store: Store, path: Path) -> int:
+    last, size = store.setting(COPIED, {}).get(_place(store, path), (0, 0))
+    with suppress(OSError):
+        return int(last) if path.stat().st_size == size else 0
+    return 0
+
+
+def _place(store: Store, path: Path) -> str:
+    return "" if path.parent == store.home else str(path.parent)
+
+
+def _text(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _key(store: Store) -> bytes:
+    return store.derived_key("tombstones")
+
+
+def _line(key: bytes, body: str) -> str:
+    return f"{keyed_hash(key, body)}:{body}"
+
+
+def _token(key: bytes, table: Table, number: int, created_at: str) -> str:
+    return keyed_hash(key, f"{table} {number} {created_at}")
+
+
+def _token_of(store: Store, table: Table, number: int) -> str:
+    (created_at,) = store.db.execute(f"SELECT created_at FROM {table} WHERE {_NUMBER[table]} = ?", [number]).fetchone()
+    return _token(_key(store), table, number, created_at)
