@@ -41,20 +41,34 @@ def read(
     limit: int | None = None,
 ) -> list[Record]:
     """Newest first, from `start` up to but not including `end`."""
-    filters = {
-        "case_id = ?": case,
-        "actor = ?": actor,
-        "step = ?": step,
-        "time >= ?": start and timestamp(start),
-        "time < ?": end and timestamp(end),
-        "seq < ?": before,
-    }
-    given = {test: value for test, value in filters.items() if value is not None}
+    period = _given({"time >= ?": start and timestamp(start), "time < ?": end and timestamp(end)})
+    exact = _given({"case_id = ?": case, "actor = ?": actor, "step = ?": step})
+    low, high, most = -(2**63), 2**63 - 1, -1 if limit is None else limit
+    if period and case is None:
+        # A clock can be set back, so the period's numbers only narrow the search, and each time is still tested.
+        query = f"SELECT min(seq), max(seq) FROM audit_log INDEXED BY audit_log_time WHERE {' AND '.join(period)}"
+        low, high = db.execute(query, [*period.values()]).fetchone()
+        if low is None:
+            return []
+    span = [low, high if before is None else min(high, before - 1)]
+    first, values = "seq BETWEEN ? AND ?", list[object](span)
+    if case is None and len(exact) > 1:
+        # Left to itself SQLite takes one index, and parses each line that it points to for the other test.
+        arms = " INTERSECT ".join(f"SELECT seq FROM audit_log WHERE {test} AND {first}" for test in exact)
+        first = f"seq IN ({arms} ORDER BY seq DESC LIMIT ?)"
+        values = [*(value for each in exact.values() for value in (each, *span)), -1 if period else most]
+        exact = {}
+    # A plus keeps a test from its index: only the first exact one, the narrowest, may use its own.
+    tests = [first, *(f"+{test}" if place else test for place, test in enumerate(exact)), *(f"+{t}" for t in period)]
     rows = db.execute(
-        f"SELECT seq, CAST(line AS BLOB) FROM audit_log WHERE {' AND '.join(given) or 1} ORDER BY seq DESC LIMIT ?",
-        [*given.values(), -1 if limit is None else limit],
+        f"SELECT seq, CAST(line AS BLOB) FROM audit_log WHERE {' AND '.join(tests)} ORDER BY seq DESC LIMIT ?",
+        [*values, *exact.values(), *period.values(), most],
     ).fetchall()
     return [parse(seq, line) for seq, line in rows]
+
+
+def _given(tests: dict[str, str | None]) -> dict[str, str]:
+    return {test: value for test, value in tests.items() if value is not None}
 
 
 def parse(seq: int, line: bytes) -> Record:
