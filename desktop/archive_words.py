@@ -1,5 +1,7 @@
 """The archive in words, for the window and the terminal alike."""
 
+from dataclasses import asdict
+
 from desktop.i18n import tr
 from desktop.privacy_pages import day
 from engine.auditing.archive import Receipt
@@ -19,6 +21,10 @@ def setting(target: Target | None) -> str:
 
 def receipt(sent: Receipt) -> str:
     return tr("Archived in bucket {bucket}, and locked until {day}.", bucket=sent.bucket, day=day(sent.until))
+
+
+def fields(sent: Receipt) -> dict[str, object]:
+    return asdict(sent) | {"until": sent.until.isoformat()}
 
 
 def not_archived(cause: object) -> str:

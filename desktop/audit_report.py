@@ -17,14 +17,14 @@ ROWS_A_FILE = 100_000  # a spreadsheet drops rows past about a million, and is s
 KINDS = {
     "self_signed": (later("Self-signed"), later("The author signed where a second person normally must.")),
     "override": (later("Overrides"), later("A person set aside a safeguard, such as a medical flag or a failed test.")),
-    "reveal": (later("Reveals"), later("Hidden text was shown to the model, or a customer's data was handed out.")),
+    "reveal": (later("Reveals"), later("A customer's data was shown, handed out, or unhidden for the model.")),
     "history": (later("Restores and key changes"), later("A backup was restored, or the signing key was replaced.")),
     "clock": (later("Clock set back"), later("The record is dated over a minute earlier than the one before it.")),
     "recovery": (later("Account recoveries"), later("The recovery code gave a user a new password and a new key.")),
     "problem": (later("Problems found"), later("A second look found a fault, or a change was rolled back.")),
     "delivery": (later("Uncertain outcomes"), later("The program stopped midway, so a person had to settle it.")),
     "erasure": (later("Erasures and lifted holds"), later("Personal data was erased, or is no longer held back.")),
-    "rights": (later("Rights and settings"), later("A user's roles or account changed, or the archive's settings.")),
+    "rights": (later("Rights and settings"), later("A user's roles or account changed, or where proof is kept.")),
     "sign_in": (later("Failed sign-ins"), later("A name or password was refused.")),
 }
 # The details that mean something to a reader. The rest are in log.jsonl.
@@ -36,6 +36,7 @@ DETAILS = {
     "model": later("model"),
     "cases": later("cases"),
     "attempts": later("attempts"),
+    "bucket": later("bucket"),
 }
 
 
@@ -67,7 +68,7 @@ class _Files(Mapping[str, bytes]):
 
 
 def _page(report: Report, tables: str) -> str:
-    scope = tr("Partial: one period or case. Other records exist, and are not counted here.")
+    scope = tr("Partial: one period or case, and all changes of users and keys. Other records are not counted here.")
     about = [
         (tr("Organisation"), report.organisation),
         (tr("Covers"), scope if report.partial else tr("The whole log")),
@@ -75,6 +76,11 @@ def _page(report: Report, tables: str) -> str:
         (tr("Signatures"), len(report.signatures)),
         (tr("Exceptions"), sum(map(len, report.exceptions.values()))),
     ]
+    if report.partial and report.last:  # a bundle ends with the record of its own export
+        asked = {"since": tr("First day"), "until": tr("Last day"), "case": tr("Case")}
+        about[2:2] = [
+            (words, report.last.details[name]) for name, words in asked.items() if name in report.last.details
+        ]
     for name, record in ((tr("First record"), report.first), (tr("Last record"), report.last)):
         if record:
             about.append((name, tr("Record {number}, {time}", number=record.seq, time=f"{_time(record.time)} UTC")))

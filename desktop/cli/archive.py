@@ -1,11 +1,12 @@
 """`countersign archive`: the write-once archive of audit bundles."""
 
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
 from desktop import archive_words as words
-from desktop.cli.common import ask, emit, json_option, sign_in
+from desktop.cli.common import PATH, ask, emit, json_option, sign_in
 from desktop.i18n import tr
 from engine.auditing.bucket import Target
 
@@ -37,6 +38,16 @@ def show() -> None:
     """Say where bundles go."""
     workspace = sign_in()
     _tell(workspace.archive.target(workspace.user))
+
+
+@archive.command()
+@click.argument("bundle", type=PATH)
+@json_option
+def send(bundle: Path) -> None:
+    """Archive a bundle that was exported earlier."""
+    workspace = sign_in()
+    receipt = workspace.archive.send(workspace.user, bundle)
+    emit(words.fields(receipt), words.receipt(receipt))
 
 
 @archive.command()

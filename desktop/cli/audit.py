@@ -7,12 +7,14 @@ import click
 
 from audit import sshsig
 from audit.bundle import verify_bundle
+from audit.errors import AuditError
 from audit.note import verifier_key
 from audit.record import Record
-from desktop import audit_report, labels
-from desktop.cli.common import PATH, emit, json_option, sign_in
+from desktop import archive_words, audit_report, labels
+from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.i18n import say, tr
 from engine.auditing.checkpoints import Status
+from engine.errors import EngineError
 from engine.workspace import Workspace
 
 DAY = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
@@ -112,7 +114,15 @@ def export(
     if exported.disclosing:
         lines.append(tr("It holds customers' texts: {cases}.", cases=", ".join(exported.disclosed)))
     lines.append(tr("Hand over the key by another route: `countersign audit key` prints it."))
-    emit(vars(exported), "\n".join(lines))
+    try:
+        receipt = workspace.archive.follow(workspace.user, exported)
+    except (EngineError, AuditError) as cause:
+        emit(vars(exported) | {"archived": None}, "\n".join(lines))
+        warn(archive_words.not_archived(cause))
+        click.get_current_context().exit(1)
+    if receipt:
+        lines.append(archive_words.receipt(receipt))
+    emit(vars(exported) | {"archived": receipt and archive_words.fields(receipt)}, "\n".join(lines))
 
 
 @audit.command("key")

@@ -24,3 +24,4 @@ The archive refused ({code}). Check its address, the keys, their rights and this
 The archive's certificate is not trusted. Name the file of its authority.: Сертификат архива не прошёл проверку. Укажите файл его удостоверяющего центра.
 The archive at {endpoint} does not answer. Check the address and the network.: Архив по адресу {endpoint} не отвечает. Проверьте адрес и сеть.
 'The archive needs an extra. Install it with: pip install ".[archive]"': 'Для архива нужно дополнение. Установите его: pip install ".[archive]"'
+This bundle was not signed by this workspace, so it is not archived.: Этот пакет подписан не этим рабочим пространством, поэтому в архив он не помещён.

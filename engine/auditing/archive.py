@@ -1,24 +1,23 @@
 """The optional write-once archive: where it is, who may use it, and what may go there."""
 
 import re
+import secrets
 import tempfile
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from audit import sshsig
+from audit.bundle import verify_bundle
 from engine.auditing.bucket import Target, connect
+from engine.auditing.bundles import Exported
+from engine.auditing.checkpoints import OVERSIGHT, Checkpoints
 from engine.errors import InputError, RefusedError
-from engine.journal import Journal
-from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
-from engine.store import Store
 from engine.store.files import disk_errors
 from engine.values import now
-
-if TYPE_CHECKING:
-    from engine.auditing.bundles import Exported
 
 MAX_DAYS = 36_500
 MAX_GIGABYTES = 5  # S3's limit for one request
@@ -35,12 +34,13 @@ class Receipt:
 
 
 class Archive:
-    def __init__(self, store: Store, journal: Journal, accounts: Accounts) -> None:
-        self._store, self._journal, self._accounts = store, journal, accounts
+    def __init__(self, checkpoints: Checkpoints) -> None:
+        self._store, self._journal, self._accounts = checkpoints.store, checkpoints.journal, checkpoints.accounts
+        self._keys = checkpoints.keys
 
     def target(self, by: Person) -> Target | None:
         """Without the secret key, which nobody is shown again."""
-        self._accounts.require(by, Role.AUDITOR, Role.ADMIN)
+        self._accounts.require(by, *OVERSIGHT)
         target = self._target()
         return replace(target, secret_key="") if target else None
 
@@ -64,17 +64,16 @@ class Archive:
                 self._store.set_setting("archive", None)
                 self._journal.record(by.name, "archive_off", "done", signer=by)
 
-    def send(self, by: Person, exported: "Exported") -> Receipt:
-        self._accounts.require(by, Role.AUDITOR, Role.ADMIN)
-        if exported.disclosing:
-            raise RefusedError("A bundle that discloses texts is never archived: it could not be erased there.")
+    def send(self, by: Person, folder: Path) -> Receipt:
+        self._accounts.require(by, *OVERSIGHT)
         if not (target := self._target()):
             raise RefusedError("No archive is set up. An admin can set one up with `countersign archive set`.")
+        self._expect_fit(folder)
         moment = now().replace(microsecond=0)
-        key = f"countersign/{self._store.tenant}/{moment:%Y%m%dT%H%M%SZ}.zip"
+        key = f"countersign/{self._store.tenant}/{moment:%Y%m%dT%H%M%SZ}-{secrets.token_hex(4)}.zip"
         until = moment + timedelta(days=target.days)
-        with disk_errors(), tempfile.TemporaryFile(dir=exported.path.parent) as file:
-            _pack(exported.path, file)
+        with disk_errors(), tempfile.TemporaryFile() as file:
+            _pack(folder, file)
             with connect(target) as bucket:
                 bucket.require_lock()  # before anything is written: the bucket may have been replaced since
                 receipt = Receipt(target.bucket, key, *bucket.put(key, file, until), until)
@@ -82,9 +81,19 @@ class Archive:
         self._journal.record(by.name, "archive_send", "done", details=details, signer=by)
         return receipt
 
-    def follow(self, by: Person, exported: "Exported") -> Receipt | None:
+    def follow(self, by: Person, exported: Exported) -> Receipt | None:
         """What follows each export: the bundle goes to the archive, if there is one and it may."""
-        return self.send(by, exported) if self._target() and not exported.disclosing else None
+        return self.send(by, exported.path) if self._target() and not exported.disclosing else None
+
+    def _expect_fit(self, folder: Path) -> None:
+        """Judged by the signed files themselves: nothing that gets in can be taken out again."""
+        found = verify_bundle(folder)
+        if found.problem:
+            raise found.problem
+        if found.disclosing:
+            raise RefusedError("A bundle that discloses texts is never archived: it could not be erased there.")
+        if found.signer not in map(sshsig.fingerprint, self._keys.public()):
+            raise RefusedError("This bundle was not signed by this workspace, so it is not archived.")
 
     def _target(self) -> Target | None:
         saved = self._store.setting("archive")

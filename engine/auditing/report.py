@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from audit.record import Detail, Record
+from audit.record import LOG_KEY, Detail, Record
 
 SHOWN_EXCEPTIONS = 200  # of each kind
 SHOWN_SIGNATURES = 1000
@@ -19,14 +19,20 @@ CLOCK_SLACK = timedelta(minutes=1)  # time services step a clock back by less
 EXCEPTIONS: dict[str, list[tuple[str | None, str | None]]] = {
     "self_signed": [(None, "self_signed")],
     "override": [(None, "overruled"), ("change_accept", None)],
-    "reveal": [("unhide", None), ("access_export", None), ("audit_disclose", None)],
-    "history": [("restore", None), ("key_rotate", None)],
+    "reveal": [("unhide", None), ("reveal", None), ("access_export", None), ("disclose", None)],
+    "history": [("restore", None), ("history_begin", None), (LOG_KEY, "rotated")],
     "clock": [],
     "recovery": [("user_recover", None)],
     "problem": [("second_look", "problem"), ("change_roll_back", None)],
     "delivery": [(None, "unknown"), ("settle_delivery", None)],
     "erasure": [("erasure", None), ("legal_hold", "lifted")],
-    "rights": [("user_roles", None), ("user_disable", None), ("archive_set", None), ("archive_off", None)],
+    "rights": [
+        ("user_roles", None),
+        ("user_disable", None),
+        ("checkpoint_folder", None),
+        ("archive_set", None),
+        ("archive_off", None),
+    ],
     "sign_in": [("sign_in", "failed"), ("password_change", "failed")],
 }
 _KINDS = {match: kind for kind, matches in EXCEPTIONS.items() for match in matches}
