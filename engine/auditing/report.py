@@ -19,7 +19,7 @@ CLOCK_SLACK = timedelta(minutes=1)  # time services step a clock back by less
 EXCEPTIONS: dict[str, list[tuple[str | None, str | None]]] = {
     "self_signed": [(None, "self_signed")],
     "override": [(None, "overruled"), ("change_accept", None)],
-    "reveal": [("unhide", None), ("reveal", None), ("access_export", None), ("disclose", None)],
+    "reveal": [("unhide", None), ("reveal", None), ("access_export", None), ("audit_disclose", None)],
     "history": [("restore", None), ("history_begin", None), (LOG_KEY, "rotated")],
     "clock": [],
     "recovery": [("user_recover", None)],
