@@ -41,7 +41,7 @@ def read(
     limit: int | None = None,
 ) -> list[Record]:
     """Newest first, from `start` up to but not including `end`."""
-    period = _given({"time >= ?": start and timestamp(start), "time < ?": end and timestamp(end)})
+    period = _given({"time >= ?": timestamp(start) if start else None, "time < ?": timestamp(end) if end else None})
     exact = _given({"case_id = ?": case, "actor = ?": actor, "step = ?": step})
     low, high, most = -(2**63), 2**63 - 1, -1 if limit is None else limit
     if period and case is None:

@@ -138,8 +138,10 @@ def _entry(facts: ReplyFacts, place: int) -> Iterator[str]:
     entry = facts.entries[place]
     yield entry.answer
     yield from entry.details
-    if entry.valid_from or entry.valid_until:
-        yield tr("In force: {start} – {end}.", start=entry.valid_from or "…", end=entry.valid_until or "…")
+    if entry.valid_from:
+        yield tr("First day in force: {day}.", day=entry.valid_from)
+    if entry.valid_until:
+        yield tr("Last day in force: {day}.", day=entry.valid_until)
     if facts.kb:
         yield tr("Knowledge base {version}.", version=_version(facts.kb))
     if entry.id in facts.changed_since:

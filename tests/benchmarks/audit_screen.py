@@ -12,7 +12,7 @@ from pathlib import Path
 
 from engine.journal import Journal
 from engine.store import Store
-from tests.benchmarks.audit_log import FIELDS, KEY, seconds
+from tests.benchmarks.audit_log import FIELDS, seconds
 
 FIRST = date(2024, 1, 1)
 FILL = """
@@ -46,7 +46,7 @@ def main(records):
         "since the first day": {"since": FIRST},
         "the first half, and a person": {"since": FIRST, "until": middle, "actor": "anna"},
     }
-    with tempfile.TemporaryDirectory() as folder, closing(Store.create(Path(folder), KEY)) as store:
+    with tempfile.TemporaryDirectory() as folder, closing(Store.create(Path(folder), bytes(32))) as store:
         journal = filled(store, records)
         costs = {name: seconds(partial(journal.records, limit=101, **each), 2) for name, each in filters.items()}
         for name, cost in costs.items():

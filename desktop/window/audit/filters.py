@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from desktop import labels
 from desktop import privacy_pages as pages
@@ -24,6 +24,7 @@ class Filters(QWidget):
         for box in (self.person, self.step):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(12)
+            box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)  # as tall as the fields
             box.activated.connect(lambda _: changed())
         for day in (self.since, self.until):
             day.editingFinished.connect(changed)
@@ -31,6 +32,7 @@ class Filters(QWidget):
         for place in range(line.count()):
             line.setStretch(place, 1)
         self.setLayout(line)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def offer(self, people: list[str]) -> None:
         for name in people:
