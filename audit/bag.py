@@ -43,7 +43,7 @@ class Bag:
         self._check(MANIFEST)
         self.hashes |= self._entries(MANIFEST)
         if added := self._present - {*self.hashes, TAG_MANIFEST, SIGNATURE}:
-            raise AuditError("The file {file} was added to the bundle after it was signed.", file=ascii(min(added)))
+            raise AuditError("The file {file} was added to the bundle after it was signed.", file=repr(min(added)))
         for name in self.hashes:
             self.path(name)
 
@@ -89,7 +89,7 @@ def _files(folder: Path) -> set[str]:
     for path in folder.rglob("*"):
         name = path.relative_to(folder).as_posix()
         if path.is_symlink() or not (path.is_file() or path.is_dir()):
-            raise AuditError("{file} is a link or a device. A bundle holds only plain files.", file=ascii(name))
+            raise AuditError("{file} is a link or a device. A bundle holds only plain files.", file=repr(name))
         if path.is_file():
             names.add(name)
     return names

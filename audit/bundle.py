@@ -78,10 +78,14 @@ def _verify(result: Verified, folder: Path, key: Path | None, earlier: Path | No
             _texts_proven(record, texts.pop(record.seq))  # 6
         result.records += 1
     result.first_bad = None
+    if chain.seq > checkpoint.size:  # 5
+        result.first_bad = checkpoint.size + 1
+        raise AuditError("Record {seq} was added after the checkpoint was signed.", seq=result.first_bad)
+    if chain.seq < checkpoint.size:
+        result.first_bad = chain.seq + 1
+        raise note.departure(checkpoint, chain.seq, checkpoint.origin)
     if not about.partial:
-        if chain.seq != checkpoint.size:
-            result.first_bad = min(chain.seq, checkpoint.size) + 1
-        whole.expect_exactly(checkpoint)  # 5
+        whole.expect_extends(checkpoint)
     if texts:
         raise malformed(contents.DISCLOSED)
     if chain.tenant != checkpoint.tenant or chain.log_keys[-1:] != [bag.signer]:  # 7

@@ -26,7 +26,7 @@ class Report:
 
 @dataclass
 class Chain:
-    """With `gaps`, records may be left out: the caller must then prove each one's place in another way."""
+    """With `gaps`, records after the first may be left out: the caller must then prove each one's place."""
 
     gaps: bool = False
     seq: int = 0
@@ -38,7 +38,7 @@ class Chain:
     def add(self, line: bytes) -> Record:
         seq = self.seq + 1
         record = _well_formed(seq, line)  # 1
-        if not (self.gaps and record.seq > seq):
+        if not (self.gaps and self.seq and record.seq > seq):
             _in_sequence(seq, record)  # 2
             _linked(self, record)  # 3
         _same_tenant(self, record)  # 4
@@ -68,11 +68,6 @@ class Prefix:
     def expect_extends(self, checkpoint: Checkpoint) -> None:
         if self._tree.size < checkpoint.size or self._roots[checkpoint.size] != checkpoint.root:
             raise departure(checkpoint, self._tree.size, self._origin)
-
-    def expect_exactly(self, checkpoint: Checkpoint) -> None:
-        self.expect_extends(checkpoint)
-        if self._tree.size > checkpoint.size:
-            raise AuditError("Record {seq} was added after the checkpoint was signed.", seq=checkpoint.size + 1)
 
 
 def verify(lines: Iterable[bytes], checkpoint: Checkpoint | None = None) -> Report:

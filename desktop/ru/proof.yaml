@@ -26,10 +26,10 @@ No folder for checkpoints is chosen yet. An admin chooses one first.: Папка
 A restored copy of this workspace has written checkpoints too. Use only one of the two.: Контрольные точки записывала и восстановленная копия этого рабочего пространства. Работайте только в одной из двух.
 A new history began at record {seq}. Checkpoints of the one before it cover {size} records.: С записи {seq} начата новая история. Контрольные точки прежней доходят до записи {size}.
 The latest checkpoint is not to be found in {folder}. Connect its disk, or choose the folder again.: В папке {folder} нет последней контрольной точки. Подключите диск или выберите папку заново.
-A sample has 1 to {limit} cases.: Число дел в выборке — от 1 до {limit}.
-There is no case to draw a sample from.: Нет дел, из которых можно сделать выборку.
+A sample has 1 to {limit} cases.: Число обращений в выборке — от 1 до {limit}.
+There is no case to draw a sample from.: Нет обращений, из которых можно сделать выборку.
 The period ends before it begins. Check the two dates.: Период кончается раньше, чем начинается. Проверьте обе даты.
-The log holds no such case. Check its number.: В журнале нет такого дела. Проверьте номер.
+The log holds no such case. Check its number.: В журнале нет такого обращения. Проверьте номер.
 A bundle cannot lie in the workspace. Choose another folder.: Пакет нельзя хранить в рабочем пространстве. Выберите другую папку.
 That is not an empty folder. Choose a new or empty one for the bundle.: Это не пустая папка. Выберите для пакета новую или пустую.
 'Warning: the audit log is not confirmed by its checkpoint. {cause}': 'Внимание: журнал аудита не подтверждается контрольной точкой. {cause}'

@@ -157,7 +157,7 @@ class Checkpoints:
             return path
         write_atomically(path, Checkpoint(self.origin, size, Tree(self.store, size).root()).signed(key))
         self.store.set_setting("checkpoint_size", size)
-        with suppress(OSError):  # each day's last one is kept; a write-once folder keeps them all
+        with suppress(OSError):  # each day's last one is kept; one left over does no harm
             if latest and date.fromtimestamp(self._path(latest.size).stat().st_mtime) == date.today():
                 self._path(latest.size).unlink()
         return path
