@@ -62,3 +62,4 @@
 "Tombstones will be read from {folder}.": "Отметки будут прочитаны из папки {folder}."
 "Choose the backup file first.": "Сначала выберите файл резервной копии."
 "Verifying the backup…": "Резервная копия проверяется…"
+"Choose a file": "Выбрать файл"

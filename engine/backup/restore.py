@@ -177,11 +177,11 @@ def _gather(store: Store, home: Path, named: Path | None, known: bool, go_on: bo
         raise NoTombstonesError("{folder} holds no tombstones of this workspace.", folder=str(named))
     if whole or go_on:
         return lines, whole
-    if folder := named or outside:
+    if looked := named or outside:
         raise NoTombstonesError(
             "The tombstones in {folder} are missing, damaged or out of reach. Without them, customers erased since"
             " this backup come back, and replies can go twice.",
-            folder=str(folder),
+            folder=str(looked),
         )
     raise NoTombstonesError(
         "No checkpoint folder was set when this backup was made, so no tombstones were found. Without them, customers"
