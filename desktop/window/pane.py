@@ -1,7 +1,6 @@
 """One case: where it stands, the message, the reply, and what can be done next."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from threading import Event
 
@@ -9,14 +8,15 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from desktop import labels
-from desktop.i18n import later, say, tr
+from desktop.i18n import tr
 from desktop.window import reading
 from desktop.window.approval import ApprovalDialog
 from desktop.window.choosing import EntryDialog, Suggestions
 from desktop.window.editor import ReplyEditor
 from desktop.window.note import NoteBar
+from desktop.window.offers import LEFT, RIGHT
 from desktop.window.session import Session
+from desktop.window.standing import Standing
 from desktop.window.widgets import (
     STRETCH,
     Banner,
@@ -35,44 +35,9 @@ from desktop.window.working import Working
 from engine.people.person import Person, Role
 from engine.replies.data import Mark
 from engine.replies.views import URGENT, ReplyView
-from engine.replies.workflow import REPLIES, RUNNING
+from engine.replies.workflow import REPLIES
 
 STAGES = {state: place for place, state in enumerate(REPLIES.steps, 1)}
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A button of the bar at the foot, and when it is shown."""
-
-    name: str
-    title: str
-    shown: Callable[[ReplyView], object]
-    role: str = ""
-
-
-def _takeable(view: ReplyView) -> bool:
-    return "edit" in view.actions and view.held and view.has_answer and not view.holding
-
-
-LEFT = (
-    Offer("dismiss", later("No reply needed"), lambda view: "dismiss" in view.actions),
-    Offer("redraft", later("Draft again"), lambda view: "redraft" in view.actions),
-    Offer("not_medical", later("Not medical"), lambda view: "not_medical" in view.actions),
-)
-RIGHT = (
-    Offer("resume", later("Continue"), lambda view: view.state in RUNNING, "primary"),
-    Offer("went", later("It went"), lambda view: "settle_delivery" in view.actions),
-    Offer("resend", later("It did not go: send it now"), lambda view: "settle_delivery" in view.actions),
-    Offer("take", later("Use this draft"), _takeable, "primary"),
-    Offer("holding_copy", later("Send and copy"), lambda view: "approve_holding" in view.actions),
-    Offer("holding", later("Send the holding reply"), lambda view: "approve_holding" in view.actions, "primary"),
-    Offer("resubmit", later("Ask for a signature again"), lambda view: view.state == "rejected"),
-    Offer("outbox", later("Open the outbox"), lambda view: view.file),
-    Offer("copy", later("Copy the reply"), lambda view: view.state == "sent"),
-    Offer("release_copy", later("Release and copy"), lambda view: view.state == "ready"),
-    Offer("release", later("Release"), lambda view: view.state == "ready", "primary"),
-    Offer("sign", later("Second signature…"), lambda view: view.state == "awaiting_approval", "primary"),
-)
 
 
 class CasePane(QWidget):
@@ -81,12 +46,13 @@ class CasePane(QWidget):
         self._session, self._replies = session, session.replies
         self.case = ""
         self._acting = self._left = False
-        self.status, self.problem, self.returned = Banner(), Banner(), Banner()
+        self.problem, self._standing = Banner(), Standing(session)
+        self.status, self.returned, self.went = self._standing.status, self._standing.returned, self._standing.went
         self._hide = button(tr("Hide the selection"), partial(self._mark, hide=True), "quiet")
         self._unhide = button(tr("Unhide"), partial(self._mark, hide=False), "quiet")
         self.message, self.suggestions = reading.MessageCard(200, self._hide, self._unhide), Suggestions()
         self.message.text.selectionChanged.connect(self._offer_marks)
-        self.went, self.working = Banner(), Working()
+        self.working = Working()
         self.editor, self.note = ReplyEditor(session, self.problem), NoteBar()
         self.note.written.connect(self._from_note)
         self.source, self._progress = label(role="small"), progress_bar(len(STAGES) + 1)
@@ -162,7 +128,7 @@ class CasePane(QWidget):
         self._urgent.setVisible(view.priority >= URGENT)
         self._progress.setVisible(drafting)
         self._progress.setValue(STAGES.get(view.state, 0))
-        self._show_status(view, drafting)
+        self._standing.show_view(view)
         self.message.show_view(view)
         self.working.show_view(view)
         self._offer_marks()
@@ -187,44 +153,6 @@ class CasePane(QWidget):
         self.buttons["reword"].setVisible(choosing and "reword" in view.actions)
         self.buttons["reword"].setText(tr("Approved wording") if view.wording == "tailored" else tr("Tailor"))
         self.buttons["more"].setVisible(choosing and bool(view.entry))
-
-    def _show_status(self, view: ReplyView, drafting: bool) -> None:
-        title, tone = labels.state(view.state), reading.STATE_TONES.get(view.state, "plain")
-        lines = [reading.why(view.reasons), str(say(view.fault)) if view.fault else ""]
-        if drafting:
-            title, tone = labels.state("received"), "plain"
-            stopping = self._session.drafting[view.id].is_set()
-            lines = [tr("Stopping…") if stopping else tr("Loading the models…") if self._session.loading else ""]
-            if view.entry:
-                lines += [reading.source_of(view), view.entry.answer]
-        elif view.state == "sent" and view.signature:
-            signed = tr("Signed by {name}, {time}.", name=view.signature.by, time=reading.moment(view.signature.at))
-            where = tr("It is in the outbox as {file}.", file=view.file.name) if view.file else tr("It was copied.")
-            lines = [f"{signed} {where}"]
-        elif view.state == "rejected":
-            lines = []  # the approver's own reason stands below
-        if view.for_clinician and view.state == "needs_staff" and not drafting:
-            title, tone = tr("Waiting for a clinician"), "error" if view.priority >= URGENT else tone
-        if view.notice and "edit" in view.actions and not drafting:
-            lines.append(labels.notice(view.notice))
-        if view.unanswered and "edit" in view.actions:
-            lines += [tr("The machine found no answer to: {question}", question=text) for text in view.unanswered]
-        if went := view.sent_holding:
-            who, when = went.signature.by, reading.moment(went.signature.at)
-            self.went.tell(
-                "plain",
-                " ".join(went.text.split()),
-                title=tr("Holding reply, sent by {name}, {time}", name=who, time=when),
-            )
-        else:
-            self.went.hide()
-        self.status.tell(tone, "\n".join(filter(None, lines)), title=title)
-        if view.rejection and view.state != "sent":
-            self.returned.tell(
-                "warning", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by)
-            )
-        else:
-            self.returned.hide()
 
     def _offer_marks(self) -> None:
         view, (start, end) = self.editor.view, self.message.text.selection()
