@@ -1,7 +1,7 @@
 """Checks a bundle from its files alone. The numbers are those of docs/audit-bundle.md."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +13,7 @@ from audit.bag import Bag, malformed, read_small
 from audit.contents import Content, Description, Disclosure, Proof, keyed_hash
 from audit.errors import AuditError
 from audit.note import Checkpoint
-from audit.record import MAX_LINE_BYTES, Record
+from audit.record import EXPORT, MAX_LINE_BYTES, NEW_HISTORY, Record
 from audit.verify import Chain, Prefix
 
 C = TypeVar("C", bound=Content)
@@ -31,6 +31,7 @@ class Verified:
     signer: str = ""  # the key's fingerprint
     signer_confirmed: bool = False
     extends: int | None = None  # the size of the earlier checkpoint, once proven to be a prefix
+    new_histories: list[int] = field(default_factory=list)  # records before which others may have been lost
     first_bad: int | None = None
     problem: AuditError | None = None
 
@@ -50,7 +51,7 @@ def verify_bundle(folder: Path, key: Path | None = None, earlier: Path | None = 
 
 def _verify(result: Verified, folder: Path, key: Path | None, earlier: Path | None) -> None:
     trusted = sshsig.read_keys(read_small(key)) if key else set()
-    old_note = read_small(earlier / contents.CHECKPOINT if earlier.is_dir() else earlier) if earlier else None
+    old_note = _earlier_note(earlier) if earlier else None
     old = None if old_note is None else note.read_checkpoint(old_note)
 
     bag = Bag(folder)  # 1, 2
@@ -76,6 +77,8 @@ def _verify(result: Verified, folder: Path, key: Path | None, earlier: Path | No
             whole.add(line)
         if record.seq in texts:
             _texts_proven(record, texts.pop(record.seq))  # 6
+        if record.step == NEW_HISTORY:
+            result.new_histories.append(record.seq)
         result.records += 1
     result.first_bad = None
     if chain.seq > checkpoint.size:  # 5
@@ -90,6 +93,7 @@ def _verify(result: Verified, folder: Path, key: Path | None, earlier: Path | No
         raise malformed(contents.DISCLOSED)
     if chain.tenant != checkpoint.tenant or chain.log_keys[-1:] != [bag.signer]:  # 7
         raise AuditError("The log in the bundle does not name the workspace and the key that signed the bundle.")
+    _requested(bag, about, record)
     # Last, so that a changed log is reported by its first bad record and not just by its file's name.
     bag.check_contents()  # 8
     _versions_match(bag)
@@ -100,6 +104,12 @@ def _verify(result: Verified, folder: Path, key: Path | None, earlier: Path | No
         else:
             whole.expect_extends(old)
         result.extends = old.size
+
+
+def _earlier_note(path: Path) -> bytes:
+    if path.is_dir() and not (path := path / contents.CHECKPOINT).is_file():
+        raise AuditError("The earlier folder is not a bundle. Choose a bundle's folder, or one checkpoint file.")
+    return read_small(path)
 
 
 def _parse(model: type[C], name: str, content: bytes) -> C:
@@ -154,6 +164,13 @@ def _texts_proven(record: Record, claims: list[tuple[str, str, str]]) -> None:
         raise AuditError("A disclosed text is not the one that record {seq} was written for.", seq=record.seq)
 
 
+def _requested(bag: Bag, about: Description, last: Record) -> None:
+    """The exporter's own signature covers the chain before it, so the workspace's key alone cannot make a bundle."""
+    request = about.request(sum(name.startswith(contents.DISCLOSED) for name in bag.hashes))
+    if not (last.step == EXPORT and last.signature and last.details == request):
+        raise AuditError("The log does not end with a person's signed request for this very bundle.")
+
+
 def _versions_match(bag: Bag) -> None:
     for name, digest in bag.hashes.items():
         stem = Path(name).stem
@@ -164,8 +181,14 @@ def _versions_match(bag: Bag) -> None:
 def _same_log(old: Checkpoint, signed: bytes, checkpoint: Checkpoint, keys: set[bytes]) -> None:
     if old.tenant != checkpoint.tenant:
         raise AuditError("The earlier checkpoint belongs to another workspace.")
-    if not note.is_signed(signed, old.origin, keys):
-        raise AuditError("The earlier checkpoint is signed with no key of this log: one of the two was replaced.")
+    if note.is_signed(signed, old.origin, keys):
+        return
+    if old.origin != checkpoint.origin:
+        raise AuditError(
+            "The earlier checkpoint is signed with no key of this log. A restore between the two may have undone a"
+            " rotation: add the key of that day to the key file."
+        )
+    raise AuditError("The earlier checkpoint is signed with no key of this log: one of the two was replaced.")
 
 
 def _consistent(bag: Bag, old: Checkpoint, checkpoint: Checkpoint) -> None:

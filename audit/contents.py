@@ -2,7 +2,7 @@
 
 import hmac
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
@@ -30,6 +30,11 @@ class Description(Content):
     since: date | None = None
     until: date | None = None
     case: str | None = None
+
+    def request(self, disclosed: int) -> dict[str, Any]:
+        """The details of the export's own record."""
+        scope = self.model_dump(mode="json", include={"partial", "since", "until", "case"}, exclude_none=True)
+        return scope | {"disclosed": disclosed}
 
 
 class Proof(Content):

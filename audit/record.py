@@ -16,6 +16,9 @@ USER_RECOVER = "user_recover"
 RECOVERY = "recovery"
 # The record that names the key which signs checkpoints and bundles from there on.
 LOG_KEY = "audit_key"
+# The record that ends a bundle, and the one after which a restored or accepted log goes on under a new name.
+EXPORT = "audit_export"
+NEW_HISTORY = "history_begin"
 
 Code = Annotated[str, StringConstraints(max_length=256)]
 # Below U+10000, order by code point is RFC 8785's order by UTF-16 unit, so any JSON library sorts these alike.

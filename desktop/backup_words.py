@@ -47,6 +47,6 @@ def restored(result: Restored) -> Iterator[str]:
         yield tr("Answered after the backup, and stopped for staff to close: {cases}.", cases=", ".join(result.held))
     if not result.tombstones_read:
         yield tr("Tombstones were missing. Repeat later erasures by hand, and check what was sent before anyone signs.")
-    yield tr("Repeat any later withdrawals of consent, legal holds, and changes of users and passwords.")
+    yield tr("Repeat any later withdrawals of consent, legal holds, key rotations, and changes of users and passwords.")
     if result.replaced:
         yield tr("The former database is kept in {folder} until it expires.", folder=result.replaced)

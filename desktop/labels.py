@@ -307,3 +307,10 @@ def kind(code: str) -> str:
 
 def basis(code: str) -> str:
     return _word(BASES, code)
+
+
+def new_history(seq: int) -> str:
+    return tr(
+        "The log was restored, or accepted as it was, at record {seq}. Records written just before may be lost.",
+        seq=seq,
+    )

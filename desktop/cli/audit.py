@@ -69,6 +69,7 @@ def _verify_bundle(bundle: Path, key: Path | None, earlier: Path | None) -> None
         lines.append(tr("It discloses customers' texts, and they match the log."))
     if found.extends is not None:
         lines.append(tr("History was only added to since record {size}.", size=found.extends))
+    lines += map(labels.new_history, found.new_histories)
     words = "\n".join(lines) if found.ok else tr("The bundle did not pass the check.")
     emit(vars(found) | {"problem": say(found.problem)}, words)
     if found.problem:

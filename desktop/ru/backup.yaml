@@ -28,7 +28,7 @@
 "Erased again: cases {cases}, customers {customers}.": "Удалено повторно: обращений — {cases}, клиентов — {customers}."
 "Answered after the backup, and stopped for staff to close: {cases}.": "На эти обращения ответили после создания копии, они остановлены и ждут закрытия: {cases}."
 "Tombstones were missing. Repeat later erasures by hand, and check what was sent before anyone signs.": "Отметки об удалении и отправке не найдены. Повторите более поздние удаления вручную и, прежде чем подписывать ответы, проверьте, что уже отправлено."
-"Repeat any later withdrawals of consent, legal holds, and changes of users and passwords.": "Повторите более поздние отзывы согласия, запреты на удаление, изменения пользователей и паролей."
+"Repeat any later withdrawals of consent, legal holds, key rotations, and changes of users and passwords.": "Повторите более поздние отзывы согласия, запреты на удаление, смены ключа, изменения пользователей и паролей."
 "The former database is kept in {folder} until it expires.": "Прежняя база данных лежит в папке {folder} до истечения срока хранения."
 "The backup is in {path}": "Резервная копия: {path}"
 "There is no backup yet.": "Резервных копий пока нет."

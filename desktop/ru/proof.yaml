@@ -13,6 +13,10 @@ The file {file} is over {limit} MB.: Файл {file} больше {limit} МБ.
 '{file} is a link or a device. A bundle holds only plain files.': '{file} — ссылка или устройство. В пакете бывают только обычные файлы.'
 'The bundle was signed with another key than the one given: {key}.': 'Пакет подписан не указанным ключом, а другим: {key}.'
 The log in the bundle does not name the workspace and the key that signed the bundle.: В журнале пакета не названы рабочее пространство и ключ, которыми пакет подписан.
+The earlier folder is not a bundle. Choose a bundle's folder, or one checkpoint file.: Эта папка — не прежний пакет. Выберите папку пакета или один файл контрольной точки.
+"The earlier checkpoint is signed with no key of this log. A restore between the two may have undone a rotation: add the key of that day to the key file.": "Прежняя контрольная точка подписана ключом, которого нет в этом журнале. Восстановление между ними могло отменить смену ключа: добавьте ключ того дня в файл ключей."
+The log does not end with a person's signed request for this very bundle.: Журнал не заканчивается подписанным запросом сотрудника именно на этот пакет.
+"The log was restored, or accepted as it was, at record {seq}. Records written just before may be lost.": "На записи {seq} журнал восстановили или приняли как есть. Записи, сделанные перед этим, могли пропасть."
 The checkpoint was changed, or is not signed with this log's key.: Контрольная точка изменена или подписана не ключом этого журнала.
 Record {seq} is not proven to be in the log that the checkpoint covers.: Не доказано, что запись {seq} входит в журнал, заверенный контрольной точкой.
 A disclosed text is not the one that record {seq} was written for.: Раскрытый текст не тот, о котором сделана запись {seq}.

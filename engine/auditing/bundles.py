@@ -13,9 +13,9 @@ from pathlib import Path
 from audit import bag, contents, log, merkle, sshsig
 from audit.contents import Description, Disclosure, Proof
 from audit.note import Checkpoint
-from audit.record import LOG_KEY, USER_ADD, USER_RECOVER, Record, timestamp
+from audit.record import EXPORT, LOG_KEY, NEW_HISTORY, USER_ADD, USER_RECOVER, Record, timestamp
 from engine.auditing import disclosure, report
-from engine.auditing.checkpoints import NEW_HISTORY, OVERSIGHT, Checkpoints
+from engine.auditing.checkpoints import OVERSIGHT, Checkpoints
 from engine.auditing.disclosure import Source
 from engine.auditing.tree import Tree
 from engine.errors import InputError
@@ -27,7 +27,6 @@ from engine.store.files import disk_errors
 from engine.workflow.approvals import rejection_reason
 from models.catalogue import CATALOGUE
 
-EXPORT = "audit_export"
 # A partial bundle holds these too: they prove whose keys signed, and show each restore.
 ALWAYS = (USER_ADD, USER_RECOVER, "user_roles", "user_disable", LOG_KEY, NEW_HISTORY)
 Render = Callable[[report.Report], Mapping[str, bytes]]
@@ -83,10 +82,7 @@ class Bundles:
             with self.store.transaction():
                 self.checkpoints.keys.ensure(by)
                 shown = self._disclose(by, about, *disclose, rejection_reason(reason)) if disclose else []
-                details = about.model_dump(
-                    mode="json", include={"partial", "since", "until", "case"}, exclude_none=True
-                )
-                details["disclosed"] = len(shown)
+                details = about.request(len(shown))
                 size = self.journal.record(by.name, EXPORT, "done", details=details, signer=by).seq
                 key, origin = self.checkpoints.keys.current(), self.checkpoints.origin
             tree, cases = Tree(self.store, size), tuple(each.case for each in shown)

@@ -14,6 +14,7 @@ from audit import log, note, sshsig
 from audit.bag import read_small
 from audit.errors import AuditError
 from audit.note import Checkpoint
+from audit.record import NEW_HISTORY
 from audit.verify import Report
 from engine.auditing.keys import Keys
 from engine.auditing.tree import Tree
@@ -28,7 +29,6 @@ from engine.store.files import disk_errors, write_atomically
 
 OVERSIGHT = (Role.AUDITOR, Role.ADMIN)
 FIRST = "0"  # in a file's name, the history before any restore
-NEW_HISTORY = "history_begin"
 
 
 @dataclass(frozen=True)
@@ -126,15 +126,19 @@ class Checkpoints:
         self.keep_up()
         return self.key_line(by)
 
-    def begin_new_history(self, by: Person) -> None:
-        """After a restore. The old history's checkpoints stay, and the log says how far they went."""
+    def begin_new_history(self, by: Person, moved_to: Path | None = None) -> None:
+        """After a restore. The old checkpoints stay, in the folder or `moved_to`; the log says how far they went."""
         with self.store.transaction():
             self.accounts.require(by, Role.ADMIN)
             found: dict[str, list[int]] = {}
-            with suppress(_UnreachableError):
-                found = self._sizes()
+            for folder in (None, moved_to):
+                with suppress(_UnreachableError):
+                    for name, sizes in self._sizes(folder).items():
+                        found.setdefault(name, []).extend(sizes)
+            # A backup restored for the second time also leaves behind the history that its first restore began.
+            covered = max((max(found[name]) for name in found.keys() - self._past), default=0)
             history = secrets.token_hex(4)
-            details = {"history": history, "covered": max(found.get(self._history, [0]))}
+            details = {"history": history, "covered": covered}
             self.store.set_setting("past_histories", sorted({*found, *self._past, self._history}))
             self.store.set_setting("history", history)
             self.store.set_setting("checkpoint_size", 0)
@@ -208,8 +212,8 @@ class Checkpoints:
     def _path(self, size: int) -> Path:
         return Path(self.folder or "", f"{self.store.tenant[:8]}-{self._history}-{size:012}.checkpoint")
 
-    def _sizes(self) -> dict[str, list[int]]:
-        folder, found = self.folder, dict[str, list[int]]()
+    def _sizes(self, elsewhere: Path | None = None) -> dict[str, list[int]]:
+        folder, found = elsewhere or self.folder, dict[str, list[int]]()
         pattern = re.compile(rf"{self.store.tenant[:8]}-([0-9a-f]+)-([0-9]{{12}})\.checkpoint")
         try:
             for path in folder.iterdir() if folder else ():

@@ -84,7 +84,7 @@ def restore(
                 store.set_setting("failed_sign_ins", tally.stat().st_size if tally.exists() else 0)
             tombstones.copy_out(store, even_if_none=True)
             reach.scrub(store.db)  # the outbox's turn comes at the next sign-in
-            workspace.checkpoints.begin_new_history(by)
+            workspace.checkpoints.begin_new_history(by, tombstone_folder)
         _expect_closed(home, key)
         replaced = _swap(stage, home, tombstones.file_in(store, stage))
     return Restored(

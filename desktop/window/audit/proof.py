@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from audit.bundle import Verified, verify_bundle
-from desktop import archive_words
+from desktop import archive_words, labels
 from desktop.audit_report import PAGE, render
 from desktop.i18n import say, tr
 from desktop.window.audit import proof_forms as forms
@@ -140,6 +140,7 @@ class ProofTab(Screen):
             lines.append(tr("It is partial: the log has other records too."))
         if result.extends is not None:
             lines.append(tr("History was only added to since the earlier checkpoint."))
+        lines += map(labels.new_history, result.new_histories)
         if result.signer_confirmed:
             self._tell("good", "\n".join(lines), title=tr("The bundle is intact, and signed with that key"))
         else:

@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit import bag, contents, sshsig
 from audit.bundle import verify_bundle
+from audit.note import read_checkpoint
 from audit.record import Record
 from engine.errors import InputError, RefusedError
 from tests.engine.auditing.forging import export, lines_of, put_lines, reseal, rewritten
@@ -270,3 +271,32 @@ def test_customers_texts_leave_only_on_a_logged_request_and_are_proven(make_offi
     versions = {"kb": office.workspace.knowledge.active().sha256, "policy": office.workspace.policies.active_version()}
     for kind, version in versions.items():
         assert sha256((plain / contents.VERSIONS[kind].format(version)).read_bytes()).hexdigest() == version
+
+
+def test_the_workspaces_key_alone_cannot_make_a_bundle(office, bundle, key, tmp_path):
+    lines = lines_of(bundle)
+    unsigned = json.loads(lines[-1])
+    del unsigned["signature"]
+    for forged in (lines[:-1], [*lines[:-1], rfc8785.dumps(unsigned)]):
+        put_lines(bundle, forged)
+        reseal(office, bundle, checkpoint=True)
+        assert "signed request" in problem(bundle, key)
+    about = export(office, tmp_path / "partial", case="R-8") / contents.DESCRIPTION
+    about.write_text(about.read_text().replace("R-8", "R-9"))
+    reseal(office, tmp_path / "partial")
+    assert "signed request" in problem(tmp_path / "partial", key)
+
+
+def test_a_pass_names_each_new_history(office, bundle, key, tmp_path):
+    office.workspace.checkpoints.begin_new_history(office.admin)
+    result = verify_bundle(export(office, tmp_path / "later", case="R-8"), key, bundle)
+    assert (result.ok, result.new_histories) == (True, [len(lines_of(bundle)) + 1])
+
+
+def test_an_earlier_checkpoint_that_cannot_serve_says_what_to_give(office, bundle, key, tmp_path):
+    assert "one checkpoint file" in problem(bundle, key, tmp_path)
+    kept, lost_key = tmp_path / "kept", Ed25519PrivateKey.generate()
+    kept.write_bytes(read_checkpoint((bundle / contents.CHECKPOINT).read_bytes()).signed(lost_key))
+    assert "was replaced" in problem(bundle, key, kept)
+    office.workspace.checkpoints.begin_new_history(office.admin)
+    assert "add the key of that day" in problem(export(office, tmp_path / "later"), key, kept)

@@ -289,3 +289,16 @@ def test_the_former_checkpoint_folder_does_not_pass_for_whole(bare, tmp_path):
     with pytest.raises(NoTombstonesError):
         restore(backup, home, ADMIN)
     assert restore(backup, home, ADMIN, tombstone_folder=tmp_path / "next").erased_customers == 1
+
+
+def test_a_restore_records_how_far_the_lost_history_went(bare, tmp_path, reopen):
+    """Also when the folder has moved, and when the same backup was restored before."""
+    outside, backup = keep_outside(bare, tmp_path), back_up(bare)
+    restore(backup, home := lose(bare), ADMIN)
+    office = reopen(home)
+    size = office.workspace.history.length()
+    office.workspace.checkpoints.write(office.admin)
+    restore(backup, lose(office), ADMIN, tombstone_folder=outside.rename(tmp_path / "moved"))
+    workspace = reopen(home).workspace
+    workspace.checkpoints.set_folder(workspace.user, tmp_path / "moved")
+    assert workspace.checkpoints.status(workspace.user).notice.values["size"] == size
