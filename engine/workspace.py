@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -32,14 +33,17 @@ from engine.privacy.erasure import Erasure
 from engine.privacy.holds import Holds
 from engine.privacy.retention import Retention
 from engine.privacy.subjects import Subjects
-from engine.replies import disclosing
+from engine.replies import disclosing, internal_notes
 from engine.replies.context import Context
+from engine.replies.finder import Finder
 from engine.replies.learning import Learning
+from engine.replies.mail.inbox import Inbox
 from engine.replies.policy import Policies, starter_policy
 from engine.replies.second_look import SecondLooks
 from engine.replies.service import Replies
 from engine.replies.sureness import Sureness
 from engine.replies.workflow import REPLIES
+from engine.replies.writing import Writing
 from engine.runtime import Runtime
 from engine.settings import Settings
 from engine.store import Store
@@ -70,11 +74,14 @@ class Workspace:
         self.knowledge = Knowledge(Versions(store, journal, accounts, "kb"), self.runtime.cache)
         self.policies = Policies(Versions(store, journal, accounts, "policy"))
         self.backups = Backups(store, journal, accounts, key)
+        self.inbox = Inbox(store, journal, accounts)
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)
         parts = self.settings, self.knowledge, self.policies, self.subjects, self.consents, self.runtime
         self.replies = Replies(Context(cases, accounts, *parts, Thresholds(store, journal, accounts, "reply")))
+        self.finder = Finder(self.replies.context)
+        self.writing = Writing(self.replies)
         self.sureness, self.learning = Sureness(self.replies.context), Learning(self.replies.context)
         self.evaluation = Evaluation(self.replies.context, Versions(store, journal, accounts, "golden"))
         self.changes, self.second_looks = Changes(self.evaluation), SecondLooks(self.replies.context)
@@ -83,7 +90,9 @@ class Workspace:
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)
         self.archive = Archive(self.checkpoints)
-        self.bundles = Bundles(self.checkpoints, self.settings, [Source(cases, disclosing.texts)])
+        self.bundles = Bundles(
+            self.checkpoints, self.settings, [Source(cases, disclosing.texts, partial(internal_notes.texts, store))]
+        )
         self.holds = Holds(store, journal, accounts)
         self.erasure = Erasure(self.access, self.holds)
         self.erasure.on_erased.append(lambda _: self.knowledge.forget_erased())

@@ -4,10 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 PIECE_LENGTHS = (3, 4, 5)
 STEM = 5
@@ -64,7 +67,9 @@ def _cut(word: str) -> list[str]:
     return [padded[start : start + size] for size in PIECE_LENGTHS for start in range(len(padded) - size + 1)]
 
 
-def _counts(rows: list[list[int]], width: int) -> sparse.csr_array:
+def _counts(rows: list[list[int]], width: int) -> "sparse.csr_array":
+    from scipy import sparse  # slow to import, and the window must open without it
+
     columns = np.array([column for row in rows for column in row], np.int32)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(rows), width))

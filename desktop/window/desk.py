@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass
+from functools import partial
 
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from desktop.i18n import later, tr
@@ -10,13 +12,16 @@ from desktop.window.lists import LineList
 from desktop.window.pane import CasePane
 from desktop.window.reading import line_of
 from desktop.window.session import Screen, Session
-from desktop.window.widgets import STRETCH, Banner, centred, column, frame, label
+from desktop.window.widgets import STRETCH, Banner, centred, column, field, frame, label, shortcut
 from engine.people.person import Person
+from engine.replies.finder import MAX_QUERY
 from engine.replies.views import ReplyView, Row
-from engine.replies.workflow import CLINICIAN, OPEN, RUNNING
+from engine.replies.workflow import CLINICIAN, ENDED, OPEN, RUNNING
 from engine.workspace import Workspace
 
 PAGE = 200
+TYPING_MS = 200
+RELATED_SHOWN = 2
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,7 @@ class Folder:
     queue: str = ""
 
     def count(self, workspace: Workspace, by: Person) -> int:
-        counts = workspace.replies.counts(by, self.queue)
-        return sum(counts.get(state, 0) for state in self.states)
+        return workspace.replies.count(by, self.states, self.queue)
 
 
 FOLDERS = {
@@ -62,7 +66,19 @@ class Desk(Screen):
         self._detail.addWidget(self._blank)
         self._detail.addWidget(self.pane)
         self._title.setContentsMargins(12, 6, 12, 0)
-        cases = frame(column(self._title, self.problem, self.list, margin=6), "column")
+        self._query = ""
+        self._shown = ("", "")  # the open case and its state
+        self._set_up_search()
+        self.related, self._related_title = LineList(tr("This customer's other cases"), 3), label(role="heading")
+        self.related.picked.connect(lambda case: self.settle(lambda: self._open(case)))
+        self._related_title.setContentsMargins(12, 6, 12, 0)
+        self._others = frame(column(self._related_title, self.related, gap=4))
+        self._others.hide()
+        lines = column(
+            self._title, column(self.search, margin=4), self.problem, self.list, self._others, gap=4, margin=6
+        )
+        lines.setStretchFactor(self.list, 1)
+        cases = frame(lines, "column")
         cases.setMinimumWidth(240)
         split = QSplitter(childrenCollapsible=False, handleWidth=1)
         split.addWidget(cases)
@@ -71,10 +87,23 @@ class Desk(Screen):
         split.setSizes([340, 800])
         self.setLayout(column(split))
 
+    def _set_up_search(self) -> None:
+        self.search = field(tr("Search all cases"), hint=tr("Words, sender or case number"))
+        self.search.setMaxLength(MAX_QUERY)
+        self.search.setClearButtonEnabled(True)
+        self.search.setToolTip("Ctrl+F")
+        self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
+        self._typing.timeout.connect(self._search)
+        self.search.textEdited.connect(lambda _: self._typing.start())
+        self.search.returnPressed.connect(self._open_found)
+        shortcut(self, ["Ctrl+F"], lambda: self.search.setFocus(Qt.FocusReason.ShortcutFocusReason))
+        for widget in (self.search, self.list):
+            shortcut(widget, ["Esc"], self._end_search).setContext(Qt.ShortcutContext.WidgetShortcut)
+
     def enter(self, place: str, case: str) -> None:
-        self._folder, self._limit = FOLDERS[place], PAGE
-        self._title.setText(tr(self._folder.title))
-        self.list.empty_text = tr(self._folder.empty)
+        self._folder = FOLDERS[place]
+        self.search.clear()
+        self._begin_list()
         self.case, self._open_first = case, not case
         self.pane.leave()
         if case:
@@ -82,23 +111,65 @@ class Desk(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        folder, limit, replies = self._folder, self._limit, self._session.replies
-        self._session.ask(
-            self,
-            lambda by: replies.listing(by, folder.states, queue=folder.queue, limit=limit),
-            lambda rows: self._show_rows(rows) if folder is self._folder else None,
-            self.problem.fail,
-        )
+        self._list()
         self._load()
 
     def settle(self, then: Callable[[], object]) -> None:
         self.pane.editor.settle(then)
 
+    def _begin_list(self) -> None:
+        self._typing.stop()
+        self._query, self._limit = self.search.text().strip(), PAGE
+        nothing = tr("No case has all these words. Try fewer, or press Esc to go back.")
+        self._title.setText(tr("Search results") if self._query else tr(self._folder.title))
+        self.list.empty_text = nothing if self._query else tr(self._folder.empty)
+        self.list.scrollToTop()
+
+    def _list(self) -> None:
+        folder, query, limit, workspace = self._folder, self._query, self._limit, self._session.workspace
+
+        def read(by: Person) -> list[Row]:
+            if query:
+                return workspace.finder.search(by, query, limit)
+            return workspace.replies.listing(by, folder.states, queue=folder.queue, limit=limit)
+
+        def show(rows: list[Row]) -> None:
+            if (folder, query) == (self._folder, self._query):
+                self._show_rows(rows)
+
+        self._session.ask(self, read, show, self.problem.fail)
+
+    def _search(self) -> None:
+        self._begin_list()
+        self._list()
+
+    def _open_found(self) -> None:
+        def start() -> None:
+            self._open_first = True
+            self._search()
+            self.list.setFocus()
+
+        self.settle(start)
+
+    def _end_search(self) -> None:
+        if self.search.text():
+            self.search.clear()
+            self._search()
+        self.list.setFocus()
+
+    def _show_related(self, case: str, rows: list[Row]) -> None:
+        if case == self.case:
+            self._related_title.setText(tr("This customer's other cases: {count}", count=len(rows)))
+            self.related.show_lines([line_of(each) for each in rows], None)
+            self.related.setFixedHeight(min(len(rows), RELATED_SHOWN) * self.related.sizeHintForRow(0) + 12)
+            self._others.setVisible(bool(rows))
+
     def _show_rows(self, rows: list[Row]) -> None:
         if self._open_first:
             self._open_first = False
             ids = [each.id for each in rows]
-            self._open(self.pane.case if self.pane.case in ids else next(iter(ids), ""))
+            stay = self.pane.case in ids and not self._query
+            self._open(self.pane.case if stay else next(iter(ids), ""))
         self.list.show_lines([line_of(each) for each in rows], self.case)
 
     def _open(self, case: str) -> None:
@@ -108,16 +179,22 @@ class Desk(Screen):
         self.pane.leave()
         self._load()
         if not case:
+            self._others.hide()
             self._detail.setCurrentWidget(self._blank)
 
     def _load(self) -> None:
         if case := self.case:
             self._session.ask(self, lambda by: self._session.replies.view(by, case), self._show_view, self._unreadable)
+            related = partial(self._session.workspace.finder.related, case_id=case)
+            self._session.ask(self, related, partial(self._show_related, case), lambda _: self._show_related(case, []))
 
     def _show_view(self, view: ReplyView) -> None:
         if view.id == self.case:
             self.pane.show_view(view)
             self._detail.setCurrentWidget(self.pane)
+            (case, state), self._shown = self._shown, (view.id, view.state)
+            if case == view.id and state not in ENDED and view.state in ENDED and not self.search.isModified():
+                self.list.setFocus()  # from here Ctrl+V takes the next message, and ↓ the next case
 
     def _unreadable(self, error: Exception) -> None:
         self.problem.fail(error)
@@ -127,4 +204,4 @@ class Desk(Screen):
     def _more(self) -> None:
         if len(self.list.lines) == self._limit:
             self._limit += PAGE
-            self.refresh()
+            self._list()

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop.window import theme
 
 Index = QModelIndex | QPersistentModelIndex
-LINE, PAD = 21, 12
+LINE, PAD, RULE = 21, 12, 11
 ALIGN = Qt.AlignmentFlag
 
 
@@ -22,6 +22,7 @@ class Line:
     corner: str = ""
     text: str = ""
     tags: tuple[tuple[str, str], ...] = ()  # each is words and a tone
+    apart: bool = False  # it begins a group, under a thin rule
 
 
 class Lines(QAbstractListModel):
@@ -55,7 +56,7 @@ class LineList(QListView):
         self._quiet = False
         self.setModel(self._lines)
         self.setItemDelegate(LinePainter(self, height))
-        self.setUniformItemSizes(True)
+        self.setUniformItemSizes(height > 1)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.selectionModel().selectionChanged.connect(self._moved)
@@ -96,6 +97,12 @@ class LineList(QListView):
             self.setCurrentIndex(self._lines.index(place))
         self._quiet = False
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down and self.lines and self.key is None:
+            self.setCurrentIndex(self._lines.index(0))  # Qt would step past the first line
+        else:
+            super().keyPressEvent(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.lines:
@@ -121,14 +128,19 @@ class LinePainter(QStyledItemDelegate):
         self._view, self._height = view, height
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(120, self._height * LINE + (14 if self._height == 1 else 20))
+        rule = RULE if self._view.lines[index.row()].apart else 0
+        return QSize(120, rule + self._height * LINE + (8 if self._height == 1 else 20))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         line, look = self._view.lines[index.row()], theme.current()
         chosen = bool(option.state & QStyle.StateFlag.State_Selected)
         painter.save()
+        box = option.rect.adjusted(1, 1 + RULE * line.apart, -1, -1)
+        if line.apart:
+            painter.fillRect(
+                box.left() + PAD, option.rect.top() + RULE // 2, box.width() - 2 * PAD, 1, QColor(look.border)
+            )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        box = option.rect.adjusted(1, 1, -1, -1)
         focused = option.state & QStyle.StateFlag.State_HasFocus
         painter.setPen(QColor(look.accent if focused else Qt.GlobalColor.transparent))
         plain = look.surface if self._height == 1 else look.tones["info"].fill

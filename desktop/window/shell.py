@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from desktop import labels
 from desktop.i18n import later, tr
+from desktop.window.alerts import Alerts
 from desktop.window.audit.screen import AuditScreen
 from desktop.window.audit.watch import CheckpointWatch
 from desktop.window.compose import ComposeDialog
@@ -29,6 +31,12 @@ from engine.runtime import needed_models
 from engine.workspace import Workspace
 
 
+class Group(IntEnum):
+    MAIL = 0
+    WORK = 1
+    OVERSIGHT = 2
+
+
 @dataclass(frozen=True)
 class Place:
     """A line of the navigation. Places with the same `screen` share one."""
@@ -37,16 +45,32 @@ class Place:
     screen: Callable[[Session], Screen]
     roles: tuple[Role, ...]
     count: Callable[[Workspace, Person], int] | None = None  # the number beside the title
+    group: Group = Group.WORK
+    shown: Callable[[Workspace, Person], bool] | None = None  # for a place that can be off; asked after each change
+
+
+def _sees_medical(workspace: Workspace, by: Person) -> bool:
+    # A first user holds every role, in a bank too, so the role alone does not tell of a clinic.
+    return (Role.CLINICIAN in by.roles and Role.DRAFTER not in by.roles) or workspace.finder.has_medical(by)
 
 
 PLACES = {
     **{
-        key: Place(folder.title, Desk, STAFF, folder.count if folder.counted else None)
+        key: Place(
+            folder.title,
+            Desk,
+            STAFF,
+            folder.count if folder.counted else None,
+            Group.MAIL,
+            _sees_medical if folder.queue else None,
+        )
         for key, folder in FOLDERS.items()
     },
     "customers": Place(later("Customers"), CustomersScreen, FRONT_DESK),
-    "audit": Place(later("Audit"), AuditScreen, tuple(Role)),
-    "quality": Place(later("Quality"), QualityScreen, QUALITY_ROLES, lambda at, by: at.second_looks.count(by)),
+    "audit": Place(later("Audit"), AuditScreen, tuple(Role), group=Group.OVERSIGHT),
+    "quality": Place(
+        later("Quality"), QualityScreen, QUALITY_ROLES, lambda at, by: at.second_looks.count(by), Group.OVERSIGHT
+    ),
 }
 
 
@@ -56,7 +80,8 @@ class Shell(QWidget):
     def __init__(self, session: Session, preferences: QWidget, place: str = "", case: str = "") -> None:
         super().__init__()
         self._session = session
-        self._places = {key: each for key, each in PLACES.items() if session.holds(*each.roles)}
+        grouped = sorted(PLACES.items(), key=lambda pair: pair[1].group)
+        self._places = {key: each for key, each in grouped if session.holds(*each.roles)}
         self._screens: dict[object, Screen] = {}
         self._stack = QStackedWidget()
         self.place = ""
@@ -69,19 +94,21 @@ class Shell(QWidget):
         self.new = button(tr("New message"), self.compose.ask, "primary")
         self.switch = button(tr("Switch user"), lambda: self.settle(self.leaving.emit))
         self.alarm = CheckpointWatch(session)
-        for strip in (self.alarm, self.demo, self.notice, self.installer):
+        self.alerts = Alerts(session, lambda: (self.place, self.screen_shown.case))
+        for strip in (self.alerts, self.alarm, self.demo, self.notice, self.installer):
             strip.setProperty("role", "strip")
-        main = column(self.alarm, self.demo, self.notice, self.installer, self._stack, gap=0)
+        main = column(self.alarm, self.demo, self.notice, self.installer, self._stack, self.alerts, gap=0)
         main.setStretchFactor(self._stack, 1)
         self.setLayout(row(self._side(preferences), main, gap=0))
         if session.holds(Role.DRAFTER):
             shortcut(self, ["Ctrl+V", "Shift+Ins"], self._paste)
             shortcut(self, ["Ctrl+N"], self.compose.ask)
+        shortcut(self, ["F6"], self.navigation.setFocus)
         self._show_demo()
         session.changed.connect(self.refresh)
         session.failed.connect(self._warn)
         session.wanted.connect(self.go)
-        self._show_counts({})
+        self._show_counts({key: 0 for key, each in self._places.items() if not each.shown})
         own = {Role.DRAFTER: "inbox", Role.CLINICIAN: "clinician", Role.APPROVER: "sign"}
         self._enter(place or next((own[role] for role in own if session.holds(role)), next(iter(self._places))), case)
         settings = session.workspace.settings
@@ -129,12 +156,19 @@ class Shell(QWidget):
     def _count(self) -> None:
         def counts(by: Person) -> dict[str, int]:
             workspace = self._session.workspace
-            return {key: place.count(workspace, by) for key, place in self._places.items() if place.count}
+            shown = {key: each for key, each in self._places.items() if not each.shown or each.shown(workspace, by)}
+            return {key: place.count(workspace, by) if place.count else 0 for key, place in shown.items()}
 
         self._session.ask(self, counts, self._show_counts, self._warn)
+        self.alerts.refresh()
 
     def _show_counts(self, counts: dict[str, int]) -> None:
-        lines = [Line(key, tr(place.title), str(counts.get(key) or "")) for key, place in self._places.items()]
+        """A place that has no count is switched off, and stays only while it is open."""
+        lines: list[Line] = []
+        for key, place in self._places.items():
+            if key in counts or key == self.place:
+                apart = bool(lines) and self._places[lines[-1].key].group != place.group
+                lines.append(Line(key, tr(place.title), str(counts.get(key) or ""), apart=apart))
         self.navigation.show_lines(lines, self.place)
 
     def _introduce(self, settings: tuple[str, str]) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.special import betaincinv
 
 from engine.values import Value
 
@@ -51,6 +50,8 @@ NEVER = Threshold(score=1.01, margin=1.01)
 
 def wrong_at_most(wrong: int, answered: int) -> float:
     """The one-sided 95% Clopper-Pearson bound. It holds for one threshold, so the best of many flatters a little."""
+    from scipy.special import betaincinv  # slow to import, and the window must open without it
+
     return float(betaincinv(wrong + 1, answered - wrong, CONFIDENCE)) if wrong < answered else 1.0
 
 

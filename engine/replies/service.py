@@ -99,6 +99,10 @@ class Replies:
         self.require(by, *STAFF)
         return self.cases.rows(states, queue=queue, newest_first=set(states) <= ENDED, limit=limit, offset=offset)
 
+    def count(self, by: Person, states: Collection[str], queue: str = "") -> int:
+        self.require(by, *Role)
+        return self.cases.count(states, queue)
+
     def counts(self, by: Person, queue: str = "") -> dict[str, int]:
         self.require(by, *Role)
         return self.cases.counts(queue)
@@ -174,7 +178,7 @@ class Replies:
         if entry not in {known.id for known in self.entries(by, case_id)}:
             raise InputError("The knowledge base of this case has no entry {entry} in force.", entry=entry[:100])
         first, *further = dict.fromkeys([*(quoted.id for quoted in self.context.entries(case.data) if add), entry])
-        reply = case.data.but(entry=first, further=tuple(further), holds=(), fault=None, holding=False)
+        reply = case.data.but(entry=first, further=tuple(further), inserted=(), holds=(), fault=None, holding=False)
         if not reply.for_clinician:
             left = retrieving.left_open(self.context, reply)
             holds = ("question_unanswered",) if left else ()

@@ -3,7 +3,7 @@
 import json
 import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic
@@ -14,6 +14,11 @@ from engine.people.person import Person
 from engine.store import Store
 from engine.values import now
 from engine.workflow.table import ERASED, Case, D, Effort, Outcome, Workflow
+
+_AMONG = (
+    "FROM cases INDEXED BY cases_listed"
+    " WHERE workflow = ? AND state IN (SELECT value FROM json_each(?)) AND ? IN ('', queue)"
+)
 
 
 @dataclass(frozen=True)
@@ -88,13 +93,30 @@ class Cases(Generic[D]):
     ) -> list[Row]:
         """The highest priority first, then the longest waiting; or, for ended cases, the newest first."""
         order = "number DESC" if newest_first else "priority DESC, number"
+        query = f"SELECT number {_AMONG} ORDER BY {order} LIMIT ? OFFSET ?"
+        found = self.store.db.execute(query, [*self._among(states, queue), limit, offset])
+        return self.numbered([number for (number,) in found])
+
+    def numbered(self, numbers: Sequence[int]) -> list[Row]:
+        """In the order given, without erased cases and those of other workflows."""
         query = (
-            "SELECT number, state, priority, title, reasons, created_by, created_at, updated_at FROM cases"
-            f" WHERE workflow = ? AND ? IN ('', queue) AND state IN ({', '.join('?' * len(states))})"
-            f" ORDER BY {order} LIMIT ? OFFSET ?"
+            "SELECT number, state, priority, title, reasons, created_by, created_at, updated_at"
+            " FROM json_each(?) AS wanted CROSS JOIN cases ON number = wanted.value"
+            " WHERE workflow = ? AND state != ? ORDER BY wanted.key"
         )
-        found = self.store.db.query(query, [self.workflow.name, queue, *states, limit, offset])
+        found = self.store.db.query(query, [json.dumps(numbers), self.workflow.name, ERASED])
         return [Row(**self._summary(row), title=row["title"]) for row in found]
+
+    def ids(self, states: Collection[str], *, queue: str = "", author: str = "") -> set[str]:
+        """`author` keeps the cases that this person opened or edited."""
+        query, values = f"SELECT number {_AMONG}", self._among(states, queue)
+        if author:
+            query += " AND (created_by = ? OR ? IN (SELECT value FROM json_each(editors)))"
+            values += [author, author]
+        return {self._id(number) for (number,) in self.store.db.execute(query, values)}
+
+    def count(self, states: Collection[str], queue: str = "") -> int:
+        return int(self.store.db.execute(f"SELECT count(*) {_AMONG}", self._among(states, queue)).fetchone()[0])
 
     def counts(self, queue: str = "") -> dict[str, int]:
         query = "SELECT state, count(*) FROM cases WHERE workflow = ? AND ? IN ('', queue) GROUP BY state"
@@ -171,6 +193,9 @@ class Cases(Generic[D]):
         with self.store.transaction():
             query = "UPDATE cases SET attempts = attempts + 1 WHERE number = ? RETURNING attempts"
             return int(self.store.db.execute(query, [case.number]).fetchall()[0][0])
+
+    def _among(self, states: Collection[str], queue: str) -> list[str]:
+        return [self.workflow.name, json.dumps(list(states)), queue]
 
     def _id(self, number: int | None) -> str:
         return f"{self.workflow.prefix}-{number}"

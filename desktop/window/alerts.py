@@ -1,0 +1,81 @@
+"""Tells a person that work has come for them. It gives only counts, since the system may show or keep a notice."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QApplication, QStyle, QSystemTrayIcon
+
+from desktop.i18n import later, tr
+from desktop.window.session import Session
+from desktop.window.widgets import Banner, button
+from engine.replies.finder import Errand
+from engine.replies.service import STAFF
+
+NEWS: dict[Errand, str] = {
+    "returned": later("Returned to you with a reason: {count}."),
+    "clinician": later("Waiting for a clinician: {count}."),
+    "sign": later("Waiting for your signature: {count}."),
+}
+
+
+class Alerts(Banner):
+    """`in_view` gives the place and the case on screen, which need no notice in the window."""
+
+    def __init__(self, session: Session, in_view: Callable[[], tuple[str, str]]) -> None:
+        super().__init__()
+        self._session, self._in_view = session, in_view
+        self._known: dict[Errand, set[str]] | None = None
+        self._unseen: dict[Errand, set[str]] = {}
+        self.tray = QSystemTrayIcon(self)
+        self.tray.setToolTip("Countersign")
+        self.tray.messageClicked.connect(self._raise)
+        self.tray.activated.connect(self._raise)
+
+    def refresh(self) -> None:
+        if self._session.holds(*STAFF):
+            self._session.ask(self, self._session.workspace.finder.errands, self._compare, lambda _: None)
+
+    def _compare(self, errands: dict[Errand, set[str]]) -> None:
+        place, case = self._in_view()
+        known, self._known = self._known, errands
+        fresh = {kind: cases - (known or {}).get(kind, set()) for kind, cases in errands.items()}
+        unseen = {
+            kind: left
+            for kind, cases in errands.items()
+            if kind != place and (left := (self._unseen.get(kind, set()) | fresh[kind]) & cases - {case})
+        }
+        if unseen != self._unseen:
+            self._show(unseen)
+        waiting = len(set().union(*errands.values()))
+        self.window().setWindowTitle(f"({waiting}) Countersign" if waiting else "Countersign")
+        if known is not None and any(fresh.values()) and not self.window().isActiveWindow():
+            self._call(_words({kind: errands[kind] for kind in errands if fresh[kind]}))
+        elif not waiting:
+            self.tray.hide()
+
+    def _show(self, unseen: dict[Errand, set[str]]) -> None:
+        self._unseen = unseen
+        if unseen:
+            later_on = button(tr("Not now"), lambda: self._show({}), "quiet")
+            self.tell("info", _words(unseen), button(tr("Show them"), self._follow, "quiet"), later_on)
+        else:
+            self.hide()
+
+    def _call(self, words: str) -> None:
+        QApplication.alert(self.window())
+        icon = self.window().windowIcon()
+        plain = self.style().standardIcon(QStyle.StandardPixmap.SP_MessageBoxInformation)
+        self.tray.setIcon(plain if icon.isNull() else icon)
+        self.tray.setVisible(QSystemTrayIcon.isSystemTrayAvailable())
+        self.tray.showMessage("Countersign", words)
+
+    def _follow(self) -> None:
+        if place := next((kind for kind in NEWS if kind in self._unseen), None):
+            self._session.wanted.emit(place, "")
+
+    def _raise(self) -> None:
+        self.window().raise_()
+        self.window().activateWindow()
+
+
+def _words(errands: dict[Errand, set[str]]) -> str:
+    return " ".join(tr(words, count=len(errands[kind])) for kind, words in NEWS.items() if kind in errands)

@@ -1,0 +1,77 @@
+"""Finding cases: by their words, by their customer, and by whom they wait for."""
+
+import re
+import unicodedata
+from typing import Literal
+
+from engine.errors import InputError
+from engine.people.person import Person, Role
+from engine.replies.context import Context
+from engine.replies.service import STAFF
+from engine.replies.views import Row
+from engine.replies.workflow import CLINICIAN, OPEN
+
+Errand = Literal["sign", "clinician", "returned"]
+MAX_QUERY = 500
+MAX_RELATED = 50
+
+_WORD = re.compile(r"[^\W_]+")
+# "к" is the R key on a Russian layout, and "р" is how the letter sounds.
+_CASE_ID = re.compile(r"(?:[rрк]\s*-?\s*|[#№]\s*)?([0-9]{1,15})", re.IGNORECASE)
+_PHONE = re.compile(r"[+\d\s().-]+")
+_ENDING = re.compile(
+    r"(?<=[а-я]{3})(?:[ая]ми|[ое]го|[ое]му|[аяоеиы][мхв]|[аяоеиыуюйь]{1,2})$|(?<=[a-z]{4})(?:ing|e[ds]|s)$"
+)
+
+
+class Finder:
+    def __init__(self, context: Context) -> None:
+        self._cases, self._subjects, self._require = context.cases, context.subjects, context.accounts.require
+        self._store = context.cases.store
+
+    def search(self, by: Person, query: str, limit: int = 200) -> list[Row]:
+        """The case with this id, then the newest with every word in their sender, subject or text, in any state."""
+        self._require(by, *STAFF)
+        if len(query) > MAX_QUERY:
+            raise InputError("Search for a few words, up to {limit} characters.", limit=MAX_QUERY)
+        query = unicodedata.normalize("NFC", query).strip()
+        named = [int(match[1])] if (match := _CASE_ID.fullmatch(query)) else []
+        found: set[int] = set()
+        # Only letters and digits get inside the quotes, so nothing typed is read as an operator.
+        if words := [_ENDING.sub("", word) for word in _WORD.findall(query.lower().replace("ё", "е"))]:
+            matching = "SELECT rowid FROM case_words WHERE case_words MATCH ? ORDER BY rowid DESC LIMIT ?"
+            found.update(self._numbers(matching, " ".join(f'"{word}"*' for word in words), limit))
+        for subject in self._subjects.owners(query) if _PHONE.fullmatch(query) else ():
+            found.update(self._about(subject, limit))
+        return self._cases.numbered(list(dict.fromkeys([*named, *sorted(found, reverse=True)])))[:limit]
+
+    def related(self, by: Person, case_id: str) -> list[Row]:
+        """The other cases of this one's customer, newest first."""
+        self._require(by, *STAFF)
+        case = self._cases.get(case_id)
+        numbers = self._about(case.subject, MAX_RELATED + 1) if case.subject else []
+        return self._cases.numbered([number for number in numbers if number != case.number][:MAX_RELATED])
+
+    def errands(self, by: Person) -> dict[Errand, set[str]]:
+        """The cases that wait for this person: to sign, to answer as a clinician, or to write again."""
+        self._require(by, *STAFF)
+        cases, found = self._cases, dict[Errand, set[str]]()
+        if Role.APPROVER in by.roles:
+            found["sign"] = cases.ids({"awaiting_approval"})
+        if Role.CLINICIAN in by.roles:
+            found["clinician"] = cases.ids(OPEN - {"awaiting_approval"}, queue=CLINICIAN)
+        found["returned"] = cases.ids({"rejected"}, author=by.name)
+        return found
+
+    def has_medical(self, by: Person) -> bool:
+        """Whether any medical question is on file."""
+        self._require(by, *STAFF)
+        query = "SELECT number FROM cases WHERE workflow = ? AND queue = ? LIMIT 1"
+        return bool(self._numbers(query, self._cases.workflow.name, CLINICIAN))
+
+    def _about(self, subject: int, limit: int) -> list[int]:
+        query = "SELECT number FROM cases WHERE subject = ? ORDER BY number DESC LIMIT ?"
+        return self._numbers(query, subject, limit)
+
+    def _numbers(self, query: str, *values: object) -> list[int]:
+        return [number for (number,) in self._store.db.execute(query, values)]
