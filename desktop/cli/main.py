@@ -15,6 +15,7 @@ from desktop.cli import (
     changes,
     customers,
     demo,
+    doctor,
     erasure,
     evaluation,
     explain,
@@ -47,6 +48,7 @@ def countersign(context: click.Context) -> None:
 for module in (
     archive,
     demo,
+    doctor,
     users,
     models,
     kb,

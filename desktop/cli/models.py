@@ -13,6 +13,7 @@ from engine.runtime import needed_models
 from engine.workspace import Workspace, default_home
 from models.cache import ModelCache
 from models.catalogue import CATALOGUE, DEFAULT_DRAFT, QUICK_DRAFT, find
+from models.pack import write_pack
 
 
 @click.group()
@@ -45,6 +46,10 @@ def show(names: Iterable[str], active: str | None) -> None:
         emit(fields, f"{spec.name:<22}{spec.role:<8}{spec.size // 10**6:>5} MB  {', '.join(notes)}")
 
 
+def chosen(names: Iterable[str], quick: bool) -> list[str]:
+    return [find(name).name for name in names] or needed_models(QUICK_DRAFT if quick else DEFAULT_DRAFT)
+
+
 def fetch(names: Iterable[str]) -> None:
     cache = ModelCache()
     for name in names:
@@ -64,7 +69,7 @@ def list_models() -> None:
 @json_option
 def pull(names: tuple[str, ...], quick: bool) -> None:
     """Download, convert and check models. With no names, all that drafting needs."""
-    wanted = [find(name).name for name in names] or needed_models(QUICK_DRAFT if quick else DEFAULT_DRAFT)
+    wanted = chosen(names, quick)
     fetch(wanted)
     show(wanted, known_active())
 
@@ -75,6 +80,20 @@ def pull(names: tuple[str, ...], quick: bool) -> None:
 def add(path: Path) -> None:
     """Install models from a file or folder, with no network."""
     show([spec.name for spec in ModelCache().add(path, progress(path.name))], known_active())
+
+
+@models.command()
+@click.argument("folder", type=PATH)
+@click.argument("names", nargs=-1)
+@click.option("--quick", is_flag=True, help="With no names: the small test model in place of the default one.")
+@json_option
+def pack(folder: Path, names: tuple[str, ...], quick: bool) -> None:
+    """Copy models to a folder or USB stick, for `models add` on a machine with no network."""
+    wanted = chosen(names, quick)
+    write_pack(ModelCache(), wanted, folder, progress)
+    for spec in map(find, wanted):
+        path = ModelCache(folder).path(spec.name)
+        emit({"name": spec.name, "role": spec.role, "path": path, "sha256": spec.sha256}, str(path))
 
 
 @models.command()

@@ -1,0 +1,65 @@
+"""The check of this computer. It needs no workspace, and neither Qt nor llama.cpp has to work."""
+
+import os
+import sys
+from collections.abc import Iterator
+
+import click
+
+from audit.errors import AuditError
+from desktop.cli.common import emit, json_option, sign_in
+from desktop.i18n import later, say, tr
+from engine import doctor as checks
+from engine.doctor import Finding
+from engine.errors import EngineError, RefusedError
+from engine.store.connection import database_errors
+from engine.store.files import disk_errors
+from engine.workspace import Workspace, default_home
+from models.cache import ModelCache
+from models.catalogue import DEFAULT_DRAFT
+
+STATUSES = {"ok": later("fine"), "warning": later("take care"), "failed": later("FAULT"), "skipped": later("not run")}
+
+
+def examine_workspace() -> tuple[Finding, str]:
+    """The state of the chain, and the model that drafts."""
+    may_ask = sys.stdin and sys.stdin.isatty()
+    try:
+        with disk_errors(), database_errors():
+            if not Workspace.exists(default_home()):
+                return checks.no_workspace(), DEFAULT_DRAFT
+            if not may_ask and not {"COUNTERSIGN_USER", "COUNTERSIGN_PASSWORD"} <= os.environ.keys():
+                return checks.not_signed_in(), DEFAULT_DRAFT
+            workspace = sign_in()
+            return checks.chain(workspace.history, workspace.user), workspace.settings.model
+    except (EngineError, AuditError) as error:
+        return checks.not_opened(error), DEFAULT_DRAFT
+
+
+def examine() -> Iterator[Finding]:
+    chain, model = examine_workspace()  # first, since signing in chooses the language
+    yield checks.processor()
+    yield checks.memory()
+    yield checks.llama()
+    yield checks.window("PySide6.QtWidgets")
+    yield from checks.models(ModelCache(), model)
+    yield checks.disk(default_home())
+    yield checks.location(default_home())
+    yield chain
+
+
+@click.command()
+@json_option
+def doctor() -> None:
+    """Check this computer, the models and the audit log, and say how to fix each fault."""
+    faults = 0
+    for finding in examine():
+        found, fix = str(say(finding.found)), say(finding.fix)
+        words = f"{tr(STATUSES[finding.status]):<14}{found}" + (f"\n{'':<14}{fix}" if fix else "")
+        emit({"check": finding.check, "status": finding.status, "found": found, "fix": fix}, words)
+        faults += finding.status == "failed"
+    if faults:
+        raise RefusedError("Faults to fix: {count}.", count=faults)
+
+
+COMMANDS = (doctor,)

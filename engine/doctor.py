@@ -1,0 +1,165 @@
+"""Checks that this computer can run Countersign, and says how to fix what it finds."""
+
+import importlib
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from engine import machine
+from engine.history import History
+from engine.people.person import Person
+from engine.runtime import needed_models
+from models.cache import ModelCache
+from models.errors import ModelError
+
+GB = 10**9
+# The system keeps a part of the installed memory to itself, so 4 GB and 8 GB show as less.
+LEAST_MEMORY, AMPLE_MEMORY = 3.5 * GB, 7 * GB
+LEAST_DISK, AMPLE_DISK = 0.2 * GB, 2 * GB
+# What Qt needs on Linux, with the Debian package of each.
+QT_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+}
+
+
+class Note:
+    """An English template that the desktop translates, then fills."""
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        self.template, self.values = template, values
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Literal["ok", "warning", "failed", "skipped"]
+    found: Note | Exception
+    fix: Note | None = None
+
+
+def processor() -> Finding:
+    if missing := machine.missing_instructions():
+        found = Note("The processor lacks {instructions}.", instructions=", ".join(missing))
+        fix = Note(
+            "Use a newer computer, or pass the host's processor type to this virtual machine. "
+            "Only an installation from source runs without them, and slowly."
+        )
+        return Finding("processor", "failed" if getattr(sys, "frozen", False) else "warning", found, fix)
+    cores = os.cpu_count() or 1
+    found = Note("The processor is suitable. Cores: {cores}.", cores=cores)
+    if cores < 2:
+        return Finding("processor", "warning", found, Note("Drafts will be slow. Use two cores or more."))
+    return Finding("processor", "ok", found)
+
+
+def memory() -> Finding:
+    size = machine.memory()
+    found = Note("Memory: {size} GB.", size=round(size / 2**30))
+    if size >= AMPLE_MEMORY:
+        return Finding("memory", "ok", found)
+    fix = Note("Countersign needs 4 GB, and 8 GB beside other programs. Close them, or add memory.")
+    return Finding("memory", "warning" if size >= LEAST_MEMORY else "failed", found, fix)
+
+
+def llama() -> Finding:
+    if processor().status == "failed":  # loading it could end this process
+        return Finding("llama", "skipped", Note("llama.cpp was not tried on this processor."))
+    return _imported("llama", "llama_cpp", "llama.cpp")
+
+
+def window(toolkit: str) -> Finding:
+    """`toolkit` is the module that the window is drawn with."""
+    missing = [name for name in QT_LIBRARIES if not machine.can_load(name)] if sys.platform == "linux" else []
+    if not missing:
+        return _imported("window", toolkit, "Qt")
+    found = Note("The window needs system libraries that are missing: {names}.", names=", ".join(missing))
+    packages = " ".join(QT_LIBRARIES[name] for name in missing)
+    return Finding("window", "failed", found, Note("On Debian or Ubuntu: sudo apt install {names}", names=packages))
+
+
+def _imported(check: str, module: str, title: str) -> Finding:
+    try:
+        importlib.import_module(module)
+    except (ImportError, OSError, RuntimeError) as error:
+        found = Note("{library} cannot be loaded: {cause}", library=title, cause=str(error))
+        return Finding(check, "failed", found, Note("Install Countersign again. The workspace and the models stay."))
+    return Finding(check, "ok", Note("{library} loads.", library=title))
+
+
+def models(cache: ModelCache, drafting_model: str) -> Iterator[Finding]:
+    for name in needed_models(drafting_model):
+        try:
+            cache.checked_path(name)
+        except ModelError:
+            found = (
+                Note("The model {name} is damaged or cannot be read.", name=name)
+                if cache.has(name)
+                else Note("The model {name} is not in {folder}.", name=name, folder=cache.root)
+            )
+            fix = Note(
+                "Run “countersign models add” on a model pack, or with a network “countersign models pull {name}”.",
+                name=name,
+            )
+            yield Finding("model", "failed", found, fix)
+        else:
+            yield Finding("model", "ok", Note("The model {name} has its pinned SHA-256.", name=name))
+
+
+def disk(home: Path) -> Finding:
+    if not machine.is_writable(home):
+        fix = Note("Check the folder's permissions, or set COUNTERSIGN_HOME to another folder.")
+        return Finding("disk", "failed", Note("Nothing can be written to {home}.", home=home), fix)
+    free = machine.free_space(home)
+    found = Note("Free for the workspace: {size} MB.", size=free // 10**6)
+    if free >= AMPLE_DISK:
+        return Finding("disk", "ok", found)
+    fix = Note("Free some space: keep 2 GB for the workspace, its backups and exports.")
+    return Finding("disk", "warning" if free >= LEAST_DISK else "failed", found, fix)
+
+
+def location(home: Path) -> Finding:
+    if kind := machine.network_share(home):
+        found = Note("{home} is on a network share ({kind}), where the database can be damaged.", home=home, kind=kind)
+        fix = Note("Close Countersign, move the folder to this computer's own disk, and set COUNTERSIGN_HOME to it.")
+        return Finding("location", "failed", found, fix)
+    return Finding("location", "ok", Note("{home} is on a local disk.", home=home))
+
+
+def chain(history: History, by: Person) -> Finding:
+    report = history.verify(by)
+    if report.problem:
+        fix = Note(
+            "Copy the workspace folder as it is, and tell whoever answers for the audit. If the checkpoint folder is "
+            "only disconnected, connect it. Otherwise restore a backup with “countersign backup restore”."
+        )
+        return Finding("chain", "failed", report.problem, fix)
+    return Finding("chain", "ok", Note("The chain is verified. Records: {count}.", count=report.records))
+
+
+def no_workspace() -> Finding:
+    fix = Note("Open Countersign and follow the first screen, or run “countersign init”.")
+    return Finding("chain", "skipped", Note("There is no workspace yet, so there is no audit log to check."), fix)
+
+
+def not_signed_in() -> Finding:
+    fix = Note("Run this in a terminal, or set COUNTERSIGN_USER and COUNTERSIGN_PASSWORD.")
+    return Finding("chain", "skipped", Note("The audit log is encrypted, and nobody has signed in."), fix)
+
+
+def not_opened(cause: Exception) -> Finding:
+    fix = Note("Check the name and the password. For a damaged workspace, see “countersign backup restore”.")
+    return Finding("chain", "failed", cause, fix)

@@ -1,0 +1,68 @@
+"""Facts about this computer."""
+
+import ctypes
+import os
+import platform
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from numpy._core._multiarray_umath import __cpu_features__ as CPU_FEATURES
+
+# What the portable llama.cpp is compiled for. Every processor with these also has the rest of its baseline.
+INSTRUCTIONS = ("AVX2", "FMA3", "F16C")
+MOUNTS = Path("/proc/self/mounts")
+NETWORK_SYSTEMS = re.compile(
+    r"nfs4?|cifs|smb3|smbfs|afs|ceph|9p|davfs|lustre|vboxsf|fuse\.(sshfs|gvfsd-fuse|kio-fuse|rclone|s3fs|glusterfs)"
+)
+_DRIVE_REMOTE = 4
+
+
+def missing_instructions() -> list[str]:
+    if platform.machine().lower() not in {"x86_64", "amd64"}:
+        return []
+    return [name for name in INSTRUCTIONS if not CPU_FEATURES.get(name)]
+
+
+def memory() -> int:
+    if sys.platform == "win32":
+        kilobytes = ctypes.c_ulonglong()
+        ctypes.windll.kernel32.GetPhysicallyInstalledSystemMemory(ctypes.byref(kilobytes))
+        return kilobytes.value * 1024
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def free_space(folder: Path) -> int:
+    return shutil.disk_usage(_nearest(folder)).free
+
+
+def is_writable(folder: Path) -> bool:
+    nearest = _nearest(folder)
+    return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
+
+
+def network_share(folder: Path) -> str | None:
+    """The kind of share that the folder is on, or would be on once made."""
+    folder = folder.resolve()
+    if sys.platform == "win32":
+        return "SMB" if ctypes.windll.kernel32.GetDriveTypeW(folder.anchor) == _DRIVE_REMOTE else None
+    systems = {}
+    for line in os.fsdecode(MOUNTS.read_bytes()).splitlines() if MOUNTS.exists() else ():
+        _, point, system, *_ = line.split(" ")
+        systems[Path(re.sub(r"\\([0-7]{3})", lambda octal: chr(int(octal[1], 8)), point))] = system
+    system = next((systems[place] for place in (folder, *folder.parents) if place in systems), "")
+    return system if NETWORK_SYSTEMS.fullmatch(system) else None
+
+
+def can_load(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def _nearest(folder: Path) -> Path:
+    folder = folder.absolute()
+    return next(place for place in (folder, *folder.parents) if os.access(place, os.F_OK))

@@ -1,0 +1,27 @@
+"""A folder of models to carry to a machine with no network, where `ModelCache.add` installs it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from models.cache import ModelCache, Progress
+from models.catalogue import CATALOGUE
+
+INSTRUCTIONS = """Models for Countersign. To install them, run: countersign models add THIS_FOLDER
+Модели для Countersign. Чтобы установить их, выполните: countersign models add ЭТА_ПАПКА
+
+Each is its publisher's model as a quantised GGUF file, under the publisher's licence:
+"""
+
+
+def write_pack(cache: ModelCache, names: Sequence[str], folder: Path, progress: Callable[[str], Progress]) -> None:
+    """Each copy is hashed where it lands. Models that the folder holds already are kept."""
+    pack = ModelCache(folder)
+    for name in names:
+        pack.add(cache.pull(name, progress(name)), progress(name))
+    held = [spec for spec in CATALOGUE.values() if pack.has(spec.name)]
+    lines = [
+        f"{spec.name}.gguf: {spec.repository}, {spec.licence} (https://spdx.org/licenses/{spec.licence}.html)\n"
+        f"  SHA-256 {spec.sha256}\n"
+        for spec in held
+    ]
+    (folder / "countersign-models.txt").write_text(INSTRUCTIONS + "".join(lines), "utf-8")
