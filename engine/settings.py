@@ -11,6 +11,7 @@ from engine.versions import expect_no_gate
 from models.catalogue import DEFAULT_DRAFT, find
 
 MAX_ORGANISATION = 120
+IDLE_MINUTES, MAX_IDLE_MINUTES = 15, 480
 
 
 class Settings:
@@ -33,6 +34,16 @@ class Settings:
     @property
     def outbox(self) -> Path:
         return self.store.home / "outbox"
+
+    @property
+    def idle_minutes(self) -> int:
+        """After which the window locks itself. Zero: never."""
+        return int(self.store.setting("idle_minutes", IDLE_MINUTES))
+
+    def lock_after(self, by: Person, minutes: int) -> None:
+        if not 0 <= minutes <= MAX_IDLE_MINUTES:
+            raise InputError("The window can lock after 1 to {limit} minutes, or never.", limit=MAX_IDLE_MINUTES)
+        self._change(by, "settings_change", {"idle_minutes": str(minutes)})
 
     def describe(self, by: Person, organisation: str, language: str) -> None:
         self._change(by, "settings_change", {"organisation": organisation_name(organisation), "language": language})

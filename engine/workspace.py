@@ -15,6 +15,8 @@ from engine.auditing.checkpoints import Checkpoints
 from engine.auditing.disclosure import Source
 from engine.auditing.explaining import Explaining
 from engine.auditing.reply_facts import reply_explainer
+from engine.authoring.gaps import Gaps
+from engine.authoring.service import Authoring
 from engine.backup.service import Backups
 from engine.calibration.thresholds import Thresholds
 from engine.changes.service import Changes
@@ -23,6 +25,7 @@ from engine.evaluation.service import Evaluation
 from engine.history import History
 from engine.journal import Journal
 from engine.knowledge import Knowledge
+from engine.overview import Overview
 from engine.people import keyring
 from engine.people.accounts import Accounts
 from engine.people.person import Person
@@ -75,6 +78,7 @@ class Workspace:
         self.policies = Policies(Versions(store, journal, accounts, "policy"))
         self.backups = Backups(store, journal, accounts, key)
         self.inbox = Inbox(store, journal, accounts)
+        self.overview = Overview(store, accounts)
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)
@@ -85,6 +89,7 @@ class Workspace:
         self.sureness, self.learning = Sureness(self.replies.context), Learning(self.replies.context)
         self.evaluation = Evaluation(self.replies.context, Versions(store, journal, accounts, "golden"))
         self.changes, self.second_looks = Changes(self.evaluation), SecondLooks(self.replies.context)
+        self.authoring, self.gaps = Authoring(self.changes), Gaps(self.replies.context)
         self.explaining = Explaining(journal, accounts, reply_explainer(self.replies.context))
         self.consents.on_withdrawal.append(self.replies.block)
         self.customers = Customers(cases, accounts, self.consents)
