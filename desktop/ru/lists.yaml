@@ -8,5 +8,4 @@ Search all cases: Поиск по всем обращениям
 Words, sender or case number: Слова, отправитель или номер
 Search results: Результаты поиска
 No case has all these words. Try fewer, or press Esc to go back.: Обращений со всеми этими словами нет. Уберите часть слов или нажмите Esc, чтобы вернуться.
-This customer's other cases: Другие обращения клиента
-'This customer''s other cases: {count}': 'Другие обращения клиента: {count}'
+This customer's cases: Обращения этого клиента

@@ -32,7 +32,7 @@ class Alerts(Banner):
 
     def refresh(self) -> None:
         if self._session.holds(*STAFF):
-            self._session.ask(self, self._session.workspace.finder.errands, self._compare, lambda _: None)
+            self._session.ask(self, self._session.workspace.finder.errands, self._compare, self._session.failed.emit)
 
     def _compare(self, errands: dict[Errand, set[str]]) -> None:
         place, case = self._in_view()

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLibraryInfo, QSettings, QSize, QTimer, QTranslator
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from desktop.i18n import LANGUAGES, current_language, set_language, tr
 from desktop.window import theme
 from desktop.window.entrance import Founding, RecoveryCode, SetUp, SignIn
+from desktop.window.keys import LatinKeys
 from desktop.window.recovery import Recover, Restore
 from desktop.window.session import Session
 from desktop.window.shell import Shell
@@ -32,9 +33,10 @@ class Window(QMainWindow):
         self, home: Path, preferences: QSettings, demo: Demo | None = None, runtime: Runtime | None = None
     ) -> None:
         super().__init__()
-        self.setWindowTitle("Countersign")
+        QApplication.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.png"))))
         self._home, self._preferences, self._demo, self._runtime = home, preferences, demo, runtime
         self.tasks = Tasks(self)
+        self._keys = LatinKeys(self)
         self.session: Session | None = None
         self._qt_words = QTranslator(self)
         self._may_close = False
@@ -78,6 +80,7 @@ class Window(QMainWindow):
         if old := self.takeCentralWidget():
             old.hide()
             old.deleteLater()
+        self.setWindowTitle("Countersign")  # the shell adds a count of waiting work
         self.setCentralWidget(page)
         page.setFocus()
 

@@ -1,14 +1,15 @@
 """The desk: a list of cases beside the one that is open."""
 
 from collections.abc import Callable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
+from desktop import labels
 from desktop.i18n import later, tr
-from desktop.window.lists import LineList
+from desktop.window.lists import Line, LineList
 from desktop.window.pane import CasePane
 from desktop.window.reading import line_of
 from desktop.window.session import Screen, Session
@@ -21,7 +22,7 @@ from engine.workspace import Workspace
 
 PAGE = 200
 TYPING_MS = 200
-RELATED_SHOWN = 2
+RELATED_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -66,13 +67,15 @@ class Desk(Screen):
         self._detail.addWidget(self._blank)
         self._detail.addWidget(self.pane)
         self._title.setContentsMargins(12, 6, 12, 0)
+        self.pane.editor.refused.connect(lambda: self.related.select(self.case))
         self._query = ""
         self._shown = ("", "")  # the open case and its state
         self._set_up_search()
-        self.related, self._related_title = LineList(tr("This customer's other cases"), 3), label(role="heading")
+        self.related = LineList(tr("This customer's cases"), 2)
         self.related.picked.connect(lambda case: self.settle(lambda: self._open(case)))
-        self._related_title.setContentsMargins(12, 6, 12, 0)
-        self._others = frame(column(self._related_title, self.related, gap=4))
+        heading = label(self.related.accessibleName(), "heading")
+        heading.setContentsMargins(12, 6, 12, 0)
+        self._others = frame(column(heading, self.related, gap=4))
         self._others.hide()
         lines = column(
             self._title, column(self.search, margin=4), self.problem, self.list, self._others, gap=4, margin=6
@@ -128,14 +131,16 @@ class Desk(Screen):
     def _list(self) -> None:
         folder, query, limit, workspace = self._folder, self._query, self._limit, self._session.workspace
 
-        def read(by: Person) -> list[Row]:
+        def read(by: Person) -> list[Line]:
             if query:
-                return workspace.finder.search(by, query, limit)
-            return workspace.replies.listing(by, folder.states, queue=folder.queue, limit=limit)
+                rows = workspace.finder.search(by, query, limit)
+            else:
+                rows = workspace.replies.listing(by, folder.states, queue=folder.queue, limit=limit)
+            return [line_of(each) for each in rows]
 
-        def show(rows: list[Row]) -> None:
+        def show(lines: list[Line]) -> None:
             if (folder, query) == (self._folder, self._query):
-                self._show_rows(rows)
+                self._show_lines(lines)
 
         self._session.ask(self, read, show, self.problem.fail)
 
@@ -159,23 +164,24 @@ class Desk(Screen):
 
     def _show_related(self, case: str, rows: list[Row]) -> None:
         if case == self.case:
-            self._related_title.setText(tr("This customer's other cases: {count}", count=len(rows)))
-            self.related.show_lines([line_of(each) for each in rows], None)
+            lines = [replace(line_of(each), text=f"{each.id} · {labels.state(each.state)}") for each in rows]
+            self.related.show_lines(lines, case)
             self.related.setFixedHeight(min(len(rows), RELATED_SHOWN) * self.related.sizeHintForRow(0) + 12)
             self._others.setVisible(bool(rows))
 
-    def _show_rows(self, rows: list[Row]) -> None:
+    def _show_lines(self, lines: list[Line]) -> None:
         if self._open_first:
             self._open_first = False
-            ids = [each.id for each in rows]
+            ids = [each.key for each in lines]
             stay = self.pane.case in ids and not self._query
             self._open(self.pane.case if stay else next(iter(ids), ""))
-        self.list.show_lines([line_of(each) for each in rows], self.case)
+        self.list.show_lines(lines, self.case)
 
     def _open(self, case: str) -> None:
         self.case = case
         self.problem.hide()
         self.list.select(case)
+        self.related.select(case)
         self.pane.leave()
         self._load()
         if not case:

@@ -46,11 +46,11 @@ class Finder:
         return self._cases.numbered(list(dict.fromkeys([*named, *sorted(found, reverse=True)])))[:limit]
 
     def related(self, by: Person, case_id: str) -> list[Row]:
-        """The other cases of this one's customer, newest first."""
+        """The cases of this one's customer, newest first, if there is more than this one."""
         self._require(by, *STAFF)
         case = self._cases.get(case_id)
-        numbers = self._about(case.subject, MAX_RELATED + 1) if case.subject else []
-        return self._cases.numbered([number for number in numbers if number != case.number][:MAX_RELATED])
+        numbers = self._about(case.subject, MAX_RELATED) if case.subject else []
+        return self._cases.numbered(numbers) if len(numbers) > 1 else []
 
     def errands(self, by: Person) -> dict[Errand, set[str]]:
         """The cases that wait for this person: to sign, to answer as a clinician, or to write again."""

@@ -25,7 +25,7 @@ def test_search_by_words_sender_and_id_until_erased(make_office):
     assert found("cards") == found("8 (916) 1234567") == [third, second]
     assert found("blocking cafe") == found('"card*" (blocked') == [second]
     assert found("card OR вклад") == found("words:card") == found('"') == found("") == found("R-99") == []
-    assert [row.id for row in workspace.finder.related(by, second)] == [third]
+    assert [row.id for row in workspace.finder.related(by, second)] == [third, second]
     assert workspace.finder.related(by, first) == []
     with pytest.raises(InputError, match="up to 500"):
         found("word " * 101)

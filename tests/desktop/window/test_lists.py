@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QApplication
+
+from desktop.window.shell import PLACES
+from tests.desktop.window.driver import CTRL
+
+HOURS = "What are your opening hours?"
+ANNA = "Anna Berg <anna@example.com>"
+
+
+def press_russian(desk, letter):
+    """What X11 sends when Russian is the only layout."""
+    desk.activate()
+    QApplication.sendEvent(
+        desk.window.focusWidget(), QKeyEvent(QKeyEvent.Type.KeyPress, ord(letter), CTRL, letter.lower())
+    )
+    desk.rest()
+
+
+def keys(lines):
+    return [line.key for line in lines.lines]
+
+
+def test_a_drafter_works_and_searches_by_keyboard_on_a_russian_layout(desk, office):
+    earlier = office.draft("Do you buy old silver coins?", sender=ANNA).id
+    latest = office.draft("And gold ones?", sender=ANNA).id
+    QGuiApplication.clipboard().setText(HOURS)
+    press_russian(desk, "М")
+    desk.pane.editor.text.setFocus()
+    desk.press(Qt.Key.Key_Return, CTRL)
+    assert desk.pane.view.state == "sent" and desk.shown.list.hasFocus()
+    desk.press(Qt.Key.Key_Down)
+    assert desk.pane.case == earlier and keys(desk.shown.related) == [latest, earlier]
+    desk.shown.related.setFocus()
+    desk.press(Qt.Key.Key_Up)
+    assert desk.pane.case == desk.shown.list.key == latest
+
+    press_russian(desk, "А")
+    QGuiApplication.clipboard().setText("opening hour")
+    press_russian(desk, "М")
+    desk.press(Qt.Key.Key_Return)
+    assert keys(desk.shown.list) == ["R-3"] and desk.pane.case == "R-3"
+    desk.press(Qt.Key.Key_Escape)
+    assert keys(desk.shown.list) == [earlier, latest]
+
+
+def test_waiting_and_returned_work_is_announced_without_personal_data(launch, office, monkeypatch):
+    switched_on = []
+    monkeypatch.setitem(PLACES, "extra", replace(PLACES["audit"], shown=lambda *_: bool(switched_on)))
+    desk = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("admin")
+    assert {"clinician", "extra"}.isdisjoint(keys(desk.page.navigation))
+    switched_on.append(True)
+    desk.go("sent")
+    assert "extra" in keys(desk.page.navigation)
+
+    said, alerts = [], desk.page.alerts
+    monkeypatch.setattr(alerts.tray, "showMessage", lambda _, words: said.append(words))
+    monkeypatch.setattr(desk.window, "isActiveWindow", lambda: False)
+    case = office.draft(HOURS, sender=ANNA).id
+    office.replies.edit(office.admin, case, "Dear Anna, we will refund you $50.")
+    for _ in range(2):
+        desk.page.refresh()
+        desk.rest()
+    assert said == [alerts.text()] == ["Waiting for your signature: 1."]
+    assert desk.window.windowTitle() == "(1) Countersign"
+
+    office.replies.reject(office.approver, case, "No refund for Anna")
+    desk.page.refresh()
+    desk.rest()
+    assert said[1:] == [alerts.text()] == ["Returned to you with a reason: 1."]
+    assert office.workspace.finder.errands(office.approver) == {"sign": set(), "returned": set()}
+    desk.click("Show them")
+    assert (desk.page.place, desk.pane.case, alerts.isVisible()) == ("returned", case, False)
