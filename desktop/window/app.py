@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from desktop.i18n import LANGUAGES, current_language, set_language, tr
 from desktop.window import theme
+from desktop.window.admin.wizard import Wizard
 from desktop.window.entrance import Founding, RecoveryCode, SetUp, SignIn
 from desktop.window.keys import LatinKeys
 from desktop.window.recovery import Recover, Restore
@@ -130,8 +131,8 @@ class Window(QMainWindow):
 
     def _founded(self, made: tuple[Workspace, str]) -> None:
         workspace, code = made
-        self.session = Session(self, self.tasks, workspace, self._demo)
-        self._show(RecoveryCode(code, lambda: self._admit(workspace.user)))
+        self.session = session = Session(self, self.tasks, workspace, self._demo)
+        self._show(RecoveryCode(code, lambda: self._show(Wizard(session, lambda: self._admit(workspace.user)))))
 
     def _sign_in(self, name: str, password: str) -> None:
         """Changing user keeps the workspace open, so that drafts under way go on."""

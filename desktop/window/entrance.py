@@ -24,8 +24,10 @@ from desktop.window.widgets import (
     row,
 )
 from engine.demo import Demo, Login
+from engine.errors import InputError
 from engine.people.accounts import MIN_PASSWORD
 
+STEPS = 5  # of the first run
 SAMPLES = {
     "": later("Empty: I will import our own answers"),
     "bank": later("Sample bank"),
@@ -41,6 +43,18 @@ class Founding:
     sample: str = ""
 
 
+class NewPassword:
+    def __init__(self, name: str = "") -> None:
+        hint = tr("{count} characters or more", count=MIN_PASSWORD)
+        self.boxes = field(name or tr("Password"), hint=hint, secret=True), field(tr("Password again"), secret=True)
+
+    def typed(self) -> str:
+        first, again = (box.text() for box in self.boxes)
+        if first != again:
+            raise InputError("The two passwords differ. Type them again.")
+        return first
+
+
 class Page(QWidget):
     """A card in the middle of the window, which cannot be used while its answer is awaited."""
 
@@ -48,8 +62,11 @@ class Page(QWidget):
         super().__init__()
         self.problem = Banner()
 
-    def lay_out(self, title: str, about: str, *items: Item, foot: QWidget | None = None) -> None:
-        form = card(column(label(title, "display"), label(about, "muted"), gap=4), *items, gap=14, margin=28)
+    def lay_out(self, title: str, about: str, *items: Item, foot: QWidget | None = None, step: int = 0) -> None:
+        top = column(label(title, "display"), label(about, "muted"), gap=4)
+        if step:
+            top.insertWidget(0, label(tr("Step {step} of {steps}", step=step, steps=STEPS), "heading"))
+        form = card(top, *items, gap=14, margin=28)
         below = row(STRETCH, foot, STRETCH) if foot else row()
         self.setLayout(column(centred(frame(column(form, below)), 500)))
 
@@ -111,8 +128,8 @@ class SetUp(Page):
         self._submit = submit
         self.organisation = field(tr("Organisation"), hint=tr("As it should stand under each reply"))
         self.name = field(tr("Your name"))
-        self.password = field(tr("Password"), hint=tr("{count} characters or more", count=MIN_PASSWORD), secret=True)
-        self.again = field(tr("Password again"), secret=True)
+        self._new_password = NewPassword()
+        self.password, self.again = self._new_password.boxes
         self.samples = {key: QRadioButton(tr(title)) for key, title in SAMPLES.items()}
         self.organisation.setText(typed.organisation)
         self.name.setText(typed.name)
@@ -130,6 +147,7 @@ class SetUp(Page):
             self.found,
             row(STRETCH, button(tr("Restore a backup"), self.restoring.emit, "quiet"), STRETCH),
             foot=preferences,
+            step=1,
         )
         self.setFocusProxy(self.organisation)
 
@@ -138,8 +156,10 @@ class SetUp(Page):
         return Founding(self.organisation.text(), self.name.text(), self.password.text(), sample)
 
     def _found(self) -> None:
-        if self.password.text() != self.again.text():
-            self.problem.tell("error", tr("The two passwords differ. Type them again."))
+        try:
+            self._new_password.typed()
+        except InputError as error:
+            self.problem.fail(error)
             return
         self.wait()
         self._submit(self.typed())
@@ -150,11 +170,11 @@ class RecoveryCode(Page):
         super().__init__()
         self.code = label(code, "title", selectable=True)
         self.kept = QCheckBox(tr("I have put the code somewhere safe"))
-        self.go_on = button(tr("Open the desk"), done, "primary")
+        self.go_on = button(tr("Next step"), done, "primary")
         self.go_on.setEnabled(False)
         self.kept.toggled.connect(self.go_on.setEnabled)
         copy = button(tr("Copy the code"), lambda: QGuiApplication.clipboard().setText(code))
         box = frame(column(self.code, margin=14))
         box.setProperty("tone", "plain")
         about = tr("It is shown only now. If every password is lost, nothing else can open the workspace.")
-        self.lay_out(tr("Recovery code"), about, box, row(copy, STRETCH), self.kept, self.problem, self.go_on)
+        self.lay_out(tr("Recovery code"), about, box, row(copy, STRETCH), self.kept, self.problem, self.go_on, step=2)

@@ -42,8 +42,13 @@ class Installation(QObject):
         if not self.busy:
             self._look()
 
-    def download(self) -> None:
-        self._start(lambda meter: [self._cache.pull(name, meter(name)) for name in self._lacking()])
+    def download(self, *names: str) -> None:
+        """With no names, those that are missing."""
+        self._start(lambda meter: [self._cache.pull(name, meter(name)) for name in names or self._lacking()])
+
+    def pick_folder(self, parent: QWidget) -> None:
+        if folder := QFileDialog.getExistingDirectory(parent, tr("Choose the folder with the models")):
+            self.add_from(Path(folder))
 
     def add_from(self, folder: Path) -> None:
         self._start(lambda meter: self._cache.add(folder, meter(folder.name)))
@@ -92,30 +97,28 @@ class Installation(QObject):
 
 
 class Installer(QFrame):
-    """Shows itself only while a model is missing."""
+    """Shows itself only while a model is missing or being installed."""
 
-    def __init__(self, parent: QWidget, installation: Installation) -> None:
+    def __init__(self, parent: QWidget, installation: Installation, *, narrow: bool = False) -> None:
         super().__init__(parent)
         self._installation = installation
         self.setProperty("tone", "warning")
         self.status, self.bar, self.problem = label(), progress_bar(1000), Banner()
         self.download = button(tr("Download"), installation.download)
-        self.folder = button(tr("Add from a folder…"), self._pick_folder)
+        self.folder = button(tr("Add from a folder…"), lambda: installation.pick_folder(self))
         self.cancel = button(tr("Stop"), installation.stop)
-        words = column(label(tr("The models are not installed yet"), "strong"), self.status, gap=2)
-        line = row(words, STRETCH, self.download, self.folder, self.cancel)
+        self._title = label(tr("The models are not installed yet"), "strong")
+        words, buttons = column(self._title, self.status, gap=2), (self.download, self.folder, self.cancel)
+        line = column(words, row(*buttons, STRETCH)) if narrow else row(words, STRETCH, *buttons)
         line.setStretch(0, 100)
         self.setLayout(column(line, self.bar, self.problem, margin=12))
         installation.changed.connect(self._render)
         self._render()
 
-    def _pick_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, tr("Choose the folder with the models")):
-            self._installation.add_from(Path(folder))
-
     def _render(self) -> None:
         state = self._installation
-        self.setVisible(bool(state.missing))
+        self.setVisible(bool(state.missing) or state.busy)
+        self._title.setVisible(bool(state.missing))
         for widget in (self.bar, self.cancel):
             widget.setVisible(state.busy)
         for widget in (self.download, self.folder):
@@ -128,8 +131,10 @@ class Installer(QFrame):
             name, stage, thousandths = state.progress
             self.status.setText(tr(STAGES[stage], name=name))
             self.bar.setValue(thousandths)
-        else:
+        elif state.busy:
             self.bar.setValue(0)
+            self.status.setText(tr("Working…"))
+        else:
             self.status.setText(
                 tr(
                     "Download them once ({size} MB), or add them from a folder on a computer with no network.",

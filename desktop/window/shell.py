@@ -11,14 +11,19 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from desktop import labels
 from desktop.i18n import later, tr
+from desktop.window.admin.screen import ADMINS, AdminScreen
 from desktop.window.alerts import Alerts
 from desktop.window.audit.screen import AuditScreen
 from desktop.window.audit.watch import CheckpointWatch
 from desktop.window.compose import ComposeDialog
 from desktop.window.customers.screen import CustomersScreen
 from desktop.window.desk import FOLDERS, Desk
+from desktop.window.importing import ImportStrip
 from desktop.window.installing import Installer
+from desktop.window.knowledge.screen import OWNERS, KnowledgeScreen
 from desktop.window.lists import Line, LineList
+from desktop.window.locking import Lock
+from desktop.window.passages import TemplateDialog
 from desktop.window.quality.screen import QUALITY_ROLES, QualityScreen
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
@@ -67,10 +72,12 @@ PLACES = {
         for key, folder in FOLDERS.items()
     },
     "customers": Place(later("Customers"), CustomersScreen, FRONT_DESK),
+    "knowledge": Place(later("Knowledge base"), KnowledgeScreen, OWNERS, group=Group.OVERSIGHT),
     "audit": Place(later("Audit"), AuditScreen, tuple(Role), group=Group.OVERSIGHT),
     "quality": Place(
         later("Quality"), QualityScreen, QUALITY_ROLES, lambda at, by: at.second_looks.count(by), Group.OVERSIGHT
     ),
+    "admin": Place(later("Administration"), AdminScreen, ADMINS, group=Group.OVERSIGHT),
 }
 
 
@@ -86,23 +93,29 @@ class Shell(QWidget):
         self._stack = QStackedWidget()
         self.place = ""
         self.installer = Installer(self, session.installation)
+        self.importing = ImportStrip(self, session, partial(self.go, "inbox"))
         self.notice, self.demo = Banner(), Banner()
-        self.compose = ComposeDialog(self, self._composed)
+        self.compose, self.template = ComposeDialog(self, self._composed), TemplateDialog(self, session)
+        self.compose.outgoing.connect(self.template.ask)
         self.navigation = LineList(tr("Sections"), 1)
         self.navigation.picked.connect(self.go)
         self._organisation = label("Countersign", "strong")
         self.new = button(tr("New message"), self.compose.ask, "primary")
         self.switch = button(tr("Switch user"), lambda: self.settle(self.leaving.emit))
+        self.lock = Lock(self, session, self.settle, self.leaving.emit)
         self.alarm = CheckpointWatch(session)
         self.alerts = Alerts(session, lambda: (self.place, self.screen_shown.case))
-        for strip in (self.alerts, self.alarm, self.demo, self.notice, self.installer):
+        for strip in (self.alerts, self.alarm, self.demo, self.notice, self.installer, self.importing):
             strip.setProperty("role", "strip")
-        main = column(self.alarm, self.demo, self.notice, self.installer, self._stack, self.alerts, gap=0)
+        main = column(
+            self.alarm, self.demo, self.notice, self.installer, self.importing, self._stack, self.alerts, gap=0
+        )
         main.setStretchFactor(self._stack, 1)
         self.setLayout(row(self._side(preferences), main, gap=0))
         if session.holds(Role.DRAFTER):
             shortcut(self, ["Ctrl+V", "Shift+Ins"], self._paste)
             shortcut(self, ["Ctrl+N"], self.compose.ask)
+            shortcut(self, ["Ctrl+Shift+N"], self.template.ask)
         shortcut(self, ["F6"], self.navigation.setFocus)
         self._show_demo()
         session.changed.connect(self.refresh)
@@ -123,6 +136,8 @@ class Shell(QWidget):
         for inset in (self._organisation, who):
             inset.setContentsMargins(6, 4, 6, 4)
         lines = column(self._organisation, self.new, self.navigation, who, self.switch, preferences, gap=10, margin=10)
+        lines.insertWidget(lines.indexOf(self.new) + 1, self.importing.opener)
+        lines.insertWidget(lines.indexOf(preferences), self.lock.buttons)
         side = frame(lines, "side")
         side.setMaximumWidth(max(200, side.minimumSizeHint().width()))
         self.new.setVisible(self._session.holds(Role.DRAFTER))
@@ -142,6 +157,10 @@ class Shell(QWidget):
     def refresh(self) -> None:
         self._count()
         self.screen_shown.refresh()
+        settings = self._session.workspace.settings
+        self._session.tasks.quick(
+            self, lambda: settings.organisation or "Countersign", self._organisation.setText, self._warn
+        )
 
     def _enter(self, place: str, case: str) -> None:
         self.place, make = place, self._places[place].screen

@@ -1,0 +1,1 @@
+"""What an admin looks after: the first run, people, models, the policy and settings."""

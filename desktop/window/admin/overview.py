@@ -1,0 +1,81 @@
+"""Four charts of the desk's work."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout
+
+from desktop.i18n import later, percent, tr
+from desktop.privacy_pages import day
+from desktop.window.charts import Bar, BarChart
+from desktop.window.session import Screen, Session
+from desktop.window.widgets import STRETCH, Banner, card, choice, column, label, row, scrolling
+from engine.overview import Period
+
+UNITS = {"day": later("Last 7 days"), "week": later("Last 8 weeks"), "month": later("Last 12 months")}
+NOTHING = "—"
+
+
+class OverviewTab(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._asking, self._again = session, False, False
+        self.notice, self.total = Banner(), label(role="strong")
+        self.unit = choice(tr("Period"), {key: tr(words) for key, words in UNITS.items()})
+        self.unit.currentIndexChanged.connect(self.refresh)
+        self.volume = BarChart(tr("Messages received"), lambda count: f"{count:.0f}")
+        self.untouched = BarChart(tr("Share of replies sent untouched"), full=1)
+        self.waiting = BarChart(tr("Median wait until the reply was sent"), duration)
+        self.rejected = BarChart(tr("Replies that an approver rejected"), lambda count: f"{count:.0f}")
+        grid = QGridLayout()
+        grid.setSpacing(12)
+        for at, chart in enumerate((self.volume, self.untouched, self.waiting, self.rejected)):
+            grid.addWidget(card(label(chart.accessibleName(), "strong"), chart, gap=4), *divmod(at, 2))
+            grid.setColumnStretch(at % 2, 1)
+        top = row(self.total, self.unit)
+        top.setStretch(0, 1)
+        how = label(tr("Each case counts in the period in which it arrived. Erased cases are left out."), "small")
+        self.setLayout(column(scrolling(column(self.notice, top, grid, how, STRETCH, gap=12, margin=20))))
+
+    def enter(self, place: str, case: str) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        """One reading at a time, so that a batch of arriving mail does not queue one for each message."""
+        self._again = self._asking
+        if not self._asking:
+            self._asking, unit = True, self.unit.currentData()
+            read, show = partial(self._session.workspace.overview.periods, unit=unit), partial(self._show, unit)
+            self._session.ask(self, read, show, show)
+
+    def _show(self, unit: str, periods: list[Period] | Exception) -> None:
+        self._asking = False
+        if self._again:
+            self.refresh()
+        if isinstance(periods, Exception):
+            self.notice.fail(periods)
+            return
+        self.notice.hide()
+        named = [(f"{each.first:%m.%Y}" if unit == "month" else day(each.first), each) for each in periods]
+        self.volume.show_bars([Bar(name, each.received) for name, each in named])
+        self.untouched.show_bars([_untouched(name, each) for name, each in named])
+        self.waiting.show_bars(
+            [Bar(name, each.minutes or 0, text="" if each.sent else NOTHING) for name, each in named]
+        )
+        self.rejected.show_bars([Bar(name, each.rejected, "warning") for name, each in named])
+        received, sent = sum(each.received for each in periods), sum(each.sent for each in periods)
+        if received:
+            self.total.setText(tr("Received: {received}. Answered: {sent}.", received=received, sent=sent))
+        else:
+            self.total.setText(tr("No messages in this period. Choose a longer one, or paste a message to begin."))
+
+
+def _untouched(name: str, period: Period) -> Bar:
+    if not period.sent:
+        return Bar(name, 0, text=NOTHING)
+    share = period.untouched / period.sent
+    return Bar(name, share, "good", f"{percent(share)}  ({period.untouched}/{period.sent})")
+
+
+def duration(minutes: float) -> str:
+    hours, rest = divmod(round(minutes), 60)
+    return tr("{hours} h {minutes} min", hours=hours, minutes=rest) if hours else tr("{minutes} min", minutes=rest)

@@ -1,0 +1,141 @@
+"""The policy in a form."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QFrame, QGridLayout
+
+from desktop.i18n import LANGUAGES, later, tr
+from desktop.window.admin.editing import FormTab, announce
+from desktop.window.session import Session
+from desktop.window.widgets import STRETCH, Banner, Item, captioned, card, column, explain, label, row
+from engine.changes import policy_form
+from engine.changes.policy_form import Place
+from engine.errors import InputError
+from engine.people.person import Person
+from engine.replies.policy import parse_policy
+
+PROPOSAL = ("proposal",)
+ACTIONS = {
+    "escalate": later("Needs a second signature"),
+    "urgent": later("Goes to the top of the list"),
+    "staff": later("A person writes the reply"),
+}
+TOPICS = {
+    "legal": later("Legal threats"),
+    "complaint": later("Complaints"),
+    "fraud": later("Fraud and theft"),
+    "trouble": later("Something does not work"),
+}
+STAFF_WORDS = {
+    "money_words": later("Words about money"),
+    "promises": later("Words that promise"),
+    "forbidden": later("Words that may never be sent"),
+}
+WORDING = {
+    "emergency_number": later("Emergency number"),
+    "greeting": later("Greeting"),
+    "greeting_by_name": later("Greeting by name"),
+    "thanks": later("Usual opening"),
+    "sorry": later("Opening with an apology"),
+    "closing": later("Closing sentence"),
+    "sign_off": later("Sign-off"),
+    "holding": later("While a clinician is asked"),
+    "emergency": later("In a medical emergency"),
+    "self_harm": later("At a risk of self-harm"),
+}
+LONG = {"holding", "emergency", "self_harm"}
+
+
+class PolicyTab(FormTab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, tr("Publish the policy"))
+
+    def read(self, by: Person) -> Mapping[Any, Any]:
+        text, proposal = policy_form.current(self.session.workspace.changes, by)
+        return policy_form.fields(parse_policy(text)) | {PROPOSAL: proposal and proposal.id}
+
+    def lay_out(self) -> None:
+        if proposal := self.values[PROPOSAL]:
+            self.body.addWidget(banner := Banner())
+            banner.tell("info", tr("This form shows proposal {change}, not yet fully in force.", change=proposal))
+        for make in (self._signing, self._amounts, self._topics, self._staff_words, self._wording):
+            self.body.addWidget(make())
+
+    def store(self, changed: dict[Any, Any]) -> None:
+        for place, value in changed.items():
+            try:
+                policy_form.check(place, value)
+            except InputError as error:
+                control = self.controls[place]
+                self.notice.tell("error", explain(error), title=control.accessibleName())
+                self.page.ensureWidgetVisible(control)
+                control.setFocus()
+                return
+        changes = self.session.workspace.changes
+        self.submit(lambda by: policy_form.publish(changes, by, changed), partial(announce, self.notice, self.session))
+
+    def _under(self, *start: str) -> list[Place]:
+        return [place for place in self.values if place[: len(start)] == start]
+
+    def _signing(self) -> QFrame:
+        alone = self.switch(("single_signer",), tr("One-person office: the drafter may give the second signature"))
+        looks = self.number(("second_look_percent",), tr("Replies that get a second look, %"), 0, 100)
+        days = self.number(
+            ("privacy", "retention_days"), tr("Days to keep a case before it is due for erasure"), 1, 36_500
+        )
+        about = tr("Each decision that one person makes alone is recorded as self-signed.")
+        return _section(
+            tr("Signatures and retention"), about, alone, row(captioned(looks), captioned(days), STRETCH, gap=24)
+        )
+
+    def _amounts(self) -> QFrame:
+        rules = dict.fromkeys(rule for _, rule, _ in self._under("amount"))
+        rows: list[Item] = []
+        for rule in rules:
+            boxes = [captioned(self.amount(place, place[2])) for place in self._under("amount", rule)]
+            rows += [label(rule)] if len(rules) > 1 else []
+            rows.append(row(*boxes, STRETCH, gap=24))
+        about = tr("A message that names this much or more, or a sum in another currency, counts as large.")
+        made = _section(tr("Large amounts"), about, *rows)
+        if not rules:
+            made.hide()
+        return made
+
+    def _topics(self) -> QFrame:
+        rows = []
+        for _, topic in self._under("topics"):
+            name = tr(TOPICS[topic]) if topic in TOPICS else topic
+            switches = [self.switch(("then", topic, action), tr(words)) for action, words in ACTIONS.items()]
+            for each in switches:
+                each.setAccessibleName(f"{name}: {each.text()}")
+            phrases = self.phrases(("topics", topic), name)
+            rows.append(column(label(name, "heading"), row(*switches, STRETCH, gap=24), phrases, gap=6))
+        about = tr("Separate phrases with commas. They match whole words, and * stands for any ending.")
+        return _section(tr("Topics, and what escalates"), about, *rows)
+
+    def _staff_words(self) -> QFrame:
+        boxes = [captioned(self.phrases(("staff_edits", key), tr(name))) for key, name in STAFF_WORDS.items()]
+        return _section(tr("Staff's own words"), tr("These are looked for only in what a person typed."), *boxes)
+
+    def _wording(self) -> QFrame:
+        grid = QGridLayout()
+        grid.setSpacing(12)
+        order = list(WORDING)
+        tails = dict.fromkeys(place[2:] for place in self._under("wording"))
+        for at, tail in enumerate(
+            sorted(tails, key=lambda t: len(order) if t[0] == "snippets" else order.index(t[-1]))
+        ):
+            name = tr("Approved snippet") if tail[0] == "snippets" else tr(WORDING[tail[-1]])
+            for side, (language, title) in enumerate(LANGUAGES.items()):
+                if (place := ("wording", language, *tail)) in self.values:
+                    make = self.text if tail[0] in LONG or "\n" in self.values[place] else self.line
+                    grid.addLayout(captioned(make(place, f"{name} ({title})")), at, side)
+                    grid.setColumnStretch(side, 1)
+        about = tr("Replies are built from these sentences. Set the emergency number of your own country.")
+        return _section(tr("Approved wording and emergency numbers"), about, grid)
+
+
+def _section(title: str, about: str, *items: Item) -> QFrame:
+    return card(column(label(title, "strong"), label(about, "muted"), gap=2), *items, gap=12)

@@ -1,0 +1,65 @@
+"""What holds for the whole workspace."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
+from desktop.i18n import LANGUAGES, tr
+from desktop.window.admin.editing import FormTab
+from desktop.window.session import Session
+from desktop.window.widgets import STRETCH, button, captioned, card, choice, label, row
+from engine.people.person import Person
+from engine.settings import MAX_IDLE_MINUTES
+
+
+class SettingsTab(FormTab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, tr("Save"))
+        self._settings = session.workspace.settings
+
+    def read(self, by: Person) -> Mapping[Any, Any]:
+        return {name: getattr(self._settings, name) for name in ("organisation", "language", "idle_minutes", "outbox")}
+
+    def lay_out(self) -> None:
+        name = self.line("organisation", tr("Organisation"))
+        language = self.pick("language", choice(tr("Language that the window starts in"), LANGUAGES))
+        idle = self.number(
+            "idle_minutes", tr("Idle minutes before the window locks"), 0, MAX_IDLE_MINUTES, tr("Never lock")
+        )
+        outbox = row(label(str(self.values["outbox"]), selectable=True), button(tr("Open the outbox"), self._open))
+        outbox.setStretch(0, 1)
+        about = label(
+            tr("Released replies lie here unencrypted, ready for your mail client. Erasure clears them too."), "muted"
+        )
+        for each in (
+            card(captioned(name), row(captioned(language), STRETCH), gap=12),
+            card(row(captioned(idle), STRETCH), label(tr("Ctrl+L locks it at once. Nothing typed is lost."), "muted")),
+            card(label(tr("Outbox folder"), "heading"), outbox, about),
+        ):
+            self.body.addWidget(each)
+
+    def store(self, changed: dict[Any, Any]) -> None:
+        def save(by: Person) -> None:
+            settings = self._settings
+            if changed.keys() & {"organisation", "language"}:
+                name = changed.get("organisation", settings.organisation)
+                settings.describe(by, name, changed.get("language", settings.language))
+            if "idle_minutes" in changed:
+                settings.lock_after(by, changed["idle_minutes"])
+
+        self.submit(save, self._saved)
+
+    def _saved(self, _: object) -> None:
+        self.notice.tell("good", tr("The settings are saved."))
+        self.session.changed.emit()
+
+    def _open(self) -> None:
+        def show(exists: bool) -> None:
+            if exists:
+                QDesktopServices.openUrl(QUrl.fromLocalFile(self.values["outbox"]))
+            else:
+                self.notice.tell("plain", tr("The folder appears when the first reply is released."))
+
+        self.session.tasks.quick(self, self.values["outbox"].is_dir, show, self.notice.fail)

@@ -1,0 +1,105 @@
+"""Who may sign in, and with which roles."""
+
+from collections.abc import Collection
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
+
+from desktop import labels
+from desktop.i18n import later, tr
+from desktop.window.customers.forms import Call, Form
+from desktop.window.entrance import NewPassword
+from desktop.window.session import Screen, Session
+from desktop.window.widgets import STRETCH, Banner, button, card, chip, clear, column, field, label, row, scrolling
+from engine.people.accounts import Account
+from engine.people.person import Role
+
+DUTIES = {
+    Role.DRAFTER: later("reads messages, edits and releases replies"),
+    Role.APPROVER: later("gives the second signature"),
+    Role.CLINICIAN: later("answers medical questions"),
+    Role.AUDITOR: later("reads and exports the audit log"),
+    Role.ADMIN: later("manages users, the knowledge base and the policy"),
+}
+
+
+class RoleBoxes(QWidget):
+    def __init__(self, held: Collection[Role]) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Roles"))
+        self.boxes = {role: QCheckBox(f"{labels.role(role)}: {tr(duty)}") for role, duty in DUTIES.items()}
+        for role, box in self.boxes.items():
+            box.setChecked(role in held)
+        self.setLayout(column(*self.boxes.values(), gap=6))
+        self.setFocusProxy(self.boxes[Role.DRAFTER])
+
+    def chosen(self) -> list[Role]:
+        return [role for role, box in self.boxes.items() if box.isChecked()]
+
+
+def roles_of(account: Account) -> str:
+    return ", ".join(labels.role(role) for role in Role if role in account.roles)
+
+
+def add_user(parent: QWidget, session: Session) -> None:
+    name, password, roles = field(tr("Name")), NewPassword(), RoleBoxes([Role.DRAFTER])
+
+    def prepare() -> Call:
+        return partial(
+            session.workspace.accounts.add, name=name.text(), password=password.typed(), roles=roles.chosen()
+        )
+
+    about = tr("Let them type the password, or ask them to change it at once: it guards their signature.")
+    Form(parent, session, tr("New user"), about, name, *password.boxes, roles).ask(tr("Add the user"), prepare)
+
+
+class UsersTab(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._accounts = session, session.workspace.accounts
+        self.accounts: list[Account] = []
+        self.cards: dict[str, QFrame] = {}
+        self.notice, self._listing = Banner(), column()
+        about = label(
+            tr("A leaver is disabled, never deleted, so that their signatures can still be checked."), "muted"
+        )
+        self.add = button(tr("Add a user"), lambda: add_user(self, session), "primary")
+        top = row(about, self.add, gap=16)
+        top.setStretch(0, 1)
+        self.setLayout(column(scrolling(column(self.notice, top, self._listing, STRETCH, gap=12, margin=20))))
+
+    def enter(self, place: str, case: str) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._session.tasks.quick(self, self._accounts.list, self._show, self.notice.fail)
+
+    def _show(self, accounts: list[Account]) -> None:
+        if accounts != self.accounts:
+            self.accounts = accounts
+            clear(self._listing)
+            self.cards = {each.name: self._card(each) for each in sorted(accounts, key=lambda each: not each.active)}
+            for each in self.cards.values():
+                self._listing.addWidget(each)
+
+    def _card(self, account: Account) -> QFrame:
+        line = row(column(label(account.name, "strong"), label(roles_of(account), "muted"), gap=2))
+        line.setStretch(0, 1)
+        if not account.active:
+            line.addWidget(chip(tr("Account disabled"), "plain"))
+            return card(line, margin=12)
+        for title, act in ((tr("Change roles"), self._change_roles), (tr("Disable"), self._disable)):
+            line.addWidget(made := button(title, partial(act, account)))
+            made.setAccessibleName(f"{title}: {account.name}")
+        return card(line, margin=12)
+
+    def _change_roles(self, account: Account) -> None:
+        roles = RoleBoxes(account.roles)
+        about = tr("A role that you take away ends at once. New screens appear at their next sign-in.")
+        form = Form(self, self._session, account.name, about, roles)
+        form.ask(tr("Save"), lambda: partial(self._accounts.set_roles, name=account.name, roles=roles.chosen()))
+
+    def _disable(self, account: Account) -> None:
+        about = tr("They can no longer sign in or sign. Their past work stays. This cannot be undone.")
+        form = Form(self, self._session, tr("Disable {name}?", name=account.name), about)
+        form.ask(tr("Disable"), lambda: partial(self._accounts.disable, name=account.name))

@@ -1,0 +1,170 @@
+"""The signed-in person's own guards: the idle lock, and changing their password."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from shiboken6 import isValid
+
+from desktop.i18n import tr
+from desktop.window.customers.forms import Call, Form
+from desktop.window.entrance import NewPassword, Page
+from desktop.window.session import Session
+from desktop.window.widgets import STRETCH, button, captioned, field, frame, row, shortcut
+from engine.people.person import Person
+
+TICK_MS = 5000
+INPUT = {QEvent.Type.KeyPress, QEvent.Type.InputMethod, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel}
+Settle = Callable[[Callable[[], object]], None]
+
+
+def change_password(parent: QWidget, session: Session) -> None:
+    old, new = field(tr("Current password"), secret=True), NewPassword(tr("New password"))
+
+    def prepare() -> Call:
+        return partial(session.workspace.accounts.change_password, old=old.text(), new=new.typed())
+
+    about = tr("Backups made before now still open with the old password.")
+    Form(parent, session, tr("Change your password"), about, old, *new.boxes).ask(tr("Save"), prepare)
+
+
+class Cover(Page):
+    def __init__(self, name: str, unlock: Callable[[], object], switch: Callable[[], object]) -> None:
+        super().__init__()
+        self.setAutoFillBackground(True)
+        self.password = field(tr("Password"), secret=True)
+        self.password.returnPressed.connect(unlock)
+        self.lay_out(
+            tr("The desk is locked"),
+            tr("{name} is signed in. Everything is as it was left.", name=name),
+            captioned(self.password),
+            self.problem,
+            button(tr("Unlock"), unlock, "primary"),
+            row(STRETCH, button(tr("Switch user"), switch, "quiet"), STRETCH),
+        )
+
+    def refused(self, error: Exception) -> None:
+        super().refused(error)
+        self.password.clear()
+        self.password.setFocus()
+
+
+class Lock(QObject):
+    """Hides the shell and its dialogs instead of closing them, so that nothing typed is lost."""
+
+    def __init__(self, shell: QWidget, session: Session, settle: Settle, leave: Callable[[], object]) -> None:
+        super().__init__(shell)
+        self._shell, self._session, self._settle, self._leave = shell, session, settle, leave
+        self.cover: Cover | None = None
+        self.minutes = 0
+        self.last_input = time.time()  # the wall clock, which goes on while the computer sleeps
+        self._pointer, self._focus = QCursor.pos(), QApplication.focusWidget()
+        self._dialogs: dict[QDialog, Qt.WindowModality] = {}
+        lock = button(tr("Lock now"), self.lock, "quiet")
+        lock.setToolTip("Ctrl+L")
+        password = button(tr("Password"), lambda: change_password(shell, session), "quiet")
+        password.setAccessibleName(tr("Change your password"))
+        self.buttons = frame(row(lock, STRETCH, password, gap=0))
+        shortcut(shell, ["Ctrl+L"], self.lock)
+        self._timer = QTimer(self, interval=TICK_MS)
+        self._timer.timeout.connect(self.check)
+        self._timer.start()
+        _application().focusChanged.connect(self._follow)
+        session.changed.connect(self._read_setting)
+        self._read_setting()
+
+    def check(self) -> None:
+        if self.minutes and time.time() - self.last_input >= 60 * self.minutes:
+            self.lock()
+        elif QCursor.pos() != self._pointer:
+            self._pointer, self.last_input = QCursor.pos(), time.time()
+
+    def lock(self) -> None:
+        if self.cover or not self._shell.isVisible():
+            return
+        window = self._shell.window()
+        self._focus = QApplication.focusWidget()
+        self.cover = Cover(self._session.person.name, self._unlock, self._switch)
+        for each in window.findChildren(QWidget):
+            if each.isWindow() and each.isVisible():
+                self._conceal(each)
+        self._shell.hide()
+        self.cover.setParent(window)
+        self.cover.setGeometry(window.rect())
+        self.cover.show()
+        self.cover.password.setFocus()
+        _application().installEventFilter(self)  # only while locked, as it costs a call for every event
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind in INPUT:
+            self.last_input = time.time()
+        elif self.cover and kind == QEvent.Type.Resize and watched is self._shell.window():
+            self.cover.setGeometry(self._shell.window().rect())
+        elif self.cover and kind == QEvent.Type.Show and isinstance(watched, QDialog):
+            QTimer.singleShot(0, self, partial(self._conceal, watched))  # opened by work that ended after the lock
+        return False
+
+    def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
+        if new:
+            new.installEventFilter(self)
+
+    def _read_setting(self) -> None:
+        def keep(minutes: int) -> None:
+            self.minutes = minutes
+
+        settings = self._session.workspace.settings
+        self._session.tasks.quick(self, lambda: settings.idle_minutes, keep, self._session.failed.emit)
+
+    def _conceal(self, popup: QWidget) -> None:
+        if self.cover and isValid(popup) and popup.isVisible():
+            if isinstance(popup, QDialog):
+                self._dialogs[popup] = popup.windowModality()
+            popup.hide()
+
+    def _unlock(self) -> None:
+        assert self.cover
+        accounts, name = self._session.workspace.accounts, self._session.person.name
+        authenticate = partial(accounts.authenticate, name, self.cover.password.text())
+        self.cover.wait()
+        self._session.tasks.quick(self.cover, authenticate, self._reveal, self.cover.refused)
+
+    def _reveal(self, person: Person) -> None:
+        self._session.person = person
+        self._uncover()
+        self._shell.show()
+        for dialog, modality in self._dialogs.items():
+            if isValid(dialog):
+                dialog.setWindowModality(modality)
+                dialog.show()
+        self._dialogs = {}
+        if self._focus and isValid(self._focus):
+            self._focus.setFocus()
+
+    def _switch(self) -> None:
+        assert self.cover
+        text = tr("{name} left work that is not saved.", name=self._session.person.name)
+        self.cover.problem.tell("warning", text, button(tr("Discard and go on"), self._sign_out))
+        if not any(map(isValid, self._dialogs)):
+            self._settle(self._sign_out)
+
+    def _sign_out(self) -> None:
+        if self.cover:
+            self._uncover()
+            self._leave()
+
+    def _uncover(self) -> None:
+        assert self.cover
+        _application().removeEventFilter(self)
+        self.cover.hide()
+        self.cover.deleteLater()
+        self.cover, self.last_input = None, time.time()
+
+
+def _application() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
