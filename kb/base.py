@@ -12,7 +12,7 @@ from pathlib import Path
 
 from kb.entry import Entry
 from kb.errors import KbError
-from kb.llms_txt import INDEX, Link, is_inside, parse_index, write_index
+from kb.llms_txt import INDEX, Link, is_inside, parse_index, relinked, write_index
 from kb.page import parse_page, write_page
 from kb.text import MEGABYTE, decode, plain_lines, read_bytes
 
@@ -57,17 +57,37 @@ def from_files(files: Mapping[str, str]) -> KnowledgeBase:
 
 def from_entries(title: str, summary: str, entries: Iterable[Entry]) -> KnowledgeBase:
     files: dict[str, str] = {}
-    links = []
-    taken: set[str] = set()
+    links = _add_pages(files, entries)
+    return from_files(files | {INDEX: write_index(title, summary, links)})
+
+
+def revised(kb: KnowledgeBase, edits: Mapping[str, Entry | None]) -> KnowledgeBase:
+    """None removes an entry. Every other page stays to the letter, and so does the rest of llms.txt."""
+    files = dict(kb.files)
+    pages = dict(zip(kb.entries, dict.fromkeys(map(_composed, parse_index(files[INDEX]).pages)), strict=True))
+    titles: dict[str, str | None] = {}
+    for key in edits.keys() & pages.keys():
+        name, entry = pages[key], edits[key]
+        titles[name] = entry.title if entry else None
+        if entry:
+            files[name] = write_page(name, entry)
+        else:
+            del files[name]
+    links = _add_pages(files, (entry for key, entry in edits.items() if entry and key not in pages))
+    return from_files(files | {INDEX: relinked(files[INDEX], titles, links)})
+
+
+def _add_pages(files: dict[str, str], entries: Iterable[Entry]) -> list[Link]:
+    links, taken = [], {name.casefold() for name in files}
     for entry in entries:
         # Where Windows or macOS could not hold the id as a file name, the page states it.
-        plain = _PLAIN_NAME.fullmatch(entry.id) and _composed(entry.id) == entry.id and entry.id.casefold() not in taken
-        stem = entry.id if plain else f"entry.{_sha256(entry.id)[:12]}.{len(files)}"
-        taken.add(stem.casefold())
-        name = f"pages/{stem}.md"
+        name = f"pages/{entry.id}.md"
+        if not _PLAIN_NAME.fullmatch(entry.id) or _composed(name) != name or name.casefold() in taken:
+            name = f"pages/entry.{_sha256(entry.id)[:12]}.{len(files)}.md"
+        taken.add(name.casefold())
         files[name] = write_page(name, entry)
         links.append(Link(entry.title, name))
-    return from_files(files | {INDEX: write_index(title, summary, links)})
+    return links
 
 
 def read_folder(path: Path | str) -> KnowledgeBase:

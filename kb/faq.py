@@ -1,5 +1,7 @@
-"""A spreadsheet of questions and answers becomes a knowledge base."""
+"""A spreadsheet of questions and answers becomes a knowledge base, and the other way round."""
 
+import io
+import json
 import re
 import unicodedata
 from collections.abc import Callable
@@ -7,9 +9,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from kb.base import KnowledgeBase, check_size, from_entries
-from kb.entry import Entry, language_of
+from kb.entry import LANGUAGES, Entry, Language, language_of
 from kb.errors import KbError
 from kb.page import check, optional_day, parse_intent
+from kb.rates import Tool, front_matter, parse_tool
 from kb.tables import Row, read_table
 from kb.text import one_line, paragraphs
 
@@ -21,6 +24,8 @@ COLUMNS = {
     "intent": ("намерение",),
     "valid_from": ("действует с", "действителен с"),
     "valid_until": ("valid to", "expires", "действует до", "действует по", "действителен до"),
+    "entry_language": (),
+    "calculator_data": (),
 }
 T = TypeVar("T")
 
@@ -44,6 +49,48 @@ def import_faq(path: Path | str, title: str) -> KnowledgeBase:
     return from_entries(title, "", entries)
 
 
+def workbook(kb: KnowledgeBase) -> bytes:
+    """An XLSX that `import_faq` reads back as the same entries: a row for each question."""
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment
+
+    book, wrapped = openpyxl.Workbook(), Alignment(wrap_text=True, vertical="top")
+    sheet = book.worksheets[0]
+    rows = [list(COLUMNS)]
+    for entry in kb.entries.values():
+        text = "\n\n".join((entry.answer, *entry.details))
+        days = str(entry.valid_from or ""), str(entry.valid_until or "")
+        tool = json.dumps(front_matter(entry.tool), ensure_ascii=False) if entry.tool else ""
+        rows.append([entry.questions[0], text, entry.id, entry.title, entry.intent, *days, entry.language, tool])
+        rows += [[question, "", entry.id] for question in entry.questions[1:]]
+    for number, row in enumerate(rows, 1):
+        for place, text in enumerate(row, 1):
+            if text:
+                cell = sheet.cell(number, place, ILLEGAL_CHARACTERS_RE.sub(" ", text))
+                cell.data_type = "s"  # "=1+1" is text, never a formula
+                if place <= 2:
+                    cell.alignment = wrapped
+    for letter, width in zip("ABCDEFGHI", (50, 80, 24, 36, 12, 12, 12, 15, 16), strict=True):
+        sheet.column_dimensions[letter].width = width
+    sheet.freeze_panes = "A2"
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def _language(text: str) -> Language | None:
+    if text and text.lower() not in LANGUAGES:
+        raise KbError("The language must be en or ru.")
+    return next((language for language in LANGUAGES if language == text.lower()), None)
+
+
+def _tool(text: str) -> Tool | None:
+    try:
+        return parse_tool(json.loads(text)) if text else None
+    except (ValueError, RecursionError):
+        raise KbError("The cell calculator_data is damaged. Empty it, and set the calculator up in the form.") from None
+
+
 def _entry(file: str, entry_id: str, rows: list[Row]) -> Entry:
     def agreed(column: str, parse: Callable[[str], T]) -> T:
         values = []
@@ -61,15 +108,18 @@ def _entry(file: str, entry_id: str, rows: list[Row]) -> Entry:
     entry = Entry(
         id=entry_id,
         title=agreed("title", one_line) or questions[0],
-        language=language_of(" ".join((answer, *details, *questions))),
+        language=agreed("entry_language", _language) or language_of(" ".join((answer, *details, *questions))),
         intent=agreed("intent", parse_intent),
         questions=questions,
         answer=answer,
         details=tuple(details),
         valid_from=agreed("valid_from", optional_day),
         valid_until=agreed("valid_until", optional_day),
+        tool=agreed("calculator_data", _tool),
     )
     try:
+        if not answer and rows[0].cells["id"]:
+            raise KbError("No row with the id “{id}” has an answer. Add one, or correct the id.", id=entry_id[:100])
         check(entry)
     except KbError as error:
         raise KbError("{file}, row {row}: {cause}", file=file, row=rows[0].number, cause=error) from None

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
@@ -51,9 +52,35 @@ def parse_index(text: str) -> Contents:
 
 
 def write_index(title: str, summary: str, links: Iterable[Link]) -> str:
-    items = "\n".join(f"- [{_escape(link.title)}]({quote(link.target)})" for link in links)
+    items = "\n".join(map(_item, links))
     blocks = (f"# {_escape(title)}", summary.strip() and f"> {_escape(summary)}", "## Answers", items)
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def relinked(text: str, titles: Mapping[str, str | None], added: Iterable[Link]) -> str:
+    """The same index, with the pages in `titles` renamed or (for None) unlinked, and new links at its end."""
+    lines = []
+    for line in text.rstrip("\n").split("\n"):
+        if (match := _LINK.match(line)) and (target := _target(match[2])) in titles:
+            if (title := titles[target]) is None:
+                continue
+            line = line[: match.start(1)] + _escape(title) + line[match.end(1) :]
+        lines.append(line)
+    if items := list(map(_item, added)):
+        headings = [line for line in lines if line.startswith("##")]
+        lines += items if headings[-1:] == ["## Answers"] else ["", "## Answers", "", *items]
+    return "\n".join(lines) + "\n"
+
+
+def _item(link: Link) -> str:
+    return f"- [{_escape(link.title)}]({quote(link.target)})"
+
+
+def _target(written: str) -> str:
+    try:
+        return unicodedata.normalize("NFC", _link("", written).target)
+    except KbError:  # in a comment, where it is no link
+        return ""
 
 
 def _link(title: str, written: str) -> Link:

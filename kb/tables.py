@@ -76,6 +76,8 @@ def parse_day(text: str) -> date:
             days.add(datetime.strptime(re.sub(r"[\s,.-]+", " ", text.strip()), spelling).date())
     if len(days) > 1:
         raise KbError("The day and month of a date could be either way round. Write it like 2027-12-31.")
+    if re.fullmatch(r"\d{5}", text.strip()):  # a spreadsheet's count of days, from 1900 or 1904
+        raise KbError("A date is a bare number. Format its column as dates, or write it like 2027-12-31.")
     if not days:
         raise KbError("A date cannot be read. Write it like 2027-12-31.")
     return days.pop()

@@ -1,0 +1,264 @@
+"""The unpublished version is a set of edits over the live one, so a colleague's publication flows into it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from engine.authoring.form import Form, digest
+from engine.changes.data import Change
+from engine.changes.service import Changes
+from engine.errors import ConflictError, InputError, RefusedError
+from engine.evaluation.service import Progress
+from engine.knowledge import Memo
+from engine.people.person import Person, Role
+from engine.replies.retrieving import default_threshold, retrieve
+from engine.store.files import write_atomically
+from engine.values import today
+from engine.versions import is_gated
+from kb.base import MAX_ENTRIES, KnowledgeBase, check_size, from_entries, read_folder, revised, write_folder
+from kb.entry import Entry
+from kb.errors import KbError
+from kb.faq import import_faq, workbook
+from kb.lint import Note, lint
+from kb.llms_txt import INDEX, parse_index
+from kb.page import MAX_QUESTION
+from kb.search import Index
+
+MAX_FORM = 500_000
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    live: Entry | None
+    entry: Entry | None  # as it would be published; None if removed or unfinished
+    typed: Form | None = None
+    state: str = ""  # added, changed or removed
+    problem: KbError | None = None
+    clash: bool = False  # somebody published this entry after the edit began
+    by: str = ""
+
+    @property
+    def form(self) -> Form:
+        return self.typed or (Form.of(self.live) if self.live else Form(id=self.id))
+
+    @property
+    def title(self) -> str:
+        named = self.entry or self.typed or self.live
+        return named.title if named else ""
+
+    @property
+    def stamp(self) -> str:
+        return digest((self.form, self.state == "removed"))
+
+
+@dataclass(frozen=True)
+class Review:
+    edits: list[Item]
+    notes: list[Note]  # those about edited entries first
+    base: KnowledgeBase  # with an unfinished entry as it is live
+    gated: bool
+    waiting: Change | None  # the open change, which publishing another version withdraws
+    stamp: str
+
+
+@dataclass(frozen=True)
+class Tried:
+    sure: bool
+    entries: list[Entry]  # if sure, those that a reply would quote; otherwise the nearest
+
+
+@dataclass(frozen=True)
+class Imported:
+    entries: int
+    edited: int
+    remote: int  # links to the web, which are never fetched
+
+
+class Authoring:
+    def __init__(self, changes: Changes) -> None:
+        self.changes, self.context, self.store = changes, changes.context, changes.store
+        self._parsed = lru_cache(MAX_ENTRIES)(_parse)
+        self._built: tuple[str, KnowledgeBase] | None = None
+        self._searched: tuple[str, Index] | None = None
+
+    def items(self, by: Person, words: str = "") -> list[Item]:
+        """Edited ones first. With `words`, those that have them all."""
+        live, edits = self._state(by)
+        rest = (Item(key, entry, entry) for key, entry in live.entries.items() if key not in edits)
+        found = sorted((*edits.values(), *rest), key=lambda item: (not item.state, item.title.casefold()))
+        wanted = words.casefold().split()
+        return [item for item in found if not wanted or all(map(_text(item).__contains__, wanted))]
+
+    def item(self, by: Person, key: str) -> Item:
+        live, edits = self._state(by, key)
+        return edits.get(key) or Item(key, live.entries.get(key), live.entries.get(key))
+
+    def notes(self, item: Item) -> list[Note]:
+        """What lint says of this entry alone."""
+        return lint(from_entries("-", "", [item.entry]), today()) if item.entry else []
+
+    def add(self, by: Person, questions: Sequence[str] = ()) -> Item:
+        key, title = f"entry-{secrets.token_hex(4)}", next(iter(questions), "")
+        return self.save(by, Form(id=key, title=title, questions="\n".join(questions)))
+
+    def save(self, by: Person, form: Form, seen: str | None = None) -> Item:
+        """`seen` is the stamp of the item that the person was editing."""
+        if len(typed := form.model_dump_json()) > MAX_FORM:
+            raise InputError("The entry is longer than {limit} characters. Split it.", limit=MAX_FORM)
+        with self.store.transaction():
+            before = self.item(by, form.id)
+            if seen and seen != before.stamp:
+                raise ConflictError("Somebody changed this entry while you were editing it.")
+            self._put(by, form.id, typed, before.live)
+            return self.item(by, form.id)
+
+    def remove(self, by: Person, key: str) -> Item:
+        with self.store.transaction():
+            self._put(by, key, "", self.item(by, key).live)
+            return self.item(by, key)
+
+    def revert(self, by: Person, key: str | None = None) -> None:
+        """Back to what is live: one entry, or all."""
+        with self.store.transaction() as db:
+            self.changes.require(by, Role.ADMIN)
+            db.execute("DELETE FROM kb_edits WHERE entry = coalesce(?, entry)", [key])
+
+    def keep_mine(self, by: Person, seen: Item) -> None:
+        """Settles a clash with the published entry that the person has read, and with no later one."""
+        with self.store.transaction() as db:
+            self.changes.require(by, Role.ADMIN)
+            db.execute("UPDATE kb_edits SET origin = ? WHERE entry = ?", [digest(seen.live), seen.id])
+
+    def review(self, by: Person) -> Review:
+        live, edits = self._state(by)
+        base, waiting = self._build(live, edits), self._waiting(by)
+        notes = sorted(lint(base, today()), key=lambda note: note.entry not in edits)
+        found = sorted(edits.values(), key=lambda item: not (item.problem or item.clash))
+        return Review(found, notes, base, is_gated(self.store), waiting, digest((_stamp(live, edits), waiting)))
+
+    def publish(self, by: Person, seen: str, progress: Progress | None = None) -> Change:
+        """`seen` is the stamp of the review. The edits stay until they are live, so a withdrawn change loses none."""
+        base = self._build(*self._publishable(by, seen))
+        if progress:
+            self.context.knowledge.prepare(base, progress)
+        with self.store.transaction() as db:
+            _, edits = self._publishable(by, seen)
+            for item in edits.values():
+                db.execute("UPDATE kb_edits SET proposed = ? WHERE entry = ?", [digest(item.entry), item.id])
+            change = self.changes.propose(by, "kb", base)
+            if not change.open:
+                self.revert(by)
+            return change
+
+    def try_question(self, by: Person, text: str, progress: Progress | None = None) -> Tried:
+        """Nothing of the question is kept."""
+        if not text.strip() or len(text) > MAX_QUESTION:
+            raise InputError("Type a question of up to {limit} characters.", limit=MAX_QUESTION)
+        base = self._build(*self._state(by))
+        if not self._searched or self._searched[0] != base.sha256:
+            self._searched = base.sha256, Index(base, self.context.knowledge.cache, Memo(self.store), progress)
+        index = self._searched[1]
+        found = retrieve(index, text, today(), self.context.pins().threshold or default_threshold(index))
+        keys = [each.entry for each in found.candidates]
+        keys = [keys[0], *found.further] if found.confident else keys[:3]
+        return Tried(found.confident, [base.entries[key] for key in keys])
+
+    def take_in(self, by: Person, path: Path, *, replace: bool = False) -> Imported:
+        """A spreadsheet or an llms.txt folder. With `replace`, the entries that it lacks are removed."""
+        self.changes.require(by, Role.ADMIN)
+        new = read_folder(path) if path.is_dir() or path.name == INDEX else import_faq(path, "-")
+        remote = sum(link.remote for link in parse_index(new.files[INDEX]).links)
+        if not new.entries:
+            raise InputError(
+                "This llms.txt links to no page in its folder. Its web links ({count}) are never fetched: "
+                "save those pages in the folder and link to them.",
+                count=remote,
+            )
+        forms = {key: Form.of(entry).model_dump_json() for key, entry in new.entries.items()}
+        with self.store.transaction():
+            live, edits = self._state(by)
+            forms = dict.fromkeys((*live.entries, *edits) if replace else (), "") | forms
+            for key, typed in forms.items():
+                self._put(by, key, typed, live.entries.get(key))
+            check_size(sum(item.state != "removed" for item in self.items(by)))
+            return Imported(len(new.entries), len(forms.keys() & self._state(by)[1].keys()), remote)
+
+    def export(self, by: Person, path: Path) -> None:
+        """The unpublished version: a workbook if the name ends in .xlsx, otherwise a new folder."""
+        live, edits = self._state(by)
+        _expect_finished(edits)
+        if path.suffix.lower() == ".xlsx":
+            write_atomically(path, workbook(self._build(live, edits)))
+        else:
+            write_folder(self._build(live, edits), path)
+
+    def _state(self, by: Person, key: str | None = None) -> tuple[KnowledgeBase, dict[str, Item]]:
+        self.changes.require(by, Role.ADMIN)
+        live = self.context.knowledge.active() or from_entries(self.context.settings.organisation or "FAQ", "", [])
+        query = "SELECT * FROM kb_edits WHERE entry = coalesce(?, entry) ORDER BY entry"
+        edits, spent = {}, []
+        for name, typed, origin, proposed, editor in self.store.db.execute(query, [key]).fetchall():
+            (form, entry, problem), old = self._parsed(typed), live.entries.get(name)
+            if entry == old and not problem:
+                spent.append((name, typed))
+                continue
+            state = "removed" if not form else "changed" if old else "added"
+            edits[name] = Item(name, old, entry, form, state, problem, digest(old) not in (origin, proposed), editor)
+        if spent:  # left in place, they would come back as edits at the next publication
+            with self.store.transaction() as db:
+                for values in spent:
+                    db.execute("DELETE FROM kb_edits WHERE entry = ? AND form = ?", values)
+        return live, edits
+
+    def _put(self, by: Person, key: str, typed: str, live: Entry | None) -> None:
+        self.store.db.execute(
+            "INSERT INTO kb_edits VALUES (?, ?, ?, NULL, ?)"
+            " ON CONFLICT (entry) DO UPDATE SET form = excluded.form, edited_by = excluded.edited_by",
+            [key, typed, digest(live), by.name],
+        )
+
+    def _build(self, live: KnowledgeBase, edits: dict[str, Item]) -> KnowledgeBase:
+        stamp, built = _stamp(live, edits), self._built
+        if not built or built[0] != stamp:
+            finished = {key: item.entry for key, item in edits.items() if not item.problem}
+            built = self._built = stamp, revised(live, finished) if finished else live
+        return built[1]
+
+    def _waiting(self, by: Person) -> Change | None:
+        return next((change for change in self.changes.listing(by) if change.open and change.kind == "kb"), None)
+
+    def _publishable(self, by: Person, seen: str) -> tuple[KnowledgeBase, dict[str, Item]]:
+        live, edits = self._state(by)
+        if seen != digest((_stamp(live, edits), self._waiting(by))):
+            raise ConflictError("The knowledge base changed after you reviewed it. Read the changes again.")
+        if not edits:
+            raise RefusedError("There is nothing new to publish.")
+        _expect_finished(edits)
+        if clash := next((item for item in edits.values() if item.clash), None):
+            raise ConflictError("“{title}” was also changed by a colleague. Choose a version.", title=clash.title)
+        return live, edits
+
+
+def _parse(typed: str) -> tuple[Form | None, Entry | None, KbError | None]:
+    form = Form.model_validate_json(typed) if typed else None
+    try:
+        return form, form.entry() if form else None, None
+    except KbError as error:
+        return form, None, error
+
+
+def _stamp(live: KnowledgeBase, edits: dict[str, Item]) -> str:
+    return digest((live.sha256, [(key, item.typed) for key, item in edits.items()]))
+
+
+def _text(item: Item) -> str:
+    form = item.form
+    return f"{form.id} {form.title} {form.questions} {form.answer} {form.details}".casefold()
+
+
+def _expect_finished(edits: dict[str, Item]) -> None:
+    if item := next((item for item in edits.values() if item.problem), None):
+        raise InputError("Finish or remove “{title}” first. {cause}", title=item.title or "…", cause=item.problem)
