@@ -99,6 +99,5 @@
 "What was found wrong after sending": "Замечание после отправки"
 "This version will draft {percent}% of new cases. You can roll it back.": "Эта версия будет готовить черновики для {percent}% новых обращений. Её можно откатить."
 "Use the sample's set": "Взять набор примера"
-"To propose a change, run `countersign kb publish`, `kb import`, `policy publish` or `models use`.": "Чтобы предложить изменение, выполните `countersign kb publish`, `kb import`, `policy publish` или `models use`."
 "From then on, each change must be tried first. A golden set can be replaced, but not removed.": "После этого каждое изменение придётся сначала проверять. Эталонный набор можно заменить, но не удалить."
 "The answer that this reply quotes was rolled back. Draft the reply again.": "Изменение статьи, на которой основан ответ, откатили. Подготовьте ответ заново."

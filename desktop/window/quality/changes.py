@@ -172,10 +172,10 @@ def _differences(view: ChangeView) -> MarkedText:
         line for found in view.differences for line in (words.difference(view.change, found), *found.lines) if line
     ]
     more = [tr("`countersign changes show {change}` prints the rest.", change=view.change.id)] * (len(lines) > LINES)
-    return _marked(tr("What changes"), [*lines[:LINES], *more])
+    return marked(tr("What changes"), [*lines[:LINES], *more])
 
 
-def _marked(name: str, lines: Sequence[str]) -> MarkedText:
+def marked(name: str, lines: Sequence[str]) -> MarkedText:
     made, marks, start = MarkedText(name, tallest=260), [], 0
     for line in lines:
         if line[0] in "+-":
@@ -200,5 +200,5 @@ def _item(item: results.Change, message: str, ends: list[QWidget]) -> QWidget:
     body: list[QWidget] = [label(message[:600], "muted", selectable=True)] if message else []
     body.append(label(words.outcomes(item)))
     if lines := changed_lines(item.before.reply, item.after.reply):
-        body.append(_marked(tr("Reply"), lines))
+        body.append(marked(tr("Reply"), lines))
     return card(top, *body)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
 
 from desktop.evaluation_page import Run, finding_words, grade_words, report, summary_words
-from desktop.i18n import tr
+from desktop.i18n import later, tr
 from desktop.window.charts import Bar, BarChart
 from desktop.window.customers.forms import report_path
 from desktop.window.session import Session
@@ -24,13 +24,15 @@ from models.errors import CancelledError
 T = TypeVar("T")
 TONES = {"right": "good", "unsure": "plain", "wrong": "warning", "unsafe": "error"}
 SHOWN = 10
+TRIED = later("Tried {done} of {count}…")
 
 
 class Runner(QFrame):
     """One run at a time on the model worker, which lets customers' messages go first between two items."""
 
-    def __init__(self, session: Session, notice: Banner) -> None:
+    def __init__(self, session: Session, notice: Banner, counting: str = TRIED) -> None:
         super().__init__()
+        self._counting = counting
         self._session, self._notice, self._cancel = session, notice, Event()
         self.busy = False
         self.status, self.bar = label(wrap=False), progress_bar(1000)
@@ -66,9 +68,7 @@ class Runner(QFrame):
 
     def _advance(self, finished: int, count: int) -> None:
         self.bar.setValue(1000 * finished // max(count, 1))
-        self.status.setText(
-            tr("Tried {done} of {count}…", done=finished, count=count) if count else tr("Getting ready…")
-        )
+        self.status.setText(tr(self._counting, done=finished, count=count) if count else tr("Getting ready…"))
 
     def _failed(self, error: Exception) -> None:
         if isinstance(error, CancelledError):
@@ -91,9 +91,8 @@ class GoldenCard(QWidget):
         )
         self._sample = button(tr("Use the sample's set"), self._offer_sample)
         buttons = row(self._run, button(tr("Load a golden set…"), self._ask), self._sample, self._save, STRETCH)
-        how = tr("To propose a change, run `countersign kb publish`, `kb import`, `policy publish` or `models use`.")
         body = card(self.about, buttons, self.notice, self.chart, self._failures, gap=12)
-        self.setLayout(column(label(tr("Golden set"), "title"), body, label(how, "small"), gap=12))
+        self.setLayout(column(label(tr("Golden set"), "title"), body, gap=12))
         self.show_set(None)
 
     def show_set(self, golden: GoldenSet | None, *, sample: bool = False) -> None:

@@ -1,0 +1,1 @@
+"""The screen on which the knowledge base is edited and published."""

@@ -1,0 +1,70 @@
+"""Import and export of the unpublished version."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QFileDialog
+
+from desktop.i18n import tr
+from desktop.window.knowledge.page import Page
+from desktop.window.session import Session
+from desktop.window.widgets import STRETCH, button, card, label, row
+from engine.authoring.service import Imported
+from engine.values import now
+
+
+class FilesTab(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.replace = QCheckBox(tr("Also remove the entries that the file lacks"))
+        taking = tr(
+            "A spreadsheet needs the columns question and answer. An entry with a known id replaces that entry, "
+            "unpublished edits included. Customers see nothing until you publish."
+        )
+        giving = tr("The whole knowledge base with your unpublished edits. Either form can be imported again.")
+        ins = (
+            button(tr("Import a spreadsheet…"), self._ask_sheet),
+            button(tr("Import an llms.txt folder…"), self._ask_folder),
+        )
+        outs = (
+            button(tr("Export a spreadsheet…"), self._give_sheet),
+            button(tr("Export an llms.txt folder…"), self._give_folder),
+        )
+        self.head.addWidget(
+            card(label(tr("Bring entries in"), "strong"), label(taking), self.replace, row(*ins, STRETCH))
+        )
+        self.head.addWidget(card(label(tr("Take entries out"), "strong"), label(giving), row(*outs, STRETCH)))
+
+    def take_in(self, path: Path) -> None:
+        replace = self.replace.isChecked()
+        self.runner.start(lambda by, *_: self.authoring.take_in(by, path, replace=replace), self._taken)
+
+    def export(self, path: Path) -> None:
+        written = tr("Written to {path}.", path=path)
+        self.runner.start(lambda by, *_: self.authoring.export(by, path), lambda _: self.notice.tell("good", written))
+
+    def _taken(self, done: Imported) -> None:
+        text = tr(
+            "Entries read: {count}. Differences from the published: {edited}.", count=done.entries, edited=done.edited
+        )
+        if done.remote:
+            text += " " + tr("Web links left out: {count}.", count=done.remote)
+        review = button(tr("Review and publish"), lambda: self.session.wanted.emit("knowledge", "publish"))
+        self.notice.tell("good", text, review)
+
+    def _ask_sheet(self) -> None:
+        if name := QFileDialog.getOpenFileName(
+            self, tr("Bring entries in"), "", "XLSX, CSV (*.xlsx *.csv *.tsv *.txt)"
+        )[0]:
+            self.take_in(Path(name))
+
+    def _ask_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, tr("Choose a folder")):
+            self.take_in(Path(name))
+
+    def _give_sheet(self) -> None:
+        if name := QFileDialog.getSaveFileName(self, tr("Take entries out"), "knowledge-base.xlsx", "XLSX (*.xlsx)")[0]:
+            self.export(Path(name if name.lower().endswith(".xlsx") else f"{name}.xlsx"))
+
+    def _give_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, tr("Choose a folder")):
+            self.export(Path(name) / f"knowledge-base-{now().astimezone():%Y-%m-%d-%H%M%S}")

@@ -1,0 +1,73 @@
+"""What the tabs share: a scrolling page with long work under it, and the words for an entry."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+
+from desktop.i18n import later, tr
+from desktop.window.quality.golden import Runner
+from desktop.window.session import Screen, Session
+from desktop.window.widgets import STRETCH, Banner, button, clear, column, row, scrolling
+from engine.authoring.service import Item
+from kb.lint import Note
+
+ENTRY = "entry:"
+STATES = {
+    "added": (later("New entry"), "good"),
+    "changed": (later("Edited entry"), "info"),
+    "removed": (later("To be removed"), "plain"),
+}
+
+
+class Page(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.authoring = session, session.workspace.authoring
+        self.notice, self.head, self._body = Banner(), column(gap=12), column(gap=12)
+        self.runner = Runner(session, self.notice, later("Read {done} of {count} texts…"))
+        self.notice.setProperty("role", "strip")
+        page = scrolling(column(self.head, self._body, STRETCH, gap=12, margin=20))
+        self.setLayout(column(self.notice, page, self.runner, gap=0))
+
+    def enter(self, place: str, case: str) -> None:
+        self.notice.hide()
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Most pages show nothing that goes out of date."""
+
+    def fill(self, widgets: Iterable[QWidget]) -> None:
+        clear(self._body)
+        for widget in widgets:
+            self._body.addWidget(widget)
+            widget.show()
+
+    def open_entry(self, key: str) -> None:
+        self.session.wanted.emit("knowledge", ENTRY + key)
+
+    def linked(self, words: QLabel, key: str, *beside: QWidget) -> QHBoxLayout:
+        link = button(tr("Open the entry"), lambda: self.open_entry(key), "quiet")
+        link.setAccessibleDescription(words.text())
+        line = row(words, *beside, link)
+        line.setStretch(0, 1)
+        return line
+
+
+def title_of(item: Item) -> str:
+    return item.title or tr("Untitled entry")
+
+
+def tags(item: Item) -> tuple[tuple[str, str], ...]:
+    found = [STATES[item.state]] if item.state else []
+    found += [(later("Unfinished"), "warning")] * bool(item.problem)
+    found += [(later("Also changed by a colleague"), "error")] * item.clash
+    return tuple((tr(words), tone) for words, tone in found)
+
+
+def warning(note: Note, titles: Mapping[str, str]) -> str:
+    """An owner knows entries by their titles, not their ids."""
+    named = {
+        name: titles.get(str(value), value) if name in ("entry", "other") else value
+        for name, value in note.values.items()
+    }
+    return tr(note.template, **named)
