@@ -116,7 +116,7 @@ class Shell(QWidget):
             shortcut(self, ["Ctrl+V", "Shift+Ins"], self._paste)
             shortcut(self, ["Ctrl+N"], self.compose.ask)
             shortcut(self, ["Ctrl+Shift+N"], self.template.ask)
-        shortcut(self, ["F6"], self.navigation.setFocus)
+        shortcut(self, ["Ctrl+G"], self.navigation.setFocus)
         self._show_demo()
         session.changed.connect(self.refresh)
         session.failed.connect(self._warn)
