@@ -93,9 +93,15 @@ def _reply_texts(texts: ReplyTexts, found: Explanation) -> list[Section]:
     sender = message.sender and tr("From: {sender}", sender=message.sender)
     subject = message.subject and tr("Subject: {subject}", subject=message.subject)
     own = (f"{labels.source(p.source)}: {p.text}" for p in texts.parts if p.source in {"staff", "model"})
+    if not message.text:
+        sender = tr("To: {recipient}", recipient=message.sender)
     seen = texts.model_text if texts.model_text != message.text else None
     return [
-        section("message", tr("Customer's message"), [sender, subject, message.text]),
+        section(
+            "message",
+            tr("Customer's message") if message.text else tr("Outgoing message"),
+            [sender, subject, message.text],
+        ),
         section("model_text", tr("The message with personal data hidden"), [seen or ""]),
         section("note", tr("Staff's note"), [texts.note]),
         section("holding", tr("The holding reply that was sent"), [texts.holding]),
@@ -111,6 +117,8 @@ def _summary(facts: ReplyFacts, found: Explanation) -> Iterator[str]:
     steps, titles = facts.steps, "; ".join(entry.title for entry in facts.entries)
     if found.erased:
         yield tr("The case was erased, so its texts are gone. What follows comes from the audit log.")
+    if "compose" in steps or ("retrieve" in steps and "template" in steps["retrieve"].details):
+        yield tr("Staff started this message from a template. It answers no message of the customer's.")
     if "draft" not in steps:
         yield tr("The machine drafted no answer.")
     elif "note" in steps:

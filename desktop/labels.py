@@ -31,6 +31,7 @@ REASONS = {
     "entry_not_allowed": later("the policy keeps the matching entry for staff"),
     "unsure": later("no entry surely answers this"),
     "question_unanswered": later("one of the customer's questions has no answer"),
+    "template_gone": later("its template is no longer in force"),
     "no_knowledge": later("no knowledge base has been published"),
     "other_language": later("the matching entry is in another language"),
     "model_fault": later("a model failed"),
@@ -98,6 +99,8 @@ REASONS = {
 
 STEPS = {
     "intake": later("Message received"),
+    "compose": later("Message started from a template"),
+    "internal_note": later("Internal note added"),
     "redact": later("Personal data hidden"),
     "policy": later("Policy checked"),
     "retrieve": later("Knowledge base searched"),

@@ -94,15 +94,16 @@ def _case(case: HeldCase) -> list[Html]:
     pairs = [
         (tr("Status"), labels.state(case.state)),
         (tr("Legal basis"), labels.basis(case.basis) if case.basis else ""),
-        (tr("Sender"), message.sender),
+        (tr("Recipient") if not message.text else tr("Sender"), message.sender),
         (tr("Subject line"), message.subject),
         (tr("Your message"), message.text),
-        (tr("Attachments (names only)"), ", ".join(message.attachments)),
+        (tr("Attachments (names only)"), ", ".join(message.attachments + message.enclosed)),
         (tr("Our interim reply"), case.holding),
         (tr("Our reply") if case.state == "sent" else tr("Draft reply, not sent"), case.reply),
         (tr("Why a draft was returned"), case.rejection),
         (tr("What was found wrong after sending"), case.second_look),
         (tr("Example question kept for the search"), case.example),
+        (tr("Staff's internal notes"), "\n".join(f"{moment(n.at)}  {n.by}: {n.text}" for n in case.internal_notes)),
         (tr("Who handled it"), "\n".join(handling)),
     ]
     return [heading(f"{case.id} · {moment(case.received)}", 3), facts(pair for pair in pairs if pair[1])]

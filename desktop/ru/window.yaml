@@ -140,7 +140,6 @@
 "To: {recipient}": "Кому: {recipient}"
 "Exactly what will be sent": "Точный текст, который получит клиент"
 "Every word is approved wording.": "Весь текст состоит из утверждённых формулировок."
-"Read first: these words are not approved wording": "Прочитайте сначала: эти слова не утверждены"
 "Approver's name": "Имя подписывающего"
 "Approver's password": "Пароль подписывающего"
 "Type the approver's name and password.": "Введите имя и пароль подписывающего."

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 from desktop import labels
 from desktop.i18n import tr
 from desktop.window import reading
-from desktop.window.editor import NEW_WORDS, legend, marks
+from desktop.window.differences import Differences
+from desktop.window.editor import legend, marks
+from desktop.window.internal_notes import listed
 from desktop.window.session import Session
 from desktop.window.texts import MarkedText
 from desktop.window.widgets import (
@@ -41,8 +43,8 @@ class ApprovalDialog(QDialog):
         self.setWindowTitle(tr("Second signature"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._view, self._deciding = session, view, False
-        self.why, self.new_words, self.problem, self._earlier = Banner(), Banner(), Banner(), Banner()
-        self.working = Working()
+        self.why, self.notes, self.problem, self._earlier = Banner(), Banner(), Banner(), Banner()
+        self.working, self.new_words = Working(), Differences()
         self.message = reading.MessageCard(tallest=260)
         self.text = MarkedText(tr("Exactly what will be sent"))
         self.text.setProperty("role", "bare")
@@ -67,7 +69,7 @@ class ApprovalDialog(QDialog):
         outgoing = card(heading, self.recipient, self.text, row(self._legend, STRETCH), gap=6, margin=12)
         sides = row(
             column(self.new_words, outgoing, STRETCH, gap=10),
-            column(self._earlier, self.message, self.working, self._source_card, STRETCH, gap=10),
+            column(self._earlier, self.notes, self.message, self.working, self._source_card, STRETCH, gap=10),
             gap=12,
         )
         sides.setStretch(0, 3)
@@ -90,22 +92,25 @@ class ApprovalDialog(QDialog):
         authors = ", ".join(dict.fromkeys((view.created_by, *view.editors)))
         self._authors.setText(tr("Prepared by: {names}", names=authors))
         self.why.tell("warning", reading.why(view.reasons), title=labels.state(view.state))
-        if new := [f"• {part.text.strip()}" for part in view.parts if part.source in NEW_WORDS and part.text.strip()]:
-            self.new_words.tell("info", "\n".join(new), title=tr("Read first: these words are not approved wording"))
-        else:
-            self.new_words.tell("good", tr("Every word is approved wording."))
+        self.new_words.show_changes(view.differences)
+        if view.internal_notes:
+            self.notes.tell("plain", listed(view), title=tr("Internal notes"))
         if view.rejection:
             self._earlier.tell("plain", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by))
         self.message.show_view(view)
         self.working.show_view(view)
-        self.recipient.setText(tr("To: {recipient}", recipient=view.message.sender))
+        self.message.setVisible(not view.outgoing)
+        headers = [tr("To: {recipient}", recipient=view.message.sender)]
+        if view.message.subject:
+            headers.append(tr("Subject: {subject}", subject=view.message.subject))
+        self.recipient.setText("\n".join(headers))
         self.recipient.setVisible(bool(view.message.sender))
         self.text.show_text(view.text, list(marks(view.parts)))
         clear(self._legend)
         for made in legend(view.parts):
             self._legend.addWidget(made)
         self.source.setText(reading.source_of(view))
-        self._answer.setText("\n\n".join(paragraphs(view.entries)))
+        self._answer.setText(reading.readable("\n\n".join(paragraphs(view.entries))))
         self._source_card.setVisible(view.entry is not None)
         for control in (self.approve, self.refuse):
             control.setEnabled(view.state == "awaiting_approval")

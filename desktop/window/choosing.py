@@ -1,6 +1,7 @@
 """Choosing the entry to answer from: one of the best three, or any other."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -8,7 +9,10 @@ from PySide6.QtWidgets import QDialog, QFrame, QWidget
 
 from desktop.i18n import tr
 from desktop.window.lists import Line, LineList
+from desktop.window.reading import readable
+from desktop.window.texts import MarkedText
 from desktop.window.widgets import STRETCH, button, card, column, field, label, row, shortcut
+from engine.replies.phrases import fold
 from kb.entry import Entry
 
 BEST = 3
@@ -37,7 +41,7 @@ class Suggestions(QFrame):
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
         self._entries = entries[:BEST]
-        lines = [Line(e.id, f"{n}. {e.title}", text=e.answer) for n, e in enumerate(self._entries, 1)]
+        lines = [Line(e.id, f"{n}. {e.title}", text=readable(e.answer)) for n, e in enumerate(self._entries, 1)]
         self._list.show_lines(lines, None)
         self._list.setFixedHeight(max(self._list.sizeHintForRow(0), 0) * len(lines))
         self.setVisible(bool(lines))
@@ -47,39 +51,88 @@ class Suggestions(QFrame):
             self.chosen.emit(self._entries[place].id)
 
 
+@dataclass(frozen=True)
+class Choice:
+    key: str
+    title: str
+    text: str
+    also: str = ""  # searched, and not shown
+    corner: str = ""
+
+
+def choice_of(entry: Entry, key: str) -> Choice:
+    return Choice(key, entry.title, readable(entry.answer), " ".join((*entry.questions, *entry.details)))
+
+
+class Finder(QWidget):
+    """A search field, what it finds, and the chosen text in full. The arrow keys work from the field."""
+
+    moved = Signal()
+    taken = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._choices: dict[str, tuple[Choice, str]] = {}
+        self.search = field(name, hint=name)
+        self.list = LineList(tr("Entries"), 2)
+        self.list.empty_text = tr("No entry has these words.")
+        self.text = MarkedText(tr("Approved wording"), shortest=84, tallest=84)
+        self.text.setProperty("role", "bare")
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self.taken)
+        self.list.picked.connect(self._moved)
+        self.list.opened.connect(self.taken)
+        for key, step in (("Up", -1), ("Down", 1)):
+            shortcut(self.search, [key], partial(self._step, step)).setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.setLayout(column(self.search, card(self.list, margin=4), self.text, gap=10))
+
+    @property
+    def key(self) -> str:
+        return self.list.key or ""
+
+    def offer(self, choices: Sequence[Choice], *, ordered: bool = False) -> None:
+        choices = choices if ordered else sorted(choices, key=lambda each: each.title)
+        self._choices = {each.key: (each, fold(f"{each.title} {each.text} {each.also}")) for each in choices}
+        self._filter()
+
+    def preview(self, more: Sequence[str] = ()) -> None:
+        self.text.show_text("\n".join((self._choices[self.key][0].text, *more)) if self.key else "")
+
+    def _filter(self) -> None:
+        words = fold(self.search.text()).split()
+        found = [each for each, text in self._choices.values() if all(word in text for word in words)]
+        found.sort(key=lambda each: not all(word in fold(each.title) for word in words))
+        lines = [Line(each.key, each.title, each.corner, each.text) for each in found]
+        self.list.show_lines(lines, found[0].key if found else None)
+        self.list.scrollToTop()
+        self._moved()
+
+    def _step(self, step: int) -> None:
+        if 0 <= (place := self.list.currentIndex().row() + step) < len(self.list.lines):
+            self.list.select(self.list.lines[place].key)
+            self._moved()
+
+    def _moved(self) -> None:
+        self.preview()
+        self.moved.emit()
+
+
 class EntryDialog(QDialog):
     def __init__(self, parent: QWidget, entries: Sequence[Entry], choose: Callable[[str], object]) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Choose an entry"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._entries, self._choose = {entry.id: entry for entry in entries}, choose
-        self.search = field(tr("Search the entries"), hint=tr("Search the entries"))
-        self.list = LineList(tr("Entries"), 2)
-        self.list.empty_text = tr("No entry has these words.")
-        self._answer = label(selectable=True)
+        self._choose, self._finder = choose, Finder(tr("Search the entries"))
+        self.search, self.list = self._finder.search, self._finder.list
         self.use = button(tr("Use this entry"), self._use, "primary")
-        self.search.textChanged.connect(self._filter)
-        self.search.returnPressed.connect(self._use)
-        self.list.picked.connect(self._preview)
-        self.list.opened.connect(self._use)
+        self._finder.moved.connect(lambda: self.use.setEnabled(bool(self._finder.key)))
+        self._finder.taken.connect(self._use)
         buttons = row(STRETCH, button(tr("Cancel"), self.reject), self.use)
-        self.setLayout(column(self.search, card(self.list, margin=4), self._answer, buttons, gap=12, margin=20))
+        self.setLayout(column(self._finder, buttons, gap=12, margin=20))
         self.resize(680, 580)
-        self._filter()
-
-    def _filter(self) -> None:
-        words = self.search.text().casefold().split()
-        texts = {e.id: " ".join((e.title, e.answer, *e.questions)).casefold() for e in self._entries.values()}
-        found = [e for e in self._entries.values() if all(word in texts[e.id] for word in words)]
-        found.sort(key=lambda e: (not all(word in e.title.casefold() for word in words), e.title))
-        self.list.show_lines([Line(e.id, e.title, text=e.answer) for e in found], found[0].id if found else None)
-        self._preview()
-
-    def _preview(self) -> None:
-        self._answer.setText(self._entries[self.list.key].answer if self.list.key else "")
-        self.use.setEnabled(self.list.key is not None)
+        self._finder.offer([choice_of(entry, entry.id) for entry in entries])
 
     def _use(self) -> None:
-        if (entry := self.list.key) and self.isVisible():
+        if (entry := self._finder.key) and self.isVisible():
             self.accept()
             self._choose(entry)

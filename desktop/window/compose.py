@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from desktop.i18n import tr
@@ -11,6 +12,8 @@ from engine.replies.data import Message
 
 class ComposeDialog(QDialog):
     """Closing it keeps what was typed. It empties only when `taken` says that the message is stored."""
+
+    outgoing = Signal()  # the person wants to write to a customer instead
 
     def __init__(self, parent: QWidget, submit: Callable[[Message], object]) -> None:
         super().__init__(parent)
@@ -24,7 +27,9 @@ class ComposeDialog(QDialog):
         self.draft = button(tr("Draft a reply"), self._send, "primary")
         self.draft.setToolTip("Ctrl+Enter")
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.draft.click)
-        buttons = row(STRETCH, button(tr("Close"), self.reject), self.draft)
+        write = button(tr("Write to a customer…"), self._write_first, "quiet")
+        write.setToolTip("Ctrl+Shift+N")
+        buttons = row(write, STRETCH, button(tr("Close"), self.reject), self.draft)
         title = label(tr("New message"), "title")
         self.setLayout(
             column(title, captioned(self.text), captioned(self.sender_box), self.problem, buttons, gap=12, margin=20)
@@ -51,6 +56,10 @@ class ComposeDialog(QDialog):
     def refused(self, error: Exception) -> None:
         self._set_sending(False)
         self.problem.fail(error)
+
+    def _write_first(self) -> None:
+        self.reject()
+        self.outgoing.emit()
 
     def _send(self) -> None:
         self._set_sending(True)

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QPushButton
 
 from desktop import labels
 from desktop.i18n import later, tr
+from desktop.window.passages import InsertDialog, snippet_title
+from desktop.window.reading import blank_title
 from desktop.window.session import Session
 from desktop.window.texts import Mark, MarkedText
 from desktop.window.widgets import (
@@ -25,6 +28,7 @@ from desktop.window.widgets import (
     shortcut,
 )
 from engine.errors import ConflictError
+from engine.people.person import Person
 from engine.replies.data import Part
 from engine.replies.views import ReplyView
 
@@ -37,11 +41,6 @@ HINTS = {
     "money": later("an amount"),
     "number": later("a number"),
     "text": later("a few words"),
-}
-SNIPPETS = {
-    "apologise": later("Apologise"),
-    "ask_details": later("Ask for details"),
-    "passed_on": later("Say it is passed on"),
 }
 
 
@@ -88,7 +87,10 @@ class ReplyEditor(QFrame):
         self._legend, self._grid, self._status = row(gap=6), QGridLayout(), label(role="small", wrap=False)
         self.proposal, self._snippets = Banner(), row(gap=2)
         foot = row(self._legend, STRETCH, self._status)
-        self.setLayout(column(self._grid, self.proposal, row(self._snippets, STRETCH), self.text, foot))
+        self.insert = button(tr("Insert… (F3)"), self.offer_passages, "quiet")
+        self.insert.setToolTip(tr("Search the entries and snippets"))
+        self.setLayout(column(self._grid, self.proposal, row(self.insert, self._snippets, STRETCH), self.text, foot))
+        shortcut(self, ["F3"], self.offer_passages)
         shortcut(self, ["F4"], self._confirm)
 
     @property
@@ -99,6 +101,7 @@ class ReplyEditor(QFrame):
         same = self.view is not None and self.view.id == view.id
         if not same:
             self._status.clear()
+            self.text.moveCursor(QTextCursor.MoveOperation.Start)  # the last case's place means nothing here
         # A space or new line just typed at the end is not stored, but must not vanish under the cursor.
         keep = same and self.text.text().strip() == view.text
         self._show(view, self.text.text() if keep else view.text, same)
@@ -110,7 +113,7 @@ class ReplyEditor(QFrame):
         for box in self.blanks.values():
             box.setReadOnly(locked)
         self.proposal.setEnabled(not locked)
-        for offer in self._offers:
+        for offer in (self.insert, *self._offers):
             offer.setVisible(not locked)
 
     def settle(self, then: Callable[[], object]) -> None:
@@ -129,7 +132,7 @@ class ReplyEditor(QFrame):
             self.blanks = {}
             clear(self._grid)
             for place, blank in enumerate(fields):
-                box = field(blank.name.replace("_", " ").capitalize(), hint=tr(HINTS[blank.type]))
+                box = field(blank_title(blank.name), hint=tr(HINTS[blank.type]))
                 box.editingFinished.connect(self._save)
                 box.returnPressed.connect(partial(self._confirm, blank.name))
                 self.blanks[blank.name] = box
@@ -152,7 +155,7 @@ class ReplyEditor(QFrame):
 
     def _offer_snippets(self, view: ReplyView) -> None:
         clear(self._snippets)
-        self._offers = [button(f"+ {tr(SNIPPETS[n])}", partial(self._add, n), "quiet") for n in view.snippets]
+        self._offers = [button(f"+ {snippet_title(n)}", partial(self._add, n), "quiet") for n in view.snippets]
         for offer, words in zip(self._offers, view.snippets.values(), strict=True):
             offer.setAccessibleDescription(words)
             self._snippets.addWidget(offer)
@@ -167,19 +170,45 @@ class ReplyEditor(QFrame):
             self._save()
 
     def _add(self, name: str) -> None:
-        def add() -> None:
+        add = self._session.replies.add_snippet
+        self._change(lambda by, view: add(by, view.id, name, seen=view.content) if name in view.snippets else view)
+
+    def offer_passages(self) -> None:
+        """Opens the search. What is chosen goes in where the cursor stands now."""
+        if not self.view or self._locked:
+            return
+        case, writing, typed = self.view.id, self._session.workspace.writing, self.text.text()
+        at = max(self.text.selection()[1] - (len(typed) - len(typed.lstrip())), 0)  # leading space is not stored
+
+        def insert(key: str, details: bool) -> None:
+            if self.view and self.view.id == case:
+                self.text.setFocus()
+                self._change(lambda by, view: writing.insert(by, case, key, at, details=details, seen=view.content))
+
+        self._session.ask(
+            self,
+            lambda by: writing.passages(by, case),
+            lambda passages: InsertDialog(self, passages, insert).open(),
+            self._problem.fail,
+        )
+
+    def _change(self, call: Callable[[Person, ReplyView], ReplyView]) -> None:
+        """Saves first, then lets the engine change the text, which takes no typing meanwhile."""
+
+        def refused(error: Exception) -> None:
+            self._saving = self._filling = False
+            self.lock(self._locked)
+            self._save()
+            self._problem.fail(error)
+
+        def start() -> None:
             view, text = self.view, self.text.text()
-            if view and not self._locked and name in view.snippets:
+            if view and not self._locked:
                 self._saving = self._filling = True
                 self.lock(self._locked)
-                self._session.ask(
-                    self,
-                    lambda by: self._session.replies.add_snippet(by, view.id, name, seen=view.content),
-                    lambda new: self._stored(new, text, {}),
-                    self._failed,
-                )
+                self._session.ask(self, lambda by: call(by, view), lambda new: self._stored(new, text, {}), refused)
 
-        self.settle(add)
+        self.settle(start)
 
     def _typed(self) -> None:
         self._status.setText(tr("Not saved yet"))

@@ -16,7 +16,7 @@ class NoteBar(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.text = field(tr("Note"))
+        self.text = field(tr("Shorthand for the reply"))
         self.polish = QCheckBox(tr("Model polishes"))
         self.polish.setChecked(True)
         self.polish.setToolTip(tr("The model may turn shorthand into sentences. Its words need a second signature."))
@@ -24,7 +24,7 @@ class NoteBar(QFrame):
         self._unsent: dict[str, str] = {}  # by case, so that looking at another one loses nothing
         write = button(tr("Write the reply"), self._write)
         self.text.returnPressed.connect(self._write)
-        self.setLayout(row(label(tr("Note (F2)"), "heading", wrap=False), self.text, self.polish, write))
+        self.setLayout(row(label(tr("Shorthand (F2)"), "heading", wrap=False), self.text, self.polish, write))
         shortcut(self, ["F2"], self.text.setFocus)
 
     @property

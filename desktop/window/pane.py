@@ -8,11 +8,12 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from desktop.i18n import tr
+from desktop.i18n import later, tr
 from desktop.window import reading
 from desktop.window.approval import ApprovalDialog
 from desktop.window.choosing import EntryDialog, Suggestions
 from desktop.window.editor import ReplyEditor
+from desktop.window.internal_notes import InternalNotes
 from desktop.window.note import NoteBar
 from desktop.window.offers import LEFT, RIGHT
 from desktop.window.session import Session
@@ -54,6 +55,7 @@ class CasePane(QWidget):
         self.message.text.selectionChanged.connect(self._offer_marks)
         self.working = Working()
         self.editor, self.note = ReplyEditor(session, self.problem), NoteBar()
+        self.internal = InternalNotes(session, self.problem)
         self.note.written.connect(self._from_note)
         self.source, self._progress = label(role="small"), progress_bar(len(STAGES) + 1)
         self._title, self._about = label(role="title", wrap=False), label(role="muted")
@@ -67,6 +69,9 @@ class CasePane(QWidget):
         self.buttons["reword"] = button(tr("Tailor"), self._reword, "quiet")
         self.buttons["history"] = button(tr("History"), lambda: session.wanted.emit("audit", self.case), "quiet")
         self.buttons["customer"] = button(tr("Customer"), lambda: session.wanted.emit("customers", self.case), "quiet")
+        self.buttons["internal"] = button(tr("Internal note"), self._internal_note, "quiet")
+        self.buttons["internal"].setToolTip("F6")
+        shortcut(self, ["F6"], self._internal_note)
         for name in ("release", "sign", "holding"):
             self.buttons[name].setToolTip("Ctrl+Enter")
         self._lay_out()
@@ -78,7 +83,7 @@ class CasePane(QWidget):
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self._release)
 
     def _lay_out(self) -> None:
-        links = self.buttons["customer"], self.buttons["history"]
+        links = self.buttons["internal"], self.buttons["customer"], self.buttons["history"]
         head = row(self._title, column(STRETCH, self._urgent, STRETCH), self._about, *links, gap=12)
         head.setStretch(2, 1)
         reply_head = row(
@@ -91,6 +96,7 @@ class CasePane(QWidget):
         top.setContentsMargins(20, 12, 20, 10)
         body = column(self.returned, self.message, self.went, self.suggestions, self._reply, STRETCH, gap=10)
         body.insertWidget(body.indexOf(self._reply), self.working)
+        body.insertWidget(body.indexOf(self.message), self.internal)
         body.setContentsMargins(20, 0, 20, 12)
         self._body = scrolling(body)
         left, right = ([self.buttons[offer.name] for offer in side] for side in (LEFT, RIGHT))
@@ -116,6 +122,7 @@ class CasePane(QWidget):
             self.case = self._session.last_case = view.id
             self.problem.hide()
             self._body.verticalScrollBar().setValue(0)
+        self.internal.show_view(view)
         if not self.editor.unsaved:
             self.editor.show_view(view)
         self._render()
@@ -124,7 +131,8 @@ class CasePane(QWidget):
         view = self.view
         drafting = view.id in self._session.drafting
         self._title.setText(view.id)
-        self._about.setText(tr("Received {time} by {name}", time=reading.moment(view.created_at), name=view.created_by))
+        about = later("Started {time} by {name}") if view.outgoing else later("Received {time} by {name}")
+        self._about.setText(tr(about, time=reading.moment(view.created_at), name=view.created_by))
         self._urgent.setVisible(view.priority >= URGENT)
         self._progress.setVisible(drafting)
         self._progress.setValue(STAGES.get(view.state, 0))
@@ -153,6 +161,10 @@ class CasePane(QWidget):
         self.buttons["reword"].setVisible(choosing and "reword" in view.actions)
         self.buttons["reword"].setText(tr("Approved wording") if view.wording == "tailored" else tr("Tailor"))
         self.buttons["more"].setVisible(choosing and bool(view.entry))
+
+    def _internal_note(self) -> None:
+        self._body.verticalScrollBar().setValue(0)
+        self.internal.ask()
 
     def _offer_marks(self) -> None:
         view, (start, end) = self.editor.view, self.message.text.selection()
@@ -211,7 +223,11 @@ class CasePane(QWidget):
 
         def decide() -> None:
             if self.note.pending:
-                self.problem.tell("warning", tr("The note is not in the reply yet. Press Enter in it, or clear it."))
+                self.problem.tell(
+                    "warning", tr("The shorthand is not in the reply yet. Press Enter in it, or clear it.")
+                )
+            elif self.internal.pending:
+                self.problem.tell("warning", tr("The internal note is not added yet. Press Enter in it, or clear it."))
             elif self.view.state == "awaiting_approval":
                 ApprovalDialog(self, self._session, self.view).open()
             elif self.view.state == "ready" and self.view.text.strip() != shown:
@@ -255,6 +271,13 @@ class CasePane(QWidget):
     def _outbox(self) -> None:
         if self.view.file:
             QDesktopServices.openUrl(QUrl.fromLocalFile(self.view.file.parent))
+
+    def _mail(self) -> None:
+        if not (
+            self.view.file and self.view.file.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(self.view.file))
+        ):
+            text = tr("The file is no longer in the outbox, or no program opens it. Copy the reply instead.")
+            self.problem.tell("warning", text)
 
     def _dismiss(self) -> None:
         self._act(lambda by, view: self._replies.dismiss(by, view.id))

@@ -6,14 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop import labels
-from desktop.i18n import tr
+from desktop.i18n import later, tr
 from desktop.window.lists import Line
 from desktop.window.texts import Mark, MarkedText
 from desktop.window.widgets import STRETCH, column, label, row
 from engine.replies.views import URGENT, ReplyView, Row
 from engine.replies.workflow import ENDED
 from engine.values import now
+from kb.blanks import split_blanks
 
+BLANKS = {"date": later("Date"), "time": later("Time"), "amount": later("Amount")}
 STATE_TONES = {
     "ready": "good",
     "awaiting_approval": "warning",
@@ -47,6 +49,15 @@ def why(reasons: tuple[str, ...]) -> str:
     return sentence("; ".join(map(labels.reason, reasons))) + "." if reasons else ""
 
 
+def readable(text: str) -> str:
+    """An entry's text with `{new_fee:money}` as `[new fee]`."""
+    return "".join(p if isinstance(p, str) else f"[{blank_title(p.name).lower()}]" for p in split_blanks(text))
+
+
+def blank_title(name: str) -> str:
+    return tr(BLANKS[name]) if name in BLANKS else sentence(name.replace("_", " "))
+
+
 def source_of(view: ReplyView) -> str:
     return tr("Source: {title}", title="; ".join(entry.title for entry in view.entries)) if view.entry else ""
 
@@ -72,7 +83,7 @@ class MessageCard(QFrame):
         self.text.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.hidden, self._headers = label(), label(role="muted", selectable=True)
         self.hidden.setProperty("chip", "private")
-        heading = label(tr("Customer's message"), "heading", wrap=False)
+        self._heading = heading = label(role="heading", wrap=False)
         self._foot = row(self.hidden, STRETCH)
         self.setLayout(column(row(heading, STRETCH, *tools), self._headers, self.text, self._foot, gap=4, margin=12))
 
@@ -81,15 +92,20 @@ class MessageCard(QFrame):
         marks = [Mark(span.start, span.end, labels.kind(span.kind), "info") for span in view.withheld]
         marks += [Mark(span.start, span.end, labels.kind(span.kind), "private") for span in view.hidden]
         self.text.show_text(message.text, marks)
+        self.text.setVisible(not view.outgoing)
+        self._heading.setText(tr("Outgoing message") if view.outgoing else self.text.accessibleName())
         kinds = ", ".join(dict.fromkeys(mark.name for mark in marks))
         self.hidden.setText(tr("Hidden from the model: {kinds}", kinds=kinds))
         self.hidden.setVisible(bool(kinds))
         self.hidden.setWordWrap(len(kinds) > 40)
         self._foot.setStretch(0, 100 if self.hidden.wordWrap() else 0)
         headers = [
-            message.sender and tr("From: {sender}", sender=message.sender),
+            view.outgoing and tr("To: {recipient}", recipient=message.sender),
+            message.sender and not view.outgoing and tr("From: {sender}", sender=message.sender),
             message.subject and tr("Subject: {subject}", subject=message.subject),
             message.attachments and tr("Attachments, not read: {names}", names=", ".join(message.attachments)),
+            message.enclosed
+            and tr("Attachments, read and shown under the message: {names}", names=", ".join(message.enclosed)),
         ]
         self._headers.setText("\n".join(line for line in headers if isinstance(line, str) and line))
         self._headers.setVisible(bool(self._headers.text()))

@@ -24,7 +24,7 @@ class Standing:
             stopping = self._session.drafting[view.id].is_set()
             lines = [tr("Stopping…") if stopping else tr("Loading the models…") if self._session.loading else ""]
             if view.entry:
-                lines += [reading.source_of(view), view.entry.answer]
+                lines += [reading.source_of(view), reading.readable(view.entry.answer)]
         elif view.state == "sent" and view.signature:
             signed = tr("Signed by {name}, {time}.", name=view.signature.by, time=reading.moment(view.signature.at))
             where = tr("It is in the outbox as {file}.", file=view.file.name) if view.file else tr("It was copied.")

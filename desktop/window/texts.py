@@ -23,6 +23,7 @@ class Mark:
     name: str
     tone: str | None
     underline: bool = False
+    struck: bool = False
 
 
 class MarkedText(QTextEdit):
@@ -79,6 +80,7 @@ class MarkedText(QTextEdit):
             if mark.tone:
                 selection.format.setBackground(QColor(theme.current().tones[mark.tone].fill))
             selection.format.setFontUnderline(mark.underline)
+            selection.format.setFontStrikeOut(mark.struck)
             selections.append(selection)
             self._spans.append((cursor, mark.name))
         self.setExtraSelections(selections)

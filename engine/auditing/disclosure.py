@@ -19,6 +19,7 @@ class Source:
 
     cases: Cases[Any]
     texts: Callable[[Any], Iterable[str]]
+    beside: Callable[[int], Iterable[str]] = lambda number: ()  # those kept outside the case's data
 
 
 def source_of(sources: Sequence[Source], case_id: str) -> Source:
@@ -48,7 +49,9 @@ def disclose(source: Source, by: Person, case_id: str, reason: str, how: str) ->
     case, journal = source.cases.get(case_id), source.cases.journal
     asked = {"reason": keyed_hash(case.key, reason)}
     journal.record(by.name, "audit_disclose", "done", case=case.id, texts=asked, details={"chosen": how}, signer=by)
-    known = {keyed_hash(case.key, text): text for text in (reason, *source.texts(case.data))}
+    known = {
+        keyed_hash(case.key, text): text for text in (reason, *source.texts(case.data), *source.beside(case.number))
+    }
     texts = [
         Text(seq=record.seq, label=label, text=known.get(digest))
         for record in reversed(journal.records(case=case.id))

@@ -73,7 +73,10 @@ def facts(context: Context, case: Case[Reply] | None, records: Sequence[Record])
     searched, drafted = _details(steps, "retrieve"), _details(steps, "draft")
     made = steps["draft"].fingerprints if "draft" in steps else {}
     matched = {*(steps["policy"].reasons if "policy" in steps else ()), *drafted.get("tailor_rules", ())}
-    entries = tuple(known[name] for name in (drafted.get("entry"), *drafted.get("further", ())) if name)
+    since = (steps.get("draft") or next(iter(steps.values()))).seq
+    inserted = (str(r.details.get("entry", "")) for r in records if r.step == "edit" and r.seq > since)
+    quoted = dict.fromkeys((drafted.get("entry"), *drafted.get("further", ()), *inserted))
+    entries = tuple(known[name] for name in quoted if name)
     scores = zip(searched.get("entries", ()), searched.get("scores_per_mille", ()), strict=True)
     threshold = reply.pins.threshold if reply else None
     if bar := searched.get("threshold_per_mille"):

@@ -8,8 +8,10 @@ from engine import reports
 from engine.people.person import Person
 from engine.privacy.consent import Consent
 from engine.privacy.customers import Customer, Customers, contact_finder, name_finder
+from engine.replies import internal_notes
 from engine.replies.context import Context
 from engine.replies.data import Message
+from engine.replies.internal_notes import InternalNote
 from engine.values import Value, now
 from engine.workflow.table import ERASED
 
@@ -32,6 +34,7 @@ class HeldCase(Value):
     rejection: str
     second_look: str  # what an approver found wrong after sending
     example: str  # the question that the search has learned from this case
+    internal_notes: tuple[InternalNote, ...]
     kinds: dict[str, int]
     handling: tuple[Handling, ...]  # what people did, oldest first
 
@@ -114,6 +117,7 @@ class Access:
             rejection=reply.rejection.reason if reply.rejection else "",
             second_look=note[0] if note else "",
             example=next((question or "" for (question,) in taught.fetchall()), ""),
+            internal_notes=internal_notes.of_case(self.store, case.number),
             kinds=(reply.redaction.counts() if reply.redaction else {}) | ({"HEALTH": 1} if health else {}),
             handling=tuple(
                 Handling(

@@ -49,9 +49,8 @@ def holding_letter(reply: Reply, templates: Templates) -> tuple[Part, ...]:
 
 
 def letter(reply: Reply, templates: Templates, opening: str, body: Sequence[list[Part]]) -> tuple[Part, ...]:
-    return _addressed(
-        reply, templates, [template(getattr(templates.openings, opening)), *body, template(templates.closing)]
-    )
+    thanks = [] if reply.outgoing else [template(getattr(templates.openings, opening))]
+    return _addressed(reply, templates, [*thanks, *body, template(templates.closing)])
 
 
 def _addressed(reply: Reply, templates: Templates, body: Sequence[list[Part]]) -> tuple[Part, ...]:

@@ -76,6 +76,12 @@ class Context:
     def base(self, reply: Reply) -> KnowledgeBase | None:
         return self.knowledge.get(reply.pins.kb) if reply.pins.kb else None
 
+    def template(self, reply: Reply) -> Entry | None:
+        """The entry that an outgoing message starts from, while it is in force."""
+        base = self.base(reply)
+        entry = base.entries.get(reply.outgoing.entry or "") if base and reply.outgoing else None
+        return entry if entry and entry.valid_on(reply.pins.day) else None
+
     def index(self, reply: Reply) -> Index:
         return self.knowledge.index(str(reply.pins.kb), reply.pins.learned)
 
@@ -90,4 +96,5 @@ class Context:
     def entries(self, reply: Reply) -> list[Entry]:
         """Those that the reply quotes."""
         base = self.base(reply)
-        return [base.entries[entry] for entry in (reply.entry, *reply.further)] if base and reply.entry else []
+        names = dict.fromkeys((reply.entry, *reply.further, *reply.inserted) if reply.entry else reply.inserted)
+        return [base.entries[name] for name in names] if base else []

@@ -23,6 +23,7 @@ class Message(Value):
     channel: str = "paste"
     references: str = ""
     attachments: tuple[str, ...] = ()  # names of files that came with it and were not read
+    enclosed: tuple[str, ...] = ()  # names of attached files whose words end `text`
 
 
 class Pins(Value):
@@ -108,6 +109,14 @@ class Note(Value):
     before: tuple[str, ...] = ()  # the entries that the reply quoted until then
 
 
+class Outgoing(Value):
+    """The template of a message that answers nobody. Its `Message` has no text, and the sender is the recipient."""
+
+    entry: str | None = None
+    snippet: str = ""
+    own_subject: str = ""  # the subject line, if it is staff's words and not the entry's title
+
+
 class Fault(Value):
     template: str
     values: dict[str, str]
@@ -152,6 +161,8 @@ class Reply(Value):
     retrieval: Retrieval = Retrieval()
     entry: str | None = None
     further: tuple[str, ...] = ()  # entries quoted after `entry`
+    inserted: tuple[str, ...] = ()  # entries that staff put into this draft by hand
+    outgoing: Outgoing | None = None
     note: Note | None = None
     draft: Draft | None = None
     parts: tuple[Part, ...] = ()
@@ -168,7 +179,8 @@ class Reply(Value):
     def afresh(self, **changes: object) -> "Reply":
         """Back at the message, with what people have decided about it and what has already gone."""
         kept = ("message", "pins", "language", "basis", "marks", "not_medical", "flagged", "rejection", "sent_holding")
-        return Reply.model_validate({name: getattr(self, name) for name in (*kept, "for_clinician", "alarm")} | changes)
+        also = ("for_clinician", "alarm", "outgoing")
+        return Reply.model_validate({name: getattr(self, name) for name in (*kept, *also)} | changes)
 
     def screened(self, screening: Screening) -> "Reply":
         return self.but(screening=screening, for_clinician=screening.intent == "medical_advice", alarm=screening.alarm)

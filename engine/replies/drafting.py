@@ -46,6 +46,7 @@ class Asker:
 
 def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
     """Depends on nothing but `reply` and the versions that it pins, and stores nothing."""
+    reply = reply.but(inserted=())
     entries, seen = context.entries(reply), reading.model_text(reply)
     asker = Asker(context.runtime.gateway(reply.pins.model), cancel)
     language, policy, note = entries[0].language if entries else reply.language, context.policy(reply), reply.note
@@ -60,6 +61,8 @@ def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
     if note:
         body = from_note.body(asker.ask, reply, policy, entries, body)
     templates = policy.templates(language)
+    if not body and reply.outgoing and reply.outgoing.snippet in templates.snippets:
+        body = [composing.snippet(templates.snippets[reply.outgoing.snippet])]
     opening = "sorry" if mentions(reply.message.text, policy.sorry_for) else "thanks"
     parts = composing.letter(reply, templates, note.opening if note else opening, body)
     parts = own.opened(parts, templates.openings)

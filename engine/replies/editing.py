@@ -28,7 +28,7 @@ def sentences(text: str) -> list[str]:
     return SENTENCE.findall(text)
 
 
-def _by_sentence(parts: Sequence[Part]) -> Iterator[tuple[str, list[Part]]]:
+def by_sentence(parts: Sequence[Part]) -> Iterator[tuple[str, list[Part]]]:
     owners = [index for index, part in enumerate(parts) for _ in part.text]
     text = "".join(part.text for part in parts)
     for match in SENTENCE.finditer(text):
@@ -47,7 +47,7 @@ def rewrite(text: str, known: Sequence[Sequence[Part]]) -> tuple[Part, ...]:
     The unit is the sentence: deleting one word can reverse the meaning of the words that remain, so a sentence
     keeps its source only while it stands exactly as in one of the `known` texts, of which the last wins.
     """
-    sourced = {sentence: pieces for parts in known for sentence, pieces in _by_sentence(parts)}
+    sourced = {sentence: pieces for parts in known for sentence, pieces in by_sentence(parts)}
     blanks = {part.text: part for parts in known for part in parts if part.blank and part.source == "kb"}
     result: list[Part] = []
     end = 0
@@ -69,6 +69,12 @@ def with_paragraph(text: str, words: str, before: str) -> str:
     """Ahead of the closing line `before`; if staff removed that, ahead of the last paragraph."""
     head, mark, tail = text.rpartition(f"\n\n{before}") if f"\n\n{before}" in text else text.rpartition("\n\n")
     return f"{head}\n\n{words}{mark}{tail}" if mark else f"{text}\n\n{words}"
+
+
+def with_paragraph_at(text: str, words: str, at: int) -> str:
+    """After the sentence that holds this place: one cut in two would no longer be approved wording."""
+    at = next((match.end() for match in SENTENCE.finditer(text) if match.start() < at < match.end()), max(at, 0))
+    return "\n\n".join(filter(None, (text[:at].rstrip(), words, text[at:].lstrip())))
 
 
 def paragraphs(entries: Sequence[Entry]) -> list[str]:

@@ -44,7 +44,7 @@ def render(reply: Reply) -> bytes:
     mail = EmailMessage(policy=SMTP.clone(refold_source="none"))
     mail["To"] = to
     subject = _literal(reply.message.subject or reply.pins.organisation)
-    mail["Subject"] = subject if subject.lower().startswith("re:") else f"Re: {subject}"
+    mail["Subject"] = subject if reply.outgoing or subject.lower().startswith("re:") else f"Re: {subject}"
     if reply.signature:
         mail["Date"] = format_datetime(reply.signature.at)
     if MESSAGE_ID.fullmatch(reply.message.id):

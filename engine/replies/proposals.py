@@ -83,7 +83,7 @@ def snippets(message: str, policy: Policy, *, answered: bool) -> tuple[str, ...]
 
 def offered_snippets(reply: Reply, policy: Policy) -> dict[str, str]:
     """Those that fit and that the reply lacks, by name. A medical case has wording of its own."""
-    if not reply.redaction or not reply.parts or reply.for_clinician or reply.note:
+    if not reply.redaction or not reply.parts or reply.for_clinician or reply.note or reply.outgoing:
         return {}
     templates, text = policy.templates(reply.language), reply.text
     answered = any(part.source != "template" and part.text.strip() for part in reply.parts)

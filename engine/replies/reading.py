@@ -35,6 +35,9 @@ def _marked(text: str, spans: list[Span], marks: Sequence[Mark]) -> list[Span]:
 def screen(context: Context, reply: Reply) -> Screening:
     assert reply.redaction
     policy, assess, message = context.policy(reply), context.runtime.assessor.assess, reply.message
+    if reply.outgoing:
+        entry = context.template(reply)
+        return screening.screen_outgoing(policy, message.subject, entry.intent if entry else "other")
     # The rules read the original text: a threat taken for a name must still escalate.
     text, found = f"{message.subject}\n{message.text}", assess(reply.redaction.text)
     whole = assess(f"{message.subject}\n{reply.redaction.text}") if message.subject else found
@@ -53,6 +56,8 @@ def screen(context: Context, reply: Reply) -> Screening:
 def model_text(reply: Reply) -> str | None:
     """The message as the drafting model would see it, or None where it would see none."""
     if not reply.redaction or not reply.screening or reply.screening.deny or reply.screening.staff:
+        return None
+    if reply.outgoing:
         return None
     text = reply.redaction.text
     for start, end in sorted(reply.screening.health, reverse=True):

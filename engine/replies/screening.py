@@ -28,6 +28,16 @@ def matches(policy: Policy, when: Condition, text: str, intent: str) -> bool:
     return True
 
 
+def screen_outgoing(policy: Policy, subject: str, intent: str) -> Screening:
+    """A person writes it and no customer waits, so of the rules only those that deny or escalate have a meaning."""
+    matched = [rule for rule in policy.rules if matches(policy, rule.when, subject, intent)]
+    deny, escalate = (tuple(rule.id for rule in matched if rule.then == then) for then in ("deny", "escalate"))
+    if intent not in policy.allowed_intents:
+        deny = ("intent_not_allowed", *deny)
+    # A clinician's template must not pass for a customer's medical question, which would get a holding reply.
+    return Screening(intent="other" if intent == "medical_advice" else intent, deny=deny, escalate=escalate)
+
+
 def screen(policy: Policy, text: str, assessment: Assessment) -> Screening:
     intent = "medical_advice" if assessment.advice else infer_intent(policy, text)
     found: dict[str, list[str]] = {"deny": [], "staff": [], "escalate": [], "urgent": [], "tailor": []}

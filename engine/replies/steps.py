@@ -50,6 +50,8 @@ def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
 
 
 def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
+    if case.data.outgoing:
+        return _from_template(context, case.data)
     retrieval = retrieving.find_entries(context, case.data)
     reply = case.data.but(retrieval=retrieval)
     details = {
@@ -144,6 +146,18 @@ def blocked(reply: Reply, why: str) -> Outcome[Reply]:
 def on_fault(case: Case[Reply], code: str, error: Exception | None) -> Outcome[Reply]:
     reply = case.data.but(holds=(code,), fault=fault_of(error) if error and code != "cancelled" else None)
     return Outcome("needs_staff", reply, "fault", _reasons(reply))
+
+
+def _from_template(context: Context, reply: Reply) -> Outcome[Reply]:
+    assert reply.outgoing
+    entry, snippet = context.template(reply), reply.outgoing.snippet
+    details = {"template": reply.outgoing.entry or snippet}
+    if entry or snippet in context.policy(reply).templates(reply.language).snippets:
+        return Outcome(
+            "retrieved", reply.but(entry=entry.id if entry else None), "done", _reasons(reply), details=details
+        )
+    reply = _for_staff(context, reply, ("template_gone",))
+    return Outcome("needs_staff", reply, "needs_staff", _reasons(reply), details=details)
 
 
 def _reasons(reply: Reply, *more: str) -> tuple[str, ...]:

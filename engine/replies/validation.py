@@ -20,7 +20,8 @@ EVERYDAY_KINDS = {"PERSON", "PHONE", "EMAIL", "ADDRESS"}
 
 
 def said(reply: Reply, source: str) -> str:
-    return "\n".join(part.text for part in reply.shown_parts if part.source == source)
+    subject = [reply.outgoing.own_subject] if reply.outgoing and source == "staff" else []
+    return "\n".join([*subject, *(part.text for part in reply.shown_parts if part.source == source)])
 
 
 def blockers(context: Context, case: Case[Reply], foreign: set[str]) -> Iterator[str]:

@@ -5,10 +5,12 @@ from datetime import datetime
 from pathlib import Path
 
 from engine.privacy.tokens import Span
-from engine.replies import from_note, proposals, reading
+from engine.replies import from_note, internal_notes, proposals, reading
 from engine.replies.context import Context
 from engine.replies.data import Decision, Fault, Message, Part, Reply, SentHolding, Wording
+from engine.replies.differences import Change, differences
 from engine.replies.editing import blanks_of
+from engine.replies.internal_notes import InternalNote
 from engine.replies.risk import URGENT
 from engine.replies.tools.calls import Call
 from engine.workflow.approvals import digest
@@ -91,6 +93,9 @@ class ReplyView:
     rejection: Decision | None
     signature: Decision | None
     file: Path | None
+    outgoing: bool  # staff started it from a template, and `message.sender` is its recipient
+    internal_notes: tuple[InternalNote, ...]
+    differences: tuple[Change, ...]  # from approved wording; only while it waits for a second signature
 
 
 def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
@@ -102,6 +107,8 @@ def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
         return allowed & {"redraft", "dismiss", "assign"}
     unfit = {"approve_holding": not case.data.holding, "not_medical": not case.data.for_clinician}
     unfit["reword"] = not case.data.entry or bool(case.data.note)
+    if case.data.outgoing:
+        unfit |= dict.fromkeys(("reword", "hide", "unhide"), True)
     return allowed - {"settle_delivery", "block", *(action for action, idle in unfit.items() if idle)}
 
 
@@ -157,5 +164,8 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         fault=reply.fault,
         rejection=reply.rejection,
         signature=reply.signature,
+        outgoing=bool(reply.outgoing),
+        internal_notes=internal_notes.of_case(context.cases.store, case.number),
+        differences=differences(reply, entries) if case.state == "awaiting_approval" else (),
         file=context.settings.outbox / reply.file if reply.file else None,
     )

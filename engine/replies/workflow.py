@@ -42,7 +42,7 @@ RUNNING = frozenset(STEPS)
 
 
 def title(reply: Reply) -> str:
-    return " ".join((reply.message.subject or reply.message.text)[:400].split())[:160]
+    return " ".join((reply.message.subject or reply.message.text or reply.message.sender)[:400].split())[:160]
 
 
 def queue(reply: Reply) -> str:
