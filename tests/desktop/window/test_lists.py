@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -74,3 +76,10 @@ def test_waiting_and_returned_work_is_announced_without_personal_data(launch, of
     assert office.workspace.finder.errands(office.approver) == {"sign": set(), "returned": set()}
     desk.click("Show them")
     assert (desk.page.place, desk.pane.case, alerts.isVisible()) == ("returned", case, False)
+
+
+def test_the_window_opens_without_the_slow_libraries():
+    program = "import sys, desktop.cli.main, desktop.window.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "desktop.window.shell" in loaded
+    assert {"scipy", "llama_cpp", "outlines"}.isdisjoint(loaded)
