@@ -13,7 +13,7 @@ from desktop.i18n import say, tr
 from engine.errors import InputError
 from engine.people.person import Role
 from engine.replies.data import Mark, Message, Wording
-from engine.replies.message_files import MAX_FILE, from_text, read_messages
+from engine.replies.message_files import MAX_FILE, from_text, read_file
 from engine.replies.views import ReplyView
 from engine.replies.workflow import CLINICIAN, ENDED, OPEN, RUNNING
 
@@ -21,10 +21,13 @@ WORDINGS = click.Choice(["approved", "tailored"])
 seen_option = click.option("--content", "seen", help="Refuse unless the reply still has this `content` digest.")
 
 
-def messages_in(file: Path) -> list[Message]:
+def messages_in(file: Path, *, waiting: bool = False) -> list[Message]:
     if str(file) == "-":
         return [from_text(sys.stdin.buffer.read(MAX_FILE), tr("Standard input"), "paste")]
-    return read_messages(file)
+    contents = read_file(file)
+    if waiting and contents.answered:
+        warn(tr("Already answered in the chat: {count}", count=len(contents.answered)))
+    return contents.waiting if waiting else contents.messages
 
 
 def describe(view: ReplyView) -> str:
@@ -82,6 +85,7 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "snippets": view.snippets,
         "note": view.note or None,
         "attachments": view.message.attachments,
+        "enclosed": view.message.enclosed,
         "content": view.content,
         "file": view.file,
     }
@@ -101,6 +105,7 @@ def triage(file: Path) -> None:
     for message in messages_in(file):
         found = workspace.replies.triage(workspace.user, message)
         fields = vars(found) | {"id": message.id or None, "hidden": [span.model_dump() for span in found.hidden]}
+        fields["attachments"] = message.attachments
         words = tr(
             "{intent}; hidden: {hidden}; entries: {entries}; {verdict}",
             intent=found.intent,
@@ -108,6 +113,8 @@ def triage(file: Path) -> None:
             entries=", ".join(found.candidates[:3]) or "—",
             verdict=labels.verdict("sure" if found.confident else "unsure").lower(),
         )
+        if message.attachments:
+            words += "; " + tr("Attachments that were not read: {names}", names=", ".join(message.attachments))
         emit(fields, words)
 
 
@@ -120,7 +127,7 @@ def triage(file: Path) -> None:
 def draft(file: Path, wording: Wording, new: bool, sender: str) -> None:
     """Run each message until it needs a person. Never sends."""
     workspace = sign_in()
-    replies, user, messages = workspace.replies, workspace.user, messages_in(file)
+    replies, user, messages = workspace.replies, workspace.user, messages_in(file, waiting=True)
     workspace.accounts.require(user, Role.DRAFTER)
     warn_if_stale(workspace)
     replies.warm_up()

@@ -23,7 +23,6 @@
 "A policy can have up to {limit} characters.": "В политике может быть до {limit} знаков."
 "The policy is not valid YAML near line {line}: {cause}. Correct it and publish again.": "В политике ошибка YAML около строки {line}: {cause}. Исправьте её и опубликуйте снова."
 "The policy is wrong at {place}: {cause}. Correct it and publish again.": "В политике ошибка в {place}: {cause}. Исправьте её и опубликуйте снова."
-"{file} is not a kind of file that holds messages. Use .txt, .eml or .jsonl.": "В файлах такого типа, как {file}, нет сообщений. Подойдут .txt, .eml и .jsonl."
 "The file holds no messages.": "В файле нет сообщений."
 "Each line must be a JSON object with a string under \"text\".": "Каждая строка должна быть объектом JSON со строкой в поле \"text\"."
 "This mail is damaged or in an unknown encoding. Paste its text instead.": "Письмо повреждено или записано в неизвестной кодировке. Вставьте его текст вручную."

@@ -37,6 +37,7 @@ RIGHT = (
     Offer("resubmit", later("Ask for a signature again"), lambda view: view.state == "rejected"),
     Offer("outbox", later("Open the outbox"), lambda view: view.file),
     Offer("copy", later("Copy the reply"), lambda view: view.state == "sent"),
+    Offer("mail", later("Open in the mail program"), lambda view: view.file and view.file.suffix == ".eml"),
     Offer("release_copy", later("Release and copy"), lambda view: view.state == "ready"),
     Offer("release", later("Release"), lambda view: view.state == "ready", "primary"),
     Offer("sign", later("Second signature…"), lambda view: view.state == "awaiting_approval", "primary"),

@@ -20,6 +20,7 @@ from engine.replies.policy import Policy, parse_policy
 Place = tuple[str, ...]
 Fields = Mapping[Place, Any]
 
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 ACTIONS = ("escalate", "urgent", "staff")
 SLOTS = {"greeting_by_name": "{name}", "emergency": "{number}", "self_harm": "{number}"}
 MAX_PHRASE, MAX_NUMBER, MAX_WORDING = 200, 60, 2000
@@ -122,18 +123,18 @@ def _dump(data: Any, flow: bool | None) -> str:
 
 
 def _with_value(text: str, place: Place, value: Any) -> str:
-    whole = _dump(_set(yaml.safe_load(text), place, value), None)
+    wanted = _set(yaml.load(text, LOADER), place, yaml.load(_dump(value, None), LOADER))
     with suppress(yaml.YAMLError, KeyError):
-        if yaml.safe_load(spliced := _spliced(text, place, value)) == yaml.safe_load(whole):
+        if yaml.load(spliced := _spliced(text, place, value), LOADER) == wanted:
             return spliced
-    return whole  # anchors and the like: every value is kept, though not the comments
+    return _dump(wanted, None)  # anchors and the like: every value is kept, though not the comments
 
 
 def _spliced(text: str, place: Place, value: Any) -> str:
     def pairs(node: Any) -> dict[str, Any]:
         return {key.value: (key, inner) for key, inner in node.value}
 
-    parent = reduce(lambda node, name: pairs(node)[name][1], place[:-1], yaml.compose(text, yaml.SafeLoader))
+    parent = reduce(lambda node, name: pairs(node)[name][1], place[:-1], yaml.compose(text, LOADER))
     key, last = pairs(parent).get(place[-1], (parent.value[0][0], None))
     start, newline = key.start_mark.index, "\n" + " " * key.start_mark.column
     if parent.flow_style:

@@ -184,7 +184,8 @@ class Customers:
         for number, subject, fields in self.store.db.execute(query, [workflow.name, ERASED]) if finders else ():
             message, parts, reason, jotted = json.loads(fields)
             reply = "".join(part["text"] for part in parts)
-            texts = (message["subject"], message["text"], *message["attachments"], reply, reason or "", jotted or "")
+            files = *message["attachments"], *message.get("enclosed", ())
+            texts = (message["subject"], message["text"], *files, reply, reason or "", jotted or "")
             sender, text = _folded(message["sender"]), _folded("\n|\n".join(texts))
             as_sender = any(finder(sender) for finder in finders)
             if as_sender or any(finder(text) for finder in finders):

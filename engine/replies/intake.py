@@ -49,6 +49,7 @@ def normalise(message: Message) -> Message:
         subject=drop_secrets(one_line(message.subject)),
         references=one_line(message.references[-MAX_HEADER:]),
         attachments=tuple(one_line(name[:MAX_HEADER]) for name in message.attachments),
+        enclosed=tuple(one_line(name[:MAX_HEADER]) for name in message.enclosed),
     )
 
 

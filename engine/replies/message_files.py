@@ -1,30 +1,50 @@
-"""Messages in files: .txt, .eml, and .jsonl with one on each line."""
+"""Messages in files. The readers of each kind are in `mail/`."""
 
 import json
-from email import message_from_bytes, policy
-from email.errors import MessageError
-from html.parser import HTMLParser
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from engine.errors import InputError
 from engine.replies.data import Message
 from engine.replies.intake import check_text, one_line
-from kb.text import MEGABYTE, decode, paragraphs, read_bytes
+from engine.replies.mail import documents, eml, outlook, telegram
+from kb.text import MEGABYTE, decode, read_bytes
 
 MAX_FILE = 50 * MEGABYTE
+SINGLE = {".eml": eml.read, ".msg": outlook.read, **documents.DOCUMENTS}
+KINDS = (*SINGLE, ".json", ".jsonl")
+
+
+@dataclass(frozen=True)
+class Contents:
+    messages: list[Message]
+    answered: frozenset[str] = frozenset()  # ids of the messages that an exported chat already answers
+
+    @property
+    def waiting(self) -> list[Message]:
+        return [message for message in self.messages if message.id not in self.answered]
 
 
 def read_messages(path: Path) -> list[Message]:
+    return read_file(path).messages
+
+
+def read_file(path: Path) -> Contents:
     """All of the file's messages or none: one bad line stops the batch before any case is made."""
-    data, kind = read_bytes(path, MAX_FILE), path.suffix.lower()
-    if kind == ".eml":
-        return [_checked(_mail(data))]
+    kind = path.suffix.lower()
+    if kind not in KINDS:
+        raise InputError(
+            "{file} is not a kind of file that holds messages. Use {kinds}.", file=path.name, kinds=", ".join(KINDS)
+        )
+    data = read_bytes(path, MAX_FILE)
     if kind == ".jsonl":
-        return _lines(decode(data, path.name))
-    if kind != ".txt":
-        raise InputError("{file} is not a kind of file that holds messages. Use .txt, .eml or .jsonl.", file=path.name)
-    return [from_text(data, path.name, "file")]
+        return Contents(_lines(decode(data, path.name)))
+    if kind != ".json":
+        return Contents([_checked(SINGLE[kind](data, path.name))])
+    if not (found := telegram.read(data, path.name)):
+        raise InputError("The file holds no messages.")
+    answered = frozenset(message.id for message, answered in found if answered)
+    return Contents([_checked(message) for message, _ in found], answered)
 
 
 def from_text(data: bytes, name: str, channel: str) -> Message:
@@ -63,66 +83,3 @@ def _line(line: str) -> Message:
         name: one_line(str(fields[name])) for name in ("id", "sender", "subject") if fields.get(name) is not None
     }
     return Message.model_validate({"text": text, "channel": "file", **optional})
-
-
-def _mail(data: bytes) -> Message:
-    try:
-        mail = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
-        bodies, unread = _contents(mail)
-        return Message(
-            text="\n\n".join(map(_body_text, bodies)),
-            sender=str(mail["Reply-To"] or mail["From"] or ""),
-            id=str(mail["Message-ID"] or ""),
-            subject=str(mail["Subject"] or ""),
-            references=str(mail["References"] or ""),
-            attachments=tuple(part.get_filename() or part.get_content_type() for part in unread),
-            channel="email",
-        )
-    except (LookupError, ValueError, AttributeError, TypeError, RecursionError, MessageError):  # from broken headers
-        raise InputError("This mail is damaged or in an unknown encoding. Paste its text instead.") from None
-
-
-def _contents(part: Any) -> tuple[list[Any], list[Any]]:
-    """The parts to read, and the rest. A mail client cuts the text in two where a picture stands inside it."""
-    if part.get_content_maintype() != "multipart" or not part.is_multipart():
-        readable = part.get_content_type() in {"text/plain", "text/html"} and not part.is_attachment()
-        return ([part], []) if readable else ([], [part])
-    inner = [_contents(child) for child in part.iter_parts()]
-    unread = [file for _, files in inner for file in files]
-    if part.get_content_subtype() == "alternative":
-        return next((bodies for bodies, _ in inner if any(_body_text(body).strip() for body in bodies)), []), unread
-    return [body for bodies, _ in inner for body in bodies], unread
-
-
-def _body_text(part: Any) -> str:
-    raw, charset = part.get_payload(decode=True), part.get_content_charset()
-    text = raw.decode(charset) if charset else decode(raw, ".eml")  # strictly: the policy cannot read garbled words
-    return _html_text(text) if part.get_content_subtype() == "html" else text
-
-
-class _HtmlText(HTMLParser):
-    BREAKS = frozenset({"p", "div", "br", "li", "tr", "blockquote", "h1", "h2", "h3"})
-    UNSEEN = frozenset({"script", "style", "title"})
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self.unseen = False
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.unseen = tag in self.UNSEEN
-        self.pieces.append("\n" if tag in self.BREAKS else " " if tag == "td" else "")
-
-    def handle_endtag(self, tag: str) -> None:
-        self.unseen = False
-        self.pieces.append("\n" if tag in self.BREAKS - {"br"} else "")
-
-    def handle_data(self, data: str) -> None:
-        self.pieces.append("" if self.unseen else data.replace("\r\n", " ").replace("\n", " "))
-
-
-def _html_text(html: str) -> str:
-    parser = _HtmlText()
-    parser.feed(html)
-    parser.close()
-    return "\n\n".join(paragraphs("".join(parser.pieces)))

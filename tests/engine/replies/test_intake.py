@@ -78,11 +78,11 @@ def test_text_after_a_picture_is_read_too(tmp_path):
     mail.set_content("Look at this.")
     mail.add_attachment(b"\x89PNG", "image", "png", filename="fee.png", disposition="inline")
     mail.add_attachment("My lawyer will call.", disposition="inline")
-    mail.add_attachment("Not part of the message.", filename="notes.txt")
+    mail.add_attachment("Second page.", filename="notes.txt")
     (tmp_path / "m.eml").write_bytes(mail.as_bytes())
     (message,) = read_messages(tmp_path / "m.eml")
-    assert " ".join(message.text.split()) == "Look at this. My lawyer will call."
-    assert message.attachments == ("fee.png", "notes.txt")
+    assert " ".join(message.text.split()) == "Look at this. My lawyer will call. ——— Second page."
+    assert (message.attachments, message.enclosed) == (("fee.png",), ("notes.txt",))
 
 
 def test_a_mail_that_states_the_wrong_charset_is_not_garbled(tmp_path):

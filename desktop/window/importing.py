@@ -1,0 +1,294 @@
+"""Messages from files: dropped on the window, opened with the button, or found in the watched folder."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QPlainTextEdit, QWidget
+
+from desktop.i18n import later, tr
+from desktop.window.session import Session
+from desktop.window.widgets import STRETCH, Banner, button, column, explain, frame, label, progress_bar, row, shortcut
+from engine.people.person import Person, Role
+from engine.replies.mail.batch import Batch, Taken
+from engine.replies.message_files import KINDS
+
+WATCH_MS = 2000
+NAMED = 3  # files named in the strip; the others are behind a button
+TOTALS = {
+    "new": later("New cases: {count}"),
+    "repeat": later("Already here: {count}"),
+    "answered": later("Already answered in the chat: {count}"),
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    batch: Batch
+    by: Person
+    watched: bool
+
+
+class Import(QObject):
+    """It belongs to the session, so that a change of language or user does not lose a batch.
+
+    Each step is backlog work, queued behind the draft of the message before it: a pasted message goes first, and
+    stopping leaves no pile of undrafted cases.
+    """
+
+    changed = Signal()
+    only_case = Signal(str)  # a person brought one message, and wants to see it
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._jobs: list[Job] = []
+        self._stepping = self._looking = self.stopped = False
+        self._last_case = ""
+        self.counts: Counter[str] = Counter()
+        self.problems: list[Taken] = []
+        self.error: Exception | None = None
+        self.folder_error: Exception | None = None
+
+    @property
+    def left(self) -> int:
+        return sum(job.batch.left for job in self._jobs)
+
+    @property
+    def news(self) -> bool:
+        """The watched folder's files are all read again at each start, which is nothing to tell."""
+        asked = any(not job.watched for job in self._jobs)
+        return bool(asked or self.counts or self.problems or self.error or self.folder_error)
+
+    def take(self, paths: list[Path], *, watched: bool = False) -> None:
+        if not paths:
+            return
+        if not self._jobs and not watched:
+            self.clear()
+        job = Job(Batch(self._session.replies, paths), self._session.person, watched)
+        self._jobs.insert(len(self._jobs) if watched else 0, job)
+        self.resume()
+
+    def resume(self) -> None:
+        self.stopped, self.error = False, None
+        self._next()
+
+    def stop(self) -> None:
+        self.stopped = True
+        self.changed.emit()
+
+    def clear(self) -> None:
+        self._jobs, self.counts, self.problems = [], Counter(), []
+        self.stopped, self.error, self.folder_error = False, None, None
+        self.changed.emit()
+
+    def look(self) -> None:
+        """On the model's worker, because a folder on a lost network share can hang whoever lists it."""
+        if self._looking or self._jobs:
+            return
+
+        def looked(outcome: list[Path] | Exception) -> None:
+            self._looking, before = False, self.folder_error
+            self.folder_error = outcome if isinstance(outcome, Exception) else None
+            if not isinstance(outcome, Exception):
+                self.take(outcome, watched=True)
+            if before or self.folder_error:
+                self.changed.emit()
+
+        self._looking, arrivals = True, partial(self._session.workspace.inbox.arrivals, self._session.person)
+        self._session.tasks.model(self, arrivals, looked, looked, backlog=True)
+
+    def _next(self) -> None:
+        if not self._stepping:
+            self._jobs = [job for job in self._jobs if job.batch.left]
+        if self._jobs and not (self._stepping or self.stopped):
+            self._stepping, job, workspace = True, self._jobs[0], self._session.workspace
+
+            def step() -> tuple[list[Taken], bool]:
+                if self.stopped or job not in self._jobs:
+                    return [], False
+                return job.batch.step(job.by), not workspace.runtime.missing(workspace.settings.model)
+
+            self._session.tasks.model(self, step, lambda done: self._stepped(job, *done), self._failed, backlog=True)
+        self.changed.emit()
+
+    def _stepped(self, job: Job, results: list[Taken], can_draft: bool) -> None:
+        self._stepping = False
+        for taken in results:
+            if taken.result in {"refused", "erased"}:
+                self.problems.append(taken)
+            elif taken.result == "new" or not job.watched:
+                self.counts[taken.result] += 1
+                self._last_case = taken.case
+            if taken.result == "new" and can_draft:  # otherwise it is drafted once the models are installed
+                self._session.run(taken.case, backlog=True)
+        self._next()
+        if not (self._jobs or job.watched or self.problems) and self.counts.total() == 1 and self._last_case:
+            if self.counts["new"]:
+                self.clear()
+            self.only_case.emit(self._last_case)
+
+    def _failed(self, error: Exception) -> None:
+        self._stepping, self.error = False, error
+        self.stop()
+
+
+def _named(taken: Taken) -> str:
+    if not taken.problem:
+        cause = tr("This was case {case}, which was erased. Delete the file too.", case=taken.case)
+    else:
+        cause = explain(taken.problem)
+    return cause if taken.file in cause else f"{taken.file}: {cause}"
+
+
+class ImportStrip(QFrame):
+    """Progress, then the result. It also makes `shell` take dropped files, and looks into the watched folder."""
+
+    def __init__(self, shell: QWidget, session: Session, show_case: Callable[[str], object]) -> None:
+        super().__init__(shell)
+        self._session, self._show_case = session, show_case
+        self.work = session.findChild(Import) or Import(session)
+        self.status, self.details, self.bar = label(role="strong"), label(selectable=True), progress_bar(1)
+        self.stop, self.go_on = button(tr("Stop"), self.work.stop), button(tr("Continue"), self.work.resume)
+        self.more = button(tr("Show all"), self._show_all)
+        self.dismiss = button(tr("Close"), self.work.clear, "quiet")
+        line = row(column(self.status, self.details, gap=2), self.more, self.go_on, self.stop, self.dismiss)
+        line.setStretch(0, 1)
+        self.setLayout(column(line, self.bar, margin=10))
+        self.opener, self.inbox = self._opener(), InboxDialog(shell, session)
+        self._watch = QTimer(self, interval=WATCH_MS)
+        self._watch.timeout.connect(lambda: shell.isVisible() and self.work.look())
+        self.hide()
+        if session.holds(Role.DRAFTER):
+            shell.setAcceptDrops(True)
+            shell.installEventFilter(self)
+            shortcut(shell, ["Ctrl+O"], self._pick_files)
+            self.work.changed.connect(self._render)
+            self.work.only_case.connect(self._open_case)
+            session.changed.connect(self._ask_for_folder)
+            self._ask_for_folder()
+            self._render()
+
+    def _opener(self) -> QFrame:
+        """For the side bar. It is one line, whichever of its buttons a person's roles give them."""
+        line = row(gap=4)
+        if self._session.holds(Role.DRAFTER):
+            files = button(tr("Open files…"), self._pick_files, "quiet")
+            files.setToolTip("Ctrl+O")
+            line.addWidget(files)
+        if self._session.holds(Role.ADMIN):
+            folder = button(tr("Folder…"), lambda: self.inbox.ask(), "quiet")
+            folder.setToolTip(tr("Inbox folder"))
+            folder.setAccessibleName(tr("Inbox folder"))
+            line.addWidget(folder)
+        return frame(line)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):
+            return False
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete them
+            event.accept()
+            if event.type() == QEvent.Type.Drop:
+                self.work.take(paths)
+        return bool(paths)
+
+    def _ask_for_folder(self) -> None:
+        inbox = self._session.workspace.inbox
+        self._session.tasks.quick(self, lambda: inbox.folder, self._set_watching, lambda _: None)
+
+    def _set_watching(self, folder: Path | None) -> None:
+        if folder and not self._watch.isActive():
+            self._watch.start()
+        elif not folder and self._watch.isActive():
+            self._watch.stop()
+            self.work.folder_error = None
+            self._render()
+
+    def _open_case(self, case: str) -> None:
+        self._show_case(case)
+
+    def _pick_files(self) -> None:
+        kinds = f"{tr('Message files')} ({' '.join(f'*{kind} *{kind.upper()}' for kind in KINDS)})"
+        names, _ = QFileDialog.getOpenFileNames(self.window(), tr("Message files"), "", kinds)
+        self.work.take([Path(name) for name in names])
+
+    def _render(self) -> None:
+        work = self.work
+        left, done = work.left, work.counts.total() + len(work.problems)
+        busy = bool(left) and not work.stopped
+        totals = [tr(words, count=work.counts[result]) for result, words in TOTALS.items() if work.counts[result]]
+        totals += [tr("Not taken: {count}", count=len(work.problems))] if work.problems else []
+        if busy:
+            totals = [tr("Taking in messages: {done} of {total}", done=done, total=done + left)]
+        elif left:
+            totals.append(tr("Stopped. Left to take: {count}", count=left))
+        self.status.setText("  ·  ".join(totals) or tr("Inbox folder"))
+        errors = [explain(error) for error in (work.error, work.folder_error) if error]
+        self.details.setText("\n".join([*errors, *map(_named, work.problems[:NAMED])]))
+        self.bar.setRange(0, max(done + left, 1))
+        self.bar.setValue(done)
+        shown = {self.bar: busy, self.stop: busy, self.go_on: left and not busy, self.dismiss: not busy}
+        for widget, visible in {**shown, self.more: work.problems[NAMED:], self.details: self.details.text()}.items():
+            widget.setVisible(bool(visible))
+        if (tone := "warning" if self.details.text() else "info") != self.property("tone"):
+            self.setProperty("tone", tone)
+            for widget in (self, self.status, self.details):
+                widget.style().unpolish(widget)
+                widget.style().polish(widget)
+        self.setVisible(work.news)
+
+    def _show_all(self) -> None:
+        dialog, names = QDialog(self), QPlainTextEdit("\n\n".join(map(_named, self.work.problems)))
+        dialog.setWindowTitle(tr("Files that were not taken"))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        names.setReadOnly(True)
+        names.setAccessibleName(dialog.windowTitle())
+        close = row(STRETCH, button(tr("Close"), dialog.reject))
+        dialog.setLayout(column(label(dialog.windowTitle(), "title"), names, close, gap=12, margin=20))
+        dialog.resize(680, 440)
+        dialog.open()
+
+
+class InboxDialog(QDialog):
+    """The admin's choice of the watched folder."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self._session, self._inbox = session, session.workspace.inbox
+        self.setWindowTitle(tr("Inbox folder"))
+        self.folder, self.problem = label(role="strong", selectable=True), Banner()
+        self.off = button(tr("Stop watching"), partial(self.choose, None))
+        about = tr(
+            "Files saved into this folder become cases while a drafter is signed in. They stay in the folder, "
+            "unencrypted, until you delete them."
+        )
+        pick = button(tr("Choose a folder to watch…"), self._pick, "primary")
+        buttons = row(self.off, STRETCH, button(tr("Close"), self.reject), pick)
+        title = label(tr("Inbox folder"), "title")
+        self.setLayout(column(title, label(about, "muted"), self.folder, self.problem, buttons, gap=12, margin=20))
+        self.setMinimumWidth(520)
+
+    def ask(self) -> None:
+        self._load()
+        self.open()
+
+    def choose(self, folder: Path | None) -> None:
+        self._session.ask(self, lambda by: self._inbox.watch(by, folder), lambda _: self._load(), self.problem.fail)
+
+    def _pick(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, tr("Choose the inbox folder")):
+            self.choose(Path(folder))
+
+    def _load(self) -> None:
+        self._session.tasks.quick(self, lambda: self._inbox.folder, self._show, self.problem.fail)
+
+    def _show(self, folder: Path | None) -> None:
+        self.problem.hide()
+        self.folder.setText(str(folder) if folder else tr("No folder is watched."))
+        self.off.setEnabled(bool(folder))

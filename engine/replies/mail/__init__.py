@@ -1,0 +1,1 @@
+"""Mail in: a reader for each kind of file, batches, and the watched folder."""

@@ -1,0 +1,111 @@
+"""Many files taken in a message at a time, so that the caller can show progress, give way and stop."""
+
+import json
+from collections import Counter, deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from engine.errors import InputError
+from engine.journal import keyed_hash
+from engine.people.person import Person, Role
+from engine.replies import intake
+from engine.replies.data import Message
+from engine.replies.message_files import read_file
+from engine.replies.service import Replies
+from kb.errors import KbError
+
+MAX_FILES = 10_000
+UNFINISHED = {".part", ".partial", ".tmp", ".crdownload", ".download", ".filepart"}
+SYSTEM_FILES = {"thumbs.db", "desktop.ini"}
+
+
+@dataclass(frozen=True)
+class Taken:
+    """What became of a file, or of one message in it."""
+
+    file: str
+    result: Literal["new", "repeat", "erased", "answered", "refused"]
+    case: str = ""
+    problem: Exception | None = None
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Without subfolders, the system's own files, and those whose names say that they are still being written."""
+    try:
+        paths = [
+            path
+            for path in folder.iterdir()
+            if not path.name.startswith((".", "~$"))
+            and path.suffix.lower() not in UNFINISHED
+            and path.name.lower() not in SYSTEM_FILES
+            and path.is_file()
+        ]
+    except OSError:
+        raise InputError("The folder cannot be opened. Check that it exists and that you may read it.") from None
+    if len(paths) > MAX_FILES:
+        raise InputError("The folder has more than {limit} files. Move the old ones elsewhere.", limit=MAX_FILES)
+    return sorted(paths)
+
+
+class Batch:
+    def __init__(self, replies: Replies, paths: Iterable[Path]) -> None:
+        self._replies = replies
+        self._queue: deque[tuple[Path, Message | None]] = deque((path, None) for path in paths)
+
+    @property
+    def left(self) -> int:
+        """A file counts as one until it is opened."""
+        return len(self._queue)
+
+    def step(self, by: Person) -> list[Taken]:
+        """Stores one message at most. A fault that is not the file's own is raised, and the step can be repeated."""
+        self._replies.require(by, Role.DRAFTER)
+        path, message = self._queue[0]
+        try:
+            taken = [self._store(by, path.name, message)] if message else self._open(path)
+        except (InputError, KbError) as error:
+            taken, message = [Taken(path.name, "refused", problem=error.with_traceback(None))], None
+            self._queue.popleft()
+        if message:
+            self._queue.popleft()
+        return taken
+
+    def _open(self, path: Path) -> list[Taken]:
+        inside: list[tuple[Path, Message | None]]
+        if path.is_dir():
+            inside, answered = [(file, None) for file in files_in(path)], 0
+            if not inside:
+                raise InputError("The folder holds no files.")
+        else:
+            contents = read_file(path)
+            inside = [(path, message) for message in self._identified(path.name, contents.waiting)]
+            answered = len(contents.answered)
+        self._queue.popleft()
+        self._queue.extendleft(reversed(inside))
+        return [Taken(path.name, "answered")] * answered
+
+    def _identified(self, name: str, messages: list[Message]) -> list[Message]:
+        """With no id of its own a message is a repeat only for a day, but its file stays in the folder for longer."""
+        secret = bytes.fromhex(self._replies.cases.store.setting("intake_key"))
+        copies: Counter[str] = Counter()
+        identified = []
+        for message in map(intake.normalise, messages):
+            if not message.id or not (message.sender or message.channel == "email"):
+                identity = json.dumps([name, message.id, message.sender, message.text.split()])
+                copies[identity] += 1
+                message = message.but(id=f"file:{keyed_hash(secret, f'{identity}{copies[identity]}')}")
+            identified.append(message)
+        return identified
+
+    def _store(self, by: Person, name: str, message: Message) -> Taken:
+        received = self._replies.receive(by, message)
+        if received.erased:
+            return Taken(name, "erased", received.case)
+        if not received.repeat:
+            return Taken(name, "new", received.case)
+        stored = self._replies.cases.get(received.case).data.message.text
+        if message.text != stored and message.text.startswith(stored):
+            raise InputError("The message has grown since it became {case}. Paste the rest.", case=received.case)
+        return Taken(name, "repeat", received.case)

@@ -1,0 +1,56 @@
+from threading import Event
+
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from desktop.window import importing
+from engine.replies.mail import inbox
+
+HOURS = "What are your opening hours?"
+
+
+def drop(widget, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(widget, kind(QPoint(5, 5), *how))
+
+
+def test_files_are_dropped_stopped_and_watched(desk, office, tmp_path, monkeypatch):
+    strip, folder, opened = desk.page.importing, tmp_path / "in", []
+    folder.mkdir()
+    (tmp_path / "one.eml").write_text(f"From: tom@mail.example\nMessage-ID: <1@mail.example>\n\n{HOURS}")
+    drop(desk.page, tmp_path / "one.eml")
+    desk.until(lambda: desk.pane.case == "R-1" and desk.pane.view.state == "ready")
+    desk.rest()
+    desk.click("Release")
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.fileName()) or True)
+    desk.click("Open in the mail program")
+    assert opened == ["R-1.eml"] and not strip.isVisible()
+
+    (folder / "0.pdf").write_text("broken")
+    for number in (1, 2):
+        (folder / f"{number}.txt").write_text(HOURS)
+    gate = Event()
+    desk.window.tasks.model(strip, lambda: gate.wait(30), bool, bool)
+    drop(desk.pane.editor.text.viewport(), *sorted(folder.iterdir()))
+    assert strip.status.text() == "Taking in messages: 0 of 3"
+    desk.paste("Are you open on Saturday?", rest=False)
+    desk.until(lambda: "R-2" in desk.window.session.drafting)  # ahead of the batch
+    desk.click("Stop", strip, rest=False)
+    gate.set()
+    desk.rest()
+    assert strip.status.text() == "Stopped. Left to take: 3"
+    desk.click("Continue", strip)
+    assert strip.status.text() == "New cases: 2  ·  Not taken: 1" and "0.pdf is damaged" in strip.details.text()
+    desk.click("Close", strip)
+
+    monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
+    strip.findChild(importing.QTimer).setInterval(50)
+    (folder / "0.pdf").rename(folder / "3.txt")
+    office.workspace.inbox.watch(office.admin, folder)
+    desk.window.session.changed.emit()
+    desk.until(lambda: strip.status.text() == "New cases: 1" and not desk.window.session.drafting)
+    assert sum(office.replies.counts(office.drafter).values()) == 5
