@@ -32,8 +32,21 @@ def test_first_run_in_russian_with_no_models(launch, tmp_path):
     code = user.page.code.text()
     assert not user.window.close() and isinstance(user.page, RecoveryCode) and not user.page.go_on.isEnabled()
     user.page.kept.click()
+    user.click("Next step")
+    user.page.currentWidget().alone.click()
+    user.click("Next step")
+    folders = user.page.currentWidget()
+    folders.checkpoints.box.setText(str(home / "inside"))
+    user.click("Next step")
+    assert user.page.currentWidget() is folders and folders.problem.isVisible()
+    folders.checkpoints.box.setText(str(tmp_path / "checkpoints"))
+    folders.backups.box.setText(str(tmp_path / "backups"))
+    user.click("Next step")
+    assert "Скачать" in user.buttons()
     user.click("Open the desk")
     workspace = user.window.session.workspace
+    assert workspace.policies.active().single_signer
+    assert (workspace.checkpoints.folder, workspace.backups.folder) == (tmp_path / "checkpoints", tmp_path / "backups")
     assert workspace.settings.language == "ru"
     assert {entry.language for entry in workspace.knowledge.active().entries.values()} == {"ru"}
     assert user.page.installer.isVisible() and not (tmp_path / "models").exists()
