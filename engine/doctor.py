@@ -34,6 +34,7 @@ QT_LIBRARIES = {
     "libxcb-image.so.0": "libxcb-image0",
     "libxcb-render-util.so.0": "libxcb-render-util0",
 }
+X11_PLUGIN = "Qt/plugins/platforms/libqxcb.so"
 
 
 class Note:
@@ -83,12 +84,21 @@ def llama() -> Finding:
 
 def window(toolkit: str) -> Finding:
     """`toolkit` is the module that the window is drawn with."""
-    missing = [name for name in QT_LIBRARIES if not machine.can_load(name)] if sys.platform == "linux" else []
-    if not missing:
-        return _imported("window", toolkit, "Qt")
-    found = Note("The window needs system libraries that are missing: {names}.", names=", ".join(missing))
-    packages = " ".join(QT_LIBRARIES[name] for name in missing)
-    return Finding("window", "failed", found, Note("On Debian or Ubuntu: sudo apt install {names}", names=packages))
+    missing = [name for name in QT_LIBRARIES if machine.load_error(name)] if sys.platform == "linux" else []
+    if missing:
+        found = Note("The window needs system libraries that are missing: {names}.", names=", ".join(missing))
+        packages = " ".join(QT_LIBRARIES[name] for name in missing)
+        return Finding("window", "failed", found, Note("On Debian or Ubuntu: sudo apt install {names}", names=packages))
+    finding = _imported("window", toolkit, "Qt")
+    if finding.status != "ok" or sys.platform != "linux":
+        return finding
+    # Importing Qt does not load this plug-in, and Qt ends the process when it cannot.
+    if cause := machine.load_error(str(Path(sys.modules[toolkit].__file__ or "").parent / X11_PLUGIN)):
+        fix = Note(
+            "Install the system package that holds this library. If it is part of Qt, install Countersign again."
+        )
+        return Finding("window", "failed", Note("{library} cannot be loaded: {cause}", library="Qt", cause=cause), fix)
+    return finding
 
 
 def _imported(check: str, module: str, title: str) -> Finding:

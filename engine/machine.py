@@ -55,12 +55,13 @@ def network_share(folder: Path) -> str | None:
     return system if NETWORK_SYSTEMS.fullmatch(system) else None
 
 
-def can_load(library: str) -> bool:
+def load_error(library: str) -> str | None:
+    """The loader's own words, which name the library or the dependency that it lacks."""
     try:
         ctypes.CDLL(library)
-    except OSError:
-        return False
-    return True
+    except OSError as error:
+        return str(error)
+    return None
 
 
 def _nearest(folder: Path) -> Path:

@@ -15,6 +15,8 @@
 "On Debian or Ubuntu: sudo apt install {names}": "В Debian или Ubuntu: sudo apt install {names}"
 "{library} cannot be loaded: {cause}": "Библиотека {library} не загружается: {cause}"
 "Install Countersign again. The workspace and the models stay.": "Установите Countersign заново. Рабочее пространство и модели сохранятся."
+? "Install the system package that holds this library. If it is part of Qt, install Countersign again."
+: "Установите системный пакет с этой библиотекой. Если она входит в Qt, установите Countersign заново."
 "{library} loads.": "Библиотека {library} загружается."
 "The model {name} is damaged or cannot be read.": "Модель {name} повреждена или не читается."
 "The model {name} is not in {folder}.": "Модели {name} нет в папке {folder}."

@@ -86,6 +86,16 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
     assert (finding.status, finding.fix.values) == ("failed", {"names": "libabsent4"})
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Qt brings all that it needs")
+def test_qt_is_sound_only_if_its_screen_plugin_loads(monkeypatch):
+    monkeypatch.setattr(doctor, "QT_LIBRARIES", {})
+    monkeypatch.setattr(doctor, "X11_PLUGIN", "Qt/lib/libQt6Core.so.6")
+    assert doctor.window("PySide6.QtCore").status == "ok"
+    monkeypatch.setattr(doctor, "X11_PLUGIN", "libabsent.so")
+    finding = doctor.window("PySide6.QtCore")
+    assert finding.status == "failed" and "libabsent.so" in finding.found.values["cause"]
+
+
 def test_an_old_processor_stops_only_the_frozen_build(monkeypatch):
     monkeypatch.setattr("platform.machine", lambda: "x86_64")
     monkeypatch.setattr(machine, "CPU_FEATURES", {"AVX2": False, "FMA3": True, "F16C": True})
