@@ -8,6 +8,7 @@ import os
 import platform
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 from bootstrap import BIN, PINS, ROOT, run
@@ -51,7 +52,7 @@ def prepare(work: Path, llama: Path | None) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--models", action="store_true", help="also write the model pack")
+    parser.add_argument("--models", action="store_true", help="also play the demo, and write the model pack")
     parser.add_argument("--llama-wheel", type=Path, help="the portable wheel that an earlier build left in WORK/wheels")
     parser.add_argument("--work", type=Path, default=ROOT / "build", help="for intermediate files")
     parser.add_argument("--dist", type=Path, default=ROOT / "dist", help="for the result")
@@ -73,6 +74,9 @@ def main() -> None:
         for name in ("install.sh", "countersign.desktop"):
             shutil.copy(HERE / name, folder)
     run("Starting the result", folder / "countersign", "--version")
+    if options.models:  # most libraries are imported only when a message is drafted
+        with tempfile.TemporaryDirectory() as home:
+            run("Playing the demo from it", folder / "countersign", "demo", "--quick", "--terminal", "--home", home)
     # A USB stick's file system keeps neither links nor the right to execute; an archive does.
     name = dist / f"countersign-{platform.system().lower()}-x86_64"
     print(f"==> Wrote {shutil.make_archive(str(name), 'zip' if WINDOWS else 'tar', dist, folder.name)}", flush=True)
