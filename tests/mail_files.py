@@ -10,10 +10,10 @@ from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 END, FREE = 0xFFFFFFFE, 0xFFFFFFFF
 
 
-def docx(body):
+def docx(body, main="word/document.xml"):
     file, space = BytesIO(), "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     with ZipFile(file, "w") as archive:
-        archive.writestr("word/document.xml", f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>')
+        archive.writestr(main, f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>')
     return file.getvalue()
 
 

@@ -3,21 +3,28 @@
 import re
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import format_datetime, formataddr, parseaddr
+from email.utils import format_datetime, formataddr, getaddresses
 from pathlib import Path
 
 from engine.replies.data import Reply
 from engine.store.files import disk_errors, sync_folder, write_atomically
 from engine.workflow.effects import Effect
 
+LINE = 78
 MESSAGE_ID = re.compile(r"<[!-;=?-~]+@[!-;=?-~]+>")
 _ATOMS = r"[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*"
 ADDRESS = re.compile(rf"{_ATOMS}@{_ATOMS}", re.ASCII)
 
 
 def recipient(reply: Reply) -> str | None:
-    name, address = parseaddr(reply.message.sender)
-    return formataddr((_literal(name), address)) if ADDRESS.fullmatch(address) and "=?" not in address else None
+    """The sender's one address. `Lee, Ann <ann@…>`, with its quotes forgotten, parses as two senders."""
+    found = [(name, address) for name, address in getaddresses([reply.message.sender]) if "@" in address]
+    name, address = found[0] if len(found) == 1 else ("", "")
+    if not ADDRESS.fullmatch(address) or "=?" in address:
+        return None
+    # Folding a long name, the library drops its quotes, and a comma in it would then start another recipient.
+    named = formataddr((_literal(name), address))
+    return named if len(f"To: {named}") <= LINE else address
 
 
 def _literal(text: str) -> str:

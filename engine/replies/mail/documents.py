@@ -44,9 +44,12 @@ def web_page(data: bytes, name: str) -> Message:
 
 def word(data: bytes, name: str) -> Message:
     with damage_named(name), ZipFile(BytesIO(data)) as archive:
-        if archive.getinfo("word/document.xml").file_size > MAX_UNPACKED:
+        main = (
+            "word/document2.xml" if "word/document2.xml" in archive.namelist() else "word/document.xml"
+        )  # Word online
+        if archive.getinfo(main).file_size > MAX_UNPACKED:
             raise InputError("{file} is too long for a message. Paste only the part to answer.", file=name)
-        text = _word_text(ElementTree.fromstring(archive.read("word/document.xml")))
+        text = _word_text(ElementTree.fromstring(archive.read(main)))
         inside = [path for path in archive.namelist() if path.startswith(("word/media/", "word/embeddings/"))]
     unread = tuple(f"{name}/{PurePath(path).name}" for path in inside if not path.endswith("/"))
     return Message(text="\n\n".join(paragraphs(text)), channel="file", attachments=unread)

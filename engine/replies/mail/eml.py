@@ -1,5 +1,6 @@
 """Mail as any client saves it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from email import message_from_bytes, policy
@@ -10,7 +11,7 @@ from engine.errors import InputError
 from engine.replies.data import Message
 from engine.replies.mail.attachments import Attachment, document, enclose
 from engine.replies.mail.markup import html_text
-from kb.text import decode
+from kb.text import decode, plain_lines
 
 TEXT = {"text/plain", "text/html"}
 CUT_SHORT = (CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefect)
@@ -86,4 +87,14 @@ def _body_text(part: Any) -> str:
     raw, charset = part.get_payload(decode=True), part.get_content_charset()
     with _damage():
         text = raw.decode(charset) if charset else decode(raw, ".eml")  # strictly: the policy cannot read garbled words
-    return html_text(text) if part.get_content_subtype() == "html" else text
+    if part.get_content_subtype() == "html":
+        return html_text(text)
+    if str(part.get_param("format")).lower() == "flowed":
+        return _unwrapped(text, joint="" if str(part.get_param("delsp")).lower() == "yes" else " ")
+    return text
+
+
+def _unwrapped(text: str, joint: str) -> str:
+    """RFC 3676: a space ends a line that the sender's program broke, perhaps inside a name or a card number."""
+    unstuffed = re.sub(r"(?m)^ ", "", plain_lines(text))
+    return re.sub(r"(?m)(?<!^--) \n(?![>\n]|-- $)", joint, unstuffed)

@@ -1,3 +1,4 @@
+from email.message import EmailMessage
 from threading import Event
 
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
@@ -21,10 +22,15 @@ def drop(widget, *paths):
 def test_files_are_dropped_stopped_and_watched(desk, office, tmp_path, monkeypatch):
     strip, folder, opened = desk.page.importing, tmp_path / "in", []
     folder.mkdir()
-    (tmp_path / "one.eml").write_text(f"From: tom@mail.example\nMessage-ID: <1@mail.example>\n\n{HOURS}")
+    mail = EmailMessage()
+    mail["From"] = "tom@mail.example"
+    mail.set_content(HOURS)
+    mail.add_attachment(b"\xff\xd8", "image", "jpeg", filename="door.jpg")
+    (tmp_path / "one.eml").write_bytes(mail.as_bytes())
     drop(desk.page, tmp_path / "one.eml")
     desk.until(lambda: desk.pane.case == "R-1" and desk.pane.view.state == "ready")
     desk.rest()
+    assert "Attachments, not read: door.jpg" in desk.pane.message._headers.text()
     desk.click("Release")
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.fileName()) or True)
     desk.click("Open in the mail program")

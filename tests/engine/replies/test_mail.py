@@ -6,9 +6,12 @@ import pytest
 from compressed_rtf import compress
 
 from engine.errors import InputError, RefusedError, StorageError
+from engine.replies import outbox
+from engine.replies.data import Pins, Reply
 from engine.replies.mail import inbox
 from engine.replies.mail.batch import Batch
 from engine.replies.message_files import read_file
+from engine.values import today
 from tests.mail_files import compound, docx, pdf, properties
 
 HOURS, SATURDAY = "What are your opening hours?", "Вы работаете в субботу?"
@@ -30,7 +33,11 @@ def read(tmp_path):
         {"1000": SATURDAY},
         {"1000001E": SATURDAY.encode("cp1251") + b"\0"},
         {"10130102": f"<p>{SATURDAY}</p>".encode()},
-        {"10090102": compress(rb"{\rtf1\ansi\ansicpg1251 %s}" % b"".join(b"\\'%x" % c for c in SATURDAY.encode("cp1251")))},
+        {
+            "10090102": compress(
+                rb"{\rtf1\ansi\ansicpg1251 %s}" % b"".join(b"\\'%x" % c for c in SATURDAY.encode("cp1251"))
+            )
+        },
     ],
     ids=["unicode", "ansi", "html", "rtf"],
 )
@@ -75,6 +82,39 @@ def test_every_attachment_is_read_or_named(read):
     assert message.attachments == ("half.pdf#page=2", "scan.pdf", "locked.pdf", "broken.docx", "long.txt")
     with pytest.raises(InputError, match="ends in the middle"):
         read("m.eml", mail.as_bytes()[:-200])
+
+
+@pytest.mark.parametrize(("more", "broken"), [("", "Helen \r\nMarsh"), ("; DelSp=Yes", "Helen Ma \r\nrsh")])
+def test_lines_that_a_mail_program_wrapped_are_joined(read, more, broken):
+    data = f"Content-Type: text/plain; format=Flowed{more}\r\n\r\nI am {broken}.\r\n From Leeds\r\n-- \r\nHelen"
+    assert read("m.eml", data.encode()).messages[0].text == "I am Helen Marsh.\nFrom Leeds\n-- \nHelen"
+
+
+def test_a_document_from_word_online_is_read(read):
+    assert read("m.docx", docx(f"<w:t>{HOURS}</w:t>", "word/document2.xml")).messages[0].text == HOURS
+
+
+@pytest.mark.parametrize(
+    ("sender", "addresses"),
+    [
+        ("Lee, Ann <ann@mail.example>", ["ann@mail.example"]),
+        ('"Ильина, Анна" <ann@mail.example>', ["ann@mail.example"]),
+        (
+            '"Константинопольская, Александра Владимировна (ООО Ромашка, бухгалтерия)" <ann@mail.example>',
+            ["ann@mail.example"],
+        ),
+        (
+            '"Lee, Ann (Accounts Payable, Northern Region, Larkmere Trading Company Limited)" <ann@mail.example>',
+            ["ann@mail.example"],
+        ),
+        ("ann@mail.example, tom@mail.example", []),
+    ],
+)
+def test_a_reply_goes_to_one_address_however_the_name_is_written(read, sender, addresses):
+    (message,) = read("m.eml", f"From: {sender}\n\n{HOURS}".encode()).messages
+    pins = Pins(day=today(), policy="", kb=None, model="", organisation="Bank")
+    mail = message_from_bytes(outbox.render(Reply(message=message, pins=pins, language="en")), policy=policy.default)
+    assert [each.addr_spec for each in (mail["To"].addresses if mail["To"] else ())] == addresses
 
 
 def test_a_mail_with_only_a_photo_is_still_a_message(read):
@@ -152,7 +192,9 @@ def test_a_watched_file_is_taken_whole_and_once(make_office, tmp_path, monkeypat
     with workspace.store.transaction() as db:
         db.execute("UPDATE cases SET state = 'erased' WHERE number = 1")
     pins = office.replies.context.pins_for
-    monkeypatch.setattr(office.replies.context, "pins_for", lambda *a: (p := pins(*a)).but(day=p.day.replace(2099, 1, 1)))
+    monkeypatch.setattr(
+        office.replies.context, "pins_for", lambda *a: (p := pins(*a)).but(day=p.day.replace(2099, 1, 1))
+    )
     assert take([folder]) == [("a.txt", "erased"), ("b.txt", "repeat"), ("bad.pdf", "refused")]
 
     (tmp_path / "m.eml").write_text("Message-ID: <1@m.example>\n\nWhat are")
