@@ -17,7 +17,7 @@ Period: Период
 Messages received: Получено сообщений
 Share of replies sent untouched: Доля ответов, отправленных без правок
 Median wait until the reply was sent: Медиана ожидания до отправки ответа
-Replies that an approver rejected: Ответы, отклонённые при согласовании
+Replies that an approver rejected: Ответы, отклонённые утверждающим
 Each case counts in the period in which it arrived. Erased cases are left out.: Обращение учитывается в том периоде, когда оно поступило. Удалённые не учитываются.
 'Received: {received}. Answered: {sent}.': 'Получено: {received}. Отвечено: {sent}.'
 No messages in this period. Choose a longer one, or paste a message to begin.: За этот период сообщений нет. Выберите период длиннее или вставьте первое сообщение.
@@ -109,7 +109,7 @@ Checkpoints show if the audit log was cut short. Backups save your work. Put bot
 All the models are installed.: Все модели установлены.
 Drafting needs them. You can open the desk while they are being installed.: Они нужны для черновиков. Начать работу можно, не дожидаясь конца установки.
 Current password: Текущий пароль
-Backups made before now still open with the old password.: Прежние резервные копии по-прежнему открываются старым паролем.
+Backups made before now still open with the old password.: Уже сделанные резервные копии открываются старым паролем.
 Change your password: Смена пароля
 The desk is locked: Окно заблокировано
 '{name} is signed in. Everything is as it was left.': 'В системе: {name}. Всё осталось на своих местах.'
@@ -117,3 +117,8 @@ Unlock: Разблокировать
 Lock now: Блокировать
 '{name} left work that is not saved.': У пользователя {name} осталась несохранённая работа.
 Step {step} of {steps}: Шаг {step} из {steps}
+The current password is wrong. Check the keyboard layout and Caps Lock.: Текущий пароль неверен. Проверьте раскладку и Caps Lock.
+Your password is changed.: Пароль изменён.
+Nobody can give the second signature for {names}. Make a colleague an approver.: 'Некому поставить вторую подпись под ответами этих сотрудников: {names}. Дайте коллеге роль утверждающего.'
+Add at least one colleague who is an approver.: Добавьте хотя бы одного коллегу с ролью утверждающего.
+for a quick try only, too small for real mail: только для пробы, для работы слишком мала

@@ -13,22 +13,34 @@ from desktop.i18n import tr
 from desktop.window.customers.forms import Call, Form
 from desktop.window.entrance import NewPassword, Page
 from desktop.window.session import Session
-from desktop.window.widgets import STRETCH, button, captioned, field, frame, row, shortcut
+from desktop.window.widgets import STRETCH, Banner, button, captioned, column, field, frame, row, shortcut
+from engine.errors import SignInError
 from engine.people.person import Person
 
-TICK_MS = 5000
+TICK_MS, NEWS_MS = 5000, 8000
 INPUT = {QEvent.Type.KeyPress, QEvent.Type.InputMethod, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel}
 Settle = Callable[[Callable[[], object]], None]
 
 
-def change_password(parent: QWidget, session: Session) -> None:
+def change_password(parent: QWidget, session: Session, done: Callable[[object], object]) -> None:
     old, new = field(tr("Current password"), secret=True), NewPassword(tr("New password"))
 
     def prepare() -> Call:
-        return partial(session.workspace.accounts.change_password, old=old.text(), new=new.typed())
+        return partial(change, old.text(), new.typed())
+
+    def change(before: str, after: str, by: Person) -> None:
+        try:
+            session.workspace.accounts.change_password(by, before, after)
+        except SignInError:
+            raise _wrong_password() from None
 
     about = tr("Backups made before now still open with the old password.")
-    Form(parent, session, tr("Change your password"), about, old, *new.boxes).ask(tr("Save"), prepare)
+    Form(parent, session, tr("Change your password"), about, old, *new.boxes).ask(tr("Save"), prepare, done)
+
+
+def _wrong_password() -> SignInError:
+    """Where no name is asked for."""
+    return SignInError("The current password is wrong. Check the keyboard layout and Caps Lock.")
 
 
 class Cover(Page):
@@ -47,7 +59,7 @@ class Cover(Page):
         )
 
     def refused(self, error: Exception) -> None:
-        super().refused(error)
+        super().refused(_wrong_password() if isinstance(error, SignInError) else error)
         self.password.clear()
         self.password.setFocus()
 
@@ -65,9 +77,10 @@ class Lock(QObject):
         self._dialogs: dict[QDialog, Qt.WindowModality] = {}
         lock = button(tr("Lock now"), self.lock, "quiet")
         lock.setToolTip("Ctrl+L")
-        password = button(tr("Password"), lambda: change_password(shell, session), "quiet")
+        password = button(tr("Password"), lambda: change_password(shell, session, self._password_changed), "quiet")
         password.setAccessibleName(tr("Change your password"))
-        self.buttons = frame(row(lock, STRETCH, password, gap=0))
+        self.news = Banner()
+        self.buttons = frame(column(self.news, row(lock, STRETCH, password, gap=0)))
         shortcut(shell, ["Ctrl+L"], self.lock)
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self.check)
@@ -107,6 +120,10 @@ class Lock(QObject):
         elif self.cover and kind == QEvent.Type.Show and isinstance(watched, QDialog):
             QTimer.singleShot(0, self, partial(self._conceal, watched))  # opened by work that ended after the lock
         return False
+
+    def _password_changed(self, _: object) -> None:
+        self.news.tell("good", tr("Your password is changed."))
+        QTimer.singleShot(NEWS_MS, self.news, self.news.hide)
 
     def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
         if new:

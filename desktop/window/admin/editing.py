@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QLocale, QObject, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -12,10 +12,11 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QSpinBox,
+    QVBoxLayout,
     QWidget,
 )
 
-from desktop.i18n import tr
+from desktop.i18n import current_language, tr
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, clear, column, frame, label, row, scrolling
 from engine.changes.data import Change
@@ -29,6 +30,11 @@ def announce(notice: Banner, session: Session, change: Change) -> None:
     else:
         notice.tell("good", tr("In force for new messages."))
     session.changed.emit()
+
+
+def narrow(control: QWidget) -> QVBoxLayout:
+    """A small control under a caption that stays on one line."""
+    return column(label(control.accessibleName(), "heading", wrap=False), control, gap=4)
 
 
 class FormTab(Screen):
@@ -106,6 +112,7 @@ class FormTab(Screen):
 
     def amount(self, key: Any, name: str) -> QWidget:
         box = QDoubleSpinBox(decimals=0, minimum=0, maximum=1e12, singleStep=1000)
+        box.setLocale(QLocale(current_language()))  # "20,000" is twenty in Russian
         box.setGroupSeparatorShown(True)
         box.setValue(float(self.values[key]))
         box.valueChanged.connect(self._arm)

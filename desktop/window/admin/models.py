@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from desktop.i18n import LANGUAGES, tr
@@ -11,7 +12,7 @@ from desktop.window.widgets import STRETCH, Banner, button, card, chip, clear, c
 from engine.changes.data import Change
 from engine.people.person import Person
 from engine.runtime import needed_models
-from models.catalogue import CATALOGUE, ModelSpec
+from models.catalogue import CATALOGUE, QUICK_DRAFT, ModelSpec
 
 
 class ModelsTab(Screen):
@@ -66,11 +67,13 @@ class ModelsTab(Screen):
         facts = [tr("{size} MB on disk", size=spec.size // 10**6), spec.licence]
         facts += [", ".join(LANGUAGES.get(code, code) for code in spec.languages)]
         facts += [] if spec.tested else [tr("not tested by us")]
+        facts += [tr("for a quick try only, too small for real mail")] if spec.name == QUICK_DRAFT else []
         line = row(column(label(spec.name, "strong"), label("  ·  ".join(facts), "small"), gap=2))
         line.setStretch(0, 1)
-        if active:
-            line.addWidget(chip(tr("in use"), "info"))
-        line.addWidget(chip(tr("installed"), "good") if here else chip(tr("not installed"), "plain"))
+        chips = [chip(tr("in use"), "info")] if active else []
+        chips.append(chip(tr("installed"), "good") if here else chip(tr("not installed"), "plain"))
+        for each in chips:
+            line.addWidget(each, alignment=Qt.AlignmentFlag.AlignVCenter)
         if not here:
             title = tr("Download ({size} MB)", size=spec.download_size // 10**6)
             act = button(title, partial(self._installation.download, spec.name))

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from desktop.i18n import LANGUAGES, later, tr
-from desktop.window.admin.editing import FormTab, announce
+from desktop.window.admin.editing import FormTab, announce, narrow
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, Banner, Item, captioned, card, column, explain, label, row
 from engine.changes import policy_form
@@ -86,9 +86,7 @@ class PolicyTab(FormTab):
             ("privacy", "retention_days"), tr("Days to keep a case before it is due for erasure"), 1, 36_500
         )
         about = tr("Each decision that one person makes alone is recorded as self-signed.")
-        return _section(
-            tr("Signatures and retention"), about, alone, row(captioned(looks), captioned(days), STRETCH, gap=24)
-        )
+        return _section(tr("Signatures and retention"), about, alone, row(narrow(looks), narrow(days), STRETCH, gap=24))
 
     def _amounts(self) -> QFrame:
         rules = dict.fromkeys(rule for _, rule, _ in self._under("amount"))

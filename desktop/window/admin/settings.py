@@ -7,7 +7,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from desktop.i18n import LANGUAGES, tr
-from desktop.window.admin.editing import FormTab
+from desktop.window.admin.editing import FormTab, narrow
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, button, captioned, card, choice, label, row
 from engine.people.person import Person
@@ -34,8 +34,8 @@ class SettingsTab(FormTab):
             tr("Released replies lie here unencrypted, ready for your mail client. Erasure clears them too."), "muted"
         )
         for each in (
-            card(captioned(name), row(captioned(language), STRETCH), gap=12),
-            card(row(captioned(idle), STRETCH), label(tr("Ctrl+L locks it at once. Nothing typed is lost."), "muted")),
+            card(captioned(name), row(narrow(language), STRETCH), gap=12),
+            card(row(narrow(idle), STRETCH), label(tr("Ctrl+L locks it at once. Nothing typed is lost."), "muted")),
             card(label(tr("Outbox folder"), "heading"), outbox, about),
         ):
             self.body.addWidget(each)

@@ -41,6 +41,17 @@ def roles_of(account: Account) -> str:
     return ", ".join(labels.role(role) for role in Role if role in account.roles)
 
 
+def without_signer(accounts: Collection[Account], single_signer: bool) -> str:
+    """The drafters whose risky replies would wait for ever."""
+    active = [each for each in accounts if each.active]
+    approvers = {each.name for each in active if Role.APPROVER in each.roles}
+    return ", ".join(
+        each.name
+        for each in active
+        if Role.DRAFTER in each.roles and not (approvers if single_signer else approvers - {each.name})
+    )
+
+
 def add_user(parent: QWidget, session: Session) -> None:
     name, password, roles = field(tr("Name")), NewPassword(), RoleBoxes([Role.DRAFTER])
 
@@ -59,22 +70,31 @@ class UsersTab(Screen):
         self._session, self._accounts = session, session.workspace.accounts
         self.accounts: list[Account] = []
         self.cards: dict[str, QFrame] = {}
-        self.notice, self._listing = Banner(), column()
+        self.notice, self.advice, self._listing = Banner(), Banner(), column()
         about = label(
             tr("A leaver is disabled, never deleted, so that their signatures can still be checked."), "muted"
         )
         self.add = button(tr("Add a user"), lambda: add_user(self, session), "primary")
         top = row(about, self.add, gap=16)
         top.setStretch(0, 1)
-        self.setLayout(column(scrolling(column(self.notice, top, self._listing, STRETCH, gap=12, margin=20))))
+        page = column(self.notice, top, self.advice, self._listing, STRETCH, gap=12, margin=20)
+        self.setLayout(column(scrolling(page)))
 
     def enter(self, place: str, case: str) -> None:
         self.refresh()
 
     def refresh(self) -> None:
-        self._session.tasks.quick(self, self._accounts.list, self._show, self.notice.fail)
+        def read() -> tuple[list[Account], bool]:
+            return self._accounts.list(), self._session.workspace.policies.active().single_signer
 
-    def _show(self, accounts: list[Account]) -> None:
+        self._session.tasks.quick(self, read, lambda found: self._show(*found), self.notice.fail)
+
+    def _show(self, accounts: list[Account], single_signer: bool) -> None:
+        if names := without_signer(accounts, single_signer):
+            text = tr("Nobody can give the second signature for {names}. Make a colleague an approver.", names=names)
+            self.advice.tell("warning", text)
+        else:
+            self.advice.hide()
         if accounts != self.accounts:
             self.accounts = accounts
             clear(self._listing)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QRadioButton, QStackedWidget
 
 from desktop.i18n import tr
-from desktop.window.admin.users import add_user, roles_of
+from desktop.window.admin.users import add_user, roles_of, without_signer
 from desktop.window.audit.proof_forms import PathBox
 from desktop.window.entrance import Page
 from desktop.window.installing import Installer
 from desktop.window.session import Session
-from desktop.window.widgets import STRETCH, button, captioned, column, label, row
+from desktop.window.widgets import STRETCH, Banner, button, captioned, column, label, row
 from engine.changes import policy_form
 from engine.people.accounts import Account
 from engine.people.person import Person
@@ -24,12 +24,15 @@ class Team(Page):
         self.together, self.alone = QRadioButton(tr("I work with colleagues")), QRadioButton(tr("I work alone"))
         self.together.setChecked(True)
         self.people, add = label(), button(tr("Add a user"), lambda: add_user(self, session))
+        self.advice = Banner()
         self.together.toggled.connect(add.setEnabled)
+        self.together.toggled.connect(self._list)
         self.lay_out(
             tr("Colleagues"),
             tr("A risky reply needs a second person's signature. If you work alone, you give it yourself, on record."),
             column(self.together, self.alone, gap=4),
             self.people,
+            self.advice,
             row(add, STRETCH),
             self.problem,
             button(tr("Next step"), self._next, "primary"),
@@ -42,6 +45,10 @@ class Team(Page):
     def _list(self) -> None:
         def show(accounts: list[Account]) -> None:
             self.people.setText("\n".join(f"{each.name}: {roles_of(each)}" for each in accounts))
+            if self.together.isChecked() and without_signer(accounts, single_signer=False):
+                self.advice.tell("info", tr("Add at least one colleague who is an approver."))
+            else:
+                self.advice.hide()
 
         self._session.tasks.quick(self, self._session.workspace.accounts.list, show, self.refused)
 

@@ -31,6 +31,12 @@ def test_an_admins_morning(launch, make_office):
     assert "No messages" in user.shown.shown.total.text()
 
     users = tab(user, "users")
+    assert not users.advice.isVisible()
+    user.click("Change roles", users.cards["approver"])
+    for role in (Role.APPROVER, Role.AUDITOR):
+        user.dialog(Form).controls[0].boxes[role].click()
+    user.click("Save", user.dialog(Form))
+    assert "second signature for admin." in users.advice.text()
     user.click("Add a user")
     form = fill(user, "Vera", NEW, "another")
     user.click("Add the user", form)
@@ -38,6 +44,7 @@ def test_an_admins_morning(launch, make_office):
     fill(user, "Vera", NEW, NEW).controls[-1].boxes[Role.APPROVER].click()
     user.click("Add the user", form)
     assert workspace.accounts.authenticate("Vera", NEW).roles == {Role.DRAFTER, Role.APPROVER}
+    assert not users.advice.isVisible()
     for name in ("drafter", "admin"):
         user.click("Disable", users.cards[name])
         user.click("Disable", user.dialog(Form))
@@ -45,7 +52,9 @@ def test_an_admins_morning(launch, make_office):
     user.click("Cancel", user.dialog(Form))
     assert [each.name for each in workspace.accounts.list() if not each.active] == ["drafter"]
 
-    assert "in use" in [each.text() for each in tab(user, "models").cards[workspace.settings.model].findChildren(QLabel)]
+    assert "in use" in [
+        each.text() for each in tab(user, "models").cards[workspace.settings.model].findChildren(QLabel)
+    ]
 
     policy = tab(user, "policy")
     policy.controls["wording", "en", "closing"].setText("Call us on 555.")
@@ -78,10 +87,12 @@ def test_an_admins_morning(launch, make_office):
         assert not form.isVisible()
         user.type(lock.cover.password, password)
         user.click("Unlock")
+        assert password == PASSWORD or lock.cover.problem.text().startswith("The current password is wrong")
     user.click("Cancel", late)
     assert form.isVisible() and form.isModal()
     user.click("Save", form)
     assert workspace.accounts.authenticate("admin", NEW)
+    assert lock.news.isVisible()
 
     user.press(Qt.Key.Key_L, CTRL)
     assert lock.cover.isVisible()
