@@ -36,10 +36,10 @@ def import_faq(path: Path | str, title: str) -> KnowledgeBase:
     groups: dict[tuple[str, str], list[Row]] = {}
     table = read_table(path, COLUMNS, required=("question", "answer"))
     answered = {row.cells["id"] for row in table if row.cells["answer"]}
-    retyped = {_loosely(key): key for key in sorted(answered)}
+    retyped = {loosely(key): key for key in sorted(answered)}
     for row in table:
         key = row.cells["id"]
-        key = key if key in answered else retyped.get(_loosely(key), key)
+        key = key if key in answered else retyped.get(loosely(key), key)
         groups.setdefault((key, "" if key else row.cells["answer"]), []).append(row)
     if not groups:
         raise KbError("{file} has no questions under its header.", file=path.name)
@@ -126,8 +126,8 @@ def _entry(file: str, entry_id: str, rows: list[Row]) -> Entry:
     return entry
 
 
-def _loosely(entry_id: str) -> str:
-    """A further question's id is often typed again by hand, as "Saver" for "saver"."""
+def loosely(entry_id: str) -> str:
+    """An id is often typed again by hand, as "Saver" for "saver"."""
     return unicodedata.normalize("NFKC", entry_id).casefold()
 
 

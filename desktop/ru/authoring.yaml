@@ -110,3 +110,5 @@
 "The cell calculator_data is damaged. Empty it, and set the calculator up in the form.": "Ячейка calculator_data повреждена. Очистите её и настройте калькулятор в форме."
 "No row with the id “{id}” has an answer. Add one, or correct the id.": "Ни в одной строке с кодом «{id}» нет ответа. Добавьте его или исправьте код."
 "A date is a bare number. Format its column as dates, or write it like 2027-12-31.": "Вместо даты стоит число. Задайте столбцу формат даты или напишите так: 2027-12-31."
+"Entries to be removed: {count}.": "Будет удалено статей: {count}."
+"Warnings below: {count}": "Предупреждений ниже: {count}"

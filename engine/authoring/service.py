@@ -20,7 +20,7 @@ from engine.versions import is_gated
 from kb.base import MAX_ENTRIES, KnowledgeBase, check_size, from_entries, read_folder, revised, write_folder
 from kb.entry import Entry
 from kb.errors import KbError
-from kb.faq import import_faq, workbook
+from kb.faq import import_faq, loosely, workbook
 from kb.lint import Note, lint
 from kb.llms_txt import INDEX, parse_index
 from kb.page import MAX_QUESTION
@@ -75,6 +75,7 @@ class Imported:
     entries: int
     edited: int
     remote: int  # links to the web, which are never fetched
+    removed: int = 0  # published entries that the file lacks
 
 
 class Authoring:
@@ -177,14 +178,19 @@ class Authoring:
                 "save those pages in the folder and link to them.",
                 count=remote,
             )
-        forms = {key: Form.of(entry).model_dump_json() for key, entry in new.entries.items()}
         with self.store.transaction():
             live, edits = self._state(by)
-            forms = dict.fromkeys((*live.entries, *edits) if replace else (), "") | forms
+            known = dict.fromkeys((*live.entries, *edits), "")
+            retyped = {loosely(key): key for key in known if key not in new.entries}
+            forms = dict(known) if replace else {}
+            for key, entry in new.entries.items():
+                meant = key if key in known else retyped.pop(loosely(key), key)
+                forms[meant] = Form.of(entry).but(id=meant).model_dump_json()
             for key, typed in forms.items():
                 self._put(by, key, typed, live.entries.get(key))
             check_size(sum(item.state != "removed" for item in self.items(by)))
-            return Imported(len(new.entries), len(forms.keys() & self._state(by)[1].keys()), remote)
+            edited = [item.state for key, item in self._state(by)[1].items() if key in forms]
+            return Imported(len(new.entries), len(edited), remote, edited.count("removed"))
 
     def export(self, by: Person, path: Path) -> None:
         """The unpublished version: a workbook if the name ends in .xlsx, otherwise a new folder."""

@@ -40,7 +40,9 @@ class EntriesTab(Screen):
         self.notice, self.advice, self.status = Banner(), Banner(), label(role="muted")
         self._remove = button(tr("Remove the entry"), self._ask_remove, "danger")
         self._revert = button(tr("Back to the published text"), self._ask_revert)
-        self._bar = frame(row(self.status, self._revert, self._remove, margin=10), "bar")
+        foot = row(self.status, self._revert, self._remove, margin=10)
+        foot.setStretch(0, 1)
+        self._bar = frame(foot, "bar")
         for strip in (self.notice, self.advice):
             strip.setProperty("role", "strip")
         add = button(tr("Add an entry"), lambda: self.settle(self._add), "primary")

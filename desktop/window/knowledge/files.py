@@ -43,9 +43,12 @@ class FilesTab(Page):
         self.runner.start(lambda by, *_: self.authoring.export(by, path), lambda _: self.notice.tell("good", written))
 
     def _taken(self, done: Imported) -> None:
+        self.replace.setChecked(False)  # left ticked, it would remove these entries at the next import
         text = tr(
             "Entries read: {count}. Differences from the published: {edited}.", count=done.entries, edited=done.edited
         )
+        if done.removed:
+            text += " " + tr("Entries to be removed: {count}.", count=done.removed)
         if done.remote:
             text += " " + tr("Web links left out: {count}.", count=done.remote)
         review = button(tr("Review and publish"), lambda: self.session.wanted.emit("knowledge", "publish"))

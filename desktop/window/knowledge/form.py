@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from desktop.i18n import LANGUAGES, later, tr
 from desktop.window.knowledge.calculator import Calculator
@@ -57,6 +57,7 @@ class EntryForm(QWidget):
             line.textEdited.connect(self.edited)
         for box in (self.intent, self.language):
             box.activated.connect(self.edited)
+            box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)  # as tall as the dates
         blank, menu = button(tr("Insert a blank"), lambda: None, "quiet"), QMenu(self)
         for kind, words in BLANKS.items():
             menu.addAction(tr(words), partial(self.insert_blank, kind))

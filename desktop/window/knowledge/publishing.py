@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from desktop.i18n import LANGUAGES, tr
 from desktop.window.knowledge.calculator import KINDS, NAMES
@@ -11,7 +11,7 @@ from desktop.window.knowledge.form import FIELDS, INTENTS
 from desktop.window.knowledge.page import Page, tags, title_of, warning
 from desktop.window.quality.changes import marked
 from desktop.window.session import Session
-from desktop.window.widgets import STRETCH, button, card, chip, explain, label, row
+from desktop.window.widgets import STRETCH, button, card, chip, column, explain, label, row
 from engine.authoring.form import Form
 from engine.authoring.service import Item, Review
 from engine.changes.data import Change
@@ -81,9 +81,11 @@ class PublishTab(Page):
                 text += " " + tr("It replaces change {change}, proposed by {name}.", change=waiting.id, name=waiting.by)
             buttons.insert(0, button(tr("Publish this version"), partial(self._publish, review), "primary"))
         drop = [button(tr("Drop all edits"), self._ask_drop, "danger")] if count else []
-        return card(
-            label(tr("Unpublished edits: {count}", count=count), "strong"), label(text), row(*buttons, STRETCH, *drop)
-        )
+        top = row(label(tr("Unpublished edits: {count}", count=count), "strong"))
+        top.setStretch(0, 1)
+        if count and review.notes:  # they stand under the edits, far from the button
+            top.addWidget(chip(tr("Warnings below: {count}", count=len(review.notes)), "warning"))
+        return card(top, label(text), row(*buttons, STRETCH, *drop))
 
     def _edit(self, item: Item) -> QWidget:
         top = self.linked(
@@ -92,16 +94,13 @@ class PublishTab(Page):
             label(item.by, "small", wrap=False),
             *(chip(*tag) for tag in tags(item)),
         )
-        body: list[QWidget] = [label(explain(item.problem))] if item.problem else []
+        body: list[QWidget | QLayout] = [label(explain(item.problem))] if item.problem else []
         before, after = (_fields(Form.of(each) if each else None) for each in (item.live, item.entry))
         after = _fields(item.typed) if item.problem else after
-        lines = [
-            line
-            for name in {**before, **after}
-            if (changed := changed_lines(before.get(name, ""), after.get(name, "")))
-            for line in (name, *changed)
-        ]
-        body.append(marked(tr("What changes"), lines))
+        obvious = () if before and after else (tr(FIELDS["title"]), tr(FIELDS["language"]))
+        for name in {**before, **after}:
+            if name not in obvious and (lines := changed_lines(before.get(name, ""), after.get(name, ""))):
+                body.append(column(label(name, "heading"), marked(name, lines), gap=0))
         if not item.clash:
             return card(top, *body)
         mine = button(tr("Keep my version"), partial(self._act, lambda by: self.authoring.keep_mine(by, item)))

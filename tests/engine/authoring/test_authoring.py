@@ -85,6 +85,14 @@ def test_imports_change_only_the_unpublished_version_and_unfinished_entries_are_
         authoring.publish(by, authoring.review(by).stamp)
 
 
+def test_an_id_typed_in_another_case_replaces_its_entry(small, tmp_path):
+    _, authoring, by = small
+    (tmp_path / "faq.csv").write_text("id,question,answer\nHOURS,Open?,At ten.\n")
+    done = authoring.take_in(by, tmp_path / "faq.csv", replace=True)
+    assert {i.id: i.state for i in authoring.items(by)} == {"hours": "changed", "parking": "removed"}
+    assert (done.entries, done.edited, done.removed) == (1, 2, 1)
+
+
 @pytest.mark.parametrize("sample", ["bank-en", "clinic-ru"])
 def test_entries_survive_the_form_and_a_workbook(sample, tmp_path):
     entries = [*load_sample(sample).entries.values(), replace(HOURS.entry(), id="007", answer="=1+1")]
