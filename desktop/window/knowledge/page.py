@@ -65,9 +65,9 @@ def tags(item: Item) -> tuple[tuple[str, str], ...]:
 
 
 def warning(note: Note, titles: Mapping[str, str]) -> str:
-    """An owner knows entries by their titles, not their ids."""
+    """An owner knows entries by their titles, not their ids. A colon follows, so a question loses its mark."""
     named = {
-        name: titles.get(str(value), value) if name in ("entry", "other") else value
+        name: titles.get(str(value), str(value)).rstrip("?") if name in ("entry", "other") else value
         for name, value in note.values.items()
     }
     return tr(note.template, **named)
