@@ -191,10 +191,9 @@ def test_a_watched_file_is_taken_whole_and_once(make_office, tmp_path, monkeypat
 
     with workspace.store.transaction() as db:
         db.execute("UPDATE cases SET state = 'erased' WHERE number = 1")
-    pins = office.replies.context.pins_for
-    monkeypatch.setattr(
-        office.replies.context, "pins_for", lambda *a: (p := pins(*a)).but(day=p.day.replace(2099, 1, 1))
-    )
+    context = type(office.replies.context)
+    pins = context.pins_for
+    monkeypatch.setattr(context, "pins_for", lambda *a: (p := pins(*a)).but(day=p.day.replace(2099, 1, 1)))
     assert take([folder]) == [("a.txt", "erased"), ("b.txt", "repeat"), ("bad.pdf", "refused")]
 
     (tmp_path / "m.eml").write_text("Message-ID: <1@m.example>\n\nWhat are")
