@@ -161,7 +161,7 @@ class ImportStrip(QFrame):
         self.setLayout(column(line, self.bar, margin=10))
         self.opener, self.inbox = self._opener(), InboxDialog(shell, session)
         self._watch = QTimer(self, interval=WATCH_MS)
-        self._watch.timeout.connect(lambda: shell.isVisible() and self.work.look())
+        self._watch.timeout.connect(lambda: self.work.look() if shell.isVisible() else None)
         self.hide()
         if session.holds(Role.DRAFTER):
             shell.setAcceptDrops(True)
