@@ -31,7 +31,9 @@ def document(name: str, data: bytes) -> Attachment:
 def enclose(message: Message, attachments: Iterable[Attachment]) -> Message:
     """A mail with nothing but a subject or a photo is still a customer waiting, so it gets a text."""
     texts = [message.text] if message.text.strip() else []
-    read, unread, tried = [], [], 0
+    read: list[str] = []
+    unread: list[str] = []
+    tried = 0
     for attachment in attachments:
         tried += bool(attachment.read)
         inner = _opened(attachment) if tried <= MAX_TRIED else None
