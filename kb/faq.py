@@ -105,10 +105,11 @@ def _entry(file: str, entry_id: str, rows: list[Row]) -> Entry:
 
     questions = tuple(dict.fromkeys(one_line(row.cells["question"]) for row in rows if row.cells["question"])) or ("",)
     answer, *details = agreed("answer", paragraphs) or [""]
+    language = agreed("entry_language", _language)
     entry = Entry(
         id=entry_id,
         title=agreed("title", one_line) or questions[0],
-        language=agreed("entry_language", _language) or language_of(" ".join((answer, *details, *questions))),
+        language=language or language_of(" ".join((answer, *details, *questions))),
         intent=agreed("intent", parse_intent),
         questions=questions,
         answer=answer,

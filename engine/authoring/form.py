@@ -35,7 +35,7 @@ class Form(Value):
             language=entry.language,
             valid_from=str(entry.valid_from or ""),
             valid_until=str(entry.valid_until or ""),
-            tool=entry.tool and front_matter(entry.tool),
+            tool=front_matter(entry.tool) if entry.tool else None,
         )
 
     def entry(self) -> Entry:

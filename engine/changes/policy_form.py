@@ -134,7 +134,7 @@ def _spliced(text: str, place: Place, value: Any) -> str:
     def pairs(node: Any) -> dict[str, Any]:
         return {key.value: (key, inner) for key, inner in node.value}
 
-    parent = reduce(lambda node, name: pairs(node)[name][1], place[:-1], yaml.compose(text, LOADER))
+    parent: Any = reduce(lambda node, name: pairs(node)[name][1], place[:-1], yaml.compose(text, LOADER))
     key, last = pairs(parent).get(place[-1], (parent.value[0][0], None))
     start, newline = key.start_mark.index, "\n" + " " * key.start_mark.column
     if parent.flow_style:

@@ -115,10 +115,11 @@ class Models(Page):
 class Wizard(QStackedWidget):
     def __init__(self, session: Session, done: Callable[[], object]) -> None:
         super().__init__()
-        for page in (Team(session, self._next), Folders(session, self._next), Models(session, done)):
+        self._pages = Team(session, self._next), Folders(session, self._next), Models(session, done)
+        for page in self._pages:
             self.addWidget(page)
-        self.setFocusProxy(self.widget(0))
+        self.setFocusProxy(self._pages[0])
 
     def _next(self) -> None:
         self.setCurrentIndex(self.currentIndex() + 1)
-        self.currentWidget().setFocus()
+        self._pages[self.currentIndex()].setFocus()

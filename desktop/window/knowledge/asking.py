@@ -62,7 +62,7 @@ class GapsTab(Page):
 
     def refresh(self) -> None:
         intact = partial(self._gaps.intact, gaps=self.found)
-        self.session.ask(self, intact, lambda whole: whole or self.enter("", ""), self.notice.fail)
+        self.session.ask(self, intact, lambda whole: None if whole else self.enter("", ""), self.notice.fail)
 
     def _show(self, found: list[Gap]) -> None:
         self.found = found
