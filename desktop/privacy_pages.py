@@ -141,7 +141,9 @@ def shadow_stopped() -> str:
 def shadow_page(survey: Survey) -> str:
     """Unreadable files are only counted here: a file may be named after a customer."""
     header, *rows = shadow_kinds(survey)
-    caveat = tr("Found automatically in the text, so some is missed. Headers and attachments are not counted.")
+    caveat = tr(
+        "Found automatically in the text, so some is missed. Headers and unreadable attachments are not counted."
+    )
     return page(
         tr("Personal data in past messages"),
         *([] if survey.complete else [paragraph(shadow_stopped())]),

@@ -60,6 +60,12 @@ class Desk(Screen):
         self.list, self.pane = LineList(tr("Cases"), 3), CasePane(session)
         self.list.picked.connect(lambda case: self.settle(lambda: self._open(case)))
         self.list.reached_end.connect(self._more)
+        for key, act in {
+            "Space": partial(self.pane.turn_page, 1),
+            "Shift+Space": partial(self.pane.turn_page, -1),
+            "Del": self.pane.dismiss_if_offered,
+        }.items():
+            shortcut(self.list, [key], act).setContext(Qt.ShortcutContext.WidgetShortcut)
         self.pane.editor.refused.connect(lambda: self.list.select(self.case))
         hint = tr("Copy a customer's message and press Ctrl+V here, or choose a case from the list.")
         self._blank = centred(frame(column(label(tr("No case is open"), "title"), label(hint, "muted"), STRETCH)), 380)
@@ -67,12 +73,12 @@ class Desk(Screen):
         self._detail.addWidget(self._blank)
         self._detail.addWidget(self.pane)
         self._title.setContentsMargins(12, 6, 12, 0)
-        self.pane.editor.refused.connect(lambda: self.related.select(self.case))
         self._query = ""
         self._shown = ("", "")  # the open case and its state
         self._set_up_search()
         self.related = LineList(tr("This customer's cases"), 2)
         self.related.picked.connect(lambda case: self.settle(lambda: self._open(case)))
+        self.pane.editor.refused.connect(lambda: self.related.select(self.case))
         heading = label(self.related.accessibleName(), "heading")
         heading.setContentsMargins(12, 6, 12, 0)
         self._others = frame(column(heading, self.related, gap=4))
@@ -126,7 +132,7 @@ class Desk(Screen):
         nothing = tr("No case has all these words. Try fewer, or press Esc to go back.")
         self._title.setText(tr("Search results") if self._query else tr(self._folder.title))
         self.list.empty_text = nothing if self._query else tr(self._folder.empty)
-        self.list.scrollToTop()
+        self.list.rewind()
 
     def _list(self) -> None:
         folder, query, limit, workspace = self._folder, self._query, self._limit, self._session.workspace

@@ -127,6 +127,7 @@ class ReplyEditor(QFrame):
         clear(self._legend)
         for made in legend(view.parts):
             self._legend.addWidget(made)
+            made.show()  # left to the layout, it would blink at each refresh
         fields = view.fields if "fill" in view.actions else ()
         if not same or list(self.blanks) != [blank.name for blank in fields]:
             self.blanks = {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop.window import theme
@@ -54,6 +54,7 @@ class LineList(QListView):
         self.empty_text = ""
         self._lines = Lines(self)
         self._quiet = False
+        self._vacated = 0  # where the chosen line stood when it left the list
         self.setModel(self._lines)
         self.setItemDelegate(LinePainter(self, height))
         self.setUniformItemSizes(height > 1)
@@ -73,7 +74,7 @@ class LineList(QListView):
         return self.lines[chosen[0].row()].key if chosen else None
 
     def show_lines(self, lines: Sequence[Line], key: str | None) -> None:
-        place = self.verticalScrollBar().value()
+        place, before, row = self.verticalScrollBar().value(), self.key, self.currentIndex().row()
         self._quiet = True
         if [line.key for line in lines] == [line.key for line in self.lines]:
             self._lines.lines = lines
@@ -85,6 +86,10 @@ class LineList(QListView):
         self.select(key)
         self._quiet = True
         self.verticalScrollBar().setValue(place)
+        if self.key not in (None, before):
+            self.scrollTo(self.currentIndex())
+        elif before is not None:
+            self._vacated = row
         self._quiet = False
         self.viewport().update()
 
@@ -97,11 +102,26 @@ class LineList(QListView):
             self.setCurrentIndex(self._lines.index(place))
         self._quiet = False
 
+    def rewind(self) -> None:
+        """Call before showing another list."""
+        self.select(None)
+        self._vacated = 0
+        self.scrollToTop()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Down and self.lines and self.key is None:
-            self.setCurrentIndex(self._lines.index(0))  # Qt would step past the first line
+            self.setCurrentIndex(self._lines.index(self._vacated if self._vacated < len(self.lines) else 0))
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        was_in_sight = (
+            self.key is not None and 0 <= self.visualRect(self.currentIndex()).top() < event.oldSize().height()
+        )
+        super().resizeEvent(event)
+        if was_in_sight:
+            self.doItemsLayout()
+            self.scrollTo(self.currentIndex())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -71,6 +71,7 @@ class CasePane(QWidget):
         self.buttons["customer"] = button(tr("Customer"), lambda: session.wanted.emit("customers", self.case), "quiet")
         self.buttons["internal"] = button(tr("Internal note"), self._internal_note, "quiet")
         self.buttons["internal"].setToolTip("F6")
+        self.buttons["dismiss"].setToolTip("Delete")
         shortcut(self, ["F6"], self._internal_note)
         for name in ("release", "sign", "holding"):
             self.buttons[name].setToolTip("Ctrl+Enter")
@@ -161,6 +162,14 @@ class CasePane(QWidget):
         self.buttons["reword"].setVisible(choosing and "reword" in view.actions)
         self.buttons["reword"].setText(tr("Approved wording") if view.wording == "tailored" else tr("Tailor"))
         self.buttons["more"].setVisible(choosing and bool(view.entry))
+
+    def turn_page(self, pages: int) -> None:
+        bar = self._body.verticalScrollBar()
+        bar.setValue(bar.value() + pages * bar.pageStep() * 4 // 5)
+
+    def dismiss_if_offered(self) -> None:
+        if self.buttons["dismiss"].isVisible():
+            self._dismiss()
 
     def _internal_note(self) -> None:
         self._body.verticalScrollBar().setValue(0)

@@ -67,7 +67,8 @@ def line_of(case: Row) -> Line:
     tags = [(labels.state(case.state), STATE_TONES.get(case.state, "plain"))]
     if case.priority >= URGENT and not ended:
         tags.insert(0, (tr("Urgent"), "error"))
-    about = " · ".join([case.id, *map(labels.reason, case.reasons[:1])])
+    sender = case.party.partition("<")[0].strip(' "') or case.party.strip("<>")
+    about = " · ".join(filter(None, (case.id, sender, *map(labels.reason, case.reasons[:1]))))
     return Line(case.id, case.title, moment(case.updated_at) if ended else waited(case.created_at), about, tuple(tags))
 
 

@@ -37,6 +37,8 @@ class Standing:
             lines.append(labels.notice(view.notice))
         if view.unanswered and "edit" in view.actions:
             lines += [tr("The machine found no answer to: {question}", question=text) for text in view.unanswered]
+        if view.message.attachments and "edit" in view.actions:
+            lines.append(tr("Attachments that were not read: {names}", names=", ".join(view.message.attachments)))
         if went := view.sent_holding:
             who, when = went.signature.by, reading.moment(went.signature.at)
             self.went.tell(

@@ -1,12 +1,14 @@
 """Small parts that every screen is made of. None of them reads its text as HTML."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -154,6 +156,12 @@ def explain(error: Exception) -> str:
     return tr("Something went wrong ({kind}). Try again; if it repeats, tell your admin.", kind=type(error).__name__)
 
 
+def _make_room(dialog: QDialog) -> None:
+    """Qt does not grow a window for wrapped text, and squashes its fields instead."""
+    if layout := dialog.layout():
+        dialog.resize(dialog.width(), max(dialog.height(), layout.minimumHeightForWidth(dialog.width())))
+
+
 class Banner(QFrame):
     """A pale inline message with optional buttons, hidden while it has nothing to say."""
 
@@ -181,6 +189,8 @@ class Banner(QFrame):
             widget.style().polish(widget)
         self.setAccessibleName(self.text())
         self.show()
+        if isinstance(dialog := self.window(), QDialog) and dialog.isVisible():
+            QTimer.singleShot(0, dialog, partial(_make_room, dialog))
 
     def fail(self, error: Exception) -> None:
         self.tell("error", explain(error))

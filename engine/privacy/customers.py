@@ -177,15 +177,18 @@ class Customers:
     def mentions(self, finders: Sequence[Finder]) -> Iterator[Mention]:
         """Reads every case, newest first: an index of names would be one more place to erase them from."""
         query = (
-            "SELECT number, subject, json_extract(data, '$.message', '$.parts', '$.rejection.reason', '$.note.text')"
+            "SELECT number, subject, json_extract(data, '$.message', '$.parts', '$.rejection.reason', '$.note.text'),"
+            " (SELECT group_concat(text, ' | ') FROM internal_notes WHERE case_number = number)"
             " FROM cases WHERE workflow = ? AND state != ? ORDER BY number DESC"
         )
         workflow = self.cases.workflow
-        for number, subject, fields in self.store.db.execute(query, [workflow.name, ERASED]) if finders else ():
+        for number, subject, fields, remarks in (
+            self.store.db.execute(query, [workflow.name, ERASED]) if finders else ()
+        ):
             message, parts, reason, jotted = json.loads(fields)
             reply = "".join(part["text"] for part in parts)
             files = *message["attachments"], *message.get("enclosed", ())
-            texts = (message["subject"], message["text"], *files, reply, reason or "", jotted or "")
+            texts = (message["subject"], message["text"], *files, reply, reason or "", jotted or "", remarks or "")
             sender, text = _folded(message["sender"]), _folded("\n|\n".join(texts))
             as_sender = any(finder(sender) for finder in finders)
             if as_sender or any(finder(text) for finder in finders):

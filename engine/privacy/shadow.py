@@ -79,7 +79,7 @@ def _files(folder: Path, result: Survey) -> list[Path]:
         result.unreadable.append((_shown(Path(error.filename), folder), cause))
 
     if not folder.is_dir():
-        raise InputError("Choose a folder that holds past messages as .txt, .eml or .jsonl files.")
+        raise InputError("Choose a folder that holds past messages as files, such as .eml or .txt.")
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=denied):
         folders[:] = [name for name in folders if name[0] != "."]
@@ -87,5 +87,5 @@ def _files(folder: Path, result: Survey) -> list[Path]:
         if len(paths) > MAX_FILES:
             raise InputError("The folder has more than {limit} files. Choose a part of it.", limit=MAX_FILES)
     if not paths and not result.unreadable:
-        raise InputError("Choose a folder that holds past messages as .txt, .eml or .jsonl files.")
+        raise InputError("Choose a folder that holds past messages as files, such as .eml or .txt.")
     return sorted(paths)

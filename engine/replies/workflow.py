@@ -68,5 +68,6 @@ REPLIES = Workflow(
     title=title,
     priority=risk.priority,
     queue=queue,
+    party="$.message.sender",
     fingerprints=fingerprints,
 )

@@ -33,6 +33,7 @@ class Row:
     created_by: str
     created_at: datetime
     updated_at: datetime
+    party: str = ""
 
 
 class Cases(Generic[D]):
@@ -100,12 +101,13 @@ class Cases(Generic[D]):
     def numbered(self, numbers: Sequence[int]) -> list[Row]:
         """In the order given, without erased cases and those of other workflows."""
         query = (
-            "SELECT number, state, priority, title, reasons, created_by, created_at, updated_at"
+            "SELECT number, state, priority, title, reasons, created_by, created_at, updated_at,"
+            " coalesce(json_extract(data, ?), '') AS party"
             " FROM json_each(?) AS wanted CROSS JOIN cases ON number = wanted.value"
             " WHERE workflow = ? AND state != ? ORDER BY wanted.key"
         )
-        found = self.store.db.query(query, [json.dumps(numbers), self.workflow.name, ERASED])
-        return [Row(**self._summary(row), title=row["title"]) for row in found]
+        found = self.store.db.query(query, [self.workflow.party, json.dumps(numbers), self.workflow.name, ERASED])
+        return [Row(**self._summary(row), title=row["title"], party=row["party"]) for row in found]
 
     def ids(self, states: Collection[str], *, queue: str = "", author: str = "") -> set[str]:
         """`author` keeps the cases that this person opened or edited."""

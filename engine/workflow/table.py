@@ -85,6 +85,7 @@ class Workflow(Generic[D]):
     priority: Callable[[D, tuple[str, ...]], int]  # of the data and the reasons; the highest comes first
     fingerprints: Callable[[D], Mapping[str, str]]
     queue: Callable[[D], str] = lambda data: ""  # whose the case is, where it is not everyone's
+    party: str = "$.party"  # JSON path in the data to whoever the case is with, for lists
 
     def allowed(self, state: str) -> frozenset[str]:
         return frozenset(name for name, action in self.actions.items() if state in action.at)

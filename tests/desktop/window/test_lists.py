@@ -83,3 +83,20 @@ def test_the_window_opens_without_the_slow_libraries():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "desktop.window.shell" in loaded
     assert {"scipy", "llama_cpp", "outlines"}.isdisjoint(loaded)
+
+
+def test_a_pile_is_worked_from_the_top_down_without_the_mouse(desk, office):
+    skipped, unwanted, *rest = (
+        office.draft(f"Do you buy old silver coins? {'!' * n}", sender=ANNA).id for n in range(9)
+    )
+    desk.page.go("inbox", rest[-1])
+    desk.rest()
+    cases = desk.shown.list
+    assert cases.viewport().rect().contains(cases.visualRect(cases.currentIndex()).center())
+    assert cases.lines[0].text.startswith(f"{skipped} · Anna Berg · ")
+    desk.page.go("inbox", unwanted)
+    desk.rest()
+    desk.press(Qt.Key.Key_Delete)
+    assert desk.pane.view.state == "dismissed" and keys(cases) == [skipped, *rest]
+    desk.press(Qt.Key.Key_Down)
+    assert desk.pane.case == rest[0]

@@ -6,7 +6,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.privacy import reach
-from engine.replies import outbox
+from engine.replies import internal_notes, outbox
 from engine.replies.data import Message
 from engine.replies.workflow import ENDED, OPEN, RUNNING
 from engine.values import now, today
@@ -131,6 +131,12 @@ def test_a_reply_on_its_way_to_the_outbox_is_caught(office, monkeypatch):
         sent(office, ANNA)
     eraser.join()
     assert results[0].finished and office.outbox() == []
+
+
+def test_a_mention_in_an_internal_note_is_found(office):
+    anna, other = office.draft(QUESTION, sender=ANNA), office.draft(QUESTION, sender=BORIS)
+    internal_notes.add(office.workspace.replies.cases, office.admin, other.id, f"His sister is {ANNA}")
+    assert office.workspace.erasure.preview(office.admin, anna.subject).mentions == (other.id,)
 
 
 def test_mentions_are_listed_and_go_only_when_asked(office):
