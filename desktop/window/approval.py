@@ -101,8 +101,8 @@ class ApprovalDialog(QDialog):
         self.working.show_view(view)
         self.message.setVisible(not view.outgoing)
         headers = [tr("To: {recipient}", recipient=view.message.sender)]
-        if view.message.subject:
-            headers.append(tr("Subject: {subject}", subject=view.message.subject))
+        if view.subject_line:
+            headers.append(tr("Subject: {subject}", subject=view.subject_line))
         self.recipient.setText("\n".join(headers))
         self.recipient.setVisible(bool(view.message.sender))
         self.text.show_text(view.text, list(marks(view.parts)))

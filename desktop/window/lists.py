@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -54,7 +63,6 @@ class LineList(QListView):
         self.empty_text = ""
         self._lines = Lines(self)
         self._quiet = False
-        self._vacated = 0  # where the chosen line stood when it left the list
         self.setModel(self._lines)
         self.setItemDelegate(LinePainter(self, height))
         self.setUniformItemSizes(height > 1)
@@ -85,11 +93,11 @@ class LineList(QListView):
             self.doItemsLayout()
         self.select(key)
         self._quiet = True
+        if self.key is None and 0 <= row < len(lines):  # the line that took the place of one that left is next
+            self.selectionModel().setCurrentIndex(self._lines.index(row), QItemSelectionModel.SelectionFlag.NoUpdate)
         self.verticalScrollBar().setValue(place)
         if self.key not in (None, before):
             self.scrollTo(self.currentIndex())
-        elif before is not None:
-            self._vacated = row
         self._quiet = False
         self.viewport().update()
 
@@ -104,13 +112,12 @@ class LineList(QListView):
 
     def rewind(self) -> None:
         """Call before showing another list."""
-        self.select(None)
-        self._vacated = 0
+        self.selectionModel().clear()
         self.scrollToTop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Down and self.lines and self.key is None:
-            self.setCurrentIndex(self._lines.index(self._vacated if self._vacated < len(self.lines) else 0))
+            self.setCurrentIndex(self._lines.index(max(self.currentIndex().row(), 0)))  # Qt would step past it
         else:
             super().keyPressEvent(event)
 

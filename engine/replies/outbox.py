@@ -44,14 +44,18 @@ def effect_name(reply: Reply) -> str:
     return "send_holding" if reply.holding else "send"
 
 
+def subject_line(reply: Reply) -> str:
+    subject = _literal(reply.message.subject or reply.pins.organisation)
+    return subject if reply.outgoing or subject.lower().startswith("re:") else f"Re: {subject}"
+
+
 def render(reply: Reply) -> bytes:
     to = recipient(reply)
     if not to:
         return f"{reply.text}\n".encode()
     mail = EmailMessage(policy=SMTP.clone(refold_source="none"))
     mail["To"] = to
-    subject = _literal(reply.message.subject or reply.pins.organisation)
-    mail["Subject"] = subject if reply.outgoing or subject.lower().startswith("re:") else f"Re: {subject}"
+    mail["Subject"] = subject_line(reply)
     if reply.signature:
         mail["Date"] = format_datetime(reply.signature.at)
     if MESSAGE_ID.fullmatch(reply.message.id):

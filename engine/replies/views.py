@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from engine.privacy.tokens import Span
-from engine.replies import from_note, internal_notes, proposals, reading
+from engine.replies import from_note, internal_notes, outbox, proposals, reading
 from engine.replies.context import Context
 from engine.replies.data import Decision, Fault, Message, Part, Reply, SentHolding, Wording
 from engine.replies.differences import Change, differences
@@ -57,6 +57,7 @@ class ReplyView:
     actions: frozenset[str]  # what the state allows; roles are checked when a person acts
     priority: int
     subject: int | None
+    subject_line: str  # of the outgoing mail; empty when the reply is no mail
     created_by: str
     created_at: datetime
     editors: tuple[str, ...]
@@ -125,6 +126,7 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         actions=actions(context, case),
         priority=case.priority,
         subject=case.subject,
+        subject_line=outbox.subject_line(case.data) if outbox.recipient(case.data) else "",
         created_by=case.created_by,
         created_at=case.created_at,
         editors=case.editors,

@@ -57,7 +57,7 @@ def test_the_dialog_names_the_recipient_that_the_signature_covers(desk, office):
     desk.go("sign")
     desk.pick(desk.shown.list, case)
     desk.click("Second signature…")
-    assert desk.dialog().recipient.text() == "To: Tom <tom@mail.example>"
+    assert desk.dialog().recipient.text().startswith("To: Tom <tom@mail.example>\nSubject: Re: ")
 
 
 def test_a_rejection_needs_a_reason_and_the_drafter_reads_it(desk, office):
