@@ -19,6 +19,6 @@ def open_window(home: Path, demo: Demo | None = None) -> int:
         from desktop.window.app import run
     except ImportError as error:
         raise RefusedError(
-            "The window cannot start: {cause}. Install the system libraries that docs/install.md lists.", cause=error
+            "The window cannot start: {cause}. `countersign doctor` names what to install.", cause=error
         ) from None
     return run(home, demo)

@@ -10,7 +10,7 @@
 "New password": "Новый пароль"
 "disabled": "отключён"
 "There is no display to open the window on. `countersign --help` lists the commands.": "Нет экрана, чтобы открыть окно. Список команд: `countersign --help`."
-"The window cannot start: {cause}. Install the system libraries that docs/install.md lists.": "Окно не запускается: {cause}. Установите системные библиотеки из docs/install.md."
+"The window cannot start: {cause}. `countersign doctor` names what to install.": "Окно не запускается: {cause}. Что нужно установить, подскажет `countersign doctor`."
 "The model sees: {text}": "Модель видит: {text}"
 "1. The drafter pastes a customer's message": "1. Оператор вставляет сообщение клиента"
 "2. Personal details are hidden": "2. Персональные данные скрыты"

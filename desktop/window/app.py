@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QSettings, QSize, QTimer, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QSettings, QSize, QTimer, QTranslator
 from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
@@ -43,7 +43,8 @@ class Window(QMainWindow):
         self._may_close = False
         self._dark = bool(preferences.value("dark", theme.system_is_dark(), bool))
         theme.apply(dark=self._dark)
-        self._speak(demo.language if demo else str(preferences.value("language", current_language())))
+        usual = "ru" if QLocale().language() == QLocale.Language.Russian else current_language()
+        self._speak(demo.language if demo else str(preferences.value("language", usual)))
         self._show_entrance()
         self.resize(self.screen().availableSize().boundedTo(ROOMY))
 
