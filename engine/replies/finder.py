@@ -27,7 +27,7 @@ _ENDING = re.compile(
 class Finder:
     def __init__(self, context: Context) -> None:
         self._cases, self._subjects, self._require = context.cases, context.subjects, context.accounts.require
-        self._store = context.cases.store
+        self._store, self._policies = context.cases.store, context.policies
 
     def search(self, by: Person, query: str, limit: int = 200) -> list[Row]:
         """The case with this id, then the newest with every word in their sender, subject or text, in any state."""
@@ -58,6 +58,9 @@ class Finder:
         cases, found = self._cases, dict[Errand, set[str]]()
         if Role.APPROVER in by.roles:
             found["sign"] = cases.ids({"awaiting_approval"})
+            own = cases.ids({"awaiting_approval"}, author=by.name)
+            if own and not self._policies.active().single_signer:
+                found["sign"] -= own
         if Role.CLINICIAN in by.roles:
             found["clinician"] = cases.ids(OPEN - {"awaiting_approval"}, queue=CLINICIAN)
         found["returned"] = cases.ids({"rejected"}, author=by.name)

@@ -62,13 +62,15 @@ def test_waiting_and_returned_work_is_announced_without_personal_data(launch, of
     monkeypatch.setattr(alerts.tray, "showMessage", lambda _, words: said.append(words))
     monkeypatch.setattr(desk.window, "isActiveWindow", lambda: False)
     case = office.draft(HOURS, sender=ANNA).id
-    office.replies.edit(office.admin, case, "Dear Anna, we will refund you $50.")
+    office.replies.edit(office.drafter, case, "Dear Anna, we will refund you $50.")
     for _ in range(2):
         desk.page.refresh()
         desk.rest()
     assert said == [alerts.text()] == ["Waiting for your signature: 1."]
     assert desk.window.windowTitle() == "(1) Countersign"
 
+    office.replies.edit(office.admin, case, "Dear Anna, we will refund you $40.")
+    assert office.workspace.finder.errands(office.admin)["sign"] == set()  # an author cannot sign it
     office.replies.reject(office.approver, case, "No refund for Anna")
     desk.page.refresh()
     desk.rest()
