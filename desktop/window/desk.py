@@ -60,11 +60,12 @@ class Desk(Screen):
         self.list, self.pane = LineList(tr("Cases"), 3), CasePane(session)
         self.list.picked.connect(lambda case: self.settle(lambda: self._open(case)))
         self.list.reached_end.connect(self._more)
-        for key, act in {
+        keys: dict[str, Callable[[], object]] = {
             "Space": partial(self.pane.turn_page, 1),
             "Shift+Space": partial(self.pane.turn_page, -1),
             "Del": self.pane.dismiss_if_offered,
-        }.items():
+        }
+        for key, act in keys.items():
             shortcut(self.list, [key], act).setContext(Qt.ShortcutContext.WidgetShortcut)
         self.pane.editor.refused.connect(lambda: self.list.select(self.case))
         hint = tr("Copy a customer's message and press Ctrl+V here, or choose a case from the list.")

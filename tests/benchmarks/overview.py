@@ -14,7 +14,8 @@ from tests.benchmarks.audit_log import seconds
 
 FILL = """
 WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?1),
-    times AS (SELECT n, strftime('%Y-%m-%dT%H:%M:%S+00:00', 'now', (330.0 * n / ?1 - 330) || ' days') AS at FROM numbers)
+    times AS (SELECT n, strftime('%Y-%m-%dT%H:%M:%S+00:00', 'now', (330.0 * n / ?1 - 330) || ' days') AS at
+        FROM numbers)
 INSERT INTO cases (workflow, state, revision, priority, created_by, created_at, updated_at, title, reasons, editors,
     spent, key, data)
 SELECT 'reply', 'sent', 1, 0, 'admin', at, at, '', '[]', '[]', '{}', '',
