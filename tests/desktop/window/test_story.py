@@ -14,7 +14,7 @@ def test_the_demo_story_on_real_models(launch, tmp_path, language):
     user = launch(sample.home, sample, real_runtime())
     user.sign_in(sample.drafter.name, sample.drafter.password)
     assert sample.approver.password in user.page.demo.text()
-    waiting = user.shown.shown.list.lines
+    waiting = user.shown.list.lines
     assert len(waiting) == len(demo.WAITING[language])
     assert waiting[0].tags[0][0] == tr("Urgent")
     assert all(labels.state("received") not in dict(line.tags) for line in waiting)
