@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from audit.record import RECOVERY, Record
-from audit.verify import Report, verify
+from audit.verify import Report
 from engine.auditing.checkpoints import Checkpoints
 from engine.auditing.explaining import case_number
 from engine.errors import InputError
@@ -69,5 +69,5 @@ class History:
                 if stopped := not go_on(min(after, total), total):
                     return
 
-        report = verify(lines())
+        report = self.checkpoints.verify(lines())
         return None if stopped else report

@@ -83,9 +83,10 @@ class Journal:
         with database_errors():
             return self._store.db.execute(query, [-(2**63) if seq is None else seq + 1, limit]).fetchall()
 
-    def verify(self, checkpoint: Checkpoint | None = None) -> Report:
+    def verify(self, checkpoint: Checkpoint | None = None, lines: Iterable[bytes] | None = None) -> Report:
+        """`lines` is the whole log, for a caller that reads it at its own pace."""
         with database_errors():
-            return verify(log.lines(self._store.db), checkpoint)
+            return verify(log.lines(self._store.db) if lines is None else lines, checkpoint)
 
     def _check_signer(self, actor: str, signer: Person) -> None:
         """A signature under any key but the actor's current one would fail verification for good."""

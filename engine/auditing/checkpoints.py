@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -101,15 +101,15 @@ class Checkpoints:
                 problem = error
         return Status(self.folder, size, log.head(self.store.db)[0] - size, problem, notice)
 
-    def verify(self) -> Report:
+    def verify(self, lines: Iterable[bytes] | None = None) -> Report:
         """The whole chain, and every line of it against the latest checkpoint."""
         try:
             with self._locked():
                 latest = self._latest()
         except AuditError as problem:
-            report = self.journal.verify()
+            report = self.journal.verify(lines=lines)
             return replace(report, ok=False, problem=report.problem or problem)
-        return self.journal.verify(latest)
+        return self.journal.verify(latest, lines)
 
     def key_line(self, by: Person) -> str:
         return sshsig.allowed_signer(self.store.tenant, self.public_keys(by)[0])

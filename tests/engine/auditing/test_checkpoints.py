@@ -72,6 +72,7 @@ def test_a_cut_or_rewritten_log_is_caught_at_start_and_never_signed_over(office,
     assert workspace.journal.verify().ok  # the chain alone shows nothing
     assert status(office).problem
     assert not workspace.history.verify(office.admin).ok
+    assert not workspace.history.verify_slowly(office.admin, lambda done, total: True).ok
     grow(office, 2 * TILE + 2)
     workspace.checkpoints.keep_up()
     with pytest.raises(AuditError):
