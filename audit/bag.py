@@ -61,7 +61,7 @@ class Bag:
             self._check(name)
 
     def _check(self, name: str) -> None:
-        if _sha256(self.path(name)) != self.hashes.get(name):
+        if file_sha256(self.path(name)) != self.hashes.get(name):
             raise AuditError("The file {file} was changed after the bundle was signed.", file=name)
 
     def _entries(self, name: str) -> dict[str, str]:
@@ -96,9 +96,9 @@ def _files(folder: Path) -> set[str]:
 
 
 def _listing(folder: Path, names: list[str]) -> bytes:
-    return "".join(f"{_sha256(folder / name)}  {name}\n" for name in names).encode()
+    return "".join(f"{file_sha256(folder / name)}  {name}\n" for name in names).encode()
 
 
-def _sha256(path: Path) -> str:
+def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,8 +1,9 @@
 """The engine's codes in words, for the window and the terminal alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from desktop.i18n import later, say, tr
+from engine.people.person import Role
 from engine.replies.tools.calls import Call
 
 STATES = {
@@ -310,6 +311,10 @@ def kind(code: str) -> str:
 
 def basis(code: str) -> str:
     return _word(BASES, code)
+
+
+def roles(held: Collection[Role]) -> str:
+    return ", ".join(role(each) for each in Role if each in held)
 
 
 def new_history(seq: int) -> str:

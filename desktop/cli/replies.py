@@ -23,7 +23,7 @@ seen_option = click.option("--content", "seen", help="Refuse unless the reply st
 
 def messages_in(file: Path, *, waiting: bool = False) -> list[Message]:
     if str(file) == "-":
-        return [from_text(sys.stdin.buffer.read(MAX_FILE), tr("Standard input"), "paste")]
+        return [from_text(sys.stdin.buffer.read(MAX_FILE), tr("Standard input"))]
     contents = read_file(file)
     if waiting and contents.answered:
         warn(tr("Already answered in the chat: {count}", count=len(contents.answered)))

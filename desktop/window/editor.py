@@ -30,11 +30,11 @@ from desktop.window.widgets import (
 from engine.errors import ConflictError
 from engine.people.person import Person
 from engine.replies.data import Part
+from engine.replies.differences import NEW
 from engine.replies.views import ReplyView
 
 PAUSE_MS = 1500
 TONES = {"kb": "good", "tool": "info", "template": None, "model": "error", "staff": "warning"}
-NEW_WORDS = ("model", "staff")
 HINTS = {
     "date": later("a date: 14 March"),
     "time": later("a time: 14:30"),
@@ -51,7 +51,7 @@ def marks(parts: Sequence[Part], start: int = 0) -> Iterator[Mark]:
         if part.blank and part.source == "kb":
             yield Mark(start, end, tr("A blank to fill"), "error")
         elif part.text.strip():
-            yield Mark(start, end, labels.source(part.source), TONES[part.source], part.source in NEW_WORDS)
+            yield Mark(start, end, labels.source(part.source), TONES[part.source], part.source in NEW)
         start = end
 
 
@@ -60,7 +60,7 @@ def legend(parts: Sequence[Part]) -> Iterator[QLabel]:
         if any(part.source == source and part.text.strip() for part in parts):
             made = chip(labels.source(source), tone or "outline")
             font = made.font()
-            font.setUnderline(source in NEW_WORDS)
+            font.setUnderline(source in NEW)
             made.setFont(font)
             yield made
 

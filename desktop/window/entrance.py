@@ -54,6 +54,14 @@ class NewPassword:
             raise InputError("The two passwords differ. Type them again.")
         return first
 
+    def agrees(self, problem: Banner) -> bool:
+        try:
+            self.typed()
+        except InputError as error:
+            problem.fail(error)
+            return False
+        return True
+
 
 class Page(QWidget):
     """A card in the middle of the window, which cannot be used while its answer is awaited."""
@@ -156,10 +164,7 @@ class SetUp(Page):
         return Founding(self.organisation.text(), self.name.text(), self.password.text(), sample)
 
     def _found(self) -> None:
-        try:
-            self._new_password.typed()
-        except InputError as error:
-            self.problem.fail(error)
+        if not self._new_password.agrees(self.problem):
             return
         self.wait()
         self._submit(self.typed())

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog
 
 from desktop import backup_words as words
 from desktop.i18n import tr
-from desktop.window.entrance import Page
+from desktop.window.entrance import NewPassword, Page
 from desktop.window.tasks import Tasks
 from desktop.window.widgets import STRETCH, button, captioned, column, field, frame, row
 from engine.backup.restore import Login, NoTombstonesError, Restored, restore
-from engine.people.accounts import MIN_PASSWORD, recover
+from engine.people.accounts import recover
 from engine.store.snapshot import OWN_FOLDER, SUFFIX
 
 Leave = Callable[[str], object]  # takes what to tell the person on the next page
@@ -24,8 +24,8 @@ class CodePage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.name, self.code = field(tr("Name")), field(tr("Recovery code"))
-        self.new = field(tr("New password"), hint=tr("{count} characters or more", count=MIN_PASSWORD), secret=True)
-        self.again = field(tr("Password again"), secret=True)
+        self._new_password = NewPassword(tr("New password"))
+        self.new, self.again = self._new_password.boxes
         self.by_code = frame(
             column(captioned(self.code), row(captioned(self.new), captioned(self.again), gap=12), gap=14)
         )
@@ -34,11 +34,8 @@ class CodePage(Page):
     def code_is_filled(self) -> bool:
         if not self.code.text().strip():
             self.problem.tell("error", tr("Type the recovery code that was shown at set-up."))
-        elif self.new.text() != self.again.text():
-            self.problem.tell("error", tr("The two passwords differ. Type them again."))
-        else:
-            return True
-        return False
+            return False
+        return self._new_password.agrees(self.problem)
 
 
 class Recover(CodePage):

@@ -125,11 +125,12 @@ class Shell(QWidget):
         own = {Role.DRAFTER: "inbox", Role.CLINICIAN: "clinician", Role.APPROVER: "sign"}
         self._enter(place or next((own[role] for role in own if session.holds(role)), next(iter(self._places))), case)
         settings = session.workspace.settings
-        session.tasks.quick(self, lambda: (settings.organisation, settings.model), self._introduce, self._warn)
+        self._name_organisation()
+        session.tasks.quick(self, lambda: needed_models(settings.model), session.installation.need, self._warn)
 
     def _side(self, preferences: QWidget) -> QFrame:
         person = self._session.person
-        roles = ", ".join(labels.role(role) for role in Role if role in person.roles)
+        roles = labels.roles(person.roles)
         self.new.setVisible(False)
         self.new.setToolTip("Ctrl+N")
         who = column(label(person.name, "strong"), label(roles, "small"), gap=0)
@@ -157,6 +158,9 @@ class Shell(QWidget):
     def refresh(self) -> None:
         self._count()
         self.screen_shown.refresh()
+        self._name_organisation()
+
+    def _name_organisation(self) -> None:
         settings = self._session.workspace.settings
         self._session.tasks.quick(
             self, lambda: settings.organisation or "Countersign", self._organisation.setText, self._warn
@@ -189,11 +193,6 @@ class Shell(QWidget):
                 apart = bool(lines) and self._places[lines[-1].key].group != place.group
                 lines.append(Line(key, tr(place.title), str(counts.get(key) or ""), apart=apart))
         self.navigation.show_lines(lines, self.place)
-
-    def _introduce(self, settings: tuple[str, str]) -> None:
-        organisation, model = settings
-        self._organisation.setText(organisation or "Countersign")
-        self._session.installation.need(needed_models(model))
 
     def _show_demo(self) -> None:
         if demo := self._session.demo:

@@ -47,8 +47,7 @@ class Checkpoints:
 
     @property
     def folder(self) -> Path | None:
-        chosen = self.store.setting("checkpoint_folder")
-        return Path(chosen) if chosen else None
+        return tombstones.outside_folder(self.store)
 
     @property
     def origin(self) -> str:
@@ -70,7 +69,7 @@ class Checkpoints:
                 (path / ".probe").unlink()
             with self.store.transaction():
                 self.keys.ensure(by)
-                self.store.set_setting("checkpoint_folder", str(path))
+                self.store.set_setting(tombstones.CHECKPOINT_FOLDER, str(path))
                 self.store.set_setting("checkpoint_size", 0)
                 self.journal.record(by.name, "checkpoint_folder", "done", signer=by)
             tombstones.moved_from(self.store, former)

@@ -47,8 +47,8 @@ def read_file(path: Path) -> Contents:
     return Contents([_checked(message) for message, _ in found], answered)
 
 
-def from_text(data: bytes, name: str, channel: str) -> Message:
-    return _checked(Message(text=decode(data, name), channel=channel))
+def from_text(data: bytes, name: str) -> Message:
+    return _checked(Message(text=decode(data, name)))
 
 
 def _checked(message: Message) -> Message:

@@ -147,7 +147,7 @@ def subjects(message: str) -> list[str]:
         run: list[str] = []
         for typed in clause.split():
             word = fold(typed)
-            if word in _PLAIN | _AUXILIARIES or not word.isalpha() or mentions(word, _NUMBERS + _PROMISES):
+            if word in _PLAIN or word in _AUXILIARIES or not word.isalpha() or mentions(word, _NUMBERS + _PROMISES):
                 run = []
                 continue
             run = [*run[-2:], typed if typed.isupper() and not clause.isupper() else word]

@@ -14,6 +14,7 @@ from typing import Literal
 from pydantic import AwareDatetime, ValidationError
 
 from audit import log
+from audit.bag import file_sha256
 from engine.errors import InputError
 from engine.store.connection import connect, damaged, database_errors
 from engine.store.files import DATABASE, KEYRING, disk_errors, sync_file, sync_folder
@@ -51,7 +52,7 @@ def write(home: Path, key: bytes, folder: Path, occasion: Occasion, write_lock: 
             # A copy of damage must not push the good backups out.
             if copy.execute("PRAGMA quick_check").fetchall() != [("ok",)]:
                 raise damaged()
-        sums = {part: _sha256(scratch / part) for part in (DATABASE, KEYRING)}
+        sums = {part: file_sha256(scratch / part) for part in (DATABASE, KEYRING)}
         manifest = Manifest(made=made, occasion=occasion, records=records, head=head, sha256=sums).model_dump_json()
         packed = scratch / "packed"
         packed.touch(mode=0o600)
@@ -89,7 +90,7 @@ def unpack_database(path: Path, key: bytes, folder: Path) -> Manifest:
         target.touch(mode=0o600)
         with archive.open(DATABASE) as packed, target.open("wb") as file:
             shutil.copyfileobj(packed, file)
-        if manifest.sha256 != {DATABASE: _sha256(target), KEYRING: hashlib.sha256(keyring_of(path)).hexdigest()}:
+        if manifest.sha256 != {DATABASE: file_sha256(target), KEYRING: hashlib.sha256(keyring_of(path)).hexdigest()}:
             raise unusable()
         sync_file(target)
     return manifest
@@ -120,8 +121,3 @@ def _small(archive: zipfile.ZipFile, name: str) -> bytes:
 
 def _seal(key: bytes, manifest: bytes) -> bytes:
     return hmac.new(hmac.digest(key, b"countersign backup", "sha256"), manifest, "sha256").hexdigest().encode()
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -37,10 +37,6 @@ class RoleBoxes(QWidget):
         return [role for role, box in self.boxes.items() if box.isChecked()]
 
 
-def roles_of(account: Account) -> str:
-    return ", ".join(labels.role(role) for role in Role if role in account.roles)
-
-
 def without_signer(accounts: Collection[Account], single_signer: bool) -> str:
     """The drafters whose risky replies would wait for ever."""
     active = [each for each in accounts if each.active]
@@ -103,7 +99,7 @@ class UsersTab(Screen):
                 self._listing.addWidget(each)
 
     def _card(self, account: Account) -> QFrame:
-        line = row(column(label(account.name, "strong"), label(roles_of(account), "muted"), gap=2))
+        line = row(column(label(account.name, "strong"), label(labels.roles(account.roles), "muted"), gap=2))
         line.setStretch(0, 1)
         if not account.active:
             line.addWidget(chip(tr("Account disabled"), "plain"))

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QStackedWidget
 
+from desktop import labels
 from desktop.i18n import tr
-from desktop.window.admin.users import add_user, roles_of, without_signer
+from desktop.window.admin.users import add_user, without_signer
 from desktop.window.audit.proof_forms import PathBox
 from desktop.window.entrance import Page
 from desktop.window.installing import Installer
@@ -44,7 +45,7 @@ class Team(Page):
 
     def _list(self) -> None:
         def show(accounts: list[Account]) -> None:
-            self.people.setText("\n".join(f"{each.name}: {roles_of(each)}" for each in accounts))
+            self.people.setText("\n".join(f"{each.name}: {labels.roles(each.roles)}" for each in accounts))
             if self.together.isChecked() and without_signer(accounts, single_signer=False):
                 self.advice.tell("info", tr("Add at least one colleague who is an approver."))
             else:
