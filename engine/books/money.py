@@ -1,0 +1,28 @@
+"""Money is an integer of minor units beside an ISO 4217 code."""
+
+from decimal import Decimal
+
+from engine.errors import InputError
+
+MAX_DIGITS = 13  # before the decimal point, so that sums of many amounts stay within 64 bits
+_WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF"
+_THOUSANDTHS = "BHD IQD JOD KWD LYD OMR TND"
+_PLACES = dict.fromkeys(_WHOLE.split(), 0) | dict.fromkeys(_THOUSANDTHS.split(), 3)
+
+
+def places(currency: str) -> int:
+    return _PLACES.get(currency, 2)
+
+
+def to_minor(amount: Decimal, currency: str) -> int:
+    """Never rounds."""
+    if not amount.is_finite() or amount.adjusted() >= MAX_DIGITS:
+        raise InputError("An amount can have up to {limit} digits before its decimals.", limit=MAX_DIGITS)
+    minor = amount.scaleb(places(currency))
+    if minor != minor.to_integral_value():
+        raise InputError("An amount in this currency can have up to {limit} decimals.", limit=places(currency))
+    return int(minor)
+
+
+def to_decimal(minor: int, currency: str) -> Decimal:
+    return Decimal(minor).scaleb(-places(currency))

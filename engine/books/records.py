@@ -1,0 +1,68 @@
+"""What the books hold. Amounts are in minor units."""
+
+from datetime import date
+from typing import Literal
+
+from engine.values import Value
+
+AccountType = Literal["asset", "liability", "equity", "income", "expense"]
+DocumentKind = Literal["invoice", "bill"]
+
+
+class Account(Value):
+    """Two accounts may share a name, so only the id tells them apart."""
+
+    id: str
+    name: str
+    type: AccountType
+    use: str = ""  # a code such as `bank` or `receivable`, where code must know what the account is for
+
+
+class Line(Value):
+    account: str
+    amount: int  # a debit is positive
+    party: int | None = None
+    document: int | None = None  # the invoice or bill that this line raises or settles
+    memo: str = ""
+
+
+class Entry(Value):
+    key: str  # an entry is posted once under its key, however often it is offered
+    date: date
+    currency: str
+    kind: str
+    memo: str
+    lines: tuple[Line, ...]
+    reverses: int | None = None
+
+
+class DocumentRow(Value):
+    """An invoice or a bill as a file states it. A credit note has a negative amount."""
+
+    kind: DocumentKind = "invoice"
+    number: str
+    party: str
+    date: date
+    due: date
+    amount: int
+    currency: str
+    account: str = ""  # the id or name of its own income or expense account
+    memo: str = ""
+    bank_account: str = ""  # the party's
+    tax_id: str = ""
+
+
+class OpenItem(Value):
+    """An invoice or a bill with something left to pay."""
+
+    id: int
+    kind: DocumentKind = "invoice"
+    number: str
+    party: str
+    date: date
+    due: date
+    amount: int
+    open: int
+    currency: str
+    bank_account: str = ""
+    tax_id: str = ""

@@ -1,0 +1,1 @@
+"""Bank statements, and their matching to invoices."""
