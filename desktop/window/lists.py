@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from desktop.window import theme
 
@@ -133,10 +133,7 @@ class LineList(QListView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.lines:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme.current().muted))
-                area = self.viewport().rect().adjusted(24, 32, -24, 0)
-                painter.drawText(area, ALIGN.AlignHCenter | Qt.TextFlag.TextWordWrap, self.empty_text)
+            paint_empty(self.viewport(), self.empty_text)
 
     def _moved(self) -> None:
         if not self._quiet and self.key is not None:
@@ -183,6 +180,12 @@ class LinePainter(QStyledItemDelegate):
         if self._height > 2:
             _tags(painter, area.translated(0, 2 * LINE + 2), line.tags)
         painter.restore()
+
+
+def paint_empty(viewport: QWidget, text: str) -> None:
+    with QPainter(viewport) as painter:
+        painter.setPen(QColor(theme.current().muted))
+        painter.drawText(viewport.rect().adjusted(24, 32, -24, 0), ALIGN.AlignHCenter | Qt.TextFlag.TextWordWrap, text)
 
 
 def _write(painter: QPainter, area: QRect, text: str, font: QFont, colour: str, side: ALIGN = ALIGN.AlignLeft) -> int:

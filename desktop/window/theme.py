@@ -148,6 +148,13 @@ def _sheet(t: Theme) -> str:
         QTabBar::tab:selected:focus {{ background: {chosen.fill}; }}
         QSplitter::handle {{ background: {t.border}; }}
         QScrollArea, QListView[role="bare"] {{ border: none; background: transparent; }}
+        QTableView {{ background: {t.surface}; border: 1px solid {t.border}; outline: none; }}
+        QTableView:focus {{ border-color: {t.accent}; }}
+        QTableView::item {{ border-bottom: 1px solid {t.side}; padding: 0 6px; }}
+        QTableView::item:selected {{ background: {chosen.fill}; color: {t.text}; }}
+        QHeaderView {{ background: {t.surface}; }}
+        QHeaderView::section {{ background: {t.surface}; color: {t.muted}; font-size: {SMALL}px; font-weight: 600;
+            border: none; border-bottom: 1px solid {t.border}; padding: 6px 9px; }}
         QPushButton {{ background: {t.surface}; border: 1px solid {t.border}; border-radius: 6px; padding: 6px 14px; }}
         QPushButton:hover {{ border-color: {t.muted}; }}
         QPushButton:focus {{ border: 2px solid {t.accent}; padding: 5px 13px; outline: none; }}

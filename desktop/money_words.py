@@ -1,0 +1,28 @@
+"""Amounts and days as the interface's language writes them."""
+
+from datetime import date
+
+from desktop.i18n import current_language
+from engine.books.money import to_decimal
+
+SPACE = "\N{NO-BREAK SPACE}"
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_RUSSIAN = str.maketrans({",": SPACE, ".": ","})
+
+
+def figure(minor: int, currency: str, *, grouped: bool = True) -> str:
+    """Without the currency: for a column whose heading names it, or, ungrouped, for a field."""
+    text = format(to_decimal(minor, currency), ",f" if grouped else "f")
+    return text.translate(_RUSSIAN) if current_language() == "ru" else text
+
+
+def money(minor: int, currency: str) -> str:
+    """With the ISO code, because a sign such as $ stands for several currencies."""
+    return f"{figure(minor, currency)}{SPACE}{currency}".rstrip(SPACE)
+
+
+def day(when: date) -> str:
+    """English names the month, since its readers disagree on what 03/04 is."""
+    if current_language() == "ru":
+        return f"{when.day:02}.{when.month:02}.{when.year}"
+    return SPACE.join((str(when.day), MONTHS[when.month - 1], str(when.year)))
