@@ -18,6 +18,8 @@ from engine.auditing.reply_facts import reply_explainer
 from engine.authoring.gaps import Gaps
 from engine.authoring.service import Authoring
 from engine.backup.service import Backups
+from engine.books.documents import Documents
+from engine.books.ledger import Ledger
 from engine.calibration.thresholds import Thresholds
 from engine.changes.service import Changes
 from engine.errors import RefusedError
@@ -79,6 +81,8 @@ class Workspace:
         self.backups = Backups(store, journal, accounts, key)
         self.inbox = Inbox(store, journal, accounts)
         self.overview = Overview(store, accounts)
+        self.ledger = Ledger(store)
+        self.documents = Documents(self.ledger, journal, accounts)
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)

@@ -7,6 +7,7 @@ from engine.values import Value
 
 AccountType = Literal["asset", "liability", "equity", "income", "expense"]
 DocumentKind = Literal["invoice", "bill"]
+PartyKind = Literal["customer", "vendor"]
 
 
 class Account(Value):
@@ -66,3 +67,30 @@ class OpenItem(Value):
     currency: str
     bank_account: str = ""
     tax_id: str = ""
+
+
+class Document(OpenItem):
+    """An invoice or a bill as the books hold it, whether or not anything is left to pay."""
+
+    party_id: int
+    control: str  # the receivable or payable account that carries it
+    account: str
+    memo: str = ""
+    cancelled: bool = False
+
+
+class Party(Value):
+    id: int
+    kind: PartyKind
+    name: str
+
+
+class Posted(Value):
+    id: int
+    origin: str  # the case under whose signature it was posted, if any
+    entry: Entry
+
+
+def side(kind: DocumentKind) -> int:
+    """The sign of the line that raises a document: an invoice is a debit."""
+    return 1 if kind == "invoice" else -1

@@ -1,0 +1,77 @@
+"""What an entry must satisfy, said in words. The database's triggers hold the same rules as a last defence."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from engine.books.chart import Chart
+from engine.books.money import MAX_DIGITS, places
+from engine.books.periods import Periods, expect_open
+from engine.books.records import Entry
+from engine.errors import InputError
+from engine.store import Store
+
+_DOCUMENT = (
+    "SELECT number, currency, control, raised,"
+    " (SELECT coalesce(sum(amount), 0) FROM lines WHERE document = documents.id) FROM documents WHERE id = ?"
+)
+
+
+def over_allocated(number: str) -> InputError:
+    return InputError("{number} has less left to pay than this would settle.", number=number)
+
+
+def other_currency(number: str, currency: str) -> InputError:
+    return InputError("{number} is in {currency}, and this amount is not.", number=number, currency=currency)
+
+
+def no_document() -> InputError:
+    return InputError("The books have no such invoice or bill.")
+
+
+class Checks:
+    """Checks entries against the books as they stand, and against those that it has admitted before."""
+
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+        self._accounts, self._locked = Chart(store).names(), Periods(store).locked()
+        self._moved: dict[int, int] = {}
+
+    def admit(self, entries: Sequence[Entry]) -> None:
+        """All of them, or none."""
+        moved: dict[int, int] = {}
+        for entry in entries:
+            self._check(entry)
+            change: Counter[tuple[int, str]] = Counter()
+            for line in entry.lines:
+                if line.document is not None:
+                    change[line.document, line.account] += line.amount
+            for (document, account), amount in change.items():
+                moved[document] = moved.get(document, self._moved.get(document, 0)) + amount
+                self._check_document(document, account, entry.currency, moved[document])
+        self._moved |= moved
+
+    def _check(self, entry: Entry) -> None:
+        if not re.fullmatch("[A-Z]{3}", entry.currency):
+            raise InputError("A currency is a code of three letters, such as EUR.")
+        if len(entry.lines) < 2 or sum(line.amount for line in entry.lines):
+            raise InputError("The entry does not balance: its debits and credits differ.")
+        expect_open(self._locked, entry.date)
+        for line in entry.lines:
+            if abs(line.amount) >= 10 ** (MAX_DIGITS + places(entry.currency)):
+                raise InputError("An amount can have up to {limit} digits before its decimals.", limit=MAX_DIGITS)
+            if line.account not in self._accounts:
+                raise InputError("The books have no account {account}. Check its name or id.", account=line.account)
+        if entry.reverses and self._db.execute("SELECT 1 FROM entries WHERE reverses = ?", [entry.reverses]).fetchone():
+            raise InputError("Entry {entry} has already been reversed.", entry=entry.reverses)
+
+    def _check_document(self, document: int, account: str, currency: str, moved: int) -> None:
+        if not (row := self._db.execute(_DOCUMENT, [document]).fetchone()):
+            raise no_document()
+        number, own_currency, control, raised, balance = row
+        if currency != own_currency:
+            raise other_currency(number, own_currency)
+        if account != control:
+            raise InputError("{number} is carried on account {account}.", number=number, account=control)
+        if not min(0, raised) <= balance + moved <= max(0, raised):
+            raise over_allocated(number)

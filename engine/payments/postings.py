@@ -1,0 +1,88 @@
+"""The entries that a matched payment makes. Nothing here writes."""
+
+from collections.abc import Iterable, Mapping
+
+from engine.books.chart import standard
+from engine.books.checks import no_document, other_currency, over_allocated
+from engine.books.records import Document, Entry, Line, OpenItem, side
+from engine.errors import InputError
+from engine.payments.records import Match, Movement
+
+
+def check_match(movement: Movement, match: Match, items: Mapping[int, OpenItem] | Iterable[OpenItem]) -> int:
+    """What the shares leave of the payment. `items` holds at least the documents that they name.
+
+    Where the match states a `worth`, its fee and what is left are in the documents' currency.
+    """
+    items = items if isinstance(items, Mapping) else {item.id: item for item in items}
+    if not movement.amount:
+        raise InputError("A payment of zero has nothing to post. Set it aside.")
+    if any(share.document not in items for share in match.shares):
+        raise no_document()
+    if len({share.document for share in match.shares}) < len(match.shares):
+        raise InputError("An invoice or a bill can appear only once in a match.")
+    currency, direction, settled = _currency(movement, match, items), _direction(movement), 0
+    if match.worth is not None and (match.worth <= 0 or currency == movement.currency):
+        raise InputError("A worth is a sum above zero, for a payment that settles invoices in another currency.")
+    for share in match.shares:
+        item = items[share.document]
+        if item.currency != currency:
+            raise other_currency(item.number, item.currency)
+        if share.amount * item.amount <= 0:
+            raise InputError(
+                "Give {number} a sum above zero, or below zero if it is a credit note.", number=item.number
+            )
+        if not min(0, item.open) <= share.amount <= max(0, item.open):
+            raise over_allocated(item.number)
+        settled += direction * side(item.kind) * share.amount
+    if settled < 0:
+        raise InputError("Money in settles invoices, and money out settles bills.")
+    if match.fee < 0:
+        raise InputError("A fee cannot be below zero.")
+    left = (match.worth or abs(movement.amount)) + direction * match.fee - settled
+    if left < 0:
+        raise InputError("The shares add up to more than the payment. Lower one, or book the difference as a fee.")
+    return left
+
+
+def entries(
+    key: str, movement: Movement, match: Match, items: Mapping[int, Document], party: int | None = None
+) -> tuple[Entry, ...]:
+    """One entry; or across currencies one in each, joined by the exchange account. `party` is `match.party`'s id."""
+    left, direction = check_match(movement, match, items), _direction(movement)
+    lines = [Line(account=standard("bank_fees"), amount=match.fee)] if match.fee else []
+    for share in match.shares:
+        item = items[share.document]
+        amount = -side(item.kind) * share.amount
+        lines.append(Line(account=item.control, amount=amount, party=item.party_id, document=item.id))
+    if left:
+        use = ("customer_credit" if direction > 0 else "vendor_credit") if match.party else "suspense"
+        name = "" if party else match.party  # someone whom the books do not know yet
+        lines.append(Line(account=match.account or standard(use), amount=-direction * left, party=party, memo=name))
+    bank, memo = Line(account=standard("bank"), amount=movement.amount), describe(movement)
+    first = Entry(
+        key=key, date=movement.date, currency=movement.currency, kind="payment", memo=memo, lines=(bank, *lines)
+    )
+    if match.worth is None:
+        return (first,)
+    sold = Line(account=standard("exchange"), amount=-movement.amount)
+    bought = sold.but(amount=direction * match.worth)
+    currency = _currency(movement, match, items)
+    return first.but(lines=(bank, sold)), first.but(key=keys(key)[1], currency=currency, lines=(bought, *lines))
+
+
+def keys(key: str) -> tuple[str, str]:
+    """Of every entry that `entries` may make."""
+    return key, f"{key}:exchange"
+
+
+def describe(movement: Movement) -> str:
+    return ": ".join(filter(None, (movement.counterparty, movement.reference)))
+
+
+def _direction(movement: Movement) -> int:
+    return 1 if movement.amount > 0 else -1
+
+
+def _currency(movement: Movement, match: Match, items: Mapping[int, OpenItem]) -> str:
+    return items[match.shares[0].document].currency if match.shares and match.worth is not None else movement.currency
