@@ -28,6 +28,7 @@ from engine.history import History
 from engine.journal import Journal
 from engine.knowledge import Knowledge
 from engine.overview import Overview
+from engine.payments.calibrating import Calibrating
 from engine.people import keyring
 from engine.people.accounts import Accounts
 from engine.people.person import Person
@@ -83,6 +84,7 @@ class Workspace:
         self.overview = Overview(store, accounts)
         self.ledger = Ledger(store)
         self.documents = Documents(self.ledger, journal, accounts)
+        self.calibrating = Calibrating(self.ledger, Thresholds(store, journal, accounts, "payment"))
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)

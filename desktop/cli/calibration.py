@@ -17,14 +17,14 @@ def warn_if_stale(workspace: Workspace) -> None:
         warn(words.stale(standing))
 
 
-def _point_fields(point: Point) -> dict[str, object]:
+def point_fields(point: Point) -> dict[str, object]:
     return point.threshold.model_dump() | point.model_dump(exclude={"threshold"})
 
 
-def _choice_fields(choice: Choice | None) -> dict[str, object]:
+def choice_fields(choice: Choice | None) -> dict[str, object]:
     if not choice:
         return {"version": 0, "level": "default"}
-    return choice.model_dump(mode="json", exclude={"point"}) | (_point_fields(choice.point) if choice.point else {})
+    return choice.model_dump(mode="json", exclude={"point"}) | (point_fields(choice.point) if choice.point else {})
 
 
 def _measure(workspace: Workspace) -> Evidence:
@@ -45,7 +45,7 @@ def show() -> None:
     """The level in force, and whether it is stale."""
     workspace = sign_in()
     standing = workspace.sureness.standing(workspace.user)
-    emit(_choice_fields(standing.choice) | {"stale": standing.stale}, words.chosen(standing.choice))
+    emit(choice_fields(standing.choice) | {"stale": standing.stale}, words.chosen(standing.choice))
     warn_if_stale(workspace)
 
 
@@ -62,9 +62,9 @@ def measure() -> None:
     fields = evidence.model_dump(exclude={"measured"}) | {
         "source": measured.source,
         "fingerprints": measured.fingerprints,
-        "in_force": _point_fields(measured.in_force),
-        "levels": {name: _point_fields(each) | {"met": measured.meets(name)} for name, each in measured.levels.items()},
-        "curve": [_point_fields(point) for point in measured.curve],
+        "in_force": point_fields(measured.in_force),
+        "levels": {name: point_fields(each) | {"met": measured.meets(name)} for name, each in measured.levels.items()},
+        "curve": [point_fields(point) for point in measured.curve],
     }
     emit(fields, "\n".join(lines))
 
@@ -80,7 +80,7 @@ def choose(level: str) -> None:
     lines = [words.chosen(choice)]
     if choice.point:
         lines.append(f"{words.reach(choice.point)}. {words.errors(choice.point)}")
-    emit(_choice_fields(choice), "\n".join(lines))
+    emit(choice_fields(choice), "\n".join(lines))
     if measured and not measured.meets(level):
         warn(words.aim(measured, level))
 
@@ -91,7 +91,7 @@ def versions() -> None:
     """List every choice, newest first."""
     workspace = sign_in()
     for choice in workspace.sureness.thresholds.history(workspace.user):
-        emit(_choice_fields(choice), words.chosen(choice))
+        emit(choice_fields(choice), words.chosen(choice))
 
 
 @click.group()

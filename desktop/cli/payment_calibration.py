@@ -1,0 +1,122 @@
+"""When payments are matched without a person. These commands belong to the `payments` group."""
+
+from pathlib import Path
+
+import click
+
+from desktop import calibration_words
+from desktop import match_words as words
+from desktop.cli.calibration import choice_fields, point_fields
+from desktop.cli.common import emit, json_option, sign_in, warn
+from desktop.i18n import tr
+from engine.payments.calibrating import TOLERATED, Evidence
+from engine.workspace import Workspace
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def warn_if_stale(workspace: Workspace) -> None:
+    if grounds := workspace.calibrating.stale():
+        warn(words.stale(grounds))
+
+
+def _report(workspace: Workspace, evidence: Evidence | None = None) -> None:
+    choice = workspace.calibrating.active()
+    fields = choice_fields(choice) | {"automatic": True, "stale": workspace.calibrating.stale()}
+    if not (choice and choice.point):
+        fields |= {"level": "off", "automatic": False}
+    lines = [words.chosen(choice)]
+    if evidence:
+        fields |= _fields(evidence)
+        lines = [*_lines(evidence), "", *lines]
+    elif choice and choice.point:
+        lines.append(f"{words.reach(choice.point)}. {words.errors(choice.point)}")
+    emit(fields, "\n".join(lines))
+    if evidence and not evidence.recommended:
+        warn(words.no_recommendation(evidence))
+    warn_if_stale(workspace)
+
+
+def _fields(evidence: Evidence) -> dict[str, object]:
+    measured = evidence.measured
+    return evidence.model_dump(mode="json", exclude={"measured", "by_level"}) | {
+        "levels": {
+            name: point_fields(point) | evidence.by_level[name].model_dump() | {"met": measured.meets(name)}
+            for name, point in measured.levels.items()
+        },
+        "curve": [point_fields(point) for point in measured.curve],
+    }
+
+
+def _lines(evidence: Evidence) -> list[str]:
+    lines = [words.source(evidence), words.by_hand(evidence)]
+    for name, point in evidence.measured.levels.items():
+        mark = f" ({tr('Recommended').lower()})" if name == evidence.recommended else ""
+        lines += ["", f"{calibration_words.level(name)}{mark}. {words.reach(point)}.", words.errors(point)]
+        lines += [
+            words.cost(evidence.by_level[name], evidence.currency),
+            calibration_words.aim(evidence.measured, name),
+        ]
+    return lines
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--invoices", type=FILE, required=True, help="The invoices of the same period.")
+@click.option("--currency", default="", help="For files that name none.")
+@json_option
+def calibrate(file: Path, invoices: Path, currency: str) -> None:
+    """Measure on past payments, and put the recommended level in force."""
+    workspace = sign_in()
+    _report(workspace, workspace.calibrating.calibrate(workspace.user, file, invoices, currency))
+
+
+@click.command()
+@json_option
+def curve() -> None:
+    """What each level would match, get wrong and cost. Changes nothing."""
+    workspace = sign_in()
+    _report(workspace, workspace.calibrating.measure(workspace.user))
+
+
+@click.command()
+@click.argument("name", type=click.Choice([*TOLERATED, "off"]), required=False)
+@json_option
+def level(name: str | None) -> None:
+    """Show the level for automatic matches, choose one, or switch them off."""
+    workspace = sign_in()
+    calibrating, by = workspace.calibrating, workspace.user
+    if name == "off":
+        calibrating.switch_off(by)
+    elif name:
+        calibrating.choose(by, name)
+        if not (measured := calibrating.measure(by).measured).meets(name):
+            warn(calibration_words.aim(measured, name))
+    _report(workspace)
+
+
+@click.command()
+@json_option
+def levels() -> None:
+    """List every choice of level, newest first."""
+    workspace = sign_in()
+    for choice in workspace.calibrating.thresholds.history(workspace.user):
+        emit(choice_fields(choice) | ({} if choice.point else {"level": "off"}), words.chosen(choice))
+
+
+@click.command()
+@click.option("--error-hours", help="What it takes to find and undo one wrong match.")
+@click.option("--review-minutes", help="What it takes to review one payment.")
+@click.option("--hourly", help="The cost of an hour's work, in the books' currency.")
+@json_option
+def costs(**typed: str | None) -> None:
+    """Show or set what an error, a review and an hour cost."""
+    workspace = sign_in()
+    if given := {name: text for name, text in typed.items() if text is not None}:
+        workspace.calibrating.set_costs(workspace.user, workspace.calibrating.costs().typed(given))
+    now = workspace.calibrating.costs()
+    lines = (f"{tr(words.COSTS[name])}: {words.number(float(value), 2)}" for name, value in now)
+    emit(now.model_dump(mode="json"), "\n".join(lines))
+
+
+SUBCOMMANDS = (calibrate, curve, level, levels, costs)

@@ -1,0 +1,1 @@
+"""Which invoices a payment settles, and why. Nothing here reads or writes the workspace."""

@@ -1,0 +1,202 @@
+"""The ways to read one payment, each with a score.
+
+A score orders kinds of evidence by how safe they are. It is no probability: calibration finds what it is worth.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from engine.books.money import places
+from engine.payments.matching.payers import OWN
+from engine.payments.matching.pool import Owed, Pool
+from engine.payments.matching.references import Mention, slip
+from engine.payments.matching.subsets import runs, subsets
+from engine.payments.records import Movement
+
+MAX_FEE, MAX_FEE_PERCENT = 50, 5  # a shortfall within both, the first in whole units, is taken for a bank's fee
+MAX_PARTIES = 8  # that one payer's name may stand for
+
+# In hundredths: by how the invoices were found, then by how the amount fits them.
+SCORES = {
+    "number": {"exact": 99, "fee": 93, "partial": 87, "overpaid": 62},
+    "number_and_more": {"exact": 80},
+    "some_numbers": {"exact": 80},
+    "bare_number": {"exact": 90, "fee": 66, "partial": 45, "overpaid": 30},
+    "swapped": {"exact": 84, "fee": 58},
+    "mistyped": {"exact": 78, "fee": 45},
+    "amount": {"exact": 78, "fee": 40},
+    "run": {"exact": 72},
+    "subset": {"exact": 52},
+    "oldest": {"exact": 15, "fee": 15, "partial": 15},
+}
+QUOTED = frozenset({"number", "number_and_more", "some_numbers", "bare_number"})
+# What is taken off for the payer: where the reference quotes the invoice and the amount is exact, and otherwise.
+PAYERS = {
+    "spelling": (1, 2),
+    "known_payer": (2, 6),
+    "similar_name": (6, 16),
+    "third_party": (14, 40),
+    "other_customer": (40, 60),
+}
+CONTRADICTED = 22  # off a reading that ignores an invoice number in the reference
+BEFORE_ISSUE, OTHER_CURRENCY, ON_ACCOUNT = 30, 60, 20
+MAX_OVERDUE, DAYS_A_POINT = 14, 3  # of equal invoices, one that is long overdue is the less likely
+
+
+@dataclass(slots=True)
+class Candidate:
+    party: str
+    shares: tuple[tuple[Owed, int], ...]
+    fee: int
+    score: int
+    why: tuple[str, ...]
+    doubts: tuple[str, ...]
+
+
+class Reading:
+    """One payment against what is still owed at this moment."""
+
+    def __init__(self, movement: Movement, mentions: Sequence[Mention], payers: dict[str, str], pool: Pool) -> None:
+        self.movement, self.mentions, self.payers, self.pool = movement, mentions, payers, pool
+        self.amount = abs(movement.amount)
+        # What the payer sent, or the payee got, where the statement shows what the bank kept.
+        gross = self.amount + (movement.fee if movement.amount > 0 else -movement.fee)
+        self.totals = list(dict.fromkeys((self.amount, gross)))
+        self.stranger = "other_customer" if OWN.intersection(payers.values()) else "third_party"
+        self.cued = [mention.key for mention in mentions if mention.cue == "invoice"]
+        self.paid_already = False
+
+    def candidates(self) -> list[Candidate]:
+        found = [each for party in self._quoted_parties() for each in self._quoted(party) if each]
+        if not any(each.score >= SCORES["number"]["exact"] - 2 and not each.doubts for each in found):
+            for party in list(self.payers)[:MAX_PARTIES]:
+                found += filter(None, self._unquoted(party))
+            if not self.payers:
+                same = self.pool.owing(self.amount, self.movement.currency, None)
+                found += filter(None, (self._weigh([owed], "amount") for owed in same))
+        return found
+
+    def _quoted_parties(self) -> list[str]:
+        parties = list(self.payers)[:MAX_PARTIES]
+        for key, cue in self.mentions:
+            # Customers' numbers may repeat, and then the payer's own invoice is meant.
+            if cue != "other" and not any(self.pool.numbered(key, party) for party in self.payers):
+                parties += [owed.item.party for owed in self.pool.numbered(key, None)]
+        return list(dict.fromkeys(parties))[: 3 * MAX_PARTIES]
+
+    def _quoted(self, party: str) -> Iterator[Candidate | None]:
+        hits = [(cue, found) for key, cue in self.mentions if (found := self.pool.numbered(key, party))]
+        cued = [found for cue, found in hits if cue == "invoice"]
+        if any(not any(owed.left for owed in found) for found in cued) and (
+            party in self.payers or self.stranger == "third_party"
+        ):
+            self.paid_already = True
+        every = _open([owed for _, found in hits for owed in found])
+        named = _open([owed for found in cued for owed in found])
+        if len(every) > len(named):
+            yield self._weigh(every, "bare_number")
+            yield from (self._weigh([owed], "bare_number") for owed in every if owed not in named)
+        if not named:
+            return
+        if len(cued) == 1 and len(named) > 1:  # a short number that fits several
+            yield from (self._weigh([owed], "number") for owed in named)
+            return
+        yield (whole := self._weigh(named, "number"))
+        if whole and "exact" in whole.why:
+            return
+        if len(named) > 1:
+            for some in self._sets(named, self.amount):
+                yield self._weigh(some, "some_numbers")
+        if party in self.payers:
+            others = [owed for owed in self._near(party) if owed not in named]
+            for more in self._sets(others, self.amount - sum(owed.left for owed in named), searched=False):
+                yield self._weigh(_open(named + more), "number_and_more")
+
+    def _unquoted(self, party: str) -> Iterator[Candidate | None]:
+        near, currency = self._near(party), self.movement.currency
+        equal = [owed for total in self.totals for owed in self.pool.owing(total, currency, party)]
+        for owed in _open(equal + [owed for owed in near if self._is_fee(owed.left)]):
+            slips = {slip(key.replace("-", ""), owed.serial) for key in self.cued}
+            yield self._weigh([owed], next((how for how in ("swapped", "mistyped") if how in slips), "amount"))
+        amounts = [owed.left for owed in near]
+        for total in self.totals:
+            yield from (self._weigh([near[at] for at in some], "run") for some in runs(amounts, total))
+            for some in subsets(amounts, total):
+                chosen = [near[at] for at in some]
+                yield self._weigh(chosen, "run" if len({owed.item.date for owed in chosen}) == 1 else "subset")
+        foreign = [owed for owed in self.pool.near(party, self.movement.date) if owed.item.currency != currency]
+        yield from (self._weigh([owed], "amount") for owed in foreign[-3:])
+        if oldest := next((owed for owed in near if owed.left > self.amount), None):
+            yield self._weigh([oldest], "oldest")
+        yield Candidate(party, (), 0, ON_ACCOUNT, ("on_account", self.payers[party]), ("no_invoice",))
+
+    def _near(self, party: str) -> list[Owed]:
+        near = self.pool.near(party, self.movement.date)
+        return [owed for owed in near if owed.item.currency == self.movement.currency]
+
+    def _sets(self, among: list[Owed], total: int, *, searched: bool = True) -> list[list[Owed]]:
+        amounts = [owed.left for owed in among]
+        found = runs(amounts, total) + (subsets(amounts, total) if searched else [])
+        return [[owed] for owed in among if owed.left == total] + [[among[at] for at in some] for some in found]
+
+    def _is_fee(self, total: int) -> bool:
+        short = total - self.amount
+        most = MAX_FEE * 10 ** places(self.movement.currency)
+        return self.movement.amount > 0 and 0 < short <= most and 100 * short <= MAX_FEE_PERCENT * total
+
+    def _weigh(self, chosen: list[Owed], how: str) -> Candidate | None:
+        total, party = sum(owed.left for owed in chosen), chosen[0].item.party
+        if total <= 0:
+            return None
+        payer, quoted = self.payers.get(party, self.stranger), how in QUOTED
+        foreign = any(owed.item.currency != self.movement.currency for owed in chosen)
+        if foreign and len({owed.item.currency for owed in chosen}) > 1:
+            return None
+        fit = "exact" if foreign or total in self.totals else "overpaid" if total < self.amount else "partial"
+        fit = "fee" if fit == "partial" and self._is_fee(total) else fit
+        if fit not in SCORES[how]:
+            return None
+        score = SCORES[how][fit] - PAYERS.get(payer, (0, 0))[not (how == "number" and fit == "exact")]
+        fee = abs(total - self.amount) if fit in ("exact", "fee") and not foreign else 0
+        why = [how, "other_currency" if foreign else "stated_fee" if fee and fit == "exact" else fit, payer]
+        doubts = []
+        if foreign:
+            score = score * OTHER_CURRENCY // 100 if quoted else ON_ACCOUNT + 2 + 10 * (total == self.amount)
+            doubts.append("currency")
+        if any(owed.left < 0 for owed in chosen):
+            why.append("credit_note")
+        if payer == "other_customer":
+            doubts.append(payer)
+        elif payer in ("third_party", "similar_name") and how != "number":
+            doubts.append("unsure_payer")
+        if self.cued and how in ("amount", "run", "subset", "bare_number") and not foreign:
+            score -= CONTRADICTED
+            doubts.append("other_number")
+        if fit == "partial" and sum(owed.left > 0 for owed in chosen) > 1:
+            doubts.append("unclear_split")
+        if how == "oldest":
+            doubts.append("no_invoice")
+        if any(owed.item.date > self.movement.date for owed in chosen):
+            score -= 8 if how == "number" else BEFORE_ISSUE
+            why.append("before_issue")
+        elif not quoted and (late := (self.movement.date - min(owed.item.due for owed in chosen)).days) >= DAYS_A_POINT:
+            score -= min(MAX_OVERDUE, late // DAYS_A_POINT)
+            why.append("overdue")
+        shares = _shares(chosen, self.amount if fit == "partial" else total)
+        return Candidate(party, shares, fee, max(1, score), tuple(why), tuple(doubts))
+
+
+def _open(some: list[Owed]) -> list[Owed]:
+    """Each once, oldest first."""
+    return sorted({owed for owed in some if owed.left}, key=lambda owed: owed.place)
+
+
+def _shares(chosen: list[Owed], amount: int) -> tuple[tuple[Owed, int], ...]:
+    """Credit notes are used in full, and the oldest invoices are paid first."""
+    amount -= sum(owed.left for owed in chosen if owed.left < 0)
+    shares = []
+    for owed in chosen:
+        if share := min(owed.left, amount):
+            shares.append((owed, share))
+            amount -= max(0, share)
+    return tuple(shares)

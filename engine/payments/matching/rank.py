@@ -1,0 +1,108 @@
+"""Proposals for many payments at once. Payments compete for invoices, so the sure ones are settled first."""
+
+from collections.abc import Sequence
+
+from engine.books.records import OpenItem
+from engine.calibration.curve import Threshold
+from engine.payments.matching.candidates import Candidate, Reading
+from engine.payments.matching.payers import KnownPayer, Payers
+from engine.payments.matching.pool import Pool
+from engine.payments.matching.references import mentions
+from engine.payments.records import Match, Movement, Proposal, Ranking, Share
+
+__all__ = ["VERSION", "KnownPayer", "is_automatic", "rank"]
+
+VERSION = "1"  # raise it with any change that moves a score: thresholds measured before then go stale
+MAX_PROPOSALS = 5
+CLEAR_LEAD = 8  # in hundredths, as are the next
+WEAKEST = 50  # below this a reading is a guess, whatever the threshold
+ROUNDS = (95, 82, 70, 60, WEAKEST)
+
+
+def is_automatic(ranking: Ranking, threshold: Threshold | None) -> bool:
+    return bool(
+        threshold and ranking.proposals and not ranking.doubts and threshold.admits(ranking.score, ranking.margin)
+    )
+
+
+def rank(movements: Sequence[Movement], items: Sequence[OpenItem], known: Sequence[KnownPayer] = ()) -> list[Ranking]:
+    """A ranking for each movement, in their order. Paid invoices, with nothing open, show up a second payment.
+
+    The first proposals of the rankings without doubts never take more from an invoice than is open.
+    """
+    pool, payers = Pool(items), Payers(items, known)
+    read = [mentions(movement.reference, pool.exists) for movement in movements]
+    rankings: dict[int, Ranking] = {}
+
+    def weigh(at: int) -> tuple[list[Candidate], int, tuple[str, ...]]:
+        return _weigh(Reading(movements[at], read[at], payers.of(movements[at]), pool))
+
+    waiting = sorted(range(len(movements)), key=lambda at: (movements[at].date, movements[at].model_dump_json()))
+    for floor in ROUNDS:
+        for at in waiting:
+            if floor > ROUNDS[2] and not read[at]:  # only a number scores so high
+                continue
+            best, lead, doubts = weigh(at)
+            if best and best[0].score >= floor and set(doubts) <= {"unclear_split"}:
+                rankings[at] = _ranking(best, lead, doubts)
+                _settle(pool, best[0])
+        waiting = [at for at in waiting if at not in rankings]
+    for at in waiting:
+        best, lead, doubts = weigh(at)
+        rankings[at] = _ranking(best, lead, doubts)
+        if not doubts:
+            _settle(pool, best[0])
+        elif best and best[0].score >= WEAKEST:
+            for owed, _ in best[0].shares:
+                owed.claimed = True
+    return [rankings[at] for at in range(len(movements))]
+
+
+def _weigh(reading: Reading) -> tuple[list[Candidate], int, tuple[str, ...]]:
+    """The best candidates, the first one's lead and the doubts."""
+    distinct: dict[object, Candidate] = {}
+    for each in sorted(reading.candidates(), key=_order):
+        distinct.setdefault((each.party, *(owed for owed, _ in each.shares)), each)
+    best = list(distinct.values())[:MAX_PROPOSALS]
+    doubts = ["already_paid"] if reading.paid_already else []
+    if not best:
+        return [], 0, (*doubts, "no_invoice")
+    first = best[0]
+    lead = max(0, first.score - max((each.score for each in best[1:]), default=0))
+    if first.why[:2] == ("number", "exact") or first.why[0] == "swapped":
+        doubts = doubts if _repeats(reading) else []
+    doubts += first.doubts
+    if first.shares and lead < CLEAR_LEAD:
+        doubts.append("ambiguous")
+    if first.score < WEAKEST and not doubts:
+        doubts.append("weak")
+    return best, lead, tuple(doubts)
+
+
+def _repeats(reading: Reading) -> bool:
+    """Whether a paid invoice in the reference is for this very amount, so that the payment may be a second one."""
+    quoted = (
+        owed for key in reading.cued for party in reading.payers or [None] for owed in reading.pool.numbered(key, party)
+    )
+    return any(not owed.left and owed.item.amount in reading.totals for owed in quoted)
+
+
+def _order(candidate: Candidate) -> tuple[object, ...]:
+    """Payments that could each be for any of some equal invoices are offered different ones, oldest first."""
+    claimed = any(owed.claimed for owed, _ in candidate.shares)
+    places = [owed.place for owed, _ in candidate.shares]
+    return -candidate.score + claimed * (CLEAR_LEAD - 1), len(places), places, candidate.party
+
+
+def _settle(pool: Pool, candidate: Candidate) -> None:
+    for owed, amount in candidate.shares:
+        pool.pay(owed, amount)
+
+
+def _ranking(best: list[Candidate], lead: int, doubts: tuple[str, ...]) -> Ranking:
+    proposals = []
+    for each in best:
+        shares = tuple(Share(document=owed.item.id, number=owed.item.number, amount=part) for owed, part in each.shares)
+        match = Match(shares=shares, party=each.party, fee=each.fee)
+        proposals.append(Proposal(match=match, score=each.score / 100, why=each.why))
+    return Ranking(proposals=tuple(proposals), margin=lead / 100, doubts=doubts)
