@@ -16,12 +16,13 @@ def head(db: Database) -> tuple[int, str]:
     return (row[0], line_hash(row[1])) if row else (0, GENESIS)
 
 
-def append(db: Database, record: Record) -> None:
-    """Call in the write transaction that read `head`. A trigger refuses any number but the next."""
-    line = record.line()
+def append(db: Database, record: Record) -> tuple[int, str]:
+    """The new head. Call in the write transaction that read `head`: a trigger refuses any number but the next."""
+    line = record.quick_line() or record.line()
     if len(line) > MAX_LINE_BYTES:
         raise AuditError("An audit record may hold at most {limit} bytes.", limit=MAX_LINE_BYTES)
     db.execute("INSERT INTO audit_log (seq, line) VALUES (?, ?)", [record.seq, line.decode()])
+    return record.seq, line_hash(line)
 
 
 def lines(db: Database) -> Iterator[bytes]:

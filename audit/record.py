@@ -61,10 +61,14 @@ class Record(BaseModel):
 
     def is_canonical(self, line: bytes) -> bool:
         """Says `line == self.line()` for the line that this record was read from, many times faster."""
+        return line == self.quick_line()
+
+    def quick_line(self) -> bytes | None:
+        """The same as `line`, many times faster, but only where the keys are in order already."""
         maps = (self.details, self.fingerprints, self.personal_data, self.texts)
         if any(len(keys) > 1 and list(keys) != sorted(keys) for keys in maps):
-            return False
-        return line == self.__pydantic_serializer__.to_json(self, exclude=None if self.signature else {"signature"})
+            return None
+        return self.__pydantic_serializer__.to_json(self, exclude=None if self.signature else {"signature"})
 
 
 def line_hash(line: bytes) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
 
 from audit import log
 from audit.contents import keyed_hash
@@ -13,7 +14,22 @@ from engine.people.person import Person
 from engine.store import Store
 from engine.store.connection import database_errors
 
-__all__ = ["Journal", "day_bounds", "keyed_hash"]
+__all__ = ["Event", "Journal", "day_bounds", "keyed_hash"]
+
+
+class Event(NamedTuple):
+    """A record that has no place in the chain yet."""
+
+    actor: str
+    step: str
+    verdict: str
+    case: str | None = None
+    reasons: tuple[str, ...] = ()
+    fingerprints: Mapping[str, str] | None = None
+    personal_data: Mapping[str, int] | None = None
+    texts: Mapping[str, str] | None = None
+    details: Mapping[str, object] | None = None
+    signer: Person | None = None
 
 
 class Journal:
@@ -35,30 +51,38 @@ class Journal:
         signer: Person | None = None,
     ) -> Record:
         """Commits with the caller's open transaction, or in one of its own."""
-        with self._store.transaction() as db:
-            last, prev = log.head(db)
+        event = Event(actor, step, verdict, case, tuple(reasons), fingerprints, personal_data, texts, details, signer)
+        with self._store.transaction():
+            return self.append([event])[0]
+
+    def append(self, events: Iterable[Event]) -> list[Record]:
+        """Call in a transaction."""
+        db, records = self._store.db, []
+        last, prev = log.head(db)
+        for event in events:
             record = Record.model_validate(
                 {
                     "seq": last + 1,
                     "prev": prev,
                     "time": timestamp(datetime.now(UTC)),
                     "tenant": self._store.tenant,
-                    "actor": actor,
-                    "case": case,
-                    "step": step,
-                    "verdict": verdict,
-                    "reasons": tuple(reasons),
-                    "fingerprints": fingerprints or {},
-                    "personal_data": personal_data or {},
-                    "texts": texts or {},
-                    "details": details or {},
+                    "actor": event.actor,
+                    "case": event.case,
+                    "step": event.step,
+                    "verdict": event.verdict,
+                    "reasons": event.reasons,
+                    "fingerprints": _in_order(event.fingerprints),
+                    "personal_data": _in_order(event.personal_data),
+                    "texts": _in_order(event.texts),
+                    "details": _in_order(event.details),
                 }
             )
-            if signer:
-                self._check_signer(actor, signer)
+            if signer := event.signer:
+                self._check_signer(event.actor, signer)
                 record = record.model_copy(update={"signature": signer.sign(record.signed_bytes()).hex()})
-            log.append(db, record)
-        return record
+            last, prev = log.append(db, record)
+            records.append(record)
+        return records
 
     def records(
         self,
@@ -99,6 +123,10 @@ class Journal:
             current = row and row[0]
         if current != signer.public_key:
             raise RefusedError("Your account has changed since you signed in. Sign in again.")
+
+
+def _in_order(values: Mapping[str, object] | None) -> dict[str, object]:
+    return dict(sorted(values.items())) if values else {}
 
 
 def day_bounds(since: date | None, until: date | None) -> tuple[datetime | None, datetime | None]:

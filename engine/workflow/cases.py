@@ -1,15 +1,15 @@
-"""Cases on disk. Every change of one goes through `commit`, with its audit record."""
+"""Cases on disk. Every change of one commits with its audit record."""
 
 import json
 import re
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic
 
 from engine.errors import ConflictError, InputError, RefusedError
-from engine.journal import Journal, keyed_hash
+from engine.journal import Event, Journal, keyed_hash
 from engine.people.person import Person
 from engine.store import Store
 from engine.values import now
@@ -42,21 +42,45 @@ class Cases(Generic[D]):
 
     def open(self, by: Person, step: str, outcome: Outcome[D], idempotency: str | None = None) -> Case[D]:
         with self.store.transaction():
-            number = self.store.db.execute(
-                "INSERT INTO cases (workflow, state, revision, priority, idempotency, created_by, created_at,"
-                " updated_at, title, reasons, editors, spent, key, data)"
-                " VALUES (:workflow, :state, 0, 0, :idempotency, :by, :now, :now, '', '[]', '[]', '{}', :key, :data)",
-                {
-                    "workflow": self.workflow.name,
-                    "state": outcome.state,
-                    "idempotency": idempotency,
-                    "by": by.name,
-                    "now": now().isoformat(),
-                    "key": secrets.token_bytes(32),
-                    "data": outcome.data.model_dump_json(),
-                },
-            ).lastrowid
-            return self.commit(self.get(self._id(number)), by.name, step, outcome)
+            return self.get(self.open_many(by, step, [(outcome, idempotency)])[0].id)
+
+    def open_many(self, by: Person, step: str, outcomes: Iterable[tuple[Outcome[D], str | None]]) -> list[Case[D]]:
+        """All of them or none. Each outcome comes with its idempotency key."""
+        opened, events, moment, unspent = [], [], now(), Effort()
+        with self.store.transaction() as db:
+            for outcome, idempotency in outcomes:
+                key, columns = secrets.token_bytes(32), self._columns(outcome, unspent, ())
+                number = db.execute(
+                    "INSERT INTO cases (workflow, state, revision, priority, queue, idempotency, created_by,"
+                    " created_at, updated_at, title, reasons, editors, spent, key, data) VALUES (:workflow, :state, 1,"
+                    " :priority, :queue, :idempotency, :by, :now, :now, :title, :reasons, :editors, :spent, :key,"
+                    " :data)",
+                    columns
+                    | {"workflow": self.workflow.name, "idempotency": idempotency, "by": by.name, "key": key}
+                    | {"now": moment.isoformat()},
+                ).lastrowid
+                case = Case(
+                    id=self._id(number),
+                    number=number or 0,
+                    state=outcome.state,
+                    revision=1,
+                    priority=columns["priority"],
+                    subject=None,
+                    created_by=by.name,
+                    created_at=moment,
+                    updated_at=moment,
+                    reasons=outcome.reasons,
+                    editors=(),
+                    spent=unspent,
+                    key=key,
+                    data=outcome.data,
+                )
+                if outcome.also:
+                    outcome.also()
+                opened.append(case)
+                events.append(self._event(case, by.name, step, outcome))
+            self.journal.append(events)
+        return opened
 
     def first_with(self, idempotency: str) -> str | None:
         """The case that an earlier copy of the same input opened, erased or not."""
@@ -78,16 +102,22 @@ class Cases(Generic[D]):
         row = rows[0]
         if row["state"] == ERASED:
             raise RefusedError("Case {case} has been erased.", case=self._id(row["number"]))
-        return Case(
-            **self._summary(row),
-            number=row["number"],
-            revision=row["revision"],
-            subject=row["subject"],
-            editors=tuple(json.loads(row["editors"])),
-            spent=Effort.model_validate_json(row["spent"]),
-            key=row["key"],
-            data=self.workflow.data.model_validate_json(row["data"]),
+        return self._case(row)
+
+    def many(self, ids: Iterable[str]) -> list[Case[D]]:
+        """In the order given, without erased cases and those of other workflows."""
+        query = (
+            "SELECT cases.* FROM json_each(?) AS wanted CROSS JOIN cases ON number = wanted.value"
+            " WHERE workflow = ? AND state != ? ORDER BY wanted.key"
         )
+        numbers = json.dumps([int(each.rpartition("-")[2]) for each in ids])
+        return [self._case(row) for row in self.store.db.query(query, [numbers, self.workflow.name, ERASED])]
+
+    def among(self, states: Collection[str], *, queue: str = "", limit: int = -1, offset: int = 0) -> list[Case[D]]:
+        """Whole cases, the oldest first."""
+        query = f"SELECT * FROM cases WHERE number IN (SELECT number {_AMONG} ORDER BY number LIMIT ? OFFSET ?)"
+        found = self.store.db.query(f"{query} ORDER BY number", [*self._among(states, queue), limit, offset])
+        return [self._case(row) for row in found]
 
     def rows(
         self, states: Collection[str], *, queue: str = "", newest_first: bool = False, limit: int = -1, offset: int = 0
@@ -152,49 +182,85 @@ class Cases(Generic[D]):
         edits: bool = False,
         signer: Person | None = None,
     ) -> Case[D]:
-        editors = dict.fromkeys([*case.editors, actor] if edits else case.editors)
         with self.store.transaction():
-            changed = self.store.db.execute(
-                "UPDATE cases SET state = ?, revision = revision + 1, attempts = 0, priority = ?, updated_at = ?,"
-                " queue = ?, title = ?, reasons = ?, editors = ?, spent = ?, data = ?"
-                " WHERE number = ? AND revision = ?",
-                [
-                    outcome.state,
-                    self.workflow.priority(outcome.data, outcome.reasons),
-                    now().isoformat(),
-                    self.workflow.queue(outcome.data),
-                    self.workflow.title(outcome.data),
-                    json.dumps(outcome.reasons),
-                    json.dumps(list(editors)),
-                    (spent or Effort()).model_dump_json(),
-                    outcome.data.model_dump_json(),
-                    case.number,
-                    case.revision,
-                ],
-            ).rowcount
-            if not changed:
+            if not self._update(case, [outcome], spent, [actor] if edits else []):
                 raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
-            if outcome.also:
-                outcome.also()
-            self.journal.record(
-                actor,
-                step,
-                outcome.verdict,
-                case=case.id,
-                reasons=outcome.reasons,
-                fingerprints=dict(self.workflow.fingerprints(outcome.data)),
-                personal_data=dict(outcome.personal_data),
-                texts={label: keyed_hash(case.key, text) for label, text in outcome.texts.items()},
-                details={**outcome.details, "state": outcome.state},
-                signer=signer,
-            )
+            self.journal.record(**self._event(case, actor, step, outcome, signer)._asdict())
             return self.get(case.id)
+
+    def commit_many(self, actor: str, moves: Iterable[tuple[Case[D], Sequence[tuple[str, Outcome[D]]]]]) -> list[str]:
+        """One transaction for many cases, each with one or more steps and their outcomes, and a record for each step.
+
+        Returns the cases that were left alone, because they or their outcome's grounds changed after they were read.
+        """
+        left, events = [], []
+        with self.store.transaction():
+            for case, steps in moves:
+                if self._update(case, [outcome for _, outcome in steps], None, []):
+                    events += [self._event(case, actor, step, outcome) for step, outcome in steps]
+                else:
+                    left.append(case.id)
+            self.journal.append(events)
+        return left
 
     def count_attempt(self, case: Case[D]) -> int:
         """How often the current step has been started, this time included."""
         with self.store.transaction():
             query = "UPDATE cases SET attempts = attempts + 1 WHERE number = ? RETURNING attempts"
             return int(self.store.db.execute(query, [case.number]).fetchall()[0][0])
+
+    def _update(self, case: Case[D], outcomes: Sequence[Outcome[D]], spent: Effort | None, editor: list[str]) -> bool:
+        if not all(outcome.holds() for outcome in outcomes if outcome.holds):
+            return False
+        changed = self.store.db.execute(
+            "UPDATE cases SET state = :state, revision = revision + :steps, attempts = 0, priority = :priority,"
+            " updated_at = :now, queue = :queue, title = :title, reasons = :reasons, editors = :editors,"
+            " spent = :spent, data = :data WHERE number = :number AND revision = :revision",
+            self._columns(outcomes[-1], spent or Effort(), [*case.editors, *editor])
+            | {"steps": len(outcomes), "now": now().isoformat(), "number": case.number, "revision": case.revision},
+        ).rowcount
+        for outcome in outcomes if changed else ():
+            if outcome.also:
+                outcome.also()
+        return bool(changed)
+
+    def _columns(self, outcome: Outcome[D], spent: Effort, editors: Iterable[str]) -> dict[str, Any]:
+        return {
+            "state": outcome.state,
+            "priority": self.workflow.priority(outcome.data, outcome.reasons),
+            "queue": self.workflow.queue(outcome.data),
+            "title": self.workflow.title(outcome.data),
+            "reasons": json.dumps(outcome.reasons),
+            "editors": json.dumps(list(dict.fromkeys(editors))),
+            "spent": spent.model_dump_json(),
+            "data": outcome.data.model_dump_json(),
+        }
+
+    def _event(self, case: Case[D], actor: str, step: str, outcome: Outcome[D], signer: Person | None = None) -> Event:
+        return Event(
+            actor,
+            step,
+            outcome.verdict,
+            case=case.id,
+            reasons=tuple(outcome.reasons),
+            fingerprints=self.workflow.fingerprints(outcome.data),
+            personal_data=outcome.personal_data,
+            texts={label: keyed_hash(case.key, text) for label, text in outcome.texts.items()},
+            details={**outcome.details, "state": outcome.state},
+            signer=signer,
+        )
+
+    def _case(self, row: dict[str, Any]) -> Case[D]:
+        return Case(
+            **self._summary(row),
+            number=row["number"],
+            revision=row["revision"],
+            subject=row["subject"],
+            editors=tuple(json.loads(row["editors"])),
+            spent=Effort.model_validate_json(row["spent"]),
+            key=row["key"],
+            data=self.workflow.data.model_validate_json(row["data"]),
+        )
 
     def _among(self, states: Collection[str], queue: str) -> list[str]:
         return [self.workflow.name, json.dumps(list(states)), queue]

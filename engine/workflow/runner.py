@@ -1,7 +1,8 @@
 """Runs a case's steps until it needs a person, within the workflow's budget."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from threading import Event
 
 from filelock import FileLock
@@ -16,6 +17,7 @@ SYSTEM = "system"
 # A step that took the process down this often is not started again: the app could never open otherwise.
 MAX_ATTEMPTS = 5
 LOCKS = 64
+CHUNK = 400  # cases in one transaction of `run_many`: about a tenth of a second under the write lock
 
 OnStep = Callable[[str], None]
 
@@ -27,7 +29,7 @@ def run(
     case = cases.get(case_id)
     if case.state not in cases.workflow.steps:
         return case
-    with _lock(cases, case):
+    with lock(cases, str(case.number % LOCKS)):
         while step := cases.workflow.steps.get((case := cases.get(case_id)).state):
             started = time.monotonic()
             outcome = _attempt(cases, context, case, step, cancel or Event())
@@ -45,12 +47,52 @@ def run(
     return case
 
 
-def _lock(cases: Cases[D], case: Case[D]) -> FileLock:
-    """One runner per case across threads and processes. The system frees the lock of a killed process."""
+def run_many(
+    cases: Cases[D],
+    context: object,
+    pending: Sequence[Case[D]],
+    *,
+    until: str = "",
+    cancel: Event | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> list[str]:
+    """Runs cases whose steps are quick and pure, a chunk to a transaction, so that others can write in between.
+
+    A kill or a fault loses only the chunk in hand, whose cases stay where they were. Returns the cases that
+    someone else changed meanwhile, and whose change wins. `progress` hears how many cases are done.
+    """
+    cancel, left = cancel or Event(), []
+    for start in range(0, len(pending), CHUNK):
+        if cancel.is_set():
+            break
+        chunk = pending[start : start + CHUNK]
+        moves = [(case, list(advance(cases, context, case, cancel, until))) for case in chunk]
+        left += cases.commit_many(SYSTEM, [move for move in moves if move[1]])
+        if progress:
+            progress(start + len(chunk))
+    return left
+
+
+def advance(
+    cases: Cases[D], context: object, case: Case[D], cancel: Event, until: str = ""
+) -> Iterator[tuple[str, Outcome[D]]]:
+    """The steps that a case would take from here. Nothing is stored."""
+    for _ in range(cases.workflow.budget.steps):
+        if case.state == until or not (step := cases.workflow.steps.get(case.state)):
+            return
+        if step.effect:
+            raise RuntimeError(f"{step.name} has an outside effect, so it must run alone")
+        outcome = _declared(step, step.run(context, case, cancel))
+        yield step.name, outcome
+        case = replace(case, state=outcome.state, data=outcome.data, reasons=outcome.reasons)
+
+
+def lock(cases: Cases[D], name: str) -> FileLock:
+    """One runner per name across threads and processes. The system frees the lock of a killed process."""
     folder = cases.store.home / "locks"
     with disk_errors():
         folder.mkdir(mode=0o700, exist_ok=True)
-    return FileLock(folder / str(case.number % LOCKS), mode=0o600)
+    return FileLock(folder / name, mode=0o600)
 
 
 def _attempt(cases: Cases[D], context: object, case: Case[D], step: Step[D], cancel: Event) -> Outcome[D]:
@@ -68,6 +110,10 @@ def _attempt(cases: Cases[D], context: object, case: Case[D], step: Step[D], can
         if step.effect or isinstance(error, StorageError):
             raise
         return workflow.on_fault(case, fault_code(error), error)
+    return _declared(step, outcome)
+
+
+def _declared(step: Step[D], outcome: Outcome[D]) -> Outcome[D]:
     if outcome.state not in step.to:
         raise RuntimeError(f"{step.name} may not lead to {outcome.state}")
     return outcome

@@ -54,6 +54,7 @@ class Outcome(Generic[D]):
     details: Mapping[str, Any] = field(default_factory=dict)
     tokens: int = 0
     also: Callable[[], None] | None = None
+    holds: Callable[[], bool] | None = None  # asked under the write lock: are its grounds still true?
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,21 @@
+"""Reading and deciding on a case of any workflow, which the prefix of its number names."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from engine.errors import InputError
+from engine.people.person import Person
+
+
+class Decider(Protocol):
+    """Each call returns the workflow's own view of the case. `seen` is the digest of what the person read."""
+
+    def view(self, by: Person, case_id: str, /) -> object: ...
+    def approve(self, by: Person, case_id: str, /, *, seen: str | None = None) -> object: ...
+    def reject(self, by: Person, case_id: str, reason: str, /, *, seen: str | None = None) -> object: ...
+
+
+def decider(deciders: Mapping[str, Decider], case_id: str) -> Decider:
+    if not (found := deciders.get(case_id.strip().upper().partition("-")[0])):
+        raise InputError("There is no such case. A case number looks like {example}.", example="R-17")
+    return found
