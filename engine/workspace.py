@@ -28,7 +28,11 @@ from engine.history import History
 from engine.journal import Journal
 from engine.knowledge import Knowledge
 from engine.overview import Overview
+from engine.payments import explaining as payment_explaining
 from engine.payments.calibrating import Calibrating
+from engine.payments.importing import Importing
+from engine.payments.service import Payments
+from engine.payments.workflow import PAYMENTS
 from engine.people import keyring
 from engine.people.accounts import Accounts
 from engine.people.person import Person
@@ -56,6 +60,7 @@ from engine.store import Store
 from engine.store.files import disk_errors
 from engine.versions import Versions
 from engine.workflow.cases import Cases
+from engine.workflow.deciding import Decider
 from engine.workflow.runner import SYSTEM
 from kb.samples import load_sample
 from models.catalogue import DEFAULT_DRAFT
@@ -85,6 +90,9 @@ class Workspace:
         self.ledger = Ledger(store)
         self.documents = Documents(self.ledger, journal, accounts)
         self.calibrating = Calibrating(self.ledger, Thresholds(store, journal, accounts, "payment"))
+        payments = Cases(store, journal, PAYMENTS)
+        self.statements = Importing(payments, accounts, self.ledger)
+        self.payments = Payments(payments, accounts, self.documents, Thresholds(store, journal, accounts, "payment"))
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)
@@ -96,14 +104,16 @@ class Workspace:
         self.evaluation = Evaluation(self.replies.context, Versions(store, journal, accounts, "golden"))
         self.changes, self.second_looks = Changes(self.evaluation), SecondLooks(self.replies.context)
         self.authoring, self.gaps = Authoring(self.changes), Gaps(self.replies.context)
-        self.explaining = Explaining(journal, accounts, reply_explainer(self.replies.context))
+        # A workflow joins `approve`, `reject` and `case show` here, by the prefix of its case numbers.
+        self.deciders: dict[str, Decider] = {REPLIES.prefix: self.replies, PAYMENTS.prefix: self.payments}
+        explainers = reply_explainer(self.replies.context), payment_explaining.payment_explainer(payments)
+        self.explaining = Explaining(journal, accounts, *explainers)
         self.consents.on_withdrawal.append(self.replies.block)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)
         self.archive = Archive(self.checkpoints)
-        self.bundles = Bundles(
-            self.checkpoints, self.settings, [Source(cases, disclosing.texts, partial(internal_notes.texts, store))]
-        )
+        sources = [Source(cases, disclosing.texts, partial(internal_notes.texts, store))]
+        self.bundles = Bundles(self.checkpoints, self.settings, [*sources, Source(payments, payment_explaining.texts)])
         self.holds = Holds(store, journal, accounts)
         self.erasure = Erasure(self.access, self.holds)
         self.erasure.on_erased.append(lambda _: self.knowledge.forget_erased())

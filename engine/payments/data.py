@@ -5,6 +5,7 @@ from engine.payments.records import Match, Movement, Ranking
 from engine.values import Value
 
 # `matched` is a person's match, and `set_aside` a person's word that the line needs no posting.
+OPEN = frozenset({"parsed", "needs_review"})
 READY = frozenset({"auto_matched", "matched"})
 BOOKED = frozenset({"posted", "verified"})
 
@@ -12,6 +13,7 @@ BOOKED = frozenset({"posted", "verified"})
 class Payment(Value):
     movement: Movement
     statement: int
+    threshold_version: int = 0
     ranking: Ranking = Ranking()
     threshold: Threshold | None = None  # as it was when the machine decided
     fingerprints: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
@@ -19,3 +21,7 @@ class Payment(Value):
     matched_by: str = ""  # empty for an automatic match
     posting: int = 0  # how often it has been posted and reversed, which is part of its idempotency key
     batch: str = ""  # the case that posted it
+    automatic: Match | None = None  # what the machine matched, kept even after a person has changed it
+    held: bool = False  # a person has undone a decision, so the machine only proposes from here on
+    note: str = ""  # why a person undid it or set it aside
+    seconds: int = 0  # that people have spent on it in the window

@@ -1,0 +1,53 @@
+"""The grounds of a payment's decision, read from the log, and the texts behind that log's keyed hashes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from threading import Event
+
+from audit.record import Record
+from engine.auditing.explaining import Explainer, Replay
+from engine.payments import steps
+from engine.payments.data import Payment
+from engine.payments.workflow import PAYMENTS
+from engine.workflow.cases import Cases
+from engine.workflow.table import Case
+
+
+@dataclass(frozen=True)
+class PaymentFacts:
+    received: Record
+    ranked: Record | None  # the latest, as is the next
+    decided: Record | None
+    earlier: tuple[Record, ...]  # decisions that the latest replaced
+    since: tuple[Record, ...]  # what people and batches have done after it
+    batch: str
+
+
+def payment_explainer(cases: Cases[Payment]) -> Explainer:
+    return Explainer(cases, facts, lambda case: case.data, replay)
+
+
+def facts(case: Case[Payment] | None, records: Sequence[Record]) -> PaymentFacts:
+    *earlier, decided = [record for record in records if record.step == "decide"] or [None]
+    ranked = next((record for record in reversed(records) if record.step == "rank"), None)
+    since = tuple(record for record in records if record.step in PAYMENTS.actions.keys() - {"rerank"})
+    return PaymentFacts(
+        records[0], ranked, decided, tuple(filter(None, earlier)), since, case.data.batch if case else ""
+    )
+
+
+def replay(case: Case[Payment], records: Sequence[Record], cancel: Event) -> Replay:
+    """Decides again from the stored ranking and threshold. The ranking rested on that day's books, so it is kept."""
+    if not (decided := facts(case, records).decided) or case.state == "parsed":
+        return Replay("unavailable", "replay_no_draft")
+    held = "held_by_person" in decided.reasons
+    found = steps.obstacles(case.data.but(held=held, posting=0))
+    if found == tuple(code for code in decided.reasons if code not in {"above_threshold", "invoice_taken"}):
+        return Replay("identical", "replay_same_matching")
+    return Replay("different", "replay_other_matching")
+
+
+def texts(payment: Payment) -> Iterator[str]:
+    matches = payment.match, payment.automatic, *(each.match for each in payment.ranking.proposals)
+    yield from (each.model_dump_json() for each in (payment.movement, *matches) if each)
+    yield payment.note

@@ -1,0 +1,138 @@
+"""A statement's way in: a preview, then exactly that preview's new lines as cases, all or none."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.books.ledger import Ledger
+from engine.errors import InputError, RefusedError
+from engine.journal import keyed_hash
+from engine.payments.data import Payment
+from engine.payments.records import Movement
+from engine.people.accounts import Accounts
+from engine.people.person import Person, Role
+from engine.values import now
+from engine.workflow import runner
+from engine.workflow.cases import Cases
+from engine.workflow.table import Outcome
+
+if TYPE_CHECKING:
+    from engine.payments.statements.reading import Imbalance, Layout, Statement
+
+LAYOUTS = "statement_layouts"
+MAX_LAYOUTS = 100
+
+
+@dataclass(frozen=True)
+class Preview:
+    statement: "Statement"
+    keys: tuple[str, ...]  # each movement's idempotency key
+    new: tuple[bool, ...]  # for each movement, whether the workspace lacks it
+    layout: "Layout | None"  # the person's answers about this file, which `take` remembers
+
+    @property
+    def movements(self) -> tuple[Movement, ...]:
+        return self.statement.movements
+
+    @property
+    def imbalances(self) -> tuple["Imbalance", ...]:
+        return self.statement.imbalances
+
+    @property
+    def needs_currency(self) -> bool:
+        return not all(movement.currency for movement in self.movements)
+
+    @property
+    def digest(self) -> str:
+        lines = (key + movement.model_dump_json() for key, movement in zip(self.keys, self.movements, strict=True))
+        return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Taken:
+    cases: tuple[str | None, ...]  # for each movement its new case, or None where it was there already
+
+    @property
+    def new(self) -> int:
+        return len(self.cases) - self.known
+
+    @property
+    def known(self) -> int:
+        return self.cases.count(None)
+
+
+class Importing:
+    def __init__(self, cases: Cases[Payment], accounts: Accounts, ledger: Ledger) -> None:
+        self.cases, self.store, self.accounts, self.ledger = cases, cases.store, accounts, ledger
+
+    def preview(self, by: Person, path: Path, layout: "Layout | None" = None, currency: str = "") -> Preview:
+        """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise."""
+        from engine.payments.statements.reading import read_statement  # the parsers are slow to import
+
+        self.accounts.require(by, Role.DRAFTER)
+        layouts = [*([layout] if layout else []), *self.layouts()]
+        return self.preview_of(
+            by, read_statement(path, layouts, currency.strip().upper() or self.ledger.currency), layout
+        )
+
+    def preview_of(self, by: Person, statement: "Statement", layout: "Layout | None" = None) -> Preview:
+        from engine.payments.statements.identity import identities
+
+        self.accounts.require(by, Role.DRAFTER)
+        secret = self.store.derived_key("payments")
+        keys = tuple(keyed_hash(secret, each) for each in identities(statement.movements))
+        known = self._known(keys)
+        return Preview(statement, keys, tuple(key not in known for key in keys), layout)
+
+    def take(self, by: Person, preview: Preview, confirmed: bool = False) -> Taken:
+        """The file is not read again. A line that a colleague has imported since the preview is left out."""
+        if preview.needs_currency:
+            raise InputError("The file names no currency, and the books have none yet. Say which it is, such as EUR.")
+        if preview.imbalances and not confirmed:
+            raise RefusedError("The statement's balances do not add up, so nothing was imported. Confirm to import it.")
+        with self.store.transaction() as db:
+            self.accounts.require(by, Role.DRAFTER)
+            known, digest = self._known(preview.keys), preview.digest
+            new = {key: each for key, each in zip(preview.keys, preview.movements, strict=True) if key not in known}
+            statement = db.execute(
+                "INSERT INTO statements (format, digest, imported_by, imported_at) VALUES (?, ?, ?, ?)",
+                [preview.statement.format, digest, by.name, now().isoformat()],
+            ).lastrowid
+            self.cases.journal.record(
+                by.name,
+                "statement_import",
+                "overruled" if preview.imbalances else "done",
+                reasons=["balance_differs"] if preview.imbalances else [],
+                fingerprints={"statement": digest},
+                details={"statement": statement, "format": preview.statement.format, "new": len(new)}
+                | {"known": len(preview.keys) - len(new)},
+                signer=by,
+            )
+            outcomes = ((_received(movement, statement or 0), key) for key, movement in new.items())
+            opened = self.cases.open_many(by, "receive", outcomes)
+            if preview.layout:
+                self._remember(preview.layout)
+        runner.run_many(self.cases, None, opened, until="parsed")
+        ids = dict(zip(new, (case.id for case in opened), strict=True))
+        return Taken(tuple(ids.get(key) for key in preview.keys))
+
+    def layouts(self) -> list["Layout"]:
+        """The latest first."""
+        from engine.payments.statements.reading import Layout
+
+        return [Layout.model_validate(each) for each in self.store.setting(LAYOUTS, [])]
+
+    def _remember(self, layout: "Layout") -> None:
+        kept = [layout, *(each for each in self.layouts() if each.headings != layout.headings)][:MAX_LAYOUTS]
+        self.store.set_setting(LAYOUTS, [each.model_dump(mode="json") for each in kept])
+
+    def _known(self, keys: tuple[str, ...]) -> set[str]:
+        query = "SELECT idempotency FROM cases WHERE idempotency IN (SELECT value FROM json_each(?))"
+        return {key for (key,) in self.store.db.execute(query, [json.dumps(keys)])}
+
+
+def _received(movement: Movement, statement: int) -> Outcome[Payment]:
+    payment, texts = Payment(movement=movement, statement=statement), {"movement": movement.model_dump_json()}
+    return Outcome("received", payment, "done", texts=texts, details={"statement": statement})

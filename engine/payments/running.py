@@ -1,0 +1,109 @@
+"""A matching run: ranks all that waits against all that is open, then takes each payment through its steps."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from threading import Event
+from typing import TYPE_CHECKING
+
+from engine.calibration.thresholds import Choice
+from engine.payments import steps
+from engine.payments.data import Payment
+from engine.payments.outstanding import Outstanding
+from engine.payments.records import Ranking
+from engine.payments.workflow import RUNNING
+from engine.workflow import runner
+from engine.workflow.cases import Cases
+from engine.workflow.table import Case, Outcome
+
+if TYPE_CHECKING:
+    from engine.payments.matching.rank import KnownPayer
+
+Progress = Callable[[str, int, int], object]
+GROUNDS = "payments_grounds"  # the setting that holds what the last finished run rested on
+
+_BY_PEOPLE = (
+    "SELECT json_extract(data, '$.movement.counterparty'), json_extract(data, '$.movement.bank_account'),"
+    " json_extract(data, '$.match.party') FROM cases"
+    " WHERE workflow = 'payment' AND queue = ? AND state IN ('matched', 'posted', 'verified')"
+    " AND json_extract(data, '$.matched_by') != '' ORDER BY number"
+)
+
+
+def run(
+    cases: Cases[Payment], outstanding: Outstanding, choice: Choice | None, progress: Progress, cancel: Event
+) -> None:
+    from engine.payments.matching.rank import VERSION  # slow to import, and the window must open without it
+
+    with runner.lock(cases, "payments"):
+        grounds = _grounds(cases, outstanding, choice, str(VERSION))
+        if grounds == cases.store.setting(GROUNDS) and not cases.count(RUNNING):
+            return
+        progress("rank", 0, 1)
+        waiting = cases.among(RUNNING | {"needs_review"})
+        pinned = {"matcher": str(VERSION)} | ({"threshold": str(choice.version)} if choice else {})
+        work = steps.Run(rankings(cases, outstanding, waiting), choice, pinned, outstanding.fits)
+        pending = [case for case in waiting if case.state in RUNNING]
+        pending += _reopen(cases, [case for case in waiting if _outdated(cases, work, case)], cancel)
+        pending.sort(key=lambda case: case.number)
+        left = runner.run_many(
+            cases, work, pending, cancel=cancel, progress=lambda done: progress("match", done, len(pending))
+        )
+        # Those that a person decided meanwhile have no step left. The others lost their invoice to such a decision.
+        runner.run_many(cases, replace(work, taken=frozenset(left)), cases.many(left), cancel=cancel)
+        if not cancel.is_set():
+            cases.store.set_setting(GROUNDS, grounds)
+
+
+def rankings(
+    cases: Cases[Payment], outstanding: Outstanding, waiting: Sequence[Case[Payment]], besides: int = 0
+) -> dict[int, Ranking]:
+    from engine.payments.matching.rank import rank
+
+    found: dict[int, Ranking] = {}
+    for queue, kind in steps.KINDS.items():
+        if mine := [case for case in waiting if steps.queue(case.data.movement) == queue]:
+            items = outstanding.items(kind, besides)
+            ranked = rank([case.data.movement for case in mine], items, _known(cases, queue))
+            found.update(zip((case.number for case in mine), ranked, strict=True))
+    return found
+
+
+def _known(cases: Cases[Payment], queue: str) -> list["KnownPayer"]:
+    """Only people teach who pays for whom: the machine's own matches would confirm its own mistakes."""
+    from engine.payments.matching.rank import KnownPayer
+
+    seen = dict.fromkeys(row for row in cases.store.db.execute(_BY_PEOPLE, [queue]) if row[2] and any(row[:2]))
+    return [KnownPayer(counterparty=name, bank_account=account, party=party) for name, account, party in seen]
+
+
+def _grounds(cases: Cases[Payment], outstanding: Outstanding, choice: Choice | None, matcher: str) -> str:
+    """All that a ranking rests on but the machine's own matches, so a second run finds nothing to do."""
+    facts: list[object] = [matcher, choice and choice.version, outstanding.documents.ledger.fingerprint()]
+    facts += [cases.journal.records(step=step, limit=1) for step in ("accept_match", "unmatch", "set_aside")]
+    return hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()
+
+
+def _outdated(cases: Cases[Payment], work: steps.Run, case: Case[Payment]) -> bool:
+    """A shift in the scores that changes neither the proposals nor the decision is not worth a record."""
+    if case.state != "needs_review":
+        return False
+    *_, (_, fresh) = runner.advance(cases, work, replace(case, state="parsed"), Event())
+    return (fresh.reasons, _gist(fresh.data)) != (case.reasons, _gist(case.data))
+
+
+def _gist(payment: Payment) -> object:
+    return payment.threshold_version, [each.match for each in payment.ranking.proposals]
+
+
+def _reopen(cases: Cases[Payment], outdated: Sequence[Case[Payment]], cancel: Event) -> list[Case[Payment]]:
+    reopened: list[Case[Payment]] = []
+    for start in range(0, len(outdated), runner.CHUNK):
+        if cancel.is_set():
+            break
+        chunk = outdated[start : start + runner.CHUNK]
+        moves = [(case, [("rerank", Outcome("parsed", case.data, "done"))]) for case in chunk]
+        left = set(cases.commit_many(runner.SYSTEM, moves))
+        reopened += cases.many(case.id for case in chunk if case.id not in left)
+    return reopened

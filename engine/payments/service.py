@@ -1,0 +1,226 @@
+"""What people do with payments: start a run, read, match, undo and set aside."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from threading import Event
+
+from engine.auditing.explaining import case_number
+from engine.books.documents import Documents
+from engine.books.records import OpenItem
+from engine.calibration.thresholds import Thresholds
+from engine.errors import ConflictError, InputError, RefusedError
+from engine.payments import choosing, postings, report, running, steps
+from engine.payments.data import BOOKED, OPEN, READY, Payment
+from engine.payments.outstanding import Outstanding, fits, within
+from engine.payments.records import Match
+from engine.payments.views import PaymentRow, PaymentView, row_of
+from engine.payments.workflow import PAYMENTS, STATES
+from engine.people.accounts import Accounts
+from engine.people.person import Person, Role
+from engine.workflow import approvals
+from engine.workflow.cases import Cases
+from engine.workflow.table import Case, Outcome
+
+READERS = (Role.DRAFTER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
+MAX_SECONDS = 900  # for one decision: beyond that, the person was away
+SWITCH = "payments_on"
+
+
+@dataclass(frozen=True)
+class Matched:
+    counts: dict[str, int]  # by state, once the run is over
+    automatic: bool  # whether a threshold is in force
+
+
+class Payments:
+    def __init__(self, cases: Cases[Payment], accounts: Accounts, documents: Documents, thresholds: Thresholds) -> None:
+        self.cases, self.store, self.require = cases, cases.store, accounts.require
+        self.outstanding, self.thresholds = Outstanding(cases.store, documents), thresholds
+
+    def in_use(self) -> bool:
+        (used,) = self.store.db.execute("SELECT EXISTS (SELECT 1 FROM statements)").fetchone()
+        return bool(used or self.store.setting(SWITCH) or self.thresholds.active())
+
+    def switch(self, by: Person, on: bool) -> None:
+        with self.store.transaction():
+            self.require(by, Role.ADMIN)
+            self.store.set_setting(SWITCH, on)
+            self.cases.journal.record(by.name, "settings_change", "done", details={SWITCH: on}, signer=by)
+
+    def match(self, by: Person, progress: running.Progress | None = None, cancel: Event | None = None) -> Matched:
+        """Also resumes a run that was stopped. `progress` hears a stage (`rank`, `match`), done and total."""
+        self.require(by, Role.DRAFTER)
+        choice = self.thresholds.active()
+        running.run(self.cases, self.outstanding, choice, progress or (lambda *_: None), cancel or Event())
+        return Matched(self.cases.counts(), bool(choice and choice.threshold))
+
+    def listing(
+        self, by: Person, states: Collection[str] = STATES, queue: str = "", limit: int = -1, offset: int = 0
+    ) -> list[PaymentRow]:
+        """In the order of import. `queue` is `in`, `out` or both."""
+        self.require(by, *READERS)
+        return [row_of(case) for case in self.cases.among(states, queue=queue, limit=limit, offset=offset)]
+
+    def counts(self, by: Person, queue: str = "") -> dict[str, int]:
+        self.require(by, *READERS)
+        return self.cases.counts(queue)
+
+    def view(self, by: Person, case_id: str) -> PaymentView:
+        self.require(by, *READERS)
+        return self._view(self._get(case_id))
+
+    def search(self, by: Person, case_id: str, text: str) -> list[OpenItem]:
+        """Open invoices (bills, for money out) by number, party or amount; the nearest in amount first."""
+        self.require(by, *READERS)
+        case = self._get(case_id)
+        return choosing.search(case.data.movement, self._items(case), text)
+
+    def split(
+        self, by: Person, case_id: str, wanted: Sequence[tuple[str, Decimal | None]], rest: Match | None = None
+    ) -> Match:
+        """A match from invoice numbers as typed, for `accept`. `rest` holds its party, fee, account and worth."""
+        self.require(by, *READERS)
+        case = self._get(case_id)
+        return choosing.split(case.data.movement, self._items(case), wanted, rest or Match())
+
+    def accept(self, by: Person, case_id: str, match: Match, revision: int | None, seconds: float = 0) -> PaymentView:
+        """`revision` is that of the view on which the person decided. Without one, no colleague is overruled."""
+        with self.store.transaction():
+            case = self._open_for(by, case_id, "accept_match", revision)
+            if revision is None and case.state == "matched" and case.data.matched_by != by.name:
+                raise self._decided(case)
+            match = self._checked(case, match)
+            payment = _timed(case.data, seconds).but(match=match, matched_by=by.name, note="")
+            ranked = [each.match.shares for each in case.data.ranking.proposals]
+            details = {
+                "shares": len(match.shares),
+                "proposal": ranked.index(match.shares) + 1 if match.shares in ranked else 0,
+            }
+            outcome = Outcome("matched", payment, "matched", texts={"match": match.model_dump_json()}, details=details)
+            case = self.cases.act(case, by, "accept_match", outcome, signed=True)
+        return self._view(case)
+
+    def approve(self, by: Person, case_id: str, *, seen: str | None = None) -> PaymentView:
+        """Confirms the match that it has, or else accepts its best proposal."""
+        self.require(by, Role.DRAFTER)
+        view = self._seen(case_id, seen)
+        if view.state in BOOKED | {"matched"}:  # a repeated decision changes nothing
+            return view
+        if not (view.match or view.proposals):
+            raise RefusedError("Payment {case} has no proposal. Choose its invoices yourself.", case=view.id)
+        return self.accept(by, view.id, view.match or view.proposals[0].match, view.revision)
+
+    def reject(self, by: Person, case_id: str, reason: str, *, seen: str | None = None) -> PaymentView:
+        self.require(by, Role.DRAFTER, Role.APPROVER)
+        view = self._seen(case_id, seen)
+        return self.unmatch(by, view.id, view.revision, reason=approvals.rejection_reason(reason))
+
+    def unmatch(
+        self, by: Person, case_id: str, revision: int | None = None, seconds: float = 0, reason: str = ""
+    ) -> PaymentView:
+        """Undoes a match or a setting aside. From here on the machine only proposes."""
+        return self._release(by, case_id, "unmatch", "needs_review", revision, seconds, reason)
+
+    def set_aside(
+        self, by: Person, case_id: str, revision: int | None = None, seconds: float = 0, reason: str = ""
+    ) -> PaymentView:
+        """The line needs no posting."""
+        return self._release(by, case_id, "set_aside", "set_aside", revision, seconds, reason)
+
+    def report(self, by: Person, since: date | None = None, until: date | None = None) -> report.Report:
+        """Of the payments dated in these days."""
+        self.require(by, *READERS)
+        if since and until and since > until:
+            raise InputError("The first day is after the last. Swap them.")
+        return report.build(self.store, since, until)
+
+    def _release(
+        self, by: Person, case_id: str, action: str, state: str, revision: int | None, seconds: float, reason: str
+    ) -> PaymentView:
+        note = approvals.rejection_reason(reason) if reason else ""
+        with self.store.transaction():
+            case = self._open_for(by, case_id, action, revision)
+            payment = _timed(case.data, seconds).but(match=None, matched_by="", held=True, note=note)
+            reasons = steps.obstacles(payment) if state == "needs_review" else ()
+            texts = {"reason": note} if note else {}
+            outcome = Outcome(state, payment, state, reasons, texts=texts, details={"was": case.state})
+            case = self.cases.act(case, by, action, outcome, signed=True)
+        return self._view(case)
+
+    def _get(self, case_id: str) -> Case[Payment]:
+        return self.cases.get(case_number(case_id))
+
+    def _items(self, case: Case[Payment]) -> list[OpenItem]:
+        return self.outstanding.items(steps.KINDS[steps.queue(case.data.movement)], case.number)
+
+    def _seen(self, case_id: str, seen: str | None) -> PaymentView:
+        view = self._view(self._get(case_id))
+        if seen not in {None, view.content}:
+            raise ConflictError("Case {case} was edited after you read it. Read it again, then decide.", case=view.id)
+        return view
+
+    def _open_for(self, by: Person, case_id: str, action: str, revision: int | None) -> Case[Payment]:
+        # An approver who finds a wrong match in a batch can send it back.
+        self.require(by, Role.DRAFTER, *([Role.APPROVER] if action == "unmatch" else []))
+        case = self._get(case_id)
+        if case.state in BOOKED:
+            raise ConflictError("Payment {case} is posted. To change it, reverse its posting.", case=case.id)
+        if revision not in {None, case.revision}:
+            raise self._decided(case)
+        self.cases.check(case, action)
+        return case
+
+    def _decided(self, case: Case[Payment]) -> ConflictError:
+        last = next(each for each in self.cases.journal.records(case=case.id) if "state" in each.details)
+        if not last.signature:
+            return ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
+        return ConflictError(
+            "{name} has decided on payment {case} already. Read it again, and undo that if it is wrong.",
+            name=last.actor,
+            case=case.id,
+        )
+
+    def _checked(self, case: Case[Payment], match: Match) -> Match:
+        items = self.outstanding.of((share.document for share in match.shares), case.number)
+        for share in match.shares:
+            item = items[share.document]
+            if not within(share.amount, item) and (takers := self.outstanding.takers(item.id, case.number)):
+                raise ConflictError(
+                    "Too little is left of {number}: it is matched to {cases}. Undo that, or choose another.",
+                    number=item.number,
+                    cases=", ".join(f"{PAYMENTS.prefix}-{number}" for number in takers[:5]),
+                )
+        parties = {item.party for item in items.values()}
+        match = match.but(
+            shares=tuple(share.but(number=items[share.document].number) for share in match.shares),
+            party=match.party or (parties.pop() if len(parties) == 1 else ""),
+        )
+        postings.check_match(case.data.movement, match, items)
+        return match
+
+    def _view(self, case: Case[Payment]) -> PaymentView:
+        payment, proposals = case.data, case.data.ranking.proposals
+
+        def items(matches: Sequence[Match | None]) -> dict[int, OpenItem]:
+            return self.outstanding.of((s.document for m in matches if m for s in m.shares), case.number)
+
+        found = items([payment.match, *(each.match for each in proposals)])
+        if case.state in OPEN and (not payment.fingerprints or (proposals and not fits(proposals[0].match, found))):
+            proposals = running.rankings(self.cases, self.outstanding, [case], case.number)[case.number].proposals
+            found = items([each.match for each in proposals])
+        proposals = tuple(each for each in proposals if case.state not in BOOKED and fits(each.match, found))
+        offered = payment.match if case.state in READY | BOOKED else next((each.match for each in proposals), None)
+        return PaymentView(
+            **vars(row_of(case)) | {"best": next(iter(proposals), None)},
+            payment=payment,
+            proposals=proposals,
+            items=found,
+            actions=PAYMENTS.allowed(case.state) & {"accept_match", "unmatch", "set_aside", "reverse"},
+            content=approvals.digest(case, offered.model_dump_json() if offered else ""),
+        )
+
+
+def _timed(payment: Payment, seconds: float) -> Payment:
+    return payment.but(seconds=payment.seconds + round(min(max(seconds, 0), MAX_SECONDS)))

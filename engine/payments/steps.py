@@ -1,0 +1,98 @@
+"""What the machine does with one payment. Payments compete for invoices, so a run ranks them together beforehand."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from threading import Event
+
+from engine.books.records import DocumentKind
+from engine.calibration.thresholds import Choice
+from engine.payments.data import Payment
+from engine.payments.records import Match, Movement, Ranking
+from engine.workflow.table import Case, Outcome
+
+IN, OUT = "in", "out"
+KINDS: dict[str, DocumentKind] = {IN: "invoice", OUT: "bill"}
+
+
+@dataclass(frozen=True)
+class Run:
+    rankings: dict[int, Ranking]  # by case number
+    choice: Choice | None
+    fingerprints: dict[str, str]
+    fits: Callable[[Match], bool]  # whether its invoices are still open for it, right now
+    taken: frozenset[str] = frozenset()  # cases whose invoice went to another payment during the run
+
+
+def queue(movement: Movement) -> str:
+    return OUT if movement.amount < 0 else IN
+
+
+def parse(run: object, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
+    movement = case.data.movement
+    stated = [name for name in ("id", "counterparty", "reference", "bank_account", "tax_id") if getattr(movement, name)]
+    return Outcome("parsed", case.data, f"direction_{queue(movement)}", details={"stated": stated})
+
+
+def rank(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
+    ranking, choice = run.rankings[case.number], run.choice
+    payment = case.data.but(
+        ranking=ranking,
+        threshold=choice.threshold if choice else None,
+        threshold_version=choice.version if choice else 0,
+        fingerprints=run.fingerprints,
+    )
+    details = {
+        "scores_per_mille": [_per_mille(each.score) for each in ranking.proposals],
+        "why": list(ranking.proposals[0].why) if ranking.proposals else [],
+    }
+    return Outcome("candidates", payment, "done", details=details)
+
+
+def decide(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
+    payment, ranking = case.data, case.data.ranking
+    details: dict[str, object] = {
+        "score_per_mille": _per_mille(ranking.score),
+        "margin_per_mille": _per_mille(ranking.margin),
+        "doubts": list(ranking.doubts),
+    }
+    if run.choice and (bar := payment.threshold):
+        details["threshold_per_mille"] = [round(1000 * bar.score), round(1000 * bar.margin)]
+        details |= {"threshold_owner": run.choice.owner, "threshold_level": run.choice.level}
+    if reasons := obstacles(payment) or (("invoice_taken",) if case.id in run.taken else ()):
+        return Outcome("needs_review", payment, "needs_review", reasons, details=details)
+    match = ranking.proposals[0].match
+    return Outcome(
+        "auto_matched",
+        payment.but(match=match, automatic=match, matched_by=""),
+        "auto_matched",
+        ("above_threshold",),
+        texts={"match": match.model_dump_json()},
+        details=details,
+        holds=partial(run.fits, match),
+    )
+
+
+def obstacles(payment: Payment) -> tuple[str, ...]:
+    """Why it cannot be matched without a person. With none, it is."""
+    ranking, bar = payment.ranking, payment.threshold
+    found = {
+        "money_out": payment.movement.amount < 0,
+        "held_by_person": payment.held or payment.posting > 0,
+        "no_proposal": not (ranking.proposals or ranking.doubts),
+        **dict.fromkeys(ranking.doubts, True),
+    }
+    if ranking.proposals and payment.movement.amount >= 0:
+        found["no_threshold"] = not bar
+        found["low_score"] = bool(bar and ranking.score < bar.score)
+        found["small_margin"] = bool(bar and ranking.margin < bar.margin)
+    return tuple(code for code, stands in found.items() if stands)
+
+
+def on_fault(case: Case[Payment], code: str, error: Exception | None) -> Outcome[Payment]:
+    return Outcome("needs_review", case.data, "fault", (code,))
+
+
+def _per_mille(share: float) -> int:
+    """Rounded down, so that a score which fell short of a threshold never reads as having reached it."""
+    return int(1000 * share + 1e-9)
