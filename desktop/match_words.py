@@ -128,8 +128,8 @@ def fine_percent(share: float) -> str:
     return number(100 * share, 2) + "%"
 
 
-def number(value: float, decimals: int = 0) -> str:
-    text = f"{value:,.{decimals}f}"
+def number(value: float, decimals: int = 0, *, grouped: bool = True) -> str:
+    text = format(value, f"{',' * grouped}.{decimals}f")
     text = text.rstrip("0").removesuffix(".") if decimals else text
     return text.replace(",", SPACE).replace(".", ",") if current_language() == "ru" else text
 

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from desktop import calibration_words as words
 from desktop.i18n import tr
-from desktop.window.charts import LineChart, Marker, Series
+from desktop.window import levels
+from desktop.window.charts import LineChart
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import (
     STRETCH,
     Banner,
     button,
     card,
-    chip,
     clear,
     column,
     explain,
@@ -23,12 +23,10 @@ from desktop.window.widgets import (
     row,
     scrolling,
 )
-from engine.calibration.curve import Point, Threshold
+from engine.calibration.curve import Threshold
 from engine.calibration.thresholds import DEFAULT, Choice, Measurement
 from engine.people.person import Person
 from engine.replies.sureness import Evidence, Standing
-
-SHOWN_CHOICES = 10
 
 
 class SurenessTab(Screen):
@@ -52,10 +50,9 @@ class SurenessTab(Screen):
             "When the machine is sure of an entry, it drafts the reply; otherwise staff choose from the best three."
             " A bolder level saves more choosing and makes more mistakes. A person still signs every reply."
         )
-        legend = tr("The dot is what was measured. Its line reaches the most that it is likely to be (95% confidence).")
         now = column(label(tr("In force"), "heading"), self.chosen, self.today, gap=4)
         side = card(now, row(self._reset, STRETCH), STRETCH, self.source)
-        top = row(card(self.chart, label(legend, "small")), side, gap=12)
+        top = row(card(self.chart, label(levels.legend(), "small")), side, gap=12)
         top.setStretch(0, 3)
         top.setStretch(1, 2)
         self._figures = frame(column(top, self._levels, gap=12))
@@ -79,8 +76,7 @@ class SurenessTab(Screen):
         self.standing = standing
         self.chosen.setText(words.chosen(standing.choice))
         self._reset.setVisible(bool(standing.choice and standing.choice.point))
-        earlier = [words.chosen(choice) for choice in history[1:SHOWN_CHOICES]]
-        self._history.setText("\n".join([tr("Earlier choices"), *earlier]) if earlier else "")
+        self._history.setText(levels.earlier(history, words.chosen))
         self.stale.hide()
         if standing.stale:
             self.stale.tell("warning", words.stale(standing))
@@ -122,10 +118,7 @@ class SurenessTab(Screen):
             self.notice.tell("info", tr("There is too little to measure on yet, so there is no level to choose."))
         self.source.setText(words.source(evidence))
         self.today.setText(f"{words.reach(measured.in_force)}. {words.errors(measured.in_force)}")
-        # Far past the boldest level the curve would only squeeze the part that matters.
-        worst = 2 * max(point.wrong_at_most for point in (*measured.levels.values(), measured.in_force))
-        line = [(point.answered_share, point.wrong_share) for point in measured.curve if point.wrong_share <= worst]
-        self.chart.show_lines([Series(self.chart.accessibleName(), line)], _markers(measured))
+        levels.draw(self.chart, measured)
         clear(self._levels)
         self.buttons = {}
         for level in measured.levels:
@@ -134,19 +127,12 @@ class SurenessTab(Screen):
         self.refresh()  # in case something changed meanwhile
 
     def _card(self, measured: Measurement, level: str) -> QFrame:
-        point, choice = measured.levels[level], self.standing.choice
-        same = bool(choice and choice.level == level)
-        current = same and point.threshold == measured.in_force.threshold and not self.standing.stale
-        title = tr("Renew with these figures") if same and not current else tr("Use this level")
-        self.buttons[level] = use = button(title, partial(self._choose, level, point.threshold))
-        use.setAccessibleName(f"{title}: {words.level(level)}")
-        use.setEnabled(not current)
-        name = row(label(words.level(level), "title", wrap=False), STRETCH)
-        if same:
-            name.addWidget(chip(tr("In force"), "good"))
-        aim = Banner()
-        aim.tell("plain" if measured.meets(level) else "warning", words.aim(measured, level))
-        return card(name, label(words.reach(point), "strong"), label(words.errors(point)), STRETCH, aim, use, gap=6)
+        point, standing = measured.levels[level], self.standing
+        texts, act = (words.reach(point), words.errors(point)), partial(self._choose, level, point.threshold)
+        made, self.buttons[level] = levels.level_card(
+            measured, level, standing.choice, texts, act, stale=bool(standing.stale)
+        )
+        return made
 
     def _choose(self, level: str, seen: Threshold | None) -> None:
         def chosen(_: Choice) -> None:
@@ -160,22 +146,3 @@ class SurenessTab(Screen):
         by = self._session.person
         self._set_busy(True)
         self._session.tasks.model(self, lambda: self._sureness.choose(by, level, seen), chosen, refused)
-
-
-def _markers(measured: Measurement) -> list[Marker]:
-    """Levels that fall on one point share a marker."""
-    names: dict[Point, list[str]] = {}
-    for level, point in measured.levels.items():
-        names.setdefault(point, []).append(words.level(level))
-    if measured.in_force.answered:
-        names.setdefault(measured.in_force, []).append(tr("In force"))
-    return [
-        Marker(
-            " · ".join(titles),
-            point.answered_share,
-            point.wrong_share,
-            (point.wrong_share, point.wrong_at_most),
-            chosen=point == measured.in_force,
-        )
-        for point, titles in names.items()
-    ]
