@@ -20,7 +20,7 @@ MAX_UNPACKED_BYTES = 200 * MEGABYTE
 MAX_ROWS = 200_000
 MAX_COLUMNS = 200
 HEADER_WITHIN = 30
-_WORKBOOK = b"PK\x03\x04"
+WORKBOOK = b"PK\x03\x04"
 _SHEET_ROWS = 1_048_576
 _NUMERIC_DAY = re.compile(r"(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{1,4})(?:[ T]\d\d?:\d\d.*| ?г\.?)?")
 _NAMED_MONTH = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y")
@@ -36,17 +36,17 @@ class Row:
 
 def read_table(path: Path, columns: Columns, required: Collection[str]) -> list[Row]:
     """`columns` maps each name to its other headings. The table is the one that has all the `required` ones."""
-    names = {_heading(alias): name for name, aliases in columns.items() for alias in (name, *aliases)}
+    names = {heading_key(alias): name for name, aliases in columns.items() for alias in (name, *aliases)}
     data, tables = read_bytes(path, MAX_BYTES), []
-    for grid in _grids(data, path):
+    for grid in grids(data, path):
         numbered = enumerate(grid, 1)
         with suppress(csv.Error):  # with the wrong separator, quotes make no sense
             for _, cells in islice(numbered, HEADER_WITHIN):
-                header = [names.get(_heading(cell), cell.strip() and "?") for cell in cells]
+                header = [names.get(heading_key(cell), cell.strip() and "?") for cell in cells]
                 if set(required) <= set(header):
                     tables.append(_rows(path.name, header, numbered, columns))
                     break
-        if tables and not data.startswith(_WORKBOOK):
+        if tables and not data.startswith(WORKBOOK):
             break
     if sum(map(bool, tables)) > 1:
         raise KbError("{file} has such a table on more than one sheet. Put all the rows on one.", file=path.name)
@@ -83,7 +83,7 @@ def parse_day(text: str) -> date:
     return days.pop()
 
 
-def _heading(cell: str) -> str:
+def heading_key(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell.casefold().replace("№", "no").replace("ё", "е"))
 
 
@@ -118,12 +118,12 @@ def _rows(file: str, header: list[str], numbered: Iterator[tuple[int, list[str]]
 
 
 def _is_heading(cell: str, name: str, columns: Columns) -> bool:
-    return len(cell) < 100 and _heading(cell) in map(_heading, (name, *columns[name]))
+    return len(cell) < 100 and heading_key(cell) in map(heading_key, (name, *columns[name]))
 
 
-def _grids(data: bytes, path: Path) -> Iterator[Iterator[list[str]]]:
+def grids(data: bytes, path: Path) -> Iterator[Iterator[list[str]]]:
     """Each way to read the file: a workbook's sheets, or the text cut at each separator."""
-    if data.startswith(_WORKBOOK):
+    if data.startswith(WORKBOOK):
         yield from map(iter, _sheets(data, path.name))
     elif data.startswith(b"\xd0\xcf\x11\xe0"):
         raise KbError("{file} is an old or password-protected workbook. Save it as XLSX or CSV.", file=path.name)
@@ -140,15 +140,15 @@ def _sheets(data: bytes, file: str) -> list[list[list[str]]]:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
             raise KbError("{file} is larger than {limit} MB. Split it.", file=file, limit=MAX_BYTES // MEGABYTE)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that we do not read
-            grids = []
+            found = []
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
                 sheet.reset_dimensions()  # some exporters state a wrong size
                 rows = islice(sheet.iter_rows(), _SHEET_ROWS)
                 grid = [[_cell(cell.value, cell.number_format) for cell in row[:MAX_COLUMNS]] for row in rows]
                 width = max(map(len, grid), default=0)
                 if sheet.sheet_state == "visible":
-                    grids.append([row and row + [""] * (width - len(row)) for row in grid])
-            return grids
+                    found.append([row and row + [""] * (width - len(row)) for row in grid])
+            return found
     except KbError:
         raise
     except Exception:  # openpyxl lets through whatever its zip and XML readers raise

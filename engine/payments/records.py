@@ -18,6 +18,7 @@ class Movement(Value):
     tax_id: str = ""
     own_account: str = ""
     fee: int = 0  # what the statement says that the bank kept
+    parts: tuple["Movement", ...] = ()  # the payments of a batch that was booked as one line; they add up to it
 
 
 class PastPayment(Value):

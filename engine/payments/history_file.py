@@ -1,0 +1,38 @@
+"""Labelled history: a statement with one more column, which names the invoices that each payment paid."""
+
+import re
+from pathlib import Path
+
+from engine.payments.records import PastPayment
+from engine.payments.statements import tabular
+from engine.payments.statements.columns import NAMES, NEEDS
+from engine.payments.statements.statement import Collector
+from engine.tables.finding import find_table
+from engine.tables.headings import Vocabulary
+
+_INVOICES = """invoices, invoice numbers, paid invoices, invoices paid, matched invoices, applied to, invoice,
+    invoice number, invoice no, rechnungen, rechnungsnummern, rechnung, rechnungsnummer, rechnungsnr, счета,
+    оплаченные счета, номера счетов, номер счета, № счета, счет на оплату, счет"""
+HISTORY = Vocabulary(NAMES | {"invoices": _INVOICES}, (*NEEDS, ("invoices",)), joined=["reference"])
+
+
+def read_history(path: Path, currency: str = "") -> list[PastPayment]:
+    """A payment that stands on one row for each of its invoices, under one id, is one payment."""
+    into = Collector(path.name)
+    rows = tabular.read(find_table(path, HISTORY), into, currency)
+    payments: dict[object, PastPayment] = {}
+    for row, movement in zip(rows, into.movements, strict=True):
+        same = movement if movement.id else row.number
+        earlier = payments[same].invoices if same in payments else ()
+        numbers = tuple(dict.fromkeys([*earlier, *_numbers(row["invoices"])]))
+        payments[same] = PastPayment(movement=movement, invoices=numbers)
+    return list(payments.values())
+
+
+def _numbers(cell: str) -> list[str]:
+    """Spaces separate numbers too, but not the two halves of INV 17."""
+    numbers = []
+    for piece in re.split(r"[,;|\n]", cell):
+        words = piece.split()
+        numbers += words if all(re.search(r"\d", word) for word in words) else [" ".join(words)]
+    return numbers

@@ -1,0 +1,1 @@
+"""Bank statements, read from each format into the same movements."""

@@ -1,0 +1,91 @@
+"""What every format's reader gives."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from engine.errors import InputError
+from engine.payments.records import Movement
+from engine.values import Value
+from kb.lint import Note
+from kb.tables import MAX_ROWS
+
+MAX_TEXT = 2000  # of a name or a reference; the longest that a format allows is shorter
+_NO_REFERENCE = frozenset(["NONREF", "NOTPROVIDED", "NOT PROVIDED", "NOREF", "NULL"])
+
+
+class Imbalance(Value):
+    """Opening balance plus movements is not the closing balance."""
+
+    account: str
+    currency: str
+    opening: int
+    net: int
+    closing: int
+
+
+@dataclass(frozen=True)
+class Statement:
+    format: str
+    movements: tuple[Movement, ...]
+    imbalances: tuple[Imbalance, ...] = ()
+    notes: tuple[Note, ...] = ()  # what was left out or taken on trust, for the person who imports
+
+
+@dataclass
+class Collector:
+    """A statement while it is being read."""
+
+    file: str
+    movements: list[Movement] = field(default_factory=list)
+    imbalances: list[Imbalance] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    unbooked: int = 0
+
+    def limit(self, count: int) -> None:
+        if count > MAX_ROWS:
+            raise InputError("{file} has more than {limit} rows. Split it.", file=self.file, limit=MAX_ROWS)
+
+    def add(self, movement: Movement) -> None:
+        if any(max(len(each.reference), len(each.counterparty)) > MAX_TEXT for each in (movement, *movement.parts)):
+            raise InputError("A name or a reference can have up to {limit} characters.", limit=MAX_TEXT)
+        self.movements.append(movement)
+
+    @contextmanager
+    def at_line(self, line: int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError("{file}, line {line}: {cause}", file=self.file, line=line, cause=error) from None
+
+    def check(
+        self, account: str, currency: str, opening: int | None, closing: int | None, movements: Sequence[Movement]
+    ) -> None:
+        net = sum(movement.amount for movement in movements)
+        if opening is not None and closing is not None and opening + net != closing:
+            found = Imbalance(account=account, currency=currency, opening=opening, net=net, closing=closing)
+            self.imbalances.append(found)
+
+    def cut_short(self) -> InputError:
+        return InputError("{file} ends in the middle of a statement. Download it again.", file=self.file)
+
+    def statement(self, format: str) -> Statement:
+        notes = list(self.notes)
+        if self.unbooked:
+            notes.append(Note("Left out as pending or not carried out by the bank: {count}.", count=self.unbooked))
+        return Statement(format, tuple(self.movements), tuple(self.imbalances), tuple(notes))
+
+
+def stated(reference: str | None) -> str:
+    """Without the words that formats use for "none"."""
+    text = " ".join((reference or "").split())
+    return "" if text.upper() in _NO_REFERENCE else text
+
+
+def joined(*texts: str | None) -> str:
+    """Each text that says something new."""
+    whole = ""
+    for text in map(stated, texts):
+        if f" {text} " not in f" {whole} ":
+            whole = f"{whole} {text}".strip()
+    return whole

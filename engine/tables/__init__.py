@@ -1,0 +1,1 @@
+"""Tables of dates and amounts, as banks and accounting tools export them."""

@@ -1,0 +1,50 @@
+"""Currencies as files write them."""
+
+from functools import lru_cache
+
+from engine.errors import InputError
+
+CODES = frozenset(
+    """AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BYR BZD CAD CDF
+    CHF CLP CNH CNY COP CRC CUP CVE CZK DEM DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GNF GTQ GYD HKD
+    HNL HRK HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL LYD MAD
+    MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RON
+    RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS UAH UGX USD
+    UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG""".split()  # noqa: SIM905
+)
+_SPELLINGS = {
+    "EUR": "€ euro euros евро 978",
+    "USD": "us$ доллар долларсша usdollar 840",
+    "GBP": "£ 826",
+    "RUB": "₽ р руб рубль рубли рублей рублях российскийрубль rur 643 810",
+    "CHF": "sfr 756",
+    "CNY": "юань rmb 156",
+    "KZT": "₸ тенге тг 398",
+    "UAH": "₴ грн 980",
+    "BYN": "933",
+    "PLN": "zł",
+    "INR": "₹",
+    "CAD": "c$ ca$",
+    "AUD": "a$ au$",
+    "BRL": "r$",
+}
+_NAMES = {name: code for code, names in _SPELLINGS.items() for name in names.split()}
+# A sign that several currencies share means the expected one if it can, else the first.
+_SHARED = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "ARS", "CLP", "COP", "TWD"), "¥": ("JPY", "CNY")}
+
+
+@lru_cache(maxsize=1024)
+def find_currency(text: str, expected: str = "") -> str:
+    """The code of the currency that the whole text names, or nothing."""
+    name = "".join(text.split()).casefold().rstrip(".")
+    if name in _SHARED:
+        return expected if expected in _SHARED[name] else _SHARED[name][0]
+    return name.upper() if name.upper() in CODES else _NAMES.get(name, "")
+
+
+def read_currency(text: str, expected: str = "") -> str:
+    if not text.strip():
+        return expected
+    if code := find_currency(text, expected):
+        return code
+    raise InputError("A currency is not known. Write its code, like EUR.")
