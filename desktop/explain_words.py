@@ -132,7 +132,7 @@ def _summary(facts: ReplyFacts, found: Explanation) -> Iterator[str]:
         status = labels.status(str(last.details["state"]), last.reasons)
         yield tr("After the last check: {status}.", status=status[:1].lower() + status[1:])
     if signed := steps.get("approve"):
-        yield f"{labels.verdict(signed.verdict)}: {signed.actor}, {_when(signed)}."
+        yield f"{labels.verdict(signed.verdict)}: {signed.actor}, {when(signed)}."
         if facts.content and signed.texts["content"] == facts.content:
             yield tr("That signature is for the reply exactly as it stands.")
         elif facts.content:
@@ -186,18 +186,18 @@ def _search(facts: ReplyFacts) -> Iterator[str]:
     if not (record := facts.steps.get("retrieve")) or not facts.candidates:
         return
     for place, each in enumerate(facts.candidates, 1):
-        yield f"{place}. {each.title}: {_points(each.score)}"
+        yield f"{place}. {each.title}: {points(each.score)}"
     best, second = [*(each.score for each in facts.candidates), 0.0][:2]
     if bar := facts.threshold:
         yield tr(
             "To be sure it needed {score} points out of 100, and a lead of {margin} over the next entry.",
-            score=_points(bar.score),
-            margin=_points(bar.margin),
+            score=points(bar.score),
+            margin=points(bar.margin),
         )
     else:
         yield tr("The threshold was not recorded for this case.")
     verdict = labels.verdict(record.verdict).lower()
-    yield tr("The lead was {lead}. Result: {verdict}.", lead=_points(best - second), verdict=verdict)
+    yield tr("The lead was {lead}. Result: {verdict}.", lead=points(best - second), verdict=verdict)
 
 
 def _model(facts: ReplyFacts, found: Explanation) -> Iterator[str]:
@@ -231,7 +231,7 @@ def _model(facts: ReplyFacts, found: Explanation) -> Iterator[str]:
 def _earlier(record: Record) -> str:
     version = record.fingerprints.get("kb", "")[:8]
     entry = record.details["entry"] or "–"
-    return tr("{time}: entry {entry}, knowledge base {version}", time=_when(record), entry=entry, version=version)
+    return tr("{time}: entry {entry}, knowledge base {version}", time=when(record), entry=entry, version=version)
 
 
 def _act(record: Record) -> str:
@@ -239,7 +239,7 @@ def _act(record: Record) -> str:
     about += [str(record.details["entry"])] if record.details.get("entry") else []
     about += [tr(PURPOSES[purpose])] if (purpose := str(record.details.get("purpose"))) in PURPOSES else []
     who = tr("signed by {name}", name=record.actor) if record.signature else record.actor
-    return " · ".join([_when(record), labels.step(record.step), who, *about])
+    return " · ".join([when(record), labels.step(record.step), who, *about])
 
 
 def _version(version: Version) -> str:
@@ -247,9 +247,14 @@ def _version(version: Version) -> str:
     return tr("version {hash}, by {name} on {day}", hash=version.sha256[:8], name=version.created_by, day=day)
 
 
-def _points(score: float) -> str:
+def points(score: float) -> str:
     return percent(score).removesuffix("%")
 
 
-def _when(record: Record) -> str:
+def when(record: Record) -> str:
     return f"{datetime.fromisoformat(record.time).astimezone():%Y-%m-%d %H:%M}"
+
+
+def printable(line: str) -> str:
+    """Without what a terminal would obey."""
+    return "".join(letter if letter.isprintable() else " " for letter in line)

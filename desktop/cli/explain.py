@@ -52,7 +52,7 @@ def explain(case: str, reveal: str | None) -> None:
     found = explaining.reveal(by, case, reveal) if reveal else explaining.explain(by, case)
     sections = words.sections(found)
     # Indented, so that a customer's line cannot pass for a heading, and without what a terminal would obey.
-    blocks = ["\n  ".join([each.title, *map(_printable, "\n".join(each.lines).splitlines())]) for each in sections]
+    blocks = ["\n  ".join([each.title, *map(words.printable, "\n".join(each.lines).splitlines())]) for each in sections]
     fields = {"case": found.case, "state": found.state, "revealed": bool(reveal), "sections": [*map(asdict, sections)]}
     emit(fields, "\n\n".join([words.headline(found), *blocks]))
 
@@ -61,15 +61,11 @@ def explain(case: str, reveal: str | None) -> None:
 @click.argument("case")
 @json_option
 def replay(case: str) -> None:
-    """Run a case's draft again from the stored versions, and compare."""
+    """Run a reply's draft or a payment's decision again from what was stored, and compare."""
     workspace = sign_in()
     found = workspace.explaining.replay(workspace.user, case)
     said = words.replayed(found)
     emit({"case": case_number(case), "result": found.result, "reason": found.reason, "message": said}, said)
-
-
-def _printable(line: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in line)
 
 
 COMMANDS = (audit,)

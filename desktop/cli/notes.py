@@ -3,7 +3,8 @@
 import click
 
 from desktop.cli.common import json_option, sign_in
-from desktop.cli.replies import case_group, report, seen_option
+from desktop.cli.decisions import seen_option
+from desktop.cli.replies import case_group, report
 
 
 @click.command("from-note")

@@ -9,6 +9,7 @@ import click
 from desktop import labels
 from desktop.cli.calibration import warn_if_stale
 from desktop.cli.common import PATH, emit, json_option, sign_in, warn
+from desktop.cli.decisions import Shown, seen_option, show, shown
 from desktop.i18n import say, tr
 from engine.errors import InputError
 from engine.people.person import Role
@@ -18,7 +19,6 @@ from engine.replies.views import ReplyView
 from engine.replies.workflow import CLINICIAN, ENDED, OPEN, RUNNING
 
 WORDINGS = click.Choice(["approved", "tailored"])
-seen_option = click.option("--content", "seen", help="Refuse unless the reply still has this `content` digest.")
 
 
 def messages_in(file: Path, *, waiting: bool = False) -> list[Message]:
@@ -91,6 +91,13 @@ def case_fields(view: ReplyView) -> dict[str, object]:
     }
 
 
+@shown.register
+def _reply(view: ReplyView, whole: bool = False) -> Shown:
+    if whole:
+        return case_fields(view) | {"message": view.message.text}, f"{view.message.text}\n\n{describe(view)}"
+    return case_fields(view), describe(view)
+
+
 def report(view: ReplyView, **more: object) -> None:
     emit(case_fields(view) | more, describe(view))
 
@@ -150,27 +157,6 @@ def draft(file: Path, wording: Wording, new: bool, sender: str) -> None:
         report(view, id=message.id or None, repeat=received.repeat)
 
 
-@click.command()
-@click.argument("case")
-@seen_option
-@json_option
-def approve(case: str, seen: str | None) -> None:
-    """Release a ready reply, or give the second signature. The case then runs on."""
-    workspace = sign_in()
-    report(workspace.replies.approve(workspace.user, case, seen=seen))
-
-
-@click.command()
-@click.argument("case")
-@click.option("--reason", required=True, help="Shown to the drafter.")
-@seen_option
-@json_option
-def reject(case: str, reason: str, seen: str | None) -> None:
-    """Return a case to its drafter."""
-    workspace = sign_in()
-    report(workspace.replies.reject(workspace.user, case, reason, seen=seen))
-
-
 @click.group("case")
 def case_group() -> None:
     """Read and work on cases."""
@@ -189,14 +175,7 @@ def list_cases(states: tuple[str, ...], queue: str | None) -> None:
         emit(fields | {"title": row.title, "created_at": row.created_at.isoformat()}, words)
 
 
-@case_group.command()
-@click.argument("case")
-@json_option
-def show(case: str) -> None:
-    """Print a case's message and reply."""
-    workspace = sign_in()
-    view = workspace.replies.view(workspace.user, case)
-    emit(case_fields(view) | {"message": view.message.text}, f"{view.message.text}\n\n{describe(view)}")
+case_group.add_command(show)
 
 
 @case_group.command()
@@ -315,4 +294,4 @@ def resume() -> None:
         report(view)
 
 
-COMMANDS = (triage, draft, approve, reject, case_group)
+COMMANDS = (triage, draft, case_group)

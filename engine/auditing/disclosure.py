@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from typing import Any
 
 from audit.contents import Disclosure, Text, keyed_hash
@@ -35,8 +36,11 @@ def sample(sources: Sequence[Source], among: Iterable[str], count: int) -> list[
     prefixes = {each.cases.workflow.prefix: each.cases for each in sources}
     drawn = [case for case in among if case.partition("-")[0] in prefixes]
     secrets.SystemRandom().shuffle(drawn)
+    # The workflows take turns, or a statement's thousands of payments would crowd out every reply.
+    piles = [[case for case in drawn if case.partition("-")[0] == prefix] for prefix in prefixes]
+    secrets.SystemRandom().shuffle(piles)
     chosen: list[str] = []
-    for case in drawn:
+    for case in filter(None, chain.from_iterable(zip_longest(*piles))):
         if len(chosen) < count and not prefixes[case.partition("-")[0]].is_erased(case):
             chosen.append(case)
     if not chosen:

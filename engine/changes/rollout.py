@@ -52,7 +52,7 @@ def sides(store: Store, change: Change) -> tuple[Side, Side]:
         " sum(json_extract(data, '$.retrieval.confident')), sum(cases.state = 'sent'),"
         " sum(cases.state = 'sent' AND editors = '[]'), count(json_extract(data, '$.rejection')),"
         " sum(looks.state IS 'problem') FROM cases LEFT JOIN second_looks AS looks ON case_number = number"
-        " WHERE updated_at >= ? AND side IN (?, ?) GROUP BY side"
+        " WHERE workflow = 'reply' AND updated_at >= ? AND side IN (?, ?) GROUP BY side"
     )
     old, new = f"{change.id}:old", f"{change.id}:new"
     found = {side: Side(*counts) for side, *counts in store.db.execute(query, [change.started.isoformat(), old, new])}
@@ -62,7 +62,7 @@ def sides(store: Store, change: Change) -> tuple[Side, Side]:
 def unsent(store: Store, change: Change) -> list[int]:
     """The numbers of open cases that pinned this version. They keep it until someone drafts them again."""
     query = (
-        "SELECT number FROM cases WHERE state NOT IN ('sent', 'dismissed', 'denied', 'erased')"
+        "SELECT number FROM cases WHERE workflow = 'reply' AND state NOT IN ('sent', 'dismissed', 'denied', 'erased')"
         " AND json_extract(data, ?) = ? ORDER BY number"
     )
     return [number for (number,) in store.db.execute(query, [f"$.pins.{change.kind}", change.version])]

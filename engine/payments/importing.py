@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from engine.books.ledger import Ledger
 from engine.errors import InputError, RefusedError
@@ -13,13 +14,14 @@ from engine.payments.data import Payment
 from engine.payments.records import Movement
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
+from engine.tables.layout import Layout, UnknownColumnsError
 from engine.values import now
 from engine.workflow import runner
 from engine.workflow.cases import Cases
 from engine.workflow.table import Outcome
 
 if TYPE_CHECKING:
-    from engine.payments.statements.reading import Imbalance, Layout, Statement
+    from engine.payments.statements.reading import Imbalance, Statement
 
 LAYOUTS = "statement_layouts"
 MAX_LAYOUTS = 100
@@ -28,13 +30,10 @@ MAX_LAYOUTS = 100
 @dataclass(frozen=True)
 class Preview:
     statement: "Statement"
+    movements: tuple[Movement, ...]  # a collective entry is replaced by the payments in it
     keys: tuple[str, ...]  # each movement's idempotency key
     new: tuple[bool, ...]  # for each movement, whether the workspace lacks it
-    layout: "Layout | None"  # the person's answers about this file, which `take` remembers
-
-    @property
-    def movements(self) -> tuple[Movement, ...]:
-        return self.statement.movements
+    layout: Layout | None  # the person's answers about this file, which `take` remembers
 
     @property
     def imbalances(self) -> tuple["Imbalance", ...]:
@@ -67,7 +66,7 @@ class Importing:
     def __init__(self, cases: Cases[Payment], accounts: Accounts, ledger: Ledger) -> None:
         self.cases, self.store, self.accounts, self.ledger = cases, cases.store, accounts, ledger
 
-    def preview(self, by: Person, path: Path, layout: "Layout | None" = None, currency: str = "") -> Preview:
+    def preview(self, by: Person, path: Path, layout: Layout | None = None, currency: str = "") -> Preview:
         """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise."""
         from engine.payments.statements.reading import read_statement  # the parsers are slow to import
 
@@ -77,14 +76,14 @@ class Importing:
             by, read_statement(path, layouts, currency.strip().upper() or self.ledger.currency), layout
         )
 
-    def preview_of(self, by: Person, statement: "Statement", layout: "Layout | None" = None) -> Preview:
-        from engine.payments.statements.identity import identities
+    def preview_of(self, by: Person, statement: "Statement", layout: Layout | None = None) -> Preview:
+        from engine.payments.statements.identity import identities, single_payments
 
         self.accounts.require(by, Role.DRAFTER)
-        secret = self.store.derived_key("payments")
-        keys = tuple(keyed_hash(secret, each) for each in identities(statement.movements))
+        secret, movements = self.store.derived_key("payments"), tuple(single_payments(statement.movements))
+        keys = tuple(keyed_hash(secret, each) for each in identities(movements))
         known = self._known(keys)
-        return Preview(statement, keys, tuple(key not in known for key in keys), layout)
+        return Preview(statement, movements, keys, tuple(key not in known for key in keys), layout)
 
     def take(self, by: Person, preview: Preview, confirmed: bool = False) -> Taken:
         """The file is not read again. A line that a colleague has imported since the preview is left out."""
@@ -118,13 +117,38 @@ class Importing:
         ids = dict(zip(new, (case.id for case in opened), strict=True))
         return Taken(tuple(ids.get(key) for key in preview.keys))
 
-    def layouts(self) -> list["Layout"]:
-        """The latest first."""
-        from engine.payments.statements.reading import Layout
+    def answers(
+        self,
+        by: Person,
+        path: Path,
+        columns: Mapping[str, str],
+        day_first: bool | None,
+        decimal_mark: Literal["", ".", ","],
+    ) -> Layout:
+        """A layout for this file's headings: these answers over those that were given before."""
+        from engine.payments.statements.columns import STATEMENT
+        from engine.tables.finding import find_table
 
+        self.accounts.require(by, Role.DRAFTER)
+        try:
+            headings = find_table(path, STATEMENT).headings
+        except UnknownColumnsError as error:
+            headings = error.headings
+        old = next((each for each in self.layouts() if each.headings == headings), Layout(headings=headings))
+        kept = {
+            field: heading for field, heading in old.columns.items() if heading not in columns.values() or not heading
+        }
+        return old.but(
+            columns=kept | dict(columns),
+            day_first=old.day_first if day_first is None else day_first,
+            decimal_mark=decimal_mark or old.decimal_mark,
+        )
+
+    def layouts(self) -> list[Layout]:
+        """The latest first."""
         return [Layout.model_validate(each) for each in self.store.setting(LAYOUTS, [])]
 
-    def _remember(self, layout: "Layout") -> None:
+    def _remember(self, layout: Layout) -> None:
         kept = [layout, *(each for each in self.layouts() if each.headings != layout.headings)][:MAX_LAYOUTS]
         self.store.set_setting(LAYOUTS, [each.model_dump(mode="json") for each in kept])
 

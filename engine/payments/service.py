@@ -1,5 +1,6 @@
 """What people do with payments: start a run, read, match, undo and set aside."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -25,6 +26,7 @@ from engine.workflow.table import Case, Outcome
 
 READERS = (Role.DRAFTER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
 MAX_SECONDS = 900  # for one decision: beyond that, the person was away
+MAX_PARTY = 2000
 SWITCH = "payments_on"
 
 
@@ -192,10 +194,13 @@ class Payments:
                     number=item.number,
                     cases=", ".join(f"{PAYMENTS.prefix}-{number}" for number in takers[:5]),
                 )
+        if len(match.party) > MAX_PARTY or re.search("[\x00-\x1f\ud800-\udfff]", match.party):
+            raise InputError("A name is one line of up to {limit} characters.", limit=MAX_PARTY)
         parties = {item.party for item in items.values()}
         match = match.but(
             shares=tuple(share.but(number=items[share.document].number) for share in match.shares),
-            party=match.party or (parties.pop() if len(parties) == 1 else ""),
+            party=match.party.strip() or (parties.pop() if len(parties) == 1 else ""),
+            account=match.account and self.outstanding.documents.ledger.chart.find(match.account).id,
         )
         postings.check_match(case.data.movement, match, items)
         return match

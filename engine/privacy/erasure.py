@@ -179,8 +179,8 @@ class Erasure:
         """With their states. A message that still waits for its first step is linked to nobody yet."""
         rows = self.store.db.execute(
             "SELECT number, state, subject, json_extract(data, '$.message.sender') FROM cases"
-            " WHERE (subject = ? OR subject IS NULL) AND state != ?",
-            [subject, ERASED],
+            " WHERE workflow = ? AND coalesce(subject, ?2) = ?2 AND state != ?",
+            [self.workflow.name, subject, ERASED],
         ).fetchall()
         return {n: state for n, state, owner, sender in rows if owner or self.subjects.find(sender or "") == subject}
 

@@ -15,8 +15,10 @@ from desktop.window.lists import Line, LineList
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, card, column, field, label, row
 from engine.errors import InputError
+from engine.payments.service import READERS
 from engine.people.person import Role
 from engine.replies.service import STAFF
+from engine.replies.workflow import REPLIES
 from engine.workflow.runner import SYSTEM
 
 PAGE = 100
@@ -46,7 +48,7 @@ class Timeline(Screen):
         super().__init__()
         self._session, self._history = session, session.workspace.history
         self._records: dict[str, Record] = {}
-        self.case = ""
+        self.case, self._place = "", "inbox"
         self._pages: list[int | None] = [None]  # for each page turned to, the record that it comes before
         self.chain, self.problem = ChainBanner(session), Banner()
         self.filters = Filters(lambda: self._follow(self.case_box.text()))
@@ -59,7 +61,7 @@ class Timeline(Screen):
         self.list = LineList(tr("Audit records"), 2)
         self.list.picked.connect(self._describe)
         self._step, self.story = label(role="title"), label(selectable=True)
-        self._go = button(tr("Open the case"), lambda: self._open("inbox"), "quiet")
+        self._go = button(tr("Open the case"), lambda: self._open(self._place), "quiet")
         self._why = button(tr("Why did we say this?"), lambda: self._open("audit", "why/"))
         self.show_details, self.details = QCheckBox(tr("Show technical details")), QPlainTextEdit(readOnly=True)
         self.details.setAccessibleName(tr("Show technical details"))
@@ -157,8 +159,11 @@ class Timeline(Screen):
             hidden and tr("Hidden from the model: {kinds}", kinds=hidden),
         ]
         self.story.setText("\n".join(filter(None, lines)))
+        is_reply = (record.case or "").startswith(f"{REPLIES.prefix}-")
+        self._place = "inbox" if is_reply else "payments"
+        self._why.setText(tr("Why did we say this?") if is_reply else tr("Why was it decided so?"))
         self._why.setVisible(bool(record.case))
-        self._go.setVisible(bool(record.case) and self._session.holds(*STAFF))
+        self._go.setVisible(bool(record.case) and self._session.holds(*(STAFF if is_reply else READERS)))
         details = f"SHA-256 {record.hash}\n\n{record.model_dump_json(indent=2)}"
         if details != self.details.toPlainText():
             self.details.setPlainText(details)

@@ -8,12 +8,14 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop import explain_words as words
+from desktop import payment_words  # noqa: F401 - registers how a payment is told
 from desktop.i18n import tr
 from desktop.window.customers.forms import Call, Form
 from desktop.window.session import Screen, Session
 from desktop.window.texts import MarkedText
 from desktop.window.widgets import STRETCH, Banner, button, card, choice, clear, column, field, label, row, scrolling
 from engine.auditing.explaining import READERS, Explanation, Replay
+from engine.auditing.reply_facts import ReplyFacts
 
 TONES = {"identical": "good", "different": "error", "unavailable": "warning"}
 
@@ -30,7 +32,7 @@ class Why(Screen):
         self.case_box.returnPressed.connect(self._asked)
         self.reveal = button(tr("Show the customer's text"), self._reveal)
         self.replay = button(tr("Replay"), self._replay)
-        self.replay.setToolTip(tr("Runs the draft again from the stored versions. The case does not change."))
+        self.replay.setToolTip(tr("Runs the machine's work again from what was stored. The case does not change."))
         self.title, self.problem, self.result = label(role="title"), Banner(), Banner()
         self._cards = column(gap=10)
         head = row(self.case_box, button(tr("Explain"), self._asked, "primary"), STRETCH, self.reveal, self.replay)
@@ -81,13 +83,19 @@ class Why(Screen):
     def _show(self, found: Explanation | None) -> None:
         self.found, sections = found, words.sections(found) if found else []
         self.title.setText(words.headline(found) if found else tr("Type a case number to see why we said what we did."))
-        self.replay.setVisible(bool(found))
-        self.reveal.setVisible(bool(found and not found.erased and not found.texts) and self._session.holds(*READERS))
+        self.reveal.setText(tr("Show the customer's text") if self._is_reply() else tr("Show names and amounts"))
+        self.replay.setVisible(bool(found and found.facts))
+        self.reveal.setVisible(
+            bool(found and found.facts and not found.erased and not found.texts) and self._session.holds(*READERS)
+        )
         if sections != self.sections:  # a refresh must not move the page under its reader
             self.sections = sections
             clear(self._cards)
             for each in sections:
                 self._cards.addWidget(_card(each))
+
+    def _is_reply(self) -> bool:
+        return not self.found or isinstance(self.found.facts, ReplyFacts)
 
     def _reveal(self) -> None:
         case, show = self.case, self._arrived(self.case)
@@ -98,7 +106,7 @@ class Why(Screen):
             return lambda by: self._explaining.reveal(by, case, code)
 
         about = tr("The audit log will record, under your signature, that you read this case and why.")
-        form = Form(self, self._session, tr("Show the customer's text"), about, purpose)
+        form = Form(self, self._session, self.reveal.text(), about, purpose)
         form.ask(tr("Record and show"), prepare, lambda found: isinstance(found, Explanation) and show(found))
 
     def _replay(self) -> None:
@@ -116,7 +124,7 @@ class Why(Screen):
 
         self._cancel = cancel
         self.replay.setEnabled(False)
-        self.result.tell("plain", tr("Running the draft again…"), button(tr("Cancel"), cancel.set, "quiet"))
+        self.result.tell("plain", tr("Running it again…"), button(tr("Cancel"), cancel.set, "quiet"))
         self._session.tasks.model(self, lambda: self._explaining.replay(by, case, cancel), ended, ended)
 
 

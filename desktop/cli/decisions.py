@@ -1,0 +1,53 @@
+"""Reading, approving and rejecting a case of any workflow. A workflow registers its view's type on `shown`."""
+
+from functools import singledispatch
+
+import click
+
+from desktop import labels
+from desktop.cli.common import emit, json_option, sign_in
+from engine.auditing.explaining import case_number
+from engine.workflow.deciding import decider
+
+seen_option = click.option("--content", "seen", help="Refuse unless the case still has this `content` digest.")
+Shown = tuple[dict[str, object], str]
+
+
+@singledispatch
+def shown(view: object, whole: bool = False) -> Shown:
+    """The JSON fields and the words for a case. `whole` adds what it arose from, for `case show`."""
+    case, state = vars(view)["id"], vars(view)["state"]
+    return {"case": case, "state": state}, f"{case}  {labels.state(state)}"
+
+
+@click.command()
+@click.argument("case", type=case_number)
+@seen_option
+@json_option
+def approve(case: str, seen: str | None) -> None:
+    """Release or sign a reply, accept a payment's best proposal, or sign a batch. The case then runs on."""
+    workspace = sign_in()
+    emit(*shown(decider(workspace.deciders, case).approve(workspace.user, case, seen=seen)))
+
+
+@click.command()
+@click.argument("case", type=case_number)
+@click.option("--reason", required=True, help="Shown to the drafter.")
+@seen_option
+@json_option
+def reject(case: str, reason: str, seen: str | None) -> None:
+    """Return a case to its drafter."""
+    workspace = sign_in()
+    emit(*shown(decider(workspace.deciders, case).reject(workspace.user, case, reason, seen=seen)))
+
+
+@click.command()
+@click.argument("case", type=case_number)
+@json_option
+def show(case: str) -> None:
+    """Print a case: a message with its reply, a payment with its proposals, or a batch."""
+    workspace = sign_in()
+    emit(*shown(decider(workspace.deciders, case).view(workspace.user, case), True))
+
+
+COMMANDS = (approve, reject)

@@ -1,0 +1,201 @@
+"""Importing bank statements, matching their payments, and reviewing the rest."""
+
+from dataclasses import asdict
+from datetime import datetime
+from decimal import Decimal
+
+import click
+
+from desktop import labels, match_words
+from desktop import payment_words as words
+from desktop.cli import payment_calibration
+from desktop.cli.common import emit, json_option, progress, sign_in, warn
+from desktop.cli.customers import DAY
+from desktop.cli.decisions import Shown, show, shown
+from desktop.cli.statements import import_statement, movement_fields
+from desktop.explain_words import printable
+from desktop.i18n import tr
+from engine.books.money import to_decimal, to_minor
+from engine.errors import InputError
+from engine.payments.records import Match
+from engine.payments.views import PaymentRow, PaymentView
+from engine.payments.workflow import RUNNING, STATES, UNPOSTED
+
+revision_option = click.option("--revision", type=int, help="Refuse unless the payment still has this `revision`.")
+reason_option = click.option("--reason", default="", help="Kept with the payment.")
+
+
+def _fields(row: PaymentRow) -> dict[str, object]:
+    return movement_fields(row.movement) | {
+        "case": row.id,
+        "state": row.state,
+        "invoices": row.invoices,
+        "reasons": row.reasons,
+        "score": row.best.score if row.best else None,
+        "matched_by": row.matched_by or None,
+        "revision": row.revision,
+    }
+
+
+def _report(row: PaymentRow, **more: object) -> None:
+    invoices = printable(", ".join(row.invoices)) or "—"
+    emit(_fields(row) | more, f"{row.id}  {words.line(row.movement)}  {labels.state(row.state)}: {invoices}")
+
+
+@shown.register
+def _payment(view: PaymentView, whole: bool = False) -> Shown:
+    currency = view.movement.currency
+
+    def fields(match: Match) -> dict[str, object]:
+        amounts = [to_decimal(share.amount, view.items[share.document].currency) for share in match.shares]
+        shares = [{"number": share.number, "amount": part} for share, part in zip(match.shares, amounts, strict=True)]
+        fee = to_decimal(match.fee, currency)
+        return {"shares": shares, "party": match.party, "fee": fee, "account": match.account}
+
+    lines = [f"{view.id}  {labels.state(view.state)}", words.line(view.movement), *map(words.reason, view.reasons)]
+    if view.match:
+        lines.append(tr("Settles: {what}", what=words.settles(view.match, currency)))
+    for place, each in enumerate(view.proposals if whole or not view.match else (), 1):
+        lines += [f"{place}. {words.settles(each.match, currency)}", f"   {match_words.why(each)}"]
+    proposals = [fields(each.match) | {"score": each.score, "why": each.why} for each in view.proposals]
+    more = {"match": view.match and fields(view.match), "proposals": proposals, "content": view.content}
+    return _fields(view) | more, "\n".join(lines)
+
+
+@click.group()
+def payments() -> None:
+    """Import bank statements and match their payments to invoices."""
+
+
+@payments.command()
+@json_option
+def match() -> None:
+    """Match what waits, then print each payment that is not posted or set aside. Posts nothing."""
+    workspace = sign_in()
+    done = workspace.payments.match(workspace.user, progress(tr("Payments")))
+    for row in workspace.payments.listing(workspace.user, UNPOSTED):
+        # A colleague's import during the run has not been ranked yet.
+        _report(row, state="needs_review" if row.state in RUNNING else row.state)
+    warn("; ".join(f"{labels.state(state)}: {count}" for state, count in done.counts.items()) or tr("No payments yet."))
+    if not done.automatic:
+        warn(match_words.chosen(workspace.calibrating.active()))
+    payment_calibration.warn_if_stale(workspace)
+
+
+@payments.command("list")
+@click.option("--state", "states", multiple=True, type=click.Choice(sorted(STATES)), help="Default: all unposted.")
+@click.option("--queue", type=click.Choice(["in", "out"]), help="Only money in, or only money out.")
+@json_option
+def list_payments(states: tuple[str, ...], queue: str | None) -> None:
+    """List payments in the order of import."""
+    workspace = sign_in()
+    for row in workspace.payments.listing(workspace.user, states or UNPOSTED, queue or ""):
+        _report(row)
+
+
+@payments.command()
+@click.argument("case")
+@click.argument("text", nargs=-1)
+@json_option
+def search(case: str, text: tuple[str, ...]) -> None:
+    """Find open invoices for a payment by number, name or amount."""
+    workspace = sign_in()
+    for item in workspace.payments.search(workspace.user, case, " ".join(text)):
+        amounts = {name: to_decimal(getattr(item, name), item.currency) for name in ("amount", "open")}
+        emit(item.model_dump(include={"number", "party", "date", "due", "currency"}) | amounts, words.item(item))
+
+
+@payments.command()
+@click.argument("case")
+@click.option("--proposal", type=click.IntRange(1), default=1, show_default=True, help="Its place in `payments show`.")
+@revision_option
+@json_option
+def accept(case: str, proposal: int, revision: int | None) -> None:
+    """Match a payment as one of its proposals says."""
+    workspace = sign_in()
+    view = workspace.payments.view(workspace.user, case)
+    if "accept_match" in view.actions and proposal > len(view.proposals):
+        raise InputError("Payment {case} has no such proposal. Use `payments split`.", case=view.id)
+    chosen = view.proposals[proposal - 1].match if proposal <= len(view.proposals) else Match()
+    emit(*shown(workspace.payments.accept(workspace.user, case, chosen, revision)))
+
+
+@payments.command()
+@click.argument("case")
+@click.argument("shares", nargs=-1, metavar="[NUMBER[=AMOUNT]]...")
+@click.option("--party", default="", help="Whose advance the rest becomes, and whose documents the numbers are.")
+@click.option("--account", default="", help="Book the rest to this account, by id or name.")
+@click.option("--fee", help="What a bank kept on the way.")
+@click.option("--worth", nargs=2, metavar="AMOUNT CURRENCY", help="The payment's worth in the invoices' currency.")
+@revision_option
+@json_option
+def split(
+    case: str,
+    shares: tuple[str, ...],
+    party: str,
+    account: str,
+    fee: str | None,
+    worth: tuple[str, str] | None,
+    revision: int | None,
+) -> None:
+    """Match a payment to invoices or bills of your choice, to a party's advance, or to an account."""
+    if not (shares or party or account):
+        raise click.UsageError("Give invoice numbers, --party or --account.")
+    workspace = sign_in()
+    service, by = workspace.payments, workspace.user
+    currency = worth[1].upper() if worth else service.view(by, case).movement.currency
+    rest = Match(
+        party=party,
+        account=account,
+        fee=to_minor(_amount(fee), currency) if fee else 0,
+        worth=to_minor(_amount(worth[0]), currency) if worth else None,
+    )
+    typed = (share.rsplit("=", 1) for share in shares)
+    wanted = [(number, _amount(amount[0]) if amount else None) for number, *amount in typed]
+    emit(*shown(service.accept(by, case, service.split(by, case, wanted, rest), revision)))
+
+
+@payments.command()
+@click.argument("case")
+@reason_option
+@revision_option
+@json_option
+def undo(case: str, reason: str, revision: int | None) -> None:
+    """Undo a match that is not posted, or a setting aside. No run matches that payment again."""
+    workspace = sign_in()
+    emit(*shown(workspace.payments.unmatch(workspace.user, case, revision, reason=reason)))
+
+
+@payments.command("set-aside")
+@click.argument("case")
+@reason_option
+@revision_option
+@json_option
+def set_aside(case: str, reason: str, revision: int | None) -> None:
+    """Say that a statement's line needs no posting."""
+    workspace = sign_in()
+    emit(*shown(workspace.payments.set_aside(workspace.user, case, revision, reason=reason)))
+
+
+@payments.command()
+@click.option("--since", type=DAY, help="Payments dated from this day.")
+@click.option("--until", type=DAY, help="Up to and including this day.")
+@json_option
+def report(since: datetime | None, until: datetime | None) -> None:
+    """The precision of automatic matches, and the time spent on the rest."""
+    workspace = sign_in()
+    found = workspace.payments.report(workspace.user, since.date() if since else None, until.date() if until else None)
+    shares = {name: getattr(found, name) for name in ("automatic_share", "precision", "checked_precision")}
+    emit(asdict(found) | shares, "\n".join(words.report(found)))
+
+
+def _amount(text: str) -> Decimal:
+    from engine.tables.amounts import parse_amount
+
+    return parse_amount(text)
+
+
+for command in (import_statement, show, *payment_calibration.SUBCOMMANDS):
+    payments.add_command(command)
+
+COMMANDS = (payments,)

@@ -1,0 +1,103 @@
+"""`payments import`: a bank statement's preview, its warnings, and the questions about its columns."""
+
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from desktop import payment_words as words
+from desktop.cli.common import emit, json_option, sign_in, warn
+from desktop.cli.payment_calibration import FILE
+from desktop.explain_words import printable
+from desktop.i18n import later, say, tr
+from desktop.money_words import money
+from engine.books.money import to_decimal
+from engine.errors import InputError
+from engine.payments.importing import Preview
+from engine.payments.records import Movement
+from engine.tables.layout import UnknownColumnsError
+
+ANSWERS = {
+    "columns": later("Its headings: {headings}. Add --column FIELD=HEADING for each. The answer is remembered."),
+    "day_first": later("Add --day-first or --month-first. The answer is remembered."),
+    "decimal_mark": later("Add --decimal-mark with a point or a comma. The answer is remembered."),
+}
+
+
+def movement_fields(movement: Movement) -> dict[str, object]:
+    return {
+        "id": movement.id,
+        "date": movement.date,
+        "amount": to_decimal(movement.amount, movement.currency),
+        "currency": movement.currency,
+        "counterparty": movement.counterparty,
+        "reference": movement.reference,
+    }
+
+
+@click.command("import")
+@click.argument("file", type=FILE)
+@click.option("--dry-run", is_flag=True, help="Print what would be imported, and store nothing.")
+@click.option("--confirm", is_flag=True, help="Import it even if its balances do not add up.")
+@click.option("--currency", default="", help="For a file that names none. Default: that of the books.")
+@click.option("--column", "columns", multiple=True, metavar="FIELD=HEADING", help="Such as amount=Umsatz.")
+@click.option("--day-first/--month-first", default=None, help="How to read 03/04/2026, where the file does not show.")
+@click.option("--decimal-mark", type=click.Choice([".", ","]), help="How to read 1,234, where the file does not show.")
+@json_option
+def import_statement(
+    file: Path,
+    dry_run: bool,
+    confirm: bool,
+    currency: str,
+    columns: tuple[str, ...],
+    day_first: bool | None,
+    decimal_mark: Literal[".", ","] | None,
+) -> None:
+    """Import a bank statement: camt.053, MT940, OFX, 1C, CSV or XLSX. Nothing is added twice."""
+    if not all("=" in column for column in columns):
+        raise click.UsageError("Write each column as FIELD=HEADING, such as amount=Umsatz.")
+    named = {field.strip().lower(): heading.strip() for field, heading in (each.split("=", 1) for each in columns)}
+    workspace, layout = sign_in(), None
+    statements, by = workspace.statements, workspace.user
+    try:
+        if named or day_first is not None or decimal_mark:
+            layout = statements.answers(by, file, named, day_first, decimal_mark or "")
+        preview = statements.preview(by, file, layout, currency)
+    except UnknownColumnsError as error:
+        answer = tr(ANSWERS[error.question], headings=printable(", ".join(error.headings)))
+        raise InputError("{cause} {answer}", cause=error, answer=answer) from None
+    _warn(preview)
+    if dry_run:
+        _print(preview, [{"new": new} for new in preview.new])
+        new = sum(preview.new)
+        warn(tr("Dry run. New payments: {new}. Already imported: {known}.", new=new, known=len(preview.new) - new))
+        return
+    doubted = preview.imbalances and not confirm
+    if doubted and not (sys.stdin.isatty() and click.confirm(tr("Import it all the same?"), err=True)):
+        raise InputError("Nothing was imported. Download the statement again, or add --confirm to take it as it is.")
+    taken = statements.take(by, preview, confirmed=True)
+    _print(preview, [{"new": bool(case), "case": case} for case in taken.cases])
+    warn(tr("New payments: {new}. Already imported: {known}.", new=taken.new, known=taken.known))
+
+
+def _warn(preview: Preview) -> None:
+    for note in preview.statement.notes:
+        warn(say(note))
+    for each in preview.imbalances:
+        sums = {name: money(getattr(each, name), each.currency) for name in ("opening", "net", "closing")}
+        warn(
+            tr("Warning: opening balance {opening} plus movements {net} is not the closing balance {closing}.", **sums)
+        )
+
+
+def _print(preview: Preview, results: list[dict[str, object]]) -> None:
+    """A line for each entry that the bank booked, with the payments of a collective entry inside it."""
+    payments = zip(preview.movements, results, strict=True)
+    for entry in preview.statement.movements:
+        own = list(islice(payments, len(entry.parts) or 1))
+        rows = [movement_fields(movement) | result for movement, result in own]
+        whole = movement_fields(entry) | {"new": any(row["new"] for row in rows), "parts": rows}
+        lines = (f"{'+' if result['new'] else '='} {words.line(movement)}" for movement, result in own)
+        emit(whole if entry.parts else rows[0], "\n".join(lines))
