@@ -2,14 +2,13 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from desktop import labels
 from desktop.i18n import current_language, later, tr
 from engine.auditing.report import EXCEPTIONS, SHOWN_EXCEPTIONS, SHOWN_SIGNATURES, Entries, Entry, Report
-from engine.reports import Html, facts, heading, note, page, paragraph, table
+from engine.reports import Html, facts, heading, inert, note, page, paragraph, table
 
 PAGE = "report.html"
 ROWS_A_FILE = 100_000  # a spreadsheet drops rows past about a million, and is slow long before
@@ -133,13 +132,8 @@ def _sheet(entries: Iterator[Entry]) -> bytes:
     for e in entries:
         kind, signed = tr(KINDS[e.exception][0]) if e.exception else "", tr("yes") if e.signed else tr("no")
         words = e.actor, e.case or "", labels.step(e.step), labels.verdict(e.verdict), _particulars(e)
-        writer.writerow([kind, e.seq, _time(e.time), *map(_inert, (*words, signed, e.step, e.verdict))])
+        writer.writerow([kind, e.seq, _time(e.time), *map(inert, (*words, signed, e.step, e.verdict))])
     return text.getvalue().encode("utf-8-sig")
-
-
-def _inert(cell: str) -> str:
-    """No formula starts here, even in a spreadsheet that splits the cell at the other separator."""
-    return re.sub(r"(^|[,;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", cell)
 
 
 def _time(stamp: str) -> str:

@@ -3,6 +3,7 @@
 Every `str` is escaped; only the `Html` that these functions return passes as markup. Wording is the caller's.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
@@ -65,6 +66,11 @@ def page(title: str, *blocks: Html, language: str = "en") -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(title)}</title><style>{STYLE}</style></head>\n<body>\n{body}\n</body></html>\n"
     )
+
+
+def inert(cell: str) -> str:
+    """No formula starts here, even in a spreadsheet that splits the cell at the other separator."""
+    return re.sub(r"(^|[,;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", cell)
 
 
 def check_target(path: Path, home: Path) -> None:

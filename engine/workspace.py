@@ -29,6 +29,7 @@ from engine.journal import Journal
 from engine.knowledge import Knowledge
 from engine.overview import Overview
 from engine.payments import explaining as payment_explaining
+from engine.payments.batches.service import Batches
 from engine.payments.calibrating import Calibrating
 from engine.payments.importing import Importing
 from engine.payments.service import Payments
@@ -93,6 +94,7 @@ class Workspace:
         payments = Cases(store, journal, PAYMENTS)
         self.statements = Importing(payments, accounts, self.ledger)
         self.payments = Payments(payments, accounts, self.documents, Thresholds(store, journal, accounts, "payment"))
+        self.batches = Batches(self.documents, payments, self.policies)
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)
@@ -106,13 +108,14 @@ class Workspace:
         self.authoring, self.gaps = Authoring(self.changes), Gaps(self.replies.context)
         # A workflow joins `approve`, `reject` and `case show` here, by the prefix of its case numbers.
         self.deciders: dict[str, Decider] = {REPLIES.prefix: self.replies, PAYMENTS.prefix: self.payments}
+        self.deciders[self.batches.cases.workflow.prefix] = self.batches
         explainers = reply_explainer(self.replies.context), payment_explaining.payment_explainer(payments)
-        self.explaining = Explaining(journal, accounts, *explainers)
+        self.explaining = Explaining(journal, accounts, *explainers, self.batches.explainer)
         self.consents.on_withdrawal.append(self.replies.block)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)
         self.archive = Archive(self.checkpoints)
-        sources = [Source(cases, disclosing.texts, partial(internal_notes.texts, store))]
+        sources = [Source(cases, disclosing.texts, partial(internal_notes.texts, store)), self.batches.source]
         self.bundles = Bundles(self.checkpoints, self.settings, [*sources, Source(payments, payment_explaining.texts)])
         self.holds = Holds(store, journal, accounts)
         self.erasure = Erasure(self.access, self.holds)
@@ -131,6 +134,7 @@ class Workspace:
         try:
             workspace.user = workspace.accounts.authenticate(name, password)
             workspace.erasure.resume()
+            workspace.batches.resume()
             workspace.backups.expire(SYSTEM)
         except BaseException:
             workspace.close()

@@ -24,7 +24,7 @@ EXCEPTIONS: dict[str, list[tuple[str | None, str | None]]] = {
     "clock": [],
     "recovery": [("user_recover", None)],
     "problem": [("second_look", "problem"), ("change_roll_back", None)],
-    "delivery": [(None, "unknown"), ("settle_delivery", None)],
+    "delivery": [(None, "unknown"), ("settle_delivery", None), ("verify", "failed")],
     "erasure": [("erasure", None), ("legal_hold", "lifted")],
     "rights": [
         ("user_roles", None),

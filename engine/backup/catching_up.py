@@ -67,3 +67,18 @@ def hold_answered(workspace: Workspace, by: Person) -> tuple[str, ...]:
             if outcome := steps.after_restore(case, stone.effect):
                 held.append(cases.commit(case, by.name, "restore_hold", outcome).id)
     return tuple(held)
+
+
+def note_postings(workspace: Workspace) -> None:
+    """The ledger went back with the rest, so it cannot hold a payment twice. Books that took an export of it can."""
+    store, cases = workspace.store, workspace.batches.cases
+    numbers, kept = tombstones.numbers(store, "cases"), cases.ids({"posted", "verified", "unverified"})
+    lost = [
+        stone
+        for stone in tombstones.stored(store)
+        if stone.kind == "posted" and f"{cases.workflow.prefix}-{numbers.get(stone.token)}" not in kept
+    ]
+    marks = ([mark] for stone in lost for mark in stone.marks.split(","))
+    store.db.conn.executemany("INSERT OR IGNORE INTO posted_before VALUES (?)", marks)
+    if lost:
+        workspace.batches.void_waiting("restored")

@@ -80,6 +80,7 @@ def restore(
                 catching_up.skip_numbers(store, issued, home / workspace.settings.outbox.name)
                 cases, customers = catching_up.erase_again(workspace, by)
                 held = catching_up.hold_answered(workspace, by)
+                catching_up.note_postings(workspace)
                 tally = home / keyring.FAILED_ATTEMPTS
                 store.set_setting("failed_sign_ins", tally.stat().st_size if tally.exists() else 0)
             tombstones.copy_out(store, even_if_none=True)

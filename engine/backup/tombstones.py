@@ -1,4 +1,4 @@
-"""What must stay done after a restore: erasures, merges that they follow, and hand-overs.
+"""What must stay done after a restore: erasures, merges that they follow, hand-overs and postings.
 
 A tombstone commits with its act, and is then copied to a file in the workspace and to one beside the checkpoints.
 It names a case or a customer by a keyed hash of their number and time of creation, and holds nothing about them.
@@ -28,7 +28,7 @@ _NUMBER = {"cases": "number", "subjects": "id"}
 
 
 class Tombstone(Value):
-    kind: Literal["erased", "merged", "handed_over"]
+    kind: Literal["erased", "merged", "handed_over", "posted"]
     table: Table
     token: str
     issued: dict[str, int]  # the highest numbers given out so far, which a restored workspace must not give again
@@ -36,6 +36,7 @@ class Tombstone(Value):
     into: str = ""
     effect: str = ""
     message: str = ""  # the case's idempotency key, itself a keyed hash
+    marks: str = ""  # of a posted batch's entries, joined by commas
 
 
 def erased(store: Store, ground: Reason, cases: Iterable[int], subjects: Iterable[int]) -> None:
@@ -57,6 +58,11 @@ def handing_over(store: Store, case: int, effect: str) -> None:
         (message,) = db.execute("SELECT idempotency FROM cases WHERE number = ?", [case]).fetchone()
         _add(store, "handed_over", "cases", case, effect=effect, message=message or "")
     copy_out(store)
+
+
+def posted(store: Store, batch: int, marks: Iterable[str]) -> None:
+    """Call in the posting's transaction."""
+    _add(store, "posted", "cases", batch, marks=",".join(marks))
 
 
 def answered_before(store: Store, case: int) -> bool:

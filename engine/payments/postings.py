@@ -39,10 +39,15 @@ def check_match(movement: Movement, match: Match, items: Mapping[int, OpenItem] 
         raise InputError("Money in settles invoices, and money out settles bills.")
     if match.fee < 0:
         raise InputError("A fee cannot be below zero.")
-    left = (match.worth or abs(movement.amount)) + direction * match.fee - settled
+    left = available(movement, match) - settled
     if left < 0:
         raise InputError("The shares add up to more than the payment. Lower one, or book the difference as a fee.")
     return left
+
+
+def available(movement: Movement, match: Match) -> int:
+    """What the shares may add up to. A fee was kept from money in on its way, and is part of money out."""
+    return (match.worth or abs(movement.amount)) + _direction(movement) * match.fee
 
 
 def entries(
@@ -54,7 +59,7 @@ def entries(
     for share in match.shares:
         item = items[share.document]
         amount = -side(item.kind) * share.amount
-        lines.append(Line(account=item.control, amount=amount, party=item.party_id, document=item.id))
+        lines.append(Line(account=item.control, amount=amount, party=item.party_id, document=item.id, memo=item.number))
     if left:
         use = ("customer_credit" if direction > 0 else "vendor_credit") if match.party else "suspense"
         name = "" if party else match.party  # someone whom the books do not know yet

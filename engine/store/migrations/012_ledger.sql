@@ -122,3 +122,19 @@ BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
 
 CREATE TRIGGER period_events_no_delete BEFORE DELETE ON period_events
 BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
+
+-- What a batch would post, beside its case so that lists need not read it.
+CREATE TABLE batch_items (
+    batch INTEGER NOT NULL REFERENCES cases (number),
+    position INTEGER NOT NULL,
+    payment INTEGER REFERENCES cases (number),
+    revision INTEGER,  -- the payment's, when the batch was prepared
+    content TEXT NOT NULL,
+    PRIMARY KEY (batch, position)
+) STRICT;
+CREATE INDEX batch_items_revisions ON batch_items (batch, payment, revision);
+
+-- Marks of entries that a restore took out of the ledger, and that an export may already have carried elsewhere.
+CREATE TABLE posted_before (
+    mark TEXT PRIMARY KEY
+) STRICT;

@@ -1,0 +1,161 @@
+"""Postings: the preview, batches for signature, reversals and exports."""
+
+from collections.abc import Collection, Mapping
+from datetime import date, datetime
+from pathlib import Path
+
+import click
+
+from desktop import posting_words as words
+from desktop.cli.common import PATH, emit, json_option, sign_in, warn
+from desktop.cli.decisions import Shown, shown
+from desktop.explain_words import printable
+from desktop.i18n import tr
+from desktop.money_words import day, money
+from engine.books.money import to_decimal
+from engine.books.records import Entry
+from engine.payments.batches.data import WAITING, Batch, Item
+from engine.payments.batches.drawing import Preview
+from engine.payments.batches.service import BatchView
+from engine.workflow.table import Case
+from engine.workspace import Workspace
+
+DAY = click.DateTime(["%Y-%m-%d"])
+
+
+@shown.register
+def _view(view: BatchView, whole: bool = False) -> Shown:
+    fields, line = _batch(view.case)
+    items = [_item(item, view.accounts, view.again) for item in view.items] if whole else []
+    fields |= {"content": view.content} | ({"items": [each for each, _ in items]} if whole else {})
+    return fields, "\n".join([line, *words.notes(view.case), *(text for _, text in items)])
+
+
+def emit_batch(case: Case[Batch]) -> None:
+    emit(*_batch(case))
+    for note in words.notes(case):
+        warn(note)
+    if case.state == WAITING:
+        warn(
+            tr(
+                "Read it with `countersign case show {case}`; an approver signs with `countersign approve {case}`.",
+                case=case.id,
+            )
+        )
+
+
+def _batch(case: Case[Batch]) -> Shown:
+    batch = case.data
+    totals = [
+        {"currency": t.currency, "received": to_decimal(t.received, t.currency), "paid": to_decimal(t.paid, t.currency)}
+        for t in batch.totals
+    ]
+    fields = {"case": case.id, "state": case.state, "reasons": case.reasons, **batch.model_dump(), "totals": totals}
+    return fields, f"{case.id}  {words.title(batch)}  {words.state(case)}. {words.summary(batch)}"
+
+
+def _item(item: Item, accounts: Mapping[str, str], again: Collection[str]) -> Shown:
+    lines = []
+    for row in words.rows([item], accounts, again):
+        if row.first:
+            lines.append(f"{item.payment}  {day(row.entry.date)}  {row.entry.memo}  {row.who}".strip())
+        side = tr("Debit") if row.line.amount > 0 else tr("Credit")
+        lines.append(f"    {side:<7}{money(abs(row.line.amount), row.entry.currency):>20}  {row.where}")
+    fields = {"payment": item.payment or None, "matched_by": item.matched_by, "again": item.payment in again}
+    return {**fields, "entries": [*map(_entry, item.entries)]}, "\n".join(map(printable, lines))
+
+
+def _entry(entry: Entry) -> dict[str, object]:
+    lines = [
+        {"account": line.account, "amount": to_decimal(line.amount, entry.currency), "memo": line.memo}
+        for line in entry.lines
+    ]
+    return entry.model_dump(include={"key", "date", "currency", "memo"}) | {"lines": lines}
+
+
+def _look(workspace: Workspace) -> Preview:
+    found = workspace.batches.preview(workspace.user)
+    for each in found.left_out:
+        warn(tr("Left out: {cause}", cause=printable(words.left_out(each))))
+    return found
+
+
+@click.group()
+def postings() -> None:
+    """What matched payments put in the ledger."""
+
+
+@postings.command()
+@json_option
+def preview() -> None:
+    """Show the entries that the matched payments would make. Nothing is stored."""
+    workspace = sign_in()
+    found, accounts = _look(workspace), workspace.ledger.chart.names()
+    for item in found.items:
+        emit(*_item(item, accounts, found.again))
+    if found.again:
+        warn(words.posted_before(len(found.again)))
+    warn(f"{tr(words.TITLES['post'], count=len(found.items))}. {words.sums(found.totals)}".strip())
+
+
+@postings.command()
+@json_option
+def prepare() -> None:
+    """Send the previewed entries for a second signature, as one batch."""
+    workspace = sign_in()
+    _look(workspace)
+    emit_batch(workspace.batches.prepare(workspace.user))
+
+
+@postings.command("list")
+@json_option
+def list_batches() -> None:
+    """List batches, first those that need a person."""
+    workspace = sign_in()
+    for case in workspace.batches.listing(workspace.user):
+        emit(*_batch(case))
+
+
+@postings.command()
+@click.argument("batch")
+@json_option
+def withdraw(batch: str) -> None:
+    """Take back a batch that waits for a signature."""
+    workspace = sign_in()
+    emit_batch(workspace.batches.withdraw(workspace.user, batch))
+
+
+@postings.command()
+@click.argument("batch")
+@json_option
+def verify(batch: str) -> None:
+    """Read back again a batch that was posted but not verified."""
+    workspace = sign_in()
+    emit_batch(workspace.batches.recheck(workspace.user, batch))
+
+
+@postings.command()
+@click.argument("payment")
+@click.option("--reason", required=True, help="What was wrong. The approver reads it.")
+@json_option
+def reverse(payment: str, reason: str) -> None:
+    """Ask to reverse a posted payment, such as P-17. Once signed, it is back in review."""
+    workspace = sign_in()
+    emit_batch(workspace.batches.reverse(workspace.user, payment, reason))
+
+
+@postings.command()
+@click.argument("file", type=PATH)
+@click.option("--since", type=DAY, help="The first day, as 2026-03-01.")
+@click.option("--until", type=DAY, help="The last day.")
+@click.option("--batch", help="Only what this batch posted.")
+@json_option
+def export(file: Path, since: datetime | None, until: datetime | None, batch: str | None) -> None:
+    """Write the ledger's lines to a .csv or .xlsx file."""
+    workspace = sign_in()
+    days = since.date() if since else date.min, until.date() if until else date.max
+    count = workspace.batches.export(workspace.user, file, *days, batch)
+    emit({"file": file, "lines": count}, tr("Lines exported: {count}.", count=count))
+
+
+COMMANDS = (postings,)

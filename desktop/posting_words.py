@@ -1,0 +1,170 @@
+"""Batches and their entries in words, for the window and the terminal alike."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from desktop import labels
+from desktop.explain_words import Section, section, told, when
+from desktop.i18n import later, say, tr
+from desktop.money_words import day, money
+from engine.auditing.explaining import Explanation
+from engine.books.documents import NAMED, Added
+from engine.books.records import Entry, Line
+from engine.payments.batches.data import WAITING, Batch, Item, Total
+from engine.payments.batches.drawing import LeftOut
+from engine.payments.batches.explaining import BatchFacts
+from engine.workflow.table import Case
+
+STATES = {
+    WAITING: later("Needs a second signature"),
+    "posted": later("Posted, being read back"),
+    "verified": later("Posted and verified"),
+    "unverified": later("Posted, not verified"),
+    "rejected": later("Rejected, nothing posted"),
+    "taken_back": later("Withdrawn, nothing posted"),
+    "void": later("Void, nothing posted"),
+}
+TITLES = {
+    "post": later("Payments to post: {count}"),
+    "reverse": later("Reversal of a payment"),
+    "cancel": later("Cancellation of an invoice or a bill"),
+}
+CAUSES = {
+    "payment_changed": later("One of its payments was changed after it was prepared. Prepare a new batch."),
+    "books_changed": later("The books changed after it was prepared. Prepare a new batch."),
+    "restored": later("A backup was restored while it waited. Prepare a new batch."),
+    "read_back_differs": later(
+        "The ledger did not return what was signed. Do not rely on these entries. Read them back again; if they still"
+        " differ, restore a backup."
+    ),
+    "read_back_failed": later("The entries could not be read back. Try again; if it repeats, tell your admin."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A ledger line. Only the first of an entry repeats what the entry is about."""
+
+    item: Item
+    entry: Entry
+    line: Line
+    first: bool
+    account: str
+    again: bool
+
+    @property
+    def where(self) -> str:
+        return " · ".join(filter(None, (self.account, self.line.memo)))
+
+    @property
+    def who(self) -> str:
+        if self.again:
+            return tr("Posted before")
+        return (self.item.matched_by or tr("Automatic")) if self.entry.kind == "payment" else ""
+
+
+def rows(items: Iterable[Item], accounts: Mapping[str, str], again: Collection[str]) -> list[Row]:
+    return [
+        Row(item, entry, line, not place, accounts[line.account], item.payment in again)
+        for item in items
+        for entry in item.entries
+        for place, line in enumerate(entry.lines)
+    ]
+
+
+def title(batch: Batch) -> str:
+    return tr(TITLES[batch.purpose], count=batch.count)
+
+
+def state(case: Case[Batch]) -> str:
+    return tr(STATES[case.state])
+
+
+def sums(totals: Sequence[Total]) -> str:
+    """Each currency apart."""
+    received = ", ".join(money(each.received, each.currency) for each in totals if each.received)
+    paid = ", ".join(money(each.paid, each.currency) for each in totals if each.paid)
+    return " ".join(
+        filter(
+            None,
+            (
+                received and tr("Into the bank: {sums}.", sums=received),
+                paid and tr("Out of the bank: {sums}.", sums=paid),
+            ),
+        )
+    )
+
+
+def summary(batch: Batch) -> str:
+    parts = [sums(batch.totals), tr("Prepared by: {names}", names=", ".join(batch.authors)) + "."]
+    if batch.purpose == "post":
+        parts.insert(1, tr("Matched automatically: {count}.", count=batch.automatic))
+    return " ".join(filter(None, parts))
+
+
+def notes(case: Case[Batch]) -> Iterator[str]:
+    """What a reader must not miss."""
+    batch = case.data
+    if batch.reason:
+        yield tr("Reason given: {reason}", reason=batch.reason)
+    if batch.rejection:
+        yield tr("{name} rejected it: {reason}", name=batch.decided_by, reason=batch.rejection)
+    if batch.again:
+        yield posted_before(batch.again)
+    yield from (tr(CAUSES[code]) for code in case.reasons if code in CAUSES)
+
+
+def posted_before(count: int) -> str:
+    return tr(
+        "Posted once before a backup was restored: {count}. This ledger no longer holds them, but books that took"
+        " an export may. There, skip the rows whose key is already known.",
+        count=count,
+    )
+
+
+def left_out(each: LeftOut) -> str:
+    movement = each.movement
+    about = ", ".join(
+        filter(None, (day(movement.date), movement.counterparty, money(movement.amount, movement.currency)))
+    )
+    return f"{each.payment} ({about}): {say(each.problem)}"
+
+
+def added(counts: Added) -> str:
+    """What an import of invoices or bills did."""
+    parts = [tr("Added to the books: {new}. Already there: {known}.", new=counts.new, known=counts.known)]
+    if counts.empty:
+        parts.append(tr("Skipped for a sum of zero: {count}.", count=counts.empty))
+    if counts.changed:
+        numbers = ", ".join(counts.changed[:NAMED])
+        parts.append(
+            tr(
+                "Left as they were, though the file differs: {numbers} ({count} in all).",
+                numbers=numbers,
+                count=len(counts.changed),
+            )
+        )
+    return " ".join(parts)
+
+
+@told.register
+def _facts(facts: BatchFacts, found: Explanation) -> list[Section]:
+    prepared = facts.prepared
+    lines = [tr(TITLES[str(prepared.details["purpose"])], count=prepared.details["count"]) + "."]
+    if signed := facts.signed:
+        lines.append(f"{labels.verdict(signed.verdict)}: {signed.actor}, {when(signed)}.")
+        same = signed.texts["content"] == prepared.texts["content"]
+        lines.append(
+            tr("The signature is for exactly what was prepared.")
+            if same
+            else tr("What was signed is not what was prepared.")
+        )
+    for each in facts.outcomes:
+        causes = (tr(CAUSES[code]) for code in each.reasons)
+        lines.append(" ".join([f"{when(each)} · {tr(STATES[str(each.details['state'])])}.", *causes]))
+    return [section("summary", tr("In short"), lines)]
+
+
+@told.register
+def _texts(batch: Batch, found: Explanation) -> list[Section]:
+    return [section("batch", title(batch), [summary(batch), batch.reason, batch.rejection])]

@@ -1,0 +1,1 @@
+"""Postings reach the ledger in batches, each under a second signature."""

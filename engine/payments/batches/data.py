@@ -1,0 +1,109 @@
+"""What a batch holds, and where its entries wait."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from engine.books.chart import standard
+from engine.books.records import Entry
+from engine.store import Store
+from engine.values import Value
+
+Purpose = Literal["post", "reverse", "cancel"]  # payments; a posted payment; an invoice or a bill
+WAITING = "awaiting_approval"
+
+
+class Item(Value):
+    """The entries of one payment, or of one cancelled document."""
+
+    payment: str = ""
+    revision: int | None = None
+    matched_by: str = ""
+    entries: tuple[Entry, ...]
+
+
+class Total(Value):
+    """What moves on the bank account in one currency."""
+
+    currency: str
+    received: int
+    paid: int
+
+
+class Batch(Value):
+    purpose: Purpose
+    count: int
+    automatic: int = 0  # payments that no person matched
+    totals: tuple[Total, ...] = ()
+    authors: tuple[str, ...]
+    reason: str = ""  # why it reverses or cancels
+    again: int = 0  # items that had been posted before a restore
+    decided_by: str = ""
+    rejection: str = ""
+    unverified: tuple[str, ...] = ()  # keys of entries that did not read back as signed
+
+
+def totals(items: Iterable[Item]) -> tuple[Total, ...]:
+    sums: Counter[tuple[str, bool]] = Counter()
+    bank = standard("bank")
+    for entry in entries_of(items):
+        for line in entry.lines:
+            if line.account == bank:
+                sums[entry.currency, line.amount > 0] += abs(line.amount)
+    codes = sorted({currency for currency, _ in sums})
+    return tuple(Total(currency=code, received=sums[code, True], paid=sums[code, False]) for code in codes)
+
+
+def entries_of(items: Iterable[Item]) -> list[Entry]:
+    return [entry for item in items for entry in item.entries]
+
+
+def mark(item: Item) -> str:
+    """Short, because a tombstone holds one for each item of a batch."""
+    return hashlib.sha256(item.entries[0].key.encode()).hexdigest()[:16]
+
+
+def posted_before(store: Store) -> set[str]:
+    return {each for (each,) in store.db.execute("SELECT mark FROM posted_before")}
+
+
+def among(items: Iterable[Item], marks: set[str]) -> frozenset[str]:
+    return frozenset(item.payment for item in items if marks and mark(item) in marks)
+
+
+def content(batch: Batch, lines: Iterable[str]) -> str:
+    """What the approver signs: a line about the batch, then one for each item."""
+    return "\n".join([batch.model_dump_json(include={"purpose", "reason", "authors", "again"}), *lines])
+
+
+def keep(store: Store, number: int, items: Sequence[Item]) -> None:
+    store.db.conn.executemany(
+        "INSERT INTO batch_items VALUES (?, ?, ?, ?, ?)",
+        (
+            (number, place, int(item.payment.partition("-")[2]) if item.payment else None, item.revision, line)
+            for place, (item, line) in enumerate(zip(items, lines_of(items), strict=True))
+        ),
+    )
+
+
+def lines_of(items: Iterable[Item]) -> list[str]:
+    return [item.model_dump_json(exclude_defaults=True) for item in items]
+
+
+def kept_lines(store: Store, number: int) -> list[str]:
+    query = "SELECT content FROM batch_items WHERE batch = ? ORDER BY position"
+    return [line for (line,) in store.db.execute(query, [number])]
+
+
+def items_of(lines: Iterable[str]) -> list[Item]:
+    return [Item.model_validate_json(line) for line in lines]
+
+
+def is_stale(store: Store, number: int) -> bool:
+    """Whether one of its payments has changed since it was prepared."""
+    query = (
+        "SELECT 1 FROM batch_items AS item CROSS JOIN cases ON cases.number = item.payment"
+        " WHERE item.batch = ? AND cases.revision != item.revision LIMIT 1"
+    )
+    return bool(store.db.execute(query, [number]).fetchone())

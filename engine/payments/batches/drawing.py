@@ -1,0 +1,87 @@
+"""Drawing up what would be posted. Nothing here writes."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+from engine.books.checks import Checks
+from engine.books.documents import Documents, entry_key
+from engine.books.records import Document
+from engine.errors import InputError, RefusedError
+from engine.payments import postings
+from engine.payments.batches.data import Item, Total, among, entries_of, lines_of, posted_before, totals
+from engine.payments.data import BOOKED, READY, Payment
+from engine.payments.records import Match, Movement
+from engine.store import Store
+from engine.workflow.cases import Cases
+from engine.workflow.table import Case
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    payment: str
+    movement: Movement
+    problem: InputError
+
+
+@dataclass(frozen=True)
+class Preview:
+    items: Sequence[Item]
+    left_out: Sequence[LeftOut]
+    again: frozenset[str]  # payments that had been posted before a restore
+    totals: tuple[Total, ...]
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256("\n".join(lines_of(self.items)).encode()).hexdigest()
+
+
+def preview(documents: Documents, payments: Cases[Payment], waiting: Sequence[Sequence[Item]]) -> Preview:
+    """Every matched payment that is not in one of the `waiting` batches, which have the first claim on invoices."""
+    store, checks = documents.store, Checks(documents.store)
+    for batch in waiting:
+        with suppress(InputError):  # such a batch will not be posted
+            checks.admit(entries_of(batch))
+    taken = {item.payment for batch in waiting for item in batch}
+    ready = [each for each in payments.among(READY) if each.id not in taken]
+    matches = [each.data.match or Match() for each in ready]
+    known = documents.items({share.document for match in matches for share in match.shares})
+    find, items, left_out = cache(documents.ledger.parties.find), [], []
+    for case, match, key in zip(ready, matches, _keys(store, ready), strict=True):
+        movement = case.data.movement
+        party = find("customer" if movement.amount > 0 else "vendor", match.party) if match.party else None
+        try:
+            entries = postings.entries(key, movement, match, known, party)
+            checks.admit(entries)
+        except InputError as problem:
+            left_out.append(LeftOut(case.id, movement, problem))
+        else:
+            items.append(
+                Item(payment=case.id, revision=case.revision, matched_by=case.data.matched_by, entries=entries)
+            )
+    return Preview(items, left_out, among(items, posted_before(store)), totals(items))
+
+
+def reversal(documents: Documents, payment: Case[Payment]) -> Item:
+    if payment.state not in BOOKED:
+        raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=payment.id)
+    ledger, keys = documents.ledger, postings.keys(_keys(documents.store, [payment])[0])
+    entries = tuple(ledger.reversal(key) for key in ledger.read(keys) or keys)
+    return Item(payment=payment.id, revision=payment.revision, entries=entries)
+
+
+def cancellation(documents: Documents, document: Document) -> Item:
+    if document.open != document.amount and not document.cancelled:
+        raise RefusedError("Payments have been posted to {number}. Reverse them first.", number=document.number)
+    return Item(entries=(documents.ledger.reversal(entry_key(document.id)),))
+
+
+def _keys(store: Store, payments: Sequence[Case[Payment]]) -> list[str]:
+    """From the statement line's identity, not its case number, so that a restore and a new import keep the key."""
+    query = "SELECT number, idempotency FROM cases WHERE number IN (SELECT value FROM json_each(?))"
+    identities = dict(store.db.execute(query, [json.dumps([each.number for each in payments])]))
+    digests = (hashlib.sha256((identities[each.number] or each.id).encode()).hexdigest() for each in payments)
+    return [f"payment:{digest[:24]}:{each.data.posting}" for digest, each in zip(digests, payments, strict=True)]

@@ -1,0 +1,241 @@
+"""What people do with batches. Nothing else posts a payment, or takes one back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+from engine.auditing.disclosure import Source
+from engine.auditing.explaining import Explainer, case_number
+from engine.backup import tombstones
+from engine.books.documents import READERS, Documents
+from engine.errors import ConflictError, InputError, RefusedError
+from engine.payments import exports
+from engine.payments.batches import data, drawing, posting
+from engine.payments.batches.data import WAITING, Batch, Item, Purpose
+from engine.payments.batches.drawing import Preview
+from engine.payments.batches.explaining import facts
+from engine.payments.batches.workflow import BATCHES, STATES
+from engine.payments.data import READY, Payment
+from engine.people.person import Person, Role
+from engine.replies.policy import Policies
+from engine.workflow import approvals, runner
+from engine.workflow.cases import Cases
+from engine.workflow.table import Case, Outcome
+
+
+@dataclass(frozen=True)
+class BatchView:
+    case: Case[Batch]
+    lines: Sequence[str]  # an item in each
+    content: str  # the digest to sign with
+    earlier: set[str]
+    accounts: dict[str, str]  # names by id
+
+    @property
+    def id(self) -> str:
+        return self.case.id
+
+    @property
+    def state(self) -> str:
+        return self.case.state
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return data.items_of(self.lines)
+
+    @cached_property
+    def again(self) -> frozenset[str]:
+        """The payments that had been posted before a restore."""
+        return data.among(self.items, self.earlier)
+
+
+class Batches:
+    def __init__(self, documents: Documents, payments: Cases[Payment], policies: Policies) -> None:
+        self.documents, self.ledger, self.payments, self.policies = documents, documents.ledger, payments, policies
+        self.store, self.require = documents.store, documents.accounts.require
+        self.cases = Cases(self.store, documents.journal, BATCHES)
+        self.source = Source(self.cases, lambda batch: (batch.reason, batch.rejection), self._signed_text)
+        self.explainer = Explainer(self.cases, facts, lambda case: case.data)
+        self._books = posting.Books(self.ledger, payments)
+
+    def preview(self, by: Person) -> Preview:
+        self.require(by, *READERS)
+        return drawing.preview(self.documents, self.payments, [self._items(each) for each in self._waiting()])
+
+    def ready(self) -> int:
+        """How many matched payments are in no waiting batch."""
+        return self.payments.count(READY) - sum(
+            each.data.count for each in self._waiting() if each.data.purpose == "post"
+        )
+
+    def prepare(self, by: Person, seen: str | None = None) -> Case[Batch]:
+        """Sends the preview for signature. `seen` is the digest of the preview that the person read."""
+        with self.store.transaction():
+            self.require(by, Role.DRAFTER)
+            preview = self.preview(by)
+            if seen is not None and seen != preview.digest:
+                raise ConflictError("The postings have changed since you looked. Read them again.")
+            if not preview.items:
+                raise RefusedError("No payment is ready to post. Match some first, or see what the preview leaves out.")
+            return self._open(by, "post", preview.items, again=len(preview.again))
+
+    def reverse(self, by: Person, payment_id: str, reason: str) -> Case[Batch]:
+        """Once this batch is signed, the payment is back in review."""
+        with self.store.transaction():
+            self.require(by, Role.DRAFTER)
+            return self._undo(
+                by, "reverse", drawing.reversal(self.documents, self.payments.get(case_number(payment_id))), reason
+            )
+
+    def cancel(self, by: Person, document: int, reason: str) -> Case[Batch]:
+        """Once this batch is signed, the invoice or bill is reversed, and a corrected one may take its number."""
+        with self.store.transaction():
+            self.require(by, Role.DRAFTER)
+            return self._undo(by, "cancel", drawing.cancellation(self.documents, self.documents.item(document)), reason)
+
+    def listing(self, by: Person, limit: int = -1) -> list[Case[Batch]]:
+        """The newest first, but before them all that need a person."""
+        self.require(by, *READERS)
+        ids = [row.id for row in self.cases.rows((WAITING, "unverified"), newest_first=True)]
+        ids += [row.id for row in self.cases.rows(STATES, newest_first=True, limit=limit)]
+        return [self._as_it_stands(each) for each in self.cases.many(dict.fromkeys(ids))]
+
+    def view(self, by: Person, case_id: str) -> BatchView:
+        self.require(by, *READERS)
+        case = self._as_it_stands(self.cases.get(case_id))
+        lines = data.kept_lines(self.store, case.number)
+        earlier = data.posted_before(self.store) if case.data.again else set()
+        return BatchView(
+            case, lines, approvals.digest(case, data.content(case.data, lines)), earlier, self.ledger.chart.names()
+        )
+
+    def to_sign(self, by: Person) -> set[str]:
+        """The waiting batches that this person could sign."""
+        waiting = self._waiting() if Role.APPROVER in by.roles else []
+        return {each.id for each in waiting if by.name not in each.data.authors or self.policies.active().single_signer}
+
+    def approve(self, by: Person, case_id: str, seen: str | None = None) -> BatchView:
+        """Signs and posts in one transaction, then reads back. It returns only a verified batch."""
+        with self.store.transaction():
+            self.require(by, Role.APPROVER)
+            case = self.cases.get(case_id)
+            self.cases.check(case, "approve")
+            authored = replace(case, editors=case.data.authors)
+            meaning = approvals.second_signature(authored, by, self.policies.active().single_signer)
+            lines = data.kept_lines(self.store, case.number)
+            items = data.items_of(lines)
+            if not (obstacle := self._void_if_overtaken(case, items)):
+                details = {"purpose": case.data.purpose, "count": len(items)}
+                outcome = Outcome("posted", case.data.but(decided_by=by.name), meaning, case.reasons, details=details)
+                approvals.sign(self.cases, case, by, "approve", outcome, data.content(case.data, lines), seen)
+                posting.post(self._books, case, items)
+        if obstacle:
+            raise ConflictError("{case} is void, and nothing was posted. {cause}", case=case.id, cause=obstacle)
+        tombstones.copy_out(self.store)
+        return self.view(by, self._read_back(case.id).id)
+
+    def reject(self, by: Person, case_id: str, reason: str, seen: str | None = None) -> BatchView:
+        """Its payments stay matched, to be corrected and prepared again."""
+        with self.store.transaction():
+            self.require(by, Role.APPROVER)
+            case, reason = self.cases.get(case_id), approvals.rejection_reason(reason)
+            rejected = case.data.but(decided_by=by.name, rejection=reason)
+            outcome = Outcome("rejected", rejected, "rejected", texts={"reason": reason})
+            approvals.sign(self.cases, case, by, "reject", outcome, self._signed_text(case.number)[0], seen)
+        return self.view(by, case.id)
+
+    def withdraw(self, by: Person, case_id: str) -> Case[Batch]:
+        with self.store.transaction():
+            self.require(by, Role.DRAFTER)
+            case = self.cases.get(case_id)
+            outcome = Outcome("taken_back", case.data.but(decided_by=by.name), "done")
+            return self.cases.act(case, by, "batch_withdraw", outcome, signed=True)
+
+    def recheck(self, by: Person, case_id: str) -> Case[Batch]:
+        """Reads back once more a batch that was not verified."""
+        self.require(by, Role.DRAFTER, Role.APPROVER)
+        if (case := self.cases.get(case_id)).state != "posted":
+            self.cases.act(case, by, "recheck", Outcome("posted", case.data, "done"))
+        return self._read_back(case.id)
+
+    def resume(self) -> None:
+        """Reads back what a process posted and did not live to verify."""
+        for case_id in self.cases.ids({"posted"}):
+            runner.run(self.cases, self._books, case_id)
+
+    def export(
+        self, by: Person, path: Path, since: date = date.min, until: date = date.max, batch: str | None = None
+    ) -> int:
+        """How many lines were written."""
+        self.require(by, *READERS)
+        return exports.export(self.documents, by, path, since, until, batch and self.cases.get(batch).id)
+
+    def void_waiting(self, reason: str) -> None:
+        for case in self.cases.among({WAITING}):
+            self._void(case, reason)
+
+    def _read_back(self, case_id: str) -> Case[Batch]:
+        if (case := runner.run(self.cases, self._books, case_id)).state != "verified":
+            raise ConflictError(
+                "{case} is posted, but did not read back as it was signed. It is not verified: open it to see why.",
+                case=case.id,
+            )
+        return case
+
+    def _undo(self, by: Person, purpose: Purpose, item: Item, reason: str) -> Case[Batch]:
+        self.ledger.check(item.entries)
+        for other in self._waiting():
+            if other.data.purpose == purpose and self._items(other)[0].entries[0].key == item.entries[0].key:
+                raise ConflictError("This already waits for a signature, as {case}.", case=other.id)
+        return self._open(by, purpose, [item], reason=approvals.rejection_reason(reason))
+
+    def _open(
+        self, by: Person, purpose: Purpose, items: Sequence[Item], reason: str = "", again: int = 0
+    ) -> Case[Batch]:
+        for other in self.cases.among({WAITING}):
+            if data.is_stale(self.store, other.number):
+                self._void(other, "payment_changed")
+        batch = Batch(
+            purpose=purpose,
+            count=len(items),
+            automatic=sum(not item.matched_by for item in items) if purpose == "post" else 0,
+            totals=data.totals(items),
+            authors=tuple(dict.fromkeys([by.name, *filter(None, (item.matched_by for item in items))])),
+            reason=reason,
+            again=again,
+        )
+        texts = {"content": data.content(batch, data.lines_of(items))} | ({"reason": reason} if reason else {})
+        reasons, details = ("posted_before_restore",) if again else (), {"purpose": purpose, "count": len(items)}
+        case = self.cases.open(by, "batch_prepare", Outcome(WAITING, batch, "done", reasons, texts, details=details))
+        data.keep(self.store, case.number, items)
+        return case
+
+    def _void_if_overtaken(self, case: Case[Batch], items: Sequence[Item]) -> InputError | None:
+        if data.is_stale(self.store, case.number):
+            self._void(case, "payment_changed")
+            return InputError("One of its payments was changed after it was prepared. Prepare a new batch.")
+        try:
+            self.ledger.check(data.entries_of(items))
+        except InputError as problem:
+            self._void(case, "books_changed")
+            return problem
+        return None
+
+    def _void(self, case: Case[Batch], reason: str) -> None:
+        self.cases.commit(case, runner.SYSTEM, "batch_void", Outcome("void", case.data, "done", (reason,)))
+
+    def _as_it_stands(self, case: Case[Batch]) -> Case[Batch]:
+        """A batch is void from the moment that a payment changes, though that is recorded only at the next write."""
+        stale = case.state == WAITING and data.is_stale(self.store, case.number)
+        return replace(case, state="void", reasons=("payment_changed",)) if stale else case
+
+    def _waiting(self) -> list[Case[Batch]]:
+        return [each for each in self.cases.among({WAITING}) if not data.is_stale(self.store, each.number)]
+
+    def _items(self, case: Case[Batch]) -> list[Item]:
+        return data.items_of(data.kept_lines(self.store, case.number))
+
+    def _signed_text(self, number: int) -> list[str]:
+        return [data.content(self.cases.get(f"{BATCHES.prefix}-{number}").data, data.kept_lines(self.store, number))]

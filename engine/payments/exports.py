@@ -1,0 +1,113 @@
+"""The ledger's lines as a spreadsheet, one row each. Headings are fixed English words, for other programs to read."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+from engine.books.documents import Documents
+from engine.books.money import to_decimal
+from engine.books.records import Posted
+from engine.errors import InputError
+from engine.people.person import Person
+from engine.reports import check_target, inert
+from engine.store.files import write_atomically
+
+Cell = str | int | date | Decimal | None
+COLUMNS = {  # with their widths
+    "entry": 8,
+    "date": 12,
+    "kind": 10,
+    "account": 20,
+    "account_name": 26,
+    "debit": 14,
+    "credit": 14,
+    "currency": 9,
+    "party": 28,
+    "document": 16,
+    "memo": 48,
+    "batch": 9,
+    "reverses": 9,
+    "key": 36,
+}
+MAX_SHEET_ROWS, MAX_CELL = 1_048_575, 32_767  # a spreadsheet's own limits
+
+
+def export(documents: Documents, by: Person, path: Path, since: date, until: date, batch: str | None) -> int:
+    """The record commits before the file exists, so that no export goes unrecorded."""
+    store, kind = documents.store, path.suffix.lower().removeprefix(".")
+    if kind not in ("csv", "xlsx"):
+        raise InputError("End the file's name with .csv or .xlsx.")
+    check_target(path, store.home)
+    rows = list(_rows(documents, list(documents.ledger.entries(since, until, batch))))
+    if not rows:
+        raise InputError("Nothing has been posted for this choice, so there is nothing to export.")
+    content = _workbook(rows) if kind == "xlsx" else _text(rows, russian=store.setting("language") == "ru")
+    details, marks = {"format": kind, "count": len(rows)}, {"books": documents.ledger.fingerprint()}
+    documents.journal.record(
+        by.name, "postings_export", "done", case=batch, fingerprints=marks, details=details, signer=by
+    )
+    write_atomically(path.resolve(), content)
+    return len(rows)
+
+
+def _rows(documents: Documents, entries: Sequence[Posted]) -> Iterator[list[Cell]]:
+    accounts, parties = documents.ledger.chart.names(), documents.ledger.parties.names()
+    named = documents.items({line.document for each in entries for line in each.entry.lines if line.document})
+    for posted in entries:
+        entry = posted.entry
+        for line in entry.lines:
+            amount, number = (
+                to_decimal(abs(line.amount), entry.currency),
+                named[line.document].number if line.document else "",
+            )
+            sides = (amount, None) if line.amount > 0 else (None, amount)
+            memo = " · ".join(filter(None, (entry.memo, "" if line.document else line.memo)))
+            yield [
+                *(posted.id, entry.date, entry.kind, line.account, accounts[line.account], *sides, entry.currency),
+                *(parties.get(line.party or 0, ""), number, memo, posted.origin, entry.reverses, entry.key),
+            ]
+
+
+def _text(rows: Iterable[Sequence[Cell]], *, russian: bool) -> bytes:
+    """A spreadsheet with Russian settings splits at semicolons and expects a decimal comma."""
+
+    def written(cell: Cell) -> Cell:
+        if isinstance(cell, Decimal):
+            return f"{cell:f}".replace(".", "," if russian else ".")
+        return inert(cell) if isinstance(cell, str) else cell
+
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";" if russian else ",")
+    writer.writerow(COLUMNS)
+    writer.writerows(map(written, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _workbook(rows: Sequence[Sequence[Cell]]) -> bytes:
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
+
+    if len(rows) > MAX_SHEET_ROWS:
+        raise InputError("A sheet holds up to {limit} lines. Choose fewer days, or CSV.", limit=MAX_SHEET_ROWS)
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "postings", "A2"
+    for place, width in enumerate(COLUMNS.values(), 1):
+        sheet.column_dimensions[get_column_letter(place)].width = width
+    sheet.append(list(COLUMNS))
+    for number, row in enumerate(rows, 2):
+        for place, value in enumerate(row, 1):
+            if isinstance(value, Decimal):
+                decimals = "0" * len(f"{value:f}".partition(".")[2])
+                sheet.cell(number, place, value).number_format = f"#,##0.{decimals}".rstrip(".")
+            elif value and isinstance(value, str):
+                sheet.cell(number, place, ILLEGAL_CHARACTERS_RE.sub(" ", value[:MAX_CELL])).data_type = "s"
+            elif value:
+                sheet.cell(number, place, value)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
