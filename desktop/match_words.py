@@ -11,6 +11,8 @@ from engine.payments.records import Proposal
 
 REASONS = {
     "number": later("The reference quotes the number."),
+    "model": later("The model picked the number out of the reference."),
+    "number_less_credit": later("The reference quotes the invoice."),
     "number_and_more": later("The reference quotes some of these, and the others make up the sum."),
     "some_numbers": later("The reference quotes these among others."),
     "bare_number": later("The number is in the reference, but is not called an invoice there."),
@@ -43,6 +45,7 @@ DOUBTS = {
     "already_paid": later("The reference quotes an invoice that is already paid. This may be a second payment."),
     "ambiguous": later("Another proposal fits about as well."),
     "currency": later("The payment and the invoice are in different currencies. Say what the payment is worth."),
+    "model": later("The rules could not read the reference, and the model can be wrong."),
     "no_invoice": later("Nothing that is open fits this payment."),
     "other_customer": later("The invoice belongs to somebody other than the payer."),
     "other_number": later("The reference quotes a different number."),

@@ -71,3 +71,6 @@
 "No payment received in this history names its invoices. Fill in the invoices column.": "Ни у одного поступления в этой истории не указаны счета. Заполните столбец счетов."
 "Payments whose invoices are not in the file of invoices: {unknown} of {total}. Give the invoices of the same period.": "Платежей, чьих счетов нет в файле счетов: {unknown} из {total}. Выберите счета за тот же период."
 "Costs are above zero: up to {error_hours} hours for an error, {review_minutes} minutes for a review and {hourly} for an hour.": "Затраты должны быть больше нуля: до {error_hours} ч на ошибку, до {review_minutes} мин на проверку и до {hourly} за час."
+"The model picked the number out of the reference.": "Номер из назначения выбрала модель."
+"The reference quotes the invoice.": "Счёт указан в назначении платежа."
+"The rules could not read the reference, and the model can be wrong.": "Правила не разобрали назначение, а модель может ошибаться."

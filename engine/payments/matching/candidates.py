@@ -19,6 +19,7 @@ MAX_PARTIES = 8  # that one payer's name may stand for
 # In hundredths: by how the invoices were found, then by how the amount fits them.
 SCORES = {
     "number": {"exact": 99, "fee": 93, "partial": 87, "overpaid": 62},
+    "number_less_credit": {"exact": 96},
     "number_and_more": {"exact": 80},
     "some_numbers": {"exact": 80},
     "bare_number": {"exact": 90, "fee": 66, "partial": 45, "overpaid": 30},
@@ -29,7 +30,7 @@ SCORES = {
     "subset": {"exact": 52},
     "oldest": {"exact": 15, "fee": 15, "partial": 15},
 }
-QUOTED = frozenset({"number", "number_and_more", "some_numbers", "bare_number"})
+QUOTED = frozenset({"number", "number_less_credit", "number_and_more", "some_numbers", "bare_number"})
 # What is taken off for the payer: where the reference quotes the invoice and the amount is exact, and otherwise.
 PAYERS = {
     "spelling": (1, 2),
@@ -110,7 +111,8 @@ class Reading:
         if party in self.payers:
             others = [owed for owed in self._near(party) if owed not in named]
             for more in self._sets(others, self.amount - sum(owed.left for owed in named), searched=False):
-                yield self._weigh(_open(named + more), "number_and_more")
+                how = "number_less_credit" if all(owed.left < 0 for owed in more) else "number_and_more"
+                yield self._weigh(_open(named + more), how)
 
     def _unquoted(self, party: str) -> Iterator[Candidate | None]:
         near, currency = self._near(party), self.movement.currency
@@ -172,6 +174,8 @@ class Reading:
         if self.cued and how in ("amount", "run", "subset", "bare_number") and not foreign:
             score -= CONTRADICTED
             doubts.append("other_number")
+        elif how == "mistyped" and any(key[:-1] == chosen[0].serial[:-1] for key in self.cued):
+            doubts.append("other_number")  # the number next to it is likely to be a real invoice that the books lack
         if fit == "partial" and sum(owed.left > 0 for owed in chosen) > 1:
             doubts.append("unclear_split")
         if how == "oldest":

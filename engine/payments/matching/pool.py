@@ -31,7 +31,8 @@ class Pool:
         ordered = sorted(items, key=lambda item: (item.date, len(item.number), item.number, item.id))
         for place, item in enumerate(ordered):
             owed = Owed(item, item.open, serial(item.number), place)
-            self._by_party[item.party].append(owed)
+            if owed.left:
+                self._by_party[item.party].append(owed)
             full, short = spellings(item.number)
             for party in (item.party, None):
                 self._by_amount[party, item.currency, owed.left][owed] = None

@@ -1,22 +1,25 @@
 """Proposals for many payments at once. Payments compete for invoices, so the sure ones are settled first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from engine.books.records import OpenItem
 from engine.calibration.curve import Threshold
 from engine.payments.matching.candidates import Candidate, Reading
 from engine.payments.matching.payers import KnownPayer, Payers
 from engine.payments.matching.pool import Pool
-from engine.payments.matching.references import mentions
+from engine.payments.matching.references import Mention, key_of, mentions
 from engine.payments.records import Match, Movement, Proposal, Ranking, Share
 
-__all__ = ["VERSION", "KnownPayer", "is_automatic", "rank"]
+__all__ = ["VERSION", "KnownPayer", "Reader", "is_automatic", "rank"]
 
 VERSION = "1"  # raise it with any change that moves a score: thresholds measured before then go stale
 MAX_PROPOSALS = 5
 CLEAR_LEAD = 8  # in hundredths, as are the next
 WEAKEST = 50  # below this a reading is a guess, whatever the threshold
 ROUNDS = (95, 82, 70, 60, WEAKEST)
+
+Reader = Callable[[str], Sequence[str]]  # from a reference to the invoice numbers in it
 
 
 def is_automatic(ranking: Ranking, threshold: Threshold | None) -> bool:
@@ -25,10 +28,16 @@ def is_automatic(ranking: Ranking, threshold: Threshold | None) -> bool:
     )
 
 
-def rank(movements: Sequence[Movement], items: Sequence[OpenItem], known: Sequence[KnownPayer] = ()) -> list[Ranking]:
+def rank(
+    movements: Sequence[Movement],
+    items: Sequence[OpenItem],
+    known: Sequence[KnownPayer] = (),
+    reader: Reader | None = None,
+) -> list[Ranking]:
     """A ranking for each movement, in their order. Paid invoices, with nothing open, show up a second payment.
 
     The first proposals of the rankings without doubts never take more from an invoice than is open.
+    `reader` is asked only about payments that go to a person anyway, and changes only their proposals.
     """
     pool, payers = Pool(items), Payers(items, known)
     read = [mentions(movement.reference, pool.exists) for movement in movements]
@@ -55,7 +64,29 @@ def rank(movements: Sequence[Movement], items: Sequence[OpenItem], known: Sequen
         elif best and best[0].score >= WEAKEST:
             for owed, _ in best[0].shares:
                 owed.claimed = True
+    for at in waiting:
+        if reader and rankings[at].doubts and _unread(read[at], pool):
+            picked = [Mention(key_of(number), "invoice") for number in reader(movements[at].reference)]
+            rankings[at] = _advised(rankings[at], Reading(movements[at], picked, payers.of(movements[at]), pool))
     return [rankings[at] for at in range(len(movements))]
+
+
+def _unread(found: Sequence[Mention], pool: Pool) -> bool:
+    """Whether the reference leaves a choice: of several numbers, or of one that is not called an invoice."""
+    usable = [mention for mention in found if pool.exists(mention.key)]
+    return len(usable) > 1 or any(mention.cue != "invoice" for mention in usable)
+
+
+def _advised(ranking: Ranking, reading: Reading) -> Ranking:
+    """The model's reading comes first if the payer and the amount bear it out. It gets no higher score."""
+    best = _weigh(reading)[0]
+    if not best or best[0].why[0] != "number" or best[0].score < WEAKEST:
+        return ranking
+    (advice,) = _ranking([replace(best[0], why=("model", *best[0].why[1:]))], 0, ()).proposals
+    others = [each for each in ranking.proposals if each.match.shares != advice.match.shares]
+    proposals = advice.but(score=min(advice.score, ranking.score)), *others[: MAX_PROPOSALS - 1]
+    kept = [doubt for doubt in ranking.doubts if doubt in ("already_paid", "ambiguous")]
+    return Ranking(proposals=proposals, doubts=("model", *kept, *best[0].doubts))
 
 
 def _weigh(reading: Reading) -> tuple[list[Candidate], int, tuple[str, ...]]:

@@ -17,7 +17,7 @@ _INVOICE = re.compile(
 _OTHER = re.compile(
     r"contract|agreement|order|po|customer|client|cust|account|acct|vat|tax|tel|phone|iban|week|flat|unit|part"
     r"|instal+ment|q|kd|kdnr|kunde\w*|vertrag\w*|auftrag\w*|bestell\w*|ust|mwst|kw"
-    r"|дог|договор\w*|контракт\w*|заказ\w*|заявк\w*|акт|акт[ауы]|ндс|инн|кпп|бик|тел|кв|лс|лицево\w+|част[ьи]"
+    r"|дог|договор\w*|контракт\w*|заказ\w*|заявк\w*|акт|акт[ауы]|ндс|инн|кпп|бик|тел|кв|лс|част[ьи]"
 )
 _LINKS = frozenset("n no nr nos num number numbers nummer ref and und u и номер ф s".split())  # noqa: SIM905
 _MONTH = (
@@ -34,6 +34,7 @@ _NO_NUMBER = re.compile(
     r")(?:г\b)?(?![\w/-]|\.\d)"
     r"|(?:[€$£₽]|\b(?:сумм[аеу]|eur|usd|gbp)\b) ?\d+(?:[ ,.]\d{3}\b)*(?:[.,-]\d\d\b)?"
 )
+_ACCOUNT = re.compile(r"\b(?:[лрк]/сч?|(?:лицев|расч[её]тн|банковск)\w+ сч[её]т\w*)\b")  # one word for both in Russian
 _SPAN = re.compile(r"(?<=\d) ?(?:\.\.+|[–—]| - | to | through | bis | по ) ?(?=\d)")
 
 
@@ -76,7 +77,7 @@ def serial(number: str) -> str:
 
 def mentions(reference: str, exists: Callable[[str], bool]) -> list[Mention]:
     """`exists` says whether an invoice has a key, which tells `2025-17` from a range and `03/2025` from a month."""
-    text = _fold(reference[:MAX_LENGTH])
+    text = _ACCOUNT.sub("account", _fold(reference[:MAX_LENGTH]))
     text = _NO_NUMBER.sub(lambda found: found[0] if _is_number(found[0], exists) else " , ", text)
     words = _WORD.findall(_SPAN.sub("-", text))
     found: list[Mention] = []
@@ -97,12 +98,10 @@ def mentions(reference: str, exists: Callable[[str], bool]) -> list[Mention]:
 
 def _is_number(text: str, exists: Callable[[str], bool]) -> bool:
     runs = _runs(text)
-    return len(runs) > 1 and "." not in text and exists("-".join(runs))
+    return len(runs) > 1 and exists("-".join(runs))
 
 
 def _cue(word: str, before: str) -> str:
-    if word in ("л/с", "р/с", "к/с", "р/сч", "л/сч") or (before == "other" and word.startswith("сч")):
-        return "other"
     for run in _RUN.findall(word):
         if _OTHER.fullmatch(run):
             before = "other"
@@ -116,8 +115,8 @@ def _cue(word: str, before: str) -> str:
 def _read(word: str, cue: str, exists: Callable[[str], bool]) -> Iterator[Mention]:
     runs = _runs(word)
     whole, digits = "-".join(runs), _digits(runs)
-    if len(runs) > 1 and exists(whole):
-        yield Mention(whole, "invoice" if digits != whole else cue)
+    if (len(runs) > 1 or not digits) and exists(whole):
+        yield Mention(whole, "invoice" if digits and digits != whole else cue)
         return
     cue = _cue(word, cue)
     parts = digits.split("-")
