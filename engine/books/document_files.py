@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.books.money import to_minor
 from engine.books.records import DocumentKind, DocumentRow
 from engine.errors import InputError
+from engine.tables.amounts import ROUNDED
 from engine.tables.days import is_day
 from engine.tables.finding import find_table
 from engine.tables.headings import Vocabulary
@@ -131,7 +132,7 @@ def _document(table: Table, row: Row, kind: DocumentKind, currency: str) -> Docu
     number, party = row.line("number"), row.line("party")
     if not number or not party:
         raise InputError("The number or the name is missing.")
-    if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d\d", number):
+    if ROUNDED.fullmatch(number):
         raise InputError("A spreadsheet has rounded the number. Export the list again, with its numbers as text.")
     if len(number) > MAX_NUMBER or len(party) > MAX_NAME:
         raise InputError(
@@ -176,7 +177,7 @@ def _whole(table: Table, rows: list[Row], currency: str) -> int:
     if len(amounts) == 1 or (equal and column == "amount" and "line_amount" in table):
         return amounts[0]
     itemised = "item" in table or len({row["memo"] for row in rows}) > 1
-    if column == "line_amount" or (itemised and not equal):
+    if column == "line_amount" or not rows[1]["party"] or (itemised and not equal):
         return sum(amounts)
     if not itemised and equal:  # the same row twice
         return amounts[0]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.errors import InputError
 from engine.tables.currencies import find_currency
 
+ROUNDED = re.compile(r"[-+]?\d(?:[.,]\d+)?E[-+]\d\d", re.I)  # what a spreadsheet leaves of a long number
 _MAX_LENGTH = 60
 _PLAIN = re.compile(r"(-?)(\d+)(?:([.,])(\d\d?))?", re.ASCII)
 _PARTS = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?(?:-\d\d)?)(\D*)")
@@ -41,6 +42,10 @@ def take_apart(text: str) -> Written | None:
         return None
     if plain := _PLAIN.fullmatch(text):
         return Written(bool(plain[1]), f"{plain[2]}.{plain[4] or 0}", plain[3] or "", "")
+    if ROUNDED.fullmatch(text):
+        value = Decimal(text.replace(",", "."))
+        has_cents = int(value.as_tuple().exponent) <= -2
+        return Written(value < 0, f"{abs(value):f}", "", "") if has_cents else None
     parts = _PARTS.fullmatch(unicodedata.normalize("NFKC", text).translate(_SAME).casefold().strip().lstrip("'"))
     if not parts:
         return None

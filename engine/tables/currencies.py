@@ -1,5 +1,6 @@
 """Currencies as files write them."""
 
+import re
 from functools import lru_cache
 
 from engine.errors import InputError
@@ -47,4 +48,6 @@ def read_currency(text: str, expected: str = "") -> str:
         return expected
     if code := find_currency(text, expected):
         return code
+    if re.fullmatch("[A-Z]{3}", text):  # a new or a withdrawn one
+        return text
     raise InputError("A currency is not known. Write its code, like EUR.")

@@ -24,7 +24,13 @@ _LABEL = re.compile(
 )
 
 
-def label(cells: Sequence[str]) -> re.Match[str] | None:
+def is_balance(row: Row) -> bool:
+    """A customer can give "Opening balance" as the reference, but a balance has no other party."""
+    parties = [row[name] for name in ("counterparty", "payer", "payee") if row[name]]
+    return bool(_label(parties) if parties and is_day(row["date"]) else _label(row.cells))
+
+
+def _label(cells: Sequence[str]) -> re.Match[str] | None:
     """A cell that is only such a label: a reference that begins with the same words is a payment's."""
     for cell in cells:
         found = _LABEL.fullmatch(cell) if cell else None
@@ -65,7 +71,7 @@ def _labelled(table: Table, rows: list[Row], column: str, into: Collector) -> bo
     first = into.movements[0]
     found: dict[str, list[int]] = {"opening": [], "closing": []}
     for number, cells, balance in lines:
-        if (named := label(cells)) and (written := _figure([balance, named["amount"] or "", *cells])):
+        if (named := _label(cells)) and (written := _figure([balance, named["amount"] or "", *cells])):
             amount = to_minor(table.value(written, column, number), first.currency)
             found["opening" if named["opening"] else "closing"].append(amount)
     if not all(found.values()):

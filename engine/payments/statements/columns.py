@@ -11,10 +11,11 @@ NAMES = {
         created, created at, started date, transaktionsdatum, umsatzdatum, zahlungsdatum, belegdatum, abschlussdatum,
         дата платежа, дата оплаты, дата поступления, дата зачисления, дата и время, дата документа, дата док""",
     "value_date": "value date, valuta, valutadatum, wertstellung, wertstellungsdatum, wert, дата валютирования",
-    "amount": """amount, betrag, сумма в валюте счета, сумма операции в валюте счета, сумма платежа, сумма, net,
-        net amount, netto, transaction amount, booked amount, payment amount, amount paid, amount received, umsatz,
+    "amount": """amount, betrag, сумма в валюте счета, сумма операции в валюте счета, сумма платежа, сумма,
+        transaction amount, booked amount, payment amount, amount paid, amount received, umsatz,
         buchungsbetrag, zahlbetrag, zahlungsbetrag, сумма операции, сумма оплаты, сумма документа, value, sum, summe,
         amt, total""",
+    "net": "net, net amount, netto",
     "gross": "gross, gross amount, brutto",
     "fee": "fee, fees, bank fee, charges, gebühr, gebühren, entgelt, комиссия, сумма комиссии",
     "debit": """debit, debits, debit amount, amount debit, debit amt, dr, withdrawal, withdrawals, withdrawal amount,
@@ -49,7 +50,7 @@ NAMES = {
         получатель наименование, счет кредит""",
     "reference": """reference, payment reference, ref, remittance information, remittance, purpose, payment purpose,
         purpose of payment, description, desc, transaction description, details, payment details, transaction details,
-        narrative, narration, particulars, memo, message, note, notes, comment, verwendungszweck, vwz,
+        narrative, narration, particulars, reason, memo, message, note, notes, comment, verwendungszweck, vwz,
         verwendungszweckzeile, vorgang/verwendungszweck, zahlungsreferenz, referenz, beschreibung, mitteilung,
         mitteilungen, zahlungsgrund, buchungsdetails, назначение платежа, назначение, основание, основание операции,
         описание, описание операции, содержание операции, детали платежа, комментарий""",
@@ -74,6 +75,6 @@ NAMES = {
         баланс, сальдо""",
     "status": "status, state, transaction status, info, статус, статус операции, состояние",
 }
-NEEDS = (("date", "value_date"), ("amount", "credit", "debit", "gross"))
+NEEDS = (("date", "value_date"), ("amount", "credit", "debit", "net", "gross"))
 STATEMENT = Vocabulary(NAMES, NEEDS, joined=["reference"])
 FIELDS = STATEMENT.fields

@@ -37,6 +37,9 @@ def read(data: bytes, into: Collector, currency: str) -> None:
     booked = any(document["ДатаСписано"] or document["ДатаПоступило"] for document in documents)
     if documents and not booked and not balances:
         into.notes.append(Note("No document has a booking date. Check that this is a statement, not payment orders."))
+    if not own:  # then it is the account that every document has
+        everywhere = set.intersection(*({*each.accounts(_PAYER), *each.accounts(_PAYEE)} for each in documents))
+        own = everywhere if len(everywhere) == 1 else own
     seen: set[tuple[Movement, Movement]] = set()
     for document in documents:
         with into.at_line(document.line):

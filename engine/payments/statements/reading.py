@@ -45,7 +45,7 @@ def read_statement(path: Path, layouts: Sequence[Layout] = (), currency: str = "
     if head.startswith(b"<"):
         camt.read(data, into, currency)
         return into.statement("camt")
-    if re.search(rb"(?:^|[\r\n]|@@|\{4:):(?:25|60[FM]):", head):
+    if re.search(rb"(?:^|[\r\n]|@@|\{4:):(?:25:|60[FM]:|61:\d{6})", head):
         swift.read(decode(data, path.name), into, currency)
         return into.statement("MT940")
     tabular.read(find_table(path, STATEMENT, layouts), into, currency)

@@ -100,6 +100,7 @@ def _movement(lines: list[str], details: list[str], account: str, currency: str)
         raise InputError("The date or the amount of an entry cannot be read.")
     if sum(map(len, details)) > 2 * MAX_TEXT:
         raise InputError("A name or a reference can have up to {limit} characters.", limit=MAX_TEXT)
+    details = [line[:_LINE] + line[_LINE:].rstrip() for line in details]
     whole = "".join(details)
     structured = re.match(r"\d{3}\?\d\d", whole)
     transactions = mt940.models.Transactions(options=mt940.Options.all())

@@ -10,8 +10,9 @@ from engine.errors import InputError
 from engine.payments.records import Movement
 from engine.payments.statements import balances
 from engine.payments.statements.statement import Collector
+from engine.tables.amounts import ROUNDED
 from engine.tables.days import is_day
-from engine.tables.headings import key
+from engine.tables.headings import key, unit_of
 from engine.tables.table import Row, Table
 from kb.lint import Note
 
@@ -25,7 +26,6 @@ _UNBOOKED = re.compile(
     r"|abgelehnt|в обработке|ожида\w+.*|отклон\w+|отмен\w+|не (?:исполн|провед)\w+",
     re.I,
 )
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")  # what a spreadsheet leaves of a long number
 _STACKED = re.compile(r"(\d{20}) (?:(\d{12}|\d{10}) |0 )?(.*)")  # account, INN and name in one cell
 
 
@@ -43,16 +43,24 @@ class _Columns:
 def read(table: Table, into: Collector, currency: str) -> list[Row]:
     """Gives the row of each movement."""
     money = _money(table)
-    table.decide(["date", "value_date"], ["amount", "gross", "fee", "debit", "credit", "balance"])
+    table.decide(["date", "value_date"], ["amount", "net", "gross", "fee", "debit", "credit", "balance"])
+    if _is_original_currency(table, money[0]):
+        del table.places["currency"]
     rows = [row for row in table.rows if _is_movement(table, row, money, into)]
     columns = _columns(table, rows, money, table.stated_currency(money, currency))
     for row in rows:
         with table.naming(row):
             into.add(_movement(table, row, columns))
-    if any(_ROUNDED.fullmatch(row["id"]) for row in rows):
+    if any(ROUNDED.fullmatch(row["id"]) for row in rows):
         into.notes.append(
-            Note("A spreadsheet has rounded the bank's ids. If you imported the bank's own file, these rows are in it.")
+            Note(
+                "A spreadsheet has rounded the bank's ids."
+                " If you imported the bank's own file, do not import this one too."
+            )
         )
+    all_in = all(movement.amount >= 0 for movement in into.movements)
+    if len({row["type"] for row in rows}) > 1 and money[0] not in ("credit", "debit") and all_in:
+        into.notes.append(Note("No amount has a minus, so every row is read as money in. Check that this is so."))
     balances.check(table, rows, money[0], into)
     return rows
 
@@ -60,18 +68,29 @@ def read(table: Table, into: Collector, currency: str) -> list[Row]:
 def _money(table: Table) -> tuple[str, ...]:
     chosen = table.layout.columns if table.layout else {}
     sides = tuple(name for name in ("credit", "debit") if name in table)
-    single = [name for name in ("amount", "gross") if name in table]
+    single = [name for name in ("amount", "net", "gross") if name in table]
+    if "net" in table and "fee" in table and not chosen.get("amount"):
+        return ("net",)
     if single and (len(sides) < 2 or (chosen.get("amount") and not chosen.get("credit"))):
         return (single[0],)
     return sides
 
 
+def _is_original_currency(table: Table, column: str) -> bool:
+    """The currency column is that of a purchase abroad where the amount's heading says what was booked."""
+    heading = table.headings[table.places[column][0]]
+    if "currency" not in table or (table.layout and table.layout.columns.get("currency")):
+        return False
+    of_purchase = key(table.headings[table.places["currency"][0]]) in ("transactioncurrency", "валютаоперации")
+    return bool(unit_of(heading)) or (of_purchase and "валютесчета" in key(heading))
+
+
 def _is_movement(table: Table, row: Row, money: tuple[str, ...], into: Collector) -> bool:
     dated = is_day(row["date"] or row["value_date"])
-    if _UNBOOKED.fullmatch(row["status"]) or _UNBOOKED.fullmatch(row["date"]):
+    if _UNBOOKED.fullmatch(row["status"]) or _UNBOOKED.fullmatch(row["date"]) or row["date"] == "offen":
         into.unbooked += 1
         return False
-    if balances.label(row.cells) or (not dated and row.is_total):
+    if balances.is_balance(row) or (not dated and row.is_total):
         return False
     has_amount = any(character.isdigit() for name in money for character in row[name])
     if not dated:
@@ -95,7 +114,7 @@ def _columns(table: Table, rows: list[Row], money: tuple[str, ...], currency: st
             values.append(table.amount(row, money[-1]))
     negative, positive = sum(value < 0 for value in values), sum(value > 0 for value in values)
     direction, own = "", None
-    if money[0] in ("amount", "gross"):
+    if money[0] not in ("credit", "debit"):
         for name in ("direction", "type"):
             out = [
                 value for row, value in zip(rows, values, strict=True) if name in table and _sign(table, row, name) < 0
@@ -173,4 +192,4 @@ def _movement(table: Table, row: Row, columns: _Columns) -> Movement:
 
 
 def _whole(number: str) -> str:
-    return "" if _ROUNDED.fullmatch(number) else number
+    return "" if ROUNDED.fullmatch(number) else number
