@@ -32,6 +32,7 @@ from engine.payments import explaining as payment_explaining
 from engine.payments.batches.service import Batches
 from engine.payments.calibrating import Calibrating
 from engine.payments.importing import Importing
+from engine.payments.reference_reader import ReferenceReader
 from engine.payments.service import Payments
 from engine.payments.workflow import PAYMENTS
 from engine.people import keyring
@@ -94,6 +95,7 @@ class Workspace:
         payments = Cases(store, journal, PAYMENTS)
         self.statements = Importing(payments, accounts, self.ledger)
         self.payments = Payments(payments, accounts, self.documents, Thresholds(store, journal, accounts, "payment"))
+        self.reference_reader = ReferenceReader(self.runtime, self.settings, self.policies)
         self.batches = Batches(self.documents, payments, self.policies)
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)

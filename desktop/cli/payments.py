@@ -68,11 +68,13 @@ def payments() -> None:
 
 
 @payments.command()
+@click.option("--model", is_flag=True, help="Let the model advise on references that the rules cannot read.")
 @json_option
-def match() -> None:
+def match(model: bool) -> None:
     """Match what waits, then print each payment that is not posted or set aside. Posts nothing."""
     workspace = sign_in()
-    done = workspace.payments.match(workspace.user, progress(tr("Payments")))
+    reader = workspace.reference_reader if model else None
+    done = workspace.payments.match(workspace.user, progress(tr("Payments")), reader=reader)
     for row in workspace.payments.listing(workspace.user, UNPOSTED):
         # A colleague's import during the run has not been ranked yet.
         _report(row, state="needs_review" if row.state in RUNNING else row.state)

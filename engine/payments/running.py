@@ -12,6 +12,7 @@ from engine.payments import steps
 from engine.payments.data import Payment
 from engine.payments.outstanding import Outstanding
 from engine.payments.records import Ranking
+from engine.payments.reference_reader import ReferenceReader
 from engine.payments.workflow import RUNNING
 from engine.workflow import runner
 from engine.workflow.cases import Cases
@@ -32,18 +33,24 @@ _BY_PEOPLE = (
 
 
 def run(
-    cases: Cases[Payment], outstanding: Outstanding, choice: Choice | None, progress: Progress, cancel: Event
+    cases: Cases[Payment],
+    outstanding: Outstanding,
+    choice: Choice | None,
+    progress: Progress,
+    cancel: Event,
+    reader: ReferenceReader | None = None,
 ) -> None:
     from engine.payments.matching.rank import VERSION  # slow to import, and the window must open without it
 
     with runner.lock(cases, "payments"):
         grounds = _grounds(cases, outstanding, choice, str(VERSION))
-        if grounds == cases.store.setting(GROUNDS) and not cases.count(RUNNING):
+        if grounds == cases.store.setting(GROUNDS) and not cases.count(RUNNING) and not reader:
             return
         progress("rank", 0, 1)
         waiting = cases.among(RUNNING | {"needs_review"})
         pinned = {"matcher": str(VERSION)} | ({"threshold": str(choice.version)} if choice else {})
-        work = steps.Run(rankings(cases, outstanding, waiting), choice, pinned, outstanding.fits)
+        pinned |= reader.fingerprints if reader else {}
+        work = steps.Run(rankings(cases, outstanding, waiting, reader=reader), choice, pinned, outstanding.fits)
         pending = [case for case in waiting if case.state in RUNNING]
         pending += _reopen(cases, [case for case in waiting if _outdated(cases, work, case)], cancel)
         pending.sort(key=lambda case: case.number)
@@ -57,7 +64,11 @@ def run(
 
 
 def rankings(
-    cases: Cases[Payment], outstanding: Outstanding, waiting: Sequence[Case[Payment]], besides: int = 0
+    cases: Cases[Payment],
+    outstanding: Outstanding,
+    waiting: Sequence[Case[Payment]],
+    besides: int = 0,
+    reader: ReferenceReader | None = None,
 ) -> dict[int, Ranking]:
     from engine.payments.matching.rank import rank
 
@@ -65,7 +76,7 @@ def rankings(
     for queue, kind in steps.KINDS.items():
         if mine := [case for case in waiting if steps.queue(case.data.movement) == queue]:
             items = outstanding.items(kind, besides)
-            ranked = rank([case.data.movement for case in mine], items, _known(cases, queue))
+            ranked = rank([case.data.movement for case in mine], items, _known(cases, queue), reader)
             found.update(zip((case.number for case in mine), ranked, strict=True))
     return found
 

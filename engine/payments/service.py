@@ -16,6 +16,7 @@ from engine.payments import choosing, postings, report, running, steps
 from engine.payments.data import BOOKED, OPEN, READY, Payment
 from engine.payments.outstanding import Outstanding, fits, within
 from engine.payments.records import Match
+from engine.payments.reference_reader import ReferenceReader
 from engine.payments.views import PaymentRow, PaymentView, row_of
 from engine.payments.workflow import PAYMENTS, STATES
 from engine.people.accounts import Accounts
@@ -51,11 +52,17 @@ class Payments:
             self.store.set_setting(SWITCH, on)
             self.cases.journal.record(by.name, "settings_change", "done", details={SWITCH: on}, signer=by)
 
-    def match(self, by: Person, progress: running.Progress | None = None, cancel: Event | None = None) -> Matched:
+    def match(
+        self,
+        by: Person,
+        progress: running.Progress | None = None,
+        cancel: Event | None = None,
+        reader: ReferenceReader | None = None,
+    ) -> Matched:
         """Also resumes a run that was stopped. `progress` hears a stage (`rank`, `match`), done and total."""
         self.require(by, Role.DRAFTER)
         choice = self.thresholds.active()
-        running.run(self.cases, self.outstanding, choice, progress or (lambda *_: None), cancel or Event())
+        running.run(self.cases, self.outstanding, choice, progress or (lambda *_: None), cancel or Event(), reader)
         return Matched(self.cases.counts(), bool(choice and choice.threshold))
 
     def listing(

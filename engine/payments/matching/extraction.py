@@ -1,7 +1,6 @@
 """The local model picks invoice numbers out of a reference. tests/benchmarks/references.py sets it beside the rules."""
 
 import re
-from threading import Event
 
 from engine.privacy.tokens import TOKEN, Redaction
 from engine.replies.choosing import form
@@ -24,11 +23,11 @@ def numbers(text: str) -> list[str]:
     return list(dict.fromkeys(re.findall(r"[0-9]+(?:[-/][0-9]+)*", TOKEN.sub(" ", text))))
 
 
-def extract(gateway: Gateway, reference: Redaction, cancel: Event | None = None) -> list[str]:
+def extract(gateway: Gateway, reference: Redaction) -> list[str]:
     """The grammar admits only numbers that stand in the text, and the text has tokens for its personal data."""
-    if len(reference.text) > MAX_LENGTH or not (options := numbers(reference.text)):
+    if not (options := numbers(reference.text)):
         return []
     most = min(len(options), MAX_NUMBERS)
     schema = form({"invoices": {"type": "array", "items": {"enum": options}, "minItems": 1, "maxItems": most}})
     request = Request(system=SYSTEM, examples=EXAMPLES, user=reference.text, schema=schema, max_tokens=MAX_LENGTH)
-    return list(dict.fromkeys(gateway.generate(request, cancel).value["invoices"]))
+    return list(dict.fromkeys(gateway.generate(request).value["invoices"]))
