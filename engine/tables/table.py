@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 
 from engine.errors import InputError
-from engine.tables.amounts import Written, decimal_mark, read_amount, take_apart
+from engine.tables.amounts import ROUNDED, Written, decimal_mark, read_amount, take_apart
 from engine.tables.currencies import find_currency, read_currency
 from engine.tables.days import is_ambiguous, is_day, read_day, shown_order
 from engine.tables.headings import Places, unit_of
@@ -104,7 +104,12 @@ class Table:
 
     def amount(self, row: Row, name: str) -> Decimal:
         """Zero where the cell is empty."""
-        return self.value(take_apart(row[name]), name, row.number) if row[name] else Decimal(0)
+        if not row[name]:
+            return Decimal(0)
+        written = take_apart(row[name])
+        if not written and ROUNDED.fullmatch(row[name]):
+            raise InputError("An amount has an exponent, so it may be rounded. Format its column as numbers.")
+        return self.value(written, name, row.number)
 
     def value(self, written: Written | None, name: str, number: int) -> Decimal:
         """An amount from anywhere in the file, read as the column `name` is."""

@@ -183,6 +183,7 @@ def test_the_rows_of_one_invoice_make_one_invoice(saved, text):
     [
         ("Item,Amount\n1,A,2026-01-05,Tea,5\n1,A,2026-01-05,Cups,5", "row 3: It repeats the document of row 2"),
         ("Amount,Status\n1,A,2026-01-05,5,Partially paid", "row 2: It is partly paid"),
+        ("Amount\n1,A,2026-01-05,8.83E+03", "row 2: .* may be rounded"),
         ("Amount\n1,,2026-01-05,5", "row 2: The number or the name"),
         ("Amount\n1,A,2026-01-05,5.5555", "row 2: .* 2 decimals"),
     ],
