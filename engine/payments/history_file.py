@@ -31,7 +31,7 @@ def read_history(path: Path, currency: str = "") -> list[PastPayment]:
 
 def _numbers(cell: str) -> list[str]:
     """Spaces separate numbers too, but not the two halves of INV 17."""
-    numbers = []
+    numbers: list[str] = []
     for piece in re.split(r"[,;|\n]", cell):
         words = piece.split()
         numbers += words if all(re.search(r"\d", word) for word in words) else [" ".join(words)]

@@ -89,7 +89,7 @@ def _figure(cells: Sequence[str]) -> Written | None:
 
 def _runs_on(lines: list[tuple[Movement, int | None]]) -> bool:
     after = Counter(balance for _, balance in lines)
-    before = Counter(balance - movement.amount for movement, balance in lines if balance is not None)
+    before: Counter[int | None] = Counter(left - each.amount for each, left in lines if left is not None)
     if None not in after and (before - after).total() <= 1:  # one chain, however the rows are sorted
         return True
     for ordered in (lines, lines[::-1]):

@@ -144,7 +144,7 @@ def _coded(text: str) -> tuple[str, str, str]:
     """SWIFT's code words, as in /NAME/Nova Ltd/REMI/Invoice 17."""
     _, *pieces = _CODE.split(text)
     said = {code: value[1:].rstrip("/") for code, value in zip(pieces[::2], pieces[1::2], strict=True)}
-    iban, _, name, *_ = [*said.get("CNTP", "").split("/"), "", ""]
+    iban, _, name = (said.get("CNTP", "") + "//").split("/")[:3]
     remittance = re.sub(r"^(?:USTD//|STRD/\w*/)", "", said.get("REMI", ""))
     return (
         said.get("NAME") or name or said.get("ORDP") or said.get("BENM", ""),
