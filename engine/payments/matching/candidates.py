@@ -15,6 +15,7 @@ from engine.payments.records import Movement
 
 MAX_FEE, MAX_FEE_PERCENT = 50, 5  # a shortfall within both, the first in whole units, is taken for a bank's fee
 MAX_PARTIES = 8  # that one payer's name may stand for
+MAX_EQUAL = 5  # with so many invoices for the very amount, no sum of others is worth looking for
 
 # In hundredths: by how the invoices were found, then by how the amount fits them.
 SCORES = {
@@ -121,7 +122,7 @@ class Reading:
             slips = {slip(key.replace("-", ""), owed.serial) for key in self.cued}
             yield self._weigh([owed], next((how for how in ("swapped", "mistyped") if how in slips), "amount"))
         amounts = [owed.left for owed in near]
-        for total in self.totals:
+        for total in self.totals if len(equal) < MAX_EQUAL else ():
             yield from (self._weigh([near[at] for at in some], "run") for some in runs(amounts, total))
             for some in subsets(amounts, total):
                 chosen = [near[at] for at in some]

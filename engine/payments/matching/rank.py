@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.books.records import OpenItem
 from engine.calibration.curve import Threshold
-from engine.payments.matching.candidates import Candidate, Reading
+from engine.payments.matching.candidates import SCORES, Candidate, Reading
 from engine.payments.matching.payers import KnownPayer, Payers
 from engine.payments.matching.pool import Pool
 from engine.payments.matching.references import Mention, key_of, mentions
@@ -47,14 +47,17 @@ def rank(
         return _weigh(Reading(movements[at], read[at], payers.of(movements[at]), pool))
 
     waiting = sorted(range(len(movements)), key=lambda at: (movements[at].date, movements[at].model_dump_json()))
+    tied: set[int] = set()  # these are weighed again last, when others have taken what is theirs
     for floor in ROUNDS:
         for at in waiting:
-            if floor > ROUNDS[2] and not read[at]:  # only a number scores so high
+            if at in tied or (floor > SCORES["amount"]["exact"] and not read[at]):  # only a number scores so high
                 continue
             best, lead, doubts = weigh(at)
             if best and best[0].score >= floor and set(doubts) <= {"unclear_split"}:
                 rankings[at] = _ranking(best, lead, doubts)
                 _settle(pool, best[0])
+            elif "ambiguous" in doubts and best[0].score >= floor:
+                tied.add(at)
         waiting = [at for at in waiting if at not in rankings]
     for at in waiting:
         best, lead, doubts = weigh(at)

@@ -234,3 +234,14 @@ def test_in_a_crowded_ledger_matches_can_be_posted_together_and_the_order_does_n
                 taken.update({share.document: abs(share.amount) for share in proposal.match.shares})
     assert taken and all(amount <= abs(by_id[document].open) for document, amount in taken.items())
     assert rank(paid[::-1], chance.sample(items, len(items))) == rankings[::-1]
+
+
+def test_a_reader_only_reorders_what_waits_for_a_person():
+    asked = []
+    paid = [payment(700, "Invoice 3, order 12"), payment(500, "Rent for office 12, doc 908"), payment(500)]
+    items = [invoice(3, 700), invoice(12, 500), invoice(908, 500)]
+    sure, advised, silent = rank(paid, items, reader=lambda reference: asked.append(reference) or ["908"])
+    assert asked == [paid[1].reference]
+    assert [sure, silent] == rank(paid, items)[::2]
+    assert (shares(advised), advised.proposals[0].why[0]) == ({"908": 500}, "model")
+    assert not is_automatic(advised, ANYTHING)
