@@ -60,7 +60,7 @@ class Row:
     def who(self) -> str:
         if self.again:
             return tr("Posted before")
-        return (self.item.matched_by or tr("Automatic")) if self.entry.kind == "payment" else ""
+        return (self.item.matched_by or tr("Automatically")) if self.entry.kind == "payment" else ""
 
 
 def rows(items: Iterable[Item], accounts: Mapping[str, str], again: Collection[str]) -> list[Row]:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QStyle, QSystemTrayIcon
 from desktop.i18n import later, tr
 from desktop.window.session import Session
 from desktop.window.widgets import Banner, button
+from engine.people.person import Person
 from engine.replies.finder import Errand
 from engine.replies.service import STAFF
 
@@ -14,6 +15,7 @@ NEWS: dict[Errand, str] = {
     "returned": later("Returned to you with a reason: {count}."),
     "clinician": later("Waiting for a clinician: {count}."),
     "sign": later("Waiting for your signature: {count}."),
+    "payments": later("Batches of postings waiting for your signature: {count}."),
 }
 
 
@@ -31,8 +33,13 @@ class Alerts(Banner):
         self.tray.activated.connect(self._raise)
 
     def refresh(self) -> None:
+        workspace = self._session.workspace
+
+        def errands(by: Person) -> dict[Errand, set[str]]:
+            return workspace.finder.errands(by) | {"payments": workspace.batches.to_sign(by)}
+
         if self._session.holds(*STAFF):
-            self._session.ask(self, self._session.workspace.finder.errands, self._compare, self._session.failed.emit)
+            self._session.ask(self, errands, self._compare, self._session.failed.emit)
 
     def _compare(self, errands: dict[Errand, set[str]]) -> None:
         place, case = self._in_view()
@@ -70,7 +77,7 @@ class Alerts(Banner):
 
     def _follow(self) -> None:
         if place := next((kind for kind in NEWS if kind in self._unseen), None):
-            self._session.wanted.emit(place, "")
+            self._session.wanted.emit(place, "posting" if place == "payments" else "")
 
     def _raise(self) -> None:
         self.window().raise_()

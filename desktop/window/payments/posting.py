@@ -143,7 +143,7 @@ class PostingTab(Screen):
         elif preview := page.preview:
             notes = [words.posted_before(len(preview.again))] if preview.again else []
             if left := preview.left_out:
-                notes.append(tr("Left out until their matches are corrected: {count}.", count=len(left)))
+                notes.append(tr("Left out until the cause is put right: {count}.", count=len(left)))
                 notes += map(words.left_out, left[:NAMED])
             self._tell(
                 tr(words.TITLES["post"], count=len(preview.items)), words.sums(preview.totals), "warning", *notes

@@ -1,0 +1,54 @@
+"""Seconds to import, post and sum, at a size and at a tenth of it: python -m tests.benchmarks.ledger [PAYMENTS]"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.payments.records import Match, Share
+from engine.people.person import Role
+from engine.workflow.table import Outcome
+from engine.workspace import Workspace
+from tests.engine.bookkeeping import invoice, movement, receive
+from tests.support import PASSWORD, Office
+
+
+def measure(count: int, folder: Path) -> dict[str, float]:
+    workspace, _ = Workspace.create(folder / "home", "admin", PASSWORD)
+    by, batches, seconds = workspace.user, workspace.batches, {}
+    workspace.accounts.add(by, "approver", PASSWORD, [Role.APPROVER])
+    approver = workspace.accounts.authenticate("approver", PASSWORD)
+
+    def timed(name: str, act: Callable[[], object]):
+        started = time.process_time()
+        result = act()
+        seconds[name] = time.process_time() - started
+        return result
+
+    rows = [invoice(str(n), party=f"Customer {n % 900}") for n in range(count * 5 // 4)]
+    timed("book the invoices", lambda: workspace.documents.add(by, rows))
+    timed("open invoices", workspace.documents.open_items)
+    cases = workspace.payments.cases
+    ids = receive(Office(workspace, by, by, approver), *(movement(10_000, id=str(n)) for n in range(count)))
+    matches = (Match(shares=(Share(document=n + 1, number=str(n), amount=10_000),)) for n in range(count))
+    moves = (
+        (case, [("decide", Outcome("auto_matched", case.data.but(match=match), "auto_matched"))])
+        for case, match in zip(cases.many(ids), matches, strict=True)
+    )
+    cases.commit_many("system", moves)
+    batch = timed("prepare the batch", lambda: batches.prepare(by))
+    timed("sign, post and read back", lambda: batches.approve(approver, batch.id))
+    timed("sum every account", workspace.ledger.balances)
+    timed("export as CSV", lambda: batches.export(by, folder / "out.csv"))
+    timed("export as XLSX", lambda: batches.export(by, folder / "out.xlsx"))
+    workspace.close()
+    return seconds
+
+
+if __name__ == "__main__":
+    size = int(sys.argv[1]) if sys.argv[1:] else 20_000
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        small, large = measure(size // 10, Path(one)), measure(size, Path(other))
+    for name, took in large.items():
+        print(f"{name}: {took:.2f} s of processor time, {took / small[name]:.1f} times a tenth's")

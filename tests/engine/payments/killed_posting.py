@@ -1,0 +1,25 @@
+"""Signs a batch, and dies without any clean-up at its nth commit boundary: HOME BATCH N"""
+
+import itertools
+import os
+import sys
+from pathlib import Path
+
+from engine.store import database
+from engine.workspace import Workspace
+from tests.support import PASSWORD
+
+home, batch, point = sys.argv[1:]
+workspace = Workspace.open(Path(home), "approver", PASSWORD)
+commit, boundaries = database._commit, itertools.count()
+
+
+def dying(db):
+    for act in (commit, lambda db: None):
+        if next(boundaries) == int(point):
+            os._exit(137)
+        act(db)
+
+
+database._commit = dying
+workspace.batches.approve(workspace.user, batch)
