@@ -28,6 +28,8 @@ def draw(chart: LineChart, measured: Measurement) -> None:
     shown = [point for point in (*measured.levels.values(), measured.in_force) if point.answered]
     worst = 2 * max((point.wrong_at_most for point in shown), default=1)
     line = [(point.answered_share, point.wrong_share) for point in measured.curve if point.wrong_share <= worst]
+    if line and not line[0][1]:  # stricter thresholds have no errors either
+        line.insert(0, (0, 0))
     chart.show_lines([Series(chart.accessibleName(), line)], _markers(measured))
 
 

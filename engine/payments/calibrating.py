@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from pathlib import Path
 
+from engine.books.documents import READERS
 from engine.books.ledger import Ledger
 from engine.books.names import fold
 from engine.books.records import DocumentRow
@@ -25,7 +26,6 @@ from engine.values import Value
 TOLERATED = {"cautious": 0.002, "middle": 0.005, "bold": 0.01}
 ENOUGH = 299  # automatic matches, none wrong, show the boldest aim
 MAX_AGE_DAYS = 365  # from the history's last payment to the books' latest invoice
-READERS = (Role.DRAFTER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
 _HISTORY, _COSTS = "payment_history", "payment_costs"
 
 
@@ -130,12 +130,6 @@ class Calibrating:
         """Of `data`, `customers` and `matcher`, those that changed since the level was chosen."""
         choice, history = self.active(), self._history()
         return choice.stale(self._grounds(history)) if choice and history else ()
-
-    def fingerprints(self) -> dict[str, str]:
-        """Of today's grounds for a decision."""
-        choice, history = self.active(), self._history()
-        grounds = self._grounds(history) if history else {"matcher": rank.VERSION}
-        return grounds | {"threshold": str(choice.version if choice else 0)}
 
     def costs(self) -> Costs:
         return Costs.model_validate(self.store.setting(_COSTS, {}))

@@ -81,7 +81,9 @@ def mentions(reference: str, exists: Callable[[str], bool]) -> list[Mention]:
     text = _NO_NUMBER.sub(lambda found: found[0] if _is_number(found[0], exists) else " , ", text)
     words = _WORD.findall(_SPAN.sub("-", text))
     found: list[Mention] = []
-    cue, at = "invoice", 0  # a reference that opens with a number is taken to quote an invoice
+    # Numbers that open a reference are invoices', unless they count something: "12 months of support".
+    counted = next((word for word in words if not any(map(str.isdigit, word)) and word not in _LINKS), "")
+    cue, at = "invoice" if not counted or _cue(counted, "") or not words[0].isdigit() else "", 0
     while at < len(words):
         # Banks break lines, and people leave spaces, inside a number.
         length = next(

@@ -245,3 +245,7 @@ def test_a_reader_only_reorders_what_waits_for_a_person():
     assert [sure, silent] == rank(paid, items)[::2]
     assert (shares(advised), advised.proposals[0].why[0]) == ({"908": 500}, "model")
     assert not is_automatic(advised, ANYTHING)
+
+
+def test_a_quantity_does_not_pull_a_payment_to_the_invoice_with_that_number():
+    assert shares(one(payment(500, "12 months of support"), invoice(12, 900), invoice(40, 500))) == {"40": 500}
