@@ -181,11 +181,11 @@ class Reading:
             doubts.append("unclear_split")
         if how == "oldest":
             doubts.append("no_invoice")
-        due = min(owed.item.due for owed in chosen)
+        late: int = (self.movement.date - min(owed.item.due for owed in chosen)).days
         if any(owed.item.date > self.movement.date for owed in chosen):
             score -= 8 if how == "number" else BEFORE_ISSUE
             why.append("before_issue")
-        elif not quoted and (late := (self.movement.date - due).days) >= DAYS_A_POINT:
+        elif not quoted and late >= DAYS_A_POINT:
             score -= min(MAX_OVERDUE, late // DAYS_A_POINT)
             why.append("overdue")
         shares = _shares(chosen, self.amount if fit == "partial" else total)
