@@ -25,7 +25,7 @@ STATES = {
     "void": later("Void, nothing posted"),
 }
 TITLES = {
-    "post": later("Payments to post: {count}"),
+    "post": later("Payments in the batch: {count}"),
     "reverse": later("Reversal of a payment"),
     "cancel": later("Cancellation of an invoice or a bill"),
 }

@@ -3,7 +3,7 @@
 "Rejected, nothing posted": "Отклонён, ничего не проведено"
 "Withdrawn, nothing posted": "Отозван, ничего не проведено"
 "Void, nothing posted": "Недействителен, не проведён"
-"Payments to post: {count}": "Платежей к проведению: {count}"
+"Payments in the batch: {count}": "Платежей в пакете: {count}"
 "Reversal of a payment": "Сторно платежа"
 "Cancellation of an invoice or a bill": "Аннулирование счёта"
 "One of its payments was changed after it was prepared. Prepare a new batch.": "Один из платежей изменили после подготовки пакета. Подготовьте новый пакет."
@@ -110,3 +110,4 @@
 "The entry does not balance: its debits and credits differ.": "Проводка не сходится: дебет не равен кредиту."
 "Entry {entry} has already been reversed.": "Проводка {entry} уже сторнирована."
 "{number} is carried on account {account}.": "{number} учитывается на счёте {account}."
+"Whoever prepared the batch will read it": "Её прочитает тот, кто подготовил пакет"

@@ -56,7 +56,7 @@ class Documents:
 
     def add(self, by: Person, rows: Sequence[DocumentRow], *, skip_changed: bool = False) -> Added:
         """All or nothing. A known number with other content stops the import, unless `skip_changed`."""
-        with self.store.transaction():
+        with self.store.bulk():
             self.accounts.require(by, Role.DRAFTER)
             self.ledger.chart.store_built_in()
             booked = [row for row in rows if row.amount]

@@ -91,7 +91,7 @@ class Importing:
             raise InputError("The file names no currency, and the books have none yet. Say which it is, such as EUR.")
         if preview.imbalances and not confirmed:
             raise RefusedError("The statement's balances do not add up, so nothing was imported. Confirm to import it.")
-        with self.store.transaction() as db:
+        with self.store.bulk() as db:
             self.accounts.require(by, Role.DRAFTER)
             known, digest = self._known(preview.keys), preview.digest
             new = {key: each for key, each in zip(preview.keys, preview.movements, strict=True) if key not in known}

@@ -59,7 +59,8 @@ def entries(
     for share in match.shares:
         item = items[share.document]
         amount = -side(item.kind) * share.amount
-        lines.append(Line(account=item.control, amount=amount, party=item.party_id, document=item.id, memo=item.number))
+        memo = f"{item.number} · {item.party}"
+        lines.append(Line(account=item.control, amount=amount, party=item.party_id, document=item.id, memo=memo))
     if left:
         use = ("customer_credit" if direction > 0 else "vendor_credit") if match.party else "suspense"
         name = "" if party else match.party  # someone whom the books do not know yet

@@ -31,6 +31,7 @@ class Store:
         # Not threading.local, which forgets a Qt pool thread between its jobs.
         self._connections: dict[int, Database] = {}
         self._writing: set[int] = set()
+        self._in_bulk: set[int] = set()
         self._closed = False
 
     @classmethod
@@ -90,7 +91,7 @@ class Store:
         with database_errors():
             if thread in self._writing:
                 _require_open_transaction(db)
-                with db.atomic():
+                with _all_or_nothing(db) if thread in self._in_bulk else db.atomic():
                     yield db
                     _require_open_transaction(db)
                 return
@@ -103,6 +104,22 @@ class Store:
             finally:
                 self._writing.discard(thread)
                 db.rollback()
+
+    @contextmanager
+    def bulk(self) -> Iterator[Database]:
+        """A transaction for many rows. Nothing in it is a savepoint, so a fault in a nested one loses the whole.
+
+        Under a savepoint, each statement that fires a trigger walks the in-memory journal of all changes so far.
+        """
+        thread = threading.get_ident()
+        outermost = thread not in self._in_bulk
+        self._in_bulk.add(thread)
+        try:
+            with self.transaction() as db:
+                yield db
+        finally:
+            if outermost:
+                self._in_bulk.discard(thread)
 
     def setting(self, name: str, default: Any = None) -> Any:
         with database_errors():
@@ -173,6 +190,15 @@ def _commit(db: Database) -> None:
         db.commit()
     except MemoryError as error:  # how SQLCipher refuses to write a page after it has read a damaged one
         raise damaged() from error
+
+
+@contextmanager
+def _all_or_nothing(db: Database) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        db.rollback()
+        raise
 
 
 def _require_open_transaction(db: Database) -> None:

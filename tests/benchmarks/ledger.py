@@ -36,7 +36,8 @@ def measure(count: int, folder: Path) -> dict[str, float]:
         (case, [("decide", Outcome("auto_matched", case.data.but(match=match), "auto_matched"))])
         for case, match in zip(cases.many(ids), matches, strict=True)
     )
-    cases.commit_many("system", moves)
+    with workspace.store.bulk():
+        cases.commit_many("system", moves)
     batch = timed("prepare the batch", lambda: batches.prepare(by))
     timed("sign, post and read back", lambda: batches.approve(approver, batch.id))
     timed("sum every account", workspace.ledger.balances)

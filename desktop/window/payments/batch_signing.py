@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from desktop import posting_words as words
 from desktop.i18n import tr
@@ -17,6 +17,8 @@ from engine.payments.batches.data import WAITING
 from engine.payments.batches.service import BatchView
 from engine.people.person import Person
 from engine.workspace import Workspace
+
+LONGEST = 400
 
 
 @dataclass(frozen=True)
@@ -52,16 +54,27 @@ def entries_grid() -> Grid:
     return made
 
 
+def in_full(grid: Grid) -> QLabel:
+    """The chosen line's words, which its cell may cut short."""
+    made = label(role="muted", selectable=True)
+    grid.picked.connect(lambda row: made.setText(" ".join(f"{row.entry.memo[:LONGEST]} → {row.where}".split())))
+    grid.model().modelReset.connect(made.clear)
+    return made
+
+
 class BatchDialog(SigningDialog):
     def __init__(self, parent: QWidget, session: Session, read: Read) -> None:
         super().__init__(parent, session, tr("Sign and post"))
         self._batches, self._view, case = session.workspace.batches, read.view, read.view.case
+        self.reason.setPlaceholderText(tr("Whoever prepared the batch will read it"))
         self.grid, self.notes = entries_grid(), Banner()
         title = label(f"{case.id} · {words.title(case.data)}", "title")
         means = label(
             tr("Your signature posts exactly these entries. After that they can be reversed, but never edited.")
         )
-        body = column(title, label(words.summary(case.data), "muted"), means, self.notes, self.grid, margin=16)
+        body = column(
+            title, label(words.summary(case.data), "muted"), means, self.notes, self.grid, in_full(self.grid), margin=16
+        )
         self._hold(frame(body), case.data.authors)
         self._show(read)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QPushButton, QSplitter
 from desktop import posting_words as words
 from desktop.i18n import tr
 from desktop.window.lists import Line, LineList
-from desktop.window.payments.batch_signing import BatchDialog, Read, entries_grid, read_batch
+from desktop.window.payments.batch_signing import BatchDialog, Read, entries_grid, in_full, read_batch
 from desktop.window.reading import moment
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import (
@@ -74,7 +74,9 @@ class PostingTab(Screen):
         self.form.hide()
         head = row(self.title, self._state)
         head.setStretch(0, 1)
-        self._body = frame(column(head, self.summary, self.notes, self.grid, self.form, self._actions, margin=16))
+        self._body = frame(
+            column(head, self.summary, self.notes, self.grid, in_full(self.grid), self.form, self._actions, margin=16)
+        )
         split = QSplitter(childrenCollapsible=False, handleWidth=1)
         split.addWidget(frame(column(self.list, margin=6), "column"))
         split.addWidget(frame(column(self.notice, self._body, gap=0)))

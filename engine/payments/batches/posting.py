@@ -61,4 +61,5 @@ def _confirm(books: Books, batch: Case[Batch], items: Sequence[Item]) -> None:
         for each in payments
         if each.state == "posted" and each.data.batch == batch.id
     )
-    books.payments.commit_many(SYSTEM, moves)
+    with books.ledger.store.bulk():
+        books.payments.commit_many(SYSTEM, moves)

@@ -72,7 +72,7 @@ class Batches:
 
     def prepare(self, by: Person, seen: str | None = None) -> Case[Batch]:
         """Sends the preview for signature. `seen` is the digest of the preview that the person read."""
-        with self.store.transaction():
+        with self.store.bulk():
             self.require(by, Role.DRAFTER)
             preview = self.preview(by)
             if seen is not None and seen != preview.digest:
@@ -118,7 +118,7 @@ class Batches:
 
     def approve(self, by: Person, case_id: str, seen: str | None = None) -> BatchView:
         """Signs and posts in one transaction, then reads back. It returns only a verified batch."""
-        with self.store.transaction():
+        with self.store.bulk():
             self.require(by, Role.APPROVER)
             case = self.cases.get(case_id)
             self.cases.check(case, "approve")

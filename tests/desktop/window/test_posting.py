@@ -20,7 +20,7 @@ def test_a_batch_is_sent_signed_and_reversed(launch, make_office):
     driver.shown.open("posting")
     driver.rest()
     tab = driver.shown.shown
-    assert tab.grid.texts(1)[1:5] == ["11", "Accounts receivable", "", "40.00\xa0EUR"]
+    assert tab.grid.texts(1)[1:5] == ["11 · Nova Dental", "Accounts receivable", "", "40.00\xa0EUR"]
 
     driver.click("Send for signature")
     driver.click("Read and sign…")

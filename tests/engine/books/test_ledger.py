@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from contextlib import suppress
 from datetime import date
 
 import pytest
@@ -8,7 +9,7 @@ from sqlcipher3.dbapi2 import IntegrityError
 from engine.books.ledger import Ledger
 from engine.books.names import fold
 from engine.books.records import Account, Entry, Line
-from engine.errors import ConflictError, InputError, RefusedError
+from engine.errors import ConflictError, InputError, RefusedError, StorageError
 from engine.payments import postings
 from engine.payments.records import Match, Share
 from tests.engine.bookkeeping import DAY, PAID, invoice, left, movement
@@ -160,3 +161,12 @@ def test_whatever_is_offered_the_ledger_balances_and_nothing_is_over_allocated(m
             assert owed == ledger.balances("EUR").get("std.receivable", 0)
     assert all(seen[kind] for kind in (("payment", 1), ("payment", 2), ("reversal", 1)))
     assert seen["{number} has less left to pay than this would settle."]
+
+
+def test_a_fault_caught_inside_a_bulk_write_cannot_commit_the_rest(firm):
+    ledger = firm.workspace.ledger
+    with pytest.raises(StorageError), firm.workspace.store.bulk():
+        ledger.post([entry("a")])
+        with suppress(InputError):
+            ledger.post([entry("b", credit=-1)])
+    assert not ledger.read(["a"])
