@@ -168,6 +168,8 @@ STEPS = {
     "reverse": later("Posting reversed"),
     "documents_import": later("Invoices or bills imported"),
     "batch_prepare": later("Batch sent for signature"),
+    "batch_approve": later("Batch signed"),
+    "batch_reject": later("Batch rejected"),
     "batch_void": later("Batch voided"),
     "batch_withdraw": later("Batch withdrawn"),
     "recheck": later("Batch read back again"),

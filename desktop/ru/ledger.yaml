@@ -111,3 +111,6 @@
 "Entry {entry} has already been reversed.": "Проводка {entry} уже сторнирована."
 "{number} is carried on account {account}.": "{number} учитывается на счёте {account}."
 "Whoever prepared the batch will read it": "Её прочитает тот, кто подготовил пакет"
+"Name a file in a folder that exists, such as postings.csv.": "Укажите файл в существующей папке, например postings.csv."
+"Batch signed": "Пакет подписан"
+"Batch rejected": "Пакет отклонён"

@@ -54,7 +54,7 @@ class Checks:
     def _check(self, entry: Entry) -> None:
         if not re.fullmatch("[A-Z]{3}", entry.currency):
             raise InputError("A currency is a code of three letters, such as EUR.")
-        if len(entry.lines) < 2 or sum(line.amount for line in entry.lines):
+        if len(entry.lines) < 2 or sum(line.amount for line in entry.lines) != 0:
             raise InputError("The entry does not balance: its debits and credits differ.")
         expect_open(self._locked, entry.date)
         for line in entry.lines:

@@ -43,8 +43,8 @@ class DocumentRow(Value):
     kind: DocumentKind = "invoice"
     number: str
     party: str
+    due: date  # before `date`, which would hide the type
     date: date
-    due: date
     amount: int
     currency: str
     account: str = ""  # the id or name of its own income or expense account
@@ -60,8 +60,8 @@ class OpenItem(Value):
     kind: DocumentKind = "invoice"
     number: str
     party: str
+    due: date  # before `date`, which would hide the type
     date: date
-    due: date
     amount: int
     open: int
     currency: str

@@ -6,6 +6,7 @@ from decimal import Decimal
 from engine.books.money import to_decimal, to_minor
 from engine.books.records import OpenItem
 from engine.errors import InputError
+from engine.payments.postings import available
 from engine.payments.records import Match, Movement, Share
 
 MAX_FOUND = 50
@@ -39,7 +40,7 @@ def split(
         for place, (item, amount) in enumerate(chosen)
         if amount is not None or item.open < 0
     }
-    left = (abs(movement.amount) + rest.fee if rest.worth is None else rest.worth) - sum(fixed.values())
+    left = available(movement, rest) - sum(fixed.values())
     shares = []
     for place, (item, _) in enumerate(chosen):
         if place not in fixed:

@@ -40,6 +40,8 @@ def export(documents: Documents, by: Person, path: Path, since: date, until: dat
     store, kind = documents.store, path.suffix.lower().removeprefix(".")
     if kind not in ("csv", "xlsx"):
         raise InputError("End the file's name with .csv or .xlsx.")
+    if not path.parent.is_dir():
+        raise InputError("Name a file in a folder that exists, such as postings.csv.")
     check_target(path, store.home)
     rows = list(_rows(documents, list(documents.ledger.entries(since, until, batch))))
     if not rows:
@@ -59,15 +61,22 @@ def _rows(documents: Documents, entries: Sequence[Posted]) -> Iterator[list[Cell
     for posted in entries:
         entry = posted.entry
         for line in entry.lines:
-            amount, number = (
-                to_decimal(abs(line.amount), entry.currency),
-                named[line.document].number if line.document else "",
-            )
-            sides = (amount, None) if line.amount > 0 else (None, amount)
-            memo = " · ".join(filter(None, (entry.memo, "" if line.document else line.memo)))
+            amount = to_decimal(abs(line.amount), entry.currency)
             yield [
-                *(posted.id, entry.date, entry.kind, line.account, accounts[line.account], *sides, entry.currency),
-                *(parties.get(line.party or 0, ""), number, memo, posted.origin, entry.reverses, entry.key),
+                posted.id,
+                entry.date,
+                entry.kind,
+                line.account,
+                accounts[line.account],
+                amount if line.amount > 0 else None,
+                amount if line.amount < 0 else None,
+                entry.currency,
+                parties.get(line.party or 0, ""),
+                named[line.document].number if line.document else "",
+                " · ".join(filter(None, (entry.memo, "" if line.document else line.memo))),
+                posted.origin,
+                entry.reverses,
+                entry.key,
             ]
 
 

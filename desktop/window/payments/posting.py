@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QPushButton, QSplitter
+from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QSplitter
 
 from desktop import posting_words as words
 from desktop.i18n import tr
@@ -70,7 +70,9 @@ class PostingTab(Screen):
         self.ask = button(tr("Send for signature"), self._undo, "danger")
         fields = row(self._number, captioned(self.reason))
         fields.setStretch(1, 1)
-        self.form = card(self._means, fields, row(STRETCH, button(tr("Cancel"), lambda: self.form.hide()), self.ask))
+        self.form: QFrame = card(
+            self._means, fields, row(STRETCH, button(tr("Cancel"), lambda: self.form.hide()), self.ask)
+        )
         self.form.hide()
         head = row(self.title, self._state)
         head.setStretch(0, 1)

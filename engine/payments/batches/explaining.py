@@ -16,5 +16,5 @@ class BatchFacts:
 
 
 def facts(case: Case[Batch] | None, records: Sequence[Record]) -> BatchFacts:
-    signed = next((record for record in records if record.step == "approve"), None)
+    signed = next((record for record in records if record.step == "batch_approve"), None)
     return BatchFacts(records[0], signed, tuple(each for each in records if each.step in ("verify", "batch_void")))

@@ -121,7 +121,7 @@ class Batches:
         with self.store.bulk():
             self.require(by, Role.APPROVER)
             case = self.cases.get(case_id)
-            self.cases.check(case, "approve")
+            self.cases.check(case, "batch_approve")
             authored = replace(case, editors=case.data.authors)
             meaning = approvals.second_signature(authored, by, self.policies.active().single_signer)
             lines = data.kept_lines(self.store, case.number)
@@ -129,7 +129,7 @@ class Batches:
             if not (obstacle := self._void_if_overtaken(case, items)):
                 details = {"purpose": case.data.purpose, "count": len(items)}
                 outcome = Outcome("posted", case.data.but(decided_by=by.name), meaning, case.reasons, details=details)
-                approvals.sign(self.cases, case, by, "approve", outcome, data.content(case.data, lines), seen)
+                approvals.sign(self.cases, case, by, "batch_approve", outcome, data.content(case.data, lines), seen)
                 posting.post(self._books, case, items)
         if obstacle:
             raise ConflictError("{case} is void, and nothing was posted. {cause}", case=case.id, cause=obstacle)
@@ -143,7 +143,7 @@ class Batches:
             case, reason = self.cases.get(case_id), approvals.rejection_reason(reason)
             rejected = case.data.but(decided_by=by.name, rejection=reason)
             outcome = Outcome("rejected", rejected, "rejected", texts={"reason": reason})
-            approvals.sign(self.cases, case, by, "reject", outcome, self._signed_text(case.number)[0], seen)
+            approvals.sign(self.cases, case, by, "batch_reject", outcome, self._signed_text(case.number)[0], seen)
         return self.view(by, case.id)
 
     def withdraw(self, by: Person, case_id: str) -> Case[Batch]:

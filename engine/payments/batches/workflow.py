@@ -15,8 +15,8 @@ BATCHES = Workflow(
     data=Batch,
     steps={"posted": Step("verify", verify, {"verified", "unverified"})},
     actions={
-        "approve": Action({WAITING}, {"posted"}),
-        "reject": Action({WAITING}, {"rejected"}),
+        "batch_approve": Action({WAITING}, {"posted"}),
+        "batch_reject": Action({WAITING}, {"rejected"}),
         "batch_withdraw": Action({WAITING}, {"taken_back"}),
         "recheck": Action({"unverified"}, {"posted"}),
     },

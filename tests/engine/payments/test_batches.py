@@ -56,12 +56,12 @@ def test_the_preview_is_what_gets_posted(firm):
         "purchases": 700,
     }
     assert (view.state, state(firm, first)) == ("verified", "verified")
-    assert firm.steps(view.id) == [("batch_prepare", "done"), ("approve", "approved"), ("verify", "verified")]
+    assert firm.steps(view.id) == [("batch_prepare", "done"), ("batch_approve", "approved"), ("verify", "verified")]
     with pytest.raises(ConflictError):
         batches.approve(firm.approver, view.id)
     log = b"".join(line for _, line in firm.workspace.journal.lines_after(None, 999))
     assert b"Nova" not in log and firm.workspace.journal.verify().ok
-    (signed,) = firm.workspace.journal.records(case=view.id, step="approve")
+    (signed,) = firm.workspace.journal.records(case=view.id, step="batch_approve")
     assert signed.signature and signed.texts["content"] == view.content
 
 
@@ -105,7 +105,7 @@ def test_a_one_person_office_signs_its_own(firm):
     policies.publish(firm.admin, starter_policy().replace("single_signer: false", "single_signer: true"))
     pay(firm, 100, {"1": 100}, by=firm.admin)
     view = firm.workspace.batches.approve(firm.admin, firm.workspace.batches.prepare(firm.admin).id)
-    assert ("approve", "self_signed") in firm.steps(view.id)
+    assert ("batch_approve", "self_signed") in firm.steps(view.id)
 
 
 def test_a_changed_payment_or_a_locked_month_voids_a_batch_and_one_bad_payment_blocks_no_other(firm):
