@@ -145,6 +145,19 @@ def _named(taken: Taken) -> str:
     return cause if taken.file in cause else f"{taken.file}: {cause}"
 
 
+def dropped_files(event: QEvent, take: Callable[[list[Path]], object]) -> bool:
+    """For an event filter: whether it was a drag or a drop of files."""
+    if not isinstance(event, QDropEvent):
+        return False
+    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+    if paths:
+        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete them
+        event.accept()
+        if event.type() == QEvent.Type.Drop:
+            take(paths)
+    return bool(paths)
+
+
 class ImportStrip(QFrame):
     """Progress, then the result. It also makes `shell` take dropped files, and looks into the watched folder."""
 
@@ -188,15 +201,7 @@ class ImportStrip(QFrame):
         return frame(line)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QDropEvent):
-            return False
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if paths:
-            event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete them
-            event.accept()
-            if event.type() == QEvent.Type.Drop:
-                self.work.take(paths)
-        return bool(paths)
+        return dropped_files(event, self.work.take)
 
     def _ask_for_folder(self) -> None:
         inbox = self._session.workspace.inbox

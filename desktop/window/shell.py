@@ -24,9 +24,11 @@ from desktop.window.knowledge.screen import OWNERS, KnowledgeScreen
 from desktop.window.lists import Line, LineList
 from desktop.window.locking import Lock
 from desktop.window.passages import TemplateDialog
+from desktop.window.payments import place as payments
 from desktop.window.quality.screen import QUALITY_ROLES, QualityScreen
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
+from engine.payments.service import READERS
 from engine.people.person import Person, Role
 from engine.privacy.consent import FRONT_DESK
 from engine.replies.data import Message
@@ -72,6 +74,7 @@ PLACES = {
         for key, folder in FOLDERS.items()
     },
     "customers": Place(later("Customers"), CustomersScreen, FRONT_DESK),
+    "payments": Place(later("Payments"), payments.screen, READERS, payments.waiting, shown=payments.shown),
     "knowledge": Place(later("Knowledge base"), KnowledgeScreen, OWNERS, group=Group.OVERSIGHT),
     "audit": Place(later("Audit"), AuditScreen, tuple(Role), group=Group.OVERSIGHT),
     "quality": Place(

@@ -31,7 +31,8 @@ class TabbedScreen(Screen):
         for key in self._keys:
             self.bar.addTab(tr(tabs[key].title))
         self.bar.currentChanged.connect(lambda at: self.open(self._keys[at]))
-        top = row(label(title, "title", wrap=False), self.bar, STRETCH, gap=24)
+        self.tools = row()  # for buttons that belong to no one tab
+        top = row(label(title, "title", wrap=False), self.bar, STRETCH, self.tools, gap=24)
         top.setContentsMargins(20, 6, 20, 0)
         self.setLayout(column(frame(top, "tabs"), self._stack, gap=0))
 

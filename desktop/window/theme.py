@@ -136,6 +136,7 @@ def _sheet(t: Theme) -> str:
         QLabel[chip="outline"] {{ border: 1px solid {t.border}; border-radius: 4px; padding: 1px 6px;
             color: {t.muted}; font-size: {SMALL}px; }}
         QFrame[role="card"] {{ background: {t.surface}; border: 1px solid {t.border}; border-radius: 8px; }}
+        QFrame[chosen="true"] {{ border-color: {t.accent}; background: {chosen.fill}; }}
         QFrame[role="side"] {{ background: {t.side}; border-right: 1px solid {t.border}; }}
         QFrame[role="column"] {{ background: {t.surface}; }}
         QFrame[role="bar"] {{ background: {t.surface}; border-top: 1px solid {t.border}; }}

@@ -17,10 +17,11 @@ from engine.settings import MAX_IDLE_MINUTES
 class SettingsTab(FormTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session, tr("Save"))
-        self._settings = session.workspace.settings
+        self._settings, self._payments = session.workspace.settings, session.workspace.payments
 
     def read(self, by: Person) -> Mapping[Any, Any]:
-        return {name: getattr(self._settings, name) for name in ("organisation", "language", "idle_minutes", "outbox")}
+        names = "organisation", "language", "idle_minutes", "outbox"
+        return {name: getattr(self._settings, name) for name in names} | {"payments": self._payments.in_use()}
 
     def lay_out(self) -> None:
         name = self.line("organisation", tr("Organisation"))
@@ -33,9 +34,12 @@ class SettingsTab(FormTab):
         about = label(
             tr("Released replies lie here unencrypted, ready for your mail client. Erasure clears them too."), "muted"
         )
+        payments = self.switch("payments", tr("Show Payments in the side bar"))
+        kept = tr("For matching bank statements to invoices. Once it is used, it stays in sight.")
         for each in (
             card(captioned(name), row(narrow(language), STRETCH), gap=12),
             card(row(narrow(idle), STRETCH), label(tr("Ctrl+L locks it at once. Nothing typed is lost."), "muted")),
+            card(payments, label(kept, "muted")),
             card(label(tr("Outbox folder"), "heading"), outbox, about),
         ):
             self.body.addWidget(each)
@@ -48,11 +52,14 @@ class SettingsTab(FormTab):
                 settings.describe(by, name, changed.get("language", settings.language))
             if "idle_minutes" in changed:
                 settings.lock_after(by, changed["idle_minutes"])
+            if "payments" in changed:
+                self._payments.switch(by, changed["payments"])
 
         self.submit(save, self._saved)
 
     def _saved(self, _: object) -> None:
         self.notice.tell("good", tr("The settings are saved."))
+        self.values = {**self.values, "payments": None}  # it stays on once used, so the form must be read again
         self.session.changed.emit()
 
     def _open(self) -> None:

@@ -1,0 +1,233 @@
+"""Statements, invoices and bills on their way in: chosen or dropped, previewed, then imported."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
+
+from desktop.i18n import later, tr
+from desktop.window.grid import Grid
+from desktop.window.importing import dropped_files
+from desktop.window.payments import previews
+from desktop.window.payments.columns import ColumnsForm
+from desktop.window.session import Session
+from desktop.window.widgets import STRETCH, Banner, button, choice, column, explain, field, frame, label, row, shortcut
+from engine.demo_payments import FOLDER
+from engine.people.person import Person, Role
+from engine.tables.layout import Layout, UnknownColumnsError
+
+T = TypeVar("T")
+KINDS = {
+    "statement": later("A bank statement"),
+    "invoice": later("Our invoices to customers"),
+    "bill": later("Vendors' bills to us"),
+}
+
+
+class ImportDialog(QDialog):
+    """With no `kind`, the file's content suggests one."""
+
+    imported = Signal(str)
+
+    def __init__(self, parent: QWidget, session: Session, path: Path, kind: str) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Import a file"))
+        self._session, self._workspace, self._path = session, session.workspace, path
+        self._layout: Layout | None = None
+        self.shown: previews.Shown | None = None
+        self.form: ColumnsForm | None = None
+        self._taking = self._busy = False
+        self.kind = choice(tr("What the file holds"), {key: tr(words) for key, words in KINDS.items()})
+        self.kind.setPlaceholderText(tr("What the file holds"))
+        self.kind.setCurrentIndex(self.kind.findData(kind))
+        self.kind.currentIndexChanged.connect(self._read)
+        self.currency = field(tr("Currency"), hint="EUR")
+        self.currency.setMaxLength(3)
+        self.currency.textEdited.connect(self._currency_typed)
+        self._currency = frame(
+            row(label(tr("The file names no currency. Type its code:"), wrap=False), self.currency, STRETCH)
+        )
+        self.summary, self.notice, self.grid = label(role="muted"), Banner(), Grid(tr("Preview"), ())
+        self.anyway = QCheckBox(tr("Lines may be missing or wrong. Import this statement anyway"))
+        self.anyway.toggled.connect(self._arm)
+        self.remap, self.cancel = button(tr("Change the columns…"), self._remap), button(tr("Cancel"), self.reject)
+        self.confirm = button(tr("Import"), self._confirm, "primary")
+        head, self._body = row(label(path.name, "title"), self.kind), column(self.grid)
+        head.setStretch(0, 1)
+        foot = row(self.remap, STRETCH, label("Ctrl+Enter", "small"), self.cancel, self.confirm)
+        page = column(head, self.summary, self.notice, self._currency, self._body, self.anyway, foot, gap=10, margin=18)
+        page.setStretchFactor(self._body, 1)
+        self.setLayout(page)
+        self._currency.hide()
+        self.resize(980, 620)
+        shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.confirm.click)
+        if kind:
+            self._read()
+        else:
+            self._work(lambda by: previews.guess_kind(self._workspace, by, path), self._guessed)
+
+    def reject(self) -> None:
+        if not self._taking:
+            super().reject()
+
+    def _work(self, call: Callable[[Person], T], done: Callable[[T], object], words: str = "") -> None:
+        """On the worker for long jobs: a big file takes seconds, and one on a lost network share longer."""
+        by = self._session.person
+
+        def ended(then: Callable[[T], object], outcome: T) -> None:
+            self._busy = self._taking = False
+            self.notice.hide()
+            then(outcome)
+            self._arm()
+
+        self._busy = True
+        self.notice.tell("plain", words or tr("Reading the file…"))
+        self._arm()
+        self._session.tasks.model(self, lambda: call(by), partial(ended, done), partial(ended, self._failed))  # type: ignore[arg-type]
+
+    def _arm(self) -> None:
+        shown, idle = self.shown, not self._busy
+        ready = shown and shown.new and not shown.needs_currency and (self.anyway.isChecked() or not shown.warning)
+        self.confirm.setText(tr("Show the preview") if self.form else tr("Import"))
+        self.confirm.setEnabled(bool(idle and (self.form or ready)))
+        self.anyway.setVisible(bool(shown and shown.warning and shown.new))
+        self.remap.setVisible(bool(shown and shown.tabular))
+        self.grid.setVisible(not self.form)
+        self.cancel.setEnabled(not self._taking)
+        for each in (self.kind, self.remap):
+            each.setEnabled(idle)
+        self.currency.setReadOnly(not idle)
+
+    def _guessed(self, kind: str) -> None:
+        if kind:
+            self.kind.setCurrentIndex(self.kind.findData(kind))
+        else:
+            self.notice.tell(
+                "warning", tr("This could be a statement or a list of invoices. Choose above which it is.")
+            )
+            self.kind.setFocus()
+
+    def _currency_typed(self, code: str) -> None:
+        if len(code) == 3:
+            self._read()
+        else:
+            self._forget()
+            self._arm()
+
+    def _forget(self) -> None:
+        self.shown = None
+        self.summary.clear()
+        self.anyway.setChecked(False)
+        self.grid.show_rows((), columns=())
+        if self.form:
+            self.form.hide()
+            self.form.deleteLater()
+            self.form = None
+
+    def _read(self) -> None:
+        self._forget()
+        kind, path, layout, currency = self.kind.currentData(), self._path, self._layout, self.currency.text()
+        if kind == "statement":
+            self._work(lambda by: previews.statement(self._workspace, by, path, layout, currency), self._show)
+        else:
+            self._work(lambda _: previews.documents(self._workspace, path, kind, currency), self._show)
+
+    def _show(self, shown: previews.Shown) -> None:
+        self.shown = shown
+        self.grid.show_rows(shown.rows, columns=shown.columns)
+        self.summary.setText(shown.summary)
+        if shown.warning:
+            self.notice.tell(
+                "warning", "\n".join([shown.warning, *shown.notes]), title=tr("The balances do not add up")
+            )
+        elif words := "\n".join(shown.notes if shown.new else [tr("There is nothing new to import."), *shown.notes]):
+            self.notice.tell("info", words)
+        if shown.needs_currency:
+            self._currency.show()
+            self.currency.setFocus()
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, UnknownColumnsError) and error.headings and self.kind.currentData() == "statement":
+            self._ask(error, self._layout)
+            self.notice.tell("warning", _question(error))
+        else:
+            self.notice.fail(error)
+
+    def _ask(self, asked: UnknownColumnsError, earlier: Layout | None) -> None:
+        self._forget()
+        self.form = ColumnsForm(asked, earlier)
+        self._body.addWidget(self.form)
+        self.setTabOrder(self.kind, self.form)
+        self.form.setFocus()
+
+    def _remap(self) -> None:
+        layout = self._layout
+        self._work(lambda _: previews.columns_of(self._workspace, self._path, layout), lambda found: self._ask(*found))
+
+    def _confirm(self) -> None:
+        if self.form:
+            self._layout = self.form.answers()
+            self._read()
+        elif shown := self.shown:
+            self._taking, confirmed = True, self.anyway.isChecked()
+            self._work(lambda by: shown.take(by, confirmed), self._taken, tr("Importing…"))
+
+    def _taken(self, told: str) -> None:
+        self.imported.emit(told)
+        self._session.changed.emit()
+        self.accept()
+
+
+def _question(asked: UnknownColumnsError) -> str:
+    """The engine's own words name fields as the command line does."""
+    if asked.question == "columns":
+        return tr("Say which column is which. The date and the amount are needed; the rest helps the matching.")
+    return explain(asked)
+
+
+class Intake(QObject):
+    """Takes files one after another, each in its own dialog. It makes `screen` accept dropped ones."""
+
+    imported = Signal(str)
+
+    def __init__(self, screen: QWidget, session: Session) -> None:
+        super().__init__(screen)
+        self._screen, self._session = screen, session
+        self._folder = session.demo.home / FOLDER if session.demo else None
+        self._waiting: list[tuple[Path, str]] = []
+        self._open = False
+        if session.holds(Role.DRAFTER):
+            screen.setAcceptDrops(True)
+            screen.installEventFilter(self)
+
+    def pick_statement(self) -> None:
+        self._pick("statement", tr("Import a statement…"))
+
+    def pick_invoices(self) -> None:
+        self._pick("invoice", tr("Import invoices…"))
+
+    def take(self, paths: list[Path], kind: str = "") -> None:
+        self._waiting += [(path, kind) for path in paths]
+        if not self._open:
+            self._next()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return dropped_files(event, self.take)
+
+    def _pick(self, kind: str, title: str) -> None:
+        """Any file may be chosen: banks agree on no extensions, and the content tells the format."""
+        names, _ = QFileDialog.getOpenFileNames(self._screen.window(), title.rstrip("…"), str(self._folder or ""))
+        self.take([Path(name) for name in names], kind)
+
+    def _next(self) -> None:
+        self._open = bool(self._waiting)
+        if self._waiting:
+            path, kind = self._waiting.pop(0)
+            self._folder, dialog = path.parent, ImportDialog(self._screen, self._session, path, kind)
+            dialog.imported.connect(self.imported)
+            dialog.finished.connect(self._next)
+            dialog.open()

@@ -1,0 +1,131 @@
+"""What an import would add, read once and kept, so that what is imported is what was shown. Not for the UI thread."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from desktop.i18n import say, tr
+from desktop.money_words import day, money
+from desktop.window.grid import Column
+from engine.books.document_files import read_document_file, read_documents
+from engine.books.records import DocumentKind
+from engine.errors import InputError
+from engine.payments.statements.columns import STATEMENT
+from engine.payments.statements.reading import Imbalance, Layout, UnknownColumnsError
+from engine.people.person import Person
+from engine.tables.finding import find_table
+from engine.workspace import Workspace
+from kb.errors import KbError
+
+NAMED = 3
+
+
+@dataclass(frozen=True)
+class Shown:
+    rows: Sequence[Any]
+    columns: Sequence[Column]
+    summary: str
+    notes: list[str]
+    new: int
+    take: Callable[[Person, bool], str]  # imports, given the confirmation, and says what was added
+    needs_currency: bool = False
+    warning: str = ""  # that a person must confirm
+    tabular: bool = False
+
+
+def guess_kind(workspace: Workspace, by: Person, path: Path) -> str:
+    """Of a dropped file. Nothing, where it reads both as a statement and as invoices with no due dates."""
+    try:
+        documents = read_documents(path, "invoice", workspace.ledger.currency)
+    except (InputError, KbError):
+        return "statement"
+    if any(row.due != row.date for row in documents):
+        return "invoice"
+    with suppress(InputError, KbError):
+        workspace.statements.preview(by, path)
+        return ""
+    return "invoice"
+
+
+def columns_of(workspace: Workspace, path: Path, layout: Layout | None) -> tuple[UnknownColumnsError, Layout | None]:
+    """How a table is read now, for a person who wants it read otherwise."""
+    table = find_table(path, STATEMENT, [*filter(None, [layout]), *workspace.statements.layouts()])
+    return table.asking(UnknownColumnsError("Say which column is which.")), table.layout
+
+
+def statement(workspace: Workspace, by: Person, path: Path, layout: Layout | None, currency: str) -> Shown:
+    preview = workspace.statements.preview(by, path, layout, currency)
+    rows = list(zip(preview.movements, preview.new, strict=True))
+    fresh = [movement for movement, new in rows if new]
+    columns = (
+        Column(tr("Date"), lambda row: day(row[0].date)),
+        Column(tr("Counterparty"), lambda row: row[0].counterparty, wide=True),
+        Column(tr("Payment reference"), lambda row: row[0].reference, wide=True),
+        Column(tr("Amount"), lambda row: money(row[0].amount, row[0].currency), right=True),
+        Column(
+            "",
+            lambda row: tr("New line") if row[1] else tr("Already here"),
+            tone=lambda row: "good" if row[1] else "plain",
+        ),
+    )
+    summary = [tr("New lines: {new}. Already here: {known}.", new=len(fresh), known=len(rows) - len(fresh))]
+    if received := _totals((each.currency, each.amount) for each in fresh if each.amount > 0):
+        summary.append(tr("In: {sums}.", sums=received))
+    if spent := _totals((each.currency, -each.amount) for each in fresh if each.amount < 0):
+        summary.append(tr("Out: {sums}.", sums=spent))
+
+    def take(by: Person, confirmed: bool) -> str:
+        return tr("Lines imported: {count}.", count=workspace.statements.take(by, preview, confirmed).new)
+
+    warning = [_imbalance(each) for each in preview.imbalances[:NAMED]]
+    if len(preview.imbalances) > NAMED:
+        warning.append(tr("Balances that do not add up, in all: {count}.", count=len(preview.imbalances)))
+    notes = [str(say(note)) for note in preview.statement.notes]
+    tabular = preview.statement.format in ("CSV", "XLSX")
+    return Shown(
+        rows, columns, " ".join(summary), notes, len(fresh), take, preview.needs_currency, "\n".join(warning), tabular
+    )
+
+
+def documents(workspace: Workspace, path: Path, kind: DocumentKind, currency: str) -> Shown:
+    found = read_document_file(path, kind, currency.strip().upper() or workspace.ledger.currency)
+    columns = (
+        Column(tr("Number"), lambda row: row.number),
+        Column(tr("Customer") if kind == "invoice" else tr("Vendor"), lambda row: row.party, wide=True),
+        Column(tr("Date"), lambda row: day(row.date)),
+        Column(tr("Due"), lambda row: day(row.due)),
+        Column(tr("Amount"), lambda row: money(row.amount, row.currency), right=True),
+    )
+
+    def take(by: Person, _: bool) -> str:
+        added = workspace.documents.add(by, found.rows)
+        return tr("Added to the books: {new}. Already there: {known}.", new=added.new, known=added.known)
+
+    sums = _totals((row.currency, row.amount) for row in found.rows) or "0"
+    summary = tr(
+        "In the file: {count}, for {sums}. Those already in the books are not added again.",
+        count=len(found.rows),
+        sums=sums,
+    )
+    notes, needs_currency = [str(say(note)) for note in found.notes], not all(row.currency for row in found.rows)
+    return Shown(found.rows, columns, summary, notes, len(found.rows), take, needs_currency)
+
+
+def _totals(amounts: Iterable[tuple[str, int]]) -> str:
+    sums = Counter[str]()
+    for currency, amount in amounts:
+        sums[currency] += amount
+    return " + ".join(money(amount, currency) for currency, amount in sums.items())
+
+
+def _imbalance(each: Imbalance) -> str:
+    sums = {"opening": each.opening, "net": each.net, "closing": each.closing}
+    sums["gap"] = abs(each.closing - each.opening - each.net)
+    words = tr(
+        "Opening balance {opening} plus movements {net} differs from the closing balance {closing} by {gap}.",
+        **{name: money(amount, each.currency) for name, amount in sums.items()},
+    )
+    return f"{each.account}: {words}" if each.account else words

@@ -1,0 +1,32 @@
+"""A payment's standing and its match, in few words."""
+
+from desktop.i18n import later, tr
+from engine.payments.records import Match, Movement
+
+_STANDINGS = {
+    "needs_review": (later("To review"), "warning"),
+    "auto_matched": (later("Automatic"), "good"),
+    "matched": (later("Matched"), "good"),
+    "set_aside": (later("Left aside"), "plain"),
+    "posted": (later("Posted"), "info"),
+    "verified": (later("Posted"), "info"),
+}
+
+
+def standing(state: str) -> tuple[str, str]:
+    """Its words and their tone."""
+    words, tone = _STANDINGS.get(state, (later("Not matched yet"), "plain"))
+    return tr(words), tone
+
+
+def rest_goes_to(party: str, amount: int) -> str:
+    """Where what the shares leave is booked, unless an account is chosen."""
+    if not party:
+        return tr("Unidentified payments")
+    return tr("The customer's credit") if amount > 0 else tr("An advance to the vendor")
+
+
+def left_over(movement: Movement, match: Match) -> int:
+    """Below zero where the shares take too much, which the engine refuses without saying by how much."""
+    paid = abs(movement.amount) if match.worth is None else match.worth
+    return paid + (match.fee if movement.amount > 0 else -match.fee) - sum(share.amount for share in match.shares)
