@@ -7,6 +7,7 @@ from threading import Event
 
 from platformdirs import user_data_path
 
+from engine.demo_payments import add_payments
 from engine.errors import RefusedError, SignInError
 from engine.knowledge import Memo
 from engine.people.person import Role
@@ -80,10 +81,12 @@ def prepare(
     quick: bool = False,
     runtime: Runtime | None = None,
     progress: Callable[[int, int], None] | None = None,
+    payments: bool = False,
 ) -> Demo:
     """Makes the demo workspace, or finds it again. Its messages are received, and drafted when it is opened.
 
     With `progress`, the search index is built now; otherwise the first search builds it.
+    With `payments`, a statement is imported and matched too.
     """
     if Workspace.exists(home):
         try:
@@ -109,6 +112,8 @@ def prepare(
             numbered = message.but(id=f"demo-{number}", channel="demo")
             cases.append(workspace.replies.receive(admin, numbered, wording=wording).case)
         _start_again_with_todays_model(workspace)
+        if payments:
+            add_payments(workspace, language)
     finally:
         workspace.close()
     return Demo(home, language, STORIES[language], cases[TAILORED])

@@ -79,7 +79,9 @@ def demo(context: click.Context, quick: bool, language: str | None, terminal: bo
     if not home and (chosen := os.environ.get("COUNTERSIGN_HOME")):
         home = Path(chosen).expanduser()
     indexing = partial(progress(tr("Knowledge base")), "index")
-    prepared = prepare(home or demo_home(language), language, quick=quick, runtime=runtime, progress=indexing)
+    prepared = prepare(
+        home or demo_home(language), language, quick=quick, runtime=runtime, progress=indexing, payments=True
+    )
     if has_display() and not terminal and not context.meta["json"]:
         context.exit(open_window(prepared.home, prepared))
     with closing(Workspace.open(prepared.home, prepared.drafter.name, prepared.drafter.password, runtime)) as workspace:
