@@ -39,7 +39,7 @@ class ReportTab(Screen):
         self.period = choice(tr("Period"), {key: tr(words) for key, words in PERIODS.items()})
         self.period.currentIndexChanged.connect(self.refresh)
         self.automatic, self.precision = (
-            Figure(tr("Matched automatically")),
+            Figure(tr("Share matched automatically")),
             Figure(tr("Precision of automatic matches")),
         )
         self.time = Figure(tr("Time spent in review"))
@@ -94,7 +94,7 @@ class ReportTab(Screen):
                 Bar(tr("Automatic, confirmed"), report.confirmed, "good"),
                 Bar(tr("Automatic, found wrong"), report.wrong, "error"),
                 Bar(tr("Matched by people"), report.by_people, "good"),
-                Bar(tr("Left aside"), report.set_aside, "plain"),
+                Bar(tr("Set aside"), report.set_aside, "plain"),
                 Bar(tr("To review"), report.waiting, "warning"),
             ]
         )

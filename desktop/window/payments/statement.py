@@ -34,7 +34,7 @@ FILTERS = {
     "out": Filter(later("Money out"), OPEN | RUNNING, later("No money out is waiting."), OUT),
     "matched": Filter(later("Matched"), READY, later("No match is waiting to be posted.")),
     "posted": Filter(later("Posted"), BOOKED, later("Nothing is posted yet.")),
-    "aside": Filter(later("Left aside"), {"set_aside"}, later("Nothing is set aside.")),
+    "aside": Filter(later("Set aside"), {"set_aside"}, later("Nothing is set aside.")),
     "all": Filter(later("All lines"), STATES, later("No payments yet")),
 }
 
@@ -79,9 +79,9 @@ class Statement(QFrame):
             turn = shortcut(self.grid, [key], lambda step=step: self._next_filter(step))  # type: ignore[misc]
             turn.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.tools, self.page = row(gap=0), label(role="small", wrap=False)
-        self.earlier = button(tr("Earlier"), lambda: self._turn_to(self._first - PAGE), "quiet")
-        self.later = button(tr("Later lines"), lambda: self._turn_to(self._first + PAGE), "quiet")
-        last = button(tr("Latest"), lambda: self._turn_to(self._total - 1), "quiet")
+        self.earlier = button(tr("Previous page"), lambda: self._turn_to(self._first - PAGE), "quiet")
+        self.later = button(tr("Next page"), lambda: self._turn_to(self._first + PAGE), "quiet")
+        last = button(tr("Last page"), lambda: self._turn_to(self._total - 1), "quiet")
         self._pager = frame(row(self.page, STRETCH, self.earlier, self.later, last, gap=0))
         self.setLayout(column(row(self.filter, STRETCH, self.tools), self.grid, self._pager, margin=10))
         self._pager.hide()

@@ -7,7 +7,7 @@ _STANDINGS = {
     "needs_review": (later("To review"), "warning"),
     "auto_matched": (later("Automatic"), "good"),
     "matched": (later("Matched"), "good"),
-    "set_aside": (later("Left aside"), "plain"),
+    "set_aside": (later("Set aside"), "plain"),
     "posted": (later("Posted"), "info"),
     "verified": (later("Posted"), "info"),
 }
