@@ -18,6 +18,7 @@ from engine.tables.layout import Layout, UnknownColumnsError
 from engine.values import now
 from engine.workflow import runner
 from engine.workflow.cases import Cases
+from engine.workflow.memory import uncollected
 from engine.workflow.table import Outcome
 
 if TYPE_CHECKING:
@@ -85,6 +86,7 @@ class Importing:
         known = self._known(keys)
         return Preview(statement, movements, keys, tuple(key not in known for key in keys), layout)
 
+    @uncollected()
     def take(self, by: Person, preview: Preview, confirmed: bool = False) -> Taken:
         """The file is not read again. A line that a colleague has imported since the preview is left out."""
         if preview.needs_currency:

@@ -16,6 +16,7 @@ from engine.payments.reference_reader import ReferenceReader
 from engine.payments.workflow import RUNNING
 from engine.workflow import runner
 from engine.workflow.cases import Cases
+from engine.workflow.memory import uncollected
 from engine.workflow.table import Case, Outcome
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ _BY_PEOPLE = (
 )
 
 
+@uncollected()
 def run(
     cases: Cases[Payment],
     outstanding: Outstanding,

@@ -23,6 +23,7 @@ from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
 from engine.workflow import approvals
 from engine.workflow.cases import Cases
+from engine.workflow.memory import uncollected
 from engine.workflow.table import Case, Outcome
 
 READERS = (Role.DRAFTER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
@@ -65,6 +66,7 @@ class Payments:
         running.run(self.cases, self.outstanding, choice, progress or (lambda *_: None), cancel or Event(), reader)
         return Matched(self.cases.counts(), bool(choice and choice.threshold))
 
+    @uncollected()
     def listing(
         self, by: Person, states: Collection[str] = STATES, queue: str = "", limit: int = -1, offset: int = 0
     ) -> list[PaymentRow]:
