@@ -1,0 +1,56 @@
+import pytest
+
+from tests.engine.payments.till import allow, invoice
+
+STATEMENT = (
+    "Wann;Wieviel;Name;Reference;ID\n13.03.2026;100,00;Nova Dental Ltd;Invoice 101;A1\n14.03.2026;80,50;Kim;;A2\n"
+)
+UNBALANCED = (
+    ":20:1\n:25:12345\n:28C:1\n:60F:C260301EUR10,00\n:61:2603020302C5,00NTRFNONREF\n:86:Hi\n:62F:C260302EUR99,00\n"
+)
+
+
+@pytest.fixture
+def office(make_office, monkeypatch):
+    office = make_office(None)
+    for module in ("payments", "statements", "decisions"):
+        monkeypatch.setattr(f"desktop.cli.{module}.sign_in", lambda: office.workspace)
+    return office
+
+
+def test_a_statement_is_mapped_once_matched_and_reviewed(cli, office, tmp_path):
+    invoice(office, "101", 10_000)
+    invoice(office, "102", 9_000)
+    allow(office)
+    (file := tmp_path / "bank.csv").write_text(STATEMENT)
+    assert "--column" in cli("payments", "import", file).err
+    columns = "--column", "date=Wann", "--column", "amount=Wieviel"
+    seen = cli("payments", "import", file, *columns, "--dry-run", "--json").rows
+    taken = cli("payments", "import", file, *columns, "--json").rows
+    assert [row | {"case": f"P-{n}"} for n, row in enumerate(seen, 1)] == taken
+    assert [(row["amount"], row["new"]) for row in cli("payments", "import", file, "--json").rows] == [
+        ("100.00", False),
+        ("80.50", False),
+    ]
+    first, second = cli("payments", "match", "--json").rows
+    assert (first["id"], first["state"], first["invoices"]) == ("A1", "auto_matched", ["101"])
+    assert second["state"] == "needs_review"
+    assert [row["number"] for row in cli("payments", "search", "P-2", "90,00", "--json").rows] == ["102"]
+    (split,) = cli("payments", "split", "p2", "102=90", "--fee", "9,50", "--json").rows
+    assert (split["state"], split["match"]["shares"]) == ("matched", [{"number": "102", "amount": "90.00"}])
+    assert cli("reject", "P-1", "--reason", "Not theirs", "--json").rows[0]["state"] == "needs_review"
+    assert "Nova Dental Ltd; 101" in cli("case", "show", "P-1").out
+    assert cli("payments", "report", "--json").rows[0]["wrong"] == 1
+    assert cli("approve", "P-1", "--json").rows[0]["state"] == "matched"
+    assert cli("payments", "set-aside", "P-2").code == 0
+    assert [row["id"] for row in cli("payments", "match", "--json").rows] == ["A1"]
+    assert cli("approve", "X-1").code == 1
+
+
+def test_a_wrong_balance_warns_and_needs_confirmation(cli, office, tmp_path):
+    (file := tmp_path / "bank.sta").write_text(UNBALANCED)
+    dry = cli("payments", "import", file, "--dry-run", "--json")
+    assert (len(dry.rows), "closing balance 99.00" in dry.err) == (1, True)
+    assert cli("payments", "import", file).code == 1
+    assert not office.workspace.payments.in_use()
+    assert cli("payments", "import", file, "--confirm", "--json").rows[0]["new"]
