@@ -94,7 +94,7 @@ class Workspace:
         self.calibrating = Calibrating(self.ledger, Thresholds(store, journal, accounts, "payment"))
         payments = Cases(store, journal, PAYMENTS)
         self.statements = Importing(payments, accounts, self.ledger)
-        self.payments = Payments(payments, accounts, self.documents, Thresholds(store, journal, accounts, "payment"))
+        self.payments = Payments(payments, accounts, self.documents, self.calibrating)
         self.reference_reader = ReferenceReader(self.runtime, self.settings, self.policies)
         self.batches = Batches(self.documents, payments, self.policies)
         self.subjects = Subjects(store)

@@ -91,7 +91,7 @@
 "Unavailable": "Недоступно"
 "The audit log will record, under your signature, that you read this case and why.": "В журнал аудита за вашей подписью будет записано, что вы прочитали это обращение и с какой целью."
 "Show the customer's text": "Показать текст клиента"
-"Replay": "Повторить черновик"
+"Replay": "Повторить"
 "Why do you need it?": "Для чего он нужен?"
 "Record and show": "Записать и показать"
 "Explain": "Объяснить"

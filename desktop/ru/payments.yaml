@@ -99,3 +99,4 @@
 "the payment does not cover all that it quotes": "платёж покрывает не все указанные счета"
 "it is not certain who paid": "плательщик точно не установлен"
 "too little speaks for the proposal": "в пользу варианта слишком мало признаков"
+"Open in Payments": "Открыть в платежах"

@@ -28,12 +28,11 @@ def payment_explainer(cases: Cases[Payment]) -> Explainer:
 
 
 def facts(case: Case[Payment] | None, records: Sequence[Record]) -> PaymentFacts:
-    *earlier, decided = [record for record in records if record.step == "decide"] or [None]
+    decisions = [record for record in records if record.step == "decide"]
+    decided = decisions[-1] if decisions else None
     ranked = next((record for record in reversed(records) if record.step == "rank"), None)
     since = tuple(record for record in records if record.step in PAYMENTS.actions.keys() - {"rerank"})
-    return PaymentFacts(
-        records[0], ranked, decided, tuple(filter(None, earlier)), since, case.data.batch if case else ""
-    )
+    return PaymentFacts(records[0], ranked, decided, tuple(decisions[:-1]), since, case.data.batch if case else "")
 
 
 def replay(case: Case[Payment], records: Sequence[Record], cancel: Event) -> Replay:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from threading import Event
@@ -10,9 +10,9 @@ from threading import Event
 from engine.auditing.explaining import case_number
 from engine.books.documents import Documents
 from engine.books.records import OpenItem
-from engine.calibration.thresholds import Thresholds
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.payments import choosing, postings, report, running, steps
+from engine.payments.calibrating import Calibrating
 from engine.payments.data import BOOKED, OPEN, READY, Payment
 from engine.payments.outstanding import Outstanding, fits, within
 from engine.payments.records import Match
@@ -36,12 +36,16 @@ SWITCH = "payments_on"
 class Matched:
     counts: dict[str, int]  # by state, once the run is over
     automatic: bool  # whether a threshold is in force
+    stale: tuple[str, ...]  # what has changed since it was measured
 
 
 class Payments:
-    def __init__(self, cases: Cases[Payment], accounts: Accounts, documents: Documents, thresholds: Thresholds) -> None:
+    def __init__(
+        self, cases: Cases[Payment], accounts: Accounts, documents: Documents, calibrating: Calibrating
+    ) -> None:
         self.cases, self.store, self.require = cases, cases.store, accounts.require
-        self.outstanding, self.thresholds = Outstanding(cases.store, documents), thresholds
+        self.outstanding = Outstanding(cases.store, documents)
+        self.calibrating, self.thresholds = calibrating, calibrating.thresholds
 
     def in_use(self) -> bool:
         (used,) = self.store.db.execute("SELECT EXISTS (SELECT 1 FROM statements)").fetchone()
@@ -64,7 +68,7 @@ class Payments:
         self.require(by, Role.DRAFTER)
         choice = self.thresholds.active()
         running.run(self.cases, self.outstanding, choice, progress or (lambda *_: None), cancel or Event(), reader)
-        return Matched(self.cases.counts(), bool(choice and choice.threshold))
+        return Matched(self.cases.counts(), bool(choice and choice.threshold), self.calibrating.stale())
 
     @uncollected()
     def listing(
@@ -227,7 +231,7 @@ class Payments:
         proposals = tuple(each for each in proposals if case.state not in BOOKED and fits(each.match, found))
         offered = payment.match if case.state in READY | BOOKED else next((each.match for each in proposals), None)
         return PaymentView(
-            **vars(row_of(case)) | {"best": next(iter(proposals), None)},
+            **vars(replace(row_of(case), best=next(iter(proposals), None))),
             payment=payment,
             proposals=proposals,
             items=found,

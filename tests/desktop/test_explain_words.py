@@ -66,7 +66,7 @@ def test_another_workflow_plugs_in_or_gets_its_peoples_acts_alone(office):
         records: int
 
     workspace, replies = office.workspace, office.replies.cases
-    cases = Cases(workspace.store, workspace.journal, replace(replies.workflow, name="payment", prefix="P"))
+    cases = Cases(workspace.store, workspace.journal, replace(replies.workflow, name="other", prefix="X"))
     data = replies.get(office.draft(HOURS).id).data
     case = cases.open(office.drafter, "intake", Outcome("ready", data, "done")).id
     assert list(said(workspace.explaining.explain(office.admin, case))) == ["people"]

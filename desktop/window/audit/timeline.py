@@ -162,6 +162,7 @@ class Timeline(Screen):
         is_reply = (record.case or "").startswith(f"{REPLIES.prefix}-")
         self._place = "inbox" if is_reply else "payments"
         self._why.setText(tr("Why did we say this?") if is_reply else tr("Why was it decided so?"))
+        self._go.setText(tr("Open the case") if is_reply else tr("Open in Payments"))
         self._why.setVisible(bool(record.case))
         self._go.setVisible(bool(record.case) and self._session.holds(*(STAFF if is_reply else READERS)))
         details = f"SHA-256 {record.hash}\n\n{record.model_dump_json(indent=2)}"
