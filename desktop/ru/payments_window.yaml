@@ -146,3 +146,4 @@
 "Decimal mark": "Десятичный знак"
 "The file's first rows": "Первые строки файла"
 "Your answers are remembered for every file with these headings.": "Ответы запоминаются для всех файлов с такими заголовками."
+"Nobody has checked an automatic match yet.": "Автоматические сопоставления ещё никто не проверял."

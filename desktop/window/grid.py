@@ -124,7 +124,8 @@ class Grid(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.chosen is not None:
-            if not event.isAutoRepeat():
+            # A second Ctrl+Enter, meant for a dialog that has just closed, must not open a row.
+            if not (event.isAutoRepeat() or event.modifiers() & Qt.KeyboardModifier.ControlModifier):
                 self.opened.emit(self.chosen)
         elif event.key() == Qt.Key.Key_Down and self.rows and self.chosen is None:
             self.selectRow(0)

@@ -15,6 +15,7 @@ from engine.payments.data import OPEN
 from engine.payments.records import Match, Proposal
 from engine.payments.views import PaymentView
 
+SCORES = ("low_score", "small_margin", "no_threshold")  # said only where there is no plainer reason
 LONGEST = 600  # characters of a name or a reference; Qt lays out longer unbroken text too slowly
 
 
@@ -145,7 +146,8 @@ class PaymentPane(QWidget):
     def _tell_standing(self, view: PaymentView) -> None:
         self.standing.hide()
         if view.state == "needs_review" and view.reasons:
-            self.standing.tell("warning", " ".join(map(payment_words.reason, view.reasons)))
+            telling = [code for code in view.reasons if code not in SCORES] or view.reasons
+            self.standing.tell("warning", " ".join(map(payment_words.reason, telling)))
         elif view.match:
             by = view.matched_by
             words = tr("Matched by {name}.", name=by) if by else tr("Matched automatically.")

@@ -77,7 +77,9 @@ class ReportTab(Screen):
             checked=report.confirmed + report.wrong,
             wrong=report.wrong,
         )
-        if report.unchecked and report.precision:
+        if not (report.confirmed or report.wrong):
+            self.precision.tell(NOTHING, tr("Nobody has checked an automatic match yet."))
+        elif report.unchecked and report.precision:
             self.precision.tell(tr("up to {share}", share=percent(report.precision)), checked)
         else:
             self.precision.tell(_share(report.precision), checked)

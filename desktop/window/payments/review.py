@@ -1,5 +1,6 @@
 """The statement beside the proposals for one of its lines. Every act has a key, and leads on to the next line."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from desktop import match_words
@@ -74,7 +75,8 @@ class ReviewTab(Screen):
 
     def enter(self, place: str, case: str) -> None:
         self.statement.case = case or self.statement.case
-        self.statement.grid.setFocus()
+        grid = self.statement.grid
+        QTimer.singleShot(0, grid, grid.setFocus)  # after a change of theme the new page takes the focus first
         self.refresh()
 
     def refresh(self) -> None:
@@ -184,7 +186,7 @@ class ReviewTab(Screen):
                 )
             if counts and not outcome.automatic:
                 words.append(tr("Automatic matching is off; an admin switches it on under Automation."))
-            if outcome.stale:
-                words.append(match_words.stale(outcome.stale))
-            self.notice.tell("warning" if outcome.stale else "good", " ".join(words).strip(), close)
+            if self.matching.stale:
+                words.append(match_words.stale(self.matching.stale))
+            self.notice.tell("warning" if self.matching.stale else "good", " ".join(words).strip(), close)
             self.notice.setVisible(any(words))

@@ -28,7 +28,7 @@ from desktop.window.widgets import (
     scrolling,
     shortcut,
 )
-from engine.books.money import to_minor
+from engine.books.money import places, to_minor
 from engine.books.records import Account, OpenItem
 from engine.errors import InputError
 from engine.payments.choosing import MAX_QUERY
@@ -51,8 +51,10 @@ def amount_field(name: str) -> QLineEdit:
 
 
 def typed(box: QLineEdit, currency: str) -> int:
+    # 1,234 is a question where amounts have two decimals. With three, it is read as this dialog writes it.
+    mark = figure(0, currency)[1] if places(currency) == 3 else ""
     try:
-        return to_minor(parse_amount(box.text()), currency) if box.text().strip() else 0
+        return to_minor(parse_amount(box.text(), mark), currency) if box.text().strip() else 0
     except InputError as error:
         raise InputError("{field}: {cause}", field=box.accessibleName(), cause=error) from None
 
@@ -90,6 +92,7 @@ class SplitDialog(QDialog):
         self.party.setText(match.party)
         self.rest = choice(tr("The rest goes to"), {"": ""})
         self.rest.setSizeAdjustPolicy(self.rest.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
         self._worth = frame(captioned(self.worth))
         self.confirm = button(tr("Match"), self._confirm, "primary")
         self._lay_out()
@@ -106,7 +109,8 @@ class SplitDialog(QDialog):
     def ask(self) -> None:
         self.open()
         first = self.worth if self._foreign else self.lines[0].box if self.lines else self.search
-        first.setFocus(Qt.FocusReason.TabFocusReason)
+        first.setFocus()
+        first.selectAll()
 
     def reject(self) -> None:
         if not self._sending:
@@ -151,6 +155,8 @@ class SplitDialog(QDialog):
         page.setStretchFactor(self.found, 3)
         page.setStretchFactor(shares, 2)
         self.setLayout(page)
+        self.party.ensurePolished()
+        self.rest.setMinimumHeight(self.party.sizeHint().height())
         self.resize(860, 640)
 
     def _fill(self, match: Match, items: Mapping[int, OpenItem]) -> None:

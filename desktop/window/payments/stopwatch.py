@@ -9,6 +9,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop.window.locking import INPUT
+from desktop.window.payments.split import SplitDialog
 
 TICK_MS = 1000
 IDLE = 60  # seconds without a key or the pointer, after which the whole pause is left out
@@ -16,7 +17,7 @@ ASLEEP = 5  # seconds between ticks that only a suspended computer shows
 
 
 class Stopwatch(QObject):
-    """Counts while `screen` is in sight in the active application. A skipped payment keeps its time for later."""
+    """Counts while `screen` is in sight in the active window. A skipped payment keeps its time for later."""
 
     def __init__(self, screen: QWidget, now: Callable[[], float] = time.monotonic) -> None:
         super().__init__(screen)
@@ -45,7 +46,9 @@ class Stopwatch(QObject):
     def tick(self) -> None:
         step = self._now() - self._ticked
         self._ticked += step
-        if step < ASLEEP and self._screen.isVisible() and QApplication.activeWindow():
+        active = QApplication.activeWindow()
+        at_work = active is self._screen.window() or isinstance(active, SplitDialog)
+        if step < ASLEEP and self._screen.isVisible() and at_work:
             self._pause += step
         if QCursor.pos() != self._pointer:
             self._pointer = QCursor.pos()
