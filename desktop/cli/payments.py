@@ -81,7 +81,8 @@ def match(model: bool) -> None:
     warn("; ".join(f"{labels.state(state)}: {count}" for state, count in done.counts.items()) or tr("No payments yet."))
     if not done.automatic:
         warn(match_words.chosen(workspace.calibrating.active()))
-    payment_calibration.warn_if_stale(workspace)
+    if done.stale:
+        warn(match_words.stale(done.stale))
 
 
 @payments.command("list")
