@@ -103,7 +103,7 @@
 "This payment settles": "Платёж закрывает"
 "Left over: {amount} → {place}": "Остаток: {amount} → {place}"
 "Bank fee": "Комиссия банка"
-"Worth in the invoices' currency": "Сумма в валюте счетов"
+"Worth in the invoices' currency": "В валюте счетов"
 "{search}: number, name or amount": "{search}: номер, название или сумма"
 "Left to pay": "К оплате"
 "{amount} more than the payment. Lower an amount, or book it as a bank fee.": "На {amount} больше платежа. Уменьшите сумму или отнесите разницу на комиссию банка."

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from desktop.window import theme
 from desktop.window.lists import Index, paint_empty
 
-Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+Role = Qt.ItemDataRole
+Align = Qt.AlignmentFlag
 ROW, PAD = 30, 24
 MEASURED = 50  # rows at each end whose text sets the columns' widths
 NARROWEST, WIDEST = 80, 260

@@ -52,7 +52,8 @@ class MatchCard(QFrame):
     def __init__(self, title: str, corner: str, lines: list[tuple[str, str]], why: str, key: str = "") -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.mark = QRadioButton(key, autoExclusive=False)
+        self.mark = QRadioButton(key)
+        self.mark.setAutoExclusive(False)
         self.mark.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.mark.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         head = row(self.mark, label(title, "strong"), label(corner, "small", wrap=False))

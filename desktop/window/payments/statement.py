@@ -68,8 +68,8 @@ class Statement(QFrame):
         self.filter = choice(tr("Lines to show"), {key: tr(each.title) for key, each in FILTERS.items()})
         self.filter.setSizeAdjustPolicy(self.filter.SizeAdjustPolicy.AdjustToContents)
         self.filter.currentIndexChanged.connect(lambda: self._turn_to(0))
-        self.filter.activated.connect(lambda: self.grid.setFocus())
         self.grid = Grid(tr("The statement's lines"), self._columns())
+        self.filter.activated.connect(lambda: self.grid.setFocus())
         self.grid.picked.connect(lambda line: self._open(line.id))
         for key, step in (("Down", 1), ("Up", -1)):
             arrow = shortcut(self.grid, [key], lambda step=step: self.step(step))  # type: ignore[misc]

@@ -5,6 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from desktop.window.customers.forms import Form
 from desktop.window.payments.intake import ImportDialog
 from desktop.window.payments.split import SplitDialog
 from desktop.window.payments.stopwatch import Stopwatch
@@ -137,3 +138,27 @@ def test_idle_and_hidden_time_is_not_counted(desk):
     assert (wait(20), wait(300), wait(5)) == (20, 20, 25)
     desk.shown.hide()
     assert wait(30) == 25
+
+
+def test_a_stopped_run_goes_on_and_a_posted_line_is_reversed(desk, office, tmp_path, monkeypatch):
+    workspace, payments = office.workspace, desk.window.session.workspace.payments
+    match = payments.match
+    monkeypatch.setattr(payments, "match", lambda by, tell, cancel: cancel.wait(60) and match(by, tell, cancel))
+    desk.go("payments")
+    desk.click("Import", drop(desk, tmp_path / "march.csv", STATEMENT), rest=False)
+    desk.until(lambda: "Stop" in desk.buttons())
+    desk.click("Stop")
+    assert workspace.payments.counts(office.drafter) == {"parsed": 4}
+    monkeypatch.setattr(payments, "match", match)
+    desk.click("Continue")
+    assert workspace.payments.counts(office.drafter) == {"needs_review": 4}
+    desk.click("Accept   Enter")
+    workspace.batches.approve(office.approver, workspace.batches.prepare(office.drafter).id)
+    for _ in range(3):
+        desk.press(Key.Key_Right)
+    desk.press(Key.Key_Delete)  # a posted line offers no such act
+    desk.click("Reverse…")
+    form = desk.dialog(Form)
+    desk.type(form.controls[0], "Wrong customer")
+    desk.click("Prepare the reversal", form)
+    assert desk.shown.tab == "posting" and workspace.batches.to_sign(office.approver) == {"B-2"}
