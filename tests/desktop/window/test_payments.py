@@ -161,4 +161,5 @@ def test_a_stopped_run_goes_on_and_a_posted_line_is_reversed(desk, office, tmp_p
     form = desk.dialog(Form)
     desk.type(form.controls[0], "Wrong customer")
     desk.click("Prepare the reversal", form)
-    assert desk.shown.tab == "posting" and workspace.batches.to_sign(office.approver) == {"B-2"}
+    (waiting,) = workspace.batches.to_sign(office.approver)
+    assert (desk.shown.tab, workspace.batches.cases.get(waiting).data.purpose) == ("posting", "reverse")
