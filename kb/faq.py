@@ -1,6 +1,5 @@
 """A spreadsheet of questions and answers becomes a knowledge base, and the other way round."""
 
-import io
 import json
 import re
 import unicodedata
@@ -13,6 +12,7 @@ from kb.entry import LANGUAGES, Entry, Language, language_of
 from kb.errors import KbError
 from kb.page import check, optional_day, parse_intent
 from kb.rates import Tool, front_matter, parse_tool
+from kb.sheets import Workbook
 from kb.tables import Row, read_table
 from kb.text import one_line, paragraphs
 
@@ -51,31 +51,16 @@ def import_faq(path: Path | str, title: str) -> KnowledgeBase:
 
 def workbook(kb: KnowledgeBase) -> bytes:
     """An XLSX that `import_faq` reads back as the same entries: a row for each question."""
-    import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.styles import Alignment
-
-    book, wrapped = openpyxl.Workbook(), Alignment(wrap_text=True, vertical="top")
-    sheet = book.worksheets[0]
-    rows = [list(COLUMNS)]
+    rows = []
     for entry in kb.entries.values():
         text = "\n\n".join((entry.answer, *entry.details))
         days = str(entry.valid_from or ""), str(entry.valid_until or "")
         tool = json.dumps(front_matter(entry.tool), ensure_ascii=False) if entry.tool else ""
         rows.append([entry.questions[0], text, entry.id, entry.title, entry.intent, *days, entry.language, tool])
         rows += [[question, "", entry.id] for question in entry.questions[1:]]
-    for number, row in enumerate(rows, 1):
-        for place, text in enumerate(row, 1):
-            if text:
-                cell = sheet.cell(number, place, ILLEGAL_CHARACTERS_RE.sub(" ", text))
-                cell.data_type = "s"  # "=1+1" is text, never a formula
-                if place <= 2:
-                    cell.alignment = wrapped
-    for letter, width in zip("ABCDEFGHI", (50, 80, 24, 36, 12, 12, 12, 15, 16), strict=True):
-        sheet.column_dimensions[letter].width = width
-    sheet.freeze_panes = "A2"
-    book.save(data := io.BytesIO())
-    return data.getvalue()
+    book, widths = Workbook(), dict(zip(COLUMNS, (50, 80, 24, 36, 12, 12, 12, 15, 16), strict=True))
+    book.table("faq", widths, rows, wrapped=("question", "answer"))
+    return book.finish()
 
 
 def _language(text: str) -> Language | None:

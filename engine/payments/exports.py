@@ -14,8 +14,9 @@ from engine.errors import InputError
 from engine.people.person import Person
 from engine.reports import check_target, inert
 from engine.store.files import write_atomically
+from engine.workflow.memory import uncollected
+from kb.sheets import MAX_ROWS, Cell, Workbook
 
-Cell = str | int | date | Decimal | None
 COLUMNS = {  # with their widths
     "entry": 8,
     "date": 12,
@@ -32,9 +33,9 @@ COLUMNS = {  # with their widths
     "reverses": 9,
     "key": 36,
 }
-MAX_SHEET_ROWS, MAX_CELL = 1_048_575, 32_767  # a spreadsheet's own limits
 
 
+@uncollected()
 def export(documents: Documents, by: Person, path: Path, since: date, until: date, batch: str | None) -> int:
     """The record commits before the file exists, so that no export goes unrecorded."""
     store, kind = documents.store, path.suffix.lower().removeprefix(".")
@@ -96,27 +97,8 @@ def _text(rows: Iterable[Sequence[Cell]], *, russian: bool) -> bytes:
 
 
 def _workbook(rows: Sequence[Sequence[Cell]]) -> bytes:
-    import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.utils import get_column_letter
-
-    if len(rows) > MAX_SHEET_ROWS:
-        raise InputError("A sheet holds up to {limit} lines. Choose fewer days, or CSV.", limit=MAX_SHEET_ROWS)
-    book = openpyxl.Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "postings", "A2"
-    for place, width in enumerate(COLUMNS.values(), 1):
-        sheet.column_dimensions[get_column_letter(place)].width = width
-    sheet.append(list(COLUMNS))
-    for number, row in enumerate(rows, 2):
-        for place, value in enumerate(row, 1):
-            if isinstance(value, Decimal):
-                decimals = "0" * len(f"{value:f}".partition(".")[2])
-                sheet.cell(number, place, value).number_format = f"#,##0.{decimals}".rstrip(".")
-            elif value and isinstance(value, str):
-                sheet.cell(number, place, ILLEGAL_CHARACTERS_RE.sub(" ", value[:MAX_CELL])).data_type = "s"
-            elif value:
-                sheet.cell(number, place, value)
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
+    if len(rows) > MAX_ROWS:
+        raise InputError("A sheet holds up to {limit} lines. Choose fewer days, or CSV.", limit=MAX_ROWS)
+    book = Workbook()
+    book.table("postings", COLUMNS, rows)
+    return book.finish()
