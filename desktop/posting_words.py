@@ -28,6 +28,8 @@ TITLES = {
     "post": later("Payments in the batch: {count}"),
     "reverse": later("Reversal of a payment"),
     "cancel": later("Cancellation of an invoice or a bill"),
+    "apply": later("A customer's credit set against an invoice"),
+    "unapply": later("Reversal of credit set against an invoice"),
 }
 CAUSES = {
     "payment_changed": later("One of its payments was changed after it was prepared. Prepare a new batch."),
@@ -144,7 +146,16 @@ def added(counts: Added) -> str:
                 count=len(counts.changed),
             )
         )
-    return " ".join(parts)
+    if counts.behind:
+        parts.append(
+            tr(
+                "The file shows more as paid than the books do: {numbers} ({count} in all). Import and post the"
+                " statement with those payments.",
+                numbers=", ".join(counts.behind[:NAMED]),
+                count=len(counts.behind),
+            )
+        )
+    return " ".join([*parts, *(str(say(note)) for note in counts.notes)])
 
 
 @told.register

@@ -1,17 +1,16 @@
-"""Invoices into the books, what is left to pay on them, and cancelling a wrong one."""
+"""Invoices into the books, what is left to pay on them, customers' credit, and cancelling a wrong one."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from desktop import posting_words as words
-from desktop.cli.common import PATH, emit, json_option, sign_in
+from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.cli.postings import emit_batch
 from desktop.explain_words import printable
-from desktop.i18n import tr
+from desktop.i18n import say, tr
 from desktop.money_words import day, money
-from engine.books.money import to_decimal
+from engine.books.money import to_decimal, to_minor
 
 
 @click.group()
@@ -28,7 +27,7 @@ def import_invoices(file: Path, currency: str, skip_changed: bool) -> None:
     """Book the invoices of a CSV or XLSX file: all that are new, or none."""
     workspace = sign_in()
     added = workspace.documents.import_file(workspace.user, file, currency=currency, skip_changed=skip_changed)
-    emit(asdict(added), words.added(added))
+    emit(vars(added) | {"notes": [say(note) for note in added.notes]}, printable(words.added(added)))
 
 
 @invoices.command("list")
@@ -54,6 +53,37 @@ def cancel(number: str, reason: str, year: int) -> None:
     """Ask to reverse a wrong invoice. Once signed, a corrected one can be imported under its number."""
     workspace = sign_in()
     emit_batch(workspace.batches.cancel(workspace.user, workspace.documents.numbered(number, year=year).id, reason))
+
+
+@invoices.command("credits")
+@json_option
+def list_credits() -> None:
+    """List what customers have to their credit: credit notes, overpayments and advances."""
+    workspace = sign_in()
+    found = workspace.documents.credits(workspace.user)
+    for each in found:
+        number = each.note.number if each.note else None
+        source = tr("credit note {number}", number=number) if number else tr("overpaid or paid in advance")
+        fields = {"customer": each.customer, "amount": to_decimal(each.amount, each.currency)}
+        line = f"{each.customer}  {money(each.amount, each.currency)}  {source}"
+        emit(fields | {"currency": each.currency, "credit_note": number}, printable(line))
+    if not found:
+        warn(tr("No customer has any credit."))
+
+
+@invoices.command("apply-credit")
+@click.argument("number")
+@click.option("--amount", help="By default, as much as the credit and the invoice allow.")
+@click.option("--year", type=int, default=0, help="Where several years have this number.")
+@json_option
+def apply_credit(number: str, amount: str | None, year: int) -> None:
+    """Ask to settle an invoice from its customer's credit notes, overpayments and advances."""
+    from engine.tables.amounts import parse_amount
+
+    workspace = sign_in()
+    invoice = workspace.documents.numbered(number, year=year)
+    minor = None if amount is None else to_minor(parse_amount(amount), invoice.currency)
+    emit_batch(workspace.batches.apply_credit(workspace.user, invoice.id, minor))
 
 
 COMMANDS = (invoices,)

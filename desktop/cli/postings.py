@@ -28,13 +28,13 @@ def _view(view: BatchView, whole: bool = False) -> Shown:
     fields, line = _batch(view.case)
     items = [_item(item, view.accounts, view.again) for item in view.items] if whole else []
     fields |= {"content": view.content} | ({"items": [each for each, _ in items]} if whole else {})
-    return fields, "\n".join([line, *words.notes(view.case), *(text for _, text in items)])
+    return fields, "\n".join([line, *map(printable, words.notes(view.case)), *(text for _, text in items)])
 
 
 def emit_batch(case: Case[Batch]) -> None:
     emit(*_batch(case))
     for note in words.notes(case):
-        warn(note)
+        warn(printable(note))
     if case.state == WAITING:
         warn(
             tr(
@@ -139,7 +139,10 @@ def verify(batch: str) -> None:
 @click.option("--reason", required=True, help="What was wrong. The approver reads it.")
 @json_option
 def reverse(payment: str, reason: str) -> None:
-    """Ask to reverse a posted payment, such as P-17. Once signed, it is back in review."""
+    """Ask to reverse a posted payment, such as P-17. Once signed, it is back in review.
+
+    The number of a batch that applied credit reverses that.
+    """
     workspace = sign_in()
     emit_batch(workspace.batches.reverse(workspace.user, payment, reason))
 

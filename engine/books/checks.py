@@ -1,11 +1,14 @@
-"""What an entry must satisfy, said in words. The database's triggers hold the same rules as a last defence."""
+"""What an entry must satisfy, said in words. The database's triggers repeat the main rules as a last defence."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from engine.books.chart import Chart
+from engine.books.credits import PAID_AHEAD, paid_ahead
 from engine.books.money import MAX_DIGITS, places
+from engine.books.names import Parties, fold
 from engine.books.periods import Periods, expect_open
 from engine.books.records import Entry
 from engine.errors import InputError
@@ -33,23 +36,44 @@ class Checks:
     """Checks entries against the books as they stand, and against those that it has admitted before."""
 
     def __init__(self, store: Store) -> None:
-        self._db = store.db
+        self._store, self._db = store, store.db
         self._accounts, self._locked = Chart(store).names(), Periods(store).locked()
         self._moved: dict[int, int] = {}
+        self._credited: Counter[tuple[str, str]] = Counter()
 
     def admit(self, entries: Sequence[Entry]) -> None:
         """All of them, or none."""
         moved: dict[int, int] = {}
+        credited: Counter[tuple[str, str]] = Counter()
         for entry in entries:
             self._check(entry)
             change: Counter[tuple[int, str]] = Counter()
             for line in entry.lines:
                 if line.document is not None:
                     change[line.document, line.account] += line.amount
+                elif line.account == PAID_AHEAD:
+                    name = self._names.get(line.party or 0, line.memo)
+                    whose = fold(name), entry.currency
+                    credited[whose] -= line.amount
+                    if line.amount > 0 and self._credit[whose] + self._credited[whose] + credited[whose] < 0:
+                        raise InputError(
+                            "{name} has less credit than this would take. If it was applied or refunded, reverse that"
+                            " first.",
+                            name=name or "—",
+                        )
             for (document, account), amount in change.items():
                 moved[document] = moved.get(document, self._moved.get(document, 0)) + amount
                 self._check_document(document, account, entry.currency, moved[document])
         self._moved |= moved
+        self._credited.update(credited)
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return Parties(self._store).names()
+
+    @cached_property
+    def _credit(self) -> Counter[tuple[str, str]]:
+        return Counter({(fold(each.customer), each.currency): each.amount for each in paid_ahead(self._store)})
 
     def _check(self, entry: Entry) -> None:
         if not re.fullmatch("[A-Z]{3}", entry.currency):

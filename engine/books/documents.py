@@ -3,13 +3,15 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.books.chart import standard
 from engine.books.checks import no_document
+from engine.books.credits import Credit, of_note, paid_ahead
 from engine.books.ledger import Ledger, reversal_key
 from engine.books.names import PARTY_OF, fold
 from engine.books.periods import expect_open
@@ -18,6 +20,11 @@ from engine.errors import InputError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
+from engine.workflow.memory import uncollected
+from kb.lint import Note
+
+if TYPE_CHECKING:
+    from engine.books.document_files import DocumentFile
 
 READERS = (Role.DRAFTER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
 CONTROL = {"invoice": standard("receivable"), "bill": standard("payable")}
@@ -34,6 +41,8 @@ class Added:
     known: int  # in the books already, or earlier in the same file
     changed: tuple[str, ...] = ()  # numbers that the books hold with other content, and that were left as they are
     empty: int = 0  # for a sum of zero, so with nothing to book
+    behind: tuple[str, ...] = ()  # among the known: partly paid in the file, by payments that are not posted here
+    notes: tuple[Note, ...] = ()  # what the file's reader left out or reduced
 
 
 def entry_key(document: int) -> str:
@@ -48,19 +57,32 @@ class Documents:
         self, by: Person, path: Path, kind: DocumentKind = "invoice", currency: str = "", *, skip_changed: bool = False
     ) -> Added:
         """`currency` is for a file that names none; the books' own is assumed otherwise."""
-        from engine.books.document_files import read_documents
-
         self.accounts.require(by, Role.DRAFTER)
-        rows = read_documents(path, kind, currency.strip().upper() or self.ledger.currency)
-        return self.add(by, rows, skip_changed=skip_changed)
+        found = self.read_file(path, kind, currency)
+        return replace(self.add(by, found.rows, skip_changed=skip_changed), notes=tuple(found.notes))
 
+    def read_file(self, path: Path, kind: DocumentKind = "invoice", currency: str = "") -> "DocumentFile":
+        """The rows for `add`, each partly paid one with its whole sum."""
+        from engine.books.document_files import read_document_file
+
+        currency = currency.strip().upper() or self.ledger.currency
+        found = read_document_file(path, kind, currency)
+        if not found.notes:
+            return found
+        issued = read_document_file(path, kind, currency, as_issued=True).rows
+        whole = {(row.number, row.party, row.date): row.amount for row in issued}
+        return replace(
+            found, rows=[row.but(issued=whole.get((row.number, row.party, row.date), 0)) for row in found.rows]
+        )
+
+    @uncollected()
     def add(self, by: Person, rows: Sequence[DocumentRow], *, skip_changed: bool = False) -> Added:
         """All or nothing. A known number with other content stops the import, unless `skip_changed`."""
         with self.store.bulk():
             self.accounts.require(by, Role.DRAFTER)
             self.ledger.chart.store_built_in()
             booked = [row for row in rows if row.amount]
-            new, changed = self._sort_out(booked)
+            new, changed, behind = self._sort_out(booked)
             if changed and not skip_changed:
                 raise InputError(
                     "These numbers are already in the books, or earlier in the file, with another name, date or sum:"
@@ -69,7 +91,8 @@ class Documents:
                     count=len(changed),
                 )
             self.ledger.post([self._insert(document) for document in new])
-            added = Added(len(new), len(booked) - len(new) - len(changed), tuple(changed), len(rows) - len(booked))
+            known = len(booked) - len(new) - len(changed)
+            added = Added(len(new), known, tuple(changed), len(rows) - len(booked), tuple(behind))
             counts = {"new": added.new, "known": added.known, "changed": len(changed)}
             marks = {"books": self.ledger.fingerprint()}
             self.journal.record(by.name, "documents_import", "done", fingerprints=marks, details=counts, signer=by)
@@ -84,6 +107,12 @@ class Documents:
     def listing(self, by: Person, kind: DocumentKind = "invoice", *, only_open: bool = False) -> list[Document]:
         self.accounts.require(by, *READERS)
         return self._select("documents.kind = ? AND (open OR NOT ?)", kind, only_open)
+
+    def credits(self, by: Person) -> list[Credit]:
+        """What customers have to their credit: open credit notes, then overpayments and advances."""
+        self.accounts.require(by, *READERS)
+        notes = self._select("documents.kind = 'invoice' AND amount < 0 AND open")
+        return [*map(of_note, notes), *paid_ahead(self.store)]
 
     def items(self, ids: Collection[int]) -> dict[int, Document]:
         found = self._select("documents.id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
@@ -115,7 +144,8 @@ class Documents:
     def count(self) -> int:
         return int(self.store.db.execute("SELECT count(*) FROM documents").fetchone()[0])
 
-    def _sort_out(self, rows: Sequence[DocumentRow]) -> tuple[list[Document], list[str]]:
+    def _sort_out(self, rows: Sequence[DocumentRow]) -> tuple[list[Document], list[str], list[str]]:
+        """The new documents, the numbers of changed ones, and of those on which the file shows more as paid."""
         party, account = cache(self.ledger.parties.ensure), cache(self.ledger.chart.find)
         held: dict[tuple[object, ...], list[Document]] = defaultdict(list)
         for each in (stored := self._select("1")):
@@ -123,25 +153,26 @@ class Documents:
         last, locked = max((each.id for each in stored), default=0), self.ledger.periods.locked()
         new: list[Document] = []
         changed: list[str] = []
+        behind: list[str] = []
         for row in rows:
             try:
                 if not (fold(row.number) and fold(row.party) and row.currency):
                     raise InputError("It needs a number, a name and a currency.")
                 own = account(row.account, "income" if row.kind == "invoice" else "expense") if row.account else None
-                if own and own.use in ("receivable", "payable"):
+                if own and own.use in ("receivable", "payable", "bank"):
                     raise InputError("Name its income or expense account, not {account}.", account=own.name)
                 document = Document(
                     **row.model_dump(exclude={"account"}),
                     id=last + len(new) + 1,
                     open=row.amount,
-                    party_id=party(PARTY_OF[row.kind], row.party),
+                    party_id=0,  # a name is stored only with a document that is new
                     control=CONTROL[row.kind],
                     account=own.id if own else DEFAULT[row.kind],
                 )
                 namesakes = [each for each in held[_identity(document)] if _same_run(each.date, row.date)]
-                if any(
-                    _content(each) == _content(document) and (not own or own.id == each.account) for each in namesakes
-                ):
+                same = [each for each in namesakes if _is_same(each, row) and (not own or own.id == each.account)]
+                if same:
+                    behind += [row.number for each in same if abs(row.amount) < abs(each.open)]
                     continue
                 if not all(each.cancelled for each in namesakes):
                     changed.append(row.number)
@@ -149,9 +180,10 @@ class Documents:
                 expect_open(locked, row.date)
             except InputError as error:
                 raise InputError("{number}: {cause} Nothing was imported.", number=row.number, cause=error) from None
+            document = document.but(party_id=party(PARTY_OF[row.kind], row.party))
             held[_identity(document)].append(document)
             new.append(document)
-        return new, changed
+        return new, changed, behind
 
     def _insert(self, document: Document) -> Entry:
         self.store.db.conn.execute(
@@ -182,12 +214,16 @@ class Documents:
 
 def _identity(document: Document) -> tuple[object, ...]:
     """We number our invoices, but each vendor numbers its own bills."""
-    return document.kind, document.kind == "bill" and document.party_id, fold(document.number)
+    return document.kind, document.kind == "bill" and fold(document.party), fold(document.number)
 
 
 def _same_run(one: date, other: date) -> bool:
     return one.year == other.year or abs((one - other).days) < REUSE_DAYS
 
 
-def _content(document: Document) -> tuple[object, ...]:
-    return document.party_id, document.date, document.due, document.amount, document.currency
+def _is_same(held: Document, row: DocumentRow) -> bool:
+    """A later export states a partly paid document at less: what the books have open, or a part of its whole sum."""
+    if (fold(held.party), held.date, held.due, held.currency) != (fold(row.party), row.date, row.due, row.currency):
+        return False
+    low, high = sorted((row.amount, row.issued or row.amount))
+    return row.amount in (held.amount, held.open) or (not held.cancelled and low <= held.amount <= high)

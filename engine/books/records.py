@@ -3,6 +3,8 @@
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
 from engine.values import Value
 
 AccountType = Literal["asset", "liability", "equity", "income", "expense"]
@@ -51,6 +53,7 @@ class DocumentRow(Value):
     memo: str = ""
     bank_account: str = ""  # the party's
     tax_id: str = ""
+    issued: int = Field(0, exclude=True)  # its whole sum, where `amount` is only what is still owed
 
 
 class OpenItem(Value):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from engine.books.chart import standard
 from engine.books.checks import no_document, other_currency, over_allocated
-from engine.books.records import Document, Entry, Line, OpenItem, side
+from engine.books.records import Document, Entry, Line, OpenItem, PartyKind, side
 from engine.errors import InputError
 from engine.payments.records import Match, Movement
 
@@ -37,6 +37,10 @@ def check_match(movement: Movement, match: Match, items: Mapping[int, OpenItem] 
         settled += direction * side(item.kind) * share.amount
     if settled < 0:
         raise InputError("Money in settles invoices, and money out settles bills.")
+    if match.account in (standard("receivable"), standard("payable")):
+        raise InputError(
+            "Receivables and payables move only with an invoice or a bill. Choose one, or another account."
+        )
     if match.fee < 0:
         raise InputError("A fee cannot be below zero.")
     left = available(movement, match) - settled
@@ -63,8 +67,8 @@ def entries(
         lines.append(Line(account=item.control, amount=amount, party=item.party_id, document=item.id, memo=memo))
     if left:
         use = ("customer_credit" if direction > 0 else "vendor_credit") if match.party else "suspense"
-        name = "" if party else match.party  # someone whom the books do not know yet
-        lines.append(Line(account=match.account or standard(use), amount=-direction * left, party=party, memo=name))
+        account = match.account or standard(use)
+        lines.append(Line(account=account, amount=-direction * left, party=party, memo=match.party))
     bank, memo = Line(account=standard("bank"), amount=movement.amount), describe(movement)
     first = Entry(
         key=key, date=movement.date, currency=movement.currency, kind="payment", memo=memo, lines=(bank, *lines)
@@ -75,6 +79,12 @@ def entries(
     bought = sold.but(amount=direction * match.worth)
     currency = _currency(movement, match, items)
     return first.but(lines=(bank, sold)), first.but(key=keys(key)[1], currency=currency, lines=(bought, *lines))
+
+
+def party_kind(movement: Movement, match: Match) -> PartyKind:
+    """A refund goes against the direction of its party's payments, and is told by its account."""
+    refunds: dict[str, PartyKind] = {standard("customer_credit"): "customer", standard("vendor_credit"): "vendor"}
+    return refunds.get(match.account, "customer" if movement.amount > 0 else "vendor")
 
 
 def keys(key: str) -> tuple[str, str]:

@@ -10,12 +10,13 @@ from engine.books.records import Entry
 from engine.store import Store
 from engine.values import Value
 
-Purpose = Literal["post", "reverse", "cancel"]  # payments; a posted payment; an invoice or a bill
+# Of payments; of a posted payment; of an invoice or a bill; of a customer's credit, and the undoing of that.
+Purpose = Literal["post", "reverse", "cancel", "apply", "unapply"]
 WAITING = "awaiting_approval"
 
 
 class Item(Value):
-    """The entries of one payment, or of one cancelled document."""
+    """The entries of one payment, one cancelled document or one use of credit."""
 
     payment: str = ""
     revision: int | None = None

@@ -4,16 +4,18 @@ import hashlib
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from engine.books.checks import Checks
+from engine.books.credits import Credit, offset
 from engine.books.documents import Documents, entry_key
 from engine.books.records import Document
 from engine.errors import InputError, RefusedError
 from engine.payments import postings
 from engine.payments.batches.data import Item, Total, among, entries_of, lines_of, posted_before, totals
 from engine.payments.data import BOOKED, READY, Payment
+from engine.payments.outstanding import Outstanding
 from engine.payments.records import Match, Movement
 from engine.store import Store
 from engine.workflow.cases import Cases
@@ -52,7 +54,7 @@ def preview(documents: Documents, payments: Cases[Payment], waiting: Sequence[Se
     find, items, left_out = cache(documents.ledger.parties.find), [], []
     for case, match, key in zip(ready, matches, _keys(store, ready), strict=True):
         movement = case.data.movement
-        party = find("customer" if movement.amount > 0 else "vendor", match.party) if match.party else None
+        party = find(postings.party_kind(movement, match), match.party) if match.party else None
         try:
             entries = postings.entries(key, movement, match, known, party)
             checks.admit(entries)
@@ -75,8 +77,20 @@ def reversal(documents: Documents, payment: Case[Payment]) -> Item:
 
 def cancellation(documents: Documents, document: Document) -> Item:
     if document.open != document.amount and not document.cancelled:
-        raise RefusedError("Payments have been posted to {number}. Reverse them first.", number=document.number)
+        raise RefusedError(
+            "Payments or credit have been posted to {number}. Reverse them first.", number=document.number
+        )
     return Item(entries=(documents.ledger.reversal(entry_key(document.id)),))
+
+
+def application(documents: Documents, invoice: Document, credits: Sequence[Credit], amount: int | None) -> Item:
+    """Matched payments that wait to be posted keep their claim on the invoice and on credit notes."""
+    notes = [each.note.id for each in credits if each.note and each.party == invoice.party_id]
+    free = Outstanding(documents.store, documents).of([invoice.id, *notes])
+    credits = [replace(c, amount=-free[c.note.id].open) if c.note and c.note.id in free else c for c in credits]
+    (lines,) = documents.store.db.execute("SELECT count(*) FROM lines WHERE document = ?", [invoice.id]).fetchone()
+    entry = offset(f"offset:{invoice.id}:{lines}", invoice.but(open=free[invoice.id].open), credits, amount)
+    return Item(entries=(entry.but(date=documents.ledger.periods.first_open(entry.date)),))
 
 
 def _keys(store: Store, payments: Sequence[Case[Payment]]) -> list[str]:

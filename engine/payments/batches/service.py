@@ -22,6 +22,7 @@ from engine.people.person import Person, Role
 from engine.replies.policy import Policies
 from engine.workflow import approvals, runner
 from engine.workflow.cases import Cases
+from engine.workflow.memory import uncollected
 from engine.workflow.table import Case, Outcome
 
 
@@ -60,6 +61,7 @@ class Batches:
         self.explainer = Explainer(self.cases, facts, lambda case: case.data)
         self._books = posting.Books(self.ledger, payments)
 
+    @uncollected()
     def preview(self, by: Person) -> Preview:
         self.require(by, *READERS)
         return drawing.preview(self.documents, self.payments, [self._items(each) for each in self._waiting()])
@@ -70,6 +72,7 @@ class Batches:
             each.data.count for each in self._waiting() if each.data.purpose == "post"
         )
 
+    @uncollected()
     def prepare(self, by: Person, seen: str | None = None) -> Case[Batch]:
         """Sends the preview for signature. `seen` is the digest of the preview that the person read."""
         with self.store.bulk():
@@ -82,18 +85,31 @@ class Batches:
             return self._open(by, "post", preview.items, again=len(preview.again))
 
     def reverse(self, by: Person, payment_id: str, reason: str) -> Case[Batch]:
-        """Once this batch is signed, the payment is back in review."""
+        """Once this batch is signed, the payment is back in review. It also takes a batch that applied credit."""
         with self.store.transaction():
             self.require(by, Role.DRAFTER)
-            return self._undo(
-                by, "reverse", drawing.reversal(self.documents, self.payments.get(case_number(payment_id))), reason
-            )
+            reason, case_id = approvals.rejection_reason(reason), case_number(payment_id)
+            if not case_id.startswith(f"{BATCHES.prefix}-"):
+                return self._single(by, "reverse", drawing.reversal(self.documents, self.payments.get(case_id)), reason)
+            if self.cases.get(case_id).data.purpose != "apply":
+                raise RefusedError("Only a batch that applied credit is reversed whole. Name a payment, such as P-17.")
+            if not (posted := list(self.ledger.entries(origin=case_id))):
+                raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=case_id)
+            return self._single(by, "unapply", Item(entries=(self.ledger.reversal(posted[0].entry.key),)), reason)
 
     def cancel(self, by: Person, document: int, reason: str) -> Case[Batch]:
         """Once this batch is signed, the invoice or bill is reversed, and a corrected one may take its number."""
         with self.store.transaction():
             self.require(by, Role.DRAFTER)
-            return self._undo(by, "cancel", drawing.cancellation(self.documents, self.documents.item(document)), reason)
+            item = drawing.cancellation(self.documents, self.documents.item(document))
+            return self._single(by, "cancel", item, approvals.rejection_reason(reason))
+
+    def apply_credit(self, by: Person, invoice: int, amount: int | None = None) -> Case[Batch]:
+        """Once this batch is signed, the customer's credit settles `amount` of the invoice, or as much as it can."""
+        with self.store.transaction():
+            self.require(by, Role.DRAFTER)
+            item = drawing.application(self.documents, self.documents.item(invoice), self.documents.credits(by), amount)
+            return self._single(by, "apply", item)
 
     def listing(self, by: Person, limit: int = -1) -> list[Case[Batch]]:
         """The newest first, but before them all that need a person."""
@@ -116,6 +132,7 @@ class Batches:
         waiting = self._waiting() if Role.APPROVER in by.roles else []
         return {each.id for each in waiting if by.name not in each.data.authors or self.policies.active().single_signer}
 
+    @uncollected()
     def approve(self, by: Person, case_id: str, seen: str | None = None) -> BatchView:
         """Signs and posts in one transaction, then reads back. It returns only a verified batch."""
         with self.store.bulk():
@@ -184,12 +201,12 @@ class Batches:
             )
         return case
 
-    def _undo(self, by: Person, purpose: Purpose, item: Item, reason: str) -> Case[Batch]:
+    def _single(self, by: Person, purpose: Purpose, item: Item, reason: str = "") -> Case[Batch]:
         self.ledger.check(item.entries)
         for other in self._waiting():
             if other.data.purpose == purpose and self._items(other)[0].entries[0].key == item.entries[0].key:
                 raise ConflictError("This already waits for a signature, as {case}.", case=other.id)
-        return self._open(by, purpose, [item], reason=approvals.rejection_reason(reason))
+        return self._open(by, purpose, [item], reason)
 
     def _open(
         self, by: Person, purpose: Purpose, items: Sequence[Item], reason: str = "", again: int = 0
