@@ -17,7 +17,7 @@ from engine.workspace import Workspace
 FOLDER = "sample-files"
 STATEMENT, NEXT_STATEMENT, INVOICES = "statement.csv", "next-statement.csv", "invoices.csv"
 HISTORY, PAST_INVOICES = "history.csv", "history-invoices.csv"
-PAYMENTS, LATER, OVERLAP, PAST = 200, 15, 10, 600
+PAYMENTS, LATER, OVERLAP, PAST = 200, 15, 10, 2400
 _DAY, _DONE = "demo_day", "demo_payments"
 _PAYMENT_HEADINGS = {
     "en": ("Date", "Amount", "Currency", "Counterparty", "Reference", "Counterparty account", "Invoices"),
@@ -46,8 +46,8 @@ def add_payments(workspace: Workspace, language: str) -> None:
 
 def write_files(folder: Path, language: str, made: date) -> None:
     """The next statement overlaps the first, and is left for the user to import."""
-    recent = Takings(language, seed=7, last=made, days=42, count=PAYMENTS + LATER, first_number=4100)
-    past = Takings(language, seed=8, last=made - timedelta(45), days=126, count=PAST, first_number=2000)
+    recent = Takings(language, seed=7, last=made, days=42, count=PAYMENTS + LATER, first_number=9100)
+    past = Takings(language, seed=8, last=made - timedelta(45), days=504, count=PAST, first_number=1000)
     paid, billed = _PAYMENT_HEADINGS[language], _INVOICE_HEADINGS[language]
     tables = {
         INVOICES: [billed, *map(_invoice_row, recent.invoices)],

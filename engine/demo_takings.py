@@ -10,6 +10,7 @@ from engine.payments.records import Movement, PastPayment
 
 TERM = timedelta(30)
 LONGEST_WAIT = 35  # days from an invoice to its payment
+MISLEADING = 300  # one payment in so many looks like what it is not, so that a bolder level has a price
 UNIT = {"en": 100, "ru": 6000}  # minor units in about a dollar
 FOREIGN = {"en": "EUR", "ru": "CNY"}
 WORDS = {
@@ -54,7 +55,7 @@ class Takings:
             turns = turns or self._random.sample(habits, len(habits))  # dealt, not drawn, so that each one occurs
             self._day = last - timedelta(days - 1 - days * len(self.payments) // count)
             self._firm = self._random.choice(customers(language))
-            turns.pop()()
+            (self._misleading if len(self.payments) % MISLEADING == MISLEADING - 1 else turns.pop())()
             if self._random.random() < 0.15:  # not paid yet
                 self._invoice(self._random.choice(customers(language)))
         del self.payments[count:]
@@ -138,6 +139,11 @@ class Takings:
         """Two invoices for one sum, and nothing to tell which is paid."""
         first = self._invoice()
         self._pay([self._random.choice((first, self._invoice(amount=first.amount)))], "none")
+
+    def _misleading(self) -> None:
+        """A part payment that happens to equal another of the customer's invoices."""
+        small = self._invoice()
+        self._pay([self._invoice(amount=2 * small.amount)], "none", amount=small.amount)
 
     def _namesake(self) -> None:
         """The bank prints only the words that two customers share."""
