@@ -126,7 +126,8 @@ class Shell(QWidget):
         session.wanted.connect(self.go)
         self._show_counts({key: 0 for key, each in self._places.items() if not each.shown})
         own = {Role.DRAFTER: "inbox", Role.CLINICIAN: "clinician", Role.APPROVER: "sign"}
-        self._enter(place or next((own[role] for role in own if session.holds(role)), next(iter(self._places))), case)
+        first = next(key for key, each in self._places.items() if not each.shown)
+        self._enter(place or next((own[role] for role in own if session.holds(role)), first), case)
         settings = session.workspace.settings
         self._name_organisation()
         session.tasks.quick(self, lambda: needed_models(settings.model), session.installation.need, self._warn)
