@@ -49,6 +49,8 @@ DOUBTS = {
     "no_invoice": later("Nothing that is open fits this payment."),
     "other_customer": later("The invoice belongs to somebody other than the payer."),
     "other_number": later("The reference quotes a different number."),
+    "other_purpose": later("The reference speaks of a refund, a loan, an advance or a discount."),
+    "other_year": later("The reference dates the invoice in another year."),
     "unclear_split": later("The payment does not cover all that it quotes. The oldest are paid first."),
     "unsure_payer": later("Neither the name nor the reference says for certain who paid."),
     "weak": later("Too little speaks for this proposal."),

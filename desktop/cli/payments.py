@@ -53,13 +53,15 @@ def _payment(view: PaymentView, whole: bool = False) -> Shown:
         return {"shares": shares, "party": match.party, "fee": fee, "account": match.account}
 
     lines = [f"{view.id}  {labels.state(view.state)}", words.line(view.movement), *map(words.reason, view.reasons)]
+    if view.payment.resembles:
+        lines.append(tr("Compare it with {case}.", case=view.payment.resembles))
     if view.match:
         lines.append(tr("Settles: {what}", what=words.settles(view.match, currency)))
     for place, each in enumerate(view.proposals if whole or not view.match else (), 1):
         lines += [f"{place}. {words.settles(each.match, currency)}", f"   {match_words.why(each)}"]
     proposals = [fields(each.match) | {"score": each.score, "why": each.why} for each in view.proposals]
     more = {"match": view.match and fields(view.match), "proposals": proposals, "content": view.content}
-    return _fields(view) | more, "\n".join(lines)
+    return _fields(view) | more | {"like": view.payment.resembles or None}, "\n".join(lines)
 
 
 @click.group()

@@ -40,11 +40,13 @@ def movement_fields(movement: Movement) -> dict[str, object]:
 @click.command("import")
 @click.argument("file", type=FILE)
 @click.option("--dry-run", is_flag=True, help="Print what would be imported, and store nothing.")
-@click.option("--confirm", is_flag=True, help="Import it even if its balances do not add up.")
+@click.option("--confirm", is_flag=True, help="Import it even if balances differ or lines may be repeats.")
 @click.option("--currency", default="", help="For a file that names none. Default: that of the books.")
 @click.option("--column", "columns", multiple=True, metavar="FIELD=HEADING", help="Such as amount=Umsatz.")
 @click.option("--day-first/--month-first", default=None, help="How to read 03/04/2026, where the file does not show.")
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="How to read 1,234, where the file does not show.")
+@click.option("--skip-similar", is_flag=True, help="Leave out the lines that may repeat earlier payments.")
+@click.option("--again", multiple=True, metavar="CASE", help="Import the line taken for this payment as a second one.")
 @json_option
 def import_statement(
     file: Path,
@@ -54,6 +56,8 @@ def import_statement(
     columns: tuple[str, ...],
     day_first: bool | None,
     decimal_mark: Literal[".", ","] | None,
+    skip_similar: bool,
+    again: tuple[str, ...],
 ) -> None:
     """Import a bank statement: camt.053, MT940, OFX, 1C, CSV or XLSX. Nothing is added twice."""
     if not all("=" in column for column in columns):
@@ -64,7 +68,7 @@ def import_statement(
     try:
         if named or day_first is not None or decimal_mark:
             layout = statements.answers(by, file, named, day_first, decimal_mark or "")
-        preview = statements.preview(by, file, layout, currency)
+        preview = statements.preview(by, file, layout, currency, again=again, skip_similar=skip_similar)
     except UnknownColumnsError as error:
         answer = tr(ANSWERS[error.question], headings=printable(", ".join(error.headings)))
         raise InputError("{cause} {answer}", cause=error, answer=answer) from None
@@ -74,6 +78,11 @@ def import_statement(
         new = sum(preview.new)
         warn(tr("Dry run. New payments: {new}. Already imported: {known}.", new=new, known=len(preview.new) - new))
         return
+    if preview.similar > len(again) and not confirm:
+        raise InputError(
+            "Nothing was imported. See those lines with --dry-run, then add --skip-similar"
+            " to leave them out, or --confirm to import them."
+        )
     doubted = preview.imbalances and not confirm
     if doubted and not (sys.stdin.isatty() and click.confirm(tr("Import it all the same?"), err=True)):
         raise InputError("Nothing was imported. Download the statement again, or add --confirm to take it as it is.")
@@ -85,6 +94,8 @@ def import_statement(
 def _warn(preview: Preview) -> None:
     for note in preview.statement.notes:
         warn(say(note))
+    if any(not (new or each.id) for new, each in zip(preview.new, preview.movements, strict=True)):
+        warn(tr("To import a line marked = as a second payment, add --again with the case shown after it."))
     for each in preview.imbalances:
         sums = {name: money(getattr(each, name), each.currency) for name in ("opening", "net", "closing")}
         warn(
@@ -94,10 +105,16 @@ def _warn(preview: Preview) -> None:
 
 def _print(preview: Preview, results: list[dict[str, object]]) -> None:
     """A line for each entry that the bank booked, with the payments of a collective entry inside it."""
-    payments = zip(preview.movements, results, strict=True)
+    named = (result | {"like": case or None} for result, case in zip(results, preview.like, strict=True))
+    payments = zip(preview.movements, named, strict=True)
     for entry in preview.statement.movements:
         own = list(islice(payments, len(entry.parts) or 1))
         rows = [movement_fields(movement) | result for movement, result in own]
         whole = movement_fields(entry) | {"new": any(row["new"] for row in rows), "parts": rows}
-        lines = (f"{'+' if result['new'] else '='} {words.line(movement)}" for movement, result in own)
+        lines = (_line(movement, result["new"], result["like"]) for movement, result in own)
         emit(whole if entry.parts else rows[0], "\n".join(lines))
+
+
+def _line(movement: Movement, new: object, like: object) -> str:
+    mark = "=" if not new else "?" if like else "+"
+    return f"{mark} {words.line(movement)}" + (f"  ({like})" if like else "")

@@ -15,10 +15,8 @@ from engine.books.records import DocumentRow
 from engine.calibration.curve import NEVER, Threshold, Trial
 from engine.calibration.thresholds import Choice, Measurement, Thresholds, measure
 from engine.errors import InputError, RefusedError
+from engine.payments import matching
 from engine.payments.costs import Cost, Costs, cost, expect_sound
-from engine.payments.matching import rank
-from engine.payments.matching.references import key_of
-from engine.payments.matching.trials import trials
 from engine.payments.records import PastPayment
 from engine.people.person import Person, Role
 from engine.values import Value
@@ -64,7 +62,7 @@ class Calibrating:
         self.accounts.require(by, Role.ADMIN)
         currency = currency.strip().upper() or self.ledger.currency
         past = read_history(payments_path, currency)
-        return self.calibrate_on(by, past, read_documents(invoices_path, "invoice", currency))
+        return self.calibrate_on(by, past, read_documents(invoices_path, "invoice", currency, as_issued=True))
 
     def calibrate_on(self, by: Person, past: Sequence[PastPayment], invoices: Sequence[DocumentRow]) -> Evidence:
         """Puts the recommended level in force. Without one, automatic matching is off."""
@@ -144,6 +142,9 @@ class Calibrating:
             self.journal.record(by.name, "payment_costs_set", "done", details=hundredths, signer=by)
 
     def _learn(self, past: Sequence[PastPayment], invoices: Sequence[DocumentRow]) -> History:
+        from engine.payments.matching.references import key_of  # the window opens without the matcher
+        from engine.payments.matching.trials import trials
+
         # A row that repeats with its bank id is one payment, and would count as evidence twice.
         once = {each if each.movement.id else at: each for at, each in enumerate(past)}
         received = [each for each in once.values() if each.movement.amount > 0]
@@ -162,7 +163,7 @@ class Calibrating:
         counted = Counter(trials(received, invoices))
         return History(
             trials=tuple(sorted(counted.items(), key=lambda each: (each[0].score, each[0].margin, each[0].right))),
-            matcher=rank.VERSION,
+            matcher=matching.VERSION,
             until=max(each.movement.date for each in received),
             currencies=tuple(code for code, _ in Counter(row.currency for row in invoices).most_common()),
             customers=tuple(sorted(self._marks(row.party for row in invoices))),
@@ -184,7 +185,7 @@ class Calibrating:
         return {
             "data": _data(history, latest, aged=aged),
             "customers": _digest(sorted(customers.union(history.customers))),
-            "matcher": rank.VERSION,
+            "matcher": matching.VERSION,
         }
 
 

@@ -13,6 +13,8 @@ BOOKED = frozenset({"posted", "verified"})
 class Payment(Value):
     movement: Movement
     statement: int
+    entry: int = 0  # the sum of the collective entry that it is a part of
+    resembles: str = ""  # an earlier case that may be this very payment
     threshold_version: int = 0
     ranking: Ranking = Ranking()
     threshold: Threshold | None = None  # as it was when the machine decided

@@ -2,16 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from engine.auditing.explaining import case_number
 from engine.books.ledger import Ledger
 from engine.errors import InputError, RefusedError
 from engine.journal import keyed_hash
 from engine.payments.data import Payment
 from engine.payments.records import Movement
+from engine.payments.workflow import PAYMENTS
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
 from engine.tables.layout import Layout, UnknownColumnsError
@@ -20,12 +23,19 @@ from engine.workflow import runner
 from engine.workflow.cases import Cases
 from engine.workflow.memory import uncollected
 from engine.workflow.table import Outcome
+from kb.lint import Note
 
 if TYPE_CHECKING:
     from engine.payments.statements.reading import Imbalance, Statement
 
 LAYOUTS = "statement_layouts"
 MAX_LAYOUTS = 100
+_AROUND = (
+    "SELECT number, idempotency, data, format FROM cases"
+    " JOIN statements ON statements.id = json_extract(data, '$.statement')"
+    " WHERE workflow = 'payment' AND json_extract(data, '$.movement.date') BETWEEN date(?, ?) AND date(?, ?)"
+    " ORDER BY number DESC"
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +43,8 @@ class Preview:
     statement: "Statement"
     movements: tuple[Movement, ...]  # a collective entry is replaced by the payments in it
     keys: tuple[str, ...]  # each movement's idempotency key
-    new: tuple[bool, ...]  # for each movement, whether the workspace lacks it
+    new: tuple[bool, ...]  # for each movement, whether it is to be imported
+    like: tuple[str, ...]  # for each, the case that it was taken for or, if it is new, that it may repeat
     layout: Layout | None  # the person's answers about this file, which `take` remembers
 
     @property
@@ -43,6 +54,11 @@ class Preview:
     @property
     def needs_currency(self) -> bool:
         return not all(movement.currency for movement in self.movements)
+
+    @property
+    def similar(self) -> int:
+        """New lines that may be earlier payments."""
+        return sum(new and bool(case) for new, case in zip(self.new, self.like, strict=True))
 
     @property
     def digest(self) -> str:
@@ -67,24 +83,72 @@ class Importing:
     def __init__(self, cases: Cases[Payment], accounts: Accounts, ledger: Ledger) -> None:
         self.cases, self.store, self.accounts, self.ledger = cases, cases.store, accounts, ledger
 
-    def preview(self, by: Person, path: Path, layout: Layout | None = None, currency: str = "") -> Preview:
+    def preview(
+        self,
+        by: Person,
+        path: Path,
+        layout: Layout | None = None,
+        currency: str = "",
+        *,
+        again: Collection[str] = (),
+        skip_similar: bool = False,
+    ) -> Preview:
         """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise."""
         from engine.payments.statements.reading import read_statement  # the parsers are slow to import
 
         self.accounts.require(by, Role.DRAFTER)
         layouts = [*([layout] if layout else []), *self.layouts()]
         return self.preview_of(
-            by, read_statement(path, layouts, currency.strip().upper() or self.ledger.currency), layout
+            by,
+            read_statement(path, layouts, currency.strip().upper() or self.ledger.currency),
+            layout,
+            again=again,
+            skip_similar=skip_similar,
         )
 
-    def preview_of(self, by: Person, statement: "Statement", layout: Layout | None = None) -> Preview:
+    def preview_of(
+        self,
+        by: Person,
+        statement: "Statement",
+        layout: Layout | None = None,
+        *,
+        again: Collection[str] = (),
+        skip_similar: bool = False,
+    ) -> Preview:
+        """The lines that would be taken for the cases in `again` are further payments, and are imported."""
         from engine.payments.statements.identity import identities, single_payments
 
         self.accounts.require(by, Role.DRAFTER)
         secret, movements = self.store.derived_key("payments"), tuple(single_payments(statement.movements))
-        keys = tuple(keyed_hash(secret, each) for each in identities(movements))
+        keys = [keyed_hash(secret, each) for each in identities(movements)]
         known = self._known(keys)
-        return Preview(statement, movements, keys, tuple(key not in known for key in keys), layout)
+        like = [
+            known.get(key) or case for key, case in zip(keys, self._similar(statement, movements, known), strict=True)
+        ]
+        new = [key not in known and not (skip_similar and case) for key, case in zip(keys, like, strict=True)]
+        for case in dict.fromkeys(map(case_number, again)):
+            if case not in known.values():
+                raise InputError("No line of this file was taken for payment {case}.", case=case)
+            # It gets the key that it would have in a statement of the whole day, which then adds nothing.
+            at = next(at for at, key in enumerate(keys) if known.get(key) == case)
+            further = (keyed_hash(secret, identities([movements[at]] * times)[-1]) for times in count(2))
+            keys[at], new[at] = next(key for key in further if key not in keys and not self._known([key])), True
+        preview = Preview(statement, movements, tuple(keys), tuple(new), tuple(like), layout)
+        unsure = sum(key in known and not each.id for key, each in zip(keys, movements, strict=True))
+        notes = (
+            Note(
+                "Lines that may repeat payments of an earlier statement: {count}."
+                " None of them is matched automatically. Set aside those that do.",
+                count=preview.similar,
+            ),
+            Note(
+                "Lines with no bank id, left out because an equal payment is already here: {count}."
+                " If the file has only a part of a day, check that none is a second payment.",
+                count=unsure,
+            ),
+        )
+        told = (*statement.notes, *(note for note in notes if note.values["count"]))
+        return replace(preview, statement=replace(statement, notes=told))
 
     @uncollected()
     def take(self, by: Person, preview: Preview, confirmed: bool = False) -> Taken:
@@ -96,7 +160,12 @@ class Importing:
         with self.store.bulk() as db:
             self.accounts.require(by, Role.DRAFTER)
             known, digest = self._known(preview.keys), preview.digest
-            new = {key: each for key, each in zip(preview.keys, preview.movements, strict=True) if key not in known}
+            lines = zip(preview.movements, _entries(preview.statement), preview.like, strict=True)
+            new = {
+                key: line
+                for key, line, wanted in zip(preview.keys, lines, preview.new, strict=True)
+                if wanted and key not in known
+            }
             statement = db.execute(
                 "INSERT INTO statements (format, digest, imported_by, imported_at) VALUES (?, ?, ?, ?)",
                 [preview.statement.format, digest, by.name, now().isoformat()],
@@ -111,7 +180,7 @@ class Importing:
                 | {"known": len(preview.keys) - len(new)},
                 signer=by,
             )
-            outcomes = ((_received(movement, statement or 0), key) for key, movement in new.items())
+            outcomes = ((_received(*line, statement or 0), key) for key, line in new.items())
             opened = self.cases.open_many(by, "receive", outcomes)
             if preview.layout:
                 self._remember(preview.layout)
@@ -154,11 +223,29 @@ class Importing:
         kept = [layout, *(each for each in self.layouts() if each.headings != layout.headings)][:MAX_LAYOUTS]
         self.store.set_setting(LAYOUTS, [each.model_dump(mode="json") for each in kept])
 
-    def _known(self, keys: tuple[str, ...]) -> set[str]:
-        query = "SELECT idempotency FROM cases WHERE idempotency IN (SELECT value FROM json_each(?))"
-        return {key for (key,) in self.store.db.execute(query, [json.dumps(keys)])}
+    def _known(self, keys: Collection[str]) -> dict[str, str]:
+        query = "SELECT idempotency, number FROM cases WHERE idempotency IN (SELECT value FROM json_each(?))"
+        return {key: f"{PAYMENTS.prefix}-{number}" for key, number in self.store.db.execute(query, [json.dumps(keys)])}
+
+    def _similar(self, statement: "Statement", movements: tuple[Movement, ...], known: Collection[str]) -> list[str]:
+        """For each movement the case that it may repeat, among those that are not in this file as themselves."""
+        from engine.payments.statements.lookalikes import NEAR_DAYS, Lookalikes
+
+        days = [movement.date.isoformat() for movement in movements]
+        around = [min(days, default=None), f"-{NEAR_DAYS} days", max(days, default=None), f"+{NEAR_DAYS} days"]
+        earlier = Lookalikes(
+            (f"{PAYMENTS.prefix}-{number}", Payment.model_validate_json(data), format != statement.format)
+            for number, key, data, format in self.store.db.execute(_AROUND, around)
+            if key not in known
+        )
+        return list(map(earlier.of, movements, _entries(statement)))
 
 
-def _received(movement: Movement, statement: int) -> Outcome[Payment]:
-    payment, texts = Payment(movement=movement, statement=statement), {"movement": movement.model_dump_json()}
+def _entries(statement: "Statement") -> list[int]:
+    return [entry.amount if entry.parts else 0 for entry in statement.movements for _ in entry.parts or (entry,)]
+
+
+def _received(movement: Movement, entry: int, resembles: str, statement: int) -> Outcome[Payment]:
+    payment = Payment(movement=movement, statement=statement, entry=entry, resembles=resembles)
+    texts = {"movement": movement.model_dump_json()}
     return Outcome("received", payment, "done", texts=texts, details={"statement": statement})

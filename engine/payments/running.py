@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from engine.calibration.thresholds import Choice
 from engine.payments import steps
 from engine.payments.data import Payment
+from engine.payments.matching import VERSION
 from engine.payments.outstanding import Outstanding
 from engine.payments.records import Ranking
 from engine.payments.reference_reader import ReferenceReader
@@ -42,15 +43,13 @@ def run(
     cancel: Event,
     reader: ReferenceReader | None = None,
 ) -> None:
-    from engine.payments.matching.rank import VERSION  # slow to import, and the window must open without it
-
     with runner.lock(cases, "payments"):
-        grounds = _grounds(cases, outstanding, choice, str(VERSION))
+        grounds = _grounds(cases, outstanding, choice, VERSION)
         if grounds == cases.store.setting(GROUNDS) and not cases.count(RUNNING) and not reader:
             return
         progress("rank", 0, 1)
         waiting = cases.among(RUNNING | {"needs_review"})
-        pinned = {"matcher": str(VERSION)} | ({"threshold": str(choice.version)} if choice else {})
+        pinned = {"matcher": VERSION} | ({"threshold": str(choice.version)} if choice else {})
         pinned |= reader.fingerprints if reader else {}
         work = steps.Run(rankings(cases, outstanding, waiting, reader=reader), choice, pinned, outstanding.fits)
         pending = [case for case in waiting if case.state in RUNNING]
@@ -72,7 +71,7 @@ def rankings(
     besides: int = 0,
     reader: ReferenceReader | None = None,
 ) -> dict[int, Ranking]:
-    from engine.payments.matching.rank import rank
+    from engine.payments.matching.rank import rank  # slow to import, and the window must open without it
 
     found: dict[int, Ranking] = {}
     for queue, kind in steps.KINDS.items():

@@ -48,7 +48,8 @@ class Payments:
         self.calibrating, self.thresholds = calibrating, calibrating.thresholds
 
     def in_use(self) -> bool:
-        (used,) = self.store.db.execute("SELECT EXISTS (SELECT 1 FROM statements)").fetchone()
+        query = "SELECT EXISTS (SELECT 1 FROM statements) OR EXISTS (SELECT 1 FROM documents WHERE kind = 'invoice')"
+        (used,) = self.store.db.execute(query).fetchone()
         return bool(used or self.store.setting(SWITCH) or self.thresholds.active())
 
     def switch(self, by: Person, on: bool) -> None:

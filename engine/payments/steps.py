@@ -31,7 +31,8 @@ def queue(movement: Movement) -> str:
 def parse(run: object, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
     movement = case.data.movement
     stated = [name for name in ("id", "counterparty", "reference", "bank_account", "tax_id") if getattr(movement, name)]
-    return Outcome("parsed", case.data, f"direction_{queue(movement)}", details={"stated": stated})
+    reasons = ("maybe_repeated",) if case.data.resembles else ()
+    return Outcome("parsed", case.data, f"direction_{queue(movement)}", reasons, details={"stated": stated})
 
 
 def rank(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
@@ -77,6 +78,7 @@ def obstacles(payment: Payment) -> tuple[str, ...]:
     """Why it cannot be matched without a person. With none, it is."""
     ranking, bar = payment.ranking, payment.threshold
     found = {
+        "maybe_repeated": bool(payment.resembles),
         "money_out": payment.movement.amount < 0,
         "held_by_person": payment.held or payment.posting > 0,
         "no_proposal": not (ranking.proposals or ranking.doubts),

@@ -10,6 +10,7 @@ from engine.books.money import places
 from engine.payments.matching.payers import OWN
 from engine.payments.matching.pool import Owed, Pool
 from engine.payments.matching.references import Mention, slip
+from engine.payments.matching.remarks import remarks
 from engine.payments.matching.subsets import runs, subsets
 from engine.payments.records import Movement
 
@@ -67,8 +68,11 @@ class Reading:
         self.stranger = "other_customer" if OWN.intersection(payers.values()) else "third_party"
         self.cued = [mention.key for mention in mentions if mention.cue == "invoice"]
         self.paid_already = False
+        self.remarks = remarks(movement.reference)
 
     def candidates(self) -> list[Candidate]:
+        if not self.amount:
+            return []
         found = [each for party in self._quoted_parties() for each in self._quoted(party) if each]
         if not any(each.score >= SCORES["number"]["exact"] - 2 and not each.doubts for each in found):
             for party in list(self.payers)[:MAX_PARTIES]:
@@ -143,7 +147,7 @@ class Reading:
         return [[owed] for owed in among if owed.left == total] + [[among[at] for at in some] for some in found]
 
     def _is_fee(self, total: int) -> bool:
-        short = total - self.amount
+        short = 0 if self.remarks.instalment else total - self.amount
         most = MAX_FEE * 10 ** places(self.movement.currency)
         return self.movement.amount > 0 and 0 < short <= most and 100 * short <= MAX_FEE_PERCENT * total
 
@@ -177,6 +181,17 @@ class Reading:
             doubts.append("other_number")
         elif how == "mistyped" and any(key[:-1] == chosen[0].serial[:-1] for key in self.cued):
             doubts.append("other_number")  # the number next to it is likely to be a real invoice that the books lack
+        elif how == "number" and fit != "exact" and not all(self.pool.numbered(key, party) for key in self.cued):
+            doubts.append("other_number")  # some of the money may be for that one
+        if quoted and any(self.remarks.other_year(owed.item.number, owed.item.date.year) for owed in chosen):
+            score -= CONTRADICTED
+            doubts.append("other_year")
+        if (
+            self.remarks.no_sale
+            or (self.remarks.advance and how != "number")
+            or (self.remarks.discount and fit in ("fee", "partial"))
+        ):
+            doubts.append("other_purpose")
         if fit == "partial" and sum(owed.left > 0 for owed in chosen) > 1:
             doubts.append("unclear_split")
         if how == "oldest":

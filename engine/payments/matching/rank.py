@@ -11,9 +11,8 @@ from engine.payments.matching.pool import Pool
 from engine.payments.matching.references import Mention, key_of, mentions
 from engine.payments.records import Match, Movement, Proposal, Ranking, Share
 
-__all__ = ["VERSION", "KnownPayer", "Reader", "is_automatic", "rank"]
+__all__ = ["KnownPayer", "Reader", "is_automatic", "rank"]
 
-VERSION = "1"  # raise it with any change that moves a score: thresholds measured before then go stale
 MAX_PROPOSALS = 5
 CLEAR_LEAD = 8  # in hundredths, as are the next
 WEAKEST = 50  # below this a reading is a guess, whatever the threshold

@@ -118,8 +118,11 @@ def _read(word: str, cue: str, exists: Callable[[str], bool]) -> Iterator[Mentio
     runs = _runs(word)
     whole, digits = "-".join(runs), _digits(runs)
     if (len(runs) > 1 or not digits) and exists(whole):
-        yield Mention(whole, "invoice" if digits and digits != whole else cue)
+        of_another = cue == "other" and _cue(word, "") != "invoice"
+        yield Mention(whole, "invoice" if digits and digits != whole and not of_another else cue)
         return
+    if cue == "invoice" and len(runs) > 1 and len(runs[-1]) == 1 and not runs[-1].isdigit():
+        yield Mention(whole, cue)  # `17/B` is an invoice that the books lack, and neither 17 nor `17/A`
     cue = _cue(word, cue)
     parts = digits.split("-")
     if len(parts) == 1 or exists(digits):

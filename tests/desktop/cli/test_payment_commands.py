@@ -54,3 +54,22 @@ def test_a_wrong_balance_warns_and_needs_confirmation(cli, office, tmp_path):
     assert cli("payments", "import", file).code == 1
     assert not office.workspace.payments.in_use()
     assert cli("payments", "import", file, "--confirm", "--json").rows[0]["new"]
+
+
+def test_the_user_decides_on_lines_that_may_be_repeats(cli, office, tmp_path):
+    def imported(rows, *options, header="Date,Amount,Currency,Name"):
+        (file := tmp_path / "bank.csv").write_text("\n".join([header, *rows]))
+        return cli("payments", "import", file, "--json", *options)
+
+    line, other = "2026-03-02,50.00,EUR,Kim", "2026-03-02,70.00,EUR,Lee"
+    imported([line])
+    left_out = imported([line])
+    assert (left_out.rows[0]["new"], left_out.rows[0]["like"], "--again" in left_out.err) == (False, "P-1", True)
+    assert imported([line], "--again", "P-7").code == 1
+    assert imported([line], "--again", "p1").rows[0]["case"] == "P-2"
+    assert [row["new"] for row in imported([line, line]).rows] == [False, False]
+    with_ids, header = [f"{line},A1", f"{other},A2"], "Date,Amount,Currency,Name,ID"
+    assert "--skip-similar" in imported(with_ids, header=header).err
+    assert [row["case"] for row in imported(with_ids, "--skip-similar", header=header).rows] == [None, "P-3"]
+    assert [row["case"] for row in imported(with_ids, "--confirm", header=header).rows] == ["P-4", None]
+    assert "P-1" in cli("payments", "show", "P-4").out

@@ -6,7 +6,7 @@ from engine.calibration.curve import Threshold
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.payments.calibrating import ENOUGH
 from engine.payments.costs import Costs
-from tests.engine.payments.matched import history, invoice, row_of
+from tests.engine.payments.matched import history, history_files, invoice, row_of
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_a_stale_level_stays_in_force_and_says_what_changed(office, monkeypatch)
     assert stale_after(1, 100, "Customer aaa", day=60) == ()
     assert stale_after(2, 100, "Newcomer") == ("customers",)
     assert stale_after(3, 100, "Newcomer", day=400) == ("data", "customers")
-    monkeypatch.setattr("engine.payments.matching.rank.VERSION", "next")
+    monkeypatch.setattr("engine.payments.matching.VERSION", "next")
     calibrating.choose(office.admin, "bold")
     assert calibrating.stale() == ("data", "matcher")
     assert calibrating.threshold()
@@ -100,3 +100,10 @@ def test_invoices_of_another_period_are_refused(office):
     past, invoices = history(10)
     with pytest.raises(InputError, match="8 of 10"):
         office.workspace.calibrating.calibrate_on(office.admin, past, invoices[:2])
+
+
+def test_past_invoices_count_as_issued_though_the_list_says_that_they_are_paid(office, tmp_path):
+    past, issued = history_files(tmp_path, 5)
+    header, *rows = issued.read_text().splitlines()
+    issued.write_text("\n".join([f"{header},status", *(f"{row},Paid" for row in rows)]))
+    assert office.workspace.calibrating.calibrate(office.admin, past, issued).unknown == 0

@@ -1,4 +1,5 @@
 import json
+from datetime import date
 from decimal import Decimal
 from threading import Event
 
@@ -9,7 +10,7 @@ from desktop.i18n import set_language
 from engine.auditing.disclosure import disclose, sample, source_of
 from engine.errors import ConflictError, InputError, RefusedError, StorageError
 from engine.payments.records import Match
-from engine.payments.statements.reading import Imbalance
+from engine.payments.statements.reading import Imbalance, Statement
 from engine.payments.workflow import PAYMENTS, STATES
 from engine.workflow import runner
 from tests.engine.payments.till import allow, invoice, movement, pay, preview, run
@@ -43,6 +44,38 @@ def test_overlaps_add_nothing_twice_and_equal_payments_both_stay(office):
     assert pay(office, movement(30, parts=(movement(10), movement(20)))) == ("P-4", "P-5")
 
 
+@pytest.mark.parametrize(
+    ("format", "changes", "like"),
+    [
+        ("CSV", {"id": "BANK-000017"}, "P-1"),
+        ("MT940", {"counterparty": "", "reference": "166 SEPA Invoice 1 NOVA"}, "P-1"),
+        ("camt", {"counterparty": "NOVA DENT", "reference": "", "date": date(2026, 3, 4)}, "P-1"),
+        ("camt", {"counterparty": "", "parts": (movement(200, payer="Kim"), movement(300, payer="Lee"))}, "P-1"),
+        ("MT940", {"amount": 30, "counterparty": "Collective credit", "reference": ""}, "P-2"),
+        ("CSV", {"date": date(2026, 3, 3)}, ""),
+        ("camt", {"counterparty": "Kim Ltd", "reference": "Invoice 2"}, ""),
+    ],
+)
+def test_a_payment_that_comes_again_in_another_guise_is_never_silent_or_automatic(
+    office, payments, format, changes, like
+):
+    first, statements = movement(500, "Invoice 1"), office.workspace.statements
+    invoice(office, "1", 5000)
+    allow(office)
+    pay(office, first, movement(30, parts=(movement(10), movement(20))))
+    seen = statements.preview_of(office.drafter, Statement(format, (first.but(**changes),)))
+    assert (set(seen.like), bool(seen.statement.notes)) == ({like}, bool(like))
+    case = statements.take(office.drafter, seen).cases[0]
+    assert ("maybe_repeated" in payments.view(office.drafter, case).reasons) == bool(like)
+    run(office)
+    assert ("maybe_repeated" in payments.view(office.drafter, case).reasons) == bool(like)
+
+
+def test_invoices_alone_put_payments_in_use(office, payments):
+    invoice(office, "1", 500)
+    assert payments.in_use()
+
+
 def test_a_wrong_balance_needs_confirmation_and_a_failure_imports_nothing(office, payments, monkeypatch):
     wrong = Imbalance(account="", currency="EUR", opening=0, net=3, closing=4)
     seen, statements = preview(office, movement(1), movement(2), imbalances=(wrong,)), office.workspace.statements
@@ -57,7 +90,7 @@ def test_a_wrong_balance_needs_confirmation_and_a_failure_imports_nothing(office
     with monkeypatch.context() as patch, pytest.raises(StorageError):
         patch.setattr(payments.cases, "_event", full)
         statements.take(office.drafter, seen, confirmed=True)
-    assert not payments.in_use()
+    assert not payments.counts(office.drafter)
     assert statements.take(office.drafter, seen, confirmed=True).new == 2
     assert [record.verdict for record in office.workspace.journal.records(step="statement_import")] == ["overruled"]
 

@@ -249,3 +249,28 @@ def test_a_reader_only_reorders_what_waits_for_a_person():
 
 def test_a_quantity_does_not_pull_a_payment_to_the_invoice_with_that_number():
     assert shares(one(payment(500, "12 months of support"), invoice(12, 900), invoice(40, 500))) == {"40": 500}
+
+
+@pytest.mark.parametrize(
+    ("amount", "reference", "doubt"),
+    [
+        (0, "Invoice 17", "no_invoice"),
+        (500, "счет 17/Б", "other_number"),
+        (200, "Договор 18/А", "weak"),
+        (400, "Invoices 17 and 19", "other_number"),
+        (900, "Invoices 17 and 19", "other_number"),
+        (200, "Оплата по счету №17 от 12.01.2024", "other_year"),
+        (500, "Invoice 17 dated 3 March 2024", "other_year"),
+        (500, "Возврат ошибочно перечисленных средств по счету 17", "other_purpose"),
+        (500, "Rückzahlung Darlehen", "other_purpose"),
+        (500, "Предоплата по договору 5", "other_purpose"),
+        (490, "RE 17 abzgl. 2% Skonto", "other_purpose"),
+    ],
+)
+def test_a_reference_that_says_something_else_goes_to_a_person(amount, reference, doubt):
+    assert doubt in one(payment(amount, reference), invoice(17, 500), invoice("18/А", 700)).doubts
+
+
+def test_what_is_called_an_instalment_leaves_the_rest_open_however_small():
+    ranking = one(payment(480, "Invoice 17, first instalment"), invoice(17, 500))
+    assert (shares(ranking), ranking.proposals[0].match.fee, ranking.doubts) == ({"17": 480}, 0, ())
