@@ -40,3 +40,4 @@
 "It is partly paid, but no column says how much. Add a column Amount due.": "Документ оплачен частично, но не указано, на какую сумму. Добавьте столбец «Остаток к оплате»."
 "No amount has a minus, so every row is read as money in. Check that this is so.": "Ни в одной сумме нет минуса, поэтому все строки прочитаны как поступления. Проверьте, так ли это."
 "An amount has an exponent, so it may be rounded. Format its column as numbers.": "Сумма записана с порядком и может быть округлена. Задайте столбцу числовой формат."
+"{file}, row {row}, has a stray quote that swallows the next rows. Remove it.": "{file}, строка {row}: лишняя кавычка поглощает следующие строки. Уберите её."

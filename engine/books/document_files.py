@@ -119,7 +119,8 @@ def _grouped(table: Table) -> list[list[Row]]:
     for row in table.rows:
         heading = (row.line("number"), row.line("party"), row["date"])
         has_amount = any(character.isdigit() for name in _MONEY for character in row[name])
-        if row.is_total or not (has_amount or is_day(row["date"])):
+        named = heading[1] and any(map(str.isdigit, heading[0]))
+        if row.is_total or not (has_amount or named or row.is_dated):
             continue
         continues = last and not heading[1] and not heading[2] and heading[0] in ("", last[0].line("number"))
         if not (continues and (row["item"] or row["line_amount"])):

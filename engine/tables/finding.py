@@ -107,6 +107,12 @@ def _has_data(row: Sequence[str]) -> bool:
     return any(map(is_day, row))
 
 
+def _holds_a_row(cell: str, width: int) -> bool:
+    """Two stray quotes make one cell of all that lies between them."""
+    marks = [mark for mark in ";,\t|" if cell.count(mark) - cell.count(f"{mark} ") >= width - 1]
+    return any(_has_data(line.split(mark)) for mark in marks for line in cell.split("\n"))
+
+
 def _trimmed(row: Sequence[str]) -> list[str]:
     return list(row[: max((place for place, cell in enumerate(row, 1) if cell), default=0)])
 
@@ -163,6 +169,12 @@ def _table(file: str, header: _Header, vocabulary: Vocabulary) -> Table:
             if any(cells[width:]):
                 raise KbError(
                     "{file}, row {row}, has more cells than the header. Put text that holds the separator in quotes.",
+                    file=file,
+                    row=number,
+                )
+            if any("\n" in cell and _holds_a_row(cell, width) for cell in cells):
+                raise KbError(
+                    "{file}, row {row}, has a stray quote that swallows the next rows. Remove it.",
                     file=file,
                     row=number,
                 )

@@ -18,6 +18,7 @@ from kb.text import one_line
 SAMPLE_ROWS = 5
 _NOTHING = frozenset(["", "-", "--", "–", "—", "n/a", "N/A", "NULL", "null"])
 _TOTAL = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|итого?|всего|обороты?|(?:gesamt|zwischen)?summe|gesamt)\b", re.I)
+_LIKE_A_DAY = re.compile(r"\d{1,4}([./-])\d\d?\1\d{1,5}")
 _CURRENCY_LINE = re.compile(r"(?:currency|währung|валюта(?: сч[её]та)?)\W+([^\s,;]+)", re.I)
 
 
@@ -43,9 +44,15 @@ class Row:
         return text[2:-1] if text.startswith('="') and text.endswith('"') else text
 
     @property
+    def is_dated(self) -> bool:
+        """With a date that may be wrong, such as 31 February: that is a bad row, and no footer."""
+        written = self["date"] or self["value_date"]
+        return is_day(written) or bool(_LIKE_A_DAY.fullmatch(written))
+
+    @property
     def is_total(self) -> bool:
         """A row with a date is never one: Total is also a company."""
-        return not is_day(self["date"]) and any(_TOTAL.match(cell) for cell in self.cells)
+        return not self.is_dated and any(_TOTAL.match(cell) for cell in self.cells)
 
 
 @dataclass
@@ -63,7 +70,7 @@ class Table:
         return name in self.places
 
     def asking(self, error: UnknownColumnsError) -> UnknownColumnsError:
-        guess = {name: self.headings[places[0]] for name, places in self.places.items()}
+        guess = {name: self.headings[at] for name, (at, *_) in self.places.items() if at < len(self.headings)}
         return error.about(self.headings, [row.cells[: len(self.headings)] for row in self.rows[:SAMPLE_ROWS]], guess)
 
     @contextmanager

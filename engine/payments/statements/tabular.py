@@ -47,6 +47,7 @@ def read(table: Table, into: Collector, currency: str) -> list[Row]:
     if _is_original_currency(table, money[0]):
         del table.places["currency"]
     rows = [row for row in table.rows if _is_movement(table, row, money, into)]
+    _find_direction(table, rows)
     columns = _columns(table, rows, money, table.stated_currency(money, currency))
     for row in rows:
         with table.naming(row):
@@ -86,20 +87,28 @@ def _is_original_currency(table: Table, column: str) -> bool:
 
 
 def _is_movement(table: Table, row: Row, money: tuple[str, ...], into: Collector) -> bool:
-    dated = is_day(row["date"] or row["value_date"])
     if _UNBOOKED.fullmatch(row["status"]) or _UNBOOKED.fullmatch(row["date"]) or row["date"] == "offen":
         into.unbooked += 1
         return False
-    if balances.is_balance(row) or (not dated and row.is_total):
+    if balances.is_balance(row) or row.is_total:
         return False
     has_amount = any(character.isdigit() for name in money for character in row[name])
-    if not dated:
+    if not row.is_dated:
         # A footer has no amount. A row whose separators are wrong has none either, but holds a date among its text.
         if not has_amount and _looks_unsplit(row):
             with table.naming(row):
                 raise InputError("Its cells are not separated like those of the header.")
         return has_amount
     return any(row[name] for name in money) or not row["balance"]
+
+
+def _find_direction(table: Table, rows: list[Row]) -> None:
+    """A column of nothing but S and H, or the like, gives the sign under whatever heading, or under none."""
+    used = {place for places in table.places.values() for place in places}
+    for place in set(range(min((len(row.cells) for row in rows), default=0))) - used:
+        signs = {_SIGNS.get(key(row.cells[place]), 0) for row in rows}
+        if signs == {1, -1} and not (table.layout and "direction" in table.layout.columns):
+            table.places.setdefault("direction", [place])
 
 
 def _looks_unsplit(row: Row) -> bool:

@@ -198,3 +198,27 @@ def test_history_names_the_invoices_of_each_payment(saved):
         "id;date;amount;invoices\nA;2026-01-05;5;30 31\nB;2026-01-05;5;\nC;2026-01-05;5;INV 7, INV 8\nA;2026-01-05;5;32"
     )
     assert [each.invoices for each in read_history(saved(text))] == [("30", "31", "32"), (), ("INV 7", "INV 8")]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "31.02.2026;B;x;abc",
+        "31.02.2026;B;Total for March;2,00",
+        '14.03.2026;B;"x;2,00\n15.03.2026;C;y";3,00',
+    ],
+)
+def test_a_bad_row_is_named_and_never_passed_over(saved, rows):
+    with pytest.raises((InputError, KbError), match="row 3"):
+        read_statement(saved("Date;Name;Reference;Amount\n13.03.2026;A;x;1,00\n" + rows))
+
+
+def test_an_invoice_with_no_date_and_no_amount_is_no_footer(saved):
+    with pytest.raises(InputError, match="row 3"):
+        read_documents(saved("Number;Customer;Date;Amount\n1;A;13.03.2026;1,00\n2;B;;"))
+
+
+@pytest.mark.parametrize("heading", ["Kz", ""])
+def test_a_column_of_signs_counts_under_any_heading(saved, heading):
+    path = saved(f"Buchungstag;Name;Umsatz;{heading}\n13.03.2026;A;5,00;S\n14.03.2026;B;7,00;H")
+    assert [each.amount for each in read_statement(path).movements] == [-500, 700]
