@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from desktop import posting_words as words
+from desktop.cli.audit import DAY
 from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.cli.decisions import Shown, shown
 from desktop.explain_words import printable
@@ -19,8 +20,6 @@ from engine.payments.batches.drawing import Preview
 from engine.payments.batches.service import BatchView
 from engine.workflow.table import Case
 from engine.workspace import Workspace
-
-DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @shown.register

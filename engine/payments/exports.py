@@ -41,6 +41,8 @@ def export(documents: Documents, by: Person, path: Path, since: date, until: dat
     store, kind = documents.store, path.suffix.lower().removeprefix(".")
     if kind not in ("csv", "xlsx"):
         raise InputError("End the file's name with .csv or .xlsx.")
+    if since > until:
+        raise InputError("The first day is after the last. Swap them.")
     if not path.parent.is_dir():
         raise InputError("Name a file in a folder that exists, such as postings.csv.")
     check_target(path, store.home)
@@ -74,7 +76,7 @@ def _rows(documents: Documents, entries: Sequence[Posted]) -> Iterator[list[Cell
                 entry.currency,
                 parties.get(line.party or 0, ""),
                 named[line.document].number if line.document else "",
-                " · ".join(filter(None, (entry.memo, "" if line.document else line.memo))),
+                " · ".join(filter(None, (entry.memo, "" if line.document or line.memo in entry.memo else line.memo))),
                 posted.origin,
                 entry.reverses,
                 entry.key,

@@ -4,8 +4,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
+from engine.errors import StorageError
 from engine.payments.records import Match, Share
 from engine.people.person import Role
 from engine.workflow.table import Outcome
@@ -39,7 +42,15 @@ def measure(count: int, folder: Path) -> dict[str, float]:
     with workspace.store.bulk():
         cases.commit_many("system", moves)
     batch = timed("prepare the batch", lambda: batches.prepare(by))
-    timed("sign, post and read back", lambda: batches.approve(approver, batch.id))
+    with ThreadPoolExecutor(1) as pool:
+        signing, waits = pool.submit(timed, "sign, post and read back", lambda: batches.approve(approver, batch.id)), []
+        while not wait([signing], 0.1).done:
+            started = time.monotonic()
+            with suppress(StorageError), workspace.store.transaction():
+                pass
+            waits.append(time.monotonic() - started)
+        signing.result()
+    print(f"{count} payments: another writer waited up to {max(waits, default=0):.1f} s")
     timed("sum every account", workspace.ledger.balances)
     timed("export as CSV", lambda: batches.export(by, folder / "out.csv"))
     timed("export as XLSX", lambda: batches.export(by, folder / "out.xlsx"))

@@ -2,6 +2,7 @@ import csv
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import date, timedelta
 
@@ -10,7 +11,7 @@ import pytest
 
 from engine.backup.restore import Login, restore
 from engine.books.ledger import Ledger
-from engine.errors import ConflictError, InputError, RefusedError
+from engine.errors import ConflictError, InputError, RefusedError, StorageError
 from engine.replies.policy import starter_policy
 from engine.store import database
 from engine.values import now
@@ -195,6 +196,26 @@ def test_no_commit_has_entries_without_their_states(firm, monkeypatch):
     monkeypatch.setattr(database, "_commit", watched)
     firm.workspace.batches.approve(firm.approver, batch)
     assert list(dict.fromkeys(seen)) == [(1, "posted", "posted"), (1, "verified", "verified")]
+
+
+def test_a_writer_who_meets_a_long_posting_is_told_and_loses_nothing(firm, monkeypatch):
+    store, real = firm.workspace.store, Ledger.post
+    pay(firm, 100, {"1": 100})
+
+    def add():
+        store.db.execute("PRAGMA busy_timeout = 10")
+        return firm.workspace.documents.add(firm.drafter, [invoice("3")])
+
+    def slowly(*args):
+        with pytest.raises(StorageError, match="try again"):
+            colleague.submit(add).result()
+        return real(*args)
+
+    with ThreadPoolExecutor(1) as colleague:
+        with monkeypatch.context() as patch:
+            patch.setattr(Ledger, "post", slowly)
+            assert post(firm).state == "verified"
+        assert colleague.submit(add).result().new == 1
 
 
 def test_a_restore_says_which_payments_were_posted_before(firm, tmp_path):
