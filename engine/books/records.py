@@ -53,7 +53,7 @@ class DocumentRow(Value):
     memo: str = ""
     bank_account: str = ""  # the party's
     tax_id: str = ""
-    issued: int = Field(0, exclude=True)  # its whole sum, where `amount` is only what is still owed
+    issued: int = Field(default=0, exclude=True)  # its whole sum, where `amount` is only what is still owed
 
 
 class OpenItem(Value):
