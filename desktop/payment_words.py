@@ -14,6 +14,7 @@ from engine.payments.data import Payment
 from engine.payments.explaining import PaymentFacts
 from engine.payments.records import Match, Movement
 from engine.payments.report import Report
+from engine.payments.views import PaymentView
 
 ACTS = {
     "accept_match": later("{name} matched it on {time}."),
@@ -43,8 +44,8 @@ def item(each: OpenItem) -> str:
     return explain_words.printable("  ".join([each.number, each.party, day(each.date), left]))
 
 
-def settles(match: Match, currency: str) -> str:
-    unit = currency if match.worth is None else ""
+def settles(match: Match, view: PaymentView) -> str:
+    unit = view.items[match.shares[0].document].currency if match.shares else view.movement.currency
     parts = [f"{share.number}: {money(share.amount, unit)}" for share in match.shares]
     parts += [tr("bank fee {amount}", amount=money(match.fee, unit))] if match.fee else []
     parts += [tr("account {account}", account=match.account)] if match.account else []

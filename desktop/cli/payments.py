@@ -56,9 +56,9 @@ def _payment(view: PaymentView, whole: bool = False) -> Shown:
     if view.payment.resembles:
         lines.append(tr("Compare it with {case}.", case=view.payment.resembles))
     if view.match:
-        lines.append(tr("Settles: {what}", what=words.settles(view.match, currency)))
+        lines.append(tr("Settles: {what}", what=words.settles(view.match, view)))
     for place, each in enumerate(view.proposals if whole or not view.match else (), 1):
-        lines += [f"{place}. {words.settles(each.match, currency)}", f"   {match_words.why(each)}"]
+        lines += [f"{place}. {words.settles(each.match, view)}", f"   {match_words.why(each)}"]
     proposals = [fields(each.match) | {"score": each.score, "why": each.why} for each in view.proposals]
     more = {"match": view.match and fields(view.match), "proposals": proposals, "content": view.content}
     return _fields(view) | more | {"like": view.payment.resembles or None}, "\n".join(lines)

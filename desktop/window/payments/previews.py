@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from desktop import posting_words
 from desktop.i18n import say, tr
 from desktop.money_words import day, money
 from desktop.window.grid import Column
-from engine.books.document_files import read_document_file, read_documents
+from engine.books.document_files import read_documents
 from engine.books.records import DocumentKind
 from engine.errors import InputError
 from engine.payments.statements.columns import STATEMENT
@@ -91,7 +92,7 @@ def statement(workspace: Workspace, by: Person, path: Path, layout: Layout | Non
 
 
 def documents(workspace: Workspace, path: Path, kind: DocumentKind, currency: str) -> Shown:
-    found = read_document_file(path, kind, currency.strip().upper() or workspace.ledger.currency)
+    found = workspace.documents.read_file(path, kind, currency)
     columns = (
         Column(tr("Number"), lambda row: row.number),
         Column(tr("Customer") if kind == "invoice" else tr("Vendor"), lambda row: row.party, wide=True),
@@ -101,8 +102,7 @@ def documents(workspace: Workspace, path: Path, kind: DocumentKind, currency: st
     )
 
     def take(by: Person, _: bool) -> str:
-        added = workspace.documents.add(by, found.rows)
-        return tr("Added to the books: {new}. Already there: {known}.", new=added.new, known=added.known)
+        return posting_words.added(workspace.documents.add(by, found.rows))
 
     sums = _totals((row.currency, row.amount) for row in found.rows) or "0"
     summary = tr(

@@ -73,3 +73,11 @@ def test_the_user_decides_on_lines_that_may_be_repeats(cli, office, tmp_path):
     assert [row["case"] for row in imported(with_ids, "--skip-similar", header=header).rows] == [None, "P-3"]
     assert [row["case"] for row in imported(with_ids, "--confirm", header=header).rows] == ["P-4", None]
     assert "P-1" in cli("payments", "show", "P-4").out
+
+
+def test_a_proposal_gives_an_invoice_in_its_own_currency(cli, office, tmp_path):
+    invoice(office, "101", 7_000)
+    (file := tmp_path / "bank.csv").write_text("date,amount,currency,name,reference\n2026-03-13,70,USD,Kim,Invoice 101")
+    cli("payments", "import", file)
+    cli("payments", "match")
+    assert "101: 70.00 EUR" in cli("case", "show", "P-1").out
