@@ -20,6 +20,7 @@ from engine.authoring.service import Authoring
 from engine.backup.service import Backups
 from engine.books.documents import Documents
 from engine.books.ledger import Ledger
+from engine.books.measures import Measures
 from engine.calibration.thresholds import Thresholds
 from engine.changes.service import Changes
 from engine.errors import RefusedError
@@ -91,6 +92,7 @@ class Workspace:
         self.overview = Overview(store, accounts)
         self.ledger = Ledger(store)
         self.documents = Documents(self.ledger, journal, accounts)
+        self.measures = Measures(self.documents)
         self.calibrating = Calibrating(self.ledger, Thresholds(store, journal, accounts, "payment"))
         payments = Cases(store, journal, PAYMENTS)
         self.statements = Importing(payments, accounts, self.ledger)

@@ -1,0 +1,1 @@
+-- What imports of other books need to remember.

@@ -1,0 +1,1 @@
+-- Daily reviews and their findings.
