@@ -68,6 +68,13 @@ class LedgerRow:
     origin: str
 
 
+@dataclass(frozen=True)
+class Turnover:
+    count: int
+    debits: int
+    credits: int
+
+
 def month_start(day: date, ahead: int = 0) -> date:
     year, month = divmod(day.year * 12 + day.month - 1 + ahead, 12)
     return date(year, month + 1, 1)
@@ -134,6 +141,11 @@ class Measures:
         return int(
             self.store.db.execute(f"SELECT coalesce(sum(amount), 0) FROM lines WHERE {where}", values).fetchone()[0]
         )
+
+    def turnover(self, rows: Rows) -> Turnover:
+        where, values = _where(rows)
+        sums = "count(*), coalesce(sum(max(amount, 0)), 0), coalesce(sum(max(-amount, 0)), 0)"
+        return Turnover(*self.store.db.execute(f"SELECT {sums} FROM lines WHERE {where}", values).fetchone())
 
     def lines(self, rows: Rows, limit: int = -1, offset: int = 0) -> list[LedgerRow]:
         """The newest first."""

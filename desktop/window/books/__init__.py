@@ -1,0 +1,1 @@
+"""Books: the brief, the findings, the statements and the close."""
