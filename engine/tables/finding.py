@@ -1,6 +1,7 @@
 """Finds the table in a CSV or XLSX file: its separator or sheet, its header and its columns."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +20,7 @@ from kb.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, WORKBOOK, grids
 from kb.text import one_line, read_bytes
 
 HEADER_WITHIN = 60
+_CUT_AMOUNT = re.compile(r"^\D?[\d. ]+\n(?:\d{3}(?:\.\d+)?|\d\d)$", re.MULTILINE)
 
 
 @dataclass
@@ -153,6 +155,14 @@ def _map(header: _Header, vocabulary: Vocabulary, layouts: Sequence[Layout]) -> 
     header.places = {name: places for name, places in (kept | chosen).items() if places}
 
 
+def _too_wide(file: str, row: int) -> KbError:
+    return KbError(
+        "{file}, row {row}, has more cells than the header. Put text that holds the separator in quotes.",
+        file=file,
+        row=row,
+    )
+
+
 def _table(file: str, header: _Header, vocabulary: Vocabulary) -> Table:
     width = max([len(header.names), *map(len, header.top[header.start : header.end])])
     # A long file repeats its header on each page, and a printed form numbers its columns.
@@ -167,11 +177,7 @@ def _table(file: str, header: _Header, vocabulary: Vocabulary) -> Table:
             if not filled or filled in repeated or filled == numbering:
                 continue
             if any(cells[width:]):
-                raise KbError(
-                    "{file}, row {row}, has more cells than the header. Put text that holds the separator in quotes.",
-                    file=file,
-                    row=number,
-                )
+                raise _too_wide(file, number)
             if any("\n" in cell and _holds_a_row(cell, width) for cell in cells):
                 raise KbError(
                     "{file}, row {row}, has a stray quote that swallows the next rows. Remove it.",
@@ -187,6 +193,10 @@ def _table(file: str, header: _Header, vocabulary: Vocabulary) -> Table:
             file=file,
             row=number,
         ) from None
+    usual = min((len(row.cells) for row in rows), default=0)
+    for row in rows:  # an unquoted 1,200.00 pushes out only an empty cell, where the row ends in one
+        if len(row.cells) > usual and _CUT_AMOUNT.search("\n".join(row.cells)):
+            raise _too_wide(file, row.number)
     table = Table(file, header.labels, header.places, header.top[: header.start], rows, header.layout)
     for group in vocabulary.needs:
         for name in group:

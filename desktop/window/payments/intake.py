@@ -38,6 +38,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle(tr("Import a file"))
         self._session, self._workspace, self._path = session, session.workspace, path
         self._layout: Layout | None = None
+        self._again: list[str] = []
         self.shown: previews.Shown | None = None
         self.form: ColumnsForm | None = None
         self._taking = self._busy = False
@@ -54,12 +55,17 @@ class ImportDialog(QDialog):
         self.summary, self.notice, self.grid = label(role="muted"), Banner(), Grid(tr("Preview"), ())
         self.anyway = QCheckBox(tr("Lines may be missing or wrong. Import this statement anyway"))
         self.anyway.toggled.connect(self._arm)
+        self.skip = QCheckBox(tr("Leave out the lines that may repeat earlier payments"))
+        self.skip.clicked.connect(self._read)
+        self.again = button(tr("This line is a second payment"), self._keep_line)
+        self.grid.picked.connect(self._arm)
         self.remap, self.cancel = button(tr("Change the columns…"), self._remap), button(tr("Cancel"), self.reject)
         self.confirm = button(tr("Import"), self._confirm, "primary")
         head, self._body = row(label(path.name, "title"), self.kind), column(self.grid)
         head.setStretch(0, 1)
-        foot = row(self.remap, STRETCH, label("Ctrl+Enter", "small"), self.cancel, self.confirm)
-        page = column(head, self.summary, self.notice, self._currency, self._body, self.anyway, foot, gap=10, margin=18)
+        foot = row(self.remap, self.again, STRETCH, label("Ctrl+Enter", "small"), self.cancel, self.confirm)
+        ticks = self.skip, self.anyway
+        page = column(head, self.summary, self.notice, self._currency, self._body, *ticks, foot, gap=10, margin=18)
         page.setStretchFactor(self._body, 1)
         self.setLayout(page)
         self._currency.hide()
@@ -95,10 +101,13 @@ class ImportDialog(QDialog):
         self.confirm.setText(tr("Show the preview") if self.form else tr("Import"))
         self.confirm.setEnabled(bool(idle and (self.form or ready)))
         self.anyway.setVisible(bool(shown and shown.warning and shown.new))
+        self.skip.setVisible(bool(shown and (shown.similar or self.skip.isChecked())))
+        line = self.grid.chosen
+        self.again.setVisible(isinstance(line, previews.StatementLine) and not line.new and not self.skip.isChecked())
         self.remap.setVisible(bool(shown and shown.tabular))
         self.grid.setVisible(not self.form)
         self.cancel.setEnabled(not self._taking)
-        for each in (self.kind, self.remap):
+        for each in (self.kind, self.remap, self.skip, self.again):
             each.setEnabled(idle)
         self.currency.setReadOnly(not idle)
 
@@ -132,9 +141,14 @@ class ImportDialog(QDialog):
         self._forget()
         kind, path, layout, currency = self.kind.currentData(), self._path, self._layout, self.currency.text()
         if kind == "statement":
-            self._work(lambda by: previews.statement(self._workspace, by, path, layout, currency), self._show)
+            choices = layout, currency, tuple(self._again), self.skip.isChecked()
+            self._work(lambda by: previews.statement(self._workspace, by, path, *choices), self._show)
         else:
             self._work(lambda _: previews.documents(self._workspace, path, kind, currency), self._show)
+
+    def _keep_line(self) -> None:
+        self._again.append(self.grid.chosen.like)
+        self._read()
 
     def _show(self, shown: previews.Shown) -> None:
         self.shown = shown
@@ -170,7 +184,7 @@ class ImportDialog(QDialog):
 
     def _confirm(self) -> None:
         if self.form:
-            self._layout = self.form.answers()
+            self._layout, self._again = self.form.answers(), []
             self._read()
         elif shown := self.shown:
             self._taking, confirmed = True, self.anyway.isChecked()

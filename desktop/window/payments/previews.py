@@ -14,6 +14,7 @@ from desktop.window.grid import Column
 from engine.books.document_files import read_documents
 from engine.books.records import DocumentKind
 from engine.errors import InputError
+from engine.payments.records import Movement
 from engine.payments.statements.columns import STATEMENT
 from engine.payments.statements.reading import Imbalance, Layout, UnknownColumnsError
 from engine.people.person import Person
@@ -35,6 +36,24 @@ class Shown:
     needs_currency: bool = False
     warning: str = ""  # that a person must confirm
     tabular: bool = False
+    similar: int = 0  # lines that may repeat earlier payments
+
+
+@dataclass(frozen=True)
+class StatementLine:
+    movement: Movement
+    new: bool
+    like: str  # the case that it was taken for or may repeat
+
+    @property
+    def standing(self) -> str:
+        if not self.new:
+            return tr("Already here: {case}", case=self.like)
+        return tr("May repeat {case}", case=self.like) if self.like else tr("New line")
+
+    @property
+    def tone(self) -> str:
+        return "plain" if not self.new else "warning" if self.like else "good"
 
 
 def guess_kind(workspace: Workspace, by: Person, path: Path) -> str:
@@ -57,20 +76,24 @@ def columns_of(workspace: Workspace, path: Path, layout: Layout | None) -> tuple
     return table.asking(UnknownColumnsError("Say which column is which.")), table.layout
 
 
-def statement(workspace: Workspace, by: Person, path: Path, layout: Layout | None, currency: str) -> Shown:
-    preview = workspace.statements.preview(by, path, layout, currency)
-    rows = list(zip(preview.movements, preview.new, strict=True))
-    fresh = [movement for movement, new in rows if new]
+def statement(
+    workspace: Workspace,
+    by: Person,
+    path: Path,
+    layout: Layout | None,
+    currency: str,
+    again: Sequence[str],
+    skip_similar: bool,
+) -> Shown:
+    preview = workspace.statements.preview(by, path, layout, currency, again=again, skip_similar=skip_similar)
+    rows = list(map(StatementLine, preview.movements, preview.new, preview.like))
+    fresh = [row.movement for row in rows if row.new]
     columns = (
-        Column(tr("Date"), lambda row: day(row[0].date)),
-        Column(tr("Counterparty"), lambda row: row[0].counterparty, wide=True),
-        Column(tr("Payment reference"), lambda row: row[0].reference, wide=True),
-        Column(tr("Amount"), lambda row: money(row[0].amount, row[0].currency), right=True),
-        Column(
-            "",
-            lambda row: tr("New line") if row[1] else tr("Already here"),
-            tone=lambda row: "good" if row[1] else "plain",
-        ),
+        Column(tr("Date"), lambda row: day(row.movement.date)),
+        Column(tr("Counterparty"), lambda row: row.movement.counterparty, wide=True),
+        Column(tr("Payment reference"), lambda row: row.movement.reference, wide=True),
+        Column(tr("Amount"), lambda row: money(row.movement.amount, row.movement.currency), right=True),
+        Column("", lambda row: row.standing, tone=lambda row: row.tone),
     )
     summary = [tr("New lines: {new}. Already here: {known}.", new=len(fresh), known=len(rows) - len(fresh))]
     if received := _totals((each.currency, each.amount) for each in fresh if each.amount > 0):
@@ -85,9 +108,17 @@ def statement(workspace: Workspace, by: Person, path: Path, layout: Layout | Non
     if len(preview.imbalances) > NAMED:
         warning.append(tr("Balances that do not add up, in all: {count}.", count=len(preview.imbalances)))
     notes = [str(say(note)) for note in preview.statement.notes]
-    tabular = preview.statement.format in ("CSV", "XLSX")
     return Shown(
-        rows, columns, " ".join(summary), notes, len(fresh), take, preview.needs_currency, "\n".join(warning), tabular
+        rows,
+        columns,
+        " ".join(summary),
+        notes,
+        len(fresh),
+        take,
+        preview.needs_currency,
+        "\n".join(warning),
+        tabular=preview.statement.format in ("CSV", "XLSX"),
+        similar=preview.similar - len(again),
     )
 
 

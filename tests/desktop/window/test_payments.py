@@ -102,12 +102,29 @@ def test_columns_are_asked_once_and_a_wrong_balance_needs_a_tick(desk, office, t
     desk.click("Show the preview", dialog)
     desk.click("Import", dialog)
     dialog = drop(desk, tmp_path / "b.csv", table)
-    assert dialog.grid.texts(0)[-1] == "Already here" and not dialog.confirm.isEnabled()
+    assert dialog.grid.texts(0)[-1] == "Already here: P-1" and not dialog.confirm.isEnabled()
     desk.click("Cancel", dialog)
     swift = ":20:1\n:25:123\n:28C:1\n:60F:C260301USD0,00\n:61:260302C5,00NTRFNONREF\n:62F:C260302USD9,00\n-\n"
     dialog = drop(desk, tmp_path / "c.sta", swift)
     assert "by 4.00" in dialog.notice.text() and not dialog.confirm.isEnabled()
     desk.qtbot.keyClick(dialog.anyway, Key.Key_Space)
+    desk.click("Import", dialog)
+    assert len(office.workspace.payments.listing(office.drafter)) == 2
+
+
+def test_the_user_decides_on_lines_that_may_be_repeats(desk, office, tmp_path):
+    desk.go("payments")
+    table = "date,amount,currency,name\n2026-03-10,100.00,USD,Alder LLC\n"
+    desk.click("Import", drop(desk, tmp_path / "a.csv", table))
+    dialog = drop(desk, tmp_path / "b.csv", table.replace("Alder LLC", "ALDER"))
+    assert dialog.grid.texts(0)[-1] == "May repeat P-1"
+    desk.qtbot.keyClick(dialog.skip, Key.Key_Space)
+    desk.rest()
+    assert not dialog.confirm.isEnabled()
+    desk.click("Cancel", dialog)
+    dialog = drop(desk, tmp_path / "c.csv", table)
+    desk.qtbot.keyClick(dialog.grid, Key.Key_Down)
+    desk.click("This line is a second payment", dialog)
     desk.click("Import", dialog)
     assert len(office.workspace.payments.listing(office.drafter)) == 2
 

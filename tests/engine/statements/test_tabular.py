@@ -222,3 +222,10 @@ def test_an_invoice_with_no_date_and_no_amount_is_no_footer(saved):
 def test_a_column_of_signs_counts_under_any_heading(saved, heading):
     path = saved(f"Buchungstag;Name;Umsatz;{heading}\n13.03.2026;A;5,00;S\n14.03.2026;B;7,00;H")
     assert [each.amount for each in read_statement(path).movements] == [-500, 700]
+
+
+@pytest.mark.parametrize("amount", ["1,200.00", "$1,200", "1200,50"])
+def test_an_unquoted_comma_in_an_amount_is_never_read_as_a_smaller_sum(tmp_path, amount):
+    (file := tmp_path / "bank.csv").write_text(f"date,amount,reference\n2026-03-10,5,Rent\n2026-03-11,{amount},\n")
+    with pytest.raises(KbError, match="row 3, has more cells"):
+        read_statement(file)
