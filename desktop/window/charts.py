@@ -50,11 +50,20 @@ def ticks(highest: float) -> list[float]:
     return [step * at for at in range(math.ceil(highest / step - 1e-9) + 1)]
 
 
+def ticks_between(lowest: float, highest: float) -> list[float]:
+    """Round steps that hold zero and both values."""
+    lowest, highest = min(lowest, 0), max(highest, 0)
+    if lowest == highest:
+        return ticks(0)
+    step = ticks(highest - lowest)[1]
+    return [step * at for at in range(math.floor(lowest / step + 1e-9), math.ceil(highest / step - 1e-9) + 1)]
+
+
 def _ink(tone: str) -> QColor:
     return QColor(theme.current().tones[tone].ink if tone else theme.current().accent)
 
 
-class _Chart(QWidget):
+class Chart(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -73,7 +82,7 @@ class _Chart(QWidget):
         return max((self._metrics.horizontalAdvance(text) for text in texts), default=0) + 2
 
 
-class LineChart(_Chart):
+class LineChart(Chart):
     """Both axes start at zero."""
 
     def __init__(
@@ -166,7 +175,7 @@ class LineChart(_Chart):
         painter.drawLine(high, QPointF(high.x(), box.bottom()))
 
 
-class BarChart(_Chart):
+class BarChart(Chart):
     """Horizontal, so that long names stay readable. `full` is the value that fills a row; by default, the largest."""
 
     ROW = 26
