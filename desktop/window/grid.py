@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from desktop.window import theme
@@ -27,6 +27,7 @@ class Column:
     right: bool = False
     wide: bool = False
     tone: Callable[[Any], str] | None = None  # one of the theme's, or "" for none
+    strong: Callable[[Any], bool] | None = None
 
 
 class Cells(QAbstractTableModel):
@@ -45,6 +46,8 @@ class Cells(QAbstractTableModel):
             return " ".join(column.text(row).splitlines())
         if role == Role.ForegroundRole and column.tone and (tone := column.tone(row)):
             return QColor(theme.current().tones[tone].ink)
+        if role == Role.FontRole and column.strong and column.strong(row):
+            return theme.font(bold=True)
         return _alignment(column) if role == Role.TextAlignmentRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
@@ -94,7 +97,7 @@ class Grid(QTableView):
     @property
     def chosen(self) -> Any:
         """The selected row, or None."""
-        selected = self.selectionModel().selectedRows()
+        selected = self.selectionModel().selectedIndexes()
         return self.rows[selected[0].row()] if selected else None
 
     def texts(self, place: int) -> list[str]:
@@ -129,7 +132,7 @@ class Grid(QTableView):
             if not (event.isAutoRepeat() or event.modifiers() & Qt.KeyboardModifier.ControlModifier):
                 self.opened.emit(self.chosen)
         elif event.key() == Qt.Key.Key_Down and self.rows and self.chosen is None:
-            self.selectRow(0)
+            self.setCurrentIndex(self._cells.index(0, 0))
         else:
             super().keyPressEvent(event)
 
@@ -146,7 +149,8 @@ class Grid(QTableView):
         if column.wide:
             return 0
         texts = [column.title, *map(column.text, (*self.rows[:MEASURED], *self.rows[-MEASURED:]))]
-        width = max(map(self.fontMetrics().horizontalAdvance, texts)) + PAD
+        metrics = QFontMetrics(theme.font(bold=True)) if column.strong else self.fontMetrics()
+        width = max(map(metrics.horizontalAdvance, texts)) + PAD
         return max(width, NARROWEST) if column.right else min(width, WIDEST)
 
     def _fit(self) -> None:

@@ -166,6 +166,10 @@ def _sheet(t: Theme) -> str:
             padding: 3px 8px; }}
         QPushButton[role="quiet"]:hover {{ background: {chosen.fill}; }}
         QPushButton[role="quiet"]:focus {{ border-color: {t.accent}; padding: 2px 7px; }}
+        QPushButton[role="figure"] {{ background: transparent; border: 1px solid transparent; color: {t.accent};
+            font-size: {TITLE}px; font-weight: 600; padding: 0; }}
+        QPushButton[role="figure"]:hover {{ background: {chosen.fill}; }}
+        QPushButton[role="figure"]:focus {{ border-color: {t.accent}; }}
         QPushButton[role="danger"]:enabled {{ color: {t.tones["error"].ink}; background: {t.tones["error"].fill}; }}
         QPushButton:disabled {{ background: {t.side}; border-color: {t.border}; color: {t.muted}; }}
         QPushButton[role="quiet"]:disabled {{ background: transparent; border-color: transparent; }}
