@@ -21,6 +21,7 @@ from engine.backup.service import Backups
 from engine.books.documents import Documents
 from engine.books.ledger import Ledger
 from engine.books.measures import Measures
+from engine.books.review.service import Reviews
 from engine.calibration.thresholds import Thresholds
 from engine.changes.service import Changes
 from engine.errors import RefusedError
@@ -93,6 +94,7 @@ class Workspace:
         self.ledger = Ledger(store)
         self.documents = Documents(self.ledger, journal, accounts)
         self.measures = Measures(self.documents)
+        self.reviews = Reviews(self.measures)
         self.calibrating = Calibrating(self.ledger, Thresholds(store, journal, accounts, "payment"))
         payments = Cases(store, journal, PAYMENTS)
         self.statements = Importing(payments, accounts, self.ledger)
@@ -114,7 +116,7 @@ class Workspace:
         self.deciders: dict[str, Decider] = {REPLIES.prefix: self.replies, PAYMENTS.prefix: self.payments}
         self.deciders[self.batches.cases.workflow.prefix] = self.batches
         explainers = reply_explainer(self.replies.context), payment_explaining.payment_explainer(payments)
-        self.explaining = Explaining(journal, accounts, *explainers, self.batches.explainer)
+        self.explaining = Explaining(journal, accounts, *explainers, self.batches.explainer, self.reviews.explainer)
         self.consents.on_withdrawal.append(self.replies.block)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)

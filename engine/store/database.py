@@ -121,6 +121,19 @@ class Store:
             if outermost:
                 self._in_bulk.discard(thread)
 
+    @contextmanager
+    def frozen(self) -> Iterator[Self]:
+        """The database as it is now, for the calling thread to read while anyone, itself included, writes on."""
+        view = type(self)(self.home, self._key)
+        view.tenant = self.tenant
+        try:
+            with database_errors():
+                for statement in ("PRAGMA query_only = ON", "BEGIN", "SELECT count(*) FROM settings"):
+                    view.db.execute(statement).fetchall()
+            yield view
+        finally:
+            view.close()
+
     def setting(self, name: str, default: Any = None) -> Any:
         with database_errors():
             row = self.db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()

@@ -1,5 +1,7 @@
 """What specialists see, and what is kept of it."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
@@ -7,7 +9,7 @@ from engine.books.figures import Figure
 from engine.books.records import Line
 from engine.values import Value
 
-Owner = Literal["treasurer", "accountant", "analyst"]
+Owner = Literal["treasurer", "accountant", "analyst", "chief"]  # the chief says what the books lack
 Severity = Literal["high", "medium", "low"]
 
 
@@ -21,14 +23,61 @@ class Sighting(Value):
     values: dict[str, str | int] = {}  # noqa: RUF012 - names, ISO dates, counts and whole percentages
 
 
+class Evidence(Value):
+    """What an owner saw when it looked at a finding again. The code says how it is put into words."""
+
+    code: str
+    entries: tuple[int, ...] = ()  # the ledger entries that settled it
+    figures: dict[str, Figure] = {}  # noqa: RUF012
+    values: dict[str, str | int] = {}  # noqa: RUF012
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """A specialist's answer. A finding that it neither sees nor resolves stays open."""
+
+    sightings: Sequence[Sighting] = ()
+    resolved: Mapping[int, Evidence] = field(default_factory=dict)  # by finding id
+
+
 class Finding(Value):
     id: int
     owner: Owner
     sighting: Sighting  # the latest
-    seen: int
-    opened: date
+    seen: int  # by how many reviews, reopenings included
+    opened: date  # or last reopened
     last_seen: date
     closed: date | None = None
+    evidence: Evidence | None = None  # while it is closed
+
+    def days_open(self, day: date) -> int:
+        return max(0, ((self.closed or day) - self.opened).days)
+
+
+class Change(Value):
+    """A line of a finding's history. `changed` is another amount or severity."""
+
+    event: Literal["opened", "changed", "closed", "reopened"]
+    day: date
+    review: str
+    sighting: Sighting | None = None
+    evidence: Evidence | None = None
+
+
+class Review(Value):
+    """One run. It holds no name and no amount, so all of it may go into the audit log."""
+
+    id: str = ""
+    as_of: date
+    status: Literal["running", "complete", "partial", "failed"] = "running"
+    failed: tuple[Owner, ...] = ()
+    cause: str = ""  # a code, if it failed as a whole
+    area: str = ""  # the one that could not be read
+    books: str = ""  # the fingerprint of the ledger that it read
+    opened: int = 0  # new or reopened
+    seen: int = 0  # seen again
+    closed: int = 0
+    open: int = 0  # all that were open after it
 
 
 class Fault(Value):

@@ -1,0 +1,130 @@
+"""The six things that code gathers before any specialist judges."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+
+from engine.books.figures import Figure
+from engine.books.measures import Ageing, Measures, Month, ProfitAndLoss, month_end
+from engine.books.records import OpenItem
+from engine.books.review.findings import Findings
+from engine.books.review.materiality import materiality, year_before
+from engine.books.review.records import Evidence, Finding, Judgement, Owner, Sighting
+from engine.values import today
+
+STALE_DAYS = 45
+EDGE_DAYS = 7  # books that begin or stop further than this inside a month hold only a part of it
+
+
+class FetchError(Exception):
+    def __init__(self, area: str) -> None:
+        super().__init__(area)
+        self.area = area
+
+
+@dataclass(frozen=True)
+class Cash:
+    held: Figure
+    known: bool  # whether any line is on a bank account: a balance of zero is not the same as none
+    bills: Ageing
+
+
+@dataclass(frozen=True)
+class Receivables:
+    ageing: Ageing  # in the books' currency
+    invoices: tuple[OpenItem, ...]  # in every currency
+    known: bool
+
+
+@dataclass(frozen=True)
+class Quality:
+    first: date | None  # the days of the first and last entries in the books' currency
+    last: date | None
+    foreign: dict[str, date]  # the last entry's day in each other currency
+
+
+@dataclass(frozen=True)
+class Facts:
+    """All of it, and whatever is read through `measures`, is one snapshot. Nothing can be written through it."""
+
+    as_of: date
+    measures: Measures
+    materiality: int
+    performance: ProfitAndLoss  # of the last 365 days
+    trend: tuple[Month, ...]  # whole months only, the oldest first
+    cash: Cash
+    receivables: Receivables
+    quality: Quality
+    findings: tuple[Finding, ...]  # the open ones
+
+    @property
+    def currency(self) -> str:
+        return self.cash.held.currency
+
+    @property
+    def fresh(self) -> bool:
+        """A ratio that improves while nothing is entered proves nothing."""
+        return self.quality.last is not None and (self.as_of - self.quality.last).days <= STALE_DAYS
+
+    def owned(self, owner: Owner, kind: str = "") -> list[Finding]:
+        return [each for each in self.findings if each.owner == owner and kind in ("", each.sighting.kind)]
+
+    def judgement(
+        self, owner: Owner, sightings: Sequence[Sighting], proofs: Mapping[tuple[str, str], Evidence]
+    ) -> Judgement:
+        """`proofs` has, by kind and subject, whatever was examined and found in order."""
+        keys = {each.id: (each.sighting.kind, each.sighting.subject) for each in self.owned(owner)}
+        return Judgement(sightings, {number: proofs[key] for number, key in keys.items() if key in proofs})
+
+
+def gather(measures: Measures, as_of: date) -> Facts:
+    with _fetching("ledger_quality"):
+        quality = _quality(measures, as_of)
+    with _fetching("performance"):
+        performance, threshold = measures.profit_and_loss(year_before(as_of), as_of), materiality(measures, as_of)
+    with _fetching("trend"):
+        trend = tuple(month for month in measures.months(as_of, 13) if _is_whole(month, quality, as_of))
+    with _fetching("cash"):
+        cash = Cash(measures.cash(as_of).total, _is_used(measures, "bank", as_of), measures.ageing("bill", as_of))
+    with _fetching("receivables"):
+        invoices = tuple(measures.documents.open_items("invoice", as_of))
+        known = bool(invoices) or _is_used(measures, "receivable", as_of)
+        receivables = Receivables(measures.ageing("invoice", as_of), invoices, known)
+    with _fetching("open_findings"):
+        findings = tuple(Findings(measures.store).listing())
+    return Facts(as_of, measures, threshold, performance, trend, cash, receivables, quality, findings)
+
+
+@contextmanager
+def _fetching(area: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise FetchError(area) from error
+
+
+def _quality(measures: Measures, as_of: date) -> Quality:
+    query = "SELECT currency, min(date), max(date) FROM entries WHERE date <= ? GROUP BY currency"
+    spans = {
+        currency: (date.fromisoformat(first), date.fromisoformat(last))
+        for currency, first, last in measures.store.db.execute(query, [as_of.isoformat()])
+    }
+    own = spans.pop(measures.ledger.currency, (None, None))
+    return Quality(*own, {currency: last for currency, (_, last) in spans.items()})
+
+
+def _is_used(measures: Measures, use: str, as_of: date) -> bool:
+    query = (
+        "SELECT EXISTS (SELECT 1 FROM lines WHERE currency = ? AND date <= ?"
+        " AND account IN (SELECT id FROM ledger_accounts WHERE use = ?))"
+    )
+    return bool(measures.store.db.execute(query, [measures.ledger.currency, as_of.isoformat(), use]).fetchone()[0])
+
+
+def _is_whole(month: Month, quality: Quality, as_of: date) -> bool:
+    end = month_end(month.first)
+    over = end < as_of or end == as_of < today()  # today's invoices may be still to come
+    if not (over and quality.first and quality.last):
+        return False
+    return (quality.first - month.first).days < EDGE_DAYS and (end - quality.last).days < EDGE_DAYS

@@ -1,0 +1,136 @@
+"""Running reviews, and reading what they found."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from engine.auditing.explaining import Explainer
+from engine.books.documents import READERS, Documents
+from engine.books.ledger import Ledger
+from engine.books.measures import Measures
+from engine.books.review import analyst, gaps, treasurer
+from engine.books.review.facts import Facts
+from engine.books.review.findings import Findings
+from engine.books.review.materiality import SETTING, materiality
+from engine.books.review.records import Change, Finding, Judgement, Owner, Review
+from engine.books.review.workflow import ENDED, REVIEWS, Sitting, Specialist, failure
+from engine.errors import InputError
+from engine.people.person import Person, Role
+from engine.values import today
+from engine.workflow import runner
+from engine.workflow.cases import Cases
+from engine.workflow.memory import uncollected
+from engine.workflow.table import Outcome
+
+SWITCH = "books_on"
+YEARS = range(1900, 3000)
+
+
+@dataclass(frozen=True)
+class Materiality:
+    amount: int
+    currency: str
+    chosen: bool  # by an admin; otherwise it follows the last year's income
+
+
+def _accountant(facts: Facts) -> Judgement:
+    from engine.books.review.accountant import judge
+
+    return judge(facts)
+
+
+class Reviews:
+    def __init__(self, measures: Measures) -> None:
+        self.measures, self.store = measures, measures.store
+        self.journal, self.accounts = measures.documents.journal, measures.documents.accounts
+        self.cases, self.kept = Cases(self.store, self.journal, REVIEWS), Findings(self.store)
+        self.explainer = Explainer(self.cases, lambda case, records: case and case.data)
+        self.specialists: dict[Owner, Specialist] = {
+            "chief": gaps.judge,
+            "treasurer": treasurer.judge,
+            "accountant": _accountant,
+            "analyst": analyst.judge,
+        }
+
+    def in_use(self) -> bool:
+        """Invoices and matched payments alone belong to Payments, until someone asks for a review."""
+        query = (
+            "SELECT EXISTS (SELECT 1 FROM cases WHERE workflow IN ('review', 'close'))"
+            " OR EXISTS (SELECT 1 FROM documents WHERE kind = 'bill')"
+            " OR EXISTS (SELECT 1 FROM ledger_accounts WHERE id NOT LIKE 'std.%')"
+            " OR EXISTS (SELECT 1 FROM entries WHERE kind = 'journal')"
+        )
+        return bool(self.store.setting(SWITCH) or self.store.db.execute(query).fetchone()[0])
+
+    def switch(self, by: Person, on: bool) -> None:
+        self._set(by, SWITCH, on, on)
+
+    def run(self, by: Person, as_of: date | None = None) -> Review:
+        """A failure is returned, not raised: read the status."""
+        self.accounts.require(by, *READERS)
+        if as_of and as_of.year not in YEARS:
+            raise InputError("Give a day in the years {first} to {last}.", first=YEARS[0], last=YEARS[-1])
+        with runner.lock(self.cases, "review"):
+            return self._run(by, as_of or today())
+
+    def run_if_due(self, by: Person) -> Review | None:
+        """Due until a review of today is complete, so a partial or failed one is tried again."""
+        self.accounts.require(by, *READERS)
+        if not self.in_use():
+            return None
+        with runner.lock(self.cases, "review"):
+            latest = self.latest(by)
+            done = latest and latest.status == "complete" and latest.as_of == today()
+            return None if done else self._run(by, today())
+
+    def latest(self, by: Person) -> Review | None:
+        """The last one that ended, however it ended."""
+        self.accounts.require(by, *READERS)
+        rows = self.cases.rows(ENDED, newest_first=True, limit=1)
+        return self.cases.get(rows[0].id).data if rows else None
+
+    def findings(self, by: Person, closed: bool = False) -> list[Finding]:
+        """The open ones, the weightiest first; or the closed ones, the latest first."""
+        self.accounts.require(by, *READERS)
+        return self.kept.listing(closed)
+
+    def finding(self, by: Person, finding_id: int) -> Finding:
+        self.accounts.require(by, *READERS)
+        if not (found := self.kept.get(finding_id)):
+            raise InputError("There is no finding {number}.", number=finding_id)
+        return found
+
+    def history(self, by: Person, finding_id: int) -> list[Change]:
+        """The oldest first."""
+        return self.kept.history(self.finding(by, finding_id).id)
+
+    def materiality(self, by: Person) -> Materiality:
+        self.accounts.require(by, *READERS)
+        chosen = self.store.setting(SETTING) is not None
+        return Materiality(materiality(self.measures, today()), self.measures.ledger.currency, chosen)
+
+    def set_materiality(self, by: Person, amount: int | None) -> Materiality:
+        """In minor units. None lets it follow the income again."""
+        self.accounts.require(by, Role.ADMIN)
+        if amount is not None and not self.measures.ledger.currency:
+            raise InputError("The books have no currency yet. Import them first.")
+        if amount is not None and amount < 0:
+            raise InputError("The materiality threshold cannot be negative.")
+        self._set(by, SETTING, amount, "automatic" if amount is None else str(amount))
+        return self.materiality(by)
+
+    def _set(self, by: Person, name: str, value: object, logged: object) -> None:
+        with self.store.transaction():
+            self.accounts.require(by, Role.ADMIN)
+            self.store.set_setting(name, value)
+            self.journal.record(by.name, "settings_change", "done", details={name: logged}, signer=by)
+
+    @uncollected()
+    def _run(self, by: Person, as_of: date) -> Review:
+        """Call with the lock: a review that is still running then has lost its process."""
+        for left in self.cases.among(REVIEWS.steps):
+            self.cases.commit(left, runner.SYSTEM, "review_abandon", failure(left, "review_interrupted", None))
+        start = Outcome("started", Review(as_of=as_of), "done", details={"as_of": as_of.isoformat()})
+        case = self.cases.open(by, "review_start", start)
+        with self.store.frozen() as snapshot:
+            measures = Measures(Documents(Ledger(snapshot), self.journal, self.accounts))
+            return runner.run(self.cases, Sitting(measures, self.kept, self.specialists), case.id).data

@@ -1,0 +1,155 @@
+"""The treasurer: overdue invoices, old debts, how long cash will last, and bills coming due."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from engine.books.measures import owed
+from engine.books.records import OpenItem
+from engine.books.review.facts import Facts
+from engine.books.review.records import Evidence, Judgement, Severity, Sighting
+
+OVERDUE = "overdue_invoice"
+LATE_DAYS, OLD_DAYS = 30, 60
+OLD_PERCENT = 20  # of all that customers owe
+BURN_MONTHS = 3
+SHORT_RUNWAY, URGENT_RUNWAY = 180, 90  # days
+BILL_DAYS = 14
+BILL_PERCENT = 80  # of cash
+
+
+def judge(facts: Facts) -> Judgement:
+    sightings = list(_overdue(facts))
+    proofs = dict(_settled(facts))
+    for key, found in (
+        (("receivables_ageing", "receivables"), _ageing(facts)),
+        (("cash_runway", "cash"), _runway(facts)),
+        (("bills_due", "bills"), _bills(facts)),
+    ):
+        if isinstance(found, Sighting):
+            sightings.append(found)
+        elif found:
+            proofs[key] = found
+    return facts.judgement("treasurer", sightings, proofs)
+
+
+def _overdue(facts: Facts) -> Iterator[Sighting]:
+    late = sorted((each for each in facts.receivables.invoices if each.due < facts.as_of), key=lambda each: each.date)
+    for item, subject in zip(late, _subjects(facts, late), strict=True):
+        days = (facts.as_of - item.due).days
+        material = item.currency != facts.currency or item.open >= facts.materiality
+        severity: Severity = "low"
+        if material or days > LATE_DAYS:
+            severity = "high" if material and days > OLD_DAYS else "medium"
+        yield Sighting(
+            kind=OVERDUE,
+            subject=subject,
+            severity=severity,
+            figures={"amount": owed([item], item.currency, facts.as_of)},
+            values={"number": item.number, "party": item.party, "due": item.due.isoformat(), "days": days}
+            | {"document": item.id, "year": item.date.year},
+        )
+
+
+def _subjects(facts: Facts, late: Sequence[OpenItem]) -> Iterator[str]:
+    """The number, with the year if another invoice's finding has that number. An invoice keeps its subject."""
+    query = (
+        "SELECT subject, json_extract(sighting, '$.values.document'), json_extract(sighting, '$.values.year')"
+        " FROM findings WHERE kind = ?"
+    )
+    holders = {subject: (held, year) for subject, held, year in facts.measures.store.db.execute(query, [OVERDUE])}
+    given = {held: subject for subject, (held, _) in holders.items()}
+    unpaid = {each.id for each in facts.receivables.invoices}
+    for item in late:
+        year = item.date.year
+        if not (subject := given.get(item.id)):
+            for subject in (item.number, f"{item.number} ({year})", f"{item.number} ({year}, {item.id})"):
+                held, its_year = holders.get(subject, (0, year))
+                if its_year == year and held not in unpaid:  # free, or this one corrects a cancelled invoice
+                    break
+            holders[subject] = item.id, year
+        yield subject
+
+
+def _settled(facts: Facts) -> Iterator[tuple[tuple[str, str], Evidence]]:
+    """Reads each invoice's own lines: one that is merely missing from the open list proves nothing."""
+    unpaid, subjects = {each.id: each for each in facts.receivables.invoices}, {}
+    for finding in facts.owned("treasurer", OVERDUE):
+        document, subject = int(finding.sighting.values["document"]), finding.sighting.subject
+        if not (item := unpaid.get(document)):
+            subjects[document] = subject
+        elif item.due >= facts.as_of:  # found by a review of a day still to come
+            yield (OVERDUE, subject), Evidence(code="not_due", values={"due": item.due.isoformat()})
+    lines = defaultdict(list)
+    for document, *line in facts.measures.store.db.execute(
+        "SELECT document, amount, entry, lines.date, reverses FROM lines CROSS JOIN entries ON id = entry"
+        " WHERE document IN (SELECT value FROM json_each(?)) AND lines.date <= ? ORDER BY lines.date, entry",
+        [json.dumps(list(subjects)), facts.as_of.isoformat()],
+    ):
+        lines[document].append(line)
+    for document, own in lines.items():
+        undone = {reverses for *_, reverses in own}
+        settling = [line for line in own if line[0] < 0 and line[1] not in undone]
+        if settling and sum(amount for amount, *_ in own) == 0:
+            *_, day, reverses = settling[-1]
+            entries = tuple(dict.fromkeys(entry for _, entry, *_ in settling))
+            code = "invoice_cancelled" if reverses else "invoice_settled"
+            yield (OVERDUE, subjects[document]), Evidence(code=code, entries=entries, values={"day": day})
+
+
+def _ageing(facts: Facts) -> Sighting | Evidence | None:
+    if not facts.receivables.known:
+        return None
+    items = [each for each in facts.receivables.ageing.items if each.open > 0]
+    old = [each for each in items if (facts.as_of - each.due).days > OLD_DAYS]
+    amount, total = owed(old, facts.currency, facts.as_of), sum(each.open for each in items)
+    values: dict[str, str | int] = {"days": OLD_DAYS, "count": len(old), "percent": amount.amount * 100 // (total or 1)}
+    if old and amount.amount >= facts.materiality and amount.amount * 100 >= total * OLD_PERCENT:
+        severity: Severity = "high" if amount.amount * 2 >= total else "medium"
+        return Sighting(
+            kind="receivables_ageing",
+            subject="receivables",
+            severity=severity,
+            figures={"amount": amount},
+            values=values,
+        )
+    return Evidence(code="ageing_normal", figures={"amount": amount}, values=values)
+
+
+def _runway(facts: Facts) -> Sighting | Evidence | None:
+    """At the pace of the last whole months. It is a forecast, and its sentence says so."""
+    held, months = facts.cash.held, facts.trend[-BURN_MONTHS - 1 :]
+    if held.amount < 0:
+        return Sighting(kind="cash_runway", subject="cash", severity="high", figures={"amount": held})
+    if not facts.cash.known or len(months) < BURN_MONTHS:
+        # Too little for a pace, but an overdraft needs none, and so neither does its end.
+        overdrawn = [each for each in facts.owned("treasurer", "cash_runway") if "days" not in each.sighting.values]
+        return Evidence(code="cash_positive", figures={"amount": held}) if overdrawn and facts.cash.known else None
+    first, last = months[0], months[-1]
+    fall = first.cash.amount - last.cash.amount
+    if fall > 0 and (days := held.amount * (last.last - first.last).days // fall) < SHORT_RUNWAY:
+        rows = held.rows.but(since=first.last + timedelta(days=1), until=last.last)
+        return Sighting(
+            kind="cash_runway",
+            subject="cash",
+            severity="high" if days < URGENT_RUNWAY else "medium",
+            figures={"amount": held, "fall": held.but(amount=fall, rows=rows)},
+            values={"days": days, "months": len(months) - 1},
+        )
+    lasting = Evidence(code="cash_lasts", figures={"amount": held}, values={"days": SHORT_RUNWAY})
+    return lasting if facts.fresh else None
+
+
+def _bills(facts: Facts) -> Sighting | Evidence | None:
+    until, cash = facts.as_of + timedelta(days=BILL_DAYS), facts.cash
+    bills = [each for each in cash.bills.items if each.open > 0 and each.due <= until]
+    due = owed(bills, facts.currency, facts.as_of)
+    figures = {"amount": due} | ({"cash": cash.held} if cash.known else {})
+    values: dict[str, str | int] = {"count": len(bills), "until": until.isoformat()}
+    if bills and due.amount * 100 > cash.held.amount * BILL_PERCENT:
+        severity: Severity = "high" if cash.known and due.amount > cash.held.amount else "medium"
+        return Sighting(kind="bills_due", subject="bills", severity=severity, figures=figures, values=values)
+    if facts.quality.last is None:
+        return None
+    return Evidence(code="bills_covered" if bills else "bills_settled", figures=figures, values=values)

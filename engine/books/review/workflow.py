@@ -1,0 +1,82 @@
+"""The review workflow: started → gathered → judged → complete, partial or failed."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from threading import Event
+
+from engine.books.measures import Measures
+from engine.books.review.facts import Facts, FetchError, gather
+from engine.books.review.findings import Findings, counts
+from engine.books.review.records import Judgement, Owner, Review
+from engine.workflow.table import Case, Effort, Outcome, Step, Workflow
+
+Specialist = Callable[[Facts], Judgement]
+
+
+@dataclass
+class Sitting:
+    """What one run holds between its steps. It dies with the process, so a review is run again, never resumed."""
+
+    measures: Measures  # of the snapshot
+    findings: Findings
+    specialists: Mapping[Owner, Specialist]
+    facts: Facts = field(init=False)
+    judgements: dict[Owner, Judgement] = field(default_factory=dict)
+
+
+def _gather(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Review]:
+    sitting.facts = gather(sitting.measures, case.data.as_of)
+    return Outcome("gathered", case.data.but(id=case.id, books=sitting.measures.ledger.fingerprint()), "done")
+
+
+def _judge(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Review]:
+    errors: dict[Owner, str] = {}
+    for owner, specialist in sitting.specialists.items():
+        try:
+            sitting.judgements[owner] = specialist(sitting.facts)
+        except Exception as error:
+            errors[owner] = type(error).__name__  # its message might quote the books
+    details = {f"{owner}_error": name for owner, name in errors.items()}
+    review = case.data.but(failed=tuple(errors))
+    return Outcome("judged", review, "partial" if errors else "done", _failures(review), details=details)
+
+
+def _record(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Review]:
+    before = {each.id: each for each in sitting.facts.findings}
+    updates = sitting.findings.updates(before, sitting.judgements, case.data.as_of, case.id)
+    tally = counts(updates)
+    tally["open"] = len(before) + tally["opened"] - tally["closed"]
+    state = "partial" if case.data.failed else "complete"
+    review = case.data.but(status=state, **tally)
+    return Outcome(state, review, state, _failures(review), details=tally, also=lambda: sitting.findings.save(updates))
+
+
+def _failures(review: Review) -> tuple[str, ...]:
+    return tuple(f"{owner}_failed" for owner in review.failed)
+
+
+def failure(case: Case[Review], code: str, error: Exception | None) -> Outcome[Review]:
+    area, cause = (error.area, error.__cause__) if isinstance(error, FetchError) else ("", error)
+    code = "fetch_failed" if area else code
+    details = {"area": area, "error": type(cause).__name__} if cause else {}
+    review = case.data.but(id=case.id, status="failed", cause=code, area=area)
+    return Outcome("failed", review, "failed", (code,), details=details)
+
+
+REVIEWS = Workflow(
+    name="review",
+    prefix="D",
+    data=Review,
+    steps={
+        "started": Step("review_gather", _gather, {"gathered"}),
+        "gathered": Step("review_judge", _judge, {"judged"}),
+        "judged": Step("review_record", _record, {"complete", "partial"}),
+    },
+    actions={},
+    budget=Effort(steps=4, seconds=3600, tokens=1),
+    on_fault=failure,
+    title=lambda review: review.as_of.isoformat(),
+    priority=lambda review, reasons: 0,
+    fingerprints=lambda review: {"books": review.books} if review.books else {},
+)
+ENDED = ("complete", "partial", "failed")
