@@ -1,4 +1,4 @@
-"""The one way to run work off the UI thread. One worker takes quick engine calls in order, one takes model work."""
+"""The one way to run work off the UI thread: a worker for quick engine calls, one for the model, one for reviews."""
 
 import logging
 import traceback
@@ -25,6 +25,7 @@ class Tasks(QObject):
         super().__init__(parent)
         self._quick = ThreadPoolExecutor(1, "engine")
         self._model = ThreadPoolExecutor(1, "model")
+        self._aside = ThreadPoolExecutor(1, "aside")
         self._turns: PriorityQueue[tuple[bool, int, Callable[[], None]]] = PriorityQueue()
         self._tickets = count()
         self._closed = False
@@ -33,6 +34,10 @@ class Tasks(QObject):
 
     def quick(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
         self._submit(self._quick.submit, owner, work, done, failed)
+
+    def aside(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
+        """Seconds of work without a model, which neither a list nor a draft should queue behind."""
+        self._submit(self._aside.submit, owner, work, done, failed)
 
     def model(
         self,
@@ -69,6 +74,7 @@ class Tasks(QObject):
         """Waits for queued writes and running model work. Cases whose turn had not come resume at the next start."""
         self._closed = True
         self._model.shutdown(wait=False, cancel_futures=True)
+        self._aside.shutdown(cancel_futures=True)
         self._quick.shutdown()
         self._model.shutdown()
 

@@ -39,6 +39,10 @@ class Findings:
             return self._select("closed IS NOT NULL ORDER BY closed DESC, id DESC")
         return sorted(self._select("closed IS NULL ORDER BY id"), key=lambda each: weight(each.sighting))
 
+    def count_open(self, severity: str) -> int:
+        query = "SELECT count(*) FROM findings WHERE closed IS NULL AND json_extract(sighting, '$.severity') = ?"
+        return int(self.store.db.execute(query, [severity]).fetchone()[0])
+
     def get(self, finding: int) -> Finding | None:
         return next(iter(self._select("id = ?", finding)), None) if abs(finding) < 2**63 else None
 
