@@ -1,0 +1,93 @@
+"""The daily review, its findings, and the materiality threshold."""
+
+from datetime import date, datetime
+
+import click
+
+from desktop import finding_words as words
+from desktop.cli.audit import DAY
+from desktop.cli.common import emit, json_option, sign_in, warn
+from desktop.explain_words import printable
+from desktop.i18n import tr
+from engine.books.money import to_decimal, to_minor
+from engine.books.review.records import Finding, Review
+from engine.values import today
+
+
+@click.command()
+@click.option("--as-of", type=DAY, metavar="DATE", help="Judge the books as of this day. By default, today.")
+@json_option
+def review(as_of: datetime | None) -> None:
+    """Review the books, and print the open findings. Exits with 1 unless the review is complete."""
+    workspace = sign_in()
+    done = workspace.reviews.run(workspace.user, as_of.date() if as_of else None)
+    if done.status != "failed":
+        for each in workspace.reviews.findings(workspace.user):
+            _emit(each, done, done.as_of)
+    warn(f"{done.id} · {words.status(done)}")
+    if done.status != "complete":
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("number", type=int, required=False)
+@click.option("--closed", is_flag=True, help="List the resolved ones, with their evidence.")
+@json_option
+def findings(number: int | None, closed: bool) -> None:
+    """List what reviews have found, without running one. With a NUMBER, show that finding and its history."""
+    workspace = sign_in()
+    reviews, by = workspace.reviews, workspace.user
+    latest = reviews.latest(by)
+    if number is None:
+        for each in reviews.findings(by, closed):
+            _emit(each, latest, today())
+    else:
+        history = [
+            line.model_dump(include={"event", "day", "review"}) | {"text": words.change(line)}
+            for line in reviews.history(by, number)
+        ]
+        _emit(reviews.finding(by, number), latest, today(), history)
+    warn(
+        words.status(latest) if latest else tr("The books have not been reviewed yet. Run `countersign books review`.")
+    )
+
+
+@click.command()
+@click.argument("amount", required=False)
+@json_option
+def materiality(amount: str | None) -> None:
+    """Show the sum below which swings are not reported. An admin sets it to AMOUNT, or back to `auto`."""
+    from engine.tables.amounts import parse_amount
+
+    workspace = sign_in()
+    if amount is not None:
+        minor = None if amount.lower() == "auto" else to_minor(parse_amount(amount), workspace.ledger.currency)
+        workspace.reviews.set_materiality(workspace.user, minor)
+    found = workspace.reviews.materiality(workspace.user)
+    fields = {"amount": to_decimal(found.amount, found.currency), "currency": found.currency, "chosen": found.chosen}
+    emit(fields, words.threshold(found))
+
+
+def _emit(finding: Finding, latest: Review | None, day: date, history: list[dict[str, object]] | None = None) -> None:
+    sighting, proof = finding.sighting, finding.evidence
+    amount, text, advice = sighting.figures.get("amount"), words.sentence(sighting), words.advice(sighting)
+    fields = {
+        **sighting.model_dump(include={"kind", "subject", "severity"}),
+        **finding.model_dump(exclude={"sighting", "evidence"}),
+        "days_open": finding.days_open(day),
+        "amount": amount and to_decimal(amount.amount, amount.currency),
+        "currency": amount and amount.currency,
+        "text": text,
+        "advice": advice,
+        "evidence": proof and {"code": proof.code, "entries": proof.entries, "text": words.evidence(proof)},
+        "review_status": latest and latest.status,
+    }
+    head = " · ".join(filter(None, (words.title(sighting), words.subject(sighting), words.severity(sighting.severity))))
+    lines = [text, words.evidence(proof) if proof else advice, words.age(finding, day)]
+    if history is not None:
+        fields["history"] = history
+        lines += [str(line["text"]) for line in history]
+    emit(fields, "\n    ".join(map(printable, [f"{finding.id}. {head}", *lines])))
+
+
+COMMANDS = (review, findings, materiality)
