@@ -17,6 +17,7 @@ _STANDARD: dict[str, tuple[AccountType, str, str]] = {
     "customer_credit": ("liability", "Customers' credit", "Авансы полученные"),
     "suspense": ("liability", "Unidentified payments", "Невыясненные платежи"),
     "taxes": ("liability", "Taxes payable", "Расчёты по налогам"),
+    "accrued": ("liability", "Accrued expenses", "Начисленные расходы"),
     "capital": ("equity", "Owner's capital", "Капитал"),
     "sales": ("income", "Sales", "Выручка"),
     "other_income": ("income", "Other income", "Прочие доходы"),
@@ -25,6 +26,7 @@ _STANDARD: dict[str, tuple[AccountType, str, str]] = {
     "rent": ("expense", "Rent", "Аренда"),
     "bank_fees": ("expense", "Bank fees", "Комиссии банка"),
     "other_expense": ("expense", "Other expenses", "Прочие расходы"),
+    "uncategorised": ("expense", "Uncategorised", "Без статьи"),
 }
 
 

@@ -1,0 +1,154 @@
+"""Bills that were entered twice."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from functools import lru_cache
+from itertools import pairwise
+from operator import attrgetter
+from statistics import median
+from typing import NamedTuple
+
+from engine.books.faults.reading import Books
+from engine.books.figures import Figure, Rows
+from engine.books.ledger import reversal_key
+from engine.books.names import fold
+from engine.books.records import Line
+from engine.books.review.records import Fault
+from engine.payments.matching.names import latin, read_name
+
+RESPELT_DAYS = 90
+RENUMBERED_DAYS = 5
+HABIT, HABIT_DAYS = 4, 10  # so many equal bills, typically this close, are a standing order
+COMPARED = 8  # earlier bills of the same sum, so that a vendor who bills all day stays linear
+_DAY = attrgetter("day")
+
+
+class Bill(NamedTuple):
+    id: int
+    party: int
+    number: str
+    day: date
+    amount: int
+    memo: str
+    entry: int
+
+
+class Twins(NamedTuple):
+    first: Bill
+    second: Bill
+    spare: Bill | None  # the one that nothing has been paid on, if any
+
+
+def duplicate_bills(books: Books) -> Iterator[Fault]:
+    for first, second, spare in _twins(books):
+        rows = Rows(currency=books.currency, entries=(second.entry,), documents=(second.id,))
+        sighting = books.sighting(
+            "duplicate_bill",
+            f"{first.entry}+{second.entry}",
+            Figure(amount=second.amount, rows=rows),
+            grave=True,
+            party=books.names[second.party],
+            number=second.number,
+            date=second.day.isoformat(),
+            first=first.number,
+            first_date=first.day.isoformat(),
+            spare=spare.number if spare else "",
+        )
+        both = Rows(currency=books.currency, entries=(first.entry, second.entry), documents=(first.id, second.id))
+        figures = sighting.figures | {"both": Figure(amount=2 * second.amount, rows=both)}
+        fault = Fault(sighting=sighting.but(figures=figures), date=second.day)
+        yield _reversing(books, fault, spare.entry) if spare else fault
+
+
+def _twins(books: Books) -> Iterator[Twins]:
+    credited: dict[tuple[int | None, int], list[str]] = defaultdict(list)
+    for item in sorted((each for each in books.items if each.amount < 0 and each.party in books.vendors), key=_DAY):
+        credited[item.party, -item.amount].append(item.day)
+    for (_, amount), bills in _equal_bills(books).items():
+        gaps = [(later.day - earlier.day).days for earlier, later in pairwise(bills)]
+        habit = len(bills) >= HABIT and median(gaps) <= HABIT_DAYS
+        kept: list[Bill] = []
+        for bill in bills:
+            first = next((each for each in kept[: -COMPARED - 1 : -1] if _repeats(books, each, bill, habit)), None)
+            if not first:
+                kept.append(bill)
+            elif (days := credited.get((bill.party, amount))) and days[-1] >= first.day.isoformat():
+                days.pop()  # the vendor has credited or refunded it
+            else:
+                spare = next((each for each in (bill, first) if _is_unpaid(books, each)), None)
+                yield Twins(first, bill, spare)
+                if spare is first:
+                    kept[kept.index(first, max(0, len(kept) - COMPARED))] = bill
+
+
+def respelt(one: str, other: str) -> bool:
+    """INV-0042 is inv 42, 42 and 42/copy. It is not CN-42, and 42-A is not 42-B."""
+    (digits, letters), (other_digits, other_letters) = _parts(one), _parts(other)
+    if not digits:
+        return not other_digits and letters == other_letters
+    return not digits.isdisjoint(other_digits) and (letters in other_letters or other_letters in letters)
+
+
+@lru_cache(maxsize=4 * COMPARED)
+def _parts(number: str) -> tuple[set[str], str]:
+    """The ways to read its digits, and its letters."""
+    plain = latin(number.replace("№", "")).casefold()
+    runs = re.findall("[0-9]+", plain)
+    readings = {"".join(runs), "-".join(run.lstrip("0") or "0" for run in runs)}
+    return readings - {""}, "".join(filter(str.isalpha, plain))
+
+
+def _equal_bills(books: Books) -> dict[tuple[object, int], list[Bill]]:
+    """By vendor and sum, in order of date. "Acme" and "Acme, Inc." are one vendor here."""
+    rows = books.db.execute(
+        "SELECT id, party, number, date, amount, memo, (SELECT min(entry) FROM lines WHERE document = documents.id)"
+        " FROM documents WHERE kind = 'bill' AND currency = :currency AND amount IN (SELECT amount FROM documents"
+        "  WHERE kind = 'bill' AND amount > 0 GROUP BY amount HAVING count(*) > 1) ORDER BY date, id",
+        {"currency": books.currency},
+    )
+    vendors: dict[int, object] = {}
+    groups = defaultdict(list)
+    for document, party, number, day, amount, memo, entry in rows:
+        if party not in vendors:
+            vendors[party] = read_name(books.names[party]).words or party
+        if entry not in books.reversed:
+            bill = Bill(document, party, number, date.fromisoformat(day), amount, memo, entry)
+            groups[vendors[party], amount].append(bill)
+    return {key: bills for key, bills in groups.items() if len(bills) > 1}
+
+
+def _repeats(books: Books, first: Bill, second: Bill, habit: bool) -> bool:
+    days = (second.day - first.day).days
+    if days > RESPELT_DAYS:
+        return False
+    if respelt(first.number, second.number):
+        return True
+    if habit or days > RENUMBERED_DAYS or (first.memo and second.memo and fold(first.memo) != fold(second.memo)):
+        return False
+    return _customers(books, first) == _customers(books, second)
+
+
+def _customers(books: Books, bill: Bill) -> set[int]:
+    parties = books.db.execute("SELECT party FROM lines WHERE entry = ?", [bill.entry])
+    return {party for (party,) in parties if party in books.customers}
+
+
+def _is_unpaid(books: Books, bill: Bill) -> bool:
+    """A match that waits to be posted counts as a payment."""
+    query = (
+        "SELECT (SELECT sum(amount) FROM lines WHERE document = :id) = -:amount"
+        " AND NOT EXISTS (SELECT 1 FROM payment_shares WHERE document = :id)"
+    )
+    return bool(books.db.execute(query, {"id": bill.id, "amount": bill.amount}).fetchone()[0])
+
+
+def _reversing(books: Books, fault: Fault, entry: int) -> Fault:
+    """A line that an adjustment has moved is taken back from where it is now."""
+    (key,) = books.db.execute("SELECT key FROM entries WHERE id = ?", [entry]).fetchone()
+    lines: list[Line] = []
+    for position, line in enumerate(books.lines(entry)):
+        moved = books.moved.get((entry, position))
+        lines.append(line.but(amount=-line.amount, account=books.lines(moved)[0].account if moved else line.account))
+    return fault.but(action="reverse", key=reversal_key(key), lines=tuple(lines), reverses=entry)

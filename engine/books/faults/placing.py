@@ -1,0 +1,80 @@
+"""Lines on no account in particular, or on the wrong one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import date
+
+from engine.books.chart import standard
+from engine.books.faults.reading import RECLASSIFY, Books, Item
+from engine.books.records import Line
+from engine.books.review.records import Fault
+
+ALWAYS = 2  # lines on a party's only account, before an uncategorised one is sent there
+USUAL, SHARE = 5, 0.8  # lines on one account, and their share of the party's, before another account is odd
+ODD = 2  # more lines than this on the other account are a second habit
+
+Habits = dict[int | None, Counter[str]]
+
+
+def uncategorised(books: Books) -> Iterator[Fault]:
+    habits = _habits(books)
+    for item in books.uncleared(books.uncategorised):
+        yield _moving(books, "uncategorised", item, _home(habits[item.party]))
+
+
+def misposted(books: Books) -> Iterator[Fault]:
+    habits, costs = _habits(books), books.costs - books.uncategorised
+    # A cost that is passed on may be credited to its own account.
+    passed_on = {(i.party, i.account) for i in books.items if i.amount > 0 and i.party in books.customers}
+    usual = {party: _usual(counts) for party, counts in habits.items()}
+    for item in books.standing:
+        account, party = item.account, item.party
+        if party in books.vendors:
+            if account in books.sales and item.amount > 0:
+                yield _moving(books, "misposted", item, _home(habits[party]), "cost_as_income")
+            elif (
+                (home := usual.get(party))
+                and account != home
+                and 0 < habits[party][account] <= ODD
+                and not books.touching([item.entry], [home])  # a bill split on purpose
+            ):
+                yield _moving(books, "misposted", item, home, "unusual")
+        elif (
+            party
+            and item.amount < 0
+            and account in costs
+            and (party, account) not in passed_on
+            and not books.touching([item.entry], books.sales)
+        ):
+            yield _moving(books, "misposted", item, _home(habits[party]) or standard("sales"), "income_as_cost")
+
+
+def _habits(books: Books) -> Habits:
+    """How often each vendor's costs, and each customer's sales, went to each account."""
+    fees = {each.id for each in books.accounts.values() if each.use == "bank_fees"}
+    costs = books.costs - books.uncategorised - fees
+    habits: Habits = defaultdict(Counter)
+    for (party, account), count in Counter((item.party, item.account) for item in books.standing).items():
+        if party and account in (costs if party in books.vendors else books.sales):
+            habits[party][account] = count
+    return habits
+
+
+def _usual(counts: Counter[str]) -> str:
+    account, count = max(counts.items(), key=lambda pair: pair[1], default=("", 0))
+    return account if count >= USUAL and count >= SHARE * counts.total() else ""
+
+
+def _home(counts: Counter[str]) -> str:
+    return next(iter(counts)) if len(counts) == 1 and counts.total() >= ALWAYS else _usual(counts)
+
+
+def _moving(books: Books, kind: str, item: Item, home: str, cause: str = "") -> Fault:
+    values = books.about(item) | {"cause": cause, "home": books.accounts[home].name if home else ""}
+    sighting = books.sighting(kind, item.name, books.figure([item]), **values)
+    fault = Fault(sighting=sighting, date=date.fromisoformat(item.day))
+    if not home:
+        return fault
+    onto = Line(account=home, amount=item.amount, party=item.party, memo=values["memo"])
+    lines = onto, onto.but(account=item.account, amount=-item.amount)
+    return fault.but(action="reclassify", key=RECLASSIFY + item.name, lines=lines)

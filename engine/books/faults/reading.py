@@ -1,0 +1,166 @@
+"""One reading of the ledger for all checks: the lines that can be at fault, and what has since made up for them."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from copy import copy
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.books.figures import Figure, Rows
+from engine.books.measures import Measures
+from engine.books.records import Line
+from engine.books.review.records import Severity, Sighting
+
+RECLASSIFY, ACCRUE, UNDO = "adjust:move:", "adjust:accrue:", "adjust:undo:"
+# For charts that say what an account is for only in its name.
+_NAMED = {
+    "uncategorised": re.compile(r"uncategori[sz]ed|ask my accountant|без (?:статьи|категории)", re.I),
+    "suspense": re.compile(r"suspense|невыясненн", re.I),
+    "discount": re.compile(r"discount|refund|return|allowance|rebate|скидк|возврат", re.I),
+}
+_OF = "SELECT value FROM json_each(?)"
+
+
+class Item(NamedTuple):
+    """A line of income, of cost or in suspense."""
+
+    entry: int
+    position: int
+    day: str
+    account: str
+    amount: int
+    party: int | None
+
+    @property
+    def name(self) -> str:
+        return f"{self.entry}.{self.position}"
+
+
+class Books:
+    """Habits and corrections are read from the whole ledger, since a later month may tell about an earlier one."""
+
+    def __init__(self, measures: Measures, until: date, materiality: int, *, closing: bool = False) -> None:
+        self.ledger, self.db, self.currency = measures.ledger, measures.store.db, measures.ledger.currency
+        self.until, self.materiality, self.closing = until, materiality, closing
+        self.accounts = {each.id: each for each in self.ledger.chart.accounts()}
+        self.uncategorised, self.suspense = self._used_for("uncategorised"), self._used_for("suspense")
+        self.income, self.costs = (
+            {each.id for each in self.accounts.values() if each.type == kind} - self.suspense
+            for kind in ("income", "expense")
+        )
+        self.sales = self.income - self._used_for("discount") - self.uncategorised
+        self.names = self.ledger.parties.names()
+        self.vendors = {each.id for each in self.ledger.parties.listing("vendor")}
+        self.customers = self.names.keys() - self.vendors
+        self.reversed: dict[int, int] = dict(self.db.execute("SELECT reverses, id FROM entries WHERE reverses > 0"))
+        self.adjusted: dict[str, int] = dict(self.db.execute("SELECT key, id FROM entries WHERE key GLOB 'adjust:*'"))
+
+    def without(self, entries: Iterable[int]) -> "Books":
+        """As if these were reversed."""
+        books, gone = copy(self), set(entries)
+        books.items = [item for item in self.items if item.entry not in gone]
+        return books
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """By account and day, without reversed entries, reversals and adjustments."""
+        left_out = {*self.reversed, *self.reversed.values(), *self.adjusted.values()}
+        rows = self.db.execute(
+            "SELECT entry, position, date, account, amount, party FROM lines"
+            f" WHERE currency = ? AND account IN ({_OF}) AND amount ORDER BY account, date",
+            [self.currency, json.dumps(sorted(self.income | self.costs | self.uncategorised | self.suspense))],
+        )
+        return [Item._make(row) for row in rows if row[0] not in left_out]
+
+    @cached_property
+    def offset(self) -> dict[Item, int]:
+        """Lines that another on the same account makes up for exactly, each with that other's entry."""
+        sums = {(item.account, item.amount) for item in self.items}
+        waiting: dict[tuple[str, int], dict[int | None, list[Item]]] = defaultdict(dict)
+        pairs: dict[Item, int] = {}
+        for item in self.items:
+            if (item.account, -item.amount) not in sums:
+                continue
+            others = waiting[item.account, -item.amount]
+            # A correction by journal often names nobody.
+            fitting = (item.party, None) if item.party else (None, next(reversed(others), None))
+            if same := [party for party in fitting if party in others]:
+                other = others[same[0]].pop()
+                if not others[same[0]]:
+                    del others[same[0]]
+                pairs[item], pairs[other] = other.entry, item.entry
+            else:
+                waiting[item.account, item.amount].setdefault(item.party, []).append(item)
+        return pairs
+
+    @cached_property
+    def standing(self) -> list[Item]:
+        """The items that nothing has corrected."""
+        offset, moved = self.offset, self.moved
+        return [item for item in self.items if item not in offset and item[:2] not in moved]
+
+    @cached_property
+    def moved(self) -> dict[tuple[int, int], int]:
+        """The adjustment that reclassified a line, by the line's entry and position."""
+        names = {key.removeprefix(RECLASSIFY): entry for key, entry in self.adjusted.items() if RECLASSIFY in key}
+        return {(int(name.split(".")[0]), int(name.split(".")[1])): entry for name, entry in names.items()}
+
+    def uncleared(self, accounts: set[str]) -> list[Item]:
+        """What stands on these accounts after the last time that each one's balance was zero."""
+        left: dict[str, list[Item]] = defaultdict(list)
+        balance: dict[str, int] = defaultdict(int)
+        for item in self.standing:
+            if item.account in accounts:
+                left[item.account].append(item)
+                balance[item.account] += item.amount
+                if not balance[item.account]:
+                    left[item.account].clear()
+        return [item for items in left.values() for item in items]
+
+    def lines(self, entry: int) -> list[Line]:
+        query = "SELECT account, amount, party, document, memo FROM lines WHERE entry = ? ORDER BY position"
+        return [Line(**row) for row in self.db.query(query, [entry])]
+
+    def day_of(self, entry: int) -> date:
+        return date.fromisoformat(self.db.execute("SELECT date FROM entries WHERE id = ?", [entry]).fetchone()[0])
+
+    def touching(self, entries: Iterable[int], accounts: Iterable[str]) -> set[int]:
+        """Those of the entries that have a line on one of the accounts."""
+        query = f"SELECT entry FROM lines WHERE entry IN ({_OF}) AND +account IN ({_OF})"
+        return {entry for (entry,) in self.db.execute(query, [json.dumps(list(entries)), json.dumps(list(accounts))])}
+
+    def figure(self, items: Sequence[Item]) -> Figure:
+        """All that the items' entries have on their accounts for their party."""
+        entries, accounts = sorted({item.entry for item in items}), sorted({item.account for item in items})
+        parties = {item.party for item in items}
+        party = parties.pop() if len(parties) == 1 else None
+        (total,) = self.db.execute(
+            f"SELECT sum(amount) FROM lines WHERE entry IN ({_OF}) AND +account IN ({_OF})"
+            " AND (? IS NULL OR party = ?)",
+            [json.dumps(entries), json.dumps(accounts), party, party],
+        ).fetchone()
+        rows = Rows(currency=self.currency, entries=tuple(entries), accounts=tuple(accounts), party=party)
+        return Figure(amount=abs(total), rows=rows)
+
+    def sighting(
+        self, kind: str, subject: str, figure: Figure, *, grave: bool = False, **values: str | int
+    ) -> Sighting:
+        """A `grave` fault costs money or changes the profit."""
+        levels: tuple[Severity, ...] = ("low", "medium", "high")
+        severity = levels[grave + (figure.amount >= self.materiality)]
+        return Sighting(kind=kind, subject=subject, severity=severity, figures={"amount": figure}, values=values)
+
+    def about(self, item: Item) -> dict[str, str]:
+        memo = self.db.execute("SELECT memo FROM entries WHERE id = ?", [item.entry]).fetchone()[0]
+        party, account = self.names.get(item.party or 0, ""), self.accounts[item.account].name
+        return {"date": item.day, "party": party, "account": account, "memo": memo[:200]}
+
+    def _used_for(self, use: str) -> set[str]:
+        return {
+            each.id
+            for each in self.accounts.values()
+            if each.use == use or (each.use not in ("bank", "receivable", "payable") and _NAMED[use].search(each.name))
+        }

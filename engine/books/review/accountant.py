@@ -1,0 +1,134 @@
+"""The accountant: the ledger's faults, and for each that is gone, what has put it right."""
+
+import json
+from collections.abc import Callable
+from datetime import date
+
+from engine.books.faults import accruals, examine
+from engine.books.faults.reading import ACCRUE, UNDO, Books, Item
+from engine.books.faults.unmatched import WAITING
+from engine.books.review.facts import Facts
+from engine.books.review.materiality import year_before
+from engine.books.review.records import Evidence, Judgement, Sighting
+from engine.payments.workflow import PAYMENTS
+
+
+def judge(facts: Facts) -> Judgement:
+    """Only the last year's faults open a finding, but an open one is seen for as long as it lasts."""
+    books = Books(facts.measures, facts.as_of, facts.materiality)
+    watched = {(each.sighting.kind, each.sighting.subject): each for each in facts.owned("accountant")}
+    since, sightings = year_before(facts.as_of), []
+    for fault in examine(books):
+        if watched.pop((fault.sighting.kind, fault.sighting.subject), None) or since <= fault.date:
+            sightings.append(fault.sighting)
+    # A review of an earlier day sees less, which proves nothing.
+    gone = {key: each.sighting for key, each in watched.items() if each.last_seen <= facts.as_of}
+    proofs = {key: proof for key, sighting in gone.items() if (proof := _PROOFS[sighting.kind](books, sighting))}
+    return facts.judgement("accountant", sightings, proofs)
+
+
+def _by(code: str, *entries: int | None) -> Evidence | None:
+    known = tuple(dict.fromkeys(entry for entry in entries if entry))
+    return Evidence(code=code, entries=known) if known else None
+
+
+def _entries(sighting: Sighting, figure: str = "amount") -> tuple[int, ...]:
+    return sighting.figures[figure].rows.entries or ()
+
+
+def _duplicate(books: Books, sighting: Sighting) -> Evidence | None:
+    entries, amount = _entries(sighting, "both"), sighting.figures["amount"].amount
+    vendors, since = (
+        {line.party for entry in entries for line in books.lines(entry)},
+        str(sighting.values["first_date"]),
+    )
+    credits = (i.entry for i in books.items if i.amount == -amount and i.party in vendors and i.day >= since)
+    return (
+        _by("entry_reversed", *map(books.reversed.get, entries))
+        or _by("vendor_credited", *credits)
+        or _by("standing_order", *_equal_bills(books, vendors, amount, entries))
+    )
+
+
+def _equal_bills(books: Books, vendors: set[int | None], amount: int, besides: tuple[int, ...]) -> list[int]:
+    """Later bills that have made a habit of the sum."""
+    equal = [i.entry for i in books.items if i.amount == amount and i.party in vendors and i.entry > max(besides)]
+    return equal[-2:]
+
+
+def _line(books: Books, sighting: Sighting) -> Evidence | None:
+    entry, position = map(int, sighting.subject.split("."))
+    if proof := _by("entry_reversed", books.reversed.get(entry)) or _by("adjusted", books.moved.get((entry, position))):
+        return proof
+    line = books.lines(entry)[position]
+    item = Item(entry, position, books.day_of(entry).isoformat(), line.account, line.amount, line.party)
+    if proof := _by("offset", books.offset.get(item)):
+        return proof
+    if sighting.kind == "unbilled_cost":
+        charges = [i.entry for i in books.items if i.party == item.party and i.amount < 0 and i.day >= item.day]
+        return _by("passed_on", *charges[:_NAMED])
+    if sighting.kind == "misposted":
+        alike = [
+            i.entry for i in books.items if i.party == item.party and i.entry > entry and i.account == item.account
+        ]
+        return _by("new_habit", *alike[:_NAMED]) if sighting.values["cause"] == "unusual" and len(alike) > 1 else None
+    if item in books.uncleared({item.account}):
+        return None
+    later = [i.entry for i in books.items if i.account == item.account and i.amount * item.amount < 0]
+    return _by("account_cleared", *later[-_NAMED:])
+
+
+def _negative(books: Books, sighting: Sighting) -> Evidence | None:
+    entries, rows = _entries(sighting), sighting.figures["amount"].rows
+    undone = [books.reversed.get(entry) for entry in entries]
+    if all(undone):
+        return _by("entry_reversed", *undone)
+    accounts = books.sales if rows.party else set(rows.accounts or ())
+    credits = [
+        item.entry
+        for item in books.items
+        if item.amount < 0 and item.account in accounts and rows.party in (None, item.party)
+    ]
+    return _by("revenue_restored", *undone, *sorted(entry for entry in credits if entry > min(entries))[-_NAMED:])
+
+
+def _missing(books: Books, sighting: Sighting) -> Evidence | None:
+    if proof := _by("adjusted", books.adjusted.get(ACCRUE + sighting.subject)):
+        return proof
+    vendor, month = sighting.subject.split(":")
+    gap, months = date.fromisoformat(f"{month}-01"), accruals.billed(books).get(int(vendor), {})
+    came = accruals.caught_up(books, months, gap, sighting.figures["amount"].amount)
+    if came or month in months:
+        return _by("bill_came", *(item.entry for item in months[came.isoformat()[:7] if came else month]))
+    if accruals.has_ended(books, months, gap):
+        return Evidence(code="vendor_ended", values={"count": accruals.ENDED})
+    return None
+
+
+def _spent(books: Books, sighting: Sighting) -> Evidence | None:
+    return _by("adjusted", books.adjusted.get(UNDO + sighting.subject), books.reversed.get(int(sighting.subject)))
+
+
+def _statement(books: Books, sighting: Sighting) -> Evidence | None:
+    """The month's lines must be there, and none of them waiting in this way."""
+    count, waiting = books.db.execute(
+        "SELECT count(*), sum(state IN (SELECT value FROM json_each(?))) FROM cases"
+        " WHERE workflow = ? AND substr(json_extract(data, '$.movement.date'), 1, 7) = ?",
+        [json.dumps(sorted(WAITING[sighting.kind])), PAYMENTS.name, sighting.subject],
+    ).fetchone()
+    if not count or waiting:
+        return None
+    code = "lines_decided" if sighting.kind == "unmatched_payment" else "lines_posted"
+    return Evidence(code=code, values={"count": count})
+
+
+_NAMED = 5  # entries in one piece of evidence
+_PROOFS: dict[str, Callable[[Books, Sighting], Evidence | None]] = {
+    "duplicate_bill": _duplicate,
+    "negative_revenue": _negative,
+    "missing_bill": _missing,
+    "spent_adjustment": _spent,
+    **dict.fromkeys(("uncategorised", "misposted", "unbilled_cost", "suspense_balance"), _line),
+    **dict.fromkeys(WAITING, _statement),
+}
+KINDS = frozenset(_PROOFS)
