@@ -1,0 +1,28 @@
+"""The management report of a closed month, as PDF or XLSX in the interface's language."""
+
+from datetime import date
+from pathlib import Path
+
+from engine.books import report_files
+from engine.books.report import ManagementReport
+from engine.people.person import Person
+from engine.workspace import Workspace
+
+
+def write(workspace: Workspace, by: Person, month: date, path: Path) -> ManagementReport:
+    """The format follows the file's suffix. A month that is not closed has no report."""
+    report = workspace.closes.report(by, month)
+    report_files.export(workspace.documents, by, report, path, {"pdf": _pdf, "xlsx": _xlsx})
+    return report
+
+
+def _pdf(report: ManagementReport) -> bytes:
+    from desktop.books_report.pdf import render  # the other commands must not need Qt's libraries
+
+    return render(report)
+
+
+def _xlsx(report: ManagementReport) -> bytes:
+    from desktop.books_report.xlsx import render
+
+    return render(report)

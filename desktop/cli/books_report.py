@@ -1,0 +1,27 @@
+"""`books report`."""
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from desktop.cli.common import PATH, emit, json_option, sign_in
+from desktop.i18n import tr
+from engine.books.periods import month_of
+
+
+@click.command()
+@click.argument("month", type=click.DateTime(["%Y-%m"]), metavar="YYYY-MM")
+@click.argument("file", type=PATH)
+@json_option
+def report(month: datetime, file: Path) -> None:
+    """Write a closed month's management report to a .pdf or .xlsx file."""
+    from desktop.books_report import write
+
+    workspace = sign_in()
+    written = write(workspace, workspace.user, month.date(), file)
+    fields = {"month": month_of(written.month), "file": file, "books": written.fingerprint}
+    emit(fields | {"left_out": written.left_out}, tr("The management report is in {file}.", file=file))
+
+
+COMMANDS = (report,)
