@@ -112,6 +112,7 @@ EVIDENCE = {
     "bills_covered": later("Cash of {cash} covers the {amount} due by {until}."),
     "bills_settled": later("Nothing is left to pay on bills due by {until}."),
     "share_normal": later("The customer's share is now {percent}%: {amount} of {income}."),
+    "immaterial": later("{amount} is below the materiality threshold."),
     "swing_gone": later("{month}, computed again, is within the limits."),
     "month_steady": later("{month} was in line with the months before it."),
     "data_present": later("The books now hold this data."),

@@ -2,10 +2,16 @@
 
 import click
 
+from desktop.cli import books_review
+
 
 @click.group()
 def books() -> None:
     """Import, review, question and close the books."""
 
+
+for module in (books_review,):
+    for command in module.COMMANDS:
+        books.add_command(command)
 
 COMMANDS = (books,)

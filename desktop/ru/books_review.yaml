@@ -110,3 +110,4 @@ The materiality threshold is {amount}. It follows the last 12 months' income.: �
 'These checks ran to their end: {owners}.': 'До конца отработали: {owners}.'
 No model took part, and nothing was posted.: Модель не участвовала, проводок не делалось.
 The books have not been reviewed yet. Run `countersign books review`.: Учёт ещё не проверялся. Запустите `countersign books review`.
+'{amount} is below the materiality threshold.': '{amount} — ниже порога существенности.'

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop import explain_words as words
-from desktop import payment_words  # noqa: F401 - registers how a payment is told
+from desktop import finding_words, payment_words  # noqa: F401 - register how a review and a payment are told
 from desktop.i18n import tr
 from desktop.window.customers.forms import Call, Form
 from desktop.window.session import Screen, Session

@@ -37,7 +37,8 @@ def judge(facts: Facts) -> Judgement:
                 )
             )
         elif facts.fresh:
-            evidence = Evidence(code="share_normal", figures=figures, values={"percent": max(percent, 0)})
+            code = "share_normal" if percent < CONCENTRATED else "immaterial"
+            evidence = Evidence(code=code, figures=figures, values={"percent": max(percent, 0)})
             proofs["customer_concentration", name] = evidence
     for kind, test in (("revenue_swing", _revenue), ("margin_swing", _margin)):
         results = {

@@ -99,8 +99,6 @@ def _settled(facts: Facts) -> Iterator[tuple[tuple[str, str], Evidence]]:
 
 
 def _ageing(facts: Facts) -> Sighting | Evidence | None:
-    if not facts.receivables.known:
-        return None
     items = [each for each in facts.receivables.ageing.items if each.open > 0]
     old = [each for each in items if (facts.as_of - each.due).days > OLD_DAYS]
     amount, total = owed(old, facts.currency, facts.as_of), sum(each.open for each in items)
@@ -114,6 +112,8 @@ def _ageing(facts: Facts) -> Sighting | Evidence | None:
             figures={"amount": amount},
             values=values,
         )
+    if not _accounted_for(facts, "receivables_ageing", facts.receivables.ageing.items):
+        return None
     return Evidence(code="ageing_normal", figures={"amount": amount}, values=values)
 
 
@@ -150,6 +150,17 @@ def _bills(facts: Facts) -> Sighting | Evidence | None:
     if bills and due.amount * 100 > cash.held.amount * BILL_PERCENT:
         severity: Severity = "high" if cash.known and due.amount > cash.held.amount else "medium"
         return Sighting(kind="bills_due", subject="bills", severity=severity, figures=figures, values=values)
-    if facts.quality.last is None:
+    if not _accounted_for(facts, "bills_due", cash.bills.items):
         return None
     return Evidence(code="bills_covered" if bills else "bills_settled", figures=figures, values=values)
+
+
+def _accounted_for(facts: Facts, kind: str, listed: Sequence[OpenItem]) -> bool:
+    """Whether the ledger's own lines agree that what a finding counted, and is no longer listed, has been settled."""
+    ids = {each.id for each in listed}
+    for finding in facts.owned("treasurer", kind):
+        rows = finding.sighting.figures["amount"].rows
+        gone = tuple(set(rows.documents or ()) - ids)
+        if facts.measures.total(rows.but(documents=gone, until=facts.as_of)):
+            return False
+    return True
