@@ -32,10 +32,10 @@ def missing_bills(books: Books) -> Iterator[Fault]:
             sums, run, bills = [_sum(bill) for bill in run], [], run
             if len(sums) < REGULAR or month_end(gap) > books.until or latest < gap.isoformat():
                 continue
-            usual, subject = median_low(sums), f"{vendor}:{month_of(gap)}"
+            usual = median_low(sums)
             if (
                 all(abs(each - usual) <= STEADY * usual for each in sums)
-                and ACCRUE + subject not in books.adjusted
+                and accrual_key(vendor, gap) not in books.adjusted
                 and not caught_up(books, months, gap, usual)
                 and not has_ended(books, months, gap)
             ):
@@ -58,6 +58,10 @@ def spent_adjustments(books: Books) -> Iterator[Fault]:
         reversal = books.reversed.get(source)
         if reversal and books.touching([reversal], [books.lines(entry)[1].account]):
             yield from _undoing(books, entry, books.day_of(reversal), "reversed", month_of(books.day_of(source)))
+
+
+def accrual_key(vendor: int, gap: date) -> str:
+    return f"{ACCRUE}{vendor}:{month_of(gap)}"
 
 
 def billed(books: Books) -> dict[int, Months]:
@@ -95,14 +99,14 @@ def _accruing(books: Books, vendor: int, gap: date, usual: list[Item], bills: li
     placed = [item for bill in bills for item in bill if item.account in books.costs - books.uncategorised]
     accounts = {item.account for item in placed} or {standard("purchases")}
     account = max(sorted(accounts), key=lambda each: _sum([item for item in placed if item.account == each]))
-    subject, month, figure = f"{vendor}:{month_of(gap)}", month_of(gap), books.figure(usual)
+    month, figure = month_of(gap), books.figure(usual)
     values = {"party": books.names[vendor], "month": month, "account": books.accounts[account].name}
     cost = Line(account=account, amount=figure.amount, party=vendor, memo=month)
     return Fault(
-        sighting=books.sighting("missing_bill", subject, figure, grave=True, **values),
+        sighting=books.sighting("missing_bill", books.subject(vendor, month), figure, grave=True, **values),
         date=month_end(gap),
         action="accrue",
-        key=ACCRUE + subject,
+        key=accrual_key(vendor, gap),
         lines=(cost, cost.but(account=standard("accrued"), amount=-cost.amount)),
     )
 
@@ -114,7 +118,14 @@ def _undoing(books: Books, entry: int, day: date, cause: str, month: str) -> Ite
     rows = Rows(currency=books.currency, entries=(entry,), accounts=(lines[0].account,))
     figure, party = Figure(amount=abs(lines[0].amount), rows=rows), books.names.get(lines[0].party or 0, "")
     yield Fault(
-        sighting=books.sighting("spent_adjustment", str(entry), figure, party=party, cause=cause, month=month),
+        sighting=books.sighting(
+            "spent_adjustment",
+            books.subject(lines[0].party, f"#{entry}"),
+            figure,
+            party=party,
+            cause=cause,
+            month=month,
+        ),
         date=max(day, books.day_of(entry)),
         action="release",
         key=f"{UNDO}{entry}",

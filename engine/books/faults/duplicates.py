@@ -46,7 +46,7 @@ def duplicate_bills(books: Books) -> Iterator[Fault]:
         rows = Rows(currency=books.currency, entries=(second.entry,), documents=(second.id,))
         sighting = books.sighting(
             "duplicate_bill",
-            f"{first.entry}+{second.entry}",
+            books.subject(second.party, second.number, f"#{second.entry}"),
             Figure(amount=second.amount, rows=rows),
             grave=True,
             party=books.names[second.party],

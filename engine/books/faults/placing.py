@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import date
 
 from engine.books.chart import standard
 from engine.books.faults.reading import RECLASSIFY, Books, Item
@@ -70,11 +69,8 @@ def _home(counts: Counter[str]) -> str:
 
 
 def _moving(books: Books, kind: str, item: Item, home: str, cause: str = "") -> Fault:
-    values = books.about(item) | {"cause": cause, "home": books.accounts[home].name if home else ""}
-    sighting = books.sighting(kind, item.name, books.figure([item]), **values)
-    fault = Fault(sighting=sighting, date=date.fromisoformat(item.day))
-    if not home:
-        return fault
-    onto = Line(account=home, amount=item.amount, party=item.party, memo=values["memo"])
-    lines = onto, onto.but(account=item.account, amount=-item.amount)
-    return fault.but(action="reclassify", key=RECLASSIFY + item.name, lines=lines)
+    """With no `home` there is no action, and only the line that takes the item off its account."""
+    fault = books.on_line(kind, item, cause=cause, home=books.accounts[home].name if home else "")
+    off = Line(account=item.account, amount=-item.amount, party=item.party, memo=str(fault.sighting.values["memo"]))
+    fault = fault.but(key=RECLASSIFY + item.name, lines=(off,))
+    return fault.but(action="reclassify", lines=(off.but(account=home, amount=item.amount), off)) if home else fault

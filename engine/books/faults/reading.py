@@ -12,7 +12,7 @@ from typing import NamedTuple
 from engine.books.figures import Figure, Rows
 from engine.books.measures import Measures
 from engine.books.records import Line
-from engine.books.review.records import Severity, Sighting
+from engine.books.review.records import Fault, Severity, Sighting
 
 RECLASSIFY, ACCRUE, UNDO = "adjust:move:", "adjust:accrue:", "adjust:undo:"
 # For charts that say what an account is for only in its name.
@@ -156,7 +156,16 @@ class Books:
     def about(self, item: Item) -> dict[str, str]:
         memo = self.db.execute("SELECT memo FROM entries WHERE id = ?", [item.entry]).fetchone()[0]
         party, account = self.names.get(item.party or 0, ""), self.accounts[item.account].name
-        return {"date": item.day, "party": party, "account": account, "memo": memo[:200]}
+        return {"line": item.name, "date": item.day, "party": party, "account": account, "memo": memo[:200]}
+
+    def subject(self, party: int | None, *more: str) -> str:
+        """For people to read. A party's name never changes, and so neither does this."""
+        return " · ".join(filter(None, (self.names.get(party or 0), *more)))
+
+    def on_line(self, kind: str, item: Item, *, grave: bool = False, **values: str) -> Fault:
+        subject = self.subject(item.party, f"#{item.name}")
+        sighting = self.sighting(kind, subject, self.figure([item]), grave=grave, **self.about(item), **values)
+        return Fault(sighting=sighting, date=date.fromisoformat(item.day))
 
     def _used_for(self, use: str) -> set[str]:
         return {

@@ -31,7 +31,7 @@ def negative_revenue(books: Books) -> Iterator[Fault]:
         items = [item for item in items if item.entry not in closing]
         if items and net[key] > sum(item.amount for item in debits[key] if item.entry in closing):
             last = max(items, key=lambda item: item.day)
-            subject = f"customer {last.party}" if last.party else f"{last.account} {last.day[:7]}"
+            subject = books.subject(last.party) or f"{last.account} · {last.day[:7]}"
             sighting = books.sighting("negative_revenue", subject, books.figure(items), grave=True, **books.about(last))
             yield Fault(sighting=sighting, date=date.fromisoformat(last.day))
 
@@ -52,5 +52,4 @@ def unbilled_costs(books: Books) -> Iterator[Fault]:
         if item.amount <= charged[item.party]:
             charged[item.party] -= item.amount
         elif item.day <= overdue and item not in books.offset:
-            sighting = books.sighting("unbilled_cost", item.name, books.figure([item]), grave=True, **books.about(item))
-            yield Fault(sighting=sighting, date=date.fromisoformat(item.day))
+            yield books.on_line("unbilled_cost", item, grave=True)

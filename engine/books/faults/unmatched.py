@@ -15,9 +15,8 @@ WAITING = {"unmatched_payment": UNPOSTED - READY, "unposted_payment": READY}
 
 def suspense_balances(books: Books) -> Iterator[Fault]:
     for item in books.uncleared(books.suspense):
-        if (day := date.fromisoformat(item.day)) <= _last_day(books):
-            sighting = books.sighting("suspense_balance", item.name, books.figure([item]), **books.about(item))
-            yield Fault(sighting=sighting, date=day)
+        if date.fromisoformat(item.day) <= _last_day(books):
+            yield books.on_line("suspense_balance", item)
 
 
 def statement_lines(books: Books) -> Iterator[Fault]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date
 
 from engine.books.faults import accruals, examine
-from engine.books.faults.reading import ACCRUE, UNDO, Books, Item
+from engine.books.faults.reading import UNDO, Books, Item
 from engine.books.faults.unmatched import WAITING
 from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
@@ -57,7 +57,7 @@ def _equal_bills(books: Books, vendors: set[int | None], amount: int, besides: t
 
 
 def _line(books: Books, sighting: Sighting) -> Evidence | None:
-    entry, position = map(int, sighting.subject.split("."))
+    entry, position = map(int, str(sighting.values["line"]).split("."))
     if proof := _by("entry_reversed", books.reversed.get(entry)) or _by("adjusted", books.moved.get((entry, position))):
         return proof
     line = books.lines(entry)[position]
@@ -93,10 +93,11 @@ def _negative(books: Books, sighting: Sighting) -> Evidence | None:
 
 
 def _missing(books: Books, sighting: Sighting) -> Evidence | None:
-    if proof := _by("adjusted", books.adjusted.get(ACCRUE + sighting.subject)):
+    vendor, month = sighting.figures["amount"].rows.party or 0, str(sighting.values["month"])
+    gap = date.fromisoformat(f"{month}-01")
+    if proof := _by("adjusted", books.adjusted.get(accruals.accrual_key(vendor, gap))):
         return proof
-    vendor, month = sighting.subject.split(":")
-    gap, months = date.fromisoformat(f"{month}-01"), accruals.billed(books).get(int(vendor), {})
+    months = accruals.billed(books).get(vendor, {})
     came = accruals.caught_up(books, months, gap, sighting.figures["amount"].amount)
     if came or month in months:
         return _by("bill_came", *(item.entry for item in months[came.isoformat()[:7] if came else month]))
@@ -106,7 +107,8 @@ def _missing(books: Books, sighting: Sighting) -> Evidence | None:
 
 
 def _spent(books: Books, sighting: Sighting) -> Evidence | None:
-    return _by("adjusted", books.adjusted.get(UNDO + sighting.subject), books.reversed.get(int(sighting.subject)))
+    (entry,) = _entries(sighting)
+    return _by("adjusted", books.adjusted.get(f"{UNDO}{entry}"), books.reversed.get(entry))
 
 
 def _statement(books: Books, sighting: Sighting) -> Evidence | None:
