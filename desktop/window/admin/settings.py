@@ -10,6 +10,8 @@ from desktop.i18n import LANGUAGES, tr
 from desktop.window.admin.editing import FormTab, narrow
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, button, captioned, card, choice, label, row
+from engine.books.review.service import Reviews
+from engine.payments.service import Payments
 from engine.people.person import Person
 from engine.settings import MAX_IDLE_MINUTES
 
@@ -17,11 +19,16 @@ from engine.settings import MAX_IDLE_MINUTES
 class SettingsTab(FormTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session, tr("Save"))
-        self._settings, self._payments = session.workspace.settings, session.workspace.payments
+        self._settings = session.workspace.settings
+        self._optional: dict[str, Payments | Reviews] = {
+            "payments": session.workspace.payments,
+            "books": session.workspace.reviews,
+        }
 
     def read(self, by: Person) -> Mapping[Any, Any]:
         names = "organisation", "language", "idle_minutes", "outbox"
-        return {name: getattr(self._settings, name) for name in names} | {"payments": self._payments.in_use()}
+        in_use = {key: service.in_use() for key, service in self._optional.items()}
+        return {name: getattr(self._settings, name) for name in names} | in_use
 
     def lay_out(self) -> None:
         name = self.line("organisation", tr("Organisation"))
@@ -36,10 +43,12 @@ class SettingsTab(FormTab):
         )
         payments = self.switch("payments", tr("Show Payments in the side bar"))
         kept = tr("For matching bank statements to invoices. Once it is used, it stays in sight.")
+        books = self.switch("books", tr("Show Books in the side bar"))
+        daily = tr("For the daily review, statements and the month-end close. Once it is used, it stays in sight.")
         for each in (
             card(captioned(name), row(narrow(language), STRETCH), gap=12),
             card(row(narrow(idle), STRETCH), label(tr("Ctrl+L locks it at once. Nothing typed is lost."), "muted")),
-            card(payments, label(kept, "muted")),
+            card(payments, label(kept, "muted"), books, label(daily, "muted")),
             card(label(tr("Outbox folder"), "heading"), outbox, about),
         ):
             self.body.addWidget(each)
@@ -52,14 +61,15 @@ class SettingsTab(FormTab):
                 settings.describe(by, name, changed.get("language", settings.language))
             if "idle_minutes" in changed:
                 settings.lock_after(by, changed["idle_minutes"])
-            if "payments" in changed:
-                self._payments.switch(by, changed["payments"])
+            for key, service in self._optional.items():
+                if key in changed:
+                    service.switch(by, changed[key])
 
         self.submit(save, self._saved)
 
     def _saved(self, _: object) -> None:
         self.notice.tell("good", tr("The settings are saved."))
-        self.values = {**self.values, "payments": None}  # it stays on once used, so the form must be read again
+        self.values = {**self.values, "payments": None}  # a used place stays on, so the form must be read again
         self.session.changed.emit()
 
     def _open(self) -> None:

@@ -71,6 +71,14 @@ class RowsDialog(QDialog):
         self.open()
         self.grid.setFocus()
 
+    def show_entries(self, entries: tuple[int, ...], name: str = "") -> None:
+        def show(currency: str) -> None:
+            self.show_figure(Figure(amount=0, rows=Rows(currency=currency, entries=entries)), name)  # entries balance
+            self.amount.setText(tr("Journal entries: {count}", count=len(entries)))
+
+        ledger = self._session.workspace.ledger
+        self._session.tasks.quick(self, lambda: ledger.currency, show, self._session.failed.emit)
+
     def _read(self, first: int) -> None:
         assert self._figure
         self._asked += 1
