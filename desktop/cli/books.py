@@ -2,7 +2,7 @@
 
 import click
 
-from desktop.cli import books_review
+from desktop.cli import books_report, books_review
 
 
 @click.group()
@@ -10,7 +10,10 @@ def books() -> None:
     """Import, review, question and close the books."""
 
 
-for module in (books_review,):
+for module in (
+    books_report,
+    books_review,
+):
     for command in module.COMMANDS:
         books.add_command(command)
 
