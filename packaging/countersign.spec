@@ -7,7 +7,7 @@ found = Analysis(
     [os.path.join(SPECPATH, "start.py")],
     hiddenimports=sorted(set(contents["modules"]())),
     datas=list(contents["data"]()),
-    excludes=[*contents["GPL_MODULES"], "tkinter", "pip", "pytest", "PyInstaller"],
+    excludes=[*contents["GPL_MODULES"], "tkinter", "pip", "pytest", "beancount", "PyInstaller"],
 )
 kept = [entry for entry in found.binaries + found.datas if contents["is_wanted"](*entry)]
 code = PYZ(found.pure)

@@ -1,11 +1,16 @@
 import os
+import re
 import runpy
 import subprocess
 import sys
+import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
 
@@ -46,3 +51,21 @@ def test_installing_twice_replaces_the_program_and_keeps_the_workspace(tmp_path)
         assert b"models add my stick" in subprocess.run(command, env=environment, capture_output=True).stdout
     assert f'Exec="{program}/countersign"' in (data / "applications" / "countersign.desktop").read_text("utf-8")
     assert (data / "countersign" / "workspace").exists() and not (program / "stale").exists()
+
+
+def test_what_the_program_imports_is_declared_and_pinned_and_holds_no_test_tool():
+    """The frozen folder and its licence list are made from the declared dependencies."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    lines = [*project["dependencies"], *project["optional-dependencies"]["archive"]]
+    declared = {canonicalize_name(Requirement(line).name) for line in lines}
+    pins = (ROOT / "packaging" / "constraints.txt").read_text("utf-8").splitlines()
+    assert declared - {canonicalize_name(line.partition("==")[0]) for line in pins} == set()
+
+    ours = {path.parent.name for path in ROOT.glob("*/__init__.py")} - {"tests"}
+    sources = "\n".join(path.read_text("utf-8") for name in ours for path in (ROOT / name).rglob("*.py"))
+    imported = set(re.findall(r"^ *(?:from|import) (\w+)[\w.]*(?: import | as |$)", sources, re.M))
+    owners = packages_distributions()
+    brought = {"botocore", "navec", "slovnet", "spacy", "shiboken6"}  # by boto3, natasha, presidio and PySide6
+    foreign = imported - ours - brought - sys.stdlib_module_names
+    assert {name for name in foreign if not declared & set(map(canonicalize_name, owners.get(name, ())))} == set()
+    assert "beancount" not in declared | imported  # it is under the GPL
