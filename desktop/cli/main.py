@@ -45,7 +45,7 @@ from models.errors import ModelError
 @click.version_option(package_name="countersign-desk")
 @click.pass_context
 def countersign(context: click.Context) -> None:
-    """Signed, audited replies to customers, drafted offline. With no command, opens the window."""
+    """Replies, payments and the books: offline, signed and audited. With no command, opens the window."""
     if not context.invoked_subcommand:
         context.exit(open_window(default_home()))
 
