@@ -7,11 +7,10 @@ from engine.auditing.explaining import Explainer
 from engine.books.documents import READERS, Documents
 from engine.books.ledger import Ledger
 from engine.books.measures import Measures
-from engine.books.review import analyst, gaps, treasurer
-from engine.books.review.facts import Facts
+from engine.books.review import accountant, analyst, gaps, treasurer
 from engine.books.review.findings import Findings
 from engine.books.review.materiality import SETTING, materiality
-from engine.books.review.records import Change, Finding, Judgement, Owner, Review
+from engine.books.review.records import Change, Finding, Owner, Review
 from engine.books.review.workflow import ENDED, REVIEWS, Sitting, Specialist, failure
 from engine.errors import InputError
 from engine.people.person import Person, Role
@@ -32,12 +31,6 @@ class Materiality:
     chosen: bool  # by an admin; otherwise it follows the last year's income
 
 
-def _accountant(facts: Facts) -> Judgement:
-    from engine.books.review.accountant import judge
-
-    return judge(facts)
-
-
 class Reviews:
     def __init__(self, measures: Measures) -> None:
         self.measures, self.store = measures, measures.store
@@ -47,7 +40,7 @@ class Reviews:
         self.specialists: dict[Owner, Specialist] = {
             "chief": gaps.judge,
             "treasurer": treasurer.judge,
-            "accountant": _accountant,
+            "accountant": accountant.judge,
             "analyst": analyst.judge,
         }
 
