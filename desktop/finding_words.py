@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from desktop import labels, review_kinds
+from desktop import fault_words, labels, review_kinds
 from desktop.explain_words import Section, section, told
 from desktop.i18n import later, tr
 from desktop.money_words import day, money, month_name
@@ -12,8 +12,8 @@ from engine.auditing.explaining import Explanation
 from engine.books.review.records import Change, Evidence, Finding, Review, Sighting
 from engine.books.review.service import Materiality
 
-KINDS = review_kinds.KINDS
-EVIDENCE = review_kinds.EVIDENCE
+KINDS = review_kinds.KINDS | fault_words.KINDS
+EVIDENCE = review_kinds.EVIDENCE | fault_words.EVIDENCE
 OWNERS = {
     "treasurer": later("Treasurer"),
     "accountant": later("Accountant"),
@@ -35,9 +35,10 @@ _EVENTS = {
     "closed": later("Resolved"),
     "reopened": later("Seen again"),
 }
-_TYPED = {"subject", "party", "number"}  # people's own text, which stays as it is even where it looks like a date
+# People's own text, which stays as it is even where it looks like a date.
+_TYPED = {"subject", "party", "number", "first", "spare", "what", "account", "home"}
 _WHOLE_BOOKS = {"missing_data", "stale_books", "receivables_ageing", "cash_runway", "bills_due"}
-_MONTHLY = {"revenue_swing", "margin_swing"}
+_MONTHLY = {"revenue_swing", "margin_swing", "unmatched_payment", "unposted_payment"}
 
 
 def title(sighting: Sighting) -> str:
@@ -48,6 +49,8 @@ def subject(sighting: Sighting) -> str:
     """For beside the title. Empty where the subject is only a code, and the title says it all."""
     if sighting.kind in _MONTHLY:
         return str(_dated(sighting.subject))
+    if sighting.kind in fault_words.NAMED:
+        return str(sighting.values["party"] or sighting.values.get("account", ""))
     return "" if sighting.kind in _WHOLE_BOOKS else sighting.subject
 
 
@@ -127,7 +130,7 @@ def _review(review: Review, found: Explanation) -> list[Section]:
 
 
 def _templates(sighting: Sighting) -> tuple[str, str, str]:
-    values, variant = sighting.values, ""
+    values, variant = sighting.values, fault_words.variant(sighting)
     match sighting.kind:
         case "missing_data":
             variant = sighting.subject

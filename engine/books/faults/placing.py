@@ -71,6 +71,6 @@ def _home(counts: Counter[str]) -> str:
 def _moving(books: Books, kind: str, item: Item, home: str, cause: str = "") -> Fault:
     """With no `home` there is no action, and only the line that takes the item off its account."""
     fault = books.on_line(kind, item, cause=cause, home=books.accounts[home].name if home else "")
-    off = Line(account=item.account, amount=-item.amount, party=item.party, memo=str(fault.sighting.values["memo"]))
+    off = Line(account=item.account, amount=-item.amount, party=item.party, memo=str(fault.sighting.values["what"]))
     fault = fault.but(key=RECLASSIFY + item.name, lines=(off,))
     return fault.but(action="reclassify", lines=(off.but(account=home, amount=item.amount), off)) if home else fault

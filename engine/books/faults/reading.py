@@ -156,7 +156,8 @@ class Books:
     def about(self, item: Item) -> dict[str, str]:
         memo = self.db.execute("SELECT memo FROM entries WHERE id = ?", [item.entry]).fetchone()[0]
         party, account = self.names.get(item.party or 0, ""), self.accounts[item.account].name
-        return {"line": item.name, "date": item.day, "party": party, "account": account, "memo": memo[:200]}
+        what = " · ".join(filter(None, (party, memo[:200]))) or f"#{item.entry}"
+        return {"line": item.name, "date": item.day, "party": party, "account": account, "what": what}
 
     def subject(self, party: int | None, *more: str) -> str:
         """For people to read. A party's name never changes, and so neither does this."""
