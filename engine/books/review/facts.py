@@ -110,8 +110,8 @@ def _quality(measures: Measures, as_of: date) -> Quality:
         currency: (date.fromisoformat(first), date.fromisoformat(last))
         for currency, first, last in measures.store.db.execute(query, [as_of.isoformat()])
     }
-    own = spans.pop(measures.ledger.currency, (None, None))
-    return Quality(*own, {currency: last for currency, (_, last) in spans.items()})
+    first, last = spans.pop(measures.ledger.currency, (None, None))
+    return Quality(first, last, {currency: span[1] for currency, span in spans.items()})
 
 
 def _is_used(measures: Measures, use: str, as_of: date) -> bool:

@@ -3,7 +3,7 @@
 from engine.books.review.analyst import TREND_MONTHS
 from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
-from engine.books.review.records import Evidence, Judgement, Sighting
+from engine.books.review.records import Evidence, Judgement, Severity, Sighting
 
 
 def judge(facts: Facts) -> Judgement:
@@ -12,7 +12,7 @@ def judge(facts: Facts) -> Judgement:
         if filled:
             proofs["missing_data", area] = Evidence(code="data_present", values={"area": area})
         else:
-            severity = "high" if area == "ledger_quality" else "medium"
+            severity: Severity = "high" if area == "ledger_quality" else "medium"
             sightings.append(Sighting(kind="missing_data", subject=area, severity=severity))
     if (last := facts.quality.last) and facts.fresh:
         proofs["stale_books", "ledger"] = Evidence(code="books_current", values={"last": last.isoformat()})

@@ -47,8 +47,14 @@ def _overdue(facts: Facts) -> Iterator[Sighting]:
             subject=subject,
             severity=severity,
             figures={"amount": owed([item], item.currency, facts.as_of)},
-            values={"number": item.number, "party": item.party, "due": item.due.isoformat(), "days": days}
-            | {"document": item.id, "year": item.date.year},
+            values={
+                "number": item.number,
+                "party": item.party,
+                "due": item.due.isoformat(),
+                "days": days,
+                "document": item.id,
+                "year": item.date.year,
+            },
         )
 
 
@@ -63,7 +69,7 @@ def _subjects(facts: Facts, late: Sequence[OpenItem]) -> Iterator[str]:
     unpaid = {each.id for each in facts.receivables.invoices}
     for item in late:
         year = item.date.year
-        if not (subject := given.get(item.id)):
+        if not (subject := given.get(item.id, "")):
             for subject in (item.number, f"{item.number} ({year})", f"{item.number} ({year}, {item.id})"):
                 held, its_year = holders.get(subject, (0, year))
                 if its_year == year and held not in unpaid:  # free, or this one corrects a cancelled invoice
