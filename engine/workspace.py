@@ -18,7 +18,10 @@ from engine.auditing.reply_facts import reply_explainer
 from engine.authoring.gaps import Gaps
 from engine.authoring.service import Authoring
 from engine.backup.service import Backups
+from engine.books.chief.service import Chief
+from engine.books.close.service import Closes
 from engine.books.documents import Documents
+from engine.books.files import BooksFiles
 from engine.books.ledger import Ledger
 from engine.books.measures import Measures
 from engine.books.review.service import Reviews
@@ -94,13 +97,16 @@ class Workspace:
         self.ledger = Ledger(store)
         self.documents = Documents(self.ledger, journal, accounts)
         self.measures = Measures(self.documents)
+        self.books_files = BooksFiles(self.documents)
         self.reviews = Reviews(self.measures)
+        self.chief = Chief(self.reviews, self.runtime, self.settings)
         self.calibrating = Calibrating(self.ledger, Thresholds(store, journal, accounts, "payment"))
         payments = Cases(store, journal, PAYMENTS)
         self.statements = Importing(payments, accounts, self.ledger)
         self.payments = Payments(payments, accounts, self.documents, self.calibrating)
         self.reference_reader = ReferenceReader(self.runtime, self.settings, self.policies)
         self.batches = Batches(self.documents, payments, self.policies)
+        self.closes = Closes(self.measures, payments, self.policies)
         self.subjects = Subjects(store)
         self.consents = Consents(store, journal, accounts)
         cases = Cases(store, journal, REPLIES)
@@ -115,14 +121,17 @@ class Workspace:
         # A workflow joins `approve`, `reject` and `case show` here, by the prefix of its case numbers.
         self.deciders: dict[str, Decider] = {REPLIES.prefix: self.replies, PAYMENTS.prefix: self.payments}
         self.deciders[self.batches.cases.workflow.prefix] = self.batches
+        self.deciders[self.closes.cases.workflow.prefix] = self.closes
         explainers = reply_explainer(self.replies.context), payment_explaining.payment_explainer(payments)
-        self.explaining = Explaining(journal, accounts, *explainers, self.batches.explainer, self.reviews.explainer)
+        of_books = self.batches.explainer, self.reviews.explainer, self.closes.explainer
+        self.explaining = Explaining(journal, accounts, *explainers, *of_books)
         self.consents.on_withdrawal.append(self.replies.block)
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)
         self.archive = Archive(self.checkpoints)
         sources = [Source(cases, disclosing.texts, partial(internal_notes.texts, store)), self.batches.source]
-        self.bundles = Bundles(self.checkpoints, self.settings, [*sources, Source(payments, payment_explaining.texts)])
+        sources += [Source(payments, payment_explaining.texts), self.closes.source]
+        self.bundles = Bundles(self.checkpoints, self.settings, sources)
         self.holds = Holds(store, journal, accounts)
         self.erasure = Erasure(self.access, self.holds)
         self.erasure.on_erased.append(lambda _: self.knowledge.forget_erased())
@@ -141,6 +150,7 @@ class Workspace:
             workspace.user = workspace.accounts.authenticate(name, password)
             workspace.erasure.resume()
             workspace.batches.resume()
+            workspace.closes.resume()
             workspace.backups.expire(SYSTEM)
         except BaseException:
             workspace.close()

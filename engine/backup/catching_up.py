@@ -2,14 +2,18 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from engine.backup import tombstones
+from engine.books.close.data import SIGNED
 from engine.people.person import Person
 from engine.privacy.acts import Reason
 from engine.privacy.reach import AMONG, OUTBOX_FILE
 from engine.replies import steps
 from engine.store import Store
+from engine.workflow.cases import Cases
 from engine.workflow.table import ERASED
 from engine.workspace import Workspace
 
@@ -71,14 +75,21 @@ def hold_answered(workspace: Workspace, by: Person) -> tuple[str, ...]:
 
 def note_postings(workspace: Workspace) -> None:
     """The ledger went back with the rest, so it cannot hold a payment twice. Books that took an export of it can."""
-    store, cases = workspace.store, workspace.batches.cases
-    numbers, kept = tombstones.numbers(store, "cases"), cases.ids({"posted", "verified", "unverified"})
+    if _note_lost(workspace.batches.cases, "posted", {"posted", "verified", "unverified"}):
+        workspace.batches.void_waiting("restored")
+    if _note_lost(workspace.closes.cases, "closed", SIGNED):
+        workspace.closes.void_waiting("restored")
+
+
+def _note_lost(cases: Cases[Any], kind: str, signed: Collection[str]) -> bool:
+    """Keeps the marks of cases that were signed after the backup, and says whether there were any."""
+    store = cases.store
+    numbers, kept = tombstones.numbers(store, "cases"), cases.ids(signed)
     lost = [
         stone
         for stone in tombstones.stored(store)
-        if stone.kind == "posted" and f"{cases.workflow.prefix}-{numbers.get(stone.token)}" not in kept
+        if stone.kind == kind and f"{cases.workflow.prefix}-{numbers.get(stone.token)}" not in kept
     ]
     marks = ([mark] for stone in lost for mark in stone.marks.split(","))
     store.db.conn.executemany("INSERT OR IGNORE INTO posted_before VALUES (?)", marks)
-    if lost:
-        workspace.batches.void_waiting("restored")
+    return bool(lost)

@@ -1,9 +1,10 @@
-"""What must stay done after a restore: erasures, merges that they follow, hand-overs and postings.
+"""What must stay done after a restore: erasures, merges that they follow, hand-overs, postings and closes.
 
 A tombstone commits with its act, and is then copied to a file in the workspace and to one beside the checkpoints.
 It names a case or a customer by a keyed hash of their number and time of creation, and holds nothing about them.
 """
 
+import hashlib
 import hmac
 import json
 import os
@@ -28,7 +29,7 @@ _NUMBER = {"cases": "number", "subjects": "id"}
 
 
 class Tombstone(Value):
-    kind: Literal["erased", "merged", "handed_over", "posted"]
+    kind: Literal["erased", "merged", "handed_over", "posted", "closed"]
     table: Table
     token: str
     issued: dict[str, int]  # the highest numbers given out so far, which a restored workspace must not give again
@@ -36,7 +37,7 @@ class Tombstone(Value):
     into: str = ""
     effect: str = ""
     message: str = ""  # the case's idempotency key, itself a keyed hash
-    marks: str = ""  # of a posted batch's entries, joined by commas
+    marks: str = ""  # of a posted batch's entries, joined by commas, or of a closed month
 
 
 def erased(store: Store, ground: Reason, cases: Iterable[int], subjects: Iterable[int]) -> None:
@@ -63,6 +64,16 @@ def handing_over(store: Store, case: int, effect: str) -> None:
 def posted(store: Store, batch: int, marks: Iterable[str]) -> None:
     """Call in the posting's transaction."""
     _add(store, "posted", "cases", batch, marks=",".join(marks))
+
+
+def closed(store: Store, close: int, month: str) -> None:
+    """Call in the signature's transaction. `month` is a `mark`."""
+    _add(store, "closed", "cases", close, marks=month)
+
+
+def mark(key: str) -> str:
+    """Short, because a tombstone holds one for each item of a batch."""
+    return hashlib.sha256(key.encode()).hexdigest()[:16]
 
 
 def answered_before(store: Store, case: int) -> bool:

@@ -43,6 +43,7 @@ class Ledger:
                     raise ConflictError("Entry {entry} was posted with other content.", entry=known[entry.key].id)
             self.check([each.entry for each in new])
             if new:
+                self.periods.expect_not_closing(min(each.entry.date for each in new))
                 self.chart.store_built_in()
                 if not self.currency:
                     currencies = [each.entry.currency for each in new]
@@ -105,11 +106,14 @@ class Ledger:
     def currencies(self) -> list[str]:
         return [code for (code,) in self.store.db.execute("SELECT DISTINCT currency FROM lines ORDER BY 1")]
 
-    def fingerprint(self) -> str:
+    def last_entry(self) -> int:
+        return self._head()[0]
+
+    def fingerprint(self, *, locks: bool = True) -> str:
         """Changes with every entry, account and lock, and reads only the last entry."""
-        locks = self.store.db.execute("SELECT month, locked FROM period_events ORDER BY id").fetchall()
+        events = self.store.db.execute("SELECT month, locked FROM period_events ORDER BY id").fetchall()
         chart = [account.model_dump() for account in self.chart.accounts()]
-        return hashlib.sha256(json.dumps([self._head(), chart, locks]).encode()).hexdigest()
+        return hashlib.sha256(json.dumps([self._head(), chart, events if locks else []]).encode()).hexdigest()
 
     def _head(self) -> tuple[int, str]:
         return self.store.db.execute("SELECT id, chain FROM entries ORDER BY id DESC LIMIT 1").fetchone() or (0, "")

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from datetime import date
 
-from engine.errors import InputError
+from engine.errors import ConflictError, InputError
 from engine.store import Store
 
 
@@ -25,6 +25,16 @@ class Periods:
     def locked(self) -> set[str]:
         latest = dict(self.store.db.execute("SELECT month, locked FROM period_events ORDER BY id"))
         return {month for month, locked in latest.items() if locked}
+
+    def expect_not_closing(self, day: date) -> None:
+        """From a close's signature to its report, nothing may move the figures of its month or an earlier one."""
+        # It follows from the close's own state, so a kill leaves no hold behind that resuming would not lift.
+        query = "SELECT title FROM cases WHERE workflow = 'close' AND state IN ('posted', 'locked') AND title >= ?"
+        if closing := self.store.db.execute(query, [month_of(day)]).fetchone():
+            raise ConflictError(
+                "{month} is being closed, so nothing was posted. Try again; if it repeats, sign in again.",
+                month=closing[0],
+            )
 
     def set_locked(self, day: date, locked: bool) -> None:
         """For the month that holds `day`."""

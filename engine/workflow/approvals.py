@@ -36,10 +36,14 @@ def rejection_reason(text: str) -> str:
     return text.strip()
 
 
+def expect_read(case: Case[D], content: str, seen: str | None) -> None:
+    if seen is not None and not hmac.compare_digest(seen.encode(), digest(case, content).encode()):
+        raise ConflictError("Case {case} was edited after you read it. Read it again, then decide.", case=case.id)
+
+
 def sign(
     cases: Cases[D], case: Case[D], by: Person, action: str, outcome: Outcome[D], content: str, seen: str | None
 ) -> Case[D]:
     """`seen` is the digest of what the signer read; without one, they sign the content as it stands."""
-    if seen is not None and not hmac.compare_digest(seen.encode(), digest(case, content).encode()):
-        raise ConflictError("Case {case} was edited after you read it. Read it again, then decide.", case=case.id)
+    expect_read(case, content, seen)
     return cases.act(case, by, action, replace(outcome, texts={**outcome.texts, "content": content}), signed=True)

@@ -1,10 +1,10 @@
 """What a batch holds, and where its entries wait."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from engine.backup import tombstones
 from engine.books.chart import standard
 from engine.books.records import Entry
 from engine.store import Store
@@ -61,8 +61,7 @@ def entries_of(items: Iterable[Item]) -> list[Entry]:
 
 
 def mark(item: Item) -> str:
-    """Short, because a tombstone holds one for each item of a batch."""
-    return hashlib.sha256(item.entries[0].key.encode()).hexdigest()[:16]
+    return tombstones.mark(item.entries[0].key)
 
 
 def posted_before(store: Store) -> set[str]:

@@ -1,0 +1,1 @@
+"""The month-end close: a proposal, a signature, a lock and a report."""

@@ -1,0 +1,90 @@
+"""What a close holds. A request to reopen a month is a case of the same workflow."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import Literal
+
+from engine.books.measures import month_end
+from engine.books.periods import month_of
+from engine.books.records import Entry
+from engine.books.review.records import Fault
+from engine.errors import InputError
+from engine.values import Value
+
+WAITING = "awaiting_approval"
+POSTED = frozenset({"posted", "unverified"})  # its entries are in the ledger, and the month is not locked
+LOCKED = frozenset({"locked", "unreported", "closed"})
+LIVE = POSTED | LOCKED | {WAITING}  # a month has at most one close in these
+SIGNED = POSTED | LOCKED | {"lapsed", "reopened"}
+STATES = SIGNED | {WAITING, "rejected", "taken_back", "void"}
+
+
+class Item(Value):
+    """A fault of the month. It has no entry where code cannot mend it, or a person must first choose an account."""
+
+    fault: Fault
+    entry: Entry | None = None
+    left_out: bool = False
+    chosen: str = ""  # the account that a person chose
+
+    @property
+    def posts(self) -> bool:
+        return self.entry is not None and not self.left_out
+
+
+class Signature(Value):
+    by: str
+    at: datetime
+    alone: bool
+
+
+class Close(Value):
+    purpose: Literal["close", "reopen"]
+    month: date  # its first day
+    authors: tuple[str, ...]
+    currency: str = ""
+    books: str = ""  # their fingerprint at the scan
+    items: tuple[Item, ...] = ()
+    before: dict[str, int] = {}  # noqa: RUF012 - pydantic copies defaults; `standing` at the scan
+    reason: str = ""  # why the month should be reopened
+    again: bool = False  # the month had been closed before a restore
+    signature: Signature | None = None
+    decided_by: str = ""
+    rejection: str = ""
+    last_entry: int = 0  # the ledger's, once the adjustments were posted
+
+    @property
+    def name(self) -> str:
+        return month_of(self.month)
+
+    @property
+    def last(self) -> date:
+        return month_end(self.month)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return entries_of(self.items)
+
+    @property
+    def content(self) -> str:
+        """What the approver signs."""
+        return self.model_dump_json(exclude={"signature", "decided_by", "rejection", "last_entry"})
+
+
+def entries_of(items: Iterable[Item]) -> list[Entry]:
+    return [item.entry for item in items if item.entry and not item.left_out]
+
+
+def first_day(month: date | str) -> date:
+    """Of the month that is written as 2026-03, or that holds this day."""
+    if isinstance(month, date):
+        return month.replace(day=1)
+    if not (match := re.fullmatch(r"((?:19|2[0-9])[0-9]{2})-(0?[1-9]|1[0-2])", month.strip())):
+        raise InputError("Write the month as its year and number, such as 2026-03.")
+    return date(int(match[1]), int(match[2]), 1)
+
+
+def month_key(month: date) -> str:
+    """Stands for the month in a tombstone."""
+    return f"close:{month_of(month)}"

@@ -1,0 +1,87 @@
+"""From a month's faults to the entries that would mend them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from engine.books.checks import Checks
+from engine.books.close.data import Item
+from engine.books.ledger import Ledger
+from engine.books.measures import month_end
+from engine.books.records import Account, Entry, Line
+from engine.books.review.records import Fault
+from engine.errors import InputError
+
+_MEMOS = {
+    "reclassify": ("Reclassification", "Переклассификация"),
+    "reverse": ("Reversal of a duplicate", "Сторно дубликата"),
+    "accrue": ("Accrual", "Начисление"),
+    "release": ("Release of an accrual", "Списание начисления"),
+}
+# These carry invoices, a bank's statement or someone's credit, which a bare line would put out of step.
+_CONTROLLED = {"bank", "receivable", "payable", "customer_credit", "vendor_credit", "exchange"}
+_HOLDING = {"uncategorised", "suspense"}
+
+
+def propose(ledger: Ledger, month: date, faults: Sequence[Fault]) -> tuple[Item, ...]:
+    """Those with an entry come first. One that the ledger would refuse is left for a person."""
+    held, checks, items = set(ledger.read([fault.key for fault in faults])), Checks(ledger.store), []
+    for fault in faults:
+        if fault.key in held:
+            continue
+        entry = _entry(ledger, month, fault, fault.lines) if fault.action and fault.key and fault.lines else None
+        try:
+            checks.admit([entry] if entry else [])
+        except InputError:
+            entry = None
+        held |= {fault.key} if fault.key else set()
+        items.append(Item(fault=fault, entry=entry))
+    return tuple(sorted(items, key=lambda item: (item.entry is None, item.fault.date)))
+
+
+def is_unsorted(item: Item) -> bool:
+    """Whether a person may choose its account."""
+    return item.fault.sighting.kind == "uncategorised" and bool(item.fault.key)
+
+
+def choices(accounts: Iterable[Account]) -> list[Account]:
+    return [each for each in accounts if each.use not in _CONTROLLED | _HOLDING]
+
+
+def with_account(ledger: Ledger, month: date, item: Item, account: Account) -> Item:
+    if not is_unsorted(item):
+        raise InputError("An account can be chosen only for an uncategorised item.")
+    if not choices([account]):
+        raise InputError("Name its income or expense account, not {account}.", account=account.name)
+    holding = {each.id for each in ledger.chart.accounts() if each.use in _HOLDING}
+    out = [line for line in item.fault.lines if line.account in holding]
+    lines = (*(line.but(account=account.id, amount=-line.amount) for line in out), *out)
+    return Item(fault=item.fault, entry=_entry(ledger, month, item.fault, lines), chosen=account.id)
+
+
+def carried(ledger: Ledger, month: date, items: Sequence[Item], earlier: Sequence[Item]) -> tuple[Item, ...]:
+    """Keeps what people chose in a proposal that became void, for faults that are still the same."""
+    edited = {(each.fault.key, each.fault.lines): each for each in earlier if each.left_out or each.chosen}
+    allowed = {each.id: each for each in choices(ledger.chart.accounts())}
+
+    def again(item: Item) -> Item:
+        if not (was := edited.get((item.fault.key, item.fault.lines))):
+            return item
+        if was.chosen in allowed:
+            item = with_account(ledger, month, item, allowed[was.chosen])
+        return item.but(left_out=was.left_out and item.entry is not None)
+
+    return tuple(map(again, items))
+
+
+def _entry(ledger: Ledger, month: date, fault: Fault, lines: tuple[Line, ...]) -> Entry:
+    what = _MEMOS[fault.action or "reclassify"][ledger.store.setting("language") == "ru"]
+    figure = fault.sighting.figures.get("amount")
+    return Entry(
+        key=fault.key,
+        date=month_end(month),
+        currency=figure.currency if figure else ledger.currency,
+        kind="adjustment",
+        memo=f"{what}: {fault.sighting.subject}",
+        lines=lines,
+        reverses=fault.reverses,
+    )
