@@ -111,3 +111,7 @@ The materiality threshold is {amount}. It follows the last 12 months' income.: �
 No model took part, and nothing was posted.: Модель не участвовала, проводок не делалось.
 The books have not been reviewed yet. Run `countersign books review`.: Учёт ещё не проверялся. Запустите `countersign books review`.
 '{amount} is below the materiality threshold.': '{amount} — ниже порога существенности.'
+Give a day in the years {first} to {last}.: Укажите дату с {first} по {last} год.
+There is no finding {number}.: Замечания {number} нет.
+The books have no currency yet. Import them first.: У учёта ещё нет валюты. Сначала загрузите данные.
+The materiality threshold cannot be negative.: Порог существенности не может быть отрицательным.
