@@ -58,8 +58,8 @@ Profit: Прибыль
   JSON. From then on the books are reviewed each day.'
 : 'Загрузите план счетов, журнал, счета покупателям и от поставщиков кнопкой справа вверху: CSV, XLSX или JSON из QuickBooks.
   После этого учёт будет проверяться каждый день.'
-Figures appear here once a drafter has imported the journal, invoices or bills.: Суммы появятся здесь, когда составитель
-  загрузит журнал или счета.
+Figures appear here once a drafter has imported the journal, invoices or bills.: Суммы появятся здесь, когда оператор загрузит
+  журнал или счета.
 The books are empty: В учёте пока пусто
 '{least}–{most} days late': '{least}–{most} дн.'
 Year to date: С начала года
@@ -81,3 +81,4 @@ Show the entries: Показать проводки
 Show Books in the side bar: Показывать «Учёт» на боковой панели
 For the daily review, statements and the month-end close. Once it is used, it stays in sight.: Для ежедневной проверки,
   отчётов и закрытия месяца. После первого использования раздел остаётся на виду.
+'Month-end closes waiting for your signature: {count}.': 'Закрытий месяца ждёт вашей подписи: {count}.'

@@ -16,7 +16,9 @@ NEWS: dict[Errand, str] = {
     "clinician": later("Waiting for a clinician: {count}."),
     "sign": later("Waiting for your signature: {count}."),
     "payments": later("Batches of postings waiting for your signature: {count}."),
+    "books": later("Month-end closes waiting for your signature: {count}."),
 }
+TABS = {"payments": "posting", "books": "close"}
 
 
 class Alerts(Banner):
@@ -36,7 +38,10 @@ class Alerts(Banner):
         workspace = self._session.workspace
 
         def errands(by: Person) -> dict[Errand, set[str]]:
-            return workspace.finder.errands(by) | {"payments": workspace.batches.to_sign(by)}
+            return workspace.finder.errands(by) | {
+                "payments": workspace.batches.to_sign(by),
+                "books": workspace.closes.to_sign(by),
+            }
 
         if self._session.holds(*STAFF):
             self._session.ask(self, errands, self._compare, self._session.failed.emit)
@@ -77,7 +82,7 @@ class Alerts(Banner):
 
     def _follow(self) -> None:
         if place := next((kind for kind in NEWS if kind in self._unseen), None):
-            self._session.wanted.emit(place, "posting" if place == "payments" else "")
+            self._session.wanted.emit(place, TABS.get(place, ""))
 
     def _raise(self) -> None:
         self.window().raise_()

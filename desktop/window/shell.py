@@ -15,6 +15,8 @@ from desktop.window.admin.screen import ADMINS, AdminScreen
 from desktop.window.alerts import Alerts
 from desktop.window.audit.screen import AuditScreen
 from desktop.window.audit.watch import CheckpointWatch
+from desktop.window.books import place as books
+from desktop.window.books.daily import Reviewing
 from desktop.window.compose import ComposeDialog
 from desktop.window.customers.screen import CustomersScreen
 from desktop.window.desk import FOLDERS, Desk
@@ -28,6 +30,7 @@ from desktop.window.payments import place as payments
 from desktop.window.quality.screen import QUALITY_ROLES, QualityScreen
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
+from engine.books.documents import READERS as BOOKS_READERS
 from engine.payments.service import READERS
 from engine.people.person import Person, Role
 from engine.privacy.consent import FRONT_DESK
@@ -75,6 +78,7 @@ PLACES = {
     },
     "customers": Place(later("Customers"), CustomersScreen, FRONT_DESK),
     "payments": Place(later("Payments"), payments.screen, READERS, payments.waiting, shown=payments.shown),
+    "books": Place(later("Books"), books.screen, BOOKS_READERS, books.waiting, shown=books.shown),
     "knowledge": Place(later("Knowledge base"), KnowledgeScreen, OWNERS, group=Group.OVERSIGHT),
     "audit": Place(later("Audit"), AuditScreen, tuple(Role), group=Group.OVERSIGHT),
     "quality": Place(
@@ -122,6 +126,7 @@ class Shell(QWidget):
         shortcut(self, ["Ctrl+G"], self.navigation.setFocus)
         self._show_demo()
         session.changed.connect(self.refresh)
+        session.changed.connect(self._review)
         session.failed.connect(self._warn)
         session.wanted.connect(self.go)
         self._show_counts({key: 0 for key, each in self._places.items() if not each.shown})
@@ -163,6 +168,10 @@ class Shell(QWidget):
         self._count()
         self.screen_shown.refresh()
         self._name_organisation()
+
+    def _review(self) -> None:
+        """The session's clock counts as a change, so a new day is noticed within a minute."""
+        Reviewing.of(self._session).when_idle()
 
     def _name_organisation(self) -> None:
         settings = self._session.workspace.settings

@@ -11,7 +11,7 @@ from engine.replies.service import STAFF
 from engine.replies.views import Row
 from engine.replies.workflow import CLINICIAN, OPEN
 
-Errand = Literal["sign", "clinician", "returned", "payments"]
+Errand = Literal["sign", "clinician", "returned", "payments", "books"]
 MAX_QUERY = 500
 MAX_RELATED = 50
 

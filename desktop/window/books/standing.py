@@ -1,5 +1,7 @@
 """How the latest review ended, and whether it still speaks for the books."""
 
+from PySide6.QtCore import Signal
+
 from desktop import finding_words
 from desktop.i18n import tr
 from desktop.window.books.daily import Reviewing
@@ -27,10 +29,13 @@ def standing(review: Review | None, books: str) -> tuple[str, str]:
 class ReviewStrip(Banner):
     """`quiet` keeps it out of sight while today's review is whole and the books are as it read them."""
 
+    news = Signal()  # another review, other books or another day
+
     def __init__(self, session: Session, *, quiet: bool = False) -> None:
         super().__init__()
         self.setProperty("role", "strip")
         self._session, self._quiet, self._reviewing = session, quiet, Reviewing.of(session)
+        self._state: object = None
         self.again = button(tr("Review now"), self._reviewing.now)
         self.again.setToolTip("F5")
         if layout := self.layout():
@@ -40,12 +45,16 @@ class ReviewStrip(Banner):
     def refresh(self) -> None:
         workspace = self._session.workspace
 
-        def read(by: Person) -> tuple[str, str]:
-            return standing(workspace.reviews.latest(by), workspace.ledger.fingerprint())
+        def read(by: Person) -> tuple[Review | None, str]:
+            return workspace.reviews.latest(by), workspace.ledger.fingerprint()
 
         self._session.ask(self, read, lambda found: self._show(*found), self.fail)
 
-    def _show(self, tone: str, words: str) -> None:
+    def _show(self, review: Review | None, books: str) -> None:
+        if (state := (review, books, values.today())) != self._state:
+            self._state = state
+            self.news.emit()
+        tone, words = standing(review, books)
         if self._reviewing.running:
             tone, words = "info", tr("Reviewing the books…")
         if self._quiet and tone == "plain":

@@ -84,7 +84,7 @@ def test_the_window_opens_without_the_slow_libraries():
     program = "import sys, desktop.cli.main, desktop.window.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "desktop.window.shell" in loaded
-    assert {"scipy", "llama_cpp", "outlines"}.isdisjoint(loaded)
+    assert {"scipy", "llama_cpp", "outlines", "desktop.window.books.screen"}.isdisjoint(loaded)
 
 
 def test_a_pile_is_worked_from_the_top_down_without_the_mouse(desk, office):
