@@ -21,7 +21,6 @@ Months = dict[str, list[Item]]
 
 
 def missing_bills(books: Books) -> Iterator[Fault]:
-    latest = max((item.day for item in books.items), default="")  # the books may simply end
     for vendor, months in billed(books).items():
         run: list[list[Item]] = []
         for month in sorted(months):
@@ -30,7 +29,7 @@ def missing_bills(books: Books) -> Iterator[Fault]:
             if month_of(gap) in months:
                 continue
             sums, run, bills = [_sum(bill) for bill in run], [], run
-            if len(sums) < REGULAR or month_end(gap) > books.until or latest < gap.isoformat():
+            if len(sums) < REGULAR or month_end(gap) > books.until or books.latest < gap:
                 continue
             usual = median_low(sums)
             if (
@@ -87,7 +86,8 @@ def caught_up(books: Books, months: Months, gap: date, usual: int) -> date | Non
 
 def has_ended(books: Books, months: Months, gap: date) -> bool:
     quiet = [month_start(gap, later) for later in range(ENDED)]
-    return month_end(quiet[-1]) <= books.until and not any(month_of(first) in months for first in quiet)
+    over = month_end(quiet[-1]) <= books.until and quiet[-1] <= books.latest
+    return over and not any(month_of(first) in months for first in quiet)
 
 
 def _sum(items: list[Item]) -> int:

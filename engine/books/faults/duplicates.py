@@ -70,8 +70,12 @@ def _twins(books: Books) -> Iterator[Twins]:
         gaps = [(later.day - earlier.day).days for earlier, later in pairwise(bills)]
         habit = len(bills) >= HABIT and median(gaps) <= HABIT_DAYS
         kept: list[Bill] = []
+        late = _catching_up(bills)
         for bill in bills:
-            first = next((each for each in kept[: -COMPARED - 1 : -1] if _repeats(books, each, bill, habit)), None)
+            first = next(
+                (each for each in kept[: -COMPARED - 1 : -1] if _repeats(books, each, bill, habit or bill in late)),
+                None,
+            )
             if not first:
                 kept.append(bill)
             elif (days := credited.get((bill.party, amount))) and days[-1] >= first.day.isoformat():
@@ -81,6 +85,19 @@ def _twins(books: Books) -> Iterator[Twins]:
                 yield Twins(first, bill, spare)
                 if spare is first:
                     kept[kept.index(first, max(0, len(kept) - COMPARED))] = bill
+
+
+def _catching_up(bills: list[Bill]) -> set[Bill]:
+    """Those of a monthly run that make up for a month with none: the late bill often comes with the next."""
+    months = [bill.day.year * 12 + bill.day.month for bill in bills]
+    late, owed = set(), 0
+    for n in range(1, len(bills)):
+        if step := months[n] - months[n - 1]:
+            owed = step - 1 if n > 1 and months[n - 1] - months[n - 2] == 1 else 0
+        elif owed:
+            late.add(bills[n])
+            owed -= 1
+    return late
 
 
 def respelt(one: str, other: str) -> bool:

@@ -76,6 +76,11 @@ class Books:
         return [Item._make(row) for row in rows if row[0] not in left_out]
 
     @cached_property
+    def latest(self) -> date:
+        """Books that simply end say nothing about the months after this day."""
+        return date.fromisoformat(max((item.day for item in self.items), default=date.min.isoformat()))
+
+    @cached_property
     def offset(self) -> dict[Item, int]:
         """Lines that another on the same account makes up for exactly, each with that other's entry."""
         sums = {(item.account, item.amount) for item in self.items}
