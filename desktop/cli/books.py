@@ -2,7 +2,7 @@
 
 import click
 
-from desktop.cli import books_report, books_review
+from desktop.cli import books_chief, books_files, books_report, books_review
 
 
 @click.group()
@@ -11,6 +11,8 @@ def books() -> None:
 
 
 for module in (
+    books_files,
+    books_chief,
     books_report,
     books_review,
 ):

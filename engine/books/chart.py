@@ -51,6 +51,11 @@ class Chart:
     def names(self) -> dict[str, str]:
         return {account.id: account.name for account in self.accounts()}
 
+    def usual(self, use: str) -> str:
+        """The id of the firm's own first account for this use, else of the built-in one."""
+        own = (each.id for each in self.accounts() if each.use == use and not each.id.startswith(BUILT_IN))
+        return next(own, standard(use))
+
     def find(self, text: str, prefer: AccountType | None = None) -> Account:
         """By id, else by name. `prefer` chooses between accounts that share the name."""
         accounts = self.accounts()

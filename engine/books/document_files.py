@@ -18,11 +18,12 @@ from kb.lint import Note
 MAX_NUMBER = 100
 MAX_NAME = 500
 
-_CUSTOMERS = """customer, customer name, customer full name, client, client name, buyer, debtor, bill to, kunde,
+CUSTOMERS = """customer, customer name, customer full name, client, client name, buyer, debtor, bill to, kunde,
     kundenname, debitor, rechnungsempfänger, покупатель, клиент, заказчик, плательщик, payer"""
-_SUPPLIERS = "supplier, supplier name, vendor, vendor name, creditor, payee, lieferant, kreditor, поставщик, продавец"
-_ANYONE = """party, counterparty, contact name, contact, контрагент, наименование контрагента, geschäftspartner,
+SUPPLIERS = "supplier, supplier name, vendor, vendor name, creditor, payee, lieferant, kreditor, поставщик, продавец"
+ANYONE = """party, counterparty, contact name, contact, контрагент, наименование контрагента, geschäftspartner,
     partner, company, company name, firma, name"""
+BILLABLE = "billable to, billable customer, rebill to, weiterberechnen an, перевыставить, перевыставить клиенту"
 _NAMES = {
     "number": """invoice number, invoice no, invoice num, invoice nr, inv no, bill number, bill no, rechnungsnummer,
         rechnungsnr, re-nr, номер счета, № счета, счет №, number, document number, doc number, doc no, belegnummer,
@@ -56,17 +57,19 @@ _NAMES = {
     "tax_id": "tax id, vat id, vat number, ust-idnr, steuernummer, инн, инн контрагента, инн покупателя",
 }
 _NEEDS = (("number",), ("party",), ("date",), ("amount", "line_amount", "net", "open"))
-_VOCABULARIES = {
-    "invoice": Vocabulary(_NAMES | {"party": f"{_CUSTOMERS}, {_ANYONE}"}, _NEEDS),
-    "bill": Vocabulary(_NAMES | {"party": f"{_SUPPLIERS}, {_ANYONE}"}, _NEEDS),
+VOCABULARIES = {
+    "invoice": Vocabulary(_NAMES | {"party": f"{CUSTOMERS}, {ANYONE}"}, _NEEDS),
+    "bill": Vocabulary(
+        _NAMES | {"party": f"{SUPPLIERS}, {ANYONE}", "customer": f"{BILLABLE}, customer, kunde, клиент"}, _NEEDS
+    ),
 }
-_MONEY = ("amount", "line_amount", "net", "tax", "open", "paid")
-_NEVER_OWED = re.compile(r"draft|void(?:ed)?|cancell?ed|deleted|entwurf|storniert|черновик|отмен\w+|аннулир\w+", re.I)
+MONEY = ("amount", "line_amount", "net", "tax", "open", "paid")
+NEVER_OWED = re.compile(r"draft|void(?:ed)?|cancell?ed|deleted|entwurf|storniert|черновик|отмен\w+|аннулир\w+", re.I)
 _SETTLED = re.compile(r"paid(?: in full)?|closed|settled|bezahlt|ausgeglichen|оплачено?(?: полностью)?", re.I)
 _PARTLY = re.compile(r"part|teil|частичн", re.I)
 _YES = ("yes", "y", "true", "x", "ja", "да")
 _NO = ("no", "n", "false", "nein", "нет")
-_CREDIT_NOTE = re.compile(r"credit ?(?:note|memo)|(?:vendor|supplier) credit|gutschrift|кредит-нота|возврат", re.I)
+CREDIT_NOTE = re.compile(r"credit ?(?:note|memo)|(?:vendor|supplier) credit|gutschrift|кредит-нота|возврат", re.I)
 _TERMS = re.compile(r"(?:net ?)?(\d{1,3})(?: ?(?:days?|tagen?|дн\w*\.?|день))?(?: netto?)?", re.I)
 
 
@@ -86,21 +89,21 @@ def read_document_file(
     path: Path, kind: DocumentKind = "invoice", currency: str = "", *, as_issued: bool = False
 ) -> DocumentFile:
     """Each document for what is still owed on it; `as_issued`, for its whole sum, paid or not, as history needs."""
-    table = find_table(path, _VOCABULARIES[kind])
-    table.decide(["date", "due"], _MONEY)
-    currency = table.stated_currency(_MONEY, currency)
+    table = find_table(path, VOCABULARIES[kind])
+    table.decide(["date", "due"], MONEY)
+    currency = table.stated_currency(MONEY, currency)
     documents = []
     void = paid = reduced = 0
-    for rows in _grouped(table):
-        if _NEVER_OWED.fullmatch(rows[0]["status"]):
+    for rows in grouped(table):
+        if NEVER_OWED.fullmatch(rows[0]["status"]):
             void += 1
             continue
         with table.naming(rows[0]):
-            document = _document(table, rows[0], kind, currency)
-        whole = _whole(table, rows, document.currency)
+            document = document_of(table, rows[0], kind, currency)
+        whole = whole_sum(table, rows, document.currency)
         with table.naming(rows[0]):
-            whole = -abs(whole) if _CREDIT_NOTE.match(rows[0]["type"]) else whole
-            owed = whole if as_issued else _owed(table, rows[0], whole, document.currency)
+            whole = -abs(whole) if CREDIT_NOTE.match(rows[0]["type"]) else whole
+            owed = whole if as_issued else still_owed(table, rows[0], whole, document.currency)
         if owed:
             documents.append(document.but(amount=owed))
         paid, reduced = paid + (not owed), reduced + (owed not in (0, whole))
@@ -112,13 +115,13 @@ def read_document_file(
     return DocumentFile(documents, [note for note in notes if note.values["count"]])
 
 
-def _grouped(table: Table) -> list[list[Row]]:
+def grouped(table: Table) -> list[list[Row]]:
     """The rows of each document: a list of line items repeats its number, or leaves it out after the first."""
     groups: dict[tuple[str, ...], list[Row]] = {}
     last: list[Row] = []
     for row in table.rows:
         heading = (row.line("number"), row.line("party"), row["date"])
-        has_amount = any(character.isdigit() for name in _MONEY for character in row[name])
+        has_amount = any(character.isdigit() for name in MONEY for character in row[name])
         named = heading[1] and any(map(str.isdigit, heading[0]))
         if row.is_total or not (has_amount or named or row.is_dated):
             continue
@@ -129,7 +132,7 @@ def _grouped(table: Table) -> list[list[Row]]:
     return list(groups.values())
 
 
-def _document(table: Table, row: Row, kind: DocumentKind, currency: str) -> DocumentRow:
+def document_of(table: Table, row: Row, kind: DocumentKind, currency: str) -> DocumentRow:
     number, party = row.line("number"), row.line("party")
     if not number or not party:
         raise InputError("The number or the name is missing.")
@@ -152,7 +155,7 @@ def _document(table: Table, row: Row, kind: DocumentKind, currency: str) -> Docu
         date=day,
         due=due,
         amount=0,
-        currency=table.currency(row, _MONEY, currency),
+        currency=table.currency(row, MONEY, currency),
         account=row.line("account"),
         memo=row.line("memo"),
         bank_account=row.line("bank_account").replace(" ", ""),
@@ -160,7 +163,7 @@ def _document(table: Table, row: Row, kind: DocumentKind, currency: str) -> Docu
     )
 
 
-def _whole(table: Table, rows: list[Row], currency: str) -> int:
+def whole_sum(table: Table, rows: list[Row], currency: str) -> int:
     column = next((name for name in _NEEDS[-1] if rows[0][name]), "")
     if column == "open" and "amount" in table:
         column = ""
@@ -169,7 +172,7 @@ def _whole(table: Table, rows: list[Row], currency: str) -> int:
         with table.naming(row):
             if not column:
                 raise InputError("The amount is missing.")
-            if row["currency"] and table.currency(row, _MONEY, currency) != currency:
+            if row["currency"] and table.currency(row, MONEY, currency) != currency:
                 raise InputError("The rows of one document are in different currencies.")
             if row[column]:
                 tax = table.amount(row, "tax") if column in ("net", "line_amount") else 0
@@ -190,7 +193,7 @@ def _whole(table: Table, rows: list[Row], currency: str) -> int:
         )
 
 
-def _owed(table: Table, row: Row, whole: int, currency: str) -> int:
+def still_owed(table: Table, row: Row, whole: int, currency: str) -> int:
     flag, sign = row["paid"].casefold(), -1 if whole < 0 else 1
     if row["open"]:
         owed = to_minor(table.amount(row, "open"), currency)

@@ -14,6 +14,7 @@ from engine.books.checks import no_document
 from engine.books.credits import Credit, of_note, paid_ahead
 from engine.books.ledger import Ledger, reversal_key
 from engine.books.names import PARTY_OF, fold
+from engine.books.overlap import NAMED, Overlap
 from engine.books.periods import expect_open
 from engine.books.records import Document, DocumentKind, DocumentRow, Entry, Line, OpenItem, Party, side
 from engine.errors import InputError
@@ -27,11 +28,10 @@ if TYPE_CHECKING:
     from engine.books.document_files import DocumentFile
 
 READERS = (Role.DRAFTER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
-CONTROL = {"invoice": standard("receivable"), "bill": standard("payable")}
+CONTROL_USE = {"invoice": "receivable", "bill": "payable"}
 DEFAULT = {"invoice": standard("sales"), "bill": standard("purchases")}
 # Many firms number from 1 each January, so a number may come again in another year, this long after.
 REUSE_DAYS = 180
-NAMED = 10
 _KEY = "document:"
 
 
@@ -43,6 +43,14 @@ class Added:
     empty: int = 0  # for a sum of zero, so with nothing to book
     behind: tuple[str, ...] = ()  # among the known: partly paid in the file, by payments that are not posted here
     notes: tuple[Note, ...] = ()  # what the file's reader left out or reduced
+
+
+@dataclass(frozen=True)
+class Sorted:
+    new: list[tuple[Document, DocumentRow]]
+    held: list[Document | None]  # for each row; nothing for a changed one
+    changed: list[str]
+    behind: list[str]  # numbers on which the file shows more as paid
 
 
 def entry_key(document: int) -> str:
@@ -59,7 +67,8 @@ class Documents:
         """`currency` is for a file that names none; the books' own is assumed otherwise."""
         self.accounts.require(by, Role.DRAFTER)
         found = self.read_file(path, kind, currency)
-        return replace(self.add(by, found.rows, skip_changed=skip_changed), notes=tuple(found.notes))
+        added = self.add(by, found.rows, skip_changed=skip_changed)
+        return replace(added, notes=(*found.notes, *added.notes))
 
     def read_file(self, path: Path, kind: DocumentKind = "invoice", currency: str = "") -> "DocumentFile":
         """The rows for `add`, each partly paid one with its whole sum."""
@@ -80,9 +89,9 @@ class Documents:
         """All or nothing. A known number with other content stops the import, unless `skip_changed`."""
         with self.store.bulk():
             self.accounts.require(by, Role.DRAFTER)
-            self.ledger.chart.store_built_in()
-            booked = [row for row in rows if row.amount]
-            new, changed, behind = self._sort_out(booked)
+            booked, overlap = [row for row in rows if row.amount], Overlap(self.ledger)
+            found = self.book(booked, overlap)
+            new, changed, behind = found.new, found.changed, found.behind
             if changed and not skip_changed:
                 raise InputError(
                     "These numbers are already in the books, or earlier in the file, with another name, date or sum:"
@@ -90,13 +99,28 @@ class Documents:
                     numbers=", ".join(changed[:NAMED]),
                     count=len(changed),
                 )
-            self.ledger.post([self._insert(document) for document in new])
             known = len(booked) - len(new) - len(changed)
-            added = Added(len(new), known, tuple(changed), len(rows) - len(booked), tuple(behind))
+            added = Added(
+                len(new), known, tuple(changed), len(rows) - len(booked), tuple(behind), tuple(overlap.doubts())
+            )
             counts = {"new": added.new, "known": added.known, "changed": len(changed)}
             marks = {"books": self.ledger.fingerprint()}
             self.journal.record(by.name, "documents_import", "done", fingerprints=marks, details=counts, signer=by)
         return added
+
+    def book(self, rows: Sequence[DocumentRow], overlap: Overlap) -> Sorted:
+        """Books the new ones. Call in a transaction: the role and the audit record are the caller's business."""
+        self.ledger.chart.store_built_in()
+        found = self._sort_out(rows)
+        self.ledger.post([entry for document, row in found.new for entry in self._insert(document, row, overlap)])
+        return found
+
+    def every(self) -> list[Document]:
+        return self._select("1")
+
+    def sources(self) -> dict[str, int]:
+        """Documents by their ids in the program that exported them."""
+        return dict(self.store.db.execute("SELECT source, document FROM document_sources"))
 
     def open_items(
         self, kind: DocumentKind = "invoice", as_of: date = date.max, *, credits: bool = False
@@ -144,60 +168,79 @@ class Documents:
     def count(self) -> int:
         return int(self.store.db.execute("SELECT count(*) FROM documents").fetchone()[0])
 
-    def _sort_out(self, rows: Sequence[DocumentRow]) -> tuple[list[Document], list[str], list[str]]:
-        """The new documents, the numbers of changed ones, and of those on which the file shows more as paid."""
+    def _sort_out(self, rows: Sequence[DocumentRow]) -> Sorted:
         party, account = cache(self.ledger.parties.ensure), cache(self.ledger.chart.find)
         held: dict[tuple[object, ...], list[Document]] = defaultdict(list)
-        for each in (stored := self._select("1")):
+        for each in (stored := self.every()):
             held[_identity(each)].append(each)
         last, locked = max((each.id for each in stored), default=0), self.ledger.periods.locked()
-        new: list[Document] = []
-        changed: list[str] = []
-        behind: list[str] = []
+        found, usual, by_id = Sorted([], [], [], []), cache(self.ledger.chart.usual), {each.id: each for each in stored}
+        sources = {source: by_id[document] for source, document in self.sources().items()}
+        sourced = {each.id for each in sources.values()}
         for row in rows:
             try:
                 if not (fold(row.number) and fold(row.party) and row.currency):
                     raise InputError("It needs a number, a name and a currency.")
                 own = account(row.account, "income" if row.kind == "invoice" else "expense") if row.account else None
-                if own and own.use in ("receivable", "payable", "bank"):
+                if own and not row.lines and own.use in ("receivable", "payable", "bank"):
                     raise InputError("Name its income or expense account, not {account}.", account=own.name)
                 document = Document(
                     **row.model_dump(exclude={"account"}),
-                    id=last + len(new) + 1,
+                    id=last + len(found.new) + 1,
                     open=row.amount,
                     party_id=0,  # a name is stored only with a document that is new
-                    control=CONTROL[row.kind],
+                    control=row.control or usual(CONTROL_USE[row.kind]),
                     account=own.id if own else DEFAULT[row.kind],
                 )
                 namesakes = [each for each in held[_identity(document)] if _same_run(each.date, row.date)]
-                same = [each for each in namesakes if _is_same(each, row) and (not own or own.id == each.account)]
-                if same:
-                    behind += [row.number for each in same if abs(row.amount) < abs(each.open)]
+                if row.source in sources:
+                    namesakes = [sources[row.source]]
+                elif row.source:  # under another id it is another document, even with the same number
+                    namesakes = [each for each in namesakes if each.id not in sourced]
+                any_account = not own or row.lines
+                same = [e for e in namesakes if _is_same(e, row) and (any_account or document.account == e.account)]
+                if not same and not all(each.cancelled for each in namesakes):
+                    found.changed.append(row.number)
+                    found.held.append(None)
                     continue
-                if not all(each.cancelled for each in namesakes):
-                    changed.append(row.number)
-                    continue
-                expect_open(locked, row.date)
+                if not same:
+                    expect_open(locked, row.date)
             except InputError as error:
                 raise InputError("{number}: {cause} Nothing was imported.", number=row.number, cause=error) from None
-            document = document.but(party_id=party(PARTY_OF[row.kind], row.party))
-            held[_identity(document)].append(document)
-            new.append(document)
-        return new, changed, behind
+            if same:
+                found.behind.extend(row.number for each in same if abs(row.amount) < abs(each.open))
+                document = same[-1]
+            else:
+                document = document.but(party_id=party(PARTY_OF[row.kind], row.party))
+                held[_identity(document)].append(document)
+                found.new.append((document, row))
+                self._store(document)
+            found.held.append(document)
+            if row.source and sources.get(row.source) is not document:
+                sources[row.source] = document
+                sourced.add(document.id)
+                self.store.db.execute("REPLACE INTO document_sources VALUES (?, ?)", [row.source, document.id])
+        return found
 
-    def _insert(self, document: Document) -> Entry:
+    def _store(self, document: Document) -> None:
         self.store.db.conn.execute(
             "INSERT INTO documents VALUES (:id, :kind, :number, :party_id, :date, :due, :amount, :currency,"
             " :control, :account, :memo, :bank_account, :tax_id)",
             document.model_dump(mode="json"),
         )
+
+    def _insert(self, document: Document, row: DocumentRow, overlap: Overlap) -> list[Entry]:
         raised, party = side(document.kind) * document.amount, document.party_id
+        own = row.lines or (Line(account=document.account, amount=-raised, memo=document.memo),)
+        whole = max(row.amount, row.issued, key=abs)
+        carried = overlap.carried(document, whole)
         lines = (
             Line(account=document.control, amount=raised, party=party, document=document.id),
-            Line(account=document.account, amount=-raised, party=party, memo=document.memo),
+            *([carried] if carried else (line.but(party=line.party or party) for line in own)),
         )
         key, day, currency = entry_key(document.id), document.date, document.currency
-        return Entry(key=key, date=day, currency=currency, kind=document.kind, memo=document.number, lines=lines)
+        entry = Entry(key=key, date=day, currency=currency, kind=document.kind, memo=document.number, lines=lines)
+        return [entry, *(overlap.settlements(document, row.source) if whole == row.amount else ())]
 
     def _select(self, where: str, *values: object, as_of: date = date.max) -> list[Document]:
         rows = self.store.db.query(
@@ -225,5 +268,7 @@ def _is_same(held: Document, row: DocumentRow) -> bool:
     """A later export states a partly paid document at less: what the books have open, or a part of its whole sum."""
     if (fold(held.party), held.date, held.due, held.currency) != (fold(row.party), row.date, row.due, row.currency):
         return False
+    if row.source:
+        return row.amount == held.amount
     low, high = sorted((row.amount, row.issued or row.amount))
     return row.amount in (held.amount, held.open) or (not held.cancelled and low <= held.amount <= high)

@@ -54,6 +54,9 @@ class DocumentRow(Value):
     bank_account: str = ""  # the party's
     tax_id: str = ""
     issued: int = Field(default=0, exclude=True)  # its whole sum, where `amount` is only what is still owed
+    source: str = Field(default="", exclude=True)  # its id in the program that exported it
+    control: str = Field(default="", exclude=True)  # the id of its own receivable or payable account
+    lines: tuple[Line, ...] = Field(default=(), exclude=True)  # in place of one line on `account`
 
 
 class OpenItem(Value):

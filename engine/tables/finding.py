@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
@@ -45,8 +45,19 @@ class _Header:
 def find_table(path: Path, vocabulary: Vocabulary, layouts: Sequence[Layout] = ()) -> Table:
     """The first of `layouts` that has the file's headings applies."""
     data = read_bytes(path, MAX_BYTES)
-    is_workbook = data.startswith(WORKBOOK)
-    headers = [header for grid in grids(data, path) if (header := _header(grid, vocabulary, layouts))]
+    return table_among(grids(data, path), path, vocabulary, layouts, is_workbook=data.startswith(WORKBOOK))
+
+
+def table_among(
+    readings: Iterable[Iterator[list[str]]],
+    path: Path,
+    vocabulary: Vocabulary,
+    layouts: Sequence[Layout] = (),
+    *,
+    is_workbook: bool = False,
+) -> Table:
+    """In a file that is read already."""
+    headers = [header for grid in readings if (header := _header(grid, vocabulary, layouts))]
     if not headers:
         raise InputError("{file} has no table with dates and amounts. Check that it is the right file.", file=path.name)
     headers.sort(key=lambda header: (not header.layout, -len(header.places), -len(header.names)))

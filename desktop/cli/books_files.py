@@ -1,0 +1,67 @@
+"""Other books in, and ours out."""
+
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from desktop import books_file_words as words
+from desktop.cli.common import PATH, emit, json_option, sign_in
+from desktop.explain_words import printable
+from desktop.i18n import say, tr
+
+
+@click.command("import")
+@click.argument("files", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--kind", type=click.Choice(["chart", "journal", "invoices", "bills"]), help="Where a table does not show it."
+)
+@click.option("--currency", default="", help="For files that name none, such as EUR.")
+@click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+@click.option("--anyway", is_flag=True, help="Go on though something may be counted twice, or has changed.")
+@json_option
+def import_books(files: tuple[Path, ...], kind: str | None, currency: str, dry_run: bool, anyway: bool) -> None:
+    """Book a chart, a journal, invoices, bills or QuickBooks JSON: all that is new, or nothing."""
+    workspace = sign_in()
+    if dry_run:
+        outcome = workspace.books_files.preview(workspace.user, files, kind, currency).outcome
+    else:
+        outcome = workspace.books_files.import_files(workspace.user, files, kind, currency, anyway=anyway)
+    lines = [
+        f"{each.file} ({tr(words.KINDS[each.kind])}): {words.brought(each)}  {words.days(each)}".rstrip()
+        for each in outcome.files
+    ]
+    doubts = [str(say(note)) for note in outcome.doubts]
+    last = tr("A dry run: nothing was imported.") if dry_run else words.imported(outcome)
+    fields = {
+        "dry_run": dry_run,
+        "new": outcome.new,
+        "currency": outcome.currency,
+        "files": [vars(each) | {"notes": [say(note) for note in each.notes]} for each in outcome.files],
+        "notes": [say(note) for note in outcome.notes],
+        "doubts": doubts,
+    }
+    emit(fields, "\n".join(map(printable, [*lines, *words.notes(outcome), *doubts, last])))
+
+
+@click.command("export")
+@click.argument("form", type=click.Choice(["quickbooks", "beancount"]))
+@click.argument("file", type=PATH)
+@click.option("--month", type=click.DateTime(["%Y-%m"]), help="For QuickBooks: only this month's adjustments.")
+@click.option("--day-first", is_flag=True, help="For QuickBooks: 31/03/2026 in place of 03/31/2026.")
+@json_option
+def export_books(form: str, file: Path, month: datetime | None, day_first: bool) -> None:
+    """Write signed adjustments as a journal for QuickBooks, or the whole ledger as Beancount text."""
+    if form == "beancount" and (month or day_first):
+        raise click.UsageError(tr("Beancount gets the whole ledger: leave out --month and --day-first."))
+    workspace = sign_in()
+    files, by = workspace.books_files, workspace.user
+    if form == "beancount":
+        written = files.export_beancount(by, file)
+    else:
+        written = files.export_quickbooks(by, file, month.date() if month else None, day_first=day_first)
+    fields = {"file": file, "entries": written.entries, "notes": [say(note) for note in written.notes]}
+    emit(fields, "\n".join(map(printable, words.exported(written).splitlines())))
+
+
+COMMANDS = (import_books, export_books)

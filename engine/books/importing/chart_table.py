@@ -1,0 +1,61 @@
+"""A chart of accounts from a table."""
+
+from engine.books.importing.account_words import russian_account, type_of, use_of
+from engine.books.importing.found import Found, Named
+from engine.errors import InputError
+from engine.tables.headings import Vocabulary
+from engine.tables.table import Row, Table
+
+CHART = Vocabulary(
+    {
+        "id": """account number, account no, account code, account id, acct no, code, number, id, код счета, код,
+            номер счета, kontonummer, kontonr, nummer, номер, no, nr""",
+        "account": "account, счет, konto, sachkonto",
+        "name": """account name, full name, name, title, наименование счета, наименование, название счета, название,
+            kontobezeichnung, kontoname, bezeichnung, beschriftung""",
+        "type": """account type, type, classification, class, category, тип счета, тип, вид счета, вид, акт, kontoart,
+            kontotyp, typ, art, kategorie""",
+        "detail": "detail type, account subtype, subtype, use, подтип, назначение, unterart, detailtyp",
+        "off": "забалансовый, заб",
+    },
+    (("name", "account"), ("type", "id", "account")),
+)
+
+
+def read_chart(table: Table) -> Found:
+    found = Found(table.file, "chart")
+    seen: dict[str, tuple[int, Named]] = {}
+    # A Russian chart that says only active or passive, or nothing, is the standard one.
+    kinds = {row["type"].casefold()[:3] for row in table.rows} - {""}
+    standard = kinds <= {"а", "п", "ап", "а/п", "а-п", "акт", "пас"} and not "".join(table.headings).isascii()
+    for row in table.rows:
+        alone = sum(map(bool, row.cells)) == 1  # a group's heading, or the report's footer
+        if alone or (row.is_total and not row["type"]) or row["off"].casefold() in ("да", "+", "v", "1"):
+            continue
+        with found.naming(row.number):
+            named = _account(row, standard)
+            if not named:
+                continue
+            first, earlier = seen.setdefault(named.id, (row.number, named))
+            if named.id and earlier != named:
+                raise InputError("Row {row} gives this number to another account.", row=first)
+            found.accounts.append((row.number, named))
+    return found
+
+
+def _account(row: Row, standard: bool) -> Named | None:
+    number, name = row.line("id"), row.line("name")
+    if "name" in row.places:
+        number = number or row.line("account")
+    else:
+        name = row.line("account")
+    if not name:
+        raise InputError("The account's name is missing.")
+    if standard and (meaning := russian_account(number)):
+        by_name = use_of(meaning[0], name) if meaning[0] == "expense" else ""
+        return Named(number.replace(",", "."), name, meaning[0], meaning[1] or by_name)
+    if standard and number.startswith("0") and len(number.partition(".")[0]) == 3:  # off the balance sheet
+        return None
+    if not (kind := type_of(row["type"]) or type_of(row["detail"])):
+        raise InputError("The account's type is not known. Write asset, liability, equity, income or expense.")
+    return Named(number, name, kind, use_of(kind, name, row["type"], row["detail"]))

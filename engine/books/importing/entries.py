@@ -1,0 +1,169 @@
+"""Turns a file's entries into the ledger's, each line set against the invoice or bill that it concerns."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from engine.books.documents import Documents, entry_key
+from engine.books.importing.accounts import AccountBook
+from engine.books.importing.found import Leg, Paper, Voucher
+from engine.books.names import PARTY_OF, fold
+from engine.books.overlap import PAID_WITHIN_DAYS, Loose, LooseRole, Overlap, within
+from engine.books.records import Account, Document, DocumentKind, Entry, Line, PartyKind, side
+
+_DEBTS: dict[str, DocumentKind] = {"receivable": "invoice", "payable": "bill"}
+_TRADE: dict[str, DocumentKind] = {"income": "invoice", "expense": "bill"}
+_Debt = tuple[str, int | None, str]  # an account, a party and a reference
+
+
+class Entries:
+    """Knows the documents as they are when it is made. Call `post` before they change."""
+
+    def __init__(
+        self, documents: Documents, accounts: AccountBook, overlap: Overlap, party: Callable[[PartyKind, str], int]
+    ) -> None:
+        self._ledger, self._db = documents.ledger, documents.store.db.conn
+        self._accounts, self._overlap, self._party = accounts, overlap, party
+        held = {each.id: each for each in documents.every() if not each.cancelled}
+        self._balances = {each.id: side(each.kind) * each.open for each in held.values()}
+        self._named: dict[str, list[Document]] = defaultdict(list)
+        self._unshared: dict[tuple[str, str, int], list[Document]] = defaultdict(list)
+        shared = overlap.shared_ids()
+        for each in held.values():
+            self._named[fold(each.number)].append(each)
+            if each.id not in shared:
+                self._unshared[each.kind, each.currency, side(each.kind) * each.amount].append(each)
+        self._sources = {source: held[number] for source, number in documents.sources().items() if number in held}
+        self._marked = {row[0]: row[1:] for row in self._db.execute("SELECT * FROM marked_paid")}
+        self._entries: list[Entry] = []
+        self._loose: list[Loose] = []
+        self.overpaid: list[str] = []
+        self.unplaced = self.marks = 0
+
+    def add(self, key: str, voucher: Voucher) -> None:
+        accounts = [self._accounts.find(leg.account) for leg in voucher.legs]
+        debt = next((_DEBTS[each.use] for each in accounts if each.use in _DEBTS), None)
+        trade = next((_TRADE[each.type] for each in accounts if each.type in _TRADE), None)
+        by_bank = any(each.use == "bank" for each in accounts)
+        names = {leg.party for leg in voucher.legs if leg.party and not leg.party_kind}
+        sole = names.pop() if len(names) == 1 else ""
+        lines: list[Line] = []
+        debts: dict[_Debt, list[Line]] = defaultdict(list)
+        for leg, account in zip(voucher.legs, accounts, strict=True):
+            line = self._line(leg, account, sole, debt or trade, voucher.memo)
+            reference = leg.reference if voucher.source else fold(leg.reference)
+            if account.use in _DEBTS:
+                debts[account.id, line.party, reference].append(line)
+                continue
+            lines.append(line)
+            if account.use == "bank" and trade and not debt and not voucher.source and (line.party or reference):
+                self._keep(trade, "direct", reference, voucher, line)
+        role: LooseRole = "paid" if by_bank or voucher.source else "trade" if trade else "other"
+        shared = self._overlap.shared
+        for (_, _, reference), parts in debts.items():
+            total = parts[0].but(amount=sum(part.amount for part in parts))
+            lines += self._debt(total, reference, role, voucher) if total.amount else parts
+        if self._overlap.shared > shared:
+            lines = _netted(lines)
+        if lines:
+            memo = " · ".join(filter(None, (voucher.number, voucher.memo))) or voucher.source.replace(":", " ")
+            self._entries.append(
+                Entry(
+                    key=key, date=voucher.date, currency=voucher.currency, kind="journal", memo=memo, lines=tuple(lines)
+                )
+            )
+
+    def mark_paid(self, paper: Paper, document: Document) -> None:
+        """Takes off a document what its file calls paid, and no imported payment has settled."""
+        balance = self._balances.get(document.id, 0)
+        if part := within(side(document.kind) * paper.owed - balance, balance):
+            self._balances[document.id] += part
+            self._marked[document.id] = (self._marked.get(document.id, (0,))[0] - part, paper.as_of.isoformat())
+            (count, last) = self._db.execute(
+                "SELECT count(*), max(date) FROM lines WHERE document = ?", [document.id]
+            ).fetchone()
+            against = Line(account=document.control, amount=-part, party=document.party_id)
+            key = f"paid:{document.id}:{count}:{balance}"
+            self._entries.append(self._overlap.link(key, document, date.fromisoformat(last), against))
+            self.marks += 1
+
+    def post(self) -> None:
+        self._ledger.post(self._entries)
+        self._overlap.keep(self._loose)
+        self._db.executemany(
+            "REPLACE INTO marked_paid VALUES (?, ?, ?)", [(n, *row) for n, row in self._marked.items()]
+        )
+        self._entries, self._loose = [], []
+
+    def _line(self, leg: Leg, account: Account, sole: str, about: DocumentKind | None, memo: str) -> Line:
+        """A customer on a cost means that it is to be passed on, so only the file can put one there."""
+        name, kind = leg.party or sole, _DEBTS.get(account.use) or about
+        whose = leg.party_kind or (PARTY_OF[kind] if kind else None)
+        if account.type == "expense" and whose == "customer" and not leg.party_kind:
+            whose = None
+        party = self._party(whose, name) if whose and fold(name) else None
+        words = ("" if party else leg.party, "" if leg.memo == memo else leg.memo)
+        return Line(account=account.id, amount=leg.amount, party=party, memo=" · ".join(filter(None, words)))
+
+    def _debt(self, line: Line, reference: str, role: LooseRole, voucher: Voucher) -> list[Line]:
+        kind = _DEBTS[self._accounts.by_id[line.account].use]
+        if role != "paid" and (raised := self._raised(kind, line, reference or fold(voucher.number), voucher)):
+            # The document has booked this. Only what the journal books otherwise is left to post.
+            own = self._ledger.read([key := entry_key(raised.id)])[key].entry.lines
+            return [each.but(amount=-each.amount) for each in own if each.document is None]
+        document = self._settled(kind, line, reference, voucher)
+        if not document:
+            self.unplaced += bool(reference) and role == "paid"
+            self._keep(kind, role, reference or (fold(voucher.number) if role != "paid" else ""), voucher, line)
+            return [line]
+        marked, as_of = self._marked.get(document.id, (0, ""))
+        awaited = within(line.amount, marked) if voucher.date.isoformat() <= as_of else 0
+        if awaited:
+            self._marked[document.id] = (marked + awaited, as_of)
+        part = within(line.amount - awaited, self._balances[document.id])
+        self._balances[document.id] += part
+        if awaited + part != line.amount:
+            self.overpaid.append(document.number)
+        line = line.but(account=document.control, party=document.party_id, memo=line.memo or document.number)
+        parts = (line.but(amount=part, document=document.id), line.but(amount=line.amount - part))
+        return [each for each in parts if each.amount]
+
+    def _raised(self, kind: DocumentKind, line: Line, number: str, voucher: Voucher) -> Document | None:
+        free = self._unshared.get((kind, voucher.currency, line.amount), [])
+        near = [
+            each for each in self._named.get(number, ()) if abs((each.date - voucher.date).days) <= PAID_WITHIN_DAYS
+        ]
+        for each in (*(each for each in near if each in free), *(each for each in free if each.date == voucher.date)):
+            if line.party in (None, each.party_id):
+                free.remove(each)
+                self._overlap.share(each.id)
+                return each
+        return None
+
+    def _settled(self, kind: DocumentKind, line: Line, reference: str, voucher: Voucher) -> Document | None:
+        """Of several with the number, the latest that had been issued. Several parties' are left alone."""
+        if voucher.source:
+            named = [self._sources[reference]] if reference in self._sources else []
+        else:
+            named = [each for each in self._named.get(reference, ()) if line.party in (None, each.party_id)]
+        named = [
+            each
+            for each in named
+            if (each.kind, each.currency) == (kind, voucher.currency) and side(kind) * each.amount * line.amount < 0
+        ]
+        if len({each.party_id for each in named}) != 1:
+            return None
+        return max(named, key=lambda each: (each.date <= voucher.date, bool(self._balances[each.id]), each.date))
+
+    def _keep(self, kind: DocumentKind, role: LooseRole, reference: str, voucher: Voucher, line: Line) -> None:
+        day = voucher.date.isoformat()
+        self._loose.append(Loose(kind, role, reference, line.party, day, voucher.currency, line.account, line.amount))
+
+
+def _netted(lines: Sequence[Line]) -> list[Line]:
+    """One line for each account and document, without those that cancel out."""
+    sums: dict[tuple[str, int | None], Line] = {}
+    for line in lines:
+        earlier = sums.get((line.account, line.document))
+        sums[line.account, line.document] = earlier.but(amount=earlier.amount + line.amount) if earlier else line
+    return [line for line in sums.values() if line.amount]
