@@ -1,0 +1,104 @@
+"""The morning brief, and questions about the books."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import click
+
+from desktop import chief_words as words
+from desktop.cli.audit import DAY
+from desktop.cli.common import emit, json_option, sign_in
+from desktop.explain_words import printable
+from desktop.i18n import tr
+from desktop.money_words import day, money
+from engine.books.chief.records import Statement
+from engine.books.figures import Figure
+from engine.books.measures import Measures
+from engine.books.money import to_decimal
+from engine.books.review.records import Finding
+
+ROWS = 20
+rows_option = click.option("--rows", is_flag=True, help=f"Print the latest {ROWS} ledger rows behind each figure.")
+
+
+@click.command()
+@click.option("--refine", is_flag=True, help="Let the model choose among the lesser findings, once for each review.")
+@rows_option
+@json_option
+def brief(refine: bool, rows: bool) -> None:
+    """Print the morning brief, after today's review if that is still due."""
+    workspace = sign_in()
+    workspace.reviews.run_if_due(workspace.user)
+    found = (workspace.chief.refine if refine else workspace.chief.brief)(workspace.user)
+    lines = [words.Line([tr("Morning brief, {day}", day=day(found.day))]), *words.brief(found)]
+    fields = {"day": found.day, "review": found.review or None, "refined": found.refined}
+    fields |= {"doubts": _statements(found.doubts), "facts": _statements(found.facts), "rest": _statements(found.rest)}
+    text = _text(lines, workspace.measures if rows else None)
+    emit(fields | {"findings": _findings(found.findings), "text": text}, text)
+
+
+@click.command()
+@click.argument("question", nargs=-1, required=True)
+@click.option("--as-of", type=DAY, metavar="DATE", help="Answer as if this were today.")
+@rows_option
+@json_option
+def ask(question: tuple[str, ...], as_of: datetime | None, rows: bool) -> None:
+    """Answer a QUESTION about the books, in English or Russian. Exits with 1 if they cannot tell."""
+    workspace = sign_in()
+    found = workspace.chief.ask(workspace.user, " ".join(question), as_of.date() if as_of else None)
+    query = found.query and found.query.model_dump(mode="json")
+    if query and query["amount"]:
+        query["amount"] = to_decimal(query["amount"], found.currency)
+    fields = {"understood": query, "refusal": found.refusal and found.refusal.code}
+    fields |= {name: _statements(getattr(found, name)) for name in ("facts", "guesses", "assumptions")}
+    fields["suggestion"] = found.suggestion or None
+    offer = [words.Line([tr("You could ask: {question}", question=found.suggestion)])] if found.suggestion else []
+    text = _text([*words.answer(found), *offer], workspace.measures if rows else None)
+    emit(fields | {"findings": _findings(found.findings), "text": text}, text)
+    if found.refusal:
+        raise SystemExit(1)
+
+
+def _text(lines: Sequence[words.Line], measures: Measures | None) -> str:
+    said = []
+    for line in lines:
+        said += ["", f"{line}:"] if line.role == "heading" else [str(line)]
+        for figure in line.figures if measures else ():
+            said += _rows(figure, measures) if measures else []
+    return "\n".join(map(printable, said))
+
+
+def _rows(figure: Figure, measures: Measures) -> list[str]:
+    said = [f"  {words.worded(figure)}"]
+    for row in measures.lines(figure.rows, ROWS):
+        cells = (
+            f"#{row.entry}",
+            day(row.date),
+            row.account_name,
+            money(row.amount, figure.currency),
+            row.party,
+            row.memo,
+        )
+        said.append("    " + " · ".join(filter(None, cells)))
+    if (more := measures.turnover(figure.rows).count - ROWS) > 0:
+        said.append(f"    {words.line(Statement('more', count=more))}")
+    return said
+
+
+def _statements(statements: Sequence[Statement]) -> list[dict[str, object]]:
+    return [{"code": each.code} | _fields(words.line(each)) for each in statements]
+
+
+def _findings(findings: Sequence[Finding]) -> list[dict[str, object]]:
+    return [{"id": each.id, "kind": each.sighting.kind} | _fields(words.finding(each)) for each in findings]
+
+
+def _fields(line: words.Line) -> dict[str, object]:
+    figures = [
+        {"amount": to_decimal(each.amount, each.currency), "rows": each.rows.model_dump(exclude_defaults=True)}
+        for each in line.figures
+    ]
+    return {"text": str(line), "figures": figures}
+
+
+COMMANDS = (brief, ask)

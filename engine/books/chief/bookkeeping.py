@@ -1,0 +1,46 @@
+"""The accountant's tools: what needs attention, and which months are closed."""
+
+from datetime import date
+
+from engine.books.chief.records import Answer, CannotTell, Query, Statement
+from engine.books.chief.view import LISTED, View
+from engine.books.measures import month_start
+from engine.books.periods import month_of
+from engine.books.review.findings import Findings
+
+MONTHS_SHOWN, MOST_MONTHS = 6, 24
+
+
+def doubts(view: View) -> list[Statement]:
+    """Why the findings may not be the whole truth. Only where there is none may anyone say that all is well."""
+    review = view.review
+    if not review:
+        return [Statement("review_none")]
+    said = [] if review.status == "complete" else [Statement(f"review_{review.status}", day=review.as_of)]
+    if review.as_of != view.today:
+        said.append(Statement("review_old", day=review.as_of))
+    elif review.status != "failed" and review.books != view.measures.ledger.fingerprint():
+        said.append(Statement("review_overtaken"))
+    return said
+
+
+def attention(view: View, query: Query) -> Answer:
+    found, facts = Findings(view.measures.store).listing(False), doubts(view)
+    shown = found[: query.count or LISTED]
+    if found:
+        facts.append(Statement("findings", count=len(found), shown=len(shown)))
+    return Answer(facts=facts or [Statement("all_clear")], findings=shown)
+
+
+def closed(view: View, query: Query) -> Answer:
+    first = month_start(query.period.since if query.period else month_start(view.today, -MONTHS_SHOWN))
+    last = min(query.period.until, view.today) if query.period else view.today
+    if month_start(first, MOST_MONTHS) <= last:
+        raise CannotTell("long_list", limit=MOST_MONTHS)
+    months: list[date] = [month_start(first, ahead) for ahead in range(MOST_MONTHS)]
+    locked = view.measures.ledger.periods.locked()
+    query_waiting = "SELECT title FROM cases WHERE workflow = 'close' AND state = 'awaiting_approval'"
+    waiting = {month for (month,) in view.measures.store.db.execute(query_waiting)}
+    states = dict.fromkeys(waiting, "month_waiting") | dict.fromkeys(locked, "month_closed")
+    held = [month for month in months if month_start(view.days[0]) <= month <= last]
+    return Answer(facts=[Statement(states.get(month_of(month), "month_open"), month=month) for month in held])
