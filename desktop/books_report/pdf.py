@@ -14,7 +14,7 @@ from engine.books.report import ManagementReport
 
 HEADING, BODY, SMALL = Style(12.5, True), Style(9.5), Style(7.5, colour=LIGHT.muted)
 PAD, GAP = 2.5, 10.0  # above and below a row's text; between columns
-NAME_WIDTH, PLOT_HEIGHT = 125.0, 105.0
+NAME_WIDTH, LEAST_WIDTH, PLOT_HEIGHT = 125.0, 54.0, 105.0
 
 
 def render(report: ManagementReport) -> bytes:
@@ -102,6 +102,7 @@ class _Columns:
             GAP + max(paper.width(text, Style(bold=True)) for text in (*heading.split(" "), *(row[at] for row in rows)))
             for at, heading in enumerate(table.headings[1:])
         ]
+        needed = [max(each, LEAST_WIDTH) for each in needed]
         scale = min(1, (WIDTH - NAME_WIDTH) / sum(needed))
         spare = min(24, (WIDTH - NAME_WIDTH - scale * sum(needed)) / (count + 1))
         self.widths, self.size = [each * scale + spare for each in needed], Style().size * scale

@@ -2,6 +2,7 @@ import io
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
 
 import openpyxl
@@ -102,7 +103,8 @@ def test_the_commentary_says_only_what_was_computed(books, report):
 )
 def test_the_pdf_holds_the_figures_and_names_as_text(qapp, report, language, lines):
     set_language(language)
-    content = pdf.render(report)
+    with ThreadPoolExecutor(1) as worker:  # as in the window
+        content = worker.submit(pdf.render, report).result()
     text = " ".join(pages(content))
     assert [line for line in (*lines, MARKUP, report.fingerprint) if line not in text] == []
     assert LONG.replace(" ", "") in text.replace(" ", "") and LONG not in text

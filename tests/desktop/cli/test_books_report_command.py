@@ -1,0 +1,24 @@
+import hashlib
+
+from pypdf import PdfReader
+
+from tests.engine.bookkeeping import invoice
+
+
+def test_only_a_closed_month_has_a_report_and_each_file_is_recorded(qapp, cli, make_office, tmp_path, monkeypatch):
+    office, file = make_office(None), tmp_path / "march.PDF"
+    workspace = office.workspace
+    monkeypatch.setenv("COUNTERSIGN_HOME", str(workspace.home))
+    workspace.documents.add(office.drafter, [invoice("1", 12_345)])
+    close = workspace.closes.start(office.drafter, "2026-03")
+    assert cli("books", "report", "2026-03", file).code == 1 and not file.exists()
+
+    workspace.closes.approve(office.approver, close.id)
+    for wrong in (tmp_path / "march.txt", tmp_path / "absent" / "march.pdf", workspace.home / "march.pdf"):
+        assert cli("books", "report", "2026-03", wrong).code == 1 and not wrong.exists()
+    assert cli("books", "report", "March", file).code == 2
+    (row,) = cli("books", "report", "2026-03", file, "--json").rows
+    text = "".join(page.extract_text() for page in PdfReader(file).pages)
+    assert "123.45" in text and "approver" in text and row["books"] in text
+    (record,) = workspace.journal.records(step="report_export")
+    assert record.case == close.id and record.fingerprints["file"] == hashlib.sha256(file.read_bytes()).hexdigest()
