@@ -14,7 +14,8 @@ from engine.books.checks import no_document
 from engine.books.credits import Credit, of_note, paid_ahead
 from engine.books.ledger import Ledger, reversal_key
 from engine.books.names import PARTY_OF, fold
-from engine.books.overlap import NAMED, Overlap
+from engine.books.notes import NAMED
+from engine.books.overlap import Overlap
 from engine.books.periods import expect_open
 from engine.books.records import Document, DocumentKind, DocumentRow, Entry, Line, OpenItem, Party, side
 from engine.errors import InputError

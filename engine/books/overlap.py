@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from engine.books.ledger import Ledger
 from engine.books.names import fold
+from engine.books.notes import naming
 from engine.books.records import Document, DocumentKind, Entry, Line, side
 from kb.lint import Note
 
-NAMED = 10
 PAID_WITHIN_DAYS = 90
 # A line on receivables or payables stands against income or costs, against a bank, or against something else.
 # A `direct` one is a bank's, against income or costs, with no debt between.
@@ -24,11 +24,6 @@ class Loose(NamedTuple):
     currency: str
     account: str
     amount: int
-
-
-def naming(template: str, names: list[str]) -> list[Note]:
-    """A note on the first few of `names`, if there are any."""
-    return [Note(template, names=", ".join(names[:NAMED]), count=len(names))] if names else []
 
 
 def within(amount: int, balance: int) -> int:
@@ -58,13 +53,18 @@ class Overlap:
 
     def carried(self, document: Document, whole: int) -> Line | None:
         """Where a journal has raised this debt already, the line that hands it over to the document."""
-        found = self._db.execute(
-            "SELECT id, account, party FROM loose_lines WHERE amount = :amount AND kind = :kind"
+        facts = _facts(document) | {"amount": side(document.kind) * whole}
+        query = (
+            "SELECT id, account, party FROM loose_lines INDEXED BY {} AND amount = :amount AND kind = :kind"
             " AND currency = :currency AND role IN ('trade', 'other') AND coalesce(party, :party) = :party"
-            " AND (date = :date OR reference = :number AND abs(julianday(date) - julianday(:date)) <= :days)"
-            " ORDER BY reference != :number, party IS NULL, id LIMIT 1",
-            _facts(document) | {"amount": side(document.kind) * whole},
-        ).fetchone()
+            " ORDER BY party IS NULL, id LIMIT 1"
+        )
+        searches = (
+            "loose_lines_by_reference WHERE reference != '' AND reference = :number"
+            " AND abs(julianday(date) - julianday(:date)) <= :days",
+            "loose_lines_by_amount WHERE date = :date",
+        )
+        found = next((row for each in searches for row in self._db.execute(query.format(each), facts).fetchall()), None)
         if not found:
             return None
         self._db.execute("DELETE FROM loose_lines WHERE id = ?", [found[0]])

@@ -11,11 +11,12 @@ from engine.books.ledger import Ledger
 from engine.books.measures import month_end, month_start
 from engine.books.money import to_decimal
 from engine.books.names import fold
-from engine.books.overlap import naming
+from engine.books.notes import naming
 from engine.errors import InputError
 from engine.reports import inert
 from kb.text import one_line
 
+EXPORTED = "CS-"  # before an entry's id: by this number an import knows it when it comes back
 COLUMNS = ("Journal No.", "Journal Date", "Account Name", "Debits", "Credits", "Description", "Name", "Currency")
 
 
@@ -43,7 +44,7 @@ def adjustments(ledger: Ledger, month: date | None, day_first: bool) -> Written:
             account, memo, party = (inert(one_line(each)) for each in texts)
             day = entry.date.strftime("%d/%m/%Y" if day_first else "%m/%d/%Y")
             sides = (amount, "") if line.amount > 0 else ("", amount)
-            writer.writerow([f"CS-{posted.id}", day, account, *sides, memo, party, entry.currency])
+            writer.writerow([f"{EXPORTED}{posted.id}", day, account, *sides, memo, party, entry.currency])
     used = [chart[key] for key in dict.fromkeys(line.account for each in entries for line in each.entry.lines)]
     own = Counter(fold(each.name) for each in chart.values() if not each.id.startswith(BUILT_IN))
     notes = naming(

@@ -5,15 +5,19 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 
+from engine.books.chart import standard
 from engine.books.documents import Documents
+from engine.books.exporting.quickbooks import EXPORTED
 from engine.books.importing.accounts import AccountBook
 from engine.books.importing.entries import Entries
 from engine.books.importing.found import FileKind, Found, Leg, Paper, Voucher
 from engine.books.importing.reading import commonest_currency
 from engine.books.importing.repeats import mark_of, sort_out
 from engine.books.ledger import CURRENCY
+from engine.books.money import to_decimal
 from engine.books.names import fold
-from engine.books.overlap import Overlap, naming
+from engine.books.notes import counted, naming
+from engine.books.overlap import Overlap
 from engine.books.periods import expect_open
 from engine.books.records import Account, Document, DocumentRow, Line
 from engine.errors import InputError
@@ -88,7 +92,7 @@ class Booking:
             second.mark_paid(paper, document)
         second.post()
         outcome.currency = ledger.currency
-        self._tell(first.overpaid + second.overpaid, second.unplaced, second.marks)
+        self._tell(first.overpaid + second.overpaid, second)
         return outcome
 
     def _entries(self) -> Entries:
@@ -112,8 +116,12 @@ class Booking:
     def _new_vouchers(self, found: Found, tally: Tally) -> list[tuple[str, Voucher]]:
         if not found.vouchers:
             return []
-        marks = [mark_of(v, [self._account(found, leg, v.place).id for leg in v.legs]) for v in found.vouchers]
-        repeats = sort_out(self._ledger.store, found.vouchers, marks)
+        query = "SELECT ? || id, date FROM entries WHERE kind = 'adjustment' OR reverses IS NOT NULL"
+        ours = set(self._ledger.store.db.execute(query, [EXPORTED]))
+        vouchers = [each for each in found.vouchers if (each.number, each.date.isoformat()) not in ours]
+        tally.known += len(found.vouchers) - len(vouchers)
+        marks = [mark_of(v, [self._account(found, leg, v.place).id for leg in v.legs]) for v in vouchers]
+        repeats = sort_out(self._ledger.store, vouchers, marks)
         for _, voucher in repeats.new if self._locked else ():
             with found.naming(voucher.place):
                 expect_open(self._locked, voucher.date)
@@ -125,14 +133,36 @@ class Booking:
             " go on, both versions count.",
             repeats.renewed,
         )
-        if repeats.alike:
-            tally.notes.append(
-                Note(
-                    "Added, though they differ from earlier entries only in number or words: {count}.",
-                    count=repeats.alike,
-                )
-            )
+        doubled = repeats.doubled + self._from_statements([voucher for _, voucher in repeats.new])
+        self._outcome.doubts += naming(
+            "The books have the same sum on the same day from a statement or another kind of file: {names} ({count} in"
+            " all). If it is the same business, it is counted twice.",
+            [
+                f"{each.date} {to_decimal(sum(max(leg.amount, 0) for leg in each.legs), each.currency)}"
+                for each in doubled
+            ],
+        )
+        tally.notes += counted(
+            "Added, though they differ from earlier entries only in number or words: {count}.", repeats.alike
+        )
         return [(f"import:{number}", voucher) for number, voucher in repeats.new]
+
+    def _from_statements(self, vouchers: list[Voucher]) -> list[Voucher]:
+        """Those that move a bank's money just as a signed payment has."""
+        query = (
+            "SELECT lines.date, lines.currency, amount FROM entries CROSS JOIN lines ON entry = id"
+            " WHERE origin > '' AND account = ?"
+        )
+        posted = set(self._ledger.store.db.execute(query, [standard("bank")]))
+        return [
+            each
+            for each in (vouchers if posted else ())
+            if any(
+                (each.date.isoformat(), each.currency, leg.amount) in posted
+                and self._accounts.find(leg.account).use == "bank"
+                for leg in each.legs
+            )
+        ]
 
     def _papers(self, found: Found, tally: Tally) -> list[tuple[Paper, Document]]:
         if not found.papers:
@@ -169,7 +199,7 @@ class Booking:
         main = max(lines, key=lambda line: abs(line.amount)).account
         return paper.row.but(lines=tuple(lines), control=control, account=main)
 
-    def _tell(self, overpaid: list[str], unplaced: int, marked: int) -> None:
+    def _tell(self, overpaid: list[str], payments: Entries) -> None:
         outcome = self._outcome
         outcome.doubts += naming(
             "The books hold {names} ({count} in all) with another name, date or sum. If you go on, they stay as they"
@@ -185,21 +215,19 @@ class Booking:
         outcome.notes += naming(
             "No chart had these accounts, so check their types: {names} ({count} in all).", self._accounts.unlisted
         )
-        notes = [
-            Note(
-                "In both the journal and the invoices or bills, and booked once: {count}.", count=self._overlap.shared
-            ),
-            Note(
+        outcome.notes += [
+            *counted("In both the journal and the invoices or bills, and booked once: {count}.", self._overlap.shared),
+            *counted(
                 "Payments that name an invoice or bill that the books lack, kept until it comes: {count}.",
-                count=unplaced,
+                payments.unplaced,
             ),
-            Note(
+            *counted("Payments that name no invoice or bill, and so settle none: {count}.", payments.unnamed),
+            *counted(
                 "Called paid, in whole or in part, by payments that name no document or are not imported: {count}. That"
                 " part is not overdue, but stays in receivables or payables until its payment is imported.",
-                count=marked,
+                payments.marks,
             ),
         ]
-        outcome.notes += [note for note in notes if note.values["count"]]
 
 
 def _cover(tally: Tally, days: list[date]) -> None:

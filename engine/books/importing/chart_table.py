@@ -1,5 +1,7 @@
 """A chart of accounts from a table."""
 
+import re
+
 from engine.books.importing.account_words import russian_account, type_of, use_of
 from engine.books.importing.found import Found, Named
 from engine.errors import InputError
@@ -20,14 +22,15 @@ CHART = Vocabulary(
     },
     (("name", "account"), ("type", "id", "account")),
 )
+_CYRILLIC = re.compile("[а-я]", re.I)
+_SIDE = re.compile(r"|а|п|а[/-]?п|активный|пассивный|активно\W*пассивный|активный\W*пассивный", re.I)
 
 
 def read_chart(table: Table) -> Found:
     found = Found(table.file, "chart")
     seen: dict[str, tuple[int, Named]] = {}
     # A Russian chart that says only active or passive, or nothing, is the standard one.
-    kinds = {row["type"].casefold()[:3] for row in table.rows} - {""}
-    standard = kinds <= {"а", "п", "ап", "а/п", "а-п", "акт", "пас"} and not "".join(table.headings).isascii()
+    standard = any(map(_CYRILLIC.search, table.headings)) and all(_SIDE.fullmatch(row["type"]) for row in table.rows)
     for row in table.rows:
         alone = sum(map(bool, row.cells)) == 1  # a group's heading, or the report's footer
         if alone or (row.is_total and not row["type"]) or row["off"].casefold() in ("да", "+", "v", "1"):

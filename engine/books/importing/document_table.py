@@ -3,6 +3,7 @@
 from engine.books import document_files as lists
 from engine.books.importing.found import Found, Leg, Named, Paper
 from engine.books.money import to_minor
+from engine.books.notes import counted
 from engine.books.records import DocumentKind, DocumentRow, side
 from engine.tables.table import Row, Table
 from engine.values import today
@@ -30,8 +31,8 @@ def read_papers(table: Table, kind: DocumentKind, currency: str) -> Found:
             if whole:
                 found.papers.append(Paper(first.number, row, _legs(table, rows, row), owed, now))
             empty += not whole
-    found.note("Left out as drafts or cancelled: {count}.", void)
-    found.note("Skipped for a sum of zero: {count}.", empty)
+    found.notes += counted("Left out as drafts or cancelled: {count}.", void)
+    found.notes += counted("Skipped for a sum of zero: {count}.", empty)
     return found
 
 

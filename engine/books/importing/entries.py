@@ -27,18 +27,17 @@ class Entries:
         held = {each.id: each for each in documents.every() if not each.cancelled}
         self._balances = {each.id: side(each.kind) * each.open for each in held.values()}
         self._named: dict[str, list[Document]] = defaultdict(list)
-        self._unshared: dict[tuple[str, str, int], list[Document]] = defaultdict(list)
-        shared = overlap.shared_ids()
+        self._dated: dict[tuple[date, int], list[Document]] = defaultdict(list)
+        self._shared = overlap.shared_ids()
         for each in held.values():
             self._named[fold(each.number)].append(each)
-            if each.id not in shared:
-                self._unshared[each.kind, each.currency, side(each.kind) * each.amount].append(each)
+            self._dated[each.date, side(each.kind) * each.amount].append(each)
         self._sources = {source: held[number] for source, number in documents.sources().items() if number in held}
         self._marked = {row[0]: row[1:] for row in self._db.execute("SELECT * FROM marked_paid")}
         self._entries: list[Entry] = []
         self._loose: list[Loose] = []
         self.overpaid: list[str] = []
-        self.unplaced = self.marks = 0
+        self.unplaced = self.unnamed = self.marks = 0
 
     def add(self, key: str, voucher: Voucher) -> None:
         accounts = [self._accounts.find(leg.account) for leg in voucher.legs]
@@ -114,6 +113,7 @@ class Entries:
         document = self._settled(kind, line, reference, voucher)
         if not document:
             self.unplaced += bool(reference) and role == "paid"
+            self.unnamed += not reference and role == "paid" and not voucher.source and bool(self._balances)
             self._keep(kind, role, reference or (fold(voucher.number) if role != "paid" else ""), voucher, line)
             return [line]
         marked, as_of = self._marked.get(document.id, (0, ""))
@@ -129,13 +129,14 @@ class Entries:
         return [each for each in parts if each.amount]
 
     def _raised(self, kind: DocumentKind, line: Line, number: str, voucher: Voucher) -> Document | None:
-        free = self._unshared.get((kind, voucher.currency, line.amount), [])
-        near = [
-            each for each in self._named.get(number, ()) if abs((each.date - voucher.date).days) <= PAID_WITHIN_DAYS
-        ]
-        for each in (*(each for each in near if each in free), *(each for each in free if each.date == voucher.date)):
-            if line.party in (None, each.party_id):
-                free.remove(each)
+        for each in (*self._named.get(number, ()), *self._dated.get((voucher.date, line.amount), ())):
+            if (
+                each.id not in self._shared
+                and line.party in (None, each.party_id)
+                and (each.kind, each.currency, side(kind) * each.amount) == (kind, voucher.currency, line.amount)
+                and abs((each.date - voucher.date).days) <= PAID_WITHIN_DAYS
+            ):
+                self._shared.add(each.id)
                 self._overlap.share(each.id)
                 return each
         return None

@@ -78,10 +78,6 @@ class Found:
     vouchers: list[Voucher] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
-    def note(self, template: str, count: int) -> None:
-        if count:
-            self.notes.append(Note(template, count=count))
-
     def currencies(self) -> list[str]:
         return [each.row.currency for each in self.papers] + [each.currency for each in self.vouchers]
 

@@ -9,6 +9,7 @@ from engine.books.document_files import ANYONE, BILLABLE
 from engine.books.importing.account_words import russian_account, russian_number, type_of, use_of
 from engine.books.importing.found import Found, Leg, Named, Voucher
 from engine.books.money import to_decimal, to_minor
+from engine.books.notes import counted
 from engine.errors import InputError
 from engine.tables.headings import Places, Vocabulary
 from engine.tables.table import Row, Table
@@ -182,7 +183,7 @@ def read_journal(table: Table, currency: str) -> Found:
     for each in found.vouchers:
         with found.naming(each.place):
             expect_balance(each)
-    found.note("Left out, since they only move the result to equity: {count}.", reader.closing)
+    found.notes += counted("Left out, since they only move the result to equity: {count}.", reader.closing)
     return found
 
 

@@ -13,6 +13,7 @@ from engine.books.importing.document_table import DEFAULTS, TAX
 from engine.books.importing.found import Found, Leg, Named, Paper, Voucher
 from engine.books.importing.journal_table import expect_balance
 from engine.books.money import to_decimal, to_minor
+from engine.books.notes import counted
 from engine.books.records import AccountType, DocumentKind, DocumentRow, side
 from engine.errors import InputError
 from engine.tables.currencies import read_currency
@@ -76,8 +77,8 @@ def read_quickbooks(text: str, file: str, currency: str) -> Found:
             except (AttributeError, TypeError):
                 raise InputError("A field does not have the form that QuickBooks gives it.") from None
     found = reader.found
-    found.note("Skipped for a sum of zero: {count}.", reader.empty)
-    found.note(
+    found.notes += counted("Skipped for a sum of zero: {count}.", reader.empty)
+    found.notes += counted(
         "With lines that do not add up to the total, the rest going to the default account: {count}.", reader.uneven
     )
     if reader.others:

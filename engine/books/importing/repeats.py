@@ -16,6 +16,7 @@ class Mark(NamedTuple):
     source: str
     number: str
     content: str
+    gross: str
     words: str
 
 
@@ -25,6 +26,7 @@ class Repeats:
     known: int = 0
     changed: list[str] = field(default_factory=list)  # the same id with other content: left as they were
     renewed: list[str] = field(default_factory=list)  # the same number and day with other content: added
+    doubled: list[Voucher] = field(default_factory=list)  # the day and sum of one from the other kind of file: added
     alike: int = 0  # the same content under another number or memo: added
 
 
@@ -36,13 +38,16 @@ def mark_of(voucher: Voucher, accounts: Iterable[str]) -> Mark:
     day = voucher.date.isoformat()
     words = fold("".join([voucher.memo, *sorted({leg.party for leg in voucher.legs})]))
     content = _hash(repr((day, voucher.currency, sorted(sums.items()))))
-    return Mark(day, voucher.source, voucher.number.lstrip("0"), content, words and _hash(words))
+    gross = _hash(f"{day} {voucher.currency} {sum(abs(each) for each in sums.values())}")
+    return Mark(day, voucher.source, voucher.number.lstrip("0"), content, gross, words and _hash(words))
 
 
 def sort_out(store: Store, vouchers: Sequence[Voucher], marks: Sequence[Mark]) -> Repeats:
     """Remembers the new ones. Call in the transaction that posts them."""
     db, result = store.db.conn, Repeats()
-    held = [Mark(*row) for row in db.execute("SELECT date, source, number, content, words FROM imported_entries")]
+    held = [
+        Mark(*row) for row in db.execute("SELECT date, source, number, content, gross, words FROM imported_entries")
+    ]
     sources = {each.source: each.content for each in held if each.source}
     free: dict[str, dict[str, list[Mark]]] = defaultdict(dict)  # by content, then by number
     for each in held:
@@ -64,10 +69,12 @@ def sort_out(store: Store, vouchers: Sequence[Voucher], marks: Sequence[Mark]) -
     left = [each for numbers in free.values() for same in numbers.values() for each in same if not each.source]
     days, contents = {(each.date, each.number) for each in left if each.number}, {each.content for each in left}
     result.renewed = [voucher.number for voucher, mark in new if (mark.date, mark.number) in days and not mark.source]
+    sums = {(each.gross, bool(each.source)) for each in held}
+    result.doubled = [voucher for voucher, mark in new if (mark.gross, not mark.source) in sums]
     result.alike = sum(mark.content in contents for _, mark in new)
     result.new = [(number, voucher) for number, (voucher, _) in enumerate(new, len(held) + 1)]
     rows = [(number, *mark) for number, (_, mark) in enumerate(new, len(held) + 1)]
-    db.executemany("INSERT INTO imported_entries VALUES (?, ?, ?, ?, ?, ?)", rows)
+    db.executemany("INSERT INTO imported_entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     return result
 
 

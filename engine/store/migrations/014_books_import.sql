@@ -5,6 +5,7 @@ CREATE TABLE imported_entries (
     source TEXT NOT NULL,  -- the other program's own id, if it gave one
     number TEXT NOT NULL,
     content TEXT NOT NULL,  -- a hash of its day, currency, accounts and amounts
+    gross TEXT NOT NULL,  -- a hash of its day, currency and sum
     words TEXT NOT NULL  -- a hash of its names and memo, if it had any
 ) STRICT;
 

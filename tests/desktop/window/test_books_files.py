@@ -1,0 +1,27 @@
+from desktop.window.books.files import ExportDialog, ImportDialog
+from tests.engine.books.files import CHART, INVOICES, Books
+
+
+def test_files_are_previewed_imported_and_exported(launch, make_office, tmp_path):
+    books = Books(make_office(None), tmp_path)
+    driver = launch(books.workspace.home, runtime=books.workspace.runtime).sign_in("drafter")
+    driver.go("books")
+    monthly = "Date,Account,Amount\n2026-03-31,1200,50\n2026-03-31,4000,-50\n"
+    driver.shown.files.take(books.write(CHART, INVOICES.replace("EUR", ""), monthly))
+    driver.rest()
+    dialog = driver.dialog(ImportDialog)
+    assert "names no currency" in dialog.notice.text()
+    driver.type(dialog.currency, "eur")
+    driver.rest()
+    assert dialog.grid.texts(0)[1:3] == ["Chart of accounts", "accounts: 7"]
+    assert "counted twice" in dialog.doubts.text()
+    assert (dialog.confirm.isEnabled(), books.sums()) == (False, {})
+    dialog.anyway.click()
+    driver.click("Import", dialog)
+    assert books.sums()["1200"] == 125_000
+
+    driver.shown.files.export("beancount")
+    dialog = driver.dialog(ExportDialog)
+    dialog.write(tmp_path / "books.beancount")
+    driver.rest()
+    assert dialog.notice.text() == "Entries exported: 2."
