@@ -1,11 +1,11 @@
-Ledger rows: Строки журнала
+Ledger rows: Строки проводок
 Entry no.: Проводка
 Account: Счёт
 Customer or vendor: Контрагент
 What for: Содержание
 From {first}: С {first}
 Up to {last}: По {last}
-The ledger has no rows for this figure.: В журнале нет строк для этой суммы.
+The ledger has no rows for this figure.: Для этой суммы нет проводок.
 'All rows: debits {debits}, credits {credits}, difference {net}': 'Все строки: дебет {debits}, кредит {credits}, разница
   {net}'
 Rows {first}–{last} of {count}: Строки {first}–{last} из {count}
@@ -24,7 +24,7 @@ We owe, by age: Мы должны, по срокам
 Nothing was owed on that day.: На этот день долгов не было.
 Financial statement: Отчёт
 Double-click a figure, or press Enter on it, to see its ledger rows.: Дважды щёлкните сумму или нажмите на ней Enter, чтобы
-  увидеть её строки журнала.
+  увидеть её строки проводок.
 The month is closed.: Месяц закрыт.
 Month: Месяц
 'The month is not over: figures up to {day}.': 'Месяц не закончился: данные по {day}.'
@@ -43,7 +43,7 @@ A finding comes here once a review has evidence that it is resolved.: Замеч
 The latest review found nothing that needs you.: Последняя проверка не нашла ничего, что требует внимания.
 Nothing is listed, but the books were not reviewed in full. Press Review now.: Список пуст, но учёт проверен не полностью.
   Нажмите «Проверить сейчас».
-Show the ledger rows: Показать строки журнала
+Show the ledger rows: Показать строки проводок
 By the books, on {day}: По данным учёта на {day}
 'Overdue: {amount}': 'Просрочено: {amount}'
 '{month}, not over yet': '{month}, ещё не закончился'
@@ -82,3 +82,4 @@ Show Books in the side bar: Показывать «Учёт» на боково�
 For the daily review, statements and the month-end close. Once it is used, it stays in sight.: Для ежедневной проверки,
   отчётов и закрытия месяца. После первого использования раздел остаётся на виду.
 'Month-end closes waiting for your signature: {count}.': 'Закрытий месяца ждёт вашей подписи: {count}.'
+Liabilities, equity and profit: Обязательства, капитал и прибыль

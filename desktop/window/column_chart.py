@@ -45,7 +45,7 @@ class ColumnChart(Chart):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setMinimumSize(300, 210)
+        self.setMinimumSize(300, 170)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_columns(self, periods: Sequence[Period], tracks: Sequence[Track]) -> None:
@@ -176,7 +176,7 @@ class ColumnChart(Chart):
     def _draw_legend(self, painter: QPainter) -> None:
         colours, period = theme.current(), self.periods[self.period]
         painter.setPen(QColor(colours.muted))
-        painter.drawText(QRectF(self.rect()), Align.AlignLeft, period.name + "*" * period.unfinished)
+        painter.drawText(QRectF(self.rect()), Align.AlignLeft, "* " * period.unfinished + period.name)
         for place, (box, words) in enumerate(zip(self._legend(), self._readings(self.period), strict=True)):
             self._dress(painter, self.tracks[place])
             if self.tracks[place].look == "line":

@@ -154,10 +154,10 @@ class Grid(QTableView):
         return max(width, NARROWEST) if column.right else min(width, WIDEST)
 
     def _fit(self) -> None:
+        self.horizontalHeader().setStretchLastSection(0 not in self._widths)  # first: it restores an old width
         spare = (self.viewport().width() - sum(self._widths)) // max(self._widths.count(0), 1)
         for place, width in enumerate(self._widths):
             self.setColumnWidth(place, width or max(spare, NARROWEST))
-        self.horizontalHeader().setStretchLastSection(0 not in self._widths)
 
     def _moved(self) -> None:
         if not self._quiet and self.chosen is not None:

@@ -28,7 +28,7 @@ class Listing:
     lines: tuple[list[tuple[Line, str]], ...]  # the open ones, then the resolved; each with the text that Find reads
 
 
-def _line(finding: Finding, today: date) -> tuple[Line, str]:
+def line(finding: Finding, today: date) -> tuple[Line, str]:
     sighting, amount = finding.sighting, finding.sighting.figures.get("amount")
     if finding.closed:
         tags = [(tr("Resolved on {day}", day=day(finding.closed)), "good")]
@@ -81,7 +81,7 @@ class FindingsTab(Screen):
             if held and (held.review, held.day) == (review, today):  # only a review changes findings
                 return held
             found = (self._reviews.findings(by, closed) for closed in (False, True))
-            return Listing(review, today, tuple([_line(each, today) for each in some] for some in found))
+            return Listing(review, today, tuple([line(each, today) for each in some] for some in found))
 
         self.strip.refresh()
         self.threshold.refresh()
@@ -104,7 +104,7 @@ class FindingsTab(Screen):
             return
         review, closed = self._listing.review, self.which.currentIndex()
         words = [fold(word) for word in self.search.text().split()]
-        lines = [line for line, text in self._listing.lines[closed] if all(word in text for word in words)]
+        lines = [each for each, text in self._listing.lines[closed] if all(word in text for word in words)]
         if words:
             self.list.empty_text = tr("No finding has these words.")
         elif closed:
@@ -113,7 +113,7 @@ class FindingsTab(Screen):
             self.list.empty_text = tr("The latest review found nothing that needs you.")
         else:
             self.list.empty_text = tr("Nothing is listed, but the books were not reviewed in full. Press Review now.")
-        keys = [line.key for line in lines]
+        keys = [each.key for each in lines]
         self.list.show_lines(lines, self.list.key if self.list.key in keys else next(iter(keys), None))
         self._read()
 

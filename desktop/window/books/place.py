@@ -12,9 +12,12 @@ def screen(session: Session) -> Screen:
 
 
 def waiting(workspace: Workspace, by: Person) -> int:
-    """Closes that this person could sign, and the gravest findings for those who can act on them."""
-    acts = not by.roles.isdisjoint((Role.DRAFTER, Role.APPROVER))
-    return len(workspace.closes.to_sign(by)) + (workspace.reviews.kept.count_open("high") if acts else 0)
+    """Closes that this person could sign; for those who can act, also the gravest findings and a review cut short."""
+    if by.roles.isdisjoint((Role.DRAFTER, Role.APPROVER)):
+        return 0
+    review = workspace.reviews.latest(by)
+    cut_short = bool(review and review.status != "complete")
+    return len(workspace.closes.to_sign(by)) + workspace.reviews.kept.count_open("high") + cut_short
 
 
 def shown(workspace: Workspace, by: Person) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from desktop.i18n import tr
 from desktop.money_words import day, month_name
 from engine.books.figures import Figure
-from engine.books.measures import AGES, Measures, Section, month_start, owed
+from engine.books.measures import AGES, BalanceSheet, Measures, Section, month_start, owed
 from engine.books.records import DocumentKind, OpenItem
 
 
@@ -50,6 +50,7 @@ def balance_sheet(measures: Measures, last: date) -> Sheet:
             *_section(tr("Liabilities"), [each.liabilities for each in found]),
             *_section(tr("Equity"), [each.equity for each in found]),
             SheetLine(tr("Profit to date"), [each.earnings for each in found], total=True),
+            SheetLine(tr("Liabilities, equity and profit"), [_funding(each) for each in found], total=True),
         ],
     )
 
@@ -72,6 +73,12 @@ def ageing(kind: DocumentKind, measures: Measures, last: date) -> Sheet:
         (tr("Customer or vendor"), tr("Left to pay"), tr("Not yet due"), *late, tr("Over {days} days", days=AGES[-1])),
         [SheetLine(tr("Everyone"), (found.total, *found.bands), total=True), *map(line, order)] if order else (),
     )
+
+
+def _funding(sheet: BalanceSheet) -> Figure:
+    parts = sheet.liabilities.total, sheet.equity.total, sheet.earnings
+    accounts = tuple(account for part in parts for account in part.rows.accounts or ())
+    return Figure(amount=sum(part.amount for part in parts), rows=sheet.earnings.rows.but(accounts=accounts))
 
 
 def _section(name: str, columns: Sequence[Section]) -> list[SheetLine]:

@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
 from desktop.i18n import tr
 from desktop.money_words import day, figure, money, month_name, month_short, rounded
@@ -25,6 +25,10 @@ class Overview:
     months: list[Month]
     owed_to_us: Ageing
     we_owe: Ageing
+
+
+def overview(measures: Measures, today: date) -> Overview:
+    return Overview(measures.months(today), measures.ageing("invoice", today), measures.ageing("bill", today))
 
 
 class Tile(QFrame):
@@ -70,15 +74,19 @@ class TodayTab(LedgerTab[Overview]):
         self._titles = {chart: label(role="strong") for chart in (self.cash_chart, self.trend)}
         for chart, title in self._titles.items():
             chart.opened.connect(partial(self._open, chart))
-            chart.setFixedHeight(210)
-            charts.addWidget(card(title, chart, gap=2, margin=12))
-        charts.addStretch(1)
+            charts.addWidget(card(title, chart, gap=2, margin=12), 1)
         for part in (self.brief, self.question):
             part.rows_wanted.connect(self.rows.show_figure)
-        halves = row(column(self.question, self.brief, STRETCH, gap=12), charts, gap=12)
+        words = scrolling(
+            column(self.question, self.brief, STRETCH, gap=12)
+        )  # a long answer leaves the charts in sight
+        words.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        halves = row(words, charts, gap=12)
         for at in range(2):
             halves.setStretch(at, 1)
-        work = column(self.strip, page := scrolling(column(tiles, halves, gap=12, margin=14)), gap=0)
+        whole = column(tiles, halves, gap=12, margin=14)
+        whole.setStretchFactor(halves, 1)
+        work = column(self.strip, page := scrolling(whole), gap=0)
         work.setStretchFactor(page, 1)
         self._work, self.blank = frame(work), first_steps(session)
         self._body = QStackedWidget()
@@ -91,7 +99,7 @@ class TodayTab(LedgerTab[Overview]):
         self.strip.refresh()
 
     def read(self, measures: Measures, today: date, chosen: tuple[str, ...]) -> Overview:
-        return Overview(measures.months(today), measures.ageing("invoice", today), measures.ageing("bill", today))
+        return overview(measures, today)
 
     def show_read(self, found: Overview) -> None:
         self._months = months = found.months

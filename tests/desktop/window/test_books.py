@@ -66,14 +66,14 @@ def hear_of_changes(desk):
     desk.rest()
 
 
-def places(desk):
-    return [line.key for line in desk.page.navigation.lines]
+def counts(desk):
+    return {line.key: line.corner for line in desk.page.navigation.lines}
 
 
 def test_books_are_out_of_sight_and_unreviewed_until_an_admin_switches_them_on(launch, office):
     desk = enter(launch, office, "admin")
     hear_of_changes(desk)
-    assert "books" not in places(desk)
+    assert "books" not in counts(desk)
     assert office.workspace.reviews.latest(office.admin) is None
     desk.page.go("admin", "settings")
     desk.rest()
@@ -103,7 +103,7 @@ def test_the_review_runs_once_a_day_after_the_drafts_and_again_past_midnight(lau
     set_day(monkeypatch, NOW + timedelta(1))
     hear_of_changes(desk)
     assert reviews.latest(office.admin).as_of == NOW + timedelta(1)
-    assert "books" in places(desk)
+    assert "books" in counts(desk)
     assert len(office.model.requests) == warmed
 
 
@@ -169,7 +169,9 @@ def test_a_finding_is_read_then_resolved_by_a_payment_and_a_partial_review_says_
     desk.click("Close", desk.dialog(RowsDialog))
 
     desk.window.session.workspace.reviews.specialists["analyst"] = lambda facts: 1 / 0
+    waiting = int(counts(desk)["books"] or 0)
     desk.click("Review now")
+    assert counts(desk)["books"] == str(waiting + 1)
     open_tab(desk, desk.shown.bar, 0)
     for strip in (tab.strip, desk.shown.shown.strip):
         assert (strip.isHidden(), strip.property("tone"), "incomplete" in strip.text()) == (False, "warning", True)
@@ -189,12 +191,14 @@ def test_an_admin_sets_the_threshold_and_reads_an_earlier_months_statements(laun
     open_tab(desk, desk.shown.bar, 2)
     tab = desk.shown.shown
     assert "not over" in tab.about.text()
+    assert tab.grid.horizontalHeader().length() == tab.grid.viewport().width()
     tab.month.setFocus()
     desk.press(Key.Key_Down)
     assert tab.grid.texts(len(tab.grid.rows) - 1) == ["Profit", "300.00", "1,240.00", "1,540.00"]
     tab.kind.setFocus()
-    for _ in range(2):
-        desk.press(Key.Key_Down)
+    desk.press(Key.Key_Down)
+    assert tab.grid.texts(0)[1:] == tab.grid.texts(len(tab.grid.rows) - 1)[1:] == ["10,540.00", "10,240.00"]
+    desk.press(Key.Key_Down)
     assert list(map(plain, tab.grid.texts(1))) == ["<i>Alder</i>", "1,200.00", "", "", "1,200.00", "", ""]
     tab.grid.setFocus()
     for key in (Key.Key_Down, Key.Key_Right, Key.Key_Right, Key.Key_Return):

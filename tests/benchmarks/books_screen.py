@@ -1,0 +1,33 @@
+"""Processor time for what the Books screen reads: python -m tests.benchmarks.books_screen [LINES]"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from desktop.window.books import findings, place, rows, sheets, today
+from engine.workspace import Workspace
+from tests.benchmarks.books_review import LAST, fill
+from tests.support import PASSWORD
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        workspace, _ = Workspace.create(Path(folder) / "home", "admin", PASSWORD)
+        fill(workspace, int(sys.argv[1]) if sys.argv[1:] else 200_000)
+        by, measures = workspace.user, workspace.measures
+        print(f"open findings: {workspace.reviews.run(by, LAST).open}")
+        cash = measures.cash(LAST).total.rows
+        for name, read in {
+            "the side bar's count": lambda: place.shown(workspace, by) and place.waiting(workspace, by),
+            "tiles and charts": lambda: today.overview(measures, LAST),
+            "the brief": lambda: workspace.chief.brief(by, LAST),
+            "the list of findings": lambda: [findings.line(each, LAST) for each in workspace.reviews.findings(by)],
+            "the threshold": lambda: workspace.reviews.materiality(by),
+            "profit and loss": lambda: sheets.profit_and_loss(measures, LAST),
+            "ageing": lambda: sheets.ageing("invoice", measures, LAST),
+            "a page of cash rows": lambda: (measures.lines(cash, rows.PAGE), measures.turnover(cash)),
+        }.items():
+            started = time.process_time()
+            read()
+            print(f"{name}: {1000 * (time.process_time() - started):.0f} ms")
+        workspace.close()
