@@ -7,6 +7,7 @@ from threading import Event
 
 from platformdirs import user_data_path
 
+from engine.demo_books import complete_books
 from engine.demo_payments import add_payments
 from engine.errors import RefusedError, SignInError
 from engine.knowledge import Memo
@@ -86,7 +87,7 @@ def prepare(
     """Makes the demo workspace, or finds it again. Its messages are received, and drafted when it is opened.
 
     With `progress`, the search index is built now; otherwise the first search builds it.
-    With `payments`, a statement is imported and matched too.
+    With `payments`, a statement is imported and matched too, in a year of books.
     """
     if Workspace.exists(home):
         try:
@@ -114,6 +115,7 @@ def prepare(
         _start_again_with_todays_model(workspace)
         if payments:
             add_payments(workspace, language)
+            complete_books(workspace, language)
     finally:
         workspace.close()
     return Demo(home, language, STORIES[language], cases[TAILORED])

@@ -2,13 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from pathlib import Path
 
 from engine.books.money import to_decimal
 from engine.books.records import DocumentRow
-from engine.demo_takings import Takings
+from engine.demo_takings import LONGEST_WAIT, TERM, Takings
 from engine.payments.records import PastPayment
 from engine.store.files import disk_errors, write_atomically
 from engine.values import today
@@ -19,7 +19,7 @@ STATEMENT, NEXT_STATEMENT, INVOICES = "statement.csv", "next-statement.csv", "in
 HISTORY, PAST_INVOICES = "history.csv", "history-invoices.csv"
 PAYMENTS, LATER, OVERLAP, PAST = 200, 15, 10, 2400
 _DAY, _DONE = "demo_day", "demo_payments"
-_PAYMENT_HEADINGS = {
+PAYMENT_HEADINGS = {
     "en": ("Date", "Amount", "Currency", "Counterparty", "Reference", "Counterparty account", "Invoices"),
     "ru": ("Дата", "Сумма", "Валюта", "Контрагент", "Назначение платежа", "Счёт контрагента", "Счета"),
 }
@@ -34,9 +34,7 @@ def add_payments(workspace: Workspace, language: str) -> None:
     store, by, folder = workspace.store, workspace.user, workspace.home / FOLDER
     if store.setting(_DONE):
         return
-    made = date.fromisoformat(store.setting(_DAY, today().isoformat()))
-    store.set_setting(_DAY, made.isoformat())
-    write_files(folder, language, made)
+    write_files(folder, language, making_day(workspace))
     workspace.documents.import_file(by, folder / INVOICES, "invoice")
     workspace.calibrating.calibrate(by, folder / HISTORY, folder / PAST_INVOICES)
     workspace.statements.take(by, workspace.statements.preview(by, folder / STATEMENT))
@@ -44,25 +42,42 @@ def add_payments(workspace: Workspace, language: str) -> None:
     store.set_setting(_DONE, True)
 
 
+def making_day(workspace: Workspace) -> date:
+    made = date.fromisoformat(workspace.store.setting(_DAY, today().isoformat()))
+    workspace.store.set_setting(_DAY, made.isoformat())
+    return made
+
+
+def takings(language: str, made: date) -> Takings:
+    """Of so few days that none of their invoices is overdue while the payments wait to be posted."""
+    return Takings(
+        language, seed=7, last=made, days=TERM.days - LONGEST_WAIT, count=PAYMENTS + LATER, first_number=9100
+    )
+
+
 def write_files(folder: Path, language: str, made: date) -> None:
     """The next statement overlaps the first, and is left for the user to import."""
-    recent = Takings(language, seed=7, last=made, days=42, count=PAYMENTS + LATER, first_number=9100)
+    recent = takings(language, made)
     past = Takings(language, seed=8, last=made - timedelta(45), days=504, count=PAST, first_number=1000)
-    paid, billed = _PAYMENT_HEADINGS[language], _INVOICE_HEADINGS[language]
+    paid, billed = PAYMENT_HEADINGS[language], _INVOICE_HEADINGS[language]
     tables = {
         INVOICES: [billed, *map(_invoice_row, recent.invoices)],
-        STATEMENT: [row[:-1] for row in (paid, *map(_payment_row, recent.payments[:PAYMENTS]))],
-        NEXT_STATEMENT: [row[:-1] for row in (paid, *map(_payment_row, recent.payments[PAYMENTS - OVERLAP :]))],
+        STATEMENT: [row[:-1] for row in (paid, *map(payment_row, recent.payments[:PAYMENTS]))],
+        NEXT_STATEMENT: [row[:-1] for row in (paid, *map(payment_row, recent.payments[PAYMENTS - OVERLAP :]))],
         PAST_INVOICES: [billed, *map(_invoice_row, past.invoices)],
-        HISTORY: [paid, *map(_payment_row, past.payments)],
+        HISTORY: [paid, *map(payment_row, past.payments)],
     }
+    write_tables(folder, tables)
+
+
+def write_tables(folder: Path, tables: Mapping[str, Iterable[Sequence[object]]]) -> None:
     with disk_errors():
         folder.mkdir(exist_ok=True)
     for name, rows in tables.items():
         write_atomically(folder / name, _csv(rows))
 
 
-def _payment_row(payment: PastPayment) -> Sequence[object]:
+def payment_row(payment: PastPayment) -> Sequence[object]:
     line = payment.movement
     amount, invoices = to_decimal(line.amount, line.currency), "; ".join(payment.invoices)
     return line.date, amount, line.currency, line.counterparty, line.reference, line.bank_account, invoices

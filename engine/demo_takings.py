@@ -8,7 +8,7 @@ from engine.books.records import DocumentRow
 from engine.demo_firms import CURRENCY, Firm, customers, suppliers
 from engine.payments.records import Movement, PastPayment
 
-TERM = timedelta(30)
+TERM = timedelta(45)
 LONGEST_WAIT = 35  # days from an invoice to its payment
 MISLEADING = 300  # one payment in so many looks like what it is not, so that a bolder level has a price
 UNIT = {"en": 100, "ru": 6000}  # minor units in about a dollar
@@ -23,7 +23,7 @@ WORDS = {
         "none": ("Payment", "Services", "Monthly payment", ""),
         "person": ("J. Whitlock", "Maria Okonedo", "Tarn Payments Inc", "R. Castellan"),
         "other": ("Interest on balance", "Insurance claim settlement", "Deposit returned"),
-        "out": ("Office rent", "Electricity", "Stationery", "Phone and internet"),
+        "out": ("Parking permits", "Meter replacement", "Stationery", "Router and cabling"),
     },
     "ru": {
         "number": ("СЧ-{n}",),
@@ -34,7 +34,7 @@ WORDS = {
         "none": ("Оплата за услуги. Без НДС", "Оплата по договору", "За обслуживание"),
         "person": ("Белозёров Антон Игоревич", "Сурикова Мария Олеговна", "ООО «Тарн Платежи»"),
         "other": ("Проценты на остаток", "Страховое возмещение", "Возврат обеспечительного платежа"),
-        "out": ("Аренда офиса", "Электроэнергия", "Канцелярские товары", "Связь и интернет"),
+        "out": ("Пропуска на парковку", "Замена счётчика", "Канцелярские товары", "Роутер и кабель"),
     },
 }
 

@@ -12,7 +12,6 @@ from engine.demo_firms import CURRENCY, customers, suppliers
 from engine.demo_takings import TERM, UNIT
 
 REVENUE, INVOICES = 450_000, 20  # in a month
-BANK = standard("bank")
 _ACCOUNTS: dict[str, tuple[AccountType, str, str]] = {
     "1500": ("asset", "Equipment", "Оборудование"),
     "6100": ("expense", "Utilities", "Коммунальные услуги"),
@@ -151,7 +150,7 @@ class Year:
             for n, (day, weight) in enumerate(zip(days, weights, strict=True)):
                 party = favourite if favourite and n % 2 else self._random.choice(names)
                 amount = round(left * weight / sum(weights) / 100) * 100
-                self.invoice(day, party, amount, self._random.randint(20, 44))
+                self.invoice(day, party, amount, self._random.randint(20, TERM.days - 1))
                 if n == 3 and age % 4 == 1:  # passed on by the invoice just made
                     self.move(day, "travel", -min(780, amount / self.money(2)), TRAVEL, party)
 

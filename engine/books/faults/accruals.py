@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from functools import cache
 from statistics import median_low
 
 from engine.books.chart import standard
@@ -25,12 +26,13 @@ def missing_bills(books: Books) -> Iterator[Fault]:
         run: list[list[Item]] = []
         for month in sorted(months):
             run = [*run[1 - REGULAR :], months[month]] if len({item.entry for item in months[month]}) == 1 else []
-            gap = month_start(date.fromisoformat(f"{month}-01"), 1)
-            if month_of(gap) in months:
+            gap, name = _after(month)
+            if name in months:
                 continue
-            sums, run, bills = [_sum(bill) for bill in run], [], run
-            if len(sums) < REGULAR or month_end(gap) > books.until or books.latest < gap:
+            bills, run = run, []
+            if len(bills) < REGULAR or month_end(gap) > books.until or books.latest < gap:
                 continue
+            sums = [_sum(bill) for bill in bills]
             usual = median_low(sums)
             if (
                 all(abs(each - usual) <= STEADY * usual for each in sums)
@@ -88,6 +90,12 @@ def has_ended(books: Books, months: Months, gap: date) -> bool:
     quiet = [month_start(gap, later) for later in range(ENDED)]
     over = month_end(quiet[-1]) <= books.until and quiet[-1] <= books.latest
     return over and not any(month_of(first) in months for first in quiet)
+
+
+@cache
+def _after(month: str) -> tuple[date, str]:
+    first = month_start(date.fromisoformat(f"{month}-01"), 1)
+    return first, month_of(first)
 
 
 def _sum(items: list[Item]) -> int:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
-from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
 from statistics import median
@@ -21,7 +20,9 @@ from engine.payments.matching.names import latin, read_name
 RESPELT_DAYS = 90
 RENUMBERED_DAYS = 5
 HABIT, HABIT_DAYS = 4, 10  # so many equal bills, typically this close, are a standing order
+FLAT_FEE = 3  # so many close pairs show a price for each job
 COMPARED = 8  # earlier bills of the same sum, so that a vendor who bills all day stays linear
+_UNTELLING = re.compile("[^1-9]")
 _DAY = attrgetter("day")
 
 
@@ -33,6 +34,8 @@ class Bill(NamedTuple):
     amount: int
     memo: str
     entry: int
+    digits: str  # without zeros, which is all that two spellings of a number surely share
+    customers: set[int] | None  # for whom it was bought
 
 
 class Twins(NamedTuple):
@@ -68,12 +71,13 @@ def _twins(books: Books) -> Iterator[Twins]:
         credited[item.party, -item.amount].append(item.day)
     for (_, amount), bills in _equal_bills(books).items():
         gaps = [(later.day - earlier.day).days for earlier, later in pairwise(bills)]
-        habit = len(bills) >= HABIT and median(gaps) <= HABIT_DAYS
+        weekly = len(bills) >= HABIT and median(gaps) <= HABIT_DAYS
+        habit = weekly or sum(gap <= RENUMBERED_DAYS for gap in gaps) >= FLAT_FEE
         kept: list[Bill] = []
         late = _catching_up(bills)
         for bill in bills:
             first = next(
-                (each for each in kept[: -COMPARED - 1 : -1] if _repeats(books, each, bill, habit or bill in late)),
+                (each for each in kept[: -COMPARED - 1 : -1] if _repeats(each, bill, habit or bill.id in late)),
                 None,
             )
             if not first:
@@ -87,7 +91,7 @@ def _twins(books: Books) -> Iterator[Twins]:
                     kept[kept.index(first, max(0, len(kept) - COMPARED))] = bill
 
 
-def _catching_up(bills: list[Bill]) -> set[Bill]:
+def _catching_up(bills: list[Bill]) -> set[int]:
     """Those of a monthly run that make up for a month with none: the late bill often comes with the next."""
     months = [bill.day.year * 12 + bill.day.month for bill in bills]
     late, owed = set(), 0
@@ -95,7 +99,7 @@ def _catching_up(bills: list[Bill]) -> set[Bill]:
         if step := months[n] - months[n - 1]:
             owed = step - 1 if n > 1 and months[n - 1] - months[n - 2] == 1 else 0
         elif owed:
-            late.add(bills[n])
+            late.add(bills[n].id)
             owed -= 1
     return late
 
@@ -108,7 +112,6 @@ def respelt(one: str, other: str) -> bool:
     return not digits.isdisjoint(other_digits) and (letters in other_letters or other_letters in letters)
 
 
-@lru_cache(maxsize=4 * COMPARED)
 def _parts(number: str) -> tuple[set[str], str]:
     """The ways to read its digits, and its letters."""
     plain = latin(number.replace("№", "")).casefold()
@@ -126,30 +129,38 @@ def _equal_bills(books: Books) -> dict[tuple[object, int], list[Bill]]:
         {"currency": books.currency},
     )
     vendors: dict[int, object] = {}
-    groups = defaultdict(list)
+    groups, bought = defaultdict(list), defaultdict(set)
+    for item in books.items:
+        if item.amount > 0 and item.party in books.customers:
+            bought[item.entry].add(item.party)
     for document, party, number, day, amount, memo, entry in rows:
         if party not in vendors:
             vendors[party] = read_name(books.names[party]).words or party
         if entry not in books.reversed:
-            bill = Bill(document, party, number, date.fromisoformat(day), amount, memo, entry)
+            bill = Bill(
+                document,
+                party,
+                number,
+                date.fromisoformat(day),
+                amount,
+                memo,
+                entry,
+                _UNTELLING.sub("", number),
+                bought.get(entry),
+            )
             groups[vendors[party], amount].append(bill)
     return {key: bills for key, bills in groups.items() if len(bills) > 1}
 
 
-def _repeats(books: Books, first: Bill, second: Bill, habit: bool) -> bool:
+def _repeats(first: Bill, second: Bill, habit: bool) -> bool:
     days = (second.day - first.day).days
     if days > RESPELT_DAYS:
         return False
-    if respelt(first.number, second.number):
+    if first.digits == second.digits and respelt(first.number, second.number):
         return True
     if habit or days > RENUMBERED_DAYS or (first.memo and second.memo and fold(first.memo) != fold(second.memo)):
         return False
-    return _customers(books, first) == _customers(books, second)
-
-
-def _customers(books: Books, bill: Bill) -> set[int]:
-    parties = books.db.execute("SELECT party FROM lines WHERE entry = ?", [bill.entry])
-    return {party for (party,) in parties if party in books.customers}
+    return first.customers == second.customers
 
 
 def _is_unpaid(books: Books, bill: Bill) -> bool:

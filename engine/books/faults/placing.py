@@ -16,8 +16,9 @@ Habits = dict[int | None, Counter[str]]
 
 
 def uncategorised(books: Books) -> Iterator[Fault]:
-    habits = _habits(books)
-    for item in books.uncleared(books.uncategorised):
+    items = books.uncleared(books.uncategorised)
+    habits = _habits(books) if items else {}
+    for item in items:
         yield _moving(books, "uncategorised", item, _home(habits[item.party]))
 
 

@@ -107,6 +107,7 @@ def test_a_refused_init_leaves_the_folder_empty(cli, tmp_path):
 def test_the_demo_plays_in_the_terminal(cli, tmp_path, monkeypatch, language, words):
     monkeypatch.setattr("desktop.cli.demo.Runtime", real_runtime)
     monkeypatch.setattr("engine.demo.add_payments", lambda *_: None)  # they have their own test
+    monkeypatch.setattr("engine.demo.complete_books", lambda *_: None)
     result = cli("demo", "--quick", "--language", language)
     assert result.code == 0 and words in result.out
     assert len(list((tmp_path / "home/outbox").iterdir())) == 1

@@ -88,6 +88,9 @@ def test_equal_bills_that_are_no_duplicates(firm):
     firm.monthly(*range(1, 8))
     for day in (1, 8, 12, 22, 29):  # weekly, and once early
         firm.bill(on(3, day), 4_500, party="Cleaners")
+    for month in (1, 3, 5):  # a flat fee for each job
+        for day in (3, 5, 20):
+            firm.bill(on(month, day), 6_000, party="Courier")
     for memo in ("Van 1", "Van 2"):
         firm.bill(on(4), 7_000, party="Garage", memo=memo)
     for party in ("Alpha", "Beta"):
