@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from audit.record import Record
 from desktop import labels
 from desktop.explain_words import Section, section, told, when
 from desktop.i18n import later, say, tr
@@ -158,18 +159,20 @@ def added(counts: Added) -> str:
     return " ".join([*parts, *(str(say(note)) for note in counts.notes)])
 
 
+def signature(prepared: Record, signed: Record) -> Iterator[str]:
+    yield f"{labels.verdict(signed.verdict)}: {signed.actor}, {when(signed)}."
+    if signed.texts["content"] == prepared.texts["content"]:
+        yield tr("The signature is for exactly what was prepared.")
+    else:
+        yield tr("What was signed is not what was prepared.")
+
+
 @told.register
 def _facts(facts: BatchFacts, found: Explanation) -> list[Section]:
     prepared = facts.prepared
     lines = [tr(TITLES[str(prepared.details["purpose"])], count=prepared.details["count"]) + "."]
     if signed := facts.signed:
-        lines.append(f"{labels.verdict(signed.verdict)}: {signed.actor}, {when(signed)}.")
-        same = signed.texts["content"] == prepared.texts["content"]
-        lines.append(
-            tr("The signature is for exactly what was prepared.")
-            if same
-            else tr("What was signed is not what was prepared.")
-        )
+        lines += signature(prepared, signed)
     for each in facts.outcomes:
         causes = (tr(CAUSES[code]) for code in each.reasons)
         lines.append(" ".join([f"{when(each)} · {tr(STATES[str(each.details['state'])])}.", *causes]))

@@ -25,7 +25,7 @@ def shown(view: object, whole: bool = False) -> Shown:
 @seen_option
 @json_option
 def approve(case: str, seen: str | None) -> None:
-    """Release or sign a reply, accept a payment's best proposal, or sign a batch. The case then runs on."""
+    """Release or sign a reply, accept a payment's best proposal, or sign a batch or a close. The case then runs on."""
     workspace = sign_in()
     emit(*shown(decider(workspace.deciders, case).approve(workspace.user, case, seen=seen)))
 
@@ -45,7 +45,7 @@ def reject(case: str, reason: str, seen: str | None) -> None:
 @click.argument("case", type=case_number)
 @json_option
 def show(case: str) -> None:
-    """Print a case: a message with its reply, a payment with its proposals, or a batch."""
+    """Print a case: a message with its reply, a payment with its proposals, a batch, or a close."""
     workspace = sign_in()
     emit(*shown(decider(workspace.deciders, case).view(workspace.user, case), True))
 

@@ -35,12 +35,16 @@ def emit_batch(case: Case[Batch]) -> None:
     for note in words.notes(case):
         warn(printable(note))
     if case.state == WAITING:
-        warn(
-            tr(
-                "Read it with `countersign case show {case}`; an approver signs with `countersign approve {case}`.",
-                case=case.id,
-            )
+        say_how_to_sign(case.id)
+
+
+def say_how_to_sign(case: str) -> None:
+    warn(
+        tr(
+            "Read it with `countersign case show {case}`; an approver signs with `countersign approve {case}`.",
+            case=case,
         )
+    )
 
 
 def _batch(case: Case[Batch]) -> Shown:
@@ -61,10 +65,10 @@ def _item(item: Item, accounts: Mapping[str, str], again: Collection[str]) -> Sh
         side = tr("Debit") if row.line.amount > 0 else tr("Credit")
         lines.append(f"    {side:<7}{money(abs(row.line.amount), row.entry.currency):>20}  {row.where}")
     fields = {"payment": item.payment or None, "matched_by": item.matched_by, "again": item.payment in again}
-    return {**fields, "entries": [*map(_entry, item.entries)]}, "\n".join(map(printable, lines))
+    return {**fields, "entries": [*map(entry_fields, item.entries)]}, "\n".join(map(printable, lines))
 
 
-def _entry(entry: Entry) -> dict[str, object]:
+def entry_fields(entry: Entry) -> dict[str, object]:
     lines = [
         {"account": line.account, "amount": to_decimal(line.amount, entry.currency), "memo": line.memo}
         for line in entry.lines

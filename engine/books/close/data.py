@@ -1,7 +1,6 @@
 """What a close holds. A request to reopen a month is a case of the same workflow."""
 
 import re
-from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal
 
@@ -27,10 +26,6 @@ class Item(Value):
     entry: Entry | None = None
     left_out: bool = False
     chosen: str = ""  # the account that a person chose
-
-    @property
-    def posts(self) -> bool:
-        return self.entry is not None and not self.left_out
 
 
 class Signature(Value):
@@ -64,16 +59,20 @@ class Close(Value):
 
     @property
     def entries(self) -> list[Entry]:
-        return entries_of(self.items)
+        return [item.entry for item in self.items if item.entry and not item.left_out]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "adjustments": len(self.entries),
+            "left_out": sum(item.left_out for item in self.items),
+            "unmended": sum(not item.entry for item in self.items),
+        }
 
     @property
     def content(self) -> str:
         """What the approver signs."""
         return self.model_dump_json(exclude={"signature", "decided_by", "rejection", "last_entry"})
-
-
-def entries_of(items: Iterable[Item]) -> list[Entry]:
-    return [item.entry for item in items if item.entry and not item.left_out]
 
 
 def first_day(month: date | str) -> date:

@@ -36,14 +36,6 @@ class Unposted:
     first: tuple[Case[Payment], ...]
 
 
-@dataclass(frozen=True)
-class Drift:
-    """Entries of earlier months that were posted after this one closed, and so moved its balance sheet."""
-
-    entries: int
-    debits: Figure  # its rows are all the lines of those entries
-
-
 def standing(ledger: Ledger, month: date) -> dict[str, int]:
     """Debits less credits: of the month for income and expenses, and up to its end for the other accounts."""
     last = month_end(month)
@@ -85,19 +77,7 @@ def unposted(payments: Cases[Payment], close: Close) -> Unposted:
     return Unposted(len(found), tuple(payments.many(str(number) for (number,) in found[:LISTED])))
 
 
-def later_entries(ledger: Ledger, close: Close, since: date = date.min) -> list[int]:
-    """Those posted after the close's own, and dated from `since` to its month's end."""
-    query = "SELECT id FROM entries WHERE id > ? AND date BETWEEN ? AND ?"
-    return [n for (n,) in ledger.store.db.execute(query, [close.last_entry, str(since), str(close.last)])]
-
-
-def drift(ledger: Ledger, close: Close) -> Drift | None:
-    if not (entries := later_entries(ledger, close)):
-        return None
-    rows = Rows(currency=ledger.currency, until=close.last, entries=tuple(entries))
-    query = (
-        "SELECT coalesce(sum(amount), 0) FROM lines"
-        " WHERE entry IN (SELECT value FROM json_each(?)) AND +currency = ? AND amount > 0"
-    )
-    (debits,) = ledger.store.db.execute(query, [json.dumps(entries), rows.currency]).fetchone()
-    return Drift(len(entries), Figure(amount=debits, rows=rows))
+def later_entries(ledger: Ledger, close: Close) -> tuple[int, ...]:
+    """Those posted after the close's own, and dated up to its month's end."""
+    query = "SELECT id FROM entries WHERE id > ? AND +date <= ?"
+    return tuple(n for (n,) in ledger.store.db.execute(query, [close.last_entry, close.last.isoformat()]))

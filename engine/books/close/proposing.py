@@ -5,9 +5,11 @@ from datetime import date
 
 from engine.books.checks import Checks
 from engine.books.close.data import Item
+from engine.books.faults import scan, unmatched
 from engine.books.ledger import Ledger
-from engine.books.measures import month_end
+from engine.books.measures import Measures, month_end
 from engine.books.records import Account, Entry, Line
+from engine.books.review.materiality import materiality
 from engine.books.review.records import Fault
 from engine.errors import InputError
 
@@ -22,8 +24,12 @@ _CONTROLLED = {"bank", "receivable", "payable", "customer_credit", "vendor_credi
 _HOLDING = {"uncategorised", "suspense"}
 
 
-def propose(ledger: Ledger, month: date, faults: Sequence[Fault]) -> tuple[Item, ...]:
+def propose(measures: Measures, month: date) -> tuple[Item, ...]:
     """Those with an entry come first. One that the ledger would refuse is left for a person."""
+    ledger, last = measures.ledger, month_end(month)
+    found = scan(measures, month, last, materiality(measures, last), closing=True)
+    # Statement lines change while the books do not, so a reader is shown them as they stand.
+    faults = [fault for fault in found if fault.sighting.kind not in unmatched.WAITING]
     held, checks, items = set(ledger.read([fault.key for fault in faults])), Checks(ledger.store), []
     for fault in faults:
         if fault.key in held:
@@ -40,7 +46,7 @@ def propose(ledger: Ledger, month: date, faults: Sequence[Fault]) -> tuple[Item,
 
 def is_unsorted(item: Item) -> bool:
     """Whether a person may choose its account."""
-    return item.fault.sighting.kind == "uncategorised" and bool(item.fault.key)
+    return item.fault.sighting.kind in ("uncategorised", "misposted")
 
 
 def choices(accounts: Iterable[Account]) -> list[Account]:
@@ -49,12 +55,11 @@ def choices(accounts: Iterable[Account]) -> list[Account]:
 
 def with_account(ledger: Ledger, month: date, item: Item, account: Account) -> Item:
     if not is_unsorted(item):
-        raise InputError("An account can be chosen only for an uncategorised item.")
-    if not choices([account]):
+        raise InputError("An account can be chosen only for an uncategorised or misposted item.")
+    off = item.fault.lines[-1]  # takes the item off the account where it is
+    if not choices([account]) or account.id == off.account:
         raise InputError("Name its income or expense account, not {account}.", account=account.name)
-    holding = {each.id for each in ledger.chart.accounts() if each.use in _HOLDING}
-    out = [line for line in item.fault.lines if line.account in holding]
-    lines = (*(line.but(account=account.id, amount=-line.amount) for line in out), *out)
+    lines = off.but(account=account.id, amount=-off.amount), off
     return Item(fault=item.fault, entry=_entry(ledger, month, item.fault, lines), chosen=account.id)
 
 

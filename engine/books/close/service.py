@@ -13,10 +13,9 @@ from engine.books.close.data import LIVE, LOCKED, STATES, WAITING, Close, Item, 
 from engine.books.close.explaining import facts
 from engine.books.close.workflow import CLOSES, kept_report
 from engine.books.documents import READERS
-from engine.books.measures import Measures, month_end, month_start
+from engine.books.measures import Measures, month_start
 from engine.books.periods import month_of
 from engine.books.records import Account
-from engine.books.review.materiality import materiality
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.payments.batches.data import posted_before
 from engine.payments.data import Payment
@@ -42,7 +41,7 @@ class CloseView:
     unposted: preview.Unposted
     early: bool  # the month is not over
     closed_later: list[str]  # months whose balance sheet an entry in this one changes
-    drift: preview.Drift | None
+    drift: tuple[int, ...]  # entries of earlier months that were posted after this one closed
 
     @property
     def id(self) -> str:
@@ -64,6 +63,11 @@ class MonthState:
     @property
     def name(self) -> str:
         return month_of(self.first)
+
+    @property
+    def current(self) -> Case[Close] | None:
+        """The case that says where it stands."""
+        return self.reopening if self.reopening and self.reopening.state == WAITING else self.case
 
 
 class Closes:
@@ -105,7 +109,7 @@ class Closes:
         return self._edit(by, case_id, number, change, seen)
 
     def choose(self, by: Person, case_id: str, number: int, account: str, seen: str | None = None) -> CloseView:
-        """Moves an uncategorised item to the account with this id or name."""
+        """Moves an uncategorised or misposted item to the account with this id or name."""
 
         def change(close: Close, item: Item) -> Item:
             return proposing.with_account(self.ledger, close.month, item, self.ledger.chart.find(account))
@@ -180,7 +184,7 @@ class Closes:
             preview.unposted(self.payments, close),
             today() <= close.last,
             sorted(month for month in ledger.periods.locked() if month > close.name),
-            preview.drift(ledger, close) if case.state == "closed" else None,
+            preview.later_entries(ledger, close) if case.state == "closed" else (),
         )
 
     def months(self, by: Person) -> list[MonthState]:
@@ -225,15 +229,12 @@ class Closes:
             self._void(case, reason)
 
     def _scan(self, by: Person, first: date, earlier: Case[Close] | None) -> Case[Close]:
-        from engine.books.faults import scan
-
         ledger, name = self.ledger, month_of(first)
         if first > today():
             raise RefusedError("{month} has not begun, so it cannot be closed.", month=name)
         if name in ledger.periods.locked():
             raise RefusedError("{month} is closed, so nothing can be posted in it.", month=name)
-        last = month_end(first)
-        found = proposing.propose(ledger, first, scan(self.measures, first, last, materiality(self.measures, last)))
+        found = proposing.propose(self.measures, first)
         void = earlier.data if earlier and earlier.state == "void" else None
         items = proposing.carried(ledger, first, found, void.items) if void else found
         close = Close(
@@ -324,12 +325,7 @@ class Closes:
 
 
 def _proposal(close: Close, **texts: str) -> Outcome[Close]:
-    counts = {
-        "month": close.name,
-        "adjustments": len(close.entries),
-        "left_out": sum(item.left_out for item in close.items),
-        "unmended": sum(not item.entry for item in close.items),
-    }
+    counts = {"month": close.name, **(close.counts if close.purpose == "close" else {})}
     reasons = ("closed_before_restore",) if close.again else ()
     return Outcome(WAITING, close, "done", reasons, {"content": close.content, **texts}, details=counts)
 
