@@ -63,7 +63,9 @@ def _summary(book: Workbook, report: ManagementReport) -> None:
 def _charts(book: Workbook, charts: Sequence[content.Chart], currency: str) -> None:
     name, labels = tr("Month by month"), charts[0].labels
     series = {title: amounts for chart in charts for title, amounts in chart.series.items()}
-    rows = ([label, *(to_decimal(each[at], currency) for each in series.values())] for at, label in enumerate(labels))
+    rows: list[list[Cell]] = [
+        [label, *(to_decimal(each[at], currency) for each in series.values())] for at, label in enumerate(labels)
+    ]
     sheet = _sheet(book, name, [tr("Calendar month"), *series], rows)
     for number, chart in enumerate(charts):
         drawn = book.xlsx.add_chart({"type": chart.kind})
