@@ -3,7 +3,7 @@
 # in each language that has neither is offered for a question that was not understood.
 phrases:  # joined into one word, in this order
   weowe: '(?:we|i)(?: still| currently| now)? owe|(?:our|my) debts?|owed by us|(?:мы|я)(?: еще| сейчас| всего| вообще| кому)* (?:должны|должен|должна|задолжал\w*)|должны(?: ли)? мы|наш\w* (?:долг\w*|задолженност\w+)|(?:долг\w*|задолженност\w+) перед|кредиторск\w+ задолженност\w+'
-  owesus: '(?:are )?we (?:are )?owed|(?<=to )pay us|(?:has|have|did)(?:nt| not) (?:yet )?(?:paid|pay)(?: us)?|(?:нам )?не (?:заплатил|оплатил|расплатил|рассчитал)\w*'
+  owesus: '(?:are )?we (?:are )?owed|(?:needs?|has|have) to pay us|(?:settled|paid) up|расплатил\w+|рассчитал\w+|(?:has|have|did)(?:nt| not) (?:yet )?(?:paid|pay)(?: us)?|(?:нам )?не (?:заплатил|оплатил|расплатил|рассчитал)\w*'
   pastdue: 'past due|past their due date|не (?:платит|платят) вовремя|по срокам'
   mustpay: '(?:have|need|has|got) to (?:be paid|pay)|needs? paying|(?:must|should) (?:we|i) pay|(?:нужно|надо|предстоит|пора|придется)(?: будет)? (?:за|о)?платить|к оплате'
   runout: 'runs? (?:out|dry)|running out|(?:before|until) (?:we are|were|we go) (?:broke|bust)|burn rate|запас\w* денег'
@@ -16,7 +16,7 @@ phrases:  # joined into one word, in this order
   signedoff: 'signed off|wrapped up'
   tiedup: '(?:tied|locked) up|stuck'
 common: >
-  remind just exactly actually really roughly approximately quick quickly hey thank look looks looking summary overview
+  am remind just exactly actually really roughly approximately quick quickly hey thank look looks looking summary overview
   stand stands were weve im got much what whats which is are was were do does did have has had be been we our ours us i my me you the a an of in on for
   at to there any it its that this s please tell show give list see know want like would let howmuch total overall
   altogether all whole amount sum now currently current rightnow still already yet hi hello thanks check books company
@@ -39,7 +39,7 @@ tools:
       - owe owes owed owing owesus debtor debtors debt debts receivable receivables unpaid outstanding должен должна должны должно
         висит числится должник* долг долга долги долгов долгу задолж* дебитор* неоплаченн* _party_
       - owe owes owed owing owesus debtor debtors debt debts receivable receivables unpaid outstanding должен должна должны должно
-        должник* долг* задолж* дебитор* неоплаченн* висит числится balance баланс сальдо
+        должник* долг* задолж* дебитор* неоплаченн* висит числится balances balance баланс сальдо
     words: &owing >
       who whos whose tiedup waiting кто чей висит зависло most biggest largest top main highest big customer customers client clients money invoice invoices accounts anyone anybody
       anything someone howmany by from have end as open collect mostof сам* крупн* больш* главн* основн* наибольш* топ клиент*

@@ -1,0 +1,33 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QPushButton
+
+from desktop.window.books.asking import QuestionBox
+from desktop.window.books.brief import BriefCard
+from desktop.window.books.rows import RowsDialog
+from tests.engine.books.test_chief import WORDS, trade
+
+
+def test_the_owner_reads_the_brief_asks_and_opens_a_figure_by_keyboard(launch, make_office, qtbot, monkeypatch):
+    monkeypatch.setattr("engine.books.chief.service.Chief._ranking", WORDS)
+    opened = []
+    monkeypatch.setattr(RowsDialog, "show_figure", lambda _, figure: opened.append(figure.amount))
+    office = trade(make_office(None))
+    desk = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("drafter")
+    desk.go("books")
+    card, box = desk.window.findChild(BriefCard), desk.window.findChild(QuestionBox)
+    qtbot.waitUntil(lambda: "Nova Dental" in card.speech.text() and bool(office.model.requests))
+
+    (example,) = (each for each in box.findChildren(QPushButton) if each.text() == "Who owes us the most?")
+    example.click()
+    qtbot.waitUntil(lambda: "O'Brien <b>Sons</b>" in box.speech.text())
+    line = box.speech.findChildren(QLabel)[-2]
+    assert "&lt;b&gt;Sons" in line.text()
+    line.setFocus()
+    qtbot.keyClick(line, Qt.Key.Key_Tab)
+    qtbot.keyClick(line, Qt.Key.Key_Return)
+    assert opened == [200_000]
+
+    box.question.setText("cash " * 100)
+    qtbot.keyClick(box.question, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: "300 characters" in box.banner.text())
+    assert box.speech.text() == ""
