@@ -77,9 +77,7 @@ Last seen on {day}.: Последний раз замечено {day}.
 Finding resolved: Устранено
 What closed it: Чем подтверждено
 Recommendation: Рекомендация
-Show the entries: Показать проводки
 Show Books in the side bar: Показывать «Учёт» на боковой панели
 For the daily review, statements and the month-end close. Once it is used, it stays in sight.: Для ежедневной проверки,
   отчётов и закрытия месяца. После первого использования раздел остаётся на виду.
-'Month-end closes waiting for your signature: {count}.': 'Закрытий месяца ждёт вашей подписи: {count}.'
 Liabilities, equity and profit: Обязательства, капитал и прибыль

@@ -88,9 +88,11 @@ class RowsDialog(QDialog):
             workspace.accounts.require(by, *READERS)
             return workspace.measures.lines(shown.rows, PAGE, first), workspace.measures.turnover(shown.rows)
 
-        self._session.ask(
-            self, read, lambda page: asked == self._asked and self._show(shown, first, *page), self.notice.fail
-        )
+        def arrived(page: tuple[list[LedgerRow], Turnover]) -> None:
+            if asked == self._asked:
+                self._show(shown, first, *page)
+
+        self._session.ask(self, read, arrived, self.notice.fail)
 
     def _show(self, shown: Figure, first: int, lines: list[LedgerRow], whole: Turnover) -> None:
         self._first, currency, net = first, shown.currency, whole.debits - whole.credits

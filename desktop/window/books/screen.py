@@ -1,9 +1,11 @@
 """The tabs of Books."""
 
 from desktop.i18n import later, tr
+from desktop.window.books.closing import CloseTab
 from desktop.window.books.daily import Reviewing
 from desktop.window.books.files import FileButtons
 from desktop.window.books.findings import FindingsTab
+from desktop.window.books.rows import RowsDialog
 from desktop.window.books.statements import StatementsTab
 from desktop.window.books.today import TodayTab
 from desktop.window.session import Session
@@ -18,6 +20,7 @@ class BooksScreen(TabbedScreen):
             "today": Tab(later("Today"), TodayTab, READERS),
             "findings": Tab(later("Findings"), FindingsTab, READERS),
             "statements": Tab(later("Financial statements"), StatementsTab, READERS),
+            "close": Tab(later("Month-end close"), self._close_tab, READERS),
         }
         super().__init__(session, tr("Books"), tabs)
         self._reviewing, self.files = Reviewing.of(session), FileButtons(session)
@@ -33,3 +36,8 @@ class BooksScreen(TabbedScreen):
     def enter(self, place: str, case: str) -> None:
         self._reviewing.if_due()  # someone is looking, so it waits for no model
         super().enter(place, case)
+
+    def _close_tab(self, session: Session) -> CloseTab:
+        tab = CloseTab(session)
+        tab.rows_wanted.connect(RowsDialog(tab, session).show_figure)
+        return tab

@@ -39,7 +39,7 @@ class Tile(QFrame):
         self.setProperty("role", "card")
         self._title = title
         self._figure: Figure | None = None
-        self.value = button("", lambda: self._figure and self.opened.emit(self._figure, title), "figure")
+        self.value = button("", lambda: self.opened.emit(self._figure, title), "figure")
         self.value.setToolTip(tr("Show the ledger rows"))
         self.about = label(role="small")
         lines = column(label(title, "heading"), self.value, self.about, STRETCH, gap=2, margin=12)
