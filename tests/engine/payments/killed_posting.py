@@ -1,4 +1,4 @@
-"""Signs a batch, and dies without any clean-up at its nth commit boundary: HOME BATCH N"""
+"""Signs a batch or a close, and dies without any clean-up at its nth commit boundary: HOME CASE N"""
 
 import itertools
 import os
@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 
 from engine.store import database
+from engine.workflow.deciding import decider
 from engine.workspace import Workspace
 from tests.support import PASSWORD
 
-home, batch, point = sys.argv[1:]
+home, case, point = sys.argv[1:]
 workspace = Workspace.open(Path(home), "approver", PASSWORD)
 commit, boundaries = database._commit, itertools.count()
 
@@ -22,4 +23,4 @@ def dying(db):
 
 
 database._commit = dying
-workspace.batches.approve(workspace.user, batch)
+decider(workspace.deciders, case).approve(workspace.user, case)

@@ -1,0 +1,56 @@
+from datetime import date
+
+from desktop.window.books.proposal import CloseDialog
+from tests.engine.bookkeeping import invoice
+from tests.engine.books.closing import MARCH, adjustments, fill
+from tests.support import PASSWORD
+
+
+def sign(driver, title):
+    driver.click("Read and sign…")
+    dialog = driver.dialog(CloseDialog)
+    dialog.name.setText("approver")
+    dialog.password.setText(PASSWORD)
+    driver.click(title, dialog)
+
+
+def test_a_month_is_scanned_edited_put_off_closed_and_reopened(launch, make_office, tmp_path):
+    workspace = fill(make_office(None)).workspace
+    driver = launch(workspace.home, runtime=workspace.runtime).sign_in("drafter")
+    driver.page.go("books", "close")
+    driver.rest()
+    tab = driver.shown.shown
+    driver.pick(tab.list, MARCH)
+    driver.click("Scan the month")
+    tab.proposal.items.selectRow(1)
+    tab.account.activated.emit(tab.account.findData("std.rent"))
+    driver.rest()
+    assert tab.proposal.changes.texts(0)[1:] == ["570.00\xa0EUR", "+200.00", "770.00\xa0EUR"]
+
+    sign(driver, "Later")
+    assert (tab.page.view.state, adjustments(workspace)) == ("awaiting_approval", [])
+    sign(driver, "Sign and close")
+    assert (tab.page.view.state, len(adjustments(workspace))) == ("closed", 2)
+    tab.save(tmp_path / "march.xlsx")
+    driver.rest()
+    assert (tmp_path / "march.xlsx").stat().st_size
+
+    driver.click("Reopen the month…")
+    driver.type(tab.reason, "A late bill")
+    driver.click("Send for signature")
+    sign(driver, "Sign and reopen")
+    assert workspace.ledger.periods.locked() == set() and "Scan the month again" in driver.buttons()
+
+
+def test_an_approver_is_called_and_sees_a_proposal_become_void_before_any_password(launch, make_office):
+    office = fill(make_office(None))
+    case = office.workspace.closes.start(office.drafter, MARCH).id
+    driver = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("approver")
+    driver.click("Show them")
+    assert driver.shown.shown.page.view.id == case
+    driver.click("Read and sign…")
+    dialog = driver.dialog(CloseDialog)
+    office.workspace.documents.add(office.drafter, [invoice("9", date=date(2026, 5, 1))])
+    dialog._session.changed.emit()
+    driver.rest()
+    assert "void" in dialog.proposal.notes.text() and not dialog.password.isEnabled()

@@ -1,0 +1,27 @@
+"""Small books whose March has a duplicate bill and an uncategorised one."""
+
+from datetime import date
+
+from tests.engine.bookkeeping import invoice
+
+MARCH = "2026-03"
+
+
+def bill(number, amount, party, day, **fields):
+    return invoice(number, amount, party, kind="bill", date=day, due=day, **fields)
+
+
+def fill(office):
+    rows = [
+        invoice("0", 5_000, date=date(2026, 2, 9)),
+        invoice("1", 100_000),
+        bill("M-7", 20_000, "Mill", date(2026, 3, 3)),
+        bill("m 007", 20_000, "Mill", date(2026, 3, 5)),
+        bill("K-1", 3_000, "Kiosk", date(2026, 3, 9), account="std.uncategorised"),
+    ]
+    office.workspace.documents.add(office.drafter, rows)
+    return office
+
+
+def adjustments(workspace):
+    return [each for each in workspace.ledger.entries() if each.entry.kind == "adjustment"]
