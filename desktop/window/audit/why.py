@@ -7,8 +7,8 @@ from threading import Event
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
+from desktop import close_words, finding_words, payment_words  # noqa: F401 - they register how their cases are told
 from desktop import explain_words as words
-from desktop import finding_words, payment_words  # noqa: F401 - register how a review and a payment are told
 from desktop.i18n import tr
 from desktop.window.customers.forms import Call, Form
 from desktop.window.session import Screen, Session
