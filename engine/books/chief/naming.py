@@ -42,9 +42,12 @@ class _Name:
 
 
 class Names:
-    """`ordinary` says whether questions use a word anyway, as they do "bank" and "sales"."""
+    """`ordinary` says whether questions use a word anyway, as they do "total". It is a name only among `capitals`."""
 
-    def __init__(self, parties: Sequence[Party], accounts: Sequence[Account], ordinary: Callable[[str], bool]) -> None:
+    def __init__(
+        self, parties: Sequence[Party], accounts: Sequence[Account], ordinary: Callable[[str], bool], capitals: set[str]
+    ) -> None:
+        self._capitals = capitals
         self.accounts = [each for each in accounts if each.type in ("income", "expense")]
         self.ordinary, self.found = ordinary, list[list[Named]]()
         self._names = []
@@ -56,6 +59,7 @@ class Names:
 
     def take_whole(self, text: str) -> str:
         """Goes before periods and sums are read, since a name may hold a month or a number."""
+        self.found = []
         text = self._take(text, self._whole)
         for use, pattern in _USES.items():
             text, times = re.subn(rf"\b(?:{pattern})\b", ACCOUNT, text)
@@ -82,9 +86,9 @@ class Names:
 
     def _whole(self, words: list[str], stems: tuple[str, ...]) -> list[_Name]:
         by_use = any(re.fullmatch(pattern, " ".join(words)) for pattern in _USES.values())
-        if by_use or (len(words) == 1 and self.ordinary(words[0])):
-            return []
         alike = [name for name in self._near if name.stems == stems]
+        if by_use or (len(words) == 1 and self.ordinary(words[0])):
+            return [name for name in alike if isinstance(name.named, Party) and words[0] in self._capitals]
         return [name for name in alike if list(name.words) == words] or alike
 
     def _part(self, words: list[str], stems: tuple[str, ...]) -> list[_Name]:

@@ -33,7 +33,9 @@ _THE_ONE_BEFORE = re.compile(
     r"\b(?:the (?:one|month|quarter|year|period) before(?: that| it)?|the previous (?:one|period)"
     r"|с (?:предыдущим|прошлым)(?: периодом)?(?! \w))"
 )
-_AGAINST = re.compile(rf"\b(?:with|to|than|against|versus|vs|from|с|со|чем|против)(?: (?:the|in|в|за))? {spans.MARK}")
+_AGAINST = re.compile(
+    rf"\b(?:(?:up|down) on|with|to|than|against|versus|vs|from|с|со|чем|против)(?: (?:the|in|в|за))? {spans.MARK}"
+)
 Rank = Callable[[str, Sequence[str]], str]
 
 
@@ -67,12 +69,14 @@ def read(question: str, known: Known, rank: Rank) -> Query:
     text = "".join(letter for letter in text if letter.isprintable())
     if re.sub(r"^(?:please|пожалуйста),? ", "", text).partition(" ")[0] in vocabulary().orders:
         raise CannotTell("order")
+    capitals = {plain(word) for word in re.findall(r"(?<=\w )[«\"“]?[A-ZА-ЯЁ]\w+", question)}
+    names = Names(known.parties, known.accounts, vocabulary().ordinary.__contains__, capitals)
     readings: dict[bool, _Parts] = {}
     queries: dict[str, Query] = {}
     refusals: list[tuple[int, CannotTell]] = []
     for name, tool in TOOLS.items():
         ahead, wording = tool.looks == "ahead", vocabulary().tools[name]
-        parts = readings[ahead] = readings.get(ahead) or _parts(text, known, ahead)
+        parts = readings[ahead] = readings.get(ahead) or _parts(text, known, names, ahead)
         if not wording.is_cued(parts.words):
             continue
         strange = [word for word in parts.words if not _is_known(word, name, parts)]
@@ -87,22 +91,14 @@ def read(question: str, known: Known, rank: Rank) -> Query:
     if not queries:
         raise min(refusals, key=lambda each: each[0])[1] if refusals else CannotTell("no_tool")
     exact = [name for name in queries if not any(name in TOOLS[other].narrows for other in queries)]
-    best = rank(_for_ranking(text, known), exact)
+    best = rank(names.take_whole(text).replace(PARTY, "X").replace(ACCOUNT, "Y"), exact)
     if best == OUTSIDE:
         raise CannotTell("no_tool")
     return queries[best]
 
 
-def _names(known: Known) -> Names:
-    return Names(known.parties, known.accounts, vocabulary().ordinary.__contains__)
-
-
-def _for_ranking(text: str, known: Known) -> str:
-    return _names(known).take_whole(text).replace(PARTY, "X").replace(ACCOUNT, "Y")
-
-
-def _parts(text: str, known: Known, ahead: bool) -> _Parts:
-    parts, names, words = _Parts(), _names(known), vocabulary()
+def _parts(text: str, known: Known, names: Names, ahead: bool) -> _Parts:
+    parts, words = _Parts(), vocabulary()
     text = names.take_whole(text)
     if match := _DAYS.search(text):
         parts.days, text = int(match[1]), text.replace(match[0], " ", 1)
@@ -111,7 +107,7 @@ def _parts(text: str, known: Known, ahead: bool) -> _Parts:
     text, years = _YEAR_AGO.subn(" ", text)
     text, earlier = _THE_ONE_BEFORE.subn(" ", text)
     parts.year_ago, parts.one_before = bool(years), bool(earlier)
-    parts.comparing = not ahead and any(word in words.compare for word in re.findall(r"\w+", text))
+    parts.comparing = not ahead and any(word in words.compare for word in re.findall(r"\w+", words.joined(text)))
     text, parts.periods = spans.read_periods(text, known.today, ahead=ahead, comparing=parts.comparing)
     if (years or earlier) and not parts.comparing:  # "revenue a year ago" asks for no comparison
         text += " ago"

@@ -5,7 +5,7 @@ phrases:  # joined into one word, in this order
   weowe: '(?:we|i)(?: still| currently| now)? owe|(?:our|my) debts?|owed by us|(?:мы|я)(?: еще| сейчас| всего| вообще| кому)* (?:должны|должен|должна|задолжал\w*)|должны(?: ли)? мы|наш\w* (?:долг\w*|задолженност\w+)|(?:долг\w*|задолженност\w+) перед|кредиторск\w+ задолженност\w+'
   owesus: '(?:are )?we (?:are )?owed|(?:needs?|has|have) to pay us|(?:settled|paid) up|расплатил\w+|рассчитал\w+|(?:has|have|did)(?:nt| not) (?:yet )?(?:paid|pay)(?: us)?|(?:нам )?не (?:заплатил|оплатил|расплатил|рассчитал)\w*'
   pastdue: 'past due|past their due date|не (?:платит|платят) вовремя|по срокам'
-  mustpay: '(?:have|need|has|got) to (?:be paid|pay)|needs? paying|(?:must|should) (?:we|i) pay|(?:нужно|надо|предстоит|пора|придется)(?: будет)? (?:за|о)?платить|к оплате'
+  mustpay: '(?:have|need|has|got) to (?:be paid|pay)|needs? paying|(?:must|should) (?:we|i) pay(?! attention)|(?:нужно|надо|предстоит|пора|придется)(?: будет)? (?:за|о)?платить|к оплате'
   runout: 'runs? (?:out|dry)|running out|(?:before|until) (?:we are|were|we go) (?:broke|bust)|burn rate|запас\w* денег'
   wherego: 'where (?:did|does|is|has)(?: all)?(?: the| our| my)? money (?:go|gone|going)|куда(?: у нас)? (?:уход\w+|ушл\w|дел\w+)(?: наши| все)? деньги|на что(?= .*(?:трат|трач|уход|ушл))|(?:eating|eats|draining)(?: up)?|съеда\w+|what (?:do|did) we spend(?: the)?(?: most)?(?: money)? on'
   mademoney: '(?:make|made|making|lose|lost|losing)(?: any)? money|bottom line|in the (?:black|red)|net (?:income|result)|финансов\w+ результат\w*|how (?:did|are) we (?:do|doing)(?! (?:for|on|with) )|how is business|как (?:у нас )?(?:идут )?дела(?! с )'
@@ -14,6 +14,7 @@ phrases:  # joined into one word, in this order
   mostof: 'больше (?:всех|всего)'
   rightnow: 'right now|at the moment|so far|на данный момент|в данный момент|на текущий момент|до сих пор|in all|these days|(?:can|could|would) you|i need to know|не мог\w* бы (?:ты|вы)|можешь|можете'
   signedoff: 'signed off|wrapped up'
+  breakdown: 'break down'
   tiedup: '(?:tied|locked) up|stuck'
 common: >
   am remind just exactly actually really roughly approximately quick quickly hey thank look looks looking summary overview
@@ -21,7 +22,7 @@ common: >
   at to there any it its that this s please tell show give list see know want like would let howmuch total overall
   altogether all whole amount sum now currently current rightnow still already yet hi hello thanks check books company
   business firm figure figures number and during over get got about
-  напомни напомните глянь посмотри посмотрите интересно примерно точно именно пока вот нами мной какому каком какими моих мое нашим нашем нашему
+  велика велик напомни напомните глянь посмотри посмотрите интересно примерно точно именно пока вот нами мной какому каком какими моих мое нашим нашем нашему
   сводка итог итоги вышло получилось получается имеется имеем много здравствуйте
   что какой какая какое какие каков какова каковы каких какую каким сколько у нас нам мы я мне меня наш наша наше наши нашей
   нашего наших нашу мой моя мои в во на за по с со и а ли же есть был была было были это пожалуйста скажи скажите подскажи
@@ -37,7 +38,7 @@ tools:
   debtors:
     cues:
       - owe owes owed owing owesus debtor debtors debt debts receivable receivables unpaid outstanding должен должна должны должно
-        висит числится должник* долг долга долги долгов долгу задолж* дебитор* неоплаченн* _party_
+        висит числится должник* долг долга долги долгов долгу задолж* дебитор* неоплаченн* customer customers _party_
       - owe owes owed owing owesus debtor debtors debt debts receivable receivables unpaid outstanding должен должна должны должно
         должник* долг* задолж* дебитор* неоплаченн* висит числится balances balance баланс сальдо
     words: &owing >
@@ -65,7 +66,7 @@ tools:
     cues:
       - overdue pastdue late behind ageing aging aged просроч* задержива*
       - weowe payable payables bill bills supplier suppliers vendor vendors поставщик* кредитор* мы _party_
-    words: [*we_owe, with paying payments оплат* платеж*]
+    words: [*we_owe, with paying payments перед оплат* платеж*]
     examples: [Which bills are overdue?, Are we late paying suppliers?, Какие счета поставщиков просрочены?, Что мы просрочили?]
   bills_due:
     cues:
@@ -75,15 +76,17 @@ tools:
     examples: [Which bills fall due soon?, What must we pay this week?, Upcoming payments to suppliers,
       Что нужно оплатить на этой неделе?, Какие платежи предстоят?, Ближайшие платежи поставщикам]
   cash:
-    cues: [cash bank balance balances money funds account денег деньги деньгами остаток остатк* средств* счету счете счетах]
-    words: how doing accounts left как дела available hand position end as hold sitting банк* расчетн* денежн* осталось лежит конец состоянию
+    cues:
+      - cash bank balance balances money funds account денег деньги деньгами остаток остатк* средств* счету счете счетах
+      - cash balance balances howmuch what whats сколько какой какая каков что покажи остаток остатк*
+    words: свободн* how doing accounts left как дела available hand position end as hold sitting банк* расчетн* денежн* осталось лежит конец состоянию
     examples: [How much money is in the bank?, What is our cash balance?, How much cash did we have last month?,
       Сколько денег на счету?, Остаток в банке, Сколько денежных средств у компании?]
   runway:
     cues:
-      - runway runout last left survive хватит протянем продержимся закончатся кончатся надолго
-      - runway runout long months when сколько надолго когда долго закончатся кончатся
-    words: how howmany will can keep with we cash money funds left going before until rate pace денег деньги средств* месяцев времени как насколько
+      - runway runout last left keep survive хватит протянем продержимся закончатся кончатся надолго
+      - runway runout going long months when сколько надолго когда долго закончатся кончатся
+    words: при таких расходах темпах how howmany will can keep with we cash money funds left going before until rate pace денег деньги средств* месяцев времени как насколько
     examples: [How many months of cash are left?, How long can we survive?, Will we run out of money?,
       Надолго ли хватит денег?, Сколько месяцев мы продержимся?, Когда кончатся деньги?]
   afford:
@@ -91,7 +94,7 @@ tools:
       - can could afford enough able will may сможем можем могу смогу можно хватит хватает потянем достаточно получится
       - _account_ _sum_
     words: >
-      due bill pay paying cover make meet spend buy manage money cash funds payment purchase by end заплатить оплатить платить выплатить
+      take out withdraw due bill pay paying cover make meet spend buy manage money cash funds payment purchase by end заплатить оплатить платить выплатить
       выдать потратить покрыть позволить себе денег средств оплату выплату покупку платеж чтобы для до конца сотрудникам
     examples: [Can we pay the rent next month?, Can we afford 5000?, Do we have enough to cover Y?,
       Сможем ли мы оплатить аренду?, Хватит ли денег на Y?, Можем ли мы позволить себе 5000?]
@@ -103,22 +106,22 @@ tools:
   costs:
     cues:
       - cost costs expense expenses expenditure spend spent spending outgoings paid pay buy bought расход* затрат* трат* потратил*
-        потрачено израсходовал* ушло уходит заплатили платим обошл* обошел* стоил* купили закупили _account_
+        потрачено израсходовал* ушло уходит заплатили платим обошл* обошел* отдали издержк* стоил* купили закупили _account_
       - cost costs expense expenses expenditure spend spent spending outgoings расход* затрат* трат* потратил* потрачено израсходовал*
-        ушло уходит _account_ _party_
+        издержк* ушло уходит _account_ _party_
       - cost costs expense expenses expenditure spend spent spending outgoings расход* затрат* трат* потратил* потрачено израсходовал*
-        ушло уходит _account_ we мы заплатили купили закупили
+        издержк* ушло уходит _account_ we мы заплатили купили закупили
     words: with from money how went go come came как денег
     examples: [What were our costs?, How much did we spend on Y?, How much did we spend with X?, Did expenses rise?,
       Какие расходы за этот месяц?, Сколько потратили на Y?, Затраты на X за этот год, Выросли ли расходы?]
   profit:
-    cues: [profit profits profitable loss losses earn earned earnings mademoney pnl _compare_ прибыл* убыт* заработал* плюсе минусе]
-    words: make made making net or how run running turn turned как revenue costs expenses чист* или получили выручк* доходы расходы работаем сработали
+    cues: [profit profits profitable loss losses earn earned earnings mademoney pnl _compare_ прибыл* убыт* заработал* плюсе минусе результат*]
+    words: make made making net or end закончили how run running turn turned как revenue costs expenses чист* или получили выручк* доходы расходы работаем сработали
     examples: [What was our profit?, Did we make money last year?, Are we profitable?, Compare this month with last month,
       Какая прибыль?, Сколько мы заработали?, Есть ли убыток?, Сравни этот месяц с прошлым]
   margin:
     cues: [margin margins profitability марж* рентабельн*]
-    words: profit net how чист* продаж
+    words: make made profit net how чист* продаж
     examples: [What is our profit margin?, Did the margin improve?, Какая у нас маржа?, Рентабельность за этот квартал]
   biggest_costs:
     cues:
@@ -143,7 +146,7 @@ tools:
   attention:
     cues:
       - attention worry worried worrying problem problems wrong issues findings urgent errors mistakes concern concerns ok okay alright right fine deal focus priorities flags risks unusual suspicious
-        внимани* проблем* ошибк* ошибок срочн* беспокои* волноваться замечани* порядке нашла нормально заняться риски подозрительн* важного
+        внимани* проблем* ошибк* ошибок срочн* беспокои* волноваться замечани* порядке нашла проверка нормально заняться риски подозрительн* важного
     words: with pay right red aware need needs should anything something everything review find found most обратить требует стоит нужно надо учет* бухгалтери*
       книгах о чем чего то нибудь проверка
     examples: [What should I pay attention to?, Are there any problems?, Is everything all right with the books?,

@@ -10,4 +10,4 @@ def test_the_brief_reviews_first_and_a_refusal_exits_with_one(cli, make_office, 
     (answer,) = cli("books", "ask", "rent", "in", "February", "2026", "--rows", "--json").rows
     assert answer["facts"][0]["figures"][0]["rows"]["accounts"] == ["std.rent"] and "#3 · 3 Feb" in answer["text"]
     refused = cli("books", "ask", "Какая завтра погода?", "--json")
-    assert refused.code == 1 and refused.rows[0]["refusal"] == "no_tool"
+    assert refused.code == 1 and '"refusal": "no_tool"' in refused.out

@@ -21,7 +21,7 @@ from tests.support import ScriptedModel
 TODAY, KEYS, WORDS = date(2026, 4, 15), count(), Ranking(None, {})
 CUSTOMERS = ("Nova Dental", "Nova Print", "O'Brien & Sons", "ООО «Ромашка»", "May Flowers", "Studio 54")
 KNOWN = Known(
-    [Party(id=0, kind="vendor", name="Bank"), *(Party(id=1, kind="customer", name=name) for name in CUSTOMERS)],
+    [Party(id=0, kind="vendor", name="Total"), *(Party(id=1, kind="customer", name=name) for name in CUSTOMERS)],
     [
         Account(id="rent", name="Premises", type="expense", use="rent"),
         Account(id="ads", name="Реклама", type="expense"),
@@ -85,6 +85,9 @@ def brief(office, day=TODAY):
         ("Revenue compared with last month", "revenue 2026-04-01 2026-04-15 2026-03-01 2026-03-15"),
         ("Выросла ли прибыль в марте?", "profit 2026-03-01 2026-03-31 2026-02-01 2026-02-28"),
         ("March revenue vs the same month last year", "revenue 2026-03-01 2026-03-31 2025-03-01 2025-03-31"),
+        ("Is turnover up on last year?", "revenue 2026-01-01 2026-04-15 2025-01-01 2025-04-15"),
+        ("What do we owe Total?", "creditors Total 2026-04-15 2026-04-15"),
+        ("What do we owe in total?", "creditors 2026-04-15 2026-04-15"),
         ("How much does Nova owe?", "several_names"),
         ("How much do Nova Dental and Studio 54 owe?", "several_names"),
         ("How much does Globex owe?", "unknown_words"),
@@ -92,7 +95,7 @@ def brief(office, day=TODAY):
         ("Revenue excluding Nova Dental", "unknown_words"),
         ("Which invoices are not overdue?", "unknown_words"),
         ("How much did Nova Dental pay us in March?", "no_tool"),
-        ("Who has our money?", "unknown_words"),
+        ("Who has our money?", "no_tool"),
         ("Sales on 12 March", "odd_number"),
         ("Can we afford $500?", "other_currency"),
         ("Can we afford 999999999999999999?", "odd_number"),
