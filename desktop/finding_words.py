@@ -50,7 +50,7 @@ def subject(sighting: Sighting) -> str:
     if sighting.kind in _MONTHLY:
         return str(_dated(sighting.subject))
     if sighting.kind in fault_words.NAMED:
-        return str(sighting.values["party"] or sighting.values.get("account", ""))
+        return str(sighting.values["party"])
     return "" if sighting.kind in _WHOLE_BOOKS else sighting.subject
 
 

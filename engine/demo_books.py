@@ -1,6 +1,6 @@
 """The demo's books: a year of the firm whose payments it matches, written to files and imported as a user's are."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
 from engine import demo_payments
@@ -55,11 +55,11 @@ def add_books(
     else:
         year.sell(besides)
     names = workspace.ledger.chart.names() | {each.id: each.name for each in year.accounts}
-    tables = {
+    tables: dict[str, Iterable[Sequence[object]]] = {
         CHART: [_headings(year, "chart"), *((each.id, each.name, each.type) for each in year.accounts)],
-        INVOICES: list(_documents(year, "invoice")),
-        BILLS: list(_documents(year, "bill")),
-        JOURNAL: list(_journal(year, names)),
+        INVOICES: _documents(year, "invoice"),
+        BILLS: _documents(year, "bill"),
+        JOURNAL: _journal(year, names),
     }
     write_tables(folder, tables)
     workspace.books_files.import_files(workspace.user, [folder / name for name in tables])

@@ -35,8 +35,10 @@ def forgotten_lines(year: Year) -> tuple[Movement, Movement]:
 
 
 def _in_sales(year: Year, besides: Sequence[DocumentRow]) -> list[Planted]:
-    favourite, late, buyer = (customers(year.language)[n].name for n in (5, 11, 29))
-    unpaid = [year.invoice(year.day(ago, 8), late, year.money(sum_), None) for ago, sum_ in ((7, 118_400), (6, 96_750))]
+    favourite, late, buyer = (customers(year.language)[n].name for n in (2, 11, 29))
+    unpaid = [
+        year.invoice(year.day(ago, 8), late, year.money(sum_), None) for ago, sum_ in ((7, 158_400), (6, 126_750))
+    ]
     year.sell([*besides, *unpaid], favourite)
     year.invoice(year.day(1, 24), buyer, year.money(190_000), 44)
     return [
@@ -95,6 +97,7 @@ def _in_journal(year: Year) -> list[Planted]:
 def _in_cash(year: Year) -> list[Planted]:
     """A machine takes most of the cash, and its last instalment is about to take the rest."""
     machines = replace(year.vendors["metals"], name=year.word("machines"), prefix="CM", account=EQUIPMENT)
+    year.move(year.day(7, 2), "investment", 300_000, standard("capital"))
     step = year.money(1_000)
     left = year.money(260_000)
     year.bill(machines, year.day(2, 3), (year.cash() - left) // step * step, 12)

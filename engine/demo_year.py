@@ -27,6 +27,7 @@ _WORDS = {
     "wages": ("Wages", "Зарплата"),
     "fees": ("Bank charges", "Обслуживание счёта"),
     "drawings": ("Owner's drawings", "Выплата собственнику"),
+    "investment": ("Owner's investment", "Вклад собственника"),
     "payment": ("Payment", "Оплата"),
     "contract": ("CT", "ДГ"),
     "travel": ("Travel to the customer's site", "Выезд к заказчику"),
@@ -132,8 +133,8 @@ class Year:
                     dollars = vendor.usual * (1 + self._random.uniform(-vendor.spread, vendor.spread))
                     if day <= self.last:
                         self.bill(vendor, day, self.money(dollars), self._random.randint(9, 14))
-            for day in (10, 25):
-                self.move(month.replace(day=day), "wages", -85_000, standard("wages"))
+            for payday in (10, 25):
+                self.move(month.replace(day=payday), "wages", -85_000, standard("wages"))
             self.move(month.replace(day=20), "drawings", -60_000, standard("capital"))
             self.move(month.replace(day=28), "fees", -140, standard("bank_fees"))
 

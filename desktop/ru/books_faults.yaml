@@ -25,24 +25,24 @@ Cost not passed on: Расход не перевыставлен
 '{amount} was spent for {party} on {date} ({account}), and they have not been charged as much since.': '{party}: {date} для этого клиента потрачено {amount} («{account}»), и с тех пор ему не выставлено столько.'
 Invoice the customer for it, if they agreed to bear it.: Выставьте клиенту счёт, если он согласился нести этот расход.
 Regular bill missing: Нет регулярного счёта
-'{party} bills about {amount} each month, and the books have no bill for {month}.': '{party} каждый месяц выставляет счёт примерно на {amount}, а за {month} счёта в учёте нет.'
+'{party} bills about {amount} each month, and the books have no bill for {month}.': '{month}: в учёте нет счёта от {party}, хотя каждый месяц он приходит примерно на {amount}.'
 Ask the vendor for it. Meanwhile the month's close proposes to accrue that sum to {account}, as an estimate.: Запросите счёт у поставщика. Пока его нет, при закрытии месяца будет предложено начислить эту сумму на счёт «{account}» как оценку.
 Accrual to release: Начисление пора списать
-'{party} has now billed for {month}, so the {amount} accrued for it is counted twice.': '{party}: счёт за {month} получен, и начисленная сумма {amount} учтена дважды.'
+'{party} has now billed for {month}, so the {amount} accrued for it is counted twice.': '{month}: счёт от {party} получен, и начисленная сумма {amount} учтена дважды.'
 The month's close proposes to release it.: При закрытии месяца будет предложено его списать.
-'{amount} was accrued for {party} for {month}, and no bill has come in the months since.': '{party}: за {month} начислено {amount}, но счёт за прошедшие месяцы так и не пришёл.'
+'{amount} was accrued for {party} for {month}, and no bill has come in the months since.': '{month}: начислено {amount} ({party}), но счёт за прошедшие месяцы так и не пришёл.'
 Ask the vendor whether anything is owed. The month's close proposes to release it.: Уточните у поставщика, есть ли долг. При закрытии месяца будет предложено списать начисление.
 Adjustment to undo: Корректировку пора отменить
-An item of {amount} from {month} was moved to another account, and has since been reversed on the old one.: Операция на {amount} за {month} была перенесена на другой счёт, а затем сторнирована на прежнем.
+An item of {amount} from {month} was moved to another account, and has since been reversed on the old one.: '{month}. Операция на {amount} была перенесена на другой счёт, а затем сторнирована на прежнем.'
 The month's close proposes to undo the move.: При закрытии месяца будет предложено отменить перенос.
 Unidentified payment: Невыясненный платёж
 '{amount} has been on the account {account} since {date}: {what}.': 'Сумма {amount} стоит на счёте «{account}» с {date}: {what}.'
 Find out whose it is. Then reverse the payment and match it again, or move it with a journal entry.: Выясните, чей это платёж. Затем сторнируйте его и сопоставьте заново или перенесите проводкой.
 Payments not matched: Платежи не сопоставлены
-'Statement lines for {month} that nobody has decided on: {count}. The oldest is {case}, of {date}.': 'Строк выписки за {month} без решения: {count}. Самая старая — {case} от {date}.'
+'Statement lines for {month} that nobody has decided on: {count}. The oldest is {case}, of {date}.': '{month}. Строк выписки без решения: {count}. Самая старая — {case} от {date}.'
 Match them or set them aside under Payments. Until they are posted, cash and debts in the books leave them out.: Сопоставьте или отложите их в разделе «Платежи». Пока они не проведены, остаток денег и долги в учёте их не отражают.
 Payments not posted: Платежи не проведены
-'Statement lines for {month} that are matched but not posted: {count}. The oldest is {case}, of {date}.': 'Строк выписки за {month}, которые сопоставлены, но не проведены: {count}. Самая старая — {case} от {date}.'
+'Statement lines for {month} that are matched but not posted: {count}. The oldest is {case}, of {date}.': '{month}. Строк выписки, которые сопоставлены, но не проведены: {count}. Самая старая — {case} от {date}.'
 'Send them for signature under Payments before the month is closed: a closed month takes no payments.': 'Отправьте их на подпись в разделе «Платежи» до закрытия месяца: в закрытый месяц платёж не провести.'
 'A signed adjustment has mended it. Entries: {entries}.': 'Исправлено подписанной корректировкой. Проводки: {entries}.'
 'It has been reversed. Entries: {entries}.': 'Операция сторнирована. Проводки: {entries}.'

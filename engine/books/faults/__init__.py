@@ -5,9 +5,11 @@ from datetime import date
 from engine.books.faults import accruals, duplicates, placing, revenue, unmatched
 from engine.books.faults.reading import Books
 from engine.books.measures import Measures
+from engine.books.periods import month_of
 from engine.books.review.records import Fault
 from engine.workflow.memory import uncollected
 
+LEFT_OVER_DAYS = 365
 _CHECKS = (
     placing.uncategorised,
     placing.misposted,
@@ -24,10 +26,16 @@ _CHECKS = (
 def scan(measures: Measures, since: date, until: date, materiality: int, *, closing: bool = False) -> list[Fault]:
     """The faults dated in these days, oldest first. `materiality` is in minor units, and only sets their severity.
 
-    With `closing`, a statement line counts however briefly it has waited, since a locked month cannot take it.
+    With `closing`, a statement line counts however briefly it has waited, since a locked month cannot take it. And
+    the faults of the last year's locked months come too, if an entry can mend them: only a later close can post it.
     """
     found = examine(Books(measures, until, materiality, closing=closing))
-    return sorted((fault for fault in found if since <= fault.date), key=lambda fault: fault.date)
+    locked = measures.ledger.periods.locked() if closing else set()
+
+    def is_left_over(fault: Fault) -> bool:
+        return bool(fault.key) and month_of(fault.date) in locked and (until - fault.date).days <= LEFT_OVER_DAYS
+
+    return sorted((each for each in found if since <= each.date or is_left_over(each)), key=lambda each: each.date)
 
 
 def examine(books: Books) -> list[Fault]:

@@ -101,9 +101,11 @@ def test_equal_bills_that_are_no_duplicates(firm):
 def test_a_duplicate_is_reversed_once_even_from_a_locked_month(firm):
     firm.bill(on(3), number="INV-0042")
     firm.bill(on(5), number="inv 42", party="ONeil Supplies, Inc.")
+    assert scan(firm.workspace.measures, on(6, 1), on(6, 30), 0, closing=True) == []  # May's own close will take it
     firm.ledger.periods.set_locked(on(5), True)
     assert (firm.kinds(), firm.review()) == ([("duplicate_bill", "reverse")], {"duplicate_bill": None})
-    firm.mend()
+    closes = firm.workspace.closes
+    closes.approve(firm.office.approver, closes.start(firm.office.drafter, on(6, 1)).case.id)
     assert (firm.kinds(), firm.balance("payable")) == ([], -10_000)
     assert firm.review() == {"duplicate_bill": "entry_reversed"}
 
