@@ -1,6 +1,7 @@
 """What an account is and what it is for, from the words that charts use in English, Russian and German."""
 
 import re
+import unicodedata
 
 from engine.books.records import AccountType
 
@@ -100,6 +101,7 @@ _RUSSIAN: dict[str, tuple[AccountType, str, str]] = {
     "91.02": ("expense", "other_expense", "Прочие расходы"),
 }
 _BY_NUMBER = {number: meaning for numbers, meaning in _RUSSIAN.items() for number in numbers.split()}
+_FORMATTED = re.compile(r"(\d{3,}|[1-9](?:[ ,.]\d{3})|[1-9]\d{1,2}[ ,]\d{3})(?:[.,]0)?")
 _RUSSIAN_NUMBER = re.compile(r"(\d\d?|000)(?:[.,/-](\w{1,2}))?(?:\.\w+)*")
 
 
@@ -111,6 +113,13 @@ def use_of(kind: AccountType, name: str, *details: str) -> str:
     """`details` are the chart's own words for its type."""
     texts = [_plain(text) for text in (name.rpartition(":")[2], *details)]
     return next((use for use, pattern in _USES[kind] if any(re.search(pattern, text) for text in texts)), "")
+
+
+def account_number(cell: str) -> str:
+    """Without what a spreadsheet adds to a column that it takes for amounts: 1200.0, 1,200 and 1 200 are 1200."""
+    cell = unicodedata.normalize("NFKC", cell)
+    found = _FORMATTED.fullmatch(cell)
+    return re.sub(r"\D", "", found[1]) if found else cell
 
 
 def russian_number(number: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.books.importing.account_words import russian_account, type_of, use_of
+from engine.books.importing.account_words import account_number, russian_account, type_of, use_of
 from engine.books.importing.found import Found, Named
 from engine.errors import InputError
 from engine.tables.headings import Vocabulary
@@ -52,6 +52,7 @@ def _account(row: Row, standard: bool) -> Named | None:
         number = number or row.line("account")
     else:
         name = row.line("account")
+    number = account_number(number)
     if not name:
         raise InputError("The account's name is missing.")
     if standard and (meaning := russian_account(number)):

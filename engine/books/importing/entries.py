@@ -13,7 +13,9 @@ from engine.books.records import Account, Document, DocumentKind, Entry, Line, P
 
 _DEBTS: dict[str, DocumentKind] = {"receivable": "invoice", "payable": "bill"}
 _TRADE: dict[str, DocumentKind] = {"income": "invoice", "expense": "bill"}
-_Debt = tuple[str, int | None, str]  # an account, a party and a reference
+_Debt = tuple[
+    str, int | None, str, bool
+]  # an account, a party, a reference, and whether it rises in an entry with a bank
 
 
 class Entries:
@@ -52,16 +54,18 @@ class Entries:
             line = self._line(leg, account, sole, debt or trade, voucher.memo)
             reference = leg.reference if voucher.source else fold(leg.reference)
             if account.use in _DEBTS:
-                debts[account.id, line.party, reference].append(line)
+                raises = by_bank and side(_DEBTS[account.use]) * line.amount > 0  # a sale entered with its payment
+                debts[account.id, line.party, reference, raises].append(line)
                 continue
             lines.append(line)
             if account.use == "bank" and trade and not debt and not voucher.source and (line.party or reference):
                 self._keep(trade, "direct", reference, voucher, line)
         role: LooseRole = "paid" if by_bank or voucher.source else "trade" if trade else "other"
         shared = self._overlap.shared
-        for (_, _, reference), parts in debts.items():
+        for (_, _, reference, raises), parts in debts.items():
             total = parts[0].but(amount=sum(part.amount for part in parts))
-            lines += self._debt(total, reference, role, voucher) if total.amount else parts
+            own: LooseRole = "trade" if raises and trade == debt and not voucher.source else role
+            lines += self._debt(total, reference, own, voucher) if total.amount else parts
         if self._overlap.shared > shared:
             lines = _netted(lines)
         if lines:

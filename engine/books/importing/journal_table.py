@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from engine.books.document_files import ANYONE, BILLABLE
-from engine.books.importing.account_words import russian_account, russian_number, type_of, use_of
+from engine.books.importing.account_words import account_number, russian_account, russian_number, type_of, use_of
 from engine.books.importing.found import Found, Leg, Named, Voucher
 from engine.books.money import to_decimal, to_minor
 from engine.books.notes import counted
@@ -108,17 +108,23 @@ class _Reader:
         if self.voucher and not (row["date"] or row["currency"] or row[self.number]):
             currency = currency if currency != self.currency else self.voucher.currency
         legs = self._legs(row, self.found.need_currency(currency)) if has_sum else []
-        voucher = self._voucher(row, currency)
+        voucher = self._voucher(row, currency, legs)
         voucher.legs += legs
         self.balance += sum(leg.amount for leg in legs)
 
-    def _voucher(self, row: Row, currency: str) -> Voucher:
+    def _voucher(self, row: Row, currency: str, legs: list[Leg]) -> Voucher:
         last, number = self.voucher, row.line(self.number)
         goes_on = last and not row["date"] and number in ("", last.number)
         day = last.date if last and goes_on else self.table.day(row, "date")
         if last and not number and (day, currency) == (last.date, last.currency):
             unfinished = self.balance or not last.legs
             if goes_on or unfinished or (last.number and not row["type"] and not self.paired):
+                return last
+            # A bill and its VAT are two rows with one document, and one account on the same side.
+            pairs = zip(legs, last.legs[-2:], strict=False) if self.paired else ()
+            if any(
+                a.reference and (a.account, a.reference, a.party) == (b.account, b.reference, b.party) for a, b in pairs
+            ):
                 return last
         self.type = row["type"] or (self.type if last and number == last.number else "")
         voucher = Voucher(row.number, number, day, currency, row.line("memo"), [])
@@ -161,6 +167,7 @@ class _Reader:
 def _named(cell: str, name: str, stated: str, russian: bool) -> Named:
     if not cell and not name:
         raise InputError("The account is missing.")
+    cell = cell if any(map(str.isalpha, cell)) else account_number(cell)
     if russian and (meaning := russian_account(cell)):
         return Named(cell.replace(",", "."), f"{meaning[2]} ({cell})", meaning[0], meaning[1])
     number, name = (cell, name) if name or not any(map(str.isalpha, cell)) else ("", cell)

@@ -4,6 +4,7 @@ from tests.engine.books.files import CHART, INVOICES, Books
 
 def test_files_are_previewed_imported_and_exported(launch, make_office, tmp_path):
     books = Books(make_office(None), tmp_path)
+    books.workspace.reviews.switch(books.office.admin, True)
     driver = launch(books.workspace.home, runtime=books.workspace.runtime).sign_in("drafter")
     driver.go("books")
     monthly = "Date,Account,Amount\n2026-03-31,1200,50\n2026-03-31,4000,-50\n"

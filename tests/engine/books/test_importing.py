@@ -79,7 +79,7 @@ def test_equal_entries_stay_and_an_overlapping_export_adds_only_the_new(books):
     [
         "Buchungsnummer;Datum;Konto;Soll;Haben\n1;01.03.2026;6100;1.250,50;\n;01.03.2026;1000;;1.250,50\n"
         "Summe;;;1.250,50;1.250,50",
-        "Umsatz;Soll/Haben-Kennzeichen;Konto;Gegenkonto;Belegdatum\n1250,50;H;1000;6100;01.03.2026",
+        "Umsatz;Soll/Haben-Kennzeichen;Konto;Gegenkonto;Belegdatum\n1250,50;H;1.000;6100,0;01.03.2026",
         "№;Дата;Дебет;Кредит;Сумма;Содержание\n1;01.03.2026;6100;1000;1 250,50;Аренда",
         "Journal\n\nDate,Transaction Type,Num,Memo/Description,Account,Debit,Credit\n"
         'Mar 1 2026,Expense,,,1000 Checking,,"1,250.50"\n'
@@ -106,6 +106,18 @@ def test_a_russian_journal_needs_no_chart(books):
     assert (measures.cash(day).total.amount, left(books.office)) == (50_000, {"15": 70_000})
     books.take("Код;Наименование;Вид\n51;Расчетные счета;А\n62.01;Расчеты с покупателями;АП\n001;Арендованные ОС;А\n")
     assert books.ledger.chart.find("51").name == "Расчетные счета"
+
+
+def test_a_bill_is_found_in_a_journal_that_gives_its_tax_a_row_of_its_own(books):
+    rows = ("Дата;Документ;Дт;Кт;Сумма", "02.03.2026;7;26;60;100", "02.03.2026;7;19;60;20", "02.03.2026;7;60;51;50")
+    books.take("\n".join(rows), "Номер;Поставщик;Дата;Сумма\n7;Ёлка;02.03.2026;120\n", currency="RUB")
+    assert books.sums() == {"26": 10_000, "19": 2_000, "60": -7_000, "51": -5_000}
+    assert left(books.office, "bill") == {"7": 7_000}
+
+
+def test_a_sale_entered_along_with_its_payment_is_booked_once(books):
+    books.take(CHART, JOURNAL.replace("2,2026-03-20", "1,2026-03-02"), INVOICES)
+    assert (books.sums(), left(books.office)) == (SUMS, {"A-1": 49_950})
 
 
 def test_bills_take_their_lines_accounts_tax_and_one_vendor(books):
