@@ -57,7 +57,9 @@ def state(case: Case[Close]) -> str:
 def standing(month: MonthState) -> str:
     if month.current is not month.case:
         return tr("Reopening needs a signature")
-    return state(month.case) if month.case else labels.state("closed") if month.locked else tr("Month open")
+    if month.case and month.case.state != "taken_back":
+        return state(month.case)
+    return labels.state("closed") if month.locked else tr("Month open")
 
 
 def counts(adjustments: object, left_out: object, unmended: object) -> str:
@@ -90,7 +92,7 @@ def notes(view: CloseView) -> Iterator[str]:
         yield tr("Reason given: {reason}", reason=close.reason)
     if close.rejection:
         yield tr("{name} rejected it: {reason}", name=close.decided_by, reason=close.rejection)
-    if waits and close.purpose == "close":
+    if close.purpose == "close" and view.state in (WAITING, "closed"):
         if view.early:
             yield tr("This month is not over. Once it is locked, nothing dated in it can be entered.")
         if close.again:
@@ -98,11 +100,11 @@ def notes(view: CloseView) -> Iterator[str]:
                 "This month was closed once before a backup was restored. Its report or its adjustments may already"
                 " have been sent out, so check before you send them again."
             )
-    if view.unposted.count and close.purpose == "close" and view.state in (WAITING, "closed"):
-        yield tr(
-            "Bank statement lines of this month that are not posted: {count}. A locked month cannot take them.",
-            count=view.unposted.count,
-        )
+        if view.unposted.count:
+            yield tr(
+                "Bank statement lines of this month that are not posted: {count}. A locked month cannot take them.",
+                count=view.unposted.count,
+            )
     if waits and view.closed_later and (close.entries or close.purpose == "reopen"):
         yield tr(
             "Later months are closed: {months}. An entry here changes their balance sheets, but not their reports.",
@@ -144,6 +146,12 @@ def remedy(item: Item, accounts: Mapping[str, Account]) -> str:
         f" {money(abs(line.amount), entry.currency)}"
         for line in lines
     )
+
+
+def route(item: Item, accounts: Mapping[str, Account]) -> str:
+    lines = item.entry.lines if item.entry else ()
+    sides = (dict.fromkeys(accounts[each.account].name for each in lines if sign * each.amount > 0) for sign in (-1, 1))
+    return " → ".join(", ".join(names) for names in sides if names)
 
 
 def account_of(change: Change) -> str:

@@ -67,8 +67,9 @@ class CloseTab(Screen):
         self.account.setPlaceholderText(tr("Move to the account…"))
         self.account.setSizeAdjustPolicy(self.account.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.account.setMinimumContentsLength(28)
-        self.account.activated.connect(self._choose)
-        self.proposal.tools.addLayout(row(self._toggle, self.account, STRETCH))
+        self._move = button(tr("Move it"), self._choose)
+        self.account.currentIndexChanged.connect(lambda place: self._move.setEnabled(place >= 0))
+        self.proposal.tools.addLayout(row(self._toggle, self.account, self._move, STRETCH))
         self.reason = field(tr("Why reopen the month"), hint=tr("The approver will read it"))
         ask, cancel = button(tr("Send for signature"), self._reopen, "danger"), button(tr("Cancel"), self._hide_form)
         self.form = card(captioned(self.reason), row(STRETCH, cancel, ask))
@@ -82,7 +83,7 @@ class CloseTab(Screen):
         split.addWidget(frame(column(self.list, margin=6), "column"))
         split.addWidget(frame(column(self.notice, self._body, gap=0)))
         split.setStretchFactor(1, 1)
-        split.setSizes([260, 890])
+        split.setSizes([280, 870])
         self.setLayout(column(split))
 
     def enter(self, place: str, case: str) -> None:
@@ -185,20 +186,22 @@ class CloseTab(Screen):
         item = point.item if point and view and view.state == WAITING and self._session.holds(Role.DRAFTER) else None
         self._toggle.setVisible(bool(item and item.entry))
         self._toggle.setText(tr("Put it back") if item and item.left_out else tr("Leave it out"))
-        self.account.setVisible(bool(item and is_unsorted(item)))
+        for control in (self.account, self._move):
+            control.setVisible(bool(item and is_unsorted(item)))
         if view and item and is_unsorted(item):
             self.account.clear()
             for each in sorted(choices(view.accounts.values()), key=lambda each: (ORDER.index(each.type), each.name)):
                 if each.id != item.fault.lines[-1].account:
                     self.account.addItem(f"{each.name} · {tr(words.TYPES[each.type])}", each.id)
             self.account.setCurrentIndex(self.account.findData(item.chosen))
+            self._move.setEnabled(False)
 
     def _leave_out(self) -> None:
         point = self.proposal.items.chosen
         self._edit(partial(self._closes.leave_out, left_out=not point.item.left_out))
 
-    def _choose(self, place: int) -> None:
-        self._edit(partial(self._closes.choose, account=self.account.itemData(place)))
+    def _choose(self) -> None:
+        self._edit(partial(self._closes.choose, account=self.account.currentData()))
 
     def _edit(self, call: Callable[..., CloseView]) -> None:
         assert self.page and self.page.view

@@ -35,6 +35,7 @@ class Point:
     amount: str
     remedy: str
     item: Item | None = None
+    route: str = ""
 
     @property
     def tone(self) -> str:
@@ -42,10 +43,10 @@ class Point:
 
 
 def points(view: CloseView) -> list[Point]:
-    found = [
-        Point(n, words.action(item), words.found(item), words.amount(item), words.remedy(item, view.accounts), item)
-        for n, item in enumerate(view.case.data.items, 1)
-    ]
+    found = []
+    for number, item in enumerate(view.case.data.items, 1):
+        told = words.action(item), words.found(item), words.amount(item), words.remedy(item, view.accounts)
+        found.append(Point(number, *told, item, words.route(item, view.accounts)))
     for case in view.unposted.first:
         amount = money(case.data.movement.amount, case.data.movement.currency)
         found.append(Point(0, tr("Not posted"), words.unposted(case), amount, tr("Post it in Payments first.")))
@@ -67,6 +68,7 @@ class Proposal(QWidget):
                 Column("№", lambda point: str(point.number or "")),
                 Column(tr("Adjustment"), lambda point: point.action, tone=lambda point: point.tone),
                 Column(tr("What the scan found"), lambda point: point.found, wide=True),
+                Column(tr("Credit → debit"), lambda point: point.route, wide=True),
                 Column(tr("Amount"), lambda point: point.amount, right=True),
             ],
         )
@@ -135,8 +137,10 @@ class CloseDialog(SigningDialog):
         self._hold(frame(body), close.authors)
         if close.purpose == "reopen":
             self.resize(self.width(), 0)
+        self.reason.setPlaceholderText(tr("Whoever prepared it will read it"))
         self._show(view)
         session.changed.connect(self._read_again)
+        self._read_again()
 
     def _show(self, view: CloseView) -> None:
         if view.content != self._view.content:

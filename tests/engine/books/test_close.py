@@ -18,7 +18,7 @@ from engine.store import database
 from engine.values import today
 from engine.workspace import Workspace
 from tests.engine.bookkeeping import invoice, movement, receive
-from tests.engine.books.closing import MARCH, adjustments, fill
+from tests.engine.books.closing import MARCH, adjustments, bill, fill
 from tests.support import PASSWORD
 
 
@@ -155,6 +155,17 @@ def test_reopening_is_signed_and_a_second_close_posts_nothing_twice(firm, closes
     assert (len(adjustments(firm.workspace)), report.signed.case, report.profit[0]) == (1, second.id, 77_700)
 
 
+def test_an_accrual_is_released_though_its_bill_came_in_a_locked_month(firm, closes):
+    days = [date(2026, month, 5) for month in (1, 2, 3, 4, 6)] + [date(2026, 6, 25)]
+    rows = [bill(f"P{n}", 9_000, "Power", day) for n, day in enumerate(days)]
+    firm.workspace.documents.add(firm.drafter, rows[:4])
+    add(firm, date(2026, 5, 20))
+    assert profit(close(firm, "2026-05")) == (700, -8_300)
+    firm.workspace.documents.add(firm.drafter, rows[4:])
+    closes.approve(firm.approver, closes.leave_out(firm.drafter, closes.start(firm.drafter, "2026-06").id, 1).id)
+    assert profit(close(firm, "2026-07")) == (0, 9_000) and not firm.workspace.ledger.balances()["std.accrued"]
+
+
 @pytest.mark.parametrize("meanwhile", [False, True])
 def test_a_failed_read_back_never_locks(firm, closes, monkeypatch, meanwhile):
     case = closes.start(firm.drafter, MARCH).id
@@ -176,6 +187,14 @@ def test_a_failed_report_keeps_the_lock_and_is_tried_again(firm, closes, monkeyp
         close(firm)
     assert firm.workspace.ledger.periods.locked() == {MARCH}
     assert closes.retry(firm.drafter, closes.start(firm.drafter, MARCH).id).state == "closed"
+
+
+def test_a_close_that_stopped_after_its_lock_gets_its_report_at_the_next_sign_in(firm, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr("engine.books.report.build", lambda *arguments: sys.exit())
+        close(firm)
+    with closing(Workspace.open(firm.workspace.home, "drafter", PASSWORD)) as workspace:
+        assert workspace.closes.report(workspace.user, MARCH).profit[0] == 77_000
 
 
 def test_nothing_slips_in_between_the_signature_and_the_report(firm, closes, monkeypatch):
@@ -207,8 +226,7 @@ def test_two_people_who_start_at_once_get_one_close(firm, closes):
 def test_a_process_killed_while_posting_resumes(firm, closes, tmp_path):
     case = closes.start(firm.drafter, MARCH).id
     firm.workspace.close()
-    # Before the posting's commit, after it, and after the lock's.
-    for point, found in ((0, "awaiting_approval"), (1, "closed"), (5, "closed")):
+    for point, found in enumerate(("awaiting_approval", "closed")):  # on either side of the posting's commit
         home = shutil.copytree(firm.workspace.home, tmp_path / str(point))
         command = [sys.executable, "-m", "tests.engine.payments.killed_posting", home, case, str(point)]
         assert subprocess.run(command, check=False).returncode == 137
