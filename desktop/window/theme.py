@@ -168,6 +168,7 @@ def _sheet(t: Theme) -> str:
         QPushButton[role="quiet"]:focus {{ border-color: {t.accent}; padding: 2px 7px; }}
         QPushButton[role="figure"] {{ background: transparent; border: 1px solid transparent; color: {t.accent};
             font-size: {TITLE}px; font-weight: 600; padding: 0; }}
+        QPushButton[role="figure"][small="true"] {{ font-size: {SMALL}px; font-weight: 400; }}
         QPushButton[role="figure"]:hover {{ background: {chosen.fill}; }}
         QPushButton[role="figure"]:focus {{ border-color: {t.accent}; }}
         QPushButton[role="danger"]:enabled {{ color: {t.tones["error"].ink}; background: {t.tones["error"].fill}; }}

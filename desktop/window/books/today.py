@@ -17,7 +17,7 @@ from desktop.window.column_chart import ColumnChart, Period, Track
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, button, card, column, frame, label, row, scrolling
 from engine.books.figures import Figure
-from engine.books.measures import Ageing, Measures, Month, month_end
+from engine.books.measures import Ageing, Measures, Month, month_end, owed
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ def overview(measures: Measures, today: date) -> Overview:
 
 
 class Tile(QFrame):
+    """Under its figure stand either words or the part of it that is overdue."""
+
     opened = Signal(object, str)  # the figure and its name
 
     def __init__(self, title: str) -> None:
@@ -39,18 +41,25 @@ class Tile(QFrame):
         self.setProperty("role", "card")
         self._title = title
         self._figure: Figure | None = None
+        self._late: Figure | None = None
         self.value = button("", lambda: self.opened.emit(self._figure, title), "figure")
-        self.value.setToolTip(tr("Show the ledger rows"))
+        self.overdue = button("", lambda: self.opened.emit(self._late, f"{title}  ·  {self.overdue.text()}"), "figure")
+        self.overdue.setProperty("small", True)
         self.about = label(role="small")
-        lines = column(label(title, "heading"), self.value, self.about, STRETCH, gap=2, margin=12)
-        lines.setAlignment(self.value, Qt.AlignmentFlag.AlignLeft)
+        lines = column(label(title, "heading"), self.value, self.about, self.overdue, STRETCH, gap=2, margin=12)
+        for link in (self.value, self.overdue):
+            link.setToolTip(tr("Show the ledger rows"))
+            lines.setAlignment(link, Qt.AlignmentFlag.AlignLeft)
         self.setLayout(lines)
 
-    def tell(self, shown: Figure, about: str) -> None:
-        self._figure = shown
+    def tell(self, shown: Figure, about: str, late: Figure | None = None) -> None:
+        self._figure, self._late = shown, late
         self.value.setText(money(shown.amount, shown.currency))
         self.value.setAccessibleName(f"{self._title}: {self.value.text()}")
         self.about.setText(about)
+        self.about.setVisible(not late)
+        self.overdue.setText(tr("Overdue: {amount}", amount=money(late.amount, late.currency)) if late else "")
+        self.overdue.setVisible(bool(late))
 
 
 class TodayTab(LedgerTab[Overview]):
@@ -110,9 +119,8 @@ class TodayTab(LedgerTab[Overview]):
         self.cash.tell(now.cash, tr("By the books, on {day}", day=day(now.last)))
         self.profit.tell(now.profit, _period(now).name)
         for tile, ageing in ((self.owed_to_us, found.owed_to_us), (self.we_owe, found.we_owe)):
-            late = ageing.total.amount - ageing.bands[0].amount
-            words = tr("Overdue: {amount}", amount=money(late, self._currency))
-            tile.tell(ageing.total, words if late > 0 else tr("Nothing is overdue"))
+            late = owed([item for item in ageing.items if item.due < now.last], self._currency, now.last)
+            tile.tell(ageing.total, tr("Nothing is overdue"), late if late.amount > 0 else None)
         for chart, title in self._titles.items():
             title.setText(f"{chart.accessibleName()}, {self._currency}")
         periods = [_period(month) for month in months]

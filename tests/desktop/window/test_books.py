@@ -75,13 +75,19 @@ def test_books_are_out_of_sight_and_unreviewed_until_an_admin_switches_them_on(l
     hear_of_changes(desk)
     assert "books" not in counts(desk)
     assert office.workspace.reviews.latest(office.admin) is None
-    desk.page.go("admin", "settings")
-    desk.rest()
-    desk.shown.shown.controls["books"].setFocus()
-    desk.press(Key.Key_Space)
-    desk.click("Save")
+
+    def flip():
+        desk.page.go("admin", "settings")
+        desk.rest()
+        desk.shown.shown.controls["books"].setFocus()
+        desk.press(Key.Key_Space)
+        desk.click("Save")
+
+    flip()
     desk.go("books")
     assert desk.shown.shown.blank.isVisible()
+    flip()
+    assert "books" not in counts(desk)
 
 
 def test_the_review_runs_once_a_day_after_the_drafts_and_again_past_midnight(launch, office, monkeypatch):
@@ -114,7 +120,11 @@ def test_every_figure_of_today_opens_its_rows(launch, office, monkeypatch):
     today = desk.shown.shown
     tiles = today.cash, today.profit, today.owed_to_us, today.we_owe
     assert [plain(each.value.text()) for each in tiles] == ["8,800.00 EUR", "-500.00 EUR", "1,240.00 EUR", "0.00 EUR"]
-    assert plain(today.owed_to_us.about.text()) == "Overdue: 1,200.00 EUR"
+    today.owed_to_us.value.setFocus()
+    desk.press(Key.Key_Tab)
+    desk.press(Key.Key_Space)
+    assert [row.amount for row in desk.dialog(RowsDialog).grid.rows] == [120_000]
+    desk.click("Close", desk.dialog(RowsDialog))
     desk.qtbot.mouseClick(today.cash.value, Qt.MouseButton.LeftButton)
     desk.rest()
     dialog = desk.dialog(RowsDialog)
