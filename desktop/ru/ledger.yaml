@@ -68,7 +68,7 @@
 "Cancel an invoice…": "Аннулировать счёт…"
 "Reverse the payment…": "Сторнировать платёж…"
 "Withdraw the batch": "Отозвать пакет"
-"Read it with `countersign case show {case}`; an approver signs with `countersign approve {case}`.": "Прочитать пакет: `countersign case show {case}`; утверждающий подписывает его командой `countersign approve {case}`."
+"Read it with `countersign case show {case}`; an approver signs with `countersign approve {case}`.": "Прочитать: `countersign case show {case}`; утверждающий подписывает командой `countersign approve {case}`."
 "Left out: {cause}": "Не вошёл в пакет: {cause}"
 "cancelled": "аннулирован"
 "left to pay: {sum}": "осталось оплатить: {sum}"

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -139,6 +140,15 @@ def centred(content: QWidget, widest: int) -> QScrollArea:
     across = row(STRETCH, content, STRETCH)
     across.setStretchFactor(content, 100)
     return scrolling(column(STRETCH, across, STRETCH, margin=16))
+
+
+def list_and_pane(listing: QWidget, notice: QWidget, pane: QWidget) -> QVBoxLayout:
+    split = QSplitter(childrenCollapsible=False, handleWidth=1)
+    split.addWidget(frame(column(listing, margin=6), "column"))
+    split.addWidget(frame(column(notice, pane, gap=0)))
+    split.setStretchFactor(1, 1)
+    split.setSizes([280, 870])
+    return column(split)
 
 
 def clear(layout: QLayout) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from desktop import close_words as words
 from desktop.i18n import tr
@@ -28,6 +28,7 @@ from desktop.window.widgets import (
     field,
     frame,
     label,
+    list_and_pane,
     row,
 )
 from engine.books.close.data import LIVE, WAITING
@@ -79,12 +80,7 @@ class CloseTab(Screen):
         body = column(head, self.summary, self.proposal, STRETCH, self.form, self._actions, margin=16)
         body.setStretch(2, 100)
         self._body = frame(body)
-        split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        split.addWidget(frame(column(self.list, margin=6), "column"))
-        split.addWidget(frame(column(self.notice, self._body, gap=0)))
-        split.setStretchFactor(1, 1)
-        split.setSizes([280, 870])
-        self.setLayout(column(split))
+        self.setLayout(list_and_pane(self.list, self.notice, self._body))
 
     def enter(self, place: str, case: str) -> None:
         self._wanted = ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QSplitter
+from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton
 
 from desktop import posting_words as words
 from desktop.i18n import tr
@@ -25,6 +25,7 @@ from desktop.window.widgets import (
     field,
     frame,
     label,
+    list_and_pane,
     row,
 )
 from engine.payments.batches.data import WAITING, Batch
@@ -79,12 +80,7 @@ class PostingTab(Screen):
         self._body = frame(
             column(head, self.summary, self.notes, self.grid, in_full(self.grid), self.form, self._actions, margin=16)
         )
-        split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        split.addWidget(frame(column(self.list, margin=6), "column"))
-        split.addWidget(frame(column(self.notice, self._body, gap=0)))
-        split.setStretchFactor(1, 1)
-        split.setSizes([270, 880])
-        self.setLayout(column(split))
+        self.setLayout(list_and_pane(self.list, self.notice, self._body))
 
     def enter(self, place: str, case: str) -> None:
         self._wanted = ""
