@@ -31,7 +31,7 @@ def brief(refine: bool, rows: bool) -> None:
     workspace.reviews.run_if_due(workspace.user)
     found = (workspace.chief.refine if refine else workspace.chief.brief)(workspace.user)
     lines = [words.Line([tr("Morning brief, {day}", day=day(found.day))]), *words.brief(found)]
-    fields = {"day": found.day, "review": found.review or None, "refined": found.refined}
+    fields: dict[str, object] = {"day": found.day, "review": found.review or None, "refined": found.refined}
     fields |= {"doubts": _statements(found.doubts), "facts": _statements(found.facts), "rest": _statements(found.rest)}
     text = _text(lines, workspace.measures if rows else None)
     emit(fields | {"findings": _findings(found.findings), "text": text}, text)
@@ -49,10 +49,10 @@ def ask(question: tuple[str, ...], as_of: datetime | None, rows: bool) -> None:
     query = found.query and found.query.model_dump(mode="json")
     if query and query["amount"]:
         query["amount"] = to_decimal(query["amount"], found.currency)
-    fields = {"understood": query, "refusal": found.refusal and found.refusal.code}
+    fields: dict[str, object] = {"understood": query, "refusal": found.refusal and found.refusal.code}
     fields |= {name: _statements(getattr(found, name)) for name in ("facts", "guesses", "assumptions")}
     fields["suggestion"] = found.suggestion or None
-    offer = [words.Line([tr("You could ask: {question}", question=found.suggestion)])] if found.suggestion else []
+    offer = [words.Line([tr("You could ask:"), " ", found.suggestion])] if found.suggestion else []
     text = _text([*words.answer(found), *offer], workspace.measures if rows else None)
     emit(fields | {"findings": _findings(found.findings), "text": text}, text)
     if found.refusal:
@@ -63,8 +63,8 @@ def _text(lines: Sequence[words.Line], measures: Measures | None) -> str:
     said = []
     for line in lines:
         said += ["", f"{line}:"] if line.role == "heading" else [str(line)]
-        for figure in line.figures if measures else ():
-            said += _rows(figure, measures) if measures else []
+        if measures:
+            said += [row for figure in line.figures for row in _rows(figure, measures)]
     return "\n".join(map(printable, said))
 
 

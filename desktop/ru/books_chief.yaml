@@ -119,7 +119,7 @@
 "Ask": "Спросить"
 "Looking in the books…": "Смотрю в учёте…"
 "Morning brief": "Утренняя сводка"
-"You could ask: {question}": "Можно спросить: {question}"
+"You could ask:": "Можно спросить:"
 "In English or Russian": "По-русски или по-английски"
 "Type a question about the books.": "Введите вопрос об учёте."
 "A question can have up to {limit} characters. Shorten it.": "В вопросе может быть до {limit} знаков. Сократите его."

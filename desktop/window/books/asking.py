@@ -57,6 +57,8 @@ class QuestionBox(QWidget):
     def _offer(self, *questions: str) -> None:
         clear(self.examples)
         previous: QWidget = self._button
+        if len(questions) == 1:
+            self.examples.addWidget(label(tr("You could ask:"), "small"))
         for text in questions:
             self.examples.addLayout(row(made := button(text, partial(self.ask, text), "quiet"), STRETCH))
             QWidget.setTabOrder(previous, made)

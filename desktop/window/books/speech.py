@@ -38,6 +38,8 @@ class Speech(QWidget):
         clear(self._column)
         previous: QWidget = self
         for line in self._lines:
+            if line.role == "heading":
+                self._column.addSpacing(4)
             self._column.addWidget(made := self._widget(line))
             if line.figures:
                 self._follow(previous, made)

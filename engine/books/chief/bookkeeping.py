@@ -1,14 +1,17 @@
 """The accountant's tools: what needs attention, and which months are closed."""
 
 from datetime import date
+from typing import get_args
 
 from engine.books.chief.records import Answer, CannotTell, Query, Statement
 from engine.books.chief.view import LISTED, View
 from engine.books.measures import month_start
 from engine.books.periods import month_of
 from engine.books.review.findings import Findings
+from engine.books.review.records import Finding, Severity
 
 MONTHS_SHOWN, MOST_MONTHS = 6, 24
+FIRST = ("cash_runway", "bills_due", "missing_data")
 
 
 def doubts(view: View) -> list[Statement]:
@@ -24,8 +27,14 @@ def doubts(view: View) -> list[Statement]:
     return said
 
 
+def open_findings(view: View) -> list[Finding]:
+    """By severity. Within one, money that may run out goes before larger sums that are only at risk."""
+    found = Findings(view.measures.store).listing(False)
+    return sorted(found, key=lambda it: (get_args(Severity).index(it.sighting.severity), it.sighting.kind not in FIRST))
+
+
 def attention(view: View, query: Query) -> Answer:
-    found, facts = Findings(view.measures.store).listing(False), doubts(view)
+    found, facts = open_findings(view), doubts(view)
     shown = found[: query.count or LISTED]
     if found:
         facts.append(Statement("findings", count=len(found), shown=len(shown)))

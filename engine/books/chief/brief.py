@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from engine.books.chief import analysis, tools
-from engine.books.chief.bookkeeping import doubts
+from engine.books.chief.bookkeeping import doubts, open_findings
 from engine.books.chief.choosing import Choice, Topic, ranked
 from engine.books.chief.records import CannotTell, Query, Statement
 from engine.books.chief.spans import whole
 from engine.books.chief.view import View
-from engine.books.review.findings import Findings
 from engine.books.review.records import Finding
 from engine.values import Value
 
@@ -56,7 +55,7 @@ def kept_of(review: str, findings: Sequence[Finding], choice: Choice) -> Kept:
 
 def compose(view: View, kept: Kept | None) -> Brief:
     review, doubted = view.review, doubts(view)
-    found, name = Findings(view.measures.store).listing(False), review.id if review else ""
+    found, name = open_findings(view), review.id if review else ""
     by_id = {each.id: each for each in found}
     refined = bool(kept and kept.review == name and by_id.keys() >= set(kept.findings))
     if not (kept and refined):

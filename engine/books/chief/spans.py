@@ -101,9 +101,9 @@ def read_periods(text: str, today: date, *, ahead: bool = False, comparing: bool
         if first.since > last.until:
             raise CannotTell("odd_period")
         return _RANGE.sub(MARK, text), [Period(since=first.since, until=last.until, unit=_joined(first, last))]
-    for pattern in (_SINCE,) if comparing else (_SINCE, _RUSSIAN_SINCE):
-        if len(periods) == 1 and pattern.search(text):
-            return pattern.sub(MARK, text), [Period(since=periods[0].since, until=today, unit=_joined(*periods))]
+    for since in (_SINCE,) if comparing else (_SINCE, _RUSSIAN_SINCE):
+        if len(periods) == 1 and since.search(text):
+            return since.sub(MARK, text), [Period(since=periods[0].since, until=today, unit=_joined(*periods))]
     return text, periods
 
 

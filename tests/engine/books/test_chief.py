@@ -12,6 +12,7 @@ from engine.books.chief.choosing import Topic, refined
 from engine.books.chief.reading import Known, read
 from engine.books.chief.records import Answer, CannotTell
 from engine.books.chief.routing import Ranking, vocabulary
+from engine.books.measures import Measures
 from engine.books.records import Account, Entry, Line, Party
 from engine.errors import InputError
 from models.errors import MissingModelError
@@ -206,6 +207,10 @@ def test_a_missing_partial_or_old_review_is_said_first(office, monkeypatch):
     reviews.run(office.drafter, TODAY)
     doubted["only part"] = brief(office)
     doubted["part of my review"] = text(chief_words.answer(ask(office, "What needs attention?"))[2:])
+    with monkeypatch.context() as broken:
+        broken.setattr(Measures, "ageing", lambda *_: 1 / 0)
+        reviews.run(office.drafter, TODAY)
+    doubted["failed"] = brief(office)
     for words, said in doubted.items():
         assert words in said.splitlines()[0] and "found nothing" not in said and "treasurer" not in said.lower()
 
