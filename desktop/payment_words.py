@@ -10,8 +10,7 @@ from desktop.i18n import later, percent, tr
 from desktop.money_words import day, money
 from engine.auditing.explaining import Explanation
 from engine.books.records import OpenItem
-from engine.payments.data import Payment
-from engine.payments.explaining import PaymentFacts
+from engine.payments.explaining import PaymentFacts, PaymentTexts
 from engine.payments.records import Match, Movement
 from engine.payments.report import Report
 from engine.payments.views import PaymentView
@@ -44,8 +43,8 @@ def item(each: OpenItem) -> str:
     return explain_words.printable("  ".join([each.number, each.party, day(each.date), left]))
 
 
-def settles(match: Match, view: PaymentView) -> str:
-    unit = view.items[match.shares[0].document].currency if match.shares else view.movement.currency
+def settles(match: Match, held: PaymentView | PaymentTexts) -> str:
+    unit = held.items[match.shares[0].document].currency if match.shares else held.payment.movement.currency
     parts = [f"{share.number}: {money(share.amount, unit)}" for share in match.shares]
     parts += [tr("bank fee {amount}", amount=money(match.fee, unit))] if match.fee else []
     parts += [tr("account {account}", account=match.account)] if match.account else []
@@ -101,12 +100,12 @@ def _facts(facts: PaymentFacts, found: Explanation) -> list[Section]:
 
 
 @told.register
-def _texts(payment: Payment, found: Explanation) -> list[Section]:
-    currency = payment.movement.currency
-    proposals = (f"{n}. {settles(each.match, currency)}" for n, each in enumerate(payment.ranking.proposals, 1))
+def _texts(texts: PaymentTexts, found: Explanation) -> list[Section]:
+    payment = texts.payment
+    proposals = (f"{n}. {settles(each.match, texts)}" for n, each in enumerate(payment.ranking.proposals, 1))
     return [
         section("movement", tr("The statement's line"), [line(payment.movement)]),
-        section("match", tr("What it settles"), [settles(payment.match, currency)] if payment.match else []),
+        section("match", tr("What it settles"), [settles(payment.match, texts)] if payment.match else []),
         section("offered", tr("The invoices that were proposed"), proposals),
         section("note", tr("Staff's note"), [payment.note]),
     ]

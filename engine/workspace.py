@@ -122,7 +122,10 @@ class Workspace:
         self.deciders: dict[str, Decider] = {REPLIES.prefix: self.replies, PAYMENTS.prefix: self.payments}
         self.deciders[self.batches.cases.workflow.prefix] = self.batches
         self.deciders[self.closes.cases.workflow.prefix] = self.closes
-        explainers = reply_explainer(self.replies.context), payment_explaining.payment_explainer(payments)
+        explainers = (
+            reply_explainer(self.replies.context),
+            payment_explaining.payment_explainer(payments, self.documents),
+        )
         of_books = self.batches.explainer, self.reviews.explainer, self.closes.explainer
         self.explaining = Explaining(journal, accounts, *explainers, *of_books)
         self.consents.on_withdrawal.append(self.replies.block)

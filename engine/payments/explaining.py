@@ -1,13 +1,16 @@
 """The grounds of a payment's decision, read from the log, and the texts behind that log's keyed hashes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from threading import Event
 
 from audit.record import Record
 from engine.auditing.explaining import Explainer, Replay
+from engine.books.documents import Documents
+from engine.books.records import OpenItem
 from engine.payments import steps
 from engine.payments.data import Payment
+from engine.payments.records import Match
 from engine.payments.workflow import PAYMENTS
 from engine.workflow.cases import Cases
 from engine.workflow.table import Case
@@ -23,8 +26,18 @@ class PaymentFacts:
     batch: str
 
 
-def payment_explainer(cases: Cases[Payment]) -> Explainer:
-    return Explainer(cases, facts, lambda case: case.data, replay)
+@dataclass(frozen=True)
+class PaymentTexts:
+    payment: Payment
+    items: Mapping[int, OpenItem]  # all that its match and proposals name
+
+
+def payment_explainer(cases: Cases[Payment], documents: Documents) -> Explainer:
+    def shown(case: Case[Payment]) -> PaymentTexts:
+        named = {share.document for match in _matches(case.data) for share in match.shares}
+        return PaymentTexts(case.data, documents.items(named))
+
+    return Explainer(cases, facts, shown, replay)
 
 
 def facts(case: Case[Payment] | None, records: Sequence[Record]) -> PaymentFacts:
@@ -47,6 +60,9 @@ def replay(case: Case[Payment], records: Sequence[Record], cancel: Event) -> Rep
 
 
 def texts(payment: Payment) -> Iterator[str]:
-    matches = payment.match, payment.automatic, *(each.match for each in payment.ranking.proposals)
-    yield from (each.model_dump_json() for each in (payment.movement, *matches) if each)
+    yield from (each.model_dump_json() for each in (payment.movement, *_matches(payment)))
     yield payment.note
+
+
+def _matches(payment: Payment) -> Iterator[Match]:
+    return filter(None, (payment.match, payment.automatic, *(each.match for each in payment.ranking.proposals)))
