@@ -1,8 +1,9 @@
 """Bills that were entered twice."""
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import pairwise
 from operator import attrgetter
@@ -33,7 +34,6 @@ class Bill(NamedTuple):
     day: date
     amount: int
     memo: str
-    entry: int
     digits: str  # without zeros, which is all that two spellings of a number surely share
     customers: set[int] | None  # for whom it was bought
 
@@ -46,10 +46,11 @@ class Twins(NamedTuple):
 
 def duplicate_bills(books: Books) -> Iterator[Fault]:
     for first, second, spare in _twins(books):
-        rows = Rows(currency=books.currency, entries=(second.entry,), documents=(second.id,))
+        earlier, later = _entry(books, first), _entry(books, second)
+        rows = Rows(currency=books.currency, entries=(later,), documents=(second.id,))
         sighting = books.sighting(
             "duplicate_bill",
-            books.subject(second.party, second.number, f"#{second.entry}"),
+            books.subject(second.party, second.number, f"#{later}"),
             Figure(amount=second.amount, rows=rows),
             grave=True,
             party=books.names[second.party],
@@ -59,10 +60,10 @@ def duplicate_bills(books: Books) -> Iterator[Fault]:
             first_date=first.day.isoformat(),
             spare=spare.number if spare else "",
         )
-        both = Rows(currency=books.currency, entries=(first.entry, second.entry), documents=(first.id, second.id))
+        both = Rows(currency=books.currency, entries=(earlier, later), documents=(first.id, second.id))
         figures = sighting.figures | {"both": Figure(amount=2 * second.amount, rows=both)}
         fault = Fault(sighting=sighting.but(figures=figures), date=second.day)
-        yield _reversing(books, fault, spare.entry) if spare else fault
+        yield _reversing(books, fault, _entry(books, spare)) if spare else fault
 
 
 def _twins(books: Books) -> Iterator[Twins]:
@@ -73,6 +74,8 @@ def _twins(books: Books) -> Iterator[Twins]:
         gaps = [(later.day - earlier.day).days for earlier, later in pairwise(bills)]
         weekly = len(bills) >= HABIT and median(gaps) <= HABIT_DAYS
         habit = weekly or sum(gap <= RENUMBERED_DAYS for gap in gaps) >= FLAT_FEE
+        if (habit or min(gaps) > RENUMBERED_DAYS) and len({bill.digits for bill in bills}) == len(bills):
+            continue
         kept: list[Bill] = []
         late = _catching_up(bills)
         for bill in bills:
@@ -122,34 +125,39 @@ def _parts(number: str) -> tuple[set[str], str]:
 
 def _equal_bills(books: Books) -> dict[tuple[object, int], list[Bill]]:
     """By vendor and sum, in order of date. "Acme" and "Acme, Inc." are one vendor here."""
-    rows = books.db.execute(
-        "SELECT id, party, number, date, amount, memo, (SELECT min(entry) FROM lines WHERE document = documents.id)"
-        " FROM documents WHERE kind = 'bill' AND currency = :currency AND amount IN (SELECT amount FROM documents"
-        "  WHERE kind = 'bill' AND amount > 0 GROUP BY amount HAVING count(*) > 1) ORDER BY date, id",
-        {"currency": books.currency},
-    )
-    vendors: dict[int, object] = {}
-    groups, bought = defaultdict(list), defaultdict(set)
+    customers = defaultdict(set)
     for item in books.items:
-        if item.amount > 0 and item.party in books.customers:
-            bought[item.entry].add(item.party)
-    for document, party, number, day, amount, memo, entry in rows:
-        if party not in vendors:
-            vendors[party] = read_name(books.names[party]).words or party
-        if entry not in books.reversed:
-            bill = Bill(
-                document,
-                party,
-                number,
-                date.fromisoformat(day),
-                amount,
-                memo,
-                entry,
-                _UNTELLING.sub("", number),
-                bought.get(entry),
-            )
-            groups[vendors[party], amount].append(bill)
-    return {key: bills for key, bills in groups.items() if len(bills) > 1}
+        if item.party in books.customers and item.amount > 0:
+            customers[item.entry].add(item.party)
+    bought = {document: customers[entry] for document, entry in _raised(books, customers).items()}
+    cancelled = _raised(books, books.reversed)
+    vendors = {party: read_name(books.names[party]).words or party for party in books.vendors}
+    query = "SELECT date, id, party, number, amount, memo FROM documents WHERE kind = 'bill' AND currency = ?"
+    groups = defaultdict(list)
+    for row in books.db.execute(f"{query} AND amount > 0", [books.currency]):
+        if row[1] not in cancelled:
+            groups[vendors[row[2]], row[4]].append(row)
+    return {
+        key: [
+            Bill(n, party, number, date.fromisoformat(day), amount, memo, _UNTELLING.sub("", number), bought.get(n))
+            for day, n, party, number, amount, memo in sorted(rows)
+        ]
+        for key, rows in groups.items()
+        if len(rows) > 1
+    }
+
+
+def _raised(books: Books, entries: Iterable[int]) -> dict[int, int]:
+    """The documents that these entries raise, each with its entry."""
+    query = (
+        "SELECT document, entry FROM lines WHERE entry IN (SELECT value FROM json_each(?))"
+        " AND entry = (SELECT min(entry) FROM lines AS own WHERE own.document = lines.document)"
+    )
+    return dict(books.db.execute(query, [json.dumps(list(entries))]))
+
+
+def _entry(books: Books, bill: Bill) -> int:
+    return int(books.db.execute("SELECT min(entry) FROM lines WHERE document = ?", [bill.id]).fetchone()[0])
 
 
 def _repeats(first: Bill, second: Bill, habit: bool) -> bool:
@@ -176,7 +184,8 @@ def _reversing(books: Books, fault: Fault, entry: int) -> Fault:
     """A line that an adjustment has moved is taken back from where it is now."""
     (key,) = books.db.execute("SELECT key FROM entries WHERE id = ?", [entry]).fetchone()
     lines: list[Line] = []
+    positions: dict[tuple[str, int | None], int] = {}
     for position, line in enumerate(books.lines(entry)):
-        moved = books.moved.get((entry, position))
+        moved = books.moved.get((entry, positions.setdefault((line.account, line.party), position)))
         lines.append(line.but(amount=-line.amount, account=books.lines(moved)[0].account if moved else line.account))
     return fault.but(action="reverse", key=reversal_key(key), lines=tuple(lines), reverses=entry)

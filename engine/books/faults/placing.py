@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 
 from engine.books.chart import standard
 from engine.books.faults.reading import RECLASSIFY, Books, Item
@@ -54,7 +55,7 @@ def _habits(books: Books) -> Habits:
     fees = {each.id for each in books.accounts.values() if each.use == "bank_fees"}
     costs = books.costs - books.uncategorised - fees
     habits: Habits = defaultdict(Counter)
-    for (party, account), count in Counter((item.party, item.account) for item in books.standing).items():
+    for (party, account), count in Counter(map(attrgetter("party", "account"), books.standing)).items():
         if party and account in (costs if party in books.vendors else books.sales):
             habits[party][account] = count
     return habits

@@ -25,7 +25,7 @@ _OF = "SELECT value FROM json_each(?)"
 
 
 class Item(NamedTuple):
-    """A line of income, of cost or in suspense."""
+    """All of an entry's lines on one account for one party, at the position of the first."""
 
     entry: int
     position: int
@@ -70,10 +70,19 @@ class Books:
         left_out = {*self.reversed, *self.reversed.values(), *self.adjusted.values()}
         rows = self.db.execute(
             "SELECT entry, position, date, account, amount, party FROM lines"
-            f" WHERE currency = ? AND account IN ({_OF}) AND amount ORDER BY account, date",
+            f" WHERE currency = ? AND account IN ({_OF}) ORDER BY account, date",
             [self.currency, json.dumps(sorted(self.income | self.costs | self.uncategorised | self.suspense))],
         )
-        return [Item._make(row) for row in rows if row[0] not in left_out]
+        items: dict[tuple[int, str, int | None], Item] = {}
+        for item in map(Item._make, rows):
+            key = item.entry, item.account, item.party
+            if (other := items.setdefault(key, item)) is not item:
+                items[key] = min(item, other)._replace(amount=item.amount + other.amount)
+        return [item for item in items.values() if item.amount and item.entry not in left_out]
+
+    @cached_property
+    def at(self) -> dict[tuple[int, int], Item]:
+        return {item[:2]: item for item in self.items}
 
     @cached_property
     def latest(self) -> date:
@@ -105,7 +114,8 @@ class Books:
     def standing(self) -> list[Item]:
         """The items that nothing has corrected."""
         offset, moved = self.offset, self.moved
-        return [item for item in self.items if item not in offset and item[:2] not in moved]
+        touched = {key[0] for key in (*offset, *moved)}
+        return [i for i in self.items if i.entry not in touched or (i not in offset and i[:2] not in moved)]
 
     @cached_property
     def moved(self) -> dict[tuple[int, int], int]:

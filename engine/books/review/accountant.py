@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date
 
 from engine.books.faults import accruals, examine
-from engine.books.faults.reading import UNDO, Books, Item
+from engine.books.faults.reading import UNDO, Books
 from engine.books.faults.unmatched import WAITING
 from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
@@ -60,8 +60,8 @@ def _line(books: Books, sighting: Sighting) -> Evidence | None:
     entry, position = map(int, str(sighting.values["line"]).split("."))
     if proof := _by("entry_reversed", books.reversed.get(entry)) or _by("adjusted", books.moved.get((entry, position))):
         return proof
-    line = books.lines(entry)[position]
-    item = Item(entry, position, books.day_of(entry).isoformat(), line.account, line.amount, line.party)
+    if not (item := books.at.get((entry, position))):
+        return None
     if proof := _by("offset", books.offset.get(item)):
         return proof
     if sighting.kind == "unbilled_cost":

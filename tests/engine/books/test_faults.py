@@ -104,8 +104,8 @@ def test_a_duplicate_is_reversed_once_even_from_a_locked_month(firm):
     assert scan(firm.workspace.measures, on(6, 1), on(6, 30), 0, closing=True) == []  # May's own close will take it
     firm.ledger.periods.set_locked(on(5), True)
     assert (firm.kinds(), firm.review()) == ([("duplicate_bill", "reverse")], {"duplicate_bill": None})
-    closes = firm.workspace.closes
-    closes.approve(firm.office.approver, closes.start(firm.office.drafter, on(6, 1)).case.id)
+    assert scan(firm.workspace.measures, on(6, 1), on(6, 30), 0, closing=True)[0].action == "reverse"
+    firm.mend(6)
     assert (firm.kinds(), firm.balance("payable")) == ([], -10_000)
     assert firm.review() == {"duplicate_bill": "entry_reversed"}
 
@@ -165,6 +165,17 @@ def test_misposted_items_are_moved_and_a_second_habit_is_left(firm):
     firm.mend()
     assert (firm.kinds(), firm.balance("rent"), firm.balance("sales")) == ([], 70_700, -500)
     assert firm.review() == {"misposted": "adjusted"}
+
+
+def test_an_entrys_lines_on_one_account_are_one_item(firm):
+    firm.monthly(1, 3)
+    vendor = firm.ledger.parties.find("vendor", VENDOR)
+    parts = [Line(account="std.uncategorised", amount=amount, party=vendor) for amount in (100, 50)]
+    lines = (*parts, Line(account="std.bank", amount=-150))
+    firm.ledger.post([Entry(key="card", date=on(4), currency="EUR", kind="journal", memo="", lines=lines)])
+    assert [fault.sighting.figures["amount"].amount for fault in firm.faults()] == [150]
+    firm.mend()
+    assert (firm.kinds(), firm.balance("uncategorised")) == ([], 0)
 
 
 def test_a_move_is_undone_when_its_item_is_reversed_later(firm):
