@@ -40,8 +40,6 @@ class AccountBook:
         if taken and taken.type != named.type and (not named.id or key.startswith(QUICKBOOKS)):
             key = f"{key} ({named.type})"
         account, before = Account(id=key, name=named.name, type=named.type, use=named.use), self.by_id.get(key)
-        if before and not account.use:
-            account = account.but(use=before.use)
         if account != before:
             self._chart.add([account])
             self._hold(account)

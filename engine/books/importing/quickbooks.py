@@ -1,6 +1,7 @@
 """QuickBooks Online's entities, as its API returns them."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
@@ -54,6 +55,7 @@ _TELLING = {
     "CreditMemo": "RemainingCredit",
     "Payment": "UnappliedAmt ProcessPayment",
 }
+_ON_BALANCE_SHEET = re.compile(r"(?:assets?|payable|liabilit\w+|equity)$|^prepaid", re.I)
 _BANK, _RECEIVABLE, _PAYABLE = Named(use="bank"), Named(use="receivable"), Named(use="payable")
 
 
@@ -139,8 +141,8 @@ def _account(record: Record, field: str, usual: Named, kind: AccountType | None,
     number, name = _ref(record, field)
     if not number:
         return usual
-    if kind in ("income", "expense") and type_of(name) in ("asset", "liability", "equity") and not use:
-        kind = kind if "bank" in name.casefold() or "cash" in name.casefold() else type_of(name)
+    if kind in ("income", "expense") and (plain := _ON_BALANCE_SHEET.search(name)):
+        kind, use = type_of(plain[0]), ""
     name = name or f"QuickBooks {number}"
     return Named(QUICKBOOKS + number, name, kind, use or (use_of(kind, name) if kind else ""))
 

@@ -133,6 +133,16 @@ def test_bare_records_of_every_kind_are_told_apart_and_booked(books):
     assert next(books.ledger.entries()).entry.lines[1].party == books.ledger.parties.find("customer", "Amy's Birds")
 
 
+def test_an_account_that_no_chart_has_brought_is_guessed_until_one_does(books):
+    names = ("Loan interest", "Inventory Asset", "Truck")
+    lines = [line(1, "AccountBasedExpense", AccountRef=ref(n, name)) for n, name in enumerate(names)]
+    bill = record(1, 3, *lines, DueDate="2026-04-01", **BOB)
+    assert books.take(bill).notes[0].values["names"] == ", ".join(names)
+    assert [books.ledger.chart.find(name).type for name in names] == ["expense", "asset", "expense"]
+    books.take({"Id": "2", "Name": "Truck", "AccountType": "Fixed Asset"}, bill | {"Id": "2"})
+    assert (books.sums()["qb.2"], books.sums()["qb.2 (asset)"]) == (100, 100)
+
+
 def test_what_cannot_be_booked_says_why(books):
     for content, message in (
         ({"Header": {"ReportName": "GeneralLedger"}, "Rows": {}}, "is a QuickBooks report"),
