@@ -111,11 +111,15 @@ def notes(view: CloseView) -> Iterator[str]:
             months=", ".join(month_name(first_day(each)) for each in view.closed_later),
         )
     if view.drift:
-        yield tr(
-            "Entries posted in earlier months since this close: {count}. The balance sheet in the books has changed,"
-            " and the report stays as it was signed. For a new report, reopen the month and close it again.",
-            count=len(view.drift),
-        )
+        yield drift(len(view.drift))
+
+
+def drift(entries: int) -> str:
+    return tr(
+        "Entries posted in earlier months since this close: {count}. The balance sheet in the books has changed,"
+        " and the report stays as it was signed. For a new report, reopen the month and close it again.",
+        count=entries,
+    )
 
 
 def action(item: Item) -> str:

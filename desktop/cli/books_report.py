@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, emit, json_option, sign_in
+from desktop import close_words
+from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.i18n import tr
 from engine.books.periods import month_of
 
@@ -20,6 +21,8 @@ def report(month: datetime, file: Path) -> None:
 
     workspace = sign_in()
     written = write(workspace, workspace.user, month.date(), file)
+    if later := workspace.closes.drift(workspace.user, month.date()):
+        warn(close_words.drift(len(later)))
     fields = {"month": month_of(written.month), "file": file, "books": written.fingerprint}
     emit(fields | {"left_out": written.left_out}, tr("The management report is in {file}.", file=file))
 

@@ -27,12 +27,7 @@ _HOLDING = {"uncategorised", "suspense"}
 def propose(measures: Measures, month: date) -> tuple[Item, ...]:
     """Those with an entry come first. One that the ledger would refuse is left for a person."""
     ledger, last = measures.ledger, month_end(month)
-    # An accrual whose bill came in a month that is locked can be released only in the next open one.
-    found = [
-        fault
-        for fault in scan(measures, date.min, last, materiality(measures, last), closing=True)
-        if fault.date >= month or (fault.action == "release" and ledger.periods.first_open(fault.date) == month)
-    ]
+    found = scan(measures, month, last, materiality(measures, last), closing=True)
     # Statement lines change while the books do not, so a reader is shown them as they stand.
     faults = [fault for fault in found if fault.sighting.kind not in unmatched.WAITING]
     held, checks, items = set(ledger.read([fault.key for fault in faults])), Checks(ledger.store), []
@@ -45,7 +40,9 @@ def propose(measures: Measures, month: date) -> tuple[Item, ...]:
         except InputError:
             entry = None
         held |= {fault.key} if fault.key else set()
-        items.append(Item(fault=fault, entry=entry))
+        # An earlier close may have left it out on purpose, so a person must put it in.
+        passed_over = fault.date < month and fault.action != "release"
+        items.append(Item(fault=fault, entry=entry, left_out=bool(entry) and passed_over))
     return tuple(
         sorted(items, key=lambda item: (not item.entry, not (item.entry or is_unsorted(item)), item.fault.date))
     )

@@ -219,10 +219,12 @@ class Closes:
         from engine.books.report import ManagementReport
 
         self.require(by, *READERS)
-        case = self._latest(first := first_day(month), "close")
-        if not case or case.state != "closed":
-            raise RefusedError("{month} has no report until its close is signed and finished.", month=month_of(first))
-        return ManagementReport.model_validate_json(kept_report(self.store, case.number)[0])
+        return ManagementReport.model_validate_json(kept_report(self.store, self._closed(month).number)[0])
+
+    def drift(self, by: Person, month: date | str) -> tuple[int, ...]:
+        """Entries of earlier months that its report does not hold."""
+        self.require(by, *READERS)
+        return preview.later_entries(self.ledger, self._closed(month).data)
 
     def void_waiting(self, reason: str) -> None:
         for case in self.cases.among({WAITING}, queue="close"):
@@ -310,6 +312,12 @@ class Closes:
     def _latest(self, first: date, purpose: str) -> Case[Close] | None:
         ids = [row.id for row in self._rows(purpose) if row.title == month_of(first)]
         return self.cases.get(ids[-1]) if ids else None
+
+    def _closed(self, month: date | str) -> Case[Close]:
+        case = self._latest(first := first_day(month), "close")
+        if not case or case.state != "closed":
+            raise RefusedError("{month} has no report until its close is signed and finished.", month=month_of(first))
+        return case
 
     def _is_stale(self, case: Case[Close]) -> bool:
         """Another month's lock changes no figure, so it voids nothing."""

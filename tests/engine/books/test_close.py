@@ -255,3 +255,13 @@ def test_a_restore_voids_a_close_that_was_signed_since_and_warns_the_next(firm, 
         again = restored.closes.start(firm.drafter, MARCH).case.data
         assert again.again and [entry.key for entry in again.entries] == keys
         assert restored.closes.report(firm.admin, "2026-02").profit[0] == 5_000
+
+
+def test_what_a_close_left_out_is_posted_later_only_if_a_person_puts_it_back(firm, closes):
+    march = closes.leave_out(firm.drafter, closes.start(firm.drafter, MARCH).id, 1)
+    closes.approve(firm.approver, march.id)
+    april = closes.start(firm.drafter, "2026-04")
+    assert april.case.data.items[0].left_out and not april.case.data.entries
+    closes.leave_out(firm.drafter, april.id, 1, False)
+    closes.approve(firm.approver, april.id)
+    assert [each.entry.date for each in adjustments(firm.workspace)] == [date(2026, 4, 30)]
