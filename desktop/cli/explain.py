@@ -6,10 +6,10 @@ from datetime import datetime
 import click
 
 from desktop import explain_words as words
-from desktop import labels
 from desktop.cli.audit import audit, describe
 from desktop.cli.common import emit, json_option, sign_in
 from desktop.cli.customers import DAY
+from desktop.step_labels import STEPS
 from engine.auditing.explaining import PURPOSES, case_number
 from engine.errors import InputError
 
@@ -31,8 +31,8 @@ def log(
     found = workspace.history.records(
         workspace.user, case=case, actor=person, step=step, since=first, until=last, limit=limit
     )
-    if step and not found and step not in labels.STEPS:
-        raise InputError("The log knows these steps: {steps}.", steps=", ".join(sorted(labels.STEPS)))
+    if step and not found and step not in STEPS:
+        raise InputError("The log knows these steps: {steps}.", steps=", ".join(sorted(STEPS)))
     for record in reversed(found):
         emit(record.model_dump(mode="json") | {"hash": record.hash}, describe(record))
 

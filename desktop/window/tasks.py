@@ -36,7 +36,7 @@ class Tasks(QObject):
         self._submit(self._quick.submit, owner, work, done, failed)
 
     def aside(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
-        """Seconds of work without a model, which neither a list nor a draft should queue behind."""
+        """Seconds of work without the drafting model, which neither a list nor a draft should queue behind."""
         self._submit(self._aside.submit, owner, work, done, failed)
 
     def model(

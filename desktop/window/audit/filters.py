@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 from desktop import labels
 from desktop import privacy_pages as pages
 from desktop.i18n import tr
+from desktop.step_labels import STEPS
 from desktop.window.customers.forms import typed_day
 from desktop.window.widgets import captioned, choice, field, row
 from engine.values import today
@@ -17,7 +18,7 @@ from engine.workflow.runner import SYSTEM
 class Filters(QWidget):
     def __init__(self, changed: Callable[[], object]) -> None:
         super().__init__()
-        steps = {code: labels.step(code) for code in sorted(labels.STEPS, key=labels.step)}
+        steps = {code: labels.step(code) for code in sorted(STEPS, key=labels.step)}
         self.person, self.step = choice(tr("Who"), {"": tr("Anyone")}), choice(tr("Step"), {"": tr("Any step")} | steps)
         hint = tr("such as {example}", example=pages.day(today()))
         self.since, self.until = field(tr("First day"), hint=hint), field(tr("Last day"), hint=hint)

@@ -40,8 +40,8 @@ class QuestionBox(QWidget):
         text, chief = self.question.text(), self.session.workspace.chief
         self.banner.hide()
         self.speech.say([chief_words.Line([tr("Looking in the books…")], "muted")])
-        show = partial(self._show, self._turn)
-        self.session.ask(self, lambda by: chief.ask(by, text), show, show)
+        show, by = partial(self._show, self._turn), self.session.person
+        self.session.tasks.aside(self, lambda: chief.ask(by, text), show, show)  # the first one loads the encoder
 
     def _show(self, turn: int, outcome: Answer | Exception) -> None:
         if turn != self._turn:

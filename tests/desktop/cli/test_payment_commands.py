@@ -81,4 +81,4 @@ def test_a_proposal_gives_an_invoice_in_its_own_currency(cli, office, tmp_path):
     cli("payments", "import", file)
     cli("payments", "match")
     assert "101: 70.00 EUR" in cli("case", "show", "P-1").out
-    assert "101: 70.00 EUR" in cli("audit", "explain", "P-1", "--reveal").out
+    assert "101: 70.00 EUR" in cli("audit", "explain", "P-1", "--reveal", "audit").out
