@@ -1,5 +1,6 @@
 """The chart of accounts: the built-in accounts that code posts to, and any others."""
 
+import re
 from collections.abc import Iterable
 
 from engine.books.names import fold
@@ -28,6 +29,8 @@ _STANDARD: dict[str, tuple[AccountType, str, str]] = {
     "other_expense": ("expense", "Other expenses", "Прочие расходы"),
     "uncategorised": ("expense", "Uncategorised", "Без статьи"),
 }
+# Cash with no statement. 50 and 57 are the Russian chart's till and transfers in transit.
+_NOT_AT_A_BANK = re.compile(r"undeposited|petty|on hand|касса|в пути|\bkasse|\(5[07](?:[.,]\w+)*\)", re.I)
 
 
 def standard(use: str) -> str:
@@ -55,6 +58,12 @@ class Chart:
         """The id of the firm's own first account for this use, else of the built-in one."""
         own = (each.id for each in self.accounts() if each.use == use and not each.id.startswith(BUILT_IN))
         return next(own, standard(use))
+
+    def bank(self) -> str:
+        """Where statements post: the firm's own bank account if it has only one, else the built-in one."""
+        banks = [each for each in self.accounts() if each.use == "bank" and not each.id.startswith(BUILT_IN)]
+        banks = [each for each in banks if not _NOT_AT_A_BANK.search(each.name)]
+        return banks[0].id if len(banks) == 1 else standard("bank")
 
     def find(self, text: str, prefer: AccountType | None = None) -> Account:
         """By id, else by name. `prefer` chooses between accounts that share the name."""

@@ -55,9 +55,12 @@ def available(movement: Movement, match: Match) -> int:
 
 
 def entries(
-    key: str, movement: Movement, match: Match, items: Mapping[int, Document], party: int | None = None
+    key: str, movement: Movement, match: Match, items: Mapping[int, Document], party: int | None = None, into: str = ""
 ) -> tuple[Entry, ...]:
-    """One entry; or across currencies one in each, joined by the exchange account. `party` is `match.party`'s id."""
+    """One entry; or across currencies one in each, joined by the exchange account.
+
+    `party` is `match.party`'s id, and `into` the bank's account, whose line comes first.
+    """
     left, direction = check_match(movement, match, items), _direction(movement)
     lines = [Line(account=standard("bank_fees"), amount=match.fee)] if match.fee else []
     for share in match.shares:
@@ -69,7 +72,7 @@ def entries(
         use = ("customer_credit" if direction > 0 else "vendor_credit") if match.party else "suspense"
         account = match.account or standard(use)
         lines.append(Line(account=account, amount=-direction * left, party=party, memo=match.party))
-    bank, memo = Line(account=standard("bank"), amount=movement.amount), describe(movement)
+    bank, memo = Line(account=into or standard("bank"), amount=movement.amount), describe(movement)
     first = Entry(
         key=key, date=movement.date, currency=movement.currency, kind="payment", memo=memo, lines=(bank, *lines)
     )

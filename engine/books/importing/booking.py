@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 
-from engine.books.chart import standard
 from engine.books.documents import Documents
 from engine.books.exporting.quickbooks import EXPORTED
 from engine.books.importing.accounts import AccountBook
@@ -151,9 +150,9 @@ class Booking:
         """Those that move a bank's money just as a signed payment has."""
         query = (
             "SELECT lines.date, lines.currency, amount FROM entries CROSS JOIN lines ON entry = id"
-            " WHERE origin > '' AND account = ?"
+            " WHERE origin > '' AND account IN (SELECT id FROM ledger_accounts WHERE use = 'bank')"
         )
-        posted = set(self._ledger.store.db.execute(query, [standard("bank")]))
+        posted = set(self._ledger.store.db.execute(query))
         return [
             each
             for each in (vouchers if posted else ())

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from engine.backup import tombstones
-from engine.books.chart import standard
 from engine.books.records import Entry
 from engine.store import Store
 from engine.values import Value
@@ -47,11 +46,9 @@ class Batch(Value):
 
 def totals(items: Iterable[Item]) -> tuple[Total, ...]:
     sums: Counter[tuple[str, bool]] = Counter()
-    bank = standard("bank")
-    for entry in entries_of(items):
-        for line in entry.lines:
-            if line.account == bank:
-                sums[entry.currency, line.amount > 0] += abs(line.amount)
+    for entry in (item.entries[0] for item in items if item.payment):
+        bank = entry.lines[0]
+        sums[entry.currency, bank.amount > 0] += abs(bank.amount)
     codes = sorted({currency for currency, _ in sums})
     return tuple(Total(currency=code, received=sums[code, True], paid=sums[code, False]) for code in codes)
 

@@ -51,12 +51,13 @@ def preview(documents: Documents, payments: Cases[Payment], waiting: Sequence[Se
     ready = [each for each in payments.among(READY) if each.id not in taken]
     matches = [each.data.match or Match() for each in ready]
     known = documents.items({share.document for match in matches for share in match.shares})
+    bank = documents.ledger.chart.bank()
     find, items, left_out = cache(documents.ledger.parties.find), [], []
     for case, match, key in zip(ready, matches, _keys(store, ready), strict=True):
         movement = case.data.movement
         party = find(postings.party_kind(movement, match), match.party) if match.party else None
         try:
-            entries = postings.entries(key, movement, match, known, party)
+            entries = postings.entries(key, movement, match, known, party, bank)
             checks.admit(entries)
         except InputError as problem:
             left_out.append(LeftOut(case.id, movement, problem))
