@@ -42,6 +42,21 @@ class Case(Generic[D]):
 
 
 @dataclass(frozen=True)
+class View(Generic[D]):
+    """A case, to which a workflow adds what its reader is shown."""
+
+    case: Case[D]
+
+    @property
+    def id(self) -> str:
+        return self.case.id
+
+    @property
+    def state(self) -> str:
+        return self.case.state
+
+
+@dataclass(frozen=True)
 class Outcome(Generic[D]):
     """A step's result. It commits in one transaction with the new state, the audit record and `also`."""
 

@@ -24,7 +24,7 @@ from engine.replies.policy import Policies
 from engine.values import now, today
 from engine.workflow import approvals, runner
 from engine.workflow.cases import Cases, Row
-from engine.workflow.table import Case, Outcome
+from engine.workflow.table import Case, Outcome, View
 
 if TYPE_CHECKING:
     from engine.books.report import ManagementReport
@@ -33,8 +33,7 @@ MONTHS_LISTED = 120
 
 
 @dataclass(frozen=True)
-class CloseView:
-    case: Case[Close]
+class CloseView(View[Close]):
     content: str  # the digest to sign with
     accounts: dict[str, Account]
     changes: list[preview.Change]
@@ -42,14 +41,6 @@ class CloseView:
     early: bool  # the month is not over
     closed_later: list[str]  # months whose balance sheet an entry in this one changes
     drift: tuple[int, ...]  # entries of earlier months that were posted after this one closed
-
-    @property
-    def id(self) -> str:
-        return self.case.id
-
-    @property
-    def state(self) -> str:
-        return self.case.state
 
 
 @dataclass(frozen=True)

@@ -23,24 +23,15 @@ from engine.replies.policy import Policies
 from engine.workflow import approvals, runner
 from engine.workflow.cases import Cases
 from engine.workflow.memory import uncollected
-from engine.workflow.table import Case, Outcome
+from engine.workflow.table import Case, Outcome, View
 
 
 @dataclass(frozen=True)
-class BatchView:
-    case: Case[Batch]
+class BatchView(View[Batch]):
     lines: Sequence[str]  # an item in each
     content: str  # the digest to sign with
     earlier: set[str]
     accounts: dict[str, str]  # names by id
-
-    @property
-    def id(self) -> str:
-        return self.case.id
-
-    @property
-    def state(self) -> str:
-        return self.case.state
 
     @cached_property
     def items(self) -> list[Item]:
