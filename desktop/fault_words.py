@@ -23,6 +23,14 @@ KINDS = {
         _DUPLICATE_BILL_SENTENCE,
         later("Do not pay {spare} until you have compared the two. The month's close proposes to reverse it."),
     ),
+    "duplicate_bill/in_journal": (
+        later("Bill entered twice"),
+        _DUPLICATE_BILL_SENTENCE,
+        later(
+            "Do not pay {spare} until you have compared the two. The journal books it together with other business, "
+            "so import a correcting entry that names it."
+        ),
+    ),
     "duplicate_bill/paid": (
         later("Bill paid twice"),
         _DUPLICATE_BILL_SENTENCE,
@@ -149,8 +157,8 @@ def variant(sighting: Sighting) -> str:
             return "paid"
         case "uncategorised" | "misposted" if not values["home"]:
             return "ask"
-        case "misposted" | "spent_adjustment":
-            return str(values["cause"])
+        case "duplicate_bill" | "misposted" | "spent_adjustment":
+            return str(values.get("cause", ""))
         case "negative_revenue" if values["party"]:
             return "customer"
     return ""

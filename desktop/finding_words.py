@@ -37,7 +37,7 @@ _EVENTS = {
 }
 # People's own text, which stays as it is even where it looks like a date.
 _TYPED = {"subject", "party", "number", "first", "spare", "what", "account", "home"}
-_WHOLE_BOOKS = {"missing_data", "stale_books", "receivables_ageing", "cash_runway", "bills_due"}
+_WHOLE_BOOKS = {"missing_data", "unlisted_debts", "stale_books", "receivables_ageing", "cash_runway", "bills_due"}
 _MONTHLY = {"revenue_swing", "margin_swing", "unmatched_payment", "unposted_payment"}
 
 
@@ -132,7 +132,7 @@ def _review(review: Review, found: Explanation) -> list[Section]:
 def _templates(sighting: Sighting) -> tuple[str, str, str]:
     values, variant = sighting.values, fault_words.variant(sighting)
     match sighting.kind:
-        case "missing_data":
+        case "missing_data" | "unlisted_debts":
             variant = sighting.subject
         case "cash_runway" if "days" not in values:
             variant = "overdrawn"

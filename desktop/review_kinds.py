@@ -75,6 +75,28 @@ KINDS = {
         ),
         later("Allow for these sums when you read cash, income and debts."),
     ),
+    "unlisted_debts/receivables": (
+        later("Receivables differ from the invoices"),
+        later(
+            "The balance sheet has {booked} in receivables, but the invoices leave {listed} to pay. Only the invoices "
+            "are checked for overdue debts."
+        ),
+        later(
+            "Import the missing invoices, or the payments of those that a file called paid. A payment settles an "
+            "invoice only if it names it."
+        ),
+    ),
+    "unlisted_debts/payables": (
+        later("Payables differ from the bills"),
+        later(
+            "The balance sheet has {booked} in payables, but the bills leave {listed} to pay. Only the bills are "
+            "checked for due dates and duplicates."
+        ),
+        later(
+            "Import the missing bills, or the payments of those that a file called paid. A payment settles a bill "
+            "only if it names it."
+        ),
+    ),
     "missing_data/performance": (
         later("No income or expenses"),
         later("The last 12 months show no income or expenses, so profit was not checked."),
@@ -106,6 +128,8 @@ EVIDENCE = {
     "invoice_settled": later("Settled in full on {day}. Entries: {entries}."),
     "invoice_cancelled": later("Cancelled on {day}. Entries: {entries}."),
     "not_due": later("It is not due until {due}."),
+    "not_yet": later("Only a review as of a future day saw this. As of today it is not so."),
+    "debts_agree": later("The balance sheet has {booked} and the documents {listed}, which is within the threshold."),
     "ageing_normal": later("{amount} is now more than {days} days overdue, which is within the limit."),
     "cash_positive": later("Cash stands at {amount}."),
     "cash_lasts": later("Cash stands at {amount}, and would last at least {days} days at the recent pace."),

@@ -123,7 +123,7 @@ def _ageing(title: str, party: str, debts: Debts) -> Table:
     lines = [*_rows(debts), Line(tr("Total owed"), debts.total, "total")]
     if debts.other:
         blank = (None,) * (len(debts.total) - 1)
-        lines.append(Line(tr("Booked with no invoice or bill"), (*blank, debts.other)))
+        lines.append(Line(tr("With no document, or called paid with no payment"), (*blank, debts.other)))
         lines.append(Line(tr("In the balance sheet"), (*blank, debts.total[-1] + debts.other), "total"))
     return Table(title, headings, tuple(lines))
 

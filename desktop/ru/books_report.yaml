@@ -83,7 +83,7 @@
 "Not due yet": "Срок не наступил"
 "Over {days} days late": "Свыше {days} дн."
 "Total owed": "Итого долг"
-"Booked with no invoice or bill": "Проведено без документа"
+"With no document, or called paid with no payment": "Без документа или оплачено без проводки"
 "In the balance sheet": "В балансе"
 "No adjustments were made.": "Корректировок не было."
 "Entry {entry} ({about}). {memo}": "Проводка {entry} ({about}). {memo}"

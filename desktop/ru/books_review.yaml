@@ -115,3 +115,17 @@ Give a day in the years {first} to {last}.: Укажите дату с {first} �
 There is no finding {number}.: Замечания {number} нет.
 The books have no currency yet. Import them first.: У учёта ещё нет валюты. Сначала загрузите данные.
 The materiality threshold cannot be negative.: Порог существенности не может быть отрицательным.
+"Receivables differ from the invoices": "Долг покупателей расходится со счетами"
+? "The balance sheet has {booked} in receivables, but the invoices leave {listed} to pay. Only the invoices are checked for overdue debts."
+: "В балансе долг покупателей — {booked}, а по счетам осталось оплатить {listed}. Просрочка проверяется только по счетам."
+? "Import the missing invoices, or the payments of those that a file called paid. A payment settles an invoice only if it names it."
+: "Загрузите недостающие счета или оплаты тех, что в файле отмечены оплаченными. Оплата закрывает счёт, только если он в ней указан."
+"Payables differ from the bills": "Долг поставщикам расходится с их счетами"
+? "The balance sheet has {booked} in payables, but the bills leave {listed} to pay. Only the bills are checked for due dates and duplicates."
+: "В балансе долг поставщикам — {booked}, а по их счетам осталось оплатить {listed}. Сроки и дубликаты проверяются только по счетам."
+? "Import the missing bills, or the payments of those that a file called paid. A payment settles a bill only if it names it."
+: "Загрузите недостающие счета поставщиков или оплаты тех, что в файле отмечены оплаченными. Оплата закрывает счёт, только если он в ней указан."
+"Only a review as of a future day saw this. As of today it is not so.": "Это видела только проверка на будущую дату. На сегодня этого нет."
+"The balance sheet has {booked} and the documents {listed}, which is within the threshold.": "В балансе {booked}, по документам {listed}: разница ниже порога существенности."
+? "Do not pay {spare} until you have compared the two. The journal books it together with other business, so import a correcting entry that names it."
+: "Не оплачивайте {spare}, пока не сравните оба счёта. В журнале он проведён вместе с другими операциями, поэтому загрузите исправительную проводку с его номером."

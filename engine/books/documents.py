@@ -33,7 +33,7 @@ CONTROL_USE = {"invoice": "receivable", "bill": "payable"}
 DEFAULT = {"invoice": standard("sales"), "bill": standard("purchases")}
 # Many firms number from 1 each January, so a number may come again in another year, this long after.
 REUSE_DAYS = 180
-_KEY = "document:"
+KEY = "document:"
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Sorted:
 
 
 def entry_key(document: int) -> str:
-    return f"{_KEY}{document}"
+    return f"{KEY}{document}"
 
 
 class Documents:
@@ -251,7 +251,7 @@ class Documents:
             "  WHERE document = documents.id AND lines.date <= ?) AS open,"
             " EXISTS (SELECT 1 FROM entries WHERE key = ? || documents.id) AS cancelled"
             f" FROM documents CROSS JOIN parties ON parties.id = party WHERE {where} ORDER BY documents.id",
-            [as_of.isoformat(), reversal_key(_KEY), *values],
+            [as_of.isoformat(), reversal_key(KEY), *values],
         )
         return [Document(**row) for row in rows]
 

@@ -24,6 +24,7 @@ class Loose(NamedTuple):
     currency: str
     account: str
     amount: int
+    entry: str  # its key
 
 
 def within(amount: int, balance: int) -> int:
@@ -42,20 +43,20 @@ class Overlap:
         self.shared = 0
 
     def keep(self, lines: list[Loose]) -> None:
-        self._db.executemany("INSERT INTO loose_lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", lines)
+        self._db.executemany("INSERT INTO loose_lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", lines)
 
     def shared_ids(self) -> set[int]:
         return {document for (document,) in self._db.execute("SELECT document FROM documents_in_journal")}
 
-    def share(self, document: int) -> None:
-        self._db.execute("INSERT INTO documents_in_journal VALUES (?)", [document])
+    def share(self, document: int, entry: str) -> None:
+        self._db.execute("INSERT INTO documents_in_journal VALUES (?, ?)", [document, entry])
         self.shared += 1
 
     def carried(self, document: Document, whole: int) -> Line | None:
         """Where a journal has raised this debt already, the line that hands it over to the document."""
         facts = _facts(document) | {"amount": side(document.kind) * whole}
         query = (
-            "SELECT id, account, party FROM loose_lines INDEXED BY {} AND amount = :amount AND kind = :kind"
+            "SELECT id, account, party, entry FROM loose_lines INDEXED BY {} AND amount = :amount AND kind = :kind"
             " AND currency = :currency AND role IN ('trade', 'other') AND coalesce(party, :party) = :party"
             " ORDER BY party IS NULL, id LIMIT 1"
         )
@@ -68,7 +69,7 @@ class Overlap:
         if not found:
             return None
         self._db.execute("DELETE FROM loose_lines WHERE id = ?", [found[0]])
-        self.share(document.id)
+        self.share(document.id, found[3])
         return Line(account=found[1], amount=-side(document.kind) * document.amount, party=found[2])
 
     def settlements(self, document: Document, source: str) -> list[Entry]:

@@ -1,5 +1,6 @@
 """What the books hold. Amounts are in minor units."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Literal
 
@@ -100,3 +101,12 @@ class Posted(Value):
 def side(kind: DocumentKind) -> int:
     """The sign of the line that raises a document: an invoice is a debit."""
     return 1 if kind == "invoice" else -1
+
+
+def netted(lines: Iterable[Line]) -> list[Line]:
+    """One line for each account and document, without those that cancel out."""
+    sums: dict[tuple[str, int | None], Line] = {}
+    for line in lines:
+        earlier = sums.get((line.account, line.document))
+        sums[line.account, line.document] = earlier.but(amount=earlier.amount + line.amount) if earlier else line
+    return [line for line in sums.values() if line.amount]

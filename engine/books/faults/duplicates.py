@@ -6,15 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import pairwise
-from operator import attrgetter
+from operator import countOf
 from statistics import median
 from typing import NamedTuple
 
+from engine.books.documents import entry_key
 from engine.books.faults.reading import Books
 from engine.books.figures import Figure, Rows
 from engine.books.ledger import reversal_key
 from engine.books.names import fold
-from engine.books.records import Line
+from engine.books.records import Line, netted
 from engine.books.review.records import Fault
 from engine.payments.matching.names import latin, read_name
 
@@ -24,7 +25,6 @@ HABIT, HABIT_DAYS = 4, 10  # so many equal bills, typically this close, are a st
 FLAT_FEE = 3  # so many close pairs show a price for each job
 COMPARED = 8  # earlier bills of the same sum, so that a vendor who bills all day stays linear
 _UNTELLING = re.compile("[^1-9]")
-_DAY = attrgetter("day")
 
 
 class Bill(NamedTuple):
@@ -47,6 +47,7 @@ class Twins(NamedTuple):
 def duplicate_bills(books: Books) -> Iterator[Fault]:
     for first, second, spare in _twins(books):
         earlier, later = _entry(books, first), _entry(books, second)
+        lines = _undoing(books, spare) if spare else []
         rows = Rows(currency=books.currency, entries=(later,), documents=(second.id,))
         sighting = books.sighting(
             "duplicate_bill",
@@ -59,16 +60,20 @@ def duplicate_bills(books: Books) -> Iterator[Fault]:
             first=first.number,
             first_date=first.day.isoformat(),
             spare=spare.number if spare else "",
+            cause="in_journal" if spare and not lines else "",
         )
         both = Rows(currency=books.currency, entries=(earlier, later), documents=(first.id, second.id))
         figures = sighting.figures | {"both": Figure(amount=2 * second.amount, rows=both)}
         fault = Fault(sighting=sighting.but(figures=figures), date=second.day)
-        yield _reversing(books, fault, _entry(books, spare)) if spare else fault
+        if spare and lines:
+            key = reversal_key(entry_key(spare.id))
+            fault = fault.but(action="reverse", key=key, lines=tuple(lines), reverses=_entry(books, spare))
+        yield fault
 
 
 def _twins(books: Books) -> Iterator[Twins]:
     credited: dict[tuple[int | None, int], list[str]] = defaultdict(list)
-    for item in sorted((each for each in books.items if each.amount < 0 and each.party in books.vendors), key=_DAY):
+    for item in books.vendor_credits:
         credited[item.party, -item.amount].append(item.day)
     for (_, amount), bills in _equal_bills(books).items():
         gaps = [(later.day - earlier.day).days for earlier, later in pairwise(bills)]
@@ -180,12 +185,21 @@ def _is_unpaid(books: Books, bill: Bill) -> bool:
     return bool(books.db.execute(query, {"id": bill.id, "amount": bill.amount}).fetchone()[0])
 
 
-def _reversing(books: Books, fault: Fault, entry: int) -> Fault:
-    """A line that an adjustment has moved is taken back from where it is now."""
-    (key,) = books.db.execute("SELECT key FROM entries WHERE id = ?", [entry]).fetchone()
-    lines: list[Line] = []
-    positions: dict[tuple[str, int | None], int] = {}
-    for position, line in enumerate(books.lines(entry)):
-        moved = books.moved.get((entry, positions.setdefault((line.account, line.party), position)))
-        lines.append(line.but(amount=-line.amount, account=books.lines(moved)[0].account if moved else line.account))
-    return fault.but(action="reverse", key=reversal_key(key), lines=tuple(lines), reverses=entry)
+def _undoing(books: Books, bill: Bill) -> list[Line]:
+    """Nothing where a journal books the bill together with other business, whose lines cannot be told from its own.
+
+    A line that an adjustment has moved is taken back from where it is now.
+    """
+    entries, lines = books.booking(_entry(books, bill)), []
+    for entry in entries:
+        positions: dict[tuple[str, int | None], int] = {}
+        for position, line in enumerate(books.lines(entry)):
+            moved = books.moved.get((entry, positions.setdefault((line.account, line.party), position)))
+            account = books.lines(moved)[0].account if moved else line.account
+            lines.append(line.but(amount=-line.amount, account=account))
+    if len(entries) > 1:
+        if countOf(books.in_journal.values(), entries[1]) > 1:
+            return []
+        lines = netted(lines)
+    debts = [line for line in lines if books.accounts[line.account].use in ("payable", "receivable", "bank")]
+    return lines if all(line.document == bill.id for line in debts) else []

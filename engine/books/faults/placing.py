@@ -12,6 +12,7 @@ from engine.books.review.records import Fault
 ALWAYS = 2  # lines on a party's only account, before an uncategorised one is sent there
 USUAL, SHARE = 5, 0.8  # lines on one account, and their share of the party's, before another account is odd
 ODD = 2  # more lines than this on the other account are a second habit
+ALIKE = 0.25  # and so are two whose sums lie further than this from the usual ones
 
 Habits = dict[int | None, Counter[str]]
 
@@ -28,6 +29,7 @@ def misposted(books: Books) -> Iterator[Fault]:
     # A cost that is passed on may be credited to its own account.
     passed_on = {(i.party, i.account) for i in books.items if i.amount > 0 and i.party in books.customers}
     usual = {party: _usual(counts) for party, counts in habits.items()}
+    sums = _usual_sums(books, usual)
     for item in books.standing:
         account, party = item.account, item.party
         if party in books.vendors:
@@ -37,6 +39,7 @@ def misposted(books: Books) -> Iterator[Fault]:
                 (home := usual.get(party))
                 and account != home
                 and 0 < habits[party][account] <= ODD
+                and (habits[party][account] == 1 or item.amount in sums.get(party, ()))
                 and not books.touching([item.entry], [home])  # a bill split on purpose
             ):
                 yield _moving(books, "misposted", item, home, "unusual")
@@ -64,6 +67,15 @@ def _habits(books: Books) -> Habits:
 def _usual(counts: Counter[str]) -> str:
     account, count = max(counts.items(), key=lambda pair: pair[1], default=("", 0))
     return account if count >= USUAL and count >= SHARE * counts.total() else ""
+
+
+def _usual_sums(books: Books, usual: dict[int | None, str]) -> dict[int | None, range]:
+    """The sums that look like one of a party's costs on its usual account."""
+    sums = defaultdict(list)
+    for item in books.standing:
+        if item.amount > 0 and usual.get(item.party) == item.account:
+            sums[item.party].append(item.amount)
+    return {party: range(int(min(each) * (1 - ALIKE)), int(max(each) * (1 + ALIKE))) for party, each in sums.items()}
 
 
 def _home(counts: Counter[str]) -> str:

@@ -9,6 +9,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from engine.books.documents import KEY
 from engine.books.figures import Figure, Rows
 from engine.books.measures import Measures
 from engine.books.records import Line
@@ -22,6 +23,10 @@ _NAMED = {
     "discount": re.compile(r"discount|refund|return|allowance|rebate|скидк|возврат", re.I),
 }
 _OF = "SELECT value FROM json_each(?)"
+_IN_JOURNAL = (
+    "SELECT own.id, journal.id FROM documents_in_journal CROSS JOIN entries AS own ON own.key = ? || document"
+    " CROSS JOIN entries AS journal ON journal.key = entry"
+)
 
 
 class Item(NamedTuple):
@@ -57,12 +62,20 @@ class Books:
         self.customers = self.names.keys() - self.vendors
         self.reversed: dict[int, int] = dict(self.db.execute("SELECT reverses, id FROM entries WHERE reverses > 0"))
         self.adjusted: dict[str, int] = dict(self.db.execute("SELECT key, id FROM entries WHERE key GLOB 'adjust:*'"))
+        # A document's entry, and the entry of an imported journal that books the same. An adjustment reverses both.
+        self.in_journal: dict[int, int] = dict(self.db.execute(_IN_JOURNAL, [KEY]))
+        undone = self.db.execute("SELECT reverses, id FROM entries WHERE reverses > 0 AND kind = 'adjustment'")
+        self.reversed |= {self.in_journal[entry]: by for entry, by in undone if entry in self.in_journal}
 
     def without(self, entries: Iterable[int]) -> "Books":
         """As if these were reversed."""
-        books, gone = copy(self), set(entries)
+        books, gone = copy(self), {each for entry in entries for each in self.booking(entry)}
         books.items = [item for item in self.items if item.entry not in gone]
         return books
+
+    def booking(self, entry: int) -> list[int]:
+        """The entries that book a document: its own, and a journal's."""
+        return [entry, self.in_journal[entry]] if entry in self.in_journal else [entry]
 
     @cached_property
     def items(self) -> list[Item]:
@@ -78,11 +91,34 @@ class Books:
             key = item.entry, item.account, item.party
             if (other := items.setdefault(key, item)) is not item:
                 items[key] = min(item, other)._replace(amount=item.amount + other.amount)
+        for (entry, account, party), item in list(items.items()) if self.in_journal else ():
+            # A journal that came after the document has only moved this to its own accounts.
+            moving = items.get((self.in_journal.get(entry, 0), account, party))
+            if moving and moving.amount == -item.amount:
+                del items[entry, account, party], items[moving.entry, account, party]
         return [item for item in items.values() if item.amount and item.entry not in left_out]
 
     @cached_property
     def at(self) -> dict[tuple[int, int], Item]:
         return {item[:2]: item for item in self.items}
+
+    @cached_property
+    def vendor_credits(self) -> list[Item]:
+        """Credit notes and refunds by day, each for its line's sum and for its whole one, which includes the tax."""
+        credits = [item for item in self.items if item.amount < 0 and item.party in self.vendors]
+        net = dict.fromkeys((item.entry for item in credits), 0)
+        for item in self.items if net else ():
+            if item.entry in net:
+                net[item.entry] += item.amount
+        credits = [item for item in credits if net[item.entry] < 0]  # a cost that was only moved is still there
+        query = f"SELECT entry, -sum(amount) FROM lines WHERE entry IN ({_OF}) AND amount > 0 GROUP BY entry"
+        whole = dict(self.db.execute(query, [json.dumps([item.entry for item in credits])]))
+        sums = {
+            (item.entry, item.party, amount): item._replace(amount=amount)
+            for item in credits
+            for amount in (item.amount, whole[item.entry])
+        }
+        return sorted(sums.values(), key=lambda item: item.day)
 
     @cached_property
     def latest(self) -> date:

@@ -1,7 +1,7 @@
 """Turns a file's entries into the ledger's, each line set against the invoice or bill that it concerns."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import date
 
 from engine.books.documents import Documents, entry_key
@@ -9,13 +9,12 @@ from engine.books.importing.accounts import AccountBook
 from engine.books.importing.found import Leg, Paper, Voucher
 from engine.books.names import PARTY_OF, fold
 from engine.books.overlap import PAID_WITHIN_DAYS, Loose, LooseRole, Overlap, within
-from engine.books.records import Account, Document, DocumentKind, Entry, Line, PartyKind, side
+from engine.books.records import Account, Document, DocumentKind, Entry, Line, PartyKind, netted, side
 
 _DEBTS: dict[str, DocumentKind] = {"receivable": "invoice", "payable": "bill"}
 _TRADE: dict[str, DocumentKind] = {"income": "invoice", "expense": "bill"}
-_Debt = tuple[
-    str, int | None, str, bool
-]  # an account, a party, a reference, and whether it rises in an entry with a bank
+# An account, a party, a reference, and whether it rises in an entry with a bank.
+_Debt = tuple[str, int | None, str, bool]
 
 
 class Entries:
@@ -48,9 +47,12 @@ class Entries:
         by_bank = any(each.use == "bank" for each in accounts)
         names = {leg.party for leg in voucher.legs if leg.party and not leg.party_kind}
         sole = names.pop() if len(names) == 1 else ""
+        legs = voucher.legs
+        if trade == "bill" and not debt and self._is_customers_money(sole, legs, accounts):
+            trade, legs = "invoice", [leg._replace(party=sole, party_kind="customer") for leg in legs]
         lines: list[Line] = []
         debts: dict[_Debt, list[Line]] = defaultdict(list)
-        for leg, account in zip(voucher.legs, accounts, strict=True):
+        for leg, account in zip(legs, accounts, strict=True):
             line = self._line(leg, account, sole, debt or trade, voucher.memo)
             reference = leg.reference if voucher.source else fold(leg.reference)
             if account.use in _DEBTS:
@@ -59,15 +61,15 @@ class Entries:
                 continue
             lines.append(line)
             if account.use == "bank" and trade and not debt and not voucher.source and (line.party or reference):
-                self._keep(trade, "direct", reference, voucher, line)
+                self._keep(key, trade, "direct", reference, voucher, line)
         role: LooseRole = "paid" if by_bank or voucher.source else "trade" if trade else "other"
         shared = self._overlap.shared
         for (_, _, reference, raises), parts in debts.items():
             total = parts[0].but(amount=sum(part.amount for part in parts))
             own: LooseRole = "trade" if raises and trade == debt and not voucher.source else role
-            lines += self._debt(total, reference, own, voucher) if total.amount else parts
+            lines += self._debt(key, total, reference, own, voucher) if total.amount else parts
         if self._overlap.shared > shared:
-            lines = _netted(lines)
+            lines = netted(lines)
         if lines:
             memo = " · ".join(filter(None, (voucher.number, voucher.memo))) or voucher.source.replace(":", " ")
             self._entries.append(
@@ -108,17 +110,25 @@ class Entries:
         words = ("" if party else leg.party, "" if leg.memo == memo else leg.memo)
         return Line(account=account.id, amount=leg.amount, party=party, memo=" · ".join(filter(None, words)))
 
-    def _debt(self, line: Line, reference: str, role: LooseRole, voucher: Voucher) -> list[Line]:
+    def _is_customers_money(self, name: str, legs: list[Leg], accounts: list[Account]) -> bool:
+        """Money in that was credited to a cost, from someone who has only ever bought. It is no vendor's refund."""
+        find = self._ledger.parties.find
+        debited = {account.use for leg, account in zip(legs, accounts, strict=True) if leg.amount > 0}
+        return bool(name and debited == {"bank"} and find("customer", name) and not find("vendor", name))
+
+    def _debt(self, key: str, line: Line, reference: str, role: LooseRole, voucher: Voucher) -> list[Line]:
         kind = _DEBTS[self._accounts.by_id[line.account].use]
         if role != "paid" and (raised := self._raised(kind, line, reference or fold(voucher.number), voucher)):
             # The document has booked this. Only what the journal books otherwise is left to post.
-            own = self._ledger.read([key := entry_key(raised.id)])[key].entry.lines
+            self._shared.add(raised.id)
+            self._overlap.share(raised.id, key)
+            own = self._ledger.read([booked := entry_key(raised.id)])[booked].entry.lines
             return [each.but(amount=-each.amount) for each in own if each.document is None]
         document = self._settled(kind, line, reference, voucher)
         if not document:
             self.unplaced += bool(reference) and role == "paid"
             self.unnamed += not reference and role == "paid" and not voucher.source and bool(self._balances)
-            self._keep(kind, role, reference or (fold(voucher.number) if role != "paid" else ""), voucher, line)
+            self._keep(key, kind, role, reference or (fold(voucher.number) if role != "paid" else ""), voucher, line)
             return [line]
         marked, as_of = self._marked.get(document.id, (0, ""))
         awaited = within(line.amount, marked) if voucher.date.isoformat() <= as_of else 0
@@ -140,8 +150,6 @@ class Entries:
                 and (each.kind, each.currency, side(kind) * each.amount) == (kind, voucher.currency, line.amount)
                 and abs((each.date - voucher.date).days) <= PAID_WITHIN_DAYS
             ):
-                self._shared.add(each.id)
-                self._overlap.share(each.id)
                 return each
         return None
 
@@ -160,15 +168,10 @@ class Entries:
             return None
         return max(named, key=lambda each: (each.date <= voucher.date, bool(self._balances[each.id]), each.date))
 
-    def _keep(self, kind: DocumentKind, role: LooseRole, reference: str, voucher: Voucher, line: Line) -> None:
+    def _keep(
+        self, key: str, kind: DocumentKind, role: LooseRole, reference: str, voucher: Voucher, line: Line
+    ) -> None:
         day = voucher.date.isoformat()
-        self._loose.append(Loose(kind, role, reference, line.party, day, voucher.currency, line.account, line.amount))
-
-
-def _netted(lines: Sequence[Line]) -> list[Line]:
-    """One line for each account and document, without those that cancel out."""
-    sums: dict[tuple[str, int | None], Line] = {}
-    for line in lines:
-        earlier = sums.get((line.account, line.document))
-        sums[line.account, line.document] = earlier.but(amount=earlier.amount + line.amount) if earlier else line
-    return [line for line in sums.values() if line.amount]
+        self._loose.append(
+            Loose(kind, role, reference, line.party, day, voucher.currency, line.account, line.amount, key)
+        )

@@ -9,8 +9,9 @@ from engine.books.faults.reading import UNDO, Books
 from engine.books.faults.unmatched import WAITING
 from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
-from engine.books.review.records import Evidence, Judgement, Sighting
+from engine.books.review.records import NOT_YET, Evidence, Judgement, Sighting
 from engine.payments.workflow import PAYMENTS
+from engine.values import today
 
 
 def judge(facts: Facts) -> Judgement:
@@ -21,9 +22,19 @@ def judge(facts: Facts) -> Judgement:
     for fault in examine(books):
         if watched.pop((fault.sighting.kind, fault.sighting.subject), None) or since <= fault.date:
             sightings.append(fault.sighting)
-    # A review of an earlier day sees less, which proves nothing.
-    gone = {key: each.sighting for key, each in watched.items() if each.last_seen <= facts.as_of}
-    proofs = {key: proof for key, sighting in gone.items() if (proof := _PROOFS[sighting.kind](books, sighting))}
+    # A review of an earlier day sees less, which proves nothing. But today may undo a day that is still to come.
+    gone = {key: each for key, each in watched.items() if each.last_seen <= facts.as_of or facts.as_of == today()}
+    ahead = {each.last_seen for each in gone.values() if each.last_seen > facts.as_of}
+    early = {
+        (fault.sighting.kind, fault.sighting.subject)
+        for day in ahead
+        for fault in examine(Books(facts.measures, day, facts.materiality))
+    }
+    proofs = {
+        key: proof
+        for key, each in gone.items()
+        if (proof := NOT_YET if key in early else _PROOFS[each.sighting.kind](books, each.sighting))
+    }
     return facts.judgement("accountant", sightings, proofs)
 
 
@@ -42,7 +53,7 @@ def _duplicate(books: Books, sighting: Sighting) -> Evidence | None:
         {line.party for entry in entries for line in books.lines(entry)},
         str(sighting.values["first_date"]),
     )
-    credits = (i.entry for i in books.items if i.amount == -amount and i.party in vendors and i.day >= since)
+    credits = (i.entry for i in books.vendor_credits if i.amount == -amount and i.party in vendors and i.day >= since)
     return (
         _by("entry_reversed", *map(books.reversed.get, entries))
         or _by("vendor_credited", *credits)
@@ -71,7 +82,7 @@ def _line(books: Books, sighting: Sighting) -> Evidence | None:
         alike = [
             i.entry for i in books.items if i.party == item.party and i.entry > entry and i.account == item.account
         ]
-        return _by("new_habit", *alike[:_NAMED]) if sighting.values["cause"] == "unusual" and len(alike) > 1 else None
+        return _by("new_habit", *alike[:_NAMED]) if sighting.values["cause"] == "unusual" else None
     if item in books.uncleared({item.account}):
         return None
     later = [i.entry for i in books.items if i.account == item.account and i.amount * item.amount < 0]

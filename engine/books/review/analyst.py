@@ -8,7 +8,7 @@ from engine.books.figures import Figure
 from engine.books.measures import Month
 from engine.books.periods import month_of
 from engine.books.review.facts import Facts
-from engine.books.review.records import Evidence, Judgement, Sighting
+from engine.books.review.records import NOT_YET, Evidence, Judgement, Sighting
 
 CONCENTRATED, DEPENDENT = 35, 50  # percent of a year's income
 USUAL_MONTHS = 3  # a month is held against the median of up to this many before it
@@ -52,6 +52,8 @@ def judge(facts: Facts) -> Judgement:
         for month in (each.sighting.subject for each in facts.owned("analyst", kind)):
             if results.get(month) is True:
                 proofs[kind, month] = Evidence(code="swing_gone", values={"month": month})
+            elif month >= month_of(facts.as_of) and month not in results:
+                proofs[kind, month] = NOT_YET
             elif latest > month and swing is True:
                 proofs[kind, month] = Evidence(code="month_steady", values={"month": latest})
             elif latest > month and isinstance(again := results.get(month), Sighting):

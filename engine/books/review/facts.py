@@ -34,7 +34,7 @@ class Cash:
 class Receivables:
     ageing: Ageing  # in the books' currency
     invoices: tuple[OpenItem, ...]  # in every currency
-    known: bool
+    known: bool  # whether there is any invoice: a journal alone says nothing of due dates
 
 
 @dataclass(frozen=True)
@@ -86,10 +86,11 @@ def gather(measures: Measures, as_of: date) -> Facts:
     with _fetching("trend"):
         trend = tuple(month for month in measures.months(as_of, 13) if _is_whole(month, quality, as_of))
     with _fetching("cash"):
-        cash = Cash(measures.cash(as_of).total, _is_used(measures, "bank", as_of), measures.ageing("bill", as_of))
+        cash = Cash(measures.cash(as_of).total, _has_bank_lines(measures, as_of), measures.ageing("bill", as_of))
     with _fetching("receivables"):
         invoices = tuple(measures.documents.open_items("invoice", as_of))
-        known = bool(invoices) or _is_used(measures, "receivable", as_of)
+        query = "SELECT EXISTS (SELECT 1 FROM documents WHERE kind = 'invoice' AND date <= ?)"
+        known = bool(measures.store.db.execute(query, [as_of.isoformat()]).fetchone()[0])
         receivables = Receivables(measures.ageing("invoice", as_of), invoices, known)
     with _fetching("open_findings"):
         findings = tuple(Findings(measures.store).listing())
@@ -114,12 +115,12 @@ def _quality(measures: Measures, as_of: date) -> Quality:
     return Quality(first, last, {currency: span[1] for currency, span in spans.items()})
 
 
-def _is_used(measures: Measures, use: str, as_of: date) -> bool:
+def _has_bank_lines(measures: Measures, as_of: date) -> bool:
     query = (
         "SELECT EXISTS (SELECT 1 FROM lines WHERE currency = ? AND date <= ?"
-        " AND account IN (SELECT id FROM ledger_accounts WHERE use = ?))"
+        " AND account IN (SELECT id FROM ledger_accounts WHERE use = 'bank'))"
     )
-    return bool(measures.store.db.execute(query, [measures.ledger.currency, as_of.isoformat(), use]).fetchone()[0])
+    return bool(measures.store.db.execute(query, [measures.ledger.currency, as_of.isoformat()]).fetchone()[0])
 
 
 def _is_whole(month: Month, quality: Quality, as_of: date) -> bool:

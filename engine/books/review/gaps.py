@@ -1,5 +1,6 @@
 """What the books lack, so that having nothing to judge never reads as "all is well"."""
 
+from engine.books.figures import Figure, Rows
 from engine.books.review.analyst import TREND_MONTHS
 from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
@@ -25,6 +26,11 @@ def judge(facts: Facts) -> Judgement:
             sightings.append(Sighting(kind="other_currency", subject=currency, severity="low", values=values))
         else:
             proofs["other_currency", currency] = Evidence(code="currency_settled", values={"last": day.isoformat()})
+    for subject, figures in _debts(facts).items():
+        if (difference := figures["booked"].amount - figures["listed"].amount) and abs(difference) >= facts.materiality:
+            sightings.append(Sighting(kind="unlisted_debts", subject=subject, severity="medium", figures=figures))
+        else:
+            proofs["unlisted_debts", subject] = Evidence(code="debts_agree", figures=figures)
     return facts.judgement("chief", sightings, proofs)
 
 
@@ -37,6 +43,16 @@ def _areas(facts: Facts) -> dict[str, bool]:
         "receivables": facts.receivables.known,
         "ledger_quality": facts.quality.last is not None,
     }
+
+
+def _debts(facts: Facts) -> dict[str, dict[str, Figure]]:
+    """What the balance sheet carries, beside what the invoices and bills leave to pay. Only the latter is judged."""
+    measures, found = facts.measures, {}
+    for use, sign, ageing in (("receivable", 1, facts.receivables.ageing), ("payable", -1, facts.cash.bills)):
+        accounts = tuple(each.id for each in measures.ledger.chart.accounts() if each.use == use)
+        rows = Rows(currency=facts.currency, until=facts.as_of, accounts=accounts)
+        found[f"{use}s"] = {"booked": Figure(amount=sign * measures.total(rows), rows=rows), "listed": ageing.total}
+    return found
 
 
 def _is_held(facts: Facts, currency: str) -> bool:

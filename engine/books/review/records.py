@@ -32,6 +32,9 @@ class Evidence(Value):
     values: dict[str, str | int] = {}  # noqa: RUF012
 
 
+NOT_YET = Evidence(code="not_yet")  # for what only a review of a day still to come could see
+
+
 @dataclass(frozen=True)
 class Judgement:
     """A specialist's answer. A finding that it neither sees nor resolves stays open."""

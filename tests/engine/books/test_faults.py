@@ -167,6 +167,26 @@ def test_misposted_items_are_moved_and_a_second_habit_is_left(firm):
     assert firm.review() == {"misposted": "adjusted"}
 
 
+@pytest.mark.parametrize(("amount", "count"), [(9_000, 2), (900, 0)])
+def test_two_costs_on_another_account_are_misposted_only_if_they_look_like_the_usual_ones(firm, amount, count):
+    firm.monthly(*range(1, 10))
+    for month in (2, 5):
+        firm.bill(on(month, 20), amount + month, account="std.wages")
+    assert firm.kinds() == [("misposted", "reclassify")] * count
+
+
+def test_today_undoes_what_only_a_future_day_saw_and_still_takes_real_evidence(firm, monkeypatch):
+    for module in ("accountant", "findings"):
+        monkeypatch.setattr(f"engine.books.review.{module}.today", lambda: on(7, 31))
+    firm.move(on(7, 30), "suspense", "bank")
+    firm.monthly(1, 2)
+    firm.bill(on(3), 500, account="std.uncategorised")
+    assert firm.review(on(12, 31)) == {"suspense_balance": None, "uncategorised": None}
+    firm.mend()
+    assert firm.review(on(7, 30)) == {"suspense_balance": None, "uncategorised": None}
+    assert firm.review() == {"suspense_balance": "not_yet", "uncategorised": "adjusted"}
+
+
 def test_an_entrys_lines_on_one_account_are_one_item(firm):
     firm.monthly(1, 3)
     vendor = firm.ledger.parties.find("vendor", VENDOR)
