@@ -77,8 +77,7 @@ class Close(Value):
 
 def first_day(month: date | str) -> date:
     """Of the month that is written as 2026-03, or that holds this day."""
-    if isinstance(month, date):
-        return month.replace(day=1)
+    month = month_of(month) if isinstance(month, date) else month
     if not (match := re.fullmatch(r"((?:19|2[0-9])[0-9]{2})-(0?[1-9]|1[0-2])", month.strip())):
         raise InputError("Write the month as its year and number, such as 2026-03.")
     return date(int(match[1]), int(match[2]), 1)

@@ -1,11 +1,7 @@
-import json
-import subprocess
-import sys
-
 import pytest
 
 from tests.engine.bookkeeping import invoice
-from tests.engine.books.closing import MARCH, adjustments, fill
+from tests.engine.books.closing import MARCH, adjustments, elsewhere, fill
 
 
 @pytest.fixture
@@ -13,12 +9,6 @@ def firm(make_office, cli, monkeypatch):
     office = make_office(None)
     monkeypatch.setenv("COUNTERSIGN_HOME", str(office.workspace.home))
     return office
-
-
-def elsewhere(*arguments):
-    """In a process of its own, as whoever last used `cli`."""
-    command = [sys.executable, "-c", "from desktop.cli.main import main; main()", *arguments, "--json"]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
 def test_a_close_is_rejected_and_then_finished_in_another_process(cli, firm):

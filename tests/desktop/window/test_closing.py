@@ -2,7 +2,7 @@ from datetime import date
 
 from desktop.window.books.proposal import CloseDialog
 from tests.engine.bookkeeping import invoice
-from tests.engine.books.closing import MARCH, adjustments, fill
+from tests.engine.books.closing import MARCH, adjustments, elsewhere, fill
 from tests.support import PASSWORD
 
 
@@ -41,6 +41,19 @@ def test_a_month_is_scanned_edited_put_off_closed_and_reopened(launch, make_offi
     driver.click("Send for signature")
     sign(driver, "Sign and reopen")
     assert workspace.ledger.periods.locked() == set() and "Scan the month again" in driver.buttons()
+
+
+def test_a_close_that_was_put_off_is_signed_in_another_process(launch, make_office, monkeypatch):
+    office = fill(make_office(None))
+    workspace = office.workspace
+    case = workspace.closes.start(office.drafter, MARCH).id
+    driver = launch(workspace.home, runtime=workspace.runtime).sign_in("approver")
+    driver.click("Show them")
+    sign(driver, "Later")
+    for name, value in {"HOME": workspace.home, "USER": "approver", "PASSWORD": PASSWORD}.items():
+        monkeypatch.setenv(f"COUNTERSIGN_{name}", str(value))
+    assert (adjustments(workspace), elsewhere("approve", case)["state"]) == ([], "closed")
+    assert (len(adjustments(workspace)), workspace.closes.cases.counts()) == (1, {"closed": 1})
 
 
 def test_an_approver_is_called_and_sees_a_proposal_become_void_before_any_password(launch, make_office):

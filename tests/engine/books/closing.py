@@ -1,5 +1,8 @@
 """Small books whose March has a duplicate bill and an uncategorised one."""
 
+import json
+import subprocess
+import sys
 from datetime import date
 
 from tests.engine.bookkeeping import invoice
@@ -25,3 +28,9 @@ def fill(office):
 
 def adjustments(workspace):
     return [each for each in workspace.ledger.entries() if each.entry.kind == "adjustment"]
+
+
+def elsewhere(*arguments):
+    """In a process of its own, as whoever the environment names."""
+    command = [sys.executable, "-c", "from desktop.cli.main import main; main()", *arguments, "--json"]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)

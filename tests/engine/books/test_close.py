@@ -78,6 +78,12 @@ def test_a_close_posts_what_it_previewed_then_locks_then_reports(firm, closes, m
     assert not any(b"Mill" in line for _, line in workspace.journal.lines_after(None, 1000))
 
 
+def test_a_month_at_the_calendars_end_is_refused(firm, closes):
+    for day in (date.min, date.max):
+        with pytest.raises(InputError):
+            closes.start(firm.drafter, day)
+
+
 def test_who_may_start_and_sign(firm, closes):
     with pytest.raises(RefusedError):
         closes.start(firm.approver, MARCH)

@@ -133,6 +133,18 @@ def test_bare_records_of_every_kind_are_told_apart_and_booked(books):
     assert next(books.ledger.entries()).entry.lines[1].party == books.ledger.parties.find("customer", "Amy's Birds")
 
 
+def test_an_item_gives_its_account_a_refund_takes_income_back_and_a_transfer_is_none(books):
+    item = {"Id": "5", "Name": "Fern", "IncomeAccountRef": ref(2), "ExpenseAccountRef": ref(3)}
+    sale = record(1, 50, line(50, "SalesItem", ItemRef=ref(5)), DepositToAccountRef=ref(4), **AMY)
+    refund = record(1, 8, line(8, "SalesItem", ItemRef=ref(5)), DepositToAccountRef=ref(1), PaymentType="Check", **AMY)
+    bought = record(1, 9, line(9, "ItemBasedExpense", ItemRef=ref(5)), PaymentType="Cash", AccountRef=ref(1))
+    moved = {"Id": "1", "TxnDate": "2026-03-03", "Amount": 30, "FromAccountRef": ref(4), "ToAccountRef": ref(1)}
+    records = [*ACCOUNTS, sale, refund, bought, moved, item]
+    books.take(records)
+    assert books.sums() == {"qb.1": 1_300, "qb.2": -4_200, "qb.3": 900, "qb.4": 2_000}
+    assert books.take({"RefundReceipt": refund, "Transfer": moved, "Item": item}, currency="USD").new == 0
+
+
 def test_an_account_that_no_chart_has_brought_is_guessed_until_one_does(books):
     names = ("Loan interest", "Inventory Asset", "Truck")
     lines = [line(1, "AccountBasedExpense", AccountRef=ref(n, name)) for n, name in enumerate(names)]
