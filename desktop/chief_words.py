@@ -57,7 +57,7 @@ def refusal(statement: Statement) -> Line:
 
 
 def understood(query: Query, currency: str) -> str:
-    said = [tr(TOOLS[query.tool]), query.party.name if query.party else ""]
+    said = [tr(TOOLS[query.tool]), query.number, query.party.name if query.party else ""]
     said += dict.fromkeys(each.name for each in query.accounts)
     said.append(money(query.amount, currency) if query.amount else "")
     said.append(tr("over {days} days late", days=query.days) if query.days else "")

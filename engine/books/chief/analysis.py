@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Callable
+from operator import attrgetter
 
 from engine.books.chief.records import Answer, CannotTell, Period, Query, Statement
+from engine.books.chief.spans import months_in
 from engine.books.chief.view import View, period_of, shortened
 from engine.books.figures import Figure
+from engine.books.measures import month_end
 
 
 def revenue(view: View, query: Query) -> Answer:
@@ -13,21 +16,49 @@ def revenue(view: View, query: Query) -> Answer:
 
 
 def costs(view: View, query: Query) -> Answer:
-    return _side(view, query, "expense", 1)
+    answer = _side(view, query, "expense", 1)
+    if query.party and not query.accounts:  # a machine's vendor would otherwise seem to have had nothing
+        kept = tuple(each.id for each in view.measures.ledger.chart.accounts() if each.type == "asset" and not each.use)
+        if (bought := view.figure(view.rows(period_of(query), kept, query.party.id))).amount:
+            answer.facts.append(Statement("bought_assets", period=period_of(query), amount=bought))
+    return answer
 
 
 def profit(view: View, query: Query) -> Answer:
     def result(period: Period) -> tuple[Statement, int]:
         found = view.measures.profit_and_loss(period.since, period.until)
-        parts = {"income": found.income.total, "costs": found.expenses.total}
-        if found.profit.amount < 0:
-            loss = found.profit.but(amount=-found.profit.amount)
-            return Statement("loss", period=period, amount=loss, **parts), found.profit.amount
-        return Statement("profit", period=period, amount=found.profit, **parts), found.profit.amount
+        return _result(period, found.profit, found.income.total, found.expenses.total), found.profit.amount
 
     view.expect(view.accounts("income"), "no_income")
     view.expect(view.accounts("expense"), "no_expense")
     return _compared(view, query, result)
+
+
+def by_month(view: View, query: Query) -> Answer:
+    view.expect(view.accounts("income"), "no_income")
+    view.expect(view.accounts("expense"), "no_expense")
+    period = period_of(query)
+    if period.since.day != 1 or query.count:
+        raise CannotTell("odd_period")
+    months = view.measures.months(min(period.until, view.days[1]), months_in(period))
+    months = [each for each in months if each.first >= period.since]
+    facts = []
+    if len(ended := [each for each in months if each.last == month_end(each.first)]) > 1:
+        for code, measure in (
+            ("income_range", attrgetter("income.amount")),
+            ("profit_range", attrgetter("profit.amount")),
+        ):
+            best, worst = (
+                Period(since=it.first, until=it.last) for it in (max(ended, key=measure), min(ended, key=measure))
+            )
+            facts.append(Statement(code, best=best, worst=worst))
+    facts += [_result(Period(since=it.first, until=it.last), it.profit, it.income, it.expenses) for it in months]
+    return Answer(facts=facts)
+
+
+def _result(period: Period, made: Figure, income: Figure, spent: Figure) -> Statement:
+    code = "loss" if made.amount < 0 else "profit"
+    return Statement(code, period=period, amount=made.but(amount=abs(made.amount)), income=income, costs=spent)
 
 
 def margin(view: View, query: Query) -> Answer:

@@ -34,11 +34,20 @@ def open_findings(view: View) -> list[Finding]:
 
 
 def attention(view: View, query: Query) -> Answer:
-    found, facts = open_findings(view), doubts(view)
+    return _listed(view, query, open_findings(view), "all_clear")
+
+
+def duplicates(view: View, query: Query) -> Answer:
+    found = [each for each in open_findings(view) if each.sighting.kind == "duplicate_bill"]
+    return _listed(view, query, found, "no_duplicates")
+
+
+def _listed(view: View, query: Query, found: list[Finding], none: str) -> Answer:
+    facts = doubts(view)
     shown = found[: query.count or LISTED]
     if found:
         facts.append(Statement("findings", count=len(found), shown=len(shown)))
-    return Answer(facts=facts or [Statement("all_clear")], findings=shown)
+    return Answer(facts=facts or [Statement(none)], findings=shown)
 
 
 def closed(view: View, query: Query) -> Answer:

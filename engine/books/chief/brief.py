@@ -70,7 +70,9 @@ def compose(view: View, kept: Kept | None) -> Brief:
     if review and (news := _news(view, found)):
         rest.append(news)
     opening = Statement(kept.opening) if found else None if doubted else Statement("all_clear")
-    return Brief(view.today, name, doubted, _facts(view), opening, shown, rest, refined, found)
+    stale = any(each.sighting.kind == "stale_books" for each in shown)  # which says where the books end
+    facts = [each for each in _facts(view) if not (stale and each.code == "books_end")]
+    return Brief(view.today, name, doubted, facts, opening, shown, rest, refined, found)
 
 
 def _news(view: View, found: Sequence[Finding]) -> Statement | None:

@@ -5,19 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from engine.books.chief.records import CannotTell
+from engine.books.chief.spelling import stem
 from engine.books.records import Account, Party
 
 PARTY, ACCOUNT = "_party_", "_account_"
 Named = Party | Account
 _FORMS = re.compile("ltd|limited|llc|llp|inc|co|corp|plc|gmbh|the|and|ооо|оао|зао|пао|ао|ип|и")
-_ENDING = re.compile(
-    "(?<=[а-я]{3})(?:ого|его|ому|ему|ами|ями|[ыи]м?[йехи]|[ыи]м|[ое][ймв]|[ая][яхм]|ую|ое|[аеиоуыьюя])$"
-)
 _USES = {
     "rent": r"(?:office )?rent(?:al)?|аренд(?:а|у|ы|е|ой)(?: офиса)?",
     "wages": r"wages?(?: bill)?|salar(?:y|ies)|payroll|(?<=pay )(?:the |our )?(?:staff|employees)"
     r"|зарплат\w*|зп|оплат\w+ труда",
-    "bank_fees": r"bank (?:fees|charges)|банковск\w+ комисси\w+|комисси\w+ банка",
+    "bank_fees": r"bank(?:ing)? (?:fees?|charges?)|банковск\w+ комисси\w+|комисси\w+ банк[ау]",
 }
 _WORD = re.compile(r"\w+")
 
@@ -26,12 +24,6 @@ def plain(text: str) -> str:
     """Lower case, with no possessives, apostrophes or quotes."""
     text = re.sub(r"['’`]s\b", "", text.casefold().replace("ё", "е"))
     return " ".join(re.sub(r"""['’`"«»“”„]""", "", text).split())
-
-
-def _stem(word: str) -> str:
-    stem = _ENDING.sub("", word)
-    # Russian drops the last vowel of some words in other cases: ветер, ветра.
-    return re.sub("(?<=[а-я]{3})[ео](?=[крцл]$)|(?<=[a-z]{3})s$", "", stem)
 
 
 @dataclass(frozen=True)
@@ -55,7 +47,7 @@ class Names:
         for each in every:
             words = tuple(word for word in _WORD.findall(plain(each.name)) if not is_legal_form(word))
             if words and not all(word.isdecimal() for word in words):
-                self._names.append(_Name(each, words, tuple(map(_stem, words))))
+                self._names.append(_Name(each, words, tuple(map(stem, words))))
 
     def take_whole(self, text: str) -> str:
         """Goes before periods and sums are read, since a name may hold a month or a number."""
@@ -67,18 +59,24 @@ class Names:
                 self.found.append([each for each in self.accounts if each.use == use])
         return text
 
+    def is_capital(self, word: str) -> bool:
+        return word in self._capitals
+
+    def holds(self, word: str) -> bool:
+        return any(stem(word) in name.stems for name in self._names)
+
     def take_parts(self, text: str) -> str:
         """What is left may be a part of one name: "Nova" for Nova Dental."""
         return self._take(text, self._part)
 
     def _take(self, text: str, match: Callable[[list[str], tuple[str, ...]], list[_Name]]) -> str:
         tokens = [token for token in _WORD.finditer(text) if not is_legal_form(token[0])]
-        said = {_stem(token[0]) for token in tokens}
+        said = {stem(token[0]) for token in tokens}
         self._near = [name for name in self._names if said.intersection(name.stems)]
         for size in range(max((len(name.stems) for name in self._near), default=0), 0, -1):
             for run in (tokens[start : start + size] for start in range(len(tokens) - size + 1)):
                 words = [token[0] for token in run]
-                if "_" not in "".join(words) and (names := match(words, tuple(map(_stem, words)))):
+                if "_" not in "".join(words) and (names := match(words, tuple(map(stem, words)))):
                     self.found.append([name.named for name in names])
                     mark = PARTY if any(isinstance(name.named, Party) for name in names) else ACCOUNT
                     return self._take(f"{text[: run[0].start()]}{mark}{text[run[-1].end() :]}", match)

@@ -17,7 +17,7 @@ from engine.books.records import Account, Party
 from engine.errors import InputError
 from kb.figures import AMOUNT, amount_of
 
-SUM, COMPARE = "_sum_", "_compare_"
+SUM, COMPARE, NUMBER = "_sum_", "_compare_", "_number_"
 MAX_LISTED = 20
 DAYS_AHEAD = 30
 _RANK = r"biggest|largest|best|main|top|сам\w+|крупн\w+|лучш\w+|главн\w+|основн\w+"
@@ -35,6 +35,21 @@ _THE_ONE_BEFORE = re.compile(
 )
 _AGAINST = re.compile(
     rf"\b(?:(?:up|down) on|with|to|than|against|versus|vs|from|с|со|чем|против)(?: (?:the|in|в|за))? {spans.MARK}"
+)
+_UP_TO = re.compile(rf"\b(?:by|until|to|до|по|к)(?: the end of| конца| концу)? {spans.MARK}")
+_NUMBER = re.compile(
+    r"(?<![\w-])(?!q[1-4]\b|top|топ)[^\W\d_]{1,6}[-/]?\d[\w/-]*"
+    r"|(?:\b(?:invoice|bill|счет[ау]?|number|номер|no\.?) |# ?)(?P<bare>\d[\w/-]*)"
+)
+# What a stated sum would buy changes nothing, unless the words make it recur or set a condition.
+_THING = (
+    r"(?:(?!(?:each|every|per|if|not|with\w*|and|or|\w*(?:day|week|month|year|annual|quarter)\w*|two|three"
+    r"|hir\w+|leas\w+|loans?|найм|нанять|лизинг|кредит\w*"
+    r"|если|не|без|и|или|по|кажд\w+|еже\w+|день|недел\w+|месяц\w*|год\w*|дв[ае]|три)\b)[^\W\d_]+\b ?){1,4}"
+)
+_PURCHASE = re.compile(
+    rf"\b(afford|buy|купить|покупку|потянем|себе) {_THING}(?:for|costing|за) (?= ?{SUM})"
+    rf"|({SUM}) +(?:on|for|на) {_THING}"
 )
 Rank = Callable[[str, Sequence[str]], str]
 
@@ -56,6 +71,7 @@ class _Parts:
     named: list[list[Named]] = field(default_factory=list)
     periods: list[Period] = field(default_factory=list)
     sums: list[int] = field(default_factory=list)
+    number: str = ""
     count: int | None = None
     days: int | None = None
     comparing: bool = False
@@ -65,18 +81,19 @@ class _Parts:
 
 def read(question: str, known: Known, rank: Rank) -> Query:
     """Raises `CannotTell`, with the most telling reason that any tool gave."""
-    text = plain(unicodedata.normalize("NFKC", question)).replace("_", " ").replace("p&l", "pnl")
+    text = plain(unicodedata.normalize("NFKC", question.replace("№", "#"))).replace("_", " ").replace("p&l", "pnl")
     text = "".join(letter for letter in text if letter.isprintable())
-    if re.sub(r"^(?:please|пожалуйста),? ", "", text).partition(" ")[0] in vocabulary().orders:
+    opening = re.findall(r"\w+", vocabulary().courtesy.sub("", text))[:1]
+    if any(word in vocabulary().orders for word in opening) and not (opening == ["invoice"] and _NUMBER.search(text)):
         raise CannotTell("order")
     capitals = {plain(word) for word in re.findall(r"(?<=\w )[«\"“]?[A-ZА-ЯЁ]\w+", question)}
     names = Names(known.parties, known.accounts, vocabulary().ordinary.__contains__, capitals)
-    readings: dict[bool, _Parts] = {}
+    readings: dict[tuple[bool, bool], _Parts] = {}
     queries: dict[str, Query] = {}
     refusals: list[tuple[int, CannotTell]] = []
     for name, tool in TOOLS.items():
-        ahead, wording = tool.looks == "ahead", vocabulary().tools[name]
-        parts = readings[ahead] = readings.get(ahead) or _parts(text, known, names, ahead)
+        way, wording = (tool.looks == "ahead", tool.takes_number), vocabulary().tools[name]
+        parts = readings[way] = readings.get(way) or _parts(text, known, names, *way)
         if not wording.is_cued(parts.words):
             continue
         strange = [word for word in parts.words if not _is_known(word, name, parts)]
@@ -97,9 +114,12 @@ def read(question: str, known: Known, rank: Rank) -> Query:
     return queries[best]
 
 
-def _parts(text: str, known: Known, names: Names, ahead: bool) -> _Parts:
+def _parts(text: str, known: Known, names: Names, ahead: bool, numbered: bool) -> _Parts:
     parts, words = _Parts(), vocabulary()
-    text = names.take_whole(text)
+    text = " ".join(words.courtesy.sub(" ", names.take_whole(text)).split()).lstrip(",.!: ")
+    if numbered and (match := _NUMBER.search(text)):
+        parts.number, text = (match["bare"] or match[0]).upper(), text.replace(match[0], f" {NUMBER} ", 1)
+    text = re.sub(r"\w+", lambda word: _calendar_word(word[0], names), text)
     if match := _DAYS.search(text):
         parts.days, text = int(match[1]), text.replace(match[0], " ", 1)
     if match := _TOP.search(text):
@@ -112,12 +132,21 @@ def _parts(text: str, known: Known, names: Names, ahead: bool) -> _Parts:
     if (years or earlier) and not parts.comparing:  # "revenue a year ago" asks for no comparison
         text += " ago"
     parts.sums = [_minor(match, known.currency) for match in AMOUNT.finditer(text)]
-    parts.text = names.take_parts(words.joined(AMOUNT.sub(f" {SUM} ", text)))
-    parts.words = [words.mended(word) for word in re.findall(r"\w+|[%$€£₽<>=+]", parts.text)]
+    text = names.take_parts(words.joined(AMOUNT.sub(f" {SUM} ", text)))
+    text = words.joined(
+        re.sub(r"\w+", lambda word: word[0] if names.is_capital(word[0]) else words.mended(word[0]), text)
+    )
+    parts.text = _PURCHASE.sub(r"\1\2 ", text) if ahead else text
+    parts.words = re.findall(r"\w+|[%$€£₽<>=+]", parts.text)
     parts.named = names.found
     if parts.comparing and parts.periods:
         parts.words.append(COMPARE)
     return parts
+
+
+def _calendar_word(word: str, names: Names) -> str:
+    mended = vocabulary().calendar.respelt(word)
+    return word if mended == word or word in vocabulary().ordinary or names.holds(word) else mended
 
 
 def _minor(match: re.Match[str], currency: str) -> int:
@@ -133,7 +162,7 @@ def _minor(match: re.Match[str], currency: str) -> int:
 
 def _is_known(word: str, tool: str, parts: _Parts) -> bool:
     words = vocabulary()
-    if word in (PARTY, ACCOUNT, SUM, COMPARE, spans.MARK) or word in words.tools[tool].known:
+    if word in (PARTY, ACCOUNT, SUM, COMPARE, NUMBER, spans.MARK) or word in words.tools[tool].known:
         return True
     return (parts.comparing and word in words.with_compare) or (bool(parts.named) and is_legal_form(word))
 
@@ -149,7 +178,7 @@ def _query(name: str, tool: Tool, parts: _Parts, today: date) -> Query:
     period, against = _periods(tool, parts, today)
     amount = parts.sums[0] if parts.sums else None
     query = Query(tool=name, period=period, against=against, party=party, accounts=accounts, amount=amount)
-    return query.but(count=parts.count, days=parts.days)
+    return query.but(count=parts.count, days=parts.days, number=parts.number)
 
 
 def _subject(tool: Tool, parts: _Parts) -> tuple[Party | None, tuple[Account, ...]]:
@@ -175,13 +204,13 @@ def _periods(tool: Tool, parts: _Parts, today: date) -> tuple[Period | None, Per
     periods, now = list(parts.periods), spans.whole("days", today)
     if (parts.comparing or len(periods) > 1) and not tool.compares:
         raise CannotTell("no_comparison")
-    if len(periods) + parts.year_ago + parts.one_before > 2:
+    if len(periods) + parts.year_ago + parts.one_before > 2 or any(each.since > each.until for each in periods):
         raise CannotTell("odd_period")
     if tool.looks == "ahead":
         period = periods[0] if periods else Period(since=today, until=today + DAYS_AHEAD * spans.DAY)
         if period.until < today:
             raise CannotTell("past")
-        return period, None
+        return (Period(since=today, until=period.until) if _UP_TO.search(parts.text) else period), None
     if any(each.since > today for each in periods):
         raise CannotTell("future")
     if tool.looks == "now":
@@ -193,6 +222,8 @@ def _periods(tool: Tool, parts: _Parts, today: date) -> tuple[Period | None, Per
     periods = [each.but(until=min(each.until, today)) for each in periods]
     if tool.looks == "day":
         return (periods[0] if periods else now), None
+    if periods and not parts.comparing and _UP_TO.search(parts.text) and periods[0].since == periods[0].until:
+        raise CannotTell("odd_period")  # "sales to 15 March" is not that day's
     if len(periods) == 2:
         later, earlier = sorted(periods, key=lambda each: each.since, reverse=True)
         if earlier.until >= later.since and not parts.comparing:  # "March of this quarter" is one period, not two

@@ -30,6 +30,7 @@ class Query(Value):
     party: Party | None = None
     accounts: tuple[Account, ...] = ()
     amount: int | None = None
+    number: str = ""  # of an invoice or a bill
     count: int | None = None  # how many to list
     days: int | None = None  # overdue by more than this
 

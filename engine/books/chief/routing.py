@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
 import yaml
 
+from engine.books.chief.spelling import Words
 from kb.entry import language_of
 from kb.vectors import Embedder, Memo, kept_vectors
 from kb.words import WordIndex
@@ -19,17 +19,6 @@ OUTSIDE = "outside"
 OUTSIDE_FROM = 0.85  # so near to an example that no tool answers, a question is taken for one of them
 MEANING = 0.6  # the encoder's share of a score; the rest is for shared pieces of words
 SUGGESTED_FROM = 0.45
-TYPO_FROM = 6  # letters: in a shorter word, one wrong letter too often makes another word
-
-
-class Words:
-    def __init__(self, *lines: str | list[str]) -> None:
-        words = " ".join(line if isinstance(line, str) else " ".join(line) for line in lines).split()
-        self.whole = frozenset(word for word in words if not word.endswith("*"))
-        self._starts = tuple(word[:-1] for word in words if word.endswith("*"))
-
-    def __contains__(self, word: str) -> bool:
-        return word in self.whole or word.startswith(self._starts)
 
 
 @dataclass(frozen=True)
@@ -46,7 +35,9 @@ class Vocabulary:
         tools = page["tools"]
         self._phrases = {word: re.compile(rf"\b(?:{pattern})\b") for word, pattern in page["phrases"].items()}
         self.compare, self.with_compare = Words(page["compare"]), Words(page["compare"], page["with_compare"])
-        self.orders = Words(page["orders"])
+        self.orders, self.calendar = Words(page["orders"]), Words(page["calendar"])
+        self.courtesy = re.compile(rf"\b(?:{'|'.join(page['courtesy'])})\b")
+        self._cues = Words(*(tool["cues"] for tool in tools.values()), page["compare"], page["respelt"])
         self.tools = {
             name: Wording(tuple(map(Words, tool["cues"])), Words(page["common"], tool["cues"], tool["words"]))
             for name, tool in tools.items()
@@ -65,10 +56,9 @@ class Vocabulary:
         return text
 
     def mended(self, word: str) -> str:
-        if word in self.ordinary or len(word) < TYPO_FROM:
-            return word
-        near = (each for each in self.ordinary.whole if each[0] == word[0] and abs(len(each) - len(word)) < 2)
-        return next(iter(get_close_matches(word, sorted(near), 1, 0.85)), word)
+        """A slip is mended only towards a word that carries meaning, so an unknown name cannot turn into filler."""
+        word = self.ordinary.other_form(word)
+        return word if word in self.ordinary else self._cues.respelt(word)
 
 
 @cache
@@ -92,7 +82,7 @@ class Ranking:
         """A tool, and an example in the question's language to offer in its place. The person decides."""
         scores = self._scores(question, [*self._examples])
         tool = max(scores, key=scores.__getitem__)
-        if tool == OUTSIDE or scores[tool] < SUGGESTED_FROM:
+        if tool == OUTSIDE or scores[tool] < SUGGESTED_FROM or not vocabulary().offers[tool]:
             return None
         return tool, vocabulary().offers[tool][language_of(question)]
 

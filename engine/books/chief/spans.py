@@ -52,10 +52,16 @@ _SHIFTS = {
 }
 COUNT = rf"\d{{1,3}}|{'|'.join(_COUNTS.values())}"
 _SHIFT, _UNIT, _MONTH = "|".join(_SHIFTS.values()), "|".join(_UNITS.values()), "|".join(_MONTHS)
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|-?го|-?е)?"
 _YEAR_WORD = r"(?:год(?:а|у|ом)?|г\b\.?)"
 _YEAR = rf"(?:,? (?:of |in )?(?:(?P<year>20\d\d)(?: ?{_YEAR_WORD})?|(?P<shift>{_SHIFT}) (?:year|года?)))?"
-_RANGE = re.compile(rf"(?:\b(?:from|со?) {MARK} (?:to|through|until|по|до)|\bbetween {MARK} and|{MARK} ?[–—-]) ?{MARK}")
+_DAYS_OF_A_MONTH = re.compile(rf"(?<![\w.,-])(\d\d?)(?: ?[–-] ?| to | по )(\d\d?) ({_MONTH})\b((?: 20\d\d)?)")
+_RANGE = re.compile(
+    rf"(?:\b(?:from|со?) {MARK} (?:to|through|until|по|до)|\bbetween {MARK} and"
+    rf"|(?:\b(?:from|со?) )?{MARK} ?[–—-]) ?{MARK}"
+)
 _SINCE = re.compile(rf"\b(?:since(?: the (?:start|beginning) of)?|начиная с|с начала) {MARK}")
+_FROM_A_DAY = re.compile(rf"\b(?:from|со?) {MARK}")
 _RUSSIAN_SINCE = re.compile(rf"\bсо? {MARK}")
 
 
@@ -75,19 +81,24 @@ def whole(unit: Unit, day: date, shift: int = 0) -> Period:
     return Period(since=first, until=month_start(first, length) - DAY, unit=unit)
 
 
+def months_in(period: Period) -> int:
+    return (period.until.year - period.since.year) * 12 + period.until.month - period.since.month + 1
+
+
 def before(period: Period, *, year: bool = False) -> Period:
     """The period before, or the same one a year earlier. One that is still running gets the same part of it."""
     since, until = period.since, period.until
     if period.unit in ("days", "week") and not year:
         step = 7 * DAY if period.unit == "week" else until - since + DAY
         return period.but(since=since - step, until=until - step)
-    months = 12 if year else _LENGTHS.get(period.unit, (until.year - since.year) * 12 + until.month - since.month + 1)
+    months = 12 if year else _LENGTHS.get(period.unit, months_in(period))
     return period.but(since=_moved(since, -months), until=_moved(until, -months))
 
 
 def read_periods(text: str, today: date, *, ahead: bool = False, comparing: bool = False) -> tuple[str, list[Period]]:
     """The text with a mark for each period. A month without its year is the latest, or with `ahead` the next."""
     reader, found = _Reader(today, ahead), {}
+    text = _DAYS_OF_A_MONTH.sub(r"\1 \3\4 - \2 \3\4", re.sub(rf"\bthe month of (?={_MONTH})", "", text))
     for pattern, read in reader.rules():
         for match in re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text):
             found[match.start()] = read(match)
@@ -101,7 +112,8 @@ def read_periods(text: str, today: date, *, ahead: bool = False, comparing: bool
         if first.since > last.until:
             raise CannotTell("odd_period")
         return _RANGE.sub(MARK, text), [Period(since=first.since, until=last.until, unit=_joined(first, last))]
-    for since in (_SINCE,) if comparing else (_SINCE, _RUSSIAN_SINCE):
+    a_day = any(each.since == each.until for each in periods)
+    for since in (_SINCE,) if comparing else (_SINCE, _FROM_A_DAY if a_day else _RUSSIAN_SINCE):
         if len(periods) == 1 and since.search(text):
             return since.sub(MARK, text), [Period(since=periods[0].since, until=today, unit=_joined(*periods))]
     return text, periods
@@ -114,8 +126,12 @@ class _Reader:
 
     def rules(self) -> list[tuple[str, Callable[[re.Match[str]], Period]]]:
         today = self.today
-        rolling = r"last|past|next|coming|последн\w+|ближайш\w+|следующ\w+|прошл\w+"
+        rolling = r"last|past|next|coming|последн\w+|ближайш\w+|следующ\w+|прошл\w+|за"
         return [
+            (r"(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)", self.day),
+            (r"(?P<day>\d\d?)\.(?P<month>\d\d)\.(?P<year>20\d\d)", self.day),
+            (rf"(?<![$€£₽.,]){_DAY}(?: of)? (?P<month>{_MONTH}){_YEAR}", self.day),
+            (rf"(?P<month>{_MONTH}) (?:the )?{_DAY}(?![ ,.]\d{{1,3}}\b){_YEAR}", self.day),
             (r"(?P<year>20\d\d)-(?P<month>0[1-9]|1[0-2])(?!-)", self.numbered),
             (rf"(?:(?P<side>last|next|прошл\w+|следующ\w+) )?(?P<month>{_MONTH}){_YEAR}(?: месяце?)?", self.month),
             (rf"q(?P<quarter>[1-4]){_YEAR}", self.quarter),
@@ -127,6 +143,8 @@ class _Reader:
             (r"(?<=end of the )month|(?<=конца )месяца", lambda _: whole("month", today)),
             (r"(?<=end of the )year|(?<=конца )года", lambda _: whole("year", today)),
             (rf"(?P<shift>{_SHIFT}) (?P<unit>{_UNIT})", self.relative),
+            (rf"(?:(?:for|in|during|over) the|за) (?P<unit>{_UNIT})(?! of)", self.running),
+            ("(?:последние )?полгода", lambda _: _last_months(today, 6)),
             ("yesterday|вчера", lambda _: whole("days", today, -1)),
             ("today|сегодня", lambda _: whole("days", today)),
             ("tomorrow|завтра", lambda _: whole("days", today, 1)),
@@ -135,6 +153,22 @@ class _Reader:
 
     def numbered(self, match: re.Match[str]) -> Period:
         return whole("month", date(int(match["year"]), int(match["month"]), 1))
+
+    def day(self, match: re.Match[str]) -> Period:
+        name, today = match["month"], self.today
+        month, day = int(name) if name.isdecimal() else _which(dict(enumerate(_MONTHS, 1)), name), int(match["day"])
+        if shift := match.groupdict().get("shift"):
+            years = _which(_SHIFTS, shift)
+        else:
+            asked, now = (month, day), (today.month, today.day)
+            years = int(asked < now) if self.ahead else -int(asked > now)
+        try:
+            return whole("days", date(int(match["year"] or today.year + years), month, day))
+        except ValueError:
+            raise CannotTell("no_such_day") from None
+
+    def running(self, match: re.Match[str]) -> Period:
+        return whole(_which(_UNITS, match["unit"]), self.today)
 
     def month(self, match: re.Match[str]) -> Period:
         number = _which(dict(enumerate(_MONTHS, 1)), match["month"])
@@ -164,7 +198,7 @@ class _Reader:
         if re.match("next|coming|ближ|след", match["side"]):
             return Period(since=today, until=_moved(today, months) if months else today + days * DAY)
         if months:
-            return Period(since=month_start(today, -months), until=month_start(today) - DAY, unit="months")
+            return _last_months(today, months)
         return Period(since=today - (days - 1) * DAY, until=today)
 
     def _placed(self, unit: Unit, month: int, match: re.Match[str]) -> Period:
@@ -176,6 +210,10 @@ class _Reader:
         period = whole(unit, date(self.today.year + years, month, 1))
         self.guessed[period.since] = period.since.year
         return period
+
+
+def _last_months(today: date, count: int) -> Period:
+    return Period(since=month_start(today, -count), until=month_start(today) - DAY, unit="months")
 
 
 def _which(patterns: dict[K, str], text: str) -> K:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.books.chief import analysis, bookkeeping, treasury
+from engine.books.chief import analysis, bookkeeping, payments, treasury
 from engine.books.chief.records import Answer, CannotTell, Query, Statement
 from engine.books.chief.view import View
 from engine.books.review.records import Owner
@@ -22,6 +22,7 @@ class Tool:
     compares: bool = False
     takes_sum: bool = False
     takes_days: bool = False
+    takes_number: bool = False
     narrows: tuple[str, ...] = ()  # it goes before these, where both know a question's words
 
 
@@ -32,16 +33,21 @@ TOOLS = {
     "late_bills": Tool("treasurer", treasury.late_bills, "day", ("vendor",), True, takes_days=True),
     "bills_due": Tool("treasurer", treasury.bills_due, "ahead", ("vendor",), lists=True),
     "cash": Tool("treasurer", treasury.cash, "day"),
-    "runway": Tool("treasurer", treasury.runway, "now"),
+    "received": Tool("treasurer", payments.received, "back", ("customer",), lists=True),
+    "paid": Tool("treasurer", payments.paid, "back", ("vendor",), lists=True, narrows=("costs",)),
+    "document": Tool("treasurer", payments.document, "now", ("customer", "vendor"), takes_number=True),
+    "runway": Tool("treasurer", treasury.runway, "now", narrows=("afford",)),
     "afford": Tool("treasurer", treasury.afford, "ahead", ("expense",), takes_sum=True),
     "revenue": Tool("analyst", analysis.revenue, "back", ("customer", "income"), compares=True, narrows=("profit",)),
     "costs": Tool("analyst", analysis.costs, "back", ("vendor", "expense"), compares=True, narrows=("profit",)),
     "profit": Tool("analyst", analysis.profit, "back", compares=True),
     "margin": Tool("analyst", analysis.margin, "back", compares=True, narrows=("profit",)),
+    "by_month": Tool("analyst", analysis.by_month, "back", lists=True),
     "biggest_costs": Tool("analyst", analysis.biggest_costs, "back", lists=True, narrows=("costs",)),
     "best_customers": Tool("analyst", analysis.best_customers, "back", lists=True),
     "top_vendors": Tool("analyst", analysis.top_vendors, "back", lists=True),
     "attention": Tool("accountant", bookkeeping.attention, "now", lists=True),
+    "duplicates": Tool("accountant", bookkeeping.duplicates, "now", lists=True, narrows=("attention",)),
     "closed": Tool("accountant", bookkeeping.closed, "months"),
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from engine.books.chief.records import Answer, CannotTell, Period, Query, Statement
-from engine.books.chief.spans import DAY, whole
+from engine.books.chief.spans import DAY, months_in, whole
 from engine.books.chief.view import View, period_of, shortened
 from engine.books.figures import Figure
 from engine.books.measures import AGES, month_end, month_start, owed
@@ -14,6 +14,7 @@ from engine.books.review.treasurer import BURN_MONTHS
 
 MONTHS_AHEAD = 3
 LONGEST_RUNWAY = 730  # days
+FRESH_DAYS = 31
 
 
 def debtors(view: View, query: Query) -> Answer:
@@ -56,6 +57,7 @@ def runway(view: View, query: Query) -> Answer:
     if held.amount <= 0:
         answer.facts.append(Statement("no_cash_left"))
         return answer
+    _expect_fresh(view)
     months = view.measures.months(month_start(view.today) - DAY, BURN_MONTHS + 1)
     if len(months) < BURN_MONTHS:
         raise CannotTell("short_history")
@@ -78,12 +80,15 @@ def afford(view: View, query: Query) -> Answer:
     if until > month_end(month_start(view.today, MONTHS_AHEAD)):
         raise CannotTell("too_far", limit=MONTHS_AHEAD)
     held = view.cash(view.today)
+    _expect_fresh(view)
     bills, invoices = (_open(view, kind, view.today) for kind in ("bill", "invoice"))
     due = _sum(view, [each for each in bills if each.open > 0 and each.due <= until])
     coming = _sum(view, [each for each in invoices if each.open > 0 and view.today <= each.due <= until])
     facts = [Statement("cash", amount=held), Statement("bills_by", amount=due, day=until)]
     facts.append(Statement("invoices_by", amount=coming, day=until))
-    past = Period(since=month_start(max(month_start(view.today, -BURN_MONTHS), view.days[0])), until=_last(view))
+    past = Period(
+        since=month_start(max(month_start(view.today, -BURN_MONTHS), view.days[0])), until=month_start(view.today) - DAY
+    )
     if past.since > past.until:
         raise CannotTell("short_history")
     guesses = []
@@ -92,28 +97,33 @@ def afford(view: View, query: Query) -> Answer:
         if spent.amount <= 0:
             raise CannotTell("no_usual_cost")
         facts.append(Statement("cost_before", amount=spent, period=past))
-        guesses.append(Statement("usual_cost", amount=view.money(spent.amount // _months(past))))
-    regular = sum(_expected(view, each, past, until) for each in {*view.accounts("wages", "rent"), *asked})
+        guesses.append(Statement("usual_cost", amount=view.money(spent.amount // months_in(past))))
+    fixed = {*view.accounts("wages", "rent"), *asked}
+    regular = sum(_expected(view, each, past, until) for each in fixed)
+    other = sum(_expected(view, each, past, until) for each in view.accounts("expense") if each not in fixed)
     left = held.amount - due.amount - regular - (query.amount or 0)
     verdict = "afford_yes" if left >= 0 else "afford_if_paid" if left + coming.amount >= 0 else "afford_no"
+    if 0 <= left < other:
+        verdict = "afford_tight"
     guesses = [Statement(verdict), *guesses, Statement("regular_costs", amount=view.money(regular), day=until)]
     guesses.append(Statement("left", amount=view.money(left), paid=view.money(left + coming.amount)))
-    return Answer(facts=facts, guesses=guesses, assumptions=[Statement("usual_costs"), Statement("nothing_new")])
+    if other:
+        guesses.append(Statement("other_costs", amount=view.money(other)))
+    assumed = ("usual_costs", "nothing_new", *(["paid_once"] if query.amount else []))
+    return Answer(facts=facts, guesses=guesses, assumptions=[*map(Statement, assumed)])
 
 
-def _last(view: View) -> date:
-    return month_start(view.today) - DAY
-
-
-def _months(period: Period) -> int:
-    return (period.until.year - period.since.year) * 12 + period.until.month - period.since.month + 1
+def _expect_fresh(view: View) -> None:
+    """Months that were never entered would pass for months in which nothing was spent."""
+    if (view.today - view.days[1]).days > FRESH_DAYS:
+        raise CannotTell("too_stale", day=view.days[1])
 
 
 def _expected(view: View, account: str, past: Period, until: date) -> int:
     """The monthly average for each month to come, less what this month has had already."""
-    usual = max(0, view.measures.total(view.rows(past, (account,))) // _months(past))
+    usual = max(0, view.measures.total(view.rows(past, (account,))) // months_in(past))
     booked = view.measures.total(view.rows(whole("month", view.today).but(until=view.today), (account,)))
-    return max(0, usual - max(0, booked)) + usual * (_months(Period(since=view.today, until=until)) - 1)
+    return max(0, usual - max(0, booked)) + usual * (months_in(Period(since=view.today, until=until)) - 1)
 
 
 def _open(view: View, kind: DocumentKind, day: date) -> Sequence[OpenItem]:

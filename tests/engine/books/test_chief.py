@@ -89,15 +89,30 @@ def brief(office, day=TODAY):
         ("Is turnover up on last year?", "revenue 2026-01-01 2026-04-15 2025-01-01 2025-04-15"),
         ("What do we owe Total?", "creditors Total 2026-04-15 2026-04-15"),
         ("What do we owe in total?", "creditors 2026-04-15 2026-04-15"),
+        ("How much did Nova Dental pay us in March?", "received Nova Dental 2026-03-01 2026-03-31"),
+        ("How much did we pay Total in Febuary?", "paid Total 2026-02-01 2026-02-28"),
+        ("How much did we pay in rent?", "costs rent 2026-04-01 2026-04-15"),
+        ("Сколько мы заплатили Ромашке?", "wrong_name"),
+        ("Добрый день! Выручька за год, пожалуйста", "revenue 2026-01-01 2026-04-15"),
+        ("Остаток на 12.03.2026", "cash 2026-03-12 2026-03-12"),
+        ("Sales from March 3rd", "revenue 2026-03-03 2026-04-15"),
+        ("Выручка с 1 по 15 марта", "revenue 2026-03-01 2026-03-15"),
+        ("Какие у нас долги?", "creditors 2026-04-15 2026-04-15"),
+        ("Bills due by 5 May", "bills_due 2026-04-15 2026-05-05"),
+        ("Can we aford a new oven for 2,000?", "afford 200000 2026-04-15 2026-05-15"),
         ("How much does Nova owe?", "several_names"),
         ("How much do Nova Dental and Studio 54 owe?", "several_names"),
         ("How much does Globex owe?", "unknown_words"),
         ("Сколько мы должны Ромашке?", "wrong_name"),
         ("Revenue excluding Nova Dental", "unknown_words"),
         ("Which invoices are not overdue?", "unknown_words"),
-        ("How much did Nova Dental pay us in March?", "no_tool"),
         ("Who has our money?", "no_tool"),
-        ("Sales on 12 March", "odd_number"),
+        ("Sales to 12 March", "odd_period"),
+        ("Sales on 31 April", "no_such_day"),
+        ("Can we afford 900 on fuel every month?", "no_tool"),
+        ("Did we pay the rent?", "no_tool"),
+        ("Hello, could you pay the rent?", "order"),
+        ("How much does Quicky owe?", "unknown_words"),
         ("Can we afford $500?", "other_currency"),
         ("Can we afford 999999999999999999?", "odd_number"),
         ("Revenue next year", "future"),
@@ -122,7 +137,7 @@ def test_a_question_is_read_whole_or_refused(question, reading):
 
 def test_every_offered_question_is_answered_and_each_figure_sums_its_rows(office):
     offered = [(tool, each) for tool, own in vocabulary().offers.items() for each in own.values()]
-    assert len(offered) == 2 * len(tools.TOOLS)
+    assert len(offered) == 2 * (len(tools.TOOLS) - 1)  # a document needs its number
     post(office, TODAY, "bank", "sales", 100)
     for tool, question in [*offered, *((None, each) for english in EXAMPLES for each in (english, russian()[english]))]:
         answer = ask(office, question)
@@ -142,6 +157,10 @@ def test_answers_say_what_the_books_show(office):
         ("Best customers", "Nova Dental: 5,000.00 EUR (71%)"),
         ("Spending with Paper Mill this year", "costs of 300.00 EUR"),
         ("What is our runway?", "Days left: 210.", "assumes"),
+        ("Is invoice a1 paid?", "Invoice A-1 to Nova Dental, of 5 Jan 2026", "overdue: 5,000.00 EUR"),
+        ("Find invoice № 2", "Invoice A-2", "Left to pay: 2,000.00 EUR"),
+        ("Is A-3 paid?", "They hold no invoice or bill A-3."),
+        ("Which month was the best?", "By profit, January 2026 was the best and February 2026 the worst"),
         ("Is March closed?", "March 2026 is open."),
         ("Revenue in 2024", "I can't tell from the books.\nThey begin on 1 Dec 2025."),
         ("Can we pay wages?", "I can't tell from the books.\nThey show no such cost"),
@@ -149,6 +168,33 @@ def test_answers_say_what_the_books_show(office):
     ]:
         said = text(chief_words.answer(ask(office, question)))
         assert all(each in said for each in expected), said
+
+
+def test_money_paid_is_what_left_the_bank_and_not_what_was_billed(office):
+    assert ask(office, "How much did we pay Paper Mill?").facts[1].code == "none_named"
+    ledger = office.workspace.ledger
+    mill = ledger.parties.find("vendor", "Paper Mill")
+    lines = (
+        Line(account="std.payable", amount=10_000, party=mill),
+        Line(account="std.bank_fees", amount=500),
+        Line(account="std.bank", amount=-10_500),
+    )
+    ledger.post([Entry(key="paid", date=TODAY, currency="EUR", kind="journal", memo="", lines=lines)])
+    post(office, TODAY, "bank", "bank", 77)
+    for question, expected in {
+        "What did we pay Paper Mill in April?": "100.00 EUR was paid from the bank.\n15 Apr 2026: 100.00 EUR",
+        "What went out today?": "Of that, 100.00 EUR paid vendors' bills.\nPaper Mill: 100.00 EUR\nBank fees: 5.00 EUR",
+        "What came in today?": ": 0.00 EUR came into the bank.",
+    }.items():
+        assert text(chief_words.answer(ask(office, question))).endswith(expected)
+
+
+def test_a_forecast_needs_fresh_books_and_heeds_other_costs(office):
+    assert ask(office, "Can we afford 4700 next month?").guesses[0].code == "afford_yes"
+    post(office, date(2026, 3, 9), "purchases", "accrued", 300)
+    assert ask(office, "Can we afford 4700 next month?").guesses[0].code == "afford_tight"
+    for question in ("What is our runway?", "Can we pay the rent?"):
+        assert office.workspace.chief.ask(office.approver, question, date(2026, 8, 1)).refusal.code == "too_stale"
 
 
 def test_a_forecast_is_kept_apart_from_the_facts(office):
