@@ -1,27 +1,29 @@
-"""How questions about the books are read: by words, by words and the encoder, and with `--model` by the default model.
+"""How questions about the books are read. `--misses` lists those that were not read rightly.
 
-The questions are model-labelled, and none is among the router's examples. An answer is right only if its tool, period,
-name, sum and count all are. The model is only asked for the tool, which is the easier task.
+The questions are model-labelled. An answer is right only if its tool, period, name, number, sum and count all are.
+The held-out set is asked of the demo's books. The word lists were fitted to the tuning set, which shows regressions.
 """
 
 import csv
+import re
 import sys
 from collections import Counter
 from datetime import date
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from engine.books.chief.reading import Known, read
 from engine.books.chief.records import CannotTell
-from engine.books.chief.routing import Ranking, vocabulary
+from engine.books.chief.routing import Ranking
 from engine.books.records import Account, Party
-from engine.replies.choosing import form
+from engine.demo_books import add_books
 from engine.runtime import Runtime
+from engine.workspace import Workspace
 from kb.entry import language_of
-from models.catalogue import DEFAULT_DRAFT
 from models.encoder import Encoder
-from models.gateway import Request
 
+DEMO_DAY = date(2026, 12, 26)
 CUSTOMERS, VENDORS = ("Nova Dental", "O'Brien & Sons", "ООО «Ромашка»", "Северный ветер"), ("Paper Mill Ltd", "Техснаб")
 NAMES = {"rent": "Rent", "wages": "Wages", "ads": "Advertising", "phone": "Связь и интернет"}
 KNOWN = Known(
@@ -35,58 +37,59 @@ KNOWN = Known(
 )
 
 
-def outcome(question, expected, ranking):
-    tool, *slots = expected.split()
+def on_demo(workspace, question):
+    answer = workspace.chief.ask(workspace.user, question, DEMO_DAY)
+    return None if answer.refusal else answer.query
+
+
+def on_known(ranking, question):
     try:
-        query = read(question, KNOWN, ranking.best)
-    except CannotTell as refusal:
-        offered = tool != "-" and (ranking.nearest(question) or ("",))[0] == tool
-        verdict = "refused rightly" if tool == "-" else "refused, its tool offered" if offered else "refused"
-        return verdict, f"{refusal.reason.code} {refusal.reason.values}"
-    got = {f"{name}={getattr(query, name)}" for name in ("amount", "count", "days") if getattr(query, name)}
+        return read(question, KNOWN, ranking.best)
+    except CannotTell:
+        return None
+
+
+def verdict(query, expected):
+    tool, *slots = expected.split()
+    if tool == "-":
+        return "out of scope, ANSWERED" if query else "out of scope, rightly refused"
+    if not query:
+        return "refused"
+    got = {f"{name}={getattr(query, name)}" for name in ("amount", "count", "days", "number") if getattr(query, name)}
     if query.party:
-        got.add(f"party={query.party.id}")
+        names = {f"party={each}" for each in (query.party.id, *re.findall(r"\w+", query.party.name))}
+        got |= names.intersection(slots) or names
     if query.accounts:
         got.add("accounts=" + ",".join(each.id for each in query.accounts))
     if query.against:
         got.add(f"against={query.against.since}..{query.against.until}")
     if query.period and any(slot[0].isdigit() for slot in slots):
         got.add(f"{query.period.since}..{query.period.until}")
-    right = query.tool == tool and got == set(slots)
-    return "right" if right else "answered out of scope" if tool == "-" else "WRONG", f"{query.tool} {got}"
+    return "right" if query.tool == tool and got == set(slots) else "WRONG"
 
 
-def by_model(question, expected, gateway):
-    examples = vocabulary().examples
-    system = "Choose the tool that answers a question about a firm's books, or outside if none does. Answer in JSON.\n"
-    system += "\n".join(f"{tool}: {texts[0]}" for tool, texts in examples.items())
-    request = Request(system=system, user=question, schema=form({"tool": {"enum": [*examples]}}))
-    got, tool = gateway.generate(request).value["tool"], expected.split()[0]
-    if got == "outside":
-        return "refused rightly" if tool == "-" else "refused", got
-    return "right" if got == tool else "answered out of scope" if tool == "-" else "WRONG", got
+def report(part, language, ask):
+    with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE) if row["set"] == part]
+    counts = Counter()
+    for row in rows:
+        if language_of(row["question"]) == language:
+            query = ask(row["question"])
+            counts[found := verdict(query, row["expected"])] += 1
+            if "--misses" in sys.argv and "right" not in found:
+                print(f"  {found}: {row['question']} -> {query}")
+    print(f"{part}, {language}: {dict(sorted(counts.items()))}")
 
 
 def main():
-    with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    runtime = Runtime()
-    methods = {
-        "words": partial(outcome, ranking=Ranking(None, {})),
-        "words and encoder": partial(outcome, ranking=Ranking(partial(Encoder.shared, runtime.cache), {})),
-    }
-    if "--model" in sys.argv:
-        methods = {"default model": partial(by_model, gateway=runtime.gateway(DEFAULT_DRAFT))}
-        rows = [row for row in rows if row["set"] == rows[-1]["set"]]
-    for name, method in methods.items():
-        counts = {}
-        for row in rows:
-            verdict, got = method(row["question"], row["expected"])
-            counts.setdefault((row["set"], language_of(row["question"])), Counter())[verdict] += 1
-            if "--misses" in sys.argv and "right" not in verdict:
-                print(f"  {verdict}: {row['question']} -> {got}")
-        for (part, language), count in counts.items():
-            print(f"{name}, {part} set, {language}: {dict(sorted(count.items()))}")
+    ranking = Ranking(partial(Encoder.shared, Runtime().cache), {})
+    for language in ("en", "ru"):
+        report("tuning", language, partial(on_known, ranking))
+        with TemporaryDirectory() as folder:
+            workspace, _ = Workspace.create(Path(folder) / "home", "admin", "a benchmark's password", language=language)
+            add_books(workspace, language, DEMO_DAY)
+            report("held out", language, partial(on_demo, workspace))
+            workspace.close()
 
 
 if __name__ == "__main__":
