@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import sqlite3
+import tempfile
 from dataclasses import dataclass
 from functools import cache
 
@@ -27,6 +28,12 @@ class KeptVectors(dict):
         self.file.executescript("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS memo (key PRIMARY KEY, value)")
         super().__init__(self.file.execute("SELECT * FROM memo"))
 
+    def get(self, key):
+        """Another worker may have encoded it since this one started."""
+        if key not in self:
+            self.update(self.file.execute("SELECT * FROM memo WHERE key = ?", [key]))
+        return super().get(key)
+
     def __setitem__(self, key, value):
         super().__setitem__(key, value)
         self.file.execute("INSERT OR REPLACE INTO memo VALUES (?, ?)", [key, value])
@@ -35,6 +42,14 @@ class KeptVectors(dict):
 # The real encoders' results for knowledge base texts are computed once a run, or kept in this file between runs.
 _kept = os.environ.get("COUNTERSIGN_TEST_VECTORS")
 VECTORS = KeptVectors(_kept) if _kept else {}
+
+
+def pytest_configure(config):
+    """Parallel workers start after this, and so share one file."""
+    if not _kept:
+        folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        config.add_cleanup(folder.cleanup)
+        os.environ["COUNTERSIGN_TEST_VECTORS"] = f"{folder.name}/vectors.db"
 
 
 @cache
