@@ -81,3 +81,4 @@ Show Books in the side bar: Показывать «Учёт» на боково�
 For the daily review, statements and the month-end close. Once it is used, it stays in sight.: Для ежедневной проверки,
   отчётов и закрытия месяца. После первого использования раздел остаётся на виду.
 Liabilities, equity and profit: Обязательства, капитал и прибыль
+"Open in Books": "Открыть в учёте"

@@ -48,8 +48,9 @@ class TabbedScreen(Screen):
         self.settle(lambda: self._show(tab))
 
     def enter(self, place: str, case: str) -> None:
-        """`case` may name a tab."""
-        self._show(case if case in self._keys else self.tab)
+        """`case` may name a tab, and after it a case to show there, as in posting/B-4."""
+        tab, _, number = case.partition("/")
+        self._show(tab if tab in self._keys else self.tab, number)
 
     def refresh(self) -> None:
         self.shown.refresh()

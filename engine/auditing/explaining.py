@@ -44,6 +44,7 @@ class Explanation:
     acts: tuple[Record, ...]  # what people did, oldest first
     facts: object  # of a type that the workflow chooses; None for a workflow with no explainer
     texts: object = None  # only from `reveal`
+    replayable: bool = False  # its kind of case can be replayed
 
     @property
     def erased(self) -> bool:
@@ -111,6 +112,7 @@ class Explaining:
             acts=tuple(record for record in records if record.actor != SYSTEM),
             facts=explainer.facts(case, records) if explainer else None,
             texts=texts,
+            replayable=bool(explainer and explainer.replay),
         )
 
 

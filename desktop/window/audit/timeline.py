@@ -7,21 +7,32 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from audit.record import Record
 from desktop import labels
-from desktop.i18n import tr
+from desktop.i18n import later, tr
 from desktop.window import reading
 from desktop.window.audit.chain import ChainBanner
 from desktop.window.audit.filters import Filters
 from desktop.window.lists import Line, LineList
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, card, column, field, label, row
+from engine.books.close.workflow import CLOSES
+from engine.books.review.workflow import REVIEWS
 from engine.errors import InputError
+from engine.payments.batches.workflow import BATCHES
 from engine.payments.service import READERS
+from engine.payments.workflow import PAYMENTS
 from engine.people.person import Role
 from engine.replies.service import STAFF
 from engine.replies.workflow import REPLIES
 from engine.workflow.runner import SYSTEM
 
 PAGE = 100
+HOMES = {  # for each kind of case: the place and the tab that show it, and the words of the link
+    REPLIES.prefix: ("inbox", "", later("Open the case")),
+    PAYMENTS.prefix: ("payments", "review/", later("Open in Payments")),
+    BATCHES.prefix: ("payments", "posting/", later("Open in Payments")),
+    REVIEWS.prefix: ("books", "findings/", later("Open in Books")),
+    CLOSES.prefix: ("books", "close/", later("Open in Books")),
+}
 
 
 def who(record: Record) -> str:
@@ -48,7 +59,7 @@ class Timeline(Screen):
         super().__init__()
         self._session, self._history = session, session.workspace.history
         self._records: dict[str, Record] = {}
-        self.case, self._place = "", "inbox"
+        self.case, self._home = "", ("inbox", "")
         self._pages: list[int | None] = [None]  # for each page turned to, the record that it comes before
         self.chain, self.problem = ChainBanner(session), Banner()
         self.filters = Filters(lambda: self._follow(self.case_box.text()))
@@ -61,7 +72,7 @@ class Timeline(Screen):
         self.list = LineList(tr("Audit records"), 2)
         self.list.picked.connect(self._describe)
         self._step, self.story = label(role="title"), label(selectable=True)
-        self._go = button(tr("Open the case"), lambda: self._open(self._place), "quiet")
+        self._go = button(tr("Open the case"), lambda: self._open(*self._home), "quiet")
         self._why = button(tr("Why did we say this?"), lambda: self._open("audit", "why/"))
         self.show_details, self.details = QCheckBox(tr("Show technical details")), QPlainTextEdit(readOnly=True)
         self.details.setAccessibleName(tr("Show technical details"))
@@ -159,17 +170,18 @@ class Timeline(Screen):
             hidden and tr("Hidden from the model: {kinds}", kinds=hidden),
         ]
         self.story.setText("\n".join(filter(None, lines)))
-        is_reply = (record.case or "").startswith(f"{REPLIES.prefix}-")
-        self._place = "inbox" if is_reply else "payments"
+        prefix = (record.case or REPLIES.prefix).partition("-")[0]
+        place, tab, link = HOMES[prefix]
+        self._home, is_reply = (place, tab), prefix == REPLIES.prefix
         self._why.setText(tr("Why did we say this?") if is_reply else tr("Why was it decided so?"))
-        self._go.setText(tr("Open the case") if is_reply else tr("Open in Payments"))
+        self._go.setText(tr(link))
         self._why.setVisible(bool(record.case))
         self._go.setVisible(bool(record.case) and self._session.holds(*(STAFF if is_reply else READERS)))
         details = f"SHA-256 {record.hash}\n\n{record.model_dump_json(indent=2)}"
         if details != self.details.toPlainText():
             self.details.setPlainText(details)
 
-    def _open(self, place: str, tab: str = "") -> None:
+    def _open(self, place: str, tab: str) -> None:
         self._session.wanted.emit(place, f"{tab}{self._records[self.list.key or ''].case}")
 
 

@@ -84,7 +84,7 @@ class Why(Screen):
         self.found, sections = found, words.sections(found) if found else []
         self.title.setText(words.headline(found) if found else tr("Type a case number to see why we said what we did."))
         self.reveal.setText(tr("Show the customer's text") if self._is_reply() else tr("Show names and amounts"))
-        self.replay.setVisible(bool(found and found.facts))
+        self.replay.setVisible(bool(found and found.facts and found.replayable))
         self.reveal.setVisible(
             bool(found and found.facts and not found.erased and not found.texts) and self._session.holds(*READERS)
         )

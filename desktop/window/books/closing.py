@@ -34,6 +34,7 @@ from desktop.window.widgets import (
 from engine.books.close.data import LIVE, WAITING
 from engine.books.close.proposing import choices, is_unsorted
 from engine.books.close.service import CloseView, MonthState
+from engine.books.close.workflow import CLOSES
 from engine.books.measures import month_end
 from engine.people.person import Person, Role
 from engine.values import today
@@ -83,7 +84,7 @@ class CloseTab(Screen):
         self.setLayout(list_and_pane(self.list, self.notice, self._body))
 
     def enter(self, place: str, case: str) -> None:
-        self._wanted = ""
+        self._wanted = case
         self.refresh()
 
     def refresh(self) -> None:
@@ -91,7 +92,8 @@ class CloseTab(Screen):
 
         def read(by: Person) -> Page:
             months = closes.months(by)
-            month = next((each for each in months if each.name == wanted), None) or _first(months, closes.to_sign(by))
+            name = closes.cases.get(wanted).data.name if wanted.startswith(CLOSES.prefix) else wanted
+            month = next((each for each in months if each.name == name), None) or _first(months, closes.to_sign(by))
             case = month and month.current
             return Page(months, month, closes.view(by, case.id) if case else None)
 

@@ -83,7 +83,7 @@ class PostingTab(Screen):
         self.setLayout(list_and_pane(self.list, self.notice, self._body))
 
     def enter(self, place: str, case: str) -> None:
-        self._wanted = ""
+        self._wanted = case
         self.refresh()
 
     def refresh(self) -> None:

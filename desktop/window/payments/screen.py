@@ -40,8 +40,8 @@ class PaymentsScreen(TabbedScreen):
         return self.shown.case if self.tab == "review" else self.tab
 
     def enter(self, place: str, case: str) -> None:
-        """`case` may name a tab or a payment."""
-        if case and case not in self._keys:
+        """`case` may also name a payment alone."""
+        if case and case.partition("/")[0] not in self._keys:
             self._show("review", case)
         else:
             super().enter(place, case)

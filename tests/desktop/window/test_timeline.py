@@ -1,6 +1,8 @@
 from PySide6.QtCore import Qt
 
 from desktop.window.audit.timeline import PAGE
+from tests.engine.bookkeeping import pay
+from tests.engine.books.closing import MARCH, fill
 
 
 def test_pages_cover_the_log_once_and_hashes_wait_under_details(launch, office):
@@ -29,6 +31,30 @@ def test_a_drafter_follows_one_case_but_not_the_whole_log(desk, office):
     assert desk.shown.shown.list.lines[0].title == f"{case} · Message received"
     desk.click("Open the case")
     assert desk.pane.case == case
+
+
+def test_each_kind_of_case_opens_where_it_lives(launch, make_office):
+    office = fill(make_office(None))
+    workspace, by = office.workspace, office.drafter
+    payment = pay(office, 4_000, {"1": 4_000})
+    batch = workspace.batches.approve(office.approver, workspace.batches.prepare(by).id).case.id
+    close = workspace.closes.approve(office.approver, workspace.closes.start(by, MARCH).id).id
+    review = workspace.reviews.run(by).id
+    user = launch(workspace.home, runtime=workspace.runtime).sign_in("admin")
+
+    def follow(case, link):
+        user.page.go("audit", case)
+        user.rest()
+        user.click(link)
+        return user.shown
+
+    assert follow(payment, "Open in Payments").case == payment
+    assert follow(batch, "Open in Payments").shown.page.key == batch
+    assert follow(close, "Open in Books").shown.page.view.id == close
+    assert follow(review, "Open in Books").tab == "findings"
+    for case in (payment, batch, close, review):
+        follow(case, "Why was it decided so?")
+        assert ("Replay" in user.buttons()) == (case == payment)
 
 
 def test_an_altered_log_is_reported(desk, office):
