@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import pytest
 
@@ -16,6 +16,7 @@ from engine.replies.data import Message
 from engine.runtime import Runtime
 from engine.workspace import Workspace
 from kb.search import Index
+from models.bert import Bert
 from models.catalogue import CATALOGUE, QUICK_DRAFT
 from models.gateway import Generation
 
@@ -42,6 +43,9 @@ class KeptVectors(dict):
 # The real encoders' results for knowledge base texts are computed once a run, or kept in this file between runs.
 _kept = os.environ.get("COUNTERSIGN_TEST_VECTORS")
 VECTORS = KeptVectors(_kept) if _kept else {}
+
+
+_run_once = lru_cache(maxsize=1024)(Bert.run)
 
 
 def pytest_configure(config):
@@ -127,8 +131,11 @@ def built_homes():
 
 
 @pytest.fixture
-def make_office(tmp_path, tmp_path_factory, built_homes):
-    """`make_office("bank-ru", real=True)`. Each sample is built and indexed once, then copied."""
+def make_office(tmp_path, tmp_path_factory, built_homes, monkeypatch):
+    """`make_office("bank-ru", real=True)`. Each sample is built and indexed once, then copied.
+
+    Unless `real`, a text that an earlier test encoded is not encoded again, so test repeatability with `real`.
+    """
     opened = []
 
     def make(sample="bank-en", real=False):
@@ -143,6 +150,8 @@ def make_office(tmp_path, tmp_path_factory, built_homes):
                     Memo(workspace.store).update(VECTORS)
             workspace.close()
             built_homes[sample] = home
+        if not real:
+            monkeypatch.setattr(Bert, "run", lambda bert, tokens: _run_once(bert, tuple(tokens)))
         home = shutil.copytree(built_homes[sample], tmp_path / f"home-{len(opened)}")
         workspace = Workspace.open(home, "admin", PASSWORD, real_runtime() if real else scripted_runtime())
         opened.append(workspace)

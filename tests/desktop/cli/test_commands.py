@@ -8,7 +8,7 @@ from desktop.cli.main import countersign
 from engine.runtime import Runtime, needed_models
 from models.cache import ModelCache
 from models.catalogue import QUICK_DRAFT
-from tests.support import real_runtime
+from tests.support import VECTORS, real_runtime
 
 FAQ = """id,question,answer
 hours,When are you open?,We are open from 9:00 to 18:00.
@@ -106,6 +106,7 @@ def test_a_refused_init_leaves_the_folder_empty(cli, tmp_path):
 @pytest.mark.parametrize(("language", "words"), [("en", "The chain is verified"), ("ru", "Цепочка проверена")])
 def test_the_demo_plays_in_the_terminal(cli, tmp_path, monkeypatch, language, words):
     monkeypatch.setattr("desktop.cli.demo.Runtime", real_runtime)
+    monkeypatch.setattr("engine.knowledge.Memo", lambda store: VECTORS)
     monkeypatch.setattr("engine.demo.add_payments", lambda *_: None)  # they have their own test
     monkeypatch.setattr("engine.demo.complete_books", lambda *_: None)
     result = cli("demo", "--quick", "--language", language)

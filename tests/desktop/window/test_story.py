@@ -3,13 +3,14 @@ import pytest
 from desktop import labels
 from desktop.i18n import tr
 from engine import demo
-from tests.support import real_runtime
+from tests.support import VECTORS, real_runtime
 
 CUSTOMERS = {"en": ("Helen Marsh", "202-555-0178"), "ru": ("Елена Сорокина", "+7 900 555-01-78")}
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
-def test_the_demo_story_on_real_models(launch, tmp_path, language):
+def test_the_demo_story_on_real_models(launch, tmp_path, monkeypatch, language):
+    monkeypatch.setattr("engine.knowledge.Memo", lambda store: VECTORS)
     sample = demo.prepare(tmp_path / "demo", language, quick=True, runtime=real_runtime())
     user = launch(sample.home, sample, real_runtime())
     user.sign_in(sample.drafter.name, sample.drafter.password)
