@@ -41,6 +41,8 @@ def complete_books(workspace: Workspace, language: str) -> None:
     if not workspace.store.setting(_DONE):
         takings = workspace.documents.read_file(workspace.home / FOLDER / demo_payments.INVOICES).rows
         add_books(workspace, language, making_day(workspace), besides=takings)
+        if workspace.calibrating.stale() and (choice := workspace.calibrating.active()):
+            workspace.calibrating.choose(workspace.user, choice.level)  # the year brought a new customer
         workspace.store.set_setting(_DONE, True)
 
 

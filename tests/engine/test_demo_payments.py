@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from engine import demo_payments as demo
+from engine.demo_books import complete_books
 from engine.values import today
 
 
@@ -18,3 +19,6 @@ def test_the_demo_has_hard_payments_and_adds_nothing_twice(make_office, language
     assert min(each.date for each in workspace.documents.listing(by)) > today() - timedelta(90)
     preview = workspace.statements.preview(by, workspace.home / demo.FOLDER / demo.NEXT_STATEMENT)
     assert (preview.new.count(True), preview.new.count(False)) == (15, 10)
+    level = workspace.calibrating.threshold()
+    complete_books(workspace, language)  # its year has a customer whom the history lacks
+    assert level and (workspace.calibrating.threshold(), workspace.calibrating.stale()) == (level, ())
