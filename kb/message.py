@@ -2,23 +2,32 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from kb.entry import NOT_PROSE, Language, language_of
-from kb.text import one_line, plain_lines
+from kb.excerpt import Excerpt
 from kb.words import words_of
 
 MAX_SENTENCE = 600
 _HISTORY = re.compile(
-    r"^(?:-- ?$|[-_]{2,} ?(?:original message|исходное сообщение)"
+    r"^(?:[-_]{2,} ?(?:original message|исходное сообщение)"
     r"|(?:on|\W*\d|пн|вт|ср|чт|пт|сб|вс|понедельник|воскресенье|суббота).{0,200}\n?"
     r"\b(?:wrote|пишет|писал\S{0,3}|написал\S{0,3}):\s?$"
     r"|(?:\W*\d|пн|вт|ср|чт|пт|сб|вс|понедельник|воскресенье|суббота).{0,80}\d:\d\d.{0,120}\ufffc\W{0,3}$"
-    r"|(?:best|cheers|yours|всего (?:доброго|хорошего)|с наилучшими пожеланиями)[,.!]?$"
-    r"|(?:from|от|от кого):.{0,200}\n(?:sent|date|to|отправлено|дата|кому):"
+    r"|(?:from|от|от кого):.{0,200}\n(?:sent|date|to|отправлено|дата|кому):)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SIGN_OFF = re.compile(
+    r"^(?:-- ?$|(?:best|cheers|yours|всего (?:доброго|хорошего)|с наилучшими пожеланиями)[,.!]?$"
     r"|(?:sent from my|отправлено (?:с|из)) .{0,40}$"
     r"|(?:(?:with )?(?:kind|best|warm) (?:regards|wishes)|regards|(?:yours )?(?:sincerely|faithfully)|с уважением)"
     r"(?:[,.!].{0,60})?$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# Under a sign-off, a line in the first person is an afterthought. A firm's footer does not say "I" or "my".
+_AFTERTHOUGHT = re.compile(
+    r"^(?:p\.? ?s|п\.? ?с|з\.? ?ы)\b[.:]?(?P<postscript>.*)"
+    r"|^(?!sent from)(?=.*\b(?:i|me|my|also|я|мне|меня|мо[йяеию]|ещ[её])\b)(?=(?:\S+ ){4}).*",
     re.IGNORECASE | re.MULTILINE,
 )
 _QUOTE = re.compile(r"^>.*", re.MULTILINE)
@@ -42,8 +51,11 @@ _DISCLAIMER = re.compile(
     r"|\bесли вы не являетесь (?:\w+ )?(?:адресатом|получателем)",
     re.IGNORECASE | re.MULTILINE,
 )
-_POSTSCRIPT = re.compile(r"^(?:p\.? ?s|п\.? ?с)\b[.:]?(.*)", re.IGNORECASE | re.MULTILINE)
-_MARKER = re.compile(r"<\|\w{1,30}\|>")
+_LINE_END = re.compile(r"<\|\w{1,30}\|>|\r+\n|\r")  # a pasted marker of a chat model too
+_UNUSUAL = re.compile(r"[^\x00-\x7fа-яА-ЯёЁ]+")
+_SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
+_MARGINS = re.compile(r"^[ \ufeff]+| $", re.MULTILINE)
+_PARAGRAPH_END = re.compile(r"\n\n")
 _HIDDEN = "\ufffc"  # stands where a token, address or link was
 # A clause that is only manners or contact details. It must fill the clause, so "my phone was stolen" stays.
 _MANNERS = re.compile(
@@ -65,6 +77,8 @@ _SENTENCE_END = re.compile(
     r"(?<=[?!])\s+|(?<=\w\w\w\.)\s+|(?<=\D\.)\s+(?=[A-ZА-ЯЁ])|(?<=\S\S\.)\s+(?=[A-ZА-ЯЁ])|\n(?=[^a-zа-яё])"
 )
 _BULLET = re.compile(r"^(?:\d[.)]|[-*•]) ")
+_GAP = re.compile(rf"[\s{_HIDDEN}]{{2,}}|[\n{_HIDDEN}]")
+_PIECE = re.compile(rf"\S.{{0,{MAX_SENTENCE}}}(?= |$)|\S{{{MAX_SENTENCE}}}")
 # "And" starts another question only before a question's own opening, so "fees and limits" stays whole.
 _NEXT_QUESTION = re.compile(
     r"[,;]? (?:and(?: also)?|и(?: ещ[её])?|а(?: также| ещ[её])?),? "
@@ -92,8 +106,9 @@ _GENERAL = re.compile(
     re.VERBOSE,
 )
 _ASKS = re.compile(
-    r"\?|^(?:what|when|where|which|why|how|can|could|do you|is there)\b|\b(?:tell me|like to know|let me know)\b"
-    r"|^(?:как\w{0,3}|где|когда|сколько|почему|куда)\b|\b(?:ли|подскажите|расскажите|узнать)\b",
+    r"\?|^(?:what|when|where|which|why|how|can|could|do you|is there)\b|\b(?:tell me|like to know|let me know|please)\b"
+    r"|^(?:как\w{0,3}|где|когда|сколько|почему|куда|(?!извини|прости)\w+[ийь]те)\b"
+    r"|\b(?:ли|подскажите|расскажите|узнать|прошу(?! прощения))\b",
     re.IGNORECASE,
 )
 
@@ -102,6 +117,7 @@ _ASKS = re.compile(
 class Sentence:
     text: str
     asks: bool
+    span: tuple[int, int] = field(default=(0, 0), compare=False)  # in the message; a clause has its sentence's
 
     @property
     def subject(self) -> list[str]:
@@ -118,17 +134,17 @@ def sentences(message: str) -> list[Sentence]:
     """What the sender wrote this time, even if only "Thanks". A quote is searched only where it is all there is."""
     text = _prepared(message)
     own = _own_words(text)
-    return _split(_MANNERS.sub(" ", own)) or _split(own) or _split(text)
+    return _split(own.sub(_MANNERS, " ")) or _split(own) or _split(text)
 
 
 def substance(message: str) -> list[Sentence]:
     """The same, but nothing for a message that is only manners or a quote."""
-    return _split(_MANNERS.sub(" ", _own_words(_prepared(message))))
+    return _split(_own_words(_prepared(message)).sub(_MANNERS, " "))
 
 
 def senders_language(message: str) -> Language:
     """That of their own words, whatever the disclaimer or the quoted mail. A lone "SWIFT?" shows none."""
-    own = _own_words(_prepared(message))
+    own = _own_words(_prepared(message)).text
     return language_of(own if language_of(own) == "ru" or len(words_of(own)) > 2 else message)
 
 
@@ -138,23 +154,25 @@ def clauses(found: list[Sentence]) -> list[Sentence]:
     for sentence in found:
         if parts and _NEW_SUBJECT.match(sentence.text) and (sentence.asks or any(part.asks for part in parts)):
             if not any(part.asks for part in parts):
-                parts[-1] = Sentence(parts[-1].text, True)
-            sentence = Sentence(sentence.text, True)
-        parts += [Sentence(text, sentence.asks) for text in _NEXT_QUESTION.split(sentence.text)]
+                parts[-1] = replace(parts[-1], asks=True)
+            sentence = replace(sentence, asks=True)
+        parts += [replace(sentence, text=text) for text in _NEXT_QUESTION.split(sentence.text)]
     return parts
 
 
-def _prepared(message: str) -> str:
-    text = _MARKER.sub("\n", unicodedata.normalize("NFKC", plain_lines(message)))
-    text = "\n".join(map(one_line, text.split("\n"))).strip()
-    if (signature := _SIGNATURE.search(text)) and _says_something(NOT_PROSE.sub(_hide, text[: signature.start()])):
-        asks = _ASKS.search(signature[0]) or _HISTORY.search(NOT_PROSE.sub(_hide, signature[0]))
-        text = text if asks else f"{text[: signature.start()]}\n{text[signature.end() :]}"
-    return NOT_PROSE.sub(_hide, text)
+def _prepared(message: str) -> Excerpt:
+    text = Excerpt.of(message).sub(_UNUSUAL, lambda odd: unicodedata.normalize("NFKC", odd[0]))
+    text = text.sub(_LINE_END, "\n").sub(_SPACES, " ").sub(_MARGINS, "").strip()
+    signature = _SIGNATURE.search(text.text)
+    if signature and _says_something(text[: signature.start()].sub(NOT_PROSE, _hide)):
+        lines = NOT_PROSE.sub(_hide, signature[0])
+        if not any(kind.search(lines) for kind in (_ASKS, _HISTORY, _SIGN_OFF, _AFTERTHOUGHT)):
+            text = Excerpt.joined((text[: signature.start()], text[signature.end() :]), "\n")
+    return text.sub(NOT_PROSE, _hide)
 
 
-def _says_something(text: str) -> bool:
-    return any(sentence.subject for sentence in _split(_MANNERS.sub(" ", _QUOTE.sub("", text))))
+def _says_something(text: Excerpt) -> bool:
+    return any(sentence.subject for sentence in _split(text.sub(_QUOTE, "").sub(_MANNERS, " ")))
 
 
 def _hide(match: re.Match[str]) -> str:
@@ -162,39 +180,48 @@ def _hide(match: re.Match[str]) -> str:
     return _HIDDEN + (match[0][-1] if match[0][-1] in ".,!?;" else "")
 
 
-def _own_words(text: str) -> str:
-    if forwarded := _FORWARDED.search(text):
+def _own_words(text: Excerpt) -> Excerpt:
+    if forwarded := _FORWARDED.search(text.text):
         above = text[: forwarded.start()]
         text = above if _says_something(_above_history(above)) else text[forwarded.end() :].strip()
     own = _above_history(text)
     # Quoted lines are marked, so what stands between or under them is the sender's too.
-    if (heading := _HISTORY.search(text)) and _QUOTE_FOLLOWS.match(text, heading.end()):
+    if (heading := _HISTORY.search(text.text)) and _QUOTE_FOLLOWS.match(text.text, heading.end()):
         own, below = _above_history(text[: heading.start()]), _above_history(text[heading.end() :])
-        if "?" in below or not _says_something(own):
-            own = f"{own}\n\n{below}"
+        own = Excerpt.joined((own, *([below] if "?" in below.text or not _says_something(own) else _added(below))), "\n\n")
     return own
 
 
-def _above_history(text: str) -> str:
-    text = _QUOTE.sub("", text)
-    if end := _HISTORY.search(text, 1):
-        text = "\n\n".join((text[: end.start()], *_POSTSCRIPT.findall(text, end.start())))
-    return "\n\n".join(map(_before_disclaimer, text.split("\n\n")))
+def _above_history(text: Excerpt) -> Excerpt:
+    text = text.sub(_QUOTE, "")
+    if history := _HISTORY.search(text.text, 1):
+        text = text[: history.start()]
+    text = Excerpt.joined(map(_before_disclaimer, text.split(_PARAGRAPH_END)), "\n\n")
+    if end := _SIGN_OFF.search(text.text, 1):
+        text = Excerpt.joined((text[: end.start()], *_added(text[end.end() :])), "\n\n")
+    return text
 
 
-def _before_disclaimer(paragraph: str) -> str:
-    """A customer may call their own message confidential, and then go on to ask."""
-    found = _DISCLAIMER.search(paragraph)
-    if not found or "?" in paragraph[found.start() :]:
+def _added(below: Excerpt) -> list[Excerpt]:
+    found = _AFTERTHOUGHT.finditer(below.text)
+    return [below[slice(*line.span("postscript" if line["postscript"] is not None else 0))] for line in found]
+
+
+def _before_disclaimer(paragraph: Excerpt) -> Excerpt:
+    """A customer may call their own message confidential, and then go on to ask, or to tell of themselves."""
+    found = _DISCLAIMER.search(paragraph.text)
+    if not found or "?" in paragraph.text[found.start() :]:
         return paragraph
-    return paragraph[: max(paragraph.rfind(mark, 0, found.start()) for mark in ".?!\n") + 1]
+    start = max(paragraph.text.rfind(mark, 0, found.start()) for mark in ".?!\n") + 1
+    told = [line for sentence in paragraph[start:].split(_SENTENCE_END) for line in _added(sentence)]
+    return Excerpt.joined((paragraph[:start], *told), "\n")
 
 
-def _split(text: str) -> list[Sentence]:
+def _split(text: Excerpt) -> list[Sentence]:
     found = []
-    for piece in _SENTENCE_END.split(text):
-        line = _BULLET.sub("", one_line(piece.replace(_HIDDEN, "")).lstrip(",.;: "))
-        for part in re.findall(rf"\S.{{0,{MAX_SENTENCE}}}(?= |$)|\S{{{MAX_SENTENCE}}}", line):
-            if re.search(r"[^\W\d_]", part):
-                found.append(Sentence(part, bool(_ASKS.search(part))))
+    for piece in text.split(_SENTENCE_END):
+        line = piece.sub(_GAP, lambda gap: " " if gap[0].strip(_HIDDEN) else "").strip(",.;: ").sub(_BULLET, "")
+        for match in _PIECE.finditer(line.text):
+            if re.search(r"[^\W\d_]", match[0]):
+                found.append(Sentence(match[0], bool(_ASKS.search(match[0])), line[slice(*match.span())].span))
     return found

@@ -1,14 +1,15 @@
 """Every model that Countersign will load, pinned by repository and SHA-256."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from models.errors import ModelError
 
-DEFAULT_DRAFT = "smollm2-1.7b"
+DEFAULT_DRAFT = "smollm3-3b"
 QUICK_DRAFT = "smollm2-135m"
 SEARCH = "minilm-multilingual"
 SEARCH_ENGLISH = "minilm-english"
+MEANING = "granite-multilingual"
 NAMES = "bert-ner"
 
 Role = Literal["draft", "search", "names"]
@@ -29,9 +30,11 @@ class PromptFormat:
 
     open_turn: str
     close_turn: str
+    open_answer: str = ""  # follows the assistant's marker
 
 
 CHATML = PromptFormat(open_turn="<|im_start|>{role}\n", close_turn="<|im_end|>\n")
+CHATML_NO_THINKING = replace(CHATML, open_answer="<think>\n\n</think>\n")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +74,33 @@ _QWEN25 = Source(
 _SPECS = (
     ModelSpec(
         name=DEFAULT_DRAFT,
+        role="draft",
+        repository="HuggingFaceTB/SmolLM3-3B",
+        revision="fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+        sources=(
+            Source("config.json", 1915, "c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1"),
+            Source("tokenizer.json", 17_208_819, "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005"),
+            Source(
+                "model-00001-of-00002.safetensors",
+                4_966_315_264,
+                "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd",
+            ),
+            Source(
+                "model-00002-of-00002.safetensors",
+                1_183_919_744,
+                "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43",
+            ),
+        ),
+        sha256="8bec9b3463900f16dfa2264851a5a729e46cb3ffd5c3822f639a9d22f0003790",
+        size=1_869_428_384,
+        languages=("en", "ru"),
+        licence="Apache-2.0",
+        context_tokens=2048,
+        quantisation="Q4_0",
+        prompt_format=CHATML_NO_THINKING,
+    ),
+    ModelSpec(
+        name="smollm2-1.7b",
         role="draft",
         repository="HuggingFaceTB/SmolLM2-1.7B-Instruct",
         revision="31b70e2e869a7173562077fd711b654946d38674",
@@ -174,6 +204,26 @@ _SPECS = (
         licence="Apache-2.0",
         context_tokens=128,
         quantisation="Q8_0",
+    ),
+    ModelSpec(
+        name=MEANING,
+        role="search",
+        repository="ibm-granite/granite-embedding-278m-multilingual",
+        revision="a9cb5338491faf32b73dd17b714a31821c021bbf",
+        sources=(
+            Source("config.json", 698, "1a0e6b783e85be5265ab4fa3a92b79c0d5fd733617fe3d3264411cf3e5d13c8e"),
+            Source("tokenizer.json", 9_081_351, "2a0d7366dd7780ea36cc42431dd74cd79289b783ab01acd33013fcc96865a8e9"),
+            Source(
+                "model.safetensors", 556_109_872, "b522423ae15d1a6fd48c55ef4f599c0c2c0737603da94e4b4815760c2c06ebac"
+            ),
+        ),
+        sha256="26f171f7f952bf7fac4c468b551b999a5e9be192f1d6f5842d9804742d1c1739",
+        size=305_399_104,
+        languages=("en", "ru"),
+        licence="Apache-2.0",
+        context_tokens=128,
+        quantisation="Q8_0",
+        pooling="first",
     ),
     ModelSpec(
         name=NAMES,

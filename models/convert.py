@@ -6,7 +6,7 @@ Only element-wise NumPy arithmetic touches the weights, and no date, path or lib
 import json
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,10 @@ from models.catalogue import ModelSpec
 
 Config = dict[str, Any]
 _ROWS_AT_ONCE = 4096
+_STORED = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+# By the publisher's model type: llama.cpp's name for it, and for its way of splitting text.
+_ARCHITECTURES = {"llama": "llama", "smollm3": "smollm3", "bert": "bert", "xlm-roberta": "bert"}
+_PRE_TOKENISERS = {"llama": "smollm", "smollm3": "llama-bpe"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class _Tensor:
 
     def read(self) -> NDArray[np.float32]:
         # NumPy has no bfloat16, so the safetensors package cannot read these. It is the top half of a float32.
-        stored = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}[self.dtype]
+        stored = _STORED[self.dtype]
         data = np.fromfile(self.path, stored, math.prod(self.shape), offset=self.offset).reshape(self.shape)
         if self.dtype == "BF16":
             return np.left_shift(data, 16, dtype=np.uint32).view(np.float32)
@@ -39,8 +43,11 @@ class _Tensor:
 
 def convert(spec: ModelSpec, folder: Path, target: Path, progress: Callable[[int, int], None]) -> None:
     config = json.loads((folder / "config.json").read_bytes())
-    architecture = config["model_type"]
-    tensors = _list_tensors(folder / "model.safetensors")
+    architecture = _ARCHITECTURES[config["model_type"]]
+    shards = (folder / source.name for source in spec.sources if source.name.endswith(".safetensors"))
+    tensors = {name: tensor for shard in shards for name, tensor in _list_tensors(shard).items()}
+    if config["model_type"] == "xlm-roberta":
+        _count_positions_from_zero(tensors, config)
     writer = gguf.GGUFWriter(target, architecture)
     writer.add_name(spec.name)
     writer.add_vocab_size(config["vocab_size"])
@@ -49,12 +56,12 @@ def convert(spec: ModelSpec, folder: Path, target: Path, progress: Callable[[int
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_head_count(config["num_attention_heads"])
-    if architecture == "llama":
+    if spec.role == "draft":
         _describe_llama(writer, config, folder)
     else:
         _describe_bert(writer, config, folder, spec, tensors)
 
-    weights = _rename(tensors, config)
+    weights = _rename(tensors, architecture, config["num_hidden_layers"])
     try:
         for name, tensor in weights.items():
             kind = _kind(name, tensor, spec)
@@ -66,7 +73,7 @@ def convert(spec: ModelSpec, folder: Path, target: Path, progress: Callable[[int
         writer.write_ti_data_to_file()
         for done, (name, tensor) in enumerate(weights.items(), 1):
             data = tensor.read()
-            if architecture == "llama" and name.endswith(("attn_q.weight", "attn_k.weight")):
+            if spec.role == "draft" and name.endswith(("attn_q.weight", "attn_k.weight")):
                 data = _interleave_rotary_halves(data, config["hidden_size"] // config["num_attention_heads"])
             writer.write_tensor_data(_quantise(data, _kind(name, tensor, spec)))
             progress(done, len(weights))
@@ -85,9 +92,18 @@ def _list_tensors(path: Path) -> dict[str, _Tensor]:
     }
 
 
-def _rename(tensors: dict[str, _Tensor], config: Config) -> dict[str, _Tensor]:
-    architecture = gguf.MODEL_ARCH[config["model_type"].upper()]
-    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+def _count_positions_from_zero(tensors: dict[str, _Tensor], config: Config) -> None:
+    """RoBERTa is BERT, except that its first position is the one after the padding token's number."""
+    name, unused = "embeddings.position_embeddings.weight", config["pad_token_id"] + 1
+    table = tensors[name]
+    rows, width = table.shape
+    skipped = unused * width * np.dtype(_STORED[table.dtype]).itemsize
+    tensors[name] = replace(table, offset=table.offset + skipped, shape=(rows - unused, width))
+    config["max_position_embeddings"] -= unused
+
+
+def _rename(tensors: dict[str, _Tensor], architecture: str, layers: int) -> dict[str, _Tensor]:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH[architecture.upper()], layers)
     renamed = {}
     for name, tensor in tensors.items():
         if not name.startswith(("pooler.", "classifier.", "embeddings.position_ids")):
@@ -120,14 +136,15 @@ def _describe_llama(writer: gguf.GGUFWriter, config: Config, folder: Path) -> No
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
 
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
-    vocabulary = tokenizer["model"]["vocab"]
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    # Every added token is a control token, `<think>` too, so that a customer's text can never spell one.
+    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    vocabulary = tokenizer["model"]["vocab"] | special
     tokens = sorted(vocabulary, key=vocabulary.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_PRE_TOKENISERS[config["model_type"]])
     writer.add_token_list(tokens)
     writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
-    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)

@@ -14,16 +14,17 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from llguidance.llamacpp import lltokenizer_from_vocab
 
 from models.catalogue import ModelSpec
-from models.errors import PromptTooLongError, TokenBudgetError
+from models.errors import GrammarError, PromptTooLongError, TokenBudgetError
 from models.grammar import Constraint, compile_schema
 from models.request import Generation, Request
 from models.runtime import Runtime
 
 BATCH_TOKENS = 64  # a timeout or cancellation is noticed between batches
-SAVED_BYTES = 256 * 2**20
+SAVED_BYTES = 512 * 2**20
 _MOST_CHARACTERS_PER_TOKEN = 32
 
 Segment = tuple[int, ...]
@@ -44,6 +45,11 @@ class Decoder:
     def generate(self, request: Request, interrupt: Callable[[], None]) -> Generation:
         """`interrupt` is called before each batch, and raises to stop."""
         *shared, message = self.segments(request)
+        if request.options:
+            self._hold([segment for segment in shared if segment], interrupt)
+            self._evaluate(message, interrupt)
+            return Generation(self._odds(request.options), 1, request.sha256)
+        draws = np.random.default_rng(request.seed)
         constraint = Constraint(self._compile(json.dumps(request.schema)), self._tokenizer)
         answer = constraint.forced()
         if not constraint.complete:
@@ -51,7 +57,7 @@ class Decoder:
         pending = [*message, *answer]
         while not constraint.complete and len(answer) < request.max_tokens:
             self._evaluate(pending, interrupt)
-            pending = [constraint.choose(self._runtime.logits()), *constraint.forced()]
+            pending = [constraint.choose(self._runtime.logits(), draws), *constraint.forced()]
             answer += pending
         if not constraint.complete or len(answer) > request.max_tokens:
             raise TokenBudgetError("The model did not finish within {tokens} tokens.", tokens=request.max_tokens)
@@ -80,7 +86,15 @@ class Decoder:
         return tuple(prefix), tuple(context), tuple(message)
 
     def _open(self, role: str) -> list[int]:
-        return self._runtime.tokenise(self._format.open_turn.format(role=role), special=True)
+        marker = self._format.open_turn.format(role=role) + (self._format.open_answer if role == "assistant" else "")
+        return self._runtime.tokenise(marker, special=True)
+
+    def _odds(self, options: Sequence[str]) -> dict[str, float]:
+        tokens = [self._runtime.tokenise(option) for option in options]
+        if any(len(each) != 1 for each in tokens):
+            raise GrammarError("The model cannot follow the form of answer that was asked for.")
+        logits = self._runtime.logits()[[token for (token,) in tokens]].astype(np.float64)
+        return dict(zip(options, (logits - np.logaddexp.reduce(logits)).round(3).tolist(), strict=True))
 
     def _hold(self, segments: list[Segment], interrupt: Callable[[], None]) -> None:
         """Leave exactly these segments in llama.cpp's context."""

@@ -57,9 +57,10 @@ class Constraint(LLGuidanceLogitsProcessor):
     def process_logits(self, input_ids: Any, logits: Any) -> Any:
         return self._bias_logits(input_ids, logits)
 
-    def choose(self, logits: NDArray[np.float32]) -> int:
-        """Take the likeliest allowed token. This is temperature 0: no random number is drawn."""
-        token = int(np.argmax(self(np.zeros(1, np.int32), logits)))
+    def choose(self, logits: NDArray[np.float32], draws: np.random.Generator) -> int:
+        """Take the likeliest allowed token. This is temperature 0, so `draws` decides only an exact tie."""
+        allowed = self(np.zeros(1, np.int32), logits)
+        token = int(draws.choice(np.flatnonzero(allowed == allowed.max())))
         self._matcher.consume_token(token)
         self._check()
         return token

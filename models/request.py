@@ -5,6 +5,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+SEED = 42
+
 
 @dataclass(frozen=True)
 class Request:
@@ -12,16 +14,19 @@ class Request:
 
     system: str
     user: str = field(repr=False)  # the customer's text
-    schema: dict[str, Any] = field(repr=False)  # JSON Schema of an object
+    schema: dict[str, Any] = field(default_factory=dict, repr=False)  # JSON Schema of an object
     context: str = ""  # opens the last user turn, and repeats across cases: a knowledge base entry
     examples: tuple[tuple[str, str], ...] = ()  # user and assistant turns after the system's
     max_tokens: int = 96  # of the whole answer, those that the grammar forces included
     timeout_s: float = 60
+    # In place of a schema: answers of one token each. The value is then each one's log probability among them.
+    options: tuple[str, ...] = ()
+    seed: int = SEED
 
     @property
     def sha256(self) -> str:
         """Covers all that shapes the answer. The schema's order counts, since the model writes in that order."""
-        parts = [self.system, self.examples, self.context, self.user, self.schema]
+        parts = [self.system, self.examples, self.context, self.user, self.options or self.schema]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
