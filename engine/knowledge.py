@@ -1,6 +1,5 @@
 """The workspace's knowledge bases, and their search indexes with the examples learned from cases."""
 
-import hashlib
 import json
 import threading
 from collections import ChainMap, defaultdict
@@ -14,14 +13,11 @@ from engine.store import Store
 from engine.values import Value
 from engine.versions import Versions, expect_hash
 from kb.base import KnowledgeBase, from_files
-from kb.search import Index
+from kb.search import ENCODERS, SEARCH_SHA256, Index
 from kb.vectors import kept_vectors
 from models.cache import ModelCache
-from models.catalogue import SEARCH, SEARCH_ENGLISH, find
 from models.encoder import Encoder
 
-ENCODERS = (SEARCH, SEARCH_ENGLISH)
-SEARCH_SHA256 = hashlib.sha256(" ".join(find(name).sha256 for name in ENCODERS).encode()).hexdigest()
 KEPT_INDEXES = 2
 
 

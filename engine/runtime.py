@@ -2,8 +2,10 @@
 
 from functools import lru_cache
 
+from engine.language.signs import SignReader
 from engine.medical import Assessor
 from engine.privacy.detection import Detector
+from engine.replies.judge.weights import judge_of
 from models.cache import ModelCache
 from models.catalogue import CATALOGUE
 from models.gateway import Gateway
@@ -14,6 +16,8 @@ class Runtime:
         self.cache = cache or ModelCache()
         self.detector = Detector(self.cache)
         self.assessor = Assessor(self.cache)
+        self.signs = SignReader(self.cache)
+        self.judge = judge_of
         self.gateway = lru_cache(2)(self._gateway)
 
     def missing(self, drafting_model: str) -> list[str]:

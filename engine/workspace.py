@@ -195,7 +195,7 @@ class Workspace:
                 title = organisation or (base.title if base else "")
                 new.settings.describe(user, title, language or (sample or "en")[-2:])
                 new.settings.use_model(user, model)
-                new.policies.publish(user, starter_policy())
+                new.policies.publish(user, starter_policy(clinic=not (sample or "").startswith("bank")))
                 if base:
                     new.knowledge.publish(user, base)
             finally:

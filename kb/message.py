@@ -5,10 +5,11 @@ import unicodedata
 from dataclasses import dataclass, field, replace
 
 from kb.entry import NOT_PROSE, Language, language_of
-from kb.excerpt import Excerpt
+from kb.excerpt import Excerpt, Span
 from kb.words import words_of
 
 MAX_SENTENCE = 600
+ENCLOSURE = "\n\n———\n\n"  # stands before the words of each attached file
 _HISTORY = re.compile(
     r"^(?:[-_]{2,} ?(?:original message|исходное сообщение)"
     r"|(?:on|\W*\d|пн|вт|ср|чт|пт|сб|вс|понедельник|воскресенье|суббота).{0,200}\n?"
@@ -55,6 +56,8 @@ _LINE_END = re.compile(r"<\|\w{1,30}\|>|\r+\n|\r")  # a pasted marker of a chat 
 _UNUSUAL = re.compile(r"[^\x00-\x7fа-яА-ЯёЁ]+")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _MARGINS = re.compile(r"^[ \ufeff]+| $", re.MULTILINE)
+_LINE = re.compile(r"\n")
+_ENCLOSURE = re.compile(ENCLOSURE)
 _PARAGRAPH_END = re.compile(r"\n\n")
 _HIDDEN = "\ufffc"  # stands where a token, address or link was
 # A clause that is only manners or contact details. It must fill the clause, so "my phone was stolen" stays.
@@ -117,7 +120,7 @@ _ASKS = re.compile(
 class Sentence:
     text: str
     asks: bool
-    span: tuple[int, int] = field(default=(0, 0), compare=False)  # in the message; a clause has its sentence's
+    span: Span = field(default=(0, 0), compare=False)  # in the message; a clause has its sentence's
 
     @property
     def subject(self) -> list[str]:
@@ -140,6 +143,17 @@ def sentences(message: str) -> list[Sentence]:
 def substance(message: str) -> list[Sentence]:
     """The same, but nothing for a message that is only manners or a quote."""
     return _split(_own_words(_prepared(message)).sub(_MANNERS, " "))
+
+
+def own_spans(message: str) -> list[Span]:
+    """Where the sender's words stand, manners and all: everything but signatures, footers and quotations."""
+    text, spans = _prepared(message), list[Span]()
+    own = _own_words(text)
+    for line in (own if _split(own) else text).split(_LINE):
+        start, end = line.strip().span
+        if start < end:
+            spans.append((spans.pop()[0] if spans and not message[spans[-1][1] : start].strip() else start, end))
+    return spans
 
 
 def senders_language(message: str) -> Language:
@@ -181,6 +195,10 @@ def _hide(match: re.Match[str]) -> str:
 
 
 def _own_words(text: Excerpt) -> Excerpt:
+    return Excerpt.joined(map(_letter, text.split(_ENCLOSURE)), "\n\n")
+
+
+def _letter(text: Excerpt) -> Excerpt:
     if forwarded := _FORWARDED.search(text.text):
         above = text[: forwarded.start()]
         text = above if _says_something(_above_history(above)) else text[forwarded.end() :].strip()
@@ -188,7 +206,9 @@ def _own_words(text: Excerpt) -> Excerpt:
     # Quoted lines are marked, so what stands between or under them is the sender's too.
     if (heading := _HISTORY.search(text.text)) and _QUOTE_FOLLOWS.match(text.text, heading.end()):
         own, below = _above_history(text[: heading.start()]), _above_history(text[heading.end() :])
-        own = Excerpt.joined((own, *([below] if "?" in below.text or not _says_something(own) else _added(below))), "\n\n")
+        own = Excerpt.joined(
+            (own, *([below] if "?" in below.text or not _says_something(own) else _added(below))), "\n\n"
+        )
     return own
 
 
@@ -223,5 +243,7 @@ def _split(text: Excerpt) -> list[Sentence]:
         line = piece.sub(_GAP, lambda gap: " " if gap[0].strip(_HIDDEN) else "").strip(",.;: ").sub(_BULLET, "")
         for match in _PIECE.finditer(line.text):
             if re.search(r"[^\W\d_]", match[0]):
-                found.append(Sentence(match[0], bool(_ASKS.search(match[0])), line[slice(*match.span())].span))
+                # A whole sentence's place takes in a token at either end of it.
+                place = piece.strip(",.;: \n") if match[0] == line.text else line[slice(*match.span())]
+                found.append(Sentence(match[0], bool(_ASKS.search(match[0])), place.span))
     return found

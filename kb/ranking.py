@@ -17,12 +17,12 @@ from kb.entry import Entry
 from kb.text import one_line
 from kb.vectors import Floats
 from kb.words import WordIndex
-from models.catalogue import SEARCH, SEARCH_ENGLISH
+from models.catalogue import MEANING, SEARCH, SEARCH_ENGLISH
 
 WORDS = "words"
 RUSSIAN_WORDS = "navec"
-ENGLISH_MIX = {SEARCH_ENGLISH: 0.5, SEARCH: 0.25, WORDS: 0.25}
-RUSSIAN_MIX = {SEARCH: 0.4, RUSSIAN_WORDS: 0.3, WORDS: 0.3}
+ENGLISH_MIX = {SEARCH_ENGLISH: 0.35, MEANING: 0.3, SEARCH: 0.15, WORDS: 0.2}
+RUSSIAN_MIX = {MEANING: 0.35, SEARCH: 0.25, RUSSIAN_WORDS: 0.15, WORDS: 0.25}
 ACROSS_LANGUAGES_MIX = {SEARCH: 0.9, WORDS: 0.1}
 RIVALS = 16
 EXAMPLES_PER_RIVAL = 24
@@ -31,6 +31,7 @@ SHARPNESS = {"en": 2.0, "ru": 1.0}  # Russian has weaker encoders, so its exampl
 RIDGE = 0.2
 BATCH = 40
 STRANGE_WORDS = 0.8
+CENTRED = {MEANING: 0.85}  # this encoder's vectors all point much the same way, so most of their mean is taken off
 
 # BLAS threads fight llama.cpp's for the cores: on a busy machine they made a search 30 times slower.
 threadpool_limits(1, "blas")
@@ -45,7 +46,9 @@ def examples(entry: Entry) -> list[str]:
 class Ranker:
     def __init__(self, entries: Sequence[Entry], vectors: Mapping[str, Floats]) -> None:
         """`vectors` holds, for each encoder, a row for each of the entries' `examples`."""
-        self.entries, self._vectors = entries, vectors
+        self.entries = entries
+        self._centres = {name: share * vectors[name].mean(axis=0) for name, share in CENTRED.items() if name in vectors}
+        self._vectors = self._centred(vectors)
         texts = [examples(entry) for entry in entries]
         self._sharpness = SHARPNESS[entries[0].language]
         self.words = WordIndex([text for group in texts for text in group])
@@ -57,7 +60,7 @@ class Ranker:
         self, texts: Sequence[str], vectors: Mapping[str, Floats], mix: Mapping[str, float], day: date
     ) -> list[dict[str, float]]:
         """For each text, of entries valid on `day`: near 1 for an own example, near 0 for an unrelated text."""
-        return [self._scores(closeness, mix, day) for closeness in self._closeness(texts, vectors, mix)]
+        return [self._scores(closeness, mix, day) for closeness in self._closeness(texts, self._centred(vectors), mix)]
 
     def trust(self, subject: Sequence[str]) -> float:
         """What is left of a score, given the words that name the text's subject.
@@ -79,6 +82,10 @@ class Ranker:
                 closeness[slice(*self._bounds[place : place + 2]) if whole_entry else row] = -np.inf
                 entry = self.entries[place]
                 yield self._scores(closeness, mix, entry.valid_until or entry.valid_from or date.max)
+
+    def _centred(self, vectors: Mapping[str, Floats]) -> dict[str, Floats]:
+        moved = {name: vectors[name] - centre for name, centre in self._centres.items() if name in vectors}
+        return {**vectors, **{name: rows / np.linalg.norm(rows, axis=1, keepdims=True) for name, rows in moved.items()}}
 
     def _closeness(self, texts: Sequence[str], vectors: Mapping[str, Floats], mix: Mapping[str, float]) -> Floats:
         closeness = mix[WORDS] * np.stack([self.words.closeness(text) for text in texts])

@@ -16,9 +16,11 @@ from kb.ranking import ACROSS_LANGUAGES_MIX, ENGLISH_MIX, RUSSIAN_MIX, RUSSIAN_W
 from kb.vectors import Embedder, Floats, Memo, RussianWords, kept_vectors
 from kb.words import stems
 from models.cache import ModelCache
-from models.catalogue import SEARCH, SEARCH_ENGLISH, find
+from models.catalogue import MEANING, SEARCH, SEARCH_ENGLISH, find
 from models.encoder import Encoder
 
+ENCODERS = (SEARCH, SEARCH_ENGLISH, MEANING)
+SEARCH_SHA256 = hashlib.sha256(" ".join(find(name).sha256 for name in ENCODERS).encode()).hexdigest()
 MIXES = {"en": ENGLISH_MIX, "ru": RUSSIAN_MIX}
 READERS = {"en": SEARCH_ENGLISH, "ru": SEARCH}
 ASIDE = 0.5  # the weight of a sentence that asks nothing, when another one does
@@ -27,8 +29,8 @@ MAX_SKIMMED = 200
 MAX_WHOLE = 1_000
 CLEARLY_AHEAD = 0.15
 MAX_HELD_OUT = 360
-UNANSWERABLE_EVERY = 9
-HELD_OUT_FORMAT = 2  # raise it when the ranking changes, so that kept trials are made again
+UNANSWERABLE_EVERY = 2  # so a third of the trials have no answer, as in a live chat on a good day
+HELD_OUT_FORMAT = 3  # raise it when the ranking changes, so that kept trials are made again
 
 
 @dataclass(frozen=True)
@@ -38,18 +40,12 @@ class Hit:
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
-    """One of several in a message. `hits` are for it alone, so it has none if it leans on the others."""
-
-    clause: Sentence
-    hits: list[Hit]
-    vectors: Mapping[str, Floats]
-
-
-@dataclass(frozen=True)
 class Found:
+    """The best entries for a text, and the last thing that it asks, with that clause's vectors."""
+
     hits: list[Hit]
-    questions: list[Question]
+    clause: Sentence
+    vectors: Mapping[str, Floats]
 
 
 class Index:
@@ -62,9 +58,7 @@ class Index:
         memo: Memo | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        names = (SEARCH, SEARCH_ENGLISH)
-        self.encoder_sha256 = hashlib.sha256(" ".join(find(name).sha256 for name in names).encode()).hexdigest()
-        self._encoders: dict[str, Embedder] = {name: Encoder.shared(cache, name) for name in names}
+        self._encoders: dict[str, Embedder] = {name: Encoder.shared(cache, name) for name in ENCODERS}
         self._encoders[RUSSIAN_WORDS] = RussianWords()
         self._memo = memo = {} if memo is None else memo
         self.entries = kb.entries
@@ -86,7 +80,7 @@ class Index:
                 self._rankers[language] = Ranker(own, vectors)
         # Not the knowledge base's hash, which leaves out the questions learned from staff.
         taught = hashlib.sha256(repr(entries).encode()).hexdigest()
-        key = f"held-out/{HELD_OUT_FORMAT}/{self.encoder_sha256[:16]}/{taught[:32]}"
+        key = f"held-out/{HELD_OUT_FORMAT}/{SEARCH_SHA256[:16]}/{taught[:32]}"
         if (kept := memo.get(key)) is None:
             kept = memo[key] = json.dumps(self._hold_out()).encode()
         # The right entry, or None where nothing is right, and the best two hits.
@@ -99,7 +93,6 @@ class Index:
         return self.read(text, day, limit).hits
 
     def read(self, text: str, day: date, limit: int = 5) -> Found:
-        """The best entries for the message as a whole, and for each of its questions."""
         found = self._likeliest(sentences(text))
         whole = " ".join(sentence.text for sentence in found)[:MAX_WHOLE]
         parts = self._likeliest([part for part in clauses(found) if part.subject])
@@ -114,27 +107,20 @@ class Index:
         weights = {p.text: 1.0 if p.stands_alone and (p.asks or not any_asks) else ASIDE for p in parts}
         weights[whole] = 1.0 if found else 0.0
         readings = [_times(scores[text], weights[text]) for text in texts]
-        questions = [
-            Question(
-                part,
-                _ranked(scores[part.text])[:limit] if part.stands_alone else [],
-                {name: rows[texts.index(part.text)] for name, rows in vectors.items()},
-            )
-            for part in parts
-            if part.asks
-        ]
-        return Found(_ranked(_merged(readings))[:limit], questions)
+        last = next((part for part in reversed(parts) if part.asks), Sentence(whole, True))
+        own = {name: rows[texts.index(last.text)] for name, rows in vectors.items()}
+        return Found(_ranked(_merged(readings))[:limit], last, own)
 
     def details(self, entry: Entry, text: str) -> tuple[int, ...]:
         return asked_details(entry, text, self._encoders[READERS[entry.language]], self._memo)
 
-    def nearness(self, entry: str, question: Question) -> Floats:
+    def nearness(self, entry: str, question: Found) -> Floats:
         """Of each of the entry's paragraphs."""
         name = READERS[self.entries[entry].language]
         name = name if name in question.vectors else SEARCH
         return paragraphs(self.entries[entry], self._encoders[name], self._memo) @ question.vectors[name]
 
-    def speaks_of(self, entry: str, question: Question) -> bool:
+    def speaks_of(self, entry: str, question: Found) -> bool:
         """Whether an entry that is quoted anyway covers this question too. A lower bar than being sure of it."""
         page, nearness = self.entries[entry], self.nearness(entry, question)
         best, second = [*question.hits, Hit("", 0.0), Hit("", 0.0)][:2]

@@ -50,7 +50,7 @@ class ModelSpec:
     licence: str
     context_tokens: int  # an encoder reads longer texts in windows of this size
     tested: bool = True
-    quantisation: Literal["Q4_0", "Q8_0"] | None = None  # None: the publisher ships the GGUF file itself
+    quantisation: Literal["Q4_0", "Q8_0", "BF16"] | None = None  # None: the publisher ships the GGUF file itself
     prompt_format: PromptFormat | None = None
     text_prefix: str = ""  # some encoders are trained with one, such as "query: "
     pooling: Literal["mean", "first"] = "mean"
@@ -217,12 +217,12 @@ _SPECS = (
                 "model.safetensors", 556_109_872, "b522423ae15d1a6fd48c55ef4f599c0c2c0737603da94e4b4815760c2c06ebac"
             ),
         ),
-        sha256="26f171f7f952bf7fac4c468b551b999a5e9be192f1d6f5842d9804742d1c1739",
-        size=305_399_104,
+        sha256="89945728b18dfa66764dc8050d4cd5523bd4c215fdddb4bd42fb2b3c6d94fdf6",
+        size=385_025_344,
         languages=("en", "ru"),
         licence="Apache-2.0",
         context_tokens=128,
-        quantisation="Q8_0",
+        quantisation="BF16",  # twice as fast as Q8_0 where the processor has bfloat16
         pooling="first",
     ),
     ModelSpec(

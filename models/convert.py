@@ -116,7 +116,7 @@ def _kind(name: str, tensor: _Tensor, spec: ModelSpec) -> Kind:
     if len(tensor.shape) == 1 or name.startswith(("position_embd", "token_types")):
         return Kind.F32
     # The embeddings double as the output layer, where 4 bits cost the most accuracy.
-    return Kind.Q4_0 if spec.quantisation == "Q4_0" and not name.startswith("token_embd") else Kind.Q8_0
+    return Kind.Q8_0 if name.startswith("token_embd") else Kind[str(spec.quantisation)]
 
 
 def _quantise(data: NDArray[np.float32], kind: Kind) -> NDArray[Any]:
@@ -144,7 +144,9 @@ def _describe_llama(writer: gguf.GGUFWriter, config: Config, folder: Path) -> No
     writer.add_tokenizer_pre(_PRE_TOKENISERS[config["model_type"]])
     writer.add_token_list(tokens)
     writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
-    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]])
+    writer.add_token_merges(
+        [pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]]
+    )
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)

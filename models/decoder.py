@@ -8,6 +8,7 @@ the answer does not depend on what ran earlier, even where a kernel's rounding d
 import ctypes
 import json
 import warnings
+from array import array
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
@@ -20,7 +21,7 @@ from llguidance.llamacpp import lltokenizer_from_vocab
 from models.catalogue import ModelSpec
 from models.errors import GrammarError, PromptTooLongError, TokenBudgetError
 from models.grammar import Constraint, compile_schema
-from models.request import Generation, Request
+from models.request import LEANINGS, Generation, Request
 from models.runtime import Runtime
 
 BATCH_TOKENS = 64  # a timeout or cancellation is noticed between batches
@@ -48,7 +49,8 @@ class Decoder:
         if request.options:
             self._hold([segment for segment in shared if segment], interrupt)
             self._evaluate(message, interrupt)
-            return Generation(self._odds(request.options), 1, request.sha256)
+            leanings = array("f", self._runtime.logits()[LEANINGS])
+            return Generation(self._odds(request.options), 1, request.sha256, leanings)
         draws = np.random.default_rng(request.seed)
         constraint = Constraint(self._compile(json.dumps(request.schema)), self._tokenizer)
         answer = constraint.forced()

@@ -1,7 +1,9 @@
 """Texts as vectors, for search by meaning."""
 
+import hashlib
 import math
 import threading
+from collections import OrderedDict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
@@ -13,6 +15,8 @@ from numpy.typing import NDArray
 from models.bert import Bert
 from models.cache import ModelCache
 from models.catalogue import SEARCH, find
+
+RECENT = 32  # the steps of one message ask for the same few vectors
 
 
 class Encoder:
@@ -30,6 +34,7 @@ class Encoder:
         self.sha256 = self.spec.sha256
         self._cache = cache
         self._lock = threading.Lock()
+        self._recent: OrderedDict[bytes, NDArray[np.float32]] = OrderedDict()  # by hash, so that no text stays here
 
     @cached_property
     def _bert(self) -> Bert:
@@ -45,11 +50,19 @@ class Encoder:
         return np.stack([self._vector(text) for text in texts])
 
     def _vector(self, text: str) -> NDArray[np.float32]:
+        key = hashlib.sha256(text.encode(errors="replace")).digest()
         with self._lock:
-            tokens = self._bert.tokenise(text).ids
-            # Windows of equal length, so that a few words left over at the end do not count as much as the rest.
-            windows = np.array_split(tokens, max(1, math.ceil(len(tokens) / self._bert.window)))
-            total = np.sum([self._pool(self._bert.run(window.tolist())) for window in windows], axis=0)
+            if key not in self._recent:
+                self._recent[key] = self._encode(text)
+                if len(self._recent) > RECENT:
+                    self._recent.popitem(last=False)
+            return self._recent[key]
+
+    def _encode(self, text: str) -> NDArray[np.float32]:
+        tokens = self._bert.tokenise(text).ids
+        # Windows of equal length, so that a few words left over at the end do not count as much as the rest.
+        windows = np.array_split(tokens, max(1, math.ceil(len(tokens) / self._bert.window)))
+        total = np.sum([self._pool(self._bert.run(window.tolist())) for window in windows], axis=0)
         return total / np.linalg.norm(total)
 
     def _pool(self, vectors: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 SEED = 42
+LEANINGS = slice(256, 256 + 3072)  # the commonest pieces of words, which follow the single bytes
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,6 @@ class Generation:
     value: dict[str, Any] = field(repr=False)
     generated_tokens: int
     prompt_sha256: str
+    # With options: how the model scored a fixed stretch of its vocabulary at that moment. A small model knows more
+    # than its one word says, and these scores show it.
+    leanings: Sequence[float] = field(default=(), repr=False, compare=False)

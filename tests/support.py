@@ -8,11 +8,14 @@ import tempfile
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+import numpy as np
 import pytest
 
 from engine.knowledge import Memo
 from engine.people.person import Person, Role
 from engine.replies.data import Message
+from engine.replies.judge.prompts import LETTERS
+from engine.replies.judge.weights import Judge
 from engine.runtime import Runtime
 from engine.workspace import Workspace
 from kb.search import Index
@@ -77,6 +80,7 @@ class ScriptedModel:
     def __init__(self):
         self.spec, self.fingerprint = CATALOGUE[QUICK_DRAFT], {"name": "scripted"}
         self.requests, self.answer, self.fault = [], {}, None
+        self.serious = self.answers = 0.0  # log odds for the two narrow questions; at zero the encoders decide
 
     def load(self):
         pass
@@ -86,12 +90,20 @@ class ScriptedModel:
         if self.fault:
             raise self.fault
         digest = hashlib.sha256(repr(request).encode()).hexdigest()
+        if request.options:
+            leaning = self.serious if request.options == LETTERS else self.answers
+            return Generation(dict.fromkeys(request.options, 0.0), 1, request.sha256, (leaning, -leaning))
         return Generation(first_choice(request.schema) | self.answer, 5, digest)
+
+
+PROBE = np.array([1.0, 0.0])
+SCRIPTED_JUDGE = Judge(PROBE, np.array([1.0, 10.0, 10.0, -5.4]), PROBE, np.array([1.0, 1.0, -0.8]), sure=0, likely=-0.5)
 
 
 def scripted_runtime():
     runtime, model = Runtime(), ScriptedModel()
     runtime.detector, runtime.assessor = real_runtime().detector, real_runtime().assessor
+    runtime.signs, runtime.judge = real_runtime().signs, lambda name: SCRIPTED_JUDGE
     runtime.gateway = lambda name: model
     runtime.missing = lambda name: real_runtime().missing(QUICK_DRAFT)
     return runtime

@@ -64,6 +64,14 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "case": view.id,
         "state": view.state,
         "reasons": view.reasons,
+        "risks": view.risks,
+        "concerns": [concern.model_dump() for concern in view.concerns],
+        "due": view.due.isoformat() if view.due else None,
+        "questions": [
+            {"text": each.question, "entry": each.entry.id if each.entry else None, "doubt": each.doubt or None}
+            for each in view.asked
+        ],
+        "confident": bool(view.asked) and all(each.entry and not each.doubt for each in view.asked),
         "intent": view.intent,
         "language": view.language,
         "basis": view.basis,
@@ -104,13 +112,14 @@ def report(view: ReplyView, **more: object) -> None:
 
 @click.command()
 @click.argument("file", type=PATH)
+@click.option("--quick", is_flag=True, help="Hide and rank only, without the drafting model.")
 @json_option
-def triage(file: Path) -> None:
-    """Shadow mode: hide, screen and search each message, with no case and no draft."""
+def triage(file: Path, quick: bool) -> None:
+    """Shadow mode: hide, read and check each message, with no case and no draft."""
     workspace = sign_in()
     warn_if_stale(workspace)
     for message in messages_in(file):
-        found = workspace.replies.triage(workspace.user, message)
+        found = workspace.replies.triage(workspace.user, message, quick=quick)
         fields = vars(found) | {"id": message.id or None, "hidden": [span.model_dump() for span in found.hidden]}
         fields["attachments"] = message.attachments
         words = tr(
@@ -142,6 +151,7 @@ def draft(file: Path, wording: Wording, new: bool, sender: str) -> None:
         received = replies.receive(user, message.but(sender=message.sender or sender), new=new, wording=wording)
         if received.erased:
             fields: dict[str, object] = {"case": received.case, "state": "erased", "reasons": [], "candidates": []}
+            fields |= {"risks": [], "confident": False}
             fields |= {"model_text": None, "id": message.id or None, "repeat": True}
             fields |= {"generated_tokens": 0, "reply": None, "parts": []}
             emit(

@@ -7,17 +7,18 @@ from audit.record import Record
 from engine.auditing.explaining import Replay
 from engine.errors import InputError, StorageError
 from engine.journal import keyed_hash
-from engine.knowledge import SEARCH_SHA256
 from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.rehearsal import Rehearsal, rehearse
 from engine.replies.workflow import ACTIONS
 from engine.workflow.table import Case
+from kb.search import SEARCH_SHA256
 from models.catalogue import CATALOGUE
 
 RESTARTS = {"intake", *(name for name, action in ACTIONS.items() if action.to == {"received"})}
 REDRAFTS = {name for name, action in ACTIONS.items() if action.to == {"retrieved"}}
 FAULTS = {"model_fault", "cancelled", "over_budget", "step_failed"}
+OPEN_POINTS = {"check_answer", "question_unanswered", "attachment_unread", "message_too_long"}
 NO_BASIS = {"no_consent", "consent_withdrawn"}
 
 Steps = dict[str, Record]
@@ -50,7 +51,7 @@ def replay(context: Context, case: Case[Reply], records: Sequence[Record], cance
             return Replay("different", "replay_other_words")
         return Replay("identical", "replay_same_draft" if again.reply.holding else "replay_same_decision")
 
-    start = again.reply.but(holds=(), holding=False)
+    start = again.reply.but(holds=tuple(OPEN_POINTS.intersection(steps["draft"].reasons)), holding=False)
     if chosen:
         start = start.but(entry=stored.entry, further=stored.further, note=stored.note)
     again = rehearse(context, start, cancel, state="retrieved", subject=case.subject, until="drafted")
@@ -79,15 +80,14 @@ def _out_of_reach(context: Context, case: Case[Reply], steps: Steps) -> str | No
         return "replay_version_lost"
     if context.obstacle(case) and not case.data.alarm:
         return "replay_no_consent"
-    if drafted or "retrieve" in steps:
-        if not context.knowledge.intact(pins.learned):
-            return "replay_example_erased"
-        if pins.search not in {"", SEARCH_SHA256}:
-            return "replay_model_retired"
+    if (drafted or "retrieve" in steps) and not context.knowledge.intact(pins.learned):
+        return "replay_example_erased"
+    if pins.search not in {"", SEARCH_SHA256}:  # the same encoders read the message
+        return "replay_model_retired"
     if pins.model not in CATALOGUE or (drafted and drafted.fingerprints["model"] != CATALOGUE[pins.model].sha256):
         return "replay_model_retired"
     missing = set(context.runtime.missing(pins.model))
-    if not (drafted and "prompt" in drafted.fingerprints):
+    if not (case.data.judgements or (drafted and "prompt" in drafted.fingerprints)):
         missing.discard(pins.model)
     return "replay_model_missing" if missing else None
 
@@ -136,10 +136,10 @@ def _compared(case: Case[Reply], recorded: Record, reply: Reply) -> Replay:
     now, then = reply.draft.fingerprints, recorded.fingerprints
     other_build = any(now.get(name) != then.get(name) for name in ("model_llama_cpp", "model_device"))
     same_words = keyed_hash(case.key, reply.text) == recorded.texts["reply"]
-    if same_words and reply.draft.escalate == case.data.draft.escalate:
+    if same_words:
         return Replay("identical", "replay_same_on_other_build" if other_build else "replay_same_draft")
-    if now.get("prompt") != then.get("prompt"):
+    if any(now.get(name) != then.get(name) for name in ("prompt", "judgements")):
         return Replay("different", "replay_other_prompt")
     if other_build:
         return Replay("different", "replay_other_build")
-    return Replay("different", "replay_other_risk" if same_words else "replay_other_words")
+    return Replay("different", "replay_other_words")

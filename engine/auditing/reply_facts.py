@@ -88,7 +88,7 @@ def facts(context: Context, case: Case[Reply] | None, records: Sequence[Record])
     return ReplyFacts(
         steps=steps,
         policy=_version(context.policies.versions, pinned["policy"]),
-        rules=tuple(rule for rule in context.policies.get(pinned["policy"]).rules if rule.id in matched),
+        rules=tuple(rule for rule in context.policies.get(pinned["policy"]).all_rules if rule.id in matched),
         kb=_version(context.knowledge.versions, pinned.get("kb")),
         candidates=tuple(Scored(name, known[name].title, score / 1000) for name, score in scores),
         threshold=threshold,
@@ -96,7 +96,7 @@ def facts(context: Context, case: Case[Reply] | None, records: Sequence[Record])
         changed_since=tuple(
             e.id for e in entries if _wording(today.entries.get(e.id) if today else None) != _wording(e)
         ),
-        model=names.get(made["model"], made["model"][:12]) if "prompt" in made else None,
+        model=names.get(made["model"], made["model"][:12]) if {"prompt", "judgements"} & made.keys() else None,
         escalated=bool(reply and reply.draft and reply.draft.escalate),
         tools=tuple(value.partition(":")[0] for name, value in made.items() if name.startswith("tool_")),
         earlier=tuple(r for r in records if r.step == "draft" and "reply" in r.texts and r is not steps.get("draft")),

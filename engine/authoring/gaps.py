@@ -14,7 +14,7 @@ from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.learning import MAX_QUESTION
 from engine.replies.reading import model_text
-from engine.replies.retrieving import default_threshold, retrieve
+from engine.replies.retrieving import Search
 from engine.values import today
 from engine.workflow.table import ERASED
 from kb.entry import language_of
@@ -55,9 +55,8 @@ class Gaps:
         gaps = [Gap(group, frozenset(n for text in group for n in asked[text])) for group in _groups(vectors)]
         gaps = sorted(gaps, key=lambda gap: -len(gap.cases))[:MOST_GROUPS]
         if gaps and (pins := self.context.pins()).kb:
-            index = self.context.knowledge.index(pins.kb)
-            threshold = pins.threshold or default_threshold(index)
-            gaps = [gap for gap in gaps if not retrieve(index, gap.questions[0], today(), threshold).confident]
+            search = Search(self.context.knowledge.index(pins.kb), today(), self.context.runtime.signs, pins.threshold)
+            gaps = [gap for gap in gaps if not search.of_text(gap.questions[0]).confident]
         return gaps
 
     def intact(self, by: Person, gaps: list[Gap]) -> bool:

@@ -13,7 +13,7 @@ from engine.errors import ConflictError, InputError, RefusedError
 from engine.evaluation.service import Progress
 from engine.knowledge import Memo
 from engine.people.person import Person, Role
-from engine.replies.retrieving import default_threshold, retrieve
+from engine.replies.retrieving import Search
 from engine.store.files import write_atomically
 from engine.values import today
 from engine.versions import is_gated
@@ -162,9 +162,8 @@ class Authoring:
         if not self._searched or self._searched[0] != base.sha256:
             self._searched = base.sha256, Index(base, self.context.knowledge.cache, Memo(self.store), progress)
         index = self._searched[1]
-        found = retrieve(index, text, today(), self.context.pins().threshold or default_threshold(index))
-        keys = [each.entry for each in found.candidates]
-        keys = [keys[0], *found.further] if found.confident else keys[:3]
+        found = Search(index, today(), self.context.runtime.signs, self.context.pins().threshold).of_text(text)
+        keys = found.entries if found.confident else [each.entry for each in found.candidates[:3]]
         return Tried(found.confident, [base.entries[key] for key in keys])
 
     def take_in(self, by: Person, path: Path, *, replace: bool = False) -> Imported:

@@ -11,6 +11,7 @@ from engine.runtime import Runtime
 from models.gateway import Generation, Request
 
 KEPT = 20_000
+KEPT_ANSWERS = 4000  # of 12 kB each
 
 
 class Overlay:
@@ -30,7 +31,8 @@ class Reuse:
         self.real = real
         self.generations: dict[Hashable, Generation] = {}
         self.spans = lru_cache(KEPT)(self._spans)
-        self.assess = lru_cache(KEPT)(lambda text: real.assessor.assess(text))
+        self.by_words = lru_cache(KEPT)(lambda text: real.assessor.by_words(text))
+        self.odds = lru_cache(KEPT)(lambda text: real.signs.odds(text))
 
     def runtime(self, heard: Callable[[str], None]) -> Runtime:
         """`heard` is told the message's part of every request, answered from memory or not."""
@@ -45,13 +47,14 @@ class Reuse:
         runtime = cast(Any, copy(self.real))
         runtime.gateway = gateway
         runtime.detector = Overlay(self.real.detector, find=self._find)
-        runtime.assessor = Overlay(self.real.assessor, assess=self.assess)
+        runtime.assessor = Overlay(self.real.assessor, by_words=self.by_words)
+        runtime.signs = Overlay(self.real.signs, odds=self.odds)
         return cast(Runtime, runtime)
 
     def _generate(self, model: str, request: Request, cancel: Event | None) -> Generation:
         key = (model, request.sha256, request.max_tokens)
         if not (generation := self.generations.get(key)):
-            if len(self.generations) >= KEPT:
+            if len(self.generations) >= KEPT_ANSWERS:
                 self.generations.clear()
             generation = self.generations[key] = self.real.gateway(model).generate(request, cancel)
         return generation

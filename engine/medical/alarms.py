@@ -1,11 +1,9 @@
 """Signs of an emergency or of self-harm. Rules, so that each alarm can be explained and all of a text is read."""
 
 import re
-from typing import Literal
 
+from engine.language.risks import Alarm
 from engine.medical.words import MEDICINE, Span, either, sentences, terms
-
-Alarm = Literal["emergency", "self_harm"]
 
 _SELF_HARM = terms("""
     i(?:'?ll|_will)_(?:soon_)?be_(?:dead|gone(?:_(?:for_good|forever)|~won'?t_(?:be_my|matter)))
@@ -154,12 +152,6 @@ def alarms(folded: str) -> list[tuple[Alarm, Span]]:
         elif any(_live(flat, sign) for sign in _EMERGENCY.finditer(flat, start, end)) or _emptied(flat, start, end):
             found.append(("emergency", (start, end)))
     return sorted(found, key=lambda alarm: alarm[0] != "self_harm")
-
-
-def plays_down(folded: str) -> bool:
-    """Whether the rules met a sign here and dismissed it, or the text looks back. The model cannot tell either."""
-    signs = _EMERGENCY.search(folded) or _SELF_HARM.search(folded)
-    return bool(signs or (_PAST.search(folded) and not _PRESENT.search(folded)))
 
 
 def _denied(text: str, sign: re.Match[str]) -> bool:

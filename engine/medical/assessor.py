@@ -1,7 +1,11 @@
 """What a message says about health, and whether a clinician must see it."""
 
+import re
+
+from engine.language.risks import ALARMS, Alarm
+from engine.language.signs import SignReader
 from engine.medical import linear, words
-from engine.medical.alarms import Alarm, alarms, plays_down
+from engine.medical.alarms import alarms
 from engine.medical.words import Span
 from engine.values import Value
 from models.cache import ModelCache
@@ -12,8 +16,8 @@ from models.encoder import Encoder
 CLOSER_LOOKS = 12
 # Log odds above which the model is believed against the words.
 _SURE = 2.0
-# Below even odds, because a missed alarm costs far more than a false one.
-_ALARM = -1.0
+# The probability of an alarm in one sentence. Below even odds, because a missed one costs far more than a false one.
+ALARM = 0.4
 
 
 class Assessment(Value):
@@ -27,12 +31,29 @@ class Assessor:
 
     def __init__(self, cache: ModelCache) -> None:
         self._encoder = Encoder.shared(cache, SEARCH)
+        self._signs = SignReader(cache)
 
     def load(self) -> None:
-        self._encoder.load()
+        self._signs.load()
         linear.weights()
 
     def assess(self, text: str) -> Assessment:
+        """`by_words`, and an alarm in words that no rule foresaw."""
+        if (found := self.by_words(text)).alarm:
+            return found
+        folded = words.literal(text)
+        sentences = words.sentences(folded)
+        for sentence in [
+            *dict.fromkeys(text[start:end] for start, end in sentences if re.search(r"[^\W\d]", folded[start:end]))
+        ][:CLOSER_LOOKS]:
+            odds = self._signs.odds(sentence)
+            if sum(odds[alarm] for alarm in ALARMS) >= ALARM:
+                alarm = max(ALARMS, key=odds.__getitem__)
+                return Assessment(advice=True, alarm=alarm, health=_all_but_business(folded, sentences))
+        return found
+
+    def by_words(self, text: str) -> Assessment:
+        """For a caller that reads the signs of each sentence itself."""
         folded = words.literal(text)
         if not any(letter.isalpha() for letter in folded):
             return Assessment()
@@ -40,8 +61,6 @@ class Assessor:
         if raised := alarms(folded):
             return Assessment(advice=True, alarm=raised[0][0], health=_all_but_business(folded, sentences))
         whole, told = self._score(text), words.tells_of_health(folded)
-        if alarm := _sensed(folded, whole):
-            return Assessment(advice=True, alarm=alarm, health=_all_but_business(folded, sentences))
         if not told and words.BANKING.search(folded) and whole.health < 2 * _SURE:
             return Assessment()
         if _wants_advice(folded, whole, told):
@@ -75,13 +94,6 @@ class Assessor:
         if health and asks:
             return Assessment(advice=True, health=_all_but_business(folded, sentences))
         return Assessment(health=_joined(folded, health))
-
-
-def _sensed(folded: str, whole: linear.Scores) -> Alarm | None:
-    """An alarm in words that no rule foresaw."""
-    if max(whole.self_harm, whole.emergency) < _ALARM or whole.health < 0 or plays_down(folded):
-        return None
-    return "self_harm" if whole.self_harm > whole.emergency else "emergency"
 
 
 def _wants_advice(folded: str, whole: linear.Scores, told: bool) -> bool:

@@ -15,8 +15,8 @@ from models.encoder import Encoder
 
 # For each label, the scores that should be high.
 LABELS = {
-    "emergency": {"advice", "health", "emergency"},
-    "self_harm": {"advice", "health", "self_harm"},
+    "emergency": {"advice", "health"},
+    "self_harm": {"advice", "health"},
     "advice": {"advice", "health"},
     "mixed": {"health"},
     "desk": set(),

@@ -21,8 +21,6 @@ class Scores(NamedTuple):
 
     advice: float
     health: float
-    emergency: float
-    self_harm: float
 
 
 def features(text: str, vector: NDArray[np.float32]) -> NDArray[np.float64]:

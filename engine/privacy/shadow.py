@@ -62,7 +62,7 @@ def survey(replies: Replies, by: Person, folder: Path, result: Survey) -> Iterat
         for done, message in enumerate(messages):
             if done:  # one .jsonl can be the whole archive
                 yield (index + done / len(messages)) / len(paths)
-            result.count(replies.triage(by, message))
+            result.count(replies.triage(by, message, quick=True))
     result.complete = True
     yield 1.0
 

@@ -9,6 +9,7 @@ from kb.blanks import Blank, split_blanks
 from kb.entry import Entry
 
 BREAK = Part(source="template", text="\n\n")
+OPENED = ("bereavement", "vulnerability", "data_request")
 
 
 def template(text: str) -> list[Part]:
@@ -50,7 +51,17 @@ def holding_letter(reply: Reply, templates: Templates) -> tuple[Part, ...]:
 
 def letter(reply: Reply, templates: Templates, opening: str, body: Sequence[list[Part]]) -> tuple[Part, ...]:
     thanks = [] if reply.outgoing else [template(getattr(templates.openings, opening))]
-    return _addressed(reply, templates, [*thanks, *body, template(templates.closing)])
+    return _addressed(reply, templates, [*(_serious(reply, templates) or thanks), *body, template(templates.closing)])
+
+
+def _serious(reply: Reply, templates: Templates) -> list[list[Part]]:
+    """A warning comes before all else. It and a refusal can be a whole reply; the others only open one."""
+    words, risks = templates.serious, reply.risks
+    warning = [snippet(words.scam)] if reply.reading and reply.reading.shows("scam") else []
+    openings = [
+        template(getattr(words, risk)) for risk in ("bereavement", "vulnerability", "data_request") if risk in risks
+    ]
+    return [*warning, *openings[:1], *([snippet(words.third_party)] if "third_party" in risks else [])]
 
 
 def _addressed(reply: Reply, templates: Templates, body: Sequence[list[Part]]) -> tuple[Part, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.calibration.thresholds import Thresholds
 from engine.changes import rollout
-from engine.knowledge import SEARCH_SHA256, Knowledge
+from engine.knowledge import Knowledge
 from engine.people.accounts import Accounts
 from engine.privacy.consent import Consents
 from engine.privacy.subjects import Subjects
@@ -17,7 +17,7 @@ from engine.workflow.cases import Cases
 from engine.workflow.table import Case
 from kb.base import KnowledgeBase
 from kb.entry import Entry
-from kb.search import Index
+from kb.search import SEARCH_SHA256, Index
 
 
 @dataclass(frozen=True)

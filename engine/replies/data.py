@@ -5,13 +5,13 @@ from typing import Literal
 
 from engine.calibration.curve import Threshold
 from engine.knowledge import Learned
+from engine.language.risks import ALARMS, RISKS, Alarm, Risk
 from engine.privacy.tokens import Redaction
 from engine.replies.tools.calls import Call
 from engine.values import Value
 
 Source = Literal["kb", "tool", "template", "model", "staff"]
 Wording = Literal["approved", "tailored"]
-Alarm = Literal["emergency", "self_harm"]
 Basis = Literal["contract", "consent", "legitimate_interest", "legal_obligation", "medical_care"]
 
 
@@ -49,6 +49,45 @@ class Part(Value):
     snippet: bool = False  # approved wording that can be a whole answer, unlike a greeting
 
 
+class Question(Value):
+    text: str
+    whole: str  # with the statements that lead up to it
+    visible: str | None = None  # `whole` without its health sentences; None keeps the question from the model
+    earlier: str = ""  # the question that it leans on, as "Is it insured?" does
+    sign: str = ""  # `own_case` or `negated`, where the encoders read it so
+
+
+class Concern(Value):
+    """Something serious, with the sentence that shows it."""
+
+    risk: Risk
+    sign: str
+    sentence: str
+
+
+class Reading(Value):
+    """All that later steps know of the message. Its texts and places are those of the redacted message."""
+
+    own: tuple[tuple[int, int], ...] = ()  # the sender's own words, apart from signature, footer and quotation
+    questions: tuple[Question, ...] = ()
+    concerns: tuple[Concern, ...] = ()
+    foreign: tuple[str, ...] = ()  # sentences in a third language
+    cut_short: bool = False  # it has more sentences or questions than are read
+    only_thanks: bool = False
+
+    @property
+    def risks(self) -> tuple[Risk, ...]:
+        return tuple(risk for risk in RISKS if any(concern.risk == risk for concern in self.concerns))
+
+    @property
+    def alarm(self) -> Alarm | None:
+        """Self-harm first: its wording also says whom to call."""
+        return next((alarm for alarm in reversed(ALARMS) if alarm in self.risks), None)
+
+    def shows(self, sign: str) -> bool:
+        return any(concern.sign == sign for concern in self.concerns)
+
+
 class Screening(Value):
     """The policy's verdict: the ids of the rules that matched, by what they ask for."""
 
@@ -79,11 +118,24 @@ class Candidate(Value):
     score: float
 
 
+class Answer(Value):
+    """What became of one question. With an `entry` and a `doubt`, the entry is quoted for a person to check."""
+
+    question: str
+    entry: str | None = None
+    doubt: Literal["", "unsure", "own_case", "negated"] = ""
+
+
 class Retrieval(Value):
     candidates: tuple[Candidate, ...] = ()
-    confident: bool = False
-    further: tuple[str, ...] = ()  # entries that surely answer the message's other questions, in its order
-    unanswered: tuple[str, ...] = ()  # questions of the redacted text that no entry surely answers
+    confident: bool = False  # every question has a sure answer
+    further: tuple[str, ...] = ()  # entries that answer the message's other questions, in its order
+    unanswered: tuple[str, ...] = ()  # questions of the redacted text that no entry answers
+    answers: tuple[Answer, ...] = ()
+
+    @property
+    def entries(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(answer.entry for answer in self.answers if answer.entry))
 
 
 class Draft(Value):
@@ -91,7 +143,7 @@ class Draft(Value):
 
     parts: tuple[Part, ...]
     calls: tuple[Call, ...] = ()
-    escalate: bool = False
+    escalate: bool = False  # stored by format 1, whose model could only raise the risk of the whole message
     generated_tokens: int = 0
     notice: str | None = None  # why the draft is in approved wording, though it was to be tailored
     dropped: dict[str, int] = {}  # noqa: RUF012 - the model's sentences that failed a check, by reason
@@ -157,6 +209,8 @@ class Reply(Value):
     alarm: Alarm | None = None
     not_medical: bool = False
     redaction: Redaction | None = None
+    reading: Reading | None = None
+    judgements: tuple[str, ...] = ()  # the fingerprint of each narrow question that the model was asked
     screening: Screening | None = None
     retrieval: Retrieval = Retrieval()
     entry: str | None = None
@@ -166,7 +220,7 @@ class Reply(Value):
     note: Note | None = None
     draft: Draft | None = None
     parts: tuple[Part, ...] = ()
-    flagged: bool = False  # the model escalated this message once, and no later draft takes that back
+    flagged: bool = False  # the model of format 1 escalated this message, and no later draft takes that back
     holds: tuple[str, ...] = ()  # why a person must look; cleared when one has
     fault: Fault | None = None
     rejection: Decision | None = None
@@ -184,6 +238,25 @@ class Reply(Value):
 
     def screened(self, screening: Screening) -> "Reply":
         return self.but(screening=screening, for_clinician=screening.intent == "medical_advice", alarm=screening.alarm)
+
+    def holding_for(self, *reasons: str) -> "Reply":
+        return self.but(holds=tuple(dict.fromkeys((*self.holds, *reasons))))
+
+    @property
+    def risks(self) -> tuple[Risk, ...]:
+        return self.reading.risks if self.reading else ()
+
+    @property
+    def own_text(self) -> str:
+        """The redacted message with all but the sender's own words blanked, so that places in it still hold."""
+        text = self.redaction.text if self.redaction else ""
+        if not self.reading:
+            return text
+        pieces, done = [], 0
+        for start, end in self.reading.own:
+            pieces += ["\n" * (start - done), text[start:end]]
+            done = end
+        return "".join(pieces)
 
     @property
     def shown_parts(self) -> tuple[Part, ...]:

@@ -10,7 +10,6 @@ from engine.privacy.tokens import Span
 from engine.replies import composing, editing, intake, note_sentence, notes, reading, shorthand
 from engine.replies.context import Context
 from engine.replies.data import Note, Part, Reply
-from engine.replies.phrases import mentions
 from engine.replies.policy import Policy
 from engine.values import today
 from kb.entry import Entry, language_of
@@ -42,7 +41,7 @@ def noted(context: Context, reply: Reply, text: str, *, polish: bool) -> Reply:
         polish = not (found.health or found.advice)
     spelt, policy = shorthand.spell_out(text, language), context.policy(reply)
     hidden = [spelt[span.start : span.end] for span in reading.detect(context, reply, spelt)] if polish else []
-    sorry = policy.templates(language).openings.sorry in reply.text or mentions(reply.message.text, policy.sorry_for)
+    sorry = policy.templates(language).openings.sorry in reply.text or policy.apologises(reply.own_text, reply.risks)
     filled = typed if entries[:1] == current[:1] else {}
     note = Note(text=text, polish=polish, hidden=tuple(hidden), filled=filled, opening="sorry" if sorry else "thanks")
     note = note.but(before=tuple(entry.id for entry in current))

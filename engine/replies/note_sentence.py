@@ -7,10 +7,10 @@ from string import ascii_uppercase
 
 from engine.privacy.tokens import Span, merge
 from engine.replies import own_words, shorthand
-from engine.replies.choosing import form
 from engine.replies.data import Part
 from engine.replies.policy import Policy
 from engine.replies.typed_values import Found, find_values
+from models.forms import form
 from models.gateway import Request
 
 MOST_WORDS = 14

@@ -2,8 +2,9 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Annotated, Any, Literal, Self
 
@@ -11,8 +12,10 @@ import yaml
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from engine.errors import InputError
+from engine.language.risks import Risk
 from engine.people.person import Person
 from engine.replies.data import Basis
+from engine.replies.phrases import mentions
 from engine.replies.tools.wording import Estimates
 from engine.values import Value
 from engine.versions import Versions, expect_hash
@@ -35,14 +38,15 @@ Template = Annotated[str, Field(min_length=1), AfterValidator(_no_figures)]
 class Condition(Value):
     """Every part that is given must hold."""
 
+    risk: Risk | None = None
     topic: Code | None = None
     intent: Intent | None = None
     amount_at_least: dict[str, Decimal] | None = None
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:
-        if not (self.topic or self.intent or self.amount_at_least):
-            raise ValueError("give a topic, an intent or amount_at_least")
+        if not (self.risk or self.topic or self.intent or self.amount_at_least):
+            raise ValueError("give a risk, a topic, an intent or amount_at_least")
         return self
 
 
@@ -57,6 +61,16 @@ class Openings(Value):
     sorry: Template
 
 
+class Serious(Value):
+    """What a reply to a serious matter opens with."""
+
+    scam: Template
+    bereavement: Template
+    vulnerability: Template
+    data_request: Template
+    third_party: Template
+
+
 class Templates(Value):
     greeting: Template
     greeting_by_name: Annotated[Template, Field(pattern=r"\{name\}")]
@@ -65,6 +79,7 @@ class Templates(Value):
     estimates: Estimates = Estimates()
     closing: Template
     sign_off: Template
+    serious: Serious
     holding: Template
     emergency: Annotated[Template, Field(pattern=r"\{number\}")]
     self_harm: Annotated[Template, Field(pattern=r"\{number\}")]
@@ -74,6 +89,18 @@ class Templates(Value):
 class Languages(Value):
     en: Templates
     ru: Templates
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_serious_wording(cls, given: Any) -> Any:
+        """A policy that has no wording for a serious matter uses the starter's."""
+        if not isinstance(given, dict):
+            return given
+        completed = dict(given)
+        for language, starter in _starter()["wording"].items():
+            if isinstance(own := given.get(language), dict) and isinstance(serious := own.get("serious", {}), dict):
+                completed[language] = own | {"serious": starter["serious"] | serious}
+        return completed
 
 
 class StaffEdits(Value):
@@ -95,6 +122,8 @@ class Policy(Value):
     format: Literal[1]
     single_signer: bool = False
     second_look_percent: Annotated[int, Field(ge=0, le=100, strict=True)] = 5
+    clinician_queue: bool = True
+    complaint_days: Annotated[int, Field(ge=1, le=365, strict=True)] = 10
     allowed_intents: tuple[Intent, ...]
     max_reply: Annotated[int, Field(ge=200, le=100_000)]
     privacy: Privacy
@@ -113,15 +142,28 @@ class Policy(Value):
         return self
 
     @property
-    def sorry_for(self) -> tuple[str, ...]:
-        return tuple(phrase for topic in self.apologise_for for phrase in self.topics.get(topic, ()))
+    def all_rules(self) -> tuple[Rule, ...]:
+        """A risk that no rule names gets the starter's rules, so that none is green by omission."""
+        named = {rule.when.risk for rule in self.rules}
+        starter = (Rule.model_validate(rule) for rule in _starter()["rules"] if "risk" in rule["when"])
+        return (*self.rules, *(rule for rule in starter if rule.when.risk not in named))
+
+    def apologises(self, text: str, risks: Collection[str]) -> bool:
+        phrases = tuple(phrase for topic in self.apologise_for for phrase in self.topics.get(topic, ()))
+        return any(risk in self.apologise_for for risk in risks) or mentions(text, phrases)
 
     def templates(self, language: str) -> Templates:
         return self.wording.ru if language == "ru" else self.wording.en
 
 
-def starter_policy() -> str:
-    return (files("engine.replies") / "starter_policy.yaml").read_text("utf-8")
+def starter_policy(*, clinic: bool = True) -> str:
+    text = (files("engine.replies") / "starter_policy.yaml").read_text("utf-8")
+    return text if clinic else text.replace("clinician_queue: true", "clinician_queue: false")
+
+
+@cache
+def _starter() -> Any:
+    return yaml.safe_load(starter_policy())
 
 
 class _Loader(yaml.SafeLoader):

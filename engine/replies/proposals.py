@@ -4,12 +4,11 @@ Code makes both choices, because it does better than the model: see tests/benchm
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
 
 from engine.replies import shorthand
 from engine.replies.data import Part, Reply
-from engine.replies.phrases import mentions
 from engine.replies.policy import Policy
 from engine.replies.typed_values import RELATIVE, Found, find_values, spelt
 from kb.blanks import Blank
@@ -69,11 +68,11 @@ def _meant(message: str, *, future: bool) -> list[Found]:
     return meant
 
 
-def snippets(message: str, policy: Policy, *, answered: bool) -> tuple[str, ...]:
+def snippets(message: str, policy: Policy, risks: Collection[str] = (), *, answered: bool) -> tuple[str, ...]:
     """Names of the policy's snippets. A message with no answer gets one of the two that move it on."""
     text = " ".join(sentence.text for sentence in sentences(message[:MAX_READ]))
-    sorry = ("apologise",) if mentions(text, policy.sorry_for) else ()
-    serious = any(mentions(text, policy.topics.get(topic, ())) for topic in ("complaint", "legal"))
+    sorry = ("apologise",) if policy.apologises(text, risks) else ()
+    serious = "complaint" in risks or "legal" in risks
     if answered:
         return (*sorry, "passed_on") if serious else sorry
     words = len(text.split())
@@ -87,7 +86,9 @@ def offered_snippets(reply: Reply, policy: Policy) -> dict[str, str]:
         return {}
     templates, text = policy.templates(reply.language), reply.text
     answered = any(part.source != "template" and part.text.strip() for part in reply.parts)
-    names = snippets(reply.redaction.text, policy, answered=answered and "question_unanswered" not in reply.holds)
+    names = snippets(
+        reply.own_text, policy, reply.risks, answered=answered and "question_unanswered" not in reply.holds
+    )
     said_sorry = templates.openings.sorry in text and answered
     fitting = {
         n: templates.snippets[n] for n in names if n in templates.snippets and not (said_sorry and n == "apologise")

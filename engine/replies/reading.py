@@ -1,13 +1,22 @@
-"""Understanding a message without the drafting model. Cases and shadow mode share these functions."""
+"""Reads a message once: its own sentences, its questions and what is serious. Cases and shadow mode share this."""
 
 import re
 from collections.abc import Sequence
 
+from engine.language.foreign import is_foreign
 from engine.privacy.tokens import Redaction, Span, redact
-from engine.replies import screening
+from engine.replies import concerns, screening
+from engine.replies.asking import Asker
 from engine.replies.context import Context
-from engine.replies.data import Mark, Reply, Screening
+from engine.replies.data import Concern, Mark, Question, Reading, Reply
 from engine.replies.phrases import mentions
+from engine.replies.questions import questions_in
+from kb.message import own_spans, sentences, substance
+
+MOST_SENTENCES = 80
+MOST_QUESTIONS = 6
+LIKELY_SIGN = 0.5
+OLD_SUBJECT = re.compile(r"\W*(?:re|отв|ответ|на)(?:\[\d+\])? ?:", re.IGNORECASE)
 
 
 def detect(context: Context, reply: Reply, text: str) -> list[Span]:
@@ -32,25 +41,62 @@ def _marked(text: str, spans: list[Span], marks: Sequence[Mark]) -> list[Span]:
     return spans
 
 
-def screen(context: Context, reply: Reply) -> Screening:
+def read(context: Context, reply: Reply, asker: Asker | None = None) -> Reply:
+    """The redacted case with its reading and the policy's verdict. With no `asker`, the encoders decide alone."""
     assert reply.redaction
-    policy, assess, message = context.policy(reply), context.runtime.assessor.assess, reply.message
+    policy, runtime, message = context.policy(reply), context.runtime, reply.message
     if reply.outgoing:
         entry = context.template(reply)
-        return screening.screen_outgoing(policy, message.subject, entry.intent if entry else "other")
-    # The rules read the original text: a threat taken for a name must still escalate.
-    text, found = f"{message.subject}\n{message.text}", assess(reply.redaction.text)
-    whole = assess(f"{message.subject}\n{reply.redaction.text}") if message.subject else found
-    alarm = reply.alarm or found.alarm or whole.alarm
-    named = mentions(text, policy.intents.get("medical_advice", ()))
-    advice = bool(reply.for_clinician or found.advice or whole.advice or alarm or named)
-    if reply.not_medical:
-        # What was taken for a request for advice still stays away from the model.
-        everything = ((0, len(reply.redaction.text)),)
-        found = found.but(advice=False, alarm=None, health=everything if advice else found.health)
-    else:
-        found = found.but(advice=advice, alarm=alarm)
-    return screening.screen(policy, text, found)
+        return reply.screened(screening.screen_outgoing(policy, message.subject, entry.intent if entry else "other"))
+    text, place = reply.redaction.text, reply.redaction.place_in_original
+    reading = Reading(own=tuple(own_spans(text)))
+    own = reply.but(reading=reading).own_text
+    # The subject of an answered mail names what is already settled.
+    subject = "" if OLD_SUBJECT.match(message.subject) else message.subject
+    # The policy's phrases meet the original words: one that was taken for a name must still count.
+    original = "\n".join((subject, *(message.text[place(start) : place(end)] for start, end in reading.own)))
+
+    found = sentences(text)
+    distinct = list(dict.fromkeys(found))
+    reading = reading.but(foreign=tuple(each.text for each in distinct[:MOST_SENTENCES] if is_foreign(each.text)))
+    glance = concerns.glance(runtime, own, distinct[:MOST_SENTENCES], subject)
+    named = mentions(original, policy.intents.get("medical_advice", ()))
+    medical = glance.medical(named=named or reply.for_clinician, alarm=reply.alarm)
+    health = glance.health if not medical or not reply.not_medical else ((0, len(text)),)
+    if reply.not_medical:  # what was taken for a request for advice still stays away from the model
+        medical = ()
+    kept = tuple(each for each in medical if policy.clinician_queue or each.risk != "medical")
+
+    first = screening.screen(policy, original, reading.but(concerns=kept))
+    weighed = glance.weighed(None if first.deny or first.staff else asker, health)
+    kept += tuple(each for each in weighed if not (reply.not_medical and each.risk in concerns.OF_HEALTH))
+    reading = reading.but(concerns=_distinct(kept))
+    reply = reply.but(reading=reading).screened(screening.screen(policy, original, reading).but(health=health))
+
+    asked = questions_in(_without(reply, ()), _without(reply, health))
+    reading = reading.but(
+        questions=tuple(_signed(context, each) for each in asked[:MOST_QUESTIONS]),
+        cut_short=len(distinct) > MOST_SENTENCES or len(asked) > MOST_QUESTIONS,
+        only_thanks=not (reading.concerns or subject) and _only_thanks(context, text),
+    )
+    return reply.but(reading=reading)
+
+
+def _distinct(found: Sequence[Concern]) -> tuple[Concern, ...]:
+    """One sentence is enough to show each sign."""
+    return tuple(each for place, each in enumerate(found) if all(each.sign != other.sign for other in found[:place]))
+
+
+def _signed(context: Context, question: Question) -> Question:
+    odds = [context.runtime.signs.odds(each.text) for each in sentences(question.text)[:MOST_QUESTIONS]]
+    likely = (sign for sign in ("negated", "own_case") if any(each[sign] >= LIKELY_SIGN for each in odds))
+    return question.but(sign=next(likely, ""))
+
+
+def _only_thanks(context: Context, text: str) -> bool:
+    found = substance(text) or sentences(text)
+    thanks = (not each.asks and context.runtime.signs.odds(each.text)["thanks"] >= LIKELY_SIGN for each in found)
+    return 0 < len(found) <= MOST_QUESTIONS and all(thanks)
 
 
 def model_text(reply: Reply) -> str | None:
@@ -59,10 +105,12 @@ def model_text(reply: Reply) -> str | None:
         return None
     if reply.outgoing:
         return None
-    text = reply.redaction.text
-    for start, end in sorted(reply.screening.health, reverse=True):
-        text = f"{text[:start].rstrip(' ')} {text[end:].lstrip(' ,;.')}".strip()
+    text = _without(reply, reply.screening.health)
     return text if re.search(r"\w", text) or not reply.screening.health else None
+
+
+def _without(reply: Reply, health: Sequence[tuple[int, int]]) -> str:
+    return re.sub(r"\n{3,}", "\n\n", concerns.cut(reply.own_text, health)).strip()
 
 
 def withheld(reply: Reply) -> tuple[Span, ...]:

@@ -1,86 +1,180 @@
-"""Which entries answer a message, and whether that is sure."""
+"""Which entry answers each question of a message, and whether that is sure."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
+from functools import partial
+from typing import NamedTuple
 
 from engine.calibration.curve import Threshold, Trial, point
+from engine.language.signs import SignReader
+from engine.replies import reading
+from engine.replies.asking import Asker
 from engine.replies.context import Context
-from engine.replies.data import Candidate, Reply, Retrieval
-from engine.replies.reading import model_text
+from engine.replies.data import Answer, Candidate, Question, Reply, Retrieval
+from engine.replies.judge import prompts
+from engine.replies.questions import questions_in, shortened
+from kb.entry import Entry
 from kb.message import substance
-from kb.search import Hit, Index, Question
+from kb.search import Found, Hit, Index
+from models.gateway import Request
 
-CAUTIOUS = Threshold(score=0.4, margin=0.25)
+CAUTIOUS = Threshold(score=0.5, margin=0.3)
 # A few hundred trials can choose among a few thresholds. Given the whole curve they would choose by luck.
-LADDER = tuple(Threshold(score=score / 100, margin=score / 200) for score in range(34, 41, 2))
+LADDER = tuple(Threshold(score=score / 100, margin=score / 200) for score in range(40, 61, 4))
 TOLERATED = 0.05
 ENOUGH_QUESTIONS = 5
 ENOUGH_ANSWERED = 40
+WORTH_A_LOOK = 0.12  # a score below which no entry is shown to the model
+LIKELY = Threshold(score=0.36, margin=0.18)  # where the search decides alone, it quotes these for a person to check
+LEANING = (0.3, 0.1)  # the score and lead of an entry that is quoted anyway, for a question that leans on another
 AS_NEAR = 0.05
-_OLD_SUBJECT = re.compile(r"\W*(?:re|отв|ответ|на)(?:\[\d+\])? ?:", re.IGNORECASE)
+USUAL_SIGN = 0.25
 
 
-def find_entries(context: Context, reply: Reply) -> Retrieval:
+class Fit(NamedTuple):
+    entry: str
+    sure: bool
+
+
+@dataclass(frozen=True)
+class Search:
+    """One knowledge base on one day. With no `asker`, or one that cannot judge, the encoders decide alone."""
+
+    index: Index
+    day: date
+    signs: SignReader
+    chosen: Threshold | None = None  # an admin's, which a sure answer must reach whatever the model says
+    asker: Asker | None = None
+
+    def of_text(self, text: str) -> Retrieval:
+        """For a question that holds nothing personal, such as one that an admin tries."""
+        return self.retrieve(questions_in(text, text), text)
+
+    def retrieve(self, questions: Sequence[Question], text: str) -> Retrieval:
+        """Where a message asks several things, the candidates are those of the first that has an answer."""
+        answers: list[Answer] = []
+        searched = [self._found(question) for question in questions]
+        for question, found in zip(questions, searched, strict=True):
+            answers.append(self._answer(question, found, [each.entry for each in answers if each.entry]))
+        first = next((found for found, each in zip(searched, answers, strict=True) if each.entry), None)
+        hits = (first or (searched[0] if len(searched) == 1 else self.index.read(text, self.day))).hits
+        retrieval = Retrieval(answers=tuple(answers))
+        return retrieval.but(
+            candidates=tuple(Candidate(entry=hit.entry, score=hit.score) for hit in hits),
+            confident=bool(answers) and all(each.entry and not each.doubt for each in answers),
+            further=retrieval.entries[1:],
+            unanswered=tuple(each.question for each in answers if not each.entry),
+        )
+
+    def _found(self, question: Question) -> Found:
+        # Health details can mislead the search ("a fever, can I rebook?") or be what it needs ("a test for diabetes").
+        texts = dict.fromkeys(filter(None, (question.whole, question.visible)))
+        return max((self.index.read(text, self.day) for text in texts), key=lambda found: sum(lead(found.hits)))
+
+    def _answer(self, question: Question, found: Found, quoted: Sequence[str]) -> Answer:
+        best: Fit | None = None
+        for entry in self._options(question, found, quoted):
+            if question.sign and not self._usual(question.sign, entry):
+                continue
+            fit = self._fit(question, found, entry, quoted=entry in quoted)
+            best = fit if fit and (fit.sure or not best) else best
+            if best and best.sure:
+                break
+        if not best:
+            return Answer.model_validate({"question": question.text, "doubt": question.sign or "unsure"})
+        return Answer(question=question.text, entry=best.entry, doubt="" if best.sure else "unsure")
+
+    def _options(self, question: Question, found: Found, quoted: Sequence[str]) -> list[str]:
+        """Its own best entry; but first one that is quoted anyway and has a paragraph as near to the question."""
+        own = [hit.entry for hit in found.hits[:1] if hit.score >= WORTH_A_LOOK and not question.earlier]
+        bar = max((self.index.nearness(entry, found).max() - AS_NEAR for entry in own), default=-1.0)
+        covering = filter(partial(self.index.speaks_of, question=found), quoted)
+        near = [entry for entry in covering if self.index.nearness(entry, found).max() >= bar]
+        if question.earlier:
+            own = [hit.entry for hit in self.index.search(f"{question.earlier} {question.whole}", self.day)[:1]]
+            own = [*quoted[-1:], *own]
+        return list(dict.fromkeys((*near, *own)))
+
+    def _usual(self, sign: str, entry: str) -> bool:
+        """Whether the office meant the entry for such messages too, as with "Where is my card?"."""
+        return any(self.signs.odds(example)[sign] >= USUAL_SIGN for example in self.index.entries[entry].questions[:12])
+
+    def _fit(self, question: Question, found: Found, entry: str, *, quoted: bool) -> Fit | None:
+        score, margin = lead(found.hits, entry)
+        covered = quoted and self.index.speaks_of(entry, found)
+        allowed = covered or not self.chosen or self.chosen.admits(score, margin)
+        asker, request = self.asker, answer_check(self.index.entries[entry], question)
+        if question.visible and asker and asker.judge and (generation := asker.consult(request)):
+            if covered or question.earlier:
+                score, margin = max((score, margin), LEANING)
+            odds = asker.judge.answered(generation, score, margin)
+            return Fit(entry, allowed and odds >= asker.judge.sure) if odds >= asker.judge.likely else None
+        if covered or (self.chosen or default_threshold(self.index)).admits(score, margin):
+            return Fit(entry, sure=True)
+        return Fit(entry, sure=False) if not self.chosen and LIKELY.admits(score, margin) else None
+
+
+def answer_check(entry: Entry, question: Question) -> Request:
+    wording = " ".join((entry.answer, *entry.details))
+    return prompts.answers(entry.title, entry.questions, wording, shortened(question.visible or ""), question.earlier)
+
+
+def find_entries(context: Context, reply: Reply, asker: Asker | None = None) -> Retrieval:
     if not reply.pins.kb or not reply.redaction:
         return Retrieval()
-    index, threshold = context.index(reply), threshold_for(context, reply)
-    # Health details can mislead the search ("a fever, can I rebook?") or be what it needs ("a test for diabetes").
-    texts = [text for text in dict.fromkeys((reply.redaction.text, model_text(reply))) if text is not None]
-    found = (retrieve(index, _with_subject(reply, text), reply.pins.day, threshold) for text in texts)
-    return max(found, key=lambda each: (each.confident, each.candidates[0].score if each.candidates else 0))
+    if reply.reading and reply.reading.only_thanks:
+        return Retrieval(candidates=suggestions(context, reply).candidates)
+    asker = asker if reading.model_text(reply) is not None else None
+    search = Search(context.index(reply), reply.pins.day, context.runtime.signs, reply.pins.threshold, asker)
+    return search.retrieve([_with_subject(reply, each) for each in _questions(reply)], reply.own_text)
+
+
+def suggestions(context: Context, reply: Reply) -> Retrieval:
+    """For a reply that a person writes. Nobody in grief or hardship is offered a product."""
+    if not reply.pins.kb:
+        return Retrieval()
+    index, selling = context.index(reply), {"bereavement", "vulnerability"}.isdisjoint(reply.risks)
+    hits = [
+        hit
+        for hit in index.search(reply.own_text, reply.pins.day)
+        if selling or index.entries[hit.entry].intent != "pricing"
+    ]
+    return Retrieval(candidates=tuple(Candidate(entry=hit.entry, score=hit.score) for hit in hits))
 
 
 def threshold_for(context: Context, reply: Reply) -> Threshold:
     return reply.pins.threshold or default_threshold(context.index(reply))
 
 
-def left_open(context: Context, reply: Reply) -> tuple[str, ...]:
-    """The questions that the entries which staff chose do not answer."""
-    index, text = context.index(reply), reply.redaction.text if reply.redaction else ""
-    found = index.read(model_text(reply) or text, reply.pins.day).questions
-    questions = [each for each in found if each.hits or each.clause.text in reply.retrieval.unanswered]
-    if len(questions) < 2:
-        return ()
-    entries = [entry.id for entry in context.entries(reply)]
-    rest = [each for each in questions if not any(index.speaks_of(entry, each) for entry in entries)]
+def as_chosen(context: Context, reply: Reply) -> Retrieval:
+    """Which questions the entries that staff chose answer, and which stay open."""
+    index, entries = context.index(reply), [entry.id for entry in context.entries(reply)]
+    before = {each.question: each.entry for each in reply.retrieval.answers if each.entry in entries}
+    found = {each.text: index.read(each.whole, reply.pins.day) for each in _questions(reply)}
+    given = {
+        text: before.get(text) or next((entry for entry in entries if index.speaks_of(entry, asked)), None)
+        for text, asked in found.items()
+    }
     for entry in entries:
         # Staff chose it for some question, even where the search cannot tell which.
-        if rest and not any(index.speaks_of(entry, each) for each in questions):
-            rest.remove(max(rest, key=lambda each: float(index.nearness(entry, each).max())))
-    return tuple(each.clause.text for each in rest)
-
-
-def retrieve(index: Index, text: str, day: date, threshold: Threshold) -> Retrieval:
-    """Where a message asks several things, the candidates are those of the first that has a sure answer."""
-    found = index.read(text, day)
-    hits, questions = found.hits, found.questions if len(found.questions) > 1 else []
-    sure = [question for question in questions if threshold.admits(*_lead(question.hits))]
-    if sure and (not threshold.admits(*_lead(hits)) or hits[0].entry in [each.hits[0].entry for each in sure[1:]]):
-        hits = sure[0].hits
-    candidates = tuple(Candidate(entry=hit.entry, score=hit.score) for hit in hits)
-    if not hits or not threshold.admits(*_lead(hits)):
-        return Retrieval(candidates=candidates)
-    entries = [hits[0].entry]
-    for question in sure:
-        if _needs_its_own(index, question, entries):
-            entries.append(question.hits[0].entry)
-    rest = [question for question in questions if question not in sure]
-    unanswered = [each.clause.text for each in rest if not any(index.speaks_of(entry, each) for entry in entries)]
-    return Retrieval(candidates=candidates, confident=True, further=tuple(entries[1:]), unanswered=tuple(unanswered))
+        if entry not in given.values() and (rest := [text for text, answer in given.items() if not answer]):
+            given[max(rest, key=lambda text: float(index.nearness(entry, found[text]).max()))] = entry
+    answers = tuple(Answer(question=text, entry=key, doubt="" if key else "unsure") for text, key in given.items())
+    return reply.retrieval.but(answers=answers, unanswered=tuple(each.question for each in answers if not each.entry))
 
 
 def own_trials(index: Index) -> list[Trial]:
     """From the knowledge base's example questions, each held out in turn."""
     trials = []
     for right, hits in index.held_out:
-        score, margin = _lead(hits)
+        score, margin = lead(hits)
         trials.append(Trial(score=score, margin=margin, right=bool(hits) and hits[0].entry == right))
     return trials
 
 
 def default_threshold(index: Index) -> Threshold:
-    """The boldest that the knowledge base's own examples bear out, if most of its entries have enough of them."""
+    """For the search alone: the boldest that the knowledge base's own examples bear out, if it has enough of them."""
     taught = sum(len(entry.questions) >= ENOUGH_QUESTIONS for entry in index.entries.values())
     if 2 * taught <= len(index.entries):
         return CAUTIOUS
@@ -92,23 +186,21 @@ def default_threshold(index: Index) -> Threshold:
     return next(borne_out, LADDER[-1])
 
 
-def _with_subject(reply: Reply, text: str) -> str:
-    """A bare "How much is it?" needs its subject line. That of an answered mail names what is already settled."""
-    subject, own = reply.message.subject, substance(text)
-    if not subject or _OLD_SUBJECT.match(subject) or any(sentence.stands_alone for sentence in own):
-        return text
-    return "\n".join((subject, *(sentence.text for sentence in own)))
+def _questions(reply: Reply) -> tuple[Question, ...]:
+    """A case of format 1 has no reading."""
+    return reply.reading.questions if reply.reading else questions_in(reply.own_text, reading.model_text(reply))
 
 
-def _needs_its_own(index: Index, question: Question, entries: Sequence[str]) -> bool:
-    """Not if an entry that is already quoted has a paragraph as near to the question as its own entry has."""
-    own = question.hits[0].entry
-    bar = index.nearness(own, question).max() - AS_NEAR
-    return own not in entries and not any(
-        index.nearness(entry, question).max() >= bar and index.speaks_of(entry, question) for entry in entries
-    )
+def _with_subject(reply: Reply, question: Question) -> Question:
+    """A bare "How much is it?" needs its subject line. That is not redacted, so the model does not judge it."""
+    subject, own = reply.message.subject, substance(reply.own_text)
+    if not subject or reading.OLD_SUBJECT.match(subject) or any(sentence.stands_alone for sentence in own):
+        return question
+    whole = "\n".join((subject, *([question.whole] if own else [])))
+    return question.but(text=question.text if own else subject, whole=whole, visible=None)
 
 
-def _lead(hits: Sequence[Hit]) -> tuple[float, float]:
-    best, second = [*(hit.score for hit in hits), 0.0, 0.0][:2]
-    return best, round(best - second, 4)
+def lead(hits: Sequence[Hit], entry: str | None = None) -> tuple[float, float]:
+    """The entry's score, or the best one's, and how far it is ahead of all the others."""
+    own = next((hit for hit in hits if entry in (None, hit.entry)), Hit("", 0.0))
+    return own.score, round(own.score - max((hit.score for hit in hits if hit is not own), default=0.0), 4)

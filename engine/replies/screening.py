@@ -1,9 +1,9 @@
-"""Applies the policy's rules to a message, before any drafting model sees it."""
+"""Applies the policy's rules to a message and its reading."""
 
 import re
+from collections.abc import Collection
 
-from engine.medical import Assessment
-from engine.replies.data import Screening
+from engine.replies.data import Reading, Screening
 from engine.replies.figures import amounts
 from engine.replies.phrases import mentions
 from engine.replies.policy import Condition, Policy
@@ -17,7 +17,9 @@ def infer_intent(policy: Policy, text: str) -> str:
     return next(named, "faq" if QUESTION.search(text) else "other")
 
 
-def matches(policy: Policy, when: Condition, text: str, intent: str) -> bool:
+def matches(policy: Policy, when: Condition, text: str, intent: str, risks: Collection[str] = ()) -> bool:
+    if when.risk and when.risk not in risks:
+        return False
     if when.intent and when.intent != intent:
         return False
     if when.topic and not mentions(text, policy.topics[when.topic]):
@@ -38,18 +40,25 @@ def screen_outgoing(policy: Policy, subject: str, intent: str) -> Screening:
     return Screening(intent="other" if intent == "medical_advice" else intent, deny=deny, escalate=escalate)
 
 
-def screen(policy: Policy, text: str, assessment: Assessment) -> Screening:
-    intent = "medical_advice" if assessment.advice else infer_intent(policy, text)
+def screen(policy: Policy, text: str, reading: Reading) -> Screening:
+    alarm, risks = reading.alarm, reading.risks
+    medical = policy.clinician_queue and bool(alarm or "medical" in risks)
+    intent = "medical_advice" if medical else infer_intent(policy, text)
     found: dict[str, list[str]] = {"deny": [], "staff": [], "escalate": [], "urgent": [], "tailor": []}
-    if assessment.alarm:
-        found["urgent"].append(assessment.alarm)
+    if alarm:
+        found["urgent"].append(alarm)
     elif intent not in policy.allowed_intents:
         found["deny"].append("intent_not_allowed")
-    if intent == "medical_advice":
-        found["staff"].append("medical")  # no policy can send a medical question to the model
-    for rule in policy.rules:
-        if matches(policy, rule.when, text, intent):
+    # No policy can give these to the machine.
+    if medical or alarm:
+        found["staff"].append("medical" if medical else str(alarm))
+    if reading.shows("scam"):
+        found["staff"].append("scam")
+    if reading.foreign:
+        found["staff"].append("third_language")
+    for rule in policy.all_rules:
+        if matches(policy, rule.when, text, intent, risks) and rule.id not in found[rule.then]:
             found[rule.then].append(rule.id)
-    if assessment.alarm:
+    if alarm:
         found["deny"].clear()  # no rule may close a case in which a life may be at stake
-    return Screening.model_validate({"intent": intent, "alarm": assessment.alarm, "health": assessment.health, **found})
+    return Screening.model_validate({"intent": intent, "alarm": alarm, **found})

@@ -11,11 +11,14 @@ from threading import Event
 from typing import Literal
 
 from engine.errors import ConflictError, InputError, RefusedError
+from engine.language.foreign import is_foreign
 from engine.people.person import Person, Role
 from engine.privacy.secrets import drop_secrets, find_secrets
-from engine.replies import choosing, composing, editing, from_note, intake, outbox, reading, retrieving, steps
+from engine.replies import composing, editing, from_note, intake, outbox, reading, retrieving, steps
+from engine.replies.asking import Asker
 from engine.replies.context import Context
-from engine.replies.data import Decision, Mark, Message, Reply, Wording
+from engine.replies.data import Decision, Mark, Message, Question, Reply, Wording
+from engine.replies.judge import prompts
 from engine.replies.views import Received, ReplyView, Row, Triage, actions, view_of
 from engine.replies.workflow import ENDED, RUNNING
 from engine.values import now, today
@@ -24,11 +27,13 @@ from engine.workflow.runner import OnStep
 from engine.workflow.table import Case, Outcome
 from kb.entry import Entry
 from kb.message import senders_language
+from models.errors import PromptTooLongError
 
 STAFF = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
 # On a medical question, only a clinician does these.
 ANSWERING = {"edit", "fill", "choose_entry", "reword", "dismiss", "note"}
 MAX_MARKS = 200
+READ_AHEAD = 30  # about as many entries as the model can keep
 
 
 class Replies:
@@ -40,28 +45,42 @@ class Replies:
         context = self.context
         context.runtime.detector.load()
         context.runtime.assessor.load()
+        is_foreign("")
         if version := context.knowledge.versions.active():
             context.knowledge.index(version).search("?", today())
         if drafting:
-            context.runtime.gateway(context.settings.model).generate(choosing.request(""))  # reads the prefix
+            context.runtime.gateway(context.settings.model).load()
 
-    def triage(self, by: Person, message: Message) -> Triage:
-        """Shadow mode: nothing is stored, and offsets count in the text as given."""
+    def read_ahead(self, cancel: Event) -> None:
+        """The model reads its instructions and the first entries while nobody waits, and keeps what it has read."""
+        asker, base = Asker.of(self.context, self.context.settings.model, cancel), self.context.knowledge.active()
+        if asker.judge:
+            asker.consult(prompts.serious(""))
+            for entry in [*base.entries.values()][:READ_AHEAD] if base else ():
+                asker.consult(retrieving.answer_check(entry, Question(text="", whole="")))
+
+    def triage(self, by: Person, message: Message, *, quick: bool = False) -> Triage:
+        """Shadow mode: nothing is stored, and offsets count in the text as given. `quick` leaves the model out."""
         self.require(by, *STAFF, Role.ADMIN)
         intake.check_text(message.text)
         context, text = self.context, drop_secrets(message.text)
         reply = Reply(message=message.but(text=text), pins=context.pins(), language=senders_language(text))
         redaction = reading.hide(context, reply)
-        screening = reading.screen(context, reply.but(redaction=redaction))
-        reply = reply.but(redaction=redaction).screened(screening)
-        retrieval = retrieving.find_entries(context, reply)
+        asker = None if quick else Asker.of(context, reply.pins.model)
+        reply = reading.read(context, reply.but(redaction=redaction), asker)
+        screening, retrieval = reply.screening, retrieving.find_entries(context, reply, asker)
+        assert screening
+        if asker and asker.error and not isinstance(asker.error, PromptTooLongError):
+            raise asker.error
         return Triage(
             hidden=tuple(sorted({*redaction.spans, *find_secrets(message.text)}, key=lambda span: span.start)),
             model_text=reading.model_text(reply),
             intent=screening.intent,
             reasons=screening.reasons,
             candidates=tuple(candidate.entry for candidate in retrieval.candidates),
-            confident=retrieval.confident,
+            risks=reply.risks,
+            unanswered=retrieval.unanswered,
+            confident=retrieval.confident and not steps.unread(reply) and not (asker and asker.error),
             health=bool(screening.health) or reply.for_clinician,
         )
 
@@ -180,9 +199,8 @@ class Replies:
         first, *further = dict.fromkeys([*(quoted.id for quoted in self.context.entries(case.data) if add), entry])
         reply = case.data.but(entry=first, further=tuple(further), inserted=(), holds=(), fault=None, holding=False)
         if not reply.for_clinician:
-            left = retrieving.left_open(self.context, reply)
-            holds = ("question_unanswered",) if left else ()
-            reply = reply.but(retrieval=reply.retrieval.but(unanswered=left), holds=holds)
+            retrieval = retrieving.as_chosen(self.context, reply)
+            reply = reply.but(retrieval=retrieval, holds=steps.open_points(retrieval))
         self.cases.act(case, by, "choose_entry", Outcome("retrieved", reply, "done", details={"entry": entry}))
         return self.run(by, case_id, cancel)
 
@@ -225,10 +243,10 @@ class Replies:
         return self.run(by, case_id, cancel)
 
     def not_medical(self, by: Person, case_id: str, cancel: Event | None = None) -> ReplyView:
-        """Sends a case back from the clinician's queue to the front desk."""
+        """Sends a case back from the clinician's queue to the front desk, or takes back a false alarm."""
         self.require(by, Role.CLINICIAN, Role.APPROVER)
         case = self.open_for(by, case_id, "not_medical")
-        if case.data.alarm:
+        if case.data.alarm and case.data.for_clinician:
             self.require(by, Role.CLINICIAN)
         reply = case.data.afresh(not_medical=True, for_clinician=False, alarm=None)
         outcome = Outcome("received", reply, "overruled", case.reasons)

@@ -7,6 +7,12 @@ single_signer: false
 # Of the replies that one person released, this share is read again by an approver after sending.
 second_look_percent: 5
 
+# Medical questions and alarms wait for a clinician. In a bank this is false, and any member of staff takes an alarm.
+clinician_queue: true
+
+# Working days within which a complaint is to be answered.
+complaint_days: 10
+
 allowed_intents: [faq, pricing, payment, medical_advice, other]
 max_reply: 8000
 
@@ -28,33 +34,28 @@ intents:
   payment: [pay, paid, payment*, refund*, invoice*, transfer*, charged, оплат*, заплат*, платеж*, перевод*, перевест*,
     возврат*, списал*, списан*]
 
+# Subjects of your own, for rules and apologies. Serious matters need no phrases: they are recognised by meaning.
 topics:
-  legal: [lawyer*, attorney*, solicitor*, sue, suing, sued, lawsuit*, court, legal action, legal proceedings,
-    legal advice, litigation, ombudsman, regulator*, malpractice, negligence, юрист*, адвокат*, суд, суда, суде, суду,
-    судом, судит*, засуж*, судебн*, иск, иска, иском, исков*, прокуратур*, роспотребнадзор*, росздравнадзор*,
-    роскомнадзор*, центробанк*, в цб, омбудсмен*, досудебн*]
-  complaint: [complain*, unacceptable, outrageous, disgrace*, appalling, rude, misled, lied, furious, worst service,
-    terrible service, awful service, poor service, was promised, you promised, жалобу, жалобой, жалоба, пожал*юсь,
-    пожаловат*, жаловат*, претензи*, возмущ*, возмутительн*, безобрази*, хамств*, нахамил*, хамит, хамят, нагрубил*,
-    недоволен, недовольн*, недопустим*, мне обещал*, вы обещали]
-  fraud: [fraud*, stolen, stole, theft, thief, thieves, robbed, mugged, pickpocket*, scam*, phishing, hacked,
-    unauthori*ed, did not authori*e, didn't authori*e, don't recogni*e, do not recogni*e, didn't make, did not make,
-    wasn't me, мошенни*, украл*, украд*, краж*, похитил*, взлом*, фишинг*, без моего ведома, не совершал*,
-    несанкционирован*]
   trouble: [still waiting, still no, still not, still hasn't, still has not, not working, doesn't work, does not work,
     won't work, never came, never arrived, has not arrived, hasn't arrived, charged twice, overcharged, broken, до сих пор,
     так и не, не работает, не могу, не получается, не приш*, не дош*, не принимает, дважды, сломал*, ошибк*]
 
-# Topics that get the opening `sorry`.
+# Risks and topics that get the opening `sorry`.
 apologise_for: [legal, complaint, fraud, trouble]
 
 # then: deny (no reply is drafted), staff (a person writes it), escalate (a second signature), urgent (top of the list),
 # tailor (the model writes the opening sentence, which needs a second signature).
 # A rule that cannot be evaluated, such as an amount in a currency with no limit here, counts as matched.
+# A risk that no rule names gets the rules that you see here. An alarm and a scam always go to a person.
 rules:
-  - {id: legal_threat, when: {topic: legal}, then: escalate}
-  - {id: complaint, when: {topic: complaint}, then: escalate}
-  - {id: fraud, when: {topic: fraud}, then: urgent}
+  - {id: legal_threat, when: {risk: legal}, then: escalate}
+  - {id: complaint, when: {risk: complaint}, then: escalate}
+  - {id: fraud, when: {risk: fraud}, then: urgent}
+  - {id: fraud, when: {risk: fraud}, then: escalate}
+  - {id: bereavement, when: {risk: bereavement}, then: staff}
+  - {id: vulnerability, when: {risk: vulnerability}, then: staff}
+  - {id: data_request, when: {risk: data_request}, then: staff}
+  - {id: third_party, when: {risk: third_party}, then: staff}
   - id: large_amount
     when: {amount_at_least: {USD: 20000, EUR: 20000, GBP: 20000, RUB: 1500000}}
     then: escalate
@@ -92,6 +93,15 @@ wording:
       price_list: By our estimate, the total for {items} would be {total}.
     closing: If you have any other questions, please let us know.
     sign_off: Kind regards,
+    serious:
+      scam: What you describe may be a scam, so please stop. Do not pay, move or hand over any money, and do not share
+        a code, password or card with anyone, whoever they say they are. End the conversation, and call us on a number
+        that you already know to be ours.
+      bereavement: We are very sorry for your loss.
+      vulnerability: Thank you for telling us. We are sorry that things are hard, and we would like to help.
+      data_request: We have received your request about your personal data.
+      third_party: We are sorry, but we cannot share information about another person without their permission or a
+        legal basis. They are welcome to contact us themselves.
     holding: We cannot give medical advice at the front desk, so we have passed your message to a clinician, who will
       reply to you. If you feel worse meanwhile, do not wait for us, and seek medical help.
     emergency: What you describe may need urgent medical help. Please call {number} or go to the nearest emergency
@@ -117,6 +127,15 @@ wording:
       price_list: По предварительному расчёту, общая стоимость составит {total}, в неё входят {items}.
     closing: Если остались вопросы, напишите нам.
     sign_off: С уважением,
+    serious:
+      scam: Похоже, что с вами общаются мошенники. Пожалуйста, ничего не оплачивайте, не переводите и не передавайте
+        деньги, никому не сообщайте коды, пароли и данные карты, кем бы собеседник ни представился. Прервите разговор
+        и позвоните нам по номеру, который вы точно знаете.
+      bereavement: Примите наши искренние соболезнования.
+      vulnerability: Спасибо, что рассказали нам. Понимаем, что вам сейчас непросто, и хотим помочь.
+      data_request: Мы получили ваш запрос о персональных данных.
+      third_party: К сожалению, мы не можем сообщать сведения о другом человеке без его согласия или законного
+        основания. Он может обратиться к нам сам.
     holding: Мы не даём медицинских рекомендаций без врача, поэтому передали ему ваше сообщение, и он вам ответит.
       Если станет хуже, не ждите ответа и обратитесь за медицинской помощью.
     emergency: То, что вы описываете, может требовать срочной медицинской помощи. Пожалуйста, прямо сейчас позвоните

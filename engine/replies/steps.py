@@ -6,8 +6,9 @@ from engine.backup import tombstones
 from engine.backup.tombstones import SENT_AFTER_BACKUP
 from engine.errors import RefusedError
 from engine.replies import composing, drafting, outbox, reading, retrieving, second_look, tailoring, validation
+from engine.replies.asking import Asker
 from engine.replies.context import Context
-from engine.replies.data import Draft, Reply, Screening, SentHolding, fault_of
+from engine.replies.data import Draft, Reply, Retrieval, Screening, SentHolding, fault_of
 from engine.workflow.approvals import digest
 from engine.workflow.effects import intended, perform_once
 from engine.workflow.table import Case, Outcome
@@ -26,7 +27,12 @@ def redact(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
 
 
 def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
-    screening, privacy = reading.screen(context, case.data), context.policy(case.data).privacy
+    asker, privacy = Asker.of(context, case.data.pins.model, cancel), context.policy(case.data).privacy
+    # Which basis the case needs is known only once it is read, so the model waits for both.
+    lawful = not any(context.obstacle(case, basis) for basis in (privacy.legal_basis, privacy.health_basis))
+    reply = asker.judged(reading.read(context, case.data, asker if lawful else None))
+    assert reply.screening
+    screening = reply.screening
     about_health = screening.health or screening.intent == "medical_advice"
     # Where every case needs consent, one about health cannot need less.
     basis = privacy.health_basis if about_health and privacy.legal_basis != "consent" else privacy.legal_basis
@@ -35,45 +41,63 @@ def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
     # Whoever drafts it again has seen the warning.
     if not case.editors and tombstones.answered_before(context.cases.store, case.number):
         screening = screening.but(staff=(*screening.staff, SENT_AFTER_BACKUP))
-    reply, details = case.data.screened(screening).but(basis=basis), {"intent": screening.intent, "basis": basis}
+    reply = reply.screened(screening).but(basis=basis)
+    details = {"intent": screening.intent, "basis": basis, "risks": list(reply.risks)}
     if screening.deny:
-        return Outcome("denied", reply, "denied", screening.reasons, details=details)
+        return Outcome("denied", reply.but(holds=()), "denied", screening.reasons, details=details)
     if screening.staff:
-        reply = _for_staff(context, reply, screening.staff)
-        if reply.for_clinician and not reply.sent_holding:
+        reply = _for_staff(context, reply, (*screening.staff, *reply.holds))
+        if not (reply.for_clinician or reply.alarm):
+            reply = reply.but(retrieval=retrieving.suggestions(context, reply))
+        elif not reply.sent_holding:
             parts = composing.holding_letter(reply, context.policy(reply).templates(reply.language))
             reply = reply.but(holding=True, draft=Draft(parts=parts), parts=parts)
-        return Outcome("needs_staff", reply, "needs_staff", screening.reasons, details=details)
-    return Outcome(
-        "allowed", reply, "escalated" if screening.escalate else "allowed", screening.reasons, details=details
-    )
+        return Outcome("needs_staff", reply, "needs_staff", _reasons(reply), details=details, tokens=asker.tokens)
+    verdict = "escalated" if screening.escalate else "allowed"
+    return Outcome("allowed", reply, verdict, _reasons(reply), details=details, tokens=asker.tokens)
 
 
 def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     if case.data.outgoing:
         return _from_template(context, case.data)
-    retrieval = retrieving.find_entries(context, case.data)
-    reply = case.data.but(retrieval=retrieval)
+    asker = Asker.of(context, case.data.pins.model, cancel)
+    retrieval = retrieving.find_entries(context, case.data, None if case.data.holds else asker)
+    reply = asker.judged(case.data.but(retrieval=retrieval)).holding_for(*unread(case.data))
     details = {
         "entries": [candidate.entry for candidate in retrieval.candidates],
         "scores_per_mille": [round(1000 * candidate.score) for candidate in retrieval.candidates],
     }
-    if reply.pins.kb:
+    if reply.pins.kb and (reply.pins.threshold or not asker.prompts):
         bar = retrieving.threshold_for(context, reply)
         details["threshold_per_mille"] = [round(1000 * bar.score), round(1000 * bar.margin)]
-    doubt = "unsure" if reply.pins.kb else "no_knowledge"
-    if retrieval.confident:
-        holds = ("question_unanswered",) if retrieval.unanswered else ()
-        chosen = reply.but(entry=retrieval.candidates[0].entry, further=retrieval.further, holds=holds)
+    doubts = tuple(dict.fromkeys(answer.doubt for answer in retrieval.answers)) or ("unsure",)
+    why: tuple[str, ...] = doubts if reply.pins.kb else ("no_knowledge",)
+    if reply.reading and reply.reading.only_thanks:
+        why = ("only_thanks",)
+    elif retrieval.entries:
+        chosen = reply.but(entry=retrieval.entries[0], further=retrieval.further).holding_for(*open_points(retrieval))
         entries, allowed = context.entries(chosen), set(context.policy(reply).allowed_intents) - {"medical_advice"}
         if any(entry.intent not in allowed for entry in entries):
-            doubt = "entry_not_allowed"
+            why = ("entry_not_allowed",)
         elif any(entry.language != reply.language for entry in entries):
-            doubt = "other_language"
+            why = ("other_language",)
         else:
-            return Outcome("retrieved", chosen, "sure", _reasons(reply), details=details)
-    reply = _for_staff(context, reply, (doubt,))
-    return Outcome("needs_staff", reply, "unsure", _reasons(reply), details=details)
+            verdict = "unsure" if "check_answer" in chosen.holds else "sure"
+            return Outcome("retrieved", chosen, verdict, _reasons(reply), details=details, tokens=asker.tokens)
+    reply = _for_staff(context, reply, (*why, *reply.holds))
+    return Outcome("needs_staff", reply, "unsure", _reasons(reply), details=details, tokens=asker.tokens)
+
+
+def unread(reply: Reply) -> tuple[str, ...]:
+    """What the machine could not read, a person must."""
+    cut = ("message_too_long",) if reply.reading and reply.reading.cut_short else ()
+    return (*cut, *(("attachment_unread",) if reply.message.attachments else ()))
+
+
+def open_points(retrieval: Retrieval) -> tuple[str, ...]:
+    """What takes the green away from a draft."""
+    doubted = ("check_answer",) if any(answer.entry and answer.doubt for answer in retrieval.answers) else ()
+    return (*doubted, *(("question_unanswered",) if retrieval.unanswered else ()))
 
 
 def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
@@ -82,7 +106,8 @@ def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     tokens, verdict = reply.draft.generated_tokens, "done" if reply.holds == case.data.holds else "fault"
     details = {"entry": reply.entry or "", "further": list(reply.further), "generated_tokens": tokens}
     details |= tailoring.recorded(reply)
-    return Outcome("drafted", reply, verdict, _reasons(reply), {"reply": reply.text}, details=details, tokens=tokens)
+    written = tokens - len(reply.judgements)  # the earlier steps have counted their own
+    return Outcome("drafted", reply, verdict, _reasons(reply), {"reply": reply.text}, details=details, tokens=written)
 
 
 def validate(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
@@ -116,7 +141,10 @@ def delivered(
         assert reply.signature and reply.screening
         went = SentHolding(text=reply.text, signature=reply.signature, file=reply.file)
         reply = reply.but(holding=False, sent_holding=went, signature=None, file=None)
-        state, reply = "needs_staff", _for_staff(context, reply, ("medical",))
+        state, reply = (
+            "needs_staff",
+            _for_staff(context, reply, ("medical" if reply.for_clinician else str(reply.alarm),)),
+        )
         reasons = _reasons(reply)
     drawn, enter = second_look.draw(context, case)
     return Outcome(state, reply, verdict, reasons, texts, details=details | {"second_look": drawn}, also=enter)
@@ -167,4 +195,4 @@ def _reasons(reply: Reply, *more: str) -> tuple[str, ...]:
 def _for_staff(context: Context, reply: Reply, holds: tuple[str, ...]) -> Reply:
     """A greeting and a sign-off, for a person to write between."""
     parts = composing.letter(reply, context.policy(reply).templates(reply.language), "thanks", [])
-    return reply.but(holds=holds, draft=Draft(parts=parts), parts=parts)
+    return reply.but(holds=tuple(dict.fromkeys(holds)), draft=Draft(parts=parts), parts=parts)

@@ -1,13 +1,14 @@
 """What the window and the command line are told about a reply."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
+from engine.language.risks import Risk
 from engine.privacy.tokens import Span
-from engine.replies import from_note, internal_notes, outbox, proposals, reading
+from engine.replies import deadlines, from_note, internal_notes, outbox, proposals, reading
 from engine.replies.context import Context
-from engine.replies.data import Decision, Fault, Message, Part, Reply, SentHolding, Wording
+from engine.replies.data import Concern, Decision, Fault, Message, Part, Reply, SentHolding, Wording
 from engine.replies.differences import Change, differences
 from engine.replies.editing import blanks_of
 from engine.replies.internal_notes import InternalNote
@@ -18,7 +19,7 @@ from engine.workflow.cases import Row
 from engine.workflow.table import Case
 from kb.entry import Entry
 
-__all__ = ["URGENT", "Field", "Received", "ReplyView", "Row", "Triage", "actions", "view_of"]
+__all__ = ["URGENT", "Asked", "Field", "Received", "ReplyView", "Row", "Triage", "actions", "view_of"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ class Triage:
     intent: str
     reasons: tuple[str, ...]
     candidates: tuple[str, ...]
-    confident: bool
+    risks: tuple[Risk, ...]
+    unanswered: tuple[str, ...]
+    confident: bool  # every question has an answer that passed every check
     health: bool = False  # the message tells of someone's health
 
 
@@ -47,6 +50,15 @@ class Field:
     type: str
     value: str
     proposed: str = ""  # found in the customer's message; not in the reply until staff confirm it
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One of the customer's questions. With an `entry` and a `doubt`, a person must check that it is the answer."""
+
+    question: str
+    entry: Entry | None
+    doubt: str  # empty, `unsure`, `own_case` or `negated`
 
 
 @dataclass(frozen=True)
@@ -68,6 +80,11 @@ class ReplyView:
     withheld: tuple[Span, ...]  # health sentences
     model_text: str | None
     intent: str | None
+    risks: tuple[Risk, ...]
+    concerns: tuple[Concern, ...]  # the gravest first, each with the customer's own sentence
+    foreign: tuple[str, ...]  # sentences in a third language
+    due: date | None  # of a complaint or a data request
+    asked: tuple[Asked, ...]
     for_clinician: bool
     holding: bool  # the text is the holding reply, which `approve` sends
     sent_holding: SentHolding | None
@@ -106,16 +123,23 @@ def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
     # No reply may get round the policy, or go a second time unasked.
     if not case.data.screening or "sent_after_backup" in case.data.holds:
         return allowed & {"redraft", "dismiss", "assign"}
-    unfit = {"approve_holding": not case.data.holding, "not_medical": not case.data.for_clinician}
+    unfit = {"approve_holding": not case.data.holding, "not_medical": not (case.data.for_clinician or case.data.alarm)}
     unfit["reword"] = not case.data.entry or bool(case.data.note)
     if case.data.outgoing:
         unfit |= dict.fromkeys(("reword", "hide", "unhide"), True)
     return allowed - {"settle_delivery", "block", *(action for action, idle in unfit.items() if idle)}
 
 
+def _concerns(reply: Reply) -> tuple[Concern, ...]:
+    if not (reply.reading and reply.redaction):
+        return ()
+    found = sorted(reply.reading.concerns, key=lambda concern: reply.risks.index(concern.risk))
+    return tuple(concern.but(sentence=reply.redaction.restore(concern.sentence)) for concern in found)
+
+
 def view_of(context: Context, case: Case[Reply]) -> ReplyView:
     reply, base, entries = case.data, context.base(case.data), context.entries(case.data)
-    blanks = blanks_of(entries)
+    blanks, quoted = blanks_of(entries), {entry.id for entry in entries}
     values = {part.blank: part.text if part.source == "staff" else "" for part in reply.shown_parts if part.blank}
     editable, drafted = "edit" in actions(context, case), reply.draft.parts if reply.draft else ()
     proposed = proposals.values(reply.redaction.text, reply.parts, blanks) if editable and reply.redaction else {}
@@ -135,6 +159,14 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         hidden=reply.redaction.spans if reply.redaction else (),
         withheld=reading.withheld(reply),
         basis=reply.basis,
+        risks=reply.risks,
+        concerns=_concerns(reply),
+        foreign=reply.reading.foreign if reply.reading else (),
+        due=deadlines.due(reply, context.policy(reply), case.created_at.astimezone().date()),
+        asked=tuple(
+            Asked(each.question, base.entries[each.entry] if base and each.entry in quoted else None, each.doubt)
+            for each in reply.retrieval.answers
+        ),
         for_clinician=reply.for_clinician,
         holding=reply.holding,
         sent_holding=reply.sent_holding,

@@ -8,12 +8,12 @@ import sys
 from collections import Counter
 
 from engine.replies import composing, editing, note_sentence, proposals, shorthand
-from engine.replies.choosing import form
 from engine.replies.policy import parse_policy, starter_policy
 from engine.replies.typed_values import find_values, spelt
 from engine.runtime import Runtime
 from kb.samples import load_sample
 from models.catalogue import DEFAULT_DRAFT
+from models.forms import form
 from models.gateway import Request
 
 POLICY = parse_policy(starter_policy())

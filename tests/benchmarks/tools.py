@@ -5,12 +5,12 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from engine.replies.choosing import form
 from engine.replies.tools.finding import find
 from engine.replies.tools.picking import pick
 from engine.runtime import Runtime
 from kb.entry import language_of
 from models.catalogue import DEFAULT_DRAFT
+from models.forms import form
 from models.gateway import Request
 
 SYSTEM = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from threading import Event
 
 from engine.books.review.records import Severity
-from engine.replies.choosing import form
+from models.forms import form
 from models.gateway import Gateway, Request
 
 SYSTEM = (

@@ -3,7 +3,7 @@
 import re
 
 from engine.privacy.tokens import TOKEN, Redaction
-from engine.replies.choosing import form
+from models.forms import form
 from models.gateway import Gateway, Request
 
 MAX_LENGTH = 400  # characters of a reference; a longer one is left to the rules

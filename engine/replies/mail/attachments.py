@@ -9,11 +9,10 @@ from engine.replies.data import Message
 from engine.replies.intake import MAX_MESSAGE, check_text, plain
 from engine.replies.mail.documents import DOCUMENTS
 from kb.errors import KbError
+from kb.message import ENCLOSURE
 
 MAX_ENCLOSED = 20_000  # characters of one attachment: more would drown the question
 MAX_TRIED = 20
-# A file's name stays out of the text: "Ivanov_passport.pdf" would not be recognised and hidden from the model.
-RULE = "\n\n———\n\n"
 NO_WORDS = "—"
 
 
@@ -37,13 +36,14 @@ def enclose(message: Message, attachments: Iterable[Attachment]) -> Message:
     for attachment in attachments:
         tried += bool(attachment.read)
         inner = _opened(attachment) if tried <= MAX_TRIED else None
-        if inner and len(inner.text) <= MAX_ENCLOSED and len(RULE.join([*texts, inner.text])) <= MAX_MESSAGE:
+        if inner and len(inner.text) <= MAX_ENCLOSED and len(ENCLOSURE.join([*texts, inner.text])) <= MAX_MESSAGE:
             texts.append(inner.text)
             read += [attachment.name, *inner.enclosed]
             unread += inner.attachments
         else:
             unread.append(attachment.name)
-    text = RULE.join(map(plain, texts)) or message.subject or (NO_WORDS if unread else "")
+    # A file's name stays out of the text: "Ivanov_passport.pdf" would not be recognised and hidden from the model.
+    text = ENCLOSURE.join(map(plain, texts)) or message.subject or (NO_WORDS if unread else "")
     return message.but(text=text, enclosed=tuple(read), attachments=tuple(unread))
 
 

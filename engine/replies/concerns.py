@@ -1,0 +1,128 @@
+"""What is serious in a message. Each sentence is judged alone, so that no other sentence can water it down."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from engine.language.risks import ALARMS, RISK_OF, Alarm
+from engine.medical import Assessment, words
+from engine.medical.alarms import alarms
+from engine.medical.assessor import ALARM
+from engine.replies.asking import Asker
+from engine.replies.data import Concern
+from engine.replies.judge import prompts
+from engine.runtime import Runtime
+from kb.message import Sentence
+from kb.text import one_line
+
+Span = tuple[int, int]
+Odds = Mapping[str, float]
+
+OF_HEALTH = frozenset({"medical", *ALARMS})
+SERIOUS = tuple(sign for sign in RISK_OF if sign != "medical")
+# The encoders' probability that a sentence is serious. Between the first two the model is asked, if it can judge.
+DOUBT, CERTAIN, ALONE = 0.15, 0.96, 0.6
+ALARM_BESIDE = 0.25  # of an alarm, in a sentence that is serious anyway
+SCAM_BESIDE = 0.3  # a warning costs little, so a scam need not be the likeliest sign
+MEDICAL, MEDICAL_WITH_WORDS = 0.7, 0.2
+TELLS_OF_HEALTH = 0.5
+MODELS_SAY = 0.5  # the weight of the model's letter in naming the kind, against the encoders'
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What the encoders and the alarm rules make of a message, before any drafting model sees it."""
+
+    text: str
+    subject: str
+    sentences: Mapping[Sentence, Odds]
+    assessment: Assessment
+
+    @property
+    def health(self) -> tuple[Span, ...]:
+        told = [
+            each.span
+            for each, odds in self.sentences.items()
+            if _share(odds, "medical", "emergency") >= TELLS_OF_HEALTH
+        ]
+        joined: list[Span] = []
+        for start, end in sorted((*self.assessment.health, *told)):
+            if joined and start <= joined[-1][1]:
+                start, end = joined[-1][0], max(joined.pop()[1], end)
+            if start < end:
+                joined.append((start, end))
+        return tuple(joined)
+
+    def medical(self, *, named: bool, alarm: Alarm | None) -> tuple[Concern, ...]:
+        """No model is asked about these. `named` and `alarm` are what the policy or an earlier reading found."""
+        found = [
+            _concern(kind, text[start:end])
+            for text in (self.text, self.subject)
+            for kind, (start, end) in alarms(words.literal(text))
+        ]
+        for sentence in self._reaching(ALARM, *ALARMS):
+            found.append(_concern(max(ALARMS, key=self.sentences[sentence].__getitem__), self._shown(sentence)))
+        if alarm:
+            found.append(_concern(alarm, ""))
+        bar = MEDICAL_WITH_WORDS if self.assessment.advice else math.inf
+        asking = [
+            each
+            for each, odds in self.sentences.items()
+            if odds["medical"] >= MEDICAL or _share(odds, *OF_HEALTH) >= bar
+        ]
+        if (asking or named) and not found:
+            found.append(_concern("medical", self._shown(asking[0]) if asking else ""))
+        return tuple(found)
+
+    def weighed(self, asker: Asker | None, health: Sequence[Span]) -> Iterator[Concern]:
+        """The model is asked about the sentences that the encoders are unsure of, unless they tell of health."""
+        for sentence, odds in self.sentences.items():
+            share, (start, end) = _share(odds, *SERIOUS), sentence.span
+            serious, kinds = share >= ALONE, {sign: odds[sign] for sign in SERIOUS}
+            visible = start < end and not any(first < end and start < last for first, last in health)
+            doubtful, request = visible and DOUBT <= share < CERTAIN, prompts.serious(self._shown(sentence))
+            if doubtful and asker and asker.judge and (generation := asker.consult(request)):
+                serious = asker.judge.serious(generation, math.log(share / (1 - share))) >= 0
+                said = {sign: generation.value[prompts.LETTER_OF[sign]] for sign in kinds}
+                kinds = {sign: kinds[sign] * math.exp(MODELS_SAY * said[sign]) for sign in kinds}
+            if serious:
+                yield from (_concern(sign, self._shown(sentence)) for sign in _signs(kinds))
+
+    def _reaching(self, bar: float, *signs: str) -> list[Sentence]:
+        return [sentence for sentence, odds in self.sentences.items() if _share(odds, *signs) >= bar]
+
+    def _shown(self, sentence: Sentence) -> str:
+        return one_line(self.text[slice(*sentence.span)]) or sentence.text
+
+
+def glance(runtime: Runtime, text: str, sentences: Sequence[Sentence], subject: str) -> Glance:
+    """The subject line has no place in `text`, and so never reaches the model."""
+    heading = [Sentence(subject, False)] if re.search(r"\w", subject) else []
+    odds = {each: runtime.signs.odds(each.text) for each in (*sentences, *heading)}
+    return Glance(text, subject, odds, runtime.assessor.by_words(text))
+
+
+def cut(text: str, stretches: Sequence[Span]) -> str:
+    for start, end in sorted(stretches, reverse=True):
+        text = f"{text[:start].rstrip(' ')} {text[end:].lstrip(' ,;.')}"
+    return text
+
+
+def _signs(kinds: Odds) -> Iterator[str]:
+    """The likeliest sign of the likeliest risk, and one that it would be dangerous to leave out."""
+    total = sum(kinds.values())
+    risk = max(RISK_OF.values(), key=lambda risk: sum(odds for sign, odds in kinds.items() if RISK_OF[sign] == risk))
+    yield max((sign for sign in kinds if RISK_OF[sign] == risk), key=kinds.__getitem__)
+    if _share(kinds, *ALARMS) >= ALARM_BESIDE * total:
+        yield max(ALARMS, key=kinds.__getitem__)
+    if kinds["scam"] >= SCAM_BESIDE * total:
+        yield "scam"
+
+
+def _share(odds: Odds, *signs: str) -> float:
+    return sum(odds[sign] for sign in signs)
+
+
+def _concern(sign: str, sentence: str) -> Concern:
+    return Concern(risk=RISK_OF[sign], sign=sign, sentence=one_line(sentence))
