@@ -1,7 +1,11 @@
-"""Card codes, PINs, one-time codes and passwords. Nobody at the desk needs them, so they are never kept."""
+"""Card codes, PINs, one-time codes, passwords and security answers. Nobody at the desk needs them, so none is kept."""
+
+from collections.abc import Iterator
 
 import regex
 
+from engine.privacy.detection.answers import PASSWORD, find_answers
+from engine.privacy.detection.spoken import in_digits
 from engine.privacy.tokens import Span, merge
 
 _LINK = (
@@ -18,14 +22,16 @@ _CARD_CODE = (
 _PIN = r"pin(?:-?code|-?код\w{0,2})?|пин(?:-?код\w{0,2}|а|ом)?|passcode|код\s(?:от\s)?карты"
 _ONE_TIME = (
     r"otp|2fa|(?:one[\s-]time|verification|confirmation|sms|text|login|access|auth\w{0,10})\s(?:pass)?code"
-    r"|code\s(?:from|in)\s(?:the\s)?(?:sms|text)|code\s(?:you\ssent|i\s(?:got|received))(?:\sme)?"
+    r"|code\s(?:from|in)\s(?:the\s)?(?:sms|text)"
+    r"|code\s(?:that\s)?(?:(?:you|they)\s(?:just\s)?(?:sent|texted|gave)|i\s(?:got|received|was\ssent))(?:\sme)?"
+    r"|(?<=\b(?:the|my)\s)code(?=\s(?:is|was)\s\d{4,6}\b)"
     r"|код\w{0,2}\s(?:из\s(?:смс|sms|сообщения|пуш\w*)|подтверждения|доступа)|(?:смс|sms)[\s-]код\w{0,2}"
-    r"|одноразов\w{2,3}\s(?:код|пароль)|приш[её]л\sкод"
+    r"|одноразов\w{2,3}\s(?:код|пароль)|(?:приш[её]л|прислали|(?:назвал|продиктовал|сообщил)а?(?:\sим|\sему|\sей)?)\sкод"
 )
 _OF_CARD = (
     r"(?:\s(?:for|of|on|от|для)\s(?:my\s|the\s)?(?:card|карты)\s(?:ending\s(?:in\s)?)?\*?\d{4}(?=\s?(?:is|[:—–-])))?+"
 )
-_PASSWORD = r"password|passwd|pwd|passphrase|парол[ьяем]{1,2}"
+_WHOSE = r"(?:\s(?:for|to|on|i|от|для|к|в)(?:\s\p{L}{2,15}){1,3}?(?=\sis\s|\swas\s|\s?[:—]|(?<=\p{Cyrillic})\s\p{L}+\d))?"
 _VALUES = (
     (_CARD_CODE, rf"{_OF_CARD}{_LINK}(?P<secret>\d(?:[ -]\d){{2,3}}|\d{{3,4}}){_END}"),
     (
@@ -33,18 +39,14 @@ _VALUES = (
         rf"{_OF_CARD}(?:\sfrom)?(?:\sс)?{_LINK}(?P<secret>\d(?:[ -]\d){{3,5}}|\d\d[ -]\d\d|\d{{4,8}}){_END}"
         rf"(?:\s(?:to|or|на|или)\s(?P<secret>\d{{4,8}}){_END})?",
     ),
-    (_ONE_TIME, rf"{_LINK}(?P<secret>\d{{3}}[ -]\d{{3}}|\d{{4,8}}){_END}"),
-    # "My password is wrong" holds no secret, so a password needs a digit or a sign, quotes, or a line of its own.
+    (_ONE_TIME, rf"{_LINK}(?P<secret>\d(?:[ -]?\d){{3,7}}){_END}"),
+    # A password with a digit or a sign, in quotes or on a line of its own. One of plain words is read as an answer.
     (
-        _PASSWORD,
-        rf"{_LINK}(?<![\w/.])(?!\d\d?(?:[./-]\d\d?[./-]|:\d\d|st|nd|rd|th))(?=\S{{0,63}}[\d@#$%^&_])(?P<secret>[^\s*]\S{{2,62}}[^\s.,;?\"'»)])(?=[.,;?\"'»)]{{0,2}}(?!\S))",
+        PASSWORD,
+        rf"{_WHOSE}{_LINK}(?<![\w/.])(?!\d\d?(?:[./-]\d\d?[./-]|:\d\d|st|nd|rd|th))(?=\S{{0,63}}[\d@#$%^&_])(?P<secret>[^\s*]\S{{2,62}}[^\s.,;?\"'»)])(?=[.,;?\"'»)]{{0,2}}(?!\S))",
     ),
-    (_PASSWORD, r"(?:\sis)?[\s:=—-]{1,3}[\"«](?P<secret>[^\s\"»*]{4,64})[\"»]"),
-    (_PASSWORD, r"\s?[:=]\s?(?P<secret>[^\s*]{4,64}?)(?=[.,;]?[ \r]{0,4}(?:\n|$))"),
-    (
-        r"code\sword|memorable\sword|кодовое\sслово",
-        r"(?:\sis\s|\s?[:=—–-]\s?|\s(?=[\"«]))[\"«]?(?P<secret>\w{3,40})(?=[\"».,;\r\n]|$)",
-    ),
+    (PASSWORD, r"(?:\sis)?[\s:=—-]{1,3}[\"«](?P<secret>[^\s\"»*]{4,64})[\"»]"),
+    (PASSWORD, r"\s?[:=]\s?(?P<secret>[^\s*]{4,64}?)(?=[.,;]?[ \r]{0,4}(?:\n|$))"),
 )
 _PATTERNS = [regex.compile(rf"(?<!\p{{L}})(?:{cue})(?!\p{{L}}){value}", regex.I) for cue, value in _VALUES]
 # The label may also follow: "123 is the CVV", "код 4821 из смс".
@@ -67,12 +69,16 @@ _PATTERNS.append(
 
 
 def find_secrets(text: str) -> list[Span]:
-    return merge(
-        Span(start=start, end=end, kind="SECRET")
-        for pattern in _PATTERNS
-        for match in pattern.finditer(text)
-        for start, end in match.spans("secret")
-    )
+    found = [*_find_codes(text), *find_answers(text)]
+    if digits := in_digits(text):
+        found += map(digits.locate, _find_codes(digits.text))
+    return merge(found)
+
+
+def _find_codes(text: str) -> Iterator[Span]:
+    for pattern in _PATTERNS:
+        for match in pattern.finditer(text):
+            yield from (Span(start=start, end=end, kind="SECRET") for start, end in match.spans("secret"))
 
 
 def drop_secrets(text: str) -> str:

@@ -15,13 +15,16 @@ from presidio_analyzer.nlp_engine import NoOpNlpEngine
 from presidio_analyzer.predefined_recognizers import IbanRecognizer, IpRecognizer
 
 from engine.privacy.detection import english_addresses, russian_addresses
+from engine.privacy.detection.emails import find_emails
 from engine.privacy.detection.english_names import EnglishNames
 from engine.privacy.detection.numbers import find_numbers
 from engine.privacy.detection.organisation import find_own, spare
+from engine.privacy.detection.pieces import find_pieces
 from engine.privacy.detection.plain import make_plain
 from engine.privacy.detection.quasi import find_dates_beside_names, find_quasi_identifiers
 from engine.privacy.detection.russian_names import RussianNames
 from engine.privacy.detection.shapes import SHAPES
+from engine.privacy.detection.spoken import in_digits
 from engine.privacy.tokens import KINDS, Span, merge
 from models.cache import ModelCache
 from models.tagger import Tagger
@@ -29,7 +32,7 @@ from models.tagger import Tagger
 # Customers mix languages in one sentence, so every recogniser reads every message under this one label.
 _LANGUAGE = "en"
 # Of two findings of equal length, the higher score gives the label.
-_OWN, _SHAPE, _GENERAL = 1.0, 0.5, 0.4
+_OWN, _SHAPE, _GENERAL, _PIECE = 1.0, 0.5, 0.4, 0.3
 
 
 class _Recogniser(EntityRecognizer):
@@ -57,9 +60,8 @@ class Analyzer:
                 for kind, shapes in SHAPES.items()
             ),
             _Recogniser("numbers", find_numbers),
-            _Recogniser("Russian names", self._russian.find),
-            _Recogniser("English names", self._english.find),
-            _Recogniser("English addresses", english_addresses.find_addresses),
+            _Recogniser("numbers in pieces", find_pieces, _PIECE),
+            _Recogniser("emails", find_emails, _SHAPE),
             _Recogniser("Russian addresses", russian_addresses.find_addresses),
             _Recogniser("quasi-identifiers", find_quasi_identifiers, _SHAPE),
         ]
@@ -75,9 +77,20 @@ class Analyzer:
 
     def find(self, text: str, patterns: Mapping[str, str], never_hide: Sequence[str]) -> list[Span]:
         plain = make_plain(text)
-        own = _Recogniser("own patterns", lambda text: find_own(text, patterns), _OWN)
-        results = self._engine.analyze(plain.text, _LANGUAGE, ad_hoc_recognizers=[own])
-        results.sort(key=lambda result: (result.start, -result.score, result.entity_type, result.end))
-        spans = merge(Span(start=result.start, end=result.end, kind=result.entity_type) for result in results)
+        spans = self._read(
+            plain.text,
+            _Recogniser("own patterns", lambda text: find_own(text, patterns), _OWN),
+            _Recogniser("Russian names", self._russian.find),
+            _Recogniser("English names", self._english.find),
+            _Recogniser("English addresses", english_addresses.find_addresses),
+        )
+        if digits := in_digits(plain.text):
+            addresses = _Recogniser("English addresses", english_addresses.find_announced_addresses)
+            spans = merge([*spans, *map(digits.locate, self._read(digits.text, addresses))])
         spans = merge([*spans, *find_dates_beside_names(plain.text, spans)])
         return merge(map(plain.locate, spare(plain.text, spans, never_hide)))
+
+    def _read(self, text: str, *more: EntityRecognizer) -> list[Span]:
+        results = self._engine.analyze(text, _LANGUAGE, ad_hoc_recognizers=list(more))
+        results.sort(key=lambda result: (result.start, -result.score, result.entity_type, result.end))
+        return merge(Span(start=result.start, end=result.end, kind=result.entity_type) for result in results)

@@ -106,6 +106,13 @@ def find_addresses(text: str) -> Iterator[Span]:
         index += 1
 
 
+def find_announced_addresses(text: str) -> Iterator[Span]:
+    """For numbers told in words, where "two high street banks" would pass for an address."""
+    for span in find_addresses(text):
+        if _CUE.search(text[max(0, span.start - 50) : span.start]) or "," in text[span.start : span.end]:
+            yield span
+
+
 def _street(classes: str, index: int, before: str, first: str) -> regex.Match[str] | None:
     found = [_STREET.match(classes, index)]
     if regex.match(r"(?i)p\.? ?o\.? box", first):

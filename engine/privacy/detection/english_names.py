@@ -18,14 +18,17 @@ _TITLES = frozenset(("mr", "mrs", "ms", "miss", "mx", "dr", "prof", "doctor", "n
 # After these, nearly any word is a name.
 _NAMING = regex.compile(
     r"\b(?:(?:my|his|her|first|last|full|maiden|middle|\w+'s) (?:sur)?name(?: is| was|'s)|surname(?: is)?|name ?:"
+    r"|(?:under|in) the name(?: of)?|name's"
     r"|(?:mr|mrs|mx|dr|prof)\.?|(?<!\d ?)ms\.|меня зовут|menya zovut)[ :]{1,2}$",
     regex.I,
 )
 # After these, a word is a name if it looks like one.
 _HINTING = regex.compile(
-    r"(?:\b(?:i am|i'm|im|this is|(?:hi|hello|hey),? it'?s|call me|calls me|named|name of|name is|names?|ask for"
+    r"(?:\b(?:i am|i'm|im|this is|(?:hi|hello|hey|sorry),? it'?s|call me|calls me|named|name of|name is|names?|ask for"
     r"|dear|hi|hello|hey|attn|ms|miss"
     r"|doctor|nurse|patient|son|daughter|wife|husband|partner|mother|father|mum|mom|dad|brother|sister|friend|child"
+    r"|grand(?:son|daughter|mother|father|ma|pa|ad)|nan|aunt|uncle|cousin|niece|nephew|carer|landlord"
+    r"|(?:payee|recipient|beneficiary|(?:card|account )holder)(?: is| was)?"
     r"|colleague|(?:spoke|talked|speak|talk) (?:to|with)|behalf of|signed)[,:]? "
     r"|\b(?:regards|sincerely|faithfully|thanks|thank you|cheers|best|wishes|yours)[,.!]?\s+)$",
     regex.I,
@@ -35,8 +38,12 @@ _VISITED = regex.compile(r"\b(?:with|see|saw|ask) (?:dr|mr|mrs)\.? $", regex.I)
 # Only a person is asked or says something, however medical the rest of the sentence is.
 _ADDRESSED = regex.compile(r"\b(?:ask|asked|tell|told|thank|call|phone|email|contact|remind) $", regex.I)
 _ACTS = regex.compile(r" (?:said|says|told|asked|wrote|called|rang|prescribed|referred|wants|thinks|and i)\b", regex.I)
+# A person is paid or booked, but so is a shop, so here it takes two words that are no everyday ones.
+_DEALING = regex.compile(r"(?:^|\b(?:to|for|from|with|under|by|its|it's) )$", regex.I)
+_CLOSE = regex.compile(r" ?(?:[,.;!?\n(]|- |$|(?:and|here|speaking)\b)", regex.I)
 _SENTENCE_END = regex.compile(r"(?:[!?]|(?<=[\p{Ll}\d]{2})(?<!\b(?:Mrs|Prof))\.)\s+(?=\p{Lu})")
 _SHORT = 200
+_LONGEST_NAME = 4
 _SURE, _POSSIBLE = 0.4, 0.03
 
 
@@ -47,6 +54,7 @@ class _Word:
     typed: str
     proper: bool = False  # has, or should have, a capital that no full stop explains
     person: float = 0.0
+    place: float = 0.0
     name: bool = False
 
     @property
@@ -75,8 +83,10 @@ class EnglishNames:
         for first, second in pairwise(words):
             # Drugs and misspelt symptoms come one at a time, so "a prescription for" may be followed by a full name.
             sure = all(word.proper and word.person > 0.9 and word.lower not in _TITLES for word in (first, second))
+            sure = sure or _is_unfamiliar_name(text, first, second)
             if sure and _touch(text, first, second) and not names_medicine(text, second.end):
                 first.name = second.name = True
+        _complete_introductions(text, words)
         _extend(text, words)
         # The tagger often knows a name in one sentence and not in the next.
         known = {word.lower for word in words if word.name and len(word.typed) > 2} - PARTICLES
@@ -92,7 +102,7 @@ class EnglishNames:
         tagged = {word.start: word.probabilities for word in self._tagger.tag(latin)}
         for word in words:
             if found := tagged.get(word.start):
-                word.person = found["PER"]
+                word.person, word.place = found["PER"], found["LOC"]
 
 
 def _recase(text: str, words: list[_Word]) -> str:
@@ -177,6 +187,44 @@ def _is_name(text: str, word: _Word) -> bool:
     return word.person > 3 * _POSSIBLE and lexicon.is_proper(word.typed)
 
 
+def _is_unfamiliar_name(text: str, first: _Word, second: _Word) -> bool:
+    """The tagger knows few names from outside Europe, and takes them for companies or for nothing."""
+    return (
+        all(w.proper and w.place < 0.5 and lexicon.commonness(w.typed) < -14.5 for w in (first, second))
+        and all(lexicon.is_proper(w.typed) and not is_medicine(text, w.start, w.end) for w in (first, second))
+        and bool(_DEALING.search(text[max(0, first.start - 30) : first.start]))
+        and not is_about_treatment(text, first.start)
+    )
+
+
+def _complete_introductions(text: str, words: list[_Word]) -> None:
+    """Between a cue and a comma there is one name, even if part of it is an everyday word: "i am blessing eze,"."""
+    for index, first in enumerate(words):
+        before = text[max(0, first.start - 30) : first.start]
+        if not ((naming := _NAMING.search(before)) or _HINTING.search(before)):
+            continue
+        slot = [first]
+        for word in words[index + 1 : index + _LONGEST_NAME]:
+            if _CLOSE.match(text, slot[-1].end) or not _touch(text, slot[-1], word):
+                break
+            slot.append(word)
+        if not (_CLOSE.match(text, slot[-1].end) and any(word.name for word in slot)):
+            continue
+        if all(word.name or _fits_in_name(word, word is first, bool(naming)) for word in slot):
+            for word in slot:
+                word.name = True
+
+
+def _fits_in_name(word: _Word, opens: bool, naming: bool) -> bool:
+    if word.lower in _TITLES:
+        return False
+    if opens and naming:  # "my name is do van minh", but not "my name is not john"
+        return word.lower in PARTICLES or lexicon.capital_odds(word.typed) > (1 if word.lower in FUNCTION_WORDS else -3)
+    if opens and word.lower not in FUNCTION_WORDS:  # a virtue, but not "i am calling john"
+        return lexicon.commonness(word.typed) < -11 and lexicon.capital_odds(word.typed) > -3 and not word.typed.endswith("ed")
+    return word.lower in PARTICLES or _could_be_name(word)
+
+
 def _has_own_line(text: str, word: _Word) -> bool:
     """A line of two or three proper names and nothing else is a signature or a letterhead."""
     line = regex.match(
@@ -202,22 +250,18 @@ def _extend(text: str, words: list[_Word]) -> None:
                 word.name = word.proper or (dotted and text[word.start - 1 : word.start] != "'")
                 word.name |= beyond is not None and beyond.name and word.typed not in "aiI"
             elif word.lower in PARTICLES:
-                word.name = continues and order is words
+                word.name = (continues and order is words) or not lexicon.is_everyday(word.typed)
             elif word.proper and word.lower not in MONTHS and not is_medicine(text, word.start, word.end):
-                word.name = lexicon.is_proper(word.typed) or word.person > _POSSIBLE or _ends_name(text, known, word)
-            elif order is words:
-                word.name = _ends_name(text, known, word)
+                word.name = lexicon.is_proper(word.typed) or word.person > _POSSIBLE
+            elif _is_syllable(word) and not is_medicine(text, word.start, word.end):
+                word.name = "'" not in text[max(0, word.start - 1) : word.end + 1]
 
 
-def _ends_name(text: str, known: _Word, word: _Word) -> bool:
-    """In "my name is tom baker," the comma shows that "baker" is the surname."""
-    before = text[max(0, known.start - 30) : known.start]
-    return bool(
-        word.start > known.start
-        and _could_be_name(word)
-        and (_NAMING.search(before) or _HINTING.search(before))
-        and regex.match(r" ?(?:[,.;\n(]|$|and\b)", text[word.end : word.end + 5])
-    )
+def _is_syllable(word: _Word) -> bool:
+    """Many Asian names are made of short words that English knows only as abbreviations or slips: "anh", "seo"."""
+    if word.lower in FUNCTION_WORDS or word.lower in MONTHS:
+        return False
+    return len(word.typed) < 5 and not lexicon.is_everyday(word.typed) and lexicon.capital_odds(word.typed) > -1
 
 
 def _touch(text: str, one: _Word, other: _Word) -> bool:

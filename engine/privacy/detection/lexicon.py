@@ -17,7 +17,7 @@ FUNCTION_WORDS = frozenset(
     now of off on once only or our out per please she should since so soon still than thank thanks that the their them
     then there these they this those to today tomorrow too under until up us very was we were what when where which
     while who why with would yes yesterday yet you your regards dear ok okay pm
-    hey oh wow lol lmao omg gosh yea yeah pls plz thx im ive dont cant wont didnt doesnt isnt hes shes thats whats
+    cheers hey oh wow lol lmao omg gosh yea yeah pls plz thx im ive dont cant wont didnt doesnt isnt hes shes thats whats
     zdravstvuyte zdravstvuite privet eto menya zovut spasibo pozhaluysta pozhalujsta
     monday tuesday wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
 )
@@ -25,7 +25,10 @@ MONTHS = frozenset(
     """january february march april may june july august september october november december
     jan feb mar apr jun jul aug sep sept oct nov dec""".split()  # noqa: SIM905
 )
-PARTICLES = frozenset("al bin da das de del della den der des di do dos du el ibn la le ter van von".split())  # noqa: SIM905
+PARTICLES = frozenset(
+    """abd abu al bin bint binti da das de del della den der des di do dos du el ibn kyzy la le ogly oglu qizi
+    ter thi ul van von""".split()  # noqa: SIM905
+)
 
 
 @cache
@@ -53,6 +56,11 @@ def capital_odds(word: str) -> float:
 
 def is_acronym(word: str) -> bool:
     return frequency(word.upper()) > max(frequency(word.lower()), frequency(word.capitalize()))
+
+
+def is_everyday(word: str) -> bool:
+    """Common in lower case, as no name is that is only a name."""
+    return frequency(word.lower()) > -13.5 and not is_proper(word)
 
 
 def is_rare(word: str) -> bool:

@@ -26,7 +26,7 @@ _CUES = {
     r"|\w*звон\w+|сотов\w+|вотсап\w*|ватсап\w*|факс",
     "ID": r"id|tax (?:number|reference)|itin|utr|(?:customer|client|employee|case|claim) (?:number|no)|табельн\w+",
 }
-_CUE = regex.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()), regex.I)
+CUE = regex.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()), regex.I)
 _FILLER = (
     r"(?:[ :#№=(,.-]{0,3}(?:number|num|no|nr|id|is|was|it's|its|ref|my|омс|дмс|номер\w{0,2}|серия|серии|рф|мой|это"
     r"|n)\b){0,4}"
@@ -34,7 +34,7 @@ _FILLER = (
 )
 # Right after its label, an identifier may be short or hold letters.
 _LABELLED = regex.compile(
-    rf"(?:{_CUE.pattern}){_FILLER}(?P<value>(?:\p{{L}}{{1,6}}[-/]?|(?-i:\p{{Lu}}{{2,3}} ))?\d[\p{{L}}\d]{{0,24}}"
+    rf"(?:{CUE.pattern}){_FILLER}(?P<value>(?:\p{{L}}{{1,6}}[-/]?|(?-i:\p{{Lu}}{{2,3}} ))?\d[\p{{L}}\d]{{0,24}}"
     r"(?:[-/][\p{L}\d]{1,12}| \d{2,8}\b(?![:.,]\d)){0,6})",
     regex.I,
 )
@@ -99,7 +99,7 @@ def find_numbers(text: str) -> Iterator[Span]:
             prefix = regex.search(r"(?<!\p{L})[A-Za-z]{1,5}-?$", masked[max(0, start - 7) : start])
             suffix = regex.match(r"[A-Za-z][A-Za-z\d]{0,11}\b", masked[end : end + 13])
             kind = _label(number, digits_only, masked[max(0, start - 45) : start])
-            if prefix and not _CUE.fullmatch(prefix[0].rstrip("-")):
+            if prefix and not CUE.fullmatch(prefix[0].rstrip("-")):
                 start, kind = start - len(prefix[0]), "ID" if kind == "PHONE" else kind
             yield Span(start=start, end=end + (len(suffix[0]) if suffix else 0), kind=kind)
 
@@ -112,10 +112,14 @@ def _is_counting(number: str) -> bool:
     )
 
 
+def cued_kind(before: str) -> str | None:
+    """The kind that the nearest label names, unless another number has used that label up."""
+    cues = list(CUE.finditer(regex.split(r"\d{4}", before)[-1]))
+    return next(kind for kind in _CUES if cues[-1][kind]) if cues else None
+
+
 def _label(number: str, digits: str, before: str) -> str:
-    size = len(digits)
-    cues = list(_CUE.finditer(regex.split(r"\d{4}", before)[-1]))
-    cue = next((kind for kind in _CUES if cues[-1][kind]), None) if cues else None
+    size, cue = len(digits), cued_kind(before)
     if number[0] in "+(":
         return "PHONE"
     if size == 20:

@@ -17,21 +17,30 @@ from engine.privacy.tokens import Span
 _WORD = regex.compile(r"(?<![\w@])\p{Cyrillic}++(?![\w@])")
 _CHUNK = regex.compile(r"(?s).{1,2000}(?:(?<=[.!?\n])\s|$)|.{1,2000}\s|.{1,2000}")
 _NAMING = regex.compile(
-    r"\b(?:зовут(?: меня| его| е[её])?|фио|фамилия|отчество|мо[её] имя|имя(?=:))[ :—-]{1,3}$", regex.I
+    r"\b(?:зовут(?: меня| его| е[её])?|фио|фамилия|отчество|мо[её] имя|на имя|имя(?=:))[ :—-]{1,3}$", regex.I
 )
 _HINTING = regex.compile(
     r"(?:\b(?:это|я|пишет|беспокоит|спросить|спросите|передайте|запишите|имя|имени|врач\w{0,2}|доктор\w{0,2}|д-р\w?"
     r"|пациент\w{0,3}|клиент\w{0,3}|господин\w{0,2}|госпож\w{1,2}|г-н\w?|г-ж\w|граждан\w{2,4}|сын\w{0,2}|доч\w{1,4}"
     r"|муж\w{0,2}|жен\w{1,2}|мам\w{1,2}|реб[её]н\w{2,3}|менеджер\w{0,2}|сотрудни\w{1,3}|\w{3,}олог\w{0,2}"
+    r"|брат\w{0,2}|сестр\w{1,2}|бабушк\w{1,2}|дедушк\w{1,2}|отец|отц\w{1,2}|пап\w{1,2}|вну[кч]\w{0,3}|супруг\w{0,2}"
+    r"|племянни\w{1,3}|получател\w{1,2}|отправител\w{1,2}|владел[еь]ц\w{0,2}|оформлен\w? на"
     r"|терапевт\w{0,2}|хирург\w{0,2}|педиатр\w{0,2}|ип)[,:]? |\b(?:с уважением|спасибо)[,.!]?\s+)$",
     regex.I,
 )
 _SURNAME = regex.compile(
     r"\w{2}(?:(?:[оеё]в|[иы]н)(?:а|у|ой|ым)?|[сц]к(?:ий|ая|ого|ому|ой|ую|им)|енко|[чн]?[ую]к|ян|швили|дзе|ич)$", regex.I
 )
-_PARTICLES = frozenset(
-    ("оглы", "кызы", "улы", "де", "ле", "абд", "ван", "фон", "дер", "аль", "эль", "бен", "ибн", "бин")
+# Endings and beginnings of Central Asian, Caucasian and Arabic names, which the dictionary mostly lacks.
+_EASTERN = regex.compile(
+    r"^(?:абд[уи]|м[уао][хг][ао]м+[ае]д)\w|\w{3}(?:зода|заде|[ую]лы|уулу|кызы|оглы|(?:бек|бай|джон|[иу]ддин|улло?х|гул)"
+    r"(?:[аеуь]|ом)?)$",
+    regex.I,
 )
+_FATHERS = frozenset(("оглы", "оглу", "угли", "кызы", "кизи", "гызы", "улы", "уулу"))
+_PARTICLES = _FATHERS | {"де", "ле", "абд", "абу", "ван", "фон", "дер", "аль", "эль", "бен", "ибн", "бин", "бинт"}
+_CLOSE = regex.compile(r" ?(?:[,.;!?\n(]|$)| (?:и|у|я|беспокоит)\b", regex.I)
+_LONGEST_NAME = 4
 # Two poles among Natasha's word vectors.
 _PEOPLE = "иванов петренко шмидт джонсон мюллер ахмед алиев гарсия ким томас рустам гульнара смита иванову ахмеда хасан"
 _THINGS = "приложение сервис кредит препарат компания город сайт смартфон аккаунт оплата лекарство онлайн таблетки"
@@ -94,6 +103,7 @@ class RussianNames:
             if not initials and not any(self._vouches(text, word) for word in run):
                 for word in run:
                     word.name = False
+        _complete_introductions(text, words)
         known = {form for word in words if word.name and len(word.typed) > 2 for form in lemmas(word.typed)}
         for word in words:
             word.name |= word.proper and not known.isdisjoint(lemmas(word.typed))
@@ -112,6 +122,8 @@ class RussianNames:
         """The tagger takes any odd word with a capital for a name, typos and drugs too, so it needs a witness."""
         before = text[max(0, word.start - 30) : word.start]
         if _NAMING.search(before) or _HINTING.search(before):
+            return True
+        if _is_eastern(text, word):
             return True
         if word.known:
             return word.share > 0 or (word.capital and not is_about_treatment(text, word.start))
@@ -208,6 +220,8 @@ def _is_name(text: str, word: _Word) -> bool:
     before = text[max(0, word.start - 30) : word.start]
     if _NAMING.search(before) and (word.proper or word.typed.istitle()):
         return True
+    if _is_eastern(text, word):
+        return True
     if not (word.known and word.share > 0.5 and "Name" in name_parts(word.typed)) and _is_term(text, word):
         return False
     if _HINTING.search(before) and word.proper and (word.share > 0 or _SURNAME.search(word.typed)):
@@ -217,6 +231,13 @@ def _is_name(text: str, word: _Word) -> bool:
         return word.proper or (word.opens and word.typed.istitle() and not word.known)
     sure = word.share > 0.9 and word.known and len(word.typed) > 3
     return word.proper and ((sure and word.tag != "LOC") or (word.capital and word.share > 0.5 and not word.tag))
+
+
+def _is_eastern(text: str, word: _Word) -> bool:
+    following = _WORD.match(text, word.end + 1) if text[word.end : word.end + 1] in (" ", "-") else None
+    if following and following[0].lower() in _FATHERS:
+        return not word.known or word.share > 0
+    return not word.known and bool(_EASTERN.search(word.typed)) and not is_medicine(text, word.start, word.end)
 
 
 def _is_term(text: str, word: _Word) -> bool:
@@ -238,7 +259,7 @@ def _extend(text: str, words: list[_Word]) -> None:
                 word.name = _is_initial(text, word, known)
             elif len(word.typed) == 2 and word.typed.isupper() and known.typed.istitle() and len(known.typed) > 1:
                 word.name = order is words and word.typed not in ("РФ", "ИП", "КТ")  # "Кузнецов ПИ"
-            elif word.typed.lower() in _PARTICLES or (order is words and _is_plain_surname(text, known, word)):
+            elif word.typed.lower() in _PARTICLES:
                 word.name = True
             elif len(known.typed) > 1 or word.tag == "PER":
                 hyphen = "-" in text[min(known.end, word.end) : max(known.start, word.start)]
@@ -247,16 +268,48 @@ def _extend(text: str, words: list[_Word]) -> None:
                 word.name |= order is words and _is_bare_initials(known, word)
 
 
-def _is_plain_surname(text: str, known: _Word, word: _Word) -> bool:
-    """A surname that is also an everyday word, as in "это олег жук," where the comma closes the name."""
-    before = text[max(0, known.start - 30) : known.start]
-    return bool(
-        (_NAMING.search(before) or _HINTING.search(before))
-        and name_parts(known.typed) == {"Name"}
-        and readings(known.typed)[0].tag.case == "nomn"
-        and any(reading.tag.POS in ("NOUN", "ADJF") and reading.tag.case == "nomn" for reading in readings(word.typed))
-        and not _is_function_word(word)
-        and text[word.end : word.end + 1] in ("", ",", ".", "\n")
+def _complete_introductions(text: str, words: list[_Word]) -> None:
+    """Between a cue and a comma there is one name, even if it is made of everyday words: "это олег жук,"."""
+    for index, first in enumerate(words):
+        before = text[max(0, first.start - 30) : first.start]
+        if not ((naming := _NAMING.search(before)) or _HINTING.search(before)):
+            continue
+        slot = [first]
+        for word in words[index + 1 : index + _LONGEST_NAME]:
+            if _CLOSE.match(text, slot[-1].end) or not _touch(text, slot[-1], word):
+                break
+            slot.append(word)
+        if len(slot) > 1 and _CLOSE.match(text, slot[-1].end) and _is_one_name(slot, bool(naming)):
+            for word in slot:
+                word.name = True
+
+
+def _is_one_name(slot: list[_Word], naming: bool) -> bool:
+    if all(map(_is_syllable, slot)) and (naming or any(word.name or word.share > 0.5 or not word.known for word in slot)):
+        return True  # "пак ён су"
+    first = slot[0]
+    opens = naming or (first.name and name_parts(first.typed) == {"Name"} and readings(first.typed)[0].tag.case == "nomn")
+    return (
+        opens
+        and any(word.name for word in slot)
+        and (naming or len(slot) == 2)
+        and all(word.name or _is_nominative(word) for word in slot)
+    )
+
+
+def _is_syllable(word: _Word) -> bool:
+    """Korean, Chinese and Vietnamese names are rows of single syllables, some of them Russian words by chance."""
+    single = regex.fullmatch(r"(?i)(?=..)[^аеёиоуыэюя]{0,3}[аеёиоуыэюя]{1,2}(?:[йкмнп]|н[гь]|ль)?", word.typed)
+    return bool(single) and (word.typed.lower() in ("ли", "хо") or not _is_function_word(word)) and not _is_pronoun(word)
+
+
+def _is_pronoun(word: _Word) -> bool:
+    return word.known and "Apro" in readings(word.typed)[0].tag
+
+
+def _is_nominative(word: _Word) -> bool:
+    return not _is_function_word(word) and any(
+        reading.tag.POS in ("NOUN", "ADJF") and reading.tag.case == "nomn" for reading in readings(word.typed)
     )
 
 

@@ -6,35 +6,25 @@ _MONTH = (
 )
 YEAR = r"(?:19|20)\d\d"
 DATE = (
-    rf"(?:\d{{1,4}}[./ -]\d\d?[./ -]\d{{2,4}}|\d\d?(?:st|nd|rd|th|-?го)?(?: of)?[ -]?{_MONTH}(?:,?[ -]?(?:{YEAR}"
+    rf"(?:\d{{1,4}}[./ -]\d\d?[./ -]\d{{2,4}}|\d\d?(?:st|nd|rd|th) of the \d\d?(?:st|nd|rd|th),? \d{{2,4}}"
+    rf"|\d\d?(?:st|nd|rd|th|-?го)?(?: of)?[ -]?{_MONTH}(?:,?[ -]?(?:(?:of )?{YEAR}"
     r"|\d\d\b))?"
-    rf"|{_MONTH} (?:the )?\d\d?(?:st|nd|rd|th)?\b(?:,? {YEAR})?|{_MONTH} {YEAR}|\d\d[./]\d\d\b|\d{{8}}|\d{{6}})"
+    rf"|{_MONTH} (?:the )?\d\d?(?:st|nd|rd|th)?\b(?:,? {YEAR}|(?<=\p{{L}}),? \d\d\b(?![:.]\d))?"
+    rf"|{_MONTH} {YEAR}|\d\d[./]\d\d\b|\d{{5,8}})"
 )
 BORN = (
     r"\b(?:born|birth ?da(?:te|y)|date of birth|year of birth|d\.?o\.?b|b-?day|родил(?:ся|ась|ись)|рожд[её]н\w{0,2}"
     r"|(?:дат|год|день|дн)\w{0,2} рожд(?:ения)?|д\. ?р|д/р|др(?!\.)|г\. ?р)\b"
-    r"(?:[ :.,=(—-]{0,3}(?:is|was|on|in|the|в|у|меня|моя|мой|реб[её]нка|сына|дочери|пациента)\b){0,3}[ :.,=(—-]{0,4}\n?"
+    r"(?:[ :.,=(—-]{0,3}(?:is|was|on|in|the|в|я|у|меня|моя|мой|реб[её]нка|сына|дочери|пациента)\b){0,3}[ :.,=(—-]{0,4}\n?"
 )
 BORN_AFTER = r"(?= ?(?:г\.? ?р\b|г/р|(?:года?|г\.?) рожд))"
 _MESSENGER = (
     r"telegram|tg|skype|instagram|insta|twitter|discord|snapchat|signal|wechat|facebook|vk|user ?name|login|handle"
     r"|телеграм\w{0,3}|телег[аеу]|тг|скайп\w?|инстаграм\w{0,2}|инст[аеу]|вк|вконтакте|логин|ник"
 )
-_SPOKEN = (
-    r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|ноль|один|два|три|четыре|пять|шесть|семь|восемь"
-    r"|девять|десять|\w{2,9}дцать|сорок|\w{4,6}десят|девяносто|сто|двести|триста|четыреста|\w{4,6}сот)\b"
-)
 _PLATE = r"[авекмнорстухabekmhopctyx]"
 
 SHAPES: dict[str, tuple[str, ...]] = {
-    # Presidio's own email recogniser downloads a list of domain suffixes.
-    "EMAIL": (
-        r"(?<![\w.+%-])\w[\w.+%'-]{0,63}(?:@ ?| @ | ?[\[(](?:at|собака)[\])] ?| собака )[\w-]{1,63}"
-        r"(?:(?:\.| ?[\[(]dot[\])] ?| dot | точка )[\w-]{1,63}){1,5}(?<=\p{L}{2})",
-        r"(?<![\w.+%-])\w[\w.+-]{0,63} at [\w-]{1,63}(?: dot [a-z]{2,10}){1,3}\b",
-        r"(?<![\w.+%-])\w[\w.+%-]{0,63}@\p{L}[\w-]{1,63}(?:,(?:com|ru|org|net)\b)?",
-    ),
-    "PHONE": (rf"\b{_SPOKEN}(?:[ ,-]{{1,2}}{_SPOKEN}){{6,20}}\b",),
     "HANDLE": (
         r"(?<![\w@])@\p{L}[\w.]{1,31}(?<!\.)",
         rf"\b(?:{_MESSENGER})(?: (?:is|id|name|мой))?[ :—-]{{1,3}}\K(?=[a-z.]{{1,31}}[\d_]"
@@ -51,10 +41,7 @@ SHAPES: dict[str, tuple[str, ...]] = {
         r"(?<![\d+] ?)(?=[\d -]{4,15}\n)[2-6]\d{3}(?:(?:[ -]| ?\n)\d{4}){3}(?! ?\d)",  # wrapped by a mail client
         r"(?<![\w*])(?:\d{4}[ -]?(?:\d\d)?)?[*•xх]{2,12}(?:[ -][*•xх]{2,4}){0,3}[ -]?\d{4}\b",
         r"\b(?:card|карт\w{1,4}) (?:\*|\.\.\.)\K\d{4}\b",
-        r"\b(?:(?:card|account|one|visa|mastercard|number),? (?:that |which )?end(?:ing|s)(?: in| with)?"
-        r"|last (?:four|4)(?: digits)?(?: are| is)?|(?:за|о)канчива\w{2,7} на|последние (?:4 "
-        r"|четыре )?цифры(?: карты)?)"
-        r"[ :—-]{1,3}\K\d{4}\b",
+        r"\b(?:card|visa|mastercard) ending(?: in| with)?[ :—-]{1,3}\K\d{4}\b",
     ),
     "ACCOUNT": (
         # A mistyped IBAN fails Presidio's checksum and is still somebody's account.
