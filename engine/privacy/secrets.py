@@ -16,7 +16,8 @@ _LINK = (
 # A count or a sum is no code: "typed my PIN 100 times", "PIN for 500 dollars".
 _END = r"(?![\d%]|[.,:/-]\d|\s?(?:[$€£₽]|(?:times|days|dollars?|pounds?|euros?|usd|eur|gbp|раза?|дн\w+|руб\w*|р)\b))"
 _CARD_CODE = (
-    r"[cс]v[vcс]2?|csc|cvn|цвв|цвц|свв|сиви(?:ви|си)|security\s(?:code|number)|(?:digits|code|numbers?)\son\sthe\sback"
+    r"[cс]v[vcс]2?|csc|cvn|цвв|цвц|свв|сиви(?:ви|си)|security\s(?:code|number)|(?:digits|code|numbers?|three|3)\son\sthe\sback"
+    r"|(?:three|3)[\s-]digit\s(?:code|number)"
     r"|код\sбезопасности|(?:код|цифры)\s(?:на\sобороте|с\sоборота|сзади|(?:на|с)\sобратной\sсторон[еы])"
 )
 _PIN = r"pin(?:-?code|-?код\w{0,2})?|пин(?:-?код\w{0,2}|а|ом)?|passcode|код\s(?:от\s)?карты"
@@ -31,7 +32,9 @@ _ONE_TIME = (
 _OF_CARD = (
     r"(?:\s(?:for|of|on|от|для)\s(?:my\s|the\s)?(?:card|карты)\s(?:ending\s(?:in\s)?)?\*?\d{4}(?=\s?(?:is|[:—–-])))?+"
 )
-_WHOSE = r"(?:\s(?:for|to|on|i|от|для|к|в)(?:\s\p{L}{2,15}){1,3}?(?=\sis\s|\swas\s|\s?[:—]|(?<=\p{Cyrillic})\s\p{L}+\d))?"
+_WHOSE = (
+    r"(?:\s(?:for|to|on|i|от|для|к|в)(?:\s\p{L}{2,15}){1,3}?(?=\sis\s|\swas\s|\s?[:—]|(?<=\p{Cyrillic})\s\p{L}+\d))?"
+)
 _VALUES = (
     (_CARD_CODE, rf"{_OF_CARD}{_LINK}(?P<secret>\d(?:[ -]\d){{2,3}}|\d{{3,4}}){_END}"),
     (

@@ -32,7 +32,7 @@ from models.tagger import Tagger
 # Customers mix languages in one sentence, so every recogniser reads every message under this one label.
 _LANGUAGE = "en"
 # Of two findings of equal length, the higher score gives the label.
-_OWN, _SHAPE, _GENERAL, _PIECE = 1.0, 0.5, 0.4, 0.3
+_OWN, _SHAPE, _PIECE, _GENERAL = 1.0, 0.5, 0.45, 0.4
 
 
 class _Recogniser(EntityRecognizer):

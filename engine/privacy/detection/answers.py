@@ -11,15 +11,15 @@ from engine.privacy.detection.lexicon import FUNCTION_WORDS
 from engine.privacy.detection.morphology import CYRILLIC, is_known, name_part, readings
 from engine.privacy.tokens import Span
 
-PASSWORD = r"password|passwd|pwd|passphrase|парол[ьяем]{1,2}"
+PASSWORD = r"password|passwd|pwd?|passphrase|парол[ьяем]{1,2}"
 _MOTHER = r"(?:матери|мамы)"
-_PET = r"(?:питом[ец]{2}\w{0,2}|(?:домашн\w+\s)?животн\w+|собак\w|кошк\w|кот\w?|пса|п[её]с)"
+_PET = r"(?:питомец|питомц\w{1,2}|(?:домашн\w+\s)?животн\w+|собак\w|кошк\w|кот\w?|пса|п[её]с)"
 _QUESTIONS = (
     r"maiden(?:\s(?:sur)?name)?|(?:code|memorable|secret|security|safe)\s?(?:word|phrase|place|name|answer|information)"
-    r"|(?:security|secret)\squestion|first\s(?:pet|dog|cat|school|car|teacher)|(?:pet|dog|cat)['’]?s\sname"
+    r"|(?:security|secret)\sq(?:uestion)?|mmn|first\s(?:pet|dog|cat|school|car|teacher)|(?:pet|dog|cat)['’]?s\sname"
     r"|(?:childhood|primary)\s(?:nickname|(?:best\s)?friend|pet|school)|(?:town|city|place)\sof\sbirth"
     r"|favou?rite\s(?:teacher|colou?r|food|film|movie|book|team|band|place)|street\si\sgrew\sup\son"
-    r"|(?:кодов|секретн|контрольн|проверочн)\w{2,3}\s(?:слов|фраз|вопрос|ответ)\w{0,2}|слово-пароль"
+    r"|(?:кодов|секретн|контрольн|проверочн)\w{2,3}\s(?:слов|фраз|вопрос|ответ)\w{0,2}|слово-пароль|кодовое"
     rf"|девичь\w{{1,2}}(?:\sфамили\w{{1,2}})?|фамили\w\s{_MOTHER}|{_MOTHER}?\s?в\sдевичестве|кличк\w|перв\w{{2,3}}\s{_PET}"
     r"|любим\w{2,3}\s(?:блюдо|цвет|фильм|книга|учител\w+)"
 )

@@ -15,13 +15,15 @@ _DOT = r"(?:\.| \. | ?[\[(](?:dot|точка)[\])] ?| (?:dot|point|period|точ
 _SIGN = rf"(?:{_DOT}| (?:under ?score|hyphen|dash|(?:нижнее )?подч[её]ркивание|дефис|тире) )"
 _PROVIDER = (
     r"(?:g ?mail|googlemail|hotmail|outlook|yahoo|icloud|aol|proton(?:mail)?|btinternet|gmx|yandex|rambler|mail(?=.ru)"
-    r"|яндекс|рамблер|(?:дж?и?|ги?) ?м[еэа][йи]л|м[еэа][йи]л)\b"
+    r"|яндексе?|рамблере?|(?:дж?и?|ги?) ?м[еэа][йи]л|м[еэа][йи]л)\b"
 )
 _SUFFIX = r"(?:com|org|net|co|uk|ru|ком|ру)\b"
 _AT = regex.compile(
-    r"(?: ?@ ?| ?[\[(](?:at|собач?ка)[\])] ?| (?:собач?ка|at sign|(?P<plain>at|эт)) )"
+    rf"(?: ?@ ?| ?[\[(](?:at|собач?ка)[\])] ?| (?:собач?ка|at sign"
+    rf"|(?P<plain>at|эт|(?<=[a-z\d] )на(?= {_PROVIDER}))) )"
     rf"(?:(?P<provider>{_PROVIDER})(?:{_DOT}\p{{L}}{{2,10}}\b|[ ,]{_SUFFIX}){{0,3}}"
-    rf"|(?:[\w-]{{1,30}} (?=[\w-]{{1,30}} (?:dot|точка) ))?[\w-]{{1,63}}(?:{_SIGN}[\w-]{{1,63}}){{0,4}}{_DOT}\p{{L}}{{2,24}}\b)"
+    rf"|(?:[\w-]{{1,30}} (?=[\w-]{{1,30}} (?:dot|точка) ))?"
+    rf"[\w-]{{1,63}}(?:{_SIGN}[\w-]{{1,63}}){{0,4}}{_DOT}\p{{L}}{{2,24}}\b)"
     rf"|(?<=\w)@\p{{L}}[\w-]{{1,63}}(?:,{_SUFFIX})?",
     regex.I,
 )
@@ -29,11 +31,15 @@ _BOX = regex.compile(rf"(?r)(?<![\w+%-])(?:\w[\w+%'-]{{0,63}}{_SIGN}){{0,8}}\w[\
 _CUE = regex.compile(
     r"(?r)\b(?:e-?mail|mail|address|почт\w{1,2}|адрес|[еи]-?м[еэ]йл|мыло)(?: is| это)?[ :—-]{1,3}", regex.I
 )
+_AT_PROVIDER = regex.compile(
+    rf"\b{_PROVIDER}(?: is|:) \K(?=[a-z.]{{1,31}}[\d_]|[a-z]{{2,20}}\.[a-z])[a-z][\w.]{{2,63}}(?<!\.)", regex.I
+)
 _LINKING = regex.compile(r"(?r),? (?:and )?(?:then|а? ?потом|дальше)", regex.I)
 _MOST_WORDS = 6
 
 
 def find_emails(text: str) -> Iterator[Span]:
+    yield from (Span(start=match.start(), end=match.end(), kind="EMAIL") for match in _AT_PROVIDER.finditer(text))
     for at in _AT.finditer(text):
         floor = max(0, at.start() - 200)
         link = _LINKING.match(text, floor, at.start())

@@ -51,6 +51,7 @@ _CUE = regex.compile(
     regex.I,
 )
 _HOME = regex.compile(r"(?:\baddress(?: is)?:?\s|\b(?:liv(?:e|es|ed|ing)|resid\w+|moved) (?:at|on|to) )$", regex.I)
+_AT = regex.compile(r"\b(?:(?:we|i)(?:'re|'m| are| am)|im|it'?s|come|deliver\w*|send it)(?: now)? (?:at|to) $", regex.I)
 _CORNER = regex.compile(r"\b(?:the )?(?:corner|intersection|junction) of $", regex.I)
 _POSTCODE_CUE = regex.compile(r"\b(?:zip|zip ?code|post ?code|postal code|eircode)(?: is)?[ :]{1,2}$", regex.I)
 
@@ -68,6 +69,13 @@ _ANNOUNCED = regex.compile(
     rf"(?:{_NUMBERS})(?:[Pw]{{1,3}}s|{_NAME}[NZ]?|w{{1,2}}[NZ])|{_NAME}[sw]?[NZ]|U[NZ](?=,?[NZP])"
 )
 _AT_HOME = regex.compile(r"[Pw]{1,2}s?S|P{1,2}s|G|Fc?P{1,3}")
+# A house with a name for a number, and its village: "The Old Rectory, Little Snoring".
+_NAMED_HOUSE = regex.compile(r"[Pws]{1,3},[wx]?P{1,2}")
+_BUILDING = regex.compile(
+    r"(?:[\p{L}']+ ){1,3}(?:cottages?|farm(?:house)?|house|lodge|barn|mill|forge|smithy|rectory|vicarage|manor"
+    r"|hall|grange|croft|stables|bungalow|chapel|granary|bakery|dairy),",
+    regex.I,
+)
 _CROSSING = regex.compile(r"[NZPwcsSFG]{1,7}&w?[NZPcFG][NZPcsSFG]{0,5}w?")
 _TAIL = regex.compile(
     r"(?:[sS]|,?U[NZP]|,?SP|,?Nw?U|,?w{1,2}(?=,?(?:U[NZ]|K)|,?P{0,2},?Z)|,?c{0,2}[PG]|,?[ZK]|(?<=P)N(?=N))"
@@ -90,6 +98,8 @@ def find_addresses(text: str) -> Iterator[Span]:
         start = tokens[index].start()
         before = text[max(0, start - 50) : start]
         found = _street(classes, index, before, tokens[index][0]) if classes[index] not in "x,&" else None
+        if not found and _BUILDING.match(text, start) and (_HOME.search(before) or _AT.search(before)):
+            found = _NAMED_HOUSE.match(classes, index + (tokens[index][0].lower() == "the"))
         if found:
             tail = _TAIL.match(classes, found.end())
             index = tail.end() if tail else found.end()

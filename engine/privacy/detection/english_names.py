@@ -15,6 +15,23 @@ from models.tagger import Tagger
 
 _WORD = regex.compile(r"(?<![\w@]|\w\.(?=\w{2,3}\b))(?:[oOdD]'(?=\p{Latin}{3}))?\p{Latin}++(?![\w@])")
 _TITLES = frozenset(("mr", "mrs", "ms", "miss", "mx", "dr", "prof", "doctor", "nurse", "sir", "madam", "professor"))
+_EVERYDAY_NAMES = frozenset(
+    ("will", "may", "hope", "faith", "joy", "rose", "mark", "rob", "sue", "pat", "rich", "chase")
+)
+_NO_SIGNATURE = _TITLES | {
+    "bye",
+    "goodbye",
+    "sorry",
+    "thx",
+    "xx",
+    "xxx",
+    "doc",
+    "team",
+    "mate",
+    "guys",
+    "anyway",
+    "done",
+}
 # After these, nearly any word is a name.
 _NAMING = regex.compile(
     r"\b(?:(?:my|his|her|first|last|full|maiden|middle|\w+'s) (?:sur)?name(?: is| was|'s)|surname(?: is)?|name ?:"
@@ -22,6 +39,7 @@ _NAMING = regex.compile(
     r"|(?:mr|mrs|mx|dr|prof)\.?|(?<!\d ?)ms\.|меня зовут|menya zovut)[ :]{1,2}$",
     regex.I,
 )
+_FAREWELL = r"regards|rgds|sincerely|faithfully|thanks|thank you|thx|thanx|ta|cheers|best|wishes|yours"
 # After these, a word is a name if it looks like one.
 _HINTING = regex.compile(
     r"(?:\b(?:i am|i'm|im|this is|(?:hi|hello|hey|sorry),? it'?s|call me|calls me|named|name of|name is|names?|ask for"
@@ -30,7 +48,7 @@ _HINTING = regex.compile(
     r"|grand(?:son|daughter|mother|father|ma|pa|ad)|nan|aunt|uncle|cousin|niece|nephew|carer|landlord"
     r"|(?:payee|recipient|beneficiary|(?:card|account )holder)(?: is| was)?"
     r"|colleague|(?:spoke|talked|speak|talk) (?:to|with)|behalf of|signed)[,:]? "
-    r"|\b(?:regards|sincerely|faithfully|thanks|thank you|cheers|best|wishes|yours)[,.!]?\s+)$",
+    rf"|\b(?:{_FAREWELL})[,.!]?\s+)$",
     regex.I,
 )
 # With no article before the title, even an everyday word is a surname: "with dr young".
@@ -41,6 +59,8 @@ _ACTS = regex.compile(r" (?:said|says|told|asked|wrote|called|rang|prescribed|re
 # A person is paid or booked, but so is a shop, so here it takes two words that are no everyday ones.
 _DEALING = regex.compile(r"(?:^|\b(?:to|for|from|with|under|by|its|it's) )$", regex.I)
 _CLOSE = regex.compile(r" ?(?:[,.;!?\n(]|- |$|(?:and|here|speaking)\b)", regex.I)
+_SIGNING = regex.compile(rf"\b(?:{_FAREWELL})(?:[,.!] ?|[,.!]? ?\n+| - )$", regex.I)
+_LAST = regex.compile(r"(?: x{1,3})?[ .!)]{0,3}(?:\n|$)", regex.I)
 _SENTENCE_END = regex.compile(r"(?:[!?]|(?<=[\p{Ll}\d]{2})(?<!\b(?:Mrs|Prof))\.)\s+(?=\p{Lu})")
 _SHORT = 200
 _LONGEST_NAME = 4
@@ -155,16 +175,22 @@ def _keep_sentences(text: str, positions: list[int]) -> str:
 
 def _could_be_name(word: _Word) -> bool:
     """Hope and Will could; "misspelled" and "wrong" could not."""
+    if word.lower in _EVERYDAY_NAMES:
+        return True
     if word.lower in FUNCTION_WORDS:
         return False
-    return word.typed.istitle() or word.lower in ("will", "may", "hope") or lexicon.capital_odds(word.typed) > -1.6
+    return word.typed.istitle() or lexicon.capital_odds(word.typed) > -1.6
 
 
 def _is_name(text: str, word: _Word) -> bool:
+    if _is_signature(text, word):
+        return True
     if word.lower in FUNCTION_WORDS or word.lower in _TITLES or len(word.typed) == 1:
         return False
     before = text[max(0, word.start - 30) : word.start]
     if _NAMING.search(before) and _could_be_name(word):
+        return True
+    if word.lower in _EVERYDAY_NAMES and _HINTING.search(before) and _CLOSE.match(text, word.end):
         return True
     if _VISITED.search(before) and lexicon.capital_odds(word.typed) > -3.5:
         return True
@@ -187,10 +213,18 @@ def _is_name(text: str, word: _Word) -> bool:
     return word.person > 3 * _POSSIBLE and lexicon.is_proper(word.typed)
 
 
+def _is_signature(text: str, word: _Word) -> bool:
+    """The one word after a farewell, even an everyday one: "cheers, rose"."""
+    if not (_LAST.match(text, word.end) and _SIGNING.search(text[max(0, word.start - 30) : word.start])):
+        return False
+    return len(word.typed) > 1 and word.lower not in _NO_SIGNATURE and _could_be_name(word)
+
+
 def _is_unfamiliar_name(text: str, first: _Word, second: _Word) -> bool:
     """The tagger knows few names from outside Europe, and takes them for companies or for nothing."""
     return (
-        all(w.proper and w.place < 0.5 and lexicon.commonness(w.typed) < -14.5 for w in (first, second))
+        all(w.proper and lexicon.commonness(w.typed) < -14.5 for w in (first, second))
+        and any(w.place < 0.5 or lexicon.is_rare(w.typed) for w in (first, second))
         and all(lexicon.is_proper(w.typed) and not is_medicine(text, w.start, w.end) for w in (first, second))
         and bool(_DEALING.search(text[max(0, first.start - 30) : first.start]))
         and not is_about_treatment(text, first.start)
@@ -221,7 +255,11 @@ def _fits_in_name(word: _Word, opens: bool, naming: bool) -> bool:
     if opens and naming:  # "my name is do van minh", but not "my name is not john"
         return word.lower in PARTICLES or lexicon.capital_odds(word.typed) > (1 if word.lower in FUNCTION_WORDS else -3)
     if opens and word.lower not in FUNCTION_WORDS:  # a virtue, but not "i am calling john"
-        return lexicon.commonness(word.typed) < -11 and lexicon.capital_odds(word.typed) > -3 and not word.typed.endswith("ed")
+        return (
+            lexicon.commonness(word.typed) < -11
+            and lexicon.capital_odds(word.typed) > -3
+            and not word.typed.endswith("ed")
+        )
     return word.lower in PARTICLES or _could_be_name(word)
 
 
@@ -255,6 +293,7 @@ def _extend(text: str, words: list[_Word]) -> None:
                 word.name = lexicon.is_proper(word.typed) or word.person > _POSSIBLE
             elif _is_syllable(word) and not is_medicine(text, word.start, word.end):
                 word.name = "'" not in text[max(0, word.start - 1) : word.end + 1]
+                word.name &= not _HINTING.search(word.typed + " ")
 
 
 def _is_syllable(word: _Word) -> bool:

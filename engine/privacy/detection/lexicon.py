@@ -16,8 +16,8 @@ FUNCTION_WORDS = frozenset(
     for from had has have he hello her here hi him his how i if in instead into is it its just me my near next no not
     now of off on once only or our out per please she should since so soon still than thank thanks that the their them
     then there these they this those to today tomorrow too under until up us very was we were what when where which
-    while who why with would yes yesterday yet you your regards dear ok okay pm
-    cheers hey oh wow lol lmao omg gosh yea yeah pls plz thx im ive dont cant wont didnt doesnt isnt hes shes thats whats
+    while who why with would yes yesterday yet you your regards dear ok okay pm cheers
+    hey oh wow lol lmao omg gosh yea yeah pls plz thx im ive dont cant wont didnt doesnt isnt hes shes thats whats
     zdravstvuyte zdravstvuite privet eto menya zovut spasibo pozhaluysta pozhalujsta
     monday tuesday wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
 )

@@ -7,7 +7,7 @@ _STEM = regex.compile(
     r"\w{2}(?:c[iy]llin|m[iy]cin|cycline|oxacin|[ao]zole|gabalin|statin|pril|sartan|olol|dipine|formin|glutide"
     r"|gliptin|flozin"
     r"|[oi]xetine|azepam|zolam|triptan|tidine|profen|fenac|coxib|[iu]mab|tinib|[aio]vir|olone|asone|isone|caine|xaban"
-    r"|parin|thiazide|semide|pentin|[it]izine|apine|idone|codone|amine|oxine|opram|itis|osis|emia|ectomy|scopy|graphy"
+    r"|parin|thiazide|semide|pentin|izine|apine|idone|codone|amine|oxine|opram|itis|osis|emia|ectomy|scopy|graphy"
     r"|(?:циллин|[мк]ицин|оксацин|азол|статин|прил|сартан|[оа]лол|дипин|формин|зепам|профен|фенак|[иу]маб|[аио]вир"
     r"|каин|парин|семид|золон|тазон|цетамол|клав)(?:а|у|ом|е)?)$",
     regex.I,

@@ -20,10 +20,11 @@ _CUES = {
     r"|(?:мед\.?|медицинск\w+|амбулаторн\w+) ?карт\w+|карт\w+ пациента|истори\w+ болезни",
     "PLATE": r"(?:licen[cs]e |number )?plate|(?:car|vehicle) reg(?:istration)?|vin|гос\.? ?номер\w*|стс|птс",
     "DEVICE": r"imei|serial|device id|серийн\w+",
-    "ACCOUNT": r"account|acct|a/c|iban|sort code|routing|(?<!на |за )сч[её]т\w{0,2}|на сч[её]т|[рл]/сч?|договор\w{0,2}",
+    "ACCOUNT": r"account|acct|a/c|iban|sort(?: code)?|routing|(?<!на |за )сч[её]т\w{0,2}|на сч[её]т"
+    r"|[рл]/сч?|договор\w{0,2}",
     "CARD": r"card|cc|visa|mastercard|amex|карт(?:а|ы|е|у|ой|очк\w+)",
     "PHONE": r"(?:tele|cell)?phone|tel|mobile|cell|fax|call|ring|text|whatsapp|reach|тел(?:ефон\w*)?|моб(?:ильн\w+)?"
-    r"|\w*звон\w+|сотов\w+|вотсап\w*|ватсап\w*|факс",
+    r"|\w*звон\w+|сотов\w+|вотсап\w*|ватсап\w*|факс|landline|домашний|городской",
     "ID": r"id|tax (?:number|reference)|itin|utr|(?:customer|client|employee|case|claim) (?:number|no)|табельн\w+",
 }
 CUE = regex.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()), regex.I)
@@ -94,7 +95,7 @@ def find_numbers(text: str) -> Iterator[Span]:
         start, end = match.span()
         number = masked[start : match.start("extension") if match["extension"] else end]
         digits_only = regex.sub(r"\D", "", number)
-        if len(digits_only) >= _FEWEST_DIGITS and not _is_counting(number):
+        if (len(digits_only) >= _FEWEST_DIGITS and not _is_counting(number)) or _is_three_pairs(number):
             # Letters that touch the digits are part of the identifier, as in "AB1234567C".
             prefix = regex.search(r"(?<!\p{L})[A-Za-z]{1,5}-?$", masked[max(0, start - 7) : start])
             suffix = regex.match(r"[A-Za-z][A-Za-z\d]{0,11}\b", masked[end : end + 13])
@@ -102,6 +103,11 @@ def find_numbers(text: str) -> Iterator[Span]:
             if prefix and not CUE.fullmatch(prefix[0].rstrip("-")):
                 start, kind = start - len(prefix[0]), "ID" if kind == "PHONE" else kind
             yield Span(start=start, end=end + (len(suffix[0]) if suffix else 0), kind=kind)
+
+
+def _is_three_pairs(number: str) -> bool:
+    """A sort code or a town's phone number. But "03-14-27" is a date, and "10-15-20" a choice of sizes."""
+    return bool(regex.fullmatch(r"(?!\d[05]-\d[05]-\d[05]|[0-3]\d-[0-3]\d-\d\d(?<![4-9]\d))\d\d-\d\d-\d\d", number))
 
 
 def _is_counting(number: str) -> bool:

@@ -8,7 +8,10 @@ from engine.privacy.detection.numbers import CUE, cued_kind, mask_meaningful
 from engine.privacy.detection.spoken import UNITS
 from engine.privacy.tokens import Span
 
-_PIECE = regex.compile(rf"(?<![\w+])\+?\d++(?:[ -]\d++(?! {UNITS})){{0,9}}+(?!\w| {UNITS})", regex.I)
+_PIECE = regex.compile(
+    rf"(?<![\w+])(?!(?<=(?:last|first|последние|первые) )4\b)\+?\d++(?:[ -]\d++(?! {UNITS})){{0,9}}+(?!\w| {UNITS})",
+    regex.I,
+)
 _FILLER = (
     r"(?:[ :,.…=(№#—-]{0,4}(?:is|are|was|it|it'?s|the|my|with|in|on|of|by|goes|being|number|no|digits?|numbers|part"
     r"|half|bit|ones?|[2-8]|card|номер\w{0,2}|цифр\w{0,2}|часть|половина|это|на|с|со|у|меня|мой|моей|его|е[её]|ид[её]т"
@@ -18,9 +21,7 @@ _OPENS = (
     r"start(?:s|ing)?|begin(?:s|ning)?|first|1st|(?:area|country|dialling) code|prefix"
     r"|начина\w+|начало|сначала|перв(?:ые|ая)|1(?= часть| половина)|сери[яи]|код(?: города| оператора)?"
 )
-_CLOSES = (
-    r"end(?:s|ing)?|finish(?:es|ing)|last|final|(?:за|о)канчива\w+|конча\w+|конец|в конце|окончание|последни[ех]"
-)
+_CLOSES = r"end(?:s|ing)?|finish(?:es|ing)|last|final|(?:за|о)канчива\w+|конча\w+|конец|в конце|окончание|последни[ех]"
 _CONTINUES = (
     r"then|rest|remaining|followed|next|second|2nd|other|middle|after that|plus|number"
     r"|потом|дальше|далее|затем|остальн\w+|оставш\w+|продолжение|втор(?:ые|ая)|2(?= часть| половина)|середин\w|номер"
@@ -30,7 +31,10 @@ _EDGE = regex.compile(rf"(?r)\b(?:{_OPENS}|{_CLOSES})\b{_FILLER}", regex.I)
 _EDGE_AFTER = regex.compile(r" (?:(?:за|о)канчива|конча|начина)\w+| (?:at|on) the end| в конце", regex.I)
 _ONWARD = regex.compile(rf"(?r)\b(?:{_CLOSES}|{_CONTINUES})\b{_FILLER}", regex.I)
 _PAUSE = regex.compile(r"[ ,.…\n]{1,5}(?:(?:and|и) )?", regex.I)
-_NAMED = regex.compile(r"\b(?:numbers?|digits|last 4|one(?= (?:that |which )?end)|номер\w{0,2}|цифр\w{0,2})\b", regex.I)
+_NAMED = regex.compile(
+    r"\b(?:numbers?|digits|last 4|one(?= (?:that |which )?ends)|номер\w{0,2}|цифр\w{0,2})\b", regex.I
+)
+_ENDING = regex.compile(r"\b(?:ending(?: in| with)?|ends (?:in|with)|(?:за|о)канчива\w+ на) $", regex.I)
 _YEAR = regex.compile(r"(?:19|20)\d\d")
 # How many digits a whole number has.
 _SIZES = {
@@ -59,7 +63,7 @@ def find_pieces(text: str) -> Iterator[Span]:
             index += 1
         if all(_YEAR.fullmatch(piece[0]) for piece in chain) and not regex.search(r"(?i)digits|цифр|last 4", before):
             continue  # "the card ends in 2027"
-        named = cued or _NAMED.search(before)
+        named = cued or _NAMED.search(before) or (_size(first) == 4 and _ENDING.search(before))
         part = edge and named and size >= 4 and not regex.match(r"(?i)код\b", edge[0])
         if part or (len(chain) > 1 and size >= 7):
             kind = cued or ("PHONE" if size in _SIZES["PHONE"] and _size(first) != 6 else "CARD" if edge else "ID")

@@ -11,7 +11,8 @@ from engine.privacy.detection.shapes import BORN, BORN_AFTER, DATE, YEAR
 from engine.privacy.tokens import Span
 
 _BIRTH_YEAR = regex.compile(
-    rf"{BORN}\K{YEAR}\b(?![./-]\d)|\b(?:{YEAR}|(?<![\d./-])\d\d){BORN_AFTER}|\b(?:born in"
+    rf"{BORN}\K(?:{YEAR}\b(?![./-]\d)|(?<=\b(?:in|в) '?)[3-9]\d(?=[,.](?!\d)|$| году| and))"
+    rf"|\b(?:{YEAR}|(?<![\d./-])\d\d){BORN_AFTER}|\b(?:born in"
     rf"|родил\w+ в) [\p{{L}} ,-]{{2,30}} (?:in|в) \K{YEAR}\b",
     regex.I,
 )

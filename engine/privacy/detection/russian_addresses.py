@@ -24,15 +24,17 @@ _TYPE = (
     r"|(?:ул|пр-к?т|пр-д|просп|пр|пер|б-р|бул|наб|пл|мкрн?|мкр-н|кв-л)\b\.?|ш\.|(?<=[ое]е )ш\b)"
 )
 _ORDINAL = r"\d{1,3}(?:-?(?:я|й|м|го|ая|ой|ый|ий|ом|летия))?"
+# The number in "улица 50 лет Октября" is masked as a length of time.
 _NAME = (
-    rf"(?:{_ORDINAL} (?:лет )?|(?<=шоссе )в )?[«\"]?(?:\p{{Cyrillic}}{{1,4}}\. ?){{0,2}}{_WORD}(?: {_WORD}){{0,2}}"
+    rf"(?:{_ORDINAL} |~~ (?=лет )|(?<=шоссе )в )?[«\"]?(?:\p{{Cyrillic}}{{1,4}}\. ?){{0,2}}{_WORD}(?: {_WORD}){{0,2}}"
     r"(?:-\d\d?\b)?[»\"]?"
 )
 _ADJECTIVE = rf"(?:{_ORDINAL} )?(?:(?:бол|мал|нов|стар|верхн|нижн)\w{{2,4}} )?{_WORD}(?<=ая|яя|ий|ый|ой|ом|ое|ую|ого)"
 _NUMBER = (
     r"(?:№|номер)? ?\d{1,4}(?:-?[а-йл-рт-яa-e]\b|(?=(?:к|с|кв|стр|корп)\.?\d)|[кс]?\b)"
     r"(?:[/-]\d{1,4}[а-е]?\b){0,2}+(?: [«\"]?[абвгд][»\"]?(?=,|$| кв))?"
-    rf"(?! ?(?:{UNITS}|градус|утра|вечера|год|числа|метр|кв\.? ?м|м\b|янв|фев|март|апр|мая|июн|июл|авг|сент|окт|нояб|дек))"
+    rf"(?! ?(?:{UNITS}|градус|утра|вечера|год|числа|метр|кв\.? ?м|м\b"
+    r"|янв|фев|март|апр|мая|июн|июл|авг|сент|окт|нояб|дек))"
 )
 _BUILDING = r"дом[еа]?|д|вл(?:д|адение)?|уч(?:аст(?:ок|ке))?|зд(?:ание)?"
 _DWELLING = r"кв(?:артир\w)?"
@@ -54,13 +56,19 @@ _TOWN = (
     r"(?:(?:город[еа]?|пос[её]л(?:ок|ке|ка)|сел[оеа]|деревн[яеию]|станиц[аеуы]|хутор[еа]?|аул[еа]?|пгт\.?|[сд]нт|днп"
     r"|тсн|кп|жк|рп|ст-ца) |(?:г|гор|пос|п|с|дер|д|ст|х)\. ?|(?:г|пос|дер) )"
 )
-_SETTLEMENT = rf"{_TOWN}[«\"]?(?:{_ADJECTIVE} |\w{{2,12}}[ыи]е )?{_WORD}(?:-\d\d?\b)?(?-i: \p{{Lu}}\p{{Ll}}+\b)?[»\"]?"
+_PLURAL = r"\w{2,12}[ыи][ех]"
+_SETTLEMENT = rf"{_TOWN}[«\"]?(?:{_ADJECTIVE} |{_PLURAL} )?{_WORD}(?:-\d\d?\b)?(?-i: \p{{Lu}}\p{{Ll}}+\b)?[»\"]?"
 _REGION = r"(?:обл\b\.?|(?:област[ьи]|кра[йея]|район[еа]?|р-о?н|округ[еа]?)\b)"
 _STREET = (
     rf"(?:(?:{_ADJECTIVE} )?{_TYPE} ?(?P<name>{_NAME})|(?P<name>{_ADJECTIVE}) {_TYPE}|(?P<name>{_ORDINAL}) {_TYPE}"
-    rf"|(?:мкрн?\.?|микрорайон) ?(?P<name>\d\d?)\b)"
+    rf"|(?:мкрн?\.?|микрорайон|городок) ?(?P<name>\d\d?)\b)"
 )
 _GAP = r"(?:[,;]\s?|\.? |\n|(?<=\d))(?:(?:в|во|на|по|это) )?"
+
+_AT_HOME = (
+    r"(?:(?:адрес\w{0,2}(?: \w{5,12})?|живу|жив[её]\w+|прожива\w+|прописан\w?|зарегистрирован\w?|переехал\w?(?= на))"
+    r"(?: на| по| в)?|(?:мы|нахожусь|находимся|приезжайте)(?: сейчас| теперь)? (?:на|в))[ :—-]{1,3}"
+)
 
 _CORES = [
     regex.compile(rf"\b{core}", regex.I)
@@ -70,15 +78,17 @@ _CORES = [
         rf"(?=(?:\d{{1,3}} )?(?:{_BUILDING})(?!\p{{L}})){_PART}{_GAP}(?:{_PART}|{_STREET})",
         rf"{_PART}{_GAP}(?={_DWELLING}(?!\p{{L}})){_PART}",
         rf"(?=(?:\d{{1,3}} )?{_DWELLING}(?!\p{{L}})){_PART}{_GAP}{_PART}",
-        r"(?:адрес\w{0,2}(?: \w{5,12})?|живу|жив[её]\w+|прожива\w+|прописан\w?|зарегистрирован\w?|переехал\w?)"
-        rf"(?: на| по| в)?[ :—-]{{1,3}}(?:{_TOWN}?{_WORD}, ){{0,2}}\K"
+        rf"{_AT_HOME}(?:{_TOWN}?{_WORD}, ){{0,2}}\K"
         rf"(?:(?P<name>{_NAME}){_HOUSE}|{_TYPE} ?(?P<name>{_WORD})|(?P<name>{_ADJECTIVE}) {_TYPE})",
+        # After a village, its street or quarter may go by an adjective alone.
+        rf"{_AT_HOME}\K(?:{_SETTLEMENT}|(?:{_PLURAL} )?(?P<place>{_WORD})),? "
+        rf"(?:{_ADJECTIVE}|городок|пос[её]лок|усадьба){_HOUSE}(?=[,.]|$)",
     )
 ]
 # A street with no word for street: "Ленина 5-12", "на Садовой, д. 3".
 _BARE = regex.compile(
-    rf"\b(?<!\b[уко] )(?P<name>(?:(?:бол|мал|нов|стар|верхн|нижн)\w{{2,4}} |\d\d? (?:лет )?(?=мая|март|окт|поб))?{_WORD})"
-    rf"(?P<house>{_HOUSE})(?P<parts>(?:{_GAP}{_PART}){{0,3}})",
+    rf"\b(?<!\b[уко] )(?P<name>(?:(?:бол|мал|нов|стар|верхн|нижн)\w{{2,4}} |\d\d? (?:лет )?(?=мая|март|окт|поб))?"
+    rf"{_WORD})(?P<house>{_HOUSE})(?P<parts>(?:{_GAP}{_PART}){{0,3}})",
     regex.I,
 )
 _LOCALITY = (
@@ -128,12 +138,16 @@ def _cores(text: str) -> Iterator[tuple[int, int]]:
         elif parts or _NUMBERED.search(house):
             if _is_street_name(name):
                 yield match.span()
-        elif _is_only_a_street(name) and (regex.search(r"\d[/кс-]\d|\d[а-е]", house) or _is_located(text, match.start())):
+        elif _is_only_a_street(name) and (
+            regex.search(r"\d[/кс-]\d|\d[а-е]", house) or _is_located(text, match.start())
+        ):
             yield match.span()
 
 
 def _is_credible(match: regex.Match[str]) -> bool:
-    name = match.groupdict().get("name")
+    name, place = (match.groupdict().get(group) for group in ("name", "place"))
+    if place:
+        return is_place(place) or not is_known(place)
     doubtful = _AMBIGUOUS.search(match[0]) or not regex.search(rf"(?i)\b{_TYPE}", match[0])
     return bool(not name or not doubtful or _NUMBERED.search(match[0]) or _is_street_name(name))
 

@@ -25,7 +25,7 @@ _HINTING = regex.compile(
     r"|муж\w{0,2}|жен\w{1,2}|мам\w{1,2}|реб[её]н\w{2,3}|менеджер\w{0,2}|сотрудни\w{1,3}|\w{3,}олог\w{0,2}"
     r"|брат\w{0,2}|сестр\w{1,2}|бабушк\w{1,2}|дедушк\w{1,2}|отец|отц\w{1,2}|пап\w{1,2}|вну[кч]\w{0,3}|супруг\w{0,2}"
     r"|племянни\w{1,3}|получател\w{1,2}|отправител\w{1,2}|владел[еь]ц\w{0,2}|оформлен\w? на"
-    r"|терапевт\w{0,2}|хирург\w{0,2}|педиатр\w{0,2}|ип)[,:]? |\b(?:с уважением|спасибо)[,.!]?\s+)$",
+    r"|терапевт\w{0,2}|хирург\w{0,2}|педиатр\w{0,2}|ип)[,:]? |\b(?:с уважением|спасибо|спс|благодарю)[,.!]?\s+)$",
     regex.I,
 )
 _SURNAME = regex.compile(
@@ -40,6 +40,9 @@ _EASTERN = regex.compile(
 _FATHERS = frozenset(("оглы", "оглу", "угли", "кызы", "кизи", "гызы", "улы", "уулу"))
 _PARTICLES = _FATHERS | {"де", "ле", "абд", "абу", "ван", "фон", "дер", "аль", "эль", "бен", "ибн", "бин", "бинт"}
 _CLOSE = regex.compile(r" ?(?:[,.;!?\n(]|$)| (?:и|у|я|беспокоит)\b", regex.I)
+_SIGNING = regex.compile(r"\b(?:с уважением|спасибо|спс|благодарю)[,.!]\s+$", regex.I)
+_LAST = regex.compile(r"[ .!)]{0,3}(?:\n|$)")
+_EAR_DOCTOR = regex.compile(r"\b(?:к лору|у лора|лор|лором)$", regex.I)  # forms that the name Лора does not have
 _LONGEST_NAME = 4
 # Two poles among Natasha's word vectors.
 _PEOPLE = "иванов петренко шмидт джонсон мюллер ахмед алиев гарсия ким томас рустам гульнара смита иванову ахмеда хасан"
@@ -220,8 +223,10 @@ def _is_name(text: str, word: _Word) -> bool:
     before = text[max(0, word.start - 30) : word.start]
     if _NAMING.search(before) and (word.proper or word.typed.istitle()):
         return True
-    if _is_eastern(text, word):
+    if _is_eastern(text, word) or (word.share > 0 and _SIGNING.search(before) and _LAST.match(text, word.end)):
         return True
+    if _EAR_DOCTOR.search(text[max(0, word.start - 3) : word.end]):
+        return False
     if not (word.known and word.share > 0.5 and "Name" in name_parts(word.typed)) and _is_term(text, word):
         return False
     if _HINTING.search(before) and word.proper and (word.share > 0 or _SURNAME.search(word.typed)):
@@ -285,10 +290,14 @@ def _complete_introductions(text: str, words: list[_Word]) -> None:
 
 
 def _is_one_name(slot: list[_Word], naming: bool) -> bool:
-    if all(map(_is_syllable, slot)) and (naming or any(word.name or word.share > 0.5 or not word.known for word in slot)):
+    if all(map(_is_syllable, slot)) and (
+        naming or any(word.name or word.share > 0.5 or not word.known for word in slot)
+    ):
         return True  # "пак ён су"
     first = slot[0]
-    opens = naming or (first.name and name_parts(first.typed) == {"Name"} and readings(first.typed)[0].tag.case == "nomn")
+    opens = naming or (
+        first.name and name_parts(first.typed) == {"Name"} and readings(first.typed)[0].tag.case == "nomn"
+    )
     return (
         opens
         and any(word.name for word in slot)
@@ -300,7 +309,9 @@ def _is_one_name(slot: list[_Word], naming: bool) -> bool:
 def _is_syllable(word: _Word) -> bool:
     """Korean, Chinese and Vietnamese names are rows of single syllables, some of them Russian words by chance."""
     single = regex.fullmatch(r"(?i)(?=..)[^аеёиоуыэюя]{0,3}[аеёиоуыэюя]{1,2}(?:[йкмнп]|н[гь]|ль)?", word.typed)
-    return bool(single) and (word.typed.lower() in ("ли", "хо") or not _is_function_word(word)) and not _is_pronoun(word)
+    return (
+        bool(single) and (word.typed.lower() in ("ли", "хо") or not _is_function_word(word)) and not _is_pronoun(word)
+    )
 
 
 def _is_pronoun(word: _Word) -> bool:
@@ -308,6 +319,8 @@ def _is_pronoun(word: _Word) -> bool:
 
 
 def _is_nominative(word: _Word) -> bool:
+    if word.typed.lower() in ("имя", "отчество", "фамилия", "телефон", "паспорт", "карта", "дата"):
+        return False  # the next detail in a list
     return not _is_function_word(word) and any(
         reading.tag.POS in ("NOUN", "ADJF") and reading.tag.case == "nomn" for reading in readings(word.typed)
     )

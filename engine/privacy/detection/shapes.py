@@ -15,7 +15,8 @@ DATE = (
 BORN = (
     r"\b(?:born|birth ?da(?:te|y)|date of birth|year of birth|d\.?o\.?b|b-?day|родил(?:ся|ась|ись)|рожд[её]н\w{0,2}"
     r"|(?:дат|год|день|дн)\w{0,2} рожд(?:ения)?|д\. ?р|д/р|др(?!\.)|г\. ?р)\b"
-    r"(?:[ :.,=(—-]{0,3}(?:is|was|on|in|the|в|я|у|меня|моя|мой|реб[её]нка|сына|дочери|пациента)\b){0,3}[ :.,=(—-]{0,4}\n?"
+    r"(?:[ :.,=(—-]{0,3}(?:is|was|on|in|the|в|я|у|меня|моя|мой|реб[её]нка|сына|дочери|пациента)\b){0,3}"
+    r"[ :.,=(—-]{0,4}\n?"
 )
 BORN_AFTER = r"(?= ?(?:г\.? ?р\b|г/р|(?:года?|г\.?) рожд))"
 _MESSENGER = (
@@ -25,6 +26,11 @@ _MESSENGER = (
 _PLATE = r"[авекмнорстухabekmhopctyx]"
 
 SHAPES: dict[str, tuple[str, ...]] = {
+    # A name spelt letter by letter.
+    "PERSON": (
+        r"(?<![\w-])\p{L}(?:-\p{L}){3,30}(?![\w-])",
+        r"\b(?:spel(?:t|led)|name(?: is)?|по буквам|фамилия)[ :,]{1,2}\K\p{L}(?:,? \p{L}\b){2,30}",
+    ),
     "HANDLE": (
         r"(?<![\w@])@\p{L}[\w.]{1,31}(?<!\.)",
         rf"\b(?:{_MESSENGER})(?: (?:is|id|name|мой))?[ :—-]{{1,3}}\K(?=[a-z.]{{1,31}}[\d_]"
@@ -47,7 +53,7 @@ SHAPES: dict[str, tuple[str, ...]] = {
         # A mistyped IBAN fails Presidio's checksum and is still somebody's account.
         r"\b[a-z]{2}\d\d(?=(?:[a-z]{0,4}\d){7})[a-z\d]{11,30}\b",
         r"\b[a-z]{2}\d\d [a-z\d]{4}(?: (?=[a-z]{0,3}\d)[a-z\d]{4}){2,6}(?: \d[a-z\d]{0,2})?\b",
-        r"\bsort code(?: is)?[ :]{1,2}\K\d\d[ -]?\d\d[ -]?\d\d\b",
+        r"\bsort(?: ?code)?(?: is)?[ :]{1,2}\K\d\d[ -]?\d\d[ -]?\d\d\b",
     ),
     "INSURANCE": (r"\b[a-ceghj-pr-tw-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d]\b",),
     "PASSPORT": (
@@ -66,7 +72,7 @@ SHAPES: dict[str, tuple[str, ...]] = {
     ),
     "DEVICE": (r"\b[\da-f]{2}(?::[\da-f]{2}){5}\b",),
     "BIRTH": (
-        rf"{BORN}\K{DATE}",
+        rf"{BORN}(?<!the )\K(?:the )?{DATE}(?: года\b(?! рожд))?",
         rf"\b{DATE}{BORN_AFTER}",
         # No appointment or payment in question dates from the last century.
         r"(?<![\d./-])(?:[0-3]?\d[./-][0-3]?\d[./-]19\d\d|19\d\d-[01]\d-[0-3]\d)(?!\d|[./-]\d)",

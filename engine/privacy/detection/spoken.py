@@ -62,6 +62,8 @@ _UNIT = regex.compile(rf"\s{UNITS}", regex.I)
 _CLOSE = regex.compile(r"\s?(?:[,.;!?)\n]|$)")
 _PLUS = regex.compile(r"(?r)\b(?:plus|плюс)\s", regex.I)
 _COUNT = regex.compile(r"(?r)\b(?:last|final|first|последние|первые)\s", regex.I)
+# Times and sums in a row: "ten thirty, eleven fifteen", "сто, двести, триста".
+_ROUND = regex.compile(r"(?:(?:(?:[1-9]|1\d) (?=(?:15|30|45) ))?[1-9]\d{0,3}[05] )++")
 _MOST_DIGITS = 4  # in one spoken group: nobody dictates an identifier in tens of thousands
 
 
@@ -119,8 +121,8 @@ def _trim(text: str, run: list[_Group]) -> Iterator[list[_Group]]:
     spelt = [group for group in run if group.spelt]
     if not spelt or any(len(group.digits) > _MOST_DIGITS for group in spelt):
         return
-    if len(run) > 2 and all(len(group.digits) > 1 and group.digits[-1] in "05" for group in run):
-        return  # "ten thirty, eleven fifteen" and "сто, двести, триста" are round
+    if len(run) > 2 and _ROUND.fullmatch(" ".join(group.digits for group in run) + " "):
+        return
     if len(spelt) == 1 and len(spelt[0].digits) == 1:
         word = text[spelt[0].start : spelt[0].end].lower()
         if word in ("o", "oh", "one") and spelt[0] is run[0] and (len(run) > 1 or word != "one"):
@@ -160,7 +162,9 @@ def _groups(text: str) -> list[_Group]:
             groups.append(_Group(start, end, word, spelt=False))
         else:
             room = 0 if word in _ORDINALS or value < 20 else 10 if value < 100 else 100
-            if last and 0 < value < last.room:
+            # "nine hundred one two" is 900 12, where "nine hundred and one" and "девятьсот один" are 901.
+            apart = last and last.room == 100 and value < 10 and word.isascii() and gap != " and "
+            if last and 0 < value < last.room and not apart:
                 last.digits, last.end, last.room = str(int(last.digits) + value), end, room
             else:
                 groups.append(_Group(start, end, str(value), room))

@@ -42,6 +42,16 @@ NAMES = [
     "zdravstvuyte eto {PERSON|Ivan Petrov}",
     "book me with Dr {PERSON|Young}, it is about my dr appointment",
     "запишите меня к {PERSON|Петрову} на среду",
+    "this is {PERSON|Nguyen Thi Thanh Huong}, can I move it?",
+    "send 200 to {PERSON|Venkataraman Subramanian} today",
+    "appointment for {PERSON|Aisha bint Khalid} please",
+    "I am {PERSON|Blessing Eze} and my card was stolen",
+    "my name is {PERSON|Do Van Minh}",
+    "it is spelt {PERSON|O-k-a-f-o-r}. Cheers, {PERSON|Rose}",
+    "перевод для {PERSON|Абдуллоха Саидзода} не дошёл",
+    "запишите {PERSON|Алиеву Севиндж Гасан кызы} на 15:30",
+    "получатель {PERSON|Ким Чен Су}, сумма 12 000 рублей",
+    "фамилия {PERSON|Оганесян} имя {PERSON|Сатеник}",
 ]
 NUMBERS = [
     "call {PHONE|+44 20 7946 0958} or {PHONE|(212) 555-0147} after 5",
@@ -72,6 +82,24 @@ NUMBERS = [
     "for the form: {BIRTH|4 July 1979}",
     "карта {CARD|2200 1234\n5678 9019}",
 ]
+DICTATED = [
+    "my mobile is {PHONE|0 seven 9 double one, three four five, 678} thanks",
+    "тел {PHONE|8 девятьсот три 555 двенадцать 40}, звоните после шести",
+    "снилс {SNILS|сто двенадцать двести тридцать три четыреста сорок пять девяносто пять}",
+    "card starts {CARD|4276 38} and ends {CARD|9921}, charged 45.20 twice",
+    "the first four are {CARD|5412} and the last four {CARD|0087}",
+    "последние четыре цифры карты {CARD|девять девять два один}",
+    "my phone is {PHONE|07700} sorry hit send too early {PHONE|900456}",
+    "серия {PASSPORT|45 09}, а номер {PASSPORT|778123}, выдан давно",
+    "счёт {ACCOUNT|40817 810} дальше {ACCOUNT|0999 1000 4312}",
+    "landline {PHONE|62-14-83}",
+    "dob {BIRTH|the third of March nineteen eighty four}, can I come on the fifth of May?",
+    "родилась {BIRTH|двадцать третьего ноября девяносто первого года}, запишите на 14 мая",
+    "it's {EMAIL|priya underscore nair eighty eight at outlook dot co dot uk} not the old one",
+    "my email is {EMAIL|john smith 85 at gmail.com}",
+    "почта {EMAIL|а точка смирнова нижнее подчёркивание 77 собака бк точка ру}",
+    "почта {EMAIL|lena85 на яндексе}",
+]
 ADDRESSES = [
     "I moved to {ADDRESS|Flat 2, 14 Mill Lane, Leeds LS1 4AB}. Please update it",
     "send it to {ADDRESS|1600 W 5th Ave Apt. 4B, Springfield, IL 62704} by Friday",
@@ -84,6 +112,16 @@ ADDRESSES = [
     "{ADDRESS|Казань, Невский пр-т 28к2} это новый адрес",
     "{ADDRESS|Тульская обл., с. Крапивна, ул. 8 Марта, дом 3} верно?",
     "{ADDRESS|Московская обл, Одинцово, Можайское ш 12 кв 5}",
+    "живу {ADDRESS|ул. Гоголя д. 18, литера Б, кв. 41}, привезите карту",
+    "{ADDRESS|Ленина 5-12}, домофон не работает",
+    "{ADDRESS|г. Казань, мкр Азино-2, д. 7 корп. 3, подъезд 2, этаж 9, кв. 118, домофон 118К}",
+    "вызов врача: {ADDRESS|СНТ Берёзка, участок 45}, температура 38,5",
+    "{ADDRESS|деревня Малые Вязёмы, дом 14}, после 18:00",
+    "{ADDRESS|кв 7, дом 22, улица Садовая, Тверь, индекс 170100}",
+    "приезжайте {ADDRESS|3 мкр, 15 дом, 44 кв}",
+    "{ADDRESS|улица 50 лет Октября, дом семь, квартира девятнадцать, третий подъезд}",
+    "we moved to {ADDRESS|twenty two Acacia Avenue} last week",
+    "we live at {ADDRESS|Rose Cottage, Much Wenlock} now",
 ]
 TOGETHER = [
     "пациентка из {PLACE|Вологодской области}, {BIRTH|1962} г.р.",
@@ -116,6 +154,15 @@ HARMLESS = [
     "Сколько стоит Фемофлор и где сдать Андрофлор?",
     "Положил на счёт 500000, а лимит 15000000",
     "I'm 47, need a bank transfer for rent in March",
+    "Can I come at ten thirty, eleven fifteen or on the twenty first of June?",
+    "Transfer one million two hundred and thirty four thousand dollars from two high street banks",
+    "My card ends in 2027 and the offer starts 2025 and ends 2026",
+    "my account was charged 1250 and then 3475 the next day",
+    "I looked at amazon dot com, and the form at clinic.org is broken",
+    "С карты списали 1250, потом 3475. Лимит сто пятьдесят тысяч триста двадцать рублей",
+    "Принимаю нурофен 2-3 раза, конкор 5-10. Запишите к лору",
+    "Купил квартиру 2 года назад, квартира 45 кв м, дом 9 этажей",
+    "Живу в Москве, температура 38. Меня укусила собака",
 ]
 
 
@@ -131,7 +178,7 @@ def shown(detector, text, **options):
 
 
 @pytest.mark.parametrize("case", [str, str.lower, str.upper], ids=["typed", "lower", "upper"])
-@pytest.mark.parametrize("marked", NAMES + NUMBERS + ADDRESSES + TOGETHER + HARMLESS)
+@pytest.mark.parametrize("marked", NAMES + NUMBERS + DICTATED + ADDRESSES + TOGETHER + HARMLESS)
 def test_exactly_the_personal_data_is_hidden_in_any_letter_case(detector, marked, case):
     text = case(MARK.sub(r"\2", marked))
     assert shown(detector, text).upper() == case(marked).upper()

@@ -33,6 +33,16 @@ from engine.privacy.secrets import drop_secrets, find_secrets
         "|4821| это мой пин",
         "ввожу код |4821| из смс",
         "кодовое слово: |ромашка|",
+        "my pin is |twelve thirty four| and cvv |three oh seven|",
+        "the code you texted was |eight one five double two six| but it expired",
+        "пин код |один два восемь четыре| не подходит",
+        "My mother's maiden name is |De Souza| and my first pet was called |biscuit|.",
+        "security question was first school, answer |oakfield primary|",
+        "code word |tangerine dream|, please lift the block",
+        "my password is |sunflower|",
+        "девичья фамилия матери |кузнецова|, кличка первого питомца |барсик|",
+        "секретное слово у меня |северное сияние|",
+        "пароль от кабинета |лето2024| не подходит",
     ],
 )
 def test_secrets_become_as_many_asterisks(marked):
@@ -55,6 +65,15 @@ def test_secrets_become_as_many_asterisks(marked):
         "забыл пин, 5000 рублей не снять",
         "забыла пароль от кабинета",
         "код подразделения 770-001",
+        "my PIN was blocked after three tries",
+        "I want to use my maiden name on the card",
+        "I changed back to my maiden name last year",
+        "my first pet insurance claim was rejected",
+        "my security question is outdated",
+        "Your code word is a word that you choose.",
+        "как поменять кодовое слово через приложение",
+        "кодовое слово оператор не принял",
+        "мой пароль заблокирован",
     ],
 )
 def test_what_is_no_secret_is_kept(text):
