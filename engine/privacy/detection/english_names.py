@@ -57,7 +57,7 @@ _VISITED = regex.compile(r"\b(?:with|see|saw|ask) (?:dr|mr|mrs)\.? $", regex.I)
 _ADDRESSED = regex.compile(r"\b(?:ask|asked|tell|told|thank|call|phone|email|contact|remind) $", regex.I)
 _ACTS = regex.compile(r" (?:said|says|told|asked|wrote|called|rang|prescribed|referred|wants|thinks|and i)\b", regex.I)
 # A person is paid or booked, but so is a shop, so here it takes two words that are no everyday ones.
-_DEALING = regex.compile(r"(?:^|\b(?:to|for|from|with|under|by|its|it's) )$", regex.I)
+_DEALING = regex.compile(r"\b(?:to|for|from|under|by|its|it's) $", regex.I)
 _CLOSE = regex.compile(r" ?(?:[,.;!?\n(]|- |$|(?:and|here|speaking)\b)", regex.I)
 _SIGNING = regex.compile(rf"\b(?:{_FAREWELL})(?:[,.!] ?|[,.!]? ?\n+| - )$", regex.I)
 _LAST = regex.compile(r"(?: x{1,3})?[ .!)]{0,3}(?:\n|$)", regex.I)
@@ -185,6 +185,8 @@ def _could_be_name(word: _Word) -> bool:
 def _is_name(text: str, word: _Word) -> bool:
     if _is_signature(text, word):
         return True
+    if text[word.end : word.end + 2].lower() == "'t":
+        return False
     if word.lower in FUNCTION_WORDS or word.lower in _TITLES or len(word.typed) == 1:
         return False
     before = text[max(0, word.start - 30) : word.start]
@@ -291,14 +293,13 @@ def _extend(text: str, words: list[_Word]) -> None:
                 word.name = (continues and order is words) or not lexicon.is_everyday(word.typed)
             elif word.proper and word.lower not in MONTHS and not is_medicine(text, word.start, word.end):
                 word.name = lexicon.is_proper(word.typed) or word.person > _POSSIBLE
-            elif _is_syllable(word) and not is_medicine(text, word.start, word.end):
-                word.name = "'" not in text[max(0, word.start - 1) : word.end + 1]
-                word.name &= not _HINTING.search(word.typed + " ")
+            elif _is_syllable(text, word) and not is_medicine(text, word.start, word.end):
+                word.name = not _HINTING.search(word.typed + " ")
 
 
-def _is_syllable(word: _Word) -> bool:
+def _is_syllable(text: str, word: _Word) -> bool:
     """Many Asian names are made of short words that English knows only as abbreviations or slips: "anh", "seo"."""
-    if word.lower in FUNCTION_WORDS or word.lower in MONTHS:
+    if word.lower in FUNCTION_WORDS or word.lower in MONTHS or "'" in text[max(0, word.start - 1) : word.end + 1]:
         return False
     return len(word.typed) < 5 and not lexicon.is_everyday(word.typed) and lexicon.capital_odds(word.typed) > -1
 

@@ -22,6 +22,7 @@ def readings(word: str) -> tuple[Any, ...]:
     return tuple(_dictionary().parse(word.lower()[:40]))
 
 
+@lru_cache(maxsize=20_000)
 def is_known(word: str) -> bool:
     return bool(_dictionary().word_is_known(word.lower()))
 

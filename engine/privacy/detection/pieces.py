@@ -77,7 +77,8 @@ def _size(piece: regex.Match[str]) -> int:
 def _continues(text: str, last: regex.Match[str], piece: regex.Match[str], kind: str | None, size: int) -> bool:
     """A word says that the number goes on, or the piece is just what the number lacks."""
     sizes = _SIZES.get(kind or "", ())
-    if piece.start() - last.end() > _REACH or size in sizes or min(_size(last), _size(piece)) >= 10:
+    whole = size in sizes and size + _size(piece) not in sizes
+    if piece.start() - last.end() > _REACH or whole or min(_size(last), _size(piece)) >= 10:
         return False
     gap = text[last.end() : piece.start()]
     if cued_kind(gap) not in (None, kind):

@@ -102,9 +102,10 @@ def _runs(text: str) -> Iterator[list[_Group]]:
     """Groups that are dictated as one number."""
     run: list[_Group] = []
     for group in _groups(text):
-        counted = _UNIT.match(text, group.end)
-        closed = run and (run[-1].ordinal or _is_count(text, run))
-        if run and (counted or closed or not _GAP.fullmatch(text, run[-1].end, group.start)):
+        touches = run and _GAP.fullmatch(text, run[-1].end, group.start)
+        if touches and _UNIT.match(text, group.end):
+            continue  # "900123 two times" keeps its word, or the digits would run on
+        if run and (not touches or run[-1].ordinal or _is_count(text, run)):
             yield from _trim(text, run)
             run = []
         run.append(group)
@@ -127,8 +128,10 @@ def _trim(text: str, run: list[_Group]) -> Iterator[list[_Group]]:
         word = text[spelt[0].start : spelt[0].end].lower()
         if word in ("o", "oh", "one") and spelt[0] is run[0] and (len(run) > 1 or word != "one"):
             return  # "the new one 07700 900123"
-        if spelt[0] is run[-1] and not _CLOSE.match(text, run[-1].end):
-            run = spelt  # "900123 one of my numbers"
+        if spelt[0] is run[-1] and (spelt[0].ordinal or not _CLOSE.match(text, run[-1].end)):
+            if len(run) > 1 and "," not in text[run[-2].end : run[-1].start]:
+                return  # "900123 one of my numbers", "call 900123 first"
+            run = spelt
     commas = [i for i, (a, b) in enumerate(pairwise(run), 1) if "," in text[a.end : b.start]]
     for start, end in pairwise([0, *(commas if len(spelt) < 3 else ()), len(run)]):
         if any(group.spelt for group in run[start:end]):

@@ -16,7 +16,7 @@ from engine.privacy.detection.spoken import in_digits
         ("8 девятьсот шестнадцать две семёрки 40", "89167740"),
         ("сорок два ноля", "4000"),
         ("пятое марта тысяча девятьсот восемьдесят четвёртого", "5 марта 1984"),
-        ("one two three two times", "123 2 times"),
+        ("one two three two times", "123 two times"),
         ("in 1984, two of us", "in 1984, 2 of us"),
     ],
 )
