@@ -20,13 +20,14 @@ _CUES = {
     r"|(?:мед\.?|медицинск\w+|амбулаторн\w+) ?карт\w+|карт\w+ пациента|истори\w+ болезни",
     "PLATE": r"(?:licen[cs]e |number )?plate|(?:car|vehicle) reg(?:istration)?|vin|гос\.? ?номер\w*|стс|птс",
     "DEVICE": r"imei|serial|device id|серийн\w+",
-    "ACCOUNT": r"account|acct|a/c|iban|sort code|routing|(?<!на |за )сч[её]т\w{0,2}|на сч[её]т|[рл]/сч?|договор\w{0,2}",
+    "ACCOUNT": r"account|acct|a/c|iban|sort(?: code)?|routing|(?<!на |за )сч[её]т\w{0,2}|на сч[её]т"
+    r"|[рл]/сч?|договор\w{0,2}",
     "CARD": r"card|cc|visa|mastercard|amex|карт(?:а|ы|е|у|ой|очк\w+)",
     "PHONE": r"(?:tele|cell)?phone|tel|mobile|cell|fax|call|ring|text|whatsapp|reach|тел(?:ефон\w*)?|моб(?:ильн\w+)?"
-    r"|\w*звон\w+|сотов\w+|вотсап\w*|ватсап\w*|факс",
+    r"|\w*звон\w+|сотов\w+|вотсап\w*|ватсап\w*|факс|landline|домашний|городской",
     "ID": r"id|tax (?:number|reference)|itin|utr|(?:customer|client|employee|case|claim) (?:number|no)|табельн\w+",
 }
-_CUE = regex.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()), regex.I)
+CUE = regex.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()), regex.I)
 _FILLER = (
     r"(?:[ :#№=(,.-]{0,3}(?:number|num|no|nr|id|is|was|it's|its|ref|my|омс|дмс|номер\w{0,2}|серия|серии|рф|мой|это"
     r"|n)\b){0,4}"
@@ -34,7 +35,7 @@ _FILLER = (
 )
 # Right after its label, an identifier may be short or hold letters.
 _LABELLED = regex.compile(
-    rf"(?:{_CUE.pattern}){_FILLER}(?P<value>(?:\p{{L}}{{1,6}}[-/]?|(?-i:\p{{Lu}}{{2,3}} ))?\d[\p{{L}}\d]{{0,24}}"
+    rf"(?:{CUE.pattern}){_FILLER}(?P<value>(?:\p{{L}}{{1,6}}[-/]?|(?-i:\p{{Lu}}{{2,3}} ))?\d[\p{{L}}\d]{{0,24}}"
     r"(?:[-/][\p{L}\d]{1,12}| \d{2,8}\b(?![:.,]\d)){0,6})",
     regex.I,
 )
@@ -94,14 +95,19 @@ def find_numbers(text: str) -> Iterator[Span]:
         start, end = match.span()
         number = masked[start : match.start("extension") if match["extension"] else end]
         digits_only = regex.sub(r"\D", "", number)
-        if len(digits_only) >= _FEWEST_DIGITS and not _is_counting(number):
+        if (len(digits_only) >= _FEWEST_DIGITS and not _is_counting(number)) or _is_three_pairs(number):
             # Letters that touch the digits are part of the identifier, as in "AB1234567C".
             prefix = regex.search(r"(?<!\p{L})[A-Za-z]{1,5}-?$", masked[max(0, start - 7) : start])
             suffix = regex.match(r"[A-Za-z][A-Za-z\d]{0,11}\b", masked[end : end + 13])
             kind = _label(number, digits_only, masked[max(0, start - 45) : start])
-            if prefix and not _CUE.fullmatch(prefix[0].rstrip("-")):
+            if prefix and not CUE.fullmatch(prefix[0].rstrip("-")):
                 start, kind = start - len(prefix[0]), "ID" if kind == "PHONE" else kind
             yield Span(start=start, end=end + (len(suffix[0]) if suffix else 0), kind=kind)
+
+
+def _is_three_pairs(number: str) -> bool:
+    """A sort code or a town's phone number. But "03-14-27" is a date, and "10-15-20" a choice of sizes."""
+    return bool(regex.fullmatch(r"(?!\d[05]-\d[05]-\d[05]|[0-3]\d-[0-3]\d-\d\d(?<![4-9]\d))\d\d-\d\d-\d\d", number))
 
 
 def _is_counting(number: str) -> bool:
@@ -112,10 +118,14 @@ def _is_counting(number: str) -> bool:
     )
 
 
+def cued_kind(before: str) -> str | None:
+    """The kind that the nearest label names, unless another number has used that label up."""
+    cues = list(CUE.finditer(regex.split(r"\d{4}", before)[-1]))
+    return next(kind for kind in _CUES if cues[-1][kind]) if cues else None
+
+
 def _label(number: str, digits: str, before: str) -> str:
-    size = len(digits)
-    cues = list(_CUE.finditer(regex.split(r"\d{4}", before)[-1]))
-    cue = next((kind for kind in _CUES if cues[-1][kind]), None) if cues else None
+    size, cue = len(digits), cued_kind(before)
     if number[0] in "+(":
         return "PHONE"
     if size == 20:
