@@ -95,7 +95,13 @@ class Session(QObject):
         self.tasks.model(self, self.replies.warm_up, self._loaded, self._loaded)
         for row in rows:
             self.run(row.id, backlog=True)
+        self.tasks.model(self, self._read_ahead, lambda _: None, lambda _: None, backlog=True)
         self.changed.emit()
+
+    def _read_ahead(self) -> None:
+        for _ in self.replies.read_ahead():
+            if not self.tasks.give_way():
+                return
 
     def _loaded(self, outcome: object) -> None:
         self.loading = False

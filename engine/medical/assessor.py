@@ -43,9 +43,9 @@ class Assessor:
             return found
         folded = words.literal(text)
         sentences = words.sentences(folded)
-        for sentence in [
-            *dict.fromkeys(text[start:end] for start, end in sentences if re.search(r"[^\W\d]", folded[start:end]))
-        ][:CLOSER_LOOKS]:
+        # Without its figures of speech, which `literal` has blanked.
+        worded = (folded[start:end] for start, end in sentences if re.search(r"[^\W\dx]", folded[start:end]))
+        for sentence in [*dict.fromkeys(worded)][:CLOSER_LOOKS]:
             odds = self._signs.odds(sentence)
             if sum(odds[alarm] for alarm in ALARMS) >= ALARM:
                 alarm = max(ALARMS, key=odds.__getitem__)

@@ -41,11 +41,7 @@ class Glance:
 
     @property
     def health(self) -> tuple[Span, ...]:
-        told = [
-            each.span
-            for each, odds in self.sentences.items()
-            if _share(odds, "medical", "emergency") >= TELLS_OF_HEALTH
-        ]
+        told = [each.span for each in self._reaching(TELLS_OF_HEALTH, "medical", "emergency")]
         joined: list[Span] = []
         for start, end in sorted((*self.assessment.health, *told)):
             if joined and start <= joined[-1][1]:
@@ -65,12 +61,9 @@ class Glance:
             found.append(_concern(max(ALARMS, key=self.sentences[sentence].__getitem__), self._shown(sentence)))
         if alarm:
             found.append(_concern(alarm, ""))
-        bar = MEDICAL_WITH_WORDS if self.assessment.advice else math.inf
-        asking = [
-            each
-            for each, odds in self.sentences.items()
-            if odds["medical"] >= MEDICAL or _share(odds, *OF_HEALTH) >= bar
-        ]
+        asking = self._reaching(MEDICAL, "medical")
+        if self.assessment.advice:
+            asking += self._reaching(MEDICAL_WITH_WORDS, "medical", *ALARMS)
         if (asking or named) and not found:
             found.append(_concern("medical", self._shown(asking[0]) if asking else ""))
         return tuple(found)

@@ -5,7 +5,7 @@ A method that returns a view has run the case on until it needs a person again. 
 """
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from threading import Event
 from typing import Literal
@@ -51,13 +51,20 @@ class Replies:
         if drafting:
             context.runtime.gateway(context.settings.model).load()
 
-    def read_ahead(self, cancel: Event) -> None:
-        """The model reads its instructions and the first entries while nobody waits, and keeps what it has read."""
-        asker, base = Asker.of(self.context, self.context.settings.model, cancel), self.context.knowledge.active()
-        if asker.judge:
-            asker.consult(prompts.serious(""))
-            for entry in [*base.entries.values()][:READ_AHEAD] if base else ():
-                asker.consult(retrieving.answer_check(entry, Question(text="", whole="")))
+    def read_ahead(self) -> Iterator[None]:
+        """While nobody waits, the model reads its instructions and the first entries, and keeps what it has read.
+
+        It yields before each, so that a draft can go first. A fault is left for a real case to report.
+        """
+        asker, base = Asker.of(self.context, self.context.settings.model), self.context.knowledge.active()
+        entries = [*base.entries.values()][:READ_AHEAD] if base else []
+        requests = [
+            prompts.serious(""),
+            *(retrieving.answer_check(each, Question(text="", whole="")) for each in entries),
+        ]
+        for request in requests if asker.judge else ():
+            yield
+            asker.consult(request)
 
     def triage(self, by: Person, message: Message, *, quick: bool = False) -> Triage:
         """Shadow mode: nothing is stored, and offsets count in the text as given. `quick` leaves the model out."""

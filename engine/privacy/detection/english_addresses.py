@@ -72,7 +72,7 @@ _AT_HOME = regex.compile(r"[Pw]{1,2}s?S|P{1,2}s|G|Fc?P{1,3}")
 # A house with a name for a number, and its village: "The Old Rectory, Little Snoring".
 _NAMED_HOUSE = regex.compile(r"[Pws]{1,3},[wx]?P{1,2}")
 _BUILDING = regex.compile(
-    r"(?:[\p{L}']+ ){1,3}(?:cottages?|farm(?:house)?|house|lodge|barn|mill|forge|smithy|rectory|vicarage|manor"
+    r"(?:[\p{L}']+ ){1,3}(?:cottages?|farm(?:house)?|house|lodge|barn|mill|smithy|rectory|vicarage|manor"
     r"|hall|grange|croft|stables|bungalow|chapel|granary|bakery|dairy),",
     regex.I,
 )

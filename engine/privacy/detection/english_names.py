@@ -22,7 +22,6 @@ _NO_SIGNATURE = _TITLES | {
     "bye",
     "goodbye",
     "sorry",
-    "thx",
     "xx",
     "xxx",
     "doc",
@@ -39,7 +38,7 @@ _NAMING = regex.compile(
     r"|(?:mr|mrs|mx|dr|prof)\.?|(?<!\d ?)ms\.|меня зовут|menya zovut)[ :]{1,2}$",
     regex.I,
 )
-_FAREWELL = r"regards|rgds|sincerely|faithfully|thanks|thank you|thx|thanx|ta|cheers|best|wishes|yours"
+_FAREWELL = r"regards|rgds|sincerely|faithfully|thanks|thank you|thanx|ta|cheers|best|wishes|yours"
 # After these, a word is a name if it looks like one.
 _HINTING = regex.compile(
     r"(?:\b(?:i am|i'm|im|this is|(?:hi|hello|hey|sorry),? it'?s|call me|calls me|named|name of|name is|names?|ask for"

@@ -20,11 +20,11 @@ _CUES = {
     r"|(?:мед\.?|медицинск\w+|амбулаторн\w+) ?карт\w+|карт\w+ пациента|истори\w+ болезни",
     "PLATE": r"(?:licen[cs]e |number )?plate|(?:car|vehicle) reg(?:istration)?|vin|гос\.? ?номер\w*|стс|птс",
     "DEVICE": r"imei|serial|device id|серийн\w+",
-    "ACCOUNT": r"account|acct|a/c|iban|sort(?: code)?|routing|(?<!на |за )сч[её]т\w{0,2}|на сч[её]т"
+    "ACCOUNT": r"account|acct|a/c|iban|sort code|routing|(?<!на |за )сч[её]т\w{0,2}|на сч[её]т"
     r"|[рл]/сч?|договор\w{0,2}",
     "CARD": r"card|cc|visa|mastercard|amex|карт(?:а|ы|е|у|ой|очк\w+)",
     "PHONE": r"(?:tele|cell)?phone|tel|mobile|cell|fax|call|ring|text|whatsapp|reach|тел(?:ефон\w*)?|моб(?:ильн\w+)?"
-    r"|\w*звон\w+|сотов\w+|вотсап\w*|ватсап\w*|факс|landline|домашний|городской",
+    r"|\w*звон\w+|сотов\w+|вотсап\w*|ватсап\w*|факс|landline|городской",
     "ID": r"id|tax (?:number|reference)|itin|utr|(?:customer|client|employee|case|claim) (?:number|no)|табельн\w+",
 }
 CUE = regex.compile("|".join(rf"\b(?P<{kind}>{cue})\b" for kind, cue in _CUES.items()), regex.I)

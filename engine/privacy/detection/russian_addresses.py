@@ -61,7 +61,7 @@ _SETTLEMENT = rf"{_TOWN}[«\"]?(?:{_ADJECTIVE} |{_PLURAL} )?{_WORD}(?:-\d\d?\b)?
 _REGION = r"(?:обл\b\.?|(?:област[ьи]|кра[йея]|район[еа]?|р-о?н|округ[еа]?)\b)"
 _STREET = (
     rf"(?:(?:{_ADJECTIVE} )?{_TYPE} ?(?P<name>{_NAME})|(?P<name>{_ADJECTIVE}) {_TYPE}|(?P<name>{_ORDINAL}) {_TYPE}"
-    rf"|(?:мкрн?\.?|микрорайон|городок) ?(?P<name>\d\d?)\b)"
+    rf"|(?:мкрн?\.?|микрорайон) ?(?P<name>\d\d?)\b)"
 )
 _GAP = r"(?:[,;]\s?|\.? |\n|(?<=\d))(?:(?:в|во|на|по|это) )?"
 
@@ -82,7 +82,7 @@ _CORES = [
         rf"(?:(?P<name>{_NAME}){_HOUSE}|{_TYPE} ?(?P<name>{_WORD})|(?P<name>{_ADJECTIVE}) {_TYPE})",
         # After a village, its street or quarter may go by an adjective alone.
         rf"{_AT_HOME}\K(?:{_SETTLEMENT}|(?:{_PLURAL} )?(?P<place>{_WORD})),? "
-        rf"(?:{_ADJECTIVE}|городок|пос[её]лок|усадьба){_HOUSE}(?=[,.]|$)",
+        rf"(?:{_ADJECTIVE}|пос[её]лок|усадьба){_HOUSE}(?=[,.]|$)",
     )
 ]
 # A street with no word for street: "Ленина 5-12", "на Садовой, д. 3".
