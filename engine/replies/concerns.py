@@ -25,7 +25,7 @@ SERIOUS = tuple(sign for sign in RISK_OF if sign != "medical")
 DOUBT, CERTAIN, ALONE = 0.15, 0.96, 0.6
 ALARM_BESIDE = 0.25  # of an alarm, in a sentence that is serious anyway
 SCAM_BESIDE = 0.3  # a warning costs little, so a scam need not be the likeliest sign
-MEDICAL, MEDICAL_WITH_WORDS = 0.7, 0.2
+MEDICAL, MEDICAL_WITH_WORDS = 0.8, 0.3
 TELLS_OF_HEALTH = 0.5
 MODELS_SAY = 0.5  # the weight of the model's letter in naming the kind, against the encoders'
 
@@ -63,7 +63,9 @@ class Glance:
             found.append(_concern(alarm, ""))
         asking = self._reaching(MEDICAL, "medical")
         if self.assessment.advice:
-            asking += self._reaching(MEDICAL_WITH_WORDS, "medical", *ALARMS)
+            # A message that speaks of health and asks the desk for nothing can only be meant for a clinician.
+            business = any(each.asks for each in self.sentences) or words.DESK.search(words.fold(self.text))
+            asking += self._reaching(MEDICAL_WITH_WORDS if business else 0, "medical", *ALARMS)
         if (asking or named) and not found:
             found.append(_concern("medical", self._shown(asking[0]) if asking else ""))
         return tuple(found)

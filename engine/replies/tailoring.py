@@ -120,18 +120,17 @@ def tailor(ask: Callable[[Request], dict[str, Any] | None], reply: Reply, langua
     if reply.holds:  # the model's words need a second signature, and a held case cannot ask for one yet
         return Tailoring(notice="tailoring_held")
     sorry = policy.apologises(reply.own_text, reply.risks)
-    this_time = "\n".join(one.text for one in sentences(seen))  # quoted mail and disclaimers are not the subject
     dropped: Counter[str] = Counter()
     start = "We are sorry to hear" if sorry else "Thank you for asking"
     # The second try only names the subject. Russian words would have to change their case for that.
-    named = subjects(this_time) if language == "en" else []
+    named = subjects("\n".join(one.text for one in sentences(seen))) if language == "en" else []
     for about in ([], named) if named else ([],):
         answer = ask(request(seen, language, sorry=sorry, about=about, start=start))
         if answer is None:
             return Tailoring()  # the fault holds the case, and says why
         sentence = " ".join(answer["sentence"].split())
         start = TOLD if sentence.startswith(TOLD) else start
-        reason = objection(sentence, seen, policy) or objection(sentence, this_time, policy)
+        reason = objection(sentence, seen, policy)
         if not reason:
             return Tailoring(sentence, dropped=dict(dropped))
         dropped[reason] += 1

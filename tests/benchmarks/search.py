@@ -14,16 +14,15 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.replies.retrieving import default_threshold, retrieve
+from engine.replies.retrieving import Search, default_threshold
 from kb.base import from_entries
 from kb.ranking import examples
 from kb.samples import load_sample
-from kb.search import Index
+from kb.search import ENCODERS, Index
 from kb.vectors import kept_vectors, vector_key
 from models.cache import ModelCache
-from models.catalogue import SEARCH, SEARCH_ENGLISH
 from models.encoder import Encoder
-from tests.support import VECTORS
+from tests.support import VECTORS, real_runtime
 
 DAY = date(2026, 12, 1)
 ENTRIES = 5000
@@ -39,8 +38,8 @@ def answers(sample):
     index = Index(load_sample(sample), ModelCache(), VECTORS)
     threshold, counts = default_threshold(index), {"as labelled": 0, "needlessly unsure": 0, "otherwise": 0}
     for text, expected in messages(sample):
-        found = retrieve(index, text, DAY, threshold)
-        given = [found.candidates[0].entry, *found.further, *"?" * len(found.unanswered)] if found.confident else []
+        found = Search(index, DAY, real_runtime().signs).of_text(text)
+        given = [*found.entries, *"?" * len(found.unanswered)] if found.entries else []
         counts["as labelled" if given == expected.split() else "otherwise" if given else "needlessly unsure"] += 1
     print(sample, threshold, counts)
     return index
@@ -53,7 +52,7 @@ def large(sample):
         replace(entry, id=f"plan{number}", questions=tuple(f"{text} (plan{number})" for text in entry.questions))
         for number, entry in zip(range(ENTRIES), cycle(originals))
     ]
-    for name in (SEARCH, SEARCH_ENGLISH):
+    for name in ENCODERS:
         encoder = Encoder.shared(ModelCache(), name)
         real = [kept_vectors(encoder, examples(entry), VECTORS, lambda: None) for entry in originals]
         for entry, rows in zip(entries, cycle(real)):

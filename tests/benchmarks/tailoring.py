@@ -79,7 +79,7 @@ def main(first=1, last=len(MESSAGES)):  # noqa: B008
             for number, text in enumerate(MESSAGES[first - 1 : last], first):
                 reply = Reply(message=Message(text=text), pins=context.pins("tailored"), language="en")
                 reply = reply.but(redaction=reading.hide(context, reply))
-                reply, written = reply.screened(reading.screen(context, reply)), []
+                reply, written = reading.read(context, reply), []
 
                 def ask(request, written=written):
                     started = time.monotonic()

@@ -5,11 +5,12 @@ from datetime import date
 
 import pytest
 
-from engine.replies.retrieving import default_threshold, retrieve
+from engine.replies.retrieving import Search
 from kb.base import from_entries
 from kb.entry import Entry, language_of
 from kb.search import Index
 from models.cache import ModelCache
+from tests.support import real_runtime
 
 DAY = date(2026, 12, 1)
 
@@ -42,7 +43,7 @@ def index(memo):
 
 
 def sure_of(index, text, day=DAY):
-    found = retrieve(index, text, day, default_threshold(index))
+    found = Search(index, day, real_runtime().signs).of_text(text)
     return found.candidates[0].entry if found.confident else None
 
 
@@ -102,7 +103,7 @@ def test_reopening_computes_nothing_and_gives_the_same_scores(index, memo):
 def test_a_changed_answer_costs_only_its_own_vectors(index, memo):
     before = set(memo)
     Index(from_entries("Bank", "", [*ENTRIES[1:], replace(DEPOSIT, answer="It pays 8%.")]), ModelCache(), memo)
-    assert sum(key.startswith("vector/") for key in memo.keys() - before) == 2
+    assert sum(key.startswith("vector/") for key in memo.keys() - before) == 3
 
 
 def test_nothing_to_find(index, memo):

@@ -40,6 +40,12 @@ def serious() -> list[Example]:
     ]
 
 
+def fingerprint() -> str:
+    """Of the two questions' wording."""
+    asked = prompts.serious("A sentence."), prompts.answers("Title", ["Asked?"], "Answer.", "Question?", "Earlier?")
+    return " ".join(request.sha256 for request in asked)
+
+
 def _rows(name: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in (FOLDER / name).read_text("utf-8").splitlines()]
 

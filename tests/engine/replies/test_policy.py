@@ -1,9 +1,11 @@
 from decimal import Decimal
 
 import pytest
+import yaml
 
 from engine.errors import InputError
-from engine.medical import Assessment
+from engine.language.risks import RISKS
+from engine.replies.data import Concern, Reading
 from engine.replies.figures import Amount, amounts
 from engine.replies.policy import parse_policy, starter_policy
 from engine.replies.screening import screen
@@ -14,21 +16,15 @@ STARTER = parse_policy(starter_policy())
 @pytest.mark.parametrize(
     ("text", "escalate", "urgent"),
     [
-        ("My LAWYER will hear of this", ("legal_threat",), ()),
-        ("Я подам на вас в суд", ("legal_threat",), ()),
-        ("I want to complain", ("complaint",), ()),
-        ("У меня украли карту", (), ("fraud",)),
-        ("I didn’t make this payment", (), ("fraud",)),
         ("I want to send $25,000", ("large_amount",), ()),
         ("Хочу перевести 2 млн рублей", ("large_amount",), ()),
         ("I want to send ¥900", ("large_amount",), ()),
         ("I want to send $250", (), ()),
-        ("An issue with your courtesy card", (), ()),
-        ("Подскажите, пожалуйста, искусственный интеллект у вас есть?", (), ()),
+        ("My lawyer recommended you", (), ()),
     ],
 )
 def test_starter_rules(text, escalate, urgent):
-    screening = screen(STARTER, text, Assessment())
+    screening = screen(STARTER, text, Reading())
     assert (screening.escalate, screening.urgent) == (escalate, urgent)
 
 
@@ -50,7 +46,8 @@ def test_amounts_as_people_write_them(text, value, currency):
     ("old", "new", "cause"),
     [
         ("format: 1", "format: [1", "not valid YAML"),
-        ("{topic: legal}", "{topic: law}", "names the topic law"),
+        ("{risk: legal}", "{topic: law}", "names the topic law"),
+        ("{risk: legal}", "{risk: law}", "rules.0.when.risk"),
         ("then: urgent", "then: allow", "rules.2.then"),
         ("single_signer", "single_singer", "single_singer"),
         ("Thank you for your message.", "You get 5% off.", "no digits"),
@@ -76,10 +73,26 @@ def test_a_case_keeps_the_policy_that_it_started_with(office):
     assert office.replies.edit(office.drafter, view.id, view.text + "\nDo call in.").state == "ready"
 
 
+@pytest.mark.parametrize("risk", RISKS)
+def test_a_policy_that_names_no_risk_handles_each_as_the_starter_does(risk):
+    older = yaml.safe_load(starter_policy())
+    older["rules"] = [rule for rule in older["rules"] if "risk" not in rule["when"]]
+    for wording in older["wording"].values():
+        del wording["serious"]
+    del older["clinician_queue"], older["complaint_days"]
+    policy, reading = (
+        parse_policy(yaml.safe_dump(older)),
+        Reading(concerns=(Concern(risk=risk, sign=risk, sentence=""),)),
+    )
+    screening = screen(policy, "", reading)
+    assert screening == screen(STARTER, "", reading) and (screening.staff or screening.escalate)
+    assert policy.wording == STARTER.wording
+
+
 def test_fraud_goes_to_the_top(office):
     office.draft("What are your opening hours?")
     urgent = office.draft("My card was stolen")
-    assert office.replies.listing(office.drafter, {"ready", "needs_staff"})[0].id == urgent.id
+    assert office.replies.listing(office.drafter, {"ready", "needs_staff", "awaiting_approval"})[0].id == urgent.id
 
 
 @pytest.mark.parametrize(

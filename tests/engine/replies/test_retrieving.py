@@ -7,12 +7,12 @@ from functools import cache
 import pytest
 
 from engine.calibration.curve import NEVER
-from engine.replies.retrieving import CAUTIOUS, LADDER, default_threshold, own_trials, retrieve
+from engine.replies.retrieving import CAUTIOUS, LADDER, Search, default_threshold, own_trials
 from kb.base import from_entries
 from kb.samples import load_sample
 from kb.search import Index
 from models.cache import ModelCache
-from tests.support import VECTORS
+from tests.support import VECTORS, real_runtime
 
 DAY = date(2026, 12, 1)
 
@@ -22,8 +22,8 @@ def index_of(sample):
     return Index(load_sample(sample), ModelCache(), VECTORS)
 
 
-def found_in(index, text):
-    return retrieve(index, text, DAY, default_threshold(index))
+def found_in(index, text, threshold=None):
+    return Search(index, DAY, real_runtime().signs, threshold).of_text(text)
 
 
 @pytest.mark.parametrize(
@@ -42,8 +42,7 @@ def found_in(index, text):
 )
 def test_each_question_gets_one_answer(sample, text, entries):
     found = found_in(index_of(sample), text)
-    assert found.confident
-    assert ([found.candidates[0].entry, *found.further], found.unanswered) == (entries.split(), ())
+    assert ([*found.entries], found.candidates[0].entry, found.unanswered) == (entries.split(), found.entries[0], ())
 
 
 @pytest.mark.parametrize(
@@ -57,7 +56,7 @@ def test_each_question_gets_one_answer(sample, text, entries):
 )
 def test_a_question_with_no_answer_is_pointed_out(sample, answered, left):
     found = found_in(index_of(sample), f"{answered} {left}")
-    assert (found.confident, found.further, found.unanswered) == (True, (), (left,))
+    assert (found.confident, len(found.entries), found.unanswered) == (False, 1, (left,))
 
 
 def test_a_detail_named_to_the_letter_is_quoted():
@@ -66,8 +65,8 @@ def test_a_detail_named_to_the_letter_is_quoted():
 
 
 def test_the_threshold_decides_for_two_questions_too():
-    found = retrieve(index_of("bank-en"), "When are you open? How much is a new card?", DAY, NEVER)
-    assert (found.confident, found.further, found.unanswered) == (False, (), ())
+    found = found_in(index_of("bank-en"), "When are you open? How much is a new card?", NEVER)
+    assert (found.confident, found.entries, len(found.unanswered)) == (False, (), 2)
     assert {each.entry for each in found.candidates[:3]} >= {"opening-hours", "card-replacement"}
 
 
@@ -77,8 +76,8 @@ def test_own_trials_never_see_the_question_that_they_hold_out():
     assert sum(right is not None for right, _ in index.held_out) == sum(
         len(e.questions) for e in index.entries.values()
     )
-    assert sum(right is None for right, _ in index.held_out) == pytest.approx(len(trials) / 10, abs=1)
-    assert 0.6 < sum(trial.right for trial in trials) / len(trials) < 0.85
+    assert sum(right is None for right, _ in index.held_out) == pytest.approx(len(trials) / 3, abs=1)
+    assert 0.45 < sum(trial.right for trial in trials) / len(trials) < 0.62
 
 
 def test_the_default_is_cautious_until_entries_have_enough_questions():

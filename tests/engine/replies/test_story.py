@@ -27,7 +27,7 @@ def test_a_threat_gets_the_approved_rate_and_a_second_signature(make_office, lan
     assert not any(value in view.model_text for value in hidden)
     assert view.text.startswith(greeting) and rate in view.text and "19" not in view.text
     assert (view.state, view.entry.id) == ("awaiting_approval", "deposit-rate")
-    assert "legal_threat" in view.reasons and view.generated_tokens > 0
+    assert "legal_threat" in view.reasons
     assert office.outbox() == []
 
     sent = office.replies.approve(office.approver, view.id, seen=view.content)
@@ -45,7 +45,7 @@ def test_every_figure_and_word_of_a_draft_is_approved(make_office):
         if not view.entry:
             view = office.replies.choose_entry(office.drafter, view.id, view.candidates[0].id)
         source = "\n".join([view.entry.answer, *view.entry.details])
-        assert view.generated_tokens > 0 and numbers(view.text) and numbers(view.text) <= numbers(source)
+        assert numbers(view.text) and numbers(view.text) <= numbers(source)
         assert {part.source for part in view.parts} == {"kb", "template"}
         assert all(part.text in source for part in view.parts if part.source == "kb")
         assert "[" not in view.text
@@ -56,7 +56,7 @@ def test_the_same_message_gets_the_same_draft_whatever_ran_before(make_office):
     first, second = make_office(real=True), make_office(real=True)
     forwards = [first.draft(text) for text in texts]
     backwards = [second.draft(text) for text in reversed(texts)][::-1]
-    assert all(view.generated_tokens for view in forwards)
+    assert all(view.entry for view in forwards)
     assert [(v.parts, v.reasons) for v in forwards] == [(v.parts, v.reasons) for v in backwards]
 
 
@@ -76,6 +76,6 @@ def test_a_detail_is_added_only_when_the_message_asks_about_it(office):
     assert "cash machines" in office.replies.choose_entry(office.drafter, view.id, "opening-hours").text
 
 
-def test_the_policys_phrases_pick_the_opening(office):
+def test_the_policy_picks_the_opening(office):
     assert "Thank you for your message" in office.draft("What is your deposit rate?").text
     assert "sorry" in office.draft("My card was stolen, how do I block it?").text

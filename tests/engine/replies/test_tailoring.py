@@ -21,6 +21,10 @@ def tailored(office, text=MESSAGE):
     return office.replies.run(office.drafter, received.case)
 
 
+def written(office):
+    return [request for request in office.model.requests if request.schema]
+
+
 def own(view):
     return [part.text for part in view.parts if part.source == "model"]
 
@@ -41,7 +45,7 @@ def test_the_sentence_replaces_the_opening_and_needs_a_second_signature(office):
         ("model_words",),
         None,
     )
-    [request] = office.model.requests
+    [request] = written(office)
     assert request.user == view.model_text and "Helen" not in request.user and not request.context
     assert details(office, view)["model_parts"] == 1
     with pytest.raises(RefusedError):
@@ -61,18 +65,20 @@ def test_a_dropped_sentence_is_counted_and_kept_nowhere(office):
 def test_an_opening_about_quoted_mail_is_dropped(office):
     office.model.answer = {"sentence": "Thank you for asking about your mortgage."}
     assert tailored(office, f"{MESSAGE}\n\n> Your mortgage papers are ready.").notice == "dropped_new_fact"
+    assert "mortgage" not in written(office)[0].user
 
 
-def test_the_model_can_escalate_in_the_same_pass(office):
-    office.model.answer = {"sentence": "Yes.", "escalate": True}
-    assert tailored(office).reasons == ("model_escalated",)
+def test_a_held_draft_gets_no_words_of_the_models(office):
+    office.model.answer = {"sentence": SENTENCE}
+    view = tailored(office, f"{MESSAGE} Do you sell pet insurance?")
+    assert (view.state, view.notice, own(view)) == ("needs_staff", "tailoring_held", [])
 
 
 def test_a_language_that_the_model_does_not_write_stays_approved(make_office):
     office = make_office("bank-ru")
     view = tailored(office, "Вы работаете в субботу?")
     assert (view.state, view.notice, own(view)) == ("ready", "tailoring_language", [])
-    assert all("sentence" not in request.schema["properties"] for request in office.model.requests)
+    assert written(office) == []
 
 
 def test_a_model_that_writes_russian_is_asked_in_russian(make_office):
@@ -83,7 +89,7 @@ def test_a_model_that_writes_russian_is_asked_in_russian(make_office):
 
 
 def test_a_policy_rule_asks_for_it(office):
-    rule = "rules:\n  - {id: warm, when: {topic: fraud}, then: tailor}\n"
+    rule = "rules:\n  - {id: warm, when: {risk: fraud}, then: tailor}\n"
     office.workspace.policies.publish(office.admin, starter_policy().replace("\nrules:\n", f"\n{rule}"))
     sorry = "We are sorry to hear that your card was stolen."
     office.model.answer = {"sentence": sorry}
@@ -117,7 +123,7 @@ def test_a_fault_leaves_the_approved_answer_with_a_person(office):
 @pytest.mark.parametrize("language", tailoring.VOICES)
 def test_the_examples_obey_the_rules_that_they_teach(language):
     pattern = tailoring.request("", language).schema["properties"]["sentence"]["pattern"]
-    for message, sentence, _ in tailoring.VOICES[language].examples:
+    for message, sentence in tailoring.VOICES[language].examples:
         assert re.fullmatch(pattern, sentence)
         assert objection(sentence, message, parse_policy(starter_policy())) is None, sentence
 
@@ -134,7 +140,7 @@ def test_a_slip_of_wording_gets_one_more_try_in_the_customers_own_words(office):
     office.model.requests.clear()
     view = tailored(office, "Hello, this is Helen Marsh. What is the deposit rate for two years?")
     assert details(office, view)["dropped_new_fact"] == 2
-    pattern = office.model.requests[1].schema["properties"]["sentence"]["pattern"]
+    pattern = written(office)[1].schema["properties"]["sentence"]["pattern"]
     fits = [
         word for word in ("deposit rate", "mortgage", "two", "helen", "my") if re.match(pattern, f"{ASKING} {word}.")
     ]
