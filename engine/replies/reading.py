@@ -10,12 +10,12 @@ from engine.replies.asking import Asker
 from engine.replies.context import Context
 from engine.replies.data import Concern, Mark, Question, Reading, Reply
 from engine.replies.phrases import mentions
-from engine.replies.questions import questions_in
+from engine.replies.questions import questions_in, sign_of
 from kb.message import own_spans, sentences, substance
 
 MOST_SENTENCES = 80
 MOST_QUESTIONS = 6
-LIKELY_SIGN = 0.5
+THANKS = 0.5
 OLD_SUBJECT = re.compile(r"\W*(?:re|отв|ответ|на)(?:\[\d+\])? ?:", re.IGNORECASE)
 
 
@@ -88,14 +88,13 @@ def _distinct(found: Sequence[Concern]) -> tuple[Concern, ...]:
 
 
 def _signed(context: Context, question: Question) -> Question:
-    odds = [context.runtime.signs.odds(each.text) for each in sentences(question.text)[:MOST_QUESTIONS]]
-    likely = (sign for sign in ("negated", "own_case") if any(each[sign] >= LIKELY_SIGN for each in odds))
-    return question.but(sign=next(likely, ""))
+    found = (sign_of(context.runtime.signs, each.text) for each in sentences(question.text)[:MOST_QUESTIONS])
+    return question.but(sign=next(filter(None, found), ""))
 
 
 def _only_thanks(context: Context, text: str) -> bool:
     found = substance(text) or sentences(text)
-    thanks = (not each.asks and context.runtime.signs.odds(each.text)["thanks"] >= LIKELY_SIGN for each in found)
+    thanks = (not each.asks and context.runtime.signs.odds(each.text)["thanks"] >= THANKS for each in found)
     return 0 < len(found) <= MOST_QUESTIONS and all(thanks)
 
 

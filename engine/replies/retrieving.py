@@ -13,7 +13,7 @@ from engine.replies.asking import Asker
 from engine.replies.context import Context
 from engine.replies.data import Answer, Candidate, Question, Reply, Retrieval
 from engine.replies.judge import prompts
-from engine.replies.questions import questions_in, shortened
+from engine.replies.questions import questions_in, shortened, sign_of
 from kb.entry import Entry
 from kb.message import substance
 from kb.search import Found, Hit, Index
@@ -21,15 +21,15 @@ from models.gateway import Request
 
 CAUTIOUS = Threshold(score=0.5, margin=0.3)
 # A few hundred trials can choose among a few thresholds. Given the whole curve they would choose by luck.
-LADDER = tuple(Threshold(score=score / 100, margin=score / 200) for score in range(40, 61, 4))
+LADDER = tuple(Threshold(score=score / 100, margin=score / 200) for score in range(48, 61, 4))
 TOLERATED = 0.05
 ENOUGH_QUESTIONS = 5
 ENOUGH_ANSWERED = 40
 WORTH_A_LOOK = 0.12  # a score below which no entry is shown to the model
-LIKELY = Threshold(score=0.36, margin=0.18)  # where the search decides alone, it quotes these for a person to check
+LIKELY = Threshold(score=0.36, margin=0.15)  # where the search decides alone, it quotes these for a person to check
 LEANING = (0.3, 0.1)  # the score and lead of an entry that is quoted anyway, for a question that leans on another
 AS_NEAR = 0.05
-USUAL_SIGN = 0.25
+MOST_EXAMPLES = 12
 
 
 class Fit(NamedTuple):
@@ -98,7 +98,7 @@ class Search:
 
     def _usual(self, sign: str, entry: str) -> bool:
         """Whether the office meant the entry for such messages too, as with "Where is my card?"."""
-        return any(self.signs.odds(example)[sign] >= USUAL_SIGN for example in self.index.entries[entry].questions[:12])
+        return any(sign_of(self.signs, each) == sign for each in self.index.entries[entry].questions[:MOST_EXAMPLES])
 
     def _fit(self, question: Question, found: Found, entry: str, *, quoted: bool) -> Fit | None:
         score, margin = lead(found.hits, entry)

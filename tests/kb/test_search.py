@@ -42,9 +42,9 @@ def index(memo):
     return Index(from_entries("Bank", "", ENTRIES), ModelCache(), memo)
 
 
-def sure_of(index, text, day=DAY):
+def quoted_for(index, text, day=DAY):
     found = Search(index, day, real_runtime().signs).of_text(text)
-    return found.candidates[0].entry if found.confident else None
+    return found.entries[0] if found.entries else None
 
 
 @pytest.mark.parametrize(
@@ -63,8 +63,8 @@ def sure_of(index, text, day=DAY):
     ],
     ids=range(10),
 )
-def test_sure_only_of_one_clear_answer(index, text, expected):
-    assert sure_of(index, text) == expected
+def test_only_one_clear_answer_is_quoted(index, text, expected):
+    assert quoted_for(index, text) == expected
 
 
 def test_a_typo_still_finds_the_entry(index):
@@ -81,14 +81,14 @@ def test_another_language_answers_where_the_own_one_cannot(index):
 
 def test_an_ended_offer_is_neither_quoted_nor_mistaken_for_its_neighbour(index):
     question = "Is there a bonus for a new deposit?"
-    assert sure_of(index, question, date(2026, 6, 30)) == "bonus"
+    assert quoted_for(index, question, date(2026, 6, 30)) == "bonus"
     assert "bonus" not in [hit.entry for hit in index.search(question, DAY, limit=10)]
-    assert sure_of(index, question) is None
+    assert quoted_for(index, question) is None
 
 
 def test_a_new_rate_takes_over_from_the_old_one(index, memo):
     old = replace(DEPOSIT, id="old", valid_until=date(2026, 1, 1))
-    assert sure_of(Index(from_entries("Bank", "", [old, DEPOSIT, HOURS]), ModelCache(), memo), old.title) == "deposit"
+    assert quoted_for(Index(from_entries("Bank", "", [old, DEPOSIT, HOURS]), ModelCache(), memo), old.title) == "deposit"
 
 
 def test_reopening_computes_nothing_and_gives_the_same_scores(index, memo):

@@ -91,11 +91,11 @@ def test_an_alarm_in_the_middle_of_the_longest_text_implies_advice(assessor):
 def test_the_encoders_work_is_bounded(assessor, monkeypatch):
     read, embed = [], Encoder.embed
     monkeypatch.setattr(Encoder, "embed", lambda self, texts: read.extend(texts) or embed(self, texts))
-    assessor.assess("Hello. Where is my card? I ordered it last week.")
+    assessor.by_words("Hello. Where is my card? I ordered it last week.")
     assert len(read) == 1
     filler = "Please cancel my booking. We are away. " * 300
     text = f"{filler}I have diabetes. {filler}"
-    assert "I have diabetes." in [text[start:end] for start, end in assessor.assess(text).health]
+    assert "I have diabetes." in [text[start:end] for start, end in assessor.by_words(text).health]
     assert len(read) <= 2 + CLOSER_LOOKS and max(map(len, read)) <= 601
 
 
