@@ -41,6 +41,7 @@ class Speech(QWidget):
             if line.role == "heading":
                 self._column.addSpacing(4)
             self._column.addWidget(made := self._widget(line))
+            made.show()  # left to the layout, it could not take the focus until the next round of events
             if line.figures:
                 self._follow(previous, made)
                 previous = made

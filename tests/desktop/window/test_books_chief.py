@@ -1,9 +1,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
+from desktop.chief_words import Line
 from desktop.window.books.asking import QuestionBox
 from desktop.window.books.brief import BriefCard
 from desktop.window.books.rows import RowsDialog
+from desktop.window.books.speech import Speech
+from engine.books.figures import Figure, Rows
 from tests.engine.books.test_chief import WORDS, trade
 
 
@@ -15,11 +18,11 @@ def test_the_owner_reads_the_brief_asks_and_opens_a_figure_by_keyboard(launch, m
     desk = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("drafter")
     desk.go("books")
     card, box = desk.window.findChild(BriefCard), desk.window.findChild(QuestionBox)
-    qtbot.waitUntil(lambda: "Nova Dental" in card.speech.text() and bool(office.model.requests))
+    desk.until(lambda: "Nova Dental" in card.speech.text() and bool(office.model.requests))
 
     (example,) = (each for each in box.findChildren(QPushButton) if each.text() == "Who owes us the most?")
     example.click()
-    qtbot.waitUntil(lambda: "O'Brien <b>Sons</b>" in box.speech.text())
+    desk.until(lambda: "O'Brien <b>Sons</b>" in box.speech.text())
     line = box.speech.findChildren(QLabel)[-2]
     assert "&lt;b&gt;Sons" in line.text()
     line.setFocus()
@@ -29,5 +32,21 @@ def test_the_owner_reads_the_brief_asks_and_opens_a_figure_by_keyboard(launch, m
 
     box.question.setText("cash " * 100)
     qtbot.keyClick(box.question, Qt.Key.Key_Return)
-    qtbot.waitUntil(lambda: "300 characters" in box.banner.text())
+    desk.until(lambda: "300 characters" in box.banner.text())
     assert box.speech.text() == ""
+
+
+def test_a_figure_takes_keys_as_soon_as_it_is_said(qtbot):
+    speech, opened, figure = Speech(), [], Figure(amount=100, rows=Rows(currency="EUR"))
+    qtbot.addWidget(speech)
+    speech.rows_wanted.connect(opened.append)
+    speech.resize(300, 100)
+    speech.show()
+    speech.activateWindow()
+    qtbot.waitUntil(speech.isActiveWindow)
+    speech.say([Line(["Cash: ", figure])])
+    line = speech.findChild(QLabel)  # no event has been processed since
+    line.setFocus()
+    qtbot.keyClick(line, Qt.Key.Key_Tab)
+    qtbot.keyClick(line, Qt.Key.Key_Return)
+    assert opened == [figure]
