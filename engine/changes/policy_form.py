@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
-from functools import reduce
 from itertools import count
 from typing import Any
 
@@ -14,9 +13,10 @@ from engine.changes.data import Change
 from engine.changes.service import Changes
 from engine.errors import InputError
 from engine.people.person import Person
-from engine.replies.policy import Policy, parse_policy
+from engine.replies.policy import Policy, parse_policy, starter_policy
 
-# Keys from the top of the file; or ("then", topic, action) and ("amount", rule, currency), which stand for rules.
+# Keys from the top of the file; or ("risk", risk, action), ("then", topic, action) and ("amount", rule, currency),
+# which stand for rules.
 Place = tuple[str, ...]
 Fields = Mapping[Place, Any]
 
@@ -41,12 +41,16 @@ def fields(policy: Policy) -> dict[Place, Any]:
     found: dict[Place, Any] = {
         ("single_signer",): policy.single_signer,
         ("second_look_percent",): policy.second_look_percent,
+        ("clinician_queue",): policy.clinician_queue,
+        ("complaint_days",): policy.complaint_days,
         ("privacy", "retention_days"): policy.privacy.retention_days,
     }
-    plain = {(r.when.topic, r.then) for r in policy.rules if not (r.when.intent or r.when.amount_at_least)}
+    rules = [(rule.when.model_dump(exclude_none=True), rule.then) for rule in policy.all_rules]
+    for risk in _rule_ids():
+        found |= {("risk", risk, action): ({"risk": risk}, action) in rules for action in ACTIONS}
     for topic, phrases in policy.topics.items():
         found["topics", topic] = list(phrases)
-        found |= {("then", topic, action): (topic, action) in plain for action in ACTIONS}
+        found |= {("then", topic, action): ({"topic": topic}, action) in rules for action in ACTIONS}
     for rule in policy.rules:
         found |= {("amount", rule.id, code): limit for code, limit in (rule.when.amount_at_least or {}).items()}
     for name in ("money_words", "promises", "forbidden"):
@@ -58,9 +62,18 @@ def fields(policy: Policy) -> dict[Place, Any]:
     return found
 
 
-def check(place: Place, value: Any) -> None:
+def _rule_ids() -> dict[str, str]:
+    """The risks that a policy handles as it likes, each with the id that staff's screens have words for."""
+    return {rule.when.risk: rule.id for rule in parse_policy(starter_policy()).rules if rule.when.risk}
+
+
+def check(place: Place, form: Fields) -> None:
     """Says in plain words what the policy's own checks would say by a path in the file."""
-    if isinstance(value, list):
+    value = form[place]
+    if place[0] == "risk":
+        if not any(form["risk", place[1], action] for action in ACTIONS):
+            raise InputError("Leave at least one box ticked: a serious matter cannot pass as an ordinary message.")
+    elif isinstance(value, list):
         if any(len(phrase) > MAX_PHRASE or not re.search(r"\w", phrase) for phrase in value):
             raise InputError("Each phrase needs a letter, and at most {limit} characters.", limit=MAX_PHRASE)
     elif place[0] == "wording" and place[2] == "emergency_number":
@@ -76,11 +89,15 @@ def check(place: Place, value: Any) -> None:
 
 
 def edited(text: str, changed: Fields) -> str:
-    before = [rule.model_dump(exclude_none=True) for rule in parse_policy(text).rules]
-    rules, values = before, {}
+    policy = parse_policy(text)
+    form, risks = {**fields(policy), **changed}, {place[1] for place in changed if place[0] == "risk"}
+    before = [rule.model_dump(exclude_none=True) for rule in policy.rules]
+    # The starter's rules hold for a risk only while no rule names it, so they are written out before one does.
+    implied = (rule for rule in policy.all_rules[len(before) :] if rule.when.risk in risks)
+    rules, values = [*before, *(rule.model_dump(exclude_none=True) for rule in implied)], {}
     for place, value in changed.items():
-        check(place, value)
-        if place[0] in {"then", "amount"}:
+        check(place, form)
+        if place[0] in {"risk", "then", "amount"}:
             rules = _changed_rules(rules, place, value)
         else:
             values[place] = value
@@ -96,13 +113,13 @@ def _changed_rules(rules: list[dict[str, Any]], place: Place, value: Any) -> lis
     if kind == "amount":
         limit = "when", "amount_at_least", part
         return [_set(r, limit, value) if r["id"] == name and limit[1] in r["when"] else r for r in rules]
-    wanted = {"when": {"topic": name}, "then": part}
+    wanted = {"when": {"risk" if kind == "risk" else "topic": name}, "then": part}
     others = [rule for rule in rules if rule != rule | wanted]
     if not value:
         return others
     names = (f"{name[:24]}_{part}{number or ''}" for number in count())
     free = next(each for each in names if each not in {rule["id"] for rule in rules})
-    return rules if others != rules else [*rules, {"id": free, **wanted}]
+    return rules if others != rules else [*rules, {"id": _rule_ids()[name] if kind == "risk" else free, **wanted}]
 
 
 def _set(data: dict[str, Any], place: Place, value: Any) -> dict[str, Any]:
@@ -134,7 +151,11 @@ def _spliced(text: str, place: Place, value: Any) -> str:
     def pairs(node: Any) -> dict[str, Any]:
         return {key.value: (key, inner) for key, inner in node.value}
 
-    parent: Any = reduce(lambda node, name: pairs(node)[name][1], place[:-1], yaml.compose(text, LOADER))
+    parent: Any = yaml.compose(text, LOADER)
+    for depth, name in enumerate(place[:-1], 1):
+        if name not in pairs(parent):  # a section that an older policy lacks
+            return _spliced(text, place[:depth], _set({}, place[depth:], value))
+        parent = pairs(parent)[name][1]
     key, last = pairs(parent).get(place[-1], (parent.value[0][0], None))
     start, newline = key.start_mark.index, "\n" + " " * key.start_mark.column
     if parent.flow_style:

@@ -22,7 +22,16 @@ ACTIONS = {
     "urgent": later("Goes to the top of the list"),
     "staff": later("A person writes the reply"),
 }
-TOPICS = {
+RISKS = {
+    "fraud": later("Fraud, theft and scams"),
+    "legal": later("Legal threats"),
+    "complaint": later("Complaints"),
+    "bereavement": later("A death"),
+    "vulnerability": later("Hardship or a need for extra care"),
+    "data_request": later("Requests about personal data"),
+    "third_party": later("Questions about another person"),
+}
+TOPICS = {  # the first three are in older policies
     "legal": later("Legal threats"),
     "complaint": later("Complaints"),
     "fraud": later("Fraud and theft"),
@@ -41,11 +50,16 @@ WORDING = {
     "sorry": later("Opening with an apology"),
     "closing": later("Closing sentence"),
     "sign_off": later("Sign-off"),
+    "scam": later("Warning of a scam"),
+    "bereavement": later("Opening after a death"),
+    "vulnerability": later("Opening for someone in hardship"),
+    "data_request": later("Opening for a request about personal data"),
+    "third_party": later("Refusal to tell of another person"),
     "holding": later("While a clinician is asked"),
     "emergency": later("In a medical emergency"),
     "self_harm": later("At a risk of self-harm"),
 }
-LONG = {"holding", "emergency", "self_harm"}
+LONG = {"serious", "holding", "emergency", "self_harm"}
 
 
 class PolicyTab(FormTab):
@@ -60,16 +74,17 @@ class PolicyTab(FormTab):
         if proposal := self.values[PROPOSAL]:
             self.body.addWidget(banner := Banner())
             banner.tell("info", tr("This form shows proposal {change}, not yet fully in force.", change=proposal))
-        for make in (self._signing, self._amounts, self._topics, self._staff_words, self._wording):
+        for make in (self._signing, self._risks, self._amounts, self._topics, self._staff_words, self._wording):
             self.body.addWidget(make())
 
     def store(self, changed: dict[Any, Any]) -> None:
-        for place, value in changed.items():
+        for place in changed:
             try:
-                policy_form.check(place, value)
+                policy_form.check(place, {**self.values, **changed})
             except InputError as error:
                 control = self.controls[place]
-                self.notice.tell("error", explain(error), title=control.accessibleName())
+                title = tr(RISKS[place[1]]) if place[0] == "risk" else control.accessibleName()
+                self.notice.tell("error", explain(error), title=title)
                 self.page.ensureWidgetVisible(control)
                 control.setFocus()
                 return
@@ -87,6 +102,24 @@ class PolicyTab(FormTab):
         )
         about = tr("Each decision that one person makes alone is recorded as self-signed.")
         return _section(tr("Signatures and retention"), about, alone, row(narrow(looks), narrow(days), STRETCH, gap=24))
+
+    def _risks(self) -> QFrame:
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(24)
+        grid.setVerticalSpacing(8)
+        for at, (risk, name) in enumerate(RISKS.items()):
+            grid.addWidget(label(tr(name)), at, 0)
+            for side, (action, words) in enumerate(ACTIONS.items(), 1):
+                grid.addWidget(box := self.switch(("risk", risk, action), tr(words)), at, side)
+                box.setAccessibleName(f"{tr(name)}: {box.text()}")
+        grid.setColumnStretch(0, 1)
+        queue = self.switch(("clinician_queue",), tr("Medical questions and emergencies wait for a clinician"))
+        days = self.number(("complaint_days",), tr("Working days to answer a complaint"), 1, 365)
+        about = tr(
+            "These are recognised by meaning. Tick at least one box for each."
+            " An emergency, a risk of self-harm and a scam always go to a person."
+        )
+        return _section(tr("Serious matters"), about, grid, queue, row(narrow(days), STRETCH))
 
     def _amounts(self) -> QFrame:
         rules = dict.fromkeys(rule for _, rule, _ in self._under("amount"))
@@ -111,7 +144,7 @@ class PolicyTab(FormTab):
             phrases = self.phrases(("topics", topic), name)
             rows.append(column(label(name, "heading"), row(*switches, STRETCH, gap=24), phrases, gap=6))
         about = tr("Separate phrases with commas. They match whole words, and * stands for any ending.")
-        return _section(tr("Topics, and what escalates"), about, *rows)
+        return _section(tr("Topics that are found by their phrases"), about, *rows)
 
     def _staff_words(self) -> QFrame:
         boxes = [captioned(self.phrases(("staff_edits", key), tr(name))) for key, name in STAFF_WORDS.items()]
