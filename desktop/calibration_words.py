@@ -47,14 +47,19 @@ def source(evidence: Evidence) -> str:
     counts |= {"corrected": evidence.corrected, "enough": ENOUGH_CASES}
     if evidence.measured.source == "cases":
         return tr(
-            "Measured on your sent replies: {total}. Confirmed by staff: {confirmed}. Corrected: {corrected}.", **counts
+            "Measured on your released replies: {total}. Confirmed by staff: {confirmed}. Corrected: {corrected}.",
+            **counts,
         )
     return tr(
         "Measured on trial questions from the knowledge base's own examples: {total}. Real mail will differ."
-        " Your sent replies take over once there are {enough}. So far confirmed by staff: {confirmed};"
+        " Your released replies take over once there are {enough}. So far confirmed by staff: {confirmed};"
         " corrected: {corrected}.",
         **counts,
     )
+
+
+def search_alone() -> str:
+    return tr("These figures are of the search alone. A model that checks answers adds its check on top of them.")
 
 
 def reach(point: Point) -> str:

@@ -79,7 +79,7 @@ def fares(old: Side, new: Side) -> list[tuple[str, ...]]:
             str(side.problems),
         ]
 
-    names = tr("Cases received"), tr("Answered with no person's help"), tr("Sent untouched, of those sent")
+    names = tr("Cases received"), tr("Answered with no person's help"), tr("Untouched, of those released")
     rows = "", *names, tr("Rejected by an approver"), tr("Problems found at a second look")
     return list(zip(rows, column(old), column(new), strict=True))
 

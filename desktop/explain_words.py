@@ -104,7 +104,7 @@ def _reply_texts(texts: ReplyTexts, found: Explanation) -> list[Section]:
         ),
         section("model_text", tr("The message with personal data hidden"), [seen or ""]),
         section("note", tr("Staff's note"), [texts.note]),
-        section("holding", tr("The holding reply that was sent"), [texts.holding]),
+        section("holding", tr("The holding reply that was released"), [texts.holding]),
         section("draft", tr("The machine's draft, before edits"), [texts.draft if texts.draft != final else ""]),
         section("reply", tr("The reply as it stands"), [final]),
         section("own_words", tr("Words that are not approved wording"), own),
@@ -161,8 +161,13 @@ def _policy(facts: ReplyFacts) -> Iterator[str]:
         return
     intent, basis = tr(INTENTS[str(record.details["intent"])]), labels.basis(str(record.details["basis"]))
     yield tr("The message was taken for {intent}. Legal basis: {basis}.", intent=intent, basis=basis)
-    yield from map(_rule, facts.rules)
-    own = {rule.id for rule in facts.rules}
+    risks = record.details.get("risks")
+    risks = [str(risk) for risk in risks] if isinstance(risks, list) else []
+    if risks:
+        yield tr("Read as serious: {risks}.", risks="; ".join(map(labels.risk, risks)))
+    rules = [rule for rule in facts.rules if rule.when.risk in (None, *risks)]  # rules may share an id
+    yield from map(_rule, rules)
+    own = {rule.id for rule in rules}
     yield from (tr("Built-in rule: {reason}.", reason=labels.reason(c)) for c in record.reasons if c not in own)
     if not record.reasons and not own:
         yield tr("No rule stood in the way.")
@@ -174,6 +179,7 @@ def _rule(rule: Rule) -> str:
     when = rule.when
     limits = ", ".join(f"{amount} {currency}" for currency, amount in (when.amount_at_least or {}).items())
     conditions = (
+        when.risk and labels.risk(when.risk),
         when.topic and tr("the message has a phrase of the topic “{topic}”", topic=when.topic),
         when.intent and tr("it is {intent}", intent=tr(INTENTS[when.intent])),
         limits and tr("an amount is at least {limits}, or in another currency", limits=limits),
@@ -194,6 +200,8 @@ def _search(facts: ReplyFacts) -> Iterator[str]:
             score=points(bar.score),
             margin=points(bar.margin),
         )
+    elif "policy" in facts.steps and "risks" in facts.steps["policy"].details:
+        yield tr("There was no fixed threshold: the points and the model's check of the answer were weighed together.")
     else:
         yield tr("The threshold was not recorded for this case.")
     verdict = labels.verdict(record.verdict).lower()
@@ -205,14 +213,21 @@ def _model(facts: ReplyFacts, found: Explanation) -> Iterator[str]:
         kinds = ", ".join(f"{labels.kind(kind)} ×{count}" for kind, count in redacted.personal_data.items())
         yield tr("Hidden from the model: {kinds}", kinds=kinds) + "."
     drafted = facts.steps.get("draft")
-    if not facts.model:
+    if not drafted:
+        yield tr("The drafting model wrote nothing.")
+    elif not facts.model:
         yield tr("No answer of the drafting model was used.")
     elif "note" in facts.steps:
         yield tr("The model {model} was asked to turn parts of the note into sentences.", model=facts.model)
-    elif drafted and drafted.details.get("model_parts"):
+    elif drafted.details.get("model_parts"):
         yield tr("The model {model} wrote the opening sentence.", model=facts.model)
     else:
-        yield tr("No word of the draft is the model's ({model}). It judged whether to escalate.", model=facts.model)
+        yield tr("No word of the draft is the model's ({model}).", model=facts.model)
+    if drafted and "judgements" in drafted.fingerprints:
+        yield tr(
+            "It was asked narrow questions, of two kinds at most: whether a sentence is serious, and whether an entry"
+            " answers a question. Code weighed what it said, and the policy decided what follows."
+        )
     if facts.escalated:
         yield tr("It asked for a second signature.")
     if drafted:

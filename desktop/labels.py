@@ -4,18 +4,19 @@ from collections.abc import Collection, Iterable, Mapping
 
 from desktop.i18n import later, say, tr
 from desktop.step_labels import STEPS
+from engine.language.risks import RISK_OF
 from engine.people.person import Role
 from engine.replies.tools.calls import Call
 
 STATES = {
-    "ready": later("Ready to release"),
+    "ready": later("Draft ready"),
     "awaiting_approval": later("Needs a second signature"),
     "needs_staff": later("Needs a person"),
     "denied": later("Refused by policy"),
     "rejected": later("Returned to the drafter"),
     "dismissed": later("No reply needed"),
-    "approved": later("Signed, being sent"),
-    "sent": later("Sent"),
+    "approved": later("Signed, being handed over"),
+    "sent": later("Ready to send"),
     "erased": later("Erased"),
     "parsed": later("Not matched yet"),
     "candidates": later("Being matched"),
@@ -44,7 +45,14 @@ STATES = {
 REASONS = {
     "legal_threat": later("the customer mentions legal action"),
     "complaint": later("the message is a complaint"),
-    "fraud": later("possible fraud or a stolen card"),
+    "fraud": later("possible fraud or theft"),
+    "scam": later("a scam may be under way"),
+    "bereavement": later("someone has died"),
+    "vulnerability": later("the customer may be in hardship or need extra care"),
+    "data_request": later("a request about personal data"),
+    "third_party": later("the customer asks about another person"),
+    "third_language": later("a part of the message is in another language"),
+    "attachment_unread": later("an attachment was not read"),
     "large_amount": later("the message names a large amount"),
     "medical": later("a medical question, for a clinician"),
     "emergency": later("possible medical emergency"),
@@ -53,18 +61,22 @@ REASONS = {
     "no_consent": later("the register holds no consent of this customer"),
     "intent_not_allowed": later("the policy does not allow this kind of request"),
     "entry_not_allowed": later("the policy keeps the matching entry for staff"),
-    "unsure": later("no entry surely answers this"),
+    "unsure": later("no approved answer surely fits"),
+    "check_answer": later("check that the answer fits the question"),
+    "own_case": later("the customer asks about their own case"),
+    "negated": later("the customer tells us not to, or does not want it"),
+    "only_thanks": later("the customer only says thank you"),
     "question_unanswered": later("one of the customer's questions has no answer"),
     "template_gone": later("its template is no longer in force"),
     "no_knowledge": later("no knowledge base has been published"),
     "other_language": later("the matching entry is in another language"),
     "model_fault": later("a model failed"),
-    "message_too_long": later("the message is too long for the model, so read it all yourself"),
+    "message_too_long": later("the message is too long for the program, so read it all yourself"),
     "cancelled": later("drafting was cancelled"),
     "over_budget": later("drafting took more than its budget"),
     "step_failed": later("a step failed"),
     "sent_after_backup": later("a reply was handed over after the restored backup was made, so check before answering"),
-    "delivery_unknown": later("the program stopped while sending, so check whether the reply went"),
+    "delivery_unknown": later("the program stopped during the hand-over, so check whether the reply went"),
     "no_answer": later("the reply has no answer yet"),
     "empty_blank": later("a blank is not filled in"),
     "unknown_token": later("the reply holds a token that belongs to nobody in this case"),
@@ -89,6 +101,7 @@ REASONS = {
     "tailoring_language": later("the model in use does not write this language"),
     "tailoring_two_languages": later("the entry is not in the customer's language"),
     "tailoring_unread": later("the model may not read this message"),
+    "tailoring_held": later("a person must check this draft first"),
     "dropped_figure": later("the model's sentence held a figure or a link"),
     "dropped_number_in_words": later("the model's sentence held a number in words"),
     "dropped_promise": later("the model's sentence promised or confirmed something"),
@@ -100,11 +113,10 @@ REASONS = {
     "replay_same_on_other_build": later("the machine wrote the same draft, though on another build of the program"),
     "replay_same_decision": later("the machine drafted no answer then, and drafts none now, for the same reasons"),
     "replay_other_hiding": later("this version of the program hides other words of the message"),
-    "replay_other_policy": later("the same policy now judges the message otherwise"),
-    "replay_other_search": later("the search now decides otherwise"),
+    "replay_other_policy": later("the message is now read or judged otherwise, under the same policy"),
+    "replay_other_search": later("the search or the model's check now decides otherwise"),
     "replay_other_prompt": later("this version of the program asks the model in other words"),
     "replay_other_build": later("the draft was made on another build or processor, which may round otherwise"),
-    "replay_other_risk": later("the words are the same, but the model judged the risk otherwise"),
     "replay_other_words": later("the same versions gave other words"),
     "replay_erased": later("the case was erased"),
     "replay_example_erased": later("the search used an example question from a case that was erased since"),
@@ -158,7 +170,7 @@ REASONS = {
     "accountant_failed": later("the accountant's checks failed"),
     "analyst_failed": later("the analyst's checks failed"),
     "chief_failed": later("the check for missing data failed"),
-    "was_medical": later("it was first taken for a medical question"),
+    "was_medical": later("it was first taken for a medical question or an emergency"),
     "was_rejected": later("an earlier version was rejected"),
 }
 
@@ -195,6 +207,12 @@ VERDICTS = {
     "direction_out": later("Money out"),
     "went": later("It had gone"),
     "send_again": later("It had not gone"),
+}
+
+RISKS = {
+    **{risk: REASONS[risk] for risk in RISK_OF.values() if risk in REASONS},
+    "medical": later("a medical question"),
+    "legal": REASONS["legal_threat"],
 }
 
 SOURCES = {
@@ -265,6 +283,10 @@ def state(code: str) -> str:
 
 def reason(code: str) -> str:
     return _word(REASONS, code)
+
+
+def risk(code: str) -> str:
+    return _word(RISKS, code)
 
 
 def status(code: str, reasons: Iterable[str]) -> str:

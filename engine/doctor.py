@@ -3,7 +3,7 @@
 import importlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -11,8 +11,10 @@ from typing import Literal
 from engine import machine
 from engine.history import History
 from engine.people.person import Person
+from engine.replies.judge.weights import judge_of
 from engine.runtime import needed_models
 from models.cache import ModelCache
+from models.catalogue import CATALOGUE, DEFAULT_DRAFT
 from models.errors import ModelError
 
 GB = 10**9
@@ -127,6 +129,28 @@ def models(cache: ModelCache, drafting_model: str) -> Iterator[Finding]:
             yield Finding("model", "failed", found, fix)
         else:
             yield Finding("model", "ok", Note("The model {name} has its pinned SHA-256.", name=name))
+
+
+def better_model(drafting_model: str, judge: Callable[[str], object] = judge_of) -> Note | None:
+    """An offer, and no fault: a workspace keeps the model that it chose."""
+    if drafting_model == DEFAULT_DRAFT or judge(drafting_model):
+        return None
+    return Note(
+        "{name} keeps working, but with it the search decides alone. {better} also checks that each answer fits its "
+        "question and whether a doubtful sentence is serious, in English and Russian. It takes {size} MB, and more "
+        "time for each message.",
+        name=drafting_model,
+        better=DEFAULT_DRAFT,
+        size=CATALOGUE[DEFAULT_DRAFT].size // 10**6,
+    )
+
+
+def model_choice(drafting_model: str) -> Iterator[Finding]:
+    if offer := better_model(drafting_model):
+        how = Note(
+            "To switch, run “countersign models pull {name}”, then “countersign models use {name}”.", name=DEFAULT_DRAFT
+        )
+        yield Finding("model_choice", "ok", offer, how)
 
 
 def disk(home: Path) -> Finding:

@@ -31,8 +31,8 @@ REJECTED = (
 class Period:
     first: date
     received: int
-    sent: int
-    untouched: int  # sent just as the machine drafted it
+    sent: int  # ready to send: written to the outbox, or copied
+    untouched: int  # released just as the machine drafted it
     rejected: int  # returned by an approver at least once
     minutes: float | None  # the median from arrival to the last act on a sent case
 

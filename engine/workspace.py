@@ -175,10 +175,15 @@ class Workspace:
         organisation: str = "",
         language: str | None = None,
         sample: str | None = None,
+        office: str | None = None,
         model: str = DEFAULT_DRAFT,
         runtime: Runtime | None = None,
     ) -> tuple["Workspace", str]:
-        """The new workspace, whose first user holds every role, and its recovery code."""
+        """The new workspace, whose first user holds every role, and its recovery code.
+
+        `office` is bank or clinic. Without it the sample decides, and with neither it is a clinic.
+        """
+        clinic = not (office or sample or "").startswith("bank")
         base = load_sample(sample) if sample else None
         key = secrets.token_bytes(32)
         with disk_errors():
@@ -195,7 +200,7 @@ class Workspace:
                 title = organisation or (base.title if base else "")
                 new.settings.describe(user, title, language or (sample or "en")[-2:])
                 new.settings.use_model(user, model)
-                new.policies.publish(user, starter_policy(clinic=not (sample or "").startswith("bank")))
+                new.policies.publish(user, starter_policy(clinic=clinic))
                 if base:
                     new.knowledge.publish(user, base)
             finally:

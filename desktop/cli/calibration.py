@@ -55,7 +55,7 @@ def measure() -> None:
     """What each level would answer, and get wrong. Changes nothing."""
     evidence = _measure(sign_in())
     measured = evidence.measured
-    lines = [words.source(evidence), "", f"{tr('In force')}. {words.reach(measured.in_force)}."]
+    lines = [words.source(evidence), words.search_alone(), "", f"{tr('In force')}. {words.reach(measured.in_force)}."]
     lines.append(words.errors(measured.in_force))
     for level, point in measured.levels.items():
         lines += ["", f"{words.level(level)}. {words.reach(point)}.", words.errors(point), words.aim(measured, level)]
@@ -80,6 +80,7 @@ def choose(level: str) -> None:
     lines = [words.chosen(choice)]
     if choice.point:
         lines.append(f"{words.reach(choice.point)}. {words.errors(choice.point)}")
+        lines.append(words.search_alone())
     emit(choice_fields(choice), "\n".join(lines))
     if measured and not measured.meets(level):
         warn(words.aim(measured, level))

@@ -145,7 +145,7 @@ def rollback(change: str) -> None:
 
 @click.group("second-look")
 def second_look() -> None:
-    """The sample of sent replies that an approver reads again."""
+    """The sample of released replies that an approver reads again."""
 
 
 @second_look.command("list")
@@ -169,7 +169,7 @@ def _decide(case: str, problem: str | None) -> None:
 @click.argument("case")
 @json_option
 def fine(case: str) -> None:
-    """Sign that a sent reply was fine."""
+    """Sign that a released reply was fine."""
     _decide(case, None)
 
 
@@ -178,7 +178,7 @@ def fine(case: str) -> None:
 @click.option("--note", required=True, help="What is wrong. It stays with the case.")
 @json_option
 def problem(case: str, note: str) -> None:
-    """Sign that a sent reply had a problem."""
+    """Sign that a released reply had a problem."""
     _decide(case, note)
 
 

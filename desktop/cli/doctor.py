@@ -43,6 +43,7 @@ def examine() -> Iterator[Finding]:
     yield checks.llama()
     yield checks.window("PySide6.QtWidgets")
     yield from checks.models(ModelCache(), model)
+    yield from checks.model_choice(model)
     yield checks.disk(default_home())
     yield checks.location(default_home())
     yield chain

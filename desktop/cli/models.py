@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, emit, json_option, progress, sign_in
-from desktop.i18n import tr
+from desktop.cli.common import PATH, emit, json_option, progress, sign_in, warn
+from desktop.i18n import say, tr
+from engine.doctor import model_choice
 from engine.runtime import needed_models
 from engine.workspace import Workspace, default_home
 from models.cache import ModelCache
@@ -60,7 +61,9 @@ def fetch(names: Iterable[str]) -> None:
 @json_option
 def list_models() -> None:
     """List the catalogue, and what is installed."""
-    show(CATALOGUE, active_model())
+    show(CATALOGUE, active := active_model())
+    for offer in model_choice(active):
+        warn(f"{say(offer.found)} {say(offer.fix)}")
 
 
 @models.command()

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import click
 
-from desktop import labels
+from desktop import case_words, labels
 from desktop.cli.calibration import warn_if_stale
 from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.cli.decisions import Shown, seen_option, show, shown
+from desktop.explain_words import printable
 from desktop.i18n import say, tr
 from engine.errors import InputError
 from engine.people.person import Role
 from engine.replies.data import Mark, Message, Wording
 from engine.replies.message_files import MAX_FILE, from_text, read_file
-from engine.replies.views import ReplyView
+from engine.replies.views import ReplyView, Triage
 from engine.replies.workflow import CLINICIAN, ENDED, OPEN, RUNNING
 
 WORDINGS = click.Choice(["approved", "tailored"])
@@ -31,19 +32,17 @@ def messages_in(file: Path, *, waiting: bool = False) -> list[Message]:
 
 
 def describe(view: ReplyView) -> str:
-    lines = [f"{view.id}  {labels.status(view.state, view.reasons)}"]
+    why = "" if view.state in {"sent", "dismissed"} else "; ".join(map(labels.reason, case_words.other_reasons(view)))
+    lines = [f"{view.id}  {case_words.state(view)}{why and ': '}{why}", *case_words.lines(view)]
     if view.fault:
         lines.append(str(say(view.fault)))
     if view.notice:
         lines.append(labels.notice(view.notice))
-    if view.message.attachments:
-        lines.append(tr("Attachments that were not read: {names}", names=", ".join(view.message.attachments)))
     if view.rejection and view.state == "rejected":
         lines.append(f"{view.rejection.by}: {view.rejection.reason}")
-    lines += [tr("The machine found no answer to: {question}", question=text) for text in view.unanswered]
     if view.entry:
-        lines += [tr("Source: {title} ({entry})", title=entry.title, entry=entry.id) for entry in view.entries]
-    elif view.candidates and view.state == "needs_staff":
+        lines.append(tr("Quoted entries: {entries}", entries=", ".join(entry.id for entry in view.entries)))
+    elif view.candidates and view.state == "needs_staff" and "only_thanks" not in view.reasons:
         lines.append(tr("Closest entries: {entries}", entries=", ".join(entry.id for entry in view.candidates[:3])))
     lines += [line for call in view.calls for line in labels.working(call)]
     if proposed := ", ".join(f"{field.name}={field.proposed}" for field in view.fields if field.proposed):
@@ -51,7 +50,7 @@ def describe(view: ReplyView) -> str:
     if view.snippets:
         lines.append(tr("Snippets that fit: {names}", names=", ".join(view.snippets)))
     if view.sent_holding:
-        lines.append(tr("The holding reply went, signed by {name}.", name=view.sent_holding.signature.by))
+        lines.append(tr("The holding reply was released by {name}.", name=view.sent_holding.signature.by))
     if view.file:
         lines.append(tr("Written to {path}.", path=view.file))
     elif view.has_answer:
@@ -122,16 +121,28 @@ def triage(file: Path, quick: bool) -> None:
         found = workspace.replies.triage(workspace.user, message, quick=quick)
         fields = vars(found) | {"id": message.id or None, "hidden": [span.model_dump() for span in found.hidden]}
         fields["attachments"] = message.attachments
-        words = tr(
+        emit(fields, _triaged(found, message))
+
+
+def _triaged(found: Triage, message: Message) -> str:
+    """In the order of `describe`."""
+    scam = "scam" in found.reasons
+    serious = [labels.reason("scam") if scam and risk == "fraud" else labels.risk(risk) for risk in found.risks]
+    serious += [labels.reason("third_language")] if "third_language" in found.reasons else []
+    if message.attachments:
+        serious.append(tr("Attachments that were not read: {names}", names=", ".join(message.attachments)))
+    lines = [
+        tr(
             "{intent}; hidden: {hidden}; entries: {entries}; {verdict}",
             intent=found.intent,
             hidden=", ".join(labels.kind(span.kind) for span in found.hidden) or "—",
             entries=", ".join(found.candidates[:3]) or "—",
             verdict=labels.verdict("sure" if found.confident else "unsure").lower(),
-        )
-        if message.attachments:
-            words += "; " + tr("Attachments that were not read: {names}", names=", ".join(message.attachments))
-        emit(fields, words)
+        ),
+        *(f"! {words[:1].upper()}{words[1:]}" for words in serious),
+        *(line for question in found.unanswered for line in (f"? {question}", f"  {tr('Not answered')}")),
+    ]
+    return "\n".join(map(printable, lines))
 
 
 @click.command()
@@ -271,7 +282,7 @@ def unhide(case: str, words: str) -> None:
 @click.argument("case")
 @json_option
 def not_medical(case: str) -> None:
-    """Send a case from the clinician's queue back to the front desk."""
+    """Send a case from the clinician's queue back to the front desk, or take back a false alarm."""
     workspace = sign_in()
     report(workspace.replies.not_medical(workspace.user, case))
 

@@ -27,17 +27,22 @@ def new_password() -> str:
 
 @click.command()
 @click.option("--sample", type=click.Choice(SAMPLES), help="Start with a sample knowledge base.")
+@click.option(
+    "--office",
+    type=click.Choice(["bank", "clinic"]),
+    help="A clinic has a queue for a clinician. Default: as the sample, or else clinic.",
+)
 @click.option("--organisation", default="", help="The name that replies are signed with.")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), help="The language of the interface.")
 @click.option("--model", default=DEFAULT_DRAFT, show_default=True, help="The drafting model.")
 @json_option
-def init(sample: str | None, organisation: str, language: str | None, model: str) -> None:
+def init(sample: str | None, office: str | None, organisation: str, language: str | None, model: str) -> None:
     """Make a workspace with the starter policy. Its first user holds every role."""
     name = ask("COUNTERSIGN_USER", tr("User name"))
     password = ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True, twice=True)
     home = default_home()
     workspace, code = Workspace.create(
-        home, name, password, organisation=organisation, language=language, sample=sample, model=model
+        home, name, password, organisation=organisation, language=language, sample=sample, office=office, model=model
     )
     workspace.close()
     words = tr(

@@ -15,11 +15,11 @@ Last 8 weeks: Последние 8 недель
 Last 12 months: Последние 12 месяцев
 Period: Период
 Messages received: Получено сообщений
-Share of replies sent untouched: Доля ответов, отправленных без правок
-Median wait until the reply was sent: Медиана ожидания до отправки ответа
+"Share of replies released untouched": "Доля ответов, подписанных без правок"
+"Median wait until the reply was ready to send": "Медиана ожидания до готовности к отправке"
 Replies that an approver rejected: Ответы, отклонённые утверждающим
 Each case counts in the period in which it arrived. Erased cases are left out.: Обращение учитывается в том периоде, когда оно поступило. Удалённые не учитываются.
-'Received: {received}. Answered: {sent}.': 'Получено: {received}. Отвечено: {sent}.'
+"Received: {received}. Ready to send: {sent}.": "Получено: {received}. Готово к отправке: {sent}."
 No messages in this period. Choose a longer one, or paste a message to begin.: За этот период сообщений нет. Выберите период длиннее или вставьте первое сообщение.
 '{hours} h {minutes} min': '{hours} ч {minutes} мин'
 '{minutes} min': '{minutes} мин'
@@ -82,7 +82,7 @@ Signatures and retention: Подписи и срок хранения
 A message that names this much or more, or a sum in another currency, counts as large.: Крупной считается сумма от указанной, а также любая сумма в другой валюте.
 Large amounts: Крупные суммы
 Separate phrases with commas. They match whole words, and * stands for any ending.: Разделяйте фразы запятыми. Ищутся целые слова, а * заменяет любое окончание.
-Topics, and what escalates: Темы и что с ними делать
+"Topics that are found by their phrases": "Темы, которые определяются по фразам"
 Staff's own words: Собственные слова сотрудников
 These are looked for only in what a person typed.: Они ищутся только в том, что написал сотрудник.
 Approved snippet: Утверждённая фраза
@@ -95,7 +95,7 @@ Released replies lie here unencrypted, ready for your mail client. Erasure clear
 Ctrl+L locks it at once. Nothing typed is lost.: Ctrl+L блокирует окно сразу. Набранный текст не теряется.
 Outbox folder: Папка исходящих
 The settings are saved.: Настройки сохранены.
-The folder appears when the first reply is released.: Папка появится после отправки первого ответа.
+"The folder appears when the first reply is released.": "Папка появится, когда будет подписан первый ответ."
 I work with colleagues: Я работаю с коллегами
 I work alone: Я работаю без коллег
 Colleagues: Коллеги
@@ -122,3 +122,19 @@ Your password is changed.: Пароль изменён.
 Nobody can give the second signature for {names}. Make a colleague an approver.: 'Некому поставить вторую подпись под ответами этих сотрудников: {names}. Дайте коллеге роль утверждающего.'
 Add at least one colleague who is an approver.: Добавьте хотя бы одного коллегу с ролью утверждающего.
 for a quick try only, too small for real mail: только для пробы, для работы слишком мала
+"A bank: I will import our own answers": "Банк: загрузим свои ответы"
+"Serious matters": "Серьёзные случаи"
+"These are recognised by meaning. Tick at least one box for each. An emergency, a risk of self-harm and a scam always go to a person.": "Они распознаются по смыслу. Для каждого отметьте хотя бы один пункт. Экстренный случай, риск самоповреждения и обман, который ещё можно остановить, всегда передаются сотруднику."
+"Leave at least one box ticked: a serious matter cannot pass as an ordinary message.": "Оставьте хотя бы одну отметку: серьёзный случай нельзя обрабатывать как обычное сообщение."
+"Fraud, theft and scams": "Мошенничество и кражи"
+"A death": "Смерть близкого или клиента"
+"Hardship or a need for extra care": "Трудное положение клиента"
+"Requests about personal data": "Запросы о персональных данных"
+"Questions about another person": "Вопросы о другом человеке"
+"Medical questions and emergencies wait for a clinician": "Медицинские вопросы и экстренные случаи ждут врача"
+"Working days to answer a complaint": "Срок ответа на жалобу, рабочих дней"
+"Warning of a scam": "Предупреждение о мошенниках"
+"Opening after a death": "Соболезнование"
+"Opening for someone in hardship": "Вступление для клиента в трудном положении"
+"Opening for a request about personal data": "Вступление к ответу о персональных данных"
+"Refusal to tell of another person": "Отказ сообщать о другом человеке"

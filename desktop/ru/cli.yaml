@@ -34,7 +34,7 @@
 "{intent}; hidden: {hidden}; entries: {entries}; {verdict}": "{intent}; скрыто: {hidden}; статьи: {entries}; {verdict}"
 "Write each blank as NAME=VALUE, such as time=14:30.": "Укажите каждый пропуск как ИМЯ=ЗНАЧЕНИЕ, например время=14:30."
 "Attachments that were not read: {names}": "Непрочитанные вложения: {names}"
-"Source: {title} ({entry})": "Источник: {title} ({entry})"
+"Quoted entries: {entries}": "Статьи в ответе: {entries}"
 "Standard input": "Стандартный ввод"
 "Closest entries: {entries}": "Ближайшие статьи: {entries}"
 "This message is already case {case}. If it is another customer's, add --new.": "Это сообщение уже есть: обращение {case}. Если оно от другого клиента, добавьте --new."

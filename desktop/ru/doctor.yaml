@@ -36,3 +36,5 @@
 "Run this in a terminal, or set COUNTERSIGN_USER and COUNTERSIGN_PASSWORD.": "Запустите команду в терминале или задайте COUNTERSIGN_USER и COUNTERSIGN_PASSWORD."
 "The audit log is encrypted, and nobody has signed in.": "Журнал аудита зашифрован, а вход не выполнен."
 "Check the name and the password. For a damaged workspace, see “countersign backup restore”.": "Проверьте имя и пароль. Если рабочее пространство повреждено, выполните «countersign backup restore» для резервной копии."
+"To switch, run “countersign models pull {name}”, then “countersign models use {name}”.": "Чтобы перейти на неё, выполните «countersign models pull {name}», затем «countersign models use {name}»."
+"{name} keeps working, but with it the search decides alone. {better} also checks that each answer fits its question and whether a doubtful sentence is serious, in English and Russian. It takes {size} MB, and more time for each message.": "{name} продолжает работать, но с ней всё решает один поиск. {better} ещё и проверяет, подходит ли ответ к вопросу и нет ли в сомнительной фразе чего-то серьёзного, на русском и английском. Ей нужно {size} МБ и больше времени на каждое сообщение."

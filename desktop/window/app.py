@@ -126,6 +126,7 @@ class Window(QMainWindow):
             organisation=typed.organisation,
             language=language,
             sample=f"{typed.sample}-{language}" if typed.sample else None,
+            office=typed.office,
             runtime=self._runtime,
         )
         self.tasks.quick(self, create, self._founded, page.refused)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from desktop import labels
+from desktop import case_words, labels
 from desktop.i18n import tr
 from desktop.window import reading
 from desktop.window.differences import Differences
@@ -13,6 +13,7 @@ from desktop.window.editor import legend, marks
 from desktop.window.internal_notes import listed
 from desktop.window.session import Session
 from desktop.window.signing import SigningDialog
+from desktop.window.summary import Concerns, Questions
 from desktop.window.texts import MarkedText
 from desktop.window.widgets import (
     STRETCH,
@@ -32,11 +33,12 @@ from engine.replies.views import ReplyView
 
 class ApprovalDialog(SigningDialog):
     def __init__(self, parent: QWidget, session: Session, view: ReplyView) -> None:
-        super().__init__(parent, session, tr("Approve and send"))
+        super().__init__(parent, session, tr("Approve and release"))
         self._view = view
         self.why, self.notes, self._earlier = Banner(), Banner(), Banner()
         self.working, self.new_words = Working(), Differences()
-        self.message = reading.MessageCard(tallest=260)
+        self.message = reading.MessageCard(tallest=260, name_unread=False)
+        self.concerns, self.questions = Concerns(), Questions()
         self.text = MarkedText(tr("Exactly what will be sent"))
         self.text.setProperty("role", "bare")
         self.recipient = label(role="muted", selectable=True)
@@ -58,14 +60,19 @@ class ApprovalDialog(SigningDialog):
         title = label(tr("Sign reply {case}", case=self._view.id), "title", wrap=False)
         head = row(title, self._authors, gap=16)
         head.setStretch(1, 1)
-        body = column(head, self.why, sides, gap=10, margin=16)
+        body = column(head, self.concerns, self.questions, self.why, sides, gap=10, margin=16)
         self._hold(scrolling(body), (self._view.created_by, *self._view.editors))
 
     def _show(self, view: ReplyView) -> None:
         self._view = view
         authors = ", ".join(dict.fromkeys((view.created_by, *view.editors)))
         self._authors.setText(tr("Prepared by: {names}", names=authors))
-        self.why.tell("warning", reading.why(view.reasons), title=labels.state(view.state))
+        self.concerns.show_view(view)
+        self.questions.show_view(view)
+        if (reasons := case_words.other_reasons(view)) or view.state != "awaiting_approval":
+            self.why.tell("warning", reading.why(reasons), title=labels.state(view.state))
+        else:
+            self.why.hide()
         self.new_words.show_changes(view.differences)
         if view.internal_notes:
             self.notes.tell("plain", listed(view), title=tr("Internal notes"))

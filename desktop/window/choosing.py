@@ -27,17 +27,15 @@ class Suggestions(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._entries: Sequence[Entry] = ()
-        self._list = LineList(tr("Closest entries"), 2)
+        self._list = LineList(tr("Closest answers"), 2)
         self._list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setCursor(Qt.CursorShape.PointingHandCursor)
         self._list.clicked.connect(lambda index: self._choose(index.row()))
         self._list.opened.connect(self.chosen)
         for place in range(BEST):
             shortcut(self, [str(place + 1)], partial(self._choose, place))
-        hint = label(
-            tr("Which entry answers this? Click one or press its number, or write the reply below."), "heading"
-        )
-        self.setLayout(column(hint, self._list, gap=4, margin=12))
+        hint = label(tr("Which answer fits? Click one or press its number, or write the reply below."), "heading")
+        self.setLayout(column(hint, self._list, gap=2, margin=8))
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
         self._entries = entries[:BEST]
@@ -120,11 +118,11 @@ class Finder(QWidget):
 class EntryDialog(QDialog):
     def __init__(self, parent: QWidget, entries: Sequence[Entry], choose: Callable[[str], object]) -> None:
         super().__init__(parent)
-        self.setWindowTitle(tr("Choose an entry"))
+        self.setWindowTitle(tr("Choose an answer"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._choose, self._finder = choose, Finder(tr("Search the entries"))
+        self._choose, self._finder = choose, Finder(tr("Search the answers"))
         self.search, self.list = self._finder.search, self._finder.list
-        self.use = button(tr("Use this entry"), self._use, "primary")
+        self.use = button(tr("Use this answer"), self._use, "primary")
         self._finder.moved.connect(lambda: self.use.setEnabled(bool(self._finder.key)))
         self._finder.taken.connect(self._use)
         buttons = row(STRETCH, button(tr("Cancel"), self.reject), self.use)

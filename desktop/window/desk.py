@@ -42,7 +42,7 @@ FOLDERS = {
     "sign": Folder(later("To sign"), {"awaiting_approval"}, later("Replies that need a second signature wait here.")),
     "clinician": Folder(later("For a clinician"), OPEN, later("Medical questions wait here."), queue=CLINICIAN),
     "returned": Folder(later("Returned"), {"rejected"}, later("Replies that an approver rejects come back here.")),
-    "sent": Folder(later("Sent replies"), {"sent"}, later("Replies appear here once they are handed over."), False),
+    "sent": Folder(later("Ready to send"), {"sent"}, later("Signed replies are kept here, for you to send."), False),
     "closed": Folder(later("Closed"), {"dismissed", "denied"}, later("Messages left without a reply go here."), False),
 }
 
@@ -61,8 +61,8 @@ class Desk(Screen):
         self.list.picked.connect(lambda case: self.settle(lambda: self._open(case)))
         self.list.reached_end.connect(self._more)
         keys: dict[str, Callable[[], object]] = {
-            "Space": partial(self.pane.turn_page, 1),
-            "Shift+Space": partial(self.pane.turn_page, -1),
+            "Space": partial(self.pane.body.turn_page, 1),
+            "Shift+Space": partial(self.pane.body.turn_page, -1),
             "Del": self.pane.dismiss_if_offered,
         }
         for key, act in keys.items():

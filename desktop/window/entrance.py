@@ -28,10 +28,11 @@ from engine.errors import InputError
 from engine.people.accounts import MIN_PASSWORD
 
 STEPS = 5  # of the first run
-SAMPLES = {
-    "": later("Empty: I will import our own answers"),
-    "bank": later("Sample bank"),
-    "clinic": later("Sample clinic"),
+STARTS = {
+    ("clinic", ""): later("A clinic: I will import our own answers"),
+    ("bank", ""): later("A bank: I will import our own answers"),
+    ("clinic", "clinic"): later("Sample clinic"),
+    ("bank", "bank"): later("Sample bank"),
 }
 
 
@@ -40,6 +41,7 @@ class Founding:
     organisation: str = ""
     name: str = ""
     password: str = dataclasses.field(default="", repr=False)
+    office: str = "clinic"
     sample: str = ""
 
 
@@ -138,10 +140,10 @@ class SetUp(Page):
         self.name = field(tr("Your name"))
         self._new_password = NewPassword()
         self.password, self.again = self._new_password.boxes
-        self.samples = {key: QRadioButton(tr(title)) for key, title in SAMPLES.items()}
+        self.starts = {key: QRadioButton(tr(title)) for key, title in STARTS.items()}
         self.organisation.setText(typed.organisation)
         self.name.setText(typed.name)
-        self.samples[typed.sample].setChecked(True)
+        self.starts[typed.office, typed.sample].setChecked(True)
         self.found = button(tr("Create the workspace"), self._found, "primary")
         self.again.returnPressed.connect(self.focusNextChild)  # the knowledge base is still to choose
         self.lay_out(
@@ -150,7 +152,7 @@ class SetUp(Page):
             captioned(self.organisation),
             captioned(self.name),
             row(captioned(self.password), captioned(self.again), gap=12),
-            column(label(tr("Knowledge base to start with"), "heading"), *self.samples.values(), gap=4),
+            column(label(tr("Your office, and the answers to start with"), "heading"), *self.starts.values(), gap=4),
             self.problem,
             self.found,
             row(STRETCH, button(tr("Restore a backup"), self.restoring.emit, "quiet"), STRETCH),
@@ -160,8 +162,8 @@ class SetUp(Page):
         self.setFocusProxy(self.organisation)
 
     def typed(self) -> Founding:
-        sample = next(key for key, choice in self.samples.items() if choice.isChecked())
-        return Founding(self.organisation.text(), self.name.text(), self.password.text(), sample)
+        office, sample = next(key for key, choice in self.starts.items() if choice.isChecked())
+        return Founding(self.organisation.text(), self.name.text(), self.password.text(), office, sample)
 
     def _found(self) -> None:
         if not self._new_password.agrees(self.problem):

@@ -1,23 +1,24 @@
-"""One case: where it stands, the message, the reply, and what can be done next."""
+"""One case: what is serious in it, its questions, the message, the reply, and the one thing to do next."""
 
 from collections.abc import Callable
 from functools import partial
 from threading import Event
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop.i18n import later, tr
-from desktop.window import reading
+from desktop.window import offers, reading
 from desktop.window.approval import ApprovalDialog
 from desktop.window.choosing import EntryDialog, Suggestions
 from desktop.window.editor import ReplyEditor
+from desktop.window.halves import Halves
 from desktop.window.internal_notes import InternalNotes
 from desktop.window.note import NoteBar
-from desktop.window.offers import LEFT, RIGHT
 from desktop.window.session import Session
 from desktop.window.standing import Standing
+from desktop.window.summary import Concerns, Questions
 from desktop.window.widgets import (
     STRETCH,
     Banner,
@@ -29,16 +30,17 @@ from desktop.window.widgets import (
     label,
     progress_bar,
     row,
-    scrolling,
     shortcut,
 )
 from desktop.window.working import Working
-from engine.people.person import Person, Role
+from engine.people.person import Person
 from engine.replies.data import Mark
 from engine.replies.views import URGENT, ReplyView
 from engine.replies.workflow import REPLIES
 
 STAGES = {state: place for place, state in enumerate(REPLIES.steps, 1)}
+# The share of the height that is kept for a reply, and for a greeting and a sign-off with nothing between them.
+FOR_REPLY, FOR_BARE_LETTER = 0.45, 0.3
 
 
 class CasePane(QWidget):
@@ -49,62 +51,71 @@ class CasePane(QWidget):
         self._acting = self._left = False
         self.problem, self._standing = Banner(), Standing(session)
         self.status, self.returned, self.went = self._standing.status, self._standing.returned, self._standing.went
-        self._hide = button(tr("Hide the selection"), partial(self._mark, hide=True), "quiet")
-        self._unhide = button(tr("Unhide"), partial(self._mark, hide=False), "quiet")
-        self.message, self.suggestions = reading.MessageCard(200, self._hide, self._unhide), Suggestions()
+        self.concerns, self.questions = Concerns(links=True), Questions()
+        self.concerns.followed.connect(lambda sign: session.wanted.emit("customers", f"{self.case}/{sign}"))
+        self.questions.choosing.connect(self._other_entry)
+        self.message, self.suggestions = reading.MessageCard(200, name_unread=False), Suggestions()
         self.message.text.selectionChanged.connect(self._offer_marks)
         self.working = Working()
         self.editor, self.note = ReplyEditor(session, self.problem), NoteBar()
         self.internal = InternalNotes(session, self.problem)
         self.note.written.connect(self._from_note)
-        self.source, self._progress = label(role="small"), progress_bar(len(STAGES) + 1)
+        self._progress = progress_bar(len(STAGES) + 1)
         self._title, self._about = label(role="title", wrap=False), label(role="muted")
         self._urgent = chip(tr("Urgent"), "error")
-        self.buttons = {
-            offer.name: button(tr(offer.title), getattr(self, f"_{offer.name}"), offer.role) for offer in LEFT + RIGHT
-        }
-        self.buttons["cancel"] = button(tr("Cancel drafting"), lambda: session.cancel(self.case))
-        self.buttons["other"] = button(tr("Other entry…"), self._other_entry, "quiet")
-        self.buttons["more"] = button(tr("Add an entry…"), partial(self._other_entry, add=True), "quiet")
-        self.buttons["reword"] = button(tr("Tailor"), self._reword, "quiet")
-        self.buttons["history"] = button(tr("History"), lambda: session.wanted.emit("audit", self.case), "quiet")
-        self.buttons["customer"] = button(tr("Customer"), lambda: session.wanted.emit("customers", self.case), "quiet")
-        self.buttons["internal"] = button(tr("Internal note"), self._internal_note, "quiet")
-        self.buttons["internal"].setToolTip("F6")
-        self.buttons["dismiss"].setToolTip("Delete")
-        shortcut(self, ["F6"], self._internal_note)
-        for name in ("release", "sign", "holding"):
-            self.buttons[name].setToolTip("Ctrl+Enter")
+        self.offers = offers.Offers(self._acts())
         self._lay_out()
-        for offer in LEFT + RIGHT:
-            self.buttons[offer.name].hide()  # all at once, they would force the window wider than the screen
         self.suggestions.chosen.connect(self._choose)
         self.editor.saved.connect(self._render)
         self.editor.saved.connect(session.changed)
+        shortcut(self, ["F6"], self._internal_note)
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self._release)
 
+    def _acts(self) -> dict[str, Callable[[], object]]:
+        session = self._session
+        return {
+            "cancel": lambda: session.cancel(self.case),
+            "resume": lambda: session.run(self.case),
+            "went": partial(self._settle_delivery, went=True),
+            "resend": partial(self._settle_delivery, went=False),
+            "take": self._take,
+            "resubmit": self._take,
+            "holding": self._release,
+            "release": self._release,
+            "release_copy": partial(self._release, copy=True),
+            "sign": self._sign,
+            "mail": self._mail,
+            "copy": self._copy,
+            "outbox": self._outbox,
+            "other": self._other_entry,
+            "add": partial(self._other_entry, add=True),
+            "reword": self._reword,
+            "redraft": self._redraft,
+            "dismiss": self._dismiss,
+            "not_medical": self._not_medical,
+            "hide": partial(self._mark, hide=True),
+            "unhide": partial(self._mark, hide=False),
+            "internal": self._internal_note,
+            "customer": lambda: session.wanted.emit("customers", self.case),
+            "history": lambda: session.wanted.emit("audit", self.case),
+        }
+
     def _lay_out(self) -> None:
-        links = self.buttons["internal"], self.buttons["customer"], self.buttons["history"]
-        head = row(self._title, column(STRETCH, self._urgent, STRETCH), self._about, *links, gap=12)
+        head = row(self._title, column(STRETCH, self._urgent, STRETCH), self._about, self.offers.more, gap=12)
         head.setStretch(2, 1)
-        reply_head = row(
-            label(tr("Reply"), "heading", wrap=False), self.source, self.buttons["more"], self.buttons["other"], gap=12
-        )
-        reply_head.insertWidget(2, self.buttons["reword"])
-        reply_head.setStretch(1, 1)
-        self._reply = card(reply_head, self.note, self.editor, gap=6, margin=12)
-        top = column(head, self.status, self._progress, self.problem)
-        top.setContentsMargins(20, 12, 20, 10)
-        body = column(self.returned, self.message, self.went, self.suggestions, self._reply, STRETCH, gap=10)
-        body.insertWidget(body.indexOf(self._reply), self.working)
-        body.insertWidget(body.indexOf(self.message), self.internal)
-        body.setContentsMargins(20, 0, 20, 12)
-        self._body = scrolling(body)
-        left, right = ([self.buttons[offer.name] for offer in side] for side in (LEFT, RIGHT))
-        bar = row(*left, STRETCH, self.buttons["cancel"], *right)
-        bar.setContentsMargins(20, 10, 20, 10)
-        page = column(top, self._body, frame(bar, "bar"), gap=0)
-        page.setStretchFactor(self._body, 1)
+        self._reply = card(self.note, self.editor, gap=4, margin=10)
+        top = column(head, self._progress, self.problem)
+        top.setContentsMargins(20, 8, 20, 6)
+        first = self.concerns, self.returned, self.questions, self.internal, self.message, self.went, self.suggestions
+        above, below = column(*first, gap=6), column(self._standing.coming, self.working, self._reply, STRETCH, gap=6)
+        above.setContentsMargins(20, 0, 20, 0)
+        below.setContentsMargins(20, 6, 20, 6)
+        self.body = Halves(above, below)
+        bar = row(self.status, self.offers.buttons, gap=12)
+        bar.setStretch(0, 1)
+        bar.setContentsMargins(20, 8, 20, 8)
+        page = column(top, self.body, frame(bar, "bar"), gap=0)
+        page.setStretchFactor(self.body, 1)
         self.setLayout(page)
 
     @property
@@ -122,7 +133,7 @@ class CasePane(QWidget):
         if view.id != self.case:
             self.case = self._session.last_case = view.id
             self.problem.hide()
-            self._body.verticalScrollBar().setValue(0)
+            self.body.rewind()
         self.internal.show_view(view)
         if not self.editor.unsaved:
             self.editor.show_view(view)
@@ -138,52 +149,34 @@ class CasePane(QWidget):
         self._progress.setVisible(drafting)
         self._progress.setValue(STAGES.get(view.state, 0))
         self._standing.show_view(view)
+        self.concerns.show_view(view)
         self.message.show_view(view)
         self.working.show_view(view)
+        roles = self._session.person.roles
+        may_answer, offered = offers.may_answer(view, roles), offers.possible(view, roles, drafting=drafting)
+        self.offers.show_view(view, offered)
         self._offer_marks()
-        may_answer = not view.for_clinician or self._session.holds(Role.CLINICIAN) or view.state == "denied"
-        choosing = "choose_entry" in view.actions and may_answer and not drafting
-        self.suggestions.show_entries(
-            view.candidates if choosing and not view.has_answer and not view.for_clinician else ()
-        )
+        self.questions.show_view(view, links="add" in offered)
+        unanswered = not (view.has_answer or view.for_clinician or "only_thanks" in view.reasons)
+        self.suggestions.show_entries(view.candidates if "other" in offered and unanswered else ())
         self.note.show_view(view, usable="note" in view.actions and may_answer, busy=drafting)
-        self.source.setText(reading.source_of(view))
         self._reply.setVisible(bool(view.parts) and (may_answer or view.has_answer))
         self.editor.lock(drafting or self._acting or self._left or "edit" not in view.actions or not may_answer)
-        for offer in LEFT + RIGHT:
-            self.buttons[offer.name].setVisible(not drafting and bool(offer.shown(view)))
-        if not may_answer:
-            self.buttons["dismiss"].hide()
-        if not self._session.holds(Role.CLINICIAN, Role.APPROVER):
-            self.buttons["not_medical"].hide()
-        self.buttons["redraft"].setText(tr("Try again") if view.fault else tr("Draft again"))
-        self.buttons["cancel"].setVisible(drafting)
-        self.buttons["other"].setVisible(choosing)
-        self.buttons["reword"].setVisible(choosing and "reword" in view.actions)
-        self.buttons["reword"].setText(tr("Approved wording") if view.wording == "tailored" else tr("Tailor"))
-        self.buttons["more"].setVisible(choosing and bool(view.entry))
-
-    def turn_page(self, pages: int) -> None:
-        bar = self._body.verticalScrollBar()
-        bar.setValue(bar.value() + pages * bar.pageStep() * 4 // 5)
+        self.body.keep_for_lower(FOR_REPLY if view.has_answer else FOR_BARE_LETTER)
 
     def dismiss_if_offered(self) -> None:
-        if self.buttons["dismiss"].isVisible():
+        if self.isVisible() and "dismiss" in self.offers.offered:
             self._dismiss()
 
     def _internal_note(self) -> None:
-        self._body.verticalScrollBar().setValue(0)
         self.internal.ask()
+        QTimer.singleShot(0, self, partial(self.body.upper.ensureWidgetVisible, self.internal))
 
     def _offer_marks(self) -> None:
         view, (start, end) = self.editor.view, self.message.text.selection()
-        usable = bool(view and "hide" in view.actions and view.id not in self._session.drafting)
-        self._hide.setVisible(usable)
-        self._unhide.setVisible(usable and bool(view and view.hidden))
-        self._hide.setEnabled(start < end)
-        self._unhide.setEnabled(
-            bool(view and start < end and any(s.start < end and start < s.end for s in view.hidden))
-        )
+        hidden = view.hidden if view else ()
+        self.offers.items["hide"].setEnabled(start < end)
+        self.offers.items["unhide"].setEnabled(start < end and any(s.start < end and start < s.end for s in hidden))
 
     def _mark(self, *, hide: bool) -> None:
         case, (start, end) = self.case, self.message.text.selection()
@@ -257,11 +250,6 @@ class CasePane(QWidget):
 
         self._settled(decide)
 
-    def _release_copy(self) -> None:
-        self._release(copy=True)
-
-    _holding, _holding_copy = _release, _release_copy
-
     def _sign(self) -> None:
         def ask() -> None:
             if self.view.state == "awaiting_approval":
@@ -294,16 +282,8 @@ class CasePane(QWidget):
     def _take(self) -> None:
         self._act(lambda by, view: self._replies.edit(by, view.id, view.text, seen=view.content))
 
-    _resubmit = _take
-
-    def _went(self) -> None:
-        self._act(lambda by, view: self._replies.settle_delivery(by, view.id, went=True))
-
-    def _resend(self) -> None:
-        self._act(lambda by, view: self._replies.settle_delivery(by, view.id, went=False))
-
-    def _resume(self) -> None:
-        self._session.run(self.case)
+    def _settle_delivery(self, *, went: bool) -> None:
+        self._act(lambda by, view: self._replies.settle_delivery(by, view.id, went=went))
 
     def _redraft(self) -> None:
         case = self.case

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from desktop import labels
 from desktop.i18n import later, tr
@@ -22,7 +22,6 @@ STATE_TONES = {
     "needs_staff": "info",
     "rejected": "error",
     "denied": "error",
-    "sent": "good",
 }
 
 
@@ -75,8 +74,10 @@ def line_of(case: Row) -> Line:
 class MessageCard(QFrame):
     """The customer's words, with what was hidden from the model highlighted and named."""
 
-    def __init__(self, tallest: int, *tools: QWidget) -> None:
+    def __init__(self, tallest: int, *, name_unread: bool = True) -> None:
+        """Without `name_unread`, the screen itself tells of attachments that were not read."""
         super().__init__()
+        self._name_unread = name_unread
         self.setProperty("role", "card")
         self.text = MarkedText(tr("Customer's message"), tallest=tallest)
         self.text.setProperty("role", "bare")
@@ -84,9 +85,11 @@ class MessageCard(QFrame):
         self.text.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.hidden, self._headers = label(), label(role="muted", selectable=True)
         self.hidden.setProperty("chip", "private")
-        self._heading = heading = label(role="heading", wrap=False)
-        self._foot = row(self.hidden, STRETCH)
-        self.setLayout(column(row(heading, STRETCH, *tools), self._headers, self.text, self._foot, gap=4, margin=12))
+        self._heading = label(role="heading", wrap=False)
+        self._head = row(self._heading, STRETCH, self.hidden, gap=12)
+        lines = column(self._head, self._headers, self.text, gap=2)
+        lines.setContentsMargins(12, 6, 12, 4)
+        self.setLayout(lines)
 
     def show_view(self, view: ReplyView) -> None:
         message = view.message
@@ -99,12 +102,14 @@ class MessageCard(QFrame):
         self.hidden.setText(tr("Hidden from the model: {kinds}", kinds=kinds))
         self.hidden.setVisible(bool(kinds))
         self.hidden.setWordWrap(len(kinds) > 40)
-        self._foot.setStretch(0, 100 if self.hidden.wordWrap() else 0)
+        self._head.setStretch(2, 100 if self.hidden.wordWrap() else 0)
         headers = [
             view.outgoing and tr("To: {recipient}", recipient=message.sender),
             message.sender and not view.outgoing and tr("From: {sender}", sender=message.sender),
             message.subject and tr("Subject: {subject}", subject=message.subject),
-            message.attachments and tr("Attachments, not read: {names}", names=", ".join(message.attachments)),
+            self._name_unread
+            and message.attachments
+            and tr("Attachments, not read: {names}", names=", ".join(message.attachments)),
             message.enclosed
             and tr("Attachments, read and shown under the message: {names}", names=", ".join(message.enclosed)),
         ]

@@ -60,7 +60,9 @@ class Place:
 
 
 def _sees_medical(workspace: Workspace, by: Person) -> bool:
-    # A first user holds every role, in a bank too, so the role alone does not tell of a clinic.
+    if not workspace.policies.active().clinician_queue:  # what an earlier policy put there must still be found
+        return FOLDERS["clinician"].count(workspace, by) > 0
+    # A first user holds every role, so the role alone does not tell of a clinician.
     return (Role.CLINICIAN in by.roles and Role.DRAFTER not in by.roles) or workspace.finder.has_medical(by)
 
 
@@ -132,7 +134,10 @@ class Shell(QWidget):
         self._show_counts({key: 0 for key, each in self._places.items() if not each.shown})
         own = {Role.DRAFTER: "inbox", Role.CLINICIAN: "clinician", Role.APPROVER: "sign"}
         first = next(key for key, each in self._places.items() if not each.shown)
-        self._enter(place or next((own[role] for role in own if session.holds(role)), first), case)
+        home = next((own[role] for role in own if session.holds(role)), first)
+        self._enter(place or home, case)
+        if not place and home == "clinician":
+            session.ask(self, partial(_sees_medical, session.workspace), self._land, self._warn)
         settings = session.workspace.settings
         self._name_organisation()
         session.tasks.quick(self, lambda: needed_models(settings.model), session.installation.need, self._warn)
@@ -168,6 +173,10 @@ class Shell(QWidget):
         self._count()
         self.screen_shown.refresh()
         self._name_organisation()
+
+    def _land(self, queue: bool) -> None:
+        if not queue and self.place == "clinician":
+            self.go("sign" if self._session.holds(Role.APPROVER) else "inbox")
 
     def _review(self) -> None:
         """The session's clock counts as a change, so a new day is noticed within a minute."""

@@ -130,6 +130,7 @@ def _sheet(t: Theme) -> str:
         QLabel[role="display"] {{ font-size: {DISPLAY}px; font-weight: 600; }}
         QLabel[role="title"] {{ font-size: {TITLE}px; font-weight: 600; }}
         QLabel[role="strong"] {{ font-weight: 600; }}
+        QLabel[role="quote"] {{ font-style: italic; }}
         QLabel[role="muted"] {{ color: {t.muted}; }}
         QLabel[role="small"] {{ color: {t.muted}; font-size: {SMALL}px; }}
         QLabel[role="heading"] {{ color: {t.muted}; font-size: {SMALL}px; font-weight: 600; }}

@@ -30,9 +30,11 @@ def test_it_gives_the_grounds_of_that_day_even_after_erasure(office):
     office.workspace.knowledge.publish(office.admin, later_hours(office.workspace))
     told = said(office.workspace.explaining.explain(office.drafter, view.id))
     assert view.entry.answer in told["entry"] and "changed or removed since" in told["entry"]
-    assert "Rule “complaint”" in told["policy"] and "a second person must sign" in told["policy"]
-    assert told["search"].startswith(f"1. {view.entry.title}: ") and "To be sure it needed" in told["search"]
-    assert "smollm2-135m" in told["model"] and "exactly as it stands" in told["summary"]
+    assert "Rule “complaint”: the message is a complaint, so a second person must sign." in told["policy"]
+    assert "Read as serious: the message is a complaint." in told["policy"]
+    assert told["search"].startswith(f"1. {view.entry.title}: ") and "the model's check" in told["search"]
+    assert "smollm2-135m" in told["model"] and "whether an entry answers" in told["model"]
+    assert "exactly as it stands" in told["summary"]
     assert "Reply signed · signed by approver · Approved by a second person" in told["people"]
     office.workspace.erasure.erase(office.admin, view.subject)
     after = said(office.workspace.explaining.explain(office.drafter, view.id))

@@ -5,11 +5,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from desktop.i18n import LANGUAGES, tr
+from desktop.i18n import LANGUAGES, say, tr
 from desktop.window.admin.editing import announce
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, card, chip, clear, column, label, row, scrolling
 from engine.changes.data import Change
+from engine.doctor import Note, better_model
 from engine.people.person import Person
 from engine.runtime import needed_models
 from models.catalogue import CATALOGUE, QUICK_DRAFT, ModelSpec
@@ -21,11 +22,13 @@ class ModelsTab(Screen):
         self._session, self._installation = session, session.installation
         self._shown: tuple[str, set[str], bool] | None = None
         self.cards: dict[str, QFrame] = {}
-        self.notice, self._listing = Banner(), column()
+        self.notice, self.offer, self._listing = Banner(), Banner(), column()
         self.folder = button(tr("Add from a folder…"), lambda: self._installation.pick_folder(self))
         top = row(label(tr("Models run on this computer. Nothing is downloaded until you ask."), "muted"), self.folder)
         top.setStretch(0, 1)
-        self.setLayout(column(scrolling(column(self.notice, top, self._listing, STRETCH, gap=12, margin=20))))
+        self.setLayout(
+            column(scrolling(column(self.notice, self.offer, top, self._listing, STRETCH, gap=12, margin=20)))
+        )
         self._installation.changed.connect(self._progressed)
 
     def enter(self, place: str, case: str) -> None:
@@ -34,8 +37,9 @@ class ModelsTab(Screen):
     def refresh(self) -> None:
         workspace = self._session.workspace
 
-        def read() -> tuple[str, set[str]]:
-            return workspace.settings.model, set(filter(workspace.runtime.cache.has, CATALOGUE))
+        def read() -> tuple[str, set[str], Note | None]:
+            model, runtime = workspace.settings.model, workspace.runtime
+            return model, set(filter(runtime.cache.has, CATALOGUE)), better_model(model, runtime.judge)
 
         self._session.tasks.quick(self, read, lambda found: self._show(*found), self.notice.fail)
 
@@ -47,10 +51,14 @@ class ModelsTab(Screen):
                 self.notice.fail(state.error)
             self.refresh()
 
-    def _show(self, active: str, installed: set[str]) -> None:
+    def _show(self, active: str, installed: set[str], offer: Note | None) -> None:
         if (state := (active, installed, self._installation.busy)) == self._shown:
             return
         self._shown = state
+        if offer:
+            self.offer.tell("plain", str(say(offer)))
+        else:
+            self.offer.hide()
         self.folder.setEnabled(not self._installation.busy)
         clear(self._listing)
         for title, drafts in (

@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
-from desktop.i18n import later, percent, tr
+from desktop.i18n import later, percent, say, tr
 from desktop.privacy_pages import day
 from desktop.window.charts import Bar, BarChart
 from desktop.window.session import Screen, Session
-from desktop.window.widgets import STRETCH, Banner, card, choice, column, label, row, scrolling
+from desktop.window.widgets import STRETCH, Banner, button, card, choice, column, label, row, scrolling
+from engine.doctor import Note, better_model
 from engine.overview import Period
 
 UNITS = {"day": later("Last 7 days"), "week": later("Last 8 weeks"), "month": later("Last 12 months")}
@@ -19,12 +20,12 @@ class OverviewTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._asking, self._again = session, False, False
-        self.notice, self.total = Banner(), label(role="strong")
+        self.notice, self.offer, self.total = Banner(), Banner(), label(role="strong")
         self.unit = choice(tr("Period"), {key: tr(words) for key, words in UNITS.items()})
         self.unit.currentIndexChanged.connect(self.refresh)
         self.volume = BarChart(tr("Messages received"), lambda count: f"{count:.0f}")
-        self.untouched = BarChart(tr("Share of replies sent untouched"), full=1)
-        self.waiting = BarChart(tr("Median wait until the reply was sent"), duration)
+        self.untouched = BarChart(tr("Share of replies released untouched"), full=1)
+        self.waiting = BarChart(tr("Median wait until the reply was ready to send"), duration)
         self.rejected = BarChart(tr("Replies that an approver rejected"), lambda count: f"{count:.0f}")
         grid = QGridLayout()
         grid.setSpacing(12)
@@ -34,10 +35,21 @@ class OverviewTab(Screen):
         top = row(self.total, self.unit)
         top.setStretch(0, 1)
         how = label(tr("Each case counts in the period in which it arrived. Erased cases are left out."), "small")
-        self.setLayout(column(scrolling(column(self.notice, top, grid, how, STRETCH, gap=12, margin=20))))
+        self.setLayout(column(scrolling(column(self.notice, self.offer, top, grid, how, STRETCH, gap=12, margin=20))))
 
     def enter(self, place: str, case: str) -> None:
         self.refresh()
+        workspace = self._session.workspace
+        self._session.tasks.quick(
+            self, lambda: better_model(workspace.settings.model, workspace.runtime.judge), self._offer, self.notice.fail
+        )
+
+    def _offer(self, offer: Note | None) -> None:
+        if offer:
+            see = button(tr("Models"), lambda: self._session.wanted.emit("admin", "models"), "quiet")
+            self.offer.tell("plain", str(say(offer)), see)
+        else:
+            self.offer.hide()
 
     def refresh(self) -> None:
         """One reading at a time, so that a batch of arriving mail does not queue one for each message."""
@@ -64,7 +76,7 @@ class OverviewTab(Screen):
         self.rejected.show_bars([Bar(name, each.rejected, "warning") for name, each in named])
         received, sent = sum(each.received for each in periods), sum(each.sent for each in periods)
         if received:
-            self.total.setText(tr("Received: {received}. Answered: {sent}.", received=received, sent=sent))
+            self.total.setText(tr("Received: {received}. Ready to send: {sent}.", received=received, sent=sent))
         else:
             self.total.setText(tr("No messages in this period. Choose a longer one, or paste a message to begin."))
 

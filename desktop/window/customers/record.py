@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from desktop import labels
 from desktop import privacy_pages as pages
-from desktop.i18n import tr
+from desktop.i18n import later, tr
 from desktop.window.customers import forms
 from desktop.window.customers.erasing import ErasureControls
 from desktop.window.desk import FOLDERS
@@ -18,6 +18,11 @@ from engine.privacy.customers import MERGERS, Customer
 from engine.replies.service import STAFF
 
 SHOWN = 30  # of each list; the report has them all
+REQUESTS = {
+    "data_access": later("Export their data"),
+    "data_erase": later("Erase this customer…"),
+    "data_stop": later("Record withdrawal"),
+}
 
 
 def _line(text: str, *more: Item) -> QHBoxLayout:
@@ -61,6 +66,17 @@ class Record(QWidget):
             lambda found: self._show_elsewhere(customer, found),
             self.notice.fail,
         )
+
+    def meet(self, request: str) -> None:
+        """Begins what the customer asked for. Each of these asks before it acts."""
+        if not self.held:
+            return
+        if request == "data_access":
+            self._export(self.held.customer)
+        elif request == "data_stop":
+            forms.withdraw(self, self._session, self.held.customer)
+        else:
+            self.erasure.erase.click()
 
     def forget(self) -> None:
         self.held = None

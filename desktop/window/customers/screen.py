@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget
 from desktop.i18n import tr
 from desktop.window.customers import forms
 from desktop.window.customers.erasing import RetentionCard
-from desktop.window.customers.record import Record
+from desktop.window.customers.record import REQUESTS, Record
 from desktop.window.customers.shadow import ShadowCard
 from desktop.window.lists import LineList
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, column, field, frame, label, row, scrolling
 from engine.errors import InputError
-from engine.people.person import Person
+from engine.people.person import Person, Role
 from engine.privacy.access import Dossier
 from engine.privacy.customers import Customer, Match
 from engine.replies.service import STAFF
@@ -56,11 +56,12 @@ class CustomersScreen(Screen):
         self.setLayout(column(split))
 
     def enter(self, place: str, case: str) -> None:
+        """After the case may stand what its customer asked for, as in R-4/data_erase."""
         self.origin.hide()
-        self.case = case
-        if case:
+        self.case, _, request = case.partition("/")
+        if self.case:
             self.search.clear()
-            self._follow(case)
+            self._follow(self.case, request)
         else:
             self._open(self.subject)
         self._find()
@@ -102,27 +103,32 @@ class CustomersScreen(Screen):
         self.search.clear()
         self._find()
 
-    def _follow(self, case: str) -> None:
+    def _follow(self, case: str, request: str = "") -> None:
         def arrived(subject: int | None) -> None:
             if case != self.case:
                 return
             self._open(subject)
             buttons = [
-                button(tr("Attach to another customer"), lambda: self._attach(case, subject)),
+                button(tr("Attach to another customer"), lambda: self._attach(case, subject, request)),
                 button(tr("Back to the case"), lambda: self._session.wanted.emit("inbox", case), "quiet"),
             ]
             linked = tr("The customer of case {case}.", case=case)
             words = linked if subject else tr("Case {case} is not linked to a customer yet.", case=case)
+            if subject and request == "data_erase" and not self._session.holds(Role.ADMIN):
+                words += " " + tr("Only an admin can erase their data.")
+            elif subject and request in REQUESTS:
+                buttons.insert(0, button(tr(REQUESTS[request]), lambda: self.record.meet(request), "primary"))
             self.origin.tell("info", words, *(buttons if self._session.holds(*STAFF) else []))
 
         self._session.ask(self, lambda by: self._customers.of_case(by, case), arrived, self.origin.fail)
 
-    def _attach(self, case: str, subject: int | None) -> None:
+    def _attach(self, case: str, subject: int | None, request: str) -> None:
         def assign(by: Person, other: int) -> None:
             self._session.replies.assign(by, case, other)
 
         about = tr("Case {case} will follow that customer's consent, and be exported and erased with them.", case=case)
-        forms.pick(self, self._session, (tr("Attach the case"), about), subject, assign, lambda _: self._follow(case))
+        words = tr("Attach the case"), about
+        forms.pick(self, self._session, words, subject, assign, lambda _: self._follow(case, request))
 
     def _open(self, subject: int | None) -> None:
         self.subject = subject

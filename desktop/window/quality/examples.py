@@ -34,7 +34,7 @@ class ExamplesTab(Screen):
         self._items: dict[str, Proposal | Example] = {}
         self._typed: dict[str, str] = {}  # by case, so that an edit outlasts a look at another line
         self.notice, self.list = Banner(), LineList(tr("Example questions"), 3)
-        self.list.empty_text = tr("When staff choose an entry themselves and send the reply, the case appears here.")
+        self.list.empty_text = tr("When staff choose an entry themselves and release the reply, the case appears here.")
         self.list.picked.connect(self._picked)
         self.message, self.entry, self.answer = label(selectable=True), label(role="strong"), label()
         self._origin, self._learned, self._reviewer = label(role="small"), label(role="strong"), label(role="muted")
@@ -45,7 +45,7 @@ class ExamplesTab(Screen):
         self._review = frame(
             column(
                 card(label(tr("The message, with personal data hidden"), "heading"), self.message),
-                card(label(tr("The entry that staff sent"), "heading"), self.entry, self.answer, self._origin),
+                card(label(tr("The entry that staff chose"), "heading"), self.entry, self.answer, self._origin),
                 captioned(self.question),
                 label(rule, "small"),
                 row(accept, button(tr("Decline"), self._decline), STRETCH),

@@ -49,7 +49,7 @@ class SecondLookTab(Screen):
         self.sample: Sample | None = None
         self.list, self.notice, self.finding = LineList(tr("Second look"), 3), Banner(), Banner()
         self.list.empty_text = tr(
-            "Nothing waits for you. A sample of the replies that one person released comes here after sending."
+            "Nothing waits for you. A sample of the replies that one person released comes here afterwards."
         )
         self.list.picked.connect(self._pick)
         self.message, self.reply = MessageCard(240), MarkedText(tr("Reply"))

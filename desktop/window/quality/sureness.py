@@ -56,7 +56,14 @@ class SurenessTab(Screen):
         top.setStretch(0, 3)
         top.setStretch(1, 2)
         self._figures = frame(column(top, self._levels, gap=12))
-        page = label(about, "muted"), self.stale, self.notice, self.bar, self._figures, self._history
+        page = (
+            label(f"{about} {words.search_alone()}", "muted"),
+            self.stale,
+            self.notice,
+            self.bar,
+            self._figures,
+            self._history,
+        )
         self.setLayout(column(scrolling(column(*page, STRETCH, gap=12, margin=20))))
         self._figures.hide()
 

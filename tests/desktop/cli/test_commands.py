@@ -7,7 +7,7 @@ import pytest
 from desktop.cli.main import countersign
 from engine.runtime import Runtime, needed_models
 from models.cache import ModelCache
-from models.catalogue import QUICK_DRAFT
+from models.catalogue import DEFAULT_DRAFT, QUICK_DRAFT
 from tests.support import VECTORS, real_runtime
 
 FAQ = """id,question,answer
@@ -48,6 +48,22 @@ def test_from_message_to_verified_log(desk, tmp_path):
     assert [row["case"] for row in desk("case", "list", "--json").rows] == ["R-2"]
     assert desk("audit", "verify", "--json").rows[0]["ok"]
     assert [row["name"] for row in desk("models", "list", "--json").rows if row["active"]] == [QUICK_DRAFT]
+
+
+def test_what_is_serious_comes_before_the_questions(desk, tmp_path):
+    file = messages(tmp_path, "What does a transfer cost? I will take you to court.")
+    lines = desk("draft", file).out.splitlines()
+    assert lines[:2] == ["R-1  Needs a second signature", "! Legal action is mentioned"]
+    assert "I will take you to court." in lines[2] and lines[4].startswith("? What does a transfer cost?")
+    assert desk("triage", file).out.splitlines()[1] == "! The customer mentions legal action"
+    assert desk("approve", "R-1", user="second").out.startswith("R-1  Ready to send\n")
+
+
+@pytest.mark.parametrize(("options", "queue"), [((), "true"), (("--office", "bank"), "false")])
+def test_a_bank_has_no_clinician_and_an_older_model_is_offered_the_default(cli, options, queue):
+    assert cli("init", "--model", QUICK_DRAFT, *options).code == 0
+    assert f"clinician_queue: {queue}" in cli("policy", "show").out
+    assert f"models use {DEFAULT_DRAFT}" in cli("models", "list").err
 
 
 def test_triage_counts_in_the_text_as_given_and_opens_no_case(desk, tmp_path):

@@ -51,6 +51,17 @@ class Driver:
         if rest:
             self.rest()
 
+    def menu(self):
+        return {each.text().partition("\t")[0]: each for each in self.pane.offers.items.values() if each.isVisible()}
+
+    def more(self, title):
+        """Chooses from the open case's menu."""
+        menu = self.pane.offers.more.menu()
+        menu.popup(self.window.pos())
+        self.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(self.menu()[tr(title)]).center())
+        assert not menu.isVisible()
+        self.rest()
+
     def press(self, key, modifier=Qt.KeyboardModifier.NoModifier, rest=True):
         self.activate()
         self.qtbot.keyClick(self.window.focusWidget() or self.window, key, modifier)

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from desktop.window.customers.forms import Form
 from desktop.window.entrance import SignIn
 from engine.people.person import Role
+from models.catalogue import DEFAULT_DRAFT
 from tests.desktop.window.driver import CTRL
 from tests.support import PASSWORD
 
@@ -21,6 +22,18 @@ def tab(user, key):
     user.shown.open(key)
     user.rest()
     return user.shown.shown
+
+
+def test_an_admin_whose_model_cannot_judge_is_offered_the_default(launch, make_office):
+    workspace = make_office(None).workspace
+    user = launch(workspace.home, runtime=workspace.runtime).sign_in("admin")
+    user.go("admin")
+    assert not user.shown.shown.offer.isVisible()
+    workspace.runtime.judge = lambda name: None
+    user.go("inbox")
+    user.go("admin")
+    user.click("Models", user.shown.shown.offer)
+    assert user.shown.tab == "models" and DEFAULT_DRAFT in user.shown.shown.offer.text()
 
 
 def test_an_admins_morning(launch, make_office):
@@ -57,6 +70,10 @@ def test_an_admins_morning(launch, make_office):
     ]
 
     policy = tab(user, "policy")
+    policy.controls["risk", "legal", "escalate"].click()
+    user.click("Publish the policy")
+    assert "Legal threats" in policy.notice.text() and "at least one" in policy.notice.text()
+    policy.controls["risk", "legal", "escalate"].click()
     policy.controls["wording", "en", "closing"].setText("Call us on 555.")
     policy.controls["then", "trouble", "escalate"].click()
     user.click("Publish the policy")

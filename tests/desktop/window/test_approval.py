@@ -34,18 +34,18 @@ def test_enter_and_closing_decide_nothing(desk, office, qtbot, way):
 
 
 def test_a_wrong_password_or_role_signs_nothing(desk, office):
-    desk.decide("Approve and send", password="not the password")
+    desk.decide("Approve and release", password="not the password")
     assert "password" in desk.dialog().problem.text() and desk.dialog().password.text() == ""
-    desk.decide("Approve and send", name="drafter")
+    desk.decide("Approve and release", name="drafter")
     assert "role" in desk.dialog().problem.text()
     assert undecided(office)
 
 
 def test_an_edit_under_the_dialog_must_be_read_before_signing(desk, office):
     office.replies.edit(office.drafter, "R-1", desk.dialog().text.text() + " Goodbye.")
-    desk.decide("Approve and send")
+    desk.decide("Approve and release")
     assert undecided(office) and "Goodbye." in desk.dialog().new_words.text()
-    desk.decide("Approve and send")
+    desk.decide("Approve and release")
     assert office.outbox()[0].read_text().endswith("Goodbye.\n")
 
 
@@ -79,5 +79,5 @@ def test_an_approver_who_signs_in_starts_at_the_queue(desk, office):
     assert desk.page.place == "sign" and "New message" not in desk.buttons()
     desk.click("Second signature…")
     assert desk.dialog().name.text() == "approver"
-    desk.decide("Approve and send")
+    desk.decide("Approve and release")
     assert len(office.outbox()) == 1 and desk.shown.list.lines == []

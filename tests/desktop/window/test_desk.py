@@ -103,7 +103,7 @@ def test_when_unsure_one_key_picks_an_entry(desk):
     second = desk.pane.view.candidates[1]
     assert desk.pane.suggestions.isVisible()
     desk.press(Qt.Key.Key_2)
-    assert desk.pane.view.entry == second and second.title in desk.pane.source.text()
+    assert desk.pane.view.entry == second and second.title in desk.pane.questions.text()
     assert not desk.pane.suggestions.isVisible()
 
 
@@ -112,9 +112,9 @@ def test_any_entry_can_be_found_and_its_blanks_filled(desk, office):
     entry = next(
         e for e in office.replies.entries(office.drafter, "R-1") if "{time" in e.answer and "{date" in e.answer
     )
-    desk.click("Other entry…")
+    desk.click("Choose an answer…")
     desk.type(desk.dialog(EntryDialog).search, entry.title.upper())
-    desk.click("Use this entry")
+    desk.click("Use this answer")
     blanks = desk.pane.editor.blanks
     desk.type(blanks["time"], "soonish")
     desk.press(Qt.Key.Key_Return)
@@ -156,7 +156,7 @@ def test_a_running_draft_can_be_cancelled_and_taken_as_it_is(desk, office):
 
 def test_a_dismissed_case_is_closed_and_can_be_opened_again(desk):
     desk.paste(HOURS)
-    desk.click("No reply needed")
+    desk.more("No reply needed")
     desk.go("closed")
     assert [line.key for line in desk.shown.list.lines] == ["R-1"]
     desk.click("Draft again")
@@ -218,8 +218,8 @@ def test_the_ui_thread_never_touches_the_database(launch, office, monkeypatch):
     desk.paste(HOURS + " My lawyer will hear of this.")
     desk.write(" Thanks.")
     desk.click("Second signature…")
-    desk.decide("Approve and send")
-    desk.click("History")
+    desk.decide("Approve and release")
+    desk.more("History")
     assert len(threads) == 2 and main_thread() not in threads
 
 
@@ -228,8 +228,8 @@ def test_language_and_theme_switch_in_place_and_fit_a_small_screen(desk):
     desk.write(" Спасибо.")
     desk.click("Русский")
     desk.click("Dark")
-    assert "Отправить" in desk.buttons() and desk.pane.editor.text.text().endswith(" Спасибо.")
+    assert "Подписать" in desk.buttons() and desk.pane.editor.text.text().endswith(" Спасибо.")
     assert desk.window.palette().window().color().lightness() < 60
-    assert desk.pane.status.y() < 70  # spare height goes to the reply, not to the heading
+    assert desk.pane.body.y() < 70  # spare height goes to the reply, not to the heading
     desk.go("audit")
     assert desk.window.minimumWidth() <= 1366 and desk.window.minimumHeight() <= 700

@@ -101,10 +101,10 @@ def test_the_window_stays_open_while_an_edit_cannot_be_saved(desk, office, monke
 
 def test_a_new_draft_asks_before_replacing_staffs_words(desk, office):
     desk.write(WORDS)
-    desk.click("Draft again")
+    desk.more("Draft again")
     desk.click("Keep my words")
     assert stored(office).endswith(WORDS)
-    desk.click("Draft again")
+    desk.more("Draft again")
     desk.click("Replace them")
     assert WORDS not in desk.pane.editor.text.text()
 

@@ -21,7 +21,7 @@ def test_first_run_in_russian_with_no_models(launch, tmp_path):
     home = tmp_path / "home"
     user = launch(home, runtime=Runtime(ModelCache(tmp_path / "models")))
     user.type(user.page.name, "Анна")
-    user.page.samples["clinic"].click()
+    user.page.starts["clinic", "clinic"].click()
     user.click("Русский")
     fill(user, PASSWORD, "something else")
     assert "не совпадают" in user.page.problem.text()

@@ -26,19 +26,19 @@ def test_the_demo_story_on_real_models(launch, tmp_path, monkeypatch, language):
     assert hidden == {name: labels.kind("PERSON"), phone: labels.kind("PHONE")}
     reply = pane.editor.text.text()
     assert name.split()[0] in reply and "%" in reply and "19" not in reply
-    assert pane.view.entry.title in pane.source.text()
+    assert pane.view.entry.title in pane.questions.text()
     assert labels.state("awaiting_approval") in pane.status.text()
-    assert labels.reason("legal_threat") in pane.status.text().lower()
+    assert tr("Legal action is mentioned") in pane.concerns.text()
     assert tr("Release") not in user.buttons()
 
     user.click("Second signature…")
     assert user.dialog().text.text() == reply
-    user.decide("Approve and send", sample.approver.name, sample.approver.password)
+    user.decide("Approve and release", sample.approver.name, sample.approver.password)
     assert user.dialog() is None and user.window.session.person.name == sample.drafter.name
     assert labels.state("sent") in pane.status.text()
     assert [path.read_text("utf-8") for path in (sample.home / "outbox").iterdir()] == [reply + "\n"]
 
-    user.click("History")
+    user.more("History")
     steps = ("intake", "redact", "policy", "retrieve", "draft", "validate", "approve", "send")
     titles = list(dict.fromkeys(line.title for line in user.shown.shown.list.lines))
     assert titles == [f"{pane.case} · {labels.step(step)}" for step in steps]

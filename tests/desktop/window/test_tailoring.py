@@ -5,11 +5,11 @@ def test_one_button_tailors_a_reply_and_takes_it_back(desk, office):
     office.model.answer = {"sentence": SENTENCE}
     desk.paste("Are you open on Saturday?")
     plain = desk.pane.editor.text.text()
-    desk.click("Tailor")
+    desk.more("Tailor")
     assert SENTENCE in desk.pane.editor.text.text() and "Release" not in desk.buttons()
-    desk.click("Approved wording")
+    desk.more("Approved wording")
     assert desk.pane.editor.text.text() == plain and "Release" in desk.buttons()
 
     office.model.answer = {"sentence": "Thank you for asking about your waived fee."}
-    desk.click("Tailor")
+    desk.more("Tailor")
     assert "stays in approved wording" in desk.pane.status.text() and "Release" in desk.buttons()

@@ -1,0 +1,161 @@
+"""What a message holds, for the window and the terminal alike: what is serious, then each question."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from desktop import labels
+from desktop.i18n import later, tr
+from desktop.privacy_pages import day
+from engine.replies.views import Asked, ReplyView
+from engine.replies.workflow import ENDED
+from engine.values import today
+
+LONGEST_QUOTE = 200
+FOREIGN_QUOTED = 3
+
+# By sign: what it is, and what to do.
+CONCERNS = {
+    "emergency": (
+        later("Possible medical emergency"),
+        later("Get the emergency reply to them now, and phone them if you can."),
+    ),
+    "self_harm": (
+        later("They may harm themselves"),
+        later("Get the emergency reply to them now, and tell a senior colleague."),
+    ),
+    "medical": (later("A medical question"), later("Only a clinician may answer it.")),
+    "scam": (
+        later("A scam may be under way"),
+        later("Warn them now, before they pay or give away a code. Phone them if you can."),
+    ),
+    "fraud": (
+        later("Possible fraud or theft"),
+        later("Have the card or account secured first, then answer."),
+    ),
+    "legal": (later("Legal action is mentioned"), later("Admit nothing and promise nothing. Tell your manager.")),
+    "complaint": (later("A complaint"), later("Register it, and say what happens next.")),
+    "bereavement": (later("Someone has died"), later("Write personally, and offer no product.")),
+    "vulnerability": (
+        later("They may be in hardship or need extra care"),
+        later("Write personally, ask how you can help, and offer no product."),
+    ),
+    "data_access": (later("They ask what data you hold"), later("Check who is asking, then export their data.")),
+    "data_erase": (later("They ask you to erase their data"), later("Check who is asking. An admin erases it.")),
+    "data_stop": (
+        later("They ask you to stop using their data"),
+        later("Stop any marketing. If they withdraw consent, answer first: recording that stops this reply too."),
+    ),
+    "third_party": (
+        later("They ask about another person"),
+        later("Share nothing without that person's permission or a legal basis."),
+    ),
+}
+GRAVE = frozenset({"emergency", "self_harm", "scam", "fraud"})
+DATED = ("data_stop", "data_access", "complaint", "data_erase")  # a case has one date, and it is the nearest
+# The reason codes that a line of the card puts in other words, besides the sign and the risk themselves.
+ALSO_SAYS = {"legal": "legal_threat", "emergency": "medical", "self_harm": "medical"}
+OF_QUESTIONS = {"check": {"check_answer"}, "open": {"unsure", "own_case", "negated", "question_unanswered"}}
+WHY_OPEN = {
+    "unsure": later("Not answered: no approved answer surely fits"),
+    "own_case": later("Not answered: it is about their own case, so look it up"),
+    "negated": later("Not answered: they tell us not to, or do not want it"),
+}
+
+
+@dataclass(frozen=True)
+class Matter:
+    """Something that a person must know before they read the reply."""
+
+    sign: str
+    title: str
+    quote: str  # the customer's own words
+    advice: str
+
+
+@dataclass(frozen=True)
+class Point:
+    question: str  # empty for an answer that staff added
+    verdict: Literal["answered", "check", "open", "written"]
+    words: str
+
+
+def matters(view: ReplyView) -> list[Matter]:
+    """The gravest first."""
+    signs = [concern.sign for concern in view.concerns]
+    dated = next((sign for sign in DATED if sign in signs), None)
+    scams = {concern.sentence for concern in view.concerns if concern.sign == "scam"}
+    found: list[Matter] = []
+    for concern in sorted(view.concerns, key=lambda concern: list(CONCERNS).index(concern.sign)):
+        if concern.sign == "fraud" and concern.sentence in scams:
+            continue
+        title, advice = map(tr, CONCERNS[concern.sign])
+        quote = _quoted(concern.sentence)
+        title = f"{title} · {_due(view)}" if concern.sign == dated and view.due else title
+        found.append(Matter(concern.sign, title, "" if any(quote == each.quote for each in found) else quote, advice))
+    if view.foreign:
+        quote, advice = _quoted(" ".join(view.foreign[:FOREIGN_QUOTED])), tr("Have it translated: it may be serious.")
+        found.append(Matter("third_language", tr("Words in another language"), quote, advice))
+    if view.message.attachments:
+        title = tr("Attachments that were not read: {names}", names=_short(", ".join(view.message.attachments)))
+        found.append(Matter("attachment_unread", title, "", tr("Open them in your mail program before you answer.")))
+    if view.state in ENDED:  # a request about personal data is not met by answering it
+        return [each if each.sign.startswith("data_") else replace(each, advice="") for each in found]
+    return found
+
+
+def points(view: ReplyView) -> list[Point]:
+    found = [_point(view, asked) for asked in view.asked or (Asked(text, None, "unsure") for text in view.unanswered)]
+    named = {asked.entry.id for asked in view.asked if asked.entry}
+    rest = [entry for entry in view.entries if entry.id not in named]
+    return [*found, *(Point("", "answered", tr("Source: {title}", title=entry.title)) for entry in rest)]
+
+
+def other_reasons(view: ReplyView) -> tuple[str, ...]:
+    """Those that neither `matters` nor `points` has put into words."""
+    said = {each.sign for each in matters(view)}
+    for concern in view.concerns:
+        said |= {concern.risk, ALSO_SAYS.get(concern.sign, "")}
+    for point in points(view):
+        said |= OF_QUESTIONS.get(point.verdict, set())
+    return tuple(code for code in view.reasons if code not in said)
+
+
+def state(view: ReplyView) -> str:
+    waits = view.for_clinician and view.state == "needs_staff"
+    return tr("Waiting for a clinician") if waits else labels.state(view.state)
+
+
+def lines(view: ReplyView) -> Iterator[str]:
+    for matter in matters(view):
+        yield f"! {matter.title}"
+        yield from (f"  {line}" for line in (matter.quote, matter.advice) if line)
+    for point in points(view):
+        yield from (f"? {point.question}", f"  {point.words}") if point.question else (point.words,)
+
+
+def _point(view: ReplyView, asked: Asked) -> Point:
+    question = _short(asked.question)
+    if asked.entry and asked.doubt and view.state not in {"ready", "approved", "sent"}:
+        return Point(question, "check", tr("Check that this answers it: {title}", title=asked.entry.title))
+    if asked.entry:
+        return Point(question, "answered", tr("Answered: {title}", title=asked.entry.title))
+    if view.edited or view.note:
+        return Point(question, "written", tr("No approved answer. The reply has staff's own words"))
+    return Point(question, "open", tr(WHY_OPEN[asked.doubt]) if asked.doubt else tr("Not answered"))
+
+
+def _due(view: ReplyView) -> str:
+    assert view.due
+    late = view.due < today() and view.state not in ENDED
+    return tr("overdue since {day}", day=day(view.due)) if late else tr("due by {day}", day=day(view.due))
+
+
+def _quoted(text: str) -> str:
+    return tr("“{words}”", words=_short(text)) if text else ""
+
+
+def _short(text: str) -> str:
+    """On one line, and without what a terminal would obey."""
+    text = "".join(letter for letter in " ".join(text.split()) if letter.isprintable())
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1].rstrip() + "…"
