@@ -161,8 +161,8 @@ def _policy(facts: ReplyFacts) -> Iterator[str]:
         return
     intent, basis = tr(INTENTS[str(record.details["intent"])]), labels.basis(str(record.details["basis"]))
     yield tr("The message was taken for {intent}. Legal basis: {basis}.", intent=intent, basis=basis)
-    risks = record.details.get("risks")
-    risks = [str(risk) for risk in risks] if isinstance(risks, list) else []
+    recorded = record.details.get("risks")
+    risks = [str(risk) for risk in recorded] if isinstance(recorded, list) else []
     if risks:
         yield tr("Read as serious: {risks}.", risks="; ".join(map(labels.risk, risks)))
     rules = [rule for rule in facts.rules if rule.when.risk in (None, *risks)]  # rules may share an id

@@ -209,8 +209,8 @@ VERDICTS = {
     "send_again": later("It had not gone"),
 }
 
-RISKS = {
-    **{risk: REASONS[risk] for risk in RISK_OF.values() if risk in REASONS},
+RISKS: dict[str, str] = {
+    **{str(risk): REASONS[risk] for risk in RISK_OF.values() if risk in REASONS},
     "medical": later("a medical question"),
     "legal": REASONS["legal_threat"],
 }

@@ -13,7 +13,7 @@ class Halves(QWidget):
     def __init__(self, upper: QLayout, lower: QLayout) -> None:
         super().__init__()
         self._share = 0.5
-        self.upper, self.lower = self._areas = scrolling(upper), scrolling(lower)
+        self.above, self.below = self._areas = scrolling(upper), scrolling(lower)
         for area in self._areas:
             area.setParent(self)
             _page(area).installEventFilter(self)
@@ -50,8 +50,8 @@ class Halves(QWidget):
         width, height = self.width(), self.height()
         upper, lower = (_needed(_page(area), width) for area in self._areas)
         upper = min(upper, height - min(lower, round(self._share * height)))
-        self.upper.setGeometry(0, 0, width, upper)
-        self.lower.setGeometry(0, upper, width, height - upper)
+        self.above.setGeometry(0, 0, width, upper)
+        self.below.setGeometry(0, upper, width, height - upper)
 
 
 def _page(area: QScrollArea) -> QWidget:

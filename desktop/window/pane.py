@@ -170,7 +170,7 @@ class CasePane(QWidget):
 
     def _internal_note(self) -> None:
         self.internal.ask()
-        QTimer.singleShot(0, self, partial(self.body.upper.ensureWidgetVisible, self.internal))
+        QTimer.singleShot(0, self, partial(self.body.above.ensureWidgetVisible, self.internal))
 
     def _offer_marks(self) -> None:
         view, (start, end) = self.editor.view, self.message.text.selection()

@@ -108,11 +108,11 @@ class PolicyTab(FormTab):
         grid.setHorizontalSpacing(24)
         grid.setVerticalSpacing(8)
         for at, (risk, name) in enumerate(RISKS.items()):
-            grid.addWidget(label(tr(name)), at, 0)
+            grid.addWidget(label(tr(name), wrap=False), at, 0)
             for side, (action, words) in enumerate(ACTIONS.items(), 1):
                 grid.addWidget(box := self.switch(("risk", risk, action), tr(words)), at, side)
                 box.setAccessibleName(f"{tr(name)}: {box.text()}")
-        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(len(ACTIONS) + 1, 1)
         queue = self.switch(("clinician_queue",), tr("Medical questions and emergencies wait for a clinician"))
         days = self.number(("complaint_days",), tr("Working days to answer a complaint"), 1, 365)
         about = tr(

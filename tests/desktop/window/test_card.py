@@ -120,7 +120,7 @@ def test_the_reply_and_the_main_button_stay_in_view_however_much_is_said(desk, l
     (title,) = main(desk)
     assert pane.editor.text.visibleRegion().boundingRect().height() >= 150
     assert desk.buttons()[title].visibleRegion().boundingRect() == desk.buttons()[title].rect()
-    assert desk.window.width() == 1366 and not pane.body.upper.horizontalScrollBar().maximum()
+    assert desk.window.width() == 1366 and not pane.body.above.horizontalScrollBar().maximum()
 
 
 def test_each_doubt_has_its_words_and_an_older_case_keeps_its_reasons(office):

@@ -15,7 +15,7 @@ from tests.desktop.window.driver import CTRL
 from tests.support import PASSWORD
 
 HOURS = "What are your opening hours?"
-UNKNOWN = "Do you buy old silver coins?"
+UNKNOWN = "Which animals live in the city zoo?"
 
 
 def test_an_ordinary_message_takes_paste_and_release(desk, office):

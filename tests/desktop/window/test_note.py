@@ -52,6 +52,6 @@ def test_a_note_that_is_not_in_the_reply_stops_its_release_and_stays_with_its_ca
 
 
 def test_a_snippet_takes_one_click(desk):
-    desk.paste("Do you buy old silver coins?")
+    desk.paste("Which animals live in the city zoo?")
     desk.click("+ Say it is passed on")
     assert "We have passed your message" in desk.pane.editor.text.text() and desk.pane.view.state == "ready"
