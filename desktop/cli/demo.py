@@ -43,6 +43,8 @@ def play(demo: Demo, workspace: Workspace) -> None:
     seen = tr("The model sees: {text}", text=view.model_text)
     tell("hidden", tr("2. Personal details are hidden"), "\n".join([*hidden, seen]), model_text=view.model_text)
     tell("draft", tr("3. The draft gives only the approved rate"), replies.describe(view), **replies.case_fields(view))
+    if "check_answer" in view.reasons:  # the drafter finds that it fits
+        view = desk.edit(drafter, view.id, view.text, seen=view.content)
     if view.state != "awaiting_approval":
         raise RefusedError("The demo cannot go on: {cause}", cause=labels.status(view.state, view.reasons))
     approver = workspace.accounts.authenticate(demo.approver.name, demo.approver.password)

@@ -50,9 +50,10 @@ class ApprovalDialog(SigningDialog):
     def _lay_out(self) -> None:
         heading = label(self.text.accessibleName(), "heading")
         outgoing = card(heading, self.recipient, self.text, row(self._legend, STRETCH), gap=6, margin=12)
+        grounds = self.questions, self._earlier, self.notes, self.message, self.working, self._source_card
         sides = row(
             column(self.new_words, outgoing, STRETCH, gap=10),
-            column(self._earlier, self.notes, self.message, self.working, self._source_card, STRETCH, gap=10),
+            column(*grounds, STRETCH, gap=10),
             gap=12,
         )
         sides.setStretch(0, 3)
@@ -60,7 +61,7 @@ class ApprovalDialog(SigningDialog):
         title = label(tr("Sign reply {case}", case=self._view.id), "title", wrap=False)
         head = row(title, self._authors, gap=16)
         head.setStretch(1, 1)
-        body = column(head, self.concerns, self.questions, self.why, sides, gap=10, margin=16)
+        body = column(head, self.concerns, self.why, sides, gap=10, margin=16)
         self._hold(scrolling(body), (self._view.created_by, *self._view.editors))
 
     def _show(self, view: ReplyView) -> None:

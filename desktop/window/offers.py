@@ -88,7 +88,7 @@ def possible(view: ReplyView, roles: Collection[Role], *, drafting: bool) -> set
 def main(view: ReplyView, offered: Collection[str]) -> str | None:
     """Nothing where the next move is to type, or where only a person can know which of two things happened."""
     first = ("dismiss",) if view.held and "only_thanks" in view.reasons else ()
-    again = ("redraft",) if view.fault or "edit" not in view.actions else ()
+    again = ("redraft",) if view.fault or not view.parts or "edit" not in view.actions else ()
     last = () if view.has_answer else ("other",)
     return next((name for name in (*first, *MAIN, *again, *last) if name in offered), None)
 

@@ -37,6 +37,6 @@ def test_shadow_names_bad_files_and_stops_on_ctrl_c(cli, tmp_path, monkeypatch):
     assert "100.0%" in (tmp_path / "r.html").read_text("utf-8")
 
     triage = Replies.triage
-    monkeypatch.setattr(Replies, "triage", lambda *args: signal.raise_signal(signal.SIGINT) or triage(*args))
+    monkeypatch.setattr(Replies, "triage", lambda *a, **k: signal.raise_signal(signal.SIGINT) or triage(*a, **k))
     stopped = cli("shadow", past)
     assert (stopped.code, "Messages read: 1" in stopped.out, "Stopped early" in stopped.err) == (1, True, True)

@@ -137,7 +137,7 @@ def test_after_a_model_fault_the_draft_can_be_tried_again(desk, office):
     assert desk.pane.view.state == "ready"
 
 
-def test_a_running_draft_can_be_cancelled_and_taken_as_it_is(desk, office):
+def test_a_running_draft_can_be_cancelled_and_begun_again(desk, office):
     started = Event()
 
     def until_cancelled(request, cancel):
@@ -150,7 +150,8 @@ def test_a_running_draft_can_be_cancelled_and_taken_as_it_is(desk, office):
     desk.until(lambda: started.is_set() and "Cancel drafting" in desk.buttons())
     desk.click("Cancel drafting")
     assert "cancelled" in desk.pane.status.text()
-    desk.click("Use this draft")
+    del office.model.generate
+    desk.click("Draft again")
     assert desk.pane.view.state == "ready"
 
 

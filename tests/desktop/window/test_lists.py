@@ -27,7 +27,7 @@ def keys(lines):
 
 
 def test_a_drafter_works_and_searches_by_keyboard_on_a_russian_layout(desk, office):
-    earlier = office.draft("Do you buy old silver coins?", sender=ANNA).id
+    earlier = office.draft("Which animals live in the city zoo?", sender=ANNA).id
     latest = office.draft("And gold ones?", sender=ANNA).id
     QGuiApplication.clipboard().setText(HOURS)
     press_russian(desk, "М")
@@ -89,7 +89,7 @@ def test_the_window_opens_without_the_slow_libraries():
 
 def test_a_pile_is_worked_from_the_top_down_without_the_mouse(desk, office):
     skipped, unwanted, *rest = (
-        office.draft(f"Do you buy old silver coins? {'!' * n}", sender=ANNA).id for n in range(9)
+        office.draft(f"Which animals live in the city zoo? {'!' * n}", sender=ANNA).id for n in range(9)
     )
     desk.page.go("inbox", rest[-1])
     desk.rest()

@@ -1,7 +1,13 @@
+import pytest
 from PySide6.QtGui import QGuiApplication
 
 
-def test_a_drafter_sends_the_holding_reply_and_cannot_answer(desk):
+@pytest.fixture
+def office(make_office):
+    return make_office("clinic-en")
+
+
+def test_a_drafter_releases_the_holding_reply_and_cannot_answer(desk):
     desk.paste("I have had a rash and a fever for three days. Should I stop taking amoxicillin?")
     desk.go("clinician")
     assert "Waiting for a clinician" in desk.pane.status.text()

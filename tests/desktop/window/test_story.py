@@ -27,6 +27,9 @@ def test_the_demo_story_on_real_models(launch, tmp_path, monkeypatch, language):
     reply = pane.editor.text.text()
     assert name.split()[0] in reply and "%" in reply and "19" not in reply
     assert pane.view.entry.title in pane.questions.text()
+    doubted = "check_answer" in pane.view.reasons  # the small model cannot judge, so the search decides alone
+    if doubted:
+        user.click("Use this draft")
     assert labels.state("awaiting_approval") in pane.status.text()
     assert tr("Legal action is mentioned") in pane.concerns.text()
     assert tr("Release") not in user.buttons()
@@ -39,7 +42,7 @@ def test_the_demo_story_on_real_models(launch, tmp_path, monkeypatch, language):
     assert [path.read_text("utf-8") for path in (sample.home / "outbox").iterdir()] == [reply + "\n"]
 
     user.more("History")
-    steps = ("intake", "redact", "policy", "retrieve", "draft", "validate", "approve", "send")
+    steps = ("intake", "redact", "policy", "retrieve", "draft", "validate", *["edit"] * doubted, "approve", "send")
     titles = list(dict.fromkeys(line.title for line in user.shown.shown.list.lines))
     assert titles == [f"{pane.case} · {labels.step(step)}" for step in steps]
     assert tr("Chain verified") in user.shown.shown.chain.text()

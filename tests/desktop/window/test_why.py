@@ -34,7 +34,7 @@ def test_an_auditor_finds_a_signature_asks_why_reads_and_replays(auditor, office
     assert [line.title for line in timeline.list.lines] == ["R-1 · Reply signed"]
     auditor.click("Why did we say this?")
     why = auditor.shown.shown
-    assert why.title.text() == "R-1 · Sent" and "Gonzalez" not in repr(why.sections)
+    assert why.title.text() == "R-1 · Ready to send" and "Gonzalez" not in repr(why.sections)
     reveal(auditor)
     auditor.click("Replay")
     assert why.result.text().startswith("Identical")
