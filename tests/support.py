@@ -97,7 +97,7 @@ class ScriptedModel:
 
 
 PROBE = np.array([1.0, 0.0])
-SCRIPTED_JUDGE = Judge(PROBE, np.array([1.0, 14.0, 6.0, -6.2]), PROBE, np.array([1.0, 1.0, -0.8]), sure=0, likely=0)
+SCRIPTED_JUDGE = Judge(PROBE, np.array([1.0, 10.0, -5.8]), PROBE, np.array([1.0, 1.0, -0.8]), sure=0, likely=0)
 
 
 def scripted_runtime():

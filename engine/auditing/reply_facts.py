@@ -71,7 +71,7 @@ def facts(context: Context, case: Case[Reply] | None, records: Sequence[Record])
     base = context.knowledge.get(pinned["kb"]) if "kb" in pinned else None
     known, today = base.entries if base else {}, context.knowledge.active()
     searched, drafted = _details(steps, "retrieve"), _details(steps, "draft")
-    made = steps["draft"].fingerprints if "draft" in steps else {}
+    made = next((steps[name].fingerprints for name in ("draft", "retrieve", "policy") if name in steps), {})
     matched = {*(steps["policy"].reasons if "policy" in steps else ()), *drafted.get("tailor_rules", ())}
     since = (steps.get("draft") or next(iter(steps.values()))).seq
     inserted = (str(r.details.get("entry", "")) for r in records if r.step == "edit" and r.seq > since)

@@ -1,6 +1,5 @@
 """One step's work with the drafting model."""
 
-import hashlib
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
@@ -58,6 +57,6 @@ class Asker:
     def fingerprints(self, reply: Reply) -> dict[str, str]:
         prompts = {f"prompt_{number}" if number > 1 else "prompt": sha for number, sha in enumerate(self.prompts, 1)}
         if reply.judgements:
-            prompts["judgements"] = hashlib.sha256(" ".join(reply.judgements).encode()).hexdigest()
+            prompts["judgements"] = reply.judgements_sha256
         model = self.gateway.fingerprint if prompts else {}
         return {f"model_{name}": value for name, value in model.items()} | prompts

@@ -1,5 +1,6 @@
 """What a reply case holds."""
 
+import hashlib
 from datetime import date, datetime
 from typing import Literal
 
@@ -245,6 +246,10 @@ class Reply(Value):
     @property
     def risks(self) -> tuple[Risk, ...]:
         return self.reading.risks if self.reading else ()
+
+    @property
+    def judgements_sha256(self) -> str:
+        return hashlib.sha256(" ".join(self.judgements).encode()).hexdigest() if self.judgements else ""
 
     @property
     def own_text(self) -> str:

@@ -54,6 +54,7 @@ def fingerprints(reply: Reply) -> dict[str, str]:
     pinned = {"policy": pins.policy, "kb": pins.kb, "rollout": pins.rollout, "model": CATALOGUE[pins.model].sha256}
     pinned |= {"search": pins.search, "threshold": str(pins.threshold_version or "")}
     pinned["learned"] = f"{pins.learned.count}@{pins.learned.as_of}" if pins.learned.count else ""
+    pinned["judgements"] = reply.judgements_sha256
     return {name: value for name, value in pinned.items() if value} | (reply.draft.fingerprints if reply.draft else {})
 
 

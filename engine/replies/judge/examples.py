@@ -25,7 +25,6 @@ class Example:
     request: Request
     truth: bool
     beside: tuple[float, ...] = ()  # what the encoders say of it, where that is known
-    source: str = ""
 
 
 def answers(cache: ModelCache) -> list[Example]:
@@ -72,4 +71,4 @@ def _searched(cache: ModelCache) -> Iterator[Example]:
                     right = hits[0].entry in (*row["entries"], *row.get("also_ok", ()))
                     whole = len(questions) > 1 or len(row["entries"]) == 1
                     truth = right and whole and not row["needs_person"]
-                    yield Example(answer_check(index.entries[hits[0].entry], question), truth, lead(hits), name)
+                    yield Example(answer_check(index.entries[hits[0].entry], question), truth, (sum(lead(hits)),))

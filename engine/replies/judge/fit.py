@@ -1,6 +1,6 @@
 """Measures a drafting model as a reader, and writes its weights: `python -m engine.replies.judge.fit MODEL`.
 
-It asks about 1,700 questions, which takes the default model half an hour on two cores.
+It asks about 1,700 questions, which takes the default model 25 minutes on two cores.
 """
 
 import sys

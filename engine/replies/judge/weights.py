@@ -23,14 +23,14 @@ class Judge:
     """Each probe turns the model's answer into one number. Each scale weighs that with the encoders', into log odds."""
 
     answer_probe: Floats
-    answer_scale: Floats  # for the probe, the search's score, its lead, and a constant
+    answer_scale: Floats  # for the probe, the search's score plus its lead, and a constant
     serious_probe: Floats
     serious_scale: Floats  # for the probe, the encoders' log odds, and a constant
     sure: float  # the log odds from which an answer is green
     likely: float  # and from which it is quoted for a person to check
 
     def answered(self, generation: Generation, score: float, margin: float) -> float:
-        return float(self.answer_scale @ [self.answer_probe @ evidence(generation), score, margin, 1.0])
+        return float(self.answer_scale @ [self.answer_probe @ evidence(generation), score + margin, 1.0])
 
     def serious(self, generation: Generation, log_odds: float) -> float:
         return float(self.serious_scale @ [self.serious_probe @ evidence(generation), log_odds, 1.0])

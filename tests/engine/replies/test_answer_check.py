@@ -121,10 +121,10 @@ def test_the_default_models_weights_are_for_these_prompts():
 def test_a_fit_finds_what_the_model_knows_and_scores_as_it_was_measured():
     draws, truth = np.random.default_rng(0), [number % 2 == 0 for number in range(200)]
     leanings = draws.normal(5, 1, (200, 8)) + np.outer(truth, [4, 0, 0, 0, 0, 0, 0, 0])
-    asked = [Example(Request("", str(number)), each, (draws.random(), 0.1)) for number, each in enumerate(truth)]
+    asked = [Example(Request("", str(number)), each, (draws.random(),)) for number, each in enumerate(truth)]
     answers = [Generation({"Same": 0.0}, 1, "", row) for row in leanings]
     found = fit.fitted(asked, lambda request: answers[int(request.user)])
     assert fit.auc(found.odds, found.truth) > 0.95 > 0.65 > fit.auc(found.alone, found.truth)
     judge = Judge(found.probe, found.scale, found.probe, found.scale, 0, 0)
-    live = [judge.answered(answer, *each.beside) for answer, each in zip(answers, asked, strict=True)]
+    live = [judge.answered(answer, *each.beside, 0) for answer, each in zip(answers, asked, strict=True)]
     assert np.abs(live - found.odds).mean() < 0.5
