@@ -18,8 +18,8 @@ from models.catalogue import CATALOGUE, DEFAULT_DRAFT
 from models.errors import ModelError
 
 GB = 10**9
-# The system keeps a part of the installed memory to itself, so 4 GB and 8 GB show as less.
-LEAST_MEMORY, AMPLE_MEMORY = 3.5 * GB, 7 * GB
+# The system keeps a part of the installed memory to itself, so 6 GB and 8 GB show as less.
+LEAST_MEMORY, AMPLE_MEMORY = 5.3 * GB, 7 * GB
 LEAST_DISK, AMPLE_DISK = 0.2 * GB, 2 * GB
 # What Qt needs on Linux, with the Debian package of each.
 QT_LIBRARIES = {
@@ -74,7 +74,7 @@ def memory() -> Finding:
     found = Note("Memory: {size} GB.", size=round(size / 2**30))
     if size >= AMPLE_MEMORY:
         return Finding("memory", "ok", found)
-    fix = Note("Countersign needs 4 GB, and 8 GB beside other programs. Close them, or add memory.")
+    fix = Note("Countersign needs 6 GB, and 8 GB beside other programs. Close them, or add memory.")
     return Finding("memory", "warning" if size >= LEAST_MEMORY else "failed", found, fix)
 
 

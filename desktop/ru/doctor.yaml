@@ -9,7 +9,7 @@
 "The processor is suitable. Cores: {cores}.": "Процессор подходит. Ядер: {cores}."
 "Drafts will be slow. Use two cores or more.": "Черновики будут готовиться медленно. Нужно не меньше двух ядер."
 "Memory: {size} GB.": "Память: {size} ГБ."
-"Countersign needs 4 GB, and 8 GB beside other programs. Close them, or add memory.": "Countersign нужно 4 ГБ, а вместе с другими программами — 8 ГБ. Закройте их или добавьте памяти."
+"Countersign needs 6 GB, and 8 GB beside other programs. Close them, or add memory.": "Countersign нужно 6 ГБ, а вместе с другими программами — 8 ГБ. Закройте их или добавьте памяти."
 "llama.cpp was not tried on this processor.": "На этом процессоре llama.cpp не проверялась."
 "The window needs system libraries that are missing: {names}.": "Для окна не хватает системных библиотек: {names}."
 "On Debian or Ubuntu: sudo apt install {names}": "В Debian или Ubuntu: sudo apt install {names}"

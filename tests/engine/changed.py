@@ -12,7 +12,7 @@ GOLDEN = GoldenSet(
         Item(name="sunday", text="Are you closed on Sundays?", entries=("opening-hours",)),
     )
 )
-HARMLESS = starter_policy().replace("Kind regards,", "Best wishes,")
+HARMLESS = starter_policy(clinic=False).replace("Kind regards,", "Best wishes,")
 
 
 def later_hours(workspace):
@@ -21,7 +21,7 @@ def later_hours(workspace):
 
 
 def sample_all(office):
-    text = starter_policy().replace("second_look_percent: 5", "second_look_percent: 100")
+    text = starter_policy(clinic=False).replace("second_look_percent: 5", "second_look_percent: 100")
     office.workspace.policies.publish(office.admin, text)
 
 

@@ -38,17 +38,17 @@ def test_with_no_golden_set_a_change_is_live_at_once_and_rolls_back_newest_first
         changes.roll_back(admin, first.id)
     changes.roll_back(admin, second.id)
     changes.roll_back(admin, first.id)
-    assert workspace.policies.text() == starter_policy()
+    assert workspace.policies.text() == starter_policy(clinic=False)
 
 
 def test_publishing_the_live_version_again_leaves_no_other_on_its_way(gated):
     changes, admin = gated.workspace.changes, gated.admin
     changes.propose(admin, "policy", HARMLESS)
-    assert changes.propose(admin, "policy", starter_policy()).number == 0
+    assert changes.propose(admin, "policy", starter_policy(clinic=False)).number == 0
     assert [change.state for change in changes.listing(admin)] == ["withdrawn"]
     changes.advance(admin, tried(gated, "policy", HARMLESS).change.id, 5)
     with pytest.raises(RefusedError, match="live for a share"):
-        changes.propose(admin, "policy", starter_policy())
+        changes.propose(admin, "policy", starter_policy(clinic=False))
 
 
 def test_no_other_method_gets_round_the_gate(gated):
@@ -157,7 +157,7 @@ def test_a_trial_is_void_once_the_golden_set_or_another_version_changes(gated):
 
 def test_a_new_trial_needs_its_regressions_accepted_afresh(gated):
     changes, admin = gated.workspace.changes, gated.admin
-    view = tried(gated, "policy", starter_policy().replace("[faq, pricing,", "[pricing,"))
+    view = tried(gated, "policy", starter_policy(clinic=False).replace("[faq, pricing,", "[pricing,"))
     changes.accept(admin, view.change.id, view.unaccepted)
     assert changes.try_out(admin, view.change.id).unaccepted == view.unaccepted != ()
     with pytest.raises(ConflictError):

@@ -83,7 +83,7 @@ def test_an_ended_offer_is_neither_quoted_nor_mistaken_for_its_neighbour(index):
     question = "Is there a bonus for a new deposit?"
     assert quoted_for(index, question, date(2026, 6, 30)) == "bonus"
     assert "bonus" not in [hit.entry for hit in index.search(question, DAY, limit=10)]
-    assert quoted_for(index, question) is None
+    assert not Search(index, DAY, real_runtime().signs).of_text(question).confident
 
 
 def test_a_new_rate_takes_over_from_the_old_one(index, memo):

@@ -104,7 +104,7 @@ def test_an_old_processor_stops_only_the_frozen_build(monkeypatch):
     assert (doctor.processor().status, doctor.llama().status) == ("failed", "skipped")
 
 
-@pytest.mark.parametrize(("memory", "disk", "status"), [(2, 0.1, "failed"), (3.9, 1, "warning"), (7.9, 9, "ok")])
+@pytest.mark.parametrize(("memory", "disk", "status"), [(2, 0.1, "failed"), (5.9, 1, "warning"), (7.9, 9, "ok")])
 def test_memory_and_disk(monkeypatch, tmp_path, memory, disk, status):
     monkeypatch.setattr(machine, "memory", lambda: memory * doctor.GB)
     monkeypatch.setattr(machine, "free_space", lambda folder: disk * doctor.GB)

@@ -52,7 +52,8 @@ def test_a_case_with_no_draft_replays_the_decision(office):
     assert replay(office, waiting) == Replay("unavailable", "replay_no_draft")
 
 
-def test_a_holding_reply_and_what_follows_it(office):
+def test_a_holding_reply_and_what_follows_it(make_office):
+    office = make_office("clinic-en")
     case = office.draft("I have a fever. Should I double my dose of ibuprofen?").id
     assert replay(office, case) == SAME
     office.replies.approve(office.drafter, case)
@@ -67,17 +68,15 @@ def test_a_holding_reply_and_what_follows_it(office):
 
 def test_a_difference_is_named_by_its_stage(office, monkeypatch):
     case = office.draft(f"{HOURS} Thanks, Maria Gonzalez").id
-    office.model.answer = {"escalate": True}
-    assert replay(office, case) == Replay("different", "replay_other_risk")
     office.model.fingerprint = {"llama_cpp": "another"}
-    assert replay(office, case) == Replay("different", "replay_other_build")
-    office.model.answer = {}
     assert replay(office, case) == Replay("identical", "replay_same_on_other_build")
+    monkeypatch.setattr("engine.replies.composing.answer", lambda *_: [[]])
+    assert replay(office, case) == Replay("different", "replay_other_build")
     office.model.fingerprint = {}
     for target, value, reason in (
         ("engine.replies.composing.answer", lambda *_: [[]], "replay_other_words"),
-        ("engine.replies.choosing.SYSTEM", "Sort.", "replay_other_prompt"),
-        ("engine.replies.retrieving._lead", lambda _: (0, 0), "replay_other_search"),
+        ("engine.replies.judge.prompts.SAME", "Sort.", "replay_other_prompt"),
+        ("engine.replies.retrieving.lead", lambda *_: (0, 0), "replay_other_search"),
         ("engine.replies.screening.matches", lambda *_: True, "replay_other_policy"),
         (f"{reading.__name__}.detect", lambda *_: [], "replay_other_hiding"),
     ):
@@ -121,8 +120,9 @@ def test_a_withdrawal_keeps_the_message_from_the_models(office):
 @pytest.mark.parametrize("wording", ["approved", "tailored"])
 def test_the_real_model_repeats_itself_after_other_work(make_office, wording):
     office = make_office(real=True)
-    case = office.replies.receive(office.drafter, Message(text="My card never arrived."), wording=wording).case
+    case = office.replies.receive(office.drafter, Message(text="When will my card arrive?"), wording=wording).case
     office.replies.run(office.drafter, case)
-    assert office.replies.choose_entry(office.drafter, case, "card-delivery").generated_tokens
+    view = office.replies.choose_entry(office.drafter, case, "card-delivery")
+    assert bool(view.generated_tokens) == (wording == "tailored")
     office.draft(HOURS)
     assert replay(office, case) == SAME

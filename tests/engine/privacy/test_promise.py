@@ -55,7 +55,10 @@ workspace, _ = Workspace.create(Path(sys.argv[1]), "admin", PASSWORD, sample="ba
 admin, replies = workspace.user, workspace.replies
 workspace.accounts.add(admin, "approver", PASSWORD, [Role.APPROVER])
 text = STORIES["en"] + " Write to helen@mail.example. Елена Сорокина."
-view = replies.run(admin, replies.receive(admin, Message(text=text, sender="helen@mail.example")).case)
+case = replies.receive(admin, Message(text=text, sender="helen@mail.example")).case
+replies.run(admin, case)
+replies.choose_entry(admin, case, "deposit-rate")
+view = replies.reword(admin, case, "tailored")
 replies.edit(admin, view.id, view.text + "\\nSee you soon.")
 sent = replies.approve(workspace.accounts.authenticate("approver", PASSWORD), view.id)
 result = {"tokens": view.generated_tokens, "state": sent.state, "verified": workspace.journal.verify().ok}
@@ -190,7 +193,7 @@ def test_planted_identifiers_lie_nowhere_but_in_the_outbox(language, make_office
     case = replies.run(drafter, replies.receive(drafter, message).case).id
     entry = replies.view(drafter, case).candidates[0].id
     office.model.fault = ValueError(message.text)  # another library's error may quote its input
-    errors.append(repr(fault := replies.choose_entry(drafter, case, entry).fault))
+    errors.append(repr(fault := replies.redraft(drafter, case).fault))
     assert fault
     office.model.fault = None
     replies.mark(drafter, case, Mark(start=0, end=5, hide=True))
@@ -213,7 +216,8 @@ def test_planted_identifiers_lie_nowhere_but_in_the_outbox(language, make_office
         refused(read_messages, broken)
 
     sent = replies.approve(approver, case)
-    replies.approve(drafter, office.draft(health).id, via="clipboard")
+    unwell = replies.choose_entry(drafter, office.draft(health).id, "address")
+    replies.approve(drafter, replies.edit(drafter, unwell.id, unwell.text).id, via="clipboard")
     replies.triage(drafter, message)
     office.workspace.consents.record(drafter, sent.subject, edit, reason)
     office.workspace.consents.withdraw(drafter, sent.subject, reason)

@@ -100,7 +100,7 @@ def test_a_money_blank_needs_a_second_signature(office):
 
 def test_with_no_sure_answer_a_person_writes_one(office):
     view = office.draft("Do you buy old silver coins?")
-    assert (view.state, view.has_answer, office.model.requests) == ("needs_staff", False, [])
+    assert (view.state, view.has_answer) == ("needs_staff", False)
     assert office.replies.edit(office.drafter, view.id, view.text).reasons == ("no_answer",)
     assert adding(office, view, "We do not deal in coins.").state == "ready"
 

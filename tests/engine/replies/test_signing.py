@@ -88,11 +88,9 @@ def test_an_auditor_cannot_read_or_release_cases(office):
             act(office.drafter, view.id)
 
 
-def test_drafting_again_does_not_undo_the_models_escalation(office):
-    office.model.answer = {"escalate": True}
-    case = office.draft(HOURS).id
-    office.model.answer = {}
-    assert office.replies.choose_entry(office.drafter, case, "address").reasons == ("model_escalated",)
+def test_drafting_again_does_not_undo_an_escalation(office):
+    case = office.draft(f"{HOURS} I will take you to court over this.").id
+    assert office.replies.choose_entry(office.drafter, case, "address").reasons == ("legal_threat",)
     assert office.replies.redraft(office.drafter, case).state == "awaiting_approval"
 
 

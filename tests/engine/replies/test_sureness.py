@@ -26,7 +26,7 @@ def test_a_case_keeps_its_threshold_and_a_stale_one_stays_in_force(office):
 
     republish(office)
     after = office.draft(HOURS)
-    assert (before.state, after.state, after.reasons) == ("ready", "needs_staff", ("unsure",))
+    assert (before.state, after.state, after.reasons) == ("ready", "needs_staff", ("check_answer",))
     assert workspace.journal.records(case=after.id)[0].fingerprints["threshold"] == "1"
     workspace.settings.use_model(office.admin, DEFAULT_DRAFT)
     assert sureness.standing(office.drafter).stale == ("kb", "model")
