@@ -18,3 +18,5 @@
 "Say it is passed on": "Сообщить, что передали"
 "These values are from the customer's message. Confirm them only if they are right.": "Эти значения взяты из сообщения клиента. Подтвердите их, только если они верны."
 "Confirm (F4)": "Подтвердить (F4)"
+"It is not clear who or what “{word}” is in the note. Word it as you would say it to the customer, without “tell him”.": "Непонятно, к кому или к чему в заметке относится «{word}». Напишите так, как сказали бы клиенту: на «вы» и без «скажи ему»."
+"“{words}” reads as an instruction to a colleague, and the customer would see it. Word the note as you would say it to the customer.": "«{words}» похоже на поручение коллеге, а прочитает это клиент. Напишите заметку так, как сказали бы клиенту."

@@ -21,6 +21,7 @@ class NoteBar(QFrame):
         self.polish.setChecked(True)
         self.polish.setToolTip(tr("The model may turn shorthand into sentences. Its words need a second signature."))
         self._case = self._stored = self._sent = ""
+        self._source = ""  # what was typed for the stored note, which is worded for the customer
         self._unsent: dict[str, str] = {}  # by case, so that looking at another one loses nothing
         write = button(tr("Write the reply"), self._write)
         self.text.returnPressed.connect(self._write)
@@ -30,7 +31,8 @@ class NoteBar(QFrame):
     @property
     def pending(self) -> bool:
         """Something is typed here that the reply does not say yet."""
-        return not self.isHidden() and self.text.isModified() and self.text.text().strip() not in {"", self._stored}
+        said = {"", self._stored, self._source}
+        return not self.isHidden() and self.text.isModified() and self.text.text().strip() not in said
 
     def show_view(self, view: ReplyView, *, usable: bool, busy: bool) -> None:
         if view.id != self._case:
@@ -39,7 +41,9 @@ class NoteBar(QFrame):
             unsent = self._unsent.pop(view.id, None)
             self.text.setText(unsent or view.note)
             self.text.setModified(bool(unsent))
+            self._source = ""
         elif view.note != self._stored and (not self.text.isModified() or self.text.text() == self._sent):
+            self._source = self._sent.strip() if self.text.text() == self._sent else ""
             self.text.setText(view.note)
         self._case, self._stored = view.id, view.note
         example = EXAMPLES.get(view.entry.language if view.entry else view.language, EXAMPLES["en"])

@@ -7,7 +7,7 @@ from typing import Any
 from engine.errors import InputError
 from engine.privacy.secrets import drop_secrets
 from engine.privacy.tokens import Span
-from engine.replies import composing, editing, intake, note_sentence, notes, reading, shorthand
+from engine.replies import addressing, composing, concerns, editing, intake, note_sentence, notes, reading, shorthand
 from engine.replies.context import Context
 from engine.replies.data import Note, Part, Reply
 from engine.replies.policy import Policy
@@ -17,13 +17,16 @@ from models.catalogue import CATALOGUE
 from models.gateway import Request
 
 MAX_NOTE = 600
-MOST_ASKED = 2
+MOST_ASKED = 3
 SEARCHED = 8
 Ask = Callable[[Request], dict[str, Any] | None]
 
 
 def noted(context: Context, reply: Reply, text: str, *, polish: bool) -> Reply:
-    """The case with its note and the entries to quote: all that drafting then needs."""
+    """The case with its note and the entries to quote: all that drafting then needs.
+
+    The note is kept as it is put to the customer, so no later step meets an instruction to a colleague.
+    """
     text = _checked(text)
     current, base = context.entries(reply), context.base(reply)
     if not current and reply.note and base:  # a corrected note may fit the entry that the last one set aside
@@ -31,6 +34,7 @@ def noted(context: Context, reply: Reply, text: str, *, polish: bool) -> Reply:
     language = current[0].language if current else reply.language
     if re.search(r"[^\W\d_]{2}", text) and language_of(text) != language:
         raise InputError("The note is in another language than the reply. Write it in the customer's language.")
+    text = addressing.to_customer(text, language, reply.own_text, reply.risks)
     typed = {part.blank: part.text for part in reply.parts if part.blank and part.source == "staff"}
     if reply.note:  # a corrected note takes back what the last one filled in
         old = _read(reply.note.text, current, language).values
@@ -50,8 +54,12 @@ def noted(context: Context, reply: Reply, text: str, *, polish: bool) -> Reply:
 
 
 def may_polish(reply: Reply, language: str) -> bool:
-    """No note reaches the model in a case that tells of health, or whose message the policy keeps from it."""
-    private = reading.model_text(reply) is None or reply.not_medical or bool(reply.screening and reply.screening.health)
+    """No note reaches the model in a case that tells of health. One that the policy gave to a person is no bar."""
+    screening = reply.screening
+    if not reply.redaction or not screening or screening.deny or reply.outgoing:
+        return False
+    medical = reply.for_clinician or reply.not_medical or screening.intent == "medical_advice"
+    private = medical or screening.health or not concerns.OF_HEALTH.isdisjoint(reply.risks)
     return not private and language in CATALOGUE[reply.pins.model].languages
 
 
@@ -128,7 +136,8 @@ def body(
 def _written(ask: Ask, reply: Reply, policy: Policy, clause: str, language: str) -> list[Part] | None:
     """None leaves the clause in staff's words: the model's cost a second signature, so they must add something."""
     assert reply.note and reply.redaction
-    if shorthand.is_sentence(clause):
+    typed_with_care = clause[0].isupper() and not any(map(note_sentence.is_unusual, shorthand.words(clause)))
+    if typed_with_care and shorthand.is_sentence(clause):
         return None
     hidden = {*reply.note.hidden, *(typed for _, _, typed in reply.redaction.replaced)}
     # Word by word, because a name or an address may have been split between clauses.

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
+from rapidfuzz.distance import OSA
+
+from engine.privacy.detection import lexicon, morphology
 from engine.privacy.tokens import Span, merge
 from engine.replies import own_words, shorthand
 from engine.replies.data import Part
@@ -13,31 +16,38 @@ from engine.replies.typed_values import Found, find_values
 from models.forms import form
 from models.gateway import Request
 
-MOST_WORDS = 14
+MOST_WORDS = 25
 MOST_ADDED = 40  # characters of grammar
+USUAL = -12.4  # the log frequency below which an English word may be a slip, as "seperate" is
 SYSTEM = (
     "Turn a receptionist's note into one polite sentence to the customer. Keep every word and every <A>. "
-    "Add no fact. Answer in JSON."
+    "Mend the spelling. Add no fact. Answer in JSON."
 )
 EXAMPLES = {
     "en": (
         ("new PIN posted <A>", '{"sentence":"Your new PIN was posted on <A>."}'),
-        ("lift broken, use side door", '{"sentence":"The lift is broken, so please use the side door."}'),
+        ("lift brokn, use side door", '{"sentence":"The lift is broken, so please use the side door."}'),
         ("<A> away until <B>", '{"sentence":"<A> is away until <B>."}'),
         ("form not signed", '{"sentence":"The form has not been signed."}'),
     ),
     "ru": (
         ("новый ПИН отправлен <A>", '{"sentence":"Ваш новый ПИН отправлен <A>."}'),
         ("лифт сломан, идите через двор", '{"sentence":"Лифт сломан, пожалуйста, идите через двор."}'),
-        ("анкета не подписана", '{"sentence":"Ваша анкета не подписана."}'),
+        ("анкета не подписанна, напишем <A>", '{"sentence":"Ваша анкета не подписана, мы напишем вам <A>."}'),
     ),
 }
 _ODD = re.compile(r"\S*(?:[^\w\s,.'’?!-]|[\d_]|\w\.\w)[^\s,]*")  # what the grammar cannot write
 # The model may add these. Where the note has one of the second kind, it tells who, when or which way, and must stay.
 _GRAMMAR = frozenset("a an the is are was were has have been be it there and so please пожалуйста".split())  # noqa: SIM905
 _BEARINGS = frozenset(
-    "will we you your our to of on at in for будет мы вы вам ваш ваша ваше ваши вашу в во на".split()  # noqa: SIM905
+    "will we you your our to of on at in for будет мы вы вам ваш в во на".split()  # noqa: SIM905
 )
+_TENSES = {"is": "is", "are": "is", "was": "was", "were": "was"}
+_PLAIN_FORMS = {
+    r"\bcan['’]t": "cannot", r"\bwon['’]t": "will not", r"n['’]t\b": " not", r"['’]ll\b": " will",
+    r"['’]re\b": " are", r"['’]ve\b": " have", r"(?<=\bit)['’]s\b(?! been)": " is",
+    r"\bваш(?:[аеиу]|е[йм]|его|ему|и[мх]|ими)\b": "ваш",  # whatever it agrees with
+}  # fmt: skip
 _NEGATIONS = frozenset({"no", "not", "never", "cannot", "without"})
 
 
@@ -71,21 +81,56 @@ def request(masked: Masked, language: str) -> Request:
 
 def objection(sentence: str, masked: Masked, policy: Policy) -> str | None:
     """The sentence must say all that the clause says, in its order, and add only grammar."""
-    if why := own_words.objection(sentence, "", policy, masked.text):
+    sentence = _plain(sentence)
+    clause = _mended(_plain(masked.text), sentence, policy)
+    if why := own_words.objection(sentence, "", policy, clause):
         return why
-    if own_words.SLOT.findall(sentence) != [*masked.slots]:
+    if own_words.SLOT.findall(sentence) != [*masked.slots] or sentence.endswith("?") != clause.endswith("?"):
         return "garbled"
-    given, said = _bearings(masked.text), _bearings(sentence)
+    given, said = _bearings(clause), _bearings(sentence)
     remaining = iter(said)
     if not all(word in remaining for word in given):
         return "new_fact"
     # With no date beside it, "card blocked" is done: "will be blocked" is another fact.
     if {"will", "будет"} & {*said} - {*given} and not any(v.type in {"date", "time"} for v in _values(masked)):
         return "new_fact"
-    noted, written = _stated(masked.text), _stated(sentence)
+    noted, written = _stated(clause), _stated(sentence)
     if len(noted) != len(written):
         return "new_fact" if len(written) > len(noted) else "garbled"
     return None if all(map(_same, noted, written)) else "garbled"
+
+
+def is_unusual(word: str) -> bool:
+    """It may be misspelt."""
+    if len(word) < 4 or not word.isalpha():
+        return False
+    return lexicon.commonness(word) < USUAL if word.isascii() else not morphology.is_known(word)
+
+
+def _plain(text: str) -> str:
+    for short, full in _PLAIN_FORMS.items():
+        text = re.sub(short, full, text, flags=re.IGNORECASE)
+    return text
+
+
+def _mended(clause: str, sentence: str, policy: Policy) -> str:
+    """The clause with the sentence's spelling of its unusual words: one slip each, never into a number or a "not"."""
+    written = shorthand.words(sentence)
+
+    def mend(match: re.Match[str]) -> str:
+        typed = morphology.fold(match[0])
+        if typed in written or not is_unusual(typed):
+            return match[0]
+        for word in written:
+            near = OSA.distance(word, typed) == 1 and word not in _NEGATIONS
+            better = (
+                lexicon.commonness(word) > lexicon.commonness(typed) + 1 if word.isascii() else not is_unusual(word)
+            )
+            if near and better and own_words.objection(word, "", policy, typed) != "number_in_words":
+                return word
+        return match[0]
+
+    return re.sub(r"[^\W\d_]+", mend, clause)
 
 
 def _values(masked: Masked) -> list[Found]:
@@ -93,16 +138,22 @@ def _values(masked: Masked) -> list[Found]:
 
 
 def _bearings(text: str) -> list[str]:
-    return [word for word in shorthand.words(text) if word in _BEARINGS]
+    return [_TENSES.get(word, word) for word in shorthand.words(text) if word in _BEARINGS or word in _TENSES]
 
 
 def _stated(text: str) -> list[str]:
-    text = re.sub(r"n['’]t\b", " not", re.sub(r"can['’]t", "cannot", own_words.SLOT.sub(" ", text)))
+    text = own_words.SLOT.sub(" ", text)
     words = (word for word in shorthand.words(text) if word not in _GRAMMAR | _BEARINGS)
     return ["not" if word in _NEGATIONS else word for word in words]
 
 
 def _same(one: str, other: str) -> bool:
+    if not one.isascii() and one != other:
+        # A Russian verb's ending says who and when: "позвоним" is not "позвоните". Only an order may be made polite.
+        was, now = (morphology.readings(word)[0].tag for word in (one, other))
+        if ("VERB" in was or "VERB" in now) and not ("INFN" in was and "impr" in now):
+            return False
+        return bool(morphology.lemmas(one) & morphology.lemmas(other))
     stem = max(4, min(len(one), len(other)) - 1)
     return one[:stem] == other[:stem]
 

@@ -14,7 +14,7 @@ _TITLE = r"(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)(?<!\bst)(?<!\bул)(?<!\b[^\W\d
 _STOP = re.compile(rf"\s*[;\n]\s*|(?<=[!?])\s+|{_TITLE}\.(?:\s+|$)", re.IGNORECASE)
 # A condition stays with what it limits: "no fee, if you call first" must not become "There is no fee."
 _LIMITS = r"(?:if|unless|when|once|only|except|provided|until|если|когда|только|кроме|при|пока)\b"
-_COMMA = re.compile(rf",\s+(?!{_LIMITS})", re.IGNORECASE)
+_COMMA = re.compile(rf"(?<!пожалуйста),\s+(?!{_LIMITS}|пожалуйста(?:,|$))", re.IGNORECASE)
 # The time that was given up, or a mere bound, is not the one for the blank.
 _FORMER = re.compile(r"\b(?:from|instead of|was|after|before|until|с|со|вместо|после|до) $", re.IGNORECASE)
 

@@ -1,16 +1,19 @@
 """Values for blanks, snippets and a note's sentence: the default model beside code, on model-labelled items.
 
-Name `values`, `snippets` or `sentences` to run one part.
+Name `values`, `snippets`, `sentences` or `instructions` to run one part.
 """
 
 import re
 import sys
 from collections import Counter
+from pathlib import Path
 
-from engine.replies import composing, editing, note_sentence, proposals, shorthand
+from engine.errors import InputError
+from engine.replies import addressing, composing, editing, note_sentence, notes, proposals, shorthand
 from engine.replies.policy import parse_policy, starter_policy
 from engine.replies.typed_values import find_values, spelt
 from engine.runtime import Runtime
+from kb.entry import language_of
 from kb.samples import load_sample
 from models.catalogue import DEFAULT_DRAFT
 from models.forms import form
@@ -146,9 +149,34 @@ def sentences(gateway):
             yield "en", way, "right" if re.fullmatch(rf"{good}\.", got) else "other"
 
 
+def instructions(gateway):
+    """Notes that are worded for a colleague. Names are not hidden here, as they are in a case."""
+    for line in Path(__file__).with_name("notes.tsv").read_text("utf-8").splitlines():
+        note, good = line.split("\t")
+        language, made = language_of(note), {"model": [], "code": []}
+        try:
+            clauses = notes.read(addressing.to_customer(note, language), language).rest
+        except InputError:
+            yield from ((language, way, "refused") for way in made)
+            continue
+        for clause in clauses:
+            kept = tidied = shorthand.stock_sentence(clause) or shorthand.tidy(clause)
+            if not notes.is_stock(clause):
+                masked = note_sentence.mask(clause, [])
+                written = gateway.generate(note_sentence.request(masked, language)).value["sentence"]
+                why = note_sentence.objection(written, masked, POLICY)
+                kept = tidied if why else "".join(part.text for part in note_sentence.parts(written, masked))
+                print(f"  {clause} → {written} {why or ''}", flush=True)
+                yield language, "clause", "dropped" if why else "unchanged" if kept == tidied else "reworded"
+            made["model"].append(kept)
+            made["code"].append(tidied)
+        for way, got in made.items():
+            yield language, way, "right" if re.fullmatch(good, " ".join(got), re.IGNORECASE) else "other"
+
+
 def main():
     gateway = Runtime().gateway(DEFAULT_DRAFT)
-    for part in (sentences, values, snippets):
+    for part in (sentences, instructions, values, snippets):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             for (language, way, outcome), count in sorted(Counter(part(gateway)).items()):
                 print(f"{part.__name__:10} {language} {way:6} {outcome:11} {count:3}", flush=True)

@@ -29,6 +29,15 @@ def test_a_note_becomes_the_reply_and_asks_before_it_replaces_typed_words(desk):
     assert "Thursday" in desk.pane.view.text
 
 
+def test_an_instruction_is_shown_as_the_customer_reads_it_and_an_unclear_one_stays_out(desk):
+    desk.paste("Do you buy old silver coins?")
+    for _ in range(2):
+        jot(desk, "tell him his form is ready")
+        assert "Your form is ready." in desk.pane.view.text and not desk.pane.note.pending
+    jot(desk, "tell him about the form")
+    assert "instruction to a colleague" in desk.page.notice.text() and desk.pane.note.pending
+
+
 def test_proposals_wait_for_one_key(desk, office):
     desk.paste(MOVE)
     editor = desk.pane.editor
