@@ -1,5 +1,6 @@
 """Publishing and reading knowledge bases."""
 
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import click
 from desktop.cli.changes import emit_proposal
 from desktop.cli.common import PATH, emit, json_option, progress, sign_in, warn
 from desktop.i18n import say, tr
+from engine.authoring.suggesting import Suggesting, wants_questions
+from engine.changes.data import Change
 from engine.errors import RefusedError
 from engine.values import today
 from engine.versions import Versions
@@ -17,6 +20,7 @@ from kb.faq import import_faq
 from kb.lint import lint
 
 SHOWN_NOTES = 10
+SIGNS = {"added": "+", "changed": "~", "removed": "-"}
 
 
 @click.group()
@@ -33,8 +37,14 @@ def publish_base(workspace: Workspace, base: KnowledgeBase) -> None:
     searchable = not workspace.runtime.missing(workspace.settings.model)
     indexing = partial(progress(base.title), "index") if searchable else None
     change = workspace.changes.propose(workspace.user, "kb", base, indexing)
+    emit_published(change, base, len(notes))
+    if single := sum(map(wants_questions, base.entries.values())):
+        warn(tr("Entries with only one question: {count}. `countersign kb suggest` proposes more.", count=single))
+
+
+def emit_published(change: Change, base: KnowledgeBase, notes: int) -> None:
     words = tr("Published as version {version}. Entries: {count}.", version=base.sha256[:12], count=len(base.entries))
-    emit_proposal(change, {"sha256": base.sha256, "entries": len(base.entries), "notes": len(notes)}, words)
+    emit_proposal(change, {"sha256": base.sha256, "entries": len(base.entries), "notes": notes}, words)
 
 
 def stored(workspace: Workspace, version: str | None = None) -> KnowledgeBase:
@@ -63,11 +73,53 @@ def import_file(file: Path) -> None:
 
 
 @kb.command()
-@click.argument("folder", type=PATH)
+@click.argument("folder", type=PATH, required=False)
 @json_option
-def publish(folder: Path) -> None:
-    """Publish a folder with an llms.txt and its pages."""
-    publish_base(sign_in(), read_folder(folder))
+def publish(folder: Path | None) -> None:
+    """Publish a folder with an llms.txt and its pages, or else the unpublished changes."""
+    workspace = sign_in()
+    if folder:
+        publish_base(workspace, read_folder(folder))
+        return
+    review = workspace.authoring.review(workspace.user)
+    for item in review.edits:  # colleagues' edits go out too
+        warn(f"{SIGNS[item.state]} {item.id}  {item.title}  ({item.by})")
+    searchable = not workspace.runtime.missing(workspace.settings.model)
+    indexing = partial(progress(review.base.title), "index") if searchable else None
+    emit_published(workspace.authoring.publish(workspace.user, review.stamp, indexing), review.base, len(review.notes))
+
+
+@kb.command()
+@click.argument("entry", nargs=-1)
+@click.option("--yes", is_flag=True, help="Accept every proposal without asking.")
+@json_option
+def suggest(entry: tuple[str, ...], yes: bool) -> None:
+    """Have the model propose example questions for these entries, or for all that have only one."""
+    workspace = sign_in()
+    suggesting, by, added = Suggesting(workspace.authoring), workspace.user, 0
+    if not (entries := suggesting.entries(by, entry)):
+        stored(workspace)
+        warn(tr("Every entry has more than one question."))
+        return
+    asking = not yes and sys.stdin.isatty()
+    for number, found in enumerate(suggesting.suggest(by, entries), 1):
+        heading = f"[{number}/{len(entries)}] {found.entry.id}  {found.entry.title}"
+        accepted = list(found.questions) if yes else []
+        if asking:
+            warn(heading)
+            accepted = [question for question in found.questions if click.confirm(f"  {question}", True, err=True)]
+        if accepted:
+            suggesting.accept(by, found.entry.id, accepted)
+            added += len(accepted)
+        lines = [f"  {'+' if question in accepted else '·'} {question}" for question in found.questions]
+        lines = lines or ["  " + tr("No proposal passed the checks. Write this entry's questions yourself.")]
+        fields = {"entry": found.entry.id, "proposed": found.questions, "accepted": accepted, "dropped": found.dropped}
+        emit(fields, "\n".join(lines if asking else [heading, *lines]))
+    if added:
+        warn(tr("Questions added to the unpublished version: {count}.", count=added))
+        warn(tr("`countersign kb publish` publishes the unpublished changes."))
+    elif not (yes or asking):
+        warn(tr("Nothing was added. Pass --yes to accept them all, or run this in a terminal to choose."))
 
 
 @kb.command("lint")

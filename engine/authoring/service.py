@@ -158,13 +158,17 @@ class Authoring:
         """Nothing of the question is kept."""
         if not text.strip() or len(text) > MAX_QUESTION:
             raise InputError("Type a question of up to {limit} characters.", limit=MAX_QUESTION)
+        index = self.index(by, progress)
+        found = Search(index, today(), self.context.runtime.signs, self.context.pins().threshold).of_text(text)
+        keys = found.entries if found.confident else [each.entry for each in found.candidates[:3]]
+        return Tried(found.confident, [index.entries[key] for key in keys])
+
+    def index(self, by: Person, progress: Progress | None = None) -> Index:
+        """Of the unpublished version."""
         base = self._build(*self._state(by))
         if not self._searched or self._searched[0] != base.sha256:
             self._searched = base.sha256, Index(base, self.context.knowledge.cache, Memo(self.store), progress)
-        index = self._searched[1]
-        found = Search(index, today(), self.context.runtime.signs, self.context.pins().threshold).of_text(text)
-        keys = found.entries if found.confident else [each.entry for each in found.candidates[:3]]
-        return Tried(found.confident, [base.entries[key] for key in keys])
+        return self._searched[1]
 
     def take_in(self, by: Person, path: Path, *, replace: bool = False) -> Imported:
         """A spreadsheet or an llms.txt folder. With `replace`, the entries that it lacks are removed."""

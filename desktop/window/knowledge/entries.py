@@ -37,6 +37,7 @@ class EntriesTab(Screen):
         self.list, self.form = LineList(tr("Entries"), 2), EntryForm()
         self.list.picked.connect(self._pick)
         self.form.edited.connect(self._edited)
+        self.form.questions_wanted.connect(lambda: self.settle(self._suggest))
         self.notice, self.advice, self.status = Banner(), Banner(), label(role="muted")
         self._remove = button(tr("Remove the entry"), self._ask_remove, "danger")
         self._revert = button(tr("Back to the published text"), self._ask_revert)
@@ -93,6 +94,10 @@ class EntriesTab(Screen):
 
     def _open(self, key: str) -> None:
         self._act(lambda by: self._authoring.item(by, key))
+
+    def _suggest(self) -> None:
+        if self.item:
+            self._session.wanted.emit("knowledge", f"suggest/{self.item.id}")
 
     def _add(self) -> None:
         self.search.clear()

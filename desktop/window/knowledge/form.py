@@ -40,6 +40,7 @@ FIELDS = {
 
 class EntryForm(QWidget):
     edited = Signal()
+    questions_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,7 +67,8 @@ class EntryForm(QWidget):
         for text in (self.answer, self.details):
             text.cursorPositionChanged.connect(partial(setattr, self, "_writing", text))
         hint = label(tr("Staff fill a blank for each customer."), "small", wrap=False)
-        texts = map(captioned, (self.title, self.questions, self.answer, self.details))
+        more = row(button(tr("Propose more questions"), self.questions_wanted.emit, "quiet"), STRETCH)
+        texts = (*map(captioned, (self.title, self.questions)), more, *map(captioned, (self.answer, self.details)))
         facts = row(*map(captioned, (self.intent, self.language, self.first, self.last)))
         self.setLayout(column(*texts, row(blank, hint, STRETCH), facts, self.calculator, gap=10))
 

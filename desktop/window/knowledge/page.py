@@ -12,6 +12,7 @@ from engine.authoring.service import Item
 from kb.lint import Note
 
 ENTRY = "entry:"
+READ = later("Read {done} of {count} texts…")
 STATES = {
     "added": (later("New entry"), "good"),
     "changed": (later("Edited entry"), "info"),
@@ -20,11 +21,11 @@ STATES = {
 
 
 class Page(Screen):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, counting: str = READ) -> None:
         super().__init__()
         self.session, self.authoring = session, session.workspace.authoring
         self.notice, self.head, self._body = Banner(), column(gap=12), column(gap=12)
-        self.runner = Runner(session, self.notice, later("Read {done} of {count} texts…"))
+        self.runner = Runner(session, self.notice, counting)
         self.notice.setProperty("role", "strip")
         page = scrolling(column(self.head, self._body, STRETCH, gap=12, margin=20))
         self.setLayout(column(self.notice, page, self.runner, gap=0))

@@ -6,6 +6,7 @@ from desktop.window.knowledge.entries import EntriesTab
 from desktop.window.knowledge.files import FilesTab
 from desktop.window.knowledge.page import ENTRY
 from desktop.window.knowledge.publishing import PublishTab
+from desktop.window.knowledge.suggestions import SuggestionsTab
 from desktop.window.session import Session
 from desktop.window.tabs import Tab, TabbedScreen
 from engine.people.person import Role
@@ -13,6 +14,7 @@ from engine.people.person import Role
 OWNERS = (Role.ADMIN,)
 TABS = {
     "entries": Tab(later("Entries"), EntriesTab, OWNERS),
+    "suggest": Tab(later("More questions"), SuggestionsTab, OWNERS),
     "try": Tab(later("Try a question"), TryTab, OWNERS),
     "publish": Tab(later("Review and publish"), PublishTab, OWNERS),
     "gaps": Tab(later("Unanswered"), GapsTab, OWNERS),

@@ -66,3 +66,23 @@ def test_an_owner_answers_a_frequent_question_and_publishes(launch, make_office)
     app.click("Back to the published text")
     app.click("Yes, drop the edits")
     assert entries.status.text() == "As published."
+
+
+def test_an_owner_ticks_the_questions_that_the_model_proposes(launch, make_office):
+    office = make_office(None)
+    workspace, parking = office.workspace, Form(id="parking", questions="Is there parking?", answer="Park behind us.")
+    workspace.knowledge.publish(office.admin, from_entries("Shop", "", [HOURS.entry(), parking.entry()]))
+    office.model.answer = {"questions": ["What time do you open?", "Are you open early?", "Where do I park my car?"]}
+    app = launch(workspace.home, runtime=workspace.runtime).sign_in("admin")
+    app.go("knowledge")
+    app.click("Propose more questions")
+    tab = app.shown.shown
+    assert [*tab.boxes] == ["hours"]
+    tab.boxes["hours"]["Are you open early?"].setChecked(False)
+    app.click("Propose for all entries with one question")
+    app.click("Add the ticked questions")
+    assert {item.id: item.entry.questions[1:] for item in workspace.authoring.review(office.admin).edits} == {
+        "hours": ("What time do you open?",),
+        "parking": ("Where do I park my car?",),
+    }
+    assert tab.boxes == {} and "version: 2." in tab.notice.text()

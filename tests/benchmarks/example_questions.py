@@ -1,0 +1,50 @@
+"""What the model's example questions do for the search, if the owner accepts them all.
+
+python -m tests.benchmarks.example_questions FOLDER [ENTRIES]
+
+FOLDER has faq.csv, and questions.jsonl with `text` and `label`. ENTRIES limits the proposals to the first so many.
+"""
+
+import json
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from engine.authoring import suggesting
+from engine.runtime import Runtime
+from engine.values import today
+from kb.base import from_entries
+from kb.faq import import_faq
+from kb.search import Index
+from models.catalogue import DEFAULT_DRAFT
+
+
+def measure(runtime, gateway, folder, most=None):
+    base, memo = import_faq(folder / "faq.csv", "FAQ"), {}
+    before, entries = Index(base, runtime.cache, memo), dict(base.entries)
+    taught, outcomes = [*entries][:most], Counter()
+    taken = [question for entry in entries.values() for question in entry.questions]
+    for key in taught:
+        for question in gateway.generate(suggesting.request(base.entries[key])).value["questions"]:
+            why = suggesting.objection(question, base.entries[key], taken, before)
+            print(f"  {key}: {question} {why or ''}", flush=True)
+            outcomes[why or "kept"] += 1
+            if not why:
+                taken.append(question)
+                entries[key] = replace(entries[key], questions=(*entries[key].questions, question))
+    print(dict(outcomes))
+    after = Index(from_entries("FAQ", "", [*entries.values()]), runtime.cache, memo)
+    rows = [json.loads(line) for line in (folder / "questions.jsonl").read_text("utf-8").splitlines()]
+    for name, keys in (("with proposals", taught), ("without", entries.keys() - taught)):
+        asked = [row for row in rows if row["label"] in keys]
+        right = [
+            sum([hit.entry for hit in index.search(row["text"], today(), 1)] == [row["label"]] for row in asked)
+            for index in (before, after)
+        ]
+        print(f"{len(keys)} entries {name}: right first {right[0]} before, {right[1]} after, of {len(asked)}")
+
+
+if __name__ == "__main__":
+    models = Runtime()
+    measure(models, models.gateway(DEFAULT_DRAFT), Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else None)
