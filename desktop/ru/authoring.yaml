@@ -115,7 +115,7 @@
 "More questions": "Ещё вопросы"
 "Propose more questions": "Предложить ещё вопросы"
 "Propose for all entries with one question": "Предложить для всех статей с одним вопросом"
-"Add the ticked questions": "Добавить отмеченные вопросы"
+"Add the ticked questions": "Добавить отмеченные"
 "Entries done: {done} of {count}…": "Готово статей: {done} из {count}…"
 "Search does poorly with one question an entry. The model proposes other ways to ask, and never an answer. Untick those that the entry does not answer. Customers see nothing until you publish.": "С одним вопросом на статью поиск работает плохо. Модель предлагает другие формулировки вопроса, ответов она не пишет. Снимите отметку с тех, на которые статья не отвечает. До публикации клиенты ничего не увидят."
 "The model is still proposing questions. Wait for it, or press Stop.": "Модель ещё подбирает вопросы. Дождитесь её или остановите."

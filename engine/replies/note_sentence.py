@@ -149,11 +149,9 @@ def _stated(text: str) -> list[str]:
 
 def _same(one: str, other: str) -> bool:
     if not one.isascii() and one != other:
-        # A Russian verb's ending says who and when: "позвоним" is not "позвоните". Only an order may be made polite.
+        # A Russian ending says who, to whom and when: "позвоним" is not "позвоните". Only an order may be made polite.
         was, now = (morphology.readings(word)[0].tag for word in (one, other))
-        if ("VERB" in was or "VERB" in now) and not ("INFN" in was and "impr" in now):
-            return False
-        return bool(morphology.lemmas(one) & morphology.lemmas(other))
+        return "INFN" in was and "impr" in now and bool(morphology.lemmas(one) & morphology.lemmas(other))
     stem = max(4, min(len(one), len(other)) - 1)
     return one[:stem] == other[:stem]
 
