@@ -117,7 +117,7 @@
 "Propose for all entries with one question": "Предложить для всех статей с одним вопросом"
 "Add the ticked questions": "Добавить отмеченные"
 "Entries done: {done} of {count}…": "Готово статей: {done} из {count}…"
-"Search does poorly with one question an entry. The model proposes other ways to ask, and never an answer. Untick those that the entry does not answer. Customers see nothing until you publish.": "С одним вопросом на статью поиск работает плохо. Модель предлагает другие формулировки вопроса, ответов она не пишет. Снимите отметку с тех, на которые статья не отвечает. До публикации клиенты ничего не увидят."
+"Search is unsure with one question an entry. The model proposes other ways to ask, and never an answer. Untick those that the entry does not answer. Customers see nothing until you publish.": "С одним вопросом на статью поиск редко уверен в ответе. Модель предлагает другие формулировки вопроса, ответов она не пишет. Снимите отметку с тех, на которые статья не отвечает. До публикации клиенты ничего не увидят."
 "The model is still proposing questions. Wait for it, or press Stop.": "Модель ещё подбирает вопросы. Дождитесь её или остановите."
 "Stopped. What has been proposed stays here, and the next run goes on from there.": "Остановлено. Предложенные вопросы остались здесь, следующий запуск продолжит с этого места."
 "Every entry has more than one question.": "В каждой статье больше одного вопроса."

@@ -19,7 +19,7 @@ from kb.entry import Entry, language_of
 from kb.figures import numbers
 from kb.search import Index
 from kb.text import one_line
-from kb.words import words_of
+from kb.words import stems, words_of
 from models.catalogue import CATALOGUE
 from models.errors import CancelledError, TokenBudgetError
 from models.forms import form
@@ -136,7 +136,8 @@ def objection(question: str, entry: Entry, taken: Sequence[str], index: Index) -
     plain, text = _plain(question), "\n".join((entry.title, *entry.questions, entry.answer, *entry.details))
     if not plain or language_of(question) != entry.language:
         return "language"
-    if fuzz.partial_ratio(plain, _plain(entry.answer)) >= ALIKE and len(plain) <= len(entry.answer):
+    # A customer may state a trouble. A statement in the answer's words is the model answering.
+    if not question.endswith("?") and 2 * len(stems(question) & stems(entry.answer)) >= len(stems(question)):
         return "answer"
     if any(fuzz.token_sort_ratio(plain, _plain(other)) >= ALIKE for other in taken):
         return "repeat"

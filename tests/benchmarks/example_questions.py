@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.authoring import suggesting
+from engine.replies.retrieving import LIKELY, lead
 from engine.runtime import Runtime
 from engine.values import today
 from kb.base import from_entries
@@ -43,6 +44,10 @@ def measure(runtime, gateway, folder, most=None):
             for index in (before, after)
         ]
         print(f"{len(keys)} entries {name}: right first {right[0]} before, {right[1]} after, of {len(asked)}")
+    for name, index in (("before", before), ("after", after)):
+        found = ((row["label"], index.search(row["text"], today())) for row in rows)
+        quoted = Counter(hits[0].entry == label for label, hits in found if LIKELY.admits(*lead(hits)))
+        print(f"{name}: the search alone would quote {quoted[True]} right and {quoted[False]} wrong, of {len(rows)}")
 
 
 if __name__ == "__main__":

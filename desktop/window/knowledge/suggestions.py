@@ -23,7 +23,7 @@ class SuggestionsTab(Page):
         self.boxes: dict[str, dict[str, QCheckBox]] = {}  # by entry and question
         self._list = column(gap=12)
         about = tr(
-            "Search does poorly with one question an entry. The model proposes other ways to ask, and never an answer. "
+            "Search is unsure with one question an entry. The model proposes other ways to ask, and never an answer. "
             "Untick those that the entry does not answer. Customers see nothing until you publish."
         )
         self._add = button(tr("Add the ticked questions"), self._accept, "primary")
