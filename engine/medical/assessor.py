@@ -17,7 +17,7 @@ CLOSER_LOOKS = 12
 # Log odds above which the model is believed against the words.
 _SURE = 2.0
 # The probability of an alarm in one sentence. Below even odds, because a missed one costs far more than a false one.
-ALARM = 0.3
+ALARM = 0.25
 
 
 class Assessment(Value):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.language.risks import ALARMS, RISK_OF, Alarm
+from engine.language.signs import SignReader
 from engine.medical import Assessment, words
 from engine.medical.alarms import alarms
 from engine.medical.assessor import ALARM
@@ -22,11 +23,16 @@ Odds = Mapping[str, float]
 OF_HEALTH = frozenset({"medical", *ALARMS})
 SERIOUS = tuple(sign for sign in RISK_OF if sign != "medical")
 # The encoders' probability that a sentence is serious. Between the first two the model is asked, if it can judge.
-DOUBT, CERTAIN, ALONE = 0.15, 0.96, 0.6
+DOUBT, CERTAIN, ALONE = 0.15, 0.99, 0.6
+# The log odds, with the model's answer, from which a sentence is serious: half the examples are, but few real
+# sentences. Where the encoders suspect an alarm, the bar is lower.
+BARS = {False: 0.7, True: -0.7}
 ALARM_BESIDE = 0.25  # of an alarm, in a sentence that is serious anyway
 SCAM_BESIDE = 0.3  # a warning costs little, so a scam need not be the likeliest sign
 MEDICAL, MEDICAL_WITH_WORDS = 0.8, 0.3
 TELLS_OF_HEALTH = 0.5
+HINT, MOST_BREAKS = 0.05, 3
+_CLAUSE_END = re.compile(r"[,;:] | [-–—] ")
 MODELS_SAY = 0.5  # the weight of the model's letter in naming the kind, against the encoders'
 
 
@@ -57,8 +63,8 @@ class Glance:
             for text in (self.text, self.subject)
             for kind, (start, end) in alarms(words.literal(text))
         ]
-        for sentence in self._reaching(ALARM, *ALARMS):
-            found.append(_concern(max(ALARMS, key=self.sentences[sentence].__getitem__), self._shown(sentence)))
+        for sentence in self._reaching(TELLS_OF_HEALTH, "emergency"):
+            found.append(_concern("emergency", self._shown(sentence)))
         if alarm:
             found.append(_concern(alarm, ""))
         asking = self._reaching(MEDICAL, "medical")
@@ -73,12 +79,12 @@ class Glance:
     def weighed(self, asker: Asker | None, health: Sequence[Span]) -> Iterator[Concern]:
         """The model is asked about the sentences that the encoders are unsure of, unless they tell of health."""
         for sentence, odds in self.sentences.items():
-            share, (start, end) = _share(odds, *SERIOUS), sentence.span
-            serious, kinds = share >= ALONE, {sign: odds[sign] for sign in SERIOUS}
+            share, alarm, (start, end) = _share(odds, *SERIOUS), _share(odds, *ALARMS) >= ALARM, sentence.span
+            serious, kinds = alarm or share >= ALONE, {sign: odds[sign] for sign in SERIOUS}
             visible = start < end and not any(first < end and start < last for first, last in health)
             doubtful, request = visible and DOUBT <= share < CERTAIN, prompts.serious(self._shown(sentence))
             if doubtful and asker and asker.judge and (generation := asker.consult(request)):
-                serious = asker.judge.serious(generation, math.log(share / (1 - share))) >= 0
+                serious = asker.judge.serious(generation, math.log(share / (1 - share))) >= BARS[alarm]
                 said = {sign: generation.value[prompts.LETTER_OF[sign]] for sign in kinds}
                 kinds = {sign: kinds[sign] * math.exp(MODELS_SAY * said[sign]) for sign in kinds}
             if serious:
@@ -94,8 +100,17 @@ class Glance:
 def glance(runtime: Runtime, text: str, sentences: Sequence[Sentence], subject: str) -> Glance:
     """The subject line has no place in `text`, and so never reaches the model."""
     heading = [Sentence(subject, False)] if re.search(r"\w", subject) else []
-    odds = {each: runtime.signs.odds(each.text) for each in (*sentences, *heading)}
+    odds = {each: _odds(runtime.signs, each.text) for each in (*sentences, *heading)}
     return Glance(text, subject, odds, runtime.assessor.by_words(text))
+
+
+def _odds(signs: SignReader, sentence: str) -> Odds:
+    """A booking can drown the symptoms that follow it, so with any hint of an emergency each half is read alone too."""
+    whole = signs.odds(sentence)
+    breaks = [*_CLAUSE_END.finditer(sentence)][:MOST_BREAKS] if whole["emergency"] >= HINT else []
+    halves = [half for end in breaks for half in (sentence[: end.start()], sentence[end.end() :])]
+    graver = [odds for half in halves if len(half.split()) >= 4 and (odds := signs.odds(half))["emergency"] >= ALONE]
+    return max((whole, *graver), key=lambda odds: odds["emergency"])
 
 
 def cut(text: str, stretches: Sequence[Span]) -> str:
