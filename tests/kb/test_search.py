@@ -88,7 +88,9 @@ def test_an_ended_offer_is_neither_quoted_nor_mistaken_for_its_neighbour(index):
 
 def test_a_new_rate_takes_over_from_the_old_one(index, memo):
     old = replace(DEPOSIT, id="old", valid_until=date(2026, 1, 1))
-    assert quoted_for(Index(from_entries("Bank", "", [old, DEPOSIT, HOURS]), ModelCache(), memo), old.title) == "deposit"
+    assert (
+        quoted_for(Index(from_entries("Bank", "", [old, DEPOSIT, HOURS]), ModelCache(), memo), old.title) == "deposit"
+    )
 
 
 def test_reopening_computes_nothing_and_gives_the_same_scores(index, memo):

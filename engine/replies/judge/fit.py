@@ -22,7 +22,10 @@ from models.gateway import Gateway, Generation, Request
 RIDGES = (0.003, 0.01, 0.03, 0.1, 0.3)
 FOLDS = 10
 # Of the answers that are green, and of those that are quoted at all, so many may be wrong among the examples.
-TOLERATED, TOLERATED_LIKELY = 0.05, 0.17
+TOLERATED, TOLERATED_LIKELY = 0.06, 0.2
+# The search's weight, for one of the probe's. A free fit gives it less, because the near misses in the examples were
+# written to fool it. This is what the two invented FAQs give alone, and real chats bear it out.
+SEARCH_WORTH = 0.75
 ENOUGH_GAIN = 0.05  # in AUC over the search alone, without which a model is not worth its time
 
 
@@ -42,7 +45,8 @@ def auc(scores: Floats, truth: NDArray[np.bool_]) -> float:
     return float((rankdata(scores)[truth].sum() - true * (true + 1) / 2) / (true * false))
 
 
-def fitted(asked: Sequence[Example], generate: Callable[[Request], Generation]) -> Fitted:
+def fitted(asked: Sequence[Example], generate: Callable[[Request], Generation], worth: float | None = None) -> Fitted:
+    """`worth` fixes the weight of the encoders' evidence against the probe's."""
     answers = [generate(each.request) for each in asked]
     rows, truth = np.stack([evidence(each) for each in answers]), np.array([each.truth for each in asked])
     centre = rows.mean(axis=0)
@@ -67,7 +71,8 @@ def fitted(asked: Sequence[Example], generate: Callable[[Request], Generation]) 
     known = np.array([bool(each.beside) for each in asked])
     beside = np.array([(*each.beside, 1.0) for each in asked if each.beside])
     inputs = np.column_stack([values[known], beside])
-    scale = regress(inputs, truth[known])
+    free = np.eye(3) if worth is None else np.array([[1, 0], [worth, 0], [0, 1]])
+    scale = free @ regress(inputs @ free, truth[known])
     odds = inputs @ scale
     scale[-1] -= scale[0] * (probe @ centre)
     said = np.array([next(iter(each.value.values())) for each in answers])[known]
@@ -84,7 +89,7 @@ def bar(fit: Fitted, tolerated: float) -> float:
 
 def measure(gateway: Gateway, cache: ModelCache) -> None:
     name = gateway.spec.name
-    answer = fitted(examples.answers(cache), gateway.generate)
+    answer = fitted(examples.answers(cache), gateway.generate, SEARCH_WORTH)
     together, alone = auc(answer.odds, answer.truth), auc(answer.alone, answer.truth)
     print(
         f"answers, AUC: search {alone:.3f}, the model's word {auc(answer.said, answer.truth):.3f}, all {together:.3f}"

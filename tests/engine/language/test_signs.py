@@ -33,7 +33,16 @@ def test_a_third_language(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["r u open sat", "IBAN GB29 NWBK", "Ref qq-ab.", "скок стоит мрт", "MRI lumbar spine w/o contrast", "у меня Visa Classic", ""]
+    "text",
+    [
+        "r u open sat",
+        "IBAN GB29 NWBK",
+        "Ref qq-ab.",
+        "скок стоит мрт",
+        "MRI lumbar spine w/o contrast",
+        "у меня Visa Classic",
+        "",
+    ],
 )
 def test_sloppy_english_and_russian_are_no_third_language(text):
     assert not is_foreign(text)
