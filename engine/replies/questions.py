@@ -12,17 +12,18 @@ MOST_CHARACTERS = 400
 _WANTS_A_FACT = re.compile(
     r"\b(?:how (?:much|long|soon)|when|where|cost|сколько|когда|где|долго|стоит)\b", re.IGNORECASE
 )
-# The encoders hardly see a "not", so where the grammar forbids something, less of their evidence is enough.
+# The encoders hardly see a "not". So it must be there, and where the grammar forbids, less of their evidence is enough.
+_DENIES = re.compile(r"\b(?:no|not|never|\w+n['’]t|dont|ignore|disregard|не|нет)\b", re.IGNORECASE)
 _FORBIDS = re.compile(r"(?:^|[,;] |\b(?:please|so|but) )(?:do not|don['’]?t)\b|\bне (?:\w+[ийь]те|надо|нужно)\b", re.I)
 NEGATED, NEGATED_IN_GRAMMAR, OWN_CASE = 0.3, 0.03, 0.4
 
 
-def sign_of(signs: SignReader, sentence: str) -> str:
+def sign_of(signs: SignReader, sentence: str, own_case: float = OWN_CASE) -> str:
     """`negated` if it tells us not to do something, `own_case` if only the customer's file can answer it."""
     odds = signs.odds(sentence)
-    if odds["negated"] >= (NEGATED_IN_GRAMMAR if _FORBIDS.search(sentence) else NEGATED):
+    if _DENIES.search(sentence) and odds["negated"] >= (NEGATED_IN_GRAMMAR if _FORBIDS.search(sentence) else NEGATED):
         return "negated"
-    return "own_case" if odds["own_case"] >= OWN_CASE else ""
+    return "own_case" if odds["own_case"] >= own_case else ""
 
 
 def questions_in(own_text: str, visible_text: str | None) -> tuple[Question, ...]:

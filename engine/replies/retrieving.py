@@ -29,7 +29,7 @@ WORTH_A_LOOK = 0.12  # a score below which no entry is shown to the model
 LIKELY = Threshold(score=0.36, margin=0.15)  # where the search decides alone, it quotes these for a person to check
 LEANING = (0.3, 0.1)  # the score and lead of an entry that is quoted anyway, for a question that leans on another
 AS_NEAR = 0.05
-MOST_EXAMPLES = 12
+MOST_EXAMPLES, PLAINLY = 12, 0.75
 
 
 class Fit(NamedTuple):
@@ -98,7 +98,9 @@ class Search:
 
     def _usual(self, sign: str, entry: str) -> bool:
         """Whether the office meant the entry for such messages too, as with "Where is my card?"."""
-        return any(sign_of(self.signs, each) == sign for each in self.index.entries[entry].questions[:MOST_EXAMPLES])
+        return any(
+            sign_of(self.signs, each, PLAINLY) == sign for each in self.index.entries[entry].questions[:MOST_EXAMPLES]
+        )
 
     def _fit(self, question: Question, found: Found, entry: str, *, quoted: bool) -> Fit | None:
         score, margin = lead(found.hits, entry)

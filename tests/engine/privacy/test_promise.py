@@ -196,6 +196,7 @@ def test_planted_identifiers_lie_nowhere_but_in_the_outbox(language, make_office
     errors.append(repr(fault := replies.redraft(drafter, case).fault))
     assert fault
     office.model.fault = None
+    replies.redraft(drafter, case)
     replies.mark(drafter, case, Mark(start=0, end=5, hide=True))
     view = replies.choose_entry(drafter, case, entry)
     view = replies.edit(drafter, case, f"{view.text}\n{edit}")

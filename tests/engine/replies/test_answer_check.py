@@ -91,6 +91,10 @@ def test_bare_thanks_get_no_draft(office, text):
     assert (view.state, view.reasons, view.has_answer, view.asked) == ("needs_staff", ("only_thanks",), False, ())
 
 
+def test_a_plain_command_is_not_taken_for_its_opposite(office):
+    assert outcomes(office.draft("Please block the card!")) == [("lost-card", "")]
+
+
 def test_quick_triage_asks_no_model(office):
     found = office.replies.triage(office.drafter, Message(text=f"{HOURS} Helen Marsh"), quick=True)
     assert (found.candidates[0], len(found.hidden), office.model.requests) == ("opening-hours", 1, [])
