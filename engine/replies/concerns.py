@@ -43,11 +43,13 @@ class Glance:
     text: str
     subject: str
     sentences: Mapping[Sentence, Odds]
+    with_repeats: Sequence[Sentence]
     assessment: Assessment
 
     @property
     def health(self) -> tuple[Span, ...]:
-        told = [each.span for each in self._reaching(TELLS_OF_HEALTH, "medical", "emergency")]
+        telling = self._reaching(TELLS_OF_HEALTH, "medical", "emergency")
+        told = [each.span for each in self.with_repeats if each in telling]
         joined: list[Span] = []
         for start, end in sorted((*self.assessment.health, *told)):
             if joined and start <= joined[-1][1]:
@@ -100,8 +102,8 @@ class Glance:
 def glance(runtime: Runtime, text: str, sentences: Sequence[Sentence], subject: str) -> Glance:
     """The subject line has no place in `text`, and so never reaches the model."""
     heading = [Sentence(subject, False)] if re.search(r"\w", subject) else []
-    odds = {each: _odds(runtime.signs, each.text) for each in (*sentences, *heading)}
-    return Glance(text, subject, odds, runtime.assessor.by_words(text))
+    odds = {each: _odds(runtime.signs, each.text) for each in dict.fromkeys((*sentences, *heading))}
+    return Glance(text, subject, odds, sentences, runtime.assessor.by_words(text))
 
 
 def _odds(signs: SignReader, sentence: str) -> Odds:

@@ -205,6 +205,7 @@ class Reply(Value):
     language: str
     basis: Basis = "contract"
     marks: tuple[Mark, ...] = ()
+    marked_concerns: tuple[Concern, ...] = ()  # those read before a mark, so that hiding a threat does not clear it
     # Once seen, these outlast every redraft: only `not_medical`, a clinician's or an approver's word, clears them.
     for_clinician: bool = False
     alarm: Alarm | None = None
@@ -234,7 +235,7 @@ class Reply(Value):
     def afresh(self, **changes: object) -> "Reply":
         """Back at the message, with what people have decided about it and what has already gone."""
         kept = ("message", "pins", "language", "basis", "marks", "not_medical", "flagged", "rejection", "sent_holding")
-        also = ("for_clinician", "alarm", "outgoing")
+        also = ("for_clinician", "alarm", "outgoing", "marked_concerns")
         return Reply.model_validate({name: getattr(self, name) for name in (*kept, *also)} | changes)
 
     def screened(self, screening: Screening) -> "Reply":

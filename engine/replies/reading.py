@@ -58,8 +58,9 @@ def read(context: Context, reply: Reply, asker: Asker | None = None) -> Reply:
 
     found = sentences(text)
     distinct = list(dict.fromkeys(found))
-    reading = reading.but(foreign=tuple(each.text for each in distinct[:MOST_SENTENCES] if is_foreign(each.text)))
-    glance = concerns.glance(runtime, own, distinct[:MOST_SENTENCES], subject)
+    within = distinct[:MOST_SENTENCES]
+    reading = reading.but(foreign=tuple(each.text for each in within if is_foreign(each.text)))
+    glance = concerns.glance(runtime, own, [each for each in found if each in within], subject)
     named = mentions(original, policy.intents.get("medical_advice", ()))
     medical = glance.medical(named=named or reply.for_clinician, alarm=reply.alarm)
     health = glance.health if not medical or not reply.not_medical else ((0, len(text)),)
@@ -70,7 +71,7 @@ def read(context: Context, reply: Reply, asker: Asker | None = None) -> Reply:
     first = screening.screen(policy, original, reading.but(concerns=kept))
     weighed = glance.weighed(None if first.deny or first.staff else asker, health)
     kept += tuple(each for each in weighed if not (reply.not_medical and each.risk in concerns.OF_HEALTH))
-    reading = reading.but(concerns=_distinct(kept))
+    reading = reading.but(concerns=_distinct((*kept, *reply.marked_concerns)))
     reply = reply.but(reading=reading).screened(screening.screen(policy, original, reading).but(health=health))
 
     asked = questions_in(_without(reply, ()), _without(reply, health))

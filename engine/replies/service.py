@@ -16,6 +16,7 @@ from engine.people.person import Person, Role
 from engine.privacy.secrets import drop_secrets, find_secrets
 from engine.replies import composing, editing, from_note, intake, outbox, reading, retrieving, steps
 from engine.replies.asking import Asker
+from engine.replies.concerns import OF_HEALTH
 from engine.replies.context import Context
 from engine.replies.data import Decision, Mark, Message, Question, Reply, Wording
 from engine.replies.judge import prompts
@@ -244,7 +245,9 @@ class Replies:
         kinds = Counter(["HIDDEN"] if mark.hide else [s.kind for s in spans if s.start < mark.end and start < s.end])
         if not kinds:
             raise InputError("Nothing in the selection is hidden. Select a highlighted name or number.")
-        reply = reply.afresh(marks=(*reply.marks, mark))
+        read = reply.reading.concerns if reply.reading else reply.marked_concerns
+        kept = tuple(each for each in read if each.risk not in OF_HEALTH)  # `for_clinician` and `alarm` keep those
+        reply = reply.afresh(marks=(*reply.marks, mark), marked_concerns=kept)
         outcome = Outcome("received", reply, "done", texts={"selection": chosen.strip()}, personal_data=kinds)
         self.cases.act(case, by, action, outcome, signed=True)
         return self.run(by, case_id, cancel)

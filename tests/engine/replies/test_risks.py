@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from engine.errors import RefusedError
 from engine.replies import concerns, deadlines, reading
-from engine.replies.data import Concern, Message, Reading, Reply
+from engine.replies.data import Concern, Mark, Message, Reading, Reply
 from engine.replies.judge.prompts import LETTERS
 from engine.replies.policy import parse_policy, starter_policy
 from engine.replies.workflow import CLINICIAN, OPEN
@@ -137,6 +137,14 @@ def test_no_health_sentence_is_put_to_the_model(office, monkeypatch):
     monkeypatch.setattr(concerns, "DOUBT", 0)
     office.draft(f"I have been off work with pneumonia. {HOURS}")
     assert office.model.requests and "pneumonia" not in "".join(each.user for each in office.model.requests)
+
+
+def test_hiding_a_threat_does_not_clear_it(office):
+    text = f"{HOURS} I will sue you."
+    case = office.draft(text).id
+    office.replies.mark(office.drafter, case, Mark(start=len(HOURS), end=len(text), hide=True))
+    view = office.replies.redraft(office.drafter, case)
+    assert (view.state, view.risks, "sue" in view.model_text) == ("awaiting_approval", ("legal",), False)
 
 
 def test_a_model_fault_loses_no_risk_and_is_not_green(office):
