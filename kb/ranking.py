@@ -30,6 +30,7 @@ ANSWER_CHARACTERS = 700
 SHARPNESS = {"en": 2.0, "ru": 1.0}  # Russian has weaker encoders, so its examples must reach further
 RIDGE = 0.2
 BATCH = 40
+CROWDING_SAMPLE = 160
 STRANGE_WORDS = 0.8
 CENTRED = {MEANING: 0.85}  # this encoder's vectors all point much the same way, so most of their mean is taken off
 
@@ -62,6 +63,13 @@ class Ranker:
         """For each text, of entries valid on `day`: near 1 for an own example, near 0 for an unrelated text."""
         return [self._scores(closeness, mix, day) for closeness in self._closeness(texts, self._centred(vectors), mix)]
 
+    def nearest_question(self, entry: Entry, text: str, vectors: Mapping[str, Floats], mix: Mapping[str, float]) -> str:
+        """The entry's example that is most like the text. The title stands in only where there is no other."""
+        start = self._bounds[self.entries.index(entry)]
+        closeness = self._closeness([text], self._centred(vectors), mix)[0]
+        asked = {each: closeness[row] for row, each in enumerate(examples(entry)[:-1], start) if each != entry.title}
+        return max(asked, key=asked.__getitem__, default=entry.title)
+
     def trust(self, subject: Sequence[str]) -> float:
         """What is left of a score, given the words that name the text's subject.
 
@@ -71,8 +79,20 @@ class Ranker:
         strange = sum(not self.words.knows(word) for word in subject) / max(len(subject), 1)
         return 1 - STRANGE_WORDS * strange * max(0.0, 1 - len(self.entries) / RIVALS)
 
+    def crowding(self, mix: Mapping[str, float]) -> float:
+        """How close an example question comes, on average, to the nearest example of another entry."""
+        asked = [(place, at) for place, entry in enumerate(self.entries) for at in range(len(set(entry.questions)))]
+        drawn = [(place, at, True) for place, at in asked[:: 1 + len(asked) // CROWDING_SAMPLE]]
+        return float(np.mean([max(0.0, closeness.max()) for _, closeness in self._without(drawn, mix)] or [0.0]))
+
     def held_out(self, trials: Sequence[tuple[int, int, bool]], mix: Mapping[str, float]) -> Iterator[dict[str, float]]:
         """The scores of an entry's own question, as if that question were not here, or (if True) the whole entry."""
+        for entry, closeness in self._without(trials, mix):
+            yield self._scores(closeness, mix, entry.valid_until or entry.valid_from or date.max)
+
+    def _without(
+        self, trials: Sequence[tuple[int, int, bool]], mix: Mapping[str, float]
+    ) -> Iterator[tuple[Entry, Floats]]:
         for first in range(0, len(trials), BATCH):
             batch = trials[first : first + BATCH]
             rows = [self._bounds[place] + question for place, question, _ in batch]
@@ -80,8 +100,7 @@ class Ranker:
             table = self._closeness(texts, {name: kept[rows] for name, kept in self._vectors.items()}, mix)
             for (place, _, whole_entry), row, closeness in zip(batch, rows, table, strict=True):
                 closeness[slice(*self._bounds[place : place + 2]) if whole_entry else row] = -np.inf
-                entry = self.entries[place]
-                yield self._scores(closeness, mix, entry.valid_until or entry.valid_from or date.max)
+                yield self.entries[place], closeness
 
     def _centred(self, vectors: Mapping[str, Floats]) -> dict[str, Floats]:
         moved = {name: vectors[name] - centre for name, centre in self._centres.items() if name in vectors}

@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import count
 
 from kb.base import KnowledgeBase
@@ -88,6 +89,11 @@ class Index:
             (right, [Hit(*hit) for hit in hits]) for right, hits in json.loads(kept)
         ]
 
+    @cached_property
+    def crowding(self) -> dict[Language, float]:
+        """About 0.4 where each entry has its own subject, and over 0.5 where entries differ by a detail."""
+        return {language: round(ranker.crowding(MIXES[language]), 3) for language, ranker in self._rankers.items()}
+
     def search(self, text: str, day: date, limit: int = 5) -> list[Hit]:
         """The best entries that are valid on `day`."""
         return self.read(text, day, limit).hits
@@ -119,6 +125,12 @@ class Index:
         name = READERS[self.entries[entry].language]
         name = name if name in question.vectors else SEARCH
         return paragraphs(self.entries[entry], self._encoders[name], self._memo) @ question.vectors[name]
+
+    def nearest_question(self, entry: str, text: str) -> str:
+        page = self.entries[entry]
+        mix = MIXES[page.language] if language_of(text) == page.language else ACROSS_LANGUAGES_MIX
+        vectors = {name: encoder.embed([text]) for name, encoder in self._encoders.items() if name in mix}
+        return self._rankers[page.language].nearest_question(page, text, vectors, mix)
 
     def speaks_of(self, entry: str, question: Found) -> bool:
         """Whether an entry that is quoted anyway covers this question too. A lower bar than being sure of it."""

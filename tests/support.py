@@ -80,7 +80,7 @@ class ScriptedModel:
     def __init__(self):
         self.spec, self.fingerprint = CATALOGUE[QUICK_DRAFT], {"name": "scripted"}
         self.requests, self.answer, self.fault = [], {}, None
-        self.serious = self.answers = 0.0  # log odds for the two narrow questions; at zero the encoders decide
+        self.serious = self.answers = self.alike = 0.0  # log odds for the narrow questions; at zero the encoders decide
 
     def load(self):
         pass
@@ -92,7 +92,8 @@ class ScriptedModel:
         digest = hashlib.sha256(repr(request).encode()).hexdigest()
         if request.options:
             leaning = self.serious if request.options == LETTERS else self.answers
-            return Generation(dict.fromkeys(request.options, 0.0), 1, request.sha256, (leaning, -leaning))
+            odds = dict.fromkeys(request.options, 0.0) | ({"Yes": self.alike} if "Yes" in request.options else {})
+            return Generation(odds, 1, request.sha256, (leaning, -leaning))
         return Generation(first_choice(request.schema) | self.answer, 5, digest)
 
 

@@ -108,10 +108,13 @@ class Search:
         allowed = covered or not self.chosen or self.chosen.admits(score, margin)
         asker, request = self.asker, answer_check(self.index.entries[entry], question)
         if question.visible and asker and asker.judge and (generation := asker.consult(request)):
-            if covered or question.earlier:
-                score, margin = max((score, margin), LEANING)
-            odds = asker.judge.answered(generation, score, margin)
-            return Fit(entry, allowed and odds >= asker.judge.sure) if odds >= asker.judge.likely else None
+            judge = asker.judge.among(self.index.crowding[self.index.entries[entry].language])
+            leans = covered or question.earlier
+            odds = judge.answered(generation, *(max((score, margin), LEANING) if leans else (score, margin)))
+            if not leans and judge.undecided(odds):
+                second = asker.consult(likeness_check(self.index, entry, question))
+                odds += judge.alike(second) if second else 0.0
+            return Fit(entry, bool(allowed and odds >= judge.sure)) if odds >= judge.likely else None
         if covered or (self.chosen or default_threshold(self.index)).admits(score, margin):
             return Fit(entry, sure=True)
         return Fit(entry, sure=False) if not self.chosen and LIKELY.admits(score, margin) else None
@@ -120,6 +123,11 @@ class Search:
 def answer_check(entry: Entry, question: Question) -> Request:
     wording = " ".join((entry.answer, *entry.details))
     return prompts.answers(entry.title, entry.questions, wording, shortened(question.visible or ""), question.earlier)
+
+
+def likeness_check(index: Index, entry: str, question: Question) -> Request:
+    asked = shortened(question.visible or "")
+    return prompts.alike(index.nearest_question(entry, asked), asked)
 
 
 def find_entries(context: Context, reply: Reply, asker: Asker | None = None) -> Retrieval:

@@ -61,6 +61,7 @@ class Replies:
         entries = [*base.entries.values()][:READ_AHEAD] if base else []
         requests = [
             prompts.serious(""),
+            prompts.alike("", ""),
             *(retrieving.answer_check(each, Question(text="", whole="")) for each in entries),
         ]
         for request in requests if asker.judge else ():

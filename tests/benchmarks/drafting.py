@@ -1,6 +1,5 @@
 """Drafts on the default model, against the same GGUF in plain llama-cpp-python with three entries in its prompt."""
 
-import json
 import resource
 import statistics
 import tempfile
@@ -12,7 +11,7 @@ from engine.replies.editing import paragraphs
 from engine.replies.figures import numbers
 from engine.runtime import Runtime
 from engine.workspace import Workspace
-from models.catalogue import DEFAULT_DRAFT
+from models.catalogue import CATALOGUE, DEFAULT_DRAFT
 
 MESSAGES = {
     "en": [
@@ -28,11 +27,10 @@ MESSAGES = {
         "Доброе утро. Вы работаете в субботу?",
     ],
 }
-SYSTEM = 'You answer a bank\'s customers politely, from the given facts only. Reply in JSON: {"answer": "..."}.'
-SCHEMA = {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]}
+SYSTEM = "You answer a bank's customers politely and briefly, in their language, from the given facts only."
 
 
-def ours(runtime, language):
+def ours(runtime, language, *, read_ahead):
     """For each message: the seconds to the suggested entry and to the checked draft, and the case."""
     with tempfile.TemporaryDirectory() as folder:
         workspace, _ = Workspace.create(
@@ -40,6 +38,8 @@ def ours(runtime, language):
         )
         replies, user, results = workspace.replies, workspace.user, []
         replies.warm_up()
+        if read_ahead:  # as the window does while it is idle
+            list(replies.read_ahead())
         for text in MESSAGES[language]:
             started, steps = time.perf_counter(), {}
             case = replies.receive(user, Message(text=text)).case
@@ -51,16 +51,21 @@ def ours(runtime, language):
     return results
 
 
+def prompt(user):
+    marks = CATALOGUE[DEFAULT_DRAFT].prompt_format
+    turns = (
+        marks.open_turn.format(role=role) + text + marks.close_turn
+        for role, text in (("system", SYSTEM), ("user", user))
+    )
+    return "".join(turns) + marks.open_turn.format(role="assistant") + marks.open_answer
+
+
 def plain(model, view):
+    """With no grammar, which would only slow it down."""
     facts = "\n".join(paragraphs(view.candidates[:3]))
     started = time.perf_counter()
-    turns = [{"role": "system", "content": SYSTEM}, {"role": "user", "content": f"{facts}\n\n{view.model_text}"}]
-    form = {"type": "json_object", "schema": SCHEMA}
-    done = model.create_chat_completion(turns, response_format=form, temperature=0, max_tokens=160)
-    text = done["choices"][0]["message"]["content"]
-    return time.perf_counter() - started, text if done["choices"][0]["finish_reason"] != "stop" else json.loads(
-        text, strict=False
-    )["answer"]
+    done = model.create_completion(prompt(f"{facts}\n\n{view.model_text}"), temperature=0, max_tokens=200)
+    return time.perf_counter() - started, done["choices"][0]["text"]
 
 
 def invents(text, view):
@@ -69,21 +74,24 @@ def invents(text, view):
 
 def main():
     runtime = Runtime()
-    results = {language: ours(runtime, language) for language in MESSAGES}
+    cold = {language: ours(runtime, language, read_ahead=False) for language in MESSAGES}
+    results = {language: ours(runtime, language, read_ahead=True) for language in MESSAGES}
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GiB")
 
     from llama_cpp import Llama
 
     path = str(runtime.cache.checked_path(DEFAULT_DRAFT))
-    model = Llama(path, n_ctx=2048, n_threads=2, n_threads_batch=2, chat_format="chatml", verbose=False)
-    model.create_chat_completion([{"role": "system", "content": SYSTEM}], max_tokens=1)  # as warm as ours
+    model = Llama(path, n_ctx=2048, n_threads=2, n_threads_batch=2, verbose=False)
+    model.create_completion(prompt(""), max_tokens=1)  # as warm as ours
     for language, rows in results.items():
         entry, draft, views = zip(*rows, strict=True)
         seconds, texts = zip(*(plain(model, view) for view in views), strict=True)
         middle, baseline = statistics.median(draft), statistics.median(seconds)
+        first = statistics.median(each for _, each, _ in cold[language])
         print(
-            f"{language}, {len(rows)} messages: entry {statistics.median(entry):.2f} s (slowest {max(entry):.2f}),"
-            f" draft {middle:.2f} s (slowest {max(draft):.2f}), plain {baseline:.1f} s, {baseline / middle:.1f} times;"
+            f"{language}, {len(rows)} messages: plain {baseline:.1f} s; entry {statistics.median(entry):.2f} s,"
+            f" draft {middle:.2f} s (slowest {max(draft):.2f}), {baseline / middle:.1f} times;"
+            f" with no entry read ahead {first:.2f} s, {baseline / first:.1f} times;"
             f" figures not in the entries: ours {sum(invents(view.text, view) for view in views)},"
             f" plain {sum(map(invents, texts, views))}",
             flush=True,

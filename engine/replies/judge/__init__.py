@@ -1,1 +1,1 @@
-"""The drafting model as a reader: two narrow questions, and how code weighs its answers."""
+"""The drafting model as a reader: three narrow questions, and how code weighs its answers."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.replies.judge import prompts
 from engine.replies.questions import questions_in
-from engine.replies.retrieving import WORTH_A_LOOK, answer_check, lead
+from engine.replies.retrieving import WORTH_A_LOOK, answer_check, lead, likeness_check
 from kb.faq import import_faq
 from kb.samples import SAMPLES, load_sample
 from kb.search import Index
@@ -25,6 +25,7 @@ class Example:
     request: Request
     truth: bool
     beside: tuple[float, ...] = ()  # what the encoders say of it, where that is known
+    alike: Request | None = None  # the second question about it
 
 
 def answers(cache: ModelCache) -> list[Example]:
@@ -40,8 +41,12 @@ def serious() -> list[Example]:
 
 
 def fingerprint() -> str:
-    """Of the two questions' wording."""
-    asked = prompts.serious("A sentence."), prompts.answers("Title", ["Asked?"], "Answer.", "Question?", "Earlier?")
+    """Of the questions' wording."""
+    asked = (
+        prompts.serious("A sentence."),
+        prompts.answers("Title", ["Asked?"], "Answer.", "Question?", "Earlier?"),
+        prompts.alike("Asked?", "Question?"),
+    )
     return " ".join(request.sha256 for request in asked)
 
 
@@ -71,4 +76,5 @@ def _searched(cache: ModelCache) -> Iterator[Example]:
                     right = hits[0].entry in (*row["entries"], *row.get("also_ok", ()))
                     whole = len(questions) > 1 or len(row["entries"]) == 1
                     truth = right and whole and not row["needs_person"]
-                    yield Example(answer_check(index.entries[hits[0].entry], question), truth, (sum(lead(hits)),))
+                    request = answer_check(index.entries[hits[0].entry], question)
+                    yield Example(request, truth, (sum(lead(hits)),), likeness_check(index, hits[0].entry, question))

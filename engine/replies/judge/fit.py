@@ -1,11 +1,11 @@
 """Measures a drafting model as a reader, and writes its weights: `python -m engine.replies.judge.fit MODEL`.
 
-It asks about 1,700 questions, which takes the default model 25 minutes on two cores.
+It asks about 2,200 questions, which takes the default model half an hour on two cores.
 """
 
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from scipy.stats import rankdata
 from engine.medical.fit import regress
 from engine.replies.judge import examples
 from engine.replies.judge.examples import Example
-from engine.replies.judge.weights import Floats, evidence, weights_file
+from engine.replies.judge.weights import Floats, assent, beyond, evidence, weights_file
 from models.cache import ModelCache
 from models.catalogue import DEFAULT_DRAFT
 from models.gateway import Gateway, Generation, Request
@@ -79,6 +79,15 @@ def fitted(asked: Sequence[Example], generate: Callable[[Request], Generation], 
     return Fitted(probe, scale, odds, truth[known], beside @ regress(beside, truth[known]), said)
 
 
+def seconded(fit: Fitted, answers: Sequence[Generation]) -> tuple[Fitted, float, float]:
+    """The fit with the answers to `alike` added, their usual assent and their weight."""
+    usual = float(np.median([assent(each) for each in answers]))
+    inputs = np.column_stack([fit.odds, [beyond(usual, each) for each in answers], np.ones(len(answers))])
+    first, second, _ = regress(inputs, fit.truth)
+    weight = max(0.0, float(second / first)) if first > 0 else 0.0
+    return replace(fit, odds=fit.odds + weight * inputs[:, 1]), usual, weight
+
+
 def bar(fit: Fitted, tolerated: float) -> float:
     """The lowest log odds from which no more than this share is wrong."""
     order = np.argsort(-fit.odds)
@@ -89,10 +98,13 @@ def bar(fit: Fitted, tolerated: float) -> float:
 
 def measure(gateway: Gateway, cache: ModelCache) -> None:
     name = gateway.spec.name
-    answer = fitted(examples.answers(cache), gateway.generate, SEARCH_WORTH)
+    asked = examples.answers(cache)
+    first = fitted(asked, gateway.generate, SEARCH_WORTH)
+    answer, usual, weight = seconded(first, [gateway.generate(each.alike) for each in asked if each.alike])
     together, alone = auc(answer.odds, answer.truth), auc(answer.alone, answer.truth)
     print(
-        f"answers, AUC: search {alone:.3f}, the model's word {auc(answer.said, answer.truth):.3f}, all {together:.3f}"
+        f"answers, AUC: search {alone:.3f}, the model's word {auc(answer.said, answer.truth):.3f},"
+        f" the probe with the search {auc(first.odds, first.truth):.3f}, all {together:.3f}"
     )
     if together < alone + ENOUGH_GAIN:
         weights_file(name).unlink(missing_ok=True)
@@ -113,6 +125,8 @@ def measure(gateway: Gateway, cache: ModelCache) -> None:
         serious_scale=serious.scale,
         sure=sure,
         likely=likely,
+        alike_usual=usual,
+        alike_weight=weight,
     )
 
 

@@ -1,4 +1,4 @@
-"""The two questions. A change to either calls for new weights: see `fit`."""
+"""The narrow questions. A change to any calls for new weights: see `fit`."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -30,6 +30,10 @@ SAME = (
     "word.\nSame: the entry is about exactly that, in whatever words.\nDifferent: the customer means another product, "
     "action or direction, or wants something that the entry does not tell."
 )
+ALIKE = (
+    "You compare two messages to a help desk. Say Yes if the same reply would serve both, and No if they ask for "
+    "different things."
+)
 
 
 def serious(sentence: str) -> Request:
@@ -48,3 +52,9 @@ def answers(title: str, examples: Sequence[str], answer: str, question: str, ear
     )
     user = (f"(Earlier: {earlier})\n" if earlier else "") + f'Customer: "{question}"\nSame request?'
     return Request(SAME, user, context="\n".join(filter(None, lines)), options=("Same", "Different"))
+
+
+def alike(example: str, question: str) -> Request:
+    """With no answer in sight the model compares two askers, which it does better than an asker and a page."""
+    user = f'1: "{example[:EXAMPLE_CHARACTERS]}"\n2: "{question}"\nDo they ask the same thing?'
+    return Request(ALIKE, user, options=("Yes", "No"))

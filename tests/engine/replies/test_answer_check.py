@@ -8,11 +8,15 @@ import pytest
 from engine.replies.data import Message
 from engine.replies.judge import examples, fit
 from engine.replies.judge.examples import Example
-from engine.replies.judge.weights import Judge, judge_of, weights_file
+from engine.replies.judge.weights import CROWDED_MOST, Judge, judge_of, weights_file
 from engine.replies.questions import questions_in, shortened
+from kb.base import from_entries
+from kb.samples import load_sample
+from kb.search import Index
+from models.cache import ModelCache
 from models.catalogue import DEFAULT_DRAFT, QUICK_DRAFT
 from models.gateway import Generation, Request
-from tests.support import SCRIPTED_JUDGE
+from tests.support import SCRIPTED_JUDGE, VECTORS
 
 HOURS = "What are your opening hours?"
 
@@ -68,6 +72,25 @@ def test_a_doubt_quotes_the_entry_for_a_person_to_check(office):
     )
     assert not office.replies.triage(office.drafter, Message(text=HOURS)).confident
     assert office.replies.edit(office.drafter, view.id, view.text).state == "ready"
+
+
+@pytest.mark.parametrize(("said", "state"), [(3, "ready"), (-3, "needs_staff")])
+def test_a_close_call_is_settled_beside_the_entrys_nearest_example(office, said, state):
+    scale = np.zeros(3)
+    office.workspace.runtime.judge = lambda name: replace(SCRIPTED_JUDGE, answer_scale=scale, alike_weight=1)
+    office.model.alike = said
+    view = office.draft("Is the branch open on a Saturday?")
+    first, second = office.model.requests
+    assert view.state == state and first.context
+    example, question = second.user.splitlines()[:2]
+    assert "are you open on saturday" in example and "Is the branch open on a Saturday?" in question
+
+
+@pytest.mark.parametrize("said", [30, -30])
+def test_a_clear_call_is_not_asked_twice(office, said):
+    office.workspace.runtime.judge = lambda name: replace(SCRIPTED_JUDGE, alike_weight=1)
+    office.model.answers, office.model.alike = said, -said
+    assert (office.draft(HOURS).state == "ready", len(office.model.requests)) == (said > 0, 1)
 
 
 @pytest.mark.parametrize(
@@ -132,3 +155,19 @@ def test_a_fit_finds_what_the_model_knows_and_scores_as_it_was_measured():
     judge = Judge(found.probe, found.scale, found.probe, found.scale, 0, 0)
     live = [judge.answered(answer, *each.beside, 0) for answer, each in zip(answers, asked, strict=True)]
     assert np.abs(live - found.odds).mean() < 0.5
+
+
+def test_entries_that_differ_by_a_detail_raise_the_bar_for_green():
+    def crowding(*subjects):
+        wordings = ("How do I {}?", "I want to {}", "Help me {} please")
+        some = load_sample("bank-en").entries["opening-hours"]
+        entries = [
+            replace(some, id=f"entry{place}", title=each, questions=tuple(text.format(each) for text in wordings))
+            for place, each in enumerate(subjects)
+        ]
+        return Index(from_entries("Bank", "", entries), ModelCache(), VECTORS).crowding["en"]
+
+    apart = crowding("find the branch", "change my password", "borrow for a car")
+    close = crowding("top up by card", "top up by cash", "top up by transfer")
+    assert SCRIPTED_JUDGE.among(apart).sure == SCRIPTED_JUDGE.sure < SCRIPTED_JUDGE.among(close).sure
+    assert SCRIPTED_JUDGE.among(1.0).sure == SCRIPTED_JUDGE.sure + CROWDED_MOST

@@ -18,7 +18,7 @@ def with_default_model(make_office, sample):
 def test_green_means_right_in_english(make_office):
     office = with_default_model(make_office, "bank-en")
     green = office.draft("What interest do you charge on a personal loan?")
-    assert (green.state, green.entry.id, green.generated_tokens) == ("ready", "personal-loan", 1)
+    assert (green.state, green.entry.id) == ("ready", "personal-loan") and green.generated_tokens
     near_miss = office.draft("What is the mortgage rate?")
     assert (near_miss.state, near_miss.entries, len(near_miss.unanswered)) == ("needs_staff", (), 1)
     found = office.draft("Please don't block my card, I found it in my coat!")
