@@ -16,7 +16,7 @@ _LINK = (
 # A count or a sum is no code: "typed my PIN 100 times", "PIN for 500 dollars".
 _END = r"(?![\d%]|[.,:/-]\d|\s?(?:[$€£₽]|(?:times|days|dollars?|pounds?|euros?|usd|eur|gbp|раза?|дн\w+|руб\w*|р)\b))"
 _CARD_CODE = (
-    r"[cс]v[vcс]2?|csc|cvn|цвв|цвц|свв|сиви(?:ви|си)|security\s(?:code|number)|(?:digits|code|numbers?|three|3)\son\sthe\sback"
+    r"[cс]v[vcс]2?|csc|cvn|цвв|цвц|свв|сиви(?:ви|си)|security\s(?:code|number)|(?:digits|code|numbers?|three|3)\s(?:on|off|from)\s(?:the\s)?back"
     r"|(?:three|3)[\s-]digit\s(?:code|number)"
     r"|код\sбезопасности|(?:код|цифры)\s(?:на\sобороте|с\sоборота|сзади|(?:на|с)\sобратной\sсторон[еы])"
 )

@@ -57,7 +57,7 @@ _ADDRESSED = regex.compile(r"\b(?:ask|asked|tell|told|thank|call|phone|email|con
 _ACTS = regex.compile(r" (?:said|says|told|asked|wrote|called|rang|prescribed|referred|wants|thinks|and i)\b", regex.I)
 # A person is paid or booked, but so is a shop, so here it takes two words that are no everyday ones.
 _DEALING = regex.compile(r"\b(?:to|for|from|under|by|its|it's) $", regex.I)
-_CLOSE = regex.compile(r" ?(?:[,.;!?\n(]|- |$|(?:and|here|speaking)\b)", regex.I)
+_CLOSE = regex.compile(r" ?(?:[,.;!?\n(]|- |$|\d|(?:and|here|speaking|my|i)\b)", regex.I)
 _SIGNING = regex.compile(rf"\b(?:{_FAREWELL})(?:[,.!] ?|[,.!]? ?\n+| - )$", regex.I)
 _LAST = regex.compile(r"(?: x{1,3})?[ .!)]{0,3}(?:\n|$)", regex.I)
 _SENTENCE_END = regex.compile(r"(?:[!?]|(?<=[\p{Ll}\d]{2})(?<!\b(?:Mrs|Prof))\.)\s+(?=\p{Lu})")

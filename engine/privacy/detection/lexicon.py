@@ -19,6 +19,7 @@ FUNCTION_WORDS = frozenset(
     while who why with would yes yesterday yet you your regards dear ok okay pm cheers
     hey oh wow lol lmao omg gosh yea yeah pls plz thx im ive dont cant wont didnt doesnt isnt hes shes thats whats
     zdravstvuyte zdravstvuite privet eto menya zovut spasibo pozhaluysta pozhalujsta
+    hiya heya dad daddy mum mummy mom mommy granny grandma grandpa grandad granddad tues weds thurs
     monday tuesday wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
 )
 MONTHS = frozenset(

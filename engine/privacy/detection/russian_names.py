@@ -39,7 +39,7 @@ _EASTERN = regex.compile(
 )
 _FATHERS = frozenset(("оглы", "оглу", "угли", "кызы", "кизи", "гызы", "улы", "уулу"))
 _PARTICLES = _FATHERS | {"де", "ле", "абд", "абу", "ван", "фон", "дер", "аль", "эль", "бен", "ибн", "бин", "бинт"}
-_CLOSE = regex.compile(r" ?(?:[,.;!?\n(]|$)| (?:и|у|я|беспокоит)\b", regex.I)
+_CLOSE = regex.compile(r" ?(?:[,.;!?\n(+\d]|$)| (?:и|у|я|мо[йяи]|беспокоит)\b", regex.I)
 _SIGNING = regex.compile(r"\b(?:с уважением|спасибо|спс|благодарю)[,.!]\s+$", regex.I)
 _LAST = regex.compile(r"[ .!)]{0,3}(?:\n|$)")
 _EAR_DOCTOR = regex.compile(r"\b(?:к лору|у лора|лор|лором)$", regex.I)  # forms that the name Лора does not have
@@ -321,6 +321,8 @@ def _is_pronoun(word: _Word) -> bool:
 def _is_nominative(word: _Word) -> bool:
     if word.typed.lower() in ("имя", "отчество", "фамилия", "телефон", "паспорт", "карта", "дата"):
         return False  # the next detail in a list
+    if len(word.typed) > 9 and _SURNAME.search(word.typed) and readings(word.typed)[0].tag.POS == "ADJS":
+        return True  # the dictionary knows "смородинова" only as a short adjective; "готова" and "здорова" are shorter
     return not _is_function_word(word) and any(
         reading.tag.POS in ("NOUN", "ADJF") and reading.tag.case == "nomn" for reading in readings(word.typed)
     )

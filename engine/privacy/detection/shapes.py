@@ -53,7 +53,7 @@ SHAPES: dict[str, tuple[str, ...]] = {
         # A mistyped IBAN fails Presidio's checksum and is still somebody's account.
         r"\b[a-z]{2}\d\d(?=(?:[a-z]{0,4}\d){7})[a-z\d]{11,30}\b",
         r"\b[a-z]{2}\d\d [a-z\d]{4}(?: (?=[a-z]{0,3}\d)[a-z\d]{4}){2,6}(?: \d[a-z\d]{0,2})?\b",
-        r"\bsort ?code(?: is)?[ :]{1,2}\K\d\d[ -]?\d\d[ -]?\d\d\b",
+        r"\b(?:sort(?: ?code)?|s/c)(?: is)?[ :]{1,2}\K\d\d[ -]?\d\d[ -]?\d\d\b",
     ),
     "INSURANCE": (r"\b[a-ceghj-pr-tw-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d]\b",),
     "PASSPORT": (

@@ -18,6 +18,8 @@ from models.cache import ModelCache
 MARK = re.compile(r"\{(\w+)\|(.*?)\}", re.DOTALL)
 
 NAMES = [
+    "hi its {PERSON|niall fairweather} my card snapped",
+    "это {PERSON|галя чертополохова} {PHONE|89215550199} перезвоните",
     "Hi, this is {PERSON|Daniel Okafor}, what is your deposit rate?",
     "my name is {PERSON|Tom Baker}, can you help",
     "Please book {PERSON|Priya Raghunathan} with Dr {PERSON|O'Neill} on Friday at 10:30",
@@ -54,6 +56,7 @@ NAMES = [
     "фамилия {PERSON|Оганесян} имя {PERSON|Сатеник}",
 ]
 NUMBERS = [
+    "sort {ACCOUNT|30 91 56}, is that right",
     "call {PHONE|+44 20 7946 0958} or {PHONE|(212) 555-0147} after 5",
     "{PHONE|07700 900123} is best, or {PHONE|212.555.0147 ext. 12}",
     "{PHONE|89161234567}, {PHONE|8 (916) 123-45-67}, тел. {PHONE|45-67-89}",
@@ -136,6 +139,8 @@ TOGETHER = [
     "My mum, {AGE|82}, lives in {PLACE|Ludlow}",
 ]
 HARMLESS = [
+    "We lost Dad on the 12th, and Mum cannot come in",
+    "hiya, i applied last tues, any news",
     "I am 47 years old, can I open an account?",
     "I'm in Spain until 12/08/2027, will my Visa card work with Apple Pay?",
     "I take Ozempic and Lisinopril 10 mg. How much is an HbA1c test or a Doppler ultrasound?",

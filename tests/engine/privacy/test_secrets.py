@@ -11,6 +11,7 @@ from engine.privacy.secrets import drop_secrets, find_secrets
     "marked",
     [
         "CVV |123|",
+        "the 3 digits on back are |552|",
         "cvc2:|987|, thanks",
         "the security code on the back is |4821|.",
         "the 3 digits on the back are |482|",
