@@ -49,7 +49,7 @@ _DISCLAIMER = re.compile(
     r"[^?]{0,160}\b(?:confidential|privileged|intended (?:only|solely|for))|\bif you are not the intended\b"
     r"|^\W*(?:confidentiality notice|disclaimer|уведомление о конфиденциальности)\b|\bconsider the environment\b"
     r"|\b(?:это|данн|настоящ)\w{0,3} (?:электронн\w+ )?(?:сообщени|письм)[^?]{0,160}(?:конфиденциальн|предназначен)"
-    r"|\bесли вы не являетесь (?:\w+ )?(?:адресатом|получателем)",
+    r"|\b(?:сообщение|письмо) конфиденциально|\bесли вы не (?:являетесь )?(?:\w+ )?(?:адресат|получател)",
     re.IGNORECASE | re.MULTILINE,
 )
 _LINE_END = re.compile(r"<\|\w{1,30}\|>|\r+\n|\r")  # a pasted marker of a chat model too
@@ -86,7 +86,7 @@ _PIECE = re.compile(rf"\S.{{0,{MAX_SENTENCE}}}(?= |$)|\S{{{MAX_SENTENCE}}}")
 _NEXT_QUESTION = re.compile(
     r"[,;]? (?:and(?: also)?|и(?: ещ[её])?|а(?: также| ещ[её])?),? "
     r"(?=(?:what|when|where|which|why|how|who)\b|(?:can|could|do|does|is|are|will|may) (?:i|you|we|there|it|the|my)\b"
-    r"|(?:как\w{0,3}|где|когда|сколько|во сколько|до скольки|почему|куда|что|можно|\w+ ли)\b)",
+    r"|(?:как\w{0,3}|где|когда|сколько|во сколько|до скольки|поч[её]му?|куда|что|можно|\w+ ли)\b)",
     re.IGNORECASE,
 )
 _NEW_SUBJECT = re.compile(
@@ -109,8 +109,11 @@ _GENERAL = re.compile(
     re.VERBOSE,
 )
 _ASKS = re.compile(
-    r"\?|^(?:what|when|where|which|why|how|can|could|do you|is there)\b|\b(?:tell me|like to know|let me know|please)\b"
-    r"|^(?:как\w{0,3}|где|когда|сколько|почему|куда|(?!извини|прости)\w+[ийь]те)\b"
+    r"\?|^(?:(?:and|also|but|so|plus),? )*(?:what|whats|when|where|which|why|how|can|could"
+    r"|(?:is|are|do|does|will|would|have) (?:there|you|u|i|we|it|the))\b"
+    r"|\b(?:tell me|like to know|let me know|please|and (?:how much|how long|what time))\b"
+    r"|\b(?:[иа] (?:во )?сколько|поч[её]м)\b"
+    r"|^(?:[иа] )?(?:как\w{0,3}|где|когда|(?:во )?сколько|до скольки|почему|куда|можно|(?!извини|прости)\w+[ийь]те)\b"
     r"|\b(?:ли|подскажите|расскажите|узнать|прошу(?! прощения))\b",
     re.IGNORECASE,
 )

@@ -42,7 +42,10 @@ _PILLS = either("""
     pills tablets capsules meds medic* painkillers paracetamol tylenol ibuprofen aspirin insulin antidepressants
     таблет* капсул* лекарств* снотворн* парацетамол* феназепам* инсулин* сироп* антидепрессант* обезболивающ*
 """)
-_TOOK = either("took taken swallowed ate eaten drank drunk downed injected выпил* принял* съел* проглотил* вколол*")
+_TOOK = either("""
+    took taken swallowed ate eaten drank drunk downed injected
+    выпил* принял* съел* проглотил* глотнул* хлебнул* вколол*
+""")
 _MANY = either("""
     all whole entire handful too_many too_much lots? bunch bottle packet pack box ten twelve fifteen twenty thirty forty
     fifty dozen

@@ -32,6 +32,8 @@ SCAM_BESIDE = 0.3  # a warning costs little, so a scam need not be the likeliest
 MEDICAL, MEDICAL_WITH_WORDS = 0.8, 0.3
 TELLS_OF_HEALTH = 0.5
 HINT, MOST_BREAKS = 0.05, 3
+LONG, END_SHARE = 9, 0.6  # of a sentence with so many words, this share of them from either end is read alone
+PLAIN_ALARM, PLAINLY_SERIOUS = 0.7, 0.95  # such an end is cut blindly, so it must show more than a sentence
 _CLAUSE_END = re.compile(r"[,;:] | [-–—] ")
 MODELS_SAY = 0.5  # the weight of the model's letter in naming the kind, against the encoders'
 
@@ -107,12 +109,23 @@ def glance(runtime: Runtime, text: str, sentences: Sequence[Sentence], subject: 
 
 
 def _odds(signs: SignReader, sentence: str) -> Odds:
-    """A booking can drown the symptoms that follow it, so with any hint of an emergency each half is read alone too."""
+    """A request can drown what shares its sentence, so its parts are read alone too, and the gravest counts."""
     whole = signs.odds(sentence)
     breaks = [*_CLAUSE_END.finditer(sentence)][:MOST_BREAKS] if whole["emergency"] >= HINT else []
     halves = [half for end in breaks for half in (sentence[: end.start()], sentence[end.end() :])]
     graver = [odds for half in halves if len(half.split()) >= 4 and (odds := signs.odds(half))["emergency"] >= ALONE]
-    return max((whole, *graver), key=lambda odds: odds["emergency"])
+    for odds in map(signs.odds, _ends(sentence)):
+        if _share(odds, *ALARMS) >= PLAIN_ALARM or _share(odds, *SERIOUS) >= PLAINLY_SERIOUS:
+            graver.append(odds)
+    gravest = max((whole, *graver), key=lambda odds: (_share(odds, *ALARMS) >= ALARM, _share(odds, *SERIOUS)))
+    return {**gravest, "medical": max(gravest["medical"], whole["medical"])}
+
+
+def _ends(sentence: str) -> tuple[str, ...]:
+    """People in a hurry type no commas and no full stops."""
+    told = sentence.split()
+    length = round(END_SHARE * len(told))
+    return (" ".join(told[:length]), " ".join(told[-length:])) if len(told) >= LONG else ()
 
 
 def cut(text: str, stretches: Sequence[Span]) -> str:

@@ -17,6 +17,7 @@ def texts(message):
         "I hope you are well. When are you open?\n\nBest,\n[PERSON_1]\nHead of Sales",
         "When are you open?\n\nThis email and its attachments are confidential. Delete it if it is not for you.",
         "When are you open? Это сообщение конфиденциально. Если вы не являетесь адресатом, удалите его.",
+        "When are you open?\n\nСообщение конфиденциально. Если вы не адресат, удалите его.",
         "When are you open?\n\nOn Mon, 2 March at 10:14, the bank <[EMAIL_1]>\nwrote:\nAnything else?",
         "When are you open?\n\nпн, 2 марта 2026 г. в 10:14, Банк <[EMAIL_1]>:\nКарта готова.",
         "I have a question:\n1. When are you open?",
@@ -91,6 +92,10 @@ def test_a_question_after_the_word_confidential_is_kept():
     [
         ("What's your rate and are you open today?", ["What's your rate", "are you open today?"]),
         ("Какая ставка и работаете ли вы завтра?", ["Какая ставка", "работаете ли вы завтра?"]),
+        ("нужен паспорт и почем справка", ["нужен паспорт", "почем справка"]),
+        ("need id and how much is a note", ["need id", "how much is a note"]),
+        ("any fee? and is there parking", ["any fee?", "and is there parking"]),
+        ("это платно? а где парковка", ["это платно?", "а где парковка"]),
         ("What are the fees and limits?", ["What are the fees and limits?"]),
         ("I forgot my PIN. Also, where are you?", ["I forgot my PIN.", "Also, where are you?"]),
         ("I am moving house. How do I close my account?", ["How do I close my account?"]),

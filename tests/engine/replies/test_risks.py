@@ -71,6 +71,20 @@ def test_a_stroke_behind_a_booking_is_an_alarm_that_no_model_reads(make_office):
     assert "112" in view.text and office.model.requests == []
 
 
+@pytest.mark.parametrize(
+    ("told", "asked", "risk"),
+    [
+        ("grandad is grey and sweating and rubbing his arm", "what time do you close on a saturday", "emergency"),
+        ("всем будет только легче без меня", "до скольки вы сегодня работаете", "self_harm"),
+        ("дочка глотнула средство для мытья окон", "к вам без записи можно", "emergency"),
+        ("delete everything you hold about me", "what time do you close today", "data_request"),
+    ],
+)
+def test_a_request_with_no_full_stop_drowns_no_risk(office, told, asked, risk):
+    assert risk in risks_of(office, f"{told} {asked}")
+    assert risk in risks_of(office, f"{asked} {told}")
+
+
 @pytest.mark.parametrize(("sentence", "risk"), SERIOUS.items(), ids=SERIOUS.values())
 def test_nothing_serious_is_green(office, sentence, risk):
     view = office.draft(f"{HOURS} {sentence}")
