@@ -11,7 +11,8 @@ ABBREVIATIONS = {
     "asap": "as soon as possible", "w/o": "without", "w/": "with", "b/c": "because", "approx": "approximately",
     "mins": "minutes", "min": "minutes", "hrs": "hours", "wks": "weeks", "docs": "documents", "info": "information",
     "msg": "message", "stmt": "statement", "txn": "transaction", "u": "you", "ur": "your", "thx": "thank you",
-    "resched": "rescheduled", "&": "and", "->": "to", "→": "to",
+    "shd": "should", "wd": "would", "thru": "through", "tho": "though", "recd": "received", "rcvd": "received",
+    "pmt": "payment", "abt": "about", "resched": "rescheduled", "&": "and", "->": "to", "→": "to",
     "пож": "пожалуйста", "пжл": "пожалуйста", "пжлст": "пожалуйста", "плз": "пожалуйста", "док-ты": "документы",
     "т.к": "так как", "каб": "кабинет", "р/с": "расчётный счёт", "спс": "спасибо",
 }  # fmt: skip

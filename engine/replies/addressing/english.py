@@ -69,7 +69,7 @@ _APOSTROPHES = (
     (r"\b(he|she|that|there)s\b", r"\1's"),
     (r"\b(we|they|you)(ve)\b", r"\1'\2"),
     (r"\b(it)s(?= been\b)", r"\1 has"),
-    (r"\b(it)s(?= (?:still|not|now|already|an?|the|under|in|on|at|being|all|too|no)\b)", r"\1 is"),
+    (r"\b(it)s(?= (?:still|not|now|already|an?|the|under|in|on|at|with|for|from|being|all|too|no|t?here)\b)", r"\1 is"),
     (r"\b(it)s(?= (?:ready|done|fine|ok|free|\w+ed|\w+ing)(?:$|[,.;]| (?:and|but|to|for|on|at|by)\b))", r"\1 is"),
 )
 

@@ -25,6 +25,7 @@ def put(note, *case):
     [
         ("let her know her card was posted and we will call her", "your card was posted and we will call you"),
         ("ask them to bring their passport", "please bring your passport"),
+        ("tell him its with the underwriters", "it is with the underwriters"),
         ("tell her not to use it", "please do not use it"),
         ("pls tell her she doesnt need to come", "you don't need to come"),
         ("Tell him he's been approved and he still owes $20", "you have been approved and you still owe $20"),
