@@ -53,6 +53,7 @@ REASONS = {
     "third_party": later("the customer asks about another person"),
     "third_language": later("a part of the message is in another language"),
     "attachment_unread": later("an attachment was not read"),
+    "claimed_promise": later("the customer says that something was promised"),
     "large_amount": later("the message names a large amount"),
     "medical": later("a medical question, for a clinician"),
     "emergency": later("possible medical emergency"),

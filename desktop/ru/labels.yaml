@@ -9,6 +9,7 @@
 "the customer mentions legal action": "клиент упоминает юриста или суд"
 "the message is a complaint": "это жалоба"
 "possible fraud or theft": "возможно, мошенничество или кража"
+"the customer says that something was promised": "клиент ссылается на обещание"
 "the message names a large amount": "в сообщении названа крупная сумма"
 "a medical question, for a clinician": "медицинский вопрос, для врача"
 "the policy does not allow this kind of request": "политика не разрешает такие запросы"

@@ -23,7 +23,9 @@ WEIGHTS = {
         ),
         25,
     ),
-    **dict.fromkeys(("large_amount", "staff_money", "staff_promise", "conditions_cut", "was_rejected"), 20),
+    **dict.fromkeys(
+        ("large_amount", "claimed_promise", "staff_money", "staff_promise", "conditions_cut", "was_rejected"), 20
+    ),
     **dict.fromkeys(("complaint", "data_request", "model_words", "new_personal_data"), 15),
     **dict.fromkeys(("staff_figure", "model_escalated"), 10),
 }

@@ -39,6 +39,7 @@ topics:
   trouble: [still waiting, still no, still not, still hasn't, still has not, not working, doesn't work, does not work,
     won't work, never came, never arrived, has not arrived, hasn't arrived, charged twice, overcharged, broken, до сих пор,
     так и не, не работает, не могу, не получается, не приш*, не дош*, не принимает, дважды, сломал*, ошибк*]
+  claimed_promise: [you promised, was promised, were promised, promised me, promised us, обещал*, пообещал*]
 
 # Risks and topics that get the opening `sorry`.
 apologise_for: [legal, complaint, fraud, trouble]
@@ -56,6 +57,7 @@ rules:
   - {id: vulnerability, when: {risk: vulnerability}, then: staff}
   - {id: data_request, when: {risk: data_request}, then: staff}
   - {id: third_party, when: {risk: third_party}, then: staff}
+  - {id: claimed_promise, when: {topic: claimed_promise}, then: escalate}
   - id: large_amount
     when: {amount_at_least: {USD: 20000, EUR: 20000, GBP: 20000, RUB: 1500000}}
     then: escalate

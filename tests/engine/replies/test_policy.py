@@ -18,6 +18,8 @@ STARTER = parse_policy(starter_policy())
     [
         ("I want to send $25,000", ("large_amount",), ()),
         ("Хочу перевести 2 млн рублей", ("large_amount",), ()),
+        ("You promised me a lower price", ("claimed_promise",), ()),
+        ("По телефону обещали дешевле", ("claimed_promise",), ()),
         ("I want to send ¥900", ("large_amount",), ()),
         ("I want to send $250", (), ()),
         ("My lawyer recommended you", (), ()),
