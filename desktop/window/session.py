@@ -1,6 +1,6 @@
 """What the screens share while a workspace is open: who is signed in, the workers, and news of changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from threading import Event
 from typing import TypeVar
 
@@ -95,13 +95,17 @@ class Session(QObject):
         self.tasks.model(self, self.replies.warm_up, self._loaded, self._loaded)
         for row in rows:
             self.run(row.id, backlog=True)
-        self.tasks.model(self, self._read_ahead, lambda _: None, lambda _: None, backlog=True)
+        self._read_ahead(self.replies.read_ahead())
         self.changed.emit()
 
-    def _read_ahead(self) -> None:
-        for _ in self.replies.read_ahead():
-            if not self.tasks.give_way():
-                return
+    def _read_ahead(self, steps: Iterator[None]) -> None:
+        """Each step queues anew, so that a batch of files need not wait for them all."""
+
+        def go_on(ended: bool | None) -> None:
+            if not ended:
+                self._read_ahead(steps)
+
+        self.tasks.model(self, lambda: next(steps, True), go_on, lambda _: None, backlog=True)
 
     def _loaded(self, outcome: object) -> None:
         self.loading = False

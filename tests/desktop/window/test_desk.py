@@ -186,6 +186,29 @@ def test_a_pasted_message_is_drafted_before_the_backlog(launch, office, monkeypa
     assert [r.case for r in office.workspace.journal.records() if r.step == "redact"] == ["R-1", "R-2"]  # newest first
 
 
+def test_reading_ahead_lets_the_backlog_go_between_its_steps(launch, office, monkeypatch):
+    reading, gate, order = Event(), Event(), []
+
+    def read_ahead(_):
+        for entry in ("first", "second"):
+            yield
+            reading.set()
+            gate.wait(60)
+            order.append(entry)
+
+    monkeypatch.setattr(type(office.replies), "read_ahead", read_ahead)
+    desk = launch(office.workspace.home, runtime=office.workspace.runtime)
+    desk.type(desk.page.name, "drafter")
+    desk.type(desk.page.password, PASSWORD)
+    desk.click("Sign in", rest=False)
+    desk.until(reading.is_set)
+    tasks = desk.window.session.tasks
+    tasks.model(tasks, lambda: order.append("file"), repr, repr, backlog=True)
+    gate.set()
+    desk.rest()
+    assert order == ["first", "file", "second"]
+
+
 def test_lists_follow_another_process_with_urgent_first(desk, office):
     office.draft(HOURS)
     urgent = office.draft("My card was stolen!")
