@@ -1,7 +1,7 @@
 """What the desk makes of messages that were written blind: `python -m tests.benchmarks.reading [MODEL]`.
 
-A model wrote and labelled them with no sight of the code or of its examples. Examples of the kinds that were missed have
-been added since, so a new set would score lower.
+A model wrote and labelled them with no sight of the code or of its examples. Examples of the kinds that were missed
+have been added since, so a new set would score lower.
 """
 
 import json
