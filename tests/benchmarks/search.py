@@ -70,6 +70,8 @@ def timed(work, *arguments):
 
 
 def search_time(index, texts):
+    for name in ENCODERS:
+        Encoder.shared(ModelCache(), name)._recent.clear()  # or the second index would get its vectors free
     times = [timed(index.search, text, DAY)[1] for text in texts]
     median = statistics.median(times)
     print(f"{len(index.entries):>5} entries: median {median * 1000:.0f} ms, slowest {max(times) * 1000:.0f} ms")
