@@ -86,11 +86,11 @@ class Driver:
     def go(self, place):
         self.pick(self.page.navigation, place)
 
-    def sign_in(self, name, password=PASSWORD):
+    def sign_in(self, name, password=PASSWORD, rest=True):
         self.page.name.clear()
         self.type(self.page.name, name)
         self.type(self.page.password, password)
-        self.press(Qt.Key.Key_Return)
+        self.press(Qt.Key.Key_Return, rest=rest)
         return self
 
     def paste(self, text, rest=True):

@@ -12,7 +12,6 @@ from engine.store import Store
 from engine.values import now
 from models.errors import CancelledError, ModelFaultError
 from tests.desktop.window.driver import CTRL
-from tests.support import PASSWORD
 
 HOURS = "What are your opening hours?"
 UNKNOWN = "Which animals live in the city zoo?"
@@ -175,9 +174,7 @@ def test_a_pasted_message_is_drafted_before_the_backlog(launch, office, monkeypa
     monkeypatch.setattr(type(office.replies), "warm_up", lambda _: gate.wait(60))
     office.replies.receive(office.drafter, Message(text=UNKNOWN))
     desk = launch(office.workspace.home, runtime=office.workspace.runtime)
-    desk.type(desk.page.name, "drafter")
-    desk.type(desk.page.password, PASSWORD)
-    desk.click("Sign in", rest=False)
+    desk.sign_in("drafter", rest=False)
     desk.until(lambda: desk.window.session and desk.window.session.drafting)
     desk.paste(HOURS, rest=False)
     desk.until(lambda: "R-2" in desk.window.session.drafting)
@@ -198,9 +195,7 @@ def test_reading_ahead_lets_the_backlog_go_between_its_steps(launch, office, mon
 
     monkeypatch.setattr(type(office.replies), "read_ahead", read_ahead)
     desk = launch(office.workspace.home, runtime=office.workspace.runtime)
-    desk.type(desk.page.name, "drafter")
-    desk.type(desk.page.password, PASSWORD)
-    desk.click("Sign in", rest=False)
+    desk.sign_in("drafter", rest=False)
     desk.until(reading.is_set)
     tasks = desk.window.session.tasks
     tasks.model(tasks, lambda: order.append("file"), repr, repr, backlog=True)
