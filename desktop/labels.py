@@ -228,6 +228,9 @@ ROLES = {
     "drafter": later("Drafter"),
     "approver": later("Approver"),
     "clinician": later("Clinician"),
+    "trainee": later("Trainee"),
+    "bookkeeper": later("Bookkeeper"),
+    "editor": later("Editor"),
     "auditor": later("Auditor"),
     "admin": later("Admin"),
 }

@@ -1,6 +1,7 @@
 """The workspace's audit log. Who may read it is the caller's business."""
 
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from engine.store import Store
 from engine.store.connection import database_errors
 
 __all__ = ["Event", "Journal", "day_bounds", "keyed_hash"]
+
+SIGN_IN = "sign_in"
+NOTED_FINDS = 10
 
 
 class Event(NamedTuple):
@@ -54,6 +58,22 @@ class Journal:
         event = Event(actor, step, verdict, case, tuple(reasons), fingerprints, personal_data, texts, details, signer)
         with self._store.transaction():
             return self.append([event])[0]
+
+    def note_read(self, by: Person, step: str, *, case: str | None = None, **details: object) -> None:
+        """Once for each sign-in, since a screen reads again whenever anything changes."""
+        since = "SELECT coalesce(max(seq), 0) FROM audit_log INDEXED BY audit_log_actor WHERE actor = ?1 AND step = ?4"
+        query = (
+            f"SELECT json_extract(line, '$.details') FROM audit_log INDEXED BY audit_log_{'case' if case else 'step'}"
+            f" WHERE actor = ?1 AND step = ?2 AND case_id IS ?3 AND seq > ({since})"
+        )
+        with database_errors():
+            earlier = self._store.db.execute(query, [by.name, step, case, SIGN_IN]).fetchall()
+        if all(json.loads(noted) != details for (noted,) in earlier):
+            self.record(by.name, step, "done", case=case, details=details)
+
+    def note_search(self, by: Person, step: str, found: Sequence[str | int]) -> None:
+        """What was found, and never what was typed, which is a name."""
+        self.note_read(by, step, count=len(found), first=list(found[:NOTED_FINDS]))
 
     def append(self, events: Iterable[Event]) -> list[Record]:
         """Call in a transaction."""

@@ -27,6 +27,7 @@ from engine.books.measures import Measures
 from engine.books.review.service import Reviews
 from engine.calibration.thresholds import Thresholds
 from engine.changes.service import Changes
+from engine.core.notices import Notices
 from engine.errors import RefusedError
 from engine.evaluation.service import Evaluation
 from engine.history import History
@@ -51,6 +52,7 @@ from engine.privacy.holds import Holds
 from engine.privacy.retention import Retention
 from engine.privacy.subjects import Subjects
 from engine.replies import disclosing, internal_notes
+from engine.replies.collecting import Outbox
 from engine.replies.context import Context
 from engine.replies.finder import Finder
 from engine.replies.learning import Learning
@@ -113,6 +115,7 @@ class Workspace:
         parts = self.settings, self.knowledge, self.policies, self.subjects, self.consents, self.runtime
         self.replies = Replies(Context(cases, accounts, *parts, Thresholds(store, journal, accounts, "reply")))
         self.finder = Finder(self.replies.context)
+        self.outbox = Outbox(self.replies.context)
         self.writing = Writing(self.replies)
         self.sureness, self.learning = Sureness(self.replies.context), Learning(self.replies.context)
         self.evaluation = Evaluation(self.replies.context, Versions(store, journal, accounts, "golden"))
@@ -139,6 +142,7 @@ class Workspace:
         self.erasure = Erasure(self.access, self.holds)
         self.erasure.on_erased.append(lambda _: self.knowledge.forget_erased())
         self.retention = Retention(self.erasure, self.policies, self.consents)
+        self.notices = Notices(store, accounts)
 
     @staticmethod
     def exists(home: Path) -> bool:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from desktop.i18n import later, set_language, tr
-from engine.errors import InputError
+from desktop.i18n import later, say, set_language, tr
+from engine.errors import InputError, RefusedError
 from engine.workspace import Workspace, default_home
 
 PATH = click.Path(path_type=Path, allow_dash=True)
@@ -28,6 +28,17 @@ def _remember_json(context: click.Context, parameter: click.Parameter, value: bo
 json_option = click.option(
     "--json", is_flag=True, expose_value=False, callback=_remember_json, help="Print one JSON object per line."
 )
+
+
+force_option = click.option("--force", is_flag=True, help="Replace the file if it exists, without asking.")
+
+
+def may_write(path: Path, force: bool) -> None:
+    """Call before the work, so that nobody waits for a refusal."""
+    if force or not os.path.lexists(path) or path.is_dir():
+        return
+    if not (sys.stdin.isatty() and click.confirm(tr("{path} exists. Replace it?", path=path), err=True)):
+        raise RefusedError("{path} exists, and is kept. Choose another name, or add --force to replace it.", path=path)
 
 
 def emit(fields: Mapping[str, object], words: str) -> None:
@@ -63,6 +74,10 @@ def sign_in() -> Workspace:
         set_language(workspace.settings.language)
     if problem := workspace.checkpoints.status(workspace.user).problem:
         warn(tr("Warning: the audit log is not confirmed by its checkpoint. {cause}", cause=problem))
+    for notice in workspace.notices.waiting(workspace.user):
+        warn(say(notice))
+        if notice.once:
+            workspace.notices.close(workspace.user, notice.once)
     return workspace
 
 

@@ -13,7 +13,7 @@ from desktop.cli.decisions import Shown, seen_option, show, shown
 from desktop.explain_words import printable
 from desktop.i18n import say, tr
 from engine.errors import InputError
-from engine.people.person import Role
+from engine.people.person import DRAFTERS
 from engine.replies.data import Mark, Message, Wording
 from engine.replies.message_files import MAX_FILE, from_text, read_file
 from engine.replies.views import ReplyView, Triage
@@ -155,7 +155,7 @@ def draft(file: Path, wording: Wording, new: bool, sender: str) -> None:
     """Run each message until it needs a person. Never sends."""
     workspace = sign_in()
     replies, user, messages = workspace.replies, workspace.user, messages_in(file, waiting=True)
-    workspace.accounts.require(user, Role.DRAFTER)
+    workspace.accounts.require(user, *DRAFTERS)
     warn_if_stale(workspace)
     replies.warm_up()
     for message in messages:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QPlainTextEdit, QWid
 from desktop.i18n import later, tr
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, Banner, button, column, explain, frame, label, progress_bar, row, shortcut
-from engine.people.person import Person, Role
+from engine.people.person import DRAFTERS, Person, Role
 from engine.replies.mail.batch import Batch, Taken
 from engine.replies.message_files import KINDS
 
@@ -176,7 +176,7 @@ class ImportStrip(QFrame):
         self._watch = QTimer(self, interval=WATCH_MS)
         self._watch.timeout.connect(lambda: self.work.look() if shell.isVisible() else None)
         self.hide()
-        if session.holds(Role.DRAFTER):
+        if session.holds(*DRAFTERS):
             shell.setAcceptDrops(True)
             shell.installEventFilter(self)
             shortcut(shell, ["Ctrl+O"], self._pick_files)
@@ -189,7 +189,7 @@ class ImportStrip(QFrame):
     def _opener(self) -> QFrame:
         """For the side bar. It is one line, whichever of its buttons a person's roles give them."""
         line = row(gap=4)
-        if self._session.holds(Role.DRAFTER):
+        if self._session.holds(*DRAFTERS):
             files = button(tr("Open files…"), self._pick_files, "quiet")
             files.setToolTip("Ctrl+O")
             line.addWidget(files)

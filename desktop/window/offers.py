@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 from desktop.i18n import later, tr
 from desktop.window.widgets import button, row
 from engine.language.risks import ALARMS
-from engine.people.person import Role
+from engine.people.person import RELEASERS, Role
 from engine.replies.views import ReplyView
 from engine.replies.workflow import RUNNING
 
@@ -40,6 +40,7 @@ TITLES = {
 KEYS = {"release": "Ctrl+Enter", "sign": "Ctrl+Enter", "holding": "Ctrl+Enter", "dismiss": "Delete", "internal": "F6"}
 MAIN = ("resume", "holding", "take", "release", "sign", "resubmit", "mail", "copy")  # the first that is possible
 BESIDE = ("cancel", "went", "resend", "release_copy")
+RELEASING = ("went", "resend", "holding", "release", "release_copy", "sign")
 MENU = (
     ("mail", "copy", "outbox"),
     ("other", "add", "reword", "redraft"),
@@ -82,7 +83,8 @@ def possible(view: ReplyView, roles: Collection[Role], *, drafting: bool) -> set
         "hide": "hide" in actions,
         "unhide": "unhide" in actions and view.hidden,
     }
-    return always | {name for name, offered in shown.items() if offered}
+    barred = () if any(role in RELEASERS for role in roles) else RELEASING
+    return always | {name for name, offered in shown.items() if offered and name not in barred}
 
 
 def main(view: ReplyView, offered: Collection[str]) -> str | None:

@@ -32,7 +32,7 @@ from desktop.window.session import Screen, Session
 from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
 from engine.books.documents import READERS as BOOKS_READERS
 from engine.payments.service import READERS
-from engine.people.person import Person, Role
+from engine.people.person import DRAFTERS, Person, Role
 from engine.privacy.consent import FRONT_DESK
 from engine.replies.data import Message
 from engine.replies.service import STAFF
@@ -121,7 +121,7 @@ class Shell(QWidget):
         )
         main.setStretchFactor(self._stack, 1)
         self.setLayout(row(self._side(preferences), main, gap=0))
-        if session.holds(Role.DRAFTER):
+        if session.holds(*DRAFTERS):
             shortcut(self, ["Ctrl+V", "Shift+Ins"], self._paste)
             shortcut(self, ["Ctrl+N"], self.compose.ask)
             shortcut(self, ["Ctrl+Shift+N"], self.template.ask)
@@ -132,7 +132,7 @@ class Shell(QWidget):
         session.failed.connect(self._warn)
         session.wanted.connect(self.go)
         self._show_counts({key: 0 for key, each in self._places.items() if not each.shown})
-        own = {Role.DRAFTER: "inbox", Role.CLINICIAN: "clinician", Role.APPROVER: "sign"}
+        own = {Role.DRAFTER: "inbox", Role.TRAINEE: "inbox", Role.CLINICIAN: "clinician", Role.APPROVER: "sign"}
         first = next(key for key, each in self._places.items() if not each.shown)
         home = next((own[role] for role in own if session.holds(role)), first)
         self._enter(place or home, case)
@@ -155,7 +155,7 @@ class Shell(QWidget):
         lines.insertWidget(lines.indexOf(preferences), self.lock.buttons)
         side = frame(lines, "side")
         side.setMaximumWidth(max(200, side.minimumSizeHint().width()))
-        self.new.setVisible(self._session.holds(Role.DRAFTER))
+        self.new.setVisible(self._session.holds(*DRAFTERS))
         return side
 
     @property
@@ -220,7 +220,7 @@ class Shell(QWidget):
         if demo := self._session.demo:
             logins = "  ·  ".join(f"{login.name}: {login.password}" for login in demo.logins)
             self.story = button(tr("Paste the sample message"), partial(self._paste_story, demo.story), "quiet")
-            buttons = [self.story] if self._session.holds(Role.DRAFTER) else []
+            buttons = [self.story] if self._session.holds(*DRAFTERS) else []
             self.demo.tell("info", tr("Demo passwords. {logins}", logins=logins), *buttons)
 
     def _paste_story(self, story: str) -> None:

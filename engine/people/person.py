@@ -8,10 +8,17 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 class Role(StrEnum):
     DRAFTER = "drafter"
+    TRAINEE = "trainee"  # a drafter who may not release
     APPROVER = "approver"
     CLINICIAN = "clinician"
+    BOOKKEEPER = "bookkeeper"
+    EDITOR = "editor"
     AUDITOR = "auditor"
     ADMIN = "admin"
+
+
+DRAFTERS = (Role.DRAFTER, Role.TRAINEE)
+RELEASERS = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
 
 
 @dataclass(frozen=True)

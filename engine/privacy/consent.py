@@ -12,7 +12,7 @@ from engine.privacy.subjects import Subjects, note
 from engine.store import Store
 from engine.values import Value, now, today
 
-FRONT_DESK = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN, Role.ADMIN)
+FRONT_DESK = (Role.DRAFTER, Role.TRAINEE, Role.APPROVER, Role.CLINICIAN, Role.ADMIN)
 
 Obstacle = Literal["consent_withdrawn", "no_consent"]
 

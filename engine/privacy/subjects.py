@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from email.utils import parseaddr
 
 from engine.errors import InputError
+from engine.journal import keyed_hash
 from engine.privacy.secrets import drop_secrets
 from engine.store import Store
 from engine.values import now
@@ -60,6 +61,10 @@ class Subjects:
         """None also for a number without its country that fits two customers."""
         owners = self.owners(contact)
         return owners[0] if len(owners) == 1 else None
+
+    def mark(self, contact: str) -> str:
+        """Stands for a contact where the contact itself must not be kept."""
+        return keyed_hash(self.store.derived_key("contacts"), exact_key(contact) or "")
 
     def owners(self, contact: str) -> list[int]:
         key = exact_key(contact)

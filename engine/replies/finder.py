@@ -43,7 +43,9 @@ class Finder:
             found.update(self._numbers(matching, " ".join(f'"{word}"*' for word in words), limit))
         for subject in self._subjects.owners(query) if _PHONE.fullmatch(query) else ():
             found.update(self._about(subject, limit))
-        return self._cases.numbered(list(dict.fromkeys([*named, *sorted(found, reverse=True)])))[:limit]
+        rows = self._cases.numbered(list(dict.fromkeys([*named, *sorted(found, reverse=True)])))[:limit]
+        self._cases.journal.note_search(by, "case_search", [row.id for row in rows])
+        return rows
 
     def related(self, by: Person, case_id: str) -> list[Row]:
         """The cases of this one's customer, newest first, if there is more than this one."""

@@ -12,7 +12,7 @@ from typing import Literal
 
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.language.foreign import is_foreign
-from engine.people.person import Person, Role
+from engine.people.person import DRAFTERS, RELEASERS, Person, Role
 from engine.privacy.secrets import drop_secrets, find_secrets
 from engine.replies import composing, editing, from_note, intake, outbox, reading, retrieving, steps
 from engine.replies.asking import Asker
@@ -30,7 +30,7 @@ from kb.entry import Entry
 from kb.message import senders_language
 from models.errors import PromptTooLongError
 
-STAFF = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
+STAFF = (*RELEASERS, Role.TRAINEE)
 # On a medical question, only a clinician does these.
 ANSWERING = {"edit", "fill", "choose_entry", "reword", "dismiss", "note"}
 MAX_MARKS = 200
@@ -95,7 +95,7 @@ class Replies:
 
     def receive(self, by: Person, message: Message, *, new: bool = False, wording: Wording = "approved") -> Received:
         """Stores the message; `run` drafts it. `new` says that a repeat is in fact another customer's message."""
-        self.require(by, Role.DRAFTER)
+        self.require(by, *DRAFTERS)
         message, store = intake.normalise(message), self.cases.store
         with store.transaction():
             reply = Reply(
@@ -111,6 +111,8 @@ class Replies:
 
     def run(self, by: Person, case_id: str, cancel: Event | None = None, on_step: OnStep | None = None) -> ReplyView:
         self.require(by, *STAFF)
+        if self.cases.get(case_id).state not in RUNNING:
+            return self.view(by, case_id)
         return view_of(self.context, runner.run(self.cases, self.context, case_id, cancel, on_step))
 
     def resume(self, by: Person, cancel: Event | None = None) -> list[ReplyView]:
@@ -119,7 +121,9 @@ class Replies:
 
     def view(self, by: Person, case_id: str) -> ReplyView:
         self.require(by, *STAFF)
-        return view_of(self.context, self.cases.get(case_id))
+        case = self.cases.get(case_id)
+        self.cases.journal.note_read(by, "case_read", case=case.id)
+        return view_of(self.context, case)
 
     def listing(
         self, by: Person, states: Collection[str], *, queue: str = "", limit: int = -1, offset: int = 0
@@ -150,7 +154,7 @@ class Replies:
             raise InputError("A reply must be plain text of up to {limit} characters.", limit=intake.MAX_MESSAGE)
         text = drop_secrets(intake.plain(text))
         if text == reply.text and (reply.holding or case.state in {"ready", "awaiting_approval"}):
-            return view_of(self.context, case)
+            return self.view(by, case_id)
         approved = [composing.quoted(paragraph) for paragraph in editing.paragraphs(entries)]
         snippets = self.context.policy(reply).templates(reply.language).snippets.values()
         drafted = reply.but(parts=reply.draft.parts).shown_parts if reply.draft else ()
@@ -287,7 +291,7 @@ class Replies:
         self, by: Person, case_id: str, *, seen: str | None = None, via: Literal["outbox", "clipboard"] = "outbox"
     ) -> ReplyView:
         """Releases a ready reply, or gives the second signature; then hands the reply over."""
-        self.require(by, *STAFF)
+        self.require(by, *RELEASERS)
         case = self.cases.get(case_id)
         if case.state in {"approved", "sent"}:  # a repeated decision signs nothing and sends nothing more
             return self.run(by, case_id)
@@ -324,6 +328,7 @@ class Replies:
 
     def settle_delivery(self, by: Person, case_id: str, *, went: bool) -> ReplyView:
         """After a crash left it unknown: the reply went, or it did not and goes now."""
+        self.require(by, *RELEASERS)
         case = self.open_for(by, case_id, "settle_delivery")
         reply = case.data.but(holds=())
         if went:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from email.utils import getaddresses
 
 from engine.errors import InputError
-from engine.people.person import Person, Role
+from engine.people.person import DRAFTERS, Person, Role
 from engine.privacy.secrets import drop_secrets
 from engine.privacy.subjects import contact_key
 from engine.replies import composing, editing, intake, internal_notes, outbox
@@ -72,7 +72,7 @@ class Writing:
 
     def start(self, by: Person, recipient: str, subject: str, key: str) -> str:
         """Opens a case for a message from a template. `Replies.run` takes it through a reply's steps."""
-        self.replies.require(by, Role.DRAFTER)
+        self.replies.require(by, *DRAFTERS)
         recipient, subject = intake.one_line(recipient), drop_secrets(intake.one_line(subject))
         pins = self.context.pins()
         passage = _one_of(self._passages(pins), key)

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[2]
 
 def is_message(name):
     ours = name.endswith("Error") and name not in __builtins__
-    return ours or name in {"tr", "later", "Note", "naming", "counted"}
+    return ours or name in {"tr", "later", "Note", "Notice", "naming", "counted"}
 
 
 def templates():

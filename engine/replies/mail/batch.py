@@ -9,7 +9,7 @@ from typing import Literal
 
 from engine.errors import InputError
 from engine.journal import keyed_hash
-from engine.people.person import Person, Role
+from engine.people.person import DRAFTERS, Person
 from engine.replies import intake
 from engine.replies.data import Message
 from engine.replies.message_files import read_file
@@ -61,7 +61,7 @@ class Batch:
 
     def step(self, by: Person) -> list[Taken]:
         """Stores one message at most. A fault that is not the file's own is raised, and the step can be repeated."""
-        self._replies.require(by, Role.DRAFTER)
+        self._replies.require(by, *DRAFTERS)
         path, message = self._queue[0]
         try:
             taken = [self._store(by, path.name, message)] if message else self._open(path)

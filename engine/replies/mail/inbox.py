@@ -7,7 +7,7 @@ from time import monotonic
 from engine.errors import InputError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
-from engine.people.person import Person, Role
+from engine.people.person import DRAFTERS, Person, Role
 from engine.replies.mail.batch import files_in
 from engine.store import Store
 
@@ -40,7 +40,7 @@ class Inbox:
 
     def arrivals(self, by: Person) -> list[Path]:
         """Files that have stopped changing, oldest first, each once. A file that changes again comes again."""
-        self._accounts.require(by, Role.DRAFTER)
+        self._accounts.require(by, *DRAFTERS)
         folder, now, present = self.folder, monotonic(), {}
         for path in files_in(folder) if folder else ():
             with suppress(OSError):  # gone since it was listed
