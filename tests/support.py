@@ -112,7 +112,7 @@ def scripted_runtime():
 
 @dataclass
 class Office:
-    """`admin` holds every role; `drafter` and `approver` hold just theirs. All share PASSWORD."""
+    """`admin` holds every role; `drafter` also keeps the books; `approver` holds just that. All share PASSWORD."""
 
     workspace: Workspace
     admin: Person
@@ -155,7 +155,7 @@ def make_office(tmp_path, tmp_path_factory, built_homes, monkeypatch):
         if sample not in built_homes:
             home = tmp_path_factory.mktemp("built") / "home"
             workspace, _ = Workspace.create(home, "admin", PASSWORD, sample=sample, model=QUICK_DRAFT)
-            workspace.accounts.add(workspace.user, "drafter", PASSWORD, [Role.DRAFTER])
+            workspace.accounts.add(workspace.user, "drafter", PASSWORD, [Role.DRAFTER, Role.BOOKKEEPER])
             workspace.accounts.add(workspace.user, "approver", PASSWORD, [Role.APPROVER])
             if sample:
                 Index(workspace.knowledge.active(), workspace.runtime.cache, VECTORS)
