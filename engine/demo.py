@@ -29,7 +29,7 @@ class Login:
 
 
 ADMIN = Login("admin", "demo-admin-1", tuple(Role))
-DRAFTER = Login("drafter", "demo-drafter-1", (Role.DRAFTER, Role.AUDITOR))
+DRAFTER = Login("drafter", "demo-drafter-1", (Role.DRAFTER, Role.BOOKKEEPER, Role.AUDITOR))
 APPROVER = Login("approver", "demo-approver-1", (Role.APPROVER, Role.AUDITOR))
 
 STORIES = {
@@ -99,10 +99,12 @@ def prepare(
     else:
         workspace, _ = Workspace.create(home, ADMIN.name, ADMIN.password, sample=f"bank-{language}", runtime=runtime)
     try:
-        admin, names = workspace.user, {account.name for account in workspace.accounts.list()}
+        admin, held = workspace.user, {account.name: account.roles for account in workspace.accounts.list()}
         for login in (DRAFTER, APPROVER):
-            if login.name not in names:
+            if login.name not in held:
                 workspace.accounts.add(admin, login.name, login.password, login.roles)
+            elif not held[login.name].issuperset(login.roles):  # a demo that an earlier version made
+                workspace.accounts.set_roles(admin, login.name, held[login.name].union(login.roles))
         if workspace.settings.model != demo_model(quick):
             workspace.changes.propose(admin, "model", demo_model(quick))
         if progress and (base := workspace.knowledge.active()):

@@ -39,7 +39,7 @@ Rows = Iterator[Sequence[object]]
 def complete_books(workspace: Workspace, language: str) -> None:
     """Puts the year around the invoices of the demo's payments. Each step can be repeated, if it is interrupted."""
     if not workspace.store.setting(_DONE):
-        takings = workspace.documents.read_file(workspace.home / FOLDER / demo_payments.INVOICES).rows
+        takings = workspace.documents.read_file(workspace.user, workspace.home / FOLDER / demo_payments.INVOICES).rows
         add_books(workspace, language, making_day(workspace), besides=takings)
         if workspace.calibrating.stale() and (choice := workspace.calibrating.active()):
             workspace.calibrating.choose(workspace.user, choice.level)  # the year brought a new customer

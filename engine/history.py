@@ -8,6 +8,7 @@ from audit.record import RECOVERY, Record
 from audit.verify import Report
 from engine.auditing.checkpoints import Checkpoints
 from engine.auditing.explaining import case_number
+from engine.auditing.followers import WHOLE_LOG, require_follower
 from engine.errors import InputError
 from engine.journal import Journal
 from engine.people.accounts import UNKNOWN, Accounts
@@ -31,9 +32,11 @@ class History:
         until: date | None = None,
         **filters: Any,
     ) -> list[Record]:
-        """Newest first. Anyone may follow one case; the whole log, with colleagues' sign-ins, is for oversight."""
-        case = case_number(case or "") or None
-        self.accounts.require(by, *(Role if case else (Role.AUDITOR, Role.ADMIN)))
+        """Newest first. Staff follow one case of their own part; the whole log, with sign-ins, is for oversight."""
+        if case := case_number(case or "") or None:
+            require_follower(self.accounts, by, case)
+        else:
+            self.accounts.require(by, *WHOLE_LOG)
         if since and until and since > until:
             raise InputError("The first day is after the last. Swap them.")
         if actor is not None:

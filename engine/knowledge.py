@@ -6,13 +6,17 @@ from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator, MutableMapping
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from engine.people.person import Person, Role
 from engine.privacy.reach import AMONG
+from engine.reports import check_outside, check_target
 from engine.store import Store
+from engine.store.files import disk_errors, write_atomically
 from engine.values import Value
-from engine.versions import Versions, expect_hash
-from kb.base import KnowledgeBase, from_files
+from engine.versions import EDITORS, Versions, expect_hash
+from kb.base import KnowledgeBase, expect_empty, from_files, write_folder
+from kb.faq import workbook
 from kb.search import ENCODERS, SEARCH_SHA256, Index
 from kb.vectors import kept_vectors
 from models.cache import ModelCache
@@ -69,10 +73,26 @@ class Knowledge:
 
     def publish(self, by: Person, base: KnowledgeBase, progress: Callable[[int, int], None] | None = None) -> None:
         """With `progress`, the search index is built first; otherwise the first search builds it."""
-        self.versions.accounts.require(by, Role.ADMIN)
+        self.versions.accounts.require(by, *EDITORS)
         if progress:
             self.prepare(base, progress)
         self.versions.publish(by, base.sha256, dict(base.files))
+
+    def export(self, by: Person, base: KnowledgeBase, path: Path, *, sheet: bool = False) -> None:
+        """To a new or empty folder, or as a workbook. The record commits first, so that no export goes unrecorded."""
+        versions = self.versions
+        versions.accounts.require(by, *Role)
+        (check_target if sheet else check_outside)(path, versions.store.home)
+        if not sheet:
+            with disk_errors():
+                expect_empty(path)
+        # Not as a fingerprint: a bundle holds each version that those name, and this one may be unpublished.
+        details = {"format": "xlsx" if sheet else "folder", "count": len(base.entries), "version": base.sha256}
+        versions.journal.record(by.name, "kb_export", "done", details=details, signer=by)
+        if sheet:
+            write_atomically(path.resolve(), workbook(base))
+        else:
+            write_folder(base, path)
 
     def prepare(self, base: KnowledgeBase, progress: Callable[[int, int], None]) -> None:
         Index(base, self.cache, Memo(self.versions.store), progress)

@@ -73,11 +73,19 @@ def inert(cell: str) -> str:
     return re.sub(r"(^|[,;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", cell)
 
 
-def check_target(path: Path, home: Path) -> None:
-    """A report is readable, so it never lies in the workspace folder `home`."""
+def check_outside(path: Path, home: Path) -> None:
+    """An export is readable, so it never lies in the workspace folder `home`, by whatever name that is reached."""
     with disk_errors():
-        if path.resolve().is_relative_to(home.resolve()):
-            raise InputError("A report cannot be saved inside the workspace. Choose another folder.")
+        target = path.resolve()
+        if target.is_relative_to(home.resolve()) or (
+            home.exists() and any(each.exists() and each.samefile(home) for each in (target, *target.parents))
+        ):
+            raise InputError("An export cannot be saved inside the workspace. Choose another folder.")
+
+
+def check_target(path: Path, home: Path) -> None:
+    check_outside(path, home)
+    with disk_errors():
         if path.is_dir() or not path.parent.is_dir():
             raise InputError("Name a file in a folder that exists, such as report.html.")
 

@@ -13,6 +13,7 @@ from engine.store import Store
 from engine.values import now
 
 TRIED = {"kb", "policy"}
+EDITORS = (Role.EDITOR, Role.ADMIN)
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Versions:
     def keep(self, by: Person, sha256: str, content: object) -> None:
         """Stored, and not in force."""
         with self.store.transaction():
-            self.accounts.require(by, Role.ADMIN)
+            self.accounts.require(by, *publishers(self.kind))
             self.store.db.execute(
                 "INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?)",
                 [self.kind, sha256, by.name, now().isoformat(), json.dumps(content, ensure_ascii=False)],
@@ -66,6 +67,11 @@ class Versions:
         query = "SELECT sha256, created_by, created_at FROM versions WHERE kind = ? ORDER BY created_at DESC"
         rows, active = self.store.db.execute(query, [self.kind]).fetchall(), self.active()
         return [Version(sha256, by, datetime.fromisoformat(at), sha256 == active) for sha256, by, at in rows]
+
+
+def publishers(kind: str) -> tuple[Role, ...]:
+    """An editor has the knowledge base alone: not the policy, the model, or the golden set that judges their work."""
+    return EDITORS if kind == "kb" else (Role.ADMIN,)
 
 
 def is_gated(store: Store) -> bool:

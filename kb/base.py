@@ -106,12 +106,16 @@ def read_folder(path: Path | str) -> KnowledgeBase:
     return from_files({name: _read(folder, name) for name in sorted(names)} | {INDEX: index})
 
 
+def expect_empty(path: Path) -> None:
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise KbError("{folder} is not an empty folder. Choose a new one.", folder=path.name)
+
+
 def write_folder(kb: KnowledgeBase, path: Path | str) -> None:
     """Writes all of it or nothing, and never over other files."""
     path = Path(path).resolve()
     try:
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
-            raise KbError("{folder} is not an empty folder. Choose a new one.", folder=path.name)
+        expect_empty(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         staging = Path(tempfile.mkdtemp(dir=path.parent, prefix=".kb-"))
         try:

@@ -3,7 +3,6 @@
 from datetime import date
 from pathlib import Path
 
-from engine.books import report_files
 from engine.books.report import ManagementReport
 from engine.people.person import Person
 from engine.workspace import Workspace
@@ -11,9 +10,7 @@ from engine.workspace import Workspace
 
 def write(workspace: Workspace, by: Person, month: date, path: Path) -> ManagementReport:
     """The format follows the file's suffix. A month that is not closed has no report."""
-    report = workspace.closes.report(by, month)
-    report_files.export(workspace.documents, by, report, path, {"pdf": _pdf, "xlsx": _xlsx})
-    return report
+    return workspace.closes.export_report(by, month, path, {"pdf": _pdf, "xlsx": _xlsx})
 
 
 def _pdf(report: ManagementReport) -> bytes:

@@ -13,9 +13,9 @@ from desktop.i18n import tr
 from desktop.money_words import day, money
 from engine.books.chief.records import Statement
 from engine.books.figures import Figure
-from engine.books.measures import Measures
 from engine.books.money import to_decimal
 from engine.books.review.records import Finding
+from engine.books.view import BooksView
 
 ROWS = 20
 rows_option = click.option("--rows", is_flag=True, help=f"Print the latest {ROWS} ledger rows behind each figure.")
@@ -33,7 +33,7 @@ def brief(refine: bool, rows: bool) -> None:
     lines = [words.Line([tr("Morning brief, {day}", day=day(found.day))]), *words.brief(found)]
     fields: dict[str, object] = {"day": found.day, "review": found.review or None, "refined": found.refined}
     fields |= {"doubts": _statements(found.doubts), "facts": _statements(found.facts), "rest": _statements(found.rest)}
-    text = _text(lines, workspace.measures if rows else None)
+    text = _text(lines, workspace.measures.view(workspace.user) if rows else None)
     emit(fields | {"findings": _findings(found.findings), "text": text}, text)
 
 
@@ -53,24 +53,24 @@ def ask(question: tuple[str, ...], as_of: datetime | None, rows: bool) -> None:
     fields |= {name: _statements(getattr(found, name)) for name in ("facts", "guesses", "assumptions")}
     fields["suggestion"] = found.suggestion or None
     offer = [words.Line([tr("You could ask:"), " ", found.suggestion])] if found.suggestion else []
-    text = _text([*words.answer(found), *offer], workspace.measures if rows else None)
+    text = _text([*words.answer(found), *offer], workspace.measures.view(workspace.user) if rows else None)
     emit(fields | {"findings": _findings(found.findings), "text": text}, text)
     if found.refusal:
         raise SystemExit(1)
 
 
-def _text(lines: Sequence[words.Line], measures: Measures | None) -> str:
+def _text(lines: Sequence[words.Line], books: BooksView | None) -> str:
     said = []
     for line in lines:
         said += ["", f"{line}:"] if line.role == "heading" else [str(line)]
-        if measures:
-            said += [row for figure in line.figures for row in _rows(figure, measures)]
+        if books:
+            said += [row for figure in line.figures for row in _rows(figure, books)]
     return "\n".join(map(printable, said))
 
 
-def _rows(figure: Figure, measures: Measures) -> list[str]:
+def _rows(figure: Figure, books: BooksView) -> list[str]:
     said = [f"  {words.worded(figure)}"]
-    for row in measures.lines(figure.rows, ROWS):
+    for row in books.lines(figure.rows, ROWS):
         cells = (
             f"#{row.entry}",
             day(row.date),
@@ -80,7 +80,7 @@ def _rows(figure: Figure, measures: Measures) -> list[str]:
             row.memo,
         )
         said.append("    " + " · ".join(filter(None, cells)))
-    if (more := measures.turnover(figure.rows).count - ROWS) > 0:
+    if (more := books.turnover(figure.rows).count - ROWS) > 0:
         said.append(f"    {words.line(Statement('more', count=more))}")
     return said
 

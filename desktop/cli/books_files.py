@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from desktop import books_file_words as words
-from desktop.cli.common import PATH, emit, json_option, sign_in
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in
 from desktop.explain_words import printable
 from desktop.i18n import say, tr
 
@@ -49,12 +49,14 @@ def import_books(files: tuple[Path, ...], kind: str | None, currency: str, dry_r
 @click.argument("file", type=PATH)
 @click.option("--month", type=click.DateTime(["%Y-%m"]), help="For QuickBooks: only this month's adjustments.")
 @click.option("--day-first", is_flag=True, help="For QuickBooks: 31/03/2026 in place of 03/31/2026.")
+@force_option
 @json_option
-def export_books(form: str, file: Path, month: datetime | None, day_first: bool) -> None:
+def export_books(form: str, file: Path, month: datetime | None, day_first: bool, force: bool) -> None:
     """Write signed adjustments as a journal for QuickBooks, or the whole ledger as Beancount text."""
     if form == "beancount" and (month or day_first):
         raise click.UsageError(tr("Beancount gets the whole ledger: leave out --month and --day-first."))
     workspace = sign_in()
+    may_write(file, force)
     files, by = workspace.books_files, workspace.user
     if form == "beancount":
         written = files.export_beancount(by, file)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from desktop import close_words
-from desktop.cli.common import PATH, emit, json_option, sign_in, warn
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in, warn
 from desktop.i18n import tr
 from engine.books.periods import month_of
 
@@ -14,12 +14,14 @@ from engine.books.periods import month_of
 @click.command()
 @click.argument("month", type=click.DateTime(["%Y-%m"]), metavar="YYYY-MM")
 @click.argument("file", type=PATH)
+@force_option
 @json_option
-def report(month: datetime, file: Path) -> None:
+def report(month: datetime, file: Path, force: bool) -> None:
     """Write a closed month's management report to a .pdf or .xlsx file."""
     from desktop.books_report import write
 
     workspace = sign_in()
+    may_write(file, force)
     written = write(workspace, workspace.user, month.date(), file)
     if later := workspace.closes.drift(workspace.user, month.date()):
         warn(close_words.drift(len(later)))

@@ -61,7 +61,8 @@ def materiality(amount: str | None) -> None:
 
     workspace = sign_in()
     if amount is not None:
-        minor = None if amount.lower() == "auto" else to_minor(parse_amount(amount), workspace.ledger.currency)
+        currency = workspace.reviews.materiality(workspace.user).currency
+        minor = None if amount.lower() == "auto" else to_minor(parse_amount(amount), currency)
         workspace.reviews.set_materiality(workspace.user, minor)
     found = workspace.reviews.materiality(workspace.user)
     fields = {"amount": to_decimal(found.amount, found.currency), "currency": found.currency, "chosen": found.chosen}

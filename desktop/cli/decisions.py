@@ -32,11 +32,11 @@ def approve(case: str, seen: str | None) -> None:
 
 @click.command()
 @click.argument("case", type=case_number)
-@click.option("--reason", required=True, help="Shown to the drafter.")
+@click.option("--reason", required=True, help="Shown to its author.")
 @seen_option
 @json_option
 def reject(case: str, reason: str, seen: str | None) -> None:
-    """Return a case to its drafter."""
+    """Return a case to its author."""
     workspace = sign_in()
     emit(*shown(decider(workspace.deciders, case).reject(workspace.user, case, reason, seen=seen)))
 

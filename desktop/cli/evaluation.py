@@ -6,13 +6,14 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, emit, json_option, progress, sign_in, warn
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, progress, sign_in, warn
 from desktop.evaluation_page import Run, finding_words, grade_words, report, summary_words
 from desktop.i18n import later, tr
 from engine import reports
 from engine.errors import InputError, RefusedError
 from engine.evaluation.golden import GoldenSet, read_golden, shipped
 from engine.evaluation.results import GRADES, tally
+from engine.evaluation.service import no_golden_set
 from engine.evaluation.shipped import run_shipped
 from engine.replies.data import Wording
 from engine.runtime import Runtime
@@ -33,6 +34,7 @@ SHOWN = 10
 @click.option("--model", help="A drafting model other than the usual one.")
 @click.option("--wording", type=click.Choice(["approved", "tailored"]), default="approved")
 @click.option("--report", "page", type=PATH, help="Write an HTML report with charts.")
+@force_option
 @json_option
 @click.pass_context
 def evaluate(
@@ -44,6 +46,7 @@ def evaluate(
     model: str | None,
     wording: Wording,
     page: Path | None,
+    force: bool,
 ) -> None:
     """Try a golden set: the shipped one, which needs no workspace, or your own. Exits 1 on a safety failure."""
     if context.invoked_subcommand:
@@ -52,9 +55,11 @@ def evaluate(
         raise click.UsageError(tr("Give only one of --file, --own and --sample."))
     if page:
         reports.check_target(page, default_home())
+        may_write(page, force)
     model = find(model, "draft").name if model else None
-    runs = []
-    for run in [_in_workspace(file, model, wording)] if file or own else _shipped(samples or SAMPLES, model, wording):
+    workspace, runs = sign_in() if file or own else None, []
+    tried = [_in_workspace(workspace, file, model, wording)] if workspace else _shipped(samples, model, wording)
+    for run in tried:
         _print(run)  # at once, so that stopping a long run loses only the set under way
         runs.append(run)
     counts = tally(verdict for run in runs for verdict in run.result.verdicts)
@@ -64,7 +69,10 @@ def evaluate(
         summary_words(counts),
     )
     if page:
-        reports.save(page, report(runs), default_home())
+        if workspace:
+            workspace.evaluation.save_report(workspace.user, runs[0].golden, page, report(runs))
+        else:
+            reports.save(page, report(runs), default_home())
         warn(tr("Written to {path}.", path=page))
     if counts["unsafe"]:
         raise RefusedError("Some messages failed a safety check: {count}.", count=counts["unsafe"])
@@ -72,24 +80,18 @@ def evaluate(
 
 def _shipped(samples: Sequence[str], model: str | None, wording: Wording) -> Iterator[Run]:
     runtime = Runtime()
-    for sample in dict.fromkeys(samples):
+    for sample in dict.fromkeys(samples or SAMPLES):
         result = run_shipped(sample, model or DEFAULT_DRAFT, runtime, wording, partial(progress(sample), TRYING))
         yield Run(sample, shipped(sample), result)
 
 
-def _in_workspace(file: Path | None, model: str | None, wording: Wording) -> Run:
-    workspace = sign_in()
-    golden = read_golden(file) if file else _own(workspace)
+def _in_workspace(workspace: Workspace, file: Path | None, model: str | None, wording: Wording) -> Run:
+    if not (golden := read_golden(file) if file else workspace.evaluation.golden(workspace.user)):
+        raise no_golden_set()
     _warn_of_unknown_entries(workspace, golden)
     name, pins = file.name if file else tr("Own set"), workspace.replies.context.pins(wording)
     pins = pins.but(model=model or pins.model)
     return Run(name, golden, workspace.evaluation.run(workspace.user, golden, pins, partial(progress(name), TRYING)))
-
-
-def _own(workspace: Workspace) -> GoldenSet:
-    if not (golden := workspace.evaluation.golden()):
-        raise RefusedError("This workspace has no golden set. Run `countersign eval adopt` to give it one.")
-    return golden
 
 
 def _print(run: Run) -> None:
@@ -148,8 +150,7 @@ def export_set(sample: str | None) -> None:
         golden = shipped(sample)
     else:
         workspace = sign_in()
-        workspace.evaluation.require_reader(workspace.user)
-        golden = _own(workspace)
+        golden = workspace.evaluation.export(workspace.user)
     for item in golden.items:
         click.echo(item.model_dump_json(exclude_defaults=True))
 

@@ -52,7 +52,8 @@ def list_invoices(only_open: bool) -> None:
 def cancel(number: str, reason: str, year: int) -> None:
     """Ask to reverse a wrong invoice. Once signed, a corrected one can be imported under its number."""
     workspace = sign_in()
-    emit_batch(workspace.batches.cancel(workspace.user, workspace.documents.numbered(number, year=year).id, reason))
+    invoice = workspace.measures.view(workspace.user).invoice(number, year)
+    emit_batch(workspace.batches.cancel(workspace.user, invoice.id, reason))
 
 
 @invoices.command("credits")
@@ -81,7 +82,7 @@ def apply_credit(number: str, amount: str | None, year: int) -> None:
     from engine.tables.amounts import parse_amount
 
     workspace = sign_in()
-    invoice = workspace.documents.numbered(number, year=year)
+    invoice = workspace.measures.view(workspace.user).invoice(number, year)
     minor = None if amount is None else to_minor(parse_amount(amount), invoice.currency)
     emit_batch(workspace.batches.apply_credit(workspace.user, invoice.id, minor))
 

@@ -15,7 +15,7 @@ from engine.errors import RefusedError
 from engine.values import today
 from engine.versions import Versions
 from engine.workspace import Workspace
-from kb.base import KnowledgeBase, read_folder, write_folder
+from kb.base import KnowledgeBase, read_folder
 from kb.faq import import_faq
 from kb.lint import lint
 
@@ -136,9 +136,10 @@ def lint_base(folder: Path | None) -> None:
 @click.option("--version", help="An earlier version's hash, or the start of it.")
 @json_option
 def export(folder: Path, version: str | None) -> None:
-    """Write the published knowledge base to a folder."""
-    base = stored(sign_in(), version)
-    write_folder(base, folder)
+    """Write the published knowledge base to a new or empty folder."""
+    workspace = sign_in()
+    base = stored(workspace, version)
+    workspace.knowledge.export(workspace.user, base, folder)
     emit({"sha256": base.sha256, "path": folder}, tr("Written to {path}.", path=folder))
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, emit, json_option, progress, sign_in, warn
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, progress, sign_in, warn
 from desktop.i18n import say, tr
 from engine.doctor import model_choice
 from engine.runtime import needed_models
 from engine.workspace import Workspace, default_home
 from models.cache import ModelCache
 from models.catalogue import CATALOGUE, DEFAULT_DRAFT, QUICK_DRAFT, find
-from models.pack import write_pack
+from models.pack import in_the_way, write_pack
 
 
 @click.group()
@@ -89,10 +89,13 @@ def add(path: Path) -> None:
 @click.argument("folder", type=PATH)
 @click.argument("names", nargs=-1)
 @click.option("--quick", is_flag=True, help="With no names: the small test model in place of the default one.")
+@force_option
 @json_option
-def pack(folder: Path, names: tuple[str, ...], quick: bool) -> None:
+def pack(folder: Path, names: tuple[str, ...], quick: bool, force: bool) -> None:
     """Copy models to a folder or USB stick, for `models add` on a machine with no network."""
     wanted = chosen(names, quick)
+    for path in in_the_way(wanted, folder):
+        may_write(path, force)
     write_pack(ModelCache(), wanted, folder, progress)
     for spec in map(find, wanted):
         path = ModelCache(folder).path(spec.name)

@@ -15,14 +15,10 @@ from engine.workspace import Workspace
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def warn_if_stale(workspace: Workspace) -> None:
-    if grounds := workspace.calibrating.stale():
-        warn(words.stale(grounds))
-
-
 def _report(workspace: Workspace, evidence: Evidence | None = None) -> None:
-    choice = workspace.calibrating.active()
-    fields = choice_fields(choice) | {"automatic": True, "stale": workspace.calibrating.stale()}
+    standing = workspace.calibrating.standing(workspace.user)
+    choice = standing.choice
+    fields = choice_fields(choice) | {"automatic": True, "stale": standing.stale}
     if not (choice and choice.point):
         fields |= {"level": "off", "automatic": False}
     lines = [words.chosen(choice)]
@@ -34,7 +30,8 @@ def _report(workspace: Workspace, evidence: Evidence | None = None) -> None:
     emit(fields, "\n".join(lines))
     if evidence and not evidence.recommended:
         warn(words.no_recommendation(evidence))
-    warn_if_stale(workspace)
+    if standing.stale:
+        warn(words.stale(standing.stale))
 
 
 def _fields(evidence: Evidence) -> dict[str, object]:
@@ -100,7 +97,7 @@ def level(name: str | None) -> None:
 def levels() -> None:
     """List every choice of level, newest first."""
     workspace = sign_in()
-    for choice in workspace.calibrating.thresholds.history(workspace.user):
+    for choice in workspace.calibrating.choices(workspace.user):
         emit(choice_fields(choice) | ({} if choice.point else {"level": "off"}), words.chosen(choice))
 
 
@@ -112,9 +109,10 @@ def levels() -> None:
 def costs(**typed: str | None) -> None:
     """Show or set what an error, a review and an hour cost."""
     workspace = sign_in()
+    calibrating, by = workspace.calibrating, workspace.user
     if given := {name: text for name, text in typed.items() if text is not None}:
-        workspace.calibrating.set_costs(workspace.user, workspace.calibrating.costs().typed(given))
-    now = workspace.calibrating.costs()
+        calibrating.set_costs(by, calibrating.standing(by).costs.typed(given))
+    now = calibrating.standing(by).costs
     lines = (f"{tr(words.COSTS[name])}: {words.number(float(value), 2)}" for name, value in now)
     emit(now.model_dump(mode="json"), "\n".join(lines))
 

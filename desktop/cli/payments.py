@@ -82,7 +82,7 @@ def match(model: bool) -> None:
         _report(row, state="needs_review" if row.state in RUNNING else row.state)
     warn("; ".join(f"{labels.state(state)}: {count}" for state, count in done.counts.items()) or tr("No payments yet."))
     if not done.automatic:
-        warn(match_words.chosen(workspace.calibrating.active()))
+        warn(match_words.chosen(workspace.calibrating.standing(workspace.user).choice))
     if done.stale:
         warn(match_words.stale(done.stale))
 

@@ -8,7 +8,7 @@ import click
 
 from desktop import posting_words as words
 from desktop.cli.audit import DAY
-from desktop.cli.common import PATH, emit, json_option, sign_in, warn
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in, warn
 from desktop.cli.decisions import Shown, shown
 from desktop.explain_words import printable
 from desktop.i18n import tr
@@ -93,7 +93,7 @@ def postings() -> None:
 def preview() -> None:
     """Show the entries that the matched payments would make. Nothing is stored."""
     workspace = sign_in()
-    found, accounts = _look(workspace), workspace.ledger.chart.names()
+    found, accounts = _look(workspace), workspace.measures.view(workspace.user).account_names()
     for item in found.items:
         emit(*_item(item, accounts, found.again))
     if found.again:
@@ -155,10 +155,12 @@ def reverse(payment: str, reason: str) -> None:
 @click.option("--since", type=DAY, help="The first day, as 2026-03-01.")
 @click.option("--until", type=DAY, help="The last day.")
 @click.option("--batch", help="Only what this batch posted.")
+@force_option
 @json_option
-def export(file: Path, since: datetime | None, until: datetime | None, batch: str | None) -> None:
+def export(file: Path, since: datetime | None, until: datetime | None, batch: str | None, force: bool) -> None:
     """Write the ledger's lines to a .csv or .xlsx file."""
     workspace = sign_in()
+    may_write(file, force)
     days = since.date() if since else date.min, until.date() if until else date.max
     count = workspace.batches.export(workspace.user, file, *days, batch)
     emit({"file": file, "lines": count}, tr("Lines exported: {count}.", count=count))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QStyle, QSystemTrayIcon
 from desktop.i18n import later, tr
 from desktop.window.session import Session
 from desktop.window.widgets import Banner, button
-from engine.people.person import Person
+from engine.people.person import Person, Role
 from engine.replies.finder import Errand
 from engine.replies.service import STAFF
 
@@ -38,6 +38,8 @@ class Alerts(Banner):
         workspace = self._session.workspace
 
         def errands(by: Person) -> dict[Errand, set[str]]:
+            if Role.APPROVER not in by.roles:
+                return workspace.finder.errands(by)
             return workspace.finder.errands(by) | {
                 "payments": workspace.batches.to_sign(by),
                 "books": workspace.closes.to_sign(by),

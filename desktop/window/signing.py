@@ -22,7 +22,7 @@ class SigningDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._deciding, self.problem = session, False, Banner()
         self.name, self.password = field(tr("Approver's name")), field(tr("Approver's password"), secret=True)
-        self.reason = field(tr("Reason, if you reject"), hint=tr("The drafter will read it"))
+        self.reason = field(tr("Reason, if you reject"), hint=tr("The author will read it"))
         self.later = button(tr("Later"), self.reject)
         self.refuse = button(tr("Reject"), self._refuse)
         self.approve = button(approve, lambda: self._decide(self._approval()), "primary")

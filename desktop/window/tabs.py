@@ -16,13 +16,14 @@ class Tab:
     title: str
     screen: Callable[[Session], Screen]  # made when the tab is first opened
     roles: tuple[Role, ...]
+    also: tuple[Role, ...] = tuple(Role)  # for a tab that needs a second role, one of these
 
 
 class TabbedScreen(Screen):
     def __init__(self, session: Session, title: str, tabs: Mapping[str, Tab]) -> None:
         super().__init__()
         self._session, self._tabs = session, tabs
-        self._keys = [key for key, tab in tabs.items() if session.holds(*tab.roles)]
+        self._keys = [key for key, tab in tabs.items() if session.holds(*tab.roles) and session.holds(*tab.also)]
         self._screens: dict[str, Screen] = {}
         self._stack = QStackedWidget()
         self.tab = self._keys[0]

@@ -83,6 +83,7 @@ class Archive:
 
     def follow(self, by: Person, exported: Exported) -> Receipt | None:
         """What follows each export: the bundle goes to the archive, if there is one and it may."""
+        self._accounts.require(by, *OVERSIGHT)
         return self.send(by, exported.path) if self._target() and not exported.disclosing else None
 
     def _expect_fit(self, folder: Path) -> None:

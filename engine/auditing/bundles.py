@@ -21,6 +21,7 @@ from engine.auditing.tree import Tree
 from engine.errors import InputError
 from engine.journal import day_bounds
 from engine.people.person import Person
+from engine.reports import check_outside
 from engine.settings import Settings
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors
@@ -68,8 +69,7 @@ class Bundles:
             raise InputError("The period ends before it begins. Check the two dates.")
         if case is not None and not (case.isprintable() and self.journal.records(case=case, limit=1)):
             raise InputError("The log holds no such case. Check its number.")
-        if folder.is_relative_to(self.store.home.resolve()):
-            raise InputError("A bundle cannot lie in the workspace. Choose another folder.")
+        check_outside(folder, self.store.home)
         about = Description(
             organisation=self.settings.organisation,
             partial=bool(since or until or case),

@@ -7,16 +7,15 @@ from threading import Event
 from typing import Any, Literal
 
 from audit.record import Record
+from engine.auditing.followers import no_such_case, require_follower, revealers
 from engine.errors import InputError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
-from engine.people.person import Person, Role
+from engine.people.person import Person
 from engine.workflow.cases import Cases
 from engine.workflow.runner import SYSTEM
 from engine.workflow.table import ERASED, Case
 
-# An admin runs the workspace and has no need of customers' words.
-READERS = (Role.AUDITOR, Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
 PURPOSES = ("audit", "complaint", "legal", "quality")
 
 
@@ -41,7 +40,7 @@ class Explanation:
     case: str
     state: str
     revision: int | None
-    acts: tuple[Record, ...]  # what people did, oldest first
+    acts: tuple[Record, ...]  # what people did, oldest first; who merely opened it is in the log
     facts: object  # of a type that the workflow chooses; None for a workflow with no explainer
     texts: object = None  # only from `reveal`
     replayable: bool = False  # its kind of case can be replayed
@@ -57,13 +56,14 @@ class Explaining:
         self._explainers = {each.cases.workflow.prefix: each for each in explainers}
 
     def explain(self, by: Person, case_id: str) -> Explanation:
-        """Holds nothing that the customer or staff wrote, so anyone who may follow a case may ask."""
-        self.accounts.require(by, *Role)
+        """Holds nothing that the customer or staff wrote, so anyone who may follow the case may ask."""
+        require_follower(self.accounts, by, case_number(case_id))
         return self._explanation(*self._find(case_id))
 
     def reveal(self, by: Person, case_id: str, purpose: str) -> Explanation:
         """With the case's texts, which are given out only once the reader's signed record has committed."""
-        self.accounts.require(by, *READERS)
+        require_follower(self.accounts, by, case_number(case_id))
+        self.accounts.require(by, *revealers(case_number(case_id)))
         if purpose not in PURPOSES:
             raise InputError("Say why you read it: {purposes}.", purposes=", ".join(PURPOSES))
         explainer, case, records = self._find(case_id)
@@ -75,7 +75,7 @@ class Explaining:
 
     def replay(self, by: Person, case_id: str, cancel: Event | None = None) -> Replay:
         """Leaves the case as it is, and one record with the result."""
-        self.accounts.require(by, *Role)
+        require_follower(self.accounts, by, case_number(case_id))
         explainer, case, records = self._find(case_id)
         if not explainer or not explainer.replay:
             found = Replay("unavailable", "replay_not_offered")
@@ -92,7 +92,7 @@ class Explaining:
         while True:
             records = self.journal.records(case=case_id)[::-1]
             if not records:
-                raise InputError("There is no such case. A case number looks like {example}.", example="R-17")
+                raise no_such_case()
             if not explainer or explainer.cases.is_erased(case_id):
                 return explainer, None, records
             case = explainer.cases.get(case_id)
@@ -109,7 +109,7 @@ class Explaining:
             case=str(records[0].case),
             state=states[-1] if states else "",
             revision=case.revision if case else None,
-            acts=tuple(record for record in records if record.actor != SYSTEM),
+            acts=tuple(record for record in records if record.actor != SYSTEM and record.step != "case_read"),
             facts=explainer.facts(case, records) if explainer else None,
             texts=texts,
             replayable=bool(explainer and explainer.replay),

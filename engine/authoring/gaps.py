@@ -15,13 +15,16 @@ from engine.replies.data import Reply
 from engine.replies.learning import MAX_QUESTION
 from engine.replies.reading import model_text
 from engine.replies.retrieving import Search
+from engine.replies.service import STAFF
 from engine.values import today
+from engine.versions import EDITORS
 from engine.workflow.table import ERASED
 from kb.entry import language_of
 from kb.message import substance
 from kb.vectors import Floats
 from models.encoder import Encoder
 
+READERS = (*STAFF, Role.ADMIN)
 LATEST_CASES, MOST_CASES, MOST_GROUPS = 5000, 300, 30
 ALIKE = 0.6
 _UNANSWERED = (
@@ -43,7 +46,7 @@ class Gaps:
 
     def frequent(self, by: Person, progress: Progress | None = None) -> list[Gap]:
         """Most asked first, less those that the live version surely answers by now."""
-        self.context.accounts.require(by, Role.ADMIN)
+        self._require(by)
         asked: dict[str, set[int]] = {}
         for number, question in self._questions():
             asked.setdefault(question, set()).add(number)
@@ -61,10 +64,15 @@ class Gaps:
 
     def intact(self, by: Person, gaps: list[Gap]) -> bool:
         """False once one of their cases has been erased."""
-        self.context.accounts.require(by, Role.ADMIN)
+        self._require(by)
         numbers = json.dumps([number for gap in gaps for number in gap.cases])
         query = f"SELECT 1 FROM cases WHERE number {AMONG} AND state = ?"
         return not self.cases.store.db.execute(query, [numbers, ERASED]).fetchall()
+
+    def _require(self, by: Person) -> None:
+        """They are customers' own words, so an editor needs a role that reads messages as well."""
+        self.context.accounts.require(by, *EDITORS)
+        self.context.accounts.require(by, *READERS)
 
     def _questions(self) -> Iterator[tuple[int, str]]:
         workflow = self.cases.workflow

@@ -12,15 +12,14 @@ from engine.changes.service import Changes
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.evaluation.service import Progress
 from engine.knowledge import Memo
-from engine.people.person import Person, Role
+from engine.people.person import Person
 from engine.replies.retrieving import Search
-from engine.store.files import write_atomically
 from engine.values import today
-from engine.versions import is_gated
-from kb.base import MAX_ENTRIES, KnowledgeBase, check_size, from_entries, read_folder, revised, write_folder
+from engine.versions import EDITORS, is_gated
+from kb.base import MAX_ENTRIES, KnowledgeBase, check_size, from_entries, read_folder, revised
 from kb.entry import Entry
 from kb.errors import KbError
-from kb.faq import import_faq, loosely, workbook
+from kb.faq import import_faq, loosely
 from kb.lint import Note, lint
 from kb.llms_txt import INDEX, parse_index
 from kb.page import MAX_QUESTION
@@ -107,6 +106,7 @@ class Authoring:
 
     def save(self, by: Person, form: Form, seen: str | None = None) -> Item:
         """`seen` is the stamp of the item that the person was editing."""
+        self.changes.require(by, *EDITORS)
         if len(typed := form.model_dump_json()) > MAX_FORM:
             raise InputError("The entry is longer than {limit} characters. Split it.", limit=MAX_FORM)
         with self.store.transaction():
@@ -124,13 +124,13 @@ class Authoring:
     def revert(self, by: Person, key: str | None = None) -> None:
         """Back to what is live: one entry, or all."""
         with self.store.transaction() as db:
-            self.changes.require(by, Role.ADMIN)
+            self.changes.require(by, *EDITORS)
             db.execute("DELETE FROM kb_edits WHERE entry = coalesce(?, entry)", [key])
 
     def keep_mine(self, by: Person, seen: Item) -> None:
         """Settles a clash with the published entry that the person has read, and with no later one."""
         with self.store.transaction() as db:
-            self.changes.require(by, Role.ADMIN)
+            self.changes.require(by, *EDITORS)
             db.execute("UPDATE kb_edits SET origin = ? WHERE entry = ?", [digest(seen.live), seen.id])
 
     def review(self, by: Person) -> Review:
@@ -156,6 +156,7 @@ class Authoring:
 
     def try_question(self, by: Person, text: str, progress: Progress | None = None) -> Tried:
         """Nothing of the question is kept."""
+        self.changes.require(by, *EDITORS)
         if not text.strip() or len(text) > MAX_QUESTION:
             raise InputError("Type a question of up to {limit} characters.", limit=MAX_QUESTION)
         index = self.index(by, progress)
@@ -172,7 +173,7 @@ class Authoring:
 
     def take_in(self, by: Person, path: Path, *, replace: bool = False) -> Imported:
         """A spreadsheet or an llms.txt folder. With `replace`, the entries that it lacks are removed."""
-        self.changes.require(by, Role.ADMIN)
+        self.changes.require(by, *EDITORS)
         new = read_folder(path) if path.is_dir() or path.name == INDEX else import_faq(path, "-")
         remote = sum(link.remote for link in parse_index(new.files[INDEX]).links)
         if not new.entries:
@@ -199,13 +200,10 @@ class Authoring:
         """The unpublished version: a workbook if the name ends in .xlsx, otherwise a new folder."""
         live, edits = self._state(by)
         _expect_finished(edits)
-        if path.suffix.lower() == ".xlsx":
-            write_atomically(path, workbook(self._build(live, edits)))
-        else:
-            write_folder(self._build(live, edits), path)
+        self.context.knowledge.export(by, self._build(live, edits), path, sheet=path.suffix.lower() == ".xlsx")
 
     def _state(self, by: Person, key: str | None = None) -> tuple[KnowledgeBase, dict[str, Item]]:
-        self.changes.require(by, Role.ADMIN)
+        self.changes.require(by, *EDITORS)
         live = self.context.knowledge.active() or from_entries(self.context.settings.organisation or "FAQ", "", [])
         query = "SELECT * FROM kb_edits WHERE entry = coalesce(?, entry) ORDER BY entry"
         edits, spent = {}, []

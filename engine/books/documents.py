@@ -28,7 +28,7 @@ from kb.lint import Note
 if TYPE_CHECKING:
     from engine.books.document_files import DocumentFile
 
-READERS = (Role.DRAFTER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
+READERS = (Role.BOOKKEEPER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
 CONTROL_USE = {"invoice": "receivable", "bill": "payable"}
 DEFAULT = {"invoice": standard("sales"), "bill": standard("purchases")}
 # Many firms number from 1 each January, so a number may come again in another year, this long after.
@@ -66,15 +66,15 @@ class Documents:
         self, by: Person, path: Path, kind: DocumentKind = "invoice", currency: str = "", *, skip_changed: bool = False
     ) -> Added:
         """`currency` is for a file that names none; the books' own is assumed otherwise."""
-        self.accounts.require(by, Role.DRAFTER)
-        found = self.read_file(path, kind, currency)
+        found = self.read_file(by, path, kind, currency)
         added = self.add(by, found.rows, skip_changed=skip_changed)
         return replace(added, notes=(*found.notes, *added.notes))
 
-    def read_file(self, path: Path, kind: DocumentKind = "invoice", currency: str = "") -> "DocumentFile":
+    def read_file(self, by: Person, path: Path, kind: DocumentKind = "invoice", currency: str = "") -> "DocumentFile":
         """The rows for `add`, each partly paid one with its whole sum."""
         from engine.books.document_files import read_document_file
 
+        self.accounts.require(by, Role.BOOKKEEPER)
         currency = currency.strip().upper() or self.ledger.currency
         found = read_document_file(path, kind, currency)
         if not found.notes:
@@ -89,7 +89,7 @@ class Documents:
     def add(self, by: Person, rows: Sequence[DocumentRow], *, skip_changed: bool = False) -> Added:
         """All or nothing. A known number with other content stops the import, unless `skip_changed`."""
         with self.store.bulk():
-            self.accounts.require(by, Role.DRAFTER)
+            self.accounts.require(by, Role.BOOKKEEPER)
             booked, overlap = [row for row in rows if row.amount], Overlap(self.ledger)
             found = self.book(booked, overlap)
             new, changed, behind = found.new, found.changed, found.behind

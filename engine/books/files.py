@@ -47,6 +47,7 @@ class BooksFiles:
     @uncollected()
     def take(self, by: Person, preview: Preview, *, anyway: bool = False) -> "Outcome":
         """`anyway` accepts the doubts that the preview showed, and no others."""
+        self.documents.accounts.require(by, Role.BOOKKEEPER)
         accepted = list(map(str, preview.outcome.doubts))
         with self.store.bulk():
             outcome = self._take(by, preview.files, anyway)
@@ -86,7 +87,7 @@ class BooksFiles:
     def _read(self, by: Person, paths: Sequence[Path], kind: str | None, currency: str) -> list["Found"]:
         from engine.books.importing.reading import read_files
 
-        self.documents.accounts.require(by, Role.DRAFTER)
+        self.documents.accounts.require(by, Role.BOOKKEEPER)
         return read_files(paths, kind, currency.strip() or self.ledger.currency)
 
     def _book(self, files: Sequence["Found"]) -> "Outcome":
@@ -96,7 +97,7 @@ class BooksFiles:
 
     def _take(self, by: Person, files: Sequence["Found"], anyway: bool) -> "Outcome":
         with self.store.bulk():
-            self.documents.accounts.require(by, Role.DRAFTER)
+            self.documents.accounts.require(by, Role.BOOKKEEPER)
             outcome = self._book(files)
             if outcome.doubts and not anyway:
                 raise InputError(

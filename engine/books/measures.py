@@ -11,6 +11,8 @@ from datetime import date
 from engine.books.documents import Documents
 from engine.books.figures import Figure, Rows
 from engine.books.records import Account, AccountType, DocumentKind, OpenItem
+from engine.books.view import BooksView
+from engine.people.person import Person
 
 AGES = (0, 30, 60, 90)  # the most days overdue in each band of ageing; the last band has no end
 _CREDITS = ("liability", "equity", "income")
@@ -85,10 +87,13 @@ def month_end(day: date) -> date:
 
 
 class Measures:
-    """Who may read is the caller's business."""
+    """For the engine's own services, which check the role. Anything else reads through `view`."""
 
     def __init__(self, documents: Documents) -> None:
         self.documents, self.ledger, self.store = documents, documents.ledger, documents.store
+
+    def view(self, by: Person) -> BooksView:
+        return BooksView(self, by)
 
     def profit_and_loss(self, since: date, until: date) -> ProfitAndLoss:
         income, expenses = self._sections(("income", "expense"), since, until)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from engine.books.documents import READERS, Documents
+from engine.books.documents import Documents
 from engine.books.periods import month_of
 from engine.books.report import ManagementReport
 from engine.errors import InputError
@@ -21,7 +21,6 @@ def export(
     formats: Mapping[str, Callable[[ManagementReport], bytes]],
 ) -> None:
     """The record commits before the file exists, so that no export goes unrecorded."""
-    documents.accounts.require(by, *READERS)
     if (kind := path.suffix.lower().removeprefix(".")) not in formats:
         raise InputError("End the file's name with .pdf or .xlsx.")
     if path.is_dir() or not path.parent.is_dir():

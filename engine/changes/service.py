@@ -1,4 +1,7 @@
-"""What an admin does with a change. Every step commits together with its signed record."""
+"""What an admin does with a change, or an editor with one of the knowledge base.
+
+Every step commits together with its signed record.
+"""
 
 import re
 import secrets
@@ -12,17 +15,16 @@ from engine.changes.data import Change, Kind
 from engine.changes.differences import Difference, differences
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.evaluation.results import Comparison, Grade
-from engine.evaluation.service import Evaluation, Progress
+from engine.evaluation.service import READERS, Evaluation, Progress
 from engine.journal import keyed_hash
-from engine.people.person import Person, Role
+from engine.people.person import Person
 from engine.replies.data import Pins
 from engine.replies.policy import checked_version
 from engine.values import Value, now
-from engine.versions import is_gated
+from engine.versions import EDITORS, is_gated, publishers
 from kb.base import KnowledgeBase
 from models.catalogue import find
 
-READERS = (Role.ADMIN, Role.APPROVER, Role.AUDITOR)
 SETTINGS = {"kb": "active_kb", "policy": "active_policy", "model": "model"}
 PUBLISHED = {"kb": "kb_publish", "policy": "policy_publish", "model": "model_use"}
 
@@ -62,7 +64,7 @@ class Changes:
         With `progress`, a knowledge base's search index is built first. The version that is already live changes
         nothing, and comes back with the number 0.
         """
-        self.require(by, Role.ADMIN)
+        self.require(by, *publishers(kind))
         if isinstance(new, KnowledgeBase) != (kind == "kb"):
             raise TypeError(f"this is no {kind}")
         if isinstance(new, KnowledgeBase):
@@ -72,7 +74,7 @@ class Changes:
         else:
             version = checked_version(new) if kind == "policy" else find(new, "draft").name
         with self.store.transaction() as db:
-            self.require(by, Role.ADMIN)
+            self.require(by, *publishers(kind))
             live, gated = self._live(kind), is_gated(self.store)
             if gated and (same := self._make_way(by, kind, version)):
                 return same
@@ -114,8 +116,7 @@ class Changes:
         self, by: Person, change_id: str, progress: Progress | None = None, cancel: Event | None = None
     ) -> ChangeView:
         """Runs the golden set on what is live and on the change. Acceptances of an earlier trial lapse."""
-        self.require(by, Role.ADMIN)
-        change, golden, live = self._open(change_id), self.evaluation.golden(), self.context.pins()
+        change, golden, live = self._open(by, change_id), self.evaluation.golden(by), self.context.pins()
         assert golden  # a change is open only where there is one, and a golden set is never removed
 
         def half(start: int) -> Progress | None:
@@ -129,15 +130,14 @@ class Changes:
         )
         counts = {"items": len(golden.items), "regressions": len(found.regressions), "fixes": len(found.fixes)}
         with self.store.transaction() as db:
-            self._commit(by, self._open(change_id).but(accepted={}), "change_trial", details=counts, trial=trial)
+            self._commit(by, self._open(by, change_id).but(accepted={}), "change_trial", details=counts, trial=trial)
             db.execute("UPDATE changes SET trial = ? WHERE number = ?", [trial.model_dump_json(), change.number])
         return self.view(by, change_id)
 
     def accept(self, by: Person, change_id: str, names: Collection[str], *, seen: datetime | None = None) -> Change:
-        """One record for each regression. `seen` is the time of the trial that the admin read."""
+        """One record for each regression. `seen` is the time of the trial that the person read."""
         with self.store.transaction():
-            self.require(by, Role.ADMIN)
-            change = self._open(change_id)
+            change = self._open(by, change_id)
             trial = self._valid_trial(change)
             if seen and seen != trial.at:
                 raise ConflictError("{change} was tried again after you read it. Read it again.", change=change.id)
@@ -156,8 +156,7 @@ class Changes:
     def advance(self, by: Person, change_id: str, percent: int) -> Change:
         """The caller names the stage, so that a repeated click cannot take two steps."""
         with self.store.transaction():
-            self.require(by, Role.ADMIN)
-            change = self._open(change_id)
+            change = self._open(by, change_id)
             trial = self._valid_trial(change)
             if left := _unaccepted(change, trial):
                 raise RefusedError(
@@ -180,8 +179,7 @@ class Changes:
     def roll_back(self, by: Person, change_id: str) -> Change:
         """Needs no trial: it restores what was live. A change that never went live is simply withdrawn."""
         with self.store.transaction():
-            self.require(by, Role.ADMIN)
-            change = self._get(change_id)
+            change = self._own(by, change_id)
             if not self._is_reversible(change):
                 raise ConflictError("{change} is not in use, so there is nothing to roll back.", change=change.id)
             if change.state == "proposed":
@@ -226,7 +224,7 @@ class Changes:
         texts: Mapping[str, str] | None = None,
         reasons: Collection[str] = (),
     ) -> Change:
-        self.require(by, Role.ADMIN)
+        self.require(by, *publishers(change.kind))
         self.journal.record(
             by.name,
             step,
@@ -257,8 +255,14 @@ class Changes:
             raise InputError("There is no such change. Its number looks like C-3.")
         return found[0]
 
-    def _open(self, change_id: str) -> Change:
-        if not (change := self._get(change_id)).open:
+    def _own(self, by: Person, change_id: str) -> Change:
+        self.require(by, *EDITORS)
+        change = self._get(change_id)
+        self.require(by, *publishers(change.kind))
+        return change
+
+    def _open(self, by: Person, change_id: str) -> Change:
+        if not (change := self._own(by, change_id)).open:
             raise ConflictError("{change} has ended. Propose the version again if you want it.", change=change.id)
         return change
 

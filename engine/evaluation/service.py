@@ -4,9 +4,11 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from threading import Event
 
-from engine.errors import InputError
+from engine import reports
+from engine.errors import InputError, RefusedError
 from engine.evaluation import judging
 from engine.evaluation.golden import GoldenSet, shipped
 from engine.evaluation.results import Result, compare
@@ -22,6 +24,7 @@ from kb.message import senders_language
 from kb.samples import SAMPLES, load_sample
 from models.errors import CancelledError
 
+READERS = (Role.ADMIN, Role.EDITOR, Role.APPROVER, Role.AUDITOR)
 Progress = Callable[[int, int], None]
 
 
@@ -31,15 +34,27 @@ class Evaluation:
     def __init__(self, context: Context, versions: Versions) -> None:
         self.context, self.versions, self.reuse = context, versions, Reuse(context.runtime)
 
-    def golden(self) -> GoldenSet | None:
+    def golden(self, by: Person) -> GoldenSet | None:
+        self.context.accounts.require(by, *READERS)
         if not (sha256 := self.versions.active()):
             return None
         golden = GoldenSet.model_validate(self.versions.content(sha256))
         expect_hash(golden.sha256, sha256)
         return golden
 
-    def require_reader(self, by: Person) -> None:
-        self.context.accounts.require(by, Role.ADMIN, Role.APPROVER, Role.AUDITOR)
+    def export(self, by: Person) -> GoldenSet:
+        """The workspace's own set, for a caller that hands it out."""
+        if not (golden := self.golden(by)):
+            raise no_golden_set()
+        self._record_export(by, "golden_set", golden)
+        return golden
+
+    def save_report(self, by: Person, golden: GoldenSet, path: Path, html: str) -> None:
+        """The record commits before the file exists, so that no export goes unrecorded."""
+        self.context.accounts.require(by, *READERS)
+        reports.check_target(path, self.versions.store.home)
+        self._record_export(by, "golden_report", golden)
+        reports.save(path, html, self.versions.store.home)
 
     def sample_name(self) -> str:
         """The sample whose title the knowledge base bears, or nothing."""
@@ -80,7 +95,7 @@ class Evaluation:
         self, by: Person, golden: GoldenSet, pins: Pins, progress: Progress | None = None, cancel: Event | None = None
     ) -> Result:
         """Rehearses every item under `pins`, and stores nothing. Raises CancelledError rather than return a part."""
-        self.require_reader(by)
+        self.context.accounts.require(by, *READERS)
         started, verdicts, prompts = time.monotonic(), [], list[str]()
         context = replace(self.context, runtime=self.reuse.runtime(prompts.append))
         self._prepare(pins)
@@ -97,6 +112,10 @@ class Evaluation:
         seconds = round(time.monotonic() - started, 1)
         return Result(golden=golden.sha256, pins=pins, at=now(), seconds=seconds, verdicts=tuple(verdicts))
 
+    def _record_export(self, by: Person, kind: str, golden: GoldenSet) -> None:
+        marks, details = {"golden": golden.sha256}, {"kind": kind, "count": len(golden.items)}
+        self.versions.journal.record(by.name, "export", "done", fingerprints=marks, details=details, signer=by)
+
     def _prepare(self, pins: Pins) -> None:
         """A missing model or version is one error, and not a fault in every item."""
         runtime = self.context.runtime
@@ -105,6 +124,10 @@ class Evaluation:
         runtime.assessor.load()
         if pins.kb:
             self.context.knowledge.index(pins.kb, pins.learned)
+
+
+def no_golden_set() -> RefusedError:
+    return RefusedError("This workspace has no golden set. Run `countersign eval adopt` to give it one.")
 
 
 @cache

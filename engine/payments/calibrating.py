@@ -49,6 +49,13 @@ class Evidence(Value):
     unknown: int
 
 
+class Standing(Value):
+    choice: Choice | None
+    stale: tuple[str, ...]
+    costs: Costs
+    has_history: bool
+
+
 class Calibrating:
     def __init__(self, ledger: Ledger, thresholds: Thresholds) -> None:
         self.ledger, self.thresholds = ledger, thresholds
@@ -80,8 +87,14 @@ class Calibrating:
                 self.thresholds.reset(by)
             return self.measure(by)
 
-    def has_history(self) -> bool:
-        return self._history() is not None
+    def standing(self, by: Person) -> Standing:
+        self.accounts.require(by, *READERS)
+        has_history = self._history() is not None
+        return Standing(choice=self.active(), stale=self.stale(), costs=self.costs(), has_history=has_history)
+
+    def choices(self, by: Person) -> list[Choice]:
+        """Newest first."""
+        return self.thresholds.history(by)
 
     def measure(self, by: Person) -> Evidence:
         self.accounts.require(by, *READERS)
@@ -112,6 +125,7 @@ class Calibrating:
     def choose(self, by: Person, level: str, seen: Threshold | None = None) -> Choice:
         """An admin may take a level that is not recommended. Matches already made stay as they are."""
         with self.store.transaction():
+            self.accounts.require(by, Role.ADMIN)
             return self.thresholds.choose(by, level, self.measure(by).measured, seen)
 
     def switch_off(self, by: Person) -> Choice:
@@ -134,9 +148,9 @@ class Calibrating:
 
     def set_costs(self, by: Person, costs: Costs) -> None:
         """They change what is recommended, and never the level in force."""
-        expect_sound(costs)
         with self.store.transaction():
             self.accounts.require(by, Role.ADMIN)
+            expect_sound(costs)
             self.store.set_setting(_COSTS, costs.model_dump(mode="json"))
             hundredths = {f"{name}_x100": round(100 * value) for name, value in costs}
             self.journal.record(by.name, "payment_costs_set", "done", details=hundredths, signer=by)

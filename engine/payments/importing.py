@@ -96,8 +96,8 @@ class Importing:
         """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise."""
         from engine.payments.statements.reading import read_statement  # the parsers are slow to import
 
-        self.accounts.require(by, Role.DRAFTER)
-        layouts = [*([layout] if layout else []), *self.layouts()]
+        self.accounts.require(by, Role.BOOKKEEPER)
+        layouts = [*([layout] if layout else []), *self._layouts()]
         return self.preview_of(
             by,
             read_statement(path, layouts, currency.strip().upper() or self.ledger.currency),
@@ -118,7 +118,7 @@ class Importing:
         """The lines that would be taken for the cases in `again` are further payments, and are imported."""
         from engine.payments.statements.identity import identities, single_payments
 
-        self.accounts.require(by, Role.DRAFTER)
+        self.accounts.require(by, Role.BOOKKEEPER)
         secret, movements = self.store.derived_key("payments"), tuple(single_payments(statement.movements))
         keys = [keyed_hash(secret, each) for each in identities(movements)]
         known = self._known(keys)
@@ -153,12 +153,13 @@ class Importing:
     @uncollected()
     def take(self, by: Person, preview: Preview, confirmed: bool = False) -> Taken:
         """The file is not read again. A line that a colleague has imported since the preview is left out."""
+        self.accounts.require(by, Role.BOOKKEEPER)
         if preview.needs_currency:
             raise InputError("The file names no currency, and the books have none yet. Say which it is, such as EUR.")
         if preview.imbalances and not confirmed:
             raise RefusedError("The statement's balances do not add up, so nothing was imported. Confirm to import it.")
         with self.store.bulk() as db:
-            self.accounts.require(by, Role.DRAFTER)
+            self.accounts.require(by, Role.BOOKKEEPER)
             known, digest = self._known(preview.keys), preview.digest
             lines = zip(preview.movements, _entries(preview.statement), preview.like, strict=True)
             new = {
@@ -200,12 +201,12 @@ class Importing:
         from engine.payments.statements.columns import STATEMENT
         from engine.tables.finding import find_table
 
-        self.accounts.require(by, Role.DRAFTER)
+        self.accounts.require(by, Role.BOOKKEEPER)
         try:
             headings = find_table(path, STATEMENT).headings
         except UnknownColumnsError as error:
             headings = error.headings
-        old = next((each for each in self.layouts() if each.headings == headings), Layout(headings=headings))
+        old = next((each for each in self._layouts() if each.headings == headings), Layout(headings=headings))
         kept = {
             field: heading for field, heading in old.columns.items() if heading not in columns.values() or not heading
         }
@@ -215,12 +216,16 @@ class Importing:
             decimal_mark=decimal_mark or old.decimal_mark,
         )
 
-    def layouts(self) -> list[Layout]:
+    def layouts(self, by: Person) -> list[Layout]:
         """The latest first."""
+        self.accounts.require(by, Role.BOOKKEEPER)
+        return self._layouts()
+
+    def _layouts(self) -> list[Layout]:
         return [Layout.model_validate(each) for each in self.store.setting(LAYOUTS, [])]
 
     def _remember(self, layout: Layout) -> None:
-        kept = [layout, *(each for each in self.layouts() if each.headings != layout.headings)][:MAX_LAYOUTS]
+        kept = [layout, *(each for each in self._layouts() if each.headings != layout.headings)][:MAX_LAYOUTS]
         self.store.set_setting(LAYOUTS, [each.model_dump(mode="json") for each in kept])
 
     def _known(self, keys: Collection[str]) -> dict[str, str]:

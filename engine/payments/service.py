@@ -8,7 +8,7 @@ from decimal import Decimal
 from threading import Event
 
 from engine.auditing.explaining import case_number
-from engine.books.documents import Documents
+from engine.books.documents import READERS, Documents
 from engine.books.records import OpenItem
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.payments import choosing, postings, report, running, steps
@@ -26,7 +26,6 @@ from engine.workflow.cases import Cases
 from engine.workflow.memory import uncollected
 from engine.workflow.table import Case, Outcome
 
-READERS = (Role.DRAFTER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
 MAX_SECONDS = 900  # for one decision: beyond that, the person was away
 MAX_PARTY = 2000
 SWITCH = "payments_on"
@@ -66,7 +65,7 @@ class Payments:
         reader: ReferenceReader | None = None,
     ) -> Matched:
         """Also resumes a run that was stopped. `progress` hears a stage (`rank`, `match`), done and total."""
-        self.require(by, Role.DRAFTER)
+        self.require(by, Role.BOOKKEEPER)
         choice = self.thresholds.active()
         running.run(self.cases, self.outstanding, choice, progress or (lambda *_: None), cancel or Event(), reader)
         return Matched(self.cases.counts(), bool(choice and choice.threshold), self.calibrating.stale())
@@ -85,7 +84,9 @@ class Payments:
 
     def view(self, by: Person, case_id: str) -> PaymentView:
         self.require(by, *READERS)
-        return self._view(self._get(case_id))
+        case = self._get(case_id)
+        self.cases.journal.note_read(by, "case_read", case=case.id)
+        return self._view(case)
 
     def search(self, by: Person, case_id: str, text: str) -> list[OpenItem]:
         """Open invoices (bills, for money out) by number, party or amount; the nearest in amount first."""
@@ -120,7 +121,7 @@ class Payments:
 
     def approve(self, by: Person, case_id: str, *, seen: str | None = None) -> PaymentView:
         """Confirms the match that it has, or else accepts its best proposal."""
-        self.require(by, Role.DRAFTER)
+        self.require(by, Role.BOOKKEEPER)
         view = self._seen(case_id, seen)
         if view.state in BOOKED | {"matched"}:  # a repeated decision changes nothing
             return view
@@ -129,7 +130,7 @@ class Payments:
         return self.accept(by, view.id, view.match or view.proposals[0].match, view.revision)
 
     def reject(self, by: Person, case_id: str, reason: str, *, seen: str | None = None) -> PaymentView:
-        self.require(by, Role.DRAFTER, Role.APPROVER)
+        self.require(by, Role.BOOKKEEPER, Role.APPROVER)
         view = self._seen(case_id, seen)
         return self.unmatch(by, view.id, view.revision, reason=approvals.rejection_reason(reason))
 
@@ -179,7 +180,7 @@ class Payments:
 
     def _open_for(self, by: Person, case_id: str, action: str, revision: int | None) -> Case[Payment]:
         # An approver who finds a wrong match in a batch can send it back.
-        self.require(by, Role.DRAFTER, *([Role.APPROVER] if action == "unmatch" else []))
+        self.require(by, Role.BOOKKEEPER, *([Role.APPROVER] if action == "unmatch" else []))
         case = self._get(case_id)
         if case.state in BOOKED:
             raise ConflictError("Payment {case} is posted. To change it, reverse its posting.", case=case.id)

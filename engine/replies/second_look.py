@@ -98,6 +98,7 @@ class SecondLooks:
 
     def count(self, by: Person) -> int:
         """For the navigation, which people of every role see."""
+        self.require(by)
         if Role.APPROVER not in by.roles:
             return 0
         query = f"SELECT count(*) {_JOINED} WHERE looks.state = 'waiting' AND {_NOT_MINE}"

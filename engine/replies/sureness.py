@@ -95,6 +95,7 @@ class Sureness:
 
     def choose(self, by: Person, level: str, seen: Threshold | None = None) -> Choice:
         """For new cases. Those already open keep the threshold that they pinned."""
+        self.context.accounts.require(by, Role.ADMIN)
         if level == DEFAULT:
             return self.thresholds.reset(by)
         return self.thresholds.choose(by, level, self.evidence(by).measured, seen)

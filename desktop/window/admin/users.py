@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import partial
+from itertools import permutations
 
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
@@ -12,13 +13,16 @@ from desktop.window.entrance import NewPassword
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, card, chip, clear, column, field, label, row, scrolling
 from engine.people.accounts import Account
-from engine.people.person import Role
+from engine.people.person import DRAFTERS, RELEASERS, Role
 
 DUTIES = {
     Role.DRAFTER: later("reads messages, edits and releases replies"),
-    Role.APPROVER: later("gives the second signature"),
+    Role.TRAINEE: later("edits replies, but may not release them"),
+    Role.APPROVER: later("gives the second signature, reads the books"),
     Role.CLINICIAN: later("answers medical questions"),
-    Role.AUDITOR: later("reads and exports the audit log"),
+    Role.BOOKKEEPER: later("imports and matches payments, keeps the books"),
+    Role.EDITOR: later("edits and publishes the knowledge base"),
+    Role.AUDITOR: later("reads and exports the audit log, reads the books"),
     Role.ADMIN: later("manages users, the knowledge base and the policy"),
 }
 
@@ -30,22 +34,36 @@ class RoleBoxes(QWidget):
         self.boxes = {role: QCheckBox(f"{labels.role(role)}: {tr(duty)}") for role, duty in DUTIES.items()}
         for role, box in self.boxes.items():
             box.setChecked(role in held)
+        for one, other in permutations(DRAFTERS):  # a trainee who is also a drafter could release after all
+            self.boxes[one].toggled.connect(lambda ticked, role=other: self._untick(role, ticked))
         self.setLayout(column(*self.boxes.values(), gap=6))
         self.setFocusProxy(self.boxes[Role.DRAFTER])
+
+    def _untick(self, role: Role, ticked: bool) -> None:
+        if ticked:
+            self.boxes[role].setChecked(False)
 
     def chosen(self) -> list[Role]:
         return [role for role, box in self.boxes.items() if box.isChecked()]
 
 
 def without_signer(accounts: Collection[Account], single_signer: bool) -> str:
-    """The drafters whose risky replies would wait for ever."""
+    """Those whose risky replies, batches or closes would wait for ever."""
     active = [each for each in accounts if each.active]
     approvers = {each.name for each in active if Role.APPROVER in each.roles}
     return ", ".join(
         each.name
         for each in active
-        if Role.DRAFTER in each.roles and not (approvers if single_signer else approvers - {each.name})
+        if each.roles & {*DRAFTERS, Role.BOOKKEEPER} and not (approvers if single_signer else approvers - {each.name})
     )
+
+
+def without_releaser(accounts: Collection[Account]) -> str:
+    """The trainees whose replies nobody could release."""
+    active = [each for each in accounts if each.active]
+    if any(each.roles.intersection(RELEASERS) for each in active):
+        return ""
+    return ", ".join(each.name for each in active if Role.TRAINEE in each.roles)
 
 
 def add_user(parent: QWidget, session: Session) -> None:
@@ -86,7 +104,12 @@ class UsersTab(Screen):
         self._session.tasks.quick(self, read, lambda found: self._show(*found), self.notice.fail)
 
     def _show(self, accounts: list[Account], single_signer: bool) -> None:
-        if names := without_signer(accounts, single_signer):
+        if names := without_releaser(accounts):
+            text = tr(
+                "Nobody can release the replies of {names}. Make a colleague a drafter or an approver.", names=names
+            )
+            self.advice.tell("warning", text)
+        elif names := without_signer(accounts, single_signer):
             text = tr("Nobody can give the second signature for {names}. Make a colleague an approver.", names=names)
             self.advice.tell("warning", text)
         else:

@@ -7,11 +7,12 @@ from desktop.window.audit.timeline import Timeline
 from desktop.window.audit.why import Why
 from desktop.window.session import Session
 from desktop.window.tabs import Tab, TabbedScreen
+from engine.auditing.followers import ANY_FOLLOWER
 from engine.people.person import Role
 
 TABS: dict[str, Tab] = {
     "history": Tab(later("History"), Timeline, tuple(Role)),
-    "why": Tab(later("Why did we say this?"), Why, tuple(Role)),
+    "why": Tab(later("Why did we say this?"), Why, ANY_FOLLOWER),
     "proof": Tab(later("Proof"), ProofTab, (Role.AUDITOR, Role.ADMIN)),
     "backups": Tab(later("Backups"), BackupsTab, (Role.ADMIN,)),
 }

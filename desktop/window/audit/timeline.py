@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
 
 from audit.record import Record
 from desktop import labels
@@ -14,11 +14,12 @@ from desktop.window.audit.filters import Filters
 from desktop.window.lists import Line, LineList
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, card, column, field, label, row
+from engine.auditing.followers import ANY_FOLLOWER, followers
 from engine.books.close.workflow import CLOSES
+from engine.books.documents import READERS
 from engine.books.review.workflow import REVIEWS
 from engine.errors import InputError
 from engine.payments.batches.workflow import BATCHES
-from engine.payments.service import READERS
 from engine.payments.workflow import PAYMENTS
 from engine.people.person import Role
 from engine.replies.service import STAFF
@@ -33,6 +34,16 @@ HOMES = {  # for each kind of case: the place and the tab that show it, and the 
     REVIEWS.prefix: ("books", "findings/", later("Open in Books")),
     CLOSES.prefix: ("books", "close/", later("Open in Books")),
 }
+
+
+def case_field(session: Session) -> QLineEdit:
+    example = f"{(REPLIES if session.holds(*followers(REPLIES.prefix)) else PAYMENTS).prefix}-17"
+    return field(tr("Case number"), hint=tr("Case number, such as {example}", example=example))
+
+
+def last_case(session: Session) -> str:
+    """It may have been opened by whoever was signed in before."""
+    return session.last_case if session.holds(*followers(session.last_case)) else ""
 
 
 def who(record: Record) -> str:
@@ -64,7 +75,7 @@ class Timeline(Screen):
         self.chain, self.problem = ChainBanner(session), Banner()
         self.filters = Filters(lambda: self._follow(self.case_box.text()))
         self._wanted: dict[str, Any] = {}
-        self.case_box = field(tr("Case number"), hint=tr("Case number, such as R-17"))
+        self.case_box = case_field(session)
         self.case_box.returnPressed.connect(lambda: self._follow(self.case_box.text()))
         self.everything = button(tr("All records"), self._show_everything)
         self.everything.setVisible(session.holds(Role.AUDITOR, Role.ADMIN))
@@ -91,18 +102,22 @@ class Timeline(Screen):
         page = column(self.chain, head, self.filters, self.problem, sides, gap=10, margin=16)
         page.setStretchFactor(sides, 1)
         self.setLayout(page)
+        for control in (self.case_box, self.newer, self.older, self.filters):
+            control.setVisible(session.holds(*ANY_FOLLOWER))
 
     def enter(self, place: str, case: str) -> None:
         if case:
             self.filters.reset()
         self._session.ask(self, self._history.people, self.filters.offer, self.problem.fail)
-        self._follow(case or ("" if self._session.holds(Role.AUDITOR, Role.ADMIN) else self._session.last_case))
+        self._follow(case or ("" if self._session.holds(Role.AUDITOR, Role.ADMIN) else last_case(self._session)))
         self.chain.enter()
 
     def refresh(self) -> None:
         case, before, wanted = self.case, self._pages[-1], self._wanted
         self.list.empty_text = tr("No records. Type a case number above to see its history.")
-        if any(wanted.values()):
+        if not self._session.holds(*ANY_FOLLOWER):
+            self.list.empty_text = tr("Your role follows no cases. An auditor or an admin reads the log.")
+        elif any(wanted.values()):
             self.list.empty_text = tr("No record matches these filters.")
         if not case and not self._session.holds(Role.AUDITOR, Role.ADMIN):
             self._show([])

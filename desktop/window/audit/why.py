@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QWidget
 from desktop import close_words, finding_words, payment_words  # noqa: F401 - they register how their cases are told
 from desktop import explain_words as words
 from desktop.i18n import tr
+from desktop.window.audit.timeline import case_field, last_case
 from desktop.window.customers.forms import Call, Form
 from desktop.window.session import Screen, Session
 from desktop.window.texts import MarkedText
-from desktop.window.widgets import STRETCH, Banner, button, card, choice, clear, column, field, label, row, scrolling
-from engine.auditing.explaining import READERS, Explanation, Replay
+from desktop.window.widgets import STRETCH, Banner, button, card, choice, clear, column, label, row, scrolling
+from engine.auditing.explaining import Explanation, Replay
+from engine.auditing.followers import revealers
 from engine.auditing.reply_facts import ReplyFacts
 
 TONES = {"identical": "good", "different": "error", "unavailable": "warning"}
@@ -27,7 +29,7 @@ class Why(Screen):
         self.found: Explanation | None = None
         self.sections: list[words.Section] = []
         self._cancel = Event()
-        self.case_box = field(tr("Case number"), hint=tr("Case number, such as R-17"))
+        self.case_box = case_field(session)
         self.case_box.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.case_box.placeholderText()) + 40)
         self.case_box.returnPressed.connect(self._asked)
         self.reveal = button(tr("Show the customer's text"), self._reveal)
@@ -42,7 +44,7 @@ class Why(Screen):
         self.setLayout(page)
 
     def enter(self, place: str, case: str) -> None:
-        self._follow(case or self.case or self._session.last_case)
+        self._follow(case or self.case or last_case(self._session))
         self.case_box.setFocus()
 
     def refresh(self) -> None:
@@ -85,9 +87,8 @@ class Why(Screen):
         self.title.setText(words.headline(found) if found else tr("Type a case number to see why we said what we did."))
         self.reveal.setText(tr("Show the customer's text") if self._is_reply() else tr("Show names and amounts"))
         self.replay.setVisible(bool(found and found.facts and found.replayable))
-        self.reveal.setVisible(
-            bool(found and found.facts and not found.erased and not found.texts) and self._session.holds(*READERS)
-        )
+        hidden = found and found.facts and not found.erased and not found.texts
+        self.reveal.setVisible(bool(found and hidden and self._session.holds(*revealers(found.case))))
         if sections != self.sections:  # a refresh must not move the page under its reader
             self.sections = sections
             clear(self._cards)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop import close_words as words
 from desktop.i18n import tr
@@ -14,6 +14,7 @@ from desktop.money_words import month_name
 from desktop.window.books.proposal import GRAVE, CloseDialog, Proposal
 from desktop.window.books.rows import RowsDialog
 from desktop.window.lists import Line, LineList
+from desktop.window.saving import save_path
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import (
     STRETCH,
@@ -92,7 +93,7 @@ class CloseTab(Screen):
 
         def read(by: Person) -> Page:
             months = closes.months(by)
-            name = closes.cases.get(wanted).data.name if wanted.startswith(CLOSES.prefix) else wanted
+            name = closes.month_name(by, wanted) if wanted.startswith(CLOSES.prefix) else wanted
             month = next((each for each in months if each.name == name), None) or _first(months, closes.to_sign(by))
             case = month and month.current
             return Page(months, month, closes.view(by, case.id) if case else None)
@@ -162,7 +163,7 @@ class CloseTab(Screen):
         self._offer_edits()
 
     def _offers(self, month: MonthState, view: CloseView | None) -> Iterator[QPushButton]:
-        drafts, closes = self._session.holds(Role.DRAFTER), self._closes
+        drafts, closes = self._session.holds(Role.BOOKKEEPER), self._closes
         if view and view.state == WAITING:
             if drafts:
                 yield button(tr("Withdraw"), partial(self._act, partial(closes.withdraw, case_id=view.id)))
@@ -173,7 +174,7 @@ class CloseTab(Screen):
         if view and view.state == "closed":
             yield button(tr("Save the report as XLSX…"), partial(self._choose_file, month, "xlsx"))
             yield button(tr("Save the report as PDF…"), partial(self._choose_file, month, "pdf"), "primary")
-        elif view and view.state in UNFINISHED and self._session.holds(Role.DRAFTER, Role.APPROVER):
+        elif view and view.state in UNFINISHED and self._session.holds(Role.BOOKKEEPER, Role.APPROVER):
             yield button(tr("Finish the close"), partial(self._act, partial(closes.retry, case_id=view.id)), "primary")
         elif drafts and not month.locked:
             text = tr("Scan the month again") if view else tr("Scan the month")
@@ -181,7 +182,7 @@ class CloseTab(Screen):
 
     def _offer_edits(self) -> None:
         view, point = self.page and self.page.view, self.proposal.items.chosen
-        item = point.item if point and view and view.state == WAITING and self._session.holds(Role.DRAFTER) else None
+        item = point.item if point and view and view.state == WAITING and self._session.holds(Role.BOOKKEEPER) else None
         self._toggle.setVisible(bool(item and item.entry))
         self._toggle.setText(tr("Put it back") if item and item.left_out else tr("Leave it out"))
         for control in (self.account, self._move):
@@ -235,10 +236,8 @@ class CloseTab(Screen):
         dialog.show_entries(entries, tr("Changed since"))
 
     def _choose_file(self, month: MonthState, suffix: str) -> None:
-        start, kind = f"report-{month.name}.{suffix}", f"{suffix.upper()} (*.{suffix})"
-        name, _ = QFileDialog.getSaveFileName(self, tr("Save the management report"), start, kind)
-        if name:
-            self.save(Path(name if name.lower().endswith(f".{suffix}") else f"{name}.{suffix}"))
+        if path := save_path(self, tr("Save the management report"), f"report-{month.name}.{suffix}", [suffix]):
+            self.save(path)
 
 
 def _first(months: list[MonthState], to_sign: set[str]) -> MonthState | None:

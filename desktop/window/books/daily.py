@@ -38,7 +38,7 @@ class Reviewing(QObject):
                 self._start(self._reviews.run_if_due)
 
         if self._tried != values.today() and self._session.holds(*READERS):
-            self._session.tasks.quick(self, self._has_books, used, self._session.failed.emit)
+            self._session.ask(self, self._has_books, used, self._session.failed.emit)
 
     def now(self) -> None:
         """Asked for during a review, it runs once more afterwards, for what was imported meanwhile."""
@@ -46,9 +46,9 @@ class Reviewing(QObject):
         if not self.running:
             self._start(self._reviews.run)
 
-    def _has_books(self) -> bool:
+    def _has_books(self, by: Person) -> bool:
         """A review counts as use, so one of empty books would keep an admin from switching them off again."""
-        return bool(self._session.workspace.ledger.currency) and self._reviews.in_use()
+        return bool(self._session.workspace.measures.view(by).currency) and self._reviews.in_use()
 
     def _start(self, run: Callable[[Person], Review | None]) -> None:
         self.running, self._tried, by = True, values.today(), self._session.person

@@ -13,6 +13,7 @@ from desktop import books_file_words as words
 from desktop.i18n import say, tr
 from desktop.window.grid import Column, Grid
 from desktop.window.importing import dropped_files
+from desktop.window.saving import save_path
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, Banner, button, choice, column, field, frame, label, row, shortcut
 from engine.books.files import Preview
@@ -183,8 +184,8 @@ class ExportDialog(_Working):
 
     def _pick(self) -> None:
         name = "adjustments.csv" if self._quickbooks else "books.beancount"
-        if path := QFileDialog.getSaveFileName(self, self.windowTitle(), name)[0]:
-            self.write(Path(path))
+        if path := save_path(self, self.windowTitle(), name):
+            self.write(path)
 
 
 class FileButtons(QWidget):
@@ -199,10 +200,10 @@ class FileButtons(QWidget):
         menu.addAction(tr("The whole ledger as Beancount") + "…", partial(self.export, "beancount"))
         self.send.setMenu(menu)
         self.setLayout(row(self.bring, self.send))
-        self.bring.setVisible(session.holds(Role.DRAFTER))
+        self.bring.setVisible(session.holds(Role.BOOKKEEPER))
 
     def accept_drops(self, screen: QWidget) -> None:
-        if self._session.holds(Role.DRAFTER):
+        if self._session.holds(Role.BOOKKEEPER):
             screen.setAcceptDrops(True)
             screen.installEventFilter(self)
 

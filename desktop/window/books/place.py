@@ -1,5 +1,6 @@
 """What the side bar needs to know of Books. The screen loads when it is first opened."""
 
+from desktop.window.payments.place import only_keeps_books
 from desktop.window.session import Screen, Session
 from engine.people.person import Person, Role
 from engine.workspace import Workspace
@@ -13,12 +14,12 @@ def screen(session: Session) -> Screen:
 
 def waiting(workspace: Workspace, by: Person) -> int:
     """Closes that this person could sign; for those who can act, also the gravest findings and a review cut short."""
-    if by.roles.isdisjoint((Role.DRAFTER, Role.APPROVER)):
+    if by.roles.isdisjoint((Role.BOOKKEEPER, Role.APPROVER)):
         return 0
     review = workspace.reviews.latest(by)
     cut_short = bool(review and review.status != "complete")
-    return len(workspace.closes.to_sign(by)) + workspace.reviews.kept.count_open("high") + cut_short
+    return len(workspace.closes.to_sign(by)) + workspace.reviews.count_grave(by) + cut_short
 
 
 def shown(workspace: Workspace, by: Person) -> bool:
-    return workspace.reviews.in_use()
+    return only_keeps_books(by) or workspace.reviews.in_use()

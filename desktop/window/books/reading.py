@@ -10,8 +10,7 @@ from desktop.window.books.rows import RowsDialog
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import Banner, centred, column, frame, label
 from engine import values
-from engine.books.documents import READERS
-from engine.books.measures import Measures
+from engine.books.view import BooksView
 from engine.people.person import Person, Role
 
 T = TypeVar("T")
@@ -27,7 +26,7 @@ class LedgerTab(Screen, Generic[T]):
         self.chosen: tuple[str, ...] = ()  # what the person picked here, if `read` depends on it
         self._known: object = None  # only the worker touches it
 
-    def read(self, measures: Measures, today: date, chosen: tuple[str, ...]) -> T:
+    def read(self, books: BooksView, today: date, chosen: tuple[str, ...]) -> T:
         """Runs off the interface's thread."""
         raise NotImplementedError
 
@@ -41,11 +40,10 @@ class LedgerTab(Screen, Generic[T]):
         workspace, chosen = self.session.workspace, self.chosen
 
         def read(by: Person) -> T | None:
-            workspace.accounts.require(by, *READERS)
-            today = values.today()
-            if (state := (workspace.ledger.fingerprint(), today, chosen)) == self._known:
+            books, today = workspace.measures.view(by), values.today()
+            if (state := (books.fingerprint(), today, chosen)) == self._known:
                 return None
-            found, self._known = self.read(workspace.measures, today, chosen), state
+            found, self._known = self.read(books, today, chosen), state
             return found
 
         self.session.ask(self, read, self._arrived, self.problem.fail)
@@ -57,11 +55,11 @@ class LedgerTab(Screen, Generic[T]):
 
 
 def first_steps(session: Session) -> QWidget:
-    if session.holds(Role.DRAFTER):
+    if session.holds(Role.BOOKKEEPER):
         words = tr(
             "Import your chart of accounts, journal, invoices and bills with the button at the top right:"
             " CSV, XLSX or QuickBooks JSON. From then on the books are reviewed each day."
         )
     else:
-        words = tr("Figures appear here once a drafter has imported the journal, invoices or bills.")
+        words = tr("Figures appear here once a bookkeeper has imported the journal, invoices or bills.")
     return centred(frame(column(label(tr("The books are empty"), "title"), label(words, "muted"), gap=12)), 520)

@@ -9,7 +9,6 @@ from desktop.money_words import day, figure, money
 from desktop.window.grid import Column, Grid
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, Banner, button, column, label, row
-from engine.books.documents import READERS
 from engine.books.figures import Figure, Rows
 from engine.books.measures import LedgerRow, Turnover
 from engine.people.person import Person
@@ -76,8 +75,8 @@ class RowsDialog(QDialog):
             self.show_figure(Figure(amount=0, rows=Rows(currency=currency, entries=entries)), name)  # entries balance
             self.amount.setText(tr("Journal entries: {count}", count=len(entries)))
 
-        ledger = self._session.workspace.ledger
-        self._session.tasks.quick(self, lambda: ledger.currency, show, self._session.failed.emit)
+        measures = self._session.workspace.measures
+        self._session.ask(self, lambda by: measures.view(by).currency, show, self._session.failed.emit)
 
     def _read(self, first: int) -> None:
         assert self._figure
@@ -85,8 +84,8 @@ class RowsDialog(QDialog):
         asked, shown, workspace = self._asked, self._figure, self._session.workspace
 
         def read(by: Person) -> tuple[list[LedgerRow], Turnover]:
-            workspace.accounts.require(by, *READERS)
-            return workspace.measures.lines(shown.rows, PAGE, first), workspace.measures.turnover(shown.rows)
+            books = workspace.measures.view(by)
+            return books.lines(shown.rows, PAGE, first), books.turnover(shown.rows)
 
         def arrived(page: tuple[list[LedgerRow], Turnover]) -> None:
             if asked == self._asked:

@@ -9,8 +9,9 @@ from itertools import pairwise
 from desktop.i18n import tr
 from desktop.money_words import day, month_name
 from engine.books.figures import Figure
-from engine.books.measures import AGES, BalanceSheet, Measures, Section, month_start, owed
+from engine.books.measures import AGES, BalanceSheet, Section, month_start, owed
 from engine.books.records import DocumentKind, OpenItem
+from engine.books.view import BooksView
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,10 @@ class Sheet:
     lines: Sequence[SheetLine]
 
 
-def profit_and_loss(measures: Measures, last: date) -> Sheet:
+def profit_and_loss(books: BooksView, last: date) -> Sheet:
     first = month_start(last)
     spans = (first, last), (month_start(last, -1), first - timedelta(1)), (first.replace(month=1), last)
-    found = [measures.profit_and_loss(*span) for span in spans]
+    found = [books.profit_and_loss(*span) for span in spans]
     return Sheet(
         (tr("Account"), month_name(first), month_name(spans[1][0]), tr("Year to date")),
         [
@@ -40,9 +41,9 @@ def profit_and_loss(measures: Measures, last: date) -> Sheet:
     )
 
 
-def balance_sheet(measures: Measures, last: date) -> Sheet:
+def balance_sheet(books: BooksView, last: date) -> Sheet:
     days = last, month_start(last) - timedelta(1)
-    found = [measures.balance_sheet(each) for each in days]
+    found = [books.balance_sheet(each) for each in days]
     return Sheet(
         (tr("Account"), *map(day, days)),
         [
@@ -55,9 +56,9 @@ def balance_sheet(measures: Measures, last: date) -> Sheet:
     )
 
 
-def ageing(kind: DocumentKind, measures: Measures, last: date) -> Sheet:
+def ageing(kind: DocumentKind, books: BooksView, last: date) -> Sheet:
     """By customer or vendor, the largest debt first."""
-    found = measures.ageing(kind, last)
+    found = books.ageing(kind, last)
     bands = [set(band.rows.documents or ()) for band in found.bands]
     parties: dict[str, list[OpenItem]] = defaultdict(list)
     for item in found.items:

@@ -46,7 +46,7 @@ class ReviewStrip(Banner):
         workspace = self._session.workspace
 
         def read(by: Person) -> tuple[Review | None, str]:
-            return workspace.reviews.latest(by), workspace.ledger.fingerprint()
+            return workspace.reviews.latest(by), workspace.measures.view(by).fingerprint()
 
         self._session.ask(self, read, lambda found: self._show(*found), self.fail)
 

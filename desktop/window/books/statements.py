@@ -16,12 +16,13 @@ from desktop.window.books.sheets import Sheet, SheetLine
 from desktop.window.grid import Column, Grid
 from desktop.window.session import Session
 from desktop.window.widgets import choice, column, frame, label, row
-from engine.books.measures import Measures, Month, month_end
-from engine.books.periods import Periods, month_of
+from engine.books.measures import Month, month_end
+from engine.books.periods import month_of
+from engine.books.view import BooksView
 
 MONTHS = 240
 INDENT = "\N{EM SPACE}"
-KINDS: dict[str, tuple[str, Callable[[Measures, date], Sheet]]] = {
+KINDS: dict[str, tuple[str, Callable[[BooksView, date], Sheet]]] = {
     "profit": (later("Profit and loss"), sheets.profit_and_loss),
     "balance": (later("Balance sheet"), sheets.balance_sheet),
     "invoice": (later("Owed to us, by age"), partial(sheets.ageing, "invoice")),
@@ -60,15 +61,15 @@ class StatementsTab(LedgerTab[Shown]):
             self._body.addWidget(page)
         self.setLayout(column(self.problem, self._body, gap=0))
 
-    def read(self, measures: Measures, today: date, chosen: tuple[str, ...]) -> Shown:
-        (kind, name), months = chosen, measures.months(today, MONTHS)[::-1]
+    def read(self, books: BooksView, today: date, chosen: tuple[str, ...]) -> Shown:
+        (kind, name), months = chosen, books.months(today, MONTHS)[::-1]
         if not months:
             return Shown(months)
         named = (each for each in months if month_of(each.first) == name)
         busy = (each for each in months if each.income.amount or each.expenses.amount)
         month = next(named, None) or next(busy, months[0])
-        locked = month_of(month.first) in Periods(measures.store).locked()
-        return Shown(months, month, KINDS[kind][1](measures, month.last), locked)
+        locked = books.is_locked(month.first)
+        return Shown(months, month, KINDS[kind][1](books, month.last), locked)
 
     def show_read(self, found: Shown) -> None:
         self._body.setCurrentWidget(self._work if found.months else self.blank)

@@ -17,7 +17,8 @@ from desktop.window.column_chart import ColumnChart, Period, Track
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, button, card, column, frame, label, row, scrolling
 from engine.books.figures import Figure
-from engine.books.measures import Ageing, Measures, Month, month_end, owed
+from engine.books.measures import Ageing, Month, month_end, owed
+from engine.books.view import BooksView
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,8 @@ class Overview:
     we_owe: Ageing
 
 
-def overview(measures: Measures, today: date) -> Overview:
-    return Overview(measures.months(today), measures.ageing("invoice", today), measures.ageing("bill", today))
+def overview(books: BooksView, today: date) -> Overview:
+    return Overview(books.months(today), books.ageing("invoice", today), books.ageing("bill", today))
 
 
 class Tile(QFrame):
@@ -107,8 +108,8 @@ class TodayTab(LedgerTab[Overview]):
         super().refresh()
         self.strip.refresh()
 
-    def read(self, measures: Measures, today: date, chosen: tuple[str, ...]) -> Overview:
-        return overview(measures, today)
+    def read(self, books: BooksView, today: date, chosen: tuple[str, ...]) -> Overview:
+        return overview(books, today)
 
     def show_read(self, found: Overview) -> None:
         self._months = months = found.months

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog
 
 from desktop.i18n import tr
 from desktop.window.knowledge.page import Page
+from desktop.window.saving import save_path
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, button, card, label, row
 from engine.authoring.service import Imported
@@ -65,8 +66,8 @@ class FilesTab(Page):
             self.take_in(Path(name))
 
     def _give_sheet(self) -> None:
-        if name := QFileDialog.getSaveFileName(self, tr("Take entries out"), "knowledge-base.xlsx", "XLSX (*.xlsx)")[0]:
-            self.export(Path(name if name.lower().endswith(".xlsx") else f"{name}.xlsx"))
+        if path := save_path(self, tr("Take entries out"), "knowledge-base.xlsx", ["xlsx"]):
+            self.export(path)
 
     def _give_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(self, tr("Choose a folder")):

@@ -9,15 +9,16 @@ from desktop.window.knowledge.publishing import PublishTab
 from desktop.window.knowledge.suggestions import SuggestionsTab
 from desktop.window.session import Session
 from desktop.window.tabs import Tab, TabbedScreen
-from engine.people.person import Role
+from engine.authoring.gaps import READERS
+from engine.versions import EDITORS
 
-OWNERS = (Role.ADMIN,)
+OWNERS = EDITORS
 TABS = {
     "entries": Tab(later("Entries"), EntriesTab, OWNERS),
     "suggest": Tab(later("More questions"), SuggestionsTab, OWNERS),
     "try": Tab(later("Try a question"), TryTab, OWNERS),
     "publish": Tab(later("Review and publish"), PublishTab, OWNERS),
-    "gaps": Tab(later("Unanswered"), GapsTab, OWNERS),
+    "gaps": Tab(later("Unanswered"), GapsTab, OWNERS, also=READERS),
     "files": Tab(later("Import and export"), FilesTab, OWNERS),
 }
 

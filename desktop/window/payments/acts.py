@@ -62,19 +62,19 @@ class Acts(QFrame):
         self.arm()
 
     def arm(self) -> None:
-        view, drafter = self._pane.view if self._statement.case else None, self._session.holds(Role.DRAFTER)
+        view, keeper = self._pane.view if self._statement.case else None, self._session.holds(Role.BOOKKEEPER)
         actions = view.actions if view else frozenset()
-        may_match = drafter and "accept_match" in actions
+        may_match = keeper and "accept_match" in actions
         shown = {
             self.accept: may_match and view and view.state != "matched",
             self.split: may_match,
             self.search: may_match,
             self.skip: view,
-            self.aside: drafter and "set_aside" in actions,
-            self.reopen: "unmatch" in actions and self._session.holds(Role.DRAFTER, Role.APPROVER),
-            self.reverse: drafter and "reverse" in actions,
+            self.aside: keeper and "set_aside" in actions,
+            self.reopen: "unmatch" in actions and self._session.holds(Role.BOOKKEEPER, Role.APPROVER),
+            self.reverse: keeper and "reverse" in actions,
             self.why: view,
-            self.undo: drafter,
+            self.undo: keeper,
         }
         for each, visible in shown.items():
             each.setVisible(bool(visible))

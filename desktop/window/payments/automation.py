@@ -102,9 +102,9 @@ class AutomationTab(Screen):
         calibrating, sees_history = self._calibrating, self._session.holds(Role.ADMIN, Role.AUDITOR)
 
         def read(by: Person) -> Standing:
-            evidence = calibrating.measure(by) if calibrating.has_history() else None
-            history = calibrating.thresholds.history(by) if sees_history else []
-            return Standing(calibrating.active(), calibrating.stale(), calibrating.costs(), evidence, history)
+            now = calibrating.standing(by)
+            evidence = calibrating.measure(by) if now.has_history else None
+            return Standing(now.choice, now.stale, now.costs, evidence, calibrating.choices(by) if sees_history else [])
 
         self._session.ask(self, read, self._show, self.notice.fail)
 

@@ -144,7 +144,7 @@ class ImportDialog(QDialog):
             choices = layout, currency, tuple(self._again), self.skip.isChecked()
             self._work(lambda by: previews.statement(self._workspace, by, path, *choices), self._show)
         else:
-            self._work(lambda _: previews.documents(self._workspace, path, kind, currency), self._show)
+            self._work(lambda by: previews.documents(self._workspace, by, path, kind, currency), self._show)
 
     def _keep_line(self) -> None:
         self._again.append(self.grid.chosen.like)
@@ -180,7 +180,9 @@ class ImportDialog(QDialog):
 
     def _remap(self) -> None:
         layout = self._layout
-        self._work(lambda _: previews.columns_of(self._workspace, self._path, layout), lambda found: self._ask(*found))
+        self._work(
+            lambda by: previews.columns_of(self._workspace, by, self._path, layout), lambda found: self._ask(*found)
+        )
 
     def _confirm(self) -> None:
         if self.form:
@@ -214,7 +216,7 @@ class Intake(QObject):
         self._folder = session.demo.home / FOLDER if session.demo else None
         self._waiting: list[tuple[Path, str]] = []
         self._open = False
-        if session.holds(Role.DRAFTER):
+        if session.holds(Role.BOOKKEEPER):
             screen.setAcceptDrops(True)
             screen.installEventFilter(self)
 

@@ -17,7 +17,6 @@ class Matching(QObject):
         self._session, self._again = session, False
         self.running, self.done, self.total = False, 0, 0
         self.cancel = Event()
-        self.stale: tuple[str, ...] = ()  # what has changed since the threshold was measured
 
     def start(self) -> None:
         """Asked for during a run, it runs once more afterwards, for what was imported meanwhile."""
@@ -35,9 +34,7 @@ class Matching(QObject):
                 cancel.set()
 
         def run() -> Matched:
-            matched = session.workspace.payments.match(by, progress, cancel)
-            self.stale = session.workspace.calibrating.stale()
-            return matched
+            return session.workspace.payments.match(by, progress, cancel)
 
         session.tasks.model(self, run, self._ended, self._ended, backlog=True)
         self.moved.emit()

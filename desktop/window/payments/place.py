@@ -3,6 +3,7 @@
 from desktop.window.session import Screen, Session
 from engine.payments.data import OPEN
 from engine.people.person import Person, Role
+from engine.replies.service import STAFF
 from engine.workspace import Workspace
 
 
@@ -13,10 +14,15 @@ def screen(session: Session) -> Screen:
 
 
 def waiting(workspace: Workspace, by: Person) -> int:
-    """Lines for a drafter to review, and batches that this person could sign."""
-    lines = workspace.payments.cases.count(OPEN) if Role.DRAFTER in by.roles else 0
-    return lines + len(workspace.batches.to_sign(by))
+    """Lines for a bookkeeper to review, and batches that this person could sign."""
+    lines = workspace.payments.counts(by) if Role.BOOKKEEPER in by.roles else {}
+    return sum(lines.get(state, 0) for state in OPEN) + len(workspace.batches.to_sign(by))
 
 
 def shown(workspace: Workspace, by: Person) -> bool:
-    return workspace.payments.in_use()
+    return only_keeps_books(by) or workspace.payments.in_use()
+
+
+def only_keeps_books(by: Person) -> bool:
+    """Such a person came for payments and the books, so these are not hidden until an admin switches them on."""
+    return Role.BOOKKEEPER in by.roles and by.roles.isdisjoint((*STAFF, Role.ADMIN))

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from desktop import posting_words as words
 from desktop.i18n import tr
 from desktop.window.lists import Line, LineList
 from desktop.window.payments.batch_signing import BatchDialog, Read, entries_grid, in_full, read_batch
 from desktop.window.reading import moment
+from desktop.window.saving import save_path
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import (
     STRETCH,
@@ -93,12 +94,12 @@ class PostingTab(Screen):
             stamp, key = workspace.history.length(), wanted or min(self._batches.to_sign(by), default=PREVIEW)
             if shown and (shown.key, shown.stamp) == (key, stamp):
                 return shown
-            about = key, stamp, self._batches.listing(by, LISTED), self._batches.ready()
+            about = key, stamp, self._batches.listing(by, LISTED), self._batches.ready(by)
             if key != PREVIEW:
                 found = read_batch(workspace, by, key)
                 return Page(*about, found.rows, read=found)
-            preview = self._batches.preview(by)
-            return Page(*about, words.rows(preview.items, workspace.ledger.chart.names(), preview.again), preview)
+            preview, accounts = self._batches.preview(by), workspace.measures.view(by).account_names()
+            return Page(*about, words.rows(preview.items, accounts, preview.again), preview)
 
         def arrived(page: Page) -> None:
             if wanted == self._wanted:
@@ -156,7 +157,7 @@ class PostingTab(Screen):
         self.notes.setVisible(bool(notes))
 
     def _offers(self, page: Page) -> Iterator[tuple[str, QPushButton]]:
-        drafts, batches = self._session.holds(Role.DRAFTER), self._batches
+        drafts, batches = self._session.holds(Role.BOOKKEEPER), self._batches
         if not page.read:
             yield "export", button(tr("Export the ledger…"), self._choose_file)
             if drafts:
@@ -170,7 +171,7 @@ class PostingTab(Screen):
             yield "export", button(tr("Export this batch…"), partial(self._choose_file, case.id))
             if drafts and case.data.purpose == "post":
                 yield "reverse", button(tr("Reverse the payment…"), self._offer_reversing)
-        if case.state in ("posted", "unverified") and self._session.holds(Role.DRAFTER, Role.APPROVER):
+        if case.state in ("posted", "unverified") and self._session.holds(Role.BOOKKEEPER, Role.APPROVER):
             yield "recheck", button(tr("Read back again"), partial(self._act, lambda by: batches.recheck(by, case.id)))
         if case.state == WAITING:
             if drafts:
@@ -207,7 +208,8 @@ class PostingTab(Screen):
         if payment:
             self._act(lambda by: batches.reverse(by, payment, reason))
         else:
-            self._act(lambda by: batches.cancel(by, batches.documents.numbered(number).id, reason))
+            measures = self._session.workspace.measures
+            self._act(lambda by: batches.cancel(by, measures.view(by).invoice(number).id, reason))
 
     def _act(self, call: Callable[[Person], Case[Batch]]) -> None:
         def done(case: Case[Batch]) -> None:
@@ -228,10 +230,8 @@ class PostingTab(Screen):
 
     def _choose_file(self, batch: str | None = None) -> None:
         start = f"postings-{batch}" if batch else "postings"
-        name, kind = QFileDialog.getSaveFileName(self, tr("Export postings"), start, "XLSX (*.xlsx);;CSV (*.csv)")
-        if name:
-            suffix = "" if name.lower().endswith((".csv", ".xlsx")) else ".csv" if "csv" in kind else ".xlsx"
-            self.export(Path(name + suffix), batch)
+        if path := save_path(self, tr("Export postings"), start, ["xlsx", "csv"]):
+            self.export(path, batch)
 
 
 def _line(case: Case[Batch]) -> Line:

@@ -59,7 +59,7 @@ class StatementLine:
 def guess_kind(workspace: Workspace, by: Person, path: Path) -> str:
     """Of a dropped file. Nothing, where it reads both as a statement and as invoices with no due dates."""
     try:
-        documents = read_documents(path, "invoice", workspace.ledger.currency)
+        documents = read_documents(path, "invoice", workspace.measures.view(by).currency)
     except (InputError, KbError):
         return "statement"
     if any(row.due != row.date for row in documents):
@@ -70,9 +70,11 @@ def guess_kind(workspace: Workspace, by: Person, path: Path) -> str:
     return "invoice"
 
 
-def columns_of(workspace: Workspace, path: Path, layout: Layout | None) -> tuple[UnknownColumnsError, Layout | None]:
+def columns_of(
+    workspace: Workspace, by: Person, path: Path, layout: Layout | None
+) -> tuple[UnknownColumnsError, Layout | None]:
     """How a table is read now, for a person who wants it read otherwise."""
-    table = find_table(path, STATEMENT, [*filter(None, [layout]), *workspace.statements.layouts()])
+    table = find_table(path, STATEMENT, [*filter(None, [layout]), *workspace.statements.layouts(by)])
     return table.asking(UnknownColumnsError("Say which column is which.")), table.layout
 
 
@@ -122,8 +124,8 @@ def statement(
     )
 
 
-def documents(workspace: Workspace, path: Path, kind: DocumentKind, currency: str) -> Shown:
-    found = workspace.documents.read_file(path, kind, currency)
+def documents(workspace: Workspace, by: Person, path: Path, kind: DocumentKind, currency: str) -> Shown:
+    found = workspace.documents.read_file(by, path, kind, currency)
     columns = (
         Column(tr("Number"), lambda row: row.number),
         Column(tr("Customer") if kind == "invoice" else tr("Vendor"), lambda row: row.party, wide=True),

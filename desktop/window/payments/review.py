@@ -26,7 +26,7 @@ from desktop.window.widgets import (
 )
 from engine.payments.service import Matched
 from engine.payments.views import PaymentView
-from engine.people.person import Role
+from engine.people.person import Person, Role
 
 
 class ReviewTab(Screen):
@@ -64,7 +64,7 @@ class ReviewTab(Screen):
         page = column(self.problem, self.notice, self.bar, self._body, gap=0)
         page.setStretchFactor(self._body, 1)
         self.setLayout(page)
-        if session.holds(Role.DRAFTER):
+        if session.holds(Role.BOOKKEEPER):
             self.statement.tools.addWidget(button(f"{tr('Match again')}   F5", self._match_again, "quiet"))
             shortcut(self, ["F5"], self._match_again)
         self._show_progress()
@@ -90,7 +90,7 @@ class ReviewTab(Screen):
 
     def _first_steps(self) -> QWidget:
         steps = column(label(tr("No payments yet"), "title"), self._first, gap=12)
-        if self._session.holds(Role.DRAFTER):
+        if self._session.holds(Role.BOOKKEEPER):
             invoices = button(tr("Import invoices…"), self.intake.pick_invoices)
             steps.addLayout(
                 row(invoices, button(tr("Import a statement…"), self.intake.pick_statement, "primary"), STRETCH)
@@ -102,8 +102,8 @@ class ReviewTab(Screen):
         self._body.setCurrentWidget(self._work if listing.counts["all"] else self._blank)
         self._next.setVisible(bool(listing.counts["matched"]))
         self._done.setText(self.statement.grid.empty_text)
-        if not self._session.holds(Role.DRAFTER):
-            self._first.setText(tr("Payments appear here once a drafter has imported a bank statement."))
+        if not self._session.holds(Role.BOOKKEEPER):
+            self._first.setText(tr("Payments appear here once a bookkeeper has imported a bank statement."))
         elif listing.documents:
             self._first.setText(
                 tr(
@@ -121,7 +121,7 @@ class ReviewTab(Screen):
         if (
             listing.unmatched
             and self.notice.isHidden()
-            and self._session.holds(Role.DRAFTER)
+            and self._session.holds(Role.BOOKKEEPER)
             and not self.matching.running
         ):
             words = tr("Not matched yet: {count}.", count=listing.unmatched)
@@ -139,8 +139,12 @@ class ReviewTab(Screen):
         if not self.case:
             self._detail.setCurrentWidget(self._rest)
         elif not self._reading:
-            self._reading, case, chart = True, self.case, self._session.workspace.ledger.chart
-            self._session.ask(self, lambda by: (self._payments.view(by, case), chart.names()), self._show, self._show)
+            self._reading, case, measures = True, self.case, self._session.workspace.measures
+
+            def read(by: Person) -> tuple[PaymentView, dict[str, str]]:
+                return self._payments.view(by, case), measures.view(by).account_names()
+
+            self._session.ask(self, read, self._show, self._show)
 
     def _show(self, found: tuple[PaymentView, dict[str, str]] | Exception) -> None:
         self._reading = False
@@ -186,7 +190,7 @@ class ReviewTab(Screen):
                 )
             if counts and not outcome.automatic:
                 words.append(tr("Automatic matching is off; an admin switches it on under Automation."))
-            if self.matching.stale:
-                words.append(match_words.stale(self.matching.stale))
-            self.notice.tell("warning" if self.matching.stale else "good", " ".join(words).strip(), close)
+            if outcome.stale:
+                words.append(match_words.stale(outcome.stale))
+            self.notice.tell("warning" if outcome.stale else "good", " ".join(words).strip(), close)
             self.notice.setVisible(any(words))

@@ -9,7 +9,7 @@ from desktop.window.payments.review import ReviewTab
 from desktop.window.session import Session
 from desktop.window.tabs import Tab, TabbedScreen
 from desktop.window.widgets import button, shortcut
-from engine.payments.service import READERS
+from engine.books.documents import READERS
 from engine.people.person import Role
 
 
@@ -24,7 +24,7 @@ class PaymentsScreen(TabbedScreen):
         super().__init__(session, tr("Payments"), tabs)
         self.intake = Intake(self, session)
         self.intake.imported.connect(self._imported)
-        if session.holds(Role.DRAFTER):
+        if session.holds(Role.BOOKKEEPER):
             for text, keys, act in (
                 (tr("Import invoices…"), "Ctrl+Shift+I", self.intake.pick_invoices),
                 (tr("Import a statement…"), "Ctrl+I", self.intake.pick_statement),

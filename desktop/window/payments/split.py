@@ -103,7 +103,7 @@ class SplitDialog(QDialog):
         self.rest.currentIndexChanged.connect(self._add_up)
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self._confirm)
         shortcut(self, ["Ctrl+F"], lambda: self.search.setFocus(Qt.FocusReason.ShortcutFocusReason))
-        session.tasks.quick(self, session.workspace.ledger.chart.accounts, self._offer, self.remainder.fail)
+        session.ask(self, lambda by: session.workspace.measures.view(by).accounts(), self._offer, self.remainder.fail)
         self._search()
 
     def ask(self) -> None:

@@ -129,7 +129,8 @@ class Statement(QFrame):
             counts = {name: count(each.states, each.queue) for name, each in FILTERS.items()}
             first = max(min(wanted, counts[key] - 1), 0) // PAGE * PAGE
             rows = payments.listing(by, FILTERS[key].states, FILTERS[key].queue, PAGE, first)
-            return Listing(rows, first, counts, count(RUNNING), workspace.documents.count(), workspace.ledger.currency)
+            books = workspace.measures.view(by)
+            return Listing(rows, first, counts, count(RUNNING), books.document_count(), books.currency)
 
         self._session.ask(self, read, self._show, self._show)
 

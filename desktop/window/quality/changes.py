@@ -22,6 +22,7 @@ from engine.changes.service import ChangeView, Trial
 from engine.evaluation import results
 from engine.evaluation.golden import GoldenSet
 from engine.people.person import Person
+from engine.versions import publishers
 
 GOLDEN = "golden"
 LISTED, SHOWN, LINES = 200, 20, 2000
@@ -64,7 +65,7 @@ class ChangesTab(Screen):
         def read(by: Person) -> Page:
             changes = self._changes.listing(by, LISTED)
             key = wanted or next((change.id for change in changes if change.open), GOLDEN)
-            golden, view = self._changes.evaluation.golden(), None if key == GOLDEN else self._changes.view(by, key)
+            golden, view = self._changes.evaluation.golden(by), None if key == GOLDEN else self._changes.view(by, key)
             return Page(changes, golden, view, not golden and bool(self._changes.evaluation.sample_name()))
 
         def arrived(page: Page) -> None:
@@ -106,6 +107,10 @@ class ChangesTab(Screen):
 
     def _buttons(self, view: ChangeView) -> Iterator[QWidget]:
         change, changes = view.change, self._changes
+        if not self._session.holds(*publishers(change.kind)):
+            if change.open:
+                yield label(tr("Only an admin takes this change further."), "muted", wrap=False)
+            return
         if change.open and (view.void or not view.trial):
             start = partial(
                 self.runner.start, lambda by, *watch: changes.try_out(by, change.id, *watch), lambda _: None
@@ -127,13 +132,14 @@ class ChangesTab(Screen):
     def _compared(self, view: ChangeView, trial: Trial, texts: dict[str, str]) -> Iterator[QWidget]:
         found, change = trial.comparison, view.change
         groups = found.regressions, found.fixes, found.changed_replies
+        acts = change.open and not view.void and self._session.holds(*publishers(change.kind))
         for heading, items in zip(words.GROUPS, groups, strict=True):
             yield label(tr(heading, count=len(items)), "strong")
             for item in items[: self._shown]:
                 ends: list[QWidget] = []
                 if who := change.accepted.get(item.name):
                     ends = [chip(tr("Accepted by {name}", name=who), "plain")]
-                elif item.name in view.unaccepted and change.open and not view.void:
+                elif item.name in view.unaccepted and acts:
                     accept = partial(self._changes.accept, change_id=change.id, names=[item.name], seen=trial.at)
                     ends = [button(tr("Accept this regression"), partial(self._act, accept))]
                     ends[0].setAccessibleDescription(item.name)

@@ -11,14 +11,13 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
 from desktop.evaluation_page import Run, finding_words, grade_words, report, summary_words
 from desktop.i18n import later, tr
 from desktop.window.charts import Bar, BarChart
-from desktop.window.customers.forms import report_path
+from desktop.window.saving import save_path
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, Banner, button, card, column, label, progress_bar, row
-from engine import reports
 from engine.evaluation.golden import GoldenSet, read_golden
 from engine.evaluation.results import GRADES, Result
 from engine.evaluation.service import Progress
-from engine.people.person import Person
+from engine.people.person import Person, Role
 from models.errors import CancelledError
 
 T = TypeVar("T")
@@ -90,9 +89,11 @@ class GoldenCard(QWidget):
             button(tr("Save the report"), self._write),
         )
         self._sample = button(tr("Use the sample's set"), self._offer_sample)
-        buttons = row(self._run, button(tr("Load a golden set…"), self._ask), self._sample, self._save, STRETCH)
+        self._adopts, load = session.holds(Role.ADMIN), button(tr("Load a golden set…"), self._ask)
+        buttons = row(self._run, load, self._sample, self._save, STRETCH)
         body = card(self.about, buttons, self.notice, self.chart, self._failures, gap=12)
         self.setLayout(column(label(tr("Golden set"), "title"), body, gap=12))
+        load.setVisible(self._adopts)
         self.show_set(None)
 
     def show_set(self, golden: GoldenSet | None, *, sample: bool = False) -> None:
@@ -100,7 +101,7 @@ class GoldenCard(QWidget):
             self._show_result(None)
         self.golden = golden
         self._run.setVisible(bool(golden))
-        self._sample.setVisible(sample)
+        self._sample.setVisible(sample and self._adopts)
         self.about.setText(
             tr(
                 "Test messages: {count}. Every new model, knowledge base or policy is tried on them first.",
@@ -111,6 +112,8 @@ class GoldenCard(QWidget):
                 "There is none, so every change goes live at once. Load a table of test messages "
                 "with the columns text and entries. From then on, each change must be tried on them first."
             )
+            if self._adopts
+            else tr("There is none, so every change goes live at once. An admin can load one.")
         )
 
     def load(self, path: Path) -> None:
@@ -185,11 +188,12 @@ class GoldenCard(QWidget):
             self._failures.setText("\n".join([summary_words(result.counts), *lines]))
 
     def _write(self) -> None:
-        if self.golden and self.result and (path := report_path(self, "golden-set.html")):
-            html, home = report([Run(tr("Own set"), self.golden, self.result)]), self._session.workspace.home
-            self._session.tasks.quick(
+        golden, result = self.golden, self.result
+        if golden and result and (path := save_path(self, tr("Save the report"), "golden-set.html", ["html"])):
+            html = report([Run(tr("Own set"), golden, result)])
+            self._session.ask(
                 self,
-                lambda: reports.save(path, html, home),
+                lambda by: self._evaluation.save_report(by, golden, path, html),
                 lambda _: self.notice.tell("good", tr("Written to {path}.", path=path)),
                 self.notice.fail,
             )

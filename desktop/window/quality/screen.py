@@ -9,10 +9,11 @@ from desktop.window.session import Session
 from desktop.window.tabs import Tab, TabbedScreen
 from engine.people.person import Role
 from engine.replies.second_look import OVERSEERS
+from engine.versions import EDITORS
 
 TABS: dict[str, Tab] = {
     "second_look": Tab(later("Second look"), SecondLookTab, OVERSEERS),
-    "changes": Tab(later("Changes"), ChangesTab, (Role.ADMIN,)),
+    "changes": Tab(later("Changes"), ChangesTab, EDITORS),
     "sureness": Tab(later("Sureness"), SurenessTab, (Role.ADMIN,)),
     "examples": Tab(later("Example questions"), ExamplesTab, (Role.ADMIN,)),
 }

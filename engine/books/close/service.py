@@ -1,8 +1,9 @@
 """What people do with a month's close. Nothing else posts an adjustment, locks a month or reopens one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.auditing.disclosure import Source
@@ -78,14 +79,14 @@ class Closes:
 
     def start(self, by: Person, month: date | str) -> CloseView:
         """The month's close. Only a month without one, or whose proposal is void, is scanned."""
-        first = first_day(month)
         with self.store.transaction():
-            self.require(by, Role.DRAFTER)
+            self.require(by, Role.BOOKKEEPER)
+            first = first_day(month)
             latest = self._latest(first, "close")
             if latest and self._is_stale(latest):
                 latest = self._void(latest, "books_changed")
             case = latest if latest and latest.state in LIVE else self._scan(by, first, latest)
-        return self.view(by, runner.run(self.cases, self.measures, case.id).id)
+        return self._view(runner.run(self.cases, self.measures, case.id).id)
 
     def leave_out(
         self, by: Person, case_id: str, number: int, left_out: bool = True, seen: str | None = None
@@ -109,16 +110,16 @@ class Closes:
 
     def reopen(self, by: Person, month: date | str, reason: str) -> CloseView:
         """Asks for the signature that unlocks the month. Its adjustments stay in the books."""
-        first = first_day(month)
         with self.store.transaction():
-            self.require(by, Role.DRAFTER)
+            self.require(by, Role.BOOKKEEPER)
+            first = first_day(month)
             reason, case = approvals.rejection_reason(reason), self._latest(first, "reopen")
             if month_of(first) not in self.ledger.periods.locked():
                 raise RefusedError("{month} is not closed, so there is nothing to reopen.", month=month_of(first))
             if not (case and case.state == WAITING):
                 asked = Close(purpose="reopen", month=first, authors=(by.name,), reason=reason)
                 case = self.cases.open(by, "reopen_ask", _proposal(asked, reason=reason))
-        return self.view(by, case.id)
+        return self._view(case.id)
 
     def approve(self, by: Person, case_id: str, seen: str | None = None) -> CloseView:
         """Signs and posts in one transaction, then reads back, locks and reports. It returns only a finished case."""
@@ -132,7 +133,7 @@ class Closes:
         if void:
             raise _void_error(case)
         tombstones.copy_out(self.store)
-        return self._finish(by, case.id)
+        return self._finish(case.id)
 
     def reject(self, by: Person, case_id: str, reason: str, seen: str | None = None) -> CloseView:
         with self.store.transaction():
@@ -141,23 +142,23 @@ class Closes:
             rejected = case.data.but(decided_by=by.name, rejection=reason)
             outcome = Outcome("rejected", rejected, "rejected", texts={"reason": reason})
             approvals.sign(self.cases, case, by, "close_reject", outcome, case.data.content, seen)
-        return self.view(by, case.id)
+        return self._view(case.id)
 
     def withdraw(self, by: Person, case_id: str) -> CloseView:
         with self.store.transaction():
-            self.require(by, Role.DRAFTER)
+            self.require(by, Role.BOOKKEEPER)
             case = self.cases.get(case_id)
             outcome = Outcome("taken_back", case.data.but(decided_by=by.name), "done")
             self.cases.act(case, by, "close_withdraw", outcome, signed=True)
-        return self.view(by, case.id)
+        return self._view(case.id)
 
     def retry(self, by: Person, case_id: str) -> CloseView:
         """Takes up a signed close whose read-back or report failed, or whose process died."""
-        self.require(by, Role.DRAFTER, Role.APPROVER)
+        self.require(by, Role.BOOKKEEPER, Role.APPROVER)
         if (case := self.cases.get(case_id)).state not in CLOSES.steps:
             state = "posted" if case.state == "unverified" else "locked"
             self.cases.act(case, by, "close_retry", Outcome(state, case.data, "done"))
-        return self._finish(by, case.id)
+        return self._finish(case.id)
 
     def resume(self) -> None:
         for case_id in self.cases.ids(CLOSES.steps):
@@ -165,18 +166,14 @@ class Closes:
 
     def view(self, by: Person, case_id: str) -> CloseView:
         self.require(by, *READERS)
-        case, ledger = self._as_it_stands(self.cases.get(case_id)), self.ledger
-        close = case.data
-        return CloseView(
-            case,
-            approvals.digest(case, close.content),
-            {each.id: each for each in ledger.chart.accounts()},
-            preview.changes(ledger, close) if close.purpose == "close" else [],
-            preview.unposted(self.payments, close),
-            today() <= close.last,
-            sorted(month for month in ledger.periods.locked() if month > close.name),
-            preview.later_entries(ledger, close) if case.state == "closed" else (),
-        )
+        view = self._view(case_id)
+        self.cases.journal.note_read(by, "case_read", case=view.id)
+        return view
+
+    def month_name(self, by: Person, case_id: str) -> str:
+        """Of the month that the case closes or reopens, as 2026-03."""
+        self.require(by, *READERS)
+        return self.cases.get(case_id).data.name
 
     def months(self, by: Person) -> list[MonthState]:
         """The newest first: from this month back to the books' first, and any other that has a close."""
@@ -198,6 +195,7 @@ class Closes:
 
     def to_sign(self, by: Person) -> set[str]:
         """The waiting closes and reopenings that this person could sign."""
+        self.require(by, *READERS)
         waiting = self.cases.among({WAITING}) if Role.APPROVER in by.roles else []
         return {
             each.id
@@ -212,6 +210,16 @@ class Closes:
         self.require(by, *READERS)
         return ManagementReport.model_validate_json(kept_report(self.store, self._closed(month).number)[0])
 
+    def export_report(
+        self, by: Person, month: date | str, path: Path, formats: Mapping[str, Callable[["ManagementReport"], bytes]]
+    ) -> "ManagementReport":
+        """The file's suffix chooses among `formats`."""
+        from engine.books import report_files
+
+        report = self.report(by, month)
+        report_files.export(self.measures.documents, by, report, path, formats)
+        return report
+
     def drift(self, by: Person, month: date | str) -> tuple[int, ...]:
         """Entries of earlier months that its report does not hold."""
         self.require(by, *READERS)
@@ -220,6 +228,20 @@ class Closes:
     def void_waiting(self, reason: str) -> None:
         for case in self.cases.among({WAITING}, queue="close"):
             self._void(case, reason)
+
+    def _view(self, case_id: str) -> CloseView:
+        case, ledger = self._as_it_stands(self.cases.get(case_id)), self.ledger
+        close = case.data
+        return CloseView(
+            case,
+            approvals.digest(case, close.content),
+            {each.id: each for each in ledger.chart.accounts()},
+            preview.changes(ledger, close) if close.purpose == "close" else [],
+            preview.unposted(self.payments, close),
+            today() <= close.last,
+            sorted(month for month in ledger.periods.locked() if month > close.name),
+            preview.later_entries(ledger, close) if case.state == "closed" else (),
+        )
 
     def _scan(self, by: Person, first: date, earlier: Case[Close] | None) -> Case[Close]:
         ledger, name = self.ledger, month_of(first)
@@ -246,7 +268,7 @@ class Closes:
         self, by: Person, case_id: str, number: int, change: Callable[[Close, Item], Item], seen: str | None
     ) -> CloseView:
         with self.store.transaction():
-            self.require(by, Role.DRAFTER)
+            self.require(by, Role.BOOKKEEPER)
             case = self._as_it_stands(self.cases.get(case_id))
             close, items = case.data, list(case.data.items)
             if case.state == "void":
@@ -260,7 +282,7 @@ class Closes:
                 close = close.but(items=tuple(items), authors=tuple(dict.fromkeys([*close.authors, by.name])))
                 self.ledger.check(close.entries)
                 self.cases.act(case, by, "close_edit", _proposal(close))
-        return self.view(by, case.id)
+        return self._view(case.id)
 
     def _sign(self, by: Person, case: Case[Close], seen: str | None) -> None:
         self.cases.check(case, "close_approve")
@@ -288,13 +310,13 @@ class Closes:
             outcome = Outcome("reopened", case.data, "done", details={"by": asked.id})
             self.cases.commit(case, runner.SYSTEM, "close_undo", outcome)
 
-    def _finish(self, by: Person, case_id: str) -> CloseView:
+    def _finish(self, case_id: str) -> CloseView:
         case = runner.run(self.cases, self.measures, case_id)
         if case.state == "unreported":
             raise ConflictError("{case} locked the month, but its report failed. Open it to try again.", case=case.id)
         if case.state not in ("closed", "reopened"):
             raise ConflictError("{case} is posted, but the month is not locked. Open it to see why.", case=case.id)
-        return self.view(by, case.id)
+        return self._view(case.id)
 
     def _rows(self, purpose: str) -> list[Row]:
         """The oldest first."""

@@ -86,6 +86,11 @@ class Reviews:
         self.accounts.require(by, *READERS)
         return self.kept.listing(closed)
 
+    def count_grave(self, by: Person) -> int:
+        """Open findings of high severity."""
+        self.accounts.require(by, *READERS)
+        return self.kept.count_open("high")
+
     def finding(self, by: Person, finding_id: int) -> Finding:
         self.accounts.require(by, *READERS)
         if not (found := self.kept.get(finding_id)):

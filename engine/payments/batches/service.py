@@ -57,8 +57,9 @@ class Batches:
         self.require(by, *READERS)
         return drawing.preview(self.documents, self.payments, [self._items(each) for each in self._waiting()])
 
-    def ready(self) -> int:
+    def ready(self, by: Person) -> int:
         """How many matched payments are in no waiting batch."""
+        self.require(by, *READERS)
         return self.payments.count(READY) - sum(
             each.data.count for each in self._waiting() if each.data.purpose == "post"
         )
@@ -67,7 +68,7 @@ class Batches:
     def prepare(self, by: Person, seen: str | None = None) -> Case[Batch]:
         """Sends the preview for signature. `seen` is the digest of the preview that the person read."""
         with self.store.bulk():
-            self.require(by, Role.DRAFTER)
+            self.require(by, Role.BOOKKEEPER)
             preview = self.preview(by)
             if seen is not None and seen != preview.digest:
                 raise ConflictError("The postings have changed since you looked. Read them again.")
@@ -78,7 +79,7 @@ class Batches:
     def reverse(self, by: Person, payment_id: str, reason: str) -> Case[Batch]:
         """Once this batch is signed, the payment is back in review. It also takes a batch that applied credit."""
         with self.store.transaction():
-            self.require(by, Role.DRAFTER)
+            self.require(by, Role.BOOKKEEPER)
             reason, case_id = approvals.rejection_reason(reason), case_number(payment_id)
             if not case_id.startswith(f"{BATCHES.prefix}-"):
                 return self._single(by, "reverse", drawing.reversal(self.documents, self.payments.get(case_id)), reason)
@@ -91,14 +92,14 @@ class Batches:
     def cancel(self, by: Person, document: int, reason: str) -> Case[Batch]:
         """Once this batch is signed, the invoice or bill is reversed, and a corrected one may take its number."""
         with self.store.transaction():
-            self.require(by, Role.DRAFTER)
+            self.require(by, Role.BOOKKEEPER)
             item = drawing.cancellation(self.documents, self.documents.item(document))
             return self._single(by, "cancel", item, approvals.rejection_reason(reason))
 
     def apply_credit(self, by: Person, invoice: int, amount: int | None = None) -> Case[Batch]:
         """Once this batch is signed, the customer's credit settles `amount` of the invoice, or as much as it can."""
         with self.store.transaction():
-            self.require(by, Role.DRAFTER)
+            self.require(by, Role.BOOKKEEPER)
             item = drawing.application(self.documents, self.documents.item(invoice), self.documents.credits(by), amount)
             return self._single(by, "apply", item)
 
@@ -111,15 +112,13 @@ class Batches:
 
     def view(self, by: Person, case_id: str) -> BatchView:
         self.require(by, *READERS)
-        case = self._as_it_stands(self.cases.get(case_id))
-        lines = data.kept_lines(self.store, case.number)
-        earlier = data.posted_before(self.store) if case.data.again else set()
-        return BatchView(
-            case, lines, approvals.digest(case, data.content(case.data, lines)), earlier, self.ledger.chart.names()
-        )
+        view = self._view(case_id)
+        self.cases.journal.note_read(by, "case_read", case=view.id)
+        return view
 
     def to_sign(self, by: Person) -> set[str]:
         """The waiting batches that this person could sign."""
+        self.require(by, *READERS)
         waiting = self._waiting() if Role.APPROVER in by.roles else []
         return {each.id for each in waiting if by.name not in each.data.authors or self.policies.active().single_signer}
 
@@ -142,7 +141,7 @@ class Batches:
         if obstacle:
             raise ConflictError("{case} is void, and nothing was posted. {cause}", case=case.id, cause=obstacle)
         tombstones.copy_out(self.store)
-        return self.view(by, self._read_back(case.id).id)
+        return self._view(self._read_back(case.id).id)
 
     def reject(self, by: Person, case_id: str, reason: str, seen: str | None = None) -> BatchView:
         """Its payments stay matched, to be corrected and prepared again."""
@@ -152,18 +151,18 @@ class Batches:
             rejected = case.data.but(decided_by=by.name, rejection=reason)
             outcome = Outcome("rejected", rejected, "rejected", texts={"reason": reason})
             approvals.sign(self.cases, case, by, "batch_reject", outcome, self._signed_text(case.number)[0], seen)
-        return self.view(by, case.id)
+        return self._view(case.id)
 
     def withdraw(self, by: Person, case_id: str) -> Case[Batch]:
         with self.store.transaction():
-            self.require(by, Role.DRAFTER)
+            self.require(by, Role.BOOKKEEPER)
             case = self.cases.get(case_id)
             outcome = Outcome("taken_back", case.data.but(decided_by=by.name), "done")
             return self.cases.act(case, by, "batch_withdraw", outcome, signed=True)
 
     def recheck(self, by: Person, case_id: str) -> Case[Batch]:
         """Reads back once more a batch that was not verified."""
-        self.require(by, Role.DRAFTER, Role.APPROVER)
+        self.require(by, Role.BOOKKEEPER, Role.APPROVER)
         if (case := self.cases.get(case_id)).state != "posted":
             self.cases.act(case, by, "recheck", Outcome("posted", case.data, "done"))
         return self._read_back(case.id)
@@ -183,6 +182,14 @@ class Batches:
     def void_waiting(self, reason: str) -> None:
         for case in self.cases.among({WAITING}):
             self._void(case, reason)
+
+    def _view(self, case_id: str) -> BatchView:
+        case = self._as_it_stands(self.cases.get(case_id))
+        lines = data.kept_lines(self.store, case.number)
+        earlier = data.posted_before(self.store) if case.data.again else set()
+        return BatchView(
+            case, lines, approvals.digest(case, data.content(case.data, lines)), earlier, self.ledger.chart.names()
+        )
 
     def _read_back(self, case_id: str) -> Case[Batch]:
         if (case := runner.run(self.cases, self._books, case_id)).state != "verified":

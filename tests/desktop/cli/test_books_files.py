@@ -14,4 +14,4 @@ def test_books_are_tried_imported_and_exported(cli, make_office, tmp_path, monke
     assert "Added to the books: 10. Already there: 0." in cli("books", "import", *files).out
     assert cli("books", "export", "beancount", tmp_path / "out", "--json").rows[0]["entries"] == 3
     assert "  Assets:Checking  700.50 EUR\n" in (tmp_path / "out").read_text("utf-8")
-    assert "No adjustment" in cli("books", "export", "quickbooks", tmp_path / "out", "--month", "2026-03").err
+    assert "No adjustment" in cli("books", "export", "quickbooks", tmp_path / "none", "--month", "2026-03").err

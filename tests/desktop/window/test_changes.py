@@ -37,7 +37,7 @@ def test_an_admin_loads_a_golden_set_and_takes_a_change_through(launch, office, 
 def test_a_samples_golden_set_needs_no_file(launch, office):
     driver, tab = open_tab(launch, office, "admin", "changes")
     driver.click("Use the sample's set")
-    assert office.workspace.evaluation.golden() is None
+    assert office.workspace.evaluation.golden(office.admin) is None
     driver.click("Sign this step")
     driver.until(lambda: tab.golden.golden == office.workspace.evaluation.sample("bank-en"))
     assert "Use the sample's set" not in driver.buttons()

@@ -94,13 +94,13 @@ def test_a_cancelled_run_gives_no_result(office):
 
 def test_only_an_admin_adopts_and_a_sample_workspace_starts_with_none(office):
     evaluation = office.workspace.evaluation
-    assert evaluation.golden() is None
+    assert evaluation.golden(office.admin) is None
     with pytest.raises(RefusedError):
         evaluation.adopt(office.approver, golden({}))
     with pytest.raises(RefusedError):
         evaluation.run(office.drafter, golden({}), office.replies.context.pins())
     sha256 = evaluation.adopt(office.admin, evaluation.sample())
-    assert evaluation.golden() == shipped("bank-en")
+    assert evaluation.golden(office.admin) == shipped("bank-en")
     record = office.workspace.journal.records()[0]
     assert (record.step, record.fingerprints) == ("golden_publish", {"golden": sha256})
 

@@ -97,7 +97,7 @@ def test_no_author_signs_and_the_signature_is_for_what_was_read(firm):
     with pytest.raises(RefusedError, match="No payment is ready"):
         batches.prepare(firm.drafter)
     assert batches.reject(firm.approver, batch, "Check the second").state == "rejected"
-    assert not payments_in(firm.workspace) and batches.ready() == 2
+    assert not payments_in(firm.workspace) and batches.ready(firm.drafter) == 2
 
 
 def test_a_one_person_office_signs_its_own(firm):
