@@ -3,9 +3,22 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from desktop.i18n import tr
+from desktop.i18n import later, tr
 from engine.backup.restore import Restored
 from engine.backup.service import Backup, Status
+
+OCCASIONS = {
+    "request": later("On request"),
+    "daily": later("Daily"),
+    "migration": later("Before an update"),
+    "restore": later("Replaced by a restore"),
+}
+KEPT = {
+    "withdrawals": later("withdrawals of consent: {count}"),
+    "holds": later("legal holds: {count}"),
+    "users": later("changed users and passwords: {count}"),
+    "refiled": later("cases moved to the right customer: {count}"),
+}
 
 
 def when(moment: datetime) -> str:
@@ -14,8 +27,15 @@ def when(moment: datetime) -> str:
 
 def cells(backup: Backup, *, newest: bool) -> list[str]:
     kept = tr("until a newer one exists") if newest else when(backup.expires)
-    occasion = tr("Before an update") if backup.occasion == "migration" else tr("On request")
-    return [when(backup.made), occasion, tr("{size} MB", size=max(1, round(backup.size / 1e6))), kept]
+    size = tr("{size} MB", size=max(1, round(backup.size / 1e6)))
+    return [when(backup.made), tr(OCCASIONS[backup.occasion]), size, kept]
+
+
+def age(status: Status) -> str:
+    if status.age is None:
+        return tr("There is no backup yet. One is made by itself each day.")
+    days = {0: tr("today"), 1: tr("yesterday")}.get(status.age) or tr("days ago: {count}", count=status.age)
+    return tr("Last verified backup: {time} ({age}).", time=when(status.backups[0].made), age=days)
 
 
 def warnings(status: Status) -> Iterator[str]:
@@ -23,14 +43,10 @@ def warnings(status: Status) -> Iterator[str]:
         yield tr("The backup folder cannot be reached. Connect its disk, or choose another folder.")
     if status.inside_workspace:
         yield tr("Backups lie inside the workspace, and would be lost with it. Choose a folder on another disk.")
-    if not status.tombstone_folder:
+    if status.uncopied:
         yield tr(
-            "No checkpoint folder is set. If this disk is lost, a restore cannot know of later erasures and sent"
-            " replies."
-        )
-    elif status.uncopied:
-        yield tr(
-            "The checkpoint folder cannot be reached. Erasures and sent replies not noted there yet: {count}.",
+            "The checkpoint folder cannot be reached. Changes that a restore must keep, and that are not noted "
+            "there yet: {count}.",
             count=status.uncopied,
         )
 
@@ -45,8 +61,16 @@ def restored(result: Restored) -> Iterator[str]:
         )
     if result.held:
         yield tr("Answered after the backup, and stopped for staff to close: {cases}.", cases=", ".join(result.held))
+    if kept := [tr(words, count=result.kept[kind]) for kind, words in KEPT.items() if kind in result.kept]:
+        yield tr("Kept from after the backup: {what}.", what=", ".join(kept))
+    if result.need_code:
+        yield tr("To sign in again, these users need the recovery code: {names}.", names=", ".join(result.need_code))
+    if result.new_log_key:
+        yield tr("The log has a new signing key in place of the retired one. Give it to your auditor.")
     if not result.tombstones_read:
-        yield tr("Tombstones were missing. Repeat later erasures by hand, and check what was sent before anyone signs.")
-    yield tr("Repeat any later withdrawals of consent, legal holds, key rotations, and changes of users and passwords.")
+        yield tr(
+            "Tombstones were missing. Repeat later erasures, withdrawals, holds and changes of users by hand, and "
+            "check what was sent before anyone signs."
+        )
     if result.replaced:
         yield tr("The former database is kept in {folder} until it expires.", folder=result.replaced)

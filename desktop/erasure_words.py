@@ -40,7 +40,7 @@ def hold(each: Hold) -> str:
         customer=each.subject,
         name=each.placed_by,
         day=day(each.placed_at),
-        reason=each.reason,
+        reason=each.reason or tr("its reason was lost in a restore"),
     )
 
 
@@ -52,6 +52,11 @@ def erased(each: Erased) -> str:
         files=each.files,
     )
     unfinished = tr("Not finished: a file is in use or the disk is full. It is tried again at the next sign-in.")
+    if each.backups_until:
+        counts += " " + tr(
+            "The last backup that may hold them expires on {day}. Until then, a restore erases them again.",
+            day=day(each.backups_until),
+        )
     return counts if each.finished else f"{unfinished} {counts}"
 
 

@@ -9,10 +9,14 @@ from pathlib import Path
 from typing import Literal
 
 from engine import machine
+from engine.core.clock import Doubt
+from engine.errors import StorageError
 from engine.history import History
 from engine.people.person import Person
 from engine.replies.judge.weights import judge_of
 from engine.runtime import needed_models
+from engine.store import Store
+from engine.store.connection import expect_sound
 from models.cache import ModelCache
 from models.catalogue import CATALOGUE, DEFAULT_DRAFT
 from models.errors import ModelError
@@ -171,6 +175,23 @@ def location(home: Path) -> Finding:
         fix = Note("Close Countersign, move the folder to this computer's own disk, and set COUNTERSIGN_HOME to it.")
         return Finding("location", "failed", found, fix)
     return Finding("location", "ok", Note("{home} is on a local disk.", home=home))
+
+
+def database(store: Store) -> Finding:
+    try:
+        with store.frozen() as snapshot:  # a connection that has met damage is of no further use
+            expect_sound(snapshot.db)
+    except StorageError as error:
+        fix = Note("Copy the workspace folder as it is, then restore a backup with “countersign backup restore”.")
+        return Finding("database", "failed", error, fix)
+    return Finding("database", "ok", Note("Every page of the database reads correctly."))
+
+
+def clock(doubt: Doubt | None) -> Finding:
+    if doubt:
+        fix = Note("Correct the clock. If it is right, run “countersign clock confirm DAY” with today's date.")
+        return Finding("clock", "warning", Note("The clock does not agree with the audit log."), fix)
+    return Finding("clock", "ok", Note("The clock agrees with the audit log."))
 
 
 def chain(history: History, by: Person) -> Finding:

@@ -1,8 +1,8 @@
 """The workspace's audit log. Who may read it is the caller's business."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, date, datetime, time, timedelta
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from audit import log
@@ -10,10 +10,12 @@ from audit.contents import keyed_hash
 from audit.note import Checkpoint
 from audit.record import RECOVERY, Record, timestamp
 from audit.verify import Report, verify
+from engine.core.clock import Clock
 from engine.errors import RefusedError
 from engine.people.person import Person
 from engine.store import Store
 from engine.store.connection import database_errors
+from engine.values import now
 
 __all__ = ["Event", "Journal", "day_bounds", "keyed_hash"]
 
@@ -37,8 +39,9 @@ class Event(NamedTuple):
 
 
 class Journal:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, *listeners: Callable[[Store, Record], object]) -> None:
+        """A listener hears each record inside its transaction."""
+        self._store, self.listeners, self.clock = store, listeners, Clock(store)
 
     def record(
         self,
@@ -77,14 +80,16 @@ class Journal:
 
     def append(self, events: Iterable[Event]) -> list[Record]:
         """Call in a transaction."""
-        db, records = self._store.db, []
-        last, prev = log.head(db)
+        db, records = self._store.db, list[Record]()
+        (last, prev), moment = log.head(db), now()
         for event in events:
+            if not records:
+                self.clock.follow(moment)
             record = Record.model_validate(
                 {
                     "seq": last + 1,
                     "prev": prev,
-                    "time": timestamp(datetime.now(UTC)),
+                    "time": timestamp(moment),
                     "tenant": self._store.tenant,
                     "actor": event.actor,
                     "case": event.case,
@@ -102,6 +107,8 @@ class Journal:
                 record = record.model_copy(update={"signature": signer.sign(record.signed_bytes()).hex()})
             last, prev = log.append(db, record)
             records.append(record)
+            for listener in self.listeners:
+                listener(self._store, record)
         return records
 
     def records(

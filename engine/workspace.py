@@ -17,6 +17,7 @@ from engine.auditing.explaining import Explaining
 from engine.auditing.reply_facts import reply_explainer
 from engine.authoring.gaps import Gaps
 from engine.authoring.service import Authoring
+from engine.backup import rights
 from engine.backup.service import Backups
 from engine.books.chief.service import Chief
 from engine.books.close.service import Closes
@@ -27,7 +28,9 @@ from engine.books.measures import Measures
 from engine.books.review.service import Reviews
 from engine.calibration.thresholds import Thresholds
 from engine.changes.service import Changes
+from engine.core.calendar import Calendar
 from engine.core.notices import Notices
+from engine.core.role_upgrade import RoleUpgrade
 from engine.errors import RefusedError
 from engine.evaluation.service import Evaluation
 from engine.history import History
@@ -41,7 +44,7 @@ from engine.payments.importing import Importing
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.service import Payments
 from engine.payments.workflow import PAYMENTS
-from engine.people import keyring
+from engine.people import attempts, keyring
 from engine.people.accounts import Accounts
 from engine.people.person import Person
 from engine.privacy.access import Access
@@ -83,17 +86,17 @@ def default_home() -> Path:
 class Workspace:
     user: Person  # who unlocked it; any other person who signs in through `accounts` can act on it too
 
-    def __init__(self, store: Store, key: bytes, runtime: Runtime | None) -> None:
+    def __init__(self, store: Store, runtime: Runtime | None) -> None:
         self.store, self.home = store, store.home
         self.runtime = runtime or Runtime()
-        self.journal = journal = Journal(store)
-        self.accounts = accounts = Accounts(store, journal, key)
+        self.journal = journal = Journal(store, rights.note)
+        self.accounts = accounts = Accounts(store, journal)
         self.checkpoints = Checkpoints(store, journal, accounts)
         self.history = History(journal, accounts, self.checkpoints)
         self.settings = Settings(store, journal, accounts)
         self.knowledge = Knowledge(Versions(store, journal, accounts, "kb"), self.runtime.cache)
         self.policies = Policies(Versions(store, journal, accounts, "policy"))
-        self.backups = Backups(store, journal, accounts, key)
+        self.backups = Backups(store, journal, accounts)
         self.inbox = Inbox(store, journal, accounts)
         self.overview = Overview(store, accounts)
         self.ledger = Ledger(store)
@@ -139,10 +142,13 @@ class Workspace:
         sources += [Source(payments, payment_explaining.texts), self.closes.source]
         self.bundles = Bundles(self.checkpoints, self.settings, sources)
         self.holds = Holds(store, journal, accounts)
-        self.erasure = Erasure(self.access, self.holds)
+        self.erasure = Erasure(self.access, self.holds, self.backups)
         self.erasure.on_erased.append(lambda _: self.knowledge.forget_erased())
         self.retention = Retention(self.erasure, self.policies, self.consents)
-        self.notices = Notices(store, accounts)
+        self.calendar = Calendar(store, journal, accounts)
+        self.role_upgrade = RoleUpgrade(store, journal, accounts)
+        tellers = self.calendar, self.backups, self.role_upgrade
+        self.notices = Notices(store, journal, accounts, *(each.notices for each in tellers))
 
     @staticmethod
     def exists(home: Path) -> bool:
@@ -151,9 +157,9 @@ class Workspace:
     @classmethod
     def open(cls, home: Path, name: str, password: str, runtime: Runtime | None = None) -> "Workspace":
         cls.expect(home)
-        key = keyring.unlock(home, name, password)
-        workspace = cls(Store.open(home, key), key, runtime)
+        workspace = cls(Store.open(home, *attempts.unlock(home, name, password)), runtime)
         try:
+            workspace.upgrade()
             workspace.user = workspace.accounts.authenticate(name, password)
             workspace.erasure.resume()
             workspace.batches.resume()
@@ -197,7 +203,7 @@ class Workspace:
             # Built aside and moved in, so that a failure leaves no half-made workspace.
             scratch = Path(tempfile.mkdtemp(dir=home, prefix=".new-"))
         try:
-            new = cls(Store.create(scratch, key), key, runtime)
+            new = cls(Store.create(scratch, key), runtime)
             try:
                 user, recovery_code = new.accounts.create_first(name, password)
                 new.store.set_setting("intake_key", secrets.token_hex(32))
@@ -214,9 +220,19 @@ class Workspace:
                     path.rename(home / path.name)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
-        workspace = cls(Store.open(home, key), key, new.runtime)
+        workspace = cls(Store.open(home, key), new.runtime)
         workspace.user = user
+        workspace.accounts.keys.credential(name, password)  # kept, to follow a change of key
         return workspace, recovery_code
+
+    def upgrade(self) -> None:
+        """What a migration leaves for code to do. Each part does nothing once it is done."""
+        self.role_upgrade.upgrade()
+        rights.note_earlier(self.store)
+
+    def keep_house(self) -> None:
+        """What happens by itself: at each command's sign-in, and every minute while the window is open."""
+        self.backups.keep_up()
 
     def close(self) -> None:
         if hasattr(self, "user"):

@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cache, lru_cache
 
 import numpy as np
@@ -179,6 +180,27 @@ def make_office(tmp_path, tmp_path_factory, built_homes, monkeypatch):
 @pytest.fixture
 def office(make_office):
     return make_office()
+
+
+class WallClock:
+    def __init__(self):
+        self.shift, self.stopped = timedelta(), None
+
+    def move(self, **step):
+        self.shift += timedelta(**step)
+
+    def stop(self):
+        self.stopped = datetime.now().astimezone()
+
+    def now(self, zone):
+        return (self.stopped or datetime.now()).astimezone(zone) + self.shift
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The computer's clock, as the engine reads it."""
+    monkeypatch.setattr("engine.values.datetime", made := WallClock())
+    return made
 
 
 ODD_QUESTION = "Did the courier pick up my order from the branch?"  # bank-en has no sure answer to it

@@ -78,7 +78,8 @@ def settings(folder: Path | None, days: int | None) -> None:
 @json_option
 def verify(file: Path, with_code: bool) -> None:
     """Check that a backup opens and is whole. Needs no workspace."""
-    found = restoring.check(file, restoring.Login("", "", recovery_code()) if with_code else password_login())
+    login = restoring.Login("", "", recovery_code()) if with_code else password_login()
+    found = restoring.check(file, login, default_home())
     said = tr(
         "The backup of {time} is whole. Audit records: {count}.", time=words.when(found.made), count=found.records
     )
@@ -89,7 +90,7 @@ def verify(file: Path, with_code: bool) -> None:
 @click.argument("file", type=PATH)
 @recovery_option
 @click.option("--tombstones", type=PATH, help="The checkpoint folder, if it has moved or was set after this backup.")
-@click.option("--without-tombstones", is_flag=True, help="Go on though later erasures cannot be applied again.")
+@click.option("--without-tombstones", is_flag=True, help="Go on though later erasures and rights are unknown.")
 @json_option
 def restore(file: Path, with_code: bool, tombstones: Path | None, without_tombstones: bool) -> None:
     """Verify a backup, and put it in the workspace's place. The former database is kept aside."""

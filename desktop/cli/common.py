@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from desktop.i18n import later, say, set_language, tr
+from engine.core.calendar import CONFIRM
 from engine.errors import InputError, RefusedError
 from engine.workspace import Workspace, default_home
 
@@ -63,7 +64,7 @@ def ask(variable: str, question: str, *, secret: bool = False, twice: bool = Fal
     return str(click.prompt(question, hide_input=secret, confirmation_prompt=twice, err=True))
 
 
-def sign_in() -> Workspace:
+def sign_in(*, quiet: bool = False) -> Workspace:
     """The workspace, unlocked by the user that the environment or the prompt names, until the command ends."""
     home = default_home()
     Workspace.expect(home)
@@ -74,9 +75,12 @@ def sign_in() -> Workspace:
         set_language(workspace.settings.language)
     if problem := workspace.checkpoints.status(workspace.user).problem:
         warn(tr("Warning: the audit log is not confirmed by its checkpoint. {cause}", cause=problem))
-    for notice in workspace.notices.waiting(workspace.user):
+    workspace.keep_house()
+    for notice in [] if quiet else workspace.notices.waiting(workspace.user):
         warn(say(notice))
-        if notice.once:
+        if notice.action == CONFIRM:
+            warn(tr("If the clock is right, run `countersign clock confirm DAY` with today's date."))
+        if notice.once and sys.stderr.isatty():  # nobody may be reading what a script prints
             workspace.notices.close(workspace.user, notice.once)
     return workspace
 

@@ -21,23 +21,24 @@ from models.catalogue import DEFAULT_DRAFT
 STATUSES = {"ok": later("fine"), "warning": later("take care"), "failed": later("FAULT"), "skipped": later("not run")}
 
 
-def examine_workspace() -> tuple[Finding, str]:
-    """The state of the chain, and the model that drafts."""
-    may_ask = sys.stdin and sys.stdin.isatty()
+def examine_workspace() -> tuple[list[Finding], str]:
+    """What needs a sign-in, and the model that drafts."""
+    may_ask, found = sys.stdin and sys.stdin.isatty(), []
     try:
         with disk_errors(), database_errors():
             if not Workspace.exists(default_home()):
-                return checks.no_workspace(), DEFAULT_DRAFT
+                return [checks.no_workspace()], DEFAULT_DRAFT
             if not may_ask and not {"COUNTERSIGN_USER", "COUNTERSIGN_PASSWORD"} <= os.environ.keys():
-                return checks.not_signed_in(), DEFAULT_DRAFT
+                return [checks.not_signed_in()], DEFAULT_DRAFT
             workspace = sign_in()
-            return checks.chain(workspace.history, workspace.user), workspace.settings.model
+            found += [checks.database(workspace.store), checks.clock(workspace.calendar.doubt(workspace.user))]
+            return [*found, checks.chain(workspace.history, workspace.user)], workspace.settings.model
     except (EngineError, AuditError) as error:
-        return checks.not_opened(error), DEFAULT_DRAFT
+        return [*found, checks.not_opened(error)], DEFAULT_DRAFT
 
 
 def examine() -> Iterator[Finding]:
-    chain, model = examine_workspace()  # first, since signing in chooses the language
+    of_workspace, model = examine_workspace()  # first, since signing in chooses the language
     yield checks.processor()
     yield checks.memory()
     yield checks.llama()
@@ -46,13 +47,13 @@ def examine() -> Iterator[Finding]:
     yield from checks.model_choice(model)
     yield checks.disk(default_home())
     yield checks.location(default_home())
-    yield chain
+    yield from of_workspace
 
 
 @click.command()
 @json_option
 def doctor() -> None:
-    """Check this computer, the models and the audit log, and say how to fix each fault."""
+    """Check this computer, the models, the database and the audit log, and say how to fix each fault."""
     faults = 0
     for finding in examine():
         found, fix = str(say(finding.found)), say(finding.fix)

@@ -41,6 +41,7 @@ class Session(QObject):
         self._timer.timeout.connect(self._poll)
         self.clock = QTimer(self, interval=MINUTE_MS)  # waiting times grow though nothing is recorded
         self.clock.timeout.connect(self.changed)
+        self.clock.timeout.connect(self._keep_house)
         self.installation = Installation(self, tasks, workspace.runtime.cache)
         self.installation.installed.connect(self.start)
 
@@ -57,6 +58,7 @@ class Session(QObject):
         """Loads the models and takes up the cases that were left unfinished."""
         self._timer.start()
         self.clock.start()
+        self._keep_house()
         if not self.holds(*STAFF):
             return
         workspace = self.workspace
@@ -87,6 +89,9 @@ class Session(QObject):
         if case in self.drafting:
             self.drafting[case].set()
             self.changed.emit()
+
+    def _keep_house(self) -> None:
+        self.tasks.aside(self, self.workspace.keep_house, self._ended, self._ended)
 
     def _resume(self, rows: list[Row] | None) -> None:
         if rows is None:  # the shell offers to install the models, and starts again then

@@ -25,6 +25,7 @@ from desktop.window.installing import Installer
 from desktop.window.knowledge.screen import OWNERS, KnowledgeScreen
 from desktop.window.lists import Line, LineList
 from desktop.window.locking import Lock
+from desktop.window.notices import NoticeStrip
 from desktop.window.passages import TemplateDialog
 from desktop.window.payments import place as payments
 from desktop.window.quality.screen import QUALITY_ROLES, QualityScreen
@@ -112,13 +113,12 @@ class Shell(QWidget):
         self.new = button(tr("New message"), self.compose.ask, "primary")
         self.switch = button(tr("Switch user"), lambda: self.settle(self.leaving.emit))
         self.lock = Lock(self, session, self.settle, self.leaving.emit)
-        self.alarm = CheckpointWatch(session)
+        self.alarm, self.notices = CheckpointWatch(session), NoticeStrip(session)
         self.alerts = Alerts(session, lambda: (self.place, self.screen_shown.case))
         for strip in (self.alerts, self.alarm, self.demo, self.notice, self.installer, self.importing):
             strip.setProperty("role", "strip")
-        main = column(
-            self.alarm, self.demo, self.notice, self.installer, self.importing, self._stack, self.alerts, gap=0
-        )
+        strips = self.alarm, self.notices, self.demo, self.notice, self.installer, self.importing
+        main = column(*strips, self._stack, self.alerts, gap=0)
         main.setStretchFactor(self._stack, 1)
         self.setLayout(row(self._side(preferences), main, gap=0))
         if session.holds(*DRAFTERS):

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from audit import log, note, sshsig
 from audit.bag import read_small
 from audit.errors import AuditError
@@ -19,13 +17,13 @@ from audit.verify import Report
 from engine.auditing.keys import Keys
 from engine.auditing.tree import Tree
 from engine.backup import tombstones
-from engine.errors import EngineError, InputError, RefusedError, StorageError
+from engine.errors import EngineError, InputError, RefusedError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
 from engine.store import Store
-from engine.store.connection import BUSY_SECONDS, database_errors
-from engine.store.files import disk_errors, write_atomically
+from engine.store.connection import database_errors
+from engine.store.files import disk_errors, locked, write_atomically
 
 OVERSIGHT = (Role.AUDITOR, Role.ADMIN)
 FIRST = "0"  # in a file's name, the history before any restore
@@ -225,11 +223,8 @@ class Checkpoints:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         """Not the database's lock: a slow network folder must not stop the work."""
-        try:
-            with FileLock(self.store.home / "checkpoints.lock", timeout=BUSY_SECONDS, mode=0o600), database_errors():
-                yield
-        except Timeout:
-            raise StorageError("Another program is keeping the workspace busy. Wait a moment and try again.") from None
+        with locked(self.store.home / "checkpoints.lock"), database_errors():
+            yield
 
 
 class _UnreachableError(AuditError):

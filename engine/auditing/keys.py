@@ -3,11 +3,10 @@
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit.record import LOG_KEY
+from engine.backup.rights import AUDIT_KEY
 from engine.journal import Journal
 from engine.people.person import Person
 from engine.store import Store
-
-SETTING = "audit_key"
 
 
 class Keys:
@@ -16,20 +15,20 @@ class Keys:
 
     def ensure(self, by: Person) -> None:
         with self.store.transaction():
-            if not self.store.setting(SETTING):
+            if not self.store.setting(AUDIT_KEY):
                 self.replace(by)
 
-    def replace(self, by: Person) -> None:
+    def replace(self, by: Person, given: str | None = None) -> None:
         """The old private key is gone. Its public half stays in the log."""
-        key = Ed25519PrivateKey.generate()
+        key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(given)) if given else Ed25519PrivateKey.generate()
         with self.store.transaction():
-            verdict = "rotated" if self.store.setting(SETTING) else "done"
-            self.store.set_setting(SETTING, key.private_bytes_raw().hex())
+            verdict = "rotated" if self.store.setting(AUDIT_KEY) else "done"
+            self.store.set_setting(AUDIT_KEY, key.private_bytes_raw().hex())
             details = {"public_key": key.public_key().public_bytes_raw().hex()}
             self.journal.record(by.name, LOG_KEY, verdict, details=details, signer=by)
 
     def current(self) -> Ed25519PrivateKey:
-        return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(self.store.setting(SETTING)))
+        return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(self.store.setting(AUDIT_KEY)))
 
     def public(self) -> list[bytes]:
         """Newest first."""

@@ -1,6 +1,5 @@
 """Doing again, in a restored workspace, what the tombstones say was done after its backup."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
@@ -10,7 +9,7 @@ from engine.backup import tombstones
 from engine.books.close.data import SIGNED
 from engine.people.person import Person
 from engine.privacy.acts import Reason
-from engine.privacy.reach import AMONG, OUTBOX_FILE
+from engine.privacy.reach import OUTBOX_FILE
 from engine.replies import steps
 from engine.store import Store
 from engine.workflow.cases import Cases
@@ -41,20 +40,25 @@ def erase_again(workspace: Workspace, by: Person) -> tuple[int, int]:
     for token, number in tombstones.numbers(store, "cases").items():
         if token in grounds and number in owners:
             cases[grounds[token]].append(number)
+    for stone in stones:  # also of a case that the backup does not hold
+        if stone.kind == "erased" and stone.message:
+            day, case = stone.marks.split(",")
+            tombstones.remember_erased(store, stone.message, day, int(case), stone.ground)
     for token, number in tombstones.numbers(store, "subjects").items():
         if token in grounds:
             subjects[grounds[token]].append(number)
-    going = [number for numbers in subjects.values() for number in numbers]
-    # An erasure is refused under a hold, so these holds had been released by then.
-    freed = {*going, *(owners[number] for numbers in cases.values() for number in numbers)}
-    for hold in workspace.holds.listing(by):
-        if hold.subject in freed:
-            workspace.holds.release(by, hold.id)
-    # A case that is not erased with its customer had been assigned to another by then.
-    store.db.execute(f"UPDATE cases SET subject = NULL WHERE subject {AMONG}", [json.dumps(going)])
+    taken = {number for numbers in cases.values() for number in numbers}
+    for ground, going in subjects.items():
+        # Cases that the erasure never saw, since an earlier restore had taken them out of the workspace.
+        others = {number: owner for number, owner in owners.items() if owner in going and number not in taken}
+        if ground == "retention":
+            going[:] = [subject for subject in going if subject not in others.values()]
+        else:
+            cases[ground] += others
     for ground in sorted({*cases, *subjects}):
-        workspace.erasure.destroy(by, ground, cases[ground], subjects[ground])
-    return sum(map(len, cases.values())), len(going)
+        if cases[ground] or subjects[ground]:
+            workspace.erasure.destroy(by, ground, cases[ground], subjects[ground], again=True)
+    return sum(map(len, cases.values())), sum(map(len, subjects.values()))
 
 
 def hold_answered(workspace: Workspace, by: Person) -> tuple[str, ...]:

@@ -1,9 +1,10 @@
 """Restoring a backup. All the work is done on a copy, which takes the workspace's place only when it is complete."""
 
+import json
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -12,17 +13,19 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from audit import log
-from engine.backup import catching_up, tombstones
-from engine.backup.service import REPLACED, RESTORING, STAMP
+from audit.record import RECOVERY
+from engine.backup import catching_up, rights, tombstones
+from engine.backup.reinstating import REINSTATE, Replay
+from engine.backup.service import REPLACED, RESTORING, STAMP, shelve
 from engine.errors import InputError, RefusedError, SignInError, StorageError
-from engine.people import keyring
-from engine.people.accounts import recover
-from engine.people.person import Role
+from engine.people import attempts, keyring
+from engine.people.accounts import holder
+from engine.people.person import Person, Role
 from engine.privacy import reach
 from engine.store import Store, snapshot
-from engine.store.connection import database_errors, in_use
+from engine.store.connection import database_errors, expect_sound, in_use
 from engine.store.files import DATABASE, KEYRING, disk_errors, sync_folder, write_atomically
-from engine.values import Value, now
+from engine.values import Value
 from engine.workspace import Workspace
 
 
@@ -32,7 +35,7 @@ class NoTombstonesError(RefusedError):
 
 @dataclass(frozen=True)
 class Login:
-    """An admin as of the backup. With the recovery code, `password` becomes their new one."""
+    """An admin's password of today or of the backup's day. With the recovery code, it becomes their new one."""
 
     name: str
     password: str = field(repr=False)
@@ -45,84 +48,144 @@ class Restored(Value):
     erased_cases: int
     erased_customers: int
     held: tuple[str, ...]  # cases whose reply was handed over after the backup
+    kept: dict[str, int]  # how many later `withdrawals`, `holds`, changed `users` and `refiled` cases were carried over
+    need_code: tuple[str, ...]  # users who must set their password with the recovery code once more
+    new_log_key: bool  # the log's key was retired after the backup, and its successor could not be opened
     tombstones_read: bool
     replaced: Path | None  # where the former database now lies
 
 
-def check(path: Path, login: Login) -> snapshot.Manifest:
-    """Everything that a restore verifies, with no workspace."""
-    _, key = _unlock(path, login)
-    with disk_errors(), tempfile.TemporaryDirectory() as scratch, _verified(path, key, Path(scratch)) as (_, manifest):
+@dataclass(frozen=True)
+class _Opening:
+    ring: keyring.Keyring  # the backup's
+    credential: keyring.Credential
+    keys: list[bytes] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class _Former:
+    """What the database that is being replaced can still tell."""
+
+    lines: list[str] | None = None
+    issued: dict[str, int] = field(default_factory=dict)
+    wording: dict[str, str] = field(default_factory=dict)
+
+
+def check(path: Path, login: Login, home: Path | None = None) -> snapshot.Manifest:
+    """Everything that a restore verifies. It needs no workspace, but with one a newer password works too."""
+    keys = _unlock(path, login, home).keys
+    with disk_errors(), tempfile.TemporaryDirectory() as scratch, _verified(path, keys, Path(scratch)) as (_, manifest):
         return manifest
 
 
 def restore(
     path: Path, home: Path, login: Login, *, tombstone_folder: Path | None = None, without_tombstones: bool = False
 ) -> Restored:
-    ring, key = _unlock(path, login)
-    _expect_same_workspace(home, ring)
+    opening = _unlock(path, login, home)
+    if (present := _keyring_in(home)) and present.salt != opening.ring.salt:
+        raise RefusedError("{home} holds another workspace. Restore into an empty folder.", home=str(home))
     with disk_errors(), database_errors(), _staging(home) as stage:
-        with _verified(path, key, stage) as (workspace, manifest):
-            store = workspace.store
-            ring.save(stage)
-            _expect_closed(home, key)
-            lines, issued = _ask_former(home, key, login)
-            filed, complete = _gather(store, home, tombstone_folder, lines is not None, without_tombstones)
-            if login.recovery_code:
-                recover(stage, login.recovery_code, login.name, login.password)
-            by = workspace.accounts.authenticate(login.name, login.password)
-            workspace.accounts.require(by, Role.ADMIN)
+        with _verified(path, opening.keys, stage) as (workspace, manifest):
+            store, journal = workspace.store, workspace.journal
+            opening.ring.save(stage)
+            workspace.backups.own_folder = home / snapshot.OWN_FOLDER
+            _expect_closed(home, opening.keys[0])
+            former = _ask_former(home, opening.keys)
+            filed, complete = _gather(store, path, home, tombstone_folder, former.lines is not None, without_tombstones)
             with store.transaction():
-                tombstones.adopt(store, [*(lines or ()), *filed])
+                # The backup's own states are older than those to come, so none of them is noted again.
+                listeners, journal.listeners, known = journal.listeners, (), tombstones.last(store)
+                unnoted = store.setting(rights.UNNOTED, False)
+                store.set_setting(rights.UNNOTED, False)
+                tombstones.adopt(store, [*(former.lines or ()), *filed])
+                catching_up.skip_numbers(store, former.issued, home / workspace.settings.outbox.name)
+                workspace.upgrade()
+                stones = list(tombstones.stored(store, known))
+                replay = Replay(workspace, Person(RECOVERY, frozenset()), stones, former.wording)
+                replay.by = _restorer(replay, login, opening.credential)
                 details = {"backup_records": manifest.records, "backup_head": manifest.head, "tombstones": complete}
                 details["backup_made"] = manifest.made.isoformat(timespec="seconds")
-                workspace.journal.record(by.name, "restore", "done", details=details, signer=by)
-                catching_up.skip_numbers(store, issued, home / workspace.settings.outbox.name)
+                replay.record("restore", "done", None, **details)
+                for reinstate in REINSTATE.values():
+                    reinstate(replay)
+                journal.listeners = listeners
+                by = workspace.accounts.recover(replay.by, login.name, login.password) if login.recovery_code else None
+                workspace.accounts.require(by := by or replay.by, Role.ADMIN)
                 cases, customers = catching_up.erase_again(workspace, by)
                 held = catching_up.hold_answered(workspace, by)
                 catching_up.note_postings(workspace)
-                tally = home / keyring.FAILED_ATTEMPTS
-                store.set_setting("failed_sign_ins", tally.stat().st_size if tally.exists() else 0)
-            tombstones.copy_out(store, even_if_none=True)
+                store.set_setting("failed_sign_ins", attempts.tally(home))
+                store.set_setting(rights.UNNOTED, unnoted)
+                workspace.accounts.keys.demand_change()
             reach.scrub(store.db)  # the outbox's turn comes at the next sign-in
+            workspace.accounts.keys.change()  # whoever left since may know every key so far
             workspace.checkpoints.begin_new_history(by, tombstone_folder)
-        _expect_closed(home, key)
-        replaced = _swap(stage, home, tombstones.file_in(store, stage))
+            tombstones.copy_out(store, even_if_none=True)
+            moment = journal.clock.latest()
+        _expect_closed(home, opening.keys[0])
+        aside = _swap(stage, home, tombstones.file_in(store, stage), moment)
+        attempts.forget(home, login.name)
     return Restored(
         made=manifest.made,
         records=manifest.records,
         erased_cases=cases,
         erased_customers=customers,
         held=held,
+        kept=+replay.counts,
+        need_code=tuple(replay.need_code),
+        new_log_key=replay.new_log_key,
         tombstones_read=complete,
-        replaced=replaced,
+        replaced=aside and shelve(aside, opening.keys),
     )
 
 
-def _unlock(path: Path, login: Login) -> tuple[keyring.Keyring, bytes]:
+def _unlock(path: Path, login: Login, home: Path | None) -> _Opening:
     try:
         ring = keyring.Keyring.model_validate_json(snapshot.keyring_of(path))
     except ValidationError:
         raise snapshot.unusable() from None
+    code, present = login.recovery_code, _keyring_in(home) if home else None
+    rings = [ring, present] if present and present.salt == ring.salt else [ring]
+    with attempts.limited(home, login.name) if home and len(rings) > 1 and not code else nullcontext():
+        credential = ring.recovery_credential(code) if code else ring.credential(login.name, login.password)
+        found = [keys for each in rings if (keys := each.database_keys(credential))]
+        if not found:
+            raise SignInError(
+                "This does not open the backup. Use the password of the day it was made, or the recovery code."
+            )
+    # The workspace's keys of today go first, and the first key that it ever had stays last.
+    later = [key for keys in reversed(found) for key in keys[:-1]]
+    return _Opening(ring, credential, [*dict.fromkeys(later), found[0][-1]])
+
+
+def _keyring_in(home: Path) -> keyring.Keyring | None:
+    with suppress(StorageError):  # a lost or damaged keyring is what a restore is for
+        return keyring.load(home)
+    return None
+
+
+def _restorer(replay: Replay, login: Login, credential: keyring.Credential) -> Person:
+    """Whoever signs the restore must have a key that the backup's log knows, and be an admin still."""
     if login.recovery_code:
-        key = ring.database_key(ring.recovery_credential(login.recovery_code))
-    else:
-        key = ring.database_key(ring.credential(login.name, login.password))
-    if key is None:
-        raise SignInError(
-            "This does not open the backup. Use the password of the day it was made, or the recovery code."
-        )
-    return ring, key
+        return replay.workspace.accounts.recovery_signer(credential)
+    folded = keyring.fold(login.name)
+    then = list(replay.workspace.store.db.query("SELECT * FROM users WHERE folded_name = ?", [folded]))
+    rows = [*then, *(state for state in replay.latest("user").values() if state["folded_name"] == folded)]
+    if not rows or not rows[-1]["active"] or Role.ADMIN not in json.loads(rows[-1]["roles"]):
+        raise RefusedError("Only someone who is still an admin may restore. Or use the recovery code.")
+    fitting = [row for row in rows if row["slot"] == credential.slot]
+    if not then or not fitting or then[0]["public_key"] != rows[-1]["public_key"]:
+        raise RefusedError("Your account was made or recovered after this backup. Restore with the recovery code.")
+    return holder(fitting[-1], credential)
 
 
 @contextmanager
-def _verified(path: Path, key: bytes, folder: Path) -> Iterator[tuple[Workspace, snapshot.Manifest]]:
-    manifest = snapshot.unpack_database(path, key, folder)
+def _verified(path: Path, keys: list[bytes], folder: Path) -> Iterator[tuple[Workspace, snapshot.Manifest]]:
+    manifest = snapshot.unpack_database(path, keys, folder)
     # With no keyring beside it yet, an older backup is migrated without being backed up itself.
-    with closing(Store.open(folder, key)) as store, database_errors():
-        workspace, db = Workspace(store, key, None), store.db
-        if db.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
-            raise snapshot.unusable()
+    with closing(Store.open(folder, *keys)) as store, database_errors():
+        workspace, db = Workspace(store, None), store.db
+        expect_sound(db)
         if not (report := workspace.journal.verify()).ok:
             raise InputError("The audit log in this backup is broken: {problem}", problem=report.problem)
         if log.head(db) != (manifest.records, manifest.head):
@@ -143,37 +206,31 @@ def _staging(home: Path) -> Iterator[Path]:
             lock.unlink(missing_ok=True)
 
 
-def _expect_same_workspace(home: Path, ring: keyring.Keyring) -> None:
-    with suppress(StorageError):  # a lost or damaged keyring is what a restore is for
-        if keyring.load(home).salt != ring.salt:
-            raise RefusedError("{home} holds another workspace. Restore into an empty folder.", home=str(home))
-
-
 def _expect_closed(home: Path, key: bytes) -> None:
     if (home / DATABASE).exists() and in_use(home / DATABASE, key):
         raise RefusedError("The workspace is open. Close Countersign everywhere on this computer, then restore.")
 
 
-def _ask_former(home: Path, key: bytes, login: Login) -> tuple[list[str] | None, dict[str, int]]:
-    """The tombstones and highest numbers of the database that is being replaced, if it can still be read."""
-    with suppress(StorageError), database_errors(), closing(Store(home, key)) as former:
-        if (home / DATABASE).exists() and "tombstones" in former.db.table_names():
-            query = "SELECT 1 FROM users, json_each(roles) WHERE folded_name = ? AND active AND value = ?"
-            admin = former.db.execute(query, [keyring.fold(login.name), Role.ADMIN.value]).fetchone()
-            if not admin and not login.recovery_code:
-                raise RefusedError("Only someone who is still an admin may restore. Or use the recovery code.")
-            return tombstones.stored_lines(former), tombstones.issued(former)
-    return None, {}
+def _ask_former(home: Path, keys: list[bytes]) -> _Former:
+    """One that an earlier version left is brought up to date first, which notes its rights."""
+    with suppress(StorageError), database_errors(), closing(Store.open(home, *keys)) as former:
+        Workspace(former, None).upgrade()
+        wording = "SELECT recorded_at, evidence FROM consents UNION ALL SELECT placed_at, reason FROM legal_holds"
+        return _Former(tombstones.stored_lines(former), tombstones.issued(former), dict(former.db.execute(wording)))
+    return _Former()
 
 
-def _gather(store: Store, home: Path, named: Path | None, known: bool, go_on: bool) -> tuple[list[str], bool]:
-    """The lines of every copy, and whether one copy at least was whole."""
+def _gather(
+    store: Store, backup: Path, home: Path, named: Path | None, known: bool, go_on: bool
+) -> tuple[list[str], bool]:
+    """The lines of every copy, and whether one at least was whole and where the workspace kept it up to date."""
     lines, whole, outside = [], known, tombstones.outside_folder(store)
-    for folder in filter(None, (home, outside, named)):
+    kept_up = [home, named, outside] if outside else [named, *tombstones.places(store, home)]
+    for folder in filter(None, (*tombstones.places(store, home), named, backup.parent)):
         with suppress(OSError):
             sound, unsound = tombstones.read(store, tombstones.file_in(store, folder))
             lines += sound
-            whole = whole or not unsound
+            whole = whole or (not unsound and folder in kept_up)
     if named and not tombstones.file_in(store, named).exists() and not go_on:
         raise NoTombstonesError("{folder} holds no tombstones of this workspace.", folder=str(named))
     if whole or go_on:
@@ -190,12 +247,12 @@ def _gather(store: Store, home: Path, named: Path | None, known: bool, go_on: bo
     )
 
 
-def _swap(stage: Path, home: Path, stones: Path) -> Path | None:
+def _swap(stage: Path, home: Path, stones: Path, moment: datetime) -> Path | None:
     """A kill part-way leaves no database, which says to restore again, and never a mixture of two."""
     if stones.exists():  # first, since it now holds all that the former database knew
         stones.replace(home / stones.name)
     former = [path for suffix in ("", "-wal", "-shm") if (path := home / f"{DATABASE}{suffix}").exists()]
-    aside = home / f"{REPLACED}{now():{STAMP}}" if former else None
+    aside = home / f"{REPLACED}{moment:{STAMP}}" if former else None
     if aside:
         aside.mkdir(mode=0o700)
         if (home / KEYRING).exists():

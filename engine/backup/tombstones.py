@@ -1,56 +1,101 @@
-"""What must stay done after a restore: erasures, merges that they follow, hand-overs, postings and closes.
+"""What must stay done after a restore: erasures, merges, hand-overs, postings, closes, and the states of `rights`.
 
-A tombstone commits with its act, and is then copied to a file in the workspace and to one beside the checkpoints.
-It names a case or a customer by a keyed hash of their number and time of creation, and holds nothing about them.
+A tombstone commits with its act, and is then copied to a file in the workspace, beside the backups and beside the
+checkpoints. It names a case or a customer by a keyed hash of their number and time of creation.
 """
 
+import base64
 import hashlib
 import hmac
 import json
 import os
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from audit.contents import keyed_hash
 from engine.errors import StorageError
-from engine.journal import keyed_hash
 from engine.privacy.acts import Reason
-from engine.store import Store
+from engine.store import Store, snapshot
 from engine.store.files import disk_errors, write_atomically
 from engine.values import Value
 
 CHECKPOINT_FOLDER = "checkpoint_folder"
 COPIED = "tombstones_copied"  # for each file: the last row in it, and its size then
 SENT_AFTER_BACKUP = "sent_after_backup"
+NONCE_BYTES = 12
+SEALED = '"sealed":'
 
 Table = Literal["cases", "subjects"]
 _NUMBER = {"cases": "number", "subjects": "id"}
 
 
 class Tombstone(Value):
-    kind: Literal["erased", "merged", "handed_over", "posted", "closed"]
-    table: Table
+    kind: Literal["erased", "merged", "handed_over", "posted", "closed", "user", "customer", "address", "log_key"]
+    table: Table | None = None
     token: str
     issued: dict[str, int]  # the highest numbers given out so far, which a restored workspace must not give again
     ground: Reason = "request"
     into: str = ""
     effect: str = ""
     message: str = ""  # the case's idempotency key, itself a keyed hash
-    marks: str = ""  # of a posted batch's entries, joined by commas, or of a closed month
+    marks: str = ""  # joined by commas: a posted batch's entries, a closed month, or an erased case's day and number
+    sealed: str = ""  # a state
 
 
 def erased(store: Store, ground: Reason, cases: Iterable[int], subjects: Iterable[int]) -> None:
     """Call in the erasure's transaction, while the rows still exist."""
     for number in cases:
-        _add(store, "erased", "cases", number, ground=ground)
+        query = "SELECT coalesce(idempotency, ''), coalesce(data ->> '$.pins.day', '') FROM cases WHERE number = ?"
+        message, day = store.db.execute(query, [number]).fetchone()
+        _add(store, "erased", "cases", number, ground=ground, message=message, marks=f"{day},{number}")
+        remember_erased(store, message, day, number, ground)
     for number in subjects:
         _add(store, "erased", "subjects", number, ground=ground)
 
 
+def remember_erased(store: Store, message: str, day: str, case: int, ground: Reason) -> None:
+    if message and day:
+        values = [message, day, case, ground == "retention"]
+        store.db.execute("INSERT OR IGNORE INTO erased_messages VALUES (?, ?, ?, ?)", values)
+
+
+def state(store: Store, kind: str, name: str, values: dict[str, Any]) -> None:
+    key = store.derived_key("states")
+    token = name if kind == "customer" else keyed_hash(key, name)
+    _store(store, {"kind": kind, "token": token, "issued": issued(store), "sealed": seal(key, json.dumps(values))})
+
+
+def state_in(store: Store, stone: Tombstone) -> dict[str, Any]:
+    return dict(json.loads(unseal(store.derived_key("states"), stone.sealed)))
+
+
+def seal(key: bytes, text: str) -> str:
+    nonce = secrets.token_bytes(NONCE_BYTES)
+    return base64.b64encode(nonce + _cipher(key).encrypt(nonce, text.encode(), None)).decode()
+
+
+def unseal(key: bytes, sealed: str) -> str:
+    """Empty under another key."""
+    data = base64.b64decode(sealed)
+    with suppress(InvalidTag):
+        return _cipher(key).decrypt(data[:NONCE_BYTES], data[NONCE_BYTES:], None).decode()
+    return ""
+
+
+def contact_mark(store: Store, key: str) -> str:
+    """Stands for a contact where the contact itself must not be kept."""
+    return keyed_hash(store.derived_key("contacts"), key)
+
+
 def merged(store: Store, subject: int, into: int) -> None:
     """A backup may hold as two records the customer who is later erased as one."""
-    _add(store, "merged", "subjects", subject, into=_token_of(store, "subjects", into))
+    _add(store, "merged", "subjects", subject, into=token_of(store, "subjects", into))
 
 
 def handing_over(store: Store, case: int, effect: str) -> None:
@@ -100,24 +145,29 @@ def file_in(store: Store, folder: Path) -> Path:
     return folder / f"tombstones-{store.tenant}"
 
 
+def places(store: Store, home: Path) -> list[Path]:
+    chosen = store.setting(snapshot.FOLDER_SETTING)
+    return [*filter(None, (home, outside_folder(store), chosen and Path(chosen), home / snapshot.OWN_FOLDER))]
+
+
 def copy_out(store: Store, *, even_if_none: bool = False) -> None:
     """Never fails the act: what cannot be copied now is copied at the next act, backup or start."""
-    for folder in filter(None, (store.home, outside_folder(store))):
+    for folder in places(store, store.home):
         with suppress(StorageError), disk_errors():
-            if even_if_none or uncopied(store, folder):
+            if folder.is_dir() and (even_if_none or uncopied(store, folder)):
                 _copy(store, file_in(store, folder))
 
 
 def moved_from(store: Store, former: Path | None) -> None:
     """Older backups still point to the former folder, so its file must no longer pass for whole."""
-    if former and former != outside_folder(store) and file_in(store, former).exists():
+    if former and former not in places(store, store.home) and file_in(store, former).exists():
         with suppress(OSError), file_in(store, former).open("ab") as file:
             file.write(b"continued-in-another-folder\n")
     copy_out(store, even_if_none=True)
 
 
 def uncopied(store: Store, folder: Path) -> int:
-    query = "SELECT count(*) FROM tombstones WHERE id > ?"
+    query = "SELECT count(*) FROM tombstone_lines WHERE id > ?"
     return int(store.db.execute(query, [_copied(store, file_in(store, folder))]).fetchone()[0])
 
 
@@ -129,42 +179,51 @@ def read(store: Store, path: Path) -> tuple[list[str], int]:
 
 
 def adopt(store: Store, lines: Iterable[str]) -> None:
-    store.db.conn.executemany("INSERT OR IGNORE INTO tombstones (line) VALUES (?)", ([line] for line in lines))
+    store.db.conn.executemany("INSERT OR IGNORE INTO tombstone_lines (line) VALUES (?)", ([line] for line in lines))
     store.set_setting(COPIED, {})
 
 
 def stored_lines(store: Store, after: int = 0) -> list[str]:
-    return [line for (line,) in store.db.execute("SELECT line FROM tombstones WHERE id > ? ORDER BY id", [after])]
+    return [line for (line,) in store.db.execute("SELECT line FROM tombstone_lines WHERE id > ? ORDER BY id", [after])]
 
 
-def stored(store: Store) -> Iterator[Tombstone]:
-    return (Tombstone.model_validate_json(line[65:]) for line in stored_lines(store))
+def stored(store: Store, after: int = 0) -> Iterator[Tombstone]:
+    return (Tombstone.model_validate_json(line[65:]) for line in stored_lines(store, after))
+
+
+def last(store: Store) -> int:
+    return int(store.db.execute("SELECT coalesce(max(id), 0) FROM tombstone_lines").fetchone()[0])
 
 
 def _add(store: Store, kind: str, table: Table, number: int, **facts: str) -> None:
-    stone = {"kind": kind, "table": table, "token": _token_of(store, table, number), "issued": issued(store), **facts}
+    _store(
+        store, {"kind": kind, "table": table, "token": token_of(store, table, number), "issued": issued(store), **facts}
+    )
+
+
+def _store(store: Store, stone: dict[str, object]) -> None:
     line = _line(_key(store), json.dumps(stone, separators=(",", ":")))
-    store.db.execute("INSERT OR IGNORE INTO tombstones (line) VALUES (?)", [line])
+    store.db.execute("INSERT OR IGNORE INTO tombstone_lines (line) VALUES (?)", [line])
 
 
 def _copy(store: Store, path: Path) -> None:
-    with store.transaction() as db:  # one process at a time
-        if last := _copied(store, path):
+    with store.transaction():  # one process at a time
+        if copied := _copied(store, path):
             with path.open("ab") as file:
-                file.write(_text(stored_lines(store, last)))
+                file.write(_text(stored_lines(store, copied)))
                 file.flush()
                 os.fsync(file.fileno())
         else:  # new, or not as it was left: keep what only the file knows, and drop a line torn by a power cut
             known = read(store, path)[0] if path.exists() else []
             write_atomically(path, _text(dict.fromkeys([*known, *stored_lines(store)])))
-        (last,) = db.execute("SELECT coalesce(max(id), 0) FROM tombstones").fetchone()
-        store.set_setting(COPIED, store.setting(COPIED, {}) | {_place(store, path): [last, path.stat().st_size]})
+        mark = {_place(store, path): [last(store), path.stat().st_size]}
+        store.set_setting(COPIED, store.setting(COPIED, {}) | mark)
 
 
 def _copied(store: Store, path: Path) -> int:
-    last, size = store.setting(COPIED, {}).get(_place(store, path), (0, 0))
+    row, size = store.setting(COPIED, {}).get(_place(store, path), (0, 0))
     with suppress(OSError):
-        return int(last) if path.stat().st_size == size else 0
+        return int(row) if not path.parent.is_dir() or path.stat().st_size == size else 0
     return 0
 
 
@@ -181,13 +240,18 @@ def _key(store: Store) -> bytes:
 
 
 def _line(key: bytes, body: str) -> str:
-    return f"{keyed_hash(key, body)}:{body}"
+    """Format 1 takes a state's line for a damaged one and passes over it, where it would fail on its kind."""
+    return f"{keyed_hash(key + b'state' * (SEALED in body), body)}:{body}"
+
+
+def _cipher(key: bytes) -> AESGCM:
+    return AESGCM(hmac.digest(key, b"countersign tombstone", "sha256"))
 
 
 def _token(key: bytes, table: Table, number: int, created_at: str) -> str:
     return keyed_hash(key, f"{table} {number} {created_at}")
 
 
-def _token_of(store: Store, table: Table, number: int) -> str:
+def token_of(store: Store, table: Table, number: int) -> str:
     (created_at,) = store.db.execute(f"SELECT created_at FROM {table} WHERE {_NUMBER[table]} = ?", [number]).fetchone()
     return _token(_key(store), table, number, created_at)

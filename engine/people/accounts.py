@@ -1,36 +1,30 @@
-"""Users, their roles and their passwords.
-
-The database decides who may sign in; the keyring only has to hold a slot for each of them. So a slot is written
-before the commit that needs it and dropped after the commit that retires it, both under the database's write lock.
-A kill in between leaves a spare slot, which the next sign-in drops.
-"""
+"""Users, their roles and their passwords."""
 
 import json
 import unicodedata
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit.record import RECOVERY, USER_ADD, USER_RECOVER
-from engine.errors import InputError, RefusedError, SignInError, StorageError
-from engine.journal import Journal
-from engine.people import keyring
+from engine.backup import rights
+from engine.errors import InputError, RefusedError, SignInError
+from engine.journal import SIGN_IN, Journal
+from engine.people import attempts, keyring
 from engine.people.keyring import Credential
+from engine.people.keys import DatabaseKeys, Row
 from engine.people.person import Person, Role
 from engine.store import Store
 from engine.store.connection import database_errors
-from engine.store.files import disk_errors
 
 MIN_PASSWORD, MAX_PASSWORD, MAX_NAME = 10, 1024, 64
 UNKNOWN = "unknown"
+FOUNDER = frozenset(Role) - {Role.TRAINEE}
 # The log uses these for actors who are not users.
 RESERVED_NAMES = {RECOVERY, UNKNOWN, "system", "countersign"}
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -52,40 +46,44 @@ class _Wording:
 
 
 class Accounts:
-    def __init__(self, store: Store, journal: Journal, key: bytes) -> None:
-        self._store, self._journal, self._key = store, journal, key
+    def __init__(self, store: Store, journal: Journal) -> None:
+        self._store, self._journal, self.keys = store, journal, DatabaseKeys(store, journal)
 
     def create_first(self, name: str, password: str) -> tuple[Person, str]:
         """Returns the user and the recovery code. Call outside a transaction: the workspace exists once this ends."""
-        person, recovery = Person(check_name(name), frozenset(Role)), Person(RECOVERY, frozenset())
+        person, recovery = Person(check_name(name), FOUNDER), Person(RECOVERY, frozenset())
         ring, code = keyring.new(), keyring.new_recovery_code()
         own, spare = ring.credential(person.name, check_password(password)), ring.recovery_credential(code)
         with self._store.finishing_setup():
             with self._store.transaction():
                 if self.list():
                     raise RefusedError("There is already a workspace in {home}.", home=str(self._store.home))
-                self._store.set_setting("recovery", _key_columns(recovery, spare))
-                self._insert(person, person, own, recovery_key=recovery.public_key)
-            ring.adding(own, self._key).adding(spare, self._key).save(self._store.home)
+                holders = _key_columns(person, own), _key_columns(recovery, spare)
+                self._store.set_setting("recovery", holders[1])
+                self._insert(person, _user(person) | holders[0], recovery_key=recovery.public_key)
+            ring.adding(holders, self._store.keys).save(self._store.home)
         return person, code
 
     def authenticate(self, name: str, password: str) -> Person:
         """Call outside a transaction, or the record of a failed attempt is rolled back with it."""
-        credential = self._credential(name, password)
-        with self._store.transaction():
-            self._record_attempts_while_locked()
-            row = self._find(name)
-            if row and row["active"] and row["slot"] == credential.slot:
-                person = Person(row["name"], _roles(row), _signing_key(row, credential))
-                self._journal.record(person.name, "sign_in", "ok")
-            else:
-                # What was typed as a name may be a password, so only a real account is named.
-                person = None
-                reason = "unknown_name" if not row else "wrong_password" if row["active"] else "disabled"
-                self._journal.record(row["name"] if row else UNKNOWN, "sign_in", "failed", reasons=[reason])
-        self._drop_spare_slots()
-        if person is None:
-            raise keyring.wrong_sign_in()
+        home = self._store.home
+        with attempts.limited(home, name):
+            credential, wrong = self.keys.credential(name, password), attempts.wrong_so_far(home, name)
+            self.keys.settle()
+            with self._store.transaction():
+                self._record_attempts_while_locked()
+                row = self._find(name)
+                if row and row["active"] and row["slot"] == credential.slot:
+                    person = holder(row, credential)
+                    self._journal.record(person.name, SIGN_IN, "ok", details={"wrong": wrong} if wrong else None)
+                else:
+                    # What was typed as a name may be a password, so only a real account is named.
+                    person = None
+                    reason = "unknown_name" if not row else "wrong_password" if row["active"] else "disabled"
+                    self._journal.record(row["name"] if row else UNKNOWN, SIGN_IN, "failed", reasons=[reason])
+            if person is None:
+                raise attempts.wrong_sign_in()
+        attempts.forget(home, name)
         return person
 
     def require(self, person: Person, *roles: Role) -> None:
@@ -101,13 +99,13 @@ class Accounts:
     def add(self, by: Person, name: str, password: str, roles: Iterable[str]) -> Account:
         self.require(by, Role.ADMIN)
         person = Person(check_name(name), _check_roles(roles))
-        credential = self._credential(person.name, check_password(password))
-        with self._store.transaction():
+        columns = _key_columns(person, self.keys.credential(person.name, check_password(password)))
+        with self.keys.steady():
             self.require(by, Role.ADMIN)  # again, now that nobody else can write
             if taken := self._find(person.name):
                 raise InputError("There is already a user named {name}. Choose another name.", name=taken["name"])
-            self._insert(by, person, credential)
-            self._add_slot(credential)
+            self._insert(by, _user(person) | columns)
+            self.keys.add_slot(columns)
         return Account(person.name, person.roles, True)
 
     def set_roles(self, by: Person, name: str, roles: Iterable[str]) -> None:
@@ -119,52 +117,83 @@ class Accounts:
             self._journal.record(by.name, "user_roles", "ok", details={"user": row["name"], "roles": names}, signer=by)
 
     def disable(self, by: Person, name: str) -> None:
-        with self._store.transaction():
+        """Changes the database key too, so that the leaver's password and an old keyring open nothing newer."""
+        with self.keys.steady():
             self.require(by, Role.ADMIN)
             row = self._get(name)
             if row["active"]:
                 self._update(row, {"active": 0})
                 self._require_an_admin()
+                self.keys.demand_change()
                 self._journal.record(by.name, "user_disable", "ok", details={"user": row["name"]}, signer=by)
-        self._drop_spare_slots()
+        self.keys.settle()
 
     def change_password(self, person: Person, old: str, new: str) -> None:
         """The signing key stays the same."""
-        after, before = self._credential(person.name, check_password(new)), self._credential(person.name, old)
-        with self._store.transaction():
-            self.require(person)
-            row = self._get(person.name)
-            if known := row["slot"] == before.slot:
-                self._update(row, _key_columns(person, after))
-                self._journal.record(person.name, "password_change", "ok", signer=person)
-                self._add_slot(after)
-            else:
-                self._journal.record(person.name, "password_change", "failed", reasons=["wrong_password"])
-        if not known:
-            raise keyring.wrong_sign_in()
-        self._drop_spare_slots()
+        after, before = self.keys.credential(person.name, check_password(new)), self.keys.credential(person.name, old)
+        with attempts.limited(self._store.home, person.name):
+            with self.keys.steady():
+                self.require(person)
+                row = self._get(person.name)
+                if known := row["slot"] == before.slot:
+                    self._set_password(row, person, after)
+                    self._journal.record(person.name, "password_change", "ok", signer=person)
+                else:
+                    self._journal.record(person.name, "password_change", "failed", reasons=["wrong_password"])
+            if not known:
+                raise attempts.wrong_sign_in()
+        self.keys.settle()
 
-    def _recover(self, recovery: Credential, name: str, password: str) -> Person:
-        credential = self._credential(name, password)
-        with self._store.transaction():
+    def recovery_signer(self, code: Credential) -> Person:
+        return Person(RECOVERY, frozenset(), _signing_key(self._store.setting("recovery"), code))
+
+    def recover(self, recovery: Person, name: str, password: str) -> Person:
+        """Sets a forgotten password. The old signing key was sealed under it, so the user gets a new one."""
+        credential = self.keys.credential(name, check_password(password))
+        with self.keys.steady():
             row = self._get(name)
             if not row["active"]:
                 raise RefusedError("The account {name} is disabled. Ask an admin.", name=row["name"])
-            signer = Person(RECOVERY, frozenset(), _signing_key(self._store.setting("recovery"), recovery))
             person = Person(row["name"], _roles(row))
-            self._update(row, _key_columns(person, credential))
+            self._set_password(row, person, credential)
             details = {"user": person.name, "public_key": person.public_key}
-            self._journal.record(RECOVERY, USER_RECOVER, "ok", details=details, signer=signer)
-            self._add_slot(credential)
-        self._drop_spare_slots()
+            self._journal.record(RECOVERY, USER_RECOVER, "ok", details=details, signer=recovery)
+        self.keys.settle()
+        attempts.forget(self._store.home, name)
         return person
 
-    def _insert(self, by: Person, person: Person, credential: Credential, **details: str) -> None:
-        roles = _role_names(person.roles)
-        row = {"name": person.name, "folded_name": keyring.fold(person.name), "roles": json.dumps(roles)}
-        self._store.db.table("users").insert(row | _key_columns(person, credential))
-        introduction = {"user": person.name, "roles": roles, "public_key": person.public_key, **details}
-        self._journal.record(by.name, USER_ADD, "ok", details=introduction, signer=by)
+    def reinstate(self, by: Person, later: Row) -> bool:
+        """After a restore, makes a user what they were later. False if they need the recovery code once more.
+
+        The log takes a new signing key for an existing user only under the recovery code's signature.
+        """
+        name, row = later["name"], self._find(later["name"])
+        if not row:
+            self._insert(by, later | {"active": 1})
+            row = self._get(name)
+        if row["public_key"] != later["public_key"] and by.name != RECOVERY:
+            later = later | {"public_key": row["public_key"], "sealed_signing_key": ""}
+        later = later | {"active": row["active"] and later["active"]}
+        self._update(row, later)
+        for column, step, details in (
+            ("public_key", USER_RECOVER, {"public_key": later["public_key"]}),
+            ("slot", "password_change", {}),
+            ("roles", "user_roles", {"roles": json.loads(later["roles"])}),
+            ("active", "user_disable", {}),
+        ):
+            if row[column] != later[column]:
+                self._journal.record(by.name, step, "ok", details={"user": name, **details}, signer=by)
+        return bool(later["sealed_signing_key"] or not later["active"])
+
+    def _set_password(self, row: Row, person: Person, credential: Credential) -> None:
+        self._update(row, columns := _key_columns(person, credential))
+        self.keys.add_slot(columns)
+        self.keys.follow_with(credential)
+
+    def _insert(self, by: Person, row: Row, **details: str) -> None:
+        self._store.db.table("users").insert(row)
+        introduction = {"user": row["name"], "roles": json.loads(row["roles"]), "public_key": row["public_key"]}
+        self._journal.record(by.name, USER_ADD, "ok", details=introduction | details, signer=by)
 
     def _update(self, row: Row, columns: Row) -> None:
         self._store.db.table("users").update(row["name"], columns)
@@ -186,34 +215,15 @@ class Accounts:
         if not any(account.active and Role.ADMIN in account.roles for account in self.list()):
             raise RefusedError("The workspace needs an admin. Give that role to someone else first.")
 
-    def _credential(self, name: str, password: str) -> Credential:
-        return keyring.load(self._store.home).credential(name, password)
-
-    def _add_slot(self, credential: Credential) -> None:
-        keyring.load(self._store.home).adding(credential, self._key).save(self._store.home)
-
-    def _drop_spare_slots(self) -> None:
-        if self._store.db.conn.in_transaction:
-            return  # the caller may yet roll back, and need the old slot
-        # The change itself is committed, so a failure here is left for the next sign-in to repair.
-        with suppress(StorageError), self._store.transaction() as db:
-            needed = {slot for (slot,) in db.execute("SELECT slot FROM users WHERE active")}
-            ring = keyring.load(self._store.home)
-            kept = ring.keeping(needed | {self._store.setting("recovery")["slot"]})
-            if kept != ring:
-                kept.save(self._store.home)
-
     def _record_attempts_while_locked(self) -> None:
-        tally = self._store.home / keyring.FAILED_ATTEMPTS
-        with disk_errors():
-            total = tally.stat().st_size if tally.exists() else 0
+        total = attempts.tally(self._store.home)
         # The file is only ever added to, so that no attempt is lost to a kill or to another process.
         recorded = self._store.setting("failed_sign_ins", 0)
         if total != recorded:
             self._store.set_setting("failed_sign_ins", total)
             reason = "while_locked" if total > recorded else "tally_reset"
-            attempts = total - recorded if total > recorded else total
-            self._journal.record(UNKNOWN, "sign_in", "failed", reasons=[reason], details={"attempts": attempts})
+            count = total - recorded if total > recorded else total
+            self._journal.record(UNKNOWN, SIGN_IN, "failed", reasons=[reason], details={"attempts": count})
 
     def list(self) -> list[Account]:
         with database_errors():
@@ -222,16 +232,25 @@ class Accounts:
 
 
 def recover(home: Path, code: str, name: str, new_password: str) -> Person:
-    """Sets a forgotten password. The old signing key was sealed under it, so the user gets a new one."""
     check_password(new_password)
     ring = keyring.load(home)
     credential = ring.recovery_credential(code)
-    key = ring.database_key(credential)
-    if key is None:
-        keyring.count_failure(home)
+    if not (keys := ring.database_keys(credential)):
+        attempts.count_failure(home)
         raise SignInError("The recovery code is wrong. Check it against the copy made at set-up.")
-    with closing(Store.open(home, key)) as store:
-        return Accounts(store, Journal(store), key)._recover(credential, name, new_password)
+    with closing(Store.open(home, *keys)) as store:
+        accounts = Accounts(store, Journal(store, rights.note))
+        return accounts.recover(accounts.recovery_signer(credential), name, new_password)
+
+
+def holder(row: Row, credential: Credential) -> Person:
+    """The user of this row, whose slot the credential fits."""
+    if not row["sealed_signing_key"]:
+        raise RefusedError(
+            "Your password was set with the recovery code after the restored backup was made. Set it with the code "
+            "once more."
+        )
+    return Person(row["name"], _roles(row), _signing_key(row, credential))
 
 
 def check_name(name: str) -> str:
@@ -272,9 +291,15 @@ def _any_of(first: Role, *others: Role) -> _Wording:
     return _Wording("{one} or {other}", {"one": name, "other": _any_of(*others)}) if others else name
 
 
+def _user(person: Person) -> Row:
+    roles = json.dumps(_role_names(person.roles))
+    return {"name": person.name, "folded_name": keyring.fold(person.name), "roles": roles}
+
+
 def _key_columns(person: Person, credential: Credential) -> Row:
     sealed = credential.seal(person.signing_key.private_bytes_raw(), "signing")
-    return {"public_key": person.public_key, "sealed_signing_key": sealed, "slot": credential.slot}
+    columns = {"public_key": person.public_key, "sealed_signing_key": sealed, "slot": credential.slot}
+    return columns | keyring.new_lock(credential)
 
 
 def _signing_key(row: Row, credential: Credential) -> Ed25519PrivateKey:

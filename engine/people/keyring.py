@@ -2,13 +2,15 @@
 
 Argon2id runs over the name and password together, and yields both a slot's id and the key that opens it. So the
 file holds no names, and a wrong name costs the same time as a wrong password.
+
+A slot holds the private half of its holder's lock key, and the database's keys in a box that only this half opens.
+So a new database key can be given to everyone without their passwords.
 """
 
 import json
 import secrets
 import unicodedata
-from collections.abc import Set
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
@@ -16,13 +18,15 @@ from typing import Annotated, Literal
 from argon2.low_level import Type, hash_secret_raw
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from nacl.exceptions import CryptoError
+from nacl.public import SealedBox
+from nacl.signing import SigningKey, VerifyKey
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from engine.errors import SignInError, StorageError
+from engine.errors import StorageError
+from engine.store.connection import KEY_BYTES
 from engine.store.files import KEYRING, disk_errors, write_atomically
 
-# One byte for each attempt that failed while the database, and so the log, was locked.
-FAILED_ATTEMPTS = "failed-sign-ins"
 NONCE_BYTES = 12
 
 
@@ -52,16 +56,36 @@ class Credential:
             data = bytes.fromhex(sealed)
             return AESGCM(self.key).decrypt(data[:NONCE_BYTES], data[NONCE_BYTES:], purpose.encode())
         except (InvalidTag, ValueError):
-            raise StorageError("A stored key is damaged. Use the recovery code or restore a backup.") from None
+            raise _damaged() from None
+
+
+class Slot(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    lock: str
+    keys: str
+
+    @classmethod
+    def of(cls, holder: Mapping[str, str], keys: Sequence[bytes]) -> "Slot":
+        box = SealedBox(VerifyKey(bytes.fromhex(holder["lock_key"])).to_curve25519_public_key())
+        return cls(lock=holder["sealed_lock_key"], keys=box.encrypt(b"".join(keys)).hex())
+
+    def open(self, credential: Credential) -> list[bytes]:
+        box = SealedBox(SigningKey(credential.unseal(self.lock, "signing")).to_curve25519_private_key())
+        try:
+            keys = box.decrypt(bytes.fromhex(self.keys))
+        except (CryptoError, ValueError):
+            raise _damaged() from None
+        return [keys[start : start + KEY_BYTES] for start in range(0, len(keys), KEY_BYTES)]
 
 
 class Keyring(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     salt: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
     cost: Cost
-    slots: dict[str, str]
+    slots: dict[str, Slot | str]  # a slot of format 1 is the first database key, sealed
 
     def credential(self, name: str, password: str) -> Credential:
         secret = json.dumps([fold(name), unicodedata.normalize("NFKC", password)]).encode()
@@ -73,12 +97,16 @@ class Keyring(BaseModel):
         typed = "".join(filter(str.isalnum, code)).upper()
         return self.credential("", typed.translate(str.maketrans("OIL", "011")))
 
-    def database_key(self, credential: Credential) -> bytes | None:
-        sealed = self.slots.get(credential.slot)
-        return None if sealed is None else credential.unseal(sealed, "database")
+    def database_keys(self, credential: Credential) -> list[bytes]:
+        """Newest first; the former ones open older backups. None for a credential that has no slot."""
+        slot = self.slots.get(credential.slot)
+        if isinstance(slot, Slot):
+            return slot.open(credential)
+        return [credential.unseal(slot, "database")] if slot else []
 
-    def adding(self, credential: Credential, key: bytes) -> "Keyring":
-        return self.model_copy(update={"slots": self.slots | {credential.slot: credential.seal(key, "database")}})
+    def adding(self, holders: Iterable[Mapping[str, str]], keys: Sequence[bytes]) -> "Keyring":
+        added = {holder["slot"]: Slot.of(holder, keys) for holder in holders}
+        return self.model_copy(update={"format": 2, "slots": self.slots | added})
 
     def keeping(self, slots: Set[str]) -> "Keyring":
         return self.model_copy(update={"slots": {slot: key for slot, key in self.slots.items() if slot in slots}})
@@ -116,21 +144,11 @@ def load(home: Path) -> Keyring:
         raise StorageError("The keyring is damaged or from a newer version. Restore it or update the app.") from None
 
 
-def unlock(home: Path, name: str, password: str) -> bytes:
-    ring = load(home)
-    key = ring.database_key(ring.credential(name, password))
-    if key is None:
-        count_failure(home)
-        raise wrong_sign_in()
-    return key
+def new_lock(credential: Credential) -> dict[str, str]:
+    """A new pair for each password, so that an old password and an old keyring open no later box."""
+    pair = SigningKey.generate()
+    return {"lock_key": bytes(pair.verify_key).hex(), "sealed_lock_key": credential.seal(bytes(pair), "signing")}
 
 
-def wrong_sign_in() -> SignInError:
-    return SignInError("The name or password is wrong. Check the keyboard layout and Caps Lock.")
-
-
-def count_failure(home: Path) -> None:
-    with suppress(OSError):  # the wrong password is the news, even on a full disk
-        (home / FAILED_ATTEMPTS).touch(mode=0o600)
-        with (home / FAILED_ATTEMPTS).open("ab") as file:
-            file.write(b".")
+def _damaged() -> StorageError:
+    return StorageError("A stored key is damaged. Use the recovery code or restore a backup.")

@@ -32,6 +32,7 @@ class Erased(Value):
     files: int
     record: int
     record_hash: str
+    backups_until: datetime | None = None  # when the last backup that may hold the data is due to be deleted
     finished: bool = False  # the outbox, the free pages and the write-ahead log are clean too
 
 
@@ -90,6 +91,7 @@ _WORDS = {
     ),
     "reason": ("Reason", "Причина уничтожения"),
     "date": ("Date of destruction", "Дата уничтожения"),
+    "backups": ("The last backup made before it expires on", "Срок хранения последней прежней резервной копии"),
     "who": ("Destroyed by (account)", "Уничтожение выполнил (учётная запись)"),
     "position": ("Full name and position", "Фамилия, имя, отчество и должность"),
     "signature": ("Signature", "Подпись"),
@@ -125,7 +127,9 @@ def pages(erased: Erased, tenant: str, language: str, person: str, address: str)
         "date": moment.strftime(("%d.%m.%Y" if language == "ru" else "%Y-%m-%d") + " %H:%M:%S (UTC%z)"),
         "who": erased.by,
     }
-    unlogged = ("operator_address", "processor", "method")
+    if erased.backups_until:
+        values["backups"] = erased.backups_until.astimezone().strftime("%d.%m.%Y" if language == "ru" else "%Y-%m-%d")
+    unlogged = ("operator_address", "processor", "method", "backups")
     logged = {name: value for name, value in values.items() if name not in unlogged}
     fields = {
         "act": values | {"position": BLANK, "signature": BLANK},

@@ -45,13 +45,24 @@ class Consents:
         lines = self.lines(subject)
         if lines and lines[-1].kind == "withdrawn":
             return "consent_withdrawn"
+        if basis != "consent":
+            return None
+        if doubt := self.journal.clock.doubt():  # nothing expires by a clock in doubt, and `approve` waits for it
+            day = doubt.expected.astimezone().date()
         last = max((index for index, line in enumerate(lines) if line.kind == "withdrawn"), default=0)
-        return "no_consent" if basis == "consent" and not any(line.covers(day) for line in lines[last:]) else None
+        return None if any(line.covers(day) for line in lines[last:]) else "no_consent"
 
     def lines(self, subject: int) -> list[Consent]:
-        """In the order of the days on which they happened, which decides between two merged records too."""
-        query = "SELECT * FROM consents WHERE subject = ? ORDER BY day, id"
-        return [Consent.model_validate(row) for row in self.store.db.query(query, [subject])]
+        """In the order in which they were recorded, so that no clock puts a consent after its withdrawal.
+
+        A merge can bring in a consent that was recorded late, and given before a withdrawal. That goes before it.
+        """
+        lines: list[Consent] = []
+        for row in self.store.db.query("SELECT * FROM consents WHERE subject = ? ORDER BY id", [subject]):
+            line = Consent.model_validate(row)
+            later = (at for at, other in enumerate(lines) if other.kind == "withdrawn" and other.day > line.day)
+            lines.insert(next(later, len(lines)) if line.kind == "given" else len(lines), line)
+        return lines
 
     def history(self, by: Person, subject: int) -> list[Consent]:
         self.accounts.require(by, *FRONT_DESK)
@@ -74,6 +85,7 @@ class Consents:
             raise InputError("A consent cannot be given in the future, or end before it was given. Check the dates.")
         with self.store.transaction():
             self.accounts.require(by, *FRONT_DESK)
+            self.journal.clock.expect_sure()
             if any(line.kind == "withdrawn" and line.day > given for line in self.lines(subject)):
                 raise RefusedError("This customer withdrew their consent after that date. Ask for a new consent.")
             return self._add(by, subject, "given", purpose, evidence, given, until)
@@ -82,7 +94,8 @@ class Consents:
         """Stops the customer's unsent cases at once. It also records an objection where no consent was ever asked."""
         with self.store.transaction():
             self.accounts.require(by, *FRONT_DESK)
-            line = self._add(by, subject, "withdrawn", "", note(evidence), today(), None)
+            day = self.journal.clock.known().astimezone().date()
+            line = self._add(by, subject, "withdrawn", "", note(evidence), day, None)
             self.enforce(by, subject)
             return line
 

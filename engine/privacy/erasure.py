@@ -6,9 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from engine.backup import tombstones
+from engine.backup import rights, tombstones
+from engine.backup.service import Backups
 from engine.errors import ConflictError, InputError, RefusedError, StorageError
 from engine.people.person import Person, Role
 from engine.privacy import acts, reach
@@ -18,7 +17,7 @@ from engine.privacy.holds import Hold, Holds
 from engine.privacy.reach import AMONG
 from engine.privacy.subjects import note
 from engine.replies.workflow import ENDED
-from engine.store.connection import BUSY_SECONDS
+from engine.store.files import locked
 from engine.values import Value, now
 from engine.workflow.runner import LOCKS
 from engine.workflow.table import ERASED
@@ -35,8 +34,8 @@ class Preview(Value):
 
 
 class Erasure:
-    def __init__(self, access: Access, holds: Holds) -> None:
-        self.access, self.holds, self.workflow = access, holds, access.cases.workflow
+    def __init__(self, access: Access, holds: Holds, backups: Backups) -> None:
+        self.access, self.holds, self.backups, self.workflow = access, holds, backups, access.cases.workflow
         self.store, self.journal, self.accounts = holds.store, holds.journal, holds.accounts
         self.settings, self.subjects = access.context.settings, access.context.subjects
         # Told the numbers of the erased cases, for whatever keeps their content in memory.
@@ -75,16 +74,23 @@ class Erasure:
             erased = self.destroy(by, reason, [*own, *others], [subject])
         return self.conclude(erased)
 
-    def destroy(self, by: Person, reason: Reason, cases: Sequence[int], subjects: Sequence[int]) -> Erased:
-        """The database's part. Call `conclude` once the caller's transaction has committed."""
+    def destroy(
+        self, by: Person, reason: Reason, cases: Sequence[int], subjects: Sequence[int], *, again: bool = False
+    ) -> Erased:
+        """The database's part. Call `conclude` once the caller's transaction has committed.
+
+        `again` is for a restore: the erasure was lawful when it was made, so no hold stops it.
+        """
         with self.store.transaction() as db:
             self.accounts.require(by, Role.ADMIN)
             query = f"SELECT number, state, subject FROM cases WHERE number {AMONG}"
             found = db.execute(query, [json.dumps(cases)]).fetchall()
             customers = {*subjects, *(owner for _, _, owner in found if owner)}
-            if held := customers & self.holds.held():
+            if not again and (held := customers & self.holds.held()):
                 raise RefusedError("Customer {number} is under a legal hold. Release it first.", number=min(held))
             ids, categories = self.ids(cases), tuple(sorted(set(self._categories(cases, subjects))))
+            for subject in subjects if reason != "retention" and not again else ():
+                rights.note_customer(self.store, subject)  # a backup may know them under another number
             tombstones.erased(self.store, reason, cases, subjects)
             files, rows = len(reach.outbox_files(self.settings.outbox, ids)), reach.remove(db, cases, subjects)
             number = db.execute("INSERT INTO erasures (facts) VALUES ('{}')").lastrowid or 0
@@ -108,6 +114,7 @@ class Erasure:
                 files=files,
                 record=record.seq,
                 record_hash=record.hash,
+                backups_until=self.backups.last_expiry(),
             )
             db.execute("UPDATE erasures SET facts = ? WHERE id = ?", [erased.model_dump_json(), number])
             return erased
@@ -159,17 +166,15 @@ class Erasure:
         for number in (number for erased in pending for number in erased.sending):
             self._await_runner(number)
         reach.clear_outbox(self.settings.outbox, [case for erased in pending for case in erased.cases])
+        self.backups.drop_working_copies()
         reach.scrub(self.store.db)
         with self.store.transaction() as db:
             db.execute(f"UPDATE erasures SET finished = 1 WHERE id {AMONG}", [json.dumps([e.id for e in pending])])
 
     def _await_runner(self, number: int) -> None:
         """A hand-over that began before the erasure may still write its file."""
-        try:
-            with FileLock(self.store.home / "locks" / str(number % LOCKS), timeout=BUSY_SECONDS, mode=0o600):
-                pass
-        except Timeout:
-            raise StorageError("Another program is keeping the workspace busy. Wait a moment and try again.") from None
+        with locked(self.store.home / "locks" / str(number % LOCKS)):
+            pass
 
     def _read(self, where: str, *values: object) -> list[Erased]:
         rows = self.store.db.execute(f"SELECT facts, finished FROM erasures WHERE {where} ORDER BY id DESC", values)

@@ -55,6 +55,14 @@ def remove(db: Database, cases: Collection[int], subjects: Collection[int]) -> i
     return rows
 
 
+def join(db: Database, duplicate: int, into: int) -> None:
+    """Call in a transaction. Moves all that hangs on one customer to another, and deletes the first."""
+    for table in db.tables:
+        if table.columns_dict.get("subject") is int:  # a text one is a subject line
+            db.execute(f"UPDATE OR REPLACE {_quoted(table.name)} SET subject = ? WHERE subject = ?", [into, duplicate])
+    db.execute("DELETE FROM subjects WHERE id = ?", [duplicate])
+
+
 def outbox_files(folder: Path, case_ids: Collection[str]) -> list[Path]:
     """Replies, holding replies, and the hidden files that they are staged in."""
     wanted = set(case_ids)

@@ -69,6 +69,7 @@ class Retention:
                 raise ConflictError("More has fallen due since you looked. Read the list again before you erase.")
             if not due.cases and not due.customers:
                 return None
+            self.erasure.journal.clock.expect_sure()
             erased = self.erasure.destroy(by, "retention", due.cases, due.customers)
         return self.erasure.conclude(erased)
 

@@ -13,6 +13,7 @@ from typing import Literal
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.language.foreign import is_foreign
 from engine.people.person import DRAFTERS, RELEASERS, Person, Role
+from engine.privacy.returning import erased_before
 from engine.privacy.secrets import drop_secrets, find_secrets
 from engine.replies import composing, editing, from_note, intake, outbox, reading, retrieving, steps
 from engine.replies.asking import Asker
@@ -102,9 +103,12 @@ class Replies:
                 message=message, pins=self.context.pins_for(message, wording), language=senders_language(message.text)
             )
             reply = reply.but(basis=self.context.policy(reply).privacy.legal_basis)
-            key = intake.idempotency_key(bytes.fromhex(store.setting("intake_key")), message, reply.pins.day)
+            key_on = partial(intake.idempotency_key, bytes.fromhex(store.setting("intake_key")), message)
+            key = key_on(reply.pins.day)
             if not new and (first := self.cases.first_with(key)):
                 return Received(first, repeat=True, erased=self.cases.is_erased(first))
+            if not new and (number := erased_before(store, message, key_on)):
+                return Received(f"{self.cases.workflow.prefix}-{number}", repeat=True, erased=True)
             texts, details = {"message": message.text}, {"channel": message.channel, "language": reply.language}
             outcome = Outcome("received", reply, "done", texts=texts, details=details)
             return Received(self.cases.open(by, "intake", outcome, key).id, repeat=False)
@@ -304,7 +308,10 @@ class Replies:
             self.require(by, Role.APPROVER)
             meaning = approvals.second_signature(case, by, self.context.policies.active().single_signer)
             details["policy_in_force"] = self.context.policies.active_version()
-        if not all(entry.valid_on(today()) for entry in self.context.entries(case.data)):
+        entries, vital = self.context.entries(case.data), case.data.holding and case.data.alarm
+        if not vital and (case.data.basis == "consent" or any(e.valid_from or e.valid_until for e in entries)):
+            self.cases.journal.clock.expect_sure()
+        if not all(entry.valid_on(today()) for entry in entries):
             raise RefusedError("The entry that this reply quotes has expired. Draft the reply again.")
         if self.context.quotes_rolled_back(case.data):
             raise RefusedError("The answer that this reply quotes was rolled back. Draft the reply again.")

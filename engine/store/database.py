@@ -4,7 +4,7 @@ import hmac
 import json
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -14,22 +14,27 @@ from sqlite_utils import Database
 
 from engine.errors import RefusedError, StorageError
 from engine.store import snapshot
-from engine.store.connection import connect, damaged, database_errors
+from engine.store.connection import Connection, damaged, database_errors
 from engine.store.files import DATABASE, KEYRING, disk_errors, write_atomically
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 # Holds the tenant's id from `create` until there is a keyring: until then the key is nowhere but in memory.
 UNFINISHED = "setup.unfinished"
 
+Jobs = dict[Hashable, Callable[[], object]]
+
 
 class Store:
     tenant: str
 
-    def __init__(self, home: Path, key: bytes) -> None:
-        self.home = home
-        self._key = key
+    def __init__(self, home: Path, *keys: bytes) -> None:
+        """`keys` are all that the workspace has had, newest first."""
+        self.home, self.keys = home, list(keys)
+        self.newer_keys: Callable[[], list[bytes]] = list  # asked when another process has changed the key
         # Not threading.local, which forgets a Qt pool thread between its jobs.
-        self._connections: dict[int, Database] = {}
+        self._connections: dict[int, Connection] = {}
+        self._before_commit: dict[int, Jobs] = {}
+        self._after_commit: dict[int, Jobs] = {}
         self._writing: set[int] = set()
         self._in_bulk: set[int] = set()
         self._closed = False
@@ -54,8 +59,8 @@ class Store:
         return store
 
     @classmethod
-    def open(cls, home: Path, key: bytes) -> Self:
-        store = cls(home, key)
+    def open(cls, home: Path, *keys: bytes) -> Self:
+        store = cls(home, *keys)
         with disk_errors(), store._closing_on_error():
             if not (home / DATABASE).is_file() or not (home / DATABASE).stat().st_size:
                 raise StorageError("The database in {home} is missing or empty. Restore a backup.", home=str(home))
@@ -75,13 +80,13 @@ class Store:
             mark.unlink(missing_ok=True)
 
     @property
-    def db(self) -> Database:
+    def db(self) -> Connection:
         """The calling thread's connection."""
         if self._closed:
             raise StorageError("The workspace is closed. Sign in again.")
         thread = threading.get_ident()
         if thread not in self._connections:
-            self._connections[thread] = connect(self.home / DATABASE, self._key)
+            self._connections[thread] = Connection(self.home / DATABASE, self.keys, self._refresh_keys)
         return self._connections[thread]
 
     @contextmanager
@@ -98,12 +103,24 @@ class Store:
             db.execute("BEGIN IMMEDIATE")
             try:
                 self._writing.add(thread)
+                self._before_commit[thread], self._after_commit[thread] = before, after = Jobs(), Jobs()
                 yield db
+                for job in before.values():
+                    job()
                 _require_open_transaction(db)
                 _commit(db)
             finally:
                 self._writing.discard(thread)
                 db.rollback()
+        for job in after.values():
+            job()
+
+    def before_commit(self, name: Hashable, job: Callable[[], object]) -> None:
+        """Call in a transaction. A job runs once for its name, when the outermost one has made all its changes."""
+        self._before_commit[threading.get_ident()][name] = job
+
+    def after_commit(self, name: Hashable, job: Callable[[], object]) -> None:
+        self._after_commit[threading.get_ident()][name] = job
 
     @contextmanager
     def bulk(self) -> Iterator[Database]:
@@ -124,8 +141,8 @@ class Store:
     @contextmanager
     def frozen(self) -> Iterator[Self]:
         """The database as it is now, for the calling thread to read while anyone, itself included, writes on."""
-        view = type(self)(self.home, self._key)
-        view.tenant = self.tenant
+        view = type(self)(self.home, *self.keys)
+        view.tenant, view.newer_keys = self.tenant, self._refresh_keys
         try:
             with database_errors():
                 for statement in ("PRAGMA query_only = ON", "BEGIN", "SELECT count(*) FROM settings"):
@@ -147,14 +164,23 @@ class Store:
             db.execute("REPLACE INTO settings (name, value) VALUES (?, ?)", [name, json.dumps(json_value)])
 
     def derived_key(self, purpose: str) -> bytes:
-        """The same in every backup of this workspace."""
-        return hmac.digest(self._key, f"countersign {purpose}".encode(), "sha256")
+        """The same in every backup of this workspace, whatever its key is now."""
+        return hmac.digest(self.keys[-1], f"countersign {purpose}".encode(), "sha256")
+
+    def change_key(self, keys: list[bytes]) -> None:
+        """To the first of these. Call outside a transaction, once the keyring holds them."""
+        self.keys = keys
+        self.db.change_key(keys[0])
 
     def close(self) -> None:
         """Closes every thread's connection, so stop the workers first."""
         self._closed = True
         while self._connections:
             self._connections.popitem()[1].close()
+
+    def _refresh_keys(self) -> list[bytes]:
+        self.keys = list(dict.fromkeys([*(key for key in self.newer_keys() if key not in self.keys), *self.keys]))
+        return self.keys
 
     def _migrate(self) -> None:
         saved = not (self.home / KEYRING).exists()  # with no keyring there is nothing that a backup could restore
@@ -171,10 +197,10 @@ class Store:
         """Call with the write lock. An unplugged backup disk must not lock staff out, but no backup at all does."""
         if chosen := self.setting(snapshot.FOLDER_SETTING):
             with suppress(StorageError):
-                snapshot.write(self.home, self._key, Path(chosen), "migration", nullcontext())
+                snapshot.write(self.home, self.keys, Path(chosen), "migration", nullcontext())
                 return
         (self.home / snapshot.OWN_FOLDER).mkdir(mode=0o700, exist_ok=True)
-        snapshot.write(self.home, self._key, self.home / snapshot.OWN_FOLDER, "migration", nullcontext())
+        snapshot.write(self.home, self.keys, self.home / snapshot.OWN_FOLDER, "migration", nullcontext())
 
     def _pending(self) -> list[Path]:
         scripts = sorted(MIGRATIONS.glob("[0-9][0-9][0-9]_*.sql"))

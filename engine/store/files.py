@@ -7,14 +7,36 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from engine.errors import StorageError
 
 DATABASE = "workspace.db"
 KEYRING = "keyring.json"
+BUSY_SECONDS = 15.0
 
 
 def disk_full() -> StorageError:
     return StorageError("The disk is full. Free some space and try again.")
+
+
+def busy() -> StorageError:
+    return StorageError("Another program is keeping the workspace busy. Wait a moment and try again.")
+
+
+@contextmanager
+def locked(path: Path, seconds: float = BUSY_SECONDS) -> Iterator[None]:
+    """One holder across threads and processes. The system frees the lock of a killed process."""
+    lock = FileLock(path, timeout=seconds, mode=0o600)
+    with disk_errors():
+        try:
+            lock.acquire()
+        except Timeout:
+            raise busy() from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextmanager
@@ -23,7 +45,7 @@ def disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise disk_full() from error
         if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             raise StorageError("Access to the folder is denied, or it is read-only. Check its permissions.") from error

@@ -6,8 +6,9 @@ import secrets
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -15,8 +16,9 @@ from pydantic import AwareDatetime, ValidationError
 
 from audit import log
 from audit.bag import file_sha256
-from engine.errors import InputError
-from engine.store.connection import connect, damaged, database_errors
+from audit.verify import verify
+from engine.errors import InputError, StorageError
+from engine.store.connection import Connection, copy_pages, database_errors, expect_sound
 from engine.store.files import DATABASE, KEYRING, disk_errors, sync_file, sync_folder
 from engine.values import Value, now
 
@@ -26,7 +28,7 @@ SCRATCH = ".backup-"
 MANIFEST, SEAL = "manifest.json", "manifest.hmac"
 MAX_SMALL_PART = 4 * 2**20
 
-Occasion = Literal["request", "migration"]
+Occasion = Literal["request", "daily", "migration", "restore"]
 
 
 class Manifest(Value):
@@ -38,30 +40,46 @@ class Manifest(Value):
     sha256: dict[str, str]
 
 
-def write(home: Path, key: bytes, folder: Path, occasion: Occasion, write_lock: AbstractContextManager[object]) -> Path:
-    """Writers wait only while the moment is fixed: the keyring changes under the same lock as the database."""
+def write(
+    home: Path,
+    keys: Sequence[bytes],
+    folder: Path,
+    occasion: Occasion,
+    write_lock: AbstractContextManager[object],
+    made: datetime | None = None,
+) -> Path:
+    """Writers wait only while the moment is fixed: the keyring changes under the same lock as the database.
+
+    What is written is checked, since a copy of damage must not push the good backups out.
+    """
+    made = made or now()
     with disk_errors(), database_errors(), tempfile.TemporaryDirectory(dir=folder, prefix=SCRATCH) as name:
         scratch = Path(name)
         (scratch / DATABASE).touch(mode=0o600)
-        with closing(connect(home / DATABASE, key)) as source, closing(connect(scratch / DATABASE, key)) as copy:
+        with closing(Connection(home / DATABASE, keys)) as source:
             with write_lock:
                 source.execute("BEGIN")
-                (records, head), made = log.head(source), now()
+                records, head = log.head(source)
                 shutil.copyfile(home / KEYRING, scratch / KEYRING)
-            source.conn.backup(copy.conn)
-            # A copy of damage must not push the good backups out.
-            if copy.execute("PRAGMA quick_check").fetchall() != [("ok",)]:
-                raise damaged()
+            with closing(Connection(scratch / DATABASE, [source.key])) as copy:
+                copy_pages(source, copy)
+                expect_sound(copy)
+                # An update must go ahead whatever the log says, or nobody could open the workspace to look.
+                if occasion != "migration" and (problem := verify(log.lines(copy)).problem):
+                    raise StorageError("The audit log is broken, so no backup was made: {problem}", problem=problem)
         sums = {part: file_sha256(scratch / part) for part in (DATABASE, KEYRING)}
         manifest = Manifest(made=made, occasion=occasion, records=records, head=head, sha256=sums).model_dump_json()
         packed = scratch / "packed"
         packed.touch(mode=0o600)
         with zipfile.ZipFile(packed, "w") as archive:
             archive.writestr(MANIFEST, manifest)
-            archive.writestr(SEAL, _seal(key, manifest.encode()))
+            archive.writestr(SEAL, _seal(keys, manifest.encode()))
             for part in sums:
                 archive.write(scratch / part, part)
         sync_file(packed)
+        with zipfile.ZipFile(packed) as archive:
+            if archive.testzip():
+                raise StorageError("The backup did not read back as it was written. Check the disk.")
         path = packed.replace(folder / f"{made:%Y-%m-%d-%H%M%S}-{secrets.token_hex(3)}{SUFFIX}")
         sync_folder(folder)
         return path
@@ -73,10 +91,10 @@ def keyring_of(path: Path) -> bytes:
         return _small(archive, KEYRING)
 
 
-def manifest_of(path: Path, key: bytes) -> Manifest:
+def manifest_of(path: Path, keys: Sequence[bytes]) -> Manifest:
     with _reading(path) as archive:
         text = _small(archive, MANIFEST)
-        if not hmac.compare_digest(_small(archive, SEAL), _seal(key, text)):
+        if not hmac.compare_digest(_small(archive, SEAL), _seal(keys, text)):
             raise InputError("This backup was altered, or belongs to another workspace. Choose another backup.")
         try:
             return Manifest.model_validate_json(text)
@@ -84,8 +102,8 @@ def manifest_of(path: Path, key: bytes) -> Manifest:
             raise InputError("This backup was made by a newer version of Countersign. Update the app.") from None
 
 
-def unpack_database(path: Path, key: bytes, folder: Path) -> Manifest:
-    manifest, target = manifest_of(path, key), folder / DATABASE
+def unpack_database(path: Path, keys: Sequence[bytes], folder: Path) -> Manifest:
+    manifest, target = manifest_of(path, keys), folder / DATABASE
     with _reading(path) as archive:
         target.touch(mode=0o600)
         with archive.open(DATABASE) as packed, target.open("wb") as file:
@@ -119,5 +137,6 @@ def _small(archive: zipfile.ZipFile, name: str) -> bytes:
     return archive.read(name)
 
 
-def _seal(key: bytes, manifest: bytes) -> bytes:
-    return hmac.new(hmac.digest(key, b"countersign backup", "sha256"), manifest, "sha256").hexdigest().encode()
+def _seal(keys: Sequence[bytes], manifest: bytes) -> bytes:
+    """Under the workspace's first key, so that it knows all its backups for its own, and can expire them."""
+    return hmac.new(hmac.digest(keys[-1], b"countersign backup", "sha256"), manifest, "sha256").hexdigest().encode()

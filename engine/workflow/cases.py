@@ -12,7 +12,6 @@ from engine.errors import ConflictError, InputError, RefusedError
 from engine.journal import Event, Journal, keyed_hash
 from engine.people.person import Person
 from engine.store import Store
-from engine.values import now
 from engine.workflow.table import ERASED, Case, D, Effort, Outcome, Workflow
 
 _AMONG = (
@@ -46,7 +45,7 @@ class Cases(Generic[D]):
 
     def open_many(self, by: Person, step: str, outcomes: Iterable[tuple[Outcome[D], str | None]]) -> list[Case[D]]:
         """All of them or none. Each outcome comes with its idempotency key."""
-        opened, events, moment, unspent = [], [], now(), Effort()
+        opened, events, moment, unspent = [], [], self.journal.clock.latest(), Effort()
         with self.store.transaction() as db:
             for outcome, idempotency in outcomes:
                 key, columns = secrets.token_bytes(32), self._columns(outcome, unspent, ())
@@ -212,12 +211,13 @@ class Cases(Generic[D]):
     def _update(self, case: Case[D], outcomes: Sequence[Outcome[D]], spent: Effort | None, editor: list[str]) -> bool:
         if not all(outcome.holds() for outcome in outcomes if outcome.holds):
             return False
+        moment = self.journal.clock.latest()
         changed = self.store.db.execute(
             "UPDATE cases SET state = :state, revision = revision + :steps, attempts = 0, priority = :priority,"
             " updated_at = :now, queue = :queue, title = :title, reasons = :reasons, editors = :editors,"
             " spent = :spent, data = :data WHERE number = :number AND revision = :revision",
             self._columns(outcomes[-1], spent or Effort(), [*case.editors, *editor])
-            | {"steps": len(outcomes), "now": now().isoformat(), "number": case.number, "revision": case.revision},
+            | {"steps": len(outcomes), "now": moment.isoformat(), "number": case.number, "revision": case.revision},
         ).rowcount
         for outcome in outcomes if changed else ():
             if outcome.also:

@@ -7,7 +7,6 @@ import pytest
 from sqlcipher3 import IntegrityError
 
 from audit.errors import AuditError
-from engine import journal as journal_module
 from engine.errors import RefusedError
 from engine.journal import Journal, keyed_hash
 from engine.people.accounts import Accounts
@@ -29,7 +28,7 @@ def journal(store):
 
 
 def test_a_record_reads_back_whole(store, journal):
-    person, _ = Accounts(store, journal, KEY).create_first("Анна", "long enough")
+    person, _ = Accounts(store, journal).create_first("Анна", "long enough")
     fields = {"reasons": ["legal"], "personal_data": {"PHONE": 1}, "details": {"ids": ["b", "a"], "self": True}}
     record = journal.record("Анна", "approve", "ok", case="c", texts={"reply": "ab"}, signer=person, **fields)
     assert journal.records(case="c") == [record]
@@ -38,7 +37,7 @@ def test_a_record_reads_back_whole(store, journal):
 
 
 def test_a_signature_that_would_not_verify_is_never_written(store, journal):
-    person, _ = Accounts(store, journal, KEY).create_first("Анна", "long enough")
+    person, _ = Accounts(store, journal).create_first("Анна", "long enough")
     with pytest.raises(RefusedError):
         journal.record("Анна", "approve", "ok", signer=Person("Анна", person.roles))
     with pytest.raises(ValueError):
@@ -107,7 +106,7 @@ def test_days_are_local_and_inclusive(journal, monkeypatch):
 
     try:
         with monkeypatch.context() as patch:
-            patch.setattr(journal_module, "datetime", LateEvening)
+            patch.setattr("engine.values.datetime", LateEvening)
             patch.setenv("TZ", "MSK-3")
             time.tzset()
             record = journal.record("a", "send", "ok")

@@ -11,7 +11,7 @@ from audit import log
 from desktop import i18n
 from engine.errors import InputError, RefusedError, SignInError, StorageError
 from engine.journal import Journal
-from engine.people import keyring
+from engine.people import attempts, keyring
 from engine.people.accounts import Account, Accounts, recover
 from engine.people.person import Role
 from engine.store import Store
@@ -25,14 +25,14 @@ class Office:
     def __init__(self, home):
         self.home, self.store = home, Store.create(home, KEY)
         self.journal = Journal(self.store)
-        self.accounts = Accounts(self.store, self.journal, KEY)
+        self.accounts = Accounts(self.store, self.journal)
         self.admin, self.code = self.accounts.create_first(ADMIN, PASSWORD)
         self.accounts.add(self.admin, "Boris", OLD, [Role.APPROVER])
         self.boris = self.accounts.authenticate("Boris", OLD)
 
     def signs_in(self, name, password):
         try:
-            assert keyring.unlock(self.home, name, password) == KEY
+            assert attempts.unlock(self.home, name, password)[-1] == KEY
             return bool(self.accounts.authenticate(name, password))
         except SignInError:
             return False
@@ -47,7 +47,8 @@ def office(tmp_path):
 
 
 def test_the_first_user_holds_every_role(office):
-    assert office.accounts.list() == [Account("Boris", {Role.APPROVER}, True), Account(ADMIN, set(Role), True)]
+    founder = Account(ADMIN, set(Role) - {Role.TRAINEE}, True)
+    assert office.accounts.list() == [Account("Boris", {Role.APPROVER}, True), founder]
     assert "key" not in repr(office.admin)
 
 
@@ -69,7 +70,7 @@ def test_failed_attempts_read_alike_and_are_recorded_without_what_was_typed(offi
     messages = set()
     for name, password in [("Boris", "mistyped one"), ("mistyped two", OLD), ("\udcff", "\udcff")]:
         with pytest.raises(SignInError) as locked:
-            keyring.unlock(office.home, name, password)
+            attempts.unlock(office.home, name, password)
         with pytest.raises(SignInError) as opened:
             office.accounts.authenticate(name, password)
         messages |= {str(locked.value), str(opened.value)}
@@ -116,7 +117,7 @@ def test_roles_are_read_afresh_and_named_in_either_language(office, monkeypatch)
 def test_a_disabled_user_loses_the_key_and_their_open_sign_in(office):
     office.accounts.disable(office.admin, "Boris")
     with pytest.raises(SignInError):
-        keyring.unlock(office.home, "Boris", OLD)
+        attempts.unlock(office.home, "Boris", OLD)
     with pytest.raises(SignInError):
         office.accounts.authenticate("Boris", OLD)
     with pytest.raises(RefusedError, match="disabled"):
@@ -140,7 +141,7 @@ def test_a_new_password_keeps_the_signing_key(office):
         office.accounts.change_password(office.boris, "not the old one", NEW)
     office.accounts.change_password(office.boris, OLD, NEW)
     with pytest.raises(SignInError):
-        keyring.unlock(office.home, "Boris", OLD)
+        attempts.unlock(office.home, "Boris", OLD)
     assert office.signs_in("Boris", NEW)
     assert office.accounts.authenticate("Boris", NEW).public_key == office.boris.public_key
 
@@ -176,7 +177,7 @@ def dying(ring, home):
         os._exit(9)
 Keyring.save = dying
 store = Store.open(pathlib.Path(sys.argv[1]), {KEY!r})
-accounts = Accounts(store, Journal(store), {KEY!r})
+accounts = Accounts(store, Journal(store))
 accounts.change_password(accounts.authenticate("Boris", {OLD!r}), {OLD!r}, {NEW!r})
 """
     child = subprocess.run([sys.executable, "-c", script, office.home, moment], cwd=Path(__file__).parents[2])
@@ -205,7 +206,7 @@ def test_no_user_is_added_when_the_keyring_cannot_be_saved(office, monkeypatch):
 def test_users_added_at_once_can_all_sign_in(office):
     def add(name):
         with closing(Store.open(office.home, KEY)) as store:
-            accounts = Accounts(store, Journal(store), KEY)
+            accounts = Accounts(store, Journal(store))
             accounts.add(accounts.authenticate(ADMIN, PASSWORD), name, NEW, [Role.DRAFTER])
 
     with ThreadPoolExecutor(4) as pool:
@@ -215,7 +216,7 @@ def test_users_added_at_once_can_all_sign_in(office):
 
 def test_a_set_up_that_stopped_can_be_repeated_but_a_finished_one_cannot(tmp_path):
     with closing(Store.create(tmp_path, bytes(32))) as store, pytest.raises(InputError):
-        Accounts(store, Journal(store), bytes(32)).create_first(ADMIN, "short")
+        Accounts(store, Journal(store)).create_first(ADMIN, "short")
     assert not keyring.exists(tmp_path)
     office = Office(tmp_path)
     with closing(office.store):
@@ -228,7 +229,7 @@ def test_a_set_up_that_stopped_can_be_repeated_but_a_finished_one_cannot(tmp_pat
 
 def test_a_missing_or_damaged_keyring_is_named(tmp_path):
     with pytest.raises(StorageError, match="no workspace"):
-        keyring.unlock(tmp_path, ADMIN, PASSWORD)
+        attempts.unlock(tmp_path, ADMIN, PASSWORD)
     (tmp_path / KEYRING).write_bytes(b"\xff{")
     with pytest.raises(StorageError, match="damaged"):
-        keyring.unlock(tmp_path, ADMIN, PASSWORD)
+        attempts.unlock(tmp_path, ADMIN, PASSWORD)

@@ -4,11 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
+from desktop import backup_words
 from desktop.i18n import later, percent, say, tr
 from desktop.privacy_pages import day
 from desktop.window.charts import Bar, BarChart
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, card, choice, column, label, row, scrolling
+from engine.backup.service import Status
 from engine.doctor import Note, better_model
 from engine.overview import Period
 
@@ -21,6 +23,7 @@ class OverviewTab(Screen):
         super().__init__()
         self._session, self._asking, self._again = session, False, False
         self.notice, self.offer, self.total = Banner(), Banner(), label(role="strong")
+        self.backup = Banner()
         self.unit = choice(tr("Period"), {key: tr(words) for key, words in UNITS.items()})
         self.unit.currentIndexChanged.connect(self.refresh)
         self.volume = BarChart(tr("Messages received"), lambda count: f"{count:.0f}")
@@ -35,7 +38,8 @@ class OverviewTab(Screen):
         top = row(self.total, self.unit)
         top.setStretch(0, 1)
         how = label(tr("Each case counts in the period in which it arrived. Erased cases are left out."), "small")
-        self.setLayout(column(scrolling(column(self.notice, self.offer, top, grid, how, STRETCH, gap=12, margin=20))))
+        parts = self.notice, self.backup, self.offer, top, grid, how, STRETCH
+        self.setLayout(column(scrolling(column(*parts, gap=12, margin=20))))
 
     def enter(self, place: str, case: str) -> None:
         self.refresh()
@@ -43,6 +47,12 @@ class OverviewTab(Screen):
         self._session.tasks.quick(
             self, lambda: better_model(workspace.settings.model, workspace.runtime.judge), self._offer, self.notice.fail
         )
+
+    def _show_backup(self, status: Status) -> None:
+        words, tone = backup_words.age(status), "warning" if (status.age or 0) > 1 else "plain"
+        if words != self.backup.text():
+            see = button(tr("Backups"), lambda: self._session.wanted.emit("audit", "backups"), "quiet")
+            self.backup.tell(tone, words, see)
 
     def _offer(self, offer: Note | None) -> None:
         if offer:
@@ -57,6 +67,7 @@ class OverviewTab(Screen):
         if not self._asking:
             self._asking, unit = True, self.unit.currentData()
             read, show = partial(self._session.workspace.overview.periods, unit=unit), partial(self._show, unit)
+            self._session.ask(self, self._session.workspace.backups.status, self._show_backup, self.notice.fail)
             self._session.ask(self, read, show, show)
 
     def _show(self, unit: str, periods: list[Period] | Exception) -> None:

@@ -29,7 +29,7 @@ class BackupsTab(Screen):
         # Saved by a button, since a slip of the wheel would otherwise expire backups.
         self.keep = button(tr("Save"), self._keep)
         self.days.valueChanged.connect(self._arm)
-        about = label(tr("A backup is encrypted like the workspace. Others can go on working meanwhile."), "muted")
+        about = label(tr("A backup is made and verified by itself each day. It is encrypted too."), "muted")
         top = row(about, self.make, gap=16)
         top.setStretch(0, 1)
         place = row(self.folder, button(tr("Choose a folder"), self._choose), gap=16)

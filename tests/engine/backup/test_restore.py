@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from engine.backup import restore as restoring
-from engine.backup import service, tombstones
+from engine.backup import tombstones
 from engine.backup.restore import Login, NoTombstonesError, check, restore
 from engine.errors import InputError, RefusedError, SignInError, StorageError
 from engine.replies.data import Message
@@ -133,8 +133,21 @@ def test_retention_and_an_erasure_after_a_merge_and_a_hold_are_applied_again(off
     assert {each.reason for each in office.workspace.erasure.history(office.admin)} == {"request", "retention"}
 
 
-def test_with_no_tombstones_a_restore_must_be_told_to_go_on(bare, reopen):
-    backup, home = back_up(bare), lose(bare)
+def test_the_tombstones_beside_the_backups_outlive_the_workspace(bare, tmp_path):
+    subject, backup = customer(bare, "a@example.org"), back_up(bare)
+    bare.workspace.erasure.erase(bare.admin, subject)
+    result = restore(backup, home := lose(bare), ADMIN)
+    assert result.erased_customers == 1 and result.tombstones_read
+    shutil.rmtree(home)
+    moved = (tmp_path / "backups").rename(tmp_path / "copy") / backup.name
+    with pytest.raises(NoTombstonesError):  # nothing shows that a copy is up to date
+        restore(moved, home, ADMIN)
+    assert restore(moved, home, ADMIN, without_tombstones=True).erased_customers == 1
+
+
+def test_with_no_tombstones_a_restore_must_be_told_to_go_on(bare, reopen, tmp_path):
+    backup, home = back_up(bare).rename(tmp_path / "kept"), lose(bare)
+    shutil.rmtree(tmp_path / "backups")
     with pytest.raises(NoTombstonesError, match="No checkpoint folder"):
         restore(backup, home, ADMIN)
     assert not any(home.iterdir())
@@ -147,7 +160,7 @@ def test_a_folder_out_of_reach_is_caught_up_and_can_be_named(bare, tmp_path):
     backup = back_up(bare)
     outside.rename(away)
     assert bare.workspace.erasure.erase(bare.admin, subject).finished
-    assert bare.workspace.backups.status(bare.admin).uncopied == 1
+    assert bare.workspace.backups.status(bare.admin).uncopied == 2
     away.rename(outside)
     assert bare.workspace.backups.status(bare.admin).uncopied == 0
     home, file = lose(bare), tombstones.file_in(bare.workspace.store, outside.rename(away))
@@ -252,23 +265,46 @@ def test_backups_made_while_another_thread_writes_are_whole(bare):
     assert sizes == sorted(set(sizes))
 
 
-def test_backups_and_replaced_databases_expire_but_not_the_newest(bare, reopen, monkeypatch):
+def test_backups_and_replaced_databases_expire_but_not_the_newest(bare, reopen, clock):
     old, newest = back_up(bare), back_up(bare)
     (foreign := old.with_stem("another")).write_text("not ours")
     bare.workspace.close()
     replaced = restore(newest, bare.workspace.home, ADMIN).replaced
-    for days, kept in ((29, True), (31, False)):
-        monkeypatch.setattr(service, "now", lambda days=days: now() + timedelta(days=days))
+    for days, kept in ((10, True), (10, True), (9, True), (2, False)):
+        clock.move(days=days)
         office = reopen(bare.workspace.home)
         assert old.exists() == replaced.exists() == kept and newest.exists() and foreign.exists()
     assert office.workspace.journal.records(step="backup_expire")[0].details == {"deleted": 2}
+
+
+def test_a_restore_can_be_undone_but_not_an_erasure(bare, reopen):
+    backup = back_up(bare)
+    kept, erased = (customer(bare, f"{name}@example.org") for name in ("kept", "erased"))
+    bare.workspace.close()
+    replaced = restore(backup, home := bare.workspace.home, ADMIN).replaced
+    office = reopen(home)
+    gone = office.workspace.erasure.erase(office.admin, customer(office, "erased@example.org"))
+    assert gone.customers != (erased,) and (gone.backups_until - now()).days == 29
+    office.workspace.close()
+    assert restore(replaced, home, ADMIN).erased_customers == 1
+    subjects = reopen(home).workspace.subjects
+    assert (subjects.find("kept@example.org"), subjects.find("erased@example.org")) == (kept, None)
+
+
+def test_an_erasure_leaves_no_other_database_in_the_workspace(bare):
+    home = bare.workspace.home
+    for name in ("replaced-2026-01-05-101010-000000", ".restore-killed", "backups/.backup-12345678"):
+        (home / name).mkdir(parents=True)
+        shutil.copy(home / "workspace.db", home / name)
+    assert bare.workspace.erasure.erase(bare.admin, customer(bare, "a@example.org")).finished
+    assert list(home.rglob("workspace.db")) == [home / "workspace.db"]
 
 
 @pytest.mark.parametrize("unplugged", [False, True])
 def test_a_backup_is_made_before_a_migration(bare, reopen, tmp_path, monkeypatch, unplugged):
     bare.workspace.close()
     if unplugged:
-        (tmp_path / "backups").rmdir()
+        shutil.rmtree(tmp_path / "backups")
     with monkeypatch.context() as patch:
         patch.setattr(database, "MIGRATIONS", shutil.copytree(database.MIGRATIONS, tmp_path / "migrations"))
         (database.MIGRATIONS / "900_next.sql").write_text("CREATE TABLE next (a);")

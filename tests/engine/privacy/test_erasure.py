@@ -33,7 +33,7 @@ def decrypted(workspace):
     pages = [main[at : at + PAGE] for at in range(0, len(main), PAGE)]
     pages += [log[at : at + PAGE] for at in range(32 + 24, len(log), 24 + PAGE)]
     # In CBC the first page's salt spoils only the block after it.
-    ciphers = ((Cipher(algorithms.AES(workspace.store._key), modes.CBC(p[-RESERVE:][:16])), p) for p in pages)
+    ciphers = ((Cipher(algorithms.AES(workspace.store.db.key), modes.CBC(p[-RESERVE:][:16])), p) for p in pages)
     return b"".join(cipher.decryptor().update(page[:-RESERVE]) for cipher, page in ciphers)
 
 

@@ -1,0 +1,44 @@
+"""The computer's clock, held against the audit log."""
+
+from datetime import datetime
+
+import click
+
+from desktop.backup_words import when
+from desktop.cli.common import emit, json_option, sign_in
+from desktop.i18n import tr
+from engine.values import now
+from engine.workspace import Workspace
+
+
+@click.group()
+def clock() -> None:
+    """Whether today's date can be trusted."""
+
+
+def report(workspace: Workspace) -> None:
+    doubt, shown = workspace.calendar.doubt(workspace.user), now()
+    state = "sure" if not doubt else "behind" if doubt.behind else "ahead"
+    words = tr("The clock shows {time}, which is in doubt.", time=when(shown))
+    fields = {"state": state, "shown": shown.isoformat(), "expected": doubt and doubt.expected.isoformat()}
+    emit(fields, words if doubt else tr("The clock shows {time}, and is trusted.", time=when(shown)))
+
+
+@clock.command()
+@json_option
+def show() -> None:
+    """Say whether the clock is behind the audit log, or far ahead of it."""
+    report(sign_in())
+
+
+@clock.command()
+@click.argument("day", type=click.DateTime(["%Y-%m-%d", "%d.%m.%Y"]))
+@json_option
+def confirm(day: datetime) -> None:
+    """Confirm that today is DAY, as the clock shows."""
+    workspace = sign_in(quiet=True)
+    workspace.calendar.confirm(workspace.user, day.date())
+    report(workspace)
+
+
+COMMANDS = (clock,)

@@ -1,0 +1,102 @@
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from engine.errors import ConflictError, RefusedError
+from engine.values import now, today
+from tests.support import send_as
+
+BONUS, HOURS = "Is there a bonus for new customers?", "What are your opening hours?"
+
+
+def work(office):
+    office.workspace.journal.record("system", "note", "done")
+
+
+def state(office):
+    doubt = office.workspace.calendar.doubt(office.drafter)
+    return doubt and ("behind" if doubt.behind else "ahead")
+
+
+@pytest.fixture
+def bare(make_office):
+    return make_office(None)
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [({"minutes": -5}, None), ({"days": 13}, None), ({"hours": -1}, "behind"), ({"days": 28}, "ahead")],
+)
+def test_what_is_doubted(bare, clock, step, expected):
+    clock.move(**step)
+    assert state(bare) == expected and len(bare.workspace.notices.waiting(bare.drafter)) == bool(expected)
+
+
+@pytest.mark.parametrize("days", [-2, -9000, 30, 9000])
+def test_work_under_a_wrong_clock_does_not_make_it_right_but_correcting_it_does(bare, clock, days):
+    clock.move(days=days)
+    for _ in range(6):
+        work(bare)
+        clock.move(hours=16)
+        assert state(bare)
+    clock.move(days=-days)
+    assert not state(bare)
+    work(bare)
+    assert not state(bare)
+
+
+def test_a_person_confirms_the_day_that_the_clock_shows(bare, clock):
+    clock.move(days=20)
+    with pytest.raises(ConflictError, match="Correct the clock"):
+        bare.workspace.calendar.confirm(bare.drafter, today() - timedelta(days=20))
+    bare.workspace.calendar.confirm(bare.drafter, today())
+    (record,) = bare.workspace.journal.records(step="clock_confirm")
+    assert not state(bare) and record.signature and record.verdict == "ahead"
+
+
+def test_an_offer_that_may_have_lapsed_waits_and_other_replies_go(office, clock):
+    clock.move(seconds=(datetime(2025, 11, 15, tzinfo=UTC) - now()).total_seconds())
+    offer = office.draft(BONUS)
+    assert offer.entry.valid_until == date(2025, 12, 31) and send_as(office, HOURS)
+    with pytest.raises(RefusedError, match="clock"):
+        office.replies.approve(office.approver, offer.id)
+    office.workspace.calendar.confirm(office.drafter, today())
+    assert office.replies.approve(office.approver, offer.id).state == "sent"
+
+
+def test_nothing_expires_by_a_clock_that_jumped(office, clock):
+    workspace, case = office.workspace, send_as(office, HOURS)
+    old = workspace.backups.make(office.admin).path
+    clock.move(days=4000)
+    workspace.keep_house()
+    workspace.backups.make(office.admin)
+    with pytest.raises(RefusedError, match="clock"):
+        workspace.retention.sweep(office.admin)
+    assert old.exists() and not office.replies.cases.is_erased(case.id)
+    workspace.calendar.confirm(office.admin, today())
+    workspace.backups.make(office.admin)
+    assert workspace.retention.sweep(office.admin).cases == (case.id,) and not old.exists()
+
+
+def test_what_was_done_under_a_slow_clock_is_not_old_once_it_is_corrected(office, clock):
+    workspace = office.workspace
+    clock.move(days=-4000)
+    send_as(office, HOURS)
+    slow = workspace.backups.make(office.admin).path
+    clock.move(days=4001)
+    workspace.backups.make(office.admin)
+    assert slow.exists() and not workspace.retention.due(office.admin).cases
+
+
+@pytest.mark.parametrize("days", [-2, 400])
+def test_consents_follow_the_log_and_not_the_clock(bare, clock, days):
+    consents, subject = bare.workspace.consents, bare.workspace.subjects.identify(["kim@example.org"])
+    consents.record(bare.drafter, subject, "replies", "form 7")
+    clock.move(days=days)
+    consents.withdraw(bare.drafter, subject)
+    with pytest.raises(RefusedError):
+        consents.record(bare.drafter, subject, "replies", "form 8")
+    clock.move(days=-days)
+    assert consents.obstacle(subject, "contract", today()) == "consent_withdrawn"
+    consents.record(bare.drafter, subject, "replies", "form 9")
+    assert not consents.obstacle(subject, "consent", today())
