@@ -7,6 +7,8 @@ from typing import Literal
 from desktop import labels
 from desktop.i18n import later, tr
 from desktop.privacy_pages import day
+from engine.replies.collecting import ReplyFile
+from engine.replies.mail.inbox import Watch
 from engine.replies.views import Asked, ReplyView
 from engine.replies.workflow import ENDED
 from engine.values import today
@@ -60,6 +62,18 @@ WHY_OPEN = {
     "unsure": later("Not answered: no approved answer surely fits"),
     "own_case": later("Not answered: it is about their own case, so look it up"),
     "negated": later("Not answered: they tell us not to, or do not want it"),
+}
+WHEREABOUTS = {
+    "waiting": later("It is in the outbox as {file}: send it from there."),
+    "overdue": later(
+        "It still lies in the outbox as {file}, and will be removed on {day}. Send it, or mark it as sent."
+    ),
+    "leaving": later("It was collected. Its file leaves the outbox in a few minutes."),
+    "collected": later("It was collected, and its file has left the outbox."),
+    "taken": later("Its file was taken from the outbox."),
+    "missed": later("Nobody collected it, so it was removed from the outbox. The customer may have had no answer."),
+    "untracked": later("Its old file was removed from the outbox. It is not known whether it was sent."),
+    "copied": later("It was copied: paste it where the customer wrote."),
 }
 
 
@@ -124,6 +138,18 @@ def other_reasons(view: ReplyView) -> tuple[str, ...]:
 def state(view: ReplyView) -> str:
     waits = view.for_clinician and view.state == "needs_staff"
     return tr("Waiting for a clinician") if waits else labels.state(view.state)
+
+
+def whereabouts(file: ReplyFile) -> str:
+    return tr(WHEREABOUTS[file.state], file=file.path.name, day=day(file.leaves) if file.leaves else "")
+
+
+def afterwards(watch: Watch) -> str:
+    if watch.move_to:
+        return tr("A file is moved to {folder} once its messages are cases.", folder=watch.move_to)
+    if watch.delete:
+        return tr("A file is deleted once its cases hold all of it.")
+    return tr("Files stay in the folder, unencrypted, until you choose what becomes of them.")
 
 
 def lines(view: ReplyView) -> Iterator[str]:

@@ -23,6 +23,7 @@ from desktop.cli import (
     explain,
     invoices,
     kb,
+    mail_folders,
     models,
     notes,
     payments,
@@ -32,6 +33,7 @@ from desktop.cli import (
     users,
 )
 from desktop.cli.launch import open_window
+from desktop.cli.repeats import RefusingRepeats
 from desktop.i18n import LANGUAGES, say, set_language, tr
 from engine.errors import EngineError
 from engine.store.connection import database_errors
@@ -41,7 +43,7 @@ from kb.errors import KbError
 from models.errors import ModelError
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=RefusingRepeats, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="countersign-desk")
 @click.pass_context
 def countersign(context: click.Context) -> None:
@@ -61,6 +63,7 @@ for module in (
     changes,
     calibration,
     replies,
+    mail_folders,
     decisions,
     invoices,
     postings,

@@ -51,8 +51,13 @@ def describe(view: ReplyView) -> str:
         lines.append(tr("Snippets that fit: {names}", names=", ".join(view.snippets)))
     if view.sent_holding:
         lines.append(tr("The holding reply was released by {name}.", name=view.sent_holding.signature.by))
-    if view.file:
+    if view.file and view.file.exists():
         lines.append(tr("Written to {path}.", path=view.file))
+    elif view.file:
+        lines.append(
+            tr("The file has left the outbox. `countersign outbox write {case}` writes it again.", case=view.id)
+        )
+        lines += ["", view.text, ""]
     elif view.has_answer:
         lines += ["", view.text, ""]
     return "\n".join(lines)
@@ -207,7 +212,10 @@ case_group.add_command(show)
 def edit(case: str, file: Path, seen: str | None) -> None:
     """Replace the reply with the text of a .txt file, and check it again."""
     workspace = sign_in()
-    report(workspace.replies.edit(workspace.user, case, messages_in(file)[0].text, seen=seen))
+    text, *more = (message.text for message in messages_in(file))
+    if more:
+        raise InputError("The file holds several messages. Give a file with the reply alone.")
+    report(workspace.replies.edit(workspace.user, case, text, seen=seen))
 
 
 @case_group.command()

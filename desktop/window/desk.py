@@ -23,6 +23,7 @@ from engine.workspace import Workspace
 PAGE = 200
 TYPING_MS = 200
 RELATED_SHOWN = 3
+NEGLECTED = {"overdue": (later("Not collected yet"), "warning"), "missed": (later("Never collected"), "error")}
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,11 @@ FOLDERS = {
     "sent": Folder(later("Ready to send"), {"sent"}, later("Signed replies are kept here, for you to send."), False),
     "closed": Folder(later("Closed"), {"dismissed", "denied"}, later("Messages left without a reply go here."), False),
 }
+
+
+def _neglected_line(case: Row, state: str) -> Line:
+    words, tone = NEGLECTED[state]
+    return replace(line_of(case), tags=((tr(words), tone),))
 
 
 class Desk(Screen):
@@ -143,7 +149,9 @@ class Desk(Screen):
                 rows = workspace.finder.search(by, query, limit)
             else:
                 rows = workspace.replies.listing(by, folder.states, queue=folder.queue, limit=limit)
-            return [line_of(each) for each in rows]
+            neglected = workspace.outbox.neglected(by) if folder is FOLDERS["sent"] and not query else []
+            first = {each.id: _neglected_line(each, state) for each, state in neglected}
+            return [*first.values(), *(line_of(each) for each in rows if each.id not in first)]
 
         def show(lines: list[Line]) -> None:
             if (folder, query) == (self._folder, self._query):
@@ -215,6 +223,6 @@ class Desk(Screen):
             self._detail.setCurrentWidget(self._blank)
 
     def _more(self) -> None:
-        if len(self.list.lines) == self._limit:
+        if len(self.list.lines) >= self._limit:
             self._limit += PAGE
             self._list()

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
@@ -11,10 +10,12 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QPlainTextEdit, QWidget
 
 from desktop.i18n import later, tr
+from desktop.window.inbox_dialog import InboxDialog
 from desktop.window.session import Session
-from desktop.window.widgets import STRETCH, Banner, button, column, explain, frame, label, progress_bar, row, shortcut
+from desktop.window.widgets import STRETCH, button, column, explain, frame, label, progress_bar, row, shortcut
 from engine.people.person import DRAFTERS, Person, Role
 from engine.replies.mail.batch import Batch, Taken
+from engine.replies.mail.inbox import Watch
 from engine.replies.message_files import KINDS
 
 WATCH_MS = 2000
@@ -51,6 +52,8 @@ class Import(QObject):
         self._last_case = ""
         self.counts: Counter[str] = Counter()
         self.problems: list[Taken] = []
+        self.kept: list[Taken] = []  # watched files whose messages are cases, and which could not leave the folder
+        self.watch: Watch | None = None
         self.error: Exception | None = None
         self.folder_error: Exception | None = None
 
@@ -60,16 +63,17 @@ class Import(QObject):
 
     @property
     def news(self) -> bool:
-        """The watched folder's files are all read again at each start, which is nothing to tell."""
+        """Files that stay in the watched folder are read again at each start, which is nothing to tell."""
         asked = any(not job.watched for job in self._jobs)
-        return bool(asked or self.counts or self.problems or self.error or self.folder_error)
+        return bool(asked or self.counts or self.problems or self.kept or self.error or self.folder_error)
 
     def take(self, paths: list[Path], *, watched: bool = False) -> None:
         if not paths:
             return
         if not self._jobs and not watched:
             self.clear()
-        job = Job(Batch(self._session.replies, paths), self._session.person, watched)
+        on_stored = self._session.workspace.inbox.stored if watched else None
+        job = Job(Batch(self._session.replies, paths, on_stored), self._session.person, watched)
         self._jobs.insert(len(self._jobs) if watched else 0, job)
         self.resume()
 
@@ -82,7 +86,7 @@ class Import(QObject):
         self.changed.emit()
 
     def clear(self) -> None:
-        self._jobs, self.counts, self.problems = [], Counter(), []
+        self._jobs, self.counts, self.problems, self.kept = [], Counter(), [], []
         self.stopped, self.error, self.folder_error = False, None, None
         self.changed.emit()
 
@@ -91,16 +95,23 @@ class Import(QObject):
         if self._looking or self._jobs:
             return
 
-        def looked(outcome: list[Path] | Exception) -> None:
-            self._looking, before = False, self.folder_error
+        by, inbox = self._session.person, self._session.workspace.inbox
+
+        def looked(outcome: tuple[list[Path], list[Taken]] | Exception) -> None:
+            self._looking, before = False, (self.folder_error, len(self.kept))
             self.folder_error = outcome if isinstance(outcome, Exception) else None
             if not isinstance(outcome, Exception):
-                self.take(outcome, watched=True)
-            if before or self.folder_error:
+                self.kept += outcome[1]
+                self.take(outcome[0], watched=True)
+            if before != (self.folder_error, len(self.kept)):
                 self.changed.emit()
 
-        self._looking, arrivals = True, partial(self._session.workspace.inbox.arrivals, self._session.person)
-        self._session.tasks.model(self, arrivals, looked, looked, backlog=True)
+        def visit() -> tuple[list[Path], list[Taken]]:
+            kept = inbox.clear(by)  # first, since arrivals are given only once and a fault here would lose them
+            return inbox.arrivals(by), kept
+
+        self._looking = True
+        self._session.tasks.model(self, visit, looked, looked, backlog=True)
 
     def _next(self) -> None:
         if not self._stepping:
@@ -119,7 +130,8 @@ class Import(QObject):
     def _stepped(self, job: Job, results: list[Taken], can_draft: bool) -> None:
         self._stepping = False
         for taken in results:
-            if taken.result in {"refused", "erased"}:
+            deleted_anyway = job.watched and self.watch and self.watch.delete
+            if taken.result == "refused" or (taken.result == "erased" and not deleted_anyway):
                 self.problems.append(taken)
             elif taken.result == "new" or not job.watched:
                 self.counts[taken.result] += 1
@@ -204,13 +216,13 @@ class ImportStrip(QFrame):
         return dropped_files(event, self.work.take)
 
     def _ask_for_folder(self) -> None:
-        inbox = self._session.workspace.inbox
-        self._session.tasks.quick(self, lambda: inbox.folder, self._set_watching, lambda _: None)
+        self._session.ask(self, self._session.workspace.inbox.choice, self._set_watching, lambda _: None)
 
-    def _set_watching(self, folder: Path | None) -> None:
-        if folder and not self._watch.isActive():
+    def _set_watching(self, watch: Watch | None) -> None:
+        self.work.watch = watch
+        if watch and not self._watch.isActive():
             self._watch.start()
-        elif not folder and self._watch.isActive():
+        elif not watch and self._watch.isActive():
             self._watch.stop()
             self.work.folder_error = None
             self._render()
@@ -229,17 +241,19 @@ class ImportStrip(QFrame):
         busy = bool(left) and not work.stopped
         totals = [tr(words, count=work.counts[result]) for result, words in TOTALS.items() if work.counts[result]]
         totals += [tr("Not taken: {count}", count=len(work.problems))] if work.problems else []
+        totals += [tr("Left in the folder: {count}", count=len(work.kept))] if work.kept else []
         if busy:
             totals = [tr("Taking in messages: {done} of {total}", done=done, total=done + left)]
         elif left:
             totals.append(tr("Stopped. Left to take: {count}", count=left))
         self.status.setText("  ·  ".join(totals) or tr("Inbox folder"))
         errors = [explain(error) for error in (work.error, work.folder_error) if error]
-        self.details.setText("\n".join([*errors, *map(_named, work.problems[:NAMED])]))
+        named = [*work.problems, *work.kept]
+        self.details.setText("\n".join([*errors, *map(_named, named[:NAMED])]))
         self.bar.setRange(0, max(done + left, 1))
         self.bar.setValue(done)
         shown = {self.bar: busy, self.stop: busy, self.go_on: left and not busy, self.dismiss: not busy}
-        for widget, visible in {**shown, self.more: work.problems[NAMED:], self.details: self.details.text()}.items():
+        for widget, visible in {**shown, self.more: named[NAMED:], self.details: self.details.text()}.items():
             widget.setVisible(bool(visible))
         if (tone := "warning" if self.details.text() else "info") != self.property("tone"):
             self.setProperty("tone", tone)
@@ -249,8 +263,8 @@ class ImportStrip(QFrame):
         self.setVisible(work.news)
 
     def _show_all(self) -> None:
-        dialog, names = QDialog(self), QPlainTextEdit("\n\n".join(map(_named, self.work.problems)))
-        dialog.setWindowTitle(tr("Files that were not taken"))
+        dialog, names = QDialog(self), QPlainTextEdit("\n\n".join(map(_named, [*self.work.problems, *self.work.kept])))
+        dialog.setWindowTitle(tr("Files to look at"))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         names.setReadOnly(True)
         names.setAccessibleName(dialog.windowTitle())
@@ -258,42 +272,3 @@ class ImportStrip(QFrame):
         dialog.setLayout(column(label(dialog.windowTitle(), "title"), names, close, gap=12, margin=20))
         dialog.resize(680, 440)
         dialog.open()
-
-
-class InboxDialog(QDialog):
-    """The admin's choice of the watched folder."""
-
-    def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent)
-        self._session, self._inbox = session, session.workspace.inbox
-        self.setWindowTitle(tr("Inbox folder"))
-        self.folder, self.problem = label(role="strong", selectable=True), Banner()
-        self.off = button(tr("Stop watching"), partial(self.choose, None))
-        about = tr(
-            "Files saved into this folder become cases while a drafter is signed in. They stay in the folder, "
-            "unencrypted, until you delete them."
-        )
-        pick = button(tr("Choose a folder to watch…"), self._pick, "primary")
-        buttons = row(self.off, STRETCH, button(tr("Close"), self.reject), pick)
-        title = label(tr("Inbox folder"), "title")
-        self.setLayout(column(title, label(about, "muted"), self.folder, self.problem, buttons, gap=12, margin=20))
-        self.setMinimumWidth(520)
-
-    def ask(self) -> None:
-        self._load()
-        self.open()
-
-    def choose(self, folder: Path | None) -> None:
-        self._session.ask(self, lambda by: self._inbox.watch(by, folder), lambda _: self._load(), self.problem.fail)
-
-    def _pick(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, tr("Choose the inbox folder")):
-            self.choose(Path(folder))
-
-    def _load(self) -> None:
-        self._session.tasks.quick(self, lambda: self._inbox.folder, self._show, self.problem.fail)
-
-    def _show(self, folder: Path | None) -> None:
-        self.problem.hide()
-        self.folder.setText(str(folder) if folder else tr("No folder is watched."))
-        self.off.setEnabled(bool(folder))

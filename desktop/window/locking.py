@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QCursor
@@ -10,12 +11,16 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 from shiboken6 import isValid
 
 from desktop.i18n import tr
+from desktop.window.clipboard import Clipboard
 from desktop.window.customers.forms import Call, Form
 from desktop.window.entrance import NewPassword, Page
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, Banner, button, captioned, column, field, frame, row, shortcut
 from engine.errors import SignInError
 from engine.people.person import Person
+
+if TYPE_CHECKING:
+    from desktop.window.shell import Shell
 
 TICK_MS, NEWS_MS = 5000, 8000
 INPUT = {QEvent.Type.KeyPress, QEvent.Type.InputMethod, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel}
@@ -67,12 +72,14 @@ class Cover(Page):
 class Lock(QObject):
     """Hides the shell and its dialogs instead of closing them, so that nothing typed is lost."""
 
-    def __init__(self, shell: QWidget, session: Session, settle: Settle, leave: Callable[[], object]) -> None:
+    def __init__(self, shell: "Shell", session: Session, settle: Settle, leave: Callable[[], object]) -> None:
         super().__init__(shell)
         self._shell, self._session, self._settle, self._leave = shell, session, settle, leave
         self.cover: Cover | None = None
         self.minutes = 0
-        self.last_input = time.time()  # the wall clock, which goes on while the computer sleeps
+        self._clipboard = Clipboard.of(session)
+        shell.leaving.connect(self._clipboard.clear)
+        self._note_input()
         self._pointer, self._focus = QCursor.pos(), QApplication.focusWidget()
         self._dialogs: dict[QDialog, Qt.WindowModality] = {}
         lock = button(tr("Lock now"), self.lock, "quiet")
@@ -90,10 +97,11 @@ class Lock(QObject):
         self._read_setting()
 
     def check(self) -> None:
-        if self.minutes and time.time() - self.last_input >= 60 * self.minutes:
+        if self._is_idle():
             self.lock()
         elif QCursor.pos() != self._pointer:
-            self._pointer, self.last_input = QCursor.pos(), time.time()
+            self._pointer = QCursor.pos()
+            self._note_input()
 
     def lock(self) -> None:
         if self.cover or not self._shell.isVisible():
@@ -105,6 +113,7 @@ class Lock(QObject):
             if each.isWindow() and each.isVisible():
                 self._conceal(each)
         self._shell.hide()
+        self._clipboard.clear()
         self.cover.setParent(window)
         self.cover.setGeometry(window.rect())
         self.cover.show()
@@ -113,13 +122,24 @@ class Lock(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
+        if kind in INPUT and not self.cover and self._is_idle():  # the computer has just woken, ahead of the timer
+            QTimer.singleShot(0, self, self.lock)
+            return True
         if kind in INPUT:
-            self.last_input = time.time()
+            self._note_input()
         elif self.cover and kind == QEvent.Type.Resize and watched is self._shell.window():
             self.cover.setGeometry(self._shell.window().rect())
         elif self.cover and kind == QEvent.Type.Show and isinstance(watched, QDialog):
             QTimer.singleShot(0, self, partial(self._conceal, watched))  # opened by work that ended after the lock
         return False
+
+    def _note_input(self) -> None:
+        self.last_input, self._last_input_steady = time.time(), time.monotonic()
+
+    def _is_idle(self) -> bool:
+        """The wall clock can be set back, and the steady one may stop while the computer sleeps, so either counts."""
+        idle = max(abs(time.time() - self.last_input), time.monotonic() - self._last_input_steady)
+        return bool(self.minutes) and idle >= 60 * self.minutes
 
     def _password_changed(self, _: object) -> None:
         self.news.tell("good", tr("Your password is changed."))
@@ -178,7 +198,8 @@ class Lock(QObject):
         _application().removeEventFilter(self)
         self.cover.hide()
         self.cover.deleteLater()
-        self.cover, self.last_input = None, time.time()
+        self.cover = None
+        self._note_input()
 
 
 def _application() -> QApplication:

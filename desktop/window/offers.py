@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Mapping
 from PySide6.QtWidgets import QMenu
 
 from desktop.i18n import later, tr
-from desktop.window.widgets import button, row
+from desktop.window.widgets import button, label, row
 from engine.language.risks import ALARMS
 from engine.people.person import RELEASERS, Role
+from engine.replies.collecting import PRESENT, UNCOLLECTED, ReplyFile
 from engine.replies.views import ReplyView
 from engine.replies.workflow import RUNNING
 
@@ -24,6 +25,12 @@ TITLES = {
     "resubmit": later("Ask for a signature again"),
     "mail": later("Open in the mail program"),
     "copy": later("Copy the reply"),
+    "mark_sent": later("Mark as sent"),
+    "again": later("Write to the outbox again"),
+    "holding_mail": later("Open the holding reply in the mail program"),
+    "holding_copy": later("Copy the holding reply"),
+    "holding_mark_sent": later("Mark the holding reply as sent"),
+    "holding_again": later("Write the holding reply to the outbox again"),
     "outbox": later("Open the outbox"),
     "other": later("Choose another answer…"),
     "add": later("Add an answer…"),
@@ -41,8 +48,11 @@ KEYS = {"release": "Ctrl+Enter", "sign": "Ctrl+Enter", "holding": "Ctrl+Enter", 
 MAIN = ("resume", "holding", "take", "release", "sign", "resubmit", "mail", "copy")  # the first that is possible
 BESIDE = ("cancel", "went", "resend", "release_copy")
 RELEASING = ("went", "resend", "holding", "release", "release_copy", "sign")
+VOUCHING = ("mark_sent", "again", "holding_mark_sent", "holding_again")
 MENU = (
-    ("mail", "copy", "outbox"),
+    ("mail", "copy", "mark_sent", "again"),
+    ("holding_mail", "holding_copy", "holding_mark_sent", "holding_again"),
+    ("outbox",),
     ("other", "add", "reword", "redraft"),
     ("dismiss", "not_medical"),
     ("hide", "unhide"),
@@ -54,7 +64,12 @@ def may_answer(view: ReplyView, roles: Collection[Role]) -> bool:
     return not view.for_clinician or Role.CLINICIAN in roles or view.state == "denied"
 
 
-def possible(view: ReplyView, roles: Collection[Role], *, drafting: bool) -> set[str]:
+def barred(roles: Collection[Role]) -> set[str]:
+    return set() if any(role in RELEASERS for role in roles) else {*RELEASING, *VOUCHING}
+
+
+def possible(view: ReplyView, roles: Collection[Role], files: Collection[ReplyFile], *, drafting: bool) -> set[str]:
+    """With what is `barred` to a trainee, who is told why it is missing."""
     always = {"internal", "customer", "history"}
     if drafting:
         return {"cancel", *always}
@@ -71,9 +86,7 @@ def possible(view: ReplyView, roles: Collection[Role], *, drafting: bool) -> set
         "release_copy": view.state == "ready" or "approve_holding" in actions,
         "sign": view.state == "awaiting_approval",
         "resubmit": view.state == "rejected",
-        "mail": view.file and view.file.suffix == ".eml",
-        "copy": view.state == "sent",
-        "outbox": view.file,
+        "outbox": any(file.state in PRESENT for file in files),
         "other": choosing,
         "add": choosing and view.entry,
         "reword": choosing and "reword" in actions,
@@ -83,13 +96,18 @@ def possible(view: ReplyView, roles: Collection[Role], *, drafting: bool) -> set
         "hide": "hide" in actions,
         "unhide": "unhide" in actions and view.hidden,
     }
-    barred = () if any(role in RELEASERS for role in roles) else RELEASING
-    return always | {name for name, offered in shown.items() if offered and name not in barred}
+    for file in files:
+        prefix, present = "holding_" if file.holding else "", file.state in PRESENT
+        shown[f"{prefix}mail"] = present and file.path.suffix == ".eml"
+        shown[f"{prefix}copy"] = True
+        shown[f"{prefix}mark_sent"] = present or file.state in UNCOLLECTED
+        shown[f"{prefix}again"] = not present
+    return always | {name for name, offered in shown.items() if offered}
 
 
-def main(view: ReplyView, offered: Collection[str]) -> str | None:
+def main(view: ReplyView, offered: Collection[str], *, missed: bool) -> str | None:
     """Nothing where the next move is to type, or where only a person can know which of two things happened."""
-    first = ("dismiss",) if view.held and "only_thanks" in view.reasons else ()
+    first = ("again",) if missed else ("dismiss",) if view.held and "only_thanks" in view.reasons else ()
     again = ("redraft",) if view.fault or not view.parts or "edit" not in view.actions else ()
     last = () if view.has_answer else ("other",)
     return next((name for name in (*first, *MAIN, *again, *last) if name in offered), None)
@@ -115,9 +133,13 @@ class Offers:
 
     def __init__(self, acts: Mapping[str, Callable[[], object]]) -> None:
         self.offered: set[str] = set()
-        self._main = {name: button("", acts[name], "primary") for name in (*MAIN, "dismiss", "redraft", "other")}
-        self._beside = {name: button("", acts[name]) for name in (*BESIDE, "redraft")}
-        self.buttons = row(*self._beside.values(), *self._main.values())
+        self._main = {
+            name: button("", acts[name], "primary") for name in (*MAIN, "again", "dismiss", "redraft", "other")
+        }
+        self._beside = {name: button("", acts[name]) for name in (*BESIDE, "redraft", "mark_sent")}
+        self.trainee = label(tr("A trainee does not release.\nA colleague reads it and signs."), "muted", wrap=False)
+        self.trainee.hide()
+        self.buttons = row(self.trainee, *self._beside.values(), *self._main.values())
         for name, each in (*self._main.items(), *self._beside.items()):
             each.setToolTip(KEYS.get(name, ""))
             each.hide()
@@ -131,9 +153,13 @@ class Offers:
                 self.items[name] = menu.addAction("")
                 self.items[name].triggered.connect(lambda _=False, act=acts[name]: act())
 
-    def show_view(self, view: ReplyView, offered: set[str]) -> None:
-        self.offered, first = offered, main(view, offered)
-        beside = offered & {*BESIDE, *(("redraft",) if view.fault else ())} - {first}
+    def show_view(self, view: ReplyView, possible: set[str], barred: set[str], answer: ReplyFile | None) -> None:
+        self.offered = offered = possible - barred
+        self.trainee.setVisible(not (possible & barred).isdisjoint(RELEASING))
+        state = answer.state if answer else ""
+        first = main(view, offered, missed=state == "missed")
+        needed = {"redraft": view.fault, "mark_sent": state in {"overdue", "missed"}}
+        beside = offered & {*BESIDE, *(name for name, now in needed.items() if now)} - {first}
         for buttons, shown in ((self._main, {first}), (self._beside, beside)):
             for name, each in buttons.items():
                 each.setText(title(name, view))

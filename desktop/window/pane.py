@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from threading import Event
 
-from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop.i18n import later, tr
 from desktop.window import offers, reading
 from desktop.window.approval import ApprovalDialog
 from desktop.window.choosing import EntryDialog, Suggestions
+from desktop.window.collecting import Collecting
 from desktop.window.editor import ReplyEditor
 from desktop.window.halves import Halves
 from desktop.window.internal_notes import InternalNotes
@@ -63,6 +63,8 @@ class CasePane(QWidget):
         self._progress = progress_bar(len(STAGES) + 1)
         self._title, self._about = label(role="title", wrap=False), label(role="muted")
         self._urgent = chip(tr("Urgent"), "error")
+        self._collecting = Collecting(self, session, self.problem)
+        self._collecting.changed.connect(self._render)
         self.offers = offers.Offers(self._acts())
         self._lay_out()
         self.suggestions.chosen.connect(self._choose)
@@ -84,9 +86,7 @@ class CasePane(QWidget):
             "release": self._release,
             "release_copy": partial(self._release, copy=True),
             "sign": self._sign,
-            "mail": self._mail,
-            "copy": self._copy,
-            "outbox": self._outbox,
+            **self._collecting.acts(),
             "other": self._other_entry,
             "add": partial(self._other_entry, add=True),
             "reword": self._reword,
@@ -135,6 +135,7 @@ class CasePane(QWidget):
             self.problem.hide()
             self.body.rewind()
         self.internal.show_view(view)
+        self._collecting.follow(view)
         if not self.editor.unsaved:
             self.editor.show_view(view)
         self._render()
@@ -149,12 +150,15 @@ class CasePane(QWidget):
         self._progress.setVisible(drafting)
         self._progress.setValue(STAGES.get(view.state, 0))
         self._standing.show_view(view)
+        self._collecting.show_in(self.status, self.went, view)
         self.concerns.show_view(view)
         self.message.show_view(view)
         self.working.show_view(view)
         roles = self._session.person.roles
-        may_answer, offered = offers.may_answer(view, roles), offers.possible(view, roles, drafting=drafting)
-        self.offers.show_view(view, offered)
+        may_answer, files = offers.may_answer(view, roles), self._collecting.files
+        possible = offers.possible(view, roles, files.values(), drafting=drafting)
+        self.offers.show_view(view, possible, offers.barred(roles), files.get(False))
+        offered = self.offers.offered
         self._offer_marks()
         self.questions.show_view(view, links="add" in offered)
         unanswered = not (view.has_answer or view.for_clinician or "only_thanks" in view.reasons)
@@ -224,7 +228,9 @@ class CasePane(QWidget):
         shown = self.editor.text.text().strip()
 
         def decide() -> None:
-            if self.note.pending:
+            if self.offers.trainee.isVisible():
+                self.problem.tell("info", self.offers.trainee.text().replace("\n", " "))
+            elif self.note.pending:
                 self.problem.tell(
                     "warning", tr("The shorthand is not in the reply yet. Press Enter in it, or clear it.")
                 )
@@ -246,7 +252,7 @@ class CasePane(QWidget):
             if sent.signature.by != self._session.person.name or sent.text != read.text or (copy and sent.file):
                 self.problem.tell("warning", tr("{name} had already released this reply.", name=sent.signature.by))
             elif copy:
-                self._put_on_clipboard(sent.text)
+                self._collecting.put_on_clipboard(sent.text)
 
         self._settled(decide)
 
@@ -256,25 +262,6 @@ class CasePane(QWidget):
                 ApprovalDialog(self, self._session, self.view).open()
 
         self._settled(ask)
-
-    def _copy(self) -> None:
-        if self.view.state == "sent":
-            self._put_on_clipboard(self.view.text)
-
-    def _put_on_clipboard(self, text: str) -> None:
-        QGuiApplication.clipboard().setText(text)
-        self.problem.tell("info", tr("The reply is on the clipboard. Paste it where the customer wrote."))
-
-    def _outbox(self) -> None:
-        if self.view.file:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(self.view.file.parent))
-
-    def _mail(self) -> None:
-        if not (
-            self.view.file and self.view.file.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(self.view.file))
-        ):
-            text = tr("The file is no longer in the outbox, or no program opens it. Copy the reply instead.")
-            self.problem.tell("warning", text)
 
     def _dismiss(self) -> None:
         self._act(lambda by, view: self._replies.dismiss(by, view.id))

@@ -6,7 +6,7 @@ from email.policy import SMTP
 from email.utils import format_datetime, formataddr, getaddresses
 from pathlib import Path
 
-from engine.replies.data import Reply
+from engine.replies.data import Part, Reply
 from engine.store.files import disk_errors, sync_folder, write_atomically
 from engine.workflow.effects import Effect
 
@@ -14,6 +14,9 @@ LINE = 78
 MESSAGE_ID = re.compile(r"<[!-;=?-~]+@[!-;=?-~]+>")
 _ATOMS = r"[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*"
 ADDRESS = re.compile(rf"{_ATOMS}@{_ATOMS}", re.ASCII)
+_STEM = r"(?P<case>R-(?P<number>[1-9][0-9]{0,14}))(?P<holding>-holding)?"
+REPLY_FILE = re.compile(rf"{_STEM}\.(?:eml|txt)")
+STAGED_FILE = re.compile(rf"\.{_STEM}\.part")
 
 
 def recipient(reply: Reply) -> str | None:
@@ -41,7 +44,19 @@ def _stem(case_id: str, reply: Reply) -> str:
 
 
 def effect_name(reply: Reply) -> str:
-    return "send_holding" if reply.holding else "send"
+    return effect_for(holding=reply.holding)
+
+
+def effect_for(*, holding: bool) -> str:
+    return "send_holding" if holding else "send"
+
+
+def as_signed(reply: Reply, *, holding: bool) -> Reply:
+    """The reply as `render` had it. Of a holding reply, the case keeps only the text and the signature."""
+    if not (holding and (went := reply.sent_holding)):
+        return reply
+    parts = (Part(source="template", text=went.text),)
+    return reply.but(parts=parts, redaction=None, signature=went.signature, file=went.file, holding=True)
 
 
 def subject_line(reply: Reply) -> str:

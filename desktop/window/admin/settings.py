@@ -13,6 +13,7 @@ from desktop.window.widgets import STRETCH, button, captioned, card, choice, lab
 from engine.books.review.service import Reviews
 from engine.payments.service import Payments
 from engine.people.person import Person
+from engine.replies.outbox_stays import KEEP_DAYS
 from engine.settings import MAX_IDLE_MINUTES
 
 
@@ -38,18 +39,19 @@ class SettingsTab(FormTab):
         )
         outbox = row(label(str(self.values["outbox"]), selectable=True), button(tr("Open the outbox"), self._open))
         outbox.setStretch(0, 1)
-        about = label(
-            tr("Released replies lie here unencrypted, ready for your mail client. Erasure clears them too."), "muted"
-        )
+        lying = tr("A released reply lies here unencrypted until it is collected, or for {days} days.", days=KEEP_DAYS)
         payments = self.switch("payments", tr("Show Payments in the side bar"))
         kept = tr("For matching bank statements to invoices. Once it is used, it stays in sight.")
         books = self.switch("books", tr("Show Books in the side bar"))
         daily = tr("For the daily review, statements and the month-end close. Once it is used, it stays in sight.")
         for each in (
             card(captioned(name), row(narrow(language), STRETCH), gap=12),
-            card(row(narrow(idle), STRETCH), label(tr("Ctrl+L locks it at once. Nothing typed is lost."), "muted")),
+            card(
+                row(narrow(idle), STRETCH),
+                label(tr("Ctrl+L locks it at once. Nothing typed is lost, but the clipboard is cleared."), "muted"),
+            ),
             card(payments, label(kept, "muted"), books, label(daily, "muted")),
-            card(label(tr("Outbox folder"), "heading"), outbox, about),
+            card(label(tr("Outbox folder"), "heading"), outbox, label(lying, "muted")),
         ):
             self.body.addWidget(each)
 

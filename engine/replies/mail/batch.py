@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter, deque
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +13,8 @@ from engine.journal import keyed_hash
 from engine.people.person import DRAFTERS, Person
 from engine.replies import intake
 from engine.replies.data import Message
-from engine.replies.message_files import read_file
+from engine.replies.mail import originals, remainder
+from engine.replies.message_files import KINDS, MAX_FILE, SINGLE, read_file
 from engine.replies.service import Replies
 from kb.errors import KbError
 
@@ -26,9 +28,19 @@ class Taken:
     """What became of a file, or of one message in it."""
 
     file: str
-    result: Literal["new", "repeat", "erased", "answered", "refused"]
+    result: Literal["new", "repeat", "erased", "answered", "refused", "kept"]
     case: str = ""
     problem: Exception | None = None
+
+
+@dataclass(frozen=True)
+class Original:
+    """A file as it was when its messages were read."""
+
+    path: Path
+    fingerprint: str
+    holds_more: bool  # than its cases do
+    cases: tuple[str, ...] = ()
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -50,8 +62,12 @@ def files_in(folder: Path) -> list[Path]:
 
 
 class Batch:
-    def __init__(self, replies: Replies, paths: Iterable[Path]) -> None:
-        self._replies = replies
+    def __init__(
+        self, replies: Replies, paths: Iterable[Path], on_stored: Callable[[Original], object] | None = None
+    ) -> None:
+        """It never changes a file. `on_stored` hears of each one whose every message is now a case, or was erased."""
+        self._replies, self._on_stored = replies, on_stored
+        self._original: Original | None = None  # the file in hand, while none of its messages has been refused
         self._queue: deque[tuple[Path, Message | None]] = deque((path, None) for path in paths)
 
     @property
@@ -68,8 +84,14 @@ class Batch:
         except (InputError, KbError) as error:
             taken, message = [Taken(path.name, "refused", problem=error.with_traceback(None))], None
             self._queue.popleft()
+            self._original = None
         if message:
             self._queue.popleft()
+            if self._original:
+                self._original = replace(self._original, cases=(*self._original.cases, taken[0].case))
+        if self._original and self._on_stored and not (self._queue and self._queue[0][1]):
+            original, self._original = self._original, None
+            self._on_stored(original)
         return taken
 
     def _open(self, path: Path) -> list[Taken]:
@@ -79,12 +101,23 @@ class Batch:
             if not inside:
                 raise InputError("The folder holds no files.")
         else:
+            fingerprint = self._fingerprint(path)  # first, so that a change during the reading shows
             contents = read_file(path)
             inside = [(path, message) for message in self._identified(path.name, contents.waiting)]
             answered = len(contents.answered)
+            if fingerprint:
+                self._original = Original(
+                    path, fingerprint, bool(answered) or remainder.holds_more(path, contents.messages)
+                )
         self._queue.popleft()
         self._queue.extendleft(reversed(inside))
         return [Taken(path.name, "answered")] * answered
+
+    def _fingerprint(self, path: Path) -> str:
+        with suppress(OSError):  # reading the file names the fault
+            if self._on_stored and path.suffix.lower() in KINDS and path.stat().st_size <= MAX_FILE:
+                return originals.fingerprint(path)
+        return ""
 
     def _identified(self, name: str, messages: list[Message]) -> list[Message]:
         """With no id of its own a message is a repeat only for a day, but its file stays in the folder for longer."""
@@ -102,10 +135,20 @@ class Batch:
     def _store(self, by: Person, name: str, message: Message) -> Taken:
         received = self._replies.receive(by, message)
         if received.erased:
+            if self._original and self._original.path.suffix.lower() in SINGLE:
+                self._original = replace(self._original, holds_more=False)  # its attachments are to go too
             return Taken(name, "erased", received.case)
         if not received.repeat:
             return Taken(name, "new", received.case)
-        stored = self._replies.cases.get(received.case).data.message.text
-        if message.text != stored and message.text.startswith(stored):
+        stored = self._replies.cases.get(received.case).data.message
+        if message.text != stored.text and message.text.startswith(stored.text):
             raise InputError("The message has grown since it became {case}. Paste the rest.", case=received.case)
+        if self._on_stored and not (_words(message.text) in _words(stored.text) and message.subject in stored.subject):
+            raise InputError(
+                "Case {case} has this message's sender and id, but other words. Paste these.", case=received.case
+            )
         return Taken(name, "repeat", received.case)
+
+
+def _words(text: str) -> str:
+    return " ".join(text.split())

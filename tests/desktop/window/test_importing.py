@@ -57,7 +57,7 @@ def test_files_are_dropped_stopped_and_watched(desk, office, tmp_path, monkeypat
     monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
     strip.findChild(importing.QTimer).setInterval(50)
     (folder / "0.pdf").rename(folder / "3.txt")
-    office.workspace.inbox.watch(office.admin, folder)
+    office.workspace.inbox.watch(office.admin, inbox.Watch(folder, delete=True))
     desk.window.session.changed.emit()
     desk.until(lambda: strip.status.text() == "New cases: 1" and not desk.window.session.drafting)
     assert sum(office.replies.counts(office.drafter).values()) == 5

@@ -177,10 +177,10 @@ def test_a_watched_file_is_taken_whole_and_once(make_office, tmp_path, monkeypat
 
     folder.mkdir()
     with pytest.raises(RefusedError):
-        workspace.inbox.watch(office.drafter, folder)
+        workspace.inbox.watch(office.drafter, inbox.Watch(folder, delete=True))
     with pytest.raises(InputError, match="outside the workspace"):
-        workspace.inbox.watch(office.admin, workspace.settings.outbox)
-    workspace.inbox.watch(office.admin, folder)
+        workspace.inbox.watch(office.admin, inbox.Watch(workspace.settings.outbox, delete=True))
+    workspace.inbox.watch(office.admin, inbox.Watch(folder, delete=True))
     (folder / "a.txt").write_text(HOURS[:9])
     assert look() == []
     for name in ("a.txt", "b.txt", "bad.pdf", "c.txt.part", "~$d.docx"):

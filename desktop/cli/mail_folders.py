@@ -1,0 +1,99 @@
+"""The two folders where mail lies unencrypted: the outbox and the watched folder."""
+
+from pathlib import Path
+
+import click
+
+from desktop import case_words
+from desktop.cli.common import emit, json_option, sign_in
+from desktop.i18n import tr
+from engine.auditing.explaining import case_number
+from engine.replies.collecting import ReplyFile
+from engine.replies.mail.inbox import Watch
+
+FOLDER = click.Path(path_type=Path, file_okay=False)
+holding_option = click.option("--holding", is_flag=True, help="The holding reply, where the case has an answer too.")
+
+
+def _report(file: ReplyFile) -> None:
+    fields = {"case": file.case, "holding": file.holding, "file": file.path, "state": file.state, "leaves": file.leaves}
+    emit(fields, f"{file.path.stem}  {case_words.whereabouts(file)}")
+
+
+@click.group()
+def outbox() -> None:
+    """Replies that wait to be collected."""
+
+
+@outbox.command("list")
+@json_option
+def list_uncollected() -> None:
+    """List the replies that nobody has collected, whether they still wait or were removed."""
+    workspace = sign_in()
+    for file in workspace.outbox.uncollected(workspace.user):
+        _report(file)
+
+
+@outbox.command()
+@click.argument("cases", type=case_number, nargs=-1, required=True)
+@holding_option
+@json_option
+def sent(cases: tuple[str, ...], holding: bool) -> None:
+    """Say that these replies were sent. Their files leave the outbox."""
+    workspace = sign_in()
+    for case in cases:
+        _report(workspace.outbox.collect(workspace.user, case, "said", holding=holding))
+
+
+@outbox.command()
+@click.argument("case", type=case_number)
+@holding_option
+@json_option
+def write(case: str, holding: bool) -> None:
+    """Write a released reply to the outbox again, exactly as it was signed."""
+    workspace = sign_in()
+    _report(workspace.outbox.write_again(workspace.user, case, holding=holding))
+
+
+def _report_watch(watch: Watch | None) -> None:
+    fields = {"folder": None, "move_to": None, "delete": False} | (vars(watch) if watch else {})
+    emit(fields, f"{watch.folder}\n{case_words.afterwards(watch)}" if watch else tr("No folder is watched."))
+
+
+@click.group()
+def inbox() -> None:
+    """The folder whose files the window turns into cases."""
+
+
+@inbox.command()
+@json_option
+def show() -> None:
+    """Say which folder is watched, and what becomes of its files."""
+    workspace = sign_in()
+    _report_watch(workspace.inbox.choice(workspace.user))
+
+
+@inbox.command("set")
+@click.argument("folder", type=FOLDER)
+@click.option("--move-to", type=FOLDER, help="Move each file here once its messages are cases.")
+@click.option("--delete", is_flag=True, help="Delete each file once its cases hold all of it.")
+@json_option
+def set_folder(folder: Path, move_to: Path | None, delete: bool) -> None:
+    """Watch a folder. The choice covers the files that are already in it."""
+    if bool(move_to) == delete:
+        raise click.UsageError(tr("Give either --move-to or --delete."))
+    workspace = sign_in()
+    workspace.inbox.watch(workspace.user, Watch(folder, move_to, delete))
+    _report_watch(workspace.inbox.choice(workspace.user))
+
+
+@inbox.command()
+@json_option
+def off() -> None:
+    """Stop watching."""
+    workspace = sign_in()
+    workspace.inbox.watch(workspace.user, None)
+    _report_watch(None)
+
+
+COMMANDS = (outbox, inbox)
