@@ -147,8 +147,10 @@ class Outbox:
             )
         if steps.obstacle_to_sending(context, replace(case, data=reply)):
             raise RefusedError("The register holds no consent of this customer in force, so the reply stays here.")
-        lapsed = not all(entry.valid_on(today()) for entry in context.entries(reply))
-        if not reply.holding and (lapsed or context.quotes_rolled_back(reply)):
+        entries, vital = [] if reply.holding else context.entries(reply), reply.holding and reply.alarm
+        if not vital and (reply.basis == "consent" or any(entry.valid_from or entry.valid_until for entry in entries)):
+            self._cases.journal.clock.expect_sure()
+        if entries and (not all(entry.valid_on(today()) for entry in entries) or context.quotes_rolled_back(reply)):
             raise RefusedError("The answer that this reply quotes is no longer in force. Write a new message instead.")
         if self._file_of(case, reply).state in PRESENT:
             raise ConflictError("The reply of case {case} is still in the outbox. Send it from there.", case=case.id)

@@ -150,6 +150,10 @@ def test_who_and_what_may_not_be_written_again(office, after, monkeypatch):
     for case, why in ((anna.id, "consent"), (boris.id, "erased"), (unsigned.id, "no such"), (lapsed.id, "in force")):
         with pytest.raises(RefusedError, match=why):
             workspace.outbox.write_again(office.drafter, case)
+    with monkeypatch.context() as patch, pytest.raises(RefusedError, match="clock is in doubt"):
+        patch.setattr("engine.core.clock.now", lambda: now() - timedelta(days=400))
+        patch.setattr(collecting, "today", lambda: date(2025, 12, 30))
+        workspace.outbox.write_again(office.drafter, lapsed.id)
     for act in (workspace.outbox.write_again, lambda by, case: workspace.outbox.collect(by, case, "said")):
         with pytest.raises(RefusedError, match="role"):
             act(trainee, "R-3")
