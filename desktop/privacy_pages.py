@@ -3,13 +3,32 @@
 from datetime import date, datetime
 
 from desktop import labels
-from desktop.i18n import current_language, tr
+from desktop.i18n import current_language, later, tr
+from engine.customers.contacts import Sender, Suggestion
+from engine.customers.hiding import HIDDEN
+from engine.customers.sources import Source
 from engine.privacy.access import Dossier, HeldCase
 from engine.privacy.consent import Consent
 from engine.privacy.customers import Customer
 from engine.privacy.shadow import Survey
 from engine.reports import Html, facts, heading, note, page, paragraph, table
 from engine.values import now, today
+
+MAX_CASES = 8  # named on one line
+DOUBTS = {
+    "no_sender": later("the message has no sender's address"),
+    "no_reply": later("this is a no-reply address"),
+    "form": later("this is the address of a web form or another program"),
+    "office": later("this is the office's own address"),
+    "team": later("this looks like a mailbox that several people use"),
+    "marked": later("staff marked this address as shared"),
+    "names": later("different people have written from this address"),
+    "forwarded": later("the message was forwarded"),
+    "relayed": later("the message came through a form or another address"),
+    "other_customer": later("this address is on another customer's record"),
+    "not_on_record": later("this address is not on the record"),
+    "other_name": later("the name is not the customer's"),
+}
 
 
 def day(value: date) -> str:
@@ -33,6 +52,47 @@ def consent_words(line: Consent) -> str:
     if line.until < today():
         return tr("Consent given, expired on {day}", day=day(line.until))
     return tr("Consent given, until {day}", day=day(line.until))
+
+
+def doubt(code: str) -> str:
+    return tr(DOUBTS[code])
+
+
+def source_words(source: Source) -> tuple[str, str]:
+    """Who wrote which cases, and what is doubtful about it."""
+    who = " · ".join(filter(None, (source.name, source.address))) or tr("No sender")
+    cases = ", ".join(source.cases[:MAX_CASES]) + "…" * (len(source.cases) > MAX_CASES)
+    line = tr("{who} · Messages: {count} ({cases})", who=who, count=len(source.cases), cases=cases)
+    return line, tr("Check: {doubts}.", doubts="; ".join(map(doubt, source.doubts))) if source.doubts else ""
+
+
+def sender_words(sender: Sender) -> str:
+    """Nothing for a sender that identifies its customer, or for a pasted text that suggests nobody."""
+    if not sender.unlinked or not (sender.address or sender.suggestions):
+        return ""
+    words = [tr("The sender identifies nobody: {why}.", why=doubt(sender.unlinked))]
+    if sender.unlinked in ("no_reply", "form", "office", "marked", "forwarded"):
+        words.append(tr("A reply to it may not reach the customer."))
+    if sender.suggestions:
+        words.append(tr("Suggested: {contact}", contact=", ".join(each.contact for each in sender.suggestions[:3])))
+    return " ".join(words)
+
+
+def suggestion_words(found: Suggestion) -> str:
+    where = tr("From {case}", case=found.case) if found.case else tr("From a case that is no longer here")
+    return f"{where} · {tr('On the record of customer {number}', number=found.owner)}" if found.owner else where
+
+
+def marked(moved: int, *, shared: bool) -> str:
+    if shared:
+        return tr("The address now identifies nobody. Cases moved to records of their own: {count}.", count=moved)
+    return tr("The address now counts as one person's. Cases joined: {count}.", count=moved)
+
+
+def left_out(dossier: Dossier) -> str:
+    words = tr("Other people's details are hidden automatically, and some can be missed. Read the report first.")
+    waiting = tr("Suggested contacts, hidden until you confirm them: {count}.", count=len(dossier.suggestions))
+    return f"{words} {waiting}" if dossier.suggestions else words
 
 
 def _kept(dossier: Dossier) -> str:
@@ -67,7 +127,8 @@ def access_page(dossier: Dossier) -> str:
     consents = [(day(c.day), consent_words(c), c.purpose, c.evidence, c.recorded_by) for c in dossier.consents]
     columns = (tr("Date"), tr("What happened"), tr("Purpose"), tr("Evidence"), tr("Recorded by"))
     blocks = [facts(summary), heading(tr("Consents")), table(columns, consents) if consents else paragraph(nothing)]
-    blocks.append(heading(tr("Messages and replies")))
+    hidden = tr("{mark} stands for details that are, or may be, another person's.", mark=HIDDEN)
+    blocks += [heading(tr("Messages and replies")), note(hidden)]
     blocks += [block for case in dossier.cases for block in _case(case)] or [paragraph(nothing)]
     if dossier.elsewhere:
         blocks += [

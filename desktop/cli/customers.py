@@ -1,22 +1,29 @@
 """Customers, their consents, the access report and the shadow-mode report."""
 
 import signal
+import sys
 from datetime import datetime
 from pathlib import Path
 from threading import Event
+from typing import Literal
 
 import click
 
 from desktop import labels
 from desktop import privacy_pages as pages
-from desktop.cli.common import emit, json_option, progress, sign_in, warn
+from desktop.cli.common import emit, force_option, json_option, may_write, progress, sign_in, warn
+from desktop.explain_words import printable
 from desktop.i18n import say, tr
 from engine import reports
+from engine.customers.contacts import Suggestion
+from engine.customers.splitting import Side, Split
+from engine.errors import RefusedError
 from engine.privacy.consent import Consent
 from engine.privacy.customers import Customer
 from engine.privacy.shadow import Survey, survey
 
 DAY = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
+SIDES = click.Choice(["both", "old", "new"])
 PATH = click.Path(path_type=Path)
 
 
@@ -32,7 +39,12 @@ def fields_of(found: Customer) -> dict[str, object]:
 def describe(found: Customer) -> str:
     withdrawn = [tr("Consent withdrawn")] if found.withdrawn else []
     cases = tr("Cases: {count}", count=found.cases)
-    return " · ".join([tr("Customer {number}", number=found.number), *found.names, *found.contacts, cases, *withdrawn])
+    number = tr("Customer {number}", number=found.number)
+    return printable(" · ".join([number, *found.names, *found.contacts, cases, *withdrawn]))
+
+
+def describe_suggestion(found: Suggestion) -> str:
+    return printable(f"{tr('Suggested: {contact}', contact=found.contact)} · {pages.suggestion_words(found)}")
 
 
 def describe_consent(line: Consent) -> str:
@@ -91,12 +103,15 @@ def show(who: str) -> None:
     held = workspace.access.dossier(workspace.user, workspace.customers.resolve(workspace.user, who))
     lines = [describe(held.customer), *map(describe_consent, held.consents)]
     lines += [f"{case.id} · {pages.day(case.received)} · {labels.state(case.state)}" for case in held.cases]
+    lines += map(describe_suggestion, held.suggestions)
     if held.elsewhere:
         lines.append(tr("Mentioned in {cases}", cases=", ".join(each.id for each in held.elsewhere)))
     fields = {
         "consents": [line.model_dump(mode="json") for line in held.consents],
         "held": [{"case": case.id, "state": case.state, "basis": case.basis} for case in held.cases],
         "mentioned_in": [each.id for each in held.elsewhere],
+        "senders": [each.model_dump() for each in held.sources],
+        "suggested": [each.contact for each in held.suggestions],
     }
     emit(fields_of(held.customer) | fields, "\n".join(lines))
 
@@ -111,6 +126,113 @@ def merge(duplicate: str, into: str) -> None:
     by, customers = workspace.user, workspace.customers
     merged = customers.merge(by, customers.resolve(by, duplicate), customers.resolve(by, into))
     emit(fields_of(merged), describe(merged))
+
+
+@customer.command()
+@click.argument("who")
+@click.option("--case", "cases", multiple=True, help="A case of the other person. Repeats.")
+@click.option("--contact", "contacts", multiple=True, help="A contact of the other person. Repeats.")
+@click.option("--name", "names", multiple=True, help="A registered name of the other person. Repeats.")
+@click.option("--consents", type=click.Choice(["old", "new"]), default="old", help="Whose they are. Default: old.")
+@click.option("--withdrawal", type=SIDES, default="both", help="Which record it covers. Default: both.")
+@click.option("--holds", type=SIDES, default="both", help="Which record legal holds cover. Default: both.")
+@json_option
+def split(
+    who: str,
+    cases: tuple[str, ...],
+    contacts: tuple[str, ...],
+    names: tuple[str, ...],
+    consents: Literal["old", "new"],
+    withdrawal: Side,
+    holds: Side,
+) -> None:
+    """Move another person's cases, contacts and names to a new record."""
+    workspace = sign_in()
+    by, customers = workspace.user, workspace.customers
+    subject = customers.resolve(by, who)
+    parts = Split(cases=cases, contacts=contacts, names=names, consents=consents, withdrawal=withdrawal, holds=holds)
+    new = customers.split(by, subject, parts)
+    emit(fields_of(new) | {"split_from": subject}, f"{describe(customers.get(by, subject))}\n{describe(new)}")
+
+
+@customer.command()
+@click.argument("who", required=False)
+@json_option
+def suggestions(who: str | None) -> None:
+    """Contacts from messages that wait to be confirmed or declined. With no WHO, the newest of all customers."""
+    workspace = sign_in()
+    by, customers = workspace.user, workspace.customers
+    waiting = customers.contacts.suggested(by, None if who is None else customers.resolve(by, who))
+    for each in waiting:
+        emit(each.model_dump(), f"{tr('Customer {number}', number=each.customer)} · {describe_suggestion(each)}")
+    if not waiting:
+        warn(tr("No contact waits to be confirmed."))
+
+
+@customer.command()
+@click.argument("who")
+@click.argument("contact")
+@json_option
+def confirm(who: str, contact: str) -> None:
+    """Say that a suggested contact is this customer's own."""
+    workspace = sign_in()
+    by, customers = workspace.user, workspace.customers
+    owner = customers.get(by, customers.contacts.confirm(by, customers.resolve(by, who), contact))
+    emit(fields_of(owner), describe(owner))
+
+
+@customer.command()
+@click.argument("who")
+@click.argument("contact")
+@json_option
+def decline(who: str, contact: str) -> None:
+    """Say that a suggested contact is somebody else's."""
+    workspace = sign_in()
+    by, customers = workspace.user, workspace.customers
+    customers.contacts.decline(by, subject := customers.resolve(by, who), contact)
+    found = customers.get(by, subject)
+    emit(fields_of(found), describe(found))
+
+
+@customer.command("reply-to")
+@click.argument("case")
+@click.argument("contact")
+@json_option
+def reply_to(case: str, contact: str) -> None:
+    """Address a case's reply to a contact on its customer's record."""
+    workspace = sign_in()
+    workspace.customers.contacts.readdress(workspace.user, case, contact)
+    view = workspace.replies.view(workspace.user, case)
+    fields = {"case": view.id, "customer": view.subject, "recipient": view.message.sender}
+    emit(fields, tr("To: {recipient}", recipient=view.message.sender))
+
+
+@customer.command()
+@click.argument("address", required=False)
+@json_option
+def shared(address: str | None) -> None:
+    """Mark an address that many people write through, and take its cases apart. With none, list such addresses."""
+    workspace = sign_in()
+    by, contacts = workspace.user, workspace.customers.contacts
+    if address is not None:
+        moved = contacts.mark_shared(by, address)
+        emit({"address": address, "shared": True, "moved": moved}, pages.marked(moved, shared=True))
+        return
+    for each in (found := contacts.shared(by)):
+        line = f"{each.address} · {tr('Cases: {count}', count=each.cases)} · {pages.doubt(each.why)}"
+        emit(each.model_dump(), printable(line))
+    if not found:
+        warn(tr("No case has come through a shared address."))
+
+
+@customer.command()
+@click.argument("address")
+@json_option
+def personal(address: str) -> None:
+    """Mark an address as one person's, and join the cases that were written from it."""
+    workspace = sign_in()
+    moved = workspace.customers.contacts.mark_personal(workspace.user, address)
+    emit({"address": address, "shared": False, "moved": moved}, pages.marked(moved, shared=False))
 
 
 @customer.command()
@@ -158,25 +280,41 @@ def withdraw(who: str, evidence: str) -> None:
 @customer.command()
 @click.argument("who")
 @click.argument("file", type=PATH)
+@click.option("--yes", is_flag=True, help="Do not ask whether the messages are this customer's.")
+@force_option
 @json_option
-def export(who: str, file: Path) -> None:
-    """Write everything held on a customer as an HTML report."""
+def export(who: str, file: Path, yes: bool, force: bool) -> None:
+    """Show whose messages a record holds, then write it as an HTML report without other people's details."""
     workspace = sign_in()
-    subject = workspace.customers.resolve(workspace.user, who)
-    held = workspace.access.export(workspace.user, subject, file, pages.access_page)
+    by, access = workspace.user, workspace.access
+    subject = workspace.customers.resolve(by, who)
+    reports.check_target(file, workspace.home)
+    may_write(file, force)
+    seen = access.dossier(by, subject, elsewhere=False)
+    warn(describe(seen.customer))
+    for source in seen.sources:
+        line, doubts = pages.source_words(source)
+        warn(f"  {printable(line)}" + (f"\n  ! {doubts}" if doubts else ""))
+    warn(pages.left_out(seen))
+    if sys.stdin.isatty() and not yes and not click.confirm(tr("Are all of these this customer's?"), err=True):
+        raise RefusedError("Nothing was written. Move the other person's cases with `countersign customer split`.")
+    held = access.export(by, subject, file, pages.access_page, seen=seen)
     fields = {"customer": subject, "path": file, "cases": len(held.cases)}
+    fields |= {"senders": [each.model_dump() for each in seen.sources]}
     emit(fields | {"mentioned_in": [each.id for each in held.elsewhere]}, tr("Written to {path}.", path=file))
 
 
 @click.command()
 @click.argument("folder", type=PATH)
 @click.option("--report", type=PATH, help="Also write the figures to this HTML file.")
+@force_option
 @json_option
-def shadow(folder: Path, report: Path | None) -> None:
+def shadow(folder: Path, report: Path | None, force: bool) -> None:
     """Count the kinds of personal data in a folder of past messages. Ctrl+C stops, and prints the figures so far."""
     workspace, result, cancel, tell = sign_in(), Survey(), Event(), progress(tr("Past messages"))
     if report:
         reports.check_target(report, workspace.home)
+        may_write(report, force)
     before = signal.signal(signal.SIGINT, lambda *_: cancel.set())
     try:
         for done in survey(workspace.replies, workspace.user, folder, result):

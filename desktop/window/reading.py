@@ -103,9 +103,12 @@ class MessageCard(QFrame):
         self.hidden.setVisible(bool(kinds))
         self.hidden.setWordWrap(len(kinds) > 40)
         self._head.setStretch(2, 100 if self.hidden.wordWrap() else 0)
+        suggested = "" if view.sender.unlinked else ", ".join(each.contact for each in view.sender.suggestions[:3])
         headers = [
             view.outgoing and tr("To: {recipient}", recipient=message.sender),
             message.sender and not view.outgoing and tr("From: {sender}", sender=message.sender),
+            message.origin and tr("Came through: {origin}", origin=message.origin),
+            suggested and tr("Suggested: {contact}", contact=suggested),
             message.subject and tr("Subject: {subject}", subject=message.subject),
             self._name_unread
             and message.attachments

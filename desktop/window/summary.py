@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QSizePolicy
 
 from desktop import case_words
+from desktop import privacy_pages as pages
 from desktop.case_words import Matter, Point
 from desktop.i18n import later, tr
 from desktop.window.widgets import button, chip, clear, column, frame, label, row
@@ -35,28 +36,42 @@ def _link(line: QBoxLayout, title: str, act: Callable[[], object]) -> None:
 
 
 class Concerns(QFrame):
-    followed = Signal(str)  # the sign of a request about personal data
+    followed = Signal(str)  # the sign of a request about personal data; empty for the customer's record
 
     def __init__(self, *, links: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(tr("What is serious"))
         self._links, self._lines = links, column(gap=4)
-        self._shown: tuple[list[Matter], bool] = [], False
+        self._shown: tuple[list[Matter], bool, str] = [], False, ""
         self.setLayout(self._lines)
         self.hide()
 
     def show_view(self, view: ReplyView) -> None:
-        if (shown := (case_words.matters(view), view.state in ENDED)) == self._shown:
+        sender = pages.sender_words(view.sender) if view.state not in ENDED else ""
+        if (shown := (case_words.matters(view), view.state in ENDED, sender)) == self._shown:
             return  # drawing them again would take the keyboard's focus away
-        matters, ended = self._shown = shown
+        matters, ended, _ = self._shown = shown
         clear(self._lines)
         for matter in matters:
             self._lines.addWidget(made := self._banner(matter, ended))
             made.show()
-        self.setVisible(bool(matters))
+        if sender:
+            self._lines.addWidget(made := self._sender(sender))
+            made.show()
+        self.setVisible(bool(matters or sender))
 
     def text(self) -> str:
         return "\n".join(filter(None, (line for m in self._shown[0] for line in (m.title, m.quote, m.advice))))
+
+    def _sender(self, words: str) -> QFrame:
+        line = row(_words(words))
+        line.setContentsMargins(12, 2, 8, 2)
+        line.setStretch(0, 1)
+        if self._links:
+            _link(line, tr("Who is this?"), partial(self.followed.emit, ""))
+        made = frame(line)
+        made.setProperty("tone", "plain")
+        return made
 
     def _banner(self, matter: Matter, ended: bool) -> QFrame:
         more = (_words(text, role) for text, role in ((matter.quote, "quote"), (matter.advice, "")) if text)

@@ -1,19 +1,25 @@
 """Everything held on one person, and handing it to them as a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 
 from engine import reports
+from engine.customers import names, senders
+from engine.customers.contacts import Suggestion, suggestions
+from engine.customers.hiding import HIDDEN, Hider
+from engine.customers.links import NOBODYS
+from engine.customers.sources import Source, sources
+from engine.errors import ConflictError
 from engine.people.person import Person
 from engine.privacy.consent import Consent
 from engine.privacy.customers import Customer, Customers, contact_finder, name_finder
 from engine.replies import internal_notes
 from engine.replies.context import Context
-from engine.replies.data import Message
+from engine.replies.data import Message, Reply
 from engine.replies.internal_notes import InternalNote
 from engine.values import Value, now
-from engine.workflow.table import ERASED
+from engine.workflow.table import Case
 
 
 class Handling(Value):
@@ -57,6 +63,9 @@ class Dossier(Value):
     on_hold: bool
     cases: tuple[HeldCase, ...]
     elsewhere: tuple[Elsewhere, ...]
+    # For staff alone, and never in the report:
+    sources: tuple[Source, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
 
 
 class Access:
@@ -66,8 +75,8 @@ class Access:
     def dossier(self, by: Person, subject: int, *, elsewhere: bool = True) -> Dossier:
         """`elsewhere` reads every case in the workspace, so a screen may leave it for a second call."""
         customer, db = self.customers.get(by, subject), self.store.db
-        query = "SELECT number FROM cases WHERE subject = ? AND workflow = ? AND state != ? ORDER BY number"
-        numbers = db.execute(query, [subject, self.cases.workflow.name, ERASED]).fetchall()
+        cases, links = self.cases.about(subject), self.customers.links
+        self.cases.journal.note_read(by, "customer_read", customer=subject)
         staff = {name for (name,) in db.execute("SELECT name FROM users")}
         return Dossier(
             organisation=self.context.settings.organisation,
@@ -77,31 +86,115 @@ class Access:
             consents=tuple(self.customers.consents.lines(subject)),
             retention_days=self.context.policies.active().privacy.retention_days,
             on_hold=bool(db.execute("SELECT 1 FROM legal_holds WHERE subject = ?", [subject]).fetchone()),
-            cases=tuple(self._held(f"{self.cases.workflow.prefix}-{number}", staff) for (number,) in numbers),
+            cases=tuple(self._held(case, staff) for case in cases),
+            sources=tuple(sources(links, subject, cases)),
+            suggestions=tuple(suggestions(links, subject)),
             elsewhere=self.elsewhere(by, subject) if elsewhere else (),
         )
 
     def elsewhere(self, by: Person, subject: int) -> tuple[Elsewhere, ...]:
         customer = self.customers.get(by, subject)
-        names = [name for name in customer.names if len(name.split()) > 1]  # a lone first name fits half the town
-        mentions = self.customers.mentions([*map(name_finder, names), *map(contact_finder, customer.contacts)])
+        full = [name for name in customer.names if len(name.split()) > 1]  # a lone first name fits half the town
+        mentions = self.customers.mentions([*map(name_finder, full), *map(contact_finder, customer.contacts)])
         cases = [self.cases.get(mention.case) for mention in list(mentions) if mention.subject != subject]
         return tuple(Elsewhere(id=case.id, state=case.state, received=case.created_at) for case in reversed(cases))
 
-    def export(self, by: Person, subject: int, path: Path, render: Callable[[Dossier], str]) -> Dossier:
-        """The signed record and the file come to be together: a failed write rolls the record back."""
+    def export(
+        self,
+        by: Person,
+        subject: int,
+        path: Path,
+        render: Callable[[Dossier], str],
+        *,
+        seen: Dossier | None = None,
+    ) -> Dossier:
+        """The signed record and the file come to be together: a failed write rolls the record back.
+
+        `seen` refuses if the messages are no longer those that the person was shown.
+        """
         reports.check_target(path, self.store.home)
-        dossier = self.dossier(by, subject)
+        held = self.dossier(by, subject)
+        dossier = self._for_the_customer(held)
         html = render(dossier)
         with self.store.transaction():
             self.customers.get(by, subject)  # they may have been erased meanwhile
+            current = [case.id for case in self.cases.about(subject)]
+            if any(current != [case.id for case in each.cases] for each in (held, seen or held)):
+                raise ConflictError("This customer's cases have changed. Read the list again before you export.")
             details = {"customer": subject, "cases": len(dossier.cases), "elsewhere": len(dossier.elsewhere)}
             self.cases.journal.record(by.name, "access_export", "done", details=details, signer=by)
             reports.save(path, html, self.store.home)
         return dossier
 
-    def _held(self, case_id: str, staff: set[str]) -> HeldCase:
-        case = self.cases.get(case_id)
+    def _for_the_customer(self, held: Dossier) -> Dossier:
+        """Without other people's details."""
+        context, customer = self.context, held.customer
+        privacy, replies = context.policies.active().privacy, [self.cases.get(case.id).data for case in held.cases]
+        own = [*customer.names]
+        for source in held.sources:
+            if not {"other_name", "other_customer", "forwarded"} & set(source.doubts):
+                own.append(source.name)
+        hider = Hider(
+            detect=lambda text: context.runtime.detector.find(text, privacy.patterns, privacy.never_hide),
+            health=lambda text: context.runtime.assessor.by_words(text).health,
+            names=[name for name in own if names.words(name)],
+            contacts=customer.contacts,
+            staff=[held.organisation, *(name for (name,) in self.store.db.execute("SELECT name FROM users"))],
+            office=self.customers.links.office(),
+        )
+        # Messages first: they show which numbers and addresses are the customer's own.
+        texts = [self._own_text(hider, reply) for reply in replies]
+        known = [
+            detail
+            for reply in replies
+            for detail in hider.details_of_others(reply.message.text, reply.redaction.spans if reply.redaction else ())
+        ]
+        known = list(dict.fromkeys(known))
+        return held.but(
+            cases=tuple(self._shown(hider, case, text, known) for case, text in zip(held.cases, texts, strict=True)),
+            consents=tuple(
+                line.but(purpose=hider.line(line.purpose, known), evidence=hider.line(line.evidence, known))
+                for line in held.consents
+            ),
+            sources=(),
+            suggestions=(),
+        )
+
+    def _own_text(self, hider: Hider, reply: Reply) -> str:
+        message = reply.message
+        written_from = senders.address_of(message.origin or message.sender).key
+        return hider.message(
+            message.text,
+            reply.redaction.spans if reply.redaction else (),
+            forwarded=senders.is_forwarded(message, hider.office),
+            theirs=bool(written_from and self.context.subjects.owners(written_from)),
+        )
+
+    def _shown(self, hider: Hider, case: HeldCase, text: str, known: Sequence[str]) -> HeldCase:
+        message, address = case.message, senders.address_of(case.message.sender)
+        theirs = address.key and hider.is_own_contact(address.key)
+        plain = theirs or (address.key and self.customers.links.box(address.key) in NOBODYS)
+        name = address.name if hider.is_own_name(address.name) else ""
+        sender = f"{name} <{address.key}>" if name and plain else address.key if plain else name or HIDDEN
+        others = theirs and senders.is_forwarded(message, hider.office)  # its subject is that of somebody's mail
+        return case.but(
+            message=Message(
+                text=text,
+                sender=sender if message.sender else "",
+                subject=HIDDEN if others and message.subject else hider.line(message.subject, known),
+                channel=message.channel,
+                attachments=tuple(hider.file_name(each, known) for each in message.attachments),
+                enclosed=tuple(hider.file_name(each, known) for each in message.enclosed),
+            ),
+            reply=hider.line(case.reply, known),
+            holding=hider.line(case.holding, known),
+            rejection=hider.remark(case.rejection, known),
+            second_look=hider.remark(case.second_look, known),
+            example=hider.remark(case.example, known),
+            internal_notes=tuple(note.but(text=hider.remark(note.text, known)) for note in case.internal_notes),
+        )
+
+    def _held(self, case: Case[Reply], staff: set[str]) -> HeldCase:
         reply, records = case.data, reversed(self.cases.journal.records(case=case.id))
         note = self.store.db.execute("SELECT note FROM second_looks WHERE case_number = ?", [case.number]).fetchone()
         taught = self.store.db.execute("SELECT question FROM learned_examples WHERE case_number = ?", [case.number])

@@ -5,17 +5,20 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from email.utils import parseaddr
 from itertools import permutations
 from os.path import commonprefix
 
-from engine.backup import tombstones
+from engine.core.notices import Notice
+from engine.customers import senders, splitting, upgrade
+from engine.customers.contacts import MERGERS, Contacts, key_of
+from engine.customers.links import Links
+from engine.customers.splitting import Split
 from engine.errors import InputError, RefusedError
 from engine.people.accounts import Accounts
 from engine.people.person import Person, Role
 from engine.privacy.consent import FRONT_DESK, Consents
 from engine.privacy.detection.morphology import CYRILLIC, fold, is_known, name_part, readings
-from engine.privacy.subjects import exact_key, note
+from engine.privacy.subjects import as_contact, note
 from engine.replies.data import Reply
 from engine.values import Value
 from engine.workflow.cases import Cases
@@ -23,12 +26,10 @@ from engine.workflow.table import ERASED
 
 MAX_FOUND = 200
 MAX_NAME_WORDS = 6
-MERGERS = (Role.APPROVER, Role.ADMIN)
+MAX_NAMED = 10
 
 _NUMBER = re.compile(r"[#№]? ?([0-9]{1,6})|[#№] ?([0-9]{1,15})")
 _CASE = re.compile(r"[A-Z]-[0-9]+", re.IGNORECASE)
-_PHONE = re.compile(r"[+(\d][\d\s()./+‐-―-]+")
-_EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+|@\w[\w.]+")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 _ENDING = "(?:ами|ах|ом|ем|ой|ей|ым|[аяуюеыиь])?"
 
@@ -106,15 +107,28 @@ def contact_finder(key: str) -> Finder:
     return re.compile(r"[\s()./‐-―-]{0,3}".join(key.lstrip("+")[-10:]) + r"(?!\d)").search
 
 
-def as_contact(text: str) -> str | None:
-    address = text if text.startswith("@") else parseaddr(text)[1]
-    return exact_key(text) if _PHONE.fullmatch(text) or _EMAIL.fullmatch(address) else None
-
-
 class Customers:
     def __init__(self, cases: Cases[Reply], accounts: Accounts, consents: Consents) -> None:
         self.cases, self.store, self.journal = cases, cases.store, cases.journal
         self.require, self.consents, self.subjects = accounts.require, consents, consents.subjects
+        self.links = Links(cases, consents)
+        self.contacts = Contacts(self.links, accounts)
+
+    def upgrade(self) -> None:
+        """Call at every start, and after a restore. It does its work once."""
+        upgrade.upgrade(self.links)
+
+    def notices(self, by: Person) -> Iterator[Notice]:
+        result = self.store.setting(upgrade.RESULT)
+        if Role.ADMIN in by.roles and result and any(result.values()):
+            yield Notice(
+                "A customer is now known only by the address that they write from. Contacts taken off records: "
+                "{contacts}. Cases moved to other records: {cases}. New records that kept a withdrawal or a legal "
+                "hold: {protected}. Confirm the suggested contacts under Customers, or with `countersign customer "
+                "suggestions`.",
+                once=upgrade.RESULT,
+                **result,
+            )
 
     def resolve(self, by: Person, text: str) -> int:
         """The one customer that a customer number, email address, phone number or case number stands for."""
@@ -128,19 +142,20 @@ class Customers:
             if case.subject is None:
                 raise RefusedError("Case {case} is not linked to a customer yet.", case=case.id)
             return case.subject
-        if not as_contact(text):
+        if not (key := as_contact(text)):
             raise InputError("Name the customer by customer number, email address, phone number or case number.")
         owners = self.subjects.owners(text)
         if len(owners) > 1:
             numbers = ", ".join(map(str, owners))
             raise InputError("This phone number fits customers {numbers}. Use the customer number.", numbers=numbers)
+        if not owners and (sent := self.links.sent_from(key)):
+            raise InputError(
+                "This address identifies nobody. Name the customer by one of its cases: {cases}.",
+                cases=", ".join(self.links.case_id(each.number) for each in sent[-MAX_NAMED:]),
+            )
         if not owners:
             raise InputError("There is no such customer.")
         return owners[0]
-
-    def of_case(self, by: Person, case_id: str) -> int | None:
-        self.require(by, *FRONT_DESK)
-        return self.cases.get(case_id).subject
 
     def get(self, by: Person, subject: int) -> Customer:
         self.require(by, *FRONT_DESK)
@@ -165,10 +180,15 @@ class Customers:
             query = "SELECT subject, contact FROM contacts" if key else "SELECT subject, name FROM subject_names"
             fitting = {subject for subject, value in db.execute(query) if finder(_folded(value))}
             mentions = list(self.mentions([finder]))
-            fitting |= {mention.subject for mention in mentions if mention.as_sender and mention.subject}
+            if key:  # a sender that identifies nobody is only a mention
+                fitting |= set(self.subjects.owners(key))
+            else:
+                writers = {mention.subject for mention in mentions if mention.as_sender and mention.subject}
+                fitting |= {each for each in writers if any(finder(_folded(n)) for n in self._customer(each).names)}
         found: dict[int | str, list[str]] = {subject: [] for subject in sorted(fitting, reverse=True)}
         for mention in mentions:
             found.setdefault(mention.subject or mention.case, []).append(mention.case)
+        self.journal.note_search(by, "customer_search", list(found)[:MAX_FOUND])
         return [
             Match(customer=self._customer(who) if isinstance(who, int) else None, registered=who in fitting, cases=ids)
             for who, ids in [(who, tuple(ids)) for who, ids in found.items()][:MAX_FOUND]
@@ -188,7 +208,8 @@ class Customers:
             message, parts, reason, jotted = json.loads(fields)
             reply = "".join(part["text"] for part in parts)
             files = *message["attachments"], *message.get("enclosed", ())
-            texts = (message["subject"], message["text"], *files, reply, reason or "", jotted or "", remarks or "")
+            headers = message.get("origin", ""), message["subject"]
+            texts = (*headers, message["text"], *files, reply, reason or "", jotted or "", remarks or "")
             sender, text = _folded(message["sender"]), _folded("\n|\n".join(texts))
             as_sender = any(finder(sender) for finder in finders)
             if as_sender or any(finder(text) for finder in finders):
@@ -199,8 +220,7 @@ class Customers:
         name, contacts = note(name), [typed for contact in contacts if (typed := note(contact))]
         if not name and not contacts:
             raise InputError("Give a name, an email address or a phone number.")
-        if not all(map(as_contact, contacts)):
-            raise InputError("A contact must be an email address, a phone number or a handle such as @name.")
+        contacts = [key_of(contact) for contact in contacts]
         with self.store.transaction() as db:
             self.require(by, *FRONT_DESK)
             if taken := [owner for contact in contacts for owner in self.subjects.owners(contact) if owner != to]:
@@ -210,7 +230,8 @@ class Customers:
             subject = self.subjects.identify([]) if to is None else to
             self.subjects.expect(subject)
             for contact in contacts:
-                db.execute("INSERT OR IGNORE INTO contacts VALUES (?, ?)", [exact_key(contact), subject])
+                self.contacts.claim(by, contact)
+                self.subjects.add_contact(subject, contact)
             if name:
                 db.execute("INSERT OR IGNORE INTO subject_names VALUES (?, ?)", [subject, name])
             details = {"customer": subject, "names": int(bool(name)), "contacts": len(contacts)}
@@ -223,8 +244,8 @@ class Customers:
         with self.store.transaction() as db:
             self.require(by, *FRONT_DESK)
             names = db.execute("DELETE FROM subject_names WHERE subject = ? AND name = ?", [subject, detail]).rowcount
-            query = "DELETE FROM contacts WHERE subject = ? AND contact IN (?, ?)"
-            contacts = db.execute(query, [subject, detail, as_contact(detail)]).rowcount
+            contacts = db.execute("DELETE FROM contacts WHERE subject = ? AND contact = ?", [subject, detail]).rowcount
+            contacts = int(bool(as_contact(detail) and self.subjects.remove_contact(subject, detail)) or contacts)
             if not names and not contacts:
                 raise InputError("The record has no such name or contact. One that came with a message stays with it.")
             details = {"customer": subject, "names": -names, "contacts": -contacts}
@@ -233,27 +254,46 @@ class Customers:
 
     def merge(self, by: Person, duplicate: int, into: int) -> Customer:
         """Two records are one person. Cases, consents and holds all move, and the later word on consent stands."""
-        with self.store.transaction() as db:
+        with self.store.transaction():
             self.require(by, *MERGERS)
             self.subjects.expect(duplicate)
             self.subjects.expect(into)
             if duplicate == into:
                 raise InputError("These are the same record. Choose two different customers.")
-            for table in db.tables:
-                if table.columns_dict.get("subject") is int:  # a text one is a subject line
-                    db.execute(f"UPDATE OR REPLACE [{table.name}] SET subject = ? WHERE subject = ?", [into, duplicate])
-            tombstones.merged(self.store, duplicate, into)
-            db.execute("DELETE FROM subjects WHERE id = ?", [duplicate])
-            details = {"customer": into, "duplicate": duplicate}
-            self.journal.record(by.name, "customer_merge", "done", details=details, signer=by)
+            self.links.unite(by, duplicate, into)
             self.consents.enforce(by, into)
             return self._customer(into)
 
+    def split(self, by: Person, subject: int, parts: Split) -> Customer:
+        """One record is two people. Returns the new record, which takes `parts`."""
+        with self.store.transaction():
+            self.require(by, *MERGERS)
+            if parts.holds != "both":
+                self.require(by, Role.ADMIN)
+            self.subjects.expect(subject)
+            return self._customer(splitting.split(self.links, by, subject, parts))
+
+    def _mail_names(self, subject: int) -> Iterator[str]:
+        """Not a forwarder's, a form's, or that of a relative whose message staff attached."""
+        query = (
+            "SELECT json_extract(data, '$.message.sender'), link, name FROM cases"
+            " LEFT JOIN case_senders ON case_number = number WHERE subject = ? ORDER BY number"
+        )
+        contacts = self.subjects.contacts(subject)
+        for sender, link, written in dict.fromkeys(self.store.db.execute(query, [subject]).fetchall()):
+            address = senders.address_of(sender or "")
+            if link == "forwarded" or senders.names_a_form(address.name):
+                continue
+            if not address.key or address.key in contacts:
+                yield address.name
+            elif link == "address":  # staff took the address off the record, or attached another customer's case
+                yield "" if self.subjects.owners(address.key) else address.name
+            elif link != "apart" or not self.links.box(address.key):
+                yield written or ""
+
     def _customer(self, subject: int) -> Customer:
-        query = "SELECT json_extract(data, '$.message.sender'), title FROM cases WHERE subject = ? ORDER BY number"
-        cases = self.store.db.execute(query, [subject]).fetchall()
-        senders = [sender or "" for sender, _ in cases]
-        signed = [parseaddr(s)[0] if "@" in s else "" if exact_key(s) else s for s in dict.fromkeys(senders)]
+        query = "SELECT title FROM cases WHERE subject = ? ORDER BY number"
+        cases, signed = self.store.db.execute(query, [subject]).fetchall(), self._mail_names(subject)
         lines, names = self.consents.lines(subject), self.subjects.names(subject)
         return Customer(
             number=subject,
@@ -261,6 +301,6 @@ class Customers:
             registered=tuple(names),
             contacts=tuple(self.subjects.contacts(subject)),
             cases=len(cases),
-            latest=cases[-1][1] if cases else "",
+            latest=cases[-1][0] if cases else "",
             withdrawn=bool(lines) and lines[-1].kind == "withdrawn",
         )

@@ -12,6 +12,12 @@ from engine.store import Store
 from engine.values import now
 
 MAX_NOTE = 500
+MIN_NATIONAL = 8  # digits: a shorter number has left out its area too
+
+PHONE = re.compile(r"[+(\d][\d\s()./+‐-―-]+")
+_EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+|@\w[\w.]+")
+# No country's code begins another's, so a number shows where its code ends.
+_COUNTRY = re.compile(r"\+(?:[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3})")
 
 
 def contact_key(text: str) -> str | None:
@@ -32,16 +38,29 @@ def exact_key(text: str) -> str | None:
     typed = re.sub(r"[^\d+]", "", text.replace("(0)", ""))
     digits = typed.replace("+", "")
     if typed.startswith(("+", "00")):
-        return "+" + digits.removeprefix("00")
+        return f"+{whole}" if len(whole := digits.removeprefix("00")) >= 7 else None
     if len(digits) == 11 and digits[0] in "178":
         return f"+{'1' if digits[0] == '1' else '7'}{digits[1:]}"
-    return digits.removeprefix("0")
+    # The zero stays where the rest would read as something else: 0151 12345678 is not +1 511 234 5678.
+    return digits if re.fullmatch(r"0(?:[178]\d{10}|\d{6})", digits) else digits.removeprefix("0") or None
 
 
 def same_contact(one: str, other: str) -> bool:
     """Of two exact keys. A number without its country may be the same as one with it."""
-    short, long = sorted((one, other), key=len)
-    return short == long or (short.isdigit() and long[0] == "+" and long.endswith(short) and len(long) - len(short) < 5)
+    short, long = (other, one) if one.startswith("+") else (one, other)
+    if short == long or not (country := _COUNTRY.match(long)):
+        return short == long
+    return len(short) >= MIN_NATIONAL and long[country.end() :].lstrip("0") == short.lstrip("0")
+
+
+def has_trunk_zero(typed: str) -> bool:
+    return bool(re.match(r"[^\d+@]*0[1-9][^@]*$", typed))
+
+
+def as_contact(text: str) -> str | None:
+    """The exact key of what staff typed, if it is nothing but a contact."""
+    address = text if text.startswith("@") else parseaddr(text)[1]
+    return exact_key(text) if PHONE.fullmatch(text) or _EMAIL.fullmatch(address) else None
 
 
 def note(text: str) -> str:
@@ -70,8 +89,11 @@ class Subjects:
         key = exact_key(contact)
         if not key:
             return []
-        if row := self.store.db.execute("SELECT subject FROM contacts WHERE contact = ?", [key]).fetchone():
-            return [row[0]]
+        exact = (
+            "SELECT subject FROM contacts WHERE contact = ? UNION ALL SELECT subject FROM contact_marks WHERE mark = ?"
+        )
+        if rows := self.store.db.execute(exact, [key, self.mark(key)]).fetchall():
+            return [rows[0][0]]
         if "@" in key:
             return []
         query = "SELECT contact, subject FROM contacts WHERE contact LIKE ?"
@@ -79,11 +101,15 @@ class Subjects:
             subject for other, subject in self.store.db.execute(query, [f"%{key[-6:]}"]) if same_contact(key, other)
         }
         # Whoever gave these digits both bare and under another country is somebody else.
-        return sorted(
+        found = sorted(
             subject
             for subject in near
             if key[0] != "+" or not any(c[0] == "+" and c[-8:] == key[-8:] for c in self.contacts(subject))
         )
+        if not found and (country := _COUNTRY.match(key)):  # a restore may know the number only without its country
+            query = "SELECT subject FROM contact_marks WHERE mark = ?"
+            found = [subject for (subject,) in self.store.db.execute(query, [self.mark("0" + key[country.end() :])])]
+        return found
 
     def contacts(self, subject: int) -> list[str]:
         return [c for (c,) in self.store.db.execute("SELECT contact FROM contacts WHERE subject = ?", [subject])]
@@ -102,8 +128,19 @@ class Subjects:
                 subject = int(self.store.db.execute(insert, [now().isoformat()]).lastrowid or 0)
             for contact in contacts:
                 if self.find(contact) in (None, subject):
-                    self.store.db.execute("INSERT OR IGNORE INTO contacts VALUES (?, ?)", [exact_key(contact), subject])
+                    self.add_contact(subject, contact)
             return subject
+
+    def add_contact(self, subject: int, contact: str) -> None:
+        """The contact itself takes the place of its mark."""
+        self.store.db.execute("INSERT OR IGNORE INTO contacts VALUES (?, ?)", [exact_key(contact), subject])
+        self.store.db.execute("DELETE FROM contact_marks WHERE mark = ?", [self.mark(contact)])
+
+    def remove_contact(self, subject: int, contact: str) -> bool:
+        db, key = self.store.db, exact_key(contact)
+        held = db.execute("DELETE FROM contacts WHERE subject = ? AND contact = ?", [subject, key]).rowcount
+        query = "DELETE FROM contact_marks WHERE subject = ? AND mark = ?"
+        return bool(held + db.execute(query, [subject, self.mark(contact)]).rowcount)
 
     def expect(self, subject: int) -> None:
         query = "SELECT 1 FROM subjects WHERE id = ?"

@@ -4,10 +4,15 @@ from dataclasses import dataclass
 
 from engine.calibration.thresholds import Thresholds
 from engine.changes import rollout
+from engine.customers import senders
+from engine.customers.links import Links
+from engine.customers.names import differ
+from engine.journal import keyed_hash
 from engine.knowledge import Knowledge
 from engine.people.accounts import Accounts
 from engine.privacy.consent import Consents
 from engine.privacy.subjects import Subjects
+from engine.replies import intake
 from engine.replies.data import Message, Pins, Reply, Wording
 from engine.replies.policy import Policies, Policy
 from engine.runtime import Runtime
@@ -31,6 +36,10 @@ class Context:
     consents: Consents
     runtime: Runtime
     thresholds: Thresholds
+
+    @property
+    def links(self) -> Links:
+        return Links(self.cases, self.consents)
 
     def pins(self, wording: Wording = "approved") -> Pins:
         choice = self.thresholds.active()
@@ -56,22 +65,25 @@ class Context:
 
     def obstacle(self, case: Case[Reply], basis: str = "") -> str | None:
         """Why this customer's data may not be processed today."""
-        # A withdrawal follows the person's contacts, whichever customer the case is filed under.
-        owners = {owner for contact in self.own_contacts(case.data) for owner in self.subjects.owners(contact)}
-        if any(self.consents.obstacle(owner, "", today()) for owner in owners):
+        if any(self.consents.obstacle(owner, "", today()) for owner in self.links.concerned(case.data)):
             return "consent_withdrawn"
         return self.consents.obstacle(case.subject, basis or case.data.basis, today()) if case.subject else None
 
-    def own_contacts(self, reply: Reply) -> list[str]:
-        """The sender, then the message's only email address and only phone number, unless they are ours."""
-        text, base, contacts = reply.message.text, self.base(reply), [reply.message.sender]
-        for kind in ("EMAIL", "PHONE"):
-            found = {
-                text[s.start : s.end] for s in (reply.redaction.spans if reply.redaction else ()) if s.kind == kind
-            }
-            found = {value for value in found if not (base and any(value in page for page in base.files.values()))}
-            contacts += found if len(found) == 1 else ()
-        return contacts
+    def repeat_key(self, key: str, message: Message) -> str:
+        """`key`, unless another message has taken it through a sender that identifies nobody."""
+        first = self.cases.first_with(key)
+        if not first or intake.has_unique_id(message):
+            return key
+        own = keyed_hash(bytes.fromhex(key), intake.particulars(message))
+        if self.cases.first_with(own):
+            return own
+        if self.cases.is_erased(first):
+            return key
+        earlier = self.cases.get(first).data.message
+        if intake.particulars(earlier) == intake.particulars(message):
+            return key
+        names = (senders.address_of(each.sender).name for each in (earlier, message))
+        return own if self.links.unlinked(message) or differ(*names) else key
 
     def base(self, reply: Reply) -> KnowledgeBase | None:
         return self.knowledge.get(reply.pins.kb) if reply.pins.kb else None

@@ -18,7 +18,9 @@ Basis = Literal["contract", "consent", "legitimate_interest", "legal_obligation"
 
 class Message(Value):
     text: str
-    sender: str = ""
+    sender: str = ""  # where the reply goes
+    origin: str = ""  # where the message came from, if that is another address
+    forwarded: bool = False  # its file shows that it passes on somebody's message
     id: str = ""
     subject: str = ""
     channel: str = "paste"

@@ -45,12 +45,23 @@ def normalise(message: Message) -> Message:
     return message.but(
         text=drop_secrets(plain(message.text)),
         sender=one_line(message.sender),
+        origin=one_line(message.origin),
         id=one_line(message.id),
         subject=drop_secrets(one_line(message.subject)),
         references=one_line(message.references[-MAX_HEADER:]),
         attachments=tuple(one_line(name[:MAX_HEADER]) for name in message.attachments),
         enclosed=tuple(one_line(name[:MAX_HEADER]) for name in message.enclosed),
     )
+
+
+def has_unique_id(message: Message) -> bool:
+    """A Message-ID, or one that a reader made. A line's number in an export is not."""
+    return "@" in message.id or message.id.startswith(("file:", "telegram:"))
+
+
+def particulars(message: Message) -> str:
+    """All that can tell two people's messages apart when their address cannot."""
+    return json.dumps([message.sender.casefold(), message.origin.casefold(), message.subject, message.text.split()])
 
 
 def idempotency_key(secret: bytes, message: Message, day: date) -> str:

@@ -53,7 +53,7 @@ def from_text(data: bytes, name: str) -> Message:
 
 def _checked(message: Message) -> Message:
     check_text(message.text)
-    for header in (message.sender, message.id, message.subject):
+    for header in (message.sender, message.origin, message.id, message.subject):
         one_line(header)
     return message
 

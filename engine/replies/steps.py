@@ -20,7 +20,8 @@ def redact(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
 
     def link_subject() -> None:
         if case.subject is None:
-            context.subjects.attach(case.number, context.subjects.identify(context.own_contacts(reply)))
+            context.links.link(case.number, reply)
+        context.links.suggest(case.number, reply)
 
     texts = {"redacted": redaction.text}
     return Outcome("redacted", reply, "done", texts=texts, personal_data=redaction.counts(), also=link_subject)

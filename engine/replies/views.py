@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
+from engine.customers.contacts import Sender, sender_of
 from engine.language.risks import Risk
 from engine.privacy.tokens import Span
 from engine.replies import deadlines, from_note, internal_notes, outbox, proposals, reading
@@ -69,6 +70,7 @@ class ReplyView:
     actions: frozenset[str]  # what the state allows; roles are checked when a person acts
     priority: int
     subject: int | None
+    sender: Sender
     subject_line: str  # of the outgoing mail; empty when the reply is no mail
     created_by: str
     created_at: datetime
@@ -150,6 +152,7 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         actions=actions(context, case),
         priority=case.priority,
         subject=case.subject,
+        sender=sender_of(context.links, case),
         subject_line=outbox.subject_line(case.data) if outbox.recipient(case.data) else "",
         created_by=case.created_by,
         created_at=case.created_at,

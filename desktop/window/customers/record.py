@@ -8,13 +8,15 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from desktop import labels
 from desktop import privacy_pages as pages
 from desktop.i18n import later, tr
-from desktop.window.customers import forms
+from desktop.window.customers import forms, identity, splitting
 from desktop.window.customers.erasing import ErasureControls
 from desktop.window.desk import FOLDERS
 from desktop.window.session import Session
 from desktop.window.widgets import STRETCH, Banner, Item, button, card, clear, column, label, row, scrolling
+from engine.customers.contacts import MERGERS, Suggestion
+from engine.people.person import Person
 from engine.privacy.access import Dossier, Elsewhere
-from engine.privacy.customers import MERGERS, Customer
+from engine.privacy.customers import Customer
 from engine.replies.service import STAFF
 
 SHOWN = 30  # of each list; the report has them all
@@ -32,7 +34,8 @@ def _line(text: str, *more: Item) -> QHBoxLayout:
 
 
 class Record(QWidget):
-    moved = Signal(object)  # to this Customer, by a merge
+    moved = Signal(object)  # to this Customer, by a merge or a split
+    settled = Signal(int)  # a suggested contact was confirmed for this customer
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -53,12 +56,18 @@ class Record(QWidget):
             self.erasure.show()
         for layout in (self._top, self._cards, self._elsewhere):
             clear(layout)
-        buttons = [button(tr("Export their data"), partial(self._export, customer))]
+        buttons = [button(tr("Export their data"), partial(self._export, held))]
         if self._session.holds(*MERGERS):
             buttons.append(button(tr("Merge records"), partial(self._merge, customer)))
+            if len(held.cases) + len(customer.contacts) + len(customer.registered) > 1:
+                split = partial(splitting.split, self, self._session, held, self.moved.emit)
+                buttons.append(button(tr("Split…"), split))
         self._top.addWidget(label(pages.title_of(customer), "title", selectable=True))
         self._top.addLayout(_line(tr("Customer {number}", number=customer.number), *buttons))
-        for each in (self._details(held), self._consents(held), self._cases(held)):
+        cards = [identity.suggested(held, self._confirm, self._decline)] if held.suggestions else []
+        cards += [self._details(held), self._consents(held), self._cases(held)]
+        cards += [identity.writers(self, self._session, held)] if held.sources else []
+        for each in cards:
             self._cards.addWidget(each)
         self._session.ask(
             self,
@@ -72,7 +81,7 @@ class Record(QWidget):
         if not self.held:
             return
         if request == "data_access":
-            self._export(self.held.customer)
+            self._export(self.held)
         elif request == "data_stop":
             forms.withdraw(self, self._session, self.held.customer)
         else:
@@ -173,12 +182,19 @@ class Record(QWidget):
             self.moved.emit,
         )
 
-    def _export(self, customer: Customer) -> None:
-        if path := forms.report_path(self, f"customer-{customer.number}.html"):
-            saved = tr("Written to {path}. The file is not encrypted: hand it over, then delete it.", path=path)
-            self._session.ask(
-                self,
-                lambda by: self._workspace.access.export(by, customer.number, path, pages.access_page),
-                lambda _: self.notice.tell("good", saved),
-                self.notice.fail,
-            )
+    def _confirm(self, found: Suggestion) -> None:
+        def confirm(by: Person) -> int:
+            return self._workspace.customers.contacts.confirm(by, found.customer, found.contact)
+
+        def confirmed(owner: int) -> None:
+            self.settled.emit(owner)
+            self._session.changed.emit()
+
+        self._session.ask(self, confirm, confirmed, self.notice.fail)
+
+    def _decline(self, found: Suggestion) -> None:
+        decline = partial(self._workspace.customers.contacts.decline, subject=found.customer, contact=found.contact)
+        self._session.ask(self, decline, lambda _: self._session.changed.emit(), self.notice.fail)
+
+    def _export(self, held: Dossier) -> None:
+        identity.export(self, self._session, held, partial(self.notice.tell, "good"))

@@ -1,16 +1,20 @@
 """Customers: a search and its results, beside one customer's record or the office's own duties."""
 
+from functools import partial
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from desktop.i18n import tr
 from desktop.window.customers import forms
 from desktop.window.customers.erasing import RetentionCard
+from desktop.window.customers.identity import SharedCard
 from desktop.window.customers.record import REQUESTS, Record
 from desktop.window.customers.shadow import ShadowCard
 from desktop.window.lists import LineList
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import STRETCH, Banner, button, column, field, frame, label, row, scrolling
+from engine.customers.contacts import Sender
 from engine.errors import InputError
 from engine.people.person import Person, Role
 from engine.privacy.access import Dossier
@@ -25,6 +29,7 @@ class CustomersScreen(Screen):
         super().__init__()
         self._session, self._customers = session, session.workspace.customers
         self.subject: int | None = None
+        self._request, self.shared = "", SharedCard(session)
         self.problem, self.origin = Banner(), Banner()
         self.search = field(tr("Find a person"), hint=tr("Name, email, phone or number"))
         self.list, self.record, self.shadow = LineList(tr("Customers"), 3), Record(session), ShadowCard(session)
@@ -34,10 +39,11 @@ class CustomersScreen(Screen):
         self.search.returnPressed.connect(self._find)
         self.list.picked.connect(self._picked)
         self.record.moved.connect(self._landed)
+        self.record.settled.connect(self._settled)
         self.record.erasure.erased.connect(self._erased)
 
         hint = label(tr("Find a person to see their consents and cases, or to export or erase their data."), "muted")
-        duties = label(tr("Reports and retention"), "title"), hint, RetentionCard(session), self.shadow
+        duties = label(tr("Reports and retention"), "title"), hint, RetentionCard(session), self.shared, self.shadow
         self._duties = scrolling(column(*duties, STRETCH, gap=12, margin=20))
         self._detail = QStackedWidget()
         self._detail.addWidget(self._duties)
@@ -97,6 +103,12 @@ class CustomersScreen(Screen):
         self.search.clear()
         self._picked(str(customer.number))
 
+    def _settled(self, subject: int) -> None:
+        if self.case:
+            self._follow(self.case, self._request)
+        else:
+            self._open(subject)
+
     def _erased(self) -> None:
         """The controls own the dialog of the destruction act, so they are hidden and never replaced."""
         self._picked("")
@@ -104,10 +116,10 @@ class CustomersScreen(Screen):
         self._find()
 
     def _follow(self, case: str, request: str = "") -> None:
-        def arrived(subject: int | None) -> None:
+        def arrived(sender: Sender) -> None:
             if case != self.case:
                 return
-            self._open(subject)
+            self._open(subject := sender.customer)
             buttons = [
                 button(tr("Attach to another customer"), lambda: self._attach(case, subject, request)),
                 button(tr("Back to the case"), lambda: self._session.wanted.emit("inbox", case), "quiet"),
@@ -118,9 +130,24 @@ class CustomersScreen(Screen):
                 words += " " + tr("Only an admin can erase their data.")
             elif subject and request in REQUESTS:
                 buttons.insert(0, button(tr(REQUESTS[request]), lambda: self.record.meet(request), "primary"))
+            elif sender.reply_to:
+                words += " " + tr("Its reply is addressed to {address}.", address=sender.address)
+                contact = min(sender.reply_to, key=lambda each: "@" not in each)
+                readdress = partial(self._readdress, case, contact)
+                buttons.insert(0, button(tr("Reply to {contact}", contact=contact), readdress, "primary"))
             self.origin.tell("info", words, *(buttons if self._session.holds(*STAFF) else []))
 
-        self._session.ask(self, lambda by: self._customers.of_case(by, case), arrived, self.origin.fail)
+        self._request = request
+        self._session.ask(self, lambda by: self._customers.contacts.of_case(by, case), arrived, self.origin.fail)
+
+    def _readdress(self, case: str, contact: str) -> None:
+        def done(_: None) -> None:
+            self._session.changed.emit()
+            self._session.wanted.emit("inbox", case)
+
+        self._session.ask(
+            self, lambda by: self._customers.contacts.readdress(by, case, contact), done, self.origin.fail
+        )
 
     def _attach(self, case: str, subject: int | None, request: str) -> None:
         def assign(by: Person, other: int) -> None:
@@ -140,6 +167,7 @@ class CustomersScreen(Screen):
 
     def _load(self) -> None:
         if (subject := self.subject) is None:
+            self.shared.refresh()
             return
 
         def show(held: Dossier) -> None:

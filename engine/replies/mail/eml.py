@@ -7,6 +7,7 @@ from email import message_from_bytes, policy
 from email.errors import CloseBoundaryNotFoundDefect, MessageError, StartBoundaryNotFoundDefect
 from typing import Any
 
+from engine.customers.senders import address_of
 from engine.errors import InputError
 from engine.replies.data import Message
 from engine.replies.mail.attachments import Attachment, document, enclose
@@ -36,9 +37,16 @@ def read(data: bytes, name: str) -> Message:
 
 
 def envelope(mail: Any) -> Message:
+    author, reply_to = _header(mail, "from"), _header(mail, "reply-to")
+    written_from = address_of(author).key
+    # Anyone can ask for the reply at any address. A form with no such header writes from the office to itself.
+    elsewhere = reply_to and written_from != address_of(reply_to).key
+    to_itself = bool(written_from) and written_from == address_of(_header(mail, "to")).key
     return Message(
         text="",
-        sender=_header(mail, "reply-to") or _header(mail, "from"),
+        sender=reply_to or author,
+        origin=author if elsewhere or to_itself else "",
+        forwarded=bool(_header(mail, "x-forwarded-message-id")),
         id=_header(mail, "message-id"),
         subject=_header(mail, "subject"),
         references=_header(mail, "references") or _header(mail, "in-reply-to"),
@@ -49,7 +57,9 @@ def envelope(mail: Any) -> Message:
 def _message(mail: Any) -> Message:
     with _damage():
         bodies, files = _contents(mail)
-        return enclose(envelope(mail).but(text="\n\n".join(map(_body_text, bodies))), map(_attachment, files))
+        message = envelope(mail).but(text="\n\n".join(map(_body_text, bodies)))
+        attached = any(file.get_content_type() == "message/rfc822" for file in files)
+        return enclose(message.but(forwarded=message.forwarded or attached), map(_attachment, files))
 
 
 def _header(mail: Any, name: str) -> str:

@@ -64,6 +64,7 @@ def _message(file: OleFileIO, path: str, name: str) -> Message:
         message = sent.but(
             text=_body(mail),
             sender=sent.sender or _sender(mail),
+            forwarded=sent.forwarded or any(FILE_MAIL in entry for entry in file.listdir()),
             id=mail.text(MESSAGE_ID) or sent.id,
             subject=mail.text(SUBJECT) or sent.subject,
             references=sent.references or mail.text(*REFERENCES),

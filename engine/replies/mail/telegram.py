@@ -72,7 +72,9 @@ def _message(chat: dict[str, Any], run: list[Post]) -> Message:
     first = run[0]
     message = Message(
         text="\n".join(filter(None, map(_text, run))),
-        sender=f"@{_author(first)}",  # the export has no user names; bare digits would pass for a phone number
+        # The export has no user names; bare digits would pass for a phone number, and a name is no address.
+        sender=f"@{_author(first)}" if first.get("from_id") else str(first["from"] or "").replace("@", ""),
+        forwarded=any("forwarded_from" in post for post in run),
         id=f"telegram:{chat.get('id')}:{first['id']}",
         channel="telegram",
     )

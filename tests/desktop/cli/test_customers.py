@@ -27,6 +27,38 @@ def test_a_customer_from_consent_to_export(cli, office, tmp_path, monkeypatch):
     assert "Согласие дано, действует по 31.12.2099" in (tmp_path / "a.html").read_text("utf-8")
 
 
+def test_suggestions_shared_addresses_and_a_split(cli, office):
+    case = office.draft("Write to tom@example.com or call 07700 900456.", sender="noreply@site.example")
+    assert {row["contact"] for row in cli("customer", "suggestions", "--json").rows} == {
+        "tom@example.com",
+        "7700900456",
+    }
+    assert cli("customer", "decline", case.id, "07700 900456").code == 0
+    assert cli("customer", "confirm", case.id, "tom@example.com", "--json").rows[0]["contacts"] == ["tom@example.com"]
+    assert cli("customer", "reply-to", case.id, "tom@example.com", "--json").rows[0]["recipient"] == "tom@example.com"
+    assert cli("customer", "suggestions", case.id, "--json").rows == []
+    one, two = (office.draft("Hello", sender="willow@example.com").id for _ in range(2))
+    assert cli("customer", "shared", "willow@example.com", "--json").rows[0]["moved"] == 1
+    assert [row["why"] for row in cli("customer", "shared", "--json").rows] == ["marked", "no_reply"]
+    assert cli("customer", "personal", "willow@example.com", "--json").rows[0]["moved"] == 1
+    (new,) = cli("customer", "split", one, "--case", two, "--json").rows
+    assert new["cases"] == 1 and new["customer"] != new["split_from"]
+
+
+def test_an_export_shows_the_senders_and_replaces_no_file_unasked(cli, office, tmp_path, monkeypatch):
+    case, path = office.draft("Hello", sender="Tom Hale <tom@example.com>"), tmp_path / "a.html"
+    path.write_text("kept")
+    for command in (("customer", "export", case.id, path), ("shadow", tmp_path, "--report", path)):
+        assert (cli(*command).code, path.read_text()) == (1, "kept")
+    with monkeypatch.context() as terminal:
+        terminal.setattr("sys.stdin.isatty", lambda: True)
+        terminal.setattr("click.confirm", lambda *_, **__: False)
+        assert (cli("customer", "export", case.id, path, "--force").code, path.read_text()) == (1, "kept")
+    done = cli("customer", "export", case.id, path, "--force", "--json")
+    assert "Tom Hale · tom@example.com · Messages: 1" in done.err and done.rows[0]["senders"][0]["cases"] == [case.id]
+    assert "Hello" in path.read_text("utf-8")
+
+
 def test_shadow_names_bad_files_and_stops_on_ctrl_c(cli, tmp_path, monkeypatch):
     (past := tmp_path / "past").mkdir()
     (past / "a.jsonl").write_text('{"text": "Write to anna@example.com"}\n' * 2)

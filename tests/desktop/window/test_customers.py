@@ -1,5 +1,5 @@
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLabel
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLabel, QPushButton
 
 from desktop.window.customers.erasing import ActDialog
 from desktop.window.customers.forms import Form
@@ -40,6 +40,8 @@ def test_finding_a_person_recording_consent_and_exporting(desk, office, tmp_path
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.html"), ""))
     desk.click("Export their data")
+    assert "Анна Петрова · anna@example.com · Messages: 1" in words(desk) and not (tmp_path / "a.html").exists()
+    fill(desk, "Save the report")
     assert "Form 7" in (tmp_path / "a.html").read_text("utf-8")
 
 
@@ -56,6 +58,42 @@ def test_attaching_a_case_to_a_new_customer(desk, office):
     desk.pick(desk.dialog(Form).controls[1], str(anna))
     fill(desk, "Attach the case")
     assert desk.shown.subject == office.replies.view(office.drafter, case.id).subject == anna
+
+
+def test_a_forms_message_is_answered_at_the_contact_that_staff_confirm(desk, office):
+    anna = office.draft(HOURS, sender="anna@example.com")
+    case = office.draft(f"{HOURS} Write to anna@example.com or call 07700 900456.", sender="noreply@site.example")
+    desk.window.session.wanted.emit("inbox", case.id)
+    desk.rest()
+    assert "The sender identifies nobody: this is a no-reply address." in words(desk)
+    desk.click("Who is this?")
+    declined = [b for b in desk.shown.findChildren(QPushButton) if b.accessibleName() == "Not theirs: 7700900456"]
+    declined[-1].click()
+    desk.rest()
+    desk.click("It is theirs")
+    assert desk.shown.subject == anna.subject and "Suggested" not in words(desk)
+    desk.click("Reply to anna@example.com")
+    assert (desk.pane.view.id, desk.pane.view.message.sender) == (case.id, "anna@example.com")
+
+
+def test_splitting_a_record_and_marking_its_address(launch, office):
+    cases = [office.draft(HOURS, sender="willow@example.com") for _ in range(3)]
+    office.workspace.consents.withdraw(office.admin, cases[0].subject)
+    desk = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("admin")
+    desk.go("customers")
+    desk.click("Mark an address…")
+    fill(desk, "Mark as shared", "willow@example.com")
+    assert len({office.replies.cases.get(case.id).subject for case in cases}) == 3
+    desk.click("One person's…")
+    fill(desk, "Mark as personal")
+    (subject,) = {office.replies.cases.get(case.id).subject for case in cases}
+    desk.pick(desk.shown.list, str(subject))
+    desk.click("Split…")
+    assert "Choose the cases" in fill(desk, "Split the record").problem.text()
+    desk.dialog(Form).findChildren(QCheckBox)[1].setChecked(True)
+    fill(desk, "Split the record")
+    new = desk.shown.record.held
+    assert ([case.id for case in new.cases], new.customer.withdrawn) == ([cases[1].id], True)
 
 
 def test_a_record_merged_elsewhere_leaves_the_screen(desk, office):

@@ -7,8 +7,9 @@ from desktop.privacy_pages import access_page, shadow_page
 from engine import reports
 from engine.errors import InputError, RefusedError, StorageError
 from engine.people.person import Role
-from engine.privacy.customers import _folded, as_contact, contact_finder, name_finder
+from engine.privacy.customers import _folded, contact_finder, name_finder
 from engine.privacy.shadow import Survey, survey
+from engine.privacy.subjects import as_contact
 from engine.replies.data import Message
 from engine.values import today
 from tests.support import PASSWORD

@@ -32,8 +32,8 @@ def test_a_repeat_returns_the_first_case(office):
     assert case(id="1", sender="a@mail.example") != case(id="1", sender="b@mail.example")
 
 
-def test_cases_with_one_contact_share_a_subject(office):
-    first = office.draft(f"{HOURS} My number is +7 900 555-01-47", sender="a@mail.example")
+def test_cases_from_one_address_share_a_subject(office):
+    first = office.draft(HOURS, sender="+7 900 555-01-47")
     assert office.draft(HOURS, sender="89005550147").subject == first.subject != office.draft(HOURS).subject
 
 

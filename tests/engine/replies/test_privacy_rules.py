@@ -69,9 +69,9 @@ def test_an_organisation_has_its_own_patterns_and_terms(office):
     assert view.model_text.startswith("Is Helen Marsh in? My box is [LOCKER_1].")
 
 
-def test_a_withdrawal_follows_the_persons_contacts(office):
+def test_a_withdrawal_follows_the_persons_address(office):
     view, other = office.draft(f"{HOURS} Call 202-555-0178.", sender=ANN), office.draft(HOURS)
     office.workspace.consents.withdraw(office.drafter, view.subject)
-    assert office.draft(f"{HOURS} Call 202-555-0178 or write to new@mail.example").state == "denied"
+    assert office.draft(f"{HOURS} Call 202-555-0178 or write to {ANN}").state == "ready"
     office.replies.assign(office.drafter, view.id, other.subject)
     assert office.replies.redraft(office.drafter, view.id).state == "denied"

@@ -1,0 +1,269 @@
+"""Links a case to a customer by the address that it was written from, and by nothing else.
+
+Keeping two messages of one person apart costs a click. Joining two people's shows one the other's data.
+These calls check no role and run in the caller's transaction. `by` is None where the program acts by itself.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.customers import names, rights, senders
+from engine.customers.rights import record
+from engine.customers.senders import Box, Office
+from engine.people.person import Person
+from engine.privacy.consent import Consents
+from engine.privacy.subjects import exact_key, has_trunk_zero, same_contact
+from engine.replies.data import Message, Reply
+from engine.workflow.cases import Cases
+
+MAX_SUGGESTED = 20  # of one case
+
+Sharing = Box | Literal["marked", "names"]
+Unlinked = Sharing | Literal["no_sender", "forwarded", "relayed"]
+# `forwarded`: the address is that of whoever passed the message on. `relayed`: the reply was asked for there.
+Link = Literal["address", "apart", "split", "forwarded", "relayed"]
+# No customer reads these, so they are on no record. A team's or a family's mailbox may be.
+NOBODYS = ("no_reply", "form", "office", "marked")
+
+
+@dataclass(frozen=True)
+class Sent:
+    """A case, among those from one address."""
+
+    number: int
+    subject: int
+    name: str
+    link: Link
+
+
+class Links:
+    def __init__(self, cases: Cases[Reply], consents: Consents) -> None:
+        self.cases, self.store, self.journal = cases, cases.store, cases.journal
+        self.consents, self.subjects = consents, consents.subjects
+
+    def office(self) -> Office:
+        query = "SELECT group_concat(atom, char(10)) FROM versions, json_tree(content) WHERE kind = 'kb' AND sha256 = ?"
+        return senders.office_in(self.store.db.execute(query, [self.store.setting("active_kb")]).fetchone()[0] or "")
+
+    def marked(self, key: str) -> bool | None:
+        """What staff said: shared, personal, or nothing."""
+        query = "SELECT shared FROM shared_addresses WHERE mark = ?"
+        row = self.store.db.execute(query, [self.subjects.mark(key)]).fetchone()
+        return bool(row[0]) if row else None
+
+    def box(self, key: str) -> Box | Literal["marked"] | None:
+        if (marked := self.marked(key)) is not None:
+            return "marked" if marked else None
+        box = senders.box_of(key)
+        return "office" if box in (None, "team") and self.office().has(key) else box
+
+    def sharing(self, key: str, name: str = "") -> Sharing | None:
+        """Why this address identifies nobody. `name` is one more that it has just come under."""
+        if (box := self.box(key)) or self.marked(key) is False:
+            return box
+        direct = [each for each in self.sent_from(key) if each.link not in ("forwarded", "relayed")]
+        several = names.several([*(each.name for each in direct), name])
+        return "names" if several or any(each.link == "split" for each in direct) else None
+
+    def unlinked(self, message: Message, name: str = "") -> Unlinked | None:
+        """Why this message's sender identifies nobody."""
+        if not (key := senders.address_of(message.sender).key):
+            return "no_sender"
+        if message.channel == "outgoing":
+            return self.sharing(key, name)
+        if senders.is_forwarded(message, self.office()):
+            return "forwarded"
+        return self.box(key) or ("relayed" if senders.is_relayed(message) else self.sharing(key, name))
+
+    def sent_from(self, key: str) -> list[Sent]:
+        query = (
+            "SELECT number, subject, name, link FROM case_senders JOIN cases ON number = case_number"
+            " WHERE contact = ? AND subject IS NOT NULL ORDER BY number"
+        )
+        return [Sent(*row) for row in self.store.db.execute(query, [key])]
+
+    def link(self, number: int, reply: Reply) -> None:
+        """A case's first link."""
+        key, name = senders.address_of(reply.message.sender).key, senders.name_of(reply)
+        why = self.unlinked(reply.message, name)
+        if why == "names":
+            self.part_by_names(key)
+        self.subjects.attach(number, self.subjects.identify([]) if why else self._writer(key, reply.message.sender))
+        self.note_sender(number, reply, why)
+
+    def note_sender(self, number: int, reply: Reply, why: Unlinked | None) -> None:
+        if key := senders.address_of(reply.message.sender).key:
+            origin = senders.address_of(reply.message.origin).key
+            link: Link = "apart" if why else "address"
+            if why == "forwarded" or senders.is_relayed(reply.message):
+                link = "relayed" if why != "forwarded" and reply.message.origin and origin != key else "forwarded"
+            row = [number, key, senders.name_of(reply), link]
+            self.store.db.execute("REPLACE INTO case_senders VALUES (?, ?, ?, ?)", row)
+
+    def suggest(self, number: int, reply: Reply) -> None:
+        """The contacts in the text, and those in the headers that did not link the case."""
+        message, spans = reply.message, reply.redaction.spans if reply.redaction else ()
+        keys = [senders.address_of(header).key for header in (message.sender, message.origin)]
+        keys += [
+            exact_key(message.text[s.start : s.end]) or "" for s in spans if s.kind in ("EMAIL", "PHONE", "HANDLE")
+        ]
+        linked = self.store.db.execute(
+            "SELECT contact FROM case_senders WHERE case_number = ? AND link = 'address'", [number]
+        ).fetchone()
+        found = [key for key in dict.fromkeys(keys) if key and (key,) != linked][:MAX_SUGGESTED]
+        for key in found:
+            if self.box(key) not in NOBODYS:
+                insert = "INSERT OR IGNORE INTO suggested_contacts (case_number, contact) VALUES (?, ?)"
+                self.store.db.execute(insert, [number, key])
+
+    def concerned(self, reply: Reply) -> set[int]:
+        """The customers whose withdrawal covers this message, whichever record it is filed under.
+
+        They are those who may have written from its address, or may read the reply. Its text has no say.
+        """
+        found, name = set[int](), senders.name_of(reply)
+        for header in (reply.message.sender, reply.message.origin):
+            key = senders.address_of(header).key
+            if not key or (box := self.box(key)) in NOBODYS:
+                continue
+            sent = [each for each in self.sent_from(key) if each.link != "forwarded"]
+            unlinked = (each for each in sent if each.link != "address" and not box)
+            maybe = {each.subject for each in unlinked if each.link != "apart" or each.name or not name}
+            for subject in {*self.subjects.owners(key), *maybe}:
+                known = [each.name for each in sent if each.subject == subject and each.name]
+                stranger = known and self.marked(key) is None and all(names.strangers(name, each) for each in known)
+                if not stranger:
+                    found.add(subject)
+        return found
+
+    def set_shared(self, by: Person | None, key: str, *, shared: bool) -> None:
+        mark = self.subjects.mark(key)
+        self.store.db.execute("REPLACE INTO shared_addresses VALUES (?, ?)", [mark, shared])
+        record(self.journal, by, "shared_address", mark=mark, shared=shared)
+
+    def take_apart(self, by: Person | None, key: str) -> int:
+        """Gives each case that this address had joined a record of its own, and counts those moved."""
+        joined = defaultdict[int, list[Sent]](list)
+        for each in self.sent_from(key):
+            if each.link == "address":
+                joined[each.subject].append(each)
+        return sum(self.release(by, subject, sent, key) for subject, sent in joined.items())
+
+    def release(self, by: Person | None, subject: int, sent: Sequence[Sent], key: str = "") -> int:
+        """A case stays where staff put it, or where the record can only be its writer's."""
+        loose = [each for each in sent if not self.by_hand(each.number)]
+        registered, db = self.subjects.names(subject), self.store.db
+        (total,) = db.execute("SELECT count(*) FROM cases WHERE subject = ?", [subject]).fetchone()
+        staying = [
+            each for each in loose if names.is_full(each.name) and any(names.fits(each.name, n) for n in registered)
+        ]
+        if total == len(loose) and not staying:
+            bare = not (registered or self.consents.lines(subject) or set(self.subjects.contacts(subject)) - {key})
+            if bare or (total == 1 and not any(names.differ(loose[0].name, each) for each in registered)):
+                staying = loose[:1]
+        leaving = [each for each in loose if each not in staying]
+        for each in leaving:
+            self.move(by, each.number, self.branch(by, subject), "shared")
+        for each in sent:
+            self.relabel(each.number, "apart")
+        return len(leaving)
+
+    def part_by_names(self, key: str) -> int:
+        """The address has come under two people's names. Only the cases under the first name stay together."""
+        joined = [each for each in self.sent_from(key) if each.link == "address" and not self.by_hand(each.number)]
+        first = next((each.name for each in joined if names.is_full(each.name)), "")
+        first = first or next((each.name for each in joined if each.name), "")
+        staying = [each for each in joined if names.fits(each.name, first)] or joined[:1]
+        if names.several(each.name for each in staying):
+            staying = staying[:1]
+        leaving = [each for each in joined if each not in staying]
+        for each in leaving:
+            self.move(None, each.number, self.branch(None, each.subject), "names")
+            self.relabel(each.number, "apart")
+        return len(leaving)
+
+    def bring_together(self, by: Person, key: str) -> int:
+        """The address is one person's after all. A case that staff have placed meanwhile stays."""
+        owner, moved = self.subjects.find(key), 0
+        for each in self.sent_from(key):
+            if each.link not in ("apart", "split"):
+                continue
+            if each.subject != owner and self.is_bare(each.subject) and not self.by_hand(each.number):
+                if owner is None:
+                    self.add_contact(by, owner := each.subject, key)
+                else:
+                    self.move(by, each.number, owner, "personal")
+                    self.unite(by, each.subject, owner)
+                    moved += 1
+            self.relabel(each.number, "address")
+        if owner:
+            self.consents.enforce(by, owner)
+        return moved
+
+    def is_bare(self, subject: int) -> bool:
+        """One case's own record: nothing on it says who the person is."""
+        (total,) = self.store.db.execute("SELECT count(*) FROM cases WHERE subject = ?", [subject]).fetchone()
+        marks = self.store.db.execute("SELECT 1 FROM contact_marks WHERE subject = ?", [subject]).fetchone()
+        return total == 1 and not (marks or self.subjects.contacts(subject) or self.subjects.names(subject))
+
+    def by_hand(self, number: int) -> bool:
+        """Whether a person chose this case's customer. Where a rule moved it, the record has a `cause`."""
+        query = (
+            "SELECT json_extract(line, '$.details') FROM audit_log INDEXED BY audit_log_case"
+            " WHERE case_id = ? AND step = 'assign' ORDER BY seq DESC LIMIT 1"
+        )
+        row = self.store.db.execute(query, [self.case_id(number)]).fetchone()
+        return bool(row) and "cause" not in json.loads(row[0])
+
+    def case_id(self, number: int) -> str:
+        return f"{self.cases.workflow.prefix}-{number}"
+
+    def relabel(self, number: int, link: Link) -> None:
+        query = "UPDATE case_senders SET link = ? WHERE case_number = ? AND link NOT IN ('forwarded', 'relayed')"
+        self.store.db.execute(query, [link, number])
+
+    def branch(self, by: Person | None, source: int, *, protected: bool = True) -> int:
+        """A new record, for something that leaves `source`."""
+        other = self.subjects.identify([])
+        record(self.journal, by, "customer_split", customer=source, other=other)
+        if protected:
+            rights.protect(self.consents, by, source, other)
+        return other
+
+    def move(self, by: Person | None, number: int, subject: int, cause: str = "") -> None:
+        self.subjects.attach(number, subject)
+        (state,) = self.store.db.execute("SELECT state FROM cases WHERE number = ?", [number]).fetchone()
+        details = {"customer": subject, "state": state} | ({"cause": cause} if cause else {})
+        record(self.journal, by, "assign", "done", self.case_id(number), **details)
+
+    def add_contact(self, by: Person | None, subject: int, key: str) -> None:
+        self.subjects.add_contact(subject, key)
+        record(self.journal, by, "customer_change", customer=subject, names=0, contacts=1)
+
+    def drop_contact(self, by: Person | None, subject: int, key: str) -> None:
+        if self.subjects.remove_contact(subject, key):
+            record(self.journal, by, "customer_change", customer=subject, names=0, contacts=-1)
+
+    def unite(self, by: Person, duplicate: int, into: int) -> None:
+        db = self.store.db
+        for table in db.tables:
+            if table.columns_dict.get("subject") is int:  # a text one is a subject line
+                db.execute(f"UPDATE OR REPLACE [{table.name}] SET subject = ? WHERE subject = ?", [into, duplicate])
+        db.execute("DELETE FROM subjects WHERE id = ?", [duplicate])
+        record(self.journal, by, "customer_merge", customer=into, duplicate=duplicate)
+
+    def _writer(self, key: str, typed: str) -> int:
+        """07700 900456 may be +44 7700 900456. It is not +1 770 090 0456: that country dials no zero first."""
+        owner = self.subjects.find(key)
+        if owner is None or key in (held := self.subjects.contacts(owner)):
+            return self.subjects.identify([key])
+        query = "SELECT json_extract(data, '$.message.sender') FROM cases WHERE subject = ?"
+        spellings = [typed, *(sender or "" for (sender,) in self.store.db.execute(query, [owner]))]
+        zero = any(has_trunk_zero(each) and same_contact(key, senders.address_of(each).key) for each in spellings)
+        if zero and any(each.startswith(("+1", "+7")) and same_contact(key, each) for each in (key, *held)):
+            owner = self.subjects.identify([])
+        self.subjects.add_contact(owner, key)
+        return owner

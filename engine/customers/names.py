@@ -1,0 +1,85 @@
+"""Whether two spellings can be one person's name, across scripts, word order, initials and pet names."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from engine.privacy.detection.morphology import CYRILLIC, fold, nominative
+
+MAX_WORDS = 6
+
+_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+_TITLE = re.compile(r"mr|mrs|ms|miss|mx|dr|prof|sir|jr|sr|phd|md")
+_LATIN = str.maketrans(
+    dict(zip("абвгдезийклмнопрстуфхыэ", "abvgdeziiklmnoprstufhie", strict=True))
+    | {"ж": "zh", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "iu", "я": "ia", "ъ": "", "ь": ""}
+)
+_PET_NAMES = """
+    alexander alex sasha | alexandra alex sasha | andrew andy | anthony tony | benjamin ben | catherine cathy kate
+    | charles charlie | christopher chris | christine chris | daniel dan danny | david dave | edward ed ted
+    | elizabeth liz beth | james jim jamie | jennifer jen jenny | jonathan jon | joseph joe | katherine kate katie
+    | margaret maggie | matthew matt | michael mike | nicholas nick | patricia pat | peter pete | rebecca becky
+    | richard rick | robert bob rob | samantha sam | samuel sam | stephen steve | steven steve | susan sue
+    | thomas tom | timothy tim | victoria vicky | william bill will
+    | александр alexander саша | александра саша | алексей леша | анастасия настя | анна аня | владимир володя вова
+    | дарья даша | дмитрий дима | евгений женя | евгения женя | екатерина катя | елена лена | иван ваня | ирина ира
+    | мария маша | михаил миша | наталья наташа | николай коля | ольга оля | павел паша | петр петя
+    | светлана света | сергей сережа | татьяна таня | юлия юля
+"""
+
+
+def _sound(word: str) -> str:
+    """The same for Юлия, Yuliya and Julia."""
+    word = unicodedata.normalize("NFKD", re.sub(r"['’]s$|['’]", "", fold(word)).translate(_LATIN))
+    word = "".join(filter(str.isalpha, word)).replace("kh", "h").replace("x", "ks")
+    return re.sub(r"(.)\1+", r"\1", re.sub(r"^i(?=e)", "", re.sub("[jy]", "i", word)))
+
+
+_SHORT = {(_sound(full), _sound(pet)) for full, *pets in map(str.split, _PET_NAMES.split("|")) for pet in pets}
+
+
+def words(name: str) -> tuple[str, ...]:
+    found = [word for word in _WORD.findall(unicodedata.normalize("NFC", name)) if not _TITLE.fullmatch(word.lower())]
+    found = found[:MAX_WORDS]
+    return tuple(filter(None, map(_sound, nominative(found) if CYRILLIC.search(name) else found)))
+
+
+def is_full(name: str) -> bool:
+    return sum(len(word) > 1 for word in words(name)) > 1
+
+
+def fits(one: str, other: str) -> bool:
+    """Each word of the shorter is in the longer: "A. Lee" fits "Lee, Anna", and "Tom Lee" does not."""
+    short, long = sorted((words(one), words(other)), key=len)
+    left = list(long)
+    for word in sorted(short, key=len, reverse=True):
+        found = word if word in left else next((each for each in left if _alike(word, each)), None)
+        if found is None:
+            return False
+        left.remove(found)
+    return bool(short)
+
+
+def differ(one: str, other: str) -> bool:
+    """A missing name differs from none."""
+    return bool(words(one) and words(other)) and not fits(one, other)
+
+
+def several(names: Iterable[str]) -> bool:
+    """Whether these are the names of more than one person."""
+    seen: list[str] = []
+    for name in dict.fromkeys(names):
+        if any(differ(name, other) for other in seen):
+            return True
+        seen.append(name)
+    return False
+
+
+def strangers(one: str, other: str) -> bool:
+    """Two full names with no word in common, which neither a marriage nor a nickname explains."""
+    return is_full(one) and is_full(other) and not any(_alike(a, b) for a in words(one) for b in words(other))
+
+
+def _alike(one: str, other: str) -> bool:
+    initial = 1 in (len(one), len(other)) and one[0] == other[0]
+    return one == other or initial or (one, other) in _SHORT or (other, one) in _SHORT

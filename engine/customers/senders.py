@@ -1,0 +1,202 @@
+"""What a message itself shows of who wrote it: the address, the name, and the signs that it was passed on."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from email.utils import getaddresses
+from functools import lru_cache
+from typing import Literal
+
+from engine.customers import names
+from engine.privacy.detection.author import author_name
+from engine.privacy.subjects import exact_key, same_contact
+from engine.replies.data import Message, Reply
+
+Box = Literal["no_reply", "form", "office", "team"]
+
+EMAIL = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
+_PHONE = re.compile(r"\+?\(?\d[\d  ()./‐-―-]{5,22}\d")
+_NAMED_PHONE = re.compile(
+    rf"(?i:tel:|sms:|whatsapp:)?\s*({_PHONE.pattern})|(?P<name>\D*?)[\s,:]*[<(]({_PHONE.pattern})[>)]"
+)
+_NAME_AND_NUMBER = re.compile(r"(?P<name>\D*?)[\s,:]*((?:\+|[08](?=[ (]?\d))[\d  ().‐-―-]{9,20}\d)")
+_DATE = re.compile(r"\d{4}([-./])\d\d\1\d\d|\d\d([-./])\d\d\2\d{4}")
+_HANDLE = re.compile(r"@\w[\w.]*")
+
+# Each is matched against whole words of the part before the @, so that "nora.formby" is a person.
+_NO_REPLY = re.compile(
+    r"(?:no|not|do.?not|dont).?(?:reply|respond|answer)|ne.?otvech\w*|не.?отвеч\w*|mailer(?:.daemon)?|postmaster|bounces?"
+    r"|daemon|notif(?:y|ier|ications?)|alerts?|auto(?:mailer|mated|matic|reply)?|robot|робот|bot|system|nobody|uvedoml\w*"
+)
+_FORM = re.compile(
+    r"(?:web|contact|online|site|feedback)?(?:forms?|forma)|formresponses?|submissions?|wordpress|wp|www|apache|bitrix\d*"
+    r"|tilda|web(?:site|master)?|site|sa[iy]t|сайт|форма|feedback|callback|leads?|za[iy]?j?av[kc][aiy]|заявк[аи]"
+    r"|obratnaya|portal|crm|chat|widget|scan(?:ner|s)?|fax|voicemail|sms|gateway"
+)
+_TEAM = re.compile(
+    r"info|office|contacts?|contactus|hello|mail|admin(?:istrator|istration)?|reception(?:ist)?|front.?desk|desk|support"
+    r"|help(?:desk)?|service|customer.?(?:services?|care)|[ei]nquir(?:y|ies)|team|staff|sales|billing|accounts|accounting"
+    r"|hr|bookings?|appointments?|secretary|orders?|family|clinic|branch|call.?cent(?:er|re)|complaints"
+    r"|registratur[ay]|pri[ey]+mna[yj]?a|se[kc]retar|buh|bu[ck]?hgalter\w*|zakaz|zapis|podderzhka|[kc]lini[kc]a|kadry"
+    r"|инфо|офис|почта|регистратура|приемная|бухгалтерия|заказ|запись"
+)
+_FORM_SERVICE = re.compile(
+    r"(?:^|\.)(?:formspree|formsubmit|jotform|typeform|wufoo|formstack|cognitoforms|123formbuilder|squarespace|wix-?forms"
+    r"|tilda|jivosite|jivo-mail|bitrix24|amocrm|forms?)\.\w"
+)
+_FORM_NAME = re.compile(
+    r"\b(?:via|on behalf of|forms?|web ?site|wordpress|no.?reply"
+    r"|через|от имени|форма|сайта?|заявка|обратная связь|робот)\b",
+    re.IGNORECASE,
+)
+_CHANNEL = re.compile(r"@(?:channel|chat)\d+")  # Telegram's author of a post that is made in a group's name
+_PUBLIC = re.compile(
+    r"(?:gmail|googlemail|outlook|hotmail|live|msn|yahoo|icloud|me|aol|proton(?:mail)?|gmx|mail|inbox|list|bk|yandex|ya"
+    r"|rambler)\.(?:co\.)?\w+"
+)
+
+_FORWARD_SUBJECT = re.compile(
+    r"(?:\W*(?:re|отв|ответ|на)(?:\[\d+\])? ?:|\s*\[[^\]]{1,30}\])*\W*"
+    r"(?:(?:fwd?|forward(?:ed)?|пересл(?:ано|ать)?|пересылка|перенаправлено|пер)(?:\[\d+\])?\.? ?:|пересл\.)"
+    r"|.*\(fwd\)$",
+    re.IGNORECASE,
+)
+_REPLY_SUBJECT = re.compile(r"\W*(?:re|отв|ответ|на)(?:\[\d+\])? ?:", re.IGNORECASE)
+_FIELD = r"^[> *]*(?:from|sent|date|to|cc|reply-to|subject|от|от кого|отправлено|дата|кому|копия|тема)\*? ?:.*\n?"
+_FROM = re.compile(r"^[> *]*(?:from|от|от кого)\*? ?:(.*)", re.IGNORECASE | re.MULTILINE)
+# What a mail program writes above somebody's earlier words.
+_HEADING = re.compile(
+    r"^[^\w\n]{0,30}(?P<forward>(?:begin )?forwarded (?:message|mail)|forwarded (?:from|by) .{1,120}"
+    r"|(?:начало )?(?:пересылаем|пересланн|переадресованн|перенаправленн)(?:ое|ого) (?:сообщени[ея]|письм[оа])"
+    r"(?: от .{1,120})?|переслано от .{1,120})[^\w\n]{0,30}$"
+    rf"(?:\n[> \n]{{0,8}}(?:{_FIELD})+|\n.{{0,40}}\d:\d\d.{{0,160}}:$)?"
+    rf"|(?P<fields>(?:{_FIELD}){{2,}})"
+    r"|^[> ]*(?:on |\W{0,3}\d|пн|вт|ср|чт|пт|сб|вс|понедельник|воскресенье|суббота).{0,200}?"
+    r"(?:(?:\n.{0,120})?\b(?:wrote|пишет|писал\S{0,3}|написал\S{0,3})|\d:\d\d.{0,120}@\S{1,80}):[ ]?$",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Address:
+    """`key` is empty unless the header holds exactly one email address, phone number or handle."""
+
+    key: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Office:
+    """The contacts that the knowledge base gives out, and the domains of the office's own mail."""
+
+    contacts: frozenset[str]
+    domains: frozenset[str]
+
+    def has(self, key: str) -> bool:
+        if "@" in key:
+            return key in self.contacts or key.rpartition("@")[2] in self.domains
+        return any(same_contact(key, each) for each in self.contacts)
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """Earlier mail inside a message. Its heading begins at `start`, and its words at `body`."""
+
+    start: int
+    body: int
+    author: str  # the line of the heading that names them
+    forwarded: bool
+    fields: bool
+
+
+def address_of(header: str) -> Address:
+    header = header.strip()
+    if "@" not in header:
+        phone = _NAMED_PHONE.fullmatch(header) or _NAME_AND_NUMBER.fullmatch(header)
+        if not phone or _DATE.fullmatch(header):
+            return Address("", header)
+        number = phone[phone.lastindex or 0]
+        return Address(exact_key(number) or "", (phone["name"] or "").strip(' "'))
+    if _HANDLE.fullmatch(header):
+        return Address(header.casefold(), "")
+    # "Lee, Ann <ann@…>", with its quotes forgotten, parses as two senders.
+    found = getaddresses([header])
+    keys = {address.casefold() for _, address in found if "@" in address}
+    if len(keys | {each.casefold() for each in EMAIL.findall(header)}) != 1 or not keys:
+        return Address("", "")
+    name = " ".join(name if "@" in address else address for name, address in found)
+    key = keys.pop()
+    return Address(key if exact_key(key) == key else "", "" if "@" in name else name.strip())
+
+
+@lru_cache(maxsize=4)
+def office_in(pages: str) -> Office:
+    emails = {each.casefold() for each in EMAIL.findall(pages)}
+    phones = {key for each in _PHONE.findall(pages) if (key := exact_key(each)) and len(key) > 8}
+    sites = {site.casefold() for site in re.findall(r"(?:https?://(?:www\.)?|www\.)([\w-]+(?:\.[\w-]+)+)", pages)}
+    boxes = {key.rpartition("@")[2] for key in emails if box_of(key)}
+    return Office(frozenset(emails | phones), frozenset(each for each in sites | boxes if not _PUBLIC.fullmatch(each)))
+
+
+def box_of(key: str) -> Box | None:
+    """What the spelling of an address says of it."""
+    local, _, domain = key.rpartition("@")
+    if not local:
+        return "team" if _CHANNEL.fullmatch(key) else None
+    parts = [part for part in re.split(r"[\W_\d]+", local.partition("+")[0]) if part][:8]
+    runs = [".".join(parts[start : start + size]) for start in range(len(parts)) for size in (1, 2, 3)]
+    if any(map(_NO_REPLY.fullmatch, runs)) or _NO_REPLY.fullmatch(domain.partition(".")[0]):
+        return "no_reply"
+    if any(map(_FORM.fullmatch, runs)) or _FORM_SERVICE.search(domain):
+        return "form"
+    return "team" if any(map(_TEAM.fullmatch, runs)) else None
+
+
+def is_relayed(message: Message) -> bool:
+    """It asks for the reply at another address than it came from, or its sender's name is that of a form."""
+    return bool(message.origin) or names_a_form(address_of(message.sender).name)
+
+
+def names_a_form(name: str) -> bool:
+    return bool(_FORM_NAME.search(name))
+
+
+def quotations(text: str) -> Iterator[Quotation]:
+    for found in _HEADING.finditer(text):
+        named = _FROM.search(found[0])
+        if named or not found["fields"]:
+            author = named[1] if named else found[0]
+            yield Quotation(found.start(), found.end(), author.strip(), bool(found["forward"]), bool(found["fields"]))
+
+
+def is_forwarded(message: Message, office: Office) -> bool:
+    if message.forwarded or _FORWARD_SUBJECT.match(message.subject):
+        return True
+    if any(name.lower().endswith((".eml", ".msg", "message/rfc822")) for name in message.enclosed):
+        return True
+    answers, own = _REPLY_SUBJECT.match(message.subject), address_of(message.sender).key
+    for quoted in quotations(message.text):
+        # Outlook heads a forwarded mail just as it heads an answered one, so the author decides.
+        keys = [each.casefold() for each in EMAIL.findall(quoted.author)]
+        known = any(key == own or office.has(key) or box_of(key) == "team" for key in keys)
+        if quoted.forwarded or (quoted.fields and not known and not answers):
+            return True
+    return False
+
+
+def signed_name(reply: Reply) -> str:
+    """The name that the writer gives in the text, in full. A greeting would keep only part of a Russian one."""
+    text, spans = reply.message.text, reply.redaction.spans if reply.redaction else ()
+    if quoted := next(quotations(text), None):
+        text = text[: quoted.start]
+    if not (greeted := author_name(text, [span for span in spans if span.end <= len(text)])):
+        return ""
+    people = {text[span.start : span.end] for span in spans if span.kind == "PERSON" and span.end <= len(text)}
+    fuller = [name for name in sorted(people) if names.fits(name, greeted)]
+    return greeted if names.several(fuller) else max([greeted, *fuller], key=len)
+
+
+def name_of(reply: Reply) -> str:
+    """The sender's, unless somebody else signed the text."""
+    header, signed = address_of(reply.message.sender).name, signed_name(reply)
+    return signed if names.differ(header, signed) else max(header, signed, key=lambda name: len(names.words(name)))
