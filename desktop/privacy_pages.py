@@ -83,6 +83,10 @@ def suggestion_words(found: Suggestion) -> str:
     return f"{where} · {tr('On the record of customer {number}', number=found.owner)}" if found.owner else where
 
 
+def unreachable() -> str:
+    return tr("This record has no contact, so it covers no later message. Confirm or add the customer's contact.")
+
+
 def marked(moved: int, *, shared: bool) -> str:
     if shared:
         return tr("The address now identifies nobody. Cases moved to records of their own: {count}.", count=moved)

@@ -274,6 +274,8 @@ def withdraw(who: str, evidence: str) -> None:
     workspace = sign_in()
     subject = workspace.customers.resolve(workspace.user, who)
     line = workspace.consents.withdraw(workspace.user, subject, evidence)
+    if not workspace.customers.get(workspace.user, subject).contacts:
+        warn(pages.unreachable())
     emit({"customer": subject} | line.model_dump(mode="json", exclude={"subject"}), describe_consent(line))
 
 

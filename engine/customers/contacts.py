@@ -7,7 +7,7 @@ from engine.customers.links import NOBODYS, Links, Sharing, Unlinked
 from engine.customers.rights import record
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.people.accounts import Accounts
-from engine.people.person import Person, Role
+from engine.people.person import DRAFTERS, RELEASERS, Person, Role
 from engine.privacy.consent import FRONT_DESK
 from engine.privacy.subjects import as_contact, note, same_contact
 from engine.replies.data import Reply
@@ -90,6 +90,18 @@ def key_of(text: str) -> str:
     return key
 
 
+def claim(links: Links, by: Person, key: str) -> None:
+    """Before staff put an address on a record. For a team's mailbox, that says that one customer uses it."""
+    box = links.box(key)
+    if box in NOBODYS:
+        raise RefusedError(
+            "Many people write through {address}, so it is nobody's. If that is wrong, mark it as personal first.",
+            address=key,
+        )
+    if box:
+        links.set_shared(by, key, shared=False)
+
+
 class Contacts:
     def __init__(self, links: Links, accounts: Accounts) -> None:
         self.links, self.store, self.subjects, self.require = links, links.store, links.subjects, accounts.require
@@ -109,17 +121,13 @@ class Contacts:
         self.links.journal.note_search(by, "customer_search", list(dict.fromkeys(each.customer for each in found)))
         return found[:MAX_LISTED]
 
-    def of_case(self, by: Person, case_id: str) -> Sender:
-        self.require(by, *FRONT_DESK)
-        return sender_of(self.links, self.links.cases.get(case_id))
-
     def confirm(self, by: Person, subject: int, contact: str) -> int:
         """The contact is this customer's own. If it is on another record, a case of nobody's goes there."""
         links = self.links
         with self.store.transaction() as db:
             found = self._waiting(by, subject, contact)
             if found.owner is None:
-                self.claim(by, found.contact)
+                claim(links, by, found.contact)
                 links.add_contact(by, subject, found.contact)
             elif links.is_bare(subject) and self.subjects.find(found.contact):
                 (number,) = db.execute("SELECT number FROM cases WHERE subject = ?", [subject]).fetchone()
@@ -143,22 +151,11 @@ class Contacts:
             )
             record(self.links.journal, by, "customer_change", customer=subject, names=0, contacts=0, declined=1)
 
-    def claim(self, by: Person, key: str) -> None:
-        """Before staff put an address on a record. For a team's mailbox, that says that one customer uses it."""
-        box = self.links.box(key)
-        if box in NOBODYS:
-            raise RefusedError(
-                "Many people write through {address}, so it is nobody's. If that is wrong, mark it as personal first.",
-                address=key,
-            )
-        if box:
-            self.links.set_shared(by, key, shared=False)
-
     def readdress(self, by: Person, case_id: str, contact: str) -> None:
         """The reply goes to one of the customer's own contacts, not back to a form or to whoever forwarded it."""
         cases, key = self.links.cases, key_of(contact)
         with self.store.transaction():
-            self.require(by, *(role for role in FRONT_DESK if role != Role.ADMIN))
+            self.require(by, *RELEASERS, *DRAFTERS)
             case = cases.get(case_id)
             if not _may_readdress(self.links, case):
                 raise ConflictError(

@@ -14,7 +14,7 @@ from kb.message import ENCLOSURE
 HIDDEN = "[…]"
 CONTACTS = ("EMAIL", "PHONE", "HANDLE")
 
-_SENTENCE = re.compile(r"\S.*?(?:(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)(?<!\b\w)[.!?]+(?=\s|$)|$)", re.I | re.M)
+_SENTENCE = re.compile(r"\S.*?(?:(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)(?<!\b\w)[.!?](?=\s|$)|$)", re.I | re.M)
 _RELATIVE = re.compile(
     r"""\b(?:
         (?:ex-?|step-?|grand)?(?:wife|husband|partner|spouse|mother|father|mum|mom|dad|parent|son|daughter|child|kid

@@ -28,6 +28,8 @@ Link = Literal["address", "apart", "split", "forwarded", "relayed"]
 # No customer reads these, so they are on no record. A team's or a family's mailbox may be.
 NOBODYS = ("no_reply", "form", "office", "marked")
 
+_OFFICES: dict[str, Office] = {}
+
 
 @dataclass(frozen=True)
 class Sent:
@@ -45,8 +47,12 @@ class Links:
         self.consents, self.subjects = consents, consents.subjects
 
     def office(self) -> Office:
-        query = "SELECT group_concat(atom, char(10)) FROM versions, json_tree(content) WHERE kind = 'kb' AND sha256 = ?"
-        return senders.office_in(self.store.db.execute(query, [self.store.setting("active_kb")]).fetchone()[0] or "")
+        """Read once for each version of the knowledge base, whose name is the hash of its content."""
+        if (version := self.store.setting("active_kb", "")) not in _OFFICES:
+            query = "SELECT atom FROM versions, json_tree(content) WHERE kind = 'kb' AND sha256 = ? AND type = 'text'"
+            pages = "\n".join(page for (page,) in self.store.db.execute(query, [version]))
+            _OFFICES[version] = senders.office_in(pages)
+        return _OFFICES[version]
 
     def marked(self, key: str) -> bool | None:
         """What staff said: shared, personal, or nothing."""
@@ -72,8 +78,6 @@ class Links:
         """Why this message's sender identifies nobody."""
         if not (key := senders.address_of(message.sender).key):
             return "no_sender"
-        if message.channel == "outgoing":
-            return self.sharing(key, name)
         if senders.is_forwarded(message, self.office()):
             return "forwarded"
         return self.box(key) or ("relayed" if senders.is_relayed(message) else self.sharing(key, name))
@@ -89,7 +93,7 @@ class Links:
         """A case's first link."""
         key, name = senders.address_of(reply.message.sender).key, senders.name_of(reply)
         why = self.unlinked(reply.message, name)
-        if why == "names":
+        if why == "names" and all(each.link != "split" for each in self.sent_from(key)):  # staff have sorted those
             self.part_by_names(key)
         self.subjects.attach(number, self.subjects.identify([]) if why else self._writer(key, reply.message.sender))
         self.note_sender(number, reply, why)
@@ -124,20 +128,21 @@ class Links:
 
         They are those who may have written from its address, or may read the reply. Its text has no say.
         """
+        query = "SELECT DISTINCT subject FROM consents WHERE kind = 'withdrawn'"
+        withdrawn = {subject for (subject,) in self.store.db.execute(query)}
         found, name = set[int](), senders.name_of(reply)
         for header in (reply.message.sender, reply.message.origin):
             key = senders.address_of(header).key
             if not key or (box := self.box(key)) in NOBODYS:
                 continue
-            sent = [each for each in self.sent_from(key) if each.link != "forwarded"]
+            sent = [each for each in self.sent_from(key) if each.link != "forwarded" and each.subject in withdrawn]
             unlinked = (each for each in sent if each.link != "address" and not box)
             maybe = {each.subject for each in unlinked if each.link != "apart" or each.name or not name}
             for subject in {*self.subjects.owners(key), *maybe}:
                 known = [each.name for each in sent if each.subject == subject and each.name]
-                stranger = known and self.marked(key) is None and all(names.strangers(name, each) for each in known)
-                if not stranger:
+                if self.marked(key) is False or not names.stranger_to(name, known):
                     found.add(subject)
-        return found
+        return found & withdrawn
 
     def set_shared(self, by: Person | None, key: str, *, shared: bool) -> None:
         mark = self.subjects.mark(key)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from engine.privacy.detection.morphology import CYRILLIC, fold, nominative
 
@@ -75,9 +75,11 @@ def several(names: Iterable[str]) -> bool:
     return False
 
 
-def strangers(one: str, other: str) -> bool:
-    """Two full names with no word in common, which neither a marriage nor a nickname explains."""
-    return is_full(one) and is_full(other) and not any(_alike(a, b) for a in words(one) for b in words(other))
+def stranger_to(name: str, known: Sequence[str]) -> bool:
+    """Full names with no word in common, which neither a marriage nor a nickname explains."""
+    theirs = {word for each in known for word in words(each) if len(word) > 1}
+    common = any(_alike(word, other) for word in words(name) if len(word) > 1 for other in theirs)
+    return is_full(name) and any(map(is_full, known)) and not common
 
 
 def _alike(one: str, other: str) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from email.utils import getaddresses
-from functools import lru_cache
 from typing import Literal
 
 from engine.customers import names
@@ -48,6 +47,17 @@ _FORM_NAME = re.compile(
     r"\b(?:via|on behalf of|forms?|web ?site|wordpress|no.?reply"
     r"|через|от имени|форма|сайта?|заявка|обратная связь|робот)\b",
     re.IGNORECASE,
+)
+_FORM_SUBJECT = re.compile(
+    r"\b(?:form (?:submission|entry|response)|(?:contact|web|feedback|website) form"
+    r"|(?:message|[ei]nquiry|request) (?:from|via) (?:the |your )?(?:web ?)?site"
+    r"|(?:заявка|сообщение|вопрос|обращение|запись|письмо) с сайта|форм[аы] обратной связи|заполнена форма)\b",
+    re.IGNORECASE,
+)
+_FORM_FIELD = re.compile(
+    r"^(?:your |ваше? )?(?:(?P<name>(?:full )?name|имя|фио)|(?P<email>e-?mail(?: address)?|(?:эл\S* )?почта)"
+    r"|(?P<words>message|comments?|question|сообщение|комментарий|вопрос)) ?:(?P<value>.*)",
+    re.IGNORECASE | re.MULTILINE,
 )
 _CHANNEL = re.compile(r"@(?:channel|chat)\d+")  # Telegram's author of a post that is made in a group's name
 _PUBLIC = re.compile(
@@ -129,7 +139,6 @@ def address_of(header: str) -> Address:
     return Address(key if exact_key(key) == key else "", "" if "@" in name else name.strip())
 
 
-@lru_cache(maxsize=4)
 def office_in(pages: str) -> Office:
     emails = {each.casefold() for each in EMAIL.findall(pages)}
     phones = {key for each in _PHONE.findall(pages) if (key := exact_key(each)) and len(key) > 8}
@@ -153,8 +162,14 @@ def box_of(key: str) -> Box | None:
 
 
 def is_relayed(message: Message) -> bool:
-    """It asks for the reply at another address than it came from, or its sender's name is that of a form."""
-    return bool(message.origin) or names_a_form(address_of(message.sender).name)
+    """It asks for the reply at another address than it came from, or it reads as what a form writes."""
+    if message.channel == "outgoing":
+        return False
+    sender, fields = address_of(message.sender), list(_FORM_FIELD.finditer(message.text))
+    given = {each.casefold() for found in fields if found["email"] for each in EMAIL.findall(found["value"])}
+    filled = any(found["name"] for found in fields) and (given or any(found["words"] for found in fields))
+    titled = _FORM_SUBJECT.search(message.subject) and not _REPLY_SUBJECT.match(message.subject)
+    return bool(message.origin or names_a_form(sender.name) or titled or (filled and sender.key not in given))
 
 
 def names_a_form(name: str) -> bool:
@@ -170,6 +185,8 @@ def quotations(text: str) -> Iterator[Quotation]:
 
 
 def is_forwarded(message: Message, office: Office) -> bool:
+    if message.channel == "outgoing":
+        return False
     if message.forwarded or _FORWARD_SUBJECT.match(message.subject):
         return True
     if any(name.lower().endswith((".eml", ".msg", "message/rfc822")) for name in message.enclosed):

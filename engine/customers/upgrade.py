@@ -88,7 +88,7 @@ def _pasts(links: Links) -> dict[int, Past]:
     for (number,) in db.execute(query, [links.cases.workflow.name]).fetchall():
         case = links.cases.get(links.case_id(number))
         reply, message = case.data, case.data.message
-        forwarded = not reply.outgoing and senders.is_forwarded(message, office)
+        forwarded = senders.is_forwarded(message, office)
         why: Unlinked | None = "forwarded" if forwarded else "relayed" if senders.is_relayed(message) else None
         links.note_sender(number, reply, why)
         links.suggest(number, reply)

@@ -10,7 +10,7 @@ from os.path import commonprefix
 
 from engine.core.notices import Notice
 from engine.customers import senders, splitting, upgrade
-from engine.customers.contacts import MERGERS, Contacts, key_of
+from engine.customers.contacts import MERGERS, Contacts, Sender, claim, key_of, sender_of
 from engine.customers.links import Links
 from engine.customers.splitting import Split
 from engine.errors import InputError, RefusedError
@@ -157,6 +157,10 @@ class Customers:
             raise InputError("There is no such customer.")
         return owners[0]
 
+    def of_case(self, by: Person, case_id: str) -> Sender:
+        self.require(by, *FRONT_DESK)
+        return sender_of(self.links, self.cases.get(case_id))
+
     def get(self, by: Person, subject: int) -> Customer:
         self.require(by, *FRONT_DESK)
         self.subjects.expect(subject)
@@ -230,7 +234,7 @@ class Customers:
             subject = self.subjects.identify([]) if to is None else to
             self.subjects.expect(subject)
             for contact in contacts:
-                self.contacts.claim(by, contact)
+                claim(self.links, by, contact)
                 self.subjects.add_contact(subject, contact)
             if name:
                 db.execute("INSERT OR IGNORE INTO subject_names VALUES (?, ?)", [subject, name])

@@ -140,7 +140,10 @@ def withdraw(parent: QWidget, session: Session, customer: Customer) -> None:
         "Unsent replies to {name} stop at once, and none is drafted until they consent again. Nothing is erased.",
         name=pages.title_of(customer),
     )
-    Form(parent, session, tr("Record withdrawal"), about, evidence).ask(tr("Record withdrawal"), prepare)
+    form = Form(parent, session, tr("Record withdrawal"), about, evidence)
+    if not customer.contacts:
+        form.problem.tell("warning", pages.unreachable())
+    form.ask(tr("Record withdrawal"), prepare)
 
 
 def pick(

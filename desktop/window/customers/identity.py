@@ -94,6 +94,7 @@ def export(parent: QWidget, session: Session, held: Dossier, done: Callable[[str
     listing.setMinimumHeight(min(80 + 50 * len(lines), 280))
     title = tr("Personal data held on {name}", name=pages.title_of(held.customer))
     form = Form(parent, session, title, pages.left_out(held), listing)
+    form.setMinimumWidth(640)
     if any(source.doubts for source in held.sources):
         form.problem.tell("warning", tr("If a message is another person's, cancel and split the record first."))
 

@@ -138,7 +138,7 @@ class CustomersScreen(Screen):
             self.origin.tell("info", words, *(buttons if self._session.holds(*STAFF) else []))
 
         self._request = request
-        self._session.ask(self, lambda by: self._customers.contacts.of_case(by, case), arrived, self.origin.fail)
+        self._session.ask(self, lambda by: self._customers.of_case(by, case), arrived, self.origin.fail)
 
     def _readdress(self, case: str, contact: str) -> None:
         def done(_: None) -> None:

@@ -13,7 +13,7 @@ from engine.customers.splitting import Split
 from engine.people.person import Role
 from engine.privacy.access import Dossier, HeldCase
 
-WIDEST = 90  # characters
+WIDEST = 76  # characters
 
 
 def _box(text: str) -> QCheckBox:

@@ -2,9 +2,11 @@ import pytest
 
 from engine.customers.splitting import Split
 from engine.errors import ConflictError, InputError, RefusedError
+from engine.people.person import Role
 from engine.replies.data import Message
 from engine.replies.intake import idempotency_key
 from engine.values import today
+from tests.support import PASSWORD
 
 HOURS = "What are your opening hours?"
 TOM, ANN, BOX, PHONE = "tom@mail.example", "ann@mail.example", "willow@mail.example", "+447700900456"
@@ -52,6 +54,8 @@ def test_a_national_number_is_not_taken_for_one_of_a_country_that_dials_no_zero(
         {"sender": "Jo Park <jo@mail.example>", "subject": "Fwd: a question"},
         {"sender": f"{TOM}, {ANN}"},
         {"sender": "Form 20260314"},
+        {"sender": BOX, "subject": "Новая заявка с сайта"},
+        {"sender": BOX, "text": f"Name: T\nEmail: {TOM}\nMessage: {HOURS}"},
         {"sender": f"Tom via Willow <{BOX}>"},
     ],
 )
@@ -112,6 +116,19 @@ def test_marking_takes_cases_apart_with_their_rights_and_unmarking_joins_them(of
     customers.contacts.mark_personal(by, BOX)
     assert len({whose(case) for case in (*cases, later, write(f"Anyone Else <{BOX}>"))}) == 1 and stopped(later)
     assert whose(placed) == old and workspace.journal.verify().ok
+
+
+@pytest.mark.parametrize("role", [Role.AUDITOR, Role.BOOKKEEPER, Role.EDITOR])
+def test_only_the_front_desk_sees_or_settles_contacts(office, customers, write, whose, role):
+    case, contacts = write(TOM, MENTION), customers.contacts
+    office.workspace.accounts.add(office.admin, "other", PASSWORD, [role])
+    by = office.workspace.accounts.authenticate("other", PASSWORD)
+    calls = {"suggested": (), "shared": (), "mark_shared": (TOM,), "mark_personal": (TOM,), "readdress": (case, TOM)}
+    calls |= dict.fromkeys(("confirm", "decline"), (whose(case), PHONE))
+    assert {name for name in vars(type(contacts)) if name[0] != "_"} == set(calls)
+    for name, arguments in calls.items():
+        with pytest.raises(RefusedError, match="needs the role"):
+            getattr(contacts, name)(by, *arguments)
 
 
 def test_staff_may_give_a_teams_mailbox_to_one_customer(office, customers, write, whose):
