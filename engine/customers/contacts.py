@@ -33,7 +33,6 @@ class Suggestion(Value):
 class Sender(Value):
     """What staff are told of a case's sender."""
 
-    customer: int | None = None
     address: str = ""
     unlinked: Unlinked | None = None  # why it identifies nobody
     suggestions: tuple[Suggestion, ...] = ()
@@ -70,7 +69,6 @@ def sender_of(links: Links, case: Case[Reply]) -> Sender:
     query = "SELECT contact FROM suggested_contacts WHERE case_number = ?"
     here = {contact for (contact,) in links.store.db.execute(query, [case.number])}
     return Sender(
-        customer=case.subject,
         address=key,
         unlinked=why,
         suggestions=tuple(each for each in suggestions(links, case.subject) if each.contact in here) if here else (),

@@ -13,6 +13,8 @@ from engine.replies.data import Message, Reply
 
 Box = Literal["no_reply", "form", "office", "team"]
 
+MAX_NAMED_PHONE = 200  # characters
+
 EMAIL = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
 _PHONE = re.compile(r"\+?\(?\d[\d  ()./‐-―-]{5,22}\d")
 _NAMED_PHONE = re.compile(
@@ -122,7 +124,9 @@ class Quotation:
 def address_of(header: str) -> Address:
     header = header.strip()
     if "@" not in header:
-        phone = _NAMED_PHONE.fullmatch(header) or _NAME_AND_NUMBER.fullmatch(header)
+        phone = len(header) <= MAX_NAMED_PHONE and (
+            _NAMED_PHONE.fullmatch(header) or _NAME_AND_NUMBER.fullmatch(header)
+        )
         if not phone or _DATE.fullmatch(header):
             return Address("", header)
         number = phone[phone.lastindex or 0]

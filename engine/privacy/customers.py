@@ -157,7 +157,11 @@ class Customers:
             raise InputError("There is no such customer.")
         return owners[0]
 
-    def of_case(self, by: Person, case_id: str) -> Sender:
+    def of_case(self, by: Person, case_id: str) -> int | None:
+        self.require(by, *FRONT_DESK)
+        return self.cases.get(case_id).subject
+
+    def sender(self, by: Person, case_id: str) -> Sender:
         self.require(by, *FRONT_DESK)
         return sender_of(self.links, self.cases.get(case_id))
 

@@ -116,10 +116,14 @@ class CustomersScreen(Screen):
         self._find()
 
     def _follow(self, case: str, request: str = "") -> None:
-        def arrived(sender: Sender) -> None:
+        def read(by: Person) -> tuple[int | None, Sender]:
+            return self._customers.of_case(by, case), self._customers.sender(by, case)
+
+        def arrived(found: tuple[int | None, Sender]) -> None:
             if case != self.case:
                 return
-            self._open(subject := sender.customer)
+            subject, sender = found
+            self._open(subject)
             buttons = [
                 button(tr("Attach to another customer"), lambda: self._attach(case, subject, request)),
                 button(tr("Back to the case"), lambda: self._session.wanted.emit("inbox", case), "quiet"),
@@ -138,7 +142,7 @@ class CustomersScreen(Screen):
             self.origin.tell("info", words, *(buttons if self._session.holds(*STAFF) else []))
 
         self._request = request
-        self._session.ask(self, lambda by: self._customers.of_case(by, case), arrived, self.origin.fail)
+        self._session.ask(self, read, arrived, self.origin.fail)
 
     def _readdress(self, case: str, contact: str) -> None:
         def done(_: None) -> None:
