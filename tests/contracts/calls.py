@@ -26,7 +26,10 @@ GUARDED = [
     (STAFF, "finder errands has_medical related search"),
     (STAFF, "writing add_note insert passages"),
     (DRAFTERS, "writing start"),
-    (DRAFTERS, "inbox arrivals"),
+    (STAFF, "outbox collect neglected of_case uncollected"),
+    (RELEASERS, "outbox write_again"),
+    (DRAFTERS, "inbox arrivals clear"),
+    (f"{DRAFTERS} admin", "inbox choice"),
     (ADMIN, "inbox watch"),
     ("approver", "second_looks decide problems waiting"),
     ("approver auditor admin", "second_looks strata"),
@@ -97,6 +100,7 @@ GUARDED = [
 # For anyone whose account is in force. None gives out a customer's data or anything of the books.
 SIGNED_IN = [
     "accounts change_password",
+    "calendar confirm doubt",
     "checkpoints status write",
     "history people verify verify_slowly",
     "knowledge export",
@@ -110,11 +114,14 @@ SIGNED_IN = [
 OPEN = [
     "accounts authenticate list require",
     "authoring notes",
+    "backups keep_up last_expiry",
     "checkpoints keep_up",
     "erasure check_folder ids",
     "evaluation compare sample sample_name unknown_entries",
     "history length",
+    "inbox stored",
     "knowledge active forget_erased",
+    "outbox tidy",
     "payments in_use",
     "policies active active_version text",
     "replies read_ahead warm_up",
@@ -124,9 +131,10 @@ OPEN = [
 
 # These check nobody either, and are for the engine's own services. The desktop must not reach them.
 INSIDE = [
-    "accounts create_first",
-    "backups expire",
+    "accounts create_first recover recovery_signer reinstate",
+    "backups drop_working_copies expire notices",
     "batches resume void_waiting",
+    "calendar notices",
     "calibrating active costs stale threshold",
     "checkpoints sizes verify",
     "closes resume void_waiting",
@@ -135,11 +143,15 @@ INSIDE = [
     "documents book count every item items numbered open_items parties sources",
     "erasure conclude resume",
     "holds held",
+    "inbox notices",
     "journal append lines_after note_read note_search record records verify",
     "knowledge index intact learned prepare teachers vectors",
     "ledger balances check currencies entries fingerprint last_entry post read reversal",
     "measures ageing balance_sheet cash lines months profit_and_loss total turnover",
+    "outbox notices",
     "replies block changed",
+    "role_upgrade notices upgrade",
+    "store after_commit before_commit change_key",
     "store bulk close derived_key finishing_setup frozen set_setting setting transaction",
     "subjects attach contacts expect find identify mark names owners",
 ]

@@ -22,6 +22,7 @@ READ = {
     "case edit: file",
     "draft: file",
     "eval: file",
+    "inbox set: folder",
     "invoices import: file",
     "kb import: file",
     "kb lint: folder",
@@ -41,6 +42,7 @@ FILES_OF_ITS_OWN_NAMING = {
     "erasure act: folder",
     "erasure run: folder",
     "erasure sweep: folder",
+    "inbox set: move_to",
 }
 SAFE = READ | NEW_OR_EMPTY_FOLDER | FILES_OF_ITS_OWN_NAMING
 
@@ -59,7 +61,8 @@ def asks_first(command):
 
 def test_every_path_that_a_command_writes_to_is_guarded():
     found = dict(paths(countersign))
-    assert [name for name, command in found.items() if name not in SAFE and not asks_first(command)] == []
+    unguarded = [name for name, command in found.items() if name not in SAFE and not asks_first(command)]
+    assert not unguarded, f"guard these, or list them above: {unguarded}"
     assert SAFE - found.keys() == set()
 
 
