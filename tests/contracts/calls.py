@@ -35,8 +35,11 @@ GUARDED = [
     ("approver auditor admin", "second_looks strata"),
     (ADMIN, "overview periods"),
     # Customers
-    (FRONT_DESK, "customers add find get of_case remove resolve"),
-    ("approver admin", "customers merge"),
+    (FRONT_DESK, "customers add find get of_case remove resolve sender"),
+    ("approver admin", "customers merge split"),
+    (FRONT_DESK, "contacts confirm decline mark_shared shared suggested"),
+    (STAFF, "contacts readdress"),
+    ("approver admin", "contacts mark_personal"),
     (FRONT_DESK, "consents history record withdraw"),
     (FRONT_DESK, "access dossier elsewhere export"),
     (ADMIN, "holds listing place release"),
@@ -73,6 +76,8 @@ GUARDED = [
     (ADMIN, "gaps frequent intact"),  # and an editor who also holds a role that reads messages
     (ADMIN, "learning accept decline examples proposals retire"),
     (ADMIN, "sureness choose evidence search_again"),
+    (OVERSIGHT, "thresholds history"),
+    (ADMIN, "thresholds reset"),
     (JUDGES, "evaluation export golden run save_report"),
     (ADMIN, "evaluation adopt personal_data"),
     (JUDGES, "changes listing view"),
@@ -127,6 +132,7 @@ OPEN = [
     "replies read_ahead warm_up",
     "reviews in_use",
     "runtime missing",
+    "versions active history resolve",
 ]
 
 # These check nobody either, and are for the engine's own services. The desktop must not reach them.
@@ -139,7 +145,7 @@ INSIDE = [
     "checkpoints sizes verify",
     "closes resume void_waiting",
     "consents enforce lines obstacle",
-    "customers mentions",
+    "customers mentions notices upgrade",
     "documents book count every item items numbered open_items parties sources",
     "erasure conclude resume",
     "holds held",
@@ -153,5 +159,7 @@ INSIDE = [
     "role_upgrade notices upgrade",
     "store after_commit before_commit change_key",
     "store bulk close derived_key finishing_setup frozen set_setting setting transaction",
-    "subjects attach contacts expect find identify mark names owners",
+    "subjects add_contact attach contacts expect find identify mark names owners remove_contact",
+    "thresholds active choose",
+    "versions content keep publish",
 ]

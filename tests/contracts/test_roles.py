@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import date
+from functools import cache
 from pathlib import Path
 from unittest.mock import MagicMock
 
@@ -30,6 +31,7 @@ UNCHECKED_CLASSES = {"Ledger", "Measures", "Documents", "Chart", "Periods", "Par
 UNCHECKED_CLASSES |= {"Cases", "Store", "Journal", "Subjects"}
 # Sound enough to get as far as the role check. Any other argument is a mock.
 ARGUMENTS = {"kind": "kb", "purpose": "audit", "month": date(2026, 3, 1), "minutes": 5, "language": "en"}
+ARGUMENTS |= dict.fromkeys(("address", "contact"), "anna@example.org")
 BY_TYPE = {str: "some words", int: 1, bool: True}
 SPECIAL = {
     "customers.add": {"name": "Anna Berg"},
@@ -83,16 +85,26 @@ def people(workspace):
     return {role: Person(each.name, frozenset(Role), each.signing_key) for role, each in signed_in.items()}
 
 
-def services(workspace):
-    found = {name: each for name, each in vars(workspace).items() if type(each).__module__.startswith("engine.")}
+def held_by(owner):
+    found = {name: each for name, each in vars(owner).items() if type(each).__module__.startswith("engine.")}
     return {name: each for name, each in found.items() if not name.startswith("_") and not isinstance(each, Person)}
+
+
+@cache
+def services(workspace):
+    """The workspace's own, and those of their parts that check a role themselves."""
+    found = held_by(workspace)
+    for name, part in [pair for service in found.values() for pair in held_by(service).items()]:
+        if type(part) not in map(type, found.values()) and "require(by" in inspect.getsource(type(part)):
+            assert found.setdefault(name, part) is part
+    return found
 
 
 def attempt(workspace, call, by, folder):
     """How the call ends: admitted, refused, or with whatever it gave or raised."""
     name, _, case = call.partition(":")
     service, method = name.split(".")
-    function = getattr(getattr(workspace, service), method)
+    function = getattr(services(workspace)[service], method)
     _, *parameters = inspect.signature(function).parameters.values()
     arguments = {
         each.name: ARGUMENTS.get(each.name) or (BY_TYPE | {Path: folder / "file"}).get(each.annotation) or MagicMock()
