@@ -23,6 +23,7 @@ DOUBTS = {
     "team": later("this looks like a mailbox that several people use"),
     "marked": later("staff marked this address as shared"),
     "names": later("different people have written from this address"),
+    "split": later("messages from this address are on different customers' records"),
     "forwarded": later("the message was forwarded"),
     "relayed": later("the message came through a form or another address"),
     "other_customer": later("this address is on another customer's record"),

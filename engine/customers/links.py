@@ -14,6 +14,7 @@ from engine.customers import names, rights, senders
 from engine.customers.rights import record
 from engine.customers.senders import Box, Office
 from engine.people.person import Person
+from engine.privacy import reach
 from engine.privacy.consent import Consents
 from engine.privacy.subjects import exact_key, has_trunk_zero, same_contact
 from engine.replies.data import Message, Reply
@@ -21,10 +22,10 @@ from engine.workflow.cases import Cases
 
 MAX_SUGGESTED = 20  # of one case
 
-Sharing = Box | Literal["marked", "names"]
+Sharing = Box | Literal["marked", "names", "split"]
 Unlinked = Sharing | Literal["no_sender", "forwarded", "relayed"]
 # `forwarded`: the address is that of whoever passed the message on. `relayed`: the reply was asked for there.
-Link = Literal["address", "apart", "split", "forwarded", "relayed"]
+Link = Literal["address", "apart", "forwarded", "relayed"]
 # No customer reads these, so they are on no record. A team's or a family's mailbox may be.
 NOBODYS = ("no_reply", "form", "office", "marked")
 
@@ -71,8 +72,9 @@ class Links:
         if (box := self.box(key)) or self.marked(key) is False:
             return box
         direct = [each for each in self.sent_from(key) if each.link not in ("forwarded", "relayed")]
-        several = names.several([*(each.name for each in direct), name])
-        return "names" if several or any(each.link == "split" for each in direct) else None
+        if len({each.subject for each in direct if each.link == "address"}) > 1:
+            return "split"  # staff have filed its messages under different customers
+        return "names" if names.several([*(each.name for each in direct), name]) else None
 
     def unlinked(self, message: Message, name: str = "") -> Unlinked | None:
         """Why this message's sender identifies nobody."""
@@ -93,7 +95,7 @@ class Links:
         """A case's first link."""
         key, name = senders.address_of(reply.message.sender).key, senders.name_of(reply)
         why = self.unlinked(reply.message, name)
-        if why == "names" and all(each.link != "split" for each in self.sent_from(key)):  # staff have sorted those
+        if why == "names":
             self.part_by_names(key)
         self.subjects.attach(number, self.subjects.identify([]) if why else self._writer(key, reply.message.sender))
         self.note_sender(number, reply, why)
@@ -136,7 +138,7 @@ class Links:
             if not key or (box := self.box(key)) in NOBODYS:
                 continue
             sent = [each for each in self.sent_from(key) if each.link != "forwarded" and each.subject in withdrawn]
-            unlinked = (each for each in sent if each.link != "address" and not box)
+            unlinked = (each for each in sent if not box and (each.link != "address" or self.sharing(key)))
             maybe = {each.subject for each in unlinked if each.link != "apart" or each.name or not name}
             for subject in {*self.subjects.owners(key), *maybe}:
                 known = [each.name for each in sent if each.subject == subject and each.name]
@@ -194,7 +196,7 @@ class Links:
         """The address is one person's after all. A case that staff have placed meanwhile stays."""
         owner, moved = self.subjects.find(key), 0
         for each in self.sent_from(key):
-            if each.link not in ("apart", "split"):
+            if each.link in ("forwarded", "relayed"):
                 continue
             if each.subject != owner and self.is_bare(each.subject) and not self.by_hand(each.number):
                 if owner is None:
@@ -253,11 +255,7 @@ class Links:
             record(self.journal, by, "customer_change", customer=subject, names=0, contacts=-1)
 
     def unite(self, by: Person, duplicate: int, into: int) -> None:
-        db = self.store.db
-        for table in db.tables:
-            if table.columns_dict.get("subject") is int:  # a text one is a subject line
-                db.execute(f"UPDATE OR REPLACE [{table.name}] SET subject = ? WHERE subject = ?", [into, duplicate])
-        db.execute("DELETE FROM subjects WHERE id = ?", [duplicate])
+        reach.join(self.store.db, duplicate, into)
         record(self.journal, by, "customer_merge", customer=into, duplicate=duplicate)
 
     def _writer(self, key: str, typed: str) -> int:

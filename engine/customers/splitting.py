@@ -50,9 +50,6 @@ def split(links: Links, by: Person, subject: int, parts: Split) -> int:
         db.execute("UPDATE subject_names SET subject = ? WHERE subject = ? AND name = ?", [other, subject, name])
     for number in sorted(numbers):
         links.move(by, number, other)
-    for number, key in own.items():
-        if _spellings(key, held) and (number in numbers) != bool(_spellings(key, contacts)):
-            links.relabel(number, "split")  # both people write from this address
     _share_rights(links, by, subject, other, parts)
     for customer, sign in ((subject, -1), (other, 1)) if contacts or names else ():
         counts = {"names": sign * len(names), "contacts": sign * len(contacts)}

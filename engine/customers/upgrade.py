@@ -8,7 +8,7 @@ import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from engine.customers import rights, senders
+from engine.customers import names, rights, senders
 from engine.customers.links import NOBODYS, Links, Sent, Unlinked
 from engine.privacy.subjects import exact_key, same_contact
 from engine.replies.data import Reply
@@ -52,7 +52,8 @@ def upgrade(links: Links) -> None:
         mentioned = {key for past in pasts.values() for case in past.cases for key in case.mentioned}
         contacts = sum(_sort_out(links, subject, past, mentioned) for subject, past in pasts.items())
         for (key,) in db.execute("SELECT DISTINCT contact FROM case_senders WHERE link = 'address'").fetchall():
-            if links.sharing(key) == "names":
+            written = (each.name for each in links.sent_from(key) if each.link == "address")
+            if links.marked(key) is None and names.several(written):
                 links.part_by_names(key)
         after = dict(db.execute("SELECT number, subject FROM cases WHERE subject IS NOT NULL"))
         protected = (

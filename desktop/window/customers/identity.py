@@ -18,7 +18,7 @@ from engine.people.person import Person
 from engine.privacy.access import Dossier
 
 SHOWN = 30
-SHARED = {"no_reply", "form", "office", "team", "marked", "names"}
+SHARED = {"no_reply", "form", "office", "team", "marked", "names", "split"}
 
 
 def _line(text: str, small: str, *buttons: QPushButton, role: str = "small") -> QHBoxLayout:

@@ -221,7 +221,9 @@ def test_staff_may_say_whose_the_rights_are(office, customers, mixed):
     )
 
 
-def test_an_address_that_a_split_shows_to_be_two_peoples_stops_linking(office, customers, write, whose):
+def test_an_address_that_a_split_shows_to_be_two_peoples_stops_linking(office, customers, write, whose, stopped):
     first, second = write(BOX), write(BOX)
     customers.split(office.admin, whose(first), Split(cases=(second,)))
     assert len({whose(first), whose(second), whose(write(BOX))}) == 3
+    office.workspace.consents.withdraw(office.admin, whose(second))
+    assert stopped(write(BOX))
