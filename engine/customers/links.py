@@ -138,7 +138,8 @@ class Links:
             if not key or (box := self.box(key)) in NOBODYS:
                 continue
             sent = [each for each in self.sent_from(key) if each.link != "forwarded" and each.subject in withdrawn]
-            unlinked = (each for each in sent if not box and (each.link != "address" or self.sharing(key)))
+            several = sent and self.sharing(key)
+            unlinked = (each for each in sent if not box and (several or each.link != "address"))
             maybe = {each.subject for each in unlinked if each.link != "apart" or each.name or not name}
             for subject in {*self.subjects.owners(key), *maybe}:
                 known = [each.name for each in sent if each.subject == subject and each.name]
