@@ -64,7 +64,7 @@ class Versions:
         return found[0]
 
     def history(self) -> list[Version]:
-        query = "SELECT sha256, created_by, created_at FROM versions WHERE kind = ? ORDER BY created_at DESC"
+        query = "SELECT sha256, created_by, created_at FROM versions WHERE kind = ? ORDER BY rowid DESC"
         rows, active = self.store.db.execute(query, [self.kind]).fetchall(), self.active()
         return [Version(sha256, by, datetime.fromisoformat(at), sha256 == active) for sha256, by, at in rows]
 

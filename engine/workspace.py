@@ -147,7 +147,7 @@ class Workspace:
         self.retention = Retention(self.erasure, self.policies, self.consents)
         self.calendar = Calendar(store, journal, accounts)
         self.role_upgrade = RoleUpgrade(store, journal, accounts)
-        tellers = self.calendar, self.backups, self.role_upgrade
+        tellers = self.calendar, self.backups, self.outbox, self.inbox, self.role_upgrade, self.customers
         self.notices = Notices(store, journal, accounts, *(each.notices for each in tellers))
 
     @staticmethod
@@ -228,10 +228,12 @@ class Workspace:
     def upgrade(self) -> None:
         """What a migration leaves for code to do. Each part does nothing once it is done."""
         self.role_upgrade.upgrade()
+        self.customers.upgrade()
         rights.note_earlier(self.store)
 
     def keep_house(self) -> None:
         """What happens by itself: at each command's sign-in, and every minute while the window is open."""
+        self.outbox.tidy()
         self.backups.keep_up()
 
     def close(self) -> None:

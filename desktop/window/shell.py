@@ -31,8 +31,8 @@ from desktop.window.payments import place as payments
 from desktop.window.quality.screen import QUALITY_ROLES, QualityScreen
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import Banner, button, column, explain, frame, label, row, shortcut
-from engine.books.documents import READERS as BOOKS_READERS
-from engine.payments.service import READERS
+from engine.books.documents import READERS
+from engine.customers.senders import address_of, box_of
 from engine.people.person import DRAFTERS, Person, Role
 from engine.privacy.consent import FRONT_DESK
 from engine.replies.data import Message
@@ -81,7 +81,7 @@ PLACES = {
     },
     "customers": Place(later("Customers"), CustomersScreen, FRONT_DESK),
     "payments": Place(later("Payments"), payments.screen, READERS, payments.waiting, shown=payments.shown),
-    "books": Place(later("Books"), books.screen, BOOKS_READERS, books.waiting, shown=books.shown),
+    "books": Place(later("Books"), books.screen, READERS, books.waiting, shown=books.shown),
     "knowledge": Place(later("Knowledge base"), KnowledgeScreen, OWNERS, group=Group.OVERSIGHT),
     "audit": Place(later("Audit"), AuditScreen, tuple(Role), group=Group.OVERSIGHT),
     "quality": Place(
@@ -133,6 +133,7 @@ class Shell(QWidget):
         session.wanted.connect(self.go)
         self._show_counts({key: 0 for key, each in self._places.items() if not each.shown})
         own = {Role.DRAFTER: "inbox", Role.TRAINEE: "inbox", Role.CLINICIAN: "clinician", Role.APPROVER: "sign"}
+        own[Role.BOOKKEEPER] = "payments"
         first = next(key for key, each in self._places.items() if not each.shown)
         home = next((own[role] for role in own if session.holds(role)), first)
         self._enter(place or home, case)
@@ -251,7 +252,7 @@ class Shell(QWidget):
             return
         if not received.repeat:
             self._session.run(received.case)
-        elif message.sender.strip():
+        elif (key := address_of(message.sender).key) and not box_of(key):
             self._tell("info", tr("This message is already here, as {case}.", case=received.case))
         else:
             self.notice.tell(

@@ -27,12 +27,7 @@ class Standing:
             self.coming.tell("plain", reading.readable(view.entry.answer))
         else:
             self.coming.hide()
-        if went := view.sent_holding:
-            who, when = went.signature.by, reading.moment(went.signature.at)
-            title = tr("Holding reply, released by {name}, {time}", name=who, time=when)
-            self.went.tell("plain", f"{_where(went.file)}\n{' '.join(went.text.split())}", title=title)
-        else:
-            self.went.hide()
+        self.went.setVisible(bool(view.sent_holding))
         if view.rejection and view.state != "sent":
             self.returned.tell(
                 "warning", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by)
@@ -42,16 +37,7 @@ class Standing:
 
 
 def _why(view: ReplyView) -> list[str]:
-    if view.state == "sent" and view.signature:
-        signed = tr("Signed by {name}, {time}.", name=view.signature.by, time=reading.moment(view.signature.at))
-        return [f"{signed} {_where(view.file.name if view.file else None)}"]
     notice = labels.notice(view.notice) if view.notice and "edit" in view.actions else ""
     if view.state == "rejected":  # the approver's own reason stands above
         return [notice]
     return [reading.why(case_words.other_reasons(view)), str(say(view.fault)) if view.fault else "", notice]
-
-
-def _where(file: str | None) -> str:
-    if file:
-        return tr("It is in the outbox as {file}: send it from there.", file=file)
-    return tr("It was copied: paste it where the customer wrote.")

@@ -69,6 +69,7 @@ class Archive:
         if not (target := self._target()):
             raise RefusedError("No archive is set up. An admin can set one up with `countersign archive set`.")
         self._expect_fit(folder)
+        self._journal.clock.expect_sure()  # nobody can shorten a lock that was set by a wrong date
         moment = now().replace(microsecond=0)
         key = f"countersign/{self._store.tenant}/{moment:%Y%m%dT%H%M%SZ}-{secrets.token_hex(4)}.zip"
         until = moment + timedelta(days=target.days)

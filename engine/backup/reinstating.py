@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from engine.backup import rights, tombstones
-from engine.backup.rights import BELONGINGS, State
+from engine.backup.rights import BELONGINGS, CASES, CONTACTS, State
 from engine.backup.tombstones import Tombstone
 from engine.people.person import Person
 from engine.privacy import reach
@@ -64,16 +64,17 @@ def addresses(replay: Replay) -> None:
 
 def customers(replay: Replay) -> None:
     register = _Register(replay)
-    register.merge()
     for token in register.states:
         register.claim(token)
+    register.merge()
     register.release()
     kept = {register.numbers[token]: state for token, state in register.states.items() if token in register.numbers}
     for subject, state in kept.items():
         _withdraw(replay, subject, state)
         _hold(replay, subject, state)
         if state["withdrawals"] or state["holds"]:
-            marks = [[mark, subject] for mark in state["contacts"]]
+            known = {mark for each in CONTACTS for mark, _ in each.marks(replay.workspace.store, subject)}
+            marks = [[mark, subject] for mark in state["contacts"] if mark not in known]
             replay.workspace.store.db.conn.executemany("REPLACE INTO contact_marks VALUES (?, ?)", marks)
     for subject in kept:
         replay.workspace.consents.enforce(replay.by, subject)
@@ -88,13 +89,8 @@ class _Register:
         self.erased = {stone.token for stone in replay.stones if stone.kind == "erased"}
         self.merged = {stone.token for stone in replay.stones if stone.kind == "merged"}
         self.rows = {
-            mark: (each.table, rowid) for each in BELONGINGS if each.unique for mark, rowid, _ in each.marks(self.store)
+            mark: (each, rowid) for each in BELONGINGS if each.unique for mark, rowid in each.marks(self.store)
         }
-
-    def merge(self) -> None:
-        for stone in self.replay.stones:
-            if stone.kind == "merged" and stone.token in self.numbers and stone.into in {*self.numbers, *self.states}:
-                self._join(stone.token, self._number(stone.into))
 
     def claim(self, token: str) -> None:
         """What this customer had is theirs. One whom the backup does not hold is added if there is a reason."""
@@ -102,28 +98,42 @@ class _Register:
         theirs = [mark for mark in state["belongings"] if mark in self.rows]
         if token in self.merged or not (theirs or state["withdrawals"] or state["holds"]):
             return
-        subject, cases = self._number(token), self.replay.workspace.replies.cases
+        subject, db = self._number(token), self.store.db
         for mark in theirs:
-            table, rowid = self.rows[mark]
-            found = self.store.db.execute(f"SELECT subject FROM {table} WHERE rowid = ?", [rowid]).fetchone()
-            case = f"{cases.workflow.prefix}-{rowid}" if table == "cases" else None
-            if not found or found[0] == subject or (case and cases.is_erased(case)):
+            each, rowid = self.rows[mark]
+            (owner,) = db.execute(f"SELECT subject FROM {each.table} WHERE rowid = ?", [rowid]).fetchone()
+            if each is CASES:
+                self._file(rowid, owner, subject, state["links"].get(mark))
+            elif owner == subject:
                 continue
-            if table == "contacts" and self._kept(other := tombstones.token_of(self.store, "subjects", found[0]), mark):
-                self._join(other, subject)  # one person, who got a record on each side of an earlier restore
-                continue
-            self.store.db.execute(f"UPDATE {table} SET subject = ? WHERE rowid = ?", [subject, rowid])
-            if case:
-                self.replay.record("assign", "done", case, customer=subject)
-                self.replay.counts["refiled"] += 1
+            elif each in CONTACTS and self._kept(other := tombstones.token_of(self.store, "subjects", owner), mark):
+                self._join(other, subject)  # merged since, or one person with a record on each side of a restore
+            else:
+                db.execute(f"UPDATE {each.table} SET subject = ? WHERE rowid = ?", [subject, rowid])
+
+    def merge(self) -> None:
+        """After the claims, since part of a merged record may have been split off again."""
+        for stone in self.replay.stones:
+            if stone.kind == "merged" and stone.token in self.numbers and stone.into in {*self.numbers, *self.states}:
+                self._join(stone.token, self._number(stone.into))
 
     def release(self) -> None:
         """A contact, name or consent that was taken off a record, and that nobody claimed, goes."""
-        for token, state in self.states.items():
-            for each in BELONGINGS if token in self.numbers else ():
-                for mark, rowid, _ in each.marks(self.store, self.numbers[token]) if each.table != "cases" else ():
-                    if mark not in state["belongings"]:
+        for token in self.states.keys() & self.numbers.keys():
+            for each in (each for each in BELONGINGS if each is not CASES):
+                for mark, rowid in each.marks(self.store, self.numbers[token]):
+                    if mark not in self.states[token]["belongings"]:
                         self.store.db.execute(f"DELETE FROM {each.table} WHERE rowid = ?", [rowid])
+
+    def _file(self, number: int, owner: int | None, subject: int, link: str | None) -> None:
+        links = self.replay.workspace.replies.context.links
+        if links.cases.is_erased(links.case_id(number)):
+            return
+        if link:
+            self.store.db.execute("UPDATE case_senders SET link = ? WHERE case_number = ?", [link, number])
+        if owner != subject:
+            links.move(self.replay.by, number, subject)
+            self.replay.counts["refiled"] += 1
 
     def _kept(self, token: str, mark: str) -> bool:
         """Whether nothing since the backup has parted this customer from that contact."""

@@ -40,29 +40,38 @@ CARRIED = {
 }
 
 
+def _hashed(store: Store, identity: str) -> str:
+    return keyed_hash(store.derived_key("belongings"), identity)
+
+
 @dataclass(frozen=True)
 class Belonging:
     """Rows that are a customer's, and how one is known again in a backup."""
 
     table: str
     identity: str
+    mark: Callable[[Store, str], str] = _hashed
     among: str = "1"
     unique: bool = True  # otherwise two customers can each have one with the same identity
 
-    def marks(self, store: Store, subject: int | None = None) -> Iterator[tuple[str, int, int | None]]:
-        """Each row's mark, rowid and customer."""
-        key, whose = store.derived_key("belongings"), "?1 IS NULL" if subject is None else "subject = ?1"
-        query = f"SELECT {self.identity}, rowid, subject FROM {self.table} WHERE {self.among} AND {whose}"
-        for identity, rowid, owner in store.db.execute(query, [subject]).fetchall():
-            yield keyed_hash(key, f"{self.table} {identity}")[:24], rowid, owner
+    def marks(self, store: Store, subject: int | None = None) -> Iterator[tuple[str, int]]:
+        """Each row's mark and rowid."""
+        whose = "?1 IS NULL" if subject is None else "subject = ?1"
+        query = f"SELECT {self.identity}, rowid FROM {self.table} WHERE {self.among} AND {whose}"
+        for identity, rowid in store.db.execute(query, [subject]).fetchall():
+            yield self.mark(store, identity), rowid
 
 
+CASES = Belonging("cases", "'case ' || number || ' ' || created_at")
+CONTACTS = (
+    Belonging("contact_marks", "mark", lambda store, mark: mark),
+    Belonging("contacts", "contact", tombstones.contact_mark),
+)
 BELONGINGS = (
-    Belonging("cases", "number || ' ' || created_at"),
-    Belonging("contacts", "contact"),
-    Belonging("contact_marks", "mark"),
-    Belonging("subject_names", "name", unique=False),
-    Belonging("consents", "id || ' ' || recorded_at", "kind = 'given'"),
+    CASES,
+    *CONTACTS,
+    Belonging("subject_names", "'name ' || name", unique=False),
+    Belonging("consents", "'consent ' || id || ' ' || recorded_at", among="kind = 'given'"),
 )
 
 
@@ -92,14 +101,15 @@ def note_customer(store: Store, number: int) -> None:
     db = store.db
     if not (found := db.execute("SELECT created_at FROM subjects WHERE id = ?", [number]).fetchone()):
         return  # erased or merged, which has a tombstone of its own
-    contacts = [contact for (contact,) in db.execute("SELECT contact FROM contacts WHERE subject = ?", [number])]
-    unnamed = [mark for (mark,) in db.execute("SELECT mark FROM contact_marks WHERE subject = ?", [number])]
+    query = "SELECT number, link FROM case_senders JOIN cases ON number = case_number WHERE subject = ? AND link != ?"
+    links = dict(db.execute(query, [number, "address"]))  # the cases whose sender identifies nobody
     withdrawals = "SELECT day, recorded_by, recorded_at FROM consents WHERE subject = ? AND kind = 'withdrawn'"
     state = {
         "number": number,
         "created_at": found[0],
-        "belongings": [mark for each in BELONGINGS for mark, _, _ in each.marks(store, number)],
-        "contacts": [*(tombstones.contact_mark(store, contact) for contact in contacts), *unnamed],
+        "belongings": [mark for each in BELONGINGS for mark, _ in each.marks(store, number)],
+        "contacts": [mark for each in CONTACTS for mark, _ in each.marks(store, number)],
+        "links": {mark: links[case] for mark, case in CASES.marks(store, number) if case in links},
         "withdrawals": list(db.query(f"{withdrawals} ORDER BY id", [number])),
         "holds": list(db.query("SELECT id, placed_by, placed_at FROM legal_holds WHERE subject = ?", [number])),
     }

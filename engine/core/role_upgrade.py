@@ -59,13 +59,16 @@ class RoleUpgrade:
     def notices(self, by: Person) -> Iterator[Notice]:
         result = self._store.setting(RESULT)
         if result and by.name in result["admins"] and Role.ADMIN in by.roles:
+            nobody = Notice("nobody")
             yield Notice(
                 "There are two new roles: bookkeeper, for payments and the books, and editor, for the knowledge base."
                 " Those who had used a part kept it. Bookkeepers: {bookkeepers}. Editors: {editors}."
                 " Drafters who can no longer work on the books: {others}."
                 " To change this, open Administration → Users and roles, or run `countersign user roles`.",
                 once=RESULT,
-                **{key: ", ".join(result[key]) or Notice("nobody") for key in ("bookkeepers", "editors", "others")},
+                bookkeepers=", ".join(result["bookkeepers"]) or nobody,
+                editors=", ".join(result["editors"]) or nobody,
+                others=", ".join(result["others"]) or nobody,
             )
 
     def _needs_the_books(self, drafter: Account) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.backup import tombstones
 from engine.customers import names, rights, senders
 from engine.customers.rights import record
 from engine.customers.senders import Box, Office
@@ -256,6 +257,7 @@ class Links:
             record(self.journal, by, "customer_change", customer=subject, names=0, contacts=-1)
 
     def unite(self, by: Person, duplicate: int, into: int) -> None:
+        tombstones.merged(self.store, duplicate, into)
         reach.join(self.store.db, duplicate, into)
         record(self.journal, by, "customer_merge", customer=into, duplicate=duplicate)
 

@@ -1,22 +1,24 @@
 """Knowing an erased message when it is brought in again, though nothing of it is left but a keyed hash."""
 
-from collections.abc import Callable
 from datetime import date
 
+from engine.customers.links import Links
+from engine.replies import intake
 from engine.replies.data import Message
 from engine.store import Store
 
 
-def erased_before(store: Store, message: Message, key_on: Callable[[date], str]) -> int | None:
+def erased_before(links: Links, secret: bytes, message: Message) -> int | None:
     """The number of its case. With no id the hash covers the day of arrival, so each such day is tried.
 
-    Words with no sender that only grew old are anybody's question, and may be asked again.
+    Words from nobody in particular that only grew old are anybody's question, and may be asked again.
     """
-    days = [date.min] if message.id else _days(store)
-    query = "SELECT number FROM erased_messages WHERE idempotency = ? AND (? OR NOT swept)"
-    for day in days:
-        if row := store.db.execute(query, [key_on(day), bool(message.sender or message.id)]).fetchone():
-            return int(row[0])
+    query = "SELECT number, swept FROM erased_messages WHERE idempotency IN (?, ?)"
+    for day in [date.min] if message.id else _days(links.store):
+        key = intake.idempotency_key(secret, message, day)
+        for number, swept in links.store.db.execute(query, [key, intake.narrower_key(key, message)]).fetchall():
+            if not swept or message.id or not links.unlinked(message):
+                return int(number)
     return None
 
 

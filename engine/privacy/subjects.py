@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from email.utils import parseaddr
 
+from engine.backup.tombstones import contact_mark
 from engine.errors import InputError
-from engine.journal import keyed_hash
 from engine.privacy.secrets import drop_secrets
 from engine.store import Store
 from engine.values import now
@@ -83,7 +83,7 @@ class Subjects:
 
     def mark(self, contact: str) -> str:
         """Stands for a contact where the contact itself must not be kept."""
-        return keyed_hash(self.store.derived_key("contacts"), exact_key(contact) or "")
+        return contact_mark(self.store, exact_key(contact) or "")
 
     def owners(self, contact: str) -> list[int]:
         key = exact_key(contact)

@@ -7,7 +7,6 @@ from engine.changes import rollout
 from engine.customers import senders
 from engine.customers.links import Links
 from engine.customers.names import differ
-from engine.journal import keyed_hash
 from engine.knowledge import Knowledge
 from engine.people.accounts import Accounts
 from engine.privacy.consent import Consents
@@ -74,7 +73,7 @@ class Context:
         first = self.cases.first_with(key)
         if not first or intake.has_unique_id(message):
             return key
-        own = keyed_hash(bytes.fromhex(key), intake.particulars(message))
+        own = intake.narrower_key(key, message)
         if self.cases.first_with(own):
             return own
         if self.cases.is_erased(first):

@@ -69,3 +69,8 @@ def idempotency_key(secret: bytes, message: Message, day: date) -> str:
     # Two exports can both number their lines from 1, so an id counts only together with its sender.
     identity = [sender, message.id] if message.id else [sender, day.isoformat(), " ".join(message.text.split())]
     return keyed_hash(secret, json.dumps(identity))
+
+
+def narrower_key(key: str, message: Message) -> str:
+    """For a message whose idempotency key another person's message has taken."""
+    return keyed_hash(bytes.fromhex(key), particulars(message))

@@ -6,6 +6,7 @@ from email.policy import SMTP
 from email.utils import format_datetime, formataddr, getaddresses
 from pathlib import Path
 
+from engine.customers.senders import box_of
 from engine.replies.data import Part, Reply
 from engine.store.files import disk_errors, sync_folder, write_atomically
 from engine.workflow.effects import Effect
@@ -23,7 +24,7 @@ def recipient(reply: Reply) -> str | None:
     """The sender's one address. `Lee, Ann <ann@…>`, with its quotes forgotten, parses as two senders."""
     found = [(name, address) for name, address in getaddresses([reply.message.sender]) if "@" in address]
     name, address = found[0] if len(found) == 1 else ("", "")
-    if not ADDRESS.fullmatch(address) or "=?" in address:
+    if not ADDRESS.fullmatch(address) or "=?" in address or box_of(address.casefold()) == "no_reply":
         return None
     # Folding a long name, the library drops its quotes, and a comma in it would then start another recipient.
     named = formataddr((_literal(name), address))

@@ -10,6 +10,7 @@ from functools import partial
 from threading import Event
 from typing import Literal
 
+from engine.customers import rights
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.language.foreign import is_foreign
 from engine.people.person import DRAFTERS, RELEASERS, Person, Role
@@ -103,11 +104,11 @@ class Replies:
                 message=message, pins=self.context.pins_for(message, wording), language=senders_language(message.text)
             )
             reply = reply.but(basis=self.context.policy(reply).privacy.legal_basis)
-            key_on = partial(intake.idempotency_key, bytes.fromhex(store.setting("intake_key")), message)
-            key = key_on(reply.pins.day)
+            secret = bytes.fromhex(store.setting("intake_key"))
+            key = self.context.repeat_key(intake.idempotency_key(secret, message, reply.pins.day), message)
             if not new and (first := self.cases.first_with(key)):
                 return Received(first, repeat=True, erased=self.cases.is_erased(first))
-            if not new and (number := erased_before(store, message, key_on)):
+            if not new and (number := erased_before(self.context.links, secret, message)):
                 return Received(f"{self.cases.workflow.prefix}-{number}", repeat=True, erased=True)
             texts, details = {"message": message.text}, {"channel": message.channel, "language": reply.language}
             outcome = Outcome("received", reply, "done", texts=texts, details=details)
@@ -277,6 +278,9 @@ class Replies:
         self.require(by, *STAFF, Role.ADMIN)
         with self.cases.store.transaction():
             case = self.cases.get(case_id)
+            if case.subject and self.context.links.is_bare(case.subject):  # its own withdrawal or hold comes along
+                self.context.subjects.expect(subject)
+                rights.protect(self.context.consents, by, case.subject, subject)
             attach = partial(self.context.subjects.attach, case.number, subject)
             outcome = Outcome(case.state, case.data, "done", case.reasons, details={"customer": subject}, also=attach)
             self.cases.act(case, by, "assign", outcome, signed=True)

@@ -71,10 +71,15 @@ class Life:
             record = self.workspace.customers.get(self.by, other[2])
             parts = Split(cases=tuple(case.id for case in self.cases_of(other[2])), contacts=record.contacts)
             if record.contacts and self.workspace.customers.get(self.by, one[2]).contacts:
-                if not {one[1], other[1]} & self.withdrawn and not self.workspace.consents.lines(other[2]):
-                    self.workspace.customers.merge(self.by, other[2], one[2])
-                    self.back_up()
-                    self.workspace.customers.split(self.by, one[2], parts)
+                self.workspace.customers.merge(self.by, other[2], one[2])
+                self.back_up()
+                self.workspace.customers.split(self.by, one[2], parts)
+                self.withdrawn = {
+                    each for each in self.withdrawn if each not in (one[1], other[1]) or self.stopped(each)
+                }
+
+    def stopped(self, address):
+        return self.workspace.consents.obstacle(self.workspace.subjects.find(address), "", today())
 
     def withdraw(self):
         if who := self.known():

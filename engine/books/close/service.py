@@ -125,6 +125,7 @@ class Closes:
         """Signs and posts in one transaction, then reads back, locks and reports. It returns only a finished case."""
         with self.store.transaction():
             self.require(by, Role.APPROVER)
+            self.cases.journal.clock.expect_sure()  # whether the month is over
             case = self.cases.get(case_id)
             if void := self._is_stale(case):
                 self._void(case, "books_changed")

@@ -68,7 +68,7 @@ class Reviews:
     def run_if_due(self, by: Person) -> Review | None:
         """Due until a review of today is complete, so a partial or failed one is tried again."""
         self.accounts.require(by, *READERS)
-        if not self.in_use():
+        if not self.in_use() or self.cases.journal.clock.doubt():
             return None
         with runner.lock(self.cases, "review"):
             latest = self.latest(by)

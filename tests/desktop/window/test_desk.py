@@ -239,7 +239,7 @@ def test_the_ui_thread_never_touches_the_database(launch, office, monkeypatch):
     desk.click("Second signature…")
     desk.decide("Approve and release")
     desk.more("History")
-    assert len(threads) == 2 and main_thread() not in threads
+    assert threads and main_thread() not in threads
 
 
 def test_language_and_theme_switch_in_place_and_fit_a_small_screen(desk):

@@ -77,7 +77,7 @@ def test_nothing_of_the_person_is_left_in_any_page_or_file(office):
     assert workspace.journal.verify().ok
     (record,) = workspace.journal.records(step="erasure")
     assert record.signature and record.hash == erased.record_hash
-    assert record.details == {"erasure": 1, "customers": 1, "cases": 1, "rows": 6, "files": 4, "ground": "request"}
+    assert record.details == {"erasure": 1, "customers": 1, "cases": 1, "rows": 7, "files": 4, "ground": "request"}
     assert [row.id for row in office.replies.listing(office.admin, OPEN | ENDED | RUNNING)] == [boris.id]
     assert office.replies.counts(office.admin) == {"erased": 1, "sent": 1}
     assert office.steps(anna.id)[-1] == ("erase", "erased")
@@ -141,6 +141,7 @@ def test_a_mention_in_an_internal_note_is_found(office):
 
 def test_mentions_are_listed_and_go_only_when_asked(office):
     erasure, anna = office.workspace.erasure, office.draft(QUESTION, sender=ANNA)
+    office.workspace.customers.contacts.confirm(office.admin, anna.subject, "+44 7700 900123")
     by_phone = office.draft("Ring my wife on 07700 900 123, or me on 07700 900999.", sender=BORIS)
     by_mail = office.draft(f"Copy to:\n{ANNA.upper()}. Or to a@example.org.", sender="c@example.org")
     office.draft(f"Write to su{ANNA} or b@example.org.", sender="d@example.org")
