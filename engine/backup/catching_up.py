@@ -1,7 +1,7 @@
 """Doing again, in a restored workspace, what the tombstones say was done after its backup."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ def skip_numbers(store: Store, issued: dict[str, int], outbox: Path) -> None:
         store.db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table, max(s.get(table, 0) for s in seen)])
 
 
-def erase_again(workspace: Workspace, by: Person) -> tuple[int, int]:
+def erase_again(workspace: Workspace, by: Person, customers: Mapping[str, int]) -> tuple[int, int]:
     """How many cases and customers went. Each ground makes one erasure, with its own record and act."""
     store, stones = workspace.store, list(tombstones.stored(workspace.store))
     grounds = {stone.token: stone.ground for stone in stones if stone.kind == "erased"}
@@ -44,7 +44,7 @@ def erase_again(workspace: Workspace, by: Person) -> tuple[int, int]:
         if stone.kind == "erased" and stone.message:
             day, case = stone.marks.split(",")
             tombstones.remember_erased(store, stone.message, day, int(case), stone.ground)
-    for token, number in tombstones.numbers(store, "subjects").items():
+    for token, number in customers.items():
         if token in grounds:
             subjects[grounds[token]].append(number)
     taken = {number for numbers in cases.values() for number in numbers}

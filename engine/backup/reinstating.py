@@ -20,6 +20,7 @@ class Replay:
     stones: Sequence[Tombstone]  # those that the backup does not hold, oldest first
     wording: Mapping[str, str]  # evidence and reasons by their time, if the former database could be read
     counts: Counter[str] = field(default_factory=Counter)
+    customers: dict[str, int] = field(default_factory=dict)  # their numbers here, by token
     need_code: list[str] = field(default_factory=list)  # users whose password must be set with the code again
     new_log_key: bool = False
 
@@ -85,7 +86,7 @@ class _Register:
 
     def __init__(self, replay: Replay) -> None:
         self.replay, self.store, self.states = replay, replay.workspace.store, replay.latest("customer")
-        self.numbers = tombstones.numbers(self.store, "subjects")
+        self.numbers = replay.customers = tombstones.numbers(self.store, "subjects")
         self.erased = {stone.token for stone in replay.stones if stone.kind == "erased"}
         self.merged = {stone.token for stone in replay.stones if stone.kind == "merged"}
         self.rows = {
@@ -106,7 +107,7 @@ class _Register:
                 self._file(rowid, owner, subject, state["links"].get(mark))
             elif owner == subject:
                 continue
-            elif each in CONTACTS and self._kept(other := tombstones.token_of(self.store, "subjects", owner), mark):
+            elif each in CONTACTS and self._kept(other := self._token(owner), mark):
                 self._join(other, subject)  # merged since, or one person with a record on each side of a restore
             else:
                 db.execute(f"UPDATE {each.table} SET subject = ? WHERE rowid = ?", [subject, rowid])
@@ -141,6 +142,9 @@ class _Register:
         states = (tombstones.state_in(self.store, stone) for stone in later)
         return token not in self.erased and all(mark in state["belongings"] for state in states)
 
+    def _token(self, subject: int) -> str:
+        return next(token for token, number in self.numbers.items() if number == subject)
+
     def _number(self, token: str) -> int:
         """Their own, unless a restore that knew no tombstones has given it to someone else."""
         if token not in self.numbers:
@@ -157,9 +161,11 @@ class _Register:
 
 def _withdraw(replay: Replay, subject: int, state: State) -> None:
     db = replay.workspace.store.db
-    known = {at for (at,) in db.execute("SELECT recorded_at FROM consents WHERE subject = ?", [subject])}
+    query = "SELECT recorded_at FROM consents WHERE subject = ? AND kind = 'withdrawn'"
+    known = Counter(at for (at,) in db.execute(query, [subject]))  # a copy has the time of its original
     for line in state["withdrawals"]:
-        if line["recorded_at"] not in known:
+        known[line["recorded_at"]] -= 1
+        if known[line["recorded_at"]] < 0:
             added = db.execute(
                 "INSERT INTO consents (subject, kind, purpose, evidence, day, recorded_by, recorded_at)"
                 " VALUES (:subject, 'withdrawn', '', :evidence, :day, :recorded_by, :recorded_at)",

@@ -111,7 +111,7 @@ def restore(
                 journal.listeners = listeners
                 by = workspace.accounts.recover(replay.by, login.name, login.password) if login.recovery_code else None
                 workspace.accounts.require(by := by or replay.by, Role.ADMIN)
-                cases, customers = catching_up.erase_again(workspace, by)
+                cases, customers = catching_up.erase_again(workspace, by, replay.customers)
                 held = catching_up.hold_answered(workspace, by)
                 catching_up.note_postings(workspace)
                 store.set_setting("failed_sign_ins", attempts.tally(home))

@@ -18,6 +18,15 @@ def is_withdrawn(consents: Consents, subject: int) -> bool:
     return consents.obstacle(subject, "", today()) == "consent_withdrawn"
 
 
+def lifted_by_a_merge(consents: Consents, subject: int) -> bool:
+    """Whether all that ended this record's withdrawal is a consent that was given on another record."""
+    lines = consents.lines(subject)
+    last = max((at for at, line in enumerate(lines) if line.kind == "withdrawn"), default=len(lines))
+    first_on = {each.details["line"]: each.details["customer"] for each in consents.journal.records(step="consent")}
+    withdrew, *later = [first_on.get(line.id) for line in lines[last:]] or [None]
+    return bool(later) and withdrew not in later
+
+
 def is_held(consents: Consents, subject: int) -> bool:
     return bool(consents.store.db.execute("SELECT 1 FROM legal_holds WHERE subject = ?", [subject]).fetchone())
 

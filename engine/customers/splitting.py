@@ -67,12 +67,15 @@ def _share_rights(links: Links, by: Person, old: int, new: int, parts: Split) ->
     consents = links.consents
     # The consent that ended an earlier withdrawal may have been the other person's.
     copy = parts.withdrawal == "both" and (parts.consents == "old" or rights.is_withdrawn(consents, old))
+    doubted = parts.withdrawal == "both" and rights.lifted_by_a_merge(consents, old)
     if parts.consents == "new":
         rights.move_lines(consents, by, old, new, "given")
     if parts.withdrawal == "new":
         rights.move_lines(consents, by, old, new, "withdrawn")
-    elif copy:
+    elif copy or doubted:
         rights.copy_withdrawal(consents, by, old, new)
+    if doubted and not rights.is_withdrawn(consents, old):
+        rights.copy_withdrawal(consents, by, old, old)
     if parts.holds != "old":
         rights.copy_holds(consents, by, old, new)
     if parts.holds == "new":
