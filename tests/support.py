@@ -136,7 +136,9 @@ class Office:
         return sorted(self.workspace.settings.outbox.glob("*"))
 
     def steps(self, case):
-        return [(record.step, record.verdict) for record in reversed(self.workspace.journal.records(case=case))]
+        """What was done to it, which leaves out who read it."""
+        records = reversed(self.workspace.journal.records(case=case))
+        return [(record.step, record.verdict) for record in records if record.step != "case_read"]
 
 
 @pytest.fixture(scope="session")

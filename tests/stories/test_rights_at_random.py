@@ -74,12 +74,6 @@ class Life:
                 self.workspace.customers.merge(self.by, other[2], one[2])
                 self.back_up()
                 self.workspace.customers.split(self.by, one[2], parts)
-                self.withdrawn = {
-                    each for each in self.withdrawn if each not in (one[1], other[1]) or self.stopped(each)
-                }
-
-    def stopped(self, address):
-        return self.workspace.consents.obstacle(self.workspace.subjects.find(address), "", today())
 
     def withdraw(self):
         if who := self.known():

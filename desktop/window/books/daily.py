@@ -49,9 +49,8 @@ class Reviewing(QObject):
     def _has_books(self, by: Person) -> bool:
         """A review counts as use, so one of empty books would keep an admin from switching them off again."""
         workspace = self._session.workspace
-        return (
-            bool(workspace.measures.view(by).currency) and self._reviews.in_use() and not workspace.calendar.doubt(by)
-        )
+        in_use = bool(workspace.measures.view(by).currency) and self._reviews.in_use()
+        return in_use and not workspace.calendar.doubt(by)
 
     def _start(self, run: Callable[[Person], Review | None]) -> None:
         self.running, self._tried, by = True, values.today(), self._session.person

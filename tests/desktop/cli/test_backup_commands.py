@@ -15,6 +15,7 @@ def test_a_lost_workspace_and_password_are_recovered(cli, tmp_path, monkeypatch)
     assert cli("backup", "verify", backup["path"], "--json").rows[0]["records"] == backup["records"]
     for wrong in (tmp_path, tmp_path / "absent", __file__):
         assert cli("backup", "verify", wrong).code == 1
+    next((tmp_path / "копии").glob("tombstones-*")).unlink()
     refused = cli("backup", "restore", backup["path"])
     assert refused.code == 1 and "--without-tombstones" in refused.err
     monkeypatch.setenv("COUNTERSIGN_RECOVERY_CODE", made["recovery_code"])

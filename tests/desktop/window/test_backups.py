@@ -24,6 +24,7 @@ def test_a_button_backs_up_and_a_lost_workspace_is_restored(launch, make_office,
     assert tab.status.days == 7 and backup.path.parent == tmp_path / "backups"
     user.window.finish()
     shutil.rmtree(workspace.home)
+    next(backup.path.parent.glob("tombstones-*")).unlink()
 
     user = launch(workspace.home, runtime=workspace.runtime)
     assert isinstance(user.page, SetUp)

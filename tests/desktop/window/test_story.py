@@ -44,5 +44,6 @@ def test_the_demo_story_on_real_models(launch, tmp_path, monkeypatch, language):
     user.more("History")
     steps = ("intake", "redact", "policy", "retrieve", "draft", "validate", *["edit"] * doubted, "approve", "send")
     titles = list(dict.fromkeys(line.title for line in user.shown.shown.list.lines))
+    titles.remove(f"{pane.case} · {labels.step('case_read')}")
     assert titles == [f"{pane.case} · {labels.step(step)}" for step in steps]
     assert tr("Chain verified") in user.shown.shown.chain.text()

@@ -10,6 +10,7 @@ from desktop.step_labels import STEPS
 from engine.backup import rights
 from engine.backup.reinstating import REINSTATE
 from engine.backup.restore import Login, restore
+from engine.customers.splitting import Split
 from engine.errors import RefusedError, SignInError
 from engine.people.accounts import recover
 from engine.replies.data import Message
@@ -222,3 +223,26 @@ def test_what_the_released_version_did_after_a_backup_is_carried_too(tmp_path):
         workspace.store.set_setting(rights.UNNOTED, True)
         assert [day for (day,) in workspace.store.db.execute("SELECT day FROM erased_messages WHERE number = 2")]
     assert restore(backup, home, ADMIN).kept == {"users": 1, "withdrawals": 1}
+
+
+@pytest.mark.parametrize("who_withdrew", [KIM, LEE])
+def test_a_mistaken_merge_ends_no_withdrawal_once_it_is_split(office, back, who_withdrew):
+    workspace, views = office.workspace, {sender: office.draft(HOURS, sender=sender) for sender in (KIM, LEE)}
+    workspace.consents.withdraw(office.admin, views[who_withdrew].subject)
+    workspace.consents.record(office.admin, views[LEE if who_withdrew == KIM else KIM].subject, "replies", "form 7")
+    workspace.customers.merge(office.admin, views[LEE].subject, views[KIM].subject)
+    go_back = back()
+    workspace.customers.split(office.admin, views[KIM].subject, Split(cases=(views[LEE].id,)))
+    assert office.draft("Where is the branch?", sender=who_withdrew).state == "denied"
+    office, _ = go_back()
+    assert office.draft("Where is the branch?", sender=who_withdrew).state == "denied"
+    assert office.workspace.subjects.find(KIM) != office.workspace.subjects.find(LEE)
+
+
+def test_an_address_that_two_people_were_found_to_share_links_nobody_again(office, back):
+    first, second = (office.draft(text, sender=KIM) for text in (HOURS, "Where is the branch?"))
+    go_back = back()
+    office.workspace.customers.split(office.admin, first.subject, Split(cases=(second.id,)))
+    office, _ = go_back()
+    third = office.draft("Do you exchange currency?", sender=KIM)
+    assert len({office.workspace.customers.of_case(office.admin, view.id) for view in (first, second, third)}) == 3
