@@ -24,9 +24,7 @@ No messages in this period. Choose a longer one, or paste a message to begin.: �
 '{hours} h {minutes} min': '{hours} ч {minutes} мин'
 '{minutes} min': '{minutes} мин'
 reads messages, edits and releases replies: читает сообщения, правит и отправляет ответы
-gives the second signature: ставит вторую подпись
 answers medical questions: отвечает на медицинские вопросы
-reads and exports the audit log: читает и выгружает журнал аудита
 manages users, the knowledge base and the policy: ведёт пользователей, базу знаний и политику
 Roles: Роли
 'Let them type the password, or ask them to change it at once: it guards their signature.': 'Пусть сотрудник сам введёт пароль или сразу сменит его: пароль защищает его подпись.'
@@ -91,8 +89,6 @@ Approved wording and emergency numbers: Утверждённые формули�
 Language that the window starts in: Язык окна при запуске
 Idle minutes before the window locks: Минут бездействия до блокировки окна
 Never lock: Не блокировать
-Released replies lie here unencrypted, ready for your mail client. Erasure clears them too.: Здесь лежат готовые ответы для почтовой программы, без шифрования. При удалении данных они тоже стираются.
-Ctrl+L locks it at once. Nothing typed is lost.: Ctrl+L блокирует окно сразу. Набранный текст не теряется.
 Outbox folder: Папка исходящих
 The settings are saved.: Настройки сохранены.
 "The folder appears when the first reply is released.": "Папка появится, когда будет подписан первый ответ."

@@ -58,8 +58,6 @@ Profit: Прибыль
   JSON. From then on the books are reviewed each day.'
 : 'Загрузите план счетов, журнал, счета покупателям и от поставщиков кнопкой справа вверху: CSV, XLSX или JSON из QuickBooks.
   После этого учёт будет проверяться каждый день.'
-Figures appear here once a drafter has imported the journal, invoices or bills.: Суммы появятся здесь, когда оператор загрузит
-  журнал или счета.
 The books are empty: В учёте пока пусто
 '{least}–{most} days late': '{least}–{most} дн.'
 Year to date: С начала года

@@ -35,7 +35,6 @@
 "Shared address…": "Общий адрес…"
 "One person's…": "Личный адрес…"
 "Who wrote the messages": "Кто писал сообщения"
-"Email address or phone number": "Адрес почты или номер телефона"
 "Many people write through this address, so it identifies nobody. Each of its cases gets a record of its own, which keeps any withdrawal or legal hold. A case that staff attached stays where it is.": "Через этот адрес пишут разные люди, поэтому клиента по нему не определить. Каждое обращение получит свою карточку; отзыв согласия и запрет на уничтожение сохранятся в каждой. Обращения, привязанные вручную, останутся на месте."
 "Mark as shared": "Отметить как общий"
 "Mark as personal": "Отметить как личный"

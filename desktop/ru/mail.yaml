@@ -4,8 +4,6 @@
 "Choose a folder outside the workspace, since mail lies in it unencrypted.": "Выберите папку вне рабочего пространства: письма лежат в ней незашифрованными."
 "Choose the inbox folder": "Выберите папку для входящих"
 "Choose a folder to watch…": "Выбрать папку…"
-"Files saved into this folder become cases while a drafter is signed in. They stay in the folder, unencrypted, until you delete them.": "Файлы из этой папки становятся обращениями, пока в программе работает оператор. Они остаются в папке незашифрованными, пока вы их не удалите."
-"Files that were not taken": "Файлы, которые не приняты"
 "Inbox folder": "Папка для входящих"
 "Folder…": "Папка…"
 "Message files": "Файлы сообщений"

@@ -64,7 +64,6 @@
 "Go to Posting": "Перейти к проводкам"
 "Not matched yet: {count}.": "Ещё не сопоставлено: {count}."
 "No payments yet": "Платежей пока нет"
-"Payments appear here once a drafter has imported a bank statement.": "Платежи появятся здесь, когда оператор загрузит банковскую выписку."
 "Matching payments to invoices…": "Сопоставляем платежи со счетами…"
 "Invoices and bills in the books: {count}. Now import a bank statement, or drop it here.": "Счетов в учёте: {count}. Теперь загрузите банковскую выписку или перетащите её сюда."
 "First import your invoices from CSV or XLSX, then a bank statement: camt.053, MT940, OFX, 1C, CSV or XLSX. You can also drop the files here.": "Сначала загрузите счета из CSV или XLSX, затем выписку: camt.053, MT940, OFX, 1С, CSV или XLSX. Файлы можно перетащить сюда."

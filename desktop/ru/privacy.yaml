@@ -2,7 +2,6 @@
 "A consent needs its purpose and its evidence, such as the number of the signed form.": "Укажите цель согласия и его подтверждение, например номер подписанного бланка."
 "A consent cannot be given in the future, or end before it was given. Check the dates.": "Согласие не может быть дано в будущем или закончиться раньше, чем дано. Проверьте даты."
 "This customer withdrew their consent after that date. Ask for a new consent.": "Клиент отозвал согласие после этой даты. Получите новое согласие."
-"A report cannot be saved inside the workspace. Choose another folder.": "Отчёт нельзя сохранить в папке рабочего пространства. Выберите другую папку."
 "Name a file in a folder that exists, such as report.html.": "Укажите файл в существующей папке, например report.html."
 "A contact must be an email address, a phone number or a handle such as @name.": "Контакт — это адрес почты, номер телефона или имя в мессенджере вида @name."
 "A program on the organisation's own computer drafts replies. Staff decide what is sent.": "Черновики ответов готовит программа на компьютере организации. Что отправить, решают сотрудники."

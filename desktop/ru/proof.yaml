@@ -34,7 +34,6 @@ A sample has 1 to {limit} cases.: Число обращений в выборк�
 There is no case to draw a sample from.: Нет обращений, из которых можно сделать выборку.
 The period ends before it begins. Check the two dates.: Период кончается раньше, чем начинается. Проверьте обе даты.
 The log holds no such case. Check its number.: В журнале нет такого обращения. Проверьте номер.
-A bundle cannot lie in the workspace. Choose another folder.: Пакет нельзя хранить в рабочем пространстве. Выберите другую папку.
 That is not an empty folder. Choose a new or empty one for the bundle.: Это не пустая папка. Выберите для пакета новую или пустую.
 'Warning: the audit log is not confirmed by its checkpoint. {cause}': 'Внимание: журнал аудита не подтверждается контрольной точкой. {cause}'
 The audit log is not confirmed by its checkpoint. Tell an admin.: Журнал аудита не подтверждается контрольной точкой. Сообщите администратору.

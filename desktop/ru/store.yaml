@@ -29,7 +29,7 @@
 "The account {name} is disabled. Ask an admin.": "Учётная запись {name} отключена. Обратитесь к администратору."
 "This needs the role {role}. Ask an admin.": "Для этого нужна роль {role}. Обратитесь к администратору."
 "{one} or {other}": "{one} или {other}"
-"“drafter”": "«составитель»"
+"“drafter”": "«оператор»"
 "“approver”": "«утверждающий»"
 "“clinician”": "«врач»"
 "“auditor”": "«аудитор»"

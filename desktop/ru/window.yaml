@@ -143,7 +143,6 @@
 "Approver's password": "Пароль подписывающего"
 "Type the approver's name and password.": "Введите имя и пароль подписывающего."
 "Reason, if you reject": "Причина, если отклоняете"
-"The drafter will read it": "Её прочитает составитель ответа"
 "Demo: {name}, password {password}": "Демо: {name}, пароль {password}"
 "Later": "Позже"
 "Reject": "Отклонить"
