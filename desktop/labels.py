@@ -203,6 +203,8 @@ VERDICTS = {
     "identical": later("Identical"),
     "different": later("Different"),
     "unavailable": later("Unavailable"),
+    "behind": later("The clock was behind the log"),
+    "ahead": later("The clock was far ahead of the log"),
     "rotated": later("Key replaced"),
     "direction_in": later("Money in"),
     "direction_out": later("Money out"),

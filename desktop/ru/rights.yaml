@@ -58,3 +58,5 @@
 "Too many wrong passwords for this name. Try again in {seconds} s, or use the recovery code.": "Слишком много неверных паролей для этого имени. Повторите через {seconds} с или используйте код восстановления."
 "Your password was set with the recovery code after the restored backup was made. Set it with the code once more.": "Ваш пароль был задан кодом восстановления позже, чем сделана восстановленная копия. Задайте его этим кодом ещё раз."
 "The checkpoint folder cannot be reached. Changes that a restore must keep, and that are not noted there yet: {count}.": "Папка контрольных точек недоступна. Изменений, которые нужно сохранить при восстановлении и которые там ещё не отмечены: {count}."
+"The clock was behind the log": "Часы отставали от журнала"
+"The clock was far ahead of the log": "Часы сильно опережали журнал"
