@@ -25,7 +25,7 @@ DOUBTS = {
     "names": later("different people have written from this address"),
     "split": later("messages from this address are on different customers' records"),
     "forwarded": later("the message was forwarded"),
-    "relayed": later("the message came through a form or another address"),
+    "relayed": later("the message came through a form, or through somebody else's address"),
     "other_customer": later("this address is on another customer's record"),
     "not_on_record": later("this address is not on the record"),
     "other_name": later("the name is not the customer's"),

@@ -6,7 +6,6 @@
 "staff marked this address as shared": "сотрудники отметили этот адрес как общий"
 "different people have written from this address": "с этого адреса писали разные люди"
 "the message was forwarded": "сообщение переслано"
-"the message came through a form or another address": "сообщение пришло через форму или с другого адреса"
 "this address is on another customer's record": "этот адрес записан в карточке другого клиента"
 "this address is not on the record": "этого адреса нет в карточке"
 "the name is not the customer's": "имя не совпадает с именем клиента"
@@ -69,3 +68,5 @@
 "A customer is now known only by the address that they write from. Contacts taken off records: {contacts}. Cases moved to other records: {cases}. New records that kept a withdrawal or a legal hold: {protected}. Confirm the suggested contacts under Customers, or with `countersign customer suggestions`.": "Теперь клиент определяется только по адресу, с которого он пишет. Контактов убрано из карточек: {contacts}. Обращений перенесено в другие карточки: {cases}. Новых карточек, сохранивших отзыв согласия или запрет на уничтожение: {protected}. Подтвердите возможные контакты в разделе «Клиенты» или командой `countersign customer suggestions`."
 "This record has no contact, so it covers no later message. Confirm or add the customer's contact.": "В карточке нет контакта, поэтому на новые сообщения отзыв не распространится. Подтвердите или добавьте контакт клиента."
 "messages from this address are on different customers' records": "сообщения с этого адреса лежат в карточках разных клиентов"
+"Several people write from {address}, so it does not show whose case this is. Attach the case to its customer, or mark the address as personal.": "С адреса {address} пишут разные люди, поэтому по нему не узнать, чьё это обращение. Привяжите обращение к клиенту или отметьте адрес как личный."
+"the message came through a form, or through somebody else's address": "сообщение пришло через форму или с чужого адреса"

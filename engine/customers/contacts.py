@@ -124,6 +124,13 @@ class Contacts:
         links = self.links
         with self.store.transaction() as db:
             found = self._waiting(by, subject, contact)
+            others = {each.subject for each in links.sent_from(found.contact)} - {subject}
+            if others and links.sharing(found.contact):
+                raise RefusedError(
+                    "Several people write from {address}, so it does not show whose case this is. Attach the case to "
+                    "its customer, or mark the address as personal.",
+                    address=found.contact,
+                )
             if found.owner is None:
                 claim(links, by, found.contact)
                 links.add_contact(by, subject, found.contact)

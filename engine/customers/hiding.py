@@ -14,7 +14,7 @@ from kb.message import ENCLOSURE
 HIDDEN = "[…]"
 CONTACTS = ("EMAIL", "PHONE", "HANDLE")
 
-_SENTENCE = re.compile(r"\S.*?(?:(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)(?<!\b\w)[.!?](?=\s|$)|$)", re.I | re.M)
+_SENTENCE = re.compile(r"\S.*?(?:(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)(?<!\b\w)[.!?][\"”»]?(?=\s|$)|$)", re.I | re.M)
 _RELATIVE = re.compile(
     r"""\b(?:
         (?:ex-?|step-?|grand)?(?:wife|husband|partner|spouse|mother|father|mum|mom|dad|parent|son|daughter|child|kid
@@ -31,8 +31,10 @@ _RELATIVE = re.compile(
 )
 _HE_OR_SHE = re.compile(r"\b(?:he|she|his|her|him|their|она?|его|е[её]|ему|ей|у не[её]|у него|их)\b", re.IGNORECASE)
 _ONESELF = re.compile(r"\b(?:i|i['’]m|i['’]ve|я|мне|меня)\b", re.IGNORECASE)
+_ONES_OWN = re.compile(r"\b(?:i|my|я|мне|меня|мо[йяеёию])\b", re.IGNORECASE)
 _DOCTOR = re.compile(r"\b(?:dr|doctor|prof|nurse|д-р|доктор\w*|врач\w*)\.? $", re.IGNORECASE)
 _QUOTED_LINE = re.compile(r"^>.*", re.MULTILINE)
+_IN_QUOTES = re.compile(r'"[^"]{1,2000}"|“[^“”]{1,2000}”|«[^«»]{1,2000}»')
 
 Stretch = tuple[int, int]
 
@@ -55,13 +57,14 @@ class Hider:
         """`theirs`: the customer sent it. A forwarded mail that is linked to nobody is its first author's."""
         spans, hidden = merge([*self.detect(text), *known]), list[Stretch]()
         quoted = [found.span() for found in _QUOTED_LINE.finditer(text)]
+        unquoted = _unquoted(text)
         for start, end, shown in self._letters(text, forwarded=forwarded, theirs=theirs):
             if not shown:
                 hidden.append((start, end))
                 continue
             health = [(start + a, start + b) for a, b in self.health(text[start:end])]
             for sentence, other in self._sentences(text, spans, start, end):
-                if other and _meets(sentence, health) and not _ONESELF.search(text, *sentence):
+                if other and _meets(sentence, health) and not _ONESELF.search(unquoted, *sentence):
                     hidden.append(sentence)
                 for span in (span for span in spans if sentence[0] <= span.start < sentence[1]):
                     if not other and not _meets(sentence, quoted) and span.kind not in (*CONTACTS, "PERSON", "HIDDEN"):
@@ -124,12 +127,12 @@ class Hider:
     ) -> Iterator[tuple[Stretch, bool]]:
         """Each with whether it tells of somebody else. Once one has, so may those that follow it."""
         people = [(s.start, s.end) for s in spans if s.kind == "PERSON" and not self._may_show(text, s)]
-        other = earlier = False
+        other, earlier, unquoted = False, False, _unquoted(text)
         for found in _SENTENCE.finditer(text, start, end):
             named = bool(_RELATIVE.search(found[0])) or _meets(found.span(), people)
             # Staff call the customer "she" as well.
             pronoun = bool(_HE_OR_SHE.search(found[0])) and (earlier or not remark)
-            goes_on = other and not remark and not re.search(r"(?i)\b(?:i|my|я|мне|меня|мо[йяеёию])\b", found[0])
+            goes_on = other and not remark and not _ONES_OWN.search(unquoted, *found.span())
             other = named or pronoun or goes_on
             earlier |= named
             yield found.span(), other
@@ -157,6 +160,11 @@ class Hider:
             return all(self.is_own_contact(key) or self.office.has(key) for key in keys)
         words = {word for each in author.split() for word in names.words(each)}
         return any(names.is_full(name) and set(names.words(name)) <= words for name in (*self.names, *self.staff))
+
+
+def _unquoted(text: str) -> str:
+    """With quoted words blanked, since their "I" is somebody else."""
+    return _IN_QUOTES.sub(lambda found: " " * len(found[0]), text)
 
 
 def _meets(stretch: Stretch, others: Sequence[Stretch]) -> bool:

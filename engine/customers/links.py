@@ -7,7 +7,8 @@ These calls check no role and run in the caller's transaction. `by` is None wher
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from functools import partial
 from typing import Literal
 
 from engine.backup import tombstones
@@ -75,7 +76,8 @@ class Links:
         direct = [each for each in self.sent_from(key) if each.link not in ("forwarded", "relayed")]
         if len({each.subject for each in direct if each.link == "address"}) > 1:
             return "split"  # staff have filed its messages under different customers
-        return "names" if names.several([*(each.name for each in direct), name]) else None
+        seen = [*(each.name for each in direct), name]
+        return "names" if names.several(seen) or any(map(names.is_joint, seen)) else None
 
     def unlinked(self, message: Message, name: str = "") -> Unlinked | None:
         """Why this message's sender identifies nobody."""
@@ -83,6 +85,8 @@ class Links:
             return "no_sender"
         if senders.is_forwarded(message, self.office()):
             return "forwarded"
+        if names.is_joint(senders.address_of(message.sender).name) and self.marked(key) is None:
+            return self.box(key) or "names"
         return self.box(key) or ("relayed" if senders.is_relayed(message) else self.sharing(key, name))
 
     def sent_from(self, key: str) -> list[Sent]:
@@ -98,6 +102,7 @@ class Links:
         why = self.unlinked(reply.message, name)
         if why == "names":
             self.part_by_names(key)
+            why = None if self._signed_by_its_owner(key, senders.signed_name(reply)) else why
         self.subjects.attach(number, self.subjects.identify([]) if why else self._writer(key, reply.message.sender))
         self.note_sender(number, reply, why)
 
@@ -120,6 +125,8 @@ class Links:
         linked = self.store.db.execute(
             "SELECT contact FROM case_senders WHERE case_number = ? AND link = 'address'", [number]
         ).fetchone()
+        if senders.is_relayed(message) and not message.origin:
+            linked = (keys[0],)  # it only carried the message
         found = [key for key in dict.fromkeys(keys) if key and (key,) != linked][:MAX_SUGGESTED]
         for key in found:
             if self.box(key) not in NOBODYS:
@@ -129,22 +136,28 @@ class Links:
     def concerned(self, reply: Reply) -> set[int]:
         """The customers whose withdrawal covers this message, whichever record it is filed under.
 
-        They are those who may have written from its address, or may read the reply. Its text has no say.
+        They are those who may have written from its address, or may read the reply, and those who wrote through the
+        same form or shared box under the same full name. A contact in its text has no say.
         """
         query = "SELECT DISTINCT subject FROM consents WHERE kind = 'withdrawn'"
         withdrawn = {subject for (subject,) in self.store.db.execute(query)}
         found, name = set[int](), senders.name_of(reply)
-        for header in (reply.message.sender, reply.message.origin):
-            key = senders.address_of(header).key
+        for header in (reply.message.sender, reply.message.origin) if withdrawn else ():
+            key, heading = astuple(senders.address_of(header))
+            found |= self._namesakes(key, name, withdrawn) if key else set()
             if not key or (box := self.box(key)) in NOBODYS:
                 continue
             sent = [each for each in self.sent_from(key) if each.link != "forwarded" and each.subject in withdrawn]
             several = sent and self.sharing(key)
             unlinked = (each for each in sent if not box and (several or each.link != "address"))
             maybe = {each.subject for each in unlinked if each.link != "apart" or each.name or not name}
-            for subject in {*self.subjects.owners(key), *maybe}:
+            query = f"SELECT subject, contact FROM contacts WHERE subject {reach.AMONG}"
+            held = self.store.db.execute(query, [json.dumps([*withdrawn])])
+            spelt_otherwise = {subject for subject, each in held if senders.mailbox(each) == senders.mailbox(key)}
+            for subject in {*self.subjects.owners(key), *spelt_otherwise, *maybe}:
                 known = [each.name for each in sent if each.subject == subject and each.name]
-                if self.marked(key) is False or not names.stranger_to(name, known):
+                under_their_name = any(names.fits(heading, each) for each in known)
+                if self.marked(key) is False or under_their_name or not names.stranger_to(name, known):
                     found.add(subject)
         return found & withdrawn
 
@@ -260,6 +273,29 @@ class Links:
         tombstones.merged(self.store, duplicate, into)
         reach.join(self.store.db, duplicate, into)
         record(self.journal, by, "customer_merge", customer=into, duplicate=duplicate)
+
+    def _namesakes(self, key: str, name: str, among: set[int]) -> set[int]:
+        """Those with a case under this full name that came from the address, or through it."""
+        query = (
+            "SELECT subject, name, link, data ->> '$.message.sender', coalesce(data ->> '$.message.origin', '')"
+            f" FROM cases JOIN case_senders ON number = case_number WHERE subject {reach.AMONG}"
+        )
+        found = set()
+        for subject, theirs, link, *headers in self.store.db.execute(query, [json.dumps([*among])]).fetchall():
+            if names.is_full(name) and names.is_full(theirs) and names.fits(name, theirs):
+                sender, origin = map(senders.address_of, headers)
+                carriers = link == "forwarded" and names.fits(theirs, sender.name)  # the name of who passed it on
+                found |= {subject} if key in (sender.key, origin.key) and not carriers else set()
+        return found
+
+    def _signed_by_its_owner(self, key: str, signed: str) -> bool:
+        """Of an address that others use too. The header does not tell, since they all write under it."""
+        owner = self.subjects.find(key)
+        sent = [each for each in self.sent_from(key) if each.name]
+        own = [each.name for each in sent if each.subject == owner]
+        others = [each.name for each in sent if any(names.differ(each.name, name) for name in own)]
+        fitting = partial(names.fits, signed)
+        return bool(own) and all(map(fitting, own)) and not any(map(fitting, others))
 
     def _writer(self, key: str, typed: str) -> int:
         """07700 900456 may be +44 7700 900456. It is not +1 770 090 0456: that country dials no zero first."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from engine.privacy.detection.morphology import CYRILLIC, fold, nominative
 
@@ -10,6 +11,8 @@ MAX_WORDS = 6
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _TITLE = re.compile(r"mr|mrs|ms|miss|mx|dr|prof|sir|jr|sr|phd|md")
+_MAN, _WOMAN = re.compile(r"\bmr\b", re.IGNORECASE), re.compile(r"\b(?:mrs|ms|miss)\b", re.IGNORECASE)
+_JOINT = re.compile(r"\w\.? (?:and|&|\+|и) \w|\b(?:family|household|семья)\b", re.IGNORECASE)
 _LATIN = str.maketrans(
     dict(zip("абвгдезийклмнопрстуфхыэ", "abvgdeziiklmnoprstufhie", strict=True))
     | {"ж": "zh", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "iu", "я": "ia", "ъ": "", "ь": ""}
@@ -22,9 +25,9 @@ _PET_NAMES = """
     | richard rick | robert bob rob | samantha sam | samuel sam | stephen steve | steven steve | susan sue
     | thomas tom | timothy tim | victoria vicky | william bill will
     | александр alexander саша | александра саша | алексей леша | анастасия настя | анна аня | владимир володя вова
-    | дарья даша | дмитрий дима | евгений женя | евгения женя | екатерина катя | елена лена | иван ваня | ирина ира
-    | мария маша | михаил миша | наталья наташа | николай коля | ольга оля | павел паша | петр петя
-    | светлана света | сергей сережа | татьяна таня | юлия юля
+    | дарья даша | дмитрий дима | евгений женя | евгения женя | екатерина катя kate katya | елена лена | иван ваня
+    | ирина ира | мария маша | михаил миша | наталья наташа | николай коля | ольга оля | павел паша | петр петя
+    | игорь гоша | георгий гоша жора | светлана света | сергей сережа | татьяна таня | юлия юля
 """
 
 
@@ -35,7 +38,7 @@ def _sound(word: str) -> str:
     return re.sub(r"(.)\1+", r"\1", re.sub(r"^i(?=e)", "", re.sub("[jy]", "i", word)))
 
 
-_SHORT = {(_sound(full), _sound(pet)) for full, *pets in map(str.split, _PET_NAMES.split("|")) for pet in pets}
+_SHORT = {pair for row in _PET_NAMES.split("|") for pair in combinations(map(_sound, row.split()), 2)}
 
 
 def words(name: str) -> tuple[str, ...]:
@@ -48,8 +51,15 @@ def is_full(name: str) -> bool:
     return sum(len(word) > 1 for word in words(name)) > 1
 
 
+def is_joint(name: str) -> bool:
+    """As in "John and Mary Evans"."""
+    return bool(_JOINT.search(name))
+
+
 def fits(one: str, other: str) -> bool:
     """Each word of the shorter is in the longer: "A. Lee" fits "Lee, Anna", and "Tom Lee" does not."""
+    if any(_MAN.search(a) and _WOMAN.search(b) and not _MAN.search(b) for a, b in ((one, other), (other, one))):
+        return False
     short, long = sorted((words(one), words(other)), key=len)
     left = list(long)
     for word in sorted(short, key=len, reverse=True):
@@ -79,7 +89,8 @@ def stranger_to(name: str, known: Sequence[str]) -> bool:
     """Full names with no word in common, which neither a marriage nor a nickname explains."""
     theirs = {word for each in known for word in words(each) if len(word) > 1}
     common = any(_alike(word, other) for word in words(name) if len(word) > 1 for other in theirs)
-    return is_full(name) and any(map(is_full, known)) and not common
+    run_together = "".join(words(name)) in {"".join(words(each)) for each in known}
+    return is_full(name) and any(map(is_full, known)) and not common and not run_together
 
 
 def _alike(one: str, other: str) -> bool:

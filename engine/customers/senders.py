@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from email.utils import getaddresses
 from typing import Literal
 
-from engine.customers import names
+from engine.customers import names, stand_ins
+from engine.privacy.detection import lexicon
 from engine.privacy.detection.author import author_name
 from engine.privacy.subjects import exact_key, same_contact
 from engine.replies.data import Message, Reply
@@ -37,7 +38,7 @@ _FORM = re.compile(
 _TEAM = re.compile(
     r"info|office|contacts?|contactus|hello|mail|admin(?:istrator|istration)?|reception(?:ist)?|front.?desk|desk|support"
     r"|help(?:desk)?|service|customer.?(?:services?|care)|[ei]nquir(?:y|ies)|team|staff|sales|billing|accounts|accounting"
-    r"|hr|bookings?|appointments?|secretary|orders?|family|clinic|branch|call.?cent(?:er|re)|complaints"
+    r"|hr|patients?|partners?|bookings?|appointments?|secretary|orders?|family|clinic|branch|call.?cent(?:er|re)|complaints"
     r"|registratur[ay]|pri[ey]+mna[yj]?a|se[kc]retar|buh|bu[ck]?hgalter\w*|zakaz|zapis|podderzhka|[kc]lini[kc]a|kadry"
     r"|инфо|офис|почта|регистратура|приемная|бухгалтерия|заказ|запись"
 )
@@ -66,6 +67,9 @@ _PUBLIC = re.compile(
     r"(?:gmail|googlemail|outlook|hotmail|live|msn|yahoo|icloud|me|aol|proton(?:mail)?|gmx|mail|inbox|list|bk|yandex|ya"
     r"|rambler)\.(?:co\.)?\w+"
 )
+
+_SAME_DOMAIN = {"googlemail.com": "gmail.com", "ya.ru": "yandex.ru", "yandex.com": "yandex.ru"}
+_TITLED = re.compile(r"\b(?:mr|mrs|ms|miss)\.? $", re.IGNORECASE)
 
 _FORWARD_SUBJECT = re.compile(
     r"(?:\W*(?:re|отв|ответ|на)(?:\[\d+\])? ?:|\s*\[[^\]]{1,30}\])*\W*"
@@ -173,7 +177,29 @@ def is_relayed(message: Message) -> bool:
     given = {each.casefold() for found in fields if found["email"] for each in EMAIL.findall(found["value"])}
     filled = any(found["name"] for found in fields) and (given or any(found["words"] for found in fields))
     titled = _FORM_SUBJECT.search(message.subject) and not _REPLY_SUBJECT.match(message.subject)
-    return bool(message.origin or names_a_form(sender.name) or titled or (filled and sender.key not in given))
+    if message.origin or names_a_form(sender.name) or titled or (filled and sender.key not in given):
+        return True
+    text = own_words(message.text)
+    named = stand_ins.person_named(text)
+    return stand_ins.stands_in(text) or _is_a_firm(sender) or bool(named and not names.fits(named, sender.name))
+
+
+def _is_a_firm(sender: Address) -> bool:
+    """It is named after its own domain, as a booking site is."""
+    spelt, labels = "".join(filter(str.isalnum, sender.name)).casefold(), sender.key.partition("@")[2].split(".")[:-1]
+    return not names.is_full(sender.name) and spelt in (label.replace("-", "") for label in labels)
+
+
+def own_words(text: str) -> str:
+    quoted = next(quotations(text), None)
+    return text[: quoted.start] if quoted else text
+
+
+def mailbox(key: str) -> str:
+    """The same for the spellings that reach one mailbox, such as kim.lee+clinic@gmail.com and kimlee@gmail.com."""
+    local, _, domain = key.rpartition("@")
+    local, domain = local.partition("+")[0], _SAME_DOMAIN.get(domain, domain)
+    return f"{local.replace('.', '') if domain == 'gmail.com' else local}@{domain}" if local else key
 
 
 def names_a_form(name: str) -> bool:
@@ -207,17 +233,23 @@ def is_forwarded(message: Message, office: Office) -> bool:
 
 def signed_name(reply: Reply) -> str:
     """The name that the writer gives in the text, in full. A greeting would keep only part of a Russian one."""
-    text, spans = reply.message.text, reply.redaction.spans if reply.redaction else ()
-    if quoted := next(quotations(text), None):
-        text = text[: quoted.start]
+    text, spans = own_words(reply.message.text), reply.redaction.spans if reply.redaction else ()
     if not (greeted := author_name(text, [span for span in spans if span.end <= len(text)])):
         return ""
     people = {text[span.start : span.end] for span in spans if span.kind == "PERSON" and span.end <= len(text)}
     fuller = [name for name in sorted(people) if names.fits(name, greeted)]
-    return greeted if names.several(fuller) else max([greeted, *fuller], key=len)
+    name = greeted if names.several(fuller) else max([greeted, *fuller], key=len)
+    title = _TITLED.search(text, max(0, (at := text.rfind(name)) - 6), max(0, at))
+    return title[0] + name if title else name
 
 
 def name_of(reply: Reply) -> str:
-    """The sender's, unless somebody else signed the text."""
-    header, signed = address_of(reply.message.sender).name, signed_name(reply)
-    return signed if names.differ(header, signed) else max(header, signed, key=lambda name: len(names.words(name)))
+    """The sender's, unless somebody else signed the text, or it is about somebody whom it names."""
+    header = address_of(reply.message.sender).name
+    signed = signed_name(reply) or stand_ins.person_named(own_words(reply.message.text))
+    first, *rest = signed.split() or [""]
+    if rest and names.fits(first, header) and not names.fits(signed, header) and all(map(lexicon.is_everyday, rest)):
+        return header  # their own trade, as in "Owen Plumbing"
+    if names.differ(header, signed) or (signed and names.is_joint(header)):
+        return signed
+    return max(signed, header, key=lambda name: len(names.words(name)))
