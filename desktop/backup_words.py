@@ -72,5 +72,10 @@ def restored(result: Restored) -> Iterator[str]:
             "Tombstones were missing. Repeat later erasures, withdrawals, holds and changes of users by hand, and "
             "check what was sent before anyone signs."
         )
+    elif not result.rights_read:
+        yield tr(
+            "The version that made this backup noted only erasures. Repeat any later withdrawals of consent, legal "
+            "holds, key rotations, and changes of users and passwords now, before anyone else signs in."
+        )
     if result.replaced:
         yield tr("The former database is kept in {folder} until it expires.", folder=result.replaced)

@@ -73,6 +73,7 @@ WHEREABOUTS = {
     "taken": later("Its file was taken from the outbox."),
     "missed": later("Nobody collected it, so it was removed from the outbox. The customer may have had no answer."),
     "untracked": later("Its old file was removed from the outbox. It is not known whether it was sent."),
+    "stopped": later("It was removed from the outbox unsent, because the customer withdrew their consent."),
     "copied": later("It was copied: paste it where the customer wrote."),
 }
 

@@ -135,6 +135,7 @@ class Workspace:
         of_books = self.batches.explainer, self.reviews.explainer, self.closes.explainer
         self.explaining = Explaining(journal, accounts, *explainers, *of_books)
         self.consents.on_withdrawal.append(self.replies.block)
+        self.consents.on_withdrawal.append(lambda *_: store.after_commit("outbox", self.outbox.tidy))
         self.customers = Customers(cases, accounts, self.consents)
         self.access = Access(self.replies.context, self.customers)
         self.archive = Archive(self.checkpoints)

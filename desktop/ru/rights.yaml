@@ -60,3 +60,6 @@
 "The checkpoint folder cannot be reached. Changes that a restore must keep, and that are not noted there yet: {count}.": "Папка контрольных точек недоступна. Изменений, которые нужно сохранить при восстановлении и которые там ещё не отмечены: {count}."
 "The clock was behind the log": "Часы отставали от журнала"
 "The clock was far ahead of the log": "Часы сильно опережали журнал"
+"That is a folder. Choose a file in it that ends in {suffix}.": "Это папка. Выберите в ней файл, имя которого оканчивается на {suffix}."
+"The version that made this backup noted only erasures. Repeat any later withdrawals of consent, legal holds, key rotations, and changes of users and passwords now, before anyone else signs in.": "Версия, создавшая эту копию, отмечала только уничтожение данных. Прежде чем кто-то ещё войдёт, повторите более поздние отзывы согласия, запреты на уничтожение, замены ключей, изменения пользователей и паролей."
+"It was removed from the outbox unsent, because the customer withdrew their consent.": "Он убран из исходящих неотправленным: клиент отозвал согласие."

@@ -99,7 +99,7 @@ def possible(view: ReplyView, roles: Collection[Role], files: Collection[ReplyFi
     for file in files:
         prefix, present = "holding_" if file.holding else "", file.state in PRESENT
         shown[f"{prefix}mail"] = present and file.path.suffix == ".eml"
-        shown[f"{prefix}copy"] = True
+        shown[f"{prefix}copy"] = file.state != "stopped"
         shown[f"{prefix}mark_sent"] = present or file.state in UNCOLLECTED
         shown[f"{prefix}again"] = not present
     return always | {name for name, offered in shown.items() if offered}

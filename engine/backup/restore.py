@@ -52,6 +52,7 @@ class Restored(Value):
     need_code: tuple[str, ...]  # users who must set their password with the recovery code once more
     new_log_key: bool  # the log's key was retired after the backup, and its successor could not be opened
     tombstones_read: bool
+    rights_read: bool  # false if an earlier version kept the tombstones, and its database is lost
     replaced: Path | None  # where the former database now lies
 
 
@@ -90,7 +91,7 @@ def restore(
             opening.ring.save(stage)
             workspace.backups.own_folder = home / snapshot.OWN_FOLDER
             _expect_closed(home, opening.keys[0])
-            former = _ask_former(home, opening.keys)
+            former = _ask_former(home, opening.keys, store)
             filed, complete = _gather(store, path, home, tombstone_folder, former.lines is not None, without_tombstones)
             with store.transaction():
                 # The backup's own states are older than those to come, so none of them is noted again.
@@ -104,6 +105,8 @@ def restore(
                 replay = Replay(workspace, Person(RECOVERY, frozenset()), stones, former.wording)
                 replay.by = _restorer(replay, login, opening.credential)
                 details = {"backup_records": manifest.records, "backup_head": manifest.head, "tombstones": complete}
+                rights_read = complete and (not unnoted or bool(replay.latest("user")))
+                details["rights"] = rights_read
                 details["backup_made"] = manifest.made.isoformat(timespec="seconds")
                 replay.record("restore", "done", None, **details)
                 for reinstate in REINSTATE.values():
@@ -135,6 +138,7 @@ def restore(
         need_code=tuple(replay.need_code),
         new_log_key=replay.new_log_key,
         tombstones_read=complete,
+        rights_read=rights_read,
         replaced=aside and shelve(aside, opening.keys),
     )
 
@@ -200,6 +204,8 @@ def _staging(home: Path) -> Iterator[Path]:
     lock = home / "setup.lock"
     try:
         with FileLock(lock, mode=0o600), tempfile.TemporaryDirectory(dir=home, prefix=RESTORING) as stage:
+            for killed in set(home.glob(f"{RESTORING}*")) - {Path(stage)}:
+                shutil.rmtree(killed, ignore_errors=True)
             yield Path(stage)
     finally:
         if fresh:  # a refusal must leave the folder fit for `init`
@@ -211,12 +217,20 @@ def _expect_closed(home: Path, key: bytes) -> None:
         raise RefusedError("The workspace is open. Close Countersign everywhere on this computer, then restore.")
 
 
-def _ask_former(home: Path, keys: list[bytes]) -> _Former:
-    """One that an earlier version left is brought up to date first, which notes its rights."""
-    with suppress(StorageError), database_errors(), closing(Store.open(home, *keys)) as former:
+def _ask_former(home: Path, keys: list[bytes], backup: Store) -> _Former:
+    """One that an earlier version left is brought up to date first, which notes its rights as the latest.
+
+    Not so a copy that is older than the backup, or one that a killed restore had set aside.
+    """
+    place = home if (home / DATABASE).exists() else max(home.glob(f"{REPLACED}*"), default=home)
+    with suppress(StorageError), database_errors(), closing(Store.open(place, *keys)) as former:
+        query = "SELECT recorded_at, evidence FROM consents UNION ALL SELECT placed_at, reason FROM legal_holds"
+        wording, (records, head) = dict(former.db.execute(query)), log.head(former.db)
+        following = log.read(backup.db, before=records + 2, limit=1)[0]
+        if place != home or (following.seq, following.prev) == (records + 1, head):
+            return _Former(issued=tombstones.issued(former), wording=wording)
         Workspace(former, None).upgrade()
-        wording = "SELECT recorded_at, evidence FROM consents UNION ALL SELECT placed_at, reason FROM legal_holds"
-        return _Former(tombstones.stored_lines(former), tombstones.issued(former), dict(former.db.execute(wording)))
+        return _Former(tombstones.stored_lines(former), tombstones.issued(former), wording)
     return _Former()
 
 

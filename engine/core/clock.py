@@ -5,7 +5,7 @@ expectation, so the amount by which the clock was out is kept until it is put ri
 """
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from engine.errors import RefusedError
 from engine.store import Store
@@ -26,6 +26,11 @@ class Doubt:
     def behind(self) -> bool:
         return self.shown < self.expected
 
+    def falls_in(self, first: date | None, last: date | None) -> bool:
+        """Whether today does, whichever time is right. Behind a slow clock, any number of days may have passed."""
+        earlier, later = sorted(each.astimezone().date() for each in (self.shown, self.expected))
+        return (first or date.min) <= earlier and (not last or (later <= last and not self.behind))
+
 
 class Clock:
     def __init__(self, store: Store) -> None:
@@ -45,8 +50,9 @@ class Clock:
         """For what a period of keeping counts from, which a slow clock must not shorten."""
         return max(now(), self.known())
 
-    def expect_sure(self) -> None:
-        if self.doubt():
+    def expect_sure(self, *terms: tuple[date | None, date | None]) -> None:
+        """`terms` are first and last days. It is enough that today surely falls in one of them."""
+        if (doubt := self.doubt()) and not any(doubt.falls_in(*term) for term in terms):
             raise RefusedError(
                 "This depends on today's date, and the computer's clock is in doubt. Correct the clock, or confirm it."
             )

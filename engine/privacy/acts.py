@@ -33,6 +33,7 @@ class Erased(Value):
     record: int
     record_hash: str
     backups_until: datetime | None = None  # when the last backup that may hold the data is due to be deleted
+    repeated: bool = False  # by a restore
     finished: bool = False  # the outbox, the free pages and the write-ahead log are clean too
 
 

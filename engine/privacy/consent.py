@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
+from itertools import takewhile
 from typing import Literal
 
+from engine.core.clock import AHEAD
 from engine.errors import InputError, RefusedError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
@@ -49,8 +51,11 @@ class Consents:
             return None
         if doubt := self.journal.clock.doubt():  # nothing expires by a clock in doubt, and `approve` waits for it
             day = doubt.expected.astimezone().date()
-        last = max((index for index, line in enumerate(lines) if line.kind == "withdrawn"), default=0)
-        return None if any(line.covers(day) for line in lines[last:]) else "no_consent"
+        return None if any(line.covers(day) for line in self.standing(subject)) else "no_consent"
+
+    def standing(self, subject: int) -> list[Consent]:
+        """The consents since the last withdrawal."""
+        return list(takewhile(lambda line: line.kind == "given", reversed(self.lines(subject))))
 
     def lines(self, subject: int) -> list[Consent]:
         """In the order in which they were recorded, so that no clock puts a consent after its withdrawal.
@@ -94,7 +99,8 @@ class Consents:
         """Stops the customer's unsent cases at once. It also records an objection where no consent was ever asked."""
         with self.store.transaction():
             self.accounts.require(by, *FRONT_DESK)
-            day = self.journal.clock.known().astimezone().date()
+            known = self.journal.clock.known()  # of two days that may both be right, the earlier starts the deadline
+            day = (min(now(), known) if known - now() <= AHEAD else known).astimezone().date()
             line = self._add(by, subject, "withdrawn", "", note(evidence), day, None)
             self.enforce(by, subject)
             return line

@@ -115,6 +115,7 @@ class Erasure:
                 record=record.seq,
                 record_hash=record.hash,
                 backups_until=self.backups.last_expiry(),
+                repeated=again,
             )
             db.execute("UPDATE erasures SET facts = ? WHERE id = ?", [erased.model_dump_json(), number])
             return erased
@@ -166,7 +167,8 @@ class Erasure:
         for number in (number for erased in pending for number in erased.sending):
             self._await_runner(number)
         reach.clear_outbox(self.settings.outbox, [case for erased in pending for case in erased.cases])
-        self.backups.drop_working_copies()
+        if not all(erased.repeated for erased in pending):  # the database that a restore replaced was erased first
+            self.backups.drop_working_copies()
         reach.scrub(self.store.db)
         with self.store.transaction() as db:
             db.execute(f"UPDATE erasures SET finished = 1 WHERE id {AMONG}", [json.dumps([e.id for e in pending])])

@@ -1,13 +1,14 @@
 """Replies that lie in the outbox, waiting to be collected. Nothing here changes a case."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Literal
 
 from engine.core.notices import Notice
-from engine.errors import ConflictError, RefusedError
+from engine.errors import ConflictError, RefusedError, StorageError
 from engine.people.person import RELEASERS, Person
 from engine.replies import outbox, steps
 from engine.replies.context import Context
@@ -15,10 +16,12 @@ from engine.replies.data import Reply
 from engine.replies.outbox_stays import KEEP_DAYS, WARN_DAYS, Stay, Stays, Way
 from engine.replies.outbox_tidying import LAST_REMOVAL, Tidying, files_in, leaving
 from engine.replies.service import STAFF
+from engine.store.connection import database_errors
 from engine.store.files import disk_errors, write_atomically
 from engine.values import now, today
 from engine.workflow.approvals import digest
 from engine.workflow.cases import Row
+from engine.workflow.runner import SYSTEM
 from engine.workflow.table import Case
 
 NAMED = 10  # cases in one notice
@@ -30,6 +33,7 @@ State = Literal[
     "taken",  # moved or deleted by something else
     "missed",  # removed though nobody collected it
     "untracked",  # removed; it dates from before collection was recorded
+    "stopped",  # removed, since the customer withdrew their consent before it was collected
     "copied",  # released to the clipboard, with no file
 ]
 PRESENT = frozenset({"waiting", "overdue", "leaving"})
@@ -51,7 +55,9 @@ class Outbox:
         self._store, self._folder, self._stays = context.cases.store, context.settings.outbox, Stays(context.cases)
 
     def tidy(self) -> None:
-        """Safe under any clock: what it removes too early is named to staff, and can be written again."""
+        """What a wrong clock makes it remove too early is named to staff, and can be written again."""
+        with suppress(StorageError), database_errors():
+            self._stop_withdrawn()
         Tidying(self._cases, self._stays, self._folder).run()
 
     def of_case(self, by: Person, case_id: str) -> list[ReplyFile]:
@@ -137,6 +143,18 @@ class Outbox:
             write_atomically(path, outbox.render(reply))
             return self._file_of(case, reply)
 
+    def _stop_withdrawn(self) -> None:
+        if not self._store.db.execute("SELECT 1 FROM consents WHERE kind = 'withdrawn' LIMIT 1").fetchone():
+            return
+        waiting = filter(None, map(self._stays.find, files_in(self._folder)))
+        for stay in [*waiting, *self._stays.removed_uncollected(untracked=False)]:
+            for case in [] if stay.collected else self._cases.many([stay.case]):
+                signed = replace(case, data=outbox.as_signed(case.data, holding=stay.holding))
+                if steps.obstacle_to_sending(self._context, signed) == "consent_withdrawn":
+                    with self._store.transaction():
+                        if self._stays.find(stay.file) == stay:
+                            self._stays.save(replace(stay, collected="withdrawn", collector=SYSTEM))
+
     def _record_writing(self, by: Person, case_id: str, holding: bool, verdict: str) -> tuple[Case[Reply], Reply]:
         self._require(by, *RELEASERS)
         context, case = self._context, self._cases.get(case_id)
@@ -147,9 +165,8 @@ class Outbox:
             )
         if steps.obstacle_to_sending(context, replace(case, data=reply)):
             raise RefusedError("The register holds no consent of this customer in force, so the reply stays here.")
-        entries, vital = [] if reply.holding else context.entries(reply), reply.holding and reply.alarm
-        if not vital and (reply.basis == "consent" or any(entry.valid_from or entry.valid_until for entry in entries)):
-            self._cases.journal.clock.expect_sure()
+        context.expect_sure_date(replace(case, data=reply))
+        entries = [] if reply.holding else context.entries(reply)
         if entries and (not all(entry.valid_on(today()) for entry in entries) or context.quotes_rolled_back(reply)):
             raise RefusedError("The answer that this reply quotes is no longer in force. Write a new message instead.")
         if self._file_of(case, reply).state in PRESENT:
@@ -188,7 +205,7 @@ class Outbox:
             overdue = stay.age(moment) >= timedelta(days=WARN_DAYS)
             return replace(file, state="overdue" if overdue else "waiting", leaves=leaves)
         if stay.collected:
-            return replace(file, state="collected")
+            return replace(file, state="stopped" if stay.collected == "withdrawn" else "collected")
         return replace(file, state="untracked" if stay.untracked else "missed") if stay.removed else file
 
 

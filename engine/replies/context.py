@@ -68,6 +68,16 @@ class Context:
             return "consent_withdrawn"
         return self.consents.obstacle(case.subject, basis or case.data.basis, today()) if case.subject else None
 
+    def expect_sure_date(self, case: Case[Reply]) -> None:
+        """Neither its offer nor its consent may have lapsed unseen. The emergency wording always goes."""
+        reply, clock = case.data, self.cases.journal.clock
+        if reply.holding and reply.alarm:
+            return
+        for entry in [] if reply.holding else self.entries(reply):
+            clock.expect_sure((entry.valid_from, entry.valid_until))
+        if reply.basis == "consent" and case.subject:
+            clock.expect_sure(*((None, line.until) for line in self.consents.standing(case.subject)))
+
     def repeat_key(self, key: str, message: Message) -> str:
         """`key`, unless another message has taken it through a sender that identifies nobody."""
         first = self.cases.first_with(key)

@@ -21,7 +21,7 @@ class Stay:
     handed_over: str  # the time of the recorded intent, which tells this reply from an earlier one of the same name
     since: str  # when it was written, or collected; empty if nobody knows
     behind: str = ""  # when the clock was first found to be before `since`
-    collected: Way | Literal[""] = ""
+    collected: Way | Literal["", "withdrawn"] = ""
     collector: str = ""
     untracked: bool = False  # handed over by a version that did not record collection
     removed: bool = False

@@ -22,6 +22,7 @@ from engine.workflow.cases import Cases
 from engine.workflow.runner import SYSTEM
 
 LAST_REMOVAL = "outbox_last_removal"  # for each cause, the audit record of the latest
+LONGEST_CLOSURE = timedelta(days=90)  # after a shorter gap, a reply may really have lain there all the time
 CHUNK = 200  # files in one transaction
 _LEAVING = re.compile(rf"\.(?P<file>{outbox.REPLY_FILE.pattern})\.leaving")
 _HALF_WRITTEN = re.compile(r"\.[a-z0-9_]{8}\.partial")  # as `write_atomically` names them
@@ -79,7 +80,9 @@ class Tidying:
             return partial(self._record, stay) if stay and unrecorded else path.unlink
         if not (stay := self._stays.find(name)):
             return None
-        moment = now()
+        moment, doubt = now(), self._cases.journal.clock.doubt()
+        if doubt and doubt.shown - doubt.expected > LONGEST_CLOSURE and not stay.collected:
+            return None
         if (seen := stay.seen(moment)).left(moment) <= timedelta():
             return partial(self._remove, seen)
         return partial(self._stays.save, seen) if seen != stay else None

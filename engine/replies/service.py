@@ -312,10 +312,8 @@ class Replies:
             self.require(by, Role.APPROVER)
             meaning = approvals.second_signature(case, by, self.context.policies.active().single_signer)
             details["policy_in_force"] = self.context.policies.active_version()
-        entries, vital = self.context.entries(case.data), case.data.holding and case.data.alarm
-        if not vital and (case.data.basis == "consent" or any(e.valid_from or e.valid_until for e in entries)):
-            self.cases.journal.clock.expect_sure()
-        if not all(entry.valid_on(today()) for entry in entries):
+        self.context.expect_sure_date(case)
+        if not all(entry.valid_on(today()) for entry in self.context.entries(case.data)):
             raise RefusedError("The entry that this reply quotes has expired. Draft the reply again.")
         if self.context.quotes_rolled_back(case.data):
             raise RefusedError("The answer that this reply quotes was rolled back. Draft the reply again.")

@@ -121,6 +121,8 @@ def unusable() -> InputError:
 @contextmanager
 def _reading(path: Path) -> Iterator[zipfile.ZipFile]:
     with disk_errors():
+        if path.is_dir():
+            raise InputError("That is a folder. Choose a file in it that ends in {suffix}.", suffix=SUFFIX)
         try:
             with zipfile.ZipFile(path) as archive:
                 # Nothing is compressed, so nothing can unpack to more than the file's own size.

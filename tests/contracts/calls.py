@@ -144,7 +144,7 @@ INSIDE = [
     "calibrating active costs stale threshold",
     "checkpoints sizes verify",
     "closes resume void_waiting",
-    "consents enforce lines obstacle",
+    "consents enforce lines obstacle standing",
     "customers mentions notices upgrade",
     "documents book count every item items numbered open_items parties sources",
     "erasure conclude resume",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -125,8 +125,8 @@ class Closes:
         """Signs and posts in one transaction, then reads back, locks and reports. It returns only a finished case."""
         with self.store.transaction():
             self.require(by, Role.APPROVER)
-            self.cases.journal.clock.expect_sure()  # whether the month is over
             case = self.cases.get(case_id)
+            self.cases.journal.clock.expect_sure((case.data.last + timedelta(days=1), None))  # that the month is over
             if void := self._is_stale(case):
                 self._void(case, "books_changed")
             elif not (void := case.state == "void"):

@@ -183,7 +183,7 @@ def test_a_damaged_workspace_is_kept_aside_and_its_own_tombstones_apply(bare, re
     (home / "keyring.json").write_text("{")
     result = restore(backup, home, ADMIN)
     assert result.erased_customers == 1 and (result.replaced / "workspace.db").read_bytes() == wreck
-    assert customer(reopen(home), "b@example.org") > subject
+    assert customer(reopen(home), "b@example.org") > subject and result.replaced.exists()
 
 
 def test_the_recovery_code_restores_when_every_password_is_lost(tmp_path):
@@ -245,7 +245,9 @@ def test_a_restore_that_stops_in_the_swap_can_be_run_again(bare, reopen, monkeyp
         restore(backup, home, ADMIN)
     with pytest.raises(StorageError, match="Restore a backup"):
         reopen(home)
-    assert restore(backup, home, ADMIN).erased_customers == 1 and len(list(home.glob("replaced*/workspace.db"))) == 1
+    assert restore(backup, home, ADMIN).erased_customers == 1 and not list(home.glob(".restore-*"))
+    office = reopen(home)
+    assert [each.occasion for each in office.workspace.backups.status(office.admin).backups] == ["request", "restore"]
 
 
 def test_backups_made_while_another_thread_writes_are_whole(bare):

@@ -246,3 +246,26 @@ def test_an_address_that_two_people_were_found_to_share_links_nobody_again(offic
     office, _ = go_back()
     third = office.draft("Do you exchange currency?", sender=KIM)
     assert len({office.workspace.customers.of_case(office.admin, view.id) for view in (first, second, third)}) == 3
+
+
+def test_a_restore_says_so_when_the_released_version_took_its_rights_with_it(tmp_path):
+    home = shutil.copytree(Path(__file__).parents[2] / "fixtures/format-1/workspace", tmp_path / "home")
+    with closing(Workspace.open(home, "admin", PASSWORD)) as workspace:
+        (released,) = workspace.backups.status(workspace.user).backups
+    backup = shutil.copy(released.path, tmp_path)
+    assert restore(Path(backup), home, ADMIN).rights_read
+    shutil.rmtree(home)
+    (tmp_path / f"tombstones-{workspace.store.tenant}").touch()
+    result = restore(Path(backup), home, ADMIN, tombstone_folder=tmp_path)
+    assert result.tombstones_read and not result.rights_read
+
+
+def test_a_stale_copy_of_the_workspace_does_not_overrule_a_newer_backup(tmp_path):
+    kept = Path(__file__).parents[2] / "fixtures/format-1/workspace"
+    home, stale = (shutil.copytree(kept, tmp_path / name) for name in ("home", "stale"))
+    with closing(Workspace.open(home, "admin", PASSWORD)) as workspace:
+        workspace.accounts.set_roles(workspace.user, "approver", ["trainee"])
+        backup, users = workspace.backups.make(workspace.user).path, workspace.accounts.list()
+    restore(backup, stale, ADMIN, tombstone_folder=home)
+    with closing(Workspace.open(stale, "admin", PASSWORD)) as workspace:
+        assert workspace.accounts.list() == users

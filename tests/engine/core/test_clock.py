@@ -100,3 +100,29 @@ def test_consents_follow_the_log_and_not_the_clock(bare, clock, days):
     assert consents.obstacle(subject, "contract", today()) == "consent_withdrawn"
     consents.record(bare.drafter, subject, "replies", "form 9")
     assert not consents.obstacle(subject, "consent", today())
+
+
+def test_a_day_that_was_wrongly_ahead_does_not_put_off_the_deadline_of_a_withdrawal(bare, clock):
+    subject = bare.workspace.subjects.identify(["kim@example.org"])
+    clock.move(days=10)
+    work(bare)
+    clock.move(days=-10)
+    assert bare.workspace.consents.withdraw(bare.drafter, subject).day == today()
+
+
+@pytest.mark.parametrize(("days", "stays"), [(30, False), (400, True)])
+def test_a_reply_leaves_the_outbox_after_a_closure_but_not_after_a_leap(office, clock, days, stays):
+    send_as(office, HOURS)
+    clock.move(days=days)
+    office.workspace.keep_house()
+    assert bool(office.outbox()) == stays
+
+
+@pytest.mark.parametrize(
+    ("days", "first", "last", "goes"),
+    [(30, -1, 40, True), (30, 10, 40, False), (30, -1, 20, False), (-2, -9, 40, False), (-2, -9, None, True)],
+)
+def test_a_term_that_holds_by_either_clock_does_not_wait(bare, clock, days, first, last, goes):
+    term = [offset and today() + timedelta(days=offset) for offset in (first, last)]
+    clock.move(days=days)
+    assert bare.workspace.calendar.doubt(bare.drafter).falls_in(*term) == goes

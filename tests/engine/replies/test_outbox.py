@@ -11,7 +11,7 @@ from engine.backup.restore import Login, restore
 from engine.errors import ConflictError, RefusedError
 from engine.people.person import Role
 from engine.replies import collecting, outbox, outbox_tidying
-from engine.values import now
+from engine.values import now, today
 from engine.workflow import runner
 from engine.workspace import Workspace
 from tests.support import PASSWORD, scripted_runtime, send_as
@@ -158,7 +158,7 @@ def test_who_and_what_may_not_be_written_again(office, after, monkeypatch):
         with pytest.raises(RefusedError, match="role"):
             act(trainee, "R-3")
     assert office.outbox() == [] and told(workspace, trainee) == []
-    assert told(workspace, office.drafter) == [("Nobody", "R-5, R-3, R-1")]
+    assert told(workspace, office.drafter) == [("Nobody", "R-5, R-3")]
     assert workspace.journal.records(step="outbox_write") == []
 
 
@@ -270,7 +270,19 @@ def test_a_released_workspaces_old_file_goes_without_a_false_alarm(tmp_path, aft
     (home / "outbox").mkdir()
     (home / "outbox/R-1.eml").write_text("To: anna@example.org")
     with closing(Workspace.open(home, "admin", PASSWORD, scripted_runtime())) as workspace:
+        workspace.calendar.confirm(workspace.user, today())
         assert after(workspace, days=4000) == [] and workspace.outbox.uncollected(workspace.user) == []
         (notice,) = workspace.outbox.notices(workspace.user)
         assert "before the update" in notice.template and notice.once
         assert b"anna@example.org" in workspace.outbox.write_again(workspace.user, "R-1").path.read_bytes()
+
+
+@pytest.mark.parametrize("days", [0, 6])
+def test_a_withdrawal_stops_a_reply_that_nobody_has_collected(office, clock, days):
+    hers, his = (send_as(office, "What are your opening hours?", sender=f"{n}@example.org") for n in ("kim", "tom"))
+    clock.move(days=days)
+    office.workspace.outbox.tidy()
+    office.workspace.consents.withdraw(office.drafter, hers.subject)
+    assert [file.state for file in office.workspace.outbox.of_case(office.drafter, hers.id)] == ["stopped"]
+    assert [file.case for file in office.workspace.outbox.uncollected(office.drafter)] == [his.id]
+    assert not hers.file.exists()
