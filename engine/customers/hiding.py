@@ -58,13 +58,15 @@ class Hider:
         spans, hidden = merge([*self.detect(text), *known]), list[Stretch]()
         quoted = [found.span() for found in _QUOTED_LINE.finditer(text)]
         unquoted = _unquoted(text)
+        named = [(s.start, s.end) for s in spans if s.kind == "PERSON" and names.is_full(text[s.start : s.end])]
+        named = [each for each in self._foreign(text, spans) if each in named]
         for start, end, shown in self._letters(text, forwarded=forwarded, theirs=theirs):
             if not shown:
                 hidden.append((start, end))
                 continue
             health = [(start + a, start + b) for a, b in self.health(text[start:end])]
             for sentence, other in self._sentences(text, spans, start, end):
-                if other and _meets(sentence, health) and not _ONESELF.search(unquoted, *sentence):
+                if other and _meets(sentence, [*health, *named]) and not _ONESELF.search(unquoted, *sentence):
                     hidden.append(sentence)
                 for span in (span for span in spans if sentence[0] <= span.start < sentence[1]):
                     if not other and not _meets(sentence, quoted) and span.kind not in (*CONTACTS, "PERSON", "HIDDEN"):

@@ -18,16 +18,22 @@ _LATIN = str.maketrans(
     | {"ж": "zh", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "iu", "я": "ia", "ъ": "", "ь": ""}
 )
 _PET_NAMES = """
-    alexander alex sasha | alexandra alex sasha | andrew andy | anthony tony | benjamin ben | catherine cathy kate
-    | charles charlie | christopher chris | christine chris | daniel dan danny | david dave | edward ed ted
-    | elizabeth liz beth | james jim jamie | jennifer jen jenny | jonathan jon | joseph joe | katherine kate katie
-    | margaret maggie | matthew matt | michael mike | nicholas nick | patricia pat | peter pete | rebecca becky
-    | richard rick | robert bob rob | samantha sam | samuel sam | stephen steve | steven steve | susan sue
-    | thomas tom | timothy tim | victoria vicky | william bill will
-    | александр alexander саша | александра саша | алексей леша | анастасия настя | анна аня | владимир володя вова
-    | дарья даша | дмитрий дима | евгений женя | евгения женя | екатерина катя kate katya | елена лена | иван ваня
-    | ирина ира | мария маша | михаил миша | наталья наташа | николай коля | ольга оля | павел паша | петр петя
-    | игорь гоша | георгий гоша жора | светлана света | сергей сережа | татьяна таня | юлия юля
+    abigail abby | alexander alex sasha | alexandra alex sasha | andrew andy | anthony tony | barbara barb
+    | benjamin ben | catherine cathy kate | charles charlie | christine chris | christopher chris | daniel dan danny
+    | david dave | deborah debbie deb | dorothy dot | edward ed ted | elizabeth liz lizzie beth | frederick fred
+    | gregory greg | henry harry | jacqueline jackie | james jim jamie | jennifer jen jenny | jessica jess | joanne jo
+    | john jack johnny | jonathan jon | joseph joe | katherine kate katie | kenneth ken | margaret maggie peggy meg
+    | matthew matt | michael mike | nicholas nick | pamela pam | patricia pat | peter pete | philip phil | rebecca becky
+    | richard rick | robert bob rob | ronald ron | samantha sam | samuel sam | sandra sandy | stephen steve
+    | steven steve | susan sue | theresa tess | thomas tom | timothy tim | valerie val | victoria vicky
+    | william bill will | александр alexander саша | александра саша | алексей леша | анастасия настя | анатолий толя
+    | анна аня | борис боря | вадим вадик | валентина валя | валерий валера | валерия лера | василий вася | виктор витя
+    | виктория вика | владимир володя вова | вячеслав слава | галина галя | геннадий гена | георгий гоша жора
+    | григорий гриша | дарья даша | дмитрий дима | евгений женя | евгения женя | екатерина катя kate katya | елена лена
+    | елизавета лиза | иван ваня | игорь гоша | ирина ира | константин костя | ксения ксюша | лидия лида | любовь люба
+    | людмила люда мила | максим макс | маргарита рита | мария маша | михаил миша | надежда надя | наталия наташа
+    | наталья наташа | николай коля | ольга оля | павел паша | петр петя | роман рома | светлана света | сергей сережа
+    | софья софия соня | станислав стас | татьяна таня | федор федя | юлия юля | юрий юра
 """
 
 

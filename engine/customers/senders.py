@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from email.utils import getaddresses
 from typing import Literal
 
@@ -42,6 +42,7 @@ _TEAM = re.compile(
     r"|registratur[ay]|pri[ey]+mna[yj]?a|se[kc]retar|buh|bu[ck]?hgalter\w*|zakaz|zapis|podderzhka|[kc]lini[kc]a|kadry"
     r"|инфо|офис|почта|регистратура|приемная|бухгалтерия|заказ|запись"
 )
+_COUPLE = re.compile(r"[a-z]{2}(?:[._-]and[._-]|[_-][in][_-]|&)[a-z]{2}")
 _FORM_SERVICE = re.compile(
     r"(?:^|\.)(?:formspree|formsubmit|jotform|typeform|wufoo|formstack|cognitoforms|123formbuilder|squarespace|wix-?forms"
     r"|tilda|jivosite|jivo-mail|bitrix24|amocrm|forms?)\.\w"
@@ -166,7 +167,7 @@ def box_of(key: str) -> Box | None:
         return "no_reply"
     if any(map(_FORM.fullmatch, runs)) or _FORM_SERVICE.search(domain):
         return "form"
-    return "team" if any(map(_TEAM.fullmatch, runs)) else None
+    return "team" if any(map(_TEAM.fullmatch, runs)) or _COUPLE.search(local) else None
 
 
 def is_relayed(message: Message) -> bool:
@@ -245,7 +246,9 @@ def signed_name(reply: Reply) -> str:
 
 def name_of(reply: Reply) -> str:
     """The sender's, unless somebody else signed the text, or it is about somebody whom it names."""
-    header = address_of(reply.message.sender).name
+    key, header = astuple(address_of(reply.message.sender))
+    if header.casefold() == key.partition("@")[0] or any(map(str.isdigit, header)):
+        header = ""  # a login, which says nothing of who writes
     signed = signed_name(reply) or stand_ins.person_named(own_words(reply.message.text))
     first, *rest = signed.split() or [""]
     if rest and names.fits(first, header) and not names.fits(signed, header) and all(map(lexicon.is_everyday, rest)):

@@ -45,6 +45,7 @@ def test_the_owners_own_words_stay_on_it(write, whose, text):
     [
         ("Bookwell <hi.there@bookwell.example>", "Al Marsh has booked.", "Fay Nash has booked."),
         ("Joe & Amy Vance <home77@mail.example>", "My back again.", "My pill, please."),
+        ("Оля <olya_i_dima@mail.example>", "Я записывалась на УЗИ.", "Я сдавал кровь."),
         ("shahs@mail.example", f"{HOURS}\n\nRegards,\nMr K Shah", f"{HOURS}\n\nRegards,\nMrs K Shah"),
     ],
 )
@@ -80,3 +81,15 @@ def test_words_in_quotes_are_not_the_customers_own(office, write, whose, tmp_pat
     case = write(OWNER, 'My sister Ann Dale told me "I have HIV and take tablets for it." I have asthma.')
     held = office.workspace.access.export(office.drafter, whose(case), tmp_path / "report.html", lambda _: "")
     assert "HIV" not in held.cases[0].message.text and "asthma" in held.cases[0].message.text
+
+
+def test_a_login_and_a_pet_name_are_nobody_else(write, whose):
+    assert whose(write("Ned Ray <nr51@mail.example>")) == whose(write("nr51 <nr51@mail.example>"))
+    sender = "Галина Юдина <yudina@mail.example>"
+    assert whose(write(sender)) == whose(write(sender, "Есть парковка?\n\nСпасибо,\nГаля"))
+
+
+def test_a_sentence_that_names_another_goes_whole(office, write, whose, tmp_path):
+    case = write(OWNER, "We approve a session for Carl Innes. Do you take cards?")
+    held = office.workspace.access.export(office.drafter, whose(case), tmp_path / "report.html", lambda _: "")
+    assert held.cases[0].message.text == "[…] Do you take cards?"
