@@ -221,7 +221,7 @@ def test_planted_identifiers_lie_nowhere_but_in_the_outbox(language, make_office
     replies.approve(drafter, replies.edit(drafter, unwell.id, unwell.text).id, via="clipboard")
     replies.triage(drafter, message)
     office.workspace.consents.record(drafter, sent.subject, edit, reason)
-    office.workspace.consents.withdraw(drafter, sent.subject, reason)
+    office.workspace.consents.withdraw(drafter, unwell.subject, reason)
 
     assert len(office.model.requests) >= 2 and office.outbox() == [sent.file]
     places = {
