@@ -6,9 +6,9 @@ from typing import Any
 
 from audit.record import RECOVERY, Record
 from audit.verify import Report
-from engine.auditing.checkpoints import Checkpoints
+from engine.auditing.checkpoints import OVERSIGHT, Checkpoints
 from engine.auditing.explaining import case_number
-from engine.auditing.followers import WHOLE_LOG, require_follower
+from engine.auditing.followers import require_follower
 from engine.errors import InputError
 from engine.journal import Journal
 from engine.people.accounts import UNKNOWN, Accounts
@@ -36,7 +36,7 @@ class History:
         if case := case_number(case or "") or None:
             require_follower(self.accounts, by, case)
         else:
-            self.accounts.require(by, *WHOLE_LOG)
+            self.accounts.require(by, *OVERSIGHT)
         if since and until and since > until:
             raise InputError("The first day is after the last. Swap them.")
         if actor is not None:

@@ -11,13 +11,11 @@ from audit.errors import AuditError
 from audit.note import verifier_key
 from audit.record import Record
 from desktop import archive_words, audit_report, labels
-from desktop.cli.common import PATH, emit, json_option, sign_in, warn
+from desktop.cli.common import DAY, PATH, emit, json_option, sign_in, warn
 from desktop.i18n import say, tr
 from engine.auditing.checkpoints import Status
 from engine.errors import EngineError
 from engine.workspace import Workspace
-
-DAY = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
 
 
 @click.group()

@@ -5,7 +5,7 @@ from datetime import datetime
 import click
 
 from desktop.backup_words import when
-from desktop.cli.common import emit, json_option, sign_in
+from desktop.cli.common import DAY, emit, json_option, sign_in
 from desktop.i18n import tr
 from engine.values import now
 from engine.workspace import Workspace
@@ -32,7 +32,7 @@ def show() -> None:
 
 
 @clock.command()
-@click.argument("day", type=click.DateTime(["%Y-%m-%d", "%d.%m.%Y"]))
+@click.argument("day", type=DAY)
 @json_option
 def confirm(day: datetime) -> None:
     """Confirm that today is DAY, as the clock shows."""

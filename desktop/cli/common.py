@@ -14,6 +14,8 @@ from engine.errors import InputError, RefusedError
 from engine.workspace import Workspace, default_home
 
 PATH = click.Path(path_type=Path, allow_dash=True)
+FOLDER = click.Path(path_type=Path, file_okay=False)
+DAY = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
 STAGES = {
     "download": later("downloading"),
     "convert": later("converting"),

@@ -11,7 +11,7 @@ import click
 
 from desktop import labels
 from desktop import privacy_pages as pages
-from desktop.cli.common import emit, force_option, json_option, may_write, progress, sign_in, warn
+from desktop.cli.common import DAY, emit, force_option, json_option, may_write, progress, sign_in, warn
 from desktop.explain_words import printable
 from desktop.i18n import say, tr
 from engine import reports
@@ -22,7 +22,6 @@ from engine.privacy.consent import Consent
 from engine.privacy.customers import Customer
 from engine.privacy.shadow import Survey, survey
 
-DAY = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
 SIDES = click.Choice(["both", "old", "new"])
 PATH = click.Path(path_type=Path)
 

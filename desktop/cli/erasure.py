@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from desktop import erasure_words as words
-from desktop.cli.common import emit, json_option, sign_in, warn
+from desktop.cli.common import FOLDER, emit, json_option, sign_in, warn
 from desktop.i18n import LANGUAGES, tr
 from engine.errors import RefusedError
 from engine.privacy.acts import Erased, Reason
@@ -16,7 +16,6 @@ from engine.privacy.holds import Hold
 from engine.privacy.subjects import note
 from engine.workspace import Workspace
 
-FOLDER = click.Path(path_type=Path, file_okay=False)
 language_option = click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of the act.")
 address_option = click.option("--address", default="", help="The organisation's address, for the act.")
 name_option = click.option("--name", default="", help="The person's name, for the act. It is not stored.")

@@ -5,13 +5,12 @@ from pathlib import Path
 import click
 
 from desktop import case_words
-from desktop.cli.common import emit, json_option, sign_in
+from desktop.cli.common import FOLDER, emit, json_option, sign_in
 from desktop.i18n import tr
 from engine.auditing.explaining import case_number
 from engine.replies.collecting import ReplyFile
 from engine.replies.mail.inbox import Watch
 
-FOLDER = click.Path(path_type=Path, file_okay=False)
 holding_option = click.option("--holding", is_flag=True, help="The holding reply, where the case has an answer too.")
 
 

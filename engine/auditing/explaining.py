@@ -7,12 +7,13 @@ from threading import Event
 from typing import Any, Literal
 
 from audit.record import Record
-from engine.auditing.followers import no_such_case, require_follower, revealers
+from engine.auditing.followers import require_follower, revealers
 from engine.errors import InputError
 from engine.journal import Journal
 from engine.people.accounts import Accounts
 from engine.people.person import Person
 from engine.workflow.cases import Cases
+from engine.workflow.deciding import no_such_case
 from engine.workflow.runner import SYSTEM
 from engine.workflow.table import ERASED, Case
 

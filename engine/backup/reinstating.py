@@ -33,8 +33,8 @@ class Replay:
                 found[stone.token] = stone
         return {token: tombstones.state_in(self.workspace.store, stone) for token, stone in found.items()}
 
-    def record(self, step: str, verdict: str, case: str | None = None, **details: object) -> None:
-        self.workspace.journal.record(self.by.name, step, verdict, case=case, details=details, signer=self.by)
+    def record(self, step: str, verdict: str, **details: object) -> None:
+        self.workspace.journal.record(self.by.name, step, verdict, details=details, signer=self.by)
 
 
 def users(replay: Replay) -> None:

@@ -108,7 +108,7 @@ def restore(
                 rights_read = complete and (not unnoted or bool(replay.latest("user")))
                 details["rights"] = rights_read
                 details["backup_made"] = manifest.made.isoformat(timespec="seconds")
-                replay.record("restore", "done", None, **details)
+                replay.record("restore", "done", **details)
                 for reinstate in REINSTATE.values():
                     reinstate(replay)
                 journal.listeners = listeners

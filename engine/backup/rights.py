@@ -80,7 +80,6 @@ def note(store: Store, record: Record) -> None:
         names, state = KINDS[kind]
         for name in names(record):
             store.before_commit((kind, name), partial(state, store, name))
-        store.after_commit("tombstones", partial(tombstones.copy_out, store))
 
 
 def note_earlier(store: Store) -> None:
@@ -104,12 +103,13 @@ def note_customer(store: Store, number: int) -> None:
     query = "SELECT number, link FROM case_senders JOIN cases ON number = case_number WHERE subject = ? AND link != ?"
     links = dict(db.execute(query, [number, "address"]))  # the cases whose sender identifies nobody
     withdrawals = "SELECT day, recorded_by, recorded_at FROM consents WHERE subject = ? AND kind = 'withdrawn'"
+    marks = {each: list(each.marks(store, number)) for each in BELONGINGS}
     state = {
         "number": number,
         "created_at": found[0],
-        "belongings": [mark for each in BELONGINGS for mark, _ in each.marks(store, number)],
-        "contacts": [mark for each in CONTACTS for mark, _ in each.marks(store, number)],
-        "links": {mark: links[case] for mark, case in CASES.marks(store, number) if case in links},
+        "belongings": [mark for each in BELONGINGS for mark, _ in marks[each]],
+        "contacts": [mark for each in CONTACTS for mark, _ in marks[each]],
+        "links": {mark: links[case] for mark, case in marks[CASES] if case in links},
         "withdrawals": list(db.query(f"{withdrawals} ORDER BY id", [number])),
         "holds": list(db.query("SELECT id, placed_by, placed_at FROM legal_holds WHERE subject = ?", [number])),
     }

@@ -12,6 +12,7 @@ import os
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -103,7 +104,6 @@ def handing_over(store: Store, case: int, effect: str) -> None:
     with store.transaction() as db:
         (message,) = db.execute("SELECT idempotency FROM cases WHERE number = ?", [case]).fetchone()
         _add(store, "handed_over", "cases", case, effect=effect, message=message or "")
-    copy_out(store)
 
 
 def posted(store: Store, batch: int, marks: Iterable[str]) -> None:
@@ -204,6 +204,7 @@ def _add(store: Store, kind: str, table: Table, number: int, **facts: str) -> No
 def _store(store: Store, stone: dict[str, object]) -> None:
     line = _line(_key(store), json.dumps(stone, separators=(",", ":")))
     store.db.execute("INSERT OR IGNORE INTO tombstone_lines (line) VALUES (?)", [line])
+    store.after_commit("tombstones", partial(copy_out, store))
 
 
 def _copy(store: Store, path: Path) -> None:

@@ -140,11 +140,12 @@ class Links:
         same form or shared box under the same full name. A contact in its text has no say.
         """
         query = "SELECT DISTINCT subject FROM consents WHERE kind = 'withdrawn'"
-        withdrawn = {subject for (subject,) in self.store.db.execute(query)}
+        if not (withdrawn := {subject for (subject,) in self.store.db.execute(query)}):
+            return set()
         found, name = set[int](), senders.name_of(reply)
-        for header in (reply.message.sender, reply.message.origin) if withdrawn else ():
+        for header in (reply.message.sender, reply.message.origin):
             key, heading = astuple(senders.address_of(header))
-            found |= self._namesakes(key, name, withdrawn) if key else set()
+            found |= self._namesakes(key, name, withdrawn) if key and names.is_full(name) else set()
             if not key or (box := self.box(key)) in NOBODYS:
                 continue
             sent = [each for each in self.sent_from(key) if each.link != "forwarded" and each.subject in withdrawn]
@@ -282,7 +283,7 @@ class Links:
         )
         found = set()
         for subject, theirs, link, *headers in self.store.db.execute(query, [json.dumps([*among])]).fetchall():
-            if names.is_full(name) and names.is_full(theirs) and names.fits(name, theirs):
+            if names.is_full(theirs) and names.fits(name, theirs):
                 sender, origin = map(senders.address_of, headers)
                 carriers = link == "forwarded" and names.fits(theirs, sender.name)  # the name of who passed it on
                 found |= {subject} if key in (sender.key, origin.key) and not carriers else set()

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from engine import reports
-from engine.customers import names, senders
+from engine.customers import names, rights, senders
 from engine.customers.contacts import Suggestion, suggestions
 from engine.customers.hiding import HIDDEN, Hider
 from engine.customers.links import NOBODYS
@@ -85,7 +85,7 @@ class Access:
             customer=customer,
             consents=tuple(self.customers.consents.lines(subject)),
             retention_days=self.context.policies.active().privacy.retention_days,
-            on_hold=bool(db.execute("SELECT 1 FROM legal_holds WHERE subject = ?", [subject]).fetchone()),
+            on_hold=rights.is_held(self.customers.consents, subject),
             cases=tuple(self._held(case, staff) for case in cases),
             sources=tuple(sources(links, subject, cases)),
             suggestions=tuple(suggestions(links, subject)),

@@ -17,5 +17,9 @@ class Decider(Protocol):
 
 def decider(deciders: Mapping[str, Decider], case_id: str) -> Decider:
     if not (found := deciders.get(case_id.strip().upper().partition("-")[0])):
-        raise InputError("There is no such case. A case number looks like {example}.", example="R-17")
+        raise no_such_case()
     return found
+
+
+def no_such_case() -> InputError:
+    return InputError("There is no such case. A case number looks like {example}.", example="R-17")

@@ -133,7 +133,6 @@ class Closes:
                 self._sign(by, case, seen)
         if void:
             raise _void_error(case)
-        tombstones.copy_out(self.store)
         return self._finish(case.id)
 
     def reject(self, by: Person, case_id: str, reason: str, seen: str | None = None) -> CloseView:

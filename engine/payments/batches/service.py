@@ -8,7 +8,6 @@ from pathlib import Path
 
 from engine.auditing.disclosure import Source
 from engine.auditing.explaining import Explainer, case_number
-from engine.backup import tombstones
 from engine.books.documents import READERS, Documents
 from engine.errors import ConflictError, InputError, RefusedError
 from engine.payments import exports
@@ -140,7 +139,6 @@ class Batches:
                 posting.post(self._books, case, items)
         if obstacle:
             raise ConflictError("{case} is void, and nothing was posted. {cause}", case=case.id, cause=obstacle)
-        tombstones.copy_out(self.store)
         return self._view(self._read_back(case.id).id)
 
     def reject(self, by: Person, case_id: str, reason: str, seen: str | None = None) -> BatchView:

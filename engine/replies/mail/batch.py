@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from audit.bag import file_sha256
 from engine.errors import InputError
 from engine.journal import keyed_hash
 from engine.people.person import DRAFTERS, Person
 from engine.replies import intake
 from engine.replies.data import Message
-from engine.replies.mail import originals, remainder
+from engine.replies.mail import remainder
 from engine.replies.message_files import KINDS, MAX_FILE, SINGLE, read_file
 from engine.replies.service import Replies
 from kb.errors import KbError
@@ -116,7 +117,7 @@ class Batch:
     def _fingerprint(self, path: Path) -> str:
         with suppress(OSError):  # reading the file names the fault
             if self._on_stored and path.suffix.lower() in KINDS and path.stat().st_size <= MAX_FILE:
-                return originals.fingerprint(path)
+                return file_sha256(path)
         return ""
 
     def _identified(self, name: str, messages: list[Message]) -> list[Message]:

@@ -1,21 +1,16 @@
 """Moving and deleting a file that someone else wrote, so that neither a kill nor a late write loses any of it."""
 
-import hashlib
 import os
 import shutil
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from audit.bag import file_sha256
 from engine.store.files import sync_file, sync_folder
 
 ASIDE = ".countersign-leaving"  # a subfolder, so that a file keeps its name there
 MAX_STEM = 200  # bytes, which leaves room for a number
-
-
-def fingerprint(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def copy_into(folder: Path, path: Path, expected: str) -> bool:
@@ -26,7 +21,7 @@ def copy_into(folder: Path, path: Path, expected: str) -> bool:
         staged.touch(mode=0o600, exist_ok=False)
         shutil.copyfile(path, staged)
         sync_file(staged)
-        if fingerprint(staged) != expected:
+        if file_sha256(staged) != expected:
             return False
         with suppress(OSError):  # some shares keep no modes or times
             shutil.copystat(path, staged)
@@ -42,7 +37,7 @@ def delete(path: Path, expected: str) -> bool:
     aside.parent.mkdir(exist_ok=True)
     try:
         path.rename(aside)
-        if same := fingerprint(aside) == expected:
+        if same := file_sha256(aside) == expected:
             aside.unlink()
         return same
     finally:
@@ -81,5 +76,5 @@ def _place(source: Path, wanted: Path) -> None:
 def _same(source: Path, target: Path) -> bool:
     with suppress(OSError):
         alike = target.is_file() and not target.is_symlink() and source.stat().st_size == target.stat().st_size
-        return alike and fingerprint(source) == fingerprint(target)
+        return alike and file_sha256(source) == file_sha256(target)
     return False

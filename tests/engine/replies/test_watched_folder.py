@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from audit.bag import file_sha256
 from engine.errors import InputError
 from engine.replies.mail import inbox, originals
 from engine.replies.mail.batch import Batch
@@ -177,6 +178,7 @@ KILLED_MOVES = """
 import os, sys
 from itertools import count
 from pathlib import Path
+from audit.bag import file_sha256
 from engine.replies.mail import originals
 
 def die_in_time(event, _):
@@ -189,7 +191,7 @@ for calls in range(100):
         each.mkdir(parents=True)
         (each / "a.txt").write_text(text)
     if not os.fork():
-        path, expected, made = folder / "a.txt", originals.fingerprint(folder / "a.txt"), count()
+        path, expected, made = folder / "a.txt", file_sha256(folder / "a.txt"), count()
         sys.addaudithook(die_in_time)
         os._exit(not (originals.copy_into(done, path, expected) and originals.delete(path, expected)))
     if not os.wait()[1]:
@@ -205,6 +207,6 @@ def test_a_kill_at_any_call_of_a_move_loses_nothing(tmp_path):
     for folder, done in ((each / "in", each / "done") for each in attempts):
         originals.put_back(folder)
         for path in list(folder.iterdir()):
-            expected = originals.fingerprint(path)
+            expected = file_sha256(path)
             assert originals.copy_into(done, path, expected) and originals.delete(path, expected)
         assert sorted(filter(None, (path.read_text() for path in done.iterdir()))) == ["An earlier one", "The new one"]
