@@ -1,4 +1,4 @@
-"""Checks a bundle from its files alone. The numbers are those of docs/audit-bundle.md."""
+"""Checks a bundle from its files alone. The numbers are those of docs/reference/audit-bundle.md."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

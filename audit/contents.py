@@ -1,4 +1,4 @@
-"""The files of a bundle that its writer and its verifier must agree on. docs/audit-bundle.md is the specification."""
+"""The files that a bundle's writer and verifier must agree on. docs/reference/audit-bundle.md is the specification."""
 
 import hmac
 from datetime import date

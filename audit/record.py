@@ -1,4 +1,4 @@
-"""One record of the log, and the one way to spell it. docs/audit-log.md is the specification."""
+"""One record of the log, and the one way to spell it. docs/reference/audit-log.md is the specification."""
 
 import hashlib
 from datetime import UTC, datetime

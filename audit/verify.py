@@ -1,4 +1,4 @@
-"""Checks a log from its lines alone, one at a time. The numbers are those of docs/audit-log.md."""
+"""Checks a log from its lines alone, one at a time. The numbers are those of docs/reference/audit-log.md."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

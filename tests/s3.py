@@ -11,7 +11,7 @@ from engine.auditing.bucket import Target, _client
 def new_bucket(locked=True):
     """Its settings, and a client of its owner."""
     if not (port := os.environ.get("COUNTERSIGN_TEST_S3_PORT")):
-        pytest.skip("needs SeaweedFS: see docs/audit-archive.md")
+        pytest.skip("needs SeaweedFS: see docs/develop/testing.md")
     secret = os.environ["COUNTERSIGN_TEST_S3_SECRET"]
     target = Target(f"http://127.0.0.1:{port}", f"audit-{secrets.token_hex(4)}", "tests", secret, 30)
     client = _client(target)

@@ -22,7 +22,7 @@ from tests.support import send_as
 
 MESSAGE = "Hello, I am Margaret Okonkwo, phone +44 7700 900123. What are your opening hours?"
 SENDER = "m.okonkwo@example.org"
-DOCS = Path(__file__).parents[3] / "docs"
+SPECIFICATION = Path(__file__).parents[3] / "docs/reference/audit-bundle.md"
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def stock_tools_pass(bundle):
 
 
 def script_passes(bundle, *earlier):
-    script = re.search(r"```python\n(.*?)```", (DOCS / "audit-bundle.md").read_text("utf-8"), re.DOTALL)[1]
+    script = re.search(r"```python\n(.*?)```", SPECIFICATION.read_text("utf-8"), re.DOTALL)[1]
     command = [sys.executable, "-I", "-S", "-c", script, bundle, *earlier]
     return subprocess.run(command, capture_output=True).returncode == 0
 

@@ -66,7 +66,7 @@ def approve(office, view):
 
 
 def test_the_recovery_drill(office, tmp_path, reopen):
-    """docs/backup.md, step by step, after the loss of the disk."""
+    """docs/admin/backup.md, step by step, after the loss of the disk."""
     outside = keep_outside(office, tmp_path)
     senders = ("anna@example.org", "boris@example.org", "clara@example.org")
     forgotten, answered, waiting = (office.draft(QUESTION, sender=sender) for sender in senders)
