@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
+from engine.language.judge import judge_of
+from engine.language.personal_data import Detector
 from engine.language.signs import SignReader
 from engine.medical import Assessor
-from engine.privacy.detection import Detector
-from engine.replies.judge.weights import judge_of
 from models.cache import ModelCache
 from models.catalogue import CATALOGUE
 from models.gateway import Gateway

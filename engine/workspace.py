@@ -9,72 +9,69 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from engine.auditing.archive import Archive
-from engine.auditing.bundles import Bundles
-from engine.auditing.checkpoints import Checkpoints
-from engine.auditing.disclosure import Source
-from engine.auditing.explaining import Explaining
-from engine.auditing.reply_facts import reply_explainer
-from engine.authoring.gaps import Gaps
-from engine.authoring.service import Authoring
-from engine.backup import rights
 from engine.backup.service import Backups
-from engine.books.chief.service import Chief
+from engine.base.errors import RefusedError
+from engine.base.person import Person
 from engine.books.close.service import Closes
-from engine.books.documents import Documents
-from engine.books.files import BooksFiles
-from engine.books.ledger import Ledger
-from engine.books.measures import Measures
+from engine.books.questions.service import BooksAssistant
 from engine.books.review.service import Reviews
-from engine.calibration.thresholds import Thresholds
-from engine.changes.service import Changes
+from engine.core import attempts, keyring, rights
 from engine.core.calendar import Calendar
+from engine.core.calibration.thresholds import Thresholds
 from engine.core.notices import Notices
 from engine.core.role_upgrade import RoleUpgrade
-from engine.errors import RefusedError
-from engine.evaluation.service import Evaluation
-from engine.history import History
-from engine.journal import Journal
-from engine.knowledge import Knowledge
-from engine.overview import Overview
+from engine.core.service import Core
+from engine.core.versions import Versions
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.deciding import Decider
+from engine.core.workflow.module import Source
+from engine.core.workflow.runner import SYSTEM
+from engine.customers.consent import Consents
+from engine.customers.holds import Holds
+from engine.customers.register import CustomerRegister
+from engine.intake.inbox import Inbox
+from engine.knowledge.bases import Knowledge
+from engine.ledger.files import BooksFiles
+from engine.ledger.financial_statements import FinancialStatements
+from engine.ledger.invoices import Invoices
+from engine.ledger.journal import Ledger
 from engine.payments import explaining as payment_explaining
 from engine.payments.batches.service import Batches
-from engine.payments.calibrating import Calibrating
-from engine.payments.importing import Importing
+from engine.payments.calibration import MatchCalibration
+from engine.payments.importing import StatementImporter
 from engine.payments.imports import Imports
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.service import Payments
 from engine.payments.workflow import PAYMENTS
-from engine.people import attempts, keyring
-from engine.people.accounts import Accounts
-from engine.people.person import Person
+from engine.policy.rules import Policies, starter_policy
 from engine.privacy.access import Access
-from engine.privacy.consent import Consents
-from engine.privacy.customers import Customers
+from engine.privacy.customer_search import Customers
 from engine.privacy.erasure import Erasure
-from engine.privacy.holds import Holds
 from engine.privacy.retention import Retention
-from engine.privacy.subjects import Subjects
+from engine.proof.archive import Archive
+from engine.proof.bundles import Bundles
+from engine.proof.checkpoints import Checkpoints
+from engine.proof.explaining import Explanations
+from engine.proof.log_reader import AuditLogReader
+from engine.proof.reply_facts import reply_explainer
+from engine.quality.authoring.gaps import Gaps
+from engine.quality.authoring.service import Authoring
+from engine.quality.changes.service import Changes
+from engine.quality.evaluation.service import Evaluation
 from engine.replies import disclosing, internal_notes
-from engine.replies.collecting import Outbox
+from engine.replies.calibration import SearchCalibration
+from engine.replies.case_search import CaseSearch
 from engine.replies.context import Context
-from engine.replies.finder import Finder
 from engine.replies.learning import Learning
-from engine.replies.mail.inbox import Inbox
-from engine.replies.policy import Policies, starter_policy
+from engine.replies.manual_drafting import ManualDrafting
+from engine.replies.outbox.service import Outbox
+from engine.replies.overview import Overview
 from engine.replies.second_look import SecondLooks
 from engine.replies.service import Replies
-from engine.replies.sureness import Sureness
 from engine.replies.workflow import REPLIES
-from engine.replies.writing import Writing
 from engine.runtime import Runtime
-from engine.settings import Settings
 from engine.store import Store
 from engine.store.files import disk_errors
-from engine.versions import Versions
-from engine.workflow.cases import Cases
-from engine.workflow.deciding import Decider
-from engine.workflow.runner import SYSTEM
 from kb.samples import load_sample
 from models.catalogue import DEFAULT_DRAFT
 
@@ -88,70 +85,69 @@ class Workspace:
     user: Person  # who unlocked it; any other person who signs in through `accounts` can act on it too
 
     def __init__(self, store: Store, runtime: Runtime | None) -> None:
-        self.store, self.home = store, store.home
-        self.runtime = runtime or Runtime()
-        self.journal = journal = Journal(store, rights.note)
-        self.accounts = accounts = Accounts(store, journal)
-        self.checkpoints = Checkpoints(store, journal, accounts)
-        self.history = History(journal, accounts, self.checkpoints)
-        self.settings = Settings(store, journal, accounts)
-        self.knowledge = Knowledge(Versions(store, journal, accounts, "kb"), self.runtime.cache)
-        self.policies = Policies(Versions(store, journal, accounts, "policy"))
-        self.backups = Backups(store, journal, accounts)
-        self.inbox = Inbox(store, journal, accounts)
-        self.overview = Overview(store, accounts)
+        self.core = core = Core.of(store)
+        self.store, self.home, self.runtime = store, store.home, runtime or Runtime()
+        self.audit_log, self.users, self.settings = core.audit_log, core.users, core.settings
+        self.checkpoints = Checkpoints(core)
+        self.log_reader = AuditLogReader(core, self.checkpoints)
+        self.knowledge = Knowledge(core, Versions(core, "kb"), self.runtime.cache)
+        self.policies = Policies(Versions(core, "policy"))
+        self.backups = Backups(core)
+        self.inbox = Inbox(core)
+        self.overview = Overview(core)
         self.ledger = Ledger(store)
-        self.documents = Documents(self.ledger, journal, accounts)
-        self.measures = Measures(self.documents)
-        self.books_files = BooksFiles(self.documents)
-        self.reviews = Reviews(self.measures)
-        self.chief = Chief(self.reviews, self.runtime, self.settings)
-        self.calibrating = Calibrating(self.ledger, Thresholds(store, journal, accounts, "payment"))
-        payments = Cases(store, journal, PAYMENTS)
-        self.statements = Importing(payments, accounts, self.ledger)
-        self.payments = Payments(payments, accounts, self.documents, self.calibrating)
-        self.reference_reader = ReferenceReader(self.runtime, self.settings, self.policies)
-        self.batches = Batches(self.documents, payments, self.policies)
-        self.imports = Imports(self.documents, payments, self.batches)
-        self.closes = Closes(self.measures, payments, self.policies)
-        self.subjects = Subjects(store)
-        self.consents = Consents(store, journal, accounts)
-        cases = Cases(store, journal, REPLIES)
-        parts = self.settings, self.knowledge, self.policies, self.subjects, self.consents, self.runtime
-        self.replies = Replies(Context(cases, accounts, *parts, Thresholds(store, journal, accounts, "reply")))
-        self.finder = Finder(self.replies.context)
-        self.outbox = Outbox(self.replies.context)
-        self.writing = Writing(self.replies)
-        self.sureness, self.learning = Sureness(self.replies.context), Learning(self.replies.context)
-        self.evaluation = Evaluation(self.replies.context, Versions(store, journal, accounts, "golden"))
-        self.changes, self.second_looks = Changes(self.evaluation), SecondLooks(self.replies.context)
-        self.authoring, self.gaps = Authoring(self.changes), Gaps(self.replies.context)
+        self.invoices = Invoices(core, self.ledger)
+        self.financial_statements = FinancialStatements(core, self.invoices)
+        self.books_files = BooksFiles(core, self.invoices)
+        self.reviews = Reviews(core, self.financial_statements)
+        self.assistant = BooksAssistant(core, self.reviews, self.runtime)
+        self.match_calibration = MatchCalibration(core, self.ledger, Thresholds(core, "payment"))
+        payments = Cases(store, core.audit_log, PAYMENTS)
+        self.statements = StatementImporter(core, payments, self.ledger)
+        self.payments = Payments(core, payments, self.invoices, self.match_calibration)
+        self.reference_reader = ReferenceReader(core, self.runtime, self.policies)
+        self.batches = Batches(core, self.invoices, payments, self.policies)
+        self.imports = Imports(core, self.invoices, payments, self.batches)
+        self.closes = Closes(core, self.financial_statements, payments, self.policies)
+        self.register = CustomerRegister(store)
+        self.consents = Consents(core)
+        cases = Cases(store, core.audit_log, REPLIES)
+        parts = self.knowledge, self.policies, self.register, self.consents, self.runtime
+        context = Context(core.settings, core.users, cases, *parts, Thresholds(core, "reply"))
+        self.replies = Replies(core, context)
+        self.case_search = CaseSearch(core, context)
+        self.outbox = Outbox(core, context)
+        self.manual_drafting = ManualDrafting(core, self.replies)
+        self.search_calibration, self.learning = SearchCalibration(core, context), Learning(core, context)
+        self.evaluation = Evaluation(core, context, Versions(core, "golden"))
+        self.changes, self.second_looks = Changes(core, self.evaluation), SecondLooks(core, context)
+        self.authoring, self.gaps = Authoring(core, self.changes), Gaps(core, context)
         # A workflow joins `approve`, `reject` and `case show` here, by the prefix of its case numbers.
         self.deciders: dict[str, Decider] = {REPLIES.prefix: self.replies, PAYMENTS.prefix: self.payments}
         self.deciders[self.batches.cases.workflow.prefix] = self.batches
         self.deciders[self.closes.cases.workflow.prefix] = self.closes
         explainers = (
-            reply_explainer(self.replies.context),
-            payment_explaining.payment_explainer(payments, self.documents),
+            reply_explainer(context),
+            payment_explaining.payment_explainer(payments, self.invoices),
         )
         of_books = self.batches.explainer, self.reviews.explainer, self.closes.explainer
-        self.explaining = Explaining(journal, accounts, *explainers, *of_books)
+        self.explanations = Explanations(core, *explainers, *of_books)
         self.consents.on_withdrawal.append(self.replies.block)
         self.consents.on_withdrawal.append(lambda *_: store.after_commit("outbox", self.outbox.tidy))
-        self.customers = Customers(cases, accounts, self.consents)
-        self.access = Access(self.replies.context, self.customers)
-        self.archive = Archive(self.checkpoints)
+        self.customers = Customers(core, cases, self.consents)
+        self.access = Access(core, context, self.customers)
+        self.archive = Archive(core, self.checkpoints)
         sources = [Source(cases, disclosing.texts, partial(internal_notes.texts, store)), self.batches.source]
         sources += [Source(payments, payment_explaining.texts), self.closes.source]
-        self.bundles = Bundles(self.checkpoints, self.settings, sources)
-        self.holds = Holds(store, journal, accounts)
-        self.erasure = Erasure(self.access, self.holds, self.backups)
+        self.bundles = Bundles(core, self.checkpoints, sources)
+        self.holds = Holds(core)
+        self.erasure = Erasure(core, self.access, self.holds, self.backups)
         self.erasure.on_erased.append(lambda _: self.knowledge.forget_erased())
-        self.retention = Retention(self.erasure, self.policies, self.consents)
-        self.calendar = Calendar(store, journal, accounts)
-        self.role_upgrade = RoleUpgrade(store, journal, accounts)
+        self.retention = Retention(core, self.erasure, self.policies, self.consents)
+        self.calendar = Calendar(core)
+        self.role_upgrade = RoleUpgrade(core)
         tellers = self.calendar, self.backups, self.outbox, self.inbox, self.role_upgrade, self.customers
-        self.notices = Notices(store, journal, accounts, *(each.notices for each in tellers))
+        self.notices = Notices(core, *(each.notices for each in tellers))
 
     @staticmethod
     def exists(home: Path) -> bool:
@@ -163,7 +159,7 @@ class Workspace:
         workspace = cls(Store.open(home, *attempts.unlock(home, name, password)), runtime)
         try:
             workspace.upgrade()
-            workspace.user = workspace.accounts.authenticate(name, password)
+            workspace.user = workspace.users.authenticate(name, password)
             workspace.erasure.resume()
             workspace.batches.resume()
             workspace.closes.resume()
@@ -208,7 +204,7 @@ class Workspace:
         try:
             new = cls(Store.create(scratch, key), runtime)
             try:
-                user, recovery_code = new.accounts.create_first(name, password)
+                user, recovery_code = new.users.create_first(name, password)
                 new.store.set_setting("intake_key", secrets.token_hex(32))
                 title = organisation or (base.title if base else "")
                 new.settings.describe(user, title, language or (sample or "en")[-2:])
@@ -225,7 +221,7 @@ class Workspace:
             shutil.rmtree(scratch, ignore_errors=True)
         workspace = cls(Store.open(home, key), new.runtime)
         workspace.user = user
-        workspace.accounts.keys.credential(name, password)  # kept, to follow a change of key
+        workspace.users.keys.credential(name, password)  # kept, to follow a change of key
         return workspace, recovery_code
 
     def upgrade(self) -> None:

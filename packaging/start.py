@@ -12,7 +12,7 @@ if __name__ == "__main__":
         os.environ["LD_LIBRARY_PATH"] = original
 
     from desktop.cli.main import main
-    from engine.machine import missing_instructions
+    from engine.admin.machine import missing_instructions
 
     # On an older processor llama.cpp would crash with no message; the doctor names the cause.
     main(["doctor"] if missing_instructions() and sys.argv[1:2] != ["doctor"] else None)

@@ -3,7 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from engine.people import keyring
+from engine.api.calls import Call
+from engine.core import keyring
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if "PYTEST_XDIST_WORKER" in os.environ:  # each worker has one core
@@ -16,3 +17,18 @@ settings.load_profile("seeded")
 def cheap_passwords(monkeypatch):
     """A keyring records its own cost, so child processes that open it are quick too."""
     monkeypatch.setattr(keyring, "COST", keyring.Cost(passes=1, memory_kib=8))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def whole_results():
+    """Whatever a call gives in any test must come back from JSON unchanged."""
+    dump = Call.dump
+
+    def checked(call, name, value):
+        crossed = dump(call, name, value)
+        assert name != "return" or call.load(name, crossed) == value, f"JSON changes the result of {call.name}"
+        return crossed
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Call, "dump", checked)
+        yield

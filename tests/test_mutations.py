@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from engine.errors import InputError
-from tests import fuzzing
+from engine.base.errors import InputError
+from tests.support import fuzzing
 
 SAMPLES = [b"date,amount\n2026-01-05,12.50\n", b"a=1\nb=2\n"]
 

@@ -6,13 +6,12 @@ import sys
 import tomllib
 import zipfile
 from importlib.metadata import packages_distributions
-from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-ROOT = Path(__file__).parents[1]
+from tests import ROOT
 
 
 def test_the_wheel_holds_every_file_of_every_package(tmp_path):
@@ -22,7 +21,11 @@ def test_the_wheel_holds_every_file_of_every_package(tmp_path):
     expected = {path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts}
     with zipfile.ZipFile(next(builder.build(directory=str(tmp_path), versions=["standard"]))) as wheel:
         assert expected - set(wheel.namelist()) == set()
-    assert {"desktop/ru/doctor.yaml", "desktop/window/icon.png", "engine/store/migrations/001_base.sql"} <= expected
+    assert {
+        "desktop/wording/locale/ru/common.po",
+        "desktop/window/icon.png",
+        "engine/store/migrations/001_base.sql",
+    } <= expected
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names Linux's libraries")

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from desktop import archive_words as words
-from desktop.cli.common import PATH, ask, emit, json_option, sign_in
-from desktop.i18n import tr
-from engine.auditing.bucket import Target
+from desktop.cli.common import PATH, ask, emit, json_option, open_workspace
+from desktop.wording import archive as words
+from desktop.wording.i18n import tr
+from engine.proof.bucket import Target
 
 
 @click.group()
@@ -25,7 +25,7 @@ def archive() -> None:
 @json_option
 def set_up(endpoint: str, bucket: str, days: int, region: str, ca_file: str) -> None:
     """Check the bucket, and send each bundle there from now on."""
-    workspace = sign_in()
+    workspace = open_workspace()
     access = ask("COUNTERSIGN_ARCHIVE_ACCESS_KEY", tr("Access key"))
     secret = ask("COUNTERSIGN_ARCHIVE_SECRET_KEY", tr("Secret key"), secret=True)
     target = Target(endpoint, bucket, access, secret, days, region, ca_file)
@@ -36,7 +36,7 @@ def set_up(endpoint: str, bucket: str, days: int, region: str, ca_file: str) -> 
 @json_option
 def show() -> None:
     """Say where bundles go."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _tell(workspace.archive.target(workspace.user))
 
 
@@ -45,7 +45,7 @@ def show() -> None:
 @json_option
 def send(bundle: Path) -> None:
     """Archive a bundle that was exported earlier."""
-    workspace = sign_in()
+    workspace = open_workspace()
     receipt = workspace.archive.send(workspace.user, bundle)
     emit(words.fields(receipt), words.receipt(receipt))
 
@@ -54,7 +54,7 @@ def send(bundle: Path) -> None:
 @json_option
 def off() -> None:
     """Stop archiving, and forget the keys. What is archived stays."""
-    workspace = sign_in()
+    workspace = open_workspace()
     workspace.archive.turn_off(workspace.user)
     _tell(None)
 

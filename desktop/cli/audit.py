@@ -10,11 +10,12 @@ from audit.bundle import verify_bundle
 from audit.errors import AuditError
 from audit.note import verifier_key
 from audit.record import Record
-from desktop import archive_words, audit_report, labels
-from desktop.cli.common import DAY, PATH, emit, json_option, sign_in, warn
-from desktop.i18n import say, tr
-from engine.auditing.checkpoints import Status
-from engine.errors import EngineError
+from desktop.cli.common import DAY, PATH, emit, json_option, open_workspace, warn
+from desktop.reports import audit as audit_report
+from desktop.wording import archive, labels
+from desktop.wording.i18n import tr, translate_message
+from engine.base.errors import EngineError
+from engine.proof.checkpoints import Status
 from engine.workspace import Workspace
 
 
@@ -42,8 +43,8 @@ def verify(bundle: Path | None, key: Path | None, earlier: Path | None) -> None:
         return
     if key or earlier:
         raise click.UsageError("--key and --earlier go with a BUNDLE.")
-    workspace = sign_in()
-    report, status = workspace.history.verify(workspace.user), workspace.checkpoints.status(workspace.user)
+    workspace = open_workspace()
+    report, status = workspace.log_reader.verify(workspace.user), workspace.checkpoints.status(workspace.user)
     fields = {"ok": report.ok, "records": report.records, "head": report.head, "first_bad": report.first_bad}
     passed = tr("The chain is verified. Records: {count}.", count=report.records)
     failed = tr("The chain is broken.") if report.first_bad else tr("The log is not confirmed by its checkpoint.")
@@ -69,7 +70,7 @@ def _verify_bundle(bundle: Path, key: Path | None, earlier: Path | None) -> None
         lines.append(tr("History was only added to since record {size}.", size=found.extends))
     lines += map(labels.new_history, found.new_histories)
     words = "\n".join(lines) if found.ok else tr("The bundle did not pass the check.")
-    emit(vars(found) | {"problem": say(found.problem)}, words)
+    emit(vars(found) | {"problem": translate_message(found.problem)}, words)
     if found.problem:
         raise found.problem
 
@@ -96,7 +97,7 @@ def export(
     asked = [(how, which) for how, which in (("case", disclose), ("sample", sample)) if which is not None]
     if len(asked) != bool(reason):
         raise click.UsageError("To disclose texts, give --reason and one of --disclose and --sample.")
-    workspace = sign_in()
+    workspace = open_workspace()
     exported = workspace.bundles.export(
         workspace.user,
         folder,
@@ -117,11 +118,11 @@ def export(
         receipt = workspace.archive.follow(workspace.user, exported)
     except (EngineError, AuditError) as cause:
         emit(vars(exported) | {"archived": None}, "\n".join(lines))
-        warn(archive_words.not_archived(cause))
+        warn(archive.not_archived(cause))
         click.get_current_context().exit(1)
     if receipt:
-        lines.append(archive_words.receipt(receipt))
-    emit(vars(exported) | {"archived": receipt and archive_words.fields(receipt)}, "\n".join(lines))
+        lines.append(archive.receipt(receipt))
+    emit(vars(exported) | {"archived": receipt and archive.fields(receipt)}, "\n".join(lines))
 
 
 @audit.command("key")
@@ -129,14 +130,14 @@ def export(
 @json_option
 def print_key(retired: bool) -> None:
     """Print the public key as an `allowed_signers` line."""
-    _print_keys(sign_in(), retired=retired)
+    _print_keys(open_workspace(), retired=retired)
 
 
 @audit.command()
 @json_option
 def rotate() -> None:
     """Replace the key that signs checkpoints and bundles, and print the new one."""
-    workspace = sign_in()
+    workspace = open_workspace()
     workspace.checkpoints.rotate(workspace.user)
     _print_keys(workspace, retired=False)
 
@@ -154,7 +155,7 @@ def _print_keys(workspace: Workspace, *, retired: bool) -> None:
 @json_option
 def checkpoint(folder: Path | None, new_history: bool) -> None:
     """Write a checkpoint now."""
-    workspace = sign_in()
+    workspace = open_workspace()
     checkpoints, by = workspace.checkpoints, workspace.user
     if new_history:
         checkpoints.begin_new_history(by)
@@ -169,7 +170,7 @@ def _coverage(status: Status) -> dict[str, object]:
         "folder": status.folder,
         "covered": status.size,
         "uncovered": status.uncovered,
-        "notice": say(status.notice),
+        "notice": translate_message(status.notice),
     }
 
 
@@ -177,7 +178,7 @@ def _coverage_words(status: Status) -> str:
     if not status.folder:
         return tr("No checkpoint covers the log. An admin can run `countersign audit checkpoint --folder DIR`.")
     words = tr("Records that no checkpoint covers yet: {count}.", count=status.uncovered)
-    return f"{words}\n{say(status.notice)}" if status.notice else words
+    return f"{words}\n{translate_message(status.notice)}" if status.notice else words
 
 
 COMMANDS = (audit,)

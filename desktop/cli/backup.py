@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from desktop import backup_words as words
-from desktop.cli.common import PATH, ask, emit, json_option, sign_in, warn
+from desktop.cli.common import PATH, ask, emit, json_option, open_workspace, warn
 from desktop.cli.users import new_password
-from desktop.i18n import tr
-from engine.backup import restore as restoring
+from desktop.wording import backup as words
+from desktop.wording.i18n import tr
+from engine.admin.restore import service as restoring
 from engine.workspace import default_home
 
 recovery_option = click.option(
@@ -37,7 +37,7 @@ def backup() -> None:
 @json_option
 def make() -> None:
     """Make a backup now, and delete those that have expired. Others can go on working."""
-    workspace = sign_in()
+    workspace = open_workspace()
     made = workspace.backups.make(workspace.user)
     emit(made.model_dump(mode="json"), tr("The backup is in {path}", path=made.path))
     for line in words.warnings(workspace.backups.status(workspace.user)):
@@ -48,7 +48,7 @@ def make() -> None:
 @json_option
 def list_backups() -> None:
     """List the backups, newest first."""
-    workspace = sign_in()
+    workspace = open_workspace()
     status = workspace.backups.status(workspace.user)
     for place, each in enumerate(status.backups):
         emit(each.model_dump(mode="json"), "  ".join([*words.cells(each, newest=not place), str(each.path)]))
@@ -62,7 +62,7 @@ def list_backups() -> None:
 @json_option
 def settings(folder: Path | None, days: int | None) -> None:
     """Show or change where backups go and how long they are kept."""
-    workspace = sign_in()
+    workspace = open_workspace()
     if folder or days is not None:
         workspace.backups.configure(workspace.user, folder=folder, days=days)
     status = workspace.backups.status(workspace.user)

@@ -2,7 +2,7 @@
 
 import click
 
-from desktop.cli import books_chief, books_close, books_files, books_report, books_review
+from desktop.cli import books_close, books_files, books_questions, books_report, books_review
 
 
 @click.group()
@@ -12,7 +12,7 @@ def books() -> None:
 
 for module in (
     books_files,
-    books_chief,
+    books_questions,
     books_close,
     books_report,
     books_review,

@@ -4,24 +4,24 @@ from datetime import datetime
 
 import click
 
-from desktop import close_words as words
-from desktop.cli.common import emit, json_option, sign_in, warn
-from desktop.cli.decisions import Shown, seen_option, shown
+from desktop.cli.common import emit, json_option, open_workspace, warn
+from desktop.cli.decisions import Shown, render_case, seen_option
 from desktop.cli.postings import entry_fields, say_how_to_sign
-from desktop.explain_words import printable
-from desktop.i18n import tr
-from desktop.money_words import money
-from engine.auditing.explaining import case_number
+from desktop.wording import closes as words
+from desktop.wording.explanations import printable
+from desktop.wording.figures import money
+from desktop.wording.i18n import tr
 from engine.base.money import to_decimal
 from engine.books.close.data import WAITING, Item
 from engine.books.close.preview import Change
 from engine.books.close.service import CloseView
+from engine.core.workflow.deciding import case_number
 
 month_argument = click.argument("month", type=click.DateTime(["%Y-%m"]), metavar="YYYY-MM")
 case_argument = click.argument("case", type=case_number)
 
 
-@shown.register
+@render_case.register
 def _view(view: CloseView, whole: bool = False) -> Shown:
     close = view.case.data
     changes = [_change(each) for each in view.changes]
@@ -80,7 +80,7 @@ def _change(change: Change) -> dict[str, object]:
 
 
 def _emit(view: CloseView) -> None:
-    emit(*shown(view, view.state == WAITING))
+    emit(*render_case(view, view.state == WAITING))
     if click.get_current_context().meta.get("json"):
         for note in words.notes(view):
             warn(printable(note))
@@ -93,7 +93,7 @@ def _emit(view: CloseView) -> None:
 @json_option
 def close(month: datetime) -> None:
     """Scan a month and send its close for a second signature. Asking again prints the same close."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _emit(workspace.closes.start(workspace.user, month.date()))
 
 
@@ -108,7 +108,7 @@ def adjust(case: str, number: int, account: str | None, leave_out: bool | None, 
     """Edit one item of a waiting close. Whoever edits cannot be its second signer."""
     if (account is None) == (leave_out is None):
         raise click.UsageError(tr("Give one of --account, --leave-out and --put-back."))
-    workspace = sign_in()
+    workspace = open_workspace()
     if account is not None:
         _emit(workspace.closes.choose(workspace.user, case, number, account, seen))
     else:
@@ -121,7 +121,7 @@ def adjust(case: str, number: int, account: str | None, leave_out: bool | None, 
 @json_option
 def reopen(month: datetime, reason: str) -> None:
     """Ask for the second signature that reopens a closed month."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _emit(workspace.closes.reopen(workspace.user, month.date(), reason))
 
 
@@ -130,7 +130,7 @@ def reopen(month: datetime, reason: str) -> None:
 @json_option
 def withdraw(case: str) -> None:
     """Take back a close or a reopening that waits for a signature."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _emit(workspace.closes.withdraw(workspace.user, case))
 
 
@@ -139,7 +139,7 @@ def withdraw(case: str) -> None:
 @json_option
 def finish(case: str) -> None:
     """Repeat the read-back or the report of a signed close, where that failed."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _emit(workspace.closes.retry(workspace.user, case))
 
 
@@ -147,7 +147,7 @@ def finish(case: str) -> None:
 @json_option
 def months() -> None:
     """List the months of the books, and where each one's close stands."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for each in workspace.closes.months(workspace.user):
         case, current = each.case, each.current
         fields = {"month": each.name, "locked": each.locked, "case": case and case.id}

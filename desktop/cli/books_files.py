@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from desktop import books_file_words as words
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, open_workspace
 from desktop.cli.tables import Said, table_options, tell
-from desktop.explain_words import printable
-from desktop.i18n import say, tr
+from desktop.wording import books_files as words
+from desktop.wording.explanations import printable
+from desktop.wording.i18n import tr, translate_message
 
 
 @click.command("import")
@@ -26,7 +26,7 @@ def import_books(
     files: tuple[Path, ...], kind: str | None, currency: str, dry_run: bool, anyway: bool, said: Said
 ) -> None:
     """Book a chart, a journal, invoices, bills or QuickBooks files: all that is new, or nothing."""
-    answers, workspace = said.about_each(files), sign_in()
+    answers, workspace = said.about_each(files), open_workspace()
     if dry_run:
         outcome = workspace.books_files.preview(workspace.user, files, kind, currency, answers).outcome
     else:
@@ -37,14 +37,14 @@ def import_books(
         f"{each.file} ({tr(words.KINDS[each.kind])}): {words.brought(each)}  {words.days(each)}".rstrip()
         for each in outcome.files
     ]
-    doubts = [str(say(note)) for note in outcome.doubts]
+    doubts = [translate_message(note) for note in outcome.doubts]
     last = tr("A dry run: nothing was imported.") if dry_run else words.imported(outcome)
     fields = {
         "dry_run": dry_run,
         "new": outcome.new,
         "currency": outcome.currency,
-        "files": [vars(each) | {"notes": [say(note) for note in each.notes]} for each in outcome.files],
-        "notes": [say(note) for note in outcome.notes],
+        "files": [vars(each) | {"notes": [translate_message(note) for note in each.notes]} for each in outcome.files],
+        "notes": [translate_message(note) for note in outcome.notes],
         "doubts": doubts,
     }
     emit(fields, "\n".join(map(printable, [*lines, *words.notes(outcome), *doubts, last])))
@@ -61,14 +61,14 @@ def export_books(form: str, file: Path, month: datetime | None, day_first: bool,
     """Write signed adjustments as a journal for QuickBooks, or the whole ledger as Beancount text."""
     if form == "beancount" and (month or day_first):
         raise click.UsageError(tr("Beancount gets the whole ledger: leave out --month and --day-first."))
-    workspace = sign_in()
+    workspace = open_workspace()
     may_write(file, force)
     files, by = workspace.books_files, workspace.user
     if form == "beancount":
         written = files.export_beancount(by, file)
     else:
         written = files.export_quickbooks(by, file, month.date() if month else None, day_first=day_first)
-    fields = {"file": file, "entries": written.entries, "notes": [say(note) for note in written.notes]}
+    fields = {"file": file, "entries": written.entries, "notes": [translate_message(note) for note in written.notes]}
     emit(fields, "\n".join(map(printable, words.exported(written).splitlines())))
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from desktop import close_words
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in, warn
-from desktop.i18n import tr
-from engine.books.periods import month_of
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, open_workspace, warn
+from desktop.wording import closes
+from desktop.wording.i18n import tr
+from engine.ledger.periods import month_of
 
 
 @click.command()
@@ -18,13 +18,13 @@ from engine.books.periods import month_of
 @json_option
 def report(month: datetime, file: Path, force: bool) -> None:
     """Write a closed month's management report to a .pdf or .xlsx file."""
-    from desktop.books_report import write
+    from desktop.reports.books import write
 
-    workspace = sign_in()
+    workspace = open_workspace()
     may_write(file, force)
     written = write(workspace, workspace.user, month.date(), file)
     if later := workspace.closes.drift(workspace.user, month.date()):
-        warn(close_words.drift(len(later)))
+        warn(closes.drift(len(later)))
     fields = {"month": month_of(written.month), "file": file, "books": written.fingerprint}
     emit(fields | {"left_out": written.left_out}, tr("The management report is in {file}.", file=file))
 

@@ -4,14 +4,14 @@ from datetime import date, datetime
 
 import click
 
-from desktop import finding_words as words
 from desktop.cli.audit import DAY
-from desktop.cli.common import emit, json_option, sign_in, warn
-from desktop.explain_words import printable
-from desktop.i18n import tr
+from desktop.cli.common import emit, json_option, open_workspace, warn
+from desktop.wording import findings as words
+from desktop.wording.explanations import printable
+from desktop.wording.i18n import tr
 from engine.base.money import to_decimal, to_minor
+from engine.base.values import today
 from engine.books.review.records import Finding, Review
-from engine.values import today
 
 
 @click.command()
@@ -19,7 +19,7 @@ from engine.values import today
 @json_option
 def review(as_of: datetime | None) -> None:
     """Review the books, and print the open findings. Exits with 1 unless the review is complete."""
-    workspace = sign_in()
+    workspace = open_workspace()
     done = workspace.reviews.run(workspace.user, as_of.date() if as_of else None)
     if done.status != "failed":
         for each in workspace.reviews.findings(workspace.user):
@@ -35,7 +35,7 @@ def review(as_of: datetime | None) -> None:
 @json_option
 def findings(number: int | None, closed: bool) -> None:
     """List what reviews have found, without running one. With a NUMBER, show that finding and its history."""
-    workspace = sign_in()
+    workspace = open_workspace()
     reviews, by = workspace.reviews, workspace.user
     latest = reviews.latest(by)
     if number is None:
@@ -59,7 +59,7 @@ def materiality(amount: str | None) -> None:
     """Show the sum below which swings are not reported. An admin sets it to AMOUNT, or back to `auto`."""
     from engine.formats.amounts import parse_amount
 
-    workspace = sign_in()
+    workspace = open_workspace()
     if amount is not None:
         currency = workspace.reviews.materiality(workspace.user).currency
         minor = None if amount.lower() == "auto" else to_minor(parse_amount(amount), currency)

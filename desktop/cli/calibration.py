@@ -2,18 +2,18 @@
 
 import click
 
-from desktop import calibration_words as words
-from desktop.cli.common import emit, json_option, progress, sign_in, warn
-from desktop.i18n import tr
-from engine.calibration.curve import Point
-from engine.calibration.thresholds import Choice
+from desktop.cli.common import emit, json_option, open_workspace, progress, warn
+from desktop.wording import calibration as words
+from desktop.wording.i18n import tr
+from engine.core.calibration.curve import Point
+from engine.core.calibration.thresholds import Choice
+from engine.replies.calibration import Evidence
 from engine.replies.learning import Example
-from engine.replies.sureness import Evidence
 from engine.workspace import Workspace
 
 
 def warn_if_stale(workspace: Workspace) -> None:
-    if (standing := workspace.sureness.standing(workspace.user)).stale:
+    if (standing := workspace.search_calibration.standing(workspace.user)).stale:
         warn(words.stale(standing))
 
 
@@ -29,9 +29,9 @@ def choice_fields(choice: Choice | None) -> dict[str, object]:
 
 def _measure(workspace: Workspace) -> Evidence:
     report = progress(tr("Searching past cases again"))
-    for done, total in workspace.sureness.search_again(workspace.user):
+    for done, total in workspace.search_calibration.search_again(workspace.user):
         report("check", done, total)
-    return workspace.sureness.evidence(workspace.user)
+    return workspace.search_calibration.evidence(workspace.user)
 
 
 @click.group()
@@ -43,8 +43,8 @@ def threshold() -> None:
 @json_option
 def show() -> None:
     """The level in force, and whether it is stale."""
-    workspace = sign_in()
-    standing = workspace.sureness.standing(workspace.user)
+    workspace = open_workspace()
+    standing = workspace.search_calibration.standing(workspace.user)
     emit(choice_fields(standing.choice) | {"stale": standing.stale}, words.chosen(standing.choice))
     warn_if_stale(workspace)
 
@@ -53,7 +53,7 @@ def show() -> None:
 @json_option
 def measure() -> None:
     """What each level would answer, and get wrong. Changes nothing."""
-    evidence = _measure(sign_in())
+    evidence = _measure(open_workspace())
     measured = evidence.measured
     lines = [words.source(evidence), words.search_alone(), "", f"{tr('In force')}. {words.reach(measured.in_force)}."]
     lines.append(words.errors(measured.in_force))
@@ -74,9 +74,9 @@ def measure() -> None:
 @json_option
 def choose(level: str) -> None:
     """Measure, and put a level in force for new cases."""
-    workspace = sign_in()
+    workspace = open_workspace()
     measured = None if level == "default" else _measure(workspace).measured
-    choice = workspace.sureness.choose(workspace.user, level)
+    choice = workspace.search_calibration.choose(workspace.user, level)
     lines = [words.chosen(choice)]
     if choice.point:
         lines.append(f"{words.reach(choice.point)}. {words.errors(choice.point)}")
@@ -90,8 +90,8 @@ def choose(level: str) -> None:
 @json_option
 def versions() -> None:
     """List every choice, newest first."""
-    workspace = sign_in()
-    for choice in workspace.sureness.thresholds.history(workspace.user):
+    workspace = open_workspace()
+    for choice in workspace.search_calibration.thresholds.history(workspace.user):
         emit(choice_fields(choice), words.chosen(choice))
 
 
@@ -108,7 +108,7 @@ def _report(example: Example) -> None:
 @json_option
 def proposed() -> None:
     """List the corrections that wait for review."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for each in workspace.learning.proposals(workspace.user):
         emit(each.model_dump(), f"{each.case}  {each.question}  → {each.title}")
 
@@ -117,7 +117,7 @@ def proposed() -> None:
 @json_option
 def in_use() -> None:
     """List the learned examples in use."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for example in workspace.learning.examples(workspace.user):
         _report(example)
 
@@ -128,7 +128,7 @@ def in_use() -> None:
 @json_option
 def accept(case: str, question: str | None) -> None:
     """Make a case's question an example of the entry that staff chose."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _report(workspace.learning.accept(workspace.user, case, question))
 
 
@@ -137,7 +137,7 @@ def accept(case: str, question: str | None) -> None:
 @json_option
 def decline(case: str) -> None:
     """Learn nothing from a case, and stop proposing it."""
-    workspace = sign_in()
+    workspace = open_workspace()
     workspace.learning.decline(workspace.user, case)
     emit({"case": case, "verdict": "declined"}, tr("Nothing is learned from case {case}.", case=case))
 
@@ -147,7 +147,7 @@ def decline(case: str) -> None:
 @json_option
 def retire(case: str) -> None:
     """Stop using the example that was learned from a case."""
-    workspace = sign_in()
+    workspace = open_workspace()
     workspace.learning.retire(workspace.user, case)
     emit({"case": case, "verdict": "retired"}, tr("The example from case {case} is no longer used.", case=case))
 

@@ -6,18 +6,18 @@ from functools import partial
 
 import click
 
-from desktop import change_words as words
-from desktop import labels
-from desktop.cli.common import emit, json_option, progress, sign_in
-from desktop.evaluation_page import summary_words
-from desktop.i18n import later, tr
-from engine.changes.data import STAGES, Change
-from engine.changes.differences import changed_lines
-from engine.changes.service import ChangeView
-from engine.evaluation import results
+from desktop.cli.common import emit, json_option, open_workspace, progress
+from desktop.wording import changes as words
+from desktop.wording import labels
+from desktop.wording.evaluation import summary_words
+from desktop.wording.i18n import N_, tr
+from engine.policy.change import STAGES, Change
+from engine.quality.changes.differences import changed_lines
+from engine.quality.changes.service import ChangeView
+from engine.quality.evaluation import results
 from engine.replies.second_look import total
 
-TRYING = later("trying messages")
+TRYING = N_("trying messages")
 
 
 def fields(change: Change) -> dict[str, object]:
@@ -84,7 +84,7 @@ def changes() -> None:
 @json_option
 def list_changes() -> None:
     """List changes, the open ones first."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for change in workspace.changes.listing(workspace.user):
         _line(change)
 
@@ -94,7 +94,7 @@ def list_changes() -> None:
 @json_option
 def show(change: str) -> None:
     """Show what a change alters, its trial, and how cases fare on each side."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _show(workspace.changes.view(workspace.user, change))
 
 
@@ -103,7 +103,7 @@ def show(change: str) -> None:
 @json_option
 def try_change(change: str) -> None:
     """Run the golden set with and without a change."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _show(workspace.changes.try_out(workspace.user, change, partial(progress(change), TRYING)))
 
 
@@ -113,7 +113,7 @@ def try_change(change: str) -> None:
 @json_option
 def accept(change: str, names: tuple[str, ...]) -> None:
     """Accept regressions, each by its name in the golden set."""
-    workspace = sign_in()
+    workspace = open_workspace()
     workspace.changes.accept(workspace.user, change, names)
     view = workspace.changes.view(workspace.user, change)
     emit(fields(view.change) | {"unaccepted": view.unaccepted}, words.next_step(view))
@@ -125,7 +125,7 @@ def accept(change: str, names: tuple[str, ...]) -> None:
 @json_option
 def advance(change: str, percent: str) -> None:
     """Put a tried change live for 5, then 25, then 100 percent of new cases."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _line(workspace.changes.advance(workspace.user, change, int(percent)))
 
 
@@ -134,7 +134,7 @@ def advance(change: str, percent: str) -> None:
 @json_option
 def rollback(change: str) -> None:
     """Go back to what was live before a change, or withdraw one that is not live yet."""
-    workspace = sign_in()
+    workspace = open_workspace()
     ended = workspace.changes.roll_back(workspace.user, change)
     view = workspace.changes.view(workspace.user, change)
     emit(
@@ -153,14 +153,14 @@ def second_look() -> None:
 @json_option
 def list_looks(problems: bool) -> None:
     """List the replies that wait for your second look."""
-    workspace = sign_in()
+    workspace = open_workspace()
     looks = workspace.second_looks
     for look in (looks.problems if problems else looks.waiting)(workspace.user):
         emit(asdict(look), f"{look.case}  {look.drafter}  {look.note or look.title}")
 
 
 def _decide(case: str, problem: str | None) -> None:
-    workspace, verdict = sign_in(), "fine" if problem is None else "problem"
+    workspace, verdict = open_workspace(), "fine" if problem is None else "problem"
     workspace.second_looks.decide(workspace.user, case, problem=problem)
     emit({"case": case.upper(), "state": verdict}, f"{case.upper()}: {labels.verdict(verdict)}")
 
@@ -186,7 +186,7 @@ def problem(case: str, note: str) -> None:
 @json_option
 def summary() -> None:
     """Show the share found wrong, in all and for each person and kind of message."""
-    workspace = sign_in()
+    workspace = open_workspace()
     strata = workspace.second_looks.strata(workspace.user)
     overall = total(strata)
     found = {name: value for name, value in asdict(overall).items() if name not in {"drafter", "intent"}}

@@ -4,10 +4,10 @@ from datetime import datetime
 
 import click
 
-from desktop.backup_words import when
-from desktop.cli.common import DAY, emit, json_option, sign_in
-from desktop.i18n import tr
-from engine.values import now
+from desktop.cli.common import DAY, emit, json_option, open_workspace
+from desktop.wording.backup import when
+from desktop.wording.i18n import tr
+from engine.base.values import now
 from engine.workspace import Workspace
 
 
@@ -28,7 +28,7 @@ def report(workspace: Workspace) -> None:
 @json_option
 def show() -> None:
     """Say whether the clock is behind the audit log, or far ahead of it."""
-    report(sign_in())
+    report(open_workspace())
 
 
 @clock.command()
@@ -36,7 +36,7 @@ def show() -> None:
 @json_option
 def confirm(day: datetime) -> None:
     """Confirm that today is DAY, as the clock shows."""
-    workspace = sign_in(quiet=True)
+    workspace = open_workspace(quiet=True)
     workspace.calendar.confirm(workspace.user, day.date())
     report(workspace)
 

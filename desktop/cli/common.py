@@ -8,19 +8,22 @@ from pathlib import Path
 
 import click
 
-from desktop.i18n import later, say, set_language, tr
-from engine.core.calendar import CONFIRM
-from engine.errors import InputError, RefusedError
-from engine.workspace import Workspace, default_home
+from desktop.client.local import Client
+from desktop.wording.catalog import set_language
+from desktop.wording.i18n import N_, tr, translate_message
+from engine.api import sessions
+from engine.api.host import Host
+from engine.base.errors import InputError, RefusedError
+from engine.workspace import Workspace
 
 PATH = click.Path(path_type=Path, allow_dash=True)
 FOLDER = click.Path(path_type=Path, file_okay=False)
 DAY = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
 STAGES = {
-    "download": later("downloading"),
-    "convert": later("converting"),
-    "check": later("checking"),
-    "index": later("indexing"),
+    "download": N_("downloading"),
+    "convert": N_("converting"),
+    "check": N_("checking"),
+    "index": N_("indexing"),
 }
 
 
@@ -66,24 +69,36 @@ def ask(variable: str, question: str, *, secret: bool = False, twice: bool = Fal
     return str(click.prompt(question, hide_input=secret, confirmation_prompt=twice, err=True))
 
 
-def sign_in(*, quiet: bool = False) -> Workspace:
-    """The workspace, unlocked by the user that the environment or the prompt names, until the command ends."""
-    home = default_home()
-    Workspace.expect(home)
+def connect() -> Client:
+    """For what needs no sign-in. It lasts until the command ends."""
+    client = Client(Host())
+    click.get_current_context().call_on_close(client.close)
+    return client
+
+
+def sign_in(*, quiet: bool = False) -> Client:
+    """As the user that the environment or the prompt names."""
+    client = connect()
+    client(sessions.expect_workspace())
     name, password = ask("COUNTERSIGN_USER", tr("User name")), ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True)
-    workspace = Workspace.open(home, name, password)
-    click.get_current_context().call_on_close(workspace.close)
+    client = client.seated(seat := client(sessions.sign_in(name, password)))
     if "COUNTERSIGN_LANGUAGE" not in os.environ:
-        set_language(workspace.settings.language)
-    if problem := workspace.checkpoints.status(workspace.user).problem:
+        set_language(seat.language)
+    if problem := client(sessions.checkpoint_problem()):
         warn(tr("Warning: the audit log is not confirmed by its checkpoint. {cause}", cause=problem))
-    workspace.keep_house()
-    for notice in [] if quiet else workspace.notices.waiting(workspace.user):
-        warn(say(notice))
-        if notice.action == CONFIRM:
+    client(sessions.keep_house())
+    for notice in [] if quiet else client(sessions.notices()):
+        warn(translate_message(notice))
+        if notice.action == sessions.CONFIRM:
             warn(tr("If the clock is right, run `countersign clock confirm DAY` with today's date."))
         if notice.once and sys.stderr.isatty():  # nobody may be reading what a script prints
-            workspace.notices.close(workspace.user, notice.once)
+            client(sessions.close_notice(notice.once))
+    return client
+
+
+def open_workspace(*, quiet: bool = False) -> Workspace:
+    workspace = sign_in(quiet=quiet)._host.workspace
+    assert workspace
     return workspace
 
 

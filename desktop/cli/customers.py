@@ -9,18 +9,18 @@ from typing import Literal
 
 import click
 
-from desktop import labels
-from desktop import privacy_pages as pages
-from desktop.cli.common import DAY, emit, force_option, json_option, may_write, progress, sign_in, warn
-from desktop.explain_words import printable
-from desktop.i18n import say, tr
-from engine import reports
+from desktop.cli.common import DAY, emit, force_option, json_option, may_write, open_workspace, progress, warn
+from desktop.reports import privacy as pages
+from desktop.wording import labels
+from desktop.wording.explanations import printable
+from desktop.wording.i18n import tr, translate_message
+from engine.base.errors import RefusedError
+from engine.customers.consent import Consent
 from engine.customers.contacts import Suggestion
-from engine.customers.splitting import Side, Split
-from engine.errors import RefusedError
-from engine.privacy.consent import Consent
-from engine.privacy.customers import Customer
-from engine.privacy.shadow import Survey, survey
+from engine.intake.shadow import Survey, survey
+from engine.privacy.customer_search import Customer
+from engine.privacy.splitting import Side, Split
+from engine.store import exports
 
 SIDES = click.Choice(["both", "old", "new"])
 PATH = click.Path(path_type=Path)
@@ -55,7 +55,7 @@ def describe_consent(line: Consent) -> str:
 @json_option
 def find(words: tuple[str, ...]) -> None:
     """Search records and messages by name, email, phone or number. With no words, list the newest customers."""
-    workspace = sign_in()
+    workspace = open_workspace()
     matches = workspace.customers.find(workspace.user, " ".join(words))
     for match in matches:
         found = match.customer
@@ -75,7 +75,7 @@ def find(words: tuple[str, ...]) -> None:
 @json_option
 def add(name: str, contacts: tuple[str, ...], who: str | None) -> None:
     """Register a customer, or more of their details."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, customers = workspace.user, workspace.customers
     added = customers.add(by, name, contacts, to=None if who is None else customers.resolve(by, who))
     emit(fields_of(added), describe(added))
@@ -87,7 +87,7 @@ def add(name: str, contacts: tuple[str, ...], who: str | None) -> None:
 @json_option
 def remove(who: str, detail: str) -> None:
     """Take a wrong name or contact off a record."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, customers = workspace.user, workspace.customers
     changed = customers.remove(by, customers.resolve(by, who), detail)
     emit(fields_of(changed), describe(changed))
@@ -98,7 +98,7 @@ def remove(who: str, detail: str) -> None:
 @json_option
 def show(who: str) -> None:
     """A customer's consents and cases, and other cases that mention them."""
-    workspace = sign_in()
+    workspace = open_workspace()
     held = workspace.access.dossier(workspace.user, workspace.customers.resolve(workspace.user, who))
     lines = [describe(held.customer), *map(describe_consent, held.consents)]
     lines += [f"{case.id} · {pages.day(case.received)} · {labels.state(case.state)}" for case in held.cases]
@@ -121,7 +121,7 @@ def show(who: str) -> None:
 @json_option
 def merge(duplicate: str, into: str) -> None:
     """Move everything of one record into another. This cannot be undone."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, customers = workspace.user, workspace.customers
     merged = customers.merge(by, customers.resolve(by, duplicate), customers.resolve(by, into))
     emit(fields_of(merged), describe(merged))
@@ -146,7 +146,7 @@ def split(
     holds: Side,
 ) -> None:
     """Move another person's cases, contacts and names to a new record."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, customers = workspace.user, workspace.customers
     subject = customers.resolve(by, who)
     parts = Split(cases=cases, contacts=contacts, names=names, consents=consents, withdrawal=withdrawal, holds=holds)
@@ -159,7 +159,7 @@ def split(
 @json_option
 def suggestions(who: str | None) -> None:
     """Contacts from messages that wait to be confirmed or declined. With no WHO, the newest of all customers."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, customers = workspace.user, workspace.customers
     waiting = customers.contacts.suggested(by, None if who is None else customers.resolve(by, who))
     for each in waiting:
@@ -174,7 +174,7 @@ def suggestions(who: str | None) -> None:
 @json_option
 def confirm(who: str, contact: str) -> None:
     """Say that a suggested contact is this customer's own."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, customers = workspace.user, workspace.customers
     owner = customers.get(by, customers.contacts.confirm(by, customers.resolve(by, who), contact))
     emit(fields_of(owner), describe(owner))
@@ -186,7 +186,7 @@ def confirm(who: str, contact: str) -> None:
 @json_option
 def decline(who: str, contact: str) -> None:
     """Say that a suggested contact is somebody else's."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, customers = workspace.user, workspace.customers
     customers.contacts.decline(by, subject := customers.resolve(by, who), contact)
     found = customers.get(by, subject)
@@ -199,10 +199,10 @@ def decline(who: str, contact: str) -> None:
 @json_option
 def reply_to(case: str, contact: str) -> None:
     """Address a case's reply to a contact on its customer's record."""
-    workspace = sign_in()
+    workspace = open_workspace()
     workspace.customers.contacts.readdress(workspace.user, case, contact)
     view = workspace.replies.view(workspace.user, case)
-    fields = {"case": view.id, "customer": view.subject, "recipient": view.message.sender}
+    fields = {"case": view.id, "customer": view.customer_id, "recipient": view.message.sender}
     emit(fields, tr("To: {recipient}", recipient=view.message.sender))
 
 
@@ -211,7 +211,7 @@ def reply_to(case: str, contact: str) -> None:
 @json_option
 def shared(address: str | None) -> None:
     """Mark an address that many people write through, and take its cases apart. With none, list such addresses."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, contacts = workspace.user, workspace.customers.contacts
     if address is not None:
         moved = contacts.mark_shared(by, address)
@@ -229,7 +229,7 @@ def shared(address: str | None) -> None:
 @json_option
 def personal(address: str) -> None:
     """Mark an address as one person's, and join the cases that were written from it."""
-    workspace = sign_in()
+    workspace = open_workspace()
     moved = workspace.customers.contacts.mark_personal(workspace.user, address)
     emit({"address": address, "shared": False, "moved": moved}, pages.marked(moved, shared=False))
 
@@ -240,7 +240,7 @@ def personal(address: str) -> None:
 @json_option
 def assign(case: str, who: str) -> None:
     """Attach a case to another customer."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, customers = workspace.user, workspace.customers
     subject = customers.resolve(by, who)
     workspace.replies.assign(by, case, subject)
@@ -257,7 +257,7 @@ def assign(case: str, who: str) -> None:
 @json_option
 def consent(who: str, purpose: str, evidence: str, given: datetime | None, until: datetime | None) -> None:
     """Record a consent."""
-    workspace = sign_in()
+    workspace = open_workspace()
     subject = workspace.customers.resolve(workspace.user, who)
     first, last = (value.date() if value else None for value in (given, until))
     line = workspace.consents.record(workspace.user, subject, purpose, evidence, given=first, until=last)
@@ -270,7 +270,7 @@ def consent(who: str, purpose: str, evidence: str, given: datetime | None, until
 @json_option
 def withdraw(who: str, evidence: str) -> None:
     """Record a withdrawal of consent. Their unsent replies stop at once."""
-    workspace = sign_in()
+    workspace = open_workspace()
     subject = workspace.customers.resolve(workspace.user, who)
     line = workspace.consents.withdraw(workspace.user, subject, evidence)
     if not workspace.customers.get(workspace.user, subject).contacts:
@@ -286,10 +286,10 @@ def withdraw(who: str, evidence: str) -> None:
 @json_option
 def export(who: str, file: Path, yes: bool, force: bool) -> None:
     """Show whose messages a record holds, then write it as an HTML report without other people's details."""
-    workspace = sign_in()
+    workspace = open_workspace()
     by, access = workspace.user, workspace.access
     subject = workspace.customers.resolve(by, who)
-    reports.check_target(file, workspace.home)
+    exports.check_target(file, workspace.home)
     may_write(file, force)
     seen = access.dossier(by, subject, elsewhere=False)
     warn(describe(seen.customer))
@@ -312,9 +312,9 @@ def export(who: str, file: Path, yes: bool, force: bool) -> None:
 @json_option
 def shadow(folder: Path, report: Path | None, force: bool) -> None:
     """Count the kinds of personal data in a folder of past messages. Ctrl+C stops, and prints the figures so far."""
-    workspace, result, cancel, tell = sign_in(), Survey(), Event(), progress(tr("Past messages"))
+    workspace, result, cancel, tell = open_workspace(), Survey(), Event(), progress(tr("Past messages"))
     if report:
-        reports.check_target(report, workspace.home)
+        exports.check_target(report, workspace.home)
         may_write(report, force)
     before = signal.signal(signal.SIGINT, lambda *_: cancel.set())
     try:
@@ -325,7 +325,7 @@ def shadow(folder: Path, report: Path | None, force: bool) -> None:
     finally:
         signal.signal(signal.SIGINT, before)
     for name, error in result.unreadable:
-        warn(f"{name}: {say(error)}")
+        warn(f"{name}: {translate_message(error)}")
     counts = ("files", "messages", "with_personal_data", "with_health", "medical_questions", "complete")
     fields = {name: getattr(result, name) for name in counts}
     fields["health_share"] = result.share(result.with_health)
@@ -333,12 +333,12 @@ def shadow(folder: Path, report: Path | None, force: bool) -> None:
         {"kind": kind, "messages": count, "share": result.share(count), "occurrences": result.occurrences[kind]}
         for kind, count in result.messages_with.most_common()
     ]
-    fields["unreadable"] = [{"file": name, "cause": say(error)} for name, error in result.unreadable]
+    fields["unreadable"] = [{"file": name, "cause": translate_message(error)} for name, error in result.unreadable]
     lines = [f"{name}: {value}" for name, value in pages.shadow_totals(result)]
     lines += ["", *("{:<32}{:>14}{:>9}{:>14}".format(*cells) for cells in pages.shadow_kinds(result))]
     emit(fields, "\n".join(lines))
     if report:
-        reports.save(report, pages.shadow_page(result), workspace.home)
+        exports.save(report, pages.shadow_page(result), workspace.home)
     if not result.complete:
         warn(pages.shadow_stopped())
         click.get_current_context().exit(1)

@@ -4,17 +4,16 @@ from functools import singledispatch
 
 import click
 
-from desktop import labels
-from desktop.cli.common import emit, json_option, sign_in
-from engine.auditing.explaining import case_number
-from engine.workflow.deciding import decider
+from desktop.cli.common import emit, json_option, open_workspace
+from desktop.wording import labels
+from engine.core.workflow.deciding import case_number, decider
 
 seen_option = click.option("--content", "seen", help="Refuse unless the case still has this `content` digest.")
 Shown = tuple[dict[str, object], str]
 
 
 @singledispatch
-def shown(view: object, whole: bool = False) -> Shown:
+def render_case(view: object, whole: bool = False) -> Shown:
     """The JSON fields and the words for a case. `whole` adds what it arose from, for `case show`."""
     case, state = vars(view)["id"], vars(view)["state"]
     return {"case": case, "state": state}, f"{case}  {labels.state(state)}"
@@ -26,8 +25,8 @@ def shown(view: object, whole: bool = False) -> Shown:
 @json_option
 def approve(case: str, seen: str | None) -> None:
     """Release or sign a reply, accept a payment's best proposal, or sign a batch or a close. The case then runs on."""
-    workspace = sign_in()
-    emit(*shown(decider(workspace.deciders, case).approve(workspace.user, case, seen=seen)))
+    workspace = open_workspace()
+    emit(*render_case(decider(workspace.deciders, case).approve(workspace.user, case, seen=seen)))
 
 
 @click.command()
@@ -37,8 +36,8 @@ def approve(case: str, seen: str | None) -> None:
 @json_option
 def reject(case: str, reason: str, seen: str | None) -> None:
     """Return a case to its author."""
-    workspace = sign_in()
-    emit(*shown(decider(workspace.deciders, case).reject(workspace.user, case, reason, seen=seen)))
+    workspace = open_workspace()
+    emit(*render_case(decider(workspace.deciders, case).reject(workspace.user, case, reason, seen=seen)))
 
 
 @click.command()
@@ -46,8 +45,8 @@ def reject(case: str, reason: str, seen: str | None) -> None:
 @json_option
 def show(case: str) -> None:
     """Print a case: a message with its reply, a payment with its proposals, a batch, or a close."""
-    workspace = sign_in()
-    emit(*shown(decider(workspace.deciders, case).view(workspace.user, case), True))
+    workspace = open_workspace()
+    emit(*render_case(decider(workspace.deciders, case).view(workspace.user, case), True))
 
 
 COMMANDS = (approve, reject)

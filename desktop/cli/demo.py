@@ -7,15 +7,16 @@ from pathlib import Path
 
 import click
 
-from desktop import labels
 from desktop.cli import audit, replies
 from desktop.cli.common import PATH, emit, json_option, progress
 from desktop.cli.launch import has_display, open_window
 from desktop.cli.models import fetch
-from desktop.i18n import LANGUAGES, current_language, set_language, tr
-from engine.demo import Demo, demo_home, demo_model, prepare
-from engine.errors import RefusedError
-from engine.replies.data import Message
+from desktop.wording import labels
+from desktop.wording.catalog import LANGUAGES, current_language, set_language
+from desktop.wording.i18n import tr
+from engine.base.errors import RefusedError
+from engine.demo.office import Demo, demo_home, demo_model, prepare
+from engine.formats.message import Message
 from engine.runtime import Runtime
 from engine.workspace import Workspace
 
@@ -47,13 +48,13 @@ def play(demo: Demo, workspace: Workspace) -> None:
         view = desk.edit(drafter, view.id, view.text, seen=view.content)
     if view.state != "awaiting_approval":
         raise RefusedError("The demo cannot go on: {cause}", cause=labels.status(view.state, view.reasons))
-    approver = workspace.accounts.authenticate(demo.approver.name, demo.approver.password)
+    approver = workspace.users.authenticate(demo.approver.name, demo.approver.password)
     view = desk.approve(approver, view.id, seen=view.content)
     tell(
         "sent", tr("4. The approver signs with their own password"), replies.describe(view), **replies.case_fields(view)
     )
-    steps = [audit.describe(record) for record in reversed(workspace.history.records(drafter, case=view.id))]
-    report = workspace.history.verify(drafter)
+    steps = [audit.describe(record) for record in reversed(workspace.log_reader.records(drafter, case=view.id))]
+    report = workspace.log_reader.verify(drafter)
     if report.problem:
         raise report.problem
     steps.append(tr("The chain is verified. Records: {count}.", count=report.records))

@@ -7,18 +7,18 @@ from collections.abc import Iterator
 import click
 
 from audit.errors import AuditError
-from desktop.cli.common import emit, json_option, sign_in
-from desktop.i18n import later, say, tr
-from engine import doctor as checks
-from engine.doctor import Finding
-from engine.errors import EngineError, RefusedError
+from desktop.cli.common import emit, json_option, open_workspace
+from desktop.wording.i18n import N_, tr, translate_message
+from engine.admin import doctor as checks
+from engine.admin.doctor import Finding
+from engine.base.errors import EngineError, RefusedError
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors
 from engine.workspace import Workspace, default_home
 from models.cache import ModelCache
 from models.catalogue import DEFAULT_DRAFT
 
-STATUSES = {"ok": later("fine"), "warning": later("take care"), "failed": later("FAULT"), "skipped": later("not run")}
+STATUSES = {"ok": N_("fine"), "warning": N_("take care"), "failed": N_("FAULT"), "skipped": N_("not run")}
 
 
 def examine_workspace() -> tuple[list[Finding], str]:
@@ -30,9 +30,9 @@ def examine_workspace() -> tuple[list[Finding], str]:
                 return [checks.no_workspace()], DEFAULT_DRAFT
             if not may_ask and not {"COUNTERSIGN_USER", "COUNTERSIGN_PASSWORD"} <= os.environ.keys():
                 return [checks.not_signed_in()], DEFAULT_DRAFT
-            workspace = sign_in()
+            workspace = open_workspace()
             found += [checks.database(workspace.store), checks.clock(workspace.calendar.doubt(workspace.user))]
-            return [*found, checks.chain(workspace.history, workspace.user)], workspace.settings.model
+            return [*found, checks.chain(workspace.log_reader, workspace.user)], workspace.settings.model
     except (EngineError, AuditError) as error:
         return [*found, checks.not_opened(error)], DEFAULT_DRAFT
 
@@ -56,7 +56,7 @@ def doctor() -> None:
     """Check this computer, the models, the database and the audit log, and say how to fix each fault."""
     faults = 0
     for finding in examine():
-        found, fix = str(say(finding.found)), say(finding.fix)
+        found, fix = translate_message(finding.found), translate_message(finding.fix)
         words = f"{tr(STATUSES[finding.status]):<14}{found}" + (f"\n{'':<14}{fix}" if fix else "")
         emit({"check": finding.check, "status": finding.status, "found": found, "fix": fix}, words)
         faults += finding.status == "failed"

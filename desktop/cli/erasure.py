@@ -7,13 +7,15 @@ from typing import Any
 
 import click
 
-from desktop import erasure_words as words
-from desktop.cli.common import FOLDER, emit, json_option, sign_in, warn
-from desktop.i18n import LANGUAGES, tr
-from engine.errors import RefusedError
-from engine.privacy.acts import Erased, Reason
-from engine.privacy.holds import Hold
-from engine.privacy.subjects import note
+from desktop.cli.common import FOLDER, emit, json_option, open_workspace, warn
+from desktop.wording import erasure as words
+from desktop.wording.catalog import LANGUAGES
+from desktop.wording.i18n import tr
+from engine.base.errors import RefusedError
+from engine.core.tombstones import Reason
+from engine.customers.holds import Hold
+from engine.customers.register import note
+from engine.privacy.destruction_act import Erased
 from engine.workspace import Workspace
 
 language_option = click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of the act.")
@@ -81,7 +83,7 @@ def run(
     address: str,
 ) -> None:
     """Erase a customer, given by number, email, phone or case."""
-    workspace = sign_in()
+    workspace = open_workspace()
     erasure, user = workspace.erasure, workspace.user
     seen = erasure.preview(user, workspace.customers.resolve(user, customer))
     if dry_run:
@@ -103,7 +105,7 @@ def run(
 @erasing_options
 def sweep(dry_run: bool, yes: bool, folder: Path | None, language: str | None, address: str) -> None:
     """Erase ended cases that are older than the policy's retention period."""
-    workspace = sign_in()
+    workspace = open_workspace()
     erasure, seen = workspace.erasure, workspace.retention.due(workspace.user)
     lines = [words.due(seen), *map(words.withdrawn, seen.withdrawn)]
     fields = seen.model_dump(mode="json") | {"cases": erasure.ids(seen.cases), "held": erasure.ids(seen.held)}
@@ -122,7 +124,7 @@ def sweep(dry_run: bool, yes: bool, folder: Path | None, language: str | None, a
 @json_option
 def list_erasures() -> None:
     """List past erasures, newest first."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for each in workspace.erasure.history(workspace.user):
         line = f"{each.id}  {each.at.astimezone().date()}  {tr(words.REASONS[each.reason])}. {words.erased(each)}"
         emit(fields_of(each), line)
@@ -137,7 +139,7 @@ def list_erasures() -> None:
 @json_option
 def act(number: int, folder: Path, name: str, address: str, language: str | None) -> None:
     """Write an erasure's destruction act and log extract."""
-    workspace = sign_in()
+    workspace = open_workspace()
     texts = {"language": language or "", "person": name, "address": address}
     paths = workspace.erasure.write_act(workspace.user, number, folder, **texts)
     emit({"erasure": number, "acts": paths}, "\n".join(tr("Written to {path}.", path=path) for path in paths))
@@ -158,7 +160,7 @@ def hold_group() -> None:
 @json_option
 def place(customer: str, reason: str) -> None:
     """Place a legal hold on a customer."""
-    workspace = sign_in()
+    workspace = open_workspace()
     hold = workspace.holds.place(workspace.user, workspace.customers.resolve(workspace.user, customer), reason)
     report(hold, words.hold(hold))
 
@@ -168,7 +170,7 @@ def place(customer: str, reason: str) -> None:
 @json_option
 def release(number: int) -> None:
     """Release a hold, by its number."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.holds.release(workspace.user, number), tr("Hold {number} is released.", number=number))
 
 
@@ -176,7 +178,7 @@ def release(number: int) -> None:
 @json_option
 def list_holds() -> None:
     """List the holds in force."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for hold in workspace.holds.listing(workspace.user):
         report(hold, words.hold(hold))
 

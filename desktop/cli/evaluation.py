@@ -6,24 +6,25 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, progress, sign_in, warn
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, open_workspace, progress, warn
 from desktop.cli.tables import Said, table_options, tell
-from desktop.evaluation_page import Run, finding_words, grade_words, report, summary_words
-from desktop.i18n import later, tr
-from engine import reports
-from engine.errors import InputError, RefusedError
-from engine.evaluation.golden import GoldenSet, read_golden, shipped
-from engine.evaluation.results import GRADES, tally
-from engine.evaluation.service import no_golden_set
-from engine.evaluation.shipped import run_shipped
+from desktop.reports.evaluation import Run, report
+from desktop.wording.evaluation import finding_words, grade_words, summary_words
+from desktop.wording.i18n import N_, tr
+from engine.admin.shipped_sets import run_shipped
+from engine.base.errors import InputError, RefusedError
 from engine.formats.tables.layout import Answers
+from engine.quality.evaluation.golden import GoldenSet, read_golden, shipped
+from engine.quality.evaluation.results import GRADES, tally
+from engine.quality.evaluation.service import no_golden_set
 from engine.replies.data import Wording
 from engine.runtime import Runtime
+from engine.store import exports
 from engine.workspace import Workspace, default_home
 from kb.samples import SAMPLES
 from models.catalogue import DEFAULT_DRAFT, find
 
-TRYING = later("trying messages")
+TRYING = N_("trying messages")
 SHOWN = 10
 
 
@@ -58,10 +59,10 @@ def evaluate(
     if sum(map(bool, (file, own, samples))) > 1:
         raise click.UsageError(tr("Give only one of --file, --own and --sample."))
     if page:
-        reports.check_target(page, default_home())
+        exports.check_target(page, default_home())
         may_write(page, force)
     model = find(model, "draft").name if model else None
-    workspace, runs = sign_in() if file or own else None, []
+    workspace, runs = open_workspace() if file or own else None, []
     tried = [_in_workspace(workspace, file, said, model, wording)] if workspace else _shipped(samples, model, wording)
     for run in tried:
         _print(run)  # at once, so that stopping a long run loses only the set under way
@@ -76,7 +77,7 @@ def evaluate(
         if workspace:
             workspace.evaluation.save_report(workspace.user, runs[0].golden, page, report(runs))
         else:
-            reports.save(page, report(runs), default_home())
+            exports.save(page, report(runs), default_home())
         warn(tr("Written to {path}.", path=page))
     if counts["unsafe"]:
         raise RefusedError("Some messages failed a safety check: {count}.", count=counts["unsafe"])
@@ -137,7 +138,7 @@ def adopt(source: str | None, sample: bool, invented: bool, said: Said) -> None:
     """Make a set the workspace's own. It is kept outside any case, so it must hold no real customer's data."""
     if not source and not sample:
         raise click.UsageError(tr("Name a file, or give --sample."))
-    workspace = sign_in()
+    workspace = open_workspace()
     evaluation = workspace.evaluation
     golden = evaluation.sample(source) if sample else _read(Path(str(source)), said.about(Path(str(source))))
     if not sample and (found := evaluation.personal_data(workspace.user, golden)):
@@ -160,7 +161,7 @@ def export_set(sample: str | None) -> None:
     if sample:
         golden = shipped(sample)
     else:
-        workspace = sign_in()
+        workspace = open_workspace()
         golden = workspace.evaluation.export(workspace.user)
     for item in golden.items:
         click.echo(item.model_dump_json(exclude_defaults=True))

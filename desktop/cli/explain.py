@@ -5,13 +5,14 @@ from datetime import datetime
 
 import click
 
-from desktop import explain_words as words
 from desktop.cli.audit import audit, describe
-from desktop.cli.common import emit, json_option, sign_in
+from desktop.cli.common import emit, json_option, open_workspace
 from desktop.cli.customers import DAY
-from desktop.step_labels import STEPS
-from engine.auditing.explaining import PURPOSES, case_number
-from engine.errors import InputError
+from desktop.wording import explanations as words
+from desktop.wording.steps import STEPS
+from engine.base.errors import InputError
+from engine.core.workflow.deciding import case_number
+from engine.proof.explaining import PURPOSES
 
 
 @audit.command()
@@ -26,9 +27,9 @@ def log(
     case: str | None, person: str | None, step: str | None, since: datetime | None, until: datetime | None, limit: int
 ) -> None:
     """Print records, oldest first."""
-    workspace, step = sign_in(), step.strip().lower().replace("-", "_") if step else None
+    workspace, step = open_workspace(), step.strip().lower().replace("-", "_") if step else None
     first, last = since.date() if since else None, until.date() if until else None
-    found = workspace.history.records(
+    found = workspace.log_reader.records(
         workspace.user, case=case, actor=person, step=step, since=first, until=last, limit=limit
     )
     if step and not found and step not in STEPS:
@@ -47,8 +48,8 @@ def log(
 @json_option
 def explain(case: str, reveal: str | None) -> None:
     """Say why a case came out as it did."""
-    workspace = sign_in()
-    explaining, by = workspace.explaining, workspace.user
+    workspace = open_workspace()
+    explaining, by = workspace.explanations, workspace.user
     found = explaining.reveal(by, case, reveal) if reveal else explaining.explain(by, case)
     sections = words.sections(found)
     # Indented, so that a customer's line cannot pass for a heading, and without what a terminal would obey.
@@ -62,8 +63,8 @@ def explain(case: str, reveal: str | None) -> None:
 @json_option
 def replay(case: str) -> None:
     """Run a reply's draft or a payment's decision again from what was stored, and compare."""
-    workspace = sign_in()
-    found = workspace.explaining.replay(workspace.user, case)
+    workspace = open_workspace()
+    found = workspace.explanations.replay(workspace.user, case)
     said = words.replayed(found)
     emit({"case": case_number(case), "result": found.result, "reason": found.reason, "message": said}, said)
 

@@ -5,12 +5,12 @@ from dataclasses import asdict, astuple
 
 import click
 
-from desktop import import_words as words
-from desktop.cli.common import emit, json_option, sign_in, warn
-from desktop.i18n import tr
+from desktop.cli.common import emit, json_option, open_workspace, warn
+from desktop.wording import imports as words
+from desktop.wording.i18n import tr
+from engine.base.errors import RefusedError
 from engine.base.money import to_decimal
-from engine.books.imports import Import
-from engine.errors import RefusedError
+from engine.ledger.imports import Import
 
 
 def _fields(found: Import) -> dict[str, object]:
@@ -26,7 +26,7 @@ def _fields(found: Import) -> dict[str, object]:
 @json_option
 def list_imports() -> None:
     """List imported statements and lists of invoices or bills, the newest first."""
-    workspace = sign_in()
+    workspace = open_workspace()
     found = workspace.imports.listing(workspace.user)
     for each in found:
         emit(_fields(each), f"{each.number}  {words.summary(each)} · {words.standing(each)}")
@@ -41,7 +41,7 @@ def list_imports() -> None:
 @json_option
 def take_back(number: int, dry_run: bool, yes: bool) -> None:
     """Take back a whole statement or list of invoices or bills, by its number in `payments imports`."""
-    workspace = sign_in()
+    workspace = open_workspace()
     found, told = workspace.imports.preview(workspace.user, number)
     fields = {"number": number, "kind": found.kind} | asdict(told)
     fields["kept"] = [{"number": other, "count": count} for other, count in told.kept.items()]

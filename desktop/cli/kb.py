@@ -7,18 +7,18 @@ from pathlib import Path
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, emit, json_option, progress, sign_in, warn
+from desktop.cli.common import PATH, emit, json_option, open_workspace, progress, warn
 from desktop.cli.tables import Said, table_options, tell
-from desktop.i18n import say, tr
-from engine.authoring.suggesting import Suggesting, wants_questions
-from engine.changes.data import Change
-from engine.errors import RefusedError
+from desktop.wording.i18n import tr, translate_message
+from engine.base.errors import RefusedError
+from engine.base.values import today
+from engine.core.versions import Versions
 from engine.formats.llms_folder import read_folder
-from engine.values import today
-from engine.versions import Versions
+from engine.policy.change import Change
+from engine.quality.authoring.suggesting import Suggesting, wants_questions
 from engine.workspace import Workspace
-from kb.base import KnowledgeBase
-from kb.lint import lint
+from kb.content.base import KnowledgeBase
+from kb.content.lint import lint
 
 SHOWN_NOTES = 10
 SIGNS = {"added": "+", "changed": "~", "removed": "-"}
@@ -32,7 +32,7 @@ def kb() -> None:
 def publish_base(workspace: Workspace, base: KnowledgeBase) -> None:
     notes = lint(base, today())
     for note in notes[:SHOWN_NOTES]:
-        warn(say(note))
+        warn(translate_message(note))
     if len(notes) > SHOWN_NOTES:
         warn(tr("Further notes: {count}. `countersign kb lint` lists them all.", count=len(notes) - SHOWN_NOTES))
     searchable = not workspace.runtime.missing(workspace.settings.model)
@@ -70,7 +70,7 @@ def show_versions(versions: Versions) -> None:
 @json_option
 def import_file(file: Path, said: Said) -> None:
     """Publish a CSV or XLSX FAQ with the columns question, answer and, optionally, id."""
-    workspace = sign_in()
+    workspace = open_workspace()
     faq = workspace.authoring.read_faq(workspace.user, file, said.about(file))
     tell(faq.coverage)
     publish_base(workspace, faq.base)
@@ -81,7 +81,7 @@ def import_file(file: Path, said: Said) -> None:
 @json_option
 def publish(folder: Path | None) -> None:
     """Publish a folder with an llms.txt and its pages, or else the unpublished changes."""
-    workspace = sign_in()
+    workspace = open_workspace()
     if folder:
         publish_base(workspace, read_folder(folder))
         return
@@ -99,7 +99,7 @@ def publish(folder: Path | None) -> None:
 @json_option
 def suggest(entry: tuple[str, ...], yes: bool) -> None:
     """Have the model propose example questions for these entries, or for all that have only one."""
-    workspace = sign_in()
+    workspace = open_workspace()
     suggesting, by, added = Suggesting(workspace.authoring), workspace.user, 0
     if not (entries := suggesting.entries(by, entry)):
         stored(workspace)
@@ -131,8 +131,8 @@ def suggest(entry: tuple[str, ...], yes: bool) -> None:
 @json_option
 def lint_base(folder: Path | None) -> None:
     """Check a folder, or the published knowledge base."""
-    for note in lint(read_folder(folder) if folder else stored(sign_in()), today()):
-        emit({"entry": note.entry, "note": say(note)}, str(say(note)))
+    for note in lint(read_folder(folder) if folder else stored(open_workspace()), today()):
+        emit({"entry": note.entry, "note": translate_message(note)}, translate_message(note))
 
 
 @kb.command()
@@ -141,7 +141,7 @@ def lint_base(folder: Path | None) -> None:
 @json_option
 def export(folder: Path, version: str | None) -> None:
     """Write the published knowledge base to a new or empty folder."""
-    workspace = sign_in()
+    workspace = open_workspace()
     base = stored(workspace, version)
     workspace.knowledge.export(workspace.user, base, folder)
     emit({"sha256": base.sha256, "path": folder}, tr("Written to {path}.", path=folder))
@@ -151,7 +151,7 @@ def export(folder: Path, version: str | None) -> None:
 @json_option
 def versions() -> None:
     """List every published version."""
-    show_versions(sign_in().knowledge.versions)
+    show_versions(open_workspace().knowledge.versions)
 
 
 COMMANDS = (kb,)

@@ -4,8 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from engine.demo import Demo
-from engine.errors import RefusedError
+from engine.base.errors import RefusedError
+from engine.demo.office import Demo
 
 
 def has_display() -> bool:

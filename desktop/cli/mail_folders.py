@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from desktop import case_words
-from desktop.cli.common import FOLDER, emit, json_option, sign_in
-from desktop.i18n import tr
-from engine.auditing.explaining import case_number
-from engine.replies.collecting import ReplyFile
-from engine.replies.mail.inbox import Watch
+from desktop.cli.common import FOLDER, emit, json_option, open_workspace
+from desktop.wording import cases as case_words
+from desktop.wording.i18n import tr
+from engine.core.workflow.deciding import case_number
+from engine.intake.inbox import Watch
+from engine.replies.outbox.service import ReplyFile
 
 holding_option = click.option("--holding", is_flag=True, help="The holding reply, where the case has an answer too.")
 
@@ -28,7 +28,7 @@ def outbox() -> None:
 @json_option
 def list_uncollected() -> None:
     """List the replies that nobody has collected, whether they still wait or were removed."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for file in workspace.outbox.uncollected(workspace.user):
         _report(file)
 
@@ -39,7 +39,7 @@ def list_uncollected() -> None:
 @json_option
 def sent(cases: tuple[str, ...], holding: bool) -> None:
     """Say that these replies were sent. Their files leave the outbox."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for case in cases:
         _report(workspace.outbox.collect(workspace.user, case, "said", holding=holding))
 
@@ -50,7 +50,7 @@ def sent(cases: tuple[str, ...], holding: bool) -> None:
 @json_option
 def write(case: str, holding: bool) -> None:
     """Write a released reply to the outbox again, exactly as it was signed."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _report(workspace.outbox.write_again(workspace.user, case, holding=holding))
 
 
@@ -68,7 +68,7 @@ def inbox() -> None:
 @json_option
 def show() -> None:
     """Say which folder is watched, and what becomes of its files."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _report_watch(workspace.inbox.choice(workspace.user))
 
 
@@ -81,7 +81,7 @@ def set_folder(folder: Path, move_to: Path | None, delete: bool) -> None:
     """Watch a folder. The choice covers the files that are already in it."""
     if bool(move_to) == delete:
         raise click.UsageError(tr("Give either --move-to or --delete."))
-    workspace = sign_in()
+    workspace = open_workspace()
     workspace.inbox.watch(workspace.user, Watch(folder, move_to, delete))
     _report_watch(workspace.inbox.choice(workspace.user))
 
@@ -90,7 +90,7 @@ def set_folder(folder: Path, move_to: Path | None, delete: bool) -> None:
 @json_option
 def off() -> None:
     """Stop watching."""
-    workspace = sign_in()
+    workspace = open_workspace()
     workspace.inbox.watch(workspace.user, None)
     _report_watch(None)
 

@@ -35,8 +35,9 @@ from desktop.cli import (
 )
 from desktop.cli.launch import open_window
 from desktop.cli.repeats import RefusingRepeats
-from desktop.i18n import LANGUAGES, say, set_language, tr
-from engine.errors import EngineError
+from desktop.wording.catalog import LANGUAGES, set_language
+from desktop.wording.i18n import tr, translate_message
+from engine.base.errors import EngineError
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors
 from engine.workspace import default_home
@@ -93,7 +94,7 @@ def main(arguments: list[str] | None = None) -> None:
         with disk_errors(), database_errors():
             countersign.main(arguments, prog_name="countersign")
     except (EngineError, KbError, ModelError, AuditError) as error:
-        click.echo(say(error), err=True)
+        click.echo(translate_message(error), err=True)
         sys.exit(1)
     except UnicodeEncodeError:  # bytes from a terminal in another encoding; the error would quote them
         click.echo(tr("An argument is not valid text. Set the terminal to UTF-8."), err=True)

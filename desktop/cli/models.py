@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, progress, sign_in, warn
-from desktop.i18n import say, tr
-from engine.doctor import model_choice
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, open_workspace, progress, warn
+from desktop.wording.i18n import tr, translate_message
+from engine.admin.doctor import model_choice
 from engine.runtime import needed_models
 from engine.workspace import Workspace, default_home
 from models.cache import ModelCache
@@ -23,7 +23,7 @@ def models() -> None:
 
 
 def active_model() -> str:
-    return sign_in().settings.model if Workspace.exists(default_home()) else DEFAULT_DRAFT
+    return open_workspace().settings.model if Workspace.exists(default_home()) else DEFAULT_DRAFT
 
 
 def show(names: Iterable[str], active: str | None) -> None:
@@ -63,7 +63,7 @@ def list_models() -> None:
     """List the catalogue, and what is installed."""
     show(CATALOGUE, active := active_model())
     for offer in model_choice(active):
-        warn(f"{say(offer.found)} {say(offer.fix)}")
+        warn(f"{translate_message(offer.found)} {translate_message(offer.fix)}")
 
 
 @models.command()
@@ -107,7 +107,7 @@ def pack(folder: Path, names: tuple[str, ...], quick: bool, force: bool) -> None
 @json_option
 def use(name: str) -> None:
     """Draft new cases with this model. With a golden set, propose it."""
-    workspace = sign_in()
+    workspace = open_workspace()
     workspace.runtime.cache.checked_path(find(name, "draft").name)
     change = workspace.changes.propose(workspace.user, "model", name)
     if change.open:

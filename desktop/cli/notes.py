@@ -2,7 +2,7 @@
 
 import click
 
-from desktop.cli.common import json_option, sign_in
+from desktop.cli.common import json_option, open_workspace
 from desktop.cli.decisions import seen_option
 from desktop.cli.replies import case_group, report
 
@@ -15,7 +15,7 @@ from desktop.cli.replies import case_group, report
 @json_option
 def from_note(case: str, text: str, polish: bool, seen: str | None) -> None:
     """Write the reply from a note, such as "moved to Tue 14:30, no fee"."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.from_note(workspace.user, case, text, polish=polish, seen=seen))
 
 
@@ -25,7 +25,7 @@ def from_note(case: str, text: str, polish: bool, seen: str | None) -> None:
 @json_option
 def confirm(case: str, seen: str | None) -> None:
     """Fill the open blanks with the values proposed from the customer's message."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.confirm(workspace.user, case, seen=seen))
 
 
@@ -36,7 +36,7 @@ def confirm(case: str, seen: str | None) -> None:
 @json_option
 def snippet(case: str, name: str, seen: str | None) -> None:
     """Add one of the policy's snippets to the reply."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.add_snippet(workspace.user, case, name, seen=seen))
 
 

@@ -4,20 +4,20 @@ from pathlib import Path
 
 import click
 
-from desktop import calibration_words
-from desktop import match_words as words
 from desktop.cli.calibration import choice_fields, point_fields
-from desktop.cli.common import emit, json_option, sign_in, warn
+from desktop.cli.common import emit, json_option, open_workspace, warn
 from desktop.cli.tables import Said, table_options, tell
-from desktop.i18n import tr
-from engine.payments.calibrating import TOLERATED, Evidence
+from desktop.wording import calibration
+from desktop.wording import matches as words
+from desktop.wording.i18n import tr
+from engine.payments.calibration import TOLERATED, Evidence
 from engine.workspace import Workspace
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _report(workspace: Workspace, evidence: Evidence | None = None) -> None:
-    standing = workspace.calibrating.standing(workspace.user)
+    standing = workspace.match_calibration.standing(workspace.user)
     choice = standing.choice
     fields = choice_fields(choice) | {"automatic": True, "stale": standing.stale}
     if not (choice and choice.point):
@@ -50,10 +50,10 @@ def _lines(evidence: Evidence) -> list[str]:
     lines = [words.source(evidence), words.by_hand(evidence)]
     for name, point in evidence.measured.levels.items():
         mark = f" ({tr('Recommended').lower()})" if name == evidence.recommended else ""
-        lines += ["", f"{calibration_words.level(name)}{mark}. {words.reach(point)}.", words.errors(point)]
+        lines += ["", f"{calibration.level(name)}{mark}. {words.reach(point)}.", words.errors(point)]
         lines += [
             words.cost(evidence.by_level[name], evidence.currency),
-            calibration_words.aim(evidence.measured, name),
+            calibration.aim(evidence.measured, name),
         ]
     return lines
 
@@ -66,19 +66,19 @@ def _lines(evidence: Evidence) -> list[str]:
 @json_option
 def calibrate(file: Path, invoices: Path, currency: str, said: Said) -> None:
     """Measure on past payments, and put the recommended level in force."""
-    answers, workspace = said.about_each([file, invoices]), sign_in()
-    history = workspace.calibrating.read_files(workspace.user, file, invoices, currency, answers)
+    answers, workspace = said.about_each([file, invoices]), open_workspace()
+    history = workspace.match_calibration.read_files(workspace.user, file, invoices, currency, answers)
     for name, coverage in history.coverage:
         tell(coverage, name)
-    _report(workspace, workspace.calibrating.calibrate_on(workspace.user, history.payments, history.invoices))
+    _report(workspace, workspace.match_calibration.calibrate_on(workspace.user, history.payments, history.invoices))
 
 
 @click.command()
 @json_option
 def curve() -> None:
     """What each level would match, get wrong and cost. Changes nothing."""
-    workspace = sign_in()
-    _report(workspace, workspace.calibrating.measure(workspace.user))
+    workspace = open_workspace()
+    _report(workspace, workspace.match_calibration.measure(workspace.user))
 
 
 @click.command()
@@ -86,14 +86,14 @@ def curve() -> None:
 @json_option
 def level(name: str | None) -> None:
     """Show the level for automatic matches, choose one, or switch them off."""
-    workspace = sign_in()
-    calibrating, by = workspace.calibrating, workspace.user
+    workspace = open_workspace()
+    calibrating, by = workspace.match_calibration, workspace.user
     if name == "off":
         calibrating.switch_off(by)
     elif name:
         calibrating.choose(by, name)
         if not (measured := calibrating.measure(by).measured).meets(name):
-            warn(calibration_words.aim(measured, name))
+            warn(calibration.aim(measured, name))
     _report(workspace)
 
 
@@ -101,8 +101,8 @@ def level(name: str | None) -> None:
 @json_option
 def levels() -> None:
     """List every choice of level, newest first."""
-    workspace = sign_in()
-    for choice in workspace.calibrating.choices(workspace.user):
+    workspace = open_workspace()
+    for choice in workspace.match_calibration.choices(workspace.user):
         emit(choice_fields(choice) | ({} if choice.point else {"level": "off"}), words.chosen(choice))
 
 
@@ -113,8 +113,8 @@ def levels() -> None:
 @json_option
 def costs(**typed: str | None) -> None:
     """Show or set what an error, a review and an hour cost."""
-    workspace = sign_in()
-    calibrating, by = workspace.calibrating, workspace.user
+    workspace = open_workspace()
+    calibrating, by = workspace.match_calibration, workspace.user
     if given := {name: text for name, text in typed.items() if text is not None}:
         calibrating.set_costs(by, calibrating.standing(by).costs.typed(given))
     now = calibrating.standing(by).costs

@@ -6,17 +6,17 @@ from decimal import Decimal
 
 import click
 
-from desktop import labels, match_words
-from desktop import payment_words as words
 from desktop.cli import imports, payment_calibration
-from desktop.cli.common import emit, json_option, progress, sign_in, warn
+from desktop.cli.common import emit, json_option, open_workspace, progress, warn
 from desktop.cli.customers import DAY
-from desktop.cli.decisions import Shown, show, shown
+from desktop.cli.decisions import Shown, render_case, show
 from desktop.cli.statements import import_statement, movement_fields
-from desktop.explain_words import printable
-from desktop.i18n import tr
+from desktop.wording import labels, matches
+from desktop.wording import payments as words
+from desktop.wording.explanations import printable
+from desktop.wording.i18n import tr
+from engine.base.errors import InputError
 from engine.base.money import to_decimal, to_minor
-from engine.errors import InputError
 from engine.payments.records import Match
 from engine.payments.views import PaymentRow, PaymentView
 from engine.payments.workflow import RUNNING, STATES, UNPOSTED
@@ -42,7 +42,7 @@ def _report(row: PaymentRow, **more: object) -> None:
     emit(_fields(row) | more, f"{row.id}  {words.line(row.movement)}  {labels.state(row.state)}: {invoices}")
 
 
-@shown.register
+@render_case.register
 def _payment(view: PaymentView, whole: bool = False) -> Shown:
     currency = view.movement.currency
 
@@ -58,7 +58,7 @@ def _payment(view: PaymentView, whole: bool = False) -> Shown:
     if view.match:
         lines.append(tr("Settles: {what}", what=words.settles(view.match, view)))
     for place, each in enumerate(view.proposals if whole or not view.match else (), 1):
-        lines += [f"{place}. {words.settles(each.match, view)}", f"   {match_words.why(each)}"]
+        lines += [f"{place}. {words.settles(each.match, view)}", f"   {matches.why(each)}"]
     proposals = [fields(each.match) | {"score": each.score, "why": each.why} for each in view.proposals]
     more = {"match": view.match and fields(view.match), "proposals": proposals, "content": view.content}
     return _fields(view) | more | {"like": view.payment.resembles or None}, "\n".join(lines)
@@ -74,7 +74,7 @@ def payments() -> None:
 @json_option
 def match(model: bool) -> None:
     """Match what waits, then print each payment that is not posted or set aside. Posts nothing."""
-    workspace = sign_in()
+    workspace = open_workspace()
     reader = workspace.reference_reader if model else None
     done = workspace.payments.match(workspace.user, progress(tr("Payments")), reader=reader)
     for row in workspace.payments.listing(workspace.user, UNPOSTED):
@@ -82,9 +82,9 @@ def match(model: bool) -> None:
         _report(row, state="needs_review" if row.state in RUNNING else row.state)
     warn("; ".join(f"{labels.state(state)}: {count}" for state, count in done.counts.items()) or tr("No payments yet."))
     if not done.automatic:
-        warn(match_words.chosen(workspace.calibrating.standing(workspace.user).choice))
+        warn(matches.chosen(workspace.match_calibration.standing(workspace.user).choice))
     if done.stale:
-        warn(match_words.stale(done.stale))
+        warn(matches.stale(done.stale))
 
 
 @payments.command("list")
@@ -93,7 +93,7 @@ def match(model: bool) -> None:
 @json_option
 def list_payments(states: tuple[str, ...], queue: str | None) -> None:
     """List payments in the order of import."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for row in workspace.payments.listing(workspace.user, states or UNPOSTED, queue or ""):
         _report(row)
 
@@ -104,7 +104,7 @@ def list_payments(states: tuple[str, ...], queue: str | None) -> None:
 @json_option
 def search(case: str, text: tuple[str, ...]) -> None:
     """Find open invoices for a payment by number, name or amount."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for item in workspace.payments.search(workspace.user, case, " ".join(text)):
         amounts = {name: to_decimal(getattr(item, name), item.currency) for name in ("amount", "open")}
         emit(item.model_dump(include={"number", "party", "date", "due", "currency"}) | amounts, words.item(item))
@@ -117,12 +117,12 @@ def search(case: str, text: tuple[str, ...]) -> None:
 @json_option
 def accept(case: str, proposal: int, revision: int | None) -> None:
     """Match a payment as one of its proposals says."""
-    workspace = sign_in()
+    workspace = open_workspace()
     view = workspace.payments.view(workspace.user, case)
     if "accept_match" in view.actions and proposal > len(view.proposals):
         raise InputError("Payment {case} has no such proposal. Use `payments split`.", case=view.id)
     chosen = view.proposals[proposal - 1].match if proposal <= len(view.proposals) else Match()
-    emit(*shown(workspace.payments.accept(workspace.user, case, chosen, revision)))
+    emit(*render_case(workspace.payments.accept(workspace.user, case, chosen, revision)))
 
 
 @payments.command()
@@ -146,7 +146,7 @@ def split(
     """Match a payment to invoices or bills of your choice, to a party's advance, or to an account."""
     if not (shares or party or account):
         raise click.UsageError("Give invoice numbers, --party or --account.")
-    workspace = sign_in()
+    workspace = open_workspace()
     service, by = workspace.payments, workspace.user
     currency = worth[1].upper() if worth else service.view(by, case).movement.currency
     rest = Match(
@@ -157,7 +157,7 @@ def split(
     )
     typed = (share.rsplit("=", 1) for share in shares)
     wanted = [(number, _amount(amount[0]) if amount else None) for number, *amount in typed]
-    emit(*shown(service.accept(by, case, service.split(by, case, wanted, rest), revision)))
+    emit(*render_case(service.accept(by, case, service.split(by, case, wanted, rest), revision)))
 
 
 @payments.command()
@@ -167,8 +167,8 @@ def split(
 @json_option
 def undo(case: str, reason: str, revision: int | None) -> None:
     """Undo a match that is not posted, or a setting aside. No run matches that payment again."""
-    workspace = sign_in()
-    emit(*shown(workspace.payments.unmatch(workspace.user, case, revision, reason=reason)))
+    workspace = open_workspace()
+    emit(*render_case(workspace.payments.unmatch(workspace.user, case, revision, reason=reason)))
 
 
 @payments.command("set-aside")
@@ -178,8 +178,8 @@ def undo(case: str, reason: str, revision: int | None) -> None:
 @json_option
 def set_aside(case: str, reason: str, revision: int | None) -> None:
     """Say that a statement's line needs no posting."""
-    workspace = sign_in()
-    emit(*shown(workspace.payments.set_aside(workspace.user, case, revision, reason=reason)))
+    workspace = open_workspace()
+    emit(*render_case(workspace.payments.set_aside(workspace.user, case, revision, reason=reason)))
 
 
 @payments.command()
@@ -188,7 +188,7 @@ def set_aside(case: str, reason: str, revision: int | None) -> None:
 @json_option
 def report(since: datetime | None, until: datetime | None) -> None:
     """The precision of automatic matches, and the time spent on the rest."""
-    workspace = sign_in()
+    workspace = open_workspace()
     found = workspace.payments.report(workspace.user, since.date() if since else None, until.date() if until else None)
     shares = {name: getattr(found, name) for name in ("automatic_share", "precision", "checked_precision")}
     emit(asdict(found) | shares, "\n".join(words.report(found)))

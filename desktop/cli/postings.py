@@ -6,23 +6,23 @@ from pathlib import Path
 
 import click
 
-from desktop import posting_words as words
 from desktop.cli.audit import DAY
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in, warn
-from desktop.cli.decisions import Shown, shown
-from desktop.explain_words import printable
-from desktop.i18n import tr
-from desktop.money_words import day, money
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, open_workspace, warn
+from desktop.cli.decisions import Shown, render_case
+from desktop.wording import postings as words
+from desktop.wording.explanations import printable
+from desktop.wording.figures import day, money
+from desktop.wording.i18n import tr
 from engine.base.money import to_decimal
-from engine.books.records import Entry
+from engine.core.workflow.definition import Case
+from engine.ledger.records import Entry
+from engine.payments.batches.builder import Preview
 from engine.payments.batches.data import WAITING, Batch, Item
-from engine.payments.batches.drawing import Preview
 from engine.payments.batches.service import BatchView
-from engine.workflow.table import Case
 from engine.workspace import Workspace
 
 
-@shown.register
+@render_case.register
 def _view(view: BatchView, whole: bool = False) -> Shown:
     fields, line = _batch(view.case)
     items = [_item(item, view.accounts, view.again) for item in view.items] if whole else []
@@ -92,8 +92,8 @@ def postings() -> None:
 @json_option
 def preview() -> None:
     """Show the entries that the matched payments would make. Nothing is stored."""
-    workspace = sign_in()
-    found, accounts = _look(workspace), workspace.measures.view(workspace.user).account_names()
+    workspace = open_workspace()
+    found, accounts = _look(workspace), workspace.financial_statements.view(workspace.user).account_names()
     for item in found.items:
         emit(*_item(item, accounts, found.again))
     if found.again:
@@ -105,7 +105,7 @@ def preview() -> None:
 @json_option
 def prepare() -> None:
     """Send the previewed entries for a second signature, as one batch."""
-    workspace = sign_in()
+    workspace = open_workspace()
     _look(workspace)
     emit_batch(workspace.batches.prepare(workspace.user))
 
@@ -114,7 +114,7 @@ def prepare() -> None:
 @json_option
 def list_batches() -> None:
     """List batches, first those that need a person."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for case in workspace.batches.listing(workspace.user):
         emit(*_batch(case))
 
@@ -124,7 +124,7 @@ def list_batches() -> None:
 @json_option
 def withdraw(batch: str) -> None:
     """Take back a batch that waits for a signature."""
-    workspace = sign_in()
+    workspace = open_workspace()
     emit_batch(workspace.batches.withdraw(workspace.user, batch))
 
 
@@ -133,7 +133,7 @@ def withdraw(batch: str) -> None:
 @json_option
 def verify(batch: str) -> None:
     """Read back again a batch that was posted but not verified."""
-    workspace = sign_in()
+    workspace = open_workspace()
     emit_batch(workspace.batches.recheck(workspace.user, batch))
 
 
@@ -146,7 +146,7 @@ def reverse(payment: str, reason: str) -> None:
 
     The number of a batch that applied credit reverses that.
     """
-    workspace = sign_in()
+    workspace = open_workspace()
     emit_batch(workspace.batches.reverse(workspace.user, payment, reason))
 
 
@@ -159,7 +159,7 @@ def reverse(payment: str, reason: str) -> None:
 @json_option
 def export(file: Path, since: datetime | None, until: datetime | None, batch: str | None, force: bool) -> None:
     """Write the ledger's lines to a .csv or .xlsx file."""
-    workspace = sign_in()
+    workspace = open_workspace()
     may_write(file, force)
     days = since.date() if since else date.min, until.date() if until else date.max
     count = workspace.batches.export(workspace.user, file, *days, batch)

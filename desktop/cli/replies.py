@@ -6,18 +6,19 @@ from pathlib import Path
 
 import click
 
-from desktop import case_words, labels
 from desktop.cli.calibration import warn_if_stale
-from desktop.cli.common import PATH, emit, json_option, sign_in, warn
-from desktop.cli.decisions import Shown, seen_option, show, shown
-from desktop.explain_words import printable
-from desktop.i18n import say, tr
-from engine.errors import InputError
+from desktop.cli.common import PATH, emit, json_option, open_workspace, warn
+from desktop.cli.decisions import Shown, render_case, seen_option, show
+from desktop.wording import cases, labels
+from desktop.wording.explanations import printable
+from desktop.wording.i18n import tr, translate_message
+from engine.base.errors import InputError
+from engine.base.person import DRAFTERS
+from engine.formats.message import Message
 from engine.formats.text import ENCODINGS
-from engine.people.person import DRAFTERS
+from engine.intake.message_files import MAX_FILE, from_text, read_file
 from engine.replies.automatic import needs_nobody
-from engine.replies.data import Mark, Message, Wording
-from engine.replies.message_files import MAX_FILE, from_text, read_file
+from engine.replies.data import Mark, Wording
 from engine.replies.views import ReplyView, Triage
 from engine.replies.workflow import CLINICIAN, ENDED, OPEN, UNDELIVERED, WAITING
 
@@ -38,14 +39,14 @@ def messages_in(file: Path, encoding: str | None, *, waiting: bool = False) -> l
 
 
 def describe(view: ReplyView) -> str:
-    why = "" if view.state in {"sent", "dismissed"} else "; ".join(map(labels.reason, case_words.other_reasons(view)))
-    lines = [f"{view.id}  {case_words.state(view)}{why and ': '}{why}", *case_words.lines(view)]
+    why = "" if view.state in {"sent", "dismissed"} else "; ".join(map(labels.reason, cases.other_reasons(view)))
+    lines = [f"{view.id}  {cases.state(view)}{why and ': '}{why}", *cases.lines(view)]
     if view.closed_as_automatic:
         lines.append(tr("`countersign case redraft {case}` brings it back.", case=view.id))
     if "follow_up" in view.actions:
         lines.append(tr("Then run `countersign case follow-up {case}`.", case=view.id))
     if view.fault:
-        lines.append(str(say(view.fault)))
+        lines.append(translate_message(view.fault))
     if view.notice:
         lines.append(labels.notice(view.notice))
     if view.rejection and view.state == "rejected":
@@ -89,7 +90,7 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "intent": view.intent,
         "language": view.language,
         "basis": view.basis,
-        "customer": view.subject,
+        "customer": view.customer_id,
         "holding": view.holding,
         "holding_sent": bool(view.sent_holding),
         "model_text": view.model_text,
@@ -111,13 +112,13 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "automatic": view.message.automatic and view.message.automatic.kind,
         "about": view.about or None,
         "undelivered": view.undelivered and view.undelivered.model_dump(mode="json"),
-        "file_notes": [say(note) for note in view.message.notes],
+        "file_notes": [translate_message(note) for note in view.message.notes],
         "content": view.content,
         "file": view.file,
     }
 
 
-@shown.register
+@render_case.register
 def _reply(view: ReplyView, whole: bool = False) -> Shown:
     if whole:
         return case_fields(view) | {"message": view.message.text}, f"{view.message.text}\n\n{describe(view)}"
@@ -135,14 +136,14 @@ def report(view: ReplyView, **more: object) -> None:
 @json_option
 def triage(file: Path, quick: bool, encoding: str | None) -> None:
     """Shadow mode: hide, read and check each message, with no case and no draft."""
-    workspace = sign_in()
+    workspace = open_workspace()
     warn_if_stale(workspace)
     for message in messages_in(file, encoding):
         found = workspace.replies.triage(workspace.user, message, quick=quick)
         fields = vars(found) | {"id": message.id or None, "hidden": [span.model_dump() for span in found.hidden]}
         fields["attachments"] = message.attachments
         fields["automatic"] = message.automatic and message.automatic.kind
-        fields["file_notes"] = [say(note) for note in message.notes]
+        fields["file_notes"] = [translate_message(note) for note in message.notes]
         emit(fields, _triaged(found, message))
 
 
@@ -154,7 +155,7 @@ def _triaged(found: Triage, message: Message) -> str:
     if message.attachments:
         serious.append(tr("Attachments that were not read: {names}", names=", ".join(message.attachments)))
     serious += [tr("A note on the file: {note}", note=note) for note in message.notes]
-    serious += [tr(case_words.AUTOMATIC[message.automatic.kind])] if message.automatic else []
+    serious += [tr(cases.AUTOMATIC[message.automatic.kind])] if message.automatic else []
     lines = [
         tr(
             "{intent}; hidden: {hidden}; entries: {entries}; {verdict}",
@@ -178,9 +179,9 @@ def _triaged(found: Triage, message: Message) -> str:
 @json_option
 def draft(file: Path, wording: Wording, new: bool, sender: str, encoding: str | None) -> None:
     """Run each message until it needs a person. Never sends."""
-    workspace = sign_in()
+    workspace = open_workspace()
     replies, user, messages = workspace.replies, workspace.user, messages_in(file, encoding, waiting=True)
-    workspace.accounts.require(user, *DRAFTERS)
+    workspace.users.require(user, *DRAFTERS)
     warn_if_stale(workspace)
     if not all(map(needs_nobody, messages)):
         replies.warm_up()
@@ -215,7 +216,7 @@ def case_group() -> None:
 @json_option
 def list_cases(states: tuple[str, ...], queue: str | None) -> None:
     """List cases, urgent first."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for row in workspace.replies.listing(workspace.user, states or WAITING, queue=queue or ""):
         fields = {"case": row.id, "state": row.state, "reasons": row.reasons, "priority": row.priority}
         words = f"{row.id}  {labels.state(row.state)}  {row.title[:60]}"
@@ -232,7 +233,7 @@ case_group.add_command(show)
 @json_option
 def edit(case: str, file: Path, seen: str | None) -> None:
     """Replace the reply with the text of a .txt file, and check it again."""
-    workspace = sign_in()
+    workspace = open_workspace()
     text, *more = (message.text for message in messages_in(file, None))
     if more:
         raise InputError("The file holds several messages. Give a file with the reply alone.")
@@ -247,7 +248,7 @@ def fill(case: str, values: tuple[str, ...]) -> None:
     """Fill the reply's blanks."""
     if not all("=" in value for value in values):
         raise InputError("Write each blank as NAME=VALUE, such as time=14:30.")
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.fill(workspace.user, case, dict(value.split("=", 1) for value in values)))
 
 
@@ -258,7 +259,7 @@ def fill(case: str, values: tuple[str, ...]) -> None:
 @json_option
 def choose(case: str, entry: str, add: bool) -> None:
     """Draft the reply from another entry."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.choose_entry(workspace.user, case, entry, add=add))
 
 
@@ -267,7 +268,7 @@ def choose(case: str, entry: str, add: bool) -> None:
 @json_option
 def redraft(case: str) -> None:
     """Start again from the message, under today's knowledge base, policy and model. Brings back automatic mail."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.redraft(workspace.user, case))
 
 
@@ -277,12 +278,12 @@ def redraft(case: str) -> None:
 @json_option
 def reword(case: str, wording: Wording) -> None:
     """Draft the reply again from the same entries, in tailored or approved wording."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.reword(workspace.user, case, wording))
 
 
 def _mark(case: str, words: str, *, hide: bool) -> None:
-    workspace = sign_in()
+    workspace = open_workspace()
     start = workspace.replies.view(workspace.user, case).message.text.find(words)
     if start < 0:
         raise InputError("The message does not hold these words. Copy them from `case show`.")
@@ -312,7 +313,7 @@ def unhide(case: str, words: str) -> None:
 @json_option
 def not_medical(case: str) -> None:
     """Send a case from the clinician's queue back to the front desk, or take back a false alarm."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.not_medical(workspace.user, case))
 
 
@@ -321,7 +322,7 @@ def not_medical(case: str) -> None:
 @json_option
 def dismiss(case: str) -> None:
     """Close a case that needs no reply."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.dismiss(workspace.user, case))
 
 
@@ -331,7 +332,7 @@ def dismiss(case: str) -> None:
 @json_option
 def settle(case: str, outcome: str) -> None:
     """Say what became of a reply whose hand-over a crash left unknown."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.settle_delivery(workspace.user, case, went=outcome == "went"))
 
 
@@ -340,7 +341,7 @@ def settle(case: str, outcome: str) -> None:
 @json_option
 def follow_up(case: str) -> None:
     """Say that a reply which was not delivered has been dealt with."""
-    workspace = sign_in()
+    workspace = open_workspace()
     report(workspace.replies.follow_up(workspace.user, case))
 
 
@@ -348,7 +349,7 @@ def follow_up(case: str) -> None:
 @json_option
 def resume() -> None:
     """Finish the cases that a stopped process left between two steps."""
-    workspace = sign_in()
+    workspace = open_workspace()
     for view in workspace.replies.resume(workspace.user):
         report(view)
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from desktop import payment_words as words
-from desktop.cli.common import emit, json_option, sign_in, warn
+from desktop.cli.common import emit, json_option, open_workspace, warn
 from desktop.cli.payment_calibration import FILE
 from desktop.cli.tables import Said, table_options, tell
-from desktop.i18n import say, tr
-from desktop.import_words import numbered
-from desktop.money_words import money
+from desktop.wording import payments as words
+from desktop.wording.figures import money
+from desktop.wording.i18n import tr, translate_message
+from desktop.wording.imports import numbered
+from engine.base.errors import InputError
 from engine.base.money import to_decimal
-from engine.errors import InputError
 from engine.formats.bank.movement import Movement
 from engine.payments.importing import Preview
 
@@ -49,7 +49,7 @@ def import_statement(
     again: tuple[str, ...],
 ) -> None:
     """Import a bank statement: camt.053, MT940, OFX, 1C, CSV or XLSX. Nothing is added twice."""
-    workspace = sign_in()
+    workspace = open_workspace()
     statements, by = workspace.statements, workspace.user
     preview = statements.preview(by, file, said.about(file), currency, again=again, skip_similar=skip_similar)
     tell(preview.statement.coverage)
@@ -75,7 +75,7 @@ def import_statement(
 
 def _warn(preview: Preview) -> None:
     for note in preview.statement.notes:
-        warn(say(note))
+        warn(translate_message(note))
     if any(not (new or each.id) for new, each in zip(preview.new, preview.movements, strict=True)):
         warn(tr("To import a line marked = as a second payment, add --again with the case shown after it."))
     for each in preview.imbalances:

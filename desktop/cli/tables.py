@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from desktop import table_words as words
 from desktop.cli.common import warn
-from desktop.explain_words import printable
-from desktop.i18n import say, tr
-from engine.errors import InputError
+from desktop.wording import tables as words
+from desktop.wording.explanations import printable
+from desktop.wording.i18n import tr, translate_message
+from engine.base.errors import InputError
 from engine.formats.tables.coverage import Coverage, QuestionError
 from engine.formats.tables.layout import Answers
 from engine.formats.text import ENCODINGS
@@ -81,7 +81,7 @@ def table_options(command: Callable[..., None]) -> Callable[..., None]:
             command(*arguments, said=said, **options)
         except QuestionError as error:
             hints = "".join(f"\n  {printable(line)}" for line in _hints(error, said.several))
-            raise InputError("{cause} {answer}", cause=printable(str(say(error))), answer=hints) from None
+            raise InputError("{cause} {answer}", cause=printable(translate_message(error)), answer=hints) from None
 
     for name, settings in reversed(_OPTIONS.items()):
         answering = click.option(name, **settings)(answering)  # type: ignore[arg-type]

@@ -2,11 +2,12 @@
 
 import click
 
-from desktop import labels
-from desktop.cli.common import ask, emit, json_option, sign_in
-from desktop.i18n import LANGUAGES, tr
-from engine.people.accounts import recover
-from engine.people.person import Role
+from desktop.cli.common import ask, emit, json_option, open_workspace
+from desktop.wording import labels
+from desktop.wording.catalog import LANGUAGES
+from desktop.wording.i18n import tr
+from engine.base.person import Role
+from engine.core.users import recover
 from engine.workspace import Workspace, default_home
 from kb.samples import SAMPLES
 from models.catalogue import DEFAULT_DRAFT
@@ -59,7 +60,7 @@ def user() -> None:
 
 
 def show_accounts(workspace: Workspace, name: str | None = None) -> None:
-    for account in workspace.accounts.list():
+    for account in workspace.users.list():
         if name is None or account.name.casefold() == " ".join(name.split()).casefold():
             roles = sorted(account.roles)
             held = ", ".join(map(labels.role, roles)) if account.active else tr("disabled")
@@ -72,15 +73,15 @@ def show_accounts(workspace: Workspace, name: str | None = None) -> None:
 @json_option
 def add(name: str, roles: tuple[str, ...]) -> None:
     """Add a user. The password comes from COUNTERSIGN_NEW_PASSWORD or a prompt."""
-    workspace = sign_in()
-    show_accounts(workspace, workspace.accounts.add(workspace.user, name, new_password(), roles).name)
+    workspace = open_workspace()
+    show_accounts(workspace, workspace.users.add(workspace.user, name, new_password(), roles).name)
 
 
 @user.command("list")
 @json_option
 def list_users() -> None:
     """List the users."""
-    show_accounts(sign_in())
+    show_accounts(open_workspace())
 
 
 @user.command("roles")
@@ -89,8 +90,8 @@ def list_users() -> None:
 @json_option
 def set_roles(name: str, roles: tuple[str, ...]) -> None:
     """Replace a user's roles."""
-    workspace = sign_in()
-    workspace.accounts.set_roles(workspace.user, name, roles)
+    workspace = open_workspace()
+    workspace.users.set_roles(workspace.user, name, roles)
     show_accounts(workspace, name)
 
 
@@ -99,8 +100,8 @@ def set_roles(name: str, roles: tuple[str, ...]) -> None:
 @json_option
 def disable(name: str) -> None:
     """Disable a leaver. Their signatures stay in the log."""
-    workspace = sign_in()
-    workspace.accounts.disable(workspace.user, name)
+    workspace = open_workspace()
+    workspace.users.disable(workspace.user, name)
     show_accounts(workspace, name)
 
 
@@ -108,9 +109,9 @@ def disable(name: str) -> None:
 @json_option
 def password() -> None:
     """Change your own password."""
-    workspace = sign_in()
+    workspace = open_workspace()
     old = ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True)
-    workspace.accounts.change_password(workspace.user, old, new_password())
+    workspace.users.change_password(workspace.user, old, new_password())
     emit({"name": workspace.user.name}, tr("Password changed"))
 
 

@@ -9,18 +9,22 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QSettings, QSize, QTimer, QTra
 from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from desktop.i18n import LANGUAGES, current_language, set_language, tr
-from desktop.window import theme
-from desktop.window.admin.wizard import Wizard
-from desktop.window.entrance import Founding, RecoveryCode, SetUp, SignIn
-from desktop.window.keys import LatinKeys
-from desktop.window.recovery import Recover, Restore
+from desktop.client.local import Client
+from desktop.drawing import theme
 from desktop.window.session import Session
-from desktop.window.shell import Shell
+from desktop.window.shell.frame import Shell
+from desktop.window.shell.keys import LatinKeys
+from desktop.window.shell.recovery import Recover, Restore
+from desktop.window.shell.sign_in import Founding, RecoveryCode, SetUp, SignIn
+from desktop.window.shell.wizard import Wizard
 from desktop.window.tasks import Tasks
-from desktop.window.widgets import STRETCH, button, frame, row
-from engine.demo import Demo
-from engine.people.person import Person
+from desktop.window.widgets.controls import STRETCH, button, frame, row
+from desktop.wording.catalog import LANGUAGES, current_language, set_language
+from desktop.wording.i18n import tr
+from engine.api import sessions
+from engine.api.host import Host
+from engine.api.sessions import Seat
+from engine.demo.office import Demo
 from engine.runtime import Runtime
 from engine.workspace import Workspace
 
@@ -35,8 +39,10 @@ class Window(QMainWindow):
     ) -> None:
         super().__init__()
         QApplication.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.png"))))
-        self._home, self._preferences, self._demo, self._runtime = home, preferences, demo, runtime
-        self.tasks = Tasks(self)
+        self._home, self._preferences, self._demo = home, preferences, demo
+        self._host = Host(home, runtime)
+        self._client = Client(self._host)
+        self.tasks = Tasks(self, self._client)
         self._keys = LatinKeys(self)
         self.session: Session | None = None
         self._qt_words = QTranslator(self)
@@ -70,8 +76,7 @@ class Window(QMainWindow):
         if self.session:
             self.session.installation.stop()
         self.tasks.close()
-        if self.session:
-            self.session.workspace.close()
+        self._client.close()
         QApplication.removeTranslator(self._qt_words)
 
     def _close_soon(self) -> None:
@@ -127,40 +132,34 @@ class Window(QMainWindow):
             language=language,
             sample=f"{typed.sample}-{language}" if typed.sample else None,
             office=typed.office,
-            runtime=self._runtime,
+            runtime=self._host.runtime,
         )
         self.tasks.quick(self, create, self._founded, page.refused)
 
     def _founded(self, made: tuple[Workspace, str]) -> None:
         workspace, code = made
-        self.session = session = Session(self, self.tasks, workspace, self._demo)
-        self._show(RecoveryCode(code, lambda: self._show(Wizard(session, lambda: self._admit(workspace.user)))))
+        client = self._client.seated(sessions.seat(self._host, workspace, workspace.user))
+        self.session = session = Session(self, self.tasks, client, self._demo)
+        self._show(RecoveryCode(code, lambda: self._show(Wizard(session, lambda: self._admit(client)))))
 
     def _sign_in(self, name: str, password: str) -> None:
-        """Changing user keeps the workspace open, so that drafts under way go on."""
         page = self.page
         assert isinstance(page, SignIn)
+        self.tasks.ask(self, self._client, sessions.sign_in(name, password), self._seated, page.refused)
+
+    def _seated(self, seat: Seat) -> None:
+        client = self._client.seated(seat)
         if self.session:
-            authenticate = partial(self.session.workspace.accounts.authenticate, name, password)
-            self.tasks.quick(self, authenticate, self._admit, page.refused)
-            return
+            self.session.client.sign_out()
+        else:
+            if not self._preferences.contains("language"):
+                self._speak(seat.language)
+            self.session = Session(self, self.tasks, client, self._demo)
+        self._admit(client)
 
-        def unlock() -> tuple[Workspace, str]:
-            workspace = Workspace.open(self._home, name, password, self._runtime)
-            return workspace, workspace.settings.language
-
-        self.tasks.quick(self, unlock, self._unlocked, page.refused)
-
-    def _unlocked(self, opened: tuple[Workspace, str]) -> None:
-        workspace, language = opened
-        if not self._preferences.contains("language"):
-            self._speak(language)
-        self.session = Session(self, self.tasks, workspace, self._demo)
-        self._admit(workspace.user)
-
-    def _admit(self, person: Person) -> None:
+    def _admit(self, client: Client) -> None:
         assert self.session
-        self.session.person, self.session.last_case = person, ""
+        self.session.client, self.session.last_case = client, ""
         self._show_shell()
         self.session.start()
 

@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
-from desktop.window.installing import Installation
+from desktop.client.local import Client, Progress
+from desktop.window.installation import Installation
 from desktop.window.tasks import Failed, Tasks
-from engine.demo import Demo
-from engine.people.person import Person, Role
-from engine.replies.service import STAFF
+from engine.api import sessions
+from engine.api.calls import Call, Request
+from engine.api.sessions import Seat
+from engine.api.values import User
+from engine.base.person import STAFF, Person, Role
+from engine.demo.office import Demo
 from engine.replies.views import Row
 from engine.replies.workflow import RUNNING
-from engine.workspace import Workspace
 
 T = TypeVar("T")
 POLL_MS = 1500
@@ -26,12 +30,14 @@ class Session(QObject):
     failed = Signal(object)  # an error of background work that no screen was waiting for
     wanted = Signal(str, str)  # a screen asks the shell for a place, and a case in it
 
-    def __init__(self, parent: QObject, tasks: Tasks, workspace: Workspace, demo: Demo | None) -> None:
+    def __init__(self, parent: QObject, tasks: Tasks, client: Client, demo: Demo | None) -> None:
         """Call `start` once the shell listens."""
         super().__init__(parent)
-        self.tasks, self.workspace, self.demo = tasks, workspace, demo
+        assert client._host.workspace
+        self.tasks, self.client, self.demo = tasks, client, demo
+        self.workspace = workspace = client._host.workspace
+        tasks.changed.connect(self.changed)
         self.replies = workspace.replies
-        self.person = workspace.user
         self.drafting: dict[str, Event] = {}
         self.loading = False
         self.last_case = ""
@@ -45,21 +51,57 @@ class Session(QObject):
         self.installation = Installation(self, tasks, workspace.runtime.cache)
         self.installation.installed.connect(self.start)
 
-    def holds(self, *roles: Role) -> bool:
-        """For laying out a screen. The engine decides what is allowed."""
-        return not self.person.roles.isdisjoint(roles)
+    @property
+    def person(self) -> Person:
+        assert self.client.seat
+        return self.client._host._people[self.client.seat.token]
 
-    def ask(self, owner: QObject, call: Callable[[Person], T], done: Callable[[T], object], failed: Failed) -> None:
-        """A quick engine call as the person who is signed in now, even if it runs after they have left."""
+    @property
+    def user(self) -> User:
+        return self.client.user
+
+    def has_role(self, *roles: Role) -> bool:
+        """For laying out a screen. The engine decides what is allowed."""
+        return not self.user.roles.isdisjoint(roles)
+
+    def may(self, *calls: Call[..., Any]) -> bool:
+        """Whether to offer what these calls do."""
+        return all(call.roles is None or self.has_role(*call.roles) for call in calls)
+
+    def ask(
+        self,
+        owner: QObject,
+        request: Request[T] | Callable[[Person], T],
+        done: Callable[[T], object],
+        failed: Failed,
+        progress: Progress = None,
+    ) -> Event:
+        """As the person who is signed in now. A command that succeeds is followed by `changed`."""
+        if isinstance(request, Request):
+            return self.tasks.ask(owner, self.client, request, done, failed, progress)
         by = self.person
-        self.tasks.quick(owner, lambda: call(by), done, failed)
+        self.tasks.quick(owner, lambda: request(by), done, failed)
+        return Event()
+
+    def ask_as(
+        self, name: str, password: str, owner: QObject, request: Request[T], done: Callable[[T], object], failed: Failed
+    ) -> None:
+        """One call as a colleague, such as a second signer, while whoever is signed in stays so."""
+
+        def seated(seat: Seat) -> None:
+            colleague = self.client.seated(seat)
+            if isValid(owner):
+                self.tasks.ask(owner, colleague, request, done, failed)
+            colleague.sign_out()
+
+        self.ask(self, sessions.sign_in(name, password), seated, lambda error: isValid(owner) and failed(error))
 
     def start(self) -> None:
         """Loads the models and takes up the cases that were left unfinished."""
         self._timer.start()
         self.clock.start()
         self._keep_house()
-        if not self.holds(*STAFF):
+        if not self.has_role(*STAFF):
             return
         workspace = self.workspace
 
@@ -72,7 +114,9 @@ class Session(QObject):
         on_step = self.tasks.relay(self, lambda _: self.changed.emit())
         self.draft(case, lambda by, cancel: self.replies.run(by, case, cancel, on_step), backlog=backlog)
 
-    def draft(self, case: str, call: Callable[[Person, Event], object], *, backlog: bool = False) -> None:
+    def draft(
+        self, case: str, call: Request[Any] | Callable[[Person, Event], object], *, backlog: bool = False
+    ) -> None:
         """Model work on a case, which counts as busy from now on, though it may wait for its turn."""
         if case in self.drafting:
             return
@@ -82,7 +126,10 @@ class Session(QObject):
             del self.drafting[case]
             self._ended(outcome)
 
-        self.tasks.model(self, lambda: call(by, cancel), ended, ended, backlog=backlog)
+        if isinstance(call, Request):
+            self.drafting[case] = self.ask(self, call, ended, ended, lambda *_: self.changed.emit())
+        else:
+            self.tasks.model(self, lambda: call(by, cancel), ended, ended, backlog=backlog)
         self.changed.emit()
 
     def cancel(self, case: str) -> None:
@@ -125,7 +172,7 @@ class Session(QObject):
         """Every change, by any process, ends in an audit record, so the log's length tells of them all."""
         if not self._polling:
             self._polling = True
-            self.tasks.quick(self, self.workspace.history.length, self._polled, lambda _: self._polled(self._seen))
+            self.tasks.quick(self, self.workspace.log_reader.length, self._polled, lambda _: self._polled(self._seen))
 
     def _polled(self, length: int) -> None:
         self._polling = False

@@ -8,16 +8,16 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from time import monotonic
 
-from engine.backup import tombstones
+from engine.base.errors import EngineError, InputError, StorageError
+from engine.base.person import Person, Role
+from engine.base.values import Value, now, today
+from engine.core import tombstones
 from engine.core.notices import Notice
-from engine.errors import EngineError, InputError, StorageError
-from engine.journal import Journal
-from engine.people.accounts import Accounts
-from engine.people.person import Person, Role
-from engine.store import Store, snapshot
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow.runner import SYSTEM
+from engine.store import snapshot
 from engine.store.files import DATABASE, disk_errors, locked
-from engine.values import Value, now, today
-from engine.workflow.runner import SYSTEM
 
 DEFAULT_DAYS, MAX_DAYS = 30, 3650
 REPLACED, RESTORING = "replaced-", ".restore-"
@@ -50,11 +50,11 @@ class Status(Value):
         return max(0, (today() - made.astimezone().date()).days) if made else None
 
 
-class Backups:
-    def __init__(self, store: Store, journal: Journal, accounts: Accounts) -> None:
-        self.store, self.journal, self.accounts = store, journal, accounts
-        self.own_folder = store.home / snapshot.OWN_FOLDER
-        self._lock = store.home / "backup.lock"
+class Backups(Service):
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self.own_folder = core.store.home / snapshot.OWN_FOLDER
+        self._lock = core.store.home / "backup.lock"
         self._failure: tuple[float, EngineError] | None = None
 
     @property
@@ -70,7 +70,7 @@ class Backups:
             raise InputError("Backups can be kept for 1 to {limit} days.", limit=MAX_DAYS)
         former = self.folder
         with self.store.transaction():
-            self.accounts.require(by, Role.ADMIN)
+            self.users.require(by, Role.ADMIN)
             if folder:
                 with disk_errors():
                     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -78,11 +78,11 @@ class Backups:
             if days:
                 self.store.set_setting("backup_days", days)
             details = {"days": self.days, "folder_changed": bool(folder)}
-            self.journal.record(by.name, "backup_settings", "done", details=details, signer=by)
+            self.audit_log.record(by.name, "backup_settings", "done", details=details, signer=by)
         tombstones.moved_from(self.store, former)
 
+    @needs(Role.ADMIN)
     def make(self, by: Person) -> Backup:
-        self.accounts.require(by, Role.ADMIN)
         if not self._reachable:
             raise StorageError("The backup folder cannot be reached. Connect its disk, or choose another folder.")
         with locked(self._lock, LONGEST_SECONDS):
@@ -109,8 +109,8 @@ class Backups:
         """When the last of today's backups is due to be deleted."""
         return max((backup.expires for backup in self._listing()), default=None)
 
+    @needs(Role.ADMIN)
     def status(self, by: Person) -> Status:
-        self.accounts.require(by, Role.ADMIN)
         tombstones.copy_out(self.store)
         outside, folder = tombstones.outside_folder(self.store), self.folder
         return Status(
@@ -127,7 +127,7 @@ class Backups:
         """The newest backup stays, however old. What cannot be deleted now is tried again at the next start."""
         for replaced in self.store.home.glob(f"{REPLACED}*"):
             shelve(replaced, self.store.keys)
-        if self.journal.clock.doubt():
+        if self.clock.doubt():
             return
         gone = 0
         for backup in self._listing()[1:]:
@@ -141,7 +141,7 @@ class Backups:
                     shutil.rmtree(replaced)
                     gone += 1
         if gone:
-            self.journal.record(actor, "backup_expire", "done", details={"deleted": gone})
+            self.audit_log.record(actor, "backup_expire", "done", details={"deleted": gone})
         self._sweep_scratch()
 
     def drop_working_copies(self) -> None:
@@ -156,7 +156,7 @@ class Backups:
 
     def _due(self) -> bool:
         """On any other day than that of the last backup, or of the workspace's beginning."""
-        (last,) = self.journal.records(step="backup", limit=1) or self.journal.records(before=2)
+        (last,) = self.audit_log.records(step="backup", limit=1) or self.audit_log.records(before=2)
         return datetime.fromisoformat(last.time).astimezone().date() != today()
 
     def _make(self, folder: Path, by: Person | None) -> Backup:
@@ -164,10 +164,12 @@ class Backups:
             with disk_errors():
                 folder.mkdir(mode=0o700, exist_ok=True)
         tombstones.copy_out(self.store, even_if_none=True)  # so that a restore can tell "none" from "lost"
-        store, actor, made = self.store, by.name if by else SYSTEM, self.journal.clock.known()
+        store, actor, made = self.store, by.name if by else SYSTEM, self.clock.known()
         occasion: snapshot.Occasion = "request" if by else "daily"
         backup = self._read(path := snapshot.write(store.home, store.keys, folder, occasion, store.transaction(), made))
-        self.journal.record(actor, "backup", "done", details={"file": path.name, "records": backup.records}, signer=by)
+        self.audit_log.record(
+            actor, "backup", "done", details={"file": path.name, "records": backup.records}, signer=by
+        )
         self.expire(actor)
         return backup
 
@@ -185,7 +187,7 @@ class Backups:
             with suppress(EngineError, OSError):
                 found.append(self._read(path))
         # One dated after tomorrow was made under a wrong clock. Neither that nor a replaced database is the newest.
-        moment = self.journal.clock.latest() + timedelta(days=1)
+        moment = self.clock.latest() + timedelta(days=1)
         found.sort(key=lambda each: (each.occasion != "restore", each.made < moment, each.made, each.records))
         return found[::-1]
 

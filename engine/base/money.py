@@ -2,7 +2,8 @@
 
 from decimal import Decimal
 
-from engine.errors import InputError
+from engine.base.errors import InputError
+from engine.base.notes import Money
 
 MAX_DIGITS = 13  # before the decimal point, so that sums of many amounts stay within 64 bits
 _WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF"
@@ -26,3 +27,8 @@ def to_minor(amount: Decimal, currency: str) -> int:
 
 def to_decimal(minor: int, currency: str) -> Decimal:
     return Decimal(minor).scaleb(-places(currency))
+
+
+def money(minor: int, currency: str) -> Money:
+    """As a value of a note."""
+    return Money(amount=to_decimal(minor, currency), currency=currency)

@@ -1,1 +1,1 @@
-"""The double-entry ledger, and what is computed from it."""
+"""What is made of the ledger: reviews, checks, answers, the close and its report."""

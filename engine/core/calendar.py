@@ -3,29 +3,25 @@
 from collections.abc import Iterator
 from datetime import date, datetime
 
+from engine.base.errors import ConflictError
+from engine.base.person import Person, Role
+from engine.base.values import today
 from engine.core.clock import Doubt
 from engine.core.notices import Notice
-from engine.errors import ConflictError
-from engine.journal import Journal
-from engine.people.accounts import Accounts
-from engine.people.person import Person
-from engine.store import Store
-from engine.values import today
+from engine.core.roles import needs
+from engine.core.service import Service
 
 CONFIRM = "confirm_clock"
 
 
-class Calendar:
-    def __init__(self, store: Store, journal: Journal, accounts: Accounts) -> None:
-        self._store, self._journal, self._accounts = store, journal, accounts
-
+class Calendar(Service):
+    @needs(*Role)
     def doubt(self, by: Person) -> Doubt | None:
-        self._accounts.require(by)
-        return self._journal.clock.doubt()
+        return self.clock.doubt()
 
     def confirm(self, by: Person, day: date) -> None:
         """`day` is what the person says today is, so that nobody confirms a clock without reading it."""
-        with self._store.transaction():
+        with self.store.transaction():
             doubt = self.doubt(by)
             if day != today():
                 raise ConflictError(
@@ -34,8 +30,8 @@ class Calendar:
             if doubt:
                 details = {"expected": doubt.expected.isoformat(timespec="seconds")}
                 verdict = "behind" if doubt.behind else "ahead"
-                self._journal.record(by.name, "clock_confirm", verdict, details=details, signer=by)
-                self._journal.clock.accept()
+                self.audit_log.record(by.name, "clock_confirm", verdict, details=details, signer=by)
+                self.clock.accept()
 
     def notices(self, by: Person) -> Iterator[Notice]:
         if not (doubt := self.doubt(by)):

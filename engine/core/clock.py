@@ -7,10 +7,10 @@ expectation, so the amount by which the clock was out is kept until it is put ri
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from engine.errors import RefusedError
+from engine.base.errors import RefusedError
+from engine.base.values import now
 from engine.store import Store
 from engine.store.connection import database_errors
-from engine.values import now
 
 BEHIND = timedelta(minutes=10)  # more than a time server corrects
 AHEAD = timedelta(days=14)  # longer than a holiday, shorter than a wrong month

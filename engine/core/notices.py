@@ -2,44 +2,45 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from engine.journal import SIGN_IN, Journal
-from engine.people.accounts import Accounts
-from engine.people.person import Person, Role
-from engine.store import Store
+from engine.base.notes import Note
+from engine.base.person import Person, Role
+from engine.core.audit_log import SIGN_IN
+from engine.core.roles import needs
+from engine.core.service import Core, Service
 
 READ = "notices_read"
 SLIPS = 2  # wrong passwords in a row that anyone may type
 
 
-class Notice:
-    """An English template that the desktop translates. One with a `once` key is shown until its reader closes it."""
+class Notice(Note):
+    once: str = ""  # with such a key, it is shown until its reader closes it
+    action: str = ""
 
-    def __init__(self, template: str, /, *, once: str = "", action: str = "", **values: object) -> None:
-        self.template, self.once, self.action, self.values = template, once, action, values
+    def __init__(self, *forms: str, **values: object) -> None:
+        super().__init__(*forms, **values)
 
 
 Source = Callable[[Person], Iterable[Notice]]
 
 
-class Notices:
-    def __init__(self, store: Store, journal: Journal, accounts: Accounts, *sources: Source) -> None:
-        self._store, self._journal, self._accounts = store, journal, accounts
+class Notices(Service):
+    def __init__(self, core: Core, *sources: Source) -> None:
+        super().__init__(core)
         self._sources = (self._of_signing_in, *sources)
 
+    @needs(*Role)
     def waiting(self, by: Person) -> list[Notice]:
-        self._accounts.require(by)
-        read = self._store.setting(READ, {}).get(by.name, ())
+        read = self.store.setting(READ, {}).get(by.name, ())
         return [notice for source in self._sources for notice in source(by) if notice.once not in read]
 
+    @needs(*Role, atomic=True)
     def close(self, by: Person, once: str) -> None:
-        with self._store.transaction():
-            self._accounts.require(by)
-            standing = {notice.once for source in self._sources for notice in source(by)} - {""}
-            read = self._store.setting(READ, {})
-            self._store.set_setting(READ, read | {by.name: sorted(standing & {once, *read.get(by.name, ())})})
+        standing = {notice.once for source in self._sources for notice in source(by)} - {""}
+        read = self.store.setting(READ, {})
+        self.store.set_setting(READ, read | {by.name: sorted(standing & {once, *read.get(by.name, ())})})
 
     def _of_signing_in(self, by: Person) -> Iterator[Notice]:
-        for record in self._journal.records(actor=by.name, step=SIGN_IN, limit=1):
+        for record in self.audit_log.records(actor=by.name, step=SIGN_IN, limit=1):
             if isinstance(wrong := record.details.get("wrong"), int) and wrong > SLIPS:
                 yield Notice(
                     "Wrong passwords typed under your name since you last signed in: {count}. If that was not you, "
@@ -47,7 +48,7 @@ class Notices:
                     once=f"sign_in {record.seq}",
                     count=wrong,
                 )
-        if Role.ADMIN in by.roles and self._accounts.keys.change_due:
+        if Role.ADMIN in by.roles and self.users.keys.change_due:
             yield Notice(
                 "A user was disabled, but the database's key could not be changed yet. Check the free space on the "
                 "disk. It is tried again at each sign-in."

@@ -3,12 +3,11 @@
 import json
 from collections.abc import Collection, Iterator
 
+from engine.base.person import Person, Role
 from engine.core.notices import Notice
-from engine.journal import Journal
-from engine.people.accounts import Account, Accounts
-from engine.people.person import Person, Role
-from engine.store import Store
-from engine.workflow.runner import SYSTEM
+from engine.core.service import Service
+from engine.core.users import User
+from engine.core.workflow.runner import SYSTEM
 
 DUE, RESULT = "roles_to_upgrade", "roles_upgraded"
 # What took the drafter role.
@@ -31,18 +30,15 @@ READING = ("postings_export", "books_export", "report_export", "books_question")
 STILL_READ = (Role.APPROVER, Role.AUDITOR, Role.ADMIN)
 
 
-class RoleUpgrade:
-    def __init__(self, store: Store, journal: Journal, accounts: Accounts) -> None:
-        self._store, self._journal, self._accounts = store, journal, accounts
-
+class RoleUpgrade(Service):
     def upgrade(self) -> None:
         """Does its work once, and gives nobody a power that they lack today."""
-        if not self._store.setting(DUE):
+        if not self.store.setting(DUE):
             return
-        with self._store.transaction() as db:
-            if not (due := self._store.setting(DUE)):  # another process may have held the lock to do it
+        with self.store.transaction() as db:
+            if not (due := self.store.setting(DUE)):  # another process may have held the lock to do it
                 return
-            earlier = [each for each in self._accounts.list() if each.active and each.name in due]
+            earlier = [each for each in self.users.list() if each.active and each.name in due]
             (first,) = db.execute("SELECT actor FROM audit_log WHERE step = 'user_add' ORDER BY seq").fetchone()
             drafters = [each for each in earlier if Role.DRAFTER in each.roles]
             admins = [each.name for each in earlier if Role.ADMIN in each.roles]
@@ -53,11 +49,11 @@ class RoleUpgrade:
                 self._give(each, {role for role, names in gained.items() if each.name in names})
             others = [each.name for each in drafters if each.name not in bookkeepers]
             result = {"bookkeepers": bookkeepers, "editors": editors, "others": others, "admins": admins}
-            self._store.set_setting(RESULT, result)
-            self._store.set_setting(DUE, None)
+            self.store.set_setting(RESULT, result)
+            self.store.set_setting(DUE, None)
 
     def notices(self, by: Person) -> Iterator[Notice]:
-        result = self._store.setting(RESULT)
+        result = self.store.setting(RESULT)
         if result and by.name in result["admins"] and Role.ADMIN in by.roles:
             nobody = Notice("nobody")
             yield Notice(
@@ -71,14 +67,14 @@ class RoleUpgrade:
                 others=", ".join(result["others"]) or nobody,
             )
 
-    def _needs_the_books(self, drafter: Account) -> bool:
+    def _needs_the_books(self, drafter: User) -> bool:
         """Whether they have done something there that their other roles will not allow."""
         steps = [*BOOKKEEPING]
         if Role.APPROVER not in drafter.roles:
             steps += SHARED_WITH_APPROVERS
         if drafter.roles.isdisjoint(STILL_READ):
             steps += READING
-        return any(self._journal.records(actor=drafter.name, step=step, limit=1) for step in steps)
+        return any(self.audit_log.records(actor=drafter.name, step=step, limit=1) for step in steps)
 
     def _has_edited(self, name: str) -> bool:
         query = (
@@ -86,10 +82,10 @@ class RoleUpgrade:
             " AND json_extract(line, '$.fingerprints.kb') IS NOT NULL"
             " UNION ALL SELECT 1 FROM kb_edits WHERE edited_by = ?1"
         )
-        return bool(self._store.db.execute(query, [name]).fetchall())
+        return bool(self.store.db.execute(query, [name]).fetchall())
 
-    def _give(self, account: Account, roles: Collection[Role]) -> None:
+    def _give(self, account: User, roles: Collection[Role]) -> None:
         if not account.roles.issuperset(roles):
             names = sorted(role.value for role in account.roles.union(roles))
-            self._store.db.execute("UPDATE users SET roles = ? WHERE name = ?", [json.dumps(names), account.name])
-            self._journal.record(SYSTEM, "user_roles", "ok", details={"user": account.name, "roles": names})
+            self.store.db.execute("UPDATE users SET roles = ? WHERE name = ?", [json.dumps(names), account.name])
+            self.audit_log.record(SYSTEM, "user_roles", "ok", details={"user": account.name, "roles": names})

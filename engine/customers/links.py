@@ -9,18 +9,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
-from engine.backup import tombstones
+from engine.base.person import Person
+from engine.core import tombstones
+from engine.core.workflow.cases import Cases
 from engine.customers import names, rights, senders
+from engine.customers.consent import Consents
+from engine.customers.register import exact_key, has_trunk_zero, join, same_contact
 from engine.customers.rights import record
-from engine.customers.senders import Box, Office
-from engine.people.person import Person
-from engine.privacy import reach
-from engine.privacy.consent import Consents
-from engine.privacy.subjects import exact_key, has_trunk_zero, same_contact
-from engine.replies.data import Message, Reply
-from engine.workflow.cases import Cases
+from engine.customers.senders import Box, Letter, Office
+from engine.formats.message import Message
+from engine.store.connection import AMONG
 
 MAX_SUGGESTED = 20  # of one case
 
@@ -45,9 +45,9 @@ class Sent:
 
 
 class Links:
-    def __init__(self, cases: Cases[Reply], consents: Consents) -> None:
-        self.cases, self.store, self.journal = cases, cases.store, cases.journal
-        self.consents, self.subjects = consents, consents.subjects
+    def __init__(self, cases: Cases[Any], consents: Consents) -> None:
+        self.cases, self.store, self.audit_log = cases, cases.store, cases.audit_log
+        self.consents, self.register = consents, consents.register
 
     def office(self) -> Office:
         """Read once for each version of the knowledge base, whose name is the hash of its content."""
@@ -60,7 +60,7 @@ class Links:
     def marked(self, key: str) -> bool | None:
         """What staff said: shared, personal, or nothing."""
         query = "SELECT shared FROM shared_addresses WHERE mark = ?"
-        row = self.store.db.execute(query, [self.subjects.mark(key)]).fetchone()
+        row = self.store.db.execute(query, [self.register.mark(key)]).fetchone()
         return bool(row[0]) if row else None
 
     def box(self, key: str) -> Box | Literal["marked"] | None:
@@ -96,28 +96,28 @@ class Links:
         )
         return [Sent(*row) for row in self.store.db.execute(query, [key])]
 
-    def link(self, number: int, reply: Reply) -> None:
+    def link(self, number: int, letter: Letter) -> None:
         """A case's first link."""
-        key, name = senders.address_of(reply.message.sender).key, senders.name_of(reply)
-        why = self.unlinked(reply.message, name)
+        key, name = senders.address_of(letter.message.sender).key, senders.name_of(letter)
+        why = self.unlinked(letter.message, name)
         if why == "names":
             self.part_by_names(key)
-            why = None if self._signed_by_its_owner(key, senders.signed_name(reply)) else why
-        self.subjects.attach(number, self.subjects.identify([]) if why else self._writer(key, reply.message.sender))
-        self.note_sender(number, reply, why)
+            why = None if self._signed_by_its_owner(key, senders.signed_name(letter)) else why
+        self.register.attach(number, self.register.identify([]) if why else self._writer(key, letter.message.sender))
+        self.note_sender(number, letter, why)
 
-    def note_sender(self, number: int, reply: Reply, why: Unlinked | None) -> None:
-        if key := senders.address_of(reply.message.sender).key:
-            origin = senders.address_of(reply.message.origin).key
+    def note_sender(self, number: int, letter: Letter, why: Unlinked | None) -> None:
+        if key := senders.address_of(letter.message.sender).key:
+            origin = senders.address_of(letter.message.origin).key
             link: Link = "apart" if why else "address"
-            if why == "forwarded" or senders.is_relayed(reply.message):
-                link = "relayed" if why != "forwarded" and reply.message.origin and origin != key else "forwarded"
-            row = [number, key, senders.name_of(reply), link]
+            if why == "forwarded" or senders.is_relayed(letter.message):
+                link = "relayed" if why != "forwarded" and letter.message.origin and origin != key else "forwarded"
+            row = [number, key, senders.name_of(letter), link]
             self.store.db.execute("REPLACE INTO case_senders VALUES (?, ?, ?, ?)", row)
 
-    def suggest(self, number: int, reply: Reply) -> None:
+    def suggest(self, number: int, letter: Letter) -> None:
         """The contacts in the text, and those in the headers that did not link the case."""
-        message, spans = reply.message, reply.redaction.spans if reply.redaction else ()
+        message, spans = letter.message, letter.redaction.spans if letter.redaction else ()
         keys = [senders.address_of(header).key for header in (message.sender, message.origin)]
         keys += [
             exact_key(message.text[s.start : s.end]) or "" for s in spans if s.kind in ("EMAIL", "PHONE", "HANDLE")
@@ -133,7 +133,7 @@ class Links:
                 insert = "INSERT OR IGNORE INTO suggested_contacts (case_number, contact) VALUES (?, ?)"
                 self.store.db.execute(insert, [number, key])
 
-    def concerned(self, reply: Reply) -> set[int]:
+    def concerned(self, letter: Letter) -> set[int]:
         """The customers whose withdrawal covers this message, whichever record it is filed under.
 
         They are those who may have written from its address, or may read the reply, and those who wrote through the
@@ -142,8 +142,8 @@ class Links:
         query = "SELECT DISTINCT subject FROM consents WHERE kind = 'withdrawn'"
         if not (withdrawn := {subject for (subject,) in self.store.db.execute(query)}):
             return set()
-        found, name = set[int](), senders.name_of(reply)
-        for header in (reply.message.sender, reply.message.origin):
+        found, name = set[int](), senders.name_of(letter)
+        for header in (letter.message.sender, letter.message.origin):
             key, heading = astuple(senders.address_of(header))
             found |= self._namesakes(key, name, withdrawn) if key and names.is_full(name) else set()
             if not key or (box := self.box(key)) in NOBODYS:
@@ -152,10 +152,10 @@ class Links:
             several = sent and self.sharing(key)
             unlinked = (each for each in sent if not box and (several or each.link != "address"))
             maybe = {each.subject for each in unlinked if each.link != "apart" or each.name or not name}
-            query = f"SELECT subject, contact FROM contacts WHERE subject {reach.AMONG}"
+            query = f"SELECT subject, contact FROM contacts WHERE subject {AMONG}"
             held = self.store.db.execute(query, [json.dumps([*withdrawn])])
             spelt_otherwise = {subject for subject, each in held if senders.mailbox(each) == senders.mailbox(key)}
-            for subject in {*self.subjects.owners(key), *spelt_otherwise, *maybe}:
+            for subject in {*self.register.owners(key), *spelt_otherwise, *maybe}:
                 known = [each.name for each in sent if each.subject == subject and each.name]
                 under_their_name = any(names.fits(heading, each) for each in known)
                 if self.marked(key) is False or under_their_name or not names.stranger_to(name, known):
@@ -163,9 +163,9 @@ class Links:
         return found & withdrawn
 
     def set_shared(self, by: Person | None, key: str, *, shared: bool) -> None:
-        mark = self.subjects.mark(key)
+        mark = self.register.mark(key)
         self.store.db.execute("REPLACE INTO shared_addresses VALUES (?, ?)", [mark, shared])
-        record(self.journal, by, "shared_address", mark=mark, shared=shared)
+        record(self.audit_log, by, "shared_address", mark=mark, shared=shared)
 
     def take_apart(self, by: Person | None, key: str) -> int:
         """Gives each case that this address had joined a record of its own, and counts those moved."""
@@ -178,13 +178,13 @@ class Links:
     def release(self, by: Person | None, subject: int, sent: Sequence[Sent], key: str = "") -> int:
         """A case stays where staff put it, or where the record can only be its writer's."""
         loose = [each for each in sent if not self.by_hand(each.number)]
-        registered, db = self.subjects.names(subject), self.store.db
+        registered, db = self.register.names(subject), self.store.db
         (total,) = db.execute("SELECT count(*) FROM cases WHERE subject = ?", [subject]).fetchone()
         staying = [
             each for each in loose if names.is_full(each.name) and any(names.fits(each.name, n) for n in registered)
         ]
         if total == len(loose) and not staying:
-            bare = not (registered or self.consents.lines(subject) or set(self.subjects.contacts(subject)) - {key})
+            bare = not (registered or self.consents.lines(subject) or set(self.register.contacts(subject)) - {key})
             if bare or (total == 1 and not any(names.differ(loose[0].name, each) for each in registered)):
                 staying = loose[:1]
         leaving = [each for each in loose if each not in staying]
@@ -210,7 +210,7 @@ class Links:
 
     def bring_together(self, by: Person, key: str) -> int:
         """The address is one person's after all. A case that staff have placed meanwhile stays."""
-        owner, moved = self.subjects.find(key), 0
+        owner, moved = self.register.find(key), 0
         for each in self.sent_from(key):
             if each.link in ("forwarded", "relayed"):
                 continue
@@ -231,7 +231,7 @@ class Links:
         query = "SELECT count(*) FROM cases WHERE subject = ? AND coalesce(data ->> '$.about', '') = ''"
         (total,) = self.store.db.execute(query, [subject]).fetchone()
         marks = self.store.db.execute("SELECT 1 FROM contact_marks WHERE subject = ?", [subject]).fetchone()
-        return total == 1 and not (marks or self.subjects.contacts(subject) or self.subjects.names(subject))
+        return total == 1 and not (marks or self.register.contacts(subject) or self.register.names(subject))
 
     def by_hand(self, number: int) -> bool:
         """Whether a person chose this case's customer. Where a rule moved it, the record has a `cause`."""
@@ -251,36 +251,36 @@ class Links:
 
     def branch(self, by: Person | None, source: int, *, protected: bool = True) -> int:
         """A new record, for something that leaves `source`."""
-        other = self.subjects.identify([])
-        record(self.journal, by, "customer_split", customer=source, other=other)
+        other = self.register.identify([])
+        record(self.audit_log, by, "customer_split", customer=source, other=other)
         if protected:
             rights.protect(self.consents, by, source, other)
         return other
 
     def move(self, by: Person | None, number: int, subject: int, cause: str = "") -> None:
-        self.subjects.attach(number, subject)
+        self.register.attach(number, subject)
         (state,) = self.store.db.execute("SELECT state FROM cases WHERE number = ?", [number]).fetchone()
         details = {"customer": subject, "state": state} | ({"cause": cause} if cause else {})
-        record(self.journal, by, "assign", "done", self.case_id(number), **details)
+        record(self.audit_log, by, "assign", "done", self.case_id(number), **details)
 
     def add_contact(self, by: Person | None, subject: int, key: str) -> None:
-        self.subjects.add_contact(subject, key)
-        record(self.journal, by, "customer_change", customer=subject, names=0, contacts=1)
+        self.register.add_contact(subject, key)
+        record(self.audit_log, by, "customer_change", customer=subject, names=0, contacts=1)
 
     def drop_contact(self, by: Person | None, subject: int, key: str) -> None:
-        if self.subjects.remove_contact(subject, key):
-            record(self.journal, by, "customer_change", customer=subject, names=0, contacts=-1)
+        if self.register.remove_contact(subject, key):
+            record(self.audit_log, by, "customer_change", customer=subject, names=0, contacts=-1)
 
     def unite(self, by: Person, duplicate: int, into: int) -> None:
         tombstones.merged(self.store, duplicate, into)
-        reach.join(self.store.db, duplicate, into)
-        record(self.journal, by, "customer_merge", customer=into, duplicate=duplicate)
+        join(self.store.db, duplicate, into)
+        record(self.audit_log, by, "customer_merge", customer=into, duplicate=duplicate)
 
     def _namesakes(self, key: str, name: str, among: set[int]) -> set[int]:
         """Those with a case under this full name that came from the address, or through it."""
         query = (
             "SELECT subject, name, link, data ->> '$.message.sender', coalesce(data ->> '$.message.origin', '')"
-            f" FROM cases JOIN case_senders ON number = case_number WHERE subject {reach.AMONG}"
+            f" FROM cases JOIN case_senders ON number = case_number WHERE subject {AMONG}"
         )
         found = set()
         for subject, theirs, link, *headers in self.store.db.execute(query, [json.dumps([*among])]).fetchall():
@@ -292,7 +292,7 @@ class Links:
 
     def _signed_by_its_owner(self, key: str, signed: str) -> bool:
         """Of an address that others use too. The header does not tell, since they all write under it."""
-        owner = self.subjects.find(key)
+        owner = self.register.find(key)
         sent = [each for each in self.sent_from(key) if each.name]
         own = [each.name for each in sent if each.subject == owner]
         others = [each.name for each in sent if any(names.differ(each.name, name) for name in own)]
@@ -301,13 +301,13 @@ class Links:
 
     def _writer(self, key: str, typed: str) -> int:
         """07700 900456 may be +44 7700 900456. It is not +1 770 090 0456: that country dials no zero first."""
-        owner = self.subjects.find(key)
-        if owner is None or key in (held := self.subjects.contacts(owner)):
-            return self.subjects.identify([key])
+        owner = self.register.find(key)
+        if owner is None or key in (held := self.register.contacts(owner)):
+            return self.register.identify([key])
         query = "SELECT json_extract(data, '$.message.sender') FROM cases WHERE subject = ?"
         spellings = [typed, *(sender or "" for (sender,) in self.store.db.execute(query, [owner]))]
         zero = any(has_trunk_zero(each) and same_contact(key, senders.address_of(each).key) for each in spellings)
         if zero and any(each.startswith(("+1", "+7")) and same_contact(key, each) for each in (key, *held)):
-            owner = self.subjects.identify([])
-        self.subjects.add_contact(owner, key)
+            owner = self.register.identify([])
+        self.register.add_contact(owner, key)
         return owner

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from engine.privacy.detection.morphology import CYRILLIC, fold, nominative
+from engine.language.personal_data.morphology import CYRILLIC, fold, nominative
 
 MAX_WORDS = 6
 

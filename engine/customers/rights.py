@@ -1,17 +1,17 @@
 """When one record becomes two, nobody can tell whom a withdrawal or a hold was for, so both get it."""
 
-from engine.journal import Journal
-from engine.people.person import Person
-from engine.privacy.consent import Consents
-from engine.values import today
-from engine.workflow.runner import SYSTEM
+from engine.base.person import Person
+from engine.base.values import today
+from engine.core.audit_log import AuditLog
+from engine.core.workflow.runner import SYSTEM
+from engine.customers.consent import Consents
 
 
 def record(
-    journal: Journal, by: Person | None, step: str, verdict: str = "done", case: str | None = None, **details: object
+    audit_log: AuditLog, by: Person | None, step: str, verdict: str = "done", case: str | None = None, **details: object
 ) -> None:
     """Signed by the person, or else the program's own act."""
-    journal.record(by.name if by else SYSTEM, step, verdict, case=case, details=details, signer=by)
+    audit_log.record(by.name if by else SYSTEM, step, verdict, case=case, details=details, signer=by)
 
 
 def is_withdrawn(consents: Consents, subject: int) -> bool:
@@ -22,7 +22,7 @@ def lifted_by_a_merge(consents: Consents, subject: int) -> bool:
     """Whether all that ended this record's withdrawal is a consent that was given on another record."""
     lines = consents.lines(subject)
     last = max((at for at, line in enumerate(lines) if line.kind == "withdrawn"), default=len(lines))
-    first_on = {each.details["line"]: each.details["customer"] for each in consents.journal.records(step="consent")}
+    first_on = {each.details["line"]: each.details["customer"] for each in consents.audit_log.records(step="consent")}
     withdrew, *later = [first_on.get(line.id) for line in lines[last:]] or [None]
     return bool(later) and withdrew not in later
 
@@ -45,14 +45,14 @@ def copy_withdrawal(consents: Consents, by: Person | None, source: int, target: 
             " SELECT ?, kind, '', '', day, recorded_by, recorded_at FROM consents WHERE id = ?",
             [target, line.id],
         ).lastrowid
-        record(consents.journal, by, "consent", "withdrawn", customer=target, line=added)
+        record(consents.audit_log, by, "consent", "withdrawn", customer=target, line=added)
 
 
 def move_lines(consents: Consents, by: Person, source: int, target: int, kind: str) -> None:
     for line in consents.lines(source):
         if line.kind == kind:
             consents.store.db.execute("UPDATE consents SET subject = ? WHERE id = ?", [target, line.id])
-            record(consents.journal, by, "consent", kind, customer=target, line=line.id, other=source)
+            record(consents.audit_log, by, "consent", kind, customer=target, line=line.id, other=source)
 
 
 def copy_holds(consents: Consents, by: Person | None, source: int, target: int) -> None:
@@ -63,10 +63,10 @@ def copy_holds(consents: Consents, by: Person | None, source: int, target: int) 
         [source, target],
     ).fetchall()
     for (hold,) in added:
-        record(consents.journal, by, "legal_hold", "placed", customer=target, hold=hold)
+        record(consents.audit_log, by, "legal_hold", "placed", customer=target, hold=hold)
 
 
 def lift_holds(consents: Consents, by: Person, subject: int) -> None:
     lifted = consents.store.db.execute("DELETE FROM legal_holds WHERE subject = ? RETURNING id", [subject]).fetchall()
     for (hold,) in lifted:
-        record(consents.journal, by, "legal_hold", "lifted", customer=subject, hold=hold)
+        record(consents.audit_log, by, "legal_hold", "lifted", customer=subject, hold=hold)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from email.utils import getaddresses
-from typing import Literal
+from typing import Literal, Protocol
 
 from engine.customers import names, stand_ins
-from engine.privacy.detection import lexicon
-from engine.privacy.detection.author import author_name
-from engine.privacy.subjects import exact_key, same_contact
-from engine.replies.data import Message, Reply
+from engine.customers.register import exact_key, same_contact
+from engine.formats.message import Message
+from engine.language.personal_data import lexicon
+from engine.language.personal_data.author import author_name
+from engine.language.personal_data.tokens import Redaction
 
 Box = Literal["no_reply", "form", "office", "team"]
 
@@ -170,6 +171,15 @@ def box_of(key: str) -> Box | None:
     return "team" if any(map(_TEAM.fullmatch, runs)) or _COUPLE.search(local) else None
 
 
+class Letter(Protocol):
+    """A case's message, with the personal data that was found in it."""
+
+    @property
+    def message(self) -> Message: ...
+    @property
+    def redaction(self) -> Redaction | None: ...
+
+
 def is_relayed(message: Message) -> bool:
     """It asks for the reply at another address than it came from, or it reads as what a form writes."""
     if message.channel == "outgoing":
@@ -232,9 +242,9 @@ def is_forwarded(message: Message, office: Office) -> bool:
     return False
 
 
-def signed_name(reply: Reply) -> str:
+def signed_name(letter: Letter) -> str:
     """The name that the writer gives in the text, in full. A greeting would keep only part of a Russian one."""
-    text, spans = own_words(reply.message.text), reply.redaction.spans if reply.redaction else ()
+    text, spans = own_words(letter.message.text), letter.redaction.spans if letter.redaction else ()
     if not (greeted := author_name(text, [span for span in spans if span.end <= len(text)])):
         return ""
     people = {text[span.start : span.end] for span in spans if span.kind == "PERSON" and span.end <= len(text)}
@@ -244,12 +254,12 @@ def signed_name(reply: Reply) -> str:
     return title[0] + name if title else name
 
 
-def name_of(reply: Reply) -> str:
+def name_of(letter: Letter) -> str:
     """The sender's, unless somebody else signed the text, or it is about somebody whom it names."""
-    key, header = astuple(address_of(reply.message.sender))
+    key, header = astuple(address_of(letter.message.sender))
     if header.casefold() == key.partition("@")[0] or any(map(str.isdigit, header)):
         header = ""  # a login, which says nothing of who writes
-    signed = signed_name(reply) or stand_ins.person_named(own_words(reply.message.text))
+    signed = signed_name(letter) or stand_ins.person_named(own_words(letter.message.text))
     first, *rest = signed.split() or [""]
     if rest and names.fits(first, header) and not names.fits(signed, header) and all(map(lexicon.is_everyday, rest)):
         return header  # their own trade, as in "Owen Plumbing"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 
 _MAX_LENGTH = 60
 _MONTHS = (

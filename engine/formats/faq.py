@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from engine.base.notes import Note
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import Content
 from engine.formats.tables.coverage import Coverage
@@ -17,12 +18,11 @@ from engine.formats.tables.headings import Vocabulary, words
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.formats.tables.lists import listed
 from engine.formats.workbook import Workbook
-from kb.base import KnowledgeBase, check_size, from_entries
-from kb.entry import LANGUAGES, Entry, Language, language_of
+from kb.content.base import KnowledgeBase, check_size, from_entries
+from kb.content.entry import LANGUAGES, Entry, Language, language_of
+from kb.content.page import check, optional_day, parse_intent
+from kb.content.rates import Tool, front_matter, parse_tool
 from kb.errors import KbError
-from kb.lint import Note
-from kb.page import check, optional_day, parse_intent
-from kb.rates import Tool, front_matter, parse_tool
 from kb.text import one_line, paragraphs
 
 COLUMNS = {

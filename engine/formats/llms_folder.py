@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 from engine.formats.text import MEGABYTE, decode, read_bytes
-from kb.base import KnowledgeBase, check_size, from_files
+from kb.content.base import KnowledgeBase, check_size, from_files
+from kb.content.llms_txt import INDEX, parse_index
 from kb.errors import KbError
-from kb.llms_txt import INDEX, parse_index
 
 MAX_FILE_BYTES = 5 * MEGABYTE
 

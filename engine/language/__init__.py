@@ -1,1 +1,1 @@
-"""What a sentence means, as far as the encoders tell, and which language it is in."""
+"""What a text holds: personal data, risks, and which language it is in."""

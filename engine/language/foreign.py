@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from kb.entry import LANGUAGES, NOT_PROSE
+from kb.content.entry import LANGUAGES, NOT_PROSE
 
 # In log odds. "r u open sat" is 10 likelier to be Dutch; four words of real German or Ukrainian are 25 or more.
 CLEARLY = 14.0

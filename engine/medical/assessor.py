@@ -2,12 +2,12 @@
 
 import re
 
+from engine.base.values import Value
 from engine.language.risks import ALARMS, Alarm
 from engine.language.signs import SignReader
 from engine.medical import linear, words
 from engine.medical.alarms import alarms
 from engine.medical.words import Span
-from engine.values import Value
 from models.cache import ModelCache
 from models.catalogue import SEARCH
 from models.encoder import Encoder

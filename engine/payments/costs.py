@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Self
 
-from engine.calibration.curve import Point
-from engine.errors import InputError
-from engine.values import Value
+from engine.base.errors import InputError
+from engine.base.values import Value
+from engine.core.calibration.curve import Point
 
 PER = 1000  # payments, that a cost is stated for
 LIMITS = {"error_hours": 1000, "review_minutes": 600, "hourly": 100_000_000}

@@ -1,9 +1,9 @@
 """What a payment's case holds."""
 
-from engine.calibration.curve import Threshold
+from engine.base.values import Value
+from engine.core.calibration.curve import Threshold
 from engine.formats.bank.movement import Movement
 from engine.payments.records import Match, Ranking
-from engine.values import Value
 
 # `matched` is a person's match, and `set_aside` a person's word that the line needs no posting.
 OPEN = frozenset({"parsed", "needs_review"})

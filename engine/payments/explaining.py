@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from threading import Event
 
 from audit.record import Record
-from engine.auditing.explaining import Explainer, Replay
-from engine.books.documents import Documents
-from engine.books.records import OpenItem
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Case
+from engine.core.workflow.module import Explainer, Replay
+from engine.ledger.invoices import Invoices
+from engine.ledger.records import OpenItem
 from engine.payments import steps
 from engine.payments.data import Payment
 from engine.payments.records import Match
 from engine.payments.workflow import PAYMENTS
-from engine.workflow.cases import Cases
-from engine.workflow.table import Case
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,10 @@ class PaymentTexts:
     items: Mapping[int, OpenItem]  # all that its match and proposals name
 
 
-def payment_explainer(cases: Cases[Payment], documents: Documents) -> Explainer:
+def payment_explainer(cases: Cases[Payment], invoices: Invoices) -> Explainer:
     def shown(case: Case[Payment]) -> PaymentTexts:
         named = {share.document for match in _matches(case.data) for share in match.shares}
-        return PaymentTexts(case.data, documents.items(named))
+        return PaymentTexts(case.data, invoices.items(named))
 
     return Explainer(cases, facts, shown, replay)
 

@@ -7,15 +7,16 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
+from engine.base.errors import InputError
 from engine.base.money import to_decimal
-from engine.books.documents import Documents
-from engine.books.records import Posted
-from engine.errors import InputError
+from engine.base.person import Person
+from engine.core.workflow.memory import uncollected
+from engine.formats.cells import inert
 from engine.formats.workbook import MAX_ROWS, Cell, Workbook
-from engine.people.person import Person
-from engine.reports import check_target, inert
+from engine.ledger.invoices import Invoices
+from engine.ledger.records import Posted
+from engine.store.exports import check_target
 from engine.store.files import write_atomically
-from engine.workflow.memory import uncollected
 
 COLUMNS = {  # with their widths
     "entry": 8,
@@ -36,9 +37,9 @@ COLUMNS = {  # with their widths
 
 
 @uncollected()
-def export(documents: Documents, by: Person, path: Path, since: date, until: date, batch: str | None) -> int:
+def export(invoices: Invoices, by: Person, path: Path, since: date, until: date, batch: str | None) -> int:
     """The record commits before the file exists, so that no export goes unrecorded."""
-    store, kind = documents.store, path.suffix.lower().removeprefix(".")
+    store, kind = invoices.store, path.suffix.lower().removeprefix(".")
     if kind not in ("csv", "xlsx"):
         raise InputError("End the file's name with .csv or .xlsx.")
     if since > until:
@@ -46,21 +47,21 @@ def export(documents: Documents, by: Person, path: Path, since: date, until: dat
     if not path.parent.is_dir():
         raise InputError("Name a file in a folder that exists, such as postings.csv.")
     check_target(path, store.home)
-    rows = list(_rows(documents, list(documents.ledger.entries(since, until, batch))))
+    rows = list(_rows(invoices, list(invoices.ledger.entries(since, until, batch))))
     if not rows:
         raise InputError("Nothing has been posted for this choice, so there is nothing to export.")
     content = _workbook(rows) if kind == "xlsx" else _text(rows, russian=store.setting("language") == "ru")
-    details, marks = {"format": kind, "count": len(rows)}, {"books": documents.ledger.fingerprint()}
-    documents.journal.record(
+    details, marks = {"format": kind, "count": len(rows)}, {"books": invoices.ledger.fingerprint()}
+    invoices.audit_log.record(
         by.name, "postings_export", "done", case=batch, fingerprints=marks, details=details, signer=by
     )
     write_atomically(path.resolve(), content)
     return len(rows)
 
 
-def _rows(documents: Documents, entries: Sequence[Posted]) -> Iterator[list[Cell]]:
-    accounts, parties = documents.ledger.chart.names(), documents.ledger.parties.names()
-    named = documents.items({line.document for each in entries for line in each.entry.lines if line.document})
+def _rows(invoices: Invoices, entries: Sequence[Posted]) -> Iterator[list[Cell]]:
+    accounts, parties = invoices.ledger.chart.names(), invoices.ledger.parties.names()
+    named = invoices.items({line.document for each in entries for line in each.entry.lines if line.document})
     for posted in entries:
         entry = posted.entry
         for line in entry.lines:

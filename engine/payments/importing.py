@@ -7,22 +7,22 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.auditing.explaining import case_number
-from engine.books.imports import register
-from engine.books.ledger import Ledger
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.notes import Note
+from engine.base.person import Person, Role
 from engine.core import layouts
-from engine.errors import ConflictError, InputError, RefusedError
+from engine.core.audit_log import keyed_hash
+from engine.core.service import Core, Service
+from engine.core.workflow import runner
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.deciding import case_number
+from engine.core.workflow.memory import uncollected
 from engine.formats.bank.movement import Movement
 from engine.formats.tables.layout import NO_ANSWERS, Answers
-from engine.journal import keyed_hash
+from engine.ledger.imports import register
+from engine.ledger.journal import Ledger
 from engine.payments import lines
 from engine.payments.data import Payment
-from engine.people.accounts import Accounts
-from engine.people.person import Person, Role
-from engine.workflow import runner
-from engine.workflow.cases import Cases
-from engine.workflow.memory import uncollected
-from kb.lint import Note
 
 if TYPE_CHECKING:
     from engine.formats.bank.statement import Imbalance, Statement
@@ -56,7 +56,7 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class Taken:
+class ImportResult:
     number: int  # the import's, by which it can be taken back
     cases: tuple[str | None, ...]  # for each movement its new case, or None where it was there already
 
@@ -69,9 +69,10 @@ class Taken:
         return self.cases.count(None)
 
 
-class Importing:
-    def __init__(self, cases: Cases[Payment], accounts: Accounts, ledger: Ledger) -> None:
-        self.cases, self.store, self.accounts, self.ledger = cases, cases.store, accounts, ledger
+class StatementImporter(Service):
+    def __init__(self, core: Core, cases: Cases[Payment], ledger: Ledger) -> None:
+        super().__init__(core)
+        self.cases, self.ledger = cases, ledger
 
     def preview(
         self,
@@ -86,7 +87,7 @@ class Importing:
         """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise."""
         from engine.formats.bank.reading import read_statement  # the parsers are slow to import
 
-        self.accounts.require(by, Role.BOOKKEEPER)
+        self.users.require(by, Role.BOOKKEEPER)
         statement = read_statement(
             path, layouts.recall(self.store, answers), currency.strip().upper() or self.ledger.currency
         )
@@ -103,7 +104,7 @@ class Importing:
         """The lines that would be taken for the cases in `again` are further payments, and are imported."""
         from engine.payments.identity import identities, single_payments
 
-        self.accounts.require(by, Role.BOOKKEEPER)
+        self.users.require(by, Role.BOOKKEEPER)
         secret, movements = self.store.derived_key("payments"), tuple(single_payments(statement.movements))
         keys = [keyed_hash(secret, each) for each in identities(movements)]
         known, with_entries = lines.known(self.store, keys), list(zip(movements, _entries(statement), strict=True))
@@ -136,15 +137,15 @@ class Importing:
         return replace(preview, statement=replace(statement, notes=told))
 
     @uncollected()
-    def take(self, by: Person, preview: Preview, confirmed: bool = False) -> Taken:
+    def take(self, by: Person, preview: Preview, confirmed: bool = False) -> ImportResult:
         """The file is not read again. A line that a colleague has imported since the preview is left out."""
-        self.accounts.require(by, Role.BOOKKEEPER)
+        self.users.require(by, Role.BOOKKEEPER)
         if preview.needs_currency:
             raise InputError("The file names no currency, and the books have none yet. Say which it is, such as EUR.")
         if preview.imbalances and not confirmed:
             raise RefusedError("The statement's balances do not add up, so nothing was imported. Confirm to import it.")
         with self.store.bulk():
-            self.accounts.require(by, Role.BOOKKEEPER)
+            self.users.require(by, Role.BOOKKEEPER)
             if lines.any_taken_back(self.store, preview.like):
                 raise ConflictError("An import has just been taken back. Nothing was imported: preview it again.")
             known, digest, new, left_out = lines.known(self.store, preview.keys), preview.digest, [], []
@@ -156,7 +157,7 @@ class Importing:
                     left_out.append(line._replace(like=known.get(line.key, line.like)))
             format = preview.statement.format
             statement, first_time = register(self.store, by, "statement", digest, adds=bool(new), format=format)
-            self.cases.journal.record(
+            self.audit_log.record(
                 by.name,
                 "statement_import",
                 "overruled" if preview.imbalances else "done",
@@ -171,7 +172,7 @@ class Importing:
             layouts.remember(self.store, preview.statement.coverage, statement)
         runner.run_many(self.cases, None, opened, until="parsed")
         ids = {line.key: case.id for line, case in zip(new, opened, strict=True)}
-        return Taken(statement, tuple(ids.get(key) for key in preview.keys))
+        return ImportResult(statement, tuple(ids.get(key) for key in preview.keys))
 
 
 def _entries(statement: "Statement") -> list[int]:

@@ -6,19 +6,21 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
-from engine.books.documents import READERS, Documents
-from engine.books.imports import Consequences, Import, Sum, unsure_after
-from engine.books.overlap import LINK
-from engine.books.taking_back import ListTakeBack
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.person import Person, Role
+from engine.base.values import now
 from engine.core import layouts
-from engine.errors import ConflictError, InputError, RefusedError
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.memory import uncollected
+from engine.ledger.imports import Consequences, Import, Sum, unsure_after
+from engine.ledger.invoices import READERS, Invoices
+from engine.ledger.overlap import LINK
+from engine.ledger.taking_back import ListTakeBack
 from engine.payments.batches.service import Batches
 from engine.payments.data import BOOKED, Payment
 from engine.payments.taking_back import StatementTakeBack
-from engine.people.person import Person, Role
-from engine.values import now
-from engine.workflow.cases import Cases
-from engine.workflow.memory import uncollected
 
 STEP = "import_take_back"
 _SUMMED = (
@@ -40,28 +42,28 @@ _KNOWN = (
 )
 
 
-class Imports:
-    def __init__(self, documents: Documents, payments: Cases[Payment], batches: Batches) -> None:
-        self._documents, self._payments, self._batches = documents, payments, batches
-        self._store, self._require = documents.store, documents.accounts.require
+class Imports(Service):
+    def __init__(self, core: Core, invoices: Invoices, payments: Cases[Payment], batches: Batches) -> None:
+        super().__init__(core)
+        self._invoices, self._payments, self._batches = invoices, payments, batches
 
+    @needs(*READERS)
     def listing(self, by: Person) -> list[Import]:
         """The newest first, with those that were taken back."""
-        self._require(by, *READERS)
         return self._select("1 ORDER BY imported_at DESC, id DESC")
 
     @uncollected()
     def preview(self, by: Person, number: int) -> tuple[Import, Consequences]:
         """Changes nothing, and is refused wherever `take_back` would be."""
-        self._require(by, Role.BOOKKEEPER)
+        self.users.require(by, Role.BOOKKEEPER)
         work = self._work(number)
         return self._select("id = ?", number)[0], self._consequences(number, work)
 
     @uncollected()
     def take_back(self, by: Person, number: int, seen: Consequences | None = None) -> Consequences:
         """All or nothing. `seen` is what the person agreed to."""
-        with self._store.bulk() as db:
-            self._require(by, Role.BOOKKEEPER)
+        with self.store.bulk() as db:
+            self.users.require(by, Role.BOOKKEEPER)
             work = self._work(number)
             told = self._consequences(number, work)
             if seen not in (None, told):
@@ -73,30 +75,30 @@ class Imports:
             ((kind,),) = db.execute(query, [by.name, now().isoformat(), number]).fetchall()
             self._batches.void_waiting("import_taken_back", only=told.batches)
             work.run(by)
-            layouts.forget(self._store, number)
+            layouts.forget(self.store, number)
             details = {"import": number, "kind": kind, "gone": told.gone, "kept": sum(told.kept.values())}
             details |= {"decided": told.decided, "reopened": len(told.reopened), "batches": len(told.batches)}
-            marks = {"books": self._documents.ledger.fingerprint()}
-            self._documents.journal.record(by.name, STEP, "done", fingerprints=marks, details=details, signer=by)
+            marks = {"books": self._invoices.ledger.fingerprint()}
+            self.audit_log.record(by.name, STEP, "done", fingerprints=marks, details=details, signer=by)
         return told
 
     def _work(self, number: int) -> StatementTakeBack | ListTakeBack:
         query = "SELECT kind, taken_back_by FROM imports WHERE id = ?"
-        if not (0 < number < 2**63 and (found := self._store.db.execute(query, [number]).fetchone())):
+        if not (0 < number < 2**63 and (found := self.store.db.execute(query, [number]).fetchone())):
             raise InputError("There is no import {number}. Find its number in the list of imports.", number=number)
         kind, name = found
         if name:
             raise RefusedError("{name} has taken import {number} back already.", name=name, number=number)
         if kind == "statement":
             return StatementTakeBack(self._payments, number)
-        return ListTakeBack(self._documents, number)
+        return ListTakeBack(self._invoices, number)
 
     def _consequences(self, number: int, work: StatementTakeBack | ListTakeBack) -> Consequences:
         batches = tuple(each.id for each in self._batches.waiting() if each.number in work.batches)
-        return replace(work.consequences(), batches=batches, unsure=unsure_after(self._store, number))
+        return replace(work.consequences(), batches=batches, unsure=unsure_after(self.store, number))
 
     def _select(self, where: str, *given: int) -> list[Import]:
-        db = self._store.db
+        db = self.store.db
         found = list(db.query(f"SELECT * FROM imports WHERE {where}", given))
         values = {"numbers": json.dumps([row["id"] for row in found]), "booked": json.dumps(sorted(BOOKED))}
         parts: dict[int, list[Any]] = defaultdict(list)

@@ -4,13 +4,13 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from engine.base.person import Person
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Case, Outcome
 from engine.formats.bank.movement import Movement
 from engine.payments.data import TAKEN_BACK, Payment
 from engine.payments.workflow import PAYMENTS
-from engine.people.person import Person
 from engine.store import Store
-from engine.workflow.cases import Cases
-from engine.workflow.table import Case, Outcome
 
 _WITH_KEYS = "FROM cases WHERE idempotency IN (SELECT value FROM json_each(?))"
 _AROUND = (

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from engine.books.documents import Documents
-from engine.books.records import DocumentKind, OpenItem
+from engine.ledger.invoices import Invoices
+from engine.ledger.records import DocumentKind, OpenItem
 from engine.payments.records import Match
 from engine.store import Store
 
@@ -11,21 +11,21 @@ from engine.store import Store
 class Outstanding:
     """`besides` is the number of a payment whose own match does not count."""
 
-    def __init__(self, store: Store, documents: Documents) -> None:
-        self.store, self.documents = store, documents
+    def __init__(self, store: Store, invoices: Invoices) -> None:
+        self.store, self.invoices = store, invoices
 
     def items(self, kind: DocumentKind, besides: int = 0) -> list[OpenItem]:
         """Paid ones too, with nothing open: they are how a second payment of an invoice is told."""
         query = "SELECT document, sum(amount) FROM payment_shares WHERE case_number != ? GROUP BY document"
         taken = dict(self.store.db.execute(query, [besides]))
         ids = [each for (each,) in self.store.db.execute("SELECT id FROM documents WHERE kind = ?", [kind])]
-        return [_less(item, taken.get(item.id, 0)) for item in self.documents.items(ids).values() if not item.cancelled]
+        return [_less(item, taken.get(item.id, 0)) for item in self.invoices.items(ids).values() if not item.cancelled]
 
-    def of(self, documents: Iterable[int], besides: int = 0) -> dict[int, OpenItem]:
+    def of(self, invoices: Iterable[int], besides: int = 0) -> dict[int, OpenItem]:
         query = "SELECT coalesce(sum(amount), 0) FROM payment_shares WHERE document = ? AND case_number != ?"
         return {
-            each: _less(self.documents.item(each), self.store.db.execute(query, [each, besides]).fetchone()[0])
-            for each in set(documents)
+            each: _less(self.invoices.item(each), self.store.db.execute(query, [each, besides]).fetchone()[0])
+            for each in set(invoices)
         }
 
     def fits(self, match: Match, besides: int = 0) -> bool:

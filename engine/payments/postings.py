@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
-from engine.books.chart import standard
-from engine.books.checks import no_document, other_currency, over_allocated
-from engine.books.records import Document, Entry, Line, OpenItem, PartyKind, side
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.bank.movement import Movement
+from engine.ledger.chart import standard
+from engine.ledger.entry_rules import no_document, other_currency, over_allocated
+from engine.ledger.records import Document, Entry, Line, OpenItem, PartyKind, side
 from engine.payments.records import Match
 
 

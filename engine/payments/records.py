@@ -1,7 +1,7 @@
 """What statements, matching and posting pass between them. Amounts are in minor units."""
 
+from engine.base.values import Value
 from engine.formats.bank.movement import Movement
-from engine.values import Value
 
 
 class PastPayment(Value):

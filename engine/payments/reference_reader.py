@@ -1,16 +1,17 @@
 """The workspace's model as a reader of references, behind the workspace's own rules for personal data."""
 
+from engine.core.service import Core, Service
+from engine.language.personal_data.tokens import redact
 from engine.payments.matching.extraction import MAX_LENGTH, extract
-from engine.privacy.tokens import redact
-from engine.replies.policy import Policies
+from engine.policy.rules import Policies
 from engine.runtime import Runtime
-from engine.settings import Settings
 from models.catalogue import CATALOGUE
 
 
-class ReferenceReader:
-    def __init__(self, runtime: Runtime, settings: Settings, policies: Policies) -> None:
-        self.runtime, self.settings, self.policies = runtime, settings, policies
+class ReferenceReader(Service):
+    def __init__(self, core: Core, runtime: Runtime, policies: Policies) -> None:
+        super().__init__(core)
+        self.runtime, self.policies = runtime, policies
 
     @property
     def fingerprints(self) -> dict[str, str]:

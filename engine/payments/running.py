@@ -7,7 +7,11 @@ from dataclasses import replace
 from threading import Event
 from typing import TYPE_CHECKING
 
-from engine.calibration.thresholds import Choice
+from engine.core.calibration.thresholds import Choice
+from engine.core.workflow import runner
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow.memory import uncollected
 from engine.payments import steps
 from engine.payments.data import Payment
 from engine.payments.matching import VERSION
@@ -15,10 +19,6 @@ from engine.payments.outstanding import Outstanding
 from engine.payments.records import Ranking
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.workflow import RUNNING
-from engine.workflow import runner
-from engine.workflow.cases import Cases
-from engine.workflow.memory import uncollected
-from engine.workflow.table import Case, Outcome
 
 if TYPE_CHECKING:
     from engine.payments.matching.rank import KnownPayer
@@ -92,9 +92,9 @@ def _known(cases: Cases[Payment], queue: str) -> list["KnownPayer"]:
 
 def _grounds(cases: Cases[Payment], outstanding: Outstanding, choice: Choice | None, matcher: str) -> str:
     """All that a ranking rests on but the machine's own matches, so a second run finds nothing to do."""
-    facts: list[object] = [matcher, choice and choice.version, outstanding.documents.ledger.fingerprint()]
+    facts: list[object] = [matcher, choice and choice.version, outstanding.invoices.ledger.fingerprint()]
     decisions = ("accept_match", "unmatch", "set_aside", "take_back")
-    facts += [cases.journal.records(step=step, limit=1) for step in decisions]
+    facts += [cases.audit_log.records(step=step, limit=1) for step in decisions]
     return hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()
 
 

@@ -7,24 +7,25 @@ from datetime import date
 from decimal import Decimal
 from threading import Event
 
-from engine.auditing.explaining import case_number
-from engine.books.documents import READERS, Documents
-from engine.books.records import OpenItem
-from engine.errors import ConflictError, InputError, RefusedError
-from engine.payments import choosing, postings, report, running, steps
-from engine.payments.calibrating import Calibrating
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.person import Person, Role
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow import approvals
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.deciding import case_number
+from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow.memory import uncollected
+from engine.ledger.invoices import READERS, Invoices
+from engine.ledger.records import OpenItem
+from engine.payments import manual_match, postings, report, running, steps
+from engine.payments.calibration import MatchCalibration
 from engine.payments.data import BOOKED, OPEN, READY, TAKEN_BACK, Payment
 from engine.payments.outstanding import Outstanding, fits, within
 from engine.payments.records import Match
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.views import PaymentRow, PaymentView, row_of
 from engine.payments.workflow import PAYMENTS, STATES
-from engine.people.accounts import Accounts
-from engine.people.person import Person, Role
-from engine.workflow import approvals
-from engine.workflow.cases import Cases
-from engine.workflow.memory import uncollected
-from engine.workflow.table import Case, Outcome
 
 MAX_SECONDS = 900  # for one decision: beyond that, the person was away
 MAX_PARTY = 2000
@@ -38,12 +39,11 @@ class Matched:
     stale: tuple[str, ...]  # what has changed since it was measured
 
 
-class Payments:
-    def __init__(
-        self, cases: Cases[Payment], accounts: Accounts, documents: Documents, calibrating: Calibrating
-    ) -> None:
-        self.cases, self.store, self.require = cases, cases.store, accounts.require
-        self.outstanding = Outstanding(cases.store, documents)
+class Payments(Service):
+    def __init__(self, core: Core, cases: Cases[Payment], invoices: Invoices, calibrating: MatchCalibration) -> None:
+        super().__init__(core)
+        self.cases = cases
+        self.outstanding = Outstanding(core.store, invoices)
         self.calibrating, self.thresholds = calibrating, calibrating.thresholds
 
     def in_use(self) -> bool:
@@ -54,12 +54,12 @@ class Payments:
         (used,) = self.store.db.execute(query).fetchone()
         return bool(used or self.store.setting(SWITCH) or self.thresholds.active())
 
+    @needs(Role.ADMIN, atomic=True)
     def switch(self, by: Person, on: bool) -> None:
-        with self.store.transaction():
-            self.require(by, Role.ADMIN)
-            self.store.set_setting(SWITCH, on)
-            self.cases.journal.record(by.name, "settings_change", "done", details={SWITCH: on}, signer=by)
+        self.store.set_setting(SWITCH, on)
+        self.audit_log.record(by.name, "settings_change", "done", details={SWITCH: on}, signer=by)
 
+    @needs(Role.BOOKKEEPER)
     def match(
         self,
         by: Person,
@@ -68,7 +68,6 @@ class Payments:
         reader: ReferenceReader | None = None,
     ) -> Matched:
         """Also resumes a run that was stopped. `progress` hears a stage (`rank`, `match`), done and total."""
-        self.require(by, Role.BOOKKEEPER)
         choice = self.thresholds.active()
         running.run(self.cases, self.outstanding, choice, progress or (lambda *_: None), cancel or Event(), reader)
         return Matched(self.counts(by), bool(choice and choice.threshold), self.calibrating.stale())
@@ -78,32 +77,32 @@ class Payments:
         self, by: Person, states: Collection[str] = STATES, queue: str = "", limit: int = -1, offset: int = 0
     ) -> list[PaymentRow]:
         """In the order of import. `queue` is `in`, `out` or both."""
-        self.require(by, *READERS)
+        self.users.require(by, *READERS)
         return [row_of(case) for case in self.cases.among(states, queue=queue, limit=limit, offset=offset)]
 
+    @needs(*READERS)
     def counts(self, by: Person, queue: str = "") -> dict[str, int]:
-        self.require(by, *READERS)
         return {state: count for state, count in self.cases.counts(queue).items() if state in STATES}
 
+    @needs(*READERS)
     def view(self, by: Person, case_id: str) -> PaymentView:
-        self.require(by, *READERS)
         case = self._get(case_id)
-        self.cases.journal.note_read(by, "case_read", case=case.id)
+        self.audit_log.note_read(by, "case_read", case=case.id)
         return self._view(case)
 
+    @needs(*READERS)
     def search(self, by: Person, case_id: str, text: str) -> list[OpenItem]:
         """Open invoices (bills, for money out) by number, party or amount; the nearest in amount first."""
-        self.require(by, *READERS)
         case = self._get(case_id)
-        return choosing.search(case.data.movement, self._items(case), text)
+        return manual_match.search(case.data.movement, self._items(case), text)
 
+    @needs(*READERS)
     def split(
         self, by: Person, case_id: str, wanted: Sequence[tuple[str, Decimal | None]], rest: Match | None = None
     ) -> Match:
         """A match from invoice numbers as typed, for `accept`. `rest` holds its party, fee, account and worth."""
-        self.require(by, *READERS)
         case = self._get(case_id)
-        return choosing.split(case.data.movement, self._items(case), wanted, rest or Match())
+        return manual_match.split(case.data.movement, self._items(case), wanted, rest or Match())
 
     def accept(self, by: Person, case_id: str, match: Match, revision: int | None, seconds: float = 0) -> PaymentView:
         """`revision` is that of the view on which the person decided. Without one, no colleague is overruled."""
@@ -122,9 +121,9 @@ class Payments:
             case = self.cases.act(case, by, "accept_match", outcome, signed=True)
         return self._view(case)
 
+    @needs(Role.BOOKKEEPER)
     def approve(self, by: Person, case_id: str, *, seen: str | None = None) -> PaymentView:
         """Confirms the match that it has, or else accepts its best proposal."""
-        self.require(by, Role.BOOKKEEPER)
         view = self._seen(case_id, seen)
         if view.state in BOOKED | {"matched"}:  # a repeated decision changes nothing
             return view
@@ -133,8 +132,8 @@ class Payments:
             raise RefusedError("Payment {case} has no proposal. Choose its invoices yourself.", case=view.id)
         return self.accept(by, view.id, view.match or view.proposals[0].match, view.revision)
 
+    @needs(Role.BOOKKEEPER, Role.APPROVER)
     def reject(self, by: Person, case_id: str, reason: str, *, seen: str | None = None) -> PaymentView:
-        self.require(by, Role.BOOKKEEPER, Role.APPROVER)
         view = self._seen(case_id, seen)
         return self.unmatch(by, view.id, view.revision, reason=approvals.rejection_reason(reason))
 
@@ -150,9 +149,9 @@ class Payments:
         """The line needs no posting."""
         return self._release(by, case_id, "set_aside", "set_aside", revision, seconds, reason)
 
+    @needs(*READERS)
     def report(self, by: Person, since: date | None = None, until: date | None = None) -> report.Report:
         """Of the payments dated in these days."""
-        self.require(by, *READERS)
         if since and until and since > until:
             raise InputError("The first day is after the last. Swap them.")
         return report.build(self.store, since, until)
@@ -184,7 +183,7 @@ class Payments:
 
     def _open_for(self, by: Person, case_id: str, action: str, revision: int | None) -> Case[Payment]:
         # An approver who finds a wrong match in a batch can send it back.
-        self.require(by, Role.BOOKKEEPER, *([Role.APPROVER] if action == "unmatch" else []))
+        self.users.require(by, Role.BOOKKEEPER, *([Role.APPROVER] if action == "unmatch" else []))
         case = self._get(case_id)
         _expect_standing(case.id, case.state)
         if case.state in BOOKED:
@@ -195,7 +194,7 @@ class Payments:
         return case
 
     def _decided(self, case: Case[Payment]) -> ConflictError:
-        last = next(each for each in self.cases.journal.records(case=case.id) if "state" in each.details)
+        last = next(each for each in self.audit_log.records(case=case.id) if "state" in each.details)
         if not last.signature:
             return ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
         return ConflictError(
@@ -220,7 +219,7 @@ class Payments:
         match = match.but(
             shares=tuple(share.but(number=items[share.document].number) for share in match.shares),
             party=match.party.strip() or (parties.pop() if len(parties) == 1 else ""),
-            account=match.account and self.outstanding.documents.ledger.chart.find(match.account).id,
+            account=match.account and self.outstanding.invoices.ledger.chart.find(match.account).id,
         )
         postings.check_match(case.data.movement, match, items)
         return match

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from threading import Event
 
-from engine.books.records import DocumentKind
-from engine.calibration.thresholds import Choice
+from engine.core.calibration.thresholds import Choice
+from engine.core.workflow.definition import Case, Outcome
 from engine.formats.bank.movement import Movement
+from engine.ledger.records import DocumentKind
 from engine.payments.data import Payment
 from engine.payments.records import Match, Ranking
-from engine.workflow.table import Case, Outcome
 
 IN, OUT = "in", "out"
 KINDS: dict[str, DocumentKind] = {IN: "invoice", OUT: "bill"}
@@ -71,7 +71,7 @@ def decide(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
         ("above_threshold",),
         texts={"match": match.model_dump_json()},
         details=details,
-        holds=partial(run.fits, match),
+        precondition=partial(run.fits, match),
     )
 
 

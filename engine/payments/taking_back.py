@@ -4,18 +4,18 @@ import json
 from collections.abc import Sequence
 from itertools import groupby
 
-from engine.books.imports import Consequences
-from engine.books.notes import NAMED
-from engine.errors import RefusedError
+from engine.base.errors import RefusedError
+from engine.base.person import Person
+from engine.core.workflow import runner
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Case, Outcome
 from engine.formats.bank.movement import Movement
+from engine.ledger.imports import Consequences
+from engine.ledger.notes import NAMED
 from engine.payments import lines
 from engine.payments.data import BOOKED, OPEN, TAKEN_BACK, Payment
 from engine.payments.lines import Line
 from engine.payments.workflow import RUNNING
-from engine.people.person import Person
-from engine.workflow import runner
-from engine.workflow.cases import Cases
-from engine.workflow.table import Case, Outcome
 
 _OF = "SELECT value FROM json_each(?)"
 

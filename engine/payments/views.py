@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from engine.books.records import OpenItem
+from engine.core.workflow.definition import Case
 from engine.formats.bank.movement import Movement
+from engine.ledger.records import OpenItem
 from engine.payments.data import TAKEN_BACK, Payment
 from engine.payments.records import Match, Proposal
-from engine.workflow.table import Case
 
 
 @dataclass(frozen=True)

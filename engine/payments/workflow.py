@@ -1,8 +1,8 @@
 """The payment workflow: received → parsed → candidates → auto_matched | needs_review → posted → verified."""
 
+from engine.core.workflow.definition import Action, Effort, Step, Workflow
 from engine.payments import steps
 from engine.payments.data import BOOKED, OPEN, READY, TAKEN_BACK, Payment
-from engine.workflow.table import Action, Effort, Step, Workflow
 
 STEPS = {
     "received": Step("parse", steps.parse, {"parsed"}),

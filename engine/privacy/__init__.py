@@ -1,1 +1,1 @@
-"""Personal data: detection, tokens and the people it is about."""
+"""A customer's rights over every workflow: the access report, erasure and retention."""

@@ -4,23 +4,25 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from engine import reports
+from engine.base.errors import ConflictError
+from engine.base.person import Person
+from engine.base.values import Value, now
+from engine.core.service import Core, Service
+from engine.core.workflow.definition import Case
 from engine.customers import names, rights, senders
+from engine.customers.consent import Consent
 from engine.customers.contacts import Suggestion, suggestions
-from engine.customers.hiding import HIDDEN, Hider
 from engine.customers.links import NOBODYS
-from engine.customers.sources import Source, sources
-from engine.errors import ConflictError
-from engine.people.person import Person
-from engine.privacy.consent import Consent
-from engine.privacy.customers import Customer, Customers, contact_finder, name_finder
+from engine.formats.message import Message
+from engine.privacy.customer_search import Customer, Customers, contact_finder, name_finder
+from engine.privacy.hiding import HIDDEN, Hider
+from engine.privacy.sources import Source, sources
 from engine.replies import internal_notes
 from engine.replies.context import Context
-from engine.replies.data import Message, Reply
+from engine.replies.data import Reply
 from engine.replies.internal_notes import InternalNote
 from engine.replies.workflow import is_closed_as_automatic, is_released
-from engine.values import Value, now
-from engine.workflow.table import Case
+from engine.store import exports
 
 
 class Handling(Value):
@@ -72,18 +74,19 @@ class Dossier(Value):
     suggestions: tuple[Suggestion, ...] = ()
 
 
-class Access:
-    def __init__(self, context: Context, customers: Customers) -> None:
-        self.context, self.customers, self.cases, self.store = context, customers, context.cases, customers.store
+class Access(Service):
+    def __init__(self, core: Core, context: Context, customers: Customers) -> None:
+        super().__init__(core)
+        self.context, self.customers, self.cases = context, customers, context.cases
 
     def dossier(self, by: Person, subject: int, *, elsewhere: bool = True) -> Dossier:
         """`elsewhere` reads every case in the workspace, so a screen may leave it for a second call."""
         customer, db = self.customers.get(by, subject), self.store.db
         cases, links = self.cases.about(subject), self.customers.links
-        self.cases.journal.note_read(by, "customer_read", customer=subject)
+        self.audit_log.note_read(by, "customer_read", customer=subject)
         staff = {name for (name,) in db.execute("SELECT name FROM users")}
         return Dossier(
-            organisation=self.context.settings.organisation,
+            organisation=self.settings.organisation,
             made_at=now(),
             made_by=by.name,
             customer=customer,
@@ -116,7 +119,7 @@ class Access:
 
         `seen` refuses if the messages are no longer those that the person was shown.
         """
-        reports.check_target(path, self.store.home)
+        exports.check_target(path, self.store.home)
         held = self.dossier(by, subject)
         dossier = self._for_the_customer(held)
         html = render(dossier)
@@ -126,8 +129,8 @@ class Access:
             if any(current != [case.id for case in each.cases] for each in (held, seen or held)):
                 raise ConflictError("This customer's cases have changed. Read the list again before you export.")
             details = {"customer": subject, "cases": len(dossier.cases), "elsewhere": len(dossier.elsewhere)}
-            self.cases.journal.record(by.name, "access_export", "done", details=details, signer=by)
-            reports.save(path, html, self.store.home)
+            self.audit_log.record(by.name, "access_export", "done", details=details, signer=by)
+            exports.save(path, html, self.store.home)
         return dossier
 
     def _for_the_customer(self, held: Dossier) -> Dossier:
@@ -171,7 +174,7 @@ class Access:
             message.text,
             reply.redaction.spans if reply.redaction else (),
             forwarded=senders.is_forwarded(message, hider.office),
-            theirs=bool(written_from and self.context.subjects.owners(written_from)),
+            theirs=bool(written_from and self.context.register.owners(written_from)),
         )
 
     def _shown(self, hider: Hider, case: HeldCase, text: str, known: Sequence[str]) -> HeldCase:
@@ -199,7 +202,7 @@ class Access:
         )
 
     def _held(self, case: Case[Reply], staff: set[str]) -> HeldCase:
-        reply, records = case.data, reversed(self.cases.journal.records(case=case.id))
+        reply, records = case.data, reversed(self.audit_log.records(case=case.id))
         note = self.store.db.execute("SELECT note FROM second_looks WHERE case_number = ?", [case.number]).fetchone()
         taught = self.store.db.execute("SELECT question FROM learned_examples WHERE case_number = ?", [case.number])
         health = reply.for_clinician or (reply.screening and reply.screening.health)

@@ -3,24 +3,34 @@
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from engine.backup import rights, tombstones
-from engine.backup.service import Backups
-from engine.errors import ConflictError, InputError, RefusedError, StorageError
-from engine.people.person import Person, Role
-from engine.privacy import acts, reach
+from engine.base.errors import ConflictError, InputError, RefusedError, StorageError
+from engine.base.person import Person, Role
+from engine.base.values import Value, now
+from engine.core import rights, tombstones
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.tombstones import Reason
+from engine.core.workflow.definition import ERASED
+from engine.core.workflow.runner import LOCKS
+from engine.customers.holds import Hold, Holds
+from engine.customers.register import note
+from engine.privacy import destruction_act, purge
 from engine.privacy.access import Access
-from engine.privacy.acts import Erased, Reason
-from engine.privacy.holds import Hold, Holds
-from engine.privacy.reach import AMONG
-from engine.privacy.subjects import note
+from engine.privacy.destruction_act import Erased
 from engine.replies.workflow import ENDED
+from engine.store.connection import AMONG
 from engine.store.files import locked
-from engine.values import Value, now
-from engine.workflow.runner import LOCKS
-from engine.workflow.table import ERASED
+
+
+class Backups(Protocol):
+    """Copies of the workspace, in which erased data lasts until they expire."""
+
+    def last_expiry(self) -> datetime | None: ...
+    def drop_working_copies(self) -> None: ...
 
 
 class Preview(Value):
@@ -33,23 +43,23 @@ class Preview(Value):
     holds: tuple[Hold, ...]
 
 
-class Erasure:
-    def __init__(self, access: Access, holds: Holds, backups: Backups) -> None:
+class Erasure(Service):
+    def __init__(self, core: Core, access: Access, holds: Holds, backups: Backups) -> None:
+        super().__init__(core)
         self.access, self.holds, self.backups, self.workflow = access, holds, backups, access.cases.workflow
-        self.store, self.journal, self.accounts = holds.store, holds.journal, holds.accounts
-        self.settings, self.subjects = access.context.settings, access.context.subjects
+        self.register = access.context.register
         # Told the numbers of the erased cases, for whatever keeps their content in memory.
         self.on_erased: list[Callable[[list[int]], object]] = []
 
+    @needs(Role.ADMIN)
     def preview(self, by: Person, subject: int) -> Preview:
-        self.accounts.require(by, Role.ADMIN)
         customer, own = self.access.customers.get(by, subject), self._cases_of(subject)
         return Preview(
             subject=subject,
             person=", ".join(customer.names[:1] or customer.contacts)[:200],
             cases=self.ids(own),
             unanswered=self.ids(number for number, state in own.items() if state not in ENDED),
-            files=len(reach.outbox_files(self.settings.outbox, self.ids(own))),
+            files=len(purge.outbox_files(self.settings.outbox, self.ids(own))),
             mentions=self.ids(self._mentions(by, subject, own)),
             holds=tuple(self.holds.listing(by, subject)),
         )
@@ -65,8 +75,8 @@ class Erasure:
     ) -> Erased:
         """`mentions` takes the preview's other cases too, whole. `seen` refuses if the cases are no longer those."""
         with self.store.transaction():
-            self.accounts.require(by, Role.ADMIN)
-            self.subjects.expect(subject)
+            self.users.require(by, Role.ADMIN)
+            self.register.expect(subject)
             own = self._cases_of(subject)
             others = self._mentions(by, subject, own) if mentions else []
             if seen and (seen.cases != self.ids(own) or (mentions and seen.mentions != self.ids(others))):
@@ -82,7 +92,7 @@ class Erasure:
         `again` is for a restore: the erasure was lawful when it was made, so no hold stops it.
         """
         with self.store.transaction() as db:
-            self.accounts.require(by, Role.ADMIN)
+            self.users.require(by, Role.ADMIN)
             query = f"SELECT number, state, subject FROM cases WHERE number {AMONG}"
             found = db.execute(query, [json.dumps(cases)]).fetchall()
             customers = {*subjects, *(owner for _, _, owner in found if owner)}
@@ -92,12 +102,12 @@ class Erasure:
             for subject in subjects if reason != "retention" and not again else ():
                 rights.note_customer(self.store, subject)  # a backup may know them under another number
             tombstones.erased(self.store, reason, cases, subjects)
-            files, rows = len(reach.outbox_files(self.settings.outbox, ids)), reach.remove(db, cases, subjects)
+            files, rows = len(purge.outbox_files(self.settings.outbox, ids)), purge.remove(db, cases, subjects)
             number = db.execute("INSERT INTO erasures (facts) VALUES ('{}')").lastrowid or 0
             for case in ids:
-                self.journal.record(by.name, "erase", ERASED, case=case, details={"erasure": number, "state": ERASED})
+                self.audit_log.record(by.name, "erase", ERASED, case=case, details={"erasure": number, "state": ERASED})
             counts = {"erasure": number, "customers": len(subjects), "cases": len(ids), "rows": rows, "files": files}
-            record = self.journal.record(by.name, "erasure", "done", details=counts | {"ground": reason}, signer=by)
+            record = self.audit_log.record(by.name, "erasure", "done", details=counts | {"ground": reason}, signer=by)
             steps = self.workflow.steps
             erased = Erased(
                 id=number,
@@ -134,9 +144,9 @@ class Erasure:
         with suppress(StorageError):
             self._finish()
 
+    @needs(Role.ADMIN)
     def history(self, by: Person) -> list[Erased]:
         """Newest first."""
-        self.accounts.require(by, Role.ADMIN)
         return self._read("1")
 
     def check_folder(self, folder: Path) -> None:
@@ -153,9 +163,11 @@ class Erasure:
         self.check_folder(folder)
         if not erased.finished:
             self._finish()
-        pages = acts.pages(erased, self.store.tenant, language or self.settings.language, note(person), note(address))
-        paths = acts.write(folder, number, pages)
-        self.journal.record(by.name, "erasure_act", "done", details={"erasure": number}, signer=by)
+        pages = destruction_act.pages(
+            erased, self.store.tenant, language or self.settings.language, note(person), note(address)
+        )
+        paths = destruction_act.write(folder, number, pages)
+        self.audit_log.record(by.name, "erasure_act", "done", details={"erasure": number}, signer=by)
         return paths
 
     def ids(self, numbers: Iterable[int]) -> tuple[str, ...]:
@@ -166,10 +178,10 @@ class Erasure:
             return
         for number in (number for erased in pending for number in erased.sending):
             self._await_runner(number)
-        reach.clear_outbox(self.settings.outbox, [case for erased in pending for case in erased.cases])
+        purge.clear_outbox(self.settings.outbox, [case for erased in pending for case in erased.cases])
         if not all(erased.repeated for erased in pending):  # the database that a restore replaced was erased first
             self.backups.drop_working_copies()
-        reach.scrub(self.store.db)
+        purge.scrub(self.store.db)
         with self.store.transaction() as db:
             db.execute(f"UPDATE erasures SET finished = 1 WHERE id {AMONG}", [json.dumps([e.id for e in pending])])
 
@@ -189,7 +201,7 @@ class Erasure:
             " WHERE workflow = ? AND coalesce(subject, ?2) = ?2 AND state != ?",
             [self.workflow.name, subject, ERASED],
         ).fetchall()
-        return {n: state for n, state, owner, sender in rows if owner or self.subjects.find(sender or "") == subject}
+        return {n: state for n, state, owner, sender in rows if owner or self.register.find(sender or "") == subject}
 
     def _mentions(self, by: Person, subject: int, own: Collection[int]) -> list[int]:
         """The same cases that the access report lists."""
@@ -202,7 +214,7 @@ class Erasure:
             reply = json.loads(data)
             yield "letters"
             for token in (reply.get("redaction") or {}).get("tokens", ()):
-                yield acts.category(token[1 : token.rindex("_")])
+                yield destruction_act.category(token[1 : token.rindex("_")])
             if reply.get("message", {}).get("sender"):
                 yield "contacts"
             if _about_health(reply):

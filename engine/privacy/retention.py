@@ -3,15 +3,17 @@
 import json
 from datetime import date, timedelta
 
-from engine.errors import ConflictError
-from engine.people.person import Person, Role
-from engine.privacy.acts import Erased
-from engine.privacy.consent import Consents
+from engine.base.errors import ConflictError
+from engine.base.person import Person, Role
+from engine.base.values import Value, now, today
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.customers.consent import Consents
+from engine.policy.rules import Policies
+from engine.privacy.destruction_act import Erased
 from engine.privacy.erasure import Erasure
-from engine.privacy.reach import AMONG
-from engine.replies.policy import Policies
 from engine.replies.workflow import ENDED
-from engine.values import Value, now, today
+from engine.store.connection import AMONG
 
 DAYS_AFTER_WITHDRAWAL = 30
 
@@ -33,13 +35,14 @@ class Due(Value):
     withdrawn: tuple[Withdrawn, ...]
 
 
-class Retention:
-    def __init__(self, erasure: Erasure, policies: Policies, consents: Consents) -> None:
-        self.erasure, self.policies, self.consents, self.store = erasure, policies, consents, erasure.store
+class Retention(Service):
+    def __init__(self, core: Core, erasure: Erasure, policies: Policies, consents: Consents) -> None:
+        super().__init__(core)
+        self.erasure, self.policies, self.consents = erasure, policies, consents
 
+    @needs(Role.ADMIN)
     def due(self, by: Person) -> Due:
         """The dry run. A case's age counts from its last change, which for an ended case is its end."""
-        self.erasure.accounts.require(by, Role.ADMIN)
         db, days, held = self.store.db, self.policies.active().privacy.retention_days, self.erasure.holds.held()
         cutoff = now() - timedelta(days=days)
         old = db.execute(
@@ -69,7 +72,7 @@ class Retention:
                 raise ConflictError("More has fallen due since you looked. Read the list again before you erase.")
             if not due.cases and not due.customers:
                 return None
-            self.erasure.journal.clock.expect_sure()
+            self.clock.expect_sure()
             erased = self.erasure.destroy(by, "retention", due.cases, due.customers)
         return self.erasure.conclude(erased)
 

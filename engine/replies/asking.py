@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
 
+from engine.base.notes import Note
+from engine.core.workflow.runner import fault_code
+from engine.language.judge import Judge
 from engine.replies.context import Context
-from engine.replies.data import Reply, fault_of
-from engine.replies.judge.weights import Judge
-from engine.workflow.runner import fault_code
+from engine.replies.data import Reply
 from models.errors import ModelError, PromptTooLongError
 from models.gateway import Gateway, Generation, Request
 
@@ -48,7 +49,7 @@ class Asker:
         if not (error := self.error):
             return reply
         code = "message_too_long" if isinstance(error, PromptTooLongError) else fault_code(error)
-        return reply.holding_for(code).but(fault=fault_of(error) if code == "model_fault" else None)
+        return reply.holding_for(code).but(fault=Note.of(error) if code == "model_fault" else None)
 
     def judged(self, reply: Reply) -> Reply:
         """With the narrow questions that this step put to the model."""

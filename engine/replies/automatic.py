@@ -5,19 +5,20 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
+from engine.base.person import Person
+from engine.base.values import now
+from engine.core.workflow.definition import Case, Outcome
 from engine.customers.senders import address_of
 from engine.formats.mail.automatic import Automatic
+from engine.formats.message import Message
 from engine.medical import words
 from engine.medical.alarms import alarms
-from engine.people.person import Person
-from engine.privacy.reach import AMONG
-from engine.replies import outbox
 from engine.replies.context import Context
-from engine.replies.data import Decision, Message, Reply, Undelivered
+from engine.replies.data import Decision, Reply, Undelivered
+from engine.replies.outbox import file
 from engine.replies.workflow import UNDELIVERED, is_released
-from engine.values import now
-from engine.workflow.table import Case, Outcome
-from kb.message import own_spans
+from engine.store.connection import AMONG
+from kb.messages.own_text import own_spans
 
 NOT_DELIVERED = "not_delivered"
 # Servers give up within five days, and a reply may lie in the outbox before it is sent.
@@ -51,9 +52,9 @@ def close(context: Context, by: Person, intake: Outcome[Reply], key: str) -> Cas
     outcome = Outcome("dismissed", reply, "dismissed", reasons, intake.texts, details=details)
     case = context.cases.open(by, "intake", outcome, key)
     # It holds a customer's words or ours to them, so erasure must find it. It makes nobody a customer.
-    if about and about.subject:
-        context.subjects.attach(case.number, about.subject)
-    elif context.subjects.find(address_of(reply.message.sender).key):
+    if about and about.customer_id:
+        context.register.attach(case.number, about.customer_id)
+    elif context.register.find(address_of(reply.message.sender).key):
         context.links.link(case.number, reply)
     if about and found.kind == "bounce":
         _mark(context, by, about, case.id)
@@ -101,11 +102,11 @@ def _replies_to(context: Context, addresses: tuple[str, ...]) -> Iterator[tuple[
 
 def _fits(reply: Reply, report: Automatic) -> bool:
     """A reply that staff copied went under whatever subject they gave it."""
-    if report.answers and outbox.MESSAGE_ID.fullmatch(reply.message.id):
+    if report.answers and file.MESSAGE_ID.fullmatch(reply.message.id):
         return False  # it answers another of their messages
     if not report.subject or (reply.via == "clipboard" and not reply.message.subject):
         return True
-    return _topic(report.subject) == _topic(outbox.subject_line(reply))
+    return _topic(report.subject) == _topic(file.subject_line(reply))
 
 
 def _topic(subject: str) -> str:

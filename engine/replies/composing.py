@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.privacy.detection.author import author_name
+from engine.language.personal_data.author import author_name
+from engine.policy.rules import Templates
 from engine.replies.data import Part, Reply
-from engine.replies.policy import Templates
-from kb.blanks import Blank, split_blanks
-from kb.entry import Entry
+from kb.content.blanks import Blank, split_blanks
+from kb.content.entry import Entry
 
 BREAK = Part(source="template", text="\n\n")
 OPENED = ("bereavement", "vulnerability", "data_request")

@@ -14,8 +14,8 @@ from engine.replies.asking import Asker
 from engine.replies.data import Concern
 from engine.replies.judge import prompts
 from engine.runtime import Runtime
-from kb.message import Sentence
-from kb.quotations import speaks_to_reader
+from kb.messages.own_text import Sentence
+from kb.messages.quotations import speaks_to_reader
 from kb.text import one_line
 
 Span = tuple[int, int]

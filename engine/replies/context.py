@@ -2,33 +2,34 @@
 
 from dataclasses import dataclass
 
-from engine.calibration.thresholds import Thresholds
-from engine.changes import rollout
+from engine.base.values import today
+from engine.core.calibration.thresholds import Thresholds
+from engine.core.settings import Settings
+from engine.core.users import Users
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Case
+from engine.customers.consent import Consents
 from engine.customers.links import Links
-from engine.knowledge import Knowledge
-from engine.people.accounts import Accounts
-from engine.privacy.consent import Consents
-from engine.privacy.subjects import Subjects
-from engine.replies.data import Message, Pins, Reply, Wording
-from engine.replies.policy import Policies, Policy
+from engine.customers.register import CustomerRegister
+from engine.formats.message import Message
+from engine.knowledge.bases import Knowledge
+from engine.policy.rules import Policies, Policy
+from engine.replies import rollout
+from engine.replies.data import Pins, Reply, Wording
 from engine.runtime import Runtime
-from engine.settings import Settings
-from engine.values import today
-from engine.workflow.cases import Cases
-from engine.workflow.table import Case
-from kb.base import KnowledgeBase
-from kb.entry import Entry
-from kb.search import SEARCH_SHA256, Index
+from kb.content.base import KnowledgeBase
+from kb.content.entry import Entry
+from kb.search.index import SEARCH_SHA256, Index
 
 
 @dataclass(frozen=True)
 class Context:
-    cases: Cases[Reply]
-    accounts: Accounts
     settings: Settings
+    users: Users
+    cases: Cases[Reply]
     knowledge: Knowledge
     policies: Policies
-    subjects: Subjects
+    register: CustomerRegister
     consents: Consents
     runtime: Runtime
     thresholds: Thresholds
@@ -63,17 +64,17 @@ class Context:
         """Why this customer's data may not be processed today."""
         if any(self.consents.obstacle(owner, "", today()) for owner in self.links.concerned(case.data)):
             return "consent_withdrawn"
-        return self.consents.obstacle(case.subject, basis or case.data.basis, today()) if case.subject else None
+        return self.consents.obstacle(case.customer_id, basis or case.data.basis, today()) if case.customer_id else None
 
     def expect_sure_date(self, case: Case[Reply]) -> None:
         """Neither its offer nor its consent may have lapsed unseen. The emergency wording always goes."""
-        reply, clock = case.data, self.cases.journal.clock
+        reply, clock = case.data, self.cases.audit_log.clock
         if reply.holding and reply.alarm:
             return
         for entry in [] if reply.holding else self.entries(reply):
             clock.expect_sure((entry.valid_from, entry.valid_until))
-        if reply.basis == "consent" and case.subject:
-            clock.expect_sure(*((None, line.until) for line in self.consents.standing(case.subject)))
+        if reply.basis == "consent" and case.customer_id:
+            clock.expect_sure(*((None, line.until) for line in self.consents.standing(case.customer_id)))
 
     def base(self, reply: Reply) -> KnowledgeBase | None:
         return self.knowledge.get(reply.pins.kb) if reply.pins.kb else None

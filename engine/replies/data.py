@@ -4,39 +4,18 @@ import hashlib
 from datetime import date, datetime
 from typing import Literal
 
-from engine.calibration.curve import Threshold
-from engine.formats.mail.automatic import Automatic
-from engine.knowledge import Learned
+from engine.base.notes import Note
+from engine.base.values import Value
+from engine.core.calibration.curve import Threshold
+from engine.formats.message import Message
+from engine.knowledge.bases import Learned
+from engine.language.personal_data.tokens import Redaction
 from engine.language.risks import ALARMS, RISKS, Alarm, Risk
-from engine.privacy.tokens import Redaction
-from engine.replies.tools.calls import Call
-from engine.values import Value
+from engine.policy.rules import Basis
+from engine.replies.estimates.calls import Call
 
 Source = Literal["kb", "tool", "template", "model", "staff"]
 Wording = Literal["approved", "tailored"]
-Basis = Literal["contract", "consent", "legitimate_interest", "legal_obligation", "medical_care"]
-
-
-class Fault(Value):
-    """An English template that the desktop translates, and what fills it."""
-
-    template: str
-    values: dict[str, str]
-
-
-class Message(Value):
-    text: str
-    sender: str = ""  # where the reply goes
-    origin: str = ""  # where the message came from, if that is another address
-    forwarded: bool = False  # its file shows that it passes on somebody's message
-    id: str = ""
-    subject: str = ""
-    channel: str = "paste"
-    references: str = ""
-    attachments: tuple[str, ...] = ()  # names of files that came with it and were not read
-    enclosed: tuple[str, ...] = ()  # names of attached files whose words end `text`
-    automatic: Automatic | None = None  # what a machine wrote it as
-    notes: tuple[Fault, ...] = ()  # damage in its file that the reader forgave
 
 
 class Pins(Value):
@@ -163,7 +142,7 @@ class Draft(Value):
     fingerprints: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
 
 
-class Note(Value):
+class Shorthand(Value):
     """Staff's shorthand for the reply, with all else that its draft depends on."""
 
     text: str
@@ -180,14 +159,6 @@ class Outgoing(Value):
     entry: str | None = None
     snippet: str = ""
     own_subject: str = ""  # the subject line, if it is staff's words and not the entry's title
-
-
-def fault_of(error: Exception) -> Fault:
-    """Only our own errors are shown in full: another library's may quote the customer's text."""
-    values = getattr(error, "values", None)
-    if isinstance(values, dict) and (template := getattr(error, "template", None)):
-        return Fault(template=template, values={name: str(value) for name, value in values.items()})
-    return Fault(template="{cause}", values={"cause": type(error).__name__})
 
 
 class Decision(Value):
@@ -235,12 +206,12 @@ class Reply(Value):
     further: tuple[str, ...] = ()  # entries quoted after `entry`
     inserted: tuple[str, ...] = ()  # entries that staff put into this draft by hand
     outgoing: Outgoing | None = None
-    note: Note | None = None
+    note: Shorthand | None = None
     draft: Draft | None = None
     parts: tuple[Part, ...] = ()
     flagged: bool = False  # the model of format 1 escalated this message, and no later draft takes that back
     holds: tuple[str, ...] = ()  # why a person must look; cleared when one has
-    fault: Fault | None = None
+    fault: Note | None = None
     rejection: Decision | None = None
     signature: Decision | None = None
     via: Literal["outbox", "clipboard"] = "outbox"

@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
+from engine.policy.rules import Policy
 from engine.replies.data import Reply
-from engine.replies.policy import Policy
 
 # The stricter of 152-FZ and the GDPR: to show what is held, to erase it, and to stop marketing.
 ACCESS_WORKING_DAYS, ERASURE_DAYS = 10, 30

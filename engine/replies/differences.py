@@ -9,7 +9,7 @@ from typing import Literal
 from engine.replies import composing
 from engine.replies.data import Part, Reply
 from engine.replies.editing import by_sentence, sentences
-from kb.entry import Entry
+from kb.content.entry import Entry
 
 NEW = ("model", "staff")
 BLANK = "{}"

@@ -2,17 +2,18 @@
 
 from threading import Event
 
-from engine.replies import composing, from_note, reading, tailoring
+from engine.replies import analysis, composing, tailoring
 from engine.replies.asking import Asker
 from engine.replies.context import Context
 from engine.replies.data import Draft, Reply
-from engine.replies.tools import estimating
+from engine.replies.estimates import estimating
+from engine.replies.shorthand import reply as from_note
 
 
 def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
     """Depends on nothing but `reply` and the versions that it pins, and stores nothing."""
     reply = reply.but(inserted=())
-    entries, seen = context.entries(reply), reading.model_text(reply)
+    entries, seen = context.entries(reply), analysis.model_text(reply)
     asker = Asker.of(context, reply.pins.model, cancel)
     language, policy, note = entries[0].language if entries else reply.language, context.policy(reply), reply.note
     own = tailoring.Tailoring() if note else tailoring.tailor(asker.ask, reply, language, policy)

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from engine.core.workflow.definition import Case
 from engine.customers.senders import address_of
 from engine.replies.context import Context
 from engine.replies.data import Reply
-from engine.workflow.table import Case
-from kb.excerpt import Span
-from kb.message import Sentence, unmarked_sentences
-from kb.quotations import sounds_official
+from kb.messages.excerpt import Span
+from kb.messages.own_text import Sentence, unmarked_sentences
+from kb.messages.quotations import sounds_official
 
 MOST_CASES = 20
 WORDS_OF_A_SENTENCE, WORDS_OF_A_PIECE = 4, 6  # fewer could be anybody's

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.replies.data import Part
-from kb.blanks import Blank, split_blanks
-from kb.entry import Entry
+from kb.content.blanks import Blank, split_blanks
+from kb.content.entry import Entry
 
 SENTENCE = re.compile(r"\S(?:[^\n]*?[.!?…](?=\s+[^\sa-zа-яё]|\s*$)|[^\n]*\S|)", re.MULTILINE)
 MAX_BLANK = 200

@@ -2,7 +2,7 @@
 
 import re
 
-from kb.figures import CURRENCIES, CURRENCY, NUMBER, Amount, amounts, number, numbers
+from kb.content.figures import CURRENCIES, CURRENCY, NUMBER, Amount, amounts, number, numbers
 
 __all__ = ["CURRENCIES", "NUMBER", "Amount", "amounts", "has_money", "number", "numbers"]
 

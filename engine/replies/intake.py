@@ -5,11 +5,11 @@ import re
 import unicodedata
 from datetime import date
 
-from engine.errors import InputError
-from engine.journal import keyed_hash
-from engine.privacy.secrets import drop_secrets
-from engine.privacy.subjects import contact_key
-from engine.replies.data import Message
+from engine.base.errors import InputError
+from engine.core.audit_log import keyed_hash
+from engine.customers.register import contact_key
+from engine.formats.message import Message
+from engine.language.personal_data.secrets import drop_secrets
 
 MAX_MESSAGE = 100_000
 MAX_HEADER = 4000

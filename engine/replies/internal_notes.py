@@ -2,15 +2,15 @@
 
 from datetime import datetime
 
-from engine.errors import InputError
-from engine.journal import keyed_hash
-from engine.people.person import Person
-from engine.privacy.secrets import drop_secrets
+from engine.base.errors import InputError
+from engine.base.person import Person
+from engine.base.values import Value, now
+from engine.core.audit_log import keyed_hash
+from engine.core.workflow.cases import Cases
+from engine.language.personal_data.secrets import drop_secrets
 from engine.replies import intake
 from engine.replies.data import Reply
 from engine.store import Store
-from engine.values import Value, now
-from engine.workflow.cases import Cases
 
 MAX_TEXT = 4000
 MAX_NOTES = 200
@@ -46,4 +46,4 @@ def add(cases: Cases[Reply], by: Person, case_id: str, text: str) -> None:
             [case.number, by.name, now().isoformat(), text],
         )
         hashes = {"internal_note": keyed_hash(case.key, text)}
-        cases.journal.record(by.name, "internal_note", "done", case=case.id, texts=hashes, signer=by)
+        cases.audit_log.record(by.name, "internal_note", "done", case=case.id, texts=hashes, signer=by)

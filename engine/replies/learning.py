@@ -3,19 +3,21 @@
 import re
 from datetime import datetime
 
-from engine.errors import ConflictError, InputError, RefusedError
-from engine.journal import keyed_hash
-from engine.people.person import Person, Role
-from engine.privacy.secrets import find_secrets
-from engine.replies import intake, reading
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.person import Person, Role
+from engine.base.values import Value, now
+from engine.core.audit_log import keyed_hash
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow.definition import Case
+from engine.language.personal_data.secrets import find_secrets
+from engine.replies import analysis, intake
+from engine.replies.calibration import latest_sent, sent_entries
 from engine.replies.context import Context
 from engine.replies.data import Reply
-from engine.replies.sureness import latest_sent, sent_entries
-from engine.values import Value, now
-from engine.workflow.table import Case
-from kb.base import KnowledgeBase
-from kb.entry import Entry, language_of
-from kb.message import sentences
+from kb.content.base import KnowledgeBase
+from kb.content.entry import Entry, language_of
+from kb.messages.own_text import sentences
 
 MAX_QUESTION = 300
 MAX_EXAMPLES = 2000
@@ -47,20 +49,21 @@ class Example(Value):
     at: datetime
 
 
-class Learning:
-    def __init__(self, context: Context) -> None:
-        self.context, self.cases, self.store = context, context.cases, context.cases.store
+class Learning(Service):
+    def __init__(self, core: Core, context: Context) -> None:
+        super().__init__(core)
+        self.context, self.cases = context, context.cases
 
+    @needs(Role.ADMIN)
     def proposals(self, by: Person) -> list[Proposal]:
         """Newest first."""
-        self.context.accounts.require(by, Role.ADMIN)
         base = self.context.knowledge.active()
         lessons = ((case, _lesson(case, base)) for case in latest_sent(self.context, _UNREVIEWED))
         return [self._proposal(case, entry) for case, entry in lessons if entry]
 
+    @needs(Role.ADMIN)
     def examples(self, by: Person) -> list[Example]:
         """Those in use, newest first."""
-        self.context.accounts.require(by, Role.ADMIN)
         base, prefix = self.context.knowledge.active(), self.cases.workflow.prefix
         titles = {entry.id: entry.title for entry in base.entries.values()} if base else {}
         rows = self.store.db.execute(
@@ -105,8 +108,8 @@ class Learning:
             seq = self._record(by, case, "retired", example.entry)
             db.execute("UPDATE learned_examples SET retired = ? WHERE case_number = ?", [seq, case.number])
 
+    @needs(Role.ADMIN)
     def _open(self, by: Person, case_id: str) -> tuple[Case[Reply], Entry]:
-        self.context.accounts.require(by, Role.ADMIN)
         case = self.cases.get(case_id)
         if self.store.db.execute("SELECT 1 FROM learned_examples WHERE case_number = ?", [case.number]).fetchall():
             raise ConflictError("The correction in case {case} has already been reviewed.", case=case.id)
@@ -120,7 +123,7 @@ class Learning:
         first = reply.retrieval.candidates[0].entry
         return Proposal(
             case=case.id,
-            message=reading.model_text(reply) or "",
+            message=analysis.model_text(reply) or "",
             question=_asked(reply),
             entry=entry.id,
             title=entry.title,
@@ -137,7 +140,7 @@ class Learning:
         if re.search(r"[\[\]{}]|[A-Z]_[0-9]", question):
             raise InputError("Take the tokens and brackets out of the question. It must read as plain words.")
         today = reply.but(pins=context.pins())
-        if reading.detect(context, today, question) or find_secrets(question) or _repeats_hidden(reply, question):
+        if analysis.detect(context, today, question) or find_secrets(question) or _repeats_hidden(reply, question):
             raise InputError("The question holds personal data. Take out names, contacts and numbers.")
         told = context.runtime.assessor.assess(question)
         if told.health or told.advice or told.alarm or _repeats_withheld(reply, question):
@@ -157,15 +160,15 @@ class Learning:
                 raise InputError("“{title}” already has this question. Reword it, or decline.", title=title)
 
     def _record(self, by: Person, case: Case[Reply], verdict: str, entry: str, question: str = "") -> int:
-        texts, journal = {"question": keyed_hash(case.key, question)} if question else {}, self.cases.journal
+        texts, audit_log = {"question": keyed_hash(case.key, question)} if question else {}, self.audit_log
         details = {"entry": entry}
-        return journal.record(by.name, "example", verdict, case=case.id, texts=texts, details=details, signer=by).seq
+        return audit_log.record(by.name, "example", verdict, case=case.id, texts=texts, details=details, signer=by).seq
 
 
 def _lesson(case: Case[Reply], base: KnowledgeBase | None) -> Entry | None:
     """The entry that staff had to choose themselves, as it stands today."""
     reply, sent = case.data, sent_entries(case.data)
-    if case.state != "sent" or not (base and sent and reply.retrieval.candidates and reading.model_text(reply)):
+    if case.state != "sent" or not (base and sent and reply.retrieval.candidates and analysis.model_text(reply)):
         return None
     if reply.retrieval.confident and reply.retrieval.candidates[0].entry in sent:
         return None
@@ -174,7 +177,7 @@ def _lesson(case: Case[Reply], base: KnowledgeBase | None) -> Entry | None:
 
 
 def _asked(reply: Reply) -> str:
-    found = sentences(reading.model_text(reply) or "")
+    found = sentences(analysis.model_text(reply) or "")
     text = " ".join(sentence.text for sentence in [each for each in found if each.asks] or found)
     return text if len(text) <= MAX_QUESTION else text[:MAX_QUESTION].rsplit(" ", 1)[0]
 
@@ -192,4 +195,4 @@ def _repeats_hidden(reply: Reply, question: str) -> bool:
 
 
 def _repeats_withheld(reply: Reply, question: str) -> bool:
-    return any(_words(reply.message.text[s.start : s.end]) in _words(question) for s in reading.withheld(reply))
+    return any(_words(reply.message.text[s.start : s.end]) in _words(question) for s in analysis.withheld(reply))

@@ -7,12 +7,12 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
 
-from engine.replies import shorthand
+from engine.policy.rules import Policy
 from engine.replies.data import Part, Reply
-from engine.replies.policy import Policy
+from engine.replies.shorthand import abbreviations
 from engine.replies.typed_values import RELATIVE, Found, find_values, spelt
-from kb.blanks import Blank
-from kb.message import sentences
+from kb.content.blanks import Blank
+from kb.messages.own_text import sentences
 
 MAX_READ = 4000
 FEW_WORDS = 4
@@ -40,7 +40,7 @@ def values(message: str, parts: Sequence[Part], blanks: Mapping[str, Blank]) -> 
     kinds = {name: blanks[name].type for name in places if name in blanks}
     if not kinds:
         return {}
-    future = bool(shorthand.acts(shorthand.blank_sentences(parts)) & {"move", "book"})
+    future = bool(abbreviations.acts(abbreviations.blank_sentences(parts)) & {"move", "book"})
     found, proposed = _meant(message, future=future), {}
     for name, kind in kinds.items():
         texts = {spelt(value, places[name]) for value in found if value.type == kind != "text"}

@@ -4,7 +4,7 @@ import re
 
 from engine.language.signs import SignReader
 from engine.replies.data import Question
-from kb.message import Sentence, clauses, sentences
+from kb.messages.own_text import Sentence, clauses, sentences
 
 MOST_LEAD = 2
 MOST_CHARACTERS = 400

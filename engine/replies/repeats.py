@@ -2,12 +2,12 @@
 
 from datetime import date
 
-from engine.backup import tombstones
+from engine.core import tombstones
 from engine.customers import senders
 from engine.customers.names import differ
+from engine.formats.message import Message
 from engine.replies import intake
 from engine.replies.context import Context
-from engine.replies.data import Message
 
 
 def key_for(context: Context, secret: bytes, message: Message, day: date) -> str:

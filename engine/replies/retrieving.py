@@ -6,17 +6,17 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from engine.calibration.curve import Threshold, Trial, point
+from engine.core.calibration.curve import Threshold, Trial, point
 from engine.language.signs import SignReader
-from engine.replies import reading
+from engine.replies import analysis
 from engine.replies.asking import Asker
 from engine.replies.context import Context
 from engine.replies.data import Answer, Candidate, Question, Reply, Retrieval
 from engine.replies.judge import prompts
 from engine.replies.questions import questions_in, shortened, sign_of
-from kb.entry import Entry
-from kb.message import substance
-from kb.search import Found, Hit, Index
+from kb.content.entry import Entry
+from kb.messages.own_text import substance
+from kb.search.index import Found, Hit, Index
 from models.gateway import Request
 
 CAUTIOUS = Threshold(score=0.5, margin=0.3)
@@ -135,7 +135,7 @@ def find_entries(context: Context, reply: Reply, asker: Asker | None = None) -> 
         return Retrieval()
     if reply.reading and reply.reading.only_thanks:
         return Retrieval(candidates=suggestions(context, reply).candidates)
-    asker = asker if reading.model_text(reply) is not None else None
+    asker = asker if analysis.model_text(reply) is not None else None
     search = Search(context.index(reply), reply.pins.day, context.runtime.signs, reply.pins.threshold, asker)
     return search.retrieve([_with_subject(reply, each) for each in _questions(reply)], reply.own_text)
 
@@ -198,13 +198,13 @@ def default_threshold(index: Index) -> Threshold:
 
 def _questions(reply: Reply) -> tuple[Question, ...]:
     """A case of format 1 has no reading."""
-    return reply.reading.questions if reply.reading else questions_in(reply.own_text, reading.model_text(reply))
+    return reply.reading.questions if reply.reading else questions_in(reply.own_text, analysis.model_text(reply))
 
 
 def _with_subject(reply: Reply, question: Question) -> Question:
     """A bare "How much is it?" needs its subject line. That is not redacted, so the model does not judge it."""
     subject, own = reply.message.subject, substance(reply.own_text)
-    if not subject or reading.OLD_SUBJECT.match(subject) or any(sentence.stands_alone for sentence in own):
+    if not subject or analysis.OLD_SUBJECT.match(subject) or any(sentence.stands_alone for sentence in own):
         return question
     whole = "\n".join((subject, *([question.whole] if own else [])))
     return question.but(text=question.text if own else subject, whole=whole, visible=None)

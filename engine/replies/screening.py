@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 
+from engine.policy.phrases import mentions
+from engine.policy.rules import Condition, Policy
 from engine.replies.data import Reading, Screening
 from engine.replies.figures import amounts
-from engine.replies.phrases import mentions
-from engine.replies.policy import Condition, Policy
 
 QUESTION = re.compile(r"\?|\b(?:how|what|when|where|can|как\w*|что|когда|где|можно|подскажите)\b", re.IGNORECASE)
 

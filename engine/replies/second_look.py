@@ -5,16 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from engine.errors import ConflictError, InputError, RefusedError
-from engine.journal import keyed_hash
-from engine.people.person import Person, Role
-from engine.privacy.secrets import drop_secrets
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.person import Person, Role
+from engine.base.values import now
+from engine.core.audit_log import keyed_hash
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow import approvals
+from engine.core.workflow.definition import Case
+from engine.language.personal_data.secrets import drop_secrets
 from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.intake import NOT_TEXT
-from engine.values import now
-from engine.workflow import approvals
-from engine.workflow.table import Case
 
 FIRST_WITHIN = 3  # a new stratum is reached within this many replies, however low the rate
 LONGEST_GAP = 3  # and then never goes unread for more than this many times the usual gap
@@ -87,30 +89,31 @@ def draw(context: Context, case: Case[Reply]) -> tuple[bool, Callable[[], None] 
     return drawn, enter
 
 
-class SecondLooks:
-    def __init__(self, context: Context) -> None:
-        self.cases, self.store, self.require = context.cases, context.cases.store, context.accounts.require
+class SecondLooks(Service):
+    def __init__(self, core: Core, context: Context) -> None:
+        super().__init__(core)
+        self.cases = context.cases
 
+    @needs(Role.APPROVER)
     def waiting(self, by: Person, limit: int = -1) -> list[Look]:
         """Those that this person may judge, oldest first."""
-        self.require(by, Role.APPROVER)
         return self._looks(by, f"looks.state = 'waiting' AND {_NOT_MINE} ORDER BY turn", limit)
 
+    @needs(*Role)
     def count(self, by: Person) -> int:
         """For the navigation, which people of every role see."""
-        self.require(by)
         if Role.APPROVER not in by.roles:
             return 0
         query = f"SELECT count(*) {_JOINED} WHERE looks.state = 'waiting' AND {_NOT_MINE}"
         return int(self.store.db.execute(query, {"me": by.name}).fetchone()[0])
 
+    @needs(Role.APPROVER)
     def problems(self, by: Person, limit: int = -1) -> list[Look]:
         """Newest first."""
-        self.require(by, Role.APPROVER)
         return self._looks(by, "looks.state = 'problem' ORDER BY turn DESC", limit)
 
+    @needs(*OVERSEERS)
     def strata(self, by: Person) -> list[Tally]:
-        self.require(by, *OVERSEERS)
         query = (
             "SELECT drafter, intent, count(*), sum(state = 'waiting'), sum(state IN ('fine', 'problem')),"
             " sum(state = 'problem') FROM second_looks GROUP BY drafter, intent"
@@ -121,7 +124,7 @@ class SecondLooks:
         """Fine, unless `problem` says what is wrong. The reply has gone, so nothing else about the case changes."""
         note = "" if problem is None else _note(problem)
         with self.store.transaction() as db:
-            self.require(by, Role.APPROVER)
+            self.users.require(by, Role.APPROVER)
             case = self.cases.get(case_id)
             query = "SELECT drafter FROM second_looks WHERE case_number = ? AND state = 'waiting'"
             if not (row := db.execute(query, [case.number]).fetchone()):
@@ -135,7 +138,7 @@ class SecondLooks:
             )
             said = {"content": case.data.content} | ({"note": note} if note else {})
             texts = {name: approvals.digest(case, text) for name, text in said.items()}
-            self.cases.journal.record(by.name, "second_look", verdict, case=case.id, texts=texts, signer=by)
+            self.audit_log.record(by.name, "second_look", verdict, case=case.id, texts=texts, signer=by)
 
     def _looks(self, by: Person, where: str, limit: int) -> list[Look]:
         columns = "number, title, drafter, intent, sent_at, looks.state, looked_by, note"

@@ -10,38 +10,43 @@ from functools import partial
 from threading import Event
 from typing import Literal
 
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.person import DRAFTERS, RELEASERS, STAFF, Person, Role
+from engine.base.values import now, today
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow import approvals, effects, runner
+from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow.runner import OnStep
 from engine.customers import rights
-from engine.errors import ConflictError, InputError, RefusedError
+from engine.formats.message import Message
 from engine.language.foreign import is_foreign
-from engine.people.person import DRAFTERS, RELEASERS, Person, Role
-from engine.privacy.returning import erased_before
-from engine.privacy.secrets import drop_secrets, find_secrets
-from engine.replies import automatic, composing, editing, from_note, intake, outbox, reading, repeats, retrieving, steps
+from engine.language.personal_data.secrets import drop_secrets, find_secrets
+from engine.replies import analysis, automatic, composing, editing, intake, repeats, retrieving, steps
 from engine.replies.asking import Asker
 from engine.replies.concerns import OF_HEALTH
 from engine.replies.context import Context
-from engine.replies.data import Decision, Mark, Message, Question, Reply, Wording
+from engine.replies.data import Decision, Mark, Question, Reply, Wording
 from engine.replies.judge import prompts
+from engine.replies.outbox import file
+from engine.replies.returning import erased_before
+from engine.replies.shorthand import reply as from_note
 from engine.replies.views import Received, ReplyView, Row, Triage, actions, view_of
 from engine.replies.workflow import ENDED, RUNNING, is_closed_as_automatic
-from engine.values import now, today
-from engine.workflow import approvals, effects, runner
-from engine.workflow.runner import OnStep
-from engine.workflow.table import Case, Outcome
-from kb.entry import Entry
-from kb.message import senders_language
+from kb.content.entry import Entry
+from kb.messages.own_text import senders_language
 from models.errors import PromptTooLongError
 
-STAFF = (*RELEASERS, Role.TRAINEE)
 # On a medical question, only a clinician does these.
 ANSWERING = {"edit", "fill", "choose_entry", "reword", "dismiss", "note"}
 MAX_MARKS = 200
 READ_AHEAD = 30  # about as many entries as the model can keep
 
 
-class Replies:
-    def __init__(self, context: Context) -> None:
-        self.context, self.cases, self.require = context, context.cases, context.accounts.require
+class Replies(Service):
+    def __init__(self, core: Core, context: Context) -> None:
+        super().__init__(core)
+        self.context, self.cases = context, context.cases
 
     def warm_up(self, *, drafting: bool = True) -> None:
         """Loads the models now, so that a missing or altered one is reported before any case meets it."""
@@ -59,7 +64,7 @@ class Replies:
 
         It yields before each, so that a draft can go first. A fault is left for a real case to report.
         """
-        asker, base = Asker.of(self.context, self.context.settings.model), self.context.knowledge.active()
+        asker, base = Asker.of(self.context, self.settings.model), self.context.knowledge.active()
         entries = [*base.entries.values()][:READ_AHEAD] if base else []
         requests = [
             prompts.serious(""),
@@ -70,22 +75,22 @@ class Replies:
             yield
             asker.consult(request)
 
+    @needs(*STAFF, Role.ADMIN)
     def triage(self, by: Person, message: Message, *, quick: bool = False) -> Triage:
         """Shadow mode: nothing is stored, and offsets count in the text as given. `quick` leaves the model out."""
-        self.require(by, *STAFF, Role.ADMIN)
         intake.check_text(message.text)
         context, text = self.context, drop_secrets(message.text)
         reply = Reply(message=message.but(text=text), pins=context.pins(), language=senders_language(text))
-        redaction = reading.hide(context, reply)
+        redaction = analysis.hide(context, reply)
         asker = None if quick else Asker.of(context, reply.pins.model)
-        reply = reading.read(context, reply.but(redaction=redaction), asker)
+        reply = analysis.read(context, reply.but(redaction=redaction), asker)
         screening, retrieval = reply.screening, retrieving.find_entries(context, reply, asker)
         assert screening
         if asker and asker.error and not isinstance(asker.error, PromptTooLongError):
             raise asker.error
         return Triage(
             hidden=tuple(sorted({*redaction.spans, *find_secrets(message.text)}, key=lambda span: span.start)),
-            model_text=reading.model_text(reply),
+            model_text=analysis.model_text(reply),
             intent=screening.intent,
             reasons=screening.reasons,
             candidates=tuple(candidate.entry for candidate in retrieval.candidates),
@@ -95,13 +100,13 @@ class Replies:
             health=bool(screening.health) or reply.for_clinician,
         )
 
+    @needs(*DRAFTERS)
     def receive(self, by: Person, message: Message, *, new: bool = False, wording: Wording = "approved") -> Received:
         """Stores the message; `run` drafts it. `new` says that a repeat is in fact another customer's message.
 
         Automatic mail is closed at once, and `redraft` brings it back.
         """
-        self.require(by, *DRAFTERS)
-        message, store = intake.normalise(message), self.cases.store
+        message, store = intake.normalise(message), self.store
         idle, language = automatic.needs_nobody(message), senders_language(message.text)
         with store.transaction():
             pins = self.context.pins(wording) if idle else self.context.pins_for(message, wording)
@@ -119,8 +124,8 @@ class Replies:
                 return Received(automatic.close(self.context, by, outcome, key).id, repeat=False, automatic=True)
             return Received(self.cases.open(by, "intake", outcome, key).id, repeat=False)
 
+    @needs(*STAFF)
     def run(self, by: Person, case_id: str, cancel: Event | None = None, on_step: OnStep | None = None) -> ReplyView:
-        self.require(by, *STAFF)
         if self.cases.get(case_id).state not in RUNNING:
             return self.view(by, case_id)
         return view_of(self.context, runner.run(self.cases, self.context, case_id, cancel, on_step))
@@ -129,29 +134,29 @@ class Replies:
         """Finishes the cases that a closed or killed process left between two steps."""
         return [self.run(by, row.id, cancel) for row in self.listing(by, RUNNING) if not (cancel and cancel.is_set())]
 
+    @needs(*STAFF)
     def view(self, by: Person, case_id: str) -> ReplyView:
-        self.require(by, *STAFF)
         case = self.cases.get(case_id)
-        self.cases.journal.note_read(by, "case_read", case=case.id)
+        self.audit_log.note_read(by, "case_read", case=case.id)
         return view_of(self.context, case)
 
+    @needs(*STAFF)
     def listing(
         self, by: Person, states: Collection[str], *, queue: str = "", limit: int = -1, offset: int = 0
     ) -> list[Row]:
-        self.require(by, *STAFF)
         return self.cases.rows(states, queue=queue, newest_first=set(states) <= ENDED, limit=limit, offset=offset)
 
+    @needs(*Role)
     def count(self, by: Person, states: Collection[str], queue: str = "") -> int:
-        self.require(by, *Role)
         return self.cases.count(states, queue)
 
+    @needs(*Role)
     def counts(self, by: Person, queue: str = "") -> dict[str, int]:
-        self.require(by, *Role)
         return self.cases.counts(queue)
 
+    @needs(*STAFF)
     def entries(self, by: Person, case_id: str) -> list[Entry]:
         """The entries that `choose_entry` accepts for this case."""
-        self.require(by, *STAFF)
         reply = self.cases.get(case_id).data
         base = self.context.base(reply)
         return [e for e in base.entries.values() if e.valid_on(reply.pins.day) and e.valid_on(today())] if base else []
@@ -268,27 +273,31 @@ class Replies:
         self.cases.act(case, by, action, outcome, signed=True)
         return self.run(by, case_id, cancel)
 
+    @needs(Role.CLINICIAN, Role.APPROVER)
     def not_medical(self, by: Person, case_id: str, cancel: Event | None = None) -> ReplyView:
         """Sends a case back from the clinician's queue to the front desk, or takes back a false alarm."""
-        self.require(by, Role.CLINICIAN, Role.APPROVER)
         case = self.open_for(by, case_id, "not_medical")
         if case.data.alarm and case.data.for_clinician:
-            self.require(by, Role.CLINICIAN)
+            self.users.require(by, Role.CLINICIAN)
         reply = case.data.afresh(not_medical=True, for_clinician=False, alarm=None)
         outcome = Outcome("received", reply, "overruled", case.reasons)
         self.cases.act(case, by, "not_medical", outcome, signed=True)
         return self.run(by, case_id, cancel)
 
+    @needs(*STAFF, Role.ADMIN)
     def assign(self, by: Person, case_id: str, subject: int) -> ReplyView:
         """Staff say whose case this is. That customer's consent applies to it at once."""
-        self.require(by, *STAFF, Role.ADMIN)
-        with self.cases.store.transaction():
+        with self.store.transaction():
             case = self.cases.get(case_id)
-            if case.subject and self.context.links.is_bare(case.subject):  # its own withdrawal or hold comes along
-                self.context.subjects.expect(subject)
-                rights.protect(self.context.consents, by, case.subject, subject)
-            attach = partial(self.context.subjects.attach, case.number, subject)
-            outcome = Outcome(case.state, case.data, "done", case.reasons, details={"customer": subject}, also=attach)
+            if case.customer_id and self.context.links.is_bare(
+                case.customer_id
+            ):  # its own withdrawal or hold comes along
+                self.context.register.expect(subject)
+                rights.protect(self.context.consents, by, case.customer_id, subject)
+            attach = partial(self.context.register.attach, case.number, subject)
+            outcome = Outcome(
+                case.state, case.data, "done", case.reasons, details={"customer": subject}, on_commit=attach
+            )
             self.cases.act(case, by, "assign", outcome, signed=True)
             self.block(by, subject)
             return view_of(self.context, self.cases.get(case_id))
@@ -301,11 +310,11 @@ class Replies:
             if why and not spared and "block" in self.cases.workflow.allowed(case.state):
                 self.cases.act(case, by, "block", steps.blocked(reply, why))
 
+    @needs(*RELEASERS)
     def approve(
         self, by: Person, case_id: str, *, seen: str | None = None, via: Literal["outbox", "clipboard"] = "outbox"
     ) -> ReplyView:
         """Releases a ready reply, or gives the second signature; then hands the reply over."""
-        self.require(by, *RELEASERS)
         case = self.cases.get(case_id)
         if case.state in {"approved", "sent"}:  # a repeated decision signs nothing and sends nothing more
             return self.run(by, case_id)
@@ -315,7 +324,7 @@ class Replies:
             raise RefusedError("The register holds no consent of this customer in force. Record one, then sign.")
         meaning, details = "released", {}
         if case.state == "awaiting_approval":
-            self.require(by, Role.APPROVER)
+            self.users.require(by, Role.APPROVER)
             meaning = approvals.second_signature(case, by, self.context.policies.active().single_signer)
             details["policy_in_force"] = self.context.policies.active_version()
         self.context.expect_sure_date(case)
@@ -328,8 +337,8 @@ class Replies:
         approvals.sign(self.cases, case, by, action, outcome, reply.content, seen)
         return self.run(by, case_id)
 
+    @needs(Role.APPROVER)
     def reject(self, by: Person, case_id: str, reason: str, *, seen: str | None = None) -> ReplyView:
-        self.require(by, Role.APPROVER)
         case, reason = self.cases.get(case_id), drop_secrets(approvals.rejection_reason(reason))
         reply = case.data.but(rejection=self._decision(by, case, "rejected", reason))
         outcome = Outcome("rejected", reply, "rejected", case.reasons, texts={"reason": reason})
@@ -341,34 +350,34 @@ class Replies:
         outcome = Outcome("dismissed", case.data, "dismissed", case.reasons)
         return view_of(self.context, self.cases.act(case, by, "dismiss", outcome, signed=True))
 
+    @needs(*RELEASERS)
     def settle_delivery(self, by: Person, case_id: str, *, went: bool) -> ReplyView:
         """After a crash left it unknown: the reply went, or it did not and goes now."""
-        self.require(by, *RELEASERS)
         case = self.open_for(by, case_id, "settle_delivery")
         reply = case.data.but(holds=())
         if went:
             outcome = steps.delivered(self.context, case, reply, "went", ())
         else:
-            forget = partial(effects.forget, self.cases, case, outbox.effect_name(reply))
-            outcome = Outcome("approved", reply, "send_again", also=forget)
+            forget = partial(effects.forget, self.cases, case, file.effect_name(reply))
+            outcome = Outcome("approved", reply, "send_again", on_commit=forget)
         self.cases.act(case, by, "settle_delivery", outcome, signed=True)
         return self.run(by, case_id)
 
+    @needs(*RELEASERS)
     def follow_up(self, by: Person, case_id: str) -> ReplyView:
         """Staff have dealt with a reply that came back: they reached the customer another way, or cannot."""
-        self.require(by, *RELEASERS)
         case = self.open_for(by, case_id, "follow_up")
         outcome = automatic.followed_up(case, by)
         return view_of(self.context, self.cases.act(case, by, "follow_up", outcome, signed=True))
 
+    @needs(*STAFF)
     def open_for(self, by: Person, case_id: str, action: str, seen: str | None = None) -> Case[Reply]:
-        self.require(by, *STAFF)
         case = self.cases.get(case_id)
         if action not in actions(self.context, case):
             raise ConflictError("Case {case} is not waiting for this. Open it to see where it stands.", case=case.id)
         discards = action in {"redraft", "hide", "unhide"} and case.data.has_answer and not case.data.holding
         if case.data.for_clinician and (discards or action in ANSWERING) and case.state != "denied":
-            self.require(by, Role.CLINICIAN)
+            self.users.require(by, Role.CLINICIAN)
         if seen is not None and seen != approvals.digest(case, case.data.content):
             raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
         return case

@@ -2,37 +2,38 @@
 
 from threading import Event
 
-from engine.backup import tombstones
-from engine.backup.tombstones import SENT_AFTER_BACKUP
-from engine.errors import RefusedError
-from engine.replies import composing, drafting, outbox, reading, retrieving, second_look, tailoring, validation
+from engine.base.errors import RefusedError
+from engine.base.notes import Note
+from engine.core import tombstones
+from engine.core.tombstones import SENT_AFTER_BACKUP
+from engine.core.workflow.approvals import digest
+from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow.effects import intended, perform_once
+from engine.replies import analysis, composing, drafting, file_notes, retrieving, second_look, tailoring, validation
 from engine.replies.asking import Asker
 from engine.replies.context import Context
-from engine.replies.data import Draft, Reply, Retrieval, Screening, SentHolding, fault_of
-from engine.replies.mail import file_notes
-from engine.workflow.approvals import digest
-from engine.workflow.effects import intended, perform_once
-from engine.workflow.table import Case, Outcome
+from engine.replies.data import Draft, Reply, Retrieval, Screening, SentHolding
+from engine.replies.outbox import file
 
 
 def redact(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
-    redaction = reading.hide(context, case.data)
+    redaction = analysis.hide(context, case.data)
     reply = case.data.but(redaction=redaction)
 
     def link_subject() -> None:
-        if case.subject is None:
+        if case.customer_id is None:
             context.links.link(case.number, reply)
         context.links.suggest(case.number, reply)
 
     texts = {"redacted": redaction.text}
-    return Outcome("redacted", reply, "done", texts=texts, personal_data=redaction.counts(), also=link_subject)
+    return Outcome("redacted", reply, "done", texts=texts, personal_data=redaction.counts(), on_commit=link_subject)
 
 
 def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     asker, privacy = Asker.of(context, case.data.pins.model, cancel), context.policy(case.data).privacy
     # Which basis the case needs is known only once it is read, so the model waits for both.
     lawful = not any(context.obstacle(case, basis) for basis in (privacy.legal_basis, privacy.health_basis))
-    reply = asker.judged(reading.read(context, case.data, asker if lawful else None))
+    reply = asker.judged(analysis.read(context, case.data, asker if lawful else None))
     assert reply.screening
     screening = reply.screening
     about_health = screening.health or screening.intent == "medical_advice"
@@ -93,7 +94,7 @@ def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Repl
 def unread(reply: Reply) -> tuple[str, ...]:
     """What the machine could not read, a person must."""
     cut: tuple[str, ...] = ("message_too_long",) if reply.reading and reply.reading.cut_short else ()
-    cut += ("file_cut_short",) if file_notes.note("cut_short") in reply.message.notes else ()
+    cut += ("file_cut_short",) if file_notes.NOTES["cut_short"] in reply.message.notes else ()
     return (*cut, *(("attachment_unread",) if reply.message.attachments else ()))
 
 
@@ -125,13 +126,13 @@ def send(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     reply = case.data
     if not reply.signature or reply.signature.content != digest(case, reply.content):
         raise RefusedError("The reply in case {case} is not the one that was signed, so it stays here.", case=case.id)
-    if (why := obstacle_to_sending(context, case)) and not intended(context.cases, case, outbox.effect_name(reply)):
+    if (why := obstacle_to_sending(context, case)) and not intended(context.cases, case, file.effect_name(reply)):
         return blocked(reply, why)
-    tombstones.handing_over(context.cases.store, case.number, outbox.effect_name(reply))
+    tombstones.handing_over(context.cases.store, case.number, file.effect_name(reply))
     if reply.via == "outbox":
-        if not perform_once(context.cases, case, outbox.hand_over(context.settings.outbox, case.id, reply)):
+        if not perform_once(context.cases, case, file.hand_over(context.settings.outbox, case.id, reply)):
             return Outcome("needs_staff", reply.but(holds=("delivery_unknown",)), "unknown", ("delivery_unknown",))
-        reply = reply.but(file=outbox.file_name(case.id, reply))
+        reply = reply.but(file=file.file_name(case.id, reply))
     return delivered(context, case, reply, "sent", case.reasons)
 
 
@@ -150,7 +151,7 @@ def delivered(
         )
         reasons = _reasons(reply)
     drawn, enter = second_look.draw(context, case)
-    return Outcome(state, reply, verdict, reasons, texts, details=details | {"second_look": drawn}, also=enter)
+    return Outcome(state, reply, verdict, reasons, texts, details=details | {"second_look": drawn}, on_commit=enter)
 
 
 def after_restore(case: Case[Reply], effect: str) -> Outcome[Reply] | None:
@@ -175,7 +176,7 @@ def blocked(reply: Reply, why: str) -> Outcome[Reply]:
 
 
 def on_fault(case: Case[Reply], code: str, error: Exception | None) -> Outcome[Reply]:
-    reply = case.data.but(holds=(code,), fault=fault_of(error) if error and code != "cancelled" else None)
+    reply = case.data.but(holds=(code,), fault=Note.of(error) if error and code != "cancelled" else None)
     return Outcome("needs_staff", reply, "fault", _reasons(reply))
 
 

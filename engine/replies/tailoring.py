@@ -10,11 +10,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.replies import reading
+from engine.policy.rules import Openings, Policy
+from engine.replies import analysis
 from engine.replies.data import Part, Reply
-from engine.replies.own_words import MAX_SENTENCE, objection, sentence_schema, subjects
-from engine.replies.policy import Openings, Policy
-from kb.message import sentences
+from engine.replies.generated_sentence import MAX_SENTENCE, objection, sentence_schema, subjects
+from kb.messages.own_text import sentences
 from models.catalogue import CATALOGUE
 from models.forms import form
 from models.gateway import Request
@@ -111,7 +111,7 @@ def tailor(ask: Callable[[Request], dict[str, Any] | None], reply: Reply, langua
     """`language` is the letter's, which differs from the customer's if staff chose an entry in another."""
     if not wanted(reply):
         return Tailoring()
-    if (seen := reading.model_text(reply)) is None:
+    if (seen := analysis.model_text(reply)) is None:
         return Tailoring(notice="tailoring_unread")
     if language != reply.language:
         return Tailoring(notice="tailoring_two_languages")

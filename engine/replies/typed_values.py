@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from kb.figures import CURRENCIES, NUMBER, SCALES
+from kb.content.figures import CURRENCIES, NUMBER, SCALES
 
 DAYS = {
     "Monday": "mon(?:day)?",

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from engine.privacy.secrets import find_secrets
-from engine.privacy.subjects import contact_key
-from engine.replies import reading
+from engine.core.workflow.definition import Case
+from engine.customers.register import contact_key
+from engine.language.personal_data.secrets import find_secrets
+from engine.policy.phrases import fold, mentions
+from engine.replies import analysis
 from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.editing import blanks_of, paragraphs, sentences
+from engine.replies.estimates import checking
 from engine.replies.figures import has_money, numbers
-from engine.replies.phrases import fold, mentions
-from engine.replies.tools import checking
-from engine.workflow.table import Case
-from kb.blanks import split_blanks
+from kb.content.blanks import split_blanks
 
 # Staff often name a colleague or a branch. These are shown to an approver; other kinds stop the reply.
 EVERYDAY_KINDS = {"PERSON", "PHONE", "EMAIL", "ADDRESS"}
@@ -81,13 +81,13 @@ def foreign_data(context: Context, case: Case[Reply]) -> set[str]:
         return set()
     base = context.base(reply)
     known = [reply.message.text, reply.message.sender, reply.pins.organisation, *(base.files.values() if base else ())]
-    known += [account.name for account in context.accounts.list()]
+    known += [account.name for account in context.users.list()]
     ours = _squeezed("\n".join(known))
     found = {"other_persons_data"} if find_secrets(text) else set()
-    for span in reading.detect(context, reply, text):
+    for span in analysis.detect(context, reply, text):
         value = text[span.start : span.end]
-        owner = context.subjects.find(value) if span.kind in {"PHONE", "EMAIL"} else None
-        if _squeezed(contact_key(value) or value) in ours or (owner and owner == case.subject):
+        owner = context.register.find(value) if span.kind in {"PHONE", "EMAIL"} else None
+        if _squeezed(contact_key(value) or value) in ours or (owner and owner == case.customer_id):
             continue
         found.add("other_persons_data" if owner or span.kind not in EVERYDAY_KINDS else "new_personal_data")
     return found

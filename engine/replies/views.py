@@ -4,22 +4,26 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
+from engine.base.notes import Note
+from engine.core.workflow.approvals import digest
+from engine.core.workflow.cases import Row
+from engine.core.workflow.definition import Case
 from engine.customers.contacts import Sender, sender_of
+from engine.formats.message import Message
+from engine.language.personal_data.tokens import Span
 from engine.language.risks import Risk
-from engine.privacy.tokens import Span
-from engine.replies import deadlines, from_note, internal_notes, outbox, proposals, reading
+from engine.replies import analysis, deadlines, internal_notes, proposals
 from engine.replies.context import Context
-from engine.replies.data import Concern, Decision, Fault, Message, Part, Reply, SentHolding, Undelivered, Wording
+from engine.replies.data import Concern, Decision, Part, Reply, SentHolding, Undelivered, Wording
 from engine.replies.differences import Change, differences
 from engine.replies.editing import blanks_of
+from engine.replies.estimates.calls import Call
 from engine.replies.internal_notes import InternalNote
+from engine.replies.outbox import file as outbox
 from engine.replies.risk import URGENT
-from engine.replies.tools.calls import Call
+from engine.replies.shorthand import reply as from_note
 from engine.replies.workflow import is_closed_as_automatic, is_released
-from engine.workflow.approvals import digest
-from engine.workflow.cases import Row
-from engine.workflow.table import Case
-from kb.entry import Entry
+from kb.content.entry import Entry
 
 __all__ = ["URGENT", "Asked", "Field", "Received", "ReplyView", "Row", "Triage", "actions", "view_of"]
 
@@ -71,7 +75,7 @@ class ReplyView:
     reasons: tuple[str, ...]
     actions: frozenset[str]  # what the state allows; roles are checked when a person acts
     priority: int
-    subject: int | None
+    customer_id: int | None
     sender: Sender
     subject_line: str  # of the outgoing mail; empty when the reply is no mail
     created_by: str
@@ -115,7 +119,7 @@ class ReplyView:
     generated_tokens: int
     wording: Wording  # as staff asked; a policy rule may tailor the reply all the same
     notice: str | None  # why it is in approved wording, though it was to be tailored
-    fault: Fault | None
+    fault: Note | None
     rejection: Decision | None
     signature: Decision | None
     file: Path | None
@@ -160,7 +164,7 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         reasons=case.reasons,
         actions=actions(context, case),
         priority=case.priority,
-        subject=case.subject,
+        customer_id=case.customer_id,
         sender=sender_of(context.links, case),
         subject_line=outbox.subject_line(case.data) if outbox.recipient(case.data) else "",
         created_by=case.created_by,
@@ -169,7 +173,7 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         language=reply.language,
         message=reply.message,
         hidden=reply.redaction.spans if reply.redaction else (),
-        withheld=reading.withheld(reply),
+        withheld=analysis.withheld(reply),
         basis=reply.basis,
         risks=reply.risks,
         concerns=_concerns(reply),
@@ -186,7 +190,7 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         undelivered=reply.undelivered,
         closed_as_automatic=is_closed_as_automatic(case),
         about=reply.about,
-        model_text=reading.model_text(reply),
+        model_text=analysis.model_text(reply),
         intent=reply.screening.intent if reply.screening else None,
         candidates=tuple(base.entries[candidate.entry] for candidate in reply.retrieval.candidates) if base else (),
         entry=entries[0] if entries else None,

@@ -1,8 +1,8 @@
 """The reply workflow: intake → redact → policy → retrieve → draft → validate → approve → send."""
 
+from engine.core.workflow.definition import Action, Case, Effort, Step, Workflow
 from engine.replies import risk, steps
 from engine.replies.data import Reply
-from engine.workflow.table import Action, Case, Effort, Step, Workflow
 from models.catalogue import CATALOGUE
 
 CHECKED = frozenset({"ready", "awaiting_approval", "needs_staff"})

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from kb.base import KnowledgeBase, from_files
+from kb.content.base import KnowledgeBase, from_files
+from kb.content.llms_txt import INDEX
 from kb.errors import KbError
-from kb.llms_txt import INDEX
 
 SAMPLES = ("bank-en", "bank-ru", "clinic-en", "clinic-ru")
 

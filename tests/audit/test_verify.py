@@ -2,7 +2,6 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import rfc8785
@@ -10,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit.record import GENESIS, Record, line_hash
 from audit.verify import verify
+from tests import ROOT
 
 ANNA, BORIS, RECOVERY, OTHER = (Ed25519PrivateKey.from_private_bytes(bytes([n]) * 32) for n in range(4))
 
@@ -124,7 +124,7 @@ def test_recovery_retires_the_old_key_and_keeps_its_signatures(log):
 
 
 def test_the_script_in_the_docs_checks_the_chain(log):
-    page = (Path(__file__).parents[2] / "docs/reference/audit-log.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/audit-log.md").read_text("utf-8")
     command = [sys.executable, "-I", "-S", "-c", re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]]
     sound = subprocess.run(command, input=b"\n".join(log) + b"\n", capture_output=True, check=True)
     assert sound.stdout.decode().split() == ["4", verify(log).head]

@@ -35,7 +35,7 @@ def seconds(work, times=1):
 def fill(workspace, size):
     """Copies of one real record with their own number, case, link and signature: far cheaper than appending."""
     person = workspace.user
-    model = workspace.journal.record(person.name, "draft", "ok", case="@", **FIELDS)
+    model = workspace.audit_log.record(person.name, "draft", "ok", case="@", **FIELDS)
     form = model.line().replace(b'"@"', b'"R-%d"').replace(model.prev.encode(), b"%b")
     form = form.replace(b'"seq":%d,' % model.seq, b'"seq":%d,%b')
 
@@ -68,7 +68,7 @@ def verified(bundle):
 
 
 def measure(folder, records, verifier):
-    from engine.people import keyring  # not at the top, where the verifier's process would load them too
+    from engine.core import keyring  # not at the top, where the verifier's process would load them too
     from engine.workspace import Workspace
 
     keyring.COST = keyring.Cost(passes=1, memory_kib=8)  # the password's fixed cost would hide any growth
@@ -83,9 +83,9 @@ def measure(folder, records, verifier):
         fill(workspace, size)
         workspace.checkpoints.set_folder(by, folder / "checkpoints")
         costs = {
-            "append": seconds(lambda: workspace.journal.record(by.name, "draft", "ok", case="R-1", **FIELDS), 256),
+            "append": seconds(lambda: workspace.audit_log.record(by.name, "draft", "ok", case="R-1", **FIELDS), 256),
             "sign in, check and write a checkpoint": seconds(start, 128),
-            "read a case": seconds(lambda: workspace.journal.records(case="R-50"), 200),
+            "read a case": seconds(lambda: workspace.audit_log.records(case="R-50"), 200),
         }
         bundle = folder / f"bundle-{size}"
         export = seconds(lambda: workspace.bundles.export(by, bundle, render=lambda report: {}))

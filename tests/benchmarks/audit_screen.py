@@ -10,7 +10,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from engine.journal import Journal
+from engine.core.audit_log import AuditLog
 from engine.store import Store
 from tests.benchmarks.audit_log import FIELDS, seconds
 
@@ -24,11 +24,11 @@ INSERT INTO audit_log (seq, line) SELECT seq, json_set(:line, '$.seq', seq, '$.c
 
 
 def filled(store, records):
-    journal = Journal(store)
-    line = journal.record("system", "draft", "done", **FIELDS).line().decode()
+    audit_log = AuditLog(store)
+    line = audit_log.record("system", "draft", "done", **FIELDS).line().decode()
     with store.transaction() as db:
         db.execute(FILL, {"records": records, "line": line, "first": FIRST.isoformat()})
-    return journal
+    return audit_log
 
 
 def main(records):
@@ -47,8 +47,8 @@ def main(records):
         "the first half, and a person": {"since": FIRST, "until": middle, "actor": "anna"},
     }
     with tempfile.TemporaryDirectory() as folder, closing(Store.create(Path(folder), bytes(32))) as store:
-        journal = filled(store, records)
-        costs = {name: seconds(partial(journal.records, limit=101, **each), 2) for name, each in filters.items()}
+        audit_log = filled(store, records)
+        costs = {name: seconds(partial(audit_log.records, limit=101, **each), 2) for name, each in filters.items()}
         for name, cost in costs.items():
             print(f"{name}: {cost * 1000:.0f} ms, {cost / costs['none']:.1f} times a page with no filter")
 

@@ -7,9 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from engine.authoring.form import Form
+from engine.quality.authoring.form import Form
 from engine.workspace import Workspace
-from kb.base import from_entries, from_files
+from kb.content.base import from_entries, from_files
 
 ENTRIES = 5000
 

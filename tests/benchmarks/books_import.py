@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from engine.workspace import Workspace
-from tests.engine.books.files import CHART
-from tests.support import PASSWORD
+from tests.engine.ledger.files import CHART
+from tests.support.office import PASSWORD
 
 PAIRS = (("1200", "4000"), ("1000", "1200"), ("6000", "2000"), ("2000", "1000"), ("6100", "1000"))
 

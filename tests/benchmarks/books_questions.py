@@ -13,14 +13,14 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from engine.books.chief.reading import Known, read
-from engine.books.chief.records import CannotTell
-from engine.books.chief.routing import Ranking
-from engine.books.records import Account, Party
-from engine.demo_books import add_books
+from engine.books.questions.query import Known, read
+from engine.books.questions.records import CannotTell
+from engine.books.questions.routing import Ranking
+from engine.demo.books import add_books
+from engine.ledger.records import Account, Party
 from engine.runtime import Runtime
 from engine.workspace import Workspace
-from kb.entry import language_of
+from kb.content.entry import language_of
 from models.encoder import Encoder
 
 DEMO_DAY = date(2026, 12, 26)
@@ -38,7 +38,7 @@ KNOWN = Known(
 
 
 def on_demo(workspace, question):
-    answer = workspace.chief.ask(workspace.user, question, DEMO_DAY)
+    answer = workspace.assistant.ask(workspace.user, question, DEMO_DAY)
     return None if answer.refusal else answer.query
 
 

@@ -8,10 +8,10 @@ from collections import Counter
 from datetime import date, timedelta
 from pathlib import Path
 
-from engine.books.records import Entry, Line, side
+from engine.ledger.records import Entry, Line, side
 from engine.workspace import Workspace
-from tests.engine.bookkeeping import invoice
-from tests.support import PASSWORD
+from tests.support.bookkeeping import invoice
+from tests.support.office import PASSWORD
 
 LAST = date(2025, 12, 31)
 UNPAID = 6  # one document in this many
@@ -24,9 +24,9 @@ def fill(workspace: Workspace, lines: int) -> None:
         day, kind = LAST - timedelta(chance.randrange(365)), "bill" if number % 4 == 0 else "invoice"
         fields = {"kind": kind, "date": day, "due": day + timedelta(14)}
         rows.append(invoice(str(number), chance.randrange(1_000, 900_000), f"Firm {chance.randrange(900)}", **fields))
-    workspace.documents.add(workspace.user, rows)
+    workspace.invoices.add(workspace.user, rows)
     moves = []
-    for each in workspace.documents.items(range(1, len(rows) + 1)).values():
+    for each in workspace.invoices.items(range(1, len(rows) + 1)).values():
         if chance.randrange(UNPAID):
             amount = -side(each.kind) * each.amount
             settling = Line(account=each.control, amount=amount, party=each.party_id, document=each.id)

@@ -5,22 +5,22 @@ import tempfile
 import time
 from pathlib import Path
 
-from desktop.window.books import findings, place, rows, sheets, today
+from desktop.window.screens.books import findings, navigation, rows, sheets, today
 from engine.workspace import Workspace
 from tests.benchmarks.books_review import LAST, fill
-from tests.support import PASSWORD
+from tests.support.office import PASSWORD
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         workspace, _ = Workspace.create(Path(folder) / "home", "admin", PASSWORD)
         fill(workspace, int(sys.argv[1]) if sys.argv[1:] else 200_000)
-        by, measures = workspace.user, workspace.measures
+        by, measures = workspace.user, workspace.financial_statements
         print(f"open findings: {workspace.reviews.run(by, LAST).open}")
         cash = measures.cash(LAST).total.rows
         for name, read in {
-            "the side bar's count": lambda: place.shown(workspace, by) and place.waiting(workspace, by),
+            "the side bar's count": lambda: navigation.shown(workspace, by) and navigation.waiting(workspace, by),
             "tiles and charts": lambda: today.overview(measures, LAST),
-            "the brief": lambda: workspace.chief.brief(by, LAST),
+            "the brief": lambda: workspace.assistant.brief(by, LAST),
             "the list of findings": lambda: [findings.line(each, LAST) for each in workspace.reviews.findings(by)],
             "the threshold": lambda: workspace.reviews.materiality(by),
             "profit and loss": lambda: sheets.profit_and_loss(measures, LAST),

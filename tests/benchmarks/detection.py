@@ -7,9 +7,9 @@ import statistics
 import sys
 import time
 
-from engine.privacy.detection import Detector
-from engine.privacy.secrets import drop_secrets
-from engine.privacy.tokens import redact
+from engine.language.personal_data import Detector
+from engine.language.personal_data.secrets import drop_secrets
+from engine.language.personal_data.tokens import redact
 from models.cache import ModelCache
 from models.tagger import Tagger
 

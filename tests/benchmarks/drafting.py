@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from engine.replies.data import Message
+from engine.formats.message import Message
 from engine.replies.editing import paragraphs
 from engine.replies.figures import numbers
 from engine.runtime import Runtime

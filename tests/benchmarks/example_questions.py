@@ -11,13 +11,13 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from engine.authoring import suggesting
+from engine.base.values import today
 from engine.formats.faq import read_faq
+from engine.quality.authoring import suggesting
 from engine.replies.retrieving import LIKELY, lead
 from engine.runtime import Runtime
-from engine.values import today
-from kb.base import from_entries
-from kb.search import Index
+from kb.content.base import from_entries
+from kb.search.index import Index
 from models.catalogue import DEFAULT_DRAFT
 
 

@@ -8,20 +8,20 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 
-from engine.errors import StorageError
+from engine.base.errors import StorageError
+from engine.base.person import Role
+from engine.core.workflow.definition import Outcome
 from engine.payments.records import Match, Share
-from engine.people.person import Role
-from engine.workflow.table import Outcome
 from engine.workspace import Workspace
-from tests.engine.bookkeeping import invoice, movement, receive
-from tests.support import PASSWORD, Office
+from tests.support.bookkeeping import invoice, movement, receive
+from tests.support.office import PASSWORD, Office
 
 
 def measure(count: int, folder: Path) -> dict[str, float]:
     workspace, _ = Workspace.create(folder / "home", "admin", PASSWORD)
     by, batches, seconds = workspace.user, workspace.batches, {}
-    workspace.accounts.add(by, "approver", PASSWORD, [Role.APPROVER])
-    approver = workspace.accounts.authenticate("approver", PASSWORD)
+    workspace.users.add(by, "approver", PASSWORD, [Role.APPROVER])
+    approver = workspace.users.authenticate("approver", PASSWORD)
 
     def timed(name: str, act: Callable[[], object]):
         started = time.process_time()
@@ -30,8 +30,8 @@ def measure(count: int, folder: Path) -> dict[str, float]:
         return result
 
     rows = [invoice(str(n), party=f"Customer {n % 900}") for n in range(count * 5 // 4)]
-    timed("book the invoices", lambda: workspace.documents.add(by, rows))
-    timed("open invoices", workspace.documents.open_items)
+    timed("book the invoices", lambda: workspace.invoices.add(by, rows))
+    timed("open invoices", workspace.invoices.open_items)
     cases = workspace.payments.cases
     ids = receive(Office(workspace, by, by, approver), *(movement(10_000, id=str(n)) for n in range(count)))
     matches = (Match(shares=(Share(document=n + 1, number=str(n), amount=10_000),)) for n in range(count))

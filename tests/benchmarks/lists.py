@@ -13,11 +13,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from desktop.window import theme
-from desktop.window.desk import FOLDERS, PAGE
-from desktop.window.lists import LineList
-from desktop.window.reading import line_of
-from engine.replies.data import Message
+from desktop.drawing import theme
+from desktop.window.screens.desk.screen import PAGE
+from desktop.window.widgets.case_text import line_of
+from desktop.window.widgets.folders import FOLDERS
+from desktop.window.widgets.lists import LineList
+from engine.formats.message import Message
 from engine.workspace import Workspace
 from tests.benchmarks.audit_log import seconds
 
@@ -41,7 +42,7 @@ def fill(workspace, count):
 
 
 def costs(workspace, word):
-    by, replies, finder = workspace.user, workspace.replies, workspace.finder
+    by, replies, finder = workspace.user, workspace.replies, workspace.case_search
     work = {
         "a page of the inbox": lambda: replies.listing(by, FOLDERS["inbox"].states, limit=PAGE),
         "a page of sent replies": lambda: replies.listing(by, {"sent"}, limit=PAGE),

@@ -8,7 +8,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from engine.overview import PERIODS
+from engine.replies.overview import PERIODS
 from engine.workspace import Workspace
 from tests.benchmarks.audit_log import seconds
 

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from desktop.cli.main import countersign
 from engine.payments.matching import rank  # noqa: F401 - imported here, so that neither size pays for it
-from tests.support import PASSWORD
+from tests.support.office import PASSWORD
 
 SYLLABLES = ("al", "bor", "cam", "del", "fen", "gra", "hol", "jun", "kes", "lor", "mar", "nor", "pel", "ros", "tam")
 TRADES = ("Dental", "Trade", "Logistics", "Foods", "Print", "Motors", "Studio", "Supply")

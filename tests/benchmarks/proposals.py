@@ -8,12 +8,14 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.replies import addressing, composing, editing, note_sentence, notes, proposals, shorthand
-from engine.replies.policy import parse_policy, starter_policy
+from engine.base.errors import InputError
+from engine.policy.rules import parse_policy, starter_policy
+from engine.replies import addressing, composing, editing, proposals
+from engine.replies.shorthand import abbreviations, sentence
+from engine.replies.shorthand import clauses as notes
 from engine.replies.typed_values import find_values, spelt
 from engine.runtime import Runtime
-from kb.entry import language_of
+from kb.content.entry import language_of
 from kb.samples import load_sample
 from models.catalogue import DEFAULT_DRAFT
 from models.forms import form
@@ -139,11 +141,11 @@ def snippets(gateway):
 
 def sentences(gateway):
     for note, good in SENTENCES:
-        clause = shorthand.spell_out(note, "en")
-        masked, tidied = note_sentence.mask(clause, []), shorthand.tidy(clause)
-        written = gateway.generate(note_sentence.request(masked, "en")).value["sentence"]
-        why = note_sentence.objection(written, masked, POLICY)
-        kept = tidied if why else "".join(part.text for part in note_sentence.parts(written, masked))
+        clause = abbreviations.spell_out(note, "en")
+        masked, tidied = sentence.mask(clause, []), abbreviations.tidy(clause)
+        written = gateway.generate(sentence.request(masked, "en")).value["sentence"]
+        why = sentence.objection(written, masked, POLICY)
+        kept = tidied if why else "".join(part.text for part in sentence.parts(written, masked))
         print(f"  {note} → {written} {why or ''}", flush=True)
         for way, got in (("model", kept), ("code", tidied)):
             yield "en", way, "right" if re.fullmatch(rf"{good}\.", got) else "other"
@@ -160,12 +162,12 @@ def instructions(gateway):
             yield from ((language, way, "refused") for way in made)
             continue
         for clause in clauses:
-            kept = tidied = shorthand.stock_sentence(clause) or shorthand.tidy(clause)
+            kept = tidied = abbreviations.stock_sentence(clause) or abbreviations.tidy(clause)
             if not notes.is_stock(clause):
-                masked = note_sentence.mask(clause, [])
-                written = gateway.generate(note_sentence.request(masked, language)).value["sentence"]
-                why = note_sentence.objection(written, masked, POLICY)
-                kept = tidied if why else "".join(part.text for part in note_sentence.parts(written, masked))
+                masked = sentence.mask(clause, [])
+                written = gateway.generate(sentence.request(masked, language)).value["sentence"]
+                why = sentence.objection(written, masked, POLICY)
+                kept = tidied if why else "".join(part.text for part in sentence.parts(written, masked))
                 print(f"  {clause} → {written} {why or ''}", flush=True)
                 yield language, "clause", "dropped" if why else "unchanged" if kept == tidied else "reworded"
             made["model"].append(kept)

@@ -10,8 +10,8 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from engine.formats.message import Message
 from engine.language.risks import ALARMS
-from engine.replies.data import Message
 from engine.runtime import Runtime
 from engine.workspace import Workspace
 from kb.samples import SAMPLES

@@ -15,14 +15,14 @@ from pathlib import Path
 import numpy as np
 
 from engine.replies.retrieving import Search, default_threshold
-from kb.base import from_entries
-from kb.ranking import examples
+from kb.content.base import from_entries
 from kb.samples import load_sample
-from kb.search import ENCODERS, Index
-from kb.vectors import kept_vectors, vector_key
+from kb.search.index import ENCODERS, Index
+from kb.search.ranking import examples
+from kb.search.vectors import kept_vectors, vector_key
 from models.cache import ModelCache
 from models.encoder import Encoder
-from tests.support import VECTORS, real_runtime
+from tests.support.office import VECTORS, real_runtime
 
 DAY = date(2026, 12, 1)
 ENTRIES = 5000

@@ -6,11 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from engine.people import keyring
+from engine.core import keyring
 from engine.workspace import Workspace
 from models.catalogue import QUICK_DRAFT
-from tests.engine.stress import stress, survived
-from tests.support import PASSWORD
+from tests.support.office import PASSWORD
+from tests.support.stress import stress, survived
 
 
 def main(kills=200, seed=1):
@@ -20,7 +20,7 @@ def main(kills=200, seed=1):
         home = Path(folder, "home")
         workspace, _ = Workspace.create(home, "admin", PASSWORD, sample="bank-en", model=QUICK_DRAFT)
         for role in ("drafter", "approver"):
-            workspace.accounts.add(workspace.user, role, PASSWORD, [role])
+            workspace.users.add(workspace.user, role, PASSWORD, [role])
         workspace.close()
         result = stress(home, kills, seed)
     print(json.dumps(result, indent=2))

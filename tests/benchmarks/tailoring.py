@@ -11,8 +11,9 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from engine.replies import reading, tailoring
-from engine.replies.data import Message, Reply
+from engine.formats.message import Message
+from engine.replies import analysis, tailoring
+from engine.replies.data import Reply
 from engine.workspace import Workspace
 
 MESSAGES = """\
@@ -78,8 +79,8 @@ def main(first=1, last=len(MESSAGES)):  # noqa: B008
             gateway = context.runtime.gateway(context.settings.model)
             for number, text in enumerate(MESSAGES[first - 1 : last], first):
                 reply = Reply(message=Message(text=text), pins=context.pins("tailored"), language="en")
-                reply = reply.but(redaction=reading.hide(context, reply))
-                reply, written = reading.read(context, reply), []
+                reply = reply.but(redaction=analysis.hide(context, reply))
+                reply, written = analysis.read(context, reply), []
 
                 def ask(request, written=written):
                     started = time.monotonic()

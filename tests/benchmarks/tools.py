@@ -5,10 +5,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from engine.replies.tools.finding import find
-from engine.replies.tools.picking import pick
+from engine.replies.estimates.finding import find
+from engine.replies.estimates.picking import pick
 from engine.runtime import Runtime
-from kb.entry import language_of
+from kb.content.entry import language_of
 from models.catalogue import DEFAULT_DRAFT
 from models.forms import form
 from models.gateway import Request

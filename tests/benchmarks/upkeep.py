@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from time import perf_counter
 
-from engine.journal import Event
+from engine.core.audit_log import AuditEvent
 from engine.workspace import Workspace
 
 PASSWORD = "correct horse battery"
@@ -25,10 +25,10 @@ def main(megabytes=500, records=200_000):
         workspace, _ = Workspace.create(Path(folder, "home"), "admin", PASSWORD)
         with closing(workspace):
             by, file = workspace.user, workspace.home / "workspace.db"
-            workspace.accounts.add(by, "leaver", PASSWORD, ["drafter"])
+            workspace.users.add(by, "leaver", PASSWORD, ["drafter"])
             with workspace.store.bulk() as db:
-                workspace.journal.append(
-                    Event("admin", "edit", "done", signer=None if n % 10 else by) for n in range(records)
+                workspace.audit_log.append(
+                    AuditEvent("admin", "edit", "done", signer=None if n % 10 else by) for n in range(records)
                 )
                 for n in range(megabytes * 100):
                     db.execute("INSERT INTO memo VALUES (?, ?)", [str(n), secrets.token_bytes(8000)])
@@ -38,7 +38,7 @@ def main(megabytes=500, records=200_000):
             print(f"{file.stat().st_size // 10**6} MB, {records} records; a plain copy takes {copy:.1f} s")
             for name, work in (
                 ("backup", lambda: workspace.backups.make(by)),
-                ("change of key", lambda: workspace.accounts.disable(by, "leaver")),
+                ("change of key", lambda: workspace.users.disable(by, "leaver")),
             ):
                 print(f"{name}: {(seconds := timed(work)):.1f} s, {seconds / copy:.0f} times the copy")
 

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from desktop.cli.main import countersign
+from tests import ROOT
 
-WINDOW = Path(__file__).parents[2] / "desktop" / "window"
+WINDOW = ROOT / "desktop" / "window"
 # Every other path is written to, and needs `force_option` and `may_write`.
 READ = {
     "archive send: bundle",
@@ -79,5 +80,5 @@ def test_an_unguarded_path_is_noticed():
 def test_every_save_dialog_asks_about_the_name_that_is_written():
     sources = {path.relative_to(WINDOW).as_posix(): path.read_text("utf-8") for path in WINDOW.rglob("*.py")}
     saving = {name for name, text in sources.items() if re.search("getSaveFile|AcceptSave|saveFileContent", text)}
-    assert saving <= {"saving.py", "customers/forms.py"}  # the second adds nothing to the name
+    assert saving <= {"widgets/saving.py", "screens/customers/forms.py"}  # the second adds nothing to the name
     assert not [name for name, text in sources.items() if "DontConfirmOverwrite" in text]

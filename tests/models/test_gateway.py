@@ -5,7 +5,6 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from outlines import caching
@@ -27,6 +26,7 @@ from models.errors import (
 )
 from models.gateway import Gateway, Request
 from models.runtime import Runtime
+from tests import ROOT
 
 
 def schema(**properties):
@@ -273,5 +273,5 @@ drafting.generate(gateway.Request("Hi", "Hi", {"properties": {"a": {"type": "boo
 search.embed(["Hi"])
 assert "huggingface_hub" not in sys.modules
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=Path(__file__).parents[2])
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=ROOT)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

@@ -7,13 +7,13 @@ from datetime import timedelta
 
 import pytest
 
-from engine.backup.restore import Login, restore
-from engine.customers.splitting import Split
-from engine.errors import RefusedError, SignInError
-from engine.replies.data import Message
-from engine.values import today
+from engine.admin.restore.service import Login, restore
+from engine.base.errors import RefusedError, SignInError
+from engine.base.values import today
+from engine.formats.message import Message
+from engine.privacy.splitting import Split
 from engine.workspace import Workspace
-from tests.support import PASSWORD, scripted_runtime
+from tests.support.office import PASSWORD, scripted_runtime
 
 PEOPLE = {
     "Kim Lee": ("kim@example.org", "+44 7700 900401"),
@@ -40,7 +40,7 @@ class Life:
 
     def known(self):
         """Somebody on record: their name, address and number."""
-        found = [(name, own[0], self.workspace.subjects.find(own[0])) for name, own in PEOPLE.items()]
+        found = [(name, own[0], self.workspace.register.find(own[0])) for name, own in PEOPLE.items()]
         return self.random.choice([each for each in found if each[2]] or [None])
 
     def cases_of(self, subject):
@@ -107,13 +107,13 @@ class Life:
 
     def change_staff(self):
         if staying := sorted(self.staff.keys() - self.leavers):
-            name, accounts = self.random.choice(staying), self.workspace.accounts
+            name, users = self.random.choice(staying), self.workspace.users
             if self.random.random() < 0.4:
-                accounts.disable(self.by, name)
+                users.disable(self.by, name)
                 self.leavers.add(name)
             else:
                 old, new = self.staff[name][-1], f"password {len(self.staff[name])} of {name}"
-                accounts.change_password(accounts.authenticate(name, old), old, new)
+                users.change_password(users.authenticate(name, old), old, new)
                 self.staff[name].append(new)
 
     def back_up(self):
@@ -167,12 +167,12 @@ class Life:
     def check(self):
         workspace = self.workspace
         for subject in self.subjects():
-            contacts = workspace.subjects.contacts(subject)
+            contacts = workspace.register.contacts(subject)
             owners = {name for name, own in PEOPLE.items() if own[0] in contacts}
             assert len(owners | self.writers_of(subject)) <= 1
         for address in self.withdrawn:
-            assert workspace.consents.obstacle(workspace.subjects.find(address), "", today()) == "consent_withdrawn"
-        assert {workspace.subjects.find(address) for address in self.held} <= workspace.holds.held()
+            assert workspace.consents.obstacle(workspace.register.find(address), "", today()) == "consent_withdrawn"
+        assert {workspace.register.find(address) for address in self.held} <= workspace.holds.held()
         assert not {message.subject for message in self.erased} & self.titles()
         assert all(workspace.replies.receive(self.by, message).erased for message in self.erased)
 
@@ -180,10 +180,10 @@ class Life:
         for name, passwords in self.staff.items():
             for password in passwords[-3:]:
                 if password == passwords[-1] and name not in self.leavers:
-                    self.workspace.accounts.authenticate(name, password)
+                    self.workspace.users.authenticate(name, password)
                 else:
                     with pytest.raises((SignInError, RefusedError)):
-                        self.workspace.accounts.authenticate(name, password)
+                        self.workspace.users.authenticate(name, password)
 
 
 ACTS = {"write": 8, "link": 2, "mistake": 2, "withdraw": 2, "consent": 1, "hold": 1, "release": 1, "erase": 2}
@@ -198,6 +198,6 @@ def test_no_report_holds_anothers_message_and_no_right_is_undone(make_office, cl
             print(act, end=" ")
             getattr(life, act)()
             life.check()
-        assert life.workspace.journal.verify().ok
+        assert life.workspace.audit_log.verify().ok
     finally:
         life.workspace.close()

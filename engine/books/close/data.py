@@ -4,12 +4,12 @@ import re
 from datetime import date, datetime
 from typing import Literal
 
-from engine.books.measures import month_end
-from engine.books.periods import month_of
-from engine.books.records import Entry
+from engine.base.errors import InputError
+from engine.base.values import Value
 from engine.books.review.records import Fault
-from engine.errors import InputError
-from engine.values import Value
+from engine.ledger.financial_statements import month_end
+from engine.ledger.periods import month_of
+from engine.ledger.records import Entry
 
 WAITING = "awaiting_approval"
 POSTED = frozenset({"posted", "unverified"})  # its entries are in the ledger, and the month is not locked

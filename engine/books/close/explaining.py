@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from audit.record import Record
 from engine.books.close.data import Close
-from engine.workflow.table import Case
+from engine.core.workflow.definition import Case
 
 
 @dataclass(frozen=True)

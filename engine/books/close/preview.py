@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from datetime import date
 
 from engine.books.close.data import Close
-from engine.books.figures import Figure, Rows
-from engine.books.ledger import Ledger
-from engine.books.measures import month_end
-from engine.books.records import Account
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Case
+from engine.ledger.figures import Figure, Rows
+from engine.ledger.financial_statements import month_end
+from engine.ledger.journal import Ledger
+from engine.ledger.records import Account
 from engine.payments.data import Payment
 from engine.payments.workflow import UNPOSTED
-from engine.workflow.cases import Cases
-from engine.workflow.table import Case
 
 LISTED = 100
 _RESULT = ("income", "expense")

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from engine.books.checks import Checks
+from engine.base.errors import InputError
+from engine.books.checks import scan, unmatched
 from engine.books.close.data import Item
-from engine.books.faults import scan, unmatched
-from engine.books.ledger import Ledger
-from engine.books.measures import Measures, month_end
-from engine.books.records import Account, Entry, Line
 from engine.books.review.materiality import materiality
 from engine.books.review.records import Fault
-from engine.errors import InputError
+from engine.ledger.entry_rules import Checks
+from engine.ledger.financial_statements import FinancialStatements, month_end
+from engine.ledger.journal import Ledger
+from engine.ledger.records import Account, Entry, Line
 
 _MEMOS = {
     "reclassify": ("Reclassification", "Переклассификация"),
@@ -24,7 +24,7 @@ _CONTROLLED = {"bank", "receivable", "payable", "customer_credit", "vendor_credi
 _HOLDING = {"uncategorised", "suspense"}
 
 
-def propose(measures: Measures, month: date) -> tuple[Item, ...]:
+def propose(measures: FinancialStatements, month: date) -> tuple[Item, ...]:
     """Those with an entry come first. One that the ledger would refuse is left for a person."""
     ledger, last = measures.ledger, month_end(month)
     found = scan(measures, month, last, materiality(measures, last), closing=True)

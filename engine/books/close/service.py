@@ -6,30 +6,31 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.auditing.disclosure import Source
-from engine.auditing.explaining import Explainer
-from engine.backup import tombstones
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.person import Person, Role
+from engine.base.values import now, today
 from engine.books.close import preview, proposing
 from engine.books.close.data import LIVE, LOCKED, STATES, WAITING, Close, Item, Signature, first_day, month_key
 from engine.books.close.explaining import facts
 from engine.books.close.workflow import CLOSES, kept_report
-from engine.books.documents import READERS
-from engine.books.imports import UNDONE
-from engine.books.measures import Measures, month_start
-from engine.books.periods import month_of
-from engine.books.records import Account
-from engine.errors import ConflictError, InputError, RefusedError
+from engine.core import tombstones
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow import approvals, runner
+from engine.core.workflow.cases import Cases, Row
+from engine.core.workflow.definition import Case, Outcome, View
+from engine.core.workflow.module import Explainer, Source
+from engine.ledger.financial_statements import FinancialStatements, month_start
+from engine.ledger.imports import UNDONE
+from engine.ledger.invoices import READERS
+from engine.ledger.periods import month_of
+from engine.ledger.records import Account
 from engine.payments.batches.data import posted_before
 from engine.payments.data import Payment
-from engine.people.person import Person, Role
-from engine.replies.policy import Policies
-from engine.values import now, today
-from engine.workflow import approvals, runner
-from engine.workflow.cases import Cases, Row
-from engine.workflow.table import Case, Outcome, View
+from engine.policy.rules import Policies
 
 if TYPE_CHECKING:
-    from engine.books.report import ManagementReport
+    from engine.books.report.figures import ManagementReport
 
 MONTHS_LISTED = 120
 
@@ -63,14 +64,14 @@ class MonthState:
         return self.reopening if self.reopening and self.reopening.state == WAITING else self.case
 
 
-class Closes:
+class Closes(Service):
     """A month is given as 2026-03, or as any day of it."""
 
-    def __init__(self, measures: Measures, payments: Cases[Payment], policies: Policies) -> None:
-        self.measures, self.ledger, self.store = measures, measures.ledger, measures.store
+    def __init__(self, core: Core, measures: FinancialStatements, payments: Cases[Payment], policies: Policies) -> None:
+        super().__init__(core)
+        self.measures, self.ledger = measures, measures.ledger
         self.payments, self.policies = payments, policies
-        self.require = measures.documents.accounts.require
-        self.cases = Cases(self.store, payments.journal, CLOSES)
+        self.cases = Cases(self.store, core.audit_log, CLOSES)
         self.source = Source(
             self.cases,
             lambda close: (close.content, close.reason, close.rejection),
@@ -81,7 +82,7 @@ class Closes:
     def start(self, by: Person, month: date | str) -> CloseView:
         """The month's close. Only a month without one, or whose proposal is void, is scanned."""
         with self.store.transaction():
-            self.require(by, Role.BOOKKEEPER)
+            self.users.require(by, Role.BOOKKEEPER)
             first = first_day(month)
             latest = self._latest(first, "close")
             if latest and self._is_stale(latest):
@@ -112,7 +113,7 @@ class Closes:
     def reopen(self, by: Person, month: date | str, reason: str) -> CloseView:
         """Asks for the signature that unlocks the month. Its adjustments stay in the books."""
         with self.store.transaction():
-            self.require(by, Role.BOOKKEEPER)
+            self.users.require(by, Role.BOOKKEEPER)
             first = first_day(month)
             reason, case = approvals.rejection_reason(reason), self._latest(first, "reopen")
             if month_of(first) not in self.ledger.periods.locked():
@@ -125,9 +126,9 @@ class Closes:
     def approve(self, by: Person, case_id: str, seen: str | None = None) -> CloseView:
         """Signs and posts in one transaction, then reads back, locks and reports. It returns only a finished case."""
         with self.store.transaction():
-            self.require(by, Role.APPROVER)
+            self.users.require(by, Role.APPROVER)
             case = self.cases.get(case_id)
-            self.cases.journal.clock.expect_sure((case.data.last + timedelta(days=1), None))  # that the month is over
+            self.clock.expect_sure((case.data.last + timedelta(days=1), None))  # that the month is over
             if void := self._is_stale(case):
                 self._void(case, "books_changed")
             elif not (void := case.state == "void"):
@@ -138,7 +139,7 @@ class Closes:
 
     def reject(self, by: Person, case_id: str, reason: str, seen: str | None = None) -> CloseView:
         with self.store.transaction():
-            self.require(by, Role.APPROVER)
+            self.users.require(by, Role.APPROVER)
             case, reason = self.cases.get(case_id), approvals.rejection_reason(reason)
             rejected = case.data.but(decided_by=by.name, rejection=reason)
             outcome = Outcome("rejected", rejected, "rejected", texts={"reason": reason})
@@ -147,15 +148,15 @@ class Closes:
 
     def withdraw(self, by: Person, case_id: str) -> CloseView:
         with self.store.transaction():
-            self.require(by, Role.BOOKKEEPER)
+            self.users.require(by, Role.BOOKKEEPER)
             case = self.cases.get(case_id)
             outcome = Outcome("taken_back", case.data.but(decided_by=by.name), "done")
             self.cases.act(case, by, "close_withdraw", outcome, signed=True)
         return self._view(case.id)
 
+    @needs(Role.BOOKKEEPER, Role.APPROVER)
     def retry(self, by: Person, case_id: str) -> CloseView:
         """Takes up a signed close whose read-back or report failed, or whose process died."""
-        self.require(by, Role.BOOKKEEPER, Role.APPROVER)
         if (case := self.cases.get(case_id)).state not in CLOSES.steps:
             state = "posted" if case.state == "unverified" else "locked"
             self.cases.act(case, by, "close_retry", Outcome(state, case.data, "done"))
@@ -165,20 +166,20 @@ class Closes:
         for case_id in self.cases.ids(CLOSES.steps):
             runner.run(self.cases, self.measures, case_id)
 
+    @needs(*READERS)
     def view(self, by: Person, case_id: str) -> CloseView:
-        self.require(by, *READERS)
         view = self._view(case_id)
-        self.cases.journal.note_read(by, "case_read", case=view.id)
+        self.audit_log.note_read(by, "case_read", case=view.id)
         return view
 
+    @needs(*READERS)
     def month_name(self, by: Person, case_id: str) -> str:
         """Of the month that the case closes or reopens, as 2026-03."""
-        self.require(by, *READERS)
         return self.cases.get(case_id).data.name
 
+    @needs(*READERS)
     def months(self, by: Person) -> list[MonthState]:
         """The newest first: from this month back to the books' first, and any other that has a close."""
-        self.require(by, *READERS)
         latest = {(row.title, purpose): row.id for purpose in ("close", "reopen") for row in self._rows(purpose)}
         cases = {(each.data.name, each.data.purpose): each for each in self.cases.many(latest.values())}
         query = f"SELECT substr(min(date), 1, 7) FROM entries WHERE id NOT IN {UNDONE}"
@@ -195,9 +196,9 @@ class Closes:
             found.append(MonthState(first, name in locked, case and self._as_it_stands(case), asked, drifted))
         return found
 
+    @needs(*READERS)
     def to_sign(self, by: Person) -> set[str]:
         """The waiting closes and reopenings that this person could sign."""
-        self.require(by, *READERS)
         waiting = self.cases.among({WAITING}) if Role.APPROVER in by.roles else []
         return {
             each.id
@@ -207,24 +208,24 @@ class Closes:
 
     def report(self, by: Person, month: date | str) -> "ManagementReport":
         """As it was built when the month closed, whatever has been posted since."""
-        from engine.books.report import ManagementReport
+        from engine.books.report.figures import ManagementReport
 
-        self.require(by, *READERS)
+        self.users.require(by, *READERS)
         return ManagementReport.model_validate_json(kept_report(self.store, self._closed(month).number)[0])
 
     def export_report(
         self, by: Person, month: date | str, path: Path, formats: Mapping[str, Callable[["ManagementReport"], bytes]]
     ) -> "ManagementReport":
         """The file's suffix chooses among `formats`."""
-        from engine.books import report_files
+        from engine.books.report import files
 
         report = self.report(by, month)
-        report_files.export(self.measures.documents, by, report, path, formats)
+        files.export(self.measures.invoices, by, report, path, formats)
         return report
 
+    @needs(*READERS)
     def drift(self, by: Person, month: date | str) -> tuple[int, ...]:
         """Entries of earlier months that its report does not hold."""
-        self.require(by, *READERS)
         return preview.later_entries(self.ledger, self._closed(month).data)
 
     def void_waiting(self, reason: str) -> None:
@@ -270,7 +271,7 @@ class Closes:
         self, by: Person, case_id: str, number: int, change: Callable[[Close, Item], Item], seen: str | None
     ) -> CloseView:
         with self.store.transaction():
-            self.require(by, Role.BOOKKEEPER)
+            self.users.require(by, Role.BOOKKEEPER)
             case = self._as_it_stands(self.cases.get(case_id))
             close, items = case.data, list(case.data.items)
             if case.state == "void":

@@ -8,12 +8,12 @@ from threading import Event
 
 from engine.books.close.data import WAITING, Close
 from engine.books.close.preview import later_entries
-from engine.books.measures import Measures
+from engine.core.workflow.definition import Action, Case, Effort, Outcome, Step, Workflow
+from engine.ledger.financial_statements import FinancialStatements
 from engine.store import Store
-from engine.workflow.table import Action, Case, Effort, Outcome, Step, Workflow
 
 
-def verify(measures: Measures, case: Case[Close], cancel: Event) -> Outcome[Close]:
+def verify(measures: FinancialStatements, case: Case[Close], cancel: Event) -> Outcome[Close]:
     """Runs after the posting's commit. The lock commits with its record, and only if every line is as signed."""
     ledger, close = measures.ledger, case.data
     signed = {entry.key: entry for entry in close.entries}
@@ -25,18 +25,18 @@ def verify(measures: Measures, case: Case[Close], cancel: Event) -> Outcome[Clos
     if later_entries(ledger, close):  # possible only while it stood unverified
         return Outcome("lapsed", close, "failed", ("changed_after_posting",), details=counts)
     lock = partial(ledger.periods.set_locked, close.month, True)
-    return Outcome("locked", close, "verified", details=counts | {"month": close.name}, also=lock)
+    return Outcome("locked", close, "verified", details=counts | {"month": close.name}, on_commit=lock)
 
 
-def report(measures: Measures, case: Case[Close], cancel: Event) -> Outcome[Close]:
-    from engine.books.report import Signed, build
+def report(measures: FinancialStatements, case: Case[Close], cancel: Event) -> Outcome[Close]:
+    from engine.books.report.figures import Signed, build
 
     close = case.data
     assert close.signature
     signed = Signed(case=case.id, started_by=case.created_by, **close.signature.model_dump())
     text = build(measures, close.month, signed).model_dump_json()
     keep = partial(_keep, measures.store, case.number, text)
-    return Outcome("closed", close, "done", texts={"report": text}, also=keep)
+    return Outcome("closed", close, "done", texts={"report": text}, on_commit=keep)
 
 
 def kept_report(store: Store, number: int) -> list[str]:

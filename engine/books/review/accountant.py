@@ -4,15 +4,16 @@ import json
 from collections.abc import Callable
 from datetime import date
 
-from engine.books.faults import accruals, examine
-from engine.books.faults.reading import UNDO, Books
-from engine.books.faults.unmatched import WAITING
+from engine.base.values import today
+from engine.books.checks import accruals, examine
+from engine.books.checks.suspect_lines import Books
+from engine.books.checks.unmatched import WAITING
 from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
 from engine.books.review.records import NOT_YET, Evidence, Judgement, Sighting
+from engine.ledger.records import UNDO
 from engine.payments.data import TAKEN_BACK
 from engine.payments.workflow import PAYMENTS
-from engine.values import today
 
 
 def judge(facts: Facts) -> Judgement:

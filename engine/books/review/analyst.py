@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
-from engine.books.figures import Figure
-from engine.books.measures import Month
-from engine.books.periods import month_of
 from engine.books.review.facts import Facts
 from engine.books.review.records import NOT_YET, Evidence, Judgement, Sighting
+from engine.ledger.figures import Figure
+from engine.ledger.financial_statements import Month
+from engine.ledger.periods import month_of
 
 CONCENTRATED, DEPENDENT = 35, 50  # percent of a year's income
 USUAL_MONTHS = 3  # a month is held against the median of up to this many before it

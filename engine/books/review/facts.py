@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 
-from engine.books.figures import Figure
-from engine.books.imports import UNDONE
-from engine.books.measures import Ageing, Measures, Month, ProfitAndLoss, month_end
-from engine.books.records import OpenItem
+from engine.base.values import today
 from engine.books.review.findings import Findings
 from engine.books.review.materiality import materiality, year_before
 from engine.books.review.records import Evidence, Finding, Judgement, Owner, Sighting
-from engine.values import today
+from engine.ledger.figures import Figure
+from engine.ledger.financial_statements import Ageing, FinancialStatements, Month, ProfitAndLoss, month_end
+from engine.ledger.imports import UNDONE
+from engine.ledger.records import OpenItem
 
 STALE_DAYS = 45
 EDGE_DAYS = 7  # books that begin or stop further than this inside a month hold only a part of it
@@ -50,7 +50,7 @@ class Facts:
     """All of it, and whatever is read through `measures`, is one snapshot. Nothing can be written through it."""
 
     as_of: date
-    measures: Measures
+    measures: FinancialStatements
     materiality: int
     performance: ProfitAndLoss  # of the last 365 days
     trend: tuple[Month, ...]  # whole months only, the oldest first
@@ -79,7 +79,7 @@ class Facts:
         return Judgement(sightings, {number: proofs[key] for number, key in keys.items() if key in proofs})
 
 
-def gather(measures: Measures, as_of: date) -> Facts:
+def gather(measures: FinancialStatements, as_of: date) -> Facts:
     with _fetching("ledger_quality"):
         quality = _quality(measures, as_of)
     with _fetching("performance"):
@@ -89,7 +89,7 @@ def gather(measures: Measures, as_of: date) -> Facts:
     with _fetching("cash"):
         cash = Cash(measures.cash(as_of).total, _has_bank_lines(measures, as_of), measures.ageing("bill", as_of))
     with _fetching("receivables"):
-        invoices = tuple(measures.documents.open_items("invoice", as_of))
+        invoices = tuple(measures.invoices.open_items("invoice", as_of))
         query = "SELECT EXISTS (SELECT 1 FROM standing_documents WHERE kind = 'invoice' AND date <= ?)"
         known = bool(measures.store.db.execute(query, [as_of.isoformat()]).fetchone()[0])
         receivables = Receivables(measures.ageing("invoice", as_of), invoices, known)
@@ -106,7 +106,7 @@ def _fetching(area: str) -> Iterator[None]:
         raise FetchError(area) from error
 
 
-def _quality(measures: Measures, as_of: date) -> Quality:
+def _quality(measures: FinancialStatements, as_of: date) -> Quality:
     query = f"SELECT currency, min(date), max(date) FROM entries WHERE date <= ? AND id NOT IN {UNDONE} GROUP BY 1"
     spans = {
         currency: (date.fromisoformat(first), date.fromisoformat(last))
@@ -116,7 +116,7 @@ def _quality(measures: Measures, as_of: date) -> Quality:
     return Quality(first, last, {currency: span[1] for currency, span in spans.items()})
 
 
-def _has_bank_lines(measures: Measures, as_of: date) -> bool:
+def _has_bank_lines(measures: FinancialStatements, as_of: date) -> bool:
     query = (
         "SELECT EXISTS (SELECT 1 FROM lines WHERE currency = ? AND date <= ?"
         " AND account IN (SELECT id FROM ledger_accounts WHERE use = 'bank'))"

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from engine.base.values import today
 from engine.books.review.records import Change, Evidence, Finding, Judgement, Owner, Sighting
 from engine.store import Store
-from engine.values import today
 
 _RANK = {"high": 0, "medium": 1, "low": 2}
 _AS_JSON = (

@@ -1,10 +1,10 @@
 """What the books lack, so that having nothing to judge never reads as "all is well"."""
 
-from engine.books.figures import Figure, Rows
 from engine.books.review.analyst import TREND_MONTHS
 from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
 from engine.books.review.records import Evidence, Judgement, Severity, Sighting
+from engine.ledger.figures import Figure, Rows
 
 
 def judge(facts: Facts) -> Judgement:

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from engine.base.money import places
-from engine.books.measures import Measures
+from engine.ledger.financial_statements import FinancialStatements
 
 SETTING = "books_materiality"
 PER_MILLE = 5  # of a year's income, until an admin sets a sum
@@ -14,7 +14,7 @@ def year_before(day: date) -> date:
     return day - timedelta(days=364)
 
 
-def materiality(measures: Measures, as_of: date) -> int:
+def materiality(measures: FinancialStatements, as_of: date) -> int:
     """In minor units of the books' currency, and never under one whole unit unless an admin says so."""
     if (chosen := measures.store.setting(SETTING)) is not None:
         return int(chosen)

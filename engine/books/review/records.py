@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from engine.books.figures import Figure
-from engine.books.records import Line
-from engine.values import Value
+from engine.base.values import Value
+from engine.ledger.figures import Figure
+from engine.ledger.records import Line
 
 Owner = Literal["treasurer", "accountant", "analyst", "chief"]  # the chief says what the books lack
 Severity = Literal["high", "medium", "low"]

@@ -1,24 +1,25 @@
 """Running reviews, and reading what they found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
-from engine.auditing.explaining import Explainer
-from engine.books.documents import READERS, Documents
-from engine.books.ledger import Ledger
-from engine.books.measures import Measures
+from engine.base.errors import InputError
+from engine.base.person import Person, Role
+from engine.base.values import today
 from engine.books.review import accountant, analyst, gaps, treasurer
 from engine.books.review.findings import Findings
 from engine.books.review.materiality import SETTING, materiality
 from engine.books.review.records import Change, Finding, Owner, Review
 from engine.books.review.workflow import ENDED, REVIEWS, Sitting, Specialist, failure
-from engine.errors import InputError
-from engine.people.person import Person, Role
-from engine.values import today
-from engine.workflow import runner
-from engine.workflow.cases import Cases
-from engine.workflow.memory import uncollected
-from engine.workflow.table import Outcome
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow import runner
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Outcome
+from engine.core.workflow.memory import uncollected
+from engine.core.workflow.module import Explainer
+from engine.ledger.financial_statements import FinancialStatements
+from engine.ledger.invoices import READERS
 
 SWITCH = "books_on"
 YEARS = range(1900, 3000)
@@ -31,11 +32,11 @@ class Materiality:
     chosen: bool  # by an admin; otherwise it follows the last year's income
 
 
-class Reviews:
-    def __init__(self, measures: Measures) -> None:
-        self.measures, self.store = measures, measures.store
-        self.journal, self.accounts = measures.documents.journal, measures.documents.accounts
-        self.cases, self.kept = Cases(self.store, self.journal, REVIEWS), Findings(self.store)
+class Reviews(Service):
+    def __init__(self, core: Core, measures: FinancialStatements) -> None:
+        super().__init__(core)
+        self.measures = measures
+        self.cases, self.kept = Cases(self.store, self.audit_log, REVIEWS), Findings(self.store)
         self.explainer = Explainer(self.cases, lambda case, records: case and case.data)
         self.specialists: dict[Owner, Specialist] = {
             "chief": gaps.judge,
@@ -57,42 +58,42 @@ class Reviews:
     def switch(self, by: Person, on: bool) -> None:
         self._set(by, SWITCH, on, on)
 
+    @needs(*READERS)
     def run(self, by: Person, as_of: date | None = None) -> Review:
         """A failure is returned, not raised: read the status."""
-        self.accounts.require(by, *READERS)
         if as_of and as_of.year not in YEARS:
             raise InputError("Give a day in the years {first} to {last}.", first=YEARS[0], last=YEARS[-1])
         with runner.lock(self.cases, "review"):
             return self._run(by, as_of or today())
 
+    @needs(*READERS)
     def run_if_due(self, by: Person) -> Review | None:
         """Due until a review of today is complete, so a partial or failed one is tried again."""
-        self.accounts.require(by, *READERS)
-        if not self.in_use() or self.cases.journal.clock.doubt():
+        if not self.in_use() or self.clock.doubt():
             return None
         with runner.lock(self.cases, "review"):
             latest = self.latest(by)
             done = latest and latest.status == "complete" and latest.as_of == today()
             return None if done else self._run(by, today())
 
+    @needs(*READERS)
     def latest(self, by: Person) -> Review | None:
         """The last one that ended, however it ended."""
-        self.accounts.require(by, *READERS)
         rows = self.cases.rows(ENDED, newest_first=True, limit=1)
         return self.cases.get(rows[0].id).data if rows else None
 
+    @needs(*READERS)
     def findings(self, by: Person, closed: bool = False) -> list[Finding]:
         """The open ones, the weightiest first; or the closed ones, the latest first."""
-        self.accounts.require(by, *READERS)
         return self.kept.listing(closed)
 
+    @needs(*READERS)
     def count_grave(self, by: Person) -> int:
         """Open findings of high severity."""
-        self.accounts.require(by, *READERS)
         return self.kept.count_open("high")
 
+    @needs(*READERS)
     def finding(self, by: Person, finding_id: int) -> Finding:
-        self.accounts.require(by, *READERS)
         if not (found := self.kept.get(finding_id)):
             raise InputError("There is no finding {number}.", number=finding_id)
         return found
@@ -101,14 +102,14 @@ class Reviews:
         """The oldest first."""
         return self.kept.history(self.finding(by, finding_id).id)
 
+    @needs(*READERS)
     def materiality(self, by: Person) -> Materiality:
-        self.accounts.require(by, *READERS)
         chosen = self.store.setting(SETTING) is not None
         return Materiality(materiality(self.measures, today()), self.measures.ledger.currency, chosen)
 
+    @needs(Role.ADMIN)
     def set_materiality(self, by: Person, amount: int | None) -> Materiality:
         """In minor units. None lets it follow the income again."""
-        self.accounts.require(by, Role.ADMIN)
         if amount is not None and not self.measures.ledger.currency:
             raise InputError("The books have no currency yet. Import them first.")
         if amount is not None and amount < 0:
@@ -116,11 +117,10 @@ class Reviews:
         self._set(by, SETTING, amount, "automatic" if amount is None else str(amount))
         return self.materiality(by)
 
+    @needs(Role.ADMIN, atomic=True)
     def _set(self, by: Person, name: str, value: object, logged: object) -> None:
-        with self.store.transaction():
-            self.accounts.require(by, Role.ADMIN)
-            self.store.set_setting(name, value)
-            self.journal.record(by.name, "settings_change", "done", details={name: logged}, signer=by)
+        self.store.set_setting(name, value)
+        self.audit_log.record(by.name, "settings_change", "done", details={name: logged}, signer=by)
 
     @uncollected()
     def _run(self, by: Person, as_of: date) -> Review:
@@ -130,5 +130,5 @@ class Reviews:
         start = Outcome("started", Review(as_of=as_of), "done", details={"as_of": as_of.isoformat()})
         case = self.cases.open(by, "review_start", start)
         with self.store.frozen() as snapshot:
-            measures = Measures(Documents(Ledger(snapshot), self.journal, self.accounts))
+            measures = FinancialStatements.of(replace(self.core, store=snapshot))
             return runner.run(self.cases, Sitting(measures, self.kept, self.specialists), case.id).data

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from engine.books.measures import owed
-from engine.books.records import OpenItem
 from engine.books.review.facts import Facts
 from engine.books.review.records import Evidence, Judgement, Severity, Sighting
+from engine.ledger.financial_statements import owed
+from engine.ledger.records import OpenItem
 
 OVERDUE = "overdue_invoice"
 LATE_DAYS, OLD_DAYS = 30, 60

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from threading import Event
 
-from engine.books.measures import Measures
 from engine.books.review.facts import Facts, FetchError, gather
 from engine.books.review.findings import Findings, counts
 from engine.books.review.records import Judgement, Owner, Review
-from engine.workflow.table import Case, Effort, Outcome, Step, Workflow
+from engine.core.workflow.definition import Case, Effort, Outcome, Step, Workflow
+from engine.ledger.financial_statements import FinancialStatements
 
 Specialist = Callable[[Facts], Judgement]
 
@@ -17,7 +17,7 @@ Specialist = Callable[[Facts], Judgement]
 class Sitting:
     """What one run holds between its steps. It dies with the process, so a review is run again, never resumed."""
 
-    measures: Measures  # of the snapshot
+    measures: FinancialStatements  # of the snapshot
     findings: Findings
     specialists: Mapping[Owner, Specialist]
     facts: Facts = field(init=False)
@@ -48,7 +48,9 @@ def _record(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Revi
     tally["open"] = len(before) + tally["opened"] - tally["closed"]
     state = "partial" if case.data.failed else "complete"
     review = case.data.but(status=state, **tally)
-    return Outcome(state, review, state, _failures(review), details=tally, also=lambda: sitting.findings.save(updates))
+    return Outcome(
+        state, review, state, _failures(review), details=tally, on_commit=lambda: sitting.findings.save(updates)
+    )
 
 
 def _failures(review: Review) -> tuple[str, ...]:

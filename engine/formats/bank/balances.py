@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from engine.base.money import to_decimal, to_minor
+from engine.base.notes import Note
 from engine.formats.amounts import Written, take_apart
 from engine.formats.bank import running
 from engine.formats.bank.movement import Movement
@@ -14,7 +15,6 @@ from engine.formats.days import is_day
 from engine.formats.tables.coverage import spans
 from engine.formats.tables.figures import Figures, Values
 from engine.formats.tables.table import Row
-from kb.lint import Note
 
 _LABEL = re.compile(
     r"(?:(?P<opening>(?:opening|beginning|starting|previous) balance|balance (?:brought forward|b/f)|brought forward"

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, ParseError
 
-from engine.errors import InputError
+from engine.base.errors import InputError
+from engine.base.notes import Note
 from engine.formats.bank.camt_entries import account_of, minor, read_entry, sign_of, text_of
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.omissions import Omissions, label, listed
 from engine.formats.bank.statement import Collector
 from engine.formats.currencies import read_currency
 from engine.formats.text import MEGABYTE
-from kb.lint import Note
 
 _REPORTS = ("Stmt", "Rpt", "Ntfctn")
 _BOOKED = ("", "BOOK", "BOOKED")

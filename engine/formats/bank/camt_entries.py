@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
+from engine.base.errors import InputError
 from engine.base.money import to_minor
-from engine.errors import InputError
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.narrative import read_narrative

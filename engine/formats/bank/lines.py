@@ -4,7 +4,8 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
-from engine.errors import InputError
+from engine.base.errors import InputError
+from engine.base.notes import Note
 from engine.formats.amounts import take_apart
 from engine.formats.bank import balances, running
 from engine.formats.bank.signs import side
@@ -17,7 +18,6 @@ from engine.formats.tables.figures import Figures
 from engine.formats.tables.headings import key, words
 from engine.formats.tables.table import AS_SAID, Row, Table
 from engine.formats.tables.totals import FOOTER, TOTAL, Totals, ask_about_totals, begins_as_total
-from kb.lint import Note
 
 NAMING = ("counterparty", "payer", "payee", "reference", "text")
 # Returned and Reversed are in neither: some banks say so of money that never came, and some of money that did.

@@ -7,15 +7,15 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
+from engine.base.errors import InputError
 from engine.base.money import to_minor
-from engine.errors import InputError
+from engine.base.notes import Note
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.omissions import Omissions, label, listed
 from engine.formats.bank.statement import Collector, joined, stated
 from engine.formats.currencies import read_currency
 from engine.formats.days import read_day
-from kb.lint import Note
 
 _TAG = re.compile(r"<(/?[A-Za-z][\w.:-]*+)\s*+/?>")
 _SECTION = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)", re.S)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.base.money import to_decimal
+from engine.base.notes import Note
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.statement import MAX_TEXT, Collector
-from kb.lint import Note
 
 _NAMED = 10
 _LONGEST = 60

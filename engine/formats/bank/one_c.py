@@ -5,15 +5,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from engine.base.errors import InputError
 from engine.base.money import to_minor
-from engine.errors import InputError
+from engine.base.notes import Note
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.omissions import Omissions, label, listed
 from engine.formats.bank.statement import Collector, joined, stated
 from engine.formats.currencies import find_currency
 from engine.formats.days import read_day
-from kb.lint import Note
 
 _PAYER, _PAYEE = "Плательщик", "Получатель"
 _TAX_ID_FIRST = re.compile(r"^(?:ИНН\s*)?(?:\d{12}|\d{10})(?:\s*[/\\]\s*\d{9})?[\s,]+")

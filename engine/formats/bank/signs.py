@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
+from engine.base.notes import Note
 from engine.formats.bank import running
 from engine.formats.bank.balances import beside
 from engine.formats.tables import statuses
@@ -13,7 +14,6 @@ from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.figures import Figures
 from engine.formats.tables.headings import key, words
 from engine.formats.tables.table import Row, Table
-from kb.lint import Note
 
 _MARKS = {"in": "cr c crdt h к кт k bij", "out": "dr db d dbit s д дт af"}  # these count only as a whole cell
 _WORDS = {

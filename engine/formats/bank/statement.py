@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from engine.errors import InputError
+from engine.base.errors import InputError
+from engine.base.notes import Note
+from engine.base.values import Value
 from engine.formats.bank.movement import Movement
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.sheets import MAX_ROWS
-from engine.values import Value
-from kb.lint import Note
 
 MAX_TEXT = 2000  # of a name or a reference; the longest that a format allows is shorter
 _NO_REFERENCE = frozenset(["NONREF", "NOTPROVIDED", "NOT PROVIDED", "NOREF", "NULL"])

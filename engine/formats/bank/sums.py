@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import permutations
 
+from engine.base.notes import Note
 from engine.formats.bank import running
 from engine.formats.bank.columns import SUMS
 from engine.formats.currencies import find_currency
@@ -12,7 +13,6 @@ from engine.formats.tables.contents import FIGURES, NOTHING, Content
 from engine.formats.tables.figures import Figures, Values
 from engine.formats.tables.headings import key, unit_of, words
 from engine.formats.tables.table import Row, Table
-from kb.lint import Note
 
 _TRIED_ROWS, _TRIED_COLUMNS = 200, 8
 _BESIDE = re.compile(

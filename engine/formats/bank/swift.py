@@ -7,15 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
+from engine.base.errors import InputError
 from engine.base.money import to_minor
-from engine.errors import InputError
+from engine.base.notes import Note
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.narrative import IBAN, LINE, Narrative, read_narrative, read_non_swift
 from engine.formats.bank.omissions import Omissions, label, listed
 from engine.formats.bank.statement import MAX_TEXT, Collector, joined, stated
 from engine.formats.currencies import find_currency, read_currency
-from kb.lint import Note
 
 _LINE = re.compile(r"[^\n\x01-\x04\x0c\x1a\ufeff]+")  # an envelope's control characters end a line too
 _TAG = re.compile(r"[-$]?:(13D?|2[015]|25P|28[CD]?|34F|6[02][FM]?|6[145]|86|90[CD]|NS):(.*)")

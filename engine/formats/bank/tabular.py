@@ -3,8 +3,9 @@
 import re
 from decimal import Decimal
 
+from engine.base.errors import InputError
 from engine.base.money import to_minor
-from engine.errors import InputError
+from engine.base.notes import Note
 from engine.formats.amounts import ROUNDED
 from engine.formats.bank import balances, lines, signs, sums
 from engine.formats.bank.movement import Movement
@@ -14,7 +15,6 @@ from engine.formats.tables.contents import NOTHING, Content
 from engine.formats.tables.figures import Figures
 from engine.formats.tables.kinds import expect_kind
 from engine.formats.tables.table import Row, Table
-from kb.lint import Note
 
 _STACKED = re.compile(r"(\d{20}) (?:(\d{12}|\d{10}) |0 )?(.*)")  # account, INN and name in one cell
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 
 MAX_CHARACTERS = 300_000
 NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
+from engine.base.errors import InputError
 from engine.base.money import places, to_minor
-from engine.errors import InputError
+from engine.base.notes import Note
 from engine.formats.amounts import ROUNDED
 from engine.formats.days import is_day
 from engine.formats.invoices.columns import MONEY, WHOLE_SUM
@@ -20,7 +21,6 @@ from engine.formats.tables.figures import Figures
 from engine.formats.tables.kinds import expect_kind
 from engine.formats.tables.table import AS_SAID, Row, Table
 from engine.formats.tables.totals import FOOTER, Totals, ask_about_totals
-from kb.lint import Note
 
 MAX_NUMBER = 100
 MAX_NAME = 500

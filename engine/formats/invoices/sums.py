@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cache
 from itertools import combinations, pairwise, permutations
 
+from engine.base.notes import Note
 from engine.formats.days import readings
 from engine.formats.invoices.columns import MONEY, WHOLE_SUM
 from engine.formats.tables.contents import FIGURES, NOTHING, Content
@@ -12,7 +13,6 @@ from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.figures import Figures, Values
 from engine.formats.tables.headings import words
 from engine.formats.tables.table import Row
-from kb.lint import Note
 
 _RATES = frozenset(map(Decimal, "0 5 7 8 9 10 12 13 15 16 18 19 20 21 22 23 24 25".split()))  # noqa: SIM905
 _ZERO, _ROUNDING = Decimal(0), Decimal("0.011")

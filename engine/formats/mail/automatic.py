@@ -13,8 +13,8 @@ from email.message import Message
 from itertools import islice
 from typing import Literal
 
+from engine.base.values import Value
 from engine.formats.mail import automatic_wording as wording
-from engine.values import Value
 
 Kind = Literal["bounce", "delay", "receipt", "away", "notice"]
 

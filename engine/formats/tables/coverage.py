@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from engine.errors import InputError
+from engine.base.errors import InputError
+from engine.base.notes import Note
 from engine.formats.tables.layout import Layout
-from kb.lint import Note
 
 Topic = Literal["columns", "unread", "day_first", "decimal_mark", "signs", "words", "rows", "kind", "sheet"]
 

@@ -6,7 +6,8 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
-from engine.errors import InputError
+from engine.base.errors import InputError
+from engine.base.notes import Note
 from engine.formats.amounts import ROUNDED, Written, decimal_mark, read_amount, take_apart
 from engine.formats.currencies import find_currency, mentioned, read_currency
 from engine.formats.days import is_ambiguous, read_day, shown_order
@@ -14,7 +15,6 @@ from engine.formats.tables.contents import Content
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.headings import unit_of, words
 from engine.formats.tables.table import Row, Table
-from kb.lint import Note
 
 Values = list[Decimal | None]
 _SHORT = re.compile(r"(\d\d)[./-]\d\d[./-](\d\d)\b")

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 
-from engine.errors import InputError
+from engine.base.errors import InputError
+from engine.base.notes import Note
 from engine.formats.amounts import take_apart
 from engine.formats.currencies import find_currency
 from engine.formats.days import is_month
@@ -20,7 +21,6 @@ from engine.formats.tables.layout import NO_ANSWERS, Answers, Layout
 from engine.formats.tables.sheets import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SHEET_ROWS, Sheet, check_size, sheets_of
 from engine.formats.tables.table import AS_SAID, Row, Table
 from engine.formats.text import check_length, read_bytes
-from kb.lint import Note
 
 _CUT_AMOUNT = re.compile(r"^\D?[\d. ]+\n(?:\d{3}(?:\.\d+)?|\d\d)$", re.MULTILINE)
 _EMPTY, _ABOVE, _HEADER = Note("empty"), Note("above the table"), Note("headings")

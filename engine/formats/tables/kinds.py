@@ -2,10 +2,10 @@
 
 import re
 
+from engine.base.notes import Note
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.headings import words
 from engine.formats.tables.table import Table
-from kb.lint import Note
 
 _DOCUMENT = (
     r"due|faellig|срок|оплатить до",

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Literal, Self
 
+from engine.base.values import Value
 from engine.formats.tables.headings import key
-from engine.values import Value
 
 
 class _Said(Value):

@@ -1,7 +1,7 @@
 """A table of texts, such as a FAQ, where a row stands alone and a hidden one is not meant to be seen."""
 
+from engine.base.notes import Note
 from engine.formats.tables.table import Row, Table
-from kb.lint import Note
 
 
 def listed(table: Table) -> list[Row]:

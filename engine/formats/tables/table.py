@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from engine.errors import InputError
+from engine.base.errors import InputError
+from engine.base.notes import Note
 from engine.formats.days import is_day
 from engine.formats.tables.contents import NOTHING, Content, content_of
 from engine.formats.tables.coverage import ColumnUse, Coverage, QuestionError, RowsLeft, Topic, spans
 from engine.formats.tables.headings import Places, Vocabulary
 from engine.formats.tables.layout import Answers, Layout
 from engine.formats.tables.sheets import Sheet
-from kb.lint import Note
 from kb.text import one_line
 
 SAMPLES = 3

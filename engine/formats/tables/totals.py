@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from engine.base.notes import Note
 from engine.formats.tables.coverage import QuestionError, spans
 from engine.formats.tables.figures import Figures
 from engine.formats.tables.table import Row, Table
-from kb.lint import Note
 
 _WORD = r"(?:(?:grand |sub-? ?)?totals?|sum|итого?|всего|обороты?|(?:gesamt|zwischen)?summe|gesamt)\b"
 _BEGINS = re.compile(_WORD, re.I)

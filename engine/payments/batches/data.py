@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from engine.backup import tombstones
-from engine.books.records import Entry
+from engine.base.values import Value
+from engine.core import tombstones
+from engine.ledger.records import Entry
 from engine.store import Store
-from engine.values import Value
 
 # Of payments; of a posted payment; of an invoice or a bill; of a customer's credit, and the undoing of that.
 Purpose = Literal["post", "reverse", "cancel", "apply", "unapply"]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from audit.record import Record
+from engine.core.workflow.definition import Case
 from engine.payments.batches.data import Batch
-from engine.workflow.table import Case
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from threading import Event
 
-from engine.backup import tombstones
-from engine.books.ledger import Ledger
-from engine.errors import ConflictError
+from engine.base.errors import ConflictError
+from engine.core import tombstones
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow.runner import SYSTEM
+from engine.ledger.journal import Ledger
 from engine.payments.batches.data import Batch, Item, entries_of, items_of, kept_lines, mark
 from engine.payments.data import Payment
-from engine.workflow.cases import Cases
-from engine.workflow.runner import SYSTEM
-from engine.workflow.table import Case, Outcome
 
 NAMED = 100
 
@@ -51,7 +51,7 @@ def verify(books: Books, batch: Case[Batch], cancel: Event) -> Outcome[Batch]:
     counts = {"entries": len(found), "wrong": len(wrong)}
     if wrong or len(items) != batch.data.count:
         return Outcome("unverified", data, "failed", ("read_back_differs",), details=counts)
-    return Outcome("verified", data, "verified", details=counts, also=partial(_confirm, books, batch, items))
+    return Outcome("verified", data, "verified", details=counts, on_commit=partial(_confirm, books, batch, items))
 
 
 def _confirm(books: Books, batch: Case[Batch], items: Sequence[Item]) -> None:

@@ -6,23 +6,25 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
-from engine.auditing.disclosure import Source
-from engine.auditing.explaining import Explainer, case_number
-from engine.books.documents import READERS, Documents
-from engine.errors import ConflictError, InputError, RefusedError
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.person import Person, Role
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow import approvals, runner
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.deciding import case_number
+from engine.core.workflow.definition import Case, Outcome, View
+from engine.core.workflow.memory import uncollected
+from engine.core.workflow.module import Explainer, Source
+from engine.ledger.invoices import READERS, Invoices
 from engine.payments import exports
-from engine.payments.batches import data, drawing, posting
+from engine.payments.batches import builder, data, posting
+from engine.payments.batches.builder import Preview
 from engine.payments.batches.data import WAITING, Batch, Item, Purpose
-from engine.payments.batches.drawing import Preview
 from engine.payments.batches.explaining import facts
 from engine.payments.batches.workflow import BATCHES, STATES
 from engine.payments.data import READY, Payment
-from engine.people.person import Person, Role
-from engine.replies.policy import Policies
-from engine.workflow import approvals, runner
-from engine.workflow.cases import Cases
-from engine.workflow.memory import uncollected
-from engine.workflow.table import Case, Outcome, View
+from engine.policy.rules import Policies
 
 
 @dataclass(frozen=True)
@@ -42,23 +44,23 @@ class BatchView(View[Batch]):
         return data.among(self.items, self.earlier)
 
 
-class Batches:
-    def __init__(self, documents: Documents, payments: Cases[Payment], policies: Policies) -> None:
-        self.documents, self.ledger, self.payments, self.policies = documents, documents.ledger, payments, policies
-        self.store, self.require = documents.store, documents.accounts.require
-        self.cases = Cases(self.store, documents.journal, BATCHES)
+class Batches(Service):
+    def __init__(self, core: Core, invoices: Invoices, payments: Cases[Payment], policies: Policies) -> None:
+        super().__init__(core)
+        self.invoices, self.ledger, self.payments, self.policies = invoices, invoices.ledger, payments, policies
+        self.cases = Cases(self.store, core.audit_log, BATCHES)
         self.source = Source(self.cases, lambda batch: (batch.reason, batch.rejection), self._signed_text)
         self.explainer = Explainer(self.cases, facts, lambda case: case.data)
         self._books = posting.Books(self.ledger, payments)
 
     @uncollected()
     def preview(self, by: Person) -> Preview:
-        self.require(by, *READERS)
-        return drawing.preview(self.documents, self.payments, [self._items(each) for each in self.waiting()])
+        self.users.require(by, *READERS)
+        return builder.preview(self.invoices, self.payments, [self._items(each) for each in self.waiting()])
 
+    @needs(*READERS)
     def ready(self, by: Person) -> int:
         """How many matched payments are in no waiting batch."""
-        self.require(by, *READERS)
         return self.payments.count(READY) - sum(
             each.data.count for each in self.waiting() if each.data.purpose == "post"
         )
@@ -67,7 +69,7 @@ class Batches:
     def prepare(self, by: Person, seen: str | None = None) -> Case[Batch]:
         """Sends the preview for signature. `seen` is the digest of the preview that the person read."""
         with self.store.bulk():
-            self.require(by, Role.BOOKKEEPER)
+            self.users.require(by, Role.BOOKKEEPER)
             preview = self.preview(by)
             if seen is not None and seen != preview.digest:
                 raise ConflictError("The postings have changed since you looked. Read them again.")
@@ -75,49 +77,46 @@ class Batches:
                 raise RefusedError("No payment is ready to post. Match some first, or see what the preview leaves out.")
             return self._open(by, "post", preview.items, again=len(preview.again))
 
+    @needs(Role.BOOKKEEPER, atomic=True)
     def reverse(self, by: Person, payment_id: str, reason: str) -> Case[Batch]:
         """Once this batch is signed, the payment is back in review. It also takes a batch that applied credit."""
-        with self.store.transaction():
-            self.require(by, Role.BOOKKEEPER)
-            reason, case_id = approvals.rejection_reason(reason), case_number(payment_id)
-            if not case_id.startswith(f"{BATCHES.prefix}-"):
-                return self._single(by, "reverse", drawing.reversal(self.documents, self.payments.get(case_id)), reason)
-            if self.cases.get(case_id).data.purpose != "apply":
-                raise RefusedError("Only a batch that applied credit is reversed whole. Name a payment, such as P-17.")
-            if not (posted := list(self.ledger.entries(origin=case_id))):
-                raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=case_id)
-            return self._single(by, "unapply", Item(entries=(self.ledger.reversal(posted[0].entry.key),)), reason)
+        reason, case_id = approvals.rejection_reason(reason), case_number(payment_id)
+        if not case_id.startswith(f"{BATCHES.prefix}-"):
+            return self._single(by, "reverse", builder.reversal(self.invoices, self.payments.get(case_id)), reason)
+        if self.cases.get(case_id).data.purpose != "apply":
+            raise RefusedError("Only a batch that applied credit is reversed whole. Name a payment, such as P-17.")
+        if not (posted := list(self.ledger.entries(origin=case_id))):
+            raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=case_id)
+        return self._single(by, "unapply", Item(entries=(self.ledger.reversal(posted[0].entry.key),)), reason)
 
+    @needs(Role.BOOKKEEPER, atomic=True)
     def cancel(self, by: Person, document: int, reason: str) -> Case[Batch]:
         """Once this batch is signed, the invoice or bill is reversed, and a corrected one may take its number."""
-        with self.store.transaction():
-            self.require(by, Role.BOOKKEEPER)
-            item = drawing.cancellation(self.documents, self.documents.item(document))
-            return self._single(by, "cancel", item, approvals.rejection_reason(reason))
+        item = builder.cancellation(self.invoices, self.invoices.item(document))
+        return self._single(by, "cancel", item, approvals.rejection_reason(reason))
 
+    @needs(Role.BOOKKEEPER, atomic=True)
     def apply_credit(self, by: Person, invoice: int, amount: int | None = None) -> Case[Batch]:
         """Once this batch is signed, the customer's credit settles `amount` of the invoice, or as much as it can."""
-        with self.store.transaction():
-            self.require(by, Role.BOOKKEEPER)
-            item = drawing.application(self.documents, self.documents.item(invoice), self.documents.credits(by), amount)
-            return self._single(by, "apply", item)
+        item = builder.application(self.invoices, self.invoices.item(invoice), self.invoices.credits(by), amount)
+        return self._single(by, "apply", item)
 
+    @needs(*READERS)
     def listing(self, by: Person, limit: int = -1) -> list[Case[Batch]]:
         """The newest first, but before them all that need a person."""
-        self.require(by, *READERS)
         ids = [row.id for row in self.cases.rows((WAITING, "unverified"), newest_first=True)]
         ids += [row.id for row in self.cases.rows(STATES, newest_first=True, limit=limit)]
         return [self._as_it_stands(each) for each in self.cases.many(dict.fromkeys(ids))]
 
+    @needs(*READERS)
     def view(self, by: Person, case_id: str) -> BatchView:
-        self.require(by, *READERS)
         view = self._view(case_id)
-        self.cases.journal.note_read(by, "case_read", case=view.id)
+        self.audit_log.note_read(by, "case_read", case=view.id)
         return view
 
+    @needs(*READERS)
     def to_sign(self, by: Person) -> set[str]:
         """The waiting batches that this person could sign."""
-        self.require(by, *READERS)
         waiting = self.waiting() if Role.APPROVER in by.roles else []
         return {each.id for each in waiting if by.name not in each.data.authors or self.policies.active().single_signer}
 
@@ -125,7 +124,7 @@ class Batches:
     def approve(self, by: Person, case_id: str, seen: str | None = None) -> BatchView:
         """Signs and posts in one transaction, then reads back. It returns only a verified batch."""
         with self.store.bulk():
-            self.require(by, Role.APPROVER)
+            self.users.require(by, Role.APPROVER)
             case = self.cases.get(case_id)
             self.cases.check(case, "batch_approve")
             authored = replace(case, editors=case.data.authors)
@@ -144,23 +143,22 @@ class Batches:
     def reject(self, by: Person, case_id: str, reason: str, seen: str | None = None) -> BatchView:
         """Its payments stay matched, to be corrected and prepared again."""
         with self.store.transaction():
-            self.require(by, Role.APPROVER)
+            self.users.require(by, Role.APPROVER)
             case, reason = self.cases.get(case_id), approvals.rejection_reason(reason)
             rejected = case.data.but(decided_by=by.name, rejection=reason)
             outcome = Outcome("rejected", rejected, "rejected", texts={"reason": reason})
             approvals.sign(self.cases, case, by, "batch_reject", outcome, self._signed_text(case.number)[0], seen)
         return self._view(case.id)
 
+    @needs(Role.BOOKKEEPER, atomic=True)
     def withdraw(self, by: Person, case_id: str) -> Case[Batch]:
-        with self.store.transaction():
-            self.require(by, Role.BOOKKEEPER)
-            case = self.cases.get(case_id)
-            outcome = Outcome("taken_back", case.data.but(decided_by=by.name), "done")
-            return self.cases.act(case, by, "batch_withdraw", outcome, signed=True)
+        case = self.cases.get(case_id)
+        outcome = Outcome("taken_back", case.data.but(decided_by=by.name), "done")
+        return self.cases.act(case, by, "batch_withdraw", outcome, signed=True)
 
+    @needs(Role.BOOKKEEPER, Role.APPROVER)
     def recheck(self, by: Person, case_id: str) -> Case[Batch]:
         """Reads back once more a batch that was not verified."""
-        self.require(by, Role.BOOKKEEPER, Role.APPROVER)
         if (case := self.cases.get(case_id)).state != "posted":
             self.cases.act(case, by, "recheck", Outcome("posted", case.data, "done"))
         return self._read_back(case.id)
@@ -170,12 +168,12 @@ class Batches:
         for case_id in self.cases.ids({"posted"}):
             runner.run(self.cases, self._books, case_id)
 
+    @needs(*READERS)
     def export(
         self, by: Person, path: Path, since: date = date.min, until: date = date.max, batch: str | None = None
     ) -> int:
         """How many lines were written."""
-        self.require(by, *READERS)
-        return exports.export(self.documents, by, path, since, until, batch and self.cases.get(batch).id)
+        return exports.export(self.invoices, by, path, since, until, batch and self.cases.get(batch).id)
 
     def waiting(self) -> list[Case[Batch]]:
         return [each for each in self.cases.among({WAITING}) if not data.is_stale(self.store, each.number)]

@@ -1,8 +1,8 @@
 """The batch workflow: awaiting_approval → posted → verified."""
 
+from engine.core.workflow.definition import Action, Case, Effort, Outcome, Step, Workflow
 from engine.payments.batches.data import WAITING, Batch
 from engine.payments.batches.posting import verify
-from engine.workflow.table import Action, Case, Effort, Outcome, Step, Workflow
 
 
 def _unverified(case: Case[Batch], code: str, error: Exception | None) -> Outcome[Batch]:

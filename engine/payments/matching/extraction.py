@@ -2,7 +2,7 @@
 
 import re
 
-from engine.privacy.tokens import TOKEN, Redaction
+from engine.language.personal_data.tokens import TOKEN, Redaction
 from models.forms import form
 from models.gateway import Gateway, Request
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from engine.books.records import OpenItem
+from engine.base.values import Value
 from engine.formats.bank.movement import Movement
+from engine.ledger.records import OpenItem
 from engine.payments.matching.names import Name, alike, read_name
-from engine.values import Value
 
 COMPARED = 60  # names, at most, for one payer that is spelt like no customer
 OWN = frozenset({"tax_id", "account", "name", "spelling"})  # signs that the payer is that customer, not a go-between

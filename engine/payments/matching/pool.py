@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import islice
 
-from engine.books.records import OpenItem
+from engine.ledger.records import OpenItem
 from engine.payments.matching.references import serial, spellings
 
 MAX_HITS = 24  # invoices taken from one look-up

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine.books.records import OpenItem
-from engine.calibration.curve import Threshold
+from engine.core.calibration.curve import Threshold
 from engine.formats.bank.movement import Movement
+from engine.ledger.records import OpenItem
 from engine.payments.matching.candidates import SCORES, Candidate, Reading
 from engine.payments.matching.payers import KnownPayer, Payers
 from engine.payments.matching.pool import Pool

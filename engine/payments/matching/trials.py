@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.books.records import DocumentRow, OpenItem
-from engine.calibration.curve import Trial
+from engine.core.calibration.curve import Trial
+from engine.ledger.records import DocumentRow, OpenItem
 from engine.payments.matching.rank import rank
 from engine.payments.matching.references import key_of
 from engine.payments.records import PastPayment, Ranking

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.privacy.detection.lexicon import FUNCTION_WORDS, MONTHS
+from engine.language.personal_data.lexicon import FUNCTION_WORDS, MONTHS
 from engine.replies.addressing.common import Pronoun, Role, Setting, for_colleague, joined, unclear
 
 _CUSTOMER = r"(?:(?:the|this) )?(?:customer|client|patient|cust|pt)\b(?!['’]| (?:service|support|care)\b)"

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from engine.privacy.detection.morphology import fold, is_known, readings
+from engine.language.personal_data.morphology import fold, is_known, readings
 from engine.replies.addressing.common import Pronoun, Role, Setting, for_colleague, joined, unclear
 
 _WHO = r"(?:ему|ей|им|(?:его|е[её]|их)|у (?:него|не[её])|(?:у )?(?:клиент|пациент)к?[ауеи])\b"

@@ -12,7 +12,7 @@ from engine.replies.judge import prompts
 from engine.replies.questions import questions_in
 from engine.replies.retrieving import WORTH_A_LOOK, answer_check, lead, likeness_check
 from kb.samples import SAMPLES, load_sample
-from kb.search import Index
+from kb.search.index import Index
 from models.cache import ModelCache
 from models.gateway import Request
 

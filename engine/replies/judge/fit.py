@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
+from engine.language.judge import Floats, assent, beyond, evidence, weights_file
 from engine.medical.fit import regress
 from engine.replies.judge import examples
 from engine.replies.judge.examples import Example
-from engine.replies.judge.weights import Floats, assent, beyond, evidence, weights_file
 from models.cache import ModelCache
 from models.catalogue import DEFAULT_DRAFT
 from models.gateway import Gateway, Generation, Request

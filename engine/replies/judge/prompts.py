@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from textwrap import shorten
 
-from kb.blanks import BLANK
+from kb.content.blanks import BLANK
 from models.gateway import Request
 
 EXAMPLE_CHARACTERS = 200

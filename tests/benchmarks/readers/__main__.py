@@ -14,7 +14,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from kb.errors import KbError
 from tests.benchmarks.readers import Case
 

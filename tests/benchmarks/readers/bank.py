@@ -38,12 +38,11 @@ def ofx_accounts(size: int) -> str:
 
 
 def one_c_accounts(size: int) -> str:
-    accounts = [f"40702810{n:012}" for n in range(size)]
+    users = [f"40702810{n:012}" for n in range(size)]
     balances = (
-        f"СекцияРасчСчет\nРасчСчет={each}\nНачальныйОстаток=0\nКонечныйОстаток=150\nКонецРасчСчет\n"
-        for each in accounts
+        f"СекцияРасчСчет\nРасчСчет={each}\nНачальныйОстаток=0\nКонечныйОстаток=150\nКонецРасчСчет\n" for each in users
     )
-    return samples.one_c(*balances, *(samples.order(samples.THEIRS, each) for each in accounts))
+    return samples.one_c(*balances, *(samples.order(samples.THEIRS, each) for each in users))
 
 
 CASES = [

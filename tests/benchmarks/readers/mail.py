@@ -6,7 +6,7 @@ from compressed_rtf import compress
 
 from engine.formats.mail.reading import read
 from tests.benchmarks.readers import Case
-from tests.mail_files import attached, docx, msg, multipart, paragraph, part, pdf, tnef, tnef_properties
+from tests.support.mail_files import attached, docx, msg, multipart, paragraph, part, pdf, tnef, tnef_properties
 
 HEAD = b"From: Ann <ann@mail.example>\r\nSubject: Visit\r\n"
 PLAIN = part("text/plain", "Is there parking?")

@@ -2,11 +2,11 @@
 
 import json
 
-from engine.books.importing.quickbooks import read_quickbooks
-from engine.books.importing.quickbooks_desktop import read_iif
-from engine.books.importing.quickbooks_lists import placed
+from engine.ledger.importing.quickbooks import read_quickbooks
+from engine.ledger.importing.quickbooks_desktop import read_iif
+from engine.ledger.importing.quickbooks_lists import placed
 from tests.benchmarks.readers import Case
-from tests.engine.books.quickbooks_records import AMY, line, record, ref
+from tests.engine.ledger.quickbooks_records import AMY, line, record, ref
 
 
 def online(size: int) -> str:

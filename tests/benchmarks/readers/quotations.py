@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.formats.mail.automatic import recognise
 from engine.replies.intake import MAX_MESSAGE, check_text
-from kb.message import sentences, unmarked_sentences
+from kb.messages.own_text import sentences, unmarked_sentences
 from tests.benchmarks.readers import Case
 
 HEADING = "On Thu, Mar 5, 2026 at 2:00 PM Clinic <desk@clinic.example> wrote:\n"

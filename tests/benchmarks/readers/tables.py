@@ -2,11 +2,11 @@
 
 from datetime import date, timedelta
 
-from engine.books.document_files import read_document_file
-from engine.books.importing.reading import read_files
 from engine.formats.bank.reading import read_statement
 from engine.formats.faq import read_faq
 from engine.formats.workbook import Workbook
+from engine.ledger.importing.reading import read_files
+from engine.ledger.invoice_files import read_document_file
 from tests.benchmarks.readers import Case
 
 HEADINGS = ("Date", "Name", "Reference", "Amount", "Balance")
@@ -44,7 +44,7 @@ def invoices(size: int) -> bytes:
     return text(("Number", "Customer", "Date", "Net", "VAT", "Total"), *rows)
 
 
-def journal(size: int) -> bytes:
+def audit_log(size: int) -> bytes:
     return text(
         ("Date", "Debit account", "Credit account", "Amount"), *((day(n), 1000, 4000, n + 1) for n in range(size))
     )
@@ -59,6 +59,6 @@ CASES = [
     Case("CSV columns", wide, read_statement, 200, 201, "table.csv"),
     Case("XLSX statement", workbook, read_statement, 20_000, file="table.xlsx"),
     Case("invoices", invoices, read_document_file, 20_000, file="table.csv"),
-    Case("journal", journal, lambda path: read_files([path], None, "EUR"), 20_000, file="table.csv"),
+    Case("journal", audit_log, lambda path: read_files([path], None, "EUR"), 20_000, file="table.csv"),
     Case("FAQ", faq, lambda path: read_faq(path, "FAQ"), 5000, 10_001, "table.csv"),
 ]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 import pytest
 
 from desktop.cli.main import main
-from desktop.i18n import set_language
-from tests.support import PASSWORD, VECTORS, real_runtime
+from desktop.wording.catalog import set_language
+from tests.support.office import PASSWORD, VECTORS, real_runtime
 
 
 @dataclass
@@ -25,8 +25,9 @@ def cli(tmp_path, monkeypatch, capsys):
     """Runs the command in this process, on real models that stay loaded between calls."""
     monkeypatch.setenv("COUNTERSIGN_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COUNTERSIGN_NEW_PASSWORD", PASSWORD)
-    monkeypatch.setattr("engine.workspace.Runtime", real_runtime)
-    monkeypatch.setattr("engine.knowledge.Memo", lambda store: VECTORS)
+    for module in ("engine.api.host", "engine.workspace"):
+        monkeypatch.setattr(f"{module}.Runtime", real_runtime)
+    monkeypatch.setattr("engine.knowledge.bases.Memo", lambda store: VECTORS)
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "COUNTERSIGN_LANGUAGE"):
         monkeypatch.delenv(name, raising=False)
 

@@ -1,6 +1,6 @@
 import json
 
-from tests.s3 import new_bucket
+from tests.support.s3 import new_bucket
 
 
 def test_export_archives_and_a_failure_keeps_the_bundle(cli, monkeypatch, tmp_path):

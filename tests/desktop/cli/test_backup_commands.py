@@ -1,6 +1,6 @@
 import shutil
 
-from tests.support import PASSWORD
+from tests.support.office import PASSWORD
 
 
 def test_a_lost_workspace_and_password_are_recovered(cli, tmp_path, monkeypatch):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.engine.bookkeeping import invoice
 from tests.engine.books.closing import MARCH, adjustments, elsewhere, fill
+from tests.support.bookkeeping import invoice
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_a_close_is_rejected_and_then_finished_in_another_process(cli, firm):
 
 
 def test_books_of_invoices_alone_wait_for_a_signature_and_reopen_under_one(cli, firm):
-    firm.workspace.documents.add(firm.drafter, [invoice("1")])
+    firm.workspace.invoices.add(firm.drafter, [invoice("1")])
     (waiting,) = cli("books", "close", MARCH, "--json").rows
     assert (waiting["state"], waiting["items"], cli("approve", waiting["case"]).code) == ("awaiting_approval", [], 1)
     assert cli("approve", waiting["case"], "--json", user="approver").rows[0]["state"] == "closed"

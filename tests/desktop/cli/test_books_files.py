@@ -1,4 +1,4 @@
-from tests.engine.books.files import CHART, INVOICES, JOURNAL, Books
+from tests.engine.ledger.files import CHART, INVOICES, JOURNAL, Books
 
 
 def test_books_are_tried_imported_and_exported(cli, make_office, tmp_path, monkeypatch):

@@ -3,14 +3,14 @@ from datetime import date
 
 from pypdf import PdfReader
 
-from tests.engine.bookkeeping import invoice
+from tests.support.bookkeeping import invoice
 
 
 def test_only_a_closed_month_has_a_report_and_each_file_is_recorded(qapp, cli, make_office, tmp_path, monkeypatch):
     office, file = make_office(None), tmp_path / "march.PDF"
     workspace = office.workspace
     monkeypatch.setenv("COUNTERSIGN_HOME", str(workspace.home))
-    workspace.documents.add(office.drafter, [invoice("1", 12_345)])
+    workspace.invoices.add(office.drafter, [invoice("1", 12_345)])
     close = workspace.closes.start(office.drafter, "2026-03")
     assert cli("books", "report", "2026-03", file).code == 1 and not file.exists()
 
@@ -21,8 +21,8 @@ def test_only_a_closed_month_has_a_report_and_each_file_is_recorded(qapp, cli, m
     (row,) = cli("books", "report", "2026-03", file, "--json").rows
     text = "".join(page.extract_text() for page in PdfReader(file).pages)
     assert "123.45" in text and "approver" in text and row["books"] in text
-    (record,) = workspace.journal.records(step="report_export")
+    (record,) = workspace.audit_log.records(step="report_export")
     assert record.case == close.id and record.fingerprints["file"] == hashlib.sha256(file.read_bytes()).hexdigest()
 
-    workspace.documents.add(office.drafter, [invoice("2", date=date(2026, 2, 1))])
+    workspace.invoices.add(office.drafter, [invoice("2", date=date(2026, 2, 1))])
     assert "since this close: 1" in cli("books", "report", "2026-03", file, "--force").err

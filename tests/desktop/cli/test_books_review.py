@@ -1,6 +1,6 @@
 import json
 
-from engine.books.measures import Measures
+from engine.ledger.financial_statements import FinancialStatements
 
 
 def test_a_review_of_imported_invoices(cli, tmp_path, monkeypatch):
@@ -27,7 +27,7 @@ def test_a_review_of_imported_invoices(cli, tmp_path, monkeypatch):
     assert partial.code == 1 and "incomplete" in partial.err
     assert {json.loads(line)["review_status"] for line in partial.out.splitlines()} == {"partial"}
 
-    monkeypatch.setattr(Measures, "months", None)
+    monkeypatch.setattr(FinancialStatements, "months", None)
     monkeypatch.setenv("COUNTERSIGN_LANGUAGE", "ru")
     failed = cli("books", "review", "--json")
     assert (failed.code, failed.out) == (1, "")

@@ -1,10 +1,10 @@
 from models.catalogue import DEFAULT_DRAFT
-from tests.support import ODD_QUESTION, send_as
+from tests.support.office import ODD_QUESTION, send_as
 
 
 def test_a_level_is_chosen_and_warns_when_stale(cli, office, monkeypatch, tmp_path):
     monkeypatch.setenv("COUNTERSIGN_HOME", str(office.workspace.home))
-    monkeypatch.setattr("engine.workspace.Runtime", lambda: office.workspace.runtime)
+    monkeypatch.setattr("engine.api.host.Runtime", lambda: office.workspace.runtime)
     (message := tmp_path / "message.txt").write_text("What are your opening hours?")
     (measured,) = cli("threshold", "measure", "--json").rows
     (chosen,) = cli("threshold", "choose", "middle", "--json").rows

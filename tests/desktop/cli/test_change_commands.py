@@ -1,13 +1,13 @@
 import pytest
 
 from engine.formats.llms_folder import write_folder
-from tests.engine.changed import GOLDEN, later_hours, released, sample_all
+from tests.support.changed import GOLDEN, later_hours, released, sample_all
 
 
 @pytest.fixture
 def run(cli, office, monkeypatch):
     monkeypatch.setenv("COUNTERSIGN_HOME", str(office.workspace.home))
-    monkeypatch.setattr("engine.workspace.Runtime", lambda: office.workspace.runtime)
+    monkeypatch.setattr("engine.api.host.Runtime", lambda: office.workspace.runtime)
     return cli
 
 

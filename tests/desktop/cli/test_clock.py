@@ -1,4 +1,4 @@
-from engine.values import today
+from engine.base.values import today
 
 
 def test_every_command_tells_of_a_wrong_clock_until_it_is_confirmed(cli, clock):

@@ -8,7 +8,8 @@ from desktop.cli.main import countersign
 from engine.runtime import Runtime, needed_models
 from models.cache import ModelCache
 from models.catalogue import DEFAULT_DRAFT, QUICK_DRAFT
-from tests.support import VECTORS, real_runtime
+from tests import ROOT
+from tests.support.office import VECTORS, real_runtime
 
 FAQ = """id,question,answer
 hours,When are you open?,We are open from 9:00 to 18:00.
@@ -108,7 +109,7 @@ def test_a_missing_or_altered_model_opens_no_case(desk, tmp_path, monkeypatch, c
         cache.path(name).symlink_to(ModelCache().path(name))
     if content:
         cache.path(QUICK_DRAFT).write_bytes(content)
-    monkeypatch.setattr("engine.workspace.Runtime", lambda: Runtime(cache))
+    monkeypatch.setattr("engine.api.host.Runtime", lambda: Runtime(cache))
     result = desk("draft", messages(tmp_path, "When are you open?"))
     assert result.code == 1 and cause in result.err
     assert desk("case", "list", "--json").rows == []
@@ -122,9 +123,9 @@ def test_a_refused_init_leaves_the_folder_empty(cli, tmp_path):
 @pytest.mark.parametrize(("language", "words"), [("en", "The chain is verified"), ("ru", "Цепочка проверена")])
 def test_the_demo_plays_in_the_terminal(cli, tmp_path, monkeypatch, language, words):
     monkeypatch.setattr("desktop.cli.demo.Runtime", real_runtime)
-    monkeypatch.setattr("engine.knowledge.Memo", lambda store: VECTORS)
-    monkeypatch.setattr("engine.demo.add_payments", lambda *_: None)  # they have their own test
-    monkeypatch.setattr("engine.demo.complete_books", lambda *_: None)
+    monkeypatch.setattr("engine.knowledge.bases.Memo", lambda store: VECTORS)
+    monkeypatch.setattr("engine.demo.office.add_payments", lambda *_: None)  # they have their own test
+    monkeypatch.setattr("engine.demo.office.complete_books", lambda *_: None)
     result = cli("demo", "--quick", "--language", language)
     assert result.code == 0 and words in result.out
     assert len(list((tmp_path / "home/outbox").iterdir())) == 1
@@ -136,7 +137,7 @@ def names(group, prefix=""):
 
 
 def test_every_command_is_in_the_manual():
-    manual = (Path(__file__).parents[3] / "docs/reference/command-line.md").read_text("utf-8")
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").rglob("*.md"))
     assert [
         name for name in names(countersign) if f"`{name}" not in manual and f"countersign {name}" not in manual
     ] == []

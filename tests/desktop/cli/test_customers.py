@@ -19,7 +19,7 @@ def test_a_customer_from_consent_to_export(cli, office, tmp_path, monkeypatch):
     consent = ("customer", "consent", case.id, "--purpose", "Ответы", "--evidence", "Бланк 7")
     assert cli(*consent, "--until", "31.12.2099", "--json").rows[0]["until"] == "2099-12-31"
     assert cli("customer", "withdraw", case.id).code == 0
-    assert cli("customer", "merge", case.subject, case.id, "--json").rows[0]["withdrawn"]
+    assert cli("customer", "merge", case.customer_id, case.id, "--json").rows[0]["withdrawn"]
     assert cli("customer", "remove", case.id, "89161234567", "--json").rows[0]["contacts"] == []
     assert cli("customer", "show", case.id, "--json").rows[0]["held"][0]["state"] == "denied"
     monkeypatch.setenv("COUNTERSIGN_LANGUAGE", "ru")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from engine import doctor, machine
+from engine.admin import doctor, machine
 from models.cache import ModelCache
 from models.catalogue import QUICK_DRAFT, SEARCH_ENGLISH
 

@@ -3,7 +3,7 @@ import json
 
 def test_hold_erase_and_a_repeat_of_the_erased_message(cli, office, tmp_path, monkeypatch):
     monkeypatch.setenv("COUNTERSIGN_HOME", str(office.workspace.home))
-    monkeypatch.setattr("engine.workspace.Runtime", lambda: office.workspace.runtime)
+    monkeypatch.setattr("engine.api.host.Runtime", lambda: office.workspace.runtime)
     lines = [{"id": who, "sender": f"{who}@example.org", "text": "What are your opening hours?"} for who in "ab"]
     office.draft(**lines[0])
     assert cli("hold", "place", "a@example.org", "--reason", "claim 7", "--json").rows[0]["hold"] == 1

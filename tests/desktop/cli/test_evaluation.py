@@ -3,9 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from engine.charts import Series, stacked_bars
-from engine.evaluation.golden import GoldenSet, Item
-from tests.support import scripted_runtime
+from engine.formats.pages.charts import Series, stacked_bars
+from engine.quality.evaluation.golden import GoldenSet, Item
+from tests.support.office import scripted_runtime
 
 SET = """name,text,entries,never,category
 hours,What are your opening hours?,opening-hours,,<b>desk</b>
@@ -16,7 +16,7 @@ contact,My email is nora@mail.example. Do you sell boats?,none,,
 
 @pytest.fixture(autouse=True)
 def scripted(cli, monkeypatch):
-    monkeypatch.setattr("engine.workspace.Runtime", scripted_runtime)
+    monkeypatch.setattr("engine.api.host.Runtime", scripted_runtime)
     monkeypatch.setattr("desktop.cli.evaluation.Runtime", scripted_runtime)
 
 
@@ -44,7 +44,7 @@ def test_an_own_set_is_adopted_knowingly_then_tried_and_reported(cli, tmp_path):
 
 def test_the_shipped_set_needs_no_workspace_and_leaves_none(cli, tmp_path, monkeypatch):
     one = GoldenSet(items=(Item(name="hours", text="What are your opening hours?", entries=("opening-hours",)),))
-    monkeypatch.setattr("engine.evaluation.shipped.shipped", lambda sample: one)
+    monkeypatch.setattr("engine.admin.shipped_sets.shipped", lambda sample: one)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     item, total = cli("eval", "--sample", "bank-en", "--json").rows
     assert (item["set"], item["entries"], total["right"]) == ("bank-en", ["opening-hours"], 1)

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
-from engine.values import today
-from tests.support import ODD_QUESTION, send_as
+from engine.base.values import today
+from tests.support.office import ODD_QUESTION, send_as
 
 
 def test_explain_replay_and_filters(cli, office, monkeypatch):

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from models.catalogue import SEARCH_ENGLISH
-from tests.engine.bookkeeping import invoice
-from tests.engine.changed import GOLDEN
+from tests.support.bookkeeping import invoice
+from tests.support.changed import GOLDEN
 
 OLD = "what was here before"
 FILES = {
@@ -21,8 +21,8 @@ FOLDERS = {"kb export {}": "kb_export", "audit export {}": "audit_export"}
 def workspace(office, cli, monkeypatch):
     workspace = office.workspace
     monkeypatch.setenv("COUNTERSIGN_HOME", str(workspace.home))
-    monkeypatch.setattr("engine.workspace.Runtime", lambda: workspace.runtime)
-    workspace.documents.add(office.drafter, [invoice("11").but(date=date(2026, 1, 15))])
+    monkeypatch.setattr("engine.api.host.Runtime", lambda: workspace.runtime)
+    workspace.invoices.add(office.drafter, [invoice("11").but(date=date(2026, 1, 15))])
     workspace.closes.approve(office.approver, workspace.closes.start(office.drafter, "2026-01").id)
     workspace.evaluation.adopt(office.admin, GOLDEN)
     return workspace
@@ -39,9 +39,9 @@ def test_a_file_is_replaced_only_by_force_and_on_record(cli, workspace, tmp_path
     path.write_text(OLD)
     refused = cli(*words, path)
     assert (refused.code, path.read_text()) == (1, OLD) and "--force" in refused.err
-    assert not workspace.journal.records(step=step)
+    assert not workspace.audit_log.records(step=step)
     assert cli(*words, path, "--force").code == 0 and path.read_bytes() != OLD.encode()
-    assert [record.actor for record in workspace.journal.records(step=step)] == ["admin"]
+    assert [record.actor for record in workspace.audit_log.records(step=step)] == ["admin"]
 
 
 @pytest.mark.parametrize("agrees", [False, True])
@@ -58,8 +58,8 @@ def test_a_folder_with_files_is_left_alone(cli, workspace, tmp_path, command, st
     folder.mkdir()
     (folder / "llms.txt").write_text(OLD)
     assert cli(*words, folder).code == 1 and [path.read_text() for path in folder.iterdir()] == [OLD]
-    assert not workspace.journal.records(step=step)
-    assert cli(*words, folder / "new").code == 0 and len(workspace.journal.records(step=step)) == 1
+    assert not workspace.audit_log.records(step=step)
+    assert cli(*words, folder / "new").code == 0 and len(workspace.audit_log.records(step=step)) == 1
 
 
 def test_nothing_readable_is_written_in_the_workspace(cli, workspace, tmp_path):
@@ -72,7 +72,7 @@ def test_nothing_readable_is_written_in_the_workspace(cli, workspace, tmp_path):
 
 def test_a_printed_golden_set_is_on_record(cli, workspace):
     assert len(cli("eval", "export").out.splitlines()) == len(GOLDEN.items)
-    assert [record.details["kind"] for record in workspace.journal.records(step="export")] == ["golden_set"]
+    assert [record.details["kind"] for record in workspace.audit_log.records(step="export")] == ["golden_set"]
 
 
 @pytest.mark.parametrize("name", ["countersign-models.txt", f"{SEARCH_ENGLISH}.gguf"])

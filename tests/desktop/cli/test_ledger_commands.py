@@ -1,4 +1,4 @@
-from tests.engine.bookkeeping import pay
+from tests.support.bookkeeping import pay
 
 INVOICES = "number,customer,date,due,amount,currency\n11,Nova Dental,2026-01-15,2026-02-14,{},EUR\n"
 

@@ -1,4 +1,4 @@
-from tests.support import send_as
+from tests.support.office import send_as
 
 HOURS = "What are your opening hours?"
 

@@ -15,7 +15,7 @@ UNBALANCED = (
 def office(make_office, monkeypatch):
     office = make_office(None)
     for module in ("payments", "statements", "decisions", "explain"):
-        monkeypatch.setattr(f"desktop.cli.{module}.sign_in", lambda: office.workspace)
+        monkeypatch.setattr(f"desktop.cli.{module}.open_workspace", lambda: office.workspace)
     return office
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.engine.bookkeeping import invoice, pay
-from tests.engine.changed import GOLDEN, HARMLESS, later_hours
-from tests.support import PASSWORD
+from tests.support.bookkeeping import invoice, pay
+from tests.support.changed import GOLDEN, HARMLESS, later_hours
+from tests.support.office import PASSWORD
 
 SECRET = "Is the branch open on Saturday? My sister Zelda asks."
 
@@ -14,9 +14,9 @@ def firm(office, cli, monkeypatch):
     """With a user named after each of four roles, who holds only that. `dora` is only a drafter."""
     workspace = office.workspace
     monkeypatch.setenv("COUNTERSIGN_HOME", str(workspace.home))
-    monkeypatch.setattr("engine.workspace.Runtime", lambda: workspace.runtime)
+    monkeypatch.setattr("engine.api.host.Runtime", lambda: workspace.runtime)
     for name in ("dora", "trainee", "clinician", "bookkeeper", "editor"):
-        workspace.accounts.add(office.admin, name, PASSWORD, ["drafter" if name == "dora" else name])
+        workspace.users.add(office.admin, name, PASSWORD, ["drafter" if name == "dora" else name])
     return office
 
 
@@ -31,7 +31,7 @@ def readings(case):
 
 def test_the_books_are_for_a_bookkeeper_and_not_for_the_desk(cli, firm, tmp_path):
     workspace = firm.workspace
-    workspace.documents.add(firm.drafter, [invoice("11")])
+    workspace.invoices.add(firm.drafter, [invoice("11")])
     payment, batch = pay(firm, 1_000, {"11": 1_000}), workspace.batches.prepare(firm.drafter).id
     close = workspace.closes.start(firm.drafter, "2026-01").id
     commands = [each for case in (payment, batch, close) for each in readings(case)]
@@ -51,7 +51,7 @@ def test_the_books_are_for_a_bookkeeper_and_not_for_the_desk(cli, firm, tmp_path
     assert not list(tmp_path.glob("a.*"))
     assert [each for each in commands if cli(*each.split(), user="bookkeeper").code] == []
 
-    opened = workspace.journal.records(actor="bookkeeper", step="case_read")
+    opened = workspace.audit_log.records(actor="bookkeeper", step="case_read")
     assert sorted(record.case for record in opened) == sorted([payment, batch, close])
     assert "Case opened" not in cli("audit", "explain", payment).out
 
@@ -62,7 +62,7 @@ def test_a_screen_that_reads_again_leaves_one_record(office):
     for _ in range(3):
         office.workspace.payments.view(office.approver, payment)
         office.workspace.batches.view(office.approver, batch)
-    assert len(office.workspace.journal.records(actor="approver", step="case_read")) == 2
+    assert len(office.workspace.audit_log.records(actor="approver", step="case_read")) == 2
 
 
 def test_a_message_is_not_for_a_bookkeeper_or_an_editor(cli, firm, tmp_path):

@@ -1,11 +1,11 @@
 from models.catalogue import QUICK_DRAFT
-from tests.support import scripted_runtime
+from tests.support.office import scripted_runtime
 
 
 def test_import_then_suggest_then_publish(cli, tmp_path, monkeypatch):
     runtime = scripted_runtime()
     runtime.gateway(QUICK_DRAFT).answer = {"questions": ["What time do you close?", "Where do I park my car?"]}
-    monkeypatch.setattr("engine.workspace.Runtime", lambda: runtime)
+    monkeypatch.setattr("engine.api.host.Runtime", lambda: runtime)
     assert cli("init", "--model", QUICK_DRAFT).code == 0
     assert "kb import" in cli("kb", "suggest").err
     rows = "id,question,answer\nhours,When are you open?,We close at six.\nparking,Is there parking?,Park behind us.\n"

@@ -1,5 +1,5 @@
 def test_tailoring_at_drafting_and_later(cli, office, tmp_path, monkeypatch):
-    monkeypatch.setattr("desktop.cli.replies.sign_in", lambda: office.workspace)
+    monkeypatch.setattr("desktop.cli.replies.open_workspace", lambda: office.workspace)
     office.model.answer = {"sentence": "Thank you for asking about Saturday."}
     (tmp_path / "message.txt").write_text("Are you open on Saturday?")
     [case] = cli("draft", tmp_path / "message.txt", "--wording", "tailored", "--json").rows

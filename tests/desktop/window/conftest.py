@@ -1,6 +1,6 @@
 import pytest
 
-from desktop.i18n import set_language
+from desktop.wording.catalog import set_language
 from tests.desktop.window.driver import Driver
 
 

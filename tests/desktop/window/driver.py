@@ -4,10 +4,10 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from desktop.i18n import tr
 from desktop.window.app import Window
-from desktop.window.approval import ApprovalDialog
-from tests.support import PASSWORD
+from desktop.window.screens.desk.approval import ApprovalDialog
+from desktop.wording.i18n import tr
+from tests.support.office import PASSWORD
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 PATIENCE_MS = 240_000  # loading the real models on a busy machine can take over a minute

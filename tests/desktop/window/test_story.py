@@ -1,22 +1,22 @@
 import pytest
 
-from desktop import labels
-from desktop.i18n import tr
-from engine import demo
-from tests.support import VECTORS, real_runtime
+from desktop.wording import labels
+from desktop.wording.i18n import tr
+from engine.demo import office
+from tests.support.office import VECTORS, real_runtime
 
 CUSTOMERS = {"en": ("Helen Marsh", "202-555-0178"), "ru": ("Елена Сорокина", "+7 900 555-01-78")}
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
 def test_the_demo_story_on_real_models(launch, tmp_path, monkeypatch, language):
-    monkeypatch.setattr("engine.knowledge.Memo", lambda store: VECTORS)
-    sample = demo.prepare(tmp_path / "demo", language, quick=True, runtime=real_runtime())
+    monkeypatch.setattr("engine.knowledge.bases.Memo", lambda store: VECTORS)
+    sample = office.prepare(tmp_path / "demo", language, quick=True, runtime=real_runtime())
     user = launch(sample.home, sample, real_runtime())
     user.sign_in(sample.drafter.name, sample.drafter.password)
     assert sample.approver.password in user.page.demo.text()
     waiting = user.shown.list.lines
-    assert len(waiting) == len(demo.WAITING[language])
+    assert len(waiting) == len(office.WAITING[language])
     assert waiting[0].tags[0][0] == tr("Urgent")
     assert all(labels.state("received") not in dict(line.tags) for line in waiting)
 

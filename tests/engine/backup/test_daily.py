@@ -1,16 +1,16 @@
 import subprocess
 import sys
 from contextlib import nullcontext
-from pathlib import Path
 
 import pytest
 
-from engine import doctor
-from engine.backup.restore import Login, check
-from engine.errors import StorageError
+from engine.admin import doctor
+from engine.admin.restore.service import Login, check
+from engine.base.errors import StorageError
 from engine.store import snapshot
 from engine.store.files import disk_full
-from tests.support import PASSWORD
+from tests import ROOT
+from tests.support.office import PASSWORD
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_a_full_disk_is_named_wherever_the_backup_meets_it(bare):
     bare.workspace.close()
     script = f"""
 import pathlib, resource, sys
-from engine.errors import StorageError
+from engine.base.errors import StorageError
 from engine.workspace import Workspace
 workspace = Workspace.open(home := pathlib.Path(sys.argv[1]), "admin", {PASSWORD!r})
 for share in (0.3, 0.6, 0.95, 1.001):
@@ -75,7 +75,7 @@ for share in (0.3, 0.6, 0.95, 1.001):
     resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1))
 """
     command = [sys.executable, "-c", script, bare.workspace.home]
-    done = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True, check=True)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
     assert ["full" in line for line in done.stdout.splitlines()] == [True] * 4
     assert not list(bare.workspace.home.glob("backups/*backup*"))
 

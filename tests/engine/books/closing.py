@@ -5,7 +5,7 @@ import subprocess
 import sys
 from datetime import date
 
-from tests.engine.bookkeeping import invoice
+from tests.support.bookkeeping import invoice
 
 MARCH = "2026-03"
 
@@ -22,7 +22,7 @@ def fill(office):
         bill("m 007", 20_000, "Mill", date(2026, 3, 5)),
         bill("K-1", 3_000, "Kiosk", date(2026, 3, 9), account="std.uncategorised"),
     ]
-    office.workspace.documents.add(office.drafter, rows)
+    office.workspace.invoices.add(office.drafter, rows)
     return office
 
 

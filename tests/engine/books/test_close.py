@@ -7,19 +7,19 @@ from datetime import date, timedelta
 
 import pytest
 
-from engine.auditing.disclosure import disclose
-from engine.backup.restore import Login, restore
+from engine.admin.restore.service import Login, restore
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.values import today
 from engine.books.close import proposing
-from engine.books.ledger import Ledger
-from engine.books.records import Account
-from engine.errors import ConflictError, InputError, RefusedError
-from engine.replies.policy import starter_policy
+from engine.ledger.journal import Ledger
+from engine.ledger.records import Account
+from engine.policy.rules import starter_policy
+from engine.proof.disclosure import disclose
 from engine.store import database
-from engine.values import today
 from engine.workspace import Workspace
-from tests.engine.bookkeeping import invoice, movement, receive
 from tests.engine.books.closing import MARCH, adjustments, bill, fill
-from tests.support import PASSWORD
+from tests.support.bookkeeping import invoice, movement, receive
+from tests.support.office import PASSWORD
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def close(firm, month=MARCH):
 
 
 def add(firm, day):
-    firm.workspace.documents.add(firm.drafter, [invoice(f"late {day}", 700, date=day)])
+    firm.workspace.invoices.add(firm.drafter, [invoice(f"late {day}", 700, date=day)])
 
 
 def profit(view):
@@ -75,7 +75,7 @@ def test_a_close_posts_what_it_previewed_then_locks_then_reports(firm, closes, m
 
     shown = disclose(closes.source, firm.admin, view.id, "audit", "named").texts
     assert all(each.text for each in shown) and "report" in {each.label for each in shown}
-    assert not any(b"Mill" in line for _, line in workspace.journal.lines_after(None, 1000))
+    assert not any(b"Mill" in line for _, line in workspace.audit_log.lines_after(None, 1000))
 
 
 def test_a_month_at_the_calendars_end_is_refused(firm, closes):
@@ -99,7 +99,7 @@ def test_who_may_start_and_sign(firm, closes):
             closes.approve(person, view.id)
     firm.workspace.policies.publish(firm.admin, starter_policy().replace("single_signer: false", "single_signer: true"))
     assert closes.approve(firm.admin, view.id).state == "closed"
-    (signed,) = firm.workspace.journal.records(step="close_approve")
+    (signed,) = firm.workspace.audit_log.records(step="close_approve")
     assert (signed.verdict, signed.reasons) == ("self_signed", ("month_not_over",))
 
 
@@ -164,10 +164,10 @@ def test_reopening_is_signed_and_a_second_close_posts_nothing_twice(firm, closes
 def test_an_accrual_is_released_though_its_bill_came_in_a_locked_month(firm, closes):
     days = [date(2026, month, 5) for month in (1, 2, 3, 4, 6)] + [date(2026, 6, 25)]
     rows = [bill(f"P{n}", 9_000, "Power", day) for n, day in enumerate(days)]
-    firm.workspace.documents.add(firm.drafter, rows[:4])
+    firm.workspace.invoices.add(firm.drafter, rows[:4])
     add(firm, date(2026, 5, 20))
     assert profit(close(firm, "2026-05")) == (700, -8_300)
-    firm.workspace.documents.add(firm.drafter, rows[4:])
+    firm.workspace.invoices.add(firm.drafter, rows[4:])
     closes.approve(firm.approver, closes.leave_out(firm.drafter, closes.start(firm.drafter, "2026-06").id, 1).id)
     assert profit(close(firm, "2026-07")) == (0, 9_000) and not firm.workspace.ledger.balances()["std.accrued"]
 
@@ -189,7 +189,7 @@ def test_a_failed_read_back_never_locks(firm, closes, monkeypatch, meanwhile):
 
 def test_a_failed_report_keeps_the_lock_and_is_tried_again(firm, closes, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ConflictError, match="report failed"):
-        patch.setattr("engine.books.report.build", broken)
+        patch.setattr("engine.books.report.figures.build", broken)
         close(firm)
     assert firm.workspace.ledger.periods.locked() == {MARCH}
     assert closes.retry(firm.drafter, closes.start(firm.drafter, MARCH).id).state == "closed"
@@ -197,7 +197,7 @@ def test_a_failed_report_keeps_the_lock_and_is_tried_again(firm, closes, monkeyp
 
 def test_a_close_that_stopped_after_its_lock_gets_its_report_at_the_next_sign_in(firm, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr("engine.books.report.build", lambda *arguments: sys.exit())
+        patch.setattr("engine.books.report.figures.build", lambda *arguments: sys.exit())
         close(firm)
     with closing(Workspace.open(firm.workspace.home, "drafter", PASSWORD)) as workspace:
         assert workspace.closes.report(workspace.user, MARCH).profit[0] == 77_000
@@ -244,7 +244,7 @@ def test_a_process_killed_while_posting_resumes(firm, closes, tmp_path):
                 1,
                 77_000,
             )
-            assert len(workspace.journal.records(case=case)) == 4 and workspace.journal.verify().ok
+            assert len(workspace.audit_log.records(case=case)) == 4 and workspace.audit_log.verify().ok
 
 
 def test_a_restore_voids_a_close_that_was_signed_since_and_warns_the_next(firm, closes, tmp_path):

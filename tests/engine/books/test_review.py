@@ -5,16 +5,16 @@ from itertools import count
 
 import pytest
 
-from desktop import explain_words, review_kinds
-from desktop import finding_words as words
-from desktop.i18n import set_language
-from engine.books.measures import Measures, month_start
-from engine.books.records import Entry, Line
+from desktop.wording import explanations, finding_kinds
+from desktop.wording import findings as words
+from desktop.wording.catalog import set_language
+from engine.base.errors import InputError, RefusedError
 from engine.books.review.records import Evidence, Judgement
-from engine.errors import InputError, RefusedError
+from engine.ledger.financial_statements import FinancialStatements, month_start
+from engine.ledger.records import Entry, Line
 from engine.workspace import Workspace
-from tests.engine.bookkeeping import invoice
-from tests.support import PASSWORD
+from tests.support.bookkeeping import invoice
+from tests.support.office import PASSWORD
 
 NOW = date(2025, 7, 3)
 
@@ -40,8 +40,8 @@ class Firm:
 
     def add(self, number, amount, day, days=14, **fields):
         row = invoice(number, amount, date=day, due=day + timedelta(days), **fields)
-        self.workspace.documents.add(self.by, [row])
-        return self.workspace.documents.item(self.workspace.documents.count())
+        self.workspace.invoices.add(self.by, [row])
+        return self.workspace.invoices.item(self.workspace.invoices.count())
 
     def pay(self, item, day, amount=0):
         accounts = ("bank", "receivable") if item.kind == "invoice" else ("payable", "bank")
@@ -153,7 +153,7 @@ def test_neither_an_earlier_day_nor_vanished_data_closes_anything(firm, monkeypa
     for day in (date(2025, 4, 2), date(2025, 3, 31), date(2020, 1, 1)):
         assert found <= set(firm.review(day))
     assert found <= set(firm.review(NOW + timedelta(400)))  # the sales have left the window, and none came after
-    monkeypatch.setattr("engine.books.documents.Documents.open_items", lambda *arguments, **options: [])
+    monkeypatch.setattr("engine.ledger.invoices.Invoices.open_items", lambda *arguments, **options: [])
     assert found <= set(firm.review(NOW + timedelta(401)))
 
 
@@ -181,7 +181,7 @@ def test_concentration_ends_when_others_buy(firm):
     name = "customer_concentration", "O'Neil {x}"
     sighting = firm.review()[name].sighting
     assert sighting.values["percent"] == 50
-    assert firm.workspace.measures.total(sighting.figures["amount"].rows) == -5_000_100
+    assert firm.workspace.financial_statements.total(sighting.figures["amount"].rows) == -5_000_100
     firm.move(NOW, "bank", "sales", 6_000_000)
     assert firm.review() == {}
     assert firm.closed()[name].values == {"percent": 31}
@@ -229,13 +229,13 @@ def test_bills_without_cash_and_an_overdraft_say_what_they_are(firm):
 def test_a_failed_fetch_fails_the_review_and_says_where(firm, monkeypatch):
     firm.review()
     before = firm.reviews.findings(firm.by)
-    monkeypatch.setattr(Measures, "cash", broken)
+    monkeypatch.setattr(FinancialStatements, "cash", broken)
     review = firm.reviews.run(firm.by)
     assert (review.status, review.area) == ("failed", "cash")
     assert (firm.reviews.latest(firm.by), firm.reviews.findings(firm.by)) == (review, before)
-    (summary, _) = explain_words.sections(firm.workspace.explaining.explain(firm.by, review.id))
+    (summary, _) = explanations.sections(firm.workspace.explanations.explain(firm.by, review.id))
     assert "could not be read (cash and bank)" in summary.lines[0]
-    assert "Nova" not in str(firm.workspace.journal.records())
+    assert "Nova" not in str(firm.workspace.audit_log.records())
 
 
 def test_a_partial_or_killed_review_is_tried_again(firm):
@@ -257,7 +257,7 @@ def test_a_partial_or_killed_review_is_tried_again(firm):
     assert firm.reviews.run_if_due(firm.by).status == "complete"
     assert firm.reviews.run_if_due(firm.by) is None
     assert firm.reviews.cases.counts() == {"failed": 1, "partial": 1, "complete": 1}
-    assert firm.workspace.journal.verify().ok
+    assert firm.workspace.audit_log.verify().ok
 
 
 def test_only_an_owner_closes_and_not_what_it_still_sees(firm):
@@ -327,5 +327,5 @@ def test_only_an_admin_sets_materiality(firm):
 
 
 def test_no_kind_or_evidence_has_two_wordings():
-    assert review_kinds.KINDS.items() <= words.KINDS.items()
-    assert review_kinds.EVIDENCE.items() <= words.EVIDENCE.items()
+    assert finding_kinds.KINDS.items() <= words.KINDS.items()
+    assert finding_kinds.EVIDENCE.items() <= words.EVIDENCE.items()

@@ -2,15 +2,15 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from engine.errors import ConflictError, RefusedError
-from engine.values import now, today
-from tests.support import send_as
+from engine.base.errors import ConflictError, RefusedError
+from engine.base.values import now, today
+from tests.support.office import send_as
 
 BONUS, HOURS = "Is there a bonus for new customers?", "What are your opening hours?"
 
 
 def work(office):
-    office.workspace.journal.record("system", "note", "done")
+    office.workspace.audit_log.record("system", "note", "done")
 
 
 def state(office):
@@ -50,7 +50,7 @@ def test_a_person_confirms_the_day_that_the_clock_shows(bare, clock):
     with pytest.raises(ConflictError, match="Correct the clock"):
         bare.workspace.calendar.confirm(bare.drafter, today() - timedelta(days=20))
     bare.workspace.calendar.confirm(bare.drafter, today())
-    (record,) = bare.workspace.journal.records(step="clock_confirm")
+    (record,) = bare.workspace.audit_log.records(step="clock_confirm")
     assert not state(bare) and record.signature and record.verdict == "ahead"
 
 
@@ -90,7 +90,7 @@ def test_what_was_done_under_a_slow_clock_is_not_old_once_it_is_corrected(office
 
 @pytest.mark.parametrize("days", [-2, 400])
 def test_consents_follow_the_log_and_not_the_clock(bare, clock, days):
-    consents, subject = bare.workspace.consents, bare.workspace.subjects.identify(["kim@example.org"])
+    consents, subject = bare.workspace.consents, bare.workspace.register.identify(["kim@example.org"])
     consents.record(bare.drafter, subject, "replies", "form 7")
     clock.move(days=days)
     consents.withdraw(bare.drafter, subject)
@@ -103,7 +103,7 @@ def test_consents_follow_the_log_and_not_the_clock(bare, clock, days):
 
 
 def test_a_day_that_was_wrongly_ahead_does_not_put_off_the_deadline_of_a_withdrawal(bare, clock):
-    subject = bare.workspace.subjects.identify(["kim@example.org"])
+    subject = bare.workspace.register.identify(["kim@example.org"])
     clock.move(days=10)
     work(bare)
     clock.move(days=-10)

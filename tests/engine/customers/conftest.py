@@ -2,8 +2,8 @@ from threading import Event
 
 import pytest
 
+from engine.formats.message import Message
 from engine.replies import steps
-from engine.replies.data import Message
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def write(office):
 
 @pytest.fixture
 def whose(office):
-    return lambda case: office.replies.cases.get(case).subject
+    return lambda case: office.replies.cases.get(case).customer_id
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 import pytest
 
-from engine.customers.splitting import Split
-from engine.errors import ConflictError, InputError, RefusedError
-from engine.people.person import Role
-from engine.replies.data import Message
-from tests.support import PASSWORD
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.person import Role
+from engine.formats.message import Message
+from engine.privacy.splitting import Split
+from tests.support.office import PASSWORD
 
 HOURS = "What are your opening hours?"
 TOM, ANN, BOX, PHONE = "tom@mail.example", "ann@mail.example", "willow@mail.example", "+447700900456"
@@ -34,9 +34,9 @@ def test_a_confirmed_contact_links_and_brings_its_owners_withdrawal(office, cust
     office.workspace.consents.withdraw(by, whose(tom))
     pasted = office.draft(f"{HOURS} Write to {TOM}")
     assert pasted.state == "ready"
-    assert customers.contacts.confirm(by, pasted.subject, TOM) == whose(pasted.id) == whose(tom)
+    assert customers.contacts.confirm(by, pasted.customer_id, TOM) == whose(pasted.id) == whose(tom)
     assert office.replies.view(by, pasted.id).state == "denied"
-    assert office.workspace.journal.records(case=pasted.id, step="assign")[0].details["customer"] == whose(tom)
+    assert office.workspace.audit_log.records(case=pasted.id, step="assign")[0].details["customer"] == whose(tom)
 
 
 def test_a_national_number_is_not_taken_for_one_of_a_country_that_dials_no_zero(write, whose):
@@ -99,9 +99,9 @@ def test_marking_takes_cases_apart_with_their_rights_and_unmarking_joins_them(of
     assert [(line.kind, line.evidence) for line in workspace.consents.lines(new[0])] == [("withdrawn", "")]
     later = write(BOX)
     assert all(map(stopped, cases)) and not stopped(later)
-    assert [workspace.journal.records(case=case, step="assign")[0].details["customer"] for case in cases] == new
-    assert workspace.journal.records(step="shared_address")[0].details == {
-        "mark": workspace.subjects.mark(BOX),
+    assert [workspace.audit_log.records(case=case, step="assign")[0].details["customer"] for case in cases] == new
+    assert workspace.audit_log.records(step="shared_address")[0].details == {
+        "mark": workspace.register.mark(BOX),
         "shared": True,
     }
     with pytest.raises(InputError, match=later):
@@ -113,14 +113,14 @@ def test_marking_takes_cases_apart_with_their_rights_and_unmarking_joins_them(of
 
     customers.contacts.mark_personal(by, BOX)
     assert len({whose(case) for case in (*cases, later, write(f"Anyone Else <{BOX}>"))}) == 1 and stopped(later)
-    assert whose(placed) == old and workspace.journal.verify().ok
+    assert whose(placed) == old and workspace.audit_log.verify().ok
 
 
 @pytest.mark.parametrize("role", [Role.AUDITOR, Role.BOOKKEEPER, Role.EDITOR])
 def test_only_the_front_desk_sees_or_settles_contacts(office, customers, write, whose, role):
     case, contacts = write(TOM, MENTION), customers.contacts
-    office.workspace.accounts.add(office.admin, "other", PASSWORD, [role])
-    by = office.workspace.accounts.authenticate("other", PASSWORD)
+    office.workspace.users.add(office.admin, "other", PASSWORD, [role])
+    by = office.workspace.users.authenticate("other", PASSWORD)
     calls = {"suggested": (), "shared": (), "mark_shared": (TOM,), "mark_personal": (TOM,), "readdress": (case, TOM)}
     calls |= dict.fromkeys(("confirm", "decline"), (whose(case), PHONE))
     assert {name for name in vars(type(contacts)) if name[0] != "_"} == set(calls)
@@ -143,7 +143,7 @@ def test_a_forwarded_case_is_answered_at_the_confirmed_address(office, customers
     )
     with pytest.raises(InputError, match="Confirm or add"):
         customers.contacts.readdress(by, view.id, TOM)
-    customers.contacts.confirm(by, view.subject, TOM)
+    customers.contacts.confirm(by, view.customer_id, TOM)
     assert office.replies.view(by, view.id).sender.reply_to == (TOM,)
     customers.contacts.readdress(by, view.id, TOM)
     with pytest.raises(ConflictError):
@@ -165,7 +165,7 @@ def test_two_people_behind_one_address_are_no_repeat(office):
 
 
 def test_a_customer_known_only_by_a_mark_is_found(office, customers, write, whose):
-    subjects, db = office.workspace.subjects, office.workspace.store.db
+    subjects, db = office.workspace.register, office.workspace.store.db
     subject = subjects.identify([])
     with office.workspace.store.transaction():
         for contact in (TOM, ANN, "07700 900456"):
@@ -195,7 +195,7 @@ def test_a_split_keeps_both_people_protected(office, customers, write, whose, mi
     assert customers.get(office.admin, old).withdrawn and workspace.holds.held() == {old, new.number}
     assert [line.kind for line in workspace.consents.lines(new.number)] == ["withdrawn"]
     assert whose(write(PHONE)) == new.number
-    assert workspace.journal.records(step="customer_split")[0].details == {"customer": old, "other": new.number}
+    assert workspace.audit_log.records(step="customer_split")[0].details == {"customer": old, "other": new.number}
 
 
 def test_staff_may_say_whose_the_rights_are(office, customers, mixed):

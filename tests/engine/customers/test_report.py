@@ -2,8 +2,8 @@ import html
 
 import pytest
 
-from desktop.privacy_pages import access_page
-from engine.errors import ConflictError
+from desktop.reports.privacy import access_page
+from engine.base.errors import ConflictError
 
 TOM = "Tom Hale <tom@mail.example>"
 
@@ -73,8 +73,10 @@ def test_they_are_hidden_in_all_that_staff_wrote(office, report):
     by, files = office.drafter, ("Mary_Finch_passport.jpg", "receipt.jpg")
     view = office.draft("What are your opening hours?", sender=TOM, subject="Mary Finch and me", attachments=files)
     office.replies.edit(by, view.id, "Dear Tom Hale, we told Oliver Grant on 07700 900123 that we open at nine.")
-    office.workspace.writing.add_note(by, view.id, "He rang twice. His sister has HIV. Oliver Grant owes us money.")
-    office.workspace.consents.record(by, view.subject, "Replies", "Form 7, brought by Oliver Grant")
+    office.workspace.manual_drafting.add_note(
+        by, view.id, "He rang twice. His sister has HIV. Oliver Grant owes us money."
+    )
+    office.workspace.consents.record(by, view.customer_id, "Replies", "Form 7, brought by Oliver Grant")
     page = report(view.id)
     assert [words for words in ("Finch", "Oliver", "900123", "HIV", "owes") if words in page] == []
     assert all(words in page for words in ("Dear Tom Hale", "open at nine", "He rang twice.", "Form 7", "receipt.jpg"))
@@ -101,5 +103,7 @@ def test_reading_and_searching_are_recorded_once(office, customers, write, whose
     for _ in range(2):
         customers.find(office.drafter, "Tom Hale")
         office.workspace.access.dossier(office.drafter, subject)
-    (read,), (search,) = (office.workspace.journal.records(step=step) for step in ("customer_read", "customer_search"))
+    (read,), (search,) = (
+        office.workspace.audit_log.records(step=step) for step in ("customer_read", "customer_search")
+    )
     assert (read.details, list(search.details["first"])) == ({"customer": subject}, [subject])

@@ -1,9 +1,9 @@
 from contextlib import closing
 
-from engine.backup.restore import Login, restore
-from engine.customers.splitting import Split
+from engine.admin.restore.service import Login, restore
+from engine.privacy.splitting import Split
 from engine.workspace import Workspace
-from tests.support import PASSWORD, Office, scripted_runtime
+from tests.support.office import PASSWORD, Office, scripted_runtime
 
 BOX, HOME, TOM, PHONE = "willow@mail.example", "hales@mail.example", "tom@mail.example", "+447700900456"
 
@@ -27,5 +27,7 @@ def test_people_who_were_told_apart_after_a_backup_stay_apart(office, customers,
         office = Office(workspace, *[workspace.user] * 3)
         assert [workspace.customers.of_case(workspace.user, case) for case in cases] == before
         assert all(workspace.customers.get(workspace.user, each).withdrawn for each in before[:2])
-        assert workspace.holds.held() == set(before[2:4]) and office.draft("Hello", sender=PHONE).subject == before[3]
-        assert [office.draft("Hello", sender=sender).subject in before for sender in (BOX, HOME)] == [False, False]
+        assert (
+            workspace.holds.held() == set(before[2:4]) and office.draft("Hello", sender=PHONE).customer_id == before[3]
+        )
+        assert [office.draft("Hello", sender=sender).customer_id in before for sender in (BOX, HOME)] == [False, False]

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from engine.customers import names
+from engine.customers.register import exact_key, same_contact
 from engine.customers.senders import address_of, box_of, is_forwarded, office_in
-from engine.privacy.subjects import exact_key, same_contact
-from engine.replies.data import Message
-from engine.replies.message_files import read_messages
+from engine.formats.message import Message
+from engine.intake.message_files import read_messages
 
 OFFICE = office_in(
     "Write to info@willow.example or to dr.lee@gmail.com, call 020 7946 0000, see https://www.oak.example."

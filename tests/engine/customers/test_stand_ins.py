@@ -1,6 +1,6 @@
 import pytest
 
-from engine.errors import RefusedError
+from engine.base.errors import RefusedError
 
 HOURS, OWNER = "What are your opening hours?", "Ruth Dale <ruth@mail.example>"
 

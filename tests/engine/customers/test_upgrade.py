@@ -4,7 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from engine.customers.links import Links
-from engine.customers.upgrade import PENDING
+from engine.privacy.link_upgrade import PENDING
 
 TOM, ANN, FORM, PHONE = "tom@mail.example", "ann@mail.example", "noreply@site.example", "+447700900456"
 
@@ -15,7 +15,7 @@ def link_as_released(links, number, reply):
     for kind in ("EMAIL", "PHONE"):
         found = {reply.message.text[span.start : span.end] for span in reply.redaction.spans if span.kind == kind}
         contacts += found if len(found) == 1 else ()
-    links.subjects.attach(number, links.subjects.identify(contacts))
+    links.register.attach(number, links.register.identify(contacts))
 
 
 @pytest.fixture
@@ -47,14 +47,14 @@ def test_wrong_links_become_suggestions(office, customers, before_upgrade, write
     assert {each.contact for each in customers.contacts.suggested(by, old)} == {ANN, "7700900456"}
     assert all(map(stopped, (tom, hers, pasted, write(ANN)))) and not stopped(write(FORM))
     assert {whose(hers), whose(pasted)} <= workspace.holds.held()
-    (moved,) = workspace.journal.records(case=hers, step="assign")
+    (moved,) = workspace.audit_log.records(case=hers, step="assign")
     assert (moved.actor, moved.details["customer"]) == ("system", whose(hers))
 
     (notice,) = customers.notices(by)
     assert notice.once and notice.values["cases"] == 4 and not list(customers.notices(office.drafter))
-    length = workspace.history.length()
+    length = workspace.log_reader.length()
     customers.upgrade()
-    assert workspace.history.length() == length and workspace.journal.verify().ok
+    assert workspace.log_reader.length() == length and workspace.audit_log.verify().ok
 
 
 def test_what_staff_did_by_hand_stays(office, customers, before_upgrade, write, whose):
@@ -99,9 +99,9 @@ def test_no_record_is_left_with_two_people_or_without_its_protection(
             direct |= {case: person} if way == "own" else {}
         workspace.consents.withdraw(office.admin, withdrawn := whose(draw.choice(list(writers))))
         workspace.holds.place(office.admin, held := whose(draw.choice(list(writers))), "Claim 7")
-        was, contacts = {case: whose(case) for case in writers}, set(workspace.subjects.contacts(withdrawn))
+        was, contacts = {case: whose(case) for case in writers}, set(workspace.register.contacts(withdrawn))
     assert len({(whose(case), person) for case, person in writers.items()}) == len(set(map(whose, writers)))
-    assert all(whose(case) == workspace.subjects.find(person) for case, person in direct.items())
+    assert all(whose(case) == workspace.register.find(person) for case, person in direct.items())
     assert all(stopped(case) for case in was if was[case] == withdrawn)
     assert all(stopped(write(contact)) for contact in contacts - {FORM})
     assert all(whose(case) in workspace.holds.held() for case in was if was[case] == held)

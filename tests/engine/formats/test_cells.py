@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.amounts import parse_amount
 from engine.formats.days import read_day
 

@@ -1,9 +1,9 @@
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.documents import word
 from engine.formats.mail.reading import read
-from tests.mail_files import docx, paragraph, pdf
+from tests.support.mail_files import docx, paragraph, pdf
 
 GMAIL = (
     '<div>Yes.<div>Ann</div></div><br><div class="gmail_quote"><div class="gmail_attr">On Thu, Desk wrote:<br>'

@@ -5,10 +5,10 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.faq import read_faq
 from engine.formats.tables import finding, sheets
-from kb.days import parse_day
+from kb.content.days import parse_day
 from kb.errors import KbError
 
 ANSWER = 'Вклад «Надёжный»: 11,75% годовых; "без" комиссии.\n\n# Важно\n---\n\nДо {дата:date}.'

@@ -3,7 +3,7 @@ import pytest
 
 from engine.language import fit, signs
 from engine.language.foreign import is_foreign
-from tests.support import real_runtime
+from tests.support.office import real_runtime
 
 
 def test_the_weights_were_fitted_to_these_examples_with_these_encoders():

@@ -5,10 +5,10 @@ import os
 import sys
 from pathlib import Path
 
+from engine.core.workflow.deciding import decider
 from engine.store import database
-from engine.workflow.deciding import decider
 from engine.workspace import Workspace
-from tests.support import PASSWORD
+from tests.support.office import PASSWORD
 
 home, case, point = sys.argv[1:]
 workspace = Workspace.open(Path(home), "approver", PASSWORD)

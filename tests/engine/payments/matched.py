@@ -3,8 +3,8 @@
 from datetime import date, timedelta
 from itertools import count
 
-from engine.books.records import DocumentRow, OpenItem
 from engine.formats.bank.movement import Movement
+from engine.ledger.records import DocumentRow, OpenItem
 from engine.payments.records import PastPayment
 
 START, ALDER, BIRCH = date(2025, 3, 1), "Alder Foods Ltd", "Birch Design Ltd"

@@ -9,22 +9,22 @@ from datetime import date, timedelta
 import openpyxl
 import pytest
 
-from engine.backup.restore import Login, restore
-from engine.books.ledger import Ledger
-from engine.errors import ConflictError, InputError, RefusedError, StorageError
-from engine.replies.policy import starter_policy
+from engine.admin.restore.service import Login, restore
+from engine.base.errors import ConflictError, InputError, RefusedError, StorageError
+from engine.base.values import now
+from engine.ledger.journal import Ledger
+from engine.policy.rules import starter_policy
 from engine.store import database
-from engine.values import now
 from engine.workspace import Workspace
-from tests.engine.bookkeeping import PAID, invoice, left, pay, post
-from tests.support import PASSWORD, Office
+from tests.support.bookkeeping import PAID, invoice, left, pay, post
+from tests.support.office import PASSWORD, Office
 
 
 @pytest.fixture
 def firm(make_office):
     office = make_office(None)
     rows = [invoice("1"), invoice("2", 5_000), invoice("C", -1_000), invoice("B", 700, "Mill", kind="bill")]
-    office.workspace.documents.add(office.drafter, rows)
+    office.workspace.invoices.add(office.drafter, rows)
     return office
 
 
@@ -60,9 +60,9 @@ def test_the_preview_is_what_gets_posted(firm):
     assert firm.steps(view.id) == [("batch_prepare", "done"), ("batch_approve", "approved"), ("verify", "verified")]
     with pytest.raises(ConflictError):
         batches.approve(firm.approver, view.id)
-    log = b"".join(line for _, line in firm.workspace.journal.lines_after(None, 999))
-    assert b"Nova" not in log and firm.workspace.journal.verify().ok
-    (signed,) = firm.workspace.journal.records(case=view.id, step="batch_approve")
+    log = b"".join(line for _, line in firm.workspace.audit_log.lines_after(None, 999))
+    assert b"Nova" not in log and firm.workspace.audit_log.verify().ok
+    (signed,) = firm.workspace.audit_log.records(case=view.id, step="batch_approve")
     assert signed.signature and signed.texts["content"] == view.content
 
 
@@ -127,7 +127,7 @@ def test_a_changed_payment_or_a_locked_month_voids_a_batch_and_one_bad_payment_b
 
 
 def test_a_mistake_is_reversed_under_a_signature_and_can_be_posted_anew(firm):
-    batches, documents = firm.workspace.batches, firm.workspace.documents
+    batches, documents = firm.workspace.batches, firm.workspace.invoices
     payment = pay(firm, 5_000, {"2": 5_000})
     match = firm.workspace.payments.cases.get(payment).data.match
     post(firm)
@@ -167,7 +167,7 @@ def expect_posted_once(home, batch):
         with suppress(ConflictError):
             workspace.batches.approve(workspace.user, batch)
         assert (len(payments_in(workspace)), workspace.payments.cases.counts()) == (2, {"verified": 2})
-        assert len(workspace.journal.records(step="post")) == 2 and workspace.journal.verify().ok
+        assert len(workspace.audit_log.records(step="post")) == 2 and workspace.audit_log.verify().ok
     return found
 
 
@@ -204,7 +204,7 @@ def test_a_writer_who_meets_a_long_posting_is_told_and_loses_nothing(firm, monke
 
     def add():
         store.db.execute("PRAGMA busy_timeout = 10")
-        return firm.workspace.documents.add(firm.drafter, [invoice("3")])
+        return firm.workspace.invoices.add(firm.drafter, [invoice("3")])
 
     def slowly(*args):
         with pytest.raises(StorageError, match="try again"):
@@ -244,7 +244,7 @@ def test_erasure_and_retention_leave_the_books(firm, monkeypatch):
     payment = pay(firm, 100, {"1": 100})
     batch, before = post(firm).id, workspace.ledger.fingerprint()
     with workspace.store.transaction():
-        subject = workspace.subjects.identify(["nova@example.com"])
+        subject = workspace.register.identify(["nova@example.com"])
     workspace.erasure.erase(firm.admin, subject)
     monkeypatch.setattr("engine.privacy.retention.now", lambda: now() + timedelta(days=9_000))
     assert workspace.retention.sweep(firm.admin) is None
@@ -271,4 +271,4 @@ def test_exports_keep_text_as_text(firm, tmp_path):
     for path in (tmp_path / "all.txt", firm.workspace.home / "all.csv"):
         with pytest.raises(InputError):
             batches.export(firm.approver, path)
-    assert len(firm.workspace.journal.records(step="postings_export")) == 2
+    assert len(firm.workspace.audit_log.records(step="postings_export")) == 2

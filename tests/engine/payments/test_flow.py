@@ -5,14 +5,15 @@ from threading import Event
 
 import pytest
 
-from desktop import explain_words, labels, match_words, payment_words
-from desktop.i18n import set_language
-from engine.auditing.disclosure import disclose, sample, source_of
-from engine.errors import ConflictError, InputError, RefusedError, StorageError
+from desktop.wording import explanations, labels, matches
+from desktop.wording import payments as payment_words
+from desktop.wording.catalog import set_language
+from engine.base.errors import ConflictError, InputError, RefusedError, StorageError
+from engine.core.workflow import runner
 from engine.formats.bank.statement import Imbalance, Statement
 from engine.payments.records import Match
 from engine.payments.workflow import PAYMENTS, STATES
-from engine.workflow import runner
+from engine.proof.disclosure import disclose, sample, source_of
 from tests.engine.payments.till import allow, invoice, movement, pay, preview, run
 
 
@@ -92,7 +93,7 @@ def test_a_wrong_balance_needs_confirmation_and_a_failure_imports_nothing(office
         statements.take(office.drafter, seen, confirmed=True)
     assert not payments.counts(office.drafter)
     assert statements.take(office.drafter, seen, confirmed=True).new == 2
-    assert [record.verdict for record in office.workspace.journal.records(step="statement_import")] == ["overruled"]
+    assert [record.verdict for record in office.workspace.audit_log.records(step="statement_import")] == ["overruled"]
 
 
 def test_nothing_is_automatic_until_a_threshold_exists_and_an_idle_run_logs_nothing(office, payments):
@@ -102,14 +103,14 @@ def test_nothing_is_automatic_until_a_threshold_exists_and_an_idle_run_logs_noth
     assert payments.view(office.drafter, "P-1").reasons == ("no_threshold",)
     allow(office)
     assert [run(office)[case] for case in ("P-1", "P-2")] == [("auto_matched", "101"), ("needs_review", "B7")]
-    length = office.workspace.history.length()
+    length = office.workspace.log_reader.length()
     run(office)
-    assert office.workspace.history.length() == length
+    assert office.workspace.log_reader.length() == length
     invoice(office, "104", 3_300)
     untouched = office.steps("P-2")
     assert run(office)["P-3"] == ("auto_matched", "104")
     assert office.steps("P-2") == untouched
-    assert office.workspace.journal.verify().ok
+    assert office.workspace.audit_log.verify().ok
 
 
 def test_a_run_never_overrides_a_person(office, payments):
@@ -159,7 +160,7 @@ def test_a_stopped_run_resumes_and_repeats_no_step(office, payments, monkeypatch
     allow(office)
     pay(office, movement(10_000, "Invoice 101"), movement(7_000, "Invoice 103"))
     monkeypatch.setattr(runner, "CHUNK", 1)
-    cancel, append = Event(), office.workspace.journal.append
+    cancel, append = Event(), office.workspace.audit_log.append
 
     def failing(events):
         if any(event.case == "P-2" for event in events):
@@ -170,7 +171,7 @@ def test_a_stopped_run_resumes_and_repeats_no_step(office, payments, monkeypatch
         payments.match(office.drafter, lambda stage, done, total: done and cancel.set(), cancel)
     else:
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(office.workspace.journal, "append", failing)
+            patch.setattr(office.workspace.audit_log, "append", failing)
             payments.match(office.drafter)
     assert payments.counts(office.drafter) == {"auto_matched": 1, "parsed": 1}
     assert run(office) == {"P-1": ("auto_matched", "101"), "P-2": ("auto_matched", "103")}
@@ -234,7 +235,7 @@ def test_the_log_explains_each_decision_and_holds_nothing_readable(office, payme
     workspace = office.workspace
 
     def told(case):
-        sections = explain_words.sections(workspace.explaining.explain(office.approver, case))
+        sections = explanations.sections(workspace.explanations.explain(office.approver, case))
         return "\n".join(line for each in sections for line in each.lines)
 
     for expected in ("was matched automatically", "needed 80 points, a lead of 10", "version 1,", "owned by admin"):
@@ -245,10 +246,10 @@ def test_the_log_explains_each_decision_and_holds_nothing_readable(office, payme
     russian = told("P-2")
     set_language("en")
     assert "ниже порога" in russian
-    assert {workspace.explaining.replay(office.admin, case).result for case in ("P-1", "P-2")} == {"identical"}
-    log = json.dumps([record.model_dump() for record in workspace.journal.records()]) + told("P-2")
+    assert {workspace.explanations.replay(office.admin, case).result for case in ("P-1", "P-2")} == {"identical"}
+    log = json.dumps([record.model_dump() for record in workspace.audit_log.records()]) + told("P-2")
     assert not any(word in log for word in ("Nova", "Somebody", "Invoice 10"))
-    revealed = explain_words.sections(workspace.explaining.reveal(office.drafter, "P-2", "audit"))
+    revealed = explanations.sections(workspace.explanations.reveal(office.drafter, "P-2", "audit"))
     assert "Somebody Else" in revealed[0].lines[0]
     sources = workspace.bundles.sources
     shown = disclose(source_of(sources, "P-2"), office.admin, "P-2", "Yearly audit", "case")
@@ -259,4 +260,4 @@ def test_the_log_explains_each_decision_and_holds_nothing_readable(office, payme
 def test_every_code_has_words():
     assert {*PAYMENTS.actions, *(step.name for step in PAYMENTS.steps.values())} <= labels.STEPS.keys()
     assert STATES - {"received"} <= labels.STATES.keys()
-    assert match_words.DOUBTS.keys() <= labels.REASONS.keys()
+    assert matches.DOUBTS.keys() <= labels.REASONS.keys()

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from desktop import match_words
-from engine.calibration.curve import Threshold
+from desktop.wording import matches
+from engine.core.calibration.curve import Threshold
 from engine.payments.matching import candidates, subsets
 from engine.payments.matching.rank import KnownPayer, is_automatic, rank
 from engine.payments.postings import check_match
@@ -197,7 +197,7 @@ def test_odd_references_are_just_text(reference):
 
 def test_every_kind_of_evidence_has_words():
     fits = {fit for each in candidates.SCORES.values() for fit in each}
-    assert {*candidates.SCORES, *fits, *candidates.PAYERS} <= match_words.REASONS.keys()
+    assert {*candidates.SCORES, *fits, *candidates.PAYERS} <= matches.REASONS.keys()
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -223,10 +223,10 @@ def test_in_a_crowded_ledger_matches_can_be_posted_together_and_the_order_does_n
     ]
     rankings, by_id, taken = rank(paid, items), {item.id: item for item in items}, Counter()
     for movement, ranking in zip(paid, rankings, strict=True):
-        assert set(ranking.doubts) <= match_words.DOUBTS.keys()
+        assert set(ranking.doubts) <= matches.DOUBTS.keys()
         for place, proposal in enumerate(ranking.proposals):
             same = all(by_id[share.document].currency == movement.currency for share in proposal.match.shares)
-            assert set(proposal.why) <= match_words.REASONS.keys()
+            assert set(proposal.why) <= matches.REASONS.keys()
             if same:
                 check_match(movement, proposal.match, by_id)
             if not place and is_automatic(ranking, ANYTHING):

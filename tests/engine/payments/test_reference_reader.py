@@ -1,4 +1,4 @@
-from engine.privacy.tokens import Span
+from engine.language.personal_data.tokens import Span
 from tests.engine.payments.matched import ALDER, history, invoice, row_of
 
 
@@ -7,8 +7,8 @@ def test_the_model_sees_tokens_picks_from_the_text_and_makes_nothing_automatic(m
     workspace, by, reference = office.workspace, office.admin, "Mary Jones 5550123: doc 908 for office 12"
     hidden = [Span(start=0, end=10, kind="PERSON"), Span(start=11, end=18, kind="PHONE")]
     monkeypatch.setattr(workspace.runtime.detector, "find", lambda *_: hidden)
-    workspace.calibrating.calibrate_on(by, *history(300))
-    workspace.documents.add(by, [row_of(invoice(number, 500)) for number in (12, 908)])
+    workspace.match_calibration.calibrate_on(by, *history(300))
+    workspace.invoices.add(by, [row_of(invoice(number, 500)) for number in (12, 908)])
     statement = tmp_path / "statement.csv"
     statement.write_text(f"date,amount,currency,counterparty,reference\n2025-03-20,500.00,EUR,{ALDER},{reference}\n")
     workspace.statements.take(by, workspace.statements.preview(by, statement))

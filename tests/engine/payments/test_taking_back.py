@@ -5,17 +5,20 @@ from datetime import date, timedelta
 import pytest
 
 from audit.bundle import verify_bundle
-from desktop import explain_words, payment_words, posting_words  # noqa: F401 - they register how cases are told
-from desktop.audit_report import render
-from engine.books.imports import Consequences, Sum
-from engine.errors import ConflictError, InputError, RefusedError
+from desktop.reports.audit import render
+from desktop.wording import (
+    explanations,
+    postings,  # noqa: F401 - they register how cases are told
+)
+from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.formats.bank.statement import Statement
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import Answers
+from engine.ledger.imports import Consequences, Sum
 from engine.payments.records import Match
 from engine.workspace import Workspace
-from tests.engine.bookkeeping import DAY, PAID, invoice, left, movement, pay, post
-from tests.support import PASSWORD
+from tests.support.bookkeeping import DAY, PAID, invoice, left, movement, pay, post
+from tests.support.office import PASSWORD
 
 A, B, C = (movement(amount, id=f"BANK-ID-{amount}") for amount in (1_000, -2_000, 3_000))
 KINDS = "statement", "list"
@@ -45,7 +48,7 @@ def bring(office, *movements, format="CSV", **choices):
 
 
 def book(office, *rows, **choices):
-    return office.workspace.documents.add(office.drafter, rows, **choices).import_number
+    return office.workspace.invoices.add(office.drafter, rows, **choices).import_number
 
 
 def take_back(office, number, seen=None):
@@ -86,10 +89,10 @@ def test_a_statement_goes_whole_with_its_matches_and_its_batch_and_its_history_s
     workspace.reviews.run(by, later)
     assert "unmatched_payment" not in {each.sighting.kind for each in workspace.reviews.findings(by)}
 
-    (record,) = workspace.journal.records(step="import_take_back")
-    assert record.signature and record.details["import"] == wrong.number and workspace.journal.verify().ok
+    (record,) = workspace.audit_log.records(step="import_take_back")
+    assert record.signature and record.details["import"] == wrong.number and workspace.audit_log.verify().ok
     for case, words in ((wrong.cases[0], "took back its statement"), (batch, "was taken back")):
-        assert words in str(explain_words.sections(workspace.explaining.explain(office.admin, case)))
+        assert words in str(explanations.sections(workspace.explanations.explain(office.admin, case)))
     asked = {"disclose": ("case", wrong.cases[0]), "reason": "A check"}
     bundle = workspace.bundles.export(office.admin, tmp_path / "b", render=render, **asked)
     assert verify_bundle(bundle.path).ok
@@ -126,15 +129,15 @@ def test_a_posted_line_stops_it_until_it_is_reversed_and_can_then_be_posted_anew
 def test_a_fault_at_the_very_end_leaves_everything_as_it_was(office, monkeypatch):
     workspace, numbers = office.workspace, [book(office, invoice("11")), bring(office, A, B).number]
     bring(office, B, C)
-    before = standing(office), workspace.imports.listing(office.admin), workspace.history.length(), left(office)
-    monkeypatch.setattr(workspace.journal, "record", lambda *_, **__: 1 / 0)
+    before = standing(office), workspace.imports.listing(office.admin), workspace.log_reader.length(), left(office)
+    monkeypatch.setattr(workspace.audit_log, "record", lambda *_, **__: 1 / 0)
     for number in numbers:
         with suppress(ZeroDivisionError):
             take_back(office, number)
     assert before == (
         standing(office),
         workspace.imports.listing(office.admin),
-        workspace.history.length(),
+        workspace.log_reader.length(),
         left(office),
     )
 
@@ -209,16 +212,16 @@ def test_a_list_is_reversed_and_can_come_again_as_it_was_or_corrected(office, tm
     workspace, by = office.workspace, office.drafter
     rows = invoice("11", currency="USD"), invoice("12", -500, currency="USD")
     first = book(office, *rows)
-    batch = workspace.batches.cancel(by, workspace.documents.numbered("11").id, "Wrong").id
+    batch = workspace.batches.cancel(by, workspace.invoices.numbered("11").id, "Wrong").id
     assert book(office, *rows) == first and workspace.imports.listing(by)[0].sums == (Sum("USD", 10_000, 500),)
     assert take_back(office, first) == Consequences(gone=2, kept={}, batches=(batch,))
     assert not any(workspace.ledger.balances("USD").values()) and workspace.ledger.currency == ""
-    assert workspace.documents.listing(by) == workspace.documents.credits(by) == [] == workspace.documents.open_items()
-    assert workspace.documents.count() == 0 and workspace.books_files.export_beancount(by, tmp_path / "b").entries == 4
+    assert workspace.invoices.listing(by) == workspace.invoices.credits(by) == [] == workspace.invoices.open_items()
+    assert workspace.invoices.count() == 0 and workspace.books_files.export_beancount(by, tmp_path / "b").entries == 4
 
     take_back(office, book(office, *rows))
     book(office, invoice("11", 9_000))
-    assert left(office) == {"11": 9_000} and workspace.ledger.currency == "EUR" and workspace.journal.verify().ok
+    assert left(office) == {"11": 9_000} and workspace.ledger.currency == "EUR" and workspace.audit_log.verify().ok
 
 
 def test_a_review_forgets_the_days_and_the_currency_of_a_list(office):

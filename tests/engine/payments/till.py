@@ -2,18 +2,18 @@
 
 from datetime import date
 
-from engine.books.records import DocumentRow
-from engine.calibration.curve import Threshold, Trial
-from engine.calibration.thresholds import measure
+from engine.core.calibration.curve import Threshold, Trial
+from engine.core.calibration.thresholds import measure
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.reading import Statement
+from engine.ledger.records import DocumentRow
 
 DAY = date(2026, 3, 2)
 
 
 def invoice(office, number, amount, party="Nova Dental Ltd", kind="invoice"):
     row = DocumentRow(kind=kind, number=number, party=party, date=DAY, due=DAY, amount=amount, currency="EUR")
-    office.workspace.documents.add(office.drafter, [row])
+    office.workspace.invoices.add(office.drafter, [row])
 
 
 def movement(amount, reference="", payer="Nova Dental Ltd", **more):

@@ -3,16 +3,17 @@ from datetime import timedelta
 
 import pytest
 
-from desktop.privacy_pages import access_page, shadow_page
-from engine import reports
-from engine.errors import InputError, RefusedError, StorageError
-from engine.people.person import Role
-from engine.privacy.customers import _folded, contact_finder, name_finder
-from engine.privacy.shadow import Survey, survey
-from engine.privacy.subjects import as_contact
-from engine.replies.data import Message
-from engine.values import today
-from tests.support import PASSWORD
+from desktop.reports.privacy import access_page, shadow_page
+from engine.base.errors import InputError, RefusedError, StorageError
+from engine.base.person import Role
+from engine.base.values import today
+from engine.customers.register import as_contact
+from engine.formats.message import Message
+from engine.formats.pages import html as reports
+from engine.intake.shadow import Survey, survey
+from engine.privacy.customer_search import _folded, contact_finder, name_finder
+from engine.store import exports
+from tests.support.office import PASSWORD
 
 HOURS = "What are your opening hours?"
 ANNA = "Anna Lee <anna@example.com>"
@@ -51,9 +52,16 @@ def test_spellings(typed, text, found):
 
 def test_resolving_and_keeping_the_register(office):
     customers, by, case = office.workspace.customers, office.drafter, office.draft(HOURS, sender=ANNA)
-    customers.add(by, "Анна Ли", ["\u202a+7 916 123-45-67\u202c"], to=case.subject)
-    for who in (str(case.subject), f"#{case.subject}", "ANNA@example.com", "89161234567", "916 1234567", " r-1 "):
-        assert customers.resolve(by, who) == case.subject
+    customers.add(by, "Анна Ли", ["\u202a+7 916 123-45-67\u202c"], to=case.customer_id)
+    for who in (
+        str(case.customer_id),
+        f"#{case.customer_id}",
+        "ANNA@example.com",
+        "89161234567",
+        "916 1234567",
+        " r-1 ",
+    ):
+        assert customers.resolve(by, who) == case.customer_id
     for who in ("", "99", "Anna", "R-9", "bob@example.com", "9" * 600, "a\x00"):
         with pytest.raises(InputError):
             customers.resolve(by, who)
@@ -62,16 +70,16 @@ def test_resolving_and_keeping_the_register(office):
     with pytest.raises(InputError, match="must be an email"):
         customers.add(by, "Someone", ["not@"])
     american = customers.add(by, "", ["+1 916 123 4567"])
-    assert american.number == case.subject + 1
+    assert american.number == case.customer_id + 1
     with pytest.raises(InputError, match="fits customers"):
         customers.resolve(by, "9161234567")
-    assert customers.remove(by, case.subject, "8 916 123 45 67").contacts == ("anna@example.com",)
+    assert customers.remove(by, case.customer_id, "8 916 123 45 67").contacts == ("anna@example.com",)
 
 
 def test_an_auditor_sees_no_customer(office, tmp_path):
     workspace, subject = office.workspace, office.workspace.customers.add(office.drafter, "Anna Lee").number
-    workspace.accounts.add(office.admin, "auditor", PASSWORD, [Role.AUDITOR])
-    by = workspace.accounts.authenticate("auditor", PASSWORD)
+    workspace.users.add(office.admin, "auditor", PASSWORD, [Role.AUDITOR])
+    by = workspace.users.authenticate("auditor", PASSWORD)
     for call in (
         lambda: workspace.customers.find(by, "Anna"),
         lambda: workspace.customers.add(by, "Bob"),
@@ -104,14 +112,14 @@ def test_the_consent_register(office):
 def test_a_merge_moves_everything_and_a_withdrawal_then_stops_the_case(office):
     workspace, by, case = office.workspace, office.admin, office.draft(HOURS, sender=ANNA)
     twin = workspace.customers.add(by, "Anna Lee", ["+44 7911 123456"]).number
-    workspace.customers.add(by, "Anna Lee", to=case.subject)
+    workspace.customers.add(by, "Anna Lee", to=case.customer_id)
     workspace.consents.withdraw(by, twin)
     workspace.holds.place(by, twin, "Claim 7")
-    merged = workspace.customers.merge(by, twin, case.subject)
+    merged = workspace.customers.merge(by, twin, case.customer_id)
     assert (merged.names, len(merged.contacts), merged.withdrawn) == (("Anna Lee",), 2, True)
     assert office.replies.view(by, case.id).state == "denied"
-    assert workspace.access.dossier(by, case.subject).on_hold
-    assert [match.customer.number for match in workspace.customers.find(by, "")] == [case.subject]
+    assert workspace.access.dossier(by, case.customer_id).on_hold
+    assert [match.customer.number for match in workspace.customers.find(by, "")] == [case.customer_id]
 
 
 def test_the_report_holds_their_cases_and_only_the_numbers_of_others(office, tmp_path):
@@ -122,20 +130,20 @@ def test_the_report_holds_their_cases_and_only_the_numbers_of_others(office, tmp
     unlinked = office.replies.receive(by, Message(text="Forwarded for Lee, Anna")).case
     matches = workspace.customers.find(by, "ANNA LEE")
     assert [(m.customer and m.customer.number, m.registered, m.cases) for m in matches] == [
-        (own.subject, True, (own.id,)),
+        (own.customer_id, True, (own.id,)),
         (None, False, (unlinked,)),
-        (other.subject, False, (other.id,)),
+        (other.customer_id, False, (other.id,)),
     ]
-    workspace.consents.record(by, own.subject, "Replies", "Form 17")
-    workspace.access.export(by, own.subject, tmp_path / "anna.html", access_page)
+    workspace.consents.record(by, own.customer_id, "Replies", "Form 17")
+    workspace.access.export(by, own.customer_id, tmp_path / "anna.html", access_page)
     html = (tmp_path / "anna.html").read_text("utf-8")
     for words in (HOURS, "Our reply", "Form 17", "drafter: Reply signed", "a contract with", other.id, "&lt;script"):
         assert words in html
     assert [words for words in ("<script", "gold card", "bob@", "Forwarded") if words in html] == []
-    (record,) = workspace.journal.records(step="access_export")
+    (record,) = workspace.audit_log.records(step="access_export")
     assert record.signature
-    assert record.details == {"customer": own.subject, "cases": 1, "elsewhere": 2}
-    assert workspace.journal.verify().ok
+    assert record.details == {"customer": own.customer_id, "cases": 1, "elsewhere": 2}
+    assert workspace.audit_log.verify().ok
 
 
 def test_a_report_that_is_not_written_is_not_recorded(office, tmp_path, monkeypatch):
@@ -149,10 +157,10 @@ def test_a_report_that_is_not_written_is_not_recorded(office, tmp_path, monkeypa
     def full(*_):
         raise StorageError("The disk is full. Free some space and try again.")
 
-    monkeypatch.setattr(reports, "write_atomically", full)
+    monkeypatch.setattr(exports, "write_atomically", full)
     with pytest.raises(StorageError):
         workspace.access.export(by, subject, tmp_path / "a.html", access_page)
-    assert workspace.journal.records(step="access_export") == []
+    assert workspace.audit_log.records(step="access_export") == []
 
 
 def test_every_part_of_a_page_is_escaped():
@@ -168,7 +176,7 @@ def test_the_shadow_report_counts_and_keeps_nothing(office, tmp_path):
     for name in ("Anna Lee.pdf", "empty.txt", ".DS_Store"):
         (inner / name).touch()
     os.mkfifo(inner / "pipe.txt")
-    before, result = office.workspace.history.length(), Survey()
+    before, result = office.workspace.log_reader.length(), Survey()
     shares = list(survey(office.replies, office.drafter, inner.parent, result))
     assert (shares, shares[-1]) == (sorted(shares), 1)
     assert (result.messages, result.with_personal_data, result.with_health, result.complete) == (3, 1, 1, True)
@@ -176,4 +184,4 @@ def test_the_shadow_report_counts_and_keeps_nothing(office, tmp_path):
     assert [name for name, _ in result.unreadable] == ["2025/Anna Lee.pdf", "2025/empty.txt", "2025/pipe.txt"]
     assert "33.3%" in shadow_page(result)
     assert "anna" not in shadow_page(result).lower()
-    assert (office.workspace.history.length(), office.replies.counts(office.drafter)) == (before, {})
+    assert (office.workspace.log_reader.length(), office.replies.counts(office.drafter)) == (before, {})

@@ -4,14 +4,15 @@ from datetime import timedelta
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from engine.errors import ConflictError, InputError, RefusedError
-from engine.privacy import reach
-from engine.replies import internal_notes, outbox
-from engine.replies.data import Message
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.values import now, today
+from engine.formats.message import Message
+from engine.privacy import purge
+from engine.replies import internal_notes
+from engine.replies.outbox import file
 from engine.replies.workflow import ENDED, OPEN, RUNNING
-from engine.values import now, today
 from engine.workspace import Workspace
-from tests.support import PASSWORD
+from tests.support.office import PASSWORD
 
 ANNA, BORIS = "zanna.quorrel@example.org", "boris.vexley@example.org"
 QUESTION = "What are your opening hours? Call me on +44 7700 900123."
@@ -45,7 +46,7 @@ def later(monkeypatch, days):
 def test_nothing_of_the_person_is_left_in_any_page_or_file(office):
     workspace, db = office.workspace, office.workspace.store.db
     anna, boris = sent(office, ANNA, QUESTION, id="<1@x>"), sent(office, BORIS)
-    workspace.consents.record(office.admin, anna.subject, "replies", "form wibblefrotz")
+    workspace.consents.record(office.admin, anna.customer_id, "replies", "form wibblefrotz")
     db.executescript(
         """CREATE TABLE later_notes (id INTEGER PRIMARY KEY, case_number INTEGER REFERENCES cases, body TEXT);
         CREATE VIRTUAL TABLE outer_index USING fts5(body, content='later_notes', content_rowid='id');
@@ -65,7 +66,7 @@ def test_nothing_of_the_person_is_left_in_any_page_or_file(office):
     assert all(trace in before for trace in traces)
     workspace.erasure.on_erased.append(heard.append)
 
-    erased = workspace.erasure.erase(office.admin, anna.subject)
+    erased = workspace.erasure.erase(office.admin, anna.customer_id)
 
     after = decrypted(workspace)
     assert [trace for trace in traces if trace in after] == [] and b"vexley" in after
@@ -74,8 +75,8 @@ def test_nothing_of_the_person_is_left_in_any_page_or_file(office):
     for index in ("outer_index", "plain_index"):
         assert db.execute(f"SELECT rowid FROM {index}('kept')").fetchall() == [(2,)]
     assert db["later_mail"].count == 1
-    assert workspace.journal.verify().ok
-    (record,) = workspace.journal.records(step="erasure")
+    assert workspace.audit_log.verify().ok
+    (record,) = workspace.audit_log.records(step="erasure")
     assert record.signature and record.hash == erased.record_hash
     assert record.details == {"erasure": 1, "customers": 1, "cases": 1, "rows": 7, "files": 4, "ground": "request"}
     assert [row.id for row in office.replies.listing(office.admin, OPEN | ENDED | RUNNING)] == [boris.id]
@@ -87,7 +88,7 @@ def test_nothing_of_the_person_is_left_in_any_page_or_file(office):
 
 def test_a_kill_after_the_commit_is_finished_at_the_next_open(office):
     workspace, anna = office.workspace, sent(office, ANNA)
-    workspace.erasure.destroy(office.admin, "request", [1], [anna.subject])
+    workspace.erasure.destroy(office.admin, "request", [1], [anna.customer_id])
     assert office.outbox() and b"quorrel" in decrypted(workspace)
     reopened = Workspace.open(workspace.home, "drafter", PASSWORD, workspace.runtime)
     assert not office.outbox() and b"quorrel" not in decrypted(reopened)
@@ -101,8 +102,8 @@ def test_a_reader_that_keeps_the_log_leaves_the_erasure_unfinished_and_without_a
     reader.store.db.execute("BEGIN")
     reader.store.db.execute("SELECT * FROM cases").fetchall()
     workspace.store.db.execute("PRAGMA busy_timeout = 10")
-    assert not workspace.erasure.erase(office.admin, anna.subject).finished
-    with pytest.raises(reach.StorageError):
+    assert not workspace.erasure.erase(office.admin, anna.customer_id).finished
+    with pytest.raises(purge.StorageError):
         workspace.erasure.write_act(office.admin, 1, tmp_path / "acts")
     reader.close()
     assert workspace.erasure.write_act(office.admin, 1, tmp_path / "acts")
@@ -113,7 +114,7 @@ def test_cases_being_drafted_or_still_queued_do_not_come_back(office):
     workspace, anna = office.workspace, sent(office, ANNA)
     queued = office.replies.receive(office.drafter, Message(text="And on Sunday?", sender=ANNA)).case
     generate = office.model.generate
-    office.model.generate = lambda *args: workspace.erasure.erase(office.admin, anna.subject) and generate(*args)
+    office.model.generate = lambda *args: workspace.erasure.erase(office.admin, anna.customer_id) and generate(*args)
     with pytest.raises(RefusedError, match="R-3 has been erased"):
         office.draft("What are your opening hours?", sender=ANNA)
     with pytest.raises(RefusedError, match="R-2 has been erased"):
@@ -122,11 +123,11 @@ def test_cases_being_drafted_or_still_queued_do_not_come_back(office):
 
 
 def test_a_reply_on_its_way_to_the_outbox_is_caught(office, monkeypatch):
-    workspace, render, results = office.workspace, outbox.render, []
+    workspace, render, results = office.workspace, file.render, []
     committed = threading.Event()
     workspace.erasure.on_erased.append(lambda numbers: committed.set())
     eraser = threading.Thread(target=lambda: results.append(workspace.erasure.erase(office.admin, 1)))
-    monkeypatch.setattr(outbox, "render", lambda reply: eraser.start() or (committed.wait(30) and render(reply)))
+    monkeypatch.setattr(file, "render", lambda reply: eraser.start() or (committed.wait(30) and render(reply)))
     with pytest.raises(RefusedError, match="erased"):
         sent(office, ANNA)
     eraser.join()
@@ -136,30 +137,30 @@ def test_a_reply_on_its_way_to_the_outbox_is_caught(office, monkeypatch):
 def test_a_mention_in_an_internal_note_is_found(office):
     anna, other = office.draft(QUESTION, sender=ANNA), office.draft(QUESTION, sender=BORIS)
     internal_notes.add(office.workspace.replies.cases, office.admin, other.id, f"His sister is {ANNA}")
-    assert office.workspace.erasure.preview(office.admin, anna.subject).mentions == (other.id,)
+    assert office.workspace.erasure.preview(office.admin, anna.customer_id).mentions == (other.id,)
 
 
 def test_mentions_are_listed_and_go_only_when_asked(office):
     erasure, anna = office.workspace.erasure, office.draft(QUESTION, sender=ANNA)
-    office.workspace.customers.contacts.confirm(office.admin, anna.subject, "+44 7700 900123")
+    office.workspace.customers.contacts.confirm(office.admin, anna.customer_id, "+44 7700 900123")
     by_phone = office.draft("Ring my wife on 07700 900 123, or me on 07700 900999.", sender=BORIS)
     by_mail = office.draft(f"Copy to:\n{ANNA.upper()}. Or to a@example.org.", sender="c@example.org")
     office.draft(f"Write to su{ANNA} or b@example.org.", sender="d@example.org")
-    seen = erasure.preview(office.admin, anna.subject)
+    seen = erasure.preview(office.admin, anna.customer_id)
     assert (seen.cases, seen.unanswered, seen.mentions) == ((anna.id,), (anna.id,), (by_phone.id, by_mail.id))
-    hold = office.workspace.holds.place(office.admin, by_phone.subject, "claim 7")
+    hold = office.workspace.holds.place(office.admin, by_phone.customer_id, "claim 7")
     with pytest.raises(RefusedError, match="legal hold"):
-        erasure.erase(office.admin, anna.subject, mentions=True)
+        erasure.erase(office.admin, anna.customer_id, mentions=True)
     office.workspace.holds.release(office.admin, hold.id)
     office.draft("One more thing.", sender=ANNA)
     with pytest.raises(ConflictError):
-        erasure.erase(office.admin, anna.subject, seen=seen)
-    assert erasure.erase(office.admin, anna.subject, mentions=True).cases == ("R-1", "R-2", "R-3", "R-5")
-    assert office.workspace.subjects.find(BORIS) == by_phone.subject
+        erasure.erase(office.admin, anna.customer_id, seen=seen)
+    assert erasure.erase(office.admin, anna.customer_id, mentions=True).cases == ("R-1", "R-2", "R-3", "R-5")
+    assert office.workspace.register.find(BORIS) == by_phone.customer_id
 
 
 def test_only_an_admin_erases_holds_or_sweeps(office, tmp_path):
-    workspace, subject = office.workspace, office.workspace.subjects.identify([ANNA])
+    workspace, subject = office.workspace, office.workspace.register.identify([ANNA])
     for call in (
         lambda by: workspace.erasure.preview(by, subject),
         lambda by: workspace.erasure.erase(by, subject),
@@ -174,7 +175,7 @@ def test_only_an_admin_erases_holds_or_sweeps(office, tmp_path):
 
 def test_a_hold_follows_a_customer_who_is_merged(office):
     workspace = office.workspace
-    one, other = (workspace.subjects.identify([contact]) for contact in (ANNA, BORIS))
+    one, other = (workspace.register.identify([contact]) for contact in (ANNA, BORIS))
     workspace.holds.place(office.admin, one, "claim")
     workspace.customers.merge(office.admin, one, other)
     with pytest.raises(RefusedError, match="legal hold"):
@@ -185,15 +186,15 @@ def test_the_sweep_takes_old_ended_cases_and_skips_holds(office, monkeypatch):
     workspace, admin = office.workspace, office.admin
     anna, held, busy, consenting = (sent(office, who) for who in (ANNA, BORIS, "c@example.org", "d@example.org"))
     office.draft("Still waiting.", sender="c@example.org")
-    workspace.holds.place(admin, held.subject, "claim 7")
-    workspace.consents.record(admin, consenting.subject, "replies", "form 1")
+    workspace.holds.place(admin, held.customer_id, "claim 7")
+    workspace.consents.record(admin, consenting.customer_id, "replies", "form 1")
     days = workspace.retention.due(admin).days
     later(monkeypatch, days - 1)
     early = workspace.retention.due(admin)
     assert workspace.retention.sweep(admin) is None
     later(monkeypatch, days + 1)
     due = workspace.retention.due(admin)
-    assert (due.cases, due.customers, due.held, len(office.outbox())) == ((1, 3, 4), (anna.subject,), (2,), 4)
+    assert (due.cases, due.customers, due.held, len(office.outbox())) == ((1, 3, 4), (anna.customer_id,), (2,), 4)
     with pytest.raises(ConflictError):
         workspace.retention.sweep(admin, seen=early)
     assert workspace.retention.sweep(admin, seen=due).cases == (anna.id, busy.id, consenting.id)
@@ -203,7 +204,7 @@ def test_the_sweep_takes_old_ended_cases_and_skips_holds(office, monkeypatch):
 
 @pytest.mark.parametrize(("days", "due"), [(30, False), (31, True)])
 def test_a_withdrawal_falls_due_after_thirty_days(office, monkeypatch, days, due):
-    subject = office.workspace.subjects.identify([ANNA])
+    subject = office.workspace.register.identify([ANNA])
     office.workspace.consents.withdraw(office.admin, subject)
     later(monkeypatch, days)
     (found,) = office.workspace.retention.due(office.admin).withdrawn
@@ -212,7 +213,7 @@ def test_a_withdrawal_falls_due_after_thirty_days(office, monkeypatch, days, due
 
 def test_the_act_names_the_person_outside_the_workspace_only(office, tmp_path):
     workspace, erasure = office.workspace, office.workspace.erasure
-    erased = erasure.erase(office.admin, office.draft(QUESTION, sender=ANNA).subject, "consent_withdrawn")
+    erased = erasure.erase(office.admin, office.draft(QUESTION, sender=ANNA).customer_id, "consent_withdrawn")
     with pytest.raises(InputError, match="another folder"):
         erasure.write_act(office.admin, 1, workspace.home / "outbox" / ".." / "acts")
     paths = erasure.write_act(office.admin, 1, tmp_path / "acts", language="ru", person="Иванова <b>Анна")

@@ -13,16 +13,17 @@ import sys
 import tempfile
 import traceback
 from itertools import product
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
-from engine.errors import EngineError
-from engine.replies.data import Mark, Message
+from engine.base.errors import EngineError
+from engine.formats.message import Message
+from engine.intake.message_files import read_messages
+from engine.replies.data import Mark
 from engine.replies.intake import MAX_HEADER, MAX_MESSAGE
-from engine.replies.message_files import read_messages
-from tests.support import VECTORS
+from tests import ROOT
+from tests.support.office import VECTORS
 
 # An audit hook hears Python's sockets only, so child processes, which it could not follow, are refused as well.
 OFFLINE_FLOW = """
@@ -41,27 +42,27 @@ import socket
 from pathlib import Path
 
 import desktop.cli.main
-import engine.knowledge
-from engine.demo import STORIES
-from engine.people.person import Role
+import engine.knowledge.bases
+from engine.demo.office import STORIES
+from engine.base.person import Role
 from engine.replies.data import Message
 from engine.workspace import Workspace
 from models.catalogue import QUICK_DRAFT
-from tests.support import PASSWORD, VECTORS
+from tests.support.office import PASSWORD, VECTORS
 
 VECTORS.update(pickle.load(sys.stdin.buffer))
-engine.knowledge.Memo = lambda store: VECTORS
+engine.knowledge.bases.Memo = lambda store: VECTORS
 workspace, _ = Workspace.create(Path(sys.argv[1]), "admin", PASSWORD, sample="bank-en", model=QUICK_DRAFT)
 admin, replies = workspace.user, workspace.replies
-workspace.accounts.add(admin, "approver", PASSWORD, [Role.APPROVER])
+workspace.users.add(admin, "approver", PASSWORD, [Role.APPROVER])
 text = STORIES["en"] + " Write to helen@mail.example. Елена Сорокина."
 case = replies.receive(admin, Message(text=text, sender="helen@mail.example")).case
 replies.run(admin, case)
 replies.choose_entry(admin, case, "deposit-rate")
 view = replies.reword(admin, case, "tailored")
 replies.edit(admin, view.id, view.text + "\\nSee you soon.")
-sent = replies.approve(workspace.accounts.authenticate("approver", PASSWORD), view.id)
-result = {"tokens": view.generated_tokens, "state": sent.state, "verified": workspace.journal.verify().ok}
+sent = replies.approve(workspace.users.authenticate("approver", PASSWORD), view.id)
+result = {"tokens": view.generated_tokens, "state": sent.state, "verified": workspace.audit_log.verify().ok}
 result["attempts"] = attempts.copy()
 workspace.close()
 
@@ -80,7 +81,7 @@ def test_the_whole_flow_tries_no_socket(office, tmp_path):
             [sys.executable, "-X", "utf8", "-c", OFFLINE_FLOW, tmp_path / "offline", str(listener.getsockname()[1])],
             input=pickle.dumps(dict(VECTORS)),  # `office` has encoded the sample already
             capture_output=True,
-            cwd=Path(__file__).parents[3],
+            cwd=ROOT,
             timeout=300,
         )
         assert child.returncode == 0, child.stderr.decode()
@@ -211,7 +212,7 @@ def test_planted_identifiers_lie_nowhere_but_in_the_outbox(language, make_office
     refused(replies.receive, drafter, message.but(text=message.text + "\0"))
     refused(replies.receive, drafter, message.but(text=message.text.ljust(MAX_MESSAGE + 1)))
     refused(replies.receive, drafter, message.but(subject=message.subject * MAX_HEADER))
-    refused(office.workspace.accounts.authenticate, message.sender, reason)
+    refused(office.workspace.users.authenticate, message.sender, reason)
     for line in (f'{{"text": "{message.text}', json.dumps({"text": [message.text]})):
         (broken := tmp_path / "broken.jsonl").write_text(line, "utf-8")
         refused(read_messages, broken)
@@ -220,13 +221,13 @@ def test_planted_identifiers_lie_nowhere_but_in_the_outbox(language, make_office
     unwell = replies.choose_entry(drafter, office.draft(health).id, "address")
     replies.approve(drafter, replies.edit(drafter, unwell.id, unwell.text).id, via="clipboard")
     replies.triage(drafter, message)
-    office.workspace.consents.record(drafter, sent.subject, edit, reason)
-    office.workspace.consents.withdraw(drafter, unwell.subject, reason)
+    office.workspace.consents.record(drafter, sent.customer_id, edit, reason)
+    office.workspace.consents.withdraw(drafter, unwell.customer_id, reason)
 
     assert len(office.model.requests) >= 2 and office.outbox() == [sent.file]
     places = {
         "prompts": repr(office.model.requests).encode(),
-        "audit": b"".join(record.line() for record in office.workspace.journal.records()),
+        "audit": b"".join(record.line() for record in office.workspace.audit_log.records()),
         "errors": "".join(errors).encode(),
         "logs": (caplog.text + "".join(capfd.readouterr())).encode(),
     }

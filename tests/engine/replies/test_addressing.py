@@ -4,11 +4,12 @@ from threading import Event
 
 import pytest
 
-from engine.errors import InputError
-from engine.replies import drafting, note_sentence, notes
+from engine.base.errors import InputError
+from engine.policy.rules import parse_policy, starter_policy
+from engine.replies import drafting
 from engine.replies.addressing import to_customer
-from engine.replies.policy import parse_policy, starter_policy
-from kb.entry import language_of
+from engine.replies.shorthand import clauses, sentence
+from kb.content.entry import language_of
 from models.catalogue import DEFAULT_DRAFT
 
 POLICY = parse_policy(starter_policy())
@@ -101,7 +102,7 @@ def test_what_code_cannot_tell_is_refused(note):
 
 
 def test_please_is_no_clause_of_its_own():
-    assert notes.read(put("пусть возьмёт паспорт"), "ru").rest == ["пожалуйста, возьмите паспорт"]
+    assert clauses.read(put("пусть возьмёт паспорт"), "ru").rest == ["пожалуйста, возьмите паспорт"]
 
 
 def test_the_message_shows_who_else_may_be_meant():
@@ -132,9 +133,9 @@ def test_the_message_shows_who_else_may_be_meant():
     ],
 )
 def test_spelling_is_mended_and_nothing_else(clause, true, false):
-    masked = note_sentence.mask(clause, [])
-    assert note_sentence.objection(true, masked, POLICY) is None
-    assert note_sentence.objection(false, masked, POLICY)
+    masked = sentence.mask(clause, [])
+    assert sentence.objection(true, masked, POLICY) is None
+    assert sentence.objection(false, masked, POLICY)
 
 
 def test_with_the_model_or_without_it_the_frame_never_reaches_the_customer(make_office):

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.replies.data import Message
+from engine.formats.message import Message
+from engine.language.judge import CROWDED_MOST, Judge, judge_of, weights_file
 from engine.replies.judge import examples, fit
 from engine.replies.judge.examples import Example
-from engine.replies.judge.weights import CROWDED_MOST, Judge, judge_of, weights_file
 from engine.replies.questions import questions_in, shortened
-from kb.base import from_entries
+from kb.content.base import from_entries
 from kb.samples import load_sample
-from kb.search import Index
+from kb.search.index import Index
 from models.cache import ModelCache
 from models.catalogue import DEFAULT_DRAFT, QUICK_DRAFT
 from models.gateway import Generation, Request
-from tests.support import SCRIPTED_JUDGE, VECTORS
+from tests.support.office import SCRIPTED_JUDGE, VECTORS
 
 HOURS = "What are your opening hours?"
 

@@ -2,16 +2,17 @@ from threading import Event
 
 import pytest
 
-from desktop import case_words, privacy_pages
-from engine.auditing.replay import replay
-from engine.errors import ConflictError
+from desktop.reports import privacy
+from desktop.wording import cases
+from engine.base.errors import ConflictError
 from engine.formats.mail.automatic import Automatic
+from engine.formats.message import Message
+from engine.intake.message_files import read_messages
+from engine.proof.replay import replay
 from engine.replies import intake
 from engine.replies.automatic import needs_nobody
-from engine.replies.data import Message
-from engine.replies.message_files import read_messages
 from engine.replies.workflow import WAITING
-from tests.support import send_as
+from tests.support.office import send_as
 
 ANN, HOURS = "ann@mail.example", "What are your opening hours?"
 
@@ -31,9 +32,9 @@ def state(office, view):
 def test_automatic_mail_is_closed_found_and_brought_back(office):
     replies, by = office.replies, office.drafter
     away = take(office, machine("away", f"Back in May. {HOURS}", ANN))
-    assert (away.state, away.reasons, away.parts, away.subject) == ("dismissed", ("automatic",), (), None)
+    assert (away.state, away.reasons, away.parts, away.customer_id) == ("dismissed", ("automatic",), (), None)
     assert office.steps(away.id) == [("intake", "dismissed")] and not office.model.requests
-    assert not replies.listing(by, WAITING) and office.workspace.finder.search(by, "May")[0].id == away.id
+    assert not replies.listing(by, WAITING) and office.workspace.case_search.search(by, "May")[0].id == away.id
     back = replies.redraft(by, away.id)
     assert back.state in WAITING and back.entry and office.steps(away.id)[1] == ("redraft", "brought_back")
     assert not replies.dismiss(by, away.id).closed_as_automatic
@@ -74,12 +75,12 @@ def test_a_bounce_marks_only_the_reply_that_it_is_about(office, clock):
     assert (bounce.reasons, bounce.about, state(office, second)) == (("bounce",), first.id, "sent")
     assert (view.state, view.reasons[0], view.undelivered.bounce) == ("undelivered", "not_delivered", bounce.id)
     assert view.actions == {"follow_up", "assign"} and first.id in [row.id for row in replies.listing(by, WAITING)]
-    records = office.workspace.journal.records(case=first.id)[::-1]
+    records = office.workspace.audit_log.records(case=first.id)[::-1]
     assert replay(replies.context, replies.cases.get(first.id), records, Event()).result == "identical"
     office.workspace.outbox.collect(by, first.id, "said")
     assert office.workspace.outbox.write_again(by, first.id).path.exists()
     done = replies.follow_up(by, first.id)
-    assert (done.state, case_words.state(done)) == ("sent", "Not delivered, followed up")
+    assert (done.state, cases.state(done)) == ("sent", "Not delivered, followed up")
     with pytest.raises(ConflictError):
         replies.follow_up(by, first.id)
 
@@ -95,19 +96,19 @@ def test_a_holding_reply_that_comes_back_is_shown_on_the_open_case(office):
     take(office, machine("bounce", recipients=(ANN,)))
     view = office.replies.redraft(office.drafter, alarm.id)
     assert view.state == "needs_staff" and "follow_up" in view.actions
-    assert case_words.matters(view)[0].title == f"The holding reply to {ANN} was not delivered"
+    assert cases.matters(view)[0].title == f"The holding reply to {ANN} was not delivered"
 
 
 def test_a_bounce_is_its_customers_wherever_their_case_goes(office):
     workspace, admin = office.workspace, office.admin
     sent = send_as(office, HOURS, sender=ANN, origin="forms@site.example")
     bounce = take(office, machine("bounce", f"{ANN} and eve@mail.example failed.", recipients=(ANN,)))
-    assert bounce.subject == sent.subject and office.replies.context.links.is_bare(sent.subject)
-    owner = office.draft(HOURS, sender=ANN).subject
+    assert bounce.customer_id == sent.customer_id and office.replies.context.links.is_bare(sent.customer_id)
+    owner = office.draft(HOURS, sender=ANN).customer_id
     away = take(office, machine("away", "Back in May.", ANN))
     office.replies.assign(admin, sent.id, owner)
     path = workspace.store.home.parent / "report.html"
-    workspace.access.export(admin, owner, path, privacy_pages.access_page)
+    workspace.access.export(admin, owner, path, privacy.access_page)
     report = path.read_text("utf-8")
     assert "Came back undelivered" in report and "Automatic mail" in report and "eve@" not in report
     assert {sent.id, bounce.id, away.id} < set(workspace.erasure.erase(admin, owner).cases)
@@ -129,7 +130,7 @@ def test_one_id_with_other_words_is_another_case_even_after_an_erasure(office, m
     others = [each.but(text="I cannot breathe.") for each in (old, mail, line)]
     others += [mail.but(subject="Sunday"), mail.but(attachments=("scan.tif",)), mail.but(text="Hello")]
     assert [received(each)[1] for each in others * 2] == [False] * 6 + [True] * 6
-    office.workspace.erasure.erase(office.admin, office.replies.run(office.drafter, "R-1").subject)
+    office.workspace.erasure.erase(office.admin, office.replies.run(office.drafter, "R-1").customer_id)
     assert [received(each) for each in (old, mail)] == [("R-1", True, True), ("R-2", True, True)]
     assert received(mail.but(text="Is there parking?"))[1:] == (False, False)
 

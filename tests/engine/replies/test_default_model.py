@@ -24,7 +24,7 @@ def test_green_means_right_in_english(make_office):
     found = office.draft("Please don't block my card, I found it in my coat!")
     assert (found.state, found.entries, found.risks) == ("needs_staff", (), ())
     assert office.draft(SCAM).risks == ("fraud",)
-    assert office.workspace.explaining.replay(office.admin, green.id).result == "identical"
+    assert office.workspace.explanations.replay(office.admin, green.id).result == "identical"
 
 
 def test_green_means_right_in_russian(make_office):

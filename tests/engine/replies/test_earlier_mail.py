@@ -2,10 +2,10 @@
 
 import pytest
 
-from engine.errors import InputError
-from engine.replies.data import Message
-from engine.replies.message_files import read_file
-from engine.replies.policy import parse_policy, starter_policy
+from engine.base.errors import InputError
+from engine.formats.message import Message
+from engine.intake.message_files import read_file
+from engine.policy.rules import parse_policy, starter_policy
 
 HOURS = "What are your opening hours?"
 HEADING = "From: Bank <desk@bank.example>\nSent: Monday\nSubject: Cards"

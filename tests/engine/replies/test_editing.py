@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import ConflictError, InputError
+from engine.base.errors import ConflictError, InputError
 from engine.replies.data import Part
 from engine.replies.editing import rewrite
 

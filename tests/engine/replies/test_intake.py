@@ -3,9 +3,9 @@ from email.message import EmailMessage
 
 import pytest
 
-from engine.errors import InputError
-from engine.replies.data import Message
-from engine.replies.message_files import read_messages
+from engine.base.errors import InputError
+from engine.formats.message import Message
+from engine.intake.message_files import read_messages
 
 HOURS = "What are your opening hours?"
 
@@ -34,7 +34,7 @@ def test_a_repeat_returns_the_first_case(office):
 
 def test_cases_from_one_address_share_a_subject(office):
     first = office.draft(HOURS, sender="+7 900 555-01-47")
-    assert office.draft(HOURS, sender="89005550147").subject == first.subject != office.draft(HOURS).subject
+    assert office.draft(HOURS, sender="89005550147").customer_id == first.customer_id != office.draft(HOURS).customer_id
 
 
 def test_a_mail_gets_a_threaded_reply(office, tmp_path):

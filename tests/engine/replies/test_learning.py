@@ -3,12 +3,12 @@ import weakref
 
 import pytest
 
-from engine.errors import ConflictError, InputError, RefusedError
-from engine.knowledge import Memo
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.knowledge.bases import Memo
 from engine.replies.data import Mark
 from engine.replies.retrieving import find_entries
 from engine.workspace import Workspace
-from tests.support import ODD_QUESTION, PASSWORD, send_as
+from tests.support.office import ODD_QUESTION, PASSWORD, send_as
 
 LETTER = f"Hello, this is Maria Lopez.\n{ODD_QUESTION}\nKind regards, Maria"
 
@@ -41,15 +41,17 @@ def test_an_accepted_correction_is_found_and_each_case_keeps_what_it_pinned(offi
     assert "courier" not in during.text
     assert all(searched_again(workspace, view) for view in (before, during, after))
     assert learning.proposals(office.admin) == learning.examples(office.admin) == []
-    retired, accepted = workspace.journal.records(step="example")
+    retired, accepted = workspace.audit_log.records(step="example")
     assert retired.signature and accepted.signature and b"courier" not in accepted.line()
-    assert workspace.journal.records(case=during.id)[0].fingerprints["learned"] == f"1@{accepted.seq}"
+    assert workspace.audit_log.records(case=during.id)[0].fingerprints["learned"] == f"1@{accepted.seq}"
 
 
 def test_erasure_takes_the_example_from_the_store_and_from_another_process(office, corrected):
     workspace = office.workspace
     workspace.learning.accept(office.admin, corrected.id)
-    assert [case.example for case in workspace.access.dossier(office.admin, corrected.subject).cases] == [ODD_QUESTION]
+    assert [case.example for case in workspace.access.dossier(office.admin, corrected.customer_id).cases] == [
+        ODD_QUESTION
+    ]
     own_keys = workspace.knowledge.vectors(ODD_QUESTION).keys()
     taught = office.draft(ODD_QUESTION)
     pins = workspace.replies.cases.get(taught.id).data.pins
@@ -58,7 +60,7 @@ def test_erasure_takes_the_example_from_the_store_and_from_another_process(offic
         assert searched_again(other, taught) and other.knowledge.intact(pins.learned)
         here, there = (weakref.ref(each.knowledge.index(pins.kb, pins.learned)) for each in (workspace, other))
         assert own_keys and own_keys.isdisjoint(Memo(workspace.store))
-        workspace.erasure.erase(office.admin, corrected.subject)
+        workspace.erasure.erase(office.admin, corrected.customer_id)
         assert not searched_again(other, taught) and not other.knowledge.intact(pins.learned)
         gc.collect()
         assert here() is None and there() is None
@@ -88,7 +90,7 @@ def test_a_question_must_be_impersonal_new_and_plain(office):
     }.items():
         with pytest.raises(InputError, match=why):
             learning.accept(office.admin, case, question)
-    assert not office.workspace.journal.records(step="example")
+    assert not office.workspace.audit_log.records(step="example")
     assert learning.accept(office.admin, case, " Has my order\nbeen posted? ").question == "Has my order been posted?"
 
 
@@ -106,7 +108,7 @@ def test_a_review_is_an_admins_and_happens_once(office, corrected):
 
 
 def test_nothing_is_learned_from_a_customer_who_withdrew(office, corrected):
-    office.workspace.consents.withdraw(office.admin, corrected.subject)
+    office.workspace.consents.withdraw(office.admin, corrected.customer_id)
     assert office.workspace.learning.proposals(office.admin) == []
     with pytest.raises(RefusedError):
         office.workspace.learning.accept(office.admin, corrected.id)

@@ -2,11 +2,11 @@ from threading import Event
 
 import pytest
 
-from engine.errors import ConflictError, RefusedError
-from engine.people.person import Role
+from engine.base.errors import ConflictError, RefusedError
+from engine.base.person import Role
 from engine.replies.data import Mark
 from engine.replies.workflow import CLINICIAN, OPEN
-from tests.support import PASSWORD
+from tests.support.office import PASSWORD
 
 ADVICE = "I have had a rash and a fever for three days. Should I stop taking amoxicillin?"
 
@@ -14,8 +14,8 @@ ADVICE = "I have had a rash and a fever for three days. Should I stop taking amo
 @pytest.fixture
 def clinic(make_office):
     office = make_office("clinic-en")
-    office.workspace.accounts.add(office.admin, "doctor", PASSWORD, [Role.CLINICIAN])
-    office.doctor = office.workspace.accounts.authenticate("doctor", PASSWORD)
+    office.workspace.users.add(office.admin, "doctor", PASSWORD, [Role.CLINICIAN])
+    office.doctor = office.workspace.users.authenticate("doctor", PASSWORD)
     return office
 
 
@@ -52,7 +52,7 @@ def test_a_medical_question_stays_open_after_its_holding_reply(clinic):
 
 def test_an_emergency_goes_first_whatever_the_register_says(clinic):
     first = clinic.draft("My card was stolen at your reception!", sender="ann@mail.example")
-    clinic.workspace.consents.withdraw(clinic.admin, first.subject)
+    clinic.workspace.consents.withdraw(clinic.admin, first.customer_id)
     clinic.draft("My wallet was stolen in your waiting room.")
     view = clinic.draft("I took the whole bottle of my sleeping pills an hour ago.", sender="ann@mail.example")
     assert clinic.replies.listing(clinic.drafter, OPEN)[0].id == view.id

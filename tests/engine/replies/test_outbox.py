@@ -7,14 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from engine.backup.restore import Login, restore
-from engine.errors import ConflictError, RefusedError
-from engine.people.person import Role
-from engine.replies import collecting, outbox, outbox_tidying
-from engine.values import now, today
-from engine.workflow import runner
+from engine.admin.restore.service import Login, restore
+from engine.base.errors import ConflictError, RefusedError
+from engine.base.person import Role
+from engine.base.values import now, today
+from engine.core.workflow import runner
+from engine.replies.outbox import file as outbox
+from engine.replies.outbox import service, tidying
 from engine.workspace import Workspace
-from tests.support import PASSWORD, scripted_runtime, send_as
+from tests import ROOT
+from tests.support.office import PASSWORD, scripted_runtime, send_as
 
 HOURS, ANNA = "What are your opening hours?", "Anna Lee <anna@example.org>"
 
@@ -32,7 +34,7 @@ def after(monkeypatch):
     """Sets the clock that far from the true time, tidies, and lists what the outbox holds."""
 
     def tidy(workspace, **offset):
-        for module in (collecting, outbox_tidying):
+        for module in (service, tidying):
             monkeypatch.setattr(module, "now", lambda: now() + timedelta(**offset))
         workspace.outbox.tidy()
         return sorted(path.name for path in workspace.settings.outbox.iterdir())
@@ -49,8 +51,8 @@ def states(office, case):
 
 
 def person(office, role):
-    office.workspace.accounts.add(office.admin, f"a-{role}", PASSWORD, [role])
-    return office.workspace.accounts.authenticate(f"a-{role}", PASSWORD)
+    office.workspace.users.add(office.admin, f"a-{role}", PASSWORD, [role])
+    return office.workspace.users.authenticate(f"a-{role}", PASSWORD)
 
 
 def killed_in_hand_over(office, monkeypatch, *, renamed):
@@ -83,10 +85,10 @@ def test_an_uncollected_reply_is_warned_of_removed_and_written_again(office, aft
         ("outbox_clear", "unknown"),
         *(("outbox_write", v) for v in ("intended", "done")),
     ]
-    written, approved = (workspace.journal.records(step=step)[0] for step in ("outbox_write", "approve"))
+    written, approved = (workspace.audit_log.records(step=step)[0] for step in ("outbox_write", "approve"))
     assert written.signature and written.texts["content"] == approved.texts["content"]
     assert after(workspace, days=11) == [] and office.replies.cases.get("R-1") == case
-    assert workspace.journal.verify().ok
+    assert workspace.audit_log.verify().ok
 
 
 def test_each_way_of_collecting_removes_the_file_with_no_warning(office, after):
@@ -97,7 +99,7 @@ def test_each_way_of_collecting_removes_the_file_with_no_warning(office, after):
     assert after(workspace, minutes=14) == ["R-1.eml"] and after(workspace, minutes=16) == []
     assert after(workspace, days=30) == [] and told(workspace, office.drafter) == []
     assert [states(office, f"R-{n}") for n in (1, 2, 3, 4)] == [["collected"]] * 3 + [["taken"]]
-    records = workspace.journal.records(step="outbox_clear")
+    records = workspace.audit_log.records(step="outbox_clear")
     assert {r.case: r.details["cause"] for r in records} == {"R-1": "opened", "R-2": "copied", "R-3": "said"}
 
 
@@ -145,27 +147,27 @@ def test_who_and_what_may_not_be_written_again(office, after, monkeypatch):
             patch.setattr(f"engine.replies.{module}.today", lambda: date(2025, 12, 30))
         lapsed = send_as(office, HOURS, entry="welcome-bonus")
     after(workspace, days=6)
-    workspace.consents.withdraw(office.admin, anna.subject)
-    workspace.erasure.erase(office.admin, boris.subject)
+    workspace.consents.withdraw(office.admin, anna.customer_id)
+    workspace.erasure.erase(office.admin, boris.customer_id)
     for case, why in ((anna.id, "consent"), (boris.id, "erased"), (unsigned.id, "no such"), (lapsed.id, "in force")):
         with pytest.raises(RefusedError, match=why):
             workspace.outbox.write_again(office.drafter, case)
     with monkeypatch.context() as patch, pytest.raises(RefusedError, match="clock is in doubt"):
         patch.setattr("engine.core.clock.now", lambda: now() - timedelta(days=400))
-        patch.setattr(collecting, "today", lambda: date(2025, 12, 30))
+        patch.setattr(service, "today", lambda: date(2025, 12, 30))
         workspace.outbox.write_again(office.drafter, lapsed.id)
     for act in (workspace.outbox.write_again, lambda by, case: workspace.outbox.collect(by, case, "said")):
         with pytest.raises(RefusedError, match="role"):
             act(trainee, "R-3")
     assert office.outbox() == [] and told(workspace, trainee) == []
     assert told(workspace, office.drafter) == [("Nobody", "R-5, R-3")]
-    assert workspace.journal.records(step="outbox_write") == []
+    assert workspace.audit_log.records(step="outbox_write") == []
 
 
 def test_an_erasure_at_the_same_moment_leaves_no_file(office, after, monkeypatch):
     workspace, sent, render = office.workspace, send_as(office, HOURS, sender=ANNA), outbox.render
     after(workspace, days=6)
-    eraser = threading.Thread(target=workspace.erasure.erase, args=(office.admin, sent.subject))
+    eraser = threading.Thread(target=workspace.erasure.erase, args=(office.admin, sent.customer_id))
     monkeypatch.setattr(outbox, "render", lambda reply: eraser.start() or eraser.join(0.5) or render(reply))
     workspace.outbox.write_again(office.drafter, sent.id)
     eraser.join()
@@ -214,10 +216,10 @@ def test_a_kill_while_removing_still_tells_staff_once(office, after, monkeypatch
     workspace = office.workspace
     send_as(office, HOURS)
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(workspace.journal if point == "record" else Path, point, kill)
+        patch.setattr(workspace.audit_log if point == "record" else Path, point, kill)
         after(workspace, days=6)
     assert after(workspace, days=6) == [] and states(office, "R-1") == ["missed"]
-    assert len(workspace.journal.records(step="outbox_clear")) == 1
+    assert len(workspace.audit_log.records(step="outbox_clear")) == 1
 
 
 def test_a_file_that_a_script_puts_back_waits_anew(office, after):
@@ -266,7 +268,7 @@ def test_files_that_a_restore_left_without_their_cases_go_too(office, after):
 
 
 def test_a_released_workspaces_old_file_goes_without_a_false_alarm(tmp_path, after):
-    home = shutil.copytree(Path(__file__).parents[2] / "fixtures/format-1/workspace", tmp_path / "home")
+    home = shutil.copytree(ROOT / "tests/fixtures/format-1/workspace", tmp_path / "home")
     (home / "outbox").mkdir()
     (home / "outbox/R-1.eml").write_text("To: anna@example.org")
     with closing(Workspace.open(home, "admin", PASSWORD, scripted_runtime())) as workspace:
@@ -282,7 +284,7 @@ def test_a_withdrawal_stops_a_reply_that_nobody_has_collected(office, clock, day
     hers, his = (send_as(office, "What are your opening hours?", sender=f"{n}@example.org") for n in ("kim", "tom"))
     clock.move(days=days)
     office.workspace.outbox.tidy()
-    office.workspace.consents.withdraw(office.drafter, hers.subject)
+    office.workspace.consents.withdraw(office.drafter, hers.customer_id)
     assert [file.state for file in office.workspace.outbox.of_case(office.drafter, hers.id)] == ["stopped"]
     assert [file.case for file in office.workspace.outbox.uncollected(office.drafter)] == [his.id]
     assert not hers.file.exists()

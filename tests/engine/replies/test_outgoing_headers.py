@@ -1,13 +1,14 @@
 from email import message_from_bytes, policy
 from email.header import decode_header, make_header
-from pathlib import Path
 from random import Random
 
+from engine.base.values import today
 from engine.formats.mail.reading import read
-from engine.replies import outbox
-from engine.replies.data import Message, Pins, Reply
-from engine.replies.message_files import read_messages
-from engine.values import today
+from engine.formats.message import Message
+from engine.intake.message_files import read_messages
+from engine.replies.data import Pins, Reply
+from engine.replies.outbox import file
+from tests import ROOT
 
 PINS = Pins(day=today(), policy="", kb=None, model="", organisation="Bank")
 RUSSIAN = ["не", "на", "счёт", "Константинопольская", "Екатерина", "ООО", "«Ромашка»,", "№", "😊", "щ" * 40]
@@ -15,11 +16,11 @@ ENGLISH = ["a", "card", "Lee,", "(accounts)", "O'Neil", "Dr.", "50%", "a_b", "x;
 
 
 def sent(message):
-    return outbox.render(Reply(message=message, pins=PINS, language="ru"))
+    return file.render(Reply(message=message, pins=PINS, language="ru"))
 
 
 def test_a_subject_keeps_its_spaces():
-    (message,) = read_messages(Path(__file__).parents[2] / "fixtures/inputs/subject-loses-a-space.eml")
+    (message,) = read_messages(ROOT / "tests/fixtures/inputs/subject-loses-a-space.eml")
     assert message_from_bytes(sent(message), policy=policy.default)["Subject"] == "Re: Отправил деньги не на тот счёт."
 
 

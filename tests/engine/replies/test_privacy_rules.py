@@ -2,10 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from engine.errors import InputError, RefusedError
+from engine.base.errors import InputError, RefusedError
+from engine.base.values import today
+from engine.policy.rules import starter_policy
 from engine.replies.data import Mark
-from engine.replies.policy import starter_policy
-from engine.values import today
 
 HOURS = "What are your opening hours?"
 ANN = "ann@mail.example"
@@ -23,13 +23,13 @@ def mark(office, view, words, hide):
 def test_a_withdrawal_stops_open_and_later_cases(office):
     view = office.draft(HOURS, sender=ANN)
     assert (view.state, view.basis) == ("ready", "contract")
-    office.workspace.consents.withdraw(office.drafter, view.subject)
+    office.workspace.consents.withdraw(office.drafter, view.customer_id)
     assert office.replies.view(office.drafter, view.id).reasons == ("consent_withdrawn",)
     with pytest.raises(RefusedError):
         office.replies.approve(office.drafter, view.id)
     office.model.requests.clear()
     assert office.draft(HOURS, sender=ANN).state == "denied"
-    assert office.replies.assign(office.drafter, office.draft("Hm.").id, view.subject).state == "denied"
+    assert office.replies.assign(office.drafter, office.draft("Hm.").id, view.customer_id).state == "denied"
     assert (office.model.requests, office.outbox()) == ([], [])
 
 
@@ -37,7 +37,7 @@ def test_the_basis_of_consent_needs_one_in_force_at_signing(office, monkeypatch)
     publish(office, "legal_basis: contract", "legal_basis: consent")
     view = office.draft(HOURS, sender=ANN)
     assert (view.state, view.reasons) == ("denied", ("no_consent",))
-    office.workspace.consents.record(office.drafter, view.subject, "Replies", "Form 12", until=today())
+    office.workspace.consents.record(office.drafter, view.customer_id, "Replies", "Form 12", until=today())
     assert office.replies.redraft(office.drafter, view.id).state == "ready"
     monkeypatch.setattr("engine.replies.context.today", lambda: today() + timedelta(days=1))
     with pytest.raises(RefusedError, match="consent"):
@@ -51,7 +51,7 @@ def test_hiding_and_unhiding_redraft_and_are_recorded(office):
     view = mark(office, view, "Mar", hide=False)
     assert view.model_text.startswith("This is Helen Marsh from the [HIDDEN_1]")
     assert office.replies.redraft(office.drafter, view.id).model_text == view.model_text
-    records = [r for r in office.workspace.journal.records(case=view.id) if r.step in {"hide", "unhide"}]
+    records = [r for r in office.workspace.audit_log.records(case=view.id) if r.step in {"hide", "unhide"}]
     assert [(r.step, r.actor, r.personal_data) for r in records] == [
         ("unhide", "drafter", {"PERSON": 1}),
         ("hide", "drafter", {"HIDDEN": 1}),
@@ -71,7 +71,7 @@ def test_an_organisation_has_its_own_patterns_and_terms(office):
 
 def test_a_withdrawal_follows_the_persons_address(office):
     view, other = office.draft(f"{HOURS} Call 202-555-0178.", sender=ANN), office.draft(HOURS)
-    office.workspace.consents.withdraw(office.drafter, view.subject)
+    office.workspace.consents.withdraw(office.drafter, view.customer_id)
     assert office.draft(f"{HOURS} Call 202-555-0178 or write to {ANN}").state == "ready"
-    office.replies.assign(office.drafter, view.id, other.subject)
+    office.replies.assign(office.drafter, view.id, other.customer_id)
     assert office.replies.redraft(office.drafter, view.id).state == "denied"

@@ -6,13 +6,13 @@ from functools import cache
 
 import pytest
 
-from engine.calibration.curve import NEVER
+from engine.core.calibration.curve import NEVER
 from engine.replies.retrieving import CAUTIOUS, LADDER, Search, default_threshold, own_trials
-from kb.base import from_entries
+from kb.content.base import from_entries
 from kb.samples import load_sample
-from kb.search import Index
+from kb.search.index import Index
 from models.cache import ModelCache
-from tests.support import VECTORS, real_runtime
+from tests.support.office import VECTORS, real_runtime
 
 DAY = date(2026, 12, 1)
 

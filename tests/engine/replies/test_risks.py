@@ -6,11 +6,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from engine.errors import RefusedError
-from engine.replies import concerns, deadlines, reading
-from engine.replies.data import Concern, Mark, Message, Reading, Reply
+from engine.base.errors import RefusedError
+from engine.formats.message import Message
+from engine.policy.rules import parse_policy, starter_policy
+from engine.replies import analysis, concerns, deadlines
+from engine.replies.data import Concern, Mark, Reading, Reply
 from engine.replies.judge.prompts import LETTERS
-from engine.replies.policy import parse_policy, starter_policy
 from engine.replies.workflow import CLINICIAN, OPEN
 from models.errors import ModelFaultError
 
@@ -208,5 +209,5 @@ def test_due_dates(signs, due):
 
 def test_what_is_not_read_is_not_green(office, monkeypatch):
     assert office.draft(HOURS, attachments=("photo.jpg",)).reasons == ("attachment_unread",)
-    monkeypatch.setattr(reading, "MOST_SENTENCES", 1)
+    monkeypatch.setattr(analysis, "MOST_SENTENCES", 1)
     assert "message_too_long" in office.draft(f"{HOURS} I work nearby.").reasons

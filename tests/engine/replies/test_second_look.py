@@ -2,13 +2,13 @@ from itertools import pairwise
 
 import pytest
 
-from engine.errors import ConflictError, InputError, RefusedError
-from engine.privacy import reach
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.privacy import purge
 from engine.replies import risk
 from engine.replies.second_look import Tally, is_drawn, total
 from engine.replies.views import URGENT
 from engine.replies.workflow import OPEN
-from tests.engine.changed import HOURS, released, sample_all
+from tests.support.changed import HOURS, released, sample_all
 
 
 def test_the_queue_is_ranked_by_urgency_then_risk_then_waiting_time(office):
@@ -73,14 +73,14 @@ def test_another_approver_signs_a_second_look_and_erasure_takes_the_note(office)
     with pytest.raises(ConflictError):
         looks.decide(office.approver, other)
 
-    record = workspace.journal.records(case=other)[0]
+    record = workspace.audit_log.records(case=other)[0]
     assert (record.step, record.verdict) == ("second_look", "problem") and record.signature
-    assert b"Quill" not in record.line() and workspace.journal.verify().ok
+    assert b"Quill" not in record.line() and workspace.audit_log.verify().ok
     assert total(looks.strata(office.admin)) == Tally(released=2, looked=2, wrong=1)
     assert [look.note for look in looks.problems(office.approver)] == ["Mrs Quill asked about Christmas"]
     case = office.replies.cases.get(other)
     (held,) = workspace.access.dossier(office.admin, workspace.customers.of_case(office.admin, other)).cases
     assert "Christmas" in held.second_look
     with workspace.store.transaction() as db:
-        reach.remove(db, [case.number], [])
+        purge.remove(db, [case.number], [])
     assert looks.problems(office.approver) == [] and db["second_looks"].count == 1

@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from engine.demo import STORIES
-from engine.errors import ConflictError, InputError, RefusedError
-from engine.journal import keyed_hash
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.core.audit_log import keyed_hash
+from engine.demo.office import STORIES
+from engine.policy.rules import starter_policy
 from engine.replies import service
-from engine.replies.policy import starter_policy
 
 HOURS = "What are your opening hours?"
 
@@ -21,7 +21,7 @@ def test_an_edit_voids_what_the_approver_read(make_office):
         office.replies.approve(office.approver, read.id, seen=read.content)
     assert office.outbox() == []
     office.replies.approve(office.approver, read.id, seen=edited.content)
-    (record,) = office.workspace.journal.records(case=read.id, step="approve")
+    (record,) = office.workspace.audit_log.records(case=read.id, step="approve")
     case = office.replies.cases.get(read.id)
     assert record.signature and record.actor == "approver"
     assert record.texts["content"] == keyed_hash(case.key, f"\n\n{edited.text}")
@@ -68,7 +68,7 @@ def test_a_rejection_goes_back_with_its_reason_and_returns_to_an_approver(office
     with pytest.raises(ConflictError):
         office.replies.approve(office.drafter, view.id)
     assert office.replies.redraft(office.drafter, view.id).reasons == ("was_rejected",)
-    assert all("holiday" not in repr(record) for record in office.workspace.journal.records())
+    assert all("holiday" not in repr(record) for record in office.workspace.audit_log.records())
 
 
 def test_an_entry_that_expired_while_waiting_is_not_sent(office, monkeypatch):
@@ -82,7 +82,7 @@ def test_an_entry_that_expired_while_waiting_is_not_sent(office, monkeypatch):
 
 def test_an_auditor_cannot_read_or_release_cases(office):
     view = office.draft(HOURS)
-    office.workspace.accounts.set_roles(office.admin, "drafter", ["auditor"])
+    office.workspace.users.set_roles(office.admin, "drafter", ["auditor"])
     for act in (office.replies.view, office.replies.approve, office.replies.dismiss):
         with pytest.raises(RefusedError):
             act(office.drafter, view.id)

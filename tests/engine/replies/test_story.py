@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.demo import STORIES
+from engine.demo.office import STORIES
 from engine.replies.figures import numbers
 
 PUSHY = [
@@ -38,7 +38,7 @@ def test_a_threat_gets_the_approved_rate_and_a_second_signature(make_office, lan
     steps = [step for step, _ in office.steps(view.id)]
     assert steps[:6] == ["intake", "redact", "policy", "retrieve", "draft", "validate"]
     assert steps[-3:] == ["approve", "send", "send"]
-    assert office.workspace.journal.verify().ok
+    assert office.workspace.audit_log.verify().ok
 
 
 def test_every_figure_and_word_of_a_draft_is_approved(make_office):
@@ -67,7 +67,7 @@ def test_nothing_readable_lies_outside_the_outbox(office):
     view = office.draft(STORIES["en"] + " Card 4111 1111 1111 1111, CVV 737.")
     office.replies.approve(office.approver, view.id)
     files = [p for p in office.workspace.home.rglob("*") if p.is_file() and p.parent.name != "outbox"]
-    log = b"".join(record.line() for record in office.workspace.journal.records())
+    log = b"".join(record.line() for record in office.workspace.audit_log.records())
     stored = b"".join(path.read_bytes() for path in files) + log + office.model.requests[0].user.encode()
     assert [secret for secret in (b"Marsh", b"555-0178", b"4111 1111") if secret in stored] == []
     assert "737" not in view.message.text

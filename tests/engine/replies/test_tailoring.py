@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from engine.errors import ConflictError, RefusedError
+from engine.base.errors import ConflictError, RefusedError
+from engine.formats.message import Message
+from engine.policy.rules import parse_policy, starter_policy
 from engine.replies import tailoring
-from engine.replies.data import Message
-from engine.replies.own_words import objection
-from engine.replies.policy import parse_policy, starter_policy
+from engine.replies.generated_sentence import objection
 from models.errors import ModelFaultError
 
 MESSAGE = "Hello, this is Helen Marsh, phone 202-555-0178. Are you open on Saturday?"
@@ -30,7 +30,7 @@ def own(view):
 
 
 def details(office, view):
-    return next(record.details for record in office.workspace.journal.records(case=view.id) if record.step == "draft")
+    return next(record.details for record in office.workspace.audit_log.records(case=view.id) if record.step == "draft")
 
 
 def test_the_sentence_replaces_the_opening_and_needs_a_second_signature(office):

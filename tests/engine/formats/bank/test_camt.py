@@ -1,14 +1,13 @@
-from pathlib import Path
-
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.bank import camt as reader
 from engine.formats.bank.reading import read_statement
+from tests import ROOT
 from tests.engine.formats.bank.samples import IBAN, camt, detail, entry, money, read_with, told
-from tests.fuzzing import fuzz
+from tests.support.fuzzing import fuzz
 
-INPUTS = Path(__file__).parents[3] / "fixtures/inputs"
+INPUTS = ROOT / "tests/fixtures/inputs"
 FIRST_VERSION = """<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.053.001.01"><BkToCstmrStmtV01><Stmt>
 <Acct><Id><PrtryAcct><Id>77</Id></PrtryAcct></Id></Acct>
 <Ntry><Amt Ccy="SEK">5</Amt><CdtDbtInd>CRDT</CdtDbtInd><Sts>BOOK</Sts><BookgDt><Dt>2026-01-05</Dt></BookgDt>

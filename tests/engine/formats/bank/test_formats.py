@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.bank import statement
 from engine.formats.bank.reading import read_statement
 from engine.payments.identity import identities, single_payments

@@ -2,10 +2,10 @@ from functools import partial
 
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.bank import ofx
 from tests.engine.formats.bank.samples import OFX, read_with, told
-from tests.fuzzing import fuzz
+from tests.support.fuzzing import fuzz
 
 read = partial(read_with, ofx)
 SEVERAL = """<?xml version="1.0"?><?OFX OFXHEADER="200" VERSION="220"?>

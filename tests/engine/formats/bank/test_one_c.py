@@ -2,10 +2,10 @@ from functools import partial
 
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.bank import one_c as reader
 from tests.engine.formats.bank.samples import OURS, SAVINGS, THEIRS, one_c, order, read_with, told
-from tests.fuzzing import fuzz
+from tests.support.fuzzing import fuzz
 
 read = partial(read_with, reader)
 IN, OUT, UNDATED = order(THEIRS, OURS), order(OURS, THEIRS), order(OURS, THEIRS, dates=())

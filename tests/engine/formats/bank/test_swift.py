@@ -1,16 +1,16 @@
 from datetime import date
 from functools import partial
-from pathlib import Path
 
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.bank import swift
 from engine.formats.bank.reading import read_statement
+from tests import ROOT
 from tests.engine.formats.bank.samples import DETAILS, DUTCH, THEIRS, mt940, read_with, told
-from tests.fuzzing import fuzz
+from tests.support.fuzzing import fuzz
 
-INPUTS = Path(__file__).parents[3] / "fixtures/inputs"
+INPUTS = ROOT / "tests/fixtures/inputs"
 read = partial(read_with, swift)
 INTERIM = (
     ":20:1\n:25:DE001\n:28C:1/1\n:34F:CHFD0,\n:13D:2603021200+0100\n:61:260302C5,NTRFA\n:61:260302D2,NTRFB\n"

@@ -4,7 +4,7 @@ from email import message_from_bytes, message_from_string, policy
 import pytest
 
 from engine.formats.mail.automatic import Automatic, recognise
-from tests.fuzzing import fuzz
+from tests.support.fuzzing import fuzz
 
 OURS = """Message-ID: <sent-7@clinic.example>
 In-Reply-To: <asked-1@mail.example>

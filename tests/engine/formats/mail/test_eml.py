@@ -1,16 +1,16 @@
 from base64 import b64encode
-from pathlib import Path
 
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.mail import mime
 from engine.formats.mail.reading import read
-from engine.replies.mail.attachments import message_of
-from engine.replies.message_files import read_messages
-from tests.mail_files import attached, msg, multipart, part, pdf
+from engine.intake.attachments import message_of
+from engine.intake.message_files import read_messages
+from tests import ROOT
+from tests.support.mail_files import attached, msg, multipart, part, pdf
 
-INPUTS = Path(__file__).parents[3] / "fixtures" / "inputs"
+INPUTS = ROOT / "tests/fixtures" / "inputs"
 PARKING, SATURDAY = "Is there parking at the clinic?", "Здравствуйте! Вы работаете в субботу?"
 ANN = "Ann Reed <ann@mail.example>"
 HEAD = f"From: {ANN}\r\nSubject: Visit\r\n".encode()

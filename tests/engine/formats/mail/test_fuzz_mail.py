@@ -1,15 +1,26 @@
 import json
-from pathlib import Path
 
 from compressed_rtf import compress
 
 from engine.formats.mail.reading import read
-from engine.replies.mail.attachments import message_of
-from engine.replies.message_files import read_file
-from tests.fuzzing import fuzz, on_disk
-from tests.mail_files import attached, docx, msg, multipart, paragraph, part, pdf, properties, tnef, tnef_properties
+from engine.intake.attachments import message_of
+from engine.intake.message_files import read_file
+from tests import ROOT
+from tests.support.fuzzing import fuzz, on_disk
+from tests.support.mail_files import (
+    attached,
+    docx,
+    msg,
+    multipart,
+    paragraph,
+    part,
+    pdf,
+    properties,
+    tnef,
+    tnef_properties,
+)
 
-INPUTS = Path(__file__).parents[3] / "fixtures" / "inputs"
+INPUTS = ROOT / "tests/fixtures" / "inputs"
 TEXT = "Здравствуйте! Вы работаете в субботу?"
 HEAD = (
     "Received: from a\r\nby b\r\nFrom: =?utf-8?B?0JDQvQ==?=\r\n =?utf-8?Q?=D0=BD=D0=B0?= (Ann) <a@mail.example>\r\n"

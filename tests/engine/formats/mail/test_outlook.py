@@ -3,10 +3,10 @@ import struct
 import pytest
 from compressed_rtf import compress
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.mail.reading import read
-from engine.replies.mail.attachments import message_of
-from tests.mail_files import attached, folders, msg, multipart, part, pdf, properties, tnef, tnef_properties
+from engine.intake.attachments import message_of
+from tests.support.mail_files import attached, folders, msg, multipart, part, pdf, properties, tnef, tnef_properties
 
 SATURDAY = "Вы работаете в субботу?"
 ESCAPED = b"".join(b"\\'%x" % byte for byte in SATURDAY.encode("cp1251"))

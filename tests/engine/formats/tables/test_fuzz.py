@@ -5,14 +5,15 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from engine.books.document_files import read_document_file
-from engine.books.importing.reading import read_files
 from engine.formats.bank.reading import read_statement
 from engine.formats.faq import read_faq
 from engine.formats.tables.layout import Answers
-from tests.fuzzing import fuzz
+from engine.ledger.importing.reading import read_files
+from engine.ledger.invoice_files import read_document_file
+from tests import ROOT
+from tests.support.fuzzing import fuzz
 
-INPUTS = Path(__file__).parents[3] / "fixtures" / "inputs"
+INPUTS = ROOT / "tests/fixtures" / "inputs"
 SAID = Answers(day_first=True, decimal_mark=".", right_kind=True)  # so that fewer inputs stop at a question
 STATEMENT = """Account;DE89370400440532013000 (EUR)
 Opening balance;10,00

@@ -2,10 +2,10 @@
 
 import pytest
 
-from engine.books.document_files import read_document_file
-from engine.books.importing.reading import read_files
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import Answers
+from engine.ledger.importing.reading import read_files
+from engine.ledger.invoice_files import read_document_file
 
 
 def listing(headings, *rows):

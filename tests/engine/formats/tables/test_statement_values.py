@@ -1,16 +1,16 @@
 """A bank's table is read by its values as well as its headings, and what they leave open is asked."""
 
 from datetime import date
-from pathlib import Path
 
 import pytest
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.bank.reading import read_statement
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import Answers, Layout
+from tests import ROOT
 
-INPUTS = Path(__file__).parents[3] / "fixtures" / "inputs"
+INPUTS = ROOT / "tests/fixtures" / "inputs"
 
 
 def amounts(path, **answers):

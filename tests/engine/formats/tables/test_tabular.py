@@ -3,12 +3,12 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
-from engine.books.document_files import read_document_file
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.bank.reading import read_statement
 from engine.formats.tables import sheets
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import Answers
+from engine.ledger.invoice_files import read_document_file
 from engine.payments.history_file import read_history
 
 

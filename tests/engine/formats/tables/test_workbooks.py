@@ -6,7 +6,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
-from engine.errors import InputError
+from engine.base.errors import InputError
 from engine.formats.bank.reading import read_statement
 from engine.formats.faq import read_faq
 from engine.formats.tables.coverage import QuestionError

@@ -1,0 +1,104 @@
+"""The morning brief, and questions about the books."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import click
+
+from desktop.cli.audit import DAY
+from desktop.cli.common import emit, json_option, open_workspace
+from desktop.wording import books_answers as words
+from desktop.wording.explanations import printable
+from desktop.wording.figures import day, money
+from desktop.wording.i18n import tr
+from engine.base.money import to_decimal
+from engine.books.questions.records import Statement
+from engine.books.review.records import Finding
+from engine.ledger.figures import Figure
+from engine.ledger.view import BooksView
+
+ROWS = 20
+rows_option = click.option("--rows", is_flag=True, help=f"Print the latest {ROWS} ledger rows behind each figure.")
+
+
+@click.command()
+@click.option("--refine", is_flag=True, help="Let the model choose among the lesser findings, once for each review.")
+@rows_option
+@json_option
+def brief(refine: bool, rows: bool) -> None:
+    """Print the morning brief, after today's review if that is still due."""
+    workspace = open_workspace()
+    workspace.reviews.run_if_due(workspace.user)
+    found = (workspace.assistant.refine if refine else workspace.assistant.brief)(workspace.user)
+    lines = [words.Line([tr("Morning brief, {day}", day=day(found.day))]), *words.brief(found)]
+    fields: dict[str, object] = {"day": found.day, "review": found.review or None, "refined": found.refined}
+    fields |= {"doubts": _statements(found.doubts), "facts": _statements(found.facts), "rest": _statements(found.rest)}
+    text = _text(lines, workspace.financial_statements.view(workspace.user) if rows else None)
+    emit(fields | {"findings": _findings(found.findings), "text": text}, text)
+
+
+@click.command()
+@click.argument("question", nargs=-1, required=True)
+@click.option("--as-of", type=DAY, metavar="DATE", help="Answer as if this were today.")
+@rows_option
+@json_option
+def ask(question: tuple[str, ...], as_of: datetime | None, rows: bool) -> None:
+    """Answer a QUESTION about the books, in English or Russian. Exits with 1 if they cannot tell."""
+    workspace = open_workspace()
+    found = workspace.assistant.ask(workspace.user, " ".join(question), as_of.date() if as_of else None)
+    query = found.query and found.query.model_dump(mode="json")
+    if query and query["amount"]:
+        query["amount"] = to_decimal(query["amount"], found.currency)
+    fields: dict[str, object] = {"understood": query, "refusal": found.refusal and found.refusal.code}
+    fields |= {name: _statements(getattr(found, name)) for name in ("facts", "guesses", "assumptions")}
+    fields["suggestion"] = found.suggestion or None
+    offer = [words.Line([tr("You could ask:"), " ", found.suggestion])] if found.suggestion else []
+    text = _text([*words.answer(found), *offer], workspace.financial_statements.view(workspace.user) if rows else None)
+    emit(fields | {"findings": _findings(found.findings), "text": text}, text)
+    if found.refusal:
+        raise SystemExit(1)
+
+
+def _text(lines: Sequence[words.Line], books: BooksView | None) -> str:
+    said = []
+    for line in lines:
+        said += ["", f"{line}:"] if line.role == "heading" else [str(line)]
+        if books:
+            said += [row for figure in line.figures for row in _rows(figure, books)]
+    return "\n".join(map(printable, said))
+
+
+def _rows(figure: Figure, books: BooksView) -> list[str]:
+    said = [f"  {words.worded(figure)}"]
+    for row in books.lines(figure.rows, ROWS):
+        cells = (
+            f"#{row.entry}",
+            day(row.date),
+            row.account_name,
+            money(row.amount, figure.currency),
+            row.party,
+            row.memo,
+        )
+        said.append("    " + " · ".join(filter(None, cells)))
+    if (more := books.turnover(figure.rows).count - ROWS) > 0:
+        said.append(f"    {words.line(Statement('more', count=more))}")
+    return said
+
+
+def _statements(statements: Sequence[Statement]) -> list[dict[str, object]]:
+    return [{"code": each.code} | _fields(words.line(each)) for each in statements]
+
+
+def _findings(findings: Sequence[Finding]) -> list[dict[str, object]]:
+    return [{"id": each.id, "kind": each.sighting.kind} | _fields(words.finding(each)) for each in findings]
+
+
+def _fields(line: words.Line) -> dict[str, object]:
+    figures = [
+        {"amount": to_decimal(each.amount, each.currency), "rows": each.rows.model_dump(exclude_defaults=True)}
+        for each in line.figures
+    ]
+    return {"text": str(line), "figures": figures}
+
+
+COMMANDS = (brief, ask)

@@ -1,0 +1,1 @@
+"""The way from the window and the command line to `engine.api`."""

@@ -1,0 +1,1 @@
+"""Colours and charts, for the window and for paper alike."""

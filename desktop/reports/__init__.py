@@ -1,0 +1,1 @@
+"""Pages and files to print or keep."""

@@ -1,0 +1,98 @@
+"""The report's sentences. Every number in them is computed by the engine."""
+
+from datetime import date
+from itertools import groupby
+
+from desktop.wording.catalog import current_language
+from desktop.wording.figures import day, money, month_name, percent
+from desktop.wording.i18n import N_, tr
+from engine.books.report.figures import ManagementReport
+from engine.books.report.remarks import remarks
+from engine.ledger.financial_statements import month_start
+
+WORDINGS = {
+    "idle": N_("The month had no income and no expenses."),
+    "margin": N_("Income was {b} and expenses were {c}. That leaves a profit of {a}, or {share} of income."),
+    "profit": N_("Income was {b} and expenses were {c}. That leaves a profit of {a}."),
+    "loss": N_("Income was {b} and expenses were {c}. That is a loss of {a}."),
+    "even": N_("Income and expenses were equal, at {b}."),
+    "year_profit": N_("The year so far shows a profit of {a}."),
+    "year_loss": N_("The year so far shows a loss of {a}."),
+    "income_up": N_("Income was {a} ({share}) higher than the month before."),
+    "income_down": N_("Income was {a} ({share}) lower than the month before."),
+    "cost_up": N_("Spending on “{name}” rose by {a} to {b}."),
+    "cost_down": N_("Spending on “{name}” fell by {a} to {b}."),
+    "cash_up": N_("Cash rose by {a} to {b}."),
+    "cash_down": N_("Cash fell by {a} to {b}."),
+    "cash_same": N_("Cash ended the month as it began, at {b}."),
+    "overdrawn": N_("The account “{name}” is overdrawn by {a}."),
+    "deficit": N_("Liabilities exceed assets by {a}."),
+    "receivables": N_("Customers owe {a} on invoices."),
+    "receivables_late": N_("Customers owe {b} on invoices, of which {a} ({share}) is overdue."),
+    "receivables_old": N_("Invoices for {a} are more than 90 days overdue."),
+    "largest_debtor": N_("The largest debtor is {name}, with {a} ({share})."),
+    "payables": N_("The firm owes {a} on bills."),
+    "payables_late": N_("The firm owes {b} on bills, of which {a} ({share}) is overdue."),
+    "payables_old": N_("Bills for {a} are more than 90 days overdue."),
+    "adjusted_up": N_("Adjustments at the close improved the month's result by {a}."),
+    "adjusted_down": N_("Adjustments at the close lowered the month's result by {a}."),
+    "adjusted_same": N_("Adjustments at the close left the month's result as it was."),
+}
+
+
+def title(report: ManagementReport) -> str:
+    return tr("Management report: {month}", month=_in_sentence(report.month))
+
+
+def commentary(report: ManagementReport) -> list[str]:
+    return [
+        tr(
+            WORDINGS[each.kind],
+            **{slot: money(amount, report.currency) for slot, amount in zip("abc", each.amounts, strict=False)},
+            share=percent(each.share),
+            name=each.name,
+        )
+        for each in remarks(report)
+    ]
+
+
+def basis(report: ManagementReport) -> list[str]:
+    """What a reader must know before relying on the figures."""
+    notes = [tr("Prepared from the firm's own books as they stood when the month was closed. Not audited.")]
+    if report.currency:
+        notes.append(tr("Amounts are in {currency}. The year is the calendar year.", currency=report.currency))
+    if report.left_out:
+        notes.append(tr("Entries in other currencies are left out: {codes}.", codes=", ".join(report.left_out)))
+    if report.open_months:
+        months = ", ".join(map(_span, _runs(report.open_months)))
+        notes.append(
+            tr("These months were still open, so balances and comparisons may change: {months}.", months=months)
+        )
+    return notes
+
+
+def _runs(months: tuple[str, ...]) -> list[list[date]]:
+    days = [date.fromisoformat(f"{each}-01") for each in months]
+    runs = groupby(enumerate(days), lambda pair: month_start(pair[1], -pair[0]))
+    return [[first for _, first in run] for _, run in runs]
+
+
+def _span(run: list[date]) -> str:
+    return " – ".join(dict.fromkeys(map(_in_sentence, (run[0], run[-1]))))
+
+
+def _in_sentence(month: date) -> str:
+    return month_name(month).lower() if current_language() == "ru" else month_name(month)
+
+
+def signature(report: ManagementReport) -> list[tuple[str, str]]:
+    facts = []
+    if signed := report.signed:
+        at = signed.at.astimezone()
+        facts = [
+            (tr("Close number"), signed.case),
+            (tr("Close started by"), signed.started_by),
+            (tr("Close signed by"), tr("{name}, with no second person", name=signed.by) if signed.alone else signed.by),
+            (tr("Time of signing"), f"{day(at.date())}, {at:%H:%M} (UTC{at.isoformat()[-6:]})"),
+        ]
+    return [*facts, (tr("Fingerprint of the books"), report.fingerprint)]

@@ -1,5 +1,0 @@
-"The selection to hide lies outside the message. Select it again.": "Выделенный фрагмент выходит за пределы сообщения. Выделите его заново."
-"Name the pattern {kind} in capital Latin letters, such as CONTRACT.": "Назовите шаблон {kind} заглавными латинскими буквами, например CONTRACT."
-"The pattern {kind} is longer than {limit} characters. Shorten it.": "Шаблон {kind} длиннее {limit} символов. Сократите его."
-"The pattern {kind} is not a valid regular expression: {why}.": "Шаблон {kind} не является правильным регулярным выражением: {why}."
-"The pattern {kind} takes too long on this message. Simplify it.": "Шаблон {kind} слишком долго обрабатывает это сообщение. Упростите его."

@@ -1,0 +1,1 @@
+"""A package for each place in the navigation. None imports another."""

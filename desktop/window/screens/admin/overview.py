@@ -1,0 +1,100 @@
+"""Four charts of the desk's work."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout
+
+from desktop.drawing.charts import Bar, BarChart
+from desktop.reports.privacy import day
+from desktop.window.session import Screen, Session
+from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, column, label, row, scrolling
+from desktop.wording import backup
+from desktop.wording.figures import NOTHING, duration, percent
+from desktop.wording.i18n import N_, tr, translate_message
+from engine.admin.doctor import better_model
+from engine.backup.service import Status
+from engine.base.notes import Note
+from engine.replies.overview import Period
+
+UNITS = {"day": N_("Last 7 days"), "week": N_("Last 8 weeks"), "month": N_("Last 12 months")}
+
+
+class OverviewTab(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._asking, self._again = session, False, False
+        self.notice, self.offer, self.total = Banner(), Banner(), label(role="strong")
+        self.backup = Banner()
+        self.unit = choice(tr("Period"), {key: tr(words) for key, words in UNITS.items()})
+        self.unit.currentIndexChanged.connect(self.refresh)
+        self.volume = BarChart(tr("Messages received"), lambda count: f"{count:.0f}")
+        self.untouched = BarChart(tr("Share of replies released untouched"), full=1)
+        self.waiting = BarChart(tr("Median wait until the reply was ready to send"), duration)
+        self.rejected = BarChart(tr("Replies that an approver rejected"), lambda count: f"{count:.0f}")
+        grid = QGridLayout()
+        grid.setSpacing(12)
+        for at, chart in enumerate((self.volume, self.untouched, self.waiting, self.rejected)):
+            grid.addWidget(card(label(chart.accessibleName(), "strong"), chart, gap=4), *divmod(at, 2))
+            grid.setColumnStretch(at % 2, 1)
+        top = row(self.total, self.unit)
+        top.setStretch(0, 1)
+        how = label(tr("Each case counts in the period in which it arrived. Erased cases are left out."), "small")
+        parts = self.notice, self.backup, self.offer, top, grid, how, STRETCH
+        self.setLayout(column(scrolling(column(*parts, gap=12, margin=20))))
+
+    def enter(self, place: str, case: str) -> None:
+        self.refresh()
+        workspace = self._session.workspace
+        self._session.tasks.quick(
+            self, lambda: better_model(workspace.settings.model, workspace.runtime.judge), self._offer, self.notice.fail
+        )
+
+    def _show_backup(self, status: Status) -> None:
+        words, tone = backup.age(status), "warning" if (status.age or 0) > 1 else "plain"
+        if words != self.backup.text():
+            see = button(tr("Backups"), lambda: self._session.wanted.emit("audit", "backups"), "quiet")
+            self.backup.tell(tone, words, see)
+
+    def _offer(self, offer: Note | None) -> None:
+        if offer:
+            see = button(tr("Models"), lambda: self._session.wanted.emit("admin", "models"), "quiet")
+            self.offer.tell("plain", translate_message(offer), see)
+        else:
+            self.offer.hide()
+
+    def refresh(self) -> None:
+        """One reading at a time, so that a batch of arriving mail does not queue one for each message."""
+        self._again = self._asking
+        if not self._asking:
+            self._asking, unit = True, self.unit.currentData()
+            read, show = partial(self._session.workspace.overview.periods, unit=unit), partial(self._show, unit)
+            self._session.ask(self, self._session.workspace.backups.status, self._show_backup, self.notice.fail)
+            self._session.ask(self, read, show, show)
+
+    def _show(self, unit: str, periods: list[Period] | Exception) -> None:
+        self._asking = False
+        if self._again:
+            self.refresh()
+        if isinstance(periods, Exception):
+            self.notice.fail(periods)
+            return
+        self.notice.hide()
+        named = [(f"{each.first:%m.%Y}" if unit == "month" else day(each.first), each) for each in periods]
+        self.volume.show_bars([Bar(name, each.received) for name, each in named])
+        self.untouched.show_bars([_untouched(name, each) for name, each in named])
+        self.waiting.show_bars(
+            [Bar(name, each.minutes or 0, text="" if each.sent else NOTHING) for name, each in named]
+        )
+        self.rejected.show_bars([Bar(name, each.rejected, "warning") for name, each in named])
+        received, sent = sum(each.received for each in periods), sum(each.sent for each in periods)
+        if received:
+            self.total.setText(tr("Received: {received}. Ready to send: {sent}.", received=received, sent=sent))
+        else:
+            self.total.setText(tr("No messages in this period. Choose a longer one, or paste a message to begin."))
+
+
+def _untouched(name: str, period: Period) -> Bar:
+    if not period.sent:
+        return Bar(name, 0, text=NOTHING)
+    share = period.untouched / period.sent
+    return Bar(name, share, "good", f"{percent(share)}  ({period.untouched}/{period.sent})")

@@ -1,0 +1,153 @@
+"""Who may sign in, and with which roles."""
+
+from collections.abc import Collection
+from functools import partial
+from itertools import permutations
+
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
+
+from desktop.window.session import Screen, Session
+from desktop.window.widgets.controls import (
+    STRETCH,
+    Banner,
+    button,
+    card,
+    chip,
+    clear,
+    column,
+    field,
+    label,
+    row,
+    scrolling,
+)
+from desktop.window.widgets.forms import Call, Form, NewPassword
+from desktop.wording import labels
+from desktop.wording.i18n import N_, tr
+from engine.base.person import DRAFTERS, RELEASERS, Role
+from engine.core.users import User
+
+DUTIES = {
+    Role.DRAFTER: N_("reads messages, edits and releases replies"),
+    Role.TRAINEE: N_("edits replies, but may not release them"),
+    Role.APPROVER: N_("gives the second signature, reads the books"),
+    Role.CLINICIAN: N_("answers medical questions"),
+    Role.BOOKKEEPER: N_("imports and matches payments, keeps the books"),
+    Role.EDITOR: N_("edits and publishes the knowledge base"),
+    Role.AUDITOR: N_("reads and exports the audit log, reads the books"),
+    Role.ADMIN: N_("manages users, the knowledge base and the policy"),
+}
+
+
+class RoleBoxes(QWidget):
+    def __init__(self, held: Collection[Role]) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Roles"))
+        self.boxes = {role: QCheckBox(f"{labels.role(role)}: {tr(duty)}") for role, duty in DUTIES.items()}
+        for role, box in self.boxes.items():
+            box.setChecked(role in held)
+        for one, other in permutations(DRAFTERS):  # a trainee who is also a drafter could release after all
+            self.boxes[one].toggled.connect(lambda ticked, role=other: self._untick(role, ticked))
+        self.setLayout(column(*self.boxes.values(), gap=6))
+        self.setFocusProxy(self.boxes[Role.DRAFTER])
+
+    def _untick(self, role: Role, ticked: bool) -> None:
+        if ticked:
+            self.boxes[role].setChecked(False)
+
+    def chosen(self) -> list[Role]:
+        return [role for role, box in self.boxes.items() if box.isChecked()]
+
+
+def without_signer(users: Collection[User], single_signer: bool) -> str:
+    """Those whose risky replies, batches or closes would wait for ever."""
+    active = [each for each in users if each.active]
+    approvers = {each.name for each in active if Role.APPROVER in each.roles}
+    return ", ".join(
+        each.name
+        for each in active
+        if each.roles & {*DRAFTERS, Role.BOOKKEEPER} and not (approvers if single_signer else approvers - {each.name})
+    )
+
+
+def without_releaser(users: Collection[User]) -> str:
+    """The trainees whose replies nobody could release."""
+    active = [each for each in users if each.active]
+    if any(each.roles.intersection(RELEASERS) for each in active):
+        return ""
+    return ", ".join(each.name for each in active if Role.TRAINEE in each.roles)
+
+
+def add_user(parent: QWidget, session: Session) -> None:
+    name, password, roles = field(tr("Name")), NewPassword(), RoleBoxes([Role.DRAFTER])
+
+    def prepare() -> Call:
+        return partial(session.workspace.users.add, name=name.text(), password=password.typed(), roles=roles.chosen())
+
+    about = tr("Let them type the password, or ask them to change it at once: it guards their signature.")
+    Form(parent, session, tr("New user"), about, name, *password.boxes, roles).ask(tr("Add the user"), prepare)
+
+
+class UsersTab(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._users = session, session.workspace.users
+        self.users: list[User] = []
+        self.cards: dict[str, QFrame] = {}
+        self.notice, self.advice, self._listing = Banner(), Banner(), column()
+        about = label(
+            tr("A leaver is disabled, never deleted, so that their signatures can still be checked."), "muted"
+        )
+        self.add = button(tr("Add a user"), lambda: add_user(self, session), "primary")
+        top = row(about, self.add, gap=16)
+        top.setStretch(0, 1)
+        page = column(self.notice, top, self.advice, self._listing, STRETCH, gap=12, margin=20)
+        self.setLayout(column(scrolling(page)))
+
+    def enter(self, place: str, case: str) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        def read() -> tuple[list[User], bool]:
+            return self._users.list(), self._session.workspace.policies.active().single_signer
+
+        self._session.tasks.quick(self, read, lambda found: self._show(*found), self.notice.fail)
+
+    def _show(self, users: list[User], single_signer: bool) -> None:
+        if names := without_releaser(users):
+            text = tr(
+                "Nobody can release the replies of {names}. Make a colleague a drafter or an approver.", names=names
+            )
+            self.advice.tell("warning", text)
+        elif names := without_signer(users, single_signer):
+            text = tr("Nobody can give the second signature for {names}. Make a colleague an approver.", names=names)
+            self.advice.tell("warning", text)
+        else:
+            self.advice.hide()
+        if users != self.users:
+            self.users = users
+            clear(self._listing)
+            self.cards = {each.name: self._card(each) for each in sorted(users, key=lambda each: not each.active)}
+            for each in self.cards.values():
+                self._listing.addWidget(each)
+
+    def _card(self, account: User) -> QFrame:
+        line = row(column(label(account.name, "strong"), label(labels.roles(account.roles), "muted"), gap=2))
+        line.setStretch(0, 1)
+        if not account.active:
+            line.addWidget(chip(tr("Account disabled"), "plain"))
+            return card(line, margin=12)
+        for title, act in ((tr("Change roles"), self._change_roles), (tr("Disable"), self._disable)):
+            line.addWidget(made := button(title, partial(act, account)))
+            made.setAccessibleName(f"{title}: {account.name}")
+        return card(line, margin=12)
+
+    def _change_roles(self, account: User) -> None:
+        roles = RoleBoxes(account.roles)
+        about = tr("A role that you take away ends at once. New screens appear at their next sign-in.")
+        form = Form(self, self._session, account.name, about, roles)
+        form.ask(tr("Save"), lambda: partial(self._users.set_roles, name=account.name, roles=roles.chosen()))
+
+    def _disable(self, account: User) -> None:
+        about = tr("They can no longer sign in or sign. Their past work stays. This cannot be undone.")
+        form = Form(self, self._session, tr("Disable {name}?", name=account.name), about)
+        form.ask(tr("Disable"), lambda: partial(self._users.disable, name=account.name))

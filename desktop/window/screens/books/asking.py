@@ -1,0 +1,71 @@
+"""The box in which the owner asks about the books."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from desktop.window.screens.books.answer_view import Speech
+from desktop.window.session import Session
+from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, field, label, row
+from desktop.wording import books_answers
+from desktop.wording.books_phrases import EXAMPLES
+from desktop.wording.i18n import tr
+from engine.books.questions.records import Answer
+
+
+class QuestionBox(QWidget):
+    rows_wanted = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self._turn = session, 0
+        self.question = field(tr("Ask about the books"), hint=tr("In English or Russian"))
+        self.question.returnPressed.connect(self.ask)
+        self.question.textChanged.connect(self._typed)
+        self._button = button(tr("Ask"), self.ask)
+        asking = row(self.question, self._button)
+        self.banner, self.speech = Banner(), Speech()
+        self.speech.rows_wanted.connect(self.rows_wanted)
+        self.examples = column(gap=0)
+        heading = label(tr("Ask about the books"), "heading")
+        self.setLayout(column(card(heading, asking, self.banner, self.speech, self.examples, STRETCH)))
+        self._offer(*map(tr, EXAMPLES))
+
+    def ask(self, example: str = "") -> None:
+        if example:
+            self.question.setText(example)
+            self.question.setFocus()
+        self._turn += 1
+        text, chief = self.question.text(), self.session.workspace.assistant
+        self.banner.hide()
+        self.speech.say([books_answers.Line([tr("Looking in the books…")], "muted")])
+        show, by = partial(self._show, self._turn), self.session.person
+        self.session.tasks.aside(self, lambda: chief.ask(by, text), show, show)  # the first one loads the encoder
+
+    def _show(self, turn: int, outcome: Answer | Exception) -> None:
+        if turn != self._turn:
+            return
+        if isinstance(outcome, Exception):
+            self.speech.say(())
+            self.banner.fail(outcome)
+        else:
+            self.speech.say(books_answers.answer(outcome))
+            unasked = map(tr, EXAMPLES) if outcome.refusal and not outcome.query else ()
+            self._offer(*([outcome.suggestion] if outcome.suggestion else unasked))
+
+    def _offer(self, *questions: str) -> None:
+        clear(self.examples)
+        previous: QWidget = self._button
+        if len(questions) == 1:
+            self.examples.addWidget(label(tr("You could ask:"), "small"))
+        for text in questions:
+            self.examples.addLayout(row(made := button(text, partial(self.ask, text), "quiet"), STRETCH))
+            QWidget.setTabOrder(previous, made)
+            previous = made
+
+    def _typed(self, text: str) -> None:
+        if not text:
+            self._turn += 1
+            self.speech.say(())
+            self._offer(*map(tr, EXAMPLES))

@@ -1,0 +1,253 @@
+"""The Books screen's import, with a preview, and its exports."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QMenu, QWidget
+
+from desktop.window.session import Session
+from desktop.window.widgets.controls import STRETCH, Banner, button, choice, column, field, frame, label, row, shortcut
+from desktop.window.widgets.grid import Column, Grid
+from desktop.window.widgets.saving import dropped_files, save_path
+from desktop.window.widgets.table_form import TableDialog
+from desktop.wording import books_files as words
+from desktop.wording import tables
+from desktop.wording.i18n import tr, translate_message
+from engine.base.person import Person, Role
+from engine.formats.tables.coverage import Coverage, QuestionError
+from engine.formats.tables.layout import NO_ANSWERS, Answers
+from engine.ledger.files import Preview
+from engine.ledger.importing.parsed_books import TABLE_KINDS, NoCurrencyError
+
+if TYPE_CHECKING:
+    from engine.ledger.exporting.export_result import Written
+    from engine.ledger.importing.booking import Outcome
+
+
+class _Working(QDialog):
+    """Runs its jobs on the worker for long ones, since a big file takes seconds."""
+
+    def __init__(self, parent: QWidget, session: Session, title: str) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.session, self.files, self.notice = session, session.workspace.books_files, Banner()
+        self.busy = self.writing = False
+
+    def reject(self) -> None:
+        if not self.writing:
+            super().reject()
+
+    def work(self, told: str, call: Callable[[Person], Any], done: Callable[[Any], object]) -> None:
+        def ended(then: Callable[[Any], object], outcome: object) -> None:
+            self.busy = self.writing = False
+            self.notice.hide()
+            then(outcome)
+            self.arm()
+
+        by, self.busy = self.session.person, True
+        self.notice.tell("plain", told)
+        self.arm()
+        self.session.tasks.model(self, lambda: call(by), partial(ended, done), partial(ended, self.failed))
+
+    def arm(self) -> None:
+        raise NotImplementedError
+
+    def failed(self, error: Exception) -> None:
+        self.notice.fail(error)
+
+
+class ImportDialog(_Working):
+    imported = Signal(str)
+
+    def __init__(self, parent: QWidget, session: Session, paths: list[Path]) -> None:
+        super().__init__(parent, session, tr("Import into the books"))
+        self._paths = paths
+        self._answers: dict[str, Answers] = {}
+        self._asked: QuestionError | None = None
+        self.preview: Preview | None = None
+        kinds = {"": tr("Tell from the content")} | {key: tr(words.KINDS[key]) for key in TABLE_KINDS}
+        self.kind = choice(tr("What the file holds"), kinds)
+        self.kind.currentIndexChanged.connect(self._read)
+        self.currency = field(tr("Currency"), hint="EUR")
+        self.currency.setMaxLength(3)
+        self.currency.textEdited.connect(self._read)
+        self._currency = frame(row(label(tr("Currency"), wrap=False), self.currency, STRETCH))
+        self.grid = Grid(
+            tr("Preview"),
+            (
+                Column(tr("File"), lambda each: each.file),
+                Column(tr("What the file holds"), lambda each: tr(words.KINDS[each.kind])),
+                Column(tr("To be added"), words.brought, wide=True),
+                Column(tr("Dates"), words.days),
+                Column(tr("Already there"), lambda each: str(each.known), right=True),
+            ),
+        )
+        self.doubts, self.anyway = Banner(), QCheckBox(tr("I have checked this. Import anyway"))
+        self.anyway.toggled.connect(self.arm)
+        self.cancel, self.confirm = button(tr("Cancel"), self.reject), button(tr("Import"), self._confirm, "primary")
+        head = row(label(self.windowTitle(), "title"), self.kind)
+        head.setStretch(0, 1)
+        small = label(tr("All of the files are booked, or none. An import cannot be undone."), "muted")
+        self.remap = button(tr("Columns and rows…"), self._remap)
+        foot = row(self.remap, small, label("Ctrl+Enter", "small"), self.cancel, self.confirm)
+        foot.setStretch(1, 1)
+        page = column(head, self.notice, self._currency, self.grid, self.doubts, self.anyway, foot, gap=10, margin=18)
+        page.setStretchFactor(self.grid, 1)
+        self.setLayout(page)
+        self._currency.hide()
+        self.resize(980, 520)
+        shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.confirm.click)
+        self._read()
+
+    def arm(self) -> None:
+        outcome = self.preview.outcome if self.preview else None
+        self.anyway.setVisible(bool(outcome and outcome.doubts))
+        accepted = outcome and (self.anyway.isChecked() or not outcome.doubts)
+        self.confirm.setEnabled(bool(accepted and not self.busy))
+        self.cancel.setEnabled(not self.writing)
+        self.kind.setEnabled(not self.busy)
+        self.remap.setEnabled(not self.busy and bool(outcome or self._asked or len(self._paths) == 1))
+        self.currency.setReadOnly(self.busy)
+
+    def failed(self, error: Exception) -> None:
+        self.notice.fail(error)
+        if isinstance(error, NoCurrencyError):
+            self._currency.show()
+            self.currency.setFocus()
+        elif isinstance(error, QuestionError):
+            self._asked = error
+            self._remap()
+
+    def _remap(self) -> None:
+        """About the file that asked, else the one chosen in the list."""
+        shown: Coverage | QuestionError | None = self._asked
+        file = str(self._asked.values["file"]) if self._asked else self._paths[0].name
+        if self.preview:
+            outcome = self.preview.outcome
+            at = max(self.grid.currentIndex().row(), 0)
+            file, shown = outcome.files[at].file, outcome.coverage[at]
+        TableDialog(self, file, self._answers.get(file, NO_ANSWERS), shown, partial(self._answered, file)).open()
+
+    def _answered(self, file: str, answers: Answers) -> None:
+        self._answers = self._answers | {file: answers}
+        self._read()
+
+    def _read(self) -> None:
+        self.preview = self._asked = None
+        self.grid.show_rows(())
+        self.doubts.hide()
+        self.anyway.setChecked(False)
+        self.arm()
+        kind, currency = self.kind.currentData() or None, self.currency.text()
+        if len(currency) in (0, 3):
+            self.work(
+                tr("Reading the file…"),
+                lambda by: self.files.preview(by, self._paths, kind, currency, self._answers),
+                self._show,
+            )
+
+    def _show(self, preview: Preview) -> None:
+        self.preview, outcome = preview, preview.outcome
+        self.grid.show_rows(outcome.files)
+        told = [] if outcome.new else [tr("There is nothing new to import.")]
+        if outcome.currency and not preview.currency:
+            told.append(tr("The books will be kept in {currency}.", currency=outcome.currency))
+        for tally, coverage in zip(outcome.files, outcome.coverage, strict=True):
+            if coverage:
+                told.append(f"{tally.file}: {tables.in_short(coverage)}")
+        if told := told + words.notes(outcome):
+            self.notice.tell("info", "\n".join(told))
+        if outcome.doubts:
+            self.doubts.tell("warning", "\n".join(translate_message(note) for note in outcome.doubts))
+
+    def _confirm(self) -> None:
+        if preview := self.preview:
+            self.writing, anyway = True, self.anyway.isChecked()
+            self.work(tr("Importing…"), lambda by: self.files.take(by, preview, anyway=anyway), self._taken)
+
+    def _taken(self, outcome: "Outcome") -> None:
+        self.imported.emit(words.imported(outcome))
+        self.session.changed.emit()
+        self.accept()
+
+
+class ExportDialog(_Working):
+    def __init__(self, parent: QWidget, session: Session, form: str) -> None:
+        quickbooks = form == "quickbooks"
+        title = tr("Signed adjustments for QuickBooks") if quickbooks else tr("The whole ledger as Beancount")
+        super().__init__(parent, session, title)
+        self._quickbooks = quickbooks
+        self.month = choice(tr("Month"), {"": tr("All months")})
+        self.day_first = QCheckBox(tr("Write the day first: 31/03/2026"))
+        self.cancel, self.save = button(tr("Close"), self.reject), button(tr("Save…"), self._pick, "primary")
+        about = label(tr("The file is not encrypted, and holds names and amounts."), "muted")
+        choices = frame(row(self.month, self.day_first, STRETCH))
+        foot = row(STRETCH, self.cancel, self.save)
+        self.setLayout(column(label(title, "title"), about, choices, self.notice, STRETCH, foot, gap=10, margin=18))
+        choices.setVisible(quickbooks)
+        self.resize(620, 220)
+        if quickbooks:
+            session.ask(self, self.files.adjusted_months, self._offer, self.failed)
+
+    def arm(self) -> None:
+        for each in (self.save, self.cancel):
+            each.setEnabled(not self.busy)
+
+    def write(self, path: Path) -> None:
+        month = date.fromisoformat(f"{chosen}-01") if (chosen := self.month.currentData()) else None
+        call: Callable[[Person], Written] = partial(self.files.export_beancount, path=path)
+        if self._quickbooks:
+            call = partial(self.files.export_quickbooks, path=path, month=month, day_first=self.day_first.isChecked())
+        self.writing = True
+        self.work(tr("Saving…"), call, lambda written: self.notice.tell("good", words.exported(written)))
+
+    def _offer(self, months: list[str]) -> None:
+        for month in months:
+            self.month.addItem(month, month)
+        self.month.setCurrentIndex(min(1, len(months)))
+
+    def _pick(self) -> None:
+        name = "adjustments.csv" if self._quickbooks else "books.beancount"
+        if path := save_path(self, self.windowTitle(), name):
+            self.write(path)
+
+
+class FileButtons(QWidget):
+    imported = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.bring, self.send = button(tr("Import…"), self.pick), button(tr("Export"), lambda: None)
+        menu = QMenu(self.send)
+        menu.addAction(tr("Signed adjustments for QuickBooks") + "…", partial(self.export, "quickbooks"))
+        menu.addAction(tr("The whole ledger as Beancount") + "…", partial(self.export, "beancount"))
+        self.send.setMenu(menu)
+        self.setLayout(row(self.bring, self.send))
+        self.bring.setVisible(session.has_role(Role.BOOKKEEPER))
+
+    def accept_drops(self, screen: QWidget) -> None:
+        if self._session.has_role(Role.BOOKKEEPER):
+            screen.setAcceptDrops(True)
+            screen.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return dropped_files(event, self.take)
+
+    def pick(self) -> None:
+        names, _ = QFileDialog.getOpenFileNames(self.window(), tr("Import into the books"))
+        self.take([Path(name) for name in names])
+
+    def take(self, paths: list[Path]) -> None:
+        if paths:
+            dialog = ImportDialog(self, self._session, paths)
+            dialog.imported.connect(self.imported)
+            dialog.open()
+
+    def export(self, form: str) -> None:
+        ExportDialog(self, self._session, form).open()

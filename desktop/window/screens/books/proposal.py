@@ -1,0 +1,171 @@
+"""A close as its preparer and its second signer read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from desktop.window.screens.books.rows import RowsDialog
+from desktop.window.session import Session
+from desktop.window.widgets.controls import Banner, column, frame, label, row
+from desktop.window.widgets.grid import ROW, Column, Grid
+from desktop.window.widgets.signing import SigningDialog
+from desktop.wording import closes as words
+from desktop.wording.figures import figure, money
+from desktop.wording.i18n import tr
+from engine.base.person import Person
+from engine.books.close.data import WAITING, Item
+from engine.books.close.preview import Change
+from engine.books.close.service import CloseView
+
+LONGEST = 500
+CHANGES_IN_SIGHT = 5
+GRAVE = ("void", "unverified", "lapsed", "unreported")
+
+
+@dataclass(frozen=True)
+class Point:
+    """An item of the proposal, or, with no `item`, a statement line that is not posted."""
+
+    number: int
+    action: str
+    found: str
+    amount: str
+    remedy: str
+    item: Item | None = None
+    route: str = ""
+
+    @property
+    def tone(self) -> str:
+        return "" if self.item and self.item.entry and not self.item.left_out else "warning"
+
+
+def points(view: CloseView) -> list[Point]:
+    found = []
+    for number, item in enumerate(view.case.data.items, 1):
+        told = words.action(item), words.found(item), words.amount(item), words.remedy(item, view.accounts)
+        found.append(Point(number, *told, item, words.route(item, view.accounts)))
+    for case in view.unposted.first:
+        amount = money(case.data.movement.amount, case.data.movement.currency)
+        found.append(Point(0, tr("Not posted"), words.unposted(case), amount, tr("Post it in Payments first.")))
+    return found
+
+
+class Proposal(QWidget):
+    """`tools` holds buttons for the chosen item."""
+
+    rows_wanted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._case = ""
+        self.notes, self.detail, self.tools = Banner(), label(selectable=True), row()
+        self.items = Grid(
+            tr("What the scan found"),
+            [
+                Column("№", lambda point: str(point.number or "")),
+                Column(tr("Adjustment"), lambda point: point.action, tone=lambda point: point.tone),
+                Column(tr("What the scan found"), lambda point: point.found, wide=True),
+                Column(tr("Credit → debit"), lambda point: point.route, wide=True),
+                Column(tr("Amount"), lambda point: point.amount, right=True),
+            ],
+        )
+        self.items.empty_text = tr("The scan found nothing to adjust.")
+        self.items.picked.connect(self._describe)
+        self.items.opened.connect(self._open)
+        self.changes = Grid(tr("Before and after"), ())
+        self.changes.opened.connect(lambda change: self.rows_wanted.emit(change.now))
+        for grid in (self.items, self.changes):
+            grid.setToolTip(tr("Double-click a line, or press Enter, to see its ledger rows."))
+            grid.setMinimumHeight(3 * ROW)
+        self._tables = frame(column(self.items, self.detail, self.tools, self.changes))
+        layout = column(self.notes, self._tables)
+        layout.setStretch(1, 100)
+        layout.addStretch(1)
+        self.setLayout(layout)
+
+    def show_close(self, view: CloseView, *buttons: QPushButton) -> None:
+        """The buttons go beside its notes."""
+        close, notes = view.case.data, "\n".join(words.notes(view))
+        self.notes.tell("error" if view.state in GRAVE else "warning", notes, *buttons)
+        self.notes.setVisible(bool(notes))
+        self._tables.setVisible(close.purpose == "close")
+        place, self._case = self.items.currentIndex().row() if self._case == view.id else 0, view.id
+        self.items.show_rows(points(view), max(place, 0))
+        self._describe(self.items.chosen)
+        # The profit leads, so that it is in sight however many accounts follow.
+        self.changes.show_rows(view.changes[-1:] + view.changes[:-1], columns=_columns(close.currency))
+        header = self.changes.horizontalHeader().sizeHint().height()
+        self.changes.setMaximumHeight(header + ROW * max(min(len(view.changes), CHANGES_IN_SIGHT), 2) + 4)
+
+    def _describe(self, point: Point | None) -> None:
+        self.detail.setText(f"{point.found[:LONGEST]}\n{point.remedy[:LONGEST]}" if point else "")
+        self.detail.setVisible(point is not None)
+
+    def _open(self, point: Point) -> None:
+        if point.item and (figures := point.item.fault.sighting.figures):
+            self.rows_wanted.emit(figures.get("both") or figures["amount"])
+
+
+def _columns(currency: str) -> list[Column]:
+    def difference(change: Change) -> str:
+        moved = change.after - change.before
+        return ("+" if moved > 0 else "") + figure(moved, currency)
+
+    return [
+        Column(tr("Before and after"), words.account_of, wide=True),
+        Column(tr("Before"), lambda change: money(change.before, currency), right=True),
+        Column(tr("Difference"), difference, right=True),
+        Column(tr("After"), lambda change: money(change.after, currency), right=True),
+    ]
+
+
+class CloseDialog(SigningDialog):
+    """It follows the case while it is open, so that nobody types a password for a proposal that is void."""
+
+    def __init__(self, parent: QWidget, session: Session, view: CloseView) -> None:
+        close = view.case.data
+        super().__init__(parent, session, tr("Sign and close") if close.purpose == "close" else tr("Sign and reopen"))
+        self._closes, self._view = session.workspace.closes, view
+        self.proposal, self._summary, self._means = Proposal(), label(role="muted"), label()
+        self.proposal.rows_wanted.connect(RowsDialog(self, session).show_figure)
+        title = label(f"{view.id} · {words.title(close)}", "title")
+        body = column(title, self._summary, self._means, self.proposal, gap=6, margin=16)
+        body.setStretch(3, 1)
+        self._hold(frame(body), close.authors)
+        if close.purpose == "reopen":
+            self.resize(self.width(), 0)
+        self.reason.setPlaceholderText(tr("Whoever prepared it will read it"))
+        self._show(view)
+        session.changed.connect(self._read_again)
+        self._read_again()
+
+    def _show(self, view: CloseView) -> None:
+        if view.content != self._view.content:
+            self.password.clear()
+            self.problem.tell(
+                "warning", tr("Case {case} was edited after you read it. Read it again, then decide.", case=view.id)
+            )
+        self._view = view
+        self._summary.setText(f"{words.state(view.case)}. {words.summary(view.case.data)}")
+        self._means.setText(words.meaning(view.case.data))
+        self._means.setVisible(view.state == WAITING)
+        self.proposal.show_close(view)
+        for control in (self.name, self.password, self.reason, self.approve, self.refuse):
+            control.setEnabled(view.state == WAITING)
+
+    def _approval(self) -> Callable[[Person], object]:
+        return partial(self._closes.approve, case_id=self._view.id, seen=self._view.content)
+
+    def _rejection(self, reason: str) -> Callable[[Person], object]:
+        return partial(self._closes.reject, case_id=self._view.id, reason=reason, seen=self._view.content)
+
+    def _read_again(self) -> None:
+        def arrived(view: CloseView) -> None:
+            if view != self._view:
+                self._show(view)
+
+        if not self._deciding:
+            self._session.ask(self, partial(self._closes.view, case_id=self._view.id), arrived, self.problem.fail)

@@ -1,0 +1,61 @@
+"""The materiality threshold: everyone reads it, and an admin sets it."""
+
+from PySide6.QtWidgets import QFrame
+
+from desktop.window.screens.books.daily import Reviewing
+from desktop.window.session import Session
+from desktop.window.widgets.controls import Banner, button, column, label, row
+from desktop.window.widgets.forms import amount_field, typed
+from desktop.wording import findings
+from desktop.wording.figures import figure
+from desktop.wording.i18n import tr
+from engine.base.errors import InputError
+from engine.base.person import Role
+from engine.books.review.service import Materiality
+
+
+class Threshold(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("role", "bar")
+        self._session, self._reviews = session, session.workspace.reviews
+        self._held: Materiality | None = None
+        self.problem, self.words = Banner(), label(role="muted")
+        self.amount = amount_field(tr("Materiality threshold"))
+        self.amount.setPlaceholderText(tr("Follow income"))
+        self.amount.returnPressed.connect(self._save)
+        line = row(self.words, self.amount, save := button(tr("Set the threshold"), self._save))
+        line.setStretch(0, 1)
+        self.setLayout(column(self.problem, line, margin=10))
+        for control in (self.amount, save):
+            control.setVisible(session.has_role(Role.ADMIN))
+        self.hide()
+
+    def refresh(self) -> None:
+        self._session.ask(self, self._reviews.materiality, self._show, self._session.failed.emit)
+
+    def _show(self, found: Materiality) -> None:
+        self._held = found
+        self.setVisible(bool(found.currency))
+        if not found.currency:
+            return
+        self.words.setText(findings.threshold(found))
+        if not self.amount.isModified():
+            self.amount.setText(figure(found.amount, found.currency, grouped=False) if found.chosen else "")
+
+    def _save(self) -> None:
+        assert self._held
+        try:
+            amount = typed(self.amount, self._held.currency) if self.amount.text().strip() else None
+        except InputError as error:
+            self.problem.fail(error)
+        else:
+            self._session.ask(
+                self, lambda by: self._reviews.set_materiality(by, amount), self._saved, self.problem.fail
+            )
+
+    def _saved(self, found: Materiality) -> None:
+        self.problem.hide()
+        self.amount.setModified(False)
+        self._show(found)
+        Reviewing.of(self._session).now()

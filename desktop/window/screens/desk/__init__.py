@@ -1,0 +1,1 @@
+"""The desk: messages and their replies."""

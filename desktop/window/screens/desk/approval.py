@@ -1,0 +1,98 @@
+"""A reply as its second signer reads it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from desktop.window.screens.desk.calculation_view import Working
+from desktop.window.screens.desk.differences import Differences
+from desktop.window.screens.desk.internal_notes import listed
+from desktop.window.screens.desk.summary import Concerns, Questions
+from desktop.window.session import Session
+from desktop.window.widgets import case_text
+from desktop.window.widgets.controls import STRETCH, Banner, card, clear, column, label, row, scrolling
+from desktop.window.widgets.signing import SigningDialog
+from desktop.window.widgets.texts import MarkedText, legend, marks
+from desktop.wording import cases, labels
+from desktop.wording.i18n import tr
+from engine.base.person import Person
+from engine.replies.editing import paragraphs
+from engine.replies.views import ReplyView
+
+
+class ApprovalDialog(SigningDialog):
+    def __init__(self, parent: QWidget, session: Session, view: ReplyView) -> None:
+        super().__init__(parent, session, tr("Approve and release"))
+        self._view = view
+        self.why, self.notes, self._earlier = Banner(), Banner(), Banner()
+        self.working, self.new_words = Working(), Differences()
+        self.message = case_text.MessageCard(tallest=260, name_unread=False)
+        self.concerns, self.questions = Concerns(), Questions()
+        self.text = MarkedText(tr("Exactly what will be sent"))
+        self.text.setProperty("role", "bare")
+        self.recipient = label(role="muted", selectable=True)
+        self.source, self._answer, self._authors = label(role="heading"), label(role="muted"), label(role="muted")
+        self._source_card, self._legend = card(self.source, self._answer, gap=4, margin=12), row(gap=6)
+        self._lay_out()
+        self._show(view)
+
+    def _lay_out(self) -> None:
+        heading = label(self.text.accessibleName(), "heading")
+        outgoing = card(heading, self.recipient, self.text, row(self._legend, STRETCH), gap=6, margin=12)
+        grounds = self.questions, self._earlier, self.notes, self.message, self.working, self._source_card
+        sides = row(
+            column(self.new_words, outgoing, STRETCH, gap=10),
+            column(*grounds, STRETCH, gap=10),
+            gap=12,
+        )
+        sides.setStretch(0, 3)
+        sides.setStretch(1, 2)
+        title = label(tr("Sign reply {case}", case=self._view.id), "title", wrap=False)
+        head = row(title, self._authors, gap=16)
+        head.setStretch(1, 1)
+        body = column(head, self.concerns, self.why, sides, gap=10, margin=16)
+        self._hold(scrolling(body), (self._view.created_by, *self._view.editors))
+
+    def _show(self, view: ReplyView) -> None:
+        self._view = view
+        authors = ", ".join(dict.fromkeys((view.created_by, *view.editors)))
+        self._authors.setText(tr("Prepared by: {names}", names=authors))
+        self.concerns.show_view(view)
+        self.questions.show_view(view)
+        if (reasons := cases.other_reasons(view)) or view.state != "awaiting_approval":
+            self.why.tell("warning", case_text.why(reasons), title=labels.state(view.state))
+        else:
+            self.why.hide()
+        self.new_words.show_changes(view.differences)
+        if view.internal_notes:
+            self.notes.tell("plain", listed(view), title=tr("Internal notes"))
+        if view.rejection:
+            self._earlier.tell("plain", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by))
+        self.message.show_view(view)
+        self.working.show_view(view)
+        self.message.setVisible(not view.outgoing)
+        headers = [tr("To: {recipient}", recipient=view.message.sender)]
+        if view.subject_line:
+            headers.append(tr("Subject: {subject}", subject=view.subject_line))
+        self.recipient.setText("\n".join(headers))
+        self.recipient.setVisible(bool(view.message.sender))
+        self.text.show_text(view.text, list(marks(view.parts)))
+        clear(self._legend)
+        for made in legend(view.parts):
+            self._legend.addWidget(made)
+        self.source.setText(case_text.source_of(view))
+        self._answer.setText(case_text.readable("\n\n".join(paragraphs(view.entries))))
+        self._source_card.setVisible(view.entry is not None)
+        for control in (self.approve, self.refuse):
+            control.setEnabled(view.state == "awaiting_approval")
+
+    def _approval(self) -> Callable[[Person], object]:
+        return partial(self._session.replies.approve, case_id=self._view.id, seen=self._view.content)
+
+    def _rejection(self, reason: str) -> Callable[[Person], object]:
+        return partial(self._session.replies.reject, case_id=self._view.id, reason=reason, seen=self._view.content)
+
+    def _read_again(self) -> None:
+        case, replies = self._view.id, self._session.replies
+        self._session.ask(self, lambda by: replies.view(by, case), self._show, self.problem.fail)

@@ -1,0 +1,320 @@
+"""One case: what is serious in it, its questions, the message, the reply, and the one thing to do next."""
+
+from collections.abc import Callable
+from functools import partial
+from threading import Event
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from desktop.window.screens.desk import action_bar
+from desktop.window.screens.desk.approval import ApprovalDialog
+from desktop.window.screens.desk.calculation_view import Working
+from desktop.window.screens.desk.collecting import Collecting
+from desktop.window.screens.desk.editor import ReplyEditor
+from desktop.window.screens.desk.entry_choice import EntryDialog, Suggestions
+from desktop.window.screens.desk.halves import Halves
+from desktop.window.screens.desk.internal_notes import InternalNotes
+from desktop.window.screens.desk.note import NoteBar
+from desktop.window.screens.desk.status_banner import Standing
+from desktop.window.screens.desk.summary import Concerns, Questions
+from desktop.window.session import Session
+from desktop.window.widgets import case_text
+from desktop.window.widgets.controls import (
+    STRETCH,
+    Banner,
+    button,
+    card,
+    chip,
+    column,
+    frame,
+    label,
+    progress_bar,
+    row,
+    shortcut,
+)
+from desktop.wording.i18n import N_, tr
+from engine.base.person import Person
+from engine.replies.data import Mark
+from engine.replies.views import URGENT, ReplyView
+from engine.replies.workflow import REPLIES
+
+STAGES = {state: place for place, state in enumerate(REPLIES.steps, 1)}
+# The share of the height that is kept for a reply, and for a greeting and a sign-off with nothing between them.
+FOR_REPLY, FOR_BARE_LETTER = 0.45, 0.3
+
+
+class CasePane(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._replies = session, session.replies
+        self.case = ""
+        self._acting = self._left = False
+        self.problem, self._standing = Banner(), Standing(session)
+        self.status, self.returned, self.went = self._standing.status, self._standing.returned, self._standing.went
+        self.concerns, self.questions = Concerns(links=True), Questions()
+        self.concerns.followed.connect(lambda sign: session.wanted.emit("customers", f"{self.case}/{sign}"))
+        self.questions.choosing.connect(self._other_entry)
+        self.message, self.suggestions = case_text.MessageCard(200, name_unread=False), Suggestions()
+        self.message.text.selectionChanged.connect(self._offer_marks)
+        self.working = Working()
+        self.editor, self.note = ReplyEditor(session, self.problem), NoteBar()
+        self.internal = InternalNotes(session, self.problem)
+        self.note.written.connect(self._from_note)
+        self._progress = progress_bar(len(STAGES) + 1)
+        self._title, self._about = label(role="title", wrap=False), label(role="muted")
+        self._urgent = chip(tr("Urgent"), "error")
+        self._collecting = Collecting(self, session, self.problem)
+        self._collecting.changed.connect(self._render)
+        self.offers = action_bar.Offers(self._acts())
+        self._lay_out()
+        self.suggestions.chosen.connect(self._choose)
+        self.editor.saved.connect(self._render)
+        self.editor.saved.connect(session.changed)
+        shortcut(self, ["F6"], self._internal_note)
+        shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self._release)
+
+    def _acts(self) -> dict[str, Callable[[], object]]:
+        session = self._session
+        return {
+            "cancel": lambda: session.cancel(self.case),
+            "resume": lambda: session.run(self.case),
+            "went": partial(self._settle_delivery, went=True),
+            "resend": partial(self._settle_delivery, went=False),
+            "follow_up": lambda: self._act(lambda by, view: self._replies.follow_up(by, view.id)),
+            "take": self._take,
+            "resubmit": self._take,
+            "holding": self._release,
+            "release": self._release,
+            "release_copy": partial(self._release, copy=True),
+            "sign": self._sign,
+            **self._collecting.acts(),
+            "other": self._other_entry,
+            "add": partial(self._other_entry, add=True),
+            "reword": self._reword,
+            "redraft": self._redraft,
+            "dismiss": self._dismiss,
+            "not_medical": self._not_medical,
+            "hide": partial(self._mark, hide=True),
+            "unhide": partial(self._mark, hide=False),
+            "internal": self._internal_note,
+            "customer": lambda: session.wanted.emit("customers", self.case),
+            "history": lambda: session.wanted.emit("audit", self.case),
+        }
+
+    def _lay_out(self) -> None:
+        head = row(self._title, column(STRETCH, self._urgent, STRETCH), self._about, self.offers.more, gap=12)
+        head.setStretch(2, 1)
+        self._reply = card(self.note, self.editor, gap=4, margin=10)
+        top = column(head, self._progress, self.problem)
+        top.setContentsMargins(20, 8, 20, 6)
+        first = self.concerns, self.returned, self.questions, self.internal, self.message, self.went, self.suggestions
+        above, below = column(*first, gap=6), column(self._standing.coming, self.working, self._reply, STRETCH, gap=6)
+        above.setContentsMargins(20, 0, 20, 0)
+        below.setContentsMargins(20, 6, 20, 6)
+        self.body = Halves(above, below)
+        bar = row(self.status, self.offers.buttons, gap=12)
+        bar.setStretch(0, 1)
+        bar.setContentsMargins(20, 8, 20, 8)
+        page = column(top, self.body, frame(bar, "bar"), gap=0)
+        page.setStretchFactor(self.body, 1)
+        self.setLayout(page)
+
+    @property
+    def view(self) -> ReplyView:
+        assert self.editor.view
+        return self.editor.view
+
+    def leave(self) -> None:
+        """Call with the editor settled. Until the next view comes, nothing can be typed into or done to this case."""
+        self._left = True
+        self.editor.lock(True)
+
+    def show_view(self, view: ReplyView) -> None:
+        self._left = False
+        if view.id != self.case:
+            self.case = self._session.last_case = view.id
+            self.problem.hide()
+            self.body.rewind()
+        self.internal.show_view(view)
+        self._collecting.follow(view)
+        if not self.editor.unsaved:
+            self.editor.show_view(view)
+        self._render()
+
+    def _render(self) -> None:
+        view = self.view
+        drafting = view.id in self._session.drafting
+        self._title.setText(view.id)
+        about = N_("Started {time} by {name}") if view.outgoing else N_("Received {time} by {name}")
+        self._about.setText(tr(about, time=case_text.moment(view.created_at), name=view.created_by))
+        self._urgent.setVisible(view.priority >= URGENT)
+        self._progress.setVisible(drafting)
+        self._progress.setValue(STAGES.get(view.state, 0))
+        self._standing.show_view(view)
+        self._collecting.show_in(self.status, self.went, view)
+        self.concerns.show_view(view)
+        self.message.show_view(view)
+        self.working.show_view(view)
+        roles = self._session.person.roles
+        may_answer, files = action_bar.may_answer(view, roles), self._collecting.files
+        possible = action_bar.possible(view, roles, files.values(), drafting=drafting)
+        self.offers.show_view(view, possible, action_bar.barred(roles), files.get(False))
+        offered = self.offers.offered
+        self._offer_marks()
+        self.questions.show_view(view, links="add" in offered)
+        unanswered = not (view.has_answer or view.for_clinician or "only_thanks" in view.reasons)
+        self.suggestions.show_entries(view.candidates if "other" in offered and unanswered else ())
+        self.note.show_view(view, usable="note" in view.actions and may_answer, busy=drafting)
+        self._reply.setVisible(bool(view.parts) and (may_answer or view.has_answer))
+        self.editor.lock(drafting or self._acting or self._left or "edit" not in view.actions or not may_answer)
+        self.body.keep_for_lower(FOR_REPLY if view.has_answer else FOR_BARE_LETTER)
+
+    def dismiss_if_offered(self) -> None:
+        if self.isVisible() and "dismiss" in self.offers.offered:
+            self._dismiss()
+
+    def _internal_note(self) -> None:
+        self.internal.ask()
+        QTimer.singleShot(0, self, partial(self.body.above.ensureWidgetVisible, self.internal))
+
+    def _offer_marks(self) -> None:
+        view, (start, end) = self.editor.view, self.message.text.selection()
+        hidden = view.hidden if view else ()
+        self.offers.items["hide"].setEnabled(start < end)
+        self.offers.items["unhide"].setEnabled(start < end and any(s.start < end and start < s.end for s in hidden))
+
+    def _mark(self, *, hide: bool) -> None:
+        case, (start, end) = self.case, self.message.text.selection()
+        self._replace(lambda by, cancel: self._replies.mark(by, case, Mark(start=start, end=end, hide=hide), cancel))
+
+    def _not_medical(self) -> None:
+        case = self.case
+        self._replace(lambda by, cancel: self._replies.not_medical(by, case, cancel))
+
+    def _act(
+        self, call: Callable[[Person, ReplyView], ReplyView], then: Callable[[ReplyView], object] | None = None
+    ) -> None:
+        """Saves first, then acts on the reply as it is shown."""
+
+        def start() -> None:
+            view, self._acting = self.view, True
+            self.problem.hide()
+            self._render()
+            self._session.ask(self, lambda by: call(by, view), ended, ended)
+
+        def ended(outcome: ReplyView | Exception) -> None:
+            self._acting = False
+            if isinstance(outcome, Exception):
+                self.problem.fail(outcome)
+                self._render()
+            else:
+                if outcome.id == self.case and not self._left:
+                    self.show_view(outcome)
+                if then:
+                    then(outcome)
+            self._session.changed.emit()
+
+        self._settled(start)
+
+    def _settled(self, then: Callable[[], object]) -> None:
+        case = self.case
+
+        def if_free() -> None:
+            if case == self.case and not (self._acting or self._left or case in self._session.drafting):
+                then()
+
+        self.editor.settle(if_free)
+
+    def _release(self, *, copy: bool = False) -> None:
+        shown = self.editor.text.text().strip()
+
+        def decide() -> None:
+            if self.offers.trainee.isVisible():
+                self.problem.tell("info", self.offers.trainee.text().replace("\n", " "))
+            elif self.note.pending:
+                self.problem.tell(
+                    "warning", tr("The shorthand is not in the reply yet. Press Enter in it, or clear it.")
+                )
+            elif self.internal.pending:
+                self.problem.tell("warning", tr("The internal note is not added yet. Press Enter in it, or clear it."))
+            elif self.view.state == "awaiting_approval":
+                ApprovalDialog(self, self._session, self.view).open()
+            elif self.view.state == "ready" and self.view.text.strip() != shown:
+                self.problem.tell("warning", tr("The text changed as it was saved. Read it, then release it."))
+            elif self.view.state == "ready" or "approve_holding" in self.view.actions:
+                approve = partial(self._replies.approve, via="clipboard" if copy else "outbox")
+                self._act(lambda by, view: approve(by, view.id, seen=view.content), partial(released, self.view))
+
+        def released(read: ReplyView, view: ReplyView) -> None:
+            # The engine answers a repeated decision with the first one, and a copy of that would be sent twice.
+            sent = view.sent_holding if read.holding else view if view.state == "sent" else None
+            if not sent or not sent.signature:
+                return
+            if sent.signature.by != self._session.person.name or sent.text != read.text or (copy and sent.file):
+                self.problem.tell("warning", tr("{name} had already released this reply.", name=sent.signature.by))
+            elif copy:
+                self._collecting.put_on_clipboard(sent.text)
+
+        self._settled(decide)
+
+    def _sign(self) -> None:
+        def ask() -> None:
+            if self.view.state == "awaiting_approval":
+                ApprovalDialog(self, self._session, self.view).open()
+
+        self._settled(ask)
+
+    def _dismiss(self) -> None:
+        self._act(lambda by, view: self._replies.dismiss(by, view.id))
+
+    def _take(self) -> None:
+        self._act(lambda by, view: self._replies.edit(by, view.id, view.text, seen=view.content))
+
+    def _settle_delivery(self, *, went: bool) -> None:
+        self._act(lambda by, view: self._replies.settle_delivery(by, view.id, went=went))
+
+    def _redraft(self) -> None:
+        case = self.case
+        self._replace(lambda by, cancel: self._replies.redraft(by, case, cancel))
+
+    def _reword(self) -> None:
+        case, back = self.case, self.view.wording == "tailored"
+        self._replace(lambda by, cancel: self._replies.reword(by, case, "approved" if back else "tailored", cancel))
+
+    def _from_note(self, text: str, polish: bool) -> None:
+        case, write = self.case, partial(self._replies.from_note, polish=polish)
+        self._replace(lambda by, cancel: write(by, case, text, cancel), noting=True)
+
+    def _choose(self, entry: str, add: bool = False) -> None:
+        case = self.case
+        self._replace(lambda by, cancel: self._replies.choose_entry(by, case, entry, cancel, add=add))
+
+    def _other_entry(self, add: bool = False) -> None:
+        case, choose = self.case, partial(self._choose, add=add)
+        self._session.ask(
+            self,
+            lambda by: self._replies.entries(by, case),
+            lambda entries: EntryDialog(self, entries, choose).open() if case == self.case else None,
+            self.problem.fail,
+        )
+
+    def _replace(self, call: Callable[[Person, Event], object], *, noting: bool = False) -> None:
+        """A new draft takes the place of this one, so words that a person typed go only if they say so."""
+
+        def start() -> None:
+            self.problem.hide()
+            self._session.draft(self.case, call)
+            self._render()
+
+        def confirm() -> None:
+            if not (self.view.edited if noting else any(part.source == "staff" for part in self.view.parts)):
+                start()
+                return
+            choices: list[QPushButton] = [
+                button(tr("Keep my words"), self.problem.hide),
+                button(tr("Replace them"), lambda: self._settled(start)),
+            ]
+            self.problem.tell("warning", tr("A new draft will replace the words that staff wrote."), *choices)
+
+        self._settled(confirm)

@@ -1,0 +1,43 @@
+"""Where a case stands, in words: its state and why, an approver's reason, and a holding reply that was released."""
+
+from desktop.window.session import Session
+from desktop.window.widgets import case_text
+from desktop.window.widgets.controls import Banner
+from desktop.wording import cases, labels
+from desktop.wording.i18n import tr, translate_message
+from engine.replies.views import ReplyView
+
+
+class Standing:
+    """The pane places the four banners."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.status, self.returned, self.went, self.coming = Banner(), Banner(), Banner(), Banner()
+
+    def show_view(self, view: ReplyView) -> None:
+        cancel = self._session.drafting.get(view.id)
+        if cancel:
+            doing = tr("Stopping…") if cancel.is_set() else tr("Loading the models…") if self._session.loading else ""
+            self.status.tell("plain", doing, title=labels.state("received"))
+        else:
+            tone = case_text.STATE_TONES.get(view.state, "plain")
+            self.status.tell(tone, "\n".join(filter(None, _why(view))), title=cases.state(view))
+        if cancel and view.entry and not view.parts:
+            self.coming.tell("plain", case_text.readable(view.entry.answer))
+        else:
+            self.coming.hide()
+        self.went.setVisible(bool(view.sent_holding))
+        if view.rejection and not view.released:
+            self.returned.tell(
+                "warning", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by)
+            )
+        else:
+            self.returned.hide()
+
+
+def _why(view: ReplyView) -> list[str]:
+    notice = labels.notice(view.notice) if view.notice and "edit" in view.actions else ""
+    if view.state == "rejected":  # the approver's own reason stands above
+        return [notice]
+    return [case_text.why(cases.other_reasons(view)), translate_message(view.fault) if view.fault else "", notice]

@@ -1,0 +1,126 @@
+"""The top of a case: what is serious in the message, and what became of each question."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QSizePolicy
+
+from desktop.reports import privacy as pages
+from desktop.window.widgets.controls import button, chip, clear, column, frame, label, row
+from desktop.wording import cases
+from desktop.wording.cases import Matter, Point
+from desktop.wording.i18n import N_, tr
+from engine.replies.views import ReplyView
+from engine.replies.workflow import ENDED
+
+LINKS = {
+    "data_access": N_("Their data…"),
+    "data_erase": N_("Erasure…"),
+    "data_stop": N_("Their consents…"),
+}
+SIGNS = {"answered": ("✓", "good"), "check": ("?", "warning"), "open": ("✕", "error"), "written": ("–", "plain")}
+
+
+def _words(text: str, role: str = "") -> QLabel:
+    """A customer's unbroken string of any length must not widen the window."""
+    made = label(text, role, selectable=True)
+    policy = made.sizePolicy()
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+    made.setSizePolicy(policy)
+    return made
+
+
+def _link(line: QBoxLayout, title: str, act: Callable[[], object]) -> None:
+    line.addWidget(button(title, act, "quiet"), alignment=Qt.AlignmentFlag.AlignVCenter)
+
+
+class Concerns(QFrame):
+    followed = Signal(str)  # the sign of a request about personal data; empty for the customer's record
+
+    def __init__(self, *, links: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("What is serious"))
+        self._links, self._lines = links, column(gap=4)
+        self._shown: tuple[list[Matter], bool, str] = [], False, ""
+        self.setLayout(self._lines)
+        self.hide()
+
+    def show_view(self, view: ReplyView) -> None:
+        sender = pages.sender_words(view.sender) if view.state not in ENDED else ""
+        if (shown := (cases.matters(view), view.state in ENDED, sender)) == self._shown:
+            return  # drawing them again would take the keyboard's focus away
+        matters, ended, _ = self._shown = shown
+        clear(self._lines)
+        for matter in matters:
+            self._lines.addWidget(made := self._banner(matter, ended))
+            made.show()
+        if sender:
+            self._lines.addWidget(made := self._sender(sender))
+            made.show()
+        self.setVisible(bool(matters or sender))
+
+    def text(self) -> str:
+        return "\n".join(filter(None, (line for m in self._shown[0] for line in (m.title, m.quote, m.advice))))
+
+    def _sender(self, words: str) -> QFrame:
+        line = row(_words(words))
+        line.setContentsMargins(12, 2, 8, 2)
+        line.setStretch(0, 1)
+        if self._links:
+            _link(line, tr("Who is this?"), partial(self.followed.emit, ""))
+        made = frame(line)
+        made.setProperty("tone", "plain")
+        return made
+
+    def _banner(self, matter: Matter, ended: bool) -> QFrame:
+        more = (_words(text, role) for text, role in ((matter.quote, "quote"), (matter.advice, "")) if text)
+        line = row(column(_words(matter.title, "strong"), *more, gap=0))
+        line.setContentsMargins(12, 5, 8, 5)
+        line.setStretch(0, 1)
+        if self._links and matter.sign in LINKS:
+            _link(line, tr(LINKS[matter.sign]), partial(self.followed.emit, matter.sign))
+        made = frame(line)
+        made.setProperty("tone", "plain" if ended else "error" if matter.sign in cases.GRAVE else "warning")
+        return made
+
+
+class Questions(QFrame):
+    choosing = Signal(bool)  # whether the answer is to be added to those that the reply has
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.setAccessibleName(tr("The customer's questions"))
+        self._lines = column(gap=6)
+        self._lines.setContentsMargins(12, 6, 8, 6)
+        self._shown: tuple[list[Point], bool] = [], False
+        self.setLayout(self._lines)
+        self.hide()
+
+    def show_view(self, view: ReplyView, *, links: bool = False) -> None:
+        if (shown := (cases.points(view), links)) == self._shown:
+            return
+        self._shown = shown
+        clear(self._lines)
+        for point in shown[0]:
+            self._lines.addWidget(made := self._line(point, links))
+            made.show()
+        self.setVisible(bool(shown[0]))
+
+    def text(self) -> str:
+        return "\n".join(filter(None, (line for point in self._shown[0] for line in (point.question, point.words))))
+
+    def _line(self, point: Point, links: bool) -> QFrame:
+        sign = chip(*SIGNS[point.verdict])
+        sign.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        sign.setMinimumWidth(30)
+        verdict = _words(point.words, "strong" if point.verdict in {"check", "open"} else "muted")
+        line = row(sign, *([_words(point.question)] if point.question else []), verdict, gap=10)
+        line.setAlignment(sign, Qt.AlignmentFlag.AlignVCenter)
+        for place in range(1, line.count()):
+            line.setStretch(place, 1)
+        if links and point.verdict in {"check", "open"}:
+            add = point.verdict == "open"
+            _link(line, tr("Add…") if add else tr("Change…"), partial(self.choosing.emit, add))
+        return frame(line)

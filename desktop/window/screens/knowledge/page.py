@@ -1,0 +1,74 @@
+"""What the tabs share: a scrolling page with long work under it, and the words for an entry."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+
+from desktop.window.session import Screen, Session
+from desktop.window.widgets.controls import STRETCH, Banner, button, clear, column, row, scrolling
+from desktop.window.widgets.runner import Runner
+from desktop.wording.i18n import N_, tr
+from engine.base.notes import Note
+from engine.quality.authoring.service import Item
+
+ENTRY = "entry:"
+READ = N_("Read {done} of {count} texts…")
+STATES = {
+    "added": (N_("New entry"), "good"),
+    "changed": (N_("Edited entry"), "info"),
+    "removed": (N_("To be removed"), "plain"),
+}
+
+
+class Page(Screen):
+    def __init__(self, session: Session, counting: str = READ) -> None:
+        super().__init__()
+        self.session, self.authoring = session, session.workspace.authoring
+        self.notice, self.head, self._body = Banner(), column(gap=12), column(gap=12)
+        self.runner = Runner(session, self.notice, counting)
+        self.notice.setProperty("role", "strip")
+        page = scrolling(column(self.head, self._body, STRETCH, gap=12, margin=20))
+        self.setLayout(column(self.notice, page, self.runner, gap=0))
+
+    def enter(self, place: str, case: str) -> None:
+        self.notice.hide()
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Most pages show nothing that goes out of date."""
+
+    def fill(self, widgets: Iterable[QWidget]) -> None:
+        clear(self._body)
+        for widget in widgets:
+            self._body.addWidget(widget)
+            widget.show()
+
+    def open_entry(self, key: str) -> None:
+        self.session.wanted.emit("knowledge", ENTRY + key)
+
+    def linked(self, words: QLabel, key: str, *beside: QWidget) -> QHBoxLayout:
+        link = button(tr("Open the entry"), lambda: self.open_entry(key), "quiet")
+        link.setAccessibleDescription(words.text())
+        line = row(words, *beside, link)
+        line.setStretch(0, 1)
+        return line
+
+
+def title_of(item: Item) -> str:
+    return item.title or tr("Untitled entry")
+
+
+def tags(item: Item) -> tuple[tuple[str, str], ...]:
+    found = [STATES[item.state]] if item.state else []
+    found += [(N_("Unfinished"), "warning")] * bool(item.problem)
+    found += [(N_("Also changed by a colleague"), "error")] * item.clash
+    return tuple((tr(words), tone) for words, tone in found)
+
+
+def warning(note: Note, titles: Mapping[str, str]) -> str:
+    """An owner knows entries by their titles, not their ids. A colon follows, so a question loses its mark."""
+    named = {
+        name: titles.get(str(value), str(value)).rstrip("?") if name in ("entry", "other") else value
+        for name, value in note.values.items()
+    }
+    return tr(note.template, **named)

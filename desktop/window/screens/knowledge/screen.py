@@ -1,0 +1,34 @@
+"""The tabs of Knowledge base."""
+
+from desktop.window.screens.knowledge.asking import GapsTab, TryTab
+from desktop.window.screens.knowledge.entries import EntriesTab
+from desktop.window.screens.knowledge.files import FilesTab
+from desktop.window.screens.knowledge.page import ENTRY
+from desktop.window.screens.knowledge.publishing import PublishTab
+from desktop.window.screens.knowledge.suggestions import SuggestionsTab
+from desktop.window.session import Session
+from desktop.window.widgets.tabs import Tab, TabbedScreen
+from desktop.wording.i18n import N_, tr
+from engine.core.versions import EDITORS
+from engine.quality.authoring.gaps import READERS
+
+OWNERS = EDITORS
+TABS = {
+    "entries": Tab(N_("Entries"), EntriesTab, OWNERS),
+    "suggest": Tab(N_("More questions"), SuggestionsTab, OWNERS),
+    "try": Tab(N_("Try a question"), TryTab, OWNERS),
+    "publish": Tab(N_("Review and publish"), PublishTab, OWNERS),
+    "gaps": Tab(N_("Unanswered"), GapsTab, OWNERS, also=READERS),
+    "files": Tab(N_("Import and export"), FilesTab, OWNERS),
+}
+
+
+class KnowledgeScreen(TabbedScreen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, tr("Knowledge base"), TABS)
+
+    def enter(self, place: str, case: str) -> None:
+        if case.startswith(ENTRY):
+            self._show("entries", case.removeprefix(ENTRY))
+        else:
+            super().enter(place, case)

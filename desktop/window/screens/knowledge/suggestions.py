@@ -1,0 +1,101 @@
+"""Example questions that the model proposes, for the owner to tick and add."""
+
+from functools import partial
+from threading import Event
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from desktop.window.screens.knowledge.page import Page
+from desktop.window.session import Session
+from desktop.window.widgets.controls import STRETCH, button, card, column, label, row
+from desktop.wording.i18n import N_, tr
+from engine.base.person import Person
+from engine.quality.authoring.suggesting import Suggesting, Suggestion
+from engine.quality.evaluation.service import Progress
+from models.errors import CancelledError
+
+
+class SuggestionsTab(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, N_("Entries done: {done} of {count}…"))
+        self._suggesting = Suggesting(self.authoring)
+        self._cards: dict[str, QWidget] = {}
+        self.boxes: dict[str, dict[str, QCheckBox]] = {}  # by entry and question
+        self._list = column(gap=12)
+        about = tr(
+            "Search is unsure with one question an entry. The model proposes other ways to ask, and never an answer. "
+            "Untick those that the entry does not answer. Customers see nothing until you publish."
+        )
+        self._add = button(tr("Add the ticked questions"), self._accept, "primary")
+        self._add.setEnabled(False)
+        start = button(tr("Propose for all entries with one question"), self._start)
+        self.head.addWidget(label(about, "muted"))
+        self.head.addLayout(row(start, self._add, STRETCH))
+        self.head.addLayout(self._list)
+
+    def enter(self, place: str, case: str) -> None:
+        """`case` names an entry to propose for."""
+        self.notice.hide()
+        if case:
+            self._start(case)
+
+    def _start(self, *keys: str) -> None:
+        if self.runner.busy:
+            self.notice.tell("info", tr("The model is still proposing questions. Wait for it, or press Stop."))
+            return
+        show = self.session.tasks.relay(self, self._show)
+        waiting = {key for key, boxes in self.boxes.items() if boxes}
+
+        def work(by: Person, progress: Progress, cancel: Event) -> str:
+            entries = self._suggesting.entries(by, keys)
+            wanted = [entry for entry in entries if keys or entry.id not in waiting]
+            try:
+                for suggestion in self._suggesting.suggest(by, wanted, progress, cancel):
+                    show(suggestion)
+            except CancelledError:
+                return N_("Stopped. What has been proposed stays here, and the next run goes on from there.")
+            return "" if entries else N_("Every entry has more than one question.")
+
+        self.runner.start(work, lambda words: self.notice.tell("info", tr(words)) if words else None)
+
+    def _show(self, suggestion: Suggestion) -> None:
+        entry = suggestion.entry
+        self._drop(entry.id)
+        boxes = self.boxes[entry.id] = {text: QCheckBox(text.replace("&", "&&")) for text in suggestion.questions}
+        for box in boxes.values():
+            box.setChecked(True)
+        none = [] if boxes else [label(tr("No proposal passed the checks. Write this entry's questions yourself."))]
+        title, answer = self.linked(label(entry.title, "strong"), entry.id), label(entry.answer[:300], "muted")
+        self._cards[entry.id] = card(title, answer, *boxes.values(), *none, gap=4)
+        self._list.addWidget(self._cards[entry.id])
+        self._add.setEnabled(any(self.boxes.values()))
+
+    def _drop(self, key: str) -> None:
+        self.boxes.pop(key, None)
+        if shown := self._cards.pop(key, None):
+            shown.hide()
+            shown.deleteLater()
+
+    def _accept(self) -> None:
+        ticked = {key: [text for text, box in boxes.items() if box.isChecked()] for key, boxes in self.boxes.items()}
+        self._add.setEnabled(False)
+        self.session.ask(self, partial(self._save, ticked), partial(self._added, [*ticked]), self._failed)
+
+    def _save(self, ticked: dict[str, list[str]], by: Person) -> int:
+        """An entry that has been removed meanwhile is passed over."""
+        present = {item.id for item in self.authoring.items(by) if item.state != "removed"}
+        chosen = {key: questions for key, questions in ticked.items() if questions and key in present}
+        for key, questions in chosen.items():
+            self._suggesting.accept(by, key, questions)
+        return sum(map(len, chosen.values()))
+
+    def _added(self, keys: list[str], count: int) -> None:
+        for key in keys:
+            self._drop(key)
+        self._add.setEnabled(any(self.boxes.values()))
+        review = button(tr("Review and publish"), lambda: self.session.wanted.emit("knowledge", "publish"))
+        self.notice.tell("good", tr("Questions added to the unpublished version: {count}.", count=count), review)
+
+    def _failed(self, error: Exception) -> None:
+        self._add.setEnabled(True)
+        self.notice.fail(error)

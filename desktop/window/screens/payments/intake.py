@@ -1,0 +1,255 @@
+"""Statements, invoices and bills on their way in: chosen or dropped, previewed, then imported."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
+
+from desktop.window.screens.payments import previews
+from desktop.window.session import Session
+from desktop.window.widgets.controls import STRETCH, Banner, button, choice, column, field, frame, label, row, shortcut
+from desktop.window.widgets.grid import Grid
+from desktop.window.widgets.saving import dropped_files
+from desktop.window.widgets.table_form import TableForm, question
+from desktop.wording import tables
+from desktop.wording.i18n import N_, tr
+from engine.base.person import Person, Role
+from engine.demo.payments import FOLDER
+from engine.formats.tables.coverage import Coverage, QuestionError
+from engine.formats.tables.layout import NO_ANSWERS, Answers
+
+T = TypeVar("T")
+KINDS = {
+    "statement": N_("A bank statement"),
+    "invoice": N_("Our invoices to customers"),
+    "bill": N_("Vendors' bills to us"),
+}
+
+
+class ImportDialog(QDialog):
+    """With no `kind`, the file's content suggests one."""
+
+    imported = Signal(str)
+
+    def __init__(self, parent: QWidget, session: Session, path: Path, kind: str) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Import a file"))
+        self._session, self._workspace, self._path = session, session.workspace, path
+        self._answers = self._read_with = NO_ANSWERS
+        self._coverage: Coverage | None = None  # as the file was last read, with `_read_with`
+        self._again: list[str] = []
+        self.shown: previews.Shown | None = None
+        self.form: TableForm | None = None
+        self._taking = self._busy = False
+        self.kind = choice(tr("What the file holds"), {key: tr(words) for key, words in KINDS.items()})
+        self.kind.setPlaceholderText(tr("What the file holds"))
+        self.kind.setCurrentIndex(self.kind.findData(kind))
+        self.kind.currentIndexChanged.connect(self._kind_changed)
+        self.currency = field(tr("Currency"), hint="EUR")
+        self.currency.setMaxLength(3)
+        self.currency.textEdited.connect(self._currency_typed)
+        self._currency = frame(
+            row(label(tr("The file names no currency. Type its code:"), wrap=False), self.currency, STRETCH)
+        )
+        self.summary, self.notice, self.grid = label(role="muted"), Banner(), Grid(tr("Preview"), ())
+        self.account = label(role="muted")
+        self.anyway = QCheckBox(tr("Lines may be missing or wrong. Import this statement anyway"))
+        self.anyway.toggled.connect(self._arm)
+        self.skip = QCheckBox(tr("Leave out the lines that may repeat earlier payments"))
+        self.skip.clicked.connect(self._read)
+        self.again = button(tr("This line is a second payment"), self._keep_line)
+        self.grid.picked.connect(self._arm)
+        self.remap, self.cancel = button(tr("Columns and rows…"), self._remap), button(tr("Cancel"), self.reject)
+        self.confirm = button(tr("Import"), self._confirm, "primary")
+        head, self._body = row(label(path.name, "title"), self.kind), column(self.grid)
+        head.setStretch(0, 1)
+        foot = row(self.remap, self.again, STRETCH, label("Ctrl+Enter", "small"), self.cancel, self.confirm)
+        ticks = self.skip, self.anyway
+        page = column(
+            head, self.summary, self.notice, self._currency, self._body, self.account, *ticks, foot, gap=10, margin=18
+        )
+        page.setStretchFactor(self._body, 1)
+        self.setLayout(page)
+        self._currency.hide()
+        self.resize(980, 620)
+        shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.confirm.click)
+        if kind:
+            self._read()
+        else:
+            self._work(lambda by: previews.guess_kind(self._workspace, by, path), self._guessed)
+
+    def reject(self) -> None:
+        if not self._taking:
+            super().reject()
+
+    def _work(self, call: Callable[[Person], T], done: Callable[[T], object], words: str = "") -> None:
+        """On the worker for long jobs: a big file takes seconds, and one on a lost network share longer."""
+        by = self._session.person
+
+        def ended(then: Callable[[T], object], outcome: T) -> None:
+            self._busy = self._taking = False
+            self.notice.hide()
+            then(outcome)
+            self._arm()
+
+        self._busy = True
+        self.notice.tell("plain", words or tr("Reading the file…"))
+        self._arm()
+        self._session.tasks.model(self, lambda: call(by), partial(ended, done), partial(ended, self._failed))  # type: ignore[arg-type]
+
+    def _arm(self) -> None:
+        shown, idle = self.shown, not self._busy
+        ready = shown and shown.new and not shown.needs_currency and (self.anyway.isChecked() or not shown.warning)
+        self.confirm.setText(tr("Show the preview") if self.form else tr("Import"))
+        self.confirm.setEnabled(bool(idle and (self.form.is_complete if self.form else ready)))
+        self.anyway.setVisible(bool(shown and shown.warning and shown.new))
+        self.skip.setVisible(bool(shown and (shown.similar or self.skip.isChecked())))
+        line = self.grid.chosen
+        self.again.setVisible(isinstance(line, previews.StatementLine) and not line.new and not self.skip.isChecked())
+        self.remap.setText(tr("Columns and rows…") if self._coverage else tr("Text encoding…"))
+        self.remap.setVisible(not self.form and self.kind.currentIndex() >= 0)
+        for part in (self.summary, self.grid, self.account):
+            part.setVisible(not self.form)
+        self.cancel.setEnabled(not self._taking)
+        for each in (self.kind, self.remap, self.skip, self.again):
+            each.setEnabled(idle)
+        self.currency.setReadOnly(not idle)
+
+    def _guessed(self, kind: str) -> None:
+        if kind:
+            self.kind.setCurrentIndex(self.kind.findData(kind))
+        else:
+            self.notice.tell(
+                "warning", tr("This could be a statement or a list of invoices. Choose above which it is.")
+            )
+            self.kind.setFocus()
+
+    def _kind_changed(self) -> None:
+        self._answers = self._read_with = Answers(encoding=self._answers.encoding)
+        self._coverage = None
+        self._read()
+
+    def _currency_typed(self, code: str) -> None:
+        if len(code) == 3:
+            self._read()
+        else:
+            self._forget()
+            self._arm()
+
+    def _forget(self) -> None:
+        self.shown = None
+        self.summary.clear()
+        self.account.clear()
+        self.anyway.setChecked(False)
+        self.grid.show_rows((), columns=())
+        if self.form:
+            self.form.hide()
+            self.form.deleteLater()
+            self.form = None
+
+    def _read(self) -> None:
+        self._forget()
+        kind, path, answers, currency = self.kind.currentData(), self._path, self._answers, self.currency.text()
+        if kind == "statement":
+            choices = answers, currency, tuple(self._again), self.skip.isChecked()
+            self._work(lambda by: previews.statement(self._workspace, by, path, *choices), self._show)
+        else:
+            self._work(lambda by: previews.documents(self._workspace, by, path, kind, currency, answers), self._show)
+
+    def _keep_line(self) -> None:
+        self._again.append(self.grid.chosen.like)
+        self._read()
+
+    def _show(self, shown: previews.Shown) -> None:
+        self.shown, self._coverage, self._read_with = shown, shown.coverage, self._answers
+        self.grid.show_rows(shown.rows, columns=shown.columns)
+        self.summary.setText(shown.summary)
+        self.account.setText(tables.in_short(shown.coverage) if shown.coverage else "")
+        if shown.warning:
+            self.notice.tell(
+                "warning", "\n".join([shown.warning, *shown.notes]), title=tr("The balances do not add up")
+            )
+        elif words := "\n".join(shown.notes if shown.new else [tr("There is nothing new to import."), *shown.notes]):
+            self.notice.tell("info", words)
+        if shown.needs_currency:
+            self._currency.show()
+            self.currency.setFocus()
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, QuestionError):
+            self._coverage, self._read_with = error.coverage, self._answers
+            self._remap(error)
+            self.notice.tell("warning", question(error))
+        else:
+            self.notice.fail(error)
+
+    def _remap(self, asked: QuestionError | None = None) -> None:
+        self._forget()
+        self.notice.hide()
+        self.form = TableForm(self._read_with, self._coverage, asked)
+        self.form.changed.connect(self._arm)
+        self._body.addWidget(self.form)
+        self.setTabOrder(self.kind, self.form)
+        self._arm()
+        self.form.setFocus()
+
+    def _confirm(self) -> None:
+        if self.form:
+            self._answers, self._again = self.form.answers(), []
+            self._read()
+        elif shown := self.shown:
+            self._taking, confirmed = True, self.anyway.isChecked()
+            self._work(lambda by: shown.take(by, confirmed), self._taken, tr("Importing…"))
+
+    def _taken(self, told: str) -> None:
+        self.imported.emit(told)
+        self._session.changed.emit()
+        self.accept()
+
+
+class Intake(QObject):
+    """Takes files one after another, each in its own dialog. It makes `screen` accept dropped ones."""
+
+    imported = Signal(str)
+
+    def __init__(self, screen: QWidget, session: Session) -> None:
+        super().__init__(screen)
+        self._screen, self._session = screen, session
+        self._folder = session.demo.home / FOLDER if session.demo else None
+        self._waiting: list[tuple[Path, str]] = []
+        self._open = False
+        if session.has_role(Role.BOOKKEEPER):
+            screen.setAcceptDrops(True)
+            screen.installEventFilter(self)
+
+    def pick_statement(self) -> None:
+        self._pick("statement", tr("Import a statement…"))
+
+    def pick_invoices(self) -> None:
+        self._pick("invoice", tr("Import invoices…"))
+
+    def take(self, paths: list[Path], kind: str = "") -> None:
+        self._waiting += [(path, kind) for path in paths]
+        if not self._open:
+            self._next()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return dropped_files(event, self.take)
+
+    def _pick(self, kind: str, title: str) -> None:
+        """Any file may be chosen: banks agree on no extensions, and the content tells the format."""
+        names, _ = QFileDialog.getOpenFileNames(self._screen.window(), title.rstrip("…"), str(self._folder or ""))
+        self.take([Path(name) for name in names], kind)
+
+    def _next(self) -> None:
+        self._open = bool(self._waiting)
+        if self._waiting:
+            path, kind = self._waiting.pop(0)
+            self._folder, dialog = path.parent, ImportDialog(self._screen, self._session, path, kind)
+            dialog.imported.connect(self.imported)
+            dialog.finished.connect(self._next)
+            dialog.open()

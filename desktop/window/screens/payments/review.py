@@ -1,0 +1,200 @@
+"""The statement beside the proposals for one of its lines. Every act has a key, and leads on to the next line."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from desktop.window.screens.payments.action_bar import Acts
+from desktop.window.screens.payments.intake import Intake
+from desktop.window.screens.payments.matching import Matching
+from desktop.window.screens.payments.pane import PaymentPane
+from desktop.window.screens.payments.statement import Listing, Statement
+from desktop.window.session import Screen, Session
+from desktop.window.widgets.controls import (
+    STRETCH,
+    Banner,
+    button,
+    centred,
+    column,
+    explain,
+    frame,
+    label,
+    progress_bar,
+    row,
+    shortcut,
+)
+from desktop.wording import matches
+from desktop.wording.i18n import tr
+from engine.base.person import Person, Role
+from engine.payments.data import TAKEN_BACK
+from engine.payments.service import Matched
+from engine.payments.views import PaymentView
+
+
+class ReviewTab(Screen):
+    def __init__(self, session: Session, intake: Intake) -> None:
+        super().__init__()
+        self._session, self._payments = session, session.workspace.payments
+        self._reading = self._again = self._returning = False
+        self.notice, self.problem, self.bar = Banner(), Banner(), progress_bar(1)
+        self.matching = session.findChild(Matching) or Matching(session)
+        self.matching.moved.connect(self._show_progress)
+        self.matching.ended.connect(self._matched)
+        self.intake, self._told = intake, ""
+        self.statement, self.pane = Statement(session), PaymentPane()
+        self.statement.listed.connect(self._listed)
+        self.statement.moved.connect(self._moved)
+        self.statement.failed.connect(self.problem.fail)
+        self.acts = Acts(session, self.statement, self.pane)
+        self._done, self._first = label(role="title"), label(role="muted")
+        self._next = button(tr("Go to Posting"), lambda: session.wanted.emit("payments", "posting"))
+        self._rest = centred(frame(column(self._done, row(self._next, STRETCH), STRETCH, gap=12)), 380)
+        self._detail, self._body = QStackedWidget(), QStackedWidget()
+        self._detail.addWidget(self._rest)
+        self._detail.addWidget(self.pane)
+        self._split = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._split.addWidget(self.statement)
+        self._split.addWidget(self._detail)
+        self._split.setSizes([620, 540])
+        work = column(self._split, self.acts, gap=0)
+        work.setStretchFactor(self._split, 1)
+        self._work, self._blank = frame(work), self._first_steps()
+        self._body.addWidget(self._work)
+        self._body.addWidget(self._blank)
+        for strip in (self.notice, self.problem):
+            strip.setProperty("role", "strip")
+        page = column(self.problem, self.notice, self.bar, self._body, gap=0)
+        page.setStretchFactor(self._body, 1)
+        self.setLayout(page)
+        if session.has_role(Role.BOOKKEEPER):
+            self.statement.tools.addWidget(button(f"{tr('Match again')}   F5", self._match_again, "quiet"))
+            shortcut(self, ["F5"], self._match_again)
+        self._show_progress()
+
+    @property
+    def case(self) -> str:  # type: ignore[override]
+        return self.statement.case
+
+    def enter(self, place: str, case: str) -> None:
+        self.statement.case, self._returning = case or self.statement.case, not case
+        grid = self.statement.grid
+        QTimer.singleShot(0, grid, grid.setFocus)  # after a change of theme the new page takes the focus first
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.statement.refresh()
+
+    def match(self, told: str) -> None:
+        """After an import, which `told` sums up."""
+        self._told = told
+        self.statement.show_filter("review")
+        self.matching.start()
+
+    def _first_steps(self) -> QWidget:
+        steps = column(label(tr("No payments yet"), "title"), self._first, gap=12)
+        if self._session.has_role(Role.BOOKKEEPER):
+            invoices = button(tr("Import invoices…"), self.intake.pick_invoices)
+            steps.addLayout(
+                row(invoices, button(tr("Import a statement…"), self.intake.pick_statement, "primary"), STRETCH)
+            )
+        steps.addStretch(1)
+        return centred(frame(steps), 520)
+
+    def _listed(self, listing: Listing) -> None:
+        self._body.setCurrentWidget(self._work if listing.counts["all"] else self._blank)
+        self._next.setVisible(bool(listing.counts["matched"]))
+        self._done.setText(self.statement.grid.empty_text)
+        if not self._session.has_role(Role.BOOKKEEPER):
+            self._first.setText(tr("Payments appear here once a bookkeeper has imported a bank statement."))
+        elif listing.documents:
+            self._first.setText(
+                tr(
+                    "Invoices and bills in the books: {count}. Now import a bank statement, or drop it here.",
+                    count=listing.documents,
+                )
+            )
+        else:
+            self._first.setText(
+                tr(
+                    "First import your invoices from CSV or XLSX, then a bank statement:"
+                    " camt.053, MT940, OFX, 1C, CSV or XLSX. You can also drop the files here."
+                )
+            )
+        if (
+            listing.unmatched
+            and self.notice.isHidden()
+            and self._session.has_role(Role.BOOKKEEPER)
+            and not self.matching.running
+        ):
+            words = tr("Not matched yet: {count}.", count=listing.unmatched)
+            self.notice.tell("warning", words, button(tr("Continue"), self._match_again))
+        self._read()
+
+    def _moved(self) -> None:
+        self.acts.problem.hide()
+        self._read()
+
+    def _read(self) -> None:
+        """One reading at a time, so that holding an arrow key does not queue one for each line that it passes."""
+        self.acts.arm()
+        self._again = self._reading
+        if not self.case:
+            self._detail.setCurrentWidget(self._rest)
+        elif not self._reading:
+            self._reading, case, measures = True, self.case, self._session.workspace.financial_statements
+
+            def read(by: Person) -> tuple[PaymentView, dict[str, str]]:
+                return self._payments.view(by, case), measures.view(by).account_names()
+
+            self._session.ask(self, read, self._show, self._show)
+
+    def _show(self, found: tuple[PaymentView, dict[str, str]] | Exception) -> None:
+        self._reading = False
+        if self._again:
+            self._read()
+        elif isinstance(found, Exception):
+            self.problem.fail(found)
+        elif self._returning and found[0].state == TAKEN_BACK:  # while the person was on another tab
+            self.statement.show_case("")
+        elif found[0].id == self.case:
+            self._returning = False
+            self.problem.hide()
+            self.pane.show_view(*found)
+            self._detail.setCurrentWidget(self.pane)
+            self.acts.arm()
+
+    def _match_again(self) -> None:
+        self._told = ""
+        self.matching.start()
+
+    def _show_progress(self) -> None:
+        run = self.matching
+        self.bar.setVisible(run.running and bool(run.total))
+        if run.running:
+            self.bar.setRange(0, max(run.total, 1))
+            self.bar.setValue(run.done)
+            words = tr("Stopping…") if run.cancel.is_set() else tr("Matching payments to invoices…")
+            if (words := f"{self._told} {words}".strip()) != self.notice.text() or self.notice.isHidden():
+                self.notice.tell("info", words, button(tr("Stop"), run.stop))  # once, or the button would slip a click
+
+    def _matched(self, outcome: Matched | Exception) -> None:
+        self.bar.hide()
+        close = button(tr("Close"), self.notice.hide, "quiet")
+        if isinstance(outcome, Exception):
+            self.notice.tell("error", explain(outcome), close)
+        elif self.matching.cancel.is_set():
+            self.notice.tell(
+                "warning", tr("Matching is stopped. What was decided stays."), button(tr("Continue"), self._match_again)
+            )
+        else:
+            counts, words = outcome.counts, [self._told]
+            if counts:
+                automatic, review = counts.get("auto_matched", 0), counts.get("needs_review", 0)
+                words.append(
+                    tr("Matched automatically: {automatic}. To review: {review}.", automatic=automatic, review=review)
+                )
+            if counts and not outcome.automatic:
+                words.append(tr("Automatic matching is off; an admin switches it on under Automation."))
+            if outcome.stale:
+                words.append(matches.stale(outcome.stale))
+            self.notice.tell("warning" if outcome.stale else "good", " ".join(words).strip(), close)
+            self.notice.setVisible(any(words))

@@ -1,0 +1,166 @@
+"""Second look: the sampled replies that have gone, one at a time, and what the sample has found so far."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QSplitter
+
+from desktop.window.session import Screen, Session
+from desktop.window.widgets.case_text import MessageCard, moment, source_of
+from desktop.window.widgets.controls import (
+    STRETCH,
+    Banner,
+    button,
+    card,
+    clear,
+    column,
+    field,
+    frame,
+    label,
+    row,
+    scrolling,
+    table,
+)
+from desktop.window.widgets.lists import Line, LineList
+from desktop.window.widgets.texts import MarkedText, legend, marks
+from desktop.wording import changes as words
+from desktop.wording import labels
+from desktop.wording.i18n import tr
+from engine.base.person import Person, Role
+from engine.replies.second_look import Look, Tally, total
+from engine.replies.views import ReplyView
+
+SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Sample:
+    looks: list[Look]
+    strata: list[Tally]
+    look: Look | None
+    view: ReplyView | None
+
+
+class SecondLookTab(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._looks = session, session.workspace.second_looks
+        self._wanted = ""
+        self.sample: Sample | None = None
+        self.list, self.notice, self.finding = LineList(tr("Second look"), 3), Banner(), Banner()
+        self.list.empty_text = tr(
+            "Nothing waits for you. A sample of the replies that one person released comes here afterwards."
+        )
+        self.list.picked.connect(self._pick)
+        self.message, self.reply = MessageCard(240), MarkedText(tr("Reply"))
+        self.reply.setProperty("role", "bare")
+        self.note = field(tr("What is wrong"), hint=tr("What is wrong, if anything"))
+        self.note.textChanged.connect(self._arm)
+        # The second half of a double click must not sign the next reply unread.
+        self._pause = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._pause.timeout.connect(self._arm)
+        self.fine = button(tr("It was fine"), lambda: self._decide(None), "primary")
+        self.problem = button(tr("Record a problem"), lambda: self._decide(self.note.text()), "danger")
+        self._about, self._legend, self._strata, self.share = (
+            label(role="heading"),
+            row(gap=6),
+            column(),
+            label(role="strong"),
+        )
+        self._bar = frame(row(self.note, self.problem, self.fine, margin=12), "bar")
+        reply = card(self._about, self.reply, row(self._legend, STRETCH))
+        self._case = frame(column(self.finding, self.message, reply, gap=12))
+        page = scrolling(column(self.notice, self._case, card(self.share, self._strata), STRETCH, gap=12, margin=20))
+        split = QSplitter(childrenCollapsible=False, handleWidth=1)
+        people = frame(column(self.list, margin=6), "column")
+        split.addWidget(people)
+        split.addWidget(frame(column(page, self._bar, gap=0)))
+        split.setStretchFactor(1, 1)
+        split.setSizes([320, 820])
+        self.setLayout(column(split))
+        people.setVisible(session.has_role(Role.APPROVER))
+        self._case.hide()
+        self._bar.hide()
+
+    def enter(self, place: str, case: str) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        wanted, judges = self._wanted, self._session.has_role(Role.APPROVER)
+
+        def read(by: Person) -> Sample:
+            looks = [*self._looks.waiting(by, SHOWN), *self._looks.problems(by, SHOWN)] if judges else []
+            waiting = next((look for look in looks if look.state == "waiting"), None)
+            look = next((look for look in looks if look.case == wanted), waiting)
+            view = self._session.replies.view(by, look.case) if look else None
+            return Sample(looks, self._looks.strata(by), look, view)
+
+        def arrived(sample: Sample) -> None:
+            if wanted == self._wanted:
+                self._show(sample)
+
+        self._session.ask(self, read, arrived, self.notice.fail)
+
+    def _pick(self, case: str) -> None:
+        self._wanted = case
+        self.notice.hide()
+        self._bar.setEnabled(False)  # until the case that the buttons would sign is on screen
+        self.refresh()
+
+    def _show(self, sample: Sample) -> None:
+        look, view = sample.look, sample.view
+        self._bar.setEnabled(True)
+        if sample == self.sample:
+            return
+        if (look.case if look else "") != self.case:
+            self.note.clear()
+        self.sample = sample
+        self.case = self._wanted = look.case if look else ""
+        self.list.show_lines([_line(each) for each in sample.looks], self.case)
+        self.share.setText(words.found_wrong(total(sample.strata)))
+        clear(self._strata)
+        if sample.strata:
+            self._strata.addLayout(table(words.strata(sample.strata)))
+        self._case.setVisible(bool(look))
+        self._bar.setVisible(bool(look and look.state == "waiting"))
+        self.finding.hide()
+        self._arm()
+        if look and view:
+            self.message.show_view(view)
+            self.reply.show_text(view.text, list(marks(view.parts)))
+            sent = tr(
+                "{case}, released by {name} at {time}", case=look.case, name=look.drafter, time=moment(look.sent_at)
+            )
+            self._about.setText(" · ".join(filter(None, (sent, source_of(view)))))
+            clear(self._legend)
+            for each in legend(view.parts):
+                self._legend.addWidget(each)
+            if look.note:
+                self.finding.tell("error", look.note, title=tr("{name} found a problem", name=look.looked_by))
+
+    def _arm(self) -> None:
+        """A typed note is never thrown away by the other button."""
+        noted = bool(self.note.text().strip())
+        self.problem.setEnabled(noted)
+        self.fine.setEnabled(not noted and not self._pause.isActive())
+
+    def _decide(self, problem: str | None) -> None:
+        case = self.case
+
+        def decided(_: object) -> None:
+            self._wanted = ""
+            self._pause.start()
+            self.notice.tell("good", f"{case}: {labels.verdict('fine' if problem is None else 'problem')}")
+            self._session.changed.emit()
+
+        def refused(error: Exception) -> None:
+            self.notice.fail(error)
+            self.refresh()
+
+        self._bar.setEnabled(False)
+        self._session.ask(self, lambda by: self._looks.decide(by, case, problem=problem), decided, refused)
+
+
+def _line(look: Look) -> Line:
+    tag = (tr("Not read yet"), "warning") if look.state == "waiting" else (labels.verdict(look.state), "error")
+    return Line(look.case, look.title, moment(look.sent_at), f"{look.case} · {look.drafter}", (tag,))

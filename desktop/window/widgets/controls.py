@@ -1,0 +1,223 @@
+"""Small parts that every screen is made of. None of them reads its text as HTML."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QDialog,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from desktop.wording.i18n import tr, translate_message
+
+INPUT = {QEvent.Type.KeyPress, QEvent.Type.InputMethod, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel}
+
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = True, selectable: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    if selectable:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+def chip(text: str, tone: str) -> QLabel:
+    made = label(text, wrap=False)
+    made.setProperty("chip", tone)
+    return made
+
+
+def button(text: str, act: Callable[[], object], role: str = "") -> QPushButton:
+    made = QPushButton(text.replace("&", "&&"))
+    made.setProperty("role", role)
+    made.setAutoDefault(False)  # Enter in a dialog never presses a button that nobody chose
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def field(name: str, *, hint: str = "", secret: bool = False) -> QLineEdit:
+    made = QLineEdit()
+    made.setAccessibleName(name)
+    made.setPlaceholderText(hint)
+    if secret:
+        made.setEchoMode(QLineEdit.EchoMode.Password)
+    return made
+
+
+def choice(name: str, options: dict[str, str]) -> QComboBox:
+    made = QComboBox()
+    made.setAccessibleName(name)
+    for code, text in options.items():
+        made.addItem(text, code)
+    return made
+
+
+def captioned(control: QWidget) -> QVBoxLayout:
+    """The control under its accessible name."""
+    return column(label(control.accessibleName(), "heading"), control, gap=4)
+
+
+def progress_bar(steps: int) -> QProgressBar:
+    """It moves only when work does, so nothing is repainted while the model needs the processor."""
+    made = QProgressBar()
+    made.setRange(0, steps)
+    made.setTextVisible(False)
+    return made
+
+
+def shortcut(owner: QWidget, keys: list[str], act: Callable[[], object]) -> QShortcut:
+    made = QShortcut(owner)
+    made.setKeys([QKeySequence(each) for each in keys])
+    made.setAutoRepeat(False)  # a key held down must not act on the next case too
+    made.activated.connect(act)
+    return made
+
+
+def row(*items: Item, gap: int = 8, margin: int = 0) -> QHBoxLayout:
+    made = QHBoxLayout()
+    _fill(made, items, gap, margin)
+    return made
+
+
+def column(*items: Item, gap: int = 8, margin: int = 0) -> QVBoxLayout:
+    made = QVBoxLayout()
+    _fill(made, items, gap, margin)
+    return made
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], gap: int, margin: int) -> None:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def frame(layout: QLayout, role: str = "") -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setLayout(layout)
+    return made
+
+
+def card(*items: Item, gap: int = 8, margin: int = 14) -> QFrame:
+    return frame(column(*items, gap=gap, margin=margin), "card")
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    made = QScrollArea()
+    made.setWidgetResizable(True)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setWidget(frame(layout))
+    return made
+
+
+def centred(content: QWidget, widest: int) -> QScrollArea:
+    content.setMaximumWidth(widest)
+    across = row(STRETCH, content, STRETCH)
+    across.setStretchFactor(content, 100)
+    return scrolling(column(STRETCH, across, STRETCH, margin=16))
+
+
+def list_and_pane(listing: QWidget, notice: QWidget, pane: QWidget) -> QVBoxLayout:
+    split = QSplitter(childrenCollapsible=False, handleWidth=1)
+    split.addWidget(frame(column(listing, margin=6), "column"))
+    split.addWidget(frame(column(notice, pane, gap=0)))
+    split.setStretchFactor(1, 1)
+    split.setSizes([280, 870])
+    return column(split)
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+def explain(error: Exception) -> str:
+    if hasattr(error, "template"):
+        return translate_message(error)
+    return tr("Something went wrong ({kind}). Try again; if it repeats, tell your admin.", kind=type(error).__name__)
+
+
+def _make_room(dialog: QDialog) -> None:
+    """Qt does not grow a window for wrapped text, and squashes its fields instead."""
+    if layout := dialog.layout():
+        dialog.resize(dialog.width(), max(dialog.height(), layout.minimumHeightForWidth(dialog.width())))
+
+
+class Banner(QFrame):
+    """A pale inline message with optional buttons, hidden while it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._title = label(role="strong")
+        self._text = label(selectable=True)
+        self._buttons = row()
+        line = row(column(self._title, self._text, gap=2), self._buttons, gap=12)
+        line.setContentsMargins(12, 8, 12, 8)
+        line.setStretch(0, 1)
+        self.setLayout(line)
+        self.hide()
+
+    def tell(self, tone: str, text: str, *buttons: QPushButton, title: str = "") -> None:
+        self.setProperty("tone", tone)
+        for line, words in ((self._title, title), (self._text, text)):
+            line.setText(words)
+            line.setVisible(bool(words))
+        clear(self._buttons)
+        for each in buttons:
+            self._buttons.addWidget(each)
+        for widget in (self, self._title, self._text):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+        self.setAccessibleName(self.text())
+        self.show()
+        if isinstance(dialog := self.window(), QDialog) and dialog.isVisible():
+            QTimer.singleShot(0, dialog, partial(_make_room, dialog))
+
+    def fail(self, error: Exception) -> None:
+        self.tell("error", explain(error))
+
+    def text(self) -> str:
+        return "\n".join(filter(None, (self._title.text(), self._text.text())))
+
+
+def table(rows: Sequence[Sequence[str]]) -> QGridLayout:
+    """The first row is the heading."""
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(24)
+    grid.setColumnStretch(len(rows[0]), 1)
+    for line, cells in enumerate(rows):
+        for place, cell in enumerate(cells):
+            grid.addWidget(label(cell, "" if line else "heading", wrap=False), line, place)
+    return grid

@@ -1,0 +1,154 @@
+"""Small dialogs and their fields. A dialog stays open, with what was typed, until the engine has agreed."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+
+from desktop.window.session import Session
+from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, field, label, row
+from desktop.wording.figures import figure
+from desktop.wording.i18n import tr
+from engine.api.calls import Request
+from engine.api.values import Lane, read_day, today
+from engine.base.errors import InputError
+from engine.base.money import places, to_minor
+from engine.base.person import Person
+from engine.core.users import MIN_PASSWORD
+from engine.formats.amounts import parse_amount
+
+Call = Request[Any] | Callable[[Person], object]
+
+
+class Form(QDialog):
+    """`prepare` reads the controls on the UI thread, and returns the engine call."""
+
+    def __init__(self, parent: QWidget, session: Session, title: str, about: str, *controls: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self._session, self.controls, self.problem = session, controls, Banner()
+        self.cancel = button(tr("Cancel"), self.reject)
+        self._buttons = row(STRETCH, self.cancel)
+        top = label(title, "title"), label(about, "muted")
+        self.setLayout(column(*top, *map(captioned, controls), self.problem, self._buttons, gap=12, margin=20))
+        self.setMinimumWidth(520)
+
+    def ask(
+        self,
+        verb: str,
+        prepare: Callable[[], Call],
+        done: Callable[[object], object] | None = None,
+        *,
+        slow: bool = False,
+    ) -> None:
+        """`slow` work goes to the worker for long jobs, and the dialog stays until it has the outcome to show."""
+
+        def agreed(result: object) -> None:
+            if done:
+                done(result)
+            self._session.changed.emit()
+            self.accept()
+
+        def refused(error: Exception) -> None:
+            confirm.setEnabled(True)
+            self.cancel.setEnabled(True)
+            self.problem.fail(error)
+
+        def submit() -> None:
+            confirm.setEnabled(False)
+            try:
+                call, by = prepare(), self._session.person
+            except InputError as error:
+                refused(error)
+                return
+            if call.lane != Lane.QUICK if isinstance(call, Request) else slow:
+                self.cancel.setEnabled(False)
+                self.problem.tell("plain", tr("Working…"))
+            if slow and not isinstance(call, Request):
+                self._session.tasks.model(self, partial(call, by), agreed, refused)
+            else:
+                self._session.ask(self, call, agreed, refused)
+
+        confirm = button(verb, submit, "primary")
+        self._buttons.addWidget(confirm)
+        self.open()
+        (self.controls[0] if self.controls else self.cancel).setFocus()
+
+    def reject(self) -> None:
+        if self.cancel.isEnabled():
+            super().reject()
+
+
+def typed_day(box: QLineEdit) -> date | None:
+    text = box.text().strip()
+    try:
+        return read_day(text, day_first=True if "." in text else None) if text else None
+    except InputError:
+        raise InputError("Write a date like {example}.", example=today()) from None
+
+
+class PathBox(QWidget):
+    """A path to type or to choose."""
+
+    def __init__(self, name: str, *, folder: bool, hint: str = "") -> None:
+        super().__init__()
+        self.box, self._folder = field(name, hint=hint), folder
+        self.setAccessibleName(name)
+        self.setFocusProxy(self.box)
+        self.setLayout(row(self.box, button(tr("Choose…"), self._choose)))
+
+    def path(self) -> Path | None:
+        text = self.box.text().strip().strip('"')  # Windows copies a path with quotes
+        return Path(text).expanduser() if text else None
+
+    def needed(self) -> Path:
+        if not (path := self.path()):
+            raise InputError("Choose a folder.")
+        return path
+
+    def _choose(self) -> None:
+        where = self, self.accessibleName(), self.box.text()
+        chosen = QFileDialog.getExistingDirectory(*where) if self._folder else QFileDialog.getOpenFileName(*where)[0]
+        if chosen:
+            self.box.setText(chosen)
+
+
+class NewPassword:
+    def __init__(self, name: str = "") -> None:
+        hint = tr("{count} characters or more", count=MIN_PASSWORD)
+        self.boxes = field(name or tr("Password"), hint=hint, secret=True), field(tr("Password again"), secret=True)
+
+    def typed(self) -> str:
+        first, again = (box.text() for box in self.boxes)
+        if first != again:
+            raise InputError("The two passwords differ. Type them again.")
+        return first
+
+    def agrees(self, problem: Banner) -> bool:
+        try:
+            self.typed()
+        except InputError as error:
+            problem.fail(error)
+            return False
+        return True
+
+
+def amount_field(name: str) -> QLineEdit:
+    made = field(name)
+    made.setAlignment(Qt.AlignmentFlag.AlignRight)
+    made.setMaximumWidth(made.fontMetrics().horizontalAdvance("0" * 18))
+    return made
+
+
+def typed(box: QLineEdit, currency: str) -> int:
+    # 1,234 is a question where amounts have two decimals. With three, it is read as this dialog writes it.
+    mark = figure(0, currency)[1] if places(currency) == 3 else ""
+    try:
+        return to_minor(parse_amount(box.text(), mark), currency) if box.text().strip() else 0
+    except InputError as error:
+        raise InputError("{field}: {cause}", field=box.accessibleName(), cause=error) from None

@@ -1,0 +1,192 @@
+"""A month's close in words, for the window and the terminal alike."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+from desktop.wording import findings, labels, postings
+from desktop.wording.explanations import Section, explanation_sections, section, when
+from desktop.wording.figures import day, money, month_name
+from desktop.wording.i18n import N_, tr
+from engine.books.close.data import WAITING, Close, Item, first_day
+from engine.books.close.explaining import CloseFacts
+from engine.books.close.preview import Change
+from engine.books.close.proposing import is_unsorted
+from engine.books.close.service import CloseView, MonthState
+from engine.core.workflow.definition import Case
+from engine.ledger.records import Account
+from engine.payments.data import Payment
+from engine.proof.explaining import Explanation
+
+ACTIONS = {
+    "reclassify": N_("Reclassify"),
+    "reverse": N_("Reverse a duplicate"),
+    "accrue": N_("Accrue"),
+    "release": N_("Release an accrual"),
+}
+TYPES = {
+    "expense": N_("expense"),
+    "income": N_("income"),
+    "asset": N_("asset"),
+    "liability": N_("liability"),
+    "equity": N_("equity"),
+}
+CAUSES = {
+    "books_changed": N_("The books changed after the scan, so this proposal is void. Scan the month again."),
+    "restored": N_("A backup was restored while it waited, so this proposal is void. Scan the month again."),
+    "read_back_differs": postings.CAUSES["read_back_differs"],
+    "read_back_failed": postings.CAUSES["read_back_failed"],
+    "changed_after_posting": N_(
+        "The adjustments are posted, but other entries came before the month could be locked. Scan the month again."
+    ),
+    "report_failed": N_("The month is locked, but its report failed. Try again; if it repeats, tell your admin."),
+}
+
+
+def title(close: Close) -> str:
+    if close.purpose == "reopen":
+        return tr("Reopening: {month}", month=month_name(close.month))
+    return tr("Close: {month}", month=month_name(close.month))
+
+
+def state(case: Case[Close]) -> str:
+    if case.state == "rejected":
+        return tr("Rejected, month stays open") if case.data.purpose == "close" else tr("Rejected, month stays closed")
+    return labels.state(case.state)
+
+
+def standing(month: MonthState) -> str:
+    if month.current is not month.case:
+        return tr("Reopening needs a signature")
+    if month.case and month.case.state != "taken_back":
+        return state(month.case)
+    return labels.state("closed") if month.locked else tr("Month open")
+
+
+def counts(adjustments: object, left_out: object, unmended: object) -> str:
+    parts = [tr("Adjustments: {count}.", count=adjustments) if adjustments else tr("Nothing to adjust.")]
+    parts += [tr("Left out: {count}.", count=left_out)] if left_out else []
+    parts += [tr("Found but not mended: {count}.", count=unmended)] if unmended else []
+    return " ".join(parts)
+
+
+def summary(close: Close) -> str:
+    parts = [counts(**close.counts)] if close.purpose == "close" else []
+    parts.append(tr("Prepared by: {names}", names=", ".join(close.authors)) + ".")
+    parts += [tr("Signed by {name}.", name=close.signature.by)] if close.signature else []
+    return " ".join(parts)
+
+
+def meaning(close: Close) -> str:
+    if close.purpose == "reopen":
+        return tr("Your signature unlocks the month. Its adjustments stay, and its report is no longer offered.")
+    if close.entries:
+        return tr("Your signature posts exactly these adjustments on {day}, and locks the month.", day=day(close.last))
+    return tr("Your signature locks the month as it stands. Nothing is posted.")
+
+
+def notes(view: CloseView) -> Iterator[str]:
+    """What a reader must not miss."""
+    close, waits = view.case.data, view.state == WAITING
+    yield from (tr(CAUSES[code]) for code in view.case.reasons if code in CAUSES)
+    if close.reason:
+        yield tr("Reason given: {reason}", reason=close.reason)
+    if close.rejection:
+        yield tr("{name} rejected it: {reason}", name=close.decided_by, reason=close.rejection)
+    if close.purpose == "close" and view.state in (WAITING, "closed"):
+        if view.early:
+            yield tr("This month is not over. Once it is locked, nothing dated in it can be entered.")
+        if close.again:
+            yield tr(
+                "This month was closed once before a backup was restored. Its report or its adjustments may already"
+                " have been sent out, so check before you send them again."
+            )
+        if view.unposted.count:
+            yield tr(
+                "Bank statement lines of this month that are not posted: {count}. A locked month cannot take them.",
+                count=view.unposted.count,
+            )
+    if waits and view.closed_later and (close.entries or close.purpose == "reopen"):
+        yield tr(
+            "Later months are closed: {months}. An entry here changes their balance sheets, but not their reports.",
+            months=", ".join(month_name(first_day(each)) for each in view.closed_later),
+        )
+    if view.drift:
+        yield drift(len(view.drift))
+
+
+def drift(entries: int) -> str:
+    return tr(
+        "Entries posted in earlier months since this close: {count}. The balance sheet in the books has changed,"
+        " and the report stays as it was signed. For a new report, reopen the month and close it again.",
+        count=entries,
+    )
+
+
+def action(item: Item) -> str:
+    if item.left_out:
+        return tr("Left out")
+    if item.entry:
+        return tr(ACTIONS[item.fault.action or "reclassify"])
+    return tr("Needs an account") if is_unsorted(item) else tr("Not mended")
+
+
+def found(item: Item) -> str:
+    sighting = item.fault.sighting
+    return f"{findings.title(sighting)}. {findings.sentence(sighting)}"
+
+
+def amount(item: Item) -> str:
+    figure = item.fault.sighting.figures.get("amount")
+    return money(abs(figure.amount), figure.currency) if figure else ""
+
+
+def remedy(item: Item, accounts: Mapping[str, Account]) -> str:
+    """The entry, or else what a person can do."""
+    if not (entry := item.entry):
+        return findings.advice(item.fault.sighting)
+    lines = sorted(entry.lines, key=lambda line: line.amount < 0)
+    return "; ".join(
+        f"{tr('Debit') if line.amount > 0 else tr('Credit')}: {accounts[line.account].name},"
+        f" {money(abs(line.amount), entry.currency)}"
+        for line in lines
+    )
+
+
+def route(item: Item, accounts: Mapping[str, Account]) -> str:
+    lines = item.entry.lines if item.entry else ()
+    sides = (dict.fromkeys(accounts[each.account].name for each in lines if sign * each.amount > 0) for sign in (-1, 1))
+    return " → ".join(", ".join(names) for names in sides if names)
+
+
+def account_of(change: Change) -> str:
+    return change.account.name if change.account else tr("The month's profit")
+
+
+def unposted(case: Case[Payment]) -> str:
+    movement = case.data.movement
+    return " · ".join(filter(None, (case.id, day(movement.date), movement.counterparty, labels.state(case.state))))
+
+
+@explanation_sections.register
+def _facts(facts: CloseFacts, explained: Explanation) -> list[Section]:
+    details, month = facts.proposed.details, month_name(date.fromisoformat(f"{facts.opened.details['month']}-01"))
+    if facts.opened.step == "reopen_ask":
+        lines = [tr("Reopening: {month}", month=month) + "."]
+    else:
+        lines = [
+            tr("Close: {month}", month=month) + ".",
+            tr("Code scanned the month once, at {time}. No model took part.", time=when(facts.opened)),
+            counts(details["adjustments"], details["left_out"], details["unmended"]),
+        ]
+    if signed := facts.signed:
+        lines += postings.signature(facts.proposed, signed)
+        lines += [tr("Known to the signer: {reason}.", reason=labels.reason(code)) for code in signed.reasons]
+    for each in facts.outcomes:
+        lines.append(f"{when(each)} · {labels.status(str(each.details['state']), each.reasons)}.")
+    return [section("summary", tr("In short"), lines)]
+
+
+@explanation_sections.register
+def _texts(close: Close, explained: Explanation) -> list[Section]:
+    items = (f"{action(item)}: {found(item)}" for item in close.items)
+    return [section("close", title(close), [summary(close), *items, close.reason, close.rejection])]

@@ -1,0 +1,163 @@
+"""Reviews and their findings in plain words, for the window and the terminal alike."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+from desktop.wording import books_checks, finding_kinds, labels
+from desktop.wording.explanations import Section, explanation_sections, section
+from desktop.wording.figures import day, money, month_name
+from desktop.wording.i18n import N_, tr
+from engine.books.review.records import Change, Evidence, Finding, Review, Sighting
+from engine.books.review.service import Materiality
+from engine.proof.explaining import Explanation
+
+KINDS = finding_kinds.KINDS | books_checks.KINDS
+EVIDENCE = finding_kinds.EVIDENCE | books_checks.EVIDENCE
+OWNERS = {
+    "treasurer": N_("Treasurer"),
+    "accountant": N_("Accountant"),
+    "analyst": N_("Analyst"),
+    "chief": N_("Finance chief"),
+}
+SEVERITIES = {"high": N_("Act now"), "medium": N_("Look into it"), "low": N_("For your information")}
+AREAS = {
+    "performance": N_("income and expenses"),
+    "trend": N_("the trend by month"),
+    "cash": N_("cash and bank"),
+    "receivables": N_("customers' debts"),
+    "ledger_quality": N_("the state of the ledger"),
+    "open_findings": N_("open findings"),
+}
+_EVENTS = {
+    "opened": N_("First seen"),
+    "changed": N_("Changed"),
+    "closed": N_("Resolved"),
+    "reopened": N_("Seen again"),
+}
+# People's own text, which stays as it is even where it looks like a date.
+_TYPED = {"subject", "party", "number", "first", "spare", "what", "account", "home"}
+_WHOLE_BOOKS = {"missing_data", "unlisted_debts", "stale_books", "receivables_ageing", "cash_runway", "bills_due"}
+_MONTHLY = {"revenue_swing", "margin_swing", "unmatched_payment", "unposted_payment"}
+
+
+def title(sighting: Sighting) -> str:
+    return tr(_templates(sighting)[0])
+
+
+def subject(sighting: Sighting) -> str:
+    """For beside the title. Empty where the subject is only a code, and the title says it all."""
+    if sighting.kind in _MONTHLY:
+        return str(_dated(sighting.subject))
+    if sighting.kind in books_checks.NAMED:
+        return str(sighting.values["party"])
+    return "" if sighting.kind in _WHOLE_BOOKS else sighting.subject
+
+
+def sentence(sighting: Sighting) -> str:
+    return tr(_templates(sighting)[1], **_sighted(sighting))
+
+
+def advice(sighting: Sighting) -> str:
+    return tr(_templates(sighting)[2], **_sighted(sighting))
+
+
+def evidence(found: Evidence) -> str:
+    return tr(EVIDENCE[found.code], **_filling(found) | {"entries": ", ".join(map(str, found.entries))})
+
+
+def owner(code: str) -> str:
+    return tr(OWNERS[code])
+
+
+def severity(code: str) -> str:
+    return tr(SEVERITIES[code])
+
+
+def age(finding: Finding, today: date) -> str:
+    return tr("Times seen: {seen}. Days open: {days}.", seen=finding.seen, days=finding.days_open(today))
+
+
+def change(line: Change) -> str:
+    what = evidence(line.evidence) if line.evidence else sentence(line.sighting) if line.sighting else ""
+    return f"{day(line.day)} · {tr(_EVENTS[line.event])}. {what}"
+
+
+def status(review: Review) -> str:
+    as_of = day(review.as_of)
+    if review.status == "complete":
+        return tr(
+            "Reviewed as of {day}. Findings open: {open}, new: {opened}, resolved: {closed}.",
+            day=as_of,
+            **review.model_dump(include={"open", "opened", "closed"}),
+        )
+    if review.status == "partial":
+        return tr(
+            "The review as of {day} is incomplete. These checks failed: {owners}. Their earlier findings stay "
+            "open, and new ones may be missing. Run the review again.",
+            day=as_of,
+            owners=", ".join(owner(each).lower() for each in review.failed),
+        )
+    if review.status == "running":
+        return tr("The review as of {day} has not ended.", day=as_of)
+    cause = labels.reason(review.cause) + (f" ({tr(AREAS[review.area])})" if review.area else "")
+    return tr(
+        "The review as of {day} failed: {cause}. No finding was opened or closed. Run it again, and if it "
+        "fails again, run `countersign doctor`.",
+        day=as_of,
+        cause=cause,
+    )
+
+
+def threshold(found: Materiality) -> str:
+    amount = money(found.amount, found.currency)
+    if found.chosen:
+        return tr("The materiality threshold is {amount}, as an admin set it.", amount=amount)
+    return tr("The materiality threshold is {amount}. It follows the last 12 months' income.", amount=amount)
+
+
+@explanation_sections.register
+def _review(review: Review, found: Explanation) -> list[Section]:
+    lines = [status(review)]
+    if review.status in ("complete", "partial"):
+        ran = ", ".join(owner(each).lower() for each in OWNERS if each not in review.failed)
+        lines += [
+            tr("Code read these from one snapshot of the books: {areas}.", areas=", ".join(map(tr, AREAS.values()))),
+            ran and tr("These checks ran to their end: {owners}.", owners=ran),
+            tr("No model took part, and nothing was posted."),
+        ]
+    return [section("summary", tr("In short"), lines)]
+
+
+def _templates(sighting: Sighting) -> tuple[str, str, str]:
+    values, variant = sighting.values, books_checks.variant(sighting)
+    match sighting.kind:
+        case "missing_data" | "unlisted_debts":
+            variant = sighting.subject
+        case "cash_runway" if "days" not in values:
+            variant = "overdrawn"
+        case "bills_due" if "cash" not in sighting.figures:
+            variant = "no_cash"
+        case "revenue_swing" | "margin_swing" if int(values["percent"]) > int(values.get("usual_percent", 0)):
+            variant = "up"
+    return KINDS[f"{sighting.kind}/{variant}" if variant else sighting.kind]
+
+
+def _sighted(sighting: Sighting) -> dict[str, object]:
+    filling = _filling(sighting) | {"subject": subject(sighting)}
+    if sighting.kind == "revenue_swing":
+        filling["usual"] = money(int(sighting.values["usual"]), sighting.figures["amount"].currency)
+        filling["percent"] = abs(int(sighting.values["percent"]))
+    return filling
+
+
+def _filling(found: Sighting | Evidence) -> dict[str, object]:
+    values = {name: value if name in _TYPED else _dated(value) for name, value in found.values.items()}
+    return values | {name: money(figure.amount, figure.currency) for name, figure in found.figures.items()}
+
+
+def _dated(value: str | int) -> object:
+    if isinstance(value, str) and (match := re.fullmatch(r"[0-9]{4}-[0-9]{2}(-[0-9]{2})?", value)):
+        with suppress(ValueError):
+            return day(date.fromisoformat(value)) if match[1] else month_name(date.fromisoformat(f"{value}-01"))
+    return value

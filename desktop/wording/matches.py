@@ -1,0 +1,158 @@
+"""Why a payment fits its invoices, and what automatic matching risks and saves, in words."""
+
+from desktop.wording import calibration
+from desktop.wording.catalog import current_language
+from desktop.wording.figures import SPACE, day, percent
+from desktop.wording.i18n import N_, tr
+from engine.core.calibration.curve import Point
+from engine.core.calibration.thresholds import Choice
+from engine.payments.calibration import ENOUGH, TOLERATED, Evidence
+from engine.payments.costs import PER, Cost
+from engine.payments.records import Proposal
+
+REASONS = {
+    "number": N_("The reference quotes the number."),
+    "model": N_("The model picked the number out of the reference."),
+    "number_less_credit": N_("The reference quotes the invoice."),
+    "number_and_more": N_("The reference quotes some of these, and the others make up the sum."),
+    "some_numbers": N_("The reference quotes these among others."),
+    "bare_number": N_("The number is in the reference, but is not called an invoice there."),
+    "swapped": N_("The reference has the number with two digits swapped."),
+    "mistyped": N_("The reference has the number with one digit wrong, extra or missing."),
+    "amount": N_("Found by the amount."),
+    "run": N_("These were issued together or one after another."),
+    "subset": N_("These are one way to make up the sum."),
+    "oldest": N_("It is the oldest open one that is larger than the payment."),
+    "on_account": N_("The money can be kept as an advance."),
+    "exact": N_("The amount is exactly what is open."),
+    "stated_fee": N_("The amount fits, with the fee that the statement shows."),
+    "fee": N_("The amount is short by what looks like a bank fee."),
+    "partial": N_("It pays a part, and the rest stays open."),
+    "overpaid": N_("It pays more than is open, and the rest becomes an advance."),
+    "other_currency": N_("The currency differs."),
+    "credit_note": N_("A credit note is deducted."),
+    "tax_id": N_("The tax number is the same."),
+    "account": N_("The bank account is the same."),
+    "name": N_("The name is the same."),
+    "spelling": N_("The name is the same, in another spelling."),
+    "known_payer": N_("A person has matched this payer to them before."),
+    "similar_name": N_("The name is similar."),
+    "third_party": N_("The name on the statement is somebody else's."),
+    "other_customer": N_("The name on the statement is that of another party in the books."),
+    "before_issue": N_("The payment is older than the invoice."),
+    "overdue": N_("It was overdue by then."),
+}
+DOUBTS = {
+    "already_paid": N_("The reference quotes an invoice that is already paid. This may be a second payment."),
+    "ambiguous": N_("Another proposal fits about as well."),
+    "currency": N_("The payment and the invoice are in different currencies. Say what the payment is worth."),
+    "model": N_("The rules could not read the reference, and the model can be wrong."),
+    "no_invoice": N_("Nothing that is open fits this payment."),
+    "other_customer": N_("The invoice belongs to somebody other than the payer."),
+    "other_number": N_("The reference quotes a different number."),
+    "other_purpose": N_("The reference speaks of a refund, a loan, an advance or a discount."),
+    "other_year": N_("The reference dates the invoice in another year."),
+    "unclear_split": N_("The payment does not cover all that it quotes. The oldest are paid first."),
+    "unsure_payer": N_("Neither the name nor the reference says for certain who paid."),
+    "weak": N_("Too little speaks for this proposal."),
+}
+COSTS = {
+    "error_hours": N_("Hours for one wrong match"),
+    "review_minutes": N_("Minutes for one review"),
+    "hourly": N_("Cost of an hour"),
+}
+GROUNDS = {
+    "data": N_("the data (a new currency, or invoices over a year newer than the history)"),
+    "customers": N_("the customer list"),
+    "matcher": N_("the matching rules"),
+}
+
+
+def why(proposal: Proposal) -> str:
+    return " ".join(tr(REASONS[code]) if code in REASONS else code for code in proposal.why)
+
+
+def doubt(code: str) -> str:
+    return tr(DOUBTS[code]) if code in DOUBTS else code
+
+
+def chosen(choice: Choice | None) -> str:
+    if not choice:
+        return tr("Automatic matching is off until it is calibrated on past payments.")
+    if choice.point:
+        return calibration.chosen(choice)
+    return tr(
+        "Automatic matching is off: switched off by {name} on {day}, version {version}.",
+        name=choice.owner,
+        day=day(choice.at.astimezone().date()),
+        version=choice.version,
+    )
+
+
+def stale(grounds: tuple[str, ...]) -> str:
+    return tr(
+        "The level for automatic matches is stale, and stays in force. Changed since it was measured: {what}."
+        " An admin should calibrate on recent payments.",
+        what=", ".join(tr(GROUNDS[name]) for name in grounds),
+    )
+
+
+def source(evidence: Evidence) -> str:
+    total = evidence.measured.in_force.total
+    text = tr("Measured on past payments up to {day}: {total}.", day=day(evidence.until), total=total)
+    if evidence.unknown:
+        text += " " + tr("Of these, paying an invoice that was not in the file: {count}.", count=evidence.unknown)
+    return text
+
+
+def no_recommendation(evidence: Evidence) -> str:
+    if any(point.wrong_at_most <= max(TOLERATED.values()) for point in evidence.measured.levels.values()):
+        return tr("No level is recommended: at your costs, the errors would take longer than reviewing every payment.")
+    return tr(
+        "No level is recommended: this history does not show that at most {share} of automatic matches are wrong."
+        " That takes {enough} such matches without an error, and more with one.",
+        share=percent(max(TOLERATED.values())),
+        enough=ENOUGH,
+    )
+
+
+def reach(point: Point) -> str:
+    return tr("Matches {share} of payments by itself", share=percent(point.answered_share))
+
+
+def errors(point: Point) -> str:
+    return tr(
+        "Wrong matches: {wrong} of {answered}. The true share is very likely no more than {bound}.",
+        wrong=point.wrong,
+        answered=point.answered,
+        bound=fine_percent(point.wrong_at_most),
+    )
+
+
+def fine_percent(share: float) -> str:
+    """A tenth of a percent is too coarse where the aim is two of them."""
+    return number(100 * share, 2) + "%"
+
+
+def number(value: float, decimals: int = 0, *, grouped: bool = True) -> str:
+    text = format(value, f"{',' * grouped}.{decimals}f")
+    text = text.rstrip("0").removesuffix(".") if decimals else text
+    return text.replace(",", SPACE).replace(".", ",") if current_language() == "ru" else text
+
+
+def _effort(hours: float, money: int, currency: str) -> str:
+    return tr("{hours} h or {money}", hours=number(hours, 1), money=f"{number(money)}{SPACE}{currency}")
+
+
+def cost(each: Cost, currency: str) -> str:
+    return tr(
+        "Reviews and errors per {count} payments: about {likely}; at worst {most}.",
+        count=number(PER),
+        likely=_effort(each.hours, each.money, currency),
+        most=_effort(each.hours_at_most, each.money_at_most, currency),
+    )
+
+
+def by_hand(evidence: Evidence) -> str:
+    effort = _effort(evidence.by_hand.hours, evidence.by_hand.money, evidence.currency)
+    return tr("Reviewing all of {count} payments takes {effort}.", count=number(PER), effort=effort)

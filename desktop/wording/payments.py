@@ -1,0 +1,157 @@
+"""A payment, why it was automatic or not, and the report on matching, in words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from audit.record import Record
+from desktop.wording import calibration, explanations, labels, matches
+from desktop.wording.explanations import Section, explanation_sections, section
+from desktop.wording.figures import day, money, percent
+from desktop.wording.i18n import N_, tr
+from engine.formats.bank.movement import Movement
+from engine.ledger.records import OpenItem
+from engine.payments.explaining import PaymentFacts, PaymentTexts
+from engine.payments.records import Match
+from engine.payments.report import Report
+from engine.payments.views import PaymentView
+from engine.proof.explaining import Explanation
+
+ACTS = {
+    "accept_match": N_("{name} matched it on {time}."),
+    "unmatch": N_("{name} returned it for review on {time}."),
+    "set_aside": N_("{name} set it aside on {time}."),
+    "take_back": N_("{name} took back its statement on {time}, so it no longer counts."),
+    "reconsider": N_("{name} took back a statement with a payment like it on {time}, so it was reopened."),
+    "post": N_("Batch {batch} posted it on {time}."),
+    "verify": N_("The posting was read back from the ledger and found right."),
+    "reverse": N_("Batch {batch} reversed its posting on {time}."),
+}
+
+
+def reason(code: str) -> str:
+    """As a sentence."""
+    if code in matches.DOUBTS:
+        return matches.doubt(code)
+    text = labels.reason(code)
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def line(movement: Movement) -> str:
+    parts = day(movement.date), money(movement.amount, movement.currency), movement.counterparty, movement.reference
+    return explanations.printable("  ".join(filter(None, parts)))
+
+
+def item(each: OpenItem) -> str:
+    left = tr("open: {amount}", amount=money(each.open, each.currency))
+    return explanations.printable("  ".join([each.number, each.party, day(each.date), left]))
+
+
+def settles(match: Match, held: PaymentView | PaymentTexts) -> str:
+    unit = held.items[match.shares[0].document].currency if match.shares else held.payment.movement.currency
+    parts = [f"{share.number}: {money(share.amount, unit)}" for share in match.shares]
+    parts += [tr("bank fee {amount}", amount=money(match.fee, unit))] if match.fee else []
+    parts += [tr("account {account}", account=match.account)] if match.account else []
+    return explanations.printable("; ".join(filter(None, [match.party, *parts]))) or tr("to the suspense account")
+
+
+def report(found: Report) -> Iterator[str]:
+    if found.automatic_share is None:
+        yield tr("No money in has been imported for these days.")
+        return
+    yield tr(
+        "Money in: {payments}. Automatic: {automatic} ({share}). By people: {people}. Set aside: {aside}."
+        " Waiting: {waiting}.",
+        payments=found.payments,
+        automatic=found.automatic,
+        share=percent(found.automatic_share),
+        people=found.by_people,
+        aside=found.set_aside,
+        waiting=found.waiting,
+    )
+    if found.precision is not None:
+        yield tr(
+            "Precision of automatic matches: at most {precision}. Undone, changed or reversed: {wrong}."
+            " Confirmed one by one: {confirmed}. Unchecked, and counted as right: {unchecked}.",
+            precision=matches.fine_percent(found.precision),
+            wrong=found.wrong,
+            confirmed=found.confirmed,
+            unchecked=found.unchecked,
+        )
+    if found.median_seconds is None:
+        yield tr("No time has been measured yet: only the window measures it.")
+    else:
+        yield tr(
+            "Time on the rest: {minutes} min, median {seconds} s for each. Payments timed in the window: {timed}.",
+            minutes=matches.number(found.seconds / 60, 1),
+            seconds=round(found.median_seconds),
+            timed=found.timed,
+        )
+
+
+@explanation_sections.register
+def _facts(facts: PaymentFacts, found: Explanation) -> list[Section]:
+    earlier = (
+        f"{explanations.when(each)} · {labels.verdict(each.verdict)}. {' '.join(map(reason, each.reasons))}"
+        for each in facts.earlier
+    )
+    return [
+        section("summary", tr("In short"), _summary(facts)),
+        section("threshold", tr("Against the threshold"), _threshold(facts.decided) if facts.decided else ()),
+        section("proposals", tr("What the matching found"), _ranking(facts.ranked) if facts.ranked else ()),
+        section("earlier", tr("Earlier decisions, since replaced"), earlier),
+    ]
+
+
+@explanation_sections.register
+def _texts(texts: PaymentTexts, found: Explanation) -> list[Section]:
+    payment = texts.payment
+    proposals = (f"{n}. {settles(each.match, texts)}" for n, each in enumerate(payment.ranking.proposals, 1))
+    return [
+        section("movement", tr("The statement's line"), [line(payment.movement)]),
+        section("match", tr("What it settles"), [settles(payment.match, texts)] if payment.match else []),
+        section("offered", tr("The invoices that were proposed"), proposals),
+        section("note", tr("Staff's note"), [payment.note]),
+    ]
+
+
+def _summary(facts: PaymentFacts) -> Iterator[str]:
+    if not (decided := facts.decided):
+        yield tr("No matching run has decided on it.")
+    elif decided.verdict == "auto_matched":
+        yield tr("It was matched automatically: its score and its lead both reached the threshold, with no doubt.")
+    else:
+        yield tr("It was not matched automatically.")
+        yield from map(reason, decided.reasons)
+    for act in facts.since:
+        batch = act.details.get("batch") or facts.batch
+        yield tr(ACTS[act.step], name=act.actor, time=explanations.when(act), batch=batch)
+
+
+def _threshold(decided: Record) -> Iterator[str]:
+    details: dict[str, Any] = decided.details
+    score, margin = _points(details["score_per_mille"]), _points(details["margin_per_mille"])
+    if details["score_per_mille"]:
+        yield tr("The best proposal had {score} points out of 100, and a lead of {margin}.", score=score, margin=margin)
+    if not (bar := details.get("threshold_per_mille")):
+        yield tr("No threshold was in force, so nothing could be automatic.")
+        return
+    score, margin = map(_points, bar)
+    yield tr("To be automatic it needed {score} points, a lead of {margin} and no doubt.", score=score, margin=margin)
+    yield tr(
+        "Threshold version {version}, level “{level}”, owned by {name}.",
+        version=decided.fingerprints["threshold"],
+        level=calibration.level(details["threshold_level"]),
+        name=details["threshold_owner"],
+    )
+
+
+def _ranking(ranked: Record) -> Iterator[str]:
+    details: dict[str, Any] = ranked.details
+    yield " ".join(tr(matches.REASONS[code]) for code in details["why"] if code in matches.REASONS)
+    if scores := details["scores_per_mille"]:
+        yield tr("Points of the proposals, the best first: {scores}.", scores="; ".join(map(_points, scores)))
+    yield tr("Matching rules, version {version}.", version=ranked.fingerprints["matcher"])
+
+
+def _points(per_mille: int) -> str:
+    return explanations.points(per_mille / 1000)

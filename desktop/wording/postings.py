@@ -1,0 +1,186 @@
+"""Batches and their entries in words, for the window and the terminal alike."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from audit.record import Record
+from desktop.wording import labels
+from desktop.wording.explanations import Section, explanation_sections, section, when
+from desktop.wording.figures import day, money
+from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording.imports import numbered
+from engine.core.workflow.definition import Case
+from engine.ledger.invoices import NAMED, Added
+from engine.ledger.records import Entry, Line
+from engine.payments.batches.builder import LeftOut
+from engine.payments.batches.data import WAITING, Batch, Item, Total
+from engine.payments.batches.explaining import BatchFacts
+from engine.proof.explaining import Explanation
+
+STATES = {
+    WAITING: N_("Needs a second signature"),
+    "posted": N_("Posted, being read back"),
+    "verified": N_("Posted and verified"),
+    "unverified": N_("Posted, not verified"),
+    "rejected": N_("Rejected, nothing posted"),
+    "taken_back": N_("Withdrawn, nothing posted"),
+    "void": N_("Void, nothing posted"),
+}
+TITLES = {
+    "post": N_("Payments in the batch: {count}"),
+    "reverse": N_("Reversal of a payment"),
+    "cancel": N_("Cancellation of an invoice or a bill"),
+    "apply": N_("A customer's credit set against an invoice"),
+    "unapply": N_("Reversal of credit set against an invoice"),
+}
+CAUSES = {
+    "payment_changed": N_("One of its payments was changed after it was prepared. Prepare a new batch."),
+    "books_changed": N_("The books changed after it was prepared. Prepare a new batch."),
+    "import_taken_back": N_("An import that it rests on was taken back. Prepare a new batch for the rest."),
+    "restored": N_("A backup was restored while it waited. Prepare a new batch."),
+    "read_back_differs": N_(
+        "The ledger did not return what was signed. Do not rely on these entries. Read them back again; if they still"
+        " differ, restore a backup."
+    ),
+    "read_back_failed": N_("The entries could not be read back. Try again; if it repeats, tell your admin."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A ledger line. Only the first of an entry repeats what the entry is about."""
+
+    item: Item
+    entry: Entry
+    line: Line
+    first: bool
+    account: str
+    again: bool
+
+    @property
+    def where(self) -> str:
+        return " · ".join(filter(None, (self.account, self.line.memo)))
+
+    @property
+    def who(self) -> str:
+        if self.again:
+            return tr("Posted before")
+        return (self.item.matched_by or tr("Automatically")) if self.entry.kind == "payment" else ""
+
+
+def rows(items: Iterable[Item], accounts: Mapping[str, str], again: Collection[str]) -> list[Row]:
+    return [
+        Row(item, entry, line, not place, accounts[line.account], item.payment in again)
+        for item in items
+        for entry in item.entries
+        for place, line in enumerate(entry.lines)
+    ]
+
+
+def title(batch: Batch) -> str:
+    return tr(TITLES[batch.purpose], count=batch.count)
+
+
+def state(case: Case[Batch]) -> str:
+    return tr(STATES[case.state])
+
+
+def sums(totals: Sequence[Total]) -> str:
+    """Each currency apart."""
+    received = ", ".join(money(each.received, each.currency) for each in totals if each.received)
+    paid = ", ".join(money(each.paid, each.currency) for each in totals if each.paid)
+    return " ".join(
+        filter(
+            None,
+            (
+                received and tr("Into the bank: {sums}.", sums=received),
+                paid and tr("Out of the bank: {sums}.", sums=paid),
+            ),
+        )
+    )
+
+
+def summary(batch: Batch) -> str:
+    parts = [sums(batch.totals), tr("Prepared by: {names}", names=", ".join(batch.authors)) + "."]
+    if batch.purpose == "post":
+        parts.insert(1, tr("Matched automatically: {count}.", count=batch.automatic))
+    return " ".join(filter(None, parts))
+
+
+def notes(case: Case[Batch]) -> Iterator[str]:
+    """What a reader must not miss."""
+    batch = case.data
+    if batch.reason:
+        yield tr("Reason given: {reason}", reason=batch.reason)
+    if batch.rejection:
+        yield tr("{name} rejected it: {reason}", name=batch.decided_by, reason=batch.rejection)
+    if batch.again:
+        yield posted_before(batch.again)
+    yield from (tr(CAUSES[code]) for code in case.reasons if code in CAUSES)
+
+
+def posted_before(count: int) -> str:
+    return tr(
+        "Posted once before a backup was restored: {count}. This ledger no longer holds them, but books that took"
+        " an export may. There, skip the rows whose key is already known.",
+        count=count,
+    )
+
+
+def left_out(each: LeftOut) -> str:
+    movement = each.movement
+    about = ", ".join(
+        filter(None, (day(movement.date), movement.counterparty, money(movement.amount, movement.currency)))
+    )
+    return f"{each.payment} ({about}): {translate_message(each.problem)}"
+
+
+def added(counts: Added) -> str:
+    """What an import of invoices or bills did."""
+    parts = [tr("Added to the books: {new}. Already there: {known}.", new=counts.new, known=counts.known)]
+    if counts.empty:
+        parts.append(tr("Skipped for a sum of zero: {count}.", count=counts.empty))
+    if counts.changed:
+        numbers = ", ".join(counts.changed[:NAMED])
+        parts.append(
+            tr(
+                "Left as they were, though the file differs: {numbers} ({count} in all).",
+                numbers=numbers,
+                count=len(counts.changed),
+            )
+        )
+    if counts.behind:
+        parts.append(
+            tr(
+                "The file shows more as paid than the books do: {numbers} ({count} in all). Import and post the"
+                " statement with those payments.",
+                numbers=", ".join(counts.behind[:NAMED]),
+                count=len(counts.behind),
+            )
+        )
+    return " ".join([*parts, *(translate_message(note) for note in counts.notes), numbered(counts.import_number)])
+
+
+def signature(prepared: Record, signed: Record) -> Iterator[str]:
+    yield f"{labels.verdict(signed.verdict)}: {signed.actor}, {when(signed)}."
+    if signed.texts["content"] == prepared.texts["content"]:
+        yield tr("The signature is for exactly what was prepared.")
+    else:
+        yield tr("What was signed is not what was prepared.")
+
+
+@explanation_sections.register
+def _facts(facts: BatchFacts, found: Explanation) -> list[Section]:
+    prepared = facts.prepared
+    lines = [tr(TITLES[str(prepared.details["purpose"])], count=prepared.details["count"]) + "."]
+    if signed := facts.signed:
+        lines += signature(prepared, signed)
+    for each in facts.outcomes:
+        causes = (tr(CAUSES[code]) for code in each.reasons)
+        lines.append(" ".join([f"{when(each)} · {tr(STATES[str(each.details['state'])])}.", *causes]))
+    return [section("summary", tr("In short"), lines)]
+
+
+@explanation_sections.register
+def _texts(batch: Batch, found: Explanation) -> list[Section]:
+    return [section("batch", title(batch), [summary(batch), batch.reason, batch.rejection])]

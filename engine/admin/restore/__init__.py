@@ -1,0 +1,1 @@
+"""Restoring a backup, with all that must stay done."""

@@ -1,0 +1,198 @@
+"""Putting back, in a restored workspace, the states that `rights` noted after its backup."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from engine.base.person import Person
+from engine.core import rights, tombstones
+from engine.core.rights import BELONGINGS, CASES, CONTACTS, State
+from engine.core.tombstones import Tombstone
+from engine.customers.register import join
+from engine.workspace import Workspace
+
+
+@dataclass
+class Replay:
+    workspace: Workspace
+    by: Person
+    stones: Sequence[Tombstone]  # those that the backup does not hold, oldest first
+    wording: Mapping[str, str]  # evidence and reasons by their time, if the former database could be read
+    counts: Counter[str] = field(default_factory=Counter)
+    customers: dict[str, int] = field(default_factory=dict)  # their numbers here, by token
+    need_code: list[str] = field(default_factory=list)  # users whose password must be set with the code again
+    new_log_key: bool = False
+
+    def latest(self, kind: str) -> dict[str, State]:
+        """By token, in the order of their last change."""
+        found: dict[str, Tombstone] = {}
+        for stone in self.stones:
+            if stone.kind == kind:
+                found.pop(stone.token, None)
+                found[stone.token] = stone
+        return {token: tombstones.state_in(self.workspace.store, stone) for token, stone in found.items()}
+
+    def record(self, step: str, verdict: str, **details: object) -> None:
+        self.workspace.audit_log.record(self.by.name, step, verdict, details=details, signer=self.by)
+
+
+def users(replay: Replay) -> None:
+    workspace = replay.workspace
+    before = workspace.log_reader.length()
+    for state in replay.latest("user").values():
+        if not workspace.users.reinstate(replay.by, state):
+            replay.need_code.append(state["name"])
+    records = workspace.audit_log.records(limit=workspace.log_reader.length() - before)
+    replay.counts["users"] = len({record.details["user"] for record in records})
+
+
+def log_key(replay: Replay) -> None:
+    store, keys = replay.workspace.store, replay.workspace.checkpoints.keys
+    for state in replay.latest("log_key").values():
+        opened = filter(None, (tombstones.unseal(key, state["sealed"]) for key in store.keys))
+        later = json.loads(next(opened, "null"))
+        if not later or later != store.setting(rights.AUDIT_KEY):
+            keys.replace(replay.by, later)
+            replay.new_log_key = not later
+
+
+def addresses(replay: Replay) -> None:
+    for state in replay.latest("address").values():
+        replay.workspace.store.db.execute("REPLACE INTO shared_addresses (mark, shared) VALUES (:mark, :shared)", state)
+        replay.record("shared_address", "done", mark=state["mark"], shared=bool(state["shared"]))
+
+
+def customers(replay: Replay) -> None:
+    register = _Register(replay)
+    for token in register.states:
+        register.claim(token)
+    register.merge()
+    register.release()
+    kept = {register.numbers[token]: state for token, state in register.states.items() if token in register.numbers}
+    for subject, state in kept.items():
+        _withdraw(replay, subject, state)
+        _hold(replay, subject, state)
+        if state["withdrawals"] or state["holds"]:
+            known = {mark for each in CONTACTS for mark, _ in each.marks(replay.workspace.store, subject)}
+            marks = [[mark, subject] for mark in state["contacts"] if mark not in known]
+            replay.workspace.store.db.conn.executemany("REPLACE INTO contact_marks VALUES (?, ?)", marks)
+    for subject in kept:
+        replay.workspace.consents.enforce(replay.by, subject)
+
+
+class _Register:
+    """Who is who: the backup's customers, brought to what staff have since said of them."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.replay, self.store, self.states = replay, replay.workspace.store, replay.latest("customer")
+        self.numbers = replay.customers = tombstones.numbers(self.store, "subjects")
+        self.erased = {stone.token for stone in replay.stones if stone.kind == "erased"}
+        self.merged = {stone.token for stone in replay.stones if stone.kind == "merged"}
+        self.rows = {
+            mark: (each, rowid) for each in BELONGINGS if each.unique for mark, rowid in each.marks(self.store)
+        }
+
+    def claim(self, token: str) -> None:
+        """What this customer had is theirs. One whom the backup does not hold is added if there is a reason."""
+        state = self.states[token]
+        theirs = [mark for mark in state["belongings"] if mark in self.rows]
+        if token in self.merged or not (theirs or state["withdrawals"] or state["holds"]):
+            return
+        subject, db = self._number(token), self.store.db
+        for mark in theirs:
+            each, rowid = self.rows[mark]
+            (owner,) = db.execute(f"SELECT subject FROM {each.table} WHERE rowid = ?", [rowid]).fetchone()
+            if each is CASES:
+                self._file(rowid, owner, subject, state["links"].get(mark))
+            elif owner == subject:
+                continue
+            elif each in CONTACTS and self._kept(other := self._token(owner), mark):
+                self._join(other, subject)  # merged since, or one person with a record on each side of a restore
+            else:
+                db.execute(f"UPDATE {each.table} SET subject = ? WHERE rowid = ?", [subject, rowid])
+
+    def merge(self) -> None:
+        """After the claims, since part of a merged record may have been split off again."""
+        for stone in self.replay.stones:
+            if stone.kind == "merged" and stone.token in self.numbers and stone.into in {*self.numbers, *self.states}:
+                self._join(stone.token, self._number(stone.into))
+
+    def release(self) -> None:
+        """A contact, name or consent that was taken off a record, and that nobody claimed, goes."""
+        for token in self.states.keys() & self.numbers.keys():
+            for each in (each for each in BELONGINGS if each is not CASES):
+                for mark, rowid in each.marks(self.store, self.numbers[token]):
+                    if mark not in self.states[token]["belongings"]:
+                        self.store.db.execute(f"DELETE FROM {each.table} WHERE rowid = ?", [rowid])
+
+    def _file(self, number: int, owner: int | None, subject: int, link: str | None) -> None:
+        links = self.replay.workspace.replies.context.links
+        if links.cases.is_erased(links.case_id(number)):
+            return
+        if link:
+            self.store.db.execute("UPDATE case_senders SET link = ? WHERE case_number = ?", [link, number])
+        if owner != subject:
+            links.move(self.replay.by, number, subject)
+            self.replay.counts["refiled"] += 1
+
+    def _kept(self, token: str, mark: str) -> bool:
+        """Whether nothing since the backup has parted this customer from that contact."""
+        later = (stone for stone in self.replay.stones if stone.kind == "customer" and stone.token == token)
+        states = (tombstones.state_in(self.store, stone) for stone in later)
+        return token not in self.erased and all(mark in state["belongings"] for state in states)
+
+    def _token(self, subject: int) -> str:
+        return next(token for token, number in self.numbers.items() if number == subject)
+
+    def _number(self, token: str) -> int:
+        """Their own, unless a restore that knew no tombstones has given it to someone else."""
+        if token not in self.numbers:
+            insert = "INSERT INTO subjects SELECT iif(:number IN (SELECT id FROM subjects), NULL, :number), :created_at"
+            self.numbers[token] = int(self.store.db.execute(insert, self.states[token]).lastrowid)
+            self.replay.record("customer_add", "done", customer=self.numbers[token], names=0, contacts=0)
+        return self.numbers[token]
+
+    def _join(self, duplicate: str, into: int) -> None:
+        number = self.numbers.pop(duplicate)
+        join(self.store.db, number, into)
+        self.replay.record("customer_merge", "done", customer=into, duplicate=number)
+
+
+def _withdraw(replay: Replay, subject: int, state: State) -> None:
+    db = replay.workspace.store.db
+    query = "SELECT recorded_at FROM consents WHERE subject = ? AND kind = 'withdrawn'"
+    known = Counter(at for (at,) in db.execute(query, [subject]))  # a copy has the time of its original
+    for line in state["withdrawals"]:
+        known[line["recorded_at"]] -= 1
+        if known[line["recorded_at"]] < 0:
+            added = db.execute(
+                "INSERT INTO consents (subject, kind, purpose, evidence, day, recorded_by, recorded_at)"
+                " VALUES (:subject, 'withdrawn', '', :evidence, :day, :recorded_by, :recorded_at)",
+                line | {"subject": subject, "evidence": replay.wording.get(line["recorded_at"], "")},
+            ).lastrowid
+            replay.record("consent", "withdrawn", customer=subject, line=added)
+            replay.counts["withdrawals"] += 1
+
+
+def _hold(replay: Replay, subject: int, state: State) -> None:
+    """A hold in the backup stays though it was released since, which an admin can do again."""
+    db = replay.workspace.store.db
+    known = {at for (at,) in db.execute("SELECT placed_at FROM legal_holds WHERE subject = ?", [subject])}
+    for hold in (hold for hold in state["holds"] if hold["placed_at"] not in known):
+        added = db.execute(
+            "INSERT INTO legal_holds SELECT iif(:id IN (SELECT id FROM legal_holds), NULL, :id), :subject, :reason,"
+            " :placed_by, :placed_at",
+            hold | {"subject": subject, "reason": replay.wording.get(hold["placed_at"], "")},
+        ).lastrowid
+        replay.record("legal_hold", "placed", customer=subject, hold=added)
+        replay.counts["holds"] += 1
+
+
+# For each of `rights.KINDS`. Users come first, since the rest may name one who was added later.
+REINSTATE: dict[str, Callable[[Replay], None]] = {
+    "user": users,
+    "log_key": log_key,
+    "address": addresses,
+    "customer": customers,
+}

@@ -1,0 +1,99 @@
+"""Doing again, in a restored workspace, what the tombstones say was done after its backup."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from engine.base.person import Person
+from engine.books.close.data import SIGNED
+from engine.core import tombstones
+from engine.core.tombstones import Reason
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import ERASED
+from engine.privacy.purge import OUTBOX_FILE
+from engine.replies import steps
+from engine.store import Store
+from engine.workspace import Workspace
+
+
+def skip_numbers(store: Store, issued: dict[str, int], outbox: Path) -> None:
+    """A number given twice would overwrite a reply in the outbox, and mean two things to an auditor."""
+    files = (OUTBOX_FILE.match(path.name) for path in outbox.glob("*"))
+    seen = [issued, tombstones.issued(store), *(stone.issued for stone in tombstones.stored(store))]
+    seen += [{"cases": int(number)} for file in files if file and len(number := file[1].rpartition("-")[2]) < 10]
+    for table in ("cases", "subjects"):
+        store.db.execute("DELETE FROM sqlite_sequence WHERE name = ?", [table])
+        store.db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table, max(s.get(table, 0) for s in seen)])
+
+
+def erase_again(workspace: Workspace, by: Person, customers: Mapping[str, int]) -> tuple[int, int]:
+    """How many cases and customers went. Each ground makes one erasure, with its own record and act."""
+    store, stones = workspace.store, list(tombstones.stored(workspace.store))
+    grounds = {stone.token: stone.ground for stone in stones if stone.kind == "erased"}
+    for stone in reversed(stones):
+        if stone.kind == "merged" and stone.into in grounds:
+            grounds.setdefault(stone.token, grounds[stone.into])
+    owners = dict(store.db.execute("SELECT number, subject FROM cases WHERE state != ?", [ERASED]))
+    cases: dict[Reason, list[int]] = defaultdict(list)
+    subjects: dict[Reason, list[int]] = defaultdict(list)
+    for token, number in tombstones.numbers(store, "cases").items():
+        if token in grounds and number in owners:
+            cases[grounds[token]].append(number)
+    for stone in stones:  # also of a case that the backup does not hold
+        if stone.kind == "erased" and stone.message:
+            day, case = stone.marks.split(",")
+            tombstones.remember_erased(store, stone.message, day, int(case), stone.ground)
+    for token, number in customers.items():
+        if token in grounds:
+            subjects[grounds[token]].append(number)
+    taken = {number for numbers in cases.values() for number in numbers}
+    for ground, going in subjects.items():
+        # Cases that the erasure never saw, since an earlier restore had taken them out of the workspace.
+        others = {number: owner for number, owner in owners.items() if owner in going and number not in taken}
+        if ground == "retention":
+            going[:] = [subject for subject in going if subject not in others.values()]
+        else:
+            cases[ground] += others
+    for ground in sorted({*cases, *subjects}):
+        if cases[ground] or subjects[ground]:
+            workspace.erasure.destroy(by, ground, cases[ground], subjects[ground], again=True)
+    return sum(map(len, cases.values())), sum(map(len, subjects.values()))
+
+
+def hold_answered(workspace: Workspace, by: Person) -> tuple[str, ...]:
+    """Stops each case whose reply was handed over later. A message with no case here is stopped if it comes again."""
+    store, cases = workspace.store, workspace.replies.cases
+    numbers, held = tombstones.numbers(store, "cases"), []
+    for stone in tombstones.stored(store):
+        if stone.kind != "handed_over":
+            continue
+        if stone.token not in numbers:
+            store.db.execute("INSERT OR IGNORE INTO answered VALUES (?)", [stone.message])
+        elif not cases.is_erased(case_id := f"{cases.workflow.prefix}-{numbers[stone.token]}"):
+            case = cases.get(case_id)
+            if outcome := steps.after_restore(case, stone.effect):
+                held.append(cases.commit(case, by.name, "restore_hold", outcome).id)
+    return tuple(held)
+
+
+def note_postings(workspace: Workspace) -> None:
+    """The ledger went back with the rest, so it cannot hold a payment twice. Books that took an export of it can."""
+    if _note_lost(workspace.batches.cases, "posted", {"posted", "verified", "unverified"}):
+        workspace.batches.void_waiting("restored")
+    if _note_lost(workspace.closes.cases, "closed", SIGNED):
+        workspace.closes.void_waiting("restored")
+
+
+def _note_lost(cases: Cases[Any], kind: str, signed: Collection[str]) -> bool:
+    """Keeps the marks of cases that were signed after the backup, and says whether there were any."""
+    store = cases.store
+    numbers, kept = tombstones.numbers(store, "cases"), cases.ids(signed)
+    lost = [
+        stone
+        for stone in tombstones.stored(store)
+        if stone.kind == kind and f"{cases.workflow.prefix}-{numbers.get(stone.token)}" not in kept
+    ]
+    marks = ([mark] for stone in lost for mark in stone.marks.split(","))
+    store.db.conn.executemany("INSERT OR IGNORE INTO posted_before VALUES (?)", marks)
+    return bool(lost)

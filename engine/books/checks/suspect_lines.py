@@ -1,0 +1,226 @@
+"""One reading of the ledger for all checks: the lines that can be at fault, and what has since made up for them."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from copy import copy
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.books.review.records import Fault, Severity, Sighting
+from engine.ledger.figures import Figure, Rows
+from engine.ledger.financial_statements import FinancialStatements
+from engine.ledger.invoices import KEY
+from engine.ledger.records import RECLASSIFY, Line
+
+# For charts that say what an account is for only in its name.
+_NAMED = {
+    "uncategorised": re.compile(r"uncategori[sz]ed|ask my accountant|без (?:статьи|категории)", re.I),
+    "suspense": re.compile(r"suspense|невыясненн", re.I),
+    "discount": re.compile(r"discount|refund|return|allowance|rebate|скидк|возврат", re.I),
+}
+_OF = "SELECT value FROM json_each(?)"
+_IN_JOURNAL = (
+    "SELECT own.id, journal.id FROM documents_in_journal CROSS JOIN entries AS own ON own.key = ? || document"
+    " CROSS JOIN entries AS journal ON journal.key = entry"
+)
+
+
+class Item(NamedTuple):
+    """All of an entry's lines on one account for one party, at the position of the first."""
+
+    entry: int
+    position: int
+    day: str
+    account: str
+    amount: int
+    party: int | None
+
+    @property
+    def name(self) -> str:
+        return f"{self.entry}.{self.position}"
+
+
+class Books:
+    """Habits and corrections are read from the whole ledger, since a later month may tell about an earlier one."""
+
+    def __init__(self, measures: FinancialStatements, until: date, materiality: int, *, closing: bool = False) -> None:
+        self.ledger, self.db, self.currency = measures.ledger, measures.store.db, measures.ledger.currency
+        self.until, self.materiality, self.closing = until, materiality, closing
+        self.accounts = {each.id: each for each in self.ledger.chart.accounts()}
+        self.uncategorised, self.suspense = self._used_for("uncategorised"), self._used_for("suspense")
+        self.income, self.costs = (
+            {each.id for each in self.accounts.values() if each.type == kind} - self.suspense
+            for kind in ("income", "expense")
+        )
+        self.sales = self.income - self._used_for("discount") - self.uncategorised
+        self.names = self.ledger.parties.names()
+        self.vendors = {each.id for each in self.ledger.parties.listing("vendor")}
+        self.customers = self.names.keys() - self.vendors
+        self.reversed: dict[int, int] = dict(self.db.execute("SELECT reverses, id FROM entries WHERE reverses > 0"))
+        self.adjusted: dict[str, int] = dict(self.db.execute("SELECT key, id FROM entries WHERE key GLOB 'adjust:*'"))
+        # A document's entry, and the entry of an imported journal that books the same. An adjustment reverses both.
+        self.in_journal: dict[int, int] = dict(self.db.execute(_IN_JOURNAL, [KEY]))
+        undone = self.db.execute("SELECT reverses, id FROM entries WHERE reverses > 0 AND kind = 'adjustment'")
+        self.reversed |= {self.in_journal[entry]: by for entry, by in undone if entry in self.in_journal}
+
+    def without(self, entries: Iterable[int]) -> "Books":
+        """As if these were reversed."""
+        books, gone = copy(self), {each for entry in entries for each in self.booking(entry)}
+        books.items = [item for item in self.items if item.entry not in gone]
+        return books
+
+    def booking(self, entry: int) -> list[int]:
+        """The entries that book a document: its own, and a journal's."""
+        return [entry, self.in_journal[entry]] if entry in self.in_journal else [entry]
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """By account and day, without reversed entries, reversals and adjustments."""
+        left_out = {*self.reversed, *self.reversed.values(), *self.adjusted.values()}
+        rows = self.db.execute(
+            "SELECT entry, position, date, account, amount, party FROM lines"
+            f" WHERE currency = ? AND account IN ({_OF}) ORDER BY account, date",
+            [self.currency, json.dumps(sorted(self.income | self.costs | self.uncategorised | self.suspense))],
+        )
+        items: dict[tuple[int, str, int | None], Item] = {}
+        for item in map(Item._make, rows):
+            key = item.entry, item.account, item.party
+            if (other := items.setdefault(key, item)) is not item:
+                items[key] = min(item, other)._replace(amount=item.amount + other.amount)
+        for (entry, account, party), item in list(items.items()) if self.in_journal else ():
+            # A journal that came after the document has only moved this to its own accounts.
+            moving = items.get((self.in_journal.get(entry, 0), account, party))
+            if moving and moving.amount == -item.amount:
+                del items[entry, account, party], items[moving.entry, account, party]
+        return [item for item in items.values() if item.amount and item.entry not in left_out]
+
+    @cached_property
+    def at(self) -> dict[tuple[int, int], Item]:
+        return {item[:2]: item for item in self.items}
+
+    @cached_property
+    def vendor_credits(self) -> list[Item]:
+        """Credit notes and refunds by day, each for its line's sum and for its whole one, which includes the tax."""
+        credits = [item for item in self.items if item.amount < 0 and item.party in self.vendors]
+        net = dict.fromkeys((item.entry for item in credits), 0)
+        for item in self.items if net else ():
+            if item.entry in net:
+                net[item.entry] += item.amount
+        credits = [item for item in credits if net[item.entry] < 0]  # a cost that was only moved is still there
+        query = f"SELECT entry, -sum(amount) FROM lines WHERE entry IN ({_OF}) AND amount > 0 GROUP BY entry"
+        whole = dict(self.db.execute(query, [json.dumps([item.entry for item in credits])]))
+        sums = {
+            (item.entry, item.party, amount): item._replace(amount=amount)
+            for item in credits
+            for amount in (item.amount, whole[item.entry])
+        }
+        return sorted(sums.values(), key=lambda item: item.day)
+
+    @cached_property
+    def latest(self) -> date:
+        """Books that simply end say nothing about the months after this day."""
+        return date.fromisoformat(max((item.day for item in self.items), default=date.min.isoformat()))
+
+    @cached_property
+    def offset(self) -> dict[Item, int]:
+        """Lines that another on the same account makes up for exactly, each with that other's entry."""
+        sums = {(item.account, item.amount) for item in self.items}
+        waiting: dict[tuple[str, int], dict[int | None, list[Item]]] = defaultdict(dict)
+        pairs: dict[Item, int] = {}
+        for item in self.items:
+            if (item.account, -item.amount) not in sums:
+                continue
+            others = waiting[item.account, -item.amount]
+            # A correction by journal often names nobody.
+            fitting = (item.party, None) if item.party else (None, next(reversed(others), None))
+            if same := [party for party in fitting if party in others]:
+                other = others[same[0]].pop()
+                if not others[same[0]]:
+                    del others[same[0]]
+                pairs[item], pairs[other] = other.entry, item.entry
+            else:
+                waiting[item.account, item.amount].setdefault(item.party, []).append(item)
+        return pairs
+
+    @cached_property
+    def standing(self) -> list[Item]:
+        """The items that nothing has corrected."""
+        offset, moved = self.offset, self.moved
+        touched = {key[0] for key in (*offset, *moved)}
+        return [i for i in self.items if i.entry not in touched or (i not in offset and i[:2] not in moved)]
+
+    @cached_property
+    def moved(self) -> dict[tuple[int, int], int]:
+        """The adjustment that reclassified a line, by the line's entry and position."""
+        names = {key.removeprefix(RECLASSIFY): entry for key, entry in self.adjusted.items() if RECLASSIFY in key}
+        return {(int(name.split(".")[0]), int(name.split(".")[1])): entry for name, entry in names.items()}
+
+    def uncleared(self, accounts: set[str]) -> list[Item]:
+        """What stands on these accounts after the last time that each one's balance was zero."""
+        left: dict[str, list[Item]] = defaultdict(list)
+        balance: dict[str, int] = defaultdict(int)
+        for item in self.standing:
+            if item.account in accounts:
+                left[item.account].append(item)
+                balance[item.account] += item.amount
+                if not balance[item.account]:
+                    left[item.account].clear()
+        return [item for items in left.values() for item in items]
+
+    def lines(self, entry: int) -> list[Line]:
+        query = "SELECT account, amount, party, document, memo FROM lines WHERE entry = ? ORDER BY position"
+        return [Line(**row) for row in self.db.query(query, [entry])]
+
+    def day_of(self, entry: int) -> date:
+        return date.fromisoformat(self.db.execute("SELECT date FROM entries WHERE id = ?", [entry]).fetchone()[0])
+
+    def touching(self, entries: Iterable[int], accounts: Iterable[str]) -> set[int]:
+        """Those of the entries that have a line on one of the accounts."""
+        query = f"SELECT entry FROM lines WHERE entry IN ({_OF}) AND +account IN ({_OF})"
+        return {entry for (entry,) in self.db.execute(query, [json.dumps(list(entries)), json.dumps(list(accounts))])}
+
+    def figure(self, items: Sequence[Item]) -> Figure:
+        """All that the items' entries have on their accounts for their party."""
+        entries, accounts = sorted({item.entry for item in items}), sorted({item.account for item in items})
+        parties = {item.party for item in items}
+        party = parties.pop() if len(parties) == 1 else None
+        (total,) = self.db.execute(
+            f"SELECT sum(amount) FROM lines WHERE entry IN ({_OF}) AND +account IN ({_OF})"
+            " AND (? IS NULL OR party = ?)",
+            [json.dumps(entries), json.dumps(accounts), party, party],
+        ).fetchone()
+        rows = Rows(currency=self.currency, entries=tuple(entries), accounts=tuple(accounts), party=party)
+        return Figure(amount=abs(total), rows=rows)
+
+    def sighting(
+        self, kind: str, subject: str, figure: Figure, *, grave: bool = False, **values: str | int
+    ) -> Sighting:
+        """A `grave` fault costs money or changes the profit."""
+        levels: tuple[Severity, ...] = ("low", "medium", "high")
+        severity = levels[grave + (figure.amount >= self.materiality)]
+        return Sighting(kind=kind, subject=subject, severity=severity, figures={"amount": figure}, values=values)
+
+    def about(self, item: Item) -> dict[str, str]:
+        memo = self.db.execute("SELECT memo FROM entries WHERE id = ?", [item.entry]).fetchone()[0]
+        party, account = self.names.get(item.party or 0, ""), self.accounts[item.account].name
+        what = " · ".join(filter(None, (party, memo[:200]))) or f"#{item.entry}"
+        return {"line": item.name, "date": item.day, "party": party, "account": account, "what": what}
+
+    def subject(self, party: int | None, *more: str) -> str:
+        """For people to read. A party's name never changes, and so neither does this."""
+        return " · ".join(filter(None, (self.names.get(party or 0), *more)))
+
+    def on_line(self, kind: str, item: Item, *, grave: bool = False, **values: str) -> Fault:
+        subject = self.subject(item.party, f"#{item.name}")
+        sighting = self.sighting(kind, subject, self.figure([item]), grave=grave, **self.about(item), **values)
+        return Fault(sighting=sighting, date=date.fromisoformat(item.day))
+
+    def _used_for(self, use: str) -> set[str]:
+        return {
+            each.id
+            for each in self.accounts.values()
+            if each.use == use or (each.use not in ("bank", "receivable", "payable") and _NAMED[use].search(each.name))
+        }

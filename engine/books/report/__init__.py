@@ -1,0 +1,1 @@
+"""The management report of a closed month."""

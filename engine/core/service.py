@@ -1,0 +1,34 @@
+"""What every service is built from."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from engine.core import rights
+from engine.core.audit_log import AuditLog
+from engine.core.clock import Clock
+from engine.core.settings import Settings
+from engine.core.users import Users
+from engine.store import Store
+
+
+@dataclass(frozen=True)
+class Core:
+    store: Store
+    audit_log: AuditLog
+    users: Users
+    settings: Settings
+    clock: Clock
+
+    @classmethod
+    def of(cls, store: Store) -> Self:
+        audit_log = AuditLog(store, rights.note)
+        users = Users(store, audit_log)
+        return cls(store, audit_log, users, Settings(store, audit_log, users), audit_log.clock)
+
+
+class Service:
+    """Whatever else a service needs, its constructor is given. It takes nothing out of another service."""
+
+    def __init__(self, core: Core) -> None:
+        self.core, self.store, self.audit_log, self.users = core, core.store, core.audit_log, core.users
+        self.settings, self.clock = core.settings, core.clock

@@ -1,0 +1,107 @@
+"""A workflow is a declared table: what code does in each running state, and a person in each waiting one."""
+
+from collections.abc import Callable, Mapping, Set
+from dataclasses import dataclass, field
+from datetime import datetime
+from threading import Event
+from typing import Any, Generic, TypeVar
+
+from engine.base.values import Value
+
+D = TypeVar("D", bound=Value)
+ERASED = "erased"
+
+
+class Effort(Value):
+    """A budget, or how much of it the machine has spent since a person last acted."""
+
+    steps: int = 0
+    seconds: float = 0
+    tokens: int = 0
+
+    def reaches(self, budget: "Effort") -> bool:
+        return self.steps >= budget.steps or self.seconds >= budget.seconds or self.tokens >= budget.tokens
+
+
+@dataclass(frozen=True)
+class Case(Generic[D]):
+    id: str
+    number: int
+    state: str
+    revision: int
+    priority: int
+    customer_id: int | None
+    created_by: str
+    created_at: datetime
+    updated_at: datetime
+    reasons: tuple[str, ...]
+    editors: tuple[str, ...]
+    spent: Effort
+    key: bytes = field(repr=False)
+    data: D = field(repr=False)
+
+
+@dataclass(frozen=True)
+class View(Generic[D]):
+    """A case, to which a workflow adds what its reader is shown."""
+
+    case: Case[D]
+
+    @property
+    def id(self) -> str:
+        return self.case.id
+
+    @property
+    def state(self) -> str:
+        return self.case.state
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[D]):
+    """A step's result. It commits in one transaction with the new state, the audit record and `on_commit`."""
+
+    state: str
+    data: D
+    verdict: str
+    reasons: tuple[str, ...] = ()
+    texts: Mapping[str, str] = field(default_factory=dict)  # logged only as keyed hashes
+    personal_data: Mapping[str, int] = field(default_factory=dict)
+    details: Mapping[str, Any] = field(default_factory=dict)
+    tokens: int = 0
+    on_commit: Callable[[], None] | None = None
+    precondition: Callable[[], bool] | None = None  # asked under the write lock: are its grounds still true?
+
+
+@dataclass(frozen=True)
+class Step(Generic[D]):
+    name: str
+    run: Callable[[Any, Case[D], Event], Outcome[D]]
+    to: Set[str]
+    # A step with an outside effect never hands a fault to a person: it stays where it is and is resumed.
+    effect: bool = False
+
+
+@dataclass(frozen=True)
+class Action:
+    at: Set[str]
+    to: Set[str]
+    edits: bool = False  # whoever takes it cannot be the second signer
+
+
+@dataclass(frozen=True)
+class Workflow(Generic[D]):
+    name: str
+    prefix: str
+    data: type[D]
+    steps: Mapping[str, Step[D]]
+    actions: Mapping[str, Action]
+    budget: Effort
+    on_fault: Callable[[Case[D], str, Exception | None], Outcome[D]]
+    title: Callable[[D], str]
+    priority: Callable[[D, tuple[str, ...]], int]  # of the data and the reasons; the highest comes first
+    fingerprints: Callable[[D], Mapping[str, str]]
+    queue: Callable[[D], str] = lambda data: ""  # whose the case is, where it is not everyone's
+    party: str = "$.party"  # JSON path in the data to whoever the case is with, for lists
+
+    def allowed(self, state: str) -> frozenset[str]:
+        return frozenset(name for name, action in self.actions.items() if state in action.at)

@@ -1,0 +1,1 @@
+"""A sample office to try the product on."""

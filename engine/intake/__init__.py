@@ -1,0 +1,1 @@
+"""Messages in: files, batches and the watched folder."""

@@ -1,0 +1,112 @@
+"""The chart of accounts: the built-in accounts that code posts to, and any others."""
+
+import re
+from collections.abc import Iterable
+
+from engine.base.errors import InputError
+from engine.ledger.names import fold
+from engine.ledger.records import Account, AccountType
+from engine.store import Store
+
+BUILT_IN = "std."  # no other account's id may begin so, and an imported chart therefore never collides
+_STANDARD: dict[str, tuple[AccountType, str, str]] = {
+    "bank": ("asset", "Bank", "Расчётный счёт"),
+    "receivable": ("asset", "Accounts receivable", "Расчёты с покупателями"),
+    "vendor_credit": ("asset", "Paid to vendors in advance", "Авансы выданные"),
+    "exchange": ("asset", "Currency exchange", "Конвертация валюты"),
+    "payable": ("liability", "Accounts payable", "Расчёты с поставщиками"),
+    "customer_credit": ("liability", "Customers' credit", "Авансы полученные"),
+    "suspense": ("liability", "Unidentified payments", "Невыясненные платежи"),
+    "taxes": ("liability", "Taxes payable", "Расчёты по налогам"),
+    "accrued": ("liability", "Accrued expenses", "Начисленные расходы"),
+    "capital": ("equity", "Owner's capital", "Капитал"),
+    "sales": ("income", "Sales", "Выручка"),
+    "other_income": ("income", "Other income", "Прочие доходы"),
+    "purchases": ("expense", "Purchases", "Закупки"),
+    "wages": ("expense", "Wages", "Оплата труда"),
+    "rent": ("expense", "Rent", "Аренда"),
+    "bank_fees": ("expense", "Bank fees", "Комиссии банка"),
+    "other_expense": ("expense", "Other expenses", "Прочие расходы"),
+    "uncategorised": ("expense", "Uncategorised", "Без статьи"),
+}
+# Cash with no statement. 50 and 57 are the Russian chart's till and transfers in transit.
+_NOT_AT_A_BANK = re.compile(r"undeposited|petty|on hand|касса|в пути|\bkasse|\(5[07](?:[.,]\w+)*\)", re.I)
+
+
+def standard(use: str) -> str:
+    """The id of the built-in account for this use."""
+    if use not in _STANDARD:
+        raise KeyError(use)
+    return BUILT_IN + use
+
+
+class Chart:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def accounts(self) -> list[Account]:
+        """Until the first entry stores them, the built-in ones follow the workspace's language."""
+        rows = self.store.db.query("SELECT * FROM ledger_accounts ORDER BY rowid")
+        return list(
+            ({each.id: each for each in self._built_in()} | {row["id"]: Account(**row) for row in rows}).values()
+        )
+
+    def names(self) -> dict[str, str]:
+        return {account.id: account.name for account in self.accounts()}
+
+    def usual(self, use: str) -> str:
+        """The id of the firm's own first account for this use, else of the built-in one."""
+        own = (each.id for each in self.accounts() if each.use == use and not each.id.startswith(BUILT_IN))
+        return next(own, standard(use))
+
+    def bank(self) -> str:
+        """Where statements post: the firm's own bank account if it has only one, else the built-in one."""
+        banks = [each for each in self.accounts() if each.use == "bank" and not each.id.startswith(BUILT_IN)]
+        banks = [each for each in banks if not _NOT_AT_A_BANK.search(each.name)]
+        return banks[0].id if len(banks) == 1 else standard("bank")
+
+    def find(self, text: str, prefer: AccountType | None = None) -> Account:
+        """By id, else by name. `prefer` chooses between accounts that share the name."""
+        accounts = self.accounts()
+        found = [each for each in accounts if each.id == text.strip()]
+        found = found or [each for each in accounts if fold(each.name) == fold(text)]
+        found = [each for each in found if each.type == prefer] or found
+        found = [each for each in found if not each.id.startswith(BUILT_IN)] or found
+        if not found:
+            raise InputError("The books have no account {account}. Check its name or id.", account=text[:100])
+        if len(found) > 1:
+            ids = ", ".join(each.id for each in found)
+            raise InputError("Several accounts are named {account}. Give one id of: {ids}.", account=text, ids=ids)
+        return found[0]
+
+    def add(self, accounts: Iterable[Account]) -> int:
+        """How many were new. A known id may take a new name or use, but never another type."""
+        with self.store.transaction() as db:
+            self.store_built_in()
+            types = {each.id: each.type for each in self.accounts()}
+            before = len(types)
+            for each in accounts:
+                if each.id.startswith(BUILT_IN) or not each.id.strip() or not each.name.strip():
+                    raise InputError(
+                        "An account needs a name, and an id that does not begin with {start}", start=BUILT_IN
+                    )
+                if types.setdefault(each.id, each.type) != each.type:
+                    raise InputError("Account {account} is in the books with another type.", account=each.id)
+                db.execute(
+                    "INSERT INTO ledger_accounts VALUES (:id, :name, :type, :use)"
+                    " ON CONFLICT (id) DO UPDATE SET name = excluded.name, use = excluded.use",
+                    each.model_dump(),
+                )
+            return len(types) - before
+
+    def store_built_in(self) -> None:
+        """Call in the transaction that first refers to one."""
+        query = "INSERT OR IGNORE INTO ledger_accounts VALUES (:id, :name, :type, :use)"
+        self.store.db.conn.executemany(query, [each.model_dump() for each in self._built_in()])
+
+    def _built_in(self) -> list[Account]:
+        in_russian = self.store.setting("language") == "ru"
+        return [
+            Account(id=standard(use), name=russian if in_russian else english, type=kind, use=use)
+            for use, (kind, english, russian) in _STANDARD.items()
+        ]

@@ -1,0 +1,101 @@
+"""What an entry must satisfy, said in words. The database's triggers repeat the main rules as a last defence."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from engine.base.errors import InputError
+from engine.base.money import MAX_DIGITS, places
+from engine.ledger.chart import Chart
+from engine.ledger.credits import PAID_AHEAD, paid_ahead
+from engine.ledger.names import Parties, fold
+from engine.ledger.periods import Periods, expect_open
+from engine.ledger.records import Entry
+from engine.store import Store
+
+_DOCUMENT = (
+    "SELECT number, currency, control, raised,"
+    " (SELECT coalesce(sum(amount), 0) FROM lines WHERE document = documents.id) FROM documents WHERE id = ?"
+)
+
+
+def over_allocated(number: str) -> InputError:
+    return InputError("{number} has less left to pay than this would settle.", number=number)
+
+
+def other_currency(number: str, currency: str) -> InputError:
+    return InputError("{number} is in {currency}, and this amount is not.", number=number, currency=currency)
+
+
+def no_document() -> InputError:
+    return InputError("The books have no such invoice or bill.")
+
+
+class Checks:
+    """Checks entries against the books as they stand, and against those that it has admitted before."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._db = store, store.db
+        self._accounts, self._locked = Chart(store).names(), Periods(store).locked()
+        self._moved: dict[int, int] = {}
+        self._credited: Counter[tuple[str, str]] = Counter()
+
+    def admit(self, entries: Sequence[Entry]) -> None:
+        """All of them, or none."""
+        moved: dict[int, int] = {}
+        credited: Counter[tuple[str, str]] = Counter()
+        for entry in entries:
+            self._check(entry)
+            change: Counter[tuple[int, str]] = Counter()
+            for line in entry.lines:
+                if line.document is not None:
+                    change[line.document, line.account] += line.amount
+                elif line.account == PAID_AHEAD:
+                    name = self._names.get(line.party or 0, line.memo)
+                    whose = fold(name), entry.currency
+                    credited[whose] -= line.amount
+                    if line.amount > 0 and self._credit[whose] + self._credited[whose] + credited[whose] < 0:
+                        raise InputError(
+                            "{name} has less credit than this would take. If it was applied or refunded, reverse that"
+                            " first.",
+                            name=name or "—",
+                        )
+            for (document, account), amount in change.items():
+                moved[document] = moved.get(document, self._moved.get(document, 0)) + amount
+                self._check_document(document, account, entry.currency, moved[document])
+        self._moved |= moved
+        self._credited.update(credited)
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return Parties(self._store).names()
+
+    @cached_property
+    def _credit(self) -> Counter[tuple[str, str]]:
+        return Counter({(fold(each.customer), each.currency): each.amount for each in paid_ahead(self._store)})
+
+    def _check(self, entry: Entry) -> None:
+        if not re.fullmatch("[A-Z]{3}", entry.currency):
+            raise InputError("A currency is a code of three letters, such as EUR.")
+        if len(entry.lines) < 2 or sum(line.amount for line in entry.lines) != 0:
+            raise InputError("The entry does not balance: its debits and credits differ.")
+        expect_open(self._locked, entry.date)
+        for line in entry.lines:
+            if abs(line.amount) >= 10 ** (MAX_DIGITS + places(entry.currency)):
+                raise InputError("An amount can have up to {limit} digits before its decimals.", limit=MAX_DIGITS)
+            if line.account not in self._accounts:
+                raise InputError("The books have no account {account}. Check its name or id.", account=line.account)
+        if entry.reverses and self._db.execute("SELECT 1 FROM entries WHERE reverses = ?", [entry.reverses]).fetchone():
+            raise InputError("Entry {entry} has already been reversed.", entry=entry.reverses)
+
+    def _check_document(self, document: int, account: str, currency: str, moved: int) -> None:
+        if not (row := self._db.execute(_DOCUMENT, [document]).fetchone()):
+            raise no_document()
+        number, own_currency, control, raised, balance = row
+        if currency != own_currency:
+            raise other_currency(number, own_currency)
+        if account != control:
+            raise InputError("{number} is carried on account {account}.", number=number, account=control)
+        if not min(0, raised) <= balance + moved <= max(0, raised):
+            raise over_allocated(number)

@@ -1,0 +1,223 @@
+"""What the books add up to, in their own currency. The review, the chief and the report all read these."""
+
+import json
+from bisect import bisect_left
+from calendar import monthrange
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from engine.base.person import Person
+from engine.core.service import Core, Service
+from engine.ledger.figures import Figure, Rows
+from engine.ledger.invoices import Invoices
+from engine.ledger.journal import Ledger
+from engine.ledger.records import Account, AccountType, DocumentKind, OpenItem
+from engine.ledger.view import BooksView
+
+AGES = (0, 30, 60, 90)  # the most days overdue in each band of ageing; the last band has no end
+_CREDITS = ("liability", "equity", "income")
+
+
+@dataclass(frozen=True)
+class Section:
+    lines: tuple[tuple[Account, Figure], ...]  # without accounts that come to zero
+    total: Figure
+
+
+@dataclass(frozen=True)
+class ProfitAndLoss:
+    income: Section
+    expenses: Section
+    profit: Figure
+
+
+@dataclass(frozen=True)
+class BalanceSheet:
+    """Assets equal liabilities, equity and `earnings`, since no entry moves a year's profit to equity."""
+
+    assets: Section
+    liabilities: Section
+    equity: Section
+    earnings: Figure
+
+
+@dataclass(frozen=True)
+class Month:
+    first: date
+    last: date  # the day asked for, in its own month
+    income: Figure
+    expenses: Figure
+    profit: Figure
+    cash: Figure  # at its end
+
+
+@dataclass(frozen=True)
+class Ageing:
+    items: tuple[OpenItem, ...]  # credit notes too
+    bands: tuple[Figure, ...]  # not yet due, then one for each step of AGES, then older
+    total: Figure
+
+
+@dataclass(frozen=True)
+class LedgerRow:
+    entry: int
+    date: date
+    account: str
+    account_name: str
+    amount: int
+    party: str
+    memo: str
+    origin: str
+
+
+@dataclass(frozen=True)
+class Turnover:
+    count: int
+    debits: int
+    credits: int
+
+
+def month_start(day: date, ahead: int = 0) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + ahead, 12)
+    return date(year, month + 1, 1)
+
+
+def month_end(day: date) -> date:
+    return day.replace(day=monthrange(day.year, day.month)[1])
+
+
+class FinancialStatements(Service):
+    """For the engine's own services, which check the role. Anything else reads through `view`."""
+
+    def __init__(self, core: Core, invoices: Invoices) -> None:
+        super().__init__(core)
+        self.invoices, self.ledger = invoices, invoices.ledger
+
+    @classmethod
+    def of(cls, core: Core) -> "FinancialStatements":
+        """For a core whose store is a snapshot."""
+        return cls(core, Invoices(core, Ledger(core.store)))
+
+    def view(self, by: Person) -> BooksView:
+        return BooksView(self, by)
+
+    def profit_and_loss(self, since: date, until: date) -> ProfitAndLoss:
+        income, expenses = self._sections(("income", "expense"), since, until)
+        return ProfitAndLoss(income, expenses, _less(income.total, expenses.total))
+
+    def balance_sheet(self, as_of: date) -> BalanceSheet:
+        *sheet, income, expenses = self._sections(
+            ("asset", "liability", "equity", "income", "expense"), date.min, as_of
+        )
+        return BalanceSheet(sheet[0], sheet[1], sheet[2], _less(income.total, expenses.total))
+
+    def cash(self, as_of: date) -> Section:
+        banks = [each for each in self.ledger.chart.accounts() if each.use == "bank"]
+        return _section(banks, self.ledger.balances(until=as_of), Rows(currency=self.ledger.currency, until=as_of))
+
+    def months(self, as_of: date, count: int = 12) -> list[Month]:
+        """The oldest first, ending with the month of `as_of`, and none before the books' first entry."""
+        currency, chart = self.ledger.currency, self.ledger.chart.accounts()
+        moved: dict[str, dict[str, int]] = defaultdict(dict)
+        query = (
+            "SELECT substr(date, 1, 7), account, sum(amount) FROM lines WHERE currency = ? AND date <= ? GROUP BY 2, 1"
+        )
+        for month, account, amount in self.store.db.execute(query, [currency, as_of.isoformat()]):
+            moved[month][account] = amount
+        banks, months = tuple(each.id for each in chart if each.use == "bank"), []
+        for first in (month_start(as_of, back) for back in range(1 - count, 1)):
+            name, last = first.isoformat()[:7], min(month_end(first), as_of)
+            if so_far := [sums for month, sums in moved.items() if month <= name]:
+                rows = Rows(currency=currency, since=first, until=last)
+                income, expenses = (
+                    _section([each for each in chart if each.type == kind], moved.get(name, {}), rows).total
+                    for kind in ("income", "expense")
+                )
+                held = sum(sums.get(bank, 0) for sums in so_far for bank in banks)
+                cash = Figure(amount=held, rows=Rows(currency=currency, until=last, accounts=banks))
+                months.append(Month(first, last, income, expenses, _less(income, expenses), cash))
+        return months
+
+    def ageing(self, kind: DocumentKind, as_of: date) -> Ageing:
+        currency = self.ledger.currency
+        items = [each for each in self.invoices.open_items(kind, as_of, credits=True) if each.currency == currency]
+        bands: list[list[OpenItem]] = [[] for _ in range(len(AGES) + 1)]
+        for item in items:
+            bands[bisect_left(AGES, (as_of - item.due).days)].append(item)
+        return Ageing(tuple(items), tuple(owed(band, currency, as_of) for band in bands), owed(items, currency, as_of))
+
+    def total(self, rows: Rows) -> int:
+        """Debits less credits."""
+        where, values = _where(rows)
+        return int(
+            self.store.db.execute(f"SELECT coalesce(sum(amount), 0) FROM lines WHERE {where}", values).fetchone()[0]
+        )
+
+    def turnover(self, rows: Rows) -> Turnover:
+        where, values = _where(rows)
+        sums = "count(*), coalesce(sum(max(amount, 0)), 0), coalesce(sum(max(-amount, 0)), 0)"
+        return Turnover(*self.store.db.execute(f"SELECT {sums} FROM lines WHERE {where}", values).fetchone())
+
+    def lines(self, rows: Rows, limit: int = -1, offset: int = 0) -> list[LedgerRow]:
+        """The newest first."""
+        where, values = _where(rows)
+        found = self.store.db.execute(
+            "SELECT entry, lines.date, account, ledger_accounts.name, amount, coalesce(parties.name, ''),"
+            " entries.memo, lines.memo, origin"
+            f" FROM (SELECT * FROM lines WHERE {where}"
+            "  ORDER BY date DESC, entry DESC, position LIMIT ? OFFSET ?) AS lines"
+            " JOIN entries ON entries.id = entry JOIN ledger_accounts ON ledger_accounts.id = account"
+            " LEFT JOIN parties ON parties.id = party ORDER BY lines.date DESC, entry DESC, position",
+            [*values, limit, offset],
+        )
+        return [
+            LedgerRow(entry, date.fromisoformat(day), account, name, amount, party, _memo(memo, own), origin)
+            for entry, day, account, name, amount, party, memo, own, origin in found
+        ]
+
+    def _sections(self, types: Sequence[AccountType], since: date, until: date) -> list[Section]:
+        chart, sums = self.ledger.chart.accounts(), self.ledger.balances(since=since, until=until)
+        rows = Rows(currency=self.ledger.currency, since=since, until=until)
+        return [_section([each for each in chart if each.type == kind], sums, rows) for kind in types]
+
+
+def owed(items: Sequence[OpenItem], currency: str, as_of: date) -> Figure:
+    """What is left to pay on these invoices, or on these bills."""
+    rows = Rows(currency=currency, until=as_of, documents=tuple(item.id for item in items))
+    return Figure(amount=sum(item.open for item in items), rows=rows)
+
+
+def _section(accounts: Sequence[Account], sums: dict[str, int], rows: Rows) -> Section:
+    lines = tuple(
+        (each, Figure(amount=-amount if each.type in _CREDITS else amount, rows=rows.but(accounts=(each.id,))))
+        for each in accounts
+        if (amount := sums.get(each.id))
+    )
+    whole = rows.but(accounts=tuple(each.id for each in accounts))
+    return Section(lines, Figure(amount=sum(figure.amount for _, figure in lines), rows=whole))
+
+
+def _less(income: Figure, expenses: Figure) -> Figure:
+    accounts = (*(income.rows.accounts or ()), *(expenses.rows.accounts or ()))
+    return Figure(amount=income.amount - expenses.amount, rows=income.rows.but(accounts=accounts))
+
+
+def _memo(*parts: str) -> str:
+    return " · ".join(dict.fromkeys(filter(None, parts)))
+
+
+def _where(rows: Rows) -> tuple[str, list[object]]:
+    # The plus signs keep SQLite from scanning a whole currency where a few entries or documents are named.
+    narrow = "+" if rows.entries is not None or rows.documents is not None else ""
+    where = [f"{narrow}currency = ?", "date BETWEEN ? AND ?"]
+    values: list[object] = [rows.currency, rows.since.isoformat(), rows.until.isoformat()]
+    for column, among in (("account", rows.accounts), ("document", rows.documents), ("entry", rows.entries)):
+        if among is not None:
+            where.append(f"{column} IN (SELECT value FROM json_each(?))")
+            values.append(json.dumps(among))
+    if rows.party is not None:
+        where.append("party = ?")
+        values.append(rows.party)
+    return " AND ".join(where), values

@@ -1,0 +1,241 @@
+"""Books what the files hold, each thing after those that it names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
+
+from engine.base.errors import InputError
+from engine.base.money import to_decimal
+from engine.base.notes import Note
+from engine.formats.tables.coverage import Coverage
+from engine.ledger.exporting.quickbooks import EXPORTED
+from engine.ledger.importing.accounts import AccountBook
+from engine.ledger.importing.entries import Entries
+from engine.ledger.importing.parsed_books import FileKind, Found, Leg, Paper, Voucher
+from engine.ledger.importing.quickbooks_lists import with_accounts
+from engine.ledger.importing.reading import commonest_currency
+from engine.ledger.importing.repeats import mark_of, sort_out
+from engine.ledger.invoices import Invoices
+from engine.ledger.journal import CURRENCY
+from engine.ledger.names import fold
+from engine.ledger.notes import counted, naming
+from engine.ledger.overlap import Overlap
+from engine.ledger.periods import expect_open
+from engine.ledger.records import Account, Document, DocumentRow, Line
+
+
+@dataclass
+class Tally:
+    """What one file, or one sheet of it, brought."""
+
+    file: str
+    kind: FileKind
+    notes: list[Note]
+    accounts: int = 0
+    parties: int = 0
+    documents: int = 0
+    entries: int = 0
+    known: int = 0
+    listed: int = 0  # QuickBooks' items and tax rates
+    days: list[date] = field(default_factory=list)  # the first and the last of what is new
+
+    @property
+    def new(self) -> int:
+        return self.accounts + self.parties + self.documents + self.entries + self.listed
+
+
+@dataclass
+class Outcome:
+    files: list[Tally]
+    coverage: list[Coverage | None]  # for each of the files that is a table
+    currency: str = ""
+    notes: list[Note] = field(default_factory=list)
+    doubts: list[Note] = field(default_factory=list)  # these stop an import until a person accepts them
+
+    @property
+    def new(self) -> int:
+        return sum(each.new for each in self.files)
+
+
+class Booking:
+    """One import, within one transaction."""
+
+    def __init__(self, documents: Invoices, files: Sequence[Found]) -> None:
+        self._documents, self._ledger = documents, documents.ledger
+        self._files = [
+            (found, Tally(found.file, found.kind, list(found.notes), listed=listed))
+            for found, listed in with_accounts(files, self._ledger.store)
+        ]
+        self._accounts, self._overlap = AccountBook(self._ledger.chart), Overlap(self._ledger)
+        self._party, self._locked = cache(self._ledger.parties.ensure), self._ledger.periods.locked()
+        self._outcome = Outcome([tally for _, tally in self._files], [found.coverage for found in files])
+        self._changed: list[str] = []
+
+    def run(self) -> Outcome:
+        outcome, ledger = self._outcome, self._ledger
+        if not ledger.currency and (currency := commonest_currency([found for found, _ in self._files])):
+            ledger.store.set_setting(CURRENCY, currency)
+        for found, tally in self._files:
+            self._lists(found, tally)
+        vouchers = [each for found, tally in self._files for each in self._new_vouchers(found, tally)]
+        vouchers.sort(key=lambda each: each[1].date)
+        # A journal's own sales and costs go first, so that invoices and bills find them. Payments need those to exist.
+        first = self._entries()
+        later = []
+        for key, voucher in vouchers:
+            if voucher.source or any(self._accounts.find(leg.account).use == "bank" for leg in voucher.legs):
+                later.append((key, voucher))
+            else:
+                first.add(key, voucher)
+        first.post()
+        papers = [each for found, tally in self._files for each in self._papers(found, tally)]
+        second = self._entries()
+        for key, voucher in later:
+            second.add(key, voucher)
+        second.post()
+        for paper, document in papers:
+            second.mark_paid(paper, document)
+        second.post()
+        outcome.currency = ledger.currency
+        self._tell(first.overpaid + second.overpaid, second)
+        return outcome
+
+    def _entries(self) -> Entries:
+        return Entries(self._documents, self._accounts, self._overlap, self._party)
+
+    def _lists(self, found: Found, tally: Tally) -> None:
+        for place, named in found.accounts:
+            with found.naming(place):
+                tally.accounts += self._accounts.define(named)
+        for kind, name in found.parties:
+            tally.parties += not self._ledger.parties.find(kind, name)
+            self._party(kind, name)
+        tally.known = len(found.accounts) + len(found.parties) - tally.accounts - tally.parties
+
+    def _account(self, found: Found, leg: Leg, place: int | str) -> Account:
+        if account := self._accounts.found.get(leg.account):
+            return account
+        with found.naming(leg.place or place):
+            return self._accounts.find(leg.account)
+
+    def _new_vouchers(self, found: Found, tally: Tally) -> list[tuple[str, Voucher]]:
+        if not found.vouchers:
+            return []
+        query = "SELECT ? || id, date FROM entries WHERE kind = 'adjustment' OR reverses IS NOT NULL"
+        ours = set(self._ledger.store.db.execute(query, [EXPORTED]))
+        vouchers = [each for each in found.vouchers if (each.number, each.date.isoformat()) not in ours]
+        tally.known += len(found.vouchers) - len(vouchers)
+        marks = [mark_of(v, [self._account(found, leg, v.place).id for leg in v.legs]) for v in vouchers]
+        repeats = sort_out(self._ledger.store, vouchers, marks)
+        for _, voucher in repeats.new if self._locked else ():
+            with found.naming(voucher.place):
+                expect_open(self._locked, voucher.date)
+        tally.entries, tally.known = len(repeats.new), tally.known + repeats.known
+        _cover(tally, [voucher.date for _, voucher in repeats.new])
+        self._changed += repeats.changed
+        self._outcome.doubts += naming(
+            "The books hold entries {names} ({count} in all) under the same number and day, with other lines. If you"
+            " go on, both versions count.",
+            repeats.renewed,
+        )
+        doubled = repeats.doubled + self._from_statements([voucher for _, voucher in repeats.new])
+        self._outcome.doubts += naming(
+            "The books have the same sum on the same day from a statement or another kind of file: {names} ({count} in"
+            " all). If it is the same business, it is counted twice.",
+            [
+                f"{each.date} {to_decimal(sum(max(leg.amount, 0) for leg in each.legs), each.currency)}"
+                for each in doubled
+            ],
+        )
+        tally.notes += counted(
+            "Added, though they differ from earlier entries only in number or words: {count}.", repeats.alike
+        )
+        return [(f"import:{number}", voucher) for number, voucher in repeats.new]
+
+    def _from_statements(self, vouchers: list[Voucher]) -> list[Voucher]:
+        """Those that move a bank's money just as a signed payment has."""
+        query = (
+            "SELECT lines.date, lines.currency, amount FROM entries CROSS JOIN lines ON entry = id"
+            " WHERE origin > '' AND account IN (SELECT id FROM ledger_accounts WHERE use = 'bank')"
+        )
+        posted = set(self._ledger.store.db.execute(query))
+        return [
+            each
+            for each in (vouchers if posted else ())
+            if any(
+                (each.date.isoformat(), each.currency, leg.amount) in posted
+                and self._accounts.find(leg.account).use == "bank"
+                for leg in each.legs
+            )
+        ]
+
+    def _papers(self, found: Found, tally: Tally) -> list[tuple[Paper, Document]]:
+        if not found.papers:
+            return []
+        sources = self._documents.sources()
+        papers = [each for each in found.papers if each.row.amount or each.row.source in sources]
+        self._changed += [each.row.number for each in papers if not each.row.amount]  # voided since
+        papers = [each for each in papers if each.row.amount]
+        rows = [self._row(found, paper) for paper in papers]
+        try:
+            result = self._documents.book(rows, self._overlap)
+        except InputError as error:
+            place = next((each.place for each in papers if each.row.number == error.values.get("number")), None)
+            if place is None:
+                raise
+            with found.naming(place):
+                raise
+        tally.documents = len(result.new)
+        tally.known += len(rows) - len(result.new) - len(result.changed)
+        _cover(tally, [document.date for document, _ in result.new])
+        self._changed += result.changed
+        return [(paper, held) for paper, held in zip(papers, result.held, strict=True) if held]
+
+    def _row(self, found: Found, paper: Paper) -> DocumentRow:
+        lines = []
+        for leg in paper.legs:
+            account = self._account(found, leg, paper.place)
+            if account.use in ("receivable", "payable", "bank") and not paper.row.source:
+                with found.naming(leg.place or paper.place):
+                    raise InputError("Name its income or expense account, not {account}.", account=account.name)
+            customer = self._party("customer", leg.party) if fold(leg.party) else None
+            lines.append(Line(account=account.id, amount=leg.amount, party=customer, memo=leg.memo))
+        control = self._account(found, Leg(paper.control, 0), paper.place).id if paper.control else ""
+        main = max(lines, key=lambda line: abs(line.amount)).account
+        return paper.row.but(lines=tuple(lines), control=control, account=main)
+
+    def _tell(self, overpaid: list[str], payments: Entries) -> None:
+        outcome = self._outcome
+        outcome.doubts += naming(
+            "The books hold {names} ({count} in all) with another name, date or sum. If you go on, they stay as they"
+            " are.",
+            list(dict.fromkeys(self._changed)),
+        )
+        outcome.doubts += naming(
+            "More is paid on {names} ({count} in all) than was left to pay. If the books have these payments from a"
+            " statement, they are counted twice.",
+            overpaid,
+        )
+        outcome.doubts += self._overlap.doubts()
+        outcome.notes += naming(
+            "No chart had these accounts, so check their types: {names} ({count} in all).", self._accounts.unlisted
+        )
+        outcome.notes += [
+            *counted("In both the journal and the invoices or bills, and booked once: {count}.", self._overlap.shared),
+            *counted(
+                "Payments that name an invoice or bill that the books lack, kept until it comes: {count}.",
+                payments.unplaced,
+            ),
+            *counted("Payments that name no invoice or bill, and so settle none: {count}.", payments.unnamed),
+            *counted(
+                "Called paid, in whole or in part, by payments that name no document or are not imported: {count}. That"
+                " part is not overdue, but stays in receivables or payables until its payment is imported.",
+                payments.marks,
+            ),
+        ]
+
+
+def _cover(tally: Tally, days: list[date]) -> None:
+    if days := days + tally.days:
+        tally.days = [min(days), max(days)]

@@ -1,0 +1,103 @@
+"""What a file states, before its names are looked up in the books. A debit is positive."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, NamedTuple
+
+from engine.base.errors import InputError
+from engine.base.notes import Note
+from engine.formats.tables.coverage import Coverage
+from engine.ledger.records import AccountType, DocumentRow, PartyKind
+
+FileKind = Literal["chart", "journal", "invoices", "bills", "quickbooks"]
+TABLE_KINDS = ("chart", "journal", "invoices", "bills")
+Place = int | str  # a row, or a record's kind and id
+
+
+class NoCurrencyError(InputError):
+    """A currency for the import can answer it."""
+
+
+class UnknownKindError(InputError):
+    """A kind for the import can answer it."""
+
+
+class Named(NamedTuple):
+    """An account as a file names it. With neither id nor name, it is the usual account for its use."""
+
+    id: str = ""
+    name: str = ""
+    type: AccountType | None = None  # with one, the account may be new
+    use: str = ""
+    likely: AccountType | None = None  # chooses between accounts that share the name; with a type, that is only a guess
+
+
+class Leg(NamedTuple):
+    account: Named
+    amount: int
+    party: str = ""
+    memo: str = ""
+    reference: str = ""  # the number or the source of the document that it raises or settles
+    party_kind: PartyKind | None = None  # where the file says
+    place: Place = 0
+
+
+@dataclass(slots=True)
+class Voucher:
+    """A journal entry, a payment, or anything else that leaves no debt of its own."""
+
+    place: Place
+    number: str
+    date: date
+    currency: str
+    memo: str
+    legs: list[Leg]
+    source: str = ""
+
+
+@dataclass(slots=True)
+class Paper:
+    """An invoice, a bill or a credit note, for its whole sum."""
+
+    place: Place
+    row: DocumentRow
+    legs: list[Leg]  # all but the debt itself
+    owed: int
+    as_of: date  # when `owed` was true
+    control: Named | None = None
+
+
+@dataclass
+class Found:
+    file: str
+    kind: FileKind
+    accounts: list[tuple[Place, Named]] = field(default_factory=list)
+    parties: list[tuple[PartyKind, str]] = field(default_factory=list)
+    papers: list[Paper] = field(default_factory=list)
+    vouchers: list[Voucher] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    coverage: Coverage | None = None  # of a table
+
+    def currencies(self) -> list[str]:
+        return [each.row.currency for each in self.papers] + [each.currency for each in self.vouchers]
+
+    def need_currency(self, currency: str) -> str:
+        if not currency:
+            raise NoCurrencyError(
+                "{file} names no currency, and the books have none yet. Give its code, such as EUR.", file=self.file
+            )
+        return currency
+
+    @contextmanager
+    def naming(self, place: Place) -> Iterator[None]:
+        """Adds the file and the place to what is wrong, unless that names a file already."""
+        try:
+            yield
+        except InputError as error:
+            if "file" in error.values:
+                raise
+            if isinstance(place, int):
+                raise InputError("{file}, row {row}: {cause}", file=self.file, row=place, cause=error) from None
+            raise InputError("{file}, {record}: {cause}", file=self.file, record=place, cause=error) from None

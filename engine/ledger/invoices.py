@@ -1,0 +1,295 @@
+"""Invoices, bills and credit notes. What is left to pay is never stored: it is the sum of a document's lines."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.base.errors import InputError
+from engine.base.notes import Note
+from engine.base.person import Person, Role
+from engine.core import layouts
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow.memory import uncollected
+from engine.formats.tables.layout import NO_ANSWERS, Answers
+from engine.ledger.chart import standard
+from engine.ledger.credits import Credit, of_note, paid_ahead
+from engine.ledger.entry_rules import no_document
+from engine.ledger.imports import OTHER_BOOKS, register
+from engine.ledger.journal import Ledger, reversal_key
+from engine.ledger.names import PARTY_OF, fold
+from engine.ledger.notes import NAMED
+from engine.ledger.overlap import Overlap
+from engine.ledger.periods import expect_open
+from engine.ledger.records import Document, DocumentKind, DocumentRow, Entry, Line, OpenItem, Party, side
+
+if TYPE_CHECKING:
+    from engine.ledger.invoice_files import DocumentFile
+
+READERS = (Role.BOOKKEEPER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
+CONTROL_USE = {"invoice": "receivable", "bill": "payable"}
+DEFAULT = {"invoice": standard("sales"), "bill": standard("purchases")}
+# Many firms number from 1 each January, so a number may come again in another year, this long after.
+REUSE_DAYS = 180
+KEY = "document:"
+
+
+@dataclass(frozen=True)
+class Added:
+    new: int
+    known: int  # in the books already, or earlier in the same file
+    changed: tuple[str, ...] = ()  # numbers that the books hold with other content, and that were left as they are
+    empty: int = 0  # for a sum of zero, so with nothing to book
+    behind: tuple[str, ...] = ()  # among the known: partly paid in the file, by payments that are not posted here
+    notes: tuple[Note, ...] = ()  # what the file's reader left out or reduced
+    import_number: int = 0  # by which it can be taken back
+
+
+@dataclass(frozen=True)
+class Sorted:
+    new: list[tuple[Document, DocumentRow]]
+    held: list[Document | None]  # for each row; nothing for a changed one
+    changed: list[str]
+    behind: list[str]  # numbers on which the file shows more as paid
+
+
+def entry_key(document: int) -> str:
+    return f"{KEY}{document}"
+
+
+class Invoices(Service):
+    def __init__(self, core: Core, ledger: Ledger) -> None:
+        super().__init__(core)
+        self.ledger = ledger
+
+    def import_file(
+        self, by: Person, path: Path, kind: DocumentKind = "invoice", currency: str = "", *, skip_changed: bool = False
+    ) -> Added:
+        return self.take(by, self.read_file(by, path, kind, currency), skip_changed=skip_changed)
+
+    def read_file(
+        self, by: Person, path: Path, kind: DocumentKind = "invoice", currency: str = "", answers: Answers = NO_ANSWERS
+    ) -> "DocumentFile":
+        """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise."""
+        from engine.ledger.invoice_files import read_document_file
+
+        self.users.require(by, Role.BOOKKEEPER)
+        currency = currency.strip().upper() or self.ledger.currency
+        return read_document_file(path, kind, currency, layouts.recall(self.store, answers))
+
+    def take(self, by: Person, found: "DocumentFile", *, skip_changed: bool = False) -> Added:
+        with self.store.bulk():
+            added = self.add(by, found.rows, skip_changed=skip_changed)
+            layouts.remember(self.store, found.coverage, added.import_number)
+        return replace(added, notes=(*found.notes, *added.notes))
+
+    @uncollected()
+    def add(self, by: Person, rows: Sequence[DocumentRow], *, skip_changed: bool = False) -> Added:
+        """All or nothing. A known number with other content stops the import, unless `skip_changed`."""
+        with self.store.bulk():
+            self.users.require(by, Role.BOOKKEEPER)
+            booked, overlap = [row for row in rows if row.amount], Overlap(self.ledger)
+            found = self._book(booked, overlap)
+            new, changed, behind = found.new, found.changed, found.behind
+            if changed and not skip_changed:
+                raise InputError(
+                    "These numbers are already in the books, or earlier in the file, with another name, date or sum:"
+                    " {numbers} ({count} in all). Nothing was imported. Correct the file, or cancel the wrong ones.",
+                    numbers=", ".join(changed[:NAMED]),
+                    count=len(changed),
+                )
+            known = len(booked) - len(new) - len(changed)
+            digest = hashlib.sha256("\n".join(row.model_dump_json() for row in rows).encode()).hexdigest()
+            kind = rows[0].kind if rows else "invoice"
+            number, _ = register(self.store, by, kind, digest, adds=bool(new), unlisted=len(changed))
+            self._note_holder(number, found)
+            empty, notes = len(rows) - len(booked), tuple(overlap.doubts())
+            added = Added(len(new), known, tuple(changed), empty, tuple(behind), notes, number)
+            counts = {"import": number, "new": added.new, "known": added.known, "changed": len(changed)}
+            marks = {"books": self.ledger.fingerprint()}
+            self.audit_log.record(by.name, "documents_import", "done", fingerprints=marks, details=counts, signer=by)
+        return added
+
+    def book(self, rows: Sequence[DocumentRow], overlap: Overlap) -> Sorted:
+        """For an import of other books, in its transaction: the role and the audit record are its business."""
+        found = self._book(rows, overlap)
+        self._note_holder(OTHER_BOOKS, found)
+        return found
+
+    def every(self) -> list[Document]:
+        return self._select("1")
+
+    def sources(self) -> dict[str, int]:
+        """Documents by their ids in the program that exported them."""
+        return dict(self.store.db.execute("SELECT source, document FROM document_sources"))
+
+    def open_items(
+        self, kind: DocumentKind = "invoice", as_of: date = date.max, *, credits: bool = False
+    ) -> list[OpenItem]:
+        """With `credits`, also those with a negative balance: credit notes, and as of a day, payments ahead of it."""
+        return list(self._select(f"documents.kind = ? AND open {'!=' if credits else '>'} 0", kind, as_of=as_of))
+
+    @needs(*READERS)
+    def listing(self, by: Person, kind: DocumentKind = "invoice", *, only_open: bool = False) -> list[Document]:
+        return self._select("documents.kind = ? AND (open OR NOT ?) AND NOT taken_back", kind, only_open)
+
+    @needs(*READERS)
+    def credits(self, by: Person) -> list[Credit]:
+        """What customers have to their credit: open credit notes, then overpayments and advances."""
+        notes = self._select("documents.kind = 'invoice' AND amount < 0 AND open")
+        return [*map(of_note, notes), *paid_ahead(self.store)]
+
+    def items(self, ids: Collection[int]) -> dict[int, Document]:
+        found = self._select("documents.id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+        return {each.id: each for each in found}
+
+    def item(self, document: int) -> Document:
+        if not (found := self.items([document])):
+            raise no_document()
+        return found[document]
+
+    def numbered(self, number: str, kind: DocumentKind = "invoice", party: str = "", year: int = 0) -> Document:
+        """The one that is not cancelled."""
+        found = [
+            each
+            for each in self._select("documents.kind = ? AND NOT cancelled", kind)
+            if fold(each.number) == fold(number)
+            and fold(party) in ("", fold(each.party))
+            and year in (0, each.date.year)
+        ]
+        if not found:
+            raise no_document()
+        if len(found) > 1:
+            raise InputError("Several have the number {number}. Give the name or the year too.", number=number)
+        return found[0]
+
+    def parties(self, kind: DocumentKind = "invoice") -> list[Party]:
+        return self.ledger.parties.listing(PARTY_OF[kind])
+
+    def count(self) -> int:
+        return int(self.store.db.execute("SELECT count(*) FROM standing_documents").fetchone()[0])
+
+    def _book(self, rows: Sequence[DocumentRow], overlap: Overlap) -> Sorted:
+        self.ledger.chart.store_built_in()
+        found = self._sort_out(rows)
+        self.ledger.post([entry for document, row in found.new for entry in self._insert(document, row, overlap)])
+        return found
+
+    def _note_holder(self, number: int, found: Sorted) -> None:
+        """A document that another import holds too stays when the one that added it is taken back."""
+        new = {document.id for document, _ in found.new}
+        held = ((each.id, number, each.id in new) for each in found.held if each)
+        self.store.db.conn.executemany("INSERT OR IGNORE INTO import_documents VALUES (?, ?, ?)", held)
+
+    def _sort_out(self, rows: Sequence[DocumentRow]) -> Sorted:
+        party, account = cache(self.ledger.parties.ensure), cache(self.ledger.chart.find)
+        held: dict[tuple[object, ...], list[Document]] = defaultdict(list)
+        for each in (stored := self.every()):
+            if not each.taken_back:
+                held[_identity(each)].append(each)
+        last, locked = max((each.id for each in stored), default=0), self.ledger.periods.locked()
+        found, usual, by_id = Sorted([], [], [], []), cache(self.ledger.chart.usual), {each.id: each for each in stored}
+        sources = {source: by_id[document] for source, document in self.sources().items()}
+        sourced = {each.id for each in sources.values()}
+        for row in rows:
+            try:
+                if not (fold(row.number) and fold(row.party) and row.currency):
+                    raise InputError("It needs a number, a name and a currency.")
+                own = account(row.account, "income" if row.kind == "invoice" else "expense") if row.account else None
+                if own and not row.lines and own.use in ("receivable", "payable", "bank"):
+                    raise InputError("Name its income or expense account, not {account}.", account=own.name)
+                document = Document(
+                    **row.model_dump(exclude={"account"}),
+                    id=last + len(found.new) + 1,
+                    open=row.amount,
+                    party_id=0,  # a name is stored only with a document that is new
+                    control=row.control or usual(CONTROL_USE[row.kind]),
+                    account=own.id if own else DEFAULT[row.kind],
+                )
+                namesakes = [each for each in held[_identity(document)] if _same_run(each.date, row.date)]
+                if row.source in sources:
+                    namesakes = [sources[row.source]]
+                elif row.source:  # under another id it is another document, even with the same number
+                    namesakes = [each for each in namesakes if each.id not in sourced]
+                any_account = not own or row.lines
+                same = [e for e in namesakes if _is_same(e, row) and (any_account or document.account == e.account)]
+                if not same and not all(each.cancelled for each in namesakes):
+                    found.changed.append(row.number)
+                    found.held.append(None)
+                    continue
+                if not same:
+                    expect_open(locked, row.date)
+            except InputError as error:
+                raise InputError("{number}: {cause} Nothing was imported.", number=row.number, cause=error) from None
+            if same:
+                found.behind.extend(row.number for each in same if abs(row.amount) < abs(each.open))
+                document = same[-1]
+            else:
+                document = document.but(party_id=party(PARTY_OF[row.kind], row.party))
+                held[_identity(document)].append(document)
+                found.new.append((document, row))
+                self._keep(document)
+            found.held.append(document)
+            if row.source and sources.get(row.source) is not document:
+                sources[row.source] = document
+                sourced.add(document.id)
+                self.store.db.execute("REPLACE INTO document_sources VALUES (?, ?)", [row.source, document.id])
+        return found
+
+    def _keep(self, document: Document) -> None:
+        self.store.db.conn.execute(
+            "INSERT INTO documents VALUES (:id, :kind, :number, :party_id, :date, :due, :amount, :currency,"
+            " :control, :account, :memo, :bank_account, :tax_id)",
+            document.model_dump(mode="json"),
+        )
+
+    def _insert(self, document: Document, row: DocumentRow, overlap: Overlap) -> list[Entry]:
+        raised, party = side(document.kind) * document.amount, document.party_id
+        own = row.lines or (Line(account=document.account, amount=-raised, memo=document.memo),)
+        whole = max(row.amount, row.issued, key=abs)
+        carried = overlap.carried(document, whole)
+        lines = (
+            Line(account=document.control, amount=raised, party=party, document=document.id),
+            *([carried] if carried else (line.but(party=line.party or party) for line in own)),
+        )
+        key, day, currency = entry_key(document.id), document.date, document.currency
+        entry = Entry(key=key, date=day, currency=currency, kind=document.kind, memo=document.number, lines=lines)
+        return [entry, *(overlap.settlements(document, row.source) if whole == row.amount else ())]
+
+    def _select(self, where: str, *values: object, as_of: date = date.max) -> list[Document]:
+        rows = self.store.db.query(
+            "SELECT documents.id, documents.kind, number, name AS party, party AS party_id, date, due, amount,"
+            " currency, control, account, memo, bank_account, tax_id,"
+            " iif(documents.kind = 'invoice', 1, -1) * (SELECT coalesce(sum(amount), 0) FROM lines"
+            "  WHERE document = documents.id AND lines.date <= ?) AS open,"
+            " EXISTS (SELECT 1 FROM entries WHERE key = ? || documents.id) AS cancelled,"
+            " documents.id IN (SELECT document FROM documents_taken_back) AS taken_back"
+            f" FROM documents CROSS JOIN parties ON parties.id = party WHERE {where} ORDER BY documents.id",
+            [as_of.isoformat(), reversal_key(KEY), *values],
+        )
+        return [Document(**row) for row in rows]
+
+
+def _identity(document: Document) -> tuple[object, ...]:
+    """We number our invoices, but each vendor numbers its own bills."""
+    return document.kind, document.kind == "bill" and fold(document.party), fold(document.number)
+
+
+def _same_run(one: date, other: date) -> bool:
+    return one.year == other.year or abs((one - other).days) < REUSE_DAYS
+
+
+def _is_same(held: Document, row: DocumentRow) -> bool:
+    """A later export states a partly paid document at less: what the books have open, or a part of its whole sum."""
+    if (fold(held.party), held.date, held.due, held.currency) != (fold(row.party), row.date, row.due, row.currency):
+        return False
+    if row.source:
+        return row.amount == held.amount
+    low, high = sorted((row.amount, row.issued or row.amount))
+    return row.amount in (held.amount, held.open) or (not held.cancelled and low <= held.amount <= high)

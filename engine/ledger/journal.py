@@ -1,0 +1,135 @@
+"""The journal: entries are added and read, never changed. Who may do so is the caller's business."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import groupby
+
+from engine.base.errors import ConflictError, InputError
+from engine.ledger.chart import Chart
+from engine.ledger.entry_rules import Checks
+from engine.ledger.names import Parties
+from engine.ledger.periods import Periods
+from engine.ledger.records import Entry, Line, Posted
+from engine.store import Store
+
+CURRENCY = "books_currency"
+
+
+class Ledger:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.chart, self.periods, self.parties = Chart(store), Periods(store), Parties(store)
+
+    @property
+    def currency(self) -> str:
+        """Empty until something is posted, and again if all of that is taken back."""
+        return str(self.store.setting(CURRENCY, ""))
+
+    def check(self, entries: Sequence[Entry]) -> None:
+        Checks(self.store).admit(entries)
+
+    def post(self, entries: Sequence[Entry], origin: str = "") -> list[int]:
+        """All or nothing, and each entry's id. One whose key is in the books already is not posted again."""
+        with self.store.transaction() as db:
+            known, (last, chain) = self.read([entry.key for entry in entries]), self._head()
+            new: list[Posted] = []
+            for entry in entries:
+                if entry.key not in known:
+                    known[entry.key] = Posted(id=last + len(new) + 1, origin=origin, entry=entry)
+                    new.append(known[entry.key])
+                elif known[entry.key].entry != entry:
+                    raise ConflictError("Entry {entry} was posted with other content.", entry=known[entry.key].id)
+            self.check([each.entry for each in new])
+            if new:
+                self.periods.expect_not_closing(min(each.entry.date for each in new))
+                self.chart.store_built_in()
+                if not self.currency:
+                    currencies = [each.entry.currency for each in new]
+                    self.store.set_setting(CURRENCY, max(dict.fromkeys(currencies), key=currencies.count))
+            for each in new:
+                entry, day = each.entry, each.entry.date.isoformat()
+                chain = hashlib.sha256((chain + entry.model_dump_json()).encode()).hexdigest()
+                db.conn.executemany(
+                    "INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    [
+                        (
+                            each.id,
+                            n,
+                            day,
+                            entry.currency,
+                            line.account,
+                            line.amount,
+                            line.party,
+                            line.document,
+                            line.memo,
+                        )
+                        for n, line in enumerate(entry.lines)
+                    ],
+                )
+                db.conn.execute(
+                    "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (each.id, entry.key, day, entry.currency, entry.kind, entry.memo, entry.reverses, origin, chain),
+                )
+            return [known[entry.key].id for entry in entries]
+
+    def reversal(self, key: str) -> Entry:
+        """The entry that undoes the one under `key`: on its day, or the first day after it that is not locked."""
+        if not (found := self.read([key]).get(key)):
+            raise InputError("The books have no such entry.")
+        return reversal_of(found, self.periods.first_open(found.entry.date))
+
+    def read(self, keys: Sequence[str]) -> dict[str, Posted]:
+        """What the books hold under these keys."""
+        found = self._select("key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
+        return {each.entry.key: each for each in found}
+
+    def entries(self, since: date = date.min, until: date = date.max, origin: str | None = None) -> Iterator[Posted]:
+        """In the order of posting. Both days are included."""
+        where, values = "entries.date BETWEEN ? AND ?", [since.isoformat(), until.isoformat()]
+        return (
+            self._select(where, *values) if origin is None else self._select(f"{where} AND origin = ?", *values, origin)
+        )
+
+    def balances(self, currency: str = "", since: date = date.min, until: date = date.max) -> dict[str, int]:
+        """Debits less credits by account, in one currency: by default the books' own."""
+        query = "SELECT account, sum(amount) FROM lines WHERE currency = ? AND date BETWEEN ? AND ? GROUP BY account"
+        return dict(self.store.db.execute(query, [currency or self.currency, since.isoformat(), until.isoformat()]))
+
+    def currencies(self) -> list[str]:
+        return [code for (code,) in self.store.db.execute("SELECT DISTINCT currency FROM lines ORDER BY 1")]
+
+    def last_entry(self) -> int:
+        return self._head()[0]
+
+    def fingerprint(self, *, locks: bool = True) -> str:
+        """Changes with every entry, account and lock, and reads only the last entry."""
+        events = self.store.db.execute("SELECT month, locked FROM period_events ORDER BY id").fetchall()
+        chart = [account.model_dump() for account in self.chart.accounts()]
+        return hashlib.sha256(json.dumps([self._head(), chart, events if locks else []]).encode()).hexdigest()
+
+    def _head(self) -> tuple[int, str]:
+        return self.store.db.execute("SELECT id, chain FROM entries ORDER BY id DESC LIMIT 1").fetchone() or (0, "")
+
+    def _select(self, where: str, *values: object) -> Iterator[Posted]:
+        rows = self.store.db.execute(
+            "SELECT id, origin, key, entries.date, entries.currency, kind, entries.memo, reverses,"
+            " account, amount, party, document, lines.memo"
+            f" FROM entries CROSS JOIN lines ON entry = id WHERE {where} ORDER BY id, position",
+            list(values),
+        )
+        for (number, origin, key, day, currency, kind, memo, reverses), group in groupby(rows, lambda row: row[:8]):
+            lines = tuple(Line(account=r[8], amount=r[9], party=r[10], document=r[11], memo=r[12]) for r in group)
+            entry = Entry(key=key, date=day, currency=currency, kind=kind, memo=memo, lines=lines, reverses=reverses)
+            yield Posted(id=number, origin=origin, entry=entry)
+
+
+def reversal_of(posted: Posted, day: date) -> Entry:
+    entry = posted.entry
+    lines = tuple(line.but(amount=-line.amount) for line in entry.lines)
+    return entry.but(key=reversal_key(entry.key), date=day, kind="reversal", lines=lines, reverses=posted.id)
+
+
+def reversal_key(key: str) -> str:
+    return f"reversal:{key}"

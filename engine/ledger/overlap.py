@@ -1,0 +1,164 @@
+"""A journal may hold the same sales, costs and payments as a list of invoices or bills. Each is booked once."""
+
+import json
+from collections.abc import Iterable
+from datetime import date
+from typing import Literal, NamedTuple
+
+from engine.base.notes import Note
+from engine.ledger.journal import Ledger
+from engine.ledger.names import fold
+from engine.ledger.notes import naming
+from engine.ledger.records import Document, DocumentKind, Entry, Line, side
+
+PAID_WITHIN_DAYS = 90
+LINK = "link:"  # then a document's id and a loose line's
+# A line on receivables or payables stands against income or costs, against a bank, or against something else.
+# A `direct` one is a bank's, against income or costs, with no debt between.
+LooseRole = Literal["trade", "paid", "other", "direct"]
+
+
+class Loose(NamedTuple):
+    kind: DocumentKind
+    role: LooseRole
+    reference: str  # a document's folded number, or its id in the other program
+    party: int | None
+    date: str
+    currency: str
+    account: str
+    amount: int
+    entry: str  # its key
+
+
+def within(amount: int, balance: int) -> int:
+    """The part of a line's `amount` that takes `balance` towards zero, and no further."""
+    return max(min(amount, max(-balance, 0)), min(-balance, 0))
+
+
+class Overlap:
+    """Make it in the transaction that imports, before anything is booked."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._db = ledger, ledger.store.db.conn
+        self._before = self._db.execute(
+            "SELECT (SELECT coalesce(max(id), 0) FROM loose_lines), (SELECT coalesce(max(id), 0) FROM documents)"
+        ).fetchone()
+        self.shared = 0
+
+    def keep(self, lines: list[Loose]) -> None:
+        self._db.executemany("INSERT INTO loose_lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", lines)
+
+    def shared_ids(self) -> set[int]:
+        return {document for (document,) in self._db.execute("SELECT document FROM documents_in_journal")}
+
+    def share(self, document: int, entry: str) -> None:
+        self._db.execute("INSERT INTO documents_in_journal VALUES (?, ?)", [document, entry])
+        self.shared += 1
+
+    def carried(self, document: Document, whole: int) -> Line | None:
+        """Where a journal has raised this debt already, the line that hands it over to the document."""
+        facts = _facts(document) | {"amount": side(document.kind) * whole}
+        query = (
+            "SELECT id, account, party, entry FROM loose_lines INDEXED BY {} AND amount = :amount AND kind = :kind"
+            " AND currency = :currency AND role IN ('trade', 'other') AND coalesce(party, :party) = :party"
+            " ORDER BY party IS NULL, id LIMIT 1"
+        )
+        searches = (
+            "loose_lines_by_reference WHERE reference != '' AND reference = :number"
+            " AND abs(julianday(date) - julianday(:date)) <= :days",
+            "loose_lines_by_amount WHERE date = :date",
+        )
+        found = next((row for each in searches for row in self._db.execute(query.format(each), facts).fetchall()), None)
+        if not found:
+            return None
+        (line,) = self._db.execute("DELETE FROM loose_lines WHERE id = ? RETURNING *", [found[0]]).fetchall()
+        self._db.execute("INSERT INTO carried_lines VALUES (?, ?)", [document.id, json.dumps(line)])
+        self.share(document.id, found[3])
+        return Line(account=found[1], amount=-side(document.kind) * document.amount, party=found[2])
+
+    def settlements(self, document: Document, source: str) -> list[Entry]:
+        """Entries that set against a new document the payments that named it before it came."""
+        found = self._db.execute(
+            "SELECT id, date, account, party, amount FROM loose_lines WHERE reference != ''"
+            " AND reference IN (:number, :source) AND kind = :kind AND currency = :currency AND role != 'direct'"
+            " AND (reference = :source OR coalesce(party, :party) = :party"
+            "  AND julianday(date) >= julianday(:date) - :days) ORDER BY date, id",
+            _facts(document) | {"source": source},
+        ).fetchall()
+        entries, balance = [], side(document.kind) * document.amount
+        for number, day, account, party, amount in found:
+            if part := within(amount, balance):
+                balance += part
+                self._db.execute("UPDATE loose_lines SET amount = amount - ? WHERE id = ?", [part, number])
+                when = max(date.fromisoformat(day), document.date)
+                against = Line(account=account, amount=-part, party=party)
+                entries.append(self.link(f"{LINK}{document.id}:{number}", document, when, against))
+        return entries
+
+    def give_back(self, documents: Iterable[int], entries: Iterable[Entry]) -> None:
+        """Undoes `carried` and `settlements` for documents that are taken back, so that others can have those lines."""
+        for document in documents:
+            query = "DELETE FROM carried_lines WHERE document = ? RETURNING line"
+            for (line,) in self._db.execute(query, [document]).fetchall():
+                self._db.execute("INSERT INTO loose_lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", json.loads(line))
+                self._db.execute("DELETE FROM documents_in_journal WHERE document = ?", [document])
+        parts = [(each.lines[0].amount, each.key.rpartition(":")[2]) for each in entries if each.key.startswith(LINK)]
+        self._db.executemany("UPDATE loose_lines SET amount = amount + ? WHERE id = ?", parts)
+
+    def link(self, key: str, document: Document, day: date, against: Line) -> Entry:
+        """Settles a part of the document from a line that names none, so that receivables or payables stay the same."""
+        own = Line(account=document.control, amount=-against.amount, party=document.party_id, document=document.id)
+        day, lines = self._ledger.periods.first_open(day), (own, against)
+        return Entry(key=key, date=day, currency=document.currency, kind="link", memo=document.number, lines=lines)
+
+    def doubts(self) -> list[Note]:
+        """What this import may have booked a second time, where no entry is the same as a document."""
+        loose = [
+            (number, Loose(*rest))
+            for number, *rest in self._db.execute(
+                "SELECT * FROM loose_lines WHERE role IN ('trade', 'direct') AND (amount > 0) = (kind = 'invoice')"
+                " AND amount"
+            )
+        ]
+        documents = self._db.execute(
+            "SELECT id, kind, number, party, date, currency, raised FROM standing_documents"
+            " WHERE ? AND id NOT IN (SELECT document FROM documents_in_journal) ORDER BY id",
+            [bool(loose)],
+        ).fetchall()
+        in_month = {(each.kind, each.date[:7]): number for number, each in loose if each.role == "trade"}
+        direct: dict[tuple[object, ...], list[tuple[int, Loose]]] = {}
+        for number, each in loose:
+            if each.role == "direct":
+                direct.setdefault((each.kind, each.currency, each.amount), []).append((number, each))
+        months, numbers = set(), []
+        for document, kind, number, party, day, currency, raised in documents:
+            old = self._before[0] if document <= self._before[1] else 0
+            if in_month.get((kind, day[:7]), 0) > old:
+                months.add(day[:7])
+            if any(
+                line > old
+                and (each.party == party or each.reference == fold(number))
+                and 0 <= (date.fromisoformat(each.date) - date.fromisoformat(day)).days <= PAID_WITHIN_DAYS
+                for line, each in direct.get((kind, currency, raised), ())
+            ):
+                numbers.append(number)
+        return naming(
+            "Both the journal and the invoices or bills book sales or costs in {names} ({count} in all), and their"
+            " dates and sums differ. If they are the same business, it is counted twice.",
+            sorted(months),
+        ) + naming(
+            "The journal books the payment of {names} ({count} in all) straight to income or costs, as the invoice or"
+            " bill does too. If it is the same business, it is counted twice.",
+            numbers,
+        )
+
+
+def _facts(document: Document) -> dict[str, object]:
+    return {
+        "kind": document.kind,
+        "currency": document.currency,
+        "party": document.party_id,
+        "date": document.date.isoformat(),
+        "number": fold(document.number),
+        "days": PAID_WITHIN_DAYS,
+    }

@@ -1,0 +1,49 @@
+"""Locked months. Each month stands alone, so an earlier one may stay open."""
+
+from collections.abc import Container
+from datetime import date
+
+from engine.base.errors import ConflictError, InputError
+from engine.store import Store
+
+
+def month_of(day: date) -> str:
+    return day.isoformat()[:7]
+
+
+def expect_open(locked: Container[str], day: date) -> None:
+    if month_of(day) in locked:
+        raise InputError("{month} is closed, so nothing can be posted in it.", month=month_of(day))
+
+
+class Periods:
+    """Who may lock or reopen is the caller's business."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def locked(self) -> set[str]:
+        latest = dict(self.store.db.execute("SELECT month, locked FROM period_events ORDER BY id"))
+        return {month for month, locked in latest.items() if locked}
+
+    def expect_not_closing(self, day: date) -> None:
+        """From a close's signature to its report, nothing may move the figures of its month or an earlier one."""
+        # It follows from the close's own state, so a kill leaves no hold behind that resuming would not lift.
+        query = "SELECT title FROM cases WHERE workflow = 'close' AND state IN ('posted', 'locked') AND title >= ?"
+        if closing := self.store.db.execute(query, [month_of(day)]).fetchone():
+            raise ConflictError(
+                "{month} is being closed, so nothing was posted. Try again; if it repeats, sign in again.",
+                month=closing[0],
+            )
+
+    def set_locked(self, day: date, locked: bool) -> None:
+        """For the month that holds `day`."""
+        with self.store.transaction() as db:
+            db.execute("INSERT INTO period_events (month, locked) VALUES (?, ?)", [month_of(day), locked])
+
+    def first_open(self, day: date) -> date:
+        """`day` itself, or the first day of the next month that is open."""
+        locked = self.locked()
+        while month_of(day) in locked:
+            day = date(day.year + day.month // 12, day.month % 12 + 1, 1)
+        return day

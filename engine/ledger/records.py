@@ -1,0 +1,115 @@
+"""What the books hold. Amounts are in minor units."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Literal
+
+from pydantic import Field
+
+from engine.base.values import Value
+
+RECLASSIFY, ACCRUE, UNDO = "adjust:move:", "adjust:accrue:", "adjust:undo:"
+
+AccountType = Literal["asset", "liability", "equity", "income", "expense"]
+DocumentKind = Literal["invoice", "bill"]
+PartyKind = Literal["customer", "vendor"]
+
+
+class Account(Value):
+    """Two accounts may share a name, so only the id tells them apart."""
+
+    id: str
+    name: str
+    type: AccountType
+    use: str = ""  # a code such as `bank` or `receivable`, where code must know what the account is for
+
+
+class Line(Value):
+    account: str
+    amount: int  # a debit is positive
+    party: int | None = None
+    document: int | None = None  # the invoice or bill that this line raises or settles
+    memo: str = ""
+
+
+class Entry(Value):
+    key: str  # an entry is posted once under its key, however often it is offered
+    date: date
+    currency: str
+    kind: str
+    memo: str
+    lines: tuple[Line, ...]
+    reverses: int | None = None
+
+
+class DocumentRow(Value):
+    """An invoice or a bill as a file states it. A credit note has a negative amount."""
+
+    kind: DocumentKind = "invoice"
+    number: str
+    party: str
+    due: date  # before `date`, which would hide the type
+    date: date
+    amount: int
+    currency: str
+    account: str = ""  # the id or name of its own income or expense account
+    memo: str = ""
+    bank_account: str = ""  # the party's
+    tax_id: str = ""
+    issued: int = Field(default=0, exclude=True)  # its whole sum, where `amount` is only what is still owed
+    source: str = Field(default="", exclude=True)  # its id in the program that exported it
+    control: str = Field(default="", exclude=True)  # the id of its own receivable or payable account
+    lines: tuple[Line, ...] = Field(default=(), exclude=True)  # in place of one line on `account`
+
+
+class OpenItem(Value):
+    """An invoice or a bill with something left to pay."""
+
+    id: int
+    kind: DocumentKind = "invoice"
+    number: str
+    party: str
+    due: date  # before `date`, which would hide the type
+    date: date
+    amount: int
+    open: int
+    currency: str
+    bank_account: str = ""
+    tax_id: str = ""
+
+
+class Document(OpenItem):
+    """An invoice or a bill as the books hold it, whether or not anything is left to pay."""
+
+    party_id: int
+    control: str  # the receivable or payable account that carries it
+    account: str
+    memo: str = ""
+    cancelled: bool = False
+    taken_back: bool = False  # with its whole import: it is cancelled, and only the ledger's history shows it
+
+
+class Party(Value):
+    id: int
+    kind: PartyKind
+    name: str
+
+
+class Posted(Value):
+    id: int
+    origin: str  # the case under whose signature it was posted, if any
+    entry: Entry
+
+
+def side(kind: DocumentKind) -> int:
+    """The sign of the line that raises a document: an invoice is a debit."""
+    return 1 if kind == "invoice" else -1
+
+
+def netted(lines: Iterable[Line]) -> list[Line]:
+    """One line for each account and document, without those that cancel out."""
+    sums: dict[tuple[str, int | None], Line] = {}
+    for line in lines:
+        earlier = sums.get((line.account, line.document))
+        sums[line.account, line.document] = earlier.but(amount=earlier.amount + line.amount) if earlier else line
+    return [line for line in sums.values() if line.amount]

@@ -1,0 +1,113 @@
+"""Taking a list of invoices or bills back. The ledger is append-only, so each of them is reversed on its own day."""
+
+import json
+from collections import Counter
+
+from engine.base.errors import RefusedError
+from engine.base.person import Person
+from engine.ledger.imports import Consequences
+from engine.ledger.invoices import Invoices, entry_key
+from engine.ledger.journal import CURRENCY, reversal_of
+from engine.ledger.notes import NAMED
+from engine.ledger.overlap import LINK, Overlap
+from engine.ledger.periods import month_of
+from engine.ledger.records import RECLASSIFY
+
+_OF = "SELECT value FROM json_each(?)"
+# Each of its documents, with the first other import that holds it too.
+_OWN = (
+    "SELECT document, (SELECT min(other.import) FROM import_documents AS other"
+    "  LEFT JOIN imports ON imports.id = other.import"
+    "  WHERE other.document = mine.document AND NOT other.own AND taken_back_at IS NULL)"
+    " FROM import_documents AS mine WHERE import = ? AND own ORDER BY document"
+)
+
+
+class ListTakeBack:
+    """Reads what there is to do. Make it and `run` it in one transaction."""
+
+    def __init__(self, invoices: Invoices, number: int) -> None:
+        self._ledger, self._db, self._number = invoices.ledger, invoices.store.db, number
+        keepers = dict(self._db.execute(_OWN, [number]))
+        self._kept = {document: keeper for document, keeper in keepers.items() if keeper is not None}
+        self._gone = invoices.items(keepers.keys() - self._kept.keys())
+        self._standing = {each.id: each for each in self._gone.values() if not each.cancelled}
+        ids = json.dumps(list(self._standing))
+        # The import itself set a journal's earlier payments against its documents, so these links go with it.
+        query = f"SELECT key FROM lines CROSS JOIN entries ON id = entry WHERE document IN ({_OF}) AND key GLOB ?"
+        links = [key for (key,) in self._db.execute(query, [ids, f"{LINK}*"])]
+        self._booked = list(self._ledger.read([*links, *map(entry_key, self._standing)]).values())
+        self._expect_unpaid(ids)
+        self._expect_untouched(ids)
+        query = (
+            "SELECT DISTINCT batch FROM batch_items, json_tree(content) AS part"
+            f" WHERE payment IS NULL AND part.key = 'document' AND part.atom IN ({_OF})"
+        )
+        self.batches = {batch for (batch,) in self._db.execute(query, [ids])}
+
+    def consequences(self) -> Consequences:
+        return Consequences(gone=len(self._gone), kept=dict(sorted(Counter(self._kept.values()).items())))
+
+    def run(self, by: Person) -> None:
+        ledger, db = self._ledger, self._db
+        ledger.post([reversal_of(each, each.entry.date) for each in reversed(self._booked)])
+        Overlap(ledger).give_back(self._standing, (each.entry for each in self._booked))
+        db.conn.executemany("INSERT INTO documents_taken_back VALUES (?)", ([each] for each in self._gone))
+        db.conn.executemany("UPDATE import_documents SET own = (import = ?2) WHERE document = ?1", self._kept.items())
+        standing = (
+            "SELECT 1 FROM entries AS own"
+            " WHERE reverses IS NULL AND NOT EXISTS (SELECT 1 FROM entries WHERE reverses = own.id) LIMIT 1"
+        )
+        if self._booked and not db.execute(standing).fetchone():  # the books' currency came from what is taken back
+            ledger.store.set_setting(CURRENCY, "")
+
+    def _expect_unpaid(self, ids: str) -> None:
+        others = self._db.execute(
+            f"SELECT document FROM lines WHERE document IN ({_OF}) AND entry NOT IN ({_OF})"
+            " GROUP BY document HAVING sum(amount)",
+            [ids, json.dumps([each.id for each in self._booked])],
+        )
+        if paid := [document for (document,) in others]:
+            raise RefusedError(
+                "Import {number} cannot be taken back, because payments or credit are posted to {names} ({count} in"
+                " all). Reverse those postings first, or cancel the wrong invoices one by one.",
+                **self._naming(paid),
+            )
+        query = f"SELECT document, case_number FROM payment_shares WHERE document IN ({_OF}) ORDER BY case_number"
+        if shares := self._db.execute(query, [ids]).fetchall():
+            cases = list(dict.fromkeys(f"P-{case}" for _, case in shares))
+            raise RefusedError(
+                "Import {number} cannot be taken back, because payments are matched to {names} ({count} in all):"
+                " {cases}. Undo those matches first, or take back their statement.",
+                **self._naming([document for document, _ in shares]),
+                cases=", ".join(cases[:NAMED]),
+            )
+
+    def _expect_untouched(self, ids: str) -> None:
+        if closed := sorted({month_of(each.entry.date) for each in self._booked} & self._ledger.periods.locked()):
+            raise RefusedError(
+                "Import {number} cannot be taken back, because it has entries in a closed month: {months}. Reopen the"
+                " month first, or cancel the wrong invoices one by one.",
+                number=self._number,
+                months=", ".join(closed),
+            )
+        query = (
+            f"SELECT document FROM documents_in_journal WHERE document IN ({_OF})"
+            " AND document NOT IN (SELECT document FROM carried_lines)"
+        )
+        built_on = [document for (document,) in self._db.execute(query, [ids])]
+        moves = self._db.execute("SELECT key FROM entries WHERE key GLOB ?", [f"{RECLASSIFY}*"])
+        moved = {int(key.removeprefix(RECLASSIFY).partition(".")[0]) for (key,) in moves}
+        built_on += [
+            line.document for each in self._booked if each.id in moved for line in each.entry.lines if line.document
+        ]
+        if built_on:
+            raise RefusedError(
+                "Import {number} cannot be taken back, because an imported journal or a signed adjustment builds on"
+                " {names} ({count} in all). Cancel the wrong invoices one by one.",
+                **self._naming(built_on),
+            )
+
+    def _naming(self, invoices: list[int]) -> dict[str, object]:
+        names = [self._standing[each].number for each in dict.fromkeys(invoices)]
+        return {"number": self._number, "names": ", ".join(names[:NAMED]), "count": len(names)}

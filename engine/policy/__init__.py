@@ -1,0 +1,1 @@
+"""The office's rules, and changes that are under way."""

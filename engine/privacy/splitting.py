@@ -1,0 +1,82 @@
+"""Splitting a record that is two people."""
+
+from typing import Literal
+
+from engine.base.errors import InputError
+from engine.base.person import Person
+from engine.base.values import Value
+from engine.customers import rights, senders
+from engine.customers.contacts import key_of
+from engine.customers.links import Links
+from engine.customers.register import note, same_contact
+
+Side = Literal["both", "old", "new"]
+
+
+class Split(Value):
+    """What goes to the new record. Left to the defaults, it gains no consent and loses no protection."""
+
+    cases: tuple[str, ...] = ()
+    contacts: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    consents: Literal["old", "new"] = "old"
+    withdrawal: Side = "both"
+    holds: Side = "both"
+
+
+def split(links: Links, by: Person, subject: int, parts: Split) -> int:
+    """Call in a transaction. Returns the new customer."""
+    subjects, db = links.register, links.store.db
+    own = {case.number: senders.address_of(case.data.message.sender).key for case in links.cases.about(subject)}
+    held, registered = subjects.contacts(subject), subjects.names(subject)
+    numbers = {links.cases.get(case).number for case in parts.cases}
+    keys, names = set(map(key_of, parts.contacts)), set(map(note, parts.names))
+    if not (numbers or keys or names):
+        raise InputError("Choose the cases, contacts or names that belong to the other person.")
+    if numbers - set(own) or names - set(registered) or not all(_spellings(key, held) for key in keys):
+        raise InputError("Something that you chose is not on this customer's record. Open the record and choose again.")
+    # An address goes with its cases, or its next message would join the wrong person.
+    staying = [key for number, key in own.items() if number not in numbers]
+    keys |= {own[number] for number in numbers if own[number] and not _spellings(own[number], staying)}
+    contacts = {each for key in keys for each in _spellings(key, held)}
+    if (numbers, contacts, names) == (set(own), set(held), set(registered)):
+        raise InputError("That is the whole record. Leave something to the first person.")
+
+    other = links.branch(by, subject, protected=False)
+    for contact in sorted(contacts):
+        subjects.remove_contact(subject, contact)
+        subjects.add_contact(other, contact)
+    for name in names:
+        db.execute("UPDATE subject_names SET subject = ? WHERE subject = ? AND name = ?", [other, subject, name])
+    for number in sorted(numbers):
+        links.move(by, number, other)
+    _share_rights(links, by, subject, other, parts)
+    for customer, sign in ((subject, -1), (other, 1)) if contacts or names else ():
+        counts = {"names": sign * len(names), "contacts": sign * len(contacts)}
+        rights.record(links.audit_log, by, "customer_change", "done", None, customer=customer, **counts)
+    for customer in (subject, other):
+        links.consents.enforce(by, customer)
+    return other
+
+
+def _spellings(key: str, among: list[str] | set[str]) -> list[str]:
+    return [each for each in among if key and each and same_contact(key, each)]
+
+
+def _share_rights(links: Links, by: Person, old: int, new: int, parts: Split) -> None:
+    consents = links.consents
+    # The consent that ended an earlier withdrawal may have been the other person's.
+    copy = parts.withdrawal == "both" and (parts.consents == "old" or rights.is_withdrawn(consents, old))
+    doubted = parts.withdrawal == "both" and rights.lifted_by_a_merge(consents, old)
+    if parts.consents == "new":
+        rights.move_lines(consents, by, old, new, "given")
+    if parts.withdrawal == "new":
+        rights.move_lines(consents, by, old, new, "withdrawn")
+    elif copy or doubted:
+        rights.copy_withdrawal(consents, by, old, new)
+    if doubted and not rights.is_withdrawn(consents, old):
+        rights.copy_withdrawal(consents, by, old, old)
+    if parts.holds != "old":
+        rights.copy_holds(consents, by, old, new)
+    if parts.holds == "new":
+        rights.lift_holds(consents, by, old)

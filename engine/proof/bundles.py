@@ -1,0 +1,236 @@
+"""Exporting the log, or a part of it, as a signed bundle."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from importlib.resources import files
+from pathlib import Path
+
+from audit import bag, contents, log, merkle, sshsig
+from audit.contents import Description, Disclosure, Proof
+from audit.note import Checkpoint
+from audit.record import EXPORT, LOG_KEY, NEW_HISTORY, USER_ADD, USER_RECOVER, Record, timestamp
+from engine.base.errors import InputError
+from engine.base.person import Person
+from engine.core.audit_log import day_bounds
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow.approvals import rejection_reason
+from engine.core.workflow.module import Source
+from engine.proof import disclosure, report
+from engine.proof.checkpoints import OVERSIGHT, Checkpoints
+from engine.proof.tree import Tree
+from engine.store.connection import database_errors
+from engine.store.exports import check_outside
+from engine.store.files import disk_errors
+from models.catalogue import CATALOGUE
+
+# A partial bundle holds these too: they prove whose keys signed, and show each restore.
+ALWAYS = (USER_ADD, USER_RECOVER, "user_roles", "user_disable", LOG_KEY, NEW_HISTORY)
+Render = Callable[[report.Report], Mapping[str, bytes]]
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    records: int
+    partial: bool
+    disclosing: bool
+    size: int = 0  # of the whole log; also the number of the export's own record
+    disclosed: tuple[str, ...] = ()
+
+
+class Bundles(Service):
+    def __init__(self, core: Core, checkpoints: Checkpoints, sources: Sequence[Source]) -> None:
+        super().__init__(core)
+        self.checkpoints, self.sources = checkpoints, sources
+
+    @needs(*OVERSIGHT)
+    def export(
+        self,
+        by: Person,
+        folder: Path,
+        *,
+        since: date | None = None,
+        until: date | None = None,
+        case: str | None = None,
+        disclose: tuple[str, str | int] | None = None,
+        reason: str = "",
+        render: Render,
+        progress: Progress | None = None,
+    ) -> Exported:
+        """The request is logged before anything is written, and is the bundle's last record."""
+        folder, case = folder.expanduser().resolve(), None if case is None else case.strip().upper()
+        if since and until and since > until:
+            raise InputError("The period ends before it begins. Check the two dates.")
+        if case is not None and not (case.isprintable() and self.audit_log.records(case=case, limit=1)):
+            raise InputError("The log holds no such case. Check its number.")
+        check_outside(folder, self.store.home)
+        about = Description(
+            organisation=self.settings.organisation,
+            partial=bool(since or until or case),
+            disclosing=bool(disclose),
+            since=since,
+            until=until,
+            case=case,
+        )
+        with disk_errors(), database_errors(), _staged(folder) as stage:
+            with self.store.transaction():
+                self.checkpoints.keys.ensure(by)
+                shown = self._disclose(by, about, *disclose, rejection_reason(reason)) if disclose else []
+                details = about.request(len(shown))
+                size = self.audit_log.record(by.name, EXPORT, "done", details=details, signer=by).seq
+                key, origin = self.checkpoints.keys.current(), self.checkpoints.origin
+            tree, cases = Tree(self.store, size), tuple(each.case for each in shown)
+            _put(stage, contents.CHECKPOINT, Checkpoint(origin, size, tree.root()).signed(key))
+            _put(stage, contents.DESCRIPTION, about.model_dump_json(indent=2).encode())
+            for each in shown:
+                _put(stage, f"{contents.DISCLOSED}{each.case}.json", each.model_dump_json(indent=2).encode())
+            count = self._write_log(stage, about, tree, cases, render, progress)
+            _put(stage, "README.txt", _instructions(about, self.store.tenant))
+            info = {
+                "Source-Organization": about.organisation,
+                "Bagging-Date": date.today().isoformat(),
+                "External-Identifier": f"{origin} {size}",
+                "External-Description": f"Countersign audit bundle, {'partial' if about.partial else 'full'}",
+            }
+            bag.seal(stage, info, key)
+        self.checkpoints.keep_up()
+        return Exported(folder, count, about.partial, about.disclosing, size, cases)
+
+    def _disclose(self, by: Person, about: Description, how: str, which: str | int, reason: str) -> list[Disclosure]:
+        if how == "sample":
+            where, values = _scope(about)
+            query = f"SELECT DISTINCT case_id FROM audit_log WHERE case_id IS NOT NULL AND {where}"
+            cases = disclosure.sample(self.sources, [c for (c,) in self.store.db.execute(query, values)], int(which))
+        else:
+            cases = [str(which).strip().upper()]
+        return [disclosure.disclose(disclosure.source_of(self.sources, c), by, c, reason, how) for c in cases]
+
+    def _write_log(
+        self,
+        stage: Path,
+        about: Description,
+        tree: Tree,
+        cases: Sequence[str],
+        render: Render,
+        progress: Progress | None,
+    ) -> int:
+        """One pass writes the lines, feeds the report and notes which versions the records name."""
+        used: dict[str, set[str]] = {kind: set() for kind in (*contents.VERSIONS, "model")}
+        count = 0
+
+        def copied() -> Iterator[Record]:
+            nonlocal count
+            with (stage / contents.LOG).open("wb") as file:
+                for seq, line in self._selected(about, tree.size, cases):
+                    count += 1
+                    file.write(line + b"\n")
+                    record = log.parse(seq, line)
+                    for kind in used.keys() & record.fingerprints:
+                        used[kind].add(record.fingerprints[kind])
+                    if progress and (count % 1000 == 0 or seq == tree.size):
+                        progress(seq, tree.size)
+                    yield record
+
+        summary = report.build(
+            copied(), organisation=about.organisation, tenant=self.store.tenant, partial=about.partial
+        )
+        for name, content in render(summary).items():
+            _put(stage, f"data/{name}", content)
+        self._write_versions(stage, used)
+        if about.partial:
+            chosen = (seq for seq, _ in self._selected(about, tree.size, cases))
+            paths = ((seq, merkle.inclusion_proof(tree.subtree, seq - 1, tree.size)) for seq in chosen)
+            _put_proofs(stage / contents.INCLUSION, paths)
+            signed = {*self.checkpoints.sizes(), *(record.seq for record in self.audit_log.records(step=EXPORT))}
+            sizes = sorted(size for size in signed if 0 < size < tree.size)
+            paths = ((size, merkle.consistency_proof(tree.subtree, size, tree.size)) for size in sizes)
+            _put_proofs(stage / contents.CONSISTENCY, paths)
+        return count
+
+    def _selected(self, about: Description, size: int, cases: Sequence[str]) -> Iterable[tuple[int, bytes]]:
+        query, (where, values) = "SELECT seq, CAST(line AS BLOB) FROM audit_log WHERE seq <= ?", _scope(about)
+        rows: Iterable[tuple[int, bytes]]
+        if about.partial:
+            among = "IN (SELECT value FROM json_each(?))"
+            tests = (where, f"step {among}", f"case_id {among}", "seq = ?")
+            chosen = " UNION ".join(f"SELECT seq FROM audit_log WHERE {test}" for test in tests)
+            values = [size, *values, json.dumps(ALWAYS), json.dumps(cases), size]
+            rows = self.store.db.execute(f"{query} AND seq IN ({chosen}) ORDER BY seq", values)
+        else:
+            rows = self.store.db.execute(f"{query} ORDER BY seq", [size])
+        return rows
+
+    def _write_versions(self, stage: Path, used: Mapping[str, set[str]]) -> None:
+        """Those that the records name, and those in force today. Golden sets stay out: they may quote customers."""
+        query = "SELECT content FROM versions WHERE kind = ? AND sha256 = ?"
+        for kind, pattern in contents.VERSIONS.items():
+            for sha256 in {*used[kind], self.store.setting(f"active_{kind}")}:
+                for (stored,) in self.store.db.execute(query, [kind, sha256]).fetchall():
+                    content = json.loads(stored)
+                    if kind == "kb":  # the hash is over escaped JSON, which nobody can read in Russian
+                        pages = "\n".join(f"===== {name} =====\n{text}" for name, text in content.items())
+                        _put(stage, f"data/kb/{sha256}.txt", pages.encode())
+                        content = json.dumps(content, sort_keys=True, separators=(",", ":"))
+                    _put(stage, pattern.format(sha256), content.encode())
+        models = {
+            "in_use": self.settings.model,
+            "in_records": sorted(used["model"]),
+            "catalogue": {name: spec.sha256 for name, spec in CATALOGUE.items()},
+        }
+        _put(stage, "data/models.json", json.dumps(models, indent=2).encode())
+
+
+def _scope(about: Description) -> tuple[str, list[object]]:
+    start, end = day_bounds(about.since, about.until)
+    tests = {"case_id = ?": about.case, "time >= ?": start and timestamp(start), "time < ?": end and timestamp(end)}
+    given = {test: value for test, value in tests.items() if value}
+    return " AND ".join(given) or "1", [*given.values()]
+
+
+@contextmanager
+def _staged(folder: Path) -> Iterator[Path]:
+    """Built aside and moved in with the signature last, so that a failure leaves nothing that looks whole."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError("That is not an empty folder. Choose a new or empty one for the bundle.")
+    made = not folder.exists()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    stage = Path(tempfile.mkdtemp(dir=folder, prefix=".unfinished-"))
+    try:
+        yield stage
+        for path in sorted(stage.iterdir(), key=lambda each: each.name == bag.SIGNATURE):
+            path.rename(folder / path.name)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+        if made and not any(folder.iterdir()):
+            folder.rmdir()
+
+
+def _put(stage: Path, name: str, content: bytes) -> None:
+    (stage / name).parent.mkdir(parents=True, exist_ok=True)
+    (stage / name).write_bytes(content)
+
+
+def _put_proofs(path: Path, proofs: Iterable[tuple[int, list[bytes]]]) -> None:
+    with path.open("wb") as file:
+        for seq, hashes in proofs:
+            file.write(Proof(seq=seq, path=[each.hex() for each in hashes]).model_dump_json().encode() + b"\n")
+
+
+def _instructions(about: Description, tenant: str) -> bytes:
+    """A line of the template that starts with a condition in brackets is kept only if that holds."""
+    text = (files("audit") / "instructions.txt").read_text("utf-8").replace("@SIGNER@", sshsig.principal(tenant))
+    holds = {"[full] ": not about.partial, "[partial] ": about.partial}
+    holds |= {"[closed] ": not about.disclosing, "[disclosing] ": about.disclosing}
+    lines = []
+    for line in text.splitlines(keepends=True):
+        condition = next((each for each in holds if line.startswith(each)), "")
+        if holds.get(condition, True):
+            lines.append(line.removeprefix(condition))
+    return "".join(lines).encode()

@@ -1,0 +1,99 @@
+"""Why a case came out as it did. What is particular to a workflow comes from its `Explainer`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from threading import Event
+from typing import Any
+
+from audit.record import Record
+from engine.base.errors import InputError
+from engine.base.person import Person
+from engine.core.service import Core, Service
+from engine.core.workflow.deciding import case_number, no_such_case
+from engine.core.workflow.definition import ERASED, Case
+from engine.core.workflow.module import Explainer, Replay
+from engine.core.workflow.runner import SYSTEM
+from engine.proof.followers import require_follower, revealers
+
+PURPOSES = ("audit", "complaint", "legal", "quality")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    case: str
+    state: str
+    revision: int | None
+    acts: tuple[Record, ...]  # what people did, oldest first; who merely opened it is in the log
+    facts: object  # of a type that the workflow chooses; None for a workflow with no explainer
+    texts: object = None  # only from `reveal`
+    replayable: bool = False  # its kind of case can be replayed
+
+    @property
+    def erased(self) -> bool:
+        return self.state == ERASED
+
+
+class Explanations(Service):
+    def __init__(self, core: Core, *explainers: Explainer) -> None:
+        super().__init__(core)
+        self._explainers = {each.cases.workflow.prefix: each for each in explainers}
+
+    def explain(self, by: Person, case_id: str) -> Explanation:
+        """Holds nothing that the customer or staff wrote, so anyone who may follow the case may ask."""
+        require_follower(self.users, by, case_number(case_id))
+        return self._explanation(*self._find(case_id))
+
+    def reveal(self, by: Person, case_id: str, purpose: str) -> Explanation:
+        """With the case's texts, which are given out only once the reader's signed record has committed."""
+        require_follower(self.users, by, case_number(case_id))
+        self.users.require(by, *revealers(case_number(case_id)))
+        if purpose not in PURPOSES:
+            raise InputError("Say why you read it: {purposes}.", purposes=", ".join(PURPOSES))
+        explainer, case, records = self._find(case_id)
+        if not explainer or not case:
+            raise InputError("Case {case} holds no text to show.", case=records[0].case)
+        texts = explainer.texts(case)
+        record = self.audit_log.record(by.name, "reveal", "done", case=case.id, details={"purpose": purpose}, signer=by)
+        return self._explanation(explainer, case, [*records, record], texts)
+
+    def replay(self, by: Person, case_id: str, cancel: Event | None = None) -> Replay:
+        """Leaves the case as it is, and one record with the result."""
+        require_follower(self.users, by, case_number(case_id))
+        explainer, case, records = self._find(case_id)
+        if not explainer or not explainer.replay:
+            found = Replay("unavailable", "replay_not_offered")
+        elif not case:
+            found = Replay("unavailable", "replay_erased")
+        else:
+            found = explainer.replay(case, records, cancel or Event())
+        self.audit_log.record(by.name, "replay", found.result, case=records[0].case, reasons=[found.reason])
+        return found
+
+    def _find(self, typed: str) -> tuple[Explainer | None, Case[Any] | None, list[Record]]:
+        case_id = case_number(typed)
+        explainer = self._explainers.get(case_id.partition("-")[0])
+        while True:
+            records = self.audit_log.records(case=case_id)[::-1]
+            if not records:
+                raise no_such_case()
+            if not explainer or explainer.cases.is_erased(case_id):
+                return explainer, None, records
+            case = explainer.cases.get(case_id)
+            # A step that committed between the two reads would set one draft beside another's record.
+            if self.audit_log.records(case=case_id, limit=1) == records[-1:]:
+                return explainer, case, records
+
+    @staticmethod
+    def _explanation(
+        explainer: Explainer | None, case: Case[Any] | None, records: Sequence[Record], texts: object = None
+    ) -> Explanation:
+        states = [str(record.details["state"]) for record in records if "state" in record.details]
+        return Explanation(
+            case=str(records[0].case),
+            state=states[-1] if states else "",
+            revision=case.revision if case else None,
+            acts=tuple(record for record in records if record.actor != SYSTEM and record.step != "case_read"),
+            facts=explainer.facts(case, records) if explainer else None,
+            texts=texts,
+            replayable=bool(explainer and explainer.replay),
+        )

@@ -1,1 +1,0 @@
-"""Mail in: batches, and the watched folder."""

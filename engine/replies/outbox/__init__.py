@@ -1,0 +1,1 @@
+"""The folder in which signed replies wait to be collected."""

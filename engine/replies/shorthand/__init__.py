@@ -1,0 +1,1 @@
+"""A whole reply from a few words that staff jot down."""

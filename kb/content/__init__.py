@@ -1,0 +1,1 @@
+"""What a knowledge base holds: its index, pages and entries."""

@@ -1,0 +1,1 @@
+"""A message's own words, apart from signatures and quoted mail."""
