@@ -137,7 +137,7 @@ def names(group, prefix=""):
 
 
 def test_every_command_is_in_the_manual():
-    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").rglob("*.md"))
+    manual = (ROOT / "docs/reference/command-line.md").read_text("utf-8")
     assert [
         name for name in names(countersign) if f"`{name}" not in manual and f"countersign {name}" not in manual
     ] == []
