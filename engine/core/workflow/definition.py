@@ -1,10 +1,12 @@
 """A workflow is a declared table: what code does in each running state, and a person in each waiting one."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 from threading import Event
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args
+
+from pydantic import BaseModel
 
 from engine.base.values import Value
 
@@ -105,3 +107,23 @@ class Workflow(Generic[D]):
 
     def allowed(self, state: str) -> frozenset[str]:
         return frozenset(name for name, action in self.actions.items() if state in action.at)
+
+
+def json_path(model: type[BaseModel], *fields: str) -> str:
+    """`json_path(Reply, "message.sender")` is `$.message.sender`. The fields may also be given one by one.
+
+    Call it at import: a renamed field then stops the program, where SQL would silently read NULL.
+    """
+    path, models = ".".join(fields), [model]
+    for name in (step.partition("[")[0] for step in path.split(".")):
+        if not (found := [each.model_fields[name] for each in models if name in each.model_fields]):
+            raise AttributeError(f"{model.__name__} has no field {path}")
+        models = [inner for each in found for inner in models_in(each.annotation)]
+    return f"$.{path}"
+
+
+def models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for inner in get_args(annotation):
+        yield from models_in(inner)
