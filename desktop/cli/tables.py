@@ -12,10 +12,8 @@ from desktop.cli.common import warn
 from desktop.wording import tables as words
 from desktop.wording.explanations import printable
 from desktop.wording.i18n import tr, translate_message
-from engine.base.errors import InputError
-from engine.formats.tables.coverage import Coverage, QuestionError
-from engine.formats.tables.layout import Answers
-from engine.formats.text import ENCODINGS
+from engine.api.errors import InputError
+from engine.api.tables import ENCODINGS, Answers, Coverage, QuestionError
 
 _ROW_MEANINGS = ("keep", "skip", "in", "out")
 _WORD_MEANINGS = (*_ROW_MEANINGS, "paid", "unpaid", "invoice", "credit")

@@ -1,7 +1,7 @@
 """What became of a table's columns and rows, in words."""
 
 from desktop.wording.i18n import N_, tr, translate_message
-from engine.formats.tables.coverage import Coverage, spans
+from engine.api.tables import Coverage, spans
 
 _FIELDS = {
     "date": N_("Date"),

@@ -22,9 +22,7 @@ from desktop.window.widgets.controls import (
 )
 from desktop.wording import tables as words
 from desktop.wording.i18n import tr, translate_message
-from engine.formats.tables.coverage import Coverage, QuestionError
-from engine.formats.tables.layout import Answers
-from engine.formats.text import ENCODINGS
+from engine.api.tables import ENCODINGS, Answers, Coverage, QuestionError
 
 _JOINED = "reference"  # the one field that can have several columns
 
@@ -54,7 +52,7 @@ class TableForm(QWidget):
         super().__init__()
         self._given, self._coverage = given, coverage
         self._topic: str = asked.topic if asked else ""
-        self._register = asked.subjects if asked else {}
+        self._subjects = asked.subjects if asked else {}
         self.asked: dict[str, _Box] = {}  # by word or row
         self.columns: dict[str, _Box] = {}  # by heading
         self.settings: dict[str, _Box] = {}
@@ -107,7 +105,7 @@ class TableForm(QWidget):
         return given.but(columns=given.columns | placed, ignored=tuple(dict.fromkeys(ignored)))
 
     def _is_asked(self, heading: str, field: str) -> bool:
-        return {"unread": heading, "columns": field}.get(self._topic) in self._register
+        return {"unread": heading, "columns": field}.get(self._topic) in self._subjects
 
     def _boxes(self) -> list[_Box]:
         return [*self.asked.values(), *self.settings.values(), *self.columns.values()]
@@ -115,10 +113,10 @@ class TableForm(QWidget):
     def _question(self, asked: QuestionError) -> QWidget:
         options, lines = {each: tr(words.MEANINGS[each]) for each in asked.options}, []
         if self._topic == "sheet":
-            lines, options = [("", tr("Sheet"), "")], {name: name for name in self._register}
+            lines, options = [("", tr("Sheet"), "")], {name: name for name in self._subjects}
         elif self._topic == "kind":
             lines, options = [("", tr("Is it the right kind of file?"), "")], {"yes": tr("Yes, read it as I chose")}
-        for subject, sample in self._register.items() if not lines else ():
+        for subject, sample in self._subjects.items() if not lines else ():
             if self._topic == "rows":
                 lines.append((subject, tr("Row {row}", row=subject), sample))
             else:
@@ -152,7 +150,7 @@ class TableForm(QWidget):
 
     def _columns(self, coverage: Coverage) -> QWidget:
         fields = {field: words.field_name(coverage.kind, field) for field in coverage.fields}
-        doubted = self._register if self._topic == "unread" else {}
+        doubted = self._subjects if self._topic == "unread" else {}
         for use in coverage.columns:
             left = (
                 tr("Left out: {why}", why=translate_message(use.why)) if use.why and use.heading not in doubted else ""
