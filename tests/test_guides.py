@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from desktop.i18n import set_language, tr
+from desktop.wording.catalog import set_language
+from desktop.wording.i18n import tr
 
 DOCS = Path(__file__).parents[1] / "docs"
 RUSSIAN = sorted(DOCS.glob("*/ru/*.md"))

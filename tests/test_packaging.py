@@ -19,6 +19,8 @@ def test_the_wheel_holds_every_file_of_every_package(tmp_path):
     packages = [path.parent for path in ROOT.glob("*/__init__.py") if path.parent.name != "tests"]
     files = [path for package in packages for path in package.rglob("*") if path.is_file()]
     expected = {path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts}
+    manual = [path.relative_to(ROOT / "docs") for path in (ROOT / "docs").rglob("*") if path.is_file()]
+    expected |= {f"desktop/manual/{path.as_posix()}" for path in manual}
     with zipfile.ZipFile(next(builder.build(directory=str(tmp_path), versions=["standard"]))) as wheel:
         assert expected - set(wheel.namelist()) == set()
     assert {

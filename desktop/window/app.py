@@ -13,12 +13,13 @@ from desktop.client.local import Client
 from desktop.drawing import theme
 from desktop.window.session import Session
 from desktop.window.shell.frame import Shell
+from desktop.window.shell.help import Help
 from desktop.window.shell.keys import LatinKeys
 from desktop.window.shell.recovery import Recover, Restore
 from desktop.window.shell.sign_in import Founding, RecoveryCode, SetUp, SignIn
 from desktop.window.shell.wizard import Wizard
 from desktop.window.tasks import Tasks
-from desktop.window.widgets.controls import STRETCH, button, frame, row
+from desktop.window.widgets.controls import STRETCH, button, frame, row, shortcut
 from desktop.wording.catalog import LANGUAGES, current_language, set_language
 from desktop.wording.i18n import tr
 from engine.api import sessions
@@ -43,7 +44,8 @@ class Window(QMainWindow):
         self._host = Host(home, runtime)
         self._client = Client(self._host)
         self.tasks = Tasks(self, self._client)
-        self._keys = LatinKeys(self)
+        self._keys, self.help = LatinKeys(self), Help(self)
+        shortcut(self, ["F1"], self._show_help)
         self.session: Session | None = None
         self._qt_words = QTranslator(self)
         self._may_close = False
@@ -167,7 +169,15 @@ class Window(QMainWindow):
         other = next(code for code in LANGUAGES if code != current_language())
         language = button(LANGUAGES[other], lambda: self._restyle(partial(self._choose_language, other)), "quiet")
         look = button(tr("Light") if self._dark else tr("Dark"), lambda: self._restyle(self._flip_theme), "quiet")
-        return frame(row(language, STRETCH, look, gap=0))
+        guide = button(tr("Help"), self._show_help, "quiet")
+        guide.setToolTip("F1")
+        return frame(row(language, STRETCH, guide, STRETCH, look, gap=0))
+
+    def _show_help(self) -> None:
+        if isinstance(page := self.page, Shell):
+            self.help.open("locked" if page.lock.cover else f"{page.place}/{getattr(page.screen_shown, 'tab', '')}")
+        else:
+            self.help.open({SignIn: "sign_in", Recover: "recover", Restore: "restore"}.get(type(page), "set_up"))
 
     def _choose_language(self, language: str) -> None:
         self._preferences.setValue("language", language)

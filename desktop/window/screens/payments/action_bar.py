@@ -46,7 +46,7 @@ class Acts(QFrame):
         self.aside = self._act(tr("Set aside"), "Del", self._set_aside)
         self.reopen = self._act(tr("Back to review"), "Backspace", self._reopen)
         self.reverse = button(tr("Reverse…"), self._reverse)
-        self.why = self._act(tr("Why?"), "F1", self._explain, "quiet")
+        self.why = self._act(tr("Why?"), "F3", self._explain, "quiet")
         self.undo = self._act(tr("Undo"), "Ctrl+Z", self._undo, "quiet")
         statement.grid.opened.connect(self.accept.click)
         for place in range(NUMBERED):

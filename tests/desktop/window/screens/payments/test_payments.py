@@ -89,7 +89,7 @@ def test_a_statement_is_dropped_and_worked_through_by_keyboard(desk, office, tmp
     assert (payments()[2].match.worth, payments()[2].match.shares[0].amount) == (29500, 29500)
     desk.press(Key.Key_Delete)
     assert [row.state for row in payments()] == ["needs_review", "matched", "matched", "set_aside"]
-    desk.press(Key.Key_F1)
+    desk.press(Key.Key_F3)
     assert (desk.page.place, desk.shown.case) == ("audit", "why/P-1")
 
 
