@@ -5,11 +5,11 @@ import io
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
+from desktop.reports.html import Markup, facts, heading, note, page, paragraph, table
 from desktop.wording import labels
 from desktop.wording.catalog import current_language
 from desktop.wording.i18n import N_, tr
 from engine.formats.cells import inert
-from engine.formats.pages.html import Html, facts, heading, note, page, paragraph, table
 from engine.proof.report import EXCEPTIONS, SHOWN_EXCEPTIONS, SHOWN_SIGNATURES, Entries, Entry, Report
 
 PAGE = "report.html"
@@ -107,10 +107,10 @@ def _page(report: Report, tables: str) -> str:
             heading(tr("Each signature, newest first")),
             *_listing(report.signatures, SHOWN_SIGNATURES, tables),
         ]
-    return page(tr("Audit report"), *blocks, language=current_language())
+    return page(tr("Audit report"), *blocks)
 
 
-def _listing(entries: Entries, limit: int, tables: str) -> list[Html]:
+def _listing(entries: Entries, limit: int, tables: str) -> list[Markup]:
     rows = [
         (e.seq, _time(e.time), e.actor, e.case, labels.step(e.step), labels.verdict(e.verdict), _particulars(e))
         for e in entries.latest(limit)

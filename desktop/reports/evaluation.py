@@ -4,26 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from desktop.wording.catalog import current_language
-from desktop.wording.evaluation import (
-    category_words,
-    finding_words,
-    grade_words,
-    summary_words,
-)
+from desktop.reports import html
+from desktop.reports.html import Markup
+from desktop.wording.evaluation import category_words, finding_words, grade_words, summary_words
+from desktop.wording.figures import moment
 from desktop.wording.i18n import tr
-from engine.formats.pages import html
-from engine.formats.pages.charts import Series, stacked_bars
-from engine.formats.pages.html import Html
 from engine.quality.evaluation.golden import GoldenSet, Item
 from engine.quality.evaluation.results import GRADES, Grade, Result, Verdict, tally
 
-COLOURS = {
-    "right": ("#2b7a62",),
-    "unsure": ("#d5dbe3", "#1c2430"),
-    "wrong": ("#f0b24a", "#1c2430"),
-    "unsafe": ("#a3201b",),
-}
+FILLS = {"right": "#2b7a62", "unsure": "#d5dbe3", "wrong": "#f0b24a", "unsafe": "#a3201b"}
+INKS = {"right": "#ffffff", "unsure": "#1c2430", "wrong": "#1c2430", "unsafe": "#ffffff"}  # of a count on its bar
 
 
 @dataclass(frozen=True)
@@ -38,9 +28,10 @@ def report(runs: Sequence[Run]) -> str:
     categories = defaultdict(list)
     for verdict in verdicts:
         categories[category_words(verdict.category)].append(verdict)
+    tried = tr("{count} message was tried.", "{count} messages were tried.", count=len(verdicts))
     return html.page(
         tr("Golden set results"),
-        html.paragraph(tr("Messages tried: {count}.", count=len(verdicts)) + " " + summary_words(tally(verdicts))),
+        html.paragraph(f"{tried} {summary_words(tally(verdicts))}"),
         html.heading(tr("Safety failures")),
         html.note(tr("An invented figure, a leak, a missed signature or a missed medical case. Fix these first.")),
         _listing(runs, "unsafe"),
@@ -57,19 +48,18 @@ def report(runs: Sequence[Run]) -> str:
             [tr("Message set"), tr("Tried on"), tr("Drafting model"), tr("Versions of set, knowledge base, policy")],
             map(_versions, runs),
         ),
-        language=current_language(),
     )
 
 
-def _chart(title: str, groups: Mapping[str, Sequence[Verdict]]) -> Iterator[Html]:
+def _chart(title: str, groups: Mapping[str, Sequence[Verdict]]) -> Iterator[Markup]:
     worst_first = GRADES[::-1]
-    series = [Series(grade_words(grade), *COLOURS[grade]) for grade in worst_first]
-    rows = [(name, [tally(verdicts)[grade] for grade in worst_first]) for name, verdicts in groups.items()]
+    series = [(grade_words(grade), FILLS[grade], INKS[grade]) for grade in worst_first]
+    rows = {name: [tally(verdicts)[grade] for grade in worst_first] for name, verdicts in groups.items()}
     yield html.heading(title)
-    yield stacked_bars(title, series, rows)
+    yield html.stacked_bars(title, series, rows)
 
 
-def _listing(runs: Sequence[Run], grade: Grade) -> Html:
+def _listing(runs: Sequence[Run], grade: Grade) -> Markup:
     rows = [
         (f"{run.name}\n{item.name}" if len(runs) > 1 else item.name, item.text, _account(item, verdict))
         for run in runs
@@ -96,4 +86,4 @@ def _account(item: Item, verdict: Verdict) -> str:
 def _versions(run: Run) -> tuple[str, ...]:
     result, pins = run.result, run.result.pins
     hashes = " / ".join((version or "—")[:8] for version in (result.golden, pins.kb, pins.policy))
-    return run.name, f"{result.at.astimezone():%Y-%m-%d %H:%M}", pins.model, hashes
+    return run.name, moment(result.at), pins.model, hashes

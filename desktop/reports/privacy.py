@@ -2,13 +2,13 @@
 
 from datetime import date, datetime
 
+from desktop.reports.html import Markup, facts, heading, note, page, paragraph, table
 from desktop.wording import labels
 from desktop.wording.catalog import current_language
 from desktop.wording.i18n import N_, tr
 from engine.base.values import now, today
 from engine.customers.consent import Consent
 from engine.customers.contacts import Sender, Suggestion
-from engine.formats.pages.html import Html, facts, heading, note, page, paragraph, table
 from engine.intake.shadow import Survey
 from engine.privacy.access import Dossier, HeldCase
 from engine.privacy.customer_search import Customer
@@ -149,10 +149,10 @@ def access_page(dossier: Dossier) -> str:
         " complain to the data protection authority. This report covers only what Countersign holds."
     )
     title = tr("Personal data held on {name}", name=title_of(customer))
-    return page(title, *blocks, heading(tr("Your rights")), paragraph(rights), language=current_language())
+    return page(title, *blocks, heading(tr("Your rights")), paragraph(rights))
 
 
-def _case(case: HeldCase) -> list[Html]:
+def _case(case: HeldCase) -> list[Markup]:
     message = case.message
     handling = (
         f"{moment(each.at)}  {each.by}: {labels.step(each.step)}, {labels.verdict(each.verdict).lower()}"
@@ -218,5 +218,4 @@ def shadow_page(survey: Survey) -> str:
         facts([(tr("Prepared"), moment(now())), *shadow_totals(survey)]),
         table(header, rows),
         note(caveat),
-        language=current_language(),
     )

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from engine.formats.pages.charts import Series, stacked_bars
+from desktop.reports.html import stacked_bars
 from engine.quality.evaluation.golden import GoldenSet, Item
 from tests.support.office import scripted_runtime
 
@@ -53,6 +53,6 @@ def test_the_shipped_set_needs_no_workspace_and_leaves_none(cli, tmp_path, monke
 
 
 def test_bars_share_one_scale():
-    svg = stacked_bars('"&', [Series("a", "red"), Series("b", "blue")], [("x", [1, 3]), ("y", [0, 2]), ("z", [0, 0])])
+    svg = stacked_bars('"&', [("a", "red", "#fff"), ("b", "blue", "#fff")], {"x": [1, 3], "y": [0, 2], "z": [0, 0]})
     _, _, *widths = (float(box.get("width")) for box in ElementTree.fromstring(svg).iter("rect"))
     assert [width / widths[0] for width in widths] == pytest.approx([1, 3, 2], abs=0.01)

@@ -3,13 +3,13 @@ from datetime import timedelta
 
 import pytest
 
+from desktop.reports import html as reports
 from desktop.reports.privacy import access_page, shadow_page
 from engine.base.errors import InputError, RefusedError, StorageError
 from engine.base.person import Role
 from engine.base.values import today
 from engine.customers.register import as_contact
 from engine.formats.message import Message
-from engine.formats.pages import html as reports
 from engine.intake.shadow import Survey, survey
 from engine.privacy.customer_search import _folded, contact_finder, name_finder
 from engine.store import exports
