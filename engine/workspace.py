@@ -108,7 +108,7 @@ class Workspace:
         self.reference_reader = ReferenceReader(core, self.runtime, self.policies)
         self.batches = Batches(core, self.invoices, payments, self.policies)
         self.imports = Imports(core, self.invoices, payments, self.batches)
-        self.closes = Closes(core, self.financial_statements, payments, self.policies)
+        self.closes = Closes(core, self.ledger, self.financial_statements, payments, self.policies)
         self.register = CustomerRegister(store)
         self.consents = Consents(core)
         cases = Cases(store, core.audit_log, REPLIES)

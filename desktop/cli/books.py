@@ -2,7 +2,7 @@
 
 import click
 
-from desktop.cli import books_close, books_files, books_questions, books_report, books_review
+from desktop.cli import books_close, books_files, books_questions, books_review
 
 
 @click.group()
@@ -14,7 +14,6 @@ for module in (
     books_files,
     books_questions,
     books_close,
-    books_report,
     books_review,
 ):
     for command in module.COMMANDS:

@@ -1,20 +1,21 @@
 """Closing and reopening months. `approve` and `reject` decide."""
 
 from datetime import datetime
+from pathlib import Path
 
 import click
 
-from desktop.cli.common import emit, json_option, open_workspace, warn
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in, warn
 from desktop.cli.decisions import Shown, render_case, seen_option
 from desktop.cli.postings import entry_fields, say_how_to_sign
+from desktop.reports.books import export
 from desktop.wording import closes as words
 from desktop.wording.explanations import printable
 from desktop.wording.figures import money
-from desktop.wording.i18n import tr
-from engine.base.money import to_decimal
-from engine.books.close.data import WAITING, Item
-from engine.books.close.preview import Change
-from engine.books.close.service import CloseView
+from desktop.wording.i18n import tr, translate_message
+from engine.api import books
+from engine.api.books import BalanceChange, CloseState, CloseView, Item
+from engine.api.values import to_decimal
 from engine.core.workflow.deciding import case_number
 
 month_argument = click.argument("month", type=click.DateTime(["%Y-%m"]), metavar="YYYY-MM")
@@ -23,13 +24,13 @@ case_argument = click.argument("case", type=case_number)
 
 @render_case.register
 def _view(view: CloseView, whole: bool = False) -> Shown:
-    close = view.case.data
+    close = view.close
     changes = [_change(each) for each in view.changes]
     fields = {
         "case": view.id,
         "state": view.state,
         "month": close.name,
-        "reasons": view.case.reasons,
+        "reasons": view.reasons,
         "content": view.content,
         **close.model_dump(include={"purpose", "authors", "currency", "reason", "rejection", "decided_by", "again"}),
         "items": [_item(number, item) for number, item in enumerate(close.items, 1)],
@@ -37,23 +38,23 @@ def _view(view: CloseView, whole: bool = False) -> Shown:
         "profit": changes[-1] if changes else None,
         "unposted": view.unposted.count,
         "early": view.early,
-        "closed_later": view.closed_later,
+        "closed_later": [f"{each:%Y-%m}" for each in view.closed_later],
         "later_entries": len(view.drift),
     }
-    lines = [f"{view.id}  {words.title(close)}  {words.state(view.case)}. {words.summary(close)}"]
+    lines = [f"{view.id}  {words.title(close)}  {words.state(view.state, view.close.purpose)}. {words.summary(close)}"]
     lines += _details(view) if whole else []
     return fields, "\n".join(map(printable, [*lines, *words.notes(view)]))
 
 
 def _details(view: CloseView) -> list[str]:
-    close, lines = view.case.data, []
+    close, lines = view.close, []
     for number, item in enumerate(close.items, 1):
         lines += [
             f"{number:>3}. {words.action(item)}: {words.found(item)}",
             f"     {words.remedy(item, view.accounts)}",
         ]
-    for case in view.unposted.first if close.purpose == "close" else ():
-        lines.append(f"     {words.unposted(case)} · {money(case.data.movement.amount, case.data.movement.currency)}")
+    for line in view.unposted.first if close.purpose == "close" else ():
+        lines.append(f"     {words.unposted(line)} · {translate_message(line.amount)}")
     if view.changes:
         lines += ["", f"{tr('Before'):>22}{tr('After'):>22}"]
     for each in view.changes:
@@ -73,18 +74,18 @@ def _item(number: int, item: Item) -> dict[str, object]:
     }
 
 
-def _change(change: Change) -> dict[str, object]:
+def _change(change: BalanceChange) -> dict[str, object]:
     currency, account = change.now.currency, change.account
     named = {"account": account.id, "name": account.name} if account else {}
     return {**named, "before": to_decimal(change.before, currency), "after": to_decimal(change.after, currency)}
 
 
 def _emit(view: CloseView) -> None:
-    emit(*render_case(view, view.state == WAITING))
+    emit(*render_case(view, view.state == CloseState.WAITING))
     if click.get_current_context().meta.get("json"):
         for note in words.notes(view):
             warn(printable(note))
-    if view.state == WAITING:
+    if view.state == CloseState.WAITING:
         say_how_to_sign(view.id)
 
 
@@ -93,8 +94,7 @@ def _emit(view: CloseView) -> None:
 @json_option
 def close(month: datetime) -> None:
     """Scan a month and send its close for a second signature. Asking again prints the same close."""
-    workspace = open_workspace()
-    _emit(workspace.closes.start(workspace.user, month.date()))
+    _emit(sign_in()(books.start_close(month.date())))
 
 
 @click.command()
@@ -108,11 +108,10 @@ def adjust(case: str, number: int, account: str | None, leave_out: bool | None, 
     """Edit one item of a waiting close. Whoever edits cannot be its second signer."""
     if (account is None) == (leave_out is None):
         raise click.UsageError(tr("Give one of --account, --leave-out and --put-back."))
-    workspace = open_workspace()
     if account is not None:
-        _emit(workspace.closes.choose(workspace.user, case, number, account, seen))
+        _emit(sign_in()(books.choose_account(case, number, account, seen)))
     else:
-        _emit(workspace.closes.leave_out(workspace.user, case, number, bool(leave_out), seen))
+        _emit(sign_in()(books.leave_out(case, number, bool(leave_out), seen=seen)))
 
 
 @click.command()
@@ -121,8 +120,7 @@ def adjust(case: str, number: int, account: str | None, leave_out: bool | None, 
 @json_option
 def reopen(month: datetime, reason: str) -> None:
     """Ask for the second signature that reopens a closed month."""
-    workspace = open_workspace()
-    _emit(workspace.closes.reopen(workspace.user, month.date(), reason))
+    _emit(sign_in()(books.reopen(month.date(), reason)))
 
 
 @click.command()
@@ -130,8 +128,7 @@ def reopen(month: datetime, reason: str) -> None:
 @json_option
 def withdraw(case: str) -> None:
     """Take back a close or a reopening that waits for a signature."""
-    workspace = open_workspace()
-    _emit(workspace.closes.withdraw(workspace.user, case))
+    _emit(sign_in()(books.withdraw_close(case, seen=None)))
 
 
 @click.command()
@@ -139,22 +136,35 @@ def withdraw(case: str) -> None:
 @json_option
 def finish(case: str) -> None:
     """Repeat the read-back or the report of a signed close, where that failed."""
-    workspace = open_workspace()
-    _emit(workspace.closes.retry(workspace.user, case))
+    _emit(sign_in()(books.finish_close(case)))
 
 
 @click.command()
 @json_option
 def months() -> None:
     """List the months of the books, and where each one's close stands."""
-    workspace = open_workspace()
-    for each in workspace.closes.months(workspace.user):
-        case, current = each.case, each.current
-        fields = {"month": each.name, "locked": each.locked, "case": case and case.id}
-        fields |= {"state": case.state if case else "closed" if each.locked else "open"}
-        fields |= {"reopening": current.id if current and current is not case else None, "changed_since": each.drifted}
-        parts = each.name, words.standing(each), current and current.id, each.drifted and tr("Changed since")
+    for each in sign_in()(books.months()):
+        fields = {"month": each.name, "locked": each.locked, "case": each.case or None}
+        fields |= {"state": each.state or ("closed" if each.locked else "open")}
+        fields |= {"reopening": each.reopening or None, "changed_since": each.drifted}
+        parts = each.name, words.month_state(each), each.current, each.drifted and tr("Changed since")
         emit(fields, "  ".join(str(part) for part in parts if part))
 
 
-COMMANDS = (close, adjust, reopen, withdraw, finish, months)
+@click.command()
+@month_argument
+@click.argument("file", type=PATH)
+@force_option
+@json_option
+def report(month: datetime, file: Path, force: bool) -> None:
+    """Write a closed month's management report to a .pdf or .xlsx file."""
+    client = sign_in()
+    may_write(file, force)
+    kept = client(books.report(month.date()))
+    if later := client(export(kept, file)):
+        warn(words.drift(later))
+    fields = {"month": f"{month:%Y-%m}", "file": file, "books": kept.fingerprint, "left_out": kept.left_out}
+    emit(fields, tr("The management report is in {file}.", file=file))
+
+
+COMMANDS = (close, adjust, reopen, withdraw, finish, months, report)

@@ -7,14 +7,8 @@ from desktop.wording import findings, labels, postings
 from desktop.wording.explanations import Section, explanation_sections, section, when
 from desktop.wording.figures import day, money, month_name
 from desktop.wording.i18n import N_, tr
-from engine.books.close.data import WAITING, Close, Item, first_day
+from engine.api.books import Account, BalanceChange, Close, CloseState, CloseView, Item, MonthState, StatementLine
 from engine.books.close.explaining import CloseFacts
-from engine.books.close.preview import Change
-from engine.books.close.proposing import is_unsorted
-from engine.books.close.service import CloseView, MonthState
-from engine.core.workflow.definition import Case
-from engine.ledger.records import Account
-from engine.payments.data import Payment
 from engine.proof.explaining import Explanation
 
 ACTIONS = {
@@ -48,18 +42,18 @@ def title(close: Close) -> str:
     return tr("Close: {month}", month=month_name(close.month))
 
 
-def state(case: Case[Close]) -> str:
-    if case.state == "rejected":
-        return tr("Rejected, month stays open") if case.data.purpose == "close" else tr("Rejected, month stays closed")
-    return labels.state(case.state)
+def state(code: CloseState, purpose: str = "close") -> str:
+    if code == CloseState.REJECTED:
+        return tr("Rejected, month stays open") if purpose == "close" else tr("Rejected, month stays closed")
+    return labels.state(code)
 
 
-def standing(month: MonthState) -> str:
-    if month.current is not month.case:
+def month_state(month: MonthState) -> str:
+    if month.reopening:
         return tr("Reopening needs a signature")
-    if month.case and month.case.state != "taken_back":
-        return state(month.case)
-    return labels.state("closed") if month.locked else tr("Month open")
+    if month.state and month.state != CloseState.TAKEN_BACK:
+        return state(month.state)
+    return state(CloseState.CLOSED) if month.locked else tr("Month open")
 
 
 def counts(adjustments: object, left_out: object, unmended: object) -> str:
@@ -86,13 +80,13 @@ def meaning(close: Close) -> str:
 
 def notes(view: CloseView) -> Iterator[str]:
     """What a reader must not miss."""
-    close, waits = view.case.data, view.state == WAITING
-    yield from (tr(CAUSES[code]) for code in view.case.reasons if code in CAUSES)
+    close, waits = view.close, view.state == CloseState.WAITING
+    yield from (tr(CAUSES[code]) for code in view.reasons if code in CAUSES)
     if close.reason:
         yield tr("Reason given: {reason}", reason=close.reason)
     if close.rejection:
         yield tr("{name} rejected it: {reason}", name=close.decided_by, reason=close.rejection)
-    if close.purpose == "close" and view.state in (WAITING, "closed"):
+    if close.purpose == "close" and view.state in (CloseState.WAITING, CloseState.CLOSED):
         if view.early:
             yield tr("This month is not over. Once it is locked, nothing dated in it can be entered.")
         if close.again:
@@ -108,7 +102,7 @@ def notes(view: CloseView) -> Iterator[str]:
     if waits and view.closed_later and (close.entries or close.purpose == "reopen"):
         yield tr(
             "Later months are closed: {months}. An entry here changes their balance sheets, but not their reports.",
-            months=", ".join(month_name(first_day(each)) for each in view.closed_later),
+            months=", ".join(map(month_name, view.closed_later)),
         )
     if view.drift:
         yield drift(len(view.drift))
@@ -127,7 +121,7 @@ def action(item: Item) -> str:
         return tr("Left out")
     if item.entry:
         return tr(ACTIONS[item.fault.action or "reclassify"])
-    return tr("Needs an account") if is_unsorted(item) else tr("Not mended")
+    return tr("Needs an account") if item.is_unsorted else tr("Not mended")
 
 
 def found(item: Item) -> str:
@@ -158,13 +152,12 @@ def route(item: Item, accounts: Mapping[str, Account]) -> str:
     return " → ".join(", ".join(names) for names in sides if names)
 
 
-def account_of(change: Change) -> str:
+def account_of(change: BalanceChange) -> str:
     return change.account.name if change.account else tr("The month's profit")
 
 
-def unposted(case: Case[Payment]) -> str:
-    movement = case.data.movement
-    return " · ".join(filter(None, (case.id, day(movement.date), movement.counterparty, labels.state(case.state))))
+def unposted(line: StatementLine) -> str:
+    return " · ".join(filter(None, (line.case, day(line.day), line.counterparty, labels.state(line.state))))
 
 
 @explanation_sections.register

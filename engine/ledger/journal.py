@@ -103,6 +103,11 @@ class Ledger:
     def last_entry(self) -> int:
         return self._head()[0]
 
+    def later_entries(self, entry: int, until: date) -> tuple[int, ...]:
+        """Those posted after this one, and dated up to this day."""
+        query = "SELECT id FROM entries WHERE id > ? AND +date <= ?"
+        return tuple(n for (n,) in self.store.db.execute(query, [entry, until.isoformat()]))
+
     def fingerprint(self, *, locks: bool = True) -> str:
         """Changes with every entry, account and lock, and reads only the last entry."""
         events = self.store.db.execute("SELECT month, locked FROM period_events ORDER BY id").fetchall()

@@ -112,6 +112,7 @@ def test_a_change_to_a_case_names_what_the_person_saw():
     blind = {call.name for call in changes if "seen" not in call.signature.parameters}
     # These add to a case or carry on with it, so they can drop nothing that a colleague did.
     assert blind <= {
+        "Closes.retry",
         "Replies.run",
     }
 

@@ -1,25 +1,17 @@
 """The management report of a closed month, as PDF or XLSX in the interface's language."""
 
-from datetime import date
+from base64 import b64encode
+from importlib import import_module
 from pathlib import Path
 
-from engine.base.person import Person
-from engine.books.report.figures import ManagementReport
-from engine.workspace import Workspace
+from engine.api import books
+from engine.api.calls import Request
+
+FORMATS = {".pdf": "pdf", ".xlsx": "xlsx"}  # each loads when it is needed, since a PDF needs Qt's libraries
 
 
-def write(workspace: Workspace, by: Person, month: date, path: Path) -> ManagementReport:
-    """The format follows the file's suffix. A month that is not closed has no report."""
-    return workspace.closes.export_report(by, month, path, {"pdf": _pdf, "xlsx": _xlsx})
-
-
-def _pdf(report: ManagementReport) -> bytes:
-    from desktop.reports.books.pdf import render  # the other commands must not need Qt's libraries
-
-    return render(report)
-
-
-def _xlsx(report: ManagementReport) -> bytes:
-    from desktop.reports.books.xlsx import render
-
-    return render(report)
+def export(report: books.ManagementReport, path: Path) -> Request[int]:
+    """Lays the report out as the file's suffix says. The engine writes and records the file, or refuses its name."""
+    module = FORMATS.get(path.suffix.lower())
+    content = import_module(f"{__name__}.{module}").render(report) if module else b""
+    return books.export_report(report.month, path, b64encode(content).decode(), seen=report.fingerprint)

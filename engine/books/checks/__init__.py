@@ -24,15 +24,15 @@ _CHECKS = (
 
 @uncollected()
 def scan(
-    measures: FinancialStatements, since: date, until: date, materiality: int, *, closing: bool = False
+    financials: FinancialStatements, since: date, until: date, materiality: int, *, closing: bool = False
 ) -> list[Fault]:
     """The faults dated in these days, oldest first. `materiality` is in minor units, and only sets their severity.
 
     With `closing`, a statement line counts however briefly it has waited, since a locked month cannot take it. And
     the faults of the last year's locked months come too, if an entry can mend them: only a later close can post it.
     """
-    found = examine(Books(measures, until, materiality, closing=closing))
-    locked = measures.ledger.periods.locked() if closing else set()
+    found = examine(Books(financials, until, materiality, closing=closing))
+    locked = financials.ledger.periods.locked() if closing else set()
 
     def is_left_over(fault: Fault) -> bool:
         return bool(fault.key) and month_of(fault.date) in locked and (until - fault.date).days <= LEFT_OVER_DAYS

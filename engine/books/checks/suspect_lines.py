@@ -46,8 +46,10 @@ class Item(NamedTuple):
 class Books:
     """Habits and corrections are read from the whole ledger, since a later month may tell about an earlier one."""
 
-    def __init__(self, measures: FinancialStatements, until: date, materiality: int, *, closing: bool = False) -> None:
-        self.ledger, self.db, self.currency = measures.ledger, measures.store.db, measures.ledger.currency
+    def __init__(
+        self, financials: FinancialStatements, until: date, materiality: int, *, closing: bool = False
+    ) -> None:
+        self.ledger, self.db, self.currency = financials.ledger, financials.store.db, financials.ledger.currency
         self.until, self.materiality, self.closing = until, materiality, closing
         self.accounts = {each.id: each for each in self.ledger.chart.accounts()}
         self.uncategorised, self.suspense = self._used_for("uncategorised"), self._used_for("suspense")

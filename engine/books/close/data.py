@@ -2,7 +2,10 @@
 
 import re
 from datetime import date, datetime
-from typing import Literal
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from engine.base.errors import InputError
 from engine.base.values import Value
@@ -11,12 +14,26 @@ from engine.ledger.financial_statements import month_end
 from engine.ledger.periods import month_of
 from engine.ledger.records import Entry
 
-WAITING = "awaiting_approval"
-POSTED = frozenset({"posted", "unverified"})  # its entries are in the ledger, and the month is not locked
-LOCKED = frozenset({"locked", "unreported", "closed"})
-LIVE = POSTED | LOCKED | {WAITING}  # a month has at most one close in these
-SIGNED = POSTED | LOCKED | {"lapsed", "reopened"}
-STATES = SIGNED | {WAITING, "rejected", "taken_back", "void"}
+AnyMonth = Annotated[date | str, Field(union_mode="left_to_right")]  # any day of it, or as 2026-03
+
+
+class CloseState(StrEnum):
+    WAITING = "awaiting_approval"
+    POSTED = "posted"
+    UNVERIFIED = "unverified"
+    LAPSED = "lapsed"
+    LOCKED = "locked"
+    UNREPORTED = "unreported"
+    CLOSED = "closed"
+    REOPENED = "reopened"
+    REJECTED = "rejected"
+    TAKEN_BACK = "taken_back"
+    VOID = "void"
+
+
+UNFINISHED = frozenset({CloseState.POSTED, CloseState.UNVERIFIED, CloseState.LOCKED, CloseState.UNREPORTED})
+LIVE = UNFINISHED | {CloseState.WAITING, CloseState.CLOSED}  # a month has at most one close in these
+SIGNED = UNFINISHED | {CloseState.CLOSED, CloseState.LAPSED, CloseState.REOPENED}
 
 
 class Item(Value):
@@ -26,6 +43,11 @@ class Item(Value):
     entry: Entry | None = None
     left_out: bool = False
     chosen: str = ""  # the account that a person chose
+
+    @property
+    def is_unsorted(self) -> bool:
+        """Whether a person may choose its account."""
+        return self.fault.sighting.kind in ("uncategorised", "misposted")
 
 
 class Signature(Value):
@@ -41,7 +63,7 @@ class Close(Value):
     currency: str = ""
     books: str = ""  # their fingerprint at the scan
     items: tuple[Item, ...] = ()
-    before: dict[str, int] = {}  # noqa: RUF012 - pydantic copies defaults; `standing` at the scan
+    before: dict[str, int] = {}  # noqa: RUF012 - pydantic copies defaults; `balances` at the scan
     reason: str = ""  # why the month should be reopened
     again: bool = False  # the month had been closed before a restore
     signature: Signature | None = None
@@ -75,8 +97,7 @@ class Close(Value):
         return self.model_dump_json(exclude={"signature", "decided_by", "rejection", "last_entry"})
 
 
-def first_day(month: date | str) -> date:
-    """Of the month that is written as 2026-03, or that holds this day."""
+def first_day(month: AnyMonth) -> date:
     month = month_of(month) if isinstance(month, date) else month
     if not (match := re.fullmatch(r"((?:19|2[0-9])[0-9]{2})-(0?[1-9]|1[0-2])", month.strip())):
         raise InputError("Write the month as its year and number, such as 2026-03.")

@@ -1,27 +1,31 @@
-"""What a reader of a close is shown beside it: before and after, what is not posted, and what has moved since."""
+"""A close as its reader is shown it: before and after, what is not posted, and what has moved since."""
 
 import json
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 
-from engine.books.close.data import Close
+from engine.base.money import money
+from engine.base.notes import Money
+from engine.base.values import Value
+from engine.books.close.data import Close, CloseState
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case
 from engine.ledger.figures import Figure, Rows
 from engine.ledger.financial_statements import month_end
 from engine.ledger.journal import Ledger
+from engine.ledger.periods import month_of
 from engine.ledger.records import Account
 from engine.payments.data import Payment
 from engine.payments.workflow import UNPOSTED
 
 LISTED = 100
+Offer = Literal["start", "edit", "withdraw", "sign", "finish", "report", "reopen"]
 _RESULT = ("income", "expense")
 
 
-@dataclass(frozen=True)
-class Change:
+class BalanceChange(Value):
     """With the sign that a reader expects. `now` is what the ledger holds today, and leads to its rows."""
 
     account: Account | None  # None for the month's profit
@@ -30,13 +34,63 @@ class Change:
     now: Figure
 
 
-@dataclass(frozen=True)
-class Unposted:
+class StatementLine(Value):
+    case: str
+    state: str
+    day: date
+    counterparty: str
+    amount: Money
+
+
+class Unposted(Value):
     count: int
-    first: tuple[Case[Payment], ...]
+    first: tuple[StatementLine, ...]
 
 
-def standing(ledger: Ledger, month: date) -> dict[str, int]:
+class CloseView(Value):
+    id: str
+    state: CloseState
+    reasons: tuple[str, ...]
+    close: Close
+    content: str  # the digest to sign with
+    accounts: dict[str, Account]
+    choices: tuple[Account, ...]  # those that an item may be moved to
+    changes: list[BalanceChange]
+    unposted: Unposted
+    early: bool  # the month is not over
+    closed_later: list[date]  # months whose balance sheet an entry in this one changes
+    drift: tuple[int, ...]  # entries of earlier months that were posted after this one closed
+
+
+class MonthState(Value):
+    first: date
+    locked: bool
+    case: str = ""  # its latest close
+    state: CloseState | None = None
+    reopening: str = ""  # one that waits
+    refused: tuple[str, str] | None = None  # who rejected a reopening since that close, and why
+    drifted: bool = False
+
+    @property
+    def name(self) -> str:
+        return month_of(self.first)
+
+    @property
+    def current(self) -> str:
+        """The case that says where it stands."""
+        return self.reopening or self.case
+
+
+class MonthEnd(Value):
+    """The months, and one of them with its current case."""
+
+    months: list[MonthState]
+    month: MonthState | None = None
+    view: CloseView | None = None
+    offers: tuple[Offer, ...] = ()  # what this person can do with it
+
+
+def balances(ledger: Ledger, month: date) -> dict[str, int]:
     """Debits less credits: of the month for income and expenses, and up to its end for the other accounts."""
     last = month_end(month)
     moved, held = ledger.balances(since=month, until=last), ledger.balances(until=last)
@@ -44,15 +98,15 @@ def standing(ledger: Ledger, month: date) -> dict[str, int]:
     return {account: amount for account, amount in sums.items() if amount}
 
 
-def changes(ledger: Ledger, close: Close) -> list[Change]:
+def changes(ledger: Ledger, close: Close) -> list[BalanceChange]:
     """Each account that the adjustments touch, then the profit."""
     moved: Counter[str] = Counter()
     for entry in close.entries:
         for line in entry.lines if entry.currency == close.currency else ():
             moved[line.account] += line.amount
-    chart, now = ledger.chart.accounts(), standing(ledger, close.month)
+    chart, now = ledger.chart.accounts(), balances(ledger, close.month)
 
-    def change(account: Account | None) -> Change:
+    def change(account: Account | None) -> BalanceChange:
         ids = (account.id,) if account else tuple(each.id for each in chart if each.type in _RESULT)
         sign = 1 if account and account.type in ("asset", "expense") else -1
 
@@ -61,8 +115,8 @@ def changes(ledger: Ledger, close: Close) -> list[Change]:
 
         since = date.min if account and account.type not in _RESULT else close.month
         rows = Rows(currency=close.currency, since=since, until=close.last, accounts=ids)
-        before = total(close.before)
-        return Change(account, before, before + total(moved), Figure(amount=total(now), rows=rows))
+        before, held = total(close.before), Figure(amount=total(now), rows=rows)
+        return BalanceChange(account=account, before=before, after=before + total(moved), now=held)
 
     return [*(change(each) for each in chart if each.id in moved), change(None)]
 
@@ -74,10 +128,10 @@ def unposted(payments: Cases[Payment], close: Close) -> Unposted:
         " AND substr(json_extract(data, '$.movement.date'), 1, 7) = ? ORDER BY number",
         [payments.workflow.name, json.dumps(list(UNPOSTED)), close.name],
     ).fetchall()
-    return Unposted(len(found), tuple(payments.many(str(number) for (number,) in found[:LISTED])))
+    return Unposted(count=len(found), first=tuple(map(_line, payments.many(str(n) for (n,) in found[:LISTED]))))
 
 
-def later_entries(ledger: Ledger, close: Close) -> tuple[int, ...]:
-    """Those posted after the close's own, and dated up to its month's end."""
-    query = "SELECT id FROM entries WHERE id > ? AND +date <= ?"
-    return tuple(n for (n,) in ledger.store.db.execute(query, [close.last_entry, close.last.isoformat()]))
+def _line(case: Case[Payment]) -> StatementLine:
+    moved = case.data.movement
+    amount = money(moved.amount, moved.currency)
+    return StatementLine(case=case.id, state=case.state, day=moved.date, counterparty=moved.counterparty, amount=amount)

@@ -24,10 +24,10 @@ _CONTROLLED = {"bank", "receivable", "payable", "customer_credit", "vendor_credi
 _HOLDING = {"uncategorised", "suspense"}
 
 
-def propose(measures: FinancialStatements, month: date) -> tuple[Item, ...]:
+def propose(financials: FinancialStatements, month: date) -> tuple[Item, ...]:
     """Those with an entry come first. One that the ledger would refuse is left for a person."""
-    ledger, last = measures.ledger, month_end(month)
-    found = scan(measures, month, last, materiality(measures, last), closing=True)
+    ledger, last = financials.ledger, month_end(month)
+    found = scan(financials, month, last, materiality(financials, last), closing=True)
     # Statement lines change while the books do not, so a reader is shown them as they stand.
     faults = [fault for fault in found if fault.sighting.kind not in unmatched.WAITING]
     held, checks, items = set(ledger.read([fault.key for fault in faults])), Checks(ledger.store), []
@@ -44,13 +44,8 @@ def propose(measures: FinancialStatements, month: date) -> tuple[Item, ...]:
         passed_over = fault.date < month and fault.action != "release"
         items.append(Item(fault=fault, entry=entry, left_out=bool(entry) and passed_over))
     return tuple(
-        sorted(items, key=lambda item: (not item.entry, not (item.entry or is_unsorted(item)), item.fault.date))
+        sorted(items, key=lambda item: (not item.entry, not (item.entry or item.is_unsorted), item.fault.date))
     )
-
-
-def is_unsorted(item: Item) -> bool:
-    """Whether a person may choose its account."""
-    return item.fault.sighting.kind in ("uncategorised", "misposted")
 
 
 def choices(accounts: Iterable[Account]) -> list[Account]:
@@ -58,7 +53,7 @@ def choices(accounts: Iterable[Account]) -> list[Account]:
 
 
 def with_account(ledger: Ledger, month: date, item: Item, account: Account) -> Item:
-    if not is_unsorted(item):
+    if not item.is_unsorted:
         raise InputError("An account can be chosen only for an uncategorised or misposted item.")
     off = item.fault.lines[-1]  # takes the item off the account where it is
     if not choices([account]) or account.id == off.account:

@@ -19,7 +19,9 @@ def revenue(view: View, query: Query) -> Answer:
 def costs(view: View, query: Query) -> Answer:
     answer = _side(view, query, "expense", 1)
     if query.party and not query.accounts:  # a machine's vendor would otherwise seem to have had nothing
-        kept = tuple(each.id for each in view.measures.ledger.chart.accounts() if each.type == "asset" and not each.use)
+        kept = tuple(
+            each.id for each in view.financials.ledger.chart.accounts() if each.type == "asset" and not each.use
+        )
         if (bought := view.figure(view.rows(period_of(query), kept, query.party.id))).amount:
             answer.facts.append(Statement("bought_assets", period=period_of(query), amount=bought))
     return answer
@@ -27,7 +29,7 @@ def costs(view: View, query: Query) -> Answer:
 
 def profit(view: View, query: Query) -> Answer:
     def result(period: Period) -> tuple[Statement, int]:
-        found = view.measures.profit_and_loss(period.since, period.until)
+        found = view.financials.profit_and_loss(period.since, period.until)
         return _result(period, found.profit, found.income.total, found.expenses.total), found.profit.amount
 
     view.expect(view.accounts("income"), "no_income")
@@ -41,7 +43,7 @@ def by_month(view: View, query: Query) -> Answer:
     period = period_of(query)
     if period.since.day != 1 or query.count:
         raise CannotTell("odd_period")
-    months = view.measures.months(min(period.until, view.days[1]), months_in(period))
+    months = view.financials.months(min(period.until, view.days[1]), months_in(period))
     months = [each for each in months if each.first >= period.since]
     facts = []
     if len(ended := [each for each in months if each.last == month_end(each.first)]) > 1:
@@ -66,7 +68,7 @@ def margin(view: View, query: Query) -> Answer:
     view.expect(view.accounts("expense"), "no_expense")
     facts = []
     for period in filter(None, (query.period, query.against)):
-        found = view.measures.profit_and_loss(period.since, period.until)
+        found = view.financials.profit_and_loss(period.since, period.until)
         if (income := found.income.total).amount <= 0:
             raise CannotTell("no_margin")
         share = _percent(found.profit.amount, income.amount)
@@ -77,7 +79,7 @@ def margin(view: View, query: Query) -> Answer:
 def biggest_costs(view: View, query: Query) -> Answer:
     view.expect(view.accounts("expense"), "no_expense")
     period = period_of(query)
-    spent = view.measures.profit_and_loss(period.since, period.until).expenses
+    spent = view.financials.profit_and_loss(period.since, period.until).expenses
     named = [(account.name, figure) for account, figure in spent.lines]
     return _ranked(query, Statement("expense", period=period, amount=spent.total), spent.total, named)
 
@@ -119,7 +121,7 @@ def _by_party(view: View, query: Query, kind: str, party: str, sign: int) -> Ans
     view.expect(view.accounts(kind), f"no_{kind}")
     period = period_of(query)
     rows = view.rows(period, view.accounts(kind))
-    found = view.measures.store.db.execute(
+    found = view.financials.store.db.execute(
         "SELECT party, name, sum(amount) FROM lines JOIN parties ON parties.id = party"
         " WHERE kind = ? AND currency = ? AND date BETWEEN ? AND ? AND account IN (SELECT value FROM json_each(?))"
         f" AND entry NOT IN {UNDONE} GROUP BY party",

@@ -22,14 +22,14 @@ def doubts(view: View) -> list[Statement]:
     said = [] if review.status == "complete" else [Statement(f"review_{review.status}", day=review.as_of)]
     if review.as_of != view.today:
         said.append(Statement("review_old", day=review.as_of))
-    elif review.status != "failed" and review.books != view.measures.ledger.fingerprint():
+    elif review.status != "failed" and review.books != view.financials.ledger.fingerprint():
         said.append(Statement("review_overtaken"))
     return said
 
 
 def open_findings(view: View) -> list[Finding]:
     """By severity. Within one, money that may run out goes before larger sums that are only at risk."""
-    found = Findings(view.measures.store).listing(False)
+    found = Findings(view.financials.store).listing(False)
     return sorted(found, key=lambda it: (get_args(Severity).index(it.sighting.severity), it.sighting.kind not in FIRST))
 
 
@@ -56,9 +56,9 @@ def closed(view: View, query: Query) -> Answer:
     if month_start(first, MOST_MONTHS) <= last:
         raise CannotTell("long_list", limit=MOST_MONTHS)
     months: list[date] = [month_start(first, ahead) for ahead in range(MOST_MONTHS)]
-    locked = view.measures.ledger.periods.locked()
+    locked = view.financials.ledger.periods.locked()
     query_waiting = "SELECT title FROM cases WHERE workflow = 'close' AND state = 'awaiting_approval'"
-    waiting = {month for (month,) in view.measures.store.db.execute(query_waiting)}
+    waiting = {month for (month,) in view.financials.store.db.execute(query_waiting)}
     states = dict.fromkeys(waiting, "month_waiting") | dict.fromkeys(locked, "month_closed")
     held = [month for month in months if month_start(view.days[0]) <= month <= last]
     return Answer(facts=[Statement(states.get(month_of(month), "month_open"), month=month) for month in held])

@@ -79,7 +79,7 @@ def _news(view: View, found: Sequence[Finding]) -> Statement | None:
     """By the day, so that reviewing again does not wipe out the morning's news."""
     new = sum(each.opened == view.today for each in found)
     query = "SELECT count(*) FROM findings WHERE closed = ?"
-    (closed,) = view.measures.store.db.execute(query, [view.today.isoformat()]).fetchone()
+    (closed,) = view.financials.store.db.execute(query, [view.today.isoformat()]).fetchone()
     return Statement("news", new=new, closed=closed) if new or closed else None
 
 

@@ -22,13 +22,13 @@ def paid(view: View, query: Query) -> Answer:
 
 def document(view: View, query: Query) -> Answer:
     """Digits alone also find the numbers that end in them, if none is just that."""
-    asked, numbers = _parts(query.number), view.measures.store.db.execute("SELECT id, number FROM standing_documents")
+    asked, numbers = _parts(query.number), view.financials.store.db.execute("SELECT id, number FROM standing_documents")
     known = {each: _parts(number) for each, number in numbers}
     ids = [each for each, parts in known.items() if parts == asked]
     ids = ids or [each for each, parts in known.items() if parts[-1:] == asked]
     found = [
         each
-        for each in view.measures.invoices.items(ids).values()
+        for each in view.financials.invoices.items(ids).values()
         if each.date <= view.today and (not query.party or each.party_id == query.party.id)
     ]
     if not found:
@@ -43,13 +43,13 @@ def _parts(number: str) -> list[str]:
 
 def _described(view: View, found: Document) -> list[Statement]:
     rows, sign = Rows(currency=found.currency, until=view.today, documents=(found.id,)), side(found.kind)
-    raising = view.measures.store.db.execute("SELECT id FROM entries WHERE key = ?", [entry_key(found.id)])
+    raising = view.financials.store.db.execute("SELECT id FROM entries WHERE key = ?", [entry_key(found.id)])
     amount = view.figure(rows.but(entries=tuple(entry for (entry,) in raising)), sign)
     left = view.figure(rows, sign)
     if found.cancelled:
         state = Statement("cancelled")
     elif not left.amount:
-        state = Statement("settled", day=view.measures.lines(rows, 1)[0].date)
+        state = Statement("settled", day=view.financials.lines(rows, 1)[0].date)
     else:
         state = Statement("unpaid_late" if left.amount > 0 and found.due < view.today else "unpaid", amount=left)
     named = Statement(found.kind, number=found.number, name=found.party, day=found.date, due=found.due, amount=amount)
@@ -60,14 +60,14 @@ def _moved(view: View, query: Query, code: str, kind: PartyKind, sign: int) -> A
     """By each entry's net effect on the bank accounts, so that a transfer between them counts neither way."""
     banks, period = view.accounts("bank"), period_of(query)
     view.expect(banks, "no_cash")
-    entries = view.measures.store.db.execute(
+    entries = view.financials.store.db.execute(
         "SELECT entry FROM lines WHERE currency = ? AND date BETWEEN ? AND ?"
         " AND account IN (SELECT value FROM json_each(?)) GROUP BY entry HAVING sum(amount) * ? > 0",
         [view.currency, period.since.isoformat(), period.until.isoformat(), json.dumps(banks), sign],
     )
     in_bank = view.rows(period, banks).but(entries=tuple(entry for (entry,) in entries))
     rows = in_bank.but(
-        accounts=tuple(each.id for each in view.measures.ledger.chart.accounts() if each.id not in banks)
+        accounts=tuple(each.id for each in view.financials.ledger.chart.accounts() if each.id not in banks)
     )
     if query.party:  # one payment can settle several firms' documents, so only this one's lines count
         rows = rows.but(party=query.party.id)
@@ -82,7 +82,7 @@ def _moved(view: View, query: Query, code: str, kind: PartyKind, sign: int) -> A
 
 def _by_day(view: View, rows: Rows, sign: int) -> list[Statement]:
     days = Counter[date]()
-    for row in view.measures.lines(rows):
+    for row in view.financials.lines(rows):
         days[row.date] += sign * row.amount
     return [
         Statement("on_day", day=day, amount=Figure(amount=amount, rows=rows.but(since=day, until=day)))
@@ -92,9 +92,9 @@ def _by_day(view: View, rows: Rows, sign: int) -> list[Statement]:
 
 def _by_name(view: View, rows: Rows, kind: PartyKind, sign: int) -> list[Statement]:
     """By customer or vendor on the accounts where every line names one, and by account on the rest."""
-    ledger = view.measures.ledger
+    ledger = view.financials.ledger
     parties, accounts = {each.id: each.name for each in ledger.parties.listing(kind)}, ledger.chart.names()
-    sums = view.measures.store.db.execute(
+    sums = view.financials.store.db.execute(
         "SELECT account, party, sum(amount) FROM lines WHERE entry IN (SELECT value FROM json_each(?))"
         " AND +account IN (SELECT value FROM json_each(?)) GROUP BY account, party",
         [json.dumps(rows.entries), json.dumps(rows.accounts)],

@@ -41,7 +41,7 @@ class BooksAssistant(Service):
     def brief(self, by: Person, as_of: date | None = None) -> Brief:
         """Needs no model, and runs no review."""
         with self._view(by, as_of) as view:
-            kept = view.measures.store.setting(KEPT)
+            kept = view.financials.store.setting(KEPT)
             return brief.compose(view, kept and Kept(**kept))
 
     def refine(self, by: Person, as_of: date | None = None, cancel: Event | None = None) -> Brief:
@@ -72,7 +72,7 @@ class BooksAssistant(Service):
                 raise InputError("Type a question about the books.")
             if len(question) > MAX_QUESTION:
                 raise InputError("A question can have up to {limit} characters. Shorten it.", limit=MAX_QUESTION)
-            ledger, query = view.measures.ledger, None
+            ledger, query = view.financials.ledger, None
             parties = [*ledger.parties.listing("customer"), *ledger.parties.listing("vendor")]
             try:
                 if not view.currency:

@@ -78,5 +78,5 @@ def limits(view: View) -> list[Statement]:
 
 def _foreign(view: View) -> list[Statement]:
     query = f"SELECT 1 FROM lines WHERE (currency < :own OR currency > :own) AND entry NOT IN {UNDONE} LIMIT 1"
-    found = view.measures.store.db.execute(query, {"own": view.currency}).fetchone()
+    found = view.financials.store.db.execute(query, {"own": view.currency}).fetchone()
     return [Statement("own_currency_only", currency=view.currency)] if found else []

@@ -45,7 +45,7 @@ def bills_due(view: View, query: Query) -> Answer:
 
 def cash(view: View, query: Query) -> Answer:
     day = period_of(query).until
-    facts, lines = [Statement("cash", amount=view.cash(day))], view.measures.cash(day).lines
+    facts, lines = [Statement("cash", amount=view.cash(day))], view.financials.cash(day).lines
     if len(lines) > 1:
         facts += [Statement("named", name=account.name, amount=figure) for account, figure in lines]
     return Answer(facts=facts)
@@ -58,7 +58,7 @@ def runway(view: View, query: Query) -> Answer:
         answer.facts.append(Statement("no_cash_left"))
         return answer
     _expect_fresh(view)
-    months = view.measures.months(month_start(view.today) - DAY, BURN_MONTHS + 1)
+    months = view.financials.months(month_start(view.today) - DAY, BURN_MONTHS + 1)
     if len(months) < BURN_MONTHS:
         raise CannotTell("short_history")
     past = Period(since=months[1].first, until=months[-1].last)
@@ -121,17 +121,19 @@ def _expect_fresh(view: View) -> None:
 
 def _expected(view: View, account: str, past: Period, until: date) -> int:
     """The monthly average for each month to come, less what this month has had already."""
-    usual = max(0, view.measures.total(view.rows(past, (account,))) // months_in(past))
-    booked = view.measures.total(view.rows(whole("month", view.today).but(until=view.today), (account,)))
+    usual = max(0, view.financials.total(view.rows(past, (account,))) // months_in(past))
+    booked = view.financials.total(view.rows(whole("month", view.today).but(until=view.today), (account,)))
     return max(0, usual - max(0, booked)) + usual * (months_in(Period(since=view.today, until=until)) - 1)
 
 
 def _open(view: View, kind: DocumentKind, day: date) -> Sequence[OpenItem]:
-    return view.measures.ageing(kind, day).items
+    return view.financials.ageing(kind, day).items
 
 
 def _items(view: View, query: Query, kind: DocumentKind, day: date) -> list[OpenItem]:
-    if not view.measures.store.db.execute("SELECT 1 FROM standing_documents WHERE kind = ? LIMIT 1", [kind]).fetchone():
+    if not view.financials.store.db.execute(
+        "SELECT 1 FROM standing_documents WHERE kind = ? LIMIT 1", [kind]
+    ).fetchone():
         raise CannotTell(f"no_{kind}s")
     return [each for each in _open(view, kind, day) if not query.party or each.party == query.party.name]
 

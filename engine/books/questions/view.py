@@ -15,13 +15,13 @@ LISTED = 5
 
 @dataclass
 class View:
-    measures: FinancialStatements
+    financials: FinancialStatements
     today: date
     review: Review | None = None
 
     @cached_property
     def currency(self) -> str:
-        return self.measures.ledger.currency
+        return self.financials.ledger.currency
 
     @cached_property
     def days(self) -> tuple[date, date]:
@@ -29,7 +29,7 @@ class View:
         rows = f"FROM lines WHERE currency = :currency AND date <= :today AND entry NOT IN {UNDONE}"
         query = f"SELECT min(date), max(date) {rows}"
         values = {"currency": self.currency, "today": self.today.isoformat()}
-        first, last = self.measures.store.db.execute(query, values).fetchone()
+        first, last = self.financials.store.db.execute(query, values).fetchone()
         if not first:
             raise CannotTell("empty")
         return date.fromisoformat(first), date.fromisoformat(last)
@@ -39,22 +39,22 @@ class View:
 
     def accounts(self, *kinds: str) -> tuple[str, ...]:
         """By type or use."""
-        return tuple(each.id for each in self.measures.ledger.chart.accounts() if {each.type, each.use} & {*kinds})
+        return tuple(each.id for each in self.financials.ledger.chart.accounts() if {each.type, each.use} & {*kinds})
 
     def rows(self, period: Period, accounts: tuple[str, ...], party: int | None = None) -> Rows:
         return Rows(currency=self.currency, since=period.since, until=period.until, accounts=accounts, party=party)
 
     def figure(self, rows: Rows, sign: int = 1) -> Figure:
-        return Figure(amount=sign * self.measures.total(rows), rows=rows)
+        return Figure(amount=sign * self.financials.total(rows), rows=rows)
 
     def expect(self, accounts: tuple[str, ...], code: str) -> None:
         """Accounts that were never used have no balance of zero: the books say nothing of them."""
-        if not self.measures.lines(Rows(currency=self.currency, until=self.today, accounts=accounts), 1):
+        if not self.financials.lines(Rows(currency=self.currency, until=self.today, accounts=accounts), 1):
             raise CannotTell(code)
 
     def cash(self, day: date) -> Figure:
         self.expect(self.accounts("bank"), "no_cash")
-        return self.measures.cash(day).total
+        return self.financials.cash(day).total
 
 
 def period_of(query: Query) -> Period:

@@ -96,23 +96,23 @@ def add(*rows: Sequence[int]) -> tuple[int, ...]:
     return tuple(map(sum, zip(*rows, strict=True)))
 
 
-def build(measures: FinancialStatements, month: date, signed: Signed | None = None) -> ManagementReport:
+def build(financials: FinancialStatements, month: date, signed: Signed | None = None) -> ManagementReport:
     """For the month that holds this day. Who may read is the caller's business."""
-    ledger, first, last = measures.ledger, month_start(month), month_end(month)
+    ledger, first, last = financials.ledger, month_start(month), month_end(month)
     eve, new_year = first - timedelta(days=1), first.replace(month=1)
-    with measures.store.transaction():  # one state of the books for all parts
+    with financials.store.transaction():  # one state of the books for all parts
         chart = ledger.chart.accounts()
         spans = (first, last), (month_start(eve), eve), (new_year, last)
-        results = [measures.profit_and_loss(*span) for span in spans]
-        sheets = [measures.balance_sheet(day) for day in (last, eve)]
-        this_year = results[2].profit.amount, measures.profit_and_loss(eve.replace(month=1, day=1), eve).profit.amount
-        used = measures.store.db.execute(
+        results = [financials.profit_and_loss(*span) for span in spans]
+        sheets = [financials.balance_sheet(day) for day in (last, eve)]
+        this_year = results[2].profit.amount, financials.profit_and_loss(eve.replace(month=1, day=1), eve).profit.amount
+        used = financials.store.db.execute(
             f"SELECT DISTINCT substr(date, 1, 7), currency FROM entries WHERE date <= ? AND id NOT IN {UNDONE}",
             [last.isoformat()],
         ).fetchall()
         return ManagementReport(
             month=first,
-            organisation=measures.store.setting("organisation", ""),
+            organisation=financials.store.setting("organisation", ""),
             currency=ledger.currency,
             income=_side_by_side(chart, [each.income for each in results]),
             expenses=_side_by_side(chart, [each.expenses for each in results]),
@@ -121,14 +121,14 @@ def build(measures: FinancialStatements, month: date, signed: Signed | None = No
             equity=_side_by_side(chart, [each.equity for each in sheets]),
             earned_before=tuple(each.earnings.amount - own for each, own in zip(sheets, this_year, strict=True)),
             earned_this_year=this_year,
-            cash=_cash(measures, chart, first, last),
-            receivables=_debts(measures, "invoice", sheets[0].assets, last),
-            payables=_debts(measures, "bill", sheets[0].liabilities, last),
+            cash=_cash(financials, chart, first, last),
+            receivables=_debts(financials, "invoice", sheets[0].assets, last),
+            payables=_debts(financials, "bill", sheets[0].liabilities, last),
             trend=tuple(
                 Point(month=each.first, income=each.income.amount, expenses=each.expenses.amount, cash=each.cash.amount)
-                for each in measures.months(last)
+                for each in financials.months(last)
             ),
-            adjustments=_adjustments(measures, chart, last),
+            adjustments=_adjustments(financials, chart, last),
             left_out=tuple(sorted({currency for _, currency in used} - {ledger.currency})),
             open_months=tuple(sorted({name for name, _ in used} - ledger.periods.locked() - {month_of(first)})),
             fingerprint=ledger.fingerprint(),
@@ -147,18 +147,18 @@ def _side_by_side(chart: Sequence[Account], sections: Sequence[Section]) -> Bloc
     return _block(rows, len(sections))
 
 
-def _cash(measures: FinancialStatements, chart: Sequence[Account], first: date, last: date) -> Block:
+def _cash(financials: FinancialStatements, chart: Sequence[Account], first: date, last: date) -> Block:
     """An entry that touches only the firm's own bank accounts is neither money in nor money out."""
     banks = [each for each in chart if each.use == "bank"]
-    moved = measures.store.db.execute(
+    moved = financials.store.db.execute(
         "WITH banks AS (SELECT value FROM json_each(?)) SELECT account, sum(amount * (amount > 0) * outside),"
         " -sum(amount * (amount < 0) * outside), sum(amount * (NOT outside)) FROM (SELECT account, amount,"
         "  EXISTS (SELECT 1 FROM lines AS o WHERE o.entry = lines.entry AND o.account NOT IN banks) AS outside"
         "  FROM lines WHERE currency = ? AND account IN banks AND date BETWEEN ? AND ?) GROUP BY account",
-        [json.dumps([each.id for each in banks]), measures.ledger.currency, first.isoformat(), last.isoformat()],
+        [json.dumps([each.id for each in banks]), financials.ledger.currency, first.isoformat(), last.isoformat()],
     )
     flows = {account: sums for account, *sums in moved}
-    opening, closing = (measures.ledger.balances(until=day) for day in (first - timedelta(days=1), last))
+    opening, closing = (financials.ledger.balances(until=day) for day in (first - timedelta(days=1), last))
     rows = (
         Row(
             name=each.name,
@@ -170,9 +170,9 @@ def _cash(measures: FinancialStatements, chart: Sequence[Account], first: date, 
     return _block(rows, 5)
 
 
-def _debts(measures: FinancialStatements, kind: DocumentKind, section: Section, last: date) -> Debts:
+def _debts(financials: FinancialStatements, kind: DocumentKind, section: Section, last: date) -> Debts:
     owed: dict[str, list[int]] = defaultdict(lambda: [0] * (len(AGES) + 1))
-    for item in measures.ageing(kind, last).items:
+    for item in financials.ageing(kind, last).items:
         owed[item.party][bisect_left(AGES, (last - item.due).days)] += item.open
     rows = (Row(name=party, amounts=(*bands, sum(bands))) for party, bands in owed.items())
     block = _block(sorted(rows, key=lambda row: (-row.amounts[-1], row.name)), len(AGES) + 2)
@@ -181,7 +181,7 @@ def _debts(measures: FinancialStatements, kind: DocumentKind, section: Section, 
     return Debts(rows=block.rows, total=block.total, other=carried - block.total[-1])
 
 
-def _adjustments(measures: FinancialStatements, chart: Sequence[Account], last: date) -> tuple[Adjustment, ...]:
+def _adjustments(financials: FinancialStatements, chart: Sequence[Account], last: date) -> tuple[Adjustment, ...]:
     """Those of earlier closes of the month too, since they stay in the books when it is reopened."""
     accounts = {each.id: each for each in chart}
     return tuple(
@@ -198,6 +198,6 @@ def _adjustments(measures: FinancialStatements, chart: Sequence[Account], last: 
                 line.amount for line in each.entry.lines if accounts[line.account].type in ("income", "expense")
             ),
         )
-        for each in measures.ledger.entries(last, last)
+        for each in financials.ledger.entries(last, last)
         if each.entry.kind == "adjustment"
     )

@@ -18,7 +18,7 @@ from engine.payments.workflow import PAYMENTS
 
 def judge(facts: Facts) -> Judgement:
     """Only the last year's faults open a finding, but an open one is seen for as long as it lasts."""
-    books = Books(facts.measures, facts.as_of, facts.materiality)
+    books = Books(facts.financials, facts.as_of, facts.materiality)
     watched = {(each.sighting.kind, each.sighting.subject): each for each in facts.owned("accountant")}
     since, sightings = year_before(facts.as_of), []
     for fault in examine(books):
@@ -30,7 +30,7 @@ def judge(facts: Facts) -> Judgement:
     early = {
         (fault.sighting.kind, fault.sighting.subject)
         for day in ahead
-        for fault in examine(Books(facts.measures, day, facts.materiality))
+        for fault in examine(Books(facts.financials, day, facts.materiality))
     }
     proofs = {
         key: proof

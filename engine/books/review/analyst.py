@@ -68,13 +68,13 @@ def _customers(facts: Facts) -> Iterator[tuple[str, Figure]]:
         return
     rows, watched = total.rows, {each.sighting.subject for each in facts.owned("analyst", "customer_concentration")}
     sums = dict(
-        facts.measures.store.db.execute(
+        facts.financials.store.db.execute(
             "SELECT party, -sum(amount) FROM lines WHERE currency = ? AND date BETWEEN ? AND ?"
             " AND account IN (SELECT value FROM json_each(?)) GROUP BY party",
             [rows.currency, rows.since.isoformat(), rows.until.isoformat(), json.dumps(rows.accounts)],
         )
     )
-    for party in facts.measures.ledger.parties.listing("customer"):
+    for party in facts.financials.ledger.parties.listing("customer"):
         amount = sums.get(party.id, 0)
         if party.name in watched or amount * 100 >= total.amount * CONCENTRATED:
             yield party.name, Figure(amount=amount, rows=rows.but(party=party.id))

@@ -47,10 +47,10 @@ class Quality:
 
 @dataclass(frozen=True)
 class Facts:
-    """All of it, and whatever is read through `measures`, is one snapshot. Nothing can be written through it."""
+    """All of it, and whatever is read through `financials`, is one snapshot. Nothing can be written through it."""
 
     as_of: date
-    measures: FinancialStatements
+    financials: FinancialStatements
     materiality: int
     performance: ProfitAndLoss  # of the last 365 days
     trend: tuple[Month, ...]  # whole months only, the oldest first
@@ -79,23 +79,23 @@ class Facts:
         return Judgement(sightings, {number: proofs[key] for number, key in keys.items() if key in proofs})
 
 
-def gather(measures: FinancialStatements, as_of: date) -> Facts:
+def gather(financials: FinancialStatements, as_of: date) -> Facts:
     with _fetching("ledger_quality"):
-        quality = _quality(measures, as_of)
+        quality = _quality(financials, as_of)
     with _fetching("performance"):
-        performance, threshold = measures.profit_and_loss(year_before(as_of), as_of), materiality(measures, as_of)
+        performance, threshold = financials.profit_and_loss(year_before(as_of), as_of), materiality(financials, as_of)
     with _fetching("trend"):
-        trend = tuple(month for month in measures.months(as_of, 13) if _is_whole(month, quality, as_of))
+        trend = tuple(month for month in financials.months(as_of, 13) if _is_whole(month, quality, as_of))
     with _fetching("cash"):
-        cash = Cash(measures.cash(as_of).total, _has_bank_lines(measures, as_of), measures.ageing("bill", as_of))
+        cash = Cash(financials.cash(as_of).total, _has_bank_lines(financials, as_of), financials.ageing("bill", as_of))
     with _fetching("receivables"):
-        invoices = tuple(measures.invoices.open_items("invoice", as_of))
+        invoices = tuple(financials.invoices.open_items("invoice", as_of))
         query = "SELECT EXISTS (SELECT 1 FROM standing_documents WHERE kind = 'invoice' AND date <= ?)"
-        known = bool(measures.store.db.execute(query, [as_of.isoformat()]).fetchone()[0])
-        receivables = Receivables(measures.ageing("invoice", as_of), invoices, known)
+        known = bool(financials.store.db.execute(query, [as_of.isoformat()]).fetchone()[0])
+        receivables = Receivables(financials.ageing("invoice", as_of), invoices, known)
     with _fetching("open_findings"):
-        findings = tuple(Findings(measures.store).listing())
-    return Facts(as_of, measures, threshold, performance, trend, cash, receivables, quality, findings)
+        findings = tuple(Findings(financials.store).listing())
+    return Facts(as_of, financials, threshold, performance, trend, cash, receivables, quality, findings)
 
 
 @contextmanager
@@ -106,22 +106,22 @@ def _fetching(area: str) -> Iterator[None]:
         raise FetchError(area) from error
 
 
-def _quality(measures: FinancialStatements, as_of: date) -> Quality:
+def _quality(financials: FinancialStatements, as_of: date) -> Quality:
     query = f"SELECT currency, min(date), max(date) FROM entries WHERE date <= ? AND id NOT IN {UNDONE} GROUP BY 1"
     spans = {
         currency: (date.fromisoformat(first), date.fromisoformat(last))
-        for currency, first, last in measures.store.db.execute(query, [as_of.isoformat()])
+        for currency, first, last in financials.store.db.execute(query, [as_of.isoformat()])
     }
-    first, last = spans.pop(measures.ledger.currency, (None, None))
+    first, last = spans.pop(financials.ledger.currency, (None, None))
     return Quality(first, last, {currency: span[1] for currency, span in spans.items()})
 
 
-def _has_bank_lines(measures: FinancialStatements, as_of: date) -> bool:
+def _has_bank_lines(financials: FinancialStatements, as_of: date) -> bool:
     query = (
         "SELECT EXISTS (SELECT 1 FROM lines WHERE currency = ? AND date <= ?"
         " AND account IN (SELECT id FROM ledger_accounts WHERE use = 'bank'))"
     )
-    return bool(measures.store.db.execute(query, [measures.ledger.currency, as_of.isoformat()]).fetchone()[0])
+    return bool(financials.store.db.execute(query, [financials.ledger.currency, as_of.isoformat()]).fetchone()[0])
 
 
 def _is_whole(month: Month, quality: Quality, as_of: date) -> bool:

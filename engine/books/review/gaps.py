@@ -21,7 +21,7 @@ def judge(facts: Facts) -> Judgement:
         values: dict[str, str | int] = {"last": last.isoformat(), "days": (facts.as_of - last).days}
         sightings.append(Sighting(kind="stale_books", subject="ledger", severity="high", values=values))
     query = "SELECT currency FROM documents EXCEPT SELECT currency FROM standing_documents"
-    for (currency,) in facts.measures.store.db.execute(query):
+    for (currency,) in facts.financials.store.db.execute(query):
         if currency not in facts.quality.foreign:
             proofs["other_currency", currency] = Evidence(code="currency_taken_back")
     for currency, day in facts.quality.foreign.items():
@@ -51,16 +51,16 @@ def _areas(facts: Facts) -> dict[str, bool]:
 
 def _debts(facts: Facts) -> dict[str, dict[str, Figure]]:
     """What the balance sheet carries, beside what the invoices and bills leave to pay. Only the latter is judged."""
-    measures, found = facts.measures, {}
+    financials, found = facts.financials, {}
     for use, sign, ageing in (("receivable", 1, facts.receivables.ageing), ("payable", -1, facts.cash.bills)):
-        accounts = tuple(each.id for each in measures.ledger.chart.accounts() if each.use == use)
+        accounts = tuple(each.id for each in financials.ledger.chart.accounts() if each.use == use)
         rows = Rows(currency=facts.currency, until=facts.as_of, accounts=accounts)
-        found[f"{use}s"] = {"booked": Figure(amount=sign * measures.total(rows), rows=rows), "listed": ageing.total}
+        found[f"{use}s"] = {"booked": Figure(amount=sign * financials.total(rows), rows=rows), "listed": ageing.total}
     return found
 
 
 def _is_held(facts: Facts, currency: str) -> bool:
-    ledger = facts.measures.ledger
+    ledger = facts.financials.ledger
     balances = ledger.balances(currency, until=facts.as_of)
     return any(
         balances.get(each.id) for each in ledger.chart.accounts() if each.use in ("bank", "receivable", "payable")

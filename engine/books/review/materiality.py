@@ -14,9 +14,9 @@ def year_before(day: date) -> date:
     return day - timedelta(days=364)
 
 
-def materiality(measures: FinancialStatements, as_of: date) -> int:
+def materiality(financials: FinancialStatements, as_of: date) -> int:
     """In minor units of the books' currency, and never under one whole unit unless an admin says so."""
-    if (chosen := measures.store.setting(SETTING)) is not None:
+    if (chosen := financials.store.setting(SETTING)) is not None:
         return int(chosen)
-    income = measures.profit_and_loss(year_before(as_of), as_of).income.total
+    income = financials.profit_and_loss(year_before(as_of), as_of).income.total
     return int(max(income.amount * PER_MILLE // 1000, 10 ** places(income.currency)))

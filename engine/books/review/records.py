@@ -3,14 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from enum import StrEnum
 from typing import Literal
 
 from engine.base.values import Value
 from engine.ledger.figures import Figure
 from engine.ledger.records import Line
 
-Owner = Literal["treasurer", "accountant", "analyst", "chief"]  # the chief says what the books lack
+Owner = Literal["treasurer", "accountant", "analyst", "chief"]  # the last says what the books lack
 Severity = Literal["high", "medium", "low"]
+
+
+class ReviewState(StrEnum):
+    STARTED = "started"
+    GATHERED = "gathered"
+    JUDGED = "judged"
+    COMPLETE = "complete"
+    PARTIAL = "partial"
+    FAILED = "failed"
 
 
 class Sighting(Value):
@@ -72,7 +82,7 @@ class Review(Value):
 
     id: str = ""
     as_of: date
-    status: Literal["running", "complete", "partial", "failed"] = "running"
+    status: ReviewState | Literal["running"] = "running"  # the state in which it ended
     failed: tuple[Owner, ...] = ()
     cause: str = ""  # a code, if it failed as a whole
     area: str = ""  # the one that could not be read

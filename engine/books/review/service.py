@@ -9,7 +9,7 @@ from engine.base.values import today
 from engine.books.review import accountant, analyst, gaps, treasurer
 from engine.books.review.findings import Findings
 from engine.books.review.materiality import SETTING, materiality
-from engine.books.review.records import Change, Finding, Owner, Review
+from engine.books.review.records import Change, Finding, Owner, Review, ReviewState
 from engine.books.review.workflow import ENDED, REVIEWS, Sitting, Specialist, failure
 from engine.core.roles import needs
 from engine.core.service import Core, Service
@@ -33,9 +33,9 @@ class Materiality:
 
 
 class Reviews(Service):
-    def __init__(self, core: Core, measures: FinancialStatements) -> None:
+    def __init__(self, core: Core, financials: FinancialStatements) -> None:
         super().__init__(core)
-        self.measures = measures
+        self.financials = financials
         self.cases, self.kept = Cases(self.store, self.audit_log, REVIEWS), Findings(self.store)
         self.explainer = Explainer(self.cases, lambda case, records: case and case.data)
         self.specialists: dict[Owner, Specialist] = {
@@ -73,7 +73,7 @@ class Reviews(Service):
             return None
         with runner.lock(self.cases, "review"):
             latest = self.latest(by)
-            done = latest and latest.status == "complete" and latest.as_of == today()
+            done = latest and latest.status == ReviewState.COMPLETE and latest.as_of == today()
             return None if done else self._run(by, today())
 
     @needs(*READERS)
@@ -105,12 +105,12 @@ class Reviews(Service):
     @needs(*READERS)
     def materiality(self, by: Person) -> Materiality:
         chosen = self.store.setting(SETTING) is not None
-        return Materiality(materiality(self.measures, today()), self.measures.ledger.currency, chosen)
+        return Materiality(materiality(self.financials, today()), self.financials.ledger.currency, chosen)
 
     @needs(Role.ADMIN)
     def set_materiality(self, by: Person, amount: int | None) -> Materiality:
         """In minor units. None lets it follow the income again."""
-        if amount is not None and not self.measures.ledger.currency:
+        if amount is not None and not self.financials.ledger.currency:
             raise InputError("The books have no currency yet. Import them first.")
         if amount is not None and amount < 0:
             raise InputError("The materiality threshold cannot be negative.")
@@ -127,8 +127,8 @@ class Reviews(Service):
         """Call with the lock: a review that is still running then has lost its process."""
         for left in self.cases.among(REVIEWS.steps):
             self.cases.commit(left, runner.SYSTEM, "review_abandon", failure(left, "review_interrupted", None))
-        start = Outcome("started", Review(as_of=as_of), "done", details={"as_of": as_of.isoformat()})
+        start = Outcome(ReviewState.STARTED, Review(as_of=as_of), "done", details={"as_of": as_of.isoformat()})
         case = self.cases.open(by, "review_start", start)
         with self.store.frozen() as snapshot:
-            measures = FinancialStatements.of(replace(self.core, store=snapshot))
-            return runner.run(self.cases, Sitting(measures, self.kept, self.specialists), case.id).data
+            financials = FinancialStatements.of(replace(self.core, store=snapshot))
+            return runner.run(self.cases, Sitting(financials, self.kept, self.specialists), case.id).data

@@ -64,7 +64,7 @@ def _subjects(facts: Facts, late: Sequence[OpenItem]) -> Iterator[str]:
         "SELECT subject, json_extract(sighting, '$.values.document'), json_extract(sighting, '$.values.year')"
         " FROM findings WHERE kind = ?"
     )
-    holders = {subject: (held, year) for subject, held, year in facts.measures.store.db.execute(query, [OVERDUE])}
+    holders = {subject: (held, year) for subject, held, year in facts.financials.store.db.execute(query, [OVERDUE])}
     given = {held: subject for subject, (held, _) in holders.items()}
     unpaid = {each.id for each in facts.receivables.invoices}
     for item in late:
@@ -88,7 +88,7 @@ def _settled(facts: Facts) -> Iterator[tuple[tuple[str, str], Evidence]]:
         elif item.due >= facts.as_of:  # found by a review of a day still to come
             yield (OVERDUE, subject), Evidence(code="not_due", values={"due": item.due.isoformat()})
     lines = defaultdict(list)
-    for document, *line in facts.measures.store.db.execute(
+    for document, *line in facts.financials.store.db.execute(
         "SELECT document, amount, entry, lines.date, reverses FROM lines CROSS JOIN entries ON id = entry"
         " WHERE document IN (SELECT value FROM json_each(?)) AND lines.date <= ? ORDER BY lines.date, entry",
         [json.dumps(list(subjects)), facts.as_of.isoformat()],
@@ -167,6 +167,6 @@ def _accounted_for(facts: Facts, kind: str, listed: Sequence[OpenItem]) -> bool:
     for finding in facts.owned("treasurer", kind):
         rows = finding.sighting.figures["amount"].rows
         gone = tuple(set(rows.documents or ()) - ids)
-        if facts.measures.total(rows.but(documents=gone, until=facts.as_of)):
+        if facts.financials.total(rows.but(documents=gone, until=facts.as_of)):
             return False
     return True

@@ -6,7 +6,7 @@ from threading import Event
 
 from engine.books.review.facts import Facts, FetchError, gather
 from engine.books.review.findings import Findings, counts
-from engine.books.review.records import Judgement, Owner, Review
+from engine.books.review.records import Judgement, Owner, Review, ReviewState
 from engine.core.workflow.definition import Case, Effort, Outcome, Step, Workflow
 from engine.ledger.financial_statements import FinancialStatements
 
@@ -17,7 +17,7 @@ Specialist = Callable[[Facts], Judgement]
 class Sitting:
     """What one run holds between its steps. It dies with the process, so a review is run again, never resumed."""
 
-    measures: FinancialStatements  # of the snapshot
+    financials: FinancialStatements  # of the snapshot
     findings: Findings
     specialists: Mapping[Owner, Specialist]
     facts: Facts = field(init=False)
@@ -25,8 +25,10 @@ class Sitting:
 
 
 def _gather(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Review]:
-    sitting.facts = gather(sitting.measures, case.data.as_of)
-    return Outcome("gathered", case.data.but(id=case.id, books=sitting.measures.ledger.fingerprint()), "done")
+    sitting.facts = gather(sitting.financials, case.data.as_of)
+    return Outcome(
+        ReviewState.GATHERED, case.data.but(id=case.id, books=sitting.financials.ledger.fingerprint()), "done"
+    )
 
 
 def _judge(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Review]:
@@ -38,7 +40,7 @@ def _judge(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Revie
             errors[owner] = type(error).__name__  # its message might quote the books
     details = {f"{owner}_error": name for owner, name in errors.items()}
     review = case.data.but(failed=tuple(errors))
-    return Outcome("judged", review, "partial" if errors else "done", _failures(review), details=details)
+    return Outcome(ReviewState.JUDGED, review, "partial" if errors else "done", _failures(review), details=details)
 
 
 def _record(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Review]:
@@ -46,7 +48,7 @@ def _record(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Revi
     updates = sitting.findings.updates(before, sitting.judgements, case.data.as_of, case.id)
     tally = counts(updates)
     tally["open"] = len(before) + tally["opened"] - tally["closed"]
-    state = "partial" if case.data.failed else "complete"
+    state = ReviewState.PARTIAL if case.data.failed else ReviewState.COMPLETE
     review = case.data.but(status=state, **tally)
     return Outcome(
         state, review, state, _failures(review), details=tally, on_commit=lambda: sitting.findings.save(updates)
@@ -61,8 +63,8 @@ def failure(case: Case[Review], code: str, error: Exception | None) -> Outcome[R
     area, cause = (error.area, error.__cause__) if isinstance(error, FetchError) else ("", error)
     code = "fetch_failed" if area else code
     details = {"area": area, "error": type(cause).__name__} if cause else {}
-    review = case.data.but(id=case.id, status="failed", cause=code, area=area)
-    return Outcome("failed", review, "failed", (code,), details=details)
+    review = case.data.but(id=case.id, status=ReviewState.FAILED, cause=code, area=area)
+    return Outcome(ReviewState.FAILED, review, "failed", (code,), details=details)
 
 
 REVIEWS = Workflow(
@@ -70,9 +72,9 @@ REVIEWS = Workflow(
     prefix="D",
     data=Review,
     steps={
-        "started": Step("review_gather", _gather, {"gathered"}),
-        "gathered": Step("review_judge", _judge, {"judged"}),
-        "judged": Step("review_record", _record, {"complete", "partial"}),
+        ReviewState.STARTED: Step("review_gather", _gather, {ReviewState.GATHERED}),
+        ReviewState.GATHERED: Step("review_judge", _judge, {ReviewState.JUDGED}),
+        ReviewState.JUDGED: Step("review_record", _record, {ReviewState.COMPLETE, ReviewState.PARTIAL}),
     },
     actions={},
     budget=Effort(steps=4, seconds=3600, tokens=1),
@@ -81,4 +83,4 @@ REVIEWS = Workflow(
     priority=lambda review, reasons: 0,
     fingerprints=lambda review: {"books": review.books} if review.books else {},
 )
-ENDED = ("complete", "partial", "failed")
+ENDED = (ReviewState.COMPLETE, ReviewState.PARTIAL, ReviewState.FAILED)

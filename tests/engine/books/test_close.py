@@ -57,7 +57,7 @@ def test_a_close_posts_what_it_previewed_then_locks_then_reports(firm, closes, m
         ("std.payable", 43_000, 23_000),
         ("std.purchases", 40_000, 20_000),
     ]
-    assert view.case.data.counts == {"adjustments": 1, "left_out": 0, "unmended": 1}
+    assert view.close.counts == {"adjustments": 1, "left_out": 0, "unmended": 1}
     with pytest.raises(RefusedError, match="no report"):
         closes.report(firm.admin, MARCH)
 
@@ -92,7 +92,7 @@ def test_who_may_start_and_sign(firm, closes):
     with pytest.raises(InputError, match="2026-03"):
         closes.start(firm.drafter, "2026-13")
     view = closes.start(firm.admin, today())
-    assert (view.state, view.early, view.case.data.items) == ("awaiting_approval", True, ())
+    assert (view.state, view.early, view.close.items) == ("awaiting_approval", True, ())
     assert (closes.to_sign(firm.admin), closes.to_sign(firm.approver)) == (set(), {view.id})
     for person in (firm.admin, firm.drafter):
         with pytest.raises(RefusedError):
@@ -258,7 +258,7 @@ def test_a_restore_voids_a_close_that_was_signed_since_and_warns_the_next(firm, 
     restore(backup, workspace.home, Login("admin", PASSWORD))
     with closing(Workspace.open(workspace.home, "admin", PASSWORD)) as restored:
         assert restored.closes.cases.get(case).reasons == ("restored",)
-        again = restored.closes.start(firm.drafter, MARCH).case.data
+        again = restored.closes.start(firm.drafter, MARCH).close
         assert again.again and [entry.key for entry in again.entries] == keys
         assert restored.closes.report(firm.admin, "2026-02").profit[0] == 5_000
 
@@ -267,7 +267,18 @@ def test_what_a_close_left_out_is_posted_later_only_if_a_person_puts_it_back(fir
     march = closes.leave_out(firm.drafter, closes.start(firm.drafter, MARCH).id, 1)
     closes.approve(firm.approver, march.id)
     april = closes.start(firm.drafter, "2026-04")
-    assert april.case.data.items[0].left_out and not april.case.data.entries
+    assert april.close.items[0].left_out and not april.close.entries
     closes.leave_out(firm.drafter, april.id, 1, False)
     closes.approve(firm.approver, april.id)
     assert [each.entry.date for each in adjustments(firm.workspace)] == [date(2026, 4, 30)]
+
+
+def test_a_stale_screen_neither_withdraws_an_edited_close_nor_exports_an_earlier_report(firm, closes, tmp_path):
+    read = closes.start(firm.drafter, MARCH)
+    closes.leave_out(firm.drafter, read.id, 1)
+    with pytest.raises(ConflictError, match="edited"):
+        closes.withdraw(firm.drafter, read.id, read.content)
+    closes.approve(firm.approver, read.id)
+    with pytest.raises(ConflictError):
+        closes.export_report(firm.drafter, MARCH, tmp_path / "march.pdf", "", seen=read.close.books)
+    assert not (tmp_path / "march.pdf").exists()

@@ -234,7 +234,7 @@ def test_a_tool_cannot_write_and_the_log_keeps_no_text(office, monkeypatch):
         ask(office, "cash " * 61)
 
     def writing(view, query):
-        view.measures.store.db.execute("DELETE FROM settings")
+        view.financials.store.db.execute("DELETE FROM settings")
         return Answer()
 
     monkeypatch.setitem(tools.TOOLS, "cash", tools.Tool("treasurer", writing, "day"))

@@ -274,8 +274,8 @@ def test_specialists_read_one_snapshot(firm):
     item, specialists = firm.add("1", 100, date(2025, 1, 1)), firm.reviews.specialists
     firm.review()
     specialists["chief"] = lambda facts: firm.pay(item, NOW) and Judgement()
-    specialists["accountant"] = lambda facts: facts.measures.store.set_setting("x", 1)
-    specialists["analyst"] = lambda facts: Judgement() if not facts.measures.cash(NOW).lines else broken()
+    specialists["accountant"] = lambda facts: facts.financials.store.set_setting("x", 1)
+    specialists["analyst"] = lambda facts: Judgement() if not facts.financials.cash(NOW).lines else broken()
     assert firm.review()["overdue_invoice", "1"].seen == 2
     assert firm.last.failed == ("accountant",)
 

@@ -1,13 +1,13 @@
 """Month-end close: the months, the proposal of the chosen one, and what can be done with it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from desktop.reports.books import export
 from desktop.window.screens.books.proposal import GRAVE, CloseDialog, Proposal
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.session import Screen, Session
@@ -32,24 +32,14 @@ from desktop.window.widgets.saving import save_path
 from desktop.wording import closes as words
 from desktop.wording.figures import month_name
 from desktop.wording.i18n import tr
-from engine.base.person import Person, Role
-from engine.base.values import today
-from engine.books.close.data import LIVE, WAITING
-from engine.books.close.proposing import choices, is_unsorted
-from engine.books.close.service import CloseView, MonthState
-from engine.books.close.workflow import CLOSES
-from engine.ledger.financial_statements import month_end
+from engine.api import books
+from engine.api.books import CloseState, CloseView, MonthEnd, MonthState
+from engine.api.calls import Request
+from engine.api.errors import EngineError
 
-TONES = {WAITING: "warning", "posted": "info", "locked": "info", "closed": "good"} | dict.fromkeys(GRAVE, "error")
+TONES = {CloseState.WAITING: "warning", CloseState.POSTED: "info", CloseState.LOCKED: "info", CloseState.CLOSED: "good"}
+TONES |= dict.fromkeys(GRAVE, "error")
 ORDER = list(words.TYPES)
-UNFINISHED = ("posted", "unverified", "locked", "unreported")
-
-
-@dataclass(frozen=True)
-class Page:
-    months: list[MonthState]
-    month: MonthState | None
-    view: CloseView | None  # its reopening while that waits, else its close
 
 
 class CloseTab(Screen):
@@ -57,8 +47,8 @@ class CloseTab(Screen):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._closes, self._wanted = session, session.workspace.closes, ""
-        self.page: Page | None = None
+        self._session, self._wanted = session, ""
+        self.page: MonthEnd | None = None
         self.list, self.notice, self.proposal = LineList(tr("Months"), 2), Banner(), Proposal()
         self.list.picked.connect(self._pick)
         self.notice.setProperty("role", "strip")
@@ -89,36 +79,29 @@ class CloseTab(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        wanted, closes = self._wanted, self._closes
+        wanted = self._wanted
 
-        def read(by: Person) -> Page:
-            months = closes.months(by)
-            name = closes.month_name(by, wanted) if wanted.startswith(CLOSES.prefix) else wanted
-            month = next((each for each in months if each.name == name), None) or _first(months, closes.to_sign(by))
-            case = month and month.current
-            return Page(months, month, closes.view(by, case.id) if case else None)
-
-        def arrived(page: Page) -> None:
+        def arrived(page: MonthEnd) -> None:
             if wanted == self._wanted:
                 self._wanted = page.month.name if page.month else ""
                 if page != self.page:
                     self._show(page)
 
-        self._session.ask(self, read, arrived, self.notice.fail)
+        self._session.ask(self, books.month_end(wanted), arrived, self.notice.fail)
 
     def save(self, path: Path) -> None:
         assert self.page and self.page.month
-        workspace, first = self._session.workspace, self.page.month.first
 
-        def write(by: Person) -> object:
-            from desktop.reports.books import write
-
-            return write(workspace, by, first, path)
+        def write(report: books.ManagementReport) -> None:
+            try:
+                self._session.ask(self, export(report, path), saved, self.notice.fail)
+            except EngineError as error:  # a machine without fonts
+                self.notice.fail(error)
 
         def saved(_: object) -> None:
             self.notice.tell("good", tr("The management report is in {file}.", file=path.name))
 
-        self._session.ask(self, write, saved, self.notice.fail)
+        self._session.ask(self, books.report(self.page.month.first), write, self.notice.fail)
 
     def _pick(self, key: str) -> None:
         self._wanted = key
@@ -130,7 +113,7 @@ class CloseTab(Screen):
         self.form.hide()
         self.reason.clear()
 
-    def _show(self, page: Page) -> None:
+    def _show(self, page: MonthEnd) -> None:
         self.page, month, view = page, page.month, page.view
         self.list.show_lines([*map(_line, page.months)], month.name if month else "")
         clear(self._state)
@@ -141,8 +124,8 @@ class CloseTab(Screen):
             self.title.setText(tr("Month-end close"))
             self.summary.setText(tr("The books are empty. Import invoices or a journal, and their months appear here."))
             return
-        self._state.addWidget(chip(words.standing(month), TONES.get(view.state if view else "", "plain")))
-        for each in self._offers(month, view):
+        self._state.addWidget(chip(words.month_state(month), TONES.get(view.state, "plain") if view else "plain"))
+        for each in self._offers(page.offers, month, view):
             self._actions.addWidget(each)
         if not view:
             self.title.setText(month_name(month.first))
@@ -152,80 +135,73 @@ class CloseTab(Screen):
             )
             self.summary.setText("" if month.locked else about)
             return
-        self.title.setText(f"{view.id} · {words.title(view.case.data)}")
-        summary = [words.summary(view.case.data)]
-        if (asked := month.reopening) and asked.state == "rejected":
-            who, why = asked.data.decided_by, asked.data.rejection
-            summary.append(tr("{name} refused to reopen it: {reason}", name=who, reason=why))
+        self.title.setText(f"{view.id} · {words.title(view.close)}")
+        summary = [words.summary(view.close)]
+        if refused := month.refused:
+            summary.append(tr("{name} refused to reopen it: {reason}", name=refused[0], reason=refused[1]))
         self.summary.setText(" ".join(summary))
         entries = [button(tr("Show the entries"), partial(self._show_entries, view.drift))] if view.drift else []
         self.proposal.show_close(view, *entries)
         self._offer_edits()
 
-    def _offers(self, month: MonthState, view: CloseView | None) -> Iterator[QPushButton]:
-        drafts, closes = self._session.has_role(Role.BOOKKEEPER), self._closes
-        if view and view.state == WAITING:
-            if drafts:
-                yield button(tr("Withdraw"), partial(self._act, partial(closes.withdraw, case_id=view.id)))
+    def _offers(self, offers: Collection[str], month: MonthState, view: CloseView | None) -> Iterator[QPushButton]:
+        if view and "withdraw" in offers:
+            yield button(tr("Withdraw"), partial(self._act, books.withdraw_close(view.id, view.content)))
+        if view and "sign" in offers:
             yield button(tr("Read and sign…"), lambda: CloseDialog(self, self._session, view).open(), "primary")
-            return
-        if month.locked and drafts:
+        if "reopen" in offers:
             yield button(tr("Reopen the month…"), self._offer_reopening)
-        if view and view.state == "closed":
+        if "report" in offers:
             yield button(tr("Save the report as XLSX…"), partial(self._choose_file, month, "xlsx"))
             yield button(tr("Save the report as PDF…"), partial(self._choose_file, month, "pdf"), "primary")
-        elif view and view.state in UNFINISHED and self._session.has_role(Role.BOOKKEEPER, Role.APPROVER):
-            yield button(tr("Finish the close"), partial(self._act, partial(closes.retry, case_id=view.id)), "primary")
-        elif drafts and not month.locked:
+        if "finish" in offers:
+            yield button(tr("Finish the close"), partial(self._act, books.finish_close(month.case)), "primary")
+        if "start" in offers:
             text = tr("Scan the month again") if view else tr("Scan the month")
-            yield button(text, partial(self._act, partial(closes.start, month=month.first)), "primary")
+            yield button(text, partial(self._act, books.start_close(month.first)), "primary")
 
     def _offer_edits(self) -> None:
         view, point = self.page and self.page.view, self.proposal.items.chosen
-        item = (
-            point.item if point and view and view.state == WAITING and self._session.has_role(Role.BOOKKEEPER) else None
-        )
+        item = point.item if point and self.page and "edit" in self.page.offers else None
         self._toggle.setVisible(bool(item and item.entry))
         self._toggle.setText(tr("Put it back") if item and item.left_out else tr("Leave it out"))
         for control in (self.account, self._move):
-            control.setVisible(bool(item and is_unsorted(item)))
-        if view and item and is_unsorted(item):
+            control.setVisible(bool(item and item.is_unsorted))
+        if view and item and item.is_unsorted:
             self.account.clear()
-            for each in sorted(choices(view.accounts.values()), key=lambda each: (ORDER.index(each.type), each.name)):
+            for each in sorted(view.choices, key=lambda each: (ORDER.index(each.type), each.name)):
                 if each.id != item.fault.lines[-1].account:
                     self.account.addItem(f"{each.name} · {tr(words.TYPES[each.type])}", each.id)
             self.account.setCurrentIndex(self.account.findData(item.chosen))
             self._move.setEnabled(False)
 
     def _leave_out(self) -> None:
-        point = self.proposal.items.chosen
-        self._edit(partial(self._closes.leave_out, left_out=not point.item.left_out))
+        assert self.page and self.page.view
+        view, point = self.page.view, self.proposal.items.chosen
+        request = books.leave_out(view.id, point.number, not point.item.left_out, seen=view.content)
+        self._act(request, self.proposal.items)
 
     def _choose(self) -> None:
-        self._edit(partial(self._closes.choose, account=self.account.currentData()))
-
-    def _edit(self, call: Callable[..., CloseView]) -> None:
         assert self.page and self.page.view
         view, number = self.page.view, self.proposal.items.chosen.number
-        self._act(partial(call, case_id=view.id, number=number, seen=view.content), self.proposal.items)
+        self._act(books.choose_account(view.id, number, self.account.currentData(), view.content), self.proposal.items)
 
     def _offer_reopening(self) -> None:
         self.form.show()
         self.reason.setFocus()
 
     def _reopen(self) -> None:
-        self._act(partial(self._closes.reopen, month=self._wanted, reason=self.reason.text()))
+        self._act(books.reopen(self._wanted, self.reason.text()))
 
-    def _act(self, call: Callable[[Person], CloseView], focus: QWidget | None = None) -> None:
+    def _act(self, call: Request[CloseView], focus: QWidget | None = None) -> None:
         def ended(outcome: object) -> None:
             self._body.setEnabled(True)
             (focus or self.list).setFocus()
             if isinstance(outcome, Exception):
                 self.notice.fail(outcome)
+                self._session.changed.emit()  # a refused close may have become void, or have moved on
             else:
                 self._hide_form()
-            self.refresh()
-            self._session.changed.emit()
 
         self.notice.hide()
         self.list.setFocus()  # the pressed button is about to go
@@ -242,17 +218,6 @@ class CloseTab(Screen):
             self.save(path)
 
 
-def _first(months: list[MonthState], to_sign: set[str]) -> MonthState | None:
-    """What waits for this person, then what waits for anyone, then the last month that is over."""
-
-    def urgency(month: MonthState) -> tuple[bool, ...]:
-        case = month.current
-        waits = bool(case and case.state in (LIVE | {"void"}) - {"closed"})
-        return bool(case and case.id in to_sign), waits, month_end(month.first) < today()
-
-    return max(months, key=urgency, default=None)
-
-
 def _line(month: MonthState) -> Line:
-    text = " · ".join([words.standing(month), *([tr("Changed since")] if month.drifted else [])])
-    return Line(month.name, month_name(month.first), month.current.id if month.current else "", text)
+    text = " · ".join([words.month_state(month), *([tr("Changed since")] if month.drifted else [])])
+    return Line(month.name, month_name(month.first), month.current, text)

@@ -1,8 +1,6 @@
 """A close as its preparer and its second signer read it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -14,15 +12,14 @@ from desktop.window.widgets.grid import ROW, Column, Grid
 from desktop.window.widgets.signing import SigningDialog
 from desktop.wording import closes as words
 from desktop.wording.figures import figure, money
-from desktop.wording.i18n import tr
-from engine.base.person import Person
-from engine.books.close.data import WAITING, Item
-from engine.books.close.preview import Change
-from engine.books.close.service import CloseView
+from desktop.wording.i18n import tr, translate_message
+from engine.api import books
+from engine.api.books import BalanceChange, CloseState, CloseView, Item
+from engine.api.calls import Request
 
 LONGEST = 500
 CHANGES_IN_SIGHT = 5
-GRAVE = ("void", "unverified", "lapsed", "unreported")
+GRAVE = (CloseState.VOID, CloseState.UNVERIFIED, CloseState.LAPSED, CloseState.UNREPORTED)
 
 
 @dataclass(frozen=True)
@@ -44,12 +41,12 @@ class Point:
 
 def points(view: CloseView) -> list[Point]:
     found = []
-    for number, item in enumerate(view.case.data.items, 1):
+    for number, item in enumerate(view.close.items, 1):
         told = words.action(item), words.found(item), words.amount(item), words.remedy(item, view.accounts)
         found.append(Point(number, *told, item, words.route(item, view.accounts)))
-    for case in view.unposted.first:
-        amount = money(case.data.movement.amount, case.data.movement.currency)
-        found.append(Point(0, tr("Not posted"), words.unposted(case), amount, tr("Post it in Payments first.")))
+    for line in view.unposted.first:
+        amount = translate_message(line.amount)
+        found.append(Point(0, tr("Not posted"), words.unposted(line), amount, tr("Post it in Payments first.")))
     return found
 
 
@@ -88,7 +85,7 @@ class Proposal(QWidget):
 
     def show_close(self, view: CloseView, *buttons: QPushButton) -> None:
         """The buttons go beside its notes."""
-        close, notes = view.case.data, "\n".join(words.notes(view))
+        close, notes = view.close, "\n".join(words.notes(view))
         self.notes.tell("error" if view.state in GRAVE else "warning", notes, *buttons)
         self.notes.setVisible(bool(notes))
         self._tables.setVisible(close.purpose == "close")
@@ -110,7 +107,7 @@ class Proposal(QWidget):
 
 
 def _columns(currency: str) -> list[Column]:
-    def difference(change: Change) -> str:
+    def difference(change: BalanceChange) -> str:
         moved = change.after - change.before
         return ("+" if moved > 0 else "") + figure(moved, currency)
 
@@ -126,9 +123,9 @@ class CloseDialog(SigningDialog):
     """It follows the case while it is open, so that nobody types a password for a proposal that is void."""
 
     def __init__(self, parent: QWidget, session: Session, view: CloseView) -> None:
-        close = view.case.data
+        close = view.close
         super().__init__(parent, session, tr("Sign and close") if close.purpose == "close" else tr("Sign and reopen"))
-        self._closes, self._view = session.workspace.closes, view
+        self._view = view
         self.proposal, self._summary, self._means = Proposal(), label(role="muted"), label()
         self.proposal.rows_wanted.connect(RowsDialog(self, session).show_figure)
         title = label(f"{view.id} · {words.title(close)}", "title")
@@ -149,18 +146,18 @@ class CloseDialog(SigningDialog):
                 "warning", tr("Case {case} was edited after you read it. Read it again, then decide.", case=view.id)
             )
         self._view = view
-        self._summary.setText(f"{words.state(view.case)}. {words.summary(view.case.data)}")
-        self._means.setText(words.meaning(view.case.data))
-        self._means.setVisible(view.state == WAITING)
+        self._summary.setText(f"{words.state(view.state, view.close.purpose)}. {words.summary(view.close)}")
+        self._means.setText(words.meaning(view.close))
+        self._means.setVisible(view.state == CloseState.WAITING)
         self.proposal.show_close(view)
         for control in (self.name, self.password, self.reason, self.approve, self.refuse):
-            control.setEnabled(view.state == WAITING)
+            control.setEnabled(view.state == CloseState.WAITING)
 
-    def _approval(self) -> Callable[[Person], object]:
-        return partial(self._closes.approve, case_id=self._view.id, seen=self._view.content)
+    def _approval(self) -> Request[CloseView]:
+        return books.approve_close(self._view.id, self._view.content)
 
-    def _rejection(self, reason: str) -> Callable[[Person], object]:
-        return partial(self._closes.reject, case_id=self._view.id, reason=reason, seen=self._view.content)
+    def _rejection(self, reason: str) -> Request[CloseView]:
+        return books.reject_close(self._view.id, reason, self._view.content)
 
     def _read_again(self) -> None:
         def arrived(view: CloseView) -> None:
@@ -168,4 +165,4 @@ class CloseDialog(SigningDialog):
                 self._show(view)
 
         if not self._deciding:
-            self._session.ask(self, partial(self._closes.view, case_id=self._view.id), arrived, self.problem.fail)
+            self._session.ask(self, books.close(self._view.id), arrived, self.problem.fail)
