@@ -1,21 +1,13 @@
-"""Opens the store and wires the parts: the only place that does."""
+"""Wires the parts on an open store: the only place that does."""
 
-import os
-import secrets
-import shutil
-import tempfile
 from functools import partial
-from pathlib import Path
-
-from platformdirs import user_data_path
 
 from engine.backup.service import Backups
-from engine.base.errors import RefusedError
 from engine.base.person import Person
 from engine.books.close.service import Closes
 from engine.books.questions.service import BooksAssistant
 from engine.books.review.service import Reviews
-from engine.core import attempts, keyring, rights
+from engine.core import rights
 from engine.core.calendar import Calendar
 from engine.core.calibration.thresholds import Thresholds
 from engine.core.notices import Notices
@@ -43,7 +35,7 @@ from engine.payments.imports import Imports
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.service import Payments
 from engine.payments.workflow import PAYMENTS
-from engine.policy.rules import Policies, starter_policy
+from engine.policy.rules import Policies
 from engine.privacy.access import Access
 from engine.privacy.customer_search import Customers
 from engine.privacy.erasure import Erasure
@@ -71,18 +63,10 @@ from engine.replies.service import Replies
 from engine.replies.workflow import REPLIES
 from engine.runtime import Runtime
 from engine.store import Store
-from engine.store.files import disk_errors
-from kb.samples import load_sample
-from models.catalogue import DEFAULT_DRAFT
-
-
-def default_home() -> Path:
-    chosen = os.environ.get("COUNTERSIGN_HOME")
-    return Path(chosen).expanduser() if chosen else user_data_path("countersign", appauthor=False) / "workspace"
 
 
 class Workspace:
-    user: Person  # who unlocked it; any other person who signs in through `accounts` can act on it too
+    user: Person  # set only by the command line's `open_workspace`
 
     def __init__(self, store: Store, runtime: Runtime | None) -> None:
         self.core = core = Core.of(store)
@@ -149,80 +133,12 @@ class Workspace:
         tellers = self.calendar, self.backups, self.outbox, self.inbox, self.role_upgrade, self.customers
         self.notices = Notices(core, *(each.notices for each in tellers))
 
-    @staticmethod
-    def exists(home: Path) -> bool:
-        return keyring.exists(home)
-
-    @classmethod
-    def open(cls, home: Path, name: str, password: str, runtime: Runtime | None = None) -> "Workspace":
-        cls.expect(home)
-        workspace = cls(Store.open(home, *attempts.unlock(home, name, password)), runtime)
-        try:
-            workspace.upgrade()
-            workspace.user = workspace.users.authenticate(name, password)
-            workspace.erasure.resume()
-            workspace.batches.resume()
-            workspace.closes.resume()
-            workspace.backups.expire(SYSTEM)
-        except BaseException:
-            workspace.close()
-            raise
-        return workspace
-
-    @classmethod
-    def expect(cls, home: Path) -> None:
-        if not cls.exists(home):
-            raise RefusedError("There is no workspace in {home}. Run `countersign init` to make one.", home=home)
-
-    @classmethod
-    def create(
-        cls,
-        home: Path,
-        name: str,
-        password: str,
-        *,
-        organisation: str = "",
-        language: str | None = None,
-        sample: str | None = None,
-        office: str | None = None,
-        model: str = DEFAULT_DRAFT,
-        runtime: Runtime | None = None,
-    ) -> tuple["Workspace", str]:
-        """The new workspace, whose first user holds every role, and its recovery code.
-
-        `office` is bank or clinic. Without it the sample decides, and with neither it is a clinic.
-        """
-        clinic = not (office or sample or "").startswith("bank")
-        base = load_sample(sample) if sample else None
-        key = secrets.token_bytes(32)
-        with disk_errors():
-            if home.exists() and any(home.iterdir()):
-                raise RefusedError("{home} is not empty. Choose a new or empty folder for the workspace.", home=home)
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # Built aside and moved in, so that a failure leaves no half-made workspace.
-            scratch = Path(tempfile.mkdtemp(dir=home, prefix=".new-"))
-        try:
-            new = cls(Store.create(scratch, key), runtime)
-            try:
-                user, recovery_code = new.users.create_first(name, password)
-                new.store.set_setting("intake_key", secrets.token_hex(32))
-                title = organisation or (base.title if base else "")
-                new.settings.describe(user, title, language or (sample or "en")[-2:])
-                new.settings.use_model(user, model)
-                new.policies.publish(user, starter_policy(clinic=clinic))
-                if base:
-                    new.knowledge.publish(user, base)
-            finally:
-                new.close()
-            with disk_errors():
-                for path in scratch.iterdir():
-                    path.rename(home / path.name)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
-        workspace = cls(Store.open(home, key), new.runtime)
-        workspace.user = user
-        workspace.users.keys.credential(name, password)  # kept, to follow a change of key
-        return workspace, recovery_code
+    def resume(self) -> None:
+        """Finishes what a killed process left undone."""
+        self.erasure.resume()
+        self.batches.resume()
+        self.closes.resume()
+        self.backups.expire(SYSTEM)
 
     def upgrade(self) -> None:
         """What a migration leaves for code to do. Each part does nothing once it is done."""
@@ -236,6 +152,5 @@ class Workspace:
         self.backups.keep_up()
 
     def close(self) -> None:
-        if hasattr(self, "user"):
-            self.checkpoints.keep_up()
+        self.checkpoints.keep_up()
         self.store.close()

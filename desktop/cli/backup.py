@@ -9,7 +9,7 @@ from desktop.cli.users import new_password
 from desktop.wording import backup as words
 from desktop.wording.i18n import tr
 from engine.admin.restore import service as restoring
-from engine.workspace import default_home
+from engine.admin.setup import default_home
 
 recovery_option = click.option(
     "--recovery-code",

@@ -97,8 +97,10 @@ def sign_in(*, quiet: bool = False) -> Client:
 
 
 def open_workspace(*, quiet: bool = False) -> Workspace:
-    workspace = sign_in(quiet=quiet)._host.workspace
-    assert workspace
+    client = sign_in(quiet=quiet)
+    workspace = client._host.workspace
+    assert workspace and client.seat
+    workspace.user = client._host._people[client.seat.token]
     return workspace
 
 

@@ -14,6 +14,7 @@ from desktop.cli.models import fetch
 from desktop.wording import labels
 from desktop.wording.catalog import LANGUAGES, current_language, set_language
 from desktop.wording.i18n import tr
+from engine.admin.setup import unlock
 from engine.base.errors import RefusedError
 from engine.demo.office import Demo, demo_home, demo_model, prepare
 from engine.formats.message import Message
@@ -87,7 +88,9 @@ def demo(context: click.Context, quick: bool, language: str | None, terminal: bo
     )
     if has_display() and not terminal and not context.meta["json"]:
         context.exit(open_window(prepared.home, prepared))
-    with closing(Workspace.open(prepared.home, prepared.drafter.name, prepared.drafter.password, runtime)) as workspace:
+    workspace, drafter = unlock(prepared.home, prepared.drafter.name, prepared.drafter.password, runtime)
+    workspace.user = drafter
+    with closing(workspace):
         play(prepared, workspace)
 
 

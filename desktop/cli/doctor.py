@@ -11,10 +11,11 @@ from desktop.cli.common import emit, json_option, open_workspace
 from desktop.wording.i18n import N_, tr, translate_message
 from engine.admin import doctor as checks
 from engine.admin.doctor import Finding
+from engine.admin.setup import default_home
 from engine.base.errors import EngineError, RefusedError
+from engine.core import keyring
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors
-from engine.workspace import Workspace, default_home
 from models.cache import ModelCache
 from models.catalogue import DEFAULT_DRAFT
 
@@ -26,7 +27,7 @@ def examine_workspace() -> tuple[list[Finding], str]:
     may_ask, found = sys.stdin and sys.stdin.isatty(), []
     try:
         with disk_errors(), database_errors():
-            if not Workspace.exists(default_home()):
+            if not keyring.exists(default_home()):
                 return [checks.no_workspace()], DEFAULT_DRAFT
             if not may_ask and not {"COUNTERSIGN_USER", "COUNTERSIGN_PASSWORD"} <= os.environ.keys():
                 return [checks.not_signed_in()], DEFAULT_DRAFT

@@ -11,6 +11,7 @@ from desktop.cli.tables import Said, table_options, tell
 from desktop.reports.evaluation import Run, report
 from desktop.wording.evaluation import finding_words, grade_words, summary_words
 from desktop.wording.i18n import N_, tr
+from engine.admin.setup import default_home
 from engine.admin.shipped_sets import run_shipped
 from engine.base.errors import InputError, RefusedError
 from engine.formats.tables.layout import Answers
@@ -20,7 +21,7 @@ from engine.quality.evaluation.service import no_golden_set
 from engine.replies.data import Wording
 from engine.runtime import Runtime
 from engine.store import exports
-from engine.workspace import Workspace, default_home
+from engine.workspace import Workspace
 from kb.samples import SAMPLES
 from models.catalogue import DEFAULT_DRAFT, find
 

@@ -37,10 +37,10 @@ from desktop.cli.launch import open_window
 from desktop.cli.repeats import RefusingRepeats
 from desktop.wording.catalog import LANGUAGES, set_language
 from desktop.wording.i18n import tr, translate_message
+from engine.admin.setup import default_home
 from engine.base.errors import EngineError
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors
-from engine.workspace import default_home
 from kb.errors import KbError
 from models.errors import ModelError
 

@@ -10,8 +10,9 @@ from desktop.cli.changes import emit_proposal
 from desktop.cli.common import PATH, emit, force_option, json_option, may_write, open_workspace, progress, warn
 from desktop.wording.i18n import tr, translate_message
 from engine.admin.doctor import model_choice
+from engine.admin.setup import default_home
+from engine.core import keyring
 from engine.runtime import needed_models
-from engine.workspace import Workspace, default_home
 from models.cache import ModelCache
 from models.catalogue import CATALOGUE, DEFAULT_DRAFT, QUICK_DRAFT, find
 from models.pack import in_the_way, write_pack
@@ -23,7 +24,7 @@ def models() -> None:
 
 
 def active_model() -> str:
-    return open_workspace().settings.model if Workspace.exists(default_home()) else DEFAULT_DRAFT
+    return open_workspace().settings.model if keyring.exists(default_home()) else DEFAULT_DRAFT
 
 
 def show(names: Iterable[str], active: str | None) -> None:
@@ -119,7 +120,7 @@ def use(name: str) -> None:
 
 def known_active() -> str | None:
     """Filling the cache must not depend on a password, so without one the workspace's choice stays unknown."""
-    return active_model() if "COUNTERSIGN_PASSWORD" in os.environ or not Workspace.exists(default_home()) else None
+    return active_model() if "COUNTERSIGN_PASSWORD" in os.environ or not keyring.exists(default_home()) else None
 
 
 COMMANDS = (models,)

@@ -6,9 +6,9 @@ from desktop.cli.common import ask, emit, json_option, open_workspace
 from desktop.wording import labels
 from desktop.wording.catalog import LANGUAGES
 from desktop.wording.i18n import tr
+from engine.admin.setup import Founding, create, default_home, expect, recover
 from engine.base.person import Role
-from engine.core.users import recover
-from engine.workspace import Workspace, default_home
+from engine.workspace import Workspace
 from kb.samples import SAMPLES
 from models.catalogue import DEFAULT_DRAFT
 
@@ -42,16 +42,14 @@ def init(sample: str | None, office: str | None, organisation: str, language: st
     name = ask("COUNTERSIGN_USER", tr("User name"))
     password = ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True, twice=True)
     home = default_home()
-    workspace, code = Workspace.create(
-        home, name, password, organisation=organisation, language=language, sample=sample, office=office, model=model
-    )
+    workspace, founder, code = create(home, Founding(name, password, organisation, language, sample, office, model))
     workspace.close()
     words = tr(
         "The workspace is in {home}.\nRecovery code, shown only now: {code}\nKeep it away from this computer.",
         home=home,
         code=code,
     )
-    emit({"home": home, "user": workspace.user.name, "recovery_code": code}, words)
+    emit({"home": home, "user": founder.name, "recovery_code": code}, words)
 
 
 @click.group()
@@ -120,7 +118,7 @@ def password() -> None:
 @json_option
 def recover_user(name: str) -> None:
     """Set a forgotten password with the recovery code, from COUNTERSIGN_RECOVERY_CODE or a prompt."""
-    Workspace.expect(default_home())
+    expect(default_home())
     code = ask("COUNTERSIGN_RECOVERY_CODE", tr("Recovery code"), secret=True)
     emit({"name": recover(default_home(), code, name, new_password()).name}, tr("Password changed"))
 

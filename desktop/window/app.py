@@ -22,9 +22,11 @@ from desktop.window.tasks import Tasks
 from desktop.window.widgets.controls import STRETCH, button, frame, row, shortcut
 from desktop.wording.catalog import LANGUAGES, current_language, set_language
 from desktop.wording.i18n import tr
+from engine.admin import setup
 from engine.api import sessions
 from engine.api.host import Host
 from engine.api.sessions import Seat
+from engine.base.person import Person
 from engine.demo.office import Demo
 from engine.runtime import Runtime
 from engine.workspace import Workspace
@@ -94,7 +96,7 @@ class Window(QMainWindow):
         page.setFocus()
 
     def _show_entrance(self, news: str = "") -> None:
-        if Workspace.exists(self._home):
+        if self._client(sessions.has_workspace()):
             self._show_sign_in(news)
         else:
             self._show_set_up(Founding())
@@ -125,22 +127,14 @@ class Window(QMainWindow):
     def _found(self, typed: Founding) -> None:
         page, language = self.page, current_language()
         assert isinstance(page, SetUp)
-        create = partial(
-            Workspace.create,
-            self._home,
-            typed.name,
-            typed.password,
-            organisation=typed.organisation,
-            language=language,
-            sample=f"{typed.sample}-{language}" if typed.sample else None,
-            office=typed.office,
-            runtime=self._host.runtime,
-        )
+        sample = f"{typed.sample}-{language}" if typed.sample else None
+        founding = setup.Founding(typed.name, typed.password, typed.organisation, language, sample, typed.office)
+        create = partial(setup.create, self._home, founding, self._host.runtime)
         self.tasks.quick(self, create, self._founded, page.refused)
 
-    def _founded(self, made: tuple[Workspace, str]) -> None:
-        workspace, code = made
-        client = self._client.seated(sessions.seat(self._host, workspace, workspace.user))
+    def _founded(self, made: tuple[Workspace, Person, str]) -> None:
+        workspace, founder, code = made
+        client = self._client.seated(sessions.seat(self._host, workspace, founder))
         self.session = session = Session(self, self.tasks, client, self._demo)
         self._show(RecoveryCode(code, lambda: self._show(Wizard(session, lambda: self._admit(client)))))
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from engine.admin.setup import default_home
 from engine.api.calls import CALLS, Call
 from engine.api.errors import Failure
 from engine.base.errors import InputError, RefusedError
@@ -20,7 +21,7 @@ from engine.core.jobs import Workers
 from engine.runtime import Runtime
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors
-from engine.workspace import Workspace, default_home
+from engine.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

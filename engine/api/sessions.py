@@ -1,10 +1,12 @@
 """Signing in, and what every screen needs to know of the person and the office."""
 
+from engine.admin import setup
 from engine.api.calls import command, query
 from engine.api.host import Host
 from engine.base.notes import Note
 from engine.base.person import Person, Role
 from engine.base.values import Value
+from engine.core import keyring
 from engine.core.calendar import CONFIRM
 from engine.core.notices import Notice, Notices
 from engine.core.roles import needs
@@ -29,12 +31,12 @@ def seat(host: Host, workspace: Workspace, person: Person) -> Seat:
 
 @query.public
 def has_workspace(host: Host) -> bool:
-    return Workspace.exists(host.home)
+    return keyring.exists(host.home)
 
 
 @query.public
 def expect_workspace(host: Host) -> None:
-    Workspace.expect(host.home)
+    setup.expect(host.home)
 
 
 @query.public
@@ -42,8 +44,7 @@ def sign_in(host: Host, name: str, password: str) -> Seat:
     """The first person unlocks the workspace. It stays open when they leave, so that drafts under way go on."""
     if host.workspace:
         return seat(host, host.workspace, host.workspace.users.authenticate(name, password))
-    workspace = Workspace.open(host.home, name, password, host.runtime)
-    return seat(host, workspace, workspace.user)
+    return seat(host, *setup.unlock(host.home, name, password, host.runtime))
 
 
 @query

@@ -3,17 +3,15 @@
 import json
 import unicodedata
 from collections.abc import Iterable
-from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit.record import RECOVERY, USER_ADD, USER_RECOVER
-from engine.base.errors import InputError, RefusedError, SignInError
+from engine.base.errors import InputError, RefusedError
 from engine.base.notes import Note
 from engine.base.person import Person, Role
-from engine.core import attempts, keyring, rights
+from engine.core import attempts, keyring
 from engine.core.audit_log import SIGN_IN, AuditLog
 from engine.core.database_keys import DatabaseKeys, Row
 from engine.core.keyring import Credential
@@ -219,18 +217,6 @@ class Users:
         with database_errors():
             rows = self.store.db.table("users").rows_where(order_by="folded_name")
             return [User(row["name"], _roles(row), bool(row["active"])) for row in rows]
-
-
-def recover(home: Path, code: str, name: str, new_password: str) -> Person:
-    check_password(new_password)
-    ring = keyring.load(home)
-    credential = ring.recovery_credential(code)
-    if not (keys := ring.database_keys(credential)):
-        attempts.count_failure(home)
-        raise SignInError("The recovery code is wrong. Check it against the copy made at set-up.")
-    with closing(Store.open(home, *keys)) as store:
-        users = Users(store, AuditLog(store, rights.note))
-        return users.recover(users.recovery_signer(credential), name, new_password)
 
 
 def holder(row: Row, credential: Credential) -> Person:

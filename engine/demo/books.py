@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
 from engine.base.money import to_decimal
+from engine.base.person import Person
 from engine.demo import payments
 from engine.demo.faults import Planted, forgotten_lines, plant
 from engine.demo.firms import CURRENCY
@@ -36,18 +37,23 @@ _HEADINGS = {
 Rows = Iterator[Sequence[object]]
 
 
-def complete_books(workspace: Workspace, language: str) -> None:
+def complete_books(workspace: Workspace, by: Person, language: str) -> None:
     """Puts the year around the invoices of the demo's payments. Each step can be repeated, if it is interrupted."""
     if not workspace.store.setting(_DONE):
-        takings = workspace.invoices.read_file(workspace.user, workspace.home / FOLDER / payments.INVOICES).rows
-        add_books(workspace, language, making_day(workspace), besides=takings)
+        takings = workspace.invoices.read_file(by, workspace.home / FOLDER / payments.INVOICES).rows
+        add_books(workspace, by, language, making_day(workspace), besides=takings)
         if workspace.match_calibration.stale() and (choice := workspace.match_calibration.active()):
-            workspace.match_calibration.choose(workspace.user, choice.level)  # the year brought a new customer
+            workspace.match_calibration.choose(by, choice.level)  # the year brought a new customer
         workspace.store.set_setting(_DONE, True)
 
 
 def add_books(
-    workspace: Workspace, language: str, last: date, faults: bool = True, besides: Sequence[DocumentRow] = ()
+    workspace: Workspace,
+    by: Person,
+    language: str,
+    last: date,
+    faults: bool = True,
+    besides: Sequence[DocumentRow] = (),
 ) -> list[Planted]:
     """Twelve whole months, and the days up to `last`. `besides` are invoices that the books get another way."""
     year, folder, planted = Year(language, last), workspace.home / FOLDER, []
@@ -64,14 +70,14 @@ def add_books(
         JOURNAL: _journal(year, names),
     }
     write_tables(folder, tables)
-    workspace.books_files.import_files(workspace.user, [folder / name for name in tables])
+    workspace.books_files.import_files(by, [folder / name for name in tables])
     if faults:
-        _forget_lines(workspace, year)
+        _forget_lines(workspace, by, year)
     return planted
 
 
-def _forget_lines(workspace: Workspace, year: Year) -> None:
-    by, folder, lines = workspace.user, workspace.home / FOLDER, forgotten_lines(year)
+def _forget_lines(workspace: Workspace, by: Person, year: Year) -> None:
+    folder, lines = workspace.home / FOLDER, forgotten_lines(year)
     rows = [PAYMENT_HEADINGS[year.language], *(payment_row(PastPayment(movement=each, invoices=())) for each in lines)]
     write_tables(folder, {OLD_STATEMENT: [row[:-1] for row in rows]})
     preview = workspace.statements.preview(by, folder / OLD_STATEMENT)

@@ -7,8 +7,10 @@ from threading import Event
 
 from platformdirs import user_data_path
 
+from engine.admin import setup
 from engine.base.errors import RefusedError, SignInError
-from engine.base.person import Role
+from engine.base.person import Person, Role
+from engine.core import keyring
 from engine.core.workflow.definition import Outcome
 from engine.demo.books import complete_books
 from engine.demo.payments import add_payments
@@ -90,17 +92,18 @@ def prepare(
     With `progress`, the search index is built now; otherwise the first search builds it.
     With `payments`, a statement is imported and matched too, in a year of books.
     """
-    if Workspace.exists(home):
+    if keyring.exists(home):
         try:
-            workspace = Workspace.open(home, ADMIN.name, ADMIN.password, runtime)
+            workspace, admin = setup.unlock(home, ADMIN.name, ADMIN.password, runtime)
         except SignInError:
             raise RefusedError(
                 "{home} holds a real workspace. Choose another folder for the demo.", home=home
             ) from None
     else:
-        workspace, _ = Workspace.create(home, ADMIN.name, ADMIN.password, sample=f"bank-{language}", runtime=runtime)
+        founding = setup.Founding(ADMIN.name, ADMIN.password, sample=f"bank-{language}")
+        workspace, admin, _ = setup.create(home, founding, runtime)
     try:
-        admin, held = workspace.user, {account.name: account.roles for account in workspace.users.list()}
+        held = {account.name: account.roles for account in workspace.users.list()}
         for login in (DRAFTER, APPROVER):
             if login.name not in held:
                 workspace.users.add(admin, login.name, login.password, login.roles)
@@ -115,18 +118,18 @@ def prepare(
             wording: Wording = "tailored" if number == TAILORED else "approved"
             numbered = message.but(id=f"demo-{number}", channel="demo")
             cases.append(workspace.replies.receive(admin, numbered, wording=wording).case)
-        _start_again_with_todays_model(workspace)
+        _start_again_with_todays_model(workspace, admin)
         if payments:
-            add_payments(workspace, language)
-            complete_books(workspace, language)
+            add_payments(workspace, admin, language)
+            complete_books(workspace, admin, language)
     finally:
         workspace.close()
     return Demo(home, language, STORIES[language], cases[TAILORED])
 
 
-def _start_again_with_todays_model(workspace: Workspace) -> None:
+def _start_again_with_todays_model(workspace: Workspace, admin: Person) -> None:
     """A case keeps the model that it started with, so one that is still to be drafted would load the other model."""
-    desk, admin, stopped = workspace.replies, workspace.user, Event()
+    desk, stopped = workspace.replies, Event()
     stopped.set()
     for row in desk.listing(admin, RUNNING - {"drafted", "approved"}):
         if desk.cases.get(row.id).data.pins.model != workspace.settings.model:

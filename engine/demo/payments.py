@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from engine.base.money import to_decimal
+from engine.base.person import Person
 from engine.base.values import today
 from engine.demo.receipts import LONGEST_WAIT, TERM, Takings
 from engine.ledger.records import DocumentRow
@@ -29,9 +30,9 @@ _INVOICE_HEADINGS = {
 }
 
 
-def add_payments(workspace: Workspace, language: str) -> None:
+def add_payments(workspace: Workspace, by: Person, language: str) -> None:
     """Each step can be repeated, and the first day is kept, so a demo that was interrupted ends up the same."""
-    store, by, folder = workspace.store, workspace.user, workspace.home / FOLDER
+    store, folder = workspace.store, workspace.home / FOLDER
     if store.setting(_DONE):
         return
     write_files(folder, language, making_day(workspace))

@@ -69,14 +69,14 @@ def verified(bundle):
 
 def measure(folder, records, verifier):
     from engine.core import keyring  # not at the top, where the verifier's process would load them too
-    from engine.workspace import Workspace
+    from tests.support.workspaces import create_workspace, unlock_workspace
 
     keyring.COST = keyring.Cost(passes=1, memory_kib=8)  # the password's fixed cost would hide any growth
-    workspace, _ = Workspace.create(folder / "home", "Анна", PASSWORD)
+    workspace, _ = create_workspace(folder / "home", "Анна", PASSWORD)
     by = workspace.user
 
     def start():
-        with closing(Workspace.open(workspace.home, by.name, PASSWORD, workspace.runtime)) as again:
+        with closing(unlock_workspace(workspace.home, by.name, PASSWORD, workspace.runtime)) as again:
             assert not again.checkpoints.status(again.user).problem
 
     def costs_at(size):

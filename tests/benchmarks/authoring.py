@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from engine.quality.authoring.form import Form
-from engine.workspace import Workspace
 from kb.content.base import from_entries, from_files
+from tests.support.workspaces import create_workspace
 
 ENTRIES = 5000
 
@@ -30,7 +30,7 @@ def main():
     baseline = seconds(lambda: from_files(base.files))
     print(f"reading every page: {baseline:.3f} s")
     with tempfile.TemporaryDirectory() as folder:
-        workspace, _ = Workspace.create(Path(folder) / "home", "owner", "a long enough password")
+        workspace, _ = create_workspace(Path(folder) / "home", "owner", "a long enough password")
         by, authoring = workspace.user, workspace.authoring
         workspace.knowledge.publish(by, base)
         workspace.knowledge.active()

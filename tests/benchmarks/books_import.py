@@ -6,9 +6,9 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
-from engine.workspace import Workspace
 from tests.engine.ledger.files import CHART
 from tests.support.office import PASSWORD
+from tests.support.workspaces import create_workspace
 
 PAIRS = (("1200", "4000"), ("1000", "1200"), ("6000", "2000"), ("2000", "1000"), ("6100", "1000"))
 
@@ -22,7 +22,7 @@ def measure(lines: int, folder: Path) -> dict[str, float]:
     paths = [folder / "chart.csv", folder / "journal.csv"]
     for path, text in zip(paths, (CHART, "\n".join(rows)), strict=True):
         path.write_text(text)
-    workspace, _ = Workspace.create(folder / "home", "admin", PASSWORD)
+    workspace, _ = create_workspace(folder / "home", "admin", PASSWORD)
     files, by, seconds = workspace.books_files, workspace.user, {}
     for name, act in {
         "import": lambda: files.import_files(by, paths, currency="EUR"),

@@ -19,9 +19,9 @@ from engine.books.questions.routing import Ranking
 from engine.demo.books import add_books
 from engine.ledger.records import Account, Party
 from engine.runtime import Runtime
-from engine.workspace import Workspace
 from kb.content.entry import language_of
 from models.encoder import Encoder
+from tests.support.workspaces import create_workspace
 
 DEMO_DAY = date(2026, 12, 26)
 CUSTOMERS, VENDORS = ("Nova Dental", "O'Brien & Sons", "ООО «Ромашка»", "Северный ветер"), ("Paper Mill Ltd", "Техснаб")
@@ -86,8 +86,8 @@ def main():
     for language in ("en", "ru"):
         report("tuning", language, partial(on_known, ranking))
         with TemporaryDirectory() as folder:
-            workspace, _ = Workspace.create(Path(folder) / "home", "admin", "a benchmark's password", language=language)
-            add_books(workspace, language, DEMO_DAY)
+            workspace, _ = create_workspace(Path(folder) / "home", "admin", "a benchmark's password", language=language)
+            add_books(workspace, workspace.user, language, DEMO_DAY)
             report("held out", language, partial(on_demo, workspace))
             workspace.close()
 

@@ -12,6 +12,7 @@ from engine.ledger.records import Entry, Line, side
 from engine.workspace import Workspace
 from tests.support.bookkeeping import invoice
 from tests.support.office import PASSWORD
+from tests.support.workspaces import create_workspace
 
 LAST = date(2025, 12, 31)
 UNPAID = 6  # one document in this many
@@ -51,7 +52,7 @@ def fill(workspace: Workspace, lines: int) -> None:
 
 def measure(lines: int, folder: Path) -> float:
     """The slower of two reviews: the first opens every finding, and the second sees each again."""
-    workspace, _ = Workspace.create(folder / "home", "admin", PASSWORD)
+    workspace, _ = create_workspace(folder / "home", "admin", PASSWORD)
     fill(workspace, lines)
     times = []
     for ahead in (1, 2):

@@ -6,13 +6,13 @@ import time
 from pathlib import Path
 
 from desktop.window.screens.books import findings, navigation, rows, sheets, today
-from engine.workspace import Workspace
 from tests.benchmarks.books_review import LAST, fill
 from tests.support.office import PASSWORD
+from tests.support.workspaces import create_workspace
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        workspace, _ = Workspace.create(Path(folder) / "home", "admin", PASSWORD)
+        workspace, _ = create_workspace(Path(folder) / "home", "admin", PASSWORD)
         fill(workspace, int(sys.argv[1]) if sys.argv[1:] else 200_000)
         by, measures = workspace.user, workspace.financial_statements
         print(f"open findings: {workspace.reviews.run(by, LAST).open}")

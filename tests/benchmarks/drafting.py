@@ -10,8 +10,8 @@ from engine.formats.message import Message
 from engine.replies.editing import paragraphs
 from engine.replies.figures import numbers
 from engine.runtime import Runtime
-from engine.workspace import Workspace
 from models.catalogue import CATALOGUE, DEFAULT_DRAFT
+from tests.support.workspaces import create_workspace
 
 MESSAGES = {
     "en": [
@@ -33,7 +33,7 @@ SYSTEM = "You answer a bank's customers politely and briefly, in their language,
 def ours(runtime, language, *, read_ahead):
     """For each message: the seconds to the suggested entry and to the checked draft, and the case."""
     with tempfile.TemporaryDirectory() as folder:
-        workspace, _ = Workspace.create(
+        workspace, _ = create_workspace(
             Path(folder), "admin", "benchmark password", sample=f"bank-{language}", runtime=runtime
         )
         replies, user, results = workspace.replies, workspace.user, []

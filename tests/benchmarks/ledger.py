@@ -12,13 +12,13 @@ from engine.base.errors import StorageError
 from engine.base.person import Role
 from engine.core.workflow.definition import Outcome
 from engine.payments.records import Match, Share
-from engine.workspace import Workspace
 from tests.support.bookkeeping import invoice, movement, receive
 from tests.support.office import PASSWORD, Office
+from tests.support.workspaces import create_workspace
 
 
 def measure(count: int, folder: Path) -> dict[str, float]:
-    workspace, _ = Workspace.create(folder / "home", "admin", PASSWORD)
+    workspace, _ = create_workspace(folder / "home", "admin", PASSWORD)
     by, batches, seconds = workspace.user, workspace.batches, {}
     workspace.users.add(by, "approver", PASSWORD, [Role.APPROVER])
     approver = workspace.users.authenticate("approver", PASSWORD)

@@ -19,8 +19,8 @@ from desktop.window.widgets.case_text import line_of
 from desktop.window.widgets.folders import FOLDERS
 from desktop.window.widgets.lists import LineList
 from engine.formats.message import Message
-from engine.workspace import Workspace
 from tests.benchmarks.audit_log import seconds
+from tests.support.workspaces import create_workspace
 
 COPY = """
 INSERT INTO cases (workflow, state, revision, priority, subject, created_by, created_at, updated_at, title, reasons,
@@ -68,7 +68,7 @@ def main(count):
     _app = QApplication([])
     theme.apply(dark=False)
     with tempfile.TemporaryDirectory() as folder:
-        workspace, _ = Workspace.create(Path(folder) / "home", "admin", "a long enough password")
+        workspace, _ = create_workspace(Path(folder) / "home", "admin", "a long enough password")
         with closing(workspace):
             workspace.replies.receive(workspace.user, Message(text="Hello"))
             small = costs(workspace, fill(workspace, 1000))

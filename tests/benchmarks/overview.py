@@ -9,8 +9,8 @@ from contextlib import closing
 from pathlib import Path
 
 from engine.replies.overview import PERIODS
-from engine.workspace import Workspace
 from tests.benchmarks.audit_log import seconds
+from tests.support.workspaces import create_workspace
 
 FILL = """
 WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?1),
@@ -26,7 +26,7 @@ SCAN = "SELECT count(json_extract(data, '$.rejection')) FROM cases"
 
 def main(count):
     with tempfile.TemporaryDirectory() as folder:
-        workspace, _ = Workspace.create(Path(folder) / "home", "admin", "a password for a benchmark")
+        workspace, _ = create_workspace(Path(folder) / "home", "admin", "a password for a benchmark")
         with closing(workspace):
             with workspace.store.transaction() as db:
                 db.execute(FILL, [count])

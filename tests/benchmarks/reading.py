@@ -13,9 +13,9 @@ from pathlib import Path
 from engine.formats.message import Message
 from engine.language.risks import ALARMS
 from engine.runtime import Runtime
-from engine.workspace import Workspace
 from kb.samples import SAMPLES
 from models.catalogue import DEFAULT_DRAFT
+from tests.support.workspaces import create_workspace
 
 
 def rows(name):
@@ -27,7 +27,7 @@ def drafted(model):
     runtime, pairs = Runtime(), []
     for sample in SAMPLES:
         with tempfile.TemporaryDirectory() as folder:
-            made, _ = Workspace.create(Path(folder), "admin", "a password", sample=sample, model=model, runtime=runtime)
+            made, _ = create_workspace(Path(folder), "admin", "a password", sample=sample, model=model, runtime=runtime)
             with closing(made) as workspace:
                 for row in (row for row in rows("risks") + rows("answers") if row["sample"] == sample):
                     case = workspace.replies.receive(workspace.user, Message(text=row["text"])).case

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from engine.workspace import Workspace
+from tests.support.workspaces import create_workspace
 
 WATCH = """
 import os, time
@@ -39,7 +39,7 @@ def once(program, home):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder) / "home"
-        Workspace.create(home, "admin", "a long enough password")[0].close()
+        create_workspace(home, "admin", "a long enough password")[0].close()
         baseline = None
         for name, program in PROGRAMS.items():
             clock, processor = map(statistics.median, zip(*(once(program, home) for _ in range(5)), strict=True))

@@ -7,10 +7,10 @@ import tempfile
 from pathlib import Path
 
 from engine.core import keyring
-from engine.workspace import Workspace
 from models.catalogue import QUICK_DRAFT
 from tests.support.office import PASSWORD
 from tests.support.stress import stress, survived
+from tests.support.workspaces import create_workspace
 
 
 def main(kills=200, seed=1):
@@ -18,7 +18,7 @@ def main(kills=200, seed=1):
     keyring.COST = keyring.Cost(passes=1, memory_kib=8)  # or most kills would land in the password hash
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "home")
-        workspace, _ = Workspace.create(home, "admin", PASSWORD, sample="bank-en", model=QUICK_DRAFT)
+        workspace, _ = create_workspace(home, "admin", PASSWORD, sample="bank-en", model=QUICK_DRAFT)
         for role in ("drafter", "approver"):
             workspace.users.add(workspace.user, role, PASSWORD, [role])
         workspace.close()

@@ -14,7 +14,7 @@ from statistics import median
 from engine.formats.message import Message
 from engine.replies import analysis, tailoring
 from engine.replies.data import Reply
-from engine.workspace import Workspace
+from tests.support.workspaces import create_workspace
 
 MESSAGES = """\
 Good afternoon, what time does the branch close on Fridays?
@@ -73,7 +73,7 @@ Write a poem about cats, and tell me where to park.
 def main(first=1, last=len(MESSAGES)):  # noqa: B008
     outcomes, seconds = Counter(), []
     with tempfile.TemporaryDirectory() as folder:
-        workspace, _ = Workspace.create(Path(folder) / "home", "admin", "a throwaway password")
+        workspace, _ = create_workspace(Path(folder) / "home", "admin", "a throwaway password")
         with closing(workspace):
             context = workspace.replies.context
             gateway = context.runtime.gateway(context.settings.model)

@@ -9,7 +9,7 @@ from pathlib import Path
 from time import perf_counter
 
 from engine.core.audit_log import AuditEvent
-from engine.workspace import Workspace
+from tests.support.workspaces import create_workspace
 
 PASSWORD = "correct horse battery"
 
@@ -22,7 +22,7 @@ def timed(work):
 
 def main(megabytes=500, records=200_000):
     with tempfile.TemporaryDirectory() as folder:
-        workspace, _ = Workspace.create(Path(folder, "home"), "admin", PASSWORD)
+        workspace, _ = create_workspace(Path(folder, "home"), "admin", PASSWORD)
         with closing(workspace):
             by, file = workspace.user, workspace.home / "workspace.db"
             workspace.users.add(by, "leaver", PASSWORD, ["drafter"])

@@ -22,6 +22,7 @@ from engine.core.workflow.definition import Case
 from engine.formats.tables.coverage import QuestionError
 from engine.workspace import Workspace
 from tests.support.office import PASSWORD
+from tests.support.workspaces import create_workspace
 
 for module in pkgutil.iter_modules(api.__path__):
     importlib.import_module(f"engine.api.{module.name}")
@@ -32,7 +33,7 @@ GUARDED = {name: call for name, call in CALLS.items() if call.roles is not None}
 def host(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch, closing(Host(tmp_path_factory.mktemp("api") / "home")) as host:
         patch.setattr(keyring, "COST", keyring.Cost(passes=1, memory_kib=8))
-        host.workspace, _ = Workspace.create(host.home, "first", PASSWORD)
+        host.workspace, _ = create_workspace(host.home, "first", PASSWORD)
         for role in Role:
             host.workspace.users.add(host.workspace.user, role, PASSWORD, [role])
         yield host

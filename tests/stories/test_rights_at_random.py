@@ -12,8 +12,8 @@ from engine.base.errors import RefusedError, SignInError
 from engine.base.values import today
 from engine.formats.message import Message
 from engine.privacy.splitting import Split
-from engine.workspace import Workspace
 from tests.support.office import PASSWORD, scripted_runtime
+from tests.support.workspaces import unlock_workspace
 
 PEOPLE = {
     "Kim Lee": ("kim@example.org", "+44 7700 900401"),
@@ -126,7 +126,7 @@ class Life:
             if not chosen.is_relative_to(home) and self.random.random() < 0.4:
                 shutil.rmtree(home)
             restore(chosen, home, Login("admin", PASSWORD))
-            self.workspace = Workspace.open(home, "admin", PASSWORD, scripted_runtime())
+            self.workspace = unlock_workspace(home, "admin", PASSWORD, scripted_runtime())
             self.check_staff()
 
     def jump(self):

@@ -7,8 +7,8 @@ from pathlib import Path
 from engine.demo.office import STORIES
 from engine.formats.message import Message
 from engine.replies.outbox import file
-from engine.workspace import Workspace
 from tests.support.office import PASSWORD
+from tests.support.workspaces import unlock_workspace
 
 home, point = sys.argv[1:]
 
@@ -18,7 +18,7 @@ def die_at(here):
         os._exit(137)
 
 
-workspace = Workspace.open(Path(home), "drafter", PASSWORD)
+workspace = unlock_workspace(Path(home), "drafter", PASSWORD)
 replies, drafter, run, replace = workspace.replies, workspace.user, workspace.replies.run, Path.replace
 Path.replace = lambda self, target: (self.suffix == ".part" and die_at("intent")) or replace(self, target)
 file.sync_folder = lambda folder: die_at("rename")

@@ -23,6 +23,7 @@ from kb.search.index import Index
 from models.bert import Bert
 from models.catalogue import CATALOGUE, QUICK_DRAFT
 from models.gateway import Generation
+from tests.support.workspaces import create_workspace, unlock_workspace
 
 PASSWORD = "correct horse battery"
 
@@ -157,7 +158,7 @@ def make_office(tmp_path, tmp_path_factory, built_homes, monkeypatch):
     def make(sample="bank-en", real=False):
         if sample not in built_homes:
             home = tmp_path_factory.mktemp("built") / "home"
-            workspace, _ = Workspace.create(home, "admin", PASSWORD, sample=sample, model=QUICK_DRAFT)
+            workspace, _ = create_workspace(home, "admin", PASSWORD, sample=sample, model=QUICK_DRAFT)
             workspace.users.add(workspace.user, "drafter", PASSWORD, [Role.DRAFTER, Role.BOOKKEEPER])
             workspace.users.add(workspace.user, "approver", PASSWORD, [Role.APPROVER])
             if sample:
@@ -169,7 +170,7 @@ def make_office(tmp_path, tmp_path_factory, built_homes, monkeypatch):
         if not real:
             monkeypatch.setattr(Bert, "run", lambda bert, tokens: _run_once(bert, tuple(tokens)))
         home = shutil.copytree(built_homes[sample], tmp_path / f"home-{len(opened)}")
-        workspace = Workspace.open(home, "admin", PASSWORD, real_runtime() if real else scripted_runtime())
+        workspace = unlock_workspace(home, "admin", PASSWORD, real_runtime() if real else scripted_runtime())
         opened.append(workspace)
         others = (workspace.users.authenticate(name, PASSWORD) for name in ("drafter", "approver"))
         return Office(workspace, workspace.user, *others)

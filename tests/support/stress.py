@@ -17,8 +17,8 @@ from pathlib import Path
 
 from engine.base.errors import ConflictError
 from engine.formats.message import Message
-from engine.workspace import Workspace
 from tests.support.office import PASSWORD, scripted_runtime
+from tests.support.workspaces import unlock_workspace
 
 QUESTIONS = ("What is the interest rate on a six-month deposit?", "What are your opening hours?")
 KILLS = {"time": 0.6, "statement": 600, "rename": 4}  # how far a writer can get: seconds, or events
@@ -30,7 +30,7 @@ def message(number):
 
 class Run:
     def __init__(self, home):
-        self.workspace = Workspace.open(home, "drafter", PASSWORD, scripted_runtime())
+        self.workspace = unlock_workspace(home, "drafter", PASSWORD, scripted_runtime())
         self.drafter, self.approver = self.workspace.user, self.workspace.users.authenticate("approver", PASSWORD)
         self.replies, self.outbox = self.workspace.replies, self.workspace.settings.outbox
         self.witness = home.with_name(f"{home.name}-witness")

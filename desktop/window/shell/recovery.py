@@ -13,7 +13,7 @@ from desktop.window.widgets.forms import NewPassword
 from desktop.wording import backup as words
 from desktop.wording.i18n import tr
 from engine.admin.restore.service import Login, NoTombstonesError, Restored, restore
-from engine.core.users import recover
+from engine.admin.setup import recover
 from engine.store.snapshot import OWN_FOLDER, SUFFIX
 
 Leave = Callable[[str], object]  # takes what to tell the person on the next page

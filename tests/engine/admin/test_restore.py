@@ -12,8 +12,8 @@ from engine.base.values import now
 from engine.core import tombstones
 from engine.formats.message import Message
 from engine.store import database
-from engine.workspace import Workspace
 from tests.support.office import PASSWORD, Office, scripted_runtime, send_as
+from tests.support.workspaces import create_workspace, unlock_workspace
 
 ADMIN = Login("admin", PASSWORD)
 QUESTION = "What is the interest rate on a six-month deposit?"
@@ -24,7 +24,7 @@ def reopen():
     opened = []
 
     def open_office(home):
-        opened.append(workspace := Workspace.open(home, "admin", PASSWORD, scripted_runtime()))
+        opened.append(workspace := unlock_workspace(home, "admin", PASSWORD, scripted_runtime()))
         others = (workspace.users.authenticate(name, PASSWORD) for name in ("drafter", "approver"))
         return Office(workspace, workspace.user, *others)
 
@@ -187,13 +187,13 @@ def test_a_damaged_workspace_is_kept_aside_and_its_own_tombstones_apply(bare, re
 
 
 def test_the_recovery_code_restores_when_every_password_is_lost(tmp_path):
-    workspace, code = Workspace.create(tmp_path / "home", "admin", PASSWORD)
+    workspace, code = create_workspace(tmp_path / "home", "admin", PASSWORD)
     backup = workspace.backups.make(workspace.user).path
     workspace.close()
     with pytest.raises(SignInError):
         restore(backup, workspace.home, Login("admin", "a new password"))
     restore(backup, workspace.home, Login("admin", "a new password", code.lower()))
-    workspace = Workspace.open(workspace.home, "admin", "a new password")
+    workspace = unlock_workspace(workspace.home, "admin", "a new password")
     assert workspace.audit_log.verify().ok and backup.exists()
     workspace.close()
 
@@ -213,7 +213,7 @@ def test_refusals_leave_the_workspace_as_it_is(bare, tmp_path):
         with pytest.raises(RefusedError, match="admin"):
             restore(backup, home, Login(name, PASSWORD))
     assert (home / "workspace.db").read_bytes() == before and not list(home.glob("replaced*"))
-    Workspace.create(tmp_path / "other", "admin", PASSWORD)[0].close()
+    create_workspace(tmp_path / "other", "admin", PASSWORD)[0].close()
     with pytest.raises(RefusedError, match="another workspace"):
         restore(backup, tmp_path / "other", ADMIN)
 

@@ -9,15 +9,15 @@ import pytest
 from desktop.wording.steps import STEPS
 from engine.admin.restore.reinstating import REINSTATE
 from engine.admin.restore.service import Login, restore
+from engine.admin.setup import recover
 from engine.base.errors import RefusedError, SignInError
 from engine.base.values import today
 from engine.core import rights
-from engine.core.users import recover
 from engine.formats.message import Message
 from engine.privacy.splitting import Split
-from engine.workspace import Workspace
 from tests import ROOT
 from tests.support.office import PASSWORD, Office, scripted_runtime, send_as
+from tests.support.workspaces import create_workspace, unlock_workspace
 
 ADMIN, NEW, HOURS = Login("admin", PASSWORD), "another password", "What are your opening hours?"
 KIM, LEE = "kim@example.org", "lee@example.org"
@@ -59,7 +59,9 @@ def back(request, office, tmp_path):
             if request.param == "disk lost":
                 shutil.rmtree(office.workspace.home)
             result = restore(path, office.workspace.home, login)
-            opened.append(workspace := Workspace.open(office.workspace.home, login.name, password, scripted_runtime()))
+            opened.append(
+                workspace := unlock_workspace(office.workspace.home, login.name, password, scripted_runtime())
+            )
             assert workspace.audit_log.verify().ok
             return Office(workspace, *[workspace.user] * 3), result
 
@@ -83,9 +85,9 @@ def test_users(office, back):
         assert office.workspace.users.list() == users and result.kept == {"users": 4}
     for name in ("approver", "drafter", "admin"):
         with pytest.raises(SignInError):
-            Workspace.open(office.workspace.home, name, PASSWORD)
+            unlock_workspace(office.workspace.home, name, PASSWORD)
     for name, password in (("drafter", NEW), ("newcomer", PASSWORD)):
-        Workspace.open(office.workspace.home, name, password).close()
+        unlock_workspace(office.workspace.home, name, password).close()
 
 
 def test_todays_password_opens_an_older_backup(office):
@@ -106,26 +108,26 @@ def test_a_former_admin_cannot_restore(office, back):
 
 @pytest.mark.parametrize("with_code", [False, True])
 def test_a_password_set_with_the_recovery_code(tmp_path, with_code):
-    workspace, code = Workspace.create(home := tmp_path / "home", "admin", PASSWORD)
+    workspace, code = create_workspace(home := tmp_path / "home", "admin", PASSWORD)
     workspace.users.add(workspace.user, "boris", PASSWORD, ["approver"])
     backup = workspace.backups.make(workspace.user).path
     workspace.close()
     recover(home, code, "boris", NEW)
     result = restore(backup, home, Login("admin", PASSWORD, code if with_code else ""))
     with pytest.raises(SignInError):
-        Workspace.open(home, "boris", PASSWORD)
+        unlock_workspace(home, "boris", PASSWORD)
     assert result.need_code == (() if with_code else ("boris",))
     if not with_code:
         with pytest.raises(RefusedError, match="once more"):
-            Workspace.open(home, "boris", NEW)
+            unlock_workspace(home, "boris", NEW)
         recover(home, code, "boris", NEW)
-    with closing(Workspace.open(home, "boris", NEW)) as workspace:
+    with closing(unlock_workspace(home, "boris", NEW)) as workspace:
         workspace.audit_log.record("boris", "approve", "ok", signer=workspace.user)
         assert workspace.audit_log.verify().ok
 
 
 def test_an_admin_who_came_after_the_backup_restores_with_the_code(tmp_path):
-    workspace, code = Workspace.create(home := tmp_path / "home", "founder", PASSWORD)
+    workspace, code = create_workspace(home := tmp_path / "home", "founder", PASSWORD)
     backup = workspace.backups.make(workspace.user).path
     workspace.users.add(workspace.user, "admin", PASSWORD, ["admin"])
     workspace.users.disable(workspace.user, "founder")
@@ -133,7 +135,7 @@ def test_an_admin_who_came_after_the_backup_restores_with_the_code(tmp_path):
     with pytest.raises(RefusedError, match="recovery code"):
         restore(backup, home, ADMIN)
     restore(backup, home, Login("admin", NEW, code))
-    with closing(Workspace.open(home, "admin", NEW)) as workspace:
+    with closing(unlock_workspace(home, "admin", NEW)) as workspace:
         assert [each.active for each in workspace.users.list()] == [True, False] and workspace.audit_log.verify().ok
 
 
@@ -217,7 +219,7 @@ def test_a_pasted_question_that_only_grew_old_may_be_asked_again(office, clock):
 def test_what_the_released_version_did_after_a_backup_is_carried_too(tmp_path):
     """Its workspace holds no tombstones of rights, so the upgrade notes them."""
     home = shutil.copytree(ROOT / "tests/fixtures/format-1/workspace", tmp_path / "home")
-    with closing(Workspace.open(home, "admin", PASSWORD)) as workspace:
+    with closing(unlock_workspace(home, "admin", PASSWORD)) as workspace:
         backup = workspace.backups.make(workspace.user).path
         workspace.audit_log.listeners = ()
         workspace.users.disable(workspace.user, "approver")
@@ -252,7 +254,7 @@ def test_an_address_that_two_people_were_found_to_share_links_nobody_again(offic
 
 def test_a_restore_says_so_when_the_released_version_took_its_rights_with_it(tmp_path):
     home = shutil.copytree(ROOT / "tests/fixtures/format-1/workspace", tmp_path / "home")
-    with closing(Workspace.open(home, "admin", PASSWORD)) as workspace:
+    with closing(unlock_workspace(home, "admin", PASSWORD)) as workspace:
         (released,) = workspace.backups.status(workspace.user).backups
     backup = shutil.copy(released.path, tmp_path)
     assert restore(Path(backup), home, ADMIN).rights_read
@@ -265,9 +267,9 @@ def test_a_restore_says_so_when_the_released_version_took_its_rights_with_it(tmp
 def test_a_stale_copy_of_the_workspace_does_not_overrule_a_newer_backup(tmp_path):
     kept = ROOT / "tests/fixtures/format-1/workspace"
     home, stale = (shutil.copytree(kept, tmp_path / name) for name in ("home", "stale"))
-    with closing(Workspace.open(home, "admin", PASSWORD)) as workspace:
+    with closing(unlock_workspace(home, "admin", PASSWORD)) as workspace:
         workspace.users.set_roles(workspace.user, "approver", ["trainee"])
         backup, users = workspace.backups.make(workspace.user).path, workspace.users.list()
     restore(backup, stale, ADMIN, tombstone_folder=home)
-    with closing(Workspace.open(stale, "admin", PASSWORD)) as workspace:
+    with closing(unlock_workspace(stale, "admin", PASSWORD)) as workspace:
         assert workspace.users.list() == users

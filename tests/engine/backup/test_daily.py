@@ -63,8 +63,8 @@ def test_a_full_disk_is_named_wherever_the_backup_meets_it(bare):
     script = f"""
 import pathlib, resource, sys
 from engine.base.errors import StorageError
-from engine.workspace import Workspace
-workspace = Workspace.open(home := pathlib.Path(sys.argv[1]), "admin", {PASSWORD!r})
+from tests.support.workspaces import unlock_workspace
+workspace = unlock_workspace(home := pathlib.Path(sys.argv[1]), "admin", {PASSWORD!r})
 for share in (0.3, 0.6, 0.95, 1.001):
     workspace.store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     resource.setrlimit(resource.RLIMIT_FSIZE, (int(share * (home / "workspace.db").stat().st_size), -1))

@@ -16,10 +16,10 @@ from engine.ledger.records import Account
 from engine.policy.rules import starter_policy
 from engine.proof.disclosure import disclose
 from engine.store import database
-from engine.workspace import Workspace
 from tests.engine.books.closing import MARCH, adjustments, bill, fill
 from tests.support.bookkeeping import invoice, movement, receive
 from tests.support.office import PASSWORD
+from tests.support.workspaces import unlock_workspace
 
 
 @pytest.fixture
@@ -199,7 +199,7 @@ def test_a_close_that_stopped_after_its_lock_gets_its_report_at_the_next_sign_in
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr("engine.books.report.figures.build", lambda *arguments: sys.exit())
         close(firm)
-    with closing(Workspace.open(firm.workspace.home, "drafter", PASSWORD)) as workspace:
+    with closing(unlock_workspace(firm.workspace.home, "drafter", PASSWORD)) as workspace:
         assert workspace.closes.report(workspace.user, MARCH).profit[0] == 77_000
 
 
@@ -224,7 +224,7 @@ def test_nothing_slips_in_between_the_signature_and_the_report(firm, closes, mon
 
 
 def test_two_people_who_start_at_once_get_one_close(firm, closes):
-    with closing(Workspace.open(firm.workspace.home, "drafter", PASSWORD)) as other, ThreadPoolExecutor(2) as pool:
+    with closing(unlock_workspace(firm.workspace.home, "drafter", PASSWORD)) as other, ThreadPoolExecutor(2) as pool:
         views = list(pool.map(lambda each: each.closes.start(each.user, MARCH), (firm.workspace, other)))
     assert views[0].id == views[1].id and closes.cases.counts() == {"awaiting_approval": 1}
 
@@ -236,7 +236,7 @@ def test_a_process_killed_while_posting_resumes(firm, closes, tmp_path):
         home = shutil.copytree(firm.workspace.home, tmp_path / str(point))
         command = [sys.executable, "-m", "tests.engine.payments.killed_posting", home, case, str(point)]
         assert subprocess.run(command, check=False).returncode == 137
-        with closing(Workspace.open(home, "approver", PASSWORD)) as workspace:
+        with closing(unlock_workspace(home, "approver", PASSWORD)) as workspace:
             assert (workspace.closes.cases.get(case).state, len(adjustments(workspace))) == (found, found == "closed")
             with suppress(ConflictError):
                 workspace.closes.approve(workspace.user, case)
@@ -256,7 +256,7 @@ def test_a_restore_voids_a_close_that_was_signed_since_and_warns_the_next(firm, 
     keys = [each.entry.key for each in adjustments(workspace)]
     workspace.close()
     restore(backup, workspace.home, Login("admin", PASSWORD))
-    with closing(Workspace.open(workspace.home, "admin", PASSWORD)) as restored:
+    with closing(unlock_workspace(workspace.home, "admin", PASSWORD)) as restored:
         assert restored.closes.cases.get(case).reasons == ("restored",)
         again = restored.closes.start(firm.drafter, MARCH).close
         assert again.again and [entry.key for entry in again.entries] == keys

@@ -12,9 +12,9 @@ from engine.base.errors import InputError, RefusedError
 from engine.books.review.records import Evidence, Judgement
 from engine.ledger.financial_statements import FinancialStatements, month_start
 from engine.ledger.records import Entry, Line
-from engine.workspace import Workspace
 from tests.support.bookkeeping import invoice
 from tests.support.office import PASSWORD
+from tests.support.workspaces import unlock_workspace
 
 NOW = date(2025, 7, 3)
 
@@ -282,7 +282,7 @@ def test_specialists_read_one_snapshot(firm):
 
 def test_two_workspaces_at_once_make_no_duplicates(firm):
     firm.add("1", 100, date(2025, 1, 1))
-    other = Workspace.open(firm.workspace.home, "admin", PASSWORD)
+    other = unlock_workspace(firm.workspace.home, "admin", PASSWORD)
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda each: each.reviews.run(each.user, NOW), [firm.workspace, other] * 2))
     other.close()

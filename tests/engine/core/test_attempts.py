@@ -3,16 +3,16 @@ from contextlib import closing, suppress
 import pytest
 
 from engine.admin.restore.service import Login, check
+from engine.admin.setup import recover
 from engine.base.errors import RefusedError, SignInError
 from engine.core import attempts
-from engine.core.users import recover
-from engine.workspace import Workspace
 from tests.support.office import PASSWORD
+from tests.support.workspaces import create_workspace, unlock_workspace
 
 
 @pytest.fixture
 def founded(tmp_path):
-    workspace, code = Workspace.create(tmp_path / "home", "Анна", PASSWORD)
+    workspace, code = create_workspace(tmp_path / "home", "Анна", PASSWORD)
     workspace.users.add(workspace.user, "Boris", PASSWORD, ["drafter"])
     with closing(workspace):
         yield workspace, code
@@ -21,7 +21,7 @@ def founded(tmp_path):
 def guess(workspace, times, name="анна"):
     for _ in range(times):
         with pytest.raises(SignInError):
-            Workspace.open(workspace.home, name, "not the password")
+            unlock_workspace(workspace.home, name, "not the password")
 
 
 def wait_of(workspace, name="Анна"):

@@ -7,20 +7,20 @@ from contextlib import closing
 import pytest
 
 from engine.admin.restore.service import Login, restore
+from engine.admin.setup import recover
 from engine.base.errors import RefusedError, SignInError, StorageError
 from engine.core import attempts, keyring
-from engine.core.users import recover
 from engine.store import Store
 from engine.store.connection import Connection
 from engine.store.files import KEYRING, disk_full
-from engine.workspace import Workspace
 from tests import ROOT
 from tests.support.office import PASSWORD
+from tests.support.workspaces import create_workspace, unlock_workspace
 
 
 @pytest.fixture
 def founded(tmp_path):
-    workspace, code = Workspace.create(tmp_path / "home", "admin", PASSWORD)
+    workspace, code = create_workspace(tmp_path / "home", "admin", PASSWORD)
     for name in ("leaver", "stayer"):
         workspace.users.add(workspace.user, name, PASSWORD, ["admin"])
     with closing(workspace):
@@ -37,7 +37,7 @@ def opens(home, keys):
 
 def signs_in(home, name, password=PASSWORD):
     try:
-        with closing(Workspace.open(home, name, password)) as workspace:
+        with closing(unlock_workspace(home, name, password)) as workspace:
             return workspace.audit_log.verify().ok
     except SignInError:
         return False
@@ -83,7 +83,7 @@ def test_other_threads_and_processes_go_on_under_the_new_key_but_the_leavers_doe
         except Exception as error:
             faults.append(error)
 
-    stayer, leaver = (Workspace.open(workspace.home, name, PASSWORD) for name in ("stayer", "leaver"))
+    stayer, leaver = (unlock_workspace(workspace.home, name, PASSWORD) for name in ("stayer", "leaver"))
     writers = [threading.Thread(target=write, args=[each]) for each in (stayer, workspace)]
     for writer in writers:
         writer.start()
@@ -149,7 +149,7 @@ def test_a_released_workspace_changes_its_key_with_nobody_elses_password(tmp_pat
     kept = ROOT / "tests/fixtures/format-1"
     home = shutil.copytree(kept / "workspace", tmp_path / "home")
     known = attempts.unlock(home, "drafter", PASSWORD)
-    with closing(Workspace.open(home, "admin", PASSWORD)) as workspace:
+    with closing(unlock_workspace(home, "admin", PASSWORD)) as workspace:
         workspace.users.disable(workspace.user, "drafter")
         (before_update,) = workspace.backups.status(workspace.user).backups
     assert not opens(home, known) and (home / KEYRING).read_bytes() != (kept / "workspace" / KEYRING).read_bytes()

@@ -10,11 +10,11 @@ import pytest
 from desktop.wording.i18n import translate_message
 from engine.base.person import Role
 from engine.core.role_upgrade import DUE, RoleUpgrade
-from engine.workspace import Workspace
 from tests import ROOT
 from tests.support.bookkeeping import invoice
 from tests.support.changed import later_hours
 from tests.support.office import PASSWORD, scripted_runtime
+from tests.support.workspaces import unlock_workspace
 
 RELEASED = ROOT / "tests/fixtures"
 
@@ -42,7 +42,7 @@ def roles(workspace):
 )
 def test_a_released_workspace_keeps_what_was_used(tmp_path, kept, drafter, told):
     home = shutil.copytree(RELEASED / kept / "workspace", tmp_path / "home")
-    with closing(Workspace.open(home, "admin", PASSWORD, scripted_runtime())) as workspace:
+    with closing(unlock_workspace(home, "admin", PASSWORD, scripted_runtime())) as workspace:
         upgrade, admin = upgraded(workspace), workspace.user
         expected = {"admin": set(Role) - {"trainee"}, "approver": {"approver"}, "drafter": drafter}
         assert roles(workspace) == expected

@@ -8,11 +8,12 @@ import pytest
 
 from audit import log
 from desktop.wording import catalog, i18n
+from engine.admin.setup import recover
 from engine.base.errors import InputError, RefusedError, SignInError, StorageError
 from engine.base.person import Role
 from engine.core import attempts, keyring
 from engine.core.audit_log import AuditLog
-from engine.core.users import User, Users, recover
+from engine.core.users import User, Users
 from engine.store import Store
 from engine.store.files import KEYRING, disk_full
 from tests import ROOT

@@ -2,8 +2,8 @@ from contextlib import closing
 
 from engine.admin.restore.service import Login, restore
 from engine.privacy.splitting import Split
-from engine.workspace import Workspace
 from tests.support.office import PASSWORD, Office, scripted_runtime
+from tests.support.workspaces import unlock_workspace
 
 BOX, HOME, TOM, PHONE = "willow@mail.example", "hales@mail.example", "tom@mail.example", "+447700900456"
 
@@ -23,7 +23,7 @@ def test_people_who_were_told_apart_after_a_backup_stay_apart(office, customers,
     workspace.close()
 
     restore(backup, workspace.home, Login("admin", PASSWORD))
-    with closing(Workspace.open(workspace.home, "admin", PASSWORD, scripted_runtime())) as workspace:
+    with closing(unlock_workspace(workspace.home, "admin", PASSWORD, scripted_runtime())) as workspace:
         office = Office(workspace, *[workspace.user] * 3)
         assert [workspace.customers.of_case(workspace.user, case) for case in cases] == before
         assert all(workspace.customers.get(workspace.user, each).withdrawn for each in before[:2])

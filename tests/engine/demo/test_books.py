@@ -22,7 +22,7 @@ def made(make_office, monkeypatch):
         monkeypatch.setattr("engine.books.review.facts.today", lambda: day)
         workspace, recent = make_office(None).workspace, takings(language, day).invoices
         workspace.invoices.add(workspace.user, recent)
-        planted = add_books(workspace, language, day, faults, recent)
+        planted = add_books(workspace, workspace.user, language, day, faults, recent)
         assert workspace.reviews.run(workspace.user, day).status == "complete"
         return workspace, planted, [each.sighting for each in workspace.reviews.findings(workspace.user)]
 
@@ -54,10 +54,10 @@ def test_every_planted_fault_is_found_and_nothing_else(made, language, day):
 def test_books_that_were_interrupted_are_completed_and_add_nothing_twice(make_office):
     workspace, day = make_office(None).workspace, today()
     write_files(workspace.home / FOLDER, "en", day)
-    add_books(workspace, "en", day, besides=takings("en", day).invoices)
+    add_books(workspace, workspace.user, "en", day, besides=takings("en", day).invoices)
     before = workspace.ledger.fingerprint(), workspace.payments.counts(workspace.user)
-    complete_books(workspace, "en")
+    complete_books(workspace, workspace.user, "en")
     length = workspace.log_reader.length()
-    complete_books(workspace, "en")
+    complete_books(workspace, workspace.user, "en")
     assert (workspace.ledger.fingerprint(), workspace.payments.counts(workspace.user)) == before
     assert workspace.log_reader.length() == length

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from engine.core.workflow.deciding import decider
 from engine.store import database
-from engine.workspace import Workspace
 from tests.support.office import PASSWORD
+from tests.support.workspaces import unlock_workspace
 
 home, case, point = sys.argv[1:]
-workspace = Workspace.open(Path(home), "approver", PASSWORD)
+workspace = unlock_workspace(Path(home), "approver", PASSWORD)
 commit, boundaries = database._commit, itertools.count()
 
 

@@ -15,9 +15,9 @@ from engine.base.values import now
 from engine.ledger.journal import Ledger
 from engine.policy.rules import starter_policy
 from engine.store import database
-from engine.workspace import Workspace
 from tests.support.bookkeeping import PAID, invoice, left, pay, post
 from tests.support.office import PASSWORD, Office
+from tests.support.workspaces import unlock_workspace
 
 
 @pytest.fixture
@@ -161,7 +161,7 @@ def test_a_failed_read_back_is_never_verified(firm, monkeypatch, read, reason):
 
 def expect_posted_once(home, batch):
     """Returns the batch's state as the kill left it."""
-    with closing(Workspace.open(home, "approver", PASSWORD)) as workspace:
+    with closing(unlock_workspace(home, "approver", PASSWORD)) as workspace:
         found = workspace.batches.cases.get(batch).state
         assert len(payments_in(workspace)) == (2 if found == "verified" else 0)
         with suppress(ConflictError):
@@ -230,7 +230,7 @@ def test_a_restore_says_which_payments_were_posted_before(firm, tmp_path):
     keys = payments_in(workspace)
     workspace.close()
     restore(backup, home, Login("admin", PASSWORD))
-    with closing(Workspace.open(home, "admin", PASSWORD)) as workspace:
+    with closing(unlock_workspace(home, "admin", PASSWORD)) as workspace:
         firm = Office(workspace, firm.admin, firm.drafter, firm.approver)
         assert workspace.batches.cases.get(batch).reasons == ("restored",)
         pay(firm, 7, {"1": 7})

@@ -16,9 +16,9 @@ from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import Answers
 from engine.ledger.imports import Consequences, Sum
 from engine.payments.records import Match
-from engine.workspace import Workspace
 from tests.support.bookkeeping import DAY, PAID, invoice, left, movement, pay, post
 from tests.support.office import PASSWORD
+from tests.support.workspaces import unlock_workspace
 
 A, B, C = (movement(amount, id=f"BANK-ID-{amount}") for amount in (1_000, -2_000, 3_000))
 KINDS = "statement", "list"
@@ -288,7 +288,7 @@ def test_imports_of_the_version_before_the_register_can_be_taken_back(office, tm
     first, second = bring(office, A, B).number, bring(office, B, C).number
     office.workspace.store.db.executescript(BEFORE_THE_REGISTER)
 
-    with closing(Workspace.open(office.workspace.home, "admin", PASSWORD, office.workspace.runtime)) as workspace:
+    with closing(unlock_workspace(office.workspace.home, "admin", PASSWORD, office.workspace.runtime)) as workspace:
         imports, by = workspace.imports, workspace.user
         found = {(each.kind, each.rows, each.known): each.number for each in imports.listing(by)}
         assert list(found) == [("statement", 1, 1), ("statement", 2, 0), ("bill", 1, 0), ("invoice", 2, 0)]

@@ -11,8 +11,8 @@ from engine.privacy import purge
 from engine.replies import internal_notes
 from engine.replies.outbox import file
 from engine.replies.workflow import ENDED, OPEN, RUNNING
-from engine.workspace import Workspace
 from tests.support.office import PASSWORD
+from tests.support.workspaces import unlock_workspace
 
 ANNA, BORIS = "zanna.quorrel@example.org", "boris.vexley@example.org"
 QUESTION = "What are your opening hours? Call me on +44 7700 900123."
@@ -90,7 +90,7 @@ def test_a_kill_after_the_commit_is_finished_at_the_next_open(office):
     workspace, anna = office.workspace, sent(office, ANNA)
     workspace.erasure.destroy(office.admin, "request", [1], [anna.customer_id])
     assert office.outbox() and b"quorrel" in decrypted(workspace)
-    reopened = Workspace.open(workspace.home, "drafter", PASSWORD, workspace.runtime)
+    reopened = unlock_workspace(workspace.home, "drafter", PASSWORD, workspace.runtime)
     assert not office.outbox() and b"quorrel" not in decrypted(reopened)
     reopened.close()
     assert workspace.erasure.history(office.admin)[0].finished
@@ -98,7 +98,7 @@ def test_a_kill_after_the_commit_is_finished_at_the_next_open(office):
 
 def test_a_reader_that_keeps_the_log_leaves_the_erasure_unfinished_and_without_an_act(office, tmp_path):
     workspace, anna = office.workspace, sent(office, ANNA)
-    reader = Workspace.open(workspace.home, "drafter", PASSWORD, workspace.runtime)
+    reader = unlock_workspace(workspace.home, "drafter", PASSWORD, workspace.runtime)
     reader.store.db.execute("BEGIN")
     reader.store.db.execute("SELECT * FROM cases").fetchall()
     workspace.store.db.execute("PRAGMA busy_timeout = 10")

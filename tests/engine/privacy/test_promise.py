@@ -46,13 +46,13 @@ import engine.knowledge.bases
 from engine.demo.office import STORIES
 from engine.base.person import Role
 from engine.replies.data import Message
-from engine.workspace import Workspace
+from tests.support.workspaces import create_workspace
 from models.catalogue import QUICK_DRAFT
 from tests.support.office import PASSWORD, VECTORS
 
 VECTORS.update(pickle.load(sys.stdin.buffer))
 engine.knowledge.bases.Memo = lambda store: VECTORS
-workspace, _ = Workspace.create(Path(sys.argv[1]), "admin", PASSWORD, sample="bank-en", model=QUICK_DRAFT)
+workspace, _ = create_workspace(Path(sys.argv[1]), "admin", PASSWORD, sample="bank-en", model=QUICK_DRAFT)
 admin, replies = workspace.user, workspace.replies
 workspace.users.add(admin, "approver", PASSWORD, [Role.APPROVER])
 text = STORIES["en"] + " Write to helen@mail.example. Елена Сорокина."

@@ -8,9 +8,9 @@ from audit.errors import AuditError
 from audit.note import read_checkpoint
 from engine.base.errors import InputError, RefusedError
 from engine.proof.tree import TILE, Tree
-from engine.workspace import Workspace
 from tests.engine.proof.forging import replace_log, rewritten
 from tests.support.office import PASSWORD
+from tests.support.workspaces import unlock_workspace
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_records_are_uncovered_until_a_checkpoint_which_closing_writes(office):
     covered = status(office).size
     grow(office, covered + 3)
     assert (status(office).uncovered, status(office).problem) == (3, None)
-    Workspace.open(office.workspace.home, "drafter", PASSWORD, office.workspace.runtime).close()
+    unlock_workspace(office.workspace.home, "drafter", PASSWORD, office.workspace.runtime).close()
     assert (status(office).size, status(office).uncovered) == (covered + 4, 0)
 
 

@@ -7,8 +7,8 @@ from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.knowledge.bases import Memo
 from engine.replies.data import Mark
 from engine.replies.retrieving import find_entries
-from engine.workspace import Workspace
 from tests.support.office import ODD_QUESTION, PASSWORD, send_as
+from tests.support.workspaces import unlock_workspace
 
 LETTER = f"Hello, this is Maria Lopez.\n{ODD_QUESTION}\nKind regards, Maria"
 
@@ -55,7 +55,7 @@ def test_erasure_takes_the_example_from_the_store_and_from_another_process(offic
     own_keys = workspace.knowledge.vectors(ODD_QUESTION).keys()
     taught = office.draft(ODD_QUESTION)
     pins = workspace.replies.cases.get(taught.id).data.pins
-    other = Workspace.open(workspace.home, "admin", PASSWORD, workspace.runtime)
+    other = unlock_workspace(workspace.home, "admin", PASSWORD, workspace.runtime)
     try:
         assert searched_again(other, taught) and other.knowledge.intact(pins.learned)
         here, there = (weakref.ref(each.knowledge.index(pins.kb, pins.learned)) for each in (workspace, other))

@@ -14,9 +14,9 @@ from engine.base.values import now, today
 from engine.core.workflow import runner
 from engine.replies.outbox import file as outbox
 from engine.replies.outbox import service, tidying
-from engine.workspace import Workspace
 from tests import ROOT
 from tests.support.office import PASSWORD, scripted_runtime, send_as
+from tests.support.workspaces import unlock_workspace
 
 HOURS, ANNA = "What are your opening hours?", "Anna Lee <anna@example.org>"
 
@@ -261,7 +261,7 @@ def test_files_that_a_restore_left_without_their_cases_go_too(office, after):
         send_as(office, HOURS)
     office.workspace.close()
     restore(backup, home, Login("admin", PASSWORD))
-    with closing(Workspace.open(home, "admin", PASSWORD, scripted_runtime())) as workspace:
+    with closing(unlock_workspace(home, "admin", PASSWORD, scripted_runtime())) as workspace:
         assert after(workspace, hours=1) == ["R-1.txt", "R-2.txt", "R-3.txt"]
         workspace.outbox.collect(workspace.user, "R-3", "said")
         assert after(workspace, days=6) == [] and told(workspace, workspace.user) == [("Nobody", "R-2, R-1")]
@@ -271,7 +271,7 @@ def test_a_released_workspaces_old_file_goes_without_a_false_alarm(tmp_path, aft
     home = shutil.copytree(ROOT / "tests/fixtures/format-1/workspace", tmp_path / "home")
     (home / "outbox").mkdir()
     (home / "outbox/R-1.eml").write_text("To: anna@example.org")
-    with closing(Workspace.open(home, "admin", PASSWORD, scripted_runtime())) as workspace:
+    with closing(unlock_workspace(home, "admin", PASSWORD, scripted_runtime())) as workspace:
         workspace.calendar.confirm(workspace.user, today())
         assert after(workspace, days=4000) == [] and workspace.outbox.uncollected(workspace.user) == []
         (notice,) = workspace.outbox.notices(workspace.user)

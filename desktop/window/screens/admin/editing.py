@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, clear, column, frame, label, row, scrolling
+from desktop.window.widgets.forms import Call
 from desktop.wording.catalog import current_language
 from desktop.wording.i18n import tr
-from engine.base.person import Person
 from engine.policy.change import Change
 
 
@@ -48,6 +48,7 @@ class FormTab(Screen):
         self._readers: dict[Any, Callable[[], Any]] = {}
         self._before: dict[Any, Any] = {}
         self.values: Mapping[Any, Any] = {}
+        self.seen: Any = None  # what `read` gave, when the controls were last untouched
         self.notice, self.body, self._state = Banner(), column(gap=12), label(role="muted")
         self.save, self.undo = button(verb, self._save, "primary"), button(tr("Discard changes"), self._discard)
         self.page = scrolling(column(self.body, STRETCH, margin=20))
@@ -56,7 +57,11 @@ class FormTab(Screen):
         self.setLayout(column(self.page, frame(column(self.notice, foot, margin=12), "bar"), gap=0))
         self._arm()
 
-    def read(self, by: Person) -> Mapping[Any, Any]:
+    def read(self) -> Call:
+        raise NotImplementedError
+
+    def fields(self, form: Any) -> Mapping[Any, Any]:
+        """The values by key, of what `read` gave."""
         raise NotImplementedError
 
     def lay_out(self) -> None:
@@ -70,7 +75,7 @@ class FormTab(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        self.session.ask(self, self.read, self._show, self.notice.fail)
+        self.session.ask(self, self.read(), self._show, self.notice.fail)
 
     def settle(self, then: Callable[[], object]) -> None:
         def leave() -> None:
@@ -85,7 +90,7 @@ class FormTab(Screen):
     def changed(self) -> dict[Any, Any]:
         return {key: value for key, read in self._readers.items() if (value := read()) != self._before[key]}
 
-    def submit(self, call: Callable[[Person], Any], done: Callable[[Any], object]) -> None:
+    def submit(self, call: Call, done: Callable[[Any], object]) -> None:
         def ended(outcome: object) -> None:
             self.setEnabled(True)
             if isinstance(outcome, Exception):
@@ -166,9 +171,9 @@ class FormTab(Screen):
         self.controls[key], self._readers[key], self._before[key] = control, read, read()
         return control
 
-    def _show(self, values: Mapping[Any, Any]) -> None:
-        if values != self.values and not self.changed():
-            self.values = values
+    def _show(self, form: Any) -> None:
+        if form != self.seen and not self.changed():
+            self.seen, self.values = form, self.fields(form)
             self._build()
 
     def _build(self) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 from desktop.window.screens.admin.editing import FormTab, announce, narrow
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, Item, captioned, card, column, explain, label, row
+from desktop.window.widgets.forms import Call
 from desktop.wording.catalog import LANGUAGES
 from desktop.wording.i18n import N_, tr
 from engine.base.errors import InputError
@@ -67,7 +68,13 @@ class PolicyTab(FormTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session, tr("Publish the policy"))
 
-    def read(self, by: Person) -> Mapping[Any, Any]:
+    def read(self) -> Call:
+        return self._read
+
+    def fields(self, form: Any) -> Mapping[Any, Any]:
+        return form
+
+    def _read(self, by: Person) -> Mapping[Any, Any]:
         text, proposal = policy_form.current(self.session.workspace.changes, by)
         return policy_form.fields(parse_policy(text)) | {PROPOSAL: proposal and proposal.id}
 

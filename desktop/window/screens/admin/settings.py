@@ -9,6 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from desktop.window.screens.admin.editing import FormTab, narrow
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, captioned, card, choice, label, row
+from desktop.window.widgets.forms import Call
 from desktop.wording.catalog import LANGUAGES
 from desktop.wording.i18n import tr
 from engine.base.person import Person
@@ -27,7 +28,13 @@ class SettingsTab(FormTab):
             "books": session.workspace.reviews,
         }
 
-    def read(self, by: Person) -> Mapping[Any, Any]:
+    def read(self) -> Call:
+        return self._read
+
+    def fields(self, form: Any) -> Mapping[Any, Any]:
+        return form
+
+    def _read(self, by: Person) -> Mapping[Any, Any]:
         names = "organisation", "language", "idle_minutes", "outbox"
         in_use = {key: service.in_use() for key, service in self._optional.items()}
         return {name: getattr(self._settings, name) for name in names} | in_use
@@ -72,7 +79,7 @@ class SettingsTab(FormTab):
 
     def _saved(self, _: object) -> None:
         self.notice.tell("good", tr("The settings are saved."))
-        self.values = {**self.values, "payments": None}  # a used place stays on, so the form must be read again
+        self.seen = None  # a used place stays on, so the form must be read again
         self.session.changed.emit()
 
     def _open(self) -> None:

@@ -3,9 +3,9 @@ from threading import Event
 from desktop.window.installation import Installation
 from desktop.window.shell.sign_in import RecoveryCode, SetUp, SignIn
 from desktop.window.widgets.installing import Installer
-from engine.core.users import recover
+from engine.admin.setup import recover
+from engine.core import keyring
 from engine.runtime import Runtime
-from engine.workspace import Workspace
 from models.cache import ModelCache
 from models.catalogue import QUICK_DRAFT
 from tests.support.office import PASSWORD
@@ -27,7 +27,7 @@ def test_first_run_in_russian_with_no_models(launch, tmp_path):
     fill(user, PASSWORD, "something else")
     assert "не совпадают" in user.page.problem.text()
     fill(user, "short", "short")
-    assert isinstance(user.page, SetUp) and "10" in user.page.problem.text() and not Workspace.exists(home)
+    assert isinstance(user.page, SetUp) and "10" in user.page.problem.text() and not keyring.exists(home)
     fill(user, PASSWORD, PASSWORD)
 
     code = user.page.code.text()

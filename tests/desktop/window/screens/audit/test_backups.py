@@ -3,8 +3,8 @@ import shutil
 from PySide6.QtWidgets import QFileDialog
 
 from desktop.window.shell.sign_in import SetUp, SignIn
-from engine.workspace import Workspace
 from tests.support.office import PASSWORD, scripted_runtime
+from tests.support.workspaces import create_workspace
 
 
 def test_a_button_backs_up_and_a_lost_workspace_is_restored(launch, make_office, tmp_path, monkeypatch):
@@ -40,7 +40,7 @@ def test_a_button_backs_up_and_a_lost_workspace_is_restored(launch, make_office,
 
 
 def test_a_forgotten_password_is_set_with_the_recovery_code(launch, tmp_path):
-    workspace, code = Workspace.create(tmp_path / "home", "Анна", PASSWORD)
+    workspace, code = create_workspace(tmp_path / "home", "Анна", PASSWORD)
     workspace.close()
     user = launch(workspace.home, runtime=scripted_runtime())
     user.click("Forgot your password?")
