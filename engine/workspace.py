@@ -1,11 +1,11 @@
 """Wires the parts on an open store: the only place that does."""
 
-from functools import partial
-
 from engine.backup.service import Backups
 from engine.base.person import Person
+from engine.books.close.module import CloseModule
 from engine.books.close.service import Closes
 from engine.books.questions.service import BooksAssistant
+from engine.books.review.module import ReviewModule
 from engine.books.review.service import Reviews
 from engine.core import rights
 from engine.core.calendar import Calendar
@@ -15,8 +15,7 @@ from engine.core.role_upgrade import RoleUpgrade
 from engine.core.service import Core
 from engine.core.versions import Versions
 from engine.core.workflow.cases import Cases
-from engine.core.workflow.deciding import Decider
-from engine.core.workflow.module import Source
+from engine.core.workflow.module import Member, Workflows
 from engine.core.workflow.runner import SYSTEM
 from engine.customers.consent import Consents
 from engine.customers.holds import Holds
@@ -27,11 +26,12 @@ from engine.ledger.files import BooksFiles
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
-from engine.payments import explaining as payment_explaining
+from engine.payments.batches.module import BatchModule
 from engine.payments.batches.service import Batches
 from engine.payments.calibration import MatchCalibration
 from engine.payments.importing import StatementImporter
 from engine.payments.imports import Imports
+from engine.payments.module import PaymentModule
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.service import Payments
 from engine.payments.workflow import PAYMENTS
@@ -45,17 +45,16 @@ from engine.proof.bundles import Bundles
 from engine.proof.checkpoints import Checkpoints
 from engine.proof.explaining import Explanations
 from engine.proof.log_reader import AuditLogReader
-from engine.proof.reply_facts import reply_explainer
 from engine.quality.authoring.gaps import Gaps
 from engine.quality.authoring.service import Authoring
 from engine.quality.changes.service import Changes
 from engine.quality.evaluation.service import Evaluation
-from engine.replies import disclosing, internal_notes
 from engine.replies.calibration import SearchCalibration
 from engine.replies.case_search import CaseSearch
 from engine.replies.context import Context
 from engine.replies.learning import Learning
 from engine.replies.manual_drafting import ManualDrafting
+from engine.replies.module import ReplyModule
 from engine.replies.outbox.service import Outbox
 from engine.replies.overview import Overview
 from engine.replies.second_look import SecondLooks
@@ -63,6 +62,8 @@ from engine.replies.service import Replies
 from engine.replies.workflow import REPLIES
 from engine.runtime import Runtime
 from engine.store import Store
+
+WORKFLOWS: tuple[type[Member], ...] = (ReplyModule, PaymentModule, BatchModule, ReviewModule, CloseModule)
 
 
 class Workspace:
@@ -94,7 +95,7 @@ class Workspace:
         self.imports = Imports(core, self.invoices, payments, self.batches)
         self.closes = Closes(core, self.ledger, self.financial_statements, payments, self.policies)
         self.register = CustomerRegister(store)
-        self.consents = Consents(core)
+        self.consents = Consents(core, lambda by, customer_id: self.workflows.stop_for(by, customer_id))
         cases = Cases(store, core.audit_log, REPLIES)
         parts = self.knowledge, self.policies, self.register, self.consents, self.runtime
         context = Context(core.settings, core.users, cases, *parts, Thresholds(core, "reply"))
@@ -106,28 +107,16 @@ class Workspace:
         self.evaluation = Evaluation(core, context, Versions(core, "golden"))
         self.changes, self.second_looks = Changes(core, self.evaluation), SecondLooks(core, context)
         self.authoring, self.gaps = Authoring(core, self.changes), Gaps(core, context)
-        # A workflow joins `approve`, `reject` and `case show` here, by the prefix of its case numbers.
-        self.deciders: dict[str, Decider] = {REPLIES.prefix: self.replies, PAYMENTS.prefix: self.payments}
-        self.deciders[self.batches.cases.workflow.prefix] = self.batches
-        self.deciders[self.closes.cases.workflow.prefix] = self.closes
-        explainers = (
-            reply_explainer(context),
-            payment_explaining.payment_explainer(payments, self.invoices),
+        self.workflows: Workflows = Workflows(
+            core, [kind.built_from(context, *vars(self).values()) for kind in WORKFLOWS]
         )
-        of_books = self.batches.explainer, self.reviews.explainer, self.closes.explainer
-        self.explanations = Explanations(core, *explainers, *of_books)
-        self.consents.on_withdrawal.append(self.replies.block)
-        self.consents.on_withdrawal.append(lambda *_: store.after_commit("outbox", self.outbox.tidy))
-        self.customers = Customers(core, cases, self.consents)
-        self.access = Access(core, context, self.customers)
-        self.archive = Archive(core, self.checkpoints)
-        sources = [Source(cases, disclosing.texts, partial(internal_notes.texts, store)), self.batches.source]
-        sources += [Source(payments, payment_explaining.texts), self.closes.source]
-        self.bundles = Bundles(core, self.checkpoints, sources)
+        self.explanations = Explanations(core, self.workflows)
+        self.archive, self.bundles = Archive(core, self.checkpoints), Bundles(core, self.checkpoints, self.workflows)
+        self.customers = Customers(core, cases, self.consents, self.workflows)
+        self.access = Access(core, self.workflows, self.customers, self.policies, self.runtime)
         self.holds = Holds(core)
-        self.erasure = Erasure(core, self.access, self.holds, self.backups)
-        self.erasure.on_erased.append(lambda _: self.knowledge.forget_erased())
-        self.retention = Retention(core, self.erasure, self.policies, self.consents)
+        self.erasure = Erasure(core, self.workflows, self.access, self.holds, self.backups)
+        self.retention = Retention(core, self.workflows, self.erasure, self.policies, self.consents)
         self.calendar = Calendar(core)
         self.role_upgrade = RoleUpgrade(core)
         tellers = self.calendar, self.backups, self.outbox, self.inbox, self.role_upgrade, self.customers
@@ -136,8 +125,8 @@ class Workspace:
     def resume(self) -> None:
         """Finishes what a killed process left undone."""
         self.erasure.resume()
-        self.batches.resume()
-        self.closes.resume()
+        for workflow in self.workflows:
+            workflow.resume()
         self.backups.expire(SYSTEM)
 
     def upgrade(self) -> None:

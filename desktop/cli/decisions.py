@@ -6,7 +6,7 @@ import click
 
 from desktop.cli.common import emit, json_option, open_workspace
 from desktop.wording import labels
-from engine.core.workflow.deciding import case_number, decider
+from engine.core.workflow.deciding import case_number
 
 seen_option = click.option("--content", "seen", help="Refuse unless the case still has this `content` digest.")
 Shown = tuple[dict[str, object], str]
@@ -26,7 +26,7 @@ def render_case(view: object, whole: bool = False) -> Shown:
 def approve(case: str, seen: str | None) -> None:
     """Release or sign a reply, accept a payment's best proposal, or sign a batch or a close. The case then runs on."""
     workspace = open_workspace()
-    emit(*render_case(decider(workspace.deciders, case).approve(workspace.user, case, seen=seen)))
+    emit(*render_case(workspace.workflows.decider(case).approve(workspace.user, case, seen=seen)))
 
 
 @click.command()
@@ -37,7 +37,7 @@ def approve(case: str, seen: str | None) -> None:
 def reject(case: str, reason: str, seen: str | None) -> None:
     """Return a case to its author."""
     workspace = open_workspace()
-    emit(*render_case(decider(workspace.deciders, case).reject(workspace.user, case, reason, seen=seen)))
+    emit(*render_case(workspace.workflows.decider(case).reject(workspace.user, case, reason, seen=seen)))
 
 
 @click.command()
@@ -46,7 +46,7 @@ def reject(case: str, reason: str, seen: str | None) -> None:
 def show(case: str) -> None:
     """Print a case: a message with its reply, a payment with its proposals, a batch, or a close."""
     workspace = open_workspace()
-    emit(*render_case(decider(workspace.deciders, case).view(workspace.user, case), True))
+    emit(*render_case(workspace.workflows.decider(case).view(workspace.user, case), True))
 
 
 COMMANDS = (approve, reject)

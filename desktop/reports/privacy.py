@@ -7,10 +7,11 @@ from desktop.wording import labels
 from desktop.wording.catalog import current_language
 from desktop.wording.i18n import N_, tr
 from engine.base.values import now, today
+from engine.core.workflow.personal_data import HeldCase
 from engine.customers.consent import Consent
 from engine.customers.contacts import Sender, Suggestion
 from engine.intake.shadow import Survey
-from engine.privacy.access import Dossier, HeldCase
+from engine.privacy.access import Dossier
 from engine.privacy.customer_search import Customer
 from engine.privacy.hiding import HIDDEN
 from engine.privacy.sources import Source

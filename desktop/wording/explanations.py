@@ -14,7 +14,7 @@ from engine.core.versions import Version
 from engine.core.workflow.module import Replay
 from engine.policy.rules import Rule
 from engine.proof.explaining import Explanation
-from engine.proof.reply_facts import ReplyFacts, ReplyTexts
+from engine.replies.explaining import ReplyFacts, ReplyTexts
 
 PURPOSES = {
     "audit": N_("An audit"),

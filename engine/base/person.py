@@ -20,6 +20,7 @@ class Role(StrEnum):
 DRAFTERS = (Role.DRAFTER, Role.TRAINEE)
 RELEASERS = (Role.DRAFTER, Role.APPROVER, Role.CLINICIAN)
 STAFF = (*RELEASERS, Role.TRAINEE)
+OVERSIGHT = (Role.AUDITOR, Role.ADMIN)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import hmac
 import json
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -38,7 +38,7 @@ _NUMBER = {"cases": "number", "subjects": "id"}
 
 
 class Tombstone(Value):
-    kind: Literal["erased", "merged", "handed_over", "posted", "closed", "user", "customer", "address", "log_key"]
+    kind: str  # erased, merged, one of `rights.KINDS`, or one of a workflow's `tombstones`
     table: Table | None = None
     token: str
     issued: dict[str, int]  # the highest numbers given out so far, which a restored workspace must not give again
@@ -50,11 +50,12 @@ class Tombstone(Value):
     sealed: str = ""  # a state
 
 
-def erased(store: Store, ground: Reason, cases: Iterable[int], subjects: Iterable[int]) -> None:
-    """Call in the erasure's transaction, while the rows still exist."""
-    for number in cases:
-        query = "SELECT coalesce(idempotency, ''), coalesce(data ->> '$.pins.day', '') FROM cases WHERE number = ?"
-        message, day = store.db.execute(query, [number]).fetchone()
+def erased(store: Store, ground: Reason, days: Mapping[int, str], subjects: Iterable[int]) -> None:
+    """Call in the erasure's transaction, while the rows still exist. `days` has each case, with its `Erasable.day`."""
+    for number, day in days.items():
+        (message,) = store.db.execute(
+            "SELECT coalesce(idempotency, '') FROM cases WHERE number = ?", [number]
+        ).fetchone()
         _add(store, "erased", "cases", number, ground=ground, message=message, marks=f"{day},{number}")
         remember_erased(store, message, day, number, ground)
     for number in subjects:

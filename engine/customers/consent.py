@@ -36,11 +36,10 @@ class Consent(Value):
 
 
 class Consents(Service):
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, stop: Callable[[Person, int], None]) -> None:
+        """`stop` has each workflow stop this customer's cases, inside the withdrawal's transaction."""
         super().__init__(core)
-        self.register = CustomerRegister(core.store)
-        # Each workflow stops its own cases, inside the withdrawal's transaction.
-        self.on_withdrawal: list[Callable[[Person, int], object]] = []
+        self.register, self._stop = CustomerRegister(core.store), stop
 
     def obstacle(self, subject: int, basis: str, day: date) -> Obstacle | None:
         """A withdrawal blocks on any basis until consent is given anew; the basis `consent` needs one in force."""
@@ -106,8 +105,7 @@ class Consents(Service):
 
     def enforce(self, by: Person, subject: int) -> None:
         if self.obstacle(subject, "", today()):
-            for block in self.on_withdrawal:
-                block(by, subject)
+            self._stop(by, subject)
 
     def _add(
         self, by: Person, subject: int, kind: str, purpose: str, evidence: str, day: date, until: date | None

@@ -8,47 +8,19 @@ from engine.base.errors import ConflictError
 from engine.base.person import Person
 from engine.base.values import Value, now
 from engine.core.service import Core, Service
-from engine.core.workflow.definition import Case
+from engine.core.workflow.module import Workflows
+from engine.core.workflow.personal_data import Handling, Held, HeldCase
 from engine.customers import names, rights, senders
 from engine.customers.consent import Consent
 from engine.customers.contacts import Suggestion, suggestions
 from engine.customers.links import NOBODYS
 from engine.formats.message import Message
+from engine.policy.rules import Policies
 from engine.privacy.customer_search import Customer, Customers, contact_finder, name_finder
 from engine.privacy.hiding import HIDDEN, Hider
 from engine.privacy.sources import Source, sources
-from engine.replies import internal_notes
-from engine.replies.context import Context
-from engine.replies.data import Reply
-from engine.replies.internal_notes import InternalNote
-from engine.replies.workflow import is_closed_as_automatic, is_released
+from engine.runtime import Runtime
 from engine.store import exports
-
-
-class Handling(Value):
-    at: datetime
-    by: str
-    step: str
-    verdict: str
-
-
-class HeldCase(Value):
-    id: str
-    state: str
-    received: datetime
-    basis: str | None
-    message: Message
-    reply: str  # empty while there is no answer
-    released: bool
-    undelivered: datetime | None  # when a reply came back
-    automatic: bool  # a machine wrote the message
-    holding: str  # what went while a medical question waited
-    rejection: str
-    second_look: str  # what an approver found wrong after sending
-    example: str  # the question that the search has learned from this case
-    internal_notes: tuple[InternalNote, ...]
-    kinds: dict[str, int]
-    handling: tuple[Handling, ...]  # what people did, oldest first
 
 
 class Elsewhere(Value):
@@ -75,14 +47,16 @@ class Dossier(Value):
 
 
 class Access(Service):
-    def __init__(self, core: Core, context: Context, customers: Customers) -> None:
+    def __init__(
+        self, core: Core, workflows: Workflows, customers: Customers, policies: Policies, runtime: Runtime
+    ) -> None:
         super().__init__(core)
-        self.context, self.customers, self.cases = context, customers, context.cases
+        self.workflows, self.customers, self.policies, self.runtime = workflows, customers, policies, runtime
 
     def dossier(self, by: Person, subject: int, *, elsewhere: bool = True) -> Dossier:
         """`elsewhere` reads every case in the workspace, so a screen may leave it for a second call."""
         customer, db = self.customers.get(by, subject), self.store.db
-        cases, links = self.cases.about(subject), self.customers.links
+        cases, links = self._held(subject), self.customers.links
         self.audit_log.note_read(by, "customer_read", customer=subject)
         staff = {name for (name,) in db.execute("SELECT name FROM users")}
         return Dossier(
@@ -91,9 +65,9 @@ class Access(Service):
             made_by=by.name,
             customer=customer,
             consents=tuple(self.customers.consents.lines(subject)),
-            retention_days=self.context.policies.active().privacy.retention_days,
+            retention_days=self.policies.active().privacy.retention_days,
             on_hold=rights.is_held(self.customers.consents, subject),
-            cases=tuple(self._held(case, staff) for case in cases),
+            cases=tuple(each.case.but(handling=self._handling(each.case.id, staff)) for each in cases),
             sources=tuple(sources(links, subject, cases)),
             suggestions=tuple(suggestions(links, subject)),
             elsewhere=self.elsewhere(by, subject) if elsewhere else (),
@@ -103,7 +77,7 @@ class Access(Service):
         customer = self.customers.get(by, subject)
         full = [name for name in customer.names if len(name.split()) > 1]  # a lone first name fits half the town
         mentions = self.customers.mentions([*map(name_finder, full), *map(contact_finder, customer.contacts)])
-        cases = [self.cases.get(mention.case) for mention in list(mentions) if mention.subject != subject]
+        cases = [self.workflows.case(mention.case) for mention in mentions if mention.subject != subject]
         return tuple(Elsewhere(id=case.id, state=case.state, received=case.created_at) for case in reversed(cases))
 
     def export(
@@ -125,7 +99,7 @@ class Access(Service):
         html = render(dossier)
         with self.store.transaction():
             self.customers.get(by, subject)  # they may have been erased meanwhile
-            current = [case.id for case in self.cases.about(subject)]
+            current = [each.case.id for each in self._held(subject)]
             if any(current != [case.id for case in each.cases] for each in (held, seen or held)):
                 raise ConflictError("This customer's cases have changed. Read the list again before you export.")
             details = {"customer": subject, "cases": len(dossier.cases), "elsewhere": len(dossier.elsewhere)}
@@ -135,26 +109,27 @@ class Access(Service):
 
     def _for_the_customer(self, held: Dossier) -> Dossier:
         """Without other people's details."""
-        context, customer = self.context, held.customer
-        privacy, replies = context.policies.active().privacy, [self.cases.get(case.id).data for case in held.cases]
+        customer, privacy, runtime = held.customer, self.policies.active().privacy, self.runtime
+        found = {each.case.id: each.redaction for each in self._held(customer.number)}
+        letters = [Held(case, found.get(case.id)) for case in held.cases]
         own = [*customer.names]
         for source in held.sources:
             if not {"other_name", "other_customer", "forwarded"} & set(source.doubts):
                 own.append(source.name)
         hider = Hider(
-            detect=lambda text: context.runtime.detector.find(text, privacy.patterns, privacy.never_hide),
-            health=lambda text: context.runtime.assessor.by_words(text).health,
+            detect=lambda text: runtime.detector.find(text, privacy.patterns, privacy.never_hide),
+            health=lambda text: runtime.assessor.by_words(text).health,
             names=[name for name in own if names.words(name)],
             contacts=customer.contacts,
             staff=[held.organisation, *(name for (name,) in self.store.db.execute("SELECT name FROM users"))],
             office=self.customers.links.office(),
         )
         # Messages first: they show which numbers and addresses are the customer's own.
-        texts = [self._own_text(hider, reply) for reply in replies]
+        texts = [self._own_text(hider, each) for each in letters]
         known = [
             detail
-            for reply in replies
-            for detail in hider.details_of_others(reply.message.text, reply.redaction.spans if reply.redaction else ())
+            for each in letters
+            for detail in hider.details_of_others(each.message.text, each.redaction.spans if each.redaction else ())
         ]
         known = list(dict.fromkeys(known))
         return held.but(
@@ -167,14 +142,14 @@ class Access(Service):
             suggestions=(),
         )
 
-    def _own_text(self, hider: Hider, reply: Reply) -> str:
-        message = reply.message
+    def _own_text(self, hider: Hider, letter: Held) -> str:
+        message = letter.message
         written_from = senders.address_of(message.origin or message.sender).key
         return hider.message(
             message.text,
-            reply.redaction.spans if reply.redaction else (),
+            letter.redaction.spans if letter.redaction else (),
             forwarded=senders.is_forwarded(message, hider.office),
-            theirs=bool(written_from and self.context.register.owners(written_from)),
+            theirs=bool(written_from and self.customers.register.owners(written_from)),
         )
 
     def _shown(self, hider: Hider, case: HeldCase, text: str, known: Sequence[str]) -> HeldCase:
@@ -201,32 +176,16 @@ class Access(Service):
             internal_notes=tuple(note.but(text=hider.remark(note.text, known)) for note in case.internal_notes),
         )
 
-    def _held(self, case: Case[Reply], staff: set[str]) -> HeldCase:
-        reply, records = case.data, reversed(self.audit_log.records(case=case.id))
-        note = self.store.db.execute("SELECT note FROM second_looks WHERE case_number = ?", [case.number]).fetchone()
-        taught = self.store.db.execute("SELECT question FROM learned_examples WHERE case_number = ?", [case.number])
-        health = reply.for_clinician or (reply.screening and reply.screening.health)
-        return HeldCase(
-            id=case.id,
-            state=case.state,
-            received=case.created_at,
-            basis=reply.basis if reply.screening else None,  # the policy step decides it
-            message=reply.message,
-            reply=reply.text if reply.has_answer else "",
-            released=is_released(case),
-            undelivered=reply.undelivered.at if reply.undelivered else None,
-            automatic=is_closed_as_automatic(case),
-            holding=reply.sent_holding.text if reply.sent_holding else "",
-            rejection=reply.rejection.reason if reply.rejection else "",
-            second_look=note[0] if note else "",
-            example=next((question or "" for (question,) in taught.fetchall()), ""),
-            internal_notes=internal_notes.of_case(self.store, case.number),
-            kinds=(reply.redaction.counts() if reply.redaction else {}) | ({"HEALTH": 1} if health else {}),
-            handling=tuple(
-                Handling(
-                    at=datetime.fromisoformat(record.time), by=record.actor, step=record.step, verdict=record.verdict
-                )
-                for record in records
-                if record.actor in staff
-            ),
+    def _held(self, subject: int) -> list[Held]:
+        """Of every workflow, the oldest first."""
+        found = {
+            c.number: data.held(c) for cases, data in self.workflows.with_customers() for c in cases.about(subject)
+        }
+        return [found[number] for number in sorted(found)]
+
+    def _handling(self, case_id: str, staff: set[str]) -> tuple[Handling, ...]:
+        return tuple(
+            Handling(at=datetime.fromisoformat(record.time), by=record.actor, step=record.step, verdict=record.verdict)
+            for record in reversed(self.audit_log.records(case=case_id))
+            if record.actor in staff
         )

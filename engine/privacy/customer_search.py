@@ -1,6 +1,5 @@
 """Finding a person, in the register of customers and in the text of every case, and keeping that register."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +14,7 @@ from engine.core.notices import Notice
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import ERASED
+from engine.core.workflow.module import Workflows
 from engine.customers import senders
 from engine.customers.consent import FRONT_DESK, Consents
 from engine.customers.contacts import MERGERS, Contacts, Sender, claim, key_of, sender_of
@@ -111,9 +110,9 @@ def contact_finder(key: str) -> Finder:
 
 
 class Customers(Service):
-    def __init__(self, core: Core, cases: Cases[Reply], consents: Consents) -> None:
+    def __init__(self, core: Core, cases: Cases[Reply], consents: Consents, workflows: Workflows) -> None:
         super().__init__(core)
-        self.cases = cases
+        self.cases, self.workflows = cases, workflows
         self.consents, self.register = consents, consents.register
         self.links = Links(cases, consents)
         self.contacts = Contacts(core, self.links)
@@ -191,7 +190,7 @@ class Customers(Service):
             finder = contact_finder(key) if key else name_finder(text)
             query = "SELECT subject, contact FROM contacts" if key else "SELECT subject, name FROM subject_names"
             fitting = {subject for subject, value in db.execute(query) if finder(_folded(value))}
-            mentions = list(self.mentions([finder]))
+            mentions = self.mentions([finder])
             if key:  # a sender that identifies nobody is only a mention
                 fitting |= set(self.register.owners(key))
             else:
@@ -206,26 +205,16 @@ class Customers(Service):
             for who, ids in [(who, tuple(ids)) for who, ids in found.items()][:MAX_FOUND]
         ]
 
-    def mentions(self, finders: Sequence[Finder]) -> Iterator[Mention]:
+    def mentions(self, finders: Sequence[Finder]) -> list[Mention]:
         """Reads every case, newest first: an index of names would be one more place to erase them from."""
-        query = (
-            "SELECT number, subject, json_extract(data, '$.message', '$.parts', '$.rejection.reason', '$.note.text'),"
-            " (SELECT group_concat(text, ' | ') FROM internal_notes WHERE case_number = number)"
-            " FROM cases WHERE workflow = ? AND state != ? ORDER BY number DESC"
-        )
-        workflow = self.cases.workflow
-        for number, subject, fields, remarks in (
-            self.store.db.execute(query, [workflow.name, ERASED]) if finders else ()
-        ):
-            message, parts, reason, jotted = json.loads(fields)
-            reply = "".join(part["text"] for part in parts)
-            files = *message["attachments"], *message.get("enclosed", ())
-            headers = message.get("origin", ""), message["subject"]
-            texts = (*headers, message["text"], *files, reply, reason or "", jotted or "", remarks or "")
-            sender, text = _folded(message["sender"]), _folded("\n|\n".join(texts))
-            as_sender = any(finder(sender) for finder in finders)
-            if as_sender or any(finder(text) for finder in finders):
-                yield Mention(f"{workflow.prefix}-{number}", subject, as_sender)
+        found = {}
+        for cases, data in self.workflows.with_customers() if finders else ():
+            for each in data.searchable():
+                sender, text = _folded(each.sender), _folded("\n|\n".join(each.texts))
+                as_sender = any(finder(sender) for finder in finders)
+                if as_sender or any(finder(text) for finder in finders):
+                    found[each.number] = Mention(f"{cases.workflow.prefix}-{each.number}", each.customer_id, as_sender)
+        return [found[number] for number in sorted(found, reverse=True)]
 
     def add(self, by: Person, name: str = "", contacts: Sequence[str] = (), *, to: int | None = None) -> Customer:
         """A new customer, such as one who signs a consent before they ever write; or more details for `to`."""

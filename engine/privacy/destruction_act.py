@@ -36,16 +36,6 @@ class Erased(Value):
     finished: bool = False  # the outbox, the free pages and the write-ahead log are clean too
 
 
-_KINDS = {
-    "name": ("PERSON",),
-    "contacts": ("PHONE", "EMAIL", "HANDLE", "LINK"),
-    "address": ("ADDRESS", "POSTCODE", "PLACE"),
-    "birth": ("BIRTH", "AGE"),
-    "work": ("EMPLOYER",),
-    "money": ("CARD", "ACCOUNT"),
-    "documents": ("SSN", "NHS", "INSURANCE", "SNILS", "INN", "PASSPORT", "OMS", "LICENCE", "RECORD"),
-}
-
 # The page's language is chosen for its reader, apart from the language of the window.
 _WORDS = {
     "name": ("name", "фамилия, имя, отчество"),
@@ -103,10 +93,6 @@ _WORDS = {
         "уничтожаются отдельно.",
     ),
 }
-
-
-def category(kind: str) -> str:
-    return next((name for name, kinds in _KINDS.items() if kind in kinds), "identifiers")
 
 
 def pages(erased: Erased, tenant: str, language: str, person: str, address: str) -> dict[str, str]:

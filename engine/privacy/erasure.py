@@ -1,11 +1,11 @@
 """Erasing a customer. One transaction takes the content; the files follow, and a kill between is made good later."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from engine.base.errors import ConflictError, InputError, RefusedError, StorageError
 from engine.base.person import Person, Role
@@ -15,13 +15,13 @@ from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.tombstones import Reason
 from engine.core.workflow.definition import ERASED
+from engine.core.workflow.module import Workflows
 from engine.core.workflow.runner import LOCKS
 from engine.customers.holds import Hold, Holds
-from engine.customers.register import note
+from engine.customers.register import CustomerRegister, note
 from engine.privacy import destruction_act, purge
 from engine.privacy.access import Access
 from engine.privacy.destruction_act import Erased
-from engine.replies.workflow import ENDED
 from engine.store.connection import AMONG
 from engine.store.files import locked
 
@@ -44,12 +44,10 @@ class Preview(Value):
 
 
 class Erasure(Service):
-    def __init__(self, core: Core, access: Access, holds: Holds, backups: Backups) -> None:
+    def __init__(self, core: Core, workflows: Workflows, access: Access, holds: Holds, backups: Backups) -> None:
         super().__init__(core)
-        self.access, self.holds, self.backups, self.workflow = access, holds, backups, access.cases.workflow
-        self.register = access.context.register
-        # Told the numbers of the erased cases, for whatever keeps their content in memory.
-        self.on_erased: list[Callable[[list[int]], object]] = []
+        self.workflows, self.access, self.holds, self.backups = workflows, access, holds, backups
+        self.register = CustomerRegister(core.store)
 
     @needs(Role.ADMIN)
     def preview(self, by: Person, subject: int) -> Preview:
@@ -58,7 +56,7 @@ class Erasure(Service):
             subject=subject,
             person=", ".join(customer.names[:1] or customer.contacts)[:200],
             cases=self.ids(own),
-            unanswered=self.ids(number for number, state in own.items() if state not in ENDED),
+            unanswered=self.ids(number for number, ended in own.items() if not ended),
             files=len(purge.outbox_files(self.settings.outbox, self.ids(own))),
             mentions=self.ids(self._mentions(by, subject, own)),
             holds=tuple(self.holds.listing(by, subject)),
@@ -93,22 +91,29 @@ class Erasure(Service):
         """
         with self.store.transaction() as db:
             self.users.require(by, Role.ADMIN)
-            query = f"SELECT number, state, subject FROM cases WHERE number {AMONG}"
+            query = f"SELECT number, workflow, state, subject FROM cases WHERE number {AMONG}"
             found = db.execute(query, [json.dumps(cases)]).fetchall()
-            customers = {*subjects, *(owner for _, _, owner in found if owner)}
+            customers = {*subjects, *(owner for *_, owner in found if owner)}
             if not again and (held := customers & self.holds.held()):
                 raise RefusedError("Customer {number} is under a legal hold. Release it first.", number=min(held))
-            ids, categories = self.ids(cases), tuple(sorted(set(self._categories(cases, subjects))))
+            going = [each for _, data in self.workflows.with_customers() for each in data.erasable(cases)]
+            categories = {name for each in going for name in each.categories}.union(self._categories(subjects))
+            ids, days = self.ids(cases), dict.fromkeys(cases, "") | {each.number: each.day for each in going}
             for subject in subjects if reason != "retention" and not again else ():
                 rights.note_customer(self.store, subject)  # a backup may know them under another number
-            tombstones.erased(self.store, reason, cases, subjects)
+            tombstones.erased(self.store, reason, days, subjects)
             files, rows = len(purge.outbox_files(self.settings.outbox, ids)), purge.remove(db, cases, subjects)
             number = db.execute("INSERT INTO erasures (facts) VALUES ('{}')").lastrowid or 0
             for case in ids:
                 self.audit_log.record(by.name, "erase", ERASED, case=case, details={"erasure": number, "state": ERASED})
             counts = {"erasure": number, "customers": len(subjects), "cases": len(ids), "rows": rows, "files": files}
             record = self.audit_log.record(by.name, "erasure", "done", details=counts | {"ground": reason}, signer=by)
-            steps = self.workflow.steps
+            effects = {
+                (each.workflow.name, state)
+                for each in self.workflows
+                for state, step in each.workflow.steps.items()
+                if step.effect
+            }
             erased = Erased(
                 id=number,
                 at=now(),
@@ -118,8 +123,8 @@ class Erasure(Service):
                 customers=tuple(sorted(customers)),
                 removed_customers=len(subjects),
                 cases=ids,
-                sending=tuple(case for case, state, _ in found if state in steps and steps[state].effect),
-                categories=categories,
+                sending=tuple(case for case, workflow, state, _ in found if (workflow, state) in effects),
+                categories=tuple(sorted(categories)),
                 rows=rows,
                 files=files,
                 record=record.seq,
@@ -132,8 +137,8 @@ class Erasure(Service):
 
     def conclude(self, erased: Erased) -> Erased:
         try:
-            for forget in self.on_erased:
-                forget([_number(case) for case in erased.cases])
+            for _, data in self.workflows.with_customers():
+                data.forget([_number(case) for case in erased.cases])
         finally:
             self.resume()
         return self._read("id = ?", erased.id)[0]
@@ -171,7 +176,7 @@ class Erasure(Service):
         return paths
 
     def ids(self, numbers: Iterable[int]) -> tuple[str, ...]:
-        return tuple(f"{self.workflow.prefix}-{number}" for number in sorted(numbers))
+        return self.workflows.ids(numbers)
 
     def _finish(self) -> None:
         if not (pending := self._read("NOT finished")):
@@ -194,41 +199,27 @@ class Erasure(Service):
         rows = self.store.db.execute(f"SELECT facts, finished FROM erasures WHERE {where} ORDER BY id DESC", values)
         return [Erased.model_validate_json(facts).but(finished=bool(finished)) for facts, finished in rows]
 
-    def _cases_of(self, subject: int) -> dict[int, str]:
-        """With their states. A message that still waits for its first step is linked to nobody yet."""
-        rows = self.store.db.execute(
-            "SELECT number, state, subject, json_extract(data, '$.message.sender') FROM cases"
-            " WHERE workflow = ? AND coalesce(subject, ?2) = ?2 AND state != ?",
-            [self.workflow.name, subject, ERASED],
-        ).fetchall()
-        return {n: state for n, state, owner, sender in rows if owner or self.register.find(sender or "") == subject}
+    def _cases_of(self, subject: int) -> dict[int, bool]:
+        """With whether each has ended. A message that still waits for its first step is linked to nobody yet."""
+        return {
+            number: state in data.ended
+            for cases, data in self.workflows.with_customers()
+            for number, state, party in cases.parties(subject)
+            if party is None or self.register.find(party) == subject
+        }
 
     def _mentions(self, by: Person, subject: int, own: Collection[int]) -> list[int]:
         """The same cases that the access report lists."""
         numbers = (_number(case.id) for case in self.access.elsewhere(by, subject))
         return [number for number in numbers if number not in own]
 
-    def _categories(self, cases: Sequence[int], subjects: Sequence[int]) -> Iterator[str]:
+    def _categories(self, subjects: Sequence[int]) -> Iterator[str]:
         db = self.store.db
-        for (data,) in db.execute(f"SELECT data FROM cases WHERE number {AMONG}", [json.dumps(cases)]):
-            reply = json.loads(data)
-            yield "letters"
-            for token in (reply.get("redaction") or {}).get("tokens", ()):
-                yield destruction_act.category(token[1 : token.rindex("_")])
-            if reply.get("message", {}).get("sender"):
-                yield "contacts"
-            if _about_health(reply):
-                yield "health"
         for table, category in (("contacts", "contacts"), ("subject_names", "name"), ("consents", "consents")):
             if db.execute(f"SELECT 1 FROM {table} WHERE subject {AMONG} LIMIT 1", [json.dumps(subjects)]).fetchall():
                 yield category
         if subjects:
             yield "number"
-
-
-def _about_health(reply: dict[str, Any]) -> bool:
-    found = reply.get("screening") or {}
-    return bool(found.get("health") or found.get("alarm") or found.get("intent") == "medical_advice")
 
 
 def _number(case_id: str) -> int:

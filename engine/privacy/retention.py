@@ -8,11 +8,11 @@ from engine.base.person import Person, Role
 from engine.base.values import Value, now, today
 from engine.core.roles import needs
 from engine.core.service import Core, Service
+from engine.core.workflow.module import Workflows
 from engine.customers.consent import Consents
 from engine.policy.rules import Policies
 from engine.privacy.destruction_act import Erased
 from engine.privacy.erasure import Erasure
-from engine.replies.workflow import ENDED
 from engine.store.connection import AMONG
 
 DAYS_AFTER_WITHDRAWAL = 30
@@ -36,19 +36,23 @@ class Due(Value):
 
 
 class Retention(Service):
-    def __init__(self, core: Core, erasure: Erasure, policies: Policies, consents: Consents) -> None:
+    def __init__(
+        self, core: Core, workflows: Workflows, erasure: Erasure, policies: Policies, consents: Consents
+    ) -> None:
         super().__init__(core)
-        self.erasure, self.policies, self.consents = erasure, policies, consents
+        self.workflows, self.erasure, self.policies, self.consents = workflows, erasure, policies, consents
 
     @needs(Role.ADMIN)
     def due(self, by: Person) -> Due:
         """The dry run. A case's age counts from its last change, which for an ended case is its end."""
         db, days, held = self.store.db, self.policies.active().privacy.retention_days, self.erasure.holds.held()
         cutoff = now() - timedelta(days=days)
-        old = db.execute(
-            f"SELECT number, subject FROM cases WHERE workflow = ? AND state {AMONG} AND updated_at < ? ORDER BY 1",
-            [self.erasure.workflow.name, json.dumps(list(ENDED)), cutoff.isoformat()],
-        ).fetchall()
+        query = f"SELECT number, subject FROM cases WHERE workflow = ? AND state {AMONG} AND updated_at < ?"
+        old = sorted(
+            row
+            for each, data in self.workflows.with_customers()
+            for row in db.execute(query, [each.workflow.name, json.dumps([*data.ended]), cutoff.isoformat()])
+        )
         cases = tuple(number for number, subject in old if subject not in held)
         bare = db.execute(
             "SELECT id FROM subjects WHERE created_at < ? AND id NOT IN"

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from engine.base.values import Value
-from engine.core.workflow.definition import Case
+from engine.core.workflow.personal_data import Held
 from engine.customers import names, senders
 from engine.customers.links import Links, Unlinked
 from engine.customers.register import same_contact
-from engine.replies.data import Reply
 
 Doubt = Unlinked | Literal["other_customer", "not_on_record", "other_name"]
 
@@ -23,11 +22,11 @@ class Source(Value):
     doubts: tuple[Doubt, ...]
 
 
-def sources(links: Links, subject: int, cases: Sequence[Case[Reply]]) -> Iterator[Source]:
+def sources(links: Links, subject: int, cases: Sequence[Held]) -> Iterator[Source]:
     contacts, known = links.register.contacts(subject), links.register.names(subject)
     found = defaultdict[tuple[str, str, tuple[Doubt, ...]], list[str]](list)
-    for case in cases:
-        message, name = case.data.message, senders.name_of(case.data)
+    for held in cases:
+        message, name = held.message, senders.name_of(held)
         key = senders.address_of(message.sender).key
         doubts: list[Doubt] = [why] if (why := links.unlinked(message)) else []
         if key and not any(same_contact(key, each) for each in contacts):
@@ -36,6 +35,6 @@ def sources(links: Links, subject: int, cases: Sequence[Case[Reply]]) -> Iterato
         if name and why != "forwarded":
             known = known or [name]
             doubts += ["other_name"] if all(names.differ(name, each) for each in known) else []
-        found[key, name, tuple(doubts)].append(case.id)
+        found[key, name, tuple(doubts)].append(held.case.id)
     for (key, name, flagged), ids in found.items():
         yield Source(address=key, name=name, cases=tuple(ids), doubts=flagged)

@@ -12,13 +12,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from audit import sshsig
 from audit.bundle import verify_bundle
 from engine.base.errors import InputError, RefusedError
-from engine.base.person import Person, Role
+from engine.base.person import OVERSIGHT, Person, Role
 from engine.base.values import now
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.proof.bucket import Target, connect
 from engine.proof.bundles import Exported
-from engine.proof.checkpoints import OVERSIGHT, Checkpoints
+from engine.proof.checkpoints import Checkpoints
 from engine.store.files import disk_errors
 
 MAX_DAYS = 36_500

@@ -15,14 +15,14 @@ from audit.contents import Description, Disclosure, Proof
 from audit.note import Checkpoint
 from audit.record import EXPORT, LOG_KEY, NEW_HISTORY, USER_ADD, USER_RECOVER, Record, timestamp
 from engine.base.errors import InputError
-from engine.base.person import Person
+from engine.base.person import OVERSIGHT, Person
 from engine.core.audit_log import day_bounds
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow.approvals import rejection_reason
-from engine.core.workflow.module import Source
+from engine.core.workflow.module import Workflows
 from engine.proof import disclosure, report
-from engine.proof.checkpoints import OVERSIGHT, Checkpoints
+from engine.proof.checkpoints import Checkpoints
 from engine.proof.tree import Tree
 from engine.store.connection import database_errors
 from engine.store.exports import check_outside
@@ -46,9 +46,9 @@ class Exported:
 
 
 class Bundles(Service):
-    def __init__(self, core: Core, checkpoints: Checkpoints, sources: Sequence[Source]) -> None:
+    def __init__(self, core: Core, checkpoints: Checkpoints, workflows: Workflows) -> None:
         super().__init__(core)
-        self.checkpoints, self.sources = checkpoints, sources
+        self.checkpoints, self.workflows = checkpoints, workflows
 
     @needs(*OVERSIGHT)
     def export(
@@ -107,10 +107,10 @@ class Bundles(Service):
         if how == "sample":
             where, values = _scope(about)
             query = f"SELECT DISTINCT case_id FROM audit_log WHERE case_id IS NOT NULL AND {where}"
-            cases = disclosure.sample(self.sources, [c for (c,) in self.store.db.execute(query, values)], int(which))
+            cases = disclosure.sample(self.workflows, [c for (c,) in self.store.db.execute(query, values)], int(which))
         else:
             cases = [str(which).strip().upper()]
-        return [disclosure.disclose(disclosure.source_of(self.sources, c), by, c, reason, how) for c in cases]
+        return [disclosure.disclose(self.workflows.find(c), by, c, reason, how) for c in cases]
 
     def _write_log(
         self,

@@ -15,7 +15,7 @@ from audit.note import Checkpoint
 from audit.record import NEW_HISTORY
 from audit.verify import Report
 from engine.base.errors import EngineError, InputError, RefusedError
-from engine.base.person import Person, Role
+from engine.base.person import OVERSIGHT, Person, Role
 from engine.core import tombstones
 from engine.core.roles import needs
 from engine.core.service import Core, Service
@@ -24,7 +24,6 @@ from engine.proof.tree import Tree
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors, locked, write_atomically
 
-OVERSIGHT = (Role.AUDITOR, Role.ADMIN)
 FIRST = "0"  # in a file's name, the history before any restore
 
 

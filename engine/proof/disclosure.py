@@ -1,28 +1,23 @@
 """Showing an auditor the texts of a case, with the key that ties them to the log."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain, zip_longest
 
 from audit.contents import Disclosure, Text, keyed_hash
 from engine.base.errors import InputError
 from engine.base.person import Person
-from engine.core.workflow.module import Source
+from engine.core.workflow.deciding import no_such_case
+from engine.core.workflow.module import Member, Workflows
 
 MAX_SAMPLE = 1000
 
 
-def source_of(sources: Sequence[Source], case_id: str) -> Source:
-    """An unknown prefix goes to the first workflow, whose refusal shows what a case number looks like."""
-    prefix = case_id.partition("-")[0]
-    return next((each for each in sources if each.cases.workflow.prefix == prefix), sources[0])
-
-
-def sample(sources: Sequence[Source], among: Iterable[str], count: int) -> list[str]:
+def sample(workflows: Workflows, among: Iterable[str], count: int) -> list[str]:
     """Drawn by the system's randomness, so whoever exports cannot steer it; each draw is in the log."""
     if not 0 < count <= MAX_SAMPLE:
         raise InputError("A sample has 1 to {limit} cases.", limit=MAX_SAMPLE)
-    prefixes = {each.cases.workflow.prefix: each.cases for each in sources}
+    prefixes = {each.workflow.prefix: each.cases for each in workflows if each.disclosed}
     drawn = [case for case in among if case.partition("-")[0] in prefixes]
     secrets.SystemRandom().shuffle(drawn)
     # The workflows take turns, or a statement's thousands of payments would crowd out every reply.
@@ -37,14 +32,14 @@ def sample(sources: Sequence[Source], among: Iterable[str], count: int) -> list[
     return chosen
 
 
-def disclose(source: Source, by: Person, case_id: str, reason: str, how: str) -> Disclosure:
+def disclose(member: Member | None, by: Person, case_id: str, reason: str, how: str) -> Disclosure:
     """The request is in the case's own history. Its reason is free text, so the log has only the keyed hash."""
-    case, audit_log = source.cases.get(case_id), source.cases.audit_log
+    if not (member and member.disclosed):
+        raise no_such_case()
+    case, audit_log = member.cases.get(case_id), member.core.audit_log
     asked = {"reason": keyed_hash(case.key, reason)}
     audit_log.record(by.name, "audit_disclose", "done", case=case.id, texts=asked, details={"chosen": how}, signer=by)
-    known = {
-        keyed_hash(case.key, text): text for text in (reason, *source.texts(case.data), *source.beside(case.number))
-    }
+    known = {keyed_hash(case.key, text): text for text in (reason, *member.disclosed(case))}
     texts = [
         Text(seq=record.seq, label=label, text=known.get(digest))
         for record in reversed(audit_log.records(case=case.id))

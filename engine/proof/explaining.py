@@ -1,4 +1,4 @@
-"""Why a case came out as it did. What is particular to a workflow comes from its `Explainer`."""
+"""Why a case came out as it did. What is particular to a workflow comes from its `WorkflowModule`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from engine.base.person import Person
 from engine.core.service import Core, Service
 from engine.core.workflow.deciding import case_number, no_such_case
 from engine.core.workflow.definition import ERASED, Case
-from engine.core.workflow.module import Explainer, Replay
+from engine.core.workflow.module import Member, Replay, Workflows
 from engine.core.workflow.runner import SYSTEM
 from engine.proof.followers import require_follower, revealers
 
@@ -24,7 +24,7 @@ class Explanation:
     state: str
     revision: int | None
     acts: tuple[Record, ...]  # what people did, oldest first; who merely opened it is in the log
-    facts: object  # of a type that the workflow chooses; None for a workflow with no explainer
+    facts: object  # of a type that the workflow chooses; None for a workflow with no module
     texts: object = None  # only from `reveal`
     replayable: bool = False  # its kind of case can be replayed
 
@@ -34,9 +34,9 @@ class Explanation:
 
 
 class Explanations(Service):
-    def __init__(self, core: Core, *explainers: Explainer) -> None:
+    def __init__(self, core: Core, workflows: Workflows) -> None:
         super().__init__(core)
-        self._explainers = {each.cases.workflow.prefix: each for each in explainers}
+        self.workflows = workflows
 
     def explain(self, by: Person, case_id: str) -> Explanation:
         """Holds nothing that the customer or staff wrote, so anyone who may follow the case may ask."""
@@ -49,43 +49,43 @@ class Explanations(Service):
         self.users.require(by, *revealers(case_number(case_id)))
         if purpose not in PURPOSES:
             raise InputError("Say why you read it: {purposes}.", purposes=", ".join(PURPOSES))
-        explainer, case, records = self._find(case_id)
-        if not explainer or not case:
+        member, case, records = self._find(case_id)
+        if not member or not case:
             raise InputError("Case {case} holds no text to show.", case=records[0].case)
-        texts = explainer.texts(case)
+        texts = member.texts(case)
         record = self.audit_log.record(by.name, "reveal", "done", case=case.id, details={"purpose": purpose}, signer=by)
-        return self._explanation(explainer, case, [*records, record], texts)
+        return self._explanation(member, case, [*records, record], texts)
 
     def replay(self, by: Person, case_id: str, cancel: Event | None = None) -> Replay:
         """Leaves the case as it is, and one record with the result."""
         require_follower(self.users, by, case_number(case_id))
-        explainer, case, records = self._find(case_id)
-        if not explainer or not explainer.replay:
+        member, case, records = self._find(case_id)
+        if not member or not member.replay:
             found = Replay("unavailable", "replay_not_offered")
         elif not case:
             found = Replay("unavailable", "replay_erased")
         else:
-            found = explainer.replay(case, records, cancel or Event())
+            found = member.replay(case, records, cancel or Event())
         self.audit_log.record(by.name, "replay", found.result, case=records[0].case, reasons=[found.reason])
         return found
 
-    def _find(self, typed: str) -> tuple[Explainer | None, Case[Any] | None, list[Record]]:
+    def _find(self, typed: str) -> tuple[Member | None, Case[Any] | None, list[Record]]:
         case_id = case_number(typed)
-        explainer = self._explainers.get(case_id.partition("-")[0])
+        member = self.workflows.find(case_id)
         while True:
             records = self.audit_log.records(case=case_id)[::-1]
             if not records:
                 raise no_such_case()
-            if not explainer or explainer.cases.is_erased(case_id):
-                return explainer, None, records
-            case = explainer.cases.get(case_id)
+            if not member or member.cases.is_erased(case_id):
+                return member, None, records
+            case = member.cases.get(case_id)
             # A step that committed between the two reads would set one draft beside another's record.
             if self.audit_log.records(case=case_id, limit=1) == records[-1:]:
-                return explainer, case, records
+                return member, case, records
 
     @staticmethod
     def _explanation(
-        explainer: Explainer | None, case: Case[Any] | None, records: Sequence[Record], texts: object = None
+        member: Member | None, case: Case[Any] | None, records: Sequence[Record], texts: object = None
     ) -> Explanation:
         states = [str(record.details["state"]) for record in records if "state" in record.details]
         return Explanation(
@@ -93,7 +93,7 @@ class Explanations(Service):
             state=states[-1] if states else "",
             revision=case.revision if case else None,
             acts=tuple(record for record in records if record.actor != SYSTEM and record.step != "case_read"),
-            facts=explainer.facts(case, records) if explainer else None,
+            facts=member.facts(case, records) if member else None,
             texts=texts,
-            replayable=bool(explainer and explainer.replay),
+            replayable=bool(member and member.replay),
         )

@@ -1,10 +1,9 @@
 """Who may follow a case in the log: those who may open it, and those who oversee them."""
 
-from engine.base.person import DRAFTERS, Person, Role
+from engine.base.person import DRAFTERS, OVERSIGHT, Person, Role
 from engine.core.users import Users
 from engine.core.workflow.deciding import no_such_case
 from engine.ledger.invoices import READERS
-from engine.proof.checkpoints import OVERSIGHT
 
 # By the prefix of a case's number: replies; then payments, batches, reviews and closes.
 FOLLOWERS: dict[str, tuple[Role, ...]] = {

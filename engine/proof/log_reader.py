@@ -7,13 +7,13 @@ from typing import Any
 from audit.record import RECOVERY, Record
 from audit.verify import Report
 from engine.base.errors import InputError
-from engine.base.person import Person, Role
+from engine.base.person import OVERSIGHT, Person, Role
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.users import UNKNOWN
 from engine.core.workflow.deciding import case_number
 from engine.core.workflow.runner import SYSTEM
-from engine.proof.checkpoints import OVERSIGHT, Checkpoints
+from engine.proof.checkpoints import Checkpoints
 from engine.proof.followers import require_follower
 
 BATCH = 2000

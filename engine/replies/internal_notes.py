@@ -28,10 +28,6 @@ def of_case(store: Store, number: int) -> tuple[InternalNote, ...]:
     return tuple(InternalNote(by=by, at=at, text=text) for by, at, text in store.db.execute(query, [number]).fetchall())
 
 
-def texts(store: Store, number: int) -> list[str]:
-    return [note.text for note in of_case(store, number)]
-
-
 def add(cases: Cases[Reply], by: Person, case_id: str, text: str) -> None:
     """The case itself stays as it is, so the writer may still be its second signer."""
     if len(text) > MAX_TEXT or intake.NOT_TEXT.search(text) or not intake.plain(text):

@@ -1,18 +1,15 @@
 """Doing again, in a restored workspace, what the tombstones say was done after its backup."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
+from engine.base.errors import StorageError
 from engine.base.person import Person
-from engine.books.close.data import SIGNED
-from engine.core import tombstones
+from engine.core import rights, tombstones
 from engine.core.tombstones import Reason
-from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import ERASED
 from engine.privacy.purge import OUTBOX_FILE
-from engine.replies import steps
 from engine.store import Store
 from engine.workspace import Workspace
 
@@ -61,39 +58,14 @@ def erase_again(workspace: Workspace, by: Person, customers: Mapping[str, int]) 
     return sum(map(len, cases.values())), sum(map(len, subjects.values()))
 
 
-def hold_answered(workspace: Workspace, by: Person) -> tuple[str, ...]:
-    """Stops each case whose reply was handed over later. A message with no case here is stopped if it comes again."""
-    store, cases = workspace.store, workspace.replies.cases
-    numbers, held = tombstones.numbers(store, "cases"), []
-    for stone in tombstones.stored(store):
-        if stone.kind != "handed_over":
-            continue
-        if stone.token not in numbers:
-            store.db.execute("INSERT OR IGNORE INTO answered VALUES (?)", [stone.message])
-        elif not cases.is_erased(case_id := f"{cases.workflow.prefix}-{numbers[stone.token]}"):
-            case = cases.get(case_id)
-            if outcome := steps.after_restore(case, stone.effect):
-                held.append(cases.commit(case, by.name, "restore_hold", outcome).id)
+def tell_workflows(workspace: Workspace, by: Person) -> tuple[str, ...]:
+    """Gives each workflow its own tombstones. Returns the cases that they stopped for a person."""
+    stones, numbers = list(tombstones.stored(workspace.store)), tombstones.numbers(workspace.store, "cases")
+    known = {"erased", "merged", *rights.KINDS}.union(*(each.tombstones for each in workspace.workflows))
+    if any(stone.kind not in known for stone in stones):
+        raise StorageError("This workspace was saved by a newer version of Countersign. Update the app to open it.")
+    held: list[str] = []
+    for each in workspace.workflows:
+        own = [(numbers.get(stone.token), stone) for stone in stones if stone.kind in each.tombstones]
+        held += each.after_restore(by, [(f"{each.workflow.prefix}-{n}" if n else None, stone) for n, stone in own])
     return tuple(held)
-
-
-def note_postings(workspace: Workspace) -> None:
-    """The ledger went back with the rest, so it cannot hold a payment twice. Books that took an export of it can."""
-    if _note_lost(workspace.batches.cases, "posted", {"posted", "verified", "unverified"}):
-        workspace.batches.void_waiting("restored")
-    if _note_lost(workspace.closes.cases, "closed", SIGNED):
-        workspace.closes.void_waiting("restored")
-
-
-def _note_lost(cases: Cases[Any], kind: str, signed: Collection[str]) -> bool:
-    """Keeps the marks of cases that were signed after the backup, and says whether there were any."""
-    store = cases.store
-    numbers, kept = tombstones.numbers(store, "cases"), cases.ids(signed)
-    lost = [
-        stone
-        for stone in tombstones.stored(store)
-        if stone.kind == kind and f"{cases.workflow.prefix}-{numbers.get(stone.token)}" not in kept
-    ]
-    marks = ([mark] for stone in lost for mark in stone.marks.split(","))
-    store.db.conn.executemany("INSERT OR IGNORE INTO posted_before VALUES (?)", marks)
-    return bool(lost)

@@ -115,8 +115,7 @@ def restore(
                 by = workspace.users.recover(replay.by, login.name, login.password) if login.recovery_code else None
                 workspace.users.require(by := by or replay.by, Role.ADMIN)
                 cases, customers = replay_tombstones.erase_again(workspace, by, replay.customers)
-                held = replay_tombstones.hold_answered(workspace, by)
-                replay_tombstones.note_postings(workspace)
+                held = replay_tombstones.tell_workflows(workspace, by)
                 store.set_setting("failed_sign_ins", attempts.tally(home))
                 store.set_setting(rights.UNNOTED, unnoted)
                 workspace.users.keys.demand_change()

@@ -13,7 +13,6 @@ from engine.base.values import now, today
 from engine.books.close import preview, proposing
 from engine.books.close.data import LIVE, UNFINISHED, AnyMonth, Close, Item, Signature, first_day, month_key
 from engine.books.close.data import CloseState as State
-from engine.books.close.explaining import facts
 from engine.books.close.preview import CloseView, MonthEnd, MonthState, Offer
 from engine.books.close.workflow import CLOSES, kept_report
 from engine.books.report.figures import ManagementReport
@@ -23,7 +22,6 @@ from engine.core.service import Core, Service
 from engine.core.workflow import approvals, runner
 from engine.core.workflow.cases import Cases, Row
 from engine.core.workflow.definition import Case, Outcome
-from engine.core.workflow.module import Explainer, Source
 from engine.ledger.financial_statements import FinancialStatements, month_start
 from engine.ledger.imports import UNDONE
 from engine.ledger.invoices import READERS
@@ -45,12 +43,6 @@ class Closes(Service):
         super().__init__(core)
         self.ledger, self.financials, self.payments, self.policies = ledger, financials, payments, policies
         self.cases = Cases(self.store, core.audit_log, CLOSES)
-        self.source = Source(
-            self.cases,
-            lambda close: (close.content, close.reason, close.rejection),
-            lambda number: kept_report(self.store, number),
-        )
-        self.explainer = Explainer(self.cases, facts, lambda case: case.data)
 
     @needs(Role.BOOKKEEPER)
     def start(self, by: Person, month: AnyMonth) -> CloseView:

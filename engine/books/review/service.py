@@ -17,7 +17,6 @@ from engine.core.workflow import runner
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Outcome
 from engine.core.workflow.memory import uncollected
-from engine.core.workflow.module import Explainer
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import READERS
 
@@ -37,7 +36,6 @@ class Reviews(Service):
         super().__init__(core)
         self.financials = financials
         self.cases, self.kept = Cases(self.store, self.audit_log, REVIEWS), Findings(self.store)
-        self.explainer = Explainer(self.cases, lambda case, records: case and case.data)
         self.specialists: dict[Owner, Specialist] = {
             "chief": gaps.judge,
             "treasurer": treasurer.judge,

@@ -3,7 +3,7 @@
 import json
 import re
 import secrets
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic
@@ -13,6 +13,7 @@ from engine.base.person import Person
 from engine.core.audit_log import AuditEvent, AuditLog, keyed_hash
 from engine.core.workflow.definition import ERASED, Case, D, Effort, Outcome, Workflow
 from engine.store import Store
+from engine.store.connection import AMONG
 
 _AMONG = (
     "FROM cases INDEXED BY cases_listed"
@@ -157,6 +158,26 @@ class Cases(Generic[D]):
         query = "SELECT number FROM cases WHERE subject = ? AND workflow = ? AND state != ? ORDER BY number"
         numbers = self.store.db.execute(query, [subject, self.workflow.name, ERASED]).fetchall()
         return [self.get(self._id(number)) for (number,) in numbers]
+
+    def parties(self, customer_id: int) -> list[tuple[int, str, str | None]]:
+        """Numbers and states of this customer's cases; and of those that are linked to nobody, with their party."""
+        query = (
+            "SELECT number, state, iif(subject IS NULL, coalesce(data ->> ?, ''), NULL) FROM cases"
+            " WHERE workflow = ? AND coalesce(subject, ?3) = ?3 AND state != ?"
+        )
+        return self.store.db.execute(query, [self.workflow.party, self.workflow.name, customer_id, ERASED]).fetchall()
+
+    def extract(
+        self, paths: Sequence[str], numbers: Collection[int] | None = None
+    ) -> Iterator[tuple[int, int | None, list[Any]]]:
+        """Of these cases or of all: the number, the customer and the values at these paths, without loading a case."""
+        query = (
+            f"SELECT number, subject, json_extract(data{', ?' * len(paths)}) FROM cases"
+            f" WHERE workflow = ? AND state != ?{'' if numbers is None else f' AND number {AMONG}'}"
+        )
+        chosen = [] if numbers is None else [json.dumps([*numbers])]
+        for number, customer_id, found in self.store.db.execute(query, [*paths, self.workflow.name, ERASED, *chosen]):
+            yield number, customer_id, json.loads(found) if len(paths) > 1 else [found]
 
     def check(self, case: Case[D], action: str) -> None:
         if case.state not in self.workflow.actions[action].at:

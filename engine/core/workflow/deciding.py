@@ -1,25 +1,8 @@
-"""Reading and deciding on a case of any workflow, which the prefix of its number names."""
+"""Case numbers as people type them. The prefix names the workflow."""
 
 import re
-from collections.abc import Mapping
-from typing import Protocol
 
 from engine.base.errors import InputError
-from engine.base.person import Person
-
-
-class Decider(Protocol):
-    """Each call returns the workflow's own view of the case. `seen` is the digest of what the person read."""
-
-    def view(self, by: Person, case_id: str, /) -> object: ...
-    def approve(self, by: Person, case_id: str, /, *, seen: str | None = None) -> object: ...
-    def reject(self, by: Person, case_id: str, reason: str, /, *, seen: str | None = None) -> object: ...
-
-
-def decider(deciders: Mapping[str, Decider], case_id: str) -> Decider:
-    if not (found := deciders.get(case_id.strip().upper().partition("-")[0])):
-        raise no_such_case()
-    return found
 
 
 def no_such_case() -> InputError:

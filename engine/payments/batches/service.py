@@ -15,13 +15,11 @@ from engine.core.workflow.cases import Cases
 from engine.core.workflow.deciding import case_number
 from engine.core.workflow.definition import Case, Outcome, View
 from engine.core.workflow.memory import uncollected
-from engine.core.workflow.module import Explainer, Source
 from engine.ledger.invoices import READERS, Invoices
 from engine.payments import exports
 from engine.payments.batches import builder, data, posting
 from engine.payments.batches.builder import Preview
 from engine.payments.batches.data import WAITING, Batch, Item, Purpose
-from engine.payments.batches.explaining import facts
 from engine.payments.batches.workflow import BATCHES, STATES
 from engine.payments.data import READY, Payment
 from engine.policy.rules import Policies
@@ -49,8 +47,6 @@ class Batches(Service):
         super().__init__(core)
         self.invoices, self.ledger, self.payments, self.policies = invoices, invoices.ledger, payments, policies
         self.cases = Cases(self.store, core.audit_log, BATCHES)
-        self.source = Source(self.cases, lambda batch: (batch.reason, batch.rejection), self._signed_text)
-        self.explainer = Explainer(self.cases, facts, lambda case: case.data)
         self._books = posting.Books(self.ledger, payments)
 
     @uncollected()

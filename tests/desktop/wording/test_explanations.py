@@ -1,4 +1,5 @@
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,7 +9,7 @@ from engine.base.errors import InputError, RefusedError
 from engine.base.person import Role
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Outcome
-from engine.core.workflow.module import Explainer, Replay
+from engine.core.workflow.module import Replay, Workflows
 from engine.proof.explaining import Explanations
 from tests.support.changed import HOURS, later_hours
 from tests.support.office import PASSWORD, send_as
@@ -77,5 +78,6 @@ def test_another_workflow_plugs_in_or_gets_its_peoples_acts_alone(office):
     words.explanation_sections.register(
         Matched, lambda facts, found: [words.section("match", "Match", [str(facts.records)])]
     )
-    own = Explanations(workspace.core, Explainer(cases, lambda _, found: Matched(len(found))))
+    member = SimpleNamespace(workflow=cases.workflow, cases=cases, facts=lambda _, got: Matched(len(got)), replay=None)
+    own = Explanations(workspace.core, Workflows(workspace.core, [member]))
     assert said(own.explain(office.admin, case))["match"] == "2"

@@ -5,7 +5,6 @@ import os
 import sys
 from pathlib import Path
 
-from engine.core.workflow.deciding import decider
 from engine.store import database
 from tests.support.office import PASSWORD
 from tests.support.workspaces import unlock_workspace
@@ -23,4 +22,4 @@ def dying(db):
 
 
 database._commit = dying
-decider(workspace.deciders, case).approve(workspace.user, case)
+workspace.workflows.decider(case).approve(workspace.user, case, seen=None)

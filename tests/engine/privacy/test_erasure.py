@@ -64,7 +64,7 @@ def test_nothing_of_the_person_is_left_in_any_page_or_file(office):
     traces.append(office.replies.cases.get(anna.id).key)
     before, heard = decrypted(workspace), []
     assert all(trace in before for trace in traces)
-    workspace.erasure.on_erased.append(heard.append)
+    workspace.workflows.find("R-1").customer_data.forget = heard.append
 
     erased = workspace.erasure.erase(office.admin, anna.customer_id)
 
@@ -125,7 +125,7 @@ def test_cases_being_drafted_or_still_queued_do_not_come_back(office):
 def test_a_reply_on_its_way_to_the_outbox_is_caught(office, monkeypatch):
     workspace, render, results = office.workspace, file.render, []
     committed = threading.Event()
-    workspace.erasure.on_erased.append(lambda numbers: committed.set())
+    workspace.workflows.find("R-1").customer_data.forget = lambda numbers: committed.set()
     eraser = threading.Thread(target=lambda: results.append(workspace.erasure.erase(office.admin, 1)))
     monkeypatch.setattr(file, "render", lambda reply: eraser.start() or (committed.wait(30) and render(reply)))
     with pytest.raises(RefusedError, match="erased"):

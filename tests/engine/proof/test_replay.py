@@ -4,8 +4,8 @@ import pytest
 
 from engine.core.workflow.module import Replay
 from engine.formats.message import Message
-from engine.proof import replay as replaying
 from engine.replies import analysis
+from engine.replies import replay as replaying
 from engine.replies.data import Mark
 from models.catalogue import QUICK_DRAFT
 from models.errors import ModelFaultError

@@ -8,9 +8,9 @@ from engine.base.errors import ConflictError
 from engine.formats.mail.automatic import Automatic
 from engine.formats.message import Message
 from engine.intake.message_files import read_messages
-from engine.proof.replay import replay
 from engine.replies import intake
 from engine.replies.automatic import needs_nobody
+from engine.replies.replay import replay
 from engine.replies.workflow import WAITING
 from tests.support.office import send_as
 

@@ -20,7 +20,7 @@ from desktop.wording.i18n import tr
 from engine.core.workflow.module import Replay
 from engine.proof.explaining import Explanation
 from engine.proof.followers import revealers
-from engine.proof.reply_facts import ReplyFacts
+from engine.replies.explaining import ReplyFacts
 
 TONES = {"identical": "good", "different": "error", "unavailable": "warning"}
 

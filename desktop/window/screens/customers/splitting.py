@@ -10,7 +10,8 @@ from desktop.window.widgets.controls import STRETCH, choice, column, label, scro
 from desktop.window.widgets.forms import Call, Form
 from desktop.wording.i18n import tr
 from engine.base.person import Role
-from engine.privacy.access import Dossier, HeldCase
+from engine.core.workflow.personal_data import HeldCase
+from engine.privacy.access import Dossier
 from engine.privacy.splitting import Split
 
 WIDEST = 76  # characters

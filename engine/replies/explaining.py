@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from audit.record import Record
@@ -11,14 +10,13 @@ from engine.core.calibration.curve import Threshold
 from engine.core.versions import Version, Versions
 from engine.core.workflow.approvals import digest
 from engine.core.workflow.definition import Case
-from engine.core.workflow.module import Explainer
 from engine.formats.message import Message
 from engine.policy.rules import Rule
-from engine.proof.replay import latest_run, replay
 from engine.replies import analysis
 from engine.replies.context import Context
 from engine.replies.data import Part, Reply
 from engine.replies.estimates.calls import Call
+from engine.replies.replay import latest_run
 from kb.content.entry import Entry
 from models.catalogue import CATALOGUE
 
@@ -60,10 +58,6 @@ class ReplyTexts:
     parts: tuple[Part, ...]
     holding: str
     rejection: str
-
-
-def reply_explainer(context: Context) -> Explainer:
-    return Explainer(context.cases, partial(facts, context), texts, partial(replay, context))
 
 
 def facts(context: Context, case: Case[Reply] | None, records: Sequence[Record]) -> ReplyFacts:
