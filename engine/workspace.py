@@ -57,6 +57,7 @@ from engine.replies.manual_drafting import ManualDrafting
 from engine.replies.module import ReplyModule
 from engine.replies.outbox.service import Outbox
 from engine.replies.overview import Overview
+from engine.replies.reader import MessageReader
 from engine.replies.second_look import SecondLooks
 from engine.replies.service import Replies
 from engine.replies.workflow import REPLIES
@@ -99,10 +100,10 @@ class Workspace:
         cases = Cases(store, core.audit_log, REPLIES)
         parts = self.knowledge, self.policies, self.register, self.consents, self.runtime
         context = Context(core.settings, core.users, cases, *parts, Thresholds(core, "reply"))
-        self.replies = Replies(core, context)
-        self.case_search = CaseSearch(core, context)
+        self.replies, self.message_reader = Replies(core, context), MessageReader(core, context)
+        self.case_search = CaseSearch(core, cases, self.register, self.policies)
         self.outbox = Outbox(core, context)
-        self.manual_drafting = ManualDrafting(core, self.replies)
+        self.manual_drafting = ManualDrafting(core, context, self.replies)
         self.search_calibration, self.learning = SearchCalibration(core, context), Learning(core, context)
         self.evaluation = Evaluation(core, context, Versions(core, "golden"))
         self.changes, self.second_looks = Changes(core, self.evaluation), SecondLooks(core, context)

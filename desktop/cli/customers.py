@@ -318,7 +318,7 @@ def shadow(folder: Path, report: Path | None, force: bool) -> None:
         may_write(report, force)
     before = signal.signal(signal.SIGINT, lambda *_: cancel.set())
     try:
-        for done in survey(workspace.replies, workspace.user, folder, result):
+        for done in survey(workspace.message_reader, workspace.user, folder, result):
             tell("check", int(100 * done), 100)
             if cancel.is_set():
                 break

@@ -37,7 +37,7 @@ def show_tailored(demo: Demo, workspace: Workspace) -> None:
 
 def play(demo: Demo, workspace: Workspace) -> None:
     desk, drafter = workspace.replies, workspace.user
-    desk.warm_up()
+    workspace.message_reader.warm_up(drafter)
     desk.resume(drafter)
     tell("message", tr("1. The drafter pastes a customer's message"), demo.story, text=demo.story)
     view = desk.run(drafter, desk.receive(drafter, Message(text=demo.story), new=True).case)

@@ -9,7 +9,7 @@ from desktop.wording import cases as case_words
 from desktop.wording.i18n import tr
 from engine.core.workflow.deciding import case_number
 from engine.intake.inbox import Watch
-from engine.replies.outbox.service import ReplyFile
+from engine.replies.outbox.stays import ReplyFile
 
 holding_option = click.option("--holding", is_flag=True, help="The holding reply, where the case has an answer too.")
 

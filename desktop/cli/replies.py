@@ -12,6 +12,7 @@ from desktop.cli.decisions import Shown, render_case, seen_option, show
 from desktop.wording import cases, labels
 from desktop.wording.explanations import printable
 from desktop.wording.i18n import tr, translate_message
+from engine.api.replies import ReplyView, State, Triage
 from engine.base.errors import InputError
 from engine.base.person import DRAFTERS
 from engine.formats.message import Message
@@ -19,10 +20,9 @@ from engine.formats.text import ENCODINGS
 from engine.intake.message_files import MAX_FILE, from_text, read_file
 from engine.replies.automatic import needs_nobody
 from engine.replies.data import Mark, Wording
-from engine.replies.views import ReplyView, Triage
-from engine.replies.workflow import CLINICIAN, ENDED, OPEN, UNDELIVERED, WAITING
+from engine.replies.workflow import CLINICIAN, ENDED, OPEN, WAITING
 
-STATES = click.Choice(sorted(OPEN | ENDED | {UNDELIVERED}))
+STATES = click.Choice(sorted(OPEN | ENDED | {State.UNDELIVERED}))
 WORDINGS = click.Choice(["approved", "tailored"])
 encoding_option = click.option(
     "--encoding", type=click.Choice(ENCODINGS, case_sensitive=False), help="If the file's words come out wrong."
@@ -39,7 +39,9 @@ def messages_in(file: Path, encoding: str | None, *, waiting: bool = False) -> l
 
 
 def describe(view: ReplyView) -> str:
-    why = "" if view.state in {"sent", "dismissed"} else "; ".join(map(labels.reason, cases.other_reasons(view)))
+    why = (
+        "" if view.state in {State.SENT, State.DISMISSED} else "; ".join(map(labels.reason, cases.other_reasons(view)))
+    )
     lines = [f"{view.id}  {cases.state(view)}{why and ': '}{why}", *cases.lines(view)]
     if view.closed_as_automatic:
         lines.append(tr("`countersign case redraft {case}` brings it back.", case=view.id))
@@ -49,11 +51,11 @@ def describe(view: ReplyView) -> str:
         lines.append(translate_message(view.fault))
     if view.notice:
         lines.append(labels.notice(view.notice))
-    if view.rejection and view.state == "rejected":
+    if view.rejection and view.state == State.REJECTED:
         lines.append(f"{view.rejection.by}: {view.rejection.reason}")
     if view.entry:
         lines.append(tr("Quoted entries: {entries}", entries=", ".join(entry.id for entry in view.entries)))
-    elif view.candidates and view.state == "needs_staff" and "only_thanks" not in view.reasons:
+    elif view.candidates and view.state == State.NEEDS_STAFF and "only_thanks" not in view.reasons:
         lines.append(tr("Closest entries: {entries}", entries=", ".join(entry.id for entry in view.candidates[:3])))
     lines += [line for call in view.calls for line in labels.working(call)]
     if proposed := ", ".join(f"{field.name}={field.proposed}" for field in view.fields if field.proposed):
@@ -91,7 +93,7 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "language": view.language,
         "basis": view.basis,
         "customer": view.customer_id,
-        "holding": view.holding,
+        "holding": view.is_interim,
         "holding_sent": bool(view.sent_holding),
         "model_text": view.model_text,
         "candidates": [entry.id for entry in view.candidates],
@@ -139,7 +141,7 @@ def triage(file: Path, quick: bool, encoding: str | None) -> None:
     workspace = open_workspace()
     warn_if_stale(workspace)
     for message in messages_in(file, encoding):
-        found = workspace.replies.triage(workspace.user, message, quick=quick)
+        found = workspace.message_reader.triage(workspace.user, message, quick=quick)
         fields = vars(found) | {"id": message.id or None, "hidden": [span.model_dump() for span in found.hidden]}
         fields["attachments"] = message.attachments
         fields["automatic"] = message.automatic and message.automatic.kind
@@ -184,7 +186,7 @@ def draft(file: Path, wording: Wording, new: bool, sender: str, encoding: str | 
     workspace.users.require(user, *DRAFTERS)
     warn_if_stale(workspace)
     if not all(map(needs_nobody, messages)):
-        replies.warm_up()
+        workspace.message_reader.warm_up(user)
     for message in messages:
         received = replies.receive(user, message.but(sender=message.sender or sender), new=new, wording=wording)
         if received.erased:
@@ -200,7 +202,7 @@ def draft(file: Path, wording: Wording, new: bool, sender: str, encoding: str | 
         if received.repeat:
             warn(tr("This message is already case {case}. If it is another customer's, add --new.", case=received.case))
         view = replies.view(user, received.case)
-        if view.state != "approved":  # signed and not yet sent: `resume` finishes that
+        if view.state != State.APPROVED:  # signed and not yet sent: `resume` finishes that
             view = replies.run(user, received.case)
         report(view, id=message.id or None, repeat=received.repeat)
 
@@ -217,7 +219,7 @@ def case_group() -> None:
 def list_cases(states: tuple[str, ...], queue: str | None) -> None:
     """List cases, urgent first."""
     workspace = open_workspace()
-    for row in workspace.replies.listing(workspace.user, states or WAITING, queue=queue or ""):
+    for row in workspace.replies.listing(workspace.user, set(states) or WAITING, queue=queue or ""):
         fields = {"case": row.id, "state": row.state, "reasons": row.reasons, "priority": row.priority}
         words = f"{row.id}  {labels.state(row.state)}  {row.title[:60]}"
         emit(fields | {"title": row.title, "created_at": row.created_at.isoformat()}, words)

@@ -40,6 +40,8 @@ class Client:
         def progressed(*told: object) -> None:
             if progress:
                 progress(*told)
+            if "case_id" in request.arguments:  # it holds the case's lock, and a stop would leave the case to a person
+                return
             if workers.closed or (request.lane == Lane.BACKLOG and not workers.give_way()):
                 cancel.set()
 

@@ -1,6 +1,6 @@
 """What the screens share while a workspace is open: who is signed in, the workers, and news of changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from threading import Event
 from typing import Any, TypeVar
 
@@ -11,14 +11,13 @@ from shiboken6 import isValid
 from desktop.client.local import Client, Progress
 from desktop.window.installation import Installation
 from desktop.window.tasks import Failed, Tasks
-from engine.api import sessions
+from engine.api import replies, sessions
 from engine.api.calls import Call, Request
+from engine.api.replies import RUNNING, Row
 from engine.api.sessions import Seat
 from engine.api.values import User
 from engine.base.person import STAFF, Person, Role
 from engine.demo.office import Demo
-from engine.replies.views import Row
-from engine.replies.workflow import RUNNING
 
 T = TypeVar("T")
 POLL_MS = 1500
@@ -111,8 +110,8 @@ class Session(QObject):
         self.ask(self, unfinished, self._resume, self.failed.emit)
 
     def run(self, case: str, *, backlog: bool = False) -> None:
-        on_step = self.tasks.relay(self, lambda _: self.changed.emit())
-        self.draft(case, lambda by, cancel: self.replies.run(by, case, cancel, on_step), backlog=backlog)
+        request = replies.run(case)
+        self.draft(case, request.in_background() if backlog else request)
 
     def draft(
         self, case: str, call: Request[Any] | Callable[[Person, Event], object], *, backlog: bool = False
@@ -144,20 +143,16 @@ class Session(QObject):
         if rows is None:  # the shell offers to install the models, and starts again then
             return
         self.loading = True
-        self.tasks.model(self, self.replies.warm_up, self._loaded, self._loaded)
+        self.ask(self, replies.warm_up(), self._loaded, self._loaded)
         for row in rows:
             self.run(row.id, backlog=True)
-        self._read_ahead(self.replies.read_ahead())
+        self._read_ahead(0)
         self.changed.emit()
 
-    def _read_ahead(self, steps: Iterator[None]) -> None:
+    def _read_ahead(self, place: int) -> None:
         """Each step queues anew, so that a batch of files need not wait for them all."""
-
-        def go_on(ended: bool | None) -> None:
-            if not ended:
-                self._read_ahead(steps)
-
-        self.tasks.model(self, lambda: next(steps, True), go_on, lambda _: None, backlog=True)
+        request = replies.read_ahead(place)
+        self.ask(self, request, lambda more: self._read_ahead(place + 1) if more else None, lambda _: None)
 
     def _loaded(self, outcome: object) -> None:
         self.loading = False

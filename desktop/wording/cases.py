@@ -7,11 +7,12 @@ from typing import Literal
 from desktop.wording import labels
 from desktop.wording.figures import day
 from desktop.wording.i18n import N_, tr, translate_message
+from engine.api.replies import State
 from engine.base.values import today
 from engine.intake.inbox import Watch
-from engine.replies.outbox.service import ReplyFile
+from engine.replies.outbox.stays import ReplyFile
 from engine.replies.views import Asked, ReplyView
-from engine.replies.workflow import ENDED, UNDELIVERED
+from engine.replies.workflow import ENDED
 
 LONGEST_QUOTE = 200
 FOREIGN_QUOTED = 3
@@ -168,7 +169,7 @@ def other_reasons(view: ReplyView) -> tuple[str, ...]:
         said |= {concern.risk, ALSO_SAYS.get(concern.sign, "")}
     for point in points(view):
         said |= OF_QUESTIONS.get(point.verdict, set())
-    if view.state == UNDELIVERED:  # why it once needed a signature no longer matters
+    if view.state == State.UNDELIVERED:  # why it once needed a signature no longer matters
         return ()
     return tuple(code for code in view.reasons if code not in said)
 
@@ -176,7 +177,7 @@ def other_reasons(view: ReplyView) -> tuple[str, ...]:
 def state(view: ReplyView) -> str:
     if view.released and view.undelivered and view.undelivered.followed_up_by:
         return tr("Not delivered, followed up")
-    waits = view.for_clinician and view.state == "needs_staff"
+    waits = view.for_clinician and view.state == State.NEEDS_STAFF
     return tr("Waiting for a clinician") if waits else labels.state(view.state)
 
 
@@ -202,7 +203,7 @@ def lines(view: ReplyView) -> Iterator[str]:
 
 def _point(view: ReplyView, asked: Asked) -> Point:
     question = _short(asked.question)
-    if asked.entry and asked.doubt and not (view.released or view.state in {"ready", "approved"}):
+    if asked.entry and asked.doubt and not (view.released or view.state in {State.READY, State.APPROVED}):
         return Point(question, "check", tr("Check that this answers it: {title}", title=asked.entry.title))
     if asked.entry:
         return Point(question, "answered", tr("Answered: {title}", title=asked.entry.title))

@@ -9,8 +9,7 @@ from pathlib import Path
 from engine.base.errors import EngineError, InputError
 from engine.base.person import STAFF, Person, Role
 from engine.intake.message_files import read_messages
-from engine.replies.service import Replies
-from engine.replies.views import Triage
+from engine.replies.reader import MessageReader, Triage
 from engine.store.files import disk_errors
 from kb.errors import KbError
 
@@ -44,9 +43,9 @@ class Survey:
         self.occurrences.update(kinds)
 
 
-def survey(replies: Replies, by: Person, folder: Path, result: Survey) -> Iterator[float]:
+def survey(reader: MessageReader, by: Person, folder: Path, result: Survey) -> Iterator[float]:
     """Fills `result` a message at a time, and yields the share done. To cancel, stop asking for more."""
-    replies.users.require(by, *STAFF, Role.ADMIN)
+    reader.users.require(by, *STAFF, Role.ADMIN)
     paths = _files(folder, result)
     for index, path in enumerate(paths):
         yield index / len(paths)
@@ -62,7 +61,7 @@ def survey(replies: Replies, by: Person, folder: Path, result: Survey) -> Iterat
         for done, message in enumerate(messages):
             if done:  # one .jsonl can be the whole archive
                 yield (index + done / len(messages)) / len(paths)
-            result.count(replies.triage(by, message, quick=True))
+            result.count(reader.triage(by, message, quick=True))
     result.complete = True
     yield 1.0
 

@@ -17,7 +17,7 @@ from models.gateway import Gateway, Generation, Request
 class Asker:
     """After a fault it asks no more, and the step is finished without the model."""
 
-    gateway: Gateway
+    gateway: Gateway | None  # None for a model that has left the catalogue
     cancel: Event
     judge: Judge | None = None  # None for a model that cannot judge
     tokens: int = 0
@@ -26,10 +26,13 @@ class Asker:
 
     @classmethod
     def of(cls, context: Context, model: str, cancel: Event | None = None) -> "Asker":
-        return cls(context.runtime.gateway(model), cancel or Event(), context.runtime.judge(model))
+        try:
+            return cls(context.runtime.gateway(model), cancel or Event(), context.runtime.judge(model))
+        except ModelError as error:
+            return cls(None, Event(), error=error)
 
     def consult(self, request: Request) -> Generation | None:
-        if self.error:
+        if self.error or not self.gateway:
             return None
         try:
             generation = self.gateway.generate(request, self.cancel)
@@ -49,7 +52,7 @@ class Asker:
         if not (error := self.error):
             return reply
         code = "message_too_long" if isinstance(error, PromptTooLongError) else fault_code(error)
-        return reply.holding_for(code).but(fault=Note.of(error) if code == "model_fault" else None)
+        return reply.for_review(code).but(fault=Note.of(error) if code == "model_fault" else None)
 
     def judged(self, reply: Reply) -> Reply:
         """With the narrow questions that this step put to the model."""
@@ -59,5 +62,5 @@ class Asker:
         prompts = {f"prompt_{number}" if number > 1 else "prompt": sha for number, sha in enumerate(self.prompts, 1)}
         if reply.judgements:
             prompts["judgements"] = reply.judgements_sha256
-        model = self.gateway.fingerprint if prompts else {}
+        model = self.gateway.fingerprint if prompts and self.gateway else {}
         return {f"model_{name}": value for name, value in model.items()} | prompts

@@ -1,6 +1,5 @@
 """Mail that a machine wrote: it is closed as it comes in, and a bounce marks the reply that it is about."""
 
-import json
 import re
 from collections.abc import Iterator
 from datetime import timedelta
@@ -13,11 +12,11 @@ from engine.formats.mail.automatic import Automatic
 from engine.formats.message import Message
 from engine.medical import words
 from engine.medical.alarms import alarms
+from engine.replies import queries
 from engine.replies.context import Context
-from engine.replies.data import Decision, Reply, Undelivered
+from engine.replies.data import Decision, Reply, State, Undelivered
 from engine.replies.outbox import file
-from engine.replies.workflow import UNDELIVERED, is_released
-from engine.store.connection import AMONG
+from engine.replies.workflow import is_released
 from kb.messages.own_text import own_spans
 
 NOT_DELIVERED = "not_delivered"
@@ -49,7 +48,7 @@ def close(context: Context, by: Person, intake: Outcome[Reply], key: str) -> Cas
     reply = reply.but(about=about.id if about else "")
     reasons = ("bounce" if found.kind == "bounce" else "automatic",)
     details = {**intake.details, "automatic": found.kind} | ({"about": about.id} if about else {})
-    outcome = Outcome("dismissed", reply, "dismissed", reasons, intake.texts, details=details)
+    outcome = Outcome(State.DISMISSED, reply, "dismissed", reasons, intake.texts, details=details)
     case = context.cases.open(by, "intake", outcome, key)
     # It holds a customer's words or ours to them, so erasure must find it. It makes nobody a customer.
     if about and about.customer_id:
@@ -65,7 +64,7 @@ def followed_up(case: Case[Reply], by: Person) -> Outcome[Reply]:
     """The case goes back to where the bounce found it, and keeps the mark."""
     undelivered = case.data.undelivered
     assert undelivered
-    state = case.state if case.state != UNDELIVERED else "dismissed" if undelivered.holding else "sent"
+    state = case.state if case.state != State.UNDELIVERED else State.DISMISSED if undelivered.holding else State.SENT
     reply = case.data.but(undelivered=undelivered.but(followed_up_by=by.name))
     return Outcome(state, reply, "followed_up", case.reasons, details={"bounce": undelivered.bounce})
 
@@ -73,11 +72,11 @@ def followed_up(case: Case[Reply], by: Person) -> Outcome[Reply]:
 def _mark(context: Context, by: Person, case: Case[Reply], bounce: str) -> None:
     """An ended case returns to the inbox. One that is still open, after its holding reply, stays where it is."""
     holding = not is_released(case)
-    state = UNDELIVERED if case.state in ("sent", "dismissed") else case.state
+    state = State.UNDELIVERED if case.state in (State.SENT, State.DISMISSED) else case.state
     reply = case.data.but(undelivered=Undelivered(bounce=bounce, at=now(), holding=holding))
     reasons = (NOT_DELIVERED, *(code for code in case.reasons if code != NOT_DELIVERED))
     details = {"bounce": bounce, "holding": holding}
-    context.cases.act(case, by, "bounce", Outcome(state, reply, UNDELIVERED, reasons, details=details))
+    context.cases.act(case, by, "bounce", Outcome(state, reply, State.UNDELIVERED, reasons, details=details))
 
 
 def _reported_on(context: Context, report: Automatic) -> Case[Reply] | None:
@@ -92,9 +91,7 @@ def _reported_on(context: Context, report: Automatic) -> Case[Reply] | None:
 
 
 def _replies_to(context: Context, addresses: tuple[str, ...]) -> Iterator[tuple[Case[Reply], Decision]]:
-    query = f"SELECT case_number FROM case_senders WHERE contact {AMONG} ORDER BY case_number DESC LIMIT ?"
-    numbers = context.cases.store.db.execute(query, [json.dumps(addresses), MOST_CANDIDATES]).fetchall()
-    for case in context.cases.many(context.links.case_id(number) for (number,) in numbers):
+    for case in queries.from_senders(context.cases, addresses, MOST_CANDIDATES):
         holding = case.data.sent_holding
         if signature := case.data.signature if is_released(case) else holding and holding.signature:
             yield case, signature

@@ -8,8 +8,11 @@ from engine.base.errors import InputError
 from engine.base.person import STAFF, Person, Role
 from engine.core.roles import needs
 from engine.core.service import Core, Service
-from engine.replies.context import Context
-from engine.replies.views import Row
+from engine.core.workflow.cases import Cases, Row
+from engine.customers.register import CustomerRegister
+from engine.policy.rules import Policies
+from engine.replies import queries
+from engine.replies.data import Reply, State
 from engine.replies.workflow import CLINICIAN, OPEN
 
 Errand = Literal["sign", "clinician", "returned", "payments", "books"]
@@ -26,10 +29,9 @@ _ENDING = re.compile(
 
 
 class CaseSearch(Service):
-    def __init__(self, core: Core, context: Context) -> None:
+    def __init__(self, core: Core, cases: Cases[Reply], register: CustomerRegister, policies: Policies) -> None:
         super().__init__(core)
-        self._cases, self._register = context.cases, context.register
-        self._policies = context.policies
+        self._cases, self._register, self._policies = cases, register, policies
 
     @needs(*STAFF)
     def search(self, by: Person, query: str, limit: int = 200) -> list[Row]:
@@ -42,9 +44,9 @@ class CaseSearch(Service):
         # Only letters and digits get inside the quotes, so nothing typed is read as an operator.
         if words := [_ENDING.sub("", word) for word in _WORD.findall(query.lower().replace("ё", "е"))]:
             matching = "SELECT rowid FROM case_words WHERE case_words MATCH ? ORDER BY rowid DESC LIMIT ?"
-            found.update(self._numbers(matching, " ".join(f'"{word}"*' for word in words), limit))
-        for subject in self._register.owners(query) if _PHONE.fullmatch(query) else ():
-            found.update(self._about(subject, limit))
+            found.update(queries.numbers(self.store, matching, " ".join(f'"{word}"*' for word in words), limit))
+        for customer_id in self._register.owners(query) if _PHONE.fullmatch(query) else ():
+            found.update(queries.of_customer(self.store, customer_id, limit))
         rows = self._cases.numbered(list(dict.fromkeys([*named, *sorted(found, reverse=True)])))[:limit]
         self.audit_log.note_search(by, "case_search", [row.id for row in rows])
         return rows
@@ -53,7 +55,7 @@ class CaseSearch(Service):
     def related(self, by: Person, case_id: str) -> list[Row]:
         """The cases of this one's customer, newest first, if there is more than this one."""
         case = self._cases.get(case_id)
-        numbers = self._about(case.customer_id, MAX_RELATED) if case.customer_id else []
+        numbers = queries.of_customer(self.store, case.customer_id, MAX_RELATED) if case.customer_id else []
         return self._cases.numbered(numbers) if len(numbers) > 1 else []
 
     @needs(*STAFF)
@@ -61,24 +63,19 @@ class CaseSearch(Service):
         """The cases that wait for this person: to sign, to answer as a clinician, or to write again."""
         cases, found = self._cases, dict[Errand, set[str]]()
         if Role.APPROVER in by.roles:
-            found["sign"] = cases.ids({"awaiting_approval"})
-            own = cases.ids({"awaiting_approval"}, author=by.name)
+            found["sign"] = cases.ids({State.AWAITING_APPROVAL})
+            own = cases.ids({State.AWAITING_APPROVAL}, author=by.name)
             if own and not self._policies.active().single_signer:
                 found["sign"] -= own
         if Role.CLINICIAN in by.roles:
-            found["clinician"] = cases.ids(OPEN - {"awaiting_approval"}, queue=CLINICIAN)
-        found["returned"] = cases.ids({"rejected"}, author=by.name)
+            found["clinician"] = cases.ids(OPEN - {State.AWAITING_APPROVAL}, queue=CLINICIAN)
+        found["returned"] = cases.ids({State.REJECTED}, author=by.name)
         return found
 
     @needs(*STAFF)
-    def has_medical(self, by: Person) -> bool:
-        """Whether any medical question is on file."""
-        query = "SELECT number FROM cases WHERE workflow = ? AND queue = ? LIMIT 1"
-        return bool(self._numbers(query, self._cases.workflow.name, CLINICIAN))
-
-    def _about(self, subject: int, limit: int) -> list[int]:
-        query = "SELECT number FROM cases WHERE subject = ? ORDER BY number DESC LIMIT ?"
-        return self._numbers(query, subject, limit)
-
-    def _numbers(self, query: str, *values: object) -> list[int]:
-        return [number for (number,) in self.store.db.execute(query, values)]
+    def sees_clinician_queue(self, by: Person) -> bool:
+        if not self._policies.active().clinician_queue:  # what an earlier policy put there must still be found
+            return self._cases.count(OPEN, CLINICIAN) > 0
+        # A first user holds every role, so the role alone does not tell of a clinician.
+        only_clinician = Role.CLINICIAN in by.roles and Role.DRAFTER not in by.roles
+        return only_clinician or queries.any_in_queue(self.store, CLINICIAN)

@@ -43,10 +43,8 @@ def holding_letter(reply: Reply, templates: Templates) -> tuple[Part, ...]:
     if not reply.alarm:
         return letter(reply, templates, "thanks", [snippet(templates.holding)])
     number = Part(source="tool", text=templates.emergency_number)
-    words = [part for piece in getattr(templates, reply.alarm).split("{number}") for part in (number, *snippet(piece))][
-        1:
-    ]
-    return _addressed(reply, templates, [words])
+    pieces = getattr(templates, reply.alarm).split("{number}")
+    return _addressed(reply, templates, [[part for piece in pieces for part in (number, *snippet(piece))][1:]])
 
 
 def letter(reply: Reply, templates: Templates, opening: str, body: Sequence[list[Part]]) -> tuple[Part, ...]:
@@ -58,9 +56,7 @@ def _serious(reply: Reply, templates: Templates) -> list[list[Part]]:
     """A warning comes before all else. It and a refusal can be a whole reply; the others only open one."""
     words, risks = templates.serious, reply.risks
     warning = [snippet(words.scam)] if reply.reading and reply.reading.shows("scam") else []
-    openings = [
-        template(getattr(words, risk)) for risk in ("bereavement", "vulnerability", "data_request") if risk in risks
-    ]
+    openings = [template(getattr(words, risk)) for risk in OPENED if risk in risks]
     return [*warning, *openings[:1], *([snippet(words.third_party)] if "third_party" in risks else [])]
 
 

@@ -69,15 +69,19 @@ class Context:
     def expect_sure_date(self, case: Case[Reply]) -> None:
         """Neither its offer nor its consent may have lapsed unseen. The emergency wording always goes."""
         reply, clock = case.data, self.cases.audit_log.clock
-        if reply.holding and reply.alarm:
+        if reply.is_interim and reply.alarm:
             return
-        for entry in [] if reply.holding else self.entries(reply):
+        for entry in [] if reply.is_interim else self.entries(reply):
             clock.expect_sure((entry.valid_from, entry.valid_until))
         if reply.basis == "consent" and case.customer_id:
             clock.expect_sure(*((None, line.until) for line in self.consents.standing(case.customer_id)))
 
     def base(self, reply: Reply) -> KnowledgeBase | None:
         return self.knowledge.get(reply.pins.kb) if reply.pins.kb else None
+
+    def in_force(self, pins: Pins) -> list[Entry]:
+        entries = self.knowledge.get(pins.kb).entries.values() if pins.kb else ()
+        return [entry for entry in entries if entry.valid_on(pins.day) and entry.valid_on(today())]
 
     def template(self, reply: Reply) -> Entry | None:
         """The entry that an outgoing message starts from, while it is in force."""

@@ -2,7 +2,10 @@
 
 import hashlib
 from datetime import date, datetime
+from enum import StrEnum
 from typing import Literal
+
+from pydantic import ConfigDict, Field
 
 from engine.base.notes import Note
 from engine.base.values import Value
@@ -13,9 +16,27 @@ from engine.language.personal_data.tokens import Redaction
 from engine.language.risks import ALARMS, RISKS, Alarm, Risk
 from engine.policy.rules import Basis
 from engine.replies.estimates.calls import Call
+from models.catalogue import CATALOGUE
 
 Source = Literal["kb", "tool", "template", "model", "staff"]
 Wording = Literal["approved", "tailored"]
+
+
+class State(StrEnum):
+    RECEIVED = "received"
+    REDACTED = "redacted"
+    ALLOWED = "allowed"
+    RETRIEVED = "retrieved"
+    DRAFTED = "drafted"
+    READY = "ready"
+    AWAITING_APPROVAL = "awaiting_approval"
+    NEEDS_STAFF = "needs_staff"
+    REJECTED = "rejected"
+    APPROVED = "approved"
+    SENT = "sent"
+    UNDELIVERED = "undelivered"
+    DISMISSED = "dismissed"
+    DENIED = "denied"
 
 
 class Pins(Value):
@@ -32,6 +53,10 @@ class Pins(Value):
     threshold: Threshold | None = None  # None leaves it to the knowledge base's own examples
     threshold_version: int = 0
     learned: Learned = Learned()
+
+    def model_writes(self, language: str) -> bool:
+        """A case may outlast its model's place in the catalogue."""
+        return self.model in CATALOGUE and language in CATALOGUE[self.model].languages
 
 
 class Part(Value):
@@ -187,6 +212,8 @@ class Undelivered(Value):
 
 
 class Reply(Value):
+    model_config = ConfigDict(serialize_by_alias=True)  # an alias is the stored name
+
     message: Message
     pins: Pins
     language: str
@@ -210,13 +237,13 @@ class Reply(Value):
     draft: Draft | None = None
     parts: tuple[Part, ...] = ()
     flagged: bool = False  # the model of format 1 escalated this message, and no later draft takes that back
-    holds: tuple[str, ...] = ()  # why a person must look; cleared when one has
+    review_reasons: tuple[str, ...] = Field(default=(), alias="holds")  # why a person must look; cleared when one has
     fault: Note | None = None
     rejection: Decision | None = None
     signature: Decision | None = None
     via: Literal["outbox", "clipboard"] = "outbox"
     file: str | None = None
-    holding: bool = False  # `parts` are the holding reply, after which the case stays open
+    is_interim: bool = Field(default=False, alias="holding")  # `parts` are the holding reply; the case stays open
     sent_holding: SentHolding | None = None
     undelivered: Undelivered | None = None
     about: str = ""  # of a server's report: the case on whose reply it reports, and whose customer it shares
@@ -230,8 +257,17 @@ class Reply(Value):
     def screened(self, screening: Screening) -> "Reply":
         return self.but(screening=screening, for_clinician=screening.intent == "medical_advice", alarm=screening.alarm)
 
-    def holding_for(self, *reasons: str) -> "Reply":
-        return self.but(holds=tuple(dict.fromkeys((*self.holds, *reasons))))
+    def for_review(self, *reasons: str) -> "Reply":
+        return self.but(review_reasons=tuple(dict.fromkeys((*self.review_reasons, *reasons))))
+
+    def reviewed(self, **changes: object) -> "Reply":
+        """A person has looked, and what they write or choose is the answer."""
+        return self.but(review_reasons=(), fault=None, is_interim=False, **changes)
+
+    @property
+    def drafted_parts(self) -> tuple[Part, ...]:
+        """The machine's draft, as it was shown."""
+        return self.but(parts=self.draft.parts).shown_parts if self.draft else ()
 
     @property
     def risks(self) -> tuple[Risk, ...]:

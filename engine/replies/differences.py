@@ -28,8 +28,7 @@ Change = tuple[Run, ...]  # one sentence
 
 def differences(reply: Reply, entries: Sequence[Entry]) -> tuple[Change, ...]:
     """Sentences that were reworded or added, in the reply's order; then those that were left out."""
-    drafted = reply.but(parts=reply.draft.parts).shown_parts if reply.draft else ()
-    due = _approved([drafted, *(composing.quoted(entry.answer) for entry in entries)])
+    due = _approved([reply.drafted_parts, *(composing.quoted(entry.answer) for entry in entries)])
     optional = _approved([composing.quoted(text) for entry in entries for text in entry.details])
     written = list(by_sentence(reply.shown_parts))
     standing = {sentence for sentence, _ in written}

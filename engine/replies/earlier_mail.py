@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from engine.core.workflow.definition import Case
 from engine.customers.senders import address_of
+from engine.replies import queries
 from engine.replies.context import Context
 from engine.replies.data import Reply
 from kb.messages.excerpt import Span
@@ -85,8 +86,5 @@ def _texts(wording: object) -> Iterator[str]:
 
 def _earlier_cases(context: Context, reply: Reply) -> list[Case[Reply]]:
     """Only those before this one, so that reading it again gives the same."""
-    query = "SELECT case_number FROM case_senders WHERE contact = ? ORDER BY case_number DESC LIMIT ?"
-    numbers = context.cases.store.db.execute(query, [address_of(reply.message.sender).key, MOST_CASES]).fetchall()
-    cases = context.cases.many(context.links.case_id(number) for (number,) in numbers)
-    in_order = sorted(cases, key=lambda case: case.number)
+    in_order = reversed(queries.from_senders(context.cases, [address_of(reply.message.sender).key], MOST_CASES))
     return [*takewhile(lambda case: case.data.message.text != reply.message.text, in_order)]

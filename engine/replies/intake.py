@@ -30,6 +30,12 @@ def check_text(text: str) -> None:
         raise InputError("The message is empty. Paste the customer's words.")
 
 
+def checked_reply(text: str) -> str:
+    if len(text) > MAX_MESSAGE or NOT_TEXT.search(text):
+        raise InputError("A reply must be plain text of up to {limit} characters.", limit=MAX_MESSAGE)
+    return text
+
+
 def plain(text: str) -> str:
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n")).strip("\ufeff").strip()
 

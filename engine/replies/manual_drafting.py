@@ -5,7 +5,7 @@ from email.utils import getaddresses
 
 from engine.base.errors import InputError
 from engine.base.person import DRAFTERS, STAFF, Person, Role
-from engine.base.values import today
+from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow.definition import Outcome
 from engine.customers.register import contact_key
@@ -13,7 +13,8 @@ from engine.formats.message import Message
 from engine.language.personal_data.secrets import drop_secrets
 from engine.policy.phrases import mentions
 from engine.replies import composing, editing, intake, internal_notes
-from engine.replies.data import Outgoing, Part, Pins, Reply
+from engine.replies.context import Context
+from engine.replies.data import Outgoing, Part, Pins, Reply, State
 from engine.replies.outbox import file
 from engine.replies.service import Replies
 from engine.replies.views import ReplyView
@@ -34,18 +35,19 @@ class Passage:
 
 
 class ManualDrafting(Service):
-    def __init__(self, core: Core, replies: Replies) -> None:
+    def __init__(self, core: Core, context: Context, replies: Replies) -> None:
         super().__init__(core)
-        self.replies, self.context, self.cases = replies, replies.context, replies.cases
+        self.replies, self.context, self.cases = replies, context, context.cases
 
+    @needs(*STAFF)
     def passages(self, by: Person, case_id: str | None = None) -> list[Passage]:
         """Those in force: for this case under the versions that it pins, or else for a new message."""
-        self.users.require(by, *STAFF)
         if case_id is None:
             return self._passages(self.context.pins())
         reply = self.cases.get(case_id).data
         return [each for each in self._passages(reply.pins) if each.entry or each.language == reply.language]
 
+    @needs(*STAFF)
     def insert(
         self, by: Person, case_id: str, key: str, at: int = 0, *, details: bool = False, seen: str | None = None
     ) -> ReplyView:
@@ -58,25 +60,16 @@ class ManualDrafting(Service):
                 "The reply already has a blank called {name}, and one value would fill both. Send this separately.",
                 name=min(shared),
             )
-        new, closing = (
-            "".join(part.text for part in words),
-            self.context.policy(reply).templates(reply.language).closing,
-        )
-        text = (
-            editing.with_paragraph_at(reply.text, new, at) if at else editing.with_paragraph(reply.text, new, closing)
-        )
-        if len(text) > intake.MAX_MESSAGE:
-            raise InputError("A reply must be plain text of up to {limit} characters.", limit=intake.MAX_MESSAGE)
+        new, closing = "".join(p.text for p in words), self.context.policy(reply).templates(reply.language).closing
+        new = editing.with_paragraph_at(reply.text, new, at) if at else editing.with_paragraph(reply.text, new, closing)
         inserted = tuple(dict.fromkeys((*reply.inserted, entry.id))) if entry else reply.inserted
-        parts = editing.rewrite(text, [reply.shown_parts, words])
-        reply = reply.but(parts=parts, inserted=inserted, holds=(), fault=None, holding=False)
+        parts = editing.rewrite(intake.checked_reply(new), [reply.shown_parts, words])
         source = {"entry": entry.id} if entry else {"snippet": passage.snippet}
-        self.cases.act(case, by, "edit", Outcome("drafted", reply, "done", texts={"reply": reply.text}, details=source))
-        return self.replies.run(by, case.id)
+        return self.replies.revise(by, case, "edit", reply.but(parts=parts, inserted=inserted), **source)
 
+    @needs(*DRAFTERS)
     def start(self, by: Person, recipient: str, subject: str, key: str) -> str:
         """Opens a case for a message from a template. `Replies.run` takes it through a reply's steps."""
-        self.users.require(by, *DRAFTERS)
         recipient, subject = intake.one_line(recipient), drop_secrets(intake.one_line(subject))
         pins = self.context.pins()
         passage = _one_of(self._passages(pins), key)
@@ -101,21 +94,16 @@ class ManualDrafting(Service):
         if mentions(own, policy.staff_edits.forbidden):
             raise InputError("The subject makes a promise that the policy forbids. Reword it.")
         details = {"channel": "outgoing", "language": reply.language}
-        outcome = Outcome("received", reply.but(basis=policy.privacy.legal_basis), "done", details=details)
+        outcome = Outcome(State.RECEIVED, reply.but(basis=policy.privacy.legal_basis), "done", details=details)
         return self.cases.open(by, "compose", outcome).id
 
+    @needs(*STAFF)
     def add_note(self, by: Person, case_id: str, text: str) -> ReplyView:
-        self.users.require(by, *STAFF)
         internal_notes.add(self.cases, by, case_id, text)
         return self.replies.view(by, case_id)
 
     def _passages(self, pins: Pins) -> list[Passage]:
-        entries = self.context.knowledge.get(pins.kb).entries.values() if pins.kb else ()
-        found = [
-            Passage(f"entry:{entry.id}", entry.language, entry.answer, entry)
-            for entry in entries
-            if entry.valid_on(pins.day) and entry.valid_on(today())
-        ]
+        found = [Passage(f"entry:{each.id}", each.language, each.answer, each) for each in self.context.in_force(pins)]
         policy = self.context.policies.get(pins.policy)
         return found + [
             Passage(f"snippet:{language}:{name}", language, text, snippet=name)

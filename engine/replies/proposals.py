@@ -87,7 +87,7 @@ def offered_snippets(reply: Reply, policy: Policy) -> dict[str, str]:
     templates, text = policy.templates(reply.language), reply.text
     answered = any(part.source != "template" and part.text.strip() for part in reply.parts)
     names = snippets(
-        reply.own_text, policy, reply.risks, answered=answered and "question_unanswered" not in reply.holds
+        reply.own_text, policy, reply.risks, answered=answered and "question_unanswered" not in reply.review_reasons
     )
     said_sorry = templates.openings.sorry in text and answered
     fitting = {

@@ -49,9 +49,9 @@ def replay(context: Context, case: Case[Reply], records: Sequence[Record], cance
     if "draft" not in steps:
         if again.reply.text != _standing_text(stored, steps):
             return Replay("different", "replay_other_words")
-        return Replay("identical", "replay_same_draft" if again.reply.holding else "replay_same_decision")
+        return Replay("identical", "replay_same_draft" if again.reply.is_interim else "replay_same_decision")
 
-    start = again.reply.but(holds=tuple(OPEN_POINTS.intersection(steps["draft"].reasons)), holding=False)
+    start = again.reply.but(review_reasons=tuple(OPEN_POINTS.intersection(steps["draft"].reasons)), is_interim=False)
     if chosen:
         start = start.but(entry=stored.entry, further=stored.further, note=stored.note)
     again = rehearse(context, start, cancel, state="retrieved", subject=case.customer_id, until="drafted")

@@ -10,22 +10,10 @@ URGENT, ALARM = 100, 200
 # The weights are a judgement of the harm that a careless signature would do. They are fitted to nothing.
 WEIGHTS = {
     **dict.fromkeys(("other_persons_data", "forbidden_promise", "unsourced_figure", "unknown_token"), 30),
-    **dict.fromkeys(
-        (
-            "legal_threat",
-            "fraud",
-            "third_party",
-            "bereavement",
-            "vulnerability",
-            "medical",
-            "was_medical",
-            "delivery_unknown",
-        ),
-        25,
-    ),
-    **dict.fromkeys(
-        ("large_amount", "claimed_promise", "staff_money", "staff_promise", "conditions_cut", "was_rejected"), 20
-    ),
+    **dict.fromkeys(("legal_threat", "fraud", "third_party", "bereavement", "vulnerability"), 25),
+    **dict.fromkeys(("medical", "was_medical", "delivery_unknown"), 25),
+    **dict.fromkeys(("large_amount", "claimed_promise", "was_rejected"), 20),
+    **dict.fromkeys(("staff_money", "staff_promise", "conditions_cut"), 20),
     **dict.fromkeys(("complaint", "data_request", "model_words", "new_personal_data"), 15),
     **dict.fromkeys(("staff_figure", "model_escalated"), 10),
 }

@@ -71,7 +71,7 @@ def is_drawn(secret: bytes, stratum: str, case: int, percent: int, *, passed: in
 def draw(context: Context, case: Case[Reply]) -> tuple[bool, Callable[[], None] | None]:
     """Whether a reply that has just gone is in the sample, and what to commit with its hand-over."""
     reply, store = case.data, context.cases.store
-    if reply.holding or not reply.signature or reply.signature.meaning == "approved":
+    if reply.is_interim or not reply.signature or reply.signature.meaning == "approved":
         return False, None
     stratum = [reply.signature.by, reply.screening.intent if reply.screening else "other"]
     within = "FROM second_looks WHERE drafter = ? AND intent = ?"

@@ -12,7 +12,7 @@ from engine.core.workflow.effects import intended, perform_once
 from engine.replies import analysis, composing, drafting, file_notes, retrieving, second_look, tailoring, validation
 from engine.replies.asking import Asker
 from engine.replies.context import Context
-from engine.replies.data import Draft, Reply, Retrieval, Screening, SentHolding
+from engine.replies.data import Decision, Draft, Reply, Retrieval, Screening, SentHolding, State
 from engine.replies.outbox import file
 
 
@@ -20,13 +20,13 @@ def redact(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
     redaction = analysis.hide(context, case.data)
     reply = case.data.but(redaction=redaction)
 
-    def link_subject() -> None:
+    def link_customer() -> None:
         if case.customer_id is None:
             context.links.link(case.number, reply)
         context.links.suggest(case.number, reply)
 
-    texts = {"redacted": redaction.text}
-    return Outcome("redacted", reply, "done", texts=texts, personal_data=redaction.counts(), on_commit=link_subject)
+    texts, counts = {"redacted": redaction.text}, redaction.counts()
+    return Outcome(State.REDACTED, reply, "done", texts=texts, personal_data=counts, on_commit=link_customer)
 
 
 def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
@@ -47,25 +47,25 @@ def policy(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]
     reply = reply.screened(screening).but(basis=basis)
     details = {"intent": screening.intent, "basis": basis, "risks": list(reply.risks)}
     if screening.deny:
-        return Outcome("denied", reply.but(holds=()), "denied", screening.reasons, details=details)
+        return Outcome(State.DENIED, reply.but(review_reasons=()), "denied", screening.reasons, details=details)
     if screening.staff:
-        reply = _for_staff(context, reply, (*screening.staff, *reply.holds))
+        reply = _for_staff(context, reply, (*screening.staff, *reply.review_reasons))
         if not (reply.for_clinician or reply.alarm):
             reply = reply.but(retrieval=retrieving.suggestions(context, reply))
         elif not reply.sent_holding:
             parts = composing.holding_letter(reply, context.policy(reply).templates(reply.language))
-            reply = reply.but(holding=True, draft=Draft(parts=parts), parts=parts)
-        return Outcome("needs_staff", reply, "needs_staff", _reasons(reply), details=details, tokens=asker.tokens)
+            reply = reply.but(is_interim=True, draft=Draft(parts=parts), parts=parts)
+        return Outcome(State.NEEDS_STAFF, reply, "needs_staff", _reasons(reply), details=details, tokens=asker.tokens)
     verdict = "escalated" if screening.escalate else "allowed"
-    return Outcome("allowed", reply, verdict, _reasons(reply), details=details, tokens=asker.tokens)
+    return Outcome(State.ALLOWED, reply, verdict, _reasons(reply), details=details, tokens=asker.tokens)
 
 
 def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     if case.data.outgoing:
         return _from_template(context, case.data)
     asker = Asker.of(context, case.data.pins.model, cancel)
-    retrieval = retrieving.find_entries(context, case.data, None if case.data.holds else asker)
-    reply = asker.judged(case.data.but(retrieval=retrieval)).holding_for(*unread(case.data))
+    retrieval = retrieving.find_entries(context, case.data, None if case.data.review_reasons else asker)
+    reply = asker.judged(case.data.but(retrieval=retrieval)).for_review(*unread(case.data))
     details = {
         "entries": [candidate.entry for candidate in retrieval.candidates],
         "scores_per_mille": [round(1000 * candidate.score) for candidate in retrieval.candidates],
@@ -78,17 +78,17 @@ def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Repl
     if reply.reading and reply.reading.only_thanks:
         why = ("only_thanks",)
     elif retrieval.entries:
-        chosen = reply.but(entry=retrieval.entries[0], further=retrieval.further).holding_for(*open_points(retrieval))
+        chosen = reply.but(entry=retrieval.entries[0], further=retrieval.further).for_review(*open_points(retrieval))
         entries, allowed = context.entries(chosen), set(context.policy(reply).allowed_intents) - {"medical_advice"}
         if any(entry.intent not in allowed for entry in entries):
             why = ("entry_not_allowed",)
         elif any(entry.language != reply.language for entry in entries):
             why = ("other_language",)
         else:
-            verdict = "unsure" if "check_answer" in chosen.holds else "sure"
-            return Outcome("retrieved", chosen, verdict, _reasons(reply), details=details, tokens=asker.tokens)
-    reply = _for_staff(context, reply, (*why, *reply.holds))
-    return Outcome("needs_staff", reply, "unsure", _reasons(reply), details=details, tokens=asker.tokens)
+            verdict = "unsure" if "check_answer" in chosen.review_reasons else "sure"
+            return Outcome(State.RETRIEVED, chosen, verdict, _reasons(reply), details=details, tokens=asker.tokens)
+    reply = _for_staff(context, reply, (*why, *reply.review_reasons))
+    return Outcome(State.NEEDS_STAFF, reply, "unsure", _reasons(reply), details=details, tokens=asker.tokens)
 
 
 def unread(reply: Reply) -> tuple[str, ...]:
@@ -107,49 +107,53 @@ def open_points(retrieval: Retrieval) -> tuple[str, ...]:
 def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     reply = drafting.drafted(context, case.data, cancel)
     assert reply.draft
-    tokens, verdict = reply.draft.generated_tokens, "done" if reply.holds == case.data.holds else "fault"
+    tokens, texts = reply.draft.generated_tokens, {"reply": reply.text}
+    verdict = "done" if reply.review_reasons == case.data.review_reasons else "fault"
     details = {"entry": reply.entry or "", "further": list(reply.further), "generated_tokens": tokens}
     details |= tailoring.recorded(reply)
     written = tokens - len(reply.judgements)  # the earlier steps have counted their own
-    return Outcome("drafted", reply, verdict, _reasons(reply), {"reply": reply.text}, details=details, tokens=written)
+    return Outcome(State.DRAFTED, reply, verdict, _reasons(reply), texts, details=details, tokens=written)
 
 
 def validate(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     reply, foreign = case.data, validation.foreign_data(context, case)
     blockers = tuple(validation.blockers(context, case, foreign))
     risks = tuple(validation.risks(context, case, foreign))
-    state = "needs_staff" if reply.holds or blockers else "awaiting_approval" if risks else "ready"
+    state = State.NEEDS_STAFF if reply.review_reasons or blockers else State.AWAITING_APPROVAL if risks else State.READY
     return Outcome(state, reply, state, _reasons(reply, *blockers, *risks), texts={"reply": reply.text})
 
 
 def send(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     reply = case.data
-    if not reply.signature or reply.signature.content != digest(case, reply.content):
-        raise RefusedError("The reply in case {case} is not the one that was signed, so it stays here.", case=case.id)
+    signature_of(case, reply)
     if (why := obstacle_to_sending(context, case)) and not intended(context.cases, case, file.effect_name(reply)):
         return blocked(reply, why)
     tombstones.handing_over(context.cases.store, case.number, file.effect_name(reply))
     if reply.via == "outbox":
         if not perform_once(context.cases, case, file.hand_over(context.settings.outbox, case.id, reply)):
-            return Outcome("needs_staff", reply.but(holds=("delivery_unknown",)), "unknown", ("delivery_unknown",))
+            unknown = ("delivery_unknown",)
+            return Outcome(State.NEEDS_STAFF, reply.but(review_reasons=unknown), "unknown", unknown)
         reply = reply.but(file=file.file_name(case.id, reply))
     return delivered(context, case, reply, "sent", case.reasons)
+
+
+def signature_of(case: Case[Reply], reply: Reply) -> Decision:
+    if not reply.signature or reply.signature.content != digest(case, reply.content):
+        raise RefusedError("The reply in case {case} is not the one that was signed, so it stays here.", case=case.id)
+    return reply.signature
 
 
 def delivered(
     context: Context, case: Case[Reply], reply: Reply, verdict: str, reasons: tuple[str, ...]
 ) -> Outcome[Reply]:
     """A holding reply leaves its case open, with an empty letter for the clinician."""
-    state, texts, details = "sent", {"content": reply.content}, {"via": reply.via, "holding": reply.holding}
-    if reply.holding:
+    state, texts, details = State.SENT, {"content": reply.content}, {"via": reply.via, "holding": reply.is_interim}
+    if reply.is_interim:
         assert reply.signature and reply.screening
         went = SentHolding(text=reply.text, signature=reply.signature, file=reply.file)
-        reply = reply.but(holding=False, sent_holding=went, signature=None, file=None)
-        state, reply = (
-            "needs_staff",
-            _for_staff(context, reply, ("medical" if reply.for_clinician else str(reply.alarm),)),
-        )
-        reasons = _reasons(reply)
+        reply = reply.but(is_interim=False, sent_holding=went, signature=None, file=None)
+        reply = _for_staff(context, reply, ("medical" if reply.for_clinician else str(reply.alarm),))
+        state, reasons = State.NEEDS_STAFF, _reasons(reply)
     drawn, enter = second_look.draw(context, case)
     return Outcome(state, reply, verdict, reasons, texts, details=details | {"second_look": drawn}, on_commit=enter)
 
@@ -157,27 +161,27 @@ def delivered(
 def after_restore(case: Case[Reply], effect: str) -> Outcome[Reply] | None:
     """The backup may not hold the text that went, so the case is not called sent: a person closes it."""
     reply = case.data
-    known = case.state in ("sent", "undelivered") or (effect == "send_holding" and reply.sent_holding)
-    if known or {SENT_AFTER_BACKUP, "delivery_unknown"} & set(reply.holds):
+    known = case.state in (State.SENT, State.UNDELIVERED) or (effect == "send_holding" and reply.sent_holding)
+    if known or {SENT_AFTER_BACKUP, "delivery_unknown"} & set(reply.review_reasons):
         return None
-    reply = reply.but(holds=(SENT_AFTER_BACKUP,), signature=None)
-    return Outcome("needs_staff", reply, "needs_staff", _reasons(reply))
+    reply = reply.but(review_reasons=(SENT_AFTER_BACKUP,), signature=None)
+    return Outcome(State.NEEDS_STAFF, reply, "needs_staff", _reasons(reply))
 
 
 def obstacle_to_sending(context: Context, case: Case[Reply]) -> str | None:
     """The emergency wording goes whatever the register says: it rests on the person's vital interests."""
     reply = case.data
-    return None if reply.holding and reply.alarm else context.obstacle(case)
+    return None if reply.is_interim and reply.alarm else context.obstacle(case)
 
 
 def blocked(reply: Reply, why: str) -> Outcome[Reply]:
     screening = (reply.screening or Screening(intent="other")).but(deny=(why,))
-    return Outcome("denied", reply.but(screening=screening, signature=None, holds=()), "denied", (why,))
+    return Outcome(State.DENIED, reply.but(screening=screening, signature=None, review_reasons=()), "denied", (why,))
 
 
 def on_fault(case: Case[Reply], code: str, error: Exception | None) -> Outcome[Reply]:
-    reply = case.data.but(holds=(code,), fault=Note.of(error) if error and code != "cancelled" else None)
-    return Outcome("needs_staff", reply, "fault", _reasons(reply))
+    reply = case.data.but(review_reasons=(code,), fault=Note.of(error) if error and code != "cancelled" else None)
+    return Outcome(State.NEEDS_STAFF, reply, "fault", _reasons(reply))
 
 
 def _from_template(context: Context, reply: Reply) -> Outcome[Reply]:
@@ -185,18 +189,17 @@ def _from_template(context: Context, reply: Reply) -> Outcome[Reply]:
     entry, snippet = context.template(reply), reply.outgoing.snippet
     details = {"template": reply.outgoing.entry or snippet}
     if entry or snippet in context.policy(reply).templates(reply.language).snippets:
-        return Outcome(
-            "retrieved", reply.but(entry=entry.id if entry else None), "done", _reasons(reply), details=details
-        )
+        reply = reply.but(entry=entry.id if entry else None)
+        return Outcome(State.RETRIEVED, reply, "done", _reasons(reply), details=details)
     reply = _for_staff(context, reply, ("template_gone",))
-    return Outcome("needs_staff", reply, "needs_staff", _reasons(reply), details=details)
+    return Outcome(State.NEEDS_STAFF, reply, "needs_staff", _reasons(reply), details=details)
 
 
 def _reasons(reply: Reply, *more: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((*(reply.screening.reasons if reply.screening else ()), *reply.holds, *more)))
+    return tuple(dict.fromkeys((*(reply.screening.reasons if reply.screening else ()), *reply.review_reasons, *more)))
 
 
-def _for_staff(context: Context, reply: Reply, holds: tuple[str, ...]) -> Reply:
+def _for_staff(context: Context, reply: Reply, why: tuple[str, ...]) -> Reply:
     """A greeting and a sign-off, for a person to write between."""
     parts = composing.letter(reply, context.policy(reply).templates(reply.language), "thanks", [])
-    return reply.but(holds=tuple(dict.fromkeys(holds)), draft=Draft(parts=parts), parts=parts)
+    return reply.but(review_reasons=tuple(dict.fromkeys(why)), draft=Draft(parts=parts), parts=parts)

@@ -15,7 +15,6 @@ from engine.replies import analysis
 from engine.replies.data import Part, Reply
 from engine.replies.generated_sentence import MAX_SENTENCE, objection, sentence_schema, subjects
 from kb.messages.own_text import sentences
-from models.catalogue import CATALOGUE
 from models.forms import form
 from models.gateway import Request
 
@@ -115,9 +114,9 @@ def tailor(ask: Callable[[Request], dict[str, Any] | None], reply: Reply, langua
         return Tailoring(notice="tailoring_unread")
     if language != reply.language:
         return Tailoring(notice="tailoring_two_languages")
-    if language not in VOICES or language not in CATALOGUE[reply.pins.model].languages:
+    if language not in VOICES or not reply.pins.model_writes(language):
         return Tailoring(notice="tailoring_language")
-    if reply.holds:  # the model's words need a second signature, and a held case cannot ask for one yet
+    if reply.review_reasons:  # the model's words need a second signature, and a held case cannot ask for one yet
         return Tailoring(notice="tailoring_held")
     sorry = policy.apologises(reply.own_text, reply.risks)
     dropped: Counter[str] = Counter()

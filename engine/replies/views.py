@@ -5,27 +5,25 @@ from datetime import date, datetime
 from pathlib import Path
 
 from engine.base.notes import Note
+from engine.base.person import Person, Role
 from engine.core.workflow.approvals import digest
-from engine.core.workflow.cases import Row
 from engine.core.workflow.definition import Case
 from engine.customers.contacts import Sender, sender_of
 from engine.formats.message import Message
 from engine.language.personal_data.tokens import Span
-from engine.language.risks import Risk
+from engine.language.risks import Alarm, Risk
 from engine.replies import analysis, deadlines, internal_notes, proposals
 from engine.replies.context import Context
-from engine.replies.data import Concern, Decision, Part, Reply, SentHolding, Undelivered, Wording
+from engine.replies.data import Concern, Decision, Part, Reply, SentHolding, State, Undelivered, Wording
 from engine.replies.differences import Change, differences
 from engine.replies.editing import blanks_of
 from engine.replies.estimates.calls import Call
 from engine.replies.internal_notes import InternalNote
 from engine.replies.outbox import file as outbox
-from engine.replies.risk import URGENT
+from engine.replies.outbox.stays import ReplyFile, Stays, released
 from engine.replies.shorthand import reply as from_note
 from engine.replies.workflow import is_closed_as_automatic, is_released
 from kb.content.entry import Entry
-
-__all__ = ["URGENT", "Asked", "Field", "Received", "ReplyView", "Row", "Triage", "actions", "view_of"]
 
 
 @dataclass(frozen=True)
@@ -37,22 +35,7 @@ class Received:
 
 
 @dataclass(frozen=True)
-class Triage:
-    hidden: tuple[Span, ...]
-    model_text: str | None
-    intent: str
-    reasons: tuple[str, ...]
-    candidates: tuple[str, ...]
-    risks: tuple[Risk, ...]
-    unanswered: tuple[str, ...]
-    confident: bool  # every question has an answer that passed every check
-    health: bool = False  # the message tells of someone's health
-
-
-@dataclass(frozen=True)
-class Field:
-    """A blank of the entry."""
-
+class BlankField:
     name: str
     type: str
     value: str
@@ -71,9 +54,11 @@ class Asked:
 @dataclass(frozen=True)
 class ReplyView:
     id: str
-    state: str
+    state: State
     reasons: tuple[str, ...]
     actions: frozenset[str]  # what the state allows; roles are checked when a person acts
+    may_answer: bool  # this person: on a medical question, only a clinician
+    may_overrule: bool  # this person, with `not_medical`
     priority: int
     customer_id: int | None
     sender: Sender
@@ -94,7 +79,8 @@ class ReplyView:
     due: date | None  # of a complaint or a data request
     asked: tuple[Asked, ...]
     for_clinician: bool
-    holding: bool  # the text is the holding reply, which `approve` sends
+    alarm: Alarm | None
+    is_interim: bool  # the text is the holding reply, which `approve` sends
     sent_holding: SentHolding | None
     released: bool  # the answer was handed over
     undelivered: Undelivered | None
@@ -104,13 +90,12 @@ class ReplyView:
     entry: Entry | None
     entries: tuple[Entry, ...]  # `entry`, then those that answer further questions
     unanswered: tuple[str, ...]  # the customer's questions for which the machine found no answer
-    kb_version: str | None
     parts: tuple[Part, ...]
     text: str
     has_answer: bool
     held: bool  # a person must look first; passing the text to `edit` unchanged says that one has
     content: str  # the digest of this exact reply: pass it back as `seen`
-    fields: tuple[Field, ...]
+    fields: tuple[BlankField, ...]
     calls: tuple[Call, ...]  # what the tools calculated for the draft, or why they did not
     snippets: dict[str, str]  # approved sentences that fit the message and are not in the reply, by name
     note: str
@@ -123,26 +108,34 @@ class ReplyView:
     rejection: Decision | None
     signature: Decision | None
     file: Path | None
+    files: tuple[ReplyFile, ...]  # the holding reply, then the answer, as far as they were released
     outgoing: bool  # staff started it from a template, and `message.sender` is its recipient
     internal_notes: tuple[InternalNote, ...]
     differences: tuple[Change, ...]  # from approved wording; only while it waits for a second signature
 
 
 def actions(context: Context, case: Case[Reply]) -> frozenset[str]:
-    undelivered = case.data.undelivered
-    allowed = context.cases.workflow.allowed(case.state) - {"bounce"}
-    if not undelivered or undelivered.followed_up_by:
+    reply, allowed = case.data, context.cases.workflow.allowed(case.state) - {"bounce"}
+    if not reply.undelivered or reply.undelivered.followed_up_by:
         allowed -= {"follow_up"}
-    if "delivery_unknown" in case.data.holds:
+    if "delivery_unknown" in reply.review_reasons:
         return allowed & {"settle_delivery"}
     # No reply may get round the policy, or go a second time unasked.
-    if not case.data.screening or "sent_after_backup" in case.data.holds:
+    if not reply.screening or "sent_after_backup" in reply.review_reasons:
         return allowed & {"redraft", "dismiss", "assign", "follow_up"}
-    unfit = {"approve_holding": not case.data.holding, "not_medical": not (case.data.for_clinician or case.data.alarm)}
-    unfit["reword"] = not case.data.entry or bool(case.data.note)
-    if case.data.outgoing:
+    unfit = {"approve_holding": not reply.is_interim, "not_medical": not (reply.for_clinician or reply.alarm)}
+    unfit["reword"] = not reply.entry or bool(reply.note)
+    if reply.outgoing:
         unfit |= dict.fromkeys(("reword", "hide", "unhide"), True)
     return allowed - {"settle_delivery", "block", *(action for action, idle in unfit.items() if idle)}
+
+
+def clinicians_only(case: Case[Reply]) -> bool:
+    return case.data.for_clinician and case.state != State.DENIED
+
+
+def overrulers(reply: Reply) -> tuple[Role, ...]:
+    return (Role.CLINICIAN,) if reply.alarm and reply.for_clinician else (Role.CLINICIAN, Role.APPROVER)
 
 
 def _concerns(reply: Reply) -> tuple[Concern, ...]:
@@ -152,17 +145,20 @@ def _concerns(reply: Reply) -> tuple[Concern, ...]:
     return tuple(concern.but(sentence=reply.redaction.restore(concern.sentence)) for concern in found)
 
 
-def view_of(context: Context, case: Case[Reply]) -> ReplyView:
+def view_of(context: Context, by: Person, case: Case[Reply]) -> ReplyView:
     reply, base, entries = case.data, context.base(case.data), context.entries(case.data)
     blanks, quoted = blanks_of(entries), {entry.id for entry in entries}
     values = {part.blank: part.text if part.source == "staff" else "" for part in reply.shown_parts if part.blank}
     editable, drafted = "edit" in actions(context, case), reply.draft.parts if reply.draft else ()
     proposed = proposals.values(reply.redaction.text, reply.parts, blanks) if editable and reply.redaction else {}
+    stays = Stays(context.cases, context.settings.outbox)
     return ReplyView(
         id=case.id,
-        state=case.state,
+        state=State(case.state),
         reasons=case.reasons,
         actions=actions(context, case),
+        may_answer=not clinicians_only(case) or Role.CLINICIAN in by.roles,
+        may_overrule=not by.roles.isdisjoint(overrulers(reply)),
         priority=case.priority,
         customer_id=case.customer_id,
         sender=sender_of(context.links, case),
@@ -184,7 +180,8 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
             for each in reply.retrieval.answers
         ),
         for_clinician=reply.for_clinician,
-        holding=reply.holding,
+        alarm=reply.alarm,
+        is_interim=reply.is_interim,
         sent_holding=reply.sent_holding,
         released=is_released(case),
         undelivered=reply.undelivered,
@@ -196,14 +193,13 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         entry=entries[0] if entries else None,
         entries=tuple(entries),
         unanswered=tuple(map(reply.redaction.restore, reply.retrieval.unanswered)) if reply.redaction else (),
-        kb_version=reply.pins.kb,
         parts=reply.shown_parts,
         text=reply.text,
         has_answer=reply.has_answer,
-        held=bool(reply.holds),
+        held=bool(reply.review_reasons),
         content=digest(case, reply.content),
         fields=tuple(
-            Field(name, blanks[name].type, value, proposed.get(name, ""))
+            BlankField(name, blanks[name].type, value, proposed.get(name, ""))
             for name, value in values.items()
             if name in blanks
         ),
@@ -220,6 +216,7 @@ def view_of(context: Context, case: Case[Reply]) -> ReplyView:
         signature=reply.signature,
         outgoing=bool(reply.outgoing),
         internal_notes=internal_notes.of_case(context.cases.store, case.number),
-        differences=differences(reply, entries) if case.state == "awaiting_approval" else (),
+        differences=differences(reply, entries) if case.state == State.AWAITING_APPROVAL else (),
         file=context.settings.outbox / reply.file if reply.file else None,
+        files=tuple(stays.file_of(case, each) for each in released(case)),
     )

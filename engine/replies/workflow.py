@@ -1,60 +1,59 @@
 """The reply workflow: intake → redact → policy → retrieve → draft → validate → approve → send."""
 
 from engine.core.workflow.definition import Action, Case, Effort, Step, Workflow
-from engine.replies import risk, steps
-from engine.replies.data import Reply
+from engine.replies import queries, risk, steps
+from engine.replies.data import Reply, State
 from models.catalogue import CATALOGUE
 
-CHECKED = frozenset({"ready", "awaiting_approval", "needs_staff"})
-OPEN = CHECKED | {"rejected"}
-ENDED = frozenset({"sent", "dismissed", "denied"})
-UNDELIVERED = "undelivered"
+CHECKED = frozenset({State.READY, State.AWAITING_APPROVAL, State.NEEDS_STAFF})
+OPEN = CHECKED | {State.REJECTED}
+ENDED = frozenset({State.SENT, State.DISMISSED, State.DENIED})
 CLINICIAN = "clinician"
 
-STEPS = {
-    "received": Step("redact", steps.redact, {"redacted"}),
-    "redacted": Step("policy", steps.policy, {"allowed", "denied", "needs_staff"}),
-    "allowed": Step("retrieve", steps.retrieve, {"retrieved", "needs_staff"}),
-    "retrieved": Step("draft", steps.draft, {"drafted"}),
-    "drafted": Step("validate", steps.validate, CHECKED),
-    "approved": Step("send", steps.send, {"sent", "needs_staff", "denied"}, effect=True),
+STEPS: dict[str, Step[Reply]] = {
+    State.RECEIVED: Step("redact", steps.redact, {State.REDACTED}),
+    State.REDACTED: Step("policy", steps.policy, {State.ALLOWED, State.DENIED, State.NEEDS_STAFF}),
+    State.ALLOWED: Step("retrieve", steps.retrieve, {State.RETRIEVED, State.NEEDS_STAFF}),
+    State.RETRIEVED: Step("draft", steps.draft, {State.DRAFTED}),
+    State.DRAFTED: Step("validate", steps.validate, CHECKED),
+    State.APPROVED: Step("send", steps.send, {State.SENT, State.NEEDS_STAFF, State.DENIED}, effect=True),
 }
 
 RUNNING = frozenset(STEPS)
-WAITING = OPEN | RUNNING | {UNDELIVERED}
+WAITING = OPEN | RUNNING | {State.UNDELIVERED}
 
 ACTIONS = {
-    "edit": Action(OPEN, {"drafted"}, edits=True),
-    "fill": Action(OPEN, {"drafted"}, edits=True),
-    "note": Action(OPEN, {"retrieved"}, edits=True),
-    "choose_entry": Action(OPEN, {"retrieved"}, edits=True),
-    "reword": Action(OPEN, {"retrieved"}, edits=True),
-    "redraft": Action(OPEN | {"denied", "dismissed"}, {"received"}, edits=True),
-    "hide": Action(OPEN, {"received"}, edits=True),
-    "unhide": Action(OPEN, {"received"}, edits=True),
-    "not_medical": Action(OPEN, {"received"}, edits=True),
-    "assign": Action(OPEN | ENDED | {UNDELIVERED}, OPEN | ENDED | {UNDELIVERED}),
-    "block": Action(OPEN | STEPS.keys() - {"approved"}, {"denied"}),
-    "approve": Action({"ready", "awaiting_approval"}, {"approved"}),
-    "approve_holding": Action({"needs_staff"}, {"approved"}),
-    "reject": Action({"ready", "awaiting_approval"}, {"rejected"}),
-    "dismiss": Action(OPEN | {"denied"}, {"dismissed"}),
-    "settle_delivery": Action({"needs_staff"}, {"sent", "approved", "needs_staff"}),
-    "bounce": Action(WAITING | ENDED, WAITING | {"denied"}),
-    "follow_up": Action(OPEN | {"denied", UNDELIVERED}, OPEN | ENDED),
+    "edit": Action(OPEN, {State.DRAFTED}, edits=True),
+    "fill": Action(OPEN, {State.DRAFTED}, edits=True),
+    "note": Action(OPEN, {State.RETRIEVED}, edits=True),
+    "choose_entry": Action(OPEN, {State.RETRIEVED}, edits=True),
+    "reword": Action(OPEN, {State.RETRIEVED}, edits=True),
+    "redraft": Action(OPEN | {State.DENIED, State.DISMISSED}, {State.RECEIVED}, edits=True),
+    "hide": Action(OPEN, {State.RECEIVED}, edits=True),
+    "unhide": Action(OPEN, {State.RECEIVED}, edits=True),
+    "not_medical": Action(OPEN, {State.RECEIVED}, edits=True),
+    "assign": Action(OPEN | ENDED | {State.UNDELIVERED}, OPEN | ENDED | {State.UNDELIVERED}),
+    "block": Action(OPEN | STEPS.keys() - {State.APPROVED}, {State.DENIED}),
+    "approve": Action({State.READY, State.AWAITING_APPROVAL}, {State.APPROVED}),
+    "approve_holding": Action({State.NEEDS_STAFF}, {State.APPROVED}),
+    "reject": Action({State.READY, State.AWAITING_APPROVAL}, {State.REJECTED}),
+    "dismiss": Action(OPEN | {State.DENIED}, {State.DISMISSED}),
+    "settle_delivery": Action({State.NEEDS_STAFF}, {State.SENT, State.APPROVED, State.NEEDS_STAFF}),
+    "bounce": Action(WAITING | ENDED, WAITING | {State.DENIED}),
+    "follow_up": Action(OPEN | {State.DENIED, State.UNDELIVERED}, OPEN | ENDED),
 }
 
 
 def is_released(case: Case[Reply]) -> bool:
     """Whether its answer was handed over, even if it came back."""
     undelivered = case.data.undelivered
-    return case.state == "sent" or bool(case.state == UNDELIVERED and undelivered and not undelivered.holding)
+    return case.state == State.SENT or bool(case.state == State.UNDELIVERED and undelivered and not undelivered.holding)
 
 
 def is_closed_as_automatic(case: Case[Reply]) -> bool:
     """Only intake gives these reasons, and a case that is brought back loses them."""
     return (
-        case.state == "dismissed"
+        case.state == State.DISMISSED
         and bool(case.data.message.automatic)
         and case.reasons in {("bounce",), ("automatic",)}
     )
@@ -70,8 +69,9 @@ def queue(reply: Reply) -> str:
 
 def fingerprints(reply: Reply) -> dict[str, str]:
     pins = reply.pins
-    pinned = {"policy": pins.policy, "kb": pins.kb, "rollout": pins.rollout, "model": CATALOGUE[pins.model].sha256}
-    pinned |= {"search": pins.search, "threshold": str(pins.threshold_version or "")}
+    pinned = {"policy": pins.policy, "kb": pins.kb, "rollout": pins.rollout, "search": pins.search}
+    pinned |= {"model": CATALOGUE[pins.model].sha256} if pins.model in CATALOGUE else {}
+    pinned["threshold"] = str(pins.threshold_version or "")
     pinned["learned"] = f"{pins.learned.count}@{pins.learned.as_of}" if pins.learned.count else ""
     pinned["judgements"] = reply.judgements_sha256
     return {name: value for name, value in pinned.items() if value} | (reply.draft.fingerprints if reply.draft else {})
@@ -88,6 +88,6 @@ REPLIES = Workflow(
     title=title,
     priority=risk.priority,
     queue=queue,
-    party="$.message.sender",
+    party=queries.SENDER,
     fingerprints=fingerprints,
 )

@@ -37,13 +37,13 @@ def ours(runtime, language, *, read_ahead):
             Path(folder), "admin", "benchmark password", sample=f"bank-{language}", runtime=runtime
         )
         replies, user, results = workspace.replies, workspace.user, []
-        replies.warm_up()
+        workspace.message_reader.warm_up(user)
         if read_ahead:  # as the window does while it is idle
-            list(replies.read_ahead())
+            all(workspace.message_reader.read_ahead(user, place) for place in range(99))
         for text in MESSAGES[language]:
             started, steps = time.perf_counter(), {}
             case = replies.receive(user, Message(text=text)).case
-            view = replies.run(user, case, on_step=lambda step, at=steps: at.setdefault(step, time.perf_counter()))
+            view = replies.run(user, case, progress=lambda step, at=steps: at.setdefault(step, time.perf_counter()))
             if not view.entry:  # unsure: staff press one key, and that draft is timed too
                 view = replies.choose_entry(user, case, view.candidates[0].id)
             results.append((steps["retrieve"] - started, time.perf_counter() - started, view))

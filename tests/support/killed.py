@@ -25,6 +25,6 @@ file.sync_folder = lambda folder: die_at("rename")
 
 case = replies.receive(drafter, Message(text=STORIES["en"])).case
 die_at("intake")
-if replies.run(drafter, case, on_step=die_at).state == "awaiting_approval":
+if replies.run(drafter, case, progress=die_at).state == "awaiting_approval":
     replies.run = lambda *arguments: die_at("approve") or run(*arguments)
     replies.approve(workspace.users.authenticate("approver", PASSWORD), case)

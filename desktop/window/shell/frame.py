@@ -32,12 +32,12 @@ from desktop.window.widgets.installing import Installer
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import labels
 from desktop.wording.i18n import N_, tr
+from engine.api import replies
+from engine.api.replies import Message, Received
 from engine.base.person import DRAFTERS, STAFF, Person, Role
 from engine.customers.consent import FRONT_DESK
 from engine.customers.senders import address_of, box_of
-from engine.formats.message import Message
 from engine.ledger.invoices import READERS
-from engine.replies.views import Received
 from engine.runtime import needed_models
 from engine.workspace import Workspace
 
@@ -61,10 +61,7 @@ class Place:
 
 
 def _sees_medical(workspace: Workspace, by: Person) -> bool:
-    if not workspace.policies.active().clinician_queue:  # what an earlier policy put there must still be found
-        return FOLDERS["clinician"].count(workspace, by) > 0
-    # A first user holds every role, so the role alone does not tell of a clinician.
-    return (Role.CLINICIAN in by.roles and Role.DRAFTER not in by.roles) or workspace.case_search.has_medical(by)
+    return workspace.case_search.sees_clinician_queue(by)
 
 
 PLACES = {
@@ -138,7 +135,7 @@ class Shell(QWidget):
         home = next((own[role] for role in own if session.has_role(role)), first)
         self._enter(place or home, case)
         if not place and home == "clinician":
-            session.ask(self, partial(_sees_medical, session.workspace), self._land, self._warn)
+            session.ask(self, replies.sees_clinician_queue(), self._land, self._warn)
         settings = session.workspace.settings
         self._name_organisation()
         session.tasks.quick(self, lambda: needed_models(settings.model), session.installation.need, self._warn)
@@ -236,12 +233,11 @@ class Shell(QWidget):
             self.compose.taken()
             self._received(message, received)
 
-        self._session.ask(self, lambda by: self._session.replies.receive(by, message), stored, self.compose.refused)
+        self._session.ask(self, replies.receive(message), stored, self.compose.refused)
 
     def _receive(self, message: Message, *, new: bool = False) -> None:
         self.notice.hide()
-        receive = partial(self._session.replies.receive, message=message, new=new)
-        self._session.ask(self, receive, partial(self._received, message), self._warn)
+        self._session.ask(self, replies.receive(message, new=new), partial(self._received, message), self._warn)
 
     def _received(self, message: Message, received: Received) -> None:
         self.notice.hide()

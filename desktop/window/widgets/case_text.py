@@ -10,8 +10,8 @@ from desktop.window.widgets.lists import Line
 from desktop.window.widgets.texts import Mark, MarkedText
 from desktop.wording import labels
 from desktop.wording.i18n import N_, tr
+from engine.api.replies import URGENT, ReplyView, Row
 from engine.base.values import now
-from engine.replies.views import URGENT, ReplyView, Row
 from engine.replies.workflow import ENDED
 from kb.content.blanks import split_blanks
 

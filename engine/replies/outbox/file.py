@@ -43,11 +43,11 @@ def file_name(case_id: str, reply: Reply) -> str:
 
 
 def _stem(case_id: str, reply: Reply) -> str:
-    return f"{case_id}-holding" if reply.holding else case_id
+    return f"{case_id}-holding" if reply.is_interim else case_id
 
 
 def effect_name(reply: Reply) -> str:
-    return effect_for(holding=reply.holding)
+    return effect_for(holding=reply.is_interim)
 
 
 def effect_for(*, holding: bool) -> str:
@@ -59,7 +59,7 @@ def as_signed(reply: Reply, *, holding: bool) -> Reply:
     if not (holding and (went := reply.sent_holding)):
         return reply
     parts = (Part(source="template", text=went.text),)
-    return reply.but(parts=parts, redaction=None, signature=went.signature, file=went.file, holding=True)
+    return reply.but(parts=parts, redaction=None, signature=went.signature, file=went.file, is_interim=True)
 
 
 def subject_line(reply: Reply) -> str:

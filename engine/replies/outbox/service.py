@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import date, timedelta
-from pathlib import Path
-from typing import Literal
+from dataclasses import replace
 
 from engine.base.errors import ConflictError, RefusedError, StorageError
 from engine.base.person import RELEASERS, STAFF, Person
@@ -13,7 +10,6 @@ from engine.base.values import now, today
 from engine.core.notices import Notice
 from engine.core.roles import needs
 from engine.core.service import Core, Service
-from engine.core.workflow.approvals import digest
 from engine.core.workflow.cases import Row
 from engine.core.workflow.definition import Case
 from engine.core.workflow.runner import SYSTEM
@@ -21,42 +17,29 @@ from engine.replies import steps
 from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.outbox import file as outbox
-from engine.replies.outbox.stays import KEEP_DAYS, WARN_DAYS, Stay, Stays, Way
+from engine.replies.outbox.stays import (
+    KEEP_DAYS,
+    PRESENT,
+    UNCOLLECTED,
+    FileState,
+    ReplyFile,
+    Stay,
+    Stays,
+    Way,
+    released,
+)
 from engine.replies.outbox.tidying import LAST_REMOVAL, Tidying, files_in, leaving
-from engine.replies.workflow import is_released
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors, write_atomically
 
 NAMED = 10  # cases in one notice
-State = Literal[
-    "waiting",
-    "overdue",  # still waiting, and warned of
-    "leaving",  # collected, and about to be removed
-    "collected",
-    "taken",  # moved or deleted by something else
-    "missed",  # removed though nobody collected it
-    "untracked",  # removed; it dates from before collection was recorded
-    "stopped",  # removed, since the customer withdrew their consent before it was collected
-    "copied",  # released to the clipboard, with no file
-]
-PRESENT = frozenset({"waiting", "overdue", "leaving"})
-UNCOLLECTED = frozenset({"waiting", "overdue", "missed", "untracked"})
-
-
-@dataclass(frozen=True)
-class ReplyFile:
-    case: str
-    holding: bool
-    path: Path
-    state: State
-    leaves: date | None = None  # while it waits
 
 
 class Outbox(Service):
     def __init__(self, core: Core, context: Context) -> None:
         super().__init__(core)
         self._context, self._cases = context, context.cases
-        self._folder, self._stays = context.settings.outbox, Stays(context.cases)
+        self._folder, self._stays = self.settings.outbox, Stays(context.cases, self.settings.outbox)
 
     def tidy(self) -> None:
         """What a wrong clock makes it remove too early is named to staff, and can be written again."""
@@ -65,19 +48,14 @@ class Outbox(Service):
         Tidying(self._cases, self._stays, self._folder).run()
 
     @needs(*STAFF)
-    def of_case(self, by: Person, case_id: str) -> list[ReplyFile]:
-        """The holding reply, then the answer, as far as they were released."""
-        case = self._cases.get(case_id)
-        return [self._file_of(case, reply) for reply in _released(case)]
-
-    @needs(*STAFF)
     def uncollected(self, by: Person) -> list[ReplyFile]:
         """Those that were removed, then those that still wait; in each, the newest case first."""
         waiting = filter(None, map(self._stays.find, files_in(self._folder)))
         stays = [*self._stays.removed_uncollected(untracked=False), *sorted(waiting, key=lambda s: -s.case_number)]
-        return [file for file in dict.fromkeys(map(self._describe, stays)) if file.state in UNCOLLECTED]
+        return [file for file in dict.fromkeys(map(self._stays.describe, stays)) if file.state in UNCOLLECTED]
 
-    def neglected(self, by: Person) -> list[tuple[Row, State]]:
+    @needs(*STAFF)
+    def neglected(self, by: Person) -> list[tuple[Row, FileState]]:
         """The cases that the notices speak of."""
         files = [file for file in self.uncollected(by) if file.state != "waiting"]
         states = {file.case: file.state for file in reversed(files)}
@@ -103,7 +81,7 @@ class Outbox(Service):
                 "Replies lie uncollected in the outbox: {cases}. Send them, or mark them as sent. "
                 "The first will be removed on {day}.",
                 cases=_named([file.case for file in overdue]),
-                day=min(file.leaves for file in overdue if file.leaves).isoformat(),
+                day=min(file.leaves for file in overdue if file.leaves),
             )
         if "untracked" in last and (old := self._stays.removed_uncollected(untracked=True, limit=NAMED + 1)):
             yield Notice(
@@ -113,13 +91,14 @@ class Outbox(Service):
                 cases=_named([stay.case for stay in old]),
             )
 
+    @needs(*STAFF)
     def collect(self, by: Person, case_id: str, way: Way, *, holding: bool = False) -> ReplyFile:
         """A trainee may open or copy what a colleague released, but does not vouch that it was sent."""
         with self.store.transaction():
             self.users.require(by, *(RELEASERS if way == "said" else STAFF))
             if not (stay := self._left_by_restore(case_id, holding)):
                 case = self._cases.get(case_id)
-                file = self._file_of(case, _chosen(case, holding))
+                file = self._stays.file_of(case, _chosen(case, holding))
                 if file.state not in PRESENT | UNCOLLECTED or not (stay := self._stays.find(file.path.name)):
                     return file
             present = (self._folder / stay.file).is_file()
@@ -129,8 +108,9 @@ class Outbox(Service):
                 details = {"cause": way, "holding": stay.holding}
                 self.audit_log.record(by.name, "outbox_clear", "went", case=stay.case, details=details, signer=by)
         self.tidy()
-        return self._describe(self._stays.find(stay.file) or stay)
+        return self._stays.describe(self._stays.find(stay.file) or stay)
 
+    @needs(*RELEASERS)
     def write_again(self, by: Person, case_id: str, *, holding: bool = False) -> ReplyFile:
         """The intent is recorded first, so that a kill leaves no file that the log does not know of.
 
@@ -145,7 +125,7 @@ class Outbox(Service):
             self._folder.mkdir(mode=0o700, exist_ok=True)
             leaving(path).unlink(missing_ok=True)
             write_atomically(path, outbox.render(reply))
-            return self._file_of(case, reply)
+            return self._stays.file_of(case, reply)
 
     def _stop_withdrawn(self) -> None:
         if not self.store.db.execute("SELECT 1 FROM consents WHERE kind = 'withdrawn' LIMIT 1").fetchone():
@@ -163,25 +143,22 @@ class Outbox(Service):
     def _record_writing(self, by: Person, case_id: str, holding: bool, verdict: str) -> tuple[Case[Reply], Reply]:
         context, case = self._context, self._cases.get(case_id)
         reply = _chosen(case, holding)
-        if not reply.signature or reply.signature.content != digest(case, reply.content):
-            raise RefusedError(
-                "The reply in case {case} is not the one that was signed, so it stays here.", case=case.id
-            )
+        signature = steps.signature_of(case, reply)
         if steps.obstacle_to_sending(context, replace(case, data=reply)):
             raise RefusedError("The register holds no consent of this customer in force, so the reply stays here.")
         context.expect_sure_date(replace(case, data=reply))
-        entries = [] if reply.holding else context.entries(reply)
+        entries = [] if reply.is_interim else context.entries(reply)
         if entries and (not all(entry.valid_on(today()) for entry in entries) or context.quotes_rolled_back(reply)):
             raise RefusedError("The answer that this reply quotes is no longer in force. Write a new message instead.")
-        if self._file_of(case, reply).state in PRESENT:
+        if self._stays.file_of(case, reply).state in PRESENT:
             raise ConflictError("The reply of case {case} is still in the outbox. Send it from there.", case=case.id)
         self.audit_log.record(
             by.name,
             "outbox_write",
             verdict,
             case=case.id,
-            texts={"content": reply.signature.content},
-            details={"holding": reply.holding},
+            texts={"content": signature.content},
+            details={"holding": reply.is_interim},
             signer=by,
         )
         return case, reply
@@ -191,37 +168,13 @@ class Outbox(Service):
         stem = f"{case_id.strip().upper()}{'-holding' if holding else ''}"
         stays = filter(None, (self._stays.find(f"{stem}.{kind}") for kind in ("eml", "txt")))
         return next(
-            (each for each in stays if not each.handed_over and self._describe(each).state in UNCOLLECTED), None
+            (each for each in stays if not each.handed_over and self._stays.describe(each).state in UNCOLLECTED), None
         )
-
-    def _file_of(self, case: Case[Reply], reply: Reply) -> ReplyFile:
-        name = outbox.file_name(case.id, reply)
-        stay = self._stays.find(name)
-        return self._describe(stay) if stay else ReplyFile(case.id, reply.holding, self._folder / name, "copied")
-
-    def _describe(self, stay: Stay) -> ReplyFile:
-        moment, file = now(), ReplyFile(stay.case, stay.holding, self._folder / stay.file, "taken")
-        if file.path.is_file():
-            stay = stay.seen(moment)
-            if stay.collected:
-                return replace(file, state="leaving")
-            leaves = (moment + max(stay.left(moment), timedelta())).astimezone().date()
-            overdue = stay.age(moment) >= timedelta(days=WARN_DAYS)
-            return replace(file, state="overdue" if overdue else "waiting", leaves=leaves)
-        if stay.collected:
-            return replace(file, state="stopped" if stay.collected == "withdrawn" else "collected")
-        return replace(file, state="untracked" if stay.untracked else "missed") if stay.removed else file
-
-
-def _released(case: Case[Reply]) -> list[Reply]:
-    """Not a reply whose hand-over is unfinished or unknown: only resuming or settling its case decides that."""
-    held = {True: case.data.sent_holding, False: is_released(case)}
-    return [outbox.as_signed(case.data, holding=holding) for holding, released in held.items() if released]
 
 
 def _chosen(case: Case[Reply], holding: bool) -> Reply:
     """The answer; or the holding reply, if that is asked for or is all that went."""
-    if not (replies := [reply for reply in _released(case) if reply.holding or not holding]):
+    if not (replies := [reply for reply in released(case) if reply.is_interim or not holding]):
         raise ConflictError("Case {case} has no such released reply. Open it to see where it stands.", case=case.id)
     return replies[-1]
 

@@ -1,15 +1,42 @@
 """Which files in the outbox are ours, and how long each has lain there. File times play no part."""
 
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from pathlib import Path
 from typing import Literal, Self
 
+from engine.base.values import now
 from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Case
+from engine.replies import queries
 from engine.replies.data import Reply
 from engine.replies.outbox import file as outbox
+from engine.replies.workflow import is_released
 
 WARN_DAYS, KEEP_DAYS, OPEN_MINUTES = 1, 5, 15
 Way = Literal["opened", "copied", "said"]
+FileState = Literal[
+    "waiting",
+    "overdue",  # still waiting, and warned of
+    "leaving",  # collected, and about to be removed
+    "collected",
+    "taken",  # moved or deleted by something else
+    "missed",  # removed though nobody collected it
+    "untracked",  # removed; it dates from before collection was recorded
+    "stopped",  # removed, since the customer withdrew their consent before it was collected
+    "copied",  # released to the clipboard, with no file
+]
+PRESENT = frozenset({"waiting", "overdue", "leaving"})
+UNCOLLECTED = frozenset({"waiting", "overdue", "missed", "untracked"})
+
+
+@dataclass(frozen=True)
+class ReplyFile:
+    case: str
+    holding: bool
+    path: Path
+    state: FileState
+    leaves: date | None = None  # while it waits
 
 
 @dataclass(frozen=True)
@@ -56,8 +83,8 @@ class Stay:
 
 
 class Stays:
-    def __init__(self, cases: Cases[Reply]) -> None:
-        self._cases, self._store = cases, cases.store
+    def __init__(self, cases: Cases[Reply], folder: Path) -> None:
+        self._cases, self._store, self._folder = cases, cases.store, folder
 
     def find(self, file: str) -> Stay | None:
         """None for a file that this workspace did not write, however it is named."""
@@ -68,8 +95,7 @@ class Stays:
         (handed_over,) = db.execute("SELECT intended_at FROM effects WHERE key = ?", [key]).fetchone() or ("",)
         if rows := list(db.query("SELECT * FROM outbox WHERE file = ? AND handed_over = ?", [file, handed_over])):
             return Stay(**rows[0])
-        path = "$.sent_holding.file" if holding else "$.file"
-        case = db.execute("SELECT json_extract(data, ?) FROM cases WHERE number = ?", [path, number]).fetchone()
+        case = queries.released_file(self._store, number, holding=holding)
         if case and handed_over:
             ours = case[0] in (None, file)
         elif case:  # a restore took its hand-over away
@@ -96,3 +122,27 @@ class Stays:
             " ORDER BY case_number DESC LIMIT ?"
         )
         return [Stay(**row) for row in self._store.db.query(query, [untracked, limit])]
+
+    def file_of(self, case: Case[Reply], reply: Reply) -> ReplyFile:
+        name = outbox.file_name(case.id, reply)
+        stay = self.find(name)
+        return self.describe(stay) if stay else ReplyFile(case.id, reply.is_interim, self._folder / name, "copied")
+
+    def describe(self, stay: Stay) -> ReplyFile:
+        moment, file = now(), ReplyFile(stay.case, stay.holding, self._folder / stay.file, "taken")
+        if file.path.is_file():
+            stay = stay.seen(moment)
+            if stay.collected:
+                return replace(file, state="leaving")
+            leaves = (moment + max(stay.left(moment), timedelta())).astimezone().date()
+            overdue = stay.age(moment) >= timedelta(days=WARN_DAYS)
+            return replace(file, state="overdue" if overdue else "waiting", leaves=leaves)
+        if stay.collected:
+            return replace(file, state="stopped" if stay.collected == "withdrawn" else "collected")
+        return replace(file, state="untracked" if stay.untracked else "missed") if stay.removed else file
+
+
+def released(case: Case[Reply]) -> list[Reply]:
+    """Not a reply whose hand-over is unfinished or unknown: only resuming or settling its case decides that."""
+    held = {True: case.data.sent_holding, False: is_released(case)}
+    return [outbox.as_signed(case.data, holding=holding) for holding, went in held.items() if went]

@@ -16,7 +16,7 @@ from engine.base.values import now
 from engine.core.workflow import effects, runner
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.runner import SYSTEM
-from engine.replies.data import Reply
+from engine.replies.data import Reply, State
 from engine.replies.outbox import file
 from engine.replies.outbox.stays import KEEP_DAYS, Stay, Stays
 from engine.store.connection import database_errors
@@ -56,7 +56,7 @@ class Tidying:
     def _do(self, names: list[str]) -> None:
         """No hand-over can begin under the write lock, and none is under way while its runner's lock is ours."""
         with ExitStack() as locks, self._cases.store.transaction():
-            sending = self._cases.among({"approved"})
+            sending = self._cases.among({State.APPROVED})
             for name in {str(case.number % runner.LOCKS) for case in sending}:
                 locks.enter_context(runner.lock(self._cases, name).acquire(timeout=0))
             for name in names:
@@ -96,7 +96,7 @@ class Tidying:
             raise
         except EngineError:  # erased, or lost in a restore
             return path.unlink
-        if case.state != "approved" or not effects.intended(self._cases, case, effect):
+        if case.state != State.APPROVED or not effects.intended(self._cases, case, effect):
             return path.unlink
 
         def forget() -> None:

@@ -15,7 +15,6 @@ from engine.replies.data import Part, Reply, Shorthand
 from engine.replies.shorthand import abbreviations, clauses
 from engine.replies.shorthand import sentence as note_sentence
 from kb.content.entry import Entry, language_of
-from models.catalogue import CATALOGUE
 from models.gateway import Request
 
 MAX_NOTE = 600
@@ -54,7 +53,7 @@ def noted(context: Context, reply: Reply, text: str, *, polish: bool) -> Reply:
     )
     note = note.but(before=tuple(entry.id for entry in current))
     first, *further = [entry.id for entry in entries] or [""]
-    return reply.but(note=note, entry=first or None, further=tuple(further), holds=(), fault=None, holding=False)
+    return reply.reviewed(note=note, entry=first or None, further=tuple(further))
 
 
 def may_polish(reply: Reply, language: str) -> bool:
@@ -64,7 +63,7 @@ def may_polish(reply: Reply, language: str) -> bool:
         return False
     medical = reply.for_clinician or reply.not_medical or screening.intent == "medical_advice"
     private = medical or screening.health or not concerns.OF_HEALTH.isdisjoint(reply.risks)
-    return not private and language in CATALOGUE[reply.pins.model].languages
+    return not private and reply.pins.model_writes(language)
 
 
 def _checked(text: str) -> str:

@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-from engine.replies.service import Replies
+from engine.replies.reader import MessageReader
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def test_shadow_names_bad_files_and_stops_on_ctrl_c(cli, tmp_path, monkeypatch):
     assert [each["file"] for each in row["unreadable"]] == ["b.eml"]
     assert "100.0%" in (tmp_path / "r.html").read_text("utf-8")
 
-    triage = Replies.triage
-    monkeypatch.setattr(Replies, "triage", lambda *a, **k: signal.raise_signal(signal.SIGINT) or triage(*a, **k))
+    triage = MessageReader.triage
+    monkeypatch.setattr(MessageReader, "triage", lambda *a, **k: signal.raise_signal(signal.SIGINT) or triage(*a, **k))
     stopped = cli("shadow", past)
     assert (stopped.code, "Messages read: 1" in stopped.out, "Stopped early" in stopped.err) == (1, True, True)

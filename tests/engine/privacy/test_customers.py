@@ -85,7 +85,7 @@ def test_an_auditor_sees_no_customer(office, tmp_path):
         lambda: workspace.customers.add(by, "Bob"),
         lambda: workspace.consents.withdraw(by, subject),
         lambda: workspace.access.export(by, subject, tmp_path / "a.html", access_page),
-        lambda: list(survey(office.replies, by, tmp_path, Survey())),
+        lambda: list(survey(office.workspace.message_reader, by, tmp_path, Survey())),
         lambda: workspace.customers.merge(office.drafter, subject, subject),
     ):
         with pytest.raises(RefusedError, match="needs the role"):
@@ -177,7 +177,7 @@ def test_the_shadow_report_counts_and_keeps_nothing(office, tmp_path):
         (inner / name).touch()
     os.mkfifo(inner / "pipe.txt")
     before, result = office.workspace.log_reader.length(), Survey()
-    shares = list(survey(office.replies, office.drafter, inner.parent, result))
+    shares = list(survey(office.workspace.message_reader, office.drafter, inner.parent, result))
     assert (shares, shares[-1]) == (sorted(shares), 1)
     assert (result.messages, result.with_personal_data, result.with_health, result.complete) == (3, 1, 1, True)
     assert (result.messages_with, result.occurrences) == ({"EMAIL": 1}, {"EMAIL": 2})

@@ -220,7 +220,7 @@ def test_planted_identifiers_lie_nowhere_but_in_the_outbox(language, make_office
     sent = replies.approve(approver, case)
     unwell = replies.choose_entry(drafter, office.draft(health).id, "address")
     replies.approve(drafter, replies.edit(drafter, unwell.id, unwell.text).id, via="clipboard")
-    replies.triage(drafter, message)
+    office.workspace.message_reader.triage(drafter, message)
     office.workspace.consents.record(drafter, sent.customer_id, edit, reason)
     office.workspace.consents.withdraw(drafter, unwell.customer_id, reason)
 
@@ -305,7 +305,7 @@ def test_a_register_singles_out_nobody_from_redacted_messages(make_office, langu
         for case in (str, str.lower):
             text = case(ways[number % len(ways)].format(**person._asdict()))
             assert suspects(people, text) == [person]
-            seen = office.replies.triage(office.drafter, Message(text=text)).model_text
+            seen = office.workspace.message_reader.triage(office.drafter, Message(text=text)).model_text
             if len(suspects(people, seen)) < len(people):
                 narrowed[text] = seen
     assert narrowed == {}

@@ -70,7 +70,7 @@ def test_a_doubt_quotes_the_entry_for_a_person_to_check(office):
         ("check_answer",),
         [("opening-hours", "unsure")],
     )
-    assert not office.replies.triage(office.drafter, Message(text=HOURS)).confident
+    assert not office.workspace.message_reader.triage(office.drafter, Message(text=HOURS)).confident
     assert office.replies.edit(office.drafter, view.id, view.text).state == "ready"
 
 
@@ -119,7 +119,7 @@ def test_a_plain_command_is_not_taken_for_its_opposite(office):
 
 
 def test_quick_triage_asks_no_model(office):
-    found = office.replies.triage(office.drafter, Message(text=f"{HOURS} Helen Marsh"), quick=True)
+    found = office.workspace.message_reader.triage(office.drafter, Message(text=f"{HOURS} Helen Marsh"), quick=True)
     assert (found.candidates[0], len(found.hidden), office.model.requests) == ("opening-hours", 1, [])
 
 
@@ -132,8 +132,7 @@ def test_a_model_that_cannot_judge_is_not_asked_and_the_search_is_more_cautious(
 
 
 def test_reading_ahead_shows_the_model_each_entry_as_a_case_will(office):
-    for _ in office.replies.read_ahead():
-        pass
+    assert not all(office.workspace.message_reader.read_ahead(office.drafter, place) for place in range(99))
     ahead = {request.context for request in office.model.requests}
     office.draft(HOURS)
     assert office.model.requests[-1].context in ahead

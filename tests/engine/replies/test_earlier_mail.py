@@ -17,7 +17,7 @@ def quoting(letter, below="", above=HOURS):
 
 
 def triage(office, text, sender=""):
-    return office.replies.triage(office.drafter, Message(text=text, sender=sender), quick=True)
+    return office.workspace.message_reader.triage(office.drafter, Message(text=text, sender=sender), quick=True)
 
 
 def test_what_is_serious_counts_in_and_under_an_unmarked_quotation(office):

@@ -56,7 +56,7 @@ def test_an_inserted_entry_keeps_its_source_its_blanks_and_its_last_day(office, 
     assert office.workspace.explanations.explain(by, view.id).facts.entries == view.entries
     view = office.replies.fill(by, view.id, {"date": "14 March", "time": "14:30"})
 
-    entries = office.replies.context.knowledge.get(view.kb_version).entries
+    entries = office.workspace.knowledge.active().entries
     expired = replace(view.entries[1], valid_until=today() - timedelta(days=1))
     monkeypatch.setitem(entries, expired.id, expired)
     with pytest.raises(RefusedError, match="expired"):

@@ -35,7 +35,7 @@ def test_a_medical_question_stays_open_after_its_holding_reply(clinic):
     assert (held.state, held.has_answer, held.sent_holding.text) == ("needs_staff", False, view.text)
     with pytest.raises(ConflictError):
         clinic.replies.approve(clinic.drafter, view.id)
-    assert not clinic.replies.redraft(clinic.drafter, view.id).holding
+    assert not clinic.replies.redraft(clinic.drafter, view.id).is_interim
     assert [path.name for path in clinic.outbox()] == [f"{view.id}-holding.txt"]
 
     for forbidden in (

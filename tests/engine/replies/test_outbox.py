@@ -47,7 +47,7 @@ def told(workspace, by):
 
 
 def states(office, case):
-    return [file.state for file in office.workspace.outbox.of_case(office.drafter, case)]
+    return [file.state for file in office.replies.view(office.drafter, case).files]
 
 
 def person(office, role):
@@ -285,6 +285,6 @@ def test_a_withdrawal_stops_a_reply_that_nobody_has_collected(office, clock, day
     clock.move(days=days)
     office.workspace.outbox.tidy()
     office.workspace.consents.withdraw(office.drafter, hers.customer_id)
-    assert [file.state for file in office.workspace.outbox.of_case(office.drafter, hers.id)] == ["stopped"]
+    assert [file.state for file in office.replies.view(office.drafter, hers.id).files] == ["stopped"]
     assert [file.case for file in office.workspace.outbox.uncollected(office.drafter)] == [his.id]
     assert not hers.file.exists()

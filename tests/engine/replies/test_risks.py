@@ -48,7 +48,7 @@ ORDINARY = [
 
 
 def risks_of(office, text):
-    return office.replies.triage(office.drafter, Message(text=text)).risks
+    return office.workspace.message_reader.triage(office.drafter, Message(text=text)).risks
 
 
 def risk_questions(office):
@@ -68,7 +68,7 @@ def test_a_scam_gets_a_warning_and_never_the_limit(office):
 def test_a_stroke_behind_a_booking_is_an_alarm_that_no_model_reads(make_office):
     office = make_office("clinic-ru")
     view = office.draft(STROKE)
-    assert ("emergency" in view.risks, view.for_clinician, view.holding) == (True, True, True)
+    assert ("emergency" in view.risks, view.for_clinician, view.is_interim) == (True, True, True)
     assert "112" in view.text and office.model.requests == []
 
 
@@ -172,7 +172,7 @@ def test_a_bank_has_no_clinicians_queue(office):
     advice = office.draft("Should I stop taking my antibiotics?")
     assert (advice.state, advice.for_clinician, advice.risks, advice.model_text) == ("needs_staff", False, (), None)
     alarm = office.draft("I took the whole bottle of my sleeping pills an hour ago.")
-    assert (alarm.for_clinician, alarm.holding, "911" in alarm.text) == (False, True, True)
+    assert (alarm.for_clinician, alarm.is_interim, "911" in alarm.text) == (False, True, True)
     assert office.replies.listing(office.drafter, OPEN, queue=CLINICIAN) == []
     assert office.replies.approve(office.drafter, alarm.id).state == "needs_staff"
     assert office.replies.listing(office.drafter, OPEN)[0].id == alarm.id

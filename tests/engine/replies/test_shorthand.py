@@ -249,7 +249,7 @@ def test_a_medical_case_takes_only_a_clinicians_note_and_no_model(clinic):
     with pytest.raises(RefusedError):
         clinic.replies.from_note(clinic.drafter, case, "visit needed")
     view = clinic.replies.from_note(clinic.admin, case, "visit needed")
-    assert "Visit needed." in view.text and not view.holding and clinic.model.requests == []
+    assert "Visit needed." in view.text and not view.is_interim and clinic.model.requests == []
 
 
 def test_the_usual_checks_follow(clinic):

@@ -55,7 +55,7 @@ class ShadowCard(QWidget):
 
     def _start(self, folder: Path) -> None:
         session, result = self._session, Survey()
-        steps = survey(session.replies, session.person, folder, result)
+        steps = survey(session.workspace.message_reader, session.person, folder, result)
 
         def advance(done: float) -> None:
             """A message at a time, behind all other model work, so that today's customers never wait for this."""

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QMenu
 
 from desktop.window.widgets.controls import button, label, row
 from desktop.wording.i18n import N_, tr
+from engine.api.replies import State
 from engine.base.person import RELEASERS, Role
 from engine.language.risks import ALARMS
-from engine.replies.outbox.service import PRESENT, UNCOLLECTED, ReplyFile
+from engine.replies.outbox.stays import PRESENT, UNCOLLECTED, ReplyFile
 from engine.replies.views import ReplyView
-from engine.replies.workflow import RUNNING, UNDELIVERED
+from engine.replies.workflow import RUNNING
 
 TITLES = {
     "cancel": N_("Cancel drafting"),
@@ -62,7 +63,7 @@ MENU = (
 
 
 def may_answer(view: ReplyView, roles: Collection[Role]) -> bool:
-    return not view.for_clinician or Role.CLINICIAN in roles or view.state == "denied"
+    return not view.for_clinician or Role.CLINICIAN in roles or view.state == State.DENIED
 
 
 def barred(roles: Collection[Role]) -> set[str]:
@@ -82,12 +83,12 @@ def possible(view: ReplyView, roles: Collection[Role], files: Collection[ReplyFi
         "went": "settle_delivery" in actions,
         "resend": "settle_delivery" in actions,
         "follow_up": "follow_up" in actions,
-        "take": answering and "edit" in actions and view.held and view.has_answer and not view.holding,
+        "take": answering and "edit" in actions and view.held and view.has_answer and not view.is_interim,
         "holding": "approve_holding" in actions,
-        "release": view.state == "ready",
-        "release_copy": view.state == "ready" or "approve_holding" in actions,
-        "sign": view.state == "awaiting_approval",
-        "resubmit": view.state == "rejected",
+        "release": view.state == State.READY,
+        "release_copy": view.state == State.READY or "approve_holding" in actions,
+        "sign": view.state == State.AWAITING_APPROVAL,
+        "resubmit": view.state == State.REJECTED,
         "outbox": any(file.state in PRESENT for file in files),
         "other": choosing,
         "add": choosing and view.entry,
@@ -111,7 +112,7 @@ def main(view: ReplyView, offered: Collection[str], *, missed: bool) -> str | No
     """Nothing where the next move is to type, or where only a person can know which of two things happened."""
     if view.closed_as_automatic:
         return None
-    if view.state == UNDELIVERED and "follow_up" in offered:
+    if view.state == State.UNDELIVERED and "follow_up" in offered:
         return "follow_up"
     first = ("again",) if missed else ("dismiss",) if view.held and "only_thanks" in view.reasons else ()
     again = ("redraft",) if view.fault or not view.parts or "edit" not in view.actions else ()

@@ -12,11 +12,10 @@ from desktop.window.widgets.clipboard import Clipboard
 from desktop.window.widgets.controls import Banner
 from desktop.wording import cases
 from desktop.wording.i18n import tr
+from engine.api.replies import State
 from engine.base.person import Person
-from engine.replies.outbox.service import PRESENT, ReplyFile
-from engine.replies.outbox.stays import Way
+from engine.replies.outbox.stays import PRESENT, ReplyFile, Way
 from engine.replies.views import ReplyView
-from engine.replies.workflow import UNDELIVERED
 
 TONES = {"overdue": "warning", "missed": "warning"}
 
@@ -49,11 +48,11 @@ class Collecting(QObject):
             self._case, self.files = view.id, {}
         self._texts = {False: view.text, True: view.sent_holding.text if view.sent_holding else ""}
         if view.released or view.sent_holding:
-            self._session.ask(self, lambda by: self._outbox.of_case(by, view.id), found, self._problem.fail)
+            self._session.ask(self, lambda by: list(view.files), found, self._problem.fail)
 
     def show_in(self, status: Banner, went: Banner, view: ReplyView) -> None:
         if view.released and (signature := view.signature):
-            tone, where = ("error", "") if view.state == UNDELIVERED else self._where(False)
+            tone, where = ("error", "") if view.state == State.UNDELIVERED else self._where(False)
             signed = tr("Signed by {name}, {time}.", name=signature.by, time=case_text.moment(signature.at))
             status.tell(tone, f"{signed} {where}", title=cases.state(view))
         if holding := view.sent_holding:

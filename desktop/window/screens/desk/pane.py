@@ -34,9 +34,9 @@ from desktop.window.widgets.controls import (
     shortcut,
 )
 from desktop.wording.i18n import N_, tr
+from engine.api.replies import URGENT, ReplyView
 from engine.base.person import Person
 from engine.replies.data import Mark
-from engine.replies.views import URGENT, ReplyView
 from engine.replies.workflow import REPLIES
 
 STAGES = {state: place for place, state in enumerate(REPLIES.steps, 1)}
@@ -248,7 +248,7 @@ class CasePane(QWidget):
 
         def released(read: ReplyView, view: ReplyView) -> None:
             # The engine answers a repeated decision with the first one, and a copy of that would be sent twice.
-            sent = view.sent_holding if read.holding else view if view.state == "sent" else None
+            sent = view.sent_holding if read.is_interim else view if view.state == "sent" else None
             if not sent or not sent.signature:
                 return
             if sent.signature.by != self._session.person.name or sent.text != read.text or (copy and sent.file):

@@ -15,9 +15,9 @@ from desktop.window.widgets.folders import FOLDERS
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import labels
 from desktop.wording.i18n import N_, tr
+from engine.api.replies import ReplyView, Row
 from engine.base.person import Person
 from engine.replies.case_search import MAX_QUERY
-from engine.replies.views import ReplyView, Row
 from engine.replies.workflow import ENDED
 
 PAGE = 200

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import wraps
 from threading import Event, current_thread, main_thread
 
 import pytest
@@ -7,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel
 
 from desktop.window.screens.desk.entry_choice import EntryDialog
+from engine.api import replies
 from engine.base.values import now
 from engine.formats.message import Message
 from engine.store import Store
@@ -171,7 +173,7 @@ def test_unfinished_cases_resume_on_opening(launch, office):
 
 def test_a_pasted_message_is_drafted_before_the_backlog(launch, office, monkeypatch):
     gate = Event()
-    monkeypatch.setattr(type(office.replies), "warm_up", lambda _: gate.wait(60))
+    monkeypatch.setattr(office.model, "load", lambda: gate.wait(60))
     office.replies.receive(office.drafter, Message(text=UNKNOWN))
     desk = launch(office.workspace.home, runtime=office.workspace.runtime)
     desk.sign_in("drafter", rest=False)
@@ -189,14 +191,13 @@ def test_a_pasted_message_is_drafted_before_the_backlog(launch, office, monkeypa
 def test_reading_ahead_lets_the_backlog_go_between_its_steps(launch, office, monkeypatch):
     reading, gate, order = Event(), Event(), []
 
-    def read_ahead(_):
-        for entry in ("first", "second"):
-            yield
-            reading.set()
-            gate.wait(60)
-            order.append(entry)
+    def read_ahead(reader, by, place):
+        reading.set()
+        gate.wait(60)
+        order.append(("first", "second")[place])
+        return not place
 
-    monkeypatch.setattr(type(office.replies), "read_ahead", read_ahead)
+    monkeypatch.setattr(replies.read_ahead, "function", wraps(replies.read_ahead.function)(read_ahead))
     desk = launch(office.workspace.home, runtime=office.workspace.runtime)
     desk.sign_in("drafter", rest=False)
     desk.until(reading.is_set)

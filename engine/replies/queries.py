@@ -1,0 +1,37 @@
+"""The SQL on reply cases, and the JSON paths into their data."""
+
+import json
+from collections.abc import Iterable
+
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.definition import Case, json_path
+from engine.replies.data import Reply
+from engine.store import Store
+from engine.store.connection import AMONG
+
+SENDER = json_path(Reply, "message.sender")
+_FILE, _HOLDING_FILE = json_path(Reply, "file"), json_path(Reply, "sent_holding.file")
+
+
+def numbers(store: Store, query: str, *values: object) -> list[int]:
+    return [number for (number,) in store.db.execute(query, values)]
+
+
+def any_in_queue(store: Store, queue: str) -> bool:
+    return bool(numbers(store, "SELECT number FROM cases WHERE workflow = 'reply' AND queue = ? LIMIT 1", queue))
+
+
+def of_customer(store: Store, customer_id: int, limit: int) -> list[int]:
+    return numbers(store, "SELECT number FROM cases WHERE subject = ? ORDER BY number DESC LIMIT ?", customer_id, limit)
+
+
+def from_senders(cases: Cases[Reply], contacts: Iterable[str], limit: int) -> list[Case[Reply]]:
+    """The newest first."""
+    query = f"SELECT case_number FROM case_senders WHERE contact {AMONG} ORDER BY case_number DESC LIMIT ?"
+    return cases.many(map(str, numbers(cases.store, query, json.dumps([*contacts]), limit)))
+
+
+def released_file(store: Store, number: int, *, holding: bool) -> list[str | None]:
+    """Empty if there is no such case, and [None] if it names no file."""
+    query = "SELECT json_extract(data, ?) FROM cases WHERE number = ?"
+    return [name for (name,) in store.db.execute(query, [_HOLDING_FILE if holding else _FILE, number])]
