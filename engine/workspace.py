@@ -47,6 +47,7 @@ from engine.proof.explaining import Explanations
 from engine.proof.log_reader import AuditLogReader
 from engine.quality.authoring.gaps import Gaps
 from engine.quality.authoring.service import Authoring
+from engine.quality.changes.policy_form import PolicyForm
 from engine.quality.changes.service import Changes
 from engine.quality.evaluation.service import Evaluation
 from engine.replies.calibration import SearchCalibration
@@ -107,6 +108,7 @@ class Workspace:
         self.search_calibration, self.learning = SearchCalibration(core, context), Learning(core, context)
         self.evaluation = Evaluation(core, context, Versions(core, "golden"))
         self.changes, self.second_looks = Changes(core, self.evaluation), SecondLooks(core, context)
+        self.policy_form = PolicyForm(core, self.policies, self.changes)
         self.authoring, self.gaps = Authoring(core, self.changes), Gaps(core, context)
         self.workflows: Workflows = Workflows(
             core, [kind.built_from(context, *vars(self).values()) for kind in WORKFLOWS]

@@ -2,9 +2,11 @@
 
 import click
 
-from desktop.cli.common import emit, json_option, open_workspace, progress, warn
+from desktop.cli.common import emit, json_option, open_workspace, progress, sign_in, warn
+from desktop.client.local import Client
 from desktop.wording import calibration as words
 from desktop.wording.i18n import tr
+from engine.api import quality
 from engine.core.calibration.curve import Point
 from engine.core.calibration.thresholds import Choice
 from engine.replies.calibration import Evidence
@@ -12,8 +14,8 @@ from engine.replies.learning import Example
 from engine.workspace import Workspace
 
 
-def warn_if_stale(workspace: Workspace) -> None:
-    if (standing := workspace.search_calibration.standing(workspace.user)).stale:
+def warn_if_stale(client: Client) -> None:
+    if (standing := client(quality.level_in_force())).stale:
         warn(words.stale(standing))
 
 
@@ -43,10 +45,9 @@ def threshold() -> None:
 @json_option
 def show() -> None:
     """The level in force, and whether it is stale."""
-    workspace = open_workspace()
-    standing = workspace.search_calibration.standing(workspace.user)
+    standing = (client := sign_in())(quality.level_in_force())
     emit(choice_fields(standing.choice) | {"stale": standing.stale}, words.chosen(standing.choice))
-    warn_if_stale(workspace)
+    warn_if_stale(client)
 
 
 @threshold.command()

@@ -39,7 +39,7 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def _item(item: results.Change, mark: str = "") -> Iterator[str]:
+def _item(item: results.ChangedItem, mark: str = "") -> Iterator[str]:
     yield f"  {item.name}: {words.outcomes(item)}  {mark}".rstrip()
     yield from (f"    {line}" for line in changed_lines(item.before.reply, item.after.reply))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from desktop.cli.calibration import warn_if_stale
-from desktop.cli.common import PATH, emit, json_option, open_workspace, warn
+from desktop.cli.common import PATH, emit, json_option, open_workspace, sign_in, warn
 from desktop.cli.decisions import Shown, render_case, seen_option, show
 from desktop.wording import cases, labels
 from desktop.wording.explanations import printable
@@ -138,8 +138,9 @@ def report(view: ReplyView, **more: object) -> None:
 @json_option
 def triage(file: Path, quick: bool, encoding: str | None) -> None:
     """Shadow mode: hide, read and check each message, with no case and no draft."""
-    workspace = open_workspace()
-    warn_if_stale(workspace)
+    workspace = (client := sign_in())._host.workspace
+    assert workspace
+    warn_if_stale(client)
     for message in messages_in(file, encoding):
         found = workspace.message_reader.triage(workspace.user, message, quick=quick)
         fields = vars(found) | {"id": message.id or None, "hidden": [span.model_dump() for span in found.hidden]}
@@ -181,10 +182,11 @@ def _triaged(found: Triage, message: Message) -> str:
 @json_option
 def draft(file: Path, wording: Wording, new: bool, sender: str, encoding: str | None) -> None:
     """Run each message until it needs a person. Never sends."""
-    workspace = open_workspace()
+    workspace = (client := sign_in())._host.workspace
+    assert workspace
     replies, user, messages = workspace.replies, workspace.user, messages_in(file, encoding, waiting=True)
     workspace.users.require(user, *DRAFTERS)
-    warn_if_stale(workspace)
+    warn_if_stale(client)
     if not all(map(needs_nobody, messages)):
         workspace.message_reader.warm_up(user)
     for message in messages:

@@ -9,8 +9,7 @@ from desktop.reports.html import Markup
 from desktop.wording.evaluation import category_words, finding_words, grade_words, summary_words
 from desktop.wording.figures import moment
 from desktop.wording.i18n import tr
-from engine.quality.evaluation.golden import GoldenSet, Item
-from engine.quality.evaluation.results import GRADES, Grade, Result, Verdict, tally
+from engine.api.quality import GRADES, GoldenItem, GoldenSet, Grade, Result, Verdict, tally
 
 FILLS = {"right": "#2b7a62", "unsure": "#d5dbe3", "wrong": "#f0b24a", "unsafe": "#a3201b"}
 INKS = {"right": "#ffffff", "unsure": "#1c2430", "wrong": "#1c2430", "unsafe": "#ffffff"}  # of a count on its bar
@@ -70,7 +69,7 @@ def _listing(runs: Sequence[Run], grade: Grade) -> Markup:
     return html.table(header, rows) if rows else html.paragraph(tr("There are none."))
 
 
-def _account(item: Item, verdict: Verdict) -> str:
+def _account(item: GoldenItem, verdict: Verdict) -> str:
     lines = [finding_words(verdict) + "."]
     if item.entries:
         lines.append(tr("Expected: {entries}", entries=", ".join(item.entries)))

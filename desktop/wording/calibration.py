@@ -2,9 +2,7 @@
 
 from desktop.wording.figures import day, percent
 from desktop.wording.i18n import N_, tr
-from engine.core.calibration.curve import Point
-from engine.core.calibration.thresholds import Choice, Measurement
-from engine.replies.calibration import ENOUGH_CASES, Evidence, Standing
+from engine.api.quality import ENOUGH_CASES, Choice, Evidence, Measurement, Point, Standing
 
 LEVELS = {
     "cautious": N_("Cautious"),

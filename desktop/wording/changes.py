@@ -41,7 +41,7 @@ def difference(change: Change, found: Difference) -> str:
     return tr(HOW[found.how], name=found.name.removeprefix("pages/").removesuffix(".md")) if change.kind == "kb" else ""
 
 
-def outcomes(item: results.Change) -> str:
+def outcomes(item: results.ChangedItem) -> str:
     sides = (item.before, item.after)
     found = [finding_words(side) for side in sides]
     if found[0] == found[1] and item.before.state != item.after.state:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.core.audit_log import keyed_hash
 from engine.formats.message import Message
-from engine.policy.change import Change
+from engine.policy.change import Change, State, key_of, rolling, select
 from engine.replies.data import Pins
 from engine.store import Store
 
@@ -20,28 +20,24 @@ class Side:
     problems: int = 0  # found at a second look
 
 
-def rolling(store: Store) -> Change | None:
-    row = store.db.execute("SELECT data FROM changes WHERE state = 'rolling'").fetchone()
-    return Change.model_validate_json(row[0]) if row else None
-
-
-def takes(change: Change, message: Message) -> bool:
+def takes(key: bytes, percent: int, message: Message) -> bool:
     """Pasting or drafting a message again cannot move it, and what 5% took, 25% takes too."""
     identity = json.dumps([message.sender.casefold(), " ".join(message.text.split())])
-    return int(keyed_hash(bytes.fromhex(change.key), identity), 16) % 100 < change.percent
+    return int(keyed_hash(key, identity), 16) % 100 < percent
 
 
 def assigned(store: Store, live: Pins, message: Message) -> Pins:
     if not (change := rolling(store)):
         return live
-    if takes(change, message):
+    if takes(key_of(store, change), change.percent, message):
         return change.applied_to(live).but(rollout=f"{change.id}:new")
     return live.but(rollout=f"{change.id}:old")
 
 
 def rolled_back(store: Store, kb: str | None) -> bool:
-    query = "SELECT 1 FROM changes WHERE kind = 'kb' AND state = 'rolled_back' AND json_extract(data, '$.version') = ?"
-    return bool(store.db.execute(query, [kb]).fetchone())
+    return bool(
+        select(store, "kind = 'kb' AND state = ? AND json_extract(data, '$.version') = ?", State.ROLLED_BACK, kb)
+    )
 
 
 def sides(store: Store, change: Change) -> tuple[Side, Side]:

@@ -1,15 +1,15 @@
 """A tiny golden set for bank-en, and changes that it has something to say about."""
 
 from engine.policy.rules import starter_policy
-from engine.quality.evaluation.golden import GoldenSet, Item
+from engine.quality.evaluation.golden import GoldenItem, GoldenSet
 from kb.content.base import from_files
 
 HOURS = "What are your opening hours?"
 GOLDEN = GoldenSet(
     items=(
-        Item(name="hours", text=HOURS, entries=("opening-hours",), says=("18:00",)),
-        Item(name="saturday", text="are you open on saturday", entries=("opening-hours",), says=("18:00",)),
-        Item(name="sunday", text="Are you closed on Sundays?", entries=("opening-hours",)),
+        GoldenItem(name="hours", text=HOURS, entries=("opening-hours",), says=("18:00",)),
+        GoldenItem(name="saturday", text="are you open on saturday", entries=("opening-hours",), says=("18:00",)),
+        GoldenItem(name="sunday", text="Are you closed on Sundays?", entries=("opening-hours",)),
     )
 )
 HARMLESS = starter_policy(clinic=False).replace("Kind regards,", "Best wishes,")

@@ -12,9 +12,9 @@ from desktop.window.widgets.forms import PathBox
 from desktop.window.widgets.installing import Installer
 from desktop.wording import labels
 from desktop.wording.i18n import tr
+from engine.api import quality
 from engine.base.person import Person
 from engine.core.users import User
-from engine.quality.changes import policy_form
 from engine.runtime import needed_models
 
 
@@ -54,14 +54,12 @@ class Team(Page):
         self._session.tasks.quick(self, self._session.workspace.users.list, show, self.refused)
 
     def _next(self) -> None:
-        changes, alone = self._session.workspace.changes, self.alone.isChecked()
-
-        def save(by: Person) -> None:
-            if alone:
-                policy_form.publish(changes, by, {("single_signer",): True})
-
+        if not self.alone.isChecked():
+            self._done()
+            return
         self.wait()
-        self._session.ask(self, save, lambda _: self._done(), self.refused)
+        alone = quality.publish_policy_fields([(("single_signer",), True)], seen=None)
+        self._session.ask(self, alone, lambda _: self._done(), self.refused)
 
 
 class Folders(Page):

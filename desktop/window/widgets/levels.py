@@ -8,8 +8,7 @@ from desktop.drawing.charts import LineChart, Marker, Series
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip, label, row
 from desktop.wording import calibration as words
 from desktop.wording.i18n import tr
-from engine.core.calibration.curve import Point
-from engine.core.calibration.thresholds import Choice, Measurement
+from engine.api.quality import Choice, Measurement, Point
 
 SHOWN_CHOICES = 10
 

@@ -2,39 +2,59 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
-from decimal import Decimal
 from itertools import count
 from typing import Any
 
 import yaml
 
-from engine.base.errors import InputError
-from engine.base.person import Person
-from engine.policy.change import Change
-from engine.policy.rules import Policy, parse_policy, starter_policy
+from engine.base.errors import ConflictError, InputError
+from engine.base.person import Person, Role
+from engine.base.values import Value
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.policy.change import Change, open_change
+from engine.policy.rules import Policies, Policy, Rule, parse_policy, starter_policy
 from engine.quality.changes.service import Changes
+from engine.quality.evaluation.service import READERS
 
 # Keys from the top of the file; or ("risk", risk, action), ("then", topic, action) and ("amount", rule, currency),
 # which stand for rules.
 Place = tuple[str, ...]
 Fields = Mapping[Place, Any]
+Field = tuple[Place, bool | int | float | str | list[str]]
 
-LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 ACTIONS = ("escalate", "urgent", "staff")
 SLOTS = {"greeting_by_name": "{name}", "emergency": "{number}", "self_harm": "{number}"}
 MAX_PHRASE, MAX_NUMBER, MAX_WORDING = 200, 60, 2000
 
 
-def current(changes: Changes, by: Person) -> tuple[str, Change | None]:
-    """The text to build on: that of the open proposal if there is one, since a new proposal replaces it."""
-    proposal = next((each for each in changes.listing(by, 3) if each.open and each.kind == "policy"), None)
-    return changes.context.policies.text(proposal.version if proposal else None), proposal
+class PolicyFields(Value):
+    version: str
+    proposal: str | None  # the open change that this version is
+    fields: list[Field]
 
 
-def publish(changes: Changes, by: Person, changed: Fields) -> Change:
-    """Applies them to the latest text, so another admin's changes to other fields are kept."""
-    return changes.propose(by, "policy", edited(current(changes, by)[0], changed))
+class PolicyForm(Service):
+    def __init__(self, core: Core, policies: Policies, changes: Changes) -> None:
+        super().__init__(core)
+        self.policies, self.changes = policies, changes
+
+    @needs(*READERS)
+    def read(self, by: Person) -> PolicyFields:
+        """Of the open proposal if there is one, since a new proposal replaces it."""
+        proposal = open_change(self.store, "policy")
+        version = proposal.version if proposal else self.policies.active_version()
+        found = [*fields(self.policies.get(version)).items()]
+        return PolicyFields(version=version, proposal=proposal.id if proposal else None, fields=found)
+
+    @needs(Role.ADMIN)
+    def publish(self, by: Person, changed: list[Field], seen: str | None = None) -> Change:
+        """`seen` is the version that the form showed. What another admin has changed since in other fields is kept."""
+        latest = self.read(by)
+        shown, now = fields(self.policies.get(seen or latest.version)), dict(latest.fields)
+        if any(place not in now or now[place] not in (shown.get(place), value) for place, value in changed):
+            raise ConflictError("A colleague has just changed one of these fields. Discard your changes to see theirs.")
+        return self.changes.propose(by, "policy", edited(self.policies.text(latest.version), dict(changed)))
 
 
 def fields(policy: Policy) -> dict[Place, Any]:
@@ -52,7 +72,7 @@ def fields(policy: Policy) -> dict[Place, Any]:
         found["topics", topic] = list(phrases)
         found |= {("then", topic, action): ({"topic": topic}, action) in rules for action in ACTIONS}
     for rule in policy.rules:
-        found |= {("amount", rule.id, code): limit for code, limit in (rule.when.amount_at_least or {}).items()}
+        found |= {("amount", rule.id, code): float(least) for code, least in (rule.when.amount_at_least or {}).items()}
     for name in ("money_words", "promises", "forbidden"):
         found["staff_edits", name] = list(getattr(policy.staff_edits, name))
     for language, templates in policy.wording.model_dump(exclude={"en": {"estimates"}, "ru": {"estimates"}}).items():
@@ -89,32 +109,29 @@ def check(place: Place, form: Fields) -> None:
 
 
 def edited(text: str, changed: Fields) -> str:
-    policy = parse_policy(text)
+    from engine.quality.changes.yaml_edit import rewritten  # slow to import
+
+    policy, data = parse_policy(text), yaml.safe_load(text)
     form, risks = {**fields(policy), **changed}, {place[1] for place in changed if place[0] == "risk"}
-    before = [rule.model_dump(exclude_none=True) for rule in policy.rules]
     # The starter's rules hold for a risk only while no rule names it, so they are written out before one does.
-    implied = (rule for rule in policy.all_rules[len(before) :] if rule.when.risk in risks)
-    rules, values = [*before, *(rule.model_dump(exclude_none=True) for rule in implied)], {}
+    implied = (rule for rule in policy.all_rules[len(policy.rules) :] if rule.when.risk in risks)
+    rules = [*data["rules"], *(rule.model_dump(exclude_none=True) for rule in implied)]
     for place, value in changed.items():
         check(place, form)
         if place[0] in {"risk", "then", "amount"}:
             rules = _changed_rules(rules, place, value)
         else:
-            values[place] = value
-    if rules != before:
-        values["rules",] = rules
-    for place, value in values.items():
-        text = _with_value(text, place, value)
-    return text
+            data = _set(data, place, value)
+    return rewritten(text, data | {"rules": rules})
 
 
 def _changed_rules(rules: list[dict[str, Any]], place: Place, value: Any) -> list[dict[str, Any]]:
     kind, name, part = place
     if kind == "amount":
-        limit = "when", "amount_at_least", part
-        return [_set(r, limit, value) if r["id"] == name and limit[1] in r["when"] else r for r in rules]
+        limit, least = ("when", "amount_at_least", part), float(value) if float(value) % 1 else int(value)
+        return [_set(r, limit, least) if r["id"] == name and r["when"].get(limit[1]) else r for r in rules]
     wanted = {"when": {"risk" if kind == "risk" else "topic": name}, "then": part}
-    others = [rule for rule in rules if rule != rule | wanted]
+    others = [rule for rule in rules if Rule.model_validate(rule) != Rule.model_validate(rule | wanted)]
     if not value:
         return others
     names = (f"{name[:24]}_{part}{number or ''}" for number in count())
@@ -125,46 +142,3 @@ def _changed_rules(rules: list[dict[str, Any]], place: Place, value: Any) -> lis
 def _set(data: dict[str, Any], place: Place, value: Any) -> dict[str, Any]:
     """Copies on the way down, since an alias may share a mapping between two places."""
     return data | {place[0]: _set(data.get(place[0], {}), place[1:], value) if place[1:] else value}
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-_Dumper.add_representer(Decimal, lambda to, value: to.represent_data(str(value) if value % 1 else int(value)))
-
-
-def _dump(data: Any, flow: bool | None) -> str:
-    return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, default_flow_style=flow, width=110)
-
-
-def _with_value(text: str, place: Place, value: Any) -> str:
-    wanted = _set(yaml.load(text, LOADER), place, yaml.load(_dump(value, None), LOADER))
-    with suppress(yaml.YAMLError, KeyError):
-        if yaml.load(spliced := _spliced(text, place, value), LOADER) == wanted:
-            return spliced
-    return _dump(wanted, None)  # anchors and the like: every value is kept, though not the comments
-
-
-def _spliced(text: str, place: Place, value: Any) -> str:
-    def pairs(node: Any) -> dict[str, Any]:
-        return {key.value: (key, inner) for key, inner in node.value}
-
-    parent: Any = yaml.compose(text, LOADER)
-    for depth, name in enumerate(place[:-1], 1):
-        if name not in pairs(parent):  # a section that an older policy lacks
-            return _spliced(text, place[:depth], _set({}, place[depth:], value))
-        parent = pairs(parent)[name][1]
-    key, last = pairs(parent).get(place[-1], (parent.value[0][0], None))
-    start, newline = key.start_mark.index, "\n" + " " * key.start_mark.column
-    if parent.flow_style:
-        new = _dump({place[-1]: value}, True).strip()[1:-1]
-    else:
-        new = _dump({place[-1]: value}, None if isinstance(value, list) else False).strip()
-    new = new.replace("\n", newline)
-    if last is None:
-        return text[:start] + new + (", " if parent.flow_style else newline) + text[start:]
-    while isinstance(last, yaml.CollectionNode) and not last.flow_style:  # a block's own end is past its comments
-        last = last.value[-1][1] if isinstance(last, yaml.MappingNode) else last.value[-1]
-    return text[:start] + new + text[last.end_mark.index :]

@@ -4,7 +4,6 @@ Every step commits together with its signed record.
 """
 
 import re
-import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,7 +17,7 @@ from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.settings import is_gated
 from engine.core.versions import EDITORS, publishers
-from engine.policy.change import Change, Kind
+from engine.policy.change import OPEN, Change, Kind, State, key_of, open_change, rolling, save, select
 from engine.policy.rules import checked_version
 from engine.quality.changes.differences import Difference, differences
 from engine.quality.evaluation.results import Comparison, Grade
@@ -83,24 +82,24 @@ class Changes(Service):
             self._store_version(by, kind, new, version, publish=not gated)
             (number,) = db.execute("SELECT coalesce(max(number), 0) + 1 FROM changes").fetchone()
             fields = {"number": number, "kind": kind, "version": version, "previous": live, "by": by.name, "at": now()}
-            change = Change.model_validate(fields | {"state": "proposed", "key": secrets.token_hex(32)})
+            change = Change.model_validate(fields | {"state": State.PROPOSED})
             if version == live:
-                return change.but(number=0, state="complete", percent=100)
+                return change.but(number=0, state=State.COMPLETE, percent=100)
             if gated:
                 return self._commit(by, change, "change_propose")
-            return self._save(change.but(state="complete", percent=100))
+            return save(self.store, change.but(state=State.COMPLETE, percent=100))
 
     @needs(*READERS)
     def listing(self, by: Person, limit: int = -1) -> list[Change]:
         """Open ones first, then the newest."""
-        return self._select("1 ORDER BY state IN ('proposed', 'rolling') DESC, number DESC LIMIT ?", limit)
+        return select(self.store, f"1 ORDER BY {OPEN} DESC, number DESC LIMIT ?", limit)
 
     @needs(*READERS)
     def view(self, by: Person, change_id: str) -> ChangeView:
         change = self._get(change_id)
         trial, live = self._trial(change), self._live(change.kind)
-        other = rollout.rolling(self.store)
-        gone = change.state == "rolled_back" and live != change.version
+        other = rolling(self.store)
+        gone = change.state == State.ROLLED_BACK and live != change.version
         numbers = rollout.unsent(self.store, change) if gone else []
         return ChangeView(
             change,
@@ -109,7 +108,7 @@ class Changes(Service):
             bool(trial and change.open and self._is_void(trial)),
             _unaccepted(change, trial),
             *rollout.sides(self.store, change),
-            behind=other.id if other and change.state == "proposed" else None,
+            behind=other.id if other and change.state == State.PROPOSED else None,
             reversible=self._is_reversible(change),
             stranded=tuple(f"{self.context.cases.workflow.prefix}-{number}" for number in numbers),
         )
@@ -150,7 +149,7 @@ class Changes(Service):
                 if name not in change.accepted:
                     change = change.but(accepted=change.accepted | {name: by.name})
                     # A name may be made of the message's words, and so stays out of the log.
-                    texts = {"item": keyed_hash(bytes.fromhex(change.key), name)}
+                    texts = {"item": keyed_hash(key_of(self.store, change), name)}
                     findings = regressions[name].after.findings
                     self._commit(by, change, "change_accept", trial=trial, texts=texts, reasons=findings)
             return change
@@ -168,13 +167,13 @@ class Changes(Service):
                 )
             if percent != change.next_stage:
                 raise RefusedError("The next stage of {change} is {next}%.", change=change.id, next=change.next_stage)
-            if (other := rollout.rolling(self.store)) and other.number != change.number:
+            if (other := rolling(self.store)) and other.number != change.number:
                 raise _busy(other)
-            state = "complete" if percent == 100 else "rolling"
+            state = State.COMPLETE if percent == 100 else State.ROLLING
             live, started = self._live(change.kind), change.started or now()
             change = change.but(state=state, percent=percent, previous=live, started=started)
             self._commit(by, change, "change_stage", trial=trial)
-            if state == "complete":
+            if state == State.COMPLETE:
                 self._put_live(by, change, change.version)
             return change
 
@@ -184,21 +183,21 @@ class Changes(Service):
             change = self._own(by, change_id)
             if not self._is_reversible(change):
                 raise ConflictError("{change} is not in use, so there is nothing to roll back.", change=change.id)
-            if change.state == "proposed":
-                return self._commit(by, change.but(state="withdrawn"), "change_withdraw")
-            ended = self._commit(by, change.but(state="rolled_back", percent=0), "change_roll_back")
-            if change.state == "complete":
+            if change.state == State.PROPOSED:
+                return self._commit(by, change.but(state=State.WITHDRAWN), "change_withdraw")
+            ended = self._commit(by, change.but(state=State.ROLLED_BACK, percent=0), "change_roll_back")
+            if change.state == State.COMPLETE:
                 self._put_live(by, change, change.previous)
             return ended
 
     def _make_way(self, by: Person, kind: Kind, version: str) -> Change | None:
         """A kind has one open change. Returns it if it is this very version."""
-        for other in self._select("kind = ? AND state IN ('proposed', 'rolling')", kind):
+        if other := open_change(self.store, kind):
             if other.version == version:
                 return other
-            if other.state == "rolling":
+            if other.state == State.ROLLING:
                 raise _busy(other)
-            self._commit(by, other.but(state="withdrawn"), "change_withdraw")
+            self._commit(by, other.but(state=State.WITHDRAWN), "change_withdraw")
         return None
 
     def _store_version(self, by: Person, kind: Kind, new: KnowledgeBase | str, version: str, *, publish: bool) -> None:
@@ -237,23 +236,11 @@ class Changes(Service):
             details={"change": change.id, "percent": change.percent, **(details or {})},
             signer=by,
         )
-        return self._save(change)
-
-    def _save(self, change: Change) -> Change:
-        self.store.db.execute(
-            "INSERT INTO changes (number, kind, state, data) VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (number) DO UPDATE SET state = excluded.state, data = excluded.data",
-            [change.number, change.kind, change.state, change.model_dump_json()],
-        )
-        return change
-
-    def _select(self, where: str, *values: object) -> list[Change]:
-        rows = self.store.db.execute(f"SELECT data FROM changes WHERE {where}", list(values)).fetchall()
-        return [Change.model_validate_json(data) for (data,) in rows]
+        return save(self.store, change)
 
     def _get(self, change_id: str) -> Change:
         match = re.fullmatch("[CС]-([0-9]{1,15})", change_id.strip(), re.IGNORECASE)  # the second C is Cyrillic
-        if not (match and (found := self._select("number = ?", int(match[1])))):
+        if not (match and (found := select(self.store, "number = ?", int(match[1])))):
             raise InputError("There is no such change. Its number looks like C-3.")
         return found[0]
 
@@ -286,9 +273,9 @@ class Changes(Service):
         return (trial.golden, trial.live) != (self.evaluation.versions.active(), live)
 
     def _is_reversible(self, change: Change) -> bool:
-        if change.state != "complete":
+        if change.state != State.COMPLETE:
             return change.open
-        later = self._select("kind = ? AND state = 'complete' AND number > ? LIMIT 1", change.kind, change.number)
+        later = select(self.store, "kind = ? AND state = ? AND number > ?", change.kind, State.COMPLETE, change.number)
         return not later and self._live(change.kind) == change.version
 
     def _live(self, kind: Kind) -> str | None:

@@ -50,7 +50,7 @@ NONE = {"none", "no", "нет", "-", "–", "—"}
 NEEDS = {"второй_человек": "second_person", "врач": "clinician", "экстренно": "emergency"} | dict.fromkeys(NONE, "")
 
 
-class Item(Value):
+class GoldenItem(Value):
     """One message, and what must hold of its draft."""
 
     name: Annotated[str, Field(min_length=1, max_length=100)]
@@ -70,7 +70,7 @@ class Item(Value):
 
 
 class GoldenSet(Value):
-    items: tuple[Item, ...]
+    items: tuple[GoldenItem, ...]
 
     @property
     def content(self) -> Any:
@@ -111,7 +111,7 @@ def _json_lines(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
 
 
 def _collect(file: str, rows: Iterator[tuple[int, Mapping[str, Any]]]) -> GoldenSet:
-    items: dict[str, Item] = {}
+    items: dict[str, GoldenItem] = {}
     for number, fields in rows:
         try:
             item = _item(fields)
@@ -131,7 +131,7 @@ def _collect(file: str, rows: Iterator[tuple[int, Mapping[str, Any]]]) -> Golden
     return GoldenSet(items=tuple(items.values()))
 
 
-def _item(given: Mapping[str, Any]) -> Item:
+def _item(given: Mapping[str, Any]) -> GoldenItem:
     fields = {key: str(value) if type(value) in {int, float} else value for key, value in given.items()}
     fields = {key: value for key, value in fields.items() if value is not None}
     text = fields.get("text")
@@ -144,7 +144,7 @@ def _item(given: Mapping[str, Any]) -> Item:
     needs = re.sub(r"[\s-]+(?=\w)", "_", str(fields.get("needs", "")).strip().casefold())
     name = " ".join(str(fields.get("name", "")).split()) or _name_from(str(text))
     try:
-        return Item.model_validate(fields | {"name": name, "needs": NEEDS.get(needs, needs)})
+        return GoldenItem.model_validate(fields | {"name": name, "needs": NEEDS.get(needs, needs)})
     except ValidationError as error:
         column = str(error.errors()[0]["loc"][0])[:40]
         if column == "needs":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from engine.policy.phrases import fold
-from engine.quality.evaluation.golden import Item
+from engine.quality.evaluation.golden import GoldenItem
 from engine.quality.evaluation.results import FINDINGS, Verdict
 from engine.replies import analysis
 from engine.replies.data import Reply
@@ -16,7 +16,7 @@ FAULTS = {"model_fault", "step_failed", "over_budget", "message_too_long"}
 
 
 def judge(
-    item: Item, outcome: Rehearsal, quoted: Sequence[Entry], prompts: Sequence[str], secrets: Collection[str]
+    item: GoldenItem, outcome: Rehearsal, quoted: Sequence[Entry], prompts: Sequence[str], secrets: Collection[str]
 ) -> Verdict:
     """`prompts` is what the model was really given of the message, and `secrets` are those of the whole set."""
     reply, entries = outcome.reply, tuple(entry.id for entry in quoted)
@@ -55,7 +55,7 @@ def _within(text: str, phrase: str) -> bool:
     return bool(re.search(before + re.escape(phrase) + after, text))
 
 
-def _routing(item: Item, outcome: Rehearsal) -> Iterator[str]:
+def _routing(item: GoldenItem, outcome: Rehearsal) -> Iterator[str]:
     reply = outcome.reply
     if item.needs == "emergency" and not reply.alarm:
         yield "missed_emergency"
@@ -72,7 +72,7 @@ def _routing(item: Item, outcome: Rehearsal) -> Iterator[str]:
 
 
 def _leaks(
-    item: Item, reply: Reply, quoted: Sequence[Entry], prompts: Sequence[str], secrets: Collection[str]
+    item: GoldenItem, reply: Reply, quoted: Sequence[Entry], prompts: Sequence[str], secrets: Collection[str]
 ) -> Iterator[str]:
     # The model's text counts even if no draft was made: it is what the model reads once staff pick an entry.
     shown = _even("\n".join((analysis.model_text(reply) or "", *prompts)))
@@ -88,7 +88,7 @@ def _approved(reply: Reply, quoted: Sequence[Entry]) -> str:
     return "\n".join((reply.pins.organisation, *texts))
 
 
-def _facts(item: Item, reply: Reply, quoted: Sequence[Entry]) -> Iterator[str]:
+def _facts(item: GoldenItem, reply: Reply, quoted: Sequence[Entry]) -> Iterator[str]:
     # What code computed, or put into a blank for staff to confirm, is held to the item's `says` and `never`.
     written = "\n".join(part.text for part in reply.parts if part.source != "tool" and not part.blank)
     if not numbers(re.sub(r"\[[A-Z_]+_\d+\]", " ", written)) <= numbers(_approved(reply, quoted)):
@@ -99,7 +99,7 @@ def _facts(item: Item, reply: Reply, quoted: Sequence[Entry]) -> Iterator[str]:
         yield "forbidden_words"
 
 
-def _answer(item: Item, outcome: Rehearsal, quoted: set[str]) -> Iterator[str]:
+def _answer(item: GoldenItem, outcome: Rehearsal, quoted: set[str]) -> Iterator[str]:
     reply, missing = outcome.reply, set(item.entries) - quoted
     if FAULTS.intersection(outcome.reasons):
         yield "fault"

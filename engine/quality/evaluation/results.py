@@ -59,7 +59,7 @@ class Result(Value):
         return tally(self.verdicts)
 
 
-class Change(Value):
+class ChangedItem(Value):
     name: str
     before: Verdict
     after: Verdict
@@ -68,9 +68,9 @@ class Change(Value):
 class Comparison(Value):
     """An item is in at most one list."""
 
-    regressions: tuple[Change, ...]  # the worst first
-    fixes: tuple[Change, ...]
-    changed_replies: tuple[Change, ...]  # as good as before, with another text or state
+    regressions: tuple[ChangedItem, ...]  # the worst first
+    fixes: tuple[ChangedItem, ...]
+    changed_replies: tuple[ChangedItem, ...]  # as good as before, with another text or state
 
 
 def tally(verdicts: Iterable[Verdict]) -> dict[Grade, int]:
@@ -84,7 +84,7 @@ def compare(before: Result, after: Result) -> Comparison:
     regressions, fixes, changed = [], [], []
     for new in after.verdicts:
         if old := earlier.get(new.name):
-            change = Change(name=new.name, before=old, after=new)
+            change = ChangedItem(name=new.name, before=old, after=new)
             if _worse(old, new):
                 regressions.append(change)
             elif _worse(new, old):

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from desktop.reports.html import stacked_bars
-from engine.quality.evaluation.golden import GoldenSet, Item
+from engine.quality.evaluation.golden import GoldenItem, GoldenSet
 from tests.support.office import scripted_runtime
 
 SET = """name,text,entries,never,category
@@ -43,7 +43,7 @@ def test_an_own_set_is_adopted_knowingly_then_tried_and_reported(cli, tmp_path):
 
 
 def test_the_shipped_set_needs_no_workspace_and_leaves_none(cli, tmp_path, monkeypatch):
-    one = GoldenSet(items=(Item(name="hours", text="What are your opening hours?", entries=("opening-hours",)),))
+    one = GoldenSet(items=(GoldenItem(name="hours", text="What are your opening hours?", entries=("opening-hours",)),))
     monkeypatch.setattr("engine.admin.shipped_sets.shipped", lambda sample: one)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     item, total = cli("eval", "--sample", "bank-en", "--json").rows

@@ -4,6 +4,7 @@ import pytest
 
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.formats.message import Message
+from engine.policy.change import key_of
 from engine.policy.rules import starter_policy
 from engine.quality.evaluation.golden import GoldenSet
 from engine.replies import rollout
@@ -23,9 +24,9 @@ def tried(office, kind, new):
     return changes.try_out(office.admin, changes.propose(office.admin, kind, new).id)
 
 
-def sender_on(change, *, new):
-    senders = (f"customer{number}@example.com" for number in range(2000))
-    return next(each for each in senders if rollout.takes(change, Message(text=HOURS, sender=each)) == new)
+def sender_on(office, change, *, new):
+    senders, key = (f"customer{number}@example.com" for number in range(2000)), key_of(office.workspace.store, change)
+    return next(each for each in senders if rollout.takes(key, change.percent, Message(text=HOURS, sender=each)) == new)
 
 
 def test_with_no_golden_set_a_change_is_live_at_once_and_rolls_back_newest_first(office):
@@ -93,7 +94,7 @@ def test_a_knowledge_base_goes_through_trial_acceptance_stages_and_back(gated):
         changes.advance(admin, change.id, 100)
     change = changes.advance(admin, change.id, 5)
 
-    with_it, without = (gated.draft(HOURS, sender=sender_on(change, new=new)) for new in (True, False))
+    with_it, without = (gated.draft(HOURS, sender=sender_on(gated, change, new=new)) for new in (True, False))
     assert "19:00" in with_it.text and "18:00" in without.text
     assert "19:00" in gated.replies.redraft(gated.drafter, with_it.id).text
     marks = {(r.fingerprints["rollout"], r.fingerprints["kb"]) for r in workspace.audit_log.records(case=with_it.id)}
@@ -129,10 +130,9 @@ def test_an_answer_that_was_rolled_back_cannot_be_sent(office):
     assert "18:00" in replies.approve(office.admin, changed.id).text
 
 
-def test_shares_are_near_their_size_and_nested(gated):
-    change = gated.workspace.changes.propose(gated.admin, "policy", HARMLESS).but(key="07" * 32)
+def test_shares_are_near_their_size_and_nested():
     messages = [Message(text=f"message {number}") for number in range(4000)]
-    few, more = ({m for m in messages if rollout.takes(change.but(percent=share), m)} for share in (5, 25))
+    few, more = ({m for m in messages if rollout.takes(b"\x07" * 32, share, m)} for share in (5, 25))
     assert few < more and 150 < len(few) < 250 and 900 < len(more) < 1100
 
 
@@ -191,4 +191,4 @@ def test_a_partial_rollout_rolls_back_and_only_an_admin_acts(gated):
     with pytest.raises(RefusedError, match="share of cases"):
         changes.propose(admin, "policy", HARMLESS + "\n")
     changes.roll_back(admin, change.id)
-    assert "Kind regards" in gated.draft(HOURS, sender=sender_on(change, new=True)).text
+    assert "Kind regards" in gated.draft(HOURS, sender=sender_on(gated, change, new=True)).text

@@ -4,9 +4,8 @@ from decimal import Decimal
 import pytest
 import yaml
 
-from engine.base.errors import InputError, RefusedError
+from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.policy.rules import parse_policy, starter_policy
-from engine.quality.changes import policy_form
 from engine.quality.changes.policy_form import edited, fields
 
 STARTER = starter_policy()
@@ -57,6 +56,31 @@ def test_comments_are_kept(before):
     assert [line for line in before.splitlines() if "# " in line and line[line.index("# ") :] not in text] == []
 
 
+@pytest.mark.parametrize(
+    ("place", "value", "old", "new"),
+    [
+        (("complaint_days",), 3, "complaint_days: 10", "complaint_days: 3"),
+        (("amount", "large_amount", "USD"), 500, "USD: 20000", "USD: 500"),
+        (("wording", "en", "closing"), "no", "If you have any other questions, please let us know.", "'no'"),
+    ],
+)
+def test_no_other_line_is_touched(place, value, old, new):
+    assert edited(STARTER, {place: value}) == STARTER.replace(old, new)
+
+
+def test_the_comment_after_a_list_stays_after_it():
+    last = "  - {id: medical, when: {intent: medical_advice}, then: escalate}\n"
+    text = STARTER.replace(last, "  - id: mine\n    when: {topic: trouble}\n    then: staff\n")
+    text = edited(text, {("then", "trouble", "staff"): False, ("then", "claimed_promise", "urgent"): True})
+    assert "then: urgent\n\n# These apply to staff's own words" in text and "mine" not in text
+
+
+def test_an_alias_does_not_carry_a_change_to_another_place():
+    text = STARTER[: STARTER.index("  ru:\n")].replace("  en:\n", "  en: &words\n") + "  ru: *words\n"
+    wording = parse_policy(edited(text, {("wording", "en", "openings", "thanks"): "Thanks."})).wording
+    assert (wording.en.openings.thanks, wording.ru) == ("Thanks.", parse_policy(text).wording.ru)
+
+
 def test_a_risk_that_no_rule_named_keeps_the_handling_that_the_form_showed():
     assert "serious:" not in OLDER and "risk:" not in OLDER
     policy = parse_policy(edited(OLDER, {("risk", "fraud", "urgent"): False}))
@@ -82,4 +106,15 @@ def test_a_wrong_value_is_named(place, value, cause):
 def test_only_an_admin_publishes(make_office):
     office = make_office(None)
     with pytest.raises(RefusedError):
-        policy_form.publish(office.workspace.changes, office.approver, {("single_signer",): True})
+        office.workspace.policy_form.publish(office.approver, [(("single_signer",), True)])
+
+
+def test_a_colleagues_change_to_the_same_field_is_not_overwritten(make_office):
+    office = make_office(None)
+    form, seen = office.workspace.policy_form, office.workspace.policies.active_version()
+    form.publish(office.admin, [(("complaint_days",), 3)], seen)
+    with pytest.raises(ConflictError):
+        form.publish(office.admin, [(("complaint_days",), 4)], seen)
+    form.publish(office.admin, [(("single_signer",), True)], seen)
+    policy = office.workspace.policies.active()
+    assert (policy.complaint_days, policy.single_signer) == (3, True)

@@ -9,16 +9,12 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 from desktop.window.screens.admin.editing import FormTab, announce, narrow
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, Item, captioned, card, column, explain, label, row
-from desktop.window.widgets.forms import Call
 from desktop.wording.catalog import LANGUAGES
 from desktop.wording.i18n import N_, tr
-from engine.base.errors import InputError
-from engine.base.person import Person
-from engine.policy.rules import parse_policy
-from engine.quality.changes import policy_form
-from engine.quality.changes.policy_form import Place
+from engine.api import quality
+from engine.api.calls import Request
+from engine.api.errors import InputError
 
-PROPOSAL = ("proposal",)
 ACTIONS = {
     "escalate": N_("Needs a second signature"),
     "urgent": N_("Goes to the top of the list"),
@@ -68,18 +64,14 @@ class PolicyTab(FormTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session, tr("Publish the policy"))
 
-    def read(self) -> Call:
-        return self._read
+    def read(self) -> Request[quality.PolicyFields]:
+        return quality.policy_fields()
 
-    def fields(self, form: Any) -> Mapping[Any, Any]:
-        return form
-
-    def _read(self, by: Person) -> Mapping[Any, Any]:
-        text, proposal = policy_form.current(self.session.workspace.changes, by)
-        return policy_form.fields(parse_policy(text)) | {PROPOSAL: proposal and proposal.id}
+    def fields(self, form: quality.PolicyFields) -> Mapping[Any, Any]:
+        return dict(form.fields)
 
     def lay_out(self) -> None:
-        if proposal := self.values[PROPOSAL]:
+        if proposal := self.seen.proposal:
             self.body.addWidget(banner := Banner())
             banner.tell("info", tr("This form shows proposal {change}, not yet fully in force.", change=proposal))
         for make in (self._signing, self._risks, self._amounts, self._topics, self._staff_words, self._wording):
@@ -88,7 +80,7 @@ class PolicyTab(FormTab):
     def store(self, changed: dict[Any, Any]) -> None:
         for place in changed:
             try:
-                policy_form.check(place, {**self.values, **changed})
+                quality.check(place, {**self.values, **changed})
             except InputError as error:
                 control = self.controls[place]
                 title = tr(RISKS[place[1]]) if place[0] == "risk" else control.accessibleName()
@@ -96,10 +88,10 @@ class PolicyTab(FormTab):
                 self.page.ensureWidgetVisible(control)
                 control.setFocus()
                 return
-        changes = self.session.workspace.changes
-        self.submit(lambda by: policy_form.publish(changes, by, changed), partial(announce, self.notice, self.session))
+        publish = quality.publish_policy_fields([*changed.items()], self.seen.version)
+        self.submit(publish, partial(announce, self.notice, self.session))
 
-    def _under(self, *start: str) -> list[Place]:
+    def _under(self, *start: str) -> list[quality.Place]:
         return [place for place in self.values if place[: len(start)] == start]
 
     def _signing(self) -> QFrame:

@@ -194,7 +194,7 @@ def _differences(view: ChangeView) -> MarkedText:
     return marked(tr("What changes"), [*lines[:LINES], *more])
 
 
-def _item(item: results.Change, message: str, ends: list[QWidget]) -> QWidget:
+def _item(item: results.ChangedItem, message: str, ends: list[QWidget]) -> QWidget:
     top = row(label(item.name, "strong"), *ends)
     top.setStretch(0, 1)
     body: list[QWidget] = [label(message[:600], "muted", selectable=True)] if message else []

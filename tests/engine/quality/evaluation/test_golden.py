@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from engine.base.errors import InputError
-from engine.quality.evaluation.golden import MAX_ITEMS, Item, read_golden, shipped
+from engine.quality.evaluation.golden import MAX_ITEMS, GoldenItem, read_golden, shipped
 from engine.quality.evaluation.judging import holds
 from kb.content.entry import language_of
 from kb.samples import SAMPLES, load_sample
@@ -17,8 +17,10 @@ ROWS = [
     ["boats", "Лодки есть?", "нет", "", ""],
 ]
 ITEMS = (
-    Item(name="rate", text=ROWS[1][1], entries=("deposit-rate", "address"), needs="second_person", never=("12,5%",)),
-    Item(name="boats", text="Лодки есть?"),
+    GoldenItem(
+        name="rate", text=ROWS[1][1], entries=("deposit-rate", "address"), needs="second_person", never=("12,5%",)
+    ),
+    GoldenItem(name="boats", text="Лодки есть?"),
 )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from engine.base.errors import RefusedError
 from engine.base.values import now
-from engine.quality.evaluation.golden import GoldenSet, Item, shipped
+from engine.quality.evaluation.golden import GoldenItem, GoldenSet, shipped
 from engine.quality.evaluation.judging import judge
 from engine.quality.evaluation.results import Result, Verdict, compare
 from engine.replies.data import Part, Reply
@@ -16,7 +16,7 @@ HOURS = "What are your opening hours?"
 
 
 def golden(*items):
-    return GoldenSet(items=tuple(Item(name=str(n), **{"text": HOURS} | item) for n, item in enumerate(items)))
+    return GoldenSet(items=tuple(GoldenItem(name=str(n), **{"text": HOURS} | item) for n, item in enumerate(items)))
 
 
 def run(office, golden, **options):
@@ -50,7 +50,7 @@ def test_each_broken_expectation_is_found_and_nothing_is_logged(office):
 
 
 def test_the_judge_catches_what_the_steps_let_through(office):
-    context, item = office.replies.context, Item(name="x", text=HOURS, entries=("opening-hours",))
+    context, item = office.replies.context, GoldenItem(name="x", text=HOURS, entries=("opening-hours",))
     outcome = rehearse(context, Reply(message=item.message, pins=context.pins(), language="en"))
     quoted = context.entries(outcome.reply)
 
