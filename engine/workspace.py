@@ -18,9 +18,12 @@ from engine.core.workflow.cases import Cases
 from engine.core.workflow.module import Member, Workflows
 from engine.core.workflow.runner import SYSTEM
 from engine.customers.consent import Consents
+from engine.customers.contacts import Contacts
 from engine.customers.holds import Holds
+from engine.customers.links import Links
 from engine.customers.register import CustomerRegister
 from engine.intake.inbox import Inbox
+from engine.intake.shadow import Shadow
 from engine.knowledge.bases import Knowledge
 from engine.ledger.files import BooksFiles
 from engine.ledger.financial_statements import FinancialStatements
@@ -96,10 +99,12 @@ class Workspace:
         self.batches = Batches(core, self.invoices, payments, self.policies)
         self.imports = Imports(core, self.invoices, payments, self.batches)
         self.closes = Closes(core, self.ledger, self.financial_statements, payments, self.policies)
-        self.register = CustomerRegister(store)
-        self.consents = Consents(core, lambda by, customer_id: self.workflows.stop_for(by, customer_id))
+        self.register = CustomerRegister(core)
+        self.consents = Consents(core, self.register, lambda by, customer_id: self.workflows.stop_for(by, customer_id))
         cases = Cases(store, core.audit_log, REPLIES)
-        parts = self.knowledge, self.policies, self.register, self.consents, self.runtime
+        self.holds = Holds(core, self.register)
+        self.links = Links(core, cases, self.register, self.consents, self.holds)
+        parts = self.knowledge, self.policies, self.register, self.consents, self.links, self.runtime
         context = Context(core.settings, core.users, cases, *parts, Thresholds(core, "reply"))
         self.replies, self.message_reader = Replies(core, context), MessageReader(core, context)
         self.case_search = CaseSearch(core, cases, self.register, self.policies)
@@ -115,11 +120,13 @@ class Workspace:
         )
         self.explanations = Explanations(core, self.workflows)
         self.archive, self.bundles = Archive(core, self.checkpoints), Bundles(core, self.checkpoints, self.workflows)
-        self.customers = Customers(core, cases, self.consents, self.workflows)
-        self.access = Access(core, self.workflows, self.customers, self.policies, self.runtime)
-        self.holds = Holds(core)
-        self.erasure = Erasure(core, self.workflows, self.access, self.holds, self.backups)
-        self.retention = Retention(core, self.workflows, self.erasure, self.policies, self.consents)
+        filing = self.links, cases, self.register, self.consents
+        self.customers, self.contacts = Customers(core, *filing, self.workflows), Contacts(core, *filing)
+        records = self.customers, self.links, self.register, self.consents, self.holds
+        self.access = Access(core, self.workflows, *records, self.policies, self.runtime)
+        self.erasure = Erasure(core, self.workflows, self.customers, self.access, self.holds, self.backups)
+        self.retention = Retention(core, self.workflows, self.erasure, self.policies, self.consents, self.holds)
+        self.shadow = Shadow(core, self.message_reader)
         self.calendar = Calendar(core)
         self.role_upgrade = RoleUpgrade(core)
         tellers = self.calendar, self.backups, self.outbox, self.inbox, self.role_upgrade, self.customers

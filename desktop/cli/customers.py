@@ -3,24 +3,23 @@
 import signal
 import sys
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import Literal
 
 import click
 
-from desktop.cli.common import DAY, emit, force_option, json_option, may_write, open_workspace, progress, warn
-from desktop.reports import privacy as pages
+from desktop.cli.common import DAY, emit, force_option, json_option, may_write, progress, sign_in, warn
+from desktop.client.local import Client
+from desktop.reports.privacy import access_page, shadow_page
+from desktop.wording import customers as words
 from desktop.wording import labels
 from desktop.wording.explanations import printable
+from desktop.wording.figures import day
 from desktop.wording.i18n import tr, translate_message
-from engine.base.errors import RefusedError
-from engine.customers.consent import Consent
-from engine.customers.contacts import Suggestion
-from engine.intake.shadow import Survey, survey
-from engine.privacy.customer_search import Customer
-from engine.privacy.splitting import Side, Split
-from engine.store import exports
+from engine.api import customers, exports, replies
+from engine.api.customers import Consent, Customer, Split, Suggestion
+from engine.api.errors import RefusedError
 
 SIDES = click.Choice(["both", "old", "new"])
 PATH = click.Path(path_type=Path)
@@ -31,33 +30,44 @@ def customer() -> None:
     """Customers and their consents. WHO is a customer number, email address, phone number or case number."""
 
 
+def look_up(who: str) -> tuple[Client, int]:
+    """Signs in, and gives the customer's number."""
+    client = sign_in()
+    return client, client(customers.resolve(who))
+
+
 def fields_of(found: Customer) -> dict[str, object]:
     return {"customer": found.number} | found.model_dump(exclude={"number", "registered", "latest"})
 
 
 def describe(found: Customer) -> str:
     withdrawn = [tr("Consent withdrawn")] if found.withdrawn else []
-    cases = tr("Cases: {count}", count=found.cases)
-    number = tr("Customer {number}", number=found.number)
+    number, cases = tr("Customer {number}", number=found.number), words.case_count(found.cases)
     return printable(" · ".join([number, *found.names, *found.contacts, cases, *withdrawn]))
 
 
 def describe_suggestion(found: Suggestion) -> str:
-    return printable(f"{tr('Suggested: {contact}', contact=found.contact)} · {pages.suggestion_words(found)}")
+    return printable(f"{tr('Suggested: {contact}', contact=found.contact)} · {words.suggestion_words(found)}")
 
 
 def describe_consent(line: Consent) -> str:
-    return " · ".join(filter(None, (pages.day(line.day), pages.consent_words(line), line.purpose, line.evidence)))
+    return " · ".join(filter(None, (day(line.day), words.consent_words(line), line.purpose, line.evidence)))
+
+
+def tell(found: Customer, **first: object) -> None:
+    emit(first | fields_of(found), describe(found))
+
+
+def tell_consent(line: Consent) -> None:
+    emit({"customer": line.customer_id} | line.model_dump(mode="json", exclude={"customer_id"}), describe_consent(line))
 
 
 @customer.command()
-@click.argument("words", nargs=-1)
+@click.argument("terms", metavar="[WORDS]...", nargs=-1)
 @json_option
-def find(words: tuple[str, ...]) -> None:
+def find(terms: tuple[str, ...]) -> None:
     """Search records and messages by name, email, phone or number. With no words, list the newest customers."""
-    workspace = open_workspace()
-    matches = workspace.customers.find(workspace.user, " ".join(words))
-    for match in matches:
+    for match in (matches := sign_in()(customers.find(" ".join(terms)))):
         found = match.customer
         line = describe(found) if found else tr("Not linked to a customer")
         if not match.registered:
@@ -75,10 +85,8 @@ def find(words: tuple[str, ...]) -> None:
 @json_option
 def add(name: str, contacts: tuple[str, ...], who: str | None) -> None:
     """Register a customer, or more of their details."""
-    workspace = open_workspace()
-    by, customers = workspace.user, workspace.customers
-    added = customers.add(by, name, contacts, to=None if who is None else customers.resolve(by, who))
-    emit(fields_of(added), describe(added))
+    client, to = (sign_in(), None) if who is None else look_up(who)
+    tell(client(customers.add(name, contacts, to=to)))
 
 
 @customer.command()
@@ -87,10 +95,8 @@ def add(name: str, contacts: tuple[str, ...], who: str | None) -> None:
 @json_option
 def remove(who: str, detail: str) -> None:
     """Take a wrong name or contact off a record."""
-    workspace = open_workspace()
-    by, customers = workspace.user, workspace.customers
-    changed = customers.remove(by, customers.resolve(by, who), detail)
-    emit(fields_of(changed), describe(changed))
+    client, number = look_up(who)
+    tell(client(customers.remove(number, detail)))
 
 
 @customer.command()
@@ -98,15 +104,15 @@ def remove(who: str, detail: str) -> None:
 @json_option
 def show(who: str) -> None:
     """A customer's consents and cases, and other cases that mention them."""
-    workspace = open_workspace()
-    held = workspace.access.dossier(workspace.user, workspace.customers.resolve(workspace.user, who))
+    client, number = look_up(who)
+    held = client(customers.dossier(number))
     lines = [describe(held.customer), *map(describe_consent, held.consents)]
-    lines += [f"{case.id} · {pages.day(case.received)} · {labels.state(case.state)}" for case in held.cases]
+    lines += [f"{case.id} · {day(case.received)} · {labels.state(case.state)}" for case in held.cases]
     lines += map(describe_suggestion, held.suggestions)
     if held.elsewhere:
         lines.append(tr("Mentioned in {cases}", cases=", ".join(each.id for each in held.elsewhere)))
     fields = {
-        "consents": [line.model_dump(mode="json") for line in held.consents],
+        "consents": [line.model_dump(mode="json", by_alias=True) for line in held.consents],
         "held": [{"case": case.id, "state": case.state, "basis": case.basis} for case in held.cases],
         "mentioned_in": [each.id for each in held.elsewhere],
         "senders": [each.model_dump() for each in held.sources],
@@ -121,10 +127,8 @@ def show(who: str) -> None:
 @json_option
 def merge(duplicate: str, into: str) -> None:
     """Move everything of one record into another. This cannot be undone."""
-    workspace = open_workspace()
-    by, customers = workspace.user, workspace.customers
-    merged = customers.merge(by, customers.resolve(by, duplicate), customers.resolve(by, into))
-    emit(fields_of(merged), describe(merged))
+    client, number = look_up(duplicate)
+    tell(client(customers.merge(number, client(customers.resolve(into)))))
 
 
 @customer.command()
@@ -136,22 +140,11 @@ def merge(duplicate: str, into: str) -> None:
 @click.option("--withdrawal", type=SIDES, default="both", help="Which record it covers. Default: both.")
 @click.option("--holds", type=SIDES, default="both", help="Which record legal holds cover. Default: both.")
 @json_option
-def split(
-    who: str,
-    cases: tuple[str, ...],
-    contacts: tuple[str, ...],
-    names: tuple[str, ...],
-    consents: Literal["old", "new"],
-    withdrawal: Side,
-    holds: Side,
-) -> None:
+def split(who: str, **parts: object) -> None:
     """Move another person's cases, contacts and names to a new record."""
-    workspace = open_workspace()
-    by, customers = workspace.user, workspace.customers
-    subject = customers.resolve(by, who)
-    parts = Split(cases=cases, contacts=contacts, names=names, consents=consents, withdrawal=withdrawal, holds=holds)
-    new = customers.split(by, subject, parts)
-    emit(fields_of(new) | {"split_from": subject}, f"{describe(customers.get(by, subject))}\n{describe(new)}")
+    client, number = look_up(who)
+    new = client(customers.split(number, Split.model_validate(parts), seen=None))
+    emit(fields_of(new) | {"split_from": number}, f"{describe(client(customers.get(number)))}\n{describe(new)}")
 
 
 @customer.command()
@@ -159,10 +152,8 @@ def split(
 @json_option
 def suggestions(who: str | None) -> None:
     """Contacts from messages that wait to be confirmed or declined. With no WHO, the newest of all customers."""
-    workspace = open_workspace()
-    by, customers = workspace.user, workspace.customers
-    waiting = customers.contacts.suggested(by, None if who is None else customers.resolve(by, who))
-    for each in waiting:
+    client, number = (sign_in(), None) if who is None else look_up(who)
+    for each in (waiting := client(customers.suggestions(number))):
         emit(each.model_dump(), f"{tr('Customer {number}', number=each.customer)} · {describe_suggestion(each)}")
     if not waiting:
         warn(tr("No contact waits to be confirmed."))
@@ -174,10 +165,8 @@ def suggestions(who: str | None) -> None:
 @json_option
 def confirm(who: str, contact: str) -> None:
     """Say that a suggested contact is this customer's own."""
-    workspace = open_workspace()
-    by, customers = workspace.user, workspace.customers
-    owner = customers.get(by, customers.contacts.confirm(by, customers.resolve(by, who), contact))
-    emit(fields_of(owner), describe(owner))
+    client, number = look_up(who)
+    tell(client(customers.get(client(customers.confirm(number, contact)))))
 
 
 @customer.command()
@@ -186,11 +175,9 @@ def confirm(who: str, contact: str) -> None:
 @json_option
 def decline(who: str, contact: str) -> None:
     """Say that a suggested contact is somebody else's."""
-    workspace = open_workspace()
-    by, customers = workspace.user, workspace.customers
-    customers.contacts.decline(by, subject := customers.resolve(by, who), contact)
-    found = customers.get(by, subject)
-    emit(fields_of(found), describe(found))
+    client, number = look_up(who)
+    client(customers.decline(number, contact))
+    tell(client(customers.get(number)))
 
 
 @customer.command("reply-to")
@@ -199,9 +186,9 @@ def decline(who: str, contact: str) -> None:
 @json_option
 def reply_to(case: str, contact: str) -> None:
     """Address a case's reply to a contact on its customer's record."""
-    workspace = open_workspace()
-    workspace.customers.contacts.readdress(workspace.user, case, contact)
-    view = workspace.replies.view(workspace.user, case)
+    client = sign_in()
+    client(customers.readdress(case, contact, seen=None))
+    view = client(replies.view(case))
     fields = {"case": view.id, "customer": view.customer_id, "recipient": view.message.sender}
     emit(fields, tr("To: {recipient}", recipient=view.message.sender))
 
@@ -211,15 +198,12 @@ def reply_to(case: str, contact: str) -> None:
 @json_option
 def shared(address: str | None) -> None:
     """Mark an address that many people write through, and take its cases apart. With none, list such addresses."""
-    workspace = open_workspace()
-    by, contacts = workspace.user, workspace.customers.contacts
     if address is not None:
-        moved = contacts.mark_shared(by, address)
-        emit({"address": address, "shared": True, "moved": moved}, pages.marked(moved, shared=True))
+        moved = sign_in()(customers.mark_shared(address))
+        emit({"address": address, "shared": True, "moved": moved}, words.marked(moved, shared=True))
         return
-    for each in (found := contacts.shared(by)):
-        line = f"{each.address} · {tr('Cases: {count}', count=each.cases)} · {pages.doubt(each.why)}"
-        emit(each.model_dump(), printable(line))
+    for each in (found := sign_in()(customers.shared_addresses())):
+        emit(each.model_dump(), printable(f"{each.address} · {words.shared_words(each)}"))
     if not found:
         warn(tr("No case has come through a shared address."))
 
@@ -229,9 +213,8 @@ def shared(address: str | None) -> None:
 @json_option
 def personal(address: str) -> None:
     """Mark an address as one person's, and join the cases that were written from it."""
-    workspace = open_workspace()
-    moved = workspace.customers.contacts.mark_personal(workspace.user, address)
-    emit({"address": address, "shared": False, "moved": moved}, pages.marked(moved, shared=False))
+    moved = sign_in()(customers.mark_personal(address))
+    emit({"address": address, "shared": False, "moved": moved}, words.marked(moved, shared=False))
 
 
 @customer.command()
@@ -240,12 +223,9 @@ def personal(address: str) -> None:
 @json_option
 def assign(case: str, who: str) -> None:
     """Attach a case to another customer."""
-    workspace = open_workspace()
-    by, customers = workspace.user, workspace.customers
-    subject = customers.resolve(by, who)
-    workspace.replies.assign(by, case, subject)
-    owner = customers.get(by, subject)
-    emit({"case": case.strip().upper()} | fields_of(owner), describe(owner))
+    client, number = look_up(who)
+    client(replies.assign(case, number, seen=None))
+    tell(client(customers.get(number)), case=case.strip().upper())
 
 
 @customer.command()
@@ -257,11 +237,9 @@ def assign(case: str, who: str) -> None:
 @json_option
 def consent(who: str, purpose: str, evidence: str, given: datetime | None, until: datetime | None) -> None:
     """Record a consent."""
-    workspace = open_workspace()
-    subject = workspace.customers.resolve(workspace.user, who)
+    client, number = look_up(who)
     first, last = (value.date() if value else None for value in (given, until))
-    line = workspace.consents.record(workspace.user, subject, purpose, evidence, given=first, until=last)
-    emit({"customer": subject} | line.model_dump(mode="json", exclude={"subject"}), describe_consent(line))
+    tell_consent(client(customers.record_consent(number, purpose, evidence, given=first, until=last)))
 
 
 @customer.command()
@@ -270,12 +248,11 @@ def consent(who: str, purpose: str, evidence: str, given: datetime | None, until
 @json_option
 def withdraw(who: str, evidence: str) -> None:
     """Record a withdrawal of consent. Their unsent replies stop at once."""
-    workspace = open_workspace()
-    subject = workspace.customers.resolve(workspace.user, who)
-    line = workspace.consents.withdraw(workspace.user, subject, evidence)
-    if not workspace.customers.get(workspace.user, subject).contacts:
-        warn(pages.unreachable())
-    emit({"customer": subject} | line.model_dump(mode="json", exclude={"subject"}), describe_consent(line))
+    client, number = look_up(who)
+    line = client(customers.withdraw_consent(number, evidence))
+    if not client(customers.get(number)).contacts:
+        warn(words.unreachable())
+    tell_consent(line)
 
 
 @customer.command()
@@ -286,21 +263,20 @@ def withdraw(who: str, evidence: str) -> None:
 @json_option
 def export(who: str, file: Path, yes: bool, force: bool) -> None:
     """Show whose messages a record holds, then write it as an HTML report without other people's details."""
-    workspace = open_workspace()
-    by, access = workspace.user, workspace.access
-    subject = workspace.customers.resolve(by, who)
-    exports.check_target(file, workspace.home)
+    client, number = look_up(who)
+    client(exports.check_target(file))
     may_write(file, force)
-    seen = access.dossier(by, subject, elsewhere=False)
+    seen = client(customers.dossier(number, elsewhere=False))
     warn(describe(seen.customer))
     for source in seen.sources:
-        line, doubts = pages.source_words(source)
+        line, doubts = words.source_words(source)
         warn(f"  {printable(line)}" + (f"\n  ! {doubts}" if doubts else ""))
-    warn(pages.left_out(seen))
+    warn(words.left_out(seen))
     if sys.stdin.isatty() and not yes and not click.confirm(tr("Are all of these this customer's?"), err=True):
         raise RefusedError("Nothing was written. Move the other person's cases with `countersign customer split`.")
-    held = access.export(by, subject, file, pages.access_page, seen=seen)
-    fields = {"customer": subject, "path": file, "cases": len(held.cases)}
+    held = client(customers.access_report(number, seen=seen))
+    client(customers.save_access_report(file, access_page(held), seen=held))
+    fields = {"customer": number, "path": file, "cases": len(held.cases)}
     fields |= {"senders": [each.model_dump() for each in seen.sources]}
     emit(fields | {"mentioned_in": [each.id for each in held.elsewhere]}, tr("Written to {path}.", path=file))
 
@@ -312,16 +288,13 @@ def export(who: str, file: Path, yes: bool, force: bool) -> None:
 @json_option
 def shadow(folder: Path, report: Path | None, force: bool) -> None:
     """Count the kinds of personal data in a folder of past messages. Ctrl+C stops, and prints the figures so far."""
-    workspace, result, cancel, tell = open_workspace(), Survey(), Event(), progress(tr("Past messages"))
+    client, cancel = sign_in(), Event()
     if report:
-        exports.check_target(report, workspace.home)
+        client(exports.check_target(report))
         may_write(report, force)
     before = signal.signal(signal.SIGINT, lambda *_: cancel.set())
     try:
-        for done in survey(workspace.message_reader, workspace.user, folder, result):
-            tell("check", int(100 * done), 100)
-            if cancel.is_set():
-                break
+        result = client(customers.survey(folder), partial(progress(tr("Past messages")), "check"), cancel)
     finally:
         signal.signal(signal.SIGINT, before)
     for name, error in result.unreadable:
@@ -334,13 +307,13 @@ def shadow(folder: Path, report: Path | None, force: bool) -> None:
         for kind, count in result.messages_with.most_common()
     ]
     fields["unreadable"] = [{"file": name, "cause": translate_message(error)} for name, error in result.unreadable]
-    lines = [f"{name}: {value}" for name, value in pages.shadow_totals(result)]
-    lines += ["", *("{:<32}{:>14}{:>9}{:>14}".format(*cells) for cells in pages.shadow_kinds(result))]
+    lines = [f"{name}: {value}" for name, value in words.shadow_totals(result)]
+    lines += ["", *("{:<32}{:>14}{:>9}{:>14}".format(*cells) for cells in words.shadow_kinds(result))]
     emit(fields, "\n".join(lines))
     if report:
-        exports.save(report, pages.shadow_page(result), workspace.home)
+        client(customers.save_survey(report, shadow_page(result)))
     if not result.complete:
-        warn(pages.shadow_stopped())
+        warn(words.shadow_stopped())
         click.get_current_context().exit(1)
 
 

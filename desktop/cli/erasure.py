@@ -7,20 +7,21 @@ from typing import Any
 
 import click
 
-from desktop.cli.common import FOLDER, emit, json_option, open_workspace, warn
+from desktop.cli.common import FOLDER, emit, json_option, sign_in, warn
+from desktop.cli.customers import look_up
+from desktop.client.local import Client
+from desktop.reports.destruction_act import act_pages
 from desktop.wording import erasure as words
 from desktop.wording.catalog import LANGUAGES
+from desktop.wording.figures import day
 from desktop.wording.i18n import tr
-from engine.base.errors import RefusedError
-from engine.core.tombstones import Reason
-from engine.customers.holds import Hold
-from engine.customers.register import note
-from engine.privacy.destruction_act import Erased
-from engine.workspace import Workspace
+from engine.api import customers
+from engine.api.customers import Erased, Hold, Reason, note
+from engine.api.errors import RefusedError
 
 language_option = click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of the act.")
 address_option = click.option("--address", default="", help="The organisation's address, for the act.")
-name_option = click.option("--name", default="", help="The person's name, for the act. It is not stored.")
+name_option = click.option("--name", "person", default="", help="The person's name, for the act. It is not stored.")
 
 
 def erasing_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -46,12 +47,24 @@ def fields_of(erased: Erased) -> dict[str, object]:
     return {"erasure": erased.id} | erased.model_dump(mode="json", exclude={"id", "sending"})
 
 
-def conclude(workspace: Workspace, erased: Erased, folder: Path | None, texts: dict[str, str], **more: object) -> None:
+def checked(client: Client, folder: Path | None, texts: dict[str, str]) -> dict[str, str]:
+    """Before the erasure, so that its act is not refused after it."""
+    texts = {name: note(text or "") for name, text in texts.items()}
+    if folder:
+        client(customers.check_act_folder(folder))
+    return texts
+
+
+def write_act(client: Client, number: int, folder: Path, texts: dict[str, str]) -> list[Path]:
+    return client(customers.write_act(number, folder, *act_pages(client(customers.act(number, **texts)))))
+
+
+def conclude(client: Client, erased: Erased, folder: Path | None, texts: dict[str, str], **more: object) -> None:
     """The erasure is reported even if its act then fails, since it has happened."""
     paths: list[Path] = []
     try:
         if folder and erased.finished:
-            paths = workspace.erasure.write_act(workspace.user, erased.id, folder, **texts)
+            paths = write_act(client, erased.id, folder, texts)
     finally:
         after = [tr("Written to {path}.", path=path) for path in paths]
         after = after or [tr("For the act, run `countersign erasure act {number} FOLDER`.", number=erased.id)]
@@ -72,50 +85,38 @@ def erasure_group() -> None:
 @name_option
 @erasing_options
 def run(
-    customer: str,
-    reason: Reason,
-    with_mentions: bool,
-    name: str,
-    dry_run: bool,
-    yes: bool,
-    folder: Path | None,
-    language: str | None,
-    address: str,
+    customer: str, reason: Reason, with_mentions: bool, dry_run: bool, yes: bool, folder: Path | None, **texts: str
 ) -> None:
     """Erase a customer, given by number, email, phone or case."""
-    workspace = open_workspace()
-    erasure, user = workspace.erasure, workspace.user
-    seen = erasure.preview(user, workspace.customers.resolve(user, customer))
+    client, number = look_up(customer)
+    seen = client(customers.preview_erasure(number))
+    lines = words.preview(seen)
     if dry_run:
-        emit(
-            {"customer": seen.subject} | seen.model_dump(mode="json", exclude={"subject"}),
-            "\n".join(words.preview(seen)),
-        )
+        emit({"customer": number} | seen.model_dump(mode="json", exclude={"customer_id"}), "\n".join(lines))
         return
-    texts = {"language": language or "", "person": note(name) or seen.person, "address": note(address)}
-    if folder:
-        erasure.check_folder(folder)
+    texts = checked(client, folder, texts)
+    texts["person"] = texts["person"] or seen.person
     others = tr("They are erased too.") if with_mentions else tr("They stay, unless you add --with-mentions.")
-    confirm(words.preview(seen) + ([others] if seen.mentions else []), yes or bool(seen.holds))
-    erased = erasure.erase(user, seen.subject, reason, mentions=with_mentions, seen=seen)
-    conclude(workspace, erased, folder, texts, mentions_left=() if with_mentions else seen.mentions)
+    confirm(lines + ([others] if seen.mentions else []), yes or bool(seen.holds))
+    erased = client(customers.erase(number, reason, mentions=with_mentions, seen=seen))
+    conclude(client, erased, folder, texts, mentions_left=() if with_mentions else seen.mentions)
 
 
 @erasure_group.command()
 @erasing_options
-def sweep(dry_run: bool, yes: bool, folder: Path | None, language: str | None, address: str) -> None:
+def sweep(dry_run: bool, yes: bool, folder: Path | None, **texts: str) -> None:
     """Erase ended cases that are older than the policy's retention period."""
-    workspace = open_workspace()
-    erasure, seen = workspace.erasure, workspace.retention.due(workspace.user)
-    lines = [words.due(seen), *map(words.withdrawn, seen.withdrawn)]
-    fields = seen.model_dump(mode="json") | {"cases": erasure.ids(seen.cases), "held": erasure.ids(seen.held)}
-    if not dry_run and (seen.cases or seen.customers):
-        texts = {"language": language or "", "address": note(address)}
-        if folder:
-            erasure.check_folder(folder)
+    client = sign_in()
+    seen = client(customers.due())
+    lines, fields = (
+        [words.due(seen), *map(words.withdrawn, seen.withdrawn)],
+        seen.model_dump(mode="json", by_alias=True),
+    )
+    if not dry_run and not seen.is_empty:
+        texts = checked(client, folder, texts)
         confirm(lines, yes)
-        if erased := workspace.retention.sweep(workspace.user, seen=seen):
-            conclude(workspace, erased, folder, texts, held=fields["held"], withdrawn=fields["withdrawn"])
+        if erased := client(customers.sweep(seen=seen)):
+            conclude(client, erased, folder, texts, held=fields["held"], withdrawn=fields["withdrawn"])
             return
     emit(fields | {"erasure": None}, "\n".join(lines))
 
@@ -124,10 +125,8 @@ def sweep(dry_run: bool, yes: bool, folder: Path | None, language: str | None, a
 @json_option
 def list_erasures() -> None:
     """List past erasures, newest first."""
-    workspace = open_workspace()
-    for each in workspace.erasure.history(workspace.user):
-        line = f"{each.id}  {each.at.astimezone().date()}  {tr(words.REASONS[each.reason])}. {words.erased(each)}"
-        emit(fields_of(each), line)
+    for each in sign_in()(customers.erasures()):
+        emit(fields_of(each), f"{each.id}  {day(each.at)}  {tr(words.REASONS[each.reason])}. {words.erased(each)}")
 
 
 @erasure_group.command()
@@ -137,16 +136,15 @@ def list_erasures() -> None:
 @address_option
 @language_option
 @json_option
-def act(number: int, folder: Path, name: str, address: str, language: str | None) -> None:
+def act(number: int, folder: Path, **texts: str) -> None:
     """Write an erasure's destruction act and log extract."""
-    workspace = open_workspace()
-    texts = {"language": language or "", "person": name, "address": address}
-    paths = workspace.erasure.write_act(workspace.user, number, folder, **texts)
+    paths = write_act(sign_in(), number, folder, texts)
     emit({"erasure": number, "acts": paths}, "\n".join(tr("Written to {path}.", path=path) for path in paths))
 
 
 def report(hold: Hold, line: str) -> None:
-    emit({"hold": hold.id, "customer": hold.subject} | hold.model_dump(mode="json", exclude={"id", "subject"}), line)
+    fields = hold.model_dump(mode="json", exclude={"id", "customer_id"})
+    emit({"hold": hold.id, "customer": hold.customer_id} | fields, line)
 
 
 @click.group("hold")
@@ -160,9 +158,8 @@ def hold_group() -> None:
 @json_option
 def place(customer: str, reason: str) -> None:
     """Place a legal hold on a customer."""
-    workspace = open_workspace()
-    hold = workspace.holds.place(workspace.user, workspace.customers.resolve(workspace.user, customer), reason)
-    report(hold, words.hold(hold))
+    client, number = look_up(customer)
+    report(hold := client(customers.place_hold(number, reason)), words.hold(hold))
 
 
 @hold_group.command()
@@ -170,16 +167,14 @@ def place(customer: str, reason: str) -> None:
 @json_option
 def release(number: int) -> None:
     """Release a hold, by its number."""
-    workspace = open_workspace()
-    report(workspace.holds.release(workspace.user, number), tr("Hold {number} is released.", number=number))
+    report(sign_in()(customers.release_hold(number)), tr("Hold {number} is released.", number=number))
 
 
 @hold_group.command("list")
 @json_option
 def list_holds() -> None:
     """List the holds in force."""
-    workspace = open_workspace()
-    for hold in workspace.holds.listing(workspace.user):
+    for hold in sign_in()(customers.holds()):
         report(hold, words.hold(hold))
 
 

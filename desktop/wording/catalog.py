@@ -1,5 +1,8 @@
 """The interface's language, and its gettext catalogue. English is written in the code, and the rest in `locale/`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
@@ -13,6 +16,7 @@ from engine.api.values import parts_of
 
 LANGUAGES = {"en": "English", "ru": "Русский"}
 _language = "en"
+_chosen = ContextVar("language", default="")
 
 
 def set_language(language: str) -> None:
@@ -21,13 +25,23 @@ def set_language(language: str) -> None:
 
 
 def current_language() -> str:
-    return _language
+    return _chosen.get() or _language
+
+
+@contextmanager
+def in_language(language: str) -> Iterator[None]:
+    """For a document whose reader is not the person at the desk."""
+    token = _chosen.set(language)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
 
 
 def translated(template: str, count: object = None) -> str:
     """Not yet filled. A count that is not a whole number, such as 2.5, takes the form for 2."""
     context, text, plural = parts_of(template)
-    known = _translations(_language)
+    known = _translations(current_language())
     if plural:
         number = abs(count) if isinstance(count, int) else 2
         return known.npgettext(context, text, plural, number) if context else known.ngettext(text, plural, number)

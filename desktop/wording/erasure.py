@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from desktop.wording.customers import case_count
 from desktop.wording.figures import day
 from desktop.wording.i18n import N_, tr
-from engine.customers.holds import Hold
-from engine.privacy.destruction_act import Erased
-from engine.privacy.erasure import Preview
-from engine.privacy.retention import Due, Withdrawn
+from engine.api.customers import Due, Erased, Hold, Preview, Withdrawn
 
 REASONS = {
     "request": N_("The customer asked for erasure"),
@@ -37,7 +35,7 @@ def hold(each: Hold) -> str:
     return tr(
         "Hold {number} on customer {customer}, placed by {name} on {day}: {reason}",
         number=each.id,
-        customer=each.subject,
+        customer=each.customer_id,
         name=each.placed_by,
         day=day(each.placed_at),
         reason=each.reason or tr("its reason was lost in a restore"),
@@ -45,12 +43,8 @@ def hold(each: Hold) -> str:
 
 
 def erased(each: Erased) -> str:
-    counts = tr(
-        "Erased: customers {customers}, cases {cases}, outbox files {files}.",
-        customers=each.removed_customers,
-        cases=len(each.cases),
-        files=each.files,
-    )
+    files = tr("{count} outbox file", "{count} outbox files", count=each.files)
+    counts = tr("Erased: {what}.", what=f"{_records(each.removed_customers)}, {case_count(len(each.cases))}, {files}")
     unfinished = tr("Not finished: a file is in use or the disk is full. It is tried again at the next sign-in.")
     if each.backups_until:
         counts += " " + tr(
@@ -61,21 +55,19 @@ def erased(each: Erased) -> str:
 
 
 def due(found: Due) -> str:
-    return tr(
-        "Days that an ended case is kept: {days}. Due now: cases {cases}, customers left with nothing {customers}. "
-        "Cases kept by a legal hold: {held}.",
-        days=found.days,
-        cases=len(found.cases),
-        customers=len(found.customers),
-        held=len(found.held),
-    )
+    kept = tr("An ended case is kept for {count} day.", "An ended case is kept for {count} days.", count=found.days)
+    cases, bare = case_count(len(found.cases)), _records(len(found.customers))
+    held = tr("A legal hold keeps {count} case.", "A legal hold keeps {count} cases.", count=len(found.held))
+    return " ".join((kept, tr("Due now: {cases}, and {records} left with nothing.", cases=cases, records=bare), held))
 
 
 def withdrawn(each: Withdrawn) -> str:
     if each.held:
-        return tr("Customer {number} withdrew consent, and is under a legal hold.", number=each.subject)
-    if each.due:
-        return tr(
-            "Customer {number} withdrew consent: erasure was due by {day}.", number=each.subject, day=day(each.deadline)
-        )
-    return tr("Customer {number} withdrew consent: erase by {day}.", number=each.subject, day=day(each.deadline))
+        return tr("Customer {number} withdrew consent, and is under a legal hold.", number=each.customer_id)
+    late = N_("Customer {number} withdrew consent: erasure was due by {day}.")
+    coming = N_("Customer {number} withdrew consent: erase by {day}.")
+    return tr(late if each.due else coming, number=each.customer_id, day=each.deadline)
+
+
+def _records(count: int) -> str:
+    return tr("{count} customer record", "{count} customer records", count=count)

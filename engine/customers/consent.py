@@ -11,7 +11,7 @@ from engine.base.values import Value, now, today
 from engine.core.clock import AHEAD
 from engine.core.roles import needs
 from engine.core.service import Core, Service
-from engine.customers.register import CustomerRegister, note
+from engine.customers.register import CustomerId, CustomerRegister, note
 
 FRONT_DESK = (Role.DRAFTER, Role.TRAINEE, Role.APPROVER, Role.CLINICIAN, Role.ADMIN)
 
@@ -22,7 +22,7 @@ class Consent(Value):
     """One line of the register. Lines are only ever added, until the person is erased."""
 
     id: int
-    subject: int
+    customer_id: CustomerId
     kind: Literal["given", "withdrawn"]
     purpose: str
     evidence: str
@@ -36,46 +36,46 @@ class Consent(Value):
 
 
 class Consents(Service):
-    def __init__(self, core: Core, stop: Callable[[Person, int], None]) -> None:
+    def __init__(self, core: Core, register: CustomerRegister, stop: Callable[[Person, int], None]) -> None:
         """`stop` has each workflow stop this customer's cases, inside the withdrawal's transaction."""
         super().__init__(core)
-        self.register, self._stop = CustomerRegister(core.store), stop
+        self.register, self._stop = register, stop
 
-    def obstacle(self, subject: int, basis: str, day: date) -> Obstacle | None:
+    def obstacle(self, customer_id: int, basis: str, day: date) -> Obstacle | None:
         """A withdrawal blocks on any basis until consent is given anew; the basis `consent` needs one in force."""
-        lines = self.lines(subject)
-        if lines and lines[-1].kind == "withdrawn":
+        if self.is_withdrawn(customer_id):
             return "consent_withdrawn"
         if basis != "consent":
             return None
         if doubt := self.clock.doubt():  # nothing expires by a clock in doubt, and `approve` waits for it
             day = doubt.expected.astimezone().date()
-        return None if any(line.covers(day) for line in self.standing(subject)) else "no_consent"
+        return None if any(line.covers(day) for line in self.standing(customer_id)) else "no_consent"
 
-    def standing(self, subject: int) -> list[Consent]:
+    def standing(self, customer_id: int) -> list[Consent]:
         """The consents since the last withdrawal."""
-        return list(takewhile(lambda line: line.kind == "given", reversed(self.lines(subject))))
+        return list(takewhile(lambda line: line.kind == "given", reversed(self.lines(customer_id))))
 
-    def lines(self, subject: int) -> list[Consent]:
+    def lines(self, customer_id: int) -> list[Consent]:
         """In the order in which they were recorded, so that no clock puts a consent after its withdrawal.
 
         A merge can bring in a consent that was recorded late, and given before a withdrawal. That goes before it.
         """
         lines: list[Consent] = []
-        for row in self.store.db.query("SELECT * FROM consents WHERE subject = ? ORDER BY id", [subject]):
+        for row in self.store.db.query("SELECT * FROM consents WHERE subject = ? ORDER BY id", [customer_id]):
             line = Consent.model_validate(row)
             later = (at for at, other in enumerate(lines) if other.kind == "withdrawn" and other.day > line.day)
             lines.insert(next(later, len(lines)) if line.kind == "given" else len(lines), line)
         return lines
 
-    @needs(*FRONT_DESK)
-    def history(self, by: Person, subject: int) -> list[Consent]:
-        return self.lines(subject)
+    def is_withdrawn(self, customer_id: int) -> bool:
+        lines = self.lines(customer_id)
+        return bool(lines) and lines[-1].kind == "withdrawn"
 
+    @needs(*FRONT_DESK, atomic=True)
     def record(
         self,
         by: Person,
-        subject: int,
+        customer_id: int,
         purpose: str,
         evidence: str,
         *,
@@ -87,35 +87,57 @@ class Consents(Service):
             raise InputError("A consent needs its purpose and its evidence, such as the number of the signed form.")
         if given > today() or (until and until < given):
             raise InputError("A consent cannot be given in the future, or end before it was given. Check the dates.")
-        with self.store.transaction():
-            self.users.require(by, *FRONT_DESK)
-            self.clock.expect_sure()
-            if any(line.kind == "withdrawn" and line.day > given for line in self.lines(subject)):
-                raise RefusedError("This customer withdrew their consent after that date. Ask for a new consent.")
-            return self._add(by, subject, "given", purpose, evidence, given, until)
+        self.clock.expect_sure()
+        if any(line.kind == "withdrawn" and line.day > given for line in self.lines(customer_id)):
+            raise RefusedError("This customer withdrew their consent after that date. Ask for a new consent.")
+        return self._add(by, customer_id, "given", purpose, evidence, given, until)
 
     @needs(*FRONT_DESK, atomic=True)
-    def withdraw(self, by: Person, subject: int, evidence: str = "") -> Consent:
+    def withdraw(self, by: Person, customer_id: int, evidence: str = "") -> Consent:
         """Stops the customer's unsent cases at once. It also records an objection where no consent was ever asked."""
         known = self.clock.known()  # of two days that may both be right, the earlier starts the deadline
         day = (min(now(), known) if known - now() <= AHEAD else known).astimezone().date()
-        line = self._add(by, subject, "withdrawn", "", note(evidence), day, None)
-        self.enforce(by, subject)
+        line = self._add(by, customer_id, "withdrawn", "", note(evidence), day, None)
+        self.enforce(by, customer_id)
         return line
 
-    def enforce(self, by: Person, subject: int) -> None:
-        if self.obstacle(subject, "", today()):
-            self._stop(by, subject)
+    def enforce(self, by: Person, customer_id: int) -> None:
+        if self.is_withdrawn(customer_id):
+            self._stop(by, customer_id)
+
+    def lifted_by_a_merge(self, customer_id: int) -> bool:
+        """Whether all that ended this record's withdrawal is a consent that was given on another record."""
+        lines = self.lines(customer_id)
+        last = max((at for at, line in enumerate(lines) if line.kind == "withdrawn"), default=len(lines))
+        first_on = {each.details["line"]: each.details["customer"] for each in self.audit_log.records(step="consent")}
+        withdrew, *later = [first_on.get(line.id) for line in lines[last:]] or [None]
+        return bool(later) and withdrew not in later
+
+    def copy_withdrawal(self, by: Person | None, source: int, target: int) -> None:
+        """The latest, without its evidence: that may name the other person, and the access report prints it."""
+        for line in [line for line in self.lines(source) if line.kind == "withdrawn"][-1:]:
+            added = self.store.db.execute(
+                "INSERT INTO consents (subject, kind, purpose, evidence, day, recorded_by, recorded_at)"
+                " SELECT ?, kind, '', '', day, recorded_by, recorded_at FROM consents WHERE id = ?",
+                [target, line.id],
+            ).lastrowid
+            self.register.record(by, "consent", "withdrawn", customer=target, line=added)
+
+    def move_lines(self, by: Person, source: int, target: int, kind: str) -> None:
+        for line in self.lines(source):
+            if line.kind == kind:
+                self.store.db.execute("UPDATE consents SET subject = ? WHERE id = ?", [target, line.id])
+                self.register.record(by, "consent", kind, customer=target, line=line.id, other=source)
 
     def _add(
-        self, by: Person, subject: int, kind: str, purpose: str, evidence: str, day: date, until: date | None
+        self, by: Person, customer_id: int, kind: str, purpose: str, evidence: str, day: date, until: date | None
     ) -> Consent:
-        self.register.expect(subject)
+        self.register.expect(customer_id)
         added = self.store.db.execute(
             "INSERT INTO consents (subject, kind, purpose, evidence, day, until, recorded_by, recorded_at)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            [subject, kind, purpose, evidence, str(day), until and str(until), by.name, now().isoformat()],
+            [customer_id, kind, purpose, evidence, str(day), until and str(until), by.name, now().isoformat()],
         ).lastrowid
         (row,) = self.store.db.query("SELECT * FROM consents WHERE id = ?", [added])
-        self.audit_log.record(by.name, "consent", kind, details={"customer": subject, "line": row["id"]}, signer=by)
+        self.register.record(by, "consent", kind, customer=customer_id, line=added)
         return Consent.model_validate(row)

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import DRAFTERS, RELEASERS, Person, Role
+from engine.base.person import STAFF, Person, Role
 from engine.base.values import Value
 from engine.core.roles import needs
 from engine.core.service import Core, Service
+from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case, Outcome
 from engine.customers import senders
-from engine.customers.consent import FRONT_DESK
+from engine.customers.consent import FRONT_DESK, Consents
 from engine.customers.links import NOBODYS, Links, Sharing, Unlinked
-from engine.customers.register import as_contact, note, same_contact
-from engine.customers.rights import record
+from engine.customers.register import CustomerRegister, as_contact, note, same_contact
 
 MERGERS = (Role.APPROVER, Role.ADMIN)
 MAX_LISTED = 200
@@ -40,24 +40,31 @@ class Sender(Value):
     reply_to: tuple[str, ...] = ()  # the customer's contacts, to which the reply could go instead
 
 
+class Filing(Value):
+    """Whose record a case is on."""
+
+    customer_id: int | None
+    address: str
+    reply_to: str  # the contact to which its reply could go instead, if any
+
+
 class Shared(Value):
     address: str
     why: Sharing
     cases: int
 
 
-def suggestions(links: Links, subject: int) -> Iterator[Suggestion]:
+def suggestions(links: Links, customer_id: int) -> Iterator[Suggestion]:
     """Newest first, each contact once."""
     query = f"{_SUGGESTED} WHERE case_number IN (SELECT number FROM cases WHERE subject = ?1) OR s.subject = ?1"
-    rows = links.store.db.execute(f"{query} ORDER BY place DESC", [subject]).fetchall()
-    settled = [*links.register.contacts(subject), *(contact for _, _, contact, declined, _ in rows if declined)]
+    rows = links.store.db.execute(f"{query} ORDER BY place DESC", [customer_id]).fetchall()
+    settled = [*links.register.contacts(customer_id), *(contact for _, _, contact, declined, _ in rows if declined)]
     for _, number, contact, _, _ in rows:
         if not any(same_contact(contact, each) for each in settled) and links.box(contact) not in NOBODYS:
             settled.append(contact)
-            owner = next((each for each in links.register.owners(contact) if each != subject), None)
-            yield Suggestion(
-                customer=subject, contact=contact, case=links.case_id(number) if number else "", owner=owner
-            )
+            owner = next((each for each in links.register.owners(contact) if each != customer_id), None)
+            case = links.case_id(number) if number else ""
+            yield Suggestion(customer=customer_id, contact=contact, case=case, owner=owner)
 
 
 def sender_of(links: Links, case: Case[Any]) -> Sender:
@@ -69,14 +76,9 @@ def sender_of(links: Links, case: Case[Any]) -> Sender:
         why = None  # staff have confirmed where the reply goes
     query = "SELECT contact FROM suggested_contacts WHERE case_number = ?"
     here = {contact for (contact,) in links.store.db.execute(query, [case.number])}
-    return Sender(
-        address=key,
-        unlinked=why,
-        suggestions=tuple(each for each in suggestions(links, case.customer_id) if each.contact in here)
-        if here
-        else (),
-        reply_to=tuple(contacts) if key and key not in contacts and why and _may_readdress(links, case) else (),
-    )
+    suggested = tuple(each for each in suggestions(links, case.customer_id) if each.contact in here) if here else ()
+    reply_to = tuple(contacts) if key and key not in contacts and why and _may_readdress(links, case) else ()
+    return Sender(address=key, unlinked=why, suggestions=suggested, reply_to=reply_to)
 
 
 def _may_readdress(links: Links, case: Case[Any]) -> bool:
@@ -89,6 +91,10 @@ def key_of(text: str) -> str:
     if not (key := as_contact(note(text))):
         raise InputError("A contact must be an email address, a phone number or a handle such as @name.")
     return key
+
+
+def taken_by(owner: int) -> RefusedError:
+    return RefusedError("Customer {number} already has this contact. Open that record, or merge the two.", number=owner)
 
 
 def claim(links: Links, by: Person, key: str) -> None:
@@ -104,17 +110,19 @@ def claim(links: Links, by: Person, key: str) -> None:
 
 
 class Contacts(Service):
-    def __init__(self, core: Core, links: Links) -> None:
+    def __init__(
+        self, core: Core, links: Links, cases: Cases[Any], register: CustomerRegister, consents: Consents
+    ) -> None:
         super().__init__(core)
-        self.links, self.register = links, links.register
+        self.links, self.cases, self.register, self.consents = links, cases, register, consents
 
     @needs(*FRONT_DESK)
-    def suggested(self, by: Person, subject: int | None = None) -> list[Suggestion]:
+    def suggested(self, by: Person, customer_id: int | None = None) -> list[Suggestion]:
         """One customer's, or else the newest MAX_LISTED of all."""
-        if subject is not None:
-            self.register.expect(subject)
-            self.audit_log.note_read(by, "customer_read", customer=subject)
-            return list(suggestions(self.links, subject))
+        if customer_id is not None:
+            self.register.expect(customer_id)
+            self.audit_log.note_read(by, "customer_read", customer=customer_id)
+            return list(suggestions(self.links, customer_id))
         found: list[Suggestion] = []
         query = f"SELECT customer FROM ({_SUGGESTED}) WHERE NOT declined GROUP BY 1 ORDER BY max(place) DESC"
         for (customer,) in self.store.db.execute(query).fetchall():
@@ -123,60 +131,58 @@ class Contacts(Service):
         self.audit_log.note_search(by, "customer_search", list(dict.fromkeys(each.customer for each in found)))
         return found[:MAX_LISTED]
 
-    def confirm(self, by: Person, subject: int, contact: str) -> int:
+    @needs(*FRONT_DESK)
+    def filing(self, by: Person, case_id: str) -> Filing:
+        sender = sender_of(self.links, case := self.cases.get(case_id))
+        best = min(sender.reply_to, key=lambda each: "@" not in each, default="")
+        return Filing(customer_id=case.customer_id, address=sender.address, reply_to=best)
+
+    @needs(*FRONT_DESK, atomic=True)
+    def confirm(self, by: Person, customer_id: int, contact: str) -> int:
         """The contact is this customer's own. If it is on another record, a case of nobody's goes there."""
-        links = self.links
-        with self.store.transaction() as db:
-            found = self._waiting(by, subject, contact)
-            others = {each.subject for each in links.sent_from(found.contact)} - {subject}
-            if others and links.sharing(found.contact):
-                raise RefusedError(
-                    "Several people write from {address}, so it does not show whose case this is. Attach the case to "
-                    "its customer, or mark the address as personal.",
-                    address=found.contact,
-                )
-            if found.owner is None:
-                claim(links, by, found.contact)
-                links.add_contact(by, subject, found.contact)
-            elif links.is_bare(subject) and self.register.find(found.contact):
-                (number,) = db.execute("SELECT number FROM cases WHERE subject = ?", [subject]).fetchone()
-                links.move(by, number, found.owner)
-                links.unite(by, subject, found.owner)
-            else:
-                raise RefusedError(
-                    "Customer {number} already has this contact. Open that record, or merge the two.",
-                    number=found.owner,
-                )
-            links.consents.enforce(by, found.owner or subject)
-            return found.owner or subject
-
-    def decline(self, by: Person, subject: int, contact: str) -> None:
-        with self.store.transaction() as db:
-            found = self._waiting(by, subject, contact)
-            db.execute(
-                "UPDATE suggested_contacts SET declined = 1 WHERE contact = ?2"
-                " AND (subject = ?1 OR case_number IN (SELECT number FROM cases WHERE subject = ?1))",
-                [subject, found.contact],
+        links, found = self.links, self._waiting(customer_id, contact)
+        others = {each.customer_id for each in links.sent_from(found.contact)} - {customer_id}
+        if others and links.sharing(found.contact):
+            raise RefusedError(
+                "Several people write from {address}, so it does not show whose case this is. Attach the case to "
+                "its customer, or mark the address as personal.",
+                address=found.contact,
             )
-            record(self.audit_log, by, "customer_change", customer=subject, names=0, contacts=0, declined=1)
+        if found.owner is None:
+            claim(links, by, found.contact)
+            links.add_contact(by, customer_id, found.contact)
+        elif links.is_bare(customer_id) and self.register.find(found.contact):
+            (number,) = self.store.db.execute("SELECT number FROM cases WHERE subject = ?", [customer_id]).fetchone()
+            links.move(by, number, found.owner)
+            links.unite(by, customer_id, found.owner)
+        else:
+            raise taken_by(found.owner)
+        self.consents.enforce(by, found.owner or customer_id)
+        return found.owner or customer_id
 
-    def readdress(self, by: Person, case_id: str, contact: str) -> None:
+    @needs(*FRONT_DESK, atomic=True)
+    def decline(self, by: Person, customer_id: int, contact: str) -> None:
+        self.store.db.execute(
+            "UPDATE suggested_contacts SET declined = 1 WHERE contact = ?2"
+            " AND (subject = ?1 OR case_number IN (SELECT number FROM cases WHERE subject = ?1))",
+            [customer_id, self._waiting(customer_id, contact).contact],
+        )
+        self.register.record(by, "customer_change", customer=customer_id, names=0, contacts=0, declined=1)
+
+    @needs(*STAFF, atomic=True)
+    def readdress(self, by: Person, case_id: str, contact: str, seen: str | None = None) -> None:
         """The reply goes to one of the customer's own contacts, not back to a form or to whoever forwarded it."""
-        cases, key = self.links.cases, key_of(contact)
-        with self.store.transaction():
-            self.users.require(by, *RELEASERS, *DRAFTERS)
-            case = cases.get(case_id)
-            if not _may_readdress(self.links, case):
-                raise ConflictError(
-                    "Case {case} is not waiting for this. Open it to see where it stands.", case=case.id
-                )
-            if not case.customer_id or key not in self.register.contacts(case.customer_id):
-                raise InputError("A reply can go only to a contact on the customer's record. Confirm or add it first.")
-            message = case.data.message
-            reply = case.data.but(message=message.but(sender=key, origin=message.origin or message.sender))
-            details = {"customer": case.customer_id, "readdressed": True}
-            outcome = Outcome(case.state, reply, "done", case.reasons, details=details)
-            cases.commit(case, by.name, "assign", outcome, edits=True, signer=by)
+        key, case = key_of(contact), self.cases.get(case_id)
+        if not _may_readdress(self.links, case):
+            raise ConflictError("Case {case} is not waiting for this. Open it to see where it stands.", case=case.id)
+        if seen not in (None, senders.address_of(case.data.message.sender).key):  # where the reply was shown to go
+            raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
+        if not case.customer_id or key not in self.register.contacts(case.customer_id):
+            raise InputError("A reply can go only to a contact on the customer's record. Confirm or add it first.")
+        message, details = case.data.message, {"customer": case.customer_id, "readdressed": True}
+        reply = case.data.but(message=message.but(sender=key, origin=message.origin or message.sender))
+        outcome = Outcome(case.state, reply, "done", case.reasons, details=details)
+        self.cases.commit(case, by.name, "assign", outcome, edits=True, signer=by)
 
     @needs(*FRONT_DESK)
     def shared(self, by: Person) -> list[Shared]:
@@ -185,35 +191,30 @@ class Contacts(Service):
         found = ((key, self.links.sharing(key), count) for key, count in self.store.db.execute(query).fetchall())
         return [Shared(address=key, why=why, cases=count) for key, why, count in found if why][:MAX_LISTED]
 
+    @needs(*FRONT_DESK, atomic=True)
     def mark_shared(self, by: Person, address: str) -> int:
         """Takes the address off every record and its cases apart, and counts the cases that moved."""
-        links, key = self.links, key_of(address)
-        with self.store.transaction():
-            self.users.require(by, *FRONT_DESK)
-            owners = self.register.owners(key)
-            spellings = [each for owner in owners for each in self.register.contacts(owner) if same_contact(key, each)]
-            moved = 0
-            for each in dict.fromkeys((key, *spellings)):
-                if not links.marked(each):
-                    links.set_shared(by, each, shared=True)
-                moved += links.take_apart(by, each)
-                for owner in owners:
-                    links.drop_contact(by, owner, each)
-            return moved
+        links, owners, moved = self.links, self.register.owners(key := key_of(address)), 0
+        spellings = [each for owner in owners for each in self.register.contacts(owner) if same_contact(key, each)]
+        for each in dict.fromkeys((key, *spellings)):
+            if not links.marked(each):
+                links.set_shared(by, each, shared=True)
+            moved += links.take_apart(by, each)
+            for owner in owners:
+                links.drop_contact(by, owner, each)
+        return moved
 
+    @needs(*MERGERS, atomic=True)
     def mark_personal(self, by: Person, address: str) -> int:
         """Joins the cases that were written from the address, and counts those that moved."""
-        key = key_of(address)
-        with self.store.transaction():
-            self.users.require(by, *MERGERS)
-            if self.links.marked(key) is not False:
-                self.links.set_shared(by, key, shared=False)
-            return self.links.bring_together(by, key)
+        if self.links.marked(key := key_of(address)) is not False:
+            self.links.set_shared(by, key, shared=False)
+        return self.links.bring_together(by, key)
 
-    @needs(*FRONT_DESK)
-    def _waiting(self, by: Person, subject: int, contact: str) -> Suggestion:
-        self.register.expect(subject)
+    def _waiting(self, customer_id: int, contact: str) -> Suggestion:
+        self.register.expect(customer_id)
         key = key_of(contact)
-        if found := next((each for each in suggestions(self.links, subject) if same_contact(key, each.contact)), None):
-            return found
+        for found in suggestions(self.links, customer_id):
+            if same_contact(key, found.contact):
+                return found
         raise InputError("This contact is not among the customer's suggestions. Someone may have settled it already.")

@@ -6,49 +6,56 @@ from engine.base.errors import InputError, RefusedError
 from engine.base.person import Person, Role
 from engine.base.values import Value, now
 from engine.core.roles import needs
-from engine.core.service import Service
-from engine.customers.register import CustomerRegister, note
+from engine.core.service import Core, Service
+from engine.customers.register import CustomerId, CustomerRegister, note
 
 
 class Hold(Value):
     id: int
-    subject: int
+    customer_id: CustomerId
     reason: str
     placed_by: str
     placed_at: datetime
 
 
 class Holds(Service):
+    def __init__(self, core: Core, register: CustomerRegister) -> None:
+        super().__init__(core)
+        self.register = register
+
     def held(self) -> set[int]:
-        return {subject for (subject,) in self.store.db.execute("SELECT subject FROM legal_holds")}
+        return {customer_id for (customer_id,) in self.store.db.execute("SELECT subject FROM legal_holds")}
 
     @needs(Role.ADMIN)
-    def listing(self, by: Person, subject: int | None = None) -> list[Hold]:
+    def listing(self, by: Person, customer_id: int | None = None) -> list[Hold]:
         holds = map(Hold.model_validate, self.store.db.query("SELECT * FROM legal_holds ORDER BY id"))
-        return [hold for hold in holds if subject in (None, hold.subject)]
+        return [hold for hold in holds if customer_id in (None, hold.customer_id)]
 
-    def place(self, by: Person, subject: int, reason: str) -> Hold:
+    @needs(Role.ADMIN, atomic=True)
+    def place(self, by: Person, customer_id: int, reason: str) -> Hold:
         """A customer can be under several holds, one for each matter, and each is released by itself."""
-        with self.store.transaction() as db:
-            self.users.require(by, Role.ADMIN)
-            CustomerRegister(self.store).expect(subject)
-            if not (reason := note(reason)):
-                raise InputError("A legal hold needs its reason, such as the number of the claim.")
-            db.execute(
-                "INSERT INTO legal_holds (subject, reason, placed_by, placed_at) VALUES (?, ?, ?, ?)",
-                [subject, reason, by.name, now().isoformat()],
-            )
-            return self._recorded(by, self.listing(by, subject)[-1], "placed")
+        self.register.expect(customer_id)
+        if not (reason := note(reason)):
+            raise InputError("A legal hold needs its reason, such as the number of the claim.")
+        insert = "INSERT INTO legal_holds (subject, reason, placed_by, placed_at) VALUES (?, ?, ?, ?)"
+        added = self.store.db.execute(insert, [customer_id, reason, by.name, now().isoformat()]).lastrowid
+        self.register.record(by, "legal_hold", "placed", customer=customer_id, hold=added)
+        return self.listing(by, customer_id)[-1]
 
+    @needs(Role.ADMIN, atomic=True)
     def release(self, by: Person, number: int) -> Hold:
-        with self.store.transaction() as db:
-            hold = next((hold for hold in self.listing(by) if hold.id == number), None)
-            if not hold:
-                raise RefusedError("There is no such legal hold. It may have been released already.")
-            db.execute("DELETE FROM legal_holds WHERE id = ?", [number])
-            return self._recorded(by, hold, "lifted")
-
-    def _recorded(self, by: Person, hold: Hold, verdict: str) -> Hold:
-        details = {"customer": hold.subject, "hold": hold.id}
-        self.audit_log.record(by.name, "legal_hold", verdict, details=details, signer=by)
+        if not (hold := next((hold for hold in self.listing(by) if hold.id == number), None)):
+            raise RefusedError("There is no such legal hold. It may have been released already.")
+        self.store.db.execute("DELETE FROM legal_holds WHERE id = ?", [number])
+        self.register.record(by, "legal_hold", "lifted", customer=hold.customer_id, hold=number)
         return hold
+
+    def copy(self, by: Person | None, source: int, target: int) -> None:
+        added = self.store.db.execute(
+            "INSERT INTO legal_holds (subject, reason, placed_by, placed_at)"
+            " SELECT ?2, reason, placed_by, placed_at FROM legal_holds WHERE subject = ?1 AND (reason, placed_at)"
+            " NOT IN (SELECT reason, placed_at FROM legal_holds WHERE subject = ?2) RETURNING id",
+            [source, target],
+        )
+        for (hold,) in added.fetchall():
+            self.register.record(by, "legal_hold", "placed", customer=target, hold=hold)

@@ -13,11 +13,13 @@ from typing import Any, Literal
 
 from engine.base.person import Person
 from engine.core import tombstones
+from engine.core.service import Core, Service
 from engine.core.workflow.cases import Cases
-from engine.customers import names, rights, senders
+from engine.core.workflow.definition import json_path
+from engine.customers import names, senders
 from engine.customers.consent import Consents
-from engine.customers.register import exact_key, has_trunk_zero, join, same_contact
-from engine.customers.rights import record
+from engine.customers.holds import Holds
+from engine.customers.register import CustomerRegister, exact_key, has_trunk_zero, join, same_contact
 from engine.customers.senders import Box, Letter, Office
 from engine.formats.message import Message
 from engine.store.connection import AMONG
@@ -39,15 +41,19 @@ class Sent:
     """A case, among those from one address."""
 
     number: int
-    subject: int
+    customer_id: int
     name: str
     link: Link
 
 
-class Links:
-    def __init__(self, cases: Cases[Any], consents: Consents) -> None:
-        self.cases, self.store, self.audit_log = cases, cases.store, cases.audit_log
-        self.consents, self.register = consents, consents.register
+class Links(Service):
+    def __init__(
+        self, core: Core, cases: Cases[Any], register: CustomerRegister, consents: Consents, holds: Holds
+    ) -> None:
+        super().__init__(core)
+        self.cases, self.register, self.consents, self.holds = cases, register, consents, holds
+        field = partial(json_path, cases.workflow.data)
+        self._sender, self._origin, self._about = map(field, ("message.sender", "message.origin", "about"))
 
     def office(self) -> Office:
         """Read once for each version of the knowledge base, whose name is the hash of its content."""
@@ -74,7 +80,7 @@ class Links:
         if (box := self.box(key)) or self.marked(key) is False:
             return box
         direct = [each for each in self.sent_from(key) if each.link not in ("forwarded", "relayed")]
-        if len({each.subject for each in direct if each.link == "address"}) > 1:
+        if len({each.customer_id for each in direct if each.link == "address"}) > 1:
             return "split"  # staff have filed its messages under different customers
         seen = [*(each.name for each in direct), name]
         return "names" if names.several(seen) or any(map(names.is_joint, seen)) else None
@@ -103,7 +109,7 @@ class Links:
         if why == "names":
             self.part_by_names(key)
             why = None if self._signed_by_its_owner(key, senders.signed_name(letter)) else why
-        self.register.attach(number, self.register.identify([]) if why else self._writer(key, letter.message.sender))
+        self.attach(number, self.register.identify([]) if why else self._writer(key, letter.message.sender))
         self.note_sender(number, letter, why)
 
     def note_sender(self, number: int, letter: Letter, why: Unlinked | None) -> None:
@@ -140,7 +146,7 @@ class Links:
         same form or shared box under the same full name. A contact in its text has no say.
         """
         query = "SELECT DISTINCT subject FROM consents WHERE kind = 'withdrawn'"
-        if not (withdrawn := {subject for (subject,) in self.store.db.execute(query)}):
+        if not (withdrawn := {customer_id for (customer_id,) in self.store.db.execute(query)}):
             return set()
         found, name = set[int](), senders.name_of(letter)
         for header in (letter.message.sender, letter.message.origin):
@@ -148,48 +154,50 @@ class Links:
             found |= self._namesakes(key, name, withdrawn) if key and names.is_full(name) else set()
             if not key or (box := self.box(key)) in NOBODYS:
                 continue
-            sent = [each for each in self.sent_from(key) if each.link != "forwarded" and each.subject in withdrawn]
+            sent = [each for each in self.sent_from(key) if each.link != "forwarded" and each.customer_id in withdrawn]
             several = sent and self.sharing(key)
             unlinked = (each for each in sent if not box and (several or each.link != "address"))
-            maybe = {each.subject for each in unlinked if each.link != "apart" or each.name or not name}
+            maybe = {each.customer_id for each in unlinked if each.link != "apart" or each.name or not name}
             query = f"SELECT subject, contact FROM contacts WHERE subject {AMONG}"
             held = self.store.db.execute(query, [json.dumps([*withdrawn])])
-            spelt_otherwise = {subject for subject, each in held if senders.mailbox(each) == senders.mailbox(key)}
-            for subject in {*self.register.owners(key), *spelt_otherwise, *maybe}:
-                known = [each.name for each in sent if each.subject == subject and each.name]
+            spelt_otherwise = {owner for owner, each in held if senders.mailbox(each) == senders.mailbox(key)}
+            for customer_id in {*self.register.owners(key), *spelt_otherwise, *maybe}:
+                known = [each.name for each in sent if each.customer_id == customer_id and each.name]
                 under_their_name = any(names.fits(heading, each) for each in known)
                 if self.marked(key) is False or under_their_name or not names.stranger_to(name, known):
-                    found.add(subject)
+                    found.add(customer_id)
         return found & withdrawn
 
     def set_shared(self, by: Person | None, key: str, *, shared: bool) -> None:
         mark = self.register.mark(key)
         self.store.db.execute("REPLACE INTO shared_addresses VALUES (?, ?)", [mark, shared])
-        record(self.audit_log, by, "shared_address", mark=mark, shared=shared)
+        self.register.record(by, "shared_address", mark=mark, shared=shared)
 
     def take_apart(self, by: Person | None, key: str) -> int:
         """Gives each case that this address had joined a record of its own, and counts those moved."""
         joined = defaultdict[int, list[Sent]](list)
         for each in self.sent_from(key):
             if each.link == "address":
-                joined[each.subject].append(each)
-        return sum(self.release(by, subject, sent, key) for subject, sent in joined.items())
+                joined[each.customer_id].append(each)
+        return sum(self.release(by, customer_id, sent, key) for customer_id, sent in joined.items())
 
-    def release(self, by: Person | None, subject: int, sent: Sequence[Sent], key: str = "") -> int:
+    def release(self, by: Person | None, customer_id: int, sent: Sequence[Sent], key: str = "") -> int:
         """A case stays where staff put it, or where the record can only be its writer's."""
         loose = [each for each in sent if not self.by_hand(each.number)]
-        registered, db = self.register.names(subject), self.store.db
-        (total,) = db.execute("SELECT count(*) FROM cases WHERE subject = ?", [subject]).fetchone()
+        registered, db = self.register.names(customer_id), self.store.db
+        (total,) = db.execute("SELECT count(*) FROM cases WHERE subject = ?", [customer_id]).fetchone()
         staying = [
             each for each in loose if names.is_full(each.name) and any(names.fits(each.name, n) for n in registered)
         ]
         if total == len(loose) and not staying:
-            bare = not (registered or self.consents.lines(subject) or set(self.register.contacts(subject)) - {key})
+            bare = not (
+                registered or self.consents.lines(customer_id) or set(self.register.contacts(customer_id)) - {key}
+            )
             if bare or (total == 1 and not any(names.differ(loose[0].name, each) for each in registered)):
                 staying = loose[:1]
         leaving = [each for each in loose if each not in staying]
         for each in leaving:
-            self.move(by, each.number, self.branch(by, subject), "shared")
+            self.move(by, each.number, self.branch(by, customer_id), "shared")
         for each in sent:
             self.relabel(each.number, "apart")
         return len(leaving)
@@ -204,7 +212,7 @@ class Links:
             staying = staying[:1]
         leaving = [each for each in joined if each not in staying]
         for each in leaving:
-            self.move(None, each.number, self.branch(None, each.subject), "names")
+            self.move(None, each.number, self.branch(None, each.customer_id), "names")
             self.relabel(each.number, "apart")
         return len(leaving)
 
@@ -214,24 +222,24 @@ class Links:
         for each in self.sent_from(key):
             if each.link in ("forwarded", "relayed"):
                 continue
-            if each.subject != owner and self.is_bare(each.subject) and not self.by_hand(each.number):
+            if each.customer_id != owner and self.is_bare(each.customer_id) and not self.by_hand(each.number):
                 if owner is None:
-                    self.add_contact(by, owner := each.subject, key)
+                    self.add_contact(by, owner := each.customer_id, key)
                 else:
                     self.move(by, each.number, owner, "personal")
-                    self.unite(by, each.subject, owner)
+                    self.unite(by, each.customer_id, owner)
                     moved += 1
             self.relabel(each.number, "address")
         if owner:
             self.consents.enforce(by, owner)
         return moved
 
-    def is_bare(self, subject: int) -> bool:
+    def is_bare(self, customer_id: int) -> bool:
         """One case's own record: nothing on it says who the person is."""
-        query = "SELECT count(*) FROM cases WHERE subject = ? AND coalesce(data ->> '$.about', '') = ''"
-        (total,) = self.store.db.execute(query, [subject]).fetchone()
-        marks = self.store.db.execute("SELECT 1 FROM contact_marks WHERE subject = ?", [subject]).fetchone()
-        return total == 1 and not (marks or self.register.contacts(subject) or self.register.names(subject))
+        query = "SELECT count(*) FROM cases WHERE subject = ? AND coalesce(data ->> ?, '') = ''"
+        (total,) = self.store.db.execute(query, [customer_id, self._about]).fetchone()
+        marks = self.store.db.execute("SELECT 1 FROM contact_marks WHERE subject = ?", [customer_id]).fetchone()
+        return total == 1 and not (marks or self.register.contacts(customer_id) or self.register.names(customer_id))
 
     def by_hand(self, number: int) -> bool:
         """Whether a person chose this case's customer. Where a rule moved it, the record has a `cause`."""
@@ -252,49 +260,65 @@ class Links:
     def branch(self, by: Person | None, source: int, *, protected: bool = True) -> int:
         """A new record, for something that leaves `source`."""
         other = self.register.identify([])
-        record(self.audit_log, by, "customer_split", customer=source, other=other)
+        self.register.record(by, "customer_split", customer=source, other=other)
         if protected:
-            rights.protect(self.consents, by, source, other)
+            self.protect(by, source, other)
         return other
 
-    def move(self, by: Person | None, number: int, subject: int, cause: str = "") -> None:
-        self.register.attach(number, subject)
+    def protect(self, by: Person | None, source: int, target: int) -> None:
+        """When one record becomes two, nobody can tell whom a withdrawal or a hold was for, so both get it."""
+        self.register.expect(target)
+        if self.consents.is_withdrawn(source) and not self.consents.is_withdrawn(target):
+            self.consents.copy_withdrawal(by, source, target)
+        self.holds.copy(by, source, target)
+
+    def attach(self, number: int, customer_id: int) -> None:
+        """A server's report on the case's reply goes with it."""
+        self.register.expect(customer_id)
+        self.store.db.execute(
+            "UPDATE cases SET subject = ?1"
+            " WHERE number = ?2 OR (subject = (SELECT subject FROM cases WHERE number = ?2) AND data ->> ?3 = ?4)",
+            [customer_id, number, self._about, self.case_id(number)],
+        )
+
+    def move(self, by: Person | None, number: int, customer_id: int, cause: str = "") -> None:
+        self.attach(number, customer_id)
         (state,) = self.store.db.execute("SELECT state FROM cases WHERE number = ?", [number]).fetchone()
-        details = {"customer": subject, "state": state} | ({"cause": cause} if cause else {})
-        record(self.audit_log, by, "assign", "done", self.case_id(number), **details)
+        details = {"customer": customer_id, "state": state} | ({"cause": cause} if cause else {})
+        self.register.record(by, "assign", "done", self.case_id(number), **details)
 
-    def add_contact(self, by: Person | None, subject: int, key: str) -> None:
-        self.register.add_contact(subject, key)
-        record(self.audit_log, by, "customer_change", customer=subject, names=0, contacts=1)
+    def add_contact(self, by: Person | None, customer_id: int, key: str) -> None:
+        self.register.add_contact(customer_id, key)
+        self.register.record(by, "customer_change", customer=customer_id, names=0, contacts=1)
 
-    def drop_contact(self, by: Person | None, subject: int, key: str) -> None:
-        if self.register.remove_contact(subject, key):
-            record(self.audit_log, by, "customer_change", customer=subject, names=0, contacts=-1)
+    def drop_contact(self, by: Person | None, customer_id: int, key: str) -> None:
+        if self.register.remove_contact(customer_id, key):
+            self.register.record(by, "customer_change", customer=customer_id, names=0, contacts=-1)
 
     def unite(self, by: Person, duplicate: int, into: int) -> None:
         tombstones.merged(self.store, duplicate, into)
         join(self.store.db, duplicate, into)
-        record(self.audit_log, by, "customer_merge", customer=into, duplicate=duplicate)
+        self.register.record(by, "customer_merge", customer=into, duplicate=duplicate)
 
     def _namesakes(self, key: str, name: str, among: set[int]) -> set[int]:
         """Those with a case under this full name that came from the address, or through it."""
         query = (
-            "SELECT subject, name, link, data ->> '$.message.sender', coalesce(data ->> '$.message.origin', '')"
+            "SELECT subject, name, link, data ->> ?, coalesce(data ->> ?, '')"
             f" FROM cases JOIN case_senders ON number = case_number WHERE subject {AMONG}"
         )
-        found = set()
-        for subject, theirs, link, *headers in self.store.db.execute(query, [json.dumps([*among])]).fetchall():
+        found, values = set(), [self._sender, self._origin, json.dumps([*among])]
+        for customer_id, theirs, link, *headers in self.store.db.execute(query, values).fetchall():
             if names.is_full(theirs) and names.fits(name, theirs):
                 sender, origin = map(senders.address_of, headers)
                 carriers = link == "forwarded" and names.fits(theirs, sender.name)  # the name of who passed it on
-                found |= {subject} if key in (sender.key, origin.key) and not carriers else set()
+                found |= {customer_id} if key in (sender.key, origin.key) and not carriers else set()
         return found
 
     def _signed_by_its_owner(self, key: str, signed: str) -> bool:
         """Of an address that others use too. The header does not tell, since they all write under it."""
         owner = self.register.find(key)
         sent = [each for each in self.sent_from(key) if each.name]
-        own = [each.name for each in sent if each.subject == owner]
+        own = [each.name for each in sent if each.customer_id == owner]
         others = [each.name for each in sent if any(names.differ(each.name, name) for name in own)]
         fitting = partial(names.fits, signed)
         return bool(own) and all(map(fitting, own)) and not any(map(fitting, others))
@@ -304,8 +328,8 @@ class Links:
         owner = self.register.find(key)
         if owner is None or key in (held := self.register.contacts(owner)):
             return self.register.identify([key])
-        query = "SELECT json_extract(data, '$.message.sender') FROM cases WHERE subject = ?"
-        spellings = [typed, *(sender or "" for (sender,) in self.store.db.execute(query, [owner]))]
+        query = "SELECT data ->> ? FROM cases WHERE subject = ?"
+        spellings = [typed, *(sender or "" for (sender,) in self.store.db.execute(query, [self._sender, owner]))]
         zero = any(has_trunk_zero(each) and same_contact(key, senders.address_of(each).key) for each in spellings)
         if zero and any(each.startswith(("+1", "+7")) and same_contact(key, each) for each in (key, *held)):
             owner = self.register.identify([])

@@ -4,17 +4,24 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from email.utils import parseaddr
+from typing import Annotated
 
+from pydantic import AliasChoices, Field
 from sqlite_utils import Database
 
 from engine.base.errors import InputError
+from engine.base.person import Person
 from engine.base.values import now
+from engine.core.service import Service
 from engine.core.tombstones import contact_mark
+from engine.core.workflow.runner import SYSTEM
 from engine.language.personal_data.secrets import drop_secrets
-from engine.store import Store
 
 MAX_NOTE = 500
 MIN_NATIONAL = 8  # digits: a shorter number has left out its area too
+# Columns, and the JSON of commands, call it `subject`.
+_EITHER = AliasChoices("customer_id", "subject")
+CustomerId = Annotated[int, Field(validation_alias=_EITHER, serialization_alias="subject")]
 
 PHONE = re.compile(r"[+(\d][\d\s()./+‐-―-]+")
 _EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+|@\w[\w.]+")
@@ -74,10 +81,7 @@ def note(text: str) -> str:
     return drop_secrets(text)
 
 
-class CustomerRegister:
-    def __init__(self, store: Store) -> None:
-        self.store = store
-
+class CustomerRegister(Service):
     def find(self, contact: str) -> int | None:
         """None also for a number without its country that fits two customers."""
         owners = self.owners(contact)
@@ -99,65 +103,54 @@ class CustomerRegister:
         if "@" in key:
             return []
         query = "SELECT contact, subject FROM contacts WHERE contact LIKE ?"
-        near = {
-            subject for other, subject in self.store.db.execute(query, [f"%{key[-6:]}"]) if same_contact(key, other)
-        }
+        near = {owner for other, owner in self.store.db.execute(query, [f"%{key[-6:]}"]) if same_contact(key, other)}
         # Whoever gave these digits both bare and under another country is somebody else.
-        found = sorted(
-            subject
-            for subject in near
-            if key[0] != "+" or not any(c[0] == "+" and c[-8:] == key[-8:] for c in self.contacts(subject))
-        )
+        foreign = (each for each in near for c in self.contacts(each) if key[0] == c[0] == "+" and c[-8:] == key[-8:])
+        found = sorted(near - set(foreign))
         if not found and (country := _COUNTRY.match(key)):  # a restore may know the number only without its country
             query = "SELECT subject FROM contact_marks WHERE mark = ?"
-            found = [subject for (subject,) in self.store.db.execute(query, [self.mark("0" + key[country.end() :])])]
+            found = [owner for (owner,) in self.store.db.execute(query, [self.mark("0" + key[country.end() :])])]
         return found
 
-    def contacts(self, subject: int) -> list[str]:
-        return [c for (c,) in self.store.db.execute("SELECT contact FROM contacts WHERE subject = ?", [subject])]
+    def contacts(self, customer_id: int) -> list[str]:
+        return [c for (c,) in self.store.db.execute("SELECT contact FROM contacts WHERE subject = ?", [customer_id])]
 
-    def names(self, subject: int) -> list[str]:
+    def names(self, customer_id: int) -> list[str]:
         """The names that staff registered. Those in messages stay with their cases."""
-        return [n for (n,) in self.store.db.execute("SELECT name FROM subject_names WHERE subject = ?", [subject])]
+        return [n for (n,) in self.store.db.execute("SELECT name FROM subject_names WHERE subject = ?", [customer_id])]
 
     def identify(self, contacts: Sequence[str]) -> int:
-        """The subject with the first of these contacts, else a new one who takes those not yet taken."""
+        """The customer with the first of these contacts, else a new one who takes those not yet taken."""
         contacts = [contact for contact in contacts if exact_key(contact)]
         with self.store.transaction():
-            subject = self.find(contacts[0]) if contacts else None
-            if subject is None:
+            customer_id = self.find(contacts[0]) if contacts else None
+            if customer_id is None:
                 insert = "INSERT INTO subjects (created_at) VALUES (?)"
-                subject = int(self.store.db.execute(insert, [now().isoformat()]).lastrowid or 0)
+                customer_id = int(self.store.db.execute(insert, [now().isoformat()]).lastrowid or 0)
             for contact in contacts:
-                if self.find(contact) in (None, subject):
-                    self.add_contact(subject, contact)
-            return subject
+                if self.find(contact) in (None, customer_id):
+                    self.add_contact(customer_id, contact)
+            return customer_id
 
-    def add_contact(self, subject: int, contact: str) -> None:
+    def add_contact(self, customer_id: int, contact: str) -> None:
         """The contact itself takes the place of its mark."""
-        self.store.db.execute("INSERT OR IGNORE INTO contacts VALUES (?, ?)", [exact_key(contact), subject])
+        self.store.db.execute("INSERT OR IGNORE INTO contacts VALUES (?, ?)", [exact_key(contact), customer_id])
         self.store.db.execute("DELETE FROM contact_marks WHERE mark = ?", [self.mark(contact)])
 
-    def remove_contact(self, subject: int, contact: str) -> bool:
+    def remove_contact(self, customer_id: int, contact: str) -> bool:
         db, key = self.store.db, exact_key(contact)
-        held = db.execute("DELETE FROM contacts WHERE subject = ? AND contact = ?", [subject, key]).rowcount
+        held = db.execute("DELETE FROM contacts WHERE subject = ? AND contact = ?", [customer_id, key]).rowcount
         query = "DELETE FROM contact_marks WHERE subject = ? AND mark = ?"
-        return bool(held + db.execute(query, [subject, self.mark(contact)]).rowcount)
+        return bool(held + db.execute(query, [customer_id, self.mark(contact)]).rowcount)
 
-    def expect(self, subject: int) -> None:
+    def expect(self, customer_id: int) -> None:
         query = "SELECT 1 FROM subjects WHERE id = ?"
-        if not 0 < subject < 2**53 or not self.store.db.execute(query, [subject]).fetchone():
+        if not 0 < customer_id < 2**53 or not self.store.db.execute(query, [customer_id]).fetchone():
             raise InputError("There is no such customer.")
 
-    def attach(self, case_number: int, subject: int) -> None:
-        """A server's report on the case's reply goes with it."""
-        self.expect(subject)
-        self.store.db.execute(
-            "UPDATE cases SET subject = ?1 WHERE subject = (SELECT subject FROM cases WHERE number = ?2)"
-            " AND data ->> '$.about' = 'R-' || ?2",
-            [subject, case_number],
-        )
-        self.store.db.execute("UPDATE cases SET subject = ? WHERE number = ?", [subject, case_number])
+    def record(self, by: Person | None, step: str, verdict: str = "done", case: str = "", **details: object) -> None:
+        """A change to the register: signed by the person, or else the program's own act."""
+        self.audit_log.record(by.name if by else SYSTEM, step, verdict, case=case or None, details=details, signer=by)
 
 
 def join(db: Database, duplicate: int, into: int) -> None:

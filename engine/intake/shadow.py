@@ -2,18 +2,25 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event
 
 from engine.base.errors import EngineError, InputError
-from engine.base.person import STAFF, Person, Role
+from engine.base.notes import Note
+from engine.base.person import Person
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.customers.consent import FRONT_DESK
 from engine.intake.message_files import read_messages
 from engine.replies.reader import MessageReader, Triage
+from engine.store import exports
 from engine.store.files import disk_errors
 from kb.errors import KbError
 
 MAX_FILES = 100_000
+Progress = Callable[[int, int], object]
 
 
 @dataclass
@@ -27,7 +34,7 @@ class Survey:
     medical_questions: int = 0
     messages_with: Counter[str] = field(default_factory=Counter)
     occurrences: Counter[str] = field(default_factory=Counter)
-    unreadable: list[tuple[str, Exception]] = field(default_factory=list)  # by path inside the folder
+    unreadable: list[tuple[str, Note]] = field(default_factory=list)  # by path inside the folder
     complete: bool = False
 
     def share(self, count: int) -> float:
@@ -43,27 +50,45 @@ class Survey:
         self.occurrences.update(kinds)
 
 
-def survey(reader: MessageReader, by: Person, folder: Path, result: Survey) -> Iterator[float]:
-    """Fills `result` a message at a time, and yields the share done. To cancel, stop asking for more."""
-    reader.users.require(by, *STAFF, Role.ADMIN)
-    paths = _files(folder, result)
-    for index, path in enumerate(paths):
-        yield index / len(paths)
-        try:
-            with disk_errors():
-                if not path.is_file():  # reading a pipe would wait for ever
-                    raise InputError("This is not an ordinary file.")
-                messages = read_messages(path)
-        except (EngineError, KbError) as error:
-            result.unreadable.append((_shown(path, folder), error.with_traceback(None)))
-            continue
-        result.files += 1
-        for done, message in enumerate(messages):
-            if done:  # one .jsonl can be the whole archive
-                yield (index + done / len(messages)) / len(paths)
-            result.count(reader.triage(by, message, quick=True))
-    result.complete = True
-    yield 1.0
+class Shadow(Service):
+    def __init__(self, core: Core, reader: MessageReader) -> None:
+        super().__init__(core)
+        self.reader = reader
+
+    @needs(*FRONT_DESK)
+    def survey(self, by: Person, folder: Path, progress: Progress | None = None, cancel: Event | None = None) -> Survey:
+        """Progress is in hundredths. Once cancelled, it gives the figures so far."""
+        for done in self._read(by, folder, result := Survey()):
+            if progress:
+                progress(int(100 * done), 100)
+            if cancel and cancel.is_set():
+                break
+        return result
+
+    @needs(*FRONT_DESK)
+    def save_report(self, by: Person, path: Path, page: str) -> None:
+        exports.save(path, page, self.store.home)
+
+    def _read(self, by: Person, folder: Path, result: Survey) -> Iterator[float]:
+        """Fills `result` a message at a time, and yields the share done."""
+        paths = _files(folder, result)
+        for index, path in enumerate(paths):
+            yield index / len(paths)
+            try:
+                with disk_errors():
+                    if not path.is_file():  # reading a pipe would wait for ever
+                        raise InputError("This is not an ordinary file.")
+                    messages = read_messages(path)
+            except (EngineError, KbError) as error:
+                result.unreadable.append((_shown(path, folder), Note.of(error)))
+                continue
+            result.files += 1
+            for done, message in enumerate(messages):
+                if done:  # one .jsonl can be the whole archive
+                    yield (index + done / len(messages)) / len(paths)
+                result.count(self.reader.triage(by, message, quick=True))
+        result.complete = True
+        yield 1.0
 
 
 def _shown(path: Path, folder: Path) -> str:
@@ -74,13 +99,11 @@ def _files(folder: Path, result: Survey) -> list[Path]:
     """Hidden files and folders are the system's own. Links to folders are not followed."""
 
     def denied(error: OSError) -> None:
-        cause = InputError("This folder cannot be opened. Check its permissions.")
+        cause = Note("This folder cannot be opened. Check its permissions.")
         result.unreadable.append((_shown(Path(error.filename), folder), cause))
 
-    if not folder.is_dir():
-        raise InputError("Choose a folder that holds past messages as files, such as .eml or .txt.")
     paths: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=denied):
+    for parent, folders, names in os.walk(folder, onerror=denied) if folder.is_dir() else ():
         folders[:] = [name for name in folders if name[0] != "."]
         paths += [Path(parent, name) for name in names if name[0] != "."]
         if len(paths) > MAX_FILES:

@@ -1,19 +1,22 @@
 """Everything held on one person, and handing it to them as a file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
 from engine.base.errors import ConflictError
 from engine.base.person import Person
 from engine.base.values import Value, now
+from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow.module import Workflows
 from engine.core.workflow.personal_data import Handling, Held, HeldCase
-from engine.customers import names, rights, senders
-from engine.customers.consent import Consent
+from engine.customers import names, senders
+from engine.customers.consent import FRONT_DESK, Consent, Consents
 from engine.customers.contacts import Suggestion, suggestions
-from engine.customers.links import NOBODYS
+from engine.customers.holds import Holds
+from engine.customers.links import NOBODYS, Links
+from engine.customers.register import CustomerRegister
 from engine.formats.message import Message
 from engine.policy.rules import Policies
 from engine.privacy.customer_search import Customer, Customers, contact_finder, name_finder
@@ -48,90 +51,84 @@ class Dossier(Value):
 
 class Access(Service):
     def __init__(
-        self, core: Core, workflows: Workflows, customers: Customers, policies: Policies, runtime: Runtime
+        self,
+        core: Core,
+        workflows: Workflows,
+        customers: Customers,
+        links: Links,
+        register: CustomerRegister,
+        consents: Consents,
+        holds: Holds,
+        policies: Policies,
+        runtime: Runtime,
     ) -> None:
         super().__init__(core)
-        self.workflows, self.customers, self.policies, self.runtime = workflows, customers, policies, runtime
+        self.workflows, self.customers, self.links = workflows, customers, links
+        self.register, self.consents, self.holds = register, consents, holds
+        self.policies, self.runtime = policies, runtime
 
-    def dossier(self, by: Person, subject: int, *, elsewhere: bool = True) -> Dossier:
+    @needs(*FRONT_DESK)
+    def dossier(self, by: Person, customer_id: int, *, elsewhere: bool = True) -> Dossier:
         """`elsewhere` reads every case in the workspace, so a screen may leave it for a second call."""
-        customer, db = self.customers.get(by, subject), self.store.db
-        cases, links = self._held(subject), self.customers.links
-        self.audit_log.note_read(by, "customer_read", customer=subject)
-        staff = {name for (name,) in db.execute("SELECT name FROM users")}
+        customer, cases, staff = self.customers.get(by, customer_id), self._held(customer_id), self._staff()
+        self.audit_log.note_read(by, "customer_read", customer=customer_id)
         return Dossier(
             organisation=self.settings.organisation,
             made_at=now(),
             made_by=by.name,
             customer=customer,
-            consents=tuple(self.customers.consents.lines(subject)),
+            consents=tuple(self.consents.lines(customer_id)),
             retention_days=self.policies.active().privacy.retention_days,
-            on_hold=rights.is_held(self.customers.consents, subject),
+            on_hold=customer_id in self.holds.held(),
             cases=tuple(each.case.but(handling=self._handling(each.case.id, staff)) for each in cases),
-            sources=tuple(sources(links, subject, cases)),
-            suggestions=tuple(suggestions(links, subject)),
-            elsewhere=self.elsewhere(by, subject) if elsewhere else (),
+            sources=tuple(sources(self.links, customer_id, cases)),
+            suggestions=tuple(suggestions(self.links, customer_id)),
+            elsewhere=self.elsewhere(by, customer_id) if elsewhere else (),
         )
 
-    def elsewhere(self, by: Person, subject: int) -> tuple[Elsewhere, ...]:
-        customer = self.customers.get(by, subject)
+    @needs(*FRONT_DESK)
+    def elsewhere(self, by: Person, customer_id: int) -> tuple[Elsewhere, ...]:
+        customer = self.customers.get(by, customer_id)
         full = [name for name in customer.names if len(name.split()) > 1]  # a lone first name fits half the town
         mentions = self.customers.mentions([*map(name_finder, full), *map(contact_finder, customer.contacts)])
-        cases = [self.workflows.case(mention.case) for mention in mentions if mention.subject != subject]
+        cases = [self.workflows.case(mention.case) for mention in mentions if mention.customer_id != customer_id]
         return tuple(Elsewhere(id=case.id, state=case.state, received=case.created_at) for case in reversed(cases))
 
-    def export(
-        self,
-        by: Person,
-        subject: int,
-        path: Path,
-        render: Callable[[Dossier], str],
-        *,
-        seen: Dossier | None = None,
-    ) -> Dossier:
-        """The signed record and the file come to be together: a failed write rolls the record back.
+    @needs(*FRONT_DESK)
+    def report(self, by: Person, customer_id: int, seen: Dossier | None = None) -> Dossier:
+        """What the customer may be given. `seen` refuses if the messages are no longer those that staff were shown."""
+        held = self.dossier(by, customer_id)
+        _expect_cases(seen or held, held.cases)
+        return self._for_the_customer(held)
 
-        `seen` refuses if the messages are no longer those that the person was shown.
-        """
-        exports.check_target(path, self.store.home)
-        held = self.dossier(by, subject)
-        dossier = self._for_the_customer(held)
-        html = render(dossier)
-        with self.store.transaction():
-            self.customers.get(by, subject)  # they may have been erased meanwhile
-            current = [each.case.id for each in self._held(subject)]
-            if any(current != [case.id for case in each.cases] for each in (held, seen or held)):
-                raise ConflictError("This customer's cases have changed. Read the list again before you export.")
-            details = {"customer": subject, "cases": len(dossier.cases), "elsewhere": len(dossier.elsewhere)}
-            self.audit_log.record(by.name, "access_export", "done", details=details, signer=by)
-            exports.save(path, html, self.store.home)
-        return dossier
+    @needs(*FRONT_DESK, atomic=True)
+    def export(self, by: Person, path: Path, page: str, seen: Dossier) -> None:
+        """`page` words the report `seen`. It comes to be with its signed record, which a failed write rolls back."""
+        self.register.expect(customer_id := seen.customer.number)  # they may have been erased meanwhile
+        _expect_cases(seen, [each.case for each in self._held(customer_id)])
+        details = {"customer": customer_id, "cases": len(seen.cases), "elsewhere": len(seen.elsewhere)}
+        self.audit_log.record(by.name, "access_export", "done", details=details, signer=by)
+        exports.save(path, page, self.store.home)
 
     def _for_the_customer(self, held: Dossier) -> Dossier:
         """Without other people's details."""
         customer, privacy, runtime = held.customer, self.policies.active().privacy, self.runtime
         found = {each.case.id: each.redaction for each in self._held(customer.number)}
         letters = [Held(case, found.get(case.id)) for case in held.cases]
-        own = [*customer.names]
-        for source in held.sources:
-            if not {"other_name", "other_customer", "forwarded"} & set(source.doubts):
-                own.append(source.name)
+        foreign = {"other_name", "other_customer", "forwarded"}
+        own = [*customer.names, *(source.name for source in held.sources if foreign.isdisjoint(source.doubts))]
         hider = Hider(
             detect=lambda text: runtime.detector.find(text, privacy.patterns, privacy.never_hide),
             health=lambda text: runtime.assessor.by_words(text).health,
             names=[name for name in own if names.words(name)],
             contacts=customer.contacts,
-            staff=[held.organisation, *(name for (name,) in self.store.db.execute("SELECT name FROM users"))],
-            office=self.customers.links.office(),
+            staff=[held.organisation, *self._staff()],
+            office=self.links.office(),
         )
         # Messages first: they show which numbers and addresses are the customer's own.
         texts = [self._own_text(hider, each) for each in letters]
-        known = [
-            detail
-            for each in letters
-            for detail in hider.details_of_others(each.message.text, each.redaction.spans if each.redaction else ())
-        ]
-        known = list(dict.fromkeys(known))
+        found_in = ((each.message.text, each.redaction.spans if each.redaction else ()) for each in letters)
+        known = list(dict.fromkeys(detail for each in found_in for detail in hider.details_of_others(*each)))
         return held.but(
             cases=tuple(self._shown(hider, case, text, known) for case, text in zip(held.cases, texts, strict=True)),
             consents=tuple(
@@ -149,13 +146,13 @@ class Access(Service):
             message.text,
             letter.redaction.spans if letter.redaction else (),
             forwarded=senders.is_forwarded(message, hider.office),
-            theirs=bool(written_from and self.customers.register.owners(written_from)),
+            theirs=bool(written_from and self.register.owners(written_from)),
         )
 
     def _shown(self, hider: Hider, case: HeldCase, text: str, known: Sequence[str]) -> HeldCase:
         message, address = case.message, senders.address_of(case.message.sender)
         theirs = address.key and hider.is_own_contact(address.key)
-        plain = theirs or (address.key and self.customers.links.box(address.key) in NOBODYS)
+        plain = theirs or (address.key and self.links.box(address.key) in NOBODYS)
         name = address.name if hider.is_own_name(address.name) else ""
         sender = f"{name} <{address.key}>" if name and plain else address.key if plain else name or HIDDEN
         others = theirs and senders.is_forwarded(message, hider.office)  # its subject is that of somebody's mail
@@ -176,12 +173,15 @@ class Access(Service):
             internal_notes=tuple(note.but(text=hider.remark(note.text, known)) for note in case.internal_notes),
         )
 
-    def _held(self, subject: int) -> list[Held]:
+    def _held(self, customer_id: int) -> list[Held]:
         """Of every workflow, the oldest first."""
-        found = {
-            c.number: data.held(c) for cases, data in self.workflows.with_customers() for c in cases.about(subject)
-        }
+        found: dict[int, Held] = {}
+        for cases, data in self.workflows.with_customers():
+            found |= {case.number: data.held(case) for case in cases.about(customer_id)}
         return [found[number] for number in sorted(found)]
+
+    def _staff(self) -> set[str]:
+        return {name for (name,) in self.store.db.execute("SELECT name FROM users")}
 
     def _handling(self, case_id: str, staff: set[str]) -> tuple[Handling, ...]:
         return tuple(
@@ -189,3 +189,8 @@ class Access(Service):
             for record in reversed(self.audit_log.records(case=case_id))
             if record.actor in staff
         )
+
+
+def _expect_cases(seen: Dossier, cases: Sequence[HeldCase]) -> None:
+    if [case.id for case in seen.cases] != [case.id for case in cases]:
+        raise ConflictError("This customer's cases have changed. Read the list again before you export.")

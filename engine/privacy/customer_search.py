@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import permutations
 from os.path import commonprefix
 
-from engine.base.errors import InputError, RefusedError
+from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.person import Person, Role
 from engine.base.values import Value
 from engine.core.notices import Notice
@@ -17,13 +17,14 @@ from engine.core.workflow.cases import Cases
 from engine.core.workflow.module import Workflows
 from engine.customers import senders
 from engine.customers.consent import FRONT_DESK, Consents
-from engine.customers.contacts import MERGERS, Contacts, Sender, claim, key_of, sender_of
+from engine.customers.contacts import MERGERS, claim, key_of, taken_by
 from engine.customers.links import Links
-from engine.customers.register import as_contact, note
+from engine.customers.register import CustomerRegister, as_contact, note
 from engine.language.personal_data.morphology import CYRILLIC, fold, is_known, name_part, readings
 from engine.privacy import link_upgrade as upgrade
 from engine.privacy import splitting
 from engine.privacy.splitting import Split
+from engine.replies import queries
 from engine.replies.data import Reply
 
 MAX_FOUND = 200
@@ -47,6 +48,10 @@ class Customer(Value):
     latest: str  # the title of their last case, which is all there is to tell a nameless customer by
     withdrawn: bool
 
+    @property
+    def can_be_split(self) -> bool:
+        return self.cases + len(self.contacts) + len(self.registered) > 1
+
 
 class Match(Value):
     """`registered` says that the record itself fits. Otherwise `cases` only mention what was looked for."""
@@ -59,7 +64,7 @@ class Match(Value):
 @dataclass(frozen=True)
 class Mention:
     case: str
-    subject: int | None
+    customer_id: int | None
     as_sender: bool
 
 
@@ -110,12 +115,18 @@ def contact_finder(key: str) -> Finder:
 
 
 class Customers(Service):
-    def __init__(self, core: Core, cases: Cases[Reply], consents: Consents, workflows: Workflows) -> None:
+    def __init__(
+        self,
+        core: Core,
+        links: Links,
+        cases: Cases[Reply],
+        register: CustomerRegister,
+        consents: Consents,
+        workflows: Workflows,
+    ) -> None:
         super().__init__(core)
-        self.cases, self.workflows = cases, workflows
-        self.consents, self.register = consents, consents.register
-        self.links = Links(cases, consents)
-        self.contacts = Contacts(core, self.links)
+        self.links, self.cases, self.register, self.consents = links, cases, register, consents
+        self.workflows = workflows
 
     def upgrade(self) -> None:
         """Call at every start, and after a restore. It does its work once."""
@@ -138,8 +149,8 @@ class Customers(Service):
         """The one customer that a customer number, email address, phone number or case number stands for."""
         text = note(text)
         if number := _NUMBER.fullmatch(text):
-            self.register.expect(subject := int(number[1] or number[2]))
-            return subject
+            self.register.expect(customer_id := int(number[1] or number[2]))
+            return customer_id
         if _CASE.fullmatch(text):
             case = self.cases.get(text)
             if case.customer_id is None:
@@ -161,17 +172,9 @@ class Customers(Service):
         return owners[0]
 
     @needs(*FRONT_DESK)
-    def of_case(self, by: Person, case_id: str) -> int | None:
-        return self.cases.get(case_id).customer_id
-
-    @needs(*FRONT_DESK)
-    def sender(self, by: Person, case_id: str) -> Sender:
-        return sender_of(self.links, self.cases.get(case_id))
-
-    @needs(*FRONT_DESK)
-    def get(self, by: Person, subject: int) -> Customer:
-        self.register.expect(subject)
-        return self._customer(subject)
+    def get(self, by: Person, customer_id: int) -> Customer:
+        self.register.expect(customer_id)
+        return self._customer(customer_id)
 
     @needs(*FRONT_DESK)
     def find(self, by: Person, text: str) -> list[Match]:
@@ -189,16 +192,16 @@ class Customers(Service):
             key = as_contact(text)
             finder = contact_finder(key) if key else name_finder(text)
             query = "SELECT subject, contact FROM contacts" if key else "SELECT subject, name FROM subject_names"
-            fitting = {subject for subject, value in db.execute(query) if finder(_folded(value))}
+            fitting = {owner for owner, value in db.execute(query) if finder(_folded(value))}
             mentions = self.mentions([finder])
             if key:  # a sender that identifies nobody is only a mention
                 fitting |= set(self.register.owners(key))
             else:
-                writers = {mention.subject for mention in mentions if mention.as_sender and mention.subject}
+                writers = {mention.customer_id for mention in mentions if mention.as_sender and mention.customer_id}
                 fitting |= {each for each in writers if any(finder(_folded(n)) for n in self._customer(each).names)}
-        found: dict[int | str, list[str]] = {subject: [] for subject in sorted(fitting, reverse=True)}
+        found: dict[int | str, list[str]] = {each: [] for each in sorted(fitting, reverse=True)}
         for mention in mentions:
-            found.setdefault(mention.subject or mention.case, []).append(mention.case)
+            found.setdefault(mention.customer_id or mention.case, []).append(mention.case)
         self.audit_log.note_search(by, "customer_search", list(found)[:MAX_FOUND])
         return [
             Match(customer=self._customer(who) if isinstance(who, int) else None, registered=who in fitting, cases=ids)
@@ -216,42 +219,36 @@ class Customers(Service):
                     found[each.number] = Mention(f"{cases.workflow.prefix}-{each.number}", each.customer_id, as_sender)
         return [found[number] for number in sorted(found, reverse=True)]
 
+    @needs(*FRONT_DESK, atomic=True)
     def add(self, by: Person, name: str = "", contacts: Sequence[str] = (), *, to: int | None = None) -> Customer:
         """A new customer, such as one who signs a consent before they ever write; or more details for `to`."""
-        name, contacts = note(name), [typed for contact in contacts if (typed := note(contact))]
+        name, contacts = note(name), [key_of(contact) for contact in contacts if note(contact)]
         if not name and not contacts:
             raise InputError("Give a name, an email address or a phone number.")
-        contacts = [key_of(contact) for contact in contacts]
-        with self.store.transaction() as db:
-            self.users.require(by, *FRONT_DESK)
-            if taken := [owner for contact in contacts for owner in self.register.owners(contact) if owner != to]:
-                raise RefusedError(
-                    "Customer {number} already has this contact. Open that record, or merge the two.", number=taken[0]
-                )
-            subject = self.register.identify([]) if to is None else to
-            self.register.expect(subject)
-            for contact in contacts:
-                claim(self.links, by, contact)
-                self.register.add_contact(subject, contact)
-            if name:
-                db.execute("INSERT OR IGNORE INTO subject_names VALUES (?, ?)", [subject, name])
-            details = {"customer": subject, "names": int(bool(name)), "contacts": len(contacts)}
-            self.audit_log.record(by.name, "customer_add" if to is None else "customer_change", "done", details=details)
-            return self._customer(subject)
+        if taken := [owner for contact in contacts for owner in self.register.owners(contact) if owner != to]:
+            raise taken_by(taken[0])
+        self.register.expect(customer_id := self.register.identify([]) if to is None else to)
+        for contact in contacts:
+            claim(self.links, by, contact)
+            self.register.add_contact(customer_id, contact)
+        if name:
+            self.store.db.execute("INSERT OR IGNORE INTO subject_names VALUES (?, ?)", [customer_id, name])
+        details = {"customer": customer_id, "names": int(bool(name)), "contacts": len(contacts)}
+        self.audit_log.record(by.name, "customer_add" if to is None else "customer_change", "done", details=details)
+        return self._customer(customer_id)
 
-    def remove(self, by: Person, subject: int, detail: str) -> Customer:
+    @needs(*FRONT_DESK, atomic=True)
+    def remove(self, by: Person, customer_id: int, detail: str) -> Customer:
         """Takes a wrong or outdated name or contact off the record. Messages stay as they were written."""
-        detail = note(detail)
-        with self.store.transaction() as db:
-            self.users.require(by, *FRONT_DESK)
-            names = db.execute("DELETE FROM subject_names WHERE subject = ? AND name = ?", [subject, detail]).rowcount
-            contacts = db.execute("DELETE FROM contacts WHERE subject = ? AND contact = ?", [subject, detail]).rowcount
-            contacts = int(bool(as_contact(detail) and self.register.remove_contact(subject, detail)) or contacts)
-            if not names and not contacts:
-                raise InputError("The record has no such name or contact. One that came with a message stays with it.")
-            details = {"customer": subject, "names": -names, "contacts": -contacts}
-            self.audit_log.record(by.name, "customer_change", "done", details=details)
-            return self._customer(subject)
+        db, row = self.store.db, [customer_id, detail := note(detail)]
+        names = db.execute("DELETE FROM subject_names WHERE subject = ? AND name = ?", row).rowcount
+        contacts = db.execute("DELETE FROM contacts WHERE subject = ? AND contact = ?", row).rowcount
+        contacts = int(bool(as_contact(detail) and self.register.remove_contact(customer_id, detail)) or contacts)
+        if not names and not contacts:
+            raise InputError("The record has no such name or contact. One that came with a message stays with it.")
+        details = {"customer": customer_id, "names": -names, "contacts": -contacts}
+        self.audit_log.record(by.name, "customer_change", "done", details=details)
+        return self._customer(customer_id)
 
     @needs(*MERGERS, atomic=True)
     def merge(self, by: Person, duplicate: int, into: int) -> Customer:
@@ -265,21 +262,18 @@ class Customers(Service):
         return self._customer(into)
 
     @needs(*MERGERS, atomic=True)
-    def split(self, by: Person, subject: int, parts: Split) -> Customer:
+    def split(self, by: Person, customer_id: int, parts: Split, seen: Customer | None = None) -> Customer:
         """One record is two people. Returns the new record, which takes `parts`."""
         if parts.holds != "both":
             self.users.require(by, Role.ADMIN)
-        self.register.expect(subject)
-        return self._customer(splitting.split(self.links, by, subject, parts))
+        if seen not in (None, self.get(by, customer_id)):
+            raise ConflictError("This customer's record has changed. Read it again before you split it.")
+        return self._customer(splitting.split(self.links, by, customer_id, parts))
 
-    def _mail_names(self, subject: int) -> Iterator[str]:
+    def _mail_names(self, customer_id: int) -> Iterator[str]:
         """Not a forwarder's, a form's, or that of a relative whose message staff attached."""
-        query = (
-            "SELECT json_extract(data, '$.message.sender'), link, name FROM cases"
-            " LEFT JOIN case_senders ON case_number = number WHERE subject = ? ORDER BY number"
-        )
-        contacts = self.register.contacts(subject)
-        for sender, link, written in dict.fromkeys(self.store.db.execute(query, [subject]).fetchall()):
+        contacts = self.register.contacts(customer_id)
+        for sender, link, written in dict.fromkeys(queries.senders_of(self.store, customer_id)):
             address = senders.address_of(sender or "")
             if link == "forwarded" or senders.names_a_form(address.name):
                 continue
@@ -290,16 +284,16 @@ class Customers(Service):
             elif link != "apart" or not self.links.box(address.key):
                 yield written or ""
 
-    def _customer(self, subject: int) -> Customer:
+    def _customer(self, customer_id: int) -> Customer:
         query = "SELECT title FROM cases WHERE subject = ? ORDER BY number"
-        cases, signed = self.store.db.execute(query, [subject]).fetchall(), self._mail_names(subject)
-        lines, names = self.consents.lines(subject), self.register.names(subject)
+        cases, signed = self.store.db.execute(query, [customer_id]).fetchall(), self._mail_names(customer_id)
+        names = self.register.names(customer_id)
         return Customer(
-            number=subject,
+            number=customer_id,
             names=tuple(dict.fromkeys(filter(None, (*names, *signed)))),
             registered=tuple(names),
-            contacts=tuple(self.register.contacts(subject)),
+            contacts=tuple(self.register.contacts(customer_id)),
             cases=len(cases),
             latest=cases[-1][0] if cases else "",
-            withdrawn=bool(lines) and lines[-1].kind == "withdrawn",
+            withdrawn=self.consents.is_withdrawn(customer_id),
         )

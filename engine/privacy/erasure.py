@@ -1,7 +1,7 @@
 """Erasing a customer. One transaction takes the content; the files follow, and a kill between is made good later."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -21,7 +21,8 @@ from engine.customers.holds import Hold, Holds
 from engine.customers.register import CustomerRegister, note
 from engine.privacy import destruction_act, purge
 from engine.privacy.access import Access
-from engine.privacy.destruction_act import Erased
+from engine.privacy.customer_search import Customers
+from engine.privacy.destruction_act import Act, Erased
 from engine.store.connection import AMONG
 from engine.store.files import locked
 
@@ -34,7 +35,7 @@ class Backups(Protocol):
 
 
 class Preview(Value):
-    subject: int
+    customer_id: int
     person: str  # a name or contact for the act, which nothing will remember afterwards
     cases: tuple[str, ...]
     unanswered: tuple[str, ...]  # those of them that have not ended
@@ -44,28 +45,31 @@ class Preview(Value):
 
 
 class Erasure(Service):
-    def __init__(self, core: Core, workflows: Workflows, access: Access, holds: Holds, backups: Backups) -> None:
+    def __init__(
+        self, core: Core, workflows: Workflows, customers: Customers, access: Access, holds: Holds, backups: Backups
+    ) -> None:
         super().__init__(core)
-        self.workflows, self.access, self.holds, self.backups = workflows, access, holds, backups
-        self.register = CustomerRegister(core.store)
+        self.workflows, self.customers, self.access = workflows, customers, access
+        self.holds, self.backups, self.register = holds, backups, CustomerRegister(core)
 
     @needs(Role.ADMIN)
-    def preview(self, by: Person, subject: int) -> Preview:
-        customer, own = self.access.customers.get(by, subject), self._cases_of(subject)
+    def preview(self, by: Person, customer_id: int) -> Preview:
+        customer, own, ids = self.customers.get(by, customer_id), self._cases_of(customer_id), self.workflows.ids
         return Preview(
-            subject=subject,
+            customer_id=customer_id,
             person=", ".join(customer.names[:1] or customer.contacts)[:200],
-            cases=self.ids(own),
-            unanswered=self.ids(number for number, ended in own.items() if not ended),
-            files=len(purge.outbox_files(self.settings.outbox, self.ids(own))),
-            mentions=self.ids(self._mentions(by, subject, own)),
-            holds=tuple(self.holds.listing(by, subject)),
+            cases=ids(own),
+            unanswered=ids(number for number, ended in own.items() if not ended),
+            files=len(purge.outbox_files(self.settings.outbox, ids(own))),
+            mentions=ids(self._mentions(by, customer_id, own)),
+            holds=tuple(self.holds.listing(by, customer_id)),
         )
 
+    @needs(Role.ADMIN)
     def erase(
         self,
         by: Person,
-        subject: int,
+        customer_id: int,
         reason: Reason = "request",
         *,
         mentions: bool = False,
@@ -73,75 +77,70 @@ class Erasure(Service):
     ) -> Erased:
         """`mentions` takes the preview's other cases too, whole. `seen` refuses if the cases are no longer those."""
         with self.store.transaction():
-            self.users.require(by, Role.ADMIN)
-            self.register.expect(subject)
-            own = self._cases_of(subject)
-            others = self._mentions(by, subject, own) if mentions else []
-            if seen and (seen.cases != self.ids(own) or (mentions and seen.mentions != self.ids(others))):
+            self.register.expect(customer_id)
+            own, ids = self._cases_of(customer_id), self.workflows.ids
+            others = self._mentions(by, customer_id, own) if mentions else []
+            if seen and (seen.cases != ids(own) or (mentions and seen.mentions != ids(others))):
                 raise ConflictError("This customer's cases have changed. Read the list again before you erase.")
-            erased = self.destroy(by, reason, [*own, *others], [subject])
+            erased = self.destroy(by, reason, [*own, *others], [customer_id])
         return self.conclude(erased)
 
+    @needs(Role.ADMIN, atomic=True)
     def destroy(
-        self, by: Person, reason: Reason, cases: Sequence[int], subjects: Sequence[int], *, again: bool = False
+        self, by: Person, reason: Reason, cases: Sequence[int], customer_ids: Sequence[int], *, again: bool = False
     ) -> Erased:
         """The database's part. Call `conclude` once the caller's transaction has committed.
 
         `again` is for a restore: the erasure was lawful when it was made, so no hold stops it.
         """
-        with self.store.transaction() as db:
-            self.users.require(by, Role.ADMIN)
-            query = f"SELECT number, workflow, state, subject FROM cases WHERE number {AMONG}"
-            found = db.execute(query, [json.dumps(cases)]).fetchall()
-            customers = {*subjects, *(owner for *_, owner in found if owner)}
-            if not again and (held := customers & self.holds.held()):
-                raise RefusedError("Customer {number} is under a legal hold. Release it first.", number=min(held))
-            going = [each for _, data in self.workflows.with_customers() for each in data.erasable(cases)]
-            categories = {name for each in going for name in each.categories}.union(self._categories(subjects))
-            ids, days = self.ids(cases), dict.fromkeys(cases, "") | {each.number: each.day for each in going}
-            for subject in subjects if reason != "retention" and not again else ():
-                rights.note_customer(self.store, subject)  # a backup may know them under another number
-            tombstones.erased(self.store, reason, days, subjects)
-            files, rows = len(purge.outbox_files(self.settings.outbox, ids)), purge.remove(db, cases, subjects)
-            number = db.execute("INSERT INTO erasures (facts) VALUES ('{}')").lastrowid or 0
-            for case in ids:
-                self.audit_log.record(by.name, "erase", ERASED, case=case, details={"erasure": number, "state": ERASED})
-            counts = {"erasure": number, "customers": len(subjects), "cases": len(ids), "rows": rows, "files": files}
-            record = self.audit_log.record(by.name, "erasure", "done", details=counts | {"ground": reason}, signer=by)
-            effects = {
-                (each.workflow.name, state)
-                for each in self.workflows
-                for state, step in each.workflow.steps.items()
-                if step.effect
-            }
-            erased = Erased(
-                id=number,
-                at=now(),
-                by=by.name,
-                operator=self.settings.organisation,
-                reason=reason,
-                customers=tuple(sorted(customers)),
-                removed_customers=len(subjects),
-                cases=ids,
-                sending=tuple(case for case, workflow, state, _ in found if (workflow, state) in effects),
-                categories=tuple(sorted(categories)),
-                rows=rows,
-                files=files,
-                record=record.seq,
-                record_hash=record.hash,
-                backups_until=self.backups.last_expiry(),
-                repeated=again,
-            )
-            db.execute("UPDATE erasures SET facts = ? WHERE id = ?", [erased.model_dump_json(), number])
-            return erased
+        db = self.store.db
+        query = f"SELECT number, workflow, state, subject FROM cases WHERE number {AMONG}"
+        found = db.execute(query, [json.dumps(cases)]).fetchall()
+        customers = {*customer_ids, *(owner for *_, owner in found if owner)}
+        if not again and (held := customers & self.holds.held()):
+            raise RefusedError("Customer {number} is under a legal hold. Release it first.", number=min(held))
+        going = [each for _, data in self.workflows.with_customers() for each in data.erasable(cases)]
+        categories = {name for each in going for name in each.categories}.union(self._categories(customer_ids))
+        ids, days = self.workflows.ids(cases), dict.fromkeys(cases, "") | {each.number: each.day for each in going}
+        for customer_id in customer_ids if reason != "retention" and not again else ():
+            rights.note_customer(self.store, customer_id)  # a backup may know them under another number
+        tombstones.erased(self.store, reason, days, customer_ids)
+        files, rows = len(purge.outbox_files(self.settings.outbox, ids)), purge.remove(db, cases, customer_ids)
+        number = db.execute("INSERT INTO erasures (facts) VALUES ('{}')").lastrowid or 0
+        for case in ids:
+            self.audit_log.record(by.name, "erase", ERASED, case=case, details={"erasure": number, "state": ERASED})
+        counts = {"erasure": number, "customers": len(customer_ids), "cases": len(ids), "rows": rows, "files": files}
+        record = self.audit_log.record(by.name, "erasure", "done", details=counts | {"ground": reason}, signer=by)
+        steps = {each.workflow.name: each.workflow.steps for each in self.workflows}
+        sending = (case for case, name, state, _ in found if (step := steps[name].get(state)) and step.effect)
+        erased = Erased(
+            id=number,
+            at=now(),
+            by=by.name,
+            operator=self.settings.organisation,
+            reason=reason,
+            customers=tuple(sorted(customers)),
+            removed_customers=len(customer_ids),
+            cases=ids,
+            sending=tuple(sending),
+            categories=tuple(sorted(categories)),
+            rows=rows,
+            files=files,
+            record=record.seq,
+            record_hash=record.hash,
+            backups_until=self.backups.last_expiry(),
+            repeated=again,
+        )
+        db.execute("UPDATE erasures SET facts = ? WHERE id = ?", [erased.model_dump_json(), number])
+        return erased
 
     def conclude(self, erased: Erased) -> Erased:
         try:
             for _, data in self.workflows.with_customers():
-                data.forget([_number(case) for case in erased.cases])
+                data.forget([number_of(case) for case in erased.cases])
         finally:
             self.resume()
-        return self._read("id = ?", erased.id)[0]
+        return self._get(erased.id)
 
     def resume(self) -> None:
         """A locked file must not keep staff out of the workspace: the erasure then stays listed as unfinished."""
@@ -152,31 +151,32 @@ class Erasure(Service):
     @needs(Role.ADMIN)
     def history(self, by: Person) -> list[Erased]:
         """Newest first."""
-        return self._read("1")
+        return self._read()
 
-    def check_folder(self, folder: Path) -> None:
+    @needs(Role.ADMIN)
+    def check_folder(self, by: Person, folder: Path) -> None:
         if folder.resolve().is_relative_to(self.store.home.resolve()):
             raise InputError("An act names a person, so it cannot lie in the workspace. Choose another folder.")
 
-    def write_act(
-        self, by: Person, number: int, folder: Path, *, language: str = "", person: str = "", address: str = ""
-    ) -> list[Path]:
-        """The act and the log extract. An unfinished erasure is finished first, or gets no act."""
-        erased = next((each for each in self.history(by) if each.id == number), None)
-        if not erased:
-            raise InputError("There is no such erasure.")
-        self.check_folder(folder)
-        if not erased.finished:
+    @needs(Role.ADMIN)
+    def act(self, by: Person, number: int, language: str | None = None, person: str = "", address: str = "") -> Act:
+        typed = {"language": language or self.settings.language, "person": note(person), "address": note(address)}
+        return Act(erased=self._get(number), workspace=self.store.tenant, **typed)
+
+    @needs(Role.ADMIN)
+    def write_act(self, by: Person, number: int, folder: Path, act: str, extract: str) -> list[Path]:
+        """The pages that word `act`. An unfinished erasure is finished first, or gets no act."""
+        self.check_folder(by, folder)
+        if not self._get(number).finished:
             self._finish()
-        pages = destruction_act.pages(
-            erased, self.store.tenant, language or self.settings.language, note(person), note(address)
-        )
-        paths = destruction_act.write(folder, number, pages)
+        paths = destruction_act.write(folder, number, {"act": act, "extract": extract})
         self.audit_log.record(by.name, "erasure_act", "done", details={"erasure": number}, signer=by)
         return paths
 
-    def ids(self, numbers: Iterable[int]) -> tuple[str, ...]:
-        return self.workflows.ids(numbers)
+    def _get(self, number: int) -> Erased:
+        if not (erased := next((each for each in self._read() if each.id == number), None)):
+            raise InputError("There is no such erasure.")
+        return erased
 
     def _finish(self) -> None:
         if not (pending := self._read("NOT finished")):
@@ -195,32 +195,34 @@ class Erasure(Service):
         with locked(self.store.home / "locks" / str(number % LOCKS)):
             pass
 
-    def _read(self, where: str, *values: object) -> list[Erased]:
-        rows = self.store.db.execute(f"SELECT facts, finished FROM erasures WHERE {where} ORDER BY id DESC", values)
+    def _read(self, where: str = "1") -> list[Erased]:
+        rows = self.store.db.execute(f"SELECT facts, finished FROM erasures WHERE {where} ORDER BY id DESC")
         return [Erased.model_validate_json(facts).but(finished=bool(finished)) for facts, finished in rows]
 
-    def _cases_of(self, subject: int) -> dict[int, bool]:
+    def _cases_of(self, customer_id: int) -> dict[int, bool]:
         """With whether each has ended. A message that still waits for its first step is linked to nobody yet."""
         return {
             number: state in data.ended
             for cases, data in self.workflows.with_customers()
-            for number, state, party in cases.parties(subject)
-            if party is None or self.register.find(party) == subject
+            for number, state, party in cases.parties(customer_id)
+            if party is None or self.register.find(party) == customer_id
         }
 
-    def _mentions(self, by: Person, subject: int, own: Collection[int]) -> list[int]:
+    def _mentions(self, by: Person, customer_id: int, own: Collection[int]) -> list[int]:
         """The same cases that the access report lists."""
-        numbers = (_number(case.id) for case in self.access.elsewhere(by, subject))
+        numbers = (number_of(case.id) for case in self.access.elsewhere(by, customer_id))
         return [number for number in numbers if number not in own]
 
-    def _categories(self, subjects: Sequence[int]) -> Iterator[str]:
+    def _categories(self, customer_ids: Sequence[int]) -> Iterator[str]:
         db = self.store.db
         for table, category in (("contacts", "contacts"), ("subject_names", "name"), ("consents", "consents")):
-            if db.execute(f"SELECT 1 FROM {table} WHERE subject {AMONG} LIMIT 1", [json.dumps(subjects)]).fetchall():
+            if db.execute(
+                f"SELECT 1 FROM {table} WHERE subject {AMONG} LIMIT 1", [json.dumps(customer_ids)]
+            ).fetchall():
                 yield category
-        if subjects:
+        if customer_ids:
             yield "number"
 
 
-def _number(case_id: str) -> int:
+def number_of(case_id: str) -> int:
     return int(case_id.rpartition("-")[2])

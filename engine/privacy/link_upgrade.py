@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from engine.core.workflow.runner import SYSTEM
-from engine.customers import names, rights, senders
+from engine.customers import names, senders
 from engine.customers.links import NOBODYS, Links, Sent, Unlinked
 from engine.customers.register import exact_key, same_contact
 from engine.replies.data import Reply
@@ -50,7 +50,7 @@ def upgrade(links: Links) -> None:
         (last,) = db.execute("SELECT coalesce(max(id), 0) FROM subjects").fetchone()
         pasts = _pasts(links)
         mentioned = {key for past in pasts.values() for case in past.cases for key in case.mentioned}
-        contacts = sum(_sort_out(links, subject, past, mentioned) for subject, past in pasts.items())
+        contacts = sum(_sort_out(links, customer_id, past, mentioned) for customer_id, past in pasts.items())
         for (key,) in db.execute("SELECT DISTINCT contact FROM case_senders WHERE link = 'address'").fetchall():
             written = (each.name for each in links.sent_from(key) if each.link == "address")
             if links.marked(key) is None and names.several(written):
@@ -61,7 +61,7 @@ def upgrade(links: Links) -> None:
         )
         result = {
             "contacts": contacts,
-            "cases": sum(after[number] != subject for number, subject in before.items()),
+            "cases": sum(after[number] != customer_id for number, customer_id in before.items()),
             "protected": len(db.execute(protected, [last]).fetchall()),
         }
         store.set_setting(RESULT, result)
@@ -70,7 +70,7 @@ def upgrade(links: Links) -> None:
 
 def _pasts(links: Links) -> dict[int, Past]:
     db, office = links.store.db, links.office()
-    pasts = {subject: Past() for (subject,) in db.execute("SELECT id FROM subjects ORDER BY id").fetchall()}
+    pasts = {each: Past() for (each,) in db.execute("SELECT id FROM subjects ORDER BY id").fetchall()}
     heirs: dict[int, int] = {}
     steps = (
         "SELECT seq, step, json_extract(line, '$.details') FROM audit_log"
@@ -146,10 +146,12 @@ def _founders(past: Past, staffs: list[str]) -> list[Filed]:
     return found
 
 
-def _sort_out(links: Links, subject: int, past: Past, mentioned: set[str]) -> int:
+def _sort_out(links: Links, customer_id: int, past: Past, mentioned: set[str]) -> int:
     """Leaves on the record what is surely one person's, and counts the contacts that left it."""
-    db, consents = links.store.db, links.consents
-    held = [key for (key,) in db.execute("SELECT contact FROM contacts WHERE subject = ? ORDER BY rowid", [subject])]
+    db = links.store.db
+    held = [
+        key for (key,) in db.execute("SELECT contact FROM contacts WHERE subject = ? ORDER BY rowid", [customer_id])
+    ]
     staffs = _added_by_staff(past, held, mentioned)
     for key in staffs:
         if links.box(key) == "team":
@@ -169,25 +171,25 @@ def _sort_out(links: Links, subject: int, past: Past, mentioned: set[str]) -> in
         elif case not in direct:
             links.relabel(case.number, "apart")
 
-    withdrawn = rights.is_withdrawn(consents, subject)
+    withdrawn, on_hold = links.consents.is_withdrawn(customer_id), customer_id in links.holds.held()
     # A withdrawal goes on covering a team's mailbox, though the mailbox links no case.
     wrong = [key for key in held if not _among(key, own) and not (withdrawn and links.box(key) == "team")]
     for key in wrong:
-        links.drop_contact(None, subject, key)
+        links.drop_contact(None, customer_id, key)
     for key, cases in groups.items():
         for case in cases if key else ():
-            owner = links.register.find(key) or _record_for(links, subject, key)
-            if owner != subject:
-                rights.protect(consents, None, subject, owner)
+            owner = links.register.find(key) or _record_for(links, customer_id, key)
+            if owner != customer_id:
+                links.protect(None, customer_id, owner)
                 links.move(None, case.number, owner, "upgrade")
-    links.release(None, subject, [Sent(case.number, subject, case.name, "address") for case in groups[""]])
+    links.release(None, customer_id, [Sent(case.number, customer_id, case.name, "address") for case in groups[""]])
     for key in wrong:
         if links.box(key) in NOBODYS:
             continue
-        if (withdrawn or rights.is_held(consents, subject)) and not links.register.owners(key):
-            _record_for(links, subject, key)  # whoever writes from it was protected, and stays so
+        if (withdrawn or on_hold) and not links.register.owners(key):
+            _record_for(links, customer_id, key)  # whoever writes from it was protected, and stays so
         if not any(key in case.mentioned or key == case.sender for case in past.cases):
-            db.execute("INSERT INTO suggested_contacts (subject, contact) VALUES (?, ?)", [subject, key])
+            db.execute("INSERT INTO suggested_contacts (subject, contact) VALUES (?, ?)", [customer_id, key])
     return len(wrong)
 
 

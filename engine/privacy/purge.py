@@ -26,9 +26,9 @@ _OWNED = {
 }
 
 
-def remove(db: Database, cases: Collection[int], subjects: Collection[int]) -> int:
-    """Call in a transaction. Empties the cases, deletes what hangs on them or the subjects, and counts those rows."""
-    owners = {"case_number": json.dumps(list(cases)), "subject": json.dumps(list(subjects))}
+def remove(db: Database, cases: Collection[int], customer_ids: Collection[int]) -> int:
+    """Call in a transaction. Empties the cases, deletes what hangs on them or the customers, and counts those rows."""
+    owners = {"case_number": json.dumps(list(cases)), "subject": json.dumps(list(customer_ids))}
     db.execute("PRAGMA defer_foreign_keys = ON")
     # The new revision makes a step that is running now lose its commit.
     db.execute(

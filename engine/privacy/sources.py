@@ -21,16 +21,20 @@ class Source(Value):
     cases: tuple[str, ...]
     doubts: tuple[Doubt, ...]
 
+    @property
+    def is_shared(self) -> bool:
+        return not {"no_reply", "form", "office", "team", "marked", "names", "split"}.isdisjoint(self.doubts)
 
-def sources(links: Links, subject: int, cases: Sequence[Held]) -> Iterator[Source]:
-    contacts, known = links.register.contacts(subject), links.register.names(subject)
+
+def sources(links: Links, customer_id: int, cases: Sequence[Held]) -> Iterator[Source]:
+    contacts, known = links.register.contacts(customer_id), links.register.names(customer_id)
     found = defaultdict[tuple[str, str, tuple[Doubt, ...]], list[str]](list)
     for held in cases:
         message, name = held.message, senders.name_of(held)
         key = senders.address_of(message.sender).key
         doubts: list[Doubt] = [why] if (why := links.unlinked(message)) else []
         if key and not any(same_contact(key, each) for each in contacts):
-            others = set(links.register.owners(key)) - {subject}
+            others = set(links.register.owners(key)) - {customer_id}
             doubts += ["other_customer"] if others else [] if why else ["not_on_record"]
         if name and why != "forwarded":
             known = known or [name]

@@ -5,7 +5,7 @@ from typing import Literal
 from engine.base.errors import InputError
 from engine.base.person import Person
 from engine.base.values import Value
-from engine.customers import rights, senders
+from engine.customers import senders
 from engine.customers.contacts import key_of
 from engine.customers.links import Links
 from engine.customers.register import note, same_contact
@@ -24,11 +24,11 @@ class Split(Value):
     holds: Side = "both"
 
 
-def split(links: Links, by: Person, subject: int, parts: Split) -> int:
+def split(links: Links, by: Person, customer_id: int, parts: Split) -> int:
     """Call in a transaction. Returns the new customer."""
-    subjects, db = links.register, links.store.db
-    own = {case.number: senders.address_of(case.data.message.sender).key for case in links.cases.about(subject)}
-    held, registered = subjects.contacts(subject), subjects.names(subject)
+    register, db = links.register, links.store.db
+    own = {case.number: senders.address_of(case.data.message.sender).key for case in links.cases.about(customer_id)}
+    held, registered = register.contacts(customer_id), register.names(customer_id)
     numbers = {links.cases.get(case).number for case in parts.cases}
     keys, names = set(map(key_of, parts.contacts)), set(map(note, parts.names))
     if not (numbers or keys or names):
@@ -42,19 +42,19 @@ def split(links: Links, by: Person, subject: int, parts: Split) -> int:
     if (numbers, contacts, names) == (set(own), set(held), set(registered)):
         raise InputError("That is the whole record. Leave something to the first person.")
 
-    other = links.branch(by, subject, protected=False)
+    other = links.branch(by, customer_id, protected=False)
     for contact in sorted(contacts):
-        subjects.remove_contact(subject, contact)
-        subjects.add_contact(other, contact)
+        register.remove_contact(customer_id, contact)
+        register.add_contact(other, contact)
     for name in names:
-        db.execute("UPDATE subject_names SET subject = ? WHERE subject = ? AND name = ?", [other, subject, name])
+        db.execute("UPDATE subject_names SET subject = ? WHERE subject = ? AND name = ?", [other, customer_id, name])
     for number in sorted(numbers):
         links.move(by, number, other)
-    _share_rights(links, by, subject, other, parts)
-    for customer, sign in ((subject, -1), (other, 1)) if contacts or names else ():
+    _share_rights(links, by, customer_id, other, parts)
+    for customer, sign in ((customer_id, -1), (other, 1)) if contacts or names else ():
         counts = {"names": sign * len(names), "contacts": sign * len(contacts)}
-        rights.record(links.audit_log, by, "customer_change", "done", None, customer=customer, **counts)
-    for customer in (subject, other):
+        register.record(by, "customer_change", "done", "", customer=customer, **counts)
+    for customer in (customer_id, other):
         links.consents.enforce(by, customer)
     return other
 
@@ -66,17 +66,17 @@ def _spellings(key: str, among: list[str] | set[str]) -> list[str]:
 def _share_rights(links: Links, by: Person, old: int, new: int, parts: Split) -> None:
     consents = links.consents
     # The consent that ended an earlier withdrawal may have been the other person's.
-    copy = parts.withdrawal == "both" and (parts.consents == "old" or rights.is_withdrawn(consents, old))
-    doubted = parts.withdrawal == "both" and rights.lifted_by_a_merge(consents, old)
+    copy = parts.withdrawal == "both" and (parts.consents == "old" or consents.is_withdrawn(old))
+    doubted = parts.withdrawal == "both" and consents.lifted_by_a_merge(old)
     if parts.consents == "new":
-        rights.move_lines(consents, by, old, new, "given")
+        consents.move_lines(by, old, new, "given")
     if parts.withdrawal == "new":
-        rights.move_lines(consents, by, old, new, "withdrawn")
+        consents.move_lines(by, old, new, "withdrawn")
     elif copy or doubted:
-        rights.copy_withdrawal(consents, by, old, new)
-    if doubted and not rights.is_withdrawn(consents, old):
-        rights.copy_withdrawal(consents, by, old, old)
+        consents.copy_withdrawal(by, old, new)
+    if doubted and not consents.is_withdrawn(old):
+        consents.copy_withdrawal(by, old, old)
     if parts.holds != "old":
-        rights.copy_holds(consents, by, old, new)
-    if parts.holds == "new":
-        rights.lift_holds(consents, by, old)
+        links.holds.copy(by, old, new)
+    for hold in links.holds.listing(by, old) if parts.holds == "new" else ():
+        links.holds.release(by, hold.id)

@@ -52,7 +52,7 @@ def close(context: Context, by: Person, intake: Outcome[Reply], key: str) -> Cas
     case = context.cases.open(by, "intake", outcome, key)
     # It holds a customer's words or ours to them, so erasure must find it. It makes nobody a customer.
     if about and about.customer_id:
-        context.register.attach(case.number, about.customer_id)
+        context.links.attach(case.number, about.customer_id)
     elif context.register.find(address_of(reply.message.sender).key):
         context.links.link(case.number, reply)
     if about and found.kind == "bounce":

@@ -31,12 +31,9 @@ class Context:
     policies: Policies
     register: CustomerRegister
     consents: Consents
+    links: Links
     runtime: Runtime
     thresholds: Thresholds
-
-    @property
-    def links(self) -> Links:
-        return Links(self.cases, self.consents)
 
     def pins(self, wording: Wording = "approved") -> Pins:
         choice = self.thresholds.active()

@@ -25,6 +25,12 @@ def of_customer(store: Store, customer_id: int, limit: int) -> list[int]:
     return numbers(store, "SELECT number FROM cases WHERE subject = ? ORDER BY number DESC LIMIT ?", customer_id, limit)
 
 
+def senders_of(store: Store, customer_id: int) -> list[tuple[str | None, str | None, str | None]]:
+    """Of each case, the oldest first: its header, how that links it, and the name that it was written under."""
+    query = "SELECT data ->> ?, link, name FROM cases LEFT JOIN case_senders ON case_number = number WHERE subject = ?"
+    return store.db.execute(f"{query} ORDER BY number", [SENDER, customer_id]).fetchall()
+
+
 def from_senders(cases: Cases[Reply], contacts: Iterable[str], limit: int) -> list[Case[Reply]]:
     """The newest first."""
     query = f"SELECT case_number FROM case_senders WHERE contact {AMONG} ORDER BY case_number DESC LIMIT ?"

@@ -17,7 +17,6 @@ from engine.core.service import Core, Service
 from engine.core.workflow import approvals, effects, runner
 from engine.core.workflow.cases import Row
 from engine.core.workflow.definition import Case, Outcome
-from engine.customers import rights
 from engine.formats.message import Message
 from engine.language.personal_data.secrets import drop_secrets
 from engine.replies import automatic, composing, editing, intake, repeats, retrieving, steps
@@ -247,13 +246,12 @@ class Replies(Service):
     @needs(*STAFF, Role.ADMIN, atomic=True)
     def assign(self, by: Person, case_id: str, customer_id: int, *, seen: int | None = None) -> ReplyView:
         """Staff say whose case this is, and that customer's consent applies at once. `seen` is whose it was, or 0."""
-        case, register = self.cases.get(case_id), self.context.register
+        case, links = self.cases.get(case_id), self.context.links
         if seen not in (None, case.customer_id or 0):
             raise _changed(case)
-        if case.customer_id and self.context.links.is_bare(case.customer_id):  # its own withdrawal or hold comes along
-            register.expect(customer_id)
-            rights.protect(self.context.consents, by, case.customer_id, customer_id)
-        attach, details = partial(register.attach, case.number, customer_id), {"customer": customer_id}
+        if case.customer_id and links.is_bare(case.customer_id):  # its own withdrawal or hold comes along
+            links.protect(by, case.customer_id, customer_id)
+        attach, details = partial(links.attach, case.number, customer_id), {"customer": customer_id}
         outcome = Outcome(case.state, case.data, "done", case.reasons, details=details, on_commit=attach)
         self.cases.act(case, by, "assign", outcome, signed=True)
         self.block(by, customer_id)

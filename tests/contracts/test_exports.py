@@ -80,5 +80,5 @@ def test_an_unguarded_path_is_noticed():
 def test_every_save_dialog_asks_about_the_name_that_is_written():
     sources = {path.relative_to(WINDOW).as_posix(): path.read_text("utf-8") for path in WINDOW.rglob("*.py")}
     saving = {name for name, text in sources.items() if re.search("getSaveFile|AcceptSave|saveFileContent", text)}
-    assert saving <= {"widgets/saving.py", "screens/customers/forms.py"}  # the second adds nothing to the name
+    assert saving <= {"widgets/saving.py"}
     assert not [name for name, text in sources.items() if "DontConfirmOverwrite" in text]

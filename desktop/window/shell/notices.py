@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from desktop.reports.privacy import day
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button, column
+from desktop.wording.figures import day
 from desktop.wording.i18n import tr, translate_message
 from engine.base.person import Person
 from engine.base.values import today

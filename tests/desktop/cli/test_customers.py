@@ -55,7 +55,9 @@ def test_an_export_shows_the_senders_and_replaces_no_file_unasked(cli, office, t
         terminal.setattr("click.confirm", lambda *_, **__: False)
         assert (cli("customer", "export", case.id, path, "--force").code, path.read_text()) == (1, "kept")
     done = cli("customer", "export", case.id, path, "--force", "--json")
-    assert "Tom Hale · tom@example.com · Messages: 1" in done.err and done.rows[0]["senders"][0]["cases"] == [case.id]
+    assert "Tom Hale · tom@example.com · 1 message (R-1)" in done.err and done.rows[0]["senders"][0]["cases"] == [
+        case.id
+    ]
     assert "Hello" in path.read_text("utf-8")
 
 
@@ -66,7 +68,7 @@ def test_shadow_names_bad_files_and_stops_on_ctrl_c(cli, tmp_path, monkeypatch):
     (row,) = cli("shadow", past, "--report", tmp_path / "r.html", "--json").rows
     assert row["kinds"] == [{"kind": "EMAIL", "messages": 2, "share": 1.0, "occurrences": 2}]
     assert [each["file"] for each in row["unreadable"]] == ["b.eml"]
-    assert "100.0%" in (tmp_path / "r.html").read_text("utf-8")
+    assert "100%" in (tmp_path / "r.html").read_text("utf-8")
 
     triage = MessageReader.triage
     monkeypatch.setattr(MessageReader, "triage", lambda *a, **k: signal.raise_signal(signal.SIGINT) or triage(*a, **k))

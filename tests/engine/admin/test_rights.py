@@ -190,7 +190,7 @@ def test_a_case_and_a_contact_that_were_taken_off_a_record_stay_off(office, back
     office, _ = go_back()
     record = office.workspace.customers.get(office.admin, wrong.customer_id)
     assert (record.cases, record.names, record.contacts) == (0, (), (KIM,))
-    assert office.workspace.customers.of_case(office.admin, wrong.id) == right
+    assert office.workspace.contacts.filing(office.admin, wrong.id).customer_id == right
 
 
 @pytest.mark.parametrize("in_backup", [False, True])
@@ -249,7 +249,10 @@ def test_an_address_that_two_people_were_found_to_share_links_nobody_again(offic
     office.workspace.customers.split(office.admin, first.customer_id, Split(cases=(second.id,)))
     office, _ = go_back()
     third = office.draft("Do you exchange currency?", sender=KIM)
-    assert len({office.workspace.customers.of_case(office.admin, view.id) for view in (first, second, third)}) == 3
+    assert (
+        len({office.workspace.contacts.filing(office.admin, view.id).customer_id for view in (first, second, third)})
+        == 3
+    )
 
 
 def test_a_restore_says_so_when_the_released_version_took_its_rights_with_it(tmp_path):

@@ -15,26 +15,26 @@ def test_a_contact_in_the_text_is_only_a_suggestion(office, customers, write, wh
     tom, hers, pasted = write(TOM, MENTION), write(PHONE), write(text=f"Write to {TOM}")
     assert len({whose(tom), whose(hers), whose(pasted)}) == 3
     assert customers.get(office.drafter, whose(tom)).contacts == (TOM,)
-    (found,) = customers.contacts.suggested(office.drafter, whose(tom))
+    (found,) = office.workspace.contacts.suggested(office.drafter, whose(tom))
     assert (found.contact, found.case, found.owner) == ("7700900456", tom, whose(hers))
     office.workspace.consents.withdraw(office.drafter, whose(hers))
     assert [stopped(case) for case in (tom, hers, write(text=MENTION))] == [False, True, False]
     with pytest.raises(RefusedError, match="merge the two"):
-        customers.contacts.confirm(office.drafter, whose(tom), PHONE)
-    customers.contacts.decline(office.drafter, whose(tom), PHONE)
+        office.workspace.contacts.confirm(office.drafter, whose(tom), PHONE)
+    office.workspace.contacts.decline(office.drafter, whose(tom), PHONE)
     write(TOM, MENTION)
-    assert customers.contacts.suggested(office.drafter, whose(tom)) == []
+    assert office.workspace.contacts.suggested(office.drafter, whose(tom)) == []
     with pytest.raises(InputError, match="not among"):
-        customers.contacts.confirm(office.drafter, whose(tom), PHONE)
+        office.workspace.contacts.confirm(office.drafter, whose(tom), PHONE)
 
 
 def test_a_confirmed_contact_links_and_brings_its_owners_withdrawal(office, customers, write, whose):
     by, tom = office.drafter, write(TOM, "Call me on 07700 900456.")
-    assert customers.contacts.confirm(by, whose(tom), "07700 900456") == whose(write(PHONE)) == whose(tom)
+    assert office.workspace.contacts.confirm(by, whose(tom), "07700 900456") == whose(write(PHONE)) == whose(tom)
     office.workspace.consents.withdraw(by, whose(tom))
     pasted = office.draft(f"{HOURS} Write to {TOM}")
     assert pasted.state == "ready"
-    assert customers.contacts.confirm(by, pasted.customer_id, TOM) == whose(pasted.id) == whose(tom)
+    assert office.workspace.contacts.confirm(by, pasted.customer_id, TOM) == whose(pasted.id) == whose(tom)
     assert office.replies.view(by, pasted.id).state == "denied"
     assert office.workspace.audit_log.records(case=pasted.id, step="assign")[0].details["customer"] == whose(tom)
 
@@ -82,7 +82,7 @@ def test_an_address_under_two_names_stops_linking(office, customers, write, whos
     mary, later = write(BOX, f"{HOURS}\n\nRegards,\nMary Finch"), write(f"Tom Hale-Webb <{BOX}>")
     assert whose(first) == whose(again) and len({whose(case) for case in (first, nameless, mary, later)}) == 4
     assert [stopped(case) for case in (nameless, mary, later)] == [True, False, True]
-    assert [(each.address, each.why) for each in customers.contacts.shared(office.drafter)] == [(BOX, "names")]
+    assert [(each.address, each.why) for each in office.workspace.contacts.shared(office.drafter)] == [(BOX, "names")]
 
 
 def test_marking_takes_cases_apart_with_their_rights_and_unmarking_joins_them(office, customers, write, whose, stopped):
@@ -93,7 +93,7 @@ def test_marking_takes_cases_apart_with_their_rights_and_unmarking_joins_them(of
     workspace.consents.record(by, old, "Replies", "Form 7")
     workspace.consents.withdraw(by, old, "Tom Hale phoned")
     workspace.holds.place(by, old, "Claim 7")
-    assert customers.contacts.mark_shared(office.drafter, BOX.upper()) == 3
+    assert office.workspace.contacts.mark_shared(office.drafter, BOX.upper()) == 3
     new = [whose(case) for case in cases]
     assert whose(placed) == old and len({old, *new}) == 4 and workspace.holds.held() == {old, *new}
     assert [(line.kind, line.evidence) for line in workspace.consents.lines(new[0])] == [("withdrawn", "")]
@@ -109,20 +109,20 @@ def test_marking_takes_cases_apart_with_their_rights_and_unmarking_joins_them(of
     with pytest.raises(RefusedError, match="nobody's"):
         customers.add(by, "Tom", [BOX])
     with pytest.raises(RefusedError, match="needs the role"):
-        customers.contacts.mark_personal(office.drafter, BOX)
+        office.workspace.contacts.mark_personal(office.drafter, BOX)
 
-    customers.contacts.mark_personal(by, BOX)
+    office.workspace.contacts.mark_personal(by, BOX)
     assert len({whose(case) for case in (*cases, later, write(f"Anyone Else <{BOX}>"))}) == 1 and stopped(later)
     assert whose(placed) == old and workspace.audit_log.verify().ok
 
 
 @pytest.mark.parametrize("role", [Role.AUDITOR, Role.BOOKKEEPER, Role.EDITOR])
 def test_only_the_front_desk_sees_or_settles_contacts(office, customers, write, whose, role):
-    case, contacts = write(TOM, MENTION), customers.contacts
+    case, contacts = write(TOM, MENTION), office.workspace.contacts
     office.workspace.users.add(office.admin, "other", PASSWORD, [role])
     by = office.workspace.users.authenticate("other", PASSWORD)
     calls = {"suggested": (), "shared": (), "mark_shared": (TOM,), "mark_personal": (TOM,), "readdress": (case, TOM)}
-    calls |= dict.fromkeys(("confirm", "decline"), (whose(case), PHONE))
+    calls |= dict.fromkeys(("confirm", "decline"), (whose(case), PHONE)) | {"filing": (case,)}
     assert {name for name in vars(type(contacts)) if name[0] != "_"} == set(calls)
     for name, arguments in calls.items():
         with pytest.raises(RefusedError, match="needs the role"):
@@ -142,15 +142,17 @@ def test_a_forwarded_case_is_answered_at_the_confirmed_address(office, customers
         {TOM, "jo@mail.example"},
     )
     with pytest.raises(InputError, match="Confirm or add"):
-        customers.contacts.readdress(by, view.id, TOM)
-    customers.contacts.confirm(by, view.customer_id, TOM)
+        office.workspace.contacts.readdress(by, view.id, TOM)
+    office.workspace.contacts.confirm(by, view.customer_id, TOM)
     assert office.replies.view(by, view.id).sender.reply_to == (TOM,)
-    customers.contacts.readdress(by, view.id, TOM)
+    with pytest.raises(ConflictError, match="changed by someone else"):
+        office.workspace.contacts.readdress(by, view.id, TOM, seen=ANN)
+    office.workspace.contacts.readdress(by, view.id, TOM, seen="jo@mail.example")
     with pytest.raises(ConflictError):
         office.replies.approve(by, view.id, seen=view.content)
     assert f"To: {TOM}" in office.replies.approve(by, view.id).file.read_text()
     with pytest.raises(ConflictError):
-        customers.contacts.readdress(by, view.id, TOM)
+        office.workspace.contacts.readdress(by, view.id, TOM)
 
 
 def test_two_people_behind_one_address_are_no_repeat(office):
@@ -222,3 +224,12 @@ def test_an_address_that_a_split_shows_to_be_two_peoples_stops_linking(office, c
     assert len({whose(first), whose(second), whose(write(BOX))}) == 3
     office.workspace.consents.withdraw(office.admin, whose(second))
     assert stopped(write(BOX))
+
+
+def test_a_record_that_has_changed_is_not_split(office, customers, write, whose):
+    first, second = write(TOM), write(TOM)
+    seen = customers.get(office.admin, whose(first))
+    office.workspace.consents.withdraw(office.admin, seen.number)
+    with pytest.raises(ConflictError):
+        customers.split(office.admin, seen.number, Split(cases=(second,), withdrawal="new"), seen)
+    assert whose(second) == seen.number

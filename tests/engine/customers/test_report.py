@@ -4,6 +4,7 @@ import pytest
 
 from desktop.reports.privacy import access_page
 from engine.base.errors import ConflictError
+from tests.support.reports import export
 
 TOM = "Tom Hale <tom@mail.example>"
 
@@ -11,7 +12,7 @@ TOM = "Tom Hale <tom@mail.example>"
 @pytest.fixture
 def report(office, whose, tmp_path):
     def written(case):
-        office.workspace.access.export(office.drafter, whose(case), tmp_path / "r.html", access_page)
+        export(office.workspace, office.drafter, whose(case), tmp_path / "r.html")
         return html.unescape((tmp_path / "r.html").read_text("utf-8"))
 
     return written
@@ -89,7 +90,7 @@ def test_staff_see_whose_messages_a_report_holds(office, write, whose, tmp_path)
     seen = access.dossier(by, subject)
     office.replies.assign(by, hers.id, subject)
     with pytest.raises(ConflictError):
-        access.export(by, subject, tmp_path / "r.html", access_page, seen=seen)
+        export(office.workspace, by, subject, tmp_path / "r.html", seen)
     held = access.dossier(by, subject)
     assert not (tmp_path / "r.html").exists() and held.customer.names == ("Tom Hale",)
     assert [(each.address, each.cases, each.doubts) for each in held.sources] == [
@@ -107,3 +108,11 @@ def test_reading_and_searching_are_recorded_once(office, customers, write, whose
         office.workspace.audit_log.records(step=step) for step in ("customer_read", "customer_search")
     )
     assert (read.details, list(search.details["first"])) == ({"customer": subject}, [subject])
+
+
+def test_a_report_is_not_written_once_a_case_has_left_the_record(office, customers, tmp_path):
+    report = office.workspace.access.report(office.drafter, (case := office.draft("Hello", sender=TOM)).customer_id)
+    office.replies.assign(office.drafter, case.id, customers.add(office.drafter, "Mary Finch").number)
+    with pytest.raises(ConflictError):
+        office.workspace.access.export(office.drafter, tmp_path / "r.html", access_page(report), report)
+    assert not (tmp_path / "r.html").exists()

@@ -16,7 +16,7 @@ def test_people_who_were_told_apart_after_a_backup_stay_apart(office, customers,
     workspace.holds.place(by, whose(cases[2]), "Claim 7")
     workspace.backups.configure(by, folder=tmp_path / "backups")
     backup = workspace.backups.make(by).path
-    customers.contacts.mark_shared(by, BOX)
+    office.workspace.contacts.mark_shared(by, BOX)
     for case in (cases[3], cases[5]):
         customers.split(by, whose(case), Split(cases=(case,)))
     before = list(map(whose, cases))
@@ -25,7 +25,7 @@ def test_people_who_were_told_apart_after_a_backup_stay_apart(office, customers,
     restore(backup, workspace.home, Login("admin", PASSWORD))
     with closing(unlock_workspace(workspace.home, "admin", PASSWORD, scripted_runtime())) as workspace:
         office = Office(workspace, *[workspace.user] * 3)
-        assert [workspace.customers.of_case(workspace.user, case) for case in cases] == before
+        assert [workspace.contacts.filing(workspace.user, case).customer_id for case in cases] == before
         assert all(workspace.customers.get(workspace.user, each).withdrawn for each in before[:2])
         assert (
             workspace.holds.held() == set(before[2:4]) and office.draft("Hello", sender=PHONE).customer_id == before[3]

@@ -52,9 +52,9 @@ def test_the_owners_own_words_stay_on_it(write, whose, text):
 def test_two_people_behind_one_address(office, customers, write, whose, sender, one, other):
     first, second = write(sender, one), write(sender, other)
     assert whose(first) != whose(second)
-    for found in customers.contacts.suggested(office.drafter, whose(second)):
+    for found in office.workspace.contacts.suggested(office.drafter, whose(second)):
         with pytest.raises(RefusedError, match="Several people"):
-            customers.contacts.confirm(office.drafter, whose(second), found.contact)
+            office.workspace.contacts.confirm(office.drafter, whose(second), found.contact)
 
 
 def test_the_owner_is_still_known_by_their_signature_after_somebody_else_has_signed(write, whose):
@@ -77,9 +77,9 @@ def test_a_withdrawal_covers_the_same_persons_next_message(office, write, whose,
     assert stopped(write(**after)) and not stopped(write("Sam Cole <hello@dale.example>"))
 
 
-def test_words_in_quotes_are_not_the_customers_own(office, write, whose, tmp_path):
+def test_words_in_quotes_are_not_the_customers_own(office, write, whose):
     case = write(OWNER, 'My sister Ann Dale told me "I have HIV and take tablets for it." I have asthma.')
-    held = office.workspace.access.export(office.drafter, whose(case), tmp_path / "report.html", lambda _: "")
+    held = office.workspace.access.report(office.drafter, whose(case))
     assert "HIV" not in held.cases[0].message.text and "asthma" in held.cases[0].message.text
 
 
@@ -89,7 +89,7 @@ def test_a_login_and_a_pet_name_are_nobody_else(write, whose):
     assert whose(write(sender)) == whose(write(sender, "Есть парковка?\n\nСпасибо,\nГаля"))
 
 
-def test_a_sentence_that_names_another_goes_whole(office, write, whose, tmp_path):
+def test_a_sentence_that_names_another_goes_whole(office, write, whose):
     case = write(OWNER, "We approve a session for Carl Innes. Do you take cards?")
-    held = office.workspace.access.export(office.drafter, whose(case), tmp_path / "report.html", lambda _: "")
+    held = office.workspace.access.report(office.drafter, whose(case))
     assert held.cases[0].message.text == "[…] Do you take cards?"

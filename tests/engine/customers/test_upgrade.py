@@ -15,7 +15,7 @@ def link_as_released(links, number, reply):
     for kind in ("EMAIL", "PHONE"):
         found = {reply.message.text[span.start : span.end] for span in reply.redaction.spans if span.kind == kind}
         contacts += found if len(found) == 1 else ()
-    links.register.attach(number, links.register.identify(contacts))
+    links.attach(number, links.register.identify(contacts))
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_wrong_links_become_suggestions(office, customers, before_upgrade, write
     assert (whose(tom), whose(again), whose(hers)) == (old, old, whose(more))
     assert len({whose(case) for case in (tom, hers, pasted, *forms)}) == 5
     assert customers.get(by, old).contacts == (TOM,)
-    assert {each.contact for each in customers.contacts.suggested(by, old)} == {ANN, "7700900456"}
+    assert {each.contact for each in office.workspace.contacts.suggested(by, old)} == {ANN, "7700900456"}
     assert all(map(stopped, (tom, hers, pasted, write(ANN)))) and not stopped(write(FORM))
     assert {whose(hers), whose(pasted)} <= workspace.holds.held()
     (moved,) = workspace.audit_log.records(case=hers, step="assign")
@@ -81,7 +81,7 @@ def test_a_link_through_a_case_that_was_swept_away_is_undone(office, customers, 
         old = whose(hers := write(PHONE))
         office.workspace.erasure.destroy(office.admin, "retention", [1, 2], [])
     assert whose(hers) != old == customers.resolve(office.admin, TOM)
-    assert ANN in [each.contact for each in customers.contacts.suggested(office.admin, old)]
+    assert ANN in [each.contact for each in office.workspace.contacts.suggested(office.admin, old)]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -4,16 +4,16 @@ from datetime import timedelta
 import pytest
 
 from desktop.reports import html as reports
-from desktop.reports.privacy import access_page, shadow_page
+from desktop.reports.privacy import shadow_page
 from engine.base.errors import InputError, RefusedError, StorageError
 from engine.base.person import Role
 from engine.base.values import today
 from engine.customers.register import as_contact
 from engine.formats.message import Message
-from engine.intake.shadow import Survey, survey
 from engine.privacy.customer_search import _folded, contact_finder, name_finder
 from engine.store import exports
 from tests.support.office import PASSWORD
+from tests.support.reports import export
 
 HOURS = "What are your opening hours?"
 ANNA = "Anna Lee <anna@example.com>"
@@ -84,8 +84,8 @@ def test_an_auditor_sees_no_customer(office, tmp_path):
         lambda: workspace.customers.find(by, "Anna"),
         lambda: workspace.customers.add(by, "Bob"),
         lambda: workspace.consents.withdraw(by, subject),
-        lambda: workspace.access.export(by, subject, tmp_path / "a.html", access_page),
-        lambda: list(survey(office.workspace.message_reader, by, tmp_path, Survey())),
+        lambda: export(workspace, by, subject, tmp_path / "a.html"),
+        lambda: workspace.shadow.survey(by, tmp_path),
         lambda: workspace.customers.merge(office.drafter, subject, subject),
     ):
         with pytest.raises(RefusedError, match="needs the role"):
@@ -135,7 +135,7 @@ def test_the_report_holds_their_cases_and_only_the_numbers_of_others(office, tmp
         (other.customer_id, False, (other.id,)),
     ]
     workspace.consents.record(by, own.customer_id, "Replies", "Form 17")
-    workspace.access.export(by, own.customer_id, tmp_path / "anna.html", access_page)
+    export(workspace, by, own.customer_id, tmp_path / "anna.html")
     html = (tmp_path / "anna.html").read_text("utf-8")
     for words in (HOURS, "Our reply", "Form 17", "drafter: Reply signed", "a contract with", other.id, "&lt;script"):
         assert words in html
@@ -152,14 +152,14 @@ def test_a_report_that_is_not_written_is_not_recorded(office, tmp_path, monkeypa
     (tmp_path / "link").symlink_to(workspace.home)
     for path in (workspace.home / "a.html", tmp_path / "link" / "a.html", tmp_path, tmp_path / "no" / "a.html"):
         with pytest.raises(InputError):
-            workspace.access.export(by, subject, path, access_page)
+            export(workspace, by, subject, path)
 
     def full(*_):
         raise StorageError("The disk is full. Free some space and try again.")
 
     monkeypatch.setattr(exports, "write_atomically", full)
     with pytest.raises(StorageError):
-        workspace.access.export(by, subject, tmp_path / "a.html", access_page)
+        export(workspace, by, subject, tmp_path / "a.html")
     assert workspace.audit_log.records(step="access_export") == []
 
 
@@ -176,9 +176,9 @@ def test_the_shadow_report_counts_and_keeps_nothing(office, tmp_path):
     for name in ("Anna Lee.pdf", "empty.txt", ".DS_Store"):
         (inner / name).touch()
     os.mkfifo(inner / "pipe.txt")
-    before, result = office.workspace.log_reader.length(), Survey()
-    shares = list(survey(office.workspace.message_reader, office.drafter, inner.parent, result))
-    assert (shares, shares[-1]) == (sorted(shares), 1)
+    before, shares = office.workspace.log_reader.length(), []
+    result = office.workspace.shadow.survey(office.drafter, inner.parent, lambda done, _: shares.append(done))
+    assert (shares, shares[-1]) == (sorted(shares), 100)
     assert (result.messages, result.with_personal_data, result.with_health, result.complete) == (3, 1, 1, True)
     assert (result.messages_with, result.occurrences) == ({"EMAIL": 1}, {"EMAIL": 2})
     assert [name for name, _ in result.unreadable] == ["2025/Anna Lee.pdf", "2025/empty.txt", "2025/pipe.txt"]

@@ -12,6 +12,7 @@ from engine.replies import internal_notes
 from engine.replies.outbox import file
 from engine.replies.workflow import ENDED, OPEN, RUNNING
 from tests.support.office import PASSWORD
+from tests.support.reports import write_act
 from tests.support.workspaces import unlock_workspace
 
 ANNA, BORIS = "zanna.quorrel@example.org", "boris.vexley@example.org"
@@ -104,9 +105,9 @@ def test_a_reader_that_keeps_the_log_leaves_the_erasure_unfinished_and_without_a
     workspace.store.db.execute("PRAGMA busy_timeout = 10")
     assert not workspace.erasure.erase(office.admin, anna.customer_id).finished
     with pytest.raises(purge.StorageError):
-        workspace.erasure.write_act(office.admin, 1, tmp_path / "acts")
+        write_act(workspace, office.admin, 1, tmp_path / "acts")
     reader.close()
-    assert workspace.erasure.write_act(office.admin, 1, tmp_path / "acts")
+    assert write_act(workspace, office.admin, 1, tmp_path / "acts")
     assert b"quorrel" not in decrypted(workspace)
 
 
@@ -142,7 +143,7 @@ def test_a_mention_in_an_internal_note_is_found(office):
 
 def test_mentions_are_listed_and_go_only_when_asked(office):
     erasure, anna = office.workspace.erasure, office.draft(QUESTION, sender=ANNA)
-    office.workspace.customers.contacts.confirm(office.admin, anna.customer_id, "+44 7700 900123")
+    office.workspace.contacts.confirm(office.admin, anna.customer_id, "+44 7700 900123")
     by_phone = office.draft("Ring my wife on 07700 900 123, or me on 07700 900999.", sender=BORIS)
     by_mail = office.draft(f"Copy to:\n{ANNA.upper()}. Or to a@example.org.", sender="c@example.org")
     office.draft(f"Write to su{ANNA} or b@example.org.", sender="d@example.org")
@@ -164,7 +165,7 @@ def test_only_an_admin_erases_holds_or_sweeps(office, tmp_path):
     for call in (
         lambda by: workspace.erasure.preview(by, subject),
         lambda by: workspace.erasure.erase(by, subject),
-        lambda by: workspace.erasure.write_act(by, 1, tmp_path),
+        lambda by: write_act(workspace, by, 1, tmp_path),
         lambda by: workspace.holds.place(by, subject, "claim"),
         lambda by: workspace.holds.release(by, 1),
         workspace.retention.sweep,
@@ -193,8 +194,8 @@ def test_the_sweep_takes_old_ended_cases_and_skips_holds(office, monkeypatch):
     early = workspace.retention.due(admin)
     assert workspace.retention.sweep(admin) is None
     later(monkeypatch, days + 1)
-    due = workspace.retention.due(admin)
-    assert (due.cases, due.customers, due.held, len(office.outbox())) == ((1, 3, 4), (anna.customer_id,), (2,), 4)
+    due, ids = workspace.retention.due(admin), ("R-1", "R-3", "R-4")
+    assert (due.cases, due.customers, due.held, len(office.outbox())) == (ids, (anna.customer_id,), ("R-2",), 4)
     with pytest.raises(ConflictError):
         workspace.retention.sweep(admin, seen=early)
     assert workspace.retention.sweep(admin, seen=due).cases == (anna.id, busy.id, consenting.id)
@@ -208,19 +209,19 @@ def test_a_withdrawal_falls_due_after_thirty_days(office, monkeypatch, days, due
     office.workspace.consents.withdraw(office.admin, subject)
     later(monkeypatch, days)
     (found,) = office.workspace.retention.due(office.admin).withdrawn
-    assert (found.subject, found.due) == (subject, due)
+    assert (found.customer_id, found.due) == (subject, due)
 
 
 def test_the_act_names_the_person_outside_the_workspace_only(office, tmp_path):
     workspace, erasure = office.workspace, office.workspace.erasure
     erased = erasure.erase(office.admin, office.draft(QUESTION, sender=ANNA).customer_id, "consent_withdrawn")
     with pytest.raises(InputError, match="another folder"):
-        erasure.write_act(office.admin, 1, workspace.home / "outbox" / ".." / "acts")
-    paths = erasure.write_act(office.admin, 1, tmp_path / "acts", language="ru", person="Иванова <b>Анна")
+        write_act(workspace, office.admin, 1, workspace.home / "outbox" / ".." / "acts")
+    paths = write_act(workspace, office.admin, 1, tmp_path / "acts", language="ru", person="Иванова <b>Анна")
     act, extract = (path.read_text("utf-8") for path in paths)
     for words in ("Иванова &lt;b&gt;Анна", "контактные данные", "Отзыв согласия", "admin", workspace.store.tenant):
         assert words in act and words in extract
     assert "Способ уничтожения" in act and erased.record_hash in extract and "здоровья" not in act
     assert "Иванова".encode() not in decrypted(workspace)
-    second = erasure.write_act(office.admin, 1, tmp_path / "acts", language="en")
+    second = write_act(workspace, office.admin, 1, tmp_path / "acts", language="en")
     assert second[0].name == "erasure-1-act-2.html" and "Consent was withdrawn" in second[0].read_text("utf-8")

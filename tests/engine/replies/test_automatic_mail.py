@@ -2,7 +2,6 @@ from threading import Event
 
 import pytest
 
-from desktop.reports import privacy
 from desktop.wording import cases
 from engine.base.errors import ConflictError
 from engine.formats.mail.automatic import Automatic
@@ -13,6 +12,7 @@ from engine.replies.automatic import needs_nobody
 from engine.replies.replay import replay
 from engine.replies.workflow import WAITING
 from tests.support.office import send_as
+from tests.support.reports import export
 
 ANN, HOURS = "ann@mail.example", "What are your opening hours?"
 
@@ -108,7 +108,7 @@ def test_a_bounce_is_its_customers_wherever_their_case_goes(office):
     away = take(office, machine("away", "Back in May.", ANN))
     office.replies.assign(admin, sent.id, owner)
     path = workspace.store.home.parent / "report.html"
-    workspace.access.export(admin, owner, path, privacy.access_page)
+    export(workspace, admin, owner, path)
     report = path.read_text("utf-8")
     assert "Came back undelivered" in report and "Automatic mail" in report and "eve@" not in report
     assert {sent.id, bounce.id, away.id} < set(workspace.erasure.erase(admin, owner).cases)

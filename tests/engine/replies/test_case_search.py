@@ -15,7 +15,7 @@ def test_search_by_words_sender_and_id_until_erased(make_office):
     ]
     first, second, third = (office.replies.receive(by, each).case for each in messages)
     for number in (2, 3):
-        workspace.register.attach(number, workspace.register.identify(["+7 916 123-45-67"]))
+        workspace.links.attach(number, workspace.register.identify(["+7 916 123-45-67"]))
 
     def found(query):
         return [row.id for row in workspace.case_search.search(by, query)]

@@ -79,7 +79,7 @@ def test_another_approver_signs_a_second_look_and_erasure_takes_the_note(office)
     assert total(looks.strata(office.admin)) == Tally(released=2, looked=2, wrong=1)
     assert [look.note for look in looks.problems(office.approver)] == ["Mrs Quill asked about Christmas"]
     case = office.replies.cases.get(other)
-    (held,) = workspace.access.dossier(office.admin, workspace.customers.of_case(office.admin, other)).cases
+    (held,) = workspace.access.dossier(office.admin, workspace.contacts.filing(office.admin, other).customer_id).cases
     assert "Christmas" in held.second_look
     with workspace.store.transaction() as db:
         purge.remove(db, [case.number], [])

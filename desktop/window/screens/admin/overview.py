@@ -5,11 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from desktop.drawing.charts import Bar, BarChart
-from desktop.reports.privacy import day
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, column, label, row, scrolling
 from desktop.wording import backup
-from desktop.wording.figures import NOTHING, duration, percent
+from desktop.wording.figures import NOTHING, day, duration, percent
 from desktop.wording.i18n import N_, tr, translate_message
 from engine.admin.doctor import better_model
 from engine.backup.service import Status

@@ -5,10 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
-from desktop.reports import privacy as pages
 from desktop.window.widgets.controls import captioned, choice, field, row
 from desktop.window.widgets.forms import typed_day
-from desktop.wording import labels
+from desktop.wording import figures, labels
 from desktop.wording.i18n import tr
 from desktop.wording.steps import STEPS
 from engine.base.values import today
@@ -20,7 +19,7 @@ class Filters(QWidget):
         super().__init__()
         steps = {code: labels.step(code) for code in sorted(STEPS, key=labels.step)}
         self.person, self.step = choice(tr("Who"), {"": tr("Anyone")}), choice(tr("Step"), {"": tr("Any step")} | steps)
-        hint = tr("such as {example}", example=pages.day(today()))
+        hint = tr("such as {example}", example=figures.day(today()))
         self.since, self.until = field(tr("First day"), hint=hint), field(tr("Last day"), hint=hint)
         for box in (self.person, self.step):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from desktop.reports.privacy import day
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, captioned, choice, column, field, frame, row
 from desktop.window.widgets.forms import Call, Form, PathBox, typed_day
+from desktop.wording.figures import day
 from desktop.wording.i18n import N_, tr
 from engine.base.errors import InputError
 from engine.base.values import now, today

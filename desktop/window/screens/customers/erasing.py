@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
-from desktop.reports.privacy import day
+from desktop.reports.destruction_act import act_pages
 from desktop.window.session import Session
 from desktop.window.widgets.controls import (
     STRETCH,
@@ -27,14 +28,14 @@ from desktop.window.widgets.controls import (
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import erasure as words
 from desktop.wording.catalog import LANGUAGES, current_language
+from desktop.wording.figures import day
 from desktop.wording.i18n import tr
-from engine.base.person import Person, Role
-from engine.customers.holds import Hold
-from engine.privacy.destruction_act import Erased
-from engine.privacy.erasure import Preview
-from engine.privacy.retention import Due
+from engine.api import customers
+from engine.api.calls import Request
+from engine.api.customers import Act, Due, Erased, Hold, Preview
 
 SHOWN = 8
+Prepare = Callable[[], Request[Any]]  # reads the dialog's controls
 
 
 def few(items: Sequence[str]) -> str:
@@ -72,15 +73,16 @@ class ActDialog(Sheet):
         self.problem.tell("good" if erased.finished else "warning", words.erased(erased))
 
     def _choose(self) -> None:
-        if not (folder := QFileDialog.getExistingDirectory(self, tr("Folder for the act"))):
-            return
-        texts = {"language": self.language.currentData(), "person": self.person.text(), "address": self.address.text()}
-        self._session.ask(
-            self,
-            lambda by: self._session.workspace.erasure.write_act(by, self._erased.id, Path(folder), **texts),
-            lambda paths: self.problem.tell("good", "\n".join(tr("Written to {path}.", path=p) for p in paths)),
-            self.problem.fail,
-        )
+        def write(act: Act) -> None:
+            request = customers.write_act(act.erased.id, Path(folder), *act_pages(act))
+            self._session.ask(self, request, self._written, self.problem.fail)
+
+        if folder := QFileDialog.getExistingDirectory(self, tr("Folder for the act")):
+            texts = self.language.currentData(), self.person.text(), self.address.text()
+            self._session.ask(self, customers.act(self._erased.id, *texts), write, self.problem.fail)
+
+    def _written(self, paths: list[Path]) -> None:
+        self.problem.tell("good", "\n".join(tr("Written to {path}.", path=path) for path in paths))
 
 
 class Confirmation(Sheet):
@@ -88,17 +90,9 @@ class Confirmation(Sheet):
 
     erased = Signal(object)
 
-    def __init__(
-        self,
-        parent: QWidget,
-        session: Session,
-        title: str,
-        body: Sequence[Item],
-        work: Callable[[], Callable[[Person], Erased | None]],
-    ) -> None:
-        """`work` reads the dialog's controls and gives the call for the worker."""
+    def __init__(self, parent: QWidget, session: Session, title: str, body: Sequence[Item], prepare: Prepare) -> None:
         super().__init__(parent, title)
-        self._session, self._work = session, work
+        self._session, self._prepare = session, prepare
         self.cancel, self.confirm = button(tr("Cancel"), self.reject), button(tr("Erase for good"), self._go, "danger")
         warning = label(tr("This cannot be undone. Backups and replies that have left the outbox are not touched."))
         buttons = row(STRETCH, self.cancel, self.confirm)
@@ -113,13 +107,12 @@ class Confirmation(Sheet):
         self.confirm.setEnabled(False)
         self.cancel.setEnabled(False)
         self.problem.tell("plain", tr("Erasing…"))
-        self._session.ask(self, self._work(), self._done, self._failed)
+        self._session.ask(self, self._prepare(), self._done, self._failed)
 
     def _done(self, erased: Erased | None) -> None:
         self.accept()
         if erased:
             self.erased.emit(erased)
-        self._session.changed.emit()
 
     def _failed(self, error: Exception) -> None:
         self.cancel.setEnabled(True)
@@ -132,8 +125,8 @@ class ErasureControls(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._holds, self._erasure = session, session.workspace.holds, session.workspace.erasure
-        self.subject: int | None = None
+        self._session = session
+        self.customer_id: int | None = None
         self.problem, self._standing = Banner(), column()
         self.reason = field(tr("Reason for a legal hold"), hint=tr("Reason for a legal hold"))
         self.reason.returnPressed.connect(self._place)
@@ -144,20 +137,18 @@ class ErasureControls(QWidget):
         self.setLayout(column(self._card))
         self._card.hide()
 
-    def show_customer(self, subject: int) -> None:
-        if subject != self.subject:
+    def show_customer(self, customer_id: int) -> None:
+        if customer_id != self.customer_id:
             self.reason.clear()
             self.problem.hide()
             clear(self._standing)
-        self.subject, admin = subject, self._session.has_role(Role.ADMIN)
+        self.customer_id, admin = customer_id, self._session.may(customers.holds, customers.erase)
         self._card.setVisible(admin)
         if admin:
-            self._session.ask(
-                self, lambda by: self._holds.listing(by, subject), partial(self._show, subject), self.problem.fail
-            )
+            self._session.ask(self, customers.holds(customer_id), partial(self._show, customer_id), self.problem.fail)
 
-    def _show(self, subject: int, holds: list[Hold]) -> None:
-        if subject != self.subject:
+    def _show(self, customer_id: int, holds: list[Hold]) -> None:
+        if customer_id != self.customer_id:
             return
         clear(self._standing)
         for hold in holds:
@@ -168,41 +159,41 @@ class ErasureControls(QWidget):
         self.erase.setEnabled(not holds)
 
     def _place(self) -> None:
-        if subject := self.subject:
-            reason = self.reason.text()
-            self._session.ask(self, lambda by: self._holds.place(by, subject, reason), self._changed, self.problem.fail)
+        if customer_id := self.customer_id:
+            self._session.ask(
+                self, customers.place_hold(customer_id, self.reason.text()), self._changed, self.problem.fail
+            )
 
     def _release(self, number: int) -> None:
-        self._session.ask(self, lambda by: self._holds.release(by, number), self._changed, self.problem.fail)
+        self._session.ask(self, customers.release_hold(number), self._changed, self.problem.fail)
 
     def _changed(self, hold: Hold) -> None:
         self.reason.clear()
         self.problem.hide()
-        self.show_customer(self.subject or hold.subject)
-        self._session.changed.emit()
+        self.show_customer(self.customer_id or hold.customer_id)
 
     def _preview(self) -> None:
-        if subject := self.subject:
-            self._session.ask(self, lambda by: self._erasure.preview(by, subject), self._confirm, self.problem.fail)
+        if customer_id := self.customer_id:
+            self._session.ask(self, customers.preview_erasure(customer_id), self._confirm, self.problem.fail)
 
     def _confirm(self, seen: Preview) -> None:
-        if seen.subject != self.subject:
+        if seen.customer_id != self.customer_id:
             return
         reasons = {code: tr(text) for code, text in words.REASONS.items() if code != "retention"}
         reason, others = choice(tr("Reason for the erasure"), reasons), QCheckBox(tr("Erase those cases too, whole"))
         body: list[Item] = [label(line, selectable=True) for line in words.preview(seen, few)]
 
-        def work() -> Callable[[Person], Erased]:
-            why, mentions = reason.currentData(), others.isChecked()
-            return lambda by: self._erasure.erase(by, seen.subject, why, mentions=mentions, seen=seen)
+        def erase() -> Request[Erased]:
+            return customers.erase(seen.customer_id, reason.currentData(), mentions=others.isChecked(), seen=seen)
 
         def done(erased: Erased) -> None:
-            self.subject = None
+            self.customer_id = None
             ActDialog(self, self._session, erased, seen.person).open()
             self.erased.emit()
 
         body += [*([others] if seen.mentions else []), captioned(reason)]
-        dialog = Confirmation(self, self._session, tr("Erase customer {number}?", number=seen.subject), body, work)
+        title = tr("Erase customer {number}?", number=seen.customer_id)
+        dialog = Confirmation(self, self._session, title, body, erase)
         dialog.erased.connect(done)
         dialog.open()
 
@@ -210,7 +201,7 @@ class ErasureControls(QWidget):
 class RetentionCard(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._workspace = session, session.workspace
+        self._session = session
         self._past: dict[str, Erased] = {}
         self.problem, self.withdrawn, self.summary = Banner(), Banner(), label(selectable=True)
         self.sweep = button(tr("Sweep now…"), self._preview)
@@ -219,18 +210,10 @@ class RetentionCard(QWidget):
         self.past.empty_text = tr("Nothing has been erased yet.")
         self.past.setMinimumHeight(130)
         self.past.opened.connect(lambda key: self._offer(self._past[key]))
-        self._card = card(
-            label(tr("Retention"), "heading"),
-            self.problem,
-            self.summary,
-            self.withdrawn,
-            row(self.sweep, STRETCH),
-            label(tr("Past erasures"), "heading"),
-            self.past,
-            row(self.act, STRETCH),
-        )
+        due = label(tr("Retention"), "heading"), self.problem, self.summary, self.withdrawn, row(self.sweep, STRETCH)
+        self._card = card(*due, label(tr("Past erasures"), "heading"), self.past, row(self.act, STRETCH))
         self.setLayout(column(self._card))
-        self._card.setVisible(session.has_role(Role.ADMIN))
+        self._card.setVisible(session.may(customers.due, customers.erasures))
         self.sweep.setEnabled(False)
         self.act.setEnabled(False)
         session.changed.connect(self.refresh)
@@ -239,18 +222,17 @@ class RetentionCard(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        if self.isVisible() and self._session.has_role(Role.ADMIN):
-            self._session.ask(self, self._workspace.retention.due, self._show_due, self.problem.fail)
-            self._session.ask(self, self._workspace.erasure.history, self._show_past, self.problem.fail)
+        if self.isVisible() and not self._card.isHidden():
+            self._session.ask(self, customers.due(), self._show_due, self.problem.fail)
+            self._session.ask(self, customers.erasures(), self._show_past, self.problem.fail)
 
     def _show_due(self, due: Due) -> None:
         self.summary.setText(words.due(due))
-        self.sweep.setEnabled(bool(due.cases or due.customers))
+        self.sweep.setEnabled(not due.is_empty)
         late = any(each.due and not each.held for each in due.withdrawn)
         more = [f"+{len(due.withdrawn) - SHOWN}"] if len(due.withdrawn) > SHOWN else []
-        self.withdrawn.tell(
-            "error" if late else "warning", "\n".join([*map(words.withdrawn, due.withdrawn[:SHOWN]), *more])
-        )
+        lines = [*map(words.withdrawn, due.withdrawn[:SHOWN]), *more]
+        self.withdrawn.tell("error" if late else "warning", "\n".join(lines))
         self.withdrawn.setVisible(bool(due.withdrawn))
 
     def _show_past(self, past: list[Erased]) -> None:
@@ -263,12 +245,12 @@ class RetentionCard(QWidget):
         self.act.setEnabled(bool(past))
 
     def _preview(self) -> None:
-        self._session.ask(self, self._workspace.retention.due, self._confirm, self.problem.fail)
+        self._session.ask(self, customers.due(), self._confirm, self.problem.fail)
 
     def _confirm(self, seen: Due) -> None:
-        body = [label(words.due(seen)), label(few(self._workspace.erasure.ids(seen.cases)), "muted")]
-        sweep = partial(self._workspace.retention.sweep, seen=seen)
-        dialog = Confirmation(self, self._session, tr("Erase everything that is due?"), body, lambda: sweep)
+        body = [label(words.due(seen)), label(few(seen.cases), "muted")]
+        sweep = partial(customers.sweep, seen=seen)
+        dialog = Confirmation(self, self._session, tr("Erase everything that is due?"), body, sweep)
         dialog.erased.connect(self._offer)
         dialog.open()
 

@@ -3,32 +3,24 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from desktop.reports import privacy as pages
-from desktop.window.screens.customers.forms import report_path
+from desktop.reports.privacy import access_page
+from desktop.window.screens.customers.forms import line
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, field, label, row, scrolling
-from desktop.window.widgets.forms import Call, Form
+from desktop.window.widgets.forms import Form
+from desktop.window.widgets.saving import save_path
+from desktop.wording import customers as words
 from desktop.wording.i18n import tr
-from engine.base.errors import InputError
-from engine.base.person import Person
-from engine.customers.contacts import MERGERS, Shared, Suggestion
-from engine.privacy.access import Dossier
-from engine.privacy.sources import Source
+from engine.api import customers
+from engine.api.calls import Request
+from engine.api.customers import Dossier, Shared, Source, Suggestion
+from engine.api.errors import InputError
 
 SHOWN = 30
-SHARED = {"no_reply", "form", "office", "team", "marked", "names", "split"}
-
-
-def _line(text: str, small: str, *buttons: QPushButton, role: str = "small") -> QHBoxLayout:
-    for each in buttons:
-        each.setAccessibleName(f"{each.text()}: {text}")
-    words = column(label(text, selectable=True), *([label(small, role)] if small else []), gap=0)
-    made = row(words, *buttons)
-    made.setStretch(0, 1)
-    return made
 
 
 def suggested(
@@ -36,9 +28,9 @@ def suggested(
 ) -> QWidget:
     about = tr("Found in messages. Confirm a contact only if it is this customer's own.")
     lines = [
-        _line(
+        line(
             each.contact,
-            pages.suggestion_words(each),
+            words.suggestion_words(each),
             button(tr("It is theirs"), partial(confirm, each), "quiet"),
             button(tr("Not theirs"), partial(decline, each), "quiet"),
         )
@@ -49,30 +41,23 @@ def suggested(
 
 def writers(parent: QWidget, session: Session, held: Dossier) -> QWidget:
     def marker(source: Source) -> list[QPushButton]:
-        if not source.address:
-            return []
-        if SHARED.isdisjoint(source.doubts):
-            return [button(tr("Shared address…"), partial(mark_shared, parent, session, source.address), "quiet")]
-        personal = partial(mark_personal, parent, session, source.address)
-        return [button(tr("One person's…"), personal, "quiet")] if session.has_role(*MERGERS) else []
+        if source.is_shared:
+            return _personal(parent, session, source.address)
+        return [button(tr("Shared address…"), partial(mark_shared, parent, session, source.address), "quiet")]
 
-    lines = [_line(*pages.source_words(each), *marker(each)) for each in held.sources[-SHOWN:]]
+    lines = [line(*words.source_words(each), *(marker(each) if each.address else ())) for each in held.sources[-SHOWN:]]
     return card(label(tr("Who wrote the messages"), "heading"), *lines, gap=4)
 
 
 def mark_shared(parent: QWidget, session: Session, address: str = "") -> None:
     box = field(tr("Email address or phone number"))
     box.setText(address)
-
-    def prepare() -> Call:
-        typed = box.text()
-        return lambda by: session.workspace.customers.contacts.mark_shared(by, typed)
-
     about = tr(
         "Many people write through this address, so it identifies nobody. Each of its cases gets a record of its own, "
         "which keeps any withdrawal or legal hold. A case that staff attached stays where it is."
     )
-    Form(parent, session, tr("Mark as shared"), about, box).ask(tr("Mark as shared"), prepare)
+    form = Form(parent, session, tr("Mark as shared"), about, box)
+    form.ask(tr("Mark as shared"), lambda: customers.mark_shared(box.text()))
 
 
 def mark_personal(parent: QWidget, session: Session, address: str) -> None:
@@ -81,38 +66,42 @@ def mark_personal(parent: QWidget, session: Session, address: str) -> None:
         address=address,
     )
     form = Form(parent, session, tr("Mark as personal"), about)
-    form.ask(tr("Mark as personal"), lambda: lambda by: session.workspace.customers.contacts.mark_personal(by, address))
+    form.ask(tr("Mark as personal"), lambda: customers.mark_personal(address))
 
 
-def export(parent: QWidget, session: Session, held: Dossier, done: Callable[[str], object]) -> None:
+def _personal(parent: QWidget, session: Session, address: str) -> list[QPushButton]:
+    mark = partial(mark_personal, parent, session, address)
+    return [button(tr("One person's…"), mark, "quiet")] if session.may(customers.mark_personal) else []
+
+
+def export(parent: QWidget, session: Session, held: Dossier, notice: Banner) -> None:
     """Shows whose messages the report will hold, and only then asks where to write it."""
-    number = held.customer.number
+    number, path = held.customer.number, Path()
     doubtful_first = sorted(held.sources, key=lambda source: not source.doubts)
-    lines = [_line(*pages.source_words(each), role="strong") for each in doubtful_first]
+    lines = [line(*words.source_words(each), role="strong") for each in doubtful_first]
     nothing = [] if lines else [label(tr("None on record"), "muted")]
     listing = scrolling(column(*lines, *nothing, STRETCH))
     listing.setAccessibleName(tr("Who wrote the messages"))
     listing.setMinimumHeight(min(80 + 50 * len(lines), 280))
-    title = tr("Personal data held on {name}", name=pages.title_of(held.customer))
-    form = Form(parent, session, title, pages.left_out(held), listing)
+    title = tr("Personal data held on {name}", name=words.title_of(held.customer))
+    form = Form(parent, session, title, words.left_out(held), listing)
     form.setMinimumWidth(640)
     if any(source.doubts for source in held.sources):
         form.problem.tell("warning", tr("If a message is another person's, cancel and split the record first."))
 
-    def prepare() -> Call:
-        if not (path := report_path(form, f"customer-{number}.html")):
+    def prepare() -> Request[Any]:
+        nonlocal path
+        if not (chosen := save_path(form, tr("Save the report"), f"customer-{number}.html", ["html"])):
             raise InputError("Choose a file for the report.")
+        path = chosen
+        return customers.access_report(number, seen=held)
 
-        def write(by: Person) -> Path:
-            session.workspace.access.export(by, number, path, pages.access_page, seen=held)
-            return path
+    def write(report: Any) -> None:
+        done = tr("Written to {path}. The file is not encrypted: hand it over, then delete it.", path=path)
+        save = customers.save_access_report(path, access_page(report), seen=report)
+        session.ask(parent, save, lambda _: notice.tell("good", done), notice.fail)
 
-        return write
-
-    def written(path: object) -> None:
-        done(tr("Written to {path}. The file is not encrypted: hand it over, then delete it.", path=path))
-
-    form.ask(tr("Save the report"), prepare, written, slow=True)
+    form.ask(tr("Save the report"), prepare, write)
 
 
 class SharedCard(QWidget):
@@ -128,7 +117,7 @@ class SharedCard(QWidget):
         self.setLayout(column(card(*top, self._lines, row(add, STRETCH), self.notice)))
 
     def refresh(self) -> None:
-        self._session.ask(self, self._session.workspace.customers.contacts.shared, self._show, self.notice.fail)
+        self._session.ask(self, customers.shared_addresses(), self._show, self.notice.fail)
 
     def _show(self, found: list[Shared]) -> None:
         if found == self._shown:
@@ -136,7 +125,5 @@ class SharedCard(QWidget):
         self._shown = found
         clear(self._lines)
         for each in found[:SHOWN]:
-            personal = partial(mark_personal, self, self._session, each.address)
-            buttons = [button(tr("One person's…"), personal, "quiet")] if self._session.has_role(*MERGERS) else []
-            about = f"{tr('Cases: {count}', count=each.cases)} · {pages.doubt(each.why)}"
-            self._lines.addLayout(_line(each.address, about, *buttons))
+            personal = _personal(self, self._session, each.address)
+            self._lines.addLayout(line(each.address, words.shared_words(each), *personal))

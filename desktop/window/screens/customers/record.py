@@ -3,20 +3,21 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from desktop.reports import privacy as pages
 from desktop.window.screens.customers import forms, identity, splitting
 from desktop.window.screens.customers.erasing import ErasureControls
+from desktop.window.screens.customers.forms import line
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, Item, button, card, clear, column, label, row, scrolling
 from desktop.window.widgets.folders import FOLDERS
+from desktop.wording import customers as words
 from desktop.wording import labels
+from desktop.wording.figures import day
 from desktop.wording.i18n import N_, tr
-from engine.base.person import STAFF, Person
-from engine.customers.contacts import MERGERS, Suggestion
-from engine.privacy.access import Dossier, Elsewhere
-from engine.privacy.customer_search import Customer
+from engine.api import customers
+from engine.api.customers import Customer, Dossier, Elsewhere, Suggestion
+from engine.api.values import STAFF
 
 SHOWN = 30  # of each list; the report has them all
 REQUESTS = {
@@ -26,19 +27,13 @@ REQUESTS = {
 }
 
 
-def _line(text: str, *more: Item) -> QHBoxLayout:
-    made = row(label(text, selectable=True), *more)
-    made.setStretch(0, 1)
-    return made
-
-
 class Record(QWidget):
     moved = Signal(object)  # to this Customer, by a merge or a split
     settled = Signal(int)  # a suggested contact was confirmed for this customer
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._workspace = session, session.workspace
+        self._session = session
         self.held: Dossier | None = None
         self.notice, self.erasure = Banner(), ErasureControls(session)
         self._top, self._cards, self._elsewhere = column(gap=6), column(gap=12), column()
@@ -55,32 +50,28 @@ class Record(QWidget):
             self.erasure.show()
         for layout in (self._top, self._cards, self._elsewhere):
             clear(layout)
-        buttons = [button(tr("Export their data"), partial(self._export, held))]
-        if self._session.has_role(*MERGERS):
+        buttons = [button(tr("Export their data"), partial(self.meet, "data_access"))]
+        if self._session.may(customers.merge, customers.split):
             buttons.append(button(tr("Merge records"), partial(self._merge, customer)))
-            if len(held.cases) + len(customer.contacts) + len(customer.registered) > 1:
+            if customer.can_be_split:
                 split = partial(splitting.split, self, self._session, held, self.moved.emit)
                 buttons.append(button(tr("Split…"), split))
-        self._top.addWidget(label(pages.title_of(customer), "title", selectable=True))
-        self._top.addLayout(_line(tr("Customer {number}", number=customer.number), *buttons))
+        self._top.addWidget(label(words.title_of(customer), "title", selectable=True))
+        self._top.addLayout(line(tr("Customer {number}", number=customer.number), "", *buttons))
         cards = [identity.suggested(held, self._confirm, self._decline)] if held.suggestions else []
         cards += [self._details(held), self._consents(held), self._cases(held)]
         cards += [identity.writers(self, self._session, held)] if held.sources else []
         for each in cards:
             self._cards.addWidget(each)
-        self._session.ask(
-            self,
-            lambda by: self._workspace.access.elsewhere(by, customer.number),
-            lambda found: self._show_elsewhere(customer, found),
-            self.notice.fail,
-        )
+        show = partial(self._show_elsewhere, customer)
+        self._session.ask(self, customers.elsewhere(customer.number), show, self.notice.fail)
 
     def meet(self, request: str) -> None:
         """Begins what the customer asked for. Each of these asks before it acts."""
         if not self.held:
             return
         if request == "data_access":
-            self._export(self.held)
+            identity.export(self, self._session, self.held, self.notice)
         elif request == "data_stop":
             forms.withdraw(self, self._session, self.held.customer)
         else:
@@ -99,9 +90,8 @@ class Record(QWidget):
         lines: list[Item] = []
         for detail in (*customer.names, *customer.contacts):
             remove = button(tr("Remove"), partial(self._remove, customer, detail), "quiet")
-            remove.setAccessibleName(f"{tr('Remove')}: {detail}")
             lines.append(
-                _line(detail, remove) if detail in (*customer.registered, *customer.contacts) else _line(detail)
+                line(detail, "", remove) if detail in (*customer.registered, *customer.contacts) else line(detail)
             )
         if not customer.names:
             lines.append(label(tr("Add their full name to find other cases that mention them."), "muted"))
@@ -116,10 +106,9 @@ class Record(QWidget):
         else:
             withdraw = partial(forms.withdraw, self, self._session, customer)
             buttons.append(button(tr("Record withdrawal"), withdraw, "quiet"))
-        for line in reversed(held.consents[-SHOWN:]):
-            more = " · ".join(filter(None, (line.purpose, line.evidence, line.recorded_by)))
-            words = label(f"{pages.day(line.day)} · {pages.consent_words(line)}")
-            lines.append(column(words, label(more, "small", selectable=True), gap=0))
+        for each in reversed(held.consents[-SHOWN:]):
+            more = " · ".join(filter(None, (each.purpose, each.evidence, each.recorded_by)))
+            lines.append(line(f"{day(each.day)} · {words.consent_words(each)}", more))
         head = row(label(tr("Consents"), "heading", wrap=False), STRETCH, *buttons)
         made = card(head, *(lines or [label(tr("None on record"), "muted")]))
         if customer.withdrawn:
@@ -129,12 +118,12 @@ class Record(QWidget):
     def _cases(self, held: Dossier) -> QWidget:
         lines: list[Item] = []
         for case in reversed(held.cases[-SHOWN:]):
-            about = [case.id, pages.day(case.received), labels.state(case.state)]
+            about = [case.id, day(case.received), labels.state(case.state)]
             about += [labels.basis(case.basis)] if case.basis else []
-            words = " ".join((case.message.subject or case.message.text)[:400].split())
-            text = column(label(words[:80] + "…" * (len(words) > 80)), label(" · ".join(about), "small"), gap=0)
-            lines.append(line := row(text, *self._opener(case.id, case.state)))
-            line.setStretch(0, 1)
+            text = " ".join((case.message.subject or case.message.text)[:400].split())
+            lines.append(
+                line(text[:80] + "…" * (len(text) > 80), " · ".join(about), *self._opener(case.id, case.state))
+            )
         return self._listing(tr("Their cases"), lines or [label(tr("None on record"), "muted")], len(held.cases))
 
     def _show_elsewhere(self, customer: Customer, found: tuple[Elsewhere, ...]) -> None:
@@ -142,7 +131,7 @@ class Record(QWidget):
             return
         clear(self._elsewhere)
         lines = [
-            _line(f"{each.id} · {pages.day(each.received)}", *self._opener(each.id, each.state))
+            line(f"{each.id} · {day(each.received)}", "", *self._opener(each.id, each.state))
             for each in reversed(found[-SHOWN:])
         ]
         if lines:
@@ -151,49 +140,30 @@ class Record(QWidget):
 
     @staticmethod
     def _listing(title: str, lines: list[Item], total: int) -> QWidget:
-        more = [label(tr("Older ones, listed in the report: {count}", count=total - SHOWN), "small")]
-        return card(label(title, "heading"), *lines, *(more if total > SHOWN else []))
+        older = N_("{count} older one is listed in the report.", "{count} older ones are listed in the report.")
+        more = [label(tr(older, count=total - SHOWN), "small")] if total > SHOWN else []
+        return card(label(title, "heading"), *lines, *more)
 
-    def _opener(self, case: str, state: str) -> list[QWidget]:
+    def _opener(self, case: str, state: str) -> list[QPushButton]:
         place = next((key for key, folder in FOLDERS.items() if state in folder.states), "inbox")
         opener = button(tr("Open {case}", case=case), lambda: self._session.wanted.emit(place, case), "quiet")
         return [opener] if self._session.has_role(*STAFF) else []
 
     def _remove(self, customer: Customer, detail: str) -> None:
-        def removed(_: object) -> None:
-            self.notice.tell("good", tr("Removed from the record: {detail}", detail=detail))
-            self._session.changed.emit()
-
-        remove = partial(self._workspace.customers.remove, subject=customer.number, detail=detail)
-        self._session.ask(self, remove, removed, self.notice.fail)
+        removed = tr("Removed from the record: {detail}", detail=detail)
+        remove = customers.remove(customer.number, detail)
+        self._session.ask(self, remove, lambda _: self.notice.tell("good", removed), self.notice.fail)
 
     def _merge(self, customer: Customer) -> None:
         about = tr(
             "Choose the other record of {name}. All cases, consents and holds move into it. This cannot be undone.",
-            name=pages.title_of(customer),
+            name=words.title_of(customer),
         )
-        forms.pick(
-            self,
-            self._session,
-            (tr("Merge records"), about),
-            customer.number,
-            lambda by, other: self._workspace.customers.merge(by, customer.number, other),
-            self.moved.emit,
-        )
+        merge = partial(customers.merge, customer.number)
+        forms.pick(self, self._session, tr("Merge records"), about, customer.number, merge, self.moved.emit)
 
     def _confirm(self, found: Suggestion) -> None:
-        def confirm(by: Person) -> int:
-            return self._workspace.customers.contacts.confirm(by, found.customer, found.contact)
-
-        def confirmed(owner: int) -> None:
-            self.settled.emit(owner)
-            self._session.changed.emit()
-
-        self._session.ask(self, confirm, confirmed, self.notice.fail)
+        self._session.ask(self, customers.confirm(found.customer, found.contact), self.settled.emit, self.notice.fail)
 
     def _decline(self, found: Suggestion) -> None:
-        decline = partial(self._workspace.customers.contacts.decline, subject=found.customer, contact=found.contact)
-        self._session.ask(self, decline, lambda _: self._session.changed.emit(), self.notice.fail)
-
-    def _export(self, held: Dossier) -> None:
-        identity.export(self, self._session, held, partial(self.notice.tell, "good"))
+        self._session.ask(self, customers.decline(found.customer, found.contact), lambda _: None, self.notice.fail)

@@ -14,11 +14,9 @@ from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, field, frame, label, row, scrolling
 from desktop.window.widgets.lists import LineList
 from desktop.wording.i18n import tr
-from engine.base.errors import InputError
-from engine.base.person import STAFF, Person, Role
-from engine.customers.contacts import Sender
-from engine.privacy.access import Dossier
-from engine.privacy.customer_search import Customer, Match
+from engine.api import customers, replies
+from engine.api.customers import Customer, Dossier, Filing, Match
+from engine.api.errors import InputError
 
 TYPING_MS = 350
 
@@ -26,8 +24,8 @@ TYPING_MS = 350
 class CustomersScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._customers = session, session.workspace.customers
-        self.subject: int | None = None
+        self._session = session
+        self.customer_id: int | None = None
         self._request, self.shared = "", SharedCard(session)
         self.problem, self.origin = Banner(), Banner()
         self.search = field(tr("Find a person"), hint=tr("Name, email, phone or number"))
@@ -66,9 +64,9 @@ class CustomersScreen(Screen):
         self.case, _, request = case.partition("/")
         if self.case:
             self.search.clear()
-            self._follow(self.case, request)
+            self._follow(request)
         else:
-            self._open(self.subject)
+            self._open(self.customer_id)
         self._find()
         self.search.setFocus()
 
@@ -85,9 +83,9 @@ class CustomersScreen(Screen):
                 first = tr("Customers appear here as their messages come in.")
                 self.list.empty_text = tr("Nobody was found.") if text.strip() else first
                 self.problem.hide()
-                self.list.show_lines([forms.line_of(match) for match in matches], str(self.subject))
+                self.list.show_lines([forms.line_of(match) for match in matches], str(self.customer_id))
 
-        self._session.ask(self, lambda by: self._customers.find(by, text), show, self.problem.fail)
+        self._session.ask(self, customers.find(text), show, self.problem.fail)
 
     def _picked(self, key: str) -> None:
         """A customer's number, the id of a case that has no customer, or nothing."""
@@ -95,18 +93,17 @@ class CustomersScreen(Screen):
         self.case = "" if key.isdigit() else key
         self._open(int(key) if key.isdigit() else None)
         if self.case:
-            self._follow(self.case)
+            self._follow()
 
-    def _landed(self, customer: object) -> None:
-        assert isinstance(customer, Customer)
+    def _landed(self, customer: Customer) -> None:
         self.search.clear()
         self._picked(str(customer.number))
 
-    def _settled(self, subject: int) -> None:
+    def _settled(self, customer_id: int) -> None:
         if self.case:
-            self._follow(self.case, self._request)
+            self._follow(self._request)
         else:
-            self._open(subject)
+            self._open(customer_id)
 
     def _erased(self) -> None:
         """The controls own the dialog of the destruction act, so they are hidden and never replaced."""
@@ -114,72 +111,56 @@ class CustomersScreen(Screen):
         self.search.clear()
         self._find()
 
-    def _follow(self, case: str, request: str = "") -> None:
-        def read(by: Person) -> tuple[int | None, Sender]:
-            return self._customers.of_case(by, case), self._customers.sender(by, case)
-
-        def arrived(found: tuple[int | None, Sender]) -> None:
-            if case != self.case:
-                return
-            subject, sender = found
-            self._open(subject)
-            buttons = [
-                button(tr("Attach to another customer"), lambda: self._attach(case, subject, request)),
-                button(tr("Back to the case"), lambda: self._session.wanted.emit("inbox", case), "quiet"),
-            ]
-            linked = tr("The customer of case {case}.", case=case)
-            words = linked if subject else tr("Case {case} is not linked to a customer yet.", case=case)
-            if subject and request == "data_erase" and not self._session.has_role(Role.ADMIN):
-                words += " " + tr("Only an admin can erase their data.")
-            elif subject and request in REQUESTS:
-                buttons.insert(0, button(tr(REQUESTS[request]), lambda: self.record.meet(request), "primary"))
-            elif sender.reply_to:
-                words += " " + tr("Its reply is addressed to {address}.", address=sender.address)
-                contact = min(sender.reply_to, key=lambda each: "@" not in each)
-                readdress = partial(self._readdress, case, contact)
-                buttons.insert(0, button(tr("Reply to {contact}", contact=contact), readdress, "primary"))
-            self.origin.tell("info", words, *(buttons if self._session.has_role(*STAFF) else []))
-
+    def _follow(self, request: str = "") -> None:
         self._request = request
-        self._session.ask(self, read, arrived, self.origin.fail)
+        self._session.ask(self, customers.filing(self.case), partial(self._show_filing, self.case), self.origin.fail)
 
-    def _readdress(self, case: str, contact: str) -> None:
-        def done(_: None) -> None:
-            self._session.changed.emit()
-            self._session.wanted.emit("inbox", case)
+    def _show_filing(self, case: str, filing: Filing) -> None:
+        if case != self.case:
+            return
+        self._open(filing.customer_id)
+        back, request = partial(self._session.wanted.emit, "inbox", case), filing.customer_id and self._request
+        attach = button(tr("Attach to another customer"), partial(self._attach, case, filing))
+        buttons = [attach, button(tr("Back to the case"), back, "quiet")]
+        linked = tr("The customer of case {case}.", case=case)
+        words = linked if filing.customer_id else tr("Case {case} is not linked to a customer yet.", case=case)
+        if request == "data_erase" and not self._session.may(customers.erase):
+            words += " " + tr("Only an admin can erase their data.")
+        elif request in REQUESTS:
+            buttons.insert(0, button(tr(REQUESTS[self._request]), partial(self.record.meet, self._request), "primary"))
+        elif filing.reply_to:
+            words += " " + tr("Its reply is addressed to {address}.", address=filing.address)
+            change = customers.readdress(case, filing.reply_to, seen=filing.address)
+            readdress = partial(self._session.ask, self, change, lambda _: back(), self.origin.fail)
+            buttons.insert(0, button(tr("Reply to {contact}", contact=filing.reply_to), readdress, "primary"))
+        self.origin.tell("info", words, *(buttons if self._session.may(customers.readdress) else []))
 
-        self._session.ask(
-            self, lambda by: self._customers.contacts.readdress(by, case, contact), done, self.origin.fail
-        )
-
-    def _attach(self, case: str, subject: int | None, request: str) -> None:
-        def assign(by: Person, other: int) -> None:
-            self._session.replies.assign(by, case, other)
-
+    def _attach(self, case: str, filing: Filing) -> None:
         about = tr("Case {case} will follow that customer's consent, and be exported and erased with them.", case=case)
-        words = tr("Attach the case"), about
-        forms.pick(self, self._session, words, subject, assign, lambda _: self._follow(case, request))
+        assign = partial(replies.assign, case, seen=filing.customer_id or 0)
+        title, follow = tr("Attach the case"), lambda _: self._follow(self._request)
+        forms.pick(self, self._session, title, about, filing.customer_id, assign, follow)
 
-    def _open(self, subject: int | None) -> None:
-        self.subject = subject
+    def _open(self, customer_id: int | None) -> None:
+        self.customer_id = customer_id
         self.record.forget()  # so that mentions are searched for again, and no button acts on the last customer
-        self.list.select(str(subject))
-        if subject is None:
+        self.list.select(str(customer_id))
+        if customer_id is None:
             self._detail.setCurrentWidget(self._duties)
         self._load()
 
     def _load(self) -> None:
-        if (subject := self.subject) is None:
+        if (customer_id := self.customer_id) is None:
             self.shared.refresh()
             return
 
         def show(held: Dossier) -> None:
-            if subject == self.subject:
+            if customer_id == self.customer_id:
                 self.record.show_dossier(held)
                 self._detail.setCurrentWidget(self.record)
 
         def failed(error: Exception) -> None:
-            if subject != self.subject:
+            if customer_id != self.customer_id:
                 return
             if isinstance(error, InputError):  # erased or merged meanwhile
                 self._erased()
@@ -187,5 +168,4 @@ class CustomersScreen(Screen):
             else:
                 self.origin.fail(error)
 
-        access = self._session.workspace.access
-        self._session.ask(self, lambda by: access.dossier(by, subject, elsewhere=False), show, failed)
+        self._session.ask(self, customers.dossier(customer_id, elsewhere=False), show, failed)

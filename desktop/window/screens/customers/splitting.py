@@ -1,18 +1,18 @@
 """The dialog that splits a record which is two people."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from desktop.reports import privacy as pages
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, choice, column, label, scrolling
-from desktop.window.widgets.forms import Call, Form
+from desktop.window.widgets.forms import Form
+from desktop.wording import customers as words
 from desktop.wording.i18n import tr
-from engine.base.person import Role
-from engine.core.workflow.personal_data import HeldCase
-from engine.privacy.access import Dossier
-from engine.privacy.splitting import Split
+from engine.api import customers
+from engine.api.calls import Request
+from engine.api.customers import Dossier, HeldCase, Split
 
 WIDEST = 76  # characters
 
@@ -47,16 +47,16 @@ def split(parent: QWidget, session: Session, held: Dossier, done: Callable[[obje
         sides["withdrawal"] = choice(tr("The withdrawal covers"), either)
     if held.on_hold:
         sides["holds"] = choice(tr("The legal holds cover"), either)
-        sides["holds"].setEnabled(session.has_role(Role.ADMIN))
+        sides["holds"].setEnabled(session.may(customers.release_hold))
 
-    def prepare() -> Call:
+    def prepare() -> Request[Any]:
         ticked = {part: [key for key, box in boxes.items() if box.isChecked()] for part, (_, boxes) in groups.items()}
         parts = Split.model_validate(ticked | {right: box.currentData() for right, box in sides.items()})
-        return lambda by: session.workspace.customers.split(by, customer.number, parts)
+        return customers.split(customer.number, parts, seen=customer)
 
     about = tr(
         "The record of {name} is two people. What you tick moves to a new record. An address moves with its cases.",
-        name=pages.title_of(customer),
+        name=words.title_of(customer),
     )
     form = Form(parent, session, tr("Split the record"), about, listing, *sides.values())
     form.setMinimumWidth(720)

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QSizePolicy
 
-from desktop.reports import privacy as pages
 from desktop.window.widgets.controls import button, chip, clear, column, frame, label, row
 from desktop.wording import cases
 from desktop.wording.cases import Matter, Point
+from desktop.wording.customers import sender_words
 from desktop.wording.i18n import N_, tr
 from engine.replies.views import ReplyView
 from engine.replies.workflow import ENDED
@@ -47,7 +47,7 @@ class Concerns(QFrame):
         self.hide()
 
     def show_view(self, view: ReplyView) -> None:
-        sender = pages.sender_words(view.sender) if view.state not in ENDED else ""
+        sender = sender_words(view.sender) if view.state not in ENDED else ""
         if (shown := (cases.matters(view), view.state in ENDED, sender)) == self._shown:
             return  # drawing them again would take the keyboard's focus away
         matters, ended, _ = self._shown = shown

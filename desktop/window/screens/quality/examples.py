@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSplitter
 
-from desktop.reports.privacy import day
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import (
     STRETCH,
@@ -20,6 +19,7 @@ from desktop.window.widgets.controls import (
     scrolling,
 )
 from desktop.window.widgets.lists import Line, LineList
+from desktop.wording.figures import day
 from desktop.wording.i18n import tr
 from engine.base.person import Person
 from engine.replies.learning import Example, Proposal

@@ -1,4 +1,4 @@
-from desktop.reports.privacy import day
+from desktop.wording.figures import day
 from engine.base.values import today
 
 

@@ -1,8 +1,12 @@
+from threading import Event
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLabel, QPushButton
 
 from desktop.window.screens.customers.erasing import ActDialog
 from desktop.window.widgets.forms import Form
+from desktop.wording.figures import day
+from engine.replies.reader import MessageReader
 
 HOURS = "What are your opening hours?"
 
@@ -33,14 +37,14 @@ def test_finding_a_person_recording_consent_and_exporting(desk, office, tmp_path
     form = fill(desk, "Save", "Replies", "Form 7", "tomorrow")
     assert "Write a date like" in form.problem.text()
     fill(desk, "Save", "Replies", "Form 7", "01.03.2024")
-    assert "2024-03-01 · Consent given" in words(desk)
+    assert "1\xa0Mar\xa02024 · Consent given" in words(desk)
     desk.click("Record withdrawal")
     fill(desk, "Record withdrawal")
-    assert f"{own.id} · {own.created_at.astimezone().date()} · Refused by policy" in words(desk)
+    assert f"{own.id} · {day(own.created_at)} · Refused by policy" in words(desk)
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.html"), ""))
     desk.click("Export their data")
-    assert "Анна Петрова · anna@example.com · Messages: 1" in words(desk) and not (tmp_path / "a.html").exists()
+    assert "Анна Петрова · anna@example.com · 1 message (R-1)" in words(desk) and not (tmp_path / "a.html").exists()
     fill(desk, "Save the report")
     assert "Form 7" in (tmp_path / "a.html").read_text("utf-8")
 
@@ -50,14 +54,14 @@ def test_attaching_a_case_to_a_new_customer(desk, office):
     desk.go("customers")
     desk.click("New customer")
     fill(desk, "Save", "Anna Lee")
-    anna = desk.shown.subject
+    anna = desk.shown.customer_id
     desk.window.session.wanted.emit("customers", case.id)
     desk.rest()
-    assert desk.shown.subject == case.customer_id != anna
+    assert desk.shown.customer_id == case.customer_id != anna
     desk.click("Attach to another customer")
     desk.pick(desk.dialog(Form).controls[1], str(anna))
     fill(desk, "Attach the case")
-    assert desk.shown.subject == office.replies.view(office.drafter, case.id).customer_id == anna
+    assert desk.shown.customer_id == office.replies.view(office.drafter, case.id).customer_id == anna
 
 
 def test_a_forms_message_is_answered_at_the_contact_that_staff_confirm(desk, office):
@@ -71,7 +75,7 @@ def test_a_forms_message_is_answered_at_the_contact_that_staff_confirm(desk, off
     declined[-1].click()
     desk.rest()
     desk.click("It is theirs")
-    assert desk.shown.subject == anna.customer_id and "Suggested" not in words(desk)
+    assert desk.shown.customer_id == anna.customer_id and "Suggested" not in words(desk)
     desk.click("Reply to anna@example.com")
     assert (desk.pane.view.id, desk.pane.view.message.sender) == (case.id, "anna@example.com")
 
@@ -112,7 +116,7 @@ def test_an_erased_customer_leaves_the_screen_and_the_act_is_offered(launch, off
     desk.pick(desk.shown.list, str(anna))
     desk.click("Erase this customer…")
     desk.click("Erase for good")
-    assert (desk.shown.subject, desk.shown.list.lines) == (None, [])
+    assert (desk.shown.customer_id, desk.shown.list.lines) == (None, [])
     assert desk.dialog(ActDialog)
 
 
@@ -122,9 +126,13 @@ def test_the_shadow_report_can_be_stopped(desk, tmp_path, monkeypatch):
     (past / "b.pdf").touch()
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(past))
     desk.go("customers")
+    stopped, triage = Event(), MessageReader.triage
+    monkeypatch.setattr(MessageReader, "triage", lambda *a, **k: stopped.wait(60) and triage(*a, **k))
     desk.click("Choose a folder", rest=False)
-    desk.click("Stop")
+    desk.click("Stop", rest=False)
+    stopped.set()
+    desk.rest()
     assert "Stopped early" in words(desk)
     desk.click("Choose a folder")
-    assert "With personal data: 3 (100.0%)" in words(desk)
+    assert "With personal data: 3 (100%)" in words(desk)
     assert "b.pdf" in words(desk)

@@ -51,7 +51,7 @@ def test_an_admin_sweeps_what_is_due(admin, office, monkeypatch):
     admin.click("Sweep now…", card)
     admin.click("Erase for good", admin.dialog(Confirmation))
     assert admin.dialog(ActDialog) and not card.sweep.isEnabled()
-    assert [line.text for line in card.past.lines] == ["Erased: customers 1, cases 1, outbox files 0."]
+    assert [line.text for line in card.past.lines] == ["Erased: 1 customer record, 1 case, 0 outbox files."]
 
 
 def test_pasting_an_erased_message_says_so(admin, office):

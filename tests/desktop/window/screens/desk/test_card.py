@@ -89,7 +89,7 @@ def test_a_request_about_data_has_a_date_and_leads_to_the_act(desk, office):
     desk.rest()
     assert f"erase their data · due by {day(case.due)}" in desk.pane.concerns.text()
     desk.click("Erasure…")
-    assert desk.shown.subject == case.customer_id and "Only an admin" in desk.shown.origin.text()
+    assert desk.shown.customer_id == case.customer_id and "Only an admin" in desk.shown.origin.text()
     desk.page.go("customers", f"{case.id}/data_stop")
     desk.rest()
     desk.click("Record withdrawal", desk.shown.origin)

@@ -1,1 +1,0 @@
-"""Printable HTML pages."""
