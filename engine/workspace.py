@@ -79,7 +79,6 @@ class Workspace:
         self.store, self.home, self.runtime = store, store.home, runtime or Runtime()
         self.audit_log, self.users, self.settings = core.audit_log, core.users, core.settings
         self.checkpoints = Checkpoints(core)
-        self.log_reader = AuditLogReader(core, self.checkpoints)
         self.knowledge = Knowledge(core, Versions(core, "kb"), self.runtime.cache)
         self.policies = Policies(Versions(core, "policy"))
         self.backups = Backups(core)
@@ -118,8 +117,9 @@ class Workspace:
         self.workflows: Workflows = Workflows(
             core, [kind.built_from(context, *vars(self).values()) for kind in WORKFLOWS]
         )
+        self.log_reader = AuditLogReader(core, self.checkpoints, self.workflows)
         self.explanations = Explanations(core, self.workflows)
-        self.archive, self.bundles = Archive(core, self.checkpoints), Bundles(core, self.checkpoints, self.workflows)
+        self.archive, self.bundles = Archive(core), Bundles(core, self.checkpoints, self.workflows)
         filing = self.links, cases, self.register, self.consents
         self.customers, self.contacts = Customers(core, *filing, self.workflows), Contacts(core, *filing)
         records = self.customers, self.links, self.register, self.consents, self.holds

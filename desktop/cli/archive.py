@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, ask, emit, json_option, open_workspace
+from desktop.cli.common import PATH, ask, emit, json_option, sign_in
 from desktop.wording import archive as words
 from desktop.wording.i18n import tr
-from engine.proof.bucket import Target
+from engine.api import audit
+from engine.api.audit import Target
 
 
 @click.group()
@@ -25,19 +26,17 @@ def archive() -> None:
 @json_option
 def set_up(endpoint: str, bucket: str, days: int, region: str, ca_file: str) -> None:
     """Check the bucket, and send each bundle there from now on."""
-    workspace = open_workspace()
+    client = sign_in()
     access = ask("COUNTERSIGN_ARCHIVE_ACCESS_KEY", tr("Access key"))
     secret = ask("COUNTERSIGN_ARCHIVE_SECRET_KEY", tr("Secret key"), secret=True)
-    target = Target(endpoint, bucket, access, secret, days, region, ca_file)
-    _tell(workspace.archive.configure(workspace.user, target))
+    _tell(client(audit.set_archive(Target(endpoint, bucket, access, secret, days, region, ca_file))))
 
 
 @archive.command()
 @json_option
 def show() -> None:
     """Say where bundles go."""
-    workspace = open_workspace()
-    _tell(workspace.archive.target(workspace.user))
+    _tell(sign_in()(audit.archive_target()))
 
 
 @archive.command()
@@ -45,8 +44,7 @@ def show() -> None:
 @json_option
 def send(bundle: Path) -> None:
     """Archive a bundle that was exported earlier."""
-    workspace = open_workspace()
-    receipt = workspace.archive.send(workspace.user, bundle)
+    receipt = sign_in()(audit.archive_bundle(bundle))
     emit(words.fields(receipt), words.receipt(receipt))
 
 
@@ -54,8 +52,7 @@ def send(bundle: Path) -> None:
 @json_option
 def off() -> None:
     """Stop archiving, and forget the keys. What is archived stays."""
-    workspace = open_workspace()
-    workspace.archive.turn_off(workspace.user)
+    sign_in()(audit.stop_archiving())
     _tell(None)
 
 

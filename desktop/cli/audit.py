@@ -5,18 +5,16 @@ from pathlib import Path
 
 import click
 
-from audit import sshsig
-from audit.bundle import verify_bundle
 from audit.errors import AuditError
-from audit.note import verifier_key
 from audit.record import Record
-from desktop.cli.common import DAY, PATH, emit, json_option, open_workspace, warn
+from desktop.cli.common import DAY, PATH, connect, emit, json_option, sign_in, warn
 from desktop.reports import audit as audit_report
 from desktop.wording import archive, labels
+from desktop.wording.explanations import exactly_when
 from desktop.wording.i18n import tr, translate_message
-from engine.base.errors import EngineError
-from engine.proof.checkpoints import Status
-from engine.workspace import Workspace
+from engine.api import audit as api
+from engine.api.errors import EngineError
+from engine.api.values import Note
 
 
 @click.group()
@@ -27,8 +25,7 @@ def audit() -> None:
 def describe(record: Record) -> str:
     what = f"{labels.step(record.step)}: {labels.verdict(record.verdict).lower()}"
     signed = f" ({tr('signed')})" if record.signature else ""
-    when = datetime.fromisoformat(record.time).astimezone()
-    return f"{record.seq:>5}  {when:%Y-%m-%d %H:%M:%S}  {record.case or '':<6} {record.actor:<10} {what}{signed}"
+    return f"{record.seq:>5}  {exactly_when(record)}  {record.case or '':<6} {record.actor:<10} {what}{signed}"
 
 
 @audit.command()
@@ -43,19 +40,18 @@ def verify(bundle: Path | None, key: Path | None, earlier: Path | None) -> None:
         return
     if key or earlier:
         raise click.UsageError("--key and --earlier go with a BUNDLE.")
-    workspace = open_workspace()
-    report, status = workspace.log_reader.verify(workspace.user), workspace.checkpoints.status(workspace.user)
+    client = sign_in()
+    report, status = client(api.verify_chain()), client(api.coverage())
     fields = {"ok": report.ok, "records": report.records, "head": report.head, "first_bad": report.first_bad}
     passed = tr("The chain is verified. Records: {count}.", count=report.records)
     failed = tr("The chain is broken.") if report.first_bad else tr("The log is not confirmed by its checkpoint.")
     emit(fields | _coverage(status), f"{passed}\n{_coverage_words(status)}" if report.ok else failed)
-    if report.problem:
-        raise report.problem
+    _fail_with(report.problem)
 
 
 def _verify_bundle(bundle: Path, key: Path | None, earlier: Path | None) -> None:
-    found = verify_bundle(bundle, key, earlier)
-    lines = [tr("The bundle is intact. Records: {count}.", count=found.records)]
+    found = connect()(api.verify_bundle(bundle, key, earlier))
+    lines = [f"{tr('The bundle is intact.')} {archive.holds(found.records)}"]
     if found.signer_confirmed:
         lines.append(tr("It was signed with the key that you gave: {key}.", key=found.signer))
     else:
@@ -70,9 +66,13 @@ def _verify_bundle(bundle: Path, key: Path | None, earlier: Path | None) -> None
         lines.append(tr("History was only added to since record {size}.", size=found.extends))
     lines += map(labels.new_history, found.new_histories)
     words = "\n".join(lines) if found.ok else tr("The bundle did not pass the check.")
-    emit(vars(found) | {"problem": translate_message(found.problem)}, words)
-    if found.problem:
-        raise found.problem
+    emit(vars(found) | {"problem": found.problem and translate_message(found.problem)}, words)
+    _fail_with(found.problem)
+
+
+def _fail_with(problem: Note | None) -> None:
+    if problem:
+        raise AuditError(problem.template, **problem.values)
 
 
 @audit.command()
@@ -97,25 +97,18 @@ def export(
     asked = [(how, which) for how, which in (("case", disclose), ("sample", sample)) if which is not None]
     if len(asked) != bool(reason):
         raise click.UsageError("To disclose texts, give --reason and one of --disclose and --sample.")
-    workspace = open_workspace()
-    exported = workspace.bundles.export(
-        workspace.user,
-        folder,
-        since=since.date() if since else None,
-        until=until.date() if until else None,
-        case=case,
-        disclose=asked[0] if asked else None,
-        reason=reason,
-        render=audit_report.render,
-    )
-    lines = [tr("The bundle is in {folder}. Records: {count}.", folder=exported.path, count=exported.records)]
+    client, first, last = sign_in(), since.date() if since else None, until.date() if until else None
+    how, wording = asked[0] if asked else None, audit_report.wording()
+    begun = client(api.begin_bundle(folder, wording, since=first, until=last, case=case, disclose=how, reason=reason))
+    exported = client(audit_report.sealing(begun))
+    lines = [f"{tr('The bundle is in {folder}.', folder=exported.path)} {archive.holds(exported.records)}"]
     if exported.partial:
         lines.append(tr("It is partial: it cannot show that no record was left out."))
     if exported.disclosing:
         lines.append(tr("It holds customers' texts: {cases}.", cases=", ".join(exported.disclosed)))
     lines.append(tr("Hand over the key by another route: `countersign audit key` prints it."))
     try:
-        receipt = workspace.archive.follow(workspace.user, exported)
+        receipt = client(api.archive_exported(exported))
     except (EngineError, AuditError) as cause:
         emit(vars(exported) | {"archived": None}, "\n".join(lines))
         warn(archive.not_archived(cause))
@@ -130,23 +123,18 @@ def export(
 @json_option
 def print_key(retired: bool) -> None:
     """Print the public key as an `allowed_signers` line."""
-    _print_keys(open_workspace(), retired=retired)
+    for key in sign_in()(api.public_keys())[: None if retired else 1]:
+        emit(key.model_dump(), key.line)
 
 
 @audit.command()
 @json_option
 def rotate() -> None:
     """Replace the key that signs checkpoints and bundles, and print the new one."""
-    workspace = open_workspace()
-    workspace.checkpoints.rotate(workspace.user)
-    _print_keys(workspace, retired=False)
-
-
-def _print_keys(workspace: Workspace, *, retired: bool) -> None:
-    keys = workspace.checkpoints.public_keys(workspace.user)
-    for key in keys if retired else keys[:1]:
-        line, vkey = sshsig.allowed_signer(workspace.store.tenant, key), verifier_key(workspace.checkpoints.origin, key)
-        emit({"line": line, "fingerprint": sshsig.fingerprint(key), "vkey": vkey, "current": key == keys[0]}, line)
+    client = sign_in()
+    client(api.replace_key())
+    key = client(api.public_keys())[0]
+    emit(key.model_dump(), key.line)
 
 
 @audit.command()
@@ -155,29 +143,28 @@ def _print_keys(workspace: Workspace, *, retired: bool) -> None:
 @json_option
 def checkpoint(folder: Path | None, new_history: bool) -> None:
     """Write a checkpoint now."""
-    workspace = open_workspace()
-    checkpoints, by = workspace.checkpoints, workspace.user
+    client = sign_in()
     if new_history:
-        checkpoints.begin_new_history(by)
+        client(api.begin_new_history())
     if folder:
-        checkpoints.set_folder(by, folder)
-    path, status = checkpoints.write(by), checkpoints.status(by)
+        client(api.set_checkpoint_folder(folder))
+    path, status = client(api.write_checkpoint()), client(api.coverage())
     emit({"path": path} | _coverage(status), f"{path}\n{_coverage_words(status)}")
 
 
-def _coverage(status: Status) -> dict[str, object]:
+def _coverage(status: api.Coverage) -> dict[str, object]:
     return {
         "folder": status.folder,
         "covered": status.size,
         "uncovered": status.uncovered,
-        "notice": translate_message(status.notice),
+        "notice": status.notice and translate_message(status.notice),
     }
 
 
-def _coverage_words(status: Status) -> str:
+def _coverage_words(status: api.Coverage) -> str:
     if not status.folder:
         return tr("No checkpoint covers the log. An admin can run `countersign audit checkpoint --folder DIR`.")
-    words = tr("Records that no checkpoint covers yet: {count}.", count=status.uncovered)
+    words = archive.uncovered(status.uncovered)
     return f"{words}\n{translate_message(status.notice)}" if status.notice else words
 
 

@@ -57,7 +57,7 @@ def play(demo: Demo, workspace: Workspace) -> None:
     steps = [audit.describe(record) for record in reversed(workspace.log_reader.records(drafter, case=view.id))]
     report = workspace.log_reader.verify(drafter)
     if report.problem:
-        raise report.problem
+        raise RefusedError("The demo cannot go on: {cause}", cause=report.problem)
     steps.append(tr("The chain is verified. Records: {count}.", count=report.records))
     tell("audit", tr("5. The audit log holds each step"), "\n".join(steps), ok=report.ok, records=report.records)
     show_tailored(demo, workspace)

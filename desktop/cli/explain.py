@@ -6,13 +6,12 @@ from datetime import datetime
 import click
 
 from desktop.cli.audit import audit, describe
-from desktop.cli.common import emit, json_option, open_workspace
-from desktop.cli.customers import DAY
+from desktop.cli.common import DAY, emit, json_option, sign_in
 from desktop.wording import explanations as words
 from desktop.wording.steps import STEPS
-from engine.base.errors import InputError
-from engine.core.workflow.deciding import case_number
-from engine.proof.explaining import PURPOSES
+from engine.api import cases
+from engine.api.audit import records
+from engine.api.errors import InputError
 
 
 @audit.command()
@@ -27,11 +26,9 @@ def log(
     case: str | None, person: str | None, step: str | None, since: datetime | None, until: datetime | None, limit: int
 ) -> None:
     """Print records, oldest first."""
-    workspace, step = open_workspace(), step.strip().lower().replace("-", "_") if step else None
+    step = step.strip().lower().replace("-", "_") if step else None
     first, last = since.date() if since else None, until.date() if until else None
-    found = workspace.log_reader.records(
-        workspace.user, case=case, actor=person, step=step, since=first, until=last, limit=limit
-    )
+    found = sign_in()(records(case=case, actor=person, step=step, since=first, until=last, limit=limit))
     if step and not found and step not in STEPS:
         raise InputError("The log knows these steps: {steps}.", steps=", ".join(sorted(STEPS)))
     for record in reversed(found):
@@ -42,15 +39,13 @@ def log(
 @click.argument("case")
 @click.option(
     "--reveal",
-    type=click.Choice(PURPOSES, case_sensitive=False),
+    type=click.Choice(cases.PURPOSES, case_sensitive=False),
     help="Show the customer's text too, for this purpose. The log records that you read it.",
 )
 @json_option
 def explain(case: str, reveal: str | None) -> None:
     """Say why a case came out as it did."""
-    workspace = open_workspace()
-    explaining, by = workspace.explanations, workspace.user
-    found = explaining.reveal(by, case, reveal) if reveal else explaining.explain(by, case)
+    found = sign_in()(cases.explain(case, reveal))
     sections = words.sections(found)
     # Indented, so that a customer's line cannot pass for a heading, and without what a terminal would obey.
     blocks = ["\n  ".join([each.title, *map(words.printable, "\n".join(each.lines).splitlines())]) for each in sections]
@@ -63,10 +58,9 @@ def explain(case: str, reveal: str | None) -> None:
 @json_option
 def replay(case: str) -> None:
     """Run a reply's draft or a payment's decision again from what was stored, and compare."""
-    workspace = open_workspace()
-    found = workspace.explanations.replay(workspace.user, case)
+    found = sign_in()(cases.replay(case))
     said = words.replayed(found)
-    emit({"case": case_number(case), "result": found.result, "reason": found.reason, "message": said}, said)
+    emit({"case": cases.case_number(case), "result": found.result, "reason": found.reason, "message": said}, said)
 
 
 COMMANDS = (audit,)

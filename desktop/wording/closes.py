@@ -8,8 +8,8 @@ from desktop.wording.explanations import Section, explanation_sections, section,
 from desktop.wording.figures import day, money, month_name
 from desktop.wording.i18n import N_, tr
 from engine.api.books import Account, BalanceChange, Close, CloseState, CloseView, Item, MonthState, StatementLine
+from engine.api.cases import Explanation
 from engine.books.close.explaining import CloseFacts
-from engine.proof.explaining import Explanation
 
 ACTIONS = {
     "reclassify": N_("Reclassify"),

@@ -8,13 +8,9 @@ from functools import singledispatch
 from audit.record import Record
 from desktop.wording import labels
 from desktop.wording.cases import AUTOMATIC
-from desktop.wording.figures import percent
+from desktop.wording.figures import moment, number
 from desktop.wording.i18n import N_, tr
-from engine.core.versions import Version
-from engine.core.workflow.module import Replay
-from engine.policy.rules import Rule
-from engine.proof.explaining import Explanation
-from engine.replies.explaining import ReplyFacts, ReplyTexts
+from engine.api.cases import Explanation, Replay, ReplyFacts, ReplyTexts, Rule, Version
 
 PURPOSES = {
     "audit": N_("An audit"),
@@ -55,6 +51,8 @@ def section(key: str, title: str, lines: Iterable[str]) -> Section:
 
 
 def sections(found: Explanation) -> list[Section]:
+    from desktop.wording import closes, findings, payments, postings  # noqa: F401 - they register, and import this
+
     every = [*explanation_sections(found.texts, found), *explanation_sections(found.facts, found)]
     every.append(section("people", tr("Edits and signatures"), map(_act, found.acts)))
     return [each for each in every if each.lines]
@@ -70,7 +68,7 @@ def replayed(replay: Replay) -> str:
 
 @singledispatch
 def explanation_sections(facts: object, found: Explanation) -> list[Section]:
-    """The sections for what a workflow's `Explainer` returns."""
+    """The sections for a workflow's `facts` or `texts`."""
     return []
 
 
@@ -274,11 +272,15 @@ def _version(version: Version) -> str:
 
 
 def points(score: float) -> str:
-    return percent(score).removesuffix("%")
+    return number(100 * score, 1)
 
 
 def when(record: Record) -> str:
-    return f"{datetime.fromisoformat(record.time).astimezone():%Y-%m-%d %H:%M}"
+    return moment(datetime.fromisoformat(record.time))
+
+
+def exactly_when(record: Record) -> str:
+    return f"{when(record)}:{datetime.fromisoformat(record.time):%S}"
 
 
 def printable(line: str) -> str:

@@ -8,9 +8,9 @@ from desktop.wording import books_checks, finding_kinds, labels
 from desktop.wording.explanations import Section, explanation_sections, section
 from desktop.wording.figures import day, money, month_name
 from desktop.wording.i18n import N_, tr
+from engine.api.cases import Explanation
 from engine.books.review.records import Change, Evidence, Finding, Review, Sighting
 from engine.books.review.service import Materiality
-from engine.proof.explaining import Explanation
 
 KINDS = finding_kinds.KINDS | books_checks.KINDS
 EVIDENCE = finding_kinds.EVIDENCE | books_checks.EVIDENCE

@@ -8,13 +8,13 @@ from desktop.wording import calibration, explanations, labels, matches
 from desktop.wording.explanations import Section, explanation_sections, section
 from desktop.wording.figures import day, money, percent
 from desktop.wording.i18n import N_, tr
+from engine.api.cases import Explanation
 from engine.formats.bank.movement import Movement
 from engine.ledger.records import OpenItem
 from engine.payments.explaining import PaymentFacts, PaymentTexts
 from engine.payments.records import Match
 from engine.payments.report import Report
 from engine.payments.views import PaymentView
-from engine.proof.explaining import Explanation
 
 ACTS = {
     "accept_match": N_("{name} matched it on {time}."),

@@ -9,13 +9,13 @@ from desktop.wording.explanations import Section, explanation_sections, section,
 from desktop.wording.figures import day, money
 from desktop.wording.i18n import N_, tr, translate_message
 from desktop.wording.imports import numbered
+from engine.api.cases import Explanation
 from engine.core.workflow.definition import Case
 from engine.ledger.invoices import NAMED, Added
 from engine.ledger.records import Entry, Line
 from engine.payments.batches.builder import LeftOut
 from engine.payments.batches.data import WAITING, Batch, Item, Total
 from engine.payments.batches.explaining import BatchFacts
-from engine.proof.explaining import Explanation
 
 STATES = {
     WAITING: N_("Needs a second signature"),

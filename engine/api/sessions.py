@@ -56,8 +56,7 @@ def organisation(workspace: Workspace, by: Person) -> str:
 @query
 @needs(*Role)
 def checkpoint_problem(workspace: Workspace, by: Person) -> Note | None:
-    problem = workspace.checkpoints.status(by).problem
-    return Note.of(problem) if problem else None
+    return workspace.checkpoints.status(by).problem
 
 
 @command.slow

@@ -15,10 +15,10 @@ from engine.base.errors import InputError, RefusedError
 from engine.base.person import OVERSIGHT, Person, Role
 from engine.base.values import now
 from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.core.service import Service
 from engine.proof.bucket import Target, connect
 from engine.proof.bundles import Exported
-from engine.proof.checkpoints import Checkpoints
+from engine.proof.keys import Keys
 from engine.store.files import disk_errors
 
 MAX_DAYS = 36_500
@@ -36,10 +36,6 @@ class Receipt:
 
 
 class Archive(Service):
-    def __init__(self, core: Core, checkpoints: Checkpoints) -> None:
-        super().__init__(core)
-        self._keys = checkpoints.keys
-
     @needs(*OVERSIGHT)
     def target(self, by: Person) -> Target | None:
         """Without the secret key, which nobody is shown again."""
@@ -95,7 +91,7 @@ class Archive(Service):
             raise found.problem
         if found.disclosing:
             raise RefusedError("A bundle that discloses texts is never archived: it could not be erased there.")
-        if found.signer not in map(sshsig.fingerprint, self._keys.public()):
+        if found.signer not in map(sshsig.fingerprint, Keys(self.core).public()):
             raise RefusedError("This bundle was not signed by this workspace, so it is not archived.")
 
     def _target(self) -> Target | None:

@@ -4,9 +4,10 @@ import json
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from audit import bag, contents, log, merkle, sshsig
 from audit.contents import Description, Disclosure, Proof
 from audit.note import Checkpoint
 from audit.record import EXPORT, LOG_KEY, NEW_HISTORY, USER_ADD, USER_RECOVER, Record, timestamp
-from engine.base.errors import InputError
+from engine.base.errors import ConflictError, InputError
 from engine.base.person import OVERSIGHT, Person
 from engine.core.audit_log import day_bounds
 from engine.core.roles import needs
@@ -23,6 +24,7 @@ from engine.core.workflow.approvals import rejection_reason
 from engine.core.workflow.module import Workflows
 from engine.proof import disclosure, report
 from engine.proof.checkpoints import Checkpoints
+from engine.proof.keys import Keys
 from engine.proof.tree import Tree
 from engine.store.connection import database_errors
 from engine.store.exports import check_outside
@@ -31,8 +33,6 @@ from models.catalogue import CATALOGUE
 
 # A partial bundle holds these too: they prove whose keys signed, and show each restore.
 ALWAYS = (USER_ADD, USER_RECOVER, "user_roles", "user_disable", LOG_KEY, NEW_HISTORY)
-Render = Callable[[report.Report], Mapping[str, bytes]]
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -45,25 +45,35 @@ class Exported:
     disclosed: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Unsealed:
+    staging: ExitStack
+    stage: Path
+    exported: Exported
+    sign: Callable[[], object]
+
+
 class Bundles(Service):
+    """An export is two calls, since the page inside the bundle is the desktop's to word: `begin`, then `seal`."""
+
     def __init__(self, core: Core, checkpoints: Checkpoints, workflows: Workflows) -> None:
         super().__init__(core)
-        self.checkpoints, self.workflows = checkpoints, workflows
+        self.checkpoints, self.workflows, self.keys = checkpoints, workflows, Keys(core)
+        self._unsealed: dict[str, Unsealed] = {}  # one for each person
 
     @needs(*OVERSIGHT)
-    def export(
+    def begin(
         self,
         by: Person,
         folder: Path,
+        wording: report.Wording,
         *,
         since: date | None = None,
         until: date | None = None,
         case: str | None = None,
         disclose: tuple[str, str | int] | None = None,
         reason: str = "",
-        render: Render,
-        progress: Progress | None = None,
-    ) -> Exported:
+    ) -> report.Summary:
         """The request is logged before anything is written, and is the bundle's last record."""
         folder, case = folder.expanduser().resolve(), None if case is None else case.strip().upper()
         if since and until and since > until:
@@ -79,19 +89,22 @@ class Bundles(Service):
             until=until,
             case=case,
         )
-        with disk_errors(), database_errors(), _staged(folder) as stage:
+        with disk_errors(), database_errors(), ExitStack() as staging:
+            if abandoned := self._unsealed.pop(by.name, None):
+                abandoned.staging.close()
+            stage = staging.enter_context(_staged(folder))
             with self.store.transaction():
-                self.checkpoints.keys.ensure(by)
+                self.keys.ensure(by)
                 shown = self._disclose(by, about, *disclose, rejection_reason(reason)) if disclose else []
                 details = about.request(len(shown))
                 size = self.audit_log.record(by.name, EXPORT, "done", details=details, signer=by).seq
-                key, origin = self.checkpoints.keys.current(), self.checkpoints.origin
+                key, origin = self.keys.current(), self.checkpoints.origin
             tree, cases = Tree(self.store, size), tuple(each.case for each in shown)
             _put(stage, contents.CHECKPOINT, Checkpoint(origin, size, tree.root()).signed(key))
             _put(stage, contents.DESCRIPTION, about.model_dump_json(indent=2).encode())
             for each in shown:
                 _put(stage, f"{contents.DISCLOSED}{each.case}.json", each.model_dump_json(indent=2).encode())
-            count = self._write_log(stage, about, tree, cases, render, progress)
+            summary = self._write_log(stage, about, tree, cases, wording)
             _put(stage, "README.txt", _instructions(about, self.store.tenant))
             info = {
                 "Source-Organization": about.organisation,
@@ -99,9 +112,22 @@ class Bundles(Service):
                 "External-Identifier": f"{origin} {size}",
                 "External-Description": f"Countersign audit bundle, {'partial' if about.partial else 'full'}",
             }
-            bag.seal(stage, info, key)
+            exported = Exported(folder, summary.records, about.partial, about.disclosing, size, cases)
+            self._unsealed[by.name] = Unsealed(staging.pop_all(), stage, exported, partial(bag.seal, stage, info, key))
+        return summary
+
+    @needs(*OVERSIGHT)
+    def seal(self, by: Person, record: int, page: str) -> Exported:
+        """`record` is the last of the summary that `page` words. The signature is moved in last."""
+        if not (begun := self._unsealed.get(by.name)) or begun.exported.size != record:
+            raise ConflictError("That export is no longer under way. Start it again.")
+        with disk_errors(), self._unsealed.pop(by.name).staging:
+            _put(begun.stage, f"data/{report.PAGE}", page.encode())
+            begun.sign()
+            for path in sorted(begun.stage.iterdir(), key=lambda each: each.name == bag.SIGNATURE):
+                path.rename(begun.exported.path / path.name)
         self.checkpoints.keep_up()
-        return Exported(folder, count, about.partial, about.disclosing, size, cases)
+        return begun.exported
 
     def _disclose(self, by: Person, about: Description, how: str, which: str | int, reason: str) -> list[Disclosure]:
         if how == "sample":
@@ -113,36 +139,28 @@ class Bundles(Service):
         return [disclosure.disclose(self.workflows.find(c), by, c, reason, how) for c in cases]
 
     def _write_log(
-        self,
-        stage: Path,
-        about: Description,
-        tree: Tree,
-        cases: Sequence[str],
-        render: Render,
-        progress: Progress | None,
-    ) -> int:
+        self, stage: Path, about: Description, tree: Tree, cases: Sequence[str], wording: report.Wording
+    ) -> report.Summary:
         """One pass writes the lines, feeds the report and notes which versions the records name."""
         used: dict[str, set[str]] = {kind: set() for kind in (*contents.VERSIONS, "model")}
-        count = 0
 
         def copied() -> Iterator[Record]:
-            nonlocal count
             with (stage / contents.LOG).open("wb") as file:
                 for seq, line in self._selected(about, tree.size, cases):
-                    count += 1
                     file.write(line + b"\n")
                     record = log.parse(seq, line)
                     for kind in used.keys() & record.fingerprints:
                         used[kind].add(record.fingerprints[kind])
-                    if progress and (count % 1000 == 0 or seq == tree.size):
-                        progress(seq, tree.size)
                     yield record
 
         summary = report.build(
-            copied(), organisation=about.organisation, tenant=self.store.tenant, partial=about.partial
+            copied(),
+            wording,
+            lambda name, content: _put(stage, f"data/{name}", content),
+            organisation=about.organisation,
+            tenant=self.store.tenant,
+            partial=about.partial,
         )
-        for name, content in render(summary).items():
-            _put(stage, f"data/{name}", content)
         self._write_versions(stage, used)
         if about.partial:
             chosen = (seq for seq, _ in self._selected(about, tree.size, cases))
@@ -152,7 +170,7 @@ class Bundles(Service):
             sizes = sorted(size for size in signed if 0 < size < tree.size)
             paths = ((size, merkle.consistency_proof(tree.subtree, size, tree.size)) for size in sizes)
             _put_proofs(stage / contents.CONSISTENCY, paths)
-        return count
+        return summary
 
     def _selected(self, about: Description, size: int, cases: Sequence[str]) -> Iterable[tuple[int, bytes]]:
         query, (where, values) = "SELECT seq, CAST(line AS BLOB) FROM audit_log WHERE seq <= ?", _scope(about)
@@ -196,7 +214,7 @@ def _scope(about: Description) -> tuple[str, list[object]]:
 
 @contextmanager
 def _staged(folder: Path) -> Iterator[Path]:
-    """Built aside and moved in with the signature last, so that a failure leaves nothing that looks whole."""
+    """A bundle is built aside, so that a failure leaves nothing that looks whole."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError("That is not an empty folder. Choose a new or empty one for the bundle.")
     made = not folder.exists()
@@ -204,8 +222,6 @@ def _staged(folder: Path) -> Iterator[Path]:
     stage = Path(tempfile.mkdtemp(dir=folder, prefix=".unfinished-"))
     try:
         yield stage
-        for path in sorted(stage.iterdir(), key=lambda each: each.name == bag.SIGNATURE):
-            path.rename(folder / path.name)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
         if made and not any(folder.iterdir()):

@@ -15,7 +15,9 @@ from audit.note import Checkpoint
 from audit.record import NEW_HISTORY
 from audit.verify import Report
 from engine.base.errors import EngineError, InputError, RefusedError
+from engine.base.notes import Note
 from engine.base.person import OVERSIGHT, Person, Role
+from engine.base.values import Value
 from engine.core import tombstones
 from engine.core.roles import needs
 from engine.core.service import Core, Service
@@ -28,18 +30,25 @@ FIRST = "0"  # in a file's name, the history before any restore
 
 
 @dataclass(frozen=True)
-class Status:
+class Coverage:
     folder: Path | None
     size: int  # how many records the latest checkpoint covers
     uncovered: int
-    problem: AuditError | None = None  # no checkpoint is written while there is one
-    notice: AuditError | None = None  # what a restore left behind
+    problem: Note | None  # no checkpoint is written while there is one
+    notice: Note | None  # what a restore left behind
+
+
+class PublicKey(Value):
+    line: str  # for an `allowed_signers` file
+    fingerprint: str
+    vkey: str
+    current: bool
 
 
 class Checkpoints(Service):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
-        self.keys = Keys(core.store, core.audit_log)
+        self.keys = Keys(core)
 
     @property
     def folder(self) -> Path | None:
@@ -84,7 +93,7 @@ class Checkpoints(Service):
                     self._write()
 
     @needs(*Role)
-    def status(self, by: Person) -> Status:
+    def status(self, by: Person) -> Coverage:
         """The check at start. Its cost does not grow with the log."""
         size, problem, notice = 0, None, None
         if self.folder:
@@ -93,8 +102,8 @@ class Checkpoints(Service):
                     latest, notice = self._checked(), self._notice()
                 size = latest.size if latest else 0
             except AuditError as error:
-                problem = error
-        return Status(self.folder, size, log.head(self.store.db)[0] - size, problem, notice)
+                problem = Note.of(error)
+        return Coverage(self.folder, size, log.head(self.store.db)[0] - size, problem, notice)
 
     def verify(self, lines: Iterable[bytes] | None = None) -> Report:
         """The whole chain, and every line of it against the latest checkpoint."""
@@ -107,13 +116,22 @@ class Checkpoints(Service):
         return self.audit_log.verify(latest, lines)
 
     def key_line(self, by: Person) -> str:
-        return sshsig.allowed_signer(self.store.tenant, self.public_keys(by)[0])
+        return self.public_keys(by)[0].line
 
     @needs(*OVERSIGHT)
-    def public_keys(self, by: Person) -> list[bytes]:
+    def public_keys(self, by: Person) -> list[PublicKey]:
         """The current key, then the retired ones."""
         self.keys.ensure(by)
-        return self.keys.public()
+        keys = self.keys.public()
+        return [
+            PublicKey(
+                line=sshsig.allowed_signer(self.store.tenant, key),
+                fingerprint=sshsig.fingerprint(key),
+                vkey=note.verifier_key(self.origin, key),
+                current=key == keys[0],
+            )
+            for key in keys
+        ]
 
     @needs(Role.ADMIN)
     def rotate(self, by: Person) -> str:
@@ -183,12 +201,12 @@ class Checkpoints(Service):
             raise AuditError("The checkpoint was changed, or is not signed with this log's key.")
         return latest
 
-    def _notice(self) -> AuditError | None:
+    def _notice(self) -> Note | None:
         if set(self._sizes()) - {self._history, *self._past}:
-            return AuditError("A restored copy of this workspace has written checkpoints too. Use only one of the two.")
+            return Note("A restored copy of this workspace has written checkpoints too. Use only one of the two.")
         for begun in self.audit_log.records(step=NEW_HISTORY, limit=1):
             if covered := begun.details.get("covered"):
-                return AuditError(
+                return Note(
                     "A new history began at record {seq}. Checkpoints of the one before it cover {size} records.",
                     seq=begun.seq,
                     size=covered,

@@ -3,30 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Event
-from typing import Any
+from typing import Any, Generic
 
 from audit.record import Record
 from engine.base.errors import InputError
-from engine.base.person import Person
+from engine.base.person import OVERSIGHT, Person, Role
+from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow.deciding import case_number, no_such_case
 from engine.core.workflow.definition import ERASED, Case
-from engine.core.workflow.module import Member, Replay, Workflows
+from engine.core.workflow.module import F, Member, Replay, T, Workflows
 from engine.core.workflow.runner import SYSTEM
-from engine.proof.followers import require_follower, revealers
 
 PURPOSES = ("audit", "complaint", "legal", "quality")
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Generic[F, T]):
     case: str
     state: str
     revision: int | None
     acts: tuple[Record, ...]  # what people did, oldest first; who merely opened it is in the log
-    facts: object  # of a type that the workflow chooses; None for a workflow with no module
-    texts: object = None  # only from `reveal`
-    replayable: bool = False  # its kind of case can be replayed
+    facts: F  # None for a case of no workflow
+    texts: T  # None, but from `reveal`
+    replayable: bool  # its kind of case can be replayed
+    revealable: bool  # to this person
 
     @property
     def erased(self) -> bool:
@@ -38,15 +39,15 @@ class Explanations(Service):
         super().__init__(core)
         self.workflows = workflows
 
-    def explain(self, by: Person, case_id: str) -> Explanation:
+    def explain(self, by: Person, case_id: str) -> Explanation[Any, Any]:
         """Holds nothing that the customer or staff wrote, so anyone who may follow the case may ask."""
-        require_follower(self.users, by, case_number(case_id))
-        return self._explanation(*self._find(case_id))
+        self.workflows.require_follower(by, case_id)
+        return _explanation(by, *self._find(case_id))
 
-    def reveal(self, by: Person, case_id: str, purpose: str) -> Explanation:
+    def reveal(self, by: Person, case_id: str, purpose: str) -> Explanation[Any, Any]:
         """With the case's texts, which are given out only once the reader's signed record has committed."""
-        require_follower(self.users, by, case_number(case_id))
-        self.users.require(by, *revealers(case_number(case_id)))
+        self.workflows.require_follower(by, case_id)
+        self.users.require(by, *_revealers(self.workflows.find(case_id)))
         if purpose not in PURPOSES:
             raise InputError("Say why you read it: {purposes}.", purposes=", ".join(PURPOSES))
         member, case, records = self._find(case_id)
@@ -54,11 +55,12 @@ class Explanations(Service):
             raise InputError("Case {case} holds no text to show.", case=records[0].case)
         texts = member.texts(case)
         record = self.audit_log.record(by.name, "reveal", "done", case=case.id, details={"purpose": purpose}, signer=by)
-        return self._explanation(member, case, [*records, record], texts)
+        return _explanation(by, member, case, [*records, record], texts)
 
+    @needs(*Role)
     def replay(self, by: Person, case_id: str, cancel: Event | None = None) -> Replay:
         """Leaves the case as it is, and one record with the result."""
-        require_follower(self.users, by, case_number(case_id))
+        self.workflows.require_follower(by, case_id)
         member, case, records = self._find(case_id)
         if not member or not member.replay:
             found = Replay("unavailable", "replay_not_offered")
@@ -83,17 +85,23 @@ class Explanations(Service):
             if self.audit_log.records(case=case_id, limit=1) == records[-1:]:
                 return member, case, records
 
-    @staticmethod
-    def _explanation(
-        member: Member | None, case: Case[Any] | None, records: Sequence[Record], texts: object = None
-    ) -> Explanation:
-        states = [str(record.details["state"]) for record in records if "state" in record.details]
-        return Explanation(
-            case=str(records[0].case),
-            state=states[-1] if states else "",
-            revision=case.revision if case else None,
-            acts=tuple(record for record in records if record.actor != SYSTEM and record.step != "case_read"),
-            facts=member.facts(case, records) if member else None,
-            texts=texts,
-            replayable=bool(member and member.replay),
-        )
+
+def _revealers(member: Member | None) -> list[Role]:
+    """An admin runs the workspace and has no need of a case's words."""
+    return [role for role in (member.followers if member else OVERSIGHT) if role != Role.ADMIN]
+
+
+def _explanation(
+    by: Person, member: Member | None, case: Case[Any] | None, records: Sequence[Record], texts: object = None
+) -> Explanation[Any, Any]:
+    states = [str(record.details["state"]) for record in records if "state" in record.details]
+    return Explanation(
+        case=str(records[0].case),
+        state=states[-1] if states else "",
+        revision=case.revision if case else None,
+        acts=tuple(record for record in records if record.actor != SYSTEM and record.step != "case_read"),
+        facts=member.facts(case, records) if member else None,
+        texts=texts,
+        replayable=bool(member and member.replay),
+        revealable=bool(case) and not by.roles.isdisjoint(_revealers(member)),
+    )

@@ -4,15 +4,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit.record import LOG_KEY
 from engine.base.person import Person
-from engine.core.audit_log import AuditLog
 from engine.core.rights import AUDIT_KEY
-from engine.store import Store
+from engine.core.service import Service
 
 
-class Keys:
-    def __init__(self, store: Store, audit_log: AuditLog) -> None:
-        self.store, self.audit_log = store, audit_log
-
+class Keys(Service):
     def ensure(self, by: Person) -> None:
         with self.store.transaction():
             if not self.store.setting(AUDIT_KEY):

@@ -2,28 +2,41 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date
-from typing import Any
+from threading import Event
 
 from audit.record import RECOVERY, Record
-from audit.verify import Report
 from engine.base.errors import InputError
+from engine.base.notes import Note
 from engine.base.person import OVERSIGHT, Person, Role
+from engine.base.values import Value
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.users import UNKNOWN
 from engine.core.workflow.deciding import case_number
+from engine.core.workflow.module import Workflows
 from engine.core.workflow.runner import SYSTEM
 from engine.proof.checkpoints import Checkpoints
-from engine.proof.followers import require_follower
+from models.errors import CancelledError
 
 BATCH = 2000
 
 
-class AuditLogReader(Service):
-    def __init__(self, core: Core, checkpoints: Checkpoints) -> None:
-        super().__init__(core)
-        self.checkpoints = checkpoints
+class ChainVerdict(Value):
+    """`records` and `head` describe the part that passed: the whole log when `ok`."""
 
+    ok: bool
+    records: int
+    head: str
+    first_bad: int | None
+    problem: Note | None
+
+
+class AuditLogReader(Service):
+    def __init__(self, core: Core, checkpoints: Checkpoints, workflows: Workflows) -> None:
+        super().__init__(core)
+        self.checkpoints, self.workflows = checkpoints, workflows
+
+    @needs(*Role)
     def records(
         self,
         by: Person,
@@ -32,11 +45,13 @@ class AuditLogReader(Service):
         actor: str | None = None,
         since: date | None = None,
         until: date | None = None,
-        **filters: Any,
+        step: str | None = None,
+        before: int | None = None,
+        limit: int | None = None,
     ) -> list[Record]:
         """Newest first. Staff follow one case of their own part; the whole log, with sign-ins, is for oversight."""
         if case := case_number(case or "") or None:
-            require_follower(self.users, by, case)
+            self.workflows.require_follower(by, case)
         else:
             self.users.require(by, *OVERSIGHT)
         if since and until and since > until:
@@ -45,7 +60,9 @@ class AuditLogReader(Service):
             known = {name.casefold(): name for name in self.people(by)}
             if not (actor := known.get(actor.strip().casefold())):
                 raise InputError("The log knows these people: {names}.", names=", ".join(known.values()))
-        return self.audit_log.records(case=case, actor=actor, since=since, until=until, **filters)
+        return self.audit_log.records(
+            case=case, actor=actor, since=since, until=until, step=step, before=before, limit=limit
+        )
 
     @needs(*Role)
     def people(self, by: Person) -> list[str]:
@@ -57,22 +74,24 @@ class AuditLogReader(Service):
         return next((record.seq for record in self.audit_log.records(limit=1)), 0)
 
     @needs(*Role)
-    def verify(self, by: Person) -> Report:
-        return self.checkpoints.verify()
+    def size(self, by: Person) -> int:
+        return self.length()
 
     @needs(*Role)
-    def verify_slowly(self, by: Person, go_on: Callable[[int, int], bool]) -> Report | None:
-        """`go_on(done, total)` is asked between batches, while no read is open. None once it has said no."""
-        total, stopped = self.length(), False
+    def verify(
+        self, by: Person, progress: Callable[[int, int], object] | None = None, cancel: Event | None = None
+    ) -> ChainVerdict:
+        """`progress` hears the records done and their total between batches, while no read is open."""
 
-        def lines() -> Iterator[bytes]:
-            nonlocal stopped
+        def lines(total: int) -> Iterator[bytes]:
             after = None
             while batch := self.audit_log.lines_after(after, BATCH):
                 yield from (line for _, line in batch)
                 after = batch[-1][0]
-                if stopped := not go_on(min(after, total), total):
-                    return
+                if progress:
+                    progress(min(after, total), total)
+                if cancel and cancel.is_set():
+                    raise CancelledError("Stopped. Nothing has changed.")
 
-        report = self.checkpoints.verify(lines())
-        return None if stopped else report
+        found = self.checkpoints.verify(lines(self.length()))
+        return ChainVerdict.model_validate(vars(found) | {"problem": found.problem and Note.of(found.problem)})

@@ -1,15 +1,21 @@
 """What an auditor reads first: who signed what, when and meaning what, and what was out of the ordinary."""
 
+import csv
+import io
 import json
 import zlib
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
+from itertools import chain, islice
 from typing import NamedTuple
 
 from audit.record import LOG_KEY, Detail, Record
+from engine.base.values import Value
+from engine.formats.cells import inert
 
+PAGE = "report.html"
+ROWS_A_FILE = 100_000  # a spreadsheet drops rows past about a million, and is slow long before
 SHOWN_EXCEPTIONS = 200  # of each kind
 SHOWN_SIGNATURES = 1000
 BLOCK = 2000
@@ -72,50 +78,111 @@ class Entries:
             yield from map(Entry._make, json.loads(zlib.decompress(block)))
         yield from self._open
 
-    def latest(self, count: int) -> list[Entry]:
-        """Newest first."""
-        return list(deque(self, count))[::-1]
+
+Row = tuple[int, str, str, str, str, str, str]  # record, time, person, case, action, meaning, particulars
 
 
-@dataclass
-class Report:
+class Wording(Value):
+    """The reader's words for the log's codes. A long log has too many rows to send to the desktop for wording."""
+
+    headings: tuple[str, ...]  # the exception, those of a `Row`, and whether it is signed
+    delimiter: str
+    signed: tuple[str, str]  # no, yes
+    details: dict[str, str]  # those that mean something to a reader
+    codes: dict[str, dict[str, str]]  # of each exception, step, verdict, reason and role
+
+    def word(self, kind: str, code: str) -> str:
+        return self.codes[kind].get(code) or code.replace("_", " ").lower()
+
+    def row(self, entry: Entry) -> Row:
+        found = [self.word("reason", code) for code in entry.reasons]
+        for name, word in self.details.items():
+            if (value := entry.details.get(name)) is not None:
+                values = map(str, value if isinstance(value, list) else [value])
+                found.append(f"{word}: {', '.join(self.word('role', v) if name == 'roles' else v for v in values)}")
+        what = self.word("step", entry.step), self.word("verdict", entry.verdict)
+        return entry.seq, utc(entry.time), entry.actor, entry.case or "", *what, "; ".join(found)
+
+    def listing(self, entries: Entries, limit: int) -> "Listing":
+        return Listing(count=len(entries), latest=[self.row(each) for each in reversed(deque(entries, limit))])
+
+    def sheet(self, entries: Iterable[Entry]) -> bytes:
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=self.delimiter, quoting=csv.QUOTE_ALL)
+        writer.writerow([*self.headings, "step", "verdict"])
+        for each in entries:
+            seq, time, *words = self.row(each)
+            cells = map(inert, (*words, self.signed[each.signed], each.step, each.verdict))
+            writer.writerow([self.word("exception", each.exception or ""), seq, time, *cells])
+        return text.getvalue().encode("utf-8-sig")  # a spreadsheet reads UTF-8 only after a byte order mark
+
+
+class Listing(Value):
+    count: int
+    latest: list[Row]  # newest first
+
+
+class Summary(Value):
+    """What the page shows."""
+
     organisation: str
     tenant: str
     partial: bool
-    records: int = 0
-    first: Record | None = None
-    last: Record | None = None
-    exceptions: dict[str, Entries] = field(default_factory=lambda: defaultdict(Entries))
-    signatures: Entries = field(default_factory=Entries)  # exceptions among them too
-    meanings: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # signatures by actor, step and verdict
-
-    def kinds(self) -> list[str]:
-        return [kind for kind in EXCEPTIONS if kind in self.exceptions]
-
-    def rows(self) -> Iterator[Entry]:
-        """Each exception and each signature once, exceptions first."""
-        for kind in self.kinds():
-            yield from self.exceptions[kind]
-        yield from (entry for entry in self.signatures if not entry.exception)
+    records: int
+    first: Record | None
+    last: Record | None
+    exceptions: dict[str, Listing]
+    signatures: Listing  # exceptions among them too
+    meanings: list[tuple[str, str, str, int]]  # signatures by actor, step and verdict
+    sheets: list[str]  # the files that hold every row
 
 
-def build(records: Iterable[Record], *, organisation: str, tenant: str, partial: bool) -> Report:
-    """`records` come oldest first, and are read once."""
-    report = Report(organisation, tenant, partial)
+def build(
+    records: Iterable[Record],
+    wording: Wording,
+    write: Callable[[str, bytes], object],
+    *,
+    organisation: str,
+    tenant: str,
+    partial: bool,
+) -> Summary:
+    """`records` come oldest first, and are read once. Each sheet goes to `write`, so that only one is in memory."""
+    count, first, last = 0, None, None
+    exceptions, signatures = {kind: Entries() for kind in EXCEPTIONS}, Entries()
+    meanings = Counter[tuple[str, str, str]]()
     for record in records:
-        kind = _exception(record, report.last)
-        report.records += 1
-        report.first, report.last = report.first or record, record
+        kind = _exception(record, last)
+        count, first, last = count + 1, first or record, record
         if not (kind or record.signature):
             continue
         what = record.case, record.step, record.verdict, list(record.reasons), record.details
         entry = Entry(record.seq, record.time, record.actor, bool(record.signature), *what, kind)
         if kind:
-            report.exceptions[kind].append(entry)
+            exceptions[kind].append(entry)
         if entry.signed:
-            report.signatures.append(entry)
-            report.meanings[entry.actor, entry.step, entry.verdict] += 1
-    return report
+            signatures.append(entry)
+            meanings[entry.actor, entry.step, entry.verdict] += 1
+    rows, sheets = chain(*exceptions.values(), (each for each in signatures if not each.exception)), list[str]()
+    while (ahead := [*islice(rows, 1)]) or not sheets:
+        sheets.append(f"report-{len(sheets) + 1}.csv" if sheets else "report.csv")
+        write(sheets[-1], wording.sheet(chain(ahead, islice(rows, ROWS_A_FILE - 1))))
+    return Summary(
+        organisation=organisation,
+        tenant=tenant,
+        partial=partial,
+        records=count,
+        first=first,
+        last=last,
+        exceptions={kind: wording.listing(entries, SHOWN_EXCEPTIONS) for kind, entries in exceptions.items()},
+        signatures=wording.listing(signatures, SHOWN_SIGNATURES),
+        meanings=[(*what, times) for what, times in sorted(meanings.items())],
+        sheets=sheets,
+    )
+
+
+def utc(time: str) -> str:
+    """As the log has it, so that an auditor finds it there."""
+    return time[:19].replace("T", " ")
 
 
 def _exception(record: Record, before: Record | None) -> str | None:

@@ -69,6 +69,7 @@ def verified(bundle):
 
 def measure(folder, records, verifier):
     from engine.core import keyring  # not at the top, where the verifier's process would load them too
+    from tests.support.bundles import export_bundle
     from tests.support.workspaces import create_workspace, unlock_workspace
 
     keyring.COST = keyring.Cost(passes=1, memory_kib=8)  # the password's fixed cost would hide any growth
@@ -88,7 +89,7 @@ def measure(folder, records, verifier):
             "read a case": seconds(lambda: workspace.audit_log.records(case="R-50"), 200),
         }
         bundle = folder / f"bundle-{size}"
-        export = seconds(lambda: workspace.bundles.export(by, bundle, render=lambda report: {}))
+        export = seconds(lambda: export_bundle(workspace, by, bundle))
         speed, ratio, memory = verifier.submit(verified, bundle).result()
         print(f"{log.head(workspace.store.db)[0]:,} records: export {export:.1f} s", end="; ")
         print(f"verify {speed:,.0f} a second, {ratio:.1f} times parsing and hashing, in {memory:.0f} MB", flush=True)

@@ -42,7 +42,7 @@ class Form(QDialog):
         self,
         verb: str,
         prepare: Callable[[], Call],
-        done: Callable[[object], object] | None = None,
+        done: Callable[[Any], object] | None = None,
         *,
         slow: bool = False,
     ) -> None:

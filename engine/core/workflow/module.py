@@ -9,7 +9,7 @@ from threading import Event
 from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar, get_type_hints
 
 from audit.record import Record
-from engine.base.person import Person, Role
+from engine.base.person import OVERSIGHT, Person, Role
 from engine.core.service import Core
 from engine.core.tombstones import Tombstone
 from engine.core.workflow.cases import Cases
@@ -116,7 +116,7 @@ Member = WorkflowModule[Any, Any, Any, Any]
 
 class Workflows:
     def __init__(self, core: Core, members: Iterable[Member]) -> None:
-        self.store, self.members = core.store, tuple(members)
+        self.store, self.users, self.members = core.store, core.users, tuple(members)
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.members)
@@ -124,6 +124,12 @@ class Workflows:
     def find(self, case_id: str) -> Member | None:
         prefix = case_number(case_id).partition("-")[0]
         return next((each for each in self if each.workflow.prefix == prefix), None)
+
+    def require_follower(self, by: Person, case_id: str) -> None:
+        """Before the case is looked up, so that a refusal does not tell whether it exists."""
+        if not (member := self.find(case_id)) and by.roles.isdisjoint(OVERSIGHT):
+            raise no_such_case()
+        self.users.require(by, *(member.followers if member else OVERSIGHT))
 
     def case(self, case_id: str) -> Case[Any]:
         if not (member := self.find(case_id)):

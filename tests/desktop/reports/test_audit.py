@@ -24,7 +24,9 @@ def record(seq, step="approve", verdict="approved", actor="bob", signed=True, ti
 
 
 def render(records, organisation="Bank", partial=False):
-    return audit.render(report.build(iter(records), organisation=organisation, tenant="t", partial=partial))
+    sheets, about = {}, {"organisation": organisation, "tenant": "t", "partial": partial}
+    summary = report.build(iter(records), audit.wording(), sheets.__setitem__, **about)
+    return {"report.html": audit.report_page(summary).encode()} | sheets
 
 
 def rows(data, separator=","):
@@ -83,7 +85,7 @@ def test_a_partial_report_says_so_in_russian_and_keeps_markup_as_text():
 
 
 def test_a_long_log_gives_a_short_page_and_loses_no_row(monkeypatch):
-    monkeypatch.setattr(audit, "ROWS_A_FILE", 2000)
+    monkeypatch.setattr(report, "ROWS_A_FILE", 2000)
     files = render(record(n, verdict="approved" if n % 10 else "self_signed") for n in range(1, 4502))
     assert list(files) == ["report.html", "report.csv", "report-2.csv", "report-3.csv"]
     assert sorted(int(row[1]) for name in list(files)[1:] for row in rows(files[name])) == list(range(1, 4502))

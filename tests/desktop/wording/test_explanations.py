@@ -79,5 +79,6 @@ def test_another_workflow_plugs_in_or_gets_its_peoples_acts_alone(office):
         Matched, lambda facts, found: [words.section("match", "Match", [str(facts.records)])]
     )
     member = SimpleNamespace(workflow=cases.workflow, cases=cases, facts=lambda _, got: Matched(len(got)), replay=None)
+    member.followers = [Role.ADMIN]
     own = Explanations(workspace.core, Workflows(workspace.core, [member]))
     assert said(own.explain(office.admin, case))["match"] == "2"

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 import pytest
 
 from audit.bundle import verify_bundle
-from desktop.reports.audit import render
 from desktop.wording import (
     explanations,
     postings,  # noqa: F401 - they register how cases are told
@@ -17,6 +16,7 @@ from engine.formats.tables.layout import Answers
 from engine.ledger.imports import Consequences, Sum
 from engine.payments.records import Match
 from tests.support.bookkeeping import DAY, PAID, invoice, left, movement, pay, post
+from tests.support.bundles import export_bundle
 from tests.support.office import PASSWORD
 from tests.support.workspaces import unlock_workspace
 
@@ -94,7 +94,7 @@ def test_a_statement_goes_whole_with_its_matches_and_its_batch_and_its_history_s
     for case, words in ((wrong.cases[0], "took back its statement"), (batch, "was taken back")):
         assert words in str(explanations.sections(workspace.explanations.explain(office.admin, case)))
     asked = {"disclose": ("case", wrong.cases[0]), "reason": "A check"}
-    bundle = workspace.bundles.export(office.admin, tmp_path / "b", render=render, **asked)
+    bundle = export_bundle(workspace, office.admin, tmp_path / "b", **asked)
     assert verify_bundle(bundle.path).ok
 
     preview = workspace.statements.preview_of(by, Statement("OFX", (A, B, C)))

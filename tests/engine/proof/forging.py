@@ -3,11 +3,11 @@
 from audit import bag, contents, log, merkle
 from audit.note import Checkpoint
 from audit.record import GENESIS, line_hash
-from desktop.reports.audit import render
+from tests.support.bundles import export_bundle
 
 
 def export(office, folder, **scope):
-    return office.workspace.bundles.export(office.admin, folder, render=render, **scope).path
+    return export_bundle(office.workspace, office.admin, folder, **scope).path
 
 
 def lines_of(bundle):

@@ -13,10 +13,10 @@ from botocore.exceptions import ClientError
 
 from audit.bundle import verify_bundle
 from audit.errors import AuditError
-from desktop.reports.audit import render
 from engine.base.errors import InputError, RefusedError
 from engine.base.values import now
 from engine.proof.bucket import ArchiveError, Target
+from tests.support.bundles import export_bundle
 from tests.support.s3 import new_bucket
 
 
@@ -27,7 +27,7 @@ def workspace(make_office):
 
 @pytest.fixture
 def exported(workspace, tmp_path):
-    return workspace.bundles.export(workspace.user, tmp_path / "bundle", render=render)
+    return export_bundle(workspace, workspace.user, tmp_path / "bundle")
 
 
 class Careless(BaseHTTPRequestHandler):
@@ -117,8 +117,8 @@ def test_a_disclosing_bundle_never_leaves(office, serve, tmp_path):
     workspace, server = office.workspace, serve()
     workspace.archive.configure(office.admin, server.target)
     case = office.draft("What is the deposit rate?").id
-    options = {"case": case, "disclose": ("case", case), "reason": "Inspection", "render": render}
-    exported = workspace.bundles.export(office.admin, tmp_path / "bundle", **options)
+    options = {"case": case, "disclose": ("case", case), "reason": "Inspection"}
+    exported = export_bundle(workspace, office.admin, tmp_path / "bundle", **options)
     assert workspace.archive.follow(office.admin, exported) is None
     with pytest.raises(RefusedError, match="never archived"):
         workspace.archive.send(office.admin, exported.path)
@@ -130,7 +130,7 @@ def test_a_changed_or_foreign_bundle_never_leaves(workspace, exported, make_offi
     server, other = serve(), make_office(None).workspace
     workspace.archive.configure(workspace.user, server.target)
     other.checkpoints.rotate(other.user)
-    foreign = other.bundles.export(other.user, tmp_path / "foreign", render=render)
+    foreign = export_bundle(other, other.user, tmp_path / "foreign")
     with pytest.raises(RefusedError, match="not signed by this workspace"):
         workspace.archive.send(workspace.user, foreign.path)
     (exported.path / "data/letter.txt").write_text("Dear Ann")

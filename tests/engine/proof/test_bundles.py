@@ -18,6 +18,7 @@ from audit.record import Record
 from engine.base.errors import InputError, RefusedError
 from tests import ROOT
 from tests.engine.proof.forging import export, lines_of, put_lines, reseal, rewritten
+from tests.support.bundles import export_bundle
 from tests.support.office import send_as
 
 MESSAGE = "Hello, I am Margaret Okonkwo, phone +44 7700 900123. What are your opening hours?"
@@ -240,7 +241,7 @@ def test_a_refused_export_leaves_no_file_and_no_record(office, bundle, tmp_path)
         with pytest.raises(InputError):
             export(office, folder, **scope)
     with pytest.raises(RefusedError):
-        office.workspace.bundles.export(office.drafter, new, render=dict)
+        export_bundle(office.workspace, office.drafter, new)
     assert (office.workspace.log_reader.length(), new.exists(), verify_bundle(bundle).ok) == (before, False, True)
 
 

@@ -72,7 +72,7 @@ def test_a_cut_or_rewritten_log_is_caught_at_start_and_never_signed_over(office,
     assert workspace.audit_log.verify().ok  # the chain alone shows nothing
     assert status(office).problem
     assert not workspace.log_reader.verify(office.admin).ok
-    assert not workspace.log_reader.verify_slowly(office.admin, lambda done, total: True).ok
+    assert not workspace.log_reader.verify(office.admin, lambda done, total: None).ok
     grow(office, 2 * TILE + 2)
     workspace.checkpoints.keep_up()
     with pytest.raises(AuditError):

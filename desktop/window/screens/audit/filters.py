@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from desktop.window.widgets.controls import captioned, choice, field, row
 from desktop.window.widgets.forms import typed_day
-from desktop.wording import figures, labels
+from desktop.wording import labels
 from desktop.wording.i18n import tr
 from desktop.wording.steps import STEPS
-from engine.base.values import today
-from engine.core.workflow.runner import SYSTEM
+from engine.api.audit import SYSTEM
+from engine.api.values import today
 
 
 class Filters(QWidget):
@@ -19,7 +19,7 @@ class Filters(QWidget):
         super().__init__()
         steps = {code: labels.step(code) for code in sorted(STEPS, key=labels.step)}
         self.person, self.step = choice(tr("Who"), {"": tr("Anyone")}), choice(tr("Step"), {"": tr("Any step")} | steps)
-        hint = tr("such as {example}", example=figures.day(today()))
+        hint = tr("such as {example}", example=today())
         self.since, self.until = field(tr("First day"), hint=hint), field(tr("Last day"), hint=hint)
         for box in (self.person, self.step):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

@@ -1,48 +1,35 @@
 """Proof: what an auditor is given, and what keeps history from being rewritten."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from audit.bundle import Verified, verify_bundle
-from desktop.reports.audit import PAGE, render
+from desktop.reports.audit import sealing
 from desktop.window.screens.audit import proof_forms as forms
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, explain, field, label, row, scrolling
-from desktop.window.widgets.forms import Call, Form
+from desktop.window.widgets.forms import Form
 from desktop.wording import archive as archive_words
 from desktop.wording import labels
 from desktop.wording.i18n import tr, translate_message
-from engine.base.person import Person, Role
-from engine.proof.archive import Receipt
-from engine.proof.bucket import Target
-from engine.proof.bundles import Exported
-from engine.proof.checkpoints import Status
-
-
-@dataclass(frozen=True)
-class Standing:
-    key: str
-    status: Status
-    target: Target | None
+from engine.api import audit
+from engine.api.audit import BundleVerdict, Coverage, Exported, Receipt, Summary, Target
 
 
 class ProofTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._workspace = session, session.workspace
+        self._session = session
         self._folder: Path | None = None
         self._target: Target | None = None
         self.notice, self.archived, self.alarm = Banner(), Banner(), Banner()
         self.key = field(tr("The key for your auditor"))
         self.key.setReadOnly(True)
         self.coverage, self.archive = label(selectable=True), label(selectable=True)
-        export = button(tr("Export a bundle"), lambda: forms.export(self, session, self._export), "primary")
-        verify = button(tr("Verify a bundle"), lambda: forms.verify(self, session, self._verify))
+        export = button(tr("Export a bundle"), lambda: forms.export(self, session, self._seal), "primary")
+        verify = button(tr("Verify a bundle"), lambda: forms.verify(self, session, self._verified))
         copy = button(tr("Copy the key"), self._copy)
         rotate = button(tr("Replace the key"), lambda: forms.rotate(self, session, self._rotated))
         self._write = button(tr("Write a checkpoint now"), self._checkpoint)
@@ -61,26 +48,23 @@ class ProofTab(Screen):
         self.setLayout(column(self._page))
         self._off.hide()
         for each in (rotate, folder, set_up):
-            each.setVisible(session.has_role(Role.ADMIN))
+            each.setVisible(session.may(audit.replace_key, audit.set_checkpoint_folder, audit.set_archive))
 
     def enter(self, place: str, case: str) -> None:
         self.refresh()
 
     def refresh(self) -> None:
-        checkpoints, archive = self._workspace.checkpoints, self._workspace.archive
+        self._session.ask(self, audit.public_keys(), lambda keys: self._show_key(keys[0].line), self.alarm.fail)
+        self._session.ask(self, audit.coverage(), self._show_coverage, self.alarm.fail)
+        self._session.ask(self, audit.archive_target(), self._show_target, self.alarm.fail)
 
-        def read(by: Person) -> Standing:
-            return Standing(checkpoints.key_line(by), checkpoints.status(by), archive.target(by))
-
-        self._session.ask(self, read, self._show, self.alarm.fail)
-
-    def _show(self, standing: Standing) -> None:
-        status = standing.status
-        self._folder, self._target = status.folder, standing.target
-        if self.key.text() != standing.key:
-            self.key.setText(standing.key)
+    def _show_key(self, line: str) -> None:
+        if self.key.text() != line:
+            self.key.setText(line)
             self.key.setCursorPosition(0)
-        uncovered = tr("Records that no checkpoint covers yet: {count}.", count=status.uncovered)
+
+    def _show_coverage(self, status: Coverage) -> None:
+        self._folder, uncovered = status.folder, archive_words.uncovered(status.uncovered)
         self.coverage.setText(f"{uncovered}\n{status.folder}" if status.folder else uncovered)
         self._write.setEnabled(bool(status.folder))
         if status.problem:
@@ -91,21 +75,24 @@ class ProofTab(Screen):
             self.alarm.tell("warning", translate_message(status.notice))
         else:
             self.alarm.hide()
-        self.archive.setText(archive_words.setting(standing.target))
-        self._off.setVisible(bool(standing.target) and self._session.has_role(Role.ADMIN))
+
+    def _show_target(self, target: Target | None) -> None:
+        self._target = target
+        self.archive.setText(archive_words.setting(target))
+        self._off.setVisible(bool(target) and self._session.may(audit.stop_archiving))
 
     def _tell(self, tone: str, text: str, *buttons: QPushButton, title: str = "") -> None:
         self.archived.hide()
         self.notice.tell(tone, text, *buttons, title=title)
         self._page.ensureVisible(0, 0)
 
-    def _export(self, folder: Path, options: dict[str, Any]) -> Call:
-        written = self._session.tasks.relay(self, self._exported)
-        return lambda by: written(self._workspace.bundles.export(by, folder, render=render, **options))
+    def _seal(self, begun: Summary) -> None:
+        self._tell("plain", tr("Working…"))
+        self._session.ask(self, sealing(begun), self._exported, self.notice.fail)
 
     def _exported(self, exported: Exported) -> None:
-        report = QUrl.fromLocalFile(exported.path.resolve() / "data" / PAGE)
-        lines = [str(exported.path), tr("Records: {count}.", count=exported.records)]
+        report = QUrl.fromLocalFile(exported.path.resolve() / "data" / audit.PAGE)
+        lines = [str(exported.path), archive_words.holds(exported.records)]
         if exported.disclosing:
             lines.append(tr("It holds personal data. Hand it over safely, and delete it afterwards."))
         show = button(tr("Open the report"), lambda: QDesktopServices.openUrl(report))
@@ -123,20 +110,15 @@ class ProofTab(Screen):
             again = button(tr("Try again"), lambda: self._send(exported))
             self.archived.tell("error", archive_words.not_archived(explain(error)), again)
 
-        by = self._session.person
         if self._target and not exported.disclosing:
             self.archived.tell("plain", tr("Sending it to the archive…"))
-        self._session.tasks.model(self, lambda: self._workspace.archive.follow(by, exported), sent, failed)
+        self._session.ask(self, audit.archive_exported(exported), sent, failed)
 
-    def _verify(self, folder: Path, key: Path | None, earlier: Path | None) -> Call:
-        checked = self._session.tasks.relay(self, self._verified)
-        return lambda _: checked(verify_bundle(folder, key, earlier))
-
-    def _verified(self, result: Verified) -> None:
+    def _verified(self, result: BundleVerdict) -> None:
         if not result.ok:
             self._tell("error", translate_message(result.problem), title=tr("The bundle fails the check"))
             return
-        lines = [tr("Records: {count}.", count=result.records)]
+        lines = [archive_words.holds(result.records)]
         if result.partial:
             lines.append(tr("It is partial: the log has other records too."))
         if result.extends is not None:
@@ -155,13 +137,12 @@ class ProofTab(Screen):
         self._tell("good", tr("The key is replaced. Hand the new one to your auditor."))
 
     def _checkpoint(self) -> None:
-        by, write = self._session.person, self._workspace.checkpoints.write
-        self._session.tasks.model(self, lambda: write(by), lambda _: self.refresh(), self.alarm.fail)
+        self._session.ask(self, audit.write_checkpoint(), lambda _: None, self.alarm.fail)
 
     def _turn_off(self) -> None:
         about = tr("New bundles no longer go to the archive, and its keys are forgotten. What is there stays.")
         form = Form(self, self._session, tr("Stop archiving"), about)
-        form.ask(tr("Stop archiving"), lambda: self._workspace.archive.turn_off)
+        form.ask(tr("Stop archiving"), audit.stop_archiving)
 
 
 def _section(title: str, body: list[QWidget], *buttons: QPushButton) -> QFrame:

@@ -7,16 +7,17 @@ from typing import Any
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from desktop.reports.audit import wording
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, captioned, choice, column, field, frame, row
-from desktop.window.widgets.forms import Call, Form, PathBox, typed_day
+from desktop.window.widgets.forms import Form, PathBox, typed_day
 from desktop.wording.figures import day
 from desktop.wording.i18n import N_, tr
-from engine.base.errors import InputError
-from engine.base.values import now, today
-from engine.proof.archive import MAX_DAYS
-from engine.proof.bucket import Target
-from engine.proof.disclosure import MAX_SAMPLE
+from engine.api import audit
+from engine.api.audit import MAX_DAYS, MAX_SAMPLE, BundleVerdict, Summary, Target
+from engine.api.calls import Request
+from engine.api.errors import InputError
+from engine.api.values import now, today
 
 SCOPES = {
     "whole": N_("The whole log"),
@@ -80,42 +81,40 @@ class Scope(QWidget):
             self.window().adjustSize()
 
 
-def export(parent: QWidget, session: Session, run: Callable[[Path, dict[str, Any]], Call]) -> None:
+def export(parent: QWidget, session: Session, done: Callable[[Summary], object]) -> None:
     scope, place = Scope(session.last_case), PathBox(tr("Folder to put the bundle in"), folder=True)
     place.box.setText(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
 
-    def prepare() -> Call:
-        return run(place.needed() / f"countersign-audit-{now().astimezone():%Y-%m-%d-%H%M%S}", scope.options())
+    def prepare() -> Request[Summary]:
+        folder = place.needed() / f"countersign-audit-{now().astimezone():%Y-%m-%d-%H%M%S}"
+        return audit.begin_bundle(folder, wording(), **scope.options())
 
     about = tr("A new folder with the log, a readable report and instructions to check its signature.")
-    Form(parent, session, tr("Export a bundle"), about, scope, place).ask(tr("Export"), prepare, slow=True)
+    Form(parent, session, tr("Export a bundle"), about, scope, place).ask(tr("Export"), prepare, done)
 
 
-def verify(parent: QWidget, session: Session, run: Callable[[Path, Path | None, Path | None], Call]) -> None:
+def verify(parent: QWidget, session: Session, done: Callable[[BundleVerdict], object]) -> None:
     bundle = PathBox(tr("The bundle's folder"), folder=True)
     key = PathBox(tr("Key file (optional)"), folder=False, hint=tr("Without it, the signer is unconfirmed"))
     earlier = PathBox(tr("Earlier checkpoint or bundle (optional)"), folder=False)
     about = tr("An earlier checkpoint proves that history was only added to since.")
     form = Form(parent, session, tr("Verify a bundle"), about, bundle, key, earlier)
-    form.ask(tr("Verify"), lambda: run(bundle.needed(), key.path(), earlier.path()), slow=True)
+    form.ask(tr("Verify"), lambda: audit.verify_bundle(bundle.needed(), key.path(), earlier.path()), done)
 
 
 def checkpoints_folder(parent: QWidget, session: Session, current: Path | None) -> None:
     place = PathBox(tr("Folder for checkpoints"), folder=True)
     place.box.setText(str(current or ""))
-
-    def prepare() -> Call:
-        folder = place.needed()
-        return lambda by: session.workspace.checkpoints.set_folder(by, folder)
-
     about = tr("Choose another disk or a shared folder, which the users of this computer cannot rewrite.")
-    Form(parent, session, tr("Checkpoints"), about, place).ask(tr("Save"), prepare, slow=True)
+    Form(parent, session, tr("Checkpoints"), about, place).ask(
+        tr("Save"), lambda: audit.set_checkpoint_folder(place.needed())
+    )
 
 
 def rotate(parent: QWidget, session: Session, done: Callable[[object], object]) -> None:
     about = tr("New bundles and checkpoints are signed with a new key. Hand that key to your auditor afterwards.")
     form = Form(parent, session, tr("Replace the key"), about)
-    form.ask(tr("Replace the key"), lambda: session.workspace.checkpoints.rotate, done, slow=True)
+    form.ask(tr("Replace the key"), audit.replace_key, done)
 
 
 def archive(parent: QWidget, session: Session, current: Target | None) -> None:
@@ -131,13 +130,12 @@ def archive(parent: QWidget, session: Session, current: Target | None) -> None:
     ):
         box.setText(text)
 
-    def prepare() -> Call:
+    def prepare() -> Request[Target]:
         where = endpoint.text(), bucket.text(), access.text(), secret.text()
-        target = Target(*where, days.value(), region.text(), str(authority.path() or ""))
-        return lambda by: session.workspace.archive.configure(by, target)
+        return audit.set_archive(Target(*where, days.value(), region.text(), str(authority.path() or "")))
 
     about = tr("Your own S3 bucket with Object Lock. Nobody can shorten a lock afterwards.")
     form = Form(
         parent, session, tr("Write-once archive"), about, endpoint, bucket, access, secret, days, region, authority
     )
-    form.ask(tr("Check and save"), prepare, slow=True)
+    form.ask(tr("Check and save"), prepare)

@@ -13,30 +13,26 @@ from desktop.window.widgets import case_text
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, field, label, row
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import labels
+from desktop.wording.explanations import exactly_when
 from desktop.wording.i18n import N_, tr
-from engine.base.errors import InputError
-from engine.base.person import STAFF, Role
-from engine.books.close.workflow import CLOSES
-from engine.books.review.workflow import REVIEWS
-from engine.core.workflow.runner import SYSTEM
-from engine.ledger.invoices import READERS
-from engine.payments.batches.workflow import BATCHES
-from engine.payments.workflow import PAYMENTS
-from engine.proof.followers import ANY_FOLLOWER, followers
-from engine.replies.workflow import REPLIES
+from engine.api import audit
+from engine.api.audit import SYSTEM
+from engine.api.cases import ANY_FOLLOWER, followers
+from engine.api.errors import InputError
+from engine.api.values import STAFF, Role
 
 PAGE = 100
 HOMES = {  # for each kind of case: the place and the tab that show it, and the words of the link
-    REPLIES.prefix: ("inbox", "", N_("Open the case")),
-    PAYMENTS.prefix: ("payments", "review/", N_("Open in Payments")),
-    BATCHES.prefix: ("payments", "posting/", N_("Open in Payments")),
-    REVIEWS.prefix: ("books", "findings/", N_("Open in Books")),
-    CLOSES.prefix: ("books", "close/", N_("Open in Books")),
+    "R": ("inbox", "", N_("Open the case")),
+    "P": ("payments", "review/", N_("Open in Payments")),
+    "B": ("payments", "posting/", N_("Open in Payments")),
+    "D": ("books", "findings/", N_("Open in Books")),
+    "C": ("books", "close/", N_("Open in Books")),
 }
 
 
 def case_field(session: Session) -> QLineEdit:
-    example = f"{(REPLIES if session.has_role(*followers(REPLIES.prefix)) else PAYMENTS).prefix}-17"
+    example = "R-17" if session.has_role(*followers("R")) else "P-17"
     return field(tr("Case number"), hint=tr("Case number, such as {example}", example=example))
 
 
@@ -59,7 +55,7 @@ def facts(record: Record) -> list[str]:
 
 
 def line_of(record: Record) -> Line:
-    when = case_text.moment(_local(record), seconds=True)
+    when = case_text.moment(datetime.fromisoformat(record.time), seconds=True)
     title = " · ".join(filter(None, (record.case, labels.step(record.step))))
     return Line(str(record.seq), title, when, " · ".join([who(record), *facts(record)]))
 
@@ -67,7 +63,7 @@ def line_of(record: Record) -> Line:
 class Timeline(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._history = session, session.workspace.log_reader
+        self._session = session
         self._records: dict[str, Record] = {}
         self.case, self._home = "", ("inbox", "")
         self._pages: list[int | None] = [None]  # for each page turned to, the record that it comes before
@@ -107,7 +103,7 @@ class Timeline(Screen):
     def enter(self, place: str, case: str) -> None:
         if case:
             self.filters.reset()
-        self._session.ask(self, self._history.people, self.filters.offer, self.problem.fail)
+        self._session.ask(self, audit.people(), self.filters.offer, self.problem.fail)
         self._follow(case or ("" if self._session.has_role(Role.AUDITOR, Role.ADMIN) else last_case(self._session)))
         self.chain.enter()
 
@@ -121,12 +117,8 @@ class Timeline(Screen):
         if not case and not self._session.has_role(Role.AUDITOR, Role.ADMIN):
             self._show([])
             return
-        self._session.ask(
-            self,
-            lambda by: self._history.records(by, case=case or None, before=before, limit=PAGE + 1, **wanted),
-            self._show,
-            self._failed,
-        )
+        asked = audit.records(case=case or None, before=before, limit=PAGE + 1, **wanted)
+        self._session.ask(self, asked, self._show, self._failed)
 
     def _failed(self, error: Exception) -> None:
         self._show([])
@@ -177,27 +169,23 @@ class Timeline(Screen):
         self._step.setText(labels.step(record.step))
         hidden = ", ".join(f"{labels.kind(kind)} ×{count}" for kind, count in record.personal_data.items())
         lines = [
-            tr("Record {number}, {time}", number=record.seq, time=f"{_local(record):%Y-%m-%d %H:%M:%S}"),
+            tr("Record {number}, {time}", number=record.seq, time=exactly_when(record)),
             tr("Who: {who}", who=who(record)),
             tr("Result: {verdict}", verdict=labels.verdict(record.verdict)),
             case_text.why(record.reasons),
             hidden and tr("Hidden from the model: {kinds}", kinds=hidden),
         ]
         self.story.setText("\n".join(filter(None, lines)))
-        prefix = (record.case or REPLIES.prefix).partition("-")[0]
+        prefix = (record.case or "R").partition("-")[0]
         place, tab, link = HOMES[prefix]
-        self._home, is_reply = (place, tab), prefix == REPLIES.prefix
+        self._home, is_reply = (place, tab), prefix == "R"
         self._why.setText(tr("Why did we say this?") if is_reply else tr("Why was it decided so?"))
         self._go.setText(tr(link))
         self._why.setVisible(bool(record.case))
-        self._go.setVisible(bool(record.case) and self._session.has_role(*(STAFF if is_reply else READERS)))
+        self._go.setVisible(bool(record.case) and self._session.has_role(*(STAFF if is_reply else followers(prefix))))
         details = f"SHA-256 {record.hash}\n\n{record.model_dump_json(indent=2)}"
         if details != self.details.toPlainText():
             self.details.setPlainText(details)
 
     def _open(self, place: str, tab: str) -> None:
         self._session.wanted.emit(place, f"{tab}{self._records[self.list.key or ''].case}")
-
-
-def _local(record: Record) -> datetime:
-    return datetime.fromisoformat(record.time).astimezone()

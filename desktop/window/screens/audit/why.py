@@ -10,17 +10,12 @@ from PySide6.QtWidgets import QWidget
 from desktop.window.screens.audit.timeline import case_field, last_case
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, clear, column, label, row, scrolling
-from desktop.window.widgets.forms import Call, Form
+from desktop.window.widgets.forms import Form
 from desktop.window.widgets.texts import MarkedText
 from desktop.wording import explanations as words
-from desktop.wording import (
-    payments,  # noqa: F401 - they register how their cases are told
-)
 from desktop.wording.i18n import tr
-from engine.core.workflow.module import Replay
-from engine.proof.explaining import Explanation
-from engine.proof.followers import revealers
-from engine.replies.explaining import ReplyFacts
+from engine.api import cases
+from engine.api.cases import Explanation, Replay, ReplyFacts
 
 TONES = {"identical": "good", "different": "error", "unavailable": "warning"}
 
@@ -28,7 +23,7 @@ TONES = {"identical": "good", "different": "error", "unavailable": "warning"}
 class Why(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._explaining = session, session.workspace.explanations
+        self._session = session
         self.found: Explanation | None = None
         self.sections: list[words.Section] = []
         self._cancel = Event()
@@ -52,7 +47,7 @@ class Why(Screen):
 
     def refresh(self) -> None:
         if case := self.case:
-            self._session.ask(self, lambda by: self._explaining.explain(by, case), self._arrived(case), self._failed)
+            self._session.ask(self, cases.explain(case), self._arrived(case), self._failed)
 
     def hideEvent(self, event: QHideEvent) -> None:
         """One record covers one reading."""
@@ -90,8 +85,7 @@ class Why(Screen):
         self.title.setText(words.headline(found) if found else tr("Type a case number to see why we said what we did."))
         self.reveal.setText(tr("Show the customer's text") if self._is_reply() else tr("Show names and amounts"))
         self.replay.setVisible(bool(found and found.facts and found.replayable))
-        hidden = found and found.facts and not found.erased and not found.texts
-        self.reveal.setVisible(bool(found and hidden and self._session.has_role(*revealers(found.case))))
+        self.reveal.setVisible(bool(found and found.revealable and not found.texts))
         if sections != self.sections:  # a refresh must not move the page under its reader
             self.sections = sections
             clear(self._cards)
@@ -104,17 +98,12 @@ class Why(Screen):
     def _reveal(self) -> None:
         case, show = self.case, self._arrived(self.case)
         purpose = choice(tr("Why do you need it?"), {code: tr(text) for code, text in words.PURPOSES.items()})
-
-        def prepare() -> Call:
-            code = purpose.currentData()
-            return lambda by: self._explaining.reveal(by, case, code)
-
         about = tr("The audit log will record, under your signature, that you read this case and why.")
         form = Form(self, self._session, self.reveal.text(), about, purpose)
-        form.ask(tr("Record and show"), prepare, lambda found: isinstance(found, Explanation) and show(found))
+        form.ask(tr("Record and show"), lambda: cases.explain(case, purpose.currentData()), show)
 
     def _replay(self) -> None:
-        by, case, cancel = self._session.person, self.case, Event()
+        case = self.case
 
         def ended(outcome: Replay | Exception) -> None:
             self.replay.setEnabled(True)
@@ -126,10 +115,9 @@ class Why(Screen):
                 self.result.tell(TONES[outcome.result], words.replayed(outcome))
                 self.refresh()
 
-        self._cancel = cancel
+        self._cancel = cancel = self._session.ask(self, cases.replay(case), ended, ended)
         self.replay.setEnabled(False)
         self.result.tell("plain", tr("Running it again…"), button(tr("Cancel"), cancel.set, "quiet"))
-        self._session.tasks.model(self, lambda: self._explaining.replay(by, case, cancel), ended, ended)
 
 
 def _card(section: words.Section) -> QWidget:

@@ -33,7 +33,7 @@ def test_an_admin_hands_an_auditor_a_bundle_and_its_key(launch, office, tmp_path
     app.click("Save", fill(app, "Choose the folder", tmp_path / "points"))
     office.draft("When do you open?")
     app.click("Write a checkpoint now")
-    assert "covers yet: 0." in tab.coverage.text() and not tab.alarm.isVisible()
+    assert tab.coverage.text().startswith("0 records are not") and not tab.alarm.isVisible()
 
     form = fill(app, "Export a bundle", None, tmp_path / "out")
     scope = form.controls[0]

@@ -1,8 +1,11 @@
+from threading import Event
+
 import pytest
 from PySide6.QtCore import Qt
 
 from desktop.window.widgets.forms import Form
 from engine.base.person import Role
+from models.errors import CancelledError
 from tests.support.changed import HOURS
 from tests.support.office import PASSWORD, send_as
 
@@ -68,5 +71,7 @@ def test_a_long_log_is_checked_only_on_request(launch, office, monkeypatch):
     user.go("audit")
     assert "checked when you ask" in user.shown.shown.chain.text()
     user.click("Check the chain")
-    assert f"Chain verified\nRecords checked: {office.workspace.log_reader.length()}." in user.shown.shown.chain.text()
-    assert office.workspace.log_reader.verify_slowly(office.admin, lambda done, total: done < 4) is None
+    assert f"Chain verified\n{office.workspace.log_reader.length()} records were" in user.shown.shown.chain.text()
+    stop = Event()
+    with pytest.raises(CancelledError):
+        office.workspace.log_reader.verify(office.admin, lambda done, total: done < 4 or stop.set(), stop)
