@@ -4,6 +4,7 @@ from engine.backup.service import Backups
 from engine.base.person import Person
 from engine.books.close.module import CloseModule
 from engine.books.close.service import Closes
+from engine.books.overview import BooksOverview
 from engine.books.questions.service import BooksAssistant
 from engine.books.review.module import ReviewModule
 from engine.books.review.service import Reviews
@@ -86,10 +87,8 @@ class Workspace:
         self.overview = Overview(core)
         self.ledger = Ledger(store)
         self.invoices = Invoices(core, self.ledger)
-        self.financial_statements = FinancialStatements(core, self.invoices)
-        self.books_files = BooksFiles(core, self.invoices)
-        self.reviews = Reviews(core, self.financial_statements)
-        self.assistant = BooksAssistant(core, self.reviews, self.runtime)
+        self.financial_statements = FinancialStatements(core, self.ledger, self.invoices)
+        self.books_files = BooksFiles(core, self.ledger, self.invoices)
         self.match_calibration = MatchCalibration(core, self.ledger, Thresholds(core, "payment"))
         payments = Cases(store, core.audit_log, PAYMENTS)
         self.statements = StatementImporter(core, payments, self.ledger)
@@ -98,6 +97,9 @@ class Workspace:
         self.batches = Batches(core, self.invoices, payments, self.policies)
         self.imports = Imports(core, self.invoices, payments, self.batches)
         self.closes = Closes(core, self.ledger, self.financial_statements, payments, self.policies)
+        self.reviews = Reviews(core, self.ledger, self.financial_statements, self.closes.cases)
+        self.assistant = BooksAssistant(core, self.reviews, self.closes.cases, self.runtime)
+        self.books = BooksOverview(core, self.ledger, self.financial_statements, self.reviews, self.closes)
         self.register = CustomerRegister(core)
         self.consents = Consents(core, self.register, lambda by, customer_id: self.workflows.stop_for(by, customer_id))
         cases = Cases(store, core.audit_log, REPLIES)

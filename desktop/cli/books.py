@@ -10,12 +10,7 @@ def books() -> None:
     """Import, review, question and close the books."""
 
 
-for module in (
-    books_files,
-    books_questions,
-    books_close,
-    books_review,
-):
+for module in (books_files, books_questions, books_close, books_review):
     for command in module.COMMANDS:
         books.add_command(command)
 

@@ -14,7 +14,7 @@ from desktop.wording.explanations import printable
 from desktop.wording.figures import money
 from desktop.wording.i18n import tr, translate_message
 from engine.api import books
-from engine.api.books import BalanceChange, CloseState, CloseView, Item
+from engine.api.books import BalanceChange, CloseItem, CloseState, CloseView
 from engine.api.values import to_decimal
 from engine.core.workflow.deciding import case_number
 
@@ -63,7 +63,7 @@ def _details(view: CloseView) -> list[str]:
     return lines
 
 
-def _item(number: int, item: Item) -> dict[str, object]:
+def _item(number: int, item: CloseItem) -> dict[str, object]:
     return {
         "number": number,
         **item.fault.sighting.model_dump(include={"kind", "subject"}),

@@ -5,18 +5,17 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, open_workspace
+from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in
 from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import books_files as words
 from desktop.wording.explanations import printable
 from desktop.wording.i18n import tr, translate_message
+from engine.api import books
 
 
 @click.command("import")
 @click.argument("files", type=PATH, nargs=-1, required=True)
-@click.option(
-    "--kind", type=click.Choice(["chart", "journal", "invoices", "bills"]), help="Where a table does not show it."
-)
+@click.option("--kind", type=click.Choice(books.TABLE_KINDS), help="Where a table does not show it.")
 @click.option("--currency", default="", help="For files that name none, such as EUR.")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @click.option("--anyway", is_flag=True, help="Go on though something may be counted twice, or has changed.")
@@ -26,11 +25,11 @@ def import_books(
     files: tuple[Path, ...], kind: str | None, currency: str, dry_run: bool, anyway: bool, said: Said
 ) -> None:
     """Book a chart, a journal, invoices, bills or QuickBooks files: all that is new, or nothing."""
-    answers, workspace = said.about_each(files), open_workspace()
+    answers, client = said.about_each(files), sign_in()
     if dry_run:
-        outcome = workspace.books_files.preview(workspace.user, files, kind, currency, answers).outcome
+        outcome = client(books.preview_import([*files], kind, currency, answers)).outcome
     else:
-        outcome = workspace.books_files.import_files(workspace.user, files, kind, currency, answers, anyway=anyway)
+        outcome = client(books.import_files([*files], kind, currency, answers, anyway))
     for tally, coverage in zip(outcome.files, outcome.coverage, strict=True):
         tell(coverage, tally.file)
     lines = [
@@ -61,13 +60,12 @@ def export_books(form: str, file: Path, month: datetime | None, day_first: bool,
     """Write signed adjustments as a journal for QuickBooks, or the whole ledger as Beancount text."""
     if form == "beancount" and (month or day_first):
         raise click.UsageError(tr("Beancount gets the whole ledger: leave out --month and --day-first."))
-    workspace = open_workspace()
+    client = sign_in()
     may_write(file, force)
-    files, by = workspace.books_files, workspace.user
     if form == "beancount":
-        written = files.export_beancount(by, file)
+        written = client(books.export_beancount(file))
     else:
-        written = files.export_quickbooks(by, file, month.date() if month else None, day_first=day_first)
+        written = client(books.export_quickbooks(file, month.date() if month else None, day_first=day_first))
     fields = {"file": file, "entries": written.entries, "notes": [translate_message(note) for note in written.notes]}
     emit(fields, "\n".join(map(printable, words.exported(written).splitlines())))
 

@@ -5,17 +5,15 @@ from datetime import datetime
 
 import click
 
-from desktop.cli.audit import DAY
-from desktop.cli.common import emit, json_option, open_workspace
+from desktop.cli.common import DAY, emit, json_option, sign_in
+from desktop.client.local import Client
 from desktop.wording import books_answers as words
 from desktop.wording.explanations import printable
 from desktop.wording.figures import day, money
 from desktop.wording.i18n import tr
-from engine.base.money import to_decimal
-from engine.books.questions.records import Statement
-from engine.books.review.records import Finding
-from engine.ledger.figures import Figure
-from engine.ledger.view import BooksView
+from engine.api import books
+from engine.api.books import Figure, Finding, Statement
+from engine.api.values import to_decimal
 
 ROWS = 20
 rows_option = click.option("--rows", is_flag=True, help=f"Print the latest {ROWS} ledger rows behind each figure.")
@@ -27,13 +25,13 @@ rows_option = click.option("--rows", is_flag=True, help=f"Print the latest {ROWS
 @json_option
 def brief(refine: bool, rows: bool) -> None:
     """Print the morning brief, after today's review if that is still due."""
-    workspace = open_workspace()
-    workspace.reviews.run_if_due(workspace.user)
-    found = (workspace.assistant.refine if refine else workspace.assistant.brief)(workspace.user)
-    lines = [words.Line([tr("Morning brief, {day}", day=day(found.day))]), *words.brief(found)]
+    client = sign_in()
+    client(books.review_if_due())
+    found = client(books.refine_brief() if refine else books.brief())
+    lines = [words.AnswerLine([tr("Morning brief, {day}", day=day(found.day))]), *words.brief(found)]
     fields: dict[str, object] = {"day": found.day, "review": found.review or None, "refined": found.refined}
     fields |= {"doubts": _statements(found.doubts), "facts": _statements(found.facts), "rest": _statements(found.rest)}
-    text = _text(lines, workspace.financial_statements.view(workspace.user) if rows else None)
+    text = _text(lines, client if rows else None)
     emit(fields | {"findings": _findings(found.findings), "text": text}, text)
 
 
@@ -44,33 +42,33 @@ def brief(refine: bool, rows: bool) -> None:
 @json_option
 def ask(question: tuple[str, ...], as_of: datetime | None, rows: bool) -> None:
     """Answer a QUESTION about the books, in English or Russian. Exits with 1 if they cannot tell."""
-    workspace = open_workspace()
-    found = workspace.assistant.ask(workspace.user, " ".join(question), as_of.date() if as_of else None)
+    client = sign_in()
+    found = client(books.ask(" ".join(question), as_of.date() if as_of else None))
     query = found.query and found.query.model_dump(mode="json")
     if query and query["amount"]:
         query["amount"] = to_decimal(query["amount"], found.currency)
     fields: dict[str, object] = {"understood": query, "refusal": found.refusal and found.refusal.code}
     fields |= {name: _statements(getattr(found, name)) for name in ("facts", "guesses", "assumptions")}
     fields["suggestion"] = found.suggestion or None
-    offer = [words.Line([tr("You could ask:"), " ", found.suggestion])] if found.suggestion else []
-    text = _text([*words.answer(found), *offer], workspace.financial_statements.view(workspace.user) if rows else None)
+    offer = [words.AnswerLine([tr("You could ask:"), " ", found.suggestion])] if found.suggestion else []
+    text = _text([*words.answer(found), *offer], client if rows else None)
     emit(fields | {"findings": _findings(found.findings), "text": text}, text)
     if found.refusal:
         raise SystemExit(1)
 
 
-def _text(lines: Sequence[words.Line], books: BooksView | None) -> str:
+def _text(lines: Sequence[words.AnswerLine], client: Client | None) -> str:
     said = []
     for line in lines:
         said += ["", f"{line}:"] if line.role == "heading" else [str(line)]
-        if books:
-            said += [row for figure in line.figures for row in _rows(figure, books)]
+        if client:
+            said += [row for figure in line.figures for row in _rows(figure, client)]
     return "\n".join(map(printable, said))
 
 
-def _rows(figure: Figure, books: BooksView) -> list[str]:
-    said = [f"  {words.worded(figure)}"]
-    for row in books.lines(figure.rows, ROWS):
+def _rows(figure: Figure, client: Client) -> list[str]:
+    said, (rows, whole) = [f"  {words.worded(figure)}"], client(books.rows(figure.rows, ROWS))
+    for row in rows:
         cells = (
             f"#{row.entry}",
             day(row.date),
@@ -80,7 +78,7 @@ def _rows(figure: Figure, books: BooksView) -> list[str]:
             row.memo,
         )
         said.append("    " + " · ".join(filter(None, cells)))
-    if (more := books.turnover(figure.rows).count - ROWS) > 0:
+    if (more := whole.count - ROWS) > 0:
         said.append(f"    {words.line(Statement('more', count=more))}")
     return said
 
@@ -93,7 +91,7 @@ def _findings(findings: Sequence[Finding]) -> list[dict[str, object]]:
     return [{"id": each.id, "kind": each.sighting.kind} | _fields(words.finding(each)) for each in findings]
 
 
-def _fields(line: words.Line) -> dict[str, object]:
+def _fields(line: words.AnswerLine) -> dict[str, object]:
     figures = [
         {"amount": to_decimal(each.amount, each.currency), "rows": each.rows.model_dump(exclude_defaults=True)}
         for each in line.figures

@@ -4,14 +4,13 @@ from datetime import date, datetime
 
 import click
 
-from desktop.cli.audit import DAY
-from desktop.cli.common import emit, json_option, open_workspace, warn
+from desktop.cli.common import DAY, emit, json_option, sign_in, warn
 from desktop.wording import findings as words
 from desktop.wording.explanations import printable
 from desktop.wording.i18n import tr
-from engine.base.money import to_decimal, to_minor
-from engine.base.values import today
-from engine.books.review.records import Finding, Review
+from engine.api import books
+from engine.api.books import Finding, Review
+from engine.api.values import parse_amount, to_decimal, to_minor, today
 
 
 @click.command()
@@ -19,13 +18,13 @@ from engine.books.review.records import Finding, Review
 @json_option
 def review(as_of: datetime | None) -> None:
     """Review the books, and print the open findings. Exits with 1 unless the review is complete."""
-    workspace = open_workspace()
-    done = workspace.reviews.run(workspace.user, as_of.date() if as_of else None)
-    if done.status != "failed":
-        for each in workspace.reviews.findings(workspace.user):
+    client = sign_in()
+    done = client(books.review(as_of.date() if as_of else None))
+    if done.status != books.ReviewState.FAILED:
+        for each in client(books.findings()):
             _emit(each, done, done.as_of)
     warn(f"{done.id} · {words.status(done)}")
-    if done.status != "complete":
+    if done.status != books.ReviewState.COMPLETE:
         raise SystemExit(1)
 
 
@@ -35,18 +34,17 @@ def review(as_of: datetime | None) -> None:
 @json_option
 def findings(number: int | None, closed: bool) -> None:
     """List what reviews have found, without running one. With a NUMBER, show that finding and its history."""
-    workspace = open_workspace()
-    reviews, by = workspace.reviews, workspace.user
-    latest = reviews.latest(by)
+    client = sign_in()
+    latest = client(books.latest_review())
     if number is None:
-        for each in reviews.findings(by, closed):
+        for each in client(books.findings(closed)):
             _emit(each, latest, today())
     else:
         history = [
             line.model_dump(include={"event", "day", "review"}) | {"text": words.change(line)}
-            for line in reviews.history(by, number)
+            for line in client(books.finding_history(number))
         ]
-        _emit(reviews.finding(by, number), latest, today(), history)
+        _emit(client(books.finding(number)), latest, today(), history)
     warn(
         words.status(latest) if latest else tr("The books have not been reviewed yet. Run `countersign books review`.")
     )
@@ -57,14 +55,11 @@ def findings(number: int | None, closed: bool) -> None:
 @json_option
 def materiality(amount: str | None) -> None:
     """Show the sum below which swings are not reported. An admin sets it to AMOUNT, or back to `auto`."""
-    from engine.formats.amounts import parse_amount
-
-    workspace = open_workspace()
+    client = sign_in()
+    found = client(books.materiality())
     if amount is not None:
-        currency = workspace.reviews.materiality(workspace.user).currency
-        minor = None if amount.lower() == "auto" else to_minor(parse_amount(amount), currency)
-        workspace.reviews.set_materiality(workspace.user, minor)
-    found = workspace.reviews.materiality(workspace.user)
+        minor = None if amount.lower() == "auto" else to_minor(parse_amount(amount), found.currency)
+        found = client(books.set_materiality(minor, seen=None))
     fields = {"amount": to_decimal(found.amount, found.currency), "currency": found.currency, "chosen": found.chosen}
     emit(fields, words.threshold(found))
 

@@ -1,9 +1,8 @@
-"""The brief and the chief's answers as lines of text, in which each figure still knows its ledger rows."""
+"""The brief and the assistant's answers as lines of text, in which each figure still knows its ledger rows."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from string import Formatter
 from typing import Literal
 
@@ -11,20 +10,15 @@ from desktop.wording import findings
 from desktop.wording.books_phrases import REFUSALS, STATEMENTS, TOOLS
 from desktop.wording.catalog import translated
 from desktop.wording.figures import day, money, month_name
-from desktop.wording.i18n import tr
-from engine.books.questions import tools
-from engine.books.questions.brief import Brief
-from engine.books.questions.records import Answer, Money, Period, Query, Statement
-from engine.books.review.records import Finding
-from engine.ledger.figures import Figure
-from engine.ledger.financial_statements import month_end
+from desktop.wording.i18n import tr, translate_message
+from engine.api.books import AS_OF_A_DAY, Answer, Brief, Estimate, Figure, Finding, Period, Query, Statement, month_end
 
 Role = Literal["", "heading", "strong", "small", "muted", "doubt"]
 Part = str | Figure
 
 
 @dataclass(frozen=True)
-class Line:
+class AnswerLine:
     parts: Sequence[Part]
     role: Role = ""
 
@@ -38,22 +32,20 @@ class Line:
 
 def worded(value: object) -> str:
     match value:
-        case Figure() | Money():
+        case Figure() | Estimate():
             return money(value.amount, value.currency)
         case Period(since=since, until=until) if since.day == 1 and until == month_end(since):
             return month_name(since)
         case Period(since=since, until=until):
             return day(since) if since == until else f"{day(since)} – {day(until)}"
-        case date():
-            return day(value)
-    return str(value)
+    return translate_message(value)
 
 
-def line(statement: Statement, role: Role = "") -> Line:
+def line(statement: Statement, role: Role = "") -> AnswerLine:
     return _filled(STATEMENTS[statement.code], statement, role)
 
 
-def refusal(statement: Statement) -> Line:
+def refusal(statement: Statement) -> AnswerLine:
     return _filled(REFUSALS[statement.code], statement, "")
 
 
@@ -63,46 +55,45 @@ def understood(query: Query, currency: str) -> str:
     said.append(money(query.amount, currency) if query.amount else "")
     said.append(tr("over {days} days late", days=query.days) if query.days else "")
     if query.period:
-        at_a_day = tools.TOOLS[query.tool].looks in ("day", "now")
+        at_a_day = query.tool in AS_OF_A_DAY
         said.append(tr("as of {day}", day=day(query.period.until)) if at_a_day else worded(query.period))
     said.append(tr("against {period}", period=worded(query.against)) if query.against else "")
     return tr("I understood: {what}", what=" · ".join(filter(None, said)))
 
 
-def finding(found: Finding) -> Line:
+def finding(found: Finding) -> AnswerLine:
     """What was seen and what to do, with no word of which specialist saw it."""
     sighting = found.sighting
     figures = {worded(each): each for each in reversed(sighting.figures.values())}
     text = f"{findings.sentence(sighting)} {findings.advice(sighting)}"
     pieces = re.split(rf"(?<![\d,.])({'|'.join(map(re.escape, figures))})", text) if figures else [text]
-    return Line(["• ", *(figures.get(piece, piece) for piece in pieces)])
+    return AnswerLine(["• ", *(figures.get(piece, piece) for piece in pieces)])
 
 
-def answer(found: Answer) -> list[Line]:
-    lines = [Line([understood(found.query, found.currency)], "small")] if found.query else []
+def answer(found: Answer) -> list[AnswerLine]:
+    lines = [AnswerLine([understood(found.query, found.currency)], "small")] if found.query else []
     if found.refusal:
-        return [*lines, Line([tr("I can't tell from the books.")], "strong"), refusal(found.refusal)]
+        return [*lines, AnswerLine([tr("I can't tell from the books.")], "strong"), refusal(found.refusal)]
     if found.guesses:
         verdict, *workings = found.guesses
-        lines += [Line([tr("My guess, not a fact")], "heading"), line(verdict, "strong"), *map(line, workings)]
+        lines += [AnswerLine([tr("My guess, not a fact")], "heading"), line(verdict, "strong"), *map(line, workings)]
         lines += [line(each, "small") for each in found.assumptions]
-    lines.append(Line([tr("What the books show")], "heading"))
+    lines.append(AnswerLine([tr("What the books show")], "heading"))
     return [*lines, *map(line, found.facts), *map(finding, found.findings)]
 
 
-def brief(found: Brief) -> list[Line]:
+def brief(found: Brief) -> list[AnswerLine]:
     lines = [*(line(each, "doubt") for each in found.doubts), *map(line, found.facts)]
     lines += [line(found.opening, "strong")] if found.opening else []
     lines += map(finding, found.findings)
-    return [*lines, Line([" ".join(str(line(each)) for each in found.rest)], "muted")] if found.rest else lines
+    return [*lines, AnswerLine([" ".join(str(line(each)) for each in found.rest)], "muted")] if found.rest else lines
 
 
-def _filled(template: str, statement: Statement, role: Role) -> Line:
+def _filled(template: str, statement: Statement, role: Role) -> AnswerLine:
     parts: list[Part] = []
     for text, name, _, _ in Formatter().parse(translated(template, statement.values.get("count"))):
         parts.append(text)
         if name:
             value = statement.values[name]
-            month = name == "month" and isinstance(value, date) and month_name(value)
-            parts.append(value if isinstance(value, Figure) else month or worded(value))
-    return Line(parts, role)
+            parts.append(value if isinstance(value, Figure) else worded(value))
+    return AnswerLine(parts, role)

@@ -1,7 +1,7 @@
 """The accountant's findings: for each a title, what was seen and what to do, and then what can resolve one."""
 
 from desktop.wording.i18n import N_
-from engine.books.review.records import Sighting
+from engine.api.books import Sighting
 
 _DUPLICATE_BILL_SENTENCE = N_(
     "{party}: bill {number} of {date} looks like a second copy of bill {first} of {first_date}. Each is for {amount}."
@@ -116,7 +116,10 @@ KINDS = {
     ),
     "unmatched_payment": (
         N_("Payments not matched"),
-        N_("Statement lines for {month} that nobody has decided on: {count}. The oldest is {case}, of {date}."),
+        N_(
+            "Nobody has decided on {count} statement line for {month}: {case}, of {date}.",
+            "Nobody has decided on {count} statement lines for {month}. The oldest is {case}, of {date}.",
+        ),
         N_(
             "Match them or set them aside under Payments. Until they are posted, cash and debts in the books "
             "leave them out."
@@ -124,7 +127,10 @@ KINDS = {
     ),
     "unposted_payment": (
         N_("Payments not posted"),
-        N_("Statement lines for {month} that are matched but not posted: {count}. The oldest is {case}, of {date}."),
+        N_(
+            "{count} statement line for {month} is matched but not posted: {case}, of {date}.",
+            "{count} statement lines for {month} are matched but not posted. The oldest is {case}, of {date}.",
+        ),
         N_("Send them for signature under Payments before the month is closed: a closed month takes no payments."),
     ),
 }
@@ -141,10 +147,22 @@ EVIDENCE = {
     "passed_on": N_("The customer has since been charged at least as much. Entries: {entries}."),
     "revenue_restored": N_("The revenue is no longer below zero. Entries: {entries}."),
     "bill_came": N_("The bill has come. Entries: {entries}."),
-    "vendor_ended": N_("The books go on, and the vendor has stopped billing. Months without a bill: {count}."),
-    "lines_decided": N_("Each of the month's statement lines has been matched or set aside. Lines: {count}."),
-    "lines_taken_back": N_("The month's statement lines were taken back with their import. Lines: {count}."),
-    "lines_posted": N_("No matched line of the month waits to be posted. Lines examined: {count}."),
+    "vendor_ended": N_(
+        "The books go on, and the vendor has not billed for {count} month.",
+        "The books go on, and the vendor has not billed for {count} months.",
+    ),
+    "lines_decided": N_(
+        "The month's {count} statement line has been matched or set aside.",
+        "The month's {count} statement lines have been matched or set aside.",
+    ),
+    "lines_taken_back": N_(
+        "The month's {count} statement line was taken back with the import.",
+        "The month's {count} statement lines were taken back with the import.",
+    ),
+    "lines_posted": N_(
+        "No matched line of the month waits to be posted. {count} line was examined.",
+        "No matched line of the month waits to be posted. {count} lines were examined.",
+    ),
 }
 
 

@@ -1,4 +1,4 @@
-"""Every sentence that the finance chief may say, by its code."""
+"""Every sentence that the books' assistant may say, by its code."""
 
 from desktop.wording.i18n import N_
 
@@ -11,16 +11,20 @@ STATEMENTS = {
     "open_bills": N_("We owe {amount} on bills. Of that, {late} is overdue."),
     "paid_ahead": N_("Paid in advance, and not set against these: {amount}."),
     "ledger_differs": N_("With entries that name no invoice or bill, the ledger's balance is {amount}."),
-    "late_invoices": N_("Overdue from customers: {amount}. Invoices: {count}."),
-    "late_bills": N_("Overdue to vendors: {amount}. Bills: {count}."),
+    "late_invoices": N_(
+        "Overdue from customers: {amount} on {count} invoice.", "Overdue from customers: {amount} on {count} invoices."
+    ),
+    "late_bills": N_("Overdue to vendors: {amount} on {count} bill.", "Overdue to vendors: {amount} on {count} bills."),
     "age": N_("{low} to {high} days late: {amount}"),
     "age_over": N_("Over {low} days late: {amount}"),
-    "bills_due": N_("Falling due: {amount}. Bills: {count}."),
+    "bills_due": N_("Falling due: {amount} on {count} bill.", "Falling due: {amount} on {count} bills."),
     "bills_earlier": N_("Unpaid bills due before {day} add {amount}."),
     "cash": N_("Cash in the bank: {amount}."),
     "no_cash_left": N_("There is no cash left to spend."),
     "cash_change": N_("Change in cash, {period}: {amount}."),
-    "runway": N_("Cash would run out around {day}. Days left: {count}."),
+    "runway": N_(
+        "Cash would run out in {count} day, around {day}.", "Cash would run out in {count} days, around {day}."
+    ),
     "runway_long": N_("Cash would last more than two years."),
     "runway_endless": N_("Cash has not been falling, so it would not run out."),
     "same_pace": N_("This assumes that cash keeps changing at that pace."),
@@ -61,13 +65,13 @@ STATEMENTS = {
     "review_old": N_("My last review is as of {day}, not today, so its findings may be out of date."),
     "review_overtaken": N_("The books have changed since my last review. Run it again."),
     "all_clear": N_("Today's review found nothing that needs your attention."),
-    "findings": N_("Open findings: {count}. The weightiest {shown}:"),
+    "findings": N_("{count} finding is open:", "{count} findings are open. The weightiest {shown}:"),
     "act_today": N_("I would act on this today:"),
     "cannot_wait": N_("This should not wait:"),
     "worth_a_look": N_("This is worth a look:"),
     "start_with": N_("I would start with this:"),
-    "more_severe": N_("Further urgent findings: {count}."),
-    "more_findings": N_("Lesser findings: {count}."),
+    "more_severe": N_("{count} more finding is urgent.", "{count} more findings are urgent."),
+    "more_findings": N_("There is {count} lesser finding.", "There are {count} lesser findings."),
     "news": N_("New today: {new}. Resolved today: {closed}."),
     "received": N_("{period}: {amount} came into the bank."),
     "paid": N_("{period}: {amount} was paid from the bank."),

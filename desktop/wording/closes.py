@@ -7,9 +7,18 @@ from desktop.wording import findings, labels, postings
 from desktop.wording.explanations import Section, explanation_sections, section, when
 from desktop.wording.figures import day, money, month_name
 from desktop.wording.i18n import N_, tr
-from engine.api.books import Account, BalanceChange, Close, CloseState, CloseView, Item, MonthState, StatementLine
+from engine.api.books import (
+    Account,
+    BalanceChange,
+    Close,
+    CloseFacts,
+    CloseItem,
+    CloseState,
+    CloseView,
+    MonthState,
+    StatementLine,
+)
 from engine.api.cases import Explanation
-from engine.books.close.explaining import CloseFacts
 
 ACTIONS = {
     "reclassify": N_("Reclassify"),
@@ -57,9 +66,19 @@ def month_state(month: MonthState) -> str:
 
 
 def counts(adjustments: object, left_out: object, unmended: object) -> str:
-    parts = [tr("Adjustments: {count}.", count=adjustments) if adjustments else tr("Nothing to adjust.")]
-    parts += [tr("Left out: {count}.", count=left_out)] if left_out else []
-    parts += [tr("Found but not mended: {count}.", count=unmended)] if unmended else []
+    parts = [
+        tr("{count} adjustment.", "{count} adjustments.", count=adjustments)
+        if adjustments
+        else tr("Nothing to adjust.")
+    ]
+    parts += (
+        [tr("{count} adjustment is left out.", "{count} adjustments are left out.", count=left_out)] if left_out else []
+    )
+    parts += (
+        [tr("{count} fault is found but not mended.", "{count} faults are found but not mended.", count=unmended)]
+        if unmended
+        else []
+    )
     return " ".join(parts)
 
 
@@ -96,7 +115,8 @@ def notes(view: CloseView) -> Iterator[str]:
             )
         if view.unposted.count:
             yield tr(
-                "Bank statement lines of this month that are not posted: {count}. A locked month cannot take them.",
+                "{count} bank statement line of this month is not posted. A locked month cannot take it.",
+                "{count} bank statement lines of this month are not posted. A locked month cannot take them.",
                 count=view.unposted.count,
             )
     if waits and view.closed_later and (close.entries or close.purpose == "reopen"):
@@ -110,13 +130,17 @@ def notes(view: CloseView) -> Iterator[str]:
 
 def drift(entries: int) -> str:
     return tr(
-        "Entries posted in earlier months since this close: {count}. The balance sheet in the books has changed,"
-        " and the report stays as it was signed. For a new report, reopen the month and close it again.",
+        "{count} entry has been posted in earlier months since this close. The balance sheet in the books has"
+        " changed, and the report stays as it was signed. For a new report, reopen the month and close it "
+        "again.",
+        "{count} entries have been posted in earlier months since this close. The balance sheet in the books "
+        "has changed, and the report stays as it was signed. For a new report, reopen the month and close it "
+        "again.",
         count=entries,
     )
 
 
-def action(item: Item) -> str:
+def action(item: CloseItem) -> str:
     if item.left_out:
         return tr("Left out")
     if item.entry:
@@ -124,17 +148,17 @@ def action(item: Item) -> str:
     return tr("Needs an account") if item.is_unsorted else tr("Not mended")
 
 
-def found(item: Item) -> str:
+def found(item: CloseItem) -> str:
     sighting = item.fault.sighting
     return f"{findings.title(sighting)}. {findings.sentence(sighting)}"
 
 
-def amount(item: Item) -> str:
+def amount(item: CloseItem) -> str:
     figure = item.fault.sighting.figures.get("amount")
     return money(abs(figure.amount), figure.currency) if figure else ""
 
 
-def remedy(item: Item, accounts: Mapping[str, Account]) -> str:
+def remedy(item: CloseItem, accounts: Mapping[str, Account]) -> str:
     """The entry, or else what a person can do."""
     if not (entry := item.entry):
         return findings.advice(item.fault.sighting)
@@ -146,7 +170,7 @@ def remedy(item: Item, accounts: Mapping[str, Account]) -> str:
     )
 
 
-def route(item: Item, accounts: Mapping[str, Account]) -> str:
+def route(item: CloseItem, accounts: Mapping[str, Account]) -> str:
     lines = item.entry.lines if item.entry else ()
     sides = (dict.fromkeys(accounts[each.account].name for each in lines if sign * each.amount > 0) for sign in (-1, 1))
     return " → ".join(", ".join(names) for names in sides if names)

@@ -49,8 +49,12 @@ def moment(when: datetime) -> str:
     return f"{day(when)} {when.astimezone():%H:%M}"
 
 
+def month_in_sentence(when: date) -> str:
+    return format_date(when, f"LLLL{SPACE}y", current_language())
+
+
 def month_name(when: date) -> str:
-    return format_date(when, f"LLLL{SPACE}y", current_language()).capitalize()
+    return month_in_sentence(when).capitalize()
 
 
 def month_short(when: date) -> str:

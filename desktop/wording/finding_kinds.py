@@ -1,12 +1,15 @@
-"""What is said of the treasurer's, the analyst's and the chief's findings. `finding_words` fills the templates."""
+"""What is said of each finding that is not the accountant's. `findings` fills the templates."""
 
 from desktop.wording.i18n import N_
 
-# A title, a sentence and a recommendation. `finding_words` picks the variants that have a slash in their key.
+# A title, a sentence and a recommendation. `findings` picks the variants that have a slash in their key.
 KINDS = {
     "overdue_invoice": (
         N_("Overdue invoice"),
-        N_("{party} still owes {amount} on invoice {subject}, which was due on {due}. Days overdue: {days}."),
+        N_(
+            "{party} still owes {amount} on invoice {subject}, which was due on {due} and is {count} day overdue.",
+            "{party} still owes {amount} on invoice {subject}, which was due on {due} and is {count} days overdue.",
+        ),
         N_("Check that no payment for it is waiting to be posted, then remind the customer."),
     ),
     "receivables_ageing": (
@@ -17,8 +20,10 @@ KINDS = {
     "cash_runway": (
         N_("Cash is running down"),
         N_(
-            "Cash fell by {fall} in the last {months} whole months and stands at {amount}. Days it would last at "
-            "that pace, as an estimate: {days}."
+            "Cash fell by {fall} in the last {months} whole months and stands at {amount}. At that pace it would "
+            "last an estimated {count} day.",
+            "Cash fell by {fall} in the last {months} whole months and stands at {amount}. At that pace it would "
+            "last an estimated {count} days.",
         ),
         N_("Collect what is overdue, put off spending that can wait, and arrange funding early."),
     ),
@@ -64,7 +69,10 @@ KINDS = {
     ),
     "stale_books": (
         N_("The books are behind"),
-        N_("The last entry is dated {last}, so the figures may be out of date. Days since: {days}."),
+        N_(
+            "The last entry, of {last}, is {count} day old, so the figures may be out of date.",
+            "The last entry, of {last}, is {count} days old, so the figures may be out of date.",
+        ),
         N_("Import what has happened since, and review again."),
     ),
     "other_currency": (

@@ -8,9 +8,8 @@ from desktop.wording import books_checks, finding_kinds, labels
 from desktop.wording.explanations import Section, explanation_sections, section
 from desktop.wording.figures import day, money, month_name
 from desktop.wording.i18n import N_, tr
+from engine.api.books import Evidence, Finding, FindingEvent, Materiality, Review, ReviewState, Sighting
 from engine.api.cases import Explanation
-from engine.books.review.records import Change, Evidence, Finding, Review, Sighting
-from engine.books.review.service import Materiality
 
 KINDS = finding_kinds.KINDS | books_checks.KINDS
 EVIDENCE = finding_kinds.EVIDENCE | books_checks.EVIDENCE
@@ -75,23 +74,24 @@ def severity(code: str) -> str:
 
 
 def age(finding: Finding, today: date) -> str:
-    return tr("Times seen: {seen}. Days open: {days}.", seen=finding.seen, days=finding.days_open(today))
+    days = tr("Open for {count} day", "Open for {count} days", count=finding.days_open(today))
+    return f"{tr('Seen {count} time.', 'Seen {count} times.', count=finding.seen)} {days}."
 
 
-def change(line: Change) -> str:
+def change(line: FindingEvent) -> str:
     what = evidence(line.evidence) if line.evidence else sentence(line.sighting) if line.sighting else ""
     return f"{day(line.day)} · {tr(_EVENTS[line.event])}. {what}"
 
 
 def status(review: Review) -> str:
     as_of = day(review.as_of)
-    if review.status == "complete":
+    if review.status == ReviewState.COMPLETE:
         return tr(
             "Reviewed as of {day}. Findings open: {open}, new: {opened}, resolved: {closed}.",
             day=as_of,
             **review.model_dump(include={"open", "opened", "closed"}),
         )
-    if review.status == "partial":
+    if review.status == ReviewState.PARTIAL:
         return tr(
             "The review as of {day} is incomplete. These checks failed: {owners}. Their earlier findings stay "
             "open, and new ones may be missing. Run the review again.",
@@ -119,7 +119,7 @@ def threshold(found: Materiality) -> str:
 @explanation_sections.register
 def _review(review: Review, found: Explanation) -> list[Section]:
     lines = [status(review)]
-    if review.status in ("complete", "partial"):
+    if review.status in (ReviewState.COMPLETE, ReviewState.PARTIAL):
         ran = ", ".join(owner(each).lower() for each in OWNERS if each not in review.failed)
         lines += [
             tr("Code read these from one snapshot of the books: {areas}.", areas=", ".join(map(tr, AREAS.values()))),
@@ -144,7 +144,7 @@ def _templates(sighting: Sighting) -> tuple[str, str, str]:
 
 
 def _sighted(sighting: Sighting) -> dict[str, object]:
-    filling = _filling(sighting) | {"subject": subject(sighting)}
+    filling = {"count": sighting.values.get("days"), **_filling(sighting), "subject": subject(sighting)}
     if sighting.kind == "revenue_swing":
         filling["usual"] = money(int(sighting.values["usual"]), sighting.figures["amount"].currency)
         filling["percent"] = abs(int(sighting.values["percent"]))

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from desktop.wording import figures
 from desktop.wording.catalog import translated
 from engine.api.values import N_ as N_
-from engine.api.values import Day, Moment, Money, Note, is_ours, to_minor
+from engine.api.values import Day, Moment, Money, Month, Note, is_ours, to_minor
 
 
 def tr(text: str, plural: str = "", /, **values: object) -> str:
@@ -29,6 +29,8 @@ def _worded(value: object) -> object:
             return figures.moment(at)
         case Day(day=day) | (date() as day):
             return figures.day(day)
+        case Month():
+            return figures.month_in_sentence(value.month)
         case Money():
             return figures.money(to_minor(value.amount, value.currency), value.currency)
     return value

@@ -1,14 +1,60 @@
 """The books: their figures, the daily review, questions, imports and exports, and the month-end close."""
 
 from engine.api.calls import command, query
-from engine.books.close.data import Close, CloseState, Item
-from engine.books.close.preview import BalanceChange, CloseView, MonthEnd, MonthState, StatementLine
+from engine.books.close.data import Close, CloseItem, CloseState
+from engine.books.close.explaining import CloseFacts
+from engine.books.close.preview import BalanceChange, ClosePage, CloseView, MonthState, StatementLine
 from engine.books.close.service import Closes
-from engine.books.report.figures import ManagementReport
+from engine.books.overview import BooksOverview, BooksState, Dashboard, Sheet
+from engine.books.questions.brief import Brief
+from engine.books.questions.records import Answer, Estimate, Period, Query, Statement
+from engine.books.questions.service import BooksAssistant
+from engine.books.questions.tools import AS_OF_A_DAY
+from engine.books.report.figures import Block, Debts, ManagementReport, add
+from engine.books.report.remarks import remarks
+from engine.books.review.materiality import Materiality
+from engine.books.review.records import Evidence, Finding, FindingEvent, Review, ReviewState, Sighting
+from engine.books.review.service import Reviews
+from engine.books.sheets import SheetLine
+from engine.formats.workbook import Cell, Workbook
+from engine.ledger.exporting import ExportResult
+from engine.ledger.figures import Figure, Rows
+from engine.ledger.files import BooksFiles, ImportPreview
+from engine.ledger.financial_statements import AGES, LedgerRow, MonthTotals, Turnover, month_end, month_start
+from engine.ledger.importing.parsed_books import TABLE_KINDS, ImportOutcome, Tally
+from engine.ledger.invoices import READERS
+from engine.ledger.names import fold
 from engine.ledger.records import Account
 
+waiting = query(BooksOverview.waiting)
+state = query(BooksOverview.state)
+dashboard = query(BooksOverview.dashboard)
+sheet = query(BooksOverview.sheet)
+rows = query(BooksOverview.rows)
+
+review = command.slow(Reviews.run)
+review_if_due = command.slow(Reviews.run_if_due)
+daily_review = query.slow(Reviews.daily)  # it is asked after every change, so it must not count as one
+latest_review = query(Reviews.latest)
+findings = query(Reviews.findings)
+finding = query(Reviews.finding)
+finding_history = query(Reviews.history)
+materiality = query(Reviews.materiality)
+set_materiality = command(Reviews.set_materiality)
+
+brief = query(BooksAssistant.brief)
+refine_brief = command.backlog(BooksAssistant.refine)
+ask = query.slow(BooksAssistant.ask)  # the first question loads the encoder
+
+preview_import = query.slow(BooksFiles.preview)
+commit_import = command.slow(BooksFiles.commit)
+import_files = command.slow(BooksFiles.import_files)
+adjusted_months = query(BooksFiles.adjusted_months)
+export_quickbooks = command.slow(BooksFiles.export_quickbooks)
+export_beancount = command.slow(BooksFiles.export_beancount)
+
 months = query(Closes.months)
-month_end = query(Closes.month_end)
+close_page = query(Closes.page)
 close = query(Closes.view)
 start_close = command(Closes.start)
 leave_out = command(Closes.leave_out)

@@ -28,6 +28,13 @@ class Day(Value):
         return self.day.isoformat()
 
 
+class Month(Value):
+    month: date  # any day of it
+
+    def __str__(self) -> str:
+        return self.month.isoformat()[:7]
+
+
 class Moment(Value):
     at: datetime
 
@@ -47,7 +54,7 @@ class Note(Value):
     """`Note("{count} row", "{count} rows", count=2)`. Days, money and other notes keep their kind, for the wording."""
 
     template: str
-    values: "dict[str, str | int | float | Day | Moment | Money | Note]"
+    values: "dict[str, str | int | float | Day | Month | Moment | Money | Note]"
 
     def __init__(self, text: str | None = None, plural: str = "", /, **values: Any) -> None:
         if text is not None:
@@ -80,4 +87,6 @@ def _filling(value: object) -> object:
         return Note.of(value)
     if isinstance(value, date):
         return Moment(at=value) if isinstance(value, datetime) else Day(day=value)
-    return value if type(value) in (int, float) or isinstance(value, Day | Moment | Money | Note) else str(value)
+    return (
+        value if type(value) in (int, float) or isinstance(value, Day | Month | Moment | Money | Note) else str(value)
+    )

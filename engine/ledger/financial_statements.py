@@ -1,11 +1,11 @@
-"""What the books add up to, in their own currency. The review, the chief and the report all read these."""
+"""What the books add up to, in their own currency. The review, the assistant and the report all read these."""
 
 import json
 from bisect import bisect_left
 from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from engine.base.person import Person
@@ -15,6 +15,7 @@ from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
 from engine.ledger.records import Account, AccountType, DocumentKind, OpenItem
 from engine.ledger.view import BooksView
+from engine.store import Store
 
 AGES = (0, 30, 60, 90)  # the most days overdue in each band of ageing; the last band has no end
 _CREDITS = ("liability", "equity", "income")
@@ -44,13 +45,17 @@ class BalanceSheet:
 
 
 @dataclass(frozen=True)
-class Month:
+class MonthTotals:
     first: date
     last: date  # the day asked for, in its own month
     income: Figure
     expenses: Figure
     profit: Figure
     cash: Figure  # at its end
+
+    @property
+    def is_over(self) -> bool:
+        return self.last == month_end(self.first)
 
 
 @dataclass(frozen=True)
@@ -89,16 +94,16 @@ def month_end(day: date) -> date:
 
 
 class FinancialStatements(Service):
-    """For the engine's own services, which check the role. Anything else reads through `view`."""
+    """For the engine's own services, which check the role."""
 
-    def __init__(self, core: Core, invoices: Invoices) -> None:
+    def __init__(self, core: Core, ledger: Ledger, invoices: Invoices) -> None:
         super().__init__(core)
-        self.invoices, self.ledger = invoices, invoices.ledger
+        self.ledger, self.invoices = ledger, invoices
 
     @classmethod
-    def of(cls, core: Core) -> "FinancialStatements":
-        """For a core whose store is a snapshot."""
-        return cls(core, Invoices(core, Ledger(core.store)))
+    def of(cls, core: Core, snapshot: Store) -> "FinancialStatements":
+        core, ledger = replace(core, store=snapshot), Ledger(snapshot)
+        return cls(core, ledger, Invoices(core, ledger))
 
     def view(self, by: Person) -> BooksView:
         return BooksView(self, by)
@@ -117,7 +122,7 @@ class FinancialStatements(Service):
         banks = [each for each in self.ledger.chart.accounts() if each.use == "bank"]
         return _section(banks, self.ledger.balances(until=as_of), Rows(currency=self.ledger.currency, until=as_of))
 
-    def months(self, as_of: date, count: int = 12) -> list[Month]:
+    def months(self, as_of: date, count: int = 12) -> list[MonthTotals]:
         """The oldest first, ending with the month of `as_of`, and none before the books' first entry."""
         currency, chart = self.ledger.currency, self.ledger.chart.accounts()
         moved: dict[str, dict[str, int]] = defaultdict(dict)
@@ -137,7 +142,7 @@ class FinancialStatements(Service):
                 )
                 held = sum(sums.get(bank, 0) for sums in so_far for bank in banks)
                 cash = Figure(amount=held, rows=Rows(currency=currency, until=last, accounts=banks))
-                months.append(Month(first, last, income, expenses, _less(income, expenses), cash))
+                months.append(MonthTotals(first, last, income, expenses, _less(income, expenses), cash))
         return months
 
     def ageing(self, kind: DocumentKind, as_of: date) -> Ageing:

@@ -51,23 +51,11 @@ class Ledger:
             for each in new:
                 entry, day = each.entry, each.entry.date.isoformat()
                 chain = hashlib.sha256((chain + entry.model_dump_json()).encode()).hexdigest()
-                db.conn.executemany(
-                    "INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    [
-                        (
-                            each.id,
-                            n,
-                            day,
-                            entry.currency,
-                            line.account,
-                            line.amount,
-                            line.party,
-                            line.document,
-                            line.memo,
-                        )
-                        for n, line in enumerate(entry.lines)
-                    ],
-                )
+                rows = [
+                    (each.id, n, day, entry.currency, line.account, line.amount, line.party, line.document, line.memo)
+                    for n, line in enumerate(entry.lines)
+                ]
+                db.conn.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
                 db.conn.execute(
                     "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     (each.id, entry.key, day, entry.currency, entry.kind, entry.memo, entry.reverses, origin, chain),

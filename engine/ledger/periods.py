@@ -4,6 +4,7 @@ from collections.abc import Container
 from datetime import date
 
 from engine.base.errors import ConflictError, InputError
+from engine.base.notes import Month
 from engine.store import Store
 
 
@@ -13,7 +14,7 @@ def month_of(day: date) -> str:
 
 def expect_open(locked: Container[str], day: date) -> None:
     if month_of(day) in locked:
-        raise InputError("{month} is closed, so nothing can be posted in it.", month=month_of(day))
+        raise InputError("{month} is closed, so nothing can be posted in it.", month=Month(month=day))
 
 
 class Periods:
@@ -33,7 +34,7 @@ class Periods:
         if closing := self.store.db.execute(query, [month_of(day)]).fetchone():
             raise ConflictError(
                 "{month} is being closed, so nothing was posted. Try again; if it repeats, sign in again.",
-                month=closing[0],
+                month=Month(month=date.fromisoformat(f"{closing[0]}-01")),
             )
 
     def set_locked(self, day: date, locked: bool) -> None:

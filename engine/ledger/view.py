@@ -15,7 +15,7 @@ if TYPE_CHECKING:
         BalanceSheet,
         FinancialStatements,
         LedgerRow,
-        Month,
+        MonthTotals,
         ProfitAndLoss,
         Turnover,
     )
@@ -51,7 +51,7 @@ class BooksView:
     def invoice(self, number: str, year: int = 0) -> Document:
         return self._documents.numbered(number, year=year)
 
-    def months(self, as_of: date, count: int = 12) -> list["Month"]:
+    def months(self, as_of: date, count: int = 12) -> list["MonthTotals"]:
         return self._measures.months(as_of, count)
 
     def profit_and_loss(self, since: date, until: date) -> "ProfitAndLoss":

@@ -5,7 +5,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from desktop.window.screens.books import findings, navigation, rows, sheets, today
+from desktop.window.screens.books import findings, rows
+from engine.books import sheets
 from tests.benchmarks.books_review import LAST, fill
 from tests.support.office import PASSWORD
 from tests.support.workspaces import create_workspace
@@ -14,18 +15,18 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         workspace, _ = create_workspace(Path(folder) / "home", "admin", PASSWORD)
         fill(workspace, int(sys.argv[1]) if sys.argv[1:] else 200_000)
-        by, measures = workspace.user, workspace.financial_statements
+        by, financials = workspace.user, workspace.financial_statements
         print(f"open findings: {workspace.reviews.run(by, LAST).open}")
-        cash = measures.cash(LAST).total.rows
+        cash = financials.cash(LAST).total.rows
         for name, read in {
-            "the side bar's count": lambda: navigation.shown(workspace, by) and navigation.waiting(workspace, by),
-            "tiles and charts": lambda: today.overview(measures, LAST),
+            "the side bar's count": lambda: workspace.books.waiting(by),
+            "tiles and charts": lambda: workspace.books.dashboard(by),
             "the brief": lambda: workspace.assistant.brief(by, LAST),
             "the list of findings": lambda: [findings.line(each, LAST) for each in workspace.reviews.findings(by)],
             "the threshold": lambda: workspace.reviews.materiality(by),
-            "profit and loss": lambda: sheets.profit_and_loss(measures, LAST),
-            "ageing": lambda: sheets.ageing("invoice", measures, LAST),
-            "a page of cash rows": lambda: (measures.lines(cash, rows.PAGE), measures.turnover(cash)),
+            "profit and loss": lambda: sheets.profit_and_loss(financials, LAST),
+            "ageing": lambda: sheets.ageing(financials, LAST, "invoice"),
+            "a page of cash rows": lambda: workspace.books.rows(by, cash, rows.PAGE),
         }.items():
             started = time.process_time()
             read()

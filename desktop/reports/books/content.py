@@ -8,8 +8,7 @@ from typing import Literal
 
 from desktop.wording.figures import day, month_name, month_short
 from desktop.wording.i18n import tr
-from engine.books.report.figures import Block, Debts, ManagementReport, add
-from engine.ledger.financial_statements import AGES, month_start
+from engine.api.books import AGES, Block, Debts, ManagementReport, add, month_start
 
 BLUE, GREY = "#2458c5", "#a9b2bf"  # far enough apart to survive a printer without colour
 

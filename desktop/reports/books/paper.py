@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop.drawing.theme import LIGHT
 from desktop.wording.i18n import tr
-from engine.base.errors import RefusedError
+from engine.api.errors import RefusedError
 
 LEFT, WIDTH, TOP, BOTTOM = 48.0, 499.0, 48.0, 782.0
 FINE = 10  # device dots in a point, since Qt rounds a font's size and advances to dots

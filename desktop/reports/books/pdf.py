@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from desktop.drawing.charts import ticks
 from desktop.drawing.theme import LIGHT
-from desktop.reports.books import content, words
+from desktop.reports.books import content, sentences
 from desktop.reports.books.content import BLUE, GREY, Chart, Line, Table
 from desktop.reports.books.paper import ALIGN, BOTTOM, LEFT, TOP, WIDTH, Paper, Style
 from desktop.wording.figures import day, figure, money, rounded
 from desktop.wording.i18n import tr
-from engine.books.report.figures import ManagementReport
+from engine.api.books import ManagementReport
 
 HEADING, BODY, SMALL = Style(12.5, True), Style(9.5), Style(7.5, colour=LIGHT.muted)
 PAD, GAP = 2.5, 10.0  # above and below a row's text; between columns
@@ -18,14 +18,14 @@ NAME_WIDTH, LEAST_WIDTH, PLOT_HEIGHT = 125.0, 54.0, 105.0
 
 
 def render(report: ManagementReport) -> bytes:
-    paper, title = Paper(words.title(report)), words.title(report)
+    paper, title = Paper(sentences.title(report)), sentences.title(report)
     if report.organisation:
         paper.paragraph(report.organisation, Style(12.5, True, BLUE), after=2)
     paper.paragraph(title, Style(18, True), after=2)
     paper.paragraph(f"{day(report.month)} – {day(report.last_day)}", replace(BODY, colour=LIGHT.muted), after=14)
     _headlines(paper, report)
     _heading(paper, tr("Commentary"))
-    for sentence in words.commentary(report):
+    for sentence in sentences.commentary(report):
         paper.paragraph(sentence, BODY, after=2.5, indent=12, mark="•")
     for chart in content.charts(report):
         _chart(paper, chart, report.currency)
@@ -166,8 +166,8 @@ def _table(paper: Paper, table: Table, currency: str) -> None:
 
 def _closing(paper: Paper, report: ManagementReport) -> None:
     _heading(paper, tr("Basis of the report"))
-    for note in words.basis(report):
+    for note in sentences.basis(report):
         paper.paragraph(note, Style(), after=2.5)
     _heading(paper, tr("Signature of the close"), keep=90)
-    for name, value in words.signature(report):
+    for name, value in sentences.signature(report):
         paper.paragraph(value, Style(8.5), after=3, indent=140, mark=name)

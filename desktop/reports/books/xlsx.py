@@ -3,18 +3,17 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from desktop.reports.books import content, words
+from desktop.reports.books import content, sentences
 from desktop.wording.i18n import tr
-from engine.base.money import to_decimal
-from engine.books.report.figures import ManagementReport
-from engine.formats.workbook import Cell, Workbook
+from engine.api.books import Cell, ManagementReport, Workbook
+from engine.api.values import to_decimal
 
 A4, CHART_ROWS = 9, 18
 
 
 def render(report: ManagementReport) -> bytes:
     book = Workbook()
-    book.xlsx.set_properties({"title": words.title(report)})
+    book.xlsx.set_properties({"title": sentences.title(report)})
     _summary(book, report)
     for table in content.tables(report):
         rows = (
@@ -46,16 +45,16 @@ def _printable(sheet: Any) -> Any:
 def _summary(book: Workbook, report: ManagementReport) -> None:
     parts: dict[str, list[Sequence[Cell]]] = {
         tr("Key figures"): [(name, to_decimal(n, report.currency)) for name, n in content.headlines(report)],
-        tr("Commentary"): [(text,) for text in words.commentary(report)],
-        tr("Basis of the report"): [(text,) for text in words.basis(report)],
-        tr("Signature of the close"): [(f"{name}: {value}",) for name, value in words.signature(report)],
+        tr("Commentary"): [(text,) for text in sentences.commentary(report)],
+        tr("Basis of the report"): [(text,) for text in sentences.basis(report)],
+        tr("Signature of the close"): [(f"{name}: {value}",) for name, value in sentences.signature(report)],
     }
     rows: list[Sequence[Cell]] = [(report.organisation,)]
     bold = {0, 1}
     for heading, part in parts.items():
         bold.add(len(rows) + 2)
         rows += [(), (heading,), *part]
-    title = words.title(report)
+    title = sentences.title(report)
     widths = {title: 100, report.currency: 20}
     _printable(book.table(tr("Report summary"), widths, rows, wrapped=[title], bold=bold, right=[report.currency]))
 

@@ -78,7 +78,13 @@ PLACES = {
     },
     "customers": Place(N_("Customers"), CustomersScreen, FRONT_DESK),
     "payments": Place(N_("Payments"), payments.screen, READERS, payments.waiting, shown=payments.shown),
-    "books": Place(N_("Books"), books.screen, READERS, books.waiting, shown=books.shown),
+    "books": Place(
+        N_("Books"),
+        books.screen,
+        READERS,
+        lambda at, by: at.books.waiting(by) or 0,
+        shown=lambda at, by: at.books.waiting(by) is not None,
+    ),
     "knowledge": Place(N_("Knowledge base"), KnowledgeScreen, OWNERS, group=Group.OVERSIGHT),
     "audit": Place(N_("Audit"), AuditScreen, tuple(Role), group=Group.OVERSIGHT),
     "quality": Place(

@@ -5,7 +5,6 @@ from datetime import date
 from engine.books.checks import accruals, duplicates, placing, revenue, unmatched
 from engine.books.checks.suspect_lines import Books
 from engine.books.review.records import Fault
-from engine.core.workflow.memory import uncollected
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.periods import month_of
 
@@ -22,7 +21,6 @@ _CHECKS = (
 )
 
 
-@uncollected()
 def scan(
     financials: FinancialStatements, since: date, until: date, materiality: int, *, closing: bool = False
 ) -> list[Fault]:

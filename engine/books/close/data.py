@@ -36,7 +36,7 @@ LIVE = UNFINISHED | {CloseState.WAITING, CloseState.CLOSED}  # a month has at mo
 SIGNED = UNFINISHED | {CloseState.CLOSED, CloseState.LAPSED, CloseState.REOPENED}
 
 
-class Item(Value):
+class CloseItem(Value):
     """A fault of the month. It has no entry where code cannot mend it, or a person must first choose an account."""
 
     fault: Fault
@@ -62,7 +62,7 @@ class Close(Value):
     authors: tuple[str, ...]
     currency: str = ""
     books: str = ""  # their fingerprint at the scan
-    items: tuple[Item, ...] = ()
+    items: tuple[CloseItem, ...] = ()
     before: dict[str, int] = {}  # noqa: RUF012 - pydantic copies defaults; `balances` at the scan
     reason: str = ""  # why the month should be reopened
     again: bool = False  # the month had been closed before a restore

@@ -81,7 +81,7 @@ class MonthState(Value):
         return self.reopening or self.case
 
 
-class MonthEnd(Value):
+class ClosePage(Value):
     """The months, and one of them with its current case."""
 
     months: list[MonthState]

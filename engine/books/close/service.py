@@ -8,12 +8,13 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.notes import Month
 from engine.base.person import Person, Role
 from engine.base.values import now, today
-from engine.books.close import preview, proposing
-from engine.books.close.data import LIVE, UNFINISHED, AnyMonth, Close, Item, Signature, first_day, month_key
+from engine.books.close import adjustments, preview
+from engine.books.close.data import LIVE, UNFINISHED, AnyMonth, Close, CloseItem, Signature, first_day, month_key
 from engine.books.close.data import CloseState as State
-from engine.books.close.preview import CloseView, MonthEnd, MonthState, Offer
+from engine.books.close.preview import ClosePage, CloseView, MonthState, Offer
 from engine.books.close.workflow import CLOSES, kept_report
 from engine.books.report.figures import ManagementReport
 from engine.core import tombstones
@@ -62,7 +63,7 @@ class Closes(Service):
     ) -> CloseView:
         """Items are numbered from 1."""
 
-        def change(close: Close, item: Item) -> Item:
+        def change(close: Close, item: CloseItem) -> CloseItem:
             if not item.entry:
                 raise InputError("Item {number} has no adjustment to leave out or put back.", number=number)
             return item.but(left_out=left_out)
@@ -73,8 +74,8 @@ class Closes(Service):
     def choose(self, by: Person, case_id: str, number: int, account: str, seen: str | None = None) -> CloseView:
         """Moves an uncategorised or misposted item to the account with this id or name."""
 
-        def change(close: Close, item: Item) -> Item:
-            return proposing.with_account(self.ledger, close.month, item, self.ledger.chart.find(account))
+        def change(close: Close, item: CloseItem) -> CloseItem:
+            return adjustments.with_account(self.ledger, close.month, item, self.ledger.chart.find(account))
 
         return self._edit(by, case_id, number, change, seen)
 
@@ -84,7 +85,7 @@ class Closes(Service):
         first = first_day(month)
         reason, case = approvals.rejection_reason(reason), self._latest(first, "reopen")
         if month_of(first) not in self.ledger.periods.locked():
-            raise RefusedError("{month} is not closed, so there is nothing to reopen.", month=month_of(first))
+            raise RefusedError("{month} is not closed, so there is nothing to reopen.", month=Month(month=first))
         if not (case and case.state == State.WAITING):
             asked = Close(purpose="reopen", month=first, authors=(by.name,), reason=reason)
             case = self.cases.open(by, "reopen_ask", _proposal(asked, reason=reason))
@@ -140,7 +141,7 @@ class Closes(Service):
         return view
 
     @needs(*READERS)
-    def month_end(self, by: Person, wanted: str = "") -> MonthEnd:
+    def page(self, by: Person, wanted: str = "") -> ClosePage:
         """`wanted` is a month or a case. Else the first of: what waits for this person, for anyone, a past month."""
         months, to_sign = self.months(by), self.to_sign(by)
         name = self.cases.get(wanted).data.name if wanted.startswith(CLOSES.prefix) else wanted
@@ -150,9 +151,11 @@ class Closes(Service):
             return month.name == name, month.current in to_sign, waits, month.first < month_start(today())
 
         if not (month := max(months, key=urgency, default=None)):
-            return MonthEnd(months=months)
+            return ClosePage(months=months)
         view = self.view(by, month.current) if month.current else None
-        return MonthEnd(months=months, month=month, view=view, offers=(*_offers(by, month, view and view.state),))
+        return ClosePage(
+            months=months, month=month, view=view, offers=(*_offers(by, month, view.state if view else None),)
+        )
 
     @needs(*READERS)
     def months(self, by: Person) -> list[MonthState]:
@@ -229,7 +232,7 @@ class Closes(Service):
             close=close,
             content=approvals.digest(case, close.content),
             accounts={each.id: each for each in accounts},
-            choices=tuple(proposing.choices(accounts)),
+            choices=tuple(adjustments.choices(accounts)),
             changes=preview.changes(ledger, close) if close.purpose == "close" else [],
             unposted=preview.unposted(self.payments, close),
             early=today() <= close.last,
@@ -241,14 +244,14 @@ class Closes(Service):
         return self.ledger.later_entries(case.data.last_entry, case.data.last) if case.state == State.CLOSED else ()
 
     def _scan(self, by: Person, first: date, earlier: Case[Close] | None) -> Case[Close]:
-        ledger, name = self.ledger, month_of(first)
+        ledger = self.ledger
         if first > today():
-            raise RefusedError("{month} has not begun, so it cannot be closed.", month=name)
-        if name in ledger.periods.locked():
-            raise RefusedError("{month} is closed, so nothing can be posted in it.", month=name)
-        found = proposing.propose(self.financials, first)
+            raise RefusedError("{month} has not begun, so it cannot be closed.", month=Month(month=first))
+        if month_of(first) in ledger.periods.locked():
+            raise RefusedError("{month} is closed, so nothing can be posted in it.", month=Month(month=first))
+        found = adjustments.propose(self.financials, first)
         void = earlier.data if earlier and earlier.state == State.VOID else None
-        items = proposing.carried(ledger, first, found, void.items) if void else found
+        items = adjustments.carried(ledger, first, found, void.items) if void else found
         close = Close(
             purpose="close",
             month=first,
@@ -262,7 +265,7 @@ class Closes(Service):
         return self.cases.open(by, "close_scan", _proposal(close))
 
     def _edit(
-        self, by: Person, case_id: str, number: int, change: Callable[[Close, Item], Item], seen: str | None
+        self, by: Person, case_id: str, number: int, change: Callable[[Close, CloseItem], CloseItem], seen: str | None
     ) -> CloseView:
         case = self._as_it_stands(self.cases.get(case_id))
         close, items = case.data, list(case.data.items)
@@ -328,7 +331,9 @@ class Closes(Service):
     def _closed(self, month: AnyMonth) -> Case[Close]:
         case = self._latest(first := first_day(month), "close")
         if not case or case.state != State.CLOSED:
-            raise RefusedError("{month} has no report until its close is signed and finished.", month=month_of(first))
+            raise RefusedError(
+                "{month} has no report until its close is signed and finished.", month=Month(month=first)
+            )
         return case
 
     def _is_stale(self, case: Case[Close]) -> bool:
@@ -369,5 +374,5 @@ def _void_error(case: Case[Close]) -> ConflictError:
     return ConflictError(
         "{case} is void, because the books changed after its scan. Nothing was posted. Close {month} again.",
         case=case.id,
-        month=case.data.name,
+        month=Month(month=case.data.month),
     )

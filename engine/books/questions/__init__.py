@@ -1,1 +1,1 @@
-"""The finance chief: the morning brief, and answers to questions about the books."""
+"""The books' assistant: the morning brief, and answers to questions about the books."""

@@ -5,18 +5,17 @@ from collections.abc import Callable
 from operator import attrgetter
 
 from engine.books.questions.records import Answer, CannotTell, Period, Query, Statement
+from engine.books.questions.snapshot import Snapshot, period_of, shortened
 from engine.books.questions.spans import months_in
-from engine.books.questions.view import View, period_of, shortened
 from engine.ledger.figures import Figure
-from engine.ledger.financial_statements import month_end
 from engine.ledger.imports import UNDONE
 
 
-def revenue(view: View, query: Query) -> Answer:
+def revenue(view: Snapshot, query: Query) -> Answer:
     return _side(view, query, "income", -1)
 
 
-def costs(view: View, query: Query) -> Answer:
+def costs(view: Snapshot, query: Query) -> Answer:
     answer = _side(view, query, "expense", 1)
     if query.party and not query.accounts:  # a machine's vendor would otherwise seem to have had nothing
         kept = tuple(
@@ -27,7 +26,7 @@ def costs(view: View, query: Query) -> Answer:
     return answer
 
 
-def profit(view: View, query: Query) -> Answer:
+def profit(view: Snapshot, query: Query) -> Answer:
     def result(period: Period) -> tuple[Statement, int]:
         found = view.financials.profit_and_loss(period.since, period.until)
         return _result(period, found.profit, found.income.total, found.expenses.total), found.profit.amount
@@ -37,7 +36,7 @@ def profit(view: View, query: Query) -> Answer:
     return _compared(view, query, result)
 
 
-def by_month(view: View, query: Query) -> Answer:
+def by_month(view: Snapshot, query: Query) -> Answer:
     view.expect(view.accounts("income"), "no_income")
     view.expect(view.accounts("expense"), "no_expense")
     period = period_of(query)
@@ -46,7 +45,7 @@ def by_month(view: View, query: Query) -> Answer:
     months = view.financials.months(min(period.until, view.days[1]), months_in(period))
     months = [each for each in months if each.first >= period.since]
     facts = []
-    if len(ended := [each for each in months if each.last == month_end(each.first)]) > 1:
+    if len(ended := [each for each in months if each.is_over]) > 1:
         for code, measure in (
             ("income_range", attrgetter("income.amount")),
             ("profit_range", attrgetter("profit.amount")),
@@ -64,7 +63,7 @@ def _result(period: Period, made: Figure, income: Figure, spent: Figure) -> Stat
     return Statement(code, period=period, amount=made.but(amount=abs(made.amount)), income=income, costs=spent)
 
 
-def margin(view: View, query: Query) -> Answer:
+def margin(view: Snapshot, query: Query) -> Answer:
     view.expect(view.accounts("expense"), "no_expense")
     facts = []
     for period in filter(None, (query.period, query.against)):
@@ -76,7 +75,7 @@ def margin(view: View, query: Query) -> Answer:
     return Answer(facts=facts)
 
 
-def biggest_costs(view: View, query: Query) -> Answer:
+def biggest_costs(view: Snapshot, query: Query) -> Answer:
     view.expect(view.accounts("expense"), "no_expense")
     period = period_of(query)
     spent = view.financials.profit_and_loss(period.since, period.until).expenses
@@ -84,15 +83,15 @@ def biggest_costs(view: View, query: Query) -> Answer:
     return _ranked(query, Statement("expense", period=period, amount=spent.total), spent.total, named)
 
 
-def best_customers(view: View, query: Query) -> Answer:
+def best_customers(view: Snapshot, query: Query) -> Answer:
     return _by_party(view, query, "income", "customer", -1)
 
 
-def top_vendors(view: View, query: Query) -> Answer:
+def top_vendors(view: Snapshot, query: Query) -> Answer:
     return _by_party(view, query, "expense", "vendor", 1)
 
 
-def _side(view: View, query: Query, kind: str, sign: int) -> Answer:
+def _side(view: Snapshot, query: Query, kind: str, sign: int) -> Answer:
     def total(period: Period) -> tuple[Statement, int]:
         figure = view.figure(view.rows(period, accounts, query.party.id if query.party else None), sign)
         return Statement(kind, period=period, amount=figure), figure.amount
@@ -103,7 +102,7 @@ def _side(view: View, query: Query, kind: str, sign: int) -> Answer:
     return _compared(view, query, total)
 
 
-def _compared(view: View, query: Query, measure: Callable[[Period], tuple[Statement, int]]) -> Answer:
+def _compared(view: Snapshot, query: Query, measure: Callable[[Period], tuple[Statement, int]]) -> Answer:
     said, now = measure(period_of(query))
     if not query.against:
         return Answer(facts=[said])
@@ -117,7 +116,7 @@ def _compared(view: View, query: Query, measure: Callable[[Period], tuple[Statem
     return Answer(facts=[said, earlier, change])
 
 
-def _by_party(view: View, query: Query, kind: str, party: str, sign: int) -> Answer:
+def _by_party(view: Snapshot, query: Query, kind: str, party: str, sign: int) -> Answer:
     view.expect(view.accounts(kind), f"no_{kind}")
     period = period_of(query)
     rows = view.rows(period, view.accounts(kind))

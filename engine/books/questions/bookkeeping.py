@@ -4,9 +4,10 @@ from datetime import date
 from typing import get_args
 
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
-from engine.books.questions.view import LISTED, View
+from engine.books.questions.snapshot import LISTED, Snapshot
+from engine.books.questions.spans import whole
 from engine.books.review.findings import Findings
-from engine.books.review.records import Finding, Severity
+from engine.books.review.records import Finding, ReviewState, Severity
 from engine.ledger.financial_statements import month_start
 from engine.ledger.periods import month_of
 
@@ -14,35 +15,35 @@ MONTHS_SHOWN, MOST_MONTHS = 6, 24
 FIRST = ("cash_runway", "bills_due", "missing_data")
 
 
-def doubts(view: View) -> list[Statement]:
+def doubts(view: Snapshot) -> list[Statement]:
     """Why the findings may not be the whole truth. Only where there is none may anyone say that all is well."""
     review = view.review
     if not review:
         return [Statement("review_none")]
-    said = [] if review.status == "complete" else [Statement(f"review_{review.status}", day=review.as_of)]
+    said = [] if review.status == ReviewState.COMPLETE else [Statement(f"review_{review.status}", day=review.as_of)]
     if review.as_of != view.today:
         said.append(Statement("review_old", day=review.as_of))
-    elif review.status != "failed" and review.books != view.financials.ledger.fingerprint():
+    elif review.status != ReviewState.FAILED and review.books != view.financials.ledger.fingerprint():
         said.append(Statement("review_overtaken"))
     return said
 
 
-def open_findings(view: View) -> list[Finding]:
+def open_findings(view: Snapshot) -> list[Finding]:
     """By severity. Within one, money that may run out goes before larger sums that are only at risk."""
     found = Findings(view.financials.store).listing(False)
     return sorted(found, key=lambda it: (get_args(Severity).index(it.sighting.severity), it.sighting.kind not in FIRST))
 
 
-def attention(view: View, query: Query) -> Answer:
+def attention(view: Snapshot, query: Query) -> Answer:
     return _listed(view, query, open_findings(view), "all_clear")
 
 
-def duplicates(view: View, query: Query) -> Answer:
+def duplicates(view: Snapshot, query: Query) -> Answer:
     found = [each for each in open_findings(view) if each.sighting.kind == "duplicate_bill"]
     return _listed(view, query, found, "no_duplicates")
 
 
-def _listed(view: View, query: Query, found: list[Finding], none: str) -> Answer:
+def _listed(view: Snapshot, query: Query, found: list[Finding], none: str) -> Answer:
     facts = doubts(view)
     shown = found[: query.count or LISTED]
     if found:
@@ -50,15 +51,15 @@ def _listed(view: View, query: Query, found: list[Finding], none: str) -> Answer
     return Answer(facts=facts or [Statement(none)], findings=shown)
 
 
-def closed(view: View, query: Query) -> Answer:
+def closed(view: Snapshot, query: Query) -> Answer:
     first = month_start(query.period.since if query.period else month_start(view.today, -MONTHS_SHOWN))
     last = min(query.period.until, view.today) if query.period else view.today
     if month_start(first, MOST_MONTHS) <= last:
         raise CannotTell("long_list", limit=MOST_MONTHS)
     months: list[date] = [month_start(first, ahead) for ahead in range(MOST_MONTHS)]
     locked = view.financials.ledger.periods.locked()
-    query_waiting = "SELECT title FROM cases WHERE workflow = 'close' AND state = 'awaiting_approval'"
-    waiting = {month for (month,) in view.financials.store.db.execute(query_waiting)}
-    states = dict.fromkeys(waiting, "month_waiting") | dict.fromkeys(locked, "month_closed")
+    states = dict.fromkeys(view.closing, "month_waiting") | dict.fromkeys(locked, "month_closed")
     held = [month for month in months if month_start(view.days[0]) <= month <= last]
-    return Answer(facts=[Statement(states.get(month_of(month), "month_open"), month=month) for month in held])
+    return Answer(
+        facts=[Statement(states.get(month_of(month), "month_open"), month=whole("month", month)) for month in held]
+    )

@@ -9,11 +9,12 @@ from engine.base.values import Value
 from engine.books.questions import analysis, tools
 from engine.books.questions.bookkeeping import doubts, open_findings
 from engine.books.questions.records import CannotTell, Query, Statement
+from engine.books.questions.snapshot import Snapshot
 from engine.books.questions.spans import whole
 from engine.books.questions.topics import Choice, Topic, ranked
-from engine.books.questions.view import View
 from engine.books.review.records import Finding
 
+KEPT = "books_brief"
 PLACES = 3
 MOST_SEVERE = 5  # any further ones are counted
 
@@ -30,13 +31,13 @@ class Kept(Value):
 class Brief:
     day: date
     review: str
-    doubts: Sequence[Statement]  # said first
-    facts: Sequence[Statement]
+    doubts: list[Statement]  # said first
+    facts: list[Statement]
     opening: Statement | None
-    findings: Sequence[Finding]
-    rest: Sequence[Statement]
+    findings: list[Finding]
+    rest: list[Statement]
     refined: bool
-    offered: Sequence[Finding]  # all that are open, the weightiest first
+    refinable: bool  # the model has findings to choose among, and has not chosen yet
 
 
 def topics(findings: Sequence[Finding]) -> list[Topic]:
@@ -53,8 +54,9 @@ def kept_of(review: str, findings: Sequence[Finding], choice: Choice) -> Kept:
     return Kept(review=review, findings=tuple(findings[at].id for at in choice.topics), opening=choice.opening)
 
 
-def compose(view: View, kept: Kept | None) -> Brief:
-    review, doubted = view.review, doubts(view)
+def compose(view: Snapshot) -> Brief:
+    review, doubted, stored = view.review, doubts(view), view.financials.store.setting(KEPT)
+    kept = Kept(**stored) if stored else None
     found, name = open_findings(view), review.id if review else ""
     by_id = {each.id: each for each in found}
     refined = bool(kept and kept.review == name and by_id.keys() >= set(kept.findings))
@@ -72,10 +74,10 @@ def compose(view: View, kept: Kept | None) -> Brief:
     opening = Statement(kept.opening) if found else None if doubted else Statement("all_clear")
     stale = any(each.sighting.kind == "stale_books" for each in shown)  # which says where the books end
     facts = [each for each in _facts(view) if not (stale and each.code == "books_end")]
-    return Brief(view.today, name, doubted, facts, opening, shown, rest, refined, found)
+    return Brief(view.today, name, doubted, facts, opening, shown, rest, refined, bool(found) and not refined)
 
 
-def _news(view: View, found: Sequence[Finding]) -> Statement | None:
+def _news(view: Snapshot, found: Sequence[Finding]) -> Statement | None:
     """By the day, so that reviewing again does not wipe out the morning's news."""
     new = sum(each.opened == view.today for each in found)
     query = "SELECT count(*) FROM findings WHERE closed = ?"
@@ -83,7 +85,7 @@ def _news(view: View, found: Sequence[Finding]) -> Statement | None:
     return Statement("news", new=new, closed=closed) if new or closed else None
 
 
-def _facts(view: View) -> list[Statement]:
+def _facts(view: Snapshot) -> list[Statement]:
     facts = []
     with suppress(CannotTell):  # what the books lack is a finding of its own
         limits = tools.limits(view)

@@ -6,21 +6,21 @@ from collections import Counter
 from datetime import date
 
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
-from engine.books.questions.view import LISTED, View, period_of, shortened
+from engine.books.questions.snapshot import LISTED, Snapshot, period_of, shortened
 from engine.ledger.figures import Figure, Rows
 from engine.ledger.invoices import entry_key
 from engine.ledger.records import Document, PartyKind, side
 
 
-def received(view: View, query: Query) -> Answer:
+def received(view: Snapshot, query: Query) -> Answer:
     return _moved(view, query, "received", "customer", 1)
 
 
-def paid(view: View, query: Query) -> Answer:
+def paid(view: Snapshot, query: Query) -> Answer:
     return _moved(view, query, "paid", "vendor", -1)
 
 
-def document(view: View, query: Query) -> Answer:
+def document(view: Snapshot, query: Query) -> Answer:
     """Digits alone also find the numbers that end in them, if none is just that."""
     asked, numbers = _parts(query.number), view.financials.store.db.execute("SELECT id, number FROM standing_documents")
     known = {each: _parts(number) for each, number in numbers}
@@ -41,7 +41,7 @@ def _parts(number: str) -> list[str]:
     return [part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", number.casefold())]
 
 
-def _described(view: View, found: Document) -> list[Statement]:
+def _described(view: Snapshot, found: Document) -> list[Statement]:
     rows, sign = Rows(currency=found.currency, until=view.today, documents=(found.id,)), side(found.kind)
     raising = view.financials.store.db.execute("SELECT id FROM entries WHERE key = ?", [entry_key(found.id)])
     amount = view.figure(rows.but(entries=tuple(entry for (entry,) in raising)), sign)
@@ -56,7 +56,7 @@ def _described(view: View, found: Document) -> list[Statement]:
     return [named, state]
 
 
-def _moved(view: View, query: Query, code: str, kind: PartyKind, sign: int) -> Answer:
+def _moved(view: Snapshot, query: Query, code: str, kind: PartyKind, sign: int) -> Answer:
     """By each entry's net effect on the bank accounts, so that a transfer between them counts neither way."""
     banks, period = view.accounts("bank"), period_of(query)
     view.expect(banks, "no_cash")
@@ -80,7 +80,7 @@ def _moved(view: View, query: Query, code: str, kind: PartyKind, sign: int) -> A
     return Answer(facts=[Statement(code, period=period, amount=total), *notes, *shortened(lines, query)])
 
 
-def _by_day(view: View, rows: Rows, sign: int) -> list[Statement]:
+def _by_day(view: Snapshot, rows: Rows, sign: int) -> list[Statement]:
     days = Counter[date]()
     for row in view.financials.lines(rows):
         days[row.date] += sign * row.amount
@@ -90,7 +90,7 @@ def _by_day(view: View, rows: Rows, sign: int) -> list[Statement]:
     ]
 
 
-def _by_name(view: View, rows: Rows, kind: PartyKind, sign: int) -> list[Statement]:
+def _by_name(view: Snapshot, rows: Rows, kind: PartyKind, sign: int) -> list[Statement]:
     """By customer or vendor on the accounts where every line names one, and by account on the rest."""
     ledger = view.financials.ledger
     parties, accounts = {each.id: each.name for each in ledger.parties.listing(kind)}, ledger.chart.names()

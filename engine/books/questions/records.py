@@ -1,9 +1,10 @@
-"""What the chief understood, and what it says. Wording is the interface's business."""
+"""What the books' assistant understood, and what it says. Wording is the interface's business."""
 
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
+from engine.base.notes import Day
 from engine.base.values import Value
 from engine.books.review.records import Finding
 from engine.ledger.figures import Figure
@@ -35,17 +36,22 @@ class Query(Value):
     days: int | None = None  # overdue by more than this
 
 
-class Statement:
-    """An approved sentence, by its code. A `Figure` is a sum of ledger rows; `Money` is worked out, or guessed."""
+class Estimate(Value):
+    """An amount that is worked out or guessed, where a `Figure` is a sum of ledger rows."""
 
-    def __init__(self, code: str, /, **values: "Figure | Money | Period | date | str | int") -> None:
-        self.code, self.values = code, values
-
-
-@dataclass(frozen=True)
-class Money:
     amount: int
     currency: str
+
+
+class Statement(Value):
+    """An approved sentence, by its code: `Statement("cash", amount=figure)`."""
+
+    code: str
+    values: dict[str, Figure | Estimate | Period | Day | str | int]
+
+    def __init__(self, code: str = "", /, **values: object) -> None:
+        filling = {name: Day(day=each) if isinstance(each, date) else each for name, each in values.items()}
+        super().__init__(**({"code": code, "values": filling} if code else values))
 
 
 @dataclass

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
 from threading import Event
@@ -10,15 +9,18 @@ from typing import TYPE_CHECKING
 
 from engine.base.errors import InputError
 from engine.base.person import Person
-from engine.base.values import today
+from engine.books.close.data import Close, CloseState
 from engine.books.questions import brief, topics
-from engine.books.questions.brief import Brief, Kept
+from engine.books.questions.bookkeeping import open_findings
+from engine.books.questions.brief import KEPT, Brief
 from engine.books.questions.records import MAX_QUESTION, Answer, CannotTell
+from engine.books.questions.snapshot import Snapshot
 from engine.books.questions.tools import TOOLS, consult
-from engine.books.questions.view import View
-from engine.books.review.service import YEARS, Reviews
+from engine.books.review.service import Reviews, day_or_today
 from engine.core.audit_log import keyed_hash
+from engine.core.roles import needs
 from engine.core.service import Core, Service
+from engine.core.workflow.cases import Cases
 from engine.knowledge.bases import Memo
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import READERS
@@ -30,26 +32,25 @@ from models.errors import ModelError
 if TYPE_CHECKING:
     from engine.books.questions.routing import Ranking
 
-KEPT = "books_brief"
-
 
 class BooksAssistant(Service):
-    def __init__(self, core: Core, reviews: Reviews, runtime: Runtime) -> None:
+    def __init__(self, core: Core, reviews: Reviews, closes: Cases[Close], runtime: Runtime) -> None:
         super().__init__(core)
-        self.reviews, self.runtime = reviews, runtime
+        self.reviews, self.closes, self.runtime = reviews, closes, runtime
 
+    @needs(*READERS)
     def brief(self, by: Person, as_of: date | None = None) -> Brief:
         """Needs no model, and runs no review."""
         with self._view(by, as_of) as view:
-            kept = view.financials.store.setting(KEPT)
-            return brief.compose(view, kept and Kept(**kept))
+            return brief.compose(view)
 
+    @needs(*READERS)
     def refine(self, by: Person, as_of: date | None = None, cancel: Event | None = None) -> Brief:
         """Asks the model once for each review. If it is missing or fails, code's brief stands."""
-        plain = self.brief(by, as_of)
-        if plain.refined or not plain.offered:
+        with self._view(by, as_of) as view:
+            plain, found, model = brief.compose(view), open_findings(view), self.settings.model
+        if not plain.refinable:
             return plain
-        found, model = plain.offered, self.settings.model
         try:
             gateway = self.runtime.gateway(model)
             choice = topics.refined(gateway, brief.topics(found), brief.PLACES, brief.openings(found), cancel)
@@ -63,6 +64,7 @@ class BooksAssistant(Service):
             self.audit_log.record(by.name, "books_brief", "done", fingerprints=marks, details=details)
         return self.brief(by, as_of)
 
+    @needs(*READERS)
     def ask(self, by: Person, question: str, as_of: date | None = None) -> Answer:
         """The question reaches no drafting model, and the audit log keeps only its keyed hash."""
         from engine.books.questions.query import Known, read
@@ -103,10 +105,8 @@ class BooksAssistant(Service):
         return Ranking(partial(Encoder.shared, self.runtime.cache), Memo(self.store))
 
     @contextmanager
-    def _view(self, by: Person, as_of: date | None) -> Iterator[View]:
-        self.users.require(by, *READERS)
-        if as_of and as_of.year not in YEARS:
-            raise InputError("Give a day in the years {first} to {last}.", first=YEARS[0], last=YEARS[-1])
-        review = self.reviews.latest(by)
+    def _view(self, by: Person, as_of: date | None) -> Iterator[Snapshot]:
+        day, review = day_or_today(as_of), self.reviews.latest(by)
+        closing = [row.title for row in self.closes.rows({CloseState.WAITING})]
         with self.store.frozen() as snapshot:
-            yield View(FinancialStatements.of(replace(self.core, store=snapshot)), as_of or today(), review)
+            yield Snapshot(FinancialStatements.of(self.core, snapshot), day, review, closing)

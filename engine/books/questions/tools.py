@@ -6,7 +6,7 @@ from typing import Literal
 
 from engine.books.questions import analysis, bookkeeping, payments, treasury
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
-from engine.books.questions.view import View
+from engine.books.questions.snapshot import Snapshot
 from engine.books.review.records import Owner
 from engine.ledger.imports import UNDONE
 
@@ -16,7 +16,7 @@ STALE_DAYS = 7
 @dataclass(frozen=True)
 class Tool:
     owner: Owner
-    run: Callable[[View, Query], Answer]
+    run: Callable[[Snapshot, Query], Answer]
     looks: Literal["now", "day", "back", "months", "ahead"]  # `day` is the end of a period, or today
     about: tuple[str, ...] = ()  # kinds of party and types of account that it can be narrowed to
     lists: bool = False
@@ -51,9 +51,10 @@ TOOLS = {
     "duplicates": Tool("accountant", bookkeeping.duplicates, "now", lists=True, narrows=("attention",)),
     "closed": Tool("accountant", bookkeeping.closed, "months"),
 }
+AS_OF_A_DAY = {name for name, tool in TOOLS.items() if tool.looks in ("day", "now")}
 
 
-def consult(view: View, query: Query) -> Answer:
+def consult(view: Snapshot, query: Query) -> Answer:
     """The tool's answer, with what the books lack for it. Raises `CannotTell`."""
     tool, (first, last) = TOOLS[query.tool], view.days
     periods = [each for each in (query.period, query.against) if each]
@@ -71,12 +72,12 @@ def consult(view: View, query: Query) -> Answer:
     return answer
 
 
-def limits(view: View) -> list[Statement]:
+def limits(view: Snapshot) -> list[Statement]:
     last = view.days[1]
     return [*([Statement("books_end", day=last)] if (view.today - last).days > STALE_DAYS else []), *_foreign(view)]
 
 
-def _foreign(view: View) -> list[Statement]:
+def _foreign(view: Snapshot) -> list[Statement]:
     query = f"SELECT 1 FROM lines WHERE (currency < :own OR currency > :own) AND entry NOT IN {UNDONE} LIMIT 1"
     found = view.financials.store.db.execute(query, {"own": view.currency}).fetchone()
     return [Statement("own_currency_only", currency=view.currency)] if found else []

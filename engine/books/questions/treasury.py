@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from engine.books.questions.records import Answer, CannotTell, Period, Query, Statement
+from engine.books.questions.snapshot import Snapshot, period_of, shortened
 from engine.books.questions.spans import DAY, months_in, whole
-from engine.books.questions.view import View, period_of, shortened
 from engine.books.review.treasurer import BURN_MONTHS
 from engine.ledger.figures import Figure
 from engine.ledger.financial_statements import AGES, month_end, month_start, owed
@@ -17,23 +17,23 @@ LONGEST_RUNWAY = 730  # days
 FRESH_DAYS = 31
 
 
-def debtors(view: View, query: Query) -> Answer:
+def debtors(view: Snapshot, query: Query) -> Answer:
     return _debts(view, query, "invoice")
 
 
-def creditors(view: View, query: Query) -> Answer:
+def creditors(view: Snapshot, query: Query) -> Answer:
     return _debts(view, query, "bill")
 
 
-def overdue(view: View, query: Query) -> Answer:
+def overdue(view: Snapshot, query: Query) -> Answer:
     return _late(view, query, "invoice")
 
 
-def late_bills(view: View, query: Query) -> Answer:
+def late_bills(view: Snapshot, query: Query) -> Answer:
     return _late(view, query, "bill")
 
 
-def bills_due(view: View, query: Query) -> Answer:
+def bills_due(view: Snapshot, query: Query) -> Answer:
     period, bills = period_of(query), _unpaid(view, query, "bill", view.today)
     start = max(period.since, view.today)
     due = sorted((each for each in bills if start <= each.due <= period.until), key=lambda each: each.due)
@@ -43,7 +43,7 @@ def bills_due(view: View, query: Query) -> Answer:
     return Answer(facts=facts)
 
 
-def cash(view: View, query: Query) -> Answer:
+def cash(view: Snapshot, query: Query) -> Answer:
     day = period_of(query).until
     facts, lines = [Statement("cash", amount=view.cash(day))], view.financials.cash(day).lines
     if len(lines) > 1:
@@ -51,7 +51,7 @@ def cash(view: View, query: Query) -> Answer:
     return Answer(facts=facts)
 
 
-def runway(view: View, query: Query) -> Answer:
+def runway(view: Snapshot, query: Query) -> Answer:
     held = view.cash(view.today)
     answer = Answer(facts=[Statement("cash", amount=held)])
     if held.amount <= 0:
@@ -74,7 +74,7 @@ def runway(view: View, query: Query) -> Answer:
     return answer
 
 
-def afford(view: View, query: Query) -> Answer:
+def afford(view: Snapshot, query: Query) -> Answer:
     """Cash, less all that must be paid by the period's end: first without customers' money, then with it."""
     until, asked = period_of(query).until, tuple(each.id for each in query.accounts)
     if until > month_end(month_start(view.today, MONTHS_AHEAD)):
@@ -113,24 +113,24 @@ def afford(view: View, query: Query) -> Answer:
     return Answer(facts=facts, guesses=guesses, assumptions=[*map(Statement, assumed)])
 
 
-def _expect_fresh(view: View) -> None:
+def _expect_fresh(view: Snapshot) -> None:
     """Months that were never entered would pass for months in which nothing was spent."""
     if (view.today - view.days[1]).days > FRESH_DAYS:
         raise CannotTell("too_stale", day=view.days[1])
 
 
-def _expected(view: View, account: str, past: Period, until: date) -> int:
+def _expected(view: Snapshot, account: str, past: Period, until: date) -> int:
     """The monthly average for each month to come, less what this month has had already."""
     usual = max(0, view.financials.total(view.rows(past, (account,))) // months_in(past))
     booked = view.financials.total(view.rows(whole("month", view.today).but(until=view.today), (account,)))
     return max(0, usual - max(0, booked)) + usual * (months_in(Period(since=view.today, until=until)) - 1)
 
 
-def _open(view: View, kind: DocumentKind, day: date) -> Sequence[OpenItem]:
+def _open(view: Snapshot, kind: DocumentKind, day: date) -> Sequence[OpenItem]:
     return view.financials.ageing(kind, day).items
 
 
-def _items(view: View, query: Query, kind: DocumentKind, day: date) -> list[OpenItem]:
+def _items(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list[OpenItem]:
     if not view.financials.store.db.execute(
         "SELECT 1 FROM standing_documents WHERE kind = ? LIMIT 1", [kind]
     ).fetchone():
@@ -138,15 +138,15 @@ def _items(view: View, query: Query, kind: DocumentKind, day: date) -> list[Open
     return [each for each in _open(view, kind, day) if not query.party or each.party == query.party.name]
 
 
-def _unpaid(view: View, query: Query, kind: DocumentKind, day: date) -> list[OpenItem]:
+def _unpaid(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list[OpenItem]:
     return [each for each in _items(view, query, kind, day) if each.open > 0]
 
 
-def _sum(view: View, items: Sequence[OpenItem], day: date | None = None) -> Figure:
+def _sum(view: Snapshot, items: Sequence[OpenItem], day: date | None = None) -> Figure:
     return owed(items, view.currency, day or view.today)
 
 
-def _debts(view: View, query: Query, kind: DocumentKind) -> Answer:
+def _debts(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
     day = period_of(query).until
     items = _items(view, query, kind, day)
     late = [each for each in items if each.open > 0 and each.due < day]
@@ -163,7 +163,7 @@ def _debts(view: View, query: Query, kind: DocumentKind) -> Answer:
     return Answer(facts=[*facts, *_beside(view, query, kind, day)])
 
 
-def _beside(view: View, query: Query, kind: DocumentKind, day: date) -> list[Statement]:
+def _beside(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list[Statement]:
     """What changes a debt without being an invoice or a bill: advances, and entries that name no document."""
     control, credit, sign = (
         ("receivable", "customer_credit", 1) if kind == "invoice" else ("payable", "vendor_credit", -1)
@@ -177,7 +177,7 @@ def _beside(view: View, query: Query, kind: DocumentKind, day: date) -> list[Sta
     return notes
 
 
-def _late(view: View, query: Query, kind: DocumentKind) -> Answer:
+def _late(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
     day = period_of(query).until
     late = [each for each in _unpaid(view, query, kind, day) if (day - each.due).days > (query.days or 0)]
     facts = [Statement(f"late_{kind}s", amount=_sum(view, late, day), count=len(late))]
@@ -192,7 +192,7 @@ def _late(view: View, query: Query, kind: DocumentKind) -> Answer:
     return Answer(facts=[*facts, *_documents(view, query, sorted(late, key=lambda each: -each.open), day)])
 
 
-def _documents(view: View, query: Query, items: Sequence[OpenItem], day: date) -> list[Statement]:
+def _documents(view: Snapshot, query: Query, items: Sequence[OpenItem], day: date) -> list[Statement]:
     lines = [
         Statement("document", number=each.number, name=each.party, day=each.due, amount=_sum(view, [each], day))
         for each in items

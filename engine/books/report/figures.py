@@ -13,7 +13,7 @@ from engine.ledger.periods import month_of
 from engine.ledger.records import Account, DocumentKind
 
 
-class Row(Value):
+class ReportRow(Value):
     name: str
     amounts: tuple[int, ...]
     account: str = ""
@@ -22,7 +22,7 @@ class Row(Value):
 class Block(Value):
     """Rows and their sum, column by column."""
 
-    rows: tuple[Row, ...]
+    rows: tuple[ReportRow, ...]
     total: tuple[int, ...]
 
 
@@ -44,7 +44,7 @@ class Adjustment(Value):
     case: str
     memo: str
     currency: str
-    lines: tuple[Row, ...]  # one amount each; a debit is positive
+    lines: tuple[ReportRow, ...]  # one amount each; a debit is positive
     profit: int  # what it added to the month's
 
 
@@ -136,14 +136,16 @@ def build(financials: FinancialStatements, month: date, signed: Signed | None = 
         )
 
 
-def _block(rows: Iterable[Row], width: int) -> Block:
+def _block(rows: Iterable[ReportRow], width: int) -> Block:
     kept = tuple(row for row in rows if any(row.amounts))
     return Block(rows=kept, total=add((0,) * width, *(row.amounts for row in kept)))
 
 
 def _side_by_side(chart: Sequence[Account], sections: Sequence[Section]) -> Block:
     columns = [{account.id: figure.amount for account, figure in each.lines} for each in sections]
-    rows = (Row(name=each.name, account=each.id, amounts=tuple(c.get(each.id, 0) for c in columns)) for each in chart)
+    rows = (
+        ReportRow(name=each.name, account=each.id, amounts=tuple(c.get(each.id, 0) for c in columns)) for each in chart
+    )
     return _block(rows, len(sections))
 
 
@@ -160,7 +162,7 @@ def _cash(financials: FinancialStatements, chart: Sequence[Account], first: date
     flows = {account: sums for account, *sums in moved}
     opening, closing = (financials.ledger.balances(until=day) for day in (first - timedelta(days=1), last))
     rows = (
-        Row(
+        ReportRow(
             name=each.name,
             account=each.id,
             amounts=(opening.get(each.id, 0), *flows.get(each.id, (0, 0, 0)), closing.get(each.id, 0)),
@@ -174,7 +176,7 @@ def _debts(financials: FinancialStatements, kind: DocumentKind, section: Section
     owed: dict[str, list[int]] = defaultdict(lambda: [0] * (len(AGES) + 1))
     for item in financials.ageing(kind, last).items:
         owed[item.party][bisect_left(AGES, (last - item.due).days)] += item.open
-    rows = (Row(name=party, amounts=(*bands, sum(bands))) for party, bands in owed.items())
+    rows = (ReportRow(name=party, amounts=(*bands, sum(bands))) for party, bands in owed.items())
     block = _block(sorted(rows, key=lambda row: (-row.amounts[-1], row.name)), len(AGES) + 2)
     use = "receivable" if kind == "invoice" else "payable"
     carried = sum(figure.amount for account, figure in section.lines if account.use == use)
@@ -191,7 +193,7 @@ def _adjustments(financials: FinancialStatements, chart: Sequence[Account], last
             memo=each.entry.memo,
             currency=each.entry.currency,
             lines=tuple(
-                Row(name=accounts[line.account].name, account=line.account, amounts=(line.amount,))
+                ReportRow(name=accounts[line.account].name, account=line.account, amounts=(line.amount,))
                 for line in each.entry.lines
             ),
             profit=-sum(

@@ -7,7 +7,7 @@ from statistics import median
 from engine.books.review.facts import Facts
 from engine.books.review.records import NOT_YET, Evidence, Judgement, Sighting
 from engine.ledger.figures import Figure
-from engine.ledger.financial_statements import Month
+from engine.ledger.financial_statements import MonthTotals
 from engine.ledger.periods import month_of
 
 CONCENTRATED, DEPENDENT = 35, 50  # percent of a year's income
@@ -17,7 +17,7 @@ REVENUE_PERCENT = 25
 MARGIN_POINTS = 15
 
 # Of a month and those before it: a swing, True if it is within the usual, or False if that cannot be told.
-Test = Callable[[Month, Sequence[Month], int], Sighting | bool]
+Test = Callable[[MonthTotals, Sequence[MonthTotals], int], Sighting | bool]
 
 
 def judge(facts: Facts) -> Judgement:
@@ -80,7 +80,7 @@ def _customers(facts: Facts) -> Iterator[tuple[str, Figure]]:
             yield party.name, Figure(amount=amount, rows=rows.but(party=party.id))
 
 
-def _revenue(month: Month, before: Sequence[Month], materiality: int) -> Sighting | bool:
+def _revenue(month: MonthTotals, before: Sequence[MonthTotals], materiality: int) -> Sighting | bool:
     middle = int(median(each.income.amount for each in before))
     if middle <= 0:
         return False
@@ -96,7 +96,7 @@ def _revenue(month: Month, before: Sequence[Month], materiality: int) -> Sightin
     )
 
 
-def _margin(month: Month, before: Sequence[Month], materiality: int) -> Sighting | bool:
+def _margin(month: MonthTotals, before: Sequence[MonthTotals], materiality: int) -> Sighting | bool:
     """Profit as a share of income. Books with no expenses have no margin to speak of."""
     if any(each.income.amount <= 0 for each in (month, *before)) or not any(each.expenses.amount for each in before):
         return False

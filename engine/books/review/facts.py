@@ -10,7 +10,7 @@ from engine.books.review.findings import Findings
 from engine.books.review.materiality import materiality, year_before
 from engine.books.review.records import Evidence, Finding, Judgement, Owner, Sighting
 from engine.ledger.figures import Figure
-from engine.ledger.financial_statements import Ageing, FinancialStatements, Month, ProfitAndLoss, month_end
+from engine.ledger.financial_statements import Ageing, FinancialStatements, MonthTotals, ProfitAndLoss, month_end
 from engine.ledger.imports import UNDONE
 from engine.ledger.records import OpenItem
 
@@ -53,7 +53,7 @@ class Facts:
     financials: FinancialStatements
     materiality: int
     performance: ProfitAndLoss  # of the last 365 days
-    trend: tuple[Month, ...]  # whole months only, the oldest first
+    trend: tuple[MonthTotals, ...]  # whole months only, the oldest first
     cash: Cash
     receivables: Receivables
     quality: Quality
@@ -124,7 +124,7 @@ def _has_bank_lines(financials: FinancialStatements, as_of: date) -> bool:
     return bool(financials.store.db.execute(query, [financials.ledger.currency, as_of.isoformat()]).fetchone()[0])
 
 
-def _is_whole(month: Month, quality: Quality, as_of: date) -> bool:
+def _is_whole(month: MonthTotals, quality: Quality, as_of: date) -> bool:
     end = month_end(month.first)
     over = end < as_of or end == as_of < today()  # today's invoices may be still to come
     if not (over and quality.first and quality.last):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from engine.base.values import today
-from engine.books.review.records import Change, Evidence, Finding, Judgement, Owner, Sighting
+from engine.books.review.records import Evidence, Finding, FindingEvent, Judgement, Owner, Sighting
 from engine.store import Store
 
 _RANK = {"high": 0, "medium": 1, "low": 2}
@@ -20,7 +20,7 @@ _AS_JSON = (
 @dataclass(frozen=True)
 class Update:
     finding: Finding
-    change: Change | None
+    change: FindingEvent | None
 
 
 def weight(sighting: Sighting) -> tuple[int, int]:
@@ -46,9 +46,9 @@ class Findings:
     def get(self, finding: int) -> Finding | None:
         return next(iter(self._select("id = ?", finding)), None) if abs(finding) < 2**63 else None
 
-    def history(self, finding: int) -> list[Change]:
+    def history(self, finding: int) -> list[FindingEvent]:
         rows = self.store.db.execute("SELECT content FROM finding_changes WHERE finding = ? ORDER BY id", [finding])
-        return [Change.model_validate_json(content) for (content,) in rows]
+        return [FindingEvent.model_validate_json(content) for (content,) in rows]
 
     def updates(
         self, still_open: Mapping[int, Finding], judgements: Mapping[Owner, Judgement], day: date, review: str
@@ -68,7 +68,7 @@ class Findings:
             if not (held := known.get(key)):
                 last += 1
                 new = Finding(id=last, owner=owner, sighting=sighting, seen=1, opened=day, last_seen=day)
-                updates.append(Update(new, Change(event="opened", day=day, review=review, sighting=sighting)))
+                updates.append(Update(new, FindingEvent(event="opened", day=day, review=review, sighting=sighting)))
             elif held.owner == owner and not _looks_back(held, day, now):
                 updates.append(_seen(held, sighting, day, review))
             elif held.owner == owner and not held.closed:
@@ -118,13 +118,13 @@ def _seen(held: Finding, sighting: Sighting, day: date, review: str) -> Update:
     if not held.closed and weight(sighting) == weight(held.sighting):
         return Update(again, None)
     return Update(
-        again, Change(event="reopened" if held.closed else "changed", day=day, review=review, sighting=sighting)
+        again, FindingEvent(event="reopened" if held.closed else "changed", day=day, review=review, sighting=sighting)
     )
 
 
 def _closed(held: Finding, evidence: Evidence, day: date, review: str) -> Update:
     closed = held.but(closed=day, evidence=evidence, opened=min(held.opened, day), last_seen=min(held.last_seen, day))
-    return Update(closed, Change(event="closed", day=day, review=review, evidence=evidence))
+    return Update(closed, FindingEvent(event="closed", day=day, review=review, evidence=evidence))
 
 
 def _row(finding: Finding) -> tuple[object, ...]:

@@ -3,10 +3,17 @@
 from datetime import date, timedelta
 
 from engine.base.money import places
+from engine.base.values import Value
 from engine.ledger.financial_statements import FinancialStatements
 
 SETTING = "books_materiality"
 PER_MILLE = 5  # of a year's income, until an admin sets a sum
+
+
+class Materiality(Value):
+    amount: int
+    currency: str
+    chosen: bool  # by an admin; otherwise it follows the last year's income
 
 
 def year_before(day: date) -> date:

@@ -67,7 +67,7 @@ class Finding(Value):
         return max(0, ((self.closed or day) - self.opened).days)
 
 
-class Change(Value):
+class FindingEvent(Value):
     """A line of a finding's history. `changed` is another amount or severity."""
 
     event: Literal["opened", "changed", "closed", "reopened"]

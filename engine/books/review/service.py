@@ -1,40 +1,35 @@
 """Running reviews, and reading what they found."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
 from datetime import date
 
-from engine.base.errors import InputError
+from engine.base.errors import ConflictError, InputError
 from engine.base.person import Person, Role
 from engine.base.values import today
+from engine.books.close.data import Close
 from engine.books.review import accountant, analyst, gaps, treasurer
 from engine.books.review.findings import Findings
-from engine.books.review.materiality import SETTING, materiality
-from engine.books.review.records import Change, Finding, Owner, Review, ReviewState
+from engine.books.review.materiality import SETTING, Materiality, materiality
+from engine.books.review.records import Finding, FindingEvent, Owner, Review, ReviewState
 from engine.books.review.workflow import ENDED, REVIEWS, Sitting, Specialist, failure
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow import runner
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Outcome
-from engine.core.workflow.memory import uncollected
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import READERS
+from engine.ledger.journal import Ledger
 
 SWITCH = "books_on"
 YEARS = range(1900, 3000)
 
 
-@dataclass(frozen=True)
-class Materiality:
-    amount: int
-    currency: str
-    chosen: bool  # by an admin; otherwise it follows the last year's income
-
-
 class Reviews(Service):
-    def __init__(self, core: Core, financials: FinancialStatements) -> None:
+    def __init__(self, core: Core, ledger: Ledger, financials: FinancialStatements, closes: Cases[Close]) -> None:
         super().__init__(core)
-        self.financials = financials
+        self.ledger, self.financials, self.closes = ledger, financials, closes
+        self._tried: date | None = None
         self.cases, self.kept = Cases(self.store, self.audit_log, REVIEWS), Findings(self.store)
         self.specialists: dict[Owner, Specialist] = {
             "chief": gaps.judge,
@@ -46,33 +41,47 @@ class Reviews(Service):
     def in_use(self) -> bool:
         """Invoices and matched payments alone belong to Payments, until someone asks for a review."""
         query = (
-            "SELECT EXISTS (SELECT 1 FROM cases WHERE workflow IN ('review', 'close'))"
-            " OR EXISTS (SELECT 1 FROM documents WHERE kind = 'bill')"
+            "SELECT EXISTS (SELECT 1 FROM documents WHERE kind = 'bill')"
             " OR EXISTS (SELECT 1 FROM ledger_accounts WHERE id NOT LIKE 'std.%')"
             " OR EXISTS (SELECT 1 FROM entries WHERE kind = 'journal')"
         )
-        return bool(self.store.setting(SWITCH) or self.store.db.execute(query).fetchone()[0])
+        begun = self.cases.counts() or self.closes.counts()
+        return bool(self.store.setting(SWITCH) or begun or self.store.db.execute(query).fetchone()[0])
 
+    @needs(Role.ADMIN, atomic=True)
     def switch(self, by: Person, on: bool) -> None:
         self._set(by, SWITCH, on, on)
 
     @needs(*READERS)
     def run(self, by: Person, as_of: date | None = None) -> Review:
         """A failure is returned, not raised: read the status."""
-        if as_of and as_of.year not in YEARS:
-            raise InputError("Give a day in the years {first} to {last}.", first=YEARS[0], last=YEARS[-1])
+        as_of, self._tried = day_or_today(as_of), today()
         with runner.lock(self.cases, "review"):
-            return self._run(by, as_of or today())
+            return self._run(by, as_of)
 
     @needs(*READERS)
-    def run_if_due(self, by: Person) -> Review | None:
-        """Due until a review of today is complete, so a partial or failed one is tried again."""
+    def run_if_due(self, by: Person, progress: Callable[[], object] | None = None) -> Review | None:
+        """Due until a review of today is complete, so a partial or failed one is tried again. `progress`: it begins."""
         if not self.in_use() or self.clock.doubt():
             return None
         with runner.lock(self.cases, "review"):
             latest = self.latest(by)
-            done = latest and latest.status == ReviewState.COMPLETE and latest.as_of == today()
-            return None if done else self._run(by, today())
+            if latest and latest.status == ReviewState.COMPLETE and latest.as_of == today():
+                return None
+            if progress:
+                progress()
+            return self._run(by, today())
+
+    @needs(*READERS)
+    def daily(self, by: Person, progress: Callable[[], object] | None = None) -> Review | None:
+        """One try a day: a review that fails ends in a change, which must not start the next.
+
+        A review counts as use, so one of empty books would keep an admin from switching them off again.
+        """
+        if self._tried == today() or not (self.ledger.currency and self.in_use()) or self.clock.doubt():
+            return None
+        self._tried = today()
+        return self.run_if_due(by, progress)
 
     @needs(*READERS)
     def latest(self, by: Person) -> Review | None:
@@ -85,9 +94,7 @@ class Reviews(Service):
         """The open ones, the weightiest first; or the closed ones, the latest first."""
         return self.kept.listing(closed)
 
-    @needs(*READERS)
-    def count_grave(self, by: Person) -> int:
-        """Open findings of high severity."""
+    def count_grave(self) -> int:
         return self.kept.count_open("high")
 
     @needs(*READERS)
@@ -96,31 +103,32 @@ class Reviews(Service):
             raise InputError("There is no finding {number}.", number=finding_id)
         return found
 
-    def history(self, by: Person, finding_id: int) -> list[Change]:
+    @needs(*READERS)
+    def history(self, by: Person, finding_id: int) -> list[FindingEvent]:
         """The oldest first."""
         return self.kept.history(self.finding(by, finding_id).id)
 
     @needs(*READERS)
     def materiality(self, by: Person) -> Materiality:
         chosen = self.store.setting(SETTING) is not None
-        return Materiality(materiality(self.financials, today()), self.financials.ledger.currency, chosen)
+        return Materiality(amount=materiality(self.financials, today()), currency=self.ledger.currency, chosen=chosen)
 
-    @needs(Role.ADMIN)
-    def set_materiality(self, by: Person, amount: int | None) -> Materiality:
+    @needs(Role.ADMIN, atomic=True)
+    def set_materiality(self, by: Person, amount: int | None, seen: Materiality | None = None) -> Materiality:
         """In minor units. None lets it follow the income again."""
-        if amount is not None and not self.financials.ledger.currency:
+        if amount is not None and not self.ledger.currency:
             raise InputError("The books have no currency yet. Import them first.")
         if amount is not None and amount < 0:
             raise InputError("The materiality threshold cannot be negative.")
+        if seen and self.store.setting(SETTING) != (seen.amount if seen.chosen else None):
+            raise ConflictError("Someone else has just changed the threshold. Read it again.")
         self._set(by, SETTING, amount, "automatic" if amount is None else str(amount))
         return self.materiality(by)
 
-    @needs(Role.ADMIN, atomic=True)
     def _set(self, by: Person, name: str, value: object, logged: object) -> None:
         self.store.set_setting(name, value)
         self.audit_log.record(by.name, "settings_change", "done", details={name: logged}, signer=by)
 
-    @uncollected()
     def _run(self, by: Person, as_of: date) -> Review:
         """Call with the lock: a review that is still running then has lost its process."""
         for left in self.cases.among(REVIEWS.steps):
@@ -128,5 +136,11 @@ class Reviews(Service):
         start = Outcome(ReviewState.STARTED, Review(as_of=as_of), "done", details={"as_of": as_of.isoformat()})
         case = self.cases.open(by, "review_start", start)
         with self.store.frozen() as snapshot:
-            financials = FinancialStatements.of(replace(self.core, store=snapshot))
+            financials = FinancialStatements.of(self.core, snapshot)
             return runner.run(self.cases, Sitting(financials, self.kept, self.specialists), case.id).data
+
+
+def day_or_today(as_of: date | None) -> date:
+    if as_of and as_of.year not in YEARS:
+        raise InputError("Give a day in the years {first} to {last}.", first=YEARS[0], last=YEARS[-1])
+    return as_of or today()

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from engine.base.errors import InputError
 from engine.base.money import to_decimal
-from engine.ledger.exporting.export_result import Written
+from engine.ledger.exporting import ExportResult
 from engine.ledger.invoices import Invoices
+from engine.ledger.journal import Ledger
 from engine.ledger.records import Account
 from kb.text import one_line
 
@@ -27,8 +28,7 @@ def account_names(accounts: Iterable[Account]) -> dict[str, str]:
     return names
 
 
-def whole_ledger(invoices: Invoices) -> Written:
-    ledger = invoices.ledger
+def whole_ledger(ledger: Ledger, invoices: Invoices) -> tuple[str, ExportResult]:
     entries = sorted(ledger.entries(), key=lambda each: each.entry.date)
     if not entries:
         raise InputError("The books are empty, so there is nothing to export.")
@@ -51,7 +51,7 @@ def whole_ledger(invoices: Invoices) -> Written:
             out += [f"    party: {parties[line.party]}"] if line.party and line.party != payee else []
             out += [f"    number: {numbers[line.document]}"] if line.document else []
             out += [f"    memo: {_quoted(line.memo)}"] if line.memo else []
-    return Written("\n".join(out) + "\n", len(entries))
+    return "\n".join(out) + "\n", ExportResult(entries=len(entries))
 
 
 def _component(text: str) -> str:

@@ -9,7 +9,7 @@ from engine.base.errors import InputError
 from engine.base.money import to_decimal
 from engine.formats.cells import inert
 from engine.ledger.chart import BUILT_IN
-from engine.ledger.exporting.export_result import Written
+from engine.ledger.exporting import ExportResult
 from engine.ledger.financial_statements import month_end, month_start
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
@@ -20,7 +20,7 @@ EXPORTED = "CS-"  # before an entry's id: by this number an import knows it when
 COLUMNS = ("Journal No.", "Journal Date", "Account Name", "Debits", "Credits", "Description", "Name", "Currency")
 
 
-def adjustments(ledger: Ledger, month: date | None, day_first: bool) -> Written:
+def adjustments(ledger: Ledger, month: date | None, day_first: bool) -> tuple[str, ExportResult]:
     since, until = (month_start(month), month_end(month)) if month else (date.min, date.max)
     # With an accrual goes the entry that reverses it, or the other books would keep the cost twice.
     keys = ledger.store.db.execute(
@@ -54,4 +54,4 @@ def adjustments(ledger: Ledger, month: date | None, day_first: bool) -> Written:
         "Several accounts share these names, so check which one QuickBooks takes: {names} ({count} in all).",
         list(dict.fromkeys(each.name for each in used if own[fold(each.name)] > 1)),
     )
-    return Written(text.getvalue(), len(entries), notes)
+    return text.getvalue(), ExportResult(entries=len(entries), notes=tuple(notes))

@@ -1,23 +1,21 @@
 """Books what the files hold, each thing after those that it names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 
 from engine.base.errors import InputError
 from engine.base.money import to_decimal
-from engine.base.notes import Note
-from engine.formats.tables.coverage import Coverage
+from engine.base.notes import N_
 from engine.ledger.exporting.quickbooks import EXPORTED
 from engine.ledger.importing.accounts import AccountBook
 from engine.ledger.importing.entries import Entries
-from engine.ledger.importing.parsed_books import FileKind, Found, Leg, Paper, Voucher
+from engine.ledger.importing.file_kinds import commonest_currency
+from engine.ledger.importing.parsed_books import ImportOutcome, Leg, Paper, ParsedFile, Tally, Voucher
 from engine.ledger.importing.quickbooks_lists import with_accounts
-from engine.ledger.importing.reading import commonest_currency
 from engine.ledger.importing.repeats import mark_of, sort_out
 from engine.ledger.invoices import Invoices
-from engine.ledger.journal import CURRENCY
+from engine.ledger.journal import CURRENCY, Ledger
 from engine.ledger.names import fold
 from engine.ledger.notes import counted, naming
 from engine.ledger.overlap import Overlap
@@ -25,54 +23,21 @@ from engine.ledger.periods import expect_open
 from engine.ledger.records import Account, Document, DocumentRow, Line
 
 
-@dataclass
-class Tally:
-    """What one file, or one sheet of it, brought."""
-
-    file: str
-    kind: FileKind
-    notes: list[Note]
-    accounts: int = 0
-    parties: int = 0
-    documents: int = 0
-    entries: int = 0
-    known: int = 0
-    listed: int = 0  # QuickBooks' items and tax rates
-    days: list[date] = field(default_factory=list)  # the first and the last of what is new
-
-    @property
-    def new(self) -> int:
-        return self.accounts + self.parties + self.documents + self.entries + self.listed
-
-
-@dataclass
-class Outcome:
-    files: list[Tally]
-    coverage: list[Coverage | None]  # for each of the files that is a table
-    currency: str = ""
-    notes: list[Note] = field(default_factory=list)
-    doubts: list[Note] = field(default_factory=list)  # these stop an import until a person accepts them
-
-    @property
-    def new(self) -> int:
-        return sum(each.new for each in self.files)
-
-
 class Booking:
     """One import, within one transaction."""
 
-    def __init__(self, documents: Invoices, files: Sequence[Found]) -> None:
-        self._documents, self._ledger = documents, documents.ledger
+    def __init__(self, ledger: Ledger, invoices: Invoices, files: Sequence[ParsedFile]) -> None:
+        self._ledger, self._invoices = ledger, invoices
         self._files = [
             (found, Tally(found.file, found.kind, list(found.notes), listed=listed))
             for found, listed in with_accounts(files, self._ledger.store)
         ]
         self._accounts, self._overlap = AccountBook(self._ledger.chart), Overlap(self._ledger)
         self._party, self._locked = cache(self._ledger.parties.ensure), self._ledger.periods.locked()
-        self._outcome = Outcome([tally for _, tally in self._files], [found.coverage for found in files])
+        self._outcome = ImportOutcome([tally for _, tally in self._files], [found.coverage for found in files])
         self._changed: list[str] = []
 
-    def run(self) -> Outcome:
+    def run(self) -> ImportOutcome:
         outcome, ledger = self._outcome, self._ledger
         if not ledger.currency and (currency := commonest_currency([found for found, _ in self._files])):
             ledger.store.set_setting(CURRENCY, currency)
@@ -102,9 +67,9 @@ class Booking:
         return outcome
 
     def _entries(self) -> Entries:
-        return Entries(self._documents, self._accounts, self._overlap, self._party)
+        return Entries(self._ledger, self._invoices, self._accounts, self._overlap, self._party)
 
-    def _lists(self, found: Found, tally: Tally) -> None:
+    def _lists(self, found: ParsedFile, tally: Tally) -> None:
         for place, named in found.accounts:
             with found.naming(place):
                 tally.accounts += self._accounts.define(named)
@@ -113,13 +78,13 @@ class Booking:
             self._party(kind, name)
         tally.known = len(found.accounts) + len(found.parties) - tally.accounts - tally.parties
 
-    def _account(self, found: Found, leg: Leg, place: int | str) -> Account:
+    def _account(self, found: ParsedFile, leg: Leg, place: int | str) -> Account:
         if account := self._accounts.found.get(leg.account):
             return account
         with found.naming(leg.place or place):
             return self._accounts.find(leg.account)
 
-    def _new_vouchers(self, found: Found, tally: Tally) -> list[tuple[str, Voucher]]:
+    def _new_vouchers(self, found: ParsedFile, tally: Tally) -> list[tuple[str, Voucher]]:
         if not found.vouchers:
             return []
         query = "SELECT ? || id, date FROM entries WHERE kind = 'adjustment' OR reverses IS NOT NULL"
@@ -149,7 +114,11 @@ class Booking:
             ],
         )
         tally.notes += counted(
-            "Added, though they differ from earlier entries only in number or words: {count}.", repeats.alike
+            N_(
+                "{count} entry is added, though only the number or the words are new.",
+                "{count} entries are added, though only the number or the words are new.",
+            ),
+            repeats.alike,
         )
         return [(f"import:{number}", voucher) for number, voucher in repeats.new]
 
@@ -170,16 +139,16 @@ class Booking:
             )
         ]
 
-    def _papers(self, found: Found, tally: Tally) -> list[tuple[Paper, Document]]:
+    def _papers(self, found: ParsedFile, tally: Tally) -> list[tuple[Paper, Document]]:
         if not found.papers:
             return []
-        sources = self._documents.sources()
+        sources = self._invoices.sources()
         papers = [each for each in found.papers if each.row.amount or each.row.source in sources]
         self._changed += [each.row.number for each in papers if not each.row.amount]  # voided since
         papers = [each for each in papers if each.row.amount]
         rows = [self._row(found, paper) for paper in papers]
         try:
-            result = self._documents.book(rows, self._overlap)
+            result = self._invoices.book(rows, self._overlap)
         except InputError as error:
             place = next((each.place for each in papers if each.row.number == error.values.get("number")), None)
             if place is None:
@@ -192,7 +161,7 @@ class Booking:
         self._changed += result.changed
         return [(paper, held) for paper, held in zip(papers, result.held, strict=True) if held]
 
-    def _row(self, found: Found, paper: Paper) -> DocumentRow:
+    def _row(self, found: ParsedFile, paper: Paper) -> DocumentRow:
         lines = []
         for leg in paper.legs:
             account = self._account(found, leg, paper.place)
@@ -222,15 +191,34 @@ class Booking:
             "No chart had these accounts, so check their types: {names} ({count} in all).", self._accounts.unlisted
         )
         outcome.notes += [
-            *counted("In both the journal and the invoices or bills, and booked once: {count}.", self._overlap.shared),
             *counted(
-                "Payments that name an invoice or bill that the books lack, kept until it comes: {count}.",
+                N_(
+                    "{count} invoice or bill is in the journal too, and is booked once.",
+                    "{count} invoices or bills are in the journal too, and are booked once.",
+                ),
+                self._overlap.shared,
+            ),
+            *counted(
+                N_(
+                    "{count} payment names an invoice or bill that the books lack, and is kept until it comes.",
+                    "{count} payments name an invoice or bill that the books lack, and are kept until it comes.",
+                ),
                 payments.unplaced,
             ),
-            *counted("Payments that name no invoice or bill, and so settle none: {count}.", payments.unnamed),
             *counted(
-                "Called paid, in whole or in part, by payments that name no document or are not imported: {count}. That"
-                " part is not overdue, but stays in receivables or payables until its payment is imported.",
+                N_(
+                    "{count} payment names no invoice or bill, and so settles none.",
+                    "{count} payments name no invoice or bill, and so settle none.",
+                ),
+                payments.unnamed,
+            ),
+            *counted(
+                N_(
+                    "{count} document is called paid, in whole or in part, with no imported payment that names it. That"
+                    " part is not overdue, but stays in receivables or payables until its payment is imported.",
+                    "{count} documents are called paid, in whole or in part, with no imported payment that names them."
+                    " That part is not overdue, but stays in receivables or payables until its payment is imported.",
+                ),
                 payments.marks,
             ),
         ]

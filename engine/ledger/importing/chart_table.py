@@ -8,7 +8,7 @@ from engine.formats.tables.headings import Vocabulary
 from engine.formats.tables.table import Row, Table
 from engine.formats.tables.totals import FOOTER, begins_as_total
 from engine.ledger.importing.account_words import account_number, russian_account, type_of, use_of
-from engine.ledger.importing.parsed_books import Found, Named
+from engine.ledger.importing.parsed_books import Named, ParsedFile
 
 CHART = Vocabulary(
     "chart",
@@ -29,8 +29,8 @@ _CYRILLIC = re.compile("[а-я]", re.I)
 _SIDE = re.compile(r"|а|п|а[/-]?п|активный|пассивный|активно\W*пассивный|активный\W*пассивный", re.I)
 
 
-def read_chart(table: Table) -> Found:
-    found = Found(table.file, "chart")
+def read_chart(table: Table) -> ParsedFile:
+    found = ParsedFile(table.file, "chart")
     table.expect_columns()
     seen: dict[str, tuple[int, Named]] = {}
     # A Russian chart that says only active or passive, or nothing, is the standard one.

@@ -3,7 +3,7 @@
 from engine.base.values import today
 from engine.formats.invoices.reading import Listed, read_list
 from engine.formats.tables.table import Table
-from engine.ledger.importing.parsed_books import Found, Leg, Named, Paper
+from engine.ledger.importing.parsed_books import Leg, Named, Paper, ParsedFile
 from engine.ledger.invoice_files import row_of
 from engine.ledger.records import DocumentKind, side
 
@@ -11,8 +11,8 @@ DEFAULTS = {"invoice": Named(use="sales"), "bill": Named(use="purchases")}
 TAX = Named(use="taxes")
 
 
-def read_papers(table: Table, kind: DocumentKind, currency: str) -> Found:
-    found, now = Found(table.file, "invoices" if kind == "invoice" else "bills"), today()
+def read_papers(table: Table, kind: DocumentKind, currency: str) -> ParsedFile:
+    found, now = ParsedFile(table.file, "invoices" if kind == "invoice" else "bills"), today()
     for listed in read_list(table, currency):
         found.need_currency(listed.currency)
         # `issued` widens what counts as the same document to one that was once booked for what was owed.

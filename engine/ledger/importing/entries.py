@@ -7,6 +7,7 @@ from datetime import date
 from engine.ledger.importing.accounts import AccountBook
 from engine.ledger.importing.parsed_books import Leg, Paper, Voucher
 from engine.ledger.invoices import Invoices, entry_key
+from engine.ledger.journal import Ledger
 from engine.ledger.names import PARTY_OF, fold
 from engine.ledger.overlap import PAID_WITHIN_DAYS, Loose, LooseRole, Overlap, within
 from engine.ledger.records import Account, Document, DocumentKind, Entry, Line, PartyKind, netted, side
@@ -15,15 +16,16 @@ _DEBTS: dict[str, DocumentKind] = {"receivable": "invoice", "payable": "bill"}
 _TRADE: dict[str, DocumentKind] = {"income": "invoice", "expense": "bill"}
 # An account, a party, a reference, and whether it rises in an entry with a bank.
 _Debt = tuple[str, int | None, str, bool]
+_PartyId = Callable[[PartyKind, str], int]
 
 
 class Entries:
     """Knows the documents as they are when it is made. Call `post` before they change."""
 
     def __init__(
-        self, invoices: Invoices, accounts: AccountBook, overlap: Overlap, party: Callable[[PartyKind, str], int]
+        self, ledger: Ledger, invoices: Invoices, accounts: AccountBook, overlap: Overlap, party: _PartyId
     ) -> None:
-        self._ledger, self._db = invoices.ledger, invoices.store.db.conn
+        self._ledger, self._db = ledger, ledger.store.db.conn
         self._accounts, self._overlap, self._party = accounts, overlap, party
         held = {each.id: each for each in invoices.every() if not each.cancelled}
         self._balances = {each.id: side(each.kind) * each.open for each in held.values()}

@@ -18,7 +18,7 @@ from engine.formats.tables.kinds import expect_kind
 from engine.formats.tables.table import Row, Table
 from engine.formats.tables.totals import FOOTER, TOTAL, Totals, begins_as_total
 from engine.ledger.importing.account_words import account_number, russian_account, russian_number, type_of, use_of
-from engine.ledger.importing.parsed_books import Found, Leg, Named, Voucher
+from engine.ledger.importing.parsed_books import Leg, Named, ParsedFile, Voucher
 
 JOURNAL = Vocabulary(
     "journal",
@@ -95,7 +95,7 @@ def is_journal(places: Places) -> bool:
 @dataclass
 class _Reader:
     table: Table
-    found: Found
+    found: ParsedFile
     currency: str
     voucher: Voucher | None = None  # the one that the last row went to
     balance: int = 0  # of the rows so far
@@ -213,8 +213,8 @@ def _named(cell: str, name: str, stated: str, russian: bool) -> Named:
     return Named(number, name, kind, use_of(kind, name, stated) if kind else "")
 
 
-def read_journal(table: Table, currency: str) -> Found:
-    found = Found(table.file, "journal")
+def read_journal(table: Table, currency: str) -> ParsedFile:
+    found = ParsedFile(table.file, "journal")
     for name, content in (("date", Content.DAY), ("currency", Content.CURRENCY)):
         for place in table.free([content])[:1]:
             table.adopt(name, place)

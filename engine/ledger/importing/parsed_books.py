@@ -70,7 +70,7 @@ class Paper:
 
 
 @dataclass
-class Found:
+class ParsedFile:
     file: str
     kind: FileKind
     accounts: list[tuple[Place, Named]] = field(default_factory=list)
@@ -101,3 +101,40 @@ class Found:
             if isinstance(place, int):
                 raise InputError("{file}, row {row}: {cause}", file=self.file, row=place, cause=error) from None
             raise InputError("{file}, {record}: {cause}", file=self.file, record=place, cause=error) from None
+
+
+@dataclass
+class Tally:
+    """What one file, or one sheet of it, brought."""
+
+    file: str
+    kind: FileKind
+    notes: list[Note]
+    accounts: int = 0
+    parties: int = 0
+    documents: int = 0
+    entries: int = 0
+    known: int = 0
+    listed: int = 0  # QuickBooks' items and tax rates
+    days: list[date] = field(default_factory=list)  # the first and the last of what is new
+
+    @property
+    def new(self) -> int:
+        return self.accounts + self.parties + self.documents + self.entries + self.listed
+
+
+@dataclass
+class ImportOutcome:
+    files: list[Tally]
+    coverage: list[Coverage | None]  # for each of the files that is a table
+    currency: str = ""
+    notes: list[Note] = field(default_factory=list)
+    doubts: list[Note] = field(default_factory=list)  # these stop an import until a person accepts them
+
+    @property
+    def new(self) -> int:
+        return sum(each.new for each in self.files)
+
+    @property
+    def known(self) -> int:
+        return sum(each.known for each in self.files)

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from engine.base.errors import InputError
 from engine.base.money import to_decimal, to_minor
+from engine.base.notes import N_
 from engine.base.values import today
 from engine.formats.currencies import read_currency
 from engine.formats.days import read_day
@@ -59,7 +60,10 @@ def read_quickbooks(text: str, file: str, currency: str) -> Records:
             except (AttributeError, TypeError):
                 raise InputError("A field does not have the form that QuickBooks gives it.") from None
     found = reader.found
-    found.notes += counted("Skipped for a sum of zero: {count}.", reader.empty)
+    found.notes += counted(
+        N_("{count} record is skipped for a sum of zero.", "{count} records are skipped for a sum of zero."),
+        reader.empty,
+    )
     found.notes += naming(
         "The lines of {names} ({count} in all) do not add up to the total. The rest goes to sales or purchases.",
         reader.uneven,

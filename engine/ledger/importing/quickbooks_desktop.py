@@ -5,6 +5,7 @@ from datetime import date
 
 from engine.base.errors import InputError
 from engine.base.money import to_minor
+from engine.base.notes import N_
 from engine.base.values import today
 from engine.formats import iif
 from engine.formats.amounts import decimal_mark, parse_amount, take_apart
@@ -13,7 +14,7 @@ from engine.formats.iif import Row
 from engine.formats.tables.coverage import QuestionError
 from engine.ledger.importing.account_words import evident_type, use_of
 from engine.ledger.importing.journal_table import expect_balance
-from engine.ledger.importing.parsed_books import Found, Leg, Named, Paper, Voucher
+from engine.ledger.importing.parsed_books import Leg, Named, Paper, ParsedFile, Voucher
 from engine.ledger.importing.quickbooks_lists import not_read, sold_from_stock
 from engine.ledger.names import fold
 from engine.ledger.notes import counted
@@ -61,8 +62,8 @@ _NOT_POSTING = ("ESTIMATE", "ESTIMATES", "PURCHORD", "PURCHASE ORDER", "SALESORD
 _PARTIES: dict[str, PartyKind] = {"CUST": "customer", "VEND": "vendor"}
 
 
-def read_iif(text: str, file: str, currency: str, day_first: bool | None = None) -> Found:
-    reader = _Reader(iif.read(text, file), Found(file, "quickbooks"), currency, day_first)
+def read_iif(text: str, file: str, currency: str, day_first: bool | None = None) -> ParsedFile:
+    reader = _Reader(iif.read(text, file), ParsedFile(file, "quickbooks"), currency, day_first)
     found = reader.run()
     if not (found.accounts or found.parties or reader.contents.transactions):
         raise InputError("{file} is IIF, but holds no accounts, names or transactions.", file=file)
@@ -70,7 +71,7 @@ def read_iif(text: str, file: str, currency: str, day_first: bool | None = None)
 
 
 class _Reader:
-    def __init__(self, contents: iif.Contents, found: Found, currency: str, day_first: bool | None) -> None:
+    def __init__(self, contents: iif.Contents, found: ParsedFile, currency: str, day_first: bool | None) -> None:
         self.contents, self._found, self._currency = contents, found, currency
         self._items = {fold(row["NAME"]): row for row in contents.lists["INVITEM"]}
         self._accounts: dict[str, Named] = {}
@@ -81,7 +82,7 @@ class _Reader:
         self._mark = decimal_mark(amounts) or "."
         self._day_first = self._order(day_first)
 
-    def run(self) -> Found:
+    def run(self) -> ParsedFile:
         found, posting = self._found, []
         self._lists()
         for rows in self.contents.transactions:
@@ -94,8 +95,17 @@ class _Reader:
             with found.naming(rows[0].number):
                 self._transaction(rows)
         found.notes += [
-            *counted("Skipped for a sum of zero: {count}.", self._empty),
-            *counted("Lines with no account, left out as subtotals: {count}.", self._subtotals),
+            *counted(
+                N_("{count} record is skipped for a sum of zero.", "{count} records are skipped for a sum of zero."),
+                self._empty,
+            ),
+            *counted(
+                N_(
+                    "{count} line has no account, and is left out as a subtotal.",
+                    "{count} lines have no account, and are left out as subtotals.",
+                ),
+                self._subtotals,
+            ),
             *sold_from_stock(list(self._sold)),
             *not_read(self._others),
         ]
@@ -131,7 +141,10 @@ class _Reader:
                     elif kind not in ("HDR", "INVITEM", "ENDGRP"):
                         self._others[kind[:40]] += 1
         found.notes += counted(
-            "Opening balances in the list of accounts are not booked: {count}. Import them as a journal entry.",
+            N_(
+                "{count} opening balance in the list of accounts is not booked. Import it as a journal entry.",
+                "{count} opening balances in the list of accounts are not booked. Import them as a journal entry.",
+            ),
             balances,
         )
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from engine.base.notes import Note
+from engine.base.notes import N_, Note
 from engine.base.values import Value
-from engine.ledger.importing.parsed_books import Found, Leg, Named
+from engine.ledger.importing.parsed_books import Leg, Named, ParsedFile
 from engine.ledger.names import fold
 from engine.ledger.notes import counted, naming
 from engine.store import Store
@@ -40,14 +40,14 @@ class Lists(Value):
 
 
 @dataclass
-class Records(Found):
+class Records(ParsedFile):
     """Until it is `placed`, a line's account may be an item or a rate."""
 
     lists: Lists = field(default_factory=Lists)
     sold: dict[str, None] = field(default_factory=dict)  # the ids of items
 
 
-def with_accounts(files: Sequence[Found], store: Store) -> list[tuple[Found, int]]:
+def with_accounts(files: Sequence[ParsedFile], store: Store) -> list[tuple[ParsedFile, int]]:
     """Each file with an account on every line, and how much it adds to the lists. Call in the import's transaction."""
     if not any(isinstance(each, Records) for each in files):
         return [(each, 0) for each in files]
@@ -74,8 +74,12 @@ def placed(records: Records, lists: Lists) -> Records:
             list(placer.unknown),
         ),
         *counted(
-            "Tax lines that go to the built-in tax account, because their agency is not known: {count}. To book them to"
-            " its own, import the TaxRate and TaxAgency records first or along with these.",
+            N_(
+                "{count} tax line goes to the built-in tax account, because the agency is not known. For the agency's"
+                " own account, import the TaxRate and TaxAgency records first or along with these.",
+                "{count} tax lines go to the built-in tax account, because the agency is not known. For the agency's "
+                "own account, import the TaxRate and TaxAgency records first or along with these.",
+            ),
             placer.unassigned,
         ),
         *sold_from_stock([item.name for key in records.sold if (item := lists.items.get(key)) and item.stock]),

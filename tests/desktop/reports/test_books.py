@@ -9,9 +9,9 @@ import openpyxl
 import pytest
 from pypdf import PdfReader
 
-from desktop.reports.books import pdf, words, xlsx
+from desktop.reports.books import pdf, sentences, xlsx
 from desktop.wording.catalog import set_language
-from engine.books.report.figures import ManagementReport, Row, Signed, build
+from engine.books.report.figures import ManagementReport, ReportRow, Signed, build
 from engine.ledger.records import Account, Entry, Line
 from tests.support.bookkeeping import invoice
 
@@ -79,7 +79,7 @@ def test_the_statements_add_up_to_the_ledger(books, report):
 
 
 def test_the_commentary_says_only_what_was_computed(books, report):
-    said = " ".join(" ".join(words.commentary(report) + words.basis(report)).split())
+    said = " ".join(" ".join(sentences.commentary(report) + sentences.basis(report)).split())
     for sentence in (
         "a profit of 300.50 EUR, or 42.9% of income",
         "Income was 500.50 EUR (250.2%) higher",
@@ -92,7 +92,7 @@ def test_the_commentary_says_only_what_was_computed(books, report):
     ):
         assert sentence in said
     assert not any(
-        "month before" in each for each in words.commentary(build(books.financial_statements, date(2025, 11, 1)))
+        "month before" in each for each in sentences.commentary(build(books.financial_statements, date(2025, 11, 1)))
     )
 
 
@@ -114,7 +114,7 @@ def test_the_pdf_holds_the_figures_and_names_as_text(qapp, report, language, lin
 
 
 def test_a_long_table_repeats_its_header_and_loses_no_row(qapp, report):
-    rows = tuple(Row(name=f"Debtor {n}.", amounts=(10**14,) * 6) for n in range(120))
+    rows = tuple(ReportRow(name=f"Debtor {n}.", amounts=(10**14,) * 6) for n in range(120))
     found = pages(pdf.render(report.but(receivables=report.receivables.but(rows=rows))))
     listing = [page for page in found if "1,000,000,000,000.00 1,000,000,000,000.00" in page]
     assert len(listing) > 1 and all("Owed by Not due yet" in page for page in listing)

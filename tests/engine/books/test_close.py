@@ -10,7 +10,6 @@ import pytest
 from engine.admin.restore.service import Login, restore
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.values import today
-from engine.books.close import proposing
 from engine.ledger.journal import Ledger
 from engine.ledger.records import Account
 from engine.policy.rules import starter_policy
@@ -61,7 +60,7 @@ def test_a_close_posts_what_it_previewed_then_locks_then_reports(firm, closes, m
     with pytest.raises(RefusedError, match="no report"):
         closes.report(firm.admin, MARCH)
 
-    monkeypatch.setattr(proposing, "scan", broken)
+    monkeypatch.setattr("engine.books.close.adjustments.scan", broken)
     assert closes.start(firm.admin, date(2026, 3, 17)).id == view.id
     done = closes.approve(firm.approver, view.id, view.content)
     assert [(each.origin, each.entry.date) for each in adjustments(workspace)] == [(view.id, date(2026, 3, 31))]

@@ -160,7 +160,7 @@ def test_answers_say_what_the_books_show(office):
         ("Margin in March", "a net margin of 50%"),
         ("Best customers", "Nova Dental: 5,000.00 EUR (71%)"),
         ("Spending with Paper Mill this year", "costs of 300.00 EUR"),
-        ("What is our runway?", "Days left: 210.", "assumes"),
+        ("What is our runway?", "in 210 days,", "assumes"),
         ("Is invoice a1 paid?", "Invoice A-1 to Nova Dental, of 5 Jan 2026", "overdue: 5,000.00 EUR"),
         ("Find invoice № 2", "Invoice A-2", "Left to pay: 2,000.00 EUR"),
         ("Is A-3 paid?", "They hold no invoice or bill A-3."),
@@ -266,18 +266,18 @@ def test_a_missing_partial_or_old_review_is_said_first(office, monkeypatch):
 
 
 def test_the_model_sees_no_name_and_is_asked_once_for_a_review(office):
-    chief = office.workspace.assistant
+    assistant = office.workspace.assistant
     office.workspace.reviews.run(office.drafter, TODAY)
     plain, office.model.fault = brief(office), MissingModelError("No model.")
-    assert not chief.refine(office.drafter, TODAY).refined and brief(office) == plain and "A-1" in plain
+    assert not assistant.refine(office.drafter, TODAY).refined and brief(office) == plain and "A-1" in plain
 
     office.model.fault, office.model.answer = None, {"opening": "cannot_wait"}
-    assert chief.refine(office.drafter, TODAY).refined and chief.refine(office.drafter, TODAY).refined
+    assert assistant.refine(office.drafter, TODAY).refined and assistant.refine(office.drafter, TODAY).refined
     assert "This should not wait" in brief(office) and "A-1" in brief(office) and len(office.model.requests) == 2
     seen = json.dumps([(each.system, each.user, each.context, each.schema) for each in office.model.requests])
     assert not any(word in seen for word in ("Nova", "Brien", "Paper", "EUR", *"0123456789"))
     office.workspace.reviews.run(office.drafter, TODAY)
-    assert not chief.brief(office.drafter, TODAY).refined
+    assert not assistant.brief(office.drafter, TODAY).refined
 
 
 def test_no_choice_drops_a_severe_topic():
@@ -289,10 +289,10 @@ def test_no_choice_drops_a_severe_topic():
 
 def test_the_real_models_order_a_brief_and_route_a_question(make_office):
     office = trade(make_office(None, real=True))
-    chief = office.workspace.assistant
-    del chief._ranking
+    assistant = office.workspace.assistant
+    del assistant._ranking
     office.workspace.reviews.run(office.drafter, TODAY)
-    found = chief.refine(office.drafter, TODAY)
+    found = assistant.refine(office.drafter, TODAY)
     assert found.refined and found.findings[0].sighting.severity == "high"
     assert ask(office, "Сколько у нас денег?").facts[0].values["amount"].amount == 700_000
 

@@ -8,7 +8,7 @@ import pytest
 from desktop.wording import explanations, finding_kinds
 from desktop.wording import findings as words
 from desktop.wording.catalog import set_language
-from engine.base.errors import InputError, RefusedError
+from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.books.review.records import Evidence, Judgement
 from engine.ledger.financial_statements import FinancialStatements, month_start
 from engine.ledger.records import Entry, Line
@@ -329,3 +329,19 @@ def test_only_an_admin_sets_materiality(firm):
 def test_no_kind_or_evidence_has_two_wordings():
     assert finding_kinds.KINDS.items() <= words.KINDS.items()
     assert finding_kinds.EVIDENCE.items() <= words.EVIDENCE.items()
+
+
+def test_the_daily_review_is_tried_once_and_a_stale_threshold_is_refused(make_office):
+    office, begun = make_office(None), []
+    reviews, by = office.workspace.reviews, office.admin
+    reviews.switch(by, True)
+    assert reviews.daily(by) is None  # the books are empty
+    office.workspace.invoices.add(office.drafter, [invoice("1")])
+    reviews.specialists["analyst"] = lambda facts: 1 / 0
+    assert reviews.daily(by, lambda: begun.append(True)).status == "partial"
+    assert (reviews.daily(by), begun) == (None, [True])
+
+    seen = reviews.materiality(by)
+    reviews.set_materiality(by, 500, seen)
+    with pytest.raises(ConflictError):
+        reviews.set_materiality(by, None, seen)

@@ -45,13 +45,13 @@ def test_sales_that_may_be_counted_twice_need_a_persons_word(books):
             books.take(journal)
     preview = books.files.preview(by, books.write(monthly))
     assert books.sums() == {"1200": 120_000, "std.sales": -120_000}
-    assert books.files.take(by, preview, anyway=True).new == 1
+    assert books.files.commit(by, preview, anyway=True).new == 1
     assert not books.take(RENT).doubts
 
     preview = books.files.preview(by, books.write(INVOICES.replace("A-1", "A-2").replace("-03-", "-04-")))
     books.take(monthly.replace("03-31", "04-30"))
     with pytest.raises(ConflictError):
-        books.files.take(by, preview, anyway=True)
+        books.files.commit(by, preview, anyway=True)
 
 
 def test_a_payment_that_a_statement_has_posted_is_doubted_in_a_journal(books):

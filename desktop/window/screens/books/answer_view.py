@@ -1,4 +1,4 @@
-"""The chief's lines, in which each figure is a link to its ledger rows."""
+"""The assistant's lines, in which each figure is a link to its ledger rows."""
 
 from collections.abc import Sequence
 from html import escape
@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QWidget
 
 from desktop.drawing import theme
 from desktop.window.widgets.controls import Banner, clear, column, label
-from desktop.wording.books_answers import Line, worded
+from desktop.wording.books_answers import AnswerLine, worded
 
 
-class Speech(QWidget):
+class AnswerView(QWidget):
     rows_wanted = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self._lines: Sequence[Line] = ()
+        self._lines: Sequence[AnswerLine] = ()
         self._column = column(gap=6)
         self.setLayout(self._column)
 
-    def say(self, lines: Sequence[Line]) -> None:
+    def say(self, lines: Sequence[AnswerLine]) -> None:
         if lines != self._lines:  # drawing them again would take the keyboard's focus away
             self._lines = lines
             self._draw()
@@ -53,7 +53,7 @@ class Speech(QWidget):
         QWidget.setTabOrder(previous, made)
         previous.setFocusPolicy(policy)
 
-    def _widget(self, line: Line) -> QWidget:
+    def _widget(self, line: AnswerLine) -> QWidget:
         if line.role == "doubt":
             banner = Banner()
             banner.setParent(self)

@@ -1,15 +1,9 @@
 """Reviews in the background. They belong to the session, so a change of language or user does not lose one."""
 
-from collections.abc import Callable
-from datetime import date
-
 from PySide6.QtCore import QObject, Signal
 
 from desktop.window.session import Session
-from engine.base import values
-from engine.base.person import Person
-from engine.books.review.records import Review
-from engine.ledger.invoices import READERS
+from engine.api import books
 
 
 class Reviewing(QObject):
@@ -17,8 +11,7 @@ class Reviewing(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._reviews = session, session.workspace.reviews
-        self._tried: date | None = None
+        self._session = session
         self._again = self.running = False
 
     @classmethod
@@ -31,38 +24,29 @@ class Reviewing(QObject):
             self.if_due()
 
     def if_due(self) -> None:
-        """One try a day: a review that fails ends in a change, which must not start the next."""
+        def tried(review: books.Review | None) -> None:
+            if review:
+                self._ended(review)
+                self._session.changed.emit()
 
-        def used(in_use: bool) -> None:
-            if in_use and self._tried != values.today() and not self.running:
-                self._start(self._reviews.run_if_due)
-
-        if self._tried != values.today() and self._session.has_role(*READERS):
-            self._session.ask(self, self._has_books, used, self._session.failed.emit)
+        if self._session.may(books.daily_review) and not self.running:
+            self._session.ask(self, books.daily_review(), tried, self._ended, self._began)
 
     def now(self) -> None:
         """Asked for during a review, it runs once more afterwards, for what was imported meanwhile."""
         self._again = self.running
         if not self.running:
-            self._start(self._reviews.run)
+            self._session.ask(self, books.review(), self._ended, self._ended)
+            self._began()
 
-    def _has_books(self, by: Person) -> bool:
-        """A review counts as use, so one of empty books would keep an admin from switching them off again."""
-        workspace = self._session.workspace
-        in_use = bool(workspace.financial_statements.view(by).currency) and self._reviews.in_use()
-        return in_use and not workspace.calendar.doubt(by)
-
-    def _start(self, run: Callable[[Person], Review | None]) -> None:
-        self.running, self._tried, by = True, values.today(), self._session.person
-        self._session.tasks.aside(self, lambda: run(by), self._ended, self._ended)
+    def _began(self) -> None:
+        self.running = True
         self.moved.emit()
 
-    def _ended(self, outcome: Review | Exception | None) -> None:
+    def _ended(self, outcome: books.Review | Exception) -> None:
         self.running = False
         if isinstance(outcome, Exception):
             self._session.failed.emit(outcome)
         if self._again:
             self.now()
         self.moved.emit()
-        if outcome:
-            self._session.changed.emit()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QMenu, QWidget
@@ -16,43 +16,40 @@ from desktop.window.widgets.saving import dropped_files, save_path
 from desktop.window.widgets.table_form import TableDialog
 from desktop.wording import books_files as words
 from desktop.wording import tables
+from desktop.wording.figures import month_name
 from desktop.wording.i18n import tr, translate_message
-from engine.base.person import Person, Role
-from engine.formats.tables.coverage import Coverage, QuestionError
-from engine.formats.tables.layout import NO_ANSWERS, Answers
-from engine.ledger.files import Preview
-from engine.ledger.importing.parsed_books import TABLE_KINDS, NoCurrencyError
-
-if TYPE_CHECKING:
-    from engine.ledger.exporting.export_result import Written
-    from engine.ledger.importing.booking import Outcome
+from engine.api import books
+from engine.api.books import TABLE_KINDS, ImportOutcome, ImportPreview
+from engine.api.calls import Request
+from engine.api.errors import NoCurrencyError
+from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 
 
 class _Working(QDialog):
-    """Runs its jobs on the worker for long ones, since a big file takes seconds."""
+    """It says what it is doing, since a big file takes seconds."""
 
     def __init__(self, parent: QWidget, session: Session, title: str) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self.session, self.files, self.notice = session, session.workspace.books_files, Banner()
+        self.session, self.notice = session, Banner()
         self.busy = self.writing = False
 
     def reject(self) -> None:
         if not self.writing:
             super().reject()
 
-    def work(self, told: str, call: Callable[[Person], Any], done: Callable[[Any], object]) -> None:
+    def work(self, told: str, request: Request[Any], done: Callable[[Any], object]) -> None:
         def ended(then: Callable[[Any], object], outcome: object) -> None:
             self.busy = self.writing = False
             self.notice.hide()
             then(outcome)
             self.arm()
 
-        by, self.busy = self.session.person, True
+        self.busy = True
         self.notice.tell("plain", told)
         self.arm()
-        self.session.tasks.model(self, lambda: call(by), partial(ended, done), partial(ended, self.failed))
+        self.session.ask(self, request, partial(ended, done), partial(ended, self.failed))
 
     def arm(self) -> None:
         raise NotImplementedError
@@ -69,7 +66,7 @@ class ImportDialog(_Working):
         self._paths = paths
         self._answers: dict[str, Answers] = {}
         self._asked: QuestionError | None = None
-        self.preview: Preview | None = None
+        self.preview: ImportPreview | None = None
         kinds = {"": tr("Tell from the content")} | {key: tr(words.KINDS[key]) for key in TABLE_KINDS}
         self.kind = choice(tr("What the file holds"), kinds)
         self.kind.currentIndexChanged.connect(self._read)
@@ -146,12 +143,10 @@ class ImportDialog(_Working):
         kind, currency = self.kind.currentData() or None, self.currency.text()
         if len(currency) in (0, 3):
             self.work(
-                tr("Reading the file…"),
-                lambda by: self.files.preview(by, self._paths, kind, currency, self._answers),
-                self._show,
+                tr("Reading the file…"), books.preview_import(self._paths, kind, currency, self._answers), self._show
             )
 
-    def _show(self, preview: Preview) -> None:
+    def _show(self, preview: ImportPreview) -> None:
         self.preview, outcome = preview, preview.outcome
         self.grid.show_rows(outcome.files)
         told = [] if outcome.new else [tr("There is nothing new to import.")]
@@ -168,11 +163,10 @@ class ImportDialog(_Working):
     def _confirm(self) -> None:
         if preview := self.preview:
             self.writing, anyway = True, self.anyway.isChecked()
-            self.work(tr("Importing…"), lambda by: self.files.take(by, preview, anyway=anyway), self._taken)
+            self.work(tr("Importing…"), books.commit_import(preview, anyway=anyway), self._taken)
 
-    def _taken(self, outcome: "Outcome") -> None:
+    def _taken(self, outcome: ImportOutcome) -> None:
         self.imported.emit(words.imported(outcome))
-        self.session.changed.emit()
         self.accept()
 
 
@@ -192,23 +186,24 @@ class ExportDialog(_Working):
         choices.setVisible(quickbooks)
         self.resize(620, 220)
         if quickbooks:
-            session.ask(self, self.files.adjusted_months, self._offer, self.failed)
+            session.ask(self, books.adjusted_months(), self._offer, self.failed)
 
     def arm(self) -> None:
         for each in (self.save, self.cancel):
             each.setEnabled(not self.busy)
 
     def write(self, path: Path) -> None:
-        month = date.fromisoformat(f"{chosen}-01") if (chosen := self.month.currentData()) else None
-        call: Callable[[Person], Written] = partial(self.files.export_beancount, path=path)
+        request = books.export_beancount(path)
         if self._quickbooks:
-            call = partial(self.files.export_quickbooks, path=path, month=month, day_first=self.day_first.isChecked())
+            request = books.export_quickbooks(
+                path, self.month.currentData() or None, day_first=self.day_first.isChecked()
+            )
         self.writing = True
-        self.work(tr("Saving…"), call, lambda written: self.notice.tell("good", words.exported(written)))
+        self.work(tr("Saving…"), request, lambda written: self.notice.tell("good", words.exported(written)))
 
-    def _offer(self, months: list[str]) -> None:
+    def _offer(self, months: list[date]) -> None:
         for month in months:
-            self.month.addItem(month, month)
+            self.month.addItem(month_name(month), month)
         self.month.setCurrentIndex(min(1, len(months)))
 
     def _pick(self) -> None:
@@ -229,10 +224,10 @@ class FileButtons(QWidget):
         menu.addAction(tr("The whole ledger as Beancount") + "…", partial(self.export, "beancount"))
         self.send.setMenu(menu)
         self.setLayout(row(self.bring, self.send))
-        self.bring.setVisible(session.has_role(Role.BOOKKEEPER))
+        self.bring.setVisible(session.may(books.preview_import))
 
     def accept_drops(self, screen: QWidget) -> None:
-        if self._session.has_role(Role.BOOKKEEPER):
+        if self._session.may(books.preview_import):
             screen.setAcceptDrops(True)
             screen.installEventFilter(self)
 

@@ -11,9 +11,8 @@ from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip,
 from desktop.wording import findings
 from desktop.wording.figures import day, money
 from desktop.wording.i18n import tr
-from engine.base import values
-from engine.books.review.records import Change, Finding
-from engine.ledger.figures import Figure
+from engine.api import values
+from engine.api.books import Figure, Finding, FindingEvent
 
 TONES = {"high": "error", "medium": "warning", "low": "plain"}
 LATEST = 30  # lines of history; a finding whose amount moves gains one with each review
@@ -35,7 +34,7 @@ class FindingPane(QWidget):
         self._page = scrolling(column(column(top, self.about, gap=2), *parts, STRETCH, gap=12, margin=16))
         self.setLayout(column(self._page))
 
-    def show_finding(self, finding: Finding, history: Sequence[Change]) -> None:
+    def show_finding(self, finding: Finding, history: Sequence[FindingEvent]) -> None:
         if (shown := (finding, values.today())) == self._shown:
             return
         self._shown, sighting = shown, finding.sighting
@@ -74,10 +73,15 @@ class FindingPane(QWidget):
         links.setColumnStretch(ACROSS + 1, 1)
         return links
 
-    def _tell_history(self, history: Sequence[Change]) -> None:
+    def _tell_history(self, history: Sequence[FindingEvent]) -> None:
         """The newest first."""
         for change in history[: -LATEST - 1 : -1]:
             self._history.addWidget(label(findings.change(change), selectable=True))
         if len(history) > LATEST:
-            older = tr("Earlier changes, since {day}: {count}", day=day(history[0].day), count=len(history) - LATEST)
+            older = tr(
+                "{count} earlier change, since {day}",
+                "{count} earlier changes, since {day}",
+                day=day(history[0].day),
+                count=len(history) - LATEST,
+            )
             self._history.addWidget(label(older, "small"))

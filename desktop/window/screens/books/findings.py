@@ -1,7 +1,7 @@
 """The findings beside the one that is chosen."""
 
-from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
@@ -14,27 +14,23 @@ from desktop.window.widgets.controls import Banner, column, field, frame
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import findings
 from desktop.wording.figures import day, money
-from desktop.wording.i18n import tr
-from engine.base import values
-from engine.base.person import Person
-from engine.books.review.records import Change, Finding, Review
-from engine.ledger.names import fold
-
-
-@dataclass(frozen=True)
-class Listing:
-    review: Review | None
-    day: date
-    lines: tuple[list[tuple[Line, str]], ...]  # the open ones, then the resolved; each with the text that Find reads
+from desktop.wording.i18n import N_, tr
+from engine.api import books, values
+from engine.api.books import Finding, FindingEvent, Review, fold
 
 
 def line(finding: Finding, today: date) -> tuple[Line, str]:
+    """With the text that Find reads."""
     sighting, amount = finding.sighting, finding.sighting.figures.get("amount")
     if finding.closed:
         tags = [(tr("Resolved on {day}", day=day(finding.closed)), "good")]
     else:
         days = finding.days_open(today)
-        age = (tr("Days open: {days}", days=days), "plain") if days else (tr("New today"), "info")
+        age = (
+            (tr("Open for {count} day", "Open for {count} days", count=days), "plain")
+            if days
+            else (tr("New today"), "info")
+        )
         tags = [(findings.severity(sighting.severity), TONES[sighting.severity]), age]
     title, text = findings.title(sighting), findings.sentence(sighting)
     corner = money(amount.amount, amount.currency) if amount else ""
@@ -44,8 +40,9 @@ def line(finding: Finding, today: date) -> tuple[Line, str]:
 class FindingsTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._reviews = session, session.workspace.reviews
-        self._listing: Listing | None = None
+        self._session, self._findings = session, dict[str, Finding]()
+        self._listed: tuple[Review | None, date | None] = None, None  # what the lines are of
+        self._lines: dict[bool, list[tuple[Line, str]]] = {}  # by whether they are resolved
         self._reading = self._again = False
         self.strip, self.problem, self.threshold = ReviewStrip(session), Banner(), Threshold(session)
         self.problem.setProperty("role", "strip")
@@ -74,42 +71,44 @@ class FindingsTab(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        held = self._listing
-
-        def read(by: Person) -> Listing:
-            review, today = self._reviews.latest(by), values.today()
-            if held and (held.review, held.day) == (review, today):  # only a review changes findings
-                return held
-            found = (self._reviews.findings(by, closed) for closed in (False, True))
-            return Listing(review, today, tuple([line(each, today) for each in some] for some in found))
-
         self.strip.refresh()
         self.threshold.refresh()
-        self._session.ask(self, read, self._listed, self.problem.fail)
+        self._session.ask(self, books.latest_review(), self._list, self._failed)
 
-    def _listed(self, listing: Listing) -> None:
-        self.problem.hide()
-        if listing is not self._listing:
-            self._listing = listing
-            self.which.setTabText(0, tr("Open: {count}", count=len(listing.lines[0])))
-            self.which.setTabText(1, tr("Resolved: {count}", count=len(listing.lines[1])))
+    def _list(self, review: Review | None) -> None:
+        def arrived(closed: bool, found: list[Finding]) -> None:
+            self.problem.hide()
+            self._findings |= {str(each.id): each for each in found}
+            self._lines[closed] = [line(each, values.today()) for each in found]
+            self.which.setTabText(
+                closed, tr(N_("Resolved: {count}") if closed else N_("Open: {count}"), count=len(found))
+            )
             self._fill()
+
+        if (state := (review, values.today())) != self._listed:  # only a review changes findings
+            self._listed = state
+            for closed in (False, True):
+                self._session.ask(self, books.findings(closed), partial(arrived, closed), self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        self._listed = None, None
+        self.problem.fail(error)
 
     def _narrow(self) -> None:
         self.list.rewind()
         self._fill()
 
     def _fill(self) -> None:
-        if not self._listing:
+        review, closed = self._listed[0], bool(self.which.currentIndex())
+        if closed not in self._lines:
             return
-        review, closed = self._listing.review, self.which.currentIndex()
         words = [fold(word) for word in self.search.text().split()]
-        lines = [each for each, text in self._listing.lines[closed] if all(word in text for word in words)]
+        lines = [each for each, text in self._lines[closed] if all(word in text for word in words)]
         if words:
             self.list.empty_text = tr("No finding has these words.")
         elif closed:
             self.list.empty_text = tr("A finding comes here once a review has evidence that it is resolved.")
-        elif review and review.status == "complete":
+        elif review and review.status == books.ReviewState.COMPLETE:
             self.list.empty_text = tr("The latest review found nothing that needs you.")
         else:
             self.list.empty_text = tr("Nothing is listed, but the books were not reviewed in full. Press Review now.")
@@ -123,17 +122,15 @@ class FindingsTab(Screen):
         if not self.list.key:
             self._detail.setCurrentIndex(0)
         elif not self._reading:
-            self._reading, number, reviews = True, int(self.list.key), self._reviews
-            self._session.ask(
-                self, lambda by: (reviews.finding(by, number), reviews.history(by, number)), self._show, self._show
-            )
+            self._reading, show = True, partial(self._show, self._findings[self.list.key])
+            self._session.ask(self, books.finding_history(int(self.list.key)), show, show)
 
-    def _show(self, found: tuple[Finding, list[Change]] | Exception) -> None:
+    def _show(self, finding: Finding, found: list[FindingEvent] | Exception) -> None:
         self._reading = False
         if self._again:
             self._read()
         elif isinstance(found, Exception):
             self.problem.fail(found)
         else:
-            self.pane.show_finding(*found)
+            self.pane.show_finding(finding, found)
             self._detail.setCurrentWidget(self.pane)

@@ -1,17 +1,15 @@
 """What the tabs that show the ledger's sums share."""
 
-from datetime import date
 from typing import Generic, TypeVar
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import Banner, centred, column, frame, label
 from desktop.wording.i18n import tr
-from engine.base import values
-from engine.base.person import Person, Role
-from engine.ledger.view import BooksView
+from engine.api import books
+from engine.api.calls import Request
 
 T = TypeVar("T")
 
@@ -23,11 +21,16 @@ class LedgerTab(Screen, Generic[T]):
         super().__init__()
         self.session, self.problem, self.rows = session, Banner(), RowsDialog(self, session)
         self.problem.setProperty("role", "strip")
-        self.chosen: tuple[str, ...] = ()  # what the person picked here, if `read` depends on it
-        self._known: object = None  # only the worker touches it
+        self._known: object = None
+        self.blank, self._body = first_steps(session), QStackedWidget()
+        self.setLayout(column(self.problem, self._body, gap=0))
 
-    def read(self, books: BooksView, today: date, chosen: tuple[str, ...]) -> T:
-        """Runs off the interface's thread."""
+    def hold(self, work: QWidget) -> None:
+        """What it shows unless the books are empty."""
+        for page in (QWidget(), work, self.blank):
+            self._body.addWidget(page)
+
+    def request(self) -> Request[T | None]:
         raise NotImplementedError
 
     def show_read(self, found: T) -> None:
@@ -37,25 +40,26 @@ class LedgerTab(Screen, Generic[T]):
         self.refresh()
 
     def refresh(self) -> None:
-        workspace, chosen = self.session.workspace, self.chosen
+        self.session.ask(self, books.state(), self._read, self._failed)
 
-        def read(by: Person) -> T | None:
-            books, today = workspace.financial_statements.view(by), values.today()
-            if (state := (books.fingerprint(), today, chosen)) == self._known:
-                return None
-            found, self._known = self.read(books, today, chosen), state
-            return found
-
-        self.session.ask(self, read, self._arrived, self.problem.fail)
+    def _read(self, state: books.BooksState) -> None:
+        if (known := (state, self.request())) != self._known:
+            self._known = known
+            self.session.ask(self, self.request(), self._arrived, self._failed)
 
     def _arrived(self, found: T | None) -> None:
         self.problem.hide()
-        if found is not None:
+        self._body.setCurrentIndex(1 if found else 2)
+        if found:
             self.show_read(found)
+
+    def _failed(self, error: Exception) -> None:
+        self._known = None
+        self.problem.fail(error)
 
 
 def first_steps(session: Session) -> QWidget:
-    if session.has_role(Role.BOOKKEEPER):
+    if session.may(books.preview_import):
         words = tr(
             "Import your chart of accounts, journal, invoices and bills with the button at the top right:"
             " CSV, XLSX or QuickBooks' files. From then on the books are reviewed each day."

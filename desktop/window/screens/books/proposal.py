@@ -14,7 +14,7 @@ from desktop.wording import closes as words
 from desktop.wording.figures import figure, money
 from desktop.wording.i18n import tr, translate_message
 from engine.api import books
-from engine.api.books import BalanceChange, CloseState, CloseView, Item
+from engine.api.books import BalanceChange, CloseItem, CloseState, CloseView
 from engine.api.calls import Request
 
 LONGEST = 500
@@ -31,7 +31,7 @@ class Point:
     found: str
     amount: str
     remedy: str
-    item: Item | None = None
+    item: CloseItem | None = None
     route: str = ""
 
     @property

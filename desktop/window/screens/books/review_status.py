@@ -1,5 +1,7 @@
 """How the latest review ended, and whether it still speaks for the books."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 
 from desktop.window.screens.books.daily import Reviewing
@@ -7,21 +9,20 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button
 from desktop.wording import findings
 from desktop.wording.i18n import tr
-from engine.base import values
-from engine.base.person import Person
-from engine.books.review.records import Review
+from engine.api import books
+from engine.api.books import BooksState, Review, ReviewState
 
 
-def standing(review: Review | None, books: str) -> tuple[str, str]:
-    """A tone and words. `books` is the ledger's fingerprint now."""
+def verdict(review: Review | None, now: BooksState) -> tuple[str, str]:
+    """A tone and words."""
     if not review:
         return "warning", tr("The books have not been reviewed yet.")
     words = findings.status(review)
-    if review.status != "complete":
-        return "warning" if review.status == "partial" else "error", words
-    if review.books != books:
+    if review.status != ReviewState.COMPLETE:
+        return "warning" if review.status == ReviewState.PARTIAL else "error", words
+    if review.books != now.fingerprint:
         return "info", words + " " + tr("The books have changed since.")
-    if review.as_of != values.today():
+    if review.as_of != now.day:
         return "info", words + " " + tr("That is not today's review.")
     return "plain", words
 
@@ -43,18 +44,16 @@ class ReviewStrip(Banner):
         self._reviewing.moved.connect(self.refresh)
 
     def refresh(self) -> None:
-        workspace = self._session.workspace
+        def read(review: Review | None) -> None:
+            self._session.ask(self, books.state(), partial(self._show, review), self.fail)
 
-        def read(by: Person) -> tuple[Review | None, str]:
-            return workspace.reviews.latest(by), workspace.financial_statements.view(by).fingerprint()
+        self._session.ask(self, books.latest_review(), read, self.fail)
 
-        self._session.ask(self, read, lambda found: self._show(*found), self.fail)
-
-    def _show(self, review: Review | None, books: str) -> None:
-        if (state := (review, books, values.today())) != self._state:
-            self._state = state
+    def _show(self, review: Review | None, now: BooksState) -> None:
+        if (review, now) != self._state:
+            self._state = review, now
             self.news.emit()
-        tone, words = standing(review, books)
+        tone, words = verdict(review, now)
         if self._reviewing.running:
             tone, words = "info", tr("Reviewing the books…")
         if self._quiet and tone == "plain":

@@ -9,9 +9,8 @@ from desktop.window.widgets.controls import STRETCH, Banner, button, column, lab
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording.figures import day, figure, money
 from desktop.wording.i18n import tr
-from engine.base.person import Person
-from engine.ledger.figures import Figure, Rows
-from engine.ledger.financial_statements import LedgerRow, Turnover
+from engine.api import books
+from engine.api.books import Figure, LedgerRow, Rows, Turnover
 
 PAGE = 200
 
@@ -71,27 +70,23 @@ class RowsDialog(QDialog):
         self.grid.setFocus()
 
     def show_entries(self, entries: tuple[int, ...], name: str = "") -> None:
-        def show(currency: str) -> None:
-            self.show_figure(Figure(amount=0, rows=Rows(currency=currency, entries=entries)), name)  # entries balance
-            self.amount.setText(tr("Journal entries: {count}", count=len(entries)))
+        def show(state: books.BooksState) -> None:
+            rows = Rows(currency=state.currency, entries=entries)
+            self.show_figure(Figure(amount=0, rows=rows), name)  # entries balance
+            self.amount.setText(tr("{count} journal entry", "{count} journal entries", count=len(entries)))
 
-        measures = self._session.workspace.financial_statements
-        self._session.ask(self, lambda by: measures.view(by).currency, show, self._session.failed.emit)
+        self._session.ask(self, books.state(), show, self._session.failed.emit)
 
     def _read(self, first: int) -> None:
         assert self._figure
         self._asked += 1
-        asked, shown, workspace = self._asked, self._figure, self._session.workspace
-
-        def read(by: Person) -> tuple[list[LedgerRow], Turnover]:
-            books = workspace.financial_statements.view(by)
-            return books.lines(shown.rows, PAGE, first), books.turnover(shown.rows)
+        asked, shown = self._asked, self._figure
 
         def arrived(page: tuple[list[LedgerRow], Turnover]) -> None:
             if asked == self._asked:
                 self._show(shown, first, *page)
 
-        self._session.ask(self, read, arrived, self.notice.fail)
+        self._session.ask(self, books.rows(shown.rows, PAGE, first), arrived, self.notice.fail)
 
     def _show(self, shown: Figure, first: int, lines: list[LedgerRow], whole: Turnover) -> None:
         self._first, currency, net = first, shown.currency, whole.debits - whole.credits

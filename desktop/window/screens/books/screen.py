@@ -1,17 +1,16 @@
 """The tabs of Books."""
 
-from desktop.window.screens.books.closing import CloseTab
+from desktop.window.screens.books.close_tab import CloseTab
 from desktop.window.screens.books.daily import Reviewing
 from desktop.window.screens.books.files import FileButtons
 from desktop.window.screens.books.findings import FindingsTab
-from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.screens.books.statements import StatementsTab
 from desktop.window.screens.books.today import TodayTab
 from desktop.window.session import Session
 from desktop.window.widgets.controls import shortcut
 from desktop.window.widgets.tabs import Tab, TabbedScreen
 from desktop.wording.i18n import N_, tr
-from engine.ledger.invoices import READERS
+from engine.api.books import READERS
 
 
 class BooksScreen(TabbedScreen):
@@ -20,7 +19,7 @@ class BooksScreen(TabbedScreen):
             "today": Tab(N_("Today"), TodayTab, READERS),
             "findings": Tab(N_("Findings"), FindingsTab, READERS),
             "statements": Tab(N_("Financial statements"), StatementsTab, READERS),
-            "close": Tab(N_("Month-end close"), self._close_tab, READERS),
+            "close": Tab(N_("Month-end close"), CloseTab, READERS),
         }
         super().__init__(session, tr("Books"), tabs)
         self._reviewing, self.files = Reviewing.of(session), FileButtons(session)
@@ -36,8 +35,3 @@ class BooksScreen(TabbedScreen):
     def enter(self, place: str, case: str) -> None:
         self._reviewing.if_due()  # someone is looking, so it waits for no model
         super().enter(place, case)
-
-    def _close_tab(self, session: Session) -> CloseTab:
-        tab = CloseTab(session)
-        tab.rows_wanted.connect(RowsDialog(tab, session).show_figure)
-        return tab

@@ -1,53 +1,39 @@
 """Profit and loss, the balance sheet and ageing, for a month of one's choice."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import date
+from datetime import timedelta
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QStackedWidget
 
-from desktop.window.screens.books import sheets
-from desktop.window.screens.books.ledger_tab import LedgerTab, first_steps
-from desktop.window.screens.books.sheets import Sheet, SheetLine
+from desktop.window.screens.books.ledger_tab import LedgerTab
 from desktop.window.session import Session
 from desktop.window.widgets.controls import choice, column, frame, label, row
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording.figures import day, figure, month_name
-from desktop.wording.i18n import N_, tr
-from engine.ledger.financial_statements import Month, month_end
-from engine.ledger.periods import month_of
-from engine.ledger.view import BooksView
+from desktop.wording.i18n import N_, tr, translate_message
+from engine.api import books
+from engine.api.books import AGES, Sheet, SheetLine, month_start
+from engine.api.calls import Request
 
-MONTHS = 240
 INDENT = "\N{EM SPACE}"
-KINDS: dict[str, tuple[str, Callable[[BooksView, date], Sheet]]] = {
-    "profit": (N_("Profit and loss"), sheets.profit_and_loss),
-    "balance": (N_("Balance sheet"), sheets.balance_sheet),
-    "invoice": (N_("Owed to us, by age"), partial(sheets.ageing, "invoice")),
-    "bill": (N_("We owe, by age"), partial(sheets.ageing, "bill")),
+KINDS = {
+    "profit": N_("Profit and loss"),
+    "balance": N_("Balance sheet"),
+    "invoice": N_("Owed to us, by age"),
+    "bill": N_("We owe, by age"),
 }
 
 
-@dataclass(frozen=True)
-class Shown:
-    months: list[Month]  # the newest first
-    month: Month | None = None
-    sheet: Sheet | None = None
-    locked: bool = False
-
-
-class StatementsTab(LedgerTab[Shown]):
+class StatementsTab(LedgerTab[Sheet]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.chosen = "profit", ""
         self._headings: list[str] = []
-        self.kind = choice(tr("Financial statement"), {key: tr(title) for key, (title, _) in KINDS.items()})
+        self.kind = choice(tr("Financial statement"), {key: tr(title) for key, title in KINDS.items()})
         self.month, self.about = choice(tr("Month"), {}), label(role="muted")
         self.month.setSizeAdjustPolicy(self.month.SizeAdjustPolicy.AdjustToContents)
         for box in (self.kind, self.month):
-            box.currentIndexChanged.connect(self._choose)
+            box.currentIndexChanged.connect(self.refresh)
         self.grid = Grid(tr("Financial statement"), ())
         self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectItems)
         self.grid.empty_text = tr("Nothing was owed on that day.")
@@ -55,69 +41,69 @@ class StatementsTab(LedgerTab[Shown]):
         top = row(self.kind, self.month, self.about, gap=12)
         top.setStretch(2, 1)
         hint = label(tr("Double-click a figure, or press Enter on it, to see its ledger rows."), "small")
-        self._work, self.blank = frame(column(top, self.grid, hint, gap=10, margin=14)), first_steps(session)
-        self._body = QStackedWidget()
-        for page in (self._work, self.blank):
-            self._body.addWidget(page)
-        self.setLayout(column(self.problem, self._body, gap=0))
+        self.hold(frame(column(top, self.grid, hint, gap=10, margin=14)))
 
-    def read(self, books: BooksView, today: date, chosen: tuple[str, ...]) -> Shown:
-        (kind, name), months = chosen, books.months(today, MONTHS)[::-1]
-        if not months:
-            return Shown(months)
-        named = (each for each in months if month_of(each.first) == name)
-        busy = (each for each in months if each.income.amount or each.expenses.amount)
-        month = next(named, None) or next(busy, months[0])
-        locked = books.is_locked(month.first)
-        return Shown(months, month, KINDS[kind][1](books, month.last), locked)
+    def request(self) -> Request[Sheet | None]:
+        return books.sheet(self.kind.currentData(), self.month.currentData())
 
-    def show_read(self, found: Shown) -> None:
-        self._body.setCurrentWidget(self._work if found.months else self.blank)
-        if not (found.month and found.sheet):
-            return
-        month, currency = found.month, found.month.cash.currency
+    def show_read(self, found: Sheet) -> None:
+        month, currency, headings = found.month, found.month.cash.currency, _headings(found)
         if self.month.count() != len(found.months):
             with QSignalBlocker(self.month):
                 self.month.clear()
-                for each in found.months:
-                    self.month.addItem(month_name(each.first), month_of(each.first))
-                self.month.setCurrentIndex(found.months.index(month))
-            self.chosen = self.chosen[0], month_of(month.first)
+                for first in found.months:
+                    self.month.addItem(month_name(first), first)
+                self.month.setCurrentIndex(found.months.index(month.first))
         if found.locked:
             state = tr("The month is closed.")
-        elif month.last < month_end(month.first):
+        elif not month.is_over:
             state = tr("The month is not over: figures up to {day}.", day=day(month.last))
         else:
             state = tr("The month is not closed, so its figures may change.")
         self.about.setText(state + " " + tr("Amounts in {currency}.", currency=currency))
-        same, at = self._headings == list(found.sheet.headings), self.grid.currentIndex()
-        self._headings, place = list(found.sheet.headings), (at.row(), at.column())
-        self.grid.show_rows(found.sheet.lines, columns=_columns(found.sheet))
+        same, at = self._headings == headings, self.grid.currentIndex()
+        self._headings, place = headings, (at.row(), at.column())
+        self.grid.show_rows(found.lines, columns=_columns(headings))
         if same:
             self.grid.setCurrentIndex(self.grid.model().index(*place))
         else:
             self.grid.scrollToTop()
 
-    def _choose(self) -> None:
-        self.chosen = self.kind.currentData(), self.month.currentData()
-        self.refresh()
-
     def _open(self, line: SheetLine) -> None:
         place = max(self.grid.currentIndex().column(), 1)
         if shown := line.figures[place - 1]:
-            self.rows.show_figure(shown, f"{line.name}  ·  {self._headings[place]}")
+            self.rows.show_figure(shown, f"{translate_message(line.name)}  ·  {self._headings[place]}")
 
 
-def _columns(sheet: Sheet) -> list[Column]:
+def _headings(sheet: Sheet) -> list[str]:
+    """Of the names, then of each column of figures."""
+    first = sheet.month.first
+    if sheet.kind == "profit":
+        return [tr("Account"), month_name(first), month_name(month_start(first, -1)), tr("Year to date")]
+    if sheet.kind == "balance":
+        return [tr("Account"), day(sheet.month.last), day(first - timedelta(1))]
+    late = [tr("{least}–{most} days late", least=least + 1, most=most) for least, most in pairwise(AGES)]
+    return [
+        tr("Customer or vendor"),
+        tr("Left to pay"),
+        tr("Not yet due"),
+        *late,
+        tr("Over {days} days", days=AGES[-1]),
+    ]
+
+
+def _columns(headings: list[str]) -> list[Column]:
     def cell(place: int, line: SheetLine) -> str:
         shown = line.figures[place]
         return figure(shown.amount, shown.currency) if shown else ""
 
     def total(line: SheetLine) -> bool:
-        return line.total
+        return not isinstance(line.name, str)
 
-    names, *sums = sheet.headings
+    names, *sums = headings
     return [
-        Column(names, lambda line: line.name if line.total else INDENT + line.name, wide=True, strong=total),
+        Column(
+            names, lambda line: ("" if total(line) else INDENT) + translate_message(line.name), wide=True, strong=total
+        ),
         *(Column(title, partial(cell, place), right=True, strong=total) for place, title in enumerate(sums)),
     ]

@@ -9,16 +9,16 @@ from desktop.window.widgets.forms import amount_field, typed
 from desktop.wording import findings
 from desktop.wording.figures import figure
 from desktop.wording.i18n import tr
-from engine.base.errors import InputError
-from engine.base.person import Role
-from engine.books.review.service import Materiality
+from engine.api import books
+from engine.api.books import Materiality
+from engine.api.errors import InputError
 
 
 class Threshold(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("role", "bar")
-        self._session, self._reviews = session, session.workspace.reviews
+        self._session = session
         self._held: Materiality | None = None
         self.problem, self.words = Banner(), label(role="muted")
         self.amount = amount_field(tr("Materiality threshold"))
@@ -28,11 +28,11 @@ class Threshold(QFrame):
         line.setStretch(0, 1)
         self.setLayout(column(self.problem, line, margin=10))
         for control in (self.amount, save):
-            control.setVisible(session.has_role(Role.ADMIN))
+            control.setVisible(session.may(books.set_materiality))
         self.hide()
 
     def refresh(self) -> None:
-        self._session.ask(self, self._reviews.materiality, self._show, self._session.failed.emit)
+        self._session.ask(self, books.materiality(), self._show, self._session.failed.emit)
 
     def _show(self, found: Materiality) -> None:
         self._held = found
@@ -50,9 +50,7 @@ class Threshold(QFrame):
         except InputError as error:
             self.problem.fail(error)
         else:
-            self._session.ask(
-                self, lambda by: self._reviews.set_materiality(by, amount), self._saved, self.problem.fail
-            )
+            self._session.ask(self, books.set_materiality(amount, self._held), self._saved, self.problem.fail)
 
     def _saved(self, found: Materiality) -> None:
         self.problem.hide()

@@ -1,35 +1,22 @@
 """What the owner reads first: four figures, the brief, the question box and a year in two charts."""
 
-from dataclasses import dataclass
-from datetime import date
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from desktop.window.screens.books.asking import QuestionBox
 from desktop.window.screens.books.brief import BriefCard
-from desktop.window.screens.books.ledger_tab import LedgerTab, first_steps
+from desktop.window.screens.books.ledger_tab import LedgerTab
+from desktop.window.screens.books.question_box import QuestionBox
 from desktop.window.screens.books.review_status import ReviewStrip
 from desktop.window.session import Session
 from desktop.window.widgets.column_chart import ColumnChart, Period, Track
 from desktop.window.widgets.controls import STRETCH, button, card, column, frame, label, row, scrolling
 from desktop.wording.figures import day, figure, money, month_name, month_short, rounded
 from desktop.wording.i18n import tr
-from engine.ledger.figures import Figure
-from engine.ledger.financial_statements import Ageing, Month, month_end, owed
-from engine.ledger.view import BooksView
-
-
-@dataclass(frozen=True)
-class Overview:
-    months: list[Month]
-    owed_to_us: Ageing
-    we_owe: Ageing
-
-
-def overview(books: BooksView, today: date) -> Overview:
-    return Overview(books.months(today), books.ageing("invoice", today), books.ageing("bill", today))
+from engine.api import books
+from engine.api.books import Dashboard, Figure, MonthTotals
+from engine.api.calls import Request
 
 
 class Tile(QFrame):
@@ -63,10 +50,10 @@ class Tile(QFrame):
         self.overdue.setVisible(bool(late))
 
 
-class TodayTab(LedgerTab[Overview]):
+class TodayTab(LedgerTab[Dashboard]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._months: list[Month] = []
+        self._months: list[MonthTotals] = []
         self._currency = ""
         self.strip = ReviewStrip(session, quiet=True)
         self.brief, self.question = BriefCard(session), QuestionBox(session)
@@ -86,10 +73,9 @@ class TodayTab(LedgerTab[Overview]):
             chart.opened.connect(partial(self._open, chart))
             charts.addWidget(card(title, chart, gap=2, margin=12), 1)
         for part in (self.brief, self.question):
-            part.rows_wanted.connect(self.rows.show_figure)
-        words = scrolling(
-            column(self.question, self.brief, STRETCH, gap=12)
-        )  # a long answer leaves the charts in sight
+            part.speech.rows_wanted.connect(self.rows.show_figure)
+        # A long answer leaves the charts in sight.
+        words = scrolling(column(self.question, self.brief, STRETCH, gap=12))
         words.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         halves = row(words, charts, gap=12)
         for at in range(2):
@@ -98,30 +84,22 @@ class TodayTab(LedgerTab[Overview]):
         whole.setStretchFactor(halves, 1)
         work = column(self.strip, page := scrolling(whole), gap=0)
         work.setStretchFactor(page, 1)
-        self._work, self.blank = frame(work), first_steps(session)
-        self._body = QStackedWidget()
-        for each in (QFrame(), self._work, self.blank):
-            self._body.addWidget(each)
-        self.setLayout(column(self.problem, self._body, gap=0))
+        self.hold(frame(work))
 
     def refresh(self) -> None:
         super().refresh()
         self.strip.refresh()
 
-    def read(self, books: BooksView, today: date, chosen: tuple[str, ...]) -> Overview:
-        return overview(books, today)
+    def request(self) -> Request[Dashboard | None]:
+        return books.dashboard()
 
-    def show_read(self, found: Overview) -> None:
+    def show_read(self, found: Dashboard) -> None:
         self._months = months = found.months
-        self._body.setCurrentWidget(self._work if months else self.blank)
-        if not months:
-            return
         now, self._currency = months[-1], months[-1].cash.currency
         self.cash.tell(now.cash, tr("By the books, on {day}", day=day(now.last)))
         self.profit.tell(now.profit, _period(now).name)
-        for tile, ageing in ((self.owed_to_us, found.owed_to_us), (self.we_owe, found.we_owe)):
-            late = owed([item for item in ageing.items if item.due < now.last], self._currency, now.last)
-            tile.tell(ageing.total, tr("Nothing is overdue"), late if late.amount > 0 else None)
+        for tile, (total, late) in ((self.owed_to_us, found.owed_to_us), (self.we_owe, found.we_owe)):
+            tile.tell(total, tr("Nothing is overdue"), late if late.amount > 0 else None)
         for chart, title in self._titles.items():
             title.setText(f"{chart.accessibleName()}, {self._currency}")
         periods = [_period(month) for month in months]
@@ -141,6 +119,6 @@ class TodayTab(LedgerTab[Overview]):
         self.rows.show_figure(figures[track], chart.tracks[track].name)
 
 
-def _period(month: Month) -> Period:
-    name, unfinished = month_name(month.first), month.last < month_end(month.first)
+def _period(month: MonthTotals) -> Period:
+    name, unfinished = month_name(month.first), not month.is_over
     return Period(month_short(month.first), tr("{month}, not over yet", month=name) if unfinished else name, unfinished)

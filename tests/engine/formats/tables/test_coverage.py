@@ -8,7 +8,7 @@ import pytest
 from engine.formats.bank.reading import read_statement
 from engine.formats.faq import read_faq
 from engine.formats.workbook import Workbook
-from engine.ledger.importing.reading import read_files
+from engine.ledger.importing.file_kinds import read_files
 from engine.ledger.invoice_files import read_document_file
 from engine.payments.history_file import read_history
 from engine.quality.evaluation.golden import read_golden

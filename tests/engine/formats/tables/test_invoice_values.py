@@ -4,7 +4,7 @@ import pytest
 
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import Answers
-from engine.ledger.importing.reading import read_files
+from engine.ledger.importing.file_kinds import read_files
 from engine.ledger.invoice_files import read_document_file
 
 

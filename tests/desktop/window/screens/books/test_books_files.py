@@ -15,7 +15,7 @@ def test_files_are_previewed_imported_and_exported(launch, make_office, tmp_path
     assert "names no currency" in dialog.notice.text()
     driver.type(dialog.currency, "eur")
     driver.rest()
-    assert dialog.grid.texts(0)[1:3] == ["Chart of accounts", "accounts: 7"]
+    assert dialog.grid.texts(0)[1:3] == ["Chart of accounts", "7 accounts"]
     assert "counted twice" in dialog.doubts.text()
     assert (dialog.confirm.isEnabled(), books.sums()) == (False, {})
     dialog.anyway.click()
@@ -26,7 +26,7 @@ def test_files_are_previewed_imported_and_exported(launch, make_office, tmp_path
     dialog = driver.dialog(ExportDialog)
     dialog.write(tmp_path / "books.beancount")
     driver.rest()
-    assert dialog.notice.text() == "Entries exported: 2."
+    assert dialog.notice.text() == "2 entries exported."
 
 
 def test_a_journals_columns_are_asked_for_in_a_form(launch, make_office, tmp_path):

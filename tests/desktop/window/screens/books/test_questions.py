@@ -1,11 +1,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from desktop.window.screens.books.answer_view import Speech
-from desktop.window.screens.books.asking import QuestionBox
+from desktop.window.screens.books.answer_view import AnswerView
 from desktop.window.screens.books.brief import BriefCard
+from desktop.window.screens.books.question_box import QuestionBox
 from desktop.window.screens.books.rows import RowsDialog
-from desktop.wording.books_answers import Line
+from desktop.wording.books_answers import AnswerLine
 from engine.ledger.figures import Figure, Rows
 from tests.engine.books.test_questions import WORDS, trade
 
@@ -37,14 +37,14 @@ def test_the_owner_reads_the_brief_asks_and_opens_a_figure_by_keyboard(launch, m
 
 
 def test_a_figure_takes_keys_as_soon_as_it_is_said(qtbot):
-    speech, opened, figure = Speech(), [], Figure(amount=100, rows=Rows(currency="EUR"))
+    speech, opened, figure = AnswerView(), [], Figure(amount=100, rows=Rows(currency="EUR"))
     qtbot.addWidget(speech)
     speech.rows_wanted.connect(opened.append)
     speech.resize(300, 100)
     speech.show()
     speech.activateWindow()
     qtbot.waitUntil(speech.isActiveWindow)
-    speech.say([Line(["Cash: ", figure])])
+    speech.say([AnswerLine(["Cash: ", figure])])
     line = speech.findChild(QLabel)  # no event has been processed since
     line.setFocus()
     qtbot.keyClick(line, Qt.Key.Key_Tab)

@@ -5,7 +5,7 @@ from datetime import date
 
 from engine.base.errors import InputError
 from engine.books.checks import scan, unmatched
-from engine.books.close.data import Item
+from engine.books.close.data import CloseItem
 from engine.books.review.materiality import materiality
 from engine.books.review.records import Fault
 from engine.ledger.entry_rules import Checks
@@ -24,7 +24,7 @@ _CONTROLLED = {"bank", "receivable", "payable", "customer_credit", "vendor_credi
 _HOLDING = {"uncategorised", "suspense"}
 
 
-def propose(financials: FinancialStatements, month: date) -> tuple[Item, ...]:
+def propose(financials: FinancialStatements, month: date) -> tuple[CloseItem, ...]:
     """Those with an entry come first. One that the ledger would refuse is left for a person."""
     ledger, last = financials.ledger, month_end(month)
     found = scan(financials, month, last, materiality(financials, last), closing=True)
@@ -42,7 +42,7 @@ def propose(financials: FinancialStatements, month: date) -> tuple[Item, ...]:
         held |= {fault.key} if fault.key else set()
         # An earlier close may have left it out on purpose, so a person must put it in.
         passed_over = fault.date < month and fault.action != "release"
-        items.append(Item(fault=fault, entry=entry, left_out=bool(entry) and passed_over))
+        items.append(CloseItem(fault=fault, entry=entry, left_out=bool(entry) and passed_over))
     return tuple(
         sorted(items, key=lambda item: (not item.entry, not (item.entry or item.is_unsorted), item.fault.date))
     )
@@ -52,22 +52,24 @@ def choices(accounts: Iterable[Account]) -> list[Account]:
     return [each for each in accounts if each.use not in _CONTROLLED | _HOLDING]
 
 
-def with_account(ledger: Ledger, month: date, item: Item, account: Account) -> Item:
+def with_account(ledger: Ledger, month: date, item: CloseItem, account: Account) -> CloseItem:
     if not item.is_unsorted:
         raise InputError("An account can be chosen only for an uncategorised or misposted item.")
     off = item.fault.lines[-1]  # takes the item off the account where it is
     if not choices([account]) or account.id == off.account:
         raise InputError("Name its income or expense account, not {account}.", account=account.name)
     lines = off.but(account=account.id, amount=-off.amount), off
-    return Item(fault=item.fault, entry=_entry(ledger, month, item.fault, lines), chosen=account.id)
+    return CloseItem(fault=item.fault, entry=_entry(ledger, month, item.fault, lines), chosen=account.id)
 
 
-def carried(ledger: Ledger, month: date, items: Sequence[Item], earlier: Sequence[Item]) -> tuple[Item, ...]:
+def carried(
+    ledger: Ledger, month: date, items: Sequence[CloseItem], earlier: Sequence[CloseItem]
+) -> tuple[CloseItem, ...]:
     """Keeps what people chose in a proposal that became void, for faults that are still the same."""
     edited = {(each.fault.key, each.fault.lines): each for each in earlier if each.left_out or each.chosen}
     allowed = {each.id: each for each in choices(ledger.chart.accounts())}
 
-    def again(item: Item) -> Item:
+    def again(item: CloseItem) -> CloseItem:
         if not (was := edited.get((item.fault.key, item.fault.lines))):
             return item
         if was.chosen in allowed:

@@ -3,12 +3,9 @@
 from datetime import date
 from itertools import groupby
 
-from desktop.wording.catalog import current_language
-from desktop.wording.figures import day, money, month_name, percent
+from desktop.wording.figures import moment, money, month_in_sentence, percent
 from desktop.wording.i18n import N_, tr
-from engine.books.report.figures import ManagementReport
-from engine.books.report.remarks import remarks
-from engine.ledger.financial_statements import month_start
+from engine.api.books import ManagementReport, month_start, remarks
 
 WORDINGS = {
     "idle": N_("The month had no income and no expenses."),
@@ -41,7 +38,7 @@ WORDINGS = {
 
 
 def title(report: ManagementReport) -> str:
-    return tr("Management report: {month}", month=_in_sentence(report.month))
+    return tr("Management report: {month}", month=month_in_sentence(report.month))
 
 
 def commentary(report: ManagementReport) -> list[str]:
@@ -78,11 +75,7 @@ def _runs(months: tuple[str, ...]) -> list[list[date]]:
 
 
 def _span(run: list[date]) -> str:
-    return " – ".join(dict.fromkeys(map(_in_sentence, (run[0], run[-1]))))
-
-
-def _in_sentence(month: date) -> str:
-    return month_name(month).lower() if current_language() == "ru" else month_name(month)
+    return " – ".join(dict.fromkeys(map(month_in_sentence, (run[0], run[-1]))))
 
 
 def signature(report: ManagementReport) -> list[tuple[str, str]]:
@@ -93,6 +86,6 @@ def signature(report: ManagementReport) -> list[tuple[str, str]]:
             (tr("Close number"), signed.case),
             (tr("Close started by"), signed.started_by),
             (tr("Close signed by"), tr("{name}, with no second person", name=signed.by) if signed.alone else signed.by),
-            (tr("Time of signing"), f"{day(at.date())}, {at:%H:%M} (UTC{at.isoformat()[-6:]})"),
+            (tr("Time of signing"), f"{moment(at)} (UTC{at.isoformat()[-6:]})"),
         ]
     return [*facts, (tr("Fingerprint of the books"), report.fingerprint)]

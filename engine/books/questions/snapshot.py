@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from engine.books.questions.records import CannotTell, Money, Period, Query, Statement
+from engine.books.questions.records import CannotTell, Estimate, Period, Query, Statement
 from engine.books.review.records import Review
 from engine.ledger.figures import Figure, Rows
 from engine.ledger.financial_statements import FinancialStatements
@@ -14,10 +14,11 @@ LISTED = 5
 
 
 @dataclass
-class View:
+class Snapshot:
     financials: FinancialStatements
     today: date
-    review: Review | None = None
+    review: Review | None
+    closing: list[str]  # the months whose close waits for a signature
 
     @cached_property
     def currency(self) -> str:
@@ -34,8 +35,8 @@ class View:
             raise CannotTell("empty")
         return date.fromisoformat(first), date.fromisoformat(last)
 
-    def money(self, amount: int) -> Money:
-        return Money(amount, self.currency)
+    def money(self, amount: int) -> Estimate:
+        return Estimate(amount=amount, currency=self.currency)
 
     def accounts(self, *kinds: str) -> tuple[str, ...]:
         """By type or use."""

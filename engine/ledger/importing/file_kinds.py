@@ -20,7 +20,7 @@ from engine.formats.text import MEGABYTE, decode, read_bytes
 from engine.ledger.importing.chart_table import CHART, read_chart
 from engine.ledger.importing.document_table import read_papers
 from engine.ledger.importing.journal_table import JOURNAL, is_journal, is_paired, read_journal
-from engine.ledger.importing.parsed_books import TABLE_KINDS, Found, NoCurrencyError, UnknownKindError
+from engine.ledger.importing.parsed_books import TABLE_KINDS, NoCurrencyError, ParsedFile, UnknownKindError
 from engine.ledger.importing.quickbooks import read_quickbooks
 from engine.ledger.importing.quickbooks_desktop import read_iif
 
@@ -37,7 +37,7 @@ _SIDES = Vocabulary(
     {"bills": f"{lists.SUPPLIERS}, bill number, bill no, bill date, {lists.BILLABLE}", "invoices": lists.CUSTOMERS},
 )
 _EITHER = "invoices or bills"
-Reader = Callable[[str], Found]  # takes the currency for amounts that name none
+Reader = Callable[[str], ParsedFile]  # takes the currency for amounts that name none
 
 
 def read_files(
@@ -46,7 +46,7 @@ def read_files(
     currency: str,
     answers: Mapping[str, Answers] | None = None,
     earlier: tuple[Layout, ...] = (),
-) -> list[Found]:
+) -> list[ParsedFile]:
     """`kind` is for a single file, or for those of several that do not show theirs. `answers` go by a file's name."""
     if kind and kind not in TABLE_KINDS:
         raise InputError("A file's kind is one of: {kinds}.", kinds=", ".join(TABLE_KINDS))
@@ -54,7 +54,7 @@ def read_files(
     files = zip(paths, said, strict=True)
     readers = [reader for path, each in files for reader in _readers(path, each, kind, forced=len(paths) == 1)]
     currency = read_currency(currency.upper())
-    read: dict[int, Found] = {}
+    read: dict[int, ParsedFile] = {}
     for place, reader in enumerate(readers):
         with suppress(NoCurrencyError):
             read[place] = reader(currency)
@@ -62,7 +62,7 @@ def read_files(
     return [read.get(place) or reader(currency) for place, reader in enumerate(readers)]
 
 
-def commonest_currency(files: Sequence[Found]) -> str:
+def commonest_currency(files: Sequence[ParsedFile]) -> str:
     counts = Counter(code for found in files for code in found.currencies())
     return max(counts, key=counts.__getitem__, default="")
 
@@ -131,7 +131,7 @@ def _chosen(path: Path, shown: str, kind: str | None, forced: bool) -> str:
     return shown
 
 
-def _read(sheets: list[Sheet], file: str, kind: str, answers: Answers, others: list[str], currency: str) -> Found:
+def _read(sheets: list[Sheet], file: str, kind: str, answers: Answers, others: list[str], currency: str) -> ParsedFile:
     """`others` are the workbook's sheets that hold no known table."""
     table = table_among(sheets, file, _VOCABULARIES[kind], answers, others)
     if kind == "chart":

@@ -4,36 +4,21 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop.reports.books import export
 from desktop.window.screens.books.proposal import GRAVE, CloseDialog, Proposal
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    captioned,
-    card,
-    chip,
-    choice,
-    clear,
-    column,
-    field,
-    frame,
-    label,
-    list_and_pane,
-    row,
-)
+from desktop.window.widgets import controls
+from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, clear, column, field, label, row
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.saving import save_path
 from desktop.wording import closes as words
 from desktop.wording.figures import month_name
 from desktop.wording.i18n import tr
 from engine.api import books
-from engine.api.books import CloseState, CloseView, MonthEnd, MonthState
+from engine.api.books import ClosePage, CloseState, CloseView, MonthState
 from engine.api.calls import Request
 from engine.api.errors import EngineError
 
@@ -43,18 +28,17 @@ ORDER = list(words.TYPES)
 
 
 class CloseTab(Screen):
-    rows_wanted = Signal(object)
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._wanted = session, ""
-        self.page: MonthEnd | None = None
+        self.page: ClosePage | None = None
         self.list, self.notice, self.proposal = LineList(tr("Months"), 2), Banner(), Proposal()
         self.list.picked.connect(self._pick)
         self.notice.setProperty("role", "strip")
         self.title, self.summary = label(role="title"), label(role="muted", selectable=True)
         self._state, self._actions = row(), row()
-        self.proposal.rows_wanted.connect(self.rows_wanted)
+        self.rows = RowsDialog(self, session)
+        self.proposal.rows_wanted.connect(self.rows.show_figure)
         self.proposal.items.picked.connect(lambda _: self._offer_edits())
         self.account, self._toggle = choice(tr("Move to the account"), {}), button("", self._leave_out)
         self.account.setPlaceholderText(tr("Move to the account…"))
@@ -65,14 +49,14 @@ class CloseTab(Screen):
         self.proposal.tools.addLayout(row(self._toggle, self.account, self._move, STRETCH))
         self.reason = field(tr("Why reopen the month"), hint=tr("The approver will read it"))
         ask, cancel = button(tr("Send for signature"), self._reopen, "danger"), button(tr("Cancel"), self._hide_form)
-        self.form = card(captioned(self.reason), row(STRETCH, cancel, ask))
+        self.form = card(controls.captioned(self.reason), row(STRETCH, cancel, ask))
         self.form.hide()
         head = row(self.title, self._state)
         head.setStretch(0, 1)
         body = column(head, self.summary, self.proposal, STRETCH, self.form, self._actions, margin=16)
         body.setStretch(2, 100)
-        self._body = frame(body)
-        self.setLayout(list_and_pane(self.list, self.notice, self._body))
+        self._body = controls.frame(body)
+        self.setLayout(controls.list_and_pane(self.list, self.notice, self._body))
 
     def enter(self, place: str, case: str) -> None:
         self._wanted = case
@@ -81,13 +65,13 @@ class CloseTab(Screen):
     def refresh(self) -> None:
         wanted = self._wanted
 
-        def arrived(page: MonthEnd) -> None:
+        def arrived(page: ClosePage) -> None:
             if wanted == self._wanted:
                 self._wanted = page.month.name if page.month else ""
                 if page != self.page:
                     self._show(page)
 
-        self._session.ask(self, books.month_end(wanted), arrived, self.notice.fail)
+        self._session.ask(self, books.close_page(wanted), arrived, self.notice.fail)
 
     def save(self, path: Path) -> None:
         assert self.page and self.page.month
@@ -113,7 +97,7 @@ class CloseTab(Screen):
         self.form.hide()
         self.reason.clear()
 
-    def _show(self, page: MonthEnd) -> None:
+    def _show(self, page: ClosePage) -> None:
         self.page, month, view = page, page.month, page.view
         self.list.show_lines([*map(_line, page.months)], month.name if month else "")
         clear(self._state)
@@ -124,7 +108,9 @@ class CloseTab(Screen):
             self.title.setText(tr("Month-end close"))
             self.summary.setText(tr("The books are empty. Import invoices or a journal, and their months appear here."))
             return
-        self._state.addWidget(chip(words.month_state(month), TONES.get(view.state, "plain") if view else "plain"))
+        self._state.addWidget(
+            controls.chip(words.month_state(month), TONES.get(view.state, "plain") if view else "plain")
+        )
         for each in self._offers(page.offers, month, view):
             self._actions.addWidget(each)
         if not view:
@@ -140,8 +126,8 @@ class CloseTab(Screen):
         if refused := month.refused:
             summary.append(tr("{name} refused to reopen it: {reason}", name=refused[0], reason=refused[1]))
         self.summary.setText(" ".join(summary))
-        entries = [button(tr("Show the entries"), partial(self._show_entries, view.drift))] if view.drift else []
-        self.proposal.show_close(view, *entries)
+        entries = partial(self.rows.show_entries, view.drift, tr("Changed since"))
+        self.proposal.show_close(view, *([button(tr("Show the entries"), entries)] if view.drift else []))
         self._offer_edits()
 
     def _offers(self, offers: Collection[str], month: MonthState, view: CloseView | None) -> Iterator[QPushButton]:
@@ -207,11 +193,6 @@ class CloseTab(Screen):
         self.list.setFocus()  # the pressed button is about to go
         self._body.setEnabled(False)
         self._session.ask(self, call, ended, ended)
-
-    def _show_entries(self, entries: tuple[int, ...]) -> None:
-        dialog = RowsDialog(self, self._session)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.show_entries(entries, tr("Changed since"))
 
     def _choose_file(self, month: MonthState, suffix: str) -> None:
         if path := save_path(self, tr("Save the management report"), f"report-{month.name}.{suffix}", [suffix]):

@@ -2,21 +2,19 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.window.screens.books.answer_view import Speech
+from desktop.window.screens.books.answer_view import AnswerView
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, field, label, row
 from desktop.wording import books_answers
 from desktop.wording.books_phrases import EXAMPLES
 from desktop.wording.i18n import tr
-from engine.books.questions.records import Answer
+from engine.api import books
+from engine.api.books import Answer
 
 
 class QuestionBox(QWidget):
-    rows_wanted = Signal(object)
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self._turn = session, 0
@@ -25,8 +23,7 @@ class QuestionBox(QWidget):
         self.question.textChanged.connect(self._typed)
         self._button = button(tr("Ask"), self.ask)
         asking = row(self.question, self._button)
-        self.banner, self.speech = Banner(), Speech()
-        self.speech.rows_wanted.connect(self.rows_wanted)
+        self.banner, self.speech = Banner(), AnswerView()
         self.examples = column(gap=0)
         heading = label(tr("Ask about the books"), "heading")
         self.setLayout(column(card(heading, asking, self.banner, self.speech, self.examples, STRETCH)))
@@ -37,11 +34,10 @@ class QuestionBox(QWidget):
             self.question.setText(example)
             self.question.setFocus()
         self._turn += 1
-        text, chief = self.question.text(), self.session.workspace.assistant
         self.banner.hide()
-        self.speech.say([books_answers.Line([tr("Looking in the books…")], "muted")])
-        show, by = partial(self._show, self._turn), self.session.person
-        self.session.tasks.aside(self, lambda: chief.ask(by, text), show, show)  # the first one loads the encoder
+        self.speech.say([books_answers.AnswerLine([tr("Looking in the books…")], "muted")])
+        show = partial(self._show, self._turn)
+        self.session.ask(self, books.ask(self.question.text()), show, show)
 
     def _show(self, turn: int, outcome: Answer | Exception) -> None:
         if turn != self._turn:
