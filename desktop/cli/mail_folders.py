@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import FOLDER, emit, json_option, open_workspace
+from desktop.cli.common import FOLDER, emit, json_option, sign_in
 from desktop.wording import cases as case_words
 from desktop.wording.i18n import tr
-from engine.core.workflow.deciding import case_number
-from engine.intake.inbox import Watch
-from engine.replies.outbox.stays import ReplyFile
+from engine.api import intake, replies
+from engine.api.intake import Watch
+from engine.api.replies import ReplyFile
+from engine.api.values import case_number
 
 holding_option = click.option("--holding", is_flag=True, help="The holding reply, where the case has an answer too.")
 
@@ -28,8 +29,7 @@ def outbox() -> None:
 @json_option
 def list_uncollected() -> None:
     """List the replies that nobody has collected, whether they still wait or were removed."""
-    workspace = open_workspace()
-    for file in workspace.outbox.uncollected(workspace.user):
+    for file in sign_in()(replies.uncollected()):
         _report(file)
 
 
@@ -39,9 +39,9 @@ def list_uncollected() -> None:
 @json_option
 def sent(cases: tuple[str, ...], holding: bool) -> None:
     """Say that these replies were sent. Their files leave the outbox."""
-    workspace = open_workspace()
+    client = sign_in()
     for case in cases:
-        _report(workspace.outbox.collect(workspace.user, case, "said", holding=holding))
+        _report(client(replies.collect(case, "said", holding=holding)))
 
 
 @outbox.command()
@@ -50,8 +50,7 @@ def sent(cases: tuple[str, ...], holding: bool) -> None:
 @json_option
 def write(case: str, holding: bool) -> None:
     """Write a released reply to the outbox again, exactly as it was signed."""
-    workspace = open_workspace()
-    _report(workspace.outbox.write_again(workspace.user, case, holding=holding))
+    _report(sign_in()(replies.write_again(case, holding=holding)))
 
 
 def _report_watch(watch: Watch | None) -> None:
@@ -68,8 +67,7 @@ def inbox() -> None:
 @json_option
 def show() -> None:
     """Say which folder is watched, and what becomes of its files."""
-    workspace = open_workspace()
-    _report_watch(workspace.inbox.choice(workspace.user))
+    _report_watch(sign_in()(intake.watched()))
 
 
 @inbox.command("set")
@@ -81,18 +79,14 @@ def set_folder(folder: Path, move_to: Path | None, delete: bool) -> None:
     """Watch a folder. The choice covers the files that are already in it."""
     if bool(move_to) == delete:
         raise click.UsageError(tr("Give either --move-to or --delete."))
-    workspace = open_workspace()
-    workspace.inbox.watch(workspace.user, Watch(folder, move_to, delete))
-    _report_watch(workspace.inbox.choice(workspace.user))
+    _report_watch(sign_in()(intake.watch(Watch(folder, move_to, delete))))
 
 
 @inbox.command()
 @json_option
 def off() -> None:
     """Stop watching."""
-    workspace = open_workspace()
-    workspace.inbox.watch(workspace.user, None)
-    _report_watch(None)
+    _report_watch(sign_in()(intake.watch(None)))
 
 
 COMMANDS = (outbox, inbox)

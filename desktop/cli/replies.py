@@ -1,47 +1,44 @@
 """Drafting, editing and signing replies."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import wraps
 from pathlib import Path
 
 import click
 
 from desktop.cli.calibration import warn_if_stale
-from desktop.cli.common import PATH, emit, json_option, open_workspace, sign_in, warn
+from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.cli.decisions import Shown, render_case, seen_option, show
+from desktop.client.local import Client
 from desktop.wording import cases, labels
 from desktop.wording.explanations import printable
 from desktop.wording.i18n import tr, translate_message
-from engine.api.replies import ReplyView, State, Triage
-from engine.base.errors import InputError
-from engine.base.person import DRAFTERS
-from engine.formats.message import Message
-from engine.formats.text import ENCODINGS
-from engine.intake.message_files import MAX_FILE, from_text, read_file
-from engine.replies.automatic import needs_nobody
-from engine.replies.data import Mark, Wording
-from engine.replies.workflow import CLINICIAN, ENDED, OPEN, WAITING
+from engine.api import intake, replies
+from engine.api.errors import InputError
+from engine.api.replies import CLINICIAN, ENDED, OPEN, WAITING, Mark, Message, ReplyView, State, Triage, Wording
+from engine.api.tables import ENCODINGS
 
 STATES = click.Choice(sorted(OPEN | ENDED | {State.UNDELIVERED}))
 WORDINGS = click.Choice(["approved", "tailored"])
+ERASED: dict[str, object] = {"state": "erased", "confident": False, "generated_tokens": 0}
+ERASED |= {"reasons": [], "candidates": [], "risks": [], "parts": [], "model_text": None, "reply": None}
 encoding_option = click.option(
     "--encoding", type=click.Choice(ENCODINGS, case_sensitive=False), help="If the file's words come out wrong."
 )
 
 
-def messages_in(file: Path, encoding: str | None, *, waiting: bool = False) -> list[Message]:
-    if str(file) == "-":
-        return [from_text(sys.stdin.buffer.read(MAX_FILE), tr("Standard input"), encoding or "")]
-    contents = read_file(file, encoding or "")
-    if waiting and contents.answered:
-        warn(tr("Already answered in the chat: {count}", count=len(contents.answered)))
-    return contents.waiting if waiting else contents.messages
+def read(client: Client, file: Path, encoding: str | None = None) -> intake.Contents:
+    if str(file) != "-":
+        return client(intake.read_messages(file, encoding or ""))
+    data = sys.stdin.buffer.read(intake.MAX_FILE)
+    return intake.Contents([intake.from_text(data, tr("Standard input"), encoding or "")])
 
 
 def describe(view: ReplyView) -> str:
-    why = (
-        "" if view.state in {State.SENT, State.DISMISSED} else "; ".join(map(labels.reason, cases.other_reasons(view)))
-    )
+    reasons = () if view.state in {State.SENT, State.DISMISSED} else cases.other_reasons(view)
+    why = "; ".join(map(labels.reason, reasons))
     lines = [f"{view.id}  {cases.state(view)}{why and ': '}{why}", *cases.lines(view)]
     if view.closed_as_automatic:
         lines.append(tr("`countersign case redraft {case}` brings it back.", case=view.id))
@@ -67,10 +64,8 @@ def describe(view: ReplyView) -> str:
     if view.file and view.file.exists():
         lines.append(tr("Written to {path}.", path=view.file))
     elif view.file:
-        lines.append(
-            tr("The file has left the outbox. `countersign outbox write {case}` writes it again.", case=view.id)
-        )
-        lines += ["", view.text, ""]
+        gone = tr("The file has left the outbox. `countersign outbox write {case}` writes it again.", case=view.id)
+        lines += [gone, "", view.text, ""]
     elif view.has_answer:
         lines += ["", view.text, ""]
     return "\n".join(lines)
@@ -138,11 +133,9 @@ def report(view: ReplyView, **more: object) -> None:
 @json_option
 def triage(file: Path, quick: bool, encoding: str | None) -> None:
     """Shadow mode: hide, read and check each message, with no case and no draft."""
-    workspace = (client := sign_in())._host.workspace
-    assert workspace
-    warn_if_stale(client)
-    for message in messages_in(file, encoding):
-        found = workspace.message_reader.triage(workspace.user, message, quick=quick)
+    warn_if_stale(client := sign_in())
+    for message in read(client, file, encoding).messages:
+        found = client(replies.triage(message, quick=quick))
         fields = vars(found) | {"id": message.id or None, "hidden": [span.model_dump() for span in found.hidden]}
         fields["attachments"] = message.attachments
         fields["automatic"] = message.automatic and message.automatic.kind
@@ -182,31 +175,27 @@ def _triaged(found: Triage, message: Message) -> str:
 @json_option
 def draft(file: Path, wording: Wording, new: bool, sender: str, encoding: str | None) -> None:
     """Run each message until it needs a person. Never sends."""
-    workspace = (client := sign_in())._host.workspace
-    assert workspace
-    replies, user, messages = workspace.replies, workspace.user, messages_in(file, encoding, waiting=True)
-    workspace.users.require(user, *DRAFTERS)
-    warn_if_stale(client)
-    if not all(map(needs_nobody, messages)):
-        workspace.message_reader.warm_up(user)
-    for message in messages:
-        received = replies.receive(user, message.but(sender=message.sender or sender), new=new, wording=wording)
-        if received.erased:
-            fields: dict[str, object] = {"case": received.case, "state": "erased", "reasons": [], "candidates": []}
-            fields |= {"risks": [], "confident": False}
-            fields |= {"model_text": None, "id": message.id or None, "repeat": True}
-            fields |= {"generated_tokens": 0, "reply": None, "parts": []}
-            emit(
-                fields,
-                tr("This message was case {case}, which was erased. It is not stored again.", case=received.case),
+    contents = read(client := sign_in(), file, encoding)
+    if count := len(contents.answered):
+        warn(
+            tr(
+                "{count} message is already answered in the chat.",
+                "{count} messages are already answered in the chat.",
+                count=count,
             )
+        )
+    client(replies.warm_up_for(contents.waiting))
+    warn_if_stale(client)
+    for message in contents.waiting:
+        received = client(replies.receive(message.but(sender=message.sender or sender), new=new, wording=wording))
+        case, more = received.case, {"id": message.id or None, "repeat": received.repeat}
+        if received.erased:
+            words = tr("This message was case {case}, which was erased. It is not stored again.", case=case)
+            emit({"case": case, **ERASED, **more}, words)
             continue
         if received.repeat:
-            warn(tr("This message is already case {case}. If it is another customer's, add --new.", case=received.case))
-        view = replies.view(user, received.case)
-        if view.state != State.APPROVED:  # signed and not yet sent: `resume` finishes that
-            view = replies.run(user, received.case)
-        report(view, id=message.id or None, repeat=received.repeat)
+            warn(tr("This message is already case {case}. If it is another customer's, add --new.", case=case))
+        report(client(replies.draft(case)), **more)
 
 
 @click.group("case")
@@ -220,8 +209,7 @@ def case_group() -> None:
 @json_option
 def list_cases(states: tuple[str, ...], queue: str | None) -> None:
     """List cases, urgent first."""
-    workspace = open_workspace()
-    for row in workspace.replies.listing(workspace.user, set(states) or WAITING, queue=queue or ""):
+    for row in sign_in()(replies.listing(set(states) or WAITING, queue=queue or "")):
         fields = {"case": row.id, "state": row.state, "reasons": row.reasons, "priority": row.priority}
         words = f"{row.id}  {labels.state(row.state)}  {row.title[:60]}"
         emit(fields | {"title": row.title, "created_at": row.created_at.isoformat()}, words)
@@ -230,131 +218,128 @@ def list_cases(states: tuple[str, ...], queue: str | None) -> None:
 case_group.add_command(show)
 
 
-@case_group.command()
-@click.argument("case")
+def case_command(change: Callable[..., ReplyView]) -> None:
+    """It gets `case` and `seen`, and the view that it returns is printed."""
+
+    @wraps(change)
+    def reported(**given: object) -> None:
+        report(change(**given))
+
+    case_group.command()(click.argument("case")(seen_option(json_option(reported))))
+
+
+@case_command
 @click.argument("file", type=PATH)
-@seen_option
-@json_option
-def edit(case: str, file: Path, seen: str | None) -> None:
+def edit(case: str, file: Path, seen: str | None) -> ReplyView:
     """Replace the reply with the text of a .txt file, and check it again."""
-    workspace = open_workspace()
-    text, *more = (message.text for message in messages_in(file, None))
+    message, *more = read(client := sign_in(), file).messages
     if more:
         raise InputError("The file holds several messages. Give a file with the reply alone.")
-    report(workspace.replies.edit(workspace.user, case, text, seen=seen))
+    return client(replies.edit(case, message.text, seen=seen))
 
 
-@case_group.command()
-@click.argument("case")
+@case_command
 @click.argument("values", nargs=-1, required=True, metavar="NAME=VALUE...")
-@json_option
-def fill(case: str, values: tuple[str, ...]) -> None:
+def fill(case: str, values: tuple[str, ...], seen: str | None) -> ReplyView:
     """Fill the reply's blanks."""
     if not all("=" in value for value in values):
         raise InputError("Write each blank as NAME=VALUE, such as time=14:30.")
-    workspace = open_workspace()
-    report(workspace.replies.fill(workspace.user, case, dict(value.split("=", 1) for value in values)))
+    return sign_in()(replies.fill(case, dict(value.split("=", 1) for value in values), seen=seen))
 
 
-@case_group.command()
-@click.argument("case")
+@case_command
+def confirm(case: str, seen: str | None) -> ReplyView:
+    """Fill the open blanks with the values proposed from the customer's message."""
+    return sign_in()(replies.confirm(case, seen=seen))
+
+
+@case_command
+@click.argument("name")
+def snippet(case: str, name: str, seen: str | None) -> ReplyView:
+    """Add one of the policy's snippets to the reply."""
+    return sign_in()(replies.add_snippet(case, name, seen=seen))
+
+
+@case_command
+@click.argument("text")
+@click.option("--polish/--no-polish", default=True, help="Whether the model may turn shorthand into sentences.")
+def from_note(case: str, text: str, polish: bool, seen: str | None) -> ReplyView:
+    """Write the reply from a note, such as "moved to Tue 14:30, no fee"."""
+    return sign_in()(replies.from_note(case, text, polish=polish, seen=seen))
+
+
+@case_command
 @click.argument("entry")
 @click.option("--add", is_flag=True, help="Quote it after the entries that the reply already has.")
-@json_option
-def choose(case: str, entry: str, add: bool) -> None:
+def choose(case: str, entry: str, add: bool, seen: str | None) -> ReplyView:
     """Draft the reply from another entry."""
-    workspace = open_workspace()
-    report(workspace.replies.choose_entry(workspace.user, case, entry, add=add))
+    return sign_in()(replies.choose_entry(case, entry, add=add, seen=seen))
 
 
-@case_group.command()
-@click.argument("case")
-@json_option
-def redraft(case: str) -> None:
+@case_command
+def redraft(case: str, seen: str | None) -> ReplyView:
     """Start again from the message, under today's knowledge base, policy and model. Brings back automatic mail."""
-    workspace = open_workspace()
-    report(workspace.replies.redraft(workspace.user, case))
+    return sign_in()(replies.redraft(case, seen=seen))
 
 
-@case_group.command()
-@click.argument("case")
+@case_command
 @click.argument("wording", type=WORDINGS)
-@json_option
-def reword(case: str, wording: Wording) -> None:
+def reword(case: str, wording: Wording, seen: str | None) -> ReplyView:
     """Draft the reply again from the same entries, in tailored or approved wording."""
-    workspace = open_workspace()
-    report(workspace.replies.reword(workspace.user, case, wording))
+    return sign_in()(replies.reword(case, wording, seen=seen))
 
 
-def _mark(case: str, words: str, *, hide: bool) -> None:
-    workspace = open_workspace()
-    start = workspace.replies.view(workspace.user, case).message.text.find(words)
-    if start < 0:
+def _mark(case: str, words: str, seen: str | None, *, hide: bool) -> ReplyView:
+    client = sign_in()
+    if (start := client(replies.view(case)).message.text.find(words)) < 0:
         raise InputError("The message does not hold these words. Copy them from `case show`.")
-    report(workspace.replies.mark(workspace.user, case, Mark(start=start, end=start + len(words), hide=hide)))
+    return client(replies.mark(case, Mark(start=start, end=start + len(words), hide=hide), seen=seen))
 
 
-@case_group.command()
-@click.argument("case")
+@case_command
 @click.argument("words")
-@json_option
-def hide(case: str, words: str) -> None:
+def hide(case: str, words: str, seen: str | None) -> ReplyView:
     """Hide these words of the message from the model, and draft again."""
-    _mark(case, words, hide=True)
+    return _mark(case, words, seen, hide=True)
 
 
-@case_group.command()
-@click.argument("case")
+@case_command
 @click.argument("words")
-@json_option
-def unhide(case: str, words: str) -> None:
+def unhide(case: str, words: str, seen: str | None) -> ReplyView:
     """Show the model words that were hidden by mistake, and draft again."""
-    _mark(case, words, hide=False)
+    return _mark(case, words, seen, hide=False)
 
 
-@case_group.command("not-medical")
-@click.argument("case")
-@json_option
-def not_medical(case: str) -> None:
+@case_command
+def not_medical(case: str, seen: str | None) -> ReplyView:
     """Send a case from the clinician's queue back to the front desk, or take back a false alarm."""
-    workspace = open_workspace()
-    report(workspace.replies.not_medical(workspace.user, case))
+    return sign_in()(replies.not_medical(case, seen=seen))
 
 
-@case_group.command()
-@click.argument("case")
-@json_option
-def dismiss(case: str) -> None:
+@case_command
+def dismiss(case: str, seen: str | None) -> ReplyView:
     """Close a case that needs no reply."""
-    workspace = open_workspace()
-    report(workspace.replies.dismiss(workspace.user, case))
+    return sign_in()(replies.dismiss(case, seen=seen))
 
 
-@case_group.command()
-@click.argument("case")
+@case_command
 @click.argument("outcome", type=click.Choice(["went", "send-again"]))
-@json_option
-def settle(case: str, outcome: str) -> None:
+def settle(case: str, outcome: str, seen: str | None) -> ReplyView:
     """Say what became of a reply whose hand-over a crash left unknown."""
-    workspace = open_workspace()
-    report(workspace.replies.settle_delivery(workspace.user, case, went=outcome == "went"))
+    return sign_in()(replies.settle_delivery(case, went=outcome == "went", seen=seen))
 
 
-@case_group.command("follow-up")
-@click.argument("case")
-@json_option
-def follow_up(case: str) -> None:
+@case_command
+def follow_up(case: str, seen: str | None) -> ReplyView:
     """Say that a reply which was not delivered has been dealt with."""
-    workspace = open_workspace()
-    report(workspace.replies.follow_up(workspace.user, case))
+    return sign_in()(replies.follow_up(case, seen=seen))
 
 
 @case_group.command()
 @json_option
 def resume() -> None:
     """Finish the cases that a stopped process left between two steps."""
-    workspace = open_workspace()
-    for view in workspace.replies.resume(workspace.user):
+    for view in sign_in()(replies.resume()):
         report(view)
 
 

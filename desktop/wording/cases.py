@@ -5,14 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from desktop.wording import labels
-from desktop.wording.figures import day
 from desktop.wording.i18n import N_, tr, translate_message
-from engine.api.replies import State
-from engine.base.values import today
-from engine.intake.inbox import Watch
-from engine.replies.outbox.stays import ReplyFile
-from engine.replies.views import Asked, ReplyView
-from engine.replies.workflow import ENDED
+from engine.api.intake import Watch
+from engine.api.replies import ENDED, Asked, ReplyFile, ReplyView, State
+from engine.api.values import today
 
 LONGEST_QUOTE = 200
 FOREIGN_QUOTED = 3
@@ -32,10 +28,7 @@ CONCERNS = {
         N_("A scam may be under way"),
         N_("Warn them now, before they pay or give away a code. Phone them if you can."),
     ),
-    "fraud": (
-        N_("Possible fraud or theft"),
-        N_("Have the card or account secured first, then answer."),
-    ),
+    "fraud": (N_("Possible fraud or theft"), N_("Have the card or account secured first, then answer.")),
     "legal": (N_("Legal action is mentioned"), N_("Admit nothing and promise nothing. Tell your manager.")),
     "complaint": (N_("A complaint"), N_("Register it, and say what happens next.")),
     "bereavement": (N_("Someone has died"), N_("Write personally, and offer no product.")),
@@ -129,18 +122,13 @@ def matters(view: ReplyView) -> list[Matter]:
 
 def _undelivered(view: ReplyView) -> Iterator[Matter]:
     if mark := view.undelivered:
-        title = (
-            N_("The holding reply to {recipient} was not delivered")
-            if mark.holding
-            else N_("The reply to {recipient} was not delivered")
-        )
-        advice = (
-            tr("The mail server's report is {case}. {name} followed it up.", case=mark.bounce, name=mark.followed_up_by)
-            if mark.followed_up_by
-            else tr(
-                "The mail server's report is {case}. Check the address, or reach them another way.", case=mark.bounce
-            )
-        )
+        title = N_("The reply to {recipient} was not delivered")
+        advice = N_("The mail server's report is {case}. Check the address, or reach them another way.")
+        if mark.holding:
+            title = N_("The holding reply to {recipient} was not delivered")
+        if mark.followed_up_by:
+            advice = N_("The mail server's report is {case}. {name} followed it up.")
+        advice = tr(advice, case=mark.bounce, name=mark.followed_up_by)
         yield Matter("not_delivered", tr(title, recipient=_short(view.message.sender)), "", advice)
 
 
@@ -182,7 +170,7 @@ def state(view: ReplyView) -> str:
 
 
 def whereabouts(file: ReplyFile) -> str:
-    return tr(WHEREABOUTS[file.state], file=file.path.name, day=day(file.leaves) if file.leaves else "")
+    return tr(WHEREABOUTS[file.state], file=file.path.name, day=file.leaves)
 
 
 def afterwards(watch: Watch) -> str:
@@ -215,7 +203,7 @@ def _point(view: ReplyView, asked: Asked) -> Point:
 def _due(view: ReplyView) -> str:
     assert view.due
     late = view.due < today() and view.state not in ENDED
-    return tr("overdue since {day}", day=day(view.due)) if late else tr("due by {day}", day=day(view.due))
+    return tr("overdue since {day}", day=view.due) if late else tr("due by {day}", day=view.due)
 
 
 def _quoted(text: str) -> str:

@@ -1,12 +1,12 @@
 """The engine's codes in words, for the window and the terminal alike."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 
 from desktop.wording.i18n import N_, tr, translate_message
 from desktop.wording.steps import STEPS
-from engine.base.person import Role
-from engine.language.risks import RISK_OF
-from engine.replies.estimates.calls import Call
+from engine.api.replies import RISK_OF, Call, State
+from engine.api.values import Role
 
 STATES = {
     "ready": N_("Draft ready"),
@@ -291,54 +291,26 @@ def _word(table: Mapping[str, str], code: str) -> str:
     return tr(table[code]) if code in table else code.replace("_", " ").lower()
 
 
+reason, risk, step, verdict = (partial(_word, table) for table in (REASONS, RISKS, STEPS, VERDICTS))
+source, role, kind, basis = (partial(_word, table) for table in (SOURCES, ROLES, KINDS, BASES))
+
+
 def state(code: str) -> str:
     return tr(STATES[code]) if code in STATES else tr("Being drafted")
-
-
-def reason(code: str) -> str:
-    return _word(REASONS, code)
-
-
-def risk(code: str) -> str:
-    return _word(RISKS, code)
 
 
 def status(code: str, reasons: Iterable[str]) -> str:
     """As in "Needs a second signature: the message is a complaint"."""
     why = "; ".join(map(reason, reasons))
-    return f"{state(code)}: {why}" if why and code not in {"sent", "dismissed"} else state(code)
+    return f"{state(code)}: {why}" if why and code not in {State.SENT, State.DISMISSED} else state(code)
 
 
 def notice(code: str) -> str:
     return tr("The draft stays in approved wording: {reason}.", reason=reason(code))
 
 
-def step(code: str) -> str:
-    return _word(STEPS, code)
-
-
-def verdict(code: str) -> str:
-    return _word(VERDICTS, code)
-
-
 def working(call: Call) -> list[str]:
     return [tr("No figure. {why}", why=line) if call.refusal else translate_message(line) for line in call.working]
-
-
-def source(code: str) -> str:
-    return _word(SOURCES, code)
-
-
-def role(code: str) -> str:
-    return _word(ROLES, code)
-
-
-def kind(code: str) -> str:
-    return _word(KINDS, code)
-
-
-def basis(code: str) -> str:
-    return _word(BASES, code)
 
 
 def roles(held: Collection[Role]) -> str:

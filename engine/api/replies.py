@@ -3,14 +3,16 @@
 from engine.api.calls import command, query
 from engine.core.workflow.cases import Row
 from engine.formats.message import Message
+from engine.language.risks import RISK_OF
+from engine.policy.phrases import fold
 from engine.replies.case_search import MAX_QUERY, CaseSearch, Errand
 from engine.replies.data import Mark, Part, State, Wording
-from engine.replies.differences import NEW, Change
+from engine.replies.differences import NEW, Difference
 from engine.replies.editing import paragraphs
 from engine.replies.estimates.calls import Call
 from engine.replies.manual_drafting import ManualDrafting, Passage
 from engine.replies.outbox.service import Outbox
-from engine.replies.outbox.stays import PRESENT, UNCOLLECTED, ReplyFile, Way
+from engine.replies.outbox.stays import PRESENT, UNCOLLECTED, ReplyFile
 from engine.replies.reader import MessageReader, Triage
 from engine.replies.risk import URGENT
 from engine.replies.service import Replies

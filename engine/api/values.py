@@ -6,5 +6,6 @@ from engine.base.person import DRAFTERS, RELEASERS, STAFF, Role
 from engine.base.values import now, today
 from engine.core.jobs import Lane
 from engine.core.users import User
+from engine.core.workflow.deciding import case_number
 from engine.formats.amounts import parse_amount
 from engine.formats.days import read_day

@@ -52,7 +52,7 @@ class Inbox(Service):
         return self._watch()
 
     @needs(Role.ADMIN)
-    def watch(self, by: Person, watch: Watch | None) -> None:
+    def watch(self, by: Person, watch: Watch | None) -> Watch | None:
         if watch:
             if bool(watch.move_to) == watch.delete:
                 raise InputError("Choose whether a file is moved away or deleted once its case is stored.")
@@ -70,6 +70,7 @@ class Inbox(Service):
             # Not the paths, which may hold a person's name.
             details = {"inbox_folder": bool(watch)} | ({"inbox_files": afterwards} if watch else {})
             self.audit_log.record(by.name, "settings_change", "done", details=details, signer=by)
+        return watch
 
     def notices(self, by: Person) -> Iterator[Notice]:
         if Role.ADMIN in by.roles and (watch := self._watch()) and not watch.clears:

@@ -23,10 +23,10 @@ class Run:
     text: str
 
 
-Change = tuple[Run, ...]  # one sentence
+Difference = tuple[Run, ...]  # one sentence
 
 
-def differences(reply: Reply, entries: Sequence[Entry]) -> tuple[Change, ...]:
+def differences(reply: Reply, entries: Sequence[Entry]) -> tuple[Difference, ...]:
     """Sentences that were reworded or added, in the reply's order; then those that were left out."""
     due = _approved([reply.drafted_parts, *(composing.quoted(entry.answer) for entry in entries)])
     optional = _approved([composing.quoted(text) for entry in entries for text in entry.details])
@@ -34,7 +34,7 @@ def differences(reply: Reply, entries: Sequence[Entry]) -> tuple[Change, ...]:
     standing = {sentence for sentence, _ in written}
     missing = [sentence for sentence in dict.fromkeys((*due, *optional)) if sentence not in standing]
     subject = reply.outgoing.own_subject if reply.outgoing else ""
-    changes: list[Change] = [(Run("added", subject),)] if subject else []
+    changes: list[Difference] = [(Run("added", subject),)] if subject else []
     for sentence, pieces in written:
         if not any(piece.source in NEW and piece.text.strip() for piece in pieces):
             continue

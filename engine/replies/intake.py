@@ -20,9 +20,10 @@ _LAYOUT = re.compile(r"<(?:mailto:|tel:|https?://)[^<>\s]{1,2000}>|\[cid:[^\[\]\
 def check_text(text: str) -> None:
     if len(text) > MAX_MESSAGE:
         raise InputError(
-            "The message has {length} characters, and the limit is {limit}. Paste only the part to answer.",
-            length=f"{len(text):,}".replace(",", "\u00a0"),
-            limit=f"{MAX_MESSAGE:,}".replace(",", "\u00a0"),
+            "The message has {count} character, and the limit is {limit}. Paste only the part to answer.",
+            "The message has {count} characters, and the limit is {limit}. Paste only the part to answer.",
+            count=len(text),
+            limit=MAX_MESSAGE,
         )
     if NOT_TEXT.search(text):
         raise InputError("This is binary data, not text. Paste the words of the message.")

@@ -15,7 +15,7 @@ from engine.language.risks import Alarm, Risk
 from engine.replies import analysis, deadlines, internal_notes, proposals
 from engine.replies.context import Context
 from engine.replies.data import Concern, Decision, Part, Reply, SentHolding, State, Undelivered, Wording
-from engine.replies.differences import Change, differences
+from engine.replies.differences import Difference, differences
 from engine.replies.editing import blanks_of
 from engine.replies.estimates.calls import Call
 from engine.replies.internal_notes import InternalNote
@@ -111,7 +111,7 @@ class ReplyView:
     files: tuple[ReplyFile, ...]  # the holding reply, then the answer, as far as they were released
     outgoing: bool  # staff started it from a template, and `message.sender` is its recipient
     internal_notes: tuple[InternalNote, ...]
-    differences: tuple[Change, ...]  # from approved wording; only while it waits for a second signature
+    differences: tuple[Difference, ...]  # from approved wording; only while it waits for a second signature
 
 
 def actions(context: Context, case: Case[Reply]) -> frozenset[str]:

@@ -48,7 +48,7 @@ def costs(workspace, word):
         "a page of sent replies": lambda: replies.listing(by, {"sent"}, limit=PAGE),
         "counts and notices": lambda: [
             finder.errands(by),
-            *(f.count(workspace, by) for f in FOLDERS.values() if f.counted),
+            *(replies.count(by, f.states, f.queue) for f in FOLDERS.values() if f.counted),
         ],
         "search for a rare word": lambda: finder.search(by, word),
         "search for a word in every case": lambda: finder.search(by, "hello"),

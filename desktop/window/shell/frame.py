@@ -27,7 +27,7 @@ from desktop.window.shell.importing import ImportStrip
 from desktop.window.shell.locking import Lock
 from desktop.window.shell.notices import NoticeStrip
 from desktop.window.widgets.controls import Banner, button, column, explain, frame, label, row, shortcut
-from desktop.window.widgets.folders import FOLDERS
+from desktop.window.widgets.folders import FOLDERS, Folder
 from desktop.window.widgets.installing import Installer
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import labels
@@ -64,13 +64,17 @@ def _sees_medical(workspace: Workspace, by: Person) -> bool:
     return workspace.case_search.sees_clinician_queue(by)
 
 
+def _waiting_in(folder: Folder, workspace: Workspace, by: Person) -> int:
+    return workspace.replies.count(by, folder.states, folder.queue)
+
+
 PLACES = {
     **{
         key: Place(
             folder.title,
             Desk,
             STAFF,
-            folder.count if folder.counted else None,
+            partial(_waiting_in, folder) if folder.counted else None,
             Group.MAIL,
             _sees_medical if folder.queue else None,
         )

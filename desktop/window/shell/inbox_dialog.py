@@ -84,7 +84,7 @@ class InboxDialog(QDialog):
             )
 
     def _store(self, watch: Watch | None) -> None:
-        def stored(_: None) -> None:
+        def stored(_: object) -> None:
             self.accept()
             self._session.changed.emit()
 

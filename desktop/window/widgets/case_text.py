@@ -8,28 +8,20 @@ from PySide6.QtWidgets import QFrame
 from desktop.window.widgets.controls import STRETCH, column, label, row
 from desktop.window.widgets.lists import Line
 from desktop.window.widgets.texts import Mark, MarkedText
-from desktop.wording import labels
+from desktop.wording import figures, labels
 from desktop.wording.i18n import N_, tr
-from engine.api.replies import URGENT, ReplyView, Row
-from engine.base.values import now
-from engine.replies.workflow import ENDED
-from kb.content.blanks import split_blanks
+from engine.api.replies import ENDED, URGENT, ReplyView, Row, State, split_blanks
+from engine.api.values import now, today
 
 BLANKS = {"date": N_("Date"), "time": N_("Time"), "amount": N_("Amount")}
-STATE_TONES = {
-    "ready": "good",
-    "awaiting_approval": "warning",
-    "needs_staff": "info",
-    "rejected": "error",
-    "denied": "error",
-    "undelivered": "error",
-}
+STATE_TONES: dict[str, str] = {State.READY: "good", State.AWAITING_APPROVAL: "warning", State.NEEDS_STAFF: "info"}
+STATE_TONES |= dict.fromkeys((State.REJECTED, State.DENIED, State.UNDELIVERED), "error")
 
 
 def moment(when: datetime, *, seconds: bool = False) -> str:
     local = when.astimezone()
     clock = local.strftime("%H:%M:%S" if seconds else "%H:%M")
-    return clock if local.date() == now().astimezone().date() else f"{local:%Y-%m-%d} {clock}"
+    return clock if local.date() == today() else f"{figures.day(local)} {clock}"
 
 
 def waited(since: datetime) -> str:
@@ -65,7 +57,7 @@ def source_of(view: ReplyView) -> str:
 def line_of(case: Row) -> Line:
     ended = case.state in ENDED
     tags = [(labels.state(case.state), STATE_TONES.get(case.state, "plain"))]
-    if case.state == "sent" and "not_delivered" in case.reasons:
+    if case.state == State.SENT and "not_delivered" in case.reasons:
         tags = [(tr("Not delivered, followed up"), "plain")]
     if case.priority >= URGENT and not ended:
         tags.insert(0, (tr("Urgent"), "error"))
@@ -108,17 +100,15 @@ class MessageCard(QFrame):
         self.hidden.setWordWrap(len(kinds) > 40)
         self._head.setStretch(2, 100 if self.hidden.wordWrap() else 0)
         suggested = "" if view.sender.unlinked else ", ".join(each.contact for each in view.sender.suggestions[:3])
+        read, unread = ", ".join(message.enclosed), ", ".join(message.attachments if self._name_unread else ())
         headers = [
-            view.outgoing and tr("To: {recipient}", recipient=message.sender),
-            message.sender and not view.outgoing and tr("From: {sender}", sender=message.sender),
+            tr("To: {recipient}", recipient=message.sender) if view.outgoing else "",
+            tr("From: {sender}", sender=message.sender) if message.sender and not view.outgoing else "",
             message.origin and tr("Came through: {origin}", origin=message.origin),
             suggested and tr("Suggested: {contact}", contact=suggested),
             message.subject and tr("Subject: {subject}", subject=message.subject),
-            self._name_unread
-            and message.attachments
-            and tr("Attachments, not read: {names}", names=", ".join(message.attachments)),
-            message.enclosed
-            and tr("Attachments, read and shown under the message: {names}", names=", ".join(message.enclosed)),
+            unread and tr("Attachments, not read: {names}", names=unread),
+            read and tr("Attachments, read and shown under the message: {names}", names=read),
         ]
-        self._headers.setText("\n".join(line for line in headers if isinstance(line, str) and line))
+        self._headers.setText("\n".join(filter(None, headers)))
         self._headers.setVisible(bool(self._headers.text()))

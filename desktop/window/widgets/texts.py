@@ -14,8 +14,7 @@ from desktop.drawing import theme
 from desktop.window.widgets.controls import chip
 from desktop.wording import labels
 from desktop.wording.i18n import tr
-from engine.replies.data import Part
-from engine.replies.differences import NEW
+from engine.api.replies import NEW, Part
 
 TONES = {"kb": "good", "tool": "info", "template": None, "model": "error", "staff": "warning"}
 
@@ -129,15 +128,8 @@ def marked(name: str, lines: Sequence[str]) -> MarkedText:
     made, marks, start = MarkedText(name, tallest=260), [], 0
     for line in lines:
         if line[0] in "+-":
-            added = line[0] == "+"
-            marks.append(
-                Mark(
-                    start,
-                    start + len(line),
-                    tr("With the change") if added else tr("Without it"),
-                    "good" if added else "error",
-                )
-            )
+            words, tone = (tr("With the change"), "good") if line[0] == "+" else (tr("Without it"), "error")
+            marks.append(Mark(start, start + len(line), words, tone))
         start += len(line) + 1
     made.setProperty("role", "bare")
     made.show_text("\n".join(lines), marks)

@@ -1,5 +1,6 @@
 def test_tailoring_at_drafting_and_later(cli, office, tmp_path, monkeypatch):
-    monkeypatch.setattr("desktop.cli.replies.open_workspace", lambda: office.workspace)
+    monkeypatch.setenv("COUNTERSIGN_HOME", str(office.workspace.home))
+    monkeypatch.setattr("engine.api.host.Runtime", lambda: office.workspace.runtime)
     office.model.answer = {"sentence": "Thank you for asking about Saturday."}
     (tmp_path / "message.txt").write_text("Are you open on Saturday?")
     [case] = cli("draft", tmp_path / "message.txt", "--wording", "tailored", "--json").rows

@@ -1,10 +1,14 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.base.errors import ConflictError, InputError
-from engine.replies.data import Part
+from engine.replies.data import Mark, Part, Reply
 from engine.replies.editing import rewrite
+from engine.runtime import Runtime
+from models.catalogue import CATALOGUE, DEFAULT_DRAFT, QUICK_DRAFT
 
 RATE = "What is your deposit rate?"
 CLOSING = "If you have any other"
@@ -128,3 +132,46 @@ def test_a_second_entry_is_quoted_after_the_first_and_keeps_its_conditions(offic
     assert view.text.index("4.5%") < view.text.index("11.9%")
     cut = view.text.replace(" Every application is subject to a credit assessment.", "")
     assert office.replies.edit(office.drafter, view.id, cut).reasons == ("conditions_cut",)
+
+
+def test_a_stale_screen_drops_no_edit(office):
+    replies, by, read = office.replies, office.admin, office.draft(RATE)
+    edited = adding(office, read, "Do come and see us.")
+    for change, *values in (
+        (replies.choose_entry, read.entry.id),
+        (replies.reword, "tailored"),
+        (replies.mark, Mark(start=0, end=4, hide=True)),
+        (replies.from_note, "done"),
+        (office.workspace.manual_drafting.insert, "snippet:en:apologise"),
+        (replies.redraft,),
+        (replies.dismiss,),
+    ):
+        with pytest.raises(ConflictError, match="changed by someone else"):
+            change(by, read.id, *values, seen=read.content)
+    assert replies.view(by, read.id).text == edited.text
+
+    first, second = (office.workspace.customers.add(by, name).number for name in ("Ann Lee", "Tom Berg"))
+    replies.assign(by, read.id, first, seen=read.customer_id or 0)
+    with pytest.raises(ConflictError, match="changed by someone else"):
+        replies.assign(by, read.id, second, seen=read.customer_id or 0)
+    assert replies.dismiss(by, read.id, seen=edited.content).customer_id == first
+
+
+def test_a_case_outlasts_its_model(office, monkeypatch):
+    replies, by, runtime = office.replies, office.drafter, office.workspace.runtime
+    edited, chosen = office.draft(RATE), office.draft(RATE)
+    office.workspace.settings.use_model(office.admin, DEFAULT_DRAFT)
+    monkeypatch.delitem(CATALOGUE, QUICK_DRAFT)
+    scripted, real = runtime.gateway, Runtime().gateway
+    runtime.gateway = lambda name: (real if name == QUICK_DRAFT else scripted)(name)
+
+    assert replies.approve(by, adding(office, edited, "Do come and see us.").id).state == "sent"
+    held = replies.choose_entry(by, chosen.id, chosen.entry.id)
+    assert (held.state, held.reasons, held.text) == ("needs_staff", ("model_fault",), chosen.text)
+    assert replies.redraft(by, chosen.id).state == "ready"
+
+
+def test_renamed_fields_are_stored_under_their_old_names(office):
+    reply = office.replies.cases.get(office.draft(RATE).id).data.but(review_reasons=("unsure",), is_interim=True)
+    stored = json.loads(reply.model_dump_json())
+    assert (stored["holds"], stored["holding"]) == (["unsure"], True) and Reply.model_validate(stored) == reply

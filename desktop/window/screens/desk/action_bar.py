@@ -6,12 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from desktop.window.widgets.controls import button, label, row
 from desktop.wording.i18n import N_, tr
-from engine.api.replies import State
-from engine.base.person import RELEASERS, Role
-from engine.language.risks import ALARMS
-from engine.replies.outbox.stays import PRESENT, UNCOLLECTED, ReplyFile
-from engine.replies.views import ReplyView
-from engine.replies.workflow import RUNNING
+from engine.api.replies import PRESENT, RUNNING, UNCOLLECTED, ReplyView, State
 
 TITLES = {
     "cancel": N_("Cancel drafting"),
@@ -62,44 +57,34 @@ MENU = (
 )
 
 
-def may_answer(view: ReplyView, roles: Collection[Role]) -> bool:
-    return not view.for_clinician or Role.CLINICIAN in roles or view.state == State.DENIED
-
-
-def barred(roles: Collection[Role]) -> set[str]:
-    return set() if any(role in RELEASERS for role in roles) else {*RELEASING, *VOUCHING}
-
-
-def possible(view: ReplyView, roles: Collection[Role], files: Collection[ReplyFile], *, drafting: bool) -> set[str]:
-    """With what is `barred` to a trainee, who is told why it is missing."""
+def possible(view: ReplyView, *, drafting: bool) -> set[str]:
+    """With what a trainee may not do, who is told why it is missing."""
     always = {"internal", "customer", "history"}
     if drafting:
         return {"cancel", *always}
-    actions, answering = view.actions, may_answer(view, roles)
-    choosing = answering and "choose_entry" in actions
-    overruling = Role.CLINICIAN in roles or (Role.APPROVER in roles and not (view.for_clinician and _alarming(view)))
+    actions, choosing = view.actions, view.may_answer and "choose_entry" in view.actions
     shown = {
         "resume": view.state in RUNNING,
         "went": "settle_delivery" in actions,
         "resend": "settle_delivery" in actions,
         "follow_up": "follow_up" in actions,
-        "take": answering and "edit" in actions and view.held and view.has_answer and not view.is_interim,
+        "take": view.may_answer and "edit" in actions and view.held and view.has_answer and not view.is_interim,
         "holding": "approve_holding" in actions,
         "release": view.state == State.READY,
         "release_copy": view.state == State.READY or "approve_holding" in actions,
         "sign": view.state == State.AWAITING_APPROVAL,
         "resubmit": view.state == State.REJECTED,
-        "outbox": any(file.state in PRESENT for file in files),
+        "outbox": any(file.state in PRESENT for file in view.files),
         "other": choosing,
         "add": choosing and view.entry,
         "reword": choosing and "reword" in actions,
         "redraft": "redraft" in actions,
-        "dismiss": answering and "dismiss" in actions,
-        "not_medical": overruling and "not_medical" in actions,
+        "dismiss": view.may_answer and "dismiss" in actions,
+        "not_medical": view.may_overrule and "not_medical" in actions,
         "hide": "hide" in actions,
         "unhide": "unhide" in actions and view.hidden,
     }
-    for file in files:
+    for file in view.files:
         prefix, present = "holding_" if file.holding else "", file.state in PRESENT
         shown[f"{prefix}mail"] = present and file.path.suffix == ".eml"
         shown[f"{prefix}copy"] = file.state != "stopped"
@@ -125,25 +110,19 @@ def title(name: str, view: ReplyView) -> str:
         "redraft": N_("Bring it back") if view.closed_as_automatic else view.fault and N_("Try again"),
         "reword": view.wording == "tailored" and N_("Approved wording"),
         "other": not view.entry and N_("Choose an answer…"),
-        "holding": _alarming(view) and N_("Release the emergency reply"),
+        "holding": view.alarm and N_("Release the emergency reply"),
         "not_medical": not view.for_clinician and N_("False alarm"),
     }.get(name)
     return tr(special if isinstance(special, str) else TITLES[name])
 
 
-def _alarming(view: ReplyView) -> bool:
-    return any(code in ALARMS for code in (*view.risks, *view.reasons))
-
-
-class Offers:
+class ActionBar:
     """The pane places `buttons` and `more`. Each act has its own button, so a refresh in mid-click does no other."""
 
     def __init__(self, acts: Mapping[str, Callable[[], object]]) -> None:
         self.offered: set[str] = set()
-        self._main = {
-            name: button("", acts[name], "primary")
-            for name in (*MAIN, "again", "follow_up", "dismiss", "redraft", "other")
-        }
+        leading = (*MAIN, "again", "follow_up", "dismiss", "redraft", "other")
+        self._main = {name: button("", acts[name], "primary") for name in leading}
         self._beside = {name: button("", acts[name]) for name in (*BESIDE, "redraft", "mark_sent")}
         self.trainee = label(tr("A trainee does not release.\nA colleague reads it and signs."), "muted", wrap=False)
         self.trainee.hide()
@@ -161,10 +140,11 @@ class Offers:
                 self.items[name] = menu.addAction("")
                 self.items[name].triggered.connect(lambda _=False, act=acts[name]: act())
 
-    def show_view(self, view: ReplyView, possible: set[str], barred: set[str], answer: ReplyFile | None) -> None:
-        self.offered = offered = possible - barred
-        self.trainee.setVisible(not (possible & barred).isdisjoint(RELEASING))
-        state = answer.state if answer else ""
+    def show_view(self, view: ReplyView, *, drafting: bool, may_release: bool) -> None:
+        acts = possible(view, drafting=drafting)
+        self.offered = offered = acts if may_release else acts - {*RELEASING, *VOUCHING}
+        self.trainee.setVisible(not (acts - offered).isdisjoint(RELEASING))
+        state = next((file.state for file in view.files if not file.holding), "")
         first = main(view, offered, missed=state == "missed")
         needed = {"redraft": view.fault or view.closed_as_automatic, "mark_sent": state in {"overdue", "missed"}}
         beside = offered & {*BESIDE, *(name for name, now in needed.items() if now)} - {first}

@@ -1,11 +1,8 @@
 """A reply as its second signer reads it."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
-from desktop.window.screens.desk.calculation_view import Working
+from desktop.window.screens.desk.calculation_view import CalculationView
 from desktop.window.screens.desk.differences import Differences
 from desktop.window.screens.desk.internal_notes import listed
 from desktop.window.screens.desk.summary import Concerns, Questions
@@ -16,9 +13,9 @@ from desktop.window.widgets.signing import SigningDialog
 from desktop.window.widgets.texts import MarkedText, legend, marks
 from desktop.wording import cases, labels
 from desktop.wording.i18n import tr
-from engine.base.person import Person
-from engine.replies.editing import paragraphs
-from engine.replies.views import ReplyView
+from engine.api import replies
+from engine.api.calls import Request
+from engine.api.replies import ReplyView, State, paragraphs
 
 
 class ApprovalDialog(SigningDialog):
@@ -26,7 +23,7 @@ class ApprovalDialog(SigningDialog):
         super().__init__(parent, session, tr("Approve and release"))
         self._view = view
         self.why, self.notes, self._earlier = Banner(), Banner(), Banner()
-        self.working, self.new_words = Working(), Differences()
+        self.working, self.new_words = CalculationView(), Differences()
         self.message = case_text.MessageCard(tallest=260, name_unread=False)
         self.concerns, self.questions = Concerns(), Questions()
         self.text = MarkedText(tr("Exactly what will be sent"))
@@ -41,11 +38,7 @@ class ApprovalDialog(SigningDialog):
         heading = label(self.text.accessibleName(), "heading")
         outgoing = card(heading, self.recipient, self.text, row(self._legend, STRETCH), gap=6, margin=12)
         grounds = self.questions, self._earlier, self.notes, self.message, self.working, self._source_card
-        sides = row(
-            column(self.new_words, outgoing, STRETCH, gap=10),
-            column(*grounds, STRETCH, gap=10),
-            gap=12,
-        )
+        sides = row(column(self.new_words, outgoing, STRETCH, gap=10), column(*grounds, STRETCH, gap=10), gap=12)
         sides.setStretch(0, 3)
         sides.setStretch(1, 2)
         title = label(tr("Sign reply {case}", case=self._view.id), "title", wrap=False)
@@ -60,7 +53,7 @@ class ApprovalDialog(SigningDialog):
         self._authors.setText(tr("Prepared by: {names}", names=authors))
         self.concerns.show_view(view)
         self.questions.show_view(view)
-        if (reasons := cases.other_reasons(view)) or view.state != "awaiting_approval":
+        if (reasons := cases.other_reasons(view)) or view.state != State.AWAITING_APPROVAL:
             self.why.tell("warning", case_text.why(reasons), title=labels.state(view.state))
         else:
             self.why.hide()
@@ -85,14 +78,13 @@ class ApprovalDialog(SigningDialog):
         self._answer.setText(case_text.readable("\n\n".join(paragraphs(view.entries))))
         self._source_card.setVisible(view.entry is not None)
         for control in (self.approve, self.refuse):
-            control.setEnabled(view.state == "awaiting_approval")
+            control.setEnabled(view.state == State.AWAITING_APPROVAL)
 
-    def _approval(self) -> Callable[[Person], object]:
-        return partial(self._session.replies.approve, case_id=self._view.id, seen=self._view.content)
+    def _approval(self) -> Request[ReplyView]:
+        return replies.approve(self._view.id, seen=self._view.content)
 
-    def _rejection(self, reason: str) -> Callable[[Person], object]:
-        return partial(self._session.replies.reject, case_id=self._view.id, reason=reason, seen=self._view.content)
+    def _rejection(self, reason: str) -> Request[ReplyView]:
+        return replies.reject(self._view.id, reason, seen=self._view.content)
 
     def _read_again(self) -> None:
-        case, replies = self._view.id, self._session.replies
-        self._session.ask(self, lambda by: replies.view(by, case), self._show, self.problem.fail)
+        self._session.ask(self, replies.view(self._view.id), self._show, self.problem.fail)

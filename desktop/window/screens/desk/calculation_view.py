@@ -3,10 +3,10 @@
 from desktop.window.widgets.controls import Banner
 from desktop.wording import labels
 from desktop.wording.i18n import tr
-from engine.replies.views import ReplyView
+from engine.api.replies import ReplyView
 
 
-class Working(Banner):
+class CalculationView(Banner):
     def show_view(self, view: ReplyView) -> None:
         lines = [line for call in view.calls for line in labels.working(call)]
         if not lines:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 from desktop.window.widgets.controls import column, label
 from desktop.window.widgets.texts import Mark, MarkedText
 from desktop.wording.i18n import tr
-from engine.replies.differences import Change
+from engine.api.replies import Difference
 
 
 class Differences(QFrame):
@@ -20,7 +20,7 @@ class Differences(QFrame):
         self._key = label(tr("Struck out: approved words that are gone. Underlined: words nobody approved."), "small")
         self.setLayout(column(self.title, self.lines, self._key, gap=4, margin=12))
 
-    def show_changes(self, changes: Sequence[Change]) -> None:
+    def show_changes(self, changes: Sequence[Difference]) -> None:
         text, marks = "", []
         for change in changes:
             text += "\n• " if text else "• "

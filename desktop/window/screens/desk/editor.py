@@ -17,18 +17,19 @@ from desktop.window.widgets.controls import (
     captioned,
     clear,
     column,
-    explain,
     field,
     label,
     row,
     shortcut,
 )
 from desktop.window.widgets.texts import MarkedText, legend, marks
-from desktop.wording.i18n import N_, tr
-from engine.base.errors import ConflictError
-from engine.base.person import Person
-from engine.replies.views import ReplyView
+from desktop.wording.i18n import N_, tr, translate_message
+from engine.api import replies
+from engine.api.calls import Request
+from engine.api.errors import ConflictError
+from engine.api.replies import ReplyView
 
+Change = Callable[..., Request[ReplyView]]  # of the case's id, and of what was `seen`
 PAUSE_MS = 1500
 HINTS = {
     "date": N_("a date: 14 March"),
@@ -145,45 +146,42 @@ class ReplyEditor(QFrame):
             self._save()
 
     def _add(self, name: str) -> None:
-        add = self._session.replies.add_snippet
-        self._change(lambda by, view: add(by, view.id, name, seen=view.content) if name in view.snippets else view)
+        self._change(partial(replies.add_snippet, name=name), lambda view: name in view.snippets)
 
     def offer_passages(self) -> None:
         """Opens the search. What is chosen goes in where the cursor stands now."""
         if not self.view or self._locked:
             return
-        case, writing, typed = self.view.id, self._session.workspace.manual_drafting, self.text.text()
+        case, typed = self.view.id, self.text.text()
         at = max(self.text.selection()[1] - (len(typed) - len(typed.lstrip())), 0)  # leading space is not stored
 
         def insert(key: str, details: bool) -> None:
-            if self.view and self.view.id == case:
-                self.text.setFocus()
-                self._change(lambda by, view: writing.insert(by, case, key, at, details=details, seen=view.content))
+            self.text.setFocus()
+            self._change(partial(replies.insert, key=key, at=at, details=details), lambda view: view.id == case)
 
-        self._session.ask(
-            self,
-            lambda by: writing.passages(by, case),
-            lambda passages: InsertDialog(self, passages, insert).open(),
-            self._problem.fail,
-        )
+        request = replies.passages(case)
+        self._session.ask(self, request, lambda found: InsertDialog(self, found, insert).open(), self._problem.fail)
 
-    def _change(self, call: Callable[[Person, ReplyView], ReplyView]) -> None:
-        """Saves first, then lets the engine change the text, which takes no typing meanwhile."""
+    def _change(self, change: Change, still_fits: Callable[[ReplyView], bool]) -> None:
+        """Saves first, then lets the engine change the text."""
 
         def refused(error: Exception) -> None:
-            self._saving = self._filling = False
-            self.lock(self._locked)
+            self._set_saving(False)
             self._save()
             self._problem.fail(error)
 
         def start() -> None:
-            view, text = self.view, self.text.text()
-            if view and not self._locked:
-                self._saving = self._filling = True
-                self.lock(self._locked)
-                self._session.ask(self, lambda by: call(by, view), lambda new: self._stored(new, text, {}), refused)
+            if (view := self.view) and not self._locked and still_fits(view):
+                self._set_saving(True, filling=True)
+                stored = partial(self._stored, self.text.text(), {})
+                self._session.ask(self, change(view.id, seen=view.content), stored, refused)
 
         self.settle(start)
+
+    def _set_saving(self, saving: bool, *, filling: bool = False) -> None:
+        """While the engine is `filling` it, the text takes no typing."""
+        self._saving, self._filling = saving, filling
+        self.lock(self._locked)
 
     def _typed(self) -> None:
         self._status.setText(tr("Not saved yet"))
@@ -197,7 +195,7 @@ class ReplyEditor(QFrame):
         self._save_again = self._saving
         if self._saving:
             return
-        view, replies, text, values = self.view, self._session.replies, self.text.text(), self._typed_blanks()
+        view, text, values = self.view, self.text.text(), self._typed_blanks()
         if view is None or not self.unsaved:
             if self._status.text():
                 self._status.setText(tr("Saved"))
@@ -205,34 +203,19 @@ class ReplyEditor(QFrame):
             for then in waiting:
                 then()
             return
-        self._saving = True
-        seen = None if overwrite else view.content
-        if text != self._in_step:
-            self._session.ask(
-                self,
-                lambda by: replies.edit(by, view.id, text, seen=seen),
-                lambda new: self._stored(new, text, {}),
-                self._failed,
-            )
-        else:
-            self._filling = True  # the text is about to change, so it takes no typing
-            self.lock(self._locked)
-            self._session.ask(
-                self,
-                lambda by: replies.fill(by, view.id, values, seen=seen),
-                lambda new: self._stored(new, text, values),
-                self._failed,
-            )
+        seen, edited = None if overwrite else view.content, text != self._in_step
+        self._set_saving(True, filling=not edited)
+        request = replies.edit(view.id, text, seen=seen) if edited else replies.fill(view.id, values, seen=seen)
+        self._session.ask(self, request, partial(self._stored, text, {} if edited else values), self._failed)
 
-    def _stored(self, view: ReplyView, text: str, values: dict[str, str]) -> None:
+    def _stored(self, text: str, values: dict[str, str], view: ReplyView) -> None:
         for name, value in values.items():
             self.blanks[name].setModified(self.blanks[name].text() != value)
         if self.text.text() == text:
             self.show_view(view)
         else:
             self.view, self._in_step = view, text
-        self._saving = self._filling = False
-        self.lock(self._locked)
+        self._set_saving(False)
         self._problem.hide()
         self.saved.emit()
         if self._save_again or self._waiting or not self.unsaved:
@@ -241,19 +224,14 @@ class ReplyEditor(QFrame):
             self._pause.start()
 
     def _failed(self, error: Exception) -> None:
-        self._saving = self._filling = False
+        self._set_saving(False)
         self._waiting.clear()
         self._pause.stop()
-        self.lock(self._locked)
         self.refused.emit()
         conflict = isinstance(error, ConflictError)
-        self._problem.tell(
-            "error",
-            explain(error),
-            button(tr("Keep mine") if conflict else tr("Try again"), lambda: self._save(overwrite=conflict)),
-            button(tr("Discard mine"), self._discard),
-            title=tr("Your changes are not saved"),
-        )
+        again = button(tr("Keep mine") if conflict else tr("Try again"), lambda: self._save(overwrite=conflict))
+        discard = button(tr("Discard mine"), self._discard)
+        self._problem.tell("error", translate_message(error), again, discard, title=tr("Your changes are not saved"))
 
     def _discard(self) -> None:
         if self.view and not self._saving:
@@ -261,3 +239,4 @@ class ReplyEditor(QFrame):
             self._status.clear()
             self._problem.hide()
             self.saved.emit()
+            self._session.changed.emit()

@@ -12,8 +12,7 @@ from desktop.window.widgets.controls import STRETCH, button, card, column, field
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.texts import MarkedText
 from desktop.wording.i18n import tr
-from engine.policy.phrases import fold
-from kb.content.entry import Entry
+from engine.api.replies import Entry, fold
 
 BEST = 3
 
@@ -115,22 +114,26 @@ class Finder(QWidget):
         self.moved.emit()
 
 
-class EntryDialog(QDialog):
-    def __init__(self, parent: QWidget, entries: Sequence[Entry], choose: Callable[[str], object]) -> None:
+class ChoiceDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, hint: str, verb: str, choose: Callable[[str], object]) -> None:
         super().__init__(parent)
-        self.setWindowTitle(tr("Choose an answer"))
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._choose, self._finder = choose, Finder(tr("Search the answers"))
-        self.search, self.list = self._finder.search, self._finder.list
-        self.use = button(tr("Use this answer"), self._use, "primary")
-        self._finder.moved.connect(lambda: self.use.setEnabled(bool(self._finder.key)))
-        self._finder.taken.connect(self._use)
-        buttons = row(STRETCH, button(tr("Cancel"), self.reject), self.use)
-        self.setLayout(column(self._finder, buttons, gap=12, margin=20))
+        self._choose, self.finder, use = choose, Finder(hint), button(verb, self._use, "primary")
+        self.finder.moved.connect(lambda: use.setEnabled(bool(self.finder.key)))
+        self.finder.taken.connect(self._use)
+        self._buttons = row(STRETCH, button(tr("Cancel"), self.reject), use)
+        self.setLayout(column(self.finder, self._buttons, gap=12, margin=20))
         self.resize(680, 580)
-        self._finder.offer([choice_of(entry, entry.id) for entry in entries])
+        self.finder.search.setFocus()
 
     def _use(self) -> None:
-        if (entry := self._finder.key) and self.isVisible():
+        if (key := self.finder.key) and self.isVisible():
             self.accept()
-            self._choose(entry)
+            self._choose(key)
+
+
+def ask_for_entry(parent: QWidget, entries: Sequence[Entry], choose: Callable[[str], object]) -> None:
+    dialog = ChoiceDialog(parent, tr("Choose an answer"), tr("Search the answers"), tr("Use this answer"), choose)
+    dialog.finder.offer([choice_of(entry, entry.id) for entry in entries])
+    dialog.open()

@@ -6,7 +6,8 @@ from desktop.window.session import Session
 from desktop.window.widgets.case_text import moment
 from desktop.window.widgets.controls import Banner, button, column, field, label, row
 from desktop.wording.i18n import tr
-from engine.replies.views import ReplyView
+from engine.api import replies
+from engine.api.replies import ReplyView
 
 
 def listed(view: ReplyView) -> str:
@@ -24,11 +25,8 @@ class InternalNotes(QFrame):
         self.written = label(selectable=True)
         self.text = field(tr("Internal note"), hint=tr("For colleagues. Enter adds it."))
         self.text.returnPressed.connect(self._add)
-        head = row(
-            label(tr("Internal notes"), "strong", wrap=False),
-            label(tr("Never sent, and no model reads them. A customer who asks for their data gets them."), "small"),
-            gap=12,
-        )
+        hint = label(tr("Never sent, and no model reads them. A customer who asks for their data gets them."), "small")
+        head = row(label(tr("Internal notes"), "strong", wrap=False), hint, gap=12)
         head.setStretch(1, 1)
         self.setLayout(column(head, self.written, row(self.text, button(tr("Add the note"), self._add)), margin=12))
         self.hide()
@@ -55,7 +53,7 @@ class InternalNotes(QFrame):
             self.show()
 
     def _add(self) -> None:
-        case, text, writing = self._case, self.text.text(), self._session.workspace.manual_drafting
+        case, text = self._case, self.text.text()
 
         def added(view: ReplyView) -> None:
             if case == self._case:
@@ -63,7 +61,6 @@ class InternalNotes(QFrame):
                 self.text.setReadOnly(False)
                 self._problem.hide()
                 self.show_view(view)
-            self._session.changed.emit()
 
         def refused(error: Exception) -> None:
             if case == self._case:
@@ -75,4 +72,4 @@ class InternalNotes(QFrame):
 
         if self.pending and not self.text.isReadOnly():
             self.text.setReadOnly(True)
-            self._session.ask(self, lambda by: writing.add_note(by, case, text), added, refused)
+            self._session.ask(self, replies.add_note(case, text), added, refused)

@@ -2,21 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
-from threading import Event
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.window.screens.desk import action_bar
 from desktop.window.screens.desk.approval import ApprovalDialog
-from desktop.window.screens.desk.calculation_view import Working
-from desktop.window.screens.desk.collecting import Collecting
-from desktop.window.screens.desk.editor import ReplyEditor
-from desktop.window.screens.desk.entry_choice import EntryDialog, Suggestions
+from desktop.window.screens.desk.calculation_view import CalculationView
+from desktop.window.screens.desk.editor import Change, ReplyEditor
+from desktop.window.screens.desk.entry_choice import Suggestions, ask_for_entry
 from desktop.window.screens.desk.halves import Halves
 from desktop.window.screens.desk.internal_notes import InternalNotes
-from desktop.window.screens.desk.note import NoteBar
-from desktop.window.screens.desk.status_banner import Standing
+from desktop.window.screens.desk.released_files import ReleasedFiles
+from desktop.window.screens.desk.shorthand_bar import ShorthandBar
+from desktop.window.screens.desk.status_banner import StatusBanners
 from desktop.window.screens.desk.summary import Concerns, Questions
 from desktop.window.session import Session
 from desktop.window.widgets import case_text
@@ -34,12 +33,10 @@ from desktop.window.widgets.controls import (
     shortcut,
 )
 from desktop.wording.i18n import N_, tr
-from engine.api.replies import URGENT, ReplyView
-from engine.base.person import Person
-from engine.replies.data import Mark
-from engine.replies.workflow import REPLIES
+from engine.api import replies
+from engine.api.replies import STEPS, URGENT, Entry, Mark, ReplyView, State
 
-STAGES = {state: place for place, state in enumerate(REPLIES.steps, 1)}
+STAGES = {state: place for place, state in enumerate(STEPS, 1)}
 # The share of the height that is kept for a reply, and for a greeting and a sign-off with nothing between them.
 FOR_REPLY, FOR_BARE_LETTER = 0.45, 0.3
 
@@ -47,30 +44,27 @@ FOR_REPLY, FOR_BARE_LETTER = 0.45, 0.3
 class CasePane(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._replies = session, session.replies
-        self.case = ""
+        self._session, self.case = session, ""
         self._acting = self._left = False
-        self.problem, self._standing = Banner(), Standing(session)
-        self.status, self.returned, self.went = self._standing.status, self._standing.returned, self._standing.went
+        self.problem, self._banners = Banner(), StatusBanners(session)
+        self.status, self.returned, self.went = self._banners.status, self._banners.returned, self._banners.went
         self.concerns, self.questions = Concerns(links=True), Questions()
         self.concerns.followed.connect(lambda sign: session.wanted.emit("customers", f"{self.case}/{sign}"))
         self.questions.choosing.connect(self._other_entry)
         self.message, self.suggestions = case_text.MessageCard(200, name_unread=False), Suggestions()
         self.message.text.selectionChanged.connect(self._offer_marks)
-        self.working = Working()
-        self.editor, self.note = ReplyEditor(session, self.problem), NoteBar()
+        self.working = CalculationView()
+        self.editor, self.note = ReplyEditor(session, self.problem), ShorthandBar()
         self.internal = InternalNotes(session, self.problem)
         self.note.written.connect(self._from_note)
         self._progress = progress_bar(len(STAGES) + 1)
         self._title, self._about = label(role="title", wrap=False), label(role="muted")
         self._urgent = chip(tr("Urgent"), "error")
-        self._collecting = Collecting(self, session, self.problem)
-        self._collecting.changed.connect(self._render)
-        self.offers = action_bar.Offers(self._acts())
+        self._files = ReleasedFiles(self, session, self.problem, lambda: self.view)
+        self.offers = action_bar.ActionBar(self._acts())
         self._lay_out()
         self.suggestions.chosen.connect(self._choose)
         self.editor.saved.connect(self._render)
-        self.editor.saved.connect(session.changed)
         shortcut(self, ["F6"], self._internal_note)
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self._release)
 
@@ -79,22 +73,22 @@ class CasePane(QWidget):
         return {
             "cancel": lambda: session.cancel(self.case),
             "resume": lambda: session.run(self.case),
-            "went": partial(self._settle_delivery, went=True),
-            "resend": partial(self._settle_delivery, went=False),
-            "follow_up": lambda: self._act(lambda by, view: self._replies.follow_up(by, view.id)),
+            "went": partial(self._act, partial(replies.settle_delivery, went=True)),
+            "resend": partial(self._act, partial(replies.settle_delivery, went=False)),
+            "follow_up": partial(self._act, replies.follow_up),
             "take": self._take,
             "resubmit": self._take,
             "holding": self._release,
             "release": self._release,
             "release_copy": partial(self._release, copy=True),
             "sign": self._sign,
-            **self._collecting.acts(),
+            **self._files.acts(),
             "other": self._other_entry,
             "add": partial(self._other_entry, add=True),
             "reword": self._reword,
-            "redraft": self._redraft,
-            "dismiss": self._dismiss,
-            "not_medical": self._not_medical,
+            "redraft": partial(self._replace, replies.redraft),
+            "dismiss": partial(self._act, replies.dismiss),
+            "not_medical": partial(self._replace, replies.not_medical),
             "hide": partial(self._mark, hide=True),
             "unhide": partial(self._mark, hide=False),
             "internal": self._internal_note,
@@ -109,7 +103,7 @@ class CasePane(QWidget):
         top = column(head, self._progress, self.problem)
         top.setContentsMargins(20, 8, 20, 6)
         first = self.concerns, self.returned, self.questions, self.internal, self.message, self.went, self.suggestions
-        above, below = column(*first, gap=6), column(self._standing.coming, self.working, self._reply, STRETCH, gap=6)
+        above, below = column(*first, gap=6), column(self._banners.coming, self.working, self._reply, STRETCH, gap=6)
         above.setContentsMargins(20, 0, 20, 0)
         below.setContentsMargins(20, 6, 20, 6)
         self.body = Halves(above, below)
@@ -137,7 +131,6 @@ class CasePane(QWidget):
             self.problem.hide()
             self.body.rewind()
         self.internal.show_view(view)
-        self._collecting.follow(view)
         if not self.editor.unsaved:
             self.editor.show_view(view)
         self._render()
@@ -151,28 +144,24 @@ class CasePane(QWidget):
         self._urgent.setVisible(view.priority >= URGENT)
         self._progress.setVisible(drafting)
         self._progress.setValue(STAGES.get(view.state, 0))
-        self._standing.show_view(view)
-        self._collecting.show_in(self.status, self.went, view)
+        self._banners.show_view(view)
         self.concerns.show_view(view)
         self.message.show_view(view)
         self.working.show_view(view)
-        roles = self._session.person.roles
-        may_answer, files = action_bar.may_answer(view, roles), self._collecting.files
-        possible = action_bar.possible(view, roles, files.values(), drafting=drafting)
-        self.offers.show_view(view, possible, action_bar.barred(roles), files.get(False))
+        self.offers.show_view(view, drafting=drafting, may_release=self._session.may(replies.approve))
         offered = self.offers.offered
         self._offer_marks()
         self.questions.show_view(view, links="add" in offered)
         unanswered = not (view.has_answer or view.for_clinician or "only_thanks" in view.reasons)
         self.suggestions.show_entries(view.candidates if "other" in offered and unanswered else ())
-        self.note.show_view(view, usable="note" in view.actions and may_answer, busy=drafting)
-        self._reply.setVisible(bool(view.parts) and (may_answer or view.has_answer))
-        self.editor.lock(drafting or self._acting or self._left or "edit" not in view.actions or not may_answer)
+        self.note.show_view(view, usable="note" in view.actions and view.may_answer, busy=drafting)
+        self._reply.setVisible(bool(view.parts) and (view.may_answer or view.has_answer))
+        self.editor.lock(drafting or self._acting or self._left or "edit" not in view.actions or not view.may_answer)
         self.body.keep_for_lower(FOR_REPLY if view.has_answer else FOR_BARE_LETTER)
 
     def dismiss_if_offered(self) -> None:
         if self.isVisible() and "dismiss" in self.offers.offered:
-            self._dismiss()
+            self._act(replies.dismiss)
 
     def _internal_note(self) -> None:
         self.internal.ask()
@@ -185,34 +174,28 @@ class CasePane(QWidget):
         self.offers.items["unhide"].setEnabled(start < end and any(s.start < end and start < s.end for s in hidden))
 
     def _mark(self, *, hide: bool) -> None:
-        case, (start, end) = self.case, self.message.text.selection()
-        self._replace(lambda by, cancel: self._replies.mark(by, case, Mark(start=start, end=end, hide=hide), cancel))
+        start, end = self.message.text.selection()
+        self._replace(partial(replies.mark, mark=Mark(start=start, end=end, hide=hide)))
 
-    def _not_medical(self) -> None:
-        case = self.case
-        self._replace(lambda by, cancel: self._replies.not_medical(by, case, cancel))
-
-    def _act(
-        self, call: Callable[[Person, ReplyView], ReplyView], then: Callable[[ReplyView], object] | None = None
-    ) -> None:
+    def _act(self, change: Change, then: Callable[[ReplyView], object] = lambda _: None) -> None:
         """Saves first, then acts on the reply as it is shown."""
 
         def start() -> None:
-            view, self._acting = self.view, True
+            self._acting = True
             self.problem.hide()
             self._render()
-            self._session.ask(self, lambda by: call(by, view), ended, ended)
+            self._session.ask(self, change(self.case, seen=self.view.content), done, failed)
 
-        def ended(outcome: ReplyView | Exception) -> None:
+        def done(view: ReplyView) -> None:
             self._acting = False
-            if isinstance(outcome, Exception):
-                self.problem.fail(outcome)
-                self._render()
-            else:
-                if outcome.id == self.case and not self._left:
-                    self.show_view(outcome)
-                if then:
-                    then(outcome)
+            if view.id == self.case and not self._left:
+                self.show_view(view)
+            then(view)
+
+        def failed(error: Exception) -> None:
+            self._acting = False
+            self.problem.fail(error)
+            self._render()
             self._session.changed.emit()
 
         self._settled(start)
@@ -233,88 +216,69 @@ class CasePane(QWidget):
             if self.offers.trainee.isVisible():
                 self.problem.tell("info", self.offers.trainee.text().replace("\n", " "))
             elif self.note.pending:
-                self.problem.tell(
-                    "warning", tr("The shorthand is not in the reply yet. Press Enter in it, or clear it.")
-                )
+                text = tr("The shorthand is not in the reply yet. Press Enter in it, or clear it.")
+                self.problem.tell("warning", text)
             elif self.internal.pending:
                 self.problem.tell("warning", tr("The internal note is not added yet. Press Enter in it, or clear it."))
-            elif self.view.state == "awaiting_approval":
+            elif self.view.state == State.AWAITING_APPROVAL:
                 ApprovalDialog(self, self._session, self.view).open()
-            elif self.view.state == "ready" and self.view.text.strip() != shown:
+            elif self.view.state == State.READY and self.view.text.strip() != shown:
                 self.problem.tell("warning", tr("The text changed as it was saved. Read it, then release it."))
-            elif self.view.state == "ready" or "approve_holding" in self.view.actions:
-                approve = partial(self._replies.approve, via="clipboard" if copy else "outbox")
-                self._act(lambda by, view: approve(by, view.id, seen=view.content), partial(released, self.view))
+            elif self.view.state == State.READY or "approve_holding" in self.view.actions:
+                self._act(partial(replies.approve, via="clipboard" if copy else "outbox"), partial(released, self.view))
 
         def released(read: ReplyView, view: ReplyView) -> None:
             # The engine answers a repeated decision with the first one, and a copy of that would be sent twice.
-            sent = view.sent_holding if read.is_interim else view if view.state == "sent" else None
+            sent = view.sent_holding if read.is_interim else view if view.state == State.SENT else None
             if not sent or not sent.signature:
                 return
-            if sent.signature.by != self._session.person.name or sent.text != read.text or (copy and sent.file):
+            if sent.signature.by != self._session.user.name or sent.text != read.text or (copy and sent.file):
                 self.problem.tell("warning", tr("{name} had already released this reply.", name=sent.signature.by))
             elif copy:
-                self._collecting.put_on_clipboard(sent.text)
+                self._files.put_on_clipboard(sent.text)
 
         self._settled(decide)
 
     def _sign(self) -> None:
         def ask() -> None:
-            if self.view.state == "awaiting_approval":
+            if self.view.state == State.AWAITING_APPROVAL:
                 ApprovalDialog(self, self._session, self.view).open()
 
         self._settled(ask)
 
-    def _dismiss(self) -> None:
-        self._act(lambda by, view: self._replies.dismiss(by, view.id))
-
     def _take(self) -> None:
-        self._act(lambda by, view: self._replies.edit(by, view.id, view.text, seen=view.content))
-
-    def _settle_delivery(self, *, went: bool) -> None:
-        self._act(lambda by, view: self._replies.settle_delivery(by, view.id, went=went))
-
-    def _redraft(self) -> None:
-        case = self.case
-        self._replace(lambda by, cancel: self._replies.redraft(by, case, cancel))
+        self._act(lambda case, seen: replies.edit(case, self.view.text, seen=seen))
 
     def _reword(self) -> None:
-        case, back = self.case, self.view.wording == "tailored"
-        self._replace(lambda by, cancel: self._replies.reword(by, case, "approved" if back else "tailored", cancel))
+        self._replace(partial(replies.reword, wording="approved" if self.view.wording == "tailored" else "tailored"))
 
     def _from_note(self, text: str, polish: bool) -> None:
-        case, write = self.case, partial(self._replies.from_note, polish=polish)
-        self._replace(lambda by, cancel: write(by, case, text, cancel), noting=True)
+        self._replace(partial(replies.from_note, text=text, polish=polish), noting=True)
 
     def _choose(self, entry: str, add: bool = False) -> None:
-        case = self.case
-        self._replace(lambda by, cancel: self._replies.choose_entry(by, case, entry, cancel, add=add))
+        self._replace(partial(replies.choose_entry, entry=entry, add=add))
 
     def _other_entry(self, add: bool = False) -> None:
-        case, choose = self.case, partial(self._choose, add=add)
-        self._session.ask(
-            self,
-            lambda by: self._replies.entries(by, case),
-            lambda entries: EntryDialog(self, entries, choose).open() if case == self.case else None,
-            self.problem.fail,
-        )
+        def offer(case: str, entries: list[Entry]) -> None:
+            if case == self.case:
+                ask_for_entry(self, entries, partial(self._choose, add=add))
 
-    def _replace(self, call: Callable[[Person, Event], object], *, noting: bool = False) -> None:
+        self._session.ask(self, replies.entries(self.case), partial(offer, self.case), self.problem.fail)
+
+    def _replace(self, change: Change, *, noting: bool = False) -> None:
         """A new draft takes the place of this one, so words that a person typed go only if they say so."""
 
         def start() -> None:
             self.problem.hide()
-            self._session.draft(self.case, call)
+            self._session.draft(self.case, change(self.case, seen=self.view.content))
             self._render()
 
         def confirm() -> None:
-            if not (self.view.edited if noting else any(part.source == "staff" for part in self.view.parts)):
+            if self.view.edited if noting else any(part.source == "staff" for part in self.view.parts):
+                keep = button(tr("Keep my words"), self.problem.hide)
+                replace = button(tr("Replace them"), lambda: self._settled(start))
+                self.problem.tell("warning", tr("A new draft will replace the words that staff wrote."), keep, replace)
+            else:
                 start()
-                return
-            choices: list[QPushButton] = [
-                button(tr("Keep my words"), self.problem.hide),
-                button(tr("Replace them"), lambda: self._settled(start)),
-            ]
-            self.problem.tell("warning", tr("A new draft will replace the words that staff wrote."), *choices)
 
         self._settled(confirm)

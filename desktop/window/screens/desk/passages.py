@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
-from desktop.window.screens.desk.entry_choice import Choice, Finder, choice_of
+from desktop.window.screens.desk.entry_choice import Choice, ChoiceDialog, Finder, choice_of
 from desktop.window.session import Session
 from desktop.window.widgets.case_text import readable, sentence
-from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, field, label, row, shortcut
+from desktop.window.widgets.controls import Banner, button, captioned, column, field, label, row, shortcut
 from desktop.wording.catalog import LANGUAGES, current_language
 from desktop.wording.i18n import N_, tr
-from engine.replies.manual_drafting import Passage
+from engine.api import replies
+from engine.api.replies import Passage
 
 SNIPPETS = {
     "apologise": N_("Apologise"),
@@ -31,35 +31,22 @@ def _choice(passage: Passage) -> Choice:
     return Choice(passage.key, snippet_title(passage.snippet), passage.text, corner=corner)
 
 
-class InsertDialog(QDialog):
+class InsertDialog(ChoiceDialog):
     def __init__(self, parent: QWidget, passages: Sequence[Passage], insert: Callable[[str, bool], object]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Insert approved wording"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._insert = insert
-        self._details = {each.key: each.entry.details for each in passages if each.entry}
-        self.finder, self.details = Finder(tr("Search the entries and snippets")), QCheckBox()
-        self.use = button(tr("Insert"), self._use, "primary")
+        words = tr("Insert approved wording"), tr("Search the entries and snippets"), tr("Insert")
+        super().__init__(parent, *words, lambda key: insert(key, self.details.isChecked()))
+        self._details, self.details = {each.key: each.entry.details for each in passages if each.entry}, QCheckBox()
+        self._buttons.insertWidget(0, self.details)
         self.finder.moved.connect(self._preview)
-        self.finder.taken.connect(self._use)
         self.details.toggled.connect(self._preview)
-        buttons = row(self.details, STRETCH, button(tr("Cancel"), self.reject), self.use)
-        self.setLayout(column(self.finder, buttons, gap=12, margin=20))
-        self.resize(680, 580)
         self.finder.offer([_choice(each) for each in passages])
-        self.finder.search.setFocus()
 
     def _preview(self) -> None:
         more = self._details.get(self.finder.key, ())
-        self.use.setEnabled(bool(self.finder.key))
-        self.details.setText(tr("With its further paragraphs ({count})", count=len(more)))
+        words = tr("With {count} further paragraph", "With {count} further paragraphs", count=len(more))
+        self.details.setText(words if more else tr("No further paragraphs"))
         self.details.setEnabled(bool(more))
         self.finder.preview([readable(text) for text in more] if self.details.isChecked() else ())
-
-    def _use(self) -> None:
-        if (key := self.finder.key) and self.isVisible():
-            self.accept()
-            self._insert(key, self.details.isChecked())
 
 
 class TemplateDialog(QDialog):
@@ -93,7 +80,7 @@ class TemplateDialog(QDialog):
         self.problem.hide()
         self.open()
         self.recipient.setFocus()
-        self._session.ask(self, self._session.workspace.manual_drafting.passages, self._offer, self.problem.fail)
+        self._session.ask(self, replies.passages(), self._offer, self.problem.fail)
 
     def _offer(self, passages: list[Passage]) -> None:
         self._titles = {each.key: each.entry.title for each in passages if each.entry}
@@ -107,13 +94,10 @@ class TemplateDialog(QDialog):
             self.subject.setText(self._titles.get(self.finder.key, ""))
 
     def _start(self) -> None:
-        typed, writing = (
-            (self.recipient.text(), self.subject.text(), self.finder.key),
-            self._session.workspace.manual_drafting,
-        )
         if self.finder.key and not self._starting:
             self._starting = True
-            self._session.ask(self, lambda by: writing.start(by, *typed), self._started, self._refused)
+            request = replies.start(self.recipient.text(), self.subject.text(), self.finder.key)
+            self._session.ask(self, request, self._started, self._refused)
 
     def _started(self, case: str) -> None:
         self._starting = False

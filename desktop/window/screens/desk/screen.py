@@ -1,6 +1,6 @@
 """The desk: a list of cases beside the one that is open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,10 +15,8 @@ from desktop.window.widgets.folders import FOLDERS
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import labels
 from desktop.wording.i18n import N_, tr
-from engine.api.replies import ReplyView, Row
-from engine.base.person import Person
-from engine.replies.case_search import MAX_QUERY
-from engine.replies.workflow import ENDED
+from engine.api import replies
+from engine.api.replies import ENDED, MAX_QUERY, ReplyView, Row
 
 PAGE = 200
 TYPING_MS = 200
@@ -68,9 +66,8 @@ class Desk(Screen):
         heading.setContentsMargins(12, 6, 12, 0)
         self._others = frame(column(heading, self.related, gap=4))
         self._others.hide()
-        lines = column(
-            self._title, column(self.search, margin=4), self.problem, self.list, self._others, gap=4, margin=6
-        )
+        search = column(self.search, margin=4)
+        lines = column(self._title, search, self.problem, self.list, self._others, gap=4, margin=6)
         lines.setStretchFactor(self.list, 1)
         cases = frame(lines, "column")
         cases.setMinimumWidth(240)
@@ -120,22 +117,20 @@ class Desk(Screen):
         self.list.rewind()
 
     def _list(self) -> None:
-        folder, query, limit, workspace = self._folder, self._query, self._limit, self._session.workspace
+        folder, query, limit, ask = self._folder, self._query, self._limit, partial(self._session.ask, self)
+        rows = (
+            replies.search(query, limit) if query else replies.listing(folder.states, queue=folder.queue, limit=limit)
+        )
 
-        def read(by: Person) -> list[Line]:
-            if query:
-                rows = workspace.case_search.search(by, query, limit)
-            else:
-                rows = workspace.replies.listing(by, folder.states, queue=folder.queue, limit=limit)
-            neglected = workspace.outbox.neglected(by) if folder is FOLDERS["sent"] and not query else []
-            first = {each.id: _neglected_line(each, state) for each, state in neglected}
-            return [*first.values(), *(line_of(each) for each in rows if each.id not in first)]
-
-        def show(lines: list[Line]) -> None:
+        def show(neglected: Sequence[tuple[Row, str]], found: list[Row]) -> None:
             if (folder, query) == (self._folder, self._query):
-                self._show_lines(lines)
+                first = {each.id: _neglected_line(each, state) for each, state in neglected}
+                self._show_lines([*first.values(), *(line_of(each) for each in found if each.id not in first)])
 
-        self._session.ask(self, read, show, self.problem.fail)
+        if folder is FOLDERS["sent"] and not query:
+            ask(replies.neglected(), lambda late: ask(rows, partial(show, late), self.problem.fail), self.problem.fail)
+        else:
+            ask(rows, partial(show, []), self.problem.fail)
 
     def _search(self) -> None:
         self._begin_list()
@@ -183,9 +178,9 @@ class Desk(Screen):
 
     def _load(self) -> None:
         if case := self.case:
-            self._session.ask(self, lambda by: self._session.replies.view(by, case), self._show_view, self._unreadable)
-            related = partial(self._session.workspace.case_search.related, case_id=case)
-            self._session.ask(self, related, partial(self._show_related, case), lambda _: self._show_related(case, []))
+            self._session.ask(self, replies.view(case), self._show_view, self._unreadable)
+            show = partial(self._show_related, case)
+            self._session.ask(self, replies.related(case), show, lambda _: show([]))
 
     def _show_view(self, view: ReplyView) -> None:
         if view.id == self.case:

@@ -1,14 +1,14 @@
-"""Where a case stands, in words: its state and why, an approver's reason, and a holding reply that was released."""
+"""Where a case stands, in words: its state and why, an approver's reason, and where a released reply is."""
 
 from desktop.window.session import Session
 from desktop.window.widgets import case_text
 from desktop.window.widgets.controls import Banner
 from desktop.wording import cases, labels
 from desktop.wording.i18n import tr, translate_message
-from engine.replies.views import ReplyView
+from engine.api.replies import ReplyView, State
 
 
-class Standing:
+class StatusBanners:
     """The pane places the four banners."""
 
     def __init__(self, session: Session) -> None:
@@ -19,7 +19,7 @@ class Standing:
         cancel = self._session.drafting.get(view.id)
         if cancel:
             doing = tr("Stopping…") if cancel.is_set() else tr("Loading the models…") if self._session.loading else ""
-            self.status.tell("plain", doing, title=labels.state("received"))
+            self.status.tell("plain", doing, title=labels.state(State.RECEIVED))
         else:
             tone = case_text.STATE_TONES.get(view.state, "plain")
             self.status.tell(tone, "\n".join(filter(None, _why(view))), title=cases.state(view))
@@ -28,16 +28,24 @@ class Standing:
         else:
             self.coming.hide()
         self.went.setVisible(bool(view.sent_holding))
-        if view.rejection and not view.released:
-            self.returned.tell(
-                "warning", view.rejection.reason, title=tr("{name} returned it:", name=view.rejection.by)
-            )
+        if (rejection := view.rejection) and not view.released:
+            self.returned.tell("warning", rejection.reason, title=tr("{name} returned it:", name=rejection.by))
         else:
             self.returned.hide()
+        for file in view.files:
+            tone, where = "warning" if file.state in {"overdue", "missed"} else "plain", cases.whereabouts(file)
+            if file.holding and (went := view.sent_holding):
+                who, when = went.signature.by, case_text.moment(went.signature.at)
+                title = tr("Holding reply, released by {name}, {time}", name=who, time=when)
+                self.went.tell(tone, f"{where}\n{' '.join(went.text.split())}", title=title)
+            elif signature := view.signature:
+                tone, where = ("error", "") if view.state == State.UNDELIVERED else (tone, where)
+                signed = tr("Signed by {name}, {time}.", name=signature.by, time=case_text.moment(signature.at))
+                self.status.tell(tone, f"{signed} {where}", title=cases.state(view))
 
 
 def _why(view: ReplyView) -> list[str]:
     notice = labels.notice(view.notice) if view.notice and "edit" in view.actions else ""
-    if view.state == "rejected":  # the approver's own reason stands above
+    if view.state == State.REJECTED:  # the approver's own reason stands above
         return [notice]
     return [case_text.why(cases.other_reasons(view)), translate_message(view.fault) if view.fault else "", notice]

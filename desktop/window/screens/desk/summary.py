@@ -11,8 +11,7 @@ from desktop.wording import cases
 from desktop.wording.cases import Matter, Point
 from desktop.wording.customers import sender_words
 from desktop.wording.i18n import N_, tr
-from engine.replies.views import ReplyView
-from engine.replies.workflow import ENDED
+from engine.api.replies import ENDED, ReplyView
 
 LINKS = {
     "data_access": N_("Their data…"),
@@ -35,30 +34,37 @@ def _link(line: QBoxLayout, title: str, act: Callable[[], object]) -> None:
     line.addWidget(button(title, act, "quiet"), alignment=Qt.AlignmentFlag.AlignVCenter)
 
 
-class Concerns(QFrame):
-    followed = Signal(str)  # the sign of a request about personal data; empty for the customer's record
-
-    def __init__(self, *, links: bool = False) -> None:
+class _Lines(QFrame):
+    def __init__(self, name: str, gap: int) -> None:
         super().__init__()
-        self.setAccessibleName(tr("What is serious"))
-        self._links, self._lines = links, column(gap=4)
-        self._shown: tuple[list[Matter], bool, str] = [], False, ""
+        self.setAccessibleName(name)
+        self._lines = column(gap=gap)
         self.setLayout(self._lines)
         self.hide()
 
-    def show_view(self, view: ReplyView) -> None:
-        sender = sender_words(view.sender) if view.state not in ENDED else ""
-        if (shown := (cases.matters(view), view.state in ENDED, sender)) == self._shown:
-            return  # drawing them again would take the keyboard's focus away
-        matters, ended, _ = self._shown = shown
+    def _draw(self, *lines: QFrame) -> None:
+        """Only when they have changed, since it takes the keyboard's focus away."""
         clear(self._lines)
-        for matter in matters:
-            self._lines.addWidget(made := self._banner(matter, ended))
-            made.show()
-        if sender:
-            self._lines.addWidget(made := self._sender(sender))
-            made.show()
-        self.setVisible(bool(matters or sender))
+        for line in lines:
+            self._lines.addWidget(line)
+            line.show()
+        self.setVisible(bool(lines))
+
+
+class Concerns(_Lines):
+    followed = Signal(str)  # the sign of a request about personal data; empty for the customer's record
+
+    def __init__(self, *, links: bool = False) -> None:
+        super().__init__(tr("What is serious"), 4)
+        self._links = links
+        self._shown: tuple[list[Matter], bool, str] = [], False, ""
+
+    def show_view(self, view: ReplyView) -> None:
+        matters, ended = cases.matters(view), view.state in ENDED
+        sender = "" if ended else sender_words(view.sender)
+        if (matters, ended, sender) != self._shown:
+            self._shown = matters, ended, sender
+            self._draw(*(self._banner(each, ended) for each in matters), *([self._sender(sender)] if sender else []))
 
     def text(self) -> str:
         return "\n".join(filter(None, (line for m in self._shown[0] for line in (m.title, m.quote, m.advice))))
@@ -85,28 +91,19 @@ class Concerns(QFrame):
         return made
 
 
-class Questions(QFrame):
+class Questions(_Lines):
     choosing = Signal(bool)  # whether the answer is to be added to those that the reply has
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(tr("The customer's questions"), 6)
         self.setProperty("role", "card")
-        self.setAccessibleName(tr("The customer's questions"))
-        self._lines = column(gap=6)
         self._lines.setContentsMargins(12, 6, 8, 6)
         self._shown: tuple[list[Point], bool] = [], False
-        self.setLayout(self._lines)
-        self.hide()
 
     def show_view(self, view: ReplyView, *, links: bool = False) -> None:
-        if (shown := (cases.points(view), links)) == self._shown:
-            return
-        self._shown = shown
-        clear(self._lines)
-        for point in shown[0]:
-            self._lines.addWidget(made := self._line(point, links))
-            made.show()
-        self.setVisible(bool(shown[0]))
+        if (shown := (cases.points(view), links)) != self._shown:
+            self._shown = shown
+            self._draw(*(self._line(point, links) for point in shown[0]))
 
     def text(self) -> str:
         return "\n".join(filter(None, (line for point in self._shown[0] for line in (point.question, point.words))))

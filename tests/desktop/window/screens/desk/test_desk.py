@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel
 
-from desktop.window.screens.desk.entry_choice import EntryDialog
+from desktop.window.screens.desk.entry_choice import ChoiceDialog
 from engine.api import replies
 from engine.base.values import now
 from engine.formats.message import Message
@@ -114,7 +114,7 @@ def test_any_entry_can_be_found_and_its_blanks_filled(desk, office):
         e for e in office.replies.entries(office.drafter, "R-1") if "{time" in e.answer and "{date" in e.answer
     )
     desk.click("Choose an answer…")
-    desk.type(desk.dialog(EntryDialog).search, entry.title.upper())
+    desk.type(desk.dialog(ChoiceDialog).finder.search, entry.title.upper())
     desk.click("Use this answer")
     blanks = desk.pane.editor.blanks
     desk.type(blanks["time"], "soonish")
@@ -225,10 +225,10 @@ def test_a_customers_markup_stays_text_and_an_emoji_does_not_shift_the_marks(des
 
 
 def test_an_unexpected_error_is_a_banner_that_quotes_nothing(desk, monkeypatch, caplog):
-    def broken(by, message, new):
+    def broken(message):
         raise ValueError(message.text)
 
-    monkeypatch.setattr(desk.window.session.replies, "receive", broken)
+    monkeypatch.setattr("engine.replies.intake.normalise", broken)
     desk.paste("Helen Marsh")
     assert "ValueError" in desk.page.notice.text()
     assert "Helen" not in desk.page.notice.text() + caplog.text

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from engine.base.errors import StorageError
+from engine.replies.service import Replies
 from tests.desktop.window.driver import CTRL
 
 HOURS = "What are your opening hours?"
@@ -91,7 +92,7 @@ def test_the_window_stays_open_while_an_edit_cannot_be_saved(desk, office, monke
 
     desk.write(WORDS)
     with monkeypatch.context() as patch:
-        patch.setattr(desk.window.session.replies, "edit", full)
+        patch.setattr(Replies, "revise", full)
         desk.window.close()
         desk.rest()
     assert desk.window.isVisible() and "The disk is full." in desk.pane.problem.text()

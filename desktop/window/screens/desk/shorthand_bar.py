@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QCheckBox, QFrame
 
 from desktop.window.widgets.controls import button, field, label, row, shortcut
 from desktop.wording.i18n import tr
-from engine.replies.views import ReplyView
+from engine.api.replies import ReplyView
 
 # In the customer's language, not the window's: the note's words go into the reply.
 EXAMPLES = {"en": "moved to Tue 14:30, no fee", "ru": "перенесли на вт 14:30, без доплаты"}
 
 
-class NoteBar(QFrame):
+class ShorthandBar(QFrame):
     written = Signal(str, bool)  # the note, and whether the model may polish it
 
     def __init__(self) -> None:
