@@ -1,6 +1,6 @@
 """The models that this process has loaded. They belong to the machine, not to a workspace."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from engine.language.judge import judge_of
 from engine.language.personal_data import Detector
@@ -18,13 +18,10 @@ class Runtime:
         self.assessor = Assessor(self.cache)
         self.signs = SignReader(self.cache)
         self.judge = judge_of
-        self.gateway = lru_cache(2)(self._gateway)
+        self.gateway = lru_cache(2)(partial(Gateway, self.cache))
 
     def missing(self, drafting_model: str) -> list[str]:
         return [name for name in needed_models(drafting_model) if not self.cache.has(name)]
-
-    def _gateway(self, name: str) -> Gateway:
-        return Gateway(self.cache, name)
 
 
 def needed_models(drafting_model: str) -> list[str]:

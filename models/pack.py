@@ -27,7 +27,9 @@ def in_the_way(names: Sequence[str], folder: Path) -> Iterator[Path]:
             yield pack.path(name)
 
 
-def write_pack(cache: ModelCache, names: Sequence[str], folder: Path, progress: Callable[[str], Progress]) -> None:
+def write_pack(
+    cache: ModelCache, names: Sequence[str], folder: Path, progress: Callable[[str], Progress]
+) -> dict[str, Path]:
     """Each copy is hashed where it lands. Models that the folder holds already are kept."""
     pack = ModelCache(folder)
     for name in names:
@@ -39,3 +41,4 @@ def write_pack(cache: ModelCache, names: Sequence[str], folder: Path, progress: 
         for spec in held
     ]
     (folder / LISTING).write_text(INSTRUCTIONS + "".join(lines), "utf-8")
+    return {name: pack.path(name) for name in names}

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, ask, emit, json_option, open_workspace, warn
-from desktop.cli.users import new_password
+from desktop.cli.common import PATH, ask, connect, credentials, emit, json_option, sign_in, warn
+from desktop.cli.users import new_password, recovery_code
 from desktop.wording import backup as words
 from desktop.wording.i18n import tr
-from engine.admin.restore import service as restoring
-from engine.admin.setup import default_home
+from engine.api import admin, setup
+from engine.api.errors import NoTombstonesError
+from engine.api.setup import Login
 
 recovery_option = click.option(
     "--recovery-code",
@@ -17,15 +18,6 @@ recovery_option = click.option(
     is_flag=True,
     help="Open it with the recovery code, from COUNTERSIGN_RECOVERY_CODE or a prompt.",
 )
-
-
-def recovery_code() -> str:
-    return ask("COUNTERSIGN_RECOVERY_CODE", tr("Recovery code"), secret=True)
-
-
-def password_login() -> restoring.Login:
-    name = ask("COUNTERSIGN_USER", tr("User name"))
-    return restoring.Login(name, ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True))
 
 
 @click.group()
@@ -37,10 +29,10 @@ def backup() -> None:
 @json_option
 def make() -> None:
     """Make a backup now, and delete those that have expired. Others can go on working."""
-    workspace = open_workspace()
-    made = workspace.backups.make(workspace.user)
+    client = sign_in()
+    made = client(admin.make_backup())
     emit(made.model_dump(mode="json"), tr("The backup is in {path}", path=made.path))
-    for line in words.warnings(workspace.backups.status(workspace.user)):
+    for line in words.warnings(client(admin.backup_status())):
         warn(line)
 
 
@@ -48,8 +40,7 @@ def make() -> None:
 @json_option
 def list_backups() -> None:
     """List the backups, newest first."""
-    workspace = open_workspace()
-    status = workspace.backups.status(workspace.user)
+    status = sign_in()(admin.backup_status())
     for place, each in enumerate(status.backups):
         emit(each.model_dump(mode="json"), "  ".join([*words.cells(each, newest=not place), str(each.path)]))
     for line in [*([] if status.backups else [tr("There is no backup yet.")]), *words.warnings(status)]:
@@ -62,11 +53,12 @@ def list_backups() -> None:
 @json_option
 def settings(folder: Path | None, days: int | None) -> None:
     """Show or change where backups go and how long they are kept."""
-    workspace = open_workspace()
+    client = sign_in()
     if folder or days is not None:
-        workspace.backups.configure(workspace.user, folder=folder, days=days)
-    status = workspace.backups.status(workspace.user)
-    said = tr("Backups go to {folder}. Days kept: {days}.", folder=status.folder, days=status.days)
+        client(admin.configure_backups(folder=folder, days=days, seen=None))
+    status = client(admin.backup_status())
+    kept = tr("{count} day", "{count} days", count=status.days)
+    said = tr("Backups go to {folder}, and are kept for {days}.", folder=status.folder, days=kept)
     emit(status.model_dump(mode="json", exclude={"backups"}), said)
     for line in words.warnings(status):
         warn(line)
@@ -78,11 +70,10 @@ def settings(folder: Path | None, days: int | None) -> None:
 @json_option
 def verify(file: Path, with_code: bool) -> None:
     """Check that a backup opens and is whole. Needs no workspace."""
-    login = restoring.Login("", "", recovery_code()) if with_code else password_login()
-    found = restoring.check(file, login, default_home())
-    said = tr(
-        "The backup of {time} is whole. Audit records: {count}.", time=words.when(found.made), count=found.records
-    )
+    login = Login("", "", recovery_code()) if with_code else Login(*credentials())
+    found = connect()(setup.verify_backup(file, login))
+    records = tr("{count} audit record", "{count} audit records", count=found.records)
+    said = tr("The backup of {time} is whole, with {records}.", time=found.made, records=records)
     emit({"ok": True, **found.model_dump(mode="json", exclude={"sha256"})}, said)
 
 
@@ -96,14 +87,12 @@ def restore(file: Path, with_code: bool, tombstones: Path | None, without_tombst
     """Verify a backup, and put it in the workspace's place. The former database is kept aside."""
     if with_code:
         code = recovery_code()
-        login = restoring.Login(ask("COUNTERSIGN_USER", tr("User name")), new_password(), code)
+        login = Login(ask("COUNTERSIGN_USER", tr("User name")), new_password(), code)
     else:
-        login = password_login()
+        login = Login(*credentials())
     try:
-        result = restoring.restore(
-            file, default_home(), login, tombstone_folder=tombstones, without_tombstones=without_tombstones
-        )
-    except restoring.NoTombstonesError:
+        result = connect()(setup.restore(file, login, tombstones, without_tombstones))
+    except NoTombstonesError:
         warn(tr("Name the checkpoint folder with --tombstones, or accept the risk with --without-tombstones."))
         raise
     emit(result.model_dump(mode="json"), "\n".join(words.restored(result)))

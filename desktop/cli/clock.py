@@ -5,7 +5,7 @@ from datetime import datetime
 import click
 
 from desktop.cli.common import DAY, emit, json_option, open_workspace
-from desktop.wording.backup import when
+from desktop.wording.figures import moment
 from desktop.wording.i18n import tr
 from engine.base.values import now
 from engine.workspace import Workspace
@@ -19,9 +19,9 @@ def clock() -> None:
 def report(workspace: Workspace) -> None:
     doubt, shown = workspace.calendar.doubt(workspace.user), now()
     state = "sure" if not doubt else "behind" if doubt.behind else "ahead"
-    words = tr("The clock shows {time}, which is in doubt.", time=when(shown))
+    words = tr("The clock shows {time}, which is in doubt.", time=moment(shown))
     fields = {"state": state, "shown": shown.isoformat(), "expected": doubt and doubt.expected.isoformat()}
-    emit(fields, words if doubt else tr("The clock shows {time}, and is trusted.", time=when(shown)))
+    emit(fields, words if doubt else tr("The clock shows {time}, and is trusted.", time=moment(shown)))
 
 
 @clock.command()

@@ -69,9 +69,14 @@ def ask(variable: str, question: str, *, secret: bool = False, twice: bool = Fal
     return str(click.prompt(question, hide_input=secret, confirmation_prompt=twice, err=True))
 
 
-def connect() -> Client:
+def credentials(*, new: bool = False) -> tuple[str, str]:
+    name = ask("COUNTERSIGN_USER", tr("User name"))
+    return name, ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True, twice=new)
+
+
+def connect(home: Path | None = None) -> Client:
     """For what needs no sign-in. It lasts until the command ends."""
-    client = Client(Host())
+    client = Client(Host(home))
     click.get_current_context().call_on_close(client.close)
     return client
 
@@ -80,8 +85,7 @@ def sign_in(*, quiet: bool = False) -> Client:
     """As the user that the environment or the prompt names."""
     client = connect()
     client(sessions.expect_workspace())
-    name, password = ask("COUNTERSIGN_USER", tr("User name")), ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True)
-    client = client.seated(seat := client(sessions.sign_in(name, password)))
+    client = client.seated(seat := client(sessions.sign_in(*credentials())))
     if "COUNTERSIGN_LANGUAGE" not in os.environ:
         set_language(seat.language)
     if problem := client(sessions.checkpoint_problem()):

@@ -2,17 +2,17 @@
 
 import os
 import sys
-from pathlib import Path
 
-from engine.base.errors import RefusedError
-from engine.demo.office import Demo
+from desktop.client.local import Client
+from engine.api.errors import RefusedError
+from engine.api.setup import Demo
 
 
 def has_display() -> bool:
     return sys.platform in {"win32", "darwin"} or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 
 
-def open_window(home: Path, demo: Demo | None = None) -> int:
+def open_window(client: Client, demo: Demo | None = None) -> int:
     if not has_display() and not os.environ.get("QT_QPA_PLATFORM"):
         raise RefusedError("There is no display to open the window on. `countersign --help` lists the commands.")
     try:
@@ -21,4 +21,4 @@ def open_window(home: Path, demo: Demo | None = None) -> int:
         raise RefusedError(
             "The window cannot start: {cause}. `countersign doctor` names what to install.", cause=error
         ) from None
-    return run(home, demo)
+    return run(client, demo)

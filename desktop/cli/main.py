@@ -32,11 +32,11 @@ from desktop.cli import (
     replies,
     users,
 )
+from desktop.cli.common import connect
 from desktop.cli.launch import open_window
 from desktop.cli.repeats import RefusingRepeats
 from desktop.wording.catalog import LANGUAGES, set_language
 from desktop.wording.i18n import tr, translate_message
-from engine.admin.setup import default_home
 from engine.base.errors import EngineError
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors
@@ -50,7 +50,7 @@ from models.errors import ModelError
 def countersign(context: click.Context) -> None:
     """Replies, payments and the books: offline, signed and audited. With no command, opens the window."""
     if not context.invoked_subcommand:
-        context.exit(open_window(default_home()))
+        context.exit(open_window(connect()))
 
 
 for module in (

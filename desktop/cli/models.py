@@ -2,20 +2,20 @@
 
 import os
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, open_workspace, progress, warn
+from desktop.cli.common import PATH, connect, emit, force_option, json_option, may_write, progress, sign_in, warn
 from desktop.wording.i18n import tr, translate_message
-from engine.admin.doctor import model_choice
-from engine.admin.setup import default_home
-from engine.core import keyring
-from engine.runtime import needed_models
-from models.cache import ModelCache
-from models.catalogue import CATALOGUE, DEFAULT_DRAFT, QUICK_DRAFT, find
-from models.pack import in_the_way, write_pack
+from engine.api import admin, sessions, setup
+from engine.api.setup import CATALOGUE, DEFAULT_DRAFT, QUICK_DRAFT, find, needed_models
+
+quick_option = click.option(
+    "--quick", is_flag=True, help="With no names: the small test model in place of the default one."
+)
 
 
 @click.group()
@@ -23,21 +23,30 @@ def models() -> None:
     """The local models."""
 
 
-def active_model() -> str:
-    return open_workspace().settings.model if keyring.exists(default_home()) else DEFAULT_DRAFT
+def meters() -> setup.Progress:
+    """A line of progress for each model."""
+    meter = cache(progress)
+    return lambda name, stage, done, total: meter(name or tr("Knowledge base"))(stage, done, total)
+
+
+def known_active() -> str | None:
+    """Filling the cache must not depend on a password, so without one the workspace's choice stays unknown."""
+    if not connect()(sessions.has_workspace()):
+        return DEFAULT_DRAFT
+    return sign_in()(admin.model_choice()).active if "COUNTERSIGN_PASSWORD" in os.environ else None
 
 
 def show(names: Iterable[str], active: str | None) -> None:
-    cache = ModelCache()
+    installed = connect()(setup.installed_models())
     for spec in map(find, names):
-        here = cache.has(spec.name)
+        here = spec.name in installed
         notes = [tr("installed") if here else tr("not installed")]
         notes += [tr("in use")] if spec.name == active else []
         notes += [] if spec.tested else [tr("not tested by us")]
         fields = {
             "name": spec.name,
             "role": spec.role,
-            "path": cache.path(spec.name) if here else None,
+            "path": installed.get(spec.name),
             "sha256": spec.sha256,
             "active": spec.name == active,
             "installed": here,
@@ -52,29 +61,24 @@ def chosen(names: Iterable[str], quick: bool) -> list[str]:
     return [find(name).name for name in names] or needed_models(QUICK_DRAFT if quick else DEFAULT_DRAFT)
 
 
-def fetch(names: Iterable[str]) -> None:
-    cache = ModelCache()
-    for name in names:
-        cache.pull(name, progress(name))
-
-
 @models.command("list")
 @json_option
 def list_models() -> None:
     """List the catalogue, and what is installed."""
-    show(CATALOGUE, active := active_model())
-    for offer in model_choice(active):
+    choice = sign_in()(admin.model_choice()) if connect()(sessions.has_workspace()) else None
+    show(CATALOGUE, choice.active if choice else DEFAULT_DRAFT)
+    if choice and (offer := choice.offer):
         warn(f"{translate_message(offer.found)} {translate_message(offer.fix)}")
 
 
 @models.command()
 @click.argument("names", nargs=-1)
-@click.option("--quick", is_flag=True, help="With no names: the small test model in place of the default one.")
+@quick_option
 @json_option
 def pull(names: tuple[str, ...], quick: bool) -> None:
     """Download, convert and check models. With no names, all that drafting needs."""
     wanted = chosen(names, quick)
-    fetch(wanted)
+    connect()(setup.pull_models(wanted), meters())
     show(wanted, known_active())
 
 
@@ -83,24 +87,22 @@ def pull(names: tuple[str, ...], quick: bool) -> None:
 @json_option
 def add(path: Path) -> None:
     """Install models from a file or folder, with no network."""
-    show([spec.name for spec in ModelCache().add(path, progress(path.name))], known_active())
+    show(connect()(setup.add_models(path), meters()), known_active())
 
 
 @models.command()
 @click.argument("folder", type=PATH)
 @click.argument("names", nargs=-1)
-@click.option("--quick", is_flag=True, help="With no names: the small test model in place of the default one.")
+@quick_option
 @force_option
 @json_option
 def pack(folder: Path, names: tuple[str, ...], quick: bool, force: bool) -> None:
     """Copy models to a folder or USB stick, for `models add` on a machine with no network."""
-    wanted = chosen(names, quick)
-    for path in in_the_way(wanted, folder):
+    client, wanted = connect(), chosen(names, quick)
+    for path in client(setup.in_the_way_of_pack(wanted, folder)):
         may_write(path, force)
-    write_pack(ModelCache(), wanted, folder, progress)
-    for spec in map(find, wanted):
-        path = ModelCache(folder).path(spec.name)
-        emit({"name": spec.name, "role": spec.role, "path": path, "sha256": spec.sha256}, str(path))
+    for name, path in client(setup.pack_models(wanted, folder), meters()).items():
+        emit({"name": name, "role": find(name).role, "path": path, "sha256": find(name).sha256}, str(path))
 
 
 @models.command()
@@ -108,19 +110,13 @@ def pack(folder: Path, names: tuple[str, ...], quick: bool, force: bool) -> None
 @json_option
 def use(name: str) -> None:
     """Draft new cases with this model. With a golden set, propose it."""
-    workspace = open_workspace()
-    workspace.runtime.cache.checked_path(find(name, "draft").name)
-    change = workspace.changes.propose(workspace.user, "model", name)
+    client = sign_in()
+    change = client(admin.use_model(name))
     if change.open:
-        path, sha256 = workspace.runtime.cache.path(change.version), find(change.version).sha256
-        emit_proposal(change, {"name": change.version, "path": path, "sha256": sha256, "active": False}, "")
+        path, sha256 = client(setup.installed_models())[name], find(name).sha256
+        emit_proposal(change, {"name": name, "path": path, "sha256": sha256, "active": False}, "")
     else:
         show([name], name)
-
-
-def known_active() -> str | None:
-    """Filling the cache must not depend on a password, so without one the workspace's choice stays unknown."""
-    return active_model() if "COUNTERSIGN_PASSWORD" in os.environ or not keyring.exists(default_home()) else None
 
 
 COMMANDS = (models,)

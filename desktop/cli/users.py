@@ -1,16 +1,14 @@
-"""Making a workspace, and its accounts."""
+"""Making a workspace, and its users."""
 
 import click
 
-from desktop.cli.common import ask, emit, json_option, open_workspace
+from desktop.cli.common import ask, connect, credentials, emit, json_option, sign_in
 from desktop.wording import labels
 from desktop.wording.catalog import LANGUAGES
 from desktop.wording.i18n import tr
-from engine.admin.setup import Founding, create, default_home, expect, recover
-from engine.base.person import Role
-from engine.workspace import Workspace
-from kb.samples import SAMPLES
-from models.catalogue import DEFAULT_DRAFT
+from engine.api import admin, sessions, setup
+from engine.api.setup import DEFAULT_DRAFT, SAMPLES
+from engine.api.values import Role, User
 
 roles_option = click.option(
     "--role",
@@ -20,6 +18,10 @@ roles_option = click.option(
     type=click.Choice([role.value for role in Role]),
     help="Repeatable.",
 )
+
+
+def recovery_code() -> str:
+    return ask("COUNTERSIGN_RECOVERY_CODE", tr("Recovery code"), secret=True)
 
 
 def new_password() -> str:
@@ -39,30 +41,26 @@ def new_password() -> str:
 @json_option
 def init(sample: str | None, office: str | None, organisation: str, language: str | None, model: str) -> None:
     """Make a workspace with the starter policy. Its first user holds every role."""
-    name = ask("COUNTERSIGN_USER", tr("User name"))
-    password = ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True, twice=True)
-    home = default_home()
-    workspace, founder, code = create(home, Founding(name, password, organisation, language, sample, office, model))
-    workspace.close()
+    made = connect()(
+        setup.create(setup.Founding(*credentials(new=True), organisation, language, sample, office, model))
+    )
     words = tr(
         "The workspace is in {home}.\nRecovery code, shown only now: {code}\nKeep it away from this computer.",
-        home=home,
-        code=code,
+        home=made.home,
+        code=made.recovery_code,
     )
-    emit({"home": home, "user": founder.name, "recovery_code": code}, words)
+    emit({"home": made.home, "user": made.seat.user.name, "recovery_code": made.recovery_code}, words)
 
 
 @click.group()
 def user() -> None:
-    """Accounts and roles."""
+    """Users and roles."""
 
 
-def show_accounts(workspace: Workspace, name: str | None = None) -> None:
-    for account in workspace.users.list():
-        if name is None or account.name.casefold() == " ".join(name.split()).casefold():
-            roles = sorted(account.roles)
-            held = ", ".join(map(labels.role, roles)) if account.active else tr("disabled")
-            emit({"name": account.name, "roles": roles, "active": account.active}, f"{account.name}: {held}")
+def show(user: User) -> None:
+    roles = sorted(user.roles)
+    held = ", ".join(map(labels.role, roles)) if user.active else tr("disabled")
+    emit({"name": user.name, "roles": roles, "active": user.active}, f"{user.name}: {held}")
 
 
 @user.command()
@@ -71,15 +69,15 @@ def show_accounts(workspace: Workspace, name: str | None = None) -> None:
 @json_option
 def add(name: str, roles: tuple[str, ...]) -> None:
     """Add a user. The password comes from COUNTERSIGN_NEW_PASSWORD or a prompt."""
-    workspace = open_workspace()
-    show_accounts(workspace, workspace.users.add(workspace.user, name, new_password(), roles).name)
+    show(sign_in()(admin.add_user(name, new_password(), roles)))
 
 
 @user.command("list")
 @json_option
 def list_users() -> None:
     """List the users."""
-    show_accounts(open_workspace())
+    for each in sign_in()(admin.team()).users:
+        show(each)
 
 
 @user.command("roles")
@@ -88,9 +86,7 @@ def list_users() -> None:
 @json_option
 def set_roles(name: str, roles: tuple[str, ...]) -> None:
     """Replace a user's roles."""
-    workspace = open_workspace()
-    workspace.users.set_roles(workspace.user, name, roles)
-    show_accounts(workspace, name)
+    show(sign_in()(admin.set_roles(name, roles, seen=None)))
 
 
 @user.command()
@@ -98,19 +94,16 @@ def set_roles(name: str, roles: tuple[str, ...]) -> None:
 @json_option
 def disable(name: str) -> None:
     """Disable a leaver. Their signatures stay in the log."""
-    workspace = open_workspace()
-    workspace.users.disable(workspace.user, name)
-    show_accounts(workspace, name)
+    show(sign_in()(admin.disable_user(name)))
 
 
 @user.command()
 @json_option
 def password() -> None:
     """Change your own password."""
-    workspace = open_workspace()
-    old = ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True)
-    workspace.users.change_password(workspace.user, old, new_password())
-    emit({"name": workspace.user.name}, tr("Password changed"))
+    client = sign_in()
+    client(admin.change_password(ask("COUNTERSIGN_PASSWORD", tr("Password"), secret=True), new_password()))
+    emit({"name": client.user.name}, tr("Password changed"))
 
 
 @user.command("recover")
@@ -118,9 +111,9 @@ def password() -> None:
 @json_option
 def recover_user(name: str) -> None:
     """Set a forgotten password with the recovery code, from COUNTERSIGN_RECOVERY_CODE or a prompt."""
-    expect(default_home())
-    code = ask("COUNTERSIGN_RECOVERY_CODE", tr("Recovery code"), secret=True)
-    emit({"name": recover(default_home(), code, name, new_password()).name}, tr("Password changed"))
+    client = connect()
+    client(sessions.expect_workspace())
+    emit({"name": client(setup.recover(recovery_code(), name, new_password()))}, tr("Password changed"))
 
 
 COMMANDS = (init, user)

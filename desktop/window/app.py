@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QSettings, QSize, QTimer, QTranslator
 from PySide6.QtGui import QCloseEvent, QIcon
@@ -16,35 +17,28 @@ from desktop.window.shell.frame import Shell
 from desktop.window.shell.help import Help
 from desktop.window.shell.keys import LatinKeys
 from desktop.window.shell.recovery import Recover, Restore
-from desktop.window.shell.sign_in import Founding, RecoveryCode, SetUp, SignIn
+from desktop.window.shell.sign_in import Page, RecoveryCode, SetUp, SignIn
 from desktop.window.shell.wizard import Wizard
 from desktop.window.tasks import Tasks
 from desktop.window.widgets.controls import STRETCH, button, frame, row, shortcut
 from desktop.wording.catalog import LANGUAGES, current_language, set_language
 from desktop.wording.i18n import tr
-from engine.admin import setup
-from engine.api import sessions
-from engine.api.host import Host
+from engine.api import sessions, setup
+from engine.api.calls import Request
 from engine.api.sessions import Seat
-from engine.base.person import Person
-from engine.demo.office import Demo
-from engine.runtime import Runtime
-from engine.workspace import Workspace
+from engine.api.setup import Demo, Founded, Founding
 
+T = TypeVar("T")
 ROOMY = QSize(1366, 860)
 
 
 class Window(QMainWindow):
     """`preferences` holds this computer's language and theme, and nothing about the workspace."""
 
-    def __init__(
-        self, home: Path, preferences: QSettings, demo: Demo | None = None, runtime: Runtime | None = None
-    ) -> None:
+    def __init__(self, client: Client, preferences: QSettings, demo: Demo | None = None) -> None:
         super().__init__()
         QApplication.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.png"))))
-        self._home, self._preferences, self._demo = home, preferences, demo
-        self._host = Host(home, runtime)
-        self._client = Client(self._host)
+        self._client, self._preferences, self._demo = client, preferences, demo
         self.tasks = Tasks(self, self._client)
         self._keys, self.help = LatinKeys(self), Help(self)
         shortcut(self, ["F1"], self._show_help)
@@ -77,8 +71,6 @@ class Window(QMainWindow):
 
     def finish(self) -> None:
         """After the window has closed: lets running work end, then closes the workspace."""
-        if self.session:
-            self.session.installation.stop()
         self.tasks.close()
         self._client.close()
         QApplication.removeTranslator(self._qt_words)
@@ -102,20 +94,20 @@ class Window(QMainWindow):
             self._show_set_up(Founding())
 
     def _show_set_up(self, typed: Founding) -> None:
-        page = SetUp(self._found, typed, self._switches())
+        page = SetUp(lambda founding: self._ask(setup.create(founding), self._founded), typed, self._switches())
         page.restoring.connect(self._show_restore)
         self._show(page)
 
     def _show_sign_in(self, news: str = "") -> None:
-        page = SignIn(self._sign_in, self._demo, self._switches())
-        page.recovering.connect(lambda: self._show(Recover(self.tasks, self._home, self._show_entrance)))
+        page = SignIn(lambda *login: self._ask(sessions.sign_in(*login), self._seated), self._demo, self._switches())
+        page.recovering.connect(lambda: self._show(Recover(self.tasks, self._client, self._show_entrance)))
         page.restoring.connect(self._show_restore)
         self._show(page)
         if news:
             page.problem.tell("good", news)
 
     def _show_restore(self) -> None:
-        self._show(Restore(self.tasks, self._home, self._show_entrance))
+        self._show(Restore(self.tasks, self._client, self._show_entrance))
 
     def _show_shell(self, place: str = "", case: str = "") -> Shell:
         assert self.session
@@ -124,24 +116,15 @@ class Window(QMainWindow):
         self._show(shell)
         return shell
 
-    def _found(self, typed: Founding) -> None:
-        page, language = self.page, current_language()
-        assert isinstance(page, SetUp)
-        sample = f"{typed.sample}-{language}" if typed.sample else None
-        founding = setup.Founding(typed.name, typed.password, typed.organisation, language, sample, typed.office)
-        create = partial(setup.create, self._home, founding, self._host.runtime)
-        self.tasks.quick(self, create, self._founded, page.refused)
-
-    def _founded(self, made: tuple[Workspace, Person, str]) -> None:
-        workspace, founder, code = made
-        client = self._client.seated(sessions.seat(self._host, workspace, founder))
-        self.session = session = Session(self, self.tasks, client, self._demo)
-        self._show(RecoveryCode(code, lambda: self._show(Wizard(session, lambda: self._admit(client)))))
-
-    def _sign_in(self, name: str, password: str) -> None:
+    def _ask(self, request: Request[T], done: Callable[[T], object]) -> None:
         page = self.page
-        assert isinstance(page, SignIn)
-        self.tasks.ask(self, self._client, sessions.sign_in(name, password), self._seated, page.refused)
+        assert isinstance(page, Page)
+        self.tasks.ask(self, self._client, request, done, page.refused)
+
+    def _founded(self, made: Founded) -> None:
+        client = self._client.seated(made.seat)
+        self.session = session = Session(self, self.tasks, client, self._demo)
+        self._show(RecoveryCode(made.recovery_code, lambda: self._show(Wizard(session, lambda: self._admit(client)))))
 
     def _seated(self, seat: Seat) -> None:
         client = self._client.seated(seat)
@@ -210,10 +193,10 @@ class Window(QMainWindow):
             rebuild()
 
 
-def run(home: Path, demo: Demo | None = None) -> int:
+def run(client: Client, demo: Demo | None = None) -> int:
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setApplicationName("Countersign")
-    window = Window(home, QSettings("countersign", "window"), demo)
+    window = Window(client, QSettings("countersign", "window"), demo)
     # A window as tall as the screen has its title bar on top of that, which pushes its buttons off the foot.
     if window.screen().availableSize().height() < ROOMY.height() + 48:
         window.showMaximized()

@@ -1,17 +1,19 @@
 """Getting the models that are missing: nothing is downloaded until a person asks."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from desktop.client.local import Client
 from desktop.window.tasks import Tasks
 from desktop.wording.i18n import tr
-from models.cache import ModelCache, Progress
-from models.errors import CancelledError
+from engine.api import setup
+from engine.api.admin import ModelChoice
+from engine.api.calls import Request
+from engine.api.errors import CancelledError
 
 
 class Installation(QObject):
@@ -20,69 +22,53 @@ class Installation(QObject):
     changed = Signal()
     installed = Signal()
 
-    def __init__(self, parent: QObject, tasks: Tasks, cache: ModelCache) -> None:
+    def __init__(self, parent: QObject, tasks: Tasks, client: Client) -> None:
         super().__init__(parent)
-        self._tasks, self._cache, self._stop = tasks, cache, Event()
-        self._names: Sequence[str] = ()
+        self._tasks, self._client, self._stop = tasks, client, Event()
         self.missing: list[str] = []
         self.busy = False
         self.progress: tuple[str, str, int] | None = None  # the model, the stage and its thousandths
         self.error: Exception | None = None
 
-    def need(self, names: Sequence[str]) -> None:
-        self._names = names
-        if not self.busy:
-            self._look()
+    def need(self, choice: ModelChoice) -> None:
+        self.missing = choice.missing
+        self.changed.emit()
 
     def download(self, *names: str) -> None:
         """With no names, those that are missing."""
-        self._start(lambda meter: [self._cache.pull(name, meter(name)) for name in names or self._lacking()])
+        self._start(setup.pull_models([*(names or self.missing)]))
 
     def pick_folder(self, parent: QWidget) -> None:
         if folder := QFileDialog.getExistingDirectory(parent, tr("Choose the folder with the models")):
             self.add_from(Path(folder))
 
     def add_from(self, folder: Path) -> None:
-        self._start(lambda meter: self._cache.add(folder, meter(folder.name)))
+        self._start(setup.add_models(folder))
 
     def stop(self) -> None:
         self._stop.set()
 
-    def _lacking(self) -> list[str]:
-        return [name for name in self._names if not self._cache.has(name)]
-
-    def _look(self, *, ending: bool = False) -> None:
-        def found(outcome: list[str] | Exception) -> None:
-            self.busy = self.busy and not ending
-            if isinstance(outcome, Exception):
-                self.error = outcome
-            else:
-                self.missing = outcome
-            self.changed.emit()
-            if ending and not self.missing:
-                self.installed.emit()
-
-        self._tasks.quick(self, self._lacking, found, found)
-
-    def _start(self, work: Callable[[Callable[[str], Progress]], object]) -> None:
-        show = self._tasks.relay(self, self._advance)
-
-        def report(name: str, stage: str, done: int, total: int) -> None:
-            if self._stop.is_set():
-                raise CancelledError("The installation was stopped.")
-            show(name, stage, 1000 * done // max(total, 1))
-
-        self._stop.clear()
+    def _start(self, request: Request[Any]) -> None:
         self.busy, self.progress, self.error = True, None, None
         self.changed.emit()
-        self._tasks.model(self, lambda: work(lambda name: partial(report, name)), self._ended, self._ended)
+        self._stop = self._tasks.ask(self, self._client, request, self._ended, self._ended, self._advance)
 
-    def _advance(self, name: str, stage: str, thousandths: int) -> None:
-        if self.progress != (name, stage, thousandths):
-            self.progress = name, stage, thousandths
+    def _advance(self, name: str, stage: str, done: int, total: int) -> None:
+        if (progress := (name, stage, 1000 * done // max(total, 1))) != self.progress:
+            self.progress = progress
             self.changed.emit()
 
     def _ended(self, outcome: object) -> None:
         if isinstance(outcome, Exception) and not isinstance(outcome, CancelledError):
             self.error = outcome
-        self._look(ending=True)
+        self._tasks.ask(self, self._client, setup.installed_models(), self._counted, self._counted)
+
+    def _counted(self, installed: dict[str, Path] | Exception) -> None:
+        self.busy = False
+        if isinstance(installed, Exception):
+            self.error = installed
+        else:
+            self.missing = [name for name in self.missing if name not in installed]
+        self.changed.emit()
+        if not self.missing:
+            self.installed.emit()

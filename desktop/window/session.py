@@ -15,9 +15,9 @@ from engine.api import replies, sessions
 from engine.api.calls import Call, Request
 from engine.api.replies import RUNNING, Row
 from engine.api.sessions import Seat
+from engine.api.setup import Demo
 from engine.api.values import User
 from engine.base.person import STAFF, Person, Role
-from engine.demo.office import Demo
 
 T = TypeVar("T")
 POLL_MS = 1500
@@ -47,7 +47,7 @@ class Session(QObject):
         self.clock = QTimer(self, interval=MINUTE_MS)  # waiting times grow though nothing is recorded
         self.clock.timeout.connect(self.changed)
         self.clock.timeout.connect(self._keep_house)
-        self.installation = Installation(self, tasks, workspace.runtime.cache)
+        self.installation = Installation(self, tasks, client)
         self.installation.installed.connect(self.start)
 
     @property
@@ -183,7 +183,7 @@ class Screen(QWidget):
     case = ""  # the one that it is showing
 
     def enter(self, place: str, case: str) -> None:
-        raise NotImplementedError
+        self.refresh()
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -1,11 +1,11 @@
 """What the window and the command line both say of backups."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
+from desktop.wording.figures import moment
 from desktop.wording.i18n import N_, tr
-from engine.admin.restore.service import Restored
-from engine.backup.service import Backup, Status
+from engine.api.admin import Backup, BackupStatus
+from engine.api.setup import Restored
 
 OCCASIONS = {
     "request": N_("On request"),
@@ -14,51 +14,46 @@ OCCASIONS = {
     "restore": N_("Replaced by a restore"),
 }
 KEPT = {
-    "withdrawals": N_("withdrawals of consent: {count}"),
-    "holds": N_("legal holds: {count}"),
-    "users": N_("changed users and passwords: {count}"),
-    "refiled": N_("cases moved to the right customer: {count}"),
+    "withdrawals": N_("{count} withdrawal of consent", "{count} withdrawals of consent"),
+    "holds": N_("{count} legal hold", "{count} legal holds"),
+    "users": N_("{count} change of a user or password", "{count} changes of users and passwords"),
+    "refiled": N_("{count} case moved to the right customer", "{count} cases moved to the right customer"),
 }
 
 
-def when(moment: datetime) -> str:
-    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
-
-
 def cells(backup: Backup, *, newest: bool) -> list[str]:
-    kept = tr("until a newer one exists") if newest else when(backup.expires)
+    kept = tr("until a newer one exists") if newest else moment(backup.expires)
     size = tr("{size} MB", size=max(1, round(backup.size / 1e6)))
-    return [when(backup.made), tr(OCCASIONS[backup.occasion]), size, kept]
+    return [moment(backup.made), tr(OCCASIONS[backup.occasion]), size, kept]
 
 
-def age(status: Status) -> str:
+def age(status: BackupStatus) -> str:
     if status.age is None:
         return tr("There is no backup yet. One is made by itself each day.")
-    days = {0: tr("today"), 1: tr("yesterday")}.get(status.age) or tr("days ago: {count}", count=status.age)
-    return tr("Last verified backup: {time} ({age}).", time=when(status.backups[0].made), age=days)
+    days = {0: tr("today"), 1: tr("yesterday")}.get(status.age)
+    days = days or tr("{count} day ago", "{count} days ago", count=status.age)
+    return tr("Last verified backup: {time} ({age}).", time=status.backups[0].made, age=days)
 
 
-def warnings(status: Status) -> Iterator[str]:
+def warnings(status: BackupStatus) -> Iterator[str]:
     if not status.reachable:
         yield tr("The backup folder cannot be reached. Connect its disk, or choose another folder.")
     if status.inside_workspace:
         yield tr("Backups lie inside the workspace, and would be lost with it. Choose a folder on another disk.")
     if status.uncopied:
         yield tr(
-            "The checkpoint folder cannot be reached. Changes that a restore must keep, and that are not noted "
-            "there yet: {count}.",
+            "The checkpoint folder cannot be reached. It lacks {count} change that a restore must keep.",
+            "The checkpoint folder cannot be reached. It lacks {count} changes that a restore must keep.",
             count=status.uncopied,
         )
 
 
 def restored(result: Restored) -> Iterator[str]:
-    yield tr("Restored to {time}. Work done after that is not in the workspace.", time=when(result.made))
+    yield tr("Restored to {time}. Work done after that is not in the workspace.", time=result.made)
     if result.erased_cases or result.erased_customers:
-        yield tr(
-            "Erased again: cases {cases}, customers {customers}.",
-            cases=result.erased_cases,
-            customers=result.erased_customers,
-        )
+        cases = tr("{count} case", "{count} cases", count=result.erased_cases)
+        customers = tr("{count} customer", "{count} customers", count=result.erased_customers)
+        yield tr("Erased again: {cases}, {customers}.", cases=cases, customers=customers)
     if result.held:
         yield tr("Answered after the backup, and stopped for staff to close: {cases}.", cases=", ".join(result.held))
     if kept := [tr(words, count=result.kept[kind]) for kind, words in KEPT.items() if kind in result.kept]:

@@ -3,21 +3,23 @@
 import importlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from audit.errors import AuditError
 from engine.admin import machine
-from engine.base.errors import StorageError
+from engine.base.errors import EngineError, StorageError
 from engine.base.notes import Note
-from engine.base.person import Person
+from engine.base.person import Person, Role
 from engine.core.clock import Doubt
-from engine.language.judge import judge_of
+from engine.core.roles import needs
 from engine.proof.log_reader import AuditLogReader
-from engine.runtime import needed_models
+from engine.runtime import Runtime, needed_models
 from engine.store import Store
-from engine.store.connection import expect_sound
+from engine.store.connection import database_errors, expect_sound
+from engine.workspace import Workspace
 from models.cache import ModelCache
 from models.catalogue import CATALOGUE, DEFAULT_DRAFT
 from models.errors import ModelError
@@ -48,8 +50,41 @@ X11_PLUGIN = "Qt/plugins/platforms/libqxcb.so"
 class Finding:
     check: str
     status: Literal["ok", "warning", "failed", "skipped"]
-    found: Note | Exception
+    found: Note
     fix: Note | None = None
+
+
+NO_WORKSPACE = Finding(
+    "chain",
+    "skipped",
+    Note("There is no workspace yet, so there is no audit log to check."),
+    Note("Open Countersign and follow the first screen, or run “countersign init”."),
+)
+NOT_SIGNED_IN = Finding(
+    "chain",
+    "skipped",
+    Note("The audit log is encrypted, and nobody has signed in."),
+    Note("Run this in a terminal, or set COUNTERSIGN_USER and COUNTERSIGN_PASSWORD."),
+)
+
+
+def check_computer(home: Path, runtime: Runtime, toolkit: str, drafting_model: str) -> Iterator[Finding]:
+    yield from (check() for check in (processor, memory, llama))
+    yield window(toolkit)
+    yield from models(runtime.cache, drafting_model)
+    yield from filter(None, (better_model(drafting_model, runtime), disk(home), location(home)))
+
+
+@needs(*Role)
+def check_workspace(workspace: Workspace, by: Person) -> tuple[list[Finding], str]:
+    """With the model that drafts, which `check_computer` must look for."""
+    found = [database(workspace.store)]
+    try:
+        with database_errors():
+            found += [clock(workspace.calendar.doubt(by))]
+            return [*found, chain(workspace.log_reader, by)], workspace.settings.model
+    except (EngineError, AuditError) as error:
+        return [*found, not_opened(error)], DEFAULT_DRAFT
 
 
 def processor() -> Finding:
@@ -61,7 +96,7 @@ def processor() -> Finding:
         )
         return Finding("processor", "failed" if getattr(sys, "frozen", False) else "warning", found, fix)
     cores = os.cpu_count() or 1
-    found = Note("The processor is suitable. Cores: {cores}.", cores=cores)
+    found = Note("The processor is suitable: {count} core.", "The processor is suitable: {count} cores.", count=cores)
     if cores < 2:
         return Finding("processor", "warning", found, Note("Drafts will be slow. Use two cores or more."))
     return Finding("processor", "ok", found)
@@ -129,11 +164,11 @@ def models(cache: ModelCache, drafting_model: str) -> Iterator[Finding]:
             yield Finding("model", "ok", Note("The model {name} has its pinned SHA-256.", name=name))
 
 
-def better_model(drafting_model: str, judge: Callable[[str], object] = judge_of) -> Note | None:
+def better_model(drafting_model: str, runtime: Runtime) -> Finding | None:
     """An offer, and no fault: a workspace keeps the model that it chose."""
-    if drafting_model == DEFAULT_DRAFT or judge(drafting_model):
+    if drafting_model == DEFAULT_DRAFT or runtime.judge(drafting_model):
         return None
-    return Note(
+    offer = Note(
         "{name} keeps working, but with it the search decides alone. {better} also checks that each answer fits its "
         "question and whether a doubtful sentence is serious, in English and Russian. It takes {size} MB, and more "
         "time for each message.",
@@ -141,14 +176,10 @@ def better_model(drafting_model: str, judge: Callable[[str], object] = judge_of)
         better=DEFAULT_DRAFT,
         size=CATALOGUE[DEFAULT_DRAFT].size // 10**6,
     )
-
-
-def model_choice(drafting_model: str) -> Iterator[Finding]:
-    if offer := better_model(drafting_model):
-        how = Note(
-            "To switch, run “countersign models pull {name}”, then “countersign models use {name}”.", name=DEFAULT_DRAFT
-        )
-        yield Finding("model_choice", "ok", offer, how)
+    how = Note(
+        "To switch, run “countersign models pull {name}”, then “countersign models use {name}”.", name=DEFAULT_DRAFT
+    )
+    return Finding("model_choice", "ok", offer, how)
 
 
 def disk(home: Path) -> Finding:
@@ -177,7 +208,7 @@ def database(store: Store) -> Finding:
             expect_sound(snapshot.db)
     except StorageError as error:
         fix = Note("Copy the workspace folder as it is, then restore a backup with “countersign backup restore”.")
-        return Finding("database", "failed", error, fix)
+        return Finding("database", "failed", Note.of(error), fix)
     return Finding("database", "ok", Note("Every page of the database reads correctly."))
 
 
@@ -188,8 +219,8 @@ def clock(doubt: Doubt | None) -> Finding:
     return Finding("clock", "ok", Note("The clock agrees with the audit log."))
 
 
-def chain(history: AuditLogReader, by: Person) -> Finding:
-    report = history.verify(by)
+def chain(log_reader: AuditLogReader, by: Person) -> Finding:
+    report = log_reader.verify(by)
     if report.problem:
         fix = Note(
             "Copy the workspace folder as it is, and tell whoever answers for the audit. If the checkpoint folder is "
@@ -199,16 +230,6 @@ def chain(history: AuditLogReader, by: Person) -> Finding:
     return Finding("chain", "ok", Note("The chain is verified. Records: {count}.", count=report.records))
 
 
-def no_workspace() -> Finding:
-    fix = Note("Open Countersign and follow the first screen, or run “countersign init”.")
-    return Finding("chain", "skipped", Note("There is no workspace yet, so there is no audit log to check."), fix)
-
-
-def not_signed_in() -> Finding:
-    fix = Note("Run this in a terminal, or set COUNTERSIGN_USER and COUNTERSIGN_PASSWORD.")
-    return Finding("chain", "skipped", Note("The audit log is encrypted, and nobody has signed in."), fix)
-
-
 def not_opened(cause: Exception) -> Finding:
     fix = Note("Check the name and the password. For a damaged workspace, see “countersign backup restore”.")
-    return Finding("chain", "failed", cause, fix)
+    return Finding("chain", "failed", Note.of(cause), fix)

@@ -8,11 +8,11 @@ import shutil
 import sys
 from pathlib import Path
 
+import psutil
 from numpy._core._multiarray_umath import __cpu_features__ as CPU_FEATURES
 
 # What the portable llama.cpp is compiled for. Every processor with these also has the rest of its baseline.
 INSTRUCTIONS = ("AVX2", "FMA3", "F16C")
-MOUNTS = Path("/proc/self/mounts")
 NETWORK_SYSTEMS = re.compile(
     r"nfs4?|cifs|smb3|smbfs|afs|ceph|9p|davfs|lustre|vboxsf|fuse\.(sshfs|gvfsd-fuse|kio-fuse|rclone|s3fs|glusterfs)"
 )
@@ -26,11 +26,7 @@ def missing_instructions() -> list[str]:
 
 
 def memory() -> int:
-    if sys.platform == "win32":
-        kilobytes = ctypes.c_ulonglong()
-        ctypes.windll.kernel32.GetPhysicallyInstalledSystemMemory(ctypes.byref(kilobytes))
-        return kilobytes.value * 1024
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return psutil.virtual_memory().total
 
 
 def free_space(folder: Path) -> int:
@@ -47,10 +43,7 @@ def network_share(folder: Path) -> str | None:
     folder = folder.resolve()
     if sys.platform == "win32":
         return "SMB" if ctypes.windll.kernel32.GetDriveTypeW(folder.anchor) == _DRIVE_REMOTE else None
-    systems = {}
-    for line in os.fsdecode(MOUNTS.read_bytes()).splitlines() if MOUNTS.exists() else ():
-        _, point, system, *_ = line.split(" ")
-        systems[Path(re.sub(r"\\([0-7]{3})", lambda octal: chr(int(octal[1], 8)), point))] = system
+    systems = {Path(each.mountpoint): each.fstype for each in psutil.disk_partitions(all=True)}
     system = next((systems[place] for place in (folder, *folder.parents) if place in systems), "")
     return system if NETWORK_SYSTEMS.fullmatch(system) else None
 

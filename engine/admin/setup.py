@@ -36,6 +36,7 @@ class Founding:
 
 
 def default_home(name: str = "workspace") -> Path:
+    """The demo gives a name of its own, since its passwords are public."""
     chosen = os.environ.get("COUNTERSIGN_HOME")
     return Path(chosen).expanduser() if chosen else user_data_path("countersign", appauthor=False) / name
 

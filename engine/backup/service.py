@@ -1,4 +1,4 @@
-"""Making, listing and expiring backups. Restoring needs no open workspace, and is in `restore`."""
+"""Making, listing and expiring backups. Restoring needs no open workspace, and is in `engine.admin.restore`."""
 
 import os
 import shutil
@@ -15,6 +15,7 @@ from engine.core import tombstones
 from engine.core.notices import Notice
 from engine.core.roles import needs
 from engine.core.service import Core, Service
+from engine.core.settings import expect_unchanged
 from engine.core.workflow.runner import SYSTEM
 from engine.store import snapshot
 from engine.store.files import DATABASE, disk_errors, locked
@@ -34,11 +35,14 @@ class Backup(Value):
     size: int
 
 
-class Status(Value):
+class BackupSettings(Value):
     folder: Path
+    days: int
+
+
+class BackupStatus(BackupSettings):
     inside_workspace: bool  # so the backups would be lost with it
     reachable: bool
-    days: int
     backups: tuple[Backup, ...]  # newest first, then the databases that restores replaced
     tombstone_folder: Path | None
     uncopied: int  # tombstones that this folder does not hold yet
@@ -65,12 +69,16 @@ class Backups(Service):
     def days(self) -> int:
         return int(self.store.setting("backup_days", DEFAULT_DAYS))
 
-    def configure(self, by: Person, *, folder: Path | None = None, days: int | None = None) -> None:
+    @needs(Role.ADMIN)
+    def configure(
+        self, by: Person, *, folder: Path | None = None, days: int | None = None, seen: BackupSettings | None = None
+    ) -> None:
         if days is not None and not 1 <= days <= MAX_DAYS:
             raise InputError("Backups can be kept for 1 to {limit} days.", limit=MAX_DAYS)
-        former = self.folder
         with self.store.transaction():
             self.users.require(by, Role.ADMIN)
+            former = BackupSettings(folder=self.folder, days=self.days)
+            expect_unchanged(seen, former, [name for name, new in (("folder", folder), ("days", days)) if new])
             if folder:
                 with disk_errors():
                     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -79,7 +87,7 @@ class Backups(Service):
                 self.store.set_setting("backup_days", days)
             details = {"days": self.days, "folder_changed": bool(folder)}
             self.audit_log.record(by.name, "backup_settings", "done", details=details, signer=by)
-        tombstones.moved_from(self.store, former)
+        tombstones.moved_from(self.store, former.folder)
 
     @needs(Role.ADMIN)
     def make(self, by: Person) -> Backup:
@@ -110,10 +118,10 @@ class Backups(Service):
         return max((backup.expires for backup in self._listing()), default=None)
 
     @needs(Role.ADMIN)
-    def status(self, by: Person) -> Status:
+    def status(self, by: Person) -> BackupStatus:
         tombstones.copy_out(self.store)
         outside, folder = tombstones.outside_folder(self.store), self.folder
-        return Status(
+        return BackupStatus(
             folder=folder,
             inside_workspace=folder.resolve().is_relative_to(self.store.home.resolve()),
             reachable=self._reachable,

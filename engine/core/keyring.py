@@ -21,7 +21,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from nacl.exceptions import CryptoError
 from nacl.public import SealedBox
 from nacl.signing import SigningKey, VerifyKey
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from engine.base.errors import StorageError
 from engine.store.connection import KEY_BYTES
@@ -30,9 +30,7 @@ from engine.store.files import KEYRING, disk_errors, write_atomically
 NONCE_BYTES = 12
 
 
-class Cost(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Cost(BaseModel, frozen=True):
     passes: Annotated[int, Field(ge=1, le=64)]
     memory_kib: Annotated[int, Field(ge=8, le=2**21)]
 
@@ -59,9 +57,7 @@ class Credential:
             raise _damaged() from None
 
 
-class Slot(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Slot(BaseModel, frozen=True):
     lock: str
     keys: str
 
@@ -79,9 +75,7 @@ class Slot(BaseModel):
         return [keys[start : start + KEY_BYTES] for start in range(0, len(keys), KEY_BYTES)]
 
 
-class Keyring(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Keyring(BaseModel, frozen=True):
     format: Literal[1, 2] = 2
     salt: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
     cost: Cost

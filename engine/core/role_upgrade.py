@@ -84,8 +84,8 @@ class RoleUpgrade(Service):
         )
         return bool(self.store.db.execute(query, [name]).fetchall())
 
-    def _give(self, account: User, roles: Collection[Role]) -> None:
-        if not account.roles.issuperset(roles):
-            names = sorted(role.value for role in account.roles.union(roles))
-            self.store.db.execute("UPDATE users SET roles = ? WHERE name = ?", [json.dumps(names), account.name])
-            self.audit_log.record(SYSTEM, "user_roles", "ok", details={"user": account.name, "roles": names})
+    def _give(self, user: User, roles: Collection[Role]) -> None:
+        if not user.roles.issuperset(roles):
+            names = sorted(role.value for role in user.roles.union(roles))
+            self.store.db.execute("UPDATE users SET roles = ? WHERE name = ?", [json.dumps(names), user.name])
+            self.audit_log.record(SYSTEM, "user_roles", "ok", details={"user": user.name, "roles": names})

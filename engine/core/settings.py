@@ -1,9 +1,11 @@
 """What an admin chooses for the whole workspace. Each change is a signed record."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from engine.base.errors import InputError, RefusedError
+from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.person import Person, Role
+from engine.base.values import Value
 from engine.core.audit_log import AuditLog
 from engine.core.roles import needs
 from engine.core.users import Users
@@ -67,6 +69,12 @@ def organisation_name(text: str) -> str:
     if len(text) > MAX_ORGANISATION:
         raise InputError("The organisation's name can have up to {limit} characters.", limit=MAX_ORGANISATION)
     return " ".join(text.split())
+
+
+def expect_unchanged(seen: Value | None, present: Value, names: Iterable[str]) -> None:
+    """The settings that are about to change must be as the admin saw them."""
+    if seen and any(getattr(seen, name) != getattr(present, name) for name in names):
+        raise ConflictError("Someone has just changed this setting. Look at it again before you change it.")
 
 
 def expect_no_gate(store: Store) -> None:

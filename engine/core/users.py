@@ -2,15 +2,15 @@
 
 import json
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit.record import RECOVERY, USER_ADD, USER_RECOVER
-from engine.base.errors import InputError, RefusedError
+from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.notes import Note
-from engine.base.person import Person, Role
+from engine.base.person import DRAFTERS, RELEASERS, Person, Role
 from engine.core import attempts, keyring
 from engine.core.audit_log import SIGN_IN, AuditLog
 from engine.core.database_keys import DatabaseKeys, Row
@@ -33,6 +33,22 @@ class User:
     active: bool
 
 
+@dataclass(frozen=True)
+class Team:
+    users: list[User]
+    without_signer: list[str]  # those whose risky replies, batches or closes would wait for ever
+    without_releaser: list[str]  # the trainees whose replies nobody could release
+
+    @classmethod
+    def of(cls, users: list[User], single_signer: bool) -> "Team":
+        def holders(*roles: Role) -> list[str]:
+            return [each.name for each in users if each.active and each.roles.intersection(roles)]
+
+        approvers, authors = set(holders(Role.APPROVER)), holders(*DRAFTERS, Role.BOOKKEEPER)
+        alone = [name for name in authors if not (approvers if single_signer else approvers - {name})]
+        return cls(users, alone, [] if holders(*RELEASERS) else holders(Role.TRAINEE))
+
+
 class Users:
     def __init__(self, store: Store, audit_log: AuditLog) -> None:
         self.store, self.audit_log, self.keys = store, audit_log, DatabaseKeys(store, audit_log)
@@ -49,7 +65,7 @@ class Users:
                     raise RefusedError("There is already a workspace in {home}.", home=str(self.store.home))
                 holders = _key_columns(person, own), _key_columns(recovery, spare)
                 self.store.set_setting("recovery", holders[1])
-                self._insert(person, _user(person) | holders[0], recovery_key=recovery.public_key)
+                self._insert(person, _name_columns(person) | holders[0], recovery_key=recovery.public_key)
             ring.adding(holders, self.store.keys).save(self.store.home)
         return person, code
 
@@ -86,25 +102,29 @@ class Users:
             raise RefusedError("This needs the role {role}. Ask an admin.", role=_any_of(*roles))
 
     @needs(Role.ADMIN)
-    def add(self, by: Person, name: str, password: str, roles: Iterable[str]) -> User:
+    def add(self, by: Person, name: str, password: str, roles: Sequence[str]) -> User:
         person = Person(check_name(name), _check_roles(roles))
         columns = _key_columns(person, self.keys.credential(person.name, check_password(password)))
         with self.keys.steady():
             self.require(by, Role.ADMIN)  # again, now that nobody else can write
             if taken := self._find(person.name):
                 raise InputError("There is already a user named {name}. Choose another name.", name=taken["name"])
-            self._insert(by, _user(person) | columns)
+            self._insert(by, _name_columns(person) | columns)
             self.keys.add_slot(columns)
         return User(person.name, person.roles, True)
 
     @needs(Role.ADMIN, atomic=True)
-    def set_roles(self, by: Person, name: str, roles: Iterable[str]) -> None:
+    def set_roles(self, by: Person, name: str, roles: Sequence[str], seen: frozenset[Role] | None = None) -> User:
         row, names = self._get(name), _role_names(_check_roles(roles))
+        if seen not in (None, _roles(row)):
+            raise ConflictError("Someone has just changed the roles of {name}. Look at them again.", name=row["name"])
         self._update(row, {"roles": json.dumps(names)})
         self._require_an_admin()
         self.audit_log.record(by.name, "user_roles", "ok", details={"user": row["name"], "roles": names}, signer=by)
+        return _user(self._get(name))
 
-    def disable(self, by: Person, name: str) -> None:
+    @needs(Role.ADMIN)
+    def disable(self, by: Person, name: str) -> User:
         """Changes the database key too, so that the leaver's password and an old keyring open nothing newer."""
         with self.keys.steady():
             self.require(by, Role.ADMIN)
@@ -115,7 +135,9 @@ class Users:
                 self.keys.demand_change()
                 self.audit_log.record(by.name, "user_disable", "ok", details={"user": row["name"]}, signer=by)
         self.keys.settle()
+        return User(row["name"], _roles(row), False)
 
+    @needs(*Role)
     def change_password(self, person: Person, old: str, new: str) -> None:
         """The signing key stays the same."""
         after, before = self.keys.credential(person.name, check_password(new)), self.keys.credential(person.name, old)
@@ -200,7 +222,7 @@ class Users:
         raise InputError("There is no user with that name. Check the spelling.")
 
     def _require_an_admin(self) -> None:
-        if not any(account.active and Role.ADMIN in account.roles for account in self.list()):
+        if not any(user.active and Role.ADMIN in user.roles for user in self.list()):
             raise RefusedError("The workspace needs an admin. Give that role to someone else first.")
 
     def _record_attempts_while_locked(self) -> None:
@@ -215,8 +237,7 @@ class Users:
 
     def list(self) -> list[User]:
         with database_errors():
-            rows = self.store.db.table("users").rows_where(order_by="folded_name")
-            return [User(row["name"], _roles(row), bool(row["active"])) for row in rows]
+            return [*map(_user, self.store.db.table("users").rows_where(order_by="folded_name"))]
 
 
 def holder(row: Row, credential: Credential) -> Person:
@@ -247,7 +268,7 @@ def check_password(password: str) -> str:
     return password
 
 
-def _check_roles(roles: Iterable[str]) -> frozenset[Role]:
+def _check_roles(roles: Sequence[str]) -> frozenset[Role]:
     given = set(roles)
     if not given or not given <= set(Role):
         raise InputError("Choose at least one of these roles: {roles}.", roles=", ".join(Role))
@@ -267,7 +288,11 @@ def _any_of(first: Role, *others: Role) -> Note:
     return Note("{one} or {other}", one=name, other=_any_of(*others)) if others else name
 
 
-def _user(person: Person) -> Row:
+def _user(row: Row) -> User:
+    return User(row["name"], _roles(row), bool(row["active"]))
+
+
+def _name_columns(person: Person) -> Row:
     roles = json.dumps(_role_names(person.roles))
     return {"name": person.name, "folded_name": keyring.fold(person.name), "roles": roles}
 

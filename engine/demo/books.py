@@ -6,7 +6,7 @@ from datetime import date
 from engine.base.money import to_decimal
 from engine.base.person import Person
 from engine.demo import payments
-from engine.demo.faults import Planted, forgotten_lines, plant
+from engine.demo.faults import forgotten_lines, plant
 from engine.demo.firms import CURRENCY
 from engine.demo.payments import FOLDER, PAYMENT_HEADINGS, making_day, payment_row, write_tables
 from engine.demo.year import Year
@@ -40,8 +40,8 @@ Rows = Iterator[Sequence[object]]
 def complete_books(workspace: Workspace, by: Person, language: str) -> None:
     """Puts the year around the invoices of the demo's payments. Each step can be repeated, if it is interrupted."""
     if not workspace.store.setting(_DONE):
-        takings = workspace.invoices.read_file(by, workspace.home / FOLDER / payments.INVOICES).rows
-        add_books(workspace, by, language, making_day(workspace), besides=takings)
+        invoiced = workspace.invoices.read_file(by, workspace.home / FOLDER / payments.INVOICES).rows
+        add_books(workspace, by, language, making_day(workspace), besides=invoiced)
         if workspace.match_calibration.stale() and (choice := workspace.match_calibration.active()):
             workspace.match_calibration.choose(by, choice.level)  # the year brought a new customer
         workspace.store.set_setting(_DONE, True)
@@ -54,12 +54,12 @@ def add_books(
     last: date,
     faults: bool = True,
     besides: Sequence[DocumentRow] = (),
-) -> list[Planted]:
+) -> None:
     """Twelve whole months, and the days up to `last`. `besides` are invoices that the books get another way."""
-    year, folder, planted = Year(language, last), workspace.home / FOLDER, []
+    year, folder = Year(language, last), workspace.home / FOLDER
     year.spend()
     if faults:
-        planted = plant(year, besides)
+        plant(year, besides)
     else:
         year.sell(besides)
     names = workspace.ledger.chart.names() | {each.id: each.name for each in year.accounts}
@@ -73,7 +73,6 @@ def add_books(
     workspace.books_files.import_files(by, [folder / name for name in tables])
     if faults:
         _forget_lines(workspace, by, year)
-    return planted
 
 
 def _forget_lines(workspace: Workspace, by: Person, year: Year) -> None:

@@ -1,9 +1,8 @@
-"""The faults that are planted in the demo's year, and the findings that they should raise."""
+"""The faults that are planted in the demo's year."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
-from typing import NamedTuple
 
 from engine.demo.firms import CURRENCY, customers
 from engine.demo.year import ADVERTISING, EQUIPMENT, TRAVEL, Year
@@ -12,15 +11,12 @@ from engine.ledger.chart import standard
 from engine.ledger.records import DocumentRow
 
 
-class Planted(NamedTuple):
-    kind: str
-    party: str = ""
-    action: str | None = None  # with which the close of the last whole month mends it
-
-
-def plant(year: Year, besides: Sequence[DocumentRow]) -> list[Planted]:
+def plant(year: Year, besides: Sequence[DocumentRow]) -> None:
     """Call on a year that has spent, and not yet sold."""
-    return [*_in_sales(year, besides), *_in_bills(year), *_in_journal(year), *_in_cash(year)]
+    _in_sales(year, besides)
+    _in_bills(year)
+    _in_journal(year)
+    _in_cash(year)
 
 
 def forgotten_lines(year: Year) -> tuple[Movement, Movement]:
@@ -34,23 +30,18 @@ def forgotten_lines(year: Year) -> tuple[Movement, Movement]:
     return line, line.but(date=year.day(2, 14), amount=year.money(-35), reference=year.word("fees"))
 
 
-def _in_sales(year: Year, besides: Sequence[DocumentRow]) -> list[Planted]:
+def _in_sales(year: Year, besides: Sequence[DocumentRow]) -> None:
+    """Two overdue invoices, one customer with half of the sales, and a month that swings."""
     favourite, late, buyer = (customers(year.language)[n].name for n in (2, 11, 29))
     unpaid = [
         year.invoice(year.day(ago, 8), late, year.money(sum_), None) for ago, sum_ in ((7, 158_400), (6, 126_750))
     ]
     year.sell([*besides, *unpaid], favourite)
     year.invoice(year.day(1, 24), buyer, year.money(190_000), 44)
-    return [
-        *[Planted("overdue_invoice", late)] * len(unpaid),
-        Planted("receivables_ageing"),
-        Planted("customer_concentration", favourite),
-        Planted("revenue_swing"),
-        Planted("margin_swing"),
-    ]
 
 
-def _in_bills(year: Year) -> list[Planted]:
+def _in_bills(year: Year) -> None:
+    """Two bills entered twice, one that is missing, and three in the wrong account."""
     power, telecom, stationer, agency, parts = map(
         year.vendors.__getitem__, ("power", "telecom", "stationer", "agency", "parts")
     )
@@ -68,33 +59,17 @@ def _in_bills(year: Year) -> list[Planted]:
         right = billed(vendor.name, 1, day)
         wrong = right.but(account=account if account.isdigit() else standard(account))
         year.documents[year.documents.index(right)] = wrong
-    return [
-        Planted("duplicate_bill", parts.name, "reverse"),
-        Planted("duplicate_bill", agency.name),
-        Planted("missing_bill", power.name, "accrue"),
-        Planted("uncategorised", stationer.name, "reclassify"),
-        Planted("misposted", telecom.name, "reclassify"),
-        Planted("misposted", agency.name, "reclassify"),
-    ]
 
 
-def _in_journal(year: Year) -> list[Planted]:
+def _in_journal(year: Year) -> None:
     year.move(year.day(1, 14), "card", -268.4, standard("uncategorised"))
     year.move(year.day(1, 5), "transfer", 2_150, standard("suspense"))
     year.move(year.day(2, 19), "correction", -1_900, standard("other_income"))
     year.invoice(year.day(4, 15), year.word("prospect"), year.money(2_400), 21)
     year.move(year.day(2, 10), "travel", -1_460, TRAVEL, year.word("prospect"))
-    return [
-        Planted("uncategorised"),
-        Planted("suspense_balance"),
-        Planted("negative_revenue"),
-        Planted("unbilled_cost", year.word("prospect")),
-        Planted("unmatched_payment"),
-        Planted("unposted_payment"),
-    ]
 
 
-def _in_cash(year: Year) -> list[Planted]:
+def _in_cash(year: Year) -> None:
     """A machine takes most of the cash, and its last instalment is about to take the rest."""
     machines = replace(year.vendors["metals"], name=year.word("machines"), prefix="CM", account=EQUIPMENT)
     year.move(year.day(7, 2), "investment", 300_000, standard("capital"))
@@ -103,4 +78,3 @@ def _in_cash(year: Year) -> list[Planted]:
     year.bill(machines, year.day(2, 3), (year.cash() - left) // step * step, 12)
     year.bill(machines, year.last - timedelta(5), year.money(190_000), None)
     year.bill(machines, year.last - timedelta(2), year.money(24_500), None)
-    return [Planted("cash_runway"), Planted("bills_due")]

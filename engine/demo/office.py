@@ -1,11 +1,10 @@
 """A sample workspace with known passwords and a few messages, to try the product on."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
-
-from platformdirs import user_data_path
 
 from engine.admin import setup
 from engine.base.errors import RefusedError, SignInError
@@ -25,15 +24,15 @@ from models.catalogue import DEFAULT_DRAFT, QUICK_DRAFT
 
 
 @dataclass(frozen=True)
-class Login:
+class DemoUser:
     name: str
     password: str
     roles: tuple[Role, ...]
 
 
-ADMIN = Login("admin", "demo-admin-1", tuple(Role))
-DRAFTER = Login("drafter", "demo-drafter-1", (Role.DRAFTER, Role.BOOKKEEPER, Role.AUDITOR))
-APPROVER = Login("approver", "demo-approver-1", (Role.APPROVER, Role.AUDITOR))
+ADMIN = DemoUser("admin", "demo-admin-1", tuple(Role))
+DRAFTER = DemoUser("drafter", "demo-drafter-1", (Role.DRAFTER, Role.BOOKKEEPER, Role.AUDITOR))
+APPROVER = DemoUser("approver", "demo-approver-1", (Role.APPROVER, Role.AUDITOR))
 
 STORIES = {
     "en": "Hello, this is Helen Marsh, phone 202-555-0178. What's your deposit rate? "
@@ -63,19 +62,14 @@ class Demo:
     home: Path
     language: str
     story: str
-    tailored: str  # the case that shows tailored wording
-    drafter: Login = DRAFTER
-    approver: Login = APPROVER
-    logins: tuple[Login, ...] = (DRAFTER, APPROVER, ADMIN)
+    tailored: str  # the case that shows tailored wording, unless it was erased
+    drafter: DemoUser = DRAFTER
+    approver: DemoUser = APPROVER
+    logins: tuple[DemoUser, ...] = (DRAFTER, APPROVER, ADMIN)
 
 
 def demo_model(quick: bool) -> str:
     return QUICK_DRAFT if quick else DEFAULT_DRAFT
-
-
-def demo_home(language: str) -> Path:
-    """Never the real workspace: the demo's passwords are public."""
-    return user_data_path("countersign", appauthor=False) / f"demo-{language}"
 
 
 def prepare(
@@ -102,13 +96,13 @@ def prepare(
     else:
         founding = setup.Founding(ADMIN.name, ADMIN.password, sample=f"bank-{language}")
         workspace, admin, _ = setup.create(home, founding, runtime)
-    try:
-        held = {account.name: account.roles for account in workspace.users.list()}
+    with closing(workspace):
+        held = {user.name: user.roles for user in workspace.users.list()}
         for login in (DRAFTER, APPROVER):
             if login.name not in held:
                 workspace.users.add(admin, login.name, login.password, login.roles)
             elif not held[login.name].issuperset(login.roles):  # a demo that an earlier version made
-                workspace.users.set_roles(admin, login.name, held[login.name].union(login.roles))
+                workspace.users.set_roles(admin, login.name, [*held[login.name], *login.roles])
         if workspace.settings.model != demo_model(quick):
             workspace.changes.propose(admin, "model", demo_model(quick))
         if progress and (base := workspace.knowledge.active()):
@@ -122,9 +116,8 @@ def prepare(
         if payments:
             add_payments(workspace, admin, language)
             complete_books(workspace, admin, language)
-    finally:
-        workspace.close()
-    return Demo(home, language, STORIES[language], cases[TAILORED])
+        tailored = "" if workspace.replies.cases.is_erased(cases[TAILORED]) else cases[TAILORED]
+    return Demo(home, language, STORIES[language], tailored)
 
 
 def _start_again_with_todays_model(workspace: Workspace, admin: Person) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.base.money import to_decimal
 from engine.base.person import Person
 from engine.base.values import today
-from engine.demo.receipts import LONGEST_WAIT, TERM, Takings
+from engine.demo.receipts import LONGEST_WAIT, TERM, Receipts
 from engine.ledger.records import DocumentRow
 from engine.payments.records import PastPayment
 from engine.store.files import disk_errors, write_atomically
@@ -49,17 +49,17 @@ def making_day(workspace: Workspace) -> date:
     return made
 
 
-def takings(language: str, made: date) -> Takings:
+def recent_receipts(language: str, made: date) -> Receipts:
     """Of so few days that none of their invoices is overdue while the payments wait to be posted."""
-    return Takings(
+    return Receipts(
         language, seed=7, last=made, days=TERM.days - LONGEST_WAIT, count=PAYMENTS + LATER, first_number=9100
     )
 
 
 def write_files(folder: Path, language: str, made: date) -> None:
     """The next statement overlaps the first, and is left for the user to import."""
-    recent = takings(language, made)
-    past = Takings(language, seed=8, last=made - timedelta(45), days=504, count=PAST, first_number=1000)
+    recent = recent_receipts(language, made)
+    past = Receipts(language, seed=8, last=made - timedelta(45), days=504, count=PAST, first_number=1000)
     paid, billed = PAYMENT_HEADINGS[language], _INVOICE_HEADINGS[language]
     tables = {
         INVOICES: [billed, *map(_invoice_row, recent.invoices)],

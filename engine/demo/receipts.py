@@ -40,7 +40,7 @@ WORDS = {
 }
 
 
-class Takings:
+class Receipts:
     """`count` payments over the `days` up to `last`, each with the invoices that it was meant for."""
 
     def __init__(self, language: str, seed: int, last: date, days: int, count: int, first_number: int) -> None:

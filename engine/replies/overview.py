@@ -10,21 +10,11 @@ from engine.base.person import Person, Role
 from engine.base.values import today
 from engine.core.roles import needs
 from engine.core.service import Service
-from engine.replies.workflow import REPLIES
+from engine.replies import queries
 from engine.store.connection import database_errors
 
 Unit = Literal["day", "week", "month"]
 PERIODS: dict[Unit, int] = {"day": 7, "week": 8, "month": 12}
-
-_ARRIVED = "workflow = ? AND created_at >= ? AND created_at < ?"
-RECEIVED = f"SELECT count(*) FROM cases INDEXED BY cases_by_arrival WHERE {_ARRIVED}"
-SENT = (
-    "SELECT editors = '[]', (julianday(updated_at) - julianday(created_at)) * 1440"
-    f" FROM cases INDEXED BY cases_by_arrival WHERE {_ARRIVED} AND state = 'sent'"
-)
-REJECTED = (
-    f"""SELECT count(*) FROM cases INDEXED BY cases_rejected WHERE {_ARRIVED} AND instr(data, '"rejection":{{')"""
-)
 
 
 @dataclass(frozen=True)
@@ -46,9 +36,8 @@ class Overview(Service):
             return [self._period(first, after) for first, after in pairwise(starts)]
 
     def _period(self, first: date, after: date) -> Period:
-        bounds = [REPLIES.name, *(datetime.combine(day, time()).astimezone(UTC).isoformat() for day in (first, after))]
-        received, rejected = (self.store.db.execute(query, bounds).fetchone()[0] for query in (RECEIVED, REJECTED))
-        sent = self.store.db.execute(SENT, bounds).fetchall()
+        bounds = [datetime.combine(day, time()).astimezone(UTC).isoformat() for day in (first, after)]
+        received, rejected, sent = queries.arrived(self.store, *bounds)
         waited = median(minutes for _, minutes in sent) if sent else None
         return Period(first, received, len(sent), sum(untouched for untouched, _ in sent), rejected, waited)
 

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable
+from typing import Any
 
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case, json_path
-from engine.replies.data import Reply
+from engine.replies.data import Reply, State
 from engine.store import Store
 from engine.store.connection import AMONG
 
@@ -41,3 +42,18 @@ def released_file(store: Store, number: int, *, holding: bool) -> list[str | Non
     """Empty if there is no such case, and [None] if it names no file."""
     query = "SELECT json_extract(data, ?) FROM cases WHERE number = ?"
     return [name for (name,) in store.db.execute(query, [_HOLDING_FILE if holding else _FILE, number])]
+
+
+def arrived(store: Store, since: str, before: str) -> tuple[int, int, list[tuple[bool, float]]]:
+    """How many came, how many were ever rejected, and of each sent one whether nobody edited it and its minutes."""
+
+    def select(columns: str, index: str, condition: str = "1") -> list[Any]:
+        where = f"workflow = 'reply' AND created_at >= ? AND created_at < ? AND {condition}"
+        return store.db.execute(
+            f"SELECT {columns} FROM cases INDEXED BY {index} WHERE {where}", [since, before]
+        ).fetchall()
+
+    [(received,)] = select("count(*)", "cases_by_arrival")
+    [(rejected,)] = select("count(*)", "cases_rejected", """instr(data, '"rejection":{')""")
+    minutes = "(julianday(updated_at) - julianday(created_at)) * 1440"
+    return received, rejected, select(f"editors = '[]', {minutes}", "cases_by_arrival", f"state = '{State.SENT}'")

@@ -32,13 +32,12 @@ from desktop.window.widgets.installing import Installer
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import labels
 from desktop.wording.i18n import N_, tr
-from engine.api import replies
+from engine.api import admin, replies
 from engine.api.replies import Message, Received
 from engine.base.person import DRAFTERS, STAFF, Person, Role
 from engine.customers.consent import FRONT_DESK
 from engine.customers.senders import address_of, box_of
 from engine.ledger.invoices import READERS
-from engine.runtime import needed_models
 from engine.workspace import Workspace
 
 
@@ -146,9 +145,8 @@ class Shell(QWidget):
         self._enter(place or home, case)
         if not place and home == "clinician":
             session.ask(self, replies.sees_clinician_queue(), self._land, self._warn)
-        settings = session.workspace.settings
         self._name_organisation()
-        session.tasks.quick(self, lambda: needed_models(settings.model), session.installation.need, self._warn)
+        session.ask(self, admin.model_choice(), session.installation.need, self._warn)
 
     def _side(self, preferences: QWidget) -> QFrame:
         person = self._session.person

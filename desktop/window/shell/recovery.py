@@ -6,15 +6,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QFileDialog
 
+from desktop.client.local import Client
 from desktop.window.shell.sign_in import Page
 from desktop.window.tasks import Tasks
 from desktop.window.widgets.controls import STRETCH, button, captioned, column, field, frame, row
 from desktop.window.widgets.forms import NewPassword
 from desktop.wording import backup as words
 from desktop.wording.i18n import tr
-from engine.admin.restore.service import Login, NoTombstonesError, Restored, restore
-from engine.admin.setup import recover
-from engine.store.snapshot import OWN_FOLDER, SUFFIX
+from engine.api import setup
+from engine.api.errors import NoTombstonesError
+from engine.api.setup import Login
 
 Leave = Callable[[str], object]  # takes what to tell the person on the next page
 
@@ -22,8 +23,10 @@ Leave = Callable[[str], object]  # takes what to tell the person on the next pag
 class CodePage(Page):
     """The fields that set a password with the recovery code."""
 
-    def __init__(self) -> None:
+    def __init__(self, tasks: Tasks, client: Client, leave: Leave) -> None:
         super().__init__()
+        self.ask, self.leave = partial(tasks.ask, self, client, failed=self.refused), leave
+        self.back = button(tr("Go back"), lambda: leave(""), "quiet")
         self.name, self.code = field(tr("Name")), field(tr("Recovery code"))
         self._new_password = NewPassword(tr("New password"))
         self.new, self.again = self._new_password.boxes
@@ -40,9 +43,8 @@ class CodePage(Page):
 
 
 class Recover(CodePage):
-    def __init__(self, tasks: Tasks, home: Path, leave: Leave) -> None:
-        super().__init__()
-        self._tasks, self._home, self._leave = tasks, home, leave
+    def __init__(self, tasks: Tasks, client: Client, leave: Leave) -> None:
+        super().__init__(tasks, client, leave)
         self.again.returnPressed.connect(self._recover)
         self.lay_out(
             tr("A forgotten password"),
@@ -51,20 +53,19 @@ class Recover(CodePage):
             self.by_code,
             self.problem,
             button(tr("Set the password"), self._recover, "primary"),
-            foot=button(tr("Go back"), lambda: leave(""), "quiet"),
+            foot=self.back,
         )
 
     def _recover(self) -> None:
         if self.code_is_filled():
             self.wait()
-            call = partial(recover, self._home, self.code.text(), self.name.text(), self.new.text())
-            self._tasks.quick(self, call, lambda _: self._leave(tr("Password changed")), self.refused)
+            request = setup.recover(self.code.text(), self.name.text(), self.new.text())
+            self.ask(request, lambda _: self.leave(tr("Password changed")))
 
 
 class Restore(CodePage):
-    def __init__(self, tasks: Tasks, home: Path, leave: Leave) -> None:
-        super().__init__()
-        self._tasks, self._home, self._leave = tasks, home, leave
+    def __init__(self, tasks: Tasks, client: Client, leave: Leave) -> None:
+        super().__init__(tasks, client, leave)
         self.file, self.password = field(tr("Backup file")), field(tr("Password"), secret=True)
         self.with_code = QCheckBox(tr("Use the recovery code"))
         by_password = frame(captioned(self.password))
@@ -73,7 +74,7 @@ class Restore(CodePage):
         self.risk = QCheckBox(tr("Restore without tombstones"))
         self._folder: Path | None = None
         self._stones = frame(column(row(button(tr("Find the checkpoint folder"), self._find), STRETCH), self.risk))
-        chosen = row(self.file, button(tr("Choose a file"), self._choose))
+        chosen = row(self.file, button(tr("Choose a file"), lambda: self.ask(setup.own_backup_folder(), self._choose)))
         self.lay_out(
             tr("Restore a backup"),
             tr(
@@ -87,7 +88,7 @@ class Restore(CodePage):
             self.problem,
             self._stones,
             button(tr("Verify and restore"), self._restore, "primary"),
-            foot=button(tr("Go back"), lambda: leave(""), "quiet"),
+            foot=self.back,
         )
         self.file.setPlaceholderText(self.file.accessibleName())
         self.by_code.hide()
@@ -98,8 +99,8 @@ class Restore(CodePage):
         if isinstance(error, NoTombstonesError):
             self._stones.show()
 
-    def _choose(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, tr("Backup file"), str(self._home / OWN_FOLDER), f"*{SUFFIX}")
+    def _choose(self, folder: Path) -> None:
+        name, _ = QFileDialog.getOpenFileName(self, tr("Backup file"), str(folder), f"*{setup.SUFFIX}")
         if name:
             self.file.setText(name)
 
@@ -119,9 +120,5 @@ class Restore(CodePage):
             login = Login(self.name.text(), self.new.text(), self.code.text())
         self.wait()
         self.problem.tell("info", tr("Verifying the backup…"))
-        stones, risk = self._folder, self.risk.isChecked()
-        call = partial(restore, Path(file), self._home, login, tombstone_folder=stones, without_tombstones=risk)
-        self._tasks.quick(self, call, self._restored, self.refused)
-
-    def _restored(self, result: Restored) -> None:
-        self._leave("\n".join(words.restored(result)))
+        request = setup.restore(Path(file), login, self._folder, self.risk.isChecked())
+        self.ask(request, lambda result: self.leave("\n".join(words.restored(result))))

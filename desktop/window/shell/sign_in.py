@@ -1,6 +1,5 @@
 """The pages before the desk: first-run set-up, the recovery code, and sign-in."""
 
-import dataclasses
 from collections.abc import Callable
 from functools import partial
 
@@ -23,8 +22,9 @@ from desktop.window.widgets.controls import (
     row,
 )
 from desktop.window.widgets.forms import NewPassword
+from desktop.wording.catalog import current_language
 from desktop.wording.i18n import N_, tr
-from engine.demo.office import Demo, Login
+from engine.api.setup import Demo, DemoUser, Founding
 
 STEPS = 5  # of the first run
 STARTS = {
@@ -33,15 +33,6 @@ STARTS = {
     ("clinic", "clinic"): N_("Sample clinic"),
     ("bank", "bank"): N_("Sample bank"),
 }
-
-
-@dataclasses.dataclass(frozen=True)
-class Founding:
-    organisation: str = ""
-    name: str = ""
-    password: str = dataclasses.field(default="", repr=False)
-    office: str = "clinic"
-    sample: str = ""
 
 
 class Page(QWidget):
@@ -99,7 +90,7 @@ class SignIn(Page):
         self.password.clear()
         self.password.setFocus()
 
-    def _use(self, login: Login) -> None:
+    def _use(self, login: DemoUser) -> None:
         self.name.setText(login.name)
         self.password.setText(login.password)
         self._sign_in()
@@ -122,7 +113,7 @@ class SetUp(Page):
         self.starts = {key: QRadioButton(tr(title)) for key, title in STARTS.items()}
         self.organisation.setText(typed.organisation)
         self.name.setText(typed.name)
-        self.starts[typed.office, typed.sample].setChecked(True)
+        self.starts[typed.office or "clinic", (typed.sample or "").partition("-")[0]].setChecked(True)
         self.found = button(tr("Create the workspace"), self._found, "primary")
         self.again.returnPressed.connect(self.focusNextChild)  # the knowledge base is still to choose
         self.lay_out(
@@ -142,13 +133,15 @@ class SetUp(Page):
 
     def typed(self) -> Founding:
         office, sample = next(key for key, choice in self.starts.items() if choice.isChecked())
-        return Founding(self.organisation.text(), self.name.text(), self.password.text(), office, sample)
+        name, password, language = self.name.text(), self.password.text(), current_language()
+        return Founding(
+            name, password, self.organisation.text(), language, f"{sample}-{language}" if sample else None, office
+        )
 
     def _found(self) -> None:
-        if not self._new_password.agrees(self.problem):
-            return
-        self.wait()
-        self._submit(self.typed())
+        if self._new_password.agrees(self.problem):
+            self.wait()
+            self._submit(self.typed())
 
 
 class RecoveryCode(Page):

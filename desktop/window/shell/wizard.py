@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QStackedWidget
 
-from desktop.window.screens.admin.users import add_user, without_signer
+from desktop.window.screens.admin.users import add_user
 from desktop.window.session import Session
 from desktop.window.shell.sign_in import Page
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, label, row
@@ -12,13 +12,10 @@ from desktop.window.widgets.forms import PathBox
 from desktop.window.widgets.installing import Installer
 from desktop.wording import labels
 from desktop.wording.i18n import tr
-from engine.api import quality
-from engine.base.person import Person
-from engine.core.users import User
-from engine.runtime import needed_models
+from engine.api import admin, quality
 
 
-class Team(Page):
+class Colleagues(Page):
     def __init__(self, session: Session, done: Callable[[], object]) -> None:
         super().__init__()
         self._session, self._done = session, done
@@ -44,14 +41,14 @@ class Team(Page):
         self._list()
 
     def _list(self) -> None:
-        def show(users: list[User]) -> None:
-            self.people.setText("\n".join(f"{each.name}: {labels.roles(each.roles)}" for each in users))
-            if self.together.isChecked() and without_signer(users, single_signer=False):
+        def show(team: admin.Team) -> None:
+            self.people.setText("\n".join(f"{each.name}: {labels.roles(each.roles)}" for each in team.users))
+            if self.together.isChecked() and team.without_signer:
                 self.advice.tell("info", tr("Add at least one colleague who is an approver."))
             else:
                 self.advice.hide()
 
-        self._session.tasks.quick(self, self._session.workspace.users.list, show, self.refused)
+        self._session.ask(self, admin.team(), show, self.refused)
 
     def _next(self) -> None:
         if not self.alone.isChecked():
@@ -80,32 +77,25 @@ class Folders(Page):
         self.setFocusProxy(self.checkpoints)
 
     def _next(self) -> None:
-        workspace, checkpoints, backups = self._session.workspace, self.checkpoints.path(), self.backups.path()
-
-        def save(by: Person) -> None:
-            if checkpoints:
-                workspace.checkpoints.set_folder(by, checkpoints)
-            if backups:
-                workspace.backups.configure(by, folder=backups)
-
         self.wait()
-        self._session.ask(self, save, lambda _: self._done(), self.refused)
+        request = admin.choose_first_folders(self.checkpoints.path(), self.backups.path())
+        self._session.ask(self, request, lambda _: self._done(), self.refused)
 
 
 class Models(Page):
     def __init__(self, session: Session, done: Callable[[], object]) -> None:
         super().__init__()
-        self._installation, self.ready = session.installation, label(tr("All the models are installed."), "strong")
-        self.installer, go_on = (
-            Installer(self, session.installation, narrow=True),
+        ready, go_on = (
+            label(tr("All the models are installed."), "strong"),
             button(tr("Open the desk"), done, "primary"),
         )
+        self._installation, self.ready = session.installation, ready
+        self.installer = Installer(self, session.installation, narrow=True)
         about = tr("Drafting needs them. You can open the desk while they are being installed.")
         self.lay_out(tr("Models"), about, self.installer, self.ready, self.problem, go_on, step=5)
         self.setFocusProxy(go_on)
         session.installation.changed.connect(self._render)
-        settings = session.workspace.settings
-        session.tasks.quick(self, lambda: needed_models(settings.model), session.installation.need, self.refused)
+        session.ask(self, admin.model_choice(), session.installation.need, self.refused)
 
     def _render(self) -> None:
         self.ready.setVisible(not self._installation.missing)
@@ -114,7 +104,7 @@ class Models(Page):
 class Wizard(QStackedWidget):
     def __init__(self, session: Session, done: Callable[[], object]) -> None:
         super().__init__()
-        self._pages = Team(session, self._next), Folders(session, self._next), Models(session, done)
+        self._pages = Colleagues(session, self._next), Folders(session, self._next), Models(session, done)
         for page in self._pages:
             self.addWidget(page)
         self.setFocusProxy(self._pages[0])

@@ -95,9 +95,11 @@ def shortcut(owner: QWidget, keys: list[str], act: Callable[[], object]) -> QSho
     return made
 
 
-def row(*items: Item, gap: int = 8, margin: int = 0) -> QHBoxLayout:
+def row(*items: Item, gap: int = 8, margin: int = 0, wide_first: bool = False) -> QHBoxLayout:
     made = QHBoxLayout()
     _fill(made, items, gap, margin)
+    if wide_first:
+        made.setStretch(0, 1)
     return made
 
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from desktop.window.installation import Installation
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, label, progress_bar, row
 from desktop.wording.i18n import N_, tr
-from models.catalogue import find
+from engine.api.setup import find
 
 STAGES = {
     "download": N_("Downloading {name}…"),

@@ -9,7 +9,7 @@ from engine.runtime import Runtime, needed_models
 from models.cache import ModelCache
 from models.catalogue import DEFAULT_DRAFT, QUICK_DRAFT
 from tests import ROOT
-from tests.support.office import VECTORS, real_runtime
+from tests.support.office import VECTORS
 
 FAQ = """id,question,answer
 hours,When are you open?,We are open from 9:00 to 18:00.
@@ -122,7 +122,6 @@ def test_a_refused_init_leaves_the_folder_empty(cli, tmp_path):
 
 @pytest.mark.parametrize(("language", "words"), [("en", "The chain is verified"), ("ru", "Цепочка проверена")])
 def test_the_demo_plays_in_the_terminal(cli, tmp_path, monkeypatch, language, words):
-    monkeypatch.setattr("desktop.cli.demo.Runtime", real_runtime)
     monkeypatch.setattr("engine.knowledge.bases.Memo", lambda store: VECTORS)
     monkeypatch.setattr("engine.demo.office.add_payments", lambda *_: None)  # they have their own test
     monkeypatch.setattr("engine.demo.office.complete_books", lambda *_: None)

@@ -29,7 +29,7 @@ def test_it_runs_with_no_qt_no_llama_no_models_and_no_workspace(tmp_path):
     found = findings(done.stdout)
     assert done.returncode == 1
     assert all(found[check]["status"] == "failed" and found[check]["fix"] for check in ("llama", "window", "model"))
-    assert found["chain"]["status"] == "skipped"
+    assert found["chain"]["status"] == "skipped" and found["location"]["fix"] is None
     assert list(tmp_path.iterdir()) == []
 
 
@@ -72,9 +72,10 @@ def test_a_pack_installs_and_damage_is_found(cli, tmp_path, monkeypatch, small):
 def test_a_network_share_is_found(tmp_path, monkeypatch, folder, kind):
     share = f"{tmp_path}/front\\040desk"
     mounts = ["/dev/a / ext4", f"auto {share} autofs", f"//server/x {share} cifs", f"/dev/b {share}/disk ext4"]
-    (tmp_path / "mounts").write_text("".join(f"{line} rw 0 0\n" for line in mounts))
+    (tmp_path / "self").mkdir()
+    (tmp_path / "self/mounts").write_text("".join(f"{line} rw 0 0\n" for line in mounts))
     (tmp_path / "link").symlink_to(tmp_path / "front desk")
-    monkeypatch.setattr(machine, "MOUNTS", tmp_path / "mounts")
+    monkeypatch.setattr("psutil.PROCFS_PATH", str(tmp_path))
     finding = doctor.location(tmp_path / folder)
     assert (finding.status, finding.found.values.get("kind")) == ("failed" if kind else "ok", kind)
 

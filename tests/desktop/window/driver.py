@@ -4,9 +4,11 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from desktop.client.local import Client
 from desktop.window.app import Window
 from desktop.window.screens.desk.approval import ApprovalDialog
 from desktop.wording.i18n import tr
+from engine.api.host import Host
 from tests.support.office import PASSWORD
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -15,8 +17,9 @@ PATIENCE_MS = 240_000  # loading the real models on a busy machine can take over
 
 class Driver:
     def __init__(self, qtbot, home, preferences, demo=None, runtime=None):
-        self.qtbot = qtbot
-        self.window = Window(home, QSettings(str(preferences), QSettings.Format.IniFormat), demo, runtime)
+        self.qtbot, self.host = qtbot, Host(home, runtime)
+        self.client = Client(self.host)
+        self.window = Window(self.client, QSettings(str(preferences), QSettings.Format.IniFormat), demo)
         self.window.show()
         self.activate()
 

@@ -1,5 +1,6 @@
 from collections import Counter
 from datetime import date
+from typing import NamedTuple
 
 import pytest
 
@@ -8,10 +9,37 @@ from engine.base.values import today
 from engine.books.checks import scan
 from engine.books.review import accountant
 from engine.demo.books import add_books, complete_books
-from engine.demo.payments import FOLDER, takings, write_files
+from engine.demo.firms import customers
+from engine.demo.payments import FOLDER, recent_receipts, write_files
+from engine.demo.year import Year
 from engine.ledger.financial_statements import month_start
 
 DAYS = [("en", date(2025, 1, 1)), ("ru", date(2024, 2, 29)), ("en", date(2025, 7, 31))]
+
+
+class Planted(NamedTuple):
+    kind: str
+    party: str = ""
+    action: str | None = None  # with which the close of the last whole month mends it
+
+
+def planted_in(year):
+    """The findings that the demo's faults should raise."""
+    buyers, vendors = customers(year.language), {key: each.name for key, each in year.vendors.items()}
+    of_nobody = "receivables_ageing revenue_swing margin_swing uncategorised suspense_balance negative_revenue"
+    of_nobody += " unmatched_payment unposted_payment cash_runway bills_due"
+    return [
+        *map(Planted, of_nobody.split()),
+        *[Planted("overdue_invoice", buyers[11].name)] * 2,
+        Planted("customer_concentration", buyers[2].name),
+        Planted("duplicate_bill", vendors["parts"], "reverse"),
+        Planted("duplicate_bill", vendors["agency"]),
+        Planted("missing_bill", vendors["power"], "accrue"),
+        Planted("uncategorised", vendors["stationer"], "reclassify"),
+        Planted("misposted", vendors["telecom"], "reclassify"),
+        Planted("misposted", vendors["agency"], "reclassify"),
+        Planted("unbilled_cost", year.word("prospect")),
+    ]
 
 
 @pytest.fixture
@@ -20,23 +48,23 @@ def made(make_office, monkeypatch):
 
     def make(language, day, faults):
         monkeypatch.setattr("engine.books.review.facts.today", lambda: day)
-        workspace, recent = make_office(None).workspace, takings(language, day).invoices
+        workspace, recent = make_office(None).workspace, recent_receipts(language, day).invoices
         workspace.invoices.add(workspace.user, recent)
-        planted = add_books(workspace, workspace.user, language, day, faults, recent)
+        add_books(workspace, workspace.user, language, day, faults, recent)
         assert workspace.reviews.run(workspace.user, day).status == "complete"
-        return workspace, planted, [each.sighting for each in workspace.reviews.findings(workspace.user)]
+        return workspace, [each.sighting for each in workspace.reviews.findings(workspace.user)]
 
     return make
 
 
 @pytest.mark.parametrize(("language", "day"), DAYS)
 def test_the_firm_without_faults_raises_nothing(made, language, day):
-    assert made(language, day, False)[1:] == ([], [])
+    assert made(language, day, False)[1] == []
 
 
 @pytest.mark.parametrize(("language", "day"), DAYS)
 def test_every_planted_fault_is_found_and_nothing_else(made, language, day):
-    workspace, planted, seen = made(language, day, True)
+    (workspace, seen), planted = made(language, day, True), planted_in(Year(language, day))
 
     def party(each):
         return each.subject if each.kind == "customer_concentration" else each.values.get("party", "")
@@ -54,7 +82,7 @@ def test_every_planted_fault_is_found_and_nothing_else(made, language, day):
 def test_books_that_were_interrupted_are_completed_and_add_nothing_twice(make_office):
     workspace, day = make_office(None).workspace, today()
     write_files(workspace.home / FOLDER, "en", day)
-    add_books(workspace, workspace.user, "en", day, besides=takings("en", day).invoices)
+    add_books(workspace, workspace.user, "en", day, besides=recent_receipts("en", day).invoices)
     before = workspace.ledger.fingerprint(), workspace.payments.counts(workspace.user)
     complete_books(workspace, workspace.user, "en")
     length = workspace.log_reader.length()

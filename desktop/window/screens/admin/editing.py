@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, clear, column, frame, label, row, scrolling
-from desktop.window.widgets.forms import Call
 from desktop.wording.catalog import current_language
 from desktop.wording.i18n import tr
-from engine.policy.change import Change
+from engine.api.calls import Request
+from engine.api.quality import Change
 
 
 def announce(notice: Banner, session: Session, change: Change) -> None:
@@ -30,7 +30,6 @@ def announce(notice: Banner, session: Session, change: Change) -> None:
         notice.tell("info", text, button(tr("Open Changes"), lambda: session.wanted.emit("quality", "changes")))
     else:
         notice.tell("good", tr("In force for new messages."))
-    session.changed.emit()
 
 
 def narrow(control: QWidget) -> QVBoxLayout:
@@ -52,12 +51,11 @@ class FormTab(Screen):
         self.notice, self.body, self._state = Banner(), column(gap=12), label(role="muted")
         self.save, self.undo = button(verb, self._save, "primary"), button(tr("Discard changes"), self._discard)
         self.page = scrolling(column(self.body, STRETCH, margin=20))
-        foot = row(self._state, self.undo, self.save)
-        foot.setStretch(0, 1)
+        foot = row(self._state, self.undo, self.save, wide_first=True)
         self.setLayout(column(self.page, frame(column(self.notice, foot, margin=12), "bar"), gap=0))
         self._arm()
 
-    def read(self) -> Call:
+    def read(self) -> Request[Any]:
         raise NotImplementedError
 
     def fields(self, form: Any) -> Mapping[Any, Any]:
@@ -70,9 +68,6 @@ class FormTab(Screen):
     def store(self, changed: dict[Any, Any]) -> None:
         """Ends in `submit`, unless something typed is wrong."""
         raise NotImplementedError
-
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         self.session.ask(self, self.read(), self._show, self.notice.fail)
@@ -90,7 +85,7 @@ class FormTab(Screen):
     def changed(self) -> dict[Any, Any]:
         return {key: value for key, read in self._readers.items() if (value := read()) != self._before[key]}
 
-    def submit(self, call: Call, done: Callable[[Any], object]) -> None:
+    def submit(self, call: Request[Any], done: Callable[[Any], object]) -> None:
         def ended(outcome: object) -> None:
             self.setEnabled(True)
             if isinstance(outcome, Exception):
@@ -173,10 +168,10 @@ class FormTab(Screen):
 
     def _show(self, form: Any) -> None:
         if form != self.seen and not self.changed():
-            self.seen, self.values = form, self.fields(form)
-            self._build()
+            self.fill(form)
 
-    def _build(self) -> None:
+    def fill(self, form: Any) -> None:
+        self.seen, self.values = form, self.fields(form)
         self.controls, self._readers, self._before = {}, {}, {}
         clear(self.body)
         self.lay_out()
@@ -184,13 +179,13 @@ class FormTab(Screen):
 
     def _arm(self) -> None:
         count = len(self.changed())
-        self._state.setText(tr("Fields changed: {count}", count=count) if count else "")
+        self._state.setText(tr("{count} field changed", "{count} fields changed", count=count) if count else "")
         for each in (self.save, self.undo):
             each.setEnabled(bool(count))
 
     def _discard(self) -> None:
         self.notice.hide()
-        self._build()
+        self.fill(self.seen)
         self.refresh()
 
     def _save(self) -> None:

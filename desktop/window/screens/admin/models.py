@@ -1,6 +1,7 @@
 """The catalogue of models: what is installed, and which one drafts."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
@@ -10,57 +11,53 @@ from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip, clear, column, label, row, scrolling
 from desktop.wording.catalog import LANGUAGES
 from desktop.wording.i18n import tr, translate_message
-from engine.admin.doctor import better_model
-from engine.base.notes import Note
-from engine.base.person import Person
-from engine.policy.change import Change
-from engine.runtime import needed_models
-from models.catalogue import CATALOGUE, QUICK_DRAFT, ModelSpec
+from engine.api import admin, setup
+from engine.api.admin import ModelChoice
+from engine.api.setup import CATALOGUE, QUICK_DRAFT, ModelSpec
 
 
 class ModelsTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._installation = session, session.installation
-        self._shown: tuple[str, set[str], bool] | None = None
+        self._shown: tuple[str, dict[str, Path], bool] | None = None
+        self._busy = self._installation.busy
         self.cards: dict[str, QFrame] = {}
         self.notice, self.offer, self._listing = Banner(), Banner(), column()
         self.folder = button(tr("Add from a folder…"), lambda: self._installation.pick_folder(self))
-        top = row(label(tr("Models run on this computer. Nothing is downloaded until you ask."), "muted"), self.folder)
-        top.setStretch(0, 1)
+        top = row(
+            label(tr("Models run on this computer. Nothing is downloaded until you ask."), "muted"),
+            self.folder,
+            wide_first=True,
+        )
         self.setLayout(
             column(scrolling(column(self.notice, self.offer, top, self._listing, STRETCH, gap=12, margin=20)))
         )
         self._installation.changed.connect(self._progressed)
 
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
-
     def refresh(self) -> None:
-        workspace = self._session.workspace
+        self._session.ask(self, admin.model_choice(), self._chosen, self.notice.fail)
 
-        def read() -> tuple[str, set[str], Note | None]:
-            model, runtime = workspace.settings.model, workspace.runtime
-            return model, set(filter(runtime.cache.has, CATALOGUE)), better_model(model, runtime.judge)
-
-        self._session.tasks.quick(self, read, lambda found: self._show(*found), self.notice.fail)
+    def _chosen(self, choice: ModelChoice) -> None:
+        self._installation.need(choice)
+        self.offer.hide()
+        if choice.offer:
+            self.offer.tell("plain", translate_message(choice.offer.found))
+        self._session.ask(self, setup.installed_models(), partial(self._show, choice.active), self.notice.fail)
 
     def _progressed(self) -> None:
         state = self._installation
-        if self._shown and state.busy != self._shown[2]:
+        if state.busy != self._busy:
+            self._busy = state.busy
             self.notice.hide()
             if state.error and not state.missing:  # otherwise the strip above tells of it
                 self.notice.fail(state.error)
             self.refresh()
 
-    def _show(self, active: str, installed: set[str], offer: Note | None) -> None:
+    def _show(self, active: str, installed: dict[str, Path]) -> None:
         if (state := (active, installed, self._installation.busy)) == self._shown:
             return
         self._shown = state
-        if offer:
-            self.offer.tell("plain", translate_message(offer))
-        else:
-            self.offer.hide()
         self.folder.setEnabled(not self._installation.busy)
         clear(self._listing)
         for title, drafts in (
@@ -78,8 +75,7 @@ class ModelsTab(Screen):
         facts += [", ".join(LANGUAGES.get(code, code) for code in spec.languages)]
         facts += [] if spec.tested else [tr("not tested by us")]
         facts += [tr("for a quick try only, too small for real mail")] if spec.name == QUICK_DRAFT else []
-        line = row(column(label(spec.name, "strong"), label("  ·  ".join(facts), "small"), gap=2))
-        line.setStretch(0, 1)
+        line = row(column(label(spec.name, "strong"), label("  ·  ".join(facts), "small"), gap=2), wide_first=True)
         chips = [chip(tr("in use"), "info")] if active else []
         chips.append(chip(tr("installed"), "good") if here else chip(tr("not installed"), "plain"))
         for each in chips:
@@ -97,16 +93,5 @@ class ModelsTab(Screen):
         return card(line, margin=10)
 
     def _use(self, name: str) -> None:
-        workspace, by = self._session.workspace, self._session.person
-
-        def use(by: Person) -> Change:
-            workspace.runtime.cache.checked_path(name)
-            return workspace.changes.propose(by, "model", name)
-
-        def used(change: Change) -> None:
-            announce(self.notice, self._session, change)
-            if not change.open:
-                self._installation.need(needed_models(name))
-
         self.notice.tell("plain", tr("Checking {name}…", name=name))
-        self._session.tasks.model(self, lambda: use(by), used, self.notice.fail)
+        self._session.ask(self, admin.use_model(name), partial(announce, self.notice, self._session), self.notice.fail)

@@ -8,12 +8,10 @@ from desktop.drawing.charts import Bar, BarChart
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, column, label, row, scrolling
 from desktop.wording import backup
-from desktop.wording.figures import NOTHING, day, duration, percent
+from desktop.wording.figures import NOTHING, day, duration, month_name, percent
 from desktop.wording.i18n import N_, tr, translate_message
-from engine.admin.doctor import better_model
-from engine.backup.service import Status
-from engine.base.notes import Note
-from engine.replies.overview import Period
+from engine.api import admin
+from engine.api.admin import BackupStatus, ModelChoice, Period
 
 UNITS = {"day": N_("Last 7 days"), "week": N_("Last 8 weeks"), "month": N_("Last 12 months")}
 
@@ -35,29 +33,25 @@ class OverviewTab(Screen):
         for at, chart in enumerate((self.volume, self.untouched, self.waiting, self.rejected)):
             grid.addWidget(card(label(chart.accessibleName(), "strong"), chart, gap=4), *divmod(at, 2))
             grid.setColumnStretch(at % 2, 1)
-        top = row(self.total, self.unit)
-        top.setStretch(0, 1)
+        top = row(self.total, self.unit, wide_first=True)
         how = label(tr("Each case counts in the period in which it arrived. Erased cases are left out."), "small")
         parts = self.notice, self.backup, self.offer, top, grid, how, STRETCH
         self.setLayout(column(scrolling(column(*parts, gap=12, margin=20))))
 
     def enter(self, place: str, case: str) -> None:
         self.refresh()
-        workspace = self._session.workspace
-        self._session.tasks.quick(
-            self, lambda: better_model(workspace.settings.model, workspace.runtime.judge), self._offer, self.notice.fail
-        )
+        self._session.ask(self, admin.model_choice(), self._offer, self.notice.fail)
 
-    def _show_backup(self, status: Status) -> None:
+    def _show_backup(self, status: BackupStatus) -> None:
         words, tone = backup.age(status), "warning" if (status.age or 0) > 1 else "plain"
         if words != self.backup.text():
             see = button(tr("Backups"), lambda: self._session.wanted.emit("audit", "backups"), "quiet")
             self.backup.tell(tone, words, see)
 
-    def _offer(self, offer: Note | None) -> None:
-        if offer:
+    def _offer(self, choice: ModelChoice) -> None:
+        if choice.offer:
             see = button(tr("Models"), lambda: self._session.wanted.emit("admin", "models"), "quiet")
-            self.offer.tell("plain", translate_message(offer), see)
+            self.offer.tell("plain", translate_message(choice.offer.found), see)
         else:
             self.offer.hide()
 
@@ -66,9 +60,9 @@ class OverviewTab(Screen):
         self._again = self._asking
         if not self._asking:
             self._asking, unit = True, self.unit.currentData()
-            read, show = partial(self._session.workspace.overview.periods, unit=unit), partial(self._show, unit)
-            self._session.ask(self, self._session.workspace.backups.status, self._show_backup, self.notice.fail)
-            self._session.ask(self, read, show, show)
+            show = partial(self._show, unit)
+            self._session.ask(self, admin.backup_status(), self._show_backup, self.notice.fail)
+            self._session.ask(self, admin.periods(unit), show, show)
 
     def _show(self, unit: str, periods: list[Period] | Exception) -> None:
         self._asking = False
@@ -78,7 +72,7 @@ class OverviewTab(Screen):
             self.notice.fail(periods)
             return
         self.notice.hide()
-        named = [(f"{each.first:%m.%Y}" if unit == "month" else day(each.first), each) for each in periods]
+        named = [(month_name(each.first) if unit == "month" else day(each.first), each) for each in periods]
         self.volume.show_bars([Bar(name, each.received) for name, each in named])
         self.untouched.show_bars([_untouched(name, each) for name, each in named])
         self.waiting.show_bars(

@@ -8,7 +8,7 @@ from desktop.window.screens.admin.users import UsersTab
 from desktop.window.session import Session
 from desktop.window.widgets.tabs import Tab, TabbedScreen
 from desktop.wording.i18n import N_, tr
-from engine.base.person import Role
+from engine.api.values import Role
 
 ADMINS = (Role.ADMIN,)
 TABS: dict[str, Tab] = {

@@ -20,11 +20,11 @@ from desktop.window.widgets.controls import (
     row,
     scrolling,
 )
-from desktop.window.widgets.forms import Call, Form, NewPassword
+from desktop.window.widgets.forms import Form, NewPassword
 from desktop.wording import labels
 from desktop.wording.i18n import N_, tr
-from engine.base.person import DRAFTERS, RELEASERS, Role
-from engine.core.users import User
+from engine.api import admin
+from engine.api.values import DRAFTERS, Role, User
 
 DUTIES = {
     Role.DRAFTER: N_("reads messages, edits and releases replies"),
@@ -46,7 +46,7 @@ class RoleBoxes(QWidget):
         for role, box in self.boxes.items():
             box.setChecked(role in held)
         for one, other in permutations(DRAFTERS):  # a trainee who is also a drafter could release after all
-            self.boxes[one].toggled.connect(lambda ticked, role=other: self._untick(role, ticked))
+            self.boxes[one].toggled.connect(partial(self._untick, other))
         self.setLayout(column(*self.boxes.values(), gap=6))
         self.setFocusProxy(self.boxes[Role.DRAFTER])
 
@@ -58,39 +58,17 @@ class RoleBoxes(QWidget):
         return [role for role, box in self.boxes.items() if box.isChecked()]
 
 
-def without_signer(users: Collection[User], single_signer: bool) -> str:
-    """Those whose risky replies, batches or closes would wait for ever."""
-    active = [each for each in users if each.active]
-    approvers = {each.name for each in active if Role.APPROVER in each.roles}
-    return ", ".join(
-        each.name
-        for each in active
-        if each.roles & {*DRAFTERS, Role.BOOKKEEPER} and not (approvers if single_signer else approvers - {each.name})
-    )
-
-
-def without_releaser(users: Collection[User]) -> str:
-    """The trainees whose replies nobody could release."""
-    active = [each for each in users if each.active]
-    if any(each.roles.intersection(RELEASERS) for each in active):
-        return ""
-    return ", ".join(each.name for each in active if Role.TRAINEE in each.roles)
-
-
 def add_user(parent: QWidget, session: Session) -> None:
     name, password, roles = field(tr("Name")), NewPassword(), RoleBoxes([Role.DRAFTER])
-
-    def prepare() -> Call:
-        return partial(session.workspace.users.add, name=name.text(), password=password.typed(), roles=roles.chosen())
-
     about = tr("Let them type the password, or ask them to change it at once: it guards their signature.")
-    Form(parent, session, tr("New user"), about, name, *password.boxes, roles).ask(tr("Add the user"), prepare)
+    form = Form(parent, session, tr("New user"), about, name, *password.boxes, roles)
+    form.ask(tr("Add the user"), lambda: admin.add_user(name.text(), password.typed(), roles.chosen()))
 
 
 class UsersTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._users = session, session.workspace.users
+        self._session = session
         self.users: list[User] = []
         self.cards: dict[str, QFrame] = {}
         self.notice, self.advice, self._listing = Banner(), Banner(), column()
@@ -98,56 +76,48 @@ class UsersTab(Screen):
             tr("A leaver is disabled, never deleted, so that their signatures can still be checked."), "muted"
         )
         self.add = button(tr("Add a user"), lambda: add_user(self, session), "primary")
-        top = row(about, self.add, gap=16)
-        top.setStretch(0, 1)
+        top = row(about, self.add, gap=16, wide_first=True)
         page = column(self.notice, top, self.advice, self._listing, STRETCH, gap=12, margin=20)
         self.setLayout(column(scrolling(page)))
 
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
-
     def refresh(self) -> None:
-        def read() -> tuple[list[User], bool]:
-            return self._users.list(), self._session.workspace.policies.active().single_signer
+        self._session.ask(self, admin.team(), self._show, self.notice.fail)
 
-        self._session.tasks.quick(self, read, lambda found: self._show(*found), self.notice.fail)
-
-    def _show(self, users: list[User], single_signer: bool) -> None:
-        if names := without_releaser(users):
+    def _show(self, team: admin.Team) -> None:
+        if names := ", ".join(team.without_releaser):
             text = tr(
                 "Nobody can release the replies of {names}. Make a colleague a drafter or an approver.", names=names
             )
             self.advice.tell("warning", text)
-        elif names := without_signer(users, single_signer):
+        elif names := ", ".join(team.without_signer):
             text = tr("Nobody can give the second signature for {names}. Make a colleague an approver.", names=names)
             self.advice.tell("warning", text)
         else:
             self.advice.hide()
-        if users != self.users:
+        if (users := team.users) != self.users:
             self.users = users
             clear(self._listing)
             self.cards = {each.name: self._card(each) for each in sorted(users, key=lambda each: not each.active)}
             for each in self.cards.values():
                 self._listing.addWidget(each)
 
-    def _card(self, account: User) -> QFrame:
-        line = row(column(label(account.name, "strong"), label(labels.roles(account.roles), "muted"), gap=2))
-        line.setStretch(0, 1)
-        if not account.active:
+    def _card(self, user: User) -> QFrame:
+        line = row(column(label(user.name, "strong"), label(labels.roles(user.roles), "muted"), gap=2), wide_first=True)
+        if not user.active:
             line.addWidget(chip(tr("Account disabled"), "plain"))
             return card(line, margin=12)
         for title, act in ((tr("Change roles"), self._change_roles), (tr("Disable"), self._disable)):
-            line.addWidget(made := button(title, partial(act, account)))
-            made.setAccessibleName(f"{title}: {account.name}")
+            line.addWidget(made := button(title, partial(act, user)))
+            made.setAccessibleName(f"{title}: {user.name}")
         return card(line, margin=12)
 
-    def _change_roles(self, account: User) -> None:
-        roles = RoleBoxes(account.roles)
+    def _change_roles(self, user: User) -> None:
+        roles = RoleBoxes(user.roles)
         about = tr("A role that you take away ends at once. New screens appear at their next sign-in.")
-        form = Form(self, self._session, account.name, about, roles)
-        form.ask(tr("Save"), lambda: partial(self._users.set_roles, name=account.name, roles=roles.chosen()))
+        form = Form(self, self._session, user.name, about, roles)
+        form.ask(tr("Save"), lambda: admin.set_roles(user.name, roles.chosen(), user.roles))
 
-    def _disable(self, account: User) -> None:
+    def _disable(self, user: User) -> None:
         about = tr("They can no longer sign in or sign. Their past work stays. This cannot be undone.")
-        form = Form(self, self._session, tr("Disable {name}?", name=account.name), about)
-        form.ask(tr("Disable"), lambda: partial(self._users.disable, name=account.name))
+        form = Form(self, self._session, tr("Disable {name}?", name=user.name), about)
+        form.ask(tr("Disable"), lambda: admin.disable_user(user.name))

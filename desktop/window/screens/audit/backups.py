@@ -1,16 +1,26 @@
 """Backups: make one, see those that exist, and choose where they go and how long they stay."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QSpinBox
 
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, label, row, scrolling, table
+from desktop.window.widgets.controls import (
+    STRETCH,
+    Banner,
+    button,
+    card,
+    clear,
+    column,
+    label,
+    row,
+    scrolling,
+    table,
+)
 from desktop.wording import backup as words
 from desktop.wording.i18n import tr
-from engine.backup.service import MAX_DAYS, Backup, Status
-from engine.base.person import Person
+from engine.api import admin
+from engine.api.admin import MAX_DAYS, Backup, BackupStatus
 
 SHOWN = 60
 
@@ -18,21 +28,19 @@ SHOWN = 60
 class BackupsTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._backups = session, session.workspace.backups
-        self.status: Status | None = None
+        self._session = session
+        self.status: BackupStatus | None = None
         self.notice, self.warning = Banner(), Banner()
         self.make = button(tr("Back up now"), self._make, "primary")
         self.folder, self._listing = label(selectable=True), column()
         self.days = QSpinBox(minimum=1, maximum=MAX_DAYS)
         self.days.setAccessibleName(tr("Days to keep a backup"))
         # Saved by a button, since a slip of the wheel would otherwise expire backups.
-        self.keep = button(tr("Save"), self._keep)
+        self.keep = button(tr("Save"), lambda: self._change(days=self.days.value()))
         self.days.valueChanged.connect(self._arm)
         about = label(tr("A backup is made and verified by itself each day. It is encrypted too."), "muted")
-        top = row(about, self.make, gap=16)
-        top.setStretch(0, 1)
-        place = row(self.folder, button(tr("Choose a folder"), self._choose), gap=16)
-        place.setStretch(0, 1)
+        top = row(about, self.make, gap=16, wide_first=True)
+        place = row(self.folder, button(tr("Choose a folder"), self._choose), gap=16, wide_first=True)
         settings = card(
             label(tr("Where backups go"), "heading"),
             place,
@@ -45,13 +53,10 @@ class BackupsTab(Screen):
         parts = self.notice, self.warning, card(top, self._listing, gap=14), settings, how, STRETCH
         self.setLayout(column(scrolling(column(*parts, gap=12, margin=20))))
 
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
-
     def refresh(self) -> None:
-        self._session.ask(self, self._backups.status, self._show, self.notice.fail)
+        self._session.ask(self, admin.backup_status(), self._show, self.notice.fail)
 
-    def _show(self, status: Status) -> None:
+    def _show(self, status: BackupStatus) -> None:
         before, self.status = self.status, status
         if status == before:
             return
@@ -79,21 +84,16 @@ class BackupsTab(Screen):
                 self.notice.fail(outcome)
             else:
                 self.notice.tell("good", tr("The backup is in {path}", path=outcome.path))
-            self.refresh()
 
-        by = self._session.person
         self.make.setEnabled(False)
         self.notice.tell("info", tr("Making the backup…"))
-        self._session.tasks.model(self, lambda: self._backups.make(by), ended, ended)  # the worker for long jobs
+        self._session.ask(self, admin.make_backup(), ended, ended)
 
     def _choose(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("Choose a folder")):
-            self._change(lambda by: self._backups.configure(by, folder=Path(folder)))
+            self._change(folder=Path(folder))
 
-    def _keep(self) -> None:
-        days = self.days.value()
-        self._change(lambda by: self._backups.configure(by, days=days))
-
-    def _change(self, call: Callable[[Person], None]) -> None:
+    def _change(self, folder: Path | None = None, days: int | None = None) -> None:
         self.notice.hide()
-        self._session.ask(self, call, lambda _: self.refresh(), self.notice.fail)
+        request = admin.configure_backups(folder=folder, days=days, seen=self.status)
+        self._session.ask(self, request, lambda _: None, self.notice.fail)

@@ -4,6 +4,7 @@ from desktop.window.installation import Installation
 from desktop.window.shell.sign_in import RecoveryCode, SetUp, SignIn
 from desktop.window.widgets.installing import Installer
 from engine.admin.setup import recover
+from engine.api.admin import ModelChoice
 from engine.core import keyring
 from engine.runtime import Runtime
 from models.cache import ModelCache
@@ -45,7 +46,7 @@ def test_first_run_in_russian_with_no_models(launch, tmp_path):
     user.click("Next step")
     assert "Скачать" in user.buttons()
     user.click("Open the desk")
-    workspace = user.window.session.workspace
+    workspace = user.host.workspace
     assert workspace.policies.active().single_signer
     assert (workspace.checkpoints.folder, workspace.backups.folder) == (tmp_path / "checkpoints", tmp_path / "backups")
     assert workspace.settings.language == "ru"
@@ -58,14 +59,15 @@ def test_a_wrong_password_is_a_banner(launch, office):
     user = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("drafter", "not the password")
     assert isinstance(user.page, SignIn) and "password" in user.page.problem.text()
     user.sign_in("drafter")
-    assert user.window.session.person.name == "drafter"
+    assert user.window.session.user.name == "drafter"
 
 
 def test_models_are_added_from_a_folder(launch, tmp_path, qtbot):
-    user, cache = launch(tmp_path / "home"), ModelCache(tmp_path / "models")
-    installation = Installation(user.window, user.window.tasks, cache)
+    cache = ModelCache(tmp_path / "models")
+    user = launch(tmp_path / "home", runtime=Runtime(cache))
+    installation = Installation(user.window, user.window.tasks, user.client)
     installer = Installer(user.window, installation)
-    installation.need([QUICK_DRAFT])
+    installation.need(ModelChoice(active=QUICK_DRAFT, offer=None, missing=[QUICK_DRAFT]))
     user.window.setCentralWidget(installer)
     (tmp_path / "empty").mkdir()
     installation.add_from(tmp_path / "empty")

@@ -36,7 +36,7 @@ def test_a_button_backs_up_and_a_lost_workspace_is_restored(launch, make_office,
     user.page.risk.click()
     user.click("Verify and restore")
     assert isinstance(user.page, SignIn) and "Restored to" in user.page.problem.text()
-    assert user.sign_in("drafter").window.session.person.name == "drafter"
+    assert user.sign_in("drafter").window.session.user.name == "drafter"
 
 
 def test_a_forgotten_password_is_set_with_the_recovery_code(launch, tmp_path):
@@ -56,4 +56,4 @@ def test_a_forgotten_password_is_set_with_the_recovery_code(launch, tmp_path):
     assert "recovery code is wrong" in page.problem.text()
     page.code.setText(code)
     user.click("Set the password")
-    assert user.sign_in("Анна", "a new password").window.session.person.name == "Анна"
+    assert user.sign_in("Анна", "a new password").window.session.user.name == "Анна"
