@@ -31,13 +31,14 @@ from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
 from engine.payments.batches.module import BatchModule
+from engine.payments.batches.posting import Books
 from engine.payments.batches.service import Batches
 from engine.payments.calibration import MatchCalibration
-from engine.payments.importing import StatementImporter
 from engine.payments.imports import Imports
 from engine.payments.module import PaymentModule
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.service import Payments
+from engine.payments.statement_import import StatementImporter
 from engine.payments.workflow import PAYMENTS
 from engine.policy.rules import Policies
 from engine.privacy.access import Access
@@ -91,11 +92,11 @@ class Workspace:
         self.books_files = BooksFiles(core, self.ledger, self.invoices)
         self.match_calibration = MatchCalibration(core, self.ledger, Thresholds(core, "payment"))
         payments = Cases(store, core.audit_log, PAYMENTS)
-        self.statements = StatementImporter(core, payments, self.ledger)
-        self.payments = Payments(core, payments, self.invoices, self.match_calibration)
-        self.reference_reader = ReferenceReader(core, self.runtime, self.policies)
-        self.batches = Batches(core, self.invoices, payments, self.policies)
-        self.imports = Imports(core, self.invoices, payments, self.batches)
+        self.statements = StatementImporter(core, payments, self.ledger, self.invoices)
+        books, reader = Books(self.ledger, self.invoices, payments), ReferenceReader(core, self.runtime, self.policies)
+        self.batches = Batches(core, books, self.policies)
+        self.payments = Payments(core, books, self.match_calibration, reader, self.batches)
+        self.imports = Imports(core, books, self.batches)
         self.closes = Closes(core, self.ledger, self.financial_statements, payments, self.policies)
         self.reviews = Reviews(core, self.ledger, self.financial_statements, self.closes.cases)
         self.assistant = BooksAssistant(core, self.reviews, self.closes.cases, self.runtime)

@@ -5,15 +5,15 @@ from dataclasses import asdict, astuple
 
 import click
 
-from desktop.cli.common import emit, json_option, open_workspace, warn
+from desktop.cli.common import emit, json_option, sign_in, warn
 from desktop.wording import imports as words
 from desktop.wording.i18n import tr
-from engine.base.errors import RefusedError
-from engine.base.money import to_decimal
-from engine.ledger.imports import Import
+from engine.api import payments
+from engine.api.errors import RefusedError
+from engine.api.values import to_decimal
 
 
-def _fields(found: Import) -> dict[str, object]:
+def _fields(found: payments.Import) -> dict[str, object]:
     sums = [
         {"currency": code, "plus": to_decimal(plus, code), "minus": to_decimal(minus, code)}
         for code, plus, minus in map(astuple, found.sums)
@@ -26,8 +26,7 @@ def _fields(found: Import) -> dict[str, object]:
 @json_option
 def list_imports() -> None:
     """List imported statements and lists of invoices or bills, the newest first."""
-    workspace = open_workspace()
-    found = workspace.imports.listing(workspace.user)
+    found = sign_in()(payments.imports())
     for each in found:
         emit(_fields(each), f"{each.number}  {words.summary(each)} · {words.standing(each)}")
     if not found:
@@ -41,8 +40,8 @@ def list_imports() -> None:
 @json_option
 def take_back(number: int, dry_run: bool, yes: bool) -> None:
     """Take back a whole statement or list of invoices or bills, by its number in `payments imports`."""
-    workspace = open_workspace()
-    found, told = workspace.imports.preview(workspace.user, number)
+    client = sign_in()
+    found, told = client(payments.preview_take_back(number))
     fields = {"number": number, "kind": found.kind} | asdict(told)
     fields["kept"] = [{"number": other, "count": count} for other, count in told.kept.items()]
     asked = "\n".join([words.summary(found), *words.consequences(found, told)])
@@ -53,7 +52,7 @@ def take_back(number: int, dry_run: bool, yes: bool) -> None:
         warn(asked)
         if not (sys.stdin.isatty() and click.confirm(tr("Take back import {number}?", number=number), err=True)):
             raise RefusedError("Nothing was taken back. To take it back without being asked, add --yes.")
-    workspace.imports.take_back(workspace.user, number, told)
+    client(payments.take_back(number, told))
     emit(fields, "\n".join(words.taken_back(found, told)))
 
 

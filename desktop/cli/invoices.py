@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, emit, json_option, open_workspace, warn
+from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.cli.postings import emit_batch
 from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import postings as words
@@ -12,7 +12,8 @@ from desktop.wording import tables
 from desktop.wording.explanations import printable
 from desktop.wording.figures import day, money
 from desktop.wording.i18n import tr, translate_message
-from engine.base.money import to_decimal, to_minor
+from engine.api import payments
+from engine.api.values import to_decimal
 
 
 @click.group()
@@ -28,14 +29,12 @@ def invoices() -> None:
 @json_option
 def import_invoices(file: Path, currency: str, skip_changed: bool, said: Said) -> None:
     """Book the invoices of a CSV or XLSX file: all that are new, or none."""
-    workspace = open_workspace()
-    found = workspace.invoices.read_file(workspace.user, file, "invoice", currency, said.about(file))
+    client = sign_in()
+    found = client(payments.preview_invoices(file, "invoice", currency, said.about(file)))
     tell(found.coverage)
-    added = workspace.invoices.take(workspace.user, found, skip_changed=skip_changed)
-    emit(
-        vars(added) | {"notes": [*tables.left_out(found.coverage), *map(translate_message, added.notes)]},
-        printable(words.added(added)),
-    )
+    added = client(payments.import_invoices(found.id, skip_changed=skip_changed))
+    notes = [*tables.left_out(found.coverage), *map(translate_message, added.notes)]
+    emit(vars(added) | {"notes": notes}, printable(words.added(added)))
 
 
 @invoices.command("list")
@@ -43,8 +42,7 @@ def import_invoices(file: Path, currency: str, skip_changed: bool, said: Said) -
 @json_option
 def list_invoices(only_open: bool) -> None:
     """List invoices, with what is left to pay after posted payments."""
-    workspace = open_workspace()
-    for each in workspace.invoices.listing(workspace.user, only_open=only_open):
+    for each in sign_in()(payments.invoices(only_open=only_open)):
         fields = each.model_dump(include={"number", "date", "due", "currency", "account", "cancelled"})
         fields |= {"customer": each.party, "amount": to_decimal(each.amount, each.currency)}
         left = tr("cancelled") if each.cancelled else tr("left to pay: {sum}", sum=money(each.open, each.currency))
@@ -59,17 +57,14 @@ def list_invoices(only_open: bool) -> None:
 @json_option
 def cancel(number: str, reason: str, year: int) -> None:
     """Ask to reverse a wrong invoice. Once signed, a corrected one can be imported under its number."""
-    workspace = open_workspace()
-    invoice = workspace.financial_statements.view(workspace.user).invoice(number, year)
-    emit_batch(workspace.batches.cancel(workspace.user, invoice.id, reason))
+    emit_batch(sign_in()(payments.cancel_invoice(number, reason, year)))
 
 
 @invoices.command("credits")
 @json_option
 def list_credits() -> None:
     """List what customers have to their credit: credit notes, overpayments and advances."""
-    workspace = open_workspace()
-    found = workspace.invoices.credits(workspace.user)
+    found = sign_in()(payments.credits())
     for each in found:
         number = each.note.number if each.note else None
         source = tr("credit note {number}", number=number) if number else tr("overpaid or paid in advance")
@@ -87,12 +82,8 @@ def list_credits() -> None:
 @json_option
 def apply_credit(number: str, amount: str | None, year: int) -> None:
     """Ask to settle an invoice from its customer's credit notes, overpayments and advances."""
-    from engine.formats.amounts import parse_amount
-
-    workspace = open_workspace()
-    invoice = workspace.financial_statements.view(workspace.user).invoice(number, year)
-    minor = None if amount is None else to_minor(parse_amount(amount), invoice.currency)
-    emit_batch(workspace.batches.apply_credit(workspace.user, invoice.id, minor))
+    wanted = None if amount is None else payments.parse_amount(amount)
+    emit_batch(sign_in()(payments.apply_credit(number, wanted, year)))
 
 
 COMMANDS = (invoices,)

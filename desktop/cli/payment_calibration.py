@@ -5,21 +5,23 @@ from pathlib import Path
 import click
 
 from desktop.cli.calibration import choice_fields, point_fields
-from desktop.cli.common import emit, json_option, open_workspace, warn
+from desktop.cli.common import emit, json_option, sign_in, warn
 from desktop.cli.tables import Said, table_options, tell
+from desktop.client.local import Client
 from desktop.wording import calibration
 from desktop.wording import matches as words
+from desktop.wording.figures import number
 from desktop.wording.i18n import tr
-from engine.payments.calibration import TOLERATED, Evidence
-from engine.workspace import Workspace
+from engine.api import payments
+from engine.api.payments import TOLERATED, Evidence
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def _report(workspace: Workspace, evidence: Evidence | None = None) -> None:
-    standing = workspace.match_calibration.standing(workspace.user)
-    choice = standing.choice
-    fields = choice_fields(choice) | {"automatic": True, "stale": standing.stale}
+def _report(client: Client, evidence: Evidence | None = None) -> None:
+    status = client(payments.calibration())
+    choice = status.choice
+    fields = choice_fields(choice) | {"automatic": True, "stale": status.stale}
     if not (choice and choice.point):
         fields |= {"level": "off", "automatic": False}
     lines = [words.chosen(choice)]
@@ -31,8 +33,8 @@ def _report(workspace: Workspace, evidence: Evidence | None = None) -> None:
     emit(fields, "\n".join(lines))
     if evidence and not evidence.recommended:
         warn(words.no_recommendation(evidence))
-    if standing.stale:
-        warn(words.stale(standing.stale))
+    if status.stale:
+        warn(words.stale(status.stale))
 
 
 def _fields(evidence: Evidence) -> dict[str, object]:
@@ -51,10 +53,7 @@ def _lines(evidence: Evidence) -> list[str]:
     for name, point in evidence.measured.levels.items():
         mark = f" ({tr('Recommended').lower()})" if name == evidence.recommended else ""
         lines += ["", f"{calibration.level(name)}{mark}. {words.reach(point)}.", words.errors(point)]
-        lines += [
-            words.cost(evidence.by_level[name], evidence.currency),
-            calibration.aim(evidence.measured, name),
-        ]
+        lines += [words.cost(evidence.by_level[name], evidence.currency), calibration.aim(evidence.measured, name)]
     return lines
 
 
@@ -66,19 +65,16 @@ def _lines(evidence: Evidence) -> list[str]:
 @json_option
 def calibrate(file: Path, invoices: Path, currency: str, said: Said) -> None:
     """Measure on past payments, and put the recommended level in force."""
-    answers, workspace = said.about_each([file, invoices]), open_workspace()
-    history = workspace.match_calibration.read_files(workspace.user, file, invoices, currency, answers)
-    for name, coverage in history.coverage:
-        tell(coverage, name)
-    _report(workspace, workspace.match_calibration.calibrate_on(workspace.user, history.payments, history.invoices))
+    answers, client = said.about_each([file, invoices]), sign_in()
+    _report(client, client(payments.calibrate(file, invoices, currency, answers), tell))
 
 
 @click.command()
 @json_option
 def curve() -> None:
     """What each level would match, get wrong and cost. Changes nothing."""
-    workspace = open_workspace()
-    _report(workspace, workspace.match_calibration.measure(workspace.user))
+    client = sign_in()
+    _report(client, client(payments.measure()))
 
 
 @click.command()
@@ -86,23 +82,21 @@ def curve() -> None:
 @json_option
 def level(name: str | None) -> None:
     """Show the level for automatic matches, choose one, or switch them off."""
-    workspace = open_workspace()
-    calibrating, by = workspace.match_calibration, workspace.user
+    client = sign_in()
     if name == "off":
-        calibrating.switch_off(by)
+        client(payments.switch_off(seen=None))
     elif name:
-        calibrating.choose(by, name)
-        if not (measured := calibrating.measure(by).measured).meets(name):
+        client(payments.choose_level(name, seen=None))
+        if not (measured := client(payments.measure()).measured).meets(name):
             warn(calibration.aim(measured, name))
-    _report(workspace)
+    _report(client)
 
 
 @click.command()
 @json_option
 def levels() -> None:
     """List every choice of level, newest first."""
-    workspace = open_workspace()
-    for choice in workspace.match_calibration.choices(workspace.user):
+    for choice in sign_in()(payments.levels()):
         emit(choice_fields(choice) | ({} if choice.point else {"level": "off"}), words.chosen(choice))
 
 
@@ -113,12 +107,11 @@ def levels() -> None:
 @json_option
 def costs(**typed: str | None) -> None:
     """Show or set what an error, a review and an hour cost."""
-    workspace = open_workspace()
-    calibrating, by = workspace.match_calibration, workspace.user
+    client = sign_in()
     if given := {name: text for name, text in typed.items() if text is not None}:
-        calibrating.set_costs(by, calibrating.standing(by).costs.typed(given))
-    now = calibrating.standing(by).costs
-    lines = (f"{tr(words.COSTS[name])}: {words.number(float(value), 2)}" for name, value in now)
+        client(payments.set_costs(client(payments.calibration()).costs.typed(given), seen=None))
+    now = client(payments.calibration()).costs
+    lines = (f"{tr(words.COSTS[name])}: {number(float(value), 2)}" for name, value in now)
     emit(now.model_dump(mode="json"), "\n".join(lines))
 
 

@@ -2,24 +2,21 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from decimal import Decimal
 
 import click
 
 from desktop.cli import imports, payment_calibration
-from desktop.cli.common import emit, json_option, open_workspace, progress, warn
-from desktop.cli.customers import DAY
+from desktop.cli.common import DAY, emit, json_option, progress, sign_in, warn
 from desktop.cli.decisions import Shown, render_case, show
 from desktop.cli.statements import import_statement, movement_fields
 from desktop.wording import labels, matches
 from desktop.wording import payments as words
 from desktop.wording.explanations import printable
 from desktop.wording.i18n import tr
-from engine.base.errors import InputError
-from engine.base.money import to_decimal, to_minor
-from engine.payments.records import Match
-from engine.payments.views import PaymentRow, PaymentView
-from engine.payments.workflow import RUNNING, STATES, UNPOSTED
+from engine.api import payments as api
+from engine.api.errors import InputError
+from engine.api.payments import RUNNING, STATES, UNPOSTED, Match, PaymentRow, PaymentState, PaymentView, parse_amount
+from engine.api.values import to_decimal, to_minor
 
 revision_option = click.option("--revision", type=int, help="Refuse unless the payment still has this `revision`.")
 reason_option = click.option("--reason", default="", help="Kept with the payment.")
@@ -74,27 +71,27 @@ def payments() -> None:
 @json_option
 def match(model: bool) -> None:
     """Match what waits, then print each payment that is not posted or set aside. Posts nothing."""
-    workspace = open_workspace()
-    reader = workspace.reference_reader if model else None
-    done = workspace.payments.match(workspace.user, progress(tr("Payments")), reader=reader)
-    for row in workspace.payments.listing(workspace.user, UNPOSTED):
+    client = sign_in()
+    done = client(api.match(model=model), progress(tr("Payments")))
+    for row in client(api.listing(UNPOSTED)):
         # A colleague's import during the run has not been ranked yet.
-        _report(row, state="needs_review" if row.state in RUNNING else row.state)
+        _report(row, state=PaymentState.NEEDS_REVIEW if row.state in RUNNING else row.state)
     warn("; ".join(f"{labels.state(state)}: {count}" for state, count in done.counts.items()) or tr("No payments yet."))
     if not done.automatic:
-        warn(matches.chosen(workspace.match_calibration.standing(workspace.user).choice))
+        warn(matches.chosen(done.choice))
     if done.stale:
         warn(matches.stale(done.stale))
 
 
 @payments.command("list")
-@click.option("--state", "states", multiple=True, type=click.Choice(sorted(STATES)), help="Default: all unposted.")
+@click.option(
+    "--state", "states", multiple=True, type=click.Choice(sorted(map(str, STATES))), help="Default: all unposted."
+)
 @click.option("--queue", type=click.Choice(["in", "out"]), help="Only money in, or only money out.")
 @json_option
 def list_payments(states: tuple[str, ...], queue: str | None) -> None:
     """List payments in the order of import."""
-    workspace = open_workspace()
-    for row in workspace.payments.listing(workspace.user, states or UNPOSTED, queue or ""):
+    for row in sign_in()(api.listing(frozenset(map(PaymentState, states)) or UNPOSTED, queue or "")):
         _report(row)
 
 
@@ -104,8 +101,7 @@ def list_payments(states: tuple[str, ...], queue: str | None) -> None:
 @json_option
 def search(case: str, text: tuple[str, ...]) -> None:
     """Find open invoices for a payment by number, name or amount."""
-    workspace = open_workspace()
-    for item in workspace.payments.search(workspace.user, case, " ".join(text)):
+    for item in sign_in()(api.search(case, " ".join(text))):
         amounts = {name: to_decimal(getattr(item, name), item.currency) for name in ("amount", "open")}
         emit(item.model_dump(include={"number", "party", "date", "due", "currency"}) | amounts, words.item(item))
 
@@ -117,12 +113,12 @@ def search(case: str, text: tuple[str, ...]) -> None:
 @json_option
 def accept(case: str, proposal: int, revision: int | None) -> None:
     """Match a payment as one of its proposals says."""
-    workspace = open_workspace()
-    view = workspace.payments.view(workspace.user, case)
+    client = sign_in()
+    view = client(api.view(case))
     if "accept_match" in view.actions and proposal > len(view.proposals):
         raise InputError("Payment {case} has no such proposal. Use `payments split`.", case=view.id)
     chosen = view.proposals[proposal - 1].match if proposal <= len(view.proposals) else Match()
-    emit(*render_case(workspace.payments.accept(workspace.user, case, chosen, revision)))
+    emit(*render_case(client(api.accept(case, chosen, revision))))
 
 
 @payments.command()
@@ -146,18 +142,17 @@ def split(
     """Match a payment to invoices or bills of your choice, to a party's advance, or to an account."""
     if not (shares or party or account):
         raise click.UsageError("Give invoice numbers, --party or --account.")
-    workspace = open_workspace()
-    service, by = workspace.payments, workspace.user
-    currency = worth[1].upper() if worth else service.view(by, case).movement.currency
+    client = sign_in()
+    currency = worth[1].upper() if worth else client(api.view(case)).movement.currency
     rest = Match(
         party=party,
         account=account,
-        fee=to_minor(_amount(fee), currency) if fee else 0,
-        worth=to_minor(_amount(worth[0]), currency) if worth else None,
+        fee=to_minor(parse_amount(fee), currency) if fee else 0,
+        worth=to_minor(parse_amount(worth[0]), currency) if worth else None,
     )
     typed = (share.rsplit("=", 1) for share in shares)
-    wanted = [(number, _amount(amount[0]) if amount else None) for number, *amount in typed]
-    emit(*render_case(service.accept(by, case, service.split(by, case, wanted, rest), revision)))
+    wanted = [(number, parse_amount(amount[0]) if amount else None) for number, *amount in typed]
+    emit(*render_case(client(api.accept(case, client(api.split(case, wanted, rest)), revision))))
 
 
 @payments.command()
@@ -167,8 +162,7 @@ def split(
 @json_option
 def undo(case: str, reason: str, revision: int | None) -> None:
     """Undo a match that is not posted, or a setting aside. No run matches that payment again."""
-    workspace = open_workspace()
-    emit(*render_case(workspace.payments.unmatch(workspace.user, case, revision, reason=reason)))
+    emit(*render_case(sign_in()(api.unmatch(case, revision, reason=reason))))
 
 
 @payments.command("set-aside")
@@ -178,8 +172,7 @@ def undo(case: str, reason: str, revision: int | None) -> None:
 @json_option
 def set_aside(case: str, reason: str, revision: int | None) -> None:
     """Say that a statement's line needs no posting."""
-    workspace = open_workspace()
-    emit(*render_case(workspace.payments.set_aside(workspace.user, case, revision, reason=reason)))
+    emit(*render_case(sign_in()(api.set_aside(case, revision, reason=reason))))
 
 
 @payments.command()
@@ -188,16 +181,9 @@ def set_aside(case: str, reason: str, revision: int | None) -> None:
 @json_option
 def report(since: datetime | None, until: datetime | None) -> None:
     """The precision of automatic matches, and the time spent on the rest."""
-    workspace = open_workspace()
-    found = workspace.payments.report(workspace.user, since.date() if since else None, until.date() if until else None)
+    found = sign_in()(api.report(since.date() if since else None, until.date() if until else None))
     shares = {name: getattr(found, name) for name in ("automatic_share", "precision", "checked_precision")}
     emit(asdict(found) | shares, "\n".join(words.report(found)))
-
-
-def _amount(text: str) -> Decimal:
-    from engine.formats.amounts import parse_amount
-
-    return parse_amount(text)
 
 
 for command in (import_statement, show, *imports.SUBCOMMANDS, *payment_calibration.SUBCOMMANDS):

@@ -1,70 +1,61 @@
 """Postings: the preview, batches for signature, reversals and exports."""
 
-from collections.abc import Collection, Mapping
 from datetime import date, datetime
 from pathlib import Path
 
 import click
 
-from desktop.cli.audit import DAY
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, open_workspace, warn
+from desktop.cli.common import DAY, PATH, emit, force_option, json_option, may_write, sign_in, warn
 from desktop.cli.decisions import Shown, render_case
+from desktop.client.local import Client
 from desktop.wording import postings as words
 from desktop.wording.explanations import printable
 from desktop.wording.figures import day, money
-from desktop.wording.i18n import tr
-from engine.base.money import to_decimal
-from engine.core.workflow.definition import Case
-from engine.ledger.records import Entry
-from engine.payments.batches.builder import Preview
-from engine.payments.batches.data import WAITING, Batch, Item
-from engine.payments.batches.service import BatchView
-from engine.workspace import Workspace
+from desktop.wording.i18n import N_, tr
+from engine.api import payments
+from engine.api.payments import BatchItem, BatchPreview, BatchRow, BatchState, BatchView, Entry
+from engine.api.values import to_decimal
 
 
 @render_case.register
 def _view(view: BatchView, whole: bool = False) -> Shown:
-    fields, line = _batch(view.case)
-    items = [_item(item, view.accounts, view.again) for item in view.items] if whole else []
+    fields, line = _batch(view)
+    items = [_item(item, view) for item in view.items] if whole else []
     fields |= {"content": view.content} | ({"items": [each for each, _ in items]} if whole else {})
-    return fields, "\n".join([line, *map(printable, words.notes(view.case)), *(text for _, text in items)])
+    return fields, "\n".join([line, *map(printable, words.notes(view)), *(text for _, text in items)])
 
 
-def emit_batch(case: Case[Batch]) -> None:
+def emit_batch(case: BatchRow) -> None:
     emit(*_batch(case))
     for note in words.notes(case):
         warn(printable(note))
-    if case.state == WAITING:
+    if case.state == BatchState.WAITING:
         say_how_to_sign(case.id)
 
 
 def say_how_to_sign(case: str) -> None:
-    warn(
-        tr(
-            "Read it with `countersign case show {case}`; an approver signs with `countersign approve {case}`.",
-            case=case,
-        )
-    )
+    how = N_("Read it with `countersign case show {case}`; an approver signs with `countersign approve {case}`.")
+    warn(tr(how, case=case))
 
 
-def _batch(case: Case[Batch]) -> Shown:
+def _batch(case: BatchRow) -> Shown:
     batch = case.data
     totals = [
         {"currency": t.currency, "received": to_decimal(t.received, t.currency), "paid": to_decimal(t.paid, t.currency)}
         for t in batch.totals
     ]
     fields = {"case": case.id, "state": case.state, "reasons": case.reasons, **batch.model_dump(), "totals": totals}
-    return fields, f"{case.id}  {words.title(batch)}  {words.state(case)}. {words.summary(batch)}"
+    return fields, f"{case.id}  {words.title(batch)}  {words.state(case.state)[0]}. {words.summary(batch)}"
 
 
-def _item(item: Item, accounts: Mapping[str, str], again: Collection[str]) -> Shown:
+def _item(item: BatchItem, of: BatchView | BatchPreview) -> Shown:
     lines = []
-    for row in words.rows([item], accounts, again):
+    for row in words.rows([item], of):
         if row.first:
             lines.append(f"{item.payment}  {day(row.entry.date)}  {row.entry.memo}  {row.who}".strip())
         side = tr("Debit") if row.line.amount > 0 else tr("Credit")
         lines.append(f"    {side:<7}{money(abs(row.line.amount), row.entry.currency):>20}  {row.where}")
-    fields = {"payment": item.payment or None, "matched_by": item.matched_by, "again": item.payment in again}
+    fields = {"payment": item.payment or None, "matched_by": item.matched_by, "again": item.payment in of.again}
     return {**fields, "entries": [*map(entry_fields, item.entries)]}, "\n".join(map(printable, lines))
 
 
@@ -76,8 +67,8 @@ def entry_fields(entry: Entry) -> dict[str, object]:
     return entry.model_dump(include={"key", "date", "currency", "memo"}) | {"lines": lines}
 
 
-def _look(workspace: Workspace) -> Preview:
-    found = workspace.batches.preview(workspace.user)
+def _look(client: Client) -> BatchPreview:
+    found = client(payments.preview_batch())
     for each in found.left_out:
         warn(tr("Left out: {cause}", cause=printable(words.left_out(each))))
     return found
@@ -92,10 +83,9 @@ def postings() -> None:
 @json_option
 def preview() -> None:
     """Show the entries that the matched payments would make. Nothing is stored."""
-    workspace = open_workspace()
-    found, accounts = _look(workspace), workspace.financial_statements.view(workspace.user).account_names()
+    found = _look(sign_in())
     for item in found.items:
-        emit(*_item(item, accounts, found.again))
+        emit(*_item(item, found))
     if found.again:
         warn(words.posted_before(len(found.again)))
     warn(f"{tr(words.TITLES['post'], count=len(found.items))}. {words.sums(found.totals)}".strip())
@@ -105,17 +95,16 @@ def preview() -> None:
 @json_option
 def prepare() -> None:
     """Send the previewed entries for a second signature, as one batch."""
-    workspace = open_workspace()
-    _look(workspace)
-    emit_batch(workspace.batches.prepare(workspace.user))
+    client = sign_in()
+    _look(client)
+    emit_batch(client(payments.prepare(seen=None)))
 
 
 @postings.command("list")
 @json_option
 def list_batches() -> None:
     """List batches, first those that need a person."""
-    workspace = open_workspace()
-    for case in workspace.batches.listing(workspace.user):
+    for case in sign_in()(payments.batches()):
         emit(*_batch(case))
 
 
@@ -124,8 +113,7 @@ def list_batches() -> None:
 @json_option
 def withdraw(batch: str) -> None:
     """Take back a batch that waits for a signature."""
-    workspace = open_workspace()
-    emit_batch(workspace.batches.withdraw(workspace.user, batch))
+    emit_batch(sign_in()(payments.withdraw(batch)))
 
 
 @postings.command()
@@ -133,8 +121,7 @@ def withdraw(batch: str) -> None:
 @json_option
 def verify(batch: str) -> None:
     """Read back again a batch that was posted but not verified."""
-    workspace = open_workspace()
-    emit_batch(workspace.batches.recheck(workspace.user, batch))
+    emit_batch(sign_in()(payments.recheck(batch)))
 
 
 @postings.command()
@@ -146,8 +133,7 @@ def reverse(payment: str, reason: str) -> None:
 
     The number of a batch that applied credit reverses that.
     """
-    workspace = open_workspace()
-    emit_batch(workspace.batches.reverse(workspace.user, payment, reason))
+    emit_batch(sign_in()(payments.reverse(payment, reason)))
 
 
 @postings.command()
@@ -159,11 +145,11 @@ def reverse(payment: str, reason: str) -> None:
 @json_option
 def export(file: Path, since: datetime | None, until: datetime | None, batch: str | None, force: bool) -> None:
     """Write the ledger's lines to a .csv or .xlsx file."""
-    workspace = open_workspace()
+    client = sign_in()
     may_write(file, force)
     days = since.date() if since else date.min, until.date() if until else date.max
-    count = workspace.batches.export(workspace.user, file, *days, batch)
-    emit({"file": file, "lines": count}, tr("Lines exported: {count}.", count=count))
+    count = client(payments.export(file, *days, batch))
+    emit({"file": file, "lines": count}, tr("{count} line exported.", "{count} lines exported.", count=count))
 
 
 COMMANDS = (postings,)

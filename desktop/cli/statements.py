@@ -6,17 +6,17 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import emit, json_option, open_workspace, warn
+from desktop.cli.common import emit, json_option, sign_in, warn
 from desktop.cli.payment_calibration import FILE
 from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import payments as words
 from desktop.wording.figures import money
 from desktop.wording.i18n import tr, translate_message
 from desktop.wording.imports import numbered
-from engine.base.errors import InputError
-from engine.base.money import to_decimal
-from engine.formats.bank.movement import Movement
-from engine.payments.importing import Preview
+from engine.api import payments
+from engine.api.errors import InputError
+from engine.api.payments import Movement, StatementPreview
+from engine.api.values import to_decimal
 
 
 def movement_fields(movement: Movement) -> dict[str, object]:
@@ -40,18 +40,12 @@ def movement_fields(movement: Movement) -> dict[str, object]:
 @table_options
 @json_option
 def import_statement(
-    file: Path,
-    dry_run: bool,
-    confirm: bool,
-    currency: str,
-    said: Said,
-    skip_similar: bool,
-    again: tuple[str, ...],
+    file: Path, dry_run: bool, confirm: bool, currency: str, said: Said, skip_similar: bool, again: tuple[str, ...]
 ) -> None:
     """Import a bank statement: camt.053, MT940, OFX, 1C, CSV or XLSX. Nothing is added twice."""
-    workspace = open_workspace()
-    statements, by = workspace.statements, workspace.user
-    preview = statements.preview(by, file, said.about(file), currency, again=again, skip_similar=skip_similar)
+    client = sign_in()
+    answers = said.about(file)
+    preview = client(payments.preview_statement(file, answers, currency, again=again, skip_similar=skip_similar))
     tell(preview.statement.coverage)
     _warn(preview)
     if dry_run:
@@ -59,38 +53,38 @@ def import_statement(
         new = sum(preview.new)
         warn(tr("Dry run. New payments: {new}. Already imported: {known}.", new=new, known=len(preview.new) - new))
         return
-    if preview.similar > len(again) and not confirm:
+    if preview.similar and not confirm:
         raise InputError(
             "Nothing was imported. See those lines with --dry-run, then add --skip-similar"
             " to leave them out, or --confirm to import them."
         )
-    doubted = preview.imbalances and not confirm
+    doubted = preview.statement.imbalances and not confirm
     if doubted and not (sys.stdin.isatty() and click.confirm(tr("Import it all the same?"), err=True)):
         raise InputError("Nothing was imported. Download the statement again, or add --confirm to take it as it is.")
-    taken = statements.take(by, preview, confirmed=True)
+    taken = client(payments.import_statement(preview.id, confirmed=True))
     _print(preview, [{"new": bool(case), "case": case} for case in taken.cases])
-    warn(tr("New payments: {new}. Already imported: {known}.", new=taken.new, known=taken.known))
+    warn(tr("New payments: {new}. Already imported: {known}.", new=taken.new, known=taken.cases.count(None)))
     warn(numbered(taken.number))
 
 
-def _warn(preview: Preview) -> None:
+def _warn(preview: StatementPreview) -> None:
     for note in preview.statement.notes:
         warn(translate_message(note))
     if any(not (new or each.id) for new, each in zip(preview.new, preview.movements, strict=True)):
         warn(tr("To import a line marked = as a second payment, add --again with the case shown after it."))
-    for each in preview.imbalances:
+    for each in preview.statement.imbalances:
         sums = {name: money(getattr(each, name), each.currency) for name in ("opening", "net", "closing")}
         warn(
             tr("Warning: opening balance {opening} plus movements {net} is not the closing balance {closing}.", **sums)
         )
 
 
-def _print(preview: Preview, results: list[dict[str, object]]) -> None:
+def _print(preview: StatementPreview, results: list[dict[str, object]]) -> None:
     """A line for each entry that the bank booked, with the payments of a collective entry inside it."""
     named = (result | {"like": case or None} for result, case in zip(results, preview.like, strict=True))
-    payments = zip(preview.movements, named, strict=True)
+    singles = zip(preview.movements, named, strict=True)
     for entry in preview.statement.movements:
-        own = list(islice(payments, len(entry.parts) or 1))
+        own = list(islice(singles, len(entry.parts) or 1))
         rows = [movement_fields(movement) | result for movement, result in own]
         whole = movement_fields(entry) | {"new": any(row["new"] for row in rows), "parts": rows}
         lines = (_line(movement, result["new"], result["like"]) for movement, result in own)

@@ -13,9 +13,9 @@ NOTHING = "—"
 _DAY = {"en": f"d{SPACE}MMM{SPACE}y", "ru": "dd.MM.y"}  # English readers disagree on what 03/04 is
 
 
-def number(value: float, decimals: int = 0) -> str:
+def number(value: float, decimals: int = 0, *, grouped: bool = True) -> str:
     """With at most so many decimals."""
-    return format_decimal(value, "#,##0." + "#" * decimals if decimals else "#,##0", current_language())
+    return format_decimal(value, f"#,##0.{'#' * decimals}".rstrip("."), current_language(), group_separator=grouped)
 
 
 def percent(share: float) -> str:

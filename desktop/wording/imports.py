@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from desktop.wording.figures import day, money
 from desktop.wording.i18n import N_, tr
-from engine.ledger.imports import OTHER_BOOKS, Consequences, Import
-from engine.ledger.notes import NAMED
+from engine.api.payments import NAMED, OTHER_BOOKS, Consequences, Import
 
 KINDS = {"statement": N_("Bank statement"), "invoice": N_("Invoices"), "bill": N_("Bills")}
 
@@ -39,19 +38,31 @@ def standing(found: Import) -> str:
 
 
 def summary(found: Import) -> str:
-    when = tr("Imported by {name} on {day}", name=found.by, day=day(found.at.astimezone().date()))
-    parts = what(found), when, tr("Rows: {count}", count=found.rows), period(found), sums(found)
+    when = tr("Imported by {name} on {day}", name=found.by, day=day(found.at))
+    parts = what(found), when, tr("{count} row", "{count} rows", count=found.rows), period(found), sums(found)
     return " · ".join(filter(None, parts))
 
 
 def consequences(found: Import, told: Consequences) -> Iterator[str]:
     """What a person agrees to."""
     if found.kind == "statement":
-        yield tr("Lines that leave every list and report: {count}. Their matches are released.", count=told.gone)
+        yield tr(
+            "{count} line leaves every list and report. Its match is released.",
+            "{count} lines leave every list and report. Their matches are released.",
+            count=told.gone,
+        )
     else:
-        yield tr("Invoices or bills that are reversed in the books and leave every list: {count}.", count=told.gone)
+        yield tr(
+            "{count} invoice or bill is reversed in the books and leaves every list.",
+            "{count} invoices or bills are reversed in the books and leave every list.",
+            count=told.gone,
+        )
     if told.decided:
-        yield tr("Decisions by people on its lines that are lost: {count}.", count=told.decided)
+        yield tr(
+            "{count} decision by staff on its lines is lost.",
+            "{count} decisions by staff on its lines are lost.",
+            count=told.decided,
+        )
     yield from aftermath(found, told)
     yield tr("The history keeps all of it. The same file, or a corrected one, can then be imported again.")
 
@@ -66,14 +77,24 @@ def aftermath(found: Import, told: Consequences) -> Iterator[str]:
     for number, count in told.kept.items():
         if found.kind == "statement":
             yield tr(
-                "Lines that import {number} has too: {count}. They stay with that import, to be matched again.",
+                "{count} line is in import {number} too, and stays with it, to be matched again.",
+                "{count} lines are in import {number} too, and stay with it, to be matched again.",
                 number=number,
                 count=count,
             )
         elif number == OTHER_BOOKS:
-            yield tr("Rows that an import of other books has too, and that stay: {count}.", count=count)
+            yield tr(
+                "{count} row stays, as an import of other books has it too.",
+                "{count} rows stay, as an import of other books has them too.",
+                count=count,
+            )
         else:
-            yield tr("Rows that import {number} has too, and that stay: {count}.", number=number, count=count)
+            yield tr(
+                "{count} row stays, as import {number} has it too.",
+                "{count} rows stay, as import {number} has them too.",
+                number=number,
+                count=count,
+            )
     if told.reopened:
         yield tr(
             "Payments that were set aside and look like its lines return for review: {cases} ({count} in all).",

@@ -1,14 +1,9 @@
 """Why a payment fits its invoices, and what automatic matching risks and saves, in words."""
 
 from desktop.wording import calibration
-from desktop.wording.catalog import current_language
-from desktop.wording.figures import SPACE, day, percent
+from desktop.wording.figures import SPACE, day, number, percent
 from desktop.wording.i18n import N_, tr
-from engine.core.calibration.curve import Point
-from engine.core.calibration.thresholds import Choice
-from engine.payments.calibration import ENOUGH, TOLERATED, Evidence
-from engine.payments.costs import PER, Cost
-from engine.payments.records import Proposal
+from engine.api.payments import ENOUGH, PER, TOLERATED, Choice, Cost, Evidence, Point, Proposal
 
 REASONS = {
     "number": N_("The reference quotes the number."),
@@ -72,10 +67,6 @@ def why(proposal: Proposal) -> str:
     return " ".join(tr(REASONS[code]) if code in REASONS else code for code in proposal.why)
 
 
-def doubt(code: str) -> str:
-    return tr(DOUBTS[code]) if code in DOUBTS else code
-
-
 def chosen(choice: Choice | None) -> str:
     if not choice:
         return tr("Automatic matching is off until it is calibrated on past payments.")
@@ -84,7 +75,7 @@ def chosen(choice: Choice | None) -> str:
     return tr(
         "Automatic matching is off: switched off by {name} on {day}, version {version}.",
         name=choice.owner,
-        day=day(choice.at.astimezone().date()),
+        day=day(choice.at),
         version=choice.version,
     )
 
@@ -99,14 +90,23 @@ def stale(grounds: tuple[str, ...]) -> str:
 
 def source(evidence: Evidence) -> str:
     total = evidence.measured.in_force.total
-    text = tr("Measured on past payments up to {day}: {total}.", day=day(evidence.until), total=total)
+    text = tr(
+        "Measured on {count} past payment up to {day}.",
+        "Measured on {count} past payments up to {day}.",
+        day=day(evidence.until),
+        count=total,
+    )
     if evidence.unknown:
-        text += " " + tr("Of these, paying an invoice that was not in the file: {count}.", count=evidence.unknown)
+        text += " " + tr(
+            "Of these, {count} pays an invoice that was not in the file.",
+            "Of these, {count} pay an invoice that was not in the file.",
+            count=evidence.unknown,
+        )
     return text
 
 
 def no_recommendation(evidence: Evidence) -> str:
-    if any(point.wrong_at_most <= max(TOLERATED.values()) for point in evidence.measured.levels.values()):
+    if evidence.safe:
         return tr("No level is recommended: at your costs, the errors would take longer than reviewing every payment.")
     return tr(
         "No level is recommended: this history does not show that at most {share} of automatic matches are wrong."
@@ -132,12 +132,6 @@ def errors(point: Point) -> str:
 def fine_percent(share: float) -> str:
     """A tenth of a percent is too coarse where the aim is two of them."""
     return number(100 * share, 2) + "%"
-
-
-def number(value: float, decimals: int = 0, *, grouped: bool = True) -> str:
-    text = format(value, f"{',' * grouped}.{decimals}f")
-    text = text.rstrip("0").removesuffix(".") if decimals else text
-    return text.replace(",", SPACE).replace(".", ",") if current_language() == "ru" else text
 
 
 def _effort(hours: float, money: int, currency: str) -> str:

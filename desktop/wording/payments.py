@@ -6,15 +6,11 @@ from typing import Any
 from audit.record import Record
 from desktop.wording import calibration, explanations, labels, matches
 from desktop.wording.explanations import Section, explanation_sections, section
-from desktop.wording.figures import day, money, percent
+from desktop.wording.figures import day, money, number, percent
 from desktop.wording.i18n import N_, tr
+from engine.api import payments
 from engine.api.cases import Explanation
-from engine.formats.bank.movement import Movement
-from engine.ledger.records import OpenItem
-from engine.payments.explaining import PaymentFacts, PaymentTexts
-from engine.payments.records import Match
-from engine.payments.report import Report
-from engine.payments.views import PaymentView
+from engine.api.payments import Match, Movement, PaymentFacts, PaymentState, PaymentTexts, PaymentView, Report
 
 ACTS = {
     "accept_match": N_("{name} matched it on {time}."),
@@ -26,12 +22,33 @@ ACTS = {
     "verify": N_("The posting was read back from the ledger and found right."),
     "reverse": N_("Batch {batch} reversed its posting on {time}."),
 }
+_STANDINGS = {
+    PaymentState.NEEDS_REVIEW: (N_("To review"), "warning"),
+    PaymentState.AUTO_MATCHED: (N_("Automatic"), "good"),
+    PaymentState.MATCHED: (N_("Matched"), "good"),
+    PaymentState.SET_ASIDE: (N_("Set aside"), "plain"),
+    PaymentState.TAKEN_BACK: (N_("Taken back"), "plain"),
+    **dict.fromkeys(payments.BOOKED, (N_("Posted"), "info")),
+}
+
+
+def standing(state: PaymentState) -> tuple[str, str]:
+    """Its words and their tone."""
+    words, tone = _STANDINGS.get(state, (N_("Not matched yet"), "plain"))
+    return tr(words), tone
+
+
+def rest_goes_to(party: str, amount: int) -> str:
+    """Where what the shares leave is booked, unless an account is chosen."""
+    if not party:
+        return tr("Unidentified payments")
+    return tr("The customer's credit") if amount > 0 else tr("An advance to the vendor")
 
 
 def reason(code: str) -> str:
     """As a sentence."""
     if code in matches.DOUBTS:
-        return matches.doubt(code)
+        return tr(matches.DOUBTS[code])
     text = labels.reason(code)
     return f"{text[:1].upper()}{text[1:]}."
 
@@ -41,7 +58,7 @@ def line(movement: Movement) -> str:
     return explanations.printable("  ".join(filter(None, parts)))
 
 
-def item(each: OpenItem) -> str:
+def item(each: payments.Document) -> str:
     left = tr("open: {amount}", amount=money(each.open, each.currency))
     return explanations.printable("  ".join([each.number, each.party, day(each.date), left]))
 
@@ -82,7 +99,7 @@ def report(found: Report) -> Iterator[str]:
     else:
         yield tr(
             "Time on the rest: {minutes} min, median {seconds} s for each. Payments timed in the window: {timed}.",
-            minutes=matches.number(found.seconds / 60, 1),
+            minutes=number(found.seconds / 60, 1),
             seconds=round(found.median_seconds),
             timed=found.timed,
         )

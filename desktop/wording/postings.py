@@ -1,7 +1,7 @@
 """Batches and their entries in words, for the window and the terminal alike."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from audit.record import Record
 from desktop.wording import labels
@@ -9,25 +9,21 @@ from desktop.wording.explanations import Section, explanation_sections, section,
 from desktop.wording.figures import day, money
 from desktop.wording.i18n import N_, tr, translate_message
 from desktop.wording.imports import numbered
+from engine.api import payments
 from engine.api.cases import Explanation
-from engine.core.workflow.definition import Case
-from engine.ledger.invoices import NAMED, Added
-from engine.ledger.records import Entry, Line
-from engine.payments.batches.builder import LeftOut
-from engine.payments.batches.data import WAITING, Batch, Item, Total
-from engine.payments.batches.explaining import BatchFacts
+from engine.api.payments import NAMED, Batch, BatchFacts, BatchItem, BatchPreview, BatchRow, BatchState, BatchView
 
-STATES = {
-    WAITING: N_("Needs a second signature"),
-    "posted": N_("Posted, being read back"),
-    "verified": N_("Posted and verified"),
-    "unverified": N_("Posted, not verified"),
-    "rejected": N_("Rejected, nothing posted"),
-    "taken_back": N_("Withdrawn, nothing posted"),
-    "void": N_("Void, nothing posted"),
+STATES = {  # with their tones
+    BatchState.WAITING: (N_("Needs a second signature"), "warning"),
+    BatchState.POSTED: (N_("Posted, being read back"), "info"),
+    BatchState.VERIFIED: (N_("Posted and verified"), "good"),
+    BatchState.UNVERIFIED: (N_("Posted, not verified"), "error"),
+    BatchState.REJECTED: (N_("Rejected, nothing posted"), "plain"),
+    BatchState.WITHDRAWN: (N_("Withdrawn, nothing posted"), "plain"),
+    BatchState.VOID: (N_("Void, nothing posted"), "plain"),
 }
 TITLES = {
-    "post": N_("Payments in the batch: {count}"),
+    "post": N_("{count} payment in the batch", "{count} payments in the batch"),
     "reverse": N_("Reversal of a payment"),
     "cancel": N_("Cancellation of an invoice or a bill"),
     "apply": N_("A customer's credit set against an invoice"),
@@ -46,13 +42,12 @@ CAUSES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     """A ledger line. Only the first of an entry repeats what the entry is about."""
 
-    item: Item
-    entry: Entry
-    line: Line
+    item: BatchItem
+    entry: payments.Entry
+    line: payments.Line
     first: bool
     account: str
     again: bool
@@ -68,9 +63,9 @@ class Row:
         return (self.item.matched_by or tr("Automatically")) if self.entry.kind == "payment" else ""
 
 
-def rows(items: Iterable[Item], accounts: Mapping[str, str], again: Collection[str]) -> list[Row]:
+def rows(items: Iterable[BatchItem], of: BatchView | BatchPreview) -> list[Row]:
     return [
-        Row(item, entry, line, not place, accounts[line.account], item.payment in again)
+        Row(item, entry, line, not place, of.accounts[line.account], item.payment in of.again)
         for item in items
         for entry in item.entries
         for place, line in enumerate(entry.lines)
@@ -81,23 +76,17 @@ def title(batch: Batch) -> str:
     return tr(TITLES[batch.purpose], count=batch.count)
 
 
-def state(case: Case[Batch]) -> str:
-    return tr(STATES[case.state])
+def state(of: BatchState) -> tuple[str, str]:
+    """Its words and their tone."""
+    return tr(STATES[of][0]), STATES[of][1]
 
 
-def sums(totals: Sequence[Total]) -> str:
+def sums(totals: Sequence[payments.Total]) -> str:
     """Each currency apart."""
     received = ", ".join(money(each.received, each.currency) for each in totals if each.received)
     paid = ", ".join(money(each.paid, each.currency) for each in totals if each.paid)
-    return " ".join(
-        filter(
-            None,
-            (
-                received and tr("Into the bank: {sums}.", sums=received),
-                paid and tr("Out of the bank: {sums}.", sums=paid),
-            ),
-        )
-    )
+    parts = received and tr("Into the bank: {sums}.", sums=received), paid and tr("Out of the bank: {sums}.", sums=paid)
+    return " ".join(filter(None, parts))
 
 
 def summary(batch: Batch) -> str:
@@ -107,7 +96,7 @@ def summary(batch: Batch) -> str:
     return " ".join(filter(None, parts))
 
 
-def notes(case: Case[Batch]) -> Iterator[str]:
+def notes(case: BatchRow) -> Iterator[str]:
     """What a reader must not miss."""
     batch = case.data
     if batch.reason:
@@ -121,44 +110,39 @@ def notes(case: Case[Batch]) -> Iterator[str]:
 
 def posted_before(count: int) -> str:
     return tr(
-        "Posted once before a backup was restored: {count}. This ledger no longer holds them, but books that took"
-        " an export may. There, skip the rows whose key is already known.",
+        "{count} payment was posted once before a backup was restored. This ledger no longer holds it, but books"
+        " that took an export may. There, skip the rows whose key is already known.",
+        "{count} payments were posted once before a backup was restored. This ledger no longer holds them, but "
+        "books that took an export may. There, skip the rows whose key is already known.",
         count=count,
     )
 
 
-def left_out(each: LeftOut) -> str:
+def left_out(each: payments.LeftOut) -> str:
     movement = each.movement
-    about = ", ".join(
-        filter(None, (day(movement.date), movement.counterparty, money(movement.amount, movement.currency)))
-    )
-    return f"{each.payment} ({about}): {translate_message(each.problem)}"
+    about = filter(None, (day(movement.date), movement.counterparty, money(movement.amount, movement.currency)))
+    return f"{each.payment} ({', '.join(about)}): {translate_message(each.problem)}"
 
 
-def added(counts: Added) -> str:
+def added(counts: payments.Added) -> str:
     """What an import of invoices or bills did."""
     parts = [tr("Added to the books: {new}. Already there: {known}.", new=counts.new, known=counts.known)]
     if counts.empty:
-        parts.append(tr("Skipped for a sum of zero: {count}.", count=counts.empty))
-    if counts.changed:
-        numbers = ", ".join(counts.changed[:NAMED])
         parts.append(
             tr(
-                "Left as they were, though the file differs: {numbers} ({count} in all).",
-                numbers=numbers,
-                count=len(counts.changed),
+                "{count} record is skipped for a sum of zero.",
+                "{count} records are skipped for a sum of zero.",
+                count=counts.empty,
             )
         )
-    if counts.behind:
-        parts.append(
-            tr(
-                "The file shows more as paid than the books do: {numbers} ({count} in all). Import and post the"
-                " statement with those payments.",
-                numbers=", ".join(counts.behind[:NAMED]),
-                count=len(counts.behind),
-            )
-        )
-    return " ".join([*parts, *(translate_message(note) for note in counts.notes), numbered(counts.import_number)])
+    changed = N_("Left as they were, though the file differs: {numbers} ({count} in all).")
+    behind = N_(
+        "The file shows more as paid than the books do: {numbers} ({count} in all). Import and post the"
+        " statement with those payments."
+    )
+    for text, numbers in ((changed, counts.changed), (behind, counts.behind)):
+        parts += [tr(text, numbers=", ".join(numbers[:NAMED]), count=len(numbers))] if numbers else []
+    return " ".join([*parts, *map(translate_message, counts.notes), numbered(counts.import_number)])
 
 
 def signature(prepared: Record, signed: Record) -> Iterator[str]:
@@ -177,7 +161,7 @@ def _facts(facts: BatchFacts, found: Explanation) -> list[Section]:
         lines += signature(prepared, signed)
     for each in facts.outcomes:
         causes = (tr(CAUSES[code]) for code in each.reasons)
-        lines.append(" ".join([f"{when(each)} · {tr(STATES[str(each.details['state'])])}.", *causes]))
+        lines.append(" ".join([f"{when(each)} · {state(BatchState(str(each.details['state'])))[0]}.", *causes]))
     return [section("summary", tr("In short"), lines)]
 
 

@@ -40,7 +40,7 @@ Rows = Iterator[Sequence[object]]
 def complete_books(workspace: Workspace, by: Person, language: str) -> None:
     """Puts the year around the invoices of the demo's payments. Each step can be repeated, if it is interrupted."""
     if not workspace.store.setting(_DONE):
-        invoiced = workspace.invoices.read_file(by, workspace.home / FOLDER / payments.INVOICES).rows
+        invoiced = workspace.invoices.preview(by, workspace.home / FOLDER / payments.INVOICES).rows
         add_books(workspace, by, language, making_day(workspace), besides=invoiced)
         if workspace.match_calibration.stale() and (choice := workspace.match_calibration.active()):
             workspace.match_calibration.choose(by, choice.level)  # the year brought a new customer
@@ -81,7 +81,7 @@ def _forget_lines(workspace: Workspace, by: Person, year: Year) -> None:
     write_tables(folder, {OLD_STATEMENT: [row[:-1] for row in rows]})
     preview = workspace.statements.preview(by, folder / OLD_STATEMENT)
     with workspace.store.transaction():
-        if case := workspace.statements.take(by, preview).cases[-1]:  # none, if it is known
+        if case := workspace.statements.commit(by, preview.id).cases[-1]:  # none, if it is known
             workspace.payments.accept(by, case, Match(account=standard("bank_fees")), None)
     workspace.payments.match(by)
 

@@ -38,7 +38,7 @@ def add_payments(workspace: Workspace, by: Person, language: str) -> None:
     write_files(folder, language, making_day(workspace))
     workspace.invoices.import_file(by, folder / INVOICES, "invoice")
     workspace.match_calibration.calibrate(by, folder / HISTORY, folder / PAST_INVOICES)
-    workspace.statements.take(by, workspace.statements.preview(by, folder / STATEMENT))
+    workspace.statements.commit(by, workspace.statements.preview(by, folder / STATEMENT).id)
     workspace.payments.match(by)
     store.set_setting(_DONE, True)
 

@@ -4,14 +4,31 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
 
+from engine.base.notes import Note
 from engine.base.person import Person
 from engine.base.values import now
+from engine.formats.tables.coverage import Coverage
+from engine.ledger.records import DocumentRow
 from engine.store import Store
 
 ImportKind = Literal["statement", "invoice", "bill"]
 OTHER_BOOKS = 0  # in place of a number, for the imports of journals and other programs' exports
 # The entries of documents that were taken back. They cancel out, but their days, currencies and names would show.
 UNDONE = "(SELECT entry FROM documents_taken_back CROSS JOIN lines USING (document))"
+
+
+@dataclass(frozen=True)
+class InvoiceList:
+    """A file of invoices or bills, as it was read."""
+
+    rows: list[DocumentRow]
+    notes: list[Note]
+    coverage: Coverage
+    id: str = ""  # of a preview, to commit it by
+
+    @property
+    def needs_currency(self) -> bool:
+        return not all(row.currency for row in self.rows)
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,20 @@
 """A list of invoices or bills as the books take it."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from engine.base.notes import Note
+from engine.base.notes import N_
 from engine.formats.invoices.columns import VOCABULARIES
 from engine.formats.invoices.reading import Listed, read_list
-from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.finding import read_table
 from engine.formats.tables.layout import NO_ANSWERS, Answers
+from engine.ledger.imports import InvoiceList
 from engine.ledger.notes import counted
 from engine.ledger.records import DocumentKind, DocumentRow
 
-
-@dataclass(frozen=True)
-class DocumentFile:
-    rows: list[DocumentRow]
-    notes: list[Note]
-    coverage: Coverage
+_REDUCED = N_(
+    "{count} is partly paid, and is taken for what is still owed.",
+    "{count} are partly paid, and are taken for what is still owed.",
+)
 
 
 def read_document_file(
@@ -27,15 +24,13 @@ def read_document_file(
     answers: Answers = NO_ANSWERS,
     *,
     as_issued: bool = False,
-) -> DocumentFile:
+) -> InvoiceList:
     """Each document for what is still owed on it; `as_issued`, for its whole sum, paid or not, as history needs."""
     table = read_table(path, VOCABULARIES[kind], answers)
     listed = read_list(table, currency, only_owed=not as_issued)
     rows = [row_of(each, kind, each.whole if as_issued else each.owed, each.whole) for each in listed]
     reduced = sum(bool(row.issued) for row in rows)
-    return DocumentFile(
-        rows, counted("Partly paid, and taken for what is still owed: {count}.", reduced), table.coverage()
-    )
+    return InvoiceList(rows, counted(_REDUCED, reduced), table.coverage())
 
 
 def row_of(listed: Listed, kind: DocumentKind, amount: int, issued: int) -> DocumentRow:

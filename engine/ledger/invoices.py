@@ -8,29 +8,25 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.base.errors import InputError
 from engine.base.notes import Note
 from engine.base.person import Person, Role
 from engine.core import layouts
+from engine.core.previews import Previews
 from engine.core.roles import needs
 from engine.core.service import Core, Service
-from engine.core.workflow.memory import uncollected
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.chart import standard
 from engine.ledger.credits import Credit, of_note, paid_ahead
 from engine.ledger.entry_rules import no_document
-from engine.ledger.imports import OTHER_BOOKS, register
+from engine.ledger.imports import OTHER_BOOKS, InvoiceList, register
 from engine.ledger.journal import Ledger, reversal_key
 from engine.ledger.names import PARTY_OF, fold
 from engine.ledger.notes import NAMED
 from engine.ledger.overlap import Overlap
 from engine.ledger.periods import expect_open
-from engine.ledger.records import Document, DocumentKind, DocumentRow, Entry, Line, OpenItem, Party, side
-
-if TYPE_CHECKING:
-    from engine.ledger.invoice_files import DocumentFile
+from engine.ledger.records import Document, DocumentKind, DocumentRow, Entry, Line, OpenItem, side
 
 READERS = (Role.BOOKKEEPER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
 CONTROL_USE = {"invoice": "receivable", "bill": "payable"}
@@ -66,30 +62,34 @@ def entry_key(document: int) -> str:
 class Invoices(Service):
     def __init__(self, core: Core, ledger: Ledger) -> None:
         super().__init__(core)
-        self.ledger = ledger
+        self.ledger, self._previews = ledger, Previews[InvoiceList]()
 
     def import_file(
         self, by: Person, path: Path, kind: DocumentKind = "invoice", currency: str = "", *, skip_changed: bool = False
     ) -> Added:
-        return self.take(by, self.read_file(by, path, kind, currency), skip_changed=skip_changed)
+        return self.commit(by, self.preview(by, path, kind, currency).id, skip_changed=skip_changed)
 
-    def read_file(
+    @needs(Role.BOOKKEEPER)
+    def preview(
         self, by: Person, path: Path, kind: DocumentKind = "invoice", currency: str = "", answers: Answers = NO_ANSWERS
-    ) -> "DocumentFile":
+    ) -> InvoiceList:
         """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise."""
         from engine.ledger.invoice_files import read_document_file
 
-        self.users.require(by, Role.BOOKKEEPER)
         currency = currency.strip().upper() or self.ledger.currency
-        return read_document_file(path, kind, currency, layouts.recall(self.store, answers))
+        found = read_document_file(path, kind, currency, layouts.recall(self.store, answers))
+        shown = [row.but(issued=0) if row.issued else row for row in found.rows]  # JSON leaves that field out
+        return replace(found, rows=shown, id=self._previews.hold(by, found))
 
-    def take(self, by: Person, found: "DocumentFile", *, skip_changed: bool = False) -> Added:
+    @needs(Role.BOOKKEEPER)
+    def commit(self, by: Person, preview_id: str, *, skip_changed: bool = False) -> Added:
+        found = self._previews.get(by, preview_id)
         with self.store.bulk():
             added = self.add(by, found.rows, skip_changed=skip_changed)
             layouts.remember(self.store, found.coverage, added.import_number)
+        self._previews.drop(by, preview_id)
         return replace(added, notes=(*found.notes, *added.notes))
 
-    @uncollected()
     def add(self, by: Person, rows: Sequence[DocumentRow], *, skip_changed: bool = False) -> Added:
         """All or nothing. A known number with other content stops the import, unless `skip_changed`."""
         with self.store.bulk():
@@ -168,9 +168,6 @@ class Invoices(Service):
         if len(found) > 1:
             raise InputError("Several have the number {number}. Give the name or the year too.", number=number)
         return found[0]
-
-    def parties(self, kind: DocumentKind = "invoice") -> list[Party]:
-        return self.ledger.parties.listing(PARTY_OF[kind])
 
     def count(self) -> int:
         return int(self.store.db.execute("SELECT count(*) FROM standing_documents").fetchone()[0])

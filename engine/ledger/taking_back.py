@@ -7,7 +7,7 @@ from engine.base.errors import RefusedError
 from engine.base.person import Person
 from engine.ledger.imports import Consequences
 from engine.ledger.invoices import Invoices, entry_key
-from engine.ledger.journal import CURRENCY, reversal_of
+from engine.ledger.journal import CURRENCY, Ledger, reversal_of
 from engine.ledger.notes import NAMED
 from engine.ledger.overlap import LINK, Overlap
 from engine.ledger.periods import month_of
@@ -26,8 +26,8 @@ _OWN = (
 class ListTakeBack:
     """Reads what there is to do. Make it and `run` it in one transaction."""
 
-    def __init__(self, invoices: Invoices, number: int) -> None:
-        self._ledger, self._db, self._number = invoices.ledger, invoices.store.db, number
+    def __init__(self, ledger: Ledger, invoices: Invoices, number: int) -> None:
+        self._ledger, self._db, self._number = ledger, ledger.store.db, number
         keepers = dict(self._db.execute(_OWN, [number]))
         self._kept = {document: keeper for document, keeper in keepers.items() if keeper is not None}
         self._gone = invoices.items(keepers.keys() - self._kept.keys())
@@ -108,6 +108,6 @@ class ListTakeBack:
                 **self._naming(built_on),
             )
 
-    def _naming(self, invoices: list[int]) -> dict[str, object]:
-        names = [self._standing[each].number for each in dict.fromkeys(invoices)]
+    def _naming(self, documents: list[int]) -> dict[str, object]:
+        names = [self._standing[each].number for each in dict.fromkeys(documents)]
         return {"number": self._number, "names": ", ".join(names[:NAMED]), "count": len(names)}

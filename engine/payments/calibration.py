@@ -4,16 +4,15 @@ import hashlib
 import hmac
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
 
-from engine.base.errors import InputError, RefusedError
+from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.person import Person, Role
 from engine.base.values import Value
 from engine.core import layouts
-from engine.core.calibration.curve import NEVER, Threshold, Trial
+from engine.core.calibration.curve import NEVER, Point, Threshold, Trial
 from engine.core.calibration.thresholds import Choice, Measurement, Thresholds, measure
 from engine.core.roles import needs
 from engine.core.service import Core, Service
@@ -30,6 +29,7 @@ from engine.payments.records import PastPayment
 TOLERATED = {"cautious": 0.002, "middle": 0.005, "bold": 0.01}
 ENOUGH = 299  # automatic matches, none wrong, show the boldest aim
 MAX_AGE_DAYS = 365  # from the history's last payment to the books' latest invoice
+OVERSEERS = Role.ADMIN, Role.AUDITOR
 _HISTORY, _COSTS = "payment_history", "payment_costs"
 
 
@@ -54,18 +54,18 @@ class Evidence(Value):
     until: date
     unknown: int
 
+    @property
+    def safe(self) -> bool:
+        """Whether some level is shown to err seldom enough, whatever it costs."""
+        return any(map(_is_safe, self.measured.levels.values()))
 
-class Standing(Value):
+
+class CalibrationStatus(Value):
     choice: Choice | None
     stale: tuple[str, ...]
     costs: Costs
-    has_history: bool
-
-
-class HistoryFiles(NamedTuple):
-    payments: list[PastPayment]
-    invoices: list[DocumentRow]
-    coverage: tuple[tuple[str, Coverage], ...]  # of each file
+    evidence: Evidence | None = None
+    choices: tuple[Choice, ...] = ()  # the newest first, for those who may read them
 
 
 class MatchCalibration(Service):
@@ -73,30 +73,29 @@ class MatchCalibration(Service):
         super().__init__(core)
         self.ledger, self.thresholds = ledger, thresholds
 
-    def read_files(
+    @needs(Role.ADMIN)
+    def calibrate(
         self,
         by: Person,
         payments: Path,
         invoices: Path,
         currency: str = "",
-        answers: Mapping[str, Answers] | None = None,
-    ) -> HistoryFiles:
-        """`currency` is for files that name none; the books' own is assumed otherwise. `answers` go by file name."""
+        answers: dict[str, Answers] | None = None,
+        progress: Callable[[Coverage, str], object] | None = None,
+    ) -> Evidence:
+        """`currency` is for files that name none. `answers` go by file name, and `progress` hears how each was read."""
         from engine.ledger.invoice_files import read_document_file
         from engine.payments.history_file import read_history
 
-        self.users.require(by, Role.ADMIN)
         currency = currency.strip().upper() or self.ledger.currency
         said = [layouts.recall(self.store, (answers or {}).get(path.name, NO_ANSWERS)) for path in (payments, invoices)]
         past, coverage = read_history(payments, currency, said[0])
         listed = read_document_file(invoices, "invoice", currency, said[1], as_issued=True)
-        for each in (coverage, listed.coverage):
+        for path, each in ((payments, coverage), (invoices, listed.coverage)):
             layouts.remember(self.store, each)
-        return HistoryFiles(past, listed.rows, ((payments.name, coverage), (invoices.name, listed.coverage)))
-
-    def calibrate(self, by: Person, payments: Path, invoices: Path, currency: str = "") -> Evidence:
-        history = self.read_files(by, payments, invoices, currency)
-        return self.calibrate_on(by, history.payments, history.invoices)
+            if progress:
+                progress(each, path.name)
+        return self.calibrate_on(by, past, listed.rows)
 
     @needs(Role.ADMIN)
     def calibrate_on(self, by: Person, past: Sequence[PastPayment], invoices: Sequence[DocumentRow]) -> Evidence:
@@ -115,10 +114,14 @@ class MatchCalibration(Service):
             return self.measure(by)
 
     @needs(*READERS)
-    def standing(self, by: Person) -> Standing:
-        has_history = self._history() is not None
-        return Standing(choice=self.active(), stale=self.stale(), costs=self.costs(), has_history=has_history)
+    def status(self, by: Person, *, in_full: bool = False) -> CalibrationStatus:
+        status = CalibrationStatus(choice=self.active(), stale=self.stale(), costs=self.costs())
+        if not in_full:
+            return status
+        choices = tuple(self.choices(by)) if by.roles.intersection(OVERSEERS) else ()
+        return status.but(evidence=self._history() and self.measure(by), choices=choices)
 
+    @needs(*OVERSEERS)
     def choices(self, by: Person) -> list[Choice]:
         """Newest first."""
         return self.thresholds.history(by)
@@ -132,11 +135,7 @@ class MatchCalibration(Service):
         grounds = self._grounds(history) | {"matcher": history.matcher, "data": _data(history, (), aged=False)}
         measured, costs = measure(every, TOLERATED, self.threshold() or NEVER, "history", grounds), self.costs()
         by_hand, by_level = cost(None, costs), {name: cost(point, costs) for name, point in measured.levels.items()}
-        sound = [
-            name
-            for name, point in measured.levels.items()
-            if point.wrong_at_most <= max(TOLERATED.values()) and by_level[name].hours < by_hand.hours
-        ]
+        sound = [name for name, at in measured.levels.items() if _is_safe(at) and by_level[name].hours < by_hand.hours]
         best = min(sound, key=lambda name: (by_level[name].hours_at_most, not measured.meets(name)), default=None)
         return Evidence(
             measured=measured,
@@ -154,7 +153,10 @@ class MatchCalibration(Service):
         """An admin may take a level that is not recommended. Matches already made stay as they are."""
         return self.thresholds.choose(by, level, self.measure(by).measured, seen)
 
-    def switch_off(self, by: Person) -> Choice:
+    @needs(Role.ADMIN, atomic=True)
+    def switch_off(self, by: Person, seen: int | None = None) -> Choice:
+        """`seen` is the version of the choice that the admin was shown."""
+        _expect_seen(seen, (choice := self.active()) and choice.version)
         return self.thresholds.reset(by)
 
     def active(self) -> Choice | None:
@@ -173,9 +175,10 @@ class MatchCalibration(Service):
         return Costs.model_validate(self.store.setting(_COSTS, {}))
 
     @needs(Role.ADMIN, atomic=True)
-    def set_costs(self, by: Person, costs: Costs) -> None:
+    def set_costs(self, by: Person, costs: Costs, seen: Costs | None = None) -> None:
         """They change what is recommended, and never the level in force."""
         expect_sound(costs)
+        _expect_seen(seen, self.costs())
         self.store.set_setting(_COSTS, costs.model_dump(mode="json"))
         hundredths = {f"{name}_x100": round(100 * value) for name, value in costs}
         self.audit_log.record(by.name, "payment_costs_set", "done", details=hundredths, signer=by)
@@ -228,6 +231,15 @@ class MatchCalibration(Service):
             "customers": _digest(sorted(customers.union(history.customers))),
             "matcher": matching.VERSION,
         }
+
+
+def _expect_seen(seen: object, present: object) -> None:
+    if seen not in (None, present):
+        raise ConflictError("The figures have changed since you read them. Read them again, then choose.")
+
+
+def _is_safe(point: Point) -> bool:
+    return point.wrong_at_most <= max(TOLERATED.values())
 
 
 def _data(history: History, currencies: Iterable[str], *, aged: bool) -> str:

@@ -7,6 +7,7 @@ from typing import Self
 from engine.base.errors import InputError
 from engine.base.values import Value
 from engine.core.calibration.curve import Point
+from engine.formats.amounts import parse_amount
 
 PER = 1000  # payments, that a cost is stated for
 LIMITS = {"error_hours": 1000, "review_minutes": 600, "hourly": 100_000_000}
@@ -19,8 +20,6 @@ class Costs(Value):
 
     def typed(self, texts: Mapping[str, str]) -> Self:
         """With some figures replaced by what a person typed."""
-        from engine.formats.amounts import parse_amount
-
         return self.but(**{name: parse_amount(text) for name, text in texts.items()})
 
 

@@ -1,15 +1,29 @@
 """What a payment's case holds."""
 
+from enum import StrEnum
+
 from engine.base.values import Value
 from engine.core.calibration.curve import Threshold
 from engine.formats.bank.movement import Movement
 from engine.payments.records import Match, Ranking
 
-# `matched` is a person's match, and `set_aside` a person's word that the line needs no posting.
-OPEN = frozenset({"parsed", "needs_review"})
-READY = frozenset({"auto_matched", "matched"})
-BOOKED = frozenset({"posted", "verified"})
-TAKEN_BACK = "taken_back"  # with its whole statement: only its history is left
+
+class PaymentState(StrEnum):
+    RECEIVED = "received"
+    PARSED = "parsed"
+    CANDIDATES = "candidates"
+    NEEDS_REVIEW = "needs_review"
+    AUTO_MATCHED = "auto_matched"
+    MATCHED = "matched"  # by a person
+    SET_ASIDE = "set_aside"  # a person's word that the line needs no posting
+    POSTED = "posted"
+    VERIFIED = "verified"
+    TAKEN_BACK = "taken_back"  # with its whole statement: only its history is left
+
+
+OPEN = frozenset({PaymentState.PARSED, PaymentState.NEEDS_REVIEW})
+READY = frozenset({PaymentState.AUTO_MATCHED, PaymentState.MATCHED})
+BOOKED = frozenset({PaymentState.POSTED, PaymentState.VERIFIED})
 
 
 class Payment(Value):

@@ -10,11 +10,11 @@ from pathlib import Path
 from engine.base.errors import InputError
 from engine.base.money import to_decimal
 from engine.base.person import Person
-from engine.core.workflow.memory import uncollected
+from engine.core.service import Core
 from engine.formats.cells import inert
 from engine.formats.workbook import MAX_ROWS, Cell, Workbook
-from engine.ledger.invoices import Invoices
 from engine.ledger.records import Posted
+from engine.payments.batches.posting import Books
 from engine.store.exports import check_target
 from engine.store.files import write_atomically
 
@@ -36,10 +36,9 @@ COLUMNS = {  # with their widths
 }
 
 
-@uncollected()
-def export(invoices: Invoices, by: Person, path: Path, since: date, until: date, batch: str | None) -> int:
+def export(core: Core, books: Books, by: Person, path: Path, since: date, until: date, batch: str | None) -> int:
     """The record commits before the file exists, so that no export goes unrecorded."""
-    store, kind = invoices.store, path.suffix.lower().removeprefix(".")
+    store, kind = core.store, path.suffix.lower().removeprefix(".")
     if kind not in ("csv", "xlsx"):
         raise InputError("End the file's name with .csv or .xlsx.")
     if since > until:
@@ -47,21 +46,21 @@ def export(invoices: Invoices, by: Person, path: Path, since: date, until: date,
     if not path.parent.is_dir():
         raise InputError("Name a file in a folder that exists, such as postings.csv.")
     check_target(path, store.home)
-    rows = list(_rows(invoices, list(invoices.ledger.entries(since, until, batch))))
+    rows = list(_rows(books, list(books.ledger.entries(since, until, batch))))
     if not rows:
         raise InputError("Nothing has been posted for this choice, so there is nothing to export.")
-    content = _workbook(rows) if kind == "xlsx" else _text(rows, russian=store.setting("language") == "ru")
-    details, marks = {"format": kind, "count": len(rows)}, {"books": invoices.ledger.fingerprint()}
-    invoices.audit_log.record(
+    content = _workbook(rows) if kind == "xlsx" else _text(rows, russian=core.settings.language == "ru")
+    details, marks = {"format": kind, "count": len(rows)}, {"books": books.ledger.fingerprint()}
+    core.audit_log.record(
         by.name, "postings_export", "done", case=batch, fingerprints=marks, details=details, signer=by
     )
     write_atomically(path.resolve(), content)
     return len(rows)
 
 
-def _rows(invoices: Invoices, entries: Sequence[Posted]) -> Iterator[list[Cell]]:
-    accounts, parties = invoices.ledger.chart.names(), invoices.ledger.parties.names()
-    named = invoices.items({line.document for each in entries for line in each.entry.lines if line.document})
+def _rows(books: Books, entries: Sequence[Posted]) -> Iterator[list[Cell]]:
+    accounts, parties = books.ledger.chart.names(), books.ledger.parties.names()
+    named = books.invoices.items({line.document for each in entries for line in each.entry.lines if line.document})
     for posted in entries:
         entry = posted.entry
         for line in entry.lines:

@@ -12,14 +12,14 @@ from engine.base.values import now
 from engine.core import layouts
 from engine.core.roles import needs
 from engine.core.service import Core, Service
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.memory import uncollected
 from engine.ledger.imports import Consequences, Import, Sum, unsure_after
-from engine.ledger.invoices import READERS, Invoices
+from engine.ledger.invoices import READERS
 from engine.ledger.overlap import LINK
 from engine.ledger.taking_back import ListTakeBack
+from engine.payments import queries
+from engine.payments.batches.posting import Books
 from engine.payments.batches.service import Batches
-from engine.payments.data import BOOKED, Payment
+from engine.payments.data import BOOKED
 from engine.payments.taking_back import StatementTakeBack
 
 STEP = "import_take_back"
@@ -28,9 +28,7 @@ _SUMMED = (
     " FROM ({}) WHERE import IN (SELECT value FROM json_each(:numbers)) GROUP BY 1, 2 ORDER BY 1, 2"
 )
 _ROWS = (
-    "SELECT data ->> '$.statement' AS import, data ->> '$.movement.currency' AS currency,"
-    " data ->> '$.movement.date' AS date, data ->> '$.movement.amount' AS amount,"
-    " state IN (SELECT value FROM json_each(:booked)) AS posted FROM cases WHERE workflow = 'payment'",
+    queries.IMPORTED_LINES,
     "SELECT import, currency, date, amount, coalesce((SELECT sum(lines.amount) != 0 FROM lines"
     "  CROSS JOIN entries ON entries.id = entry WHERE lines.document = documents.id"
     "  AND key NOT GLOB '*document:*' AND key NOT GLOB :links), 0) AS posted"
@@ -43,27 +41,25 @@ _KNOWN = (
 
 
 class Imports(Service):
-    def __init__(self, core: Core, invoices: Invoices, payments: Cases[Payment], batches: Batches) -> None:
+    def __init__(self, core: Core, books: Books, batches: Batches) -> None:
         super().__init__(core)
-        self._invoices, self._payments, self._batches = invoices, payments, batches
+        self._ledger, self._invoices, self._payments, self._batches = *books, batches
 
     @needs(*READERS)
     def listing(self, by: Person) -> list[Import]:
         """The newest first, with those that were taken back."""
         return self._select("1 ORDER BY imported_at DESC, id DESC")
 
-    @uncollected()
+    @needs(Role.BOOKKEEPER)
     def preview(self, by: Person, number: int) -> tuple[Import, Consequences]:
         """Changes nothing, and is refused wherever `take_back` would be."""
-        self.users.require(by, Role.BOOKKEEPER)
         work = self._work(number)
         return self._select("id = ?", number)[0], self._consequences(number, work)
 
-    @uncollected()
+    @needs(Role.BOOKKEEPER, atomic=True)
     def take_back(self, by: Person, number: int, seen: Consequences | None = None) -> Consequences:
         """All or nothing. `seen` is what the person agreed to."""
         with self.store.bulk() as db:
-            self.users.require(by, Role.BOOKKEEPER)
             work = self._work(number)
             told = self._consequences(number, work)
             if seen not in (None, told):
@@ -78,7 +74,7 @@ class Imports(Service):
             layouts.forget(self.store, number)
             details = {"import": number, "kind": kind, "gone": told.gone, "kept": sum(told.kept.values())}
             details |= {"decided": told.decided, "reopened": len(told.reopened), "batches": len(told.batches)}
-            marks = {"books": self._invoices.ledger.fingerprint()}
+            marks = {"books": self._ledger.fingerprint()}
             self.audit_log.record(by.name, STEP, "done", fingerprints=marks, details=details, signer=by)
         return told
 
@@ -91,7 +87,7 @@ class Imports(Service):
             raise RefusedError("{name} has taken import {number} back already.", name=name, number=number)
         if kind == "statement":
             return StatementTakeBack(self._payments, number)
-        return ListTakeBack(self._invoices, number)
+        return ListTakeBack(self._ledger, self._invoices, number)
 
     def _consequences(self, number: int, work: StatementTakeBack | ListTakeBack) -> Consequences:
         batches = tuple(each.id for each in self._batches.waiting() if each.number in work.batches)

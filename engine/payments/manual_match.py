@@ -6,7 +6,7 @@ from decimal import Decimal
 from engine.base.errors import InputError
 from engine.base.money import to_decimal, to_minor
 from engine.formats.bank.movement import Movement
-from engine.ledger.records import OpenItem
+from engine.ledger.records import Document
 from engine.payments.postings import available
 from engine.payments.records import Match, Share
 
@@ -14,17 +14,17 @@ MAX_FOUND = 50
 MAX_QUERY = 200
 
 
-def search(movement: Movement, items: Sequence[OpenItem], text: str) -> list[OpenItem]:
+def search(movement: Movement, items: Sequence[Document], text: str) -> list[Document]:
     if len(text) > MAX_QUERY:
         raise InputError("Search for a few words, up to {limit} characters.", limit=MAX_QUERY)
     words, whole = _folded(text).split(), _folded(text.strip())
 
-    def has_words(item: OpenItem) -> bool:
+    def has_words(item: Document) -> bool:
         amounts = f"{to_decimal(item.open, item.currency)} {to_decimal(item.amount, item.currency)}"
         known = _folded(f"{item.number} {item.party} {item.tax_id} {amounts}")
         return all(word in known for word in words)
 
-    def distance(item: OpenItem) -> tuple[bool, bool, int, int]:
+    def distance(item: Document) -> tuple[bool, bool, int, int]:
         gap = abs(item.open - abs(movement.amount))
         return _folded(item.number) != whole, item.currency != movement.currency, gap, item.id
 
@@ -32,7 +32,7 @@ def search(movement: Movement, items: Sequence[OpenItem], text: str) -> list[Ope
 
 
 def split(
-    movement: Movement, items: Sequence[OpenItem], wanted: Sequence[tuple[str, Decimal | None]], rest: Match
+    movement: Movement, items: Sequence[Document], wanted: Sequence[tuple[str, Decimal | None]], rest: Match
 ) -> Match:
     """Stated amounts and credit notes come first. Each other invoice, in order, takes what it can of what is left."""
     chosen = [(_named(items, number, rest.party), amount) for number, amount in wanted]
@@ -53,7 +53,7 @@ def split(
     return rest.but(shares=tuple(shares))
 
 
-def _named(items: Sequence[OpenItem], number: str, party: str) -> OpenItem:
+def _named(items: Sequence[Document], number: str, party: str) -> Document:
     found = [item for item in items if item.number.casefold() == number.strip().casefold()]
     if len(found) > 1:
         found = [item for item in found if item.party.casefold() == party.casefold()] or found

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.ledger.invoices import Invoices
-from engine.ledger.records import DocumentKind, OpenItem
+from engine.ledger.records import Document, DocumentKind, OpenItem
 from engine.payments.records import Match
 from engine.store import Store
 
@@ -14,18 +14,18 @@ class Outstanding:
     def __init__(self, store: Store, invoices: Invoices) -> None:
         self.store, self.invoices = store, invoices
 
-    def items(self, kind: DocumentKind, besides: int = 0) -> list[OpenItem]:
+    def items(self, kind: DocumentKind, besides: int = 0) -> list[Document]:
         """Paid ones too, with nothing open: they are how a second payment of an invoice is told."""
         query = "SELECT document, sum(amount) FROM payment_shares WHERE case_number != ? GROUP BY document"
         taken = dict(self.store.db.execute(query, [besides]))
         ids = [each for (each,) in self.store.db.execute("SELECT id FROM documents WHERE kind = ?", [kind])]
         return [_less(item, taken.get(item.id, 0)) for item in self.invoices.items(ids).values() if not item.cancelled]
 
-    def of(self, invoices: Iterable[int], besides: int = 0) -> dict[int, OpenItem]:
+    def of(self, documents: Iterable[int], besides: int = 0) -> dict[int, Document]:
         query = "SELECT coalesce(sum(amount), 0) FROM payment_shares WHERE document = ? AND case_number != ?"
         return {
             each: _less(self.invoices.item(each), self.store.db.execute(query, [each, besides]).fetchone()[0])
-            for each in set(invoices)
+            for each in set(documents)
         }
 
     def fits(self, match: Match, besides: int = 0) -> bool:
@@ -36,7 +36,7 @@ class Outstanding:
         return [number for (number,) in self.store.db.execute(query, [document, besides])]
 
 
-def fits(match: Match, items: dict[int, OpenItem]) -> bool:
+def fits(match: Match, items: dict[int, Document]) -> bool:
     return all(within(share.amount, items[share.document]) for share in match.shares)
 
 
@@ -45,5 +45,5 @@ def within(amount: int, item: OpenItem) -> bool:
     return 0 < amount <= item.open or item.open <= amount < 0
 
 
-def _less(item: OpenItem, taken: int) -> OpenItem:
+def _less(item: Document, taken: int) -> Document:
     return item.but(open=item.open - taken) if taken else item

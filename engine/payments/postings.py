@@ -1,6 +1,6 @@
 """The entries that a matched payment makes. Nothing here writes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from engine.base.errors import InputError
 from engine.formats.bank.movement import Movement
@@ -10,12 +10,11 @@ from engine.ledger.records import Document, Entry, Line, OpenItem, PartyKind, si
 from engine.payments.records import Match
 
 
-def check_match(movement: Movement, match: Match, items: Mapping[int, OpenItem] | Iterable[OpenItem]) -> int:
+def check_match(movement: Movement, match: Match, items: Mapping[int, OpenItem]) -> int:
     """What the shares leave of the payment. `items` holds at least the documents that they name.
 
     Where the match states a `worth`, its fee and what is left are in the documents' currency.
     """
-    items = items if isinstance(items, Mapping) else {item.id: item for item in items}
     if not movement.amount:
         raise InputError("A payment of zero has nothing to post. Set it aside.")
     if any(share.document not in items for share in match.shares):
@@ -53,6 +52,11 @@ def check_match(movement: Movement, match: Match, items: Mapping[int, OpenItem] 
 def available(movement: Movement, match: Match) -> int:
     """What the shares may add up to. A fee was kept from money in on its way, and is part of money out."""
     return (match.worth or abs(movement.amount)) + _direction(movement) * match.fee
+
+
+def left_over(movement: Movement, match: Match) -> int:
+    """Below zero where the shares take too much, which `check_match` refuses without saying by how much."""
+    return available(movement, match) - sum(share.amount for share in match.shares)
 
 
 def entries(

@@ -1,5 +1,7 @@
 """What statements, matching and posting pass between them. Amounts are in minor units."""
 
+from typing import NamedTuple
+
 from engine.base.values import Value
 from engine.formats.bank.movement import Movement
 
@@ -9,6 +11,13 @@ class PastPayment(Value):
 
     movement: Movement
     invoices: tuple[str, ...]
+
+
+class StatementLine(NamedTuple):
+    key: str
+    movement: Movement
+    entry: int  # as in `Payment`
+    like: str  # the case that it was taken for, or that it may repeat
 
 
 class Share(Value):

@@ -6,15 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import median
 
-from engine.payments.data import BOOKED, READY, TAKEN_BACK
+from engine.payments import queries
+from engine.payments.data import BOOKED, READY, PaymentState
 from engine.store import Store
-
-_FACTS = (
-    "SELECT state, json_extract(data, '$.automatic.shares'), json_extract(data, '$.match.shares'),"
-    " json_extract(data, '$.matched_by'), json_extract(data, '$.seconds') FROM cases"
-    " WHERE workflow = 'payment' AND queue = 'in' AND state != ?"
-    " AND json_extract(data, '$.movement.date') BETWEEN ? AND ?"
-)
 
 
 @dataclass(frozen=True)
@@ -50,11 +44,10 @@ class Report:
 
 def build(store: Store, since: date | None, until: date | None) -> Report:
     tally, times = Counter[str](), []
-    days = [(since or date.min).isoformat(), (until or date.max).isoformat()]
-    for state, automatic, match, by, seconds in store.db.execute(_FACTS, [TAKEN_BACK, *days]):
+    for state, automatic, match, by, seconds in queries.outcomes(store, since or date.min, until or date.max):
         stands = state in READY | BOOKED
         if automatic is None:
-            tally["by_people" if stands else "set_aside" if state == "set_aside" else "waiting"] += 1
+            tally["by_people" if stands else "set_aside" if state == PaymentState.SET_ASIDE else "waiting"] += 1
         elif stands and (match == automatic or _documents(match) == _documents(automatic)):
             tally["confirmed" if by else "unchecked"] += 1
         else:

@@ -1,50 +1,67 @@
 """What people do with payments: start a run, read, match, undo and set aside."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from threading import Event
 
 from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
+from engine.base.person import Person, Role, only_keeps_books
+from engine.core.calibration.thresholds import Choice
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow import approvals
-from engine.core.workflow.cases import Cases
 from engine.core.workflow.deciding import case_number
 from engine.core.workflow.definition import Case, Outcome
-from engine.core.workflow.memory import uncollected
-from engine.ledger.invoices import READERS, Invoices
-from engine.ledger.records import OpenItem
-from engine.payments import manual_match, postings, report, running, steps
+from engine.ledger.invoices import READERS
+from engine.ledger.records import Account, Document
+from engine.payments import manual_match, match_run, postings, queries, report, steps
+from engine.payments.batches.posting import Books
+from engine.payments.batches.service import Batches
 from engine.payments.calibration import MatchCalibration
-from engine.payments.data import BOOKED, OPEN, READY, TAKEN_BACK, Payment
+from engine.payments.data import BOOKED, OPEN, READY, Payment, PaymentState
 from engine.payments.outstanding import Outstanding, fits, within
 from engine.payments.records import Match
 from engine.payments.reference_reader import ReferenceReader
-from engine.payments.views import PaymentRow, PaymentView, row_of
-from engine.payments.workflow import PAYMENTS, STATES
+from engine.payments.views import PaymentPage, PaymentRow, PaymentView, row_of
+from engine.payments.workflow import PAYMENTS, RUNNING, STATES, UNMATCHED
 
 MAX_SECONDS = 900  # for one decision: beyond that, the person was away
 MAX_PARTY = 2000
 SWITCH = "payments_on"
+LISTS = {  # the states of each, and whether it has money in, money out or both
+    "review": (UNMATCHED, steps.IN),
+    "out": (UNMATCHED, steps.OUT),
+    "matched": (READY, ""),
+    "posted": (BOOKED, ""),
+    "aside": (frozenset({PaymentState.SET_ASIDE}), ""),
+    "all": (STATES, ""),
+}
+# What a payment does to these follows from its shares and its party, so none of them can take the rest.
+_NOT_FOR_THE_REST = {"bank", "receivable", "payable", "exchange", "suspense", "customer_credit", "vendor_credit"}
 
 
 @dataclass(frozen=True)
 class Matched:
     counts: dict[str, int]  # by state, once the run is over
-    automatic: bool  # whether a threshold is in force
+    choice: Choice | None  # of a level for automatic matches
     stale: tuple[str, ...]  # what has changed since it was measured
+
+    @property
+    def automatic(self) -> bool:
+        return bool(self.choice and self.choice.threshold)
 
 
 class Payments(Service):
-    def __init__(self, core: Core, cases: Cases[Payment], invoices: Invoices, calibrating: MatchCalibration) -> None:
+    def __init__(
+        self, core: Core, books: Books, calibration: MatchCalibration, reader: ReferenceReader, batches: Batches
+    ) -> None:
         super().__init__(core)
-        self.cases = cases
-        self.outstanding = Outstanding(core.store, invoices)
-        self.calibrating, self.thresholds = calibrating, calibrating.thresholds
+        self.ledger, self.invoices, self.cases = books
+        self.calibration, self.reader, self.batches = calibration, reader, batches
+        self.outstanding = Outstanding(core.store, self.invoices)
 
     def in_use(self) -> bool:
         query = (
@@ -52,7 +69,14 @@ class Payments(Service):
             " OR EXISTS (SELECT 1 FROM documents WHERE kind = 'invoice')"
         )
         (used,) = self.store.db.execute(query).fetchone()
-        return bool(used or self.store.setting(SWITCH) or self.thresholds.active())
+        return bool(used or self.store.setting(SWITCH) or self.calibration.active())
+
+    @needs(*READERS)
+    def waiting(self, by: Person) -> int | None:
+        """Lines for a bookkeeper to review, and batches that this person could sign. None: Payments is hidden."""
+        if not (only_keeps_books(by) or self.in_use()):
+            return None
+        return (self.cases.count(OPEN) if Role.BOOKKEEPER in by.roles else 0) + len(self.batches.to_sign(by))
 
     @needs(Role.ADMIN, atomic=True)
     def switch(self, by: Person, on: bool) -> None:
@@ -61,28 +85,34 @@ class Payments(Service):
 
     @needs(Role.BOOKKEEPER)
     def match(
-        self,
-        by: Person,
-        progress: running.Progress | None = None,
-        cancel: Event | None = None,
-        reader: ReferenceReader | None = None,
+        self, by: Person, progress: match_run.Progress | None = None, cancel: Event | None = None, model: bool = False
     ) -> Matched:
         """Also resumes a run that was stopped. `progress` hears a stage (`rank`, `match`), done and total."""
-        choice = self.thresholds.active()
-        running.run(self.cases, self.outstanding, choice, progress or (lambda *_: None), cancel or Event(), reader)
-        return Matched(self.counts(by), bool(choice and choice.threshold), self.calibrating.stale())
-
-    @uncollected()
-    def listing(
-        self, by: Person, states: Collection[str] = STATES, queue: str = "", limit: int = -1, offset: int = 0
-    ) -> list[PaymentRow]:
-        """In the order of import. `queue` is `in`, `out` or both."""
-        self.users.require(by, *READERS)
-        return [row_of(case) for case in self.cases.among(states, queue=queue, limit=limit, offset=offset)]
+        choice, reader, tell = self.calibration.active(), self.reader if model else None, progress or (lambda *_: None)
+        match_run.run(self.cases, self.ledger, self.outstanding, choice, tell, cancel or Event(), reader)
+        return Matched(self.counts(by), choice, self.calibration.stale())
 
     @needs(*READERS)
-    def counts(self, by: Person, queue: str = "") -> dict[str, int]:
-        return {state: count for state, count in self.cases.counts(queue).items() if state in STATES}
+    def listing(self, by: Person, states: frozenset[PaymentState] = STATES, queue: str = "") -> list[PaymentRow]:
+        """In the order of import. `queue` is `in`, `out` or both."""
+        return list(map(row_of, self.cases.among(states, queue=queue)))
+
+    @needs(*READERS)
+    def page(self, by: Person, name: str, place: int, size: int) -> PaymentPage:
+        """Of one of `LISTS`: the page that holds this place, or else the last."""
+        counts, (states, queue) = {each: self.cases.count(*LISTS[each]) for each in LISTS}, LISTS[name]
+        first = max(min(place, counts[name] - 1), 0) // size * size
+        rows = list(map(row_of, self.cases.among(states, queue=queue, limit=size, offset=first)))
+        return PaymentPage(rows, first, counts, self.cases.count(RUNNING), self.invoices.count(), self.ledger.currency)
+
+    @needs(*READERS)
+    def accounts(self, by: Person) -> list[Account]:
+        """Those that can take what a payment's shares leave."""
+        return [each for each in self.ledger.chart.accounts() if each.use not in _NOT_FOR_THE_REST]
+
+    @needs(*READERS)
+    def counts(self, by: Person) -> dict[str, int]:
+        return {state: count for state, count in self.cases.counts().items() if state in STATES}
 
     @needs(*READERS)
     def view(self, by: Person, case_id: str) -> PaymentView:
@@ -91,7 +121,7 @@ class Payments(Service):
         return self._view(case)
 
     @needs(*READERS)
-    def search(self, by: Person, case_id: str, text: str) -> list[OpenItem]:
+    def search(self, by: Person, case_id: str, text: str) -> list[Document]:
         """Open invoices (bills, for money out) by number, party or amount; the nearest in amount first."""
         case = self._get(case_id)
         return manual_match.search(case.data.movement, self._items(case), text)
@@ -104,28 +134,25 @@ class Payments(Service):
         case = self._get(case_id)
         return manual_match.split(case.data.movement, self._items(case), wanted, rest or Match())
 
-    def accept(self, by: Person, case_id: str, match: Match, revision: int | None, seconds: float = 0) -> PaymentView:
-        """`revision` is that of the view on which the person decided. Without one, no colleague is overruled."""
-        with self.store.transaction():
-            case = self._open_for(by, case_id, "accept_match", revision)
-            if revision is None and case.state == "matched" and case.data.matched_by != by.name:
-                raise self._decided(case)
-            match = self._checked(case, match)
-            payment = _timed(case.data, seconds).but(match=match, matched_by=by.name, note="")
-            ranked = [each.match.shares for each in case.data.ranking.proposals]
-            details = {
-                "shares": len(match.shares),
-                "proposal": ranked.index(match.shares) + 1 if match.shares in ranked else 0,
-            }
-            outcome = Outcome("matched", payment, "matched", texts={"match": match.model_dump_json()}, details=details)
-            case = self.cases.act(case, by, "accept_match", outcome, signed=True)
-        return self._view(case)
+    @needs(Role.BOOKKEEPER, atomic=True)
+    def accept(self, by: Person, case_id: str, match: Match, seen: int | None, seconds: float = 0) -> PaymentView:
+        """`seen` is the revision on which the person decided. Without one, no colleague is overruled."""
+        case = self._open_for(case_id, "accept_match", seen)
+        if seen is None and case.state == PaymentState.MATCHED and case.data.matched_by != by.name:
+            raise self._decided(case)
+        match = self._checked(case, match)
+        payment = _timed(case.data, seconds).but(match=match, matched_by=by.name, note="")
+        ranked = [each.match.shares for each in case.data.ranking.proposals]
+        place = ranked.index(match.shares) + 1 if match.shares in ranked else 0
+        texts, details = {"match": match.model_dump_json()}, {"shares": len(match.shares), "proposal": place}
+        outcome = Outcome(PaymentState.MATCHED, payment, "matched", texts=texts, details=details)
+        return self._view(self.cases.act(case, by, "accept_match", outcome, signed=True))
 
     @needs(Role.BOOKKEEPER)
     def approve(self, by: Person, case_id: str, *, seen: str | None = None) -> PaymentView:
         """Confirms the match that it has, or else accepts its best proposal."""
         view = self._seen(case_id, seen)
-        if view.state in BOOKED | {"matched"}:  # a repeated decision changes nothing
+        if view.state in BOOKED | {PaymentState.MATCHED}:  # a repeated decision changes nothing
             return view
         _expect_standing(view.id, view.state)
         if not (view.match or view.proposals):
@@ -137,17 +164,19 @@ class Payments(Service):
         view = self._seen(case_id, seen)
         return self.unmatch(by, view.id, view.revision, reason=approvals.rejection_reason(reason))
 
+    @needs(Role.BOOKKEEPER, Role.APPROVER, atomic=True)  # an approver may find a wrong match in a batch
     def unmatch(
-        self, by: Person, case_id: str, revision: int | None = None, seconds: float = 0, reason: str = ""
+        self, by: Person, case_id: str, seen: int | None = None, seconds: float = 0, reason: str = ""
     ) -> PaymentView:
         """Undoes a match or a setting aside. From here on the machine only proposes."""
-        return self._release(by, case_id, "unmatch", "needs_review", revision, seconds, reason)
+        return self._release(by, case_id, "unmatch", seen, seconds, reason)
 
+    @needs(Role.BOOKKEEPER, atomic=True)
     def set_aside(
-        self, by: Person, case_id: str, revision: int | None = None, seconds: float = 0, reason: str = ""
+        self, by: Person, case_id: str, seen: int | None = None, seconds: float = 0, reason: str = ""
     ) -> PaymentView:
         """The line needs no posting."""
-        return self._release(by, case_id, "set_aside", "set_aside", revision, seconds, reason)
+        return self._release(by, case_id, "set_aside", seen, seconds, reason)
 
     @needs(*READERS)
     def report(self, by: Person, since: date | None = None, until: date | None = None) -> report.Report:
@@ -157,22 +186,19 @@ class Payments(Service):
         return report.build(self.store, since, until)
 
     def _release(
-        self, by: Person, case_id: str, action: str, state: str, revision: int | None, seconds: float, reason: str
+        self, by: Person, case_id: str, action: str, seen: int | None, seconds: float, reason: str
     ) -> PaymentView:
-        note = approvals.rejection_reason(reason) if reason else ""
-        with self.store.transaction():
-            case = self._open_for(by, case_id, action, revision)
-            payment = _timed(case.data, seconds).but(match=None, matched_by="", held=True, note=note)
-            reasons = steps.obstacles(payment) if state == "needs_review" else ()
-            texts = {"reason": note} if note else {}
-            outcome = Outcome(state, payment, state, reasons, texts=texts, details={"was": case.state})
-            case = self.cases.act(case, by, action, outcome, signed=True)
-        return self._view(case)
+        note, (state,) = approvals.rejection_reason(reason) if reason else "", PAYMENTS.actions[action].to
+        case = self._open_for(case_id, action, seen)
+        payment = _timed(case.data, seconds).but(match=None, matched_by="", held=True, note=note)
+        reasons = steps.obstacles(payment) if state == PaymentState.NEEDS_REVIEW else ()
+        outcome = Outcome(state, payment, state, reasons, {"reason": note} if note else {}, details={"was": case.state})
+        return self._view(self.cases.act(case, by, action, outcome, signed=True))
 
     def _get(self, case_id: str) -> Case[Payment]:
         return self.cases.get(case_number(case_id))
 
-    def _items(self, case: Case[Payment]) -> list[OpenItem]:
+    def _items(self, case: Case[Payment]) -> list[Document]:
         return self.outstanding.items(steps.KINDS[steps.queue(case.data.movement)], case.number)
 
     def _seen(self, case_id: str, seen: str | None) -> PaymentView:
@@ -181,14 +207,12 @@ class Payments(Service):
             raise ConflictError("Case {case} was edited after you read it. Read it again, then decide.", case=view.id)
         return view
 
-    def _open_for(self, by: Person, case_id: str, action: str, revision: int | None) -> Case[Payment]:
-        # An approver who finds a wrong match in a batch can send it back.
-        self.users.require(by, Role.BOOKKEEPER, *([Role.APPROVER] if action == "unmatch" else []))
+    def _open_for(self, case_id: str, action: str, seen: int | None) -> Case[Payment]:
         case = self._get(case_id)
         _expect_standing(case.id, case.state)
         if case.state in BOOKED:
             raise ConflictError("Payment {case} is posted. To change it, reverse its posting.", case=case.id)
-        if revision not in {None, case.revision}:
+        if seen not in {None, case.revision}:
             raise self._decided(case)
         self.cases.check(case, action)
         return case
@@ -211,7 +235,7 @@ class Payments(Service):
                 raise ConflictError(
                     "Too little is left of {number}: it is matched to {cases}. Undo that, or choose another.",
                     number=item.number,
-                    cases=", ".join(f"{PAYMENTS.prefix}-{number}" for number in takers[:5]),
+                    cases=", ".join(map(queries.case_id, takers[:5])),
                 )
         if len(match.party) > MAX_PARTY or re.search("[\x00-\x1f\ud800-\udfff]", match.party):
             raise InputError("A name is one line of up to {limit} characters.", limit=MAX_PARTY)
@@ -219,7 +243,7 @@ class Payments(Service):
         match = match.but(
             shares=tuple(share.but(number=items[share.document].number) for share in match.shares),
             party=match.party.strip() or (parties.pop() if len(parties) == 1 else ""),
-            account=match.account and self.outstanding.invoices.ledger.chart.find(match.account).id,
+            account=match.account and self.ledger.chart.find(match.account).id,
         )
         postings.check_match(case.data.movement, match, items)
         return match
@@ -227,16 +251,17 @@ class Payments(Service):
     def _view(self, case: Case[Payment]) -> PaymentView:
         payment, proposals = case.data, case.data.ranking.proposals
 
-        def items(matches: Sequence[Match | None]) -> dict[int, OpenItem]:
+        def items(matches: Sequence[Match | None]) -> dict[int, Document]:
             return self.outstanding.of((s.document for m in matches if m for s in m.shares), case.number)
 
         found = items([payment.match, *(each.match for each in proposals)])
         if case.state in OPEN and (not payment.fingerprints or (proposals and not fits(proposals[0].match, found))):
-            proposals = running.rankings(self.cases, self.outstanding, [case], case.number)[case.number].proposals
+            proposals = match_run.rankings(self.cases, self.outstanding, [case], case.number)[case.number].proposals
             found = items([each.match for each in proposals])
-        ended = case.state in BOOKED | {TAKEN_BACK}
+        ended = case.state in BOOKED | {PaymentState.TAKEN_BACK}
         proposals = tuple(each for each in proposals if not ended and fits(each.match, found))
         offered = payment.match if case.state in READY | BOOKED else next((each.match for each in proposals), None)
+        account = payment.match.account if payment.match else ""
         return PaymentView(
             **vars(replace(row_of(case), best=next(iter(proposals), None))),
             payment=payment,
@@ -244,11 +269,12 @@ class Payments(Service):
             items=found,
             actions=PAYMENTS.allowed(case.state) & {"accept_match", "unmatch", "set_aside", "reverse"},
             content=approvals.digest(case, offered.model_dump_json() if offered else ""),
+            account=account and self.ledger.chart.names().get(account, account),
         )
 
 
 def _expect_standing(case: str, state: str) -> None:
-    if state == TAKEN_BACK:
+    if state == PaymentState.TAKEN_BACK:
         raise ConflictError("Payment {case} was taken back with its statement. Import the statement again.", case=case)
 
 

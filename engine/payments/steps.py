@@ -9,7 +9,7 @@ from engine.core.calibration.thresholds import Choice
 from engine.core.workflow.definition import Case, Outcome
 from engine.formats.bank.movement import Movement
 from engine.ledger.records import DocumentKind
-from engine.payments.data import Payment
+from engine.payments.data import Payment, PaymentState
 from engine.payments.records import Match, Ranking
 
 IN, OUT = "in", "out"
@@ -33,7 +33,7 @@ def parse(run: object, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
     movement = case.data.movement
     stated = [name for name in ("id", "counterparty", "reference", "bank_account", "tax_id") if getattr(movement, name)]
     reasons = ("maybe_repeated",) if case.data.resembles else ()
-    return Outcome("parsed", case.data, f"direction_{queue(movement)}", reasons, details={"stated": stated})
+    return Outcome(PaymentState.PARSED, case.data, f"direction_{queue(movement)}", reasons, details={"stated": stated})
 
 
 def rank(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
@@ -48,7 +48,7 @@ def rank(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
         "scores_per_mille": [_per_mille(each.score) for each in ranking.proposals],
         "why": list(ranking.proposals[0].why) if ranking.proposals else [],
     }
-    return Outcome("candidates", payment, "done", details=details)
+    return Outcome(PaymentState.CANDIDATES, payment, "done", details=details)
 
 
 def decide(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
@@ -62,10 +62,10 @@ def decide(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
         details["threshold_per_mille"] = [round(1000 * bar.score), round(1000 * bar.margin)]
         details |= {"threshold_owner": run.choice.owner, "threshold_level": run.choice.level}
     if reasons := obstacles(payment) or (("invoice_taken",) if case.id in run.taken else ()):
-        return Outcome("needs_review", payment, "needs_review", reasons, details=details)
+        return Outcome(PaymentState.NEEDS_REVIEW, payment, "needs_review", reasons, details=details)
     match = ranking.proposals[0].match
     return Outcome(
-        "auto_matched",
+        PaymentState.AUTO_MATCHED,
         payment.but(match=match, automatic=match, matched_by=""),
         "auto_matched",
         ("above_threshold",),
@@ -93,7 +93,7 @@ def obstacles(payment: Payment) -> tuple[str, ...]:
 
 
 def on_fault(case: Case[Payment], code: str, error: Exception | None) -> Outcome[Payment]:
-    return Outcome("needs_review", case.data, "fault", (code,))
+    return Outcome(PaymentState.NEEDS_REVIEW, case.data, "fault", (code,))
 
 
 def _per_mille(share: float) -> int:

@@ -12,10 +12,11 @@ from engine.core.workflow.definition import Case, Outcome
 from engine.formats.bank.movement import Movement
 from engine.ledger.imports import Consequences
 from engine.ledger.notes import NAMED
-from engine.payments import lines
-from engine.payments.data import BOOKED, OPEN, TAKEN_BACK, Payment
-from engine.payments.lines import Line
-from engine.payments.workflow import RUNNING
+from engine.payments import queries
+from engine.payments.data import BOOKED, Payment, PaymentState
+from engine.payments.records import StatementLine
+from engine.payments.statement_import import lookalikes, receive
+from engine.payments.workflow import PAYMENTS
 
 _OF = "SELECT value FROM json_each(?)"
 
@@ -25,7 +26,7 @@ class StatementTakeBack:
 
     def __init__(self, cases: Cases[Payment], number: int) -> None:
         self._cases, self._store, self._number = cases, cases.store, number
-        self._own = self._payments("json_extract(data, '$.statement') = ?", number)
+        self._own = cases.many(queries.of_statement(self._store, number))
         if posted := [case.id for case in self._own if case.state in BOOKED]:
             raise RefusedError(
                 "Import {number} cannot be taken back, because some of its lines are posted: {cases} ({count} in all)."
@@ -35,7 +36,7 @@ class StatementTakeBack:
                 count=len(posted),
             )
         numbers = [case.number for case in self._own]
-        self._left_out = lines.left_out_for(self._store, numbers)
+        self._left_out = queries.left_out_for(self._store, numbers)
         self._doubted = self._taken_for_repeats()
         query = f"SELECT DISTINCT batch FROM batch_items WHERE payment IN ({_OF})"
         self.batches = {batch for (batch,) in self._store.db.execute(query, [json.dumps(numbers)])}
@@ -48,12 +49,12 @@ class StatementTakeBack:
         return Consequences(
             gone=len(self._own) - len(keepers),
             kept={statement: len(list(same)) for statement, same in groupby(keepers.values())},
-            decided=sum(case.state in ("matched", "set_aside") for case in self._own),
-            reopened=tuple(case.id for case in self._doubted if case.state == "set_aside"),
+            decided=sum(case.state in (PaymentState.MATCHED, PaymentState.SET_ASIDE) for case in self._own),
+            reopened=tuple(case.id for case in self._doubted if case.state == PaymentState.SET_ASIDE),
         )
 
     def run(self, by: Person) -> None:
-        self._move(by, "take_back", TAKEN_BACK, [(case, case.data) for case in self._own])
+        self._move(by, "take_back", PaymentState.TAKEN_BACK, [(case, case.data) for case in self._own])
         self._store.db.execute(
             f"DELETE FROM known_lines WHERE case_number IN ({_OF})", [json.dumps([case.number for case in self._own])]
         )
@@ -64,35 +65,31 @@ class StatementTakeBack:
 
     def _taken_for_repeats(self) -> list[Case[Payment]]:
         """Other statements' payments that wait, or were set aside, because they looked like one of these."""
-        ids = json.dumps([case.id for case in self._own])
-        later = self._payments(f"json_extract(data, '$.resembles') IN ({_OF})", ids)
+        later = self._cases.many(queries.resembling(self._store, (case.id for case in self._own)))
         # Of two that look alike, a person may as well have set aside the earlier.
         arrived = {case.data.resembles: case.created_at for case in self._own if case.data.resembles}
-        earlier = [
-            case
-            for case in self._cases.many(arrived)
-            if case.state == "set_aside" and case.updated_at >= arrived[case.id]
-        ]
-        found = {case.id: case for case in (*earlier, *later) if case.state in RUNNING | OPEN | {"set_aside"}}
+        aside = (case for case in self._cases.many(arrived) if case.state == PaymentState.SET_ASIDE)
+        earlier = [case for case in aside if case.updated_at >= arrived[case.id]]
+        found = {case.id: case for case in (*earlier, *later) if "reconsider" in PAYMENTS.allowed(case.state)}
         return sorted(found.values(), key=lambda case: (case.data.statement, case.number))
 
     def _reconsider(self, by: Person, statement: int, doubted: Sequence[Case[Payment]]) -> None:
         found = self._similar(statement, [(case.data.movement, case.data.entry) for case in doubted], before=statement)
         moves = [(case, case.data.but(resembles=like)) for case, like in zip(doubted, found, strict=True)]
-        self._move(by, "reconsider", "parsed", moves)
+        self._move(by, "reconsider", PaymentState.PARSED, moves)
 
-    def _bring_in(self, by: Person, statement: int, held: Sequence[Line]) -> None:
+    def _bring_in(self, by: Person, statement: int, held: Sequence[StatementLine]) -> None:
         """As its own file states them, since the lines that are taken back may have been misread."""
-        known = lines.known(self._store, (line.key for line in held))
-        lines.leave_out(self._store, statement, (e._replace(like=known[e.key]) for e in held if e.key in known))
+        known = queries.known(self._store, (line.key for line in held))
+        queries.leave_out(self._store, statement, (e._replace(like=known[e.key]) for e in held if e.key in known))
         new = [line for line in held if line.key not in known]
         found = self._similar(statement, [(line.movement, line.entry) for line in new])
         new = [line._replace(like=like) for line, like in zip(new, found, strict=True)]
-        runner.run_many(self._cases, None, lines.receive(self._cases, by, statement, new), until="parsed")
+        runner.run_many(self._cases, None, receive(self._cases, by, statement, new), until=PaymentState.PARSED)
 
     def _similar(self, statement: int, movements: Sequence[tuple[Movement, int]], before: int = 0) -> list[str]:
         (format,) = self._store.db.execute("SELECT format FROM imports WHERE id = ?", [statement]).fetchone()
-        return lines.similar(self._store, format, movements, lines.keys_of(self._store, statement), before)
+        return lookalikes(self._store, format, movements, queries.keys_of(self._store, statement), before)
 
     def _move(self, by: Person, action: str, state: str, moves: Sequence[tuple[Case[Payment], Payment]]) -> None:
         def outcome(case: Case[Payment], payment: Payment) -> Outcome[Payment]:
@@ -100,7 +97,3 @@ class StatementTakeBack:
             return Outcome(state, payment, "done", details={"import": self._number, "was": case.state})
 
         self._cases.commit_many(by.name, ((case, [(action, outcome(case, payment))]) for case, payment in moves))
-
-    def _payments(self, where: str, value: object) -> list[Case[Payment]]:
-        query = f"SELECT number FROM cases WHERE workflow = 'payment' AND {where} ORDER BY number"
-        return self._cases.many(str(number) for (number,) in self._store.db.execute(query, [value]).fetchall())

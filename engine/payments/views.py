@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 from engine.core.workflow.definition import Case
 from engine.formats.bank.movement import Movement
-from engine.ledger.records import OpenItem
-from engine.payments.data import TAKEN_BACK, Payment
+from engine.ledger.records import Document
+from engine.payments.data import Payment, PaymentState
 from engine.payments.records import Match, Proposal
 
 
 @dataclass(frozen=True)
 class PaymentRow:
     id: str
-    state: str
+    state: PaymentState
     revision: int
     reasons: tuple[str, ...]
     movement: Movement
@@ -31,16 +31,29 @@ class PaymentRow:
 class PaymentView(PaymentRow):
     payment: Payment
     proposals: tuple[Proposal, ...]  # that fit what is open now, the best first
-    items: dict[int, OpenItem]  # of the match and the proposals, with what is open to this payment
+    items: dict[int, Document]  # of the match and the proposals, with what is open to this payment
     actions: frozenset[str]  # of accept_match, unmatch, set_aside and reverse, what its state allows
     content: str  # a digest of all that `approve` would sign
+    account: str  # the name of the one that its match books the rest to
+
+    def currency_of(self, match: Match) -> str:
+        """That of its shares, its fee and what is left."""
+        return self.items[match.shares[0].document].currency if match.shares else self.movement.currency
+
+
+@dataclass(frozen=True)
+class PaymentPage:
+    rows: list[PaymentRow]
+    first: int  # the place of the first row in its list
+    counts: dict[str, int]  # of every list
+    unranked: int  # lines that a matching run has yet to reach
+    invoices: int  # in the books, with the bills
+    currency: str
 
 
 def row_of(case: Case[Payment]) -> PaymentRow:
-    payment = case.data
-    if case.state == TAKEN_BACK:  # its data keeps the match and the proposals, for an auditor
-        return PaymentRow(case.id, case.state, case.revision, case.reasons, payment.movement, None, "", None)
-    best = next(iter(payment.ranking.proposals), None)
-    return PaymentRow(
-        case.id, case.state, case.revision, case.reasons, payment.movement, payment.match, payment.matched_by, best
-    )
+    payment, state = case.data, PaymentState(case.state)
+    head = case.id, state, case.revision, case.reasons, payment.movement
+    if state == PaymentState.TAKEN_BACK:  # its data keeps the match and the proposals, for an auditor
+        return PaymentRow(*head, None, "", None)
+    return PaymentRow(*head, payment.match, payment.matched_by, next(iter(payment.ranking.proposals), None))

@@ -1,33 +1,34 @@
 """The payment workflow: received → parsed → candidates → auto_matched | needs_review → posted → verified."""
 
-from engine.core.workflow.definition import Action, Effort, Step, Workflow
+from engine.core.workflow.definition import Action, Effort, Step, Workflow, json_path
 from engine.payments import steps
-from engine.payments.data import BOOKED, OPEN, READY, TAKEN_BACK, Payment
+from engine.payments.data import BOOKED, OPEN, READY, Payment
+from engine.payments.data import PaymentState as State
 
-STEPS = {
-    "received": Step("parse", steps.parse, {"parsed"}),
-    "parsed": Step("rank", steps.rank, {"candidates"}),
-    "candidates": Step("decide", steps.decide, {"auto_matched", "needs_review"}),
+STEPS: dict[str, Step[Payment]] = {
+    State.RECEIVED: Step("parse", steps.parse, {State.PARSED}),
+    State.PARSED: Step("rank", steps.rank, {State.CANDIDATES}),
+    State.CANDIDATES: Step("decide", steps.decide, {State.AUTO_MATCHED, State.NEEDS_REVIEW}),
 }
 
-RUNNING = frozenset(STEPS)
+RUNNING = frozenset(map(State, STEPS))
 UNPOSTED = RUNNING | OPEN | READY
+UNMATCHED = RUNNING | OPEN
+STATES = UNPOSTED | BOOKED | {State.SET_ASIDE}  # those in which a payment counts
 
 ACTIONS = {
-    "rerank": Action({"needs_review"}, {"parsed"}),
-    "accept_match": Action(OPEN | READY | {"set_aside"}, {"matched"}, edits=True),
-    "unmatch": Action(READY | {"set_aside"}, {"needs_review"}, edits=True),
-    "set_aside": Action(OPEN | READY, {"set_aside"}, edits=True),
+    "rerank": Action({State.NEEDS_REVIEW}, {State.PARSED}),
+    "accept_match": Action(OPEN | READY | {State.SET_ASIDE}, {State.MATCHED}, edits=True),
+    "unmatch": Action(READY | {State.SET_ASIDE}, {State.NEEDS_REVIEW}, edits=True),
+    "set_aside": Action(OPEN | READY, {State.SET_ASIDE}, edits=True),
     # Taking a statement back takes these: the first for its own lines, the second for those that looked like them.
-    "take_back": Action(UNPOSTED | {"set_aside"}, {TAKEN_BACK}),
-    "reconsider": Action(RUNNING | OPEN | {"set_aside"}, {"parsed"}),
+    "take_back": Action(UNPOSTED | {State.SET_ASIDE}, {State.TAKEN_BACK}),
+    "reconsider": Action(UNMATCHED | {State.SET_ASIDE}, {State.PARSED}),
     # A signed batch takes these.
-    "post": Action(READY, {"posted"}),
-    "verify": Action({"posted"}, {"verified"}),
-    "reverse": Action(BOOKED, {"needs_review"}),
+    "post": Action(READY, {State.POSTED}),
+    "verify": Action({State.POSTED}, {State.VERIFIED}),
+    "reverse": Action(BOOKED, {State.NEEDS_REVIEW}),
 }
-
-STATES = UNPOSTED | BOOKED | {"set_aside"}  # those in which a payment counts
 
 
 def title(payment: Payment) -> str:
@@ -45,6 +46,6 @@ PAYMENTS = Workflow(
     title=title,
     priority=lambda payment, reasons: 0,
     queue=lambda payment: steps.queue(payment.movement),
-    party="$.movement.counterparty",
+    party=json_path(Payment, "movement.counterparty"),
     fingerprints=lambda payment: payment.fingerprints,
 )

@@ -114,6 +114,7 @@ def test_a_change_to_a_case_names_what_the_person_saw():
     # These add to a case or carry on with it, so they can drop nothing that a colleague did.
     assert blind <= {
         "Closes.retry",
+        *("Batches.recheck", "Batches.withdraw"),  # a batch is never edited, and its state is checked
         *("Replies.run", "Replies.draft", "ManualDrafting.add_note", "Outbox.collect", "Outbox.write_again"),
     }
 

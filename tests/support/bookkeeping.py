@@ -22,7 +22,9 @@ def movement(amount, **fields):
 
 def receive(office, *movements):
     statements = office.workspace.statements
-    return statements.take(office.drafter, statements.preview_of(office.drafter, Statement("csv", movements))).cases
+    return statements.commit(
+        office.drafter, statements.preview_of(office.drafter, Statement("csv", movements)).id
+    ).cases
 
 
 def pay(office, amount, shares, by=None, fields=None, **match):

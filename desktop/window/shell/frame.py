@@ -80,7 +80,13 @@ PLACES = {
         for key, folder in FOLDERS.items()
     },
     "customers": Place(N_("Customers"), CustomersScreen, FRONT_DESK),
-    "payments": Place(N_("Payments"), payments.screen, READERS, payments.waiting, shown=payments.shown),
+    "payments": Place(
+        N_("Payments"),
+        payments.screen,
+        READERS,
+        lambda at, by: at.payments.waiting(by) or 0,
+        shown=lambda at, by: at.payments.waiting(by) is not None,
+    ),
     "books": Place(
         N_("Books"),
         books.screen,

@@ -7,19 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
 
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    captioned,
-    card,
-    column,
-    explain,
-    label,
-    row,
-    scrolling,
-    shortcut,
-)
+from desktop.window.widgets import controls
+from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, explain, label, row, shortcut
 from desktop.wording import tables as words
 from desktop.wording.i18n import tr, translate_message
 from engine.api.tables import ENCODINGS, Answers, Coverage, QuestionError
@@ -65,7 +54,7 @@ class TableForm(QWidget):
             if rows := words.rows_left(coverage):
                 body.addWidget(card(label("\n".join(rows), selectable=True)))
         body.addStretch(1)
-        page = column(scrolling(body), gap=6)
+        page = column(controls.scrolling(body), gap=6)
         if coverage and coverage.kind != "golden":
             page.addWidget(label(tr("Answers about columns and words are remembered for this layout."), "small"))
         self.setLayout(page)
@@ -144,7 +133,7 @@ class TableForm(QWidget):
         for at, (name, (title, options, chosen)) in enumerate(offered.items()):
             box = _Box(title, options, None) if name == self._topic else _Box(title, {"": unsaid} | options, chosen)
             self.settings[name] = box
-            grid.addLayout(captioned(box), 0, at)
+            grid.addLayout(controls.captioned(box), 0, at)
             grid.setColumnStretch(at, 3 if name == "signs" else 2)
         return grid
 

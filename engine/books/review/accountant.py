@@ -12,7 +12,7 @@ from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
 from engine.books.review.records import NOT_YET, Evidence, Judgement, Sighting
 from engine.ledger.records import UNDO
-from engine.payments.data import TAKEN_BACK
+from engine.payments.data import PaymentState
 from engine.payments.workflow import PAYMENTS
 
 
@@ -129,7 +129,7 @@ def _statement(books: Books, sighting: Sighting) -> Evidence | None:
     count, taken_back, waiting = books.db.execute(
         "SELECT count(*), sum(state = ?), sum(state IN (SELECT value FROM json_each(?))) FROM cases"
         " WHERE workflow = ? AND substr(json_extract(data, '$.movement.date'), 1, 7) = ?",
-        [TAKEN_BACK, json.dumps(sorted(WAITING[sighting.kind])), PAYMENTS.name, sighting.subject],
+        [PaymentState.TAKEN_BACK, json.dumps(sorted(WAITING[sighting.kind])), PAYMENTS.name, sighting.subject],
     ).fetchone()
     if not count or waiting:
         return None

@@ -52,7 +52,7 @@ class _Reader:
         self._into, self._omissions, self._currency = into, Omissions(into), currency
         self._open: dict[Element, _Report] = {}
         self._entries = self._reports = 0
-        self._whole: list[str] = []
+        self._whole: list[Note] = []
 
     def entry(self, entry: Element, parent: Element) -> None:
         self._entries += 1

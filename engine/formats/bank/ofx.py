@@ -63,7 +63,7 @@ class _Reader:
         self._count = self._errors = 0
         self._corrected: list[str] = []
         self._turned = 0
-        self._doubted: list[str] = []
+        self._doubted: list[Note] = []
 
     def take(self, line: int, name: str, value: str) -> None:
         if self._fields is not None and name in _ENDS:
@@ -98,7 +98,11 @@ class _Reader:
         self._add()
         if self._errors:
             into.notes.append(
-                Note("The bank answered with an error, so an account may be missing: {count}.", count=self._errors)
+                Note(
+                    "The bank answered with {count} error, so an account may be missing.",
+                    "The bank answered with {count} errors, so an account may be missing.",
+                    count=self._errors,
+                )
             )
         if self._corrected:
             into.notes.append(
@@ -111,7 +115,8 @@ class _Reader:
         if self._turned:
             into.notes.append(
                 Note(
-                    "The bank writes debits with no minus, so their types give the direction: {count}.",
+                    "The bank writes {count} debit with no minus, so its type gives the direction.",
+                    "The bank writes {count} debits with no minus, so their types give the direction.",
                     count=self._turned,
                 )
             )

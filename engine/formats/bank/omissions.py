@@ -1,9 +1,10 @@
 """What a bank's file holds and the import does not take, so that the person is told."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
-from engine.base.money import to_decimal
+from engine.base.money import money
 from engine.base.notes import Note
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.statement import MAX_TEXT, Collector
@@ -15,11 +16,11 @@ _LONGEST = 60
 class Omissions:
     def __init__(self, into: Collector) -> None:
         self._into = into
-        self.unbooked: list[str] = []  # each by its day and sum
+        self.unbooked: list[str | Note] = []  # each by its day and sum
         self.unread: list[str] = []  # each part of the file by its kind
         self._statements: set[tuple[object, ...]] = set()
-        self._repeats: list[str] = []
-        self._shortened: list[str] = []
+        self._repeats: list[str | Note] = []
+        self._shortened: list[Note] = []
         self._missing = 0
 
     def shortened(self, movement: Movement) -> Movement:
@@ -35,7 +36,7 @@ class Omissions:
         """Whether the file has had this very statement already, as when downloads that overlap were joined."""
         statement = (number, opening, closing, *movements)
         if movements and statement in self._statements:
-            self._repeats.append(number or str(movements[0].date))
+            self._repeats.append(number or Note("{day}", day=movements[0].date))
             return True
         self._statements.add(statement)
         return False
@@ -61,16 +62,28 @@ class Omissions:
             named = listed(self._shortened) | {"limit": MAX_TEXT}
             notes.append(Note("Names or references cut to {limit} characters: {names} ({count} in all).", **named))
         if self._missing:
-            notes.append(Note("By the file's own totals, entries are missing from it: {count}.", count=self._missing))
+            notes.append(
+                Note(
+                    "By the file's own totals, {count} entry is missing from it.",
+                    "By the file's own totals, {count} entries are missing from it.",
+                    count=self._missing,
+                )
+            )
 
 
-def label(movement: Movement) -> str:
-    return f"{movement.date} {to_decimal(movement.amount, movement.currency)} {movement.currency}".strip()
+def label(movement: Movement) -> Note:
+    return Note("{day} {sum}", day=movement.date, sum=money(movement.amount, movement.currency))
 
 
-def listed(names: Sequence[str]) -> dict[str, Any]:
+def listed(names: Sequence[str | Note]) -> dict[str, Any]:
     """A note's values: the first few names, and how many there are."""
-    return {"names": ", ".join(name[:_LONGEST] for name in names[:_NAMED]), "count": len(names)}
+    named = [name[:_LONGEST] if isinstance(name, str) else name for name in names[:_NAMED]]
+    return {"names": reduce(_and, named), "count": len(names)}
+
+
+def _and(first: str | Note, then: str | Note) -> str | Note:
+    plain = isinstance(first, str) and isinstance(then, str)
+    return f"{first}, {then}" if plain else Note("{first}, {next}", first=first, next=then)
 
 
 def _cut(text: str) -> str:

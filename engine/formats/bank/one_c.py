@@ -87,7 +87,7 @@ def read(text: str, into: Collector, currency: str) -> None:
     into.notes += _notes(file, unproved, checked=bool(balances))
 
 
-def _notes(file: _File, unproved: list[str], checked: bool) -> list[Note]:
+def _notes(file: _File, unproved: list[Note], checked: bool) -> list[Note]:
     notes = []
     if unproved and not any(document.is_booked for document in file.documents):
         # A file of payment orders on their way to the bank has the same form.

@@ -42,7 +42,6 @@ class Collector:
     movements: list[Movement] = field(default_factory=list)
     imbalances: list[Imbalance] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    unbooked: int = 0
 
     def limit(self, count: int) -> None:
         if count > MAX_ROWS:
@@ -72,10 +71,7 @@ class Collector:
         return InputError("{file} ends in the middle of a statement. Download it again.", file=self.file)
 
     def statement(self, format: str, coverage: Coverage | None = None) -> Statement:
-        notes = list(self.notes)
-        if self.unbooked:
-            notes.append(Note("Left out as pending or not carried out by the bank: {count}.", count=self.unbooked))
-        return Statement(format, tuple(self.movements), tuple(self.imbalances), tuple(notes), coverage)
+        return Statement(format, tuple(self.movements), tuple(self.imbalances), tuple(self.notes), coverage)
 
 
 def stated(reference: str | None) -> str:

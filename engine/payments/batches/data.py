@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from typing import Literal
 
 from engine.base.values import Value
@@ -11,10 +12,19 @@ from engine.store import Store
 
 # Of payments; of a posted payment; of an invoice or a bill; of a customer's credit, and the undoing of that.
 Purpose = Literal["post", "reverse", "cancel", "apply", "unapply"]
-WAITING = "awaiting_approval"
 
 
-class Item(Value):
+class BatchState(StrEnum):
+    WAITING = "awaiting_approval"
+    POSTED = "posted"  # and not yet read back
+    VERIFIED = "verified"
+    UNVERIFIED = "unverified"
+    REJECTED = "rejected"
+    WITHDRAWN = "taken_back"
+    VOID = "void"
+
+
+class BatchItem(Value):
     """The entries of one payment, one cancelled document or one use of credit."""
 
     payment: str = ""
@@ -44,7 +54,7 @@ class Batch(Value):
     unverified: tuple[str, ...] = ()  # keys of entries that did not read back as signed
 
 
-def totals(items: Iterable[Item]) -> tuple[Total, ...]:
+def totals(items: Iterable[BatchItem]) -> tuple[Total, ...]:
     sums: Counter[tuple[str, bool]] = Counter()
     for entry in (item.entries[0] for item in items if item.payment):
         bank = entry.lines[0]
@@ -53,11 +63,11 @@ def totals(items: Iterable[Item]) -> tuple[Total, ...]:
     return tuple(Total(currency=code, received=sums[code, True], paid=sums[code, False]) for code in codes)
 
 
-def entries_of(items: Iterable[Item]) -> list[Entry]:
+def entries_of(items: Iterable[BatchItem]) -> list[Entry]:
     return [entry for item in items for entry in item.entries]
 
 
-def mark(item: Item) -> str:
+def mark(item: BatchItem) -> str:
     return tombstones.mark(item.entries[0].key)
 
 
@@ -65,7 +75,7 @@ def posted_before(store: Store) -> set[str]:
     return {each for (each,) in store.db.execute("SELECT mark FROM posted_before")}
 
 
-def among(items: Iterable[Item], marks: set[str]) -> frozenset[str]:
+def among(items: Iterable[BatchItem], marks: set[str]) -> frozenset[str]:
     return frozenset(item.payment for item in items if marks and mark(item) in marks)
 
 
@@ -74,7 +84,7 @@ def content(batch: Batch, lines: Iterable[str]) -> str:
     return "\n".join([batch.model_dump_json(include={"purpose", "reason", "authors", "again"}), *lines])
 
 
-def keep(store: Store, number: int, items: Sequence[Item]) -> None:
+def keep(store: Store, number: int, items: Sequence[BatchItem]) -> None:
     store.db.conn.executemany(
         "INSERT INTO batch_items VALUES (?, ?, ?, ?, ?)",
         (
@@ -84,7 +94,7 @@ def keep(store: Store, number: int, items: Sequence[Item]) -> None:
     )
 
 
-def lines_of(items: Iterable[Item]) -> list[str]:
+def lines_of(items: Iterable[BatchItem]) -> list[str]:
     return [item.model_dump_json(exclude_defaults=True) for item in items]
 
 
@@ -93,14 +103,5 @@ def kept_lines(store: Store, number: int) -> list[str]:
     return [line for (line,) in store.db.execute(query, [number])]
 
 
-def items_of(lines: Iterable[str]) -> list[Item]:
-    return [Item.model_validate_json(line) for line in lines]
-
-
-def is_stale(store: Store, number: int) -> bool:
-    """Whether one of its payments has changed since it was prepared."""
-    query = (
-        "SELECT 1 FROM batch_items AS item CROSS JOIN cases ON cases.number = item.payment"
-        " WHERE item.batch = ? AND cases.revision != item.revision LIMIT 1"
-    )
-    return bool(store.db.execute(query, [number]).fetchone())
+def items_of(lines: Iterable[str]) -> list[BatchItem]:
+    return [BatchItem.model_validate_json(line) for line in lines]

@@ -1,29 +1,30 @@
 """Posting a signed batch, and reading it back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from threading import Event
+from typing import NamedTuple
 
 from engine.base.errors import ConflictError
 from engine.core import tombstones
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case, Outcome
 from engine.core.workflow.runner import SYSTEM
+from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
-from engine.payments.batches.data import Batch, Item, entries_of, items_of, kept_lines, mark
-from engine.payments.data import Payment
+from engine.payments.batches.data import Batch, BatchItem, BatchState, entries_of, items_of, kept_lines, mark
+from engine.payments.data import Payment, PaymentState
 
 NAMED = 100
 
 
-@dataclass(frozen=True)
-class Books:
+class Books(NamedTuple):
     ledger: Ledger
+    invoices: Invoices
     payments: Cases[Payment]
 
 
-def post(books: Books, batch: Case[Batch], items: Sequence[Item]) -> None:
+def post(books: Books, batch: Case[Batch], items: Sequence[BatchItem]) -> None:
     """Call in the signature's transaction: entries, states and records then exist together or not at all."""
     books.ledger.post(entries_of(items), batch.id)
     payments = books.payments.many(item.payment for item in items if item.payment)
@@ -36,9 +37,9 @@ def post(books: Books, batch: Case[Batch], items: Sequence[Item]) -> None:
 def _move(batch: Case[Batch], payment: Case[Payment]) -> tuple[str, Outcome[Payment]]:
     data, details = payment.data, {"batch": batch.id}
     if batch.data.purpose == "post":
-        return "post", Outcome("posted", data.but(batch=batch.id), "posted", details=details)
+        return "post", Outcome(PaymentState.POSTED, data.but(batch=batch.id), "posted", details=details)
     undone = data.but(match=None, matched_by="", batch="", posting=data.posting + 1, held=True)
-    return "reverse", Outcome("needs_review", undone, "done", ("reversed",), details=details)
+    return "reverse", Outcome(PaymentState.NEEDS_REVIEW, undone, "done", ("reversed",), details=details)
 
 
 def verify(books: Books, batch: Case[Batch], cancel: Event) -> Outcome[Batch]:
@@ -50,16 +51,17 @@ def verify(books: Books, batch: Case[Batch], cancel: Event) -> Outcome[Batch]:
     data = batch.data.but(unverified=tuple(sorted(wrong)[:NAMED]))
     counts = {"entries": len(found), "wrong": len(wrong)}
     if wrong or len(items) != batch.data.count:
-        return Outcome("unverified", data, "failed", ("read_back_differs",), details=counts)
-    return Outcome("verified", data, "verified", details=counts, on_commit=partial(_confirm, books, batch, items))
+        return Outcome(BatchState.UNVERIFIED, data, "failed", ("read_back_differs",), details=counts)
+    confirm = partial(_confirm, books, batch, items)
+    return Outcome(BatchState.VERIFIED, data, "verified", details=counts, on_commit=confirm)
 
 
-def _confirm(books: Books, batch: Case[Batch], items: Sequence[Item]) -> None:
+def _confirm(books: Books, batch: Case[Batch], items: Sequence[BatchItem]) -> None:
     payments = books.payments.many(item.payment for item in items if item.payment)
     moves = (
-        (each, [("verify", Outcome("verified", each.data, "verified", details={"batch": batch.id}))])
+        (each, [("verify", Outcome(PaymentState.VERIFIED, each.data, "verified", details={"batch": batch.id}))])
         for each in payments
-        if each.state == "posted" and each.data.batch == batch.id
+        if each.state == PaymentState.POSTED and each.data.batch == batch.id
     )
     with books.ledger.store.bulk():
         books.payments.commit_many(SYSTEM, moves)

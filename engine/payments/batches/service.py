@@ -2,70 +2,73 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
-from functools import cached_property
+from datetime import date, datetime
+from decimal import Decimal
 from pathlib import Path
 
 from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.money import to_minor
 from engine.base.person import Person, Role
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow import approvals, runner
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.deciding import case_number
-from engine.core.workflow.definition import Case, Outcome, View
-from engine.core.workflow.memory import uncollected
-from engine.ledger.invoices import READERS, Invoices
-from engine.payments import exports
+from engine.core.workflow.definition import Case, Outcome
+from engine.ledger.invoices import READERS
+from engine.payments import exports, queries
 from engine.payments.batches import builder, data, posting
-from engine.payments.batches.builder import Preview
-from engine.payments.batches.data import WAITING, Batch, Item, Purpose
-from engine.payments.batches.workflow import BATCHES, STATES
-from engine.payments.data import READY, Payment
+from engine.payments.batches.builder import BatchPreview
+from engine.payments.batches.data import Batch, BatchItem, BatchState, Purpose
+from engine.payments.batches.workflow import BATCHES
+from engine.payments.data import READY
 from engine.policy.rules import Policies
 
 
 @dataclass(frozen=True)
-class BatchView(View[Batch]):
-    lines: Sequence[str]  # an item in each
-    content: str  # the digest to sign with
-    earlier: set[str]
+class BatchRow:
+    id: str
+    state: BatchState
+    reasons: tuple[str, ...]
+    created_by: str
+    created_at: datetime
+    data: Batch
+
+    @property
+    def actions(self) -> frozenset[str]:
+        """What its state allows: the workflow's actions, `export`, and `reverse` for one of its payments."""
+        if self.state in (BatchState.VERIFIED, BatchState.UNVERIFIED):
+            return BATCHES.allowed(self.state) | {"export", *["reverse"] * (self.data.purpose == "post")}
+        return frozenset({"recheck"}) if self.state == BatchState.POSTED else BATCHES.allowed(self.state)
+
+
+@dataclass(frozen=True)
+class BatchView(BatchRow):
+    items: list[BatchItem]
+    again: frozenset[str]  # the payments that had been posted before a restore
     accounts: dict[str, str]  # names by id
-
-    @cached_property
-    def items(self) -> list[Item]:
-        return data.items_of(self.lines)
-
-    @cached_property
-    def again(self) -> frozenset[str]:
-        """The payments that had been posted before a restore."""
-        return data.among(self.items, self.earlier)
+    content: str  # the digest to sign with
 
 
 class Batches(Service):
-    def __init__(self, core: Core, invoices: Invoices, payments: Cases[Payment], policies: Policies) -> None:
+    def __init__(self, core: Core, books: posting.Books, policies: Policies) -> None:
         super().__init__(core)
-        self.invoices, self.ledger, self.payments, self.policies = invoices, invoices.ledger, payments, policies
-        self.cases = Cases(self.store, core.audit_log, BATCHES)
-        self._books = posting.Books(self.ledger, payments)
+        self.ledger, self.invoices, self.payments = self._books = books
+        self.cases, self.policies = Cases(self.store, core.audit_log, BATCHES), policies
 
-    @uncollected()
-    def preview(self, by: Person) -> Preview:
-        self.users.require(by, *READERS)
-        return builder.preview(self.invoices, self.payments, [self._items(each) for each in self.waiting()])
+    @needs(*READERS)
+    def preview(self, by: Person) -> BatchPreview:
+        return builder.preview(self._books, [self._items(each) for each in self.waiting()])
 
     @needs(*READERS)
     def ready(self, by: Person) -> int:
         """How many matched payments are in no waiting batch."""
-        return self.payments.count(READY) - sum(
-            each.data.count for each in self.waiting() if each.data.purpose == "post"
-        )
+        return self.payments.count(READY) - sum(e.data.count for e in self.waiting() if e.data.purpose == "post")
 
-    @uncollected()
-    def prepare(self, by: Person, seen: str | None = None) -> Case[Batch]:
+    @needs(Role.BOOKKEEPER, atomic=True)
+    def prepare(self, by: Person, seen: str | None = None) -> BatchRow:
         """Sends the preview for signature. `seen` is the digest of the preview that the person read."""
         with self.store.bulk():
-            self.users.require(by, Role.BOOKKEEPER)
             preview = self.preview(by)
             if seen is not None and seen != preview.digest:
                 raise ConflictError("The postings have changed since you looked. Read them again.")
@@ -74,35 +77,36 @@ class Batches(Service):
             return self._open(by, "post", preview.items, again=len(preview.again))
 
     @needs(Role.BOOKKEEPER, atomic=True)
-    def reverse(self, by: Person, payment_id: str, reason: str) -> Case[Batch]:
+    def reverse(self, by: Person, payment_id: str, reason: str) -> BatchRow:
         """Once this batch is signed, the payment is back in review. It also takes a batch that applied credit."""
         reason, case_id = approvals.rejection_reason(reason), case_number(payment_id)
         if not case_id.startswith(f"{BATCHES.prefix}-"):
-            return self._single(by, "reverse", builder.reversal(self.invoices, self.payments.get(case_id)), reason)
+            return self._single(by, "reverse", builder.reversal(self.ledger, self.payments.get(case_id)), reason)
         if self.cases.get(case_id).data.purpose != "apply":
             raise RefusedError("Only a batch that applied credit is reversed whole. Name a payment, such as P-17.")
         if not (posted := list(self.ledger.entries(origin=case_id))):
             raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=case_id)
-        return self._single(by, "unapply", Item(entries=(self.ledger.reversal(posted[0].entry.key),)), reason)
+        return self._single(by, "unapply", BatchItem(entries=(self.ledger.reversal(posted[0].entry.key),)), reason)
 
     @needs(Role.BOOKKEEPER, atomic=True)
-    def cancel(self, by: Person, document: int, reason: str) -> Case[Batch]:
-        """Once this batch is signed, the invoice or bill is reversed, and a corrected one may take its number."""
-        item = builder.cancellation(self.invoices, self.invoices.item(document))
+    def cancel(self, by: Person, number: str, reason: str, year: int = 0) -> BatchRow:
+        """Once this batch is signed, the invoice is reversed, and a corrected one may take its number."""
+        item = builder.cancellation(self.ledger, self.invoices.numbered(number, year=year))
         return self._single(by, "cancel", item, approvals.rejection_reason(reason))
 
     @needs(Role.BOOKKEEPER, atomic=True)
-    def apply_credit(self, by: Person, invoice: int, amount: int | None = None) -> Case[Batch]:
+    def apply_credit(self, by: Person, number: str, amount: Decimal | None = None, year: int = 0) -> BatchRow:
         """Once this batch is signed, the customer's credit settles `amount` of the invoice, or as much as it can."""
-        item = builder.application(self.invoices, self.invoices.item(invoice), self.invoices.credits(by), amount)
-        return self._single(by, "apply", item)
+        invoice = self.invoices.numbered(number, year=year)
+        minor = None if amount is None else to_minor(amount, invoice.currency)
+        return self._single(by, "apply", builder.application(self._books, invoice, self.invoices.credits(by), minor))
 
     @needs(*READERS)
-    def listing(self, by: Person, limit: int = -1) -> list[Case[Batch]]:
+    def listing(self, by: Person, limit: int = -1) -> list[BatchRow]:
         """The newest first, but before them all that need a person."""
-        ids = [row.id for row in self.cases.rows((WAITING, "unverified"), newest_first=True)]
-        ids += [row.id for row in self.cases.rows(STATES, newest_first=True, limit=limit)]
-        return [self._as_it_stands(each) for each in self.cases.many(dict.fromkeys(ids))]
+        ids = [row.id for row in self.cases.rows((BatchState.WAITING, BatchState.UNVERIFIED), newest_first=True)]
+        ids += [row.id for row in self.cases.rows(list(BatchState), newest_first=True, limit=limit)]
+        return [self._row(each) for each in self.cases.many(dict.fromkeys(ids))]
 
     @needs(*READERS)
     def view(self, by: Person, case_id: str) -> BatchView:
@@ -116,7 +120,7 @@ class Batches(Service):
         waiting = self.waiting() if Role.APPROVER in by.roles else []
         return {each.id for each in waiting if by.name not in each.data.authors or self.policies.active().single_signer}
 
-    @uncollected()
+    @needs(Role.APPROVER)
     def approve(self, by: Person, case_id: str, seen: str | None = None) -> BatchView:
         """Signs and posts in one transaction, then reads back. It returns only a verified batch."""
         with self.store.bulk():
@@ -128,40 +132,40 @@ class Batches(Service):
             lines = data.kept_lines(self.store, case.number)
             items = data.items_of(lines)
             if not (obstacle := self._void_if_overtaken(case, items)):
-                details = {"purpose": case.data.purpose, "count": len(items)}
-                outcome = Outcome("posted", case.data.but(decided_by=by.name), meaning, case.reasons, details=details)
+                details, signed = {"purpose": case.data.purpose, "count": len(items)}, case.data.but(decided_by=by.name)
+                outcome = Outcome(BatchState.POSTED, signed, meaning, case.reasons, details=details)
                 approvals.sign(self.cases, case, by, "batch_approve", outcome, data.content(case.data, lines), seen)
                 posting.post(self._books, case, items)
         if obstacle:
             raise ConflictError("{case} is void, and nothing was posted. {cause}", case=case.id, cause=obstacle)
         return self._view(self._read_back(case.id).id)
 
+    @needs(Role.APPROVER, atomic=True)
     def reject(self, by: Person, case_id: str, reason: str, seen: str | None = None) -> BatchView:
         """Its payments stay matched, to be corrected and prepared again."""
-        with self.store.transaction():
-            self.users.require(by, Role.APPROVER)
-            case, reason = self.cases.get(case_id), approvals.rejection_reason(reason)
-            rejected = case.data.but(decided_by=by.name, rejection=reason)
-            outcome = Outcome("rejected", rejected, "rejected", texts={"reason": reason})
-            approvals.sign(self.cases, case, by, "batch_reject", outcome, self._signed_text(case.number)[0], seen)
+        case, reason = self.cases.get(case_id), approvals.rejection_reason(reason)
+        rejected = case.data.but(decided_by=by.name, rejection=reason)
+        outcome = Outcome(BatchState.REJECTED, rejected, "rejected", texts={"reason": reason})
+        content = data.content(case.data, data.kept_lines(self.store, case.number))
+        approvals.sign(self.cases, case, by, "batch_reject", outcome, content, seen)
         return self._view(case.id)
 
     @needs(Role.BOOKKEEPER, atomic=True)
-    def withdraw(self, by: Person, case_id: str) -> Case[Batch]:
+    def withdraw(self, by: Person, case_id: str) -> BatchRow:
         case = self.cases.get(case_id)
-        outcome = Outcome("taken_back", case.data.but(decided_by=by.name), "done")
-        return self.cases.act(case, by, "batch_withdraw", outcome, signed=True)
+        outcome = Outcome(BatchState.WITHDRAWN, case.data.but(decided_by=by.name), "done")
+        return self._row(self.cases.act(case, by, "batch_withdraw", outcome, signed=True))
 
     @needs(Role.BOOKKEEPER, Role.APPROVER)
-    def recheck(self, by: Person, case_id: str) -> Case[Batch]:
+    def recheck(self, by: Person, case_id: str) -> BatchRow:
         """Reads back once more a batch that was not verified."""
-        if (case := self.cases.get(case_id)).state != "posted":
-            self.cases.act(case, by, "recheck", Outcome("posted", case.data, "done"))
+        if (case := self.cases.get(case_id)).state != BatchState.POSTED:
+            self.cases.act(case, by, "recheck", Outcome(BatchState.POSTED, case.data, "done"))
         return self._read_back(case.id)
 
     def resume(self) -> None:
         """Reads back what a process posted and did not live to verify."""
-        for case_id in self.cases.ids({"posted"}):
+        for case_id in self.cases.ids({BatchState.POSTED}):
             runner.run(self.cases, self._books, case_id)
 
     @needs(*READERS)
@@ -169,33 +173,36 @@ class Batches(Service):
         self, by: Person, path: Path, since: date = date.min, until: date = date.max, batch: str | None = None
     ) -> int:
         """How many lines were written."""
-        return exports.export(self.invoices, by, path, since, until, batch and self.cases.get(batch).id)
+        return exports.export(self.core, self._books, by, path, since, until, batch and self.cases.get(batch).id)
 
     def waiting(self) -> list[Case[Batch]]:
-        return [each for each in self.cases.among({WAITING}) if not data.is_stale(self.store, each.number)]
+        return [
+            each
+            for each in self.cases.among({BatchState.WAITING})
+            if not queries.changed_since(self.store, each.number)
+        ]
 
     def void_waiting(self, reason: str, only: Collection[str] | None = None) -> None:
-        for case in self.cases.among({WAITING}):
+        for case in self.cases.among({BatchState.WAITING}):
             if only is None or case.id in only:
                 self._void(case, reason)
 
     def _view(self, case_id: str) -> BatchView:
-        case = self._as_it_stands(self.cases.get(case_id))
-        lines = data.kept_lines(self.store, case.number)
-        earlier = data.posted_before(self.store) if case.data.again else set()
-        return BatchView(
-            case, lines, approvals.digest(case, data.content(case.data, lines)), earlier, self.ledger.chart.names()
-        )
+        case = self.cases.get(case_id)
+        items = data.items_of(lines := data.kept_lines(self.store, case.number))
+        again = data.among(items, data.posted_before(self.store) if case.data.again else set())
+        content, accounts = approvals.digest(case, data.content(case.data, lines)), self.ledger.chart.names()
+        return BatchView(**vars(self._row(case)), items=items, again=again, accounts=accounts, content=content)
 
-    def _read_back(self, case_id: str) -> Case[Batch]:
-        if (case := runner.run(self.cases, self._books, case_id)).state != "verified":
+    def _read_back(self, case_id: str) -> BatchRow:
+        if (case := runner.run(self.cases, self._books, case_id)).state != BatchState.VERIFIED:
             raise ConflictError(
                 "{case} is posted, but did not read back as it was signed. It is not verified: open it to see why.",
                 case=case.id,
             )
-        return case
+        return self._row(case)
 
-    def _single(self, by: Person, purpose: Purpose, item: Item, reason: str = "") -> Case[Batch]:
+    def _single(self, by: Person, purpose: Purpose, item: BatchItem, reason: str = "") -> BatchRow:
         self.ledger.check(item.entries)
         for other in self.waiting():
             if other.data.purpose == purpose and self._items(other)[0].entries[0].key == item.entries[0].key:
@@ -203,10 +210,10 @@ class Batches(Service):
         return self._open(by, purpose, [item], reason)
 
     def _open(
-        self, by: Person, purpose: Purpose, items: Sequence[Item], reason: str = "", again: int = 0
-    ) -> Case[Batch]:
-        for other in self.cases.among({WAITING}):
-            if data.is_stale(self.store, other.number):
+        self, by: Person, purpose: Purpose, items: Sequence[BatchItem], reason: str = "", again: int = 0
+    ) -> BatchRow:
+        for other in self.cases.among({BatchState.WAITING}):
+            if queries.changed_since(self.store, other.number):
                 self._void(other, "payment_changed")
         batch = Batch(
             purpose=purpose,
@@ -219,12 +226,13 @@ class Batches(Service):
         )
         texts = {"content": data.content(batch, data.lines_of(items))} | ({"reason": reason} if reason else {})
         reasons, details = ("posted_before_restore",) if again else (), {"purpose": purpose, "count": len(items)}
-        case = self.cases.open(by, "batch_prepare", Outcome(WAITING, batch, "done", reasons, texts, details=details))
+        outcome = Outcome(BatchState.WAITING, batch, "done", reasons, texts, details=details)
+        case = self.cases.open(by, "batch_prepare", outcome)
         data.keep(self.store, case.number, items)
-        return case
+        return self._row(case)
 
-    def _void_if_overtaken(self, case: Case[Batch], items: Sequence[Item]) -> InputError | None:
-        if data.is_stale(self.store, case.number):
+    def _void_if_overtaken(self, case: Case[Batch], items: Sequence[BatchItem]) -> InputError | None:
+        if queries.changed_since(self.store, case.number):
             self._void(case, "payment_changed")
             return InputError("One of its payments was changed after it was prepared. Prepare a new batch.")
         try:
@@ -235,15 +243,13 @@ class Batches(Service):
         return None
 
     def _void(self, case: Case[Batch], reason: str) -> None:
-        self.cases.commit(case, runner.SYSTEM, "batch_void", Outcome("void", case.data, "done", (reason,)))
+        self.cases.commit(case, runner.SYSTEM, "batch_void", Outcome(BatchState.VOID, case.data, "done", (reason,)))
 
-    def _as_it_stands(self, case: Case[Batch]) -> Case[Batch]:
+    def _row(self, case: Case[Batch]) -> BatchRow:
         """A batch is void from the moment that a payment changes, though that is recorded only at the next write."""
-        stale = case.state == WAITING and data.is_stale(self.store, case.number)
-        return replace(case, state="void", reasons=("payment_changed",)) if stale else case
+        stale = case.state == BatchState.WAITING and queries.changed_since(self.store, case.number)
+        state, reasons = (BatchState.VOID, ("payment_changed",)) if stale else (BatchState(case.state), case.reasons)
+        return BatchRow(case.id, state, reasons, case.created_by, case.created_at, case.data)
 
-    def _items(self, case: Case[Batch]) -> list[Item]:
+    def _items(self, case: Case[Batch]) -> list[BatchItem]:
         return data.items_of(data.kept_lines(self.store, case.number))
-
-    def _signed_text(self, number: int) -> list[str]:
-        return [data.content(self.cases.get(f"{BATCHES.prefix}-{number}").data, data.kept_lines(self.store, number))]

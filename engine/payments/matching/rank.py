@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine.core.calibration.curve import Threshold
 from engine.formats.bank.movement import Movement
 from engine.ledger.records import OpenItem
 from engine.payments.matching.candidates import SCORES, Candidate, Reading
@@ -12,20 +11,12 @@ from engine.payments.matching.pool import Pool
 from engine.payments.matching.references import Mention, key_of, mentions
 from engine.payments.records import Match, Proposal, Ranking, Share
 
-__all__ = ["KnownPayer", "Reader", "is_automatic", "rank"]
-
 MAX_PROPOSALS = 5
 CLEAR_LEAD = 8  # in hundredths, as are the next
 WEAKEST = 50  # below this a reading is a guess, whatever the threshold
 ROUNDS = (95, 82, 70, 60, WEAKEST)
 
 Reader = Callable[[str], Sequence[str]]  # from a reference to the invoice numbers in it
-
-
-def is_automatic(ranking: Ranking, threshold: Threshold | None) -> bool:
-    return bool(
-        threshold and ranking.proposals and not ranking.doubts and threshold.admits(ranking.score, ranking.margin)
-    )
 
 
 def rank(

@@ -14,8 +14,7 @@ UNBALANCED = (
 @pytest.fixture
 def office(make_office, monkeypatch):
     office = make_office(None)
-    for module in ("payments", "statements", "decisions", "explain"):
-        monkeypatch.setattr(f"desktop.cli.{module}.open_workspace", lambda: office.workspace)
+    monkeypatch.setenv("COUNTERSIGN_HOME", str(office.workspace.home))
     return office
 
 

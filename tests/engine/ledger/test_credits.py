@@ -1,6 +1,7 @@
 import pytest
 
 from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.money import to_decimal
 from tests.support.bookkeeping import DAY, PAID, invoice, left, pay, post
 
 
@@ -20,8 +21,9 @@ def held(office):
 
 
 def apply(office, number, amount=None):
-    workspace = office.workspace
-    return workspace.batches.apply_credit(office.drafter, workspace.invoices.numbered(number).id, amount).id
+    return office.workspace.batches.apply_credit(
+        office.drafter, number, None if amount is None else to_decimal(amount, "EUR")
+    ).id
 
 
 def test_credit_settles_its_own_customers_invoice_once_and_can_be_taken_back(firm):
@@ -85,4 +87,4 @@ def test_a_later_export_of_partly_paid_invoices_adds_nothing(firm, tmp_path):
     assert (added.new, added.known, added.behind, len(added.notes)) == (0, 2, ("3",), 1)
     assert load(("3", "Nova Dental", 45, 45), ("M", "Stray", 100, 100), skip_changed=True).changed == ("3", "M")
     assert firm.workspace.ledger.fingerprint() == before
-    assert [each.name for each in documents.parties()] == ["Mill", "Nova Dental"]
+    assert [each.name for each in firm.workspace.ledger.parties.listing("customer")] == ["Mill", "Nova Dental"]

@@ -132,7 +132,7 @@ def test_a_mistake_is_reversed_under_a_signature_and_can_be_posted_anew(firm):
     match = firm.workspace.payments.cases.get(payment).data.match
     post(firm)
     with pytest.raises(RefusedError, match="Reverse them first"):
-        batches.cancel(firm.drafter, documents.numbered("2").id, "wrong sum")
+        batches.cancel(firm.drafter, "2", "wrong sum")
     reversal = batches.reverse(firm.drafter, payment, "Another customer's")
     with pytest.raises(ConflictError, match=reversal.id):
         batches.reverse(firm.drafter, payment, "again")
@@ -143,7 +143,7 @@ def test_a_mistake_is_reversed_under_a_signature_and_can_be_posted_anew(firm):
     post(firm)
     assert (len(set(payments_in(firm.workspace))), firm.workspace.ledger.balances()["std.bank"]) == (2, 5_000)
 
-    batches.approve(firm.approver, batches.cancel(firm.drafter, documents.numbered("1").id, "wrong sum").id)
+    batches.approve(firm.approver, batches.cancel(firm.drafter, "1", "wrong sum").id)
     assert [documents.add(firm.drafter, [invoice("1", amount)]).new for amount in (10_000, 9_000)] == [0, 1]
     assert left(firm) == {"1": 9_000}
 
@@ -235,7 +235,7 @@ def test_a_restore_says_which_payments_were_posted_before(firm, tmp_path):
         assert workspace.batches.cases.get(batch).reasons == ("restored",)
         pay(firm, 7, {"1": 7})
         view = post(firm)
-        assert (view.again, view.case.data.again) == ({lost}, 1)
+        assert (view.again, view.data.again) == ({lost}, 1)
         assert payments_in(workspace)[:2] == keys and workspace.ledger.balances()["std.bank"] == 157
 
 

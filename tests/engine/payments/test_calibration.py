@@ -33,14 +33,14 @@ def test_calibration_activates_the_level_without_the_errors_and_keeps_no_record_
 
 
 def test_a_history_that_is_too_small_leaves_it_off_until_an_admin_chooses(office):
-    calibrating = office.workspace.match_calibration
+    calibration = office.workspace.match_calibration
     assert calibrate(office, ENOUGH).recommended == "bold"
     assert calibrate(office, ENOUGH - 1).recommended is None
-    assert calibrating.threshold() is None
-    assert calibrating.choose(office.admin, "bold").version == 3
-    assert calibrating.threshold()
-    calibrating.switch_off(office.admin)
-    assert (calibrating.threshold(), calibrating.stale()) == (None, ())
+    assert calibration.threshold() is None
+    assert calibration.choose(office.admin, "bold").version == 3
+    assert calibration.threshold()
+    calibration.switch_off(office.admin)
+    assert (calibration.threshold(), calibration.stale()) == (None, ())
 
 
 def test_repeated_rows_are_not_more_evidence(office):
@@ -51,49 +51,57 @@ def test_repeated_rows_are_not_more_evidence(office):
 
 
 def test_the_users_costs_change_the_advice_and_not_the_level(office):
-    calibrating = office.workspace.match_calibration
+    calibration = office.workspace.match_calibration
     calibrate(office, 800, 100, 3)
-    calibrating.set_costs(office.admin, Costs(error_hours=Decimal("0.1"), hourly=Decimal(60)))
-    evidence = calibrating.measure(office.drafter)
-    assert (evidence.recommended, evidence.by_hand.money, calibrating.active().level) == ("bold", 4000, "middle")
-    calibrating.set_costs(office.admin, Costs(error_hours=Decimal(1000)))
-    assert calibrating.measure(office.drafter).recommended is None
+    calibration.set_costs(office.admin, Costs(error_hours=Decimal("0.1"), hourly=Decimal(60)))
+    evidence = calibration.measure(office.drafter)
+    assert (evidence.recommended, evidence.by_hand.money, calibration.active().level) == ("bold", 4000, "middle")
+    calibration.set_costs(office.admin, Costs(error_hours=Decimal(1000)))
+    assert calibration.measure(office.drafter).recommended is None
     with pytest.raises(InputError, match="above zero"):
-        calibrating.set_costs(office.admin, Costs(review_minutes=Decimal(0)))
+        calibration.set_costs(office.admin, Costs(review_minutes=Decimal(0)))
 
 
 def test_a_stale_level_stays_in_force_and_says_what_changed(office, monkeypatch):
-    calibrating = office.workspace.match_calibration
+    calibration = office.workspace.match_calibration
 
     def stale_after(*args, **fields):
         office.workspace.invoices.add(office.admin, [row_of(invoice(*args, **fields))])
-        return calibrating.stale()
+        return calibration.stale()
 
     calibrate(office, 300)
     assert stale_after(1, 100, "Customer aaa", day=60) == ()
     assert stale_after(2, 100, "Newcomer") == ("customers",)
     assert stale_after(3, 100, "Newcomer", day=400) == ("data", "customers")
     monkeypatch.setattr("engine.payments.matching.VERSION", "next")
-    calibrating.choose(office.admin, "bold")
-    assert calibrating.stale() == ("data", "matcher")
-    assert calibrating.threshold()
+    calibration.choose(office.admin, "bold")
+    assert calibration.stale() == ("data", "matcher")
+    assert calibration.threshold()
 
 
 def test_only_an_admin_changes_anything_and_only_what_they_saw(office):
-    calibrating = office.workspace.match_calibration
+    calibration = office.workspace.match_calibration
     with pytest.raises(RefusedError, match="no history"):
-        calibrating.choose(office.admin, "bold")
+        calibration.choose(office.admin, "bold")
     calibrate(office, 300)
     for act in (
-        lambda by: calibrating.calibrate_on(by, *history(5)),
-        lambda by: calibrating.choose(by, "bold"),
-        lambda by: calibrating.set_costs(by, Costs()),
-        calibrating.switch_off,
+        lambda by: calibration.calibrate_on(by, *history(5)),
+        lambda by: calibration.choose(by, "bold"),
+        lambda by: calibration.set_costs(by, Costs()),
+        calibration.switch_off,
     ):
         with pytest.raises(RefusedError):
             act(office.drafter)
+    version = calibration.active().version
+    calibration.choose(office.admin, "middle")
+    calibration.set_costs(office.admin, Costs(hourly=Decimal(60)), Costs())
     with pytest.raises(ConflictError):
-        calibrating.choose(office.admin, "bold", Threshold(score=0.5, margin=0.5))
+        calibration.switch_off(office.admin, version)
+    with pytest.raises(ConflictError):
+        calibration.set_costs(office.admin, Costs(hourly=Decimal(70)), Costs())
+    assert calibration.threshold() and calibration.costs().hourly == 60
+    with pytest.raises(ConflictError):
+        calibration.choose(office.admin, "bold", Threshold(score=0.5, margin=0.5))
 
 
 def test_invoices_of_another_period_are_refused(office):

@@ -9,11 +9,12 @@ from desktop.wording import explanations, labels, matches
 from desktop.wording import payments as payment_words
 from desktop.wording.catalog import set_language
 from engine.base.errors import ConflictError, InputError, RefusedError, StorageError
+from engine.core.previews import HELD
 from engine.core.workflow import runner
 from engine.formats.bank.statement import Imbalance, Statement
 from engine.payments.records import Match
 from engine.payments.workflow import PAYMENTS, STATES
-from engine.proof.disclosure import disclose, sample, source_of
+from engine.proof.disclosure import disclose, sample
 from tests.engine.payments.till import allow, invoice, movement, pay, preview, run
 
 
@@ -40,7 +41,7 @@ def test_overlaps_add_nothing_twice_and_equal_payments_both_stay(office):
     early = preview(office, twin, twin)
     assert pay(office, twin) == ("P-1",)
     assert preview(office, twin, twin, other).new == (False, True, True)
-    assert office.workspace.statements.take(office.drafter, early).cases == (None, "P-2")
+    assert office.workspace.statements.commit(office.drafter, early.id).cases == (None, "P-2")
     assert pay(office, twin, twin, other) == (None, None, "P-3")
     assert pay(office, movement(30, parts=(movement(10), movement(20)))) == ("P-4", "P-5")
 
@@ -66,10 +67,36 @@ def test_a_payment_that_comes_again_in_another_guise_is_never_silent_or_automati
     pay(office, first, movement(30, parts=(movement(10), movement(20))))
     seen = statements.preview_of(office.drafter, Statement(format, (first.but(**changes),)))
     assert (set(seen.like), bool(seen.statement.notes)) == ({like}, bool(like))
-    case = statements.take(office.drafter, seen).cases[0]
+    case = statements.commit(office.drafter, seen.id).cases[0]
     assert ("maybe_repeated" in payments.view(office.drafter, case).reasons) == bool(like)
     run(office)
     assert ("maybe_repeated" in payments.view(office.drafter, case).reasons) == bool(like)
+
+
+def test_a_preview_is_committed_once_by_whoever_saw_it_and_only_the_latest_are_held(office):
+    statements = office.workspace.statements
+    oldest, *_, latest = (preview(office, movement(amount)) for amount in range(1, HELD + 2))
+    for by, stale in ((office.drafter, oldest), (office.admin, latest)):
+        with pytest.raises(ConflictError, match="expired"):
+            statements.commit(by, stale.id)
+    assert statements.commit(office.drafter, latest.id).new == 1
+    with pytest.raises(ConflictError, match="expired"):
+        statements.commit(office.drafter, latest.id)
+
+
+@pytest.mark.parametrize(
+    ("table", "kind", "previewed"),
+    [
+        ("Date,Amount,Currency,Payer,Reference\n2026-03-13,5.00,EUR,Kim,Rent", "statement", True),
+        ("Number,Customer,Date,Due,Amount,Currency\n7,Kim,2026-03-13,2026-04-13,5.00,EUR", "invoice", True),
+        ("Number,Vendor,Date,Due,Amount,Currency\n7,Kim,2026-03-13,2026-04-13,5.00,EUR", "bill", False),
+        ("Number,Name,Date,Amount,Currency\n7,Kim,2026-03-13,5.00,EUR", None, False),
+    ],
+)
+def test_a_dropped_file_tells_its_kind(office, tmp_path, table, kind, previewed):
+    (path := tmp_path / "file.csv").write_text(table)
+    guessed, found = office.workspace.statements.guess_kind(office.drafter, path)
+    assert (guessed, bool(found)) == (kind, previewed)
 
 
 def test_invoices_alone_put_payments_in_use(office, payments):
@@ -81,18 +108,18 @@ def test_a_wrong_balance_needs_confirmation_and_a_failure_imports_nothing(office
     wrong = Imbalance(account="", currency="EUR", opening=0, net=3, closing=4)
     seen, statements = preview(office, movement(1), movement(2), imbalances=(wrong,)), office.workspace.statements
     with pytest.raises(RefusedError, match="do not add up"):
-        statements.take(office.drafter, seen)
+        statements.commit(office.drafter, seen.id)
     with pytest.raises(RefusedError, match="role"):
-        statements.take(office.approver, seen, confirmed=True)
+        statements.commit(office.approver, seen.id, confirmed=True)
 
     def full(*_):
         raise StorageError("full")
 
     with monkeypatch.context() as patch, pytest.raises(StorageError):
         patch.setattr(payments.cases, "_event", full)
-        statements.take(office.drafter, seen, confirmed=True)
+        statements.commit(office.drafter, seen.id, confirmed=True)
     assert not payments.counts(office.drafter)
-    assert statements.take(office.drafter, seen, confirmed=True).new == 2
+    assert statements.commit(office.drafter, seen.id, confirmed=True).new == 2
     assert [record.verdict for record in office.workspace.audit_log.records(step="statement_import")] == ["overruled"]
 
 
@@ -183,6 +210,9 @@ def test_two_people_cannot_both_decide(office, payments):
     pay(office, movement(10_000))
     seen = payments.view(office.drafter, "P-1")
     choose(office, "P-1", "102", by=office.admin, revision=seen.revision)
+    for release in (payments.unmatch, payments.set_aside):
+        with pytest.raises(ConflictError, match="admin has decided"):
+            release(office.drafter, "P-1", seen.revision)
     for revision in (seen.revision, None):
         with pytest.raises(ConflictError, match="admin has decided"):
             choose(office, "P-1", "101", revision=revision)
@@ -251,10 +281,9 @@ def test_the_log_explains_each_decision_and_holds_nothing_readable(office, payme
     assert not any(word in log for word in ("Nova", "Somebody", "Invoice 10"))
     revealed = explanations.sections(workspace.explanations.reveal(office.drafter, "P-2", "audit"))
     assert "Somebody Else" in revealed[0].lines[0]
-    sources = workspace.bundles.sources
-    shown = disclose(source_of(sources, "P-2"), office.admin, "P-2", "Yearly audit", "case")
+    shown = disclose(workspace.workflows.find("P-2"), office.admin, "P-2", "Yearly audit", "case")
     assert {each.label for each in shown.texts if each.text} == {"movement", "match", "reason"}
-    assert sorted(sample(sources, ["P-1", "P-2", "R-9"], 2))[1] == "R-9"
+    assert sorted(sample(workspace.workflows, ["P-1", "P-2", "R-9"], 2))[1] == "R-9"
 
 
 def test_every_code_has_words():

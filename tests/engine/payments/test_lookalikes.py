@@ -54,6 +54,6 @@ def test_importing_such_a_file_again_adds_nothing_unasked(make_office):
     def preview(line, **options):
         return statements.preview_of(office.drafter, Statement("MT940", (line,)), **options)
 
-    statements.take(office.drafter, preview(later.but(counterparty="Us")))
+    statements.commit(office.drafter, preview(later.but(counterparty="Us")).id)
     assert (preview(later).similar, preview(later).like) == (1, ("P-1",))
-    assert statements.take(office.drafter, preview(later, skip_similar=True)).new == 0
+    assert statements.commit(office.drafter, preview(later, skip_similar=True).id).new == 0

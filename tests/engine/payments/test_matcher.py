@@ -5,12 +5,19 @@ import pytest
 
 from desktop.wording import matches
 from engine.core.calibration.curve import Threshold
+from engine.payments import steps
+from engine.payments.data import Payment
 from engine.payments.matching import candidates, subsets
-from engine.payments.matching.rank import KnownPayer, is_automatic, rank
+from engine.payments.matching.payers import KnownPayer
+from engine.payments.matching.rank import rank
 from engine.payments.postings import check_match
 from tests.engine.payments.matched import ALDER, BIRCH, invoice, payment
 
 ANYTHING = Threshold(score=0, margin=0)
+
+
+def is_automatic(ranking, threshold):
+    return not steps.obstacles(Payment(movement=payment(1), statement=1, ranking=ranking, threshold=threshold))
 
 
 def one(movement, *items, known=()):

@@ -44,7 +44,7 @@ def office(make_office):
 
 def bring(office, *movements, format="CSV", **choices):
     statements, by = office.workspace.statements, office.drafter
-    return statements.take(by, statements.preview_of(by, Statement(format, movements), **choices))
+    return statements.commit(by, statements.preview_of(by, Statement(format, movements), **choices).id)
 
 
 def book(office, *rows, **choices):
@@ -79,7 +79,7 @@ def test_a_statement_goes_whole_with_its_matches_and_its_batch_and_its_history_s
     assert [row.id for row in workspace.payments.listing(by)] == [other]
     assert workspace.payments.match(by).counts == {"matched": 1} and workspace.payments.report(by).payments == 1
     assert [item.open for item in workspace.payments.search(by, other, "11")] == [1_000]
-    assert workspace.batches.view(by, batch).case.reasons == ("import_taken_back",) and workspace.batches.ready(by) == 1
+    assert workspace.batches.view(by, batch).reasons == ("import_taken_back",) and workspace.batches.ready(by) == 1
     view = workspace.payments.view(by, wrong.cases[0])
     assert (view.match, view.proposals, view.actions) == (None, (), frozenset())
     with pytest.raises(ConflictError, match="taken back with its statement"):
@@ -98,7 +98,9 @@ def test_a_statement_goes_whole_with_its_matches_and_its_batch_and_its_history_s
     assert verify_bundle(bundle.path).ok
 
     preview = workspace.statements.preview_of(by, Statement("OFX", (A, B, C)))
-    assert (preview.new, preview.like) == ((True,) * 3, ("",) * 3) and workspace.statements.take(by, preview).new == 3
+    assert (preview.new, preview.like) == ((True,) * 3, ("",) * 3) and workspace.statements.commit(
+        by, preview.id
+    ).new == 3
 
 
 def test_a_finding_closes_when_its_months_lines_are_taken_back(office):
@@ -192,7 +194,7 @@ def test_a_preview_that_rests_on_a_statement_since_taken_back_imports_nothing(of
     preview = statements.preview_of(office.drafter, Statement("CSV", (A, B)))
     take_back(office, number)
     with pytest.raises(ConflictError, match="preview it again"):
-        statements.take(office.drafter, preview)
+        statements.commit(office.drafter, preview.id)
     for absent in (0, 7, 2**70):
         with pytest.raises(InputError, match="There is no import"):
             take_back(office, absent)
@@ -201,7 +203,7 @@ def test_a_preview_that_rests_on_a_statement_since_taken_back_imports_nothing(of
 def test_the_answers_that_it_remembered_are_forgotten(office, tmp_path):
     statements, by, path = office.workspace.statements, office.drafter, tmp_path / "s.csv"
     path.write_text("Date,Amount,Currency,Payer\n03/04/2026,10.00,EUR,Nova Dental\n")
-    wrong = statements.take(by, statements.preview(by, path, Answers(day_first=False)))
+    wrong = statements.commit(by, statements.preview(by, path, Answers(day_first=False)).id)
     assert statements.preview(by, path).new == (False,)
     take_back(office, wrong.number)
     with pytest.raises(QuestionError):
@@ -212,7 +214,7 @@ def test_a_list_is_reversed_and_can_come_again_as_it_was_or_corrected(office, tm
     workspace, by = office.workspace, office.drafter
     rows = invoice("11", currency="USD"), invoice("12", -500, currency="USD")
     first = book(office, *rows)
-    batch = workspace.batches.cancel(by, workspace.invoices.numbered("11").id, "Wrong").id
+    batch = workspace.batches.cancel(by, "11", "Wrong").id
     assert book(office, *rows) == first and workspace.imports.listing(by)[0].sums == (Sum("USD", 10_000, 500),)
     assert take_back(office, first) == Consequences(gone=2, kept={}, batches=(batch,))
     assert not any(workspace.ledger.balances("USD").values()) and workspace.ledger.currency == ""

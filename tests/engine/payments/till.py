@@ -25,14 +25,14 @@ def preview(office, *movements, **more):
 
 
 def pay(office, *movements):
-    return office.workspace.statements.take(office.drafter, preview(office, *movements)).cases
+    return office.workspace.statements.commit(office.drafter, preview(office, *movements).id).cases
 
 
 def allow(office, score=0.8, margin=0.1):
     measured = measure(
         [Trial(score=score, margin=margin, right=True)], {"middle": 1}, Threshold(score=1, margin=1), "", {}
     )
-    return office.workspace.payments.thresholds.choose(office.admin, "middle", measured)
+    return office.workspace.match_calibration.thresholds.choose(office.admin, "middle", measured)
 
 
 def run(office):

@@ -1,43 +1,34 @@
 """What a person does with the open payment. Each button shows its key."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from desktop.window.screens.payments.pane import PaymentPane, in_other_currency
+from desktop.window.screens.payments.pane import PaymentPane
 from desktop.window.screens.payments.split import SplitDialog
-from desktop.window.screens.payments.statement import Statement
+from desktop.window.screens.payments.statement import StatementList
 from desktop.window.screens.payments.stopwatch import Stopwatch
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button, column, field, label, row, shortcut
 from desktop.window.widgets.forms import Form
-from desktop.wording.i18n import tr
-from engine.base.person import Person, Role
-from engine.payments.records import Match
-from engine.payments.views import PaymentView
+from desktop.wording.i18n import N_, tr
+from engine.api import payments
+from engine.api.calls import Request
+from engine.api.payments import Match, PaymentState, PaymentView
 
 Ended = Callable[[Exception | None], object]
+Decision = Request[PaymentView]
 NUMBERED = 9
 
 
-@dataclass(frozen=True)
-class Done:
-    """A decision as it can be taken back: the payment before it, and the revision that it made."""
-
-    before: PaymentView
-    revision: int
-
-
-class Acts(QFrame):
-    def __init__(self, session: Session, statement: Statement, pane: PaymentPane) -> None:
+class ActionBar(QFrame):
+    def __init__(self, session: Session, statement: StatementList, pane: PaymentPane) -> None:
         super().__init__()
         self.setProperty("role", "bar")
-        self._session, self._payments = session, session.workspace.payments
-        self._statement, self._pane, self._sending = statement, pane, False
-        self._done: list[Done] = []
+        self._session, self._statement, self._pane, self._sending = session, statement, pane, False
+        self._done: list[tuple[PaymentView, int]] = []  # for each decision, what was before it and its revision
         self.stopwatch, self.problem, self.last = Stopwatch(pane), Banner(), label(role="small")
         self.accept = self._act(tr("Accept"), "Enter", self._accept, "primary")
         self.split = self._act(tr("Split"), "F2", lambda: self._edit(self._pane.match))
@@ -62,19 +53,19 @@ class Acts(QFrame):
         self.arm()
 
     def arm(self) -> None:
-        view, keeper = self._pane.view if self._statement.case else None, self._session.has_role(Role.BOOKKEEPER)
+        view, may = self._pane.view if self._statement.case else None, self._session.may
         actions = view.actions if view else frozenset()
-        may_match = keeper and "accept_match" in actions
+        may_match = may(payments.accept) and "accept_match" in actions
         shown = {
-            self.accept: may_match and view and view.state != "matched",
+            self.accept: may_match and view and view.state != PaymentState.MATCHED,
             self.split: may_match,
             self.search: may_match,
             self.skip: view,
-            self.aside: keeper and "set_aside" in actions,
-            self.reopen: "unmatch" in actions and self._session.has_role(Role.BOOKKEEPER, Role.APPROVER),
-            self.reverse: keeper and "reverse" in actions,
+            self.aside: may(payments.set_aside) and "set_aside" in actions,
+            self.reopen: may(payments.unmatch) and "unmatch" in actions,
+            self.reverse: may(payments.reverse) and "reverse" in actions,
             self.why: view,
-            self.undo: keeper,
+            self.undo: may(payments.accept),
         }
         for each, visible in shown.items():
             each.setVisible(bool(visible))
@@ -100,7 +91,7 @@ class Acts(QFrame):
 
     def _accept(self) -> None:
         if (view := self._ready()) and (match := self._pane.match):
-            if match.worth is None and in_other_currency(view, match):
+            if match.worth is None and view.currency_of(match) != view.movement.currency:
                 self._edit(match)
             else:
                 self._match(view, match)
@@ -110,60 +101,40 @@ class Acts(QFrame):
             SplitDialog(self, self._session, view, match or Match(), partial(self._match, view)).ask()
 
     def _match(self, view: PaymentView, match: Match, ended: Ended | None = None) -> None:
-        accept = partial(self._payments.accept, case_id=view.id, match=match)
-        self._decide(view, accept, tr("{case} is matched.", case=view.id), ended)
+        self._decide(view, partial(payments.accept, view.id, match), N_("{case} is matched."), ended)
 
     def _set_aside(self) -> None:
         if view := self._ready():
-            self._decide(
-                view, partial(self._payments.set_aside, case_id=view.id), tr("{case} is set aside.", case=view.id)
-            )
+            self._decide(view, partial(payments.set_aside, view.id), N_("{case} is set aside."))
 
     def _reopen(self) -> None:
         if view := self._ready():
-            words = tr("{case} is back in review.", case=view.id)
-            self._decide(view, partial(self._payments.unmatch, case_id=view.id), words)
+            self._decide(view, partial(payments.unmatch, view.id), N_("{case} is back in review."))
 
-    def _decide(
-        self, view: PaymentView, act: Callable[..., PaymentView], words: str, ended: Ended | None = None
-    ) -> None:
-        seconds = self.stopwatch.seconds(view.id)
-
+    def _decide(self, view: PaymentView, act: Callable[..., Decision], words: str, ended: Ended | None = None) -> None:
         def decided(after: PaymentView) -> None:
             self.stopwatch.forget(view.id)
-            self._done.append(Done(view, after.revision))
-            self.last.setText(words)
+            self._done.append((view, after.revision))
+            self.last.setText(tr(words, case=view.id))
             self._statement.move_on(view.id)
 
-        self._send(lambda by: act(by, revision=view.revision, seconds=seconds), decided, ended)
+        self._send(act(view.revision, self.stopwatch.seconds(view.id)), decided, ended)
 
     def _undo(self) -> None:
         if self._sending or not self._done:
             return
-        done, payments = self._done.pop(), self._payments
-        before = done.before
-
-        def take_back(by: Person) -> PaymentView:
-            if before.match:
-                return payments.accept(by, before.id, before.match, done.revision)
-            return (payments.set_aside if before.state == "set_aside" else payments.unmatch)(
-                by, before.id, done.revision
-            )
+        before, seen = self._done.pop()
 
         def undone(after: PaymentView) -> None:
             earlier = (before.id, before.revision)  # the decision before it can now be taken back in turn
-            self._done = [
-                Done(each.before, after.revision) if (each.before.id, each.revision) == earlier else each
-                for each in self._done
-            ]
+            self._done = [(was, after.revision if (was.id, made) == earlier else made) for was, made in self._done]
             self.last.setText(tr("Undone for {case}.", case=before.id))
             self._statement.show_case(before.id)
 
-        self._send(take_back, undone)
+        release = payments.set_aside if before.state == PaymentState.SET_ASIDE else payments.unmatch
+        self._send(payments.accept(before.id, before.match, seen) if before.match else release(before.id, seen), undone)
 
-    def _send(
-        self, call: Callable[[Person], PaymentView], done: Callable[[PaymentView], object], ended: Ended | None = None
-    ) -> None:
+    def _send(self, call: Decision, done: Callable[[PaymentView], object], ended: Ended | None = None) -> None:
         def answered(outcome: PaymentView | Exception) -> None:
             self._sending = False
             if ended:
@@ -171,9 +142,10 @@ class Acts(QFrame):
             if not isinstance(outcome, Exception):
                 done(outcome)
                 self._statement.grid.setFocus()
-            elif not ended:
+                return
+            if not ended:
                 self.problem.fail(outcome)
-            self._session.changed.emit()
+            self._statement.refresh()
 
         self._sending = True
         self.problem.hide()
@@ -182,12 +154,12 @@ class Acts(QFrame):
     def _reverse(self) -> None:
         if not (view := self._ready()):
             return
-        reason, batches = field(tr("Reason")), self._session.workspace.batches
+        reason = field(tr("Reason"))
         about = tr("An opposite entry goes to an approver. Once it is signed, the payment comes back to review.")
         form = Form(self, self._session, tr("Reverse payment {case}", case=view.id), about, reason)
         form.ask(
             tr("Prepare the reversal"),
-            lambda: partial(batches.reverse, payment_id=view.id, reason=reason.text()),
+            lambda: payments.reverse(view.id, reason.text()),
             lambda _: self._session.wanted.emit("payments", "posting"),
         )
 

@@ -1,60 +1,36 @@
 """When payments are matched without a person: the history, the curve, what each level costs, and the admin's choice."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from desktop.drawing.charts import LineChart
 from desktop.window.session import Screen, Session
-from desktop.window.widgets import levels
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    captioned,
-    card,
-    clear,
-    column,
-    field,
-    frame,
-    label,
-    row,
-    scrolling,
-)
+from desktop.window.widgets import controls, levels
+from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, card, column, field, frame, label, row
 from desktop.window.widgets.forms import PathBox
 from desktop.window.widgets.table_form import TableDialog
 from desktop.wording import matches as words
 from desktop.wording import tables
+from desktop.wording.figures import number
 from desktop.wording.i18n import tr
-from engine.base.person import Person, Role
-from engine.core.calibration.thresholds import Choice
-from engine.formats.tables.coverage import QuestionError
-from engine.formats.tables.layout import NO_ANSWERS, Answers
-from engine.payments.calibration import Evidence
-from engine.payments.costs import Costs
-
-
-@dataclass(frozen=True)
-class Standing:
-    choice: Choice | None
-    stale: tuple[str, ...]
-    costs: Costs
-    evidence: Evidence | None
-    history: list[Choice]
+from engine.api import payments
+from engine.api.calls import Request
+from engine.api.errors import InputError
+from engine.api.payments import CalibrationStatus, Costs, Evidence
+from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 
 
 class AutomationTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._calibrating = session, session.workspace.match_calibration
-        self._admin = session.has_role(Role.ADMIN)
-        self.standing: Standing | None = None
+        self._session, self._admin = session, session.may(payments.calibrate)
+        self.status: CalibrationStatus | None = None
         self.notice, self.stale, self.advice = Banner(), Banner(), Banner()
         self.chosen, self.source, self._history = label(role="strong"), label(role="muted"), label(role="small")
         self.buttons: dict[str, QPushButton] = {}
-        self.off = button(tr("Switch off"), partial(self._change, self._calibrating.switch_off))
+        self.off = button(tr("Switch off"), self._switch_off)
         self.chart = LineChart(
             tr("Automatic matches against errors"),
             tr("Payments matched automatically"),
@@ -71,7 +47,9 @@ class AutomationTab(Screen):
         now.setStretch(0, 1)
         self._figures = frame(column(top, self._levels, gap=12))
         self._body = frame(column(now, self.advice, self._figures, self._files_card(), self._history, gap=12))
-        self.setLayout(column(scrolling(column(self.stale, self.notice, self._body, STRETCH, gap=12, margin=20))))
+        self.setLayout(
+            column(controls.scrolling(column(self.stale, self.notice, self._body, STRETCH, gap=12, margin=20)))
+        )
         self._figures.hide()
         self.off.hide()
 
@@ -103,33 +81,26 @@ class AutomationTab(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        calibrating, sees_history = self._calibrating, self._session.has_role(Role.ADMIN, Role.AUDITOR)
+        self._session.ask(self, payments.calibration(in_full=True), self._show, self.notice.fail)
 
-        def read(by: Person) -> Standing:
-            now = calibrating.standing(by)
-            evidence = calibrating.measure(by) if now.has_history else None
-            return Standing(now.choice, now.stale, now.costs, evidence, calibrating.choices(by) if sees_history else [])
-
-        self._session.ask(self, read, self._show, self.notice.fail)
-
-    def _show(self, standing: Standing) -> None:
-        if standing == self.standing:  # rebuilding would take the focus away
+    def _show(self, status: CalibrationStatus) -> None:
+        if status == self.status:  # rebuilding would take the focus away
             return
-        if not self.standing or standing.costs != self.standing.costs:
-            for name, value in standing.costs:
-                self.fields[name].setText(words.number(float(value), 2, grouped=False))
-        self.standing = standing
-        self.chosen.setText(words.chosen(standing.choice))
-        self.off.setVisible(self._admin and bool(standing.choice and standing.choice.point))
-        self._history.setText(levels.earlier(standing.history, words.chosen))
+        if not self.status or status.costs != self.status.costs:
+            for name, value in status.costs:
+                self.fields[name].setText(number(float(value), 2, grouped=False))
+        self.status = status
+        self.chosen.setText(words.chosen(status.choice))
+        self.off.setVisible(self._admin and bool(status.choice and status.choice.point))
+        self._history.setText(levels.earlier(status.choices, words.chosen))
         self.stale.hide()
-        if standing.stale:
-            self.stale.tell("warning", words.stale(standing.stale))
-        self.source.setVisible(bool(standing.evidence))
-        if standing.evidence:
-            self._show_evidence(standing, standing.evidence)
+        if status.stale:
+            self.stale.tell("warning", words.stale(status.stale))
+        self.source.setVisible(bool(status.evidence))
+        if status.evidence:
+            self._show_evidence(status, status.evidence)
 
-    def _show_evidence(self, standing: Standing, evidence: Evidence) -> None:
+    def _show_evidence(self, status: CalibrationStatus, evidence: Evidence) -> None:
         measured = evidence.measured
         self.source.setText(words.source(evidence))
         self.by_hand.setText(words.by_hand(evidence))
@@ -137,38 +108,43 @@ class AutomationTab(Screen):
         if not evidence.recommended:
             self.advice.tell("warning", words.no_recommendation(evidence))
         levels.draw(self.chart, measured)
-        clear(self._levels)
+        controls.clear(self._levels)
         self.buttons = {}
         for level, point in measured.levels.items():
             lead = words.reach(point) + (f". {tr('Recommended')}" if level == evidence.recommended else "")
             texts = lead, words.errors(point), words.cost(evidence.by_level[level], evidence.currency)
-            act = partial(self._change, partial(self._calibrating.choose, level=level, seen=point.threshold))
-            made, use = levels.level_card(measured, level, standing.choice, texts, act, stale=bool(standing.stale))
+            act = partial(self._change, payments.choose_level(level, point.threshold))
+            made, use = levels.level_card(measured, level, status.choice, texts, act, stale=bool(status.stale))
             use.setVisible(self._admin)
             self.buttons[level] = use
             self._levels.addWidget(made, 1)
         self._figures.show()
 
+    def _switch_off(self) -> None:
+        if self.status and self.status.choice:
+            self._change(payments.switch_off(self.status.choice.version))
+
     def _save_costs(self) -> None:
-        typed = {name: each.text() for name, each in self.fields.items()}
-        self._change(lambda by: self._calibrating.set_costs(by, Costs().typed(typed)))
+        try:
+            typed = Costs().typed({name: each.text() for name, each in self.fields.items()})
+        except InputError as error:
+            self.notice.fail(error)
+        else:
+            self._change(payments.set_costs(typed, self.status.costs if self.status else None))
 
     def _calibrate(self, answers: dict[str, Answers] | None = None) -> None:
-        payments, invoices, by = self.payments.path(), self.invoices.path(), self._session.person
-        if not (payments and invoices):
+        past, invoices, given, told = self.payments.path(), self.invoices.path(), answers or {}, []
+        if not (past and invoices):
             self.notice.tell("error", tr("Choose both files: the past payments and their invoices."))
             return
         self._body.setEnabled(False)
         self.notice.tell("plain", tr("Measuring…"))
-        given = answers or {}
 
-        def work() -> list[str]:
-            history = self._calibrating.read_files(by, payments, invoices, "", given)
-            self._calibrating.calibrate_on(by, history.payments, history.invoices)
-            return [f"{file}: {tables.in_short(coverage)}" for file, coverage in history.coverage]
+        def read(coverage: Coverage, file: str) -> None:
+            told.append(f"{file}: {tables.in_short(coverage)}")
 
-        def done(told: list[str]) -> None:
-            self._changed(told)
+        def done(_: Evidence) -> None:
+            self._body.setEnabled(True)
             self.notice.tell("info", "\n".join(told))
 
         def failed(error: Exception) -> None:
@@ -178,16 +154,10 @@ class AutomationTab(Screen):
                 earlier = given.get(file, NO_ANSWERS)
                 TableDialog(self, file, earlier, error, lambda said: self._calibrate(given | {file: said})).open()
 
-        self._session.tasks.model(self, work, done, failed)
+        self._session.ask(self, payments.calibrate(past, invoices, answers=given), done, failed, read)
 
-    def _change(self, call: Callable[[Person], object]) -> None:
-        self._session.ask(self, call, self._changed, self._failed)
-
-    def _changed(self, _: object) -> None:
-        self._body.setEnabled(True)
-        self.notice.hide()
-        self.refresh()
-        self._session.changed.emit()
+    def _change(self, call: Request[Any]) -> None:
+        self._session.ask(self, call, lambda _: self.notice.hide(), self._failed)
 
     def _failed(self, error: Exception) -> None:
         self._body.setEnabled(True)

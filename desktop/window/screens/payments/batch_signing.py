@@ -1,8 +1,6 @@
 """A batch as its second signer reads it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -13,23 +11,11 @@ from desktop.window.widgets.signing import SigningDialog
 from desktop.wording import postings as words
 from desktop.wording.figures import day, money
 from desktop.wording.i18n import tr
-from engine.base.person import Person
-from engine.payments.batches.data import WAITING
-from engine.payments.batches.service import BatchView
-from engine.workspace import Workspace
+from engine.api import payments
+from engine.api.calls import Request
+from engine.api.payments import BatchView
 
 LONGEST = 400
-
-
-@dataclass(frozen=True)
-class Read:
-    view: BatchView
-    rows: list[words.Row]
-
-
-def read_batch(workspace: Workspace, by: Person, case_id: str) -> Read:
-    view = workspace.batches.view(by, case_id)
-    return Read(view, words.rows(view.items, view.accounts, view.again))
 
 
 def entries_grid() -> Grid:
@@ -63,35 +49,29 @@ def in_full(grid: Grid) -> QLabel:
 
 
 class BatchDialog(SigningDialog):
-    def __init__(self, parent: QWidget, session: Session, read: Read) -> None:
+    def __init__(self, parent: QWidget, session: Session, view: BatchView) -> None:
         super().__init__(parent, session, tr("Sign and post"))
-        self._batches, self._view, case = session.workspace.batches, read.view, read.view.case
         self.reason.setPlaceholderText(tr("Whoever prepared the batch will read it"))
         self.grid, self.notes = entries_grid(), Banner()
-        title = label(f"{case.id} · {words.title(case.data)}", "title")
-        means = label(
-            tr("Your signature posts exactly these entries. After that they can be reversed, but never edited.")
-        )
-        body = column(
-            title, label(words.summary(case.data), "muted"), means, self.notes, self.grid, in_full(self.grid), margin=16
-        )
-        self._hold(frame(body), case.data.authors)
-        self._show(read)
+        head = label(f"{view.id} · {words.title(view.data)}", "title"), label(words.summary(view.data), "muted")
+        means = tr("Your signature posts exactly these entries. After that they can be reversed, but never edited.")
+        body = column(*head, label(means), self.notes, self.grid, in_full(self.grid), margin=16)
+        self._hold(frame(body), view.data.authors)
+        self._show(view)
 
-    def _show(self, read: Read) -> None:
-        self._view, notes = read.view, "\n".join(words.notes(read.view.case))
-        self.grid.show_rows(read.rows)
+    def _show(self, view: BatchView) -> None:
+        self._view, notes = view, "\n".join(words.notes(view))
+        self.grid.show_rows(words.rows(view.items, view))
         self.notes.tell("warning", notes)
         self.notes.setVisible(bool(notes))
         for control in (self.approve, self.refuse):
-            control.setEnabled(read.view.case.state == WAITING)
+            control.setEnabled("batch_approve" in view.actions)
 
-    def _approval(self) -> Callable[[Person], object]:
-        return partial(self._batches.approve, case_id=self._view.case.id, seen=self._view.content)
+    def _approval(self) -> Request[BatchView]:
+        return payments.approve_batch(self._view.id, self._view.content)
 
-    def _rejection(self, reason: str) -> Callable[[Person], object]:
-        return partial(self._batches.reject, case_id=self._view.case.id, reason=reason, seen=self._view.content)
+    def _rejection(self, reason: str) -> Request[BatchView]:
+        return payments.reject_batch(self._view.id, reason, self._view.content)
 
     def _read_again(self) -> None:
-        read = partial(read_batch, self._session.workspace, case_id=self._view.case.id)
-        self._session.ask(self, read, self._show, self.problem.fail)
+        self._session.ask(self, payments.batch(self._view.id), self._show, self.problem.fail)

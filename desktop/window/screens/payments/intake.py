@@ -1,11 +1,12 @@
 """Statements, invoices and bills on their way in: chosen or dropped, previewed, then imported."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
 
 from desktop.window.screens.payments import previews
@@ -14,12 +15,13 @@ from desktop.window.widgets.controls import STRETCH, Banner, button, choice, col
 from desktop.window.widgets.grid import Grid
 from desktop.window.widgets.saving import dropped_files
 from desktop.window.widgets.table_form import TableForm, question
-from desktop.wording import tables
-from desktop.wording.i18n import N_, tr
-from engine.base.person import Person, Role
+from desktop.wording import imports, postings, tables
+from desktop.wording.i18n import N_, tr, translate_message
+from engine.api import payments
+from engine.api.calls import Request
+from engine.api.payments import Added, ImportResult, InvoiceList, StatementPreview
+from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 from engine.demo.payments import FOLDER
-from engine.formats.tables.coverage import Coverage, QuestionError
-from engine.formats.tables.layout import NO_ANSWERS, Answers
 
 T = TypeVar("T")
 KINDS = {
@@ -38,7 +40,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("Import a file"))
-        self._session, self._workspace, self._path = session, session.workspace, path
+        self._session, self._path = session, path
         self._answers = self._read_with = NO_ANSWERS
         self._coverage: Coverage | None = None  # as the file was last read, with `_read_with`
         self._again: list[str] = []
@@ -52,9 +54,8 @@ class ImportDialog(QDialog):
         self.currency = field(tr("Currency"), hint="EUR")
         self.currency.setMaxLength(3)
         self.currency.textEdited.connect(self._currency_typed)
-        self._currency = frame(
-            row(label(tr("The file names no currency. Type its code:"), wrap=False), self.currency, STRETCH)
-        )
+        asked = label(tr("The file names no currency. Type its code:"), wrap=False)
+        self._currency = frame(row(asked, self.currency, STRETCH))
         self.summary, self.notice, self.grid = label(role="muted"), Banner(), Grid(tr("Preview"), ())
         self.account = label(role="muted")
         self.anyway = QCheckBox(tr("Lines may be missing or wrong. Import this statement anyway"))
@@ -68,10 +69,8 @@ class ImportDialog(QDialog):
         head, self._body = row(label(path.name, "title"), self.kind), column(self.grid)
         head.setStretch(0, 1)
         foot = row(self.remap, self.again, STRETCH, label("Ctrl+Enter", "small"), self.cancel, self.confirm)
-        ticks = self.skip, self.anyway
-        page = column(
-            head, self.summary, self.notice, self._currency, self._body, self.account, *ticks, foot, gap=10, margin=18
-        )
+        parts = head, self.summary, self.notice, self._currency, self._body, self.account, self.skip, self.anyway
+        page = column(*parts, foot, gap=10, margin=18)
         page.setStretchFactor(self._body, 1)
         self.setLayout(page)
         self._currency.hide()
@@ -80,17 +79,14 @@ class ImportDialog(QDialog):
         if kind:
             self._read()
         else:
-            self._work(lambda by: previews.guess_kind(self._workspace, by, path), self._guessed)
+            self._work(payments.guess_kind(path), lambda guess: self._guessed(*guess))
 
     def reject(self) -> None:
         if not self._taking:
             super().reject()
 
-    def _work(self, call: Callable[[Person], T], done: Callable[[T], object], words: str = "") -> None:
-        """On the worker for long jobs: a big file takes seconds, and one on a lost network share longer."""
-        by = self._session.person
-
-        def ended(then: Callable[[T], object], outcome: T) -> None:
+    def _work(self, call: Request[T], done: Callable[[T], object], words: str = "") -> None:
+        def ended(then: Callable[[Any], object], outcome: object) -> None:
             self._busy = self._taking = False
             self.notice.hide()
             then(outcome)
@@ -99,17 +95,17 @@ class ImportDialog(QDialog):
         self._busy = True
         self.notice.tell("plain", words or tr("Reading the file…"))
         self._arm()
-        self._session.tasks.model(self, lambda: call(by), partial(ended, done), partial(ended, self._failed))  # type: ignore[arg-type]
+        self._session.ask(self, call, partial(ended, done), partial(ended, self._failed))
 
     def _arm(self) -> None:
-        shown, idle = self.shown, not self._busy
-        ready = shown and shown.new and not shown.needs_currency and (self.anyway.isChecked() or not shown.warning)
+        shown, idle, agreed = self.shown, not self._busy, self.anyway.isChecked()
+        ready = shown and shown.new and not shown.preview.needs_currency and (agreed or not shown.warning)
         self.confirm.setText(tr("Show the preview") if self.form else tr("Import"))
         self.confirm.setEnabled(bool(idle and (self.form.is_complete if self.form else ready)))
         self.anyway.setVisible(bool(shown and shown.warning and shown.new))
         self.skip.setVisible(bool(shown and (shown.similar or self.skip.isChecked())))
         line = self.grid.chosen
-        self.again.setVisible(isinstance(line, previews.StatementLine) and not line.new and not self.skip.isChecked())
+        self.again.setVisible(isinstance(line, previews.PreviewLine) and not line.new and not self.skip.isChecked())
         self.remap.setText(tr("Columns and rows…") if self._coverage else tr("Text encoding…"))
         self.remap.setVisible(not self.form and self.kind.currentIndex() >= 0)
         for part in (self.summary, self.grid, self.account):
@@ -119,13 +115,16 @@ class ImportDialog(QDialog):
             each.setEnabled(idle)
         self.currency.setReadOnly(not idle)
 
-    def _guessed(self, kind: str) -> None:
-        if kind:
+    def _guessed(self, kind: str | None, preview: StatementPreview | InvoiceList | None) -> None:
+        with QSignalBlocker(self.kind):
             self.kind.setCurrentIndex(self.kind.findData(kind))
+        if preview:
+            self._show(preview)
+        elif kind:
+            self._read()
         else:
-            self.notice.tell(
-                "warning", tr("This could be a statement or a list of invoices. Choose above which it is.")
-            )
+            unsure = tr("This could be a statement or a list of invoices. Choose above which it is.")
+            self.notice.tell("warning", unsure)
             self.kind.setFocus()
 
     def _kind_changed(self) -> None:
@@ -155,27 +154,28 @@ class ImportDialog(QDialog):
         self._forget()
         kind, path, answers, currency = self.kind.currentData(), self._path, self._answers, self.currency.text()
         if kind == "statement":
-            choices = answers, currency, tuple(self._again), self.skip.isChecked()
-            self._work(lambda by: previews.statement(self._workspace, by, path, *choices), self._show)
+            again, skip = self._again, self.skip.isChecked()
+            self._work(payments.preview_statement(path, answers, currency, again=again, skip_similar=skip), self._show)
         else:
-            self._work(lambda by: previews.documents(self._workspace, by, path, kind, currency, answers), self._show)
+            self._work(payments.preview_invoices(path, kind, currency, answers), self._show)
 
     def _keep_line(self) -> None:
         self._again.append(self.grid.chosen.like)
         self._read()
 
-    def _show(self, shown: previews.Shown) -> None:
+    def _show(self, read: StatementPreview | InvoiceList) -> None:
+        kind = self.kind.currentData()
+        shown = previews.invoices(read, kind) if isinstance(read, InvoiceList) else previews.statement(read)
         self.shown, self._coverage, self._read_with = shown, shown.coverage, self._answers
         self.grid.show_rows(shown.rows, columns=shown.columns)
         self.summary.setText(shown.summary)
         self.account.setText(tables.in_short(shown.coverage) if shown.coverage else "")
+        notes = list(map(translate_message, shown.notes))
         if shown.warning:
-            self.notice.tell(
-                "warning", "\n".join([shown.warning, *shown.notes]), title=tr("The balances do not add up")
-            )
-        elif words := "\n".join(shown.notes if shown.new else [tr("There is nothing new to import."), *shown.notes]):
+            self.notice.tell("warning", "\n".join([shown.warning, *notes]), title=tr("The balances do not add up"))
+        elif words := "\n".join(notes if shown.new else [tr("There is nothing new to import."), *notes]):
             self.notice.tell("info", words)
-        if shown.needs_currency:
+        if read.needs_currency:
             self._currency.show()
             self.currency.setFocus()
 
@@ -201,13 +201,20 @@ class ImportDialog(QDialog):
         if self.form:
             self._answers, self._again = self.form.answers(), []
             self._read()
-        elif shown := self.shown:
-            self._taking, confirmed = True, self.anyway.isChecked()
-            self._work(lambda by: shown.take(by, confirmed), self._taken, tr("Importing…"))
+        elif self.shown:
+            self._taking, read = True, self.shown.preview
+            if isinstance(read, InvoiceList):
+                self._work(payments.import_invoices(read.id), partial(self._booked, read), tr("Importing…"))
+            else:
+                self._work(payments.import_statement(read.id, self.anyway.isChecked()), self._taken, tr("Importing…"))
 
-    def _taken(self, told: str) -> None:
-        self.imported.emit(told)
-        self._session.changed.emit()
+    def _booked(self, read: InvoiceList, added: Added) -> None:
+        self.imported.emit(postings.added(replace(added, notes=added.notes[len(read.notes) :])))  # the rest were shown
+        self.accept()
+
+    def _taken(self, taken: ImportResult) -> None:
+        told = tr("{count} line imported.", "{count} lines imported.", count=taken.new)
+        self.imported.emit(f"{told} {imports.numbered(taken.number)}")
         self.accept()
 
 
@@ -222,7 +229,7 @@ class Intake(QObject):
         self._folder = session.demo.home / FOLDER if session.demo else None
         self._waiting: list[tuple[Path, str]] = []
         self._open = False
-        if session.has_role(Role.BOOKKEEPER):
+        if session.may(payments.guess_kind):
             screen.setAcceptDrops(True)
             screen.installEventFilter(self)
 

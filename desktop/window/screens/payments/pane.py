@@ -1,39 +1,29 @@
 """One payment: what the bank said, why it stands where it does, and the proposals for it."""
 
-from collections.abc import Mapping
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QRadioButton, QWidget
 
-from desktop.window.screens.payments.words import left_over, rest_goes_to, standing
 from desktop.window.widgets.controls import STRETCH, Banner, chip, clear, column, label, row, scrolling
 from desktop.wording import matches, payments
 from desktop.wording.figures import day, money
 from desktop.wording.i18n import tr
-from engine.payments.data import OPEN, TAKEN_BACK
-from engine.payments.records import Match, Proposal
-from engine.payments.views import PaymentView
+from engine.api.payments import BOOKED, OPEN, Match, PaymentState, PaymentView, Proposal, left_over
 
 SCORES = ("low_score", "small_margin", "no_threshold")  # said only where there is no plainer reason
 LONGEST = 600  # characters of a name or a reference; Qt lays out longer unbroken text too slowly
 
 
-def in_other_currency(view: PaymentView, match: Match) -> bool:
-    return any(view.items[share.document].currency != view.movement.currency for share in match.shares)
-
-
-def settled(view: PaymentView, match: Match, accounts: Mapping[str, str]) -> list[tuple[str, str]]:
+def settled(view: PaymentView, match: Match) -> list[tuple[str, str]]:
     """Where each part of the payment goes, in words and as an amount."""
-    movement, lines = view.movement, []
-    currency = view.items[match.shares[0].document].currency if match.shares else movement.currency
+    movement, currency, lines = view.movement, view.currency_of(match), []
     for share in match.shares:
         item = view.items[share.document]
         words = tr("{number} of {day}", number=item.number, day=day(item.date))
         if item.party != match.party:
             words += f", {item.party}"
         amount = money(share.amount, item.currency)
-        if share.amount != item.open and "reverse" not in view.actions:
+        if share.amount != item.open and view.state not in BOOKED:
             amount = tr("{part} of {whole}", part=amount, whole=money(item.open, item.currency))
         lines.append((words, amount))
     if match.fee:
@@ -41,8 +31,7 @@ def settled(view: PaymentView, match: Match, accounts: Mapping[str, str]) -> lis
     if match.worth:
         lines.append((tr("Worth in the invoices' currency"), money(match.worth, currency)))
     if (match.worth or currency == movement.currency) and (left := left_over(movement, match)):
-        place = accounts.get(match.account, match.account) or rest_goes_to(match.party, movement.amount)
-        lines.append((place, money(left, currency)))
+        lines.append((view.account or payments.rest_goes_to(match.party, movement.amount), money(left, currency)))
     return lines
 
 
@@ -110,7 +99,7 @@ class PaymentPane(QWidget):
             else:
                 self._page.verticalScrollBar().setValue(0)
 
-    def show_view(self, view: PaymentView, accounts: Mapping[str, str]) -> None:
+    def show_view(self, view: PaymentView) -> None:
         if view == self.view:  # a refresh must not take back the person's choice
             return
         before = self.match if self.view and self.view.id == view.id else None
@@ -120,13 +109,13 @@ class PaymentPane(QWidget):
         self.reference.setText(movement.reference[:LONGEST] or tr("No reference"))
         self.about.setText("  ·  ".join(filter(None, (view.id, day(movement.date), movement.bank_account[:60]))))
         clear(self._state)
-        self._state.addWidget(chip(*standing(view.state)), alignment=Qt.AlignmentFlag.AlignVCenter)
+        self._state.addWidget(chip(*payments.standing(view.state)), alignment=Qt.AlignmentFlag.AlignVCenter)
         self._tell_standing(view)
         clear(self._cards)
         if view.match:
             reasons = (matches.why(each) for each in view.payment.ranking.proposals if each.match == view.match)
             title = view.match.party or tr("Where the money goes")
-            self.cards = [MatchCard(title, "", settled(view, view.match, accounts), next(reasons, ""))]
+            self.cards = [MatchCard(title, "", settled(view, view.match), next(reasons, ""))]
         else:
             self.cards = [self._card(view, at, each) for at, each in enumerate(view.proposals)]
         for each in self.cards:
@@ -139,23 +128,23 @@ class PaymentPane(QWidget):
 
     def _card(self, view: PaymentView, place: int, proposal: Proposal) -> MatchCard:
         score = tr("fit {score} of 100", score=round(100 * proposal.score))
-        lines, why = settled(view, proposal.match, {}), matches.why(proposal)
+        lines, why = settled(view, proposal.match), matches.why(proposal)
         made = MatchCard(proposal.match.party, score, lines, why, str(place + 1))
         made.clicked.connect(lambda: self.choose(place))
         return made
 
     def _tell_standing(self, view: PaymentView) -> None:
         self.standing.hide()
-        if view.state == "needs_review" and view.reasons:
+        if view.state == PaymentState.NEEDS_REVIEW and view.reasons:
             telling = [code for code in view.reasons if code not in SCORES] or view.reasons
             self.standing.tell("warning", " ".join(map(payments.reason, telling)))
         elif view.match:
             by = view.matched_by
             words = tr("Matched by {name}.", name=by) if by else tr("Matched automatically.")
-            if "reverse" in view.actions:
+            if view.state in BOOKED:
                 words += " " + tr("Posted in batch {batch}. To change it, reverse it.", batch=view.payment.batch)
             self.standing.tell("plain", words)
-        elif view.state == "set_aside":
+        elif view.state == PaymentState.SET_ASIDE:
             self.standing.tell("plain", tr("This line will not be posted.") + " " + view.payment.note)
-        elif view.state == TAKEN_BACK:
+        elif view.state == PaymentState.TAKEN_BACK:
             self.standing.tell("plain", tr("This line was taken back with its statement, and no longer counts."))

@@ -1,132 +1,71 @@
-"""What an import would add, read once and kept, so that what is imported is what was shown. Not for the UI thread."""
+"""What an import would add, as its dialog shows it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from desktop.window.widgets.grid import Column
-from desktop.wording import postings
 from desktop.wording.figures import day, money
-from desktop.wording.i18n import tr, translate_message
-from desktop.wording.imports import numbered
-from engine.base.errors import InputError
-from engine.base.person import Person
-from engine.formats.bank.movement import Movement
-from engine.formats.bank.statement import Imbalance
-from engine.formats.tables.coverage import Coverage, QuestionError
-from engine.formats.tables.layout import Answers
-from engine.ledger.records import DocumentKind
-from engine.workspace import Workspace
+from desktop.wording.i18n import tr
+from engine.api.payments import Imbalance, InvoiceList, Movement, StatementPreview
+from engine.api.tables import Coverage
+from engine.api.values import Note
 
 NAMED = 3
 
 
 @dataclass(frozen=True)
 class Shown:
+    preview: StatementPreview | InvoiceList
     rows: Sequence[Any]
     columns: Sequence[Column]
     summary: str
-    notes: list[str]
+    notes: Sequence[Note]
     new: int
-    take: Callable[[Person, bool], str]  # imports, given the confirmation, and says what was added
-    needs_currency: bool = False
+    coverage: Coverage | None  # of a table
     warning: str = ""  # that a person must confirm
-    coverage: Coverage | None = None  # of a table
     similar: int = 0  # lines that may repeat earlier payments
 
 
-@dataclass(frozen=True)
-class StatementLine:
+class PreviewLine(NamedTuple):
     movement: Movement
     new: bool
     like: str  # the case that it was taken for or may repeat
 
-    @property
-    def standing(self) -> str:
+    def standing(self) -> tuple[str, str]:
+        """Its words and their tone."""
         if not self.new:
-            return tr("Already here: {case}", case=self.like)
-        return tr("May repeat {case}", case=self.like) if self.like else tr("New line")
-
-    @property
-    def tone(self) -> str:
-        return "plain" if not self.new else "warning" if self.like else "good"
+            return tr("Already here: {case}", case=self.like), "plain"
+        return (tr("May repeat {case}", case=self.like), "warning") if self.like else (tr("New line"), "good")
 
 
-def guess_kind(workspace: Workspace, by: Person, path: Path) -> str:
-    """Of a dropped file. Nothing, where it reads both as a statement and as invoices."""
-
-    def reading(read: Callable[[], object]) -> str:
-        """`fits`, another kind that the file shows, or nothing."""
-        try:
-            read()
-        except QuestionError as asked:
-            return {"kind": next(iter(asked.subjects), ""), "columns": ""}.get(asked.topic, "fits")
-        except InputError:
-            return ""
-        return "fits"
-
-    as_statement = reading(lambda: workspace.statements.preview(by, path))
-    as_invoices = reading(lambda: workspace.invoices.read_file(by, path))
-    if "bill" in (as_statement, as_invoices):
-        return "bill"
-    if as_statement == "invoice" or (as_invoices == "fits" and not as_statement):
-        return "invoice"
-    return "" if as_invoices == "fits" else "statement"
-
-
-def statement(
-    workspace: Workspace,
-    by: Person,
-    path: Path,
-    answers: Answers,
-    currency: str,
-    again: Sequence[str],
-    skip_similar: bool,
-) -> Shown:
-    preview = workspace.statements.preview(by, path, answers, currency, again=again, skip_similar=skip_similar)
-    rows = list(map(StatementLine, preview.movements, preview.new, preview.like))
+def statement(preview: StatementPreview) -> Shown:
+    rows, read = list(map(PreviewLine, preview.movements, preview.new, preview.like)), preview.statement
     fresh = [row.movement for row in rows if row.new]
     columns = (
         Column(tr("Date"), lambda row: day(row.movement.date)),
         Column(tr("Counterparty"), lambda row: row.movement.counterparty, wide=True),
         Column(tr("Payment reference"), lambda row: row.movement.reference, wide=True),
         Column(tr("Amount"), lambda row: money(row.movement.amount, row.movement.currency), right=True),
-        Column("", lambda row: row.standing, tone=lambda row: row.tone),
+        Column("", lambda row: row.standing()[0], tone=lambda row: row.standing()[1]),
     )
-    summary = [tr("New lines: {new}. Already here: {known}.", new=len(fresh), known=len(rows) - len(fresh))]
+    summary = tr("New lines: {new}. Already here: {known}.", new=len(fresh), known=len(rows) - len(fresh))
     if received := _totals((each.currency, each.amount) for each in fresh if each.amount > 0):
-        summary.append(tr("In: {sums}.", sums=received))
+        summary += " " + tr("In: {sums}.", sums=received)
     if spent := _totals((each.currency, -each.amount) for each in fresh if each.amount < 0):
-        summary.append(tr("Out: {sums}.", sums=spent))
-
-    def take(by: Person, confirmed: bool) -> str:
-        taken = workspace.statements.take(by, preview, confirmed)
-        return f"{tr('Lines imported: {count}.', count=taken.new)} {numbered(taken.number)}"
-
-    warning = [_imbalance(each) for each in preview.imbalances[:NAMED]]
-    if len(preview.imbalances) > NAMED:
-        warning.append(tr("Balances that do not add up, in all: {count}.", count=len(preview.imbalances)))
-    notes = [translate_message(note) for note in preview.statement.notes]
-    return Shown(
-        rows,
-        columns,
-        " ".join(summary),
-        notes,
-        len(fresh),
-        take,
-        preview.needs_currency,
-        "\n".join(warning),
-        coverage=preview.statement.coverage,
-        similar=preview.similar - len(again),
-    )
+        summary += " " + tr("Out: {sums}.", sums=spent)
+    warning = "\n".join(map(_imbalance, read.imbalances[:NAMED]))
+    if len(read.imbalances) > NAMED:
+        warning += "\n" + tr(
+            "{count} balance does not add up in all.",
+            "{count} balances do not add up in all.",
+            count=len(read.imbalances),
+        )
+    return Shown(preview, rows, columns, summary, read.notes, len(fresh), read.coverage, warning, preview.similar)
 
 
-def documents(
-    workspace: Workspace, by: Person, path: Path, kind: DocumentKind, currency: str, answers: Answers
-) -> Shown:
-    found = workspace.invoices.read_file(by, path, kind, currency, answers)
+def invoices(found: InvoiceList, kind: str) -> Shown:
     columns = (
         Column(tr("Number"), lambda row: row.number),
         Column(tr("Customer") if kind == "invoice" else tr("Vendor"), lambda row: row.party, wide=True),
@@ -134,21 +73,14 @@ def documents(
         Column(tr("Due"), lambda row: day(row.due)),
         Column(tr("Amount"), lambda row: money(row.amount, row.currency), right=True),
     )
-
-    def take(by: Person, _: bool) -> str:
-        return postings.added(workspace.invoices.take(by, replace(found, notes=[])))
-
-    sums = _totals((row.currency, row.amount) for row in found.rows) or "0"
-    summary = tr(
-        "In the file: {count}, for {sums}. Those already in the books are not added again.",
-        count=len(found.rows),
+    sums, count = _totals((row.currency, row.amount) for row in found.rows) or "0", len(found.rows)
+    told = tr(
+        "The file has {count} document, for {sums}. Those already in the books are not added again.",
+        "The file has {count} documents, for {sums}. Those already in the books are not added again.",
+        count=count,
         sums=sums,
     )
-    notes, needs_currency = (
-        [translate_message(note) for note in found.notes],
-        not all(row.currency for row in found.rows),
-    )
-    return Shown(found.rows, columns, summary, notes, len(found.rows), take, needs_currency, coverage=found.coverage)
+    return Shown(found, found.rows, columns, told, found.notes, count, found.coverage)
 
 
 def _totals(amounts: Iterable[tuple[str, int]]) -> str:

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFrame
 from desktop.drawing.charts import Bar, BarChart
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, card, choice, column, label, row, scrolling
-from desktop.wording.figures import NOTHING, duration, percent
+from desktop.wording.figures import NOTHING, duration, number, percent
 from desktop.wording.i18n import N_, tr
-from engine.base.values import today
-from engine.payments.report import Report
+from engine.api import payments
+from engine.api.values import today
 
 PERIODS = {
     "": N_("All time"),
@@ -38,12 +38,10 @@ class ReportTab(Screen):
         self._session, self.notice, self.total = session, Banner(), label(role="strong")
         self.period = choice(tr("Period"), {key: tr(words) for key, words in PERIODS.items()})
         self.period.currentIndexChanged.connect(self.refresh)
-        self.automatic, self.precision = (
-            Figure(tr("Share matched automatically")),
-            Figure(tr("Precision of automatic matches")),
-        )
+        self.automatic = Figure(tr("Share matched automatically"))
+        self.precision = Figure(tr("Precision of automatic matches"))
         self.time = Figure(tr("Time spent in review"))
-        self.chart = BarChart(tr("What became of each payment"), lambda count: f"{count:.0f}")
+        self.chart = BarChart(tr("What became of each payment"), number)
         top, figures = row(self.total, self.period), row(self.automatic, self.precision, self.time, gap=12)
         top.setStretch(0, 1)
         for at in range(figures.count()):
@@ -61,22 +59,22 @@ class ReportTab(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        days, payments = self.period.currentData(), self._session.workspace.payments
+        days = self.period.currentData()
         since = today() - timedelta(int(days) - 1) if days else None
-        self._session.ask(self, lambda by: payments.report(by, since), self._show, self.notice.fail)
+        self._session.ask(self, payments.report(since), self._show, self.notice.fail)
 
-    def _show(self, report: Report) -> None:
+    def _show(self, report: payments.Report) -> None:
         self.notice.hide()
         none = tr("No payments in this period. Choose a longer one, or import a statement.")
-        self.total.setText(tr("Payments received: {count}", count=report.payments) if report.payments else none)
-        self.automatic.tell(
-            _share(report.automatic_share), tr("{part} of {whole}", part=report.automatic, whole=report.payments)
+        self.total.setText(
+            tr("{count} payment received", "{count} payments received", count=report.payments)
+            if report.payments
+            else none
         )
-        checked = tr(
-            "Checked by people: {checked}. Found wrong: {wrong}.",
-            checked=report.confirmed + report.wrong,
-            wrong=report.wrong,
-        )
+        part = tr("{part} of {whole}", part=number(report.automatic), whole=number(report.payments))
+        self.automatic.tell(_share(report.automatic_share), part)
+        looked = report.confirmed + report.wrong
+        checked = tr("Checked by people: {checked}. Found wrong: {wrong}.", checked=looked, wrong=report.wrong)
         if not (report.confirmed or report.wrong):
             self.precision.tell(NOTHING, tr("Nobody has checked an automatic match yet."))
         elif report.unchecked and report.precision:
@@ -87,7 +85,10 @@ class ReportTab(Screen):
             self.time.tell(NOTHING, tr("No review has been timed yet."))
         else:
             about = tr(
-                "Payments timed: {count}. Median: {time}.", count=report.timed, time=_spell(report.median_seconds)
+                "{count} payment timed. Median: {time}.",
+                "{count} payments timed. Median: {time}.",
+                count=report.timed,
+                time=_spell(report.median_seconds),
             )
             self.time.tell(_spell(report.seconds), about)
         self.chart.show_bars(

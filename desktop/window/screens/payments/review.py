@@ -3,48 +3,35 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from desktop.window.screens.payments.action_bar import Acts
+from desktop.window.screens.payments.action_bar import ActionBar
 from desktop.window.screens.payments.intake import Intake
 from desktop.window.screens.payments.matching import Matching
 from desktop.window.screens.payments.pane import PaymentPane
-from desktop.window.screens.payments.statement import Listing, Statement
+from desktop.window.screens.payments.statement import StatementList
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    centred,
-    column,
-    explain,
-    frame,
-    label,
-    progress_bar,
-    row,
-    shortcut,
-)
+from desktop.window.widgets import controls
+from desktop.window.widgets.controls import STRETCH, Banner, button, centred, column, explain, frame, label, row
 from desktop.wording import matches
 from desktop.wording.i18n import tr
-from engine.base.person import Person, Role
-from engine.payments.data import TAKEN_BACK
-from engine.payments.service import Matched
-from engine.payments.views import PaymentView
+from engine.api import payments
+from engine.api.payments import Matched, PaymentPage, PaymentState, PaymentView
 
 
 class ReviewTab(Screen):
     def __init__(self, session: Session, intake: Intake) -> None:
         super().__init__()
-        self._session, self._payments = session, session.workspace.payments
+        self._session, self._keeper = session, session.may(payments.match)
         self._reading = self._again = self._returning = False
-        self.notice, self.problem, self.bar = Banner(), Banner(), progress_bar(1)
-        self.matching = session.findChild(Matching) or Matching(session)
+        self.notice, self.problem, self.bar = Banner(), Banner(), controls.progress_bar(1)
+        self.matching = Matching.of(session)
         self.matching.moved.connect(self._show_progress)
         self.matching.ended.connect(self._matched)
         self.intake, self._told = intake, ""
-        self.statement, self.pane = Statement(session), PaymentPane()
+        self.statement, self.pane = StatementList(session), PaymentPane()
         self.statement.listed.connect(self._listed)
         self.statement.moved.connect(self._moved)
         self.statement.failed.connect(self.problem.fail)
-        self.acts = Acts(session, self.statement, self.pane)
+        self.acts = ActionBar(session, self.statement, self.pane)
         self._done, self._first = label(role="title"), label(role="muted")
         self._next = button(tr("Go to Posting"), lambda: session.wanted.emit("payments", "posting"))
         self._rest = centred(frame(column(self._done, row(self._next, STRETCH), STRETCH, gap=12)), 380)
@@ -65,9 +52,9 @@ class ReviewTab(Screen):
         page = column(self.problem, self.notice, self.bar, self._body, gap=0)
         page.setStretchFactor(self._body, 1)
         self.setLayout(page)
-        if session.has_role(Role.BOOKKEEPER):
+        if self._keeper:
             self.statement.tools.addWidget(button(f"{tr('Match again')}   F5", self._match_again, "quiet"))
-            shortcut(self, ["F5"], self._match_again)
+            controls.shortcut(self, ["F5"], self._match_again)
         self._show_progress()
 
     @property
@@ -91,43 +78,40 @@ class ReviewTab(Screen):
 
     def _first_steps(self) -> QWidget:
         steps = column(label(tr("No payments yet"), "title"), self._first, gap=12)
-        if self._session.has_role(Role.BOOKKEEPER):
+        if self._keeper:
             invoices = button(tr("Import invoices…"), self.intake.pick_invoices)
-            steps.addLayout(
-                row(invoices, button(tr("Import a statement…"), self.intake.pick_statement, "primary"), STRETCH)
-            )
+            statement = button(tr("Import a statement…"), self.intake.pick_statement, "primary")
+            steps.addLayout(row(invoices, statement, STRETCH))
         steps.addStretch(1)
         return centred(frame(steps), 520)
 
-    def _listed(self, listing: Listing) -> None:
+    def _listed(self, listing: PaymentPage) -> None:
         self._body.setCurrentWidget(self._work if listing.counts["all"] else self._blank)
         self._next.setVisible(bool(listing.counts["matched"]))
         self._done.setText(self.statement.grid.empty_text)
-        if not self._session.has_role(Role.BOOKKEEPER):
-            self._first.setText(tr("Payments appear here once a bookkeeper has imported a bank statement."))
-        elif listing.documents:
-            self._first.setText(
-                tr(
-                    "Invoices and bills in the books: {count}. Now import a bank statement, or drop it here.",
-                    count=listing.documents,
-                )
+        self._first.setText(self._first_step(listing.invoices))
+        if listing.unranked and self.notice.isHidden() and self._keeper and not self.matching.running:
+            self._offer_to_go_on(
+                tr("{count} line is not matched yet.", "{count} lines are not matched yet.", count=listing.unranked)
             )
-        else:
-            self._first.setText(
-                tr(
-                    "First import your invoices from CSV or XLSX, then a bank statement:"
-                    " camt.053, MT940, OFX, 1C, CSV or XLSX. You can also drop the files here."
-                )
-            )
-        if (
-            listing.unmatched
-            and self.notice.isHidden()
-            and self._session.has_role(Role.BOOKKEEPER)
-            and not self.matching.running
-        ):
-            words = tr("Not matched yet: {count}.", count=listing.unmatched)
-            self.notice.tell("warning", words, button(tr("Continue"), self._match_again))
         self._read()
+
+    def _first_step(self, invoices: int) -> str:
+        if not self._keeper:
+            return tr("Payments appear here once a bookkeeper has imported a bank statement.")
+        if invoices:
+            return tr(
+                "The books hold {count} invoice or bill. Now import a bank statement, or drop it here.",
+                "The books hold {count} invoices and bills. Now import a bank statement, or drop it here.",
+                count=invoices,
+            )
+        return tr(
+            "First import your invoices from CSV or XLSX, then a bank statement:"
+            " camt.053, MT940, OFX, 1C, CSV or XLSX. You can also drop the files here."
+        )
+
+    def _offer_to_go_on(self, words: str) -> None:
+        self.notice.tell("warning", words, button(tr("Continue"), self._match_again))
 
     def _moved(self) -> None:
         self.acts.problem.hide()
@@ -140,25 +124,21 @@ class ReviewTab(Screen):
         if not self.case:
             self._detail.setCurrentWidget(self._rest)
         elif not self._reading:
-            self._reading, case, measures = True, self.case, self._session.workspace.financial_statements
+            self._reading = True
+            self._session.ask(self, payments.view(self.case), self._show, self._show)
 
-            def read(by: Person) -> tuple[PaymentView, dict[str, str]]:
-                return self._payments.view(by, case), measures.view(by).account_names()
-
-            self._session.ask(self, read, self._show, self._show)
-
-    def _show(self, found: tuple[PaymentView, dict[str, str]] | Exception) -> None:
+    def _show(self, found: PaymentView | Exception) -> None:
         self._reading = False
         if self._again:
             self._read()
         elif isinstance(found, Exception):
             self.problem.fail(found)
-        elif self._returning and found[0].state == TAKEN_BACK:  # while the person was on another tab
+        elif self._returning and found.state == PaymentState.TAKEN_BACK:  # while the person was on another tab
             self.statement.show_case("")
-        elif found[0].id == self.case:
+        elif found.id == self.case:
             self._returning = False
             self.problem.hide()
-            self.pane.show_view(*found)
+            self.pane.show_view(found)
             self._detail.setCurrentWidget(self.pane)
             self.acts.arm()
 
@@ -182,16 +162,15 @@ class ReviewTab(Screen):
         if isinstance(outcome, Exception):
             self.notice.tell("error", explain(outcome), close)
         elif self.matching.cancel.is_set():
-            self.notice.tell(
-                "warning", tr("Matching is stopped. What was decided stays."), button(tr("Continue"), self._match_again)
-            )
+            self._offer_to_go_on(tr("Matching is stopped. What was decided stays."))
         else:
             counts, words = outcome.counts, [self._told]
             if counts:
-                automatic, review = counts.get("auto_matched", 0), counts.get("needs_review", 0)
-                words.append(
-                    tr("Matched automatically: {automatic}. To review: {review}.", automatic=automatic, review=review)
+                automatic, review = counts.get(PaymentState.AUTO_MATCHED, 0), counts.get(PaymentState.NEEDS_REVIEW, 0)
+                tally = tr(
+                    "Matched automatically: {automatic}. To review: {review}.", automatic=automatic, review=review
                 )
+                words.append(tally)
             if counts and not outcome.automatic:
                 words.append(tr("Automatic matching is off; an admin switches it on under Automation."))
             if outcome.stale:

@@ -10,23 +10,22 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import button, shortcut
 from desktop.window.widgets.tabs import Tab, TabbedScreen
 from desktop.wording.i18n import N_, tr
-from engine.base.person import Role
-from engine.ledger.invoices import READERS
+from engine.api import payments
 
 
 class PaymentsScreen(TabbedScreen):
     def __init__(self, session: Session) -> None:
         tabs = {
-            "review": Tab(N_("Review"), lambda session: ReviewTab(session, self.intake), READERS),
-            "posting": Tab(N_("Posting"), PostingTab, READERS),
-            "imports": Tab(N_("Imports"), ImportsTab, READERS),
-            "automation": Tab(N_("Automation"), AutomationTab, READERS),
-            "report": Tab(N_("Report"), ReportTab, READERS),
+            "review": Tab(N_("Review"), lambda session: ReviewTab(session, self.intake), payments.READERS),
+            "posting": Tab(N_("Posting"), PostingTab, payments.READERS),
+            "imports": Tab(N_("Imports"), ImportsTab, payments.READERS),
+            "automation": Tab(N_("Automation"), AutomationTab, payments.READERS),
+            "report": Tab(N_("Report"), ReportTab, payments.READERS),
         }
         super().__init__(session, tr("Payments"), tabs)
         self.intake = Intake(self, session)
         self.intake.imported.connect(self._imported)
-        if session.has_role(Role.BOOKKEEPER):
+        if session.may(payments.import_statement):
             for text, keys, act in (
                 (tr("Import invoices…"), "Ctrl+Shift+I", self.intake.pick_invoices),
                 (tr("Import a statement…"), "Ctrl+I", self.intake.pick_statement),
@@ -34,7 +33,7 @@ class PaymentsScreen(TabbedScreen):
                 self.tools.addWidget(made := button(text, act))
                 made.setToolTip(keys)
                 shortcut(self, [keys], act)
-        elif session.has_role(Role.APPROVER):
+        elif session.may(payments.approve_batch):
             self.tab = "posting"
 
     @property

@@ -8,42 +8,24 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
-from desktop.window.screens.payments.words import left_over, rest_goes_to
 from desktop.window.session import Session
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    captioned,
-    choice,
-    column,
-    explain,
-    field,
-    frame,
-    label,
-    row,
-    scrolling,
-    shortcut,
-)
+from desktop.window.widgets import controls
+from desktop.window.widgets.controls import button, captioned, choice, column, field, frame, label, row, shortcut
 from desktop.window.widgets.forms import amount_field, typed
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording.figures import day, figure, money
 from desktop.wording.i18n import tr
-from engine.base.errors import InputError
-from engine.ledger.records import Account, OpenItem
-from engine.payments.manual_match import MAX_QUERY
-from engine.payments.postings import check_match, describe
-from engine.payments.records import Match, Share
-from engine.payments.views import PaymentView
+from desktop.wording.payments import rest_goes_to
+from engine.api import payments
+from engine.api.errors import InputError
+from engine.api.payments import Account, Document, Match, PaymentView, Share
 
 TYPING_MS = 200
-# What a payment does to these follows from its shares and its party, so none of them can take the rest.
-NOT_FOR_THE_REST = {"bank", "receivable", "payable", "exchange", "suspense", "customer_credit", "vendor_credit"}
 Submit = Callable[[Match, Callable[[Exception | None], object]], object]
 
 
 class ShareLine(QWidget):
-    def __init__(self, item: OpenItem, amount: int, remove: Callable[[], object]) -> None:
+    def __init__(self, item: Document, amount: int, remove: Callable[[], object]) -> None:
         super().__init__()
         self.item, self.box = item, amount_field(item.number)
         self.put(amount)
@@ -69,7 +51,7 @@ class SplitDialog(QDialog):
         self._account = match.account
         self.lines: list[ShareLine] = []
         self._set_up_search()
-        self._shares, self.remainder = column(gap=4), Banner()
+        self._shares, self.remainder = column(gap=4), controls.Banner()
         self.fee, self.worth = amount_field(tr("Bank fee")), amount_field(tr("Worth in the invoices' currency"))
         self.party = field(tr("Customer") if view.movement.amount > 0 else tr("Vendor"))
         self.party.setText(match.party)
@@ -86,12 +68,7 @@ class SplitDialog(QDialog):
         self.rest.currentIndexChanged.connect(self._add_up)
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self._confirm)
         shortcut(self, ["Ctrl+F"], lambda: self.search.setFocus(Qt.FocusReason.ShortcutFocusReason))
-        session.ask(
-            self,
-            lambda by: session.workspace.financial_statements.view(by).accounts(),
-            self._offer,
-            self.remainder.fail,
-        )
+        session.ask(self, payments.accounts(), self._offer, self.remainder.fail)
         self._search()
 
     def ask(self) -> None:
@@ -108,7 +85,7 @@ class SplitDialog(QDialog):
         incoming = self._movement.amount > 0
         name = tr("Search the open invoices") if incoming else tr("Search the open bills")
         self.search = field(name, hint=tr("{search}: number, name or amount", search=name))
-        self.search.setMaxLength(MAX_QUERY)
+        self.search.setMaxLength(payments.MAX_QUERY)
         columns = (
             Column(tr("Number"), lambda item: item.number),
             Column(tr("Customer") if incoming else tr("Vendor"), lambda item: item.party, wide=True),
@@ -129,8 +106,8 @@ class SplitDialog(QDialog):
     def _lay_out(self) -> None:
         movement = self._movement
         title = label(money(movement.amount, movement.currency), "title")
-        head = column(title, label(describe(movement)[:300], "muted"), gap=2)
-        shares = scrolling(column(self._shares, STRETCH))
+        head = column(title, label(payments.describe(movement)[:300], "muted"), gap=2)
+        shares = controls.scrolling(column(self._shares, controls.STRETCH))
         shares.setMinimumHeight(76)
         rest = row(self._worth, captioned(self.fee), captioned(self.party), captioned(self.rest), gap=12)
         for at in (2, 3):
@@ -147,7 +124,7 @@ class SplitDialog(QDialog):
         self.rest.setMinimumHeight(self.party.sizeHint().height())
         self.resize(860, 640)
 
-    def _fill(self, match: Match, items: Mapping[int, OpenItem]) -> None:
+    def _fill(self, match: Match, items: Mapping[int, Document]) -> None:
         for share in match.shares:
             self._add(items[share.document], share.amount)
         for box, amount in ((self.fee, match.fee), (self.worth, match.worth)):
@@ -156,8 +133,7 @@ class SplitDialog(QDialog):
 
     def _offer(self, accounts: Sequence[Account]) -> None:
         for each in accounts:
-            if each.use not in NOT_FOR_THE_REST:
-                self.rest.addItem(each.name if each.use else f"{each.name} ({each.id})", each.id)
+            self.rest.addItem(each.name if each.use else f"{each.name} ({each.id})", each.id)
         self.rest.setCurrentIndex(max(self.rest.findData(self._account), 0))
 
     @property
@@ -170,16 +146,16 @@ class SplitDialog(QDialog):
 
     def _search(self) -> None:
         self._typing.stop()
-        text, payments = self.search.text(), self._session.workspace.payments
+        text = self.search.text()
 
-        def show(items: list[OpenItem]) -> None:
+        def show(items: list[Document]) -> None:
             if text == self.search.text():
                 self._answered = text
                 self.found.show_rows(items, 0)
                 if self._take_first:
                     self._take_found()
 
-        self._session.ask(self, lambda by: payments.search(by, self._view.id, text), show, self.remainder.fail)
+        self._session.ask(self, payments.search(self._view.id, text), show, self.remainder.fail)
 
     def _step(self, step: int) -> None:
         if 0 <= (place := self.found.currentIndex().row() + step) < len(self.found.rows):
@@ -193,7 +169,7 @@ class SplitDialog(QDialog):
         elif self.found.chosen:
             self._take(self.found.chosen)
 
-    def _take(self, item: OpenItem) -> None:
+    def _take(self, item: Document) -> None:
         if all(line.item.id != item.id for line in self.lines):
             try:
                 left = self._read()[1] if item.currency == self._movement.currency else 0
@@ -205,7 +181,7 @@ class SplitDialog(QDialog):
             self._add_up()
         self.search.selectAll()
 
-    def _add(self, item: OpenItem, amount: int) -> None:
+    def _add(self, item: Document, amount: int) -> None:
         line: ShareLine = ShareLine(item, amount, lambda: self._remove(line))
         line.box.textChanged.connect(self._add_up)
         self.lines.append(line)
@@ -240,7 +216,7 @@ class SplitDialog(QDialog):
             account=self.rest.currentData(),
             worth=typed(self.worth, self._currency) if self._foreign else None,
         )
-        return match, left_over(self._movement, match)
+        return match, payments.left_over(self._movement, match)
 
     def _add_up(self) -> Match | None:
         self._worth.setVisible(self._foreign)
@@ -257,21 +233,16 @@ class SplitDialog(QDialog):
                 paid = money(abs(self._movement.amount), self._movement.currency)
                 return None, "warning", tr("Type what {amount} is worth in {code}.", amount=paid, code=self._currency)
             if left < 0:
-                words = tr(
-                    "{amount} more than the payment. Lower an amount, or book it as a bank fee.",
-                    amount=money(-left, self._currency),
-                )
+                over = money(-left, self._currency)
+                words = tr("{amount} more than the payment. Lower an amount, or book it as a bank fee.", amount=over)
                 return None, "warning", words
-            check_match(self._movement, match, [line.item for line in self.lines])
+            payments.check_match(self._movement, match, {line.item.id: line.item for line in self.lines})
         except InputError as error:
-            return None, "warning", explain(error)
+            return None, "warning", controls.explain(error)
         if not left:
             return match, "good", tr("Nothing is left over.")
-        return (
-            match,
-            "info",
-            tr("Left over: {amount} → {place}", amount=money(left, self._currency), place=self.rest.currentText()),
-        )
+        amount, place = money(left, self._currency), self.rest.currentText()
+        return match, "info", tr("Left over: {amount} → {place}", amount=amount, place=place)
 
     def _confirm(self) -> None:
         if not self._sending and (match := self._add_up()):

@@ -1,55 +1,31 @@
 """The statement's lines, a page at a time, and which of them is open."""
 
-from collections.abc import Set
-from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame
 
-from desktop.window.screens.payments.words import standing
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, choice, column, frame, label, row, shortcut
 from desktop.window.widgets.grid import Column, Grid
-from desktop.wording.figures import day, figure, money
+from desktop.wording.figures import day, figure, money, number
 from desktop.wording.i18n import N_, tr
-from engine.base.person import Person
-from engine.payments.data import BOOKED, OPEN, READY
-from engine.payments.steps import IN, OUT
-from engine.payments.views import PaymentRow
-from engine.payments.workflow import RUNNING, STATES
+from desktop.wording.payments import standing
+from engine.api import payments
+from engine.api.payments import PaymentPage, PaymentRow
 
 PAGE = 200
-
-
-@dataclass(frozen=True)
-class Filter:
-    title: str
-    states: Set[str]
-    empty: str
-    queue: str = ""
-
-
-FILTERS = {
-    "review": Filter(N_("To review"), OPEN | RUNNING, N_("Nothing is left to review."), IN),
-    "out": Filter(N_("Money out"), OPEN | RUNNING, N_("No money out is waiting."), OUT),
-    "matched": Filter(N_("Matched"), READY, N_("No match is waiting to be posted.")),
-    "posted": Filter(N_("Posted"), BOOKED, N_("Nothing is posted yet.")),
-    "aside": Filter(N_("Set aside"), {"set_aside"}, N_("Nothing is set aside.")),
-    "all": Filter(N_("All lines"), STATES, N_("No payments yet")),
+FILTERS = {  # each list's title, and what it says when it is empty
+    "review": (N_("To review"), N_("Nothing is left to review.")),
+    "out": (N_("Money out"), N_("No money out is waiting.")),
+    "matched": (N_("Matched"), N_("No match is waiting to be posted.")),
+    "posted": (N_("Posted"), N_("Nothing is posted yet.")),
+    "aside": (N_("Set aside"), N_("Nothing is set aside.")),
+    "all": (N_("All lines"), N_("No payments yet")),
 }
 
 
-@dataclass(frozen=True)
-class Listing:
-    rows: list[PaymentRow]
-    first: int  # the place of the first row among all that the filter shows
-    counts: dict[str, int]  # by filter
-    unmatched: int  # lines that a matching run has yet to reach
-    documents: int
-    currency: str
-
-
-class Statement(QFrame):
+class StatementList(QFrame):
     """The open line stays open when a colleague's act takes it off the list, so that no key lands on another."""
 
     listed = Signal(object)
@@ -65,19 +41,18 @@ class Statement(QFrame):
         self._wanted: int | None = None  # the place to open once the next listing has come
         self._decided = ""  # a line to step past, if it is still in that place
         self._currency = ""
-        self.filter = choice(tr("Lines to show"), {key: tr(each.title) for key, each in FILTERS.items()})
+        self.filter = choice(tr("Lines to show"), {key: tr(title) for key, (title, _) in FILTERS.items()})
         self.filter.setSizeAdjustPolicy(self.filter.SizeAdjustPolicy.AdjustToContents)
         self.filter.currentIndexChanged.connect(lambda: self._turn_to(0))
         self.grid = Grid(tr("The statement's lines"), self._columns())
         self.filter.activated.connect(lambda: self.grid.setFocus())
         self.grid.picked.connect(lambda line: self._open(line.id))
         for key, step in (("Down", 1), ("Up", -1)):
-            arrow = shortcut(self.grid, [key], lambda step=step: self.step(step))  # type: ignore[misc]
+            arrow = shortcut(self.grid, [key], partial(self.step, step))
             arrow.setContext(Qt.ShortcutContext.WidgetShortcut)
             arrow.setAutoRepeat(True)
         for key, step in (("Right", 1), ("Left", -1)):
-            turn = shortcut(self.grid, [key], lambda step=step: self._next_filter(step))  # type: ignore[misc]
-            turn.setContext(Qt.ShortcutContext.WidgetShortcut)
+            shortcut(self.grid, [key], partial(self._next_filter, step)).setContext(Qt.ShortcutContext.WidgetShortcut)
         self.tools, self.page = row(gap=0), label(role="small", wrap=False)
         self.earlier = button(tr("Previous page"), lambda: self._turn_to(self._first - PAGE), "quiet")
         self.later = button(tr("Next page"), lambda: self._turn_to(self._first + PAGE), "quiet")
@@ -115,24 +90,9 @@ class Statement(QFrame):
 
     def refresh(self) -> None:
         self._again = self._reading
-        if self._reading:
-            return
-        self._reading, key, workspace = True, self.filter.currentData(), self._session.workspace
-        wanted, payments = self._first if self._wanted is None else self._wanted, workspace.payments
-
-        def read(by: Person) -> Listing:
-            states = {queue: payments.counts(by, queue) for queue in (IN, OUT)}
-
-            def count(among: Set[str], queue: str = "") -> int:
-                return sum(states[each].get(state, 0) for each in states if queue in ("", each) for state in among)
-
-            counts = {name: count(each.states, each.queue) for name, each in FILTERS.items()}
-            first = max(min(wanted, counts[key] - 1), 0) // PAGE * PAGE
-            rows = payments.listing(by, FILTERS[key].states, FILTERS[key].queue, PAGE, first)
-            books = workspace.financial_statements.view(by)
-            return Listing(rows, first, counts, count(RUNNING), books.document_count(), books.currency)
-
-        self._session.ask(self, read, self._show, self._show)
+        if not self._reading:
+            self._reading, wanted = True, self._first if self._wanted is None else self._wanted
+            self._session.ask(self, payments.page(self.filter.currentData(), wanted, PAGE), self._show, self._show)
 
     def _columns(self) -> list[Column]:
         def amount(line: PaymentRow) -> str:
@@ -160,7 +120,7 @@ class Statement(QFrame):
         self._wanted, self._decided = max(place, 0), ""
         self.refresh()
 
-    def _show(self, listing: Listing | Exception) -> None:
+    def _show(self, listing: PaymentPage | Exception) -> None:
         self._reading = False
         if self._again and (self.busy or isinstance(listing, Exception)):  # it answers an earlier question
             self.refresh()
@@ -179,10 +139,10 @@ class Statement(QFrame):
                 self._turn_to(self._first + at)
                 return
             self.case, self._wanted, self._decided = rows[max(at, 0)].id if rows else "", None, ""
-        self.grid.empty_text = tr(FILTERS[key].empty)
+        self.grid.empty_text = tr(FILTERS[key][1])
         self.grid.show_rows(rows, next((at for at, line in enumerate(rows) if line.id == self.case), None))
-        for at, (name, each) in enumerate(FILTERS.items()):
-            self.filter.setItemText(at, f"{tr(each.title)} ({listing.counts[name]})")
+        for at, (name, (title, _)) in enumerate(FILTERS.items()):
+            self.filter.setItemText(at, f"{tr(title)} ({number(listing.counts[name])})")
         self._show_pager()
         self.listed.emit(listing)
         if again:

@@ -121,8 +121,8 @@ def test_an_interim_report_names_what_is_only_expected_and_checks_its_totals():
     found = read(INTERIM)
     assert [(each.amount, each.currency) for each in found.movements] == [(500, "CHF"), (-200, "CHF")]
     assert "2026-03-03 9.00 CHF" in told(found)
-    assert "entries are missing" not in told(found)
-    assert "entries are missing" in told(read(INTERIM.replace(":61:260302D2,NTRFB\n", "")))
+    assert "missing" not in told(found)
+    assert "1 entry is missing" in told(read(INTERIM.replace(":61:260302D2,NTRFB\n", "")))
 
 
 def test_a_statement_that_is_in_the_file_twice_counts_once():

@@ -37,7 +37,7 @@ def test_each_kind_of_case_opens_where_it_lives(launch, make_office):
     office = fill(make_office(None))
     workspace, by = office.workspace, office.drafter
     payment = pay(office, 4_000, {"1": 4_000})
-    batch = workspace.batches.approve(office.approver, workspace.batches.prepare(by).id).case.id
+    batch = workspace.batches.approve(office.approver, workspace.batches.prepare(by).id).id
     close = workspace.closes.approve(office.approver, workspace.closes.start(by, MARCH).id).id
     review = workspace.reviews.run(by).id
     user = launch(workspace.home, runtime=workspace.runtime).sign_in("admin")

@@ -19,7 +19,7 @@ def test_a_wrong_statement_is_taken_back_and_a_posted_one_is_not(launch, make_of
 
     driver.click("Take back…")
     dialog = driver.dialog(TakeBackDialog)
-    assert dialog.focusWidget() is dialog.cancel and "every list and report: 2" in dialog.consequences.text()
+    assert dialog.focusWidget() is dialog.cancel and "2 lines leave every list and report" in dialog.consequences.text()
     driver.qtbot.keyClick(dialog, Qt.Key.Key_Return)
     driver.rest()
     assert len(office.workspace.payments.listing(office.admin)) == 3

@@ -10,6 +10,7 @@ from desktop.window.screens.payments.split import SplitDialog
 from desktop.window.screens.payments.stopwatch import Stopwatch
 from desktop.window.widgets.forms import Form
 from engine.ledger.records import DocumentRow
+from engine.payments import match_run
 from tests.desktop.window.driver import CTRL
 
 Key = Qt.Key
@@ -163,15 +164,14 @@ def test_idle_and_hidden_time_is_not_counted(desk):
 
 
 def test_a_stopped_run_goes_on_and_a_posted_line_is_reversed(desk, office, tmp_path, monkeypatch):
-    workspace, payments = office.workspace, desk.window.session.workspace.payments
-    match = payments.match
-    monkeypatch.setattr(payments, "match", lambda by, tell, cancel: cancel.wait(60) and match(by, tell, cancel))
+    workspace, run = office.workspace, match_run.run
+    monkeypatch.setattr(match_run, "run", lambda *given: given[-2].wait(60) and run(*given))  # until it is stopped
     desk.go("payments")
     desk.click("Import", drop(desk, tmp_path / "march.csv", STATEMENT), rest=False)
     desk.until(lambda: "Stop" in desk.buttons())
     desk.click("Stop")
     assert workspace.payments.counts(office.drafter) == {"parsed": 4}
-    monkeypatch.setattr(payments, "match", match)
+    monkeypatch.setattr(match_run, "run", run)
     desk.click("Continue")
     assert workspace.payments.counts(office.drafter) == {"needs_review": 4}
     desk.click("Accept   Enter")

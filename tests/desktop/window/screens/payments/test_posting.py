@@ -26,10 +26,10 @@ def test_a_batch_is_sent_signed_and_reversed(launch, make_office):
     driver.click("Read and sign…")
     assert "another person" in sign(driver, "Sign and post", "admin").problem.text()
     sign(driver, "Later")
-    assert (tab.page.read.view.state, left(office)) == ("awaiting_approval", {"11": 10_000})
+    assert (tab.page.batch.state, left(office)) == ("awaiting_approval", {"11": 10_000})
     driver.click("Read and sign…")
     sign(driver, "Sign and post")
-    assert (tab.page.read.view.state, left(office)) == ("verified", {"11": 6_000})
+    assert (tab.page.batch.state, left(office)) == ("verified", {"11": 6_000})
 
     tab.grid.select(1)
     driver.click("Reverse the payment…")

@@ -5,38 +5,27 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from threading import Event
-from typing import TYPE_CHECKING
 
 from engine.core.calibration.thresholds import Choice
 from engine.core.workflow import runner
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case, Outcome
-from engine.core.workflow.memory import uncollected
-from engine.payments import steps
-from engine.payments.data import Payment
+from engine.ledger.journal import Ledger
+from engine.payments import queries, steps
+from engine.payments.data import Payment, PaymentState
 from engine.payments.matching import VERSION
 from engine.payments.outstanding import Outstanding
 from engine.payments.records import Ranking
 from engine.payments.reference_reader import ReferenceReader
-from engine.payments.workflow import RUNNING
-
-if TYPE_CHECKING:
-    from engine.payments.matching.rank import KnownPayer
+from engine.payments.workflow import RUNNING, UNMATCHED
 
 Progress = Callable[[str, int, int], object]
 GROUNDS = "payments_grounds"  # the setting that holds what the last finished run rested on
 
-_BY_PEOPLE = (
-    "SELECT json_extract(data, '$.movement.counterparty'), json_extract(data, '$.movement.bank_account'),"
-    " json_extract(data, '$.match.party') FROM cases"
-    " WHERE workflow = 'payment' AND queue = ? AND state IN ('matched', 'posted', 'verified')"
-    " AND json_extract(data, '$.matched_by') != '' ORDER BY number"
-)
 
-
-@uncollected()
 def run(
     cases: Cases[Payment],
+    ledger: Ledger,
     outstanding: Outstanding,
     choice: Choice | None,
     progress: Progress,
@@ -44,11 +33,11 @@ def run(
     reader: ReferenceReader | None = None,
 ) -> None:
     with runner.lock(cases, "payments"):
-        grounds = _grounds(cases, outstanding, choice, VERSION)
+        grounds = _grounds(cases, ledger, choice)
         if grounds == cases.store.setting(GROUNDS) and not cases.count(RUNNING) and not reader:
             return
         progress("rank", 0, 1)
-        waiting = cases.among(RUNNING | {"needs_review"})
+        waiting = cases.among(UNMATCHED)
         pinned = {"matcher": VERSION} | ({"threshold": str(choice.version)} if choice else {})
         pinned |= reader.fingerprints if reader else {}
         work = steps.Run(rankings(cases, outstanding, waiting, reader=reader), choice, pinned, outstanding.fits)
@@ -71,28 +60,23 @@ def rankings(
     besides: int = 0,
     reader: ReferenceReader | None = None,
 ) -> dict[int, Ranking]:
+    from engine.payments.matching.payers import KnownPayer
     from engine.payments.matching.rank import rank  # slow to import, and the window must open without it
 
     found: dict[int, Ranking] = {}
     for queue, kind in steps.KINDS.items():
         if mine := [case for case in waiting if steps.queue(case.data.movement) == queue]:
-            items = outstanding.items(kind, besides)
-            ranked = rank([case.data.movement for case in mine], items, _known(cases, queue), reader)
+            # Only people teach who pays for whom: the machine's own matches would confirm its own mistakes.
+            taught = dict.fromkeys(row for row in queries.payers(cases.store, queue) if row[2] and any(row[:2]))
+            known = [KnownPayer(counterparty=name, bank_account=iban, party=party) for name, iban, party in taught]
+            ranked = rank([case.data.movement for case in mine], outstanding.items(kind, besides), known, reader)
             found.update(zip((case.number for case in mine), ranked, strict=True))
     return found
 
 
-def _known(cases: Cases[Payment], queue: str) -> list["KnownPayer"]:
-    """Only people teach who pays for whom: the machine's own matches would confirm its own mistakes."""
-    from engine.payments.matching.rank import KnownPayer
-
-    seen = dict.fromkeys(row for row in cases.store.db.execute(_BY_PEOPLE, [queue]) if row[2] and any(row[:2]))
-    return [KnownPayer(counterparty=name, bank_account=account, party=party) for name, account, party in seen]
-
-
-def _grounds(cases: Cases[Payment], outstanding: Outstanding, choice: Choice | None, matcher: str) -> str:
+def _grounds(cases: Cases[Payment], ledger: Ledger, choice: Choice | None) -> str:
     """All that a ranking rests on but the machine's own matches, so a second run finds nothing to do."""
-    facts: list[object] = [matcher, choice and choice.version, outstanding.invoices.ledger.fingerprint()]
+    facts: list[object] = [VERSION, choice and choice.version, ledger.fingerprint()]
     decisions = ("accept_match", "unmatch", "set_aside", "take_back")
     facts += [cases.audit_log.records(step=step, limit=1) for step in decisions]
     return hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()
@@ -100,9 +84,9 @@ def _grounds(cases: Cases[Payment], outstanding: Outstanding, choice: Choice | N
 
 def _outdated(cases: Cases[Payment], work: steps.Run, case: Case[Payment]) -> bool:
     """A shift in the scores that changes neither the proposals nor the decision is not worth a record."""
-    if case.state != "needs_review":
+    if case.state != PaymentState.NEEDS_REVIEW:
         return False
-    *_, (_, fresh) = runner.advance(cases, work, replace(case, state="parsed"), Event())
+    *_, (_, fresh) = runner.advance(cases, work, replace(case, state=PaymentState.PARSED), Event())
     return (fresh.reasons, _gist(fresh.data)) != (case.reasons, _gist(case.data))
 
 
@@ -116,7 +100,7 @@ def _reopen(cases: Cases[Payment], outdated: Sequence[Case[Payment]], cancel: Ev
         if cancel.is_set():
             break
         chunk = outdated[start : start + runner.CHUNK]
-        moves = [(case, [("rerank", Outcome("parsed", case.data, "done"))]) for case in chunk]
+        moves = [(case, [("rerank", Outcome(PaymentState.PARSED, case.data, "done"))]) for case in chunk]
         left = set(cases.commit_many(runner.SYSTEM, moves))
         reopened += cases.many(case.id for case in chunk if case.id not in left)
     return reopened

@@ -1,0 +1,109 @@
+"""Payments: statements and invoices on their way in, matching and its calibration, and the batches that post them."""
+
+from dataclasses import dataclass
+
+from engine.api.calls import command, query
+from engine.base.person import Person
+from engine.core.calibration.curve import Point
+from engine.core.calibration.thresholds import Choice
+from engine.core.roles import needs
+from engine.formats.amounts import parse_amount
+from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Imbalance
+from engine.ledger.imports import OTHER_BOOKS, Consequences, Import, InvoiceList
+from engine.ledger.invoices import READERS, Added, Invoices
+from engine.ledger.notes import NAMED
+from engine.ledger.records import Account, Document, Entry, Line
+from engine.payments.batches.builder import BatchPreview, LeftOut
+from engine.payments.batches.data import Batch, BatchItem, BatchState, Total
+from engine.payments.batches.explaining import BatchFacts
+from engine.payments.batches.service import Batches, BatchRow, BatchView
+from engine.payments.calibration import ENOUGH, TOLERATED, CalibrationStatus, Evidence, MatchCalibration
+from engine.payments.costs import PER, Cost, Costs
+from engine.payments.data import BOOKED, OPEN, PaymentState
+from engine.payments.explaining import PaymentFacts, PaymentTexts
+from engine.payments.imports import Imports
+from engine.payments.manual_match import MAX_QUERY
+from engine.payments.postings import check_match, describe, left_over
+from engine.payments.records import Match, Proposal, Share
+from engine.payments.report import Report
+from engine.payments.service import Matched, Payments
+from engine.payments.statement_import import ImportResult, StatementImporter, StatementPreview
+from engine.payments.views import PaymentPage, PaymentRow, PaymentView
+from engine.payments.workflow import RUNNING, STATES, UNPOSTED
+from engine.workspace import Workspace
+
+guess_kind = query.slow(StatementImporter.guess_kind)
+preview_statement = query.slow(StatementImporter.preview)
+import_statement = command.slow(StatementImporter.commit)
+preview_invoices = query.slow(Invoices.preview)
+import_invoices = command.slow(Invoices.commit)
+invoices = query(Invoices.listing)
+credits = query(Invoices.credits)
+imports = query(Imports.listing)
+preview_take_back = query(Imports.preview)
+take_back = command.slow(Imports.take_back)
+
+match = command.backlog(Payments.match)
+listing = query(Payments.listing)
+page = query(Payments.page)
+view = query(Payments.view)
+search = query(Payments.search)
+accounts = query(Payments.accounts)
+split = query(Payments.split)
+accept = command(Payments.accept)
+unmatch = command(Payments.unmatch)
+set_aside = command(Payments.set_aside)
+report = query(Payments.report)
+
+calibration = query(MatchCalibration.status)
+measure = query(MatchCalibration.measure)
+levels = query(MatchCalibration.choices)
+calibrate = command.slow(MatchCalibration.calibrate)
+choose_level = command(MatchCalibration.choose)
+switch_off = command(MatchCalibration.switch_off)
+set_costs = command(MatchCalibration.set_costs)
+
+preview_batch = query(Batches.preview)
+batches = query(Batches.listing)
+batch = query(Batches.view)
+prepare = command(Batches.prepare)
+reverse = command(Batches.reverse)
+cancel_invoice = command(Batches.cancel)
+apply_credit = command(Batches.apply_credit)
+approve_batch = command(Batches.approve)
+reject_batch = command(Batches.reject)
+withdraw = command(Batches.withdraw)
+recheck = command(Batches.recheck)
+export = command(Batches.export)
+
+PREVIEW, _LISTED = "preview", 200
+
+
+@dataclass(frozen=True)
+class PostingPage:
+    key: str  # of a batch, or PREVIEW
+    stamp: int  # the audit log's length, which every change moves
+    batches: list[BatchRow]
+    ready: int
+    preview: BatchPreview | None
+    batch: BatchView | None
+
+
+@query
+@needs(*READERS)
+def posting_page(workspace: Workspace, by: Person, key: str, stamp: int = -1) -> PostingPage | None:
+    """With no key, of the first batch to sign or else the preview. Nothing, where `stamp` is still true."""
+    if stamp == (now := workspace.log_reader.length()):
+        return None
+    service = workspace.batches
+    key = key or min(service.to_sign(by), default=PREVIEW)
+    shown = (service.preview(by), None) if key == PREVIEW else (None, service.view(by, key))
+    return PostingPage(key, now, service.listing(by, _LISTED), service.ready(by), *shown)
+
+
+@query
+@needs(*READERS)
+def imports_page(workspace: Workspace, by: Person, stamp: int) -> tuple[int, list[Import]] | None:
+    """With a new stamp, as for `posting_page`."""
+    return None if stamp == (now := workspace.log_reader.length()) else (now, workspace.imports.listing(by))

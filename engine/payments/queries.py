@@ -1,0 +1,136 @@
+"""All SQL on payments' cases, and every path into their data."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any
+
+from engine.core.workflow.definition import json_path
+from engine.formats.bank.movement import Movement
+from engine.payments.data import BOOKED, Payment, PaymentState
+from engine.payments.records import StatementLine
+from engine.payments.workflow import PAYMENTS
+from engine.store import Store
+
+
+def _fields(*paths: str) -> str:
+    return ", ".join(f"json_extract(data, '{json_path(Payment, path)}')" for path in paths)
+
+
+_OURS, _STANDING = f"workflow = '{PAYMENTS.name}'", f"state != '{PaymentState.TAKEN_BACK}'"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_MOVEMENT, _DAY, _STATEMENT = _fields("movement"), _fields("movement.date"), _fields("statement")
+_POSTING, _RESEMBLES, _MATCHED_BY = _fields("posting"), _fields("resembles"), _fields("matched_by")
+_PAYER = _fields("movement.counterparty", "movement.bank_account", "match.party")
+_OUTCOME = _fields("automatic.shares", "match.shares", "matched_by", "seconds")
+IMPORTED_LINES = (
+    f"SELECT {_STATEMENT} AS import, {_fields('movement.currency')} AS currency, {_DAY} AS date,"
+    f" {_fields('movement.amount')} AS amount, state IN (SELECT value FROM json_each(:booked)) AS posted"
+    f" FROM cases WHERE {_OURS}"
+)
+
+
+def case_id(number: int) -> str:
+    return f"{PAYMENTS.prefix}-{number}"
+
+
+def number_of(case: str) -> int:
+    return int(case.rpartition("-")[2])
+
+
+def known(store: Store, keys: Iterable[str]) -> dict[str, str]:
+    """The payments that have these keys."""
+    query = f"SELECT idempotency, number FROM cases WHERE idempotency {_AMONG} AND {_STANDING}"
+    return {key: case_id(number) for key, number in store.db.execute(query, [_json(keys)])}
+
+
+def keys(store: Store, numbers: Iterable[int]) -> dict[int, str | None]:
+    return dict(store.db.execute(f"SELECT number, idempotency FROM cases WHERE number {_AMONG}", [_json(numbers)]))
+
+
+def postings(store: Store, keys: Iterable[str]) -> dict[str, int]:
+    """How often each line has been posted and reversed, in whichever case."""
+    query = f"SELECT idempotency, max({_POSTING}) FROM cases WHERE idempotency {_AMONG} GROUP BY 1"
+    return dict(store.db.execute(query, [_json(keys)]))
+
+
+def any_taken_back(store: Store, cases: Iterable[str]) -> bool:
+    query = f"SELECT 1 FROM cases WHERE number {_AMONG} AND NOT {_STANDING} LIMIT 1"
+    return bool(store.db.execute(query, [_json(map(number_of, filter(None, cases)))]).fetchone())
+
+
+def changed_since(store: Store, batch: int) -> bool:
+    """Whether one of this batch's payments has changed since it was prepared."""
+    query = (
+        "SELECT 1 FROM batch_items AS item CROSS JOIN cases ON cases.number = item.payment"
+        " WHERE item.batch = ? AND cases.revision != item.revision LIMIT 1"
+    )
+    return bool(store.db.execute(query, [batch]).fetchone())
+
+
+def around(store: Store, days: list[str], reach: int) -> Iterator[tuple[int, str, str, str, int]]:
+    """The number, key, data, format and import of each payment within `reach` of these days, the latest first."""
+    query = (
+        f"SELECT number, idempotency, data, format, imports.id FROM cases JOIN imports ON imports.id = {_STATEMENT}"
+        f" WHERE {_OURS} AND {_STANDING} AND {_DAY} BETWEEN date(?, ?) AND date(?, ?) ORDER BY number DESC"
+    )
+    yield from store.db.execute(query, [min(days), f"-{reach} days", max(days), f"+{reach} days"]) if days else ()
+
+
+def payers(store: Store, queue: str) -> Iterator[tuple[str, str, str]]:
+    """The name, the account and the party of each match that a person made."""
+    query = f"SELECT {_PAYER} FROM cases WHERE {_OURS} AND queue = ? AND state {_AMONG} AND {_MATCHED_BY} != ''"
+    yield from store.db.execute(f"{query} ORDER BY number", [queue, _json(BOOKED | {PaymentState.MATCHED})])
+
+
+def outcomes(store: Store, since: date, until: date) -> Iterator[tuple[Any, ...]]:
+    """Of money in: the state, the machine's shares and the present ones as JSON, who matched it, and the seconds."""
+    query = f"SELECT state, {_OUTCOME} FROM cases WHERE {_OURS} AND queue = 'in' AND {_STANDING}"
+    yield from store.db.execute(f"{query} AND {_DAY} BETWEEN ? AND ?", [since.isoformat(), until.isoformat()])
+
+
+def of_statement(store: Store, statement: int) -> list[str]:
+    query = f"SELECT number FROM cases WHERE {_OURS} AND {_STATEMENT} = ? ORDER BY number"
+    return [case_id(number) for (number,) in store.db.execute(query, [statement])]
+
+
+def resembling(store: Store, cases: Iterable[str]) -> list[str]:
+    query = f"SELECT number FROM cases WHERE {_OURS} AND {_RESEMBLES} {_AMONG} ORDER BY number"
+    return [case_id(number) for (number,) in store.db.execute(query, [_json(cases)])]
+
+
+def leave_out(store: Store, statement: int, lines: Iterable[StatementLine]) -> None:
+    """Keeps each beside the payment that it was taken for, so that it is not lost if that one is taken back."""
+    store.db.conn.executemany(
+        "INSERT INTO known_lines SELECT ?, number, ?, nullif(?, idempotency),"
+        f" nullif(?, {_MOVEMENT}) FROM cases WHERE number = ?",
+        ((statement, each.entry, each.key, each.movement.model_dump_json(), number_of(each.like)) for each in lines),
+    )
+
+
+def left_out_for(store: Store, cases: Iterable[int]) -> dict[int, list[StatementLine]]:
+    """The lines that were taken for these payments, by the number of their import, if that still stands."""
+    found: dict[int, list[StatementLine]] = {}
+    for statement, key, movement, entry, number in store.db.execute(
+        f"SELECT import, coalesce(known.key, idempotency), coalesce(movement, {_MOVEMENT}), entry, number"
+        " FROM known_lines AS known JOIN cases ON number = case_number JOIN imports ON imports.id = import"
+        f" WHERE case_number {_AMONG} AND taken_back_at IS NULL ORDER BY import, known.rowid",
+        [_json(cases)],
+    ):
+        line = StatementLine(key, Movement.model_validate_json(movement), entry, case_id(number))
+        found.setdefault(statement, []).append(line)
+    return found
+
+
+def keys_of(store: Store, statement: int) -> set[str]:
+    """Of all the lines that its file had."""
+    query = (
+        f"SELECT idempotency FROM cases WHERE {_OURS} AND {_STATEMENT} = ?1 UNION"
+        " SELECT coalesce(known.key, idempotency) FROM known_lines AS known JOIN cases ON number = case_number"
+        " WHERE import = ?1"
+    )
+    return {key for (key,) in store.db.execute(query, [statement])}
+
+
+def _json(values: Iterable[object]) -> str:
+    return json.dumps(list(values))

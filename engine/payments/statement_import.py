@@ -1,0 +1,220 @@
+"""A statement's way in: a preview, then exactly that preview's new lines as cases, all or none."""
+
+import hashlib
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.notes import N_
+from engine.base.person import Person, Role
+from engine.core import layouts
+from engine.core.audit_log import keyed_hash
+from engine.core.previews import Previews
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.workflow import runner
+from engine.core.workflow.cases import Cases
+from engine.core.workflow.deciding import case_number
+from engine.core.workflow.definition import Case, Outcome
+from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Statement
+from engine.formats.tables.coverage import QuestionError
+from engine.formats.tables.layout import NO_ANSWERS, Answers
+from engine.ledger.imports import ImportKind, InvoiceList, register
+from engine.ledger.invoices import Invoices
+from engine.ledger.journal import Ledger
+from engine.ledger.notes import counted
+from engine.payments import queries
+from engine.payments.data import Payment, PaymentState
+from engine.payments.identity import identities, single_payments
+from engine.payments.records import StatementLine
+from engine.store import Store
+
+T = TypeVar("T")
+_SIMILAR = N_(
+    "{count} line may repeat a payment of an earlier statement. It is not matched automatically. Set it aside if so.",
+    "{count} lines may repeat payments of an earlier statement. None of them is matched automatically."
+    " Set aside those that do.",
+)
+_UNSURE = N_(
+    "{count} line with no bank id is left out, because an equal payment is already here."
+    " If the file has only a part of a day, check that it is not a second payment.",
+    "{count} lines with no bank id are left out, because equal payments are already here."
+    " If the file has only a part of a day, check that none is a second payment.",
+)
+
+
+@dataclass(frozen=True)
+class StatementPreview:
+    statement: Statement
+    new: tuple[bool, ...]  # for each of `movements`, whether it is to be imported
+    like: tuple[str, ...]  # for each, the case that it was taken for or, if it is new, that it may repeat
+    similar: int  # new lines that may be earlier payments, and that the person has not called second ones
+    id: str = ""  # to commit it by
+
+    @property
+    def movements(self) -> list[Movement]:
+        return single_payments(self.statement.movements)
+
+    @property
+    def needs_currency(self) -> bool:
+        return not all(movement.currency for movement in self.movements)
+
+
+@dataclass(frozen=True)
+class ImportResult:
+    number: int  # the import's, by which it can be taken back
+    cases: tuple[str | None, ...]  # for each movement its new case, or None where it was there already
+    new: int
+
+
+class StatementImporter(Service):
+    def __init__(self, core: Core, cases: Cases[Payment], ledger: Ledger, invoices: Invoices) -> None:
+        super().__init__(core)
+        self.cases, self.ledger, self.invoices = cases, ledger, invoices
+        self._previews = Previews[tuple[StatementPreview, list[str]]]()  # with each movement's idempotency key
+
+    @needs(Role.BOOKKEEPER)
+    def guess_kind(self, by: Person, path: Path) -> tuple[ImportKind | None, StatementPreview | InvoiceList | None]:
+        """Of a dropped file, with its preview if there is one yet. No kind, if it is a statement as much as a list."""
+        as_statement, statement = _tried(lambda: self.preview(by, path))
+        if statement and not statement.statement.coverage:  # only a table can be anything else
+            return "statement", statement
+        as_invoices, invoices = _tried(lambda: self.invoices.preview(by, path))
+        if "bill" in (as_statement, as_invoices):
+            return "bill", None
+        if as_statement == "invoice" or (as_invoices == "fits" and not as_statement):
+            return "invoice", invoices
+        return (None, None) if as_invoices == "fits" else ("statement", statement)
+
+    @needs(Role.BOOKKEEPER)
+    def preview(
+        self,
+        by: Person,
+        path: Path,
+        answers: Answers = NO_ANSWERS,
+        currency: str = "",
+        *,
+        again: Sequence[str] = (),
+        skip_similar: bool = False,
+    ) -> StatementPreview:
+        """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise."""
+        from engine.formats.bank.reading import read_statement  # the parsers are slow to import
+
+        answers, currency = layouts.recall(self.store, answers), currency.strip().upper() or self.ledger.currency
+        return self.preview_of(by, read_statement(path, answers, currency), again=again, skip_similar=skip_similar)
+
+    @needs(Role.BOOKKEEPER)
+    def preview_of(
+        self, by: Person, statement: Statement, *, again: Sequence[str] = (), skip_similar: bool = False
+    ) -> StatementPreview:
+        """The lines that would be taken for the cases in `again` are further payments, and are imported."""
+        secret, movements = self.store.derived_key("payments"), single_payments(statement.movements)
+        keys = [keyed_hash(secret, each) for each in identities(movements)]
+        known, with_entries = queries.known(self.store, keys), list(zip(movements, _entries(statement), strict=True))
+        alike = lookalikes(self.store, statement.format, with_entries, known)
+        like = [known.get(key) or case for key, case in zip(keys, alike, strict=True)]
+        new = [key not in known and not (skip_similar and case) for key, case in zip(keys, like, strict=True)]
+        for case in (seconds := dict.fromkeys(map(case_number, again))):
+            if case not in known.values():
+                raise InputError("No line of this file was taken for payment {case}.", case=case)
+            # It gets the key that it would have in a statement of the whole day, which then adds nothing.
+            at = next(at for at, key in enumerate(keys) if known.get(key) == case)
+            further = (keyed_hash(secret, identities([movements[at]] * times)[-1]) for times in count(2))
+            free = (key for key in further if key not in keys and not queries.known(self.store, [key]))
+            keys[at], new[at] = next(free), True
+        similar = sum(wanted and bool(case) for wanted, case in zip(new, like, strict=True))
+        unsure = sum(key in known and not each.id for key, each in zip(keys, movements, strict=True))
+        notes = (*statement.notes, *counted(_SIMILAR, similar), *counted(_UNSURE, unsure))
+        preview = StatementPreview(replace(statement, notes=notes), tuple(new), tuple(like), similar - len(seconds))
+        return replace(preview, id=self._previews.hold(by, (preview, keys)))
+
+    @needs(Role.BOOKKEEPER)
+    def commit(self, by: Person, preview_id: str, confirmed: bool = False) -> ImportResult:
+        """The file is not read again. A line that a colleague has imported since the preview is left out."""
+        preview, keys = self._previews.get(by, preview_id)
+        statement = preview.statement
+        if preview.needs_currency:
+            raise InputError("The file names no currency, and the books have none yet. Say which it is, such as EUR.")
+        if statement.imbalances and not confirmed:
+            raise RefusedError("The statement's balances do not add up, so nothing was imported. Confirm to import it.")
+        lines = list(map(StatementLine, keys, preview.movements, _entries(statement), preview.like))
+        digest = hashlib.sha256("\n".join(e.key + e.movement.model_dump_json() for e in lines).encode()).hexdigest()
+        with self.store.bulk():
+            self.users.require(by, Role.BOOKKEEPER)
+            if queries.any_taken_back(self.store, preview.like):
+                raise ConflictError("An import has just been taken back. Nothing was imported: preview it again.")
+            known, new, left_out = queries.known(self.store, keys), [], []
+            for line, wanted in zip(lines, preview.new, strict=True):
+                if wanted and line.key not in known:
+                    new.append(line)
+                else:
+                    left_out.append(line._replace(like=known.get(line.key, line.like)))
+            number, first_time = register(self.store, by, "statement", digest, adds=bool(new), format=statement.format)
+            self.audit_log.record(
+                by.name,
+                "statement_import",
+                "overruled" if statement.imbalances else "done",
+                reasons=["balance_differs"] if statement.imbalances else [],
+                fingerprints={"statement": digest},
+                details={"statement": number, "format": statement.format, "new": len(new), "known": len(left_out)},
+                signer=by,
+            )
+            opened = receive(self.cases, by, number, new)
+            if first_time:
+                queries.leave_out(self.store, number, left_out)
+            layouts.remember(self.store, statement.coverage, number)
+        self._previews.drop(by, preview_id)
+        runner.run_many(self.cases, None, opened, until=PaymentState.PARSED)
+        ids = {line.key: case.id for line, case in zip(new, opened, strict=True)}
+        return ImportResult(number, tuple(map(ids.get, keys)), len(new))
+
+
+def lookalikes(
+    store: Store, format: str, lines: Sequence[tuple[Movement, int]], besides: Collection[str], before: int = 0
+) -> list[str]:
+    """For each movement with its entry, the payment that it may repeat.
+
+    `besides` has the keys of those that are in its file as themselves. With `before`, only earlier imports count.
+    """
+    from engine.payments.lookalikes import NEAR_DAYS, Lookalikes
+
+    days = [movement.date.isoformat() for movement, _ in lines]
+    earlier = Lookalikes(
+        (queries.case_id(number), Payment.model_validate_json(data), its_format != format)
+        for number, key, data, its_format, its_import in queries.around(store, days, NEAR_DAYS)
+        if key not in besides and not 0 < before <= its_import
+    )
+    return [earlier.of(*line) for line in lines]
+
+
+def receive(cases: Cases[Payment], by: Person, statement: int, lines: Sequence[StatementLine]) -> list[Case[Payment]]:
+    """Call in a transaction."""
+    # A line that was posted, reversed and taken back has used up keys in the ledger.
+    postings = queries.postings(cases.store, (line.key for line in lines))
+
+    def received(key: str, movement: Movement, entry: int, like: str) -> tuple[Outcome[Payment], str]:
+        data = Payment(
+            movement=movement, statement=statement, entry=entry, resembles=like, posting=postings.get(key, 0)
+        )
+        texts = {"movement": movement.model_dump_json()}
+        return Outcome(PaymentState.RECEIVED, data, "done", texts=texts, details={"statement": statement}), key
+
+    return cases.open_many(by, "receive", (received(*line) for line in lines))
+
+
+def _tried(read: Callable[[], T]) -> tuple[str, T | None]:
+    """`fits`, another kind that the file shows, or nothing; and what was read."""
+    try:
+        return "fits", read()
+    except QuestionError as asked:
+        return {"kind": next(iter(asked.subjects), ""), "columns": ""}.get(asked.topic, "fits"), None
+    except InputError:
+        return "", None
+
+
+def _entries(statement: Statement) -> list[int]:
+    return [entry.amount if entry.parts else 0 for entry in statement.movements for _ in entry.parts or (entry,)]
