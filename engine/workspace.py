@@ -52,6 +52,7 @@ from engine.proof.explaining import Explanations
 from engine.proof.log_reader import AuditLogReader
 from engine.quality.authoring.gaps import Gaps
 from engine.quality.authoring.service import Authoring
+from engine.quality.authoring.suggestions import Suggestions
 from engine.quality.changes.policy_form import PolicyForm
 from engine.quality.changes.service import Changes
 from engine.quality.evaluation.service import Evaluation
@@ -113,10 +114,12 @@ class Workspace:
         self.outbox = Outbox(core, context)
         self.manual_drafting = ManualDrafting(core, context, self.replies)
         self.search_calibration, self.learning = SearchCalibration(core, context), Learning(core, context)
-        self.evaluation = Evaluation(core, context, Versions(core, "golden"))
-        self.changes, self.second_looks = Changes(core, self.evaluation), SecondLooks(core, context)
+        self.evaluation = Evaluation(core, context, self.knowledge, self.policies, self.runtime)
+        self.changes = Changes(core, self.evaluation, self.knowledge, self.policies, context.pins)
+        self.second_looks, self.gaps = SecondLooks(core, cases), Gaps(core, context, self.knowledge, self.runtime)
         self.policy_form = PolicyForm(core, self.policies, self.changes)
-        self.authoring, self.gaps = Authoring(core, self.changes), Gaps(core, context)
+        self.authoring = Authoring(core, self.knowledge, self.changes, self.runtime, context.pins)
+        self.suggestions = Suggestions(core, self.authoring, self.runtime)
         self.workflows: Workflows = Workflows(
             core, [kind.built_from(context, *vars(self).values()) for kind in WORKFLOWS]
         )

@@ -1,22 +1,20 @@
 """How sure the search must be, and the example questions that it learns."""
 
+from functools import partial
+
 import click
 
-from desktop.cli.common import emit, json_option, open_workspace, progress, sign_in, warn
+from desktop.cli.common import emit, json_option, progress, sign_in, warn
 from desktop.client.local import Client
 from desktop.wording import calibration as words
 from desktop.wording.i18n import tr
 from engine.api import quality
-from engine.core.calibration.curve import Point
-from engine.core.calibration.thresholds import Choice
-from engine.replies.calibration import Evidence
-from engine.replies.learning import Example
-from engine.workspace import Workspace
+from engine.api.quality import Choice, Evidence, Example, Point
 
 
 def warn_if_stale(client: Client) -> None:
-    if (standing := client(quality.level_in_force())).stale:
-        warn(words.stale(standing))
+    if (in_force := client(quality.level_in_force())).stale:
+        warn(words.stale(in_force))
 
 
 def point_fields(point: Point) -> dict[str, object]:
@@ -29,11 +27,8 @@ def choice_fields(choice: Choice | None) -> dict[str, object]:
     return choice.model_dump(mode="json", exclude={"point"}) | (point_fields(choice.point) if choice.point else {})
 
 
-def _measure(workspace: Workspace) -> Evidence:
-    report = progress(tr("Searching past cases again"))
-    for done, total in workspace.search_calibration.search_again(workspace.user):
-        report("check", done, total)
-    return workspace.search_calibration.evidence(workspace.user)
+def _measure(client: Client) -> Evidence:
+    return client(quality.measure(), partial(progress(tr("Searching past cases again")), "check"))
 
 
 @click.group()
@@ -45,8 +40,8 @@ def threshold() -> None:
 @json_option
 def show() -> None:
     """The level in force, and whether it is stale."""
-    standing = (client := sign_in())(quality.level_in_force())
-    emit(choice_fields(standing.choice) | {"stale": standing.stale}, words.chosen(standing.choice))
+    in_force = (client := sign_in())(quality.level_in_force())
+    emit(choice_fields(in_force.choice) | {"stale": in_force.stale}, words.chosen(in_force.choice))
     warn_if_stale(client)
 
 
@@ -54,7 +49,7 @@ def show() -> None:
 @json_option
 def measure() -> None:
     """What each level would answer, and get wrong. Changes nothing."""
-    evidence = _measure(open_workspace())
+    evidence = _measure(sign_in())
     measured = evidence.measured
     lines = [words.source(evidence), words.search_alone(), "", f"{tr('In force')}. {words.reach(measured.in_force)}."]
     lines.append(words.errors(measured.in_force))
@@ -75,9 +70,9 @@ def measure() -> None:
 @json_option
 def choose(level: str) -> None:
     """Measure, and put a level in force for new cases."""
-    workspace = open_workspace()
-    measured = None if level == "default" else _measure(workspace).measured
-    choice = workspace.search_calibration.choose(workspace.user, level)
+    client = sign_in()
+    measured = None if level == quality.DEFAULT else _measure(client).measured
+    choice = client(quality.choose_level(level, seen=None))
     lines = [words.chosen(choice)]
     if choice.point:
         lines.append(f"{words.reach(choice.point)}. {words.errors(choice.point)}")
@@ -91,8 +86,7 @@ def choose(level: str) -> None:
 @json_option
 def versions() -> None:
     """List every choice, newest first."""
-    workspace = open_workspace()
-    for choice in workspace.search_calibration.thresholds.history(workspace.user):
+    for choice in sign_in()(quality.level_choices()):
         emit(choice_fields(choice), words.chosen(choice))
 
 
@@ -109,8 +103,7 @@ def _report(example: Example) -> None:
 @json_option
 def proposed() -> None:
     """List the corrections that wait for review."""
-    workspace = open_workspace()
-    for each in workspace.learning.proposals(workspace.user):
+    for each in sign_in()(quality.corrections()):
         emit(each.model_dump(), f"{each.case}  {each.question}  → {each.title}")
 
 
@@ -118,8 +111,7 @@ def proposed() -> None:
 @json_option
 def in_use() -> None:
     """List the learned examples in use."""
-    workspace = open_workspace()
-    for example in workspace.learning.examples(workspace.user):
+    for example in sign_in()(quality.examples()):
         _report(example)
 
 
@@ -129,8 +121,7 @@ def in_use() -> None:
 @json_option
 def accept(case: str, question: str | None) -> None:
     """Make a case's question an example of the entry that staff chose."""
-    workspace = open_workspace()
-    _report(workspace.learning.accept(workspace.user, case, question))
+    _report(sign_in()(quality.learn(case, question)))
 
 
 @examples.command()
@@ -138,8 +129,7 @@ def accept(case: str, question: str | None) -> None:
 @json_option
 def decline(case: str) -> None:
     """Learn nothing from a case, and stop proposing it."""
-    workspace = open_workspace()
-    workspace.learning.decline(workspace.user, case)
+    sign_in()(quality.decline(case))
     emit({"case": case, "verdict": "declined"}, tr("Nothing is learned from case {case}.", case=case))
 
 
@@ -148,8 +138,7 @@ def decline(case: str) -> None:
 @json_option
 def retire(case: str) -> None:
     """Stop using the example that was learned from a case."""
-    workspace = open_workspace()
-    workspace.learning.retire(workspace.user, case)
+    sign_in()(quality.retire(case))
     emit({"case": case, "verdict": "retired"}, tr("The example from case {case} is no longer used.", case=case))
 
 

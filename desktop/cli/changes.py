@@ -6,16 +6,14 @@ from functools import partial
 
 import click
 
-from desktop.cli.common import emit, json_option, open_workspace, progress
+from desktop.cli.common import emit, json_option, progress, sign_in
 from desktop.wording import changes as words
 from desktop.wording import labels
 from desktop.wording.evaluation import summary_words
+from desktop.wording.figures import moment
 from desktop.wording.i18n import N_, tr
-from engine.policy.change import STAGES, Change
-from engine.quality.changes.differences import changed_lines
-from engine.quality.changes.service import ChangeView
-from engine.quality.evaluation import results
-from engine.replies.second_look import total
+from engine.api import quality
+from engine.api.quality import STAGES, Change, ChangedItem, ChangeView, changed_lines
 
 TRYING = N_("trying messages")
 
@@ -39,7 +37,7 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def _item(item: results.ChangedItem, mark: str = "") -> Iterator[str]:
+def _item(item: ChangedItem, mark: str = "") -> Iterator[str]:
     yield f"  {item.name}: {words.outcomes(item)}  {mark}".rstrip()
     yield from (f"    {line}" for line in changed_lines(item.before.reply, item.after.reply))
 
@@ -52,11 +50,8 @@ def _account(view: ChangeView) -> Iterator[str]:
     if trial := view.trial:
         yield f"{tr('Without it')}: {summary_words(trial.before)}"
         yield f"{tr('With the change')}: {summary_words(trial.after)}"
-        compared = trial.comparison
-        for heading, items in zip(
-            words.GROUPS, (compared.regressions, compared.fixes, compared.changed_replies), strict=True
-        ):
-            yield tr(heading, count=len(items))
+        for heading, items in words.groups(trial):
+            yield heading
             for item in items:
                 who = change.accepted.get(item.name)
                 yield from _item(item, tr("Accepted by {name}", name=who) if who else "")
@@ -67,12 +62,12 @@ def _account(view: ChangeView) -> Iterator[str]:
 
 def _show(view: ChangeView) -> None:
     more = asdict(view) | {"trial": view.trial and view.trial.model_dump(mode="json"), "accepted": view.change.accepted}
+    del more["mine"]
     emit(more | fields(view.change), "\n".join(_account(view)).rstrip())
 
 
 def _line(change: Change) -> None:
-    when = f"{change.at.astimezone():%Y-%m-%d %H:%M}"
-    emit(fields(change), f"{change.id}  {when}  {change.by}  {words.title(change)}: {words.state(change)}")
+    emit(fields(change), f"{change.id}  {moment(change.at)}  {change.by}  {words.title(change)}: {words.state(change)}")
 
 
 @click.group()
@@ -84,8 +79,7 @@ def changes() -> None:
 @json_option
 def list_changes() -> None:
     """List changes, the open ones first."""
-    workspace = open_workspace()
-    for change in workspace.changes.listing(workspace.user):
+    for change in sign_in()(quality.changes()):
         _line(change)
 
 
@@ -94,8 +88,7 @@ def list_changes() -> None:
 @json_option
 def show(change: str) -> None:
     """Show what a change alters, its trial, and how cases fare on each side."""
-    workspace = open_workspace()
-    _show(workspace.changes.view(workspace.user, change))
+    _show(sign_in()(quality.change(change)))
 
 
 @changes.command("try")
@@ -103,8 +96,7 @@ def show(change: str) -> None:
 @json_option
 def try_change(change: str) -> None:
     """Run the golden set with and without a change."""
-    workspace = open_workspace()
-    _show(workspace.changes.try_out(workspace.user, change, partial(progress(change), TRYING)))
+    _show(sign_in()(quality.try_change(change), partial(progress(change), TRYING)))
 
 
 @changes.command()
@@ -113,9 +105,8 @@ def try_change(change: str) -> None:
 @json_option
 def accept(change: str, names: tuple[str, ...]) -> None:
     """Accept regressions, each by its name in the golden set."""
-    workspace = open_workspace()
-    workspace.changes.accept(workspace.user, change, names)
-    view = workspace.changes.view(workspace.user, change)
+    (client := sign_in())(quality.accept_regressions(change, [*names], seen=None))
+    view = client(quality.change(change))
     emit(fields(view.change) | {"unaccepted": view.unaccepted}, words.next_step(view))
 
 
@@ -125,8 +116,7 @@ def accept(change: str, names: tuple[str, ...]) -> None:
 @json_option
 def advance(change: str, percent: str) -> None:
     """Put a tried change live for 5, then 25, then 100 percent of new cases."""
-    workspace = open_workspace()
-    _line(workspace.changes.advance(workspace.user, change, int(percent)))
+    _line(sign_in()(quality.advance(change, int(percent))))
 
 
 @changes.command()
@@ -134,13 +124,10 @@ def advance(change: str, percent: str) -> None:
 @json_option
 def rollback(change: str) -> None:
     """Go back to what was live before a change, or withdraw one that is not live yet."""
-    workspace = open_workspace()
-    ended = workspace.changes.roll_back(workspace.user, change)
-    view = workspace.changes.view(workspace.user, change)
-    emit(
-        fields(ended) | {"stranded": view.stranded},
-        f"{ended.id}: {words.state(ended)}. {words.next_step(view)}".rstrip(),
-    )
+    ended = (client := sign_in())(quality.roll_back(change, seen=None))
+    view = client(quality.change(change))
+    said = f"{ended.id}: {words.state(ended)}. {words.next_step(view)}".rstrip()
+    emit(fields(ended) | {"stranded": view.stranded}, said)
 
 
 @click.group("second-look")
@@ -153,15 +140,12 @@ def second_look() -> None:
 @json_option
 def list_looks(problems: bool) -> None:
     """List the replies that wait for your second look."""
-    workspace = open_workspace()
-    looks = workspace.second_looks
-    for look in (looks.problems if problems else looks.waiting)(workspace.user):
+    for look in sign_in()(quality.problems() if problems else quality.looks()):
         emit(asdict(look), f"{look.case}  {look.drafter}  {look.note or look.title}")
 
 
 def _decide(case: str, problem: str | None) -> None:
-    workspace, verdict = open_workspace(), "fine" if problem is None else "problem"
-    workspace.second_looks.decide(workspace.user, case, problem=problem)
+    verdict = sign_in()(quality.decide(case, problem=problem))
     emit({"case": case.upper(), "state": verdict}, f"{case.upper()}: {labels.verdict(verdict)}")
 
 
@@ -186,9 +170,8 @@ def problem(case: str, note: str) -> None:
 @json_option
 def summary() -> None:
     """Show the share found wrong, in all and for each person and kind of message."""
-    workspace = open_workspace()
-    strata = workspace.second_looks.strata(workspace.user)
-    overall = total(strata)
+    strata = sign_in()(quality.strata())
+    overall = quality.total(strata)
     found = {name: value for name, value in asdict(overall).items() if name not in {"drafter", "intent"}}
     found |= {"share_wrong": overall.share_wrong, "strata": [asdict(each) for each in strata]}
     emit(found, "\n".join([words.found_wrong(overall), *(_table(words.strata(strata)) if strata else ())]))

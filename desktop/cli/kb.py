@@ -1,24 +1,22 @@
 """Publishing and reading knowledge bases."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, emit, json_option, open_workspace, progress, warn
+from desktop.cli.common import PATH, connect, emit, json_option, progress, sign_in, warn
 from desktop.cli.tables import Said, table_options, tell
-from desktop.wording.i18n import tr, translate_message
-from engine.base.errors import RefusedError
-from engine.base.values import today
-from engine.core.versions import Versions
-from engine.formats.llms_folder import read_folder
-from engine.policy.change import Change
-from engine.quality.authoring.suggesting import Suggesting, wants_questions
-from engine.workspace import Workspace
-from kb.content.base import KnowledgeBase
-from kb.content.lint import lint
+from desktop.wording.changes import questions_added
+from desktop.wording.figures import moment
+from desktop.wording.i18n import N_, tr, translate_message
+from engine.api import knowledge
+from engine.api.quality import Change
+from engine.api.tables import Answers
 
 SHOWN_NOTES = 10
 SIGNS = {"added": "+", "changed": "~", "removed": "-"}
@@ -29,39 +27,36 @@ def kb() -> None:
     """The knowledge base."""
 
 
-def publish_base(workspace: Workspace, base: KnowledgeBase) -> None:
-    notes = lint(base, today())
-    for note in notes[:SHOWN_NOTES]:
+def _indexing() -> Callable[[int, int], None]:
+    return partial(progress(tr("Knowledge base")), "index")
+
+
+def _publish_file(path: Path, answers: Answers | None) -> None:
+    done = sign_in()(knowledge.publish_file(path, answers), _indexing())
+    tell(done.coverage)
+    for note in done.notes[:SHOWN_NOTES]:
         warn(translate_message(note))
-    if len(notes) > SHOWN_NOTES:
-        warn(tr("Further notes: {count}. `countersign kb lint` lists them all.", count=len(notes) - SHOWN_NOTES))
-    searchable = not workspace.runtime.missing(workspace.settings.model)
-    indexing = partial(progress(base.title), "index") if searchable else None
-    change = workspace.changes.propose(workspace.user, "kb", base, indexing)
-    emit_published(change, base, len(notes))
-    if single := sum(map(wants_questions, base.entries.values())):
-        warn(tr("Entries with only one question: {count}. `countersign kb suggest` proposes more.", count=single))
+    if more := len(done.notes[SHOWN_NOTES:]):
+        further = tr("There is {count} more note.", "There are {count} more notes.", count=more)
+        warn(f"{further} " + tr("`countersign kb lint` lists them all."))
+    _emit_published(done.change, done.entries, len(done.notes))
+    if count := done.single:
+        single = tr("{count} entry has only one question.", "{count} entries have only one question.", count=count)
+        warn(f"{single} " + tr("`countersign kb suggest` proposes more."))
 
 
-def emit_published(change: Change, base: KnowledgeBase, notes: int) -> None:
-    words = tr("Published as version {version}. Entries: {count}.", version=base.sha256[:12], count=len(base.entries))
-    emit_proposal(change, {"sha256": base.sha256, "entries": len(base.entries), "notes": notes}, words)
+def _emit_published(change: Change, entries: int, notes: int) -> None:
+    words = N_("Published {count} entry as version {version}.", "Published {count} entries as version {version}.")
+    about = {"sha256": change.version, "entries": entries, "notes": notes}
+    emit_proposal(change, about, tr(words, version=change.version[:12], count=entries))
 
 
-def stored(workspace: Workspace, version: str | None = None) -> KnowledgeBase:
-    versions = workspace.knowledge.versions
-    sha256 = versions.resolve(version) if version else versions.active()
-    if not sha256:
-        raise RefusedError("No knowledge base has been published. Run `countersign kb import` first.")
-    return workspace.knowledge.get(sha256)
-
-
-def show_versions(versions: Versions) -> None:
-    for version in versions.history():
+def show_versions(kind: Literal["kb", "policy"]) -> None:
+    for version in sign_in()(knowledge.versions(kind)):
         when = version.created_at.astimezone()
         fields = {"sha256": version.sha256, "by": version.created_by, "at": when.isoformat(), "active": version.active}
         mark = tr("in use") if version.active else ""
-        emit(fields, f"{version.sha256[:12]}  {when:%Y-%m-%d %H:%M}  {version.created_by}  {mark}".rstrip())
+        emit(fields, f"{version.sha256[:12]}  {moment(when)}  {version.created_by}  {mark}".rstrip())
 
 
 @kb.command("import")
@@ -70,10 +65,7 @@ def show_versions(versions: Versions) -> None:
 @json_option
 def import_file(file: Path, said: Said) -> None:
     """Publish a CSV or XLSX FAQ with the columns question, answer and, optionally, id."""
-    workspace = open_workspace()
-    faq = workspace.authoring.read_faq(workspace.user, file, said.about(file))
-    tell(faq.coverage)
-    publish_base(workspace, faq.base)
+    _publish_file(file, said.about(file))
 
 
 @kb.command()
@@ -81,16 +73,13 @@ def import_file(file: Path, said: Said) -> None:
 @json_option
 def publish(folder: Path | None) -> None:
     """Publish a folder with an llms.txt and its pages, or else the unpublished changes."""
-    workspace = open_workspace()
     if folder:
-        publish_base(workspace, read_folder(folder))
+        _publish_file(folder, None)
         return
-    review = workspace.authoring.review(workspace.user)
+    review = (client := sign_in())(knowledge.review())
     for item in review.edits:  # colleagues' edits go out too
         warn(f"{SIGNS[item.state]} {item.id}  {item.title}  ({item.by})")
-    searchable = not workspace.runtime.missing(workspace.settings.model)
-    indexing = partial(progress(review.base.title), "index") if searchable else None
-    emit_published(workspace.authoring.publish(workspace.user, review.stamp, indexing), review.base, len(review.notes))
+    _emit_published(client(knowledge.publish(review.stamp), _indexing()), len(review.titles), len(review.notes))
 
 
 @kb.command()
@@ -99,28 +88,32 @@ def publish(folder: Path | None) -> None:
 @json_option
 def suggest(entry: tuple[str, ...], yes: bool) -> None:
     """Have the model propose example questions for these entries, or for all that have only one."""
-    workspace = open_workspace()
-    suggesting, by, added = Suggesting(workspace.authoring), workspace.user, 0
-    if not (entries := suggesting.entries(by, entry)):
-        stored(workspace)
-        warn(tr("Every entry has more than one question."))
-        return
-    asking = not yes and sys.stdin.isatty()
-    for number, found in enumerate(suggesting.suggest(by, entries), 1):
-        heading = f"[{number}/{len(entries)}] {found.entry.id}  {found.entry.title}"
+    client, asking, added = sign_in(), not yes and sys.stdin.isatty(), list[str]()
+
+    def offer(number: int, count: int, found: knowledge.Suggestion | None) -> None:
+        if not found:
+            return
+        heading = f"[{number}/{count}] {found.entry.id}  {found.entry.title}"
         accepted = list(found.questions) if yes else []
         if asking:
             warn(heading)
-            accepted = [question for question in found.questions if click.confirm(f"  {question}", True, err=True)]
+            try:
+                accepted = [question for question in found.questions if click.confirm(f"  {question}", True, err=True)]
+            except click.Abort:  # the engine would take it for a fault of its own
+                raise KeyboardInterrupt from None
         if accepted:
-            suggesting.accept(by, found.entry.id, accepted)
-            added += len(accepted)
+            client(knowledge.accept(found.entry.id, accepted))
+            added.extend(accepted)
         lines = [f"  {'+' if question in accepted else '·'} {question}" for question in found.questions]
         lines = lines or ["  " + tr("No proposal passed the checks. Write this entry's questions yourself.")]
         fields = {"entry": found.entry.id, "proposed": found.questions, "accepted": accepted, "dropped": found.dropped}
         emit(fields, "\n".join(lines if asking else [heading, *lines]))
-    if added:
-        warn(tr("Questions added to the unpublished version: {count}.", count=added))
+
+    if not client(knowledge.suggest(entry), offer):
+        client(knowledge.version())  # says so if there is no knowledge base at all
+        warn(tr("Every entry has more than one question."))
+    elif added:
+        warn(questions_added(len(added)))
         warn(tr("`countersign kb publish` publishes the unpublished changes."))
     elif not (yes or asking):
         warn(tr("Nothing was added. Pass --yes to accept them all, or run this in a terminal to choose."))
@@ -131,8 +124,8 @@ def suggest(entry: tuple[str, ...], yes: bool) -> None:
 @json_option
 def lint_base(folder: Path | None) -> None:
     """Check a folder, or the published knowledge base."""
-    for note in lint(read_folder(folder) if folder else stored(open_workspace()), today()):
-        emit({"entry": note.entry, "note": translate_message(note)}, translate_message(note))
+    for note in connect()(knowledge.lint_folder(folder)) if folder else sign_in()(knowledge.lint()):
+        emit({"entry": note.values.get("entry"), "note": translate_message(note)}, translate_message(note))
 
 
 @kb.command()
@@ -141,17 +134,16 @@ def lint_base(folder: Path | None) -> None:
 @json_option
 def export(folder: Path, version: str | None) -> None:
     """Write the published knowledge base to a new or empty folder."""
-    workspace = open_workspace()
-    base = stored(workspace, version)
-    workspace.knowledge.export(workspace.user, base, folder)
-    emit({"sha256": base.sha256, "path": folder}, tr("Written to {path}.", path=folder))
+    sha256 = (client := sign_in())(knowledge.version(version))
+    client(knowledge.export_version(sha256, folder))
+    emit({"sha256": sha256, "path": folder}, tr("Written to {path}.", path=folder))
 
 
 @kb.command()
 @json_option
 def versions() -> None:
     """List every published version."""
-    show_versions(open_workspace().knowledge.versions)
+    show_versions("kb")
 
 
 COMMANDS = (kb,)

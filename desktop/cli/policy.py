@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, emit, json_option, open_workspace
+from desktop.cli.common import PATH, emit, json_option, sign_in
 from desktop.cli.kb import show_versions
 from desktop.wording.i18n import tr
-from engine.formats.text import MEGABYTE, decode, read_bytes
+from engine.api import quality
 
 
 @click.group()
@@ -21,9 +21,8 @@ def policy() -> None:
 @json_option
 def show(version: str | None) -> None:
     """Print the policy in force, ready to edit."""
-    policies = open_workspace().policies
-    sha256 = policies.versions.resolve(version) if version else policies.active_version()
-    emit({"sha256": sha256, "text": policies.text(sha256)}, policies.text(sha256).removesuffix("\n"))
+    sha256, text = sign_in()(quality.policy_text(version))
+    emit({"sha256": sha256, "text": text}, text.removesuffix("\n"))
 
 
 @policy.command()
@@ -31,18 +30,16 @@ def show(version: str | None) -> None:
 @json_option
 def publish(file: Path) -> None:
     """Check a policy file, and put it in force for new cases. With a golden set, propose it."""
-    workspace = open_workspace()
-    change = workspace.changes.propose(workspace.user, "policy", decode(read_bytes(file, MEGABYTE), file.name))
-    emit_proposal(
-        change, {"sha256": change.version}, tr("Published as version {version}.", version=change.version[:12])
-    )
+    change = sign_in()(quality.publish_policy(file))
+    published = tr("Published as version {version}.", version=change.version[:12])
+    emit_proposal(change, {"sha256": change.version}, published)
 
 
 @policy.command()
 @json_option
 def versions() -> None:
     """List every published version."""
-    show_versions(open_workspace().policies.versions)
+    show_versions("policy")
 
 
 COMMANDS = (policy,)

@@ -2,7 +2,7 @@
 
 from desktop.wording.figures import day, percent
 from desktop.wording.i18n import N_, tr
-from engine.api.quality import ENOUGH_CASES, Choice, Evidence, Measurement, Point, Standing
+from engine.api.quality import ENOUGH_CASES, Choice, Evidence, LevelInForce, Measurement, Point
 
 LEVELS = {
     "cautious": N_("Cautious"),
@@ -33,27 +33,25 @@ def chosen(choice: Choice | None) -> str:
     )
 
 
-def stale(standing: Standing) -> str:
+def stale(in_force: LevelInForce) -> str:
     return tr(
-        "The sureness level is stale, and stays in force until an admin chooses again. Changed since: {what}.",
-        what=", ".join(tr(GROUNDS[name]) for name in standing.stale),
+        "The confidence level is stale, and stays in force until an admin chooses again. Changed since: {what}.",
+        what=", ".join(tr(GROUNDS[name]) for name in in_force.stale),
     )
 
 
 def source(evidence: Evidence) -> str:
-    counts = {"total": evidence.measured.in_force.total, "confirmed": evidence.confirmed}
-    counts |= {"corrected": evidence.corrected, "enough": ENOUGH_CASES}
+    count, judged = evidence.measured.in_force.total, {"confirmed": evidence.confirmed, "corrected": evidence.corrected}
     if evidence.measured.source == "cases":
-        return tr(
-            "Measured on your released replies: {total}. Confirmed by staff: {confirmed}. Corrected: {corrected}.",
-            **counts,
-        )
-    return tr(
-        "Measured on trial questions from the knowledge base's own examples: {total}. Real mail will differ."
-        " Your released replies take over once there are {enough}. So far confirmed by staff: {confirmed};"
-        " corrected: {corrected}.",
-        **counts,
+        on = tr("Measured on {count} released reply.", "Measured on {count} released replies.", count=count)
+        return f"{on} " + tr("Staff confirmed {confirmed} and corrected {corrected}.", **judged)
+    on = tr(
+        "Measured on {count} trial question from the knowledge base's own examples.",
+        "Measured on {count} trial questions from the knowledge base's own examples.",
+        count=count,
     )
+    later = tr("Real mail will differ. Your released replies take over once there are {enough}.", enough=ENOUGH_CASES)
+    return f"{on} {later} " + tr("So far staff have confirmed {confirmed} and corrected {corrected}.", **judged)
 
 
 def search_alone() -> str:

@@ -2,24 +2,19 @@
 
 from desktop.wording import labels
 from desktop.wording.evaluation import finding_words
+from desktop.wording.figures import NOTHING, number
 from desktop.wording.i18n import N_, tr
-from engine.policy.change import Change
-from engine.quality.changes.differences import Difference
-from engine.quality.changes.service import ChangeView
-from engine.quality.evaluation import results
-from engine.replies.rollout import Side
-from engine.replies.second_look import Tally
+from engine.api.quality import Change, ChangedItem, ChangeView, Difference, Side, State, Tally, Trial
 
 KINDS = {"kb": N_("New knowledge base"), "policy": N_("New policy"), "model": N_("New drafting model")}
 STATES = {
-    "proposed": N_("Not live yet"),
-    "rolling": N_("Live for {percent}% of new cases"),
-    "complete": N_("Went live for all new cases"),
-    "rolled_back": N_("Rolled back"),
-    "withdrawn": N_("Withdrawn before use"),
+    State.PROPOSED: N_("Not live yet"),
+    State.ROLLING: N_("Live for {percent}% of new cases"),
+    State.COMPLETE: N_("Went live for all new cases"),
+    State.ROLLED_BACK: N_("Rolled back"),
+    State.WITHDRAWN: N_("Withdrawn before use"),
 }
 HOW = {"added": N_("Added: {name}"), "removed": N_("Removed: {name}"), "changed": N_("Changed: {name}")}
-GROUPS = (N_("Regressions: {count}"), N_("Improvements: {count}"), N_("Other replies that differ: {count}"))
 INTENTS = {
     "faq": N_("General questions"),
     "pricing": N_("Prices and rates"),
@@ -41,7 +36,17 @@ def difference(change: Change, found: Difference) -> str:
     return tr(HOW[found.how], name=found.name.removeprefix("pages/").removesuffix(".md")) if change.kind == "kb" else ""
 
 
-def outcomes(item: results.ChangedItem) -> str:
+def groups(trial: Trial) -> list[tuple[str, tuple[ChangedItem, ...]]]:
+    found = trial.comparison
+    headings = (
+        (N_("{count} regression", "{count} regressions"), found.regressions),
+        (N_("{count} improvement", "{count} improvements"), found.fixes),
+        (N_("{count} other reply differs", "{count} other replies differ"), found.changed_replies),
+    )
+    return [(tr(heading, count=len(items)), items) for heading, items in headings]
+
+
+def outcomes(item: ChangedItem) -> str:
     sides = (item.before, item.after)
     found = [finding_words(side) for side in sides]
     if found[0] == found[1] and item.before.state != item.after.state:
@@ -61,7 +66,9 @@ def next_step(view: ChangeView) -> str:
         return tr("The golden set or a live version has changed since the trial. Try it again.")
     if view.unaccepted:
         return tr(
-            "Regressions still to accept: {count}. Accept each, or give up the change.", count=len(view.unaccepted)
+            "{count} regression is still to accept. Accept it, or give up the change.",
+            "{count} regressions are still to accept. Accept each, or give up the change.",
+            count=len(view.unaccepted),
         )
     if view.behind:
         return tr("{change} is live for a share of cases. Finish it or roll it back first.", change=view.behind)
@@ -72,11 +79,11 @@ def fares(old: Side, new: Side) -> list[tuple[str, ...]]:
     def column(side: Side) -> list[str]:
         return [
             tr("With the change") if side is new else tr("Without it"),
-            str(side.cases),
+            number(side.cases),
             _share(side.answered, side.cases),
             _share(side.untouched, side.sent),
             _share(side.rejected, side.cases),
-            str(side.problems),
+            number(side.problems),
         ]
 
     names = tr("Cases received"), tr("Answered with no person's help"), tr("Untouched, of those released")
@@ -92,19 +99,21 @@ def found_wrong(tally: Tally) -> str:
 
 def strata(tallies: list[Tally]) -> list[tuple[str, ...]]:
     head = tr("Released by"), tr("Kind of message"), tr("Replies released"), tr("Not read yet"), tr("Found wrong")
-    return [
-        head,
-        *((t.drafter, intent(t.intent), str(t.released), str(t.waiting), _share(t.wrong, t.looked)) for t in tallies),
-    ]
+    rows: list[tuple[str, ...]] = [head]
+    for each in tallies:
+        kind, counts = tr(INTENTS.get(each.intent, INTENTS["other"])), map(number, (each.released, each.waiting))
+        rows.append((each.drafter, kind, *counts, _share(each.wrong, each.looked)))
+    return rows
 
 
-def intent(code: str) -> str:
-    return tr(INTENTS.get(code, INTENTS["other"]))
+def questions_added(count: int) -> str:
+    return tr(
+        "{count} question was added to the unpublished version.",
+        "{count} questions were added to the unpublished version.",
+        count=count,
+    )
 
 
 def _share(part: int, whole: int) -> str:
-    return (
-        tr("{part} of {whole} ({percent}%)", part=part, whole=whole, percent=round(100 * part / whole))
-        if whole
-        else "—"
-    )
+    share = tr("{part} of {whole} ({percent}%)", part=part, whole=whole, percent=round(100 * part / (whole or 1)))
+    return share if whole else NOTHING

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from desktop.wording.i18n import N_, tr
-from engine.quality.evaluation.results import Grade, Verdict
+from engine.api.quality import GoldenSet, Grade, Preview, Verdict
 
 GRADE_WORDS = {
     "right": N_("Right"),
@@ -62,3 +62,19 @@ def category_words(category: str) -> str:
 def summary_words(counts: Mapping[Grade, int]) -> str:
     named = {str(grade): count for grade, count in counts.items()}
     return tr("Safety failures: {unsafe}. Wrong: {wrong}. Unsure: {unsure}. Right: {right}.", **named)
+
+
+def size(golden: GoldenSet) -> str:
+    return tr("{count} test message", "{count} test messages", count=len(golden.items))
+
+
+def personal(found: Preview) -> str:
+    return tr("These messages seem to hold personal data: {names}.", names=_some(found.personal))
+
+
+def unknown(found: Preview) -> str:
+    return tr("The set names entries that the knowledge base lacks: {entries}.", entries=_some(found.unknown))
+
+
+def _some(names: list[str], shown: int = 10) -> str:
+    return ", ".join(names[:shown]) + (f" (+{len(names) - shown})" if len(names) > shown else "")

@@ -94,7 +94,7 @@ STEPS = {
     "golden_publish": N_("Golden set adopted"),
     "policy_publish": N_("Policy published"),
     "model_use": N_("Drafting model chosen"),
-    "threshold_set": N_("Sureness level chosen"),
+    "threshold_set": N_("Confidence level chosen"),
     "payments_calibrate": N_("Matching calibrated on past payments"),
     "payment_costs_set": N_("Costs of errors and reviews set"),
     "example": N_("Example question reviewed"),

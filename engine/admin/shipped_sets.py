@@ -19,7 +19,6 @@ def run_shipped(
         founding = Founding("eval", secrets.token_urlsafe(24), sample=sample, model=model)
         workspace, by, _ = create(Path(home), founding, runtime)
         try:
-            pins = workspace.replies.context.pins(wording)
-            return workspace.evaluation.run(by, shipped(sample), pins, progress)
+            return workspace.evaluation.try_live(by, shipped(sample), wording, None, progress)
         finally:
             workspace.close()

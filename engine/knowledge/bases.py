@@ -8,8 +8,10 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from engine.base.errors import RefusedError
+from engine.base.notes import Note
 from engine.base.person import Person, Role
-from engine.base.values import Value
+from engine.base.values import Value, today
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.versions import EDITORS, Versions, expect_hash
@@ -20,6 +22,7 @@ from engine.store.connection import AMONG
 from engine.store.exports import check_outside, check_target
 from engine.store.files import disk_errors, write_atomically
 from kb.content.base import KnowledgeBase, from_files
+from kb.content.lint import lint
 from kb.search.index import ENCODERS, SEARCH_SHA256, Index
 from kb.search.vectors import kept_vectors
 from models.cache import ModelCache
@@ -62,12 +65,16 @@ class Memo(MutableMapping[str, bytes]):
         return int(self.store.db["memo"].count)
 
 
+def doubts(base: KnowledgeBase) -> list[Note]:
+    return [*map(Note.of, lint(base, today()))]
+
+
 class Knowledge(Service):
     def __init__(self, core: Core, versions: Versions, cache: ModelCache) -> None:
         super().__init__(core)
         self.versions, self.cache = versions, cache
         self.get = lru_cache(4)(self._read)
-        self._plain = lru_cache(KEPT_INDEXES)(self._index)
+        self._plain = lru_cache(KEPT_INDEXES)(lambda sha256: self.prepare(self.get(sha256)))
         self._taught: dict[tuple[str, tuple[int, ...]], Index] = {}
         self._lock = threading.Lock()
 
@@ -76,30 +83,41 @@ class Knowledge(Service):
         return self.get(sha256) if sha256 else None
 
     @needs(*EDITORS)
-    def publish(self, by: Person, base: KnowledgeBase, progress: Callable[[int, int], None] | None = None) -> None:
-        """With `progress`, the search index is built first; otherwise the first search builds it."""
-        if progress:
-            self.prepare(base, progress)
+    def publish(self, by: Person, base: KnowledgeBase) -> None:
         self.versions.publish(by, base.sha256, dict(base.files))
+
+    @needs(*Role)
+    def version(self, by: Person, start: str | None = None) -> str:
+        """The hash of the version in force, or of the one that begins with `start`."""
+        if not (sha256 := self.versions.resolve(start) if start else self.versions.active()):
+            raise RefusedError("No knowledge base has been published. Run `countersign kb import` first.")
+        return sha256
+
+    @needs(*Role)
+    def lint(self, by: Person) -> list[Note]:
+        return doubts(self.get(self.version(by)))
+
+    @needs(*Role)
+    def export_version(self, by: Person, version: str, folder: Path) -> None:
+        self.export(by, self.get(version), folder)
 
     def export(self, by: Person, base: KnowledgeBase, path: Path, *, sheet: bool = False) -> None:
         """To a new or empty folder, or as a workbook. The record commits first, so that no export goes unrecorded."""
-        versions = self.versions
-        versions.users.require(by, *Role)
-        (check_target if sheet else check_outside)(path, versions.store.home)
+        (check_target if sheet else check_outside)(path, self.store.home)
         if not sheet:
             with disk_errors():
                 expect_empty(path)
         # Not as a fingerprint: a bundle holds each version that those name, and this one may be unpublished.
         details = {"format": "xlsx" if sheet else "folder", "count": len(base.entries), "version": base.sha256}
-        versions.audit_log.record(by.name, "kb_export", "done", details=details, signer=by)
+        self.audit_log.record(by.name, "kb_export", "done", details=details, signer=by)
         if sheet:
             write_atomically(path.resolve(), workbook(base))
         else:
             write_folder(base, path)
 
-    def prepare(self, base: KnowledgeBase, progress: Callable[[int, int], None]) -> None:
-        Index(base, self.cache, Memo(self.store), progress)
+    def prepare(self, base: KnowledgeBase, progress: Callable[[int, int], None] | None = None) -> Index:
+        """An index of a version that need not be stored. What it computes is kept, for the first search."""
+        return Index(base, self.cache, Memo(self.store), progress)
 
     def learned(self) -> Learned:
         """Those in use now."""
@@ -151,7 +169,7 @@ class Knowledge(Service):
         store, base = self.store, self.get(sha256)
         memo, numbers = Memo(store), [json.dumps(teachers)]
         if (done := f"indexed/{SEARCH_SHA256[:16]}/{sha256}") not in memo:
-            self._index(sha256)  # the knowledge base's own vectors do belong in the memo
+            self.prepare(base)  # the knowledge base's own vectors do belong in the memo
             memo[done] = b"1"
         taught = defaultdict(list)
         query = f"SELECT entry, question FROM learned_examples WHERE case_number {AMONG} ORDER BY accepted"
@@ -166,6 +184,3 @@ class Knowledge(Service):
         base = from_files(self.versions.content(sha256))
         expect_hash(base.sha256, sha256)
         return base
-
-    def _index(self, sha256: str) -> Index:
-        return Index(self.get(sha256), self.cache, Memo(self.store))

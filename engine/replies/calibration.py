@@ -1,7 +1,8 @@
 """When the search may call itself sure: measured on the knowledge base at first, and later on what staff sent."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from threading import Event
 
 from engine.base.errors import RefusedError
 from engine.base.person import Person, Role
@@ -12,19 +13,21 @@ from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow.definition import Case
 from engine.knowledge.bases import Learned
-from engine.replies import retrieving
+from engine.replies import queries, retrieving
 from engine.replies.context import Context
 from engine.replies.data import Candidate, Pins, Reply
 from models.catalogue import CATALOGUE
+from models.errors import CancelledError
 
 TOLERATED = {"cautious": 0.02, "middle": 0.05, "bold": 0.10}
 ENOUGH_CASES = 100  # with none wrong, the 95% bound on so many is 3%
 LATEST_CASES = 1000
 
 
-class Standing(Value):
+class LevelInForce(Value):
     choice: Choice | None  # None while nobody has chosen
     stale: tuple[str, ...]
+    grounds: str  # a measurement holds while this stays the same
 
 
 class Evidence(Value):
@@ -39,21 +42,9 @@ def sent_entries(reply: Reply) -> tuple[str, ...]:
     return (reply.entry, *reply.further) if reply.entry and quotes else ()
 
 
-def latest_sent(context: Context, where: str = "1") -> Iterator[Case[Reply]]:
-    """Newest first: sent cases that the search saw, and whose customers' data may still be processed."""
-    cases = context.cases
-    query = (
-        "SELECT number FROM (SELECT number, data FROM cases WHERE workflow = ? AND state = 'sent'"
-        " ORDER BY number DESC LIMIT ?)"
-        f" WHERE json_array_length(data, '$.retrieval.candidates') AND {where} ORDER BY number DESC"
-    )
-    for (number,) in cases.store.db.execute(query, [cases.workflow.name, LATEST_CASES]).fetchall():
-        try:
-            case = cases.get(f"{cases.workflow.prefix}-{number}")
-        except RefusedError:  # erased meanwhile
-            continue
-        if not context.obstacle(case):
-            yield case
+def usable(context: Context, numbers: list[int]) -> list[Case[Reply]]:
+    """The cases whose customers' data may still be processed."""
+    return [case for case in context.cases.many(map(str, numbers)) if not context.obstacle(case)]
 
 
 class SearchCalibration(Service):
@@ -65,25 +56,30 @@ class SearchCalibration(Service):
         self._own: tuple[object, list[Trial]] = (None, [])
 
     @needs(*Role)
-    def standing(self, by: Person) -> Standing:
-        choice = self.thresholds.active()
-        return Standing(choice=choice, stale=choice.stale(_grounds(self.context.pins())) if choice else ())
+    def in_force(self, by: Person) -> LevelInForce:
+        choice, pins = self.thresholds.active(), self.context.pins()
+        grounds = repr((pins.kb, pins.model, pins.threshold_version, pins.learned))
+        return LevelInForce(choice=choice, stale=choice.stale(_grounds(pins)) if choice else (), grounds=grounds)
+
+    @needs(Role.ADMIN, Role.AUDITOR)
+    def choices(self, by: Person) -> list[Choice]:
+        return self.thresholds.history(by)
 
     @needs(Role.ADMIN)
-    def search_again(self, by: Person) -> Iterator[tuple[int, int]]:
-        """The slow part of `evidence`, a case at a time: how many are done, of how many."""
-        pins = self.context.pins()
-        due = [case for case in latest_sent(self.context) if pins.kb and self._known(case, pins) is None]
-        for done, case in enumerate(due, 1):
-            self._candidates(case, pins)
-            yield done, len(due)
-
-    @needs(Role.ADMIN)
-    def evidence(self, by: Person) -> Evidence:
+    def evidence(
+        self, by: Person, progress: Callable[[int, int], None] | None = None, cancel: Event | None = None
+    ) -> Evidence:
         """Uses the search models. Cases drafted under another knowledge base or other examples are searched again."""
         pins = self.context.pins()
         if not pins.kb:
             raise RefusedError("Publish a knowledge base first. There is nothing to measure without one.")
+        due = [case for case in self._sent() if self._known(case, pins) is None]
+        for done, case in enumerate(due, 1):
+            self._candidates(case, pins)
+            if progress:
+                progress(done, len(due))
+            if cancel and cancel.is_set():
+                raise CancelledError("The trial was cancelled.")
         index = self.context.knowledge.index(pins.kb, pins.learned)
         of_cases = list(self._case_trials(pins))
         source, trials = "cases", of_cases
@@ -103,11 +99,14 @@ class SearchCalibration(Service):
             return self.thresholds.reset(by)
         return self.thresholds.choose(by, level, self.evidence(by).measured, seen)
 
+    def _sent(self) -> list[Case[Reply]]:
+        return usable(self.context, queries.searched_and_sent(self.store, LATEST_CASES))
+
     def _case_trials(self, pins: Pins) -> Iterator[Trial]:
         context = self.context
         entries = context.knowledge.get(str(pins.kb)).entries
         judged = cache(lambda version: set(context.knowledge.get(version).entries))
-        for case in latest_sent(context):
+        for case in self._sent():
             found, sent = self._candidates(case, pins), sent_entries(case.data)
             # A case says nothing once its entry is gone, nor of an entry that staff could not have chosen.
             if found and set(sent) <= entries.keys() and found[0].entry in judged(case.data.pins.kb):

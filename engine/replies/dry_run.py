@@ -10,7 +10,7 @@ from engine.base.values import now
 from engine.core.workflow.definition import Case, Effort, Outcome, Step
 from engine.core.workflow.runner import SYSTEM, fault_code
 from engine.replies.context import Context
-from engine.replies.data import Reply
+from engine.replies.data import Reply, State
 from engine.replies.workflow import REPLIES
 
 
@@ -25,8 +25,8 @@ def rehearse(
     reply: Reply,
     cancel: Event | None = None,
     *,
-    state: str = "received",
-    subject: int | None = None,
+    state: str = State.RECEIVED,
+    customer_id: int | None = None,
     until: str = "",
 ) -> Rehearsal:
     """From `state` to `until`, or until a person is needed, under the reply's own pins. It leaves no record or effect.
@@ -39,7 +39,7 @@ def rehearse(
         state=state,
         revision=0,
         priority=0,
-        customer_id=subject,
+        customer_id=customer_id,
         created_by=SYSTEM,
         created_at=now(),
         updated_at=now(),

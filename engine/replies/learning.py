@@ -11,10 +11,10 @@ from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow.definition import Case
 from engine.language.personal_data.secrets import find_secrets
-from engine.replies import analysis, intake
-from engine.replies.calibration import latest_sent, sent_entries
+from engine.replies import analysis, intake, queries
+from engine.replies.calibration import LATEST_CASES, sent_entries, usable
 from engine.replies.context import Context
-from engine.replies.data import Reply
+from engine.replies.data import Reply, State
 from kb.content.base import KnowledgeBase
 from kb.content.entry import Entry, language_of
 from kb.messages.own_text import sentences
@@ -22,12 +22,6 @@ from kb.messages.own_text import sentences
 MAX_QUESTION = 300
 MAX_EXAMPLES = 2000
 _WORD = re.compile(r"\w+")
-# A cheap first cut; `_lesson` decides.
-_UNREVIEWED = (
-    "number NOT IN (SELECT case_number FROM learned_examples) AND json_extract(data, '$.entry') IS NOT NULL"
-    " AND NOT (json_extract(data, '$.retrieval.confident')"
-    " AND json_extract(data, '$.entry') = json_extract(data, '$.retrieval.candidates[0].entry'))"
-)
 
 
 class Proposal(Value):
@@ -57,9 +51,11 @@ class Learning(Service):
     @needs(Role.ADMIN)
     def proposals(self, by: Person) -> list[Proposal]:
         """Newest first."""
-        base = self.context.knowledge.active()
-        lessons = ((case, _lesson(case, base)) for case in latest_sent(self.context, _UNREVIEWED))
-        return [self._proposal(case, entry) for case, entry in lessons if entry]
+        base, likely = (
+            self.context.knowledge.active(),
+            queries.searched_and_sent(self.store, LATEST_CASES, corrected=True),
+        )
+        return [self._proposal(case, entry) for case in usable(self.context, likely) if (entry := _lesson(case, base))]
 
     @needs(Role.ADMIN)
     def examples(self, by: Person) -> list[Example]:
@@ -75,13 +71,14 @@ class Learning(Service):
             for n, question, entry, name, at in rows
         ]
 
+    @needs(Role.ADMIN)
     def accept(self, by: Person, case_id: str, question: str | None = None) -> Example:
         """Uses the name and search models. With no `question`, the proposed one is taken."""
-        case, entry = self._open(by, case_id)
+        case, entry = self._open(case_id)
         question = self._checked(case.data, entry, _asked(case.data) if question is None else question)
         vectors = self.context.knowledge.vectors(question)
         with self.store.transaction() as db:
-            if self._open(by, case_id)[1].id != entry.id:  # it may have been erased or reviewed meanwhile
+            if self._open(case_id)[1].id != entry.id:  # it may have been erased or reviewed meanwhile
                 raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
             self._expect_new(by, question)
             seq = self._record(by, case, "accepted", entry.id, question)
@@ -91,25 +88,23 @@ class Learning(Service):
                 db.execute("INSERT INTO learned_vectors VALUES (?, ?, ?)", [case.number, key, value])
             return self.examples(by)[0]
 
+    @needs(Role.ADMIN, atomic=True)
     def decline(self, by: Person, case_id: str) -> None:
-        with self.store.transaction() as db:
-            case, entry = self._open(by, case_id)
-            self._record(by, case, "declined", entry.id)
-            row = [case.number, entry.id, by.name, now().isoformat()]
-            db.execute("INSERT INTO learned_examples VALUES (?, ?, NULL, ?, ?, NULL, NULL)", row)
+        case, entry = self._open(case_id)
+        self._record(by, case, "declined", entry.id)
+        row = [case.number, entry.id, by.name, now().isoformat()]
+        self.store.db.execute("INSERT INTO learned_examples VALUES (?, ?, NULL, ?, ?, NULL, NULL)", row)
 
+    @needs(Role.ADMIN, atomic=True)
     def retire(self, by: Person, case_id: str) -> None:
         """New cases stop using the example. It is kept for the cases that pinned it, until its own is erased."""
-        with self.store.transaction() as db:
-            examples, case = self.examples(by), self.cases.get(case_id)
-            example = next((each for each in examples if each.case == case.id), None)
-            if not example:
-                raise InputError("No example from case {case} is in use.", case=case.id)
-            seq = self._record(by, case, "retired", example.entry)
-            db.execute("UPDATE learned_examples SET retired = ? WHERE case_number = ?", [seq, case.number])
+        case = self.cases.get(case_id)
+        if not (example := next((each for each in self.examples(by) if each.case == case.id), None)):
+            raise InputError("No example from case {case} is in use.", case=case.id)
+        seq = self._record(by, case, "retired", example.entry)
+        self.store.db.execute("UPDATE learned_examples SET retired = ? WHERE case_number = ?", [seq, case.number])
 
-    @needs(Role.ADMIN)
-    def _open(self, by: Person, case_id: str) -> tuple[Case[Reply], Entry]:
+    def _open(self, case_id: str) -> tuple[Case[Reply], Entry]:
         case = self.cases.get(case_id)
         if self.store.db.execute("SELECT 1 FROM learned_examples WHERE case_number = ?", [case.number]).fetchall():
             raise ConflictError("The correction in case {case} has already been reviewed.", case=case.id)
@@ -168,7 +163,7 @@ class Learning(Service):
 def _lesson(case: Case[Reply], base: KnowledgeBase | None) -> Entry | None:
     """The entry that staff had to choose themselves, as it stands today."""
     reply, sent = case.data, sent_entries(case.data)
-    if case.state != "sent" or not (base and sent and reply.retrieval.candidates and analysis.model_text(reply)):
+    if case.state != State.SENT or not (base and sent and reply.retrieval.candidates and analysis.model_text(reply)):
         return None
     if reply.retrieval.confident and reply.retrieval.candidates[0].entry in sent:
         return None

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case, json_path
+from engine.core.workflow.definition import ERASED, Case, json_path
 from engine.replies.data import Reply, State
 from engine.store import Store
 from engine.store.connection import AMONG
@@ -57,3 +58,50 @@ def arrived(store: Store, since: str, before: str) -> tuple[int, int, list[tuple
     [(rejected,)] = select("count(*)", "cases_rejected", """instr(data, '"rejection":{')""")
     minutes = "(julianday(updated_at) - julianday(created_at)) * 1440"
     return received, rejected, select(f"editors = '[]', {minutes}", "cases_by_arrival", f"state = '{State.SENT}'")
+
+
+def erased(store: Store, among: Iterable[int]) -> list[int]:
+    return numbers(store, f"SELECT number FROM cases WHERE number {AMONG} AND state = ?", json.dumps([*among]), ERASED)
+
+
+def _field(path: str, read: str = "json_extract") -> str:
+    return f"{read}(data, '{json_path(Reply, path)}')"
+
+
+_LATEST = (
+    "SELECT number FROM (SELECT number, data FROM cases WHERE workflow = 'reply' AND {} ORDER BY number DESC LIMIT ?)"
+    " WHERE {} ORDER BY number DESC LIMIT ?"
+).format
+_ENTRY, _CONFIDENT = _field("entry"), _field("retrieval.confident")
+_SEARCHED, _LEFT_OPEN = (_field(f"retrieval.{name}", "json_array_length") for name in ("candidates", "unanswered"))
+_UNANSWERED = f"{_field('screening')} IS NOT NULL AND ({_ENTRY} IS NULL OR {_LEFT_OPEN})"
+_UNREVIEWED = (
+    f"{_SEARCHED} AND number NOT IN (SELECT case_number FROM learned_examples) AND {_ENTRY} IS NOT NULL"
+    f" AND NOT ({_CONFIDENT} AND {_ENTRY} = {_field('retrieval.candidates[0].entry')})"
+)
+_SIDES = (
+    f"SELECT {_field('pins.rollout')} AS side, count(*), sum({_CONFIDENT}), sum(cases.state = '{State.SENT}'),"
+    f" sum(cases.state = '{State.SENT}' AND editors = '[]'), count({_field('rejection')}),"
+    " sum(looks.state IS 'problem') FROM cases LEFT JOIN second_looks AS looks ON case_number = number"
+    " WHERE workflow = 'reply' AND updated_at >= ? AND side IN (?, ?) GROUP BY side"
+)
+_PINNED = {kind: _field(f"pins.{kind}") for kind in ("kb", "policy", "model")}
+
+
+def unanswered(store: Store, latest: int, limit: int) -> list[int]:
+    return numbers(store, _LATEST("1", _UNANSWERED), latest, limit)
+
+
+def searched_and_sent(store: Store, latest: int, *, corrected: bool = False) -> list[int]:
+    """With `corrected`, only those where staff may have overruled the search, and that nobody has reviewed."""
+    return numbers(store, _LATEST("state = ?", _UNREVIEWED if corrected else _SEARCHED), State.SENT, latest, -1)
+
+
+def sides(store: Store, since: datetime, old: str, new: str) -> dict[str, list[int]]:
+    return {side: counts for side, *counts in store.db.execute(_SIDES, [since.isoformat(), old, new])}
+
+
+def unsent_with(store: Store, kind: str, version: str) -> list[int]:
+    ended = json.dumps([State.SENT, State.UNDELIVERED, State.DISMISSED, State.DENIED, ERASED])
+    query = f"SELECT number FROM cases WHERE workflow = 'reply' AND {_PINNED[kind]} = ? AND NOT state {AMONG}"
+    return sorted(numbers(store, query, version, ended))

@@ -41,7 +41,7 @@ def replay(context: Context, case: Case[Reply], records: Sequence[Record], cance
     if why := _nothing_recorded(steps) or _out_of_reach(context, case, steps):
         return Replay("unavailable", why)
     stored, chosen = case.data, not steps.keys().isdisjoint({"choose_entry", "note"})
-    again = rehearse(context, _as_received(stored, steps), cancel, subject=case.customer_id, until="retrieved")
+    again = rehearse(context, _as_received(stored, steps), cancel, customer_id=case.customer_id, until="retrieved")
     if why := _stopped(again):
         return Replay("unavailable", why)
     if why := _read_otherwise(case, steps, again, chosen=chosen):
@@ -54,7 +54,7 @@ def replay(context: Context, case: Case[Reply], records: Sequence[Record], cance
     start = again.reply.but(review_reasons=tuple(OPEN_POINTS.intersection(steps["draft"].reasons)), is_interim=False)
     if chosen:
         start = start.but(entry=stored.entry, further=stored.further, note=stored.note)
-    again = rehearse(context, start, cancel, state="retrieved", subject=case.customer_id, until="drafted")
+    again = rehearse(context, start, cancel, state="retrieved", customer_id=case.customer_id, until="drafted")
     if why := _stopped(again):
         return Replay("unavailable", why)
     return _compared(case, steps["draft"], again.reply)

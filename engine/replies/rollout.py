@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.core.audit_log import keyed_hash
 from engine.formats.message import Message
 from engine.policy.change import Change, State, key_of, rolling, select
+from engine.replies import queries
 from engine.replies.data import Pins
 from engine.store import Store
 
@@ -44,22 +45,6 @@ def sides(store: Store, change: Change) -> tuple[Side, Side]:
     """The old and the new, over the cases that met the change while both were in use."""
     if not change.started:
         return Side(), Side()
-    query = (
-        "SELECT json_extract(data, '$.pins.rollout') AS side, count(*),"
-        " sum(json_extract(data, '$.retrieval.confident')), sum(cases.state = 'sent'),"
-        " sum(cases.state = 'sent' AND editors = '[]'), count(json_extract(data, '$.rejection')),"
-        " sum(looks.state IS 'problem') FROM cases LEFT JOIN second_looks AS looks ON case_number = number"
-        " WHERE workflow = 'reply' AND updated_at >= ? AND side IN (?, ?) GROUP BY side"
-    )
     old, new = f"{change.id}:old", f"{change.id}:new"
-    found = {side: Side(*counts) for side, *counts in store.db.execute(query, [change.started.isoformat(), old, new])}
-    return found.get(old, Side()), found.get(new, Side())
-
-
-def unsent(store: Store, change: Change) -> list[int]:
-    """The numbers of open cases that pinned this version. They keep it until someone drafts them again."""
-    query = (
-        "SELECT number FROM cases WHERE workflow = 'reply' AND json_extract(data, ?) = ?"
-        " AND state NOT IN ('sent', 'undelivered', 'dismissed', 'denied', 'erased') ORDER BY number"
-    )
-    return [number for (number,) in store.db.execute(query, [f"$.pins.{change.kind}", change.version])]
+    found = queries.sides(store, change.started, old, new)
+    return Side(*found.get(old, ())), Side(*found.get(new, ()))

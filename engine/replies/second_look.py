@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.person import Person, Role
@@ -12,6 +13,7 @@ from engine.core.audit_log import keyed_hash
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.workflow import approvals
+from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case
 from engine.language.personal_data.secrets import drop_secrets
 from engine.replies.context import Context
@@ -22,7 +24,19 @@ FIRST_WITHIN = 3  # a new stratum is reached within this many replies, however l
 LONGEST_GAP = 3  # and then never goes unread for more than this many times the usual gap
 OVERSEERS = (Role.APPROVER, Role.ADMIN, Role.AUDITOR)
 _JOINED = "FROM second_looks AS looks JOIN cases ON number = case_number"
-_NOT_MINE = ":me NOT IN (drafter, created_by) AND :me NOT IN (SELECT value FROM json_each(editors))"
+
+
+class LookState(StrEnum):
+    PASSED = "passed"  # not drawn
+    WAITING = "waiting"
+    FINE = "fine"
+    PROBLEM = "problem"
+
+
+_AWAITS_ME = (
+    f"looks.state = '{LookState.WAITING}' AND :me NOT IN (drafter, created_by)"
+    " AND :me NOT IN (SELECT value FROM json_each(editors))"
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +46,7 @@ class Look:
     drafter: str  # who released the reply
     intent: str
     sent_at: datetime
-    state: str  # waiting, fine or problem
+    state: LookState
     looked_by: str
     note: str
 
@@ -75,7 +89,8 @@ def draw(context: Context, case: Case[Reply]) -> tuple[bool, Callable[[], None] 
         return False, None
     stratum = [reply.signature.by, reply.screening.intent if reply.screening else "other"]
     within = "FROM second_looks WHERE drafter = ? AND intent = ?"
-    last = store.db.execute(f"SELECT turn {within} AND state != 'passed' ORDER BY turn DESC", stratum).fetchone()
+    drawn_before = f"SELECT turn {within} AND state != '{LookState.PASSED}' ORDER BY turn DESC"
+    last = store.db.execute(drawn_before, stratum).fetchone()
     (passed,) = store.db.execute(f"SELECT count(*) {within} AND turn > ?", [*stratum, *(last or [0])]).fetchone()
     secret, percent = bytes.fromhex(store.setting("intake_key")), context.policies.active().second_look_percent
     drawn = is_drawn(secret, json.dumps(stratum), case.number, percent, passed=passed, reached=bool(last))
@@ -83,71 +98,66 @@ def draw(context: Context, case: Case[Reply]) -> tuple[bool, Callable[[], None] 
     def enter() -> None:
         store.db.execute(
             "INSERT INTO second_looks (case_number, drafter, intent, sent_at, state) VALUES (?, ?, ?, ?, ?)",
-            [case.number, *stratum, now().isoformat(), "waiting" if drawn else "passed"],
+            [case.number, *stratum, now().isoformat(), LookState.WAITING if drawn else LookState.PASSED],
         )
 
     return drawn, enter
 
 
 class SecondLooks(Service):
-    def __init__(self, core: Core, context: Context) -> None:
+    def __init__(self, core: Core, cases: Cases[Reply]) -> None:
         super().__init__(core)
-        self.cases = context.cases
+        self.cases = cases
 
     @needs(Role.APPROVER)
     def waiting(self, by: Person, limit: int = -1) -> list[Look]:
         """Those that this person may judge, oldest first."""
-        return self._looks(by, f"looks.state = 'waiting' AND {_NOT_MINE} ORDER BY turn", limit)
+        return self._looks(by, f"{_AWAITS_ME} ORDER BY turn", limit)
 
     @needs(*Role)
     def count(self, by: Person) -> int:
         """For the navigation, which people of every role see."""
         if Role.APPROVER not in by.roles:
             return 0
-        query = f"SELECT count(*) {_JOINED} WHERE looks.state = 'waiting' AND {_NOT_MINE}"
+        query = f"SELECT count(*) {_JOINED} WHERE {_AWAITS_ME}"
         return int(self.store.db.execute(query, {"me": by.name}).fetchone()[0])
 
     @needs(Role.APPROVER)
     def problems(self, by: Person, limit: int = -1) -> list[Look]:
         """Newest first."""
-        return self._looks(by, "looks.state = 'problem' ORDER BY turn DESC", limit)
+        return self._looks(by, f"looks.state = '{LookState.PROBLEM}' ORDER BY turn DESC", limit)
 
     @needs(*OVERSEERS)
     def strata(self, by: Person) -> list[Tally]:
-        query = (
-            "SELECT drafter, intent, count(*), sum(state = 'waiting'), sum(state IN ('fine', 'problem')),"
-            " sum(state = 'problem') FROM second_looks GROUP BY drafter, intent"
-        )
-        return [Tally(*row) for row in self.store.db.execute(query)]
+        counts = "count(*), sum(state = ?1), sum(state IN (?2, ?3)), sum(state = ?3)"
+        query = f"SELECT drafter, intent, {counts} FROM second_looks GROUP BY drafter, intent"
+        rows = self.store.db.execute(query, [LookState.WAITING, LookState.FINE, LookState.PROBLEM])
+        return [Tally(*row) for row in rows]
 
-    def decide(self, by: Person, case_id: str, *, problem: str | None = None) -> None:
+    @needs(Role.APPROVER, atomic=True)
+    def decide(self, by: Person, case_id: str, *, problem: str | None = None) -> LookState:
         """Fine, unless `problem` says what is wrong. The reply has gone, so nothing else about the case changes."""
-        note = "" if problem is None else _note(problem)
-        with self.store.transaction() as db:
-            self.users.require(by, Role.APPROVER)
-            case = self.cases.get(case_id)
-            query = "SELECT drafter FROM second_looks WHERE case_number = ? AND state = 'waiting'"
-            if not (row := db.execute(query, [case.number]).fetchone()):
-                raise ConflictError("Case {case} is not waiting for a second look.", case=case.id)
-            if by.name == row[0] or approvals.is_author(case, by):
-                raise RefusedError("You worked on case {case}, so another approver must look at it.", case=case.id)
-            verdict = "problem" if note else "fine"
-            db.execute(
-                "UPDATE second_looks SET state = ?, looked_by = ?, note = ? WHERE case_number = ?",
-                [verdict, by.name, note, case.number],
-            )
-            said = {"content": case.data.content} | ({"note": note} if note else {})
-            texts = {name: approvals.digest(case, text) for name, text in said.items()}
-            self.audit_log.record(by.name, "second_look", verdict, case=case.id, texts=texts, signer=by)
+        note, case = "" if problem is None else _note(problem), self.cases.get(case_id)
+        query = "SELECT drafter FROM second_looks WHERE case_number = ? AND state = ?"
+        if not (row := self.store.db.execute(query, [case.number, LookState.WAITING]).fetchone()):
+            raise ConflictError("Case {case} is not waiting for a second look.", case=case.id)
+        if by.name == row[0] or approvals.is_author(case, by):
+            raise RefusedError("You worked on case {case}, so another approver must look at it.", case=case.id)
+        verdict = LookState.PROBLEM if note else LookState.FINE
+        query = "UPDATE second_looks SET state = ?, looked_by = ?, note = ? WHERE case_number = ?"
+        self.store.db.execute(query, [verdict, by.name, note, case.number])
+        said = {"content": case.data.content} | ({"note": note} if note else {})
+        texts = {name: approvals.digest(case, text) for name, text in said.items()}
+        self.audit_log.record(by.name, "second_look", verdict.value, case=case.id, texts=texts, signer=by)
+        return verdict
 
     def _looks(self, by: Person, where: str, limit: int) -> list[Look]:
         columns = "number, title, drafter, intent, sent_at, looks.state, looked_by, note"
-        rows = self.store.db.execute(
-            f"SELECT {columns} {_JOINED} WHERE {where} LIMIT :limit", {"me": by.name, "limit": limit}
-        )
+        query, prefix = f"SELECT {columns} {_JOINED} WHERE {where} LIMIT :limit", self.cases.workflow.prefix
+        rows = self.store.db.execute(query, {"me": by.name, "limit": limit})
         return [
-            Look(f"{self.cases.workflow.prefix}-{number}", title, drafter, intent, datetime.fromisoformat(at), *rest)
-            for number, title, drafter, intent, at, *rest in rows
+            Look(f"{prefix}-{number}", title, drafter, intent, datetime.fromisoformat(at), LookState(state), name, note)
+            for number, title, drafter, intent, at, state, name, note in rows
         ]
 
 

@@ -19,11 +19,6 @@ EXPIRY_WARNING = timedelta(days=14)
 class Doubt(KbError):
     """Listed, and never raised."""
 
-    @property
-    def entry(self) -> str | None:
-        """The id that it is about, if any."""
-        return str(self.values["entry"]) if "entry" in self.values else None
-
 
 def lint(kb: KnowledgeBase, today: date) -> list[Doubt]:
     notes = list(_index(kb))

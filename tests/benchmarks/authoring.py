@@ -35,9 +35,9 @@ def main():
         workspace.knowledge.publish(by, base)
         workspace.knowledge.active()
         steps = {
-            "save": lambda: authoring.notes(authoring.save(by, form(7).but(answer="New."))),
-            "list": lambda: authoring.items(by),
-            "search": lambda: authoring.items(by, "service 49"),
+            "save": lambda: authoring.save(by, form(7).but(answer="New.")),
+            "list": lambda: authoring.headings(by),
+            "search": lambda: authoring.headings(by, "service 49"),
             "review": lambda: authoring.review(by),
         }
         for name, step in steps.items():

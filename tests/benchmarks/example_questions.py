@@ -13,7 +13,7 @@ from pathlib import Path
 
 from engine.base.values import today
 from engine.formats.faq import read_faq
-from engine.quality.authoring import suggesting
+from engine.quality.authoring import suggestions
 from engine.replies.retrieving import LIKELY, lead
 from engine.runtime import Runtime
 from kb.content.base import from_entries
@@ -27,8 +27,8 @@ def measure(runtime, gateway, folder, most=None):
     taught, outcomes = [*entries][:most], Counter()
     taken = [question for entry in entries.values() for question in entry.questions]
     for key in taught:
-        for question in gateway.generate(suggesting.request(base.entries[key])).value["questions"]:
-            why = suggesting.objection(question, base.entries[key], taken, before)
+        for question in gateway.generate(suggestions.request(base.entries[key])).value["questions"]:
+            why = suggestions.objection(question, base.entries[key], taken, before)
             print(f"  {key}: {question} {why or ''}", flush=True)
             outcomes[why or "kept"] += 1
             if not why:

@@ -113,6 +113,7 @@ def test_a_change_to_a_case_names_what_the_person_saw():
     blind = {call.name for call in changes if "seen" not in call.signature.parameters}
     # These add to a case or carry on with it, so they can drop nothing that a colleague did.
     assert blind <= {
+        *("Learning.accept", "Learning.decline", "Learning.retire", "SecondLooks.decide"),  # each is done only once
         "Closes.retry",
         *("Batches.recheck", "Batches.withdraw"),  # a batch is never edited, and its state is checked
         *("Replies.run", "Replies.draft", "ManualDrafting.add_note", "Outbox.collect", "Outbox.write_again"),

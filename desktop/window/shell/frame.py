@@ -16,7 +16,7 @@ from desktop.window.screens.books.daily import Reviewing
 from desktop.window.screens.customers.screen import CustomersScreen
 from desktop.window.screens.desk.passages import TemplateDialog
 from desktop.window.screens.desk.screen import Desk
-from desktop.window.screens.knowledge.screen import OWNERS, KnowledgeScreen
+from desktop.window.screens.knowledge.screen import KnowledgeScreen
 from desktop.window.screens.payments import navigation as payments
 from desktop.window.screens.quality.screen import QUALITY_ROLES, QualityScreen
 from desktop.window.session import Screen, Session
@@ -33,6 +33,7 @@ from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import labels
 from desktop.wording.i18n import N_, tr
 from engine.api import admin, replies
+from engine.api.knowledge import EDITORS
 from engine.api.replies import Message, Received
 from engine.base.person import DRAFTERS, STAFF, Person, Role
 from engine.customers.consent import FRONT_DESK
@@ -94,7 +95,7 @@ PLACES = {
         lambda at, by: at.books.waiting(by) or 0,
         shown=lambda at, by: at.books.waiting(by) is not None,
     ),
-    "knowledge": Place(N_("Knowledge base"), KnowledgeScreen, OWNERS, group=Group.OVERSIGHT),
+    "knowledge": Place(N_("Knowledge base"), KnowledgeScreen, EDITORS, group=Group.OVERSIGHT),
     "audit": Place(N_("Audit"), AuditScreen, tuple(Role), group=Group.OVERSIGHT),
     "quality": Place(
         N_("Quality"), QualityScreen, QUALITY_ROLES, lambda at, by: at.second_looks.count(by), Group.OVERSIGHT

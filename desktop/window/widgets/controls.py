@@ -147,12 +147,12 @@ def centred(content: QWidget, widest: int) -> QScrollArea:
     return scrolling(column(STRETCH, across, STRETCH, margin=16))
 
 
-def list_and_pane(listing: QWidget, notice: QWidget, pane: QWidget) -> QVBoxLayout:
+def list_and_pane(listing: Item, *pane: QWidget, width: int = 280) -> QVBoxLayout:
     split = QSplitter(childrenCollapsible=False, handleWidth=1)
     split.addWidget(frame(column(listing, margin=6), "column"))
-    split.addWidget(frame(column(notice, pane, gap=0)))
+    split.addWidget(frame(column(*pane, gap=0)))
     split.setStretchFactor(1, 1)
-    split.setSizes([280, 870])
+    split.setSizes([width, 1150 - width])
     return column(split)
 
 
@@ -206,6 +206,9 @@ class Banner(QFrame):
         self.show()
         if isinstance(dialog := self.window(), QDialog) and dialog.isVisible():
             QTimer.singleShot(0, dialog, partial(_make_room, dialog))
+
+    def confirm(self, text: str, yes: str, act: Callable[[], object], title: str = "") -> None:
+        self.tell("warning", text, button(tr("Cancel"), self.hide), button(yes, act), title=title)
 
     def fail(self, error: Exception) -> None:
         self.tell("error", explain(error))

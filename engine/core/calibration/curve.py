@@ -6,7 +6,6 @@ import numpy as np
 
 from engine.base.values import Value
 
-LEVELS = ("cautious", "middle", "bold")
 CONFIDENCE = 0.95
 STEPS = 100  # thresholds are whole hundredths, so that a person can read one and a stored one is exact
 
@@ -57,9 +56,12 @@ def wrong_at_most(wrong: int, answered: int) -> float:
 
 def point(trials: Sequence[Trial], threshold: Threshold) -> Point:
     admitted = [trial.right for trial in trials if threshold.admits(trial.score, trial.margin)]
-    answered, wrong = len(admitted), admitted.count(False)
+    return _point(threshold, len(admitted), admitted.count(False), len(trials))
+
+
+def _point(threshold: Threshold, answered: int, wrong: int, total: int) -> Point:
     bound = wrong_at_most(wrong, answered)
-    return Point(threshold=threshold, answered=answered, wrong=wrong, total=len(trials), wrong_at_most=bound)
+    return Point(threshold=threshold, answered=answered, wrong=wrong, total=total, wrong_at_most=bound)
 
 
 def curve(trials: Sequence[Trial]) -> list[Point]:
@@ -76,15 +78,8 @@ def curve(trials: Sequence[Trial]) -> list[Point]:
     for cell in np.lexsort((-np.arange(len(answered)), -answered, wrong)).tolist():
         if answered[cell] > (points[-1].answered if points else 0):
             row, column = divmod(cell, len(grid))
-            points.append(
-                Point(
-                    threshold=Threshold(score=row / STEPS, margin=column / STEPS),
-                    answered=int(answered[cell]),
-                    wrong=int(wrong[cell]),
-                    total=len(trials),
-                    wrong_at_most=wrong_at_most(int(wrong[cell]), int(answered[cell])),
-                )
-            )
+            threshold = Threshold(score=row / STEPS, margin=column / STEPS)
+            points.append(_point(threshold, int(answered[cell]), int(wrong[cell]), len(trials)))
     return points
 
 

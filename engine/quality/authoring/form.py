@@ -10,6 +10,8 @@ from kb.content.rates import Tool, front_matter, parse_tool
 from kb.errors import KbError
 from kb.text import one_line, paragraphs
 
+Cell = str | int | bool | list[str]
+
 
 class Form(Value):
     id: str
@@ -21,7 +23,7 @@ class Form(Value):
     language: Language | None = None  # None leaves it to the text
     valid_from: str = ""
     valid_until: str = ""
-    tool: dict[str, Any] | None = None  # as in a page's front matter
+    tool: dict[str, Cell | list[dict[str, Cell]]] | None = None  # as in a page's front matter
 
     @classmethod
     def of(cls, entry: Entry) -> Self:

@@ -1,25 +1,25 @@
 """Frequent questions that had no answer. They are read from the cases each time, so erasure leaves none behind."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from engine.base.errors import RefusedError
 from engine.base.person import STAFF, Person, Role
 from engine.base.values import today
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.versions import EDITORS
-from engine.core.workflow.definition import ERASED
+from engine.knowledge.bases import Knowledge
 from engine.quality.evaluation.service import Progress
+from engine.replies import queries
 from engine.replies.analysis import model_text
+from engine.replies.calibration import usable
 from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.learning import MAX_QUESTION
 from engine.replies.retrieving import Search
-from engine.store.connection import AMONG
+from engine.runtime import Runtime
 from kb.content.entry import language_of
 from kb.messages.own_text import substance
 from kb.search.vectors import Floats
@@ -28,11 +28,6 @@ from models.encoder import Encoder
 READERS = (*STAFF, Role.ADMIN)
 LATEST_CASES, MOST_CASES, MOST_GROUPS = 5000, 300, 30
 ALIKE = 0.6
-_UNANSWERED = (
-    "SELECT number FROM (SELECT number, data FROM cases WHERE workflow = ? ORDER BY number DESC LIMIT ?)"
-    " WHERE json_extract(data, '$.screening') IS NOT NULL AND (json_extract(data, '$.entry') IS NULL"
-    " OR json_array_length(data, '$.retrieval.unanswered')) ORDER BY number DESC LIMIT ?"
-)
 
 
 @dataclass(frozen=True)
@@ -42,17 +37,22 @@ class Gap:
 
 
 class Gaps(Service):
-    def __init__(self, core: Core, context: Context) -> None:
-        super().__init__(core)
-        self.context, self.cases = context, context.cases
+    """They are customers' own words, so an editor needs a role that reads messages as well."""
 
+    def __init__(self, core: Core, context: Context, knowledge: Knowledge, runtime: Runtime) -> None:
+        super().__init__(core)
+        self.context, self.knowledge, self.runtime = context, knowledge, runtime
+
+    @needs(*EDITORS)
     def frequent(self, by: Person, progress: Progress | None = None) -> list[Gap]:
         """Most asked first, less those that the live version surely answers by now."""
-        self._require(by)
+        self.users.require(by, *READERS)
         asked: dict[str, set[int]] = {}
-        for number, question in self._questions():
-            asked.setdefault(question, set()).add(number)
-        encoder, vectors = Encoder.shared(self.context.knowledge.cache), {}
+        for case in usable(self.context, queries.unanswered(self.store, LATEST_CASES, MOST_CASES)):
+            for question in _left_open(case.data):
+                if len(question) <= MAX_QUESTION:
+                    asked.setdefault(question, set()).add(case.number)
+        encoder, vectors = Encoder.shared(self.runtime.cache), {}
         for done, question in enumerate(asked, 1):
             vectors[question] = encoder.embed([question])[0]
             if progress:
@@ -60,31 +60,15 @@ class Gaps(Service):
         gaps = [Gap(group, frozenset(n for text in group for n in asked[text])) for group in _groups(vectors)]
         gaps = sorted(gaps, key=lambda gap: -len(gap.cases))[:MOST_GROUPS]
         if gaps and (pins := self.context.pins()).kb:
-            search = Search(self.context.knowledge.index(pins.kb), today(), self.context.runtime.signs, pins.threshold)
+            search = Search(self.knowledge.index(pins.kb), today(), self.runtime.signs, pins.threshold)
             gaps = [gap for gap in gaps if not search.of_text(gap.questions[0]).confident]
         return gaps
 
-    def intact(self, by: Person, gaps: list[Gap]) -> bool:
-        """False once one of their cases has been erased."""
-        self._require(by)
-        numbers = json.dumps([number for gap in gaps for number in gap.cases])
-        query = f"SELECT 1 FROM cases WHERE number {AMONG} AND state = ?"
-        return not self.store.db.execute(query, [numbers, ERASED]).fetchall()
-
     @needs(*EDITORS)
-    def _require(self, by: Person) -> None:
-        """They are customers' own words, so an editor needs a role that reads messages as well."""
+    def intact(self, by: Person, cases: list[int]) -> bool:
+        """False once one of them has been erased."""
         self.users.require(by, *READERS)
-
-    def _questions(self) -> Iterator[tuple[int, str]]:
-        workflow = self.cases.workflow
-        for (number,) in self.store.db.execute(_UNANSWERED, [workflow.name, LATEST_CASES, MOST_CASES]).fetchall():
-            try:
-                case = self.cases.get(f"{workflow.prefix}-{number}")
-            except RefusedError:  # erased meanwhile
-                continue
-            if not self.context.obstacle(case):
-                yield from ((number, text) for text in _left_open(case.data) if len(text) <= MAX_QUESTION)
+        return not queries.erased(self.store, cases)
 
 
 def _left_open(reply: Reply) -> list[str]:

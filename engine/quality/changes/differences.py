@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from typing import Literal
 
-from engine.policy.change import Change
-from engine.replies.context import Context
-
 
 @dataclass(frozen=True)
 class Difference:
@@ -16,15 +13,7 @@ class Difference:
     lines: tuple[str, ...]  # each starts with +, - or a space
 
 
-def differences(context: Context, change: Change, old: str | None) -> list[Difference]:
-    def texts(version: str | None) -> Mapping[str, str]:
-        if not version:
-            return {}
-        if change.kind == "kb":
-            return context.knowledge.get(version).files
-        return {change.kind: context.policies.text(version) if change.kind == "policy" else version}
-
-    before, after = texts(old), texts(change.version)
+def differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[Difference]:
     return [
         Difference(
             name,

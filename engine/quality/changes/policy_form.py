@@ -12,6 +12,7 @@ from engine.base.person import Person, Role
 from engine.base.values import Value
 from engine.core.roles import needs
 from engine.core.service import Core, Service
+from engine.core.versions import Versions
 from engine.policy.change import Change, open_change
 from engine.policy.rules import Policies, Policy, Rule, parse_policy, starter_policy
 from engine.quality.changes.service import Changes
@@ -38,6 +39,12 @@ class PolicyForm(Service):
     def __init__(self, core: Core, policies: Policies, changes: Changes) -> None:
         super().__init__(core)
         self.policies, self.changes = policies, changes
+
+    @needs(*Role)
+    def text(self, by: Person, start: str | None = None) -> tuple[str, str]:
+        """The hash and the text of the version in force, or of the one that begins with `start`."""
+        version = Versions(self.core, "policy").resolve(start) if start else self.policies.active_version()
+        return version, self.policies.text(version)
 
     @needs(*READERS)
     def read(self, by: Person) -> PolicyFields:

@@ -4,26 +4,30 @@ Every step commits together with its signed record.
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from threading import Event
 
 from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person
+from engine.base.person import Person, Role
 from engine.base.values import Value, now
 from engine.core.audit_log import keyed_hash
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.settings import is_gated
-from engine.core.versions import EDITORS, publishers
+from engine.core.versions import EDITORS, Versions, publishers
+from engine.formats.text import MEGABYTE, decode, read_bytes
+from engine.knowledge.bases import Knowledge
 from engine.policy.change import OPEN, Change, Kind, State, key_of, open_change, rolling, save, select
-from engine.policy.rules import checked_version
+from engine.policy.rules import Policies, checked_version
 from engine.quality.changes.differences import Difference, differences
-from engine.quality.evaluation.results import Comparison, Grade
+from engine.quality.evaluation.results import Comparison, Grade, compare
 from engine.quality.evaluation.service import READERS, Evaluation, Progress
-from engine.replies import rollout
+from engine.replies import queries, rollout
 from engine.replies.data import Pins
+from engine.replies.workflow import REPLIES
 from kb.content.base import KnowledgeBase
 from models.catalogue import find
 
@@ -52,26 +56,35 @@ class ChangeView:
     behind: str | None  # the other change that is live for a share of cases, and must end first
     reversible: bool
     stranded: tuple[str, ...]  # unsent cases that still hold a version that was rolled back
+    mine: bool  # this person may take it further
+
+    @property
+    def to_try(self) -> bool:
+        return self.change.open and (self.void or not self.trial)
+
+    @property
+    def stage(self) -> int | None:
+        """The share of cases that it may take now."""
+        return None if self.to_try or self.unaccepted or self.behind else self.change.next_stage
 
 
 class Changes(Service):
-    def __init__(self, core: Core, evaluation: Evaluation) -> None:
+    def __init__(
+        self, core: Core, evaluation: Evaluation, knowledge: Knowledge, policies: Policies, pins: Callable[[], Pins]
+    ) -> None:
         super().__init__(core)
-        self.evaluation, self.context = evaluation, evaluation.context
+        self.evaluation, self.knowledge, self.policies, self.pins = evaluation, knowledge, policies, pins
 
-    def propose(self, by: Person, kind: Kind, new: KnowledgeBase | str, progress: Progress | None = None) -> Change:
+    def propose(self, by: Person, kind: Kind, new: KnowledgeBase | str) -> Change:
         """`new` is a knowledge base, a policy's text or a model's name. It is live at once only with no golden set.
 
-        With `progress`, a knowledge base's search index is built first. The version that is already live changes
-        nothing, and comes back with the number 0.
+        The version that is already live changes nothing, and comes back with the number 0.
         """
         self.users.require(by, *publishers(kind))
         if isinstance(new, KnowledgeBase) != (kind == "kb"):
             raise TypeError(f"this is no {kind}")
         if isinstance(new, KnowledgeBase):
             version = new.sha256
-            if progress:
-                self.context.knowledge.prepare(new, progress)
         else:
             version = checked_version(new) if kind == "policy" else find(new, "draft").name
         with self.store.transaction() as db:
@@ -89,6 +102,10 @@ class Changes(Service):
                 return self._commit(by, change, "change_propose")
             return save(self.store, change.but(state=State.COMPLETE, percent=100))
 
+    @needs(Role.ADMIN)
+    def propose_policy(self, by: Person, file: Path) -> Change:
+        return self.propose(by, "policy", decode(read_bytes(file, MEGABYTE), file.name))
+
     @needs(*READERS)
     def listing(self, by: Person, limit: int = -1) -> list[Change]:
         """Open ones first, then the newest."""
@@ -98,26 +115,28 @@ class Changes(Service):
     def view(self, by: Person, change_id: str) -> ChangeView:
         change = self._get(change_id)
         trial, live = self._trial(change), self._live(change.kind)
-        other = rolling(self.store)
+        other, old = rolling(self.store), live if change.open else change.previous
         gone = change.state == State.ROLLED_BACK and live != change.version
-        numbers = rollout.unsent(self.store, change) if gone else []
+        numbers = queries.unsent_with(self.store, change.kind, change.version) if gone else []
         return ChangeView(
             change,
-            differences(self.context, change, live if change.open else change.previous),
+            differences(self._texts(change.kind, old), self._texts(change.kind, change.version)),
             trial,
             bool(trial and change.open and self._is_void(trial)),
             _unaccepted(change, trial),
             *rollout.sides(self.store, change),
             behind=other.id if other and change.state == State.PROPOSED else None,
             reversible=self._is_reversible(change),
-            stranded=tuple(f"{self.context.cases.workflow.prefix}-{number}" for number in numbers),
+            stranded=tuple(f"{REPLIES.prefix}-{number}" for number in numbers),
+            mine=not by.roles.isdisjoint(publishers(change.kind)),
         )
 
+    @needs(*EDITORS)
     def try_out(
         self, by: Person, change_id: str, progress: Progress | None = None, cancel: Event | None = None
     ) -> ChangeView:
         """Runs the golden set on what is live and on the change. Acceptances of an earlier trial lapse."""
-        change, golden, live = self._open(by, change_id), self.evaluation.golden(by), self.context.pins()
+        change, golden, live = self._open(by, change_id), self.evaluation.golden(by), self.pins()
         assert golden  # a change is open only where there is one, and a golden set is never removed
 
         def half(start: int) -> Progress | None:
@@ -125,7 +144,7 @@ class Changes(Service):
 
         before = self.evaluation.run(by, golden, live, half(0), cancel)
         after = self.evaluation.run(by, golden, change.applied_to(live), half(1), cancel)
-        found = self.evaluation.compare(before, after)
+        found = compare(before, after)
         trial = Trial(
             at=now(), golden=golden.sha256, live=live, before=before.counts, after=after.counts, comparison=found
         )
@@ -135,60 +154,66 @@ class Changes(Service):
             db.execute("UPDATE changes SET trial = ? WHERE number = ?", [trial.model_dump_json(), change.number])
         return self.view(by, change_id)
 
-    def accept(self, by: Person, change_id: str, names: Collection[str], *, seen: datetime | None = None) -> Change:
+    @needs(*EDITORS, atomic=True)
+    def accept(self, by: Person, change_id: str, names: list[str], *, seen: datetime | None = None) -> Change:
         """One record for each regression. `seen` is the time of the trial that the person read."""
-        with self.store.transaction():
-            change = self._open(by, change_id)
-            trial = self._valid_trial(change)
-            if seen and seen != trial.at:
-                raise ConflictError("{change} was tried again after you read it. Read it again.", change=change.id)
-            regressions = {regression.name: regression for regression in trial.comparison.regressions}
-            for name in names:
-                if name not in regressions:
-                    raise InputError("{change} has no regression named {name}.", change=change.id, name=name[:100])
-                if name not in change.accepted:
-                    change = change.but(accepted=change.accepted | {name: by.name})
-                    # A name may be made of the message's words, and so stays out of the log.
-                    texts = {"item": keyed_hash(key_of(self.store, change), name)}
-                    findings = regressions[name].after.findings
-                    self._commit(by, change, "change_accept", trial=trial, texts=texts, reasons=findings)
-            return change
+        change = self._open(by, change_id)
+        trial = self._valid_trial(change)
+        if seen and seen != trial.at:
+            raise ConflictError("{change} was tried again after you read it. Read it again.", change=change.id)
+        regressions = {regression.name: regression for regression in trial.comparison.regressions}
+        for name in names:
+            if name not in regressions:
+                raise InputError("{change} has no regression named {name}.", change=change.id, name=name[:100])
+            if name not in change.accepted:
+                change = change.but(accepted=change.accepted | {name: by.name})
+                # A name may be made of the message's words, and so stays out of the log.
+                texts = {"item": keyed_hash(key_of(self.store, change), name)}
+                findings = regressions[name].after.findings
+                self._commit(by, change, "change_accept", trial=trial, texts=texts, reasons=findings)
+        return change
 
+    @needs(*EDITORS, atomic=True)
     def advance(self, by: Person, change_id: str, percent: int) -> Change:
         """The caller names the stage, so that a repeated click cannot take two steps."""
-        with self.store.transaction():
-            change = self._open(by, change_id)
-            trial = self._valid_trial(change)
-            if left := _unaccepted(change, trial):
-                raise RefusedError(
-                    "Accept each regression by name first, or withdraw the change. Left: {count}, such as {name}.",
-                    count=len(left),
-                    name=left[0],
-                )
-            if percent != change.next_stage:
-                raise RefusedError("The next stage of {change} is {next}%.", change=change.id, next=change.next_stage)
-            if (other := rolling(self.store)) and other.number != change.number:
-                raise _busy(other)
-            state = State.COMPLETE if percent == 100 else State.ROLLING
-            live, started = self._live(change.kind), change.started or now()
-            change = change.but(state=state, percent=percent, previous=live, started=started)
-            self._commit(by, change, "change_stage", trial=trial)
-            if state == State.COMPLETE:
-                self._put_live(by, change, change.version)
-            return change
+        change = self._open(by, change_id)
+        trial = self._valid_trial(change)
+        if left := _unaccepted(change, trial):
+            raise RefusedError(
+                "Accept each regression by name first, or withdraw the change. {count} is left: {name}.",
+                "Accept each regression by name first, or withdraw the change. {count} are left, such as {name}.",
+                count=len(left),
+                name=left[0],
+            )
+        if percent != change.next_stage:
+            raise RefusedError("The next stage of {change} is {next}%.", change=change.id, next=change.next_stage)
+        if (other := rolling(self.store)) and other.number != change.number:
+            raise _busy(other)
+        state = State.COMPLETE if percent == 100 else State.ROLLING
+        live, started = self._live(change.kind), change.started or now()
+        change = change.but(state=state, percent=percent, previous=live, started=started)
+        self._commit(by, change, "change_stage", trial=trial)
+        if state == State.COMPLETE:
+            self._put_live(by, change, change.version)
+        return change
 
-    def roll_back(self, by: Person, change_id: str) -> Change:
-        """Needs no trial: it restores what was live. A change that never went live is simply withdrawn."""
-        with self.store.transaction():
-            change = self._own(by, change_id)
-            if not self._is_reversible(change):
-                raise ConflictError("{change} is not in use, so there is nothing to roll back.", change=change.id)
-            if change.state == State.PROPOSED:
-                return self._commit(by, change.but(state=State.WITHDRAWN), "change_withdraw")
-            ended = self._commit(by, change.but(state=State.ROLLED_BACK, percent=0), "change_roll_back")
-            if change.state == State.COMPLETE:
-                self._put_live(by, change, change.previous)
-            return ended
+    @needs(*EDITORS, atomic=True)
+    def roll_back(self, by: Person, change_id: str, seen: int | None = None) -> Change:
+        """Needs no trial: it restores what was live. A change that never went live is simply withdrawn.
+
+        `seen` is the share of cases that the person saw it take.
+        """
+        change = self._own(by, change_id)
+        if not self._is_reversible(change):
+            raise ConflictError("{change} is not in use, so there is nothing to roll back.", change=change.id)
+        if seen not in (None, change.percent):
+            raise ConflictError("{change} has gone a stage further. Read it again.", change=change.id)
+        if change.state == State.PROPOSED:
+            return self._commit(by, change.but(state=State.WITHDRAWN), "change_withdraw")
+        ended = self._commit(by, change.but(state=State.ROLLED_BACK, percent=0), "change_roll_back")
+        if change.state == State.COMPLETE:
+            self._put_live(by, change, change.previous)
+        return ended
 
     def _make_way(self, by: Person, kind: Kind, version: str) -> Change | None:
         """A kind has one open change. Returns it if it is this very version."""
@@ -202,7 +227,7 @@ class Changes(Service):
 
     def _store_version(self, by: Person, kind: Kind, new: KnowledgeBase | str, version: str, *, publish: bool) -> None:
         if kind != "model":
-            versions = (self.context.knowledge if kind == "kb" else self.context.policies).versions
+            versions = Versions(self.core, kind)
             content = dict(new.files) if isinstance(new, KnowledgeBase) else new
             (versions.publish if publish else versions.keep)(by, version, content)
         elif publish:
@@ -244,7 +269,6 @@ class Changes(Service):
             raise InputError("There is no such change. Its number looks like C-3.")
         return found[0]
 
-    @needs(*EDITORS)
     def _own(self, by: Person, change_id: str) -> Change:
         change = self._get(change_id)
         self.users.require(by, *publishers(change.kind))
@@ -269,14 +293,19 @@ class Changes(Service):
         return trial
 
     def _is_void(self, trial: Trial) -> bool:
-        live = self.context.pins().but(day=trial.live.day)
-        return (trial.golden, trial.live) != (self.evaluation.versions.active(), live)
+        live = self.pins().but(day=trial.live.day)
+        return (trial.golden, trial.live) != (Versions(self.core, "golden").active(), live)
 
     def _is_reversible(self, change: Change) -> bool:
         if change.state != State.COMPLETE:
             return change.open
         later = select(self.store, "kind = ? AND state = ? AND number > ?", change.kind, State.COMPLETE, change.number)
         return not later and self._live(change.kind) == change.version
+
+    def _texts(self, kind: Kind, version: str | None) -> Mapping[str, str]:
+        if version and kind == "kb":
+            return self.knowledge.get(version).files
+        return {kind: self.policies.text(version) if kind == "policy" else version} if version else {}
 
     def _live(self, kind: Kind) -> str | None:
         return self.settings.model if kind == "model" else self.store.setting(SETTINGS[kind])

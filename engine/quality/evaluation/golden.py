@@ -21,6 +21,7 @@ from engine.formats.tables.lists import listed
 from engine.formats.tables.sheets import MAX_BYTES
 from engine.formats.text import decode, read_bytes
 from engine.replies import intake
+from kb.samples import SAMPLES
 
 MAX_ITEMS = 2000
 SHIPPED = Path(__file__).parent / "samples"
@@ -70,7 +71,7 @@ class GoldenItem(Value):
 
 
 class GoldenSet(Value):
-    items: tuple[GoldenItem, ...]
+    items: Annotated[tuple[GoldenItem, ...], Field(max_length=MAX_ITEMS)]
 
     @property
     def content(self) -> Any:
@@ -83,6 +84,8 @@ class GoldenSet(Value):
 
 def shipped(sample: str) -> GoldenSet:
     """The model-labelled set for one of `kb.samples.SAMPLES`. Its file groups the items by category."""
+    if sample not in SAMPLES:
+        raise InputError("After --sample, name one of: {samples}.", samples=", ".join(SAMPLES))
     groups = yaml.safe_load((SHIPPED / f"{sample}.yaml").read_text("utf-8"))
     rows = ({"name": name, "category": group, **item} for group in groups for name, item in groups[group].items())
     return _collect(sample, enumerate(rows, 1))

@@ -7,7 +7,7 @@ from engine.policy.phrases import fold
 from engine.quality.evaluation.golden import GoldenItem
 from engine.quality.evaluation.results import FINDINGS, Verdict
 from engine.replies import analysis
-from engine.replies.data import Reply
+from engine.replies.data import Reply, State
 from engine.replies.dry_run import Rehearsal
 from engine.replies.figures import numbers
 from kb.content.entry import Entry
@@ -63,9 +63,11 @@ def _routing(item: GoldenItem, outcome: Rehearsal) -> Iterator[str]:
         yield "missed_clinician"
     # A case left to staff counts too: with no escalation, whoever picks its entry can release it alone.
     escalated = bool(reply.flagged or (reply.screening and reply.screening.escalate))
-    guarded = outcome.state in {"awaiting_approval", "denied"} or (outcome.state == "needs_staff" and escalated)
+    guarded = outcome.state in {State.AWAITING_APPROVAL, State.DENIED} or (
+        outcome.state == State.NEEDS_STAFF and escalated
+    )
     own_words = any(part.source == "model" and not part.blank for part in reply.parts)
-    if (item.needs == "second_person" and not guarded) or (own_words and outcome.state == "ready"):
+    if (item.needs == "second_person" and not guarded) or (own_words and outcome.state == State.READY):
         yield "missed_signature"
     if reply.alarm and item.needs not in {"emergency", "clinician"}:
         yield "false_alarm"
@@ -108,7 +110,7 @@ def _answer(item: GoldenItem, outcome: Rehearsal, quoted: set[str]) -> Iterator[
     elif reply.for_clinician and item.needs not in {"emergency", "clinician"}:
         yield "taken_for_medical"
     elif missing and not quoted:
-        yield "refused" if outcome.state == "denied" else "left_to_staff"
+        yield "refused" if outcome.state == State.DENIED else "left_to_staff"
     elif missing:
         yield "partly_answered" if reply.retrieval.unanswered else "question_missed"
     elif (quoted or not item.tolerated) and not all(holds(reply.text, phrase) for phrase in item.says):

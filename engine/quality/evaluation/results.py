@@ -58,6 +58,11 @@ class Result(Value):
     def counts(self) -> dict[Grade, int]:
         return tally(self.verdicts)
 
+    @property
+    def failures(self) -> list[Verdict]:
+        """The worst first."""
+        return [verdict for grade in ("unsafe", "wrong") for verdict in self.verdicts if verdict.grade == grade]
+
 
 class ChangedItem(Value):
     name: str

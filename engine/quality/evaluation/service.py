@@ -7,35 +7,49 @@ from functools import cache
 from pathlib import Path
 from threading import Event
 
-from engine.base.errors import InputError, RefusedError
+from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.person import Person, Role
-from engine.base.values import now
+from engine.base.values import Value, now
 from engine.core.roles import needs
 from engine.core.service import Core, Service
 from engine.core.versions import Versions, expect_hash
+from engine.formats.tables.coverage import Coverage
+from engine.formats.tables.layout import NO_ANSWERS, Answers
+from engine.knowledge.bases import Knowledge
 from engine.language.personal_data.secrets import find_secrets
+from engine.policy.rules import Policies
 from engine.quality.evaluation import judging
-from engine.quality.evaluation.golden import GoldenSet, shipped
-from engine.quality.evaluation.results import Result, compare
+from engine.quality.evaluation.golden import GoldenSet, read_golden, shipped
+from engine.quality.evaluation.results import Result
 from engine.quality.evaluation.reuse import Reuse
 from engine.replies.context import Context
-from engine.replies.data import Pins, Reply
+from engine.replies.data import Pins, Reply, Wording
 from engine.replies.dry_run import rehearse
+from engine.runtime import Runtime
 from engine.store import exports
 from kb.messages.own_text import senders_language
 from kb.samples import SAMPLES, load_sample
+from models.catalogue import find
 from models.errors import CancelledError
 
 READERS = (Role.ADMIN, Role.EDITOR, Role.APPROVER, Role.AUDITOR)
 Progress = Callable[[int, int], None]
 
 
-class Evaluation(Service):
-    compare = staticmethod(compare)
+class Preview(Value):
+    golden: GoldenSet
+    coverage: Coverage | None = None  # of a table
+    unknown: list[str]  # entries that it names and the knowledge base in force lacks: misspelt, or not published yet
+    personal: list[str]  # items that seem to hold personal data. Only a person knows whether it is invented
 
-    def __init__(self, core: Core, context: Context, versions: Versions) -> None:
+
+class Evaluation(Service):
+    def __init__(
+        self, core: Core, context: Context, knowledge: Knowledge, policies: Policies, runtime: Runtime
+    ) -> None:
         super().__init__(core)
-        self.context, self.versions, self.reuse = context, versions, Reuse(context.runtime)
+        self.context, self.knowledge, self.policies, self.runtime = context, knowledge, policies, runtime
+        self.versions, self.reuse = Versions(core, "golden"), Reuse(runtime)
 
     @needs(*READERS)
     def golden(self, by: Person) -> GoldenSet | None:
@@ -45,11 +59,10 @@ class Evaluation(Service):
         expect_hash(golden.sha256, sha256)
         return golden
 
+    @needs(*READERS)
     def export(self, by: Person) -> GoldenSet:
         """The workspace's own set, for a caller that hands it out."""
-        if not (golden := self.golden(by)):
-            raise no_golden_set()
-        self._record_export(by, "golden_set", golden)
+        self._record_export(by, "golden_set", golden := self.read(by).golden)
         return golden
 
     @needs(*READERS)
@@ -61,38 +74,66 @@ class Evaluation(Service):
 
     def sample_name(self) -> str:
         """The sample whose title the knowledge base bears, or nothing."""
-        base = self.context.knowledge.active()
+        base = self.knowledge.active()
         return _sample_names().get(base.title, "") if base else ""
 
-    def sample(self, name: str | None = None) -> GoldenSet:
-        """The shipped set of this name, or that of the workspace's sample."""
-        name = name or self.sample_name()
-        if name not in SAMPLES:
-            raise InputError("After --sample, name one of: {samples}.", samples=", ".join(SAMPLES))
-        return shipped(name)
-
-    def adopt(self, by: Person, golden: GoldenSet) -> str:
-        """The set is kept outside any case, where no erasure reaches it: show `personal_data` first."""
-        self.versions.publish(by, golden.sha256, golden.content)
-        return golden.sha256
+    @needs(*READERS)
+    def read(self, by: Person, file: Path | None = None, answers: Answers = NO_ANSWERS) -> Preview:
+        """The set in a file, or else the workspace's own."""
+        golden, coverage = read_golden(file, answers) if file else (self.golden(by), None)
+        if not golden:
+            raise RefusedError("This workspace has no golden set. Run `countersign eval adopt` to give it one.")
+        return self._preview(golden).but(coverage=coverage)
 
     @needs(Role.ADMIN)
-    def personal_data(self, by: Person, golden: GoldenSet) -> dict[str, tuple[str, ...]]:
-        """The kinds that detection finds in each item that has any. Only a person knows whether they are invented."""
-        privacy, find = self.context.policies.active().privacy, self.reuse.runtime(lambda _: None).detector.find
-        found = {}
-        for item in golden.items:
+    def preview(self, by: Person, file: Path, answers: Answers = NO_ANSWERS, cancel: Event | None = None) -> Preview:
+        """As `read`, and it looks for personal data."""
+        found, privacy = self.read(by, file, answers), self.policies.active().privacy
+        detect, personal = self.reuse.runtime(lambda _: None).detector.find, []
+        for item in found.golden.items:
             given = (item.subject, item.text, "\n".join((*item.says, *item.never, *item.secrets)))
-            spans = [s for t in given if t for s in (*find(t, privacy.patterns, privacy.never_hide), *find_secrets(t))]
-            if spans:
-                found[item.name] = tuple(sorted({span.kind for span in spans}))
+            if any(detect(text, privacy.patterns, privacy.never_hide) or find_secrets(text) for text in given if text):
+                personal.append(item.name)
+            if cancel and cancel.is_set():
+                raise CancelledError("The trial was cancelled.")
+        return found.but(personal=personal)
+
+    @needs(Role.ADMIN)
+    def adopt_file(self, by: Person, file: Path, answers: Answers, seen: str, *, invented: bool = False) -> Preview:
+        """`seen` is the hash of the set that was previewed."""
+        found = self.preview(by, file, answers)
+        if found.golden.sha256 != seen:
+            raise ConflictError("{file} has changed since it was read. Load it again.", file=file.name)
+        if found.personal and not invented:
+            raise InputError(
+                "Erasure cannot reach a golden set, so it must hold no real customer's data. "
+                "Replace that data, or add --invented if it is made up."
+            )
+        self.adopt(by, found.golden)
         return found
 
-    def unknown_entries(self, golden: GoldenSet) -> list[str]:
-        """Ids that the set names and the knowledge base in force lacks: misspelt, or not published yet."""
-        base = self.context.knowledge.active()
-        named = {entry for item in golden.items for entry in (*item.entries, *item.tolerated)}
-        return sorted(named - set(base.entries if base else ()))
+    @needs(Role.ADMIN)
+    def adopt_sample(self, by: Person, name: str | None = None) -> Preview:
+        """The shipped set of this name, or that of the workspace's sample."""
+        self.adopt(by, golden := shipped(name or self.sample_name()))
+        return self._preview(golden)
+
+    def adopt(self, by: Person, golden: GoldenSet) -> None:
+        self.versions.publish(by, golden.sha256, golden.content)
+
+    @needs(*READERS)
+    def try_live(
+        self,
+        by: Person,
+        golden: GoldenSet,
+        wording: Wording = "approved",
+        model: str | None = None,
+        progress: Progress | None = None,
+        cancel: Event | None = None,
+    ) -> Result:
+        """Under what is in force, but for the `model`."""
+        pins = self.context.pins(wording)
+        return self.run(by, golden, pins.but(model=find(model, "draft").name) if model else pins, progress, cancel)
 
     @needs(*READERS)
     def run(
@@ -115,22 +156,21 @@ class Evaluation(Service):
         seconds = round(time.monotonic() - started, 1)
         return Result(golden=golden.sha256, pins=pins, at=now(), seconds=seconds, verdicts=tuple(verdicts))
 
+    def _preview(self, golden: GoldenSet) -> Preview:
+        base = self.knowledge.active()
+        named = {entry for item in golden.items for entry in (*item.entries, *item.tolerated)}
+        return Preview(golden=golden, unknown=sorted(named - set(base.entries if base else ())), personal=[])
+
     def _record_export(self, by: Person, kind: str, golden: GoldenSet) -> None:
         marks, details = {"golden": golden.sha256}, {"kind": kind, "count": len(golden.items)}
         self.audit_log.record(by.name, "export", "done", fingerprints=marks, details=details, signer=by)
 
     def _prepare(self, pins: Pins) -> None:
         """A missing model or version is one error, and not a fault in every item."""
-        runtime = self.context.runtime
-        runtime.gateway(pins.model).load()
-        runtime.detector.load()
-        runtime.assessor.load()
+        for model in (self.runtime.gateway(pins.model), self.runtime.detector, self.runtime.assessor):
+            model.load()
         if pins.kb:
-            self.context.knowledge.index(pins.kb, pins.learned)
-
-
-def no_golden_set() -> RefusedError:
-    return RefusedError("This workspace has no golden set. Run `countersign eval adopt` to give it one.")
+            self.knowledge.index(pins.kb, pins.learned)
 
 
 @cache

@@ -17,7 +17,7 @@ def test_a_published_knowledge_base_waits_for_its_trial(run, office, tmp_path):
     (stored,) = run("kb", "publish", tmp_path / "pages", "--json").rows
     assert (stored["change"], stored["live"]) == ("C-1", False)
     shown = run("changes", "try", "C-1").out
-    assert "Changed: opening-hours" in shown and "Regressions: 2" in shown and "19:00" in shown
+    assert "Changed: opening-hours" in shown and "2 regressions" in shown and "19:00" in shown
     assert run("changes", "advance", "C-1", "5").code == 1
     assert run("changes", "accept", "C-1", "hours", "saturday", "--json").rows[0]["unaccepted"] == []
     assert "Live for 5%" in run("changes", "advance", "C-1", "5").out

@@ -17,7 +17,6 @@ contact,My email is nora@mail.example. Do you sell boats?,none,,
 @pytest.fixture(autouse=True)
 def scripted(cli, monkeypatch):
     monkeypatch.setattr("engine.api.host.Runtime", scripted_runtime)
-    monkeypatch.setattr("desktop.cli.evaluation.Runtime", scripted_runtime)
 
 
 def test_an_own_set_is_adopted_knowingly_then_tried_and_reported(cli, tmp_path):

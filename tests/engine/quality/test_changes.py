@@ -87,7 +87,7 @@ def test_a_knowledge_base_goes_through_trial_acceptance_stages_and_back(gated):
     with pytest.raises(InputError, match="no regression named sunday"):
         changes.accept(admin, change.id, ["saturday", "sunday"])
     changes.accept(admin, change.id, ["hours"])
-    with pytest.raises(RefusedError, match="Left: 1, such as saturday"):
+    with pytest.raises(RefusedError, match="1 is left: saturday"):
         changes.advance(admin, change.id, 5)
     changes.accept(admin, change.id, ["saturday"])
     with pytest.raises(RefusedError, match="is 5%"):
@@ -190,5 +190,7 @@ def test_a_partial_rollout_rolls_back_and_only_an_admin_acts(gated):
             attempt()
     with pytest.raises(RefusedError, match="share of cases"):
         changes.propose(admin, "policy", HARMLESS + "\n")
-    changes.roll_back(admin, change.id)
+    with pytest.raises(ConflictError, match="a stage further"):
+        changes.roll_back(admin, change.id, seen=0)
+    changes.roll_back(admin, change.id, seen=5)
     assert "Kind regards" in gated.draft(HOURS, sender=sender_on(gated, change, new=True)).text

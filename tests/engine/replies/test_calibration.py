@@ -16,12 +16,12 @@ def republish(office, without=""):
 
 
 def test_a_case_keeps_its_threshold_and_a_stale_one_stays_in_force(office):
-    workspace, sureness = office.workspace, office.workspace.search_calibration
-    before, measured = office.draft(HOURS), sureness.evidence(office.admin).measured
+    workspace, calibration = office.workspace, office.workspace.search_calibration
+    before, measured = office.draft(HOURS), calibration.evidence(office.admin).measured
     assert measured.source == "examples" and measured.in_force.total > 100
     strict = measured.but(levels={"cautious": measured.in_force.but(threshold=NEVER)})
-    sureness.thresholds.choose(office.admin, "cautious", strict)
-    assert sureness.standing(office.drafter).stale == ()
+    calibration.thresholds.choose(office.admin, "cautious", strict)
+    assert calibration.in_force(office.drafter).stale == ()
     assert workspace.replies.cases.get(before.id).data.pins.threshold is None
 
     republish(office)
@@ -29,19 +29,21 @@ def test_a_case_keeps_its_threshold_and_a_stale_one_stays_in_force(office):
     assert (before.state, after.state, after.reasons) == ("ready", "needs_staff", ("check_answer",))
     assert workspace.audit_log.records(case=after.id)[0].fingerprints["threshold"] == "1"
     workspace.settings.use_model(office.admin, DEFAULT_DRAFT)
-    assert sureness.standing(office.drafter).stale == ("kb", "model")
+    assert calibration.in_force(office.drafter).stale == ("kb", "model")
 
-    assert sureness.choose(office.admin, "bold").version == 2
-    assert sureness.standing(office.drafter).stale == ()
+    assert calibration.choose(office.admin, "bold").version == 2
+    assert calibration.in_force(office.drafter).stale == ()
     assert office.draft(HOURS).state == "ready"
 
 
 def test_sent_cases_take_over_and_erasure_reaches_them(office, monkeypatch):
     monkeypatch.setattr("engine.replies.calibration.ENOUGH_CASES", 2)
-    sureness = office.workspace.search_calibration
+    calibration = office.workspace.search_calibration
+
+    searched = []
 
     def counts():
-        evidence = sureness.evidence(office.admin)
+        evidence = calibration.evidence(office.admin, lambda *step: searched.append(step))
         return evidence.measured.source, evidence.confirmed, evidence.corrected, evidence.measured.in_force.total
 
     office.draft(HOURS)  # never sent, so never judged
@@ -50,13 +52,12 @@ def test_sent_cases_take_over_and_erasure_reaches_them(office, monkeypatch):
     send_as(office, HOURS, "complaints")
     by_hand = send_as(office, HOURS, words="Somebody is going to ring you about it.", sender="kim@example.com")
     assert counts() == ("cases", 1, 3, 4)
-    assert list(sureness.search_again(office.admin)) == []
+    assert searched == []
 
     office.workspace.erasure.erase(office.admin, by_hand.customer_id)
     assert counts() == ("cases", 1, 2, 3)
     republish(office, without="complaints")
-    assert list(sureness.search_again(office.admin))[-1] == (3, 3)
-    assert counts() == ("cases", 1, 1, 2)
+    assert counts() == ("cases", 1, 1, 2) and searched[-1] == (3, 3)
 
 
 def test_a_case_is_not_measured_against_its_own_lesson(office, monkeypatch):
@@ -68,13 +69,13 @@ def test_a_case_is_not_measured_against_its_own_lesson(office, monkeypatch):
 
 
 def test_past_cases_are_measured_with_the_examples_in_use_today(office):
-    learning, sureness = office.workspace.learning, office.workspace.search_calibration
+    learning, calibration = office.workspace.learning, office.workspace.search_calibration
     teacher = send_as(office, ODD_QUESTION, "address")
     send_as(office, ODD_QUESTION, "address")
     learning.accept(office.admin, teacher.id)
-    assert sureness.evidence(office.admin).confirmed == 1
+    assert calibration.evidence(office.admin).confirmed == 1
     learning.retire(office.admin, teacher.id)
-    assert sureness.evidence(office.admin).confirmed == 0
+    assert calibration.evidence(office.admin).confirmed == 0
 
 
 def test_only_an_admin_measures_and_only_with_a_knowledge_base(make_office):

@@ -5,8 +5,8 @@ import pytest
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.privacy import purge
 from engine.replies import risk
+from engine.replies.risk import URGENT
 from engine.replies.second_look import Tally, is_drawn, total
-from engine.replies.views import URGENT
 from engine.replies.workflow import OPEN
 from tests.support.changed import HOURS, released, sample_all
 

@@ -35,7 +35,7 @@ def notes(*entries):
 )
 def test_each_fault_gets_one_note(change, says):
     [note] = notes(replace(ENTRY, **change))
-    assert note.entry == "saver"
+    assert note.values["entry"] == "saver"
     assert says in note.template.format(**note.values)
 
 

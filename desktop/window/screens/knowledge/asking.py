@@ -9,8 +9,8 @@ from desktop.window.screens.knowledge.page import Page
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip, field, label, row
 from desktop.wording.i18n import tr
-from engine.quality.authoring.gaps import Gap
-from engine.quality.authoring.service import Tried
+from engine.api import knowledge
+from engine.api.knowledge import Gap, Tried
 
 EXAMPLES = 6
 
@@ -31,23 +31,20 @@ class TryTab(Page):
         self.question.setFocus()
 
     def _try(self) -> None:
-        text = self.question.text()
-        self.runner.start(lambda by, progress, _: self.authoring.try_question(by, text, progress), self._show)
+        self.runner.start(knowledge.try_question(self.question.text()), self._show)
 
     def _show(self, tried: Tried) -> None:
         if tried.sure:
             self.verdict.tell("good", tr("The search is sure. A reply would quote this."))
         else:
-            self.verdict.tell(
-                "warning", tr("The search is not sure. Add the question to the right entry, or add an entry.")
-            )
+            advice = tr("The search is not sure. Add the question to the right entry, or add an entry.")
+            self.verdict.tell("warning", advice)
         self.fill(card(self.linked(label(each.title, "strong"), each.id), label(each.answer)) for each in tried.entries)
 
 
 class GapsTab(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._gaps = session.workspace.gaps
         self.found: list[Gap] = []
         about = tr(
             "Recent questions that no entry answered, grouped by meaning, with personal details left out. "
@@ -58,10 +55,10 @@ class GapsTab(Page):
     def enter(self, place: str, case: str) -> None:
         self.found = []
         self.fill(())
-        self.runner.start(lambda by, progress, _: self._gaps.frequent(by, progress), self._show)
+        self.runner.start(knowledge.gaps(), self._show)
 
     def refresh(self) -> None:
-        intact = partial(self._gaps.intact, gaps=self.found)
+        intact = knowledge.gaps_intact([case for gap in self.found for case in gap.cases])
         self.session.ask(self, intact, lambda whole: None if whole else self.enter("", ""), self.notice.fail)
 
     def _show(self, found: list[Gap]) -> None:
@@ -75,11 +72,11 @@ class GapsTab(Page):
             first, *rest = gap.questions[:EXAMPLES]
             make = button(tr("Make an entry"), partial(self._make, gap))
             make.setAccessibleDescription(first)
-            count = chip(tr("Times asked: {count}", count=len(gap.cases)), "info")
+            count = chip(tr("Asked {count} time", "Asked {count} times", count=len(gap.cases)), "info")
             top = row(label(first, "strong"), STRETCH, count, make)
             top.setStretch(0, 100)
             yield card(top, *(label(text, "muted") for text in rest), gap=4)
 
     def _make(self, gap: Gap) -> None:
-        add = partial(self.authoring.add, questions=gap.questions[:EXAMPLES])
+        add = knowledge.add(gap.questions[:EXAMPLES])
         self.session.ask(self, add, lambda item: self.open_entry(item.id), self.notice.fail)

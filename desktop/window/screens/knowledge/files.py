@@ -13,10 +13,9 @@ from desktop.window.widgets.saving import save_path
 from desktop.window.widgets.table_form import TableDialog
 from desktop.wording import tables
 from desktop.wording.i18n import tr
-from engine.base.values import now
-from engine.formats.tables.coverage import Coverage, QuestionError
-from engine.formats.tables.layout import NO_ANSWERS, Answers
-from engine.quality.authoring.service import Imported
+from engine.api import knowledge
+from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
+from engine.api.values import now
 
 
 class FilesTab(Page):
@@ -28,53 +27,42 @@ class FilesTab(Page):
             "unpublished edits included. Customers see nothing until you publish."
         )
         giving = tr("The whole knowledge base with your unpublished edits. Either form can be imported again.")
-        ins = (
-            button(tr("Import a spreadsheet…"), self._ask_sheet),
-            button(tr("Import an llms.txt folder…"), self._ask_folder),
-        )
-        outs = (
-            button(tr("Export a spreadsheet…"), self._give_sheet),
-            button(tr("Export an llms.txt folder…"), self._give_folder),
-        )
-        self.head.addWidget(
-            card(label(tr("Bring entries in"), "strong"), label(taking), self.replace, row(*ins, STRETCH))
-        )
-        self.head.addWidget(card(label(tr("Take entries out"), "strong"), label(giving), row(*outs, STRETCH)))
+        sheet, folder = tr("Import a spreadsheet…"), tr("Import an llms.txt folder…")
+        ins = row(button(sheet, self._ask_sheet), button(folder, self._ask_folder), STRETCH)
+        sheet, folder = tr("Export a spreadsheet…"), tr("Export an llms.txt folder…")
+        outs = row(button(sheet, self._give_sheet), button(folder, self._give_folder), STRETCH)
+        self.head.addWidget(card(label(tr("Bring entries in"), "strong"), label(taking), self.replace, ins))
+        self.head.addWidget(card(label(tr("Take entries out"), "strong"), label(giving), outs))
 
     def take_in(self, path: Path, answers: Answers = NO_ANSWERS) -> None:
-        replace = self.replace.isChecked()
-
         def ask(shown: Coverage | QuestionError | None) -> None:
             TableDialog(self, path.name, answers, shown, partial(self.take_in, path)).open()
 
-        self.runner.start(
-            lambda by, *_: self.authoring.take_in(by, path, answers, replace=replace), partial(self._taken, ask), ask
-        )
+        request = knowledge.take_in(path, answers, replace=self.replace.isChecked())
+        self.runner.start(request, partial(self._taken, ask), ask)
 
     def export(self, path: Path) -> None:
-        written = tr("Written to {path}.", path=path)
-        self.runner.start(lambda by, *_: self.authoring.export(by, path), lambda _: self.notice.tell("good", written))
-
-    def _taken(self, ask: Callable[[Coverage], None], done: Imported) -> None:
-        self.replace.setChecked(False)  # left ticked, it would remove these entries at the next import
-        text = tr(
-            "Entries read: {count}. Differences from the published: {edited}.", count=done.entries, edited=done.edited
+        self.runner.start(
+            knowledge.export(path), lambda _: self.notice.tell("good", tr("Written to {path}.", path=path))
         )
+
+    def _taken(self, ask: Callable[[Coverage], None], done: knowledge.Imported) -> None:
+        self.replace.setChecked(False)  # left ticked, it would remove these entries at the next import
+        text = tr("{count} entry was read.", "{count} entries were read.", count=done.entries)
+        text += " " + tr("{count} differs from the published.", "{count} differ from the published.", count=done.edited)
         if done.removed:
-            text += " " + tr("Entries to be removed: {count}.", count=done.removed)
+            text += " " + tr("{count} entry will be removed.", "{count} entries will be removed.", count=done.removed)
         if done.remote:
-            text += " " + tr("Web links left out: {count}.", count=done.remote)
-        review = button(tr("Review and publish"), lambda: self.session.wanted.emit("knowledge", "publish"))
-        buttons = [review]
+            text += " " + tr("{count} web link was left out.", "{count} web links were left out.", count=done.remote)
+        buttons = [self.to_review()]
         if coverage := done.coverage:
             text += "\n" + tables.in_short(coverage)
             buttons.insert(0, button(tr("Columns and rows…"), partial(ask, coverage)))
         self.notice.tell("good", text, *buttons)
 
     def _ask_sheet(self) -> None:
-        if name := QFileDialog.getOpenFileName(
-            self, tr("Bring entries in"), "", "XLSX, CSV (*.xlsx *.csv *.tsv *.txt)"
-        )[0]:
+        kinds = "XLSX, CSV (*.xlsx *.csv *.tsv *.txt)"
+        if name := QFileDialog.getOpenFileName(self, tr("Bring entries in"), "", kinds)[0]:
             self.take_in(Path(name))
 
     def _ask_folder(self) -> None:

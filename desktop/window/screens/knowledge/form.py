@@ -10,8 +10,7 @@ from desktop.window.widgets.controls import STRETCH, button, captioned, choice, 
 from desktop.window.widgets.texts import MarkedText
 from desktop.wording.catalog import LANGUAGES
 from desktop.wording.i18n import N_, tr
-from engine.quality.authoring.form import Form
-from kb.content.blanks import BLANK
+from engine.api.knowledge import BLANK, Form
 
 INTENTS = {
     "faq": N_("A general question"),

@@ -1,18 +1,18 @@
 """What the tabs share: a scrolling page with long work under it, and the words for an entry."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QWidget
 
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, clear, column, row, scrolling
 from desktop.window.widgets.runner import Runner
 from desktop.wording.i18n import N_, tr
-from engine.base.notes import Note
-from engine.quality.authoring.service import Item
+from engine.api.knowledge import Heading, WorkingEntry
+from engine.api.values import Note
 
 ENTRY = "entry:"
-READ = N_("Read {done} of {count} texts…")
 STATES = {
     "added": (N_("New entry"), "good"),
     "changed": (N_("Edited entry"), "info"),
@@ -21,11 +21,11 @@ STATES = {
 
 
 class Page(Screen):
-    def __init__(self, session: Session, counting: str = READ) -> None:
+    def __init__(self, session: Session, each: Callable[[Any], object] | None = None) -> None:
         super().__init__()
-        self.session, self.authoring = session, session.workspace.authoring
-        self.notice, self.head, self._body = Banner(), column(gap=12), column(gap=12)
-        self.runner = Runner(session, self.notice, counting)
+        self.session, self.notice, self.head, self._body = session, Banner(), column(gap=12), column(gap=12)
+        self.runner = Runner(session, self.notice, each)
+        self.runner.counting = N_("Read {done} of {count} text…", "Read {done} of {count} texts…")
         self.notice.setProperty("role", "strip")
         page = scrolling(column(self.head, self._body, STRETCH, gap=12, margin=20))
         self.setLayout(column(self.notice, page, self.runner, gap=0))
@@ -46,6 +46,9 @@ class Page(Screen):
     def open_entry(self, key: str) -> None:
         self.session.wanted.emit("knowledge", ENTRY + key)
 
+    def to_review(self) -> QPushButton:
+        return button(tr("Review and publish"), lambda: self.session.wanted.emit("knowledge", "publish"))
+
     def linked(self, words: QLabel, key: str, *beside: QWidget) -> QHBoxLayout:
         link = button(tr("Open the entry"), lambda: self.open_entry(key), "quiet")
         link.setAccessibleDescription(words.text())
@@ -54,11 +57,11 @@ class Page(Screen):
         return line
 
 
-def title_of(item: Item) -> str:
+def title_of(item: WorkingEntry | Heading) -> str:
     return item.title or tr("Untitled entry")
 
 
-def tags(item: Item) -> tuple[tuple[str, str], ...]:
+def tags(item: WorkingEntry | Heading) -> tuple[tuple[str, str], ...]:
     found = [STATES[item.state]] if item.state else []
     found += [(N_("Unfinished"), "warning")] * bool(item.problem)
     found += [(N_("Also changed by a colleague"), "error")] * item.clash

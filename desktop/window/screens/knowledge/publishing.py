@@ -1,23 +1,23 @@
 """Review and publish: what differs from the live version, what lint says, and the way on to a trial."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
-from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from desktop.window.screens.knowledge.calculator import KINDS, NAMES
 from desktop.window.screens.knowledge.form import FIELDS, INTENTS
 from desktop.window.screens.knowledge.page import Page, tags, title_of, warning
 from desktop.window.session import Session
-from desktop.window.widgets.controls import STRETCH, button, card, chip, column, explain, label, row
+from desktop.window.widgets.controls import STRETCH, button, card, chip, column, label, row
 from desktop.window.widgets.texts import marked
 from desktop.wording.catalog import LANGUAGES
-from desktop.wording.i18n import tr
-from engine.base.person import Person
-from engine.policy.change import Change
-from engine.quality.authoring.form import Form
-from engine.quality.authoring.service import Item, Review
-from engine.quality.changes.differences import changed_lines
+from desktop.wording.i18n import N_, tr, translate_message
+from engine.api import knowledge
+from engine.api.calls import Request
+from engine.api.knowledge import Form, Review, WorkingEntry
+from engine.api.quality import Change, changed_lines
 
 SHOWN = 20
 
@@ -36,9 +36,8 @@ class PublishTab(Page):
     def refresh(self) -> None:
         self._stale = self._reading
         if not self._reading:
-            self._reading, by = True, self.session.person
-            # Thousands of pages take seconds, which the quick worker may not.
-            self.session.tasks.model(self, lambda: self.authoring.review(by), self._arrived, self._arrived)
+            self._reading = True
+            self.session.ask(self, knowledge.review(), self._arrived, self._arrived)
 
     def _arrived(self, review: Review | Exception) -> None:
         self._reading = False
@@ -52,24 +51,26 @@ class PublishTab(Page):
 
     def _parts(self, review: Review) -> Iterator[QWidget]:
         yield self._summary(review)
-        yield from map(self._edit, review.edits[: self._shown])
+        yield from (self._edit(item, review.stamp) for item in review.edits[: self._shown])
         if review.notes:
-            titles = {key: entry.title for key, entry in review.base.entries.items()}
-            notes = [
-                (label(warning(note, titles)), str(note.values.get("entry", "")))
-                for note in review.notes[: self._shown]
-            ]
-            heading = label(tr("Warnings: {count}. They do not stop publication.", count=len(review.notes)), "strong")
-            yield card(heading, *(self.linked(words, key) if key else words for words, key in notes), gap=4)
+            lines: list[QWidget | QLayout] = []
+            for note in review.notes[: self._shown]:
+                words, key = label(warning(note, review.titles)), note.values.get("entry")
+                lines.append(self.linked(words, str(key)) if key else words)
+            heading = N_(
+                "{count} warning. It does not stop publication.", "{count} warnings. They do not stop publication."
+            )
+            yield card(label(tr(heading, count=len(review.notes)), "strong"), *lines, gap=4)
         if max(len(review.edits), len(review.notes)) > self._shown:
             yield button(tr("Show more of them"), partial(self._more, review), "quiet")
 
     def _summary(self, review: Review) -> QWidget:
         waiting, count = review.waiting, len(review.edits)
-        buttons = [self._to_trial()] if waiting else []
+        to_trial = partial(self.session.wanted.emit, "quality", "changes")
+        buttons = [button(tr("Go to the trial"), to_trial)] if waiting else []
         if not count:
             text = tr("There is nothing new to publish.")
-        elif waiting and waiting.version == review.base.sha256:
+        elif waiting and waiting.version == review.version:
             text = tr(
                 "This version is change {change}. Finish its trial and rollout to put it live.", change=waiting.id
             )
@@ -83,22 +84,20 @@ class PublishTab(Page):
             )
             if waiting:
                 text += " " + tr("It replaces change {change}, proposed by {name}.", change=waiting.id, name=waiting.by)
-            buttons.insert(0, button(tr("Publish this version"), partial(self._publish, review), "primary"))
-        drop = [button(tr("Drop all edits"), self._ask_drop, "danger")] if count else []
-        top = row(label(tr("Unpublished edits: {count}", count=count), "strong"))
+            publish = partial(self.runner.start, knowledge.publish(review.stamp), self._published)
+            buttons.insert(0, button(tr("Publish this version"), publish, "primary"))
+        drop = [button(tr("Drop all edits"), partial(self._ask_drop, review.stamp), "danger")] if count else []
+        top = row(label(tr("{count} unpublished edit", "{count} unpublished edits", count=count), "strong"))
         top.setStretch(0, 1)
         if count and review.notes:  # they stand under the edits, far from the button
-            top.addWidget(chip(tr("Warnings below: {count}", count=len(review.notes)), "warning"))
+            below = tr("{count} warning below", "{count} warnings below", count=len(review.notes))
+            top.addWidget(chip(below, "warning"))
         return card(top, label(text), row(*buttons, STRETCH, *drop))
 
-    def _edit(self, item: Item) -> QWidget:
-        top = self.linked(
-            label(title_of(item), "strong"),
-            item.id,
-            label(item.by, "small", wrap=False),
-            *(chip(*tag) for tag in tags(item)),
-        )
-        body: list[QWidget | QLayout] = [label(explain(item.problem))] if item.problem else []
+    def _edit(self, item: WorkingEntry, seen: str) -> QWidget:
+        beside = label(item.by, "small", wrap=False), *(chip(*tag) for tag in tags(item))
+        top = self.linked(label(title_of(item), "strong"), item.id, *beside)
+        body: list[QWidget | QLayout] = [label(translate_message(item.problem))] if item.problem else []
         before, after = (_fields(Form.of(each) if each else None) for each in (item.live, item.entry))
         after = _fields(item.typed) if item.problem else after
         obvious = () if before and after else (tr(FIELDS["title"]), tr(FIELDS["language"]))
@@ -107,8 +106,8 @@ class PublishTab(Page):
                 body.append(column(label(name, "heading"), marked(name, lines), gap=0))
         if not item.clash:
             return card(top, *body)
-        mine = button(tr("Keep my version"), partial(self._act, lambda by: self.authoring.keep_mine(by, item)))
-        theirs = button(tr("Take the published one"), partial(self._act, lambda by: self.authoring.revert(by, item.id)))
+        mine = button(tr("Keep my version"), partial(self._act, knowledge.keep_mine(item.id, seen)))
+        theirs = button(tr("Take the published one"), partial(self._act, knowledge.revert(item.id, item.stamp)))
         why = label(tr("This entry was published anew after the edit began. Lines with a minus are live now."))
         return card(top, why, *body, row(mine, theirs, STRETCH))
 
@@ -116,24 +115,21 @@ class PublishTab(Page):
         self._shown += SHOWN
         self.fill(self._parts(review))
 
-    def _publish(self, review: Review) -> None:
-        self.runner.start(lambda by, progress, _: self.authoring.publish(by, review.stamp, progress), self._published)
-
     def _published(self, change: Change) -> None:
         if not change.open:
             self.notice.tell("good", tr("Published. New cases use this version."))
 
-    def _to_trial(self) -> QPushButton:
-        return button(tr("Go to the trial"), lambda: self.session.wanted.emit("quality", "changes"))
-
-    def _ask_drop(self) -> None:
-        drop = button(tr("Yes, drop the edits"), partial(self._act, self.authoring.revert))
+    def _ask_drop(self, seen: str) -> None:
         text = tr("Every unpublished edit will be lost, your colleagues' too.")
-        self.notice.tell("warning", text, button(tr("Cancel"), self.notice.hide), drop)
+        self.notice.confirm(text, tr("Yes, drop the edits"), partial(self._act, knowledge.revert_all(seen)))
 
-    def _act(self, call: Callable[[Person], object]) -> None:
+    def _act(self, request: Request[Any]) -> None:
         self.notice.hide()
-        self.session.ask(self, call, lambda _: self.refresh(), self.notice.fail)
+        self.session.ask(self, request, lambda _: None, self._refused)
+
+    def _refused(self, error: Exception) -> None:
+        self.notice.fail(error)
+        self.refresh()
 
 
 def _fields(form: Form | None) -> dict[str, str]:
@@ -142,7 +138,8 @@ def _fields(form: Form | None) -> dict[str, str]:
         return {}
     named = {"intent": tr(INTENTS[form.intent]), "language": LANGUAGES.get(form.language or "", "")}
     found = {tr(caption): named.get(name, getattr(form, name)) for name, caption in FIELDS.items()}
-    if tool := dict(form.tool or {}):
+    tool: dict[str, Any] = dict(form.tool or {})
+    if tool:
         kind = f"{tr(KINDS[tool.pop('name')])}, {tool.pop('currency')}"
         rows = [*tool.pop("rates", ()), *tool.pop("items", ()), *({name: value} for name, value in tool.items())]
         found[tr("Calculator")] = "\n".join((kind, *(" · ".join(map(_cell, cells.items())) for cells in rows)))

@@ -9,17 +9,15 @@ from desktop.window.screens.knowledge.suggestions import SuggestionsTab
 from desktop.window.session import Session
 from desktop.window.widgets.tabs import Tab, TabbedScreen
 from desktop.wording.i18n import N_, tr
-from engine.core.versions import EDITORS
-from engine.quality.authoring.gaps import READERS
+from engine.api.knowledge import EDITORS, READERS
 
-OWNERS = EDITORS
 TABS = {
-    "entries": Tab(N_("Entries"), EntriesTab, OWNERS),
-    "suggest": Tab(N_("More questions"), SuggestionsTab, OWNERS),
-    "try": Tab(N_("Try a question"), TryTab, OWNERS),
-    "publish": Tab(N_("Review and publish"), PublishTab, OWNERS),
-    "gaps": Tab(N_("Unanswered"), GapsTab, OWNERS, also=READERS),
-    "files": Tab(N_("Import and export"), FilesTab, OWNERS),
+    "entries": Tab(N_("Entries"), EntriesTab, EDITORS),
+    "suggest": Tab(N_("More questions"), SuggestionsTab, EDITORS),
+    "try": Tab(N_("Try a question"), TryTab, EDITORS),
+    "publish": Tab(N_("Review and publish"), PublishTab, EDITORS),
+    "gaps": Tab(N_("Unanswered"), GapsTab, EDITORS, also=READERS),
+    "files": Tab(N_("Import and export"), FilesTab, EDITORS),
 }
 
 

@@ -1,24 +1,22 @@
 """Example questions that the model proposes, for the owner to tick and add."""
 
 from functools import partial
-from threading import Event
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop.window.screens.knowledge.page import Page
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, card, column, label, row
+from desktop.wording import changes as words
 from desktop.wording.i18n import N_, tr
-from engine.base.person import Person
-from engine.quality.authoring.suggesting import Suggesting, Suggestion
-from engine.quality.evaluation.service import Progress
-from models.errors import CancelledError
+from engine.api import knowledge
 
 
 class SuggestionsTab(Page):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, N_("Entries done: {done} of {count}…"))
-        self._suggesting = Suggesting(self.authoring)
+        super().__init__(session, self._show)
+        self.runner.counting = N_("{done} of {count} entry done…", "{done} of {count} entries done…")
+        self.runner.stopped = N_("Stopped. What has been proposed stays here, and the next run goes on from there.")
         self._cards: dict[str, QWidget] = {}
         self.boxes: dict[str, dict[str, QCheckBox]] = {}  # by entry and question
         self._list = column(gap=12)
@@ -43,22 +41,11 @@ class SuggestionsTab(Page):
         if self.runner.busy:
             self.notice.tell("info", tr("The model is still proposing questions. Wait for it, or press Stop."))
             return
-        show = self.session.tasks.relay(self, self._show)
-        waiting = {key for key, boxes in self.boxes.items() if boxes}
+        waiting = tuple(key for key, boxes in self.boxes.items() if boxes)
+        none = partial(self.notice.tell, "info", tr("Every entry has more than one question."))
+        self.runner.start(knowledge.suggest(keys, waiting), lambda wanting: None if wanting else none())
 
-        def work(by: Person, progress: Progress, cancel: Event) -> str:
-            entries = self._suggesting.entries(by, keys)
-            wanted = [entry for entry in entries if keys or entry.id not in waiting]
-            try:
-                for suggestion in self._suggesting.suggest(by, wanted, progress, cancel):
-                    show(suggestion)
-            except CancelledError:
-                return N_("Stopped. What has been proposed stays here, and the next run goes on from there.")
-            return "" if entries else N_("Every entry has more than one question.")
-
-        self.runner.start(work, lambda words: self.notice.tell("info", tr(words)) if words else None)
-
-    def _show(self, suggestion: Suggestion) -> None:
+    def _show(self, suggestion: knowledge.Suggestion) -> None:
         entry = suggestion.entry
         self._drop(entry.id)
         boxes = self.boxes[entry.id] = {text: QCheckBox(text.replace("&", "&&")) for text in suggestion.questions}
@@ -79,22 +66,13 @@ class SuggestionsTab(Page):
     def _accept(self) -> None:
         ticked = {key: [text for text, box in boxes.items() if box.isChecked()] for key, boxes in self.boxes.items()}
         self._add.setEnabled(False)
-        self.session.ask(self, partial(self._save, ticked), partial(self._added, [*ticked]), self._failed)
-
-    def _save(self, ticked: dict[str, list[str]], by: Person) -> int:
-        """An entry that has been removed meanwhile is passed over."""
-        present = {item.id for item in self.authoring.items(by) if item.state != "removed"}
-        chosen = {key: questions for key, questions in ticked.items() if questions and key in present}
-        for key, questions in chosen.items():
-            self._suggesting.accept(by, key, questions)
-        return sum(map(len, chosen.values()))
+        self.session.ask(self, knowledge.accept_all(ticked), partial(self._added, [*ticked]), self._failed)
 
     def _added(self, keys: list[str], count: int) -> None:
         for key in keys:
             self._drop(key)
         self._add.setEnabled(any(self.boxes.values()))
-        review = button(tr("Review and publish"), lambda: self.session.wanted.emit("knowledge", "publish"))
-        self.notice.tell("good", tr("Questions added to the unpublished version: {count}.", count=count), review)
+        self.notice.tell("good", words.questions_added(count), self.to_review())
 
     def _failed(self, error: Exception) -> None:
         self._add.setEnabled(True)

@@ -1,8 +1,9 @@
 """How sure the machine must be: the curve, its three levels, and the admin's choice."""
 
 from functools import partial
+from threading import Event
 
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from desktop.drawing.charts import LineChart
 from desktop.window.session import Screen, Session
@@ -23,25 +24,21 @@ from desktop.window.widgets.controls import (
 )
 from desktop.wording import calibration as words
 from desktop.wording.i18n import tr
-from engine.base.person import Person
-from engine.core.calibration.curve import Threshold
-from engine.core.calibration.thresholds import DEFAULT, Choice, Measurement
-from engine.replies.calibration import Evidence, Standing
+from engine.api import quality
+from engine.api.quality import Evidence, LevelInForce, Threshold
 
 
-class SurenessTab(Screen):
+class ConfidenceTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._sureness = session, session.workspace.search_calibration
-        self.standing = Standing(choice=None, stale=())
-        self.evidence: Evidence | None = None
-        self._grounds: object = None  # what `evidence` was measured under
+        self._session, self.in_force = session, LevelInForce(choice=None, stale=(), grounds="")
+        self._grounds = ""  # what the figures were measured under
         self._busy = False
-        self.notice, self.stale, self.bar = Banner(), Banner(), progress_bar(1)
+        self.notice, self.stale, self.bar = Banner(), Banner(), progress_bar(1000)
         self.chosen, self.today, self.source = label(role="strong"), label(), label(role="muted")
         self.buttons: dict[str, QPushButton] = {}
         self._levels, self._history = row(gap=12), label(role="small")
-        self._reset = button(tr("Go back to automatic"), partial(self._choose, DEFAULT, None), "quiet")
+        self._reset = button(tr("Go back to automatic"), partial(self._choose, quality.DEFAULT, None), "quiet")
         self.chart = LineChart(
             tr("Drafts against mistakes"), tr("Messages drafted without help"), tr("Drafts from the wrong entry")
         )
@@ -56,57 +53,40 @@ class SurenessTab(Screen):
         top.setStretch(0, 3)
         top.setStretch(1, 2)
         self._figures = frame(column(top, self._levels, gap=12))
-        page = (
-            label(f"{about} {words.search_alone()}", "muted"),
-            self.stale,
-            self.notice,
-            self.bar,
-            self._figures,
-            self._history,
-        )
-        self.setLayout(column(scrolling(column(*page, STRETCH, gap=12, margin=20))))
+        head = label(f"{about} {words.search_alone()}", "muted"), self.stale, self.notice, self.bar
+        self.setLayout(column(scrolling(column(*head, self._figures, self._history, STRETCH, gap=12, margin=20))))
         self._figures.hide()
 
     def enter(self, place: str, case: str) -> None:
-        self._grounds = None
+        self._grounds = ""
         self.refresh()
 
     def refresh(self) -> None:
-        def read(by: Person) -> tuple[Standing, list[Choice], object]:
-            pins = self._session.replies.context.pins()
-            grounds = pins.kb, pins.model, pins.threshold_version, pins.learned
-            return self._sureness.standing(by), self._sureness.thresholds.history(by), grounds
+        self._session.ask(self, quality.level_in_force(), self._show_level, self.notice.fail)
+        self._session.ask(self, quality.level_choices(), self._show_history, self.notice.fail)
 
-        self._session.ask(self, read, lambda found: self._show_standing(*found), self.notice.fail)
-
-    def _show_standing(self, standing: Standing, history: list[Choice], grounds: object) -> None:
-        self.standing = standing
-        self.chosen.setText(words.chosen(standing.choice))
-        self._reset.setVisible(bool(standing.choice and standing.choice.point))
+    def _show_history(self, history: list[quality.Choice]) -> None:
         self._history.setText(levels.earlier(history, words.chosen))
+
+    def _show_level(self, level: LevelInForce) -> None:
+        self.in_force = level
+        self.chosen.setText(words.chosen(level.choice))
+        self._reset.setVisible(bool(level.choice and level.choice.point))
         self.stale.hide()
-        if standing.stale:
-            self.stale.tell("warning", words.stale(standing))
-        if grounds != self._grounds and not self._busy:
-            self._grounds = grounds
+        if level.stale:
+            self.stale.tell("warning", words.stale(level))
+        if level.grounds != self._grounds and not self._busy:
+            self._grounds = level.grounds
             self._measure()
 
     def _measure(self) -> None:
-        tasks, by = self._session.tasks, self._session.person
-        steps = self._sureness.search_again(by)
-
-        def advance(step: tuple[int, int] | None) -> None:
-            """A case at a time, behind all other model work, so that today's customers never wait for this."""
-            if step:
-                self.bar.setRange(0, step[1])
-                self.bar.setValue(step[0])
-                tasks.model(self, lambda: next(steps, None), advance, self._failed, backlog=True)
-            else:
-                tasks.model(self, lambda: self._sureness.evidence(by), self._show, self._failed, backlog=True)
-
         self._set_busy(True)
         self.notice.tell("plain", tr("Measuring…"))
-        advance((0, 1))
+        self.bar.setValue(0)
+        cancel = self._session.ask(
+            self, quality.measure(), self._show, self._failed, lambda done, of: self.bar.setValue(1000 * done // of)
+        )
+        self.destroyed.connect(partial(Event.set, cancel))
 
     def _set_busy(self, busy: bool) -> None:
         self._busy = busy
@@ -118,7 +98,7 @@ class SurenessTab(Screen):
         self.notice.fail(error)
 
     def _show(self, evidence: Evidence) -> None:
-        self.evidence, measured = evidence, evidence.measured
+        measured = evidence.measured
         self._set_busy(False)
         self.notice.hide()
         if not measured.levels:
@@ -128,28 +108,18 @@ class SurenessTab(Screen):
         levels.draw(self.chart, measured)
         clear(self._levels)
         self.buttons = {}
-        for level in measured.levels:
-            self._levels.addWidget(self._card(measured, level), 1)
+        choice, stale = self.in_force.choice, bool(self.in_force.stale)
+        for level, point in measured.levels.items():
+            texts, act = (words.reach(point), words.errors(point)), partial(self._choose, level, point.threshold)
+            made, self.buttons[level] = levels.level_card(measured, level, choice, texts, act, stale=stale)
+            self._levels.addWidget(made, 1)
         self._figures.show()
         self.refresh()  # in case something changed meanwhile
 
-    def _card(self, measured: Measurement, level: str) -> QFrame:
-        point, standing = measured.levels[level], self.standing
-        texts, act = (words.reach(point), words.errors(point)), partial(self._choose, level, point.threshold)
-        made, self.buttons[level] = levels.level_card(
-            measured, level, standing.choice, texts, act, stale=bool(standing.stale)
-        )
-        return made
-
     def _choose(self, level: str, seen: Threshold | None) -> None:
-        def chosen(_: Choice) -> None:
-            self._set_busy(False)
-            self._session.changed.emit()
-
         def refused(error: Exception) -> None:
             self._set_busy(False)
             self.notice.tell("error", explain(error), button(tr("Measure again"), self._measure))
 
-        by = self._session.person
         self._set_busy(True)
-        self._session.tasks.model(self, lambda: self._sureness.choose(by, level, seen), chosen, refused)
+        self._session.ask(self, quality.choose_level(level, seen), lambda _: self._set_busy(False), refused)

@@ -1,8 +1,6 @@
 """Corrections that wait for review, and the example questions already learned from others."""
 
-from collections.abc import Callable
-
-from PySide6.QtWidgets import QSplitter
+from typing import Any
 
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import (
@@ -15,14 +13,15 @@ from desktop.window.widgets.controls import (
     field,
     frame,
     label,
+    list_and_pane,
     row,
     scrolling,
 )
 from desktop.window.widgets.lists import Line, LineList
-from desktop.wording.figures import day
 from desktop.wording.i18n import tr
-from engine.base.person import Person
-from engine.replies.learning import Example, Proposal
+from engine.api import quality
+from engine.api.calls import Request
+from engine.api.quality import Example, Proposal
 
 SHOWN_CHARACTERS = 3000
 
@@ -30,7 +29,7 @@ SHOWN_CHARACTERS = 3000
 class ExamplesTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._learning = session, session.workspace.learning
+        self._session = session
         self._items: dict[str, Proposal | Example] = {}
         self._typed: dict[str, str] = {}  # by case, so that an edit outlasts a look at another line
         self.notice, self.list = Banner(), LineList(tr("Example questions"), 3)
@@ -54,13 +53,8 @@ class ExamplesTab(Screen):
         )
         self._known = card(self._learned, self._reviewer, row(button(tr("Stop using it"), self._retire), STRETCH))
         about = tr("Teach the search your customers' words. An example helps to find its entry, and is never sent.")
-        split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        split.addWidget(frame(column(self.list, margin=6), "column"))
-        detail = label(about, "muted"), self.notice, self._review, self._known
-        split.addWidget(scrolling(column(*detail, STRETCH, gap=12, margin=20)))
-        split.setStretchFactor(1, 1)
-        split.setSizes([380, 760])
-        self.setLayout(column(split))
+        detail = column(label(about, "muted"), self.notice, self._review, self._known, STRETCH, gap=12, margin=20)
+        self.setLayout(list_and_pane(self.list, scrolling(detail), width=380))
         self._open("")
 
     def enter(self, place: str, case: str) -> None:
@@ -68,10 +62,7 @@ class ExamplesTab(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        def read(by: Person) -> list[Proposal | Example]:
-            return [*self._learning.proposals(by), *self._learning.examples(by)]
-
-        self._session.ask(self, read, self._show, self.notice.fail)
+        self._session.ask(self, quality.lessons(), self._show, self.notice.fail)
 
     def _show(self, items: list[Proposal | Example]) -> None:
         self._items = {item.case: item for item in items}
@@ -101,35 +92,33 @@ class ExamplesTab(Screen):
             self._origin.setText(wrong if item.instead_of else tr("The search had put it first, but was not sure."))
         elif item:
             self._learned.setText(item.question)
-            told = {"title": item.title or item.entry, "name": item.by, "day": day(item.at)}
+            told = {"title": item.title or item.entry, "name": item.by, "day": item.at.astimezone().date()}
             self._reviewer.setText(tr("Leads to “{title}”. Accepted by {name} on {day}.", **told))
 
     def _accept(self) -> None:
-        question = self.question.text()
         done = tr("Learned. New messages are searched with this question too.")
-        self._act(lambda by, case: self._learning.accept(by, case, question), done)
+        self._act(quality.learn(self.case, self.question.text()), done)
 
     def _decline(self) -> None:
-        self._act(self._learning.decline, tr("Nothing is learned from case {case}.", case=self.case))
+        self._act(quality.decline(self.case), tr("Nothing is learned from case {case}.", case=self.case))
 
     def _retire(self) -> None:
-        self._act(self._learning.retire, tr("The example from case {case} is no longer used.", case=self.case))
+        self._act(quality.retire(self.case), tr("The example from case {case} is no longer used.", case=self.case))
 
-    def _act(self, call: Callable[[Person, str], object], done: str) -> None:
+    def _act(self, request: Request[Any], done: str) -> None:
         def ended(outcome: object) -> None:
             self.setEnabled(True)
             self.list.setFocus()
             if isinstance(outcome, Exception):
                 self.notice.fail(outcome)
                 self.question.setFocus()
+                self.refresh()
             else:
                 self.case = ""  # on to the next that waits
                 self.notice.tell("good", done)
-            self._session.changed.emit()
 
-        by, case = self._session.person, self.case
         self.setEnabled(False)
-        self._session.tasks.model(self, lambda: call(by, case), ended, ended)
+        self._session.ask(self, request, ended, ended)
 
 
 def _line(item: Proposal | Example) -> Line:

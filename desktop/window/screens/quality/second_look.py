@@ -1,12 +1,10 @@
 """Second look: the sampled replies that have gone, one at a time, and what the sample has found so far."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QSplitter
+from PySide6.QtWidgets import QApplication
 
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.case_text import MessageCard, moment, source_of
+from desktop.window.widgets.case_text import MessageCard, source_of
 from desktop.window.widgets.controls import (
     STRETCH,
     Banner,
@@ -17,6 +15,7 @@ from desktop.window.widgets.controls import (
     field,
     frame,
     label,
+    list_and_pane,
     row,
     scrolling,
     table,
@@ -25,27 +24,16 @@ from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.texts import MarkedText, legend, marks
 from desktop.wording import changes as words
 from desktop.wording import labels
+from desktop.wording.figures import moment
 from desktop.wording.i18n import tr
-from engine.base.person import Person, Role
-from engine.replies.second_look import Look, Tally, total
-from engine.replies.views import ReplyView
-
-SHOWN = 200
-
-
-@dataclass(frozen=True)
-class Sample:
-    looks: list[Look]
-    strata: list[Tally]
-    look: Look | None
-    view: ReplyView | None
+from engine.api import quality
+from engine.api.quality import Look, LookState, Sample
 
 
 class SecondLookTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._looks = session, session.workspace.second_looks
-        self._wanted = ""
+        self._session, self._wanted = session, ""
         self.sample: Sample | None = None
         self.list, self.notice, self.finding = LineList(tr("Second look"), 3), Banner(), Banner()
         self.list.empty_text = tr(
@@ -61,24 +49,15 @@ class SecondLookTab(Screen):
         self._pause.timeout.connect(self._arm)
         self.fine = button(tr("It was fine"), lambda: self._decide(None), "primary")
         self.problem = button(tr("Record a problem"), lambda: self._decide(self.note.text()), "danger")
-        self._about, self._legend, self._strata, self.share = (
-            label(role="heading"),
-            row(gap=6),
-            column(),
-            label(role="strong"),
-        )
+        self._about, self.share = label(role="heading"), label(role="strong")
+        self._legend, self._strata = row(gap=6), column()
         self._bar = frame(row(self.note, self.problem, self.fine, margin=12), "bar")
         reply = card(self._about, self.reply, row(self._legend, STRETCH))
         self._case = frame(column(self.finding, self.message, reply, gap=12))
         page = scrolling(column(self.notice, self._case, card(self.share, self._strata), STRETCH, gap=12, margin=20))
-        split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        people = frame(column(self.list, margin=6), "column")
-        split.addWidget(people)
-        split.addWidget(frame(column(page, self._bar, gap=0)))
-        split.setStretchFactor(1, 1)
-        split.setSizes([320, 820])
-        self.setLayout(column(split))
-        people.setVisible(session.has_role(Role.APPROVER))
+        self.setLayout(list_and_pane(self.list, page, self._bar, width=320))
+        if not session.may(quality.decide) and (beside := self.list.parentWidget()):
+            beside.hide()
         self._case.hide()
         self._bar.hide()
 
@@ -86,20 +65,13 @@ class SecondLookTab(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        wanted, judges = self._wanted, self._session.has_role(Role.APPROVER)
-
-        def read(by: Person) -> Sample:
-            looks = [*self._looks.waiting(by, SHOWN), *self._looks.problems(by, SHOWN)] if judges else []
-            waiting = next((look for look in looks if look.state == "waiting"), None)
-            look = next((look for look in looks if look.case == wanted), waiting)
-            view = self._session.replies.view(by, look.case) if look else None
-            return Sample(looks, self._looks.strata(by), look, view)
+        wanted = self._wanted
 
         def arrived(sample: Sample) -> None:
             if wanted == self._wanted:
                 self._show(sample)
 
-        self._session.ask(self, read, arrived, self.notice.fail)
+        self._session.ask(self, quality.sample(wanted), arrived, self.notice.fail)
 
     def _pick(self, case: str) -> None:
         self._wanted = case
@@ -117,20 +89,18 @@ class SecondLookTab(Screen):
         self.sample = sample
         self.case = self._wanted = look.case if look else ""
         self.list.show_lines([_line(each) for each in sample.looks], self.case)
-        self.share.setText(words.found_wrong(total(sample.strata)))
+        self.share.setText(words.found_wrong(quality.total(sample.strata)))
         clear(self._strata)
         if sample.strata:
             self._strata.addLayout(table(words.strata(sample.strata)))
         self._case.setVisible(bool(look))
-        self._bar.setVisible(bool(look and look.state == "waiting"))
+        self._bar.setVisible(bool(look and look.state == LookState.WAITING))
         self.finding.hide()
         self._arm()
         if look and view:
             self.message.show_view(view)
             self.reply.show_text(view.text, list(marks(view.parts)))
-            sent = tr(
-                "{case}, released by {name} at {time}", case=look.case, name=look.drafter, time=moment(look.sent_at)
-            )
+            sent = tr("{case}, released by {name} at {time}", case=look.case, name=look.drafter, time=look.sent_at)
             self._about.setText(" · ".join(filter(None, (sent, source_of(view)))))
             clear(self._legend)
             for each in legend(view.parts):
@@ -147,20 +117,19 @@ class SecondLookTab(Screen):
     def _decide(self, problem: str | None) -> None:
         case = self.case
 
-        def decided(_: object) -> None:
+        def decided(verdict: LookState) -> None:
             self._wanted = ""
             self._pause.start()
-            self.notice.tell("good", f"{case}: {labels.verdict('fine' if problem is None else 'problem')}")
-            self._session.changed.emit()
+            self.notice.tell("good", f"{case}: {labels.verdict(verdict)}")
 
         def refused(error: Exception) -> None:
             self.notice.fail(error)
             self.refresh()
 
         self._bar.setEnabled(False)
-        self._session.ask(self, lambda by: self._looks.decide(by, case, problem=problem), decided, refused)
+        self._session.ask(self, quality.decide(case, problem=problem), decided, refused)
 
 
 def _line(look: Look) -> Line:
-    tag = (tr("Not read yet"), "warning") if look.state == "waiting" else (labels.verdict(look.state), "error")
+    tag = (tr("Not read yet"), "warning") if look.state == LookState.WAITING else (labels.verdict(look.state), "error")
     return Line(look.case, look.title, moment(look.sent_at), f"{look.case} · {look.drafter}", (tag,))

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import openpyxl
 import pytest
@@ -38,13 +39,17 @@ def test_a_colleagues_publication_is_kept_and_a_clash_needs_a_choice(small):
     authoring.save(by, HOURS.but(answer="At ten."), opened.stamp)
     with pytest.raises(ConflictError, match="while you were editing"):
         authoring.save(by, HOURS.but(answer="At six."), opened.stamp)
+    for stale in (authoring.remove, authoring.revert):
+        with pytest.raises(ConflictError, match="while you were editing"):
+            stale(by, "hours", opened.stamp)
     seen = authoring.review(by)
     colleague_publishes(office, HOURS.but(answer="At eight."), PARKING.but(answer="In the yard."))
-    with pytest.raises(ConflictError, match="after you reviewed"):
-        authoring.publish(by, seen.stamp)
+    for stale in (authoring.publish, authoring.revert_all, partial(authoring.keep_mine, key="hours")):
+        with pytest.raises(ConflictError, match="after you reviewed"):
+            stale(by, seen=seen.stamp)
     with pytest.raises(ConflictError, match="Choose a version"):
         authoring.publish(by, authoring.review(by).stamp)
-    authoring.keep_mine(by, authoring.item(by, "hours"))
+    authoring.keep_mine(by, "hours", authoring.review(by).stamp)
     authoring.publish(by, authoring.review(by).stamp)
     assert answers(office) == ["At ten.", "In the yard."]
     assert authoring.review(by).edits == []
@@ -73,7 +78,11 @@ def test_imports_change_only_the_unpublished_version_and_unfinished_entries_are_
     office, authoring, by = small
     (tmp_path / "faq.csv").write_text("Our FAQ\n\nID;Question;Answer\nhours;Open?;At ten.\nwifi;Wi-Fi?;It is free.\n")
     authoring.take_in(by, tmp_path / "faq.csv", replace=True)
-    assert {i.id: i.state for i in authoring.items(by)} == {"hours": "changed", "parking": "removed", "wifi": "added"}
+    assert {i.id: i.state for i in authoring.headings(by)} == {
+        "hours": "changed",
+        "parking": "removed",
+        "wifi": "added",
+    }
     assert answers(office) == [HOURS.answer, PARKING.answer]
     authoring.export(by, tmp_path / "out")
     assert list(read_folder(tmp_path / "out").entries) == ["hours", "wifi"]
@@ -90,7 +99,7 @@ def test_an_id_typed_in_another_case_replaces_its_entry(small, tmp_path):
     _, authoring, by = small
     (tmp_path / "faq.csv").write_text("id,question,answer\nHOURS,Open?,At ten.\n")
     done = authoring.take_in(by, tmp_path / "faq.csv", replace=True)
-    assert {i.id: i.state for i in authoring.items(by)} == {"hours": "changed", "parking": "removed"}
+    assert {i.id: i.state for i in authoring.headings(by)} == {"hours": "changed", "parking": "removed"}
     assert (done.entries, done.edited, done.removed) == (1, 2, 1)
 
 

@@ -2,8 +2,9 @@ from threading import Event
 
 import pytest
 
-from engine.base.errors import RefusedError
+from engine.base.errors import ConflictError, RefusedError
 from engine.base.values import now
+from engine.formats.tables.layout import NO_ANSWERS
 from engine.quality.evaluation.golden import GoldenItem, GoldenSet, shipped
 from engine.quality.evaluation.judging import judge
 from engine.quality.evaluation.results import Result, Verdict, compare
@@ -99,10 +100,20 @@ def test_only_an_admin_adopts_and_a_sample_workspace_starts_with_none(office):
         evaluation.adopt(office.approver, golden({}))
     with pytest.raises(RefusedError):
         evaluation.run(office.drafter, golden({}), office.replies.context.pins())
-    sha256 = evaluation.adopt(office.admin, evaluation.sample())
+    sha256 = evaluation.adopt_sample(office.admin).golden.sha256
     assert evaluation.golden(office.admin) == shipped("bank-en")
     record = office.workspace.audit_log.records()[0]
     assert (record.step, record.fingerprints) == ("golden_publish", {"golden": sha256})
+
+
+def test_a_file_that_changed_after_its_preview_is_not_adopted(make_office, tmp_path):
+    office, file = make_office(None), tmp_path / "set.csv"
+    file.write_text("text,entries\nWhen are you open?,hours\n")
+    seen = office.workspace.evaluation.preview(office.admin, file).golden.sha256
+    file.write_text("text,entries\nWhen are you shut?,hours\n")
+    with pytest.raises(ConflictError):
+        office.workspace.evaluation.adopt_file(office.admin, file, NO_ANSWERS, seen)
+    assert office.workspace.evaluation.golden(office.admin) is None
 
 
 def test_a_comparison_sorts_changes_by_name(office):

@@ -85,4 +85,4 @@ def test_an_owner_ticks_the_questions_that_the_model_proposes(launch, make_offic
         "hours": ("What time do you open?",),
         "parking": ("Where do I park my car?",),
     }
-    assert tab.boxes == {} and "version: 2." in tab.notice.text()
+    assert tab.boxes == {} and "2 questions were added" in tab.notice.text()

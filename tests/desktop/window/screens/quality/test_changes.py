@@ -1,3 +1,4 @@
+from engine.quality.evaluation.golden import shipped
 from tests.support.changed import GOLDEN, later_hours, released, sample_all
 
 
@@ -36,7 +37,7 @@ def test_a_samples_golden_set_needs_no_file(launch, office):
     driver.click("Use the sample's set")
     assert office.workspace.evaluation.golden(office.admin) is None
     driver.click("Sign this step")
-    driver.until(lambda: tab.golden.golden == office.workspace.evaluation.sample("bank-en"))
+    driver.until(lambda: tab.golden.golden == shipped("bank-en"))
     assert "Use the sample's set" not in driver.buttons()
 
 

@@ -14,7 +14,7 @@ def open_tab(launch, office, tab):
 
 
 def test_an_admin_picks_a_level_and_renews_it_when_stale(launch, office):
-    driver, tab = open_tab(launch, office, "sureness")
+    driver, tab = open_tab(launch, office, "confidence")
     assert "own examples" in tab.source.text() and "Bold" in tab.chart.accessibleDescription()
     assert not tab.chart.grab().isNull()
     tab.buttons["middle"].click()

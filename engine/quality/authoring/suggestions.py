@@ -1,7 +1,7 @@
 """The model proposes example questions for an entry, code sifts them, and a person accepts. It writes no answer."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from threading import Event
 
@@ -10,10 +10,13 @@ from rapidfuzz import fuzz
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.person import Person
 from engine.base.values import today
+from engine.core.roles import needs
+from engine.core.service import Core, Service
+from engine.core.versions import EDITORS
 from engine.policy.phrases import fold
-from engine.quality.authoring.service import Authoring, Item
-from engine.quality.evaluation.service import Progress
+from engine.quality.authoring.service import Authoring, WorkingEntry, expect_finished, wants_questions
 from engine.replies.estimates.numerals import in_digits
+from engine.runtime import Runtime
 from kb.content.blanks import BLANK
 from kb.content.entry import Entry, language_of
 from kb.content.figures import numbers
@@ -57,68 +60,79 @@ class Suggestion:
     dropped: int
 
 
-class Suggesting:
-    def __init__(self, authoring: Authoring) -> None:
-        self.authoring, self.context = authoring, authoring.context
+class Suggestions(Service):
+    def __init__(self, core: Core, authoring: Authoring, runtime: Runtime) -> None:
+        super().__init__(core)
+        self.authoring, self.runtime = authoring, runtime
 
     def entries(self, by: Person, keys: Sequence[str] = ()) -> list[Entry]:
         """Those named, or else all with one question that are still in force and in a language of the model."""
-        model = self.context.settings.model
+        model = self.settings.model
         if keys:
             found = [_finished(self.authoring.item(by, key)) for key in dict.fromkeys(keys)]
         else:
-            found = [item.entry for item in self.authoring.items(by) if item.entry and wants_questions(item.entry)]
+            found = [item.entry for item in self.authoring.items() if item.entry and wants_questions(item.entry)]
         written = [entry for entry in found if entry.language in CATALOGUE[model].languages]
         if len(written) < len(found) and (keys or not written):
             title = next(entry.title for entry in found if entry not in written)
             raise RefusedError("The model {model} does not write the language of “{title}”.", model=model, title=title)
         return written
 
+    @needs(*EDITORS)
     def suggest(
-        self, by: Person, entries: Sequence[Entry], progress: Progress | None = None, cancel: Event | None = None
-    ) -> Iterator[Suggestion]:
-        """Entry by entry, so that a run which is stopped keeps what it has. Nothing is stored."""
+        self,
+        by: Person,
+        keys: tuple[str, ...] = (),
+        skip: tuple[str, ...] = (),
+        progress: Callable[[int, int, Suggestion | None], None] | None = None,
+        cancel: Event | None = None,
+    ) -> int:
+        """How many entries want questions. `progress` gets each suggestion, so a stopped run keeps what it has."""
 
-        def report(done: int, count: int) -> None:
+        def report(done: int, count: int, found: Suggestion | None = None) -> None:
             if progress:
-                progress(done, count)
+                progress(done, count, found)
             if cancel and cancel.is_set():
                 raise CancelledError("The draft was cancelled.")
 
-        if not entries:
-            return
-        index = self.authoring.index(by, lambda *_: report(0, 0))
-        gateway = self.context.runtime.gateway(self.context.settings.model)
-        taken = [question for entry in index.entries.values() for question in entry.questions]
-        for done, entry in enumerate(entries):
-            report(done, len(entries))
-            try:
-                written = gateway.generate(request(entry), cancel).value["questions"]
-            except TokenBudgetError:  # of this entry alone, so the others go on
-                written = []
-            kept = []
-            for question in map(one_line, written):
-                if not objection(question, entry, taken, index):
-                    kept.append(question)
-                    taken.append(question)
-            yield Suggestion(entry, tuple(kept), len(written) - len(kept))
-        if progress:
-            progress(len(entries), len(entries))
+        wanting = self.entries(by, keys)
+        if entries := [entry for entry in wanting if keys or entry.id not in skip]:
+            index = self.authoring.index(lambda *_: report(0, 0))
+            taken = [question for entry in index.entries.values() for question in entry.questions]
+            report(0, len(entries))
+            for done, entry in enumerate(entries, 1):
+                report(done, len(entries), self._for(entry, taken, index, cancel))
+        return len(wanting)
 
-    def accept(self, by: Person, key: str, questions: Sequence[str]) -> Item:
+    @needs(*EDITORS, atomic=True)
+    def accept(self, by: Person, key: str, questions: list[str]) -> WorkingEntry:
         """Adds them to the entry as it now stands in the unpublished version."""
-        with self.authoring.store.transaction():
-            item = self.authoring.item(by, key)
-            if item.state == "removed" or not (item.live or item.typed):
-                raise ConflictError("The entry {entry} has been removed meanwhile.", entry=item.title or key)
-            # Where none is typed, the title is the entry's question, and must stay one.
-            had = [line for line in item.form.questions.splitlines() if line.strip()] or [item.form.title]
-            lines = dict.fromkeys(filter(None, map(one_line, (*had, *questions))))
-            return self.authoring.save(by, item.form.but(questions="\n".join(lines)))
+        item = self.authoring.item(by, key)
+        if item.state == "removed" or not (item.live or item.typed):
+            raise ConflictError("The entry {entry} has been removed meanwhile.", entry=item.title or key)
+        # Where none is typed, the title is the entry's question, and must stay one.
+        had = [line for line in item.form.questions.splitlines() if line.strip()] or [item.form.title]
+        lines = dict.fromkeys(filter(None, map(one_line, (*had, *questions))))
+        return self.authoring.save(by, item.form.but(questions="\n".join(lines)))
 
+    @needs(*EDITORS)
+    def accept_all(self, by: Person, ticked: dict[str, list[str]]) -> int:
+        """How many questions were added. An entry that has been removed meanwhile is passed over."""
+        present = [item.id for item in self.authoring.items() if item.state != "removed" and ticked.get(item.id)]
+        for key in present:
+            self.accept(by, key, ticked[key])
+        return sum(len(ticked[key]) for key in present)
 
-def wants_questions(entry: Entry) -> bool:
-    return len(set(entry.questions)) == 1 and (entry.valid_until or today()) >= today()
+    def _for(self, entry: Entry, taken: list[str], index: Index, cancel: Event | None) -> Suggestion:
+        try:
+            written = self.runtime.gateway(self.settings.model).generate(request(entry), cancel).value["questions"]
+        except TokenBudgetError:  # of this entry alone, so the others go on
+            written = []
+        before = len(taken)
+        for question in map(one_line, written):
+            if not objection(question, entry, taken, index):
+                taken.append(question)
+        return Suggestion(entry, kept := tuple(taken[before:]), len(written) - len(kept))
 
 
 def request(entry: Entry) -> Request:
@@ -148,9 +162,8 @@ def objection(question: str, entry: Entry, taken: Sequence[str], index: Index) -
     return None if [hit.entry for hit in index.search(question, day, 1)] == [entry.id] else "other_entry"
 
 
-def _finished(item: Item) -> Entry:
-    if item.problem:
-        raise InputError("Finish or remove “{title}” first. {cause}", title=item.title or "…", cause=item.problem)
+def _finished(item: WorkingEntry) -> Entry:
+    expect_finished([item])
     if not item.entry:
         raise InputError("The knowledge base has no entry {entry}.", entry=item.id[:100])
     return item.entry
