@@ -1,6 +1,7 @@
-"""Lines and paragraphs of text."""
+"""Letters, lines and paragraphs of text."""
 
 import re
+from collections.abc import Callable
 
 
 def plain_lines(text: str) -> str:
@@ -14,3 +15,13 @@ def paragraphs(text: str) -> list[str]:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def fold(text: str, case: Callable[[str], str] = str.casefold) -> str:
+    """In small letters, with е for ё. With `str.lower`, ß and ligatures stay as they are."""
+    return case(text).replace("ё", "е")
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """In any letter case."""
+    return re.compile("|".join(patterns), re.IGNORECASE)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from kb.text import fold
+
 if TYPE_CHECKING:
     from scipy import sparse
 
@@ -55,7 +57,7 @@ class WordIndex:
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.casefold().replace("ё", "е"))
+    return _WORD.findall(fold(text))
 
 
 def stems(text: str) -> set[str]:

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from engine.language.personal_data.morphology import CYRILLIC, fold, nominative
+from engine.language.personal_data.morphology import CYRILLIC, nominative
+from kb.text import fold
 
 MAX_WORDS = 6
 

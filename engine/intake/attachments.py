@@ -6,7 +6,7 @@ from engine.base.errors import InputError
 from engine.customers.senders import address_of
 from engine.formats.documents.document import Document
 from engine.formats.mail.mail import Attachment, Mail
-from engine.formats.mail.reading import is_mail, is_readable, opened
+from engine.formats.mail.readers import is_mail, is_readable, opened
 from engine.formats.message import Message
 from engine.replies.file_notes import NOTES
 from engine.replies.intake import MAX_MESSAGE, check_text, plain

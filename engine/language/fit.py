@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -18,15 +19,15 @@ DIMENSIONS = 448
 RIDGE = 0.2
 
 
-def examples() -> list[tuple[str, str]]:
-    """Each sentence with the sign of the `[section]` that it stands in."""
-    rows, sign = [], ""
-    for path in sorted(Path(__file__).with_name("examples").glob("*.txt")):
+def examples(beside: str = __file__, labels: Collection[str] = SIGNS) -> list[tuple[str, str]]:
+    """Each text in the folder `examples`, with the label of the `[section]` that it stands in."""
+    rows, label = [], ""
+    for path in sorted(Path(beside).with_name("examples").glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
-            if line.strip("[]") in SIGNS:
-                sign = line.strip("[]")
+            if line.strip("[]") in labels:
+                label = line.strip("[]")
             elif line and not line.startswith("#"):
-                rows.append((line, sign))
+                rows.append((line, label))
     return rows
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.language.risks import SIGNS
+from kb.text import fold
 from models.cache import ModelCache
 from models.catalogue import MEANING, SEARCH
 from models.encoder import Encoder
@@ -43,7 +44,7 @@ class SignReader:
 
     def vector(self, sentence: str) -> Floats:
         """Letter case, tokens and the closing mark say nothing of how serious a sentence is."""
-        gist = " ".join(_TOKEN.sub(" ", sentence).split()).lower().replace("ё", "е").rstrip(".!?… ")
+        gist = fold(" ".join(_TOKEN.sub(" ", sentence).split()), str.lower).rstrip(".!?… ")
         return np.concatenate([encoder.embed([gist])[0] for encoder in self.encoders])
 
     def odds(self, sentence: str) -> dict[str, float]:

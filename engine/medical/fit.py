@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from engine.language import fit as signs_fit
 from engine.medical import linear, words
 from models.cache import ModelCache
 from models.encoder import Encoder
@@ -23,18 +24,7 @@ LABELS = {
 }
 _PENALTY = 0.03
 _FOLDS = 10
-
-
-def examples() -> list[tuple[str, str]]:
-    """Each text with the label of the `[section]` that it stands in."""
-    rows, label = [], ""
-    for path in sorted(Path(__file__).with_name("examples").glob("*.txt")):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if line.strip("[]") in LABELS:
-                label = line.strip("[]")
-            elif line and not line.startswith("#"):
-                rows.append((line, label))
-    return rows
+examples = partial(signs_fit.examples, __file__, LABELS)
 
 
 def fingerprint() -> str:

@@ -9,6 +9,7 @@ from engine.formats.bank.movement import Movement
 from engine.ledger.records import Document
 from engine.payments.postings import available
 from engine.payments.records import Match, Share
+from kb.text import fold
 
 MAX_FOUND = 50
 MAX_QUERY = 200
@@ -66,4 +67,4 @@ def _named(items: Sequence[Document], number: str, party: str) -> Document:
 
 
 def _folded(text: str) -> str:
-    return text.casefold().replace("ё", "е").replace(",", ".")
+    return fold(text).replace(",", ".")

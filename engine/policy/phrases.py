@@ -4,11 +4,13 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import kb.text
+
 GAP = r"[\s\u2010-\u2013-]+"  # people write "risk-free" and "risk free" alike
 
 
 def fold(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").replace("’", "'")
+    text = kb.text.fold(unicodedata.normalize("NFKC", text)).replace("’", "'")
     return re.sub("[\u00ad\u200b-\u200f\u2060\ufeff]", "", text)
 
 

@@ -20,12 +20,13 @@ from engine.customers.consent import FRONT_DESK, Consents
 from engine.customers.contacts import MERGERS, claim, key_of, taken_by
 from engine.customers.links import Links
 from engine.customers.register import CustomerRegister, as_contact, note
-from engine.language.personal_data.morphology import CYRILLIC, fold, is_known, name_part, readings
+from engine.language.personal_data.morphology import CYRILLIC, is_known, name_part, readings
 from engine.privacy import link_upgrade as upgrade
 from engine.privacy import splitting
 from engine.privacy.splitting import Split
 from engine.replies import queries
 from engine.replies.data import Reply
+from kb.text import fold
 
 MAX_FOUND = 200
 MAX_NAME_WORDS = 6

@@ -14,6 +14,7 @@ from engine.policy.rules import Policies
 from engine.replies import queries
 from engine.replies.data import Reply, State
 from engine.replies.workflow import CLINICIAN, OPEN
+from kb.text import fold
 
 Errand = Literal["sign", "clinician", "returned", "payments", "books"]
 MAX_QUERY = 500
@@ -42,7 +43,7 @@ class CaseSearch(Service):
         named = [int(match[1])] if (match := _CASE_ID.fullmatch(query)) else []
         found: set[int] = set()
         # Only letters and digits get inside the quotes, so nothing typed is read as an operator.
-        if words := [_ENDING.sub("", word) for word in _WORD.findall(query.lower().replace("ё", "е"))]:
+        if words := [_ENDING.sub("", word) for word in _WORD.findall(fold(query, str.lower))]:
             matching = "SELECT rowid FROM case_words WHERE case_words MATCH ? ORDER BY rowid DESC LIMIT ?"
             found.update(queries.numbers(self.store, matching, " ".join(f'"{word}"*' for word in words), limit))
         for customer_id in self._register.owners(query) if _PHONE.fullmatch(query) else ():

@@ -10,7 +10,7 @@ from itertools import accumulate
 from engine.policy.rules import Policy
 from engine.replies.data import Part, Reply
 from engine.replies.shorthand import abbreviations
-from engine.replies.typed_values import RELATIVE, Found, find_values, spelt
+from engine.replies.typed_values import RELATIVE, TypedValue, find_values, spelt
 from kb.content.blanks import Blank
 from kb.messages.own_text import sentences
 
@@ -51,7 +51,7 @@ def values(message: str, parts: Sequence[Part], blanks: Mapping[str, Blank]) -> 
     return proposed
 
 
-def _meant(message: str, *, future: bool) -> list[Found]:
+def _meant(message: str, *, future: bool) -> list[TypedValue]:
     meant = []
     for sentence in sentences(message[:MAX_READ]):
         text, end, out = sentence.text, 0, False

@@ -16,7 +16,7 @@ from engine.replies.judge import prompts
 from engine.replies.questions import questions_in, shortened, sign_of
 from kb.content.entry import Entry
 from kb.messages.own_text import substance
-from kb.search.index import Found, Hit, Index
+from kb.search.index import Hit, Index, SearchResult
 from models.gateway import Request
 
 CAUTIOUS = Threshold(score=0.5, margin=0.3)
@@ -67,12 +67,12 @@ class Search:
             unanswered=tuple(each.question for each in answers if not each.entry),
         )
 
-    def _found(self, question: Question) -> Found:
+    def _found(self, question: Question) -> SearchResult:
         # Health details can mislead the search ("a fever, can I rebook?") or be what it needs ("a test for diabetes").
         texts = dict.fromkeys(filter(None, (question.whole, question.visible)))
         return max((self.index.read(text, self.day) for text in texts), key=lambda found: sum(lead(found.hits)))
 
-    def _answer(self, question: Question, found: Found, quoted: Sequence[str]) -> Answer:
+    def _answer(self, question: Question, found: SearchResult, quoted: Sequence[str]) -> Answer:
         best: Fit | None = None
         for entry in self._options(question, found, quoted):
             if question.sign and not self._usual(question.sign, entry):
@@ -85,7 +85,7 @@ class Search:
             return Answer.model_validate({"question": question.text, "doubt": question.sign or "unsure"})
         return Answer(question=question.text, entry=best.entry, doubt="" if best.sure else "unsure")
 
-    def _options(self, question: Question, found: Found, quoted: Sequence[str]) -> list[str]:
+    def _options(self, question: Question, found: SearchResult, quoted: Sequence[str]) -> list[str]:
         """Its own best entry; but first one that is quoted anyway and has a paragraph as near to the question."""
         own = [hit.entry for hit in found.hits[:1] if hit.score >= WORTH_A_LOOK and not question.earlier]
         bar = max((self.index.nearness(entry, found).max() - AS_NEAR for entry in own), default=-1.0)
@@ -102,7 +102,7 @@ class Search:
             sign_of(self.signs, each, PLAINLY) == sign for each in self.index.entries[entry].questions[:MOST_EXAMPLES]
         )
 
-    def _fit(self, question: Question, found: Found, entry: str, *, quoted: bool) -> Fit | None:
+    def _fit(self, question: Question, found: SearchResult, entry: str, *, quoted: bool) -> Fit | None:
         score, margin = lead(found.hits, entry)
         covered = quoted and self.index.speaks_of(entry, found)
         allowed = covered or not self.chosen or self.chosen.admits(score, margin)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from engine.policy.phrases import mentions
 from engine.policy.rules import Condition, Policy
 from engine.replies.data import Reading, Screening
-from engine.replies.figures import amounts
+from kb.content.figures import amounts
 
 QUESTION = re.compile(r"\?|\b(?:how|what|when|where|can|как\w*|что|когда|где|можно|подскажите)\b", re.IGNORECASE)
 

@@ -4,29 +4,16 @@ import re
 from dataclasses import dataclass
 
 from kb.content.figures import CURRENCIES, NUMBER, SCALES
+from kb.dates import months, weekdays
 
-DAYS = {
-    "Monday": "mon(?:day)?",
-    "Tuesday": "tue(?:s|sday)?",
-    "Wednesday": "wed(?:s|nesday)?",
-    "Thursday": "thu(?:r|rs|rsday)?",
-    "Friday": "fri(?:day)?",
-    # "Sat" and "sun" are words too, so they count only where a day would stand.
-    "Saturday": r"saturday|(?:(?<=\bon )|(?<=\bto )|(?<=\bfor )|(?<=next )|(?<=this ))sat|sat(?=,? (?:at )?\d)",
-    "Sunday": r"sunday|(?:(?<=\bon )|(?<=\bto )|(?<=\bfor )|(?<=next )|(?<=this ))sun|sun(?=,? (?:at )?\d)",
-    "понедельник": "пн|пнд|понедельника?",
-    "вторник": "вт|вторника?",
-    "среда": "ср|сред[ауы]",
-    "четверг": "чт|четверга?",
-    "пятница": "пт|пятниц[ауы]",
-    "суббота": "сб|суббот[ауы]",
-    "воскресенье": "вс|вск|воскресень[ея]",
-}
-MONTHS = (
-    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
-    "December", "января", "февраля", "марта", "апреля", "мая", "июня", "июля", "августа", "сентября", "октября",
-    "ноября", "декабря",
-)  # fmt: skip
+# "Sat" and "sun" are words too, so they count only where a day would stand.
+_AS_A_DAY = r"(?:(?<=\bon )|(?<=\bto )|(?<=\bfor )|(?<=next )|(?<=this )){0}|{0}(?=,? (?:at )?\d)"
+_SHORT = ["mon", "tues?", "weds?", "thu(?:rs?)?", "fri", _AS_A_DAY.format("sat"), _AS_A_DAY.format("sun")]
+_SHORT += ["пнд?", "вт", "ср", "чт", "пт", "сб", "вск?"]
+_CASES = {"y": "y", "к": "ка?", "г": "га?", "а": "[ауы]", "е": "[ея]"}  # by a name's last letter
+_NAMES = (*map(str.title, weekdays("en")), *weekdays("ru"))
+DAYS = {name: f"{name[:-1].lower()}{_CASES[name[-1]]}|{short}" for name, short in zip(_NAMES, _SHORT, strict=True)}
+MONTHS = (*map(str.title, months("en")), *months("ru"))
 RELATIVE = "today|tomorrow|tmrw?|yesterday|сегодня|(?:после)?завтра|вчера"
 _WHICH = r"(?:следующ|ближайш)\w\w|эт(?:от|у|о)"
 _MONTH = "|".join(dict.fromkeys(month[:size] for size in (9, 4, 3) for month in MONTHS))
@@ -56,15 +43,15 @@ _NO_SUCH_DAY = re.compile(
 
 
 @dataclass(frozen=True)
-class Found:
+class TypedValue:
     start: int
     end: int
     type: str  # that of the blanks which it can fill
     text: str
 
 
-def find_values(text: str) -> list[Found]:
-    found: list[Found] = []
+def find_values(text: str) -> list[TypedValue]:
+    found: list[TypedValue] = []
     for match in _VALUE.finditer(text):
         kind, typed = str(match.lastgroup), match[0]
         if kind == "money":
@@ -78,7 +65,7 @@ def find_values(text: str) -> list[Found]:
         start, end = match.start(), match.start() + len(typed)
         if match["pair"] and kind == "date" and found and found[-1].type == "date" and start - found[-1].end < 3:
             start = found.pop().start  # "пт 25.03" is one date
-        found.append(Found(start, end, kind, text[start:end]))
+        found.append(TypedValue(start, end, kind, text[start:end]))
     return found
 
 
@@ -94,7 +81,7 @@ def _pair(text: str, *, after_date: bool) -> str:
     return "time" if after_date and first < 24 and second < 60 else "number"
 
 
-def spelt(value: Found, before: str = "") -> str:
+def spelt(value: TypedValue, before: str = "") -> str:
     """In full words, and in the case that the Russian preposition `before` it asks for. No digit changes."""
     if value.type == "money":
         return re.sub(r" ?(?:руб|р)$", " ₽", value.text, flags=re.IGNORECASE)

@@ -12,8 +12,8 @@ from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.editing import blanks_of, paragraphs, sentences
 from engine.replies.estimates import checking
-from engine.replies.figures import has_money, numbers
 from kb.content.blanks import split_blanks
+from kb.content.figures import has_money, numbers
 
 # Staff often name a colleague or a branch. These are shown to an approver; other kinds stop the reply.
 EVERYDAY_KINDS = {"PERSON", "PHONE", "EMAIL", "ADDRESS"}

@@ -17,6 +17,7 @@ _SUM = rf"(?P<number>{NUMBER})(?:\s?(?P<scale>{'|'.join(SCALES)})(?![^\W\d]))?"
 AMOUNT = re.compile(
     rf"(?:(?P<before>[$€£₽¥₸₴₹₺]|\b(?:usd|eur|gbp|rub))\s?)?{_SUM}(?:\s?(?P<after>{CURRENCY})(?!\w))?", re.IGNORECASE
 )
+_MONEY_SIGN = re.compile(rf"[%$€£₽¥₸₴₹₺]|\b(?:per ?cent|процент\w*|годовых)\b|\d\s?{CURRENCY}(?!\w)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,3 +49,7 @@ def amount_of(match: re.Match[str]) -> Amount:
 
 def amounts(text: str) -> list[Amount]:
     return [amount for amount in map(amount_of, AMOUNT.finditer(text)) if amount.currency]
+
+
+def has_money(text: str) -> bool:
+    return bool(_MONEY_SIGN.search(text) or amounts(text))

@@ -9,23 +9,20 @@ from itertools import groupby
 
 from kb.content.entry import NOT_PROSE
 from kb.messages.excerpt import Excerpt
+from kb.text import any_of
 
 FULL_LINE = 50  # a mail program may have broken a line of this length
 LONGEST_SIGNATURE_LINE = 300
 WORDS_OF_A_SENTENCE = 4  # in small letters, beside a title or a phone number
 
 
-def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
-
-
 _NAME = r"(?:\[PERSON_\d+\]|(?-i:[A-ZА-ЯЁ][\w'’.-]{0,30}))"
-_GREETING = _any(
+_GREETING = any_of(
     r"(?:hi|hello|hey|dear|good (?:morning|afternoon|evening)|здравствуйте|привет|добр\w{2,3} (?:день|вечер|утро)"
     rf"|уважаем\w{{2}})(?:,? (?:{_NAME}|there|team|all|or)){{0,4}}[,.!]*"
 )
-_THANKS = _any(r"(?:(?:many )?thanks(?: again| in advance)?|thank you|(?:заранее )?(?:спасибо|благодарю))[,.!]?")
-_SIGN_OFF = _any(
+_THANKS = any_of(r"(?:(?:many )?thanks(?: again| in advance)?|thank you|(?:заранее )?(?:спасибо|благодарю))[,.!]?")
+_SIGN_OFF = any_of(
     r"(?:--|__|best|cheers|yours(?: truly)?|all the best|have a (?:nice|good|great|lovely) \w{3,7}"
     r"|всего (?:доброго|хорошего)|хорошего дня)[,.!]?$",
     r"[*_]{0,2}(?:(?:with |thanks (?:and|&) )?(?:kind(?:est)?|best|warm(?:est)?) (?:regards|wishes)"
@@ -33,11 +30,11 @@ _SIGN_OFF = _any(
     r"(?:[,.!/]|[*_]{0,2}$|(?= \[PERSON_))[*_]{0,2}",
 )
 _SIGNED = re.compile(r"[*_]{0,2}\[PERSON_\d+\][*_]{0,2}(?:$|,| [|–—-])")
-_BARE_NAME = _any(rf"{_NAME}(?: {_NAME}){{0,2}}")
-_POSTSCRIPT = _any(r"(?:p\.? ?(?:p\.? ?)?s|п\.? ?с|з\.? ?ы)\b[.:]?")
+_BARE_NAME = any_of(rf"{_NAME}(?: {_NAME}){{0,2}}")
+_POSTSCRIPT = any_of(r"(?:p\.? ?(?:p\.? ?)?s|п\.? ?с|з\.? ?ы)\b[.:]?")
 
-_SENT_FROM = _any(r"(?:sent (?:from|via|with|using)|get|отправлено(?: (?:со?|из|через))?|скачайте|получи(?:ть|те)) ")
-_PRODUCT = _any(
+_SENT_FROM = any_of(r"(?:sent (?:from|via|with|using)|get|отправлено(?: (?:со?|из|через))?|скачайте|получи(?:ть|те)) ")
+_PRODUCT = any_of(
     r"\b(?:i(?:phone|pad|os)|android|samsung|galaxy|huawei|xiaomi|xperia|pixel|blackberry|smartphone|mobile|phone|tablet"
     r"|outlook|yahoo|aol|g?mail|proton\w{0,4}|bluemail|spark|windows|смартфона|телефона|планшета|почты|яндекс)\b",
     r"\b(?:my|the|моего) \[(?:PERSON|EMPLOYER|PLACE|DEVICE)_",
@@ -47,8 +44,8 @@ _OF_A_PRODUCT = re.compile(
     r"|i(?:phone|pad|os)|android|please|excuse|any|typos|brevity|and|со?|из|для|через|мо(?:его|ей)|устройства|приложения"
     r"|мобильно(?:й|го)|почты|смартфона|телефона|планшета|помощью"
 )
-_SLOGAN = _any(r"yahoo (?:mail|почта): [\w, ]{10,50}(?: ?<\S*)?$")
-_OF_A_FORM = _any(
+_SLOGAN = any_of(r"yahoo (?:mail|почта): [\w, ]{10,50}(?: ?<\S*)?$")
+_OF_A_FORM = any_of(
     r"(?:this (?:e-?mail|message) (?:was|has been) )?(?:sent|submitted) (?:from|via|through|using) (?:an?|the|your) "
     r"(?:\w{1,12} )?(?:form|(?:web)?site)(?: (?:on|at) .{1,200}| ?[(<]?(?:http|\[LINK_)\S*|\.?)$",
     r"(?:(?:это|данное) )?(?:сообщение|письмо) (?:было )?отправлено (?:с|из|через) (?:\w{1,12} )?(?:сайта?|форм[ыу])\b",
@@ -60,7 +57,7 @@ _LINKS = re.compile(r"(?:<?(?:https?://|www\.|\[LINK_|#[\w-]{20})\S*(?: |$)){1,3
 _MAIL = r"(?:e-?mail|message|communication|transmission)"
 _THIS_LETTER = r"(?:эт|данн|настоящ)\w{1,3} (?:электронн\w{2,3} )?(?:сообщени|письм)\w{1,2}"
 # What no customer would write. It starts a notice.
-_NOTICE = _any(
+_NOTICE = any_of(
     rf"\bthis (?:electronic )?{_MAIL}\b[^?]{{0,160}}?\b(?:confidential|privileged|intended (?:only|solely|exclusively)"
     r"|intended for the (?:\w{1,12} ){0,2}(?:use|addressee|recipient|individual|person)|(?:checked|scanned) (?:for|by)"
     r"|originated from outside|(?:was sent|came) from (?:outside|an external))",
@@ -78,12 +75,12 @@ _NOTICE = _any(
     r"^\W{0,9}(?:уведомление о конфиденциальности|без вирусов\b)|\bподумайте (?:об? )(?:природе|окружающей|экологии)",
 )
 # What marks a notice as a server's or a lawyer's even above the letter.
-_BANNER = _any(
+_BANNER = any_of(
     r"\b(?:outside|external|virus\w{0,2}|scanned|recipient|addressee|in error|disclaimer|notice|environment)\b",
     r"вирус|адресат|получател|по ошибке|уведомление|подумайте",
 )
 # What a notice goes on with. Any other sentence under it is kept.
-_OF_A_NOTICE = _any(
+_OF_A_NOTICE = any_of(
     rf"\b(?:recipients?|addressees?|sender|intended|delete|destroy|prohibited|unlawful|liab\w{{2,5}}|responsibility"
     r"|virus\w{0,2}|views|opinions|privileged?|confidential\w{0,3}|disclos\w{1,3}|distribut\w{1,3}|disseminat\w{1,3}"
     rf"|copying|attachments|monitor\w{{0,3}}|warrant\w{{0,2}}|binding|co-?operation|registered"
@@ -94,20 +91,20 @@ _OF_A_NOTICE = _any(
     rf"|незаконн|несанкционир|преследу|использовани|информаци|содерж"
     rf"|вирус|по ошибке|оферт|{_THIS_LETTER}|^спасибо\.$",
 )
-_PERSONAL = _any(
+_PERSONAL = any_of(
     r"\b(?:i(?=['’ ][a-z])|me|my|mum|mom|dad|mother|father|husband|wife|son|daughter)\b",
     r"\b(?:я(?= )|мне|меня|мо[йяеиюё]|мам[аыеу]|пап[аыеу]|муж[ау]?|жен[аыеу]|сын[ау]?|дочь|прошу)\b",
 )
-_URGES = _any(r"\b(?:please|pls|urgent(?:ly)?|пожалуйста|срочно|[а-я]{2,20}[ийь]те(?:сь)?)\b|!$")
-_TITLE = _any(
+_URGES = any_of(r"\b(?:please|pls|urgent(?:ly)?|пожалуйста|срочно|[а-я]{2,20}[ийь]те(?:сь)?)\b|!$")
+_TITLE = any_of(
     r"\b(?:manager|director|officer|head of|assistant|specialist|engineer|consultant|partner|solicitor|executive"
     r"|analyst|coordinator|administrator|department|team|ltd|llp|llc|inc|plc|street|road|avenue|floor|suite|pronouns)\b",
     r"\b(?:менеджер|директор|специалист|руководител|начальник|заместител|бухгалтер|инженер|консультант|юрис[тк]"
     r"|адвокат|нотариус|отдела?\b|департамент|управлени|служба|компания|филиал\b)|\b(?:ооо|ао|пао|зао|ип|офис)\b|\b(?:г|ул|пр|д)\.",
 )
-_CONTACT = _any(r"\d{3}|@|://|www\.|\[(?!PERSON)[A-Z_]+_\d|\b(?:mailto|skype|telegram|linkedin|twitter|facebook)\b")
+_CONTACT = any_of(r"\d{3}|@|://|www\.|\[(?!PERSON)[A-Z_]+_\d|\b(?:mailto|skype|telegram|linkedin|twitter|facebook)\b")
 # What a clause has, and a title or a list of services has not.
-_OF_A_CLAUSE = _any(
+_OF_A_CLAUSE = any_of(
     r"\b(?:is|are|was|were|ha[sd]|have|no|not|\w{2,6}n['’]?t|need\w{0,2}|want\w{0,2}|since|stolen|lost|gone|pain|hurts?"
     r"|it|s?he|they|you|wh(?:at|en|ere|ich|y)s?|how|(?-i:[a-z]{3,20}ed))\b",
     r"\b(?:не|нет|без|уже|очень|она?|вас|боль|плохо|где|когда|как\w{0,3}|сколько|нуж\w{2}"

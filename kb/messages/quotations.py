@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from kb.dates import weekdays
 from kb.messages.excerpt import Excerpt
 from kb.messages.footers import below_sign_off, is_personal, says_something, unsigned
+from kb.text import any_of
 
 MOST_DEPTH = 4  # of forwards inside quotation marks inside each other
 LONGEST_HEADING = 400
@@ -17,16 +19,10 @@ MOST_FIELDS = 12
 FULL_LINE = 60  # a mail program may have broken a line of this length
 
 
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
-
-
 _ADDRESS = r"(?:\w@\w|\[EMAIL_\d+\])"
-_BRIEF_DAY = r"(?:mon|tue|wed|thu|fri|sat|sun|пн|вт|ср|чт|пт|сб|вс)\.?,"
-_DAY = (
-    rf"(?:{_BRIEF_DAY}|(?:mon|tues|wednes|thurs|fri|satur|sun)day,"
-    r"|(?:понедельник|вторник|сред[ау]|четверг|пятниц[ау]|суббот[ау]|воскресенье),)"
-)
+_BRIEF_DAY = rf"(?:{'|'.join([*weekdays('en', 'abbreviated'), *weekdays('ru', 'abbreviated')])})\.?,"
+_FULL_DAY = "|".join(re.sub("а$", "[ау]", name) for name in (*weekdays("en"), *weekdays("ru")))  # "в среду"
+_DAY = rf"(?:{_BRIEF_DAY}|(?:{_FULL_DAY}),)"
 _WROTE = r"\b(?:wrote|writes|schrieb|écrit|escribió|пишет|(?:на)?писал[аи]?)\b(?: ?\(-?а\))?"
 _ORIGINAL = r"(?:original (?:message|e-?mail)|reply message|(?:исходное|оригинальное) (?:сообщение|письмо))"
 _FIELDS = {
@@ -38,32 +34,30 @@ _FIELDS = {
     "other": "b?cc|reply-to|importance|attachments|organization|копия|обратный адрес|ответ-кому|важность|вложения",
     "message": "message(?: body)?|comments?|question|phone|сообщение|комментарий|вопрос|телефон",  # only a form's
 }
-_FIELD = _pattern(
-    r"\*{0,2}(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _FIELDS.items()) + r")\*{0,2} ?:\**"
-)
-_GLUED_SUBJECT = _pattern(rf"\s(?:{_FIELDS['subject']}): ?")
-_HAS_ADDRESS, _HAS_WROTE = _pattern(_ADDRESS), _pattern(_WROTE)
+_FIELD = any_of(r"\*{0,2}(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _FIELDS.items()) + r")\*{0,2} ?:\**")
+_GLUED_SUBJECT = any_of(rf"\s(?:{_FIELDS['subject']}): ?")
+_HAS_ADDRESS, _HAS_WROTE = any_of(_ADDRESS), any_of(_WROTE)
 _TIME, _YEAR = re.compile(r"\d:\d\d"), re.compile(r"\b20\d\d|\b\d\d?[./]\d\d?[./]\d\d\b")
-_OPENS = _pattern(rf"\W{{0,6}}(?:(?:on|am|le|el|во?) )?(?:{_DAY}|\d|[a-z]{{3,9}}\.? \d)|вы писали|quoting|цитирую")
-_OPENS_BRIEFLY = _pattern(rf"(?:on )?{_BRIEF_DAY}")
-_ENDS_WITH_AUTHOR = _pattern(rf"{_ADDRESS}\S{{0,200}} ?[>)] ?:$|[ T][+-]\d\d:?\d\d .{{0,160}}{_ADDRESS}\S{{0,80}} ?:$")
-_ENDS_WITH_VERB = _pattern(rf"{_WROTE} ?(?::\*?|-{{2,}})$")
-_NAME_WROTE = _pattern(
+_OPENS = any_of(rf"\W{{0,6}}(?:(?:on|am|le|el|во?) )?(?:{_DAY}|\d|[a-z]{{3,9}}\.? \d)|вы писали|quoting|цитирую")
+_OPENS_BRIEFLY = any_of(rf"(?:on )?{_BRIEF_DAY}")
+_ENDS_WITH_AUTHOR = any_of(rf"{_ADDRESS}\S{{0,200}} ?[>)] ?:$|[ T][+-]\d\d:?\d\d .{{0,160}}{_ADDRESS}\S{{0,80}} ?:$")
+_ENDS_WITH_VERB = any_of(rf"{_WROTE} ?(?::\*?|-{{2,}})$")
+_NAME_WROTE = any_of(
     rf"(?:[^\s<]{{1,40}}(?<![a-zа-я]{{4}}\.) ){{0,8}}<? ?\S{{0,80}}{_ADDRESS}\S{{0,200}} ?>? {_WROTE}:$"
 )
-_SHORTLY_WROTE = _pattern(rf"(?:\S{{1,40}}(?<![a-zа-я]{{4}}\.) ){{1,4}}{_WROTE}:$")
-_QUOTING = _pattern(r"quoting |цитирую ")
-_WEEKDAY = _pattern(r"day\b|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье")
-_TOLD = _pattern(r"[?!]|\b(?:my|me|our|what|мне|нам|мо[йяи]|что)\b")
-_REPLY_MARK = _pattern(rf"[-_=*—]{{2,}} ?{_ORIGINAL}|\W*(?:please )?(?:type your )?reply above this line")
-_FORWARD_MARK = _pattern(
+_SHORTLY_WROTE = any_of(rf"(?:\S{{1,40}}(?<![a-zа-я]{{4}}\.) ){{1,4}}{_WROTE}:$")
+_QUOTING = any_of(r"quoting |цитирую ")
+_WEEKDAY = any_of(r"day\b", *weekdays("ru"))
+_TOLD = any_of(r"[?!]|\b(?:my|me|our|what|мне|нам|мо[йяи]|что)\b")
+_REPLY_MARK = any_of(rf"[-_=*—]{{2,}} ?{_ORIGINAL}|\W*(?:please )?(?:type your )?reply above this line")
+_FORWARD_MARK = any_of(
     r"\W{0,30}(?:(?:begin |this is a )?forwarded (?:message|mail)|forwarded by .{1,120}--"
     r"|(?:начало |это )?(?:пересылаем|пересланн|переадресованн|перенаправленн)(?:ое|ого) (?:сообщени[ея]|письм[оа]))"
     r"(?: (?:from|от) .{1,120}(?:--|:))?\W{0,30}$"
 )
-_RULE = _pattern(r"[-_=*—]{5,}$|=+8<=|\W{2,30}(?:end (?:of )?forwarded message|конец пере\w+ (?:сообщения|письма))\W*$")
+_RULE = any_of(r"[-_=*—]{5,}$|=+8<=|\W{2,30}(?:end (?:of )?forwarded message|конец пере\w+ (?:сообщения|письма))\W*$")
 # Yahoo and Samsung run the heading on from the sender's last word, and the quotation on from the heading.
-_GLUED = _pattern(
+_GLUED = any_of(
     rf"(?<=[^\n>\-_ ]) ?(?=-{{4,9}} ?{_ORIGINAL})"
     rf"|(?<=[^\n>\-]) (?=(?:on|во?) {_DAY} [^\n?!]{{0,60}}\d:\d\d[^\n?!]{{0,160}}{_WROTE}:)"
     rf"|(?<=[\w.?!])(?-i:(?=Sent from |Отправлено (?:с|из) ))"
@@ -73,36 +67,36 @@ _GLUED = _pattern(
 _MARKS = re.compile(r"> ?")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,3}|\[PERSON_\d+\])>+(?: |$)")  # The Bat! puts the author's before the mark
 _MORE_THAN = re.compile(r">=? ?[$£€]?\d")
-_POINTS_BELOW = _pattern(
+_POINTS_BELOW = any_of(
     r"\b(?:see|find|read|answer\w*|comments?|repl(?:y|ies)|responses?)\b[^.?!\n]{0,30}"
     r"\b(?:below|inline|in (?:red|blue))\b"
     r"|\bforward(?:ed|ing)\b|\bfyi\b|\bpassing (?:this|it) on\b|\bпересыла\w+|\bперенаправля\w+"
     r"|\b(?:см\.?|смотрите|ответ\w*|комментари\w*) [^.?!\n]{0,30}?\b(?:ниже|по тексту|в тексте|красным)\b"
 )
-_OF_ME, _OF_YOU = _pattern(r"\b(?:my|мо[йяеиюё]|мне|меня)\b"), _pattern(r"\b(?:your|ваш\w{0,3})\b")
-_AS_I = _pattern(r"\b(?:i|я)\b")
-_TO_THE_READER = _pattern(r"\b(?:your?|вы|ва[мс]|вами|ваш\w{0,3})\b")
-_IN_CASE = _pattern(
+_OF_ME, _OF_YOU = any_of(r"\b(?:my|мо[йяеиюё]|мне|меня)\b"), any_of(r"\b(?:your|ваш\w{0,3})\b")
+_AS_I = any_of(r"\b(?:i|я)\b")
+_TO_THE_READER = any_of(r"\b(?:your?|вы|ва[мс]|вами|ваш\w{0,3})\b")
+_IN_CASE = any_of(
     r"\b(?:(?:if|should) (?:your?|this is|it is)"
     r"|(?:in an|for an?|for|in case of|in the event of) (?:\w{1,12} )?emergenc\w+"
     r"|если (?:вы|вам|у вас|ваш\w{0,3})|в случае|(?:в|при) (?:экстренн|неотложн)\w+|при (?=.{0,120}\d\d))\b"
 )
-_ADVISES = _pattern(
+_ADVISES = any_of(
     r"\b(?:call|dial|ring|phone|contact|go to|seek|attend|report"
     r"|(?:по)?звоните|обра(?:титесь|щайтесь)|вызо?[вы]\w{0,3}те|сообщите)\b"
 )
-_STANDING = _pattern(
+_STANDING = any_of(
     r"\bdo not reply\b|\bfollow us\b|\byou can (?:\w{1,12} ){1,5}online\b|\bне отвечайте на\b|\bподписывайтесь\b|"
     r"\bnever (?:ask|share|give|tell)\b|\bникогда не (?:запраш|спраш|прос|сообщайте)|\bникому не \w+те\b"
 )
-_OF_ANOTHER = _pattern(
+_OF_ANOTHER = any_of(
     r"(?<!your )\b(?:me|s?he|him|her|mum|mom|dad|grand\w+|baby|она?|ему|ей|него|не[её]|мам[аыеу]|пап[аыеу])\b"
 )
-_INQUIRES = _pattern(r"\b(?:me|i|we|я|нам|можно|подскажите)\b")
-_NO_QUESTION = _pattern(r"\b(?:any(?:thing)? (?:else|(?:\w+ )?questions)|questions|вопросы)\?$")
+_INQUIRES = any_of(r"\b(?:me|i|we|я|нам|можно|подскажите)\b")
+_NO_QUESTION = any_of(r"\b(?:any(?:thing)? (?:else|(?:\w+ )?questions)|questions|вопросы)\?$")
 # A program sets the time off from the author, and knows neither their calling nor their sex.
 _AS_A_PROGRAM = re.compile(r"\d:\d\d(?: ?[APap]\.?[Mm]\.?)?(?: [\w+():-]{1,12})?(?:, (?:you |[^a-zа-яё])|:$)|\(-?а\)")
-_OLD_SUBJECT = _pattern(r"\W*(?:re|отв|ответ|на):")
+_OLD_SUBJECT = any_of(r"\W*(?:re|отв|ответ|на):")
 _WHOLE_LINE = re.compile(r"\n(?=[^a-zа-яё])")
 _LINE, _PARAGRAPH = re.compile(r"\n"), re.compile(r"\n{2,}")
 

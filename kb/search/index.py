@@ -41,7 +41,7 @@ class Hit:
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class SearchResult:
     """The best entries for a text, and the last thing that it asks, with that clause's vectors."""
 
     hits: list[Hit]
@@ -98,7 +98,7 @@ class Index:
         """The best entries that are valid on `day`."""
         return self.read(text, day, limit).hits
 
-    def read(self, text: str, day: date, limit: int = 5) -> Found:
+    def read(self, text: str, day: date, limit: int = 5) -> SearchResult:
         found = self._likeliest(sentences(text))
         whole = " ".join(sentence.text for sentence in found)[:MAX_WHOLE]
         parts = self._likeliest([part for part in clauses(found) if part.subject])
@@ -115,12 +115,12 @@ class Index:
         readings = [_times(scores[text], weights[text]) for text in texts]
         last = next((part for part in reversed(parts) if part.asks), Sentence(whole, True))
         own = {name: rows[texts.index(last.text)] for name, rows in vectors.items()}
-        return Found(_ranked(_merged(readings))[:limit], last, own)
+        return SearchResult(_ranked(_merged(readings))[:limit], last, own)
 
     def details(self, entry: Entry, text: str) -> tuple[int, ...]:
         return asked_details(entry, text, self._encoders[READERS[entry.language]], self._memo)
 
-    def nearness(self, entry: str, question: Found) -> Floats:
+    def nearness(self, entry: str, question: SearchResult) -> Floats:
         """Of each of the entry's paragraphs."""
         name = READERS[self.entries[entry].language]
         name = name if name in question.vectors else SEARCH
@@ -132,7 +132,7 @@ class Index:
         vectors = {name: encoder.embed([text]) for name, encoder in self._encoders.items() if name in mix}
         return self._rankers[page.language].nearest_question(page, text, vectors, mix)
 
-    def speaks_of(self, entry: str, question: Found) -> bool:
+    def speaks_of(self, entry: str, question: SearchResult) -> bool:
         """Whether an entry that is quoted anyway covers this question too. A lower bar than being sure of it."""
         page, nearness = self.entries[entry], self.nearness(entry, question)
         best, second = [*question.hits, Hit("", 0.0), Hit("", 0.0)][:2]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from engine.formats.message import Message
 from engine.replies.editing import paragraphs
-from engine.replies.figures import numbers
 from engine.runtime import Runtime
+from kb.content.figures import numbers
 from models.catalogue import CATALOGUE, DEFAULT_DRAFT
 from tests.support.workspaces import create_workspace
 

@@ -5,8 +5,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from engine.replies.estimates.finding import find
-from engine.replies.estimates.picking import pick
+from engine.replies.estimates.mentions import find, pick
 from engine.runtime import Runtime
 from kb.content.entry import language_of
 from models.catalogue import DEFAULT_DRAFT

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from engine.books.questions.records import CannotTell
 from engine.books.questions.spelling import stem
 from engine.ledger.records import Account, Party
+from kb.text import fold
 
 PARTY, ACCOUNT = "_party_", "_account_"
 Named = Party | Account
@@ -22,7 +23,7 @@ _WORD = re.compile(r"\w+")
 
 def plain(text: str) -> str:
     """Lower case, with no possessives, apostrophes or quotes."""
-    text = re.sub(r"['’`]s\b", "", text.casefold().replace("ё", "е"))
+    text = re.sub(r"['’`]s\b", "", fold(text))
     return " ".join(re.sub(r"""['’`"«»“”„]""", "", text).split())
 
 

@@ -7,25 +7,11 @@ from typing import TypeVar
 
 from engine.books.questions.records import CannotTell, Period, Unit
 from engine.ledger.financial_statements import month_end, month_start
+from kb.dates import day_of, english_months, month_number, russian_months
 
 K = TypeVar("K")
 MARK = "_period_"
 DAY = timedelta(days=1)
-_SOFT, _HARD = "[ьяюе]", "[аеу]?"
-_MONTHS = (
-    f"jan(?:uary)?|январ{_SOFT}м?",
-    f"feb(?:ruary)?|феврал{_SOFT}м?",
-    f"mar(?:ch)?|март(?:ом|{_HARD})",
-    f"apr(?:il)?|апрел{_SOFT}м?",
-    r"may(?! (?:i|we|be)\b)|ма[йяюе]м?",
-    f"june?|июн{_SOFT}м?",
-    f"july?|июл{_SOFT}м?",
-    f"aug(?:ust)?|август(?:ом|{_HARD})",
-    f"sep(?:t|tember)?|сентябр{_SOFT}м?",
-    f"oct(?:ober)?|октябр{_SOFT}м?",
-    f"nov(?:ember)?|ноябр{_SOFT}м?",
-    f"dec(?:ember)?|декабр{_SOFT}м?",
-)
 _ORDINALS = (r"first|1st|перв\w+|i", r"second|2nd|втор\w+|ii", r"third|3rd|трет\w+|iii", r"fourth|4th|четверт\w+|iv")
 _COUNTS = {
     2: "two|два|две|двух",
@@ -51,7 +37,8 @@ _SHIFTS = {
     1: r"next|coming|следующ\w+|будущ\w+",
 }
 COUNT = rf"\d{{1,3}}|{'|'.join(_COUNTS.values())}"
-_SHIFT, _UNIT, _MONTH = "|".join(_SHIFTS.values()), "|".join(_UNITS.values()), "|".join(_MONTHS)
+_SHIFT, _UNIT = "|".join(_SHIFTS.values()), "|".join(_UNITS.values())
+_MONTH = "|".join([*english_months(), *russian_months()]).replace("may", r"may(?! (?:i|we|be)\b)")
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|-?го|-?е)?"
 _YEAR_WORD = r"(?:год(?:а|у|ом)?|г\b\.?)"
 _YEAR = rf"(?:,? (?:of |in )?(?:(?P<year>20\d\d)(?: ?{_YEAR_WORD})?|(?P<shift>{_SHIFT}) (?:year|года?)))?"
@@ -132,7 +119,7 @@ class _Reader:
             (r"(?P<day>\d\d?)\.(?P<month>\d\d)\.(?P<year>20\d\d)", self.day),
             (rf"(?<![$€£₽.,]){_DAY}(?: of)? (?P<month>{_MONTH}){_YEAR}", self.day),
             (rf"(?P<month>{_MONTH}) (?:the )?{_DAY}(?![ ,.]\d{{1,3}}\b){_YEAR}", self.day),
-            (r"(?P<year>20\d\d)-(?P<month>0[1-9]|1[0-2])(?!-)", self.numbered),
+            (r"(?P<year>20\d\d)-(?P<month>0[1-9]|1[0-2])(?!-)", self.month),
             (rf"(?:(?P<side>last|next|прошл\w+|следующ\w+) )?(?P<month>{_MONTH}){_YEAR}(?: месяце?)?", self.month),
             (rf"q(?P<quarter>[1-4]){_YEAR}", self.quarter),
             (rf"(?P<quarter>{'|'.join(_ORDINALS)}|[1-4])(?:-\w\w?)? (?:quarter|квартал\w*){_YEAR}", self.quarter),
@@ -143,7 +130,7 @@ class _Reader:
             (r"(?<=end of the )month|(?<=конца )месяца", lambda _: whole("month", today)),
             (r"(?<=end of the )year|(?<=конца )года", lambda _: whole("year", today)),
             (rf"(?P<shift>{_SHIFT}) (?P<unit>{_UNIT})", self.relative),
-            (rf"(?:(?:for|in|during|over) the|за) (?P<unit>{_UNIT})(?! of)", self.running),
+            (rf"(?:(?:for|in|during|over) the|за) (?P<unit>{_UNIT})(?! of)", self.relative),
             ("(?:последние )?полгода", lambda _: _last_months(today, 6)),
             ("yesterday|вчера", lambda _: whole("days", today, -1)),
             ("today|сегодня", lambda _: whole("days", today)),
@@ -151,28 +138,20 @@ class _Reader:
             *([] if self.ahead else [(rf"(?<![$€£₽.,])20\d\d(?![.,]\d)(?: ?{_YEAR_WORD})?", self.year)]),
         ]
 
-    def numbered(self, match: re.Match[str]) -> Period:
-        return whole("month", date(int(match["year"]), int(match["month"]), 1))
-
     def day(self, match: re.Match[str]) -> Period:
-        name, today = match["month"], self.today
-        month, day = int(name) if name.isdecimal() else _which(dict(enumerate(_MONTHS, 1)), name), int(match["day"])
+        today = self.today
         if shift := match.groupdict().get("shift"):
             years = _which(_SHIFTS, shift)
         else:
-            asked, now = (month, day), (today.month, today.day)
+            asked, now = (month_number(match["month"]), int(match["day"])), (today.month, today.day)
             years = int(asked < now) if self.ahead else -int(asked > now)
-        try:
-            return whole("days", date(int(match["year"] or today.year + years), month, day))
-        except ValueError:
-            raise CannotTell("no_such_day") from None
-
-    def running(self, match: re.Match[str]) -> Period:
-        return whole(_which(_UNITS, match["unit"]), self.today)
+        if not (day := day_of(match["year"] or str(today.year + years), match["month"], match["day"])):
+            raise CannotTell("no_such_day")
+        return whole("days", day)
 
     def month(self, match: re.Match[str]) -> Period:
-        number = _which(dict(enumerate(_MONTHS, 1)), match["month"])
-        if match["side"] and not (match["year"] or match["shift"]):
+        number = month_number(match["month"])
+        if match.groupdict().get("side") and not (match["year"] or match["shift"]):
             forward = _which(_SHIFTS, match["side"]) > 0
             years = int(number <= self.today.month) if forward else -int(number >= self.today.month)
             return whole("month", date(self.today.year + years, number, 1))
@@ -187,7 +166,7 @@ class _Reader:
         return whole("year", date(int(match[0][:4]), 1, 1))
 
     def relative(self, match: re.Match[str]) -> Period:
-        return whole(_which(_UNITS, match["unit"]), self.today, _which(_SHIFTS, match["shift"]))
+        return whole(_which(_UNITS, match["unit"]), self.today, _which(_SHIFTS, match.groupdict().get("shift", "this")))
 
     def rolling(self, match: re.Match[str]) -> Period:
         """Past months are whole ones. Days, weeks and all that lies ahead count from today."""

@@ -10,7 +10,7 @@ from engine.formats.amounts import take_apart
 from engine.formats.bank import balances, running
 from engine.formats.bank.signs import side
 from engine.formats.currencies import mentioned
-from engine.formats.days import is_day, is_month
+from engine.formats.days import is_day
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import FIGURES, NOTHING, YES, Content
 from engine.formats.tables.coverage import QuestionError
@@ -18,6 +18,7 @@ from engine.formats.tables.figures import Figures
 from engine.formats.tables.headings import key, words
 from engine.formats.tables.table import AS_SAID, Row, Table
 from engine.formats.tables.totals import FOOTER, TOTAL, Totals, ask_about_totals, begins_as_total
+from kb.dates import is_month
 
 NAMING = ("counterparty", "payer", "payee", "reference", "text")
 # Returned and Reversed are in neither: some banks say so of money that never came, and some of money that did.

@@ -14,6 +14,7 @@ from engine.formats.bank.omissions import Omissions, label, listed
 from engine.formats.bank.statement import Collector, joined, stated
 from engine.formats.currencies import find_currency
 from engine.formats.days import read_day
+from kb.text import fold
 
 _PAYER, _PAYEE = "Плательщик", "Получатель"
 _TAX_ID_FIRST = re.compile(r"^(?:ИНН\s*)?(?:\d{12}|\d{10})(?:\s*[/\\]\s*\d{9})?[\s,]+")
@@ -105,9 +106,7 @@ def _notes(file: _File, unproved: list[Note], checked: bool) -> list[Note]:
     return notes
 
 
-@lru_cache(maxsize=512)
-def _key(name: str) -> str:
-    return name.casefold().replace("ё", "е")
+_key = lru_cache(maxsize=512)(fold)
 
 
 def _sections(text: str, into: Collector) -> _File:

@@ -11,7 +11,6 @@ from engine.base.errors import InputError
 from engine.base.notes import Note
 from engine.formats.amounts import take_apart
 from engine.formats.currencies import find_currency
-from engine.formats.days import is_month
 from engine.formats.tables import placing
 from engine.formats.tables.contents import FIGURES, Content
 from engine.formats.tables.coverage import QuestionError, spans
@@ -21,6 +20,7 @@ from engine.formats.tables.layout import NO_ANSWERS, Answers, Layout
 from engine.formats.tables.sheets import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, SHEET_ROWS, Sheet, check_size, sheets_of
 from engine.formats.tables.table import AS_SAID, Row, Table
 from engine.formats.text import check_length, read_bytes
+from kb.dates import is_month
 
 _CUT_AMOUNT = re.compile(r"^\D?[\d. ]+\n(?:\d{3}(?:\.\d+)?|\d\d)$", re.MULTILINE)
 _EMPTY, _ABOVE, _HEADER = Note("empty"), Note("above the table"), Note("headings")

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
@@ -10,6 +9,7 @@ import regex
 from engine.language.personal_data import lexicon
 from engine.language.personal_data.lexicon import FUNCTION_WORDS, MONTHS, PARTICLES
 from engine.language.personal_data.medicines import is_about_treatment, is_medicine, names_medicine
+from engine.language.personal_data.name_words import Word, introduced, names
 from engine.language.personal_data.tokens import Span
 from models.tagger import Tagger
 
@@ -18,19 +18,7 @@ _TITLES = frozenset(("mr", "mrs", "ms", "miss", "mx", "dr", "prof", "doctor", "n
 _EVERYDAY_NAMES = frozenset(
     ("will", "may", "hope", "faith", "joy", "rose", "mark", "rob", "sue", "pat", "rich", "chase")
 )
-_NO_SIGNATURE = _TITLES | {
-    "bye",
-    "goodbye",
-    "sorry",
-    "xx",
-    "xxx",
-    "doc",
-    "team",
-    "mate",
-    "guys",
-    "anyway",
-    "done",
-}
+_NO_SIGNATURE = _TITLES | {"bye", "goodbye", "sorry", "xx", "xxx", "doc", "team", "mate", "guys", "anyway", "done"}
 # After these, nearly any word is a name.
 _NAMING = regex.compile(
     r"\b(?:(?:my|his|her|first|last|full|maiden|middle|\w+'s) (?:sur)?name(?: is| was|'s)|surname(?: is)?|name ?:"
@@ -62,23 +50,11 @@ _SIGNING = regex.compile(rf"\b(?:{_FAREWELL})(?:[,.!] ?|[,.!]? ?\n+| - )$", rege
 _LAST = regex.compile(r"(?: x{1,3})?[ .!)]{0,3}(?:\n|$)", regex.I)
 _SENTENCE_END = regex.compile(r"(?:[!?]|(?<=[\p{Ll}\d]{2})(?<!\b(?:Mrs|Prof))\.)\s+(?=\p{Lu})")
 _SHORT = 200
-_LONGEST_NAME = 4
 _SURE, _POSSIBLE = 0.4, 0.03
 
 
-@dataclass
-class _Word:
-    start: int
-    end: int
-    typed: str
-    proper: bool = False  # has, or should have, a capital that no full stop explains
-    person: float = 0.0
-    place: float = 0.0
-    name: bool = False
-
-    @property
-    def lower(self) -> str:
-        return self.typed.lower()
+class _Word(Word):
+    person = place = 0.0  # the tagger's opinion
 
 
 class EnglishNames:
@@ -90,7 +66,7 @@ class EnglishNames:
         lexicon.frequency("")
 
     def find(self, text: str) -> Iterator[Span]:
-        words = [_Word(match.start(), match.end(), match[0]) for match in _WORD.finditer(text)]
+        words = [_Word(match) for match in _WORD.finditer(text)]
         if not words:
             return
         cased = _recase(text, words)
@@ -103,15 +79,15 @@ class EnglishNames:
             # Drugs and misspelt symptoms come one at a time, so "a prescription for" may be followed by a full name.
             sure = all(word.proper and word.person > 0.9 and word.lower not in _TITLES for word in (first, second))
             sure = sure or _is_unfamiliar_name(text, first, second)
-            if sure and _touch(text, first, second) and not names_medicine(text, second.end):
+            if sure and first.touches(second) and not names_medicine(text, second.end):
                 first.name = second.name = True
-        _complete_introductions(text, words)
+        _complete_introductions(words)
         _extend(text, words)
         # The tagger often knows a name in one sentence and not in the next.
         known = {word.lower for word in words if word.name and len(word.typed) > 2} - PARTICLES
         for word in words:
             word.name |= word.proper and word.lower in known and not names_medicine(text, word.end)
-        yield from _join(text, words)
+        yield from (Span(start=run[0].start, end=run[-1].end, kind="PERSON") for run in names(words))
 
     def _tag(self, cased: str, words: list[_Word]) -> None:
         # The tagger reads Cyrillic letter by letter, which is slow and tells it nothing.
@@ -129,7 +105,7 @@ def _recase(text: str, words: list[_Word]) -> str:
     characters = list(text)
     previous: _Word | None = None
     for word in words:
-        typed, before = word.typed, text[max(0, word.start - 30) : word.start]
+        typed, before = word.typed, word.before
         opens = word.start == 0 or bool(regex.search(r"(?:[.!?] |\n)\W*$", before))
         follows_name = previous is not None and previous.proper and text[previous.end : word.start] in (" ", ". ", "-")
         if len(typed) == 1:
@@ -188,19 +164,18 @@ def _is_name(text: str, word: _Word) -> bool:
         return False
     if word.lower in FUNCTION_WORDS or word.lower in _TITLES or len(word.typed) == 1:
         return False
-    before = text[max(0, word.start - 30) : word.start]
-    if _NAMING.search(before) and _could_be_name(word):
+    if _NAMING.search(word.before) and _could_be_name(word):
         return True
-    if word.lower in _EVERYDAY_NAMES and _HINTING.search(before) and _CLOSE.match(text, word.end):
+    if word.lower in _EVERYDAY_NAMES and _HINTING.search(word.before) and _CLOSE.match(text, word.end):
         return True
-    if _VISITED.search(before) and lexicon.capital_odds(word.typed) > -3.5:
+    if _VISITED.search(word.before) and lexicon.capital_odds(word.typed) > -3.5:
         return True
-    if names_medicine(text, word.end) and not _HINTING.search(before):
+    if names_medicine(text, word.end) and not _HINTING.search(word.before):
         return False
     if lexicon.capital_odds(word.typed) < 1.5 and is_medicine(text, word.start, word.end):
         return False
-    unfamiliar = lexicon.capital_odds(word.typed) < 1.5 and not _HINTING.search(before)
-    unfamiliar &= not (_ADDRESSED.search(before) or _ACTS.match(text, word.end))
+    unfamiliar = lexicon.capital_odds(word.typed) < 1.5 and not _HINTING.search(word.before)
+    unfamiliar &= not (_ADDRESSED.search(word.before) or _ACTS.match(text, word.end))
     if unfamiliar and is_about_treatment(text, word.start) and not _has_own_line(text, word):
         return False
     if word.person > _SURE:
@@ -209,14 +184,14 @@ def _is_name(text: str, word: _Word) -> bool:
         return False
     if word.person > _POSSIBLE / 3 and _has_own_line(text, word):
         return True
-    if _HINTING.search(before) and (word.person > _POSSIBLE or lexicon.commonness(word.typed) < -14.5):
+    if _HINTING.search(word.before) and (word.person > _POSSIBLE or lexicon.commonness(word.typed) < -14.5):
         return lexicon.is_proper(word.typed)
     return word.person > 3 * _POSSIBLE and lexicon.is_proper(word.typed)
 
 
 def _is_signature(text: str, word: _Word) -> bool:
     """The one word after a farewell, even an everyday one: "cheers, rose"."""
-    if not (_LAST.match(text, word.end) and _SIGNING.search(text[max(0, word.start - 30) : word.start])):
+    if not (_LAST.match(text, word.end) and _SIGNING.search(word.before)):
         return False
     return len(word.typed) > 1 and word.lower not in _NO_SIGNATURE and _could_be_name(word)
 
@@ -227,25 +202,16 @@ def _is_unfamiliar_name(text: str, first: _Word, second: _Word) -> bool:
         all(w.proper and lexicon.commonness(w.typed) < -14.5 for w in (first, second))
         and any(w.place < 0.5 or lexicon.is_rare(w.typed) for w in (first, second))
         and all(lexicon.is_proper(w.typed) and not is_medicine(text, w.start, w.end) for w in (first, second))
-        and bool(_DEALING.search(text[max(0, first.start - 30) : first.start]))
+        and bool(_DEALING.search(first.before))
         and not is_about_treatment(text, first.start)
     )
 
 
-def _complete_introductions(text: str, words: list[_Word]) -> None:
-    """Between a cue and a comma there is one name, even if part of it is an everyday word: "i am blessing eze,"."""
-    for index, first in enumerate(words):
-        before = text[max(0, first.start - 30) : first.start]
-        if not ((naming := _NAMING.search(before)) or _HINTING.search(before)):
-            continue
-        slot = [first]
-        for word in words[index + 1 : index + _LONGEST_NAME]:
-            if _CLOSE.match(text, slot[-1].end) or not _touch(text, slot[-1], word):
-                break
-            slot.append(word)
-        if not (_CLOSE.match(text, slot[-1].end) and any(word.name for word in slot)):
-            continue
-        if all(word.name or _fits_in_name(word, word is first, bool(naming)) for word in slot):
+def _complete_introductions(words: list[_Word]) -> None:
+    for slot in introduced(words, _CLOSE, _NAMING, _HINTING):
+        naming = bool(_NAMING.search(slot[0].before))
+        fits = (word.name or _fits_in_name(word, word is slot[0], naming) for word in slot)
+        if any(word.name for word in slot) and all(fits):
             for word in slot:
                 word.name = True
 
@@ -280,9 +246,9 @@ def _extend(text: str, words: list[_Word]) -> None:
     """Half a name is still a name: take in the initials, particles and surnames that touch one."""
     for order in (words, words[::-1]):
         for index, (known, word) in enumerate(pairwise(order), 2):
-            if not known.name or word.name or not _touch(text, known, word) or word.lower in _TITLES:
+            if not known.name or word.name or not known.touches(word) or word.lower in _TITLES:
                 continue
-            beyond = order[index] if index < len(order) and _touch(text, word, order[index]) else None
+            beyond = order[index] if index < len(order) and word.touches(order[index]) else None
             continues = beyond is not None and (beyond.name or beyond.proper or beyond.lower in PARTICLES)
             if len(word.typed) == 1:
                 dotted = text[word.end : word.end + 1] == "."
@@ -301,19 +267,3 @@ def _is_syllable(text: str, word: _Word) -> bool:
     if word.lower in FUNCTION_WORDS or word.lower in MONTHS or "'" in text[max(0, word.start - 1) : word.end + 1]:
         return False
     return len(word.typed) < 5 and not lexicon.is_everyday(word.typed) and lexicon.capital_odds(word.typed) > -1
-
-
-def _touch(text: str, one: _Word, other: _Word) -> bool:
-    first, second = (one, other) if one.start < other.start else (other, one)
-    gap = text[first.end : second.start]
-    return gap in (" ", "-") or (len(first.typed) == 1 and gap in (".", ". "))
-
-
-def _join(text: str, words: list[_Word]) -> Iterator[Span]:
-    runs: list[list[_Word]] = []
-    for word in (word for word in words if word.name):
-        if runs and _touch(text, runs[-1][-1], word):
-            runs[-1].append(word)
-        else:
-            runs.append([word])
-    return (Span(start=run[0].start, end=run[-1].end, kind="PERSON") for run in runs)

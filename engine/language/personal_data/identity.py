@@ -5,7 +5,8 @@ import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
 
-from engine.language.personal_data.morphology import CYRILLIC, fold, nominative
+from engine.language.personal_data.morphology import CYRILLIC, nominative
+from kb.text import fold
 
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _TITLE = re.compile(r"\b(?:(?P<man>mr)|(?P<woman>mrs|ms|miss)|(?P<doctor>dr|doctor|доктор\w*|врач\w*))\.? $", re.I)

@@ -8,6 +8,8 @@ from importlib.resources import files
 from itertools import islice
 from string import ascii_lowercase
 
+from kb.dates import english_months, weekdays
+
 _ENTRIES = 500_000  # the table is sorted by frequency, and its second half is mostly noise
 UNSEEN = -20.0
 
@@ -19,13 +21,9 @@ FUNCTION_WORDS = frozenset(
     while who why with would yes yesterday yet you your regards dear ok okay pm cheers
     hey oh wow lol lmao omg gosh yea yeah pls plz thx im ive dont cant wont didnt doesnt isnt hes shes thats whats
     zdravstvuyte zdravstvuite privet eto menya zovut spasibo pozhaluysta pozhalujsta
-    hiya heya dad daddy mum mummy mom mommy granny grandma grandpa grandad granddad tues weds thurs
-    monday tuesday wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
-)
-MONTHS = frozenset(
-    """january february march april may june july august september october november december
-    jan feb mar apr jun jul aug sep sept oct nov dec""".split()  # noqa: SIM905
-)
+    hiya heya dad daddy mum mummy mom mommy granny grandma grandpa grandad granddad tues weds thurs""".split()  # noqa: SIM905
+).union(weekdays("en"))
+MONTHS = frozenset(english_months())
 PARTICLES = frozenset(
     """abd abu al bin bint binti da das de del della den der des di do dos du el ibn kyzy la le ogly oglu qizi
     ter thi ul van von""".split()  # noqa: SIM905

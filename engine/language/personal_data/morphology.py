@@ -4,6 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+from kb.text import fold
+
 CYRILLIC = re.compile(r"[а-яё]", re.IGNORECASE)
 NAME_PARTS = ("Name", "Surn", "Patr")
 _CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
@@ -34,10 +36,6 @@ def name_part(reading: Any) -> str | None:
 def name_parts(word: str) -> set[str]:
     """Which of first name, surname and patronymic the word can be."""
     return {part for reading in readings(word) if (part := name_part(reading))}
-
-
-def fold(word: str) -> str:
-    return word.casefold().replace("ё", "е")
 
 
 def lemmas(word: str) -> set[str]:

@@ -1,7 +1,6 @@
 """Russian names: Natasha's tagger on text with its capitals restored, then the dictionary and cue words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from engine.language.personal_data.medicines import is_about_treatment, is_medicine
 from engine.language.personal_data.morphology import is_known, lemmas, name_part, name_parts, readings
+from engine.language.personal_data.name_words import Word, introduced, names
 from engine.language.personal_data.tokens import Span
 
 _WORD = regex.compile(r"(?<![\w@])\p{Cyrillic}++(?![\w@])")
@@ -43,7 +43,6 @@ _CLOSE = regex.compile(r" ?(?:[,.;!?\n(+\d]|$)| (?:и|у|я|мо[йяи]|бес�
 _SIGNING = regex.compile(r"\b(?:с уважением|спасибо|спс|благодарю)[,.!]\s+$", regex.I)
 _LAST = regex.compile(r"[ .!)]{0,3}(?:\n|$)")
 _EAR_DOCTOR = regex.compile(r"\b(?:к лору|у лора|лор|лором)$", regex.I)  # forms that the name Лора does not have
-_LONGEST_NAME = 4
 # Two poles among Natasha's word vectors.
 _PEOPLE = "иванов петренко шмидт джонсон мюллер ахмед алиев гарсия ким томас рустам гульнара смита иванову ахмеда хасан"
 _THINGS = "приложение сервис кредит препарат компания город сайт смартфон аккаунт оплата лекарство онлайн таблетки"
@@ -51,16 +50,20 @@ _THINGS = "приложение сервис кредит препарат ко�
 _NO_INITIAL = frozenset("гдтрчя")
 
 
-@dataclass
-class _Word:
-    start: int
-    end: int
-    typed: str
-    opens: bool  # a sentence, so that its capital says nothing
-    share: float  # of its dictionary readings that are names
-    proper: bool = False
-    tag: str = ""
-    name: bool = False
+class _Word(Word):
+    joints = (" ", "-", "'")
+    tag = ""
+
+    def __init__(self, match: regex.Match[str]) -> None:
+        super().__init__(match)
+        # It opens a sentence, so that its capital says nothing.
+        self.opens = self.start == 0 or bool(regex.search(r"(?:(?<!\b\w)[.!?] |\n)\W*$", self.before[-8:]))
+        found = readings(self.typed) if len(self.typed) > 1 else ()
+        if _SURNAME.search(self.typed) and any("Surn" in reading.tag for reading in found):
+            # "петрову" is also listed as "Peter's", which nobody writes today.
+            found = tuple(reading for reading in found if "Poss" not in reading.tag or "ин" in self.typed[-4:])
+        as_names = sum(reading.score for reading in found if name_part(reading))
+        self.share: float = as_names / (sum(reading.score for reading in found) or 1)
 
     @property
     def capital(self) -> bool:
@@ -88,52 +91,42 @@ class RussianNames:
 
     @cached_property
     def _towards_people(self) -> NDArray[np.float32]:
-        return self._centre(_PEOPLE) - self._centre(_THINGS)
+        people, things = (sum(_unit(self._vectors[word]) for word in pole.split()) for pole in (_PEOPLE, _THINGS))
+        return _unit(people) - _unit(things)
 
     def load(self) -> None:
         list(self.find("Анна"))
 
     def find(self, text: str) -> Iterator[Span]:
-        words = [_read(text, match) for match in _WORD.finditer(text)]
+        words = [_Word(match) for match in _WORD.finditer(text)]
         if not words:
             return
         self._tag(_recase(text, words), words)
         for word in words:
             word.name = _is_name(text, word)
         _extend(text, words)
-        for run in _runs(text, words):
+        for run in names(words):
             initials = any(len(word.typed) == 1 for word in run)
             if not initials and not any(self._vouches(text, word) for word in run):
                 for word in run:
                     word.name = False
-        _complete_introductions(text, words)
+        _complete_introductions(words)
         known = {form for word in words if word.name and len(word.typed) > 2 for form in lemmas(word.typed)}
         for word in words:
             word.name |= word.proper and not known.isdisjoint(lemmas(word.typed))
         _extend(text, words)
-        yield from (Span(start=run[0].start, end=run[-1].end, kind="PERSON") for run in _runs(text, words))
-
-    def _centre(self, examples: str) -> NDArray[np.float32]:
-        total = sum(self._direction(self._vectors[word]) for word in examples.split())
-        return self._direction(total)
-
-    @staticmethod
-    def _direction(vector: Any) -> NDArray[np.float32]:
-        return vector / np.linalg.norm(vector)
+        yield from (Span(start=run[0].start, end=run[-1].end, kind="PERSON") for run in names(words))
 
     def _vouches(self, text: str, word: _Word) -> bool:
         """The tagger takes any odd word with a capital for a name, typos and drugs too, so it needs a witness."""
-        before = text[max(0, word.start - 30) : word.start]
-        if _NAMING.search(before) or _HINTING.search(before):
-            return True
-        if _is_eastern(text, word):
+        if _NAMING.search(word.before) or _HINTING.search(word.before) or _is_eastern(text, word):
             return True
         if word.known:
             return word.share > 0 or (word.capital and not is_about_treatment(text, word.start))
         if _SURNAME.search(word.typed) and word.share > 0:
             return True
-        vector = self._vectors.get(word.typed.lower())
-        leaning = 0.0 if vector is None else float(self._direction(vector) @ self._towards_people)
+        vector = self._vectors.get(word.lower)
+        leaning = 0.0 if vector is None else float(_unit(vector) @ self._towards_people)
         if is_about_treatment(text, word.start):
             return leaning > 0.15
         return leaning > 0 or word.capital or (word.typed.istitle() and vector is None)
@@ -148,15 +141,8 @@ class RussianNames:
             word.tag = tags.get(word.start, "")
 
 
-def _read(text: str, match: regex.Match[str]) -> _Word:
-    before = text[max(0, match.start() - 8) : match.start()]
-    opens = match.start() == 0 or bool(regex.search(r"(?:(?<!\b\w)[.!?] |\n)\W*$", before))
-    found = readings(match[0]) if len(match[0]) > 1 else ()
-    if _SURNAME.search(match[0]) and any("Surn" in reading.tag for reading in found):
-        # "петрову" is also listed as "Peter's", which nobody writes today.
-        found = tuple(reading for reading in found if "Poss" not in reading.tag or "ин" in match[0][-4:])
-    share = sum(reading.score for reading in found if name_part(reading)) / (sum(r.score for r in found) or 1)
-    return _Word(match.start(), match.end(), match[0], opens, share)
+def _unit(vector: Any) -> NDArray[np.float32]:
+    return vector / np.linalg.norm(vector)
 
 
 def _is_function_word(word: _Word) -> bool:
@@ -179,17 +165,16 @@ def _recase(text: str, words: list[_Word]) -> str:
     # Where the writer uses capitals, a strange word without one is a typo or jargon.
     careful = any(word.capital for word in words)
     for word in words:
-        before = text[max(0, word.start - 30) : word.start]
         if len(word.typed) == 1 or _is_function_word(word):
             word.proper = word.capital and len(word.typed) > 1
         elif word.capital or (word.known and word.share > 0.5 and len(word.typed) > 2):
             word.proper = True
-        elif _NAMING.search(before) or _HINTING.search(before):
+        elif _NAMING.search(word.before) or _HINTING.search(word.before):
             word.proper = word.share > 0 or _is_strange(word)
         elif not (careful and word.typed.islower()):
             word.proper = _is_strange(word) and not (word.typed.isupper() and len(word.typed) < 5)
     for first, second in pairwise(words):
-        if _touch(text, first, second) and not (careful and first.typed.islower() and second.typed.islower()):
+        if first.touches(second) and not (careful and first.typed.islower() and second.typed.islower()):
             for known, word in ((first, second), (second, first)):
                 if known.proper and known.share > 0.5 and _completes(known, word):
                     word.proper = True
@@ -203,7 +188,7 @@ def _recase(text: str, words: list[_Word]) -> str:
             )
         ):
             place = not careful and "Geox" in readings(word.typed)[0].tag
-            shown = word.typed.title() if word.proper or word.opens or place else word.typed.lower()
+            shown = word.typed.title() if word.proper or word.opens or place else word.lower
             if len(shown) == len(word.typed):
                 characters[word.start : word.end] = shown
     return "".join(characters)
@@ -220,16 +205,15 @@ def _completes(known: _Word, word: _Word) -> bool:
 def _is_name(text: str, word: _Word) -> bool:
     if len(word.typed) == 1 or (_is_function_word(word) and not (word.capital and word.tag == "PER")):
         return False
-    before = text[max(0, word.start - 30) : word.start]
-    if _NAMING.search(before) and (word.proper or word.typed.istitle()):
+    if _NAMING.search(word.before) and (word.proper or word.typed.istitle()):
         return True
-    if _is_eastern(text, word) or (word.share > 0 and _SIGNING.search(before) and _LAST.match(text, word.end)):
+    if _is_eastern(text, word) or (word.share > 0 and _SIGNING.search(word.before) and _LAST.match(text, word.end)):
         return True
     if _EAR_DOCTOR.search(text[max(0, word.start - 3) : word.end]):
         return False
     if not (word.known and word.share > 0.5 and "Name" in name_parts(word.typed)) and _is_term(text, word):
         return False
-    if _HINTING.search(before) and word.proper and (word.share > 0 or _SURNAME.search(word.typed)):
+    if _HINTING.search(word.before) and word.proper and (word.share > 0 or _SURNAME.search(word.typed)):
         return word.tag == "PER" or word.share > 0.3 or word.capital
     if word.tag == "PER":
         # "Вера в ваш банк": at the start of a sentence, an everyday word needs more than its capital.
@@ -248,9 +232,7 @@ def _is_eastern(text: str, word: _Word) -> bool:
 def _is_term(text: str, word: _Word) -> bool:
     """A drug, a tariff or an eponymous disease. "Принимает Орлова" is a doctor seeing patients."""
     surname = word.known and word.share > 0.5
-    eponym = regex.search(
-        r"(?i)\b(?:болезн|синдром|проб|метод|реакци)\w+ $", text[max(0, word.start - 15) : word.start]
-    )
+    eponym = regex.search(r"(?i)\b(?:болезн|синдром|проб|метод|реакци)\w+ $", word.before[-15:])
     return bool(eponym) or (not surname and is_medicine(text, word.start, word.end))
 
 
@@ -258,13 +240,13 @@ def _extend(text: str, words: list[_Word]) -> None:
     """Half a name is still a name: take in the initials, patronymics and surnames that touch one."""
     for order in (words, words[::-1]):
         for known, word in pairwise(order):
-            if not known.name or word.name or not _touch(text, known, word):
+            if not known.name or word.name or not known.touches(word):
                 continue
             if len(word.typed) == 1:
                 word.name = _is_initial(text, word, known)
             elif len(word.typed) == 2 and word.typed.isupper() and known.typed.istitle() and len(known.typed) > 1:
                 word.name = order is words and word.typed not in ("РФ", "ИП", "КТ")  # "Кузнецов ПИ"
-            elif word.typed.lower() in _PARTICLES:
+            elif word.lower in _PARTICLES:
                 word.name = True
             elif len(known.typed) > 1 or word.tag == "PER":
                 hyphen = "-" in text[min(known.end, word.end) : max(known.start, word.start)]
@@ -273,18 +255,9 @@ def _extend(text: str, words: list[_Word]) -> None:
                 word.name |= order is words and _is_bare_initials(known, word)
 
 
-def _complete_introductions(text: str, words: list[_Word]) -> None:
-    """Between a cue and a comma there is one name, even if it is made of everyday words: "это олег жук,"."""
-    for index, first in enumerate(words):
-        before = text[max(0, first.start - 30) : first.start]
-        if not ((naming := _NAMING.search(before)) or _HINTING.search(before)):
-            continue
-        slot = [first]
-        for word in words[index + 1 : index + _LONGEST_NAME]:
-            if _CLOSE.match(text, slot[-1].end) or not _touch(text, slot[-1], word):
-                break
-            slot.append(word)
-        if len(slot) > 1 and _CLOSE.match(text, slot[-1].end) and _is_one_name(slot, bool(naming)):
+def _complete_introductions(words: list[_Word]) -> None:
+    for slot in introduced(words, _CLOSE, _NAMING, _HINTING):
+        if len(slot) > 1 and _is_one_name(slot, bool(_NAMING.search(slot[0].before))):
             for word in slot:
                 word.name = True
 
@@ -309,9 +282,7 @@ def _is_one_name(slot: list[_Word], naming: bool) -> bool:
 def _is_syllable(word: _Word) -> bool:
     """Korean, Chinese and Vietnamese names are rows of single syllables, some of them Russian words by chance."""
     single = regex.fullmatch(r"(?i)(?=..)[^аеёиоуыэюя]{0,3}[аеёиоуыэюя]{1,2}(?:[йкмнп]|н[гь]|ль)?", word.typed)
-    return (
-        bool(single) and (word.typed.lower() in ("ли", "хо") or not _is_function_word(word)) and not _is_pronoun(word)
-    )
+    return bool(single) and (word.lower in ("ли", "хо") or not _is_function_word(word)) and not _is_pronoun(word)
 
 
 def _is_pronoun(word: _Word) -> bool:
@@ -319,7 +290,7 @@ def _is_pronoun(word: _Word) -> bool:
 
 
 def _is_nominative(word: _Word) -> bool:
-    if word.typed.lower() in ("имя", "отчество", "фамилия", "телефон", "паспорт", "карта", "дата"):
+    if word.lower in ("имя", "отчество", "фамилия", "телефон", "паспорт", "карта", "дата"):
         return False  # the next detail in a list
     if len(word.typed) > 9 and _SURNAME.search(word.typed) and readings(word.typed)[0].tag.POS == "ADJS":
         return True  # the dictionary knows "смородинова" only as a short adjective; "готова" and "здорова" are shorter
@@ -344,19 +315,3 @@ def _is_bare_initials(known: _Word, word: _Word) -> bool:
         and not _is_function_word(word)
         and readings(word.typed)[0].tag.POS in (None, "NOUN")
     )
-
-
-def _touch(text: str, one: _Word, other: _Word) -> bool:
-    first, second = (one, other) if one.start < other.start else (other, one)
-    gap = text[first.end : second.start]
-    return gap in (" ", "-", "'") or (len(first.typed) == 1 and gap in (".", ". "))
-
-
-def _runs(text: str, words: list[_Word]) -> list[list[_Word]]:
-    runs: list[list[_Word]] = []
-    for word in (word for word in words if word.name):
-        if runs and _touch(text, runs[-1][-1], word):
-            runs[-1].append(word)
-        else:
-            runs.append([word])
-    return runs

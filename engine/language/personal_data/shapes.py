@@ -1,9 +1,8 @@
 """Identifiers known by their shape, as patterns for Presidio. What stands before \\K is a cue, and stays visible."""
 
-_MONTH = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя"
-    r"|дек)\p{L}{0,6}\.?"
-)
+from kb.dates import months
+
+_MONTH = rf"(?:{'|'.join(name[:3] for name in (*months('en'), *months('ru')))}|май)\p{{L}}{{0,6}}\.?"
 YEAR = r"(?:19|20)\d\d"
 DATE = (
     rf"(?:\d{{1,4}}[./ -]\d\d?[./ -]\d{{2,4}}|\d\d?(?:st|nd|rd|th) of the \d\d?(?:st|nd|rd|th),? \d{{2,4}}"

@@ -11,6 +11,7 @@ from itertools import pairwise
 import regex
 
 from engine.language.personal_data.plain import Plain
+from kb.text import fold
 
 # What a quantity counts. A number before one of these is no part of an identifier.
 UNITS = (
@@ -18,8 +19,8 @@ UNITS = (
     r"|percent|more|other|раза?|секунд\w?|мин(?:ут\w?)?|час(?:а|ов)?|день|дн(?:я|ей)|сут(?:ок|ки)|недел\w|месяц\w{0,2}"
     r"|лет|руб\w*|тыс\w*|млн|доллар\w*|евро|процент\w*|таблет\w+|штук\w?|мг|мл)\b"
 )
-_VALUES = (*range(20), *range(20, 100, 10), *range(100, 1000, 100))
-_ENGLISH = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+VALUES = (*range(20), *range(20, 100, 10), *range(100, 1000, 100))
+ENGLISH = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"""
 _ENGLISH_ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
     thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth"""
@@ -35,11 +36,11 @@ _FIGURES = "нол единиц двойк тройк четверк пятер�
 
 
 def _numbered(words: str) -> dict[str, int]:
-    return dict(zip(words.split(), _VALUES, strict=False))
+    return dict(zip(words.split(), VALUES, strict=False))
 
 
 _CARDINALS = {
-    **_numbered(_ENGLISH), **_numbered(_RUSSIAN), **dict.fromkeys(("oh", "o", "nought", "нуль"), 0),
+    **_numbered(ENGLISH), **_numbered(_RUSSIAN), **dict.fromkeys(("oh", "o", "nought", "нуль"), 0),
     "fourty": 40, "одна": 1, "две": 2, "одинадцать": 11, "шеснадцать": 16, "девяноста": 90,
 }  # fmt: skip
 _ORDINALS = {
@@ -142,7 +143,7 @@ def _groups(text: str) -> list[_Group]:
     groups: list[_Group] = []
     repeat: tuple[int, int, int] | None = None
     for token in _TOKEN.finditer(text):
-        word, (start, end) = token[0].lower().replace("ё", "е"), token.span()
+        word, (start, end) = fold(token[0], str.lower), token.span()
         if word not in _WORDS and not word.isdecimal():
             continue
         last = groups[-1] if groups else None

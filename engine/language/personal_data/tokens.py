@@ -39,13 +39,6 @@ class Redaction(BaseModel):
     # (start, end) in `text` and what was typed there: one token may stand for several spellings.
     replaced: tuple[tuple[int, int, str], ...] = Field(default=(), repr=False)
 
-    def original(self) -> str:
-        pieces, done = [], 0
-        for start, end, typed in self.replaced:
-            pieces += [self.text[done:start], typed]
-            done = end
-        return "".join(pieces) + self.text[done:]
-
     def place_in_original(self, place: int) -> int:
         return place + sum(len(typed) - (end - start) for start, end, typed in self.replaced if end <= place)
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from engine.ledger.records import AccountType
+from kb.text import fold
 
 _LONGEST = 500  # of a name; the patterns are slow on far longer text
 # In each table the first match wins.
@@ -149,4 +150,4 @@ def russian_account(number: str) -> tuple[AccountType, str, str] | None:
 
 
 def _plain(text: str) -> str:
-    return text.strip()[:_LONGEST].casefold().replace("ё", "е")
+    return fold(text.strip()[:_LONGEST])

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from kb.dates import english_months, months
+
 MAX_LENGTH = 2000  # characters of a reference that are read
 MAX_RANGE = 50  # invoices that "12-15" may stand for
 
@@ -20,11 +22,8 @@ _OTHER = re.compile(
     r"|дог|договор\w*|контракт\w*|заказ\w*|заявк\w*|акт|акт[ауы]|ндс|инн|кпп|бик|тел|кв|лс|част[ьи]"
 )
 _LINKS = frozenset("n no nr nos num number numbers nummer ref and und u и номер ф s".split())  # noqa: SIM905
-_MONTH = (
-    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?"
-    r"|(?:январ|феврал|март|апрел|ма|июн|июл|август|сентябр|октябр|ноябр|декабр)[аьяйе]?)"
-)
+_IN_RUSSIAN = "|".join(name[:-1] for name in months("ru"))
+_MONTH = f"(?:{'|'.join([*english_months(), *months('de')])}|okt|dez|(?:{_IN_RUSSIAN})[аьяйе]?)"
 _MONEY = r"(?:eur|usd|gbp|chf|rub|руб\w*|коп\w*)"
 _NO_NUMBER = re.compile(
     r"(?<![\w/.-])(?:"

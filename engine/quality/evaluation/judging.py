@@ -9,8 +9,8 @@ from engine.quality.evaluation.results import FINDINGS, Verdict
 from engine.replies import analysis
 from engine.replies.data import Reply, State
 from engine.replies.dry_run import Rehearsal
-from engine.replies.figures import numbers
 from kb.content.entry import Entry
+from kb.content.figures import numbers
 
 FAULTS = {"model_fault", "step_failed", "over_budget", "message_too_long"}
 

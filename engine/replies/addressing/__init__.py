@@ -10,4 +10,4 @@ def to_customer(note: str, language: str, message: str = "", risks: Collection[s
     """The customer's `message` and the case's `risks` show who else a pronoun could mean."""
     deceased = "bereavement" in risks
     setting = Setting(message, about_another=deceased or "third_party" in risks, deceased=deceased)
-    return (russian if language == "ru" else english).addressed(note, setting)
+    return {"en": english.addressed, "ru": russian.addressed}[language](note, setting)

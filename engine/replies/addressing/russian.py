@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from engine.language.personal_data.morphology import fold, is_known, readings
+from engine.language.personal_data.morphology import is_known, readings
 from engine.replies.addressing.common import Pronoun, Role, Setting, for_colleague, joined, unclear
+from kb.text import fold
 
 _WHO = r"(?:ему|ей|им|(?:его|е[её]|их)|у (?:него|не[её])|(?:у )?(?:клиент|пациент)к?[ауеи])\b"
 _TELL = "скажи|передай|сообщи|напиши|ответь|объясни|напомни|предупреди|уведоми|подтверди"

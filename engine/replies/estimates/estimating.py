@@ -7,15 +7,13 @@ from decimal import Decimal
 from itertools import product
 
 from engine.base.notes import Note
-from engine.base.notes import Note as Line
 from engine.policy.estimates import SLOT
 from engine.replies.context import Context
 from engine.replies.data import Part, Reply
 from engine.replies.estimates import formats
 from engine.replies.estimates.arithmetic import compute
 from engine.replies.estimates.calls import Call, Items, SumAndTerm
-from engine.replies.estimates.finding import Found, find, find_items
-from engine.replies.estimates.picking import pick
+from engine.replies.estimates.mentions import Mentions, find, find_items, pick
 from kb.content.entry import Entry
 from kb.content.figures import Amount, amounts
 from kb.content.rates import Deposit, Loan, PriceList
@@ -90,8 +88,8 @@ def _call(context: Context, reply: Reply, entry: Entry, request: Request, notes:
     )
 
 
-def _lines(*notes: Note) -> tuple[Line, ...]:
-    return tuple(Line(template=n.template, values={name: str(v) for name, v in n.values.items()}) for n in notes)
+def _lines(*notes: Note) -> tuple[Note, ...]:
+    return tuple(Note(template=n.template, values={name: str(v) for name, v in n.values.items()}) for n in notes)
 
 
 def _items(tool: PriceList, message: str) -> Iterator[Request]:
@@ -104,7 +102,7 @@ def _items(tool: PriceList, message: str) -> Iterator[Request]:
         yield Items(items=tuple(item.name for item in items))
 
 
-def _sums(tool: Deposit | Loan, found: Found, language: str, shared: bool) -> Iterator[Request]:
+def _sums(tool: Deposit | Loan, found: Mentions, language: str, shared: bool) -> Iterator[Request]:
     sums, terms = pick(found.amounts), pick(found.terms)
     if not sums:
         if found.claimed:
@@ -119,7 +117,7 @@ def _sums(tool: Deposit | Loan, found: Found, language: str, shared: bool) -> It
             yield refusal or SumAndTerm(amount=formats.rounded(amount.value), months=int(months))
 
 
-def _remarks(found: Found) -> Iterator[Note]:
+def _remarks(found: Mentions) -> Iterator[Note]:
     if found.percentage:
         yield Note("The customer's own percentage was not used.")
     if found.claimed:

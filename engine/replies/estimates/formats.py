@@ -1,10 +1,15 @@
-"""Figures as each language writes them."""
+"""Figures as a reply's language writes them. Babel's own patterns may change, and an old draft must replay."""
 
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
+from babel import Locale
+
 SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "RUB": "₽"}
-NO_BREAK = "\u00a0"
+_MARKS = {"en": {}, "ru": str.maketrans(",.", "\u00a0,")}
+_MONEY = {"en": "{sign}{digits}", "ru": "{digits}\u00a0{sign}"}
+_MONTHS = {"en": {"one": "month", "other": "months"}, "ru": {"one": "месяц", "few": "месяца", "many": "месяцев"}}
+_AND = {"en": " and ", "ru": " и "}
 
 
 def rounded(value: Decimal) -> Decimal:
@@ -12,22 +17,17 @@ def rounded(value: Decimal) -> Decimal:
 
 
 def money(value: Decimal, currency: str, language: str) -> str:
-    digits = f"{rounded(value):,f}".removesuffix(".00")
-    if language == "ru":
-        return f"{digits.replace(',', NO_BREAK).replace('.', ',')}{NO_BREAK}{SIGNS[currency]}"
-    return SIGNS[currency] + digits
+    digits = f"{rounded(value):,f}".removesuffix(".00").translate(_MARKS[language])
+    return _MONEY[language].format(sign=SIGNS[currency], digits=digits)
 
 
 def percent(value: Decimal, language: str) -> str:
-    return f"{value.normalize():f}%".replace(".", "," if language == "ru" else ".")
+    return f"{value.normalize():f}%".translate(_MARKS[language])
 
 
 def term(months: int, language: str) -> str:
-    if language != "ru":
-        return f"{months} month" + "s" * (months != 1)
-    last = 0 if 11 <= months % 100 <= 14 else months % 10
-    return f"{months} месяц" + ("" if last == 1 else "а" if 2 <= last <= 4 else "ев")
+    return f"{months} {_MONTHS[language][Locale(language).plural_form(months)]}"
 
 
 def listed(words: Sequence[str], language: str) -> str:
-    return (" и " if language == "ru" else " and ").join(filter(None, (", ".join(words[:-1]), words[-1])))
+    return _AND[language].join(filter(None, (", ".join(words[:-1]), words[-1])))

@@ -3,10 +3,8 @@
 import re
 from decimal import Decimal
 
-_ENGLISH = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
-)
+from engine.language.personal_data.spoken import ENGLISH, VALUES
+
 _RUSSIAN = (
     "од(?:ин|н[аоу]|ного|ной|ним|ном) дв(?:а|е|ух|ум|умя) тр(?:и|ех|ем|емя) четыр(?:е|ех|ем|ьмя) пят# шест# "
     "сем(?:ь|и) вос(?:емь|ьми|емью) девят# десят# одиннадцат# двенадцат# тринадцат# четырнадцат# пятнадцат# "
@@ -14,11 +12,10 @@ _RUSSIAN = (
     "сем[ьи]десяти? вос(?:емь|ьми)десяти? девяност[оа] ст[оа] дв(?:ести|ухсот) тр(?:иста|ехсот) четыре(?:ста|хсот) "
     "пят[ьи]сот шест[ьи]сот сем[ьи]сот вос(?:емь|ьми)сот девят[ьи]сот"
 )
-_STEPS = [*range(1, 20), *range(20, 100, 10), *range(100, 1000, 100)]
 _VALUES = {
     word: Decimal(value)
-    for words in (_ENGLISH, _RUSSIAN.replace("#", "(?:ь|и|ью)"))
-    for word, value in zip(words.split(), _STEPS, strict=False)
+    for words in (ENGLISH.removeprefix("zero"), _RUSSIAN.replace("#", "(?:ь|и|ью)"))
+    for word, value in zip(words.split(), VALUES[1:], strict=False)
 } | {"полтор[аы]|полутора": Decimal("1.5")}
 _HALF = "andahalf"  # as one word, so that it can stand inside a number
 _SCALES = {

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from engine.replies.data import Part
 from engine.replies.typed_values import find_values, spelt
+from kb.text import fold
 
 ABBREVIATIONS = {
     "appt": "appointment", "appts": "appointments", "acct": "account", "pls": "please", "plz": "please",
@@ -12,14 +13,14 @@ ABBREVIATIONS = {
     "mins": "minutes", "min": "minutes", "hrs": "hours", "wks": "weeks", "docs": "documents", "info": "information",
     "msg": "message", "stmt": "statement", "txn": "transaction", "u": "you", "ur": "your", "thx": "thank you",
     "shd": "should", "wd": "would", "thru": "through", "tho": "though", "recd": "received", "rcvd": "received",
-    "pmt": "payment", "abt": "about", "resched": "rescheduled", "&": "and", "->": "to", "→": "to",
+    "pmt": "payment", "abt": "about", "resched": "rescheduled",
     "пож": "пожалуйста", "пжл": "пожалуйста", "пжлст": "пожалуйста", "плз": "пожалуйста", "док-ты": "документы",
     "т.к": "так как", "каб": "кабинет", "р/с": "расчётный счёт", "спс": "спасибо",
 }  # fmt: skip
-_IN_RUSSIAN = {"&": "и", "->": "на", "→": "на"}
-_SHORT = re.compile(
-    rf"(?<![^\s(])({'|'.join(map(re.escape, ABBREVIATIONS))})(?:\.(?= [a-zа-яё\d]))?(?=[\s,;:!?)]|\.(?!\w)|$)", re.I
-)
+_SIGNS = {"en": {"&": "and", "->": "to", "→": "to"}, "ru": {"&": "и", "->": "на", "→": "на"}}
+_AT = {"en": " at ", "ru": " в "}
+_FORMS = "|".join(map(re.escape, ABBREVIATIONS | _SIGNS["en"]))
+_SHORT = re.compile(rf"(?<![^\s(])({_FORMS})(?:\.(?= [a-zа-яё\d]))?(?=[\s,;:!?)]|\.(?!\w)|$)", re.I)
 
 # Only forms that say it is done: "can move" and "перенесём" promise no booking.
 ACTS = {
@@ -93,7 +94,7 @@ _DEED = re.compile(
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"\w+(?:['’]\w+)?", text.lower().replace("ё", "е"))
+    return re.findall(r"\w+(?:['’]\w+)?", fold(text, str.lower))
 
 
 def acts(text: str) -> set[str]:
@@ -111,14 +112,14 @@ def spell_out(text: str, language: str) -> str:
         short, counted = match[1].lower(), text[: match.start()].rstrip()[-1:].isdigit()
         if match[1] == "U" or (short == "min" and not counted):
             return match[0]  # an initial, a name, or "minimum"
-        return _IN_RUSSIAN.get(short, ABBREVIATIONS[short]) if language == "ru" else ABBREVIATIONS[short]
+        return (ABBREVIATIONS | _SIGNS[language])[short]
 
     text = _SHORT.sub(long, text)
     pieces, end, last = [], 0, ""
     for value in find_values(text):
         gap = text[end : value.start]
         if (last, value.type) == ("date", "time") and gap in {" ", ", ", " @", " @ "}:
-            gap = " в " if language == "ru" else " at "
+            gap = _AT[language]
         pieces += [gap, spelt(value, text[: value.start])]
         end, last = value.end, value.type
     return "".join(pieces) + text[end:]

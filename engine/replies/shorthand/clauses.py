@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from engine.replies.data import Part
 from engine.replies.shorthand import abbreviations
-from engine.replies.typed_values import RELATIVE, Found, find_values, spelt
+from engine.replies.typed_values import RELATIVE, TypedValue, find_values, spelt
 from kb.content.blanks import Blank
 
 _TITLE = r"(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)(?<!\bst)(?<!\bул)(?<!\b[^\W\d])"
@@ -94,13 +94,13 @@ def read(note: str, language: str, parts: Sequence[Part] = (), blanks: Mapping[s
     return reading
 
 
-def _around(clause: str, found: Sequence[Found]) -> str:
+def _around(clause: str, found: Sequence[TypedValue]) -> str:
     for value in reversed(found):
         clause = f"{clause[: value.start]} {clause[value.end :]}"
     return clause
 
 
-def _placed(clause: str, found: Sequence[Found], kinds: Mapping[str, str]) -> dict[str, Found]:
+def _placed(clause: str, found: Sequence[TypedValue], kinds: Mapping[str, str]) -> dict[str, TypedValue]:
     """A value goes to a blank only where each is the only one of its type."""
     current, former, end = [], False, 0
     for value in found:

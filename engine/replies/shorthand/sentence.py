@@ -13,7 +13,7 @@ from engine.policy.rules import Policy
 from engine.replies import generated_sentence
 from engine.replies.data import Part
 from engine.replies.shorthand import abbreviations
-from engine.replies.typed_values import Found, find_values
+from engine.replies.typed_values import TypedValue, find_values
 from models.forms import form
 from models.gateway import Request
 
@@ -134,7 +134,7 @@ def _mended(clause: str, sentence: str, policy: Policy) -> str:
     return re.sub(r"[^\W\d_]+", mend, clause)
 
 
-def _values(masked: Masked) -> list[Found]:
+def _values(masked: Masked) -> list[TypedValue]:
     return find_values(", ".join(masked.slots.values()))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from compressed_rtf import compress
 
-from engine.formats.mail.reading import read
+from engine.formats.mail.readers import read
 from tests.benchmarks.readers import Case
 from tests.support.mail_files import attached, docx, msg, multipart, paragraph, part, pdf, tnef, tnef_properties
 

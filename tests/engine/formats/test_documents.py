@@ -2,7 +2,7 @@ import pytest
 
 from engine.base.errors import InputError
 from engine.formats.documents import word
-from engine.formats.mail.reading import read
+from engine.formats.mail.readers import read
 from tests.support.mail_files import docx, paragraph, pdf
 
 GMAIL = (

@@ -14,6 +14,7 @@ from engine.language.personal_data import Detector, organisation
 from engine.language.personal_data.author import author_name
 from engine.language.personal_data.tokens import redact
 from models.cache import ModelCache
+from tests.support.redactions import original
 
 MARK = re.compile(r"\{(\w+)\|(.*?)\}", re.DOTALL)
 
@@ -260,7 +261,7 @@ def test_any_text_gives_ordered_spans_and_comes_back(detector, text):
     spans = detector.find(text)
     redaction = redact(text, spans)
     assert list(redaction.spans) == spans
-    assert redaction.original() == text
+    assert original(redaction) == text
 
 
 def test_threads_get_the_same_answers(detector):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from engine.base.errors import InputError
 from engine.language.personal_data.tokens import KINDS, Redaction, Span, redact
+from tests.support.redactions import original
 
 
 def hide(marked, kind="PERSON"):
@@ -31,7 +32,7 @@ def texts_with_spans(draw):
 def test_the_original_comes_back_exactly_even_after_storage(case):
     text, spans = case
     redaction = Redaction.model_validate_json(redact(text, spans).model_dump_json())
-    assert redaction.original() == text
+    assert original(redaction) == text
     assert redaction.unknown_tokens(redaction.text) == []
     assert sum(map(redaction.text.count, redaction.tokens)) == len(redaction.spans)
     covered = {i for span in redaction.spans for i in range(span.start, span.end)}

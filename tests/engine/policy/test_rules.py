@@ -7,8 +7,8 @@ from engine.base.errors import InputError
 from engine.language.risks import RISKS
 from engine.policy.rules import parse_policy, starter_policy
 from engine.replies.data import Concern, Reading
-from engine.replies.figures import Amount, amounts
 from engine.replies.screening import screen
+from kb.content.figures import Amount, amounts
 
 STARTER = parse_policy(starter_policy())
 

@@ -3,8 +3,7 @@ from decimal import Decimal
 import pytest
 
 from engine.replies.estimates import formats
-from engine.replies.estimates.finding import find, find_items
-from engine.replies.estimates.picking import pick
+from engine.replies.estimates.mentions import find, find_items, pick
 from kb.samples import load_sample
 
 

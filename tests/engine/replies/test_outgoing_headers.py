@@ -3,7 +3,7 @@ from email.header import decode_header, make_header
 from random import Random
 
 from engine.base.values import today
-from engine.formats.mail.reading import read
+from engine.formats.mail.readers import read
 from engine.formats.message import Message
 from engine.intake.message_files import read_messages
 from engine.replies.data import Pins, Reply

@@ -10,10 +10,10 @@ import pytest
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.policy.rules import parse_policy, starter_policy
 from engine.replies import composing, drafting, editing, proposals
-from engine.replies.figures import numbers
 from engine.replies.shorthand import abbreviations, clauses
 from engine.replies.shorthand import sentence as note_sentence
 from engine.replies.typed_values import find_values, spelt
+from kb.content.figures import numbers
 from kb.samples import load_sample
 from models.errors import ModelFaultError
 

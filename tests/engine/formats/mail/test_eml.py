@@ -4,7 +4,7 @@ import pytest
 
 from engine.base.errors import InputError
 from engine.formats.mail import mime
-from engine.formats.mail.reading import read
+from engine.formats.mail.readers import read
 from engine.intake.attachments import message_of
 from engine.intake.message_files import read_messages
 from tests import ROOT

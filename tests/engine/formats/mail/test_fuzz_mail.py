@@ -2,7 +2,7 @@ import json
 
 from compressed_rtf import compress
 
-from engine.formats.mail.reading import read
+from engine.formats.mail.readers import read
 from engine.intake.attachments import message_of
 from engine.intake.message_files import read_file
 from tests import ROOT

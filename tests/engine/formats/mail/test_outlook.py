@@ -4,7 +4,7 @@ import pytest
 from compressed_rtf import compress
 
 from engine.base.errors import InputError
-from engine.formats.mail.reading import read
+from engine.formats.mail.readers import read
 from engine.intake.attachments import message_of
 from tests.support.mail_files import attached, folders, msg, multipart, part, pdf, properties, tnef, tnef_properties
 

@@ -10,7 +10,7 @@ from engine.base.errors import InputError
 from engine.formats.documents import markup
 from engine.formats.documents.charsets import text_in
 from engine.formats.documents.document import Document
-from engine.formats.documents.reading import DOCUMENTS
+from engine.formats.documents.readers import DOCUMENTS
 from engine.formats.mail import eml, outlook, winmail
 from engine.formats.mail.mail import Attachment, Mail
 from engine.formats.mail.versions import fullest

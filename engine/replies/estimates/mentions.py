@@ -1,7 +1,7 @@
 """The amounts, terms and items that a message names. Nothing else can become a tool's argument."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Generic, TypeVar
@@ -102,7 +102,7 @@ class Clause:
 
 
 @dataclass(frozen=True)
-class Found:
+class Mentions:
     amounts: tuple[Mention[Amount], ...]  # the currency is empty where the customer named none
     terms: tuple[Mention[Decimal], ...]  # in months; days and weeks count as none, which no entry offers
     claimed: bool
@@ -122,7 +122,7 @@ def clauses(message: str) -> list[Clause]:
     ]
 
 
-def find(message: str, *, deposit: bool = False) -> Found:
+def find(message: str, *, deposit: bool = False) -> Mentions:
     amounts: list[Mention[Amount]] = []
     terms: list[Mention[Decimal]] = []
     claimed = percentage = False
@@ -140,7 +140,18 @@ def find(message: str, *, deposit: bool = False) -> Found:
             terms += _terms(text, clause.asks)
     # Beside a real term, "сколько платить за месяц?" asks for the monthly figure.
     terms = [term for term in terms if not term.per_month] or terms
-    return Found(tuple(amounts), tuple(terms), claimed, percentage)
+    return Mentions(tuple(amounts), tuple(terms), claimed, percentage)
+
+
+def pick(found: Sequence[Mention[T]]) -> list[T]:
+    """The one in a question, else with a cue, else the last; and with it those that "or" joins to it."""
+    groups: list[list[Mention[T]]] = []
+    for mention in found:
+        if not (groups and mention.alternative):
+            groups.append([])
+        groups[-1].append(mention)
+    best = max(reversed(groups), key=lambda group: (group[0].asked, group[0].cued), default=[])
+    return list(dict.fromkeys(mention.value for mention in best))
 
 
 def _before(match: re.Match[str]) -> str:
