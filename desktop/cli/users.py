@@ -41,9 +41,8 @@ def new_password() -> str:
 @json_option
 def init(sample: str | None, office: str | None, organisation: str, language: str | None, model: str) -> None:
     """Make a workspace with the starter policy. Its first user holds every role."""
-    made = connect()(
-        setup.create(setup.Founding(*credentials(new=True), organisation, language, sample, office, model))
-    )
+    founding = setup.Founding(*credentials(new=True), organisation, language, sample, office, model)
+    made = connect()(setup.create(founding))
     words = tr(
         "The workspace is in {home}.\nRecovery code, shown only now: {code}\nKeep it away from this computer.",
         home=made.home,

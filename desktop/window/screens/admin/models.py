@@ -10,10 +10,12 @@ from desktop.window.screens.admin.editing import announce
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip, clear, column, label, row, scrolling
 from desktop.wording.catalog import LANGUAGES
-from desktop.wording.i18n import tr, translate_message
+from desktop.wording.i18n import N_, tr, translate_message
 from engine.api import admin, setup
 from engine.api.admin import ModelChoice
 from engine.api.setup import CATALOGUE, QUICK_DRAFT, ModelSpec
+
+GROUPS = {True: N_("For drafting: choose one"), False: N_("For search and privacy: all needed")}
 
 
 class ModelsTab(Screen):
@@ -25,14 +27,9 @@ class ModelsTab(Screen):
         self.cards: dict[str, QFrame] = {}
         self.notice, self.offer, self._listing = Banner(), Banner(), column()
         self.folder = button(tr("Add from a folder…"), lambda: self._installation.pick_folder(self))
-        top = row(
-            label(tr("Models run on this computer. Nothing is downloaded until you ask."), "muted"),
-            self.folder,
-            wide_first=True,
-        )
-        self.setLayout(
-            column(scrolling(column(self.notice, self.offer, top, self._listing, STRETCH, gap=12, margin=20)))
-        )
+        about = label(tr("Models run on this computer. Nothing is downloaded until you ask."), "muted")
+        parts = self.notice, self.offer, row(about, self.folder, wide_first=True), self._listing, STRETCH
+        self.setLayout(column(scrolling(column(*parts, gap=12, margin=20))))
         self._installation.changed.connect(self._progressed)
 
     def refresh(self) -> None:
@@ -60,11 +57,8 @@ class ModelsTab(Screen):
         self._shown = state
         self.folder.setEnabled(not self._installation.busy)
         clear(self._listing)
-        for title, drafts in (
-            (tr("For drafting: choose one"), True),
-            (tr("For search and privacy: all needed"), False),
-        ):
-            self._listing.addWidget(label(title, "heading"))
+        for drafts, title in GROUPS.items():
+            self._listing.addWidget(label(tr(title), "heading"))
             for spec in CATALOGUE.values():
                 if (spec.role == "draft") == drafts:
                     self.cards[spec.name] = self._card(spec, spec.name in installed, spec.name == active)

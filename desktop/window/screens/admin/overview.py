@@ -8,7 +8,7 @@ from desktop.drawing.charts import Bar, BarChart
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, column, label, row, scrolling
 from desktop.wording import backup
-from desktop.wording.figures import NOTHING, day, duration, month_name, percent
+from desktop.wording.figures import NOTHING, day, duration, month_name, number, percent
 from desktop.wording.i18n import N_, tr, translate_message
 from engine.api import admin
 from engine.api.admin import BackupStatus, ModelChoice, Period
@@ -24,10 +24,10 @@ class OverviewTab(Screen):
         self.backup = Banner()
         self.unit = choice(tr("Period"), {key: tr(words) for key, words in UNITS.items()})
         self.unit.currentIndexChanged.connect(self.refresh)
-        self.volume = BarChart(tr("Messages received"), lambda count: f"{count:.0f}")
+        self.volume = BarChart(tr("Messages received"), number)
         self.untouched = BarChart(tr("Share of replies released untouched"), full=1)
         self.waiting = BarChart(tr("Median wait until the reply was ready to send"), duration)
-        self.rejected = BarChart(tr("Replies that an approver rejected"), lambda count: f"{count:.0f}")
+        self.rejected = BarChart(tr("Replies that an approver rejected"), number)
         grid = QGridLayout()
         grid.setSpacing(12)
         for at, chart in enumerate((self.volume, self.untouched, self.waiting, self.rejected)):

@@ -32,11 +32,8 @@ class SettingsTab(FormTab):
         idle = self.number(
             "idle_minutes", tr("Idle minutes before the window locks"), 0, MAX_IDLE_MINUTES, tr("Never lock")
         )
-        outbox = row(
-            label(str(self.values["outbox"]), selectable=True),
-            button(tr("Open the outbox"), self._open),
-            wide_first=True,
-        )
+        folder = label(str(self.seen.outbox), selectable=True)
+        outbox = row(folder, button(tr("Open the outbox"), self._open), wide_first=True)
         lying = tr("A released reply lies here unencrypted until it is collected, or for {days} days.", days=KEEP_DAYS)
         payments = self.switch("payments", tr("Show Payments in the side bar"))
         kept = tr("For matching bank statements to invoices. Once it is used, it stays in sight.")

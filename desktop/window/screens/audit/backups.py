@@ -5,18 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QSpinBox
 
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    card,
-    clear,
-    column,
-    label,
-    row,
-    scrolling,
-    table,
-)
+from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, label, row, scrolling, table
 from desktop.wording import backup as words
 from desktop.wording.i18n import tr
 from engine.api import admin
