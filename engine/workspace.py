@@ -1,5 +1,7 @@
 """Wires the parts on an open store: the only place that does."""
 
+import gc
+
 from engine.backup.service import Backups
 from engine.base.person import Person
 from engine.books.close.module import CloseModule
@@ -78,6 +80,8 @@ class Workspace:
     user: Person  # set only by the command line's `open_workspace`
 
     def __init__(self, store: Store, runtime: Runtime | None) -> None:
+        # A statement is tens of thousands of values at once. At its default pace the collector doubles a run's time.
+        gc.set_threshold(50_000)
         self.core = core = Core.of(store)
         self.store, self.home, self.runtime = store, store.home, runtime or Runtime()
         self.audit_log, self.users, self.settings = core.audit_log, core.users, core.settings
@@ -147,6 +151,8 @@ class Workspace:
 
     def upgrade(self) -> None:
         """What a migration leaves for code to do. Each part does nothing once it is done."""
+        for workflow in self.workflows:
+            workflow.cases.upgrade()
         self.role_upgrade.upgrade()
         self.customers.upgrade()
         rights.note_earlier(self.store)

@@ -11,6 +11,11 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     def but(self, **changes: Any) -> Self:
+        """The names are checked, and the values are not: that would be too slow for a statement's payments."""
+        if not changes.keys() <= self.__pydantic_fields__.keys():
+            raise TypeError(
+                f"{type(self).__name__} has no field {min(changes.keys() - self.__pydantic_fields__.keys())}"
+            )
         return self.model_copy(update=changes)
 
 

@@ -108,14 +108,9 @@ def handing_over(store: Store, case: int, effect: str) -> None:
         _add(store, "handed_over", "cases", case, effect=effect, message=message or "")
 
 
-def posted(store: Store, batch: int, marks: Iterable[str]) -> None:
-    """Call in the posting's transaction."""
-    _add(store, "posted", "cases", batch, marks=",".join(marks))
-
-
-def closed(store: Store, close: int, month: str) -> None:
-    """Call in the signature's transaction. `month` is a `mark`."""
-    _add(store, "closed", "cases", close, marks=month)
+def signed(store: Store, kind: str, case: int, marks: Iterable[str]) -> None:
+    """Call in the signature's transaction, with one of the workflow's `tombstones` and a `mark` for each thing done."""
+    _add(store, kind, "cases", case, marks=",".join(marks))
 
 
 def mark(key: str) -> str:

@@ -15,10 +15,10 @@ from engine.base.person import Person
 from engine.core import tombstones
 from engine.core.service import Core, Service
 from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import json_path
 from engine.customers import names, senders
 from engine.customers.consent import Consents
 from engine.customers.holds import Holds
+from engine.customers.queries import Letters
 from engine.customers.register import CustomerRegister, exact_key, has_trunk_zero, join, same_contact
 from engine.customers.senders import Box, Letter, Office
 from engine.formats.message import Message
@@ -52,8 +52,7 @@ class Links(Service):
     ) -> None:
         super().__init__(core)
         self.cases, self.register, self.consents, self.holds = cases, register, consents, holds
-        field = partial(json_path, cases.workflow.data)
-        self._sender, self._origin, self._about = map(field, ("message.sender", "message.origin", "about"))
+        self._letters = Letters(cases)
 
     def office(self) -> Office:
         """Read once for each version of the knowledge base, whose name is the hash of its content."""
@@ -236,8 +235,7 @@ class Links(Service):
 
     def is_bare(self, customer_id: int) -> bool:
         """One case's own record: nothing on it says who the person is."""
-        query = "SELECT count(*) FROM cases WHERE subject = ? AND coalesce(data ->> ?, '') = ''"
-        (total,) = self.store.db.execute(query, [customer_id, self._about]).fetchone()
+        total = self._letters.count_own(customer_id)
         marks = self.store.db.execute("SELECT 1 FROM contact_marks WHERE subject = ?", [customer_id]).fetchone()
         return total == 1 and not (marks or self.register.contacts(customer_id) or self.register.names(customer_id))
 
@@ -275,11 +273,7 @@ class Links(Service):
     def attach(self, number: int, customer_id: int) -> None:
         """A server's report on the case's reply goes with it."""
         self.register.expect(customer_id)
-        self.store.db.execute(
-            "UPDATE cases SET subject = ?1"
-            " WHERE number = ?2 OR (subject = (SELECT subject FROM cases WHERE number = ?2) AND data ->> ?3 = ?4)",
-            [customer_id, number, self._about, self.case_id(number)],
-        )
+        self._letters.attach(number, self.case_id(number), customer_id)
 
     def move(self, by: Person | None, number: int, customer_id: int, cause: str = "") -> None:
         self.attach(number, customer_id)
@@ -302,12 +296,8 @@ class Links(Service):
 
     def _namesakes(self, key: str, name: str, among: set[int]) -> set[int]:
         """Those with a case under this full name that came from the address, or through it."""
-        query = (
-            "SELECT subject, name, link, data ->> ?, coalesce(data ->> ?, '')"
-            f" FROM cases JOIN case_senders ON number = case_number WHERE subject {AMONG}"
-        )
-        found, values = set(), [self._sender, self._origin, json.dumps([*among])]
-        for customer_id, theirs, link, *headers in self.store.db.execute(query, values).fetchall():
+        found = set()
+        for customer_id, theirs, link, *headers in self._letters.headers(among):
             if names.is_full(theirs) and names.fits(name, theirs):
                 sender, origin = map(senders.address_of, headers)
                 carriers = link == "forwarded" and names.fits(theirs, sender.name)  # the name of who passed it on
@@ -328,8 +318,7 @@ class Links(Service):
         owner = self.register.find(key)
         if owner is None or key in (held := self.register.contacts(owner)):
             return self.register.identify([key])
-        query = "SELECT data ->> ? FROM cases WHERE subject = ?"
-        spellings = [typed, *(sender or "" for (sender,) in self.store.db.execute(query, [self._sender, owner]))]
+        spellings = [typed, *self._letters.senders(owner)]
         zero = any(has_trunk_zero(each) and same_contact(key, senders.address_of(each).key) for each in spellings)
         if zero and any(each.startswith(("+1", "+7")) and same_contact(key, each) for each in (key, *held)):
             owner = self.register.identify([])

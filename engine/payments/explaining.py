@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from audit.record import Record
-from engine.ledger.records import OpenItem
+from engine.ledger.records import Document
 from engine.payments.data import Payment
 
 
@@ -21,4 +21,4 @@ class PaymentFacts:
 @dataclass(frozen=True)
 class PaymentTexts:
     payment: Payment
-    items: Mapping[int, OpenItem]  # all that its match and proposals name
+    items: Mapping[int, Document]  # all that its match and proposals name

@@ -89,6 +89,19 @@ def outcomes(store: Store, since: date, until: date) -> Iterator[tuple[Any, ...]
     yield from store.db.execute(f"{query} AND {_DAY} BETWEEN ? AND ?", [since.isoformat(), until.isoformat()])
 
 
+def by_month(store: Store, states: Iterable[str], until: date) -> Iterator[tuple[str, int, str, int]]:
+    """Each month with payments in these states: how many, and the day and number of the earliest."""
+    dated = f"SELECT number, {_DAY} AS day FROM cases WHERE {_OURS} AND state {_AMONG}"
+    query = f"SELECT substr(day, 1, 7), count(*), min(day), number FROM ({dated}) WHERE day <= ? GROUP BY 1"
+    yield from store.db.execute(query, [_json(states), until.isoformat()])
+
+
+def of_month(store: Store, month: str) -> dict[str, str]:
+    """The state of each payment of a month such as 2026-03, the oldest first."""
+    query = f"SELECT number, state FROM cases WHERE {_OURS} AND substr({_DAY}, 1, 7) = ? ORDER BY number"
+    return {case_id(number): state for number, state in store.db.execute(query, [month])}
+
+
 def of_statement(store: Store, statement: int) -> list[str]:
     query = f"SELECT number FROM cases WHERE {_OURS} AND {_STATEMENT} = ? ORDER BY number"
     return [case_id(number) for (number,) in store.db.execute(query, [statement])]

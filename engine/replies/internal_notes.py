@@ -1,12 +1,11 @@
 """What staff tell each other about a case. A note is no part of the reply: it is never sent, and no model reads it."""
 
-from datetime import datetime
-
 from engine.base.errors import InputError
 from engine.base.person import Person
-from engine.base.values import Value, now
+from engine.base.values import now
 from engine.core.audit_log import keyed_hash
 from engine.core.workflow.cases import Cases
+from engine.core.workflow.personal_data import InternalNote
 from engine.language.personal_data.secrets import drop_secrets
 from engine.replies import intake
 from engine.replies.data import Reply
@@ -14,12 +13,6 @@ from engine.store import Store
 
 MAX_TEXT = 4000
 MAX_NOTES = 200
-
-
-class InternalNote(Value):
-    by: str
-    at: datetime
-    text: str
 
 
 def of_case(store: Store, number: int) -> tuple[InternalNote, ...]:

@@ -12,7 +12,6 @@ from engine.core.workflow.personal_data import (
     Erasable,
     Held,
     HeldCase,
-    InternalNote,
     Searchable,
     category,
 )
@@ -55,7 +54,7 @@ class ReplyData(CustomerData[Reply]):
             rejection=reply.rejection.reason if reply.rejection else "",
             second_look=note[0] if note else "",
             example=next((question or "" for (question,) in taught.fetchall()), ""),
-            internal_notes=tuple(InternalNote(**dict(each)) for each in internal_notes.of_case(store, case.number)),
+            internal_notes=internal_notes.of_case(store, case.number),
             kinds=(reply.redaction.counts() if reply.redaction else {}) | ({"HEALTH": 1} if health else {}),
         )
         return Held(shown, reply.redaction)

@@ -8,6 +8,7 @@ from engine.base.notes import Note
 from engine.base.person import Person, Role
 from engine.core.workflow.approvals import digest
 from engine.core.workflow.definition import Case
+from engine.core.workflow.personal_data import InternalNote
 from engine.customers.contacts import Sender, sender_of
 from engine.formats.message import Message
 from engine.language.personal_data.tokens import Span
@@ -18,7 +19,6 @@ from engine.replies.data import Concern, Decision, Part, Reply, SentHolding, Sta
 from engine.replies.differences import Difference, differences
 from engine.replies.editing import blanks_of
 from engine.replies.estimates.calls import Call
-from engine.replies.internal_notes import InternalNote
 from engine.replies.outbox import file as outbox
 from engine.replies.outbox.stays import ReplyFile, Stays, released
 from engine.replies.shorthand import reply as from_note

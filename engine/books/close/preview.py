@@ -1,6 +1,5 @@
 """A close as its reader is shown it: before and after, what is not posted, and what has moved since."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
@@ -17,6 +16,7 @@ from engine.ledger.financial_statements import month_end
 from engine.ledger.journal import Ledger
 from engine.ledger.periods import month_of
 from engine.ledger.records import Account
+from engine.payments import queries
 from engine.payments.data import Payment
 from engine.payments.workflow import UNPOSTED
 
@@ -123,12 +123,8 @@ def changes(ledger: Ledger, close: Close) -> list[BalanceChange]:
 
 def unposted(payments: Cases[Payment], close: Close) -> Unposted:
     """Statement lines of the month that are not in the ledger. They come and go without changing the books."""
-    found = payments.store.db.execute(
-        "SELECT number FROM cases WHERE workflow = ? AND state IN (SELECT value FROM json_each(?))"
-        " AND substr(json_extract(data, '$.movement.date'), 1, 7) = ? ORDER BY number",
-        [payments.workflow.name, json.dumps(list(UNPOSTED)), close.name],
-    ).fetchall()
-    return Unposted(count=len(found), first=tuple(map(_line, payments.many(str(n) for (n,) in found[:LISTED]))))
+    found = [case for case, state in queries.of_month(payments.store, close.name).items() if state in UNPOSTED]
+    return Unposted(count=len(found), first=tuple(map(_line, payments.many(found[:LISTED]))))
 
 
 def _line(case: Case[Payment]) -> StatementLine:

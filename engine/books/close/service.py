@@ -294,7 +294,7 @@ class Closes(Service):
             self._unlock(case)
         else:
             self.ledger.post(close.entries, case.id)
-            tombstones.closed(self.store, case.number, tombstones.mark(month_key(close.month)))
+            tombstones.signed(self.store, "closed", case.number, [tombstones.mark(month_key(close.month))])
             counts = {**_proposal(close).details, "unposted": preview.unposted(self.payments, close).count}
             reasons = (*case.reasons, *(("month_not_over",) if today() <= close.last else ()))
             close = close.but(last_entry=self.ledger.last_entry())

@@ -1,6 +1,5 @@
 """The accountant: the ledger's faults, and for each that is gone, what has put it right."""
 
-import json
 from collections.abc import Callable
 from datetime import date
 
@@ -12,8 +11,8 @@ from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
 from engine.books.review.records import NOT_YET, Evidence, Judgement, Sighting
 from engine.ledger.records import UNDO
+from engine.payments import queries
 from engine.payments.data import PaymentState
-from engine.payments.workflow import PAYMENTS
 
 
 def judge(facts: Facts) -> Judgement:
@@ -126,12 +125,9 @@ def _spent(books: Books, sighting: Sighting) -> Evidence | None:
 
 def _statement(books: Books, sighting: Sighting) -> Evidence | None:
     """The month's lines must be there or taken back, and none of them waiting in this way."""
-    count, taken_back, waiting = books.db.execute(
-        "SELECT count(*), sum(state = ?), sum(state IN (SELECT value FROM json_each(?))) FROM cases"
-        " WHERE workflow = ? AND substr(json_extract(data, '$.movement.date'), 1, 7) = ?",
-        [PaymentState.TAKEN_BACK, json.dumps(sorted(WAITING[sighting.kind])), PAYMENTS.name, sighting.subject],
-    ).fetchone()
-    if not count or waiting:
+    states = [*queries.of_month(books.ledger.store, sighting.subject).values()]
+    count, taken_back = len(states), states.count(PaymentState.TAKEN_BACK)
+    if not count or any(state in WAITING[sighting.kind] for state in states):
         return None
     if taken_back == count:
         return Evidence(code="lines_taken_back", values={"count": count})

@@ -52,9 +52,9 @@ class Cases(Generic[D]):
                 key, columns = secrets.token_bytes(32), self._columns(outcome, unspent, ())
                 number = db.execute(
                     "INSERT INTO cases (workflow, state, revision, priority, queue, idempotency, created_by,"
-                    " created_at, updated_at, title, reasons, editors, spent, key, data) VALUES (:workflow, :state, 1,"
-                    " :priority, :queue, :idempotency, :by, :now, :now, :title, :reasons, :editors, :spent, :key,"
-                    " :data)",
+                    " created_at, updated_at, title, reasons, editors, spent, key, data, data_version) VALUES"
+                    " (:workflow, :state, 1, :priority, :queue, :idempotency, :by, :now, :now, :title, :reasons,"
+                    " :editors, :spent, :key, :data, :version)",
                     columns
                     | {"workflow": self.workflow.name, "idempotency": idempotency, "by": by.name, "key": key}
                     | {"now": moment.isoformat()},
@@ -223,6 +223,19 @@ class Cases(Generic[D]):
             self.audit_log.append(events)
         return left
 
+    def upgrade(self) -> None:
+        """Call at each opening, since SQL reads the stored data too. All cases or none; their revisions stay."""
+        other = "SELECT number FROM cases WHERE workflow = ?1 AND data_version {} ?2"
+        version, query = self.workflow.data_version, f"{other.format('<')} UNION ALL {other.format('>')}"
+        if not (numbers := self.store.db.execute(query, [self.workflow.name, version]).fetchall()):
+            return
+        with self.store.transaction() as db:
+            for (number,) in numbers:
+                query = "SELECT state, data, data_version FROM cases WHERE number = ?"
+                state, data, found = db.execute(query, [number]).fetchone()
+                data = data if state == ERASED else self.workflow.load(data, found).model_dump_json()
+                db.execute("UPDATE cases SET data = ?, data_version = ? WHERE number = ?", [data, version, number])
+
     def count_attempt(self, case: Case[D]) -> int:
         """How often the current step has been started, this time included."""
         with self.store.transaction():
@@ -236,7 +249,7 @@ class Cases(Generic[D]):
         changed = self.store.db.execute(
             "UPDATE cases SET state = :state, revision = revision + :steps, attempts = 0, priority = :priority,"
             " updated_at = :now, queue = :queue, title = :title, reasons = :reasons, editors = :editors,"
-            " spent = :spent, data = :data WHERE number = :number AND revision = :revision",
+            " spent = :spent, data = :data, data_version = :version WHERE number = :number AND revision = :revision",
             self._columns(outcomes[-1], spent or Effort(), [*case.editors, *editor])
             | {"steps": len(outcomes), "now": moment.isoformat(), "number": case.number, "revision": case.revision},
         ).rowcount
@@ -255,6 +268,7 @@ class Cases(Generic[D]):
             "editors": json.dumps(list(dict.fromkeys(editors))),
             "spent": spent.model_dump_json(),
             "data": outcome.data.model_dump_json(),
+            "version": self.workflow.data_version,
         }
 
     def _event(
@@ -282,7 +296,7 @@ class Cases(Generic[D]):
             editors=tuple(json.loads(row["editors"])),
             spent=Effort.model_validate_json(row["spent"]),
             key=row["key"],
-            data=self.workflow.data.model_validate_json(row["data"]),
+            data=self.workflow.load(row["data"], row["data_version"]),
         )
 
     def _among(self, states: Collection[str], queue: str) -> list[str]:

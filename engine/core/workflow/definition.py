@@ -1,6 +1,7 @@
 """A workflow is a declared table: what code does in each running state, and a person in each waiting one."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 from threading import Event
@@ -8,6 +9,7 @@ from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import BaseModel
 
+from engine.base.errors import StorageError
 from engine.base.values import Value
 
 D = TypeVar("D", bound=Value)
@@ -41,21 +43,6 @@ class Case(Generic[D]):
     spent: Effort
     key: bytes = field(repr=False)
     data: D = field(repr=False)
-
-
-@dataclass(frozen=True)
-class View(Generic[D]):
-    """A case, to which a workflow adds what its reader is shown."""
-
-    case: Case[D]
-
-    @property
-    def id(self) -> str:
-        return self.case.id
-
-    @property
-    def state(self) -> str:
-        return self.case.state
 
 
 @dataclass(frozen=True)
@@ -104,6 +91,19 @@ class Workflow(Generic[D]):
     fingerprints: Callable[[D], Mapping[str, str]]
     queue: Callable[[D], str] = lambda data: ""  # whose the case is, where it is not everyone's
     party: str = "$.party"  # JSON path in the data to whoever the case is with, for lists
+    # The first turns version 1 of the stored data into version 2. To rename or drop a field, add one at the end.
+    upgraders: Sequence[Callable[[dict[str, Any]], dict[str, Any]]] = ()
+
+    @property
+    def data_version(self) -> int:
+        return 1 + len(self.upgraders)
+
+    def load(self, stored: str, version: int) -> D:
+        if version > self.data_version:
+            raise StorageError("This workspace was saved by a newer version of Countersign. Update the app to open it.")
+        for upgrade in self.upgraders[version - 1 :]:
+            stored = json.dumps(upgrade(json.loads(stored)))
+        return self.data.model_validate_json(stored)
 
     def allowed(self, state: str) -> frozenset[str]:
         return frozenset(name for name, action in self.actions.items() if state in action.at)
@@ -114,12 +114,13 @@ def json_path(model: type[BaseModel], *fields: str) -> str:
 
     Call it at import: a renamed field then stops the program, where SQL would silently read NULL.
     """
-    path, models = ".".join(fields), [model]
-    for name in (step.partition("[")[0] for step in path.split(".")):
+    path, models, stored = ".".join(fields), [model], ["$"]
+    for name, bracket, index in (step.partition("[") for step in path.split(".")):
         if not (found := [each.model_fields[name] for each in models if name in each.model_fields]):
             raise AttributeError(f"{model.__name__} has no field {path}")
         models = [inner for each in found for inner in models_in(each.annotation)]
-    return f"$.{path}"
+        stored.append(f"{found[0].serialization_alias or name}{bracket}{index}")
+    return ".".join(stored)
 
 
 def models_in(annotation: object) -> Iterator[type[BaseModel]]:

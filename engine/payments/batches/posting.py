@@ -31,7 +31,7 @@ def post(books: Books, batch: Case[Batch], items: Sequence[BatchItem]) -> None:
     if books.payments.commit_many(SYSTEM, ((each, [_move(batch, each)]) for each in payments)):
         raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=batch.id)
     if batch.data.purpose == "post":
-        tombstones.posted(books.ledger.store, batch.number, map(mark, items))
+        tombstones.signed(books.ledger.store, "posted", batch.number, map(mark, items))
 
 
 def _move(batch: Case[Batch], payment: Case[Payment]) -> tuple[str, Outcome[Payment]]:
