@@ -1,12 +1,12 @@
-"""Reading, approving and rejecting a case of any workflow. A workflow registers its view's type on `shown`."""
+"""Reading, approving and rejecting a case of any workflow. A workflow registers its view's type on `render_case`."""
 
 from functools import singledispatch
 
 import click
 
-from desktop.cli.common import emit, json_option, open_workspace
-from desktop.wording import labels
-from engine.core.workflow.deciding import case_number
+from desktop.cli.common import emit, json_option, sign_in
+from engine.api import cases
+from engine.api.cases import case_number
 
 seen_option = click.option("--content", "seen", help="Refuse unless the case still has this `content` digest.")
 Shown = tuple[dict[str, object], str]
@@ -15,8 +15,7 @@ Shown = tuple[dict[str, object], str]
 @singledispatch
 def render_case(view: object, whole: bool = False) -> Shown:
     """The JSON fields and the words for a case. `whole` adds what it arose from, for `case show`."""
-    case, state = vars(view)["id"], vars(view)["state"]
-    return {"case": case, "state": state}, f"{case}  {labels.state(state)}"
+    raise NotImplementedError(type(view).__name__)
 
 
 @click.command()
@@ -25,8 +24,7 @@ def render_case(view: object, whole: bool = False) -> Shown:
 @json_option
 def approve(case: str, seen: str | None) -> None:
     """Release or sign a reply, accept a payment's best proposal, or sign a batch or a close. The case then runs on."""
-    workspace = open_workspace()
-    emit(*render_case(workspace.workflows.decider(case).approve(workspace.user, case, seen=seen)))
+    emit(*render_case(sign_in()(cases.approve(case, seen=seen))))
 
 
 @click.command()
@@ -36,8 +34,7 @@ def approve(case: str, seen: str | None) -> None:
 @json_option
 def reject(case: str, reason: str, seen: str | None) -> None:
     """Return a case to its author."""
-    workspace = open_workspace()
-    emit(*render_case(workspace.workflows.decider(case).reject(workspace.user, case, reason, seen=seen)))
+    emit(*render_case(sign_in()(cases.reject(case, reason, seen=seen))))
 
 
 @click.command()
@@ -45,8 +42,7 @@ def reject(case: str, reason: str, seen: str | None) -> None:
 @json_option
 def show(case: str) -> None:
     """Print a case: a message with its reply, a payment with its proposals, a batch, or a close."""
-    workspace = open_workspace()
-    emit(*render_case(workspace.workflows.decider(case).view(workspace.user, case), True))
+    emit(*render_case(sign_in()(cases.view(case)), True))
 
 
 COMMANDS = (approve, reject)

@@ -53,6 +53,24 @@ def followers(case_id: str) -> tuple[Role, ...]:
 
 @query
 @needs(*Role)
+def view(workspace: Workspace, by: Person, case_id: str) -> CaseView:
+    return workspace.workflows.decider(case_id).view(by, case_id)
+
+
+@command.slow
+@needs(*Role)
+def approve(workspace: Workspace, by: Person, case_id: str, seen: str | None) -> CaseView:
+    return workspace.workflows.decider(case_id).approve(by, case_id, seen=seen)
+
+
+@command
+@needs(*Role)
+def reject(workspace: Workspace, by: Person, case_id: str, reason: str, seen: str | None) -> CaseView:
+    return workspace.workflows.decider(case_id).reject(by, case_id, reason, seen=seen)
+
+
+@query
+@needs(*Role)
 def explain(workspace: Workspace, by: Person, case_id: str, reveal_for: str | None = None) -> Explanation:
     """With one of `PURPOSES`, the case's texts too."""
     if reveal_for is None:
