@@ -19,8 +19,8 @@ from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.formats.tables.lists import listed
 from engine.formats.workbook import Workbook
 from kb.content.base import KnowledgeBase, check_size, from_entries
-from kb.content.entry import LANGUAGES, Entry, Language, language_of
-from kb.content.page import check, optional_day, parse_intent
+from kb.content.entry import Entry, language_of
+from kb.content.page import check, optional_day, parse_intent, parse_language
 from kb.content.rates import Tool, front_matter, parse_tool
 from kb.errors import KbError
 from kb.text import one_line, paragraphs
@@ -118,12 +118,6 @@ def workbook(kb: KnowledgeBase) -> bytes:
     return book.finish()
 
 
-def _language(text: str) -> Language | None:
-    if text and text.lower() not in LANGUAGES:
-        raise KbError("The language must be en or ru.")
-    return next((language for language in LANGUAGES if language == text.lower()), None)
-
-
 def _tool(text: str) -> Tool | None:
     try:
         return parse_tool(json.loads(text)) if text else None
@@ -145,7 +139,7 @@ def _entry(file: str, entry_id: str, rows: list[_Row]) -> Entry:
 
     questions = tuple(dict.fromkeys(one_line(row.cells["question"]) for row in rows if row.cells["question"])) or ("",)
     answer, *details = agreed("answer", paragraphs) or [""]
-    language = agreed("entry_language", _language)
+    language = agreed("entry_language", parse_language)
     entry = Entry(
         id=entry_id,
         title=agreed("title", one_line) or questions[0],

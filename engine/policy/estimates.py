@@ -16,6 +16,12 @@ SLOTS = {
 }
 
 
+def no_figures(text: str) -> str:
+    if re.search(r"\d", text):
+        raise ValueError("approved wording may hold no digits; figures belong in the knowledge base")
+    return text
+
+
 class Estimates(Value):
     """A tool with no sentence is switched off."""
 
@@ -32,8 +38,7 @@ class Estimates(Value):
             if not needed <= set(SLOT.findall(text)) <= needed | optional or set(words) & set("{}"):
                 also = f", may hold {sorted(optional)}" if optional else ""
                 raise ValueError(f"{tool} must hold the slots {sorted(needed)}{also}, and no others")
-            if re.search(r"\d", words):
-                raise ValueError("approved wording may hold no digits; figures belong in the knowledge base")
+            no_figures(words)
             # An edit keeps or loses a sentence whole, so the figures cannot be parted from their caveat.
             if not re.fullmatch(r"[^\sa-zа-яё.!?…][^.!?…\n]*\.", words):
                 raise ValueError(f"{tool} must be one sentence that ends with a full stop")

@@ -1,7 +1,6 @@
 """The policy file: its shape, its checks and its versions. `screening` applies its rules."""
 
 import hashlib
-import re
 from collections.abc import Collection
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -16,24 +15,18 @@ from engine.base.person import Person
 from engine.base.values import Value
 from engine.core.versions import Versions, expect_hash
 from engine.language.risks import Risk
-from engine.policy.estimates import Estimates
+from engine.policy.estimates import Estimates, no_figures
 from engine.policy.phrases import mentions
+from kb.content.entry import Intent
 
 Basis = Literal["contract", "consent", "legitimate_interest", "legal_obligation", "medical_care"]
 
 MAX_POLICY = 500_000
-Intent = Literal["faq", "pricing", "payment", "medical_advice", "other"]
 Code = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Phrases = tuple[Annotated[str, Field(pattern=r"\w", max_length=200)], ...]
 
 
-def _no_figures(text: str) -> str:
-    if re.search(r"\d", text):
-        raise ValueError("approved wording may hold no digits; figures belong in the knowledge base")
-    return text
-
-
-Template = Annotated[str, Field(min_length=1), AfterValidator(_no_figures)]
+Template = Annotated[str, Field(min_length=1), AfterValidator(no_figures)]
 
 
 class Condition(Value):

@@ -1,14 +1,12 @@
 """Runs the real reply steps on a case that exists only in memory."""
 
-import time
 from dataclasses import replace
 from threading import Event
 from typing import NamedTuple
 
-from engine.base.errors import StorageError
 from engine.base.values import now
-from engine.core.workflow.definition import Case, Effort, Outcome, Step
-from engine.core.workflow.runner import SYSTEM, fault_code
+from engine.core.workflow.definition import Case, Effort
+from engine.core.workflow.runner import SYSTEM, attempt
 from engine.replies.context import Context
 from engine.replies.data import Reply, State
 from engine.replies.workflow import REPLIES
@@ -50,28 +48,6 @@ def rehearse(
         data=reply,
     )
     while (step := REPLIES.steps.get(case.state)) and not step.effect and case.state != until:
-        started = time.monotonic()
-        outcome = _attempt(context, case, step, cancel or Event())
-        spent = Effort(
-            steps=case.spent.steps + 1,
-            seconds=case.spent.seconds + time.monotonic() - started,
-            tokens=case.spent.tokens + outcome.tokens,
-        )
+        outcome, spent = attempt(REPLIES, context, case, cancel or Event(), lambda _: 1)
         case = replace(case, state=outcome.state, reasons=outcome.reasons, data=outcome.data, spent=spent)
     return Rehearsal(case.state, case.reasons, case.data)
-
-
-def _attempt(context: Context, case: Case[Reply], step: Step[Reply], cancel: Event) -> Outcome[Reply]:
-    if cancel.is_set():
-        return REPLIES.on_fault(case, "cancelled", None)
-    if case.spent.reaches(REPLIES.budget):
-        return REPLIES.on_fault(case, "over_budget", None)
-    try:
-        outcome = step.run(context, case, cancel)
-    except StorageError:
-        raise
-    except Exception as error:
-        return REPLIES.on_fault(case, fault_code(error), error)
-    if outcome.state not in step.to:
-        raise RuntimeError(f"{step.name} may not lead to {outcome.state}")
-    return outcome

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import yaml
 
 from kb.content.days import parse_day
-from kb.content.entry import INTENTS, LANGUAGES, Entry, Intent, language_of
+from kb.content.entry import INTENTS, LANGUAGES, Entry, Intent, Language, language_of
 from kb.content.markdown import block_of
 from kb.content.rates import check_tool, front_matter, parse_tool
 from kb.errors import KbError
@@ -29,13 +29,10 @@ def parse_page(name: str, text: str, link_title: str) -> Entry:
     answer, *details = paragraphs(body) or [""]
     questions = _questions(fields.get("questions") or [title])
     stated = {key: _value(key, value) for key, value in fields.items() if key not in {"questions", "tool"}}
-    language = stated.get("language", "").lower() or language_of(" ".join((answer, *details, *questions)))
-    if language not in LANGUAGES:
-        raise KbError("The language must be en or ru.")
     entry = Entry(
         id=stated.get("id") or PurePosixPath(name).stem,
         title=title,
-        language="ru" if language == "ru" else "en",
+        language=parse_language(stated.get("language", "")) or language_of(" ".join((answer, *details, *questions))),
         intent=parse_intent(stated.get("intent", "")),
         questions=questions,
         answer=answer,
@@ -90,6 +87,12 @@ def parse_intent(text: str) -> Intent:
         if intent == spelled:
             return intent
     raise KbError("The intent must be one of: {intents}.", intents=", ".join(INTENTS))
+
+
+def parse_language(text: str) -> Language | None:
+    if text and text.lower() not in LANGUAGES:
+        raise KbError("The language must be en or ru.")
+    return next((language for language in LANGUAGES if language == text.lower()), None)
 
 
 def optional_day(text: str) -> date | None:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from threading import Event
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from desktop.window.session import Session
@@ -20,12 +21,11 @@ class Runner(QFrame):
     """One run at a time."""
 
     counting, stopped = N_("Tried {done} of {count}…"), N_("Stopped. Nothing has changed.")
+    found = Signal(object)  # whatever the work hands over with its progress
 
-    def __init__(self, session: Session, notice: Banner, each: Callable[[Any], object] | None = None) -> None:
-        """`each` gets whatever the work hands over with its progress."""
+    def __init__(self, session: Session, notice: Banner) -> None:
         super().__init__()
-        self._session, self._notice, self._each, self._cancel = session, notice, each, Event()
-        self.busy = False
+        self._session, self._notice, self._cancel, self.busy = session, notice, Event(), False
         self.status, self.bar = label(wrap=False), progress_bar(1000)
         self.setProperty("role", "bar")
         self.setLayout(row(self.status, self.bar, button(tr("Stop"), lambda: self._cancel.set()), gap=12, margin=12))
@@ -61,5 +61,5 @@ class Runner(QFrame):
     def _advance(self, finished: int, count: int, found: object = None) -> None:
         self.bar.setValue(1000 * finished // max(count, 1))
         self.status.setText(tr(self.counting, done=finished, count=count) if count else tr("Getting ready…"))
-        if found and self._each:
-            self._each(found)
+        if found:
+            self.found.emit(found)

@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from engine.base.errors import ConflictError, StorageError
 from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case, D, Effort, Outcome, Step
+from engine.core.workflow.definition import Case, D, Effort, Outcome, Step, Workflow
 from engine.store.files import disk_errors
 from models.errors import CancelledError, ModelError
 
@@ -31,13 +31,7 @@ def run(
         return case
     with lock(cases, str(case.number % LOCKS)):
         while step := cases.workflow.steps.get((case := cases.get(case_id)).state):
-            started = time.monotonic()
-            outcome = _attempt(cases, context, case, step, cancel or Event())
-            spent = Effort(
-                steps=case.spent.steps + 1,
-                seconds=case.spent.seconds + time.monotonic() - started,
-                tokens=case.spent.tokens + outcome.tokens,
-            )
+            outcome, spent = attempt(cases.workflow, context, case, cancel or Event(), cases.count_attempt)
             try:
                 cases.commit(case, SYSTEM, step.name, outcome, spent=spent)
             except ConflictError:
@@ -95,14 +89,26 @@ def lock(cases: Cases[D], name: str) -> FileLock:
     return FileLock(folder / name, mode=0o600)
 
 
-def _attempt(cases: Cases[D], context: object, case: Case[D], step: Step[D], cancel: Event) -> Outcome[D]:
-    workflow = cases.workflow
+def attempt(
+    workflow: Workflow[D], context: object, case: Case[D], cancel: Event, count: Callable[[Case[D]], int]
+) -> tuple[Outcome[D], Effort]:
+    """The case's next step, and all that the case has cost with it. `count` says which attempt at the step this is."""
+    started, spent = time.monotonic(), case.spent
+    outcome = _outcome(workflow, context, case, cancel, count)
+    seconds = spent.seconds + time.monotonic() - started
+    return outcome, Effort(steps=spent.steps + 1, seconds=seconds, tokens=spent.tokens + outcome.tokens)
+
+
+def _outcome(
+    workflow: Workflow[D], context: object, case: Case[D], cancel: Event, count: Callable[[Case[D]], int]
+) -> Outcome[D]:
+    step = workflow.steps[case.state]
     if not step.effect:
         if cancel.is_set():
             return workflow.on_fault(case, "cancelled", None)
         if case.spent.reaches(workflow.budget):
             return workflow.on_fault(case, "over_budget", None)
-        if cases.count_attempt(case) > MAX_ATTEMPTS:
+        if count(case) > MAX_ATTEMPTS:
             return workflow.on_fault(case, "step_failed", None)
     try:
         outcome = step.run(context, case, cancel)

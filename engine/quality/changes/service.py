@@ -4,11 +4,12 @@ Every step commits together with its signed record.
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.person import Person, Role
@@ -239,28 +240,12 @@ class Changes(Service):
         marks, details = _fingerprint(change.kind, version), {"change": change.id}
         self.audit_log.record(by.name, PUBLISHED[change.kind], "done", fingerprints=marks, details=details, signer=by)
 
-    def _commit(
-        self,
-        by: Person,
-        change: Change,
-        step: str,
-        *,
-        trial: Trial | None = None,
-        details: Mapping[str, object] | None = None,
-        texts: Mapping[str, str] | None = None,
-        reasons: Collection[str] = (),
-    ) -> Change:
+    def _commit(self, by: Person, change: Change, step: str, trial: Trial | None = None, **said: Any) -> Change:
+        """`said` is what else the record holds."""
         self.users.require(by, *publishers(change.kind))
-        self.audit_log.record(
-            by.name,
-            step,
-            "done",
-            reasons=reasons,
-            fingerprints=_fingerprint(change.kind, change.version) | ({"golden": trial.golden} if trial else {}),
-            texts=texts,
-            details={"change": change.id, "percent": change.percent, **(details or {})},
-            signer=by,
-        )
+        marks = _fingerprint(change.kind, change.version) | ({"golden": trial.golden} if trial else {})
+        said["details"] = {"change": change.id, "percent": change.percent, **said.get("details", {})}
+        self.audit_log.record(by.name, step, "done", fingerprints=marks, signer=by, **said)
         return save(self.store, change)
 
     def _get(self, change_id: str) -> Change:

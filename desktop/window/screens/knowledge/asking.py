@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.window.screens.knowledge.page import Page
+from desktop.window.screens.knowledge.page import KnowledgePage
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip, field, label, row
 from desktop.wording.i18n import tr
@@ -15,15 +15,14 @@ from engine.api.knowledge import Gap, Tried
 EXAMPLES = 6
 
 
-class TryTab(Page):
+class TryTab(KnowledgePage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.question = field(tr("Try a question"), hint=tr("Type it as a customer would"))
         self.question.returnPressed.connect(self._try)
         self.verdict = Banner()
-        self.head.addWidget(label(tr("This searches the unpublished version, without unfinished edits."), "muted"))
-        self.head.addLayout(row(self.question, button(tr("Find the answer"), self._try, "primary")))
-        self.head.addWidget(self.verdict)
+        about = label(tr("This searches the unpublished version, without unfinished edits."), "muted")
+        self.lay_out(about, row(self.question, button(tr("Find the answer"), self._try, "primary")), self.verdict)
 
     def enter(self, place: str, case: str) -> None:
         self.verdict.hide()
@@ -42,7 +41,7 @@ class TryTab(Page):
         self.fill(card(self.linked(label(each.title, "strong"), each.id), label(each.answer)) for each in tried.entries)
 
 
-class GapsTab(Page):
+class GapsTab(KnowledgePage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.found: list[Gap] = []
@@ -50,7 +49,7 @@ class GapsTab(Page):
             "Recent questions that no entry answered, grouped by meaning, with personal details left out. "
             "Read those that you put in an entry: erasure does not reach the knowledge base."
         )
-        self.head.addWidget(label(about, "muted"))
+        self.lay_out(label(about, "muted"))
 
     def enter(self, place: str, case: str) -> None:
         self.found = []

@@ -7,22 +7,11 @@ from PySide6.QtCore import QTimer
 
 from desktop.window.screens.knowledge.form import EntryForm
 from desktop.window.screens.knowledge.page import tags, title_of, warning
-from desktop.window.session import Screen, Session
+from desktop.window.session import Session
 from desktop.window.tasks import Failed
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    column,
-    explain,
-    field,
-    frame,
-    label,
-    list_and_pane,
-    row,
-    scrolling,
-)
+from desktop.window.widgets.controls import Banner, button, column, explain, field, frame, label, row
 from desktop.window.widgets.lists import Line, LineList
+from desktop.window.widgets.page import Page
 from desktop.wording.i18n import tr, translate_message
 from engine.api import knowledge
 from engine.api.calls import Request
@@ -32,10 +21,9 @@ from engine.api.knowledge import Heading, WorkingEntry
 AUTOSAVE_MS, SEARCH_MS = 700, 200
 
 
-class EntriesTab(Screen):
+class EntriesTab(Page):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
+        super().__init__(session)
         self.item: WorkingEntry | None = None
         self._dirty = self._saving = self._listing = self._stale = False
         self._after: list[Callable[[], object]] = []
@@ -49,18 +37,15 @@ class EntriesTab(Screen):
         self.list.picked.connect(lambda key: self.settle(partial(self._open, key)))
         self.form.edited.connect(self._edited)
         self.form.questions_wanted.connect(lambda: self.settle(self._suggest))
-        self.notice, self.advice, self.status = Banner(), Banner(), label(role="muted")
+        self.advice, self.status = Banner(), label(role="muted")
         self._remove = button(tr("Remove the entry"), self._ask_remove, "danger")
         self._revert = button(tr("Back to the published text"), self._ask_revert)
         foot = row(self.status, self._revert, self._remove, margin=10)
         foot.setStretch(0, 1)
         self._bar = frame(foot, "bar")
-        for strip in (self.notice, self.advice):
-            strip.setProperty("role", "strip")
+        self.advice.setProperty("role", "strip")
         add = button(tr("Add an entry"), lambda: self.settle(self._add), "primary")
-        page = scrolling(column(self.form, STRETCH, margin=16))
-        listing = column(row(self.search, add), self.list, margin=2)
-        self.setLayout(list_and_pane(listing, self.notice, page, self.advice, self._bar, width=360))
+        self.lay_out(self.form, listing=column(row(self.search, add), self.list), foot=(self.advice, self._bar))
         self._show(None)
 
     def enter(self, place: str, case: str) -> None:
@@ -90,7 +75,7 @@ class EntriesTab(Screen):
             self._listing = False
             self.notice.fail(error)
 
-        self._session.ask(self, knowledge.headings(words), listed, failed)
+        self.session.ask(self, knowledge.headings(words), listed, failed)
 
     def settle(self, then: Callable[[], object]) -> None:
         self._after.append(then)
@@ -101,7 +86,7 @@ class EntriesTab(Screen):
 
     def _suggest(self) -> None:
         if self.item:
-            self._session.wanted.emit("knowledge", f"suggest/{self.item.id}")
+            self.session.wanted.emit("knowledge", f"suggest/{self.item.id}")
 
     def _add(self) -> None:
         self.search.clear()
@@ -118,7 +103,7 @@ class EntriesTab(Screen):
             if not (self.item and self.item.id == item.id and (self._dirty or self._saving)):
                 self.settle(partial(show, item))
 
-        self._session.ask(self, request, arrived, failed)
+        self.session.ask(self, request, arrived, failed)
 
     def _show(self, item: WorkingEntry | None) -> None:
         self.item = item = item if item and (item.live or item.typed) else None
@@ -159,7 +144,7 @@ class EntriesTab(Screen):
             return
         self._dirty, self._saving = False, True
         save = knowledge.save(self.form.value(), seen=None if over else self.item.stamp)
-        self._session.ask(self, save, self._saved, self._unsaved)
+        self.session.ask(self, save, self._saved, self._unsaved)
 
     def _saved(self, item: WorkingEntry) -> None:
         self.item, self._saving = item, False

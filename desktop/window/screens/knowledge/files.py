@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QFileDialog
 
-from desktop.window.screens.knowledge.page import Page
+from desktop.window.screens.knowledge.page import KnowledgePage
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, card, label, row
 from desktop.window.widgets.saving import save_path
@@ -18,7 +18,7 @@ from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 from engine.api.values import now
 
 
-class FilesTab(Page):
+class FilesTab(KnowledgePage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.replace = QCheckBox(tr("Also remove the entries that the file lacks"))
@@ -31,8 +31,8 @@ class FilesTab(Page):
         ins = row(button(sheet, self._ask_sheet), button(folder, self._ask_folder), STRETCH)
         sheet, folder = tr("Export a spreadsheet…"), tr("Export an llms.txt folder…")
         outs = row(button(sheet, self._give_sheet), button(folder, self._give_folder), STRETCH)
-        self.head.addWidget(card(label(tr("Bring entries in"), "strong"), label(taking), self.replace, ins))
-        self.head.addWidget(card(label(tr("Take entries out"), "strong"), label(giving), outs))
+        bring = card(label(tr("Bring entries in"), "strong"), label(taking), self.replace, ins)
+        self.lay_out(bring, card(label(tr("Take entries out"), "strong"), label(giving), outs))
 
     def take_in(self, path: Path, answers: Answers = NO_ANSWERS) -> None:
         def ask(shown: Coverage | QuestionError | None) -> None:

@@ -1,13 +1,12 @@
-"""What the tabs share: a scrolling page with long work under it, and the words for an entry."""
+"""What the tabs share: the ways to an entry, and the words for it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QWidget
 
-from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import STRETCH, Banner, button, clear, column, row, scrolling
-from desktop.window.widgets.runner import Runner
+from desktop.window.session import Session
+from desktop.window.widgets.controls import button, row
+from desktop.window.widgets.page import Page
 from desktop.wording.i18n import N_, tr
 from engine.api.knowledge import Heading, WorkingEntry
 from engine.api.values import Note
@@ -20,28 +19,10 @@ STATES = {
 }
 
 
-class Page(Screen):
-    def __init__(self, session: Session, each: Callable[[Any], object] | None = None) -> None:
-        super().__init__()
-        self.session, self.notice, self.head, self._body = session, Banner(), column(gap=12), column(gap=12)
-        self.runner = Runner(session, self.notice, each)
+class KnowledgePage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.runner.counting = N_("Read {done} of {count} text…", "Read {done} of {count} texts…")
-        self.notice.setProperty("role", "strip")
-        page = scrolling(column(self.head, self._body, STRETCH, gap=12, margin=20))
-        self.setLayout(column(self.notice, page, self.runner, gap=0))
-
-    def enter(self, place: str, case: str) -> None:
-        self.notice.hide()
-        self.refresh()
-
-    def refresh(self) -> None:
-        """Most pages show nothing that goes out of date."""
-
-    def fill(self, widgets: Iterable[QWidget]) -> None:
-        clear(self._body)
-        for widget in widgets:
-            self._body.addWidget(widget)
-            widget.show()
 
     def open_entry(self, key: str) -> None:
         self.session.wanted.emit("knowledge", ENTRY + key)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from desktop.window.screens.knowledge.calculator import KINDS, NAMES
 from desktop.window.screens.knowledge.form import FIELDS, INTENTS
-from desktop.window.screens.knowledge.page import Page, tags, title_of, warning
+from desktop.window.screens.knowledge.page import KnowledgePage, tags, title_of, warning
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, card, chip, column, label, row
 from desktop.window.widgets.texts import marked
@@ -22,11 +22,12 @@ from engine.api.quality import Change, changed_lines
 SHOWN = 20
 
 
-class PublishTab(Page):
+class PublishTab(KnowledgePage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.review: Review | None = None
         self._shown, self._reading, self._stale = SHOWN, False, False
+        self.lay_out()
 
     def enter(self, place: str, case: str) -> None:
         self.review, self._shown = None, SHOWN

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from desktop.window.screens.knowledge.page import Page
+from desktop.window.screens.knowledge.page import KnowledgePage
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, card, column, label, row
 from desktop.wording import changes as words
@@ -12,9 +12,10 @@ from desktop.wording.i18n import N_, tr
 from engine.api import knowledge
 
 
-class SuggestionsTab(Page):
+class SuggestionsTab(KnowledgePage):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, self._show)
+        super().__init__(session)
+        self.runner.found.connect(self._show)
         self.runner.counting = N_("{done} of {count} entry done…", "{done} of {count} entries done…")
         self.runner.stopped = N_("Stopped. What has been proposed stays here, and the next run goes on from there.")
         self._cards: dict[str, QWidget] = {}
@@ -27,9 +28,7 @@ class SuggestionsTab(Page):
         self._add = button(tr("Add the ticked questions"), self._accept, "primary")
         self._add.setEnabled(False)
         start = button(tr("Propose for all entries with one question"), self._start)
-        self.head.addWidget(label(about, "muted"))
-        self.head.addLayout(row(start, self._add, STRETCH))
-        self.head.addLayout(self._list)
+        self.lay_out(label(about, "muted"), row(start, self._add, STRETCH), self._list)
 
     def enter(self, place: str, case: str) -> None:
         """`case` names an entry to propose for."""

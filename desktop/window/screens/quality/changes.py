@@ -7,28 +7,14 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from desktop.window.screens.quality.golden import GoldenCard
-from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    card,
-    chip,
-    clear,
-    column,
-    frame,
-    label,
-    list_and_pane,
-    row,
-    scrolling,
-    table,
-)
+from desktop.window.session import Session
+from desktop.window.widgets.controls import STRETCH, button, card, chip, frame, label, row, table
 from desktop.window.widgets.lists import Line, LineList
-from desktop.window.widgets.runner import Runner
+from desktop.window.widgets.page import Page
 from desktop.window.widgets.texts import MarkedText, marked
 from desktop.wording import changes as words
 from desktop.wording.evaluation import grade_words, size
-from desktop.wording.figures import moment
+from desktop.wording.figures import moment, number
 from desktop.wording.i18n import tr
 from engine.api import quality
 from engine.api.calls import Request
@@ -39,22 +25,15 @@ SHOWN, LINES = 20, 2000
 TONES = {State.PROPOSED: "warning", State.ROLLING: "info", State.COMPLETE: "good"}
 
 
-class ChangesTab(Screen):
+class ChangesTab(Page):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session, self._shown = session, SHOWN
+        super().__init__(session)
+        self._shown = SHOWN
         self._wanted: str | None = None
         self.page: ChangesPage | None = None
-        self.list, self.notice = LineList(tr("Changes"), 3), Banner()
+        self.list, self.golden = LineList(tr("Changes"), 3), GoldenCard(session, self.runner)
         self.list.picked.connect(self._pick)
-        self.runner = Runner(session, self.notice)
-        self.golden, self._body = GoldenCard(session, self.runner), column(gap=12)
-        self.notice.setProperty("role", "strip")
-        detail = scrolling(column(self.golden, self._body, STRETCH, gap=0, margin=20))
-        self.setLayout(list_and_pane(self.list, self.notice, detail, self.runner, width=320))
-
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
+        self.lay_out(self.golden, listing=self.list)
 
     def refresh(self) -> None:
         wanted = self._wanted
@@ -63,7 +42,7 @@ class ChangesTab(Screen):
             if wanted == self._wanted and page != self.page:
                 self._show(page)
 
-        self._session.ask(self, quality.changes_page(wanted), arrived, self.notice.fail)
+        self.session.ask(self, quality.changes_page(wanted), arrived, self.notice.fail)
 
     def _pick(self, key: str) -> None:
         self._wanted, self._shown = key, SHOWN
@@ -76,10 +55,7 @@ class ChangesTab(Screen):
         self.list.show_lines([Line(GOLDEN, tr("Golden set"), "", about), *map(_line, page.changes)], self._wanted)
         self.golden.show_set(page.golden, sample=page.sample)
         self.golden.setVisible(not page.view)
-        clear(self._body)
-        for widget in self._parts(page.view, page.golden) if page.view else ():
-            self._body.addWidget(widget)
-            widget.show()  # at once, or the page would shrink for a moment and lose its place
+        self.fill(self._parts(page.view, page.golden) if page.view else ())
 
     def _parts(self, view: ChangeView, golden: GoldenSet | None) -> Iterator[QWidget]:
         change = view.change
@@ -90,7 +66,7 @@ class ChangesTab(Screen):
             yield card(label(tr("How cases fare"), "strong"), table(words.fares(view.old, view.new)))
         yield card(label(tr("What changes"), "strong"), _differences(view))
         if trial := view.trial:
-            counts = [(grade_words(g), str(trial.before[g]), str(trial.after[g])) for g in quality.GRADES]
+            counts = [(grade_words(g), number(trial.before[g]), number(trial.after[g])) for g in quality.GRADES]
             head = "", tr("Without it"), tr("With the change")
             yield card(label(tr("Trial on the golden set"), "strong"), table([head, *counts]))
             texts = {item.name: item.text for item in golden.items} if golden and golden.sha256 == trial.golden else {}
@@ -145,7 +121,7 @@ class ChangesTab(Screen):
     def _act(self, request: Request[Any]) -> None:
         self.list.setFocus()  # the pressed button is about to go, and the page would scroll to the next one
         self.notice.hide()
-        self._session.ask(self, request, lambda _: None, self.notice.fail)
+        self.session.ask(self, request, lambda _: None, self.notice.fail)
 
 
 def _about(change: Change) -> str:

@@ -1,40 +1,26 @@
 """How sure the machine must be: the curve, its three levels, and the admin's choice."""
 
 from functools import partial
-from threading import Event
 
 from PySide6.QtWidgets import QPushButton
 
 from desktop.drawing.charts import LineChart
-from desktop.window.session import Screen, Session
+from desktop.window.session import Session
 from desktop.window.widgets import levels
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    card,
-    clear,
-    column,
-    explain,
-    frame,
-    label,
-    progress_bar,
-    row,
-    scrolling,
-)
+from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, explain, frame, label, row
+from desktop.window.widgets.page import Page
 from desktop.wording import calibration as words
-from desktop.wording.i18n import tr
+from desktop.wording.i18n import N_, tr
 from engine.api import quality
 from engine.api.quality import Evidence, LevelInForce, Threshold
 
 
-class ConfidenceTab(Screen):
+class ConfidenceTab(Page):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session, self.in_force = session, LevelInForce(choice=None, stale=(), grounds="")
+        super().__init__(session)
+        self.in_force = LevelInForce(choice=None, stale=(), grounds="")
         self._grounds = ""  # what the figures were measured under
-        self._busy = False
-        self.notice, self.stale, self.bar = Banner(), Banner(), progress_bar(1000)
+        self.stale, self.runner.counting = Banner(), N_("Measuring…")
         self.chosen, self.today, self.source = label(role="strong"), label(), label(role="muted")
         self.buttons: dict[str, QPushButton] = {}
         self._levels, self._history = row(gap=12), label(role="small")
@@ -53,8 +39,7 @@ class ConfidenceTab(Screen):
         top.setStretch(0, 3)
         top.setStretch(1, 2)
         self._figures = frame(column(top, self._levels, gap=12))
-        head = label(f"{about} {words.search_alone()}", "muted"), self.stale, self.notice, self.bar
-        self.setLayout(column(scrolling(column(*head, self._figures, self._history, STRETCH, gap=12, margin=20))))
+        self.lay_out(label(f"{about} {words.search_alone()}", "muted"), self.stale, self._figures, self._history)
         self._figures.hide()
 
     def enter(self, place: str, case: str) -> None:
@@ -62,8 +47,8 @@ class ConfidenceTab(Screen):
         self.refresh()
 
     def refresh(self) -> None:
-        self._session.ask(self, quality.level_in_force(), self._show_level, self.notice.fail)
-        self._session.ask(self, quality.level_choices(), self._show_history, self.notice.fail)
+        self.session.ask(self, quality.level_in_force(), self._show_level, self.notice.fail)
+        self.session.ask(self, quality.level_choices(), self._show_history, self.notice.fail)
 
     def _show_history(self, history: list[quality.Choice]) -> None:
         self._history.setText(levels.earlier(history, words.chosen))
@@ -75,32 +60,18 @@ class ConfidenceTab(Screen):
         self.stale.hide()
         if level.stale:
             self.stale.tell("warning", words.stale(level))
-        if level.grounds != self._grounds and not self._busy:
+        if level.grounds != self._grounds and not self.runner.busy:
             self._grounds = level.grounds
             self._measure()
 
     def _measure(self) -> None:
-        self._set_busy(True)
-        self.notice.tell("plain", tr("Measuring…"))
-        self.bar.setValue(0)
-        cancel = self._session.ask(
-            self, quality.measure(), self._show, self._failed, lambda done, of: self.bar.setValue(1000 * done // of)
-        )
-        self.destroyed.connect(partial(Event.set, cancel))
-
-    def _set_busy(self, busy: bool) -> None:
-        self._busy = busy
-        self.bar.setVisible(busy)
-        self._figures.setEnabled(not busy)
-
-    def _failed(self, error: Exception) -> None:
-        self._set_busy(False)
-        self.notice.fail(error)
+        self._figures.setEnabled(False)
+        self.runner.start(quality.measure(), self._show)
+        self.runner.status.setText(tr("Measuring…"))
 
     def _show(self, evidence: Evidence) -> None:
         measured = evidence.measured
-        self._set_busy(False)
-        self.notice.hide()
+        self._figures.setEnabled(True)
         if not measured.levels:
             self.notice.tell("info", tr("There is too little to measure on yet, so there is no level to choose."))
         self.source.setText(words.source(evidence))
@@ -118,8 +89,7 @@ class ConfidenceTab(Screen):
 
     def _choose(self, level: str, seen: Threshold | None) -> None:
         def refused(error: Exception) -> None:
-            self._set_busy(False)
             self.notice.tell("error", explain(error), button(tr("Measure again"), self._measure))
 
-        self._set_busy(True)
-        self._session.ask(self, quality.choose_level(level, seen), lambda _: self._set_busy(False), refused)
+        self._figures.setEnabled(False)  # until the figures have been measured again
+        self.session.ask(self, quality.choose_level(level, seen), lambda _: None, refused)

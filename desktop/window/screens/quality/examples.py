@@ -2,22 +2,10 @@
 
 from typing import Any
 
-from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import (
-    STRETCH,
-    Banner,
-    button,
-    captioned,
-    card,
-    column,
-    field,
-    frame,
-    label,
-    list_and_pane,
-    row,
-    scrolling,
-)
+from desktop.window.session import Session
+from desktop.window.widgets.controls import STRETCH, button, captioned, card, column, field, frame, label, row
 from desktop.window.widgets.lists import Line, LineList
+from desktop.window.widgets.page import Page
 from desktop.wording.i18n import tr
 from engine.api import quality
 from engine.api.calls import Request
@@ -26,13 +14,12 @@ from engine.api.quality import Example, Proposal
 SHOWN_CHARACTERS = 3000
 
 
-class ExamplesTab(Screen):
+class ExamplesTab(Page):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
+        super().__init__(session)
         self._items: dict[str, Proposal | Example] = {}
         self._typed: dict[str, str] = {}  # by case, so that an edit outlasts a look at another line
-        self.notice, self.list = Banner(), LineList(tr("Example questions"), 3)
+        self.list = LineList(tr("Example questions"), 3)
         self.list.empty_text = tr("When staff choose an entry themselves and release the reply, the case appears here.")
         self.list.picked.connect(self._picked)
         self.message, self.entry, self.answer = label(selectable=True), label(role="strong"), label()
@@ -41,28 +28,17 @@ class ExamplesTab(Screen):
         self.question.textEdited.connect(lambda text: self._typed.update({self.case: text}))
         rule = tr("Keep only the question: no names, contacts or health details. It is erased with its case.")
         accept = button(tr("Learn this question"), self._accept, "primary")
-        self._review = frame(
-            column(
-                card(label(tr("The message, with personal data hidden"), "heading"), self.message),
-                card(label(tr("The entry that staff chose"), "heading"), self.entry, self.answer, self._origin),
-                captioned(self.question),
-                label(rule, "small"),
-                row(accept, button(tr("Decline"), self._decline), STRETCH),
-                gap=10,
-            )
-        )
+        asked = card(label(tr("The message, with personal data hidden"), "heading"), self.message)
+        chosen = card(label(tr("The entry that staff chose"), "heading"), self.entry, self.answer, self._origin)
+        buttons = row(accept, button(tr("Decline"), self._decline), STRETCH)
+        self._review = frame(column(asked, chosen, captioned(self.question), label(rule, "small"), buttons, gap=10))
         self._known = card(self._learned, self._reviewer, row(button(tr("Stop using it"), self._retire), STRETCH))
         about = tr("Teach the search your customers' words. An example helps to find its entry, and is never sent.")
-        detail = column(label(about, "muted"), self.notice, self._review, self._known, STRETCH, gap=12, margin=20)
-        self.setLayout(list_and_pane(self.list, scrolling(detail), width=380))
+        self.lay_out(label(about, "muted"), self._review, self._known, listing=self.list)
         self._open("")
 
-    def enter(self, place: str, case: str) -> None:
-        self.notice.hide()
-        self.refresh()
-
     def refresh(self) -> None:
-        self._session.ask(self, quality.lessons(), self._show, self.notice.fail)
+        self.session.ask(self, quality.lessons(), self._show, self.notice.fail)
 
     def _show(self, items: list[Proposal | Example]) -> None:
         self._items = {item.case: item for item in items}
@@ -118,7 +94,7 @@ class ExamplesTab(Screen):
                 self.notice.tell("good", done)
 
         self.setEnabled(False)
-        self._session.ask(self, request, ended, ended)
+        self.session.ask(self, request, ended, ended)
 
 
 def _line(item: Proposal | Example) -> Line:

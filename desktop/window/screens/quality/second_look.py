@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop.window.session import Screen, Session
+from desktop.window.session import Session
 from desktop.window.widgets.case_text import MessageCard, source_of
 from desktop.window.widgets.controls import (
     STRETCH,
@@ -15,12 +15,11 @@ from desktop.window.widgets.controls import (
     field,
     frame,
     label,
-    list_and_pane,
     row,
-    scrolling,
     table,
 )
 from desktop.window.widgets.lists import Line, LineList
+from desktop.window.widgets.page import Page
 from desktop.window.widgets.texts import MarkedText, legend, marks
 from desktop.wording import changes as words
 from desktop.wording import labels
@@ -30,12 +29,12 @@ from engine.api import quality
 from engine.api.quality import Look, LookState, Sample
 
 
-class SecondLookTab(Screen):
+class SecondLookTab(Page):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session, self._wanted = session, ""
+        super().__init__(session)
+        self._wanted = ""
         self.sample: Sample | None = None
-        self.list, self.notice, self.finding = LineList(tr("Second look"), 3), Banner(), Banner()
+        self.list, self.finding = LineList(tr("Second look"), 3), Banner()
         self.list.empty_text = tr(
             "Nothing waits for you. A sample of the replies that one person released comes here afterwards."
         )
@@ -49,20 +48,14 @@ class SecondLookTab(Screen):
         self._pause.timeout.connect(self._arm)
         self.fine = button(tr("It was fine"), lambda: self._decide(None), "primary")
         self.problem = button(tr("Record a problem"), lambda: self._decide(self.note.text()), "danger")
-        self._about, self.share = label(role="heading"), label(role="strong")
-        self._legend, self._strata = row(gap=6), column()
+        self._about, self._legend = label(role="heading"), row(gap=6)
         self._bar = frame(row(self.note, self.problem, self.fine, margin=12), "bar")
         reply = card(self._about, self.reply, row(self._legend, STRETCH))
         self._case = frame(column(self.finding, self.message, reply, gap=12))
-        page = scrolling(column(self.notice, self._case, card(self.share, self._strata), STRETCH, gap=12, margin=20))
-        self.setLayout(list_and_pane(self.list, page, self._bar, width=320))
-        if not session.may(quality.decide) and (beside := self.list.parentWidget()):
-            beside.hide()
+        listing = self.list if session.may(quality.decide) else None
+        self.lay_out(self._case, listing=listing, foot=[self._bar])
         self._case.hide()
         self._bar.hide()
-
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         wanted = self._wanted
@@ -71,7 +64,7 @@ class SecondLookTab(Screen):
             if wanted == self._wanted:
                 self._show(sample)
 
-        self._session.ask(self, quality.sample(wanted), arrived, self.notice.fail)
+        self.session.ask(self, quality.sample(wanted), arrived, self.notice.fail)
 
     def _pick(self, case: str) -> None:
         self._wanted = case
@@ -89,10 +82,8 @@ class SecondLookTab(Screen):
         self.sample = sample
         self.case = self._wanted = look.case if look else ""
         self.list.show_lines([_line(each) for each in sample.looks], self.case)
-        self.share.setText(words.found_wrong(quality.total(sample.strata)))
-        clear(self._strata)
-        if sample.strata:
-            self._strata.addLayout(table(words.strata(sample.strata)))
+        self.share = label(words.found_wrong(quality.total(sample.strata)), "strong")
+        self.fill([card(self.share, table(words.strata(sample.strata)) if sample.strata else column())])
         self._case.setVisible(bool(look))
         self._bar.setVisible(bool(look and look.state == LookState.WAITING))
         self.finding.hide()
@@ -127,7 +118,7 @@ class SecondLookTab(Screen):
             self.refresh()
 
         self._bar.setEnabled(False)
-        self._session.ask(self, quality.decide(case, problem=problem), decided, refused)
+        self.session.ask(self, quality.decide(case, problem=problem), decided, refused)
 
 
 def _line(look: Look) -> Line:
