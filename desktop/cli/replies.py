@@ -24,6 +24,8 @@ STATES = click.Choice(sorted(OPEN | ENDED | {State.UNDELIVERED}))
 WORDINGS = click.Choice(["approved", "tailored"])
 ERASED: dict[str, object] = {"state": "erased", "confident": False, "generated_tokens": 0}
 ERASED |= {"reasons": [], "candidates": [], "risks": [], "parts": [], "model_text": None, "reply": None}
+AS_IN_VIEW = {"state", "reasons", "risks", "intent", "language", "basis", "model_text", "unanswered"}
+AS_IN_VIEW |= {"generated_tokens", "wording", "notice", "snippets", "content", "file"}
 encoding_option = click.option(
     "--encoding", type=click.Choice(ENCODINGS, case_sensitive=False), help="If the file's words come out wrong."
 )
@@ -74,9 +76,7 @@ def describe(view: ReplyView) -> str:
 def case_fields(view: ReplyView) -> dict[str, object]:
     return {
         "case": view.id,
-        "state": view.state,
-        "reasons": view.reasons,
-        "risks": view.risks,
+        **{name: value for name, value in view if name in AS_IN_VIEW},
         "concerns": [concern.model_dump() for concern in view.concerns],
         "due": view.due.isoformat() if view.due else None,
         "questions": [
@@ -84,25 +84,16 @@ def case_fields(view: ReplyView) -> dict[str, object]:
             for each in view.asked
         ],
         "confident": bool(view.asked) and all(each.entry and not each.doubt for each in view.asked),
-        "intent": view.intent,
-        "language": view.language,
-        "basis": view.basis,
         "customer": view.customer_id,
         "holding": view.is_interim,
         "holding_sent": bool(view.sent_holding),
-        "model_text": view.model_text,
         "candidates": [entry.id for entry in view.candidates],
         "entry": view.entry.id if view.entry else None,
         "entries": [entry.id for entry in view.entries],
-        "unanswered": view.unanswered,
-        "generated_tokens": view.generated_tokens,
-        "wording": view.wording,
-        "notice": view.notice,
         "reply": view.text if view.has_answer else None,
         "parts": [{"source": part.source, "text": part.text} for part in view.parts if view.has_answer],
         "tools": [call.model_dump(mode="json") | {"working": labels.working(call)} for call in view.calls],
         "blanks": [asdict(field) for field in view.fields],
-        "snippets": view.snippets,
         "note": view.note or None,
         "attachments": view.message.attachments,
         "enclosed": view.message.enclosed,
@@ -110,8 +101,6 @@ def case_fields(view: ReplyView) -> dict[str, object]:
         "about": view.about or None,
         "undelivered": view.undelivered and view.undelivered.model_dump(mode="json"),
         "file_notes": [translate_message(note) for note in view.message.notes],
-        "content": view.content,
-        "file": view.file,
     }
 
 

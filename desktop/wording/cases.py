@@ -105,7 +105,9 @@ def matters(view: ReplyView) -> list[Matter]:
             continue
         title, advice = map(tr, CONCERNS[concern.sign])
         quote = _quoted(concern.sentence)
-        title = f"{title} · {_due(view)}" if concern.sign == dated and view.due else title
+        if concern.sign == dated and (due := view.due):
+            late = due < today() and view.state not in ENDED
+            title += " · " + (tr("overdue since {day}", day=due) if late else tr("due by {day}", day=due))
         found.append(Matter(concern.sign, title, "" if any(quote == each.quote for each in found) else quote, advice))
     if view.foreign:
         quote, advice = _quoted(" ".join(view.foreign[:FOREIGN_QUOTED])), tr("Have it translated: it may be serious.")
@@ -198,12 +200,6 @@ def _point(view: ReplyView, asked: Asked) -> Point:
     if view.edited or view.note:
         return Point(question, "written", tr("No approved answer. The reply has staff's own words"))
     return Point(question, "open", tr(WHY_OPEN[asked.doubt]) if asked.doubt else tr("Not answered"))
-
-
-def _due(view: ReplyView) -> str:
-    assert view.due
-    late = view.due < today() and view.state not in ENDED
-    return tr("overdue since {day}", day=view.due) if late else tr("due by {day}", day=view.due)
 
 
 def _quoted(text: str) -> str:

@@ -43,6 +43,8 @@ class Failure(Value):
     @classmethod
     def of(cls, error: Exception) -> "Failure":
         """Another library's error is only named, since its text may quote a customer."""
+        if isinstance(error, UnicodeEncodeError):  # bytes from a terminal in another encoding
+            error = InputError("An argument is not valid text. Set the terminal to UTF-8.")
         if not is_ours(error):
             note = Note(
                 "Something went wrong ({kind}). Try again; if it repeats, tell your admin.", kind=type(error).__name__

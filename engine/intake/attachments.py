@@ -8,8 +8,7 @@ from engine.formats.documents.document import Document
 from engine.formats.mail.mail import Attachment, Mail
 from engine.formats.mail.readers import is_mail, is_readable, opened
 from engine.formats.message import Message
-from engine.replies.file_notes import NOTES
-from engine.replies.intake import MAX_MESSAGE, check_text, plain
+from engine.replies.intake import FILE_NOTES, MAX_MESSAGE, check_text, plain
 from kb.messages.own_text import ENCLOSURE
 
 MAX_ENCLOSED = 20_000  # characters of one attachment: more would drown the question
@@ -25,7 +24,7 @@ def message_of(found: Document) -> Message:
 def _message(found: Document, tries: Iterator[int], depth: int) -> Message:
     notes = tuple(dict.fromkeys(found.notes))
     message = Message(
-        text=found.text, channel="file", attachments=found.unread, notes=tuple(map(NOTES.__getitem__, notes))
+        text=found.text, channel="file", attachments=found.unread, notes=tuple(map(FILE_NOTES.__getitem__, notes))
     )
     if not isinstance(found, Mail):
         return message
@@ -44,7 +43,7 @@ def _message(found: Document, tries: Iterator[int], depth: int) -> Message:
         automatic=found.automatic,
     )
     if found.automatic and found.automatic.recipients and len(found.text) > MAX_MESSAGE:  # our own mail, returned
-        message = message.but(text=found.text[: MAX_MESSAGE // 2], notes=(*message.notes, NOTES["cut_short"]))
+        message = message.but(text=found.text[: MAX_MESSAGE // 2], notes=(*message.notes, FILE_NOTES["cut_short"]))
     return _enclose(message, found.attachments, tries, depth)
 
 

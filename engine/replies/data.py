@@ -211,18 +211,29 @@ class Undelivered(Value):
     followed_up_by: str = ""
 
 
-class Reply(Value):
-    model_config = ConfigDict(serialize_by_alias=True)  # an alias is the stored name
+class ReplyBase(Value):
+    """What a view shows just as it is stored."""
 
     message: Message
-    pins: Pins
     language: str
     basis: Basis = "contract"
-    marks: tuple[Mark, ...] = ()
-    marked_concerns: tuple[Concern, ...] = ()  # those read before a mark, so that hiding a threat does not clear it
     # Once seen, these outlast every redraft: only `not_medical`, a clinician's or an approver's word, clears them.
     for_clinician: bool = False
     alarm: Alarm | None = None
+    fault: Note | None = None
+    rejection: Decision | None = None
+    signature: Decision | None = None
+    sent_holding: SentHolding | None = None
+    undelivered: Undelivered | None = None
+    about: str = ""  # of a server's report: the case on whose reply it reports, and whose customer it shares
+
+
+class Reply(ReplyBase):
+    model_config = ConfigDict(serialize_by_alias=True)  # an alias is the stored name
+
+    pins: Pins
+    marks: tuple[Mark, ...] = ()
+    marked_concerns: tuple[Concern, ...] = ()  # those read before a mark, so that hiding a threat does not clear it
     not_medical: bool = False
     redaction: Redaction | None = None
     reading: Reading | None = None
@@ -238,15 +249,9 @@ class Reply(Value):
     parts: tuple[Part, ...] = ()
     flagged: bool = False  # the model of format 1 escalated this message, and no later draft takes that back
     review_reasons: tuple[str, ...] = Field(default=(), alias="holds")  # why a person must look; cleared when one has
-    fault: Note | None = None
-    rejection: Decision | None = None
-    signature: Decision | None = None
     via: Literal["outbox", "clipboard"] = "outbox"
     file: str | None = None
     is_interim: bool = Field(default=False, alias="holding")  # `parts` are the holding reply; the case stays open
-    sent_holding: SentHolding | None = None
-    undelivered: Undelivered | None = None
-    about: str = ""  # of a server's report: the case on whose reply it reports, and whose customer it shares
 
     def afresh(self, **changes: object) -> "Reply":
         """Back at the message, with what people have decided about it and what has already gone."""

@@ -1,20 +1,26 @@
-"""Checks and normalises a message, and derives the key that makes a repeat recognisable."""
+"""Checks and normalises a message."""
 
-import json
 import re
 import unicodedata
-from datetime import date
 
 from engine.base.errors import InputError
-from engine.core.audit_log import keyed_hash
-from engine.customers.register import contact_key
+from engine.base.notes import Note
+from engine.formats.documents.document import Remark
 from engine.formats.message import Message
 from engine.language.personal_data.secrets import drop_secrets
 
 MAX_MESSAGE = 100_000
 MAX_HEADER = 4000
 NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
-_LAYOUT = re.compile(r"<(?:mailto:|tel:|https?://)[^<>\s]{1,2000}>|\[cid:[^\[\]\s]{1,200}\]|[\s*_>|•\u200b]")
+# What staff are told of damage that a reader forgave, and of what it passed over.
+FILE_NOTES: dict[Remark, Note] = {
+    "cut_short": Note("It may have been cut short. Check in your mail program that nothing is missing."),
+    "headers": Note("Its headers are not written as usual. Check the sender and the subject."),
+    "base64": Note("A part of it was packed wrongly, and was read all the same."),
+    "encoding": Note("Its encoding was guessed. If the words look wrong, open the file in another encoding."),
+    "hidden_text": Note("It has text that a reader would not see, which was left out."),
+    "signature": Note("It has a digital signature, which was not checked."),
+}
 
 
 def check_text(text: str) -> None:
@@ -61,39 +67,3 @@ def normalise(message: Message) -> Message:
         enclosed=tuple(one_line(name[:MAX_HEADER]) for name in message.enclosed),
         automatic=message.automatic and message.automatic.but(subject=drop_secrets(message.automatic.subject)),
     )
-
-
-def has_unique_id(message: Message) -> bool:
-    """A Message-ID, or one that a reader made. A line's number in an export is not."""
-    return "@" in message.id or message.id.startswith(("file:", "telegram:"))
-
-
-def particulars(message: Message) -> str:
-    """All that can tell two people's messages apart when their address cannot."""
-    return json.dumps([message.sender.casefold(), message.origin.casefold(), message.subject, message.text.split()])
-
-
-def gist(message: Message) -> str:
-    """Its subject and words, the same however a mail program wrapped, marked up or saved them."""
-    return _LAYOUT.sub("", f"{message.subject}\0{message.text}")
-
-
-def idempotency_key(secret: bytes, message: Message, day: date) -> str:
-    """An id alone proves nothing: exports number their lines from 1, and some forms give every mail the same one."""
-    if message.id:
-        return keyed_hash(secret, json.dumps([_sender(message), message.id, gist(message), message.attachments]))
-    return keyed_hash(secret, json.dumps([_sender(message), day.isoformat(), " ".join(message.text.split())]))
-
-
-def key_by_id(secret: bytes, message: Message) -> str:
-    """The key of a case that was opened when the sender and the id were all that counted."""
-    return keyed_hash(secret, json.dumps([_sender(message), message.id]))
-
-
-def _sender(message: Message) -> str:
-    return contact_key(message.sender) or message.sender.casefold()
-
-
-def narrower_key(key: str, message: Message) -> str:
-    """For a message whose idempotency key another person's message has taken."""
-    return keyed_hash(bytes.fromhex(key), particulars(message))

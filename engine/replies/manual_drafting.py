@@ -16,7 +16,7 @@ from engine.replies import composing, editing, intake, internal_notes
 from engine.replies.context import Context
 from engine.replies.data import Outgoing, Part, Pins, Reply, State
 from engine.replies.outbox import file
-from engine.replies.service import Replies
+from engine.replies.service import Replies, Seen
 from engine.replies.views import ReplyView
 from kb.content.entry import LANGUAGES, Entry
 
@@ -49,7 +49,7 @@ class ManualDrafting(Service):
 
     @needs(*STAFF)
     def insert(
-        self, by: Person, case_id: str, key: str, at: int = 0, *, details: bool = False, seen: str | None = None
+        self, by: Person, case_id: str, key: str, at: int = 0, *, details: bool = False, seen: Seen = None
     ) -> ReplyView:
         """Puts a passage after the sentence that holds the place `at`; with no place, before the closing line."""
         case = self.replies.open_for(by, case_id, "edit", seen)

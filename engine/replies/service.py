@@ -1,7 +1,4 @@
-"""What people do with replies. A method that returns a view has run the case on until it needs a person again.
-
-`seen` is the `content` of the view on which the person acted. None takes the reply as it stands.
-"""
+"""What people do with replies. A method that returns a view has run the case on until it needs a person again."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Set
@@ -24,7 +21,6 @@ from engine.replies.concerns import OF_HEALTH
 from engine.replies.context import Context
 from engine.replies.data import Decision, Mark, Reply, State, Wording
 from engine.replies.outbox import file
-from engine.replies.returning import erased_before
 from engine.replies.shorthand import reply as from_note
 from engine.replies.views import Received, ReplyView, actions, clinicians_only, overrulers, view_of
 from engine.replies.workflow import ENDED, RUNNING, is_closed_as_automatic
@@ -34,6 +30,7 @@ from kb.messages.own_text import senders_language
 # On a medical question, only a clinician does these.
 ANSWERING = {"edit", "fill", "choose_entry", "reword", "dismiss", "note"}
 MAX_MARKS = 200
+Seen = str | None  # the `content` of the view on which the person acted; None takes the reply as it stands
 
 
 class Replies(Service):
@@ -57,7 +54,7 @@ class Replies(Service):
             key = repeats.key_for(self.context, secret, message, pins.day)
             if not new and (first := self.cases.first_with(key)):
                 return Received(first, repeat=True, erased=self.cases.is_erased(first))
-            if not new and (number := erased_before(self.context.links, secret, message)):
+            if not new and (number := repeats.erased_before(self.context, secret, message)):
                 return Received(f"{self.cases.workflow.prefix}-{number}", repeat=True, erased=True)
             texts, details = {"message": message.text}, {"channel": message.channel, "language": reply.language}
             outcome = Outcome(State.RECEIVED, reply, "done", texts=texts, details=details)
@@ -92,16 +89,12 @@ class Replies(Service):
         return view_of(self.context, by, case)
 
     @needs(*STAFF)
-    def listing(self, by: Person, states: Set[str], *, queue: str = "", limit: int = -1, offset: int = 0) -> list[Row]:
-        return self.cases.rows(states, queue=queue, newest_first=set(states) <= ENDED, limit=limit, offset=offset)
+    def listing(self, by: Person, states: Set[str], *, queue: str = "", limit: int = -1) -> list[Row]:
+        return self.cases.rows(states, queue=queue, newest_first=set(states) <= ENDED, limit=limit)
 
     @needs(*Role)
     def count(self, by: Person, states: Set[str], queue: str = "") -> int:
         return self.cases.count(states, queue)
-
-    @needs(*Role)
-    def counts(self, by: Person, queue: str = "") -> dict[str, int]:
-        return self.cases.counts(queue)
 
     @needs(*STAFF)
     def entries(self, by: Person, case_id: str) -> list[Entry]:
@@ -109,7 +102,7 @@ class Replies(Service):
         return self.context.in_force(self.cases.get(case_id).data.pins)
 
     @needs(*STAFF)
-    def edit(self, by: Person, case_id: str, text: str, *, seen: str | None = None) -> ReplyView:
+    def edit(self, by: Person, case_id: str, text: str, *, seen: Seen = None) -> ReplyView:
         """Replaces the reply's text. Passing it back unchanged accepts a draft that was held for a person."""
         case = self.open_for(by, case_id, "edit", seen)
         reply, text = case.data, drop_secrets(intake.plain(intake.checked_reply(text)))
@@ -121,14 +114,14 @@ class Replies(Service):
         return self.revise(by, case, "edit", reply.but(parts=parts))
 
     @needs(*STAFF)
-    def fill(self, by: Person, case_id: str, values: Mapping[str, str], *, seen: str | None = None) -> ReplyView:
+    def fill(self, by: Person, case_id: str, values: Mapping[str, str], *, seen: Seen = None) -> ReplyView:
         case = self.open_for(by, case_id, "fill", seen)
         values = {name: drop_secrets(intake.one_line(value)) for name, value in values.items()}
         parts = editing.fill(case.data.parts, editing.blanks_of(self.context.entries(case.data)), values)
         return self.revise(by, case, "fill", case.data.but(parts=parts))
 
     @needs(*STAFF)
-    def confirm(self, by: Person, case_id: str, *, seen: str | None = None) -> ReplyView:
+    def confirm(self, by: Person, case_id: str, *, seen: Seen = None) -> ReplyView:
         """Fills the open blanks with the values that the customer's message proposes."""
         values = {field.name: field.proposed for field in self.view(by, case_id).fields if field.proposed}
         if not values:
@@ -136,7 +129,7 @@ class Replies(Service):
         return self.fill(by, case_id, values, seen=seen)
 
     @needs(*STAFF)
-    def add_snippet(self, by: Person, case_id: str, name: str, *, seen: str | None = None) -> ReplyView:
+    def add_snippet(self, by: Person, case_id: str, name: str, *, seen: Seen = None) -> ReplyView:
         reply = self.open_for(by, case_id, "edit", seen).data
         wording = self.context.policy(reply).templates(reply.language)
         if name not in wording.snippets:
@@ -146,14 +139,7 @@ class Replies(Service):
 
     @needs(*STAFF)
     def from_note(
-        self,
-        by: Person,
-        case_id: str,
-        text: str,
-        cancel: Event | None = None,
-        *,
-        polish: bool = True,
-        seen: str | None = None,
+        self, by: Person, case_id: str, text: str, seen: Seen = None, polish: bool = True, cancel: Event | None = None
     ) -> ReplyView:
         """Writes the reply anew from staff's shorthand. Without `polish`, the model takes no part."""
         case = self.open_for(by, case_id, "note", seen)
@@ -165,14 +151,7 @@ class Replies(Service):
 
     @needs(*STAFF)
     def choose_entry(
-        self,
-        by: Person,
-        case_id: str,
-        entry: str,
-        cancel: Event | None = None,
-        *,
-        add: bool = False,
-        seen: str | None = None,
+        self, by: Person, case_id: str, entry: str, cancel: Event | None = None, *, add: bool = False, seen: Seen = None
     ) -> ReplyView:
         """Drafts from this entry instead; or, with `add`, from this one as well."""
         case = self.open_for(by, case_id, "choose_entry", seen)
@@ -188,7 +167,7 @@ class Replies(Service):
 
     @needs(*STAFF)
     def reword(
-        self, by: Person, case_id: str, wording: Wording, cancel: Event | None = None, *, seen: str | None = None
+        self, by: Person, case_id: str, wording: Wording, cancel: Event | None = None, *, seen: Seen = None
     ) -> ReplyView:
         """Drafts from the same entries in this wording. Edits are dropped."""
         case = self.open_for(by, case_id, "reword", seen)
@@ -200,7 +179,7 @@ class Replies(Service):
         return self.run(by, case_id, cancel)
 
     @needs(*STAFF)
-    def redraft(self, by: Person, case_id: str, cancel: Event | None = None, *, seen: str | None = None) -> ReplyView:
+    def redraft(self, by: Person, case_id: str, cancel: Event | None = None, *, seen: Seen = None) -> ReplyView:
         """Starts again from the message, under today's knowledge base, policy and model. Edits are dropped."""
         case = self.open_for(by, case_id, "redraft", seen)
         reply = case.data.afresh(pins=self.context.pins_for(case.data.message, case.data.pins.wording))
@@ -209,7 +188,7 @@ class Replies(Service):
 
     @needs(*STAFF)
     def mark(
-        self, by: Person, case_id: str, mark: Mark, cancel: Event | None = None, *, seen: str | None = None
+        self, by: Person, case_id: str, mark: Mark, cancel: Event | None = None, *, seen: Seen = None
     ) -> ReplyView:
         """Hides a stretch of the message from the model, or shows it, and drafts again under the same versions."""
         action = "hide" if mark.hide else "unhide"
@@ -233,9 +212,7 @@ class Replies(Service):
         return self.run(by, self.cases.act(case, by, action, outcome, signed=True).id, cancel)
 
     @needs(Role.CLINICIAN, Role.APPROVER)
-    def not_medical(
-        self, by: Person, case_id: str, cancel: Event | None = None, *, seen: str | None = None
-    ) -> ReplyView:
+    def not_medical(self, by: Person, case_id: str, cancel: Event | None = None, *, seen: Seen = None) -> ReplyView:
         """Sends a case back from the clinician's queue to the front desk, or takes back a false alarm."""
         case = self.open_for(by, case_id, "not_medical", seen)
         self.users.require(by, *overrulers(case.data))
@@ -267,7 +244,7 @@ class Replies(Service):
 
     @needs(*RELEASERS)
     def approve(
-        self, by: Person, case_id: str, *, seen: str | None = None, via: Literal["outbox", "clipboard"] = "outbox"
+        self, by: Person, case_id: str, *, seen: Seen = None, via: Literal["outbox", "clipboard"] = "outbox"
     ) -> ReplyView:
         """Releases a ready reply, or gives the second signature; then hands the reply over."""
         case = self.cases.get(case_id)
@@ -293,21 +270,21 @@ class Replies(Service):
         return self.run(by, case_id)
 
     @needs(Role.APPROVER)
-    def reject(self, by: Person, case_id: str, reason: str, *, seen: str | None = None) -> ReplyView:
+    def reject(self, by: Person, case_id: str, reason: str, *, seen: Seen = None) -> ReplyView:
         case, reason = self.cases.get(case_id), drop_secrets(approvals.rejection_reason(reason))
         reply = case.data.but(rejection=_decision(by, case, "rejected", reason))
         outcome = Outcome(State.REJECTED, reply, "rejected", case.reasons, texts={"reason": reason})
         return view_of(self.context, by, approvals.sign(self.cases, case, by, "reject", outcome, reply.content, seen))
 
     @needs(*STAFF)
-    def dismiss(self, by: Person, case_id: str, *, seen: str | None = None) -> ReplyView:
+    def dismiss(self, by: Person, case_id: str, *, seen: Seen = None) -> ReplyView:
         """No reply is needed. `redraft` opens the case again."""
         case = self.open_for(by, case_id, "dismiss", seen)
         outcome = Outcome(State.DISMISSED, case.data, "dismissed", case.reasons)
         return view_of(self.context, by, self.cases.act(case, by, "dismiss", outcome, signed=True))
 
     @needs(*RELEASERS)
-    def settle_delivery(self, by: Person, case_id: str, *, went: bool, seen: str | None = None) -> ReplyView:
+    def settle_delivery(self, by: Person, case_id: str, *, went: bool, seen: Seen = None) -> ReplyView:
         """After a crash left it unknown: the reply went, or it did not and goes now."""
         case = self.open_for(by, case_id, "settle_delivery", seen)
         reply = case.data.but(review_reasons=())
@@ -319,13 +296,13 @@ class Replies(Service):
         return self.run(by, self.cases.act(case, by, "settle_delivery", outcome, signed=True).id)
 
     @needs(*RELEASERS)
-    def follow_up(self, by: Person, case_id: str, *, seen: str | None = None) -> ReplyView:
+    def follow_up(self, by: Person, case_id: str, *, seen: Seen = None) -> ReplyView:
         """Staff have dealt with a reply that came back: they reached the customer another way, or cannot."""
         case = self.open_for(by, case_id, "follow_up", seen)
         outcome = automatic.followed_up(case, by)
         return view_of(self.context, by, self.cases.act(case, by, "follow_up", outcome, signed=True))
 
-    def open_for(self, by: Person, case_id: str, action: str, seen: str | None = None) -> Case[Reply]:
+    def open_for(self, by: Person, case_id: str, action: str, seen: Seen = None) -> Case[Reply]:
         case = self.cases.get(case_id)
         if action not in actions(self.context, case):
             raise ConflictError("Case {case} is not waiting for this. Open it to see where it stands.", case=case.id)

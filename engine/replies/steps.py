@@ -9,7 +9,7 @@ from engine.core.tombstones import SENT_AFTER_BACKUP
 from engine.core.workflow.approvals import digest
 from engine.core.workflow.definition import Case, Outcome
 from engine.core.workflow.effects import intended, perform_once
-from engine.replies import analysis, composing, drafting, file_notes, retrieving, second_look, tailoring, validation
+from engine.replies import analysis, composing, drafting, intake, retrieving, second_look, tailoring, validation
 from engine.replies.asking import Asker
 from engine.replies.context import Context
 from engine.replies.data import Decision, Draft, Reply, Retrieval, Screening, SentHolding, State
@@ -94,7 +94,7 @@ def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Repl
 def unread(reply: Reply) -> tuple[str, ...]:
     """What the machine could not read, a person must."""
     cut: tuple[str, ...] = ("message_too_long",) if reply.reading and reply.reading.cut_short else ()
-    cut += ("file_cut_short",) if file_notes.NOTES["cut_short"] in reply.message.notes else ()
+    cut += ("file_cut_short",) if intake.FILE_NOTES["cut_short"] in reply.message.notes else ()
     return (*cut, *(("attachment_unread",) if reply.message.attachments else ()))
 
 

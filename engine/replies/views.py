@@ -4,18 +4,16 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
-from engine.base.notes import Note
 from engine.base.person import Person, Role
 from engine.core.workflow.approvals import digest
 from engine.core.workflow.definition import Case
 from engine.core.workflow.personal_data import InternalNote
 from engine.customers.contacts import Sender, sender_of
-from engine.formats.message import Message
 from engine.language.personal_data.tokens import Span
-from engine.language.risks import Alarm, Risk
+from engine.language.risks import Risk
 from engine.replies import analysis, deadlines, internal_notes, proposals
 from engine.replies.context import Context
-from engine.replies.data import Concern, Decision, Part, Reply, SentHolding, State, Undelivered, Wording
+from engine.replies.data import Concern, Part, Reply, ReplyBase, State, Wording
 from engine.replies.differences import Difference, differences
 from engine.replies.editing import blanks_of
 from engine.replies.estimates.calls import Call
@@ -51,8 +49,7 @@ class Asked:
     doubt: str  # empty, `unsure`, `own_case` or `negated`
 
 
-@dataclass(frozen=True)
-class ReplyView:
+class ReplyView(ReplyBase):
     id: str
     state: State
     reasons: tuple[str, ...]
@@ -66,9 +63,6 @@ class ReplyView:
     created_by: str
     created_at: datetime
     editors: tuple[str, ...]
-    language: str
-    message: Message
-    basis: str
     hidden: tuple[Span, ...]
     withheld: tuple[Span, ...]  # health sentences
     model_text: str | None
@@ -78,14 +72,9 @@ class ReplyView:
     foreign: tuple[str, ...]  # sentences in a third language
     due: date | None  # of a complaint or a data request
     asked: tuple[Asked, ...]
-    for_clinician: bool
-    alarm: Alarm | None
     is_interim: bool  # the text is the holding reply, which `approve` sends
-    sent_holding: SentHolding | None
     released: bool  # the answer was handed over
-    undelivered: Undelivered | None
     closed_as_automatic: bool  # `redraft` brings it back
-    about: str  # the case on whose reply this mail reports
     candidates: tuple[Entry, ...]
     entry: Entry | None
     entries: tuple[Entry, ...]  # `entry`, then those that answer further questions
@@ -104,9 +93,6 @@ class ReplyView:
     generated_tokens: int
     wording: Wording  # as staff asked; a policy rule may tailor the reply all the same
     notice: str | None  # why it is in approved wording, though it was to be tailored
-    fault: Note | None
-    rejection: Decision | None
-    signature: Decision | None
     file: Path | None
     files: tuple[ReplyFile, ...]  # the holding reply, then the answer, as far as they were released
     outgoing: bool  # staff started it from a template, and `message.sender` is its recipient
@@ -153,6 +139,7 @@ def view_of(context: Context, by: Person, case: Case[Reply]) -> ReplyView:
     proposed = proposals.values(reply.redaction.text, reply.parts, blanks) if editable and reply.redaction else {}
     stays = Stays(context.cases, context.settings.outbox)
     return ReplyView(
+        **{name: value for name, value in reply if name in ReplyBase.model_fields},
         id=case.id,
         state=State(case.state),
         reasons=case.reasons,
@@ -166,11 +153,8 @@ def view_of(context: Context, by: Person, case: Case[Reply]) -> ReplyView:
         created_by=case.created_by,
         created_at=case.created_at,
         editors=case.editors,
-        language=reply.language,
-        message=reply.message,
         hidden=reply.redaction.spans if reply.redaction else (),
         withheld=analysis.withheld(reply),
-        basis=reply.basis,
         risks=reply.risks,
         concerns=_concerns(reply),
         foreign=reply.reading.foreign if reply.reading else (),
@@ -179,14 +163,9 @@ def view_of(context: Context, by: Person, case: Case[Reply]) -> ReplyView:
             Asked(each.question, base.entries[each.entry] if base and each.entry in quoted else None, each.doubt)
             for each in reply.retrieval.answers
         ),
-        for_clinician=reply.for_clinician,
-        alarm=reply.alarm,
         is_interim=reply.is_interim,
-        sent_holding=reply.sent_holding,
         released=is_released(case),
-        undelivered=reply.undelivered,
         closed_as_automatic=is_closed_as_automatic(case),
-        about=reply.about,
         model_text=analysis.model_text(reply),
         intent=reply.screening.intent if reply.screening else None,
         candidates=tuple(base.entries[candidate.entry] for candidate in reply.retrieval.candidates) if base else (),
@@ -211,9 +190,6 @@ def view_of(context: Context, by: Person, case: Case[Reply]) -> ReplyView:
         generated_tokens=reply.draft.generated_tokens if reply.draft else 0,
         wording=reply.pins.wording,
         notice=reply.draft.notice if reply.draft else None,
-        fault=reply.fault,
-        rejection=reply.rejection,
-        signature=reply.signature,
         outgoing=bool(reply.outgoing),
         internal_notes=internal_notes.of_case(context.cases.store, case.number),
         differences=differences(reply, entries) if case.state == State.AWAITING_APPROVAL else (),

@@ -52,11 +52,8 @@ def is_released(case: Case[Reply]) -> bool:
 
 def is_closed_as_automatic(case: Case[Reply]) -> bool:
     """Only intake gives these reasons, and a case that is brought back loses them."""
-    return (
-        case.state == State.DISMISSED
-        and bool(case.data.message.automatic)
-        and case.reasons in {("bounce",), ("automatic",)}
-    )
+    automatic = bool(case.data.message.automatic) and case.reasons in {("bounce",), ("automatic",)}
+    return automatic and case.state == State.DISMISSED
 
 
 def title(reply: Reply) -> str:

@@ -152,24 +152,16 @@ class Outbox(Service):
             raise RefusedError("The answer that this reply quotes is no longer in force. Write a new message instead.")
         if self._stays.file_of(case, reply).state in PRESENT:
             raise ConflictError("The reply of case {case} is still in the outbox. Send it from there.", case=case.id)
-        self.audit_log.record(
-            by.name,
-            "outbox_write",
-            verdict,
-            case=case.id,
-            texts={"content": signature.content},
-            details={"holding": reply.is_interim},
-            signer=by,
-        )
+        texts, details = {"content": signature.content}, {"holding": reply.is_interim}
+        self.audit_log.record(by.name, "outbox_write", verdict, case=case.id, texts=texts, details=details, signer=by)
         return case, reply
 
     def _left_by_restore(self, case_id: str, holding: bool) -> Stay | None:
         """An uncollected reply that its case no longer knows of, or whose case is gone."""
         stem = f"{case_id.strip().upper()}{'-holding' if holding else ''}"
         stays = filter(None, (self._stays.find(f"{stem}.{kind}") for kind in ("eml", "txt")))
-        return next(
-            (each for each in stays if not each.handed_over and self._stays.describe(each).state in UNCOLLECTED), None
-        )
+        left = (each for each in stays if not each.handed_over and self._stays.describe(each).state in UNCOLLECTED)
+        return next(left, None)
 
 
 def _chosen(case: Case[Reply], holding: bool) -> Reply:

@@ -13,7 +13,7 @@ from engine.policy.rules import Policy
 from engine.replies import generated_sentence
 from engine.replies.data import Part
 from engine.replies.shorthand import abbreviations
-from engine.replies.typed_values import TypedValue, find_values
+from engine.replies.typed_values import find_values
 from models.forms import form
 from models.gateway import Request
 
@@ -93,7 +93,8 @@ def objection(sentence: str, masked: Masked, policy: Policy) -> str | None:
     if not all(word in remaining for word in given):
         return "new_fact"
     # With no date beside it, "card blocked" is done: "will be blocked" is another fact.
-    if {"will", "будет"} & {*said} - {*given} and not any(v.type in {"date", "time"} for v in _values(masked)):
+    values = find_values(", ".join(masked.slots.values()))
+    if {"will", "будет"} & {*said} - {*given} and not any(value.type in {"date", "time"} for value in values):
         return "new_fact"
     noted, written = _stated(clause), _stated(sentence)
     if len(noted) != len(written):
@@ -132,10 +133,6 @@ def _mended(clause: str, sentence: str, policy: Policy) -> str:
         return match[0]
 
     return re.sub(r"[^\W\d_]+", mend, clause)
-
-
-def _values(masked: Masked) -> list[TypedValue]:
-    return find_values(", ".join(masked.slots.values()))
 
 
 def _bearings(text: str) -> list[str]:

@@ -43,7 +43,7 @@ def test_a_kill_after_each_step_repeats_nothing(make_office):
     assert work_until_killed(office, "never").returncode == 0
     assert [step for step, _ in office.steps("R-1")] == ALL_STEPS
     assert [(path.name, path.stat().st_mtime_ns) for path in office.outbox()] == [("R-1.txt", written)]
-    assert office.replies.counts(office.drafter) == {"sent": 1} and office.workspace.audit_log.verify().ok
+    assert office.replies.cases.counts() == {"sent": 1} and office.workspace.audit_log.verify().ok
 
 
 @pytest.mark.parametrize(("went", "files"), [(True, 0), (False, 1)])

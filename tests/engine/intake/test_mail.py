@@ -11,7 +11,7 @@ from engine.intake import inbox
 from engine.intake.batch import Batch
 from engine.intake.message_files import read_file
 from engine.replies.data import Pins, Reply
-from engine.replies.file_notes import NOTES
+from engine.replies.intake import FILE_NOTES
 from engine.replies.outbox import file
 from tests.support.mail_files import compound, docx, multipart, paragraph, part, pdf, properties
 
@@ -81,7 +81,7 @@ def test_every_attachment_is_read_or_named(read):
     assert message.text.split("\n\n———\n\n") == ["Word", "Typed", "Forwarded."]
     assert message.enclosed == ("a.docx", "half.pdf", "old.eml")
     assert message.attachments == ("half.pdf#page=2", "scan.pdf", "locked.pdf", "broken.docx", "long.txt")
-    assert NOTES["cut_short"] in read("m.eml", mail.as_bytes()[:-200]).messages[0].notes
+    assert FILE_NOTES["cut_short"] in read("m.eml", mail.as_bytes()[:-200]).messages[0].notes
 
 
 @pytest.mark.parametrize(("more", "broken"), [("", "Helen \r\nMarsh"), ("; DelSp=Yes", "Helen Ma \r\nrsh")])
@@ -122,7 +122,7 @@ def test_only_a_mail_that_may_be_cut_short_waits_for_a_person(office, read):
     for id, data, reasons in [(1, whole, ()), (2, whole[: whole.rindex(b"--=")], ("file_cut_short",))]:
         (message,) = read("m.eml", b"Message-ID: <%d@m.example>\r\n%s" % (id, data)).messages
         view = office.draft(**message.model_dump())
-        assert (view.reasons, view.message.notes[0]) == (reasons, NOTES["headers"])
+        assert (view.reasons, view.message.notes[0]) == (reasons, FILE_NOTES["headers"])
 
 
 def test_a_mail_with_only_a_photo_is_still_a_message(read):

@@ -184,4 +184,4 @@ def test_the_shadow_report_counts_and_keeps_nothing(office, tmp_path):
     assert [name for name, _ in result.unreadable] == ["2025/Anna Lee.pdf", "2025/empty.txt", "2025/pipe.txt"]
     assert "33.3%" in shadow_page(result)
     assert "anna" not in shadow_page(result).lower()
-    assert (office.workspace.log_reader.length(), office.replies.counts(office.drafter)) == (before, {})
+    assert (office.workspace.log_reader.length(), office.replies.cases.counts()) == (before, {})

@@ -81,7 +81,7 @@ def test_nothing_of_the_person_is_left_in_any_page_or_file(office):
     assert record.signature and record.hash == erased.record_hash
     assert record.details == {"erasure": 1, "customers": 1, "cases": 1, "rows": 7, "files": 4, "ground": "request"}
     assert [row.id for row in office.replies.listing(office.admin, OPEN | ENDED | RUNNING)] == [boris.id]
-    assert office.replies.counts(office.admin) == {"erased": 1, "sent": 1}
+    assert office.replies.cases.counts() == {"erased": 1, "sent": 1}
     assert office.steps(anna.id)[-1] == ("erase", "erased")
     again = office.replies.receive(office.drafter, Message(text=QUESTION, sender=ANNA, id="<1@x>"))
     assert (again.case, again.erased) == (anna.id, True) and b"quorrel" not in decrypted(workspace)

@@ -7,7 +7,7 @@ from engine.base.errors import ConflictError
 from engine.formats.mail.automatic import Automatic
 from engine.formats.message import Message
 from engine.intake.message_files import read_messages
-from engine.replies import intake
+from engine.replies import repeats
 from engine.replies.automatic import needs_nobody
 from engine.replies.replay import replay
 from engine.replies.workflow import WAITING
@@ -79,6 +79,8 @@ def test_a_bounce_marks_only_the_reply_that_it_is_about(office, clock):
     assert replay(replies.context, replies.cases.get(first.id), records, Event()).result == "identical"
     office.workspace.outbox.collect(by, first.id, "said")
     assert office.workspace.outbox.write_again(by, first.id).path.exists()
+    with pytest.raises(ConflictError, match="changed by someone else"):
+        replies.follow_up(by, first.id, seen="other")
     done = replies.follow_up(by, first.id)
     assert (done.state, cases.state(done)) == ("sent", "Not delivered, followed up")
     with pytest.raises(ConflictError):
@@ -122,7 +124,7 @@ def test_one_id_with_other_words_is_another_case_even_after_an_erasure(office, m
     mail = Message(text=f"*Hello*\n{HOURS}", sender=ANN, id="<1@mail.example>", subject="Hours")
     old, line = mail.but(id="<0@mail.example>"), Message(text=HOURS, id="1")
     with monkeypatch.context() as released:
-        released.setattr(intake, "idempotency_key", lambda secret, message, _: intake.key_by_id(secret, message))
+        released.setattr(repeats, "idempotency_key", lambda secret, message, _: repeats.key_by_id(secret, message))
         assert received(old)[0] == "R-1"
     assert [received(each)[0] for each in (mail, line)] == ["R-2", "R-3"]
     for case, message in (("R-1", old), ("R-2", mail)):

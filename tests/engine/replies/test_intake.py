@@ -18,7 +18,7 @@ HOURS = "What are your opening hours?"
 def test_a_bad_message_leaves_nothing(office, text, cause):
     with pytest.raises(InputError, match=cause):
         office.replies.receive(office.drafter, Message.model_construct(text=text))
-    assert office.replies.counts(office.drafter) == {}
+    assert office.replies.cases.counts() == {}
 
 
 def test_a_repeat_returns_the_first_case(office):

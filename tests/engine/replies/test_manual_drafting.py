@@ -36,7 +36,7 @@ def test_an_internal_note_reaches_only_staff_the_access_report_and_erasure(offic
     assert b"internal_note" in log and b"zebrafish" not in log + sent.file.read_bytes()
     assert office.model.requests and "zebrafish" not in repr(office.model.requests)
     assert "zebrafish" in access_page(workspace.access.dossier(office.admin, sent.customer_id))
-    shown = disclose(workspace.bundles.sources[0], office.admin, view.id, "a check", "named")
+    shown = disclose(workspace.workflows.find(view.id), office.admin, view.id, "a check", "named")
     assert kept.text in [each.text for each in shown.texts]
     workspace.erasure.erase(office.admin, sent.customer_id)
     assert workspace.store.db.execute("SELECT count(*) FROM internal_notes").fetchone() == (0,)

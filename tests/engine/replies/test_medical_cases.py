@@ -72,6 +72,8 @@ def test_only_a_clinician_or_approver_overrules_and_the_model_still_reads_nothin
     view = clinic.draft(ADVICE)
     with pytest.raises(RefusedError):
         clinic.replies.not_medical(clinic.drafter, view.id)
+    with pytest.raises(ConflictError, match="changed by someone else"):
+        clinic.replies.not_medical(clinic.doctor, view.id, seen="other")
     view = clinic.replies.not_medical(clinic.doctor, view.id)
     assert (view.for_clinician, view.model_text) == (False, None)
     assert ("not_medical", "overruled") in clinic.steps(view.id)

@@ -13,7 +13,7 @@ from engine.base.person import Role
 from engine.base.values import now, today
 from engine.core.workflow import runner
 from engine.replies.outbox import file as outbox
-from engine.replies.outbox import service, tidying
+from engine.replies.outbox import service, stays, tidying
 from tests import ROOT
 from tests.support.office import PASSWORD, scripted_runtime, send_as
 from tests.support.workspaces import unlock_workspace
@@ -34,7 +34,7 @@ def after(monkeypatch):
     """Sets the clock that far from the true time, tidies, and lists what the outbox holds."""
 
     def tidy(workspace, **offset):
-        for module in (service, tidying):
+        for module in (service, stays, tidying):
             monkeypatch.setattr(module, "now", lambda: now() + timedelta(**offset))
         workspace.outbox.tidy()
         return sorted(path.name for path in workspace.settings.outbox.iterdir())
@@ -249,6 +249,8 @@ def test_an_unrecorded_hand_over_is_left_to_a_person(office, after, monkeypatch)
     assert office.replies.resume(office.drafter)[0].reasons == ("delivery_unknown",)
     with pytest.raises(ConflictError):
         workspace.outbox.write_again(office.drafter, "R-1")
+    with pytest.raises(ConflictError, match="changed by someone else"):
+        office.replies.settle_delivery(office.drafter, "R-1", went=False, seen="other")
     office.replies.settle_delivery(office.drafter, "R-1", went=False)
     assert after(workspace, hours=1) == ["R-1.txt"] and told(workspace, office.drafter) == []
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from desktop.window.widgets.controls import scrolling
 
@@ -14,9 +14,10 @@ class Halves(QWidget):
         super().__init__()
         self._share = 0.5
         self.above, self.below = self._areas = scrolling(upper), scrolling(lower)
-        for area in self._areas:
+        self._pages = [page for area in self._areas if (page := area.widget())]
+        for area, page in zip(self._areas, self._pages, strict=True):
             area.setParent(self)
-            _page(area).installEventFilter(self)
+            page.installEventFilter(self)
 
     def keep_for_lower(self, share: float) -> None:
         self._share = share
@@ -48,16 +49,10 @@ class Halves(QWidget):
 
     def _divide(self) -> None:
         width, height = self.width(), self.height()
-        upper, lower = (_needed(_page(area), width) for area in self._areas)
+        upper, lower = (_needed(page, width) for page in self._pages)
         upper = min(upper, height - min(lower, round(self._share * height)))
         self.above.setGeometry(0, 0, width, upper)
         self.below.setGeometry(0, upper, width, height - upper)
-
-
-def _page(area: QScrollArea) -> QWidget:
-    page = area.widget()
-    assert page
-    return page
 
 
 def _needed(page: QWidget, width: int) -> int:

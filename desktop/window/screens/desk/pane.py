@@ -81,7 +81,7 @@ class CasePane(QWidget):
             "holding": self._release,
             "release": self._release,
             "release_copy": partial(self._release, copy=True),
-            "sign": self._sign,
+            "sign": partial(self._settled, self._sign),
             **self._files.acts(),
             "other": self._other_entry,
             "add": partial(self._other_entry, add=True),
@@ -221,7 +221,7 @@ class CasePane(QWidget):
             elif self.internal.pending:
                 self.problem.tell("warning", tr("The internal note is not added yet. Press Enter in it, or clear it."))
             elif self.view.state == State.AWAITING_APPROVAL:
-                ApprovalDialog(self, self._session, self.view).open()
+                self._sign()
             elif self.view.state == State.READY and self.view.text.strip() != shown:
                 self.problem.tell("warning", tr("The text changed as it was saved. Read it, then release it."))
             elif self.view.state == State.READY or "approve_holding" in self.view.actions:
@@ -240,11 +240,8 @@ class CasePane(QWidget):
         self._settled(decide)
 
     def _sign(self) -> None:
-        def ask() -> None:
-            if self.view.state == State.AWAITING_APPROVAL:
-                ApprovalDialog(self, self._session, self.view).open()
-
-        self._settled(ask)
+        if self.view.state == State.AWAITING_APPROVAL:
+            ApprovalDialog(self, self._session, self.view).open()
 
     def _take(self) -> None:
         self._act(lambda case, seen: replies.edit(case, self.view.text, seen=seen))

@@ -40,7 +40,6 @@ class Desk(Screen):
         self._open_first = False
         self.problem, self._title = Banner(), label(role="title")
         self.list, self.pane = LineList(tr("Cases"), 3), CasePane(session)
-        self.list.picked.connect(lambda case: self.settle(lambda: self._open(case)))
         self.list.reached_end.connect(self._more)
         keys: dict[str, Callable[[], object]] = {
             "Space": partial(self.pane.body.turn_page, 1),
@@ -49,7 +48,6 @@ class Desk(Screen):
         }
         for key, act in keys.items():
             shortcut(self.list, [key], act).setContext(Qt.ShortcutContext.WidgetShortcut)
-        self.pane.editor.refused.connect(lambda: self.list.select(self.case))
         hint = tr("Copy a customer's message and press Ctrl+V here, or choose a case from the list.")
         self._blank = centred(frame(column(label(tr("No case is open"), "title"), label(hint, "muted"), STRETCH)), 380)
         self._detail = QStackedWidget()
@@ -60,8 +58,9 @@ class Desk(Screen):
         self._shown = ("", "")  # the open case and its state
         self._set_up_search()
         self.related = LineList(tr("This customer's cases"), 2)
-        self.related.picked.connect(lambda case: self.settle(lambda: self._open(case)))
-        self.pane.editor.refused.connect(lambda: self.related.select(self.case))
+        for each in (self.list, self.related):
+            each.picked.connect(lambda case: self.settle(lambda: self._open(case)))
+            self.pane.editor.refused.connect(lambda each=each: each.select(self.case))
         heading = label(self.related.accessibleName(), "heading")
         heading.setContentsMargins(12, 6, 12, 0)
         self._others = frame(column(heading, self.related, gap=4))

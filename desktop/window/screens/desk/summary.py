@@ -14,6 +14,7 @@ from desktop.wording.i18n import N_, tr
 from engine.api.replies import ENDED, ReplyView
 
 LINKS = {
+    "": N_("Who is this?"),
     "data_access": N_("Their data…"),
     "data_erase": N_("Erasure…"),
     "data_stop": N_("Their consents…"),
@@ -64,25 +65,16 @@ class Concerns(_Lines):
         sender = "" if ended else sender_words(view.sender)
         if (matters, ended, sender) != self._shown:
             self._shown = matters, ended, sender
-            self._draw(*(self._banner(each, ended) for each in matters), *([self._sender(sender)] if sender else []))
+            doubt = [self._banner(Matter(sign="", title="", quote="", advice=sender), ended=True)] if sender else []
+            self._draw(*(self._banner(each, ended) for each in matters), *doubt)
 
     def text(self) -> str:
         return "\n".join(filter(None, (line for m in self._shown[0] for line in (m.title, m.quote, m.advice))))
 
-    def _sender(self, words: str) -> QFrame:
-        line = row(_words(words))
-        line.setContentsMargins(12, 2, 8, 2)
-        line.setStretch(0, 1)
-        if self._links:
-            _link(line, tr("Who is this?"), partial(self.followed.emit, ""))
-        made = frame(line)
-        made.setProperty("tone", "plain")
-        return made
-
     def _banner(self, matter: Matter, ended: bool) -> QFrame:
-        more = (_words(text, role) for text, role in ((matter.quote, "quote"), (matter.advice, "")) if text)
-        line = row(column(_words(matter.title, "strong"), *more, gap=0))
-        line.setContentsMargins(12, 5, 8, 5)
+        texts = (matter.title, "strong"), (matter.quote, "quote"), (matter.advice, "")
+        line = row(column(*(_words(text, role) for text, role in texts if text), gap=0))
+        line.setContentsMargins(12, pad := 5 if matter.title else 2, 8, pad)
         line.setStretch(0, 1)
         if self._links and matter.sign in LINKS:
             _link(line, tr(LINKS[matter.sign]), partial(self.followed.emit, matter.sign))

@@ -60,7 +60,7 @@ def test_files_are_dropped_stopped_and_watched(desk, office, tmp_path, monkeypat
     office.workspace.inbox.watch(office.admin, inbox.Watch(folder, delete=True))
     desk.window.session.changed.emit()
     desk.until(lambda: strip.status.text() == "New cases: 1" and not desk.window.session.drafting)
-    assert sum(office.replies.counts(office.drafter).values()) == 5
+    assert sum(office.replies.cases.counts().values()) == 5
 
 
 def test_a_file_is_opened_in_the_encoding_that_a_person_chose(desk, tmp_path, monkeypatch):

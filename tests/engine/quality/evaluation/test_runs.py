@@ -47,7 +47,7 @@ def test_each_broken_expectation_is_found_and_nothing_is_logged(office):
     assert [(v.grade, v.findings) for v in result.verdicts] == [case[1:] for case in expected]
     assert Result.model_validate_json(result.model_dump_json()) == result
     assert office.workspace.audit_log.records() == records
-    assert office.replies.counts(office.admin) == {}
+    assert office.replies.cases.counts() == {}
 
 
 def test_the_judge_catches_what_the_steps_let_through(office):

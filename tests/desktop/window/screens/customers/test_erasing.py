@@ -59,4 +59,4 @@ def test_pasting_an_erased_message_says_so(admin, office):
     office.workspace.erasure.erase(office.admin, 1)
     admin.paste("What are your opening hours?")
     assert "was erased" in admin.page.notice.text()
-    assert office.replies.counts(office.admin) == {"erased": 1}
+    assert office.replies.cases.counts() == {"erased": 1}

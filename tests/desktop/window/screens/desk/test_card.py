@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import date
 from typing import get_args
 
@@ -116,7 +115,7 @@ def test_the_reply_and_the_main_button_stay_in_view_however_much_is_said(desk, l
     desk.window.resize(1366, 700)
     pane = desk.pane
     long = [concern(sign, f"{sign}{'x' * 500}") for sign in ("legal", "complaint", "bereavement", "data_access")]
-    pane.show_view(replace(pane.view, concerns=tuple(long)))
+    pane.show_view(pane.view.but(concerns=tuple(long)))
     desk.rest()
     (title,) = main(desk)
     assert pane.editor.text.visibleRegion().boundingRect().height() >= 150
@@ -125,18 +124,18 @@ def test_the_reply_and_the_main_button_stay_in_view_however_much_is_said(desk, l
 
 
 def test_each_doubt_has_its_words_and_an_older_case_keeps_its_reasons(office):
-    view = replace(office.draft(HOURS), state="needs_staff")
+    view = office.draft(HOURS).but(state="needs_staff")
     asked = (Asked("A?", view.entry, "unsure"), Asked("B?", None, "own_case"), Asked("C?", None, "negated"))
-    doubted = replace(view, asked=asked, reasons=("check_answer", "question_unanswered", "large_amount"))
+    doubted = view.but(asked=asked, reasons=("check_answer", "question_unanswered", "large_amount"))
     words = [point.words for point in cases.points(doubted)]
     assert words[0].startswith("Check that this") and "their own case" in words[1] and "not to" in words[2]
     assert cases.other_reasons(doubted) == ("large_amount",)
 
-    older = replace(view, asked=(), unanswered=(ZOO,), reasons=("legal_threat", "question_unanswered"))
+    older = view.but(asked=(), unanswered=(ZOO,), reasons=("legal_threat", "question_unanswered"))
     assert [point.verdict for point in cases.points(older)] == ["open", "answered"]
     assert cases.other_reasons(older) == ("legal_threat",)
 
-    late = replace(view, concerns=(concern("complaint"),), due=date(2020, 1, 2), foreign=("Hola, ¿qué tal?",))
+    late = view.but(concerns=(concern("complaint"),), due=date(2020, 1, 2), foreign=("Hola, ¿qué tal?",))
     assert [each.title for each in cases.matters(late)] == [
         "A complaint · overdue since 2\xa0Jan\xa02020",
         "Words in another language",

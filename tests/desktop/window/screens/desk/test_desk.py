@@ -60,7 +60,7 @@ def test_waiting_times_grow_on_an_idle_desk(desk, monkeypatch):
 def test_a_bad_paste_names_its_cause(desk, office, text, cause):
     desk.paste(text)
     assert cause in desk.page.notice.text()
-    assert office.replies.counts(office.admin) == {}
+    assert office.replies.cases.counts() == {}
 
 
 def test_a_repeat_with_no_sender_asks_whose_it_is(desk):

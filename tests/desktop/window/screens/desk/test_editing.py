@@ -114,3 +114,11 @@ def test_a_no_break_space_survives_the_editor(desk, office):
     desk.write(" See\u00a0you.")
     desk.go("audit")
     assert stored(office).endswith(" See\u00a0you.")
+
+
+def test_a_click_on_a_stale_screen_keeps_a_colleagues_edit(desk, office):
+    desk.window.session.blockSignals(True)  # so that no refresh comes before the click
+    office.replies.edit(office.approver, "R-2", stored(office) + WORDS)
+    desk.more("No reply needed")
+    assert "changed by someone else" in desk.pane.problem.text()
+    assert office.replies.view(office.drafter, "R-2").state == "ready"
