@@ -3,7 +3,6 @@
 import gc
 
 from engine.backup.service import Backups
-from engine.base.person import Person
 from engine.books.close.module import CloseModule
 from engine.books.close.service import Closes
 from engine.books.overview import BooksOverview
@@ -25,6 +24,7 @@ from engine.customers.contacts import Contacts
 from engine.customers.holds import Holds
 from engine.customers.links import Links
 from engine.customers.register import CustomerRegister
+from engine.intake.file_queue import FileQueue
 from engine.intake.inbox import Inbox
 from engine.intake.shadow import Shadow
 from engine.knowledge.bases import Knowledge
@@ -61,6 +61,7 @@ from engine.quality.evaluation.service import Evaluation
 from engine.replies.calibration import SearchCalibration
 from engine.replies.case_search import CaseSearch
 from engine.replies.context import Context
+from engine.replies.draft_queue import DraftQueue
 from engine.replies.learning import Learning
 from engine.replies.manual_drafting import ManualDrafting
 from engine.replies.module import ReplyModule
@@ -77,8 +78,6 @@ WORKFLOWS: tuple[type[Member], ...] = (ReplyModule, PaymentModule, BatchModule, 
 
 
 class Workspace:
-    user: Person  # set only by the command line's `open_workspace`
-
     def __init__(self, store: Store, runtime: Runtime | None) -> None:
         # A statement is tens of thousands of values at once. At its default pace the collector doubles a run's time.
         gc.set_threshold(50_000)
@@ -114,6 +113,8 @@ class Workspace:
         parts = self.knowledge, self.policies, self.register, self.consents, self.links, self.runtime
         context = Context(core.settings, core.users, cases, *parts, Thresholds(core, "reply"))
         self.replies, self.message_reader = Replies(core, context), MessageReader(core, context)
+        self.draft_queue = DraftQueue(core, self.replies, self.message_reader, self.runtime)
+        self.file_queue = FileQueue(core, self.replies, self.inbox, self.draft_queue)
         self.case_search = CaseSearch(core, cases, self.register, self.policies)
         self.outbox = Outbox(core, context)
         self.manual_drafting = ManualDrafting(core, context, self.replies)
@@ -158,10 +159,11 @@ class Workspace:
         rights.note_earlier(self.store)
 
     def keep_house(self) -> None:
-        """What happens by itself: at each command's sign-in, and every minute while the window is open."""
+        """At each command's sign-in, and every minute while the window is open."""
         self.outbox.tidy()
         self.backups.keep_up()
 
     def close(self) -> None:
+        self.core.jobs.close()
         self.checkpoints.keep_up()
         self.store.close()

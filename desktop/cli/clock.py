@@ -4,11 +4,12 @@ from datetime import datetime
 
 import click
 
-from desktop.cli.common import DAY, emit, json_option, open_workspace
+from desktop.cli.common import DAY, emit, json_option, sign_in
+from desktop.client.local import Client
 from desktop.wording.figures import moment
 from desktop.wording.i18n import tr
-from engine.base.values import now
-from engine.workspace import Workspace
+from engine.api import sessions
+from engine.api.values import now
 
 
 @click.group()
@@ -16,8 +17,8 @@ def clock() -> None:
     """Whether today's date can be trusted."""
 
 
-def report(workspace: Workspace) -> None:
-    doubt, shown = workspace.calendar.doubt(workspace.user), now()
+def report(client: Client) -> None:
+    doubt, shown = client(sessions.clock_doubt()), now()
     state = "sure" if not doubt else "behind" if doubt.behind else "ahead"
     words = tr("The clock shows {time}, which is in doubt.", time=moment(shown))
     fields = {"state": state, "shown": shown.isoformat(), "expected": doubt and doubt.expected.isoformat()}
@@ -28,7 +29,7 @@ def report(workspace: Workspace) -> None:
 @json_option
 def show() -> None:
     """Say whether the clock is behind the audit log, or far ahead of it."""
-    report(open_workspace())
+    report(sign_in())
 
 
 @clock.command()
@@ -36,9 +37,9 @@ def show() -> None:
 @json_option
 def confirm(day: datetime) -> None:
     """Confirm that today is DAY, as the clock shows."""
-    workspace = open_workspace(quiet=True)
-    workspace.calendar.confirm(workspace.user, day.date())
-    report(workspace)
+    client = sign_in(quiet=True)
+    client(sessions.confirm_clock(day.date()))
+    report(client)
 
 
 COMMANDS = (clock,)

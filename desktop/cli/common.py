@@ -12,9 +12,8 @@ from desktop.client.local import Client
 from desktop.wording.catalog import set_language
 from desktop.wording.i18n import N_, tr, translate_message
 from engine.api import sessions
+from engine.api.errors import InputError, RefusedError
 from engine.api.host import Host
-from engine.base.errors import InputError, RefusedError
-from engine.workspace import Workspace
 
 PATH = click.Path(path_type=Path, allow_dash=True)
 FOLDER = click.Path(path_type=Path, file_okay=False)
@@ -98,14 +97,6 @@ def sign_in(*, quiet: bool = False) -> Client:
         if notice.once and sys.stderr.isatty():  # nobody may be reading what a script prints
             client(sessions.close_notice(notice.once))
     return client
-
-
-def open_workspace(*, quiet: bool = False) -> Workspace:
-    client = sign_in(quiet=quiet)
-    workspace = client._host.workspace
-    assert workspace and client.seat
-    workspace.user = client._host._people[client.seat.token]
-    return workspace
 
 
 def progress(label: str) -> Callable[[str, int, int], None]:

@@ -6,7 +6,6 @@ import sys
 
 import click
 
-from audit.errors import AuditError
 from desktop.cli import (
     archive,
     audit,
@@ -36,12 +35,10 @@ from desktop.cli.common import connect
 from desktop.cli.launch import open_window
 from desktop.cli.repeats import RefusingRepeats
 from desktop.wording.catalog import LANGUAGES, set_language
-from desktop.wording.i18n import tr, translate_message
-from engine.base.errors import EngineError
-from engine.store.connection import database_errors
-from engine.store.files import disk_errors
-from kb.errors import KbError
-from models.errors import ModelError
+from desktop.wording.i18n import translate_message
+from engine.api.errors import CODES, cause_of, disk_errors
+
+TOLD = (*CODES.values(), UnicodeEncodeError)
 
 
 @click.group(cls=RefusingRepeats, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -89,11 +86,8 @@ def main(arguments: list[str] | None = None) -> None:
     language = os.environ.get("COUNTERSIGN_LANGUAGE", "en")
     set_language(language if language in LANGUAGES else "en")
     try:
-        with disk_errors(), database_errors():
+        with disk_errors():
             countersign.main(arguments, prog_name="countersign")
-    except (EngineError, KbError, ModelError, AuditError) as error:
-        click.echo(translate_message(error), err=True)
-        sys.exit(1)
-    except UnicodeEncodeError:  # bytes from a terminal in another encoding; the error would quote them
-        click.echo(tr("An argument is not valid text. Set the terminal to UTF-8."), err=True)
+    except TOLD as error:
+        click.echo(translate_message(cause_of(error)), err=True)
         sys.exit(1)

@@ -10,7 +10,7 @@ from engine.api.calls import Request
 from engine.api.errors import Failure
 from engine.api.host import Host
 from engine.api.sessions import Seat
-from engine.api.values import Lane, User
+from engine.api.values import Lane, News, User
 
 R = TypeVar("R")
 Progress = Callable[..., object] | None
@@ -35,7 +35,7 @@ class Client:
         self, request: Request[R], ended: Callable[[R | Exception], object], progress: Progress, cancel: Event
     ) -> None:
         """The work waits in its lane. `ended` and `progress` are called on the worker's thread."""
-        workers = self._host.workers
+        workers = self._host.jobs.workers
 
         def progressed(*told: object) -> None:
             if progress:
@@ -54,6 +54,10 @@ class Client:
 
         result = self._sent(request, progressed, cancel)
         workers.submit(request.lane, work)
+
+    def listen(self, listener: Callable[[News], object]) -> None:
+        """Once someone has signed in. It is called on a worker's thread."""
+        self._host.jobs.listen(lambda news: listener(News.model_validate_json(news.model_dump_json())))
 
     def seated(self, seat: Seat) -> "Client":
         return Client(self._host, seat)

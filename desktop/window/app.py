@@ -1,11 +1,15 @@
 """The main window: set-up or sign-in first, then the shell."""
 
+import logging
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import TypeVar
 
+from platformdirs import user_log_path
 from PySide6.QtCore import QLibraryInfo, QLocale, QSettings, QSize, QTimer, QTranslator
 from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
@@ -39,7 +43,7 @@ class Window(QMainWindow):
         super().__init__()
         QApplication.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.png"))))
         self._client, self._preferences, self._demo = client, preferences, demo
-        self.tasks = Tasks(self, self._client)
+        self.tasks = Tasks(self)
         self._keys, self.help = LatinKeys(self), Help(self)
         shortcut(self, ["F1"], self._show_help)
         self.session: Session | None = None
@@ -112,7 +116,7 @@ class Window(QMainWindow):
     def _show_shell(self, place: str = "", case: str = "") -> Shell:
         assert self.session
         shell = Shell(self.session, self._switches(), place, case)
-        shell.leaving.connect(self._show_sign_in)
+        shell.leaving.connect(self._leave)
         self._show(shell)
         return shell
 
@@ -128,13 +132,16 @@ class Window(QMainWindow):
 
     def _seated(self, seat: Seat) -> None:
         client = self._client.seated(seat)
-        if self.session:
-            self.session.client.sign_out()
-        else:
+        if not self.session:
             if not self._preferences.contains("language"):
                 self._speak(seat.language)
             self.session = Session(self, self.tasks, client, self._demo)
         self._admit(client)
+
+    def _leave(self) -> None:
+        assert self.session
+        self.session.client.sign_out()
+        self._show_sign_in()
 
     def _admit(self, client: Client) -> None:
         assert self.session
@@ -196,6 +203,11 @@ class Window(QMainWindow):
 def run(client: Client, demo: Demo | None = None) -> int:
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setApplicationName("Countersign")
+    with suppress(OSError):  # without the file, faults go to standard error
+        file = user_log_path("countersign", appauthor=False, ensure_exists=True) / "faults.log"
+        handlers = [RotatingFileHandler(file, maxBytes=1_000_000, backupCount=1, encoding="utf-8")]
+        handlers[0].addFilter(logging.Filter("engine.core.jobs"))  # another library's message may quote a customer
+        logging.basicConfig(format="%(asctime)s %(message)s", handlers=handlers)
     window = Window(client, QSettings("countersign", "window"), demo)
     # A window as tall as the screen has its title bar on top of that, which pushes its buttons off the foot.
     if window.screen().availableSize().height() < ROOMY.height() + 48:

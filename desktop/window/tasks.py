@@ -9,8 +9,6 @@ from shiboken6 import isValid
 
 from desktop.client.local import Client, Progress
 from engine.api.calls import Request
-from engine.api.host import report
-from engine.api.values import Lane
 
 T = TypeVar("T")
 Failed = Callable[[Exception], object]
@@ -22,9 +20,8 @@ class Tasks(QObject):
     changed = Signal()  # a command has ended
     _arrived = Signal(object)
 
-    def __init__(self, parent: QObject, client: Client) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._workers = client._host.workers
         self._closed = False
         self.pending = 0
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -62,44 +59,3 @@ class Tasks(QObject):
     def _deliver(self, call: Callable[[], object]) -> None:
         if not self._closed:
             call()
-
-    def quick(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
-        self._submit(Lane.QUICK, owner, work, done, failed)
-
-    def aside(self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed) -> None:
-        self._submit(Lane.SLOW, owner, work, done, failed)
-
-    def model(
-        self,
-        owner: QObject,
-        work: Callable[[], T],
-        done: Callable[[T], object],
-        failed: Failed,
-        *,
-        backlog: bool = False,
-    ) -> None:
-        self._submit(Lane.BACKLOG if backlog else Lane.MODEL, owner, work, done, failed)
-
-    def give_way(self) -> bool:
-        return self._workers.give_way()
-
-    def _submit(
-        self, lane: Lane, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed
-    ) -> None:
-        def finish(receiver: Callable[[Any], object], value: object) -> None:
-            self.pending -= 1
-            if isValid(owner):
-                receiver(value)
-
-        def job() -> None:
-            try:
-                result = work()
-            except Exception as error:
-                report("work", error)
-                tell(failed, error)
-            else:
-                tell(done, result)
-
-        tell = self.relay(self, finish)
-        self.pending += 1
-        self._workers.submit(lane, job)

@@ -9,7 +9,7 @@ from engine.base.person import Person, Role
 from engine.base.values import Value
 from engine.core.roles import needs
 from engine.core.settings import MAX_IDLE_MINUTES, expect_unchanged
-from engine.core.users import MIN_PASSWORD, Team, Users
+from engine.core.users import MIN_PASSWORD, Team, Users, wrong_password
 from engine.policy.change import Change
 from engine.replies.outbox.stays import KEEP_DAYS
 from engine.replies.overview import Overview, Period

@@ -14,7 +14,7 @@ from engine.books.report.figures import Block, Debts, ManagementReport, add
 from engine.books.report.remarks import remarks
 from engine.books.review.materiality import Materiality
 from engine.books.review.records import Evidence, Finding, FindingEvent, Review, ReviewState, Sighting
-from engine.books.review.service import Reviews
+from engine.books.review.service import REVIEWING, Reviews
 from engine.books.sheets import SheetLine
 from engine.formats.workbook import Cell, Workbook
 from engine.ledger.exporting import ExportResult
@@ -34,7 +34,7 @@ rows = query(BooksOverview.rows)
 
 review = command.slow(Reviews.run)
 review_if_due = command.slow(Reviews.run_if_due)
-daily_review = query.slow(Reviews.daily)  # it is asked after every change, so it must not count as one
+start_review, start_daily_review = query(Reviews.start), query(Reviews.start_daily)  # their end is the change
 latest_review = query(Reviews.latest)
 findings = query(Reviews.findings)
 finding = query(Reviews.finding)

@@ -9,8 +9,10 @@ from engine.admin.restore.service import NoTombstonesError
 from engine.base.errors import ConflictError, EngineError, InputError, RefusedError, SignInError, StorageError
 from engine.base.notes import Note, is_ours
 from engine.base.values import Value
+from engine.core.jobs import cause_of
 from engine.formats.tables.coverage import QuestionError
 from engine.ledger.importing.parsed_books import NoCurrencyError, UnknownKindError
+from engine.store.files import disk_errors
 from kb.errors import KbError
 from models.errors import AlteredModelError, CancelledError, MissingModelError, ModelError
 
@@ -42,14 +44,8 @@ class Failure(Value):
 
     @classmethod
     def of(cls, error: Exception) -> "Failure":
-        """Another library's error is only named, since its text may quote a customer."""
-        if isinstance(error, UnicodeEncodeError):  # bytes from a terminal in another encoding
-            error = InputError("An argument is not valid text. Set the terminal to UTF-8.")
         if not is_ours(error):
-            note = Note(
-                "Something went wrong ({kind}). Try again; if it repeats, tell your admin.", kind=type(error).__name__
-            )
-            return cls(code="failed", note=note)
+            return cls(code="failed", note=cause_of(error))
         code = next(code for base in type(error).__mro__ for code, kind in CODES.items() if kind is base)
         fields = {
             name: kind.dump_python(vars(error)[name], mode="json")

@@ -1,8 +1,6 @@
 """The engine's side of every call: the workspace, who is signed in to it, and the workers."""
 
-import logging
 import secrets
-import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from threading import Event
@@ -17,13 +15,11 @@ from engine.base.errors import InputError, RefusedError
 from engine.base.notes import is_ours
 from engine.base.person import Person
 from engine.base.values import Value
-from engine.core.jobs import Workers
+from engine.core.jobs import Jobs, log_failure
 from engine.runtime import Runtime
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors
 from engine.workspace import Workspace
-
-log = logging.getLogger(__name__)
 
 
 class Answer(Value):
@@ -33,9 +29,13 @@ class Answer(Value):
 
 class Host:
     def __init__(self, home: Path | None = None, runtime: Runtime | None = None) -> None:
-        self.home, self.runtime, self.workers = home or default_home(), runtime or Runtime(), Workers()
+        self.home, self.runtime, self._jobs = home or default_home(), runtime or Runtime(), Jobs()
         self.workspace: Workspace | None = None
         self._people: dict[str, Person] = {}
+
+    @property
+    def jobs(self) -> Jobs:
+        return self.workspace.core.jobs if self.workspace else self._jobs
 
     def admit(self, person: Person) -> str:
         """The token that stands for them in later calls. Their signing key stays here."""
@@ -43,7 +43,8 @@ class Host:
         return token
 
     def dismiss(self, token: str) -> None:
-        self._people.pop(token, None)
+        if self._people.pop(token, None) is self.jobs.attendant:
+            self.jobs.attendant = None
 
     def accept(
         self, token: str, name: str, arguments: Mapping[str, Any], cancel: Event, progress: Callable[[Any], object]
@@ -58,13 +59,14 @@ class Host:
                     given = _loaded(call, arguments) | {name: supplied[name] for name in supplied.keys() & call.hints}
                     return Answer(result=call.dump("return", call.function(*self._subjects(call, by), **given)))
             except Exception as error:
-                report(name, error)
+                if not (is_ours(error) or isinstance(error, UnicodeEncodeError)):
+                    log_failure(name, error)
                 return Answer(failure=Failure.of(error))
 
         return work
 
     def close(self) -> None:
-        self.workers.close()
+        self._jobs.close()
         if self.workspace:
             self.workspace.close()
 
@@ -75,12 +77,6 @@ class Host:
             raise RefusedError("Sign in first.")
         services = {type(each).__name__: each for each in vars(self.workspace).values()}
         return services[call.service] if call.service else self.workspace, by
-
-
-def report(work: str, error: Exception) -> None:
-    """Where a fault of the program happened, but not the error's own text, which may quote a customer."""
-    if not is_ours(error):
-        log.error("%s: %s\n%s", work, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
 
 
 def _loaded(call: Call[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:

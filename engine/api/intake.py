@@ -5,11 +5,16 @@ from pathlib import Path
 from engine.api.calls import command, query
 from engine.base.person import Person, Role
 from engine.core.roles import needs
+from engine.formats.text import ENCODINGS
+from engine.intake.batch import Taken
+from engine.intake.file_queue import FileQueue, Tally
 from engine.intake.inbox import Inbox, Watch
-from engine.intake.message_files import MAX_FILE, Contents, from_text, read_file
+from engine.intake.message_files import KINDS, MAX_FILE, Contents, from_text, read_file
 from engine.workspace import Workspace
 
 watched, watch = query(Inbox.choice), command(Inbox.watch)
+tally, take_files, go_on = query(FileQueue.tally), command(FileQueue.take), command(FileQueue.resume)
+stop, clear = command(FileQueue.stop), command(FileQueue.clear)
 
 
 @query.slow

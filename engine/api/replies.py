@@ -8,6 +8,7 @@ from engine.policy.phrases import fold
 from engine.replies.case_search import MAX_QUERY, CaseSearch, Errand
 from engine.replies.data import Mark, Part, State, Wording
 from engine.replies.differences import NEW, Difference
+from engine.replies.draft_queue import LOADING, DraftQueue
 from engine.replies.editing import paragraphs
 from engine.replies.estimates.calls import Call
 from engine.replies.manual_drafting import ManualDrafting, Passage
@@ -22,14 +23,13 @@ from kb.content.blanks import split_blanks
 from kb.content.entry import Entry
 
 warm_up, warm_up_for = query.model(MessageReader.warm_up), query.model(MessageReader.warm_up_for)
-read_ahead, triage = query.backlog(MessageReader.read_ahead), query.model(MessageReader.triage)
+triage, stop_drafting = query.model(MessageReader.triage), query(DraftQueue.stop)
 
 receive, start = command(Replies.receive), command(ManualDrafting.start)
 run, draft, resume = command.model(Replies.run), command.model(Replies.draft), command.model(Replies.resume)
 
 view, listing, count = query(Replies.view), query(Replies.listing), query(Replies.count)
-search, related, errands = query(CaseSearch.search), query(CaseSearch.related), query(CaseSearch.errands)
-sees_clinician_queue = query(CaseSearch.sees_clinician_queue)
+search, related = query(CaseSearch.search), query(CaseSearch.related)
 entries, passages = query(Replies.entries), query(ManualDrafting.passages)
 
 edit, fill, confirm = command(Replies.edit), command(Replies.fill), command(Replies.confirm)

@@ -6,6 +6,7 @@ from typing import Self
 from engine.core import rights
 from engine.core.audit_log import AuditLog
 from engine.core.clock import Clock
+from engine.core.jobs import Jobs
 from engine.core.settings import Settings
 from engine.core.users import Users
 from engine.store import Store
@@ -18,12 +19,13 @@ class Core:
     users: Users
     settings: Settings
     clock: Clock
+    jobs: Jobs
 
     @classmethod
     def of(cls, store: Store) -> Self:
         audit_log = AuditLog(store, rights.note)
         users = Users(store, audit_log)
-        return cls(store, audit_log, users, Settings(store, audit_log, users), audit_log.clock)
+        return cls(store, audit_log, users, Settings(store, audit_log, users), audit_log.clock, Jobs())
 
 
 class Service:
@@ -31,4 +33,4 @@ class Service:
 
     def __init__(self, core: Core) -> None:
         self.core, self.store, self.audit_log, self.users = core, core.store, core.audit_log, core.users
-        self.settings, self.clock = core.settings, core.clock
+        self.settings, self.clock, self.jobs = core.settings, core.clock, core.jobs

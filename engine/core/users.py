@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit.record import RECOVERY, USER_ADD, USER_RECOVER
-from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base.errors import ConflictError, InputError, RefusedError, SignInError
 from engine.base.notes import Note
 from engine.base.person import DRAFTERS, RELEASERS, Person, Role
 from engine.core import attempts, keyring
@@ -151,7 +151,7 @@ class Users:
                 else:
                     self.audit_log.record(person.name, "password_change", "failed", reasons=["wrong_password"])
             if not known:
-                raise attempts.wrong_sign_in()
+                raise wrong_password()
         self.keys.settle()
 
     def recovery_signer(self, code: Credential) -> Person:
@@ -305,3 +305,8 @@ def _key_columns(person: Person, credential: Credential) -> Row:
 
 def _signing_key(row: Row, credential: Credential) -> Ed25519PrivateKey:
     return Ed25519PrivateKey.from_private_bytes(credential.unseal(row["sealed_signing_key"], "signing"))
+
+
+def wrong_password() -> SignInError:
+    """Where no name is asked for."""
+    return SignInError("The current password is wrong. Check the keyboard layout and Caps Lock.")

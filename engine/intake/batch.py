@@ -10,6 +10,7 @@ from typing import Literal
 
 from audit.bag import file_sha256
 from engine.base.errors import InputError
+from engine.base.notes import Note
 from engine.base.person import DRAFTERS, Person
 from engine.core.audit_log import keyed_hash
 from engine.formats.message import Message
@@ -31,7 +32,7 @@ class Taken:
     file: str
     result: Literal["new", "automatic", "repeat", "erased", "answered", "refused", "kept"]
     case: str = ""
-    problem: Exception | None = None
+    problem: Note | None = None
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Batch:
         try:
             taken = [self._store(by, path.name, message)] if message else self._open(path)
         except (InputError, KbError) as error:
-            taken, message = [Taken(path.name, "refused", problem=error.with_traceback(None))], None
+            taken, message = [Taken(path.name, "refused", problem=Note.of(error))], None
             self._queue.popleft()
             self._original = None
         if message:

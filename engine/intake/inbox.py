@@ -10,6 +10,7 @@ from time import monotonic
 from filelock import FileLock
 
 from engine.base.errors import InputError, StorageError
+from engine.base.notes import Note
 from engine.base.person import DRAFTERS, Person, Role
 from engine.core.audit_log import NOTED_FINDS
 from engine.core.notices import Notice
@@ -117,7 +118,7 @@ class Inbox(Service):
                 self._stored[state] = original, now + SETTLED_SECONDS
                 if (told := (*state, error.template)) not in self._told:
                     self._told.add(told)
-                    kept.append(Taken(original.path.name, "kept", problem=error.with_traceback(None)))
+                    kept.append(Taken(original.path.name, "kept", problem=Note.of(error)))
         return kept
 
     def _remove(self, watch: Watch, original: Original) -> None:

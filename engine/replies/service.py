@@ -14,6 +14,7 @@ from engine.core.service import Core, Service
 from engine.core.workflow import approvals, effects, runner
 from engine.core.workflow.cases import Row
 from engine.core.workflow.definition import Case, Outcome
+from engine.customers.senders import address_of, box_of
 from engine.formats.message import Message
 from engine.language.personal_data.secrets import drop_secrets
 from engine.replies import automatic, composing, editing, intake, repeats, retrieving, steps
@@ -53,7 +54,8 @@ class Replies(Service):
             secret = bytes.fromhex(store.setting("intake_key"))
             key = repeats.key_for(self.context, secret, message, pins.day)
             if not new and (first := self.cases.first_with(key)):
-                return Received(first, repeat=True, erased=self.cases.is_erased(first))
+                certain = bool((address := address_of(message.sender).key) and not box_of(address))
+                return Received(first, repeat=True, erased=self.cases.is_erased(first), certain=certain)
             if not new and (number := repeats.erased_before(self.context, secret, message)):
                 return Received(f"{self.cases.workflow.prefix}-{number}", repeat=True, erased=True)
             texts, details = {"message": message.text}, {"channel": message.channel, "language": reply.language}

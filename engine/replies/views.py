@@ -30,6 +30,7 @@ class Received:
     repeat: bool  # the message was already here, and `case` is its first case
     erased: bool = False  # that case has been erased since, and the message is not stored again
     automatic: bool = False  # a machine wrote it, and its case is closed
+    certain: bool = False  # a repeat from one person's own address, which cannot be another customer's message
 
 
 @dataclass(frozen=True)

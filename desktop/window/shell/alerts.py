@@ -7,15 +7,17 @@ from PySide6.QtWidgets import QApplication, QStyle, QSystemTrayIcon
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button
 from desktop.wording.i18n import N_, tr
-from engine.base.person import STAFF, Person, Role
-from engine.replies.case_search import Errand
 
-NEWS: dict[Errand, str] = {
-    "returned": N_("Returned to you with a reason: {count}."),
-    "clinician": N_("Waiting for a clinician: {count}."),
-    "sign": N_("Waiting for your signature: {count}."),
-    "payments": N_("Batches of postings waiting for your signature: {count}."),
-    "books": N_("Month-end closes waiting for your signature: {count}."),
+NEWS = {
+    "returned": N_("{count} reply came back to you with a reason.", "{count} replies came back to you with a reason."),
+    "clinician": N_("{count} message waits for a clinician.", "{count} messages wait for a clinician."),
+    "sign": N_("{count} reply waits for your signature.", "{count} replies wait for your signature."),
+    "payments": N_(
+        "{count} batch of postings waits for your signature.", "{count} batches of postings wait for your signature."
+    ),
+    "books": N_(
+        "{count} month-end close waits for your signature.", "{count} month-end closes wait for your signature."
+    ),
 }
 TABS = {"payments": "posting", "books": "close"}
 
@@ -26,28 +28,14 @@ class Alerts(Banner):
     def __init__(self, session: Session, in_view: Callable[[], tuple[str, str]]) -> None:
         super().__init__()
         self._session, self._in_view = session, in_view
-        self._known: dict[Errand, set[str]] | None = None
-        self._unseen: dict[Errand, set[str]] = {}
+        self._known: dict[str, set[str]] | None = None
+        self._unseen: dict[str, set[str]] = {}
         self.tray = QSystemTrayIcon(self)
         self.tray.setToolTip("Countersign")
         self.tray.messageClicked.connect(self._raise)
         self.tray.activated.connect(self._raise)
 
-    def refresh(self) -> None:
-        workspace = self._session.workspace
-
-        def errands(by: Person) -> dict[Errand, set[str]]:
-            if Role.APPROVER not in by.roles:
-                return workspace.case_search.errands(by)
-            return workspace.case_search.errands(by) | {
-                "payments": workspace.batches.to_sign(by),
-                "books": workspace.closes.to_sign(by),
-            }
-
-        if self._session.has_role(*STAFF):
-            self._session.ask(self, errands, self._compare, self._session.failed.emit)
-
-    def _compare(self, errands: dict[Errand, set[str]]) -> None:
+    def compare(self, errands: dict[str, set[str]]) -> None:
         place, case = self._in_view()
         known, self._known = self._known, errands
         fresh = {kind: cases - (known or {}).get(kind, set()) for kind, cases in errands.items()}
@@ -65,7 +53,7 @@ class Alerts(Banner):
         elif not waiting:
             self.tray.hide()
 
-    def _show(self, unseen: dict[Errand, set[str]]) -> None:
+    def _show(self, unseen: dict[str, set[str]]) -> None:
         self._unseen = unseen
         if unseen:
             later_on = button(tr("Not now"), lambda: self._show({}), "quiet")
@@ -90,5 +78,5 @@ class Alerts(Banner):
         self.window().activateWindow()
 
 
-def _words(errands: dict[Errand, set[str]]) -> str:
+def _words(errands: dict[str, set[str]]) -> str:
     return " ".join(tr(words, count=len(errands[kind])) for kind, words in NEWS.items() if kind in errands)

@@ -1,10 +1,10 @@
-"""Keeps checkpoints coming while the window is open, and warns everyone when the log departs from them."""
+"""Warns everyone when the log departs from its checkpoints."""
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner
 from desktop.wording.i18n import tr, translate_message
-from engine.base.person import Person
-from engine.proof.checkpoints import Coverage
+from engine.api import sessions
+from engine.api.values import News, Note
 
 
 class CheckpointWatch(Banner):
@@ -13,22 +13,20 @@ class CheckpointWatch(Banner):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        session.clock.timeout.connect(self.check)
+        session.heard.connect(self._hear)
         self.check()
 
     def check(self) -> None:
-        checkpoints = self._session.workspace.checkpoints
-
-        def kept_up(by: Person) -> Coverage:
-            checkpoints.keep_up()
-            return checkpoints.status(by)
-
         # A busy workspace or a changed account is for the screens to report; the next minute tries again.
-        self._session.ask(self, kept_up, self._show, lambda _: None)
+        self._session.ask(self, sessions.checkpoint_problem(), self._show, lambda _: None)
 
-    def _show(self, status: Coverage) -> None:
-        if status.problem:
+    def _hear(self, news: News) -> None:
+        if news.topic == "upkeep":
+            self.check()
+
+    def _show(self, problem: Note | None) -> None:
+        if problem:
             title = tr("The audit log is not confirmed by its checkpoint. Tell an admin.")
-            self.tell("error", translate_message(status.problem), title=title)
+            self.tell("error", translate_message(problem), title=title)
         else:
             self.hide()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, field, label, row, shortcut
 from desktop.wording.i18n import tr
-from engine.formats.message import Message
+from engine.api.replies import Message
 
 
 class ComposeDialog(QDialog):

@@ -1,24 +1,13 @@
 """The frame around the screens: navigation, the signed-in person, and the way in for a new message."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from enum import IntEnum
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from desktop.window.screens.admin.screen import ADMINS, AdminScreen
-from desktop.window.screens.audit.screen import AuditScreen
-from desktop.window.screens.books import navigation as books
-from desktop.window.screens.books.daily import Reviewing
-from desktop.window.screens.customers.screen import CustomersScreen
 from desktop.window.screens.desk.passages import TemplateDialog
-from desktop.window.screens.desk.screen import Desk
-from desktop.window.screens.knowledge.screen import KnowledgeScreen
-from desktop.window.screens.payments import navigation as payments
-from desktop.window.screens.quality.screen import QUALITY_ROLES, QualityScreen
 from desktop.window.session import Screen, Session
 from desktop.window.shell.alerts import Alerts
 from desktop.window.shell.checkpoint_watch import CheckpointWatch
@@ -26,82 +15,16 @@ from desktop.window.shell.compose import ComposeDialog
 from desktop.window.shell.importing import ImportStrip
 from desktop.window.shell.locking import Lock
 from desktop.window.shell.notices import NoticeStrip
+from desktop.window.shell.places import PLACES
 from desktop.window.widgets.controls import Banner, button, column, explain, frame, label, row, shortcut
-from desktop.window.widgets.folders import FOLDERS, Folder
+from desktop.window.widgets.folders import FOLDERS
 from desktop.window.widgets.installing import Installer
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import labels
-from desktop.wording.i18n import N_, tr
-from engine.api import admin, replies
-from engine.api.knowledge import EDITORS
+from desktop.wording.i18n import tr
+from engine.api import admin, replies, sessions
 from engine.api.replies import Message, Received
-from engine.base.person import DRAFTERS, STAFF, Person, Role
-from engine.customers.consent import FRONT_DESK
-from engine.customers.senders import address_of, box_of
-from engine.ledger.invoices import READERS
-from engine.workspace import Workspace
-
-
-class Group(IntEnum):
-    MAIL = 0
-    WORK = 1
-    OVERSIGHT = 2
-
-
-@dataclass(frozen=True)
-class Place:
-    """A line of the navigation. Places with the same `screen` share one."""
-
-    title: str
-    screen: Callable[[Session], Screen]
-    roles: tuple[Role, ...]
-    count: Callable[[Workspace, Person], int] | None = None  # the number beside the title
-    group: Group = Group.WORK
-    shown: Callable[[Workspace, Person], bool] | None = None  # for a place that can be off; asked after each change
-
-
-def _sees_medical(workspace: Workspace, by: Person) -> bool:
-    return workspace.case_search.sees_clinician_queue(by)
-
-
-def _waiting_in(folder: Folder, workspace: Workspace, by: Person) -> int:
-    return workspace.replies.count(by, folder.states, folder.queue)
-
-
-PLACES = {
-    **{
-        key: Place(
-            folder.title,
-            Desk,
-            STAFF,
-            partial(_waiting_in, folder) if folder.counted else None,
-            Group.MAIL,
-            _sees_medical if folder.queue else None,
-        )
-        for key, folder in FOLDERS.items()
-    },
-    "customers": Place(N_("Customers"), CustomersScreen, FRONT_DESK),
-    "payments": Place(
-        N_("Payments"),
-        payments.screen,
-        READERS,
-        lambda at, by: at.payments.waiting(by) or 0,
-        shown=lambda at, by: at.payments.waiting(by) is not None,
-    ),
-    "books": Place(
-        N_("Books"),
-        books.screen,
-        READERS,
-        lambda at, by: at.books.waiting(by) or 0,
-        shown=lambda at, by: at.books.waiting(by) is not None,
-    ),
-    "knowledge": Place(N_("Knowledge base"), KnowledgeScreen, EDITORS, group=Group.OVERSIGHT),
-    "audit": Place(N_("Audit"), AuditScreen, tuple(Role), group=Group.OVERSIGHT),
-    "quality": Place(
-        N_("Quality"), QualityScreen, QUALITY_ROLES, lambda at, by: at.second_looks.count(by), Group.OVERSIGHT
-    ),
-    "admin": Place(N_("Administration"), AdminScreen, ADMINS, group=Group.OVERSIGHT),
-}
+from engine.api.values import DRAFTERS, Role
 
 
 class Shell(QWidget):
@@ -141,22 +64,19 @@ class Shell(QWidget):
         shortcut(self, ["Ctrl+G"], self.navigation.setFocus)
         self._show_demo()
         session.changed.connect(self.refresh)
-        session.changed.connect(self._review)
         session.failed.connect(self._warn)
         session.wanted.connect(self.go)
-        self._show_counts({key: 0 for key, each in self._places.items() if not each.shown})
+        self._show_counts({})
         own = {Role.DRAFTER: "inbox", Role.TRAINEE: "inbox", Role.CLINICIAN: "clinician", Role.APPROVER: "sign"}
         own[Role.BOOKKEEPER] = "payments"
-        first = next(key for key, each in self._places.items() if not each.shown)
+        first = next(key for key, each in self._places.items() if not each.optional)
         home = next((own[role] for role in own if session.has_role(role)), first)
+        self._landing = not place and home == "clinician"
         self._enter(place or home, case)
-        if not place and home == "clinician":
-            session.ask(self, replies.sees_clinician_queue(), self._land, self._warn)
-        self._name_organisation()
         session.ask(self, admin.model_choice(), session.installation.need, self._warn)
 
     def _side(self, preferences: QWidget) -> QFrame:
-        person = self._session.person
+        person = self._session.user
         roles = labels.roles(person.roles)
         self.new.setVisible(False)
         self.new.setToolTip("Ctrl+N")
@@ -185,21 +105,6 @@ class Shell(QWidget):
     def refresh(self) -> None:
         self._count()
         self.screen_shown.refresh()
-        self._name_organisation()
-
-    def _land(self, queue: bool) -> None:
-        if not queue and self.place == "clinician":
-            self.go("sign" if self._session.has_role(Role.APPROVER) else "inbox")
-
-    def _review(self) -> None:
-        """The session's clock counts as a change, so a new day is noticed within a minute."""
-        Reviewing.of(self._session).when_idle()
-
-    def _name_organisation(self) -> None:
-        settings = self._session.workspace.settings
-        self._session.tasks.quick(
-            self, lambda: settings.organisation or "Countersign", self._organisation.setText, self._warn
-        )
 
     def _enter(self, place: str, case: str) -> None:
         self.place, make = place, self._places[place].screen
@@ -212,19 +117,23 @@ class Shell(QWidget):
         self._count()
 
     def _count(self) -> None:
-        def counts(by: Person) -> dict[str, int]:
-            workspace = self._session.workspace
-            shown = {key: each for key, each in self._places.items() if not each.shown or each.shown(workspace, by)}
-            return {key: place.count(workspace, by) if place.count else 0 for key, place in shown.items()}
+        folders = {key: (frozenset(each.states), each.queue) for key, each in FOLDERS.items() if each.counted}
+        self._session.ask(self, sessions.side_bar(folders), self._show_side_bar, self._warn)
 
-        self._session.ask(self, counts, self._show_counts, self._warn)
-        self.alerts.refresh()
+    def _show_side_bar(self, found: sessions.SideBar) -> None:
+        self._organisation.setText(found.organisation or "Countersign")
+        self.lock.minutes = found.idle_minutes
+        self._show_counts(found.counts)
+        self.alerts.compare(found.errands)
+        landing, self._landing = self._landing, False
+        if landing and self.place == "clinician" and found.counts["clinician"] is None:
+            self.go("sign" if self._session.has_role(Role.APPROVER) else "inbox")
 
-    def _show_counts(self, counts: dict[str, int]) -> None:
-        """A place that has no count is switched off, and stays only while it is open."""
+    def _show_counts(self, counts: Mapping[str, int | None]) -> None:
+        """A place that is switched off stays only while it is open."""
         lines: list[Line] = []
         for key, place in self._places.items():
-            if key in counts or key == self.place:
+            if not place.optional or counts.get(key) is not None or key == self.place:
                 apart = bool(lines) and self._places[lines[-1].key].group != place.group
                 lines.append(Line(key, tr(place.title), str(counts.get(key) or ""), apart=apart))
         self.navigation.show_lines(lines, self.place)
@@ -263,7 +172,7 @@ class Shell(QWidget):
             return
         if not received.repeat:
             self._session.run(received.case)
-        elif (key := address_of(message.sender).key) and not box_of(key):
+        elif received.certain:
             self._tell("info", tr("This message is already here, as {case}.", case=received.case))
         else:
             self.notice.tell(

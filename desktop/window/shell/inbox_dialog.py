@@ -9,7 +9,8 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, label, row
 from desktop.wording import cases
 from desktop.wording.i18n import tr
-from engine.intake.inbox import Watch
+from engine.api import intake
+from engine.api.intake import Watch
 
 
 class InboxDialog(QDialog):
@@ -17,7 +18,7 @@ class InboxDialog(QDialog):
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
-        self._session, self._inbox = session, session.workspace.inbox
+        self._session = session
         self._folder: Path | None = None
         self._move_to: Path | None = None
         self.setWindowTitle(tr("Inbox folder"))
@@ -41,7 +42,7 @@ class InboxDialog(QDialog):
         self.setMinimumWidth(560)
 
     def ask(self) -> None:
-        self._session.ask(self, self._inbox.choice, self._load, self.problem.fail)
+        self._session.ask(self, intake.watched(), self._load, self.problem.fail)
         self.open()
 
     def _load(self, watch: Watch | None) -> None:
@@ -84,8 +85,4 @@ class InboxDialog(QDialog):
             )
 
     def _store(self, watch: Watch | None) -> None:
-        def stored(_: object) -> None:
-            self.accept()
-            self._session.changed.emit()
-
-        self._session.ask(self, lambda by: self._inbox.watch(by, watch), stored, self.problem.fail)
+        self._session.ask(self, intake.watch(watch), lambda _: self.accept(), self.problem.fail)

@@ -25,11 +25,11 @@ from desktop.window.widgets.controls import (
     row,
     shortcut,
 )
-from desktop.window.widgets.forms import Call, Form, NewPassword
+from desktop.window.widgets.forms import Form, NewPassword
 from desktop.wording.i18n import tr
-from engine.api import sessions
-from engine.base.errors import SignInError
-from engine.base.person import Person
+from engine.api import admin, sessions
+from engine.api.admin import wrong_password
+from engine.api.errors import SignInError
 
 if TYPE_CHECKING:
     from desktop.window.shell.frame import Shell
@@ -40,23 +40,9 @@ Settle = Callable[[Callable[[], object]], None]
 
 def change_password(parent: QWidget, session: Session, done: Callable[[object], object]) -> None:
     old, new = field(tr("Current password"), secret=True), NewPassword(tr("New password"))
-
-    def prepare() -> Call:
-        return partial(change, old.text(), new.typed())
-
-    def change(before: str, after: str, by: Person) -> None:
-        try:
-            session.workspace.users.change_password(by, before, after)
-        except SignInError:
-            raise _wrong_password() from None
-
     about = tr("Backups made before now still open with the old password.")
-    Form(parent, session, tr("Change your password"), about, old, *new.boxes).ask(tr("Save"), prepare, done)
-
-
-def _wrong_password() -> SignInError:
-    """Where no name is asked for."""
-    return SignInError("The current password is wrong. Check the keyboard layout and Caps Lock.")
+    form = Form(parent, session, tr("Change your password"), about, old, *new.boxes)
+    form.ask(tr("Save"), lambda: admin.change_password(old.text(), new.typed()), done)
 
 
 class Cover(Page):
@@ -75,7 +61,7 @@ class Cover(Page):
         )
 
     def refused(self, error: Exception) -> None:
-        super().refused(_wrong_password() if isinstance(error, SignInError) else error)
+        super().refused(wrong_password() if isinstance(error, SignInError) else error)
         self.password.clear()
         self.password.setFocus()
 
@@ -104,8 +90,6 @@ class Lock(QObject):
         self._timer.timeout.connect(self.check)
         self._timer.start()
         _application().focusChanged.connect(self._follow)
-        session.changed.connect(self._read_setting)
-        self._read_setting()
 
     def check(self) -> None:
         if self._is_idle():
@@ -119,11 +103,12 @@ class Lock(QObject):
             return
         window = self._shell.window()
         self._focus = QApplication.focusWidget()
-        self.cover = Cover(self._session.person.name, self._unlock, self._switch)
+        self.cover = Cover(self._session.user.name, self._unlock, self._switch)
         for each in window.findChildren(QWidget):
             if each.isWindow() and each.isVisible():
                 self._conceal(each)
         self._shell.hide()
+        self._attend(present=False)
         self._clipboard.clear()
         self.cover.setParent(window)
         self.cover.setGeometry(window.rect())
@@ -160,12 +145,8 @@ class Lock(QObject):
         if new:
             new.installEventFilter(self)
 
-    def _read_setting(self) -> None:
-        def keep(minutes: int) -> None:
-            self.minutes = minutes
-
-        settings = self._session.workspace.settings
-        self._session.tasks.quick(self, lambda: settings.idle_minutes, keep, self._session.failed.emit)
+    def _attend(self, *, present: bool) -> None:
+        self._session.send(sessions.attend(present))
 
     def _conceal(self, popup: QWidget) -> None:
         if self.cover and isValid(popup) and popup.isVisible():
@@ -184,6 +165,7 @@ class Lock(QObject):
         self._session.client = self._session.client.seated(seat)
         self._uncover()
         self._shell.show()
+        self._attend(present=True)
         for dialog, modality in self._dialogs.items():
             if isValid(dialog):
                 dialog.setWindowModality(modality)
@@ -194,7 +176,7 @@ class Lock(QObject):
 
     def _switch(self) -> None:
         assert self.cover
-        text = tr("{name} left work that is not saved.", name=self._session.person.name)
+        text = tr("{name} left work that is not saved.", name=self._session.user.name)
         self.cover.problem.tell("warning", text, button(tr("Discard and go on"), self._sign_out))
         if not any(map(isValid, self._dialogs)):
             self._settle(self._sign_out)

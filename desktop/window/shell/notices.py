@@ -1,18 +1,15 @@
 """The strip above every screen, for what the engine has to tell this person."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button, column
-from desktop.wording.figures import day
 from desktop.wording.i18n import tr, translate_message
-from engine.base.person import Person
-from engine.base.values import today
-from engine.core.calendar import CONFIRM
-from engine.core.notices import Notice
+from engine.api import sessions
+from engine.api.sessions import CONFIRM, Notice
+from engine.api.values import today
 
 SHOWN = 2  # the reply and its main button must stay in view
 
@@ -33,7 +30,7 @@ class NoticeStrip(QWidget):
         if not self._asking:
             self._asking = True
             # A busy workspace or a changed account is for the screens to report.
-            self._session.ask(self, self._session.workspace.notices.waiting, self._show, lambda _: self._show([]))
+            self._session.ask(self, sessions.notices(), self._show, lambda _: self._show([]))
 
     def _show(self, notices: list[Notice]) -> None:
         self._asking = False
@@ -46,12 +43,7 @@ class NoticeStrip(QWidget):
                 banner.tell("warning", translate_message(notice), *self._buttons(notice))
 
     def _buttons(self, notice: Notice) -> list[QPushButton]:
-        workspace = self._session.workspace
+        send = self._session.send
         if notice.action == CONFIRM:
-            confirm = partial(workspace.calendar.confirm, day=today())
-            return [button(tr("Today is {day}", day=day(today())), partial(self._act, confirm))]
-        close = partial(workspace.notices.close, once=notice.once)
-        return [button(tr("Close"), partial(self._act, close), "quiet")] if notice.once else []
-
-    def _act(self, call: Callable[[Person], None]) -> None:
-        self._session.ask(self, call, lambda _: self.refresh(), self._session.failed.emit)
+            return [button(tr("Today is {day}", day=today()), partial(send, sessions.confirm_clock(today())))]
+        return [button(tr("Close"), partial(send, sessions.close_notice(notice.once)), "quiet")] if notice.once else []

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from desktop.wording.i18n import tr, translate_message
+from engine.api.errors import cause_of
 
 INPUT = {QEvent.Type.KeyPress, QEvent.Type.InputMethod, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel}
 
@@ -166,9 +167,7 @@ def clear(layout: QLayout) -> None:
 
 
 def explain(error: Exception) -> str:
-    if hasattr(error, "template"):
-        return translate_message(error)
-    return tr("Something went wrong ({kind}). Try again; if it repeats, tell your admin.", kind=type(error).__name__)
+    return translate_message(cause_of(error))
 
 
 def _make_room(dialog: QDialog) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +12,12 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, field, label, row
 from desktop.wording.figures import figure
 from desktop.wording.i18n import tr
+from engine.api.admin import MIN_PASSWORD
 from engine.api.calls import Request
-from engine.api.values import Lane, read_day, today
-from engine.base.errors import InputError
-from engine.base.money import places, to_minor
-from engine.base.person import Person
-from engine.core.users import MIN_PASSWORD
-from engine.formats.amounts import parse_amount
+from engine.api.errors import InputError
+from engine.api.values import Lane, parse_amount, places, read_day, to_minor, today
 
-Call = Request[Any] | Callable[[Person], object]
+Call = Request[Any]
 
 
 class Form(QDialog):
@@ -43,15 +39,12 @@ class Form(QDialog):
         verb: str,
         prepare: Callable[[], Call],
         done: Callable[[Any], object] | None = None,
-        *,
-        slow: bool = False,
     ) -> None:
-        """`slow` work goes to the worker for long jobs, and the dialog stays until it has the outcome to show."""
+        """During slow work the dialog cannot be closed, so that it has the outcome to show."""
 
         def agreed(result: object) -> None:
             if done:
                 done(result)
-            self._session.changed.emit()
             self.accept()
 
         def refused(error: Exception) -> None:
@@ -62,17 +55,14 @@ class Form(QDialog):
         def submit() -> None:
             confirm.setEnabled(False)
             try:
-                call, by = prepare(), self._session.person
+                call = prepare()
             except InputError as error:
                 refused(error)
                 return
-            if call.lane != Lane.QUICK if isinstance(call, Request) else slow:
+            if call.lane != Lane.QUICK:
                 self.cancel.setEnabled(False)
                 self.problem.tell("plain", tr("Working…"))
-            if slow and not isinstance(call, Request):
-                self._session.tasks.model(self, partial(call, by), agreed, refused)
-            else:
-                self._session.ask(self, call, agreed, refused)
+            self._session.ask(self, call, agreed, refused)
 
         confirm = button(verb, submit, "primary")
         self._buttons.addWidget(confirm)

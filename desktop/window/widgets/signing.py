@@ -9,10 +9,8 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, field, frame, label, row
 from desktop.window.widgets.forms import Call
 from desktop.wording.i18n import tr
-from engine.api.calls import Request
-from engine.base.errors import ConflictError, InputError
-from engine.base.person import Role
-from engine.core.workflow.approvals import rejection_reason
+from engine.api.errors import ConflictError, InputError
+from engine.api.values import Role, rejection_reason
 
 
 class SigningDialog(QDialog):
@@ -50,8 +48,8 @@ class SigningDialog(QDialog):
         buttons = row(label(hint, "small", wrap=False, selectable=True), STRETCH, self.later, self.refuse, self.approve)
         self._foot = frame(column(self.problem, fields, buttons, gap=12, margin=16), "bar")
         self.setLayout(column(body, self._foot, gap=0))
-        if self._session.has_role(Role.APPROVER) and self._session.person.name not in authors:
-            self.name.setText(self._session.person.name)
+        if self._session.has_role(Role.APPROVER) and self._session.user.name not in authors:
+            self.name.setText(self._session.user.name)
         (self.password if self.name.text() else self.name).setFocus()
 
     def reject(self) -> None:
@@ -77,19 +75,11 @@ class SigningDialog(QDialog):
         self.password.clear()
         self.problem.hide()
         self._set_deciding(True)
-        if isinstance(decision, Request):
-            self._session.ask_as(name, password, self, decision, self._done, self._failed)
-            return
-        users = self._session.workspace.users
-        self._session.tasks.quick(self, lambda: decision(users.authenticate(name, password)), self._done, self._failed)
+        self._session.ask_as(name, password, self, decision, lambda _: self.accept(), self._failed)
 
     def _set_deciding(self, deciding: bool) -> None:
         self._deciding = deciding
         self._foot.setEnabled(not deciding)
-
-    def _done(self, _: object) -> None:
-        self._session.changed.emit()
-        self.accept()
 
     def _failed(self, error: Exception) -> None:
         self._set_deciding(False)

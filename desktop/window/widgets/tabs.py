@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, column, frame, label, row
 from desktop.wording.i18n import tr
-from engine.base.person import Role
+from engine.api.values import Role
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Running reviews, and reading what they found."""
 
-from collections.abc import Callable
 from datetime import date
 
 from engine.base.errors import ConflictError, InputError
+from engine.base.notes import N_
 from engine.base.person import Person, Role
 from engine.base.values import today
 from engine.books.close.data import Close
@@ -14,6 +14,7 @@ from engine.books.review.records import Finding, FindingEvent, Owner, Review, Re
 from engine.books.review.workflow import ENDED, REVIEWS, Sitting, Specialist, failure
 from engine.core.roles import needs
 from engine.core.service import Core, Service
+from engine.core.workers import Lane
 from engine.core.workflow import runner
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Outcome
@@ -23,6 +24,8 @@ from engine.ledger.journal import Ledger
 
 SWITCH = "books_on"
 YEARS = range(1900, 3000)
+
+REVIEWING, TITLE = "review", N_("The review of the books")
 
 
 class Reviews(Service):
@@ -60,28 +63,30 @@ class Reviews(Service):
             return self._run(by, as_of)
 
     @needs(*READERS)
-    def run_if_due(self, by: Person, progress: Callable[[], object] | None = None) -> Review | None:
-        """Due until a review of today is complete, so a partial or failed one is tried again. `progress`: it begins."""
+    def run_if_due(self, by: Person) -> Review | None:
+        """Due until a review of today is complete, so a partial or failed one is tried again."""
         if not self.in_use() or self.clock.doubt():
             return None
         with runner.lock(self.cases, "review"):
             latest = self.latest(by)
             if latest and latest.status == ReviewState.COMPLETE and latest.as_of == today():
                 return None
-            if progress:
-                progress()
             return self._run(by, today())
 
     @needs(*READERS)
-    def daily(self, by: Person, progress: Callable[[], object] | None = None) -> Review | None:
+    def start(self, by: Person) -> None:
+        """In the background. Asked for during a review, it runs once more, for what was imported meanwhile."""
+        self.jobs.start(REVIEWING, TITLE, Lane.SLOW, lambda _: self.run(by), again=True)
+
+    @needs(*READERS)
+    def start_daily(self, by: Person) -> None:
         """One try a day: a review that fails ends in a change, which must not start the next.
 
         A review counts as use, so one of empty books would keep an admin from switching them off again.
         """
-        if self._tried == today() or not (self.ledger.currency and self.in_use()) or self.clock.doubt():
-            return None
-        self._tried = today()
-        return self.run_if_due(by, progress)
+        if self._tried != today() and self.ledger.currency and self.in_use() and not self.clock.doubt():
+            self._tried = today()
+            self.jobs.start(REVIEWING, TITLE, Lane.SLOW, lambda _: self.run_if_due(by))
 
     @needs(*READERS)
     def latest(self, by: Person) -> Review | None:

@@ -43,8 +43,24 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def rest(self):
-        self.until(lambda: self.window.tasks.pending == 0)
-        QApplication.processEvents()
+        """Until neither side has work left, nor news on its way that would bring more."""
+
+        def idle():
+            return not (self.window.tasks.pending or self.host.jobs.workers.pending)
+
+        while True:
+            self.until(idle)
+            QApplication.processEvents()
+            if idle():
+                return
+
+    def tick(self):
+        """Has the engine do each of its routines now."""
+        self.host.jobs.repeat(())
+        self.rest()
+
+    def occupy(self, lane, work):
+        self.host.jobs.workers.submit(lane, work)
 
     def buttons(self, within=None):
         return {b.text(): b for b in (within or self.window).findChildren(QPushButton) if b.isVisible()}
@@ -94,6 +110,8 @@ class Driver:
         self.type(self.page.name, name)
         self.type(self.page.password, password)
         self.press(Qt.Key.Key_Return, rest=rest)
+        if rest and self.host.jobs.attendant:  # what had to wait for the models
+            self.tick()
         return self
 
     def paste(self, text, rest=True):

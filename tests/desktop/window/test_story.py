@@ -37,7 +37,7 @@ def test_the_demo_story_on_real_models(launch, tmp_path, monkeypatch, language):
     user.click("Second signature…")
     assert user.dialog().text.text() == reply
     user.decide("Approve and release", sample.approver.name, sample.approver.password)
-    assert user.dialog() is None and user.window.session.person.name == sample.drafter.name
+    assert user.dialog() is None and user.window.session.user.name == sample.drafter.name
     assert labels.state("sent") in pane.status.text()
     assert [path.read_text("utf-8") for path in (sample.home / "outbox").iterdir()] == [reply + "\n"]
 

@@ -2,6 +2,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from itertools import count
+from queue import SimpleQueue
 
 import pytest
 
@@ -332,14 +333,18 @@ def test_no_kind_or_evidence_has_two_wordings():
 
 
 def test_the_daily_review_is_tried_once_and_a_stale_threshold_is_refused(make_office):
-    office, begun = make_office(None), []
+    office, heard = make_office(None), SimpleQueue()
     reviews, by = office.workspace.reviews, office.admin
     reviews.switch(by, True)
-    assert reviews.daily(by) is None  # the books are empty
+    reviews.jobs.listen(heard.put)
+    reviews.start_daily(by)
+    assert heard.empty()  # the books are empty
     office.workspace.invoices.add(office.drafter, [invoice("1")])
     reviews.specialists["analyst"] = lambda facts: 1 / 0
-    assert reviews.daily(by, lambda: begun.append(True)).status == "partial"
-    assert (reviews.daily(by), begun) == (None, [True])
+    reviews.start_daily(by)
+    assert [heard.get(timeout=60).busy for _ in "ab"] == [{"review"}, set()]
+    reviews.start_daily(by)
+    assert reviews.latest(by).status == "partial" and heard.empty()
 
     seen = reviews.materiality(by)
     reviews.set_materiality(by, 500, seen)

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from desktop.window.screens.books.daily import Reviewing
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button
 from desktop.wording import findings
@@ -35,13 +34,12 @@ class ReviewStrip(Banner):
     def __init__(self, session: Session, *, quiet: bool = False) -> None:
         super().__init__()
         self.setProperty("role", "strip")
-        self._session, self._quiet, self._reviewing = session, quiet, Reviewing.of(session)
+        self._session, self._quiet = session, quiet
         self._state: object = None
-        self.again = button(tr("Review now"), self._reviewing.now)
+        self.again = button(tr("Review now"), lambda: session.send(books.start_review()))
         self.again.setToolTip("F5")
         if layout := self.layout():
             layout.addWidget(self.again)  # the same button always, so that a refresh takes no click or focus from it
-        self._reviewing.moved.connect(self.refresh)
 
     def refresh(self) -> None:
         def read(review: Review | None) -> None:
@@ -54,7 +52,7 @@ class ReviewStrip(Banner):
             self._state = review, now
             self.news.emit()
         tone, words = verdict(review, now)
-        if self._reviewing.running:
+        if books.REVIEWING in self._session.busy:
             tone, words = "info", tr("Reviewing the books…")
         if self._quiet and tone == "plain":
             self.hide()

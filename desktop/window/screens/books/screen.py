@@ -1,7 +1,6 @@
 """The tabs of Books."""
 
 from desktop.window.screens.books.close_tab import CloseTab
-from desktop.window.screens.books.daily import Reviewing
 from desktop.window.screens.books.files import FileButtons
 from desktop.window.screens.books.findings import FindingsTab
 from desktop.window.screens.books.statements import StatementsTab
@@ -10,6 +9,7 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import shortcut
 from desktop.window.widgets.tabs import Tab, TabbedScreen
 from desktop.wording.i18n import N_, tr
+from engine.api import books
 from engine.api.books import READERS
 
 
@@ -22,16 +22,16 @@ class BooksScreen(TabbedScreen):
             "close": Tab(N_("Month-end close"), CloseTab, READERS),
         }
         super().__init__(session, tr("Books"), tabs)
-        self._reviewing, self.files = Reviewing.of(session), FileButtons(session)
+        self.files = FileButtons(session)
         self.tools.addWidget(self.files)
         self.files.accept_drops(self)
-        self.files.imported.connect(self._reviewing.now)
-        shortcut(self, ["F5"], self._reviewing.now)
+        self.files.imported.connect(lambda: session.send(books.start_review()))
+        shortcut(self, ["F5"], lambda: session.send(books.start_review()))
 
     @property
     def case(self) -> str:  # type: ignore[override]
         return self.tab
 
     def enter(self, place: str, case: str) -> None:
-        self._reviewing.if_due()  # someone is looking, so it waits for no model
+        self._session.send(books.start_daily_review())  # someone is looking, so it waits for no model
         super().enter(place, case)

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QFrame
 
-from desktop.window.screens.books.daily import Reviewing
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button, column, label, row
 from desktop.window.widgets.forms import amount_field, typed
@@ -56,4 +55,4 @@ class Threshold(QFrame):
         self.problem.hide()
         self.amount.setModified(False)
         self._show(found)
-        Reviewing.of(self._session).now()
+        self._session.send(books.start_review())

@@ -137,7 +137,7 @@ class CasePane(QWidget):
 
     def _render(self) -> None:
         view = self.view
-        drafting = view.id in self._session.drafting
+        drafting = view.id in self._session.busy
         self._title.setText(view.id)
         about = N_("Started {time} by {name}") if view.outgoing else N_("Received {time} by {name}")
         self._about.setText(tr(about, time=case_text.moment(view.created_at), name=view.created_by))
@@ -204,7 +204,7 @@ class CasePane(QWidget):
         case = self.case
 
         def if_free() -> None:
-            if case == self.case and not (self._acting or self._left or case in self._session.drafting):
+            if case == self.case and not (self._acting or self._left or case in self._session.busy):
                 then()
 
         self.editor.settle(if_free)

@@ -5,7 +5,7 @@ from desktop.window.widgets import case_text
 from desktop.window.widgets.controls import Banner
 from desktop.wording import cases, labels
 from desktop.wording.i18n import tr, translate_message
-from engine.api.replies import ReplyView, State
+from engine.api.replies import LOADING, ReplyView, State
 
 
 class StatusBanners:
@@ -16,9 +16,15 @@ class StatusBanners:
         self.status, self.returned, self.went, self.coming = Banner(), Banner(), Banner(), Banner()
 
     def show_view(self, view: ReplyView) -> None:
-        cancel = self._session.drafting.get(view.id)
+        cancel = self._session.busy.get(view.id)
         if cancel:
-            doing = tr("Stopping…") if cancel.is_set() else tr("Loading the models…") if self._session.loading else ""
+            doing = (
+                tr("Stopping…")
+                if cancel.is_set()
+                else tr("Loading the models…")
+                if LOADING in self._session.busy
+                else ""
+            )
             self.status.tell("plain", doing, title=labels.state(State.RECEIVED))
         else:
             tone = case_text.STATE_TONES.get(view.state, "plain")

@@ -5,9 +5,9 @@ def test_the_window_writes_checkpoints_and_warns_while_the_latest_is_gone(launch
     alarm = desk.page.alarm
     assert (alarm.isVisible(), checkpoints.status(office.admin).uncovered) == (False, 0)
     away = folder.rename(tmp_path / "away")
-    alarm.check()
+    desk.tick()
     desk.until(alarm.isVisible)
     assert "not confirmed by its checkpoint" in alarm.text()
     away.rename(folder)
-    alarm.check()
+    desk.tick()
     desk.until(alarm.isHidden)

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QTextDocument
 
-from desktop.window.shell.frame import PLACES
 from desktop.window.shell.help import GUIDES, MANUAL, guide
+from desktop.window.shell.places import PLACES
 from desktop.wording.catalog import set_language
 from tests.desktop.window.driver import CTRL
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from desktop.window.shell import importing
+from engine.core.workers import Lane
 from engine.intake import inbox
 
 HOURS = "What are your opening hours?"
@@ -41,12 +42,13 @@ def test_files_are_dropped_stopped_and_watched(desk, office, tmp_path, monkeypat
     for number in (1, 2):
         (folder / f"{number}.txt").write_text(HOURS)
     gate = Event()
-    desk.window.tasks.model(strip, lambda: gate.wait(30), bool, bool)
+    desk.occupy(Lane.MODEL, lambda: gate.wait(30))
     drop(desk.pane.editor.text.viewport(), *sorted(folder.iterdir()))
-    assert strip.status.text() == "Taking in messages: 0 of 3"
+    desk.until(lambda: strip.status.text() == "Taking in messages: 0 of 3")
     desk.paste("Are you open on Saturday?", rest=False)
-    desk.until(lambda: "R-2" in desk.window.session.drafting)  # ahead of the batch
+    desk.until(lambda: "R-2" in desk.window.session.busy)  # ahead of the batch
     desk.click("Stop", strip, rest=False)
+    desk.until(strip.go_on.isVisible)
     gate.set()
     desk.rest()
     assert strip.status.text() == "Stopped. Left to take: 3"
@@ -55,11 +57,10 @@ def test_files_are_dropped_stopped_and_watched(desk, office, tmp_path, monkeypat
     desk.click("Close", strip)
 
     monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
-    strip.findChild(importing.QTimer).setInterval(50)
     (folder / "0.pdf").rename(folder / "3.txt")
     office.workspace.inbox.watch(office.admin, inbox.Watch(folder, delete=True))
-    desk.window.session.changed.emit()
-    desk.until(lambda: strip.status.text() == "New cases: 1" and not desk.window.session.drafting)
+    desk.tick()
+    desk.until(lambda: strip.status.text() == "New cases: 1" and not desk.window.session.busy)
     assert sum(office.replies.cases.counts().values()) == 5
 
 

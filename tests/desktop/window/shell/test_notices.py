@@ -32,5 +32,11 @@ def test_the_window_makes_the_days_backup_and_the_overview_shows_it(launch, offi
     user.rest()
     assert "no backup yet" in user.shown.shown.backup.text()
     clock.move(days=1)
-    user.window.session.clock.timeout.emit()
+    user.tick()
     user.until(lambda: "(today)" in user.shown.shown.backup.text())
+
+
+def test_a_routine_that_fails_is_named(desk, monkeypatch):
+    monkeypatch.setattr(desk.host.workspace.backups, "keep_up", lambda: 1 / 0)
+    desk.tick()
+    assert "the daily backup: Something went wrong (ZeroDivisionError)" in desk.page.notice.text()

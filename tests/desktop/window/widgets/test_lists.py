@@ -1,12 +1,10 @@
 import subprocess
 import sys
-from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from desktop.window.shell.frame import PLACES
 from tests.desktop.window.driver import CTRL
 
 HOURS = "What are your opening hours?"
@@ -50,13 +48,11 @@ def test_a_drafter_works_and_searches_by_keyboard_on_a_russian_layout(desk, offi
 
 
 def test_waiting_and_returned_work_is_announced_without_personal_data(launch, office, monkeypatch):
-    switched_on = []
-    monkeypatch.setitem(PLACES, "extra", replace(PLACES["audit"], shown=lambda *_: bool(switched_on)))
     desk = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("admin")
-    assert {"clinician", "extra"}.isdisjoint(keys(desk.page.navigation))
-    switched_on.append(True)
+    assert {"clinician", "books"}.isdisjoint(keys(desk.page.navigation))
+    office.workspace.reviews.switch(office.admin, True)
     desk.go("sent")
-    assert "extra" in keys(desk.page.navigation)
+    assert "books" in keys(desk.page.navigation)
 
     said, alerts = [], desk.page.alerts
     monkeypatch.setattr(alerts.tray, "showMessage", lambda _, words: said.append(words))
@@ -66,7 +62,7 @@ def test_waiting_and_returned_work_is_announced_without_personal_data(launch, of
     for _ in range(2):
         desk.page.refresh()
         desk.rest()
-    assert said == [alerts.text()] == ["Waiting for your signature: 1."]
+    assert said == [alerts.text()] == ["1 reply waits for your signature."]
     assert desk.window.windowTitle() == "(1) Countersign"
 
     office.replies.edit(office.admin, case, "Dear Anna, we will refund you $40.")
@@ -74,7 +70,7 @@ def test_waiting_and_returned_work_is_announced_without_personal_data(launch, of
     office.replies.reject(office.approver, case, "No refund for Anna")
     desk.page.refresh()
     desk.rest()
-    assert said[1:] == [alerts.text()] == ["Returned to you with a reason: 1."]
+    assert said[1:] == [alerts.text()] == ["1 reply came back to you with a reason."]
     assert office.workspace.case_search.errands(office.approver) == {"sign": set(), "returned": set()}
     desk.click("Show them")
     assert (desk.page.place, desk.pane.case, alerts.isVisible()) == ("returned", case, False)

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QLabel
 from desktop.drawing.charts import ticks_between
 from desktop.window.screens.books import rows
 from desktop.window.screens.books.rows import RowsDialog
-from desktop.window.shell.frame import PLACES
+from desktop.window.shell.places import PLACES
 from desktop.wording.catalog import set_language
 from desktop.wording.figures import rounded
 from engine.base import values
+from engine.core.workers import Lane
 from engine.ledger.records import Entry, Line
 from tests.support.bookkeeping import invoice
 
@@ -61,18 +62,13 @@ def plain(text):
     return text.replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
-def hear_of_changes(desk):
-    desk.window.session.clock.timeout.emit()
-    desk.rest()
-
-
 def counts(desk):
     return {line.key: line.corner for line in desk.page.navigation.lines}
 
 
 def test_books_are_out_of_sight_and_unreviewed_until_an_admin_switches_them_on(launch, office):
     desk = enter(launch, office, "admin")
-    hear_of_changes(desk)
+    desk.tick()
     assert "books" not in counts(desk)
     assert office.workspace.reviews.latest(office.admin) is None
 
@@ -92,22 +88,23 @@ def test_books_are_out_of_sight_and_unreviewed_until_an_admin_switches_them_on(l
 
 def test_the_review_runs_once_a_day_after_the_drafts_and_again_past_midnight(launch, office, monkeypatch):
     desk, reviews = enter(launch, office), office.workspace.reviews
-    session, drafted, warmed = desk.window.session, Event(), len(office.model.requests)
-    session.draft("R-1", lambda by, cancel: drafted.wait())
+    drafted, warmed, jobs = Event(), len(office.model.requests), desk.host.jobs
+    desk.occupy(Lane.MODEL, drafted.wait)
     try:
         trade(office)
-        session.changed.emit()
-        desk.until(lambda: desk.window.tasks.pending == 1)
+        jobs.repeat(())
+        desk.until(lambda: len(jobs.workers.pending) == 1)
         assert reviews.latest(office.admin) is None
     finally:
         drafted.set()
     desk.rest()
+    desk.tick()
     first = reviews.latest(office.admin)
     assert (first.as_of, first.status) == (NOW, "complete")
-    hear_of_changes(desk)
+    desk.tick()
     assert reviews.latest(office.admin) == first
     set_day(monkeypatch, NOW + timedelta(1))
-    hear_of_changes(desk)
+    desk.tick()
     assert reviews.latest(office.admin).as_of == NOW + timedelta(1)
     assert "books" in counts(desk)
     assert len(office.model.requests) == warmed
@@ -168,7 +165,7 @@ def test_a_finding_is_read_then_resolved_by_a_payment_and_a_partial_review_says_
 
     item = office.workspace.invoices.item(1)
     post(office, NOW, "bank", "receivable", item.amount, document=item.id, party=item.party_id)
-    hear_of_changes(desk)
+    desk.tick()
     assert "changed since" in tab.strip.text()
     desk.press(Key.Key_F5)
     assert tab.list.lines == []
@@ -178,7 +175,7 @@ def test_a_finding_is_read_then_resolved_by_a_payment_and_a_partial_review_says_
     assert sorted(row.amount for row in desk.dialog(RowsDialog).grid.rows) == [-120_000, 120_000]
     desk.click("Close", desk.dialog(RowsDialog))
 
-    desk.window.session.workspace.reviews.specialists["analyst"] = lambda facts: 1 / 0
+    desk.host.workspace.reviews.specialists["analyst"] = lambda facts: 1 / 0
     waiting = int(counts(desk)["books"] or 0)
     desk.click("Review now")
     assert counts(desk)["books"] == str(waiting + 1)

@@ -1,5 +1,4 @@
 from datetime import timedelta
-from functools import wraps
 from threading import Event, current_thread, main_thread
 
 import pytest
@@ -8,8 +7,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel
 
 from desktop.window.screens.desk.entry_choice import ChoiceDialog
-from engine.api import replies
 from engine.base.values import now
+from engine.core.workers import Lane
 from engine.formats.message import Message
 from engine.store import Store
 from models.errors import CancelledError, ModelFaultError
@@ -48,9 +47,8 @@ def test_a_reply_that_a_colleague_has_just_released_is_not_copied(desk, office):
 
 def test_waiting_times_grow_on_an_idle_desk(desk, monkeypatch):
     desk.paste(HOURS)
-    desk.window.session._timer.stop()
     monkeypatch.setattr("desktop.window.widgets.case_text.now", lambda: now() + timedelta(hours=2))
-    desk.window.session.clock.setInterval(50)
+    desk.tick()
     desk.until(lambda: desk.shown.list.lines[0].corner == "2 h")
 
 
@@ -177,9 +175,9 @@ def test_a_pasted_message_is_drafted_before_the_backlog(launch, office, monkeypa
     office.replies.receive(office.drafter, Message(text=UNKNOWN))
     desk = launch(office.workspace.home, runtime=office.workspace.runtime)
     desk.sign_in("drafter", rest=False)
-    desk.until(lambda: desk.window.session and desk.window.session.drafting)
+    desk.until(lambda: desk.window.session and "R-1" in desk.window.session.busy)
     desk.paste(HOURS, rest=False)
-    desk.until(lambda: "R-2" in desk.window.session.drafting)
+    desk.until(lambda: "R-2" in desk.window.session.busy)
     gate.set()
     desk.rest()
     assert [r.case for r in office.workspace.audit_log.records() if r.step == "redact"] == [
@@ -197,12 +195,11 @@ def test_reading_ahead_lets_the_backlog_go_between_its_steps(launch, office, mon
         order.append(("first", "second")[place])
         return not place
 
-    monkeypatch.setattr(replies.read_ahead, "function", wraps(replies.read_ahead.function)(read_ahead))
+    monkeypatch.setattr("engine.replies.reader.MessageReader.read_ahead", read_ahead)
     desk = launch(office.workspace.home, runtime=office.workspace.runtime)
     desk.sign_in("drafter", rest=False)
     desk.until(reading.is_set)
-    tasks = desk.window.session.tasks
-    tasks.model(tasks, lambda: order.append("file"), repr, repr, backlog=True)
+    desk.occupy(Lane.BACKLOG, lambda: order.append("file"))
     gate.set()
     desk.rest()
     assert order == ["first", "file", "second"]

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from engine.base.errors import StorageError
+from engine.core.workers import Lane
 from engine.replies.service import Replies
 from tests.desktop.window.driver import CTRL
 
@@ -48,7 +49,7 @@ def test_leaving_saves_first(desk, office, leave):
 
 def test_typing_during_a_slow_save_is_kept(desk, office):
     gate = Event()
-    desk.window.tasks.quick(desk.window, lambda: gate.wait(60), bool, bool)
+    desk.occupy(Lane.QUICK, lambda: gate.wait(60))
     desk.write(" See you")
     desk.pane.editor.settle(bool)
     desk.write(" soon.")

@@ -50,4 +50,4 @@ def test_a_drafter_writes_first_and_an_approver_signs_at_her_pc(desk, office, qt
     assert signing.text.text() == editor.text.text() and pane.view.entry.title in signing.source.text()
     assert not any(each.isDefault() or each.autoDefault() for each in desk.buttons(signing).values())
     desk.decide("Approve and release")
-    assert desk.window.session.person.name == "drafter" and b"rang" not in office.outbox()[0].read_bytes()
+    assert desk.window.session.user.name == "drafter" and b"rang" not in office.outbox()[0].read_bytes()
