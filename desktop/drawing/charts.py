@@ -1,20 +1,15 @@
 """Small line and bar charts in the theme's colours. Each tells a screen reader its figures in words."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop.drawing import theme
+from desktop.drawing.painter import GAP, Align, ChartPainter, Format, Plot, ticks, widest
 from desktop.wording.figures import percent
-
-Format = Callable[[float], str]
-Align = Qt.AlignmentFlag
-GAP = 8
-DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)  # colour is never the only signal
 
 
 @dataclass(frozen=True)
@@ -41,45 +36,23 @@ class Bar:
     text: str = ""  # shown instead of the formatted value
 
 
-def ticks(highest: float) -> list[float]:
-    """Up to five round steps from zero, the last of which is at least `highest`."""
-    if highest <= 0:
-        return [0.0, 1.0]
-    unit = 10.0 ** math.floor(math.log10(highest / 5))
-    step = next(unit * times for times in (1, 2, 5, 10) if unit * times * 5 >= highest * (1 - 1e-9))
-    return [step * at for at in range(math.ceil(highest / step - 1e-9) + 1)]
-
-
-def ticks_between(lowest: float, highest: float) -> list[float]:
-    """Round steps that hold zero and both values."""
-    lowest, highest = min(lowest, 0), max(highest, 0)
-    if lowest == highest:
-        return ticks(0)
-    step = ticks(highest - lowest)[1]
-    return [step * at for at in range(math.floor(lowest / step + 1e-9), math.ceil(highest / step - 1e-9) + 1)]
-
-
-def _ink(tone: str) -> QColor:
-    return QColor(theme.current().tones[tone].ink if tone else theme.current().accent)
+def _ink(tone: str) -> str:
+    return theme.current().tones[tone].ink if tone else theme.current().accent
 
 
 class Chart(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._metrics = QFontMetrics(theme.font(theme.SMALL))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._font = theme.font(theme.SMALL)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font(theme.SMALL))
-            self._draw(painter)
+            self._draw(ChartPainter(painter, theme.current(), self._font))
 
-    def _draw(self, painter: QPainter) -> None:
+    def _draw(self, paint: ChartPainter) -> None:
         raise NotImplementedError
-
-    def _widest(self, texts: Sequence[str]) -> int:
-        return max((self._metrics.horizontalAdvance(text) for text in texts), default=0) + 2
 
 
 class LineChart(Chart):
@@ -93,7 +66,6 @@ class LineChart(Chart):
         self.series: Sequence[Series] = ()
         self.markers: Sequence[Marker] = ()
         self.setMinimumSize(280, 220)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_lines(self, series: Sequence[Series], markers: Sequence[Marker] = ()) -> None:
         self.series, self.markers = series, markers
@@ -102,77 +74,43 @@ class LineChart(Chart):
         self.setAccessibleDescription("; ".join(words))
         self.update()
 
-    def _draw(self, painter: QPainter) -> None:
+    def _draw(self, paint: ChartPainter) -> None:
         points = [point for series in self.series for point in series.points]
         points += [(marker.x, max(marker.bounds or (marker.y,))) for marker in self.markers]
-        xs, ys = (ticks(max((point[axis] for point in points), default=0)) for axis in (0, 1))
-        line, left = self._metrics.height(), self._widest([self._y_text(y) for y in ys]) + GAP
-        plot = QRectF(self.rect()).adjusted(left, 2 * line, -3 * GAP, -2 * line - GAP)
-
-        def at(x: float, y: float) -> QPointF:
-            return QPointF(plot.left() + plot.width() * x / xs[-1], plot.bottom() - plot.height() * y / ys[-1])
-
-        self._draw_axes(painter, plot, xs, ys, at)
+        whole, line, xs = QRectF(self.rect()), paint.line_height, ticks(*(x for x, _ in points))
+        frame = whole.adjusted(0, 2 * line, -3 * GAP, -2 * line - GAP - 3)
+        plot = Plot(frame, self._font, (y for _, y in points), self._y_text)
+        paint.axes(plot, {x / xs[-1]: self._x_text(x) for x in xs})
+        paint.text(whole, self._y_title)
+        paint.text(whole, self._x_title, Align.AlignHCenter | Align.AlignBottom)
+        key = frame.right() + 2 * GAP - sum(widest(self._font, [each.name]) + 26 + 2 * GAP for each in self.series)
         for number, series in enumerate(self.series):
-            painter.setPen(QPen(_ink(series.tone), 2, DASHES[number % len(DASHES)]))
-            painter.drawPolyline(QPolygonF([at(*point) for point in series.points]))
-        if len(self.series) > 1:
-            self._draw_legend(painter, plot.right())
+            paint.line([plot.at(x / xs[-1], y) for x, y in series.points], _ink(series.tone), 2, number)
+            if len(self.series) > 1:
+                paint.line([QPointF(key, line / 2), QPointF(key + 20, line / 2)], _ink(series.tone), 2, number)
+                paint.text(whole.translated(key + 26, 0), series.name)
+                key += widest(self._font, [series.name]) + 26 + 2 * GAP
         taken: list[QRectF] = []
         for marker in sorted(self.markers, key=lambda marker: marker.x):
-            self._draw_marker(painter, marker, at, taken)
+            self._draw_marker(paint, plot, marker, marker.x / xs[-1], taken)
 
-    def _draw_axes(
-        self, painter: QPainter, plot: QRectF, xs: list[float], ys: list[float], at: Callable[[float, float], QPointF]
-    ) -> None:
-        colours, line = theme.current(), self._metrics.height()
-        painter.setPen(QColor(colours.border))
-        for y in ys:
-            painter.drawLine(at(0, y), at(xs[-1], y))
-        painter.setPen(QColor(colours.muted))
-        for y in ys:
-            painter.drawText(
-                QRectF(0, at(0, y).y() - line / 2, plot.left() - GAP, line), Align.AlignRight, self._y_text(y)
-            )
-        for x in xs:
-            painter.drawText(
-                QRectF(at(x, 0).x() - 50, plot.bottom() + 5, 100, line), Align.AlignHCenter, self._x_text(x)
-            )
-        painter.drawText(QRectF(0, 0, self.width(), line), Align.AlignLeft, self._y_title)
-        painter.drawText(QRectF(0, self.height() - line, self.width(), line), Align.AlignHCenter, self._x_title)
-
-    def _draw_legend(self, painter: QPainter, right: float) -> None:
-        line = self._metrics.height()
-        for number, series in reversed(list(enumerate(self.series))):
-            right -= self._widest([series.name])
-            painter.setPen(QColor(theme.current().muted))
-            painter.drawText(QRectF(right, 0, self.width(), line), Align.AlignLeft, series.name)
-            painter.setPen(QPen(_ink(series.tone), 2, DASHES[number % len(DASHES)]))
-            painter.drawLine(QPointF(right - 26, line / 2), QPointF(right - 6, line / 2))
-            right -= 26 + 2 * GAP
-
-    def _draw_marker(
-        self, painter: QPainter, marker: Marker, at: Callable[[float, float], QPointF], taken: list[QRectF]
-    ) -> None:
-        colours, line = theme.current(), self._metrics.height()
-        ink, centre = QColor(colours.accent if marker.chosen else colours.text), at(marker.x, marker.y)
-        low, high = (at(marker.x, y) for y in marker.bounds or (marker.y, marker.y))
-        painter.setPen(QPen(ink, 1.2))
+    def _draw_marker(self, paint: ChartPainter, plot: Plot, marker: Marker, across: float, taken: list[QRectF]) -> None:
+        colours, line = paint.colours, paint.line_height
+        ink, centre = colours.accent if marker.chosen else colours.text, plot.at(across, marker.y)
+        low, high = (plot.at(across, y) for y in marker.bounds or (marker.y, marker.y))
         if marker.bounds:
-            painter.drawLine(low, high)
-            for end in (low, high):
-                painter.drawLine(end - QPointF(4, 0), end + QPointF(4, 0))
-        painter.setBrush(ink if marker.chosen else QColor(colours.surface))
-        painter.drawEllipse(centre, 5, 5)
+            for stroke in ((low, high), *((end - QPointF(4, 0), end + QPointF(4, 0)) for end in (low, high))):
+                paint.line(stroke, ink, 1.2)
+        dot = QRectF(centre, centre).adjusted(-5, -5, 5, 5)
+        paint.shape(dot, 5, ink if marker.chosen else colours.surface, ink, 1.2)
         # Markers come left to right, and a name ends above its own, so no name crosses another's line.
-        width = self._widest([marker.name])
-        box = QRectF(max(at(0, 0).x(), high.x() + 6 - width), high.y() - line - 4, width, line)
+        width = widest(self._font, [marker.name])
+        box = QRectF(max(plot.area.left(), high.x() + 6 - width), high.y() - line - 4, width, line)
         while any(box.intersects(other) for other in taken):
             box.translate(0, -4)
         taken += [box, QRectF(high.x() - 6, box.top(), 12, low.y() - box.top())]
-        painter.drawText(box, Align.AlignCenter, marker.name)
-        painter.setPen(QPen(ink, 1, Qt.PenStyle.DotLine))
-        painter.drawLine(high, QPointF(high.x(), box.bottom()))
+        paint.text(box, marker.name, Align.AlignCenter, ink)
+        paint.line([high, QPointF(high.x(), box.bottom())], ink, dashes=2)
 
 
 class BarChart(Chart):
@@ -198,18 +136,14 @@ class BarChart(Chart):
     def _figure(self, bar: Bar) -> str:
         return bar.text or self._text(bar.value)
 
-    def _draw(self, painter: QPainter) -> None:
-        colours = theme.current()
-        names = min(self._widest([bar.name for bar in self.bars]), self.width() // 2)
-        room = max(0, self.width() - names - self._widest([self._figure(bar) for bar in self.bars]) - 2 * GAP)
+    def _draw(self, paint: ChartPainter) -> None:
+        names = min(widest(self._font, (bar.name for bar in self.bars)), self.width() // 2)
+        room = max(0, self.width() - names - widest(self._font, map(self._figure, self.bars)) - 2 * GAP)
         full = self._full or max((bar.value for bar in self.bars), default=0) or 1
         for number, bar in enumerate(self.bars):
             line = QRectF(0, number * self.ROW, self.width(), self.ROW)
-            painter.setPen(QColor(colours.text))
-            name = self._metrics.elidedText(bar.name, Qt.TextElideMode.ElideRight, names)
-            painter.drawText(line, Align.AlignLeft | Align.AlignVCenter, name)
-            painter.drawText(line, Align.AlignRight | Align.AlignVCenter, self._figure(bar))
-            painter.setPen(Qt.PenStyle.NoPen)
-            for share, colour in ((1.0, QColor(colours.side)), (min(1.0, max(0.0, bar.value / full)), _ink(bar.tone))):
-                painter.setBrush(colour)
-                painter.drawRoundedRect(QRectF(names + GAP, line.top() + 7, room * share, self.ROW - 14), 3, 3)
+            name = paint.qt.fontMetrics().elidedText(bar.name, Qt.TextElideMode.ElideRight, names)
+            paint.text(line, name, Align.AlignLeft | Align.AlignVCenter, paint.colours.text)
+            paint.text(line, self._figure(bar), Align.AlignRight | Align.AlignVCenter, paint.colours.text)
+            for share, colour in ((1.0, paint.colours.side), (min(1.0, max(0.0, bar.value / full)), _ink(bar.tone))):
+                paint.shape(QRectF(names + GAP, line.top() + 7, room * share, self.ROW - 14), 3, colour)

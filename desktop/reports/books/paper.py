@@ -10,12 +10,14 @@ from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPageSize, QPainter, QPdfWriter, QPen
 from PySide6.QtWidgets import QApplication
 
-from desktop.drawing.theme import LIGHT
+from desktop.drawing.painter import ChartPainter
+from desktop.drawing.theme import LIGHT, SMALL
 from desktop.wording.i18n import tr
 from engine.api.errors import RefusedError
 
 LEFT, WIDTH, TOP, BOTTOM = 48.0, 499.0, 48.0, 782.0
 FINE = 10  # device dots in a point, since Qt rounds a font's size and advances to dots
+PIXEL = 0.625  # points in a pixel of a chart
 MAX_TEXT = 600  # characters, so that one row always fits a page
 FAMILIES = ["Segoe UI", "Noto Sans", "Liberation Sans", "Arial", "DejaVu Sans"]
 _CHARACTERS = re.compile(rb"\[(?:<[0-9A-F]{4}> ?)+\]\n")  # in a font's map from glyphs to text
@@ -80,12 +82,26 @@ class Paper:
         self.y += height + after
 
     def box(self, x: float, y: float, width: float, height: float, colour: str) -> None:
-        area = QRectF(x * FINE, y * FINE, width * FINE, height * FINE).normalized()
+        area = QRectF(x * FINE, y * FINE, width * FINE, height * FINE)
         self._page.append(lambda painter: painter.fillRect(area, QColor(colour)))
 
-    def line(self, x: float, y: float, to_x: float, to_y: float, colour: str, weight: float = 0.5) -> None:
-        pen, line = QPen(QColor(colour), weight * FINE), QLineF(x * FINE, y * FINE, to_x * FINE, to_y * FINE)
+    def line(self, x: float, y: float, to_x: float, to_y: float, colour: str) -> None:
+        pen, line = QPen(QColor(colour), FINE / 2), QLineF(x * FINE, y * FINE, to_x * FINE, to_y * FINE)
         self._page.extend((lambda painter: painter.setPen(pen), lambda painter: painter.drawLine(line)))
+
+    def chart(self, height: float, draw: Callable[[ChartPainter, QRectF], None]) -> None:
+        """`draw` is given the width of the page in the window's pixels."""
+        top, font = self.y, _font(Style(SMALL / FINE))
+
+        def stroke(painter: QPainter) -> None:
+            painter.save()
+            painter.translate(LEFT * FINE, top * FINE)
+            painter.scale(PIXEL * FINE, PIXEL * FINE)
+            draw(ChartPainter(painter, LIGHT, font), QRectF(0, 0, WIDTH / PIXEL, height / PIXEL))
+            painter.restore()
+
+        self._page.append(stroke)
+        self.y += height
 
     def finish(self, footer: str) -> bytes:
         with QPainter(self._writer) as painter:

@@ -1,12 +1,13 @@
 """The report on paper: a summary page with charts, the statements, and the signature."""
 
 from dataclasses import replace
-from itertools import pairwise
 
-from desktop.drawing.charts import ticks
+from PySide6.QtCore import QRectF
+
+from desktop.drawing.painter import ChartPainter, ColumnPlot, Look, Period, Track
 from desktop.drawing.theme import LIGHT
 from desktop.reports.books import content, sentences
-from desktop.reports.books.content import BLUE, GREY, Chart, Line, Table
+from desktop.reports.books.content import BLUE, Chart, Line, Table
 from desktop.reports.books.paper import ALIGN, BOTTOM, LEFT, TOP, WIDTH, Paper, Style
 from desktop.wording.figures import day, figure, money, rounded
 from desktop.wording.i18n import tr
@@ -14,7 +15,9 @@ from engine.api.books import ManagementReport
 
 HEADING, BODY, SMALL = Style(12.5, True), Style(9.5), Style(7.5, colour=LIGHT.muted)
 PAD, GAP = 2.5, 10.0  # above and below a row's text; between columns
-NAME_WIDTH, LEAST_WIDTH, PLOT_HEIGHT = 125.0, 54.0, 105.0
+NAME_WIDTH, LEAST_WIDTH, CHART_HEIGHT = 125.0, 54.0, 133.0
+LEAST_SPAN = 5000  # of a chart's axis, in minor units
+LOOKS: dict[str, tuple[Look, ...]] = {"column": ("solid", "hatched"), "line": ("line",)}
 
 
 def render(report: ManagementReport) -> bytes:
@@ -58,38 +61,17 @@ def _headlines(paper: Paper, report: ManagementReport) -> None:
 
 
 def _chart(paper: Paper, chart: Chart, currency: str) -> None:
-    _heading(paper, chart.title, currency, keep=PLOT_HEIGHT + 40)
-    amounts = [amount for series in chart.series.values() for amount in series]
-    low, high = min(0, *amounts), max(0, *amounts)
-    step = round(ticks(max(high - low, 5000))[1])
-    marks = range(low // step * step, max(high, 1) + step, step)
-    labels = [rounded(mark, currency) for mark in marks]
-    left, top = LEFT + max(paper.width(label, SMALL) for label in labels) + 8, paper.y + 4
-    slot = (LEFT + WIDTH - left) / len(chart.labels)
+    _heading(paper, chart.title, currency, keep=CHART_HEIGHT)
+    periods = [Period(label.replace(" ", "\n"), label) for label in chart.labels]
+    tracks = [Track(*series, look) for series, look in zip(chart.series.items(), LOOKS[chart.kind], strict=True)]
 
-    def level(amount: int) -> float:
-        return top + PLOT_HEIGHT * (marks[-1] - amount) / (marks[-1] - marks[0])
+    def draw(paint: ChartPainter, area: QRectF) -> None:
+        frame = area.adjusted(0, 6, 0, -3 * paint.line_height)
+        paint.columns(ColumnPlot(frame, paint.font, periods, tracks, lambda v: rounded(round(v), currency), LEAST_SPAN))
+        for number, track in enumerate(tracks if len(tracks) > 1 else ()):
+            paint.key(QRectF(area.right() - 300 + 110 * number, -28, 110, paint.line_height), track, track.name)
 
-    for mark, label in zip(marks, labels, strict=True):
-        paper.line(left, level(mark), LEFT + WIDTH, level(mark), LIGHT.border if mark else LIGHT.muted)
-        paper.text(label, LEFT, level(mark) - 5, left - LEFT - 6, replace(SMALL, align=ALIGN.AlignRight))
-    for at, label in enumerate(chart.labels):
-        x = left + (at + 0.5) * slot - 13
-        paper.text(label, x, top + PLOT_HEIGHT + 3, 26, replace(SMALL, align=ALIGN.AlignHCenter))
-    bar, legend = min(slot * 0.36, 22), LEFT + WIDTH - 190
-    for number, ((name, series), colour) in enumerate(zip(chart.series.items(), (BLUE, GREY), strict=False)):
-        points = [(left + (at + 0.5) * slot, level(amount)) for at, amount in enumerate(series)]
-        if chart.kind == "column":
-            for x, y in points:
-                paper.box(x + (number - 1) * bar, y, bar, level(0) - y, colour)
-            paper.box(legend + number * 70, top - 20.5, 7, 7, colour)
-            paper.text(name, legend + number * 70 + 11, top - 22, 58, SMALL)
-        else:
-            for start, end in pairwise(points):
-                paper.line(*start, *end, colour, 1.4)
-            for x, y in points:
-                paper.box(x - 2, y - 2, 4, 4, colour)
-    paper.y = top + PLOT_HEIGHT + 24
+    paper.chart(CHART_HEIGHT, draw)
 
 
 class _Columns:

@@ -5,12 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from desktop.drawing.painter import Period, Track
 from desktop.window.screens.books.brief import BriefCard
 from desktop.window.screens.books.ledger_tab import LedgerTab
 from desktop.window.screens.books.question_box import QuestionBox
 from desktop.window.screens.books.review_status import ReviewStrip
 from desktop.window.session import Session
-from desktop.window.widgets.column_chart import ColumnChart, Period, Track
+from desktop.window.widgets.column_chart import ColumnChart
 from desktop.window.widgets.controls import STRETCH, button, card, column, frame, label, row, scrolling
 from desktop.wording.figures import day, figure, money, month_name, month_short, rounded
 from desktop.wording.i18n import tr

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from desktop.drawing.charts import ticks_between
+from desktop.drawing.painter import ticks
 from desktop.window.screens.books import rows
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.shell.places import PLACES
@@ -235,7 +235,7 @@ def test_every_place_fits_a_small_screen_in_russian(launch, office):
     ],
 )
 def test_an_axis_holds_zero_and_every_value(lowest, highest, steps):
-    assert ticks_between(lowest, highest) == steps
+    assert ticks(lowest, highest) == steps
 
 
 def test_an_axis_is_labelled_briefly():

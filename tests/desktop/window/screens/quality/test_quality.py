@@ -1,6 +1,7 @@
 import pytest
 
-from desktop.drawing.charts import Bar, BarChart, ticks
+from desktop.drawing.charts import Bar, BarChart
+from desktop.drawing.painter import ticks
 from models.catalogue import DEFAULT_DRAFT
 from tests.support.office import ODD_QUESTION, send_as
 
