@@ -15,8 +15,8 @@ from desktop.wording.figures import money
 from desktop.wording.i18n import tr, translate_message
 from engine.api import books
 from engine.api.books import BalanceChange, CloseItem, CloseState, CloseView
+from engine.api.cases import case_number
 from engine.api.values import to_decimal
-from engine.core.workflow.deciding import case_number
 
 month_argument = click.argument("month", type=click.DateTime(["%Y-%m"]), metavar="YYYY-MM")
 case_argument = click.argument("case", type=case_number)
@@ -108,10 +108,7 @@ def adjust(case: str, number: int, account: str | None, leave_out: bool | None, 
     """Edit one item of a waiting close. Whoever edits cannot be its second signer."""
     if (account is None) == (leave_out is None):
         raise click.UsageError(tr("Give one of --account, --leave-out and --put-back."))
-    if account is not None:
-        _emit(sign_in()(books.choose_account(case, number, account, seen)))
-    else:
-        _emit(sign_in()(books.leave_out(case, number, bool(leave_out), seen=seen)))
+    _emit(sign_in()(books.adjust(case, number, bool(leave_out) if account is None else account, seen)))
 
 
 @click.command()

@@ -56,16 +56,13 @@ def import_books(
 @click.option("--day-first", is_flag=True, help="For QuickBooks: 31/03/2026 in place of 03/31/2026.")
 @force_option
 @json_option
-def export_books(form: str, file: Path, month: datetime | None, day_first: bool, force: bool) -> None:
+def export_books(form: books.ExportForm, file: Path, month: datetime | None, day_first: bool, force: bool) -> None:
     """Write signed adjustments as a journal for QuickBooks, or the whole ledger as Beancount text."""
     if form == "beancount" and (month or day_first):
         raise click.UsageError(tr("Beancount gets the whole ledger: leave out --month and --day-first."))
     client = sign_in()
     may_write(file, force)
-    if form == "beancount":
-        written = client(books.export_beancount(file))
-    else:
-        written = client(books.export_quickbooks(file, month.date() if month else None, day_first=day_first))
+    written = client(books.export(form, file, month.date() if month else None, day_first))
     fields = {"file": file, "entries": written.entries, "notes": [translate_message(note) for note in written.notes]}
     emit(fields, "\n".join(map(printable, words.exported(written).splitlines())))
 

@@ -12,7 +12,6 @@ from desktop.wording.explanations import printable
 from desktop.wording.figures import day, money
 from desktop.wording.i18n import tr
 from engine.api import books
-from engine.api.books import Figure, Finding, Statement
 from engine.api.values import to_decimal
 
 ROWS = 20
@@ -66,7 +65,7 @@ def _text(lines: Sequence[words.AnswerLine], client: Client | None) -> str:
     return "\n".join(map(printable, said))
 
 
-def _rows(figure: Figure, client: Client) -> list[str]:
+def _rows(figure: books.Figure, client: Client) -> list[str]:
     said, (rows, whole) = [f"  {words.worded(figure)}"], client(books.rows(figure.rows, ROWS))
     for row in rows:
         cells = (
@@ -79,15 +78,15 @@ def _rows(figure: Figure, client: Client) -> list[str]:
         )
         said.append("    " + " · ".join(filter(None, cells)))
     if (more := whole.count - ROWS) > 0:
-        said.append(f"    {words.line(Statement('more', count=more))}")
+        said.append(f"    {words.line(books.Statement('more', count=more))}")
     return said
 
 
-def _statements(statements: Sequence[Statement]) -> list[dict[str, object]]:
+def _statements(statements: Sequence[books.Statement]) -> list[dict[str, object]]:
     return [{"code": each.code} | _fields(words.line(each)) for each in statements]
 
 
-def _findings(findings: Sequence[Finding]) -> list[dict[str, object]]:
+def _findings(findings: Sequence[books.Finding]) -> list[dict[str, object]]:
     return [{"id": each.id, "kind": each.sighting.kind} | _fields(words.finding(each)) for each in findings]
 
 

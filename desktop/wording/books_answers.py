@@ -42,11 +42,14 @@ def worded(value: object) -> str:
 
 
 def line(statement: Statement, role: Role = "") -> AnswerLine:
-    return _filled(STATEMENTS[statement.code], statement, role)
-
-
-def refusal(statement: Statement) -> AnswerLine:
-    return _filled(REFUSALS[statement.code], statement, "")
+    parts: list[Part] = []
+    template = STATEMENTS.get(statement.code) or REFUSALS[statement.code]
+    for text, name, _, _ in Formatter().parse(translated(template, statement.values.get("count"))):
+        parts.append(text)
+        if name:
+            value = statement.values[name]
+            parts.append(value if isinstance(value, Figure) else worded(value))
+    return AnswerLine(parts, role)
 
 
 def understood(query: Query, currency: str) -> str:
@@ -73,7 +76,7 @@ def finding(found: Finding) -> AnswerLine:
 def answer(found: Answer) -> list[AnswerLine]:
     lines = [AnswerLine([understood(found.query, found.currency)], "small")] if found.query else []
     if found.refusal:
-        return [*lines, AnswerLine([tr("I can't tell from the books.")], "strong"), refusal(found.refusal)]
+        return [*lines, AnswerLine([tr("I can't tell from the books.")], "strong"), line(found.refusal)]
     if found.guesses:
         verdict, *workings = found.guesses
         lines += [AnswerLine([tr("My guess, not a fact")], "heading"), line(verdict, "strong"), *map(line, workings)]
@@ -87,13 +90,3 @@ def brief(found: Brief) -> list[AnswerLine]:
     lines += [line(found.opening, "strong")] if found.opening else []
     lines += map(finding, found.findings)
     return [*lines, AnswerLine([" ".join(str(line(each)) for each in found.rest)], "muted")] if found.rest else lines
-
-
-def _filled(template: str, statement: Statement, role: Role) -> AnswerLine:
-    parts: list[Part] = []
-    for text, name, _, _ in Formatter().parse(translated(template, statement.values.get("count"))):
-        parts.append(text)
-        if name:
-            value = statement.values[name]
-            parts.append(value if isinstance(value, Figure) else worded(value))
-    return AnswerLine(parts, role)

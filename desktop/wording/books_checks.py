@@ -59,11 +59,7 @@ KINDS = {
         N_("{party}: income of {amount} on {date} was booked to {account}, so both income and costs are too low."),
         _UNUSUAL_ADVICE,
     ),
-    "misposted/cost_as_income": (
-        _COST_AS_INCOME_TITLE,
-        _COST_AS_INCOME_SENTENCE,
-        _UNUSUAL_ADVICE,
-    ),
+    "misposted/cost_as_income": (_COST_AS_INCOME_TITLE, _COST_AS_INCOME_SENTENCE, _UNUSUAL_ADVICE),
     "misposted/ask": (
         _COST_AS_INCOME_TITLE,
         _COST_AS_INCOME_SENTENCE,

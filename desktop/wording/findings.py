@@ -73,9 +73,14 @@ def severity(code: str) -> str:
     return tr(SEVERITIES[code])
 
 
+def days_open(days: int) -> str:
+    return tr("Open for {count} day", "Open for {count} days", count=days)
+
+
 def age(finding: Finding, today: date) -> str:
-    days = tr("Open for {count} day", "Open for {count} days", count=finding.days_open(today))
-    return f"{tr('Seen {count} time.', 'Seen {count} times.', count=finding.seen)} {days}."
+    return (
+        f"{tr('Seen {count} time.', 'Seen {count} times.', count=finding.seen)} {days_open(finding.days_open(today))}."
+    )
 
 
 def change(line: FindingEvent) -> str:

@@ -19,7 +19,7 @@ from engine.books.sheets import SheetLine
 from engine.formats.workbook import Cell, Workbook
 from engine.ledger.exporting import ExportResult
 from engine.ledger.figures import Figure, Rows
-from engine.ledger.files import BooksFiles, ImportPreview
+from engine.ledger.files import BooksFiles, ExportForm, ImportPreview
 from engine.ledger.financial_statements import AGES, LedgerRow, MonthTotals, Turnover, month_end, month_start
 from engine.ledger.importing.parsed_books import TABLE_KINDS, ImportOutcome, Tally
 from engine.ledger.invoices import READERS
@@ -50,15 +50,13 @@ preview_import = query.slow(BooksFiles.preview)
 commit_import = command.slow(BooksFiles.commit)
 import_files = command.slow(BooksFiles.import_files)
 adjusted_months = query(BooksFiles.adjusted_months)
-export_quickbooks = command.slow(BooksFiles.export_quickbooks)
-export_beancount = command.slow(BooksFiles.export_beancount)
+export = command.slow(BooksFiles.export)
 
 months = query(Closes.months)
 close_page = query(Closes.page)
 close = query(Closes.view)
 start_close = command(Closes.start)
-leave_out = command(Closes.leave_out)
-choose_account = command(Closes.choose)
+adjust = command(Closes.adjust)
 approve_close = command(Closes.approve)
 reject_close = command(Closes.reject)
 withdraw_close = command(Closes.withdraw)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 from engine.base.errors import ConflictError, InputError
 from engine.base.person import Person, Role
@@ -20,6 +21,7 @@ from engine.ledger.journal import Ledger
 from engine.store.exports import check_outside
 from engine.store.files import write_atomically
 
+ExportForm = Literal["quickbooks", "beancount"]
 ByFile = Mapping[str, Answers] | None
 
 
@@ -85,21 +87,23 @@ class BooksFiles(Service):
         return [date.fromisoformat(first) for (first,) in self.store.db.execute(query)]
 
     @needs(*READERS)
-    def export_quickbooks(
-        self, by: Person, path: Path, month: date | None = None, *, day_first: bool = False
+    def export(
+        self, by: Person, form: ExportForm, path: Path, month: date | None = None, day_first: bool = False
     ) -> ExportResult:
-        """Signed adjustments: all, or those of the month that holds `month`."""
-        from engine.ledger.exporting.quickbooks import adjustments
+        """Beancount gets the whole ledger, and QuickBooks signed adjustments: all, or those of this day's month."""
+        from engine.ledger.exporting import beancount, quickbooks
 
-        self._expect_target(path)
-        return self._save(by, path, "quickbooks", *adjustments(self.ledger, month, day_first))
-
-    @needs(*READERS)
-    def export_beancount(self, by: Person, path: Path) -> ExportResult:
-        from engine.ledger.exporting.beancount import whole_ledger
-
-        self._expect_target(path)
-        return self._save(by, path, "beancount", *whole_ledger(self.ledger, self.invoices))
+        if path.is_dir() or not path.parent.is_dir():
+            raise InputError("Name a file in a folder that exists.")
+        check_outside(path, self.store.home)
+        if form == "quickbooks":
+            text, result = quickbooks.adjustments(self.ledger, month, day_first)
+        else:
+            text, result = beancount.whole_ledger(self.ledger, self.invoices)
+        # The record commits before the file exists, so that no export goes unrecorded.
+        self._record(by, "books_export", {"format": form, "count": result.entries})
+        write_atomically(path.resolve(), text.encode())
+        return result
 
     def _read(self, paths: Sequence[Path], kind: str | None, currency: str, answers: ByFile) -> list[ParsedFile]:
         from engine.ledger.importing.file_kinds import read_files
@@ -126,17 +130,6 @@ class BooksFiles(Service):
                 layouts.remember(self.store, found.coverage)
         return outcome
 
-    def _expect_target(self, path: Path) -> None:
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError("Name a file in a folder that exists.")
-        check_outside(path, self.store.home)
-
-    def _save(self, by: Person, path: Path, form: str, text: str, result: ExportResult) -> ExportResult:
-        """The record commits before the file exists, so that no export goes unrecorded."""
-        self._record(by, "books_export", {"format": form, "count": result.entries})
-        write_atomically(path.resolve(), text.encode())
-        return result
-
-    def _record(self, by: Person, action: str, details: dict[str, int] | dict[str, object]) -> None:
+    def _record(self, by: Person, action: str, details: Mapping[str, object]) -> None:
         marks = {"books": self.ledger.fingerprint()}
         self.audit_log.record(by.name, action, "done", fingerprints=marks, details=details, signer=by)

@@ -155,10 +155,8 @@ class FinancialStatements(Service):
 
     def total(self, rows: Rows) -> int:
         """Debits less credits."""
-        where, values = _where(rows)
-        return int(
-            self.store.db.execute(f"SELECT coalesce(sum(amount), 0) FROM lines WHERE {where}", values).fetchone()[0]
-        )
+        found = self.turnover(rows)
+        return found.debits - found.credits
 
     def turnover(self, rows: Rows) -> Turnover:
         where, values = _where(rows)

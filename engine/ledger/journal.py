@@ -85,9 +85,6 @@ class Ledger:
         query = "SELECT account, sum(amount) FROM lines WHERE currency = ? AND date BETWEEN ? AND ? GROUP BY account"
         return dict(self.store.db.execute(query, [currency or self.currency, since.isoformat(), until.isoformat()]))
 
-    def currencies(self) -> list[str]:
-        return [code for (code,) in self.store.db.execute("SELECT DISTINCT currency FROM lines ORDER BY 1")]
-
     def last_entry(self) -> int:
         return self._head()[0]
 

@@ -27,7 +27,7 @@ def measure(lines: int, folder: Path) -> dict[str, float]:
     for name, act in {
         "import": lambda: files.import_files(by, paths, currency="EUR"),
         "import again": lambda: files.import_files(by, paths),
-        "export as Beancount": lambda: files.export_beancount(by, folder / "books.beancount"),
+        "export as Beancount": lambda: files.export(by, "beancount", folder / "books.beancount"),
     }.items():
         started = time.process_time()
         act()

@@ -125,15 +125,9 @@ def _undoing(books: Books, entry: int, day: date, cause: str, month: str) -> Ite
     lines = books.lines(entry)
     rows = Rows(currency=books.currency, entries=(entry,), accounts=(lines[0].account,))
     figure, party = Figure(amount=abs(lines[0].amount), rows=rows), books.names.get(lines[0].party or 0, "")
+    subject = books.subject(lines[0].party, f"#{entry}")
     yield Fault(
-        sighting=books.sighting(
-            "spent_adjustment",
-            books.subject(lines[0].party, f"#{entry}"),
-            figure,
-            party=party,
-            cause=cause,
-            month=month,
-        ),
+        sighting=books.sighting("spent_adjustment", subject, figure, party=party, cause=cause, month=month),
         date=max(day, books.day_of(entry)),
         action="release",
         key=f"{UNDO}{entry}",

@@ -38,22 +38,18 @@ class Bill(NamedTuple):
     customers: set[int] | None  # for whom it was bought
 
 
-class Twins(NamedTuple):
-    first: Bill
-    second: Bill
-    spare: Bill | None  # the one that nothing has been paid on, if any
-
-
 def duplicate_bills(books: Books) -> Iterator[Fault]:
     for first, second, spare in _twins(books):
         earlier, later = _entry(books, first), _entry(books, second)
         lines = _undoing(books, spare) if spare else []
         rows = Rows(currency=books.currency, entries=(later,), documents=(second.id,))
+        both = Rows(currency=books.currency, entries=(earlier, later), documents=(first.id, second.id))
         sighting = books.sighting(
             "duplicate_bill",
             books.subject(second.party, second.number, f"#{later}"),
             Figure(amount=second.amount, rows=rows),
             grave=True,
+            both=Figure(amount=2 * second.amount, rows=both),
             party=books.names[second.party],
             number=second.number,
             date=second.day.isoformat(),
@@ -62,16 +58,15 @@ def duplicate_bills(books: Books) -> Iterator[Fault]:
             spare=spare.number if spare else "",
             cause="in_journal" if spare and not lines else "",
         )
-        both = Rows(currency=books.currency, entries=(earlier, later), documents=(first.id, second.id))
-        figures = sighting.figures | {"both": Figure(amount=2 * second.amount, rows=both)}
-        fault = Fault(sighting=sighting.but(figures=figures), date=second.day)
+        fault = Fault(sighting=sighting, date=second.day)
         if spare and lines:
             key = reversal_key(entry_key(spare.id))
             fault = fault.but(action="reverse", key=key, lines=tuple(lines), reverses=_entry(books, spare))
         yield fault
 
 
-def _twins(books: Books) -> Iterator[Twins]:
+def _twins(books: Books) -> Iterator[tuple[Bill, Bill, Bill | None]]:
+    """The first, the second, and the one that nothing has been paid on, if any."""
     credited: dict[tuple[int | None, int], list[str]] = defaultdict(list)
     for item in books.vendor_credits:
         credited[item.party, -item.amount].append(item.day)
@@ -94,7 +89,7 @@ def _twins(books: Books) -> Iterator[Twins]:
                 days.pop()  # the vendor has credited or refunded it
             else:
                 spare = next((each for each in (bill, first) if _is_unpaid(books, each)), None)
-                yield Twins(first, bill, spare)
+                yield first, bill, spare
                 if spare is first:
                     kept[kept.index(first, max(0, len(kept) - COMPARED))] = bill
 

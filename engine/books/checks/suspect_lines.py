@@ -198,12 +198,11 @@ class Books:
         return Figure(amount=abs(total), rows=rows)
 
     def sighting(
-        self, kind: str, subject: str, figure: Figure, *, grave: bool = False, **values: str | int
+        self, kind: str, subject: str, figure: Figure, *, grave: bool = False, **values: Figure | str | int
     ) -> Sighting:
         """A `grave` fault costs money or changes the profit."""
         levels: tuple[Severity, ...] = ("low", "medium", "high")
-        severity = levels[grave + (figure.amount >= self.materiality)]
-        return Sighting(kind=kind, subject=subject, severity=severity, figures={"amount": figure}, values=values)
+        return Sighting.of(kind, subject, levels[grave + (figure.amount >= self.materiality)], figure, **values)
 
     def about(self, item: Item) -> dict[str, str]:
         memo = self.db.execute("SELECT memo FROM entries WHERE id = ?", [item.entry]).fetchone()[0]

@@ -2,7 +2,7 @@
 
 import hashlib
 from base64 import b64decode
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
@@ -12,7 +12,7 @@ from engine.base.notes import Month
 from engine.base.person import Person, Role
 from engine.base.values import now, today
 from engine.books.close import adjustments, preview
-from engine.books.close.data import LIVE, UNFINISHED, AnyMonth, Close, CloseItem, Signature, first_day, month_key
+from engine.books.close.data import LIVE, UNFINISHED, AnyMonth, Close, Signature, first_day, month_key
 from engine.books.close.data import CloseState as State
 from engine.books.close.preview import ClosePage, CloseView, MonthState, Offer
 from engine.books.close.workflow import CLOSES, kept_report
@@ -58,26 +58,28 @@ class Closes(Service):
         return self._view(runner.run(self.cases, self.financials, case.id).id)
 
     @needs(Role.BOOKKEEPER, atomic=True)
-    def leave_out(
-        self, by: Person, case_id: str, number: int, left_out: bool = True, *, seen: str | None = None
-    ) -> CloseView:
-        """Items are numbered from 1."""
-
-        def change(close: Close, item: CloseItem) -> CloseItem:
-            if not item.entry:
-                raise InputError("Item {number} has no adjustment to leave out or put back.", number=number)
-            return item.but(left_out=left_out)
-
-        return self._edit(by, case_id, number, change, seen)
-
-    @needs(Role.BOOKKEEPER, atomic=True)
-    def choose(self, by: Person, case_id: str, number: int, account: str, seen: str | None = None) -> CloseView:
-        """Moves an uncategorised or misposted item to the account with this id or name."""
-
-        def change(close: Close, item: CloseItem) -> CloseItem:
-            return adjustments.with_account(self.ledger, close.month, item, self.ledger.chart.find(account))
-
-        return self._edit(by, case_id, number, change, seen)
+    def adjust(self, by: Person, case_id: str, number: int, change: bool | str, seen: str | None = None) -> CloseView:
+        """`change` is whether the item is left out, or the id or name of the account to move it to. The first is 1."""
+        case = self._as_it_stands(self.cases.get(case_id))
+        close, items = case.data, list(case.data.items)
+        if case.state == State.VOID:
+            raise _void_error(case)
+        self.cases.check(case, "close_edit")
+        approvals.expect_read(case, close.content, seen)
+        if not 1 <= number <= len(items):
+            raise InputError("{case} has no item {number}.", case=case.id, number=number)
+        item = items[number - 1]
+        if isinstance(change, str):
+            items[number - 1] = adjustments.with_account(self.ledger, close.month, item, self.ledger.chart.find(change))
+        elif item.entry:
+            items[number - 1] = item.but(left_out=change)
+        else:
+            raise InputError("Item {number} has no adjustment to leave out or put back.", number=number)
+        if tuple(items) != close.items:
+            close = close.but(items=tuple(items), authors=tuple(dict.fromkeys([*close.authors, by.name])))
+            self.ledger.check(close.entries)
+            self.cases.act(case, by, "close_edit", _proposal(close))
+        return self._view(case.id)
 
     @needs(Role.BOOKKEEPER, atomic=True)
     def reopen(self, by: Person, month: AnyMonth, reason: str) -> CloseView:
@@ -153,9 +155,7 @@ class Closes(Service):
         if not (month := max(months, key=urgency, default=None)):
             return ClosePage(months=months)
         view = self.view(by, month.current) if month.current else None
-        return ClosePage(
-            months=months, month=month, view=view, offers=(*_offers(by, month, view.state if view else None),)
-        )
+        return ClosePage(months=months, month=month, view=view, offers=tuple(_offers(by, month)))
 
     @needs(*READERS)
     def months(self, by: Person) -> list[MonthState]:
@@ -171,9 +171,8 @@ class Closes(Service):
             month = MonthState(first=first, locked=month_of(first) in locked)
             case, asked = cases.get((month.name, "close")), cases.get((month.name, "reopen"))
             if case:
-                month = month.but(
-                    case=case.id, state=State(self._as_it_stands(case).state), drifted=bool(self._drift(case))
-                )
+                state = State(self._as_it_stands(case).state)
+                month = month.but(case=case.id, state=state, drifted=bool(self._drift(case)))
             if asked and not (case and case.number > asked.number):
                 refused = (asked.data.decided_by, asked.data.rejection) if asked.state == State.REJECTED else None
                 month = month.but(reopening=asked.id if asked.state == State.WAITING else "", refused=refused)
@@ -264,24 +263,6 @@ class Closes(Service):
         )
         return self.cases.open(by, "close_scan", _proposal(close))
 
-    def _edit(
-        self, by: Person, case_id: str, number: int, change: Callable[[Close, CloseItem], CloseItem], seen: str | None
-    ) -> CloseView:
-        case = self._as_it_stands(self.cases.get(case_id))
-        close, items = case.data, list(case.data.items)
-        if case.state == State.VOID:
-            raise _void_error(case)
-        self.cases.check(case, "close_edit")
-        approvals.expect_read(case, close.content, seen)
-        if not 1 <= number <= len(items):
-            raise InputError("{case} has no item {number}.", case=case.id, number=number)
-        items[number - 1] = change(close, items[number - 1])
-        if tuple(items) != close.items:
-            close = close.but(items=tuple(items), authors=tuple(dict.fromkeys([*close.authors, by.name])))
-            self.ledger.check(close.entries)
-            self.cases.act(case, by, "close_edit", _proposal(close))
-        return self._view(case.id)
-
     def _sign(self, by: Person, case: Case[Close], seen: str | None) -> None:
         self.cases.check(case, "close_approve")
         close, alone = case.data, self.policies.active().single_signer
@@ -303,11 +284,8 @@ class Closes(Service):
 
     def _unlock(self, asked: Case[Close]) -> None:
         self.ledger.periods.set_locked(asked.data.month, False)
-        if (case := self._latest(asked.data.month, "close")) and case.state in (
-            State.LOCKED,
-            State.UNREPORTED,
-            State.CLOSED,
-        ):
+        case = self._latest(asked.data.month, "close")
+        if case and case.state in (State.LOCKED, State.UNREPORTED, State.CLOSED):
             self.cases.check(case, "close_undo")
             outcome = Outcome(State.REOPENED, case.data, "done", details={"by": asked.id})
             self.cases.commit(case, runner.SYSTEM, "close_undo", outcome)
@@ -349,9 +327,9 @@ class Closes(Service):
         return self.cases.commit(case, runner.SYSTEM, "close_void", Outcome(State.VOID, case.data, "done", (reason,)))
 
 
-def _offers(by: Person, month: MonthState, state: State | None) -> Iterator[Offer]:
-    keeps_books = Role.BOOKKEEPER in by.roles
-    if state == State.WAITING:
+def _offers(by: Person, month: MonthState) -> Iterator[Offer]:
+    keeps_books, state = Role.BOOKKEEPER in by.roles, month.state
+    if month.reopening or state == State.WAITING:
         yield from ("edit", "withdraw", "sign") if keeps_books else ("sign",)
         return
     if month.locked and keeps_books:

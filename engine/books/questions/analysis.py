@@ -2,25 +2,21 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 
 from engine.books.questions.records import Answer, CannotTell, Period, Query, Statement
 from engine.books.questions.snapshot import Snapshot, period_of, shortened
-from engine.books.questions.spans import months_in
+from engine.books.questions.spans import months_in, whole
 from engine.ledger.figures import Figure
 from engine.ledger.imports import UNDONE
-
-
-def revenue(view: Snapshot, query: Query) -> Answer:
-    return _side(view, query, "income", -1)
 
 
 def costs(view: Snapshot, query: Query) -> Answer:
     answer = _side(view, query, "expense", 1)
     if query.party and not query.accounts:  # a machine's vendor would otherwise seem to have had nothing
-        kept = tuple(
-            each.id for each in view.financials.ledger.chart.accounts() if each.type == "asset" and not each.use
-        )
+        chart = view.financials.ledger.chart.accounts()
+        kept = tuple(each.id for each in chart if each.type == "asset" and not each.use)
         if (bought := view.figure(view.rows(period_of(query), kept, query.party.id))).amount:
             answer.facts.append(Statement("bought_assets", period=period_of(query), amount=bought))
     return answer
@@ -46,14 +42,10 @@ def by_month(view: Snapshot, query: Query) -> Answer:
     months = [each for each in months if each.first >= period.since]
     facts = []
     if len(ended := [each for each in months if each.is_over]) > 1:
-        for code, measure in (
-            ("income_range", attrgetter("income.amount")),
-            ("profit_range", attrgetter("profit.amount")),
-        ):
-            best, worst = (
-                Period(since=it.first, until=it.last) for it in (max(ended, key=measure), min(ended, key=measure))
-            )
-            facts.append(Statement(code, best=best, worst=worst))
+        for name in ("income", "profit"):
+            measure = attrgetter(f"{name}.amount")
+            best, worst = (whole("month", pick(ended, key=measure).first) for pick in (max, min))
+            facts.append(Statement(f"{name}_range", best=best, worst=worst))
     facts += [_result(Period(since=it.first, until=it.last), it.profit, it.income, it.expenses) for it in months]
     return Answer(facts=facts)
 
@@ -81,14 +73,6 @@ def biggest_costs(view: Snapshot, query: Query) -> Answer:
     spent = view.financials.profit_and_loss(period.since, period.until).expenses
     named = [(account.name, figure) for account, figure in spent.lines]
     return _ranked(query, Statement("expense", period=period, amount=spent.total), spent.total, named)
-
-
-def best_customers(view: Snapshot, query: Query) -> Answer:
-    return _by_party(view, query, "income", "customer", -1)
-
-
-def top_vendors(view: Snapshot, query: Query) -> Answer:
-    return _by_party(view, query, "expense", "vendor", 1)
 
 
 def _side(view: Snapshot, query: Query, kind: str, sign: int) -> Answer:
@@ -145,5 +129,10 @@ def _ranked(query: Query, heading: Statement, total: Figure, named: list[tuple[s
     return Answer(facts=[heading, *shortened(lines, query)])
 
 
-def _percent(part: int, whole: int) -> int:
-    return (200 * part + whole) // (2 * whole)
+def _percent(part: int, base: int) -> int:
+    return (200 * part + base) // (2 * base)
+
+
+revenue = partial(_side, kind="income", sign=-1)
+best_customers = partial(_by_party, kind="income", party="customer", sign=-1)
+top_vendors = partial(_by_party, kind="expense", party="vendor", sign=1)

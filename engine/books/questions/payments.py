@@ -4,20 +4,13 @@ import json
 import re
 from collections import Counter
 from datetime import date
+from functools import partial
 
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
 from engine.books.questions.snapshot import LISTED, Snapshot, period_of, shortened
 from engine.ledger.figures import Figure, Rows
 from engine.ledger.invoices import entry_key
 from engine.ledger.records import Document, PartyKind, side
-
-
-def received(view: Snapshot, query: Query) -> Answer:
-    return _moved(view, query, "received", "customer", 1)
-
-
-def paid(view: Snapshot, query: Query) -> Answer:
-    return _moved(view, query, "paid", "vendor", -1)
 
 
 def document(view: Snapshot, query: Query) -> Answer:
@@ -113,3 +106,7 @@ def _by_name(view: Snapshot, rows: Rows, kind: PartyKind, sign: int) -> list[Sta
         for (own, party), amount in totals.most_common()
         if amount
     ]
+
+
+received = partial(_moved, code="received", kind="customer", sign=1)
+paid = partial(_moved, code="paid", kind="vendor", sign=-1)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
 from engine.books.questions.records import Answer, CannotTell, Period, Query, Statement
 from engine.books.questions.snapshot import Snapshot, period_of, shortened
@@ -15,22 +16,6 @@ from engine.ledger.records import DocumentKind, OpenItem
 MONTHS_AHEAD = 3
 LONGEST_RUNWAY = 730  # days
 FRESH_DAYS = 31
-
-
-def debtors(view: Snapshot, query: Query) -> Answer:
-    return _debts(view, query, "invoice")
-
-
-def creditors(view: Snapshot, query: Query) -> Answer:
-    return _debts(view, query, "bill")
-
-
-def overdue(view: Snapshot, query: Query) -> Answer:
-    return _late(view, query, "invoice")
-
-
-def late_bills(view: Snapshot, query: Query) -> Answer:
-    return _late(view, query, "bill")
 
 
 def bills_due(view: Snapshot, query: Query) -> Answer:
@@ -131,9 +116,8 @@ def _open(view: Snapshot, kind: DocumentKind, day: date) -> Sequence[OpenItem]:
 
 
 def _items(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list[OpenItem]:
-    if not view.financials.store.db.execute(
-        "SELECT 1 FROM standing_documents WHERE kind = ? LIMIT 1", [kind]
-    ).fetchone():
+    any_document = "SELECT 1 FROM standing_documents WHERE kind = ? LIMIT 1"
+    if not view.financials.store.db.execute(any_document, [kind]).fetchone():
         raise CannotTell(f"no_{kind}s")
     return [each for each in _open(view, kind, day) if not query.party or each.party == query.party.name]
 
@@ -198,3 +182,7 @@ def _documents(view: Snapshot, query: Query, items: Sequence[OpenItem], day: dat
         for each in items
     ]
     return shortened(lines, query)
+
+
+debtors, creditors = partial(_debts, kind="invoice"), partial(_debts, kind="bill")
+overdue, late_bills = partial(_late, kind="invoice"), partial(_late, kind="bill")

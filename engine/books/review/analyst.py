@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
 from engine.books.review.facts import Facts
-from engine.books.review.records import NOT_YET, Evidence, Judgement, Sighting
+from engine.books.review.records import NOT_YET, Evidence, Judgement, Severity, Sighting
 from engine.ledger.figures import Figure
 from engine.ledger.financial_statements import MonthTotals
 from engine.ledger.periods import month_of
@@ -25,20 +25,16 @@ def judge(facts: Facts) -> Judgement:
     for name, sales in _customers(facts):
         total = facts.performance.income.total
         percent = min(100, sales.amount * 100 // total.amount)
-        figures = {"amount": sales, "income": total}
         if percent >= CONCENTRATED and sales.amount >= facts.materiality:
+            severity: Severity = "high" if percent >= DEPENDENT else "medium"
             sightings.append(
-                Sighting(
-                    kind="customer_concentration",
-                    subject=name,
-                    severity="high" if percent >= DEPENDENT else "medium",
-                    figures=figures,
-                    values={"percent": percent},
-                )
+                Sighting.of("customer_concentration", name, severity, sales, income=total, percent=percent)
             )
         elif facts.fresh:
             code = "share_normal" if percent < CONCENTRATED else "immaterial"
-            evidence = Evidence(code=code, figures=figures, values={"percent": max(percent, 0)})
+            evidence = Evidence(
+                code=code, figures={"amount": sales, "income": total}, values={"percent": max(percent, 0)}
+            )
             proofs["customer_concentration", name] = evidence
     for kind, test in (("revenue_swing", _revenue), ("margin_swing", _margin)):
         results = {
@@ -87,13 +83,9 @@ def _revenue(month: MonthTotals, before: Sequence[MonthTotals], materiality: int
     change = month.income.amount - middle
     if abs(change) < materiality or abs(change) * 100 < middle * REVENUE_PERCENT:
         return month.income.amount > 0
-    return Sighting(
-        kind="revenue_swing",
-        subject=month_of(month.first),
-        severity="low" if change > 0 else "high" if -change * 2 >= middle else "medium",
-        figures={"amount": month.income},
-        values={"percent": round(change * 100 / middle), "usual": middle},
-    )
+    severity: Severity = "low" if change > 0 else "high" if -change * 2 >= middle else "medium"
+    percent = round(change * 100 / middle)
+    return Sighting.of("revenue_swing", month_of(month.first), severity, month.income, percent=percent, usual=middle)
 
 
 def _margin(month: MonthTotals, before: Sequence[MonthTotals], materiality: int) -> Sighting | bool:
@@ -104,10 +96,6 @@ def _margin(month: MonthTotals, before: Sequence[MonthTotals], materiality: int)
     points = margin - (usual := median(earlier))
     if abs(points) < MARGIN_POINTS or abs(points) * month.income.amount < 100 * materiality:
         return True
-    return Sighting(
-        kind="margin_swing",
-        subject=month_of(month.first),
-        severity="low" if points > 0 else "high" if margin < 0 else "medium",
-        figures={"amount": month.profit, "income": month.income},
-        values={"percent": round(margin), "usual_percent": round(usual)},
-    )
+    severity: Severity = "low" if points > 0 else "high" if margin < 0 else "medium"
+    percents = {"percent": round(margin), "usual_percent": round(usual)}
+    return Sighting.of("margin_swing", month_of(month.first), severity, month.profit, income=month.income, **percents)

@@ -32,6 +32,12 @@ class Sighting(Value):
     figures: dict[str, Figure] = {}  # noqa: RUF012 - pydantic copies defaults; `amount` is the main one
     values: dict[str, str | int] = {}  # noqa: RUF012 - names, ISO dates, counts and whole percentages
 
+    @classmethod
+    def of(cls, kind: str, subject: str, severity: Severity, amount: Figure, **more: Figure | str | int) -> "Sighting":
+        figures = {name: each for name, each in more.items() if isinstance(each, Figure)}
+        values = {name: each for name, each in more.items() if not isinstance(each, Figure)}
+        return cls(kind=kind, subject=subject, severity=severity, figures={"amount": amount} | figures, values=values)
+
 
 class Evidence(Value):
     """What an owner saw when it looked at a finding again. The code says how it is put into words."""

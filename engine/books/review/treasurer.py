@@ -42,19 +42,10 @@ def _overdue(facts: Facts) -> Iterator[Sighting]:
         severity: Severity = "low"
         if material or days > LATE_DAYS:
             severity = "high" if material and days > OLD_DAYS else "medium"
-        yield Sighting(
-            kind=OVERDUE,
-            subject=subject,
-            severity=severity,
-            figures={"amount": owed([item], item.currency, facts.as_of)},
-            values={
-                "number": item.number,
-                "party": item.party,
-                "due": item.due.isoformat(),
-                "days": days,
-                "document": item.id,
-                "year": item.date.year,
-            },
+        amount = owed([item], item.currency, facts.as_of)
+        invoice = {"number": item.number, "party": item.party, "due": item.due.isoformat()}
+        yield Sighting.of(
+            OVERDUE, subject, severity, amount, **invoice, days=days, document=item.id, year=item.date.year
         )
 
 
@@ -111,13 +102,7 @@ def _ageing(facts: Facts) -> Sighting | Evidence | None:
     values: dict[str, str | int] = {"days": OLD_DAYS, "count": len(old), "percent": amount.amount * 100 // (total or 1)}
     if old and amount.amount >= facts.materiality and amount.amount * 100 >= total * OLD_PERCENT:
         severity: Severity = "high" if amount.amount * 2 >= total else "medium"
-        return Sighting(
-            kind="receivables_ageing",
-            subject="receivables",
-            severity=severity,
-            figures={"amount": amount},
-            values=values,
-        )
+        return Sighting.of("receivables_ageing", "receivables", severity, amount, **values)
     if not _accounted_for(facts, "receivables_ageing", facts.receivables.ageing.items):
         return None
     return Evidence(code="ageing_normal", figures={"amount": amount}, values=values)
@@ -127,7 +112,7 @@ def _runway(facts: Facts) -> Sighting | Evidence | None:
     """At the pace of the last whole months. It is a forecast, and its sentence says so."""
     held, months = facts.cash.held, facts.trend[-BURN_MONTHS - 1 :]
     if held.amount < 0:
-        return Sighting(kind="cash_runway", subject="cash", severity="high", figures={"amount": held})
+        return Sighting.of("cash_runway", "cash", "high", held)
     if not facts.cash.known or len(months) < BURN_MONTHS:
         # Too little for a pace, but an overdraft needs none, and so neither does its end.
         overdrawn = [each for each in facts.owned("treasurer", "cash_runway") if "days" not in each.sighting.values]
@@ -136,13 +121,9 @@ def _runway(facts: Facts) -> Sighting | Evidence | None:
     fall = first.cash.amount - last.cash.amount
     if fall > 0 and (days := held.amount * (last.last - first.last).days // fall) < SHORT_RUNWAY:
         rows = held.rows.but(since=first.last + timedelta(days=1), until=last.last)
-        return Sighting(
-            kind="cash_runway",
-            subject="cash",
-            severity="high" if days < URGENT_RUNWAY else "medium",
-            figures={"amount": held, "fall": held.but(amount=fall, rows=rows)},
-            values={"days": days, "months": len(months) - 1},
-        )
+        severity: Severity = "high" if days < URGENT_RUNWAY else "medium"
+        fallen = held.but(amount=fall, rows=rows)
+        return Sighting.of("cash_runway", "cash", severity, held, fall=fallen, days=days, months=len(months) - 1)
     lasting = Evidence(code="cash_lasts", figures={"amount": held}, values={"days": SHORT_RUNWAY})
     return lasting if facts.fresh else None
 

@@ -106,9 +106,9 @@ def test_an_edit_makes_an_author_and_outlives_a_new_scan(firm, closes):
     read = closes.start(firm.drafter, MARCH)
     for number, account in ((1, "Rent"), (2, "std.bank"), (2, "std.uncategorised"), (0, "Rent"), (3, "Rent")):
         with pytest.raises(InputError):
-            closes.choose(firm.admin, read.id, number, account)
-    closes.choose(firm.admin, read.id, 2, "Rent")
-    assert profit(closes.leave_out(firm.drafter, read.id, 1)) == (57_000, 57_000)
+            closes.adjust(firm.admin, read.id, number, account)
+    closes.adjust(firm.admin, read.id, 2, "Rent")
+    assert profit(closes.adjust(firm.drafter, read.id, 1, True)) == (57_000, 57_000)
     with pytest.raises(ConflictError, match="edited"):
         closes.approve(firm.approver, read.id, read.content)
 
@@ -167,7 +167,7 @@ def test_an_accrual_is_released_though_its_bill_came_in_a_locked_month(firm, clo
     add(firm, date(2026, 5, 20))
     assert profit(close(firm, "2026-05")) == (700, -8_300)
     firm.workspace.invoices.add(firm.drafter, rows[4:])
-    closes.approve(firm.approver, closes.leave_out(firm.drafter, closes.start(firm.drafter, "2026-06").id, 1).id)
+    closes.approve(firm.approver, closes.adjust(firm.drafter, closes.start(firm.drafter, "2026-06").id, 1, True).id)
     assert profit(close(firm, "2026-07")) == (0, 9_000) and not firm.workspace.ledger.balances()["std.accrued"]
 
 
@@ -263,18 +263,18 @@ def test_a_restore_voids_a_close_that_was_signed_since_and_warns_the_next(firm, 
 
 
 def test_what_a_close_left_out_is_posted_later_only_if_a_person_puts_it_back(firm, closes):
-    march = closes.leave_out(firm.drafter, closes.start(firm.drafter, MARCH).id, 1)
+    march = closes.adjust(firm.drafter, closes.start(firm.drafter, MARCH).id, 1, True)
     closes.approve(firm.approver, march.id)
     april = closes.start(firm.drafter, "2026-04")
     assert april.close.items[0].left_out and not april.close.entries
-    closes.leave_out(firm.drafter, april.id, 1, False)
+    closes.adjust(firm.drafter, april.id, 1, False)
     closes.approve(firm.approver, april.id)
     assert [each.entry.date for each in adjustments(firm.workspace)] == [date(2026, 4, 30)]
 
 
 def test_a_stale_screen_neither_withdraws_an_edited_close_nor_exports_an_earlier_report(firm, closes, tmp_path):
     read = closes.start(firm.drafter, MARCH)
-    closes.leave_out(firm.drafter, read.id, 1)
+    closes.adjust(firm.drafter, read.id, 1, True)
     with pytest.raises(ConflictError, match="edited"):
         closes.withdraw(firm.drafter, read.id, read.content)
     closes.approve(firm.approver, read.id)

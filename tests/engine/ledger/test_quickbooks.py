@@ -157,11 +157,11 @@ def test_only_adjustments_go_to_quickbooks_and_text_stays_text(books):
     books.take(CHART, JOURNAL)
     by, path = books.office.approver, books.folder / "out.csv"
     with pytest.raises(InputError, match="nothing to export"):
-        books.files.export_quickbooks(by, path)
+        books.files.export(by, "quickbooks", path)
     books.ledger.post(
         [adjustment("a", "6000", "std.accrued", memo="=1+1"), adjustment("b", "6100", "1000", date(2026, 4, 30))]
     )
-    written = books.files.export_quickbooks(by, path, DAY)
+    written = books.files.export(by, "quickbooks", path, DAY)
     assert list(csv.reader(path.read_text("utf-8").splitlines())) == [
         ["Journal No.", "Journal Date", "Account Name", "Debits", "Credits", "Description", "Name", "Currency"],
         ["CS-3", "03/31/2026", "Design", "10.50", "", "'=1+1", "", "EUR"],
@@ -170,7 +170,7 @@ def test_only_adjustments_go_to_quickbooks_and_text_stays_text(books):
     assert [note.values["names"] for note in written.notes] == ["Accrued expenses", "Design"]
     assert books.take(path.read_text("utf-8")).new == 0  # as when QuickBooks' journal brings it back
     with pytest.raises(InputError, match="inside the workspace"):
-        books.files.export_beancount(by, books.workspace.home / "out.txt")
+        books.files.export(by, "beancount", books.workspace.home / "out.txt")
 
 
 def test_beancount_accepts_the_export_and_agrees_with_our_balances(books):
@@ -184,7 +184,7 @@ def test_beancount_accepts_the_export_and_agrees_with_our_balances(books):
             for n in range(len(names))
         ]
     )
-    books.files.export_beancount(books.office.approver, path := books.folder / "books.beancount")
+    books.files.export(books.office.approver, "beancount", path := books.folder / "books.beancount")
 
     entries, errors, _ = loader.load_string(path.read_text("utf-8"))
     assert errors == []

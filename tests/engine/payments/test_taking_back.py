@@ -219,7 +219,9 @@ def test_a_list_is_reversed_and_can_come_again_as_it_was_or_corrected(office, tm
     assert take_back(office, first) == Consequences(gone=2, kept={}, batches=(batch,))
     assert not any(workspace.ledger.balances("USD").values()) and workspace.ledger.currency == ""
     assert workspace.invoices.listing(by) == workspace.invoices.credits(by) == [] == workspace.invoices.open_items()
-    assert workspace.invoices.count() == 0 and workspace.books_files.export_beancount(by, tmp_path / "b").entries == 4
+    assert (
+        workspace.invoices.count() == 0 and workspace.books_files.export(by, "beancount", tmp_path / "b").entries == 4
+    )
 
     take_back(office, book(office, *rows))
     book(office, invoice("11", 9_000))

@@ -9,7 +9,6 @@ from desktop.wording import books_answers
 from desktop.wording.figures import day
 from desktop.wording.i18n import tr
 from engine.api import books
-from engine.api.books import Brief
 
 
 class BriefCard(QWidget):
@@ -22,7 +21,7 @@ class BriefCard(QWidget):
     def refresh(self) -> None:
         self.session.ask(self, books.brief(), self._show, self._fail)
 
-    def _show(self, brief: Brief) -> None:
+    def _show(self, brief: books.Brief) -> None:
         self.banner.hide()
         self.heading.setText(tr("Morning brief, {day}", day=day(brief.day)))
         self.speech.say(books_answers.brief(brief))

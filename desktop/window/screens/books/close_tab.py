@@ -44,7 +44,7 @@ class CloseTab(Screen):
         self.account.setPlaceholderText(tr("Move to the account…"))
         self.account.setSizeAdjustPolicy(self.account.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.account.setMinimumContentsLength(28)
-        self._move = button(tr("Move it"), self._choose)
+        self._move = button(tr("Move it"), lambda: self._adjust(self.account.currentData()))
         self.account.currentIndexChanged.connect(lambda place: self._move.setEnabled(place >= 0))
         self.proposal.tools.addLayout(row(self._toggle, self.account, self._move, STRETCH))
         self.reason = field(tr("Why reopen the month"), hint=tr("The approver will read it"))
@@ -108,9 +108,8 @@ class CloseTab(Screen):
             self.title.setText(tr("Month-end close"))
             self.summary.setText(tr("The books are empty. Import invoices or a journal, and their months appear here."))
             return
-        self._state.addWidget(
-            controls.chip(words.month_state(month), TONES.get(view.state, "plain") if view else "plain")
-        )
+        tone = TONES.get(view.state, "plain") if view else "plain"
+        self._state.addWidget(controls.chip(words.month_state(month), tone))
         for each in self._offers(page.offers, month, view):
             self._actions.addWidget(each)
         if not view:
@@ -162,15 +161,12 @@ class CloseTab(Screen):
             self._move.setEnabled(False)
 
     def _leave_out(self) -> None:
-        assert self.page and self.page.view
-        view, point = self.page.view, self.proposal.items.chosen
-        request = books.leave_out(view.id, point.number, not point.item.left_out, seen=view.content)
-        self._act(request, self.proposal.items)
+        self._adjust(not self.proposal.items.chosen.item.left_out)
 
-    def _choose(self) -> None:
+    def _adjust(self, change: bool | str) -> None:
         assert self.page and self.page.view
-        view, number = self.page.view, self.proposal.items.chosen.number
-        self._act(books.choose_account(view.id, number, self.account.currentData(), view.content), self.proposal.items)
+        view, items = self.page.view, self.proposal.items
+        self._act(books.adjust(view.id, items.chosen.number, change, view.content), items)
 
     def _offer_reopening(self) -> None:
         self.form.show()

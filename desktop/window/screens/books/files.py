@@ -19,7 +19,6 @@ from desktop.wording import tables
 from desktop.wording.figures import month_name
 from desktop.wording.i18n import tr, translate_message
 from engine.api import books
-from engine.api.books import TABLE_KINDS, ImportOutcome, ImportPreview
 from engine.api.calls import Request
 from engine.api.errors import NoCurrencyError
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
@@ -66,8 +65,8 @@ class ImportDialog(_Working):
         self._paths = paths
         self._answers: dict[str, Answers] = {}
         self._asked: QuestionError | None = None
-        self.preview: ImportPreview | None = None
-        kinds = {"": tr("Tell from the content")} | {key: tr(words.KINDS[key]) for key in TABLE_KINDS}
+        self.preview: books.ImportPreview | None = None
+        kinds = {"": tr("Tell from the content")} | {key: tr(words.KINDS[key]) for key in books.TABLE_KINDS}
         self.kind = choice(tr("What the file holds"), kinds)
         self.kind.currentIndexChanged.connect(self._read)
         self.currency = field(tr("Currency"), hint="EUR")
@@ -142,11 +141,10 @@ class ImportDialog(_Working):
         self.arm()
         kind, currency = self.kind.currentData() or None, self.currency.text()
         if len(currency) in (0, 3):
-            self.work(
-                tr("Reading the file…"), books.preview_import(self._paths, kind, currency, self._answers), self._show
-            )
+            request = books.preview_import(self._paths, kind, currency, self._answers)
+            self.work(tr("Reading the file…"), request, self._show)
 
-    def _show(self, preview: ImportPreview) -> None:
+    def _show(self, preview: books.ImportPreview) -> None:
         self.preview, outcome = preview, preview.outcome
         self.grid.show_rows(outcome.files)
         told = [] if outcome.new else [tr("There is nothing new to import.")]
@@ -165,17 +163,17 @@ class ImportDialog(_Working):
             self.writing, anyway = True, self.anyway.isChecked()
             self.work(tr("Importing…"), books.commit_import(preview, anyway=anyway), self._taken)
 
-    def _taken(self, outcome: ImportOutcome) -> None:
+    def _taken(self, outcome: books.ImportOutcome) -> None:
         self.imported.emit(words.imported(outcome))
         self.accept()
 
 
 class ExportDialog(_Working):
-    def __init__(self, parent: QWidget, session: Session, form: str) -> None:
+    def __init__(self, parent: QWidget, session: Session, form: books.ExportForm) -> None:
         quickbooks = form == "quickbooks"
         title = tr("Signed adjustments for QuickBooks") if quickbooks else tr("The whole ledger as Beancount")
         super().__init__(parent, session, title)
-        self._quickbooks = quickbooks
+        self._form = form
         self.month = choice(tr("Month"), {"": tr("All months")})
         self.day_first = QCheckBox(tr("Write the day first: 31/03/2026"))
         self.cancel, self.save = button(tr("Close"), self.reject), button(tr("Save…"), self._pick, "primary")
@@ -193,11 +191,7 @@ class ExportDialog(_Working):
             each.setEnabled(not self.busy)
 
     def write(self, path: Path) -> None:
-        request = books.export_beancount(path)
-        if self._quickbooks:
-            request = books.export_quickbooks(
-                path, self.month.currentData() or None, day_first=self.day_first.isChecked()
-            )
+        request = books.export(self._form, path, self.month.currentData() or None, self.day_first.isChecked())
         self.writing = True
         self.work(tr("Saving…"), request, lambda written: self.notice.tell("good", words.exported(written)))
 
@@ -207,7 +201,7 @@ class ExportDialog(_Working):
         self.month.setCurrentIndex(min(1, len(months)))
 
     def _pick(self) -> None:
-        name = "adjustments.csv" if self._quickbooks else "books.beancount"
+        name = "adjustments.csv" if self._form == "quickbooks" else "books.beancount"
         if path := save_path(self, self.windowTitle(), name):
             self.write(path)
 
@@ -244,5 +238,5 @@ class FileButtons(QWidget):
             dialog.imported.connect(self.imported)
             dialog.open()
 
-    def export(self, form: str) -> None:
+    def export(self, form: books.ExportForm) -> None:
         ExportDialog(self, self._session, form).open()

@@ -18,6 +18,8 @@ from desktop.wording.i18n import N_, tr
 from engine.api import books, values
 from engine.api.books import Finding, FindingEvent, Review, fold
 
+TABS = N_("Open: {count}"), N_("Resolved: {count}")
+
 
 def line(finding: Finding, today: date) -> tuple[Line, str]:
     """With the text that Find reads."""
@@ -26,11 +28,7 @@ def line(finding: Finding, today: date) -> tuple[Line, str]:
         tags = [(tr("Resolved on {day}", day=day(finding.closed)), "good")]
     else:
         days = finding.days_open(today)
-        age = (
-            (tr("Open for {count} day", "Open for {count} days", count=days), "plain")
-            if days
-            else (tr("New today"), "info")
-        )
+        age = (findings.days_open(days), "plain") if days else (tr("New today"), "info")
         tags = [(findings.severity(sighting.severity), TONES[sighting.severity]), age]
     title, text = findings.title(sighting), findings.sentence(sighting)
     corner = money(amount.amount, amount.currency) if amount else ""
@@ -48,7 +46,7 @@ class FindingsTab(Screen):
         self.problem.setProperty("role", "strip")
         self.which = QTabBar(drawBase=False, expanding=False)
         self.which.setAccessibleName(tr("Findings"))
-        for _ in range(2):
+        for _ in TABS:
             self.which.addTab("")
         self.search = field(tr("Find a name or a number"), hint=tr("Find a name or a number"))
         self.list, self.rows = LineList(tr("Findings"), 3), RowsDialog(self, session)
@@ -80,9 +78,7 @@ class FindingsTab(Screen):
             self.problem.hide()
             self._findings |= {str(each.id): each for each in found}
             self._lines[closed] = [line(each, values.today()) for each in found]
-            self.which.setTabText(
-                closed, tr(N_("Resolved: {count}") if closed else N_("Open: {count}"), count=len(found))
-            )
+            self.which.setTabText(closed, tr(TABS[closed], count=len(found)))
             self._fill()
 
         if (state := (review, values.today())) != self._listed:  # only a review changes findings

@@ -11,7 +11,6 @@ from desktop.wording import books_answers
 from desktop.wording.books_phrases import EXAMPLES
 from desktop.wording.i18n import tr
 from engine.api import books
-from engine.api.books import Answer
 
 
 class QuestionBox(QWidget):
@@ -39,7 +38,7 @@ class QuestionBox(QWidget):
         show = partial(self._show, self._turn)
         self.session.ask(self, books.ask(self.question.text()), show, show)
 
-    def _show(self, turn: int, outcome: Answer | Exception) -> None:
+    def _show(self, turn: int, outcome: books.Answer | Exception) -> None:
         if turn != self._turn:
             return
         if isinstance(outcome, Exception):

@@ -83,13 +83,8 @@ def _headings(sheet: Sheet) -> list[str]:
     if sheet.kind == "balance":
         return [tr("Account"), day(sheet.month.last), day(first - timedelta(1))]
     late = [tr("{least}–{most} days late", least=least + 1, most=most) for least, most in pairwise(AGES)]
-    return [
-        tr("Customer or vendor"),
-        tr("Left to pay"),
-        tr("Not yet due"),
-        *late,
-        tr("Over {days} days", days=AGES[-1]),
-    ]
+    late.append(tr("Over {days} days", days=AGES[-1]))
+    return [tr("Customer or vendor"), tr("Left to pay"), tr("Not yet due"), *late]
 
 
 def _columns(headings: list[str]) -> list[Column]:
@@ -100,10 +95,11 @@ def _columns(headings: list[str]) -> list[Column]:
     def total(line: SheetLine) -> bool:
         return not isinstance(line.name, str)
 
+    def name(line: SheetLine) -> str:
+        return ("" if total(line) else INDENT) + translate_message(line.name)
+
     names, *sums = headings
     return [
-        Column(
-            names, lambda line: ("" if total(line) else INDENT) + translate_message(line.name), wide=True, strong=total
-        ),
+        Column(names, name, wide=True, strong=total),
         *(Column(title, partial(cell, place), right=True, strong=total) for place, title in enumerate(sums)),
     ]

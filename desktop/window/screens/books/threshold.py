@@ -9,7 +9,6 @@ from desktop.wording import findings
 from desktop.wording.figures import figure
 from desktop.wording.i18n import tr
 from engine.api import books
-from engine.api.books import Materiality
 from engine.api.errors import InputError
 
 
@@ -18,7 +17,7 @@ class Threshold(QFrame):
         super().__init__()
         self.setProperty("role", "bar")
         self._session = session
-        self._held: Materiality | None = None
+        self._held: books.Materiality | None = None
         self.problem, self.words = Banner(), label(role="muted")
         self.amount = amount_field(tr("Materiality threshold"))
         self.amount.setPlaceholderText(tr("Follow income"))
@@ -33,7 +32,7 @@ class Threshold(QFrame):
     def refresh(self) -> None:
         self._session.ask(self, books.materiality(), self._show, self._session.failed.emit)
 
-    def _show(self, found: Materiality) -> None:
+    def _show(self, found: books.Materiality) -> None:
         self._held = found
         self.setVisible(bool(found.currency))
         if not found.currency:
@@ -51,7 +50,7 @@ class Threshold(QFrame):
         else:
             self._session.ask(self, books.set_materiality(amount, self._held), self._saved, self.problem.fail)
 
-    def _saved(self, found: Materiality) -> None:
+    def _saved(self, found: books.Materiality) -> None:
         self.problem.hide()
         self.amount.setModified(False)
         self._show(found)
