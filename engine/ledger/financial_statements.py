@@ -8,13 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from engine.base.person import Person
 from engine.core.service import Core, Service
 from engine.ledger.figures import Figure, Rows
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
 from engine.ledger.records import Account, AccountType, DocumentKind, OpenItem
-from engine.ledger.view import BooksView
 from engine.store import Store
 
 AGES = (0, 30, 60, 90)  # the most days overdue in each band of ageing; the last band has no end
@@ -104,9 +102,6 @@ class FinancialStatements(Service):
     def of(cls, core: Core, snapshot: Store) -> "FinancialStatements":
         core, ledger = replace(core, store=snapshot), Ledger(snapshot)
         return cls(core, ledger, Invoices(core, ledger))
-
-    def view(self, by: Person) -> BooksView:
-        return BooksView(self, by)
 
     def profit_and_loss(self, since: date, until: date) -> ProfitAndLoss:
         income, expenses = self._sections(("income", "expense"), since, until)

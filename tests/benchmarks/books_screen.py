@@ -22,7 +22,9 @@ if __name__ == "__main__":
             "the side bar's count": lambda: workspace.books.waiting(by),
             "tiles and charts": lambda: workspace.books.dashboard(by),
             "the brief": lambda: workspace.assistant.brief(by, LAST),
-            "the list of findings": lambda: [findings.line(each, LAST) for each in workspace.reviews.findings(by)],
+            "the list of findings": lambda: [
+                findings.FindingLine(each).searched for each in workspace.reviews.findings(by)
+            ],
             "the threshold": lambda: workspace.reviews.materiality(by),
             "profit and loss": lambda: sheets.profit_and_loss(financials, LAST),
             "ageing": lambda: sheets.ageing(financials, LAST, "invoice"),

@@ -72,7 +72,7 @@ def test_a_close_posts_what_it_previewed_then_locks_then_reports(firm, closes, m
     with pytest.raises(ConflictError):
         closes.approve(firm.approver, view.id)
 
-    shown = disclose(closes.source, firm.admin, view.id, "audit", "named").texts
+    shown = disclose(workspace.workflows.find(view.id), firm.admin, view.id, "audit", "named").texts
     assert all(each.text for each in shown) and "report" in {each.label for each in shown}
     assert not any(b"Mill" in line for _, line in workspace.audit_log.lines_after(None, 1000))
 

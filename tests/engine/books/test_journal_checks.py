@@ -42,7 +42,7 @@ def review(books, kind):
 
 def close(books):
     closes = books.workspace.closes
-    return closes.approve(books.office.approver, closes.start(books.office.drafter, "2026-03").id).case.data
+    return closes.approve(books.office.approver, closes.start(books.office.drafter, "2026-03").id).close
 
 
 @pytest.mark.parametrize("order", [(TWICE, BILLS), (BILLS, TWICE)], ids=["journal first", "bills first"])
@@ -57,7 +57,7 @@ def test_a_duplicate_that_the_journal_holds_too_is_reversed_where_it_was_booked(
 
 def test_a_duplicate_within_a_larger_entry_waits_for_a_credit_note_which_may_carry_tax(books):
     books.take(TWICE + entry(2, 5, "G-1", (6000, 50), (2000, -50), name="Glass"), BILLS)
-    (item,) = books.workspace.closes.start(books.office.drafter, "2026-03").case.data.items
+    (item,) = books.workspace.closes.start(books.office.drafter, "2026-03").close.items
     assert (item.entry, item.fault.sighting.values["cause"]) == (None, "in_journal")
     books.take(HEAD + entry(3, 8, "", (6000, 120), (6100, -120)))  # only moves the cost
     assert list(review(books, "duplicate_bill").values()) == [None]
@@ -87,7 +87,7 @@ def test_statements_post_to_the_firms_bank_account_while_it_has_only_one(books):
     chart.add(Account(id=name, name=name, type="asset", use="bank") for name in ("Undeposited Funds", "Касса"))
     books.take(INVOICES)
     pay(books.office, 70_050, {"A-1": 70_050}, fields={"date": date(2026, 3, 20)})
-    assert post(books.office).case.data.totals[0].received == books.sums()["1000"] == 70_050
+    assert post(books.office).data.totals[0].received == books.sums()["1000"] == 70_050
     with pytest.raises(InputError, match="same sum on the same day"):
         books.take(JOURNAL)
     chart.add([Account(id="1010", name="Savings", type="asset", use="bank")])

@@ -79,7 +79,7 @@ def test_invoices_and_bills_go_to_their_lines_accounts_and_the_rest_is_named(boo
     assert (left(books.office), left(books.office, "bill")) == ({"1001": 108_000}, {})
     assert books.workspace.invoices.numbered("1001").due == date(2026, 4, 1)
     told = " ".join(map(str, outcome.files[0].notes))
-    assert all(words in told for words in ("CLASS, ESTIMATE, NONPOSTING", "Opening balances", "Brush", "subtotals"))
+    assert all(words in told for words in ("CLASS, ESTIMATE, NONPOSTING", "1 opening balance", "Brush", "subtotal"))
     # The books' own account counts, whatever the transaction suggests.
     books.take(tabbed(HEAD, moved("CHECK", "Checking", "Stock", -10)))
     assert (books.sums()["12100"], books.sums()["10100"]) == (41_000, -1_000)

@@ -1,7 +1,7 @@
 """The findings beside the one that is chosen."""
 
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
@@ -13,7 +13,7 @@ from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import Banner, column, field, frame
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import findings
-from desktop.wording.figures import day, money
+from desktop.wording.figures import money
 from desktop.wording.i18n import N_, tr
 from engine.api import books, values
 from engine.api.books import Finding, FindingEvent, Review, fold
@@ -21,26 +21,46 @@ from engine.api.books import Finding, FindingEvent, Review, fold
 TABS = N_("Open: {count}"), N_("Resolved: {count}")
 
 
-def line(finding: Finding, today: date) -> tuple[Line, str]:
-    """With the text that Find reads."""
-    sighting, amount = finding.sighting, finding.sighting.figures.get("amount")
-    if finding.closed:
-        tags = [(tr("Resolved on {day}", day=day(finding.closed)), "good")]
-    else:
-        days = finding.days_open(today)
+class FindingLine(Line):
+    """It is worded only when it is painted or searched, since the books may have thousands of findings."""
+
+    finding: Finding
+
+    def __init__(self, finding: Finding) -> None:
+        vars(self).update(key=str(finding.id), finding=finding)
+
+    @cached_property
+    def title(self) -> str:  # type: ignore[override]
+        return findings.title(self.finding.sighting)
+
+    @cached_property
+    def text(self) -> str:  # type: ignore[override]
+        return findings.sentence(self.finding.sighting)
+
+    @cached_property
+    def corner(self) -> str:  # type: ignore[override]
+        amount = self.finding.sighting.figures.get("amount")
+        return money(amount.amount, amount.currency) if amount else ""
+
+    @cached_property
+    def tags(self) -> tuple[tuple[str, str], ...]:  # type: ignore[override]
+        if closed := self.finding.closed:
+            return ((tr("Resolved on {day}", day=closed), "good"),)
+        days, severity = self.finding.days_open(values.today()), self.finding.sighting.severity
         age = (findings.days_open(days), "plain") if days else (tr("New today"), "info")
-        tags = [(findings.severity(sighting.severity), TONES[sighting.severity]), age]
-    title, text = findings.title(sighting), findings.sentence(sighting)
-    corner = money(amount.amount, amount.currency) if amount else ""
-    return Line(str(finding.id), title, corner, text, tuple(tags)), fold(f"{title} {text}")
+        return (findings.severity(severity), TONES[severity]), age
+
+    @cached_property
+    def searched(self) -> str:
+        return fold(f"{self.title} {self.text}")
 
 
 class FindingsTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._findings = session, dict[str, Finding]()
+        self._session = session
         self._listed: tuple[Review | None, date | None] = None, None  # what the lines are of
-        self._lines: dict[bool, list[tuple[Line, str]]] = {}  # by whether they are resolved
+        self._lines: dict[bool, dict[str, FindingLine]] = {False: {}, True: {}}  # by whether they are resolved
         self._reading = self._again = False
         self.strip, self.problem, self.threshold = ReviewStrip(session), Banner(), Threshold(session)
         self.problem.setProperty("role", "strip")
@@ -76,10 +96,10 @@ class FindingsTab(Screen):
     def _list(self, review: Review | None) -> None:
         def arrived(closed: bool, found: list[Finding]) -> None:
             self.problem.hide()
-            self._findings |= {str(each.id): each for each in found}
-            self._lines[closed] = [line(each, values.today()) for each in found]
+            self._lines[closed] = {line.key: line for line in map(FindingLine, found)}
             self.which.setTabText(closed, tr(TABS[closed], count=len(found)))
-            self._fill()
+            if closed == self.which.currentIndex():
+                self._fill()
 
         if (state := (review, values.today())) != self._listed:  # only a review changes findings
             self._listed = state
@@ -96,10 +116,8 @@ class FindingsTab(Screen):
 
     def _fill(self) -> None:
         review, closed = self._listed[0], bool(self.which.currentIndex())
-        if closed not in self._lines:
-            return
         words = [fold(word) for word in self.search.text().split()]
-        lines = [each for each, text in self._lines[closed] if all(word in text for word in words)]
+        lines = [each for each in self._lines[closed].values() if all(word in each.searched for word in words)]
         if words:
             self.list.empty_text = tr("No finding has these words.")
         elif closed:
@@ -118,8 +136,9 @@ class FindingsTab(Screen):
         if not self.list.key:
             self._detail.setCurrentIndex(0)
         elif not self._reading:
-            self._reading, show = True, partial(self._show, self._findings[self.list.key])
-            self._session.ask(self, books.finding_history(int(self.list.key)), show, show)
+            finding = self._lines[bool(self.which.currentIndex())][self.list.key].finding
+            self._reading, show = True, partial(self._show, finding)
+            self._session.ask(self, books.finding_history(finding.id), show, show)
 
     def _show(self, finding: Finding, found: list[FindingEvent] | Exception) -> None:
         self._reading = False

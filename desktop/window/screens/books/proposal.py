@@ -13,7 +13,7 @@ from desktop.window.widgets.signing import SigningDialog
 from desktop.wording import closes as words
 from desktop.wording.figures import figure, money
 from desktop.wording.i18n import tr, translate_message
-from engine.api import books
+from engine.api import cases
 from engine.api.books import BalanceChange, CloseItem, CloseState, CloseView
 from engine.api.calls import Request
 
@@ -153,16 +153,16 @@ class CloseDialog(SigningDialog):
         for control in (self.name, self.password, self.reason, self.approve, self.refuse):
             control.setEnabled(view.state == CloseState.WAITING)
 
-    def _approval(self) -> Request[CloseView]:
-        return books.approve_close(self._view.id, self._view.content)
+    def _approval(self) -> Request[object]:
+        return cases.approve(self._view.id, self._view.content)
 
-    def _rejection(self, reason: str) -> Request[CloseView]:
-        return books.reject_close(self._view.id, reason, self._view.content)
+    def _rejection(self, reason: str) -> Request[object]:
+        return cases.reject(self._view.id, reason, self._view.content)
 
     def _read_again(self) -> None:
-        def arrived(view: CloseView) -> None:
-            if view != self._view:
+        def arrived(view: object) -> None:
+            if isinstance(view, CloseView) and view != self._view:
                 self._show(view)
 
         if not self._deciding:
-            self._session.ask(self, books.close(self._view.id), arrived, self.problem.fail)
+            self._session.ask(self, cases.view(self._view.id), arrived, self.problem.fail)
