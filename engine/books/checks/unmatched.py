@@ -23,7 +23,8 @@ def statement_lines(books: Books) -> Iterator[Fault]:
     """One fault for each month's lines. They are not in the ledger, so there is no figure."""
     for kind, states in WAITING.items():
         for month, count, day, number in queries.by_month(books.ledger.store, states, _last_day(books)):
-            values = {"month": month, "count": count, "date": day, "case": queries.case_id(number)}
+            case = queries.case_id(number)
+            values: dict[str, str | int] = {"month": month, "count": count, "date": day, "case": case}
             sighting = Sighting(kind=kind, subject=month, severity="medium", values=values)
             yield Fault(sighting=sighting, date=date.fromisoformat(day))
 
