@@ -125,10 +125,5 @@ def left_out(coverage: Coverage) -> list[str]:
 
 
 def in_short(coverage: Coverage) -> str:
-    return "\n".join(
-        [
-            " ".join([counts(coverage), *map(translate_message, coverage.notes)]),
-            *columns_left(coverage),
-            *rows_left(coverage),
-        ]
-    )
+    first = " ".join([counts(coverage), *map(translate_message, coverage.notes)])
+    return "\n".join([first, *columns_left(coverage), *rows_left(coverage)])

@@ -7,6 +7,7 @@ from engine.base.person import Person
 from engine.core.calibration.curve import Point
 from engine.core.calibration.thresholds import Choice
 from engine.core.roles import needs
+from engine.demo.payments import FOLDER as SAMPLE_FILES
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.statement import Imbalance

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
 from desktop.window.widgets import controls
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, explain, label, row, shortcut
 from desktop.wording import tables as words
-from desktop.wording.i18n import tr, translate_message
+from desktop.wording.i18n import tr
 from engine.api.tables import ENCODINGS, Answers, Coverage, QuestionError
 
 _JOINED = "reference"  # the one field that can have several columns
@@ -141,14 +141,9 @@ class TableForm(QWidget):
         fields = {field: words.field_name(coverage.kind, field) for field in coverage.fields}
         doubted = self._subjects if self._topic == "unread" else {}
         for use in coverage.columns:
-            left = (
-                tr("Left out: {why}", why=translate_message(use.why)) if use.why and use.heading not in doubted else ""
-            )
-            box = _Box(
-                use.heading,
-                {"": left or tr("Leave the column out")} | fields,
-                None if use.heading in doubted else use.field,
-            )
+            why = None if use.heading in doubted else use.why
+            left = tr("Left out: {why}", why=why) if why else tr("Leave the column out")
+            box = _Box(use.heading, {"": left} | fields, None if use.heading in doubted else use.field)
             box.currentIndexChanged.connect(partial(self._make_only, box))
             self.columns[use.heading] = box
         uses = sorted(coverage.columns, key=lambda use: use.heading not in doubted)

@@ -9,7 +9,7 @@ from engine.base.errors import InputError
 from engine.base.notes import Note
 from engine.formats.bank.camt_entries import account_of, minor, read_entry, sign_of, text_of
 from engine.formats.bank.movement import Movement
-from engine.formats.bank.omissions import Omissions, label, listed
+from engine.formats.bank.omissions import Omissions, label, naming
 from engine.formats.bank.statement import Collector
 from engine.formats.currencies import read_currency
 from engine.formats.text import MEGABYTE
@@ -90,14 +90,11 @@ class _Reader:
     def finish(self) -> None:
         if not self._reports:
             raise InputError("{file} is XML or a web page, but not a camt.053 or OFX statement.", file=self._into.file)
-        if self._whole:
-            self._into.notes.append(
-                Note(
-                    "Batches that stay one sum, because the file gives no amounts for their payments or they do not"
-                    " add up: {names} ({count} in all).",
-                    **listed(self._whole),
-                )
-            )
+        self._into.notes += naming(
+            "Batches that stay one sum, because the file gives no amounts for their payments or they do not"
+            " add up: {names} ({count} in all).",
+            self._whole,
+        )
         self._omissions.tell()
 
     def _report(self, element: Element) -> _Report:

@@ -12,7 +12,7 @@ from engine.base.money import to_minor
 from engine.base.notes import Note
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
-from engine.formats.bank.omissions import Omissions, label, listed
+from engine.formats.bank.omissions import Omissions, label, naming
 from engine.formats.bank.statement import Collector, joined, stated
 from engine.formats.currencies import read_currency
 from engine.formats.days import read_day
@@ -104,14 +104,11 @@ class _Reader:
                     count=self._errors,
                 )
             )
-        if self._corrected:
-            into.notes.append(
-                Note(
-                    "The bank has withdrawn or replaced the transactions with ids {names} ({count} in all). They are"
-                    " left out. If an earlier statement had them, set them aside.",
-                    **listed(self._corrected),
-                )
-            )
+        into.notes += naming(
+            "The bank has withdrawn or replaced the transactions with ids {names} ({count} in all). They are"
+            " left out. If an earlier statement had them, set them aside.",
+            self._corrected,
+        )
         if self._turned:
             into.notes.append(
                 Note(
@@ -120,13 +117,9 @@ class _Reader:
                     count=self._turned,
                 )
             )
-        if self._doubted:
-            into.notes.append(
-                Note(
-                    "Called debits, but read as money in because they have no minus: {names} ({count} in all).",
-                    **listed(self._doubted),
-                )
-            )
+        into.notes += naming(
+            "Called debits, but read as money in because they have no minus: {names} ({count} in all).", self._doubted
+        )
         self._omissions.tell()
 
     def _pass_over(self, name: str, value: str) -> None:

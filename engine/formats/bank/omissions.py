@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import Any
 
 from engine.base.money import money
-from engine.base.notes import Note
+from engine.base.notes import N_, Note
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.statement import MAX_TEXT, Collector
 
@@ -47,20 +46,13 @@ class Omissions:
 
     def tell(self) -> None:
         notes = self._into.notes
-        if self.unbooked:
-            named = listed(self.unbooked)
-            notes.append(Note("Left out as pending or not carried out by the bank: {names} ({count} in all).", **named))
-        if self.unread:
-            kinds = listed(sorted(set(self.unread)))["names"]
-            notes.append(Note("Not read: {kinds} ({count} in all).", kinds=kinds, count=len(self.unread)))
-        if self._repeats:
-            named = listed(self._repeats)
-            notes.append(
-                Note("Statements that are in the file twice, and count once: {names} ({count} in all).", **named)
-            )
-        if self._shortened:
-            named = listed(self._shortened) | {"limit": MAX_TEXT}
-            notes.append(Note("Names or references cut to {limit} characters: {names} ({count} in all).", **named))
+        notes += naming("Left out as pending or not carried out by the bank: {names} ({count} in all).", self.unbooked)
+        notes += naming("Not read: {names} ({count} in all).", sorted(set(self.unread)), count=len(self.unread))
+        notes += naming(
+            "Statements that are in the file twice, and count once: {names} ({count} in all).", self._repeats
+        )
+        cut = N_("Names or references cut to {limit} characters: {names} ({count} in all).")
+        notes += naming(cut, self._shortened, limit=MAX_TEXT)
         if self._missing:
             notes.append(
                 Note(
@@ -75,10 +67,10 @@ def label(movement: Movement) -> Note:
     return Note("{day} {sum}", day=movement.date, sum=money(movement.amount, movement.currency))
 
 
-def listed(names: Sequence[str | Note]) -> dict[str, Any]:
-    """A note's values: the first few names, and how many there are."""
+def naming(template: str, names: Sequence[str | Note], **more: int) -> list[Note]:
+    """A note on the first few names and how many there are, if there are any."""
     named = [name[:_LONGEST] if isinstance(name, str) else name for name in names[:_NAMED]]
-    return {"names": reduce(_and, named), "count": len(names)}
+    return [Note(template, names=reduce(_and, named), **{"count": len(names)} | more)] if names else []
 
 
 def _and(first: str | Note, then: str | Note) -> str | Note:

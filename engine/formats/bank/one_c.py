@@ -10,7 +10,7 @@ from engine.base.money import to_minor
 from engine.base.notes import Note
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
-from engine.formats.bank.omissions import Omissions, label, listed
+from engine.formats.bank.omissions import Omissions, label, naming
 from engine.formats.bank.statement import Collector, joined, stated
 from engine.formats.currencies import find_currency
 from engine.formats.days import read_day
@@ -93,14 +93,11 @@ def _notes(file: _File, unproved: list[Note], checked: bool) -> list[Note]:
     if unproved and not any(document.is_booked for document in file.documents):
         # A file of payment orders on their way to the bank has the same form.
         notes.append(Note("No document has a booking date. Check that this is a statement, not payment orders."))
-    elif unproved:
-        named = listed(unproved)
-        notes.append(Note("With no booking date, so check that they were paid: {names} ({count} in all).", **named))
-    if file.stray:
-        named = listed(file.stray)
-        notes.append(
-            Note("A sum stands outside any document, and is not imported. See line {names} ({count} in all).", **named)
-        )
+    else:
+        notes += naming("With no booking date, so check that they were paid: {names} ({count} in all).", unproved)
+    notes += naming(
+        "A sum stands outside any document, and is not imported. See line {names} ({count} in all).", file.stray
+    )
     if not file.ended and not checked:
         notes.append(Note("The file has neither balances nor its last line, so it may be cut short."))
     return notes

@@ -13,7 +13,7 @@ from engine.base.notes import Note
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.narrative import IBAN, LINE, Narrative, read_narrative, read_non_swift
-from engine.formats.bank.omissions import Omissions, label, listed
+from engine.formats.bank.omissions import Omissions, label, naming
 from engine.formats.bank.statement import MAX_TEXT, Collector, joined, stated
 from engine.formats.currencies import find_currency, read_currency
 
@@ -99,14 +99,11 @@ class _Reader:
             notes.append(Note("A statement has no closing balance, so the file may be cut short."))
         if self._interim:
             notes.append(Note("This is an interim report with no balances. The day's statement repeats its entries."))
-        if self.stray:
-            notes.append(
-                Note(
-                    "Text that looks like an entry stands inside another field, and is not imported. See line {names}"
-                    " ({count} in all).",
-                    **listed(self.stray),
-                )
-            )
+        notes += naming(
+            "Text that looks like an entry stands inside another field, and is not imported. See line {names}"
+            " ({count} in all).",
+            self.stray,
+        )
         self._omissions.tell()
 
     def _name_account(self, account: str) -> None:

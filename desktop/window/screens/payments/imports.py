@@ -4,11 +4,12 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop.window.screens.payments.matching import Matching
 from desktop.window.session import Screen, Session
+from desktop.window.widgets.case_text import moment
 from desktop.window.widgets.controls import Banner, button, column, label, row
 from desktop.window.widgets.forms import Form
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording import imports as words
-from desktop.wording.figures import moment, number
+from desktop.wording.figures import number
 from desktop.wording.i18n import tr
 from engine.api import payments
 from engine.api.payments import Consequences, Import

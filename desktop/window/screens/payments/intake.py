@@ -21,7 +21,6 @@ from engine.api import payments
 from engine.api.calls import Request
 from engine.api.payments import Added, ImportResult, InvoiceList, StatementPreview
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
-from engine.demo.payments import FOLDER
 
 T = TypeVar("T")
 KINDS = {
@@ -226,7 +225,7 @@ class Intake(QObject):
     def __init__(self, screen: QWidget, session: Session) -> None:
         super().__init__(screen)
         self._screen, self._session = screen, session
-        self._folder = session.demo.home / FOLDER if session.demo else None
+        self._folder = session.demo.home / payments.SAMPLE_FILES if session.demo else None
         self._waiting: list[tuple[Path, str]] = []
         self._open = False
         if session.may(payments.guess_kind):

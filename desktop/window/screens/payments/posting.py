@@ -14,12 +14,16 @@ from desktop.window.widgets.controls import Banner, button, captioned, card, chi
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.saving import save_path
 from desktop.wording import postings as words
-from desktop.wording.i18n import tr
+from desktop.wording.i18n import N_, tr
 from engine.api import payments
 from engine.api.calls import Request
 from engine.api.payments import PREVIEW, BatchRow, BatchState, PostingPage
 
 NAMED = 4
+LEFT_OUT = N_(
+    "{count} payment is left out until the cause is put right.",
+    "{count} payments are left out until the cause is put right.",
+)
 
 
 class PostingTab(Screen):
@@ -77,17 +81,10 @@ class PostingTab(Screen):
     def _show(self, page: PostingPage) -> None:
         same = self.page and self.page.key == page.key and self.grid.chosen is not None
         self.page = page
-        first = Line(
-            PREVIEW,
-            tr("Ready to post"),
-            "",
-            tr("{count} matched payment", "{count} matched payments", count=page.ready),
-        )
-        self.list.show_lines([first, *map(_line, page.batches)], page.key)
-        shown = page.batch or page.preview
-        self.grid.show_rows(
-            words.rows(shown.items, shown) if shown else (), self.grid.currentIndex().row() if same else None
-        )
+        ready = tr("{count} matched payment", "{count} matched payments", count=page.ready)
+        self.list.show_lines([Line(PREVIEW, tr("Ready to post"), "", ready), *map(_line, page.batches)], page.key)
+        rows = words.rows(shown.items, shown) if (shown := page.batch or page.preview) else []
+        self.grid.show_rows(rows, self.grid.currentIndex().row() if same else None)
         clear(self._state)
         clear(self._actions)
         self.buttons = dict(self._offers(page))
@@ -97,21 +94,13 @@ class PostingTab(Screen):
         if case := page.batch:
             self._state.addWidget(chip(*words.state(case.state)))
             signed = f" {tr('Signed by {name}.', name=case.data.decided_by)}" if "export" in case.actions else ""
+            tone = "error" if case.state == BatchState.UNVERIFIED else "warning"
             title, summary = f"{case.id} · {words.title(case.data)}", words.summary(case.data) + signed
-            self._tell(
-                title, summary, "error" if case.state == BatchState.UNVERIFIED else "warning", *words.notes(case)
-            )
+            self._tell(title, summary, tone, *words.notes(case))
         elif preview := page.preview:
             notes = [words.posted_before(len(preview.again))] if preview.again else []
             if left := preview.left_out:
-                notes.append(
-                    tr(
-                        "{count} payment is left out until the cause is put right.",
-                        "{count} payments are left out until the cause is put right.",
-                        count=len(left),
-                    )
-                )
-                notes += map(words.left_out, left[:NAMED])
+                notes += [tr(LEFT_OUT, count=len(left)), *map(words.left_out, left[:NAMED])]
             title = tr(words.TITLES["post"], count=len(preview.items))
             self._tell(title, words.sums(preview.totals), "warning", *notes)
 
