@@ -12,8 +12,8 @@ from engine.ledger.notes import counted
 from engine.ledger.records import DocumentKind, DocumentRow
 
 _REDUCED = N_(
-    "{count} is partly paid, and is taken for what is still owed.",
-    "{count} are partly paid, and are taken for what is still owed.",
+    "{count} document is partly paid, and is taken for what is still owed.",
+    "{count} documents are partly paid, and are taken for what is still owed.",
 )
 
 

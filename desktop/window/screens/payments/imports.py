@@ -26,6 +26,7 @@ class TakeBackDialog(Form):
         *_, confirm = self.findChildren(QPushButton)
         confirm.setProperty("role", "danger")
         confirm.style().polish(confirm)
+        self.resize(560, self.heightForWidth(560))
         self.cancel.setFocus()
 
 

@@ -169,9 +169,10 @@ def test_a_stopped_run_goes_on_and_a_posted_line_is_reversed(desk, office, tmp_p
     desk.go("payments")
     desk.click("Import", drop(desk, tmp_path / "march.csv", STATEMENT), rest=False)
     desk.until(lambda: "Stop" in desk.buttons())
-    first = desk.shown
-    desk.window._flip_theme()  # as a change of language does, it builds every screen anew
-    desk.until(lambda: desk.shown is not first and "Stop" in desk.buttons())
+    for language in ("Русский", "English"):  # every screen is built anew, and the run goes on
+        desk.until(lambda: language in desk.buttons())  # noqa: B023 - called at once
+        desk.click(language, rest=False)
+    desk.until(lambda: "Stop" in desk.buttons())
     desk.click("Stop")
     assert workspace.payments.counts(office.drafter) == {"parsed": 4}
     monkeypatch.setattr(match_run, "run", run)
