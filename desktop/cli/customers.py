@@ -2,8 +2,9 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from datetime import datetime
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from threading import Event
 
@@ -34,6 +35,12 @@ def look_up(who: str) -> tuple[Client, int]:
     """Signs in, and gives the customer's number."""
     client = sign_in()
     return client, client(customers.resolve(who))
+
+
+def about_one(act: Callable[..., None]) -> click.Command:
+    """A command whose first argument is WHO. It is given what `look_up` finds."""
+    run = wraps(act)(lambda who, **options: act(*look_up(who), **options))
+    return json_option(customer.command()(click.argument("who")(run)))
 
 
 def fields_of(found: Customer) -> dict[str, object]:
@@ -89,22 +96,16 @@ def add(name: str, contacts: tuple[str, ...], who: str | None) -> None:
     tell(client(customers.add(name, contacts, to=to)))
 
 
-@customer.command()
-@click.argument("who")
+@about_one
 @click.argument("detail")
-@json_option
-def remove(who: str, detail: str) -> None:
+def remove(client: Client, number: int, detail: str) -> None:
     """Take a wrong name or contact off a record."""
-    client, number = look_up(who)
     tell(client(customers.remove(number, detail)))
 
 
-@customer.command()
-@click.argument("who")
-@json_option
-def show(who: str) -> None:
+@about_one
+def show(client: Client, number: int) -> None:
     """A customer's consents and cases, and other cases that mention them."""
-    client, number = look_up(who)
     held = client(customers.dossier(number))
     lines = [describe(held.customer), *map(describe_consent, held.consents)]
     lines += [f"{case.id} · {day(case.received)} · {labels.state(case.state)}" for case in held.cases]
@@ -131,18 +132,15 @@ def merge(duplicate: str, into: str) -> None:
     tell(client(customers.merge(number, client(customers.resolve(into)))))
 
 
-@customer.command()
-@click.argument("who")
+@about_one
 @click.option("--case", "cases", multiple=True, help="A case of the other person. Repeats.")
 @click.option("--contact", "contacts", multiple=True, help="A contact of the other person. Repeats.")
 @click.option("--name", "names", multiple=True, help="A registered name of the other person. Repeats.")
 @click.option("--consents", type=click.Choice(["old", "new"]), default="old", help="Whose they are. Default: old.")
 @click.option("--withdrawal", type=SIDES, default="both", help="Which record it covers. Default: both.")
 @click.option("--holds", type=SIDES, default="both", help="Which record legal holds cover. Default: both.")
-@json_option
-def split(who: str, **parts: object) -> None:
+def split(client: Client, number: int, **parts: object) -> None:
     """Move another person's cases, contacts and names to a new record."""
-    client, number = look_up(who)
     new = client(customers.split(number, Split.model_validate(parts), seen=None))
     emit(fields_of(new) | {"split_from": number}, f"{describe(client(customers.get(number)))}\n{describe(new)}")
 
@@ -159,23 +157,17 @@ def suggestions(who: str | None) -> None:
         warn(tr("No contact waits to be confirmed."))
 
 
-@customer.command()
-@click.argument("who")
+@about_one
 @click.argument("contact")
-@json_option
-def confirm(who: str, contact: str) -> None:
+def confirm(client: Client, number: int, contact: str) -> None:
     """Say that a suggested contact is this customer's own."""
-    client, number = look_up(who)
     tell(client(customers.get(client(customers.confirm(number, contact)))))
 
 
-@customer.command()
-@click.argument("who")
+@about_one
 @click.argument("contact")
-@json_option
-def decline(who: str, contact: str) -> None:
+def decline(client: Client, number: int, contact: str) -> None:
     """Say that a suggested contact is somebody else's."""
-    client, number = look_up(who)
     client(customers.decline(number, contact))
     tell(client(customers.get(number)))
 
@@ -228,42 +220,33 @@ def assign(case: str, who: str) -> None:
     tell(client(customers.get(number)), case=case.strip().upper())
 
 
-@customer.command()
-@click.argument("who")
+@about_one
 @click.option("--purpose", required=True, help="What they agreed to.")
 @click.option("--evidence", required=True, help="Where the proof is, such as the number of the signed form.")
 @click.option("--given", type=DAY, help="The day on which they agreed. Default: today.")
 @click.option("--until", type=DAY, help="The last day in force.")
-@json_option
-def consent(who: str, purpose: str, evidence: str, given: datetime | None, until: datetime | None) -> None:
+def consent(client: Client, number: int, purpose: str, evidence: str, **days: datetime | None) -> None:
     """Record a consent."""
-    client, number = look_up(who)
-    first, last = (value.date() if value else None for value in (given, until))
-    tell_consent(client(customers.record_consent(number, purpose, evidence, given=first, until=last)))
+    dates = {name: value.date() if value else None for name, value in days.items()}
+    tell_consent(client(customers.record_consent(number, purpose, evidence, **dates)))
 
 
-@customer.command()
-@click.argument("who")
+@about_one
 @click.option("--evidence", default="", help="How they told you.")
-@json_option
-def withdraw(who: str, evidence: str) -> None:
+def withdraw(client: Client, number: int, evidence: str) -> None:
     """Record a withdrawal of consent. Their unsent replies stop at once."""
-    client, number = look_up(who)
     line = client(customers.withdraw_consent(number, evidence))
     if not client(customers.get(number)).contacts:
         warn(words.unreachable())
     tell_consent(line)
 
 
-@customer.command()
-@click.argument("who")
+@about_one
 @click.argument("file", type=PATH)
 @click.option("--yes", is_flag=True, help="Do not ask whether the messages are this customer's.")
 @force_option
-@json_option
-def export(who: str, file: Path, yes: bool, force: bool) -> None:
+def export(client: Client, number: int, file: Path, yes: bool, force: bool) -> None:
     """Show whose messages a record holds, then write it as an HTML report without other people's details."""
-    client, number = look_up(who)
     client(exports.check_target(file))
     may_write(file, force)
     seen = client(customers.dossier(number, elsewhere=False))
@@ -299,8 +282,7 @@ def shadow(folder: Path, report: Path | None, force: bool) -> None:
         signal.signal(signal.SIGINT, before)
     for name, error in result.unreadable:
         warn(f"{name}: {translate_message(error)}")
-    counts = ("files", "messages", "with_personal_data", "with_health", "medical_questions", "complete")
-    fields = {name: getattr(result, name) for name in counts}
+    fields: dict[str, object] = {name: count for name, count in vars(result).items() if isinstance(count, int)}
     fields["health_share"] = result.share(result.with_health)
     fields["kinds"] = [
         {"kind": kind, "messages": count, "share": result.share(count), "occurrences": result.occurrences[kind]}

@@ -16,7 +16,7 @@ from desktop.wording.catalog import LANGUAGES
 from desktop.wording.figures import day
 from desktop.wording.i18n import tr
 from engine.api import customers
-from engine.api.customers import Erased, Hold, Reason, note
+from engine.api.customers import Erased, Hold, Reason, one_line
 from engine.api.errors import RefusedError
 
 language_option = click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of the act.")
@@ -49,7 +49,7 @@ def fields_of(erased: Erased) -> dict[str, object]:
 
 def checked(client: Client, folder: Path | None, texts: dict[str, str]) -> dict[str, str]:
     """Before the erasure, so that its act is not refused after it."""
-    texts = {name: note(text or "") for name, text in texts.items()}
+    texts = {name: one_line(text or "") for name, text in texts.items()}
     if folder:
         client(customers.check_act_folder(folder))
     return texts
@@ -108,10 +108,8 @@ def sweep(dry_run: bool, yes: bool, folder: Path | None, **texts: str) -> None:
     """Erase ended cases that are older than the policy's retention period."""
     client = sign_in()
     seen = client(customers.due())
-    lines, fields = (
-        [words.due(seen), *map(words.withdrawn, seen.withdrawn)],
-        seen.model_dump(mode="json", by_alias=True),
-    )
+    lines = [words.due(seen), *map(words.withdrawn, seen.withdrawn)]
+    fields = seen.model_dump(mode="json", by_alias=True)
     if not dry_run and not seen.is_empty:
         texts = checked(client, folder, texts)
         confirm(lines, yes)

@@ -1,10 +1,13 @@
 """The wording of a bundle's readable files: one page to read, and tables for a spreadsheet."""
 
+from datetime import date
+
 from babel.numbers import get_decimal_symbol
 
 from desktop.reports.html import Markup, facts, heading, note, page, paragraph, table
 from desktop.wording import labels
 from desktop.wording.catalog import current_language
+from desktop.wording.figures import day
 from desktop.wording.i18n import N_, tr
 from desktop.wording.steps import STEPS
 from engine.api.audit import Exported, Listing, Summary, Wording, seal_bundle, utc
@@ -69,10 +72,9 @@ def report_page(report: Summary) -> str:
         (tr("Exceptions"), sum(each.count for each in report.exceptions.values())),
     ]
     if report.partial and report.last:  # a bundle ends with the record of its own export
-        asked = {"since": tr("First day"), "until": tr("Last day"), "case": tr("Case")}
-        about[2:2] = [
-            (words, report.last.details[name]) for name, words in asked.items() if name in report.last.details
-        ]
+        asked, ends = report.last.details, {"since": tr("First day"), "until": tr("Last day")}
+        days = [(words, day(date.fromisoformat(str(asked[end])))) for end, words in ends.items() if end in asked]
+        about[2:2] = days + ([(tr("Case"), asked["case"])] if "case" in asked else [])
     for name, record in ((tr("First record"), report.first), (tr("Last record"), report.last)):
         if record:
             about.append((name, tr("Record {number}, {time}", number=record.seq, time=f"{utc(record.time)} UTC")))

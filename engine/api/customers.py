@@ -3,10 +3,10 @@
 from engine.api.calls import command, query
 from engine.core.tombstones import Reason
 from engine.core.workflow.personal_data import HeldCase
-from engine.customers.consent import FRONT_DESK, Consent, Consents
+from engine.customers.consent import Consent, Consents
 from engine.customers.contacts import Contacts, Filing, Sender, Shared, Suggestion
 from engine.customers.holds import Hold, Holds
-from engine.customers.register import note
+from engine.customers.register import one_line
 from engine.intake.shadow import Shadow, Survey
 from engine.privacy.access import Access, Dossier, Elsewhere
 from engine.privacy.customer_search import Customer, Customers, Match

@@ -11,7 +11,7 @@ from engine.base.values import Value, now, today
 from engine.core.clock import AHEAD
 from engine.core.roles import needs
 from engine.core.service import Core, Service
-from engine.customers.register import CustomerId, CustomerRegister, note
+from engine.customers.register import CustomerId, CustomerRegister, one_line
 
 FRONT_DESK = (Role.DRAFTER, Role.TRAINEE, Role.APPROVER, Role.CLINICIAN, Role.ADMIN)
 
@@ -82,7 +82,7 @@ class Consents(Service):
         given: date | None = None,
         until: date | None = None,
     ) -> Consent:
-        purpose, evidence, given = note(purpose), note(evidence), given or today()
+        purpose, evidence, given = one_line(purpose), one_line(evidence), given or today()
         if not purpose or not evidence:
             raise InputError("A consent needs its purpose and its evidence, such as the number of the signed form.")
         if given > today() or (until and until < given):
@@ -97,7 +97,7 @@ class Consents(Service):
         """Stops the customer's unsent cases at once. It also records an objection where no consent was ever asked."""
         known = self.clock.known()  # of two days that may both be right, the earlier starts the deadline
         day = (min(now(), known) if known - now() <= AHEAD else known).astimezone().date()
-        line = self._add(by, customer_id, "withdrawn", "", note(evidence), day, None)
+        line = self._add(by, customer_id, "withdrawn", "", one_line(evidence), day, None)
         self.enforce(by, customer_id)
         return line
 

@@ -13,7 +13,7 @@ from engine.core.workflow.definition import Case, Outcome
 from engine.customers import senders
 from engine.customers.consent import FRONT_DESK, Consents
 from engine.customers.links import NOBODYS, Links, Sharing, Unlinked
-from engine.customers.register import CustomerRegister, as_contact, note, same_contact
+from engine.customers.register import CustomerRegister, as_contact, one_line, same_contact
 
 MERGERS = (Role.APPROVER, Role.ADMIN)
 MAX_LISTED = 200
@@ -88,7 +88,7 @@ def _may_readdress(links: Links, case: Case[Any]) -> bool:
 
 
 def key_of(text: str) -> str:
-    if not (key := as_contact(note(text))):
+    if not (key := as_contact(one_line(text))):
         raise InputError("A contact must be an email address, a phone number or a handle such as @name.")
     return key
 

@@ -7,7 +7,7 @@ from engine.base.person import Person, Role
 from engine.base.values import Value, now
 from engine.core.roles import needs
 from engine.core.service import Core, Service
-from engine.customers.register import CustomerId, CustomerRegister, note
+from engine.customers.register import CustomerId, CustomerRegister, one_line
 
 
 class Hold(Value):
@@ -35,7 +35,7 @@ class Holds(Service):
     def place(self, by: Person, customer_id: int, reason: str) -> Hold:
         """A customer can be under several holds, one for each matter, and each is released by itself."""
         self.register.expect(customer_id)
-        if not (reason := note(reason)):
+        if not (reason := one_line(reason)):
             raise InputError("A legal hold needs its reason, such as the number of the claim.")
         insert = "INSERT INTO legal_holds (subject, reason, placed_by, placed_at) VALUES (?, ?, ?, ?)"
         added = self.store.db.execute(insert, [customer_id, reason, by.name, now().isoformat()]).lastrowid

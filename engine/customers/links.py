@@ -7,7 +7,7 @@ These calls check no role and run in the caller's transaction. `by` is None wher
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
@@ -149,7 +149,7 @@ class Links(Service):
             return set()
         found, name = set[int](), senders.name_of(letter)
         for header in (letter.message.sender, letter.message.origin):
-            key, heading = astuple(senders.address_of(header))
+            key, heading = senders.address_of(header)
             found |= self._namesakes(key, name, withdrawn) if key and names.is_full(name) else set()
             if not key or (box := self.box(key)) in NOBODYS:
                 continue
@@ -189,9 +189,8 @@ class Links(Service):
             each for each in loose if names.is_full(each.name) and any(names.fits(each.name, n) for n in registered)
         ]
         if total == len(loose) and not staying:
-            bare = not (
-                registered or self.consents.lines(customer_id) or set(self.register.contacts(customer_id)) - {key}
-            )
+            others = set(self.register.contacts(customer_id)) - {key}
+            bare = not (registered or others or self.consents.lines(customer_id))
             if bare or (total == 1 and not any(names.differ(loose[0].name, each) for each in registered)):
                 staying = loose[:1]
         leaving = [each for each in loose if each not in staying]

@@ -72,7 +72,7 @@ def as_contact(text: str) -> str | None:
     return exact_key(text) if PHONE.fullmatch(text) or _EMAIL.fullmatch(address) else None
 
 
-def note(text: str) -> str:
+def one_line(text: str) -> str:
     """A line that staff type about a customer."""
     # A phone number copied from an address book brings invisible direction marks with it.
     text = " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())

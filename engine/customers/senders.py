@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from email.utils import getaddresses
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from engine.customers import names, stand_ins
 from engine.customers.register import exact_key, same_contact
@@ -95,8 +95,7 @@ _HEADING = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(NamedTuple):
     """`key` is empty unless the header holds exactly one email address, phone number or handle."""
 
     key: str
@@ -256,7 +255,7 @@ def signed_name(letter: Letter) -> str:
 
 def name_of(letter: Letter) -> str:
     """The sender's, unless somebody else signed the text, or it is about somebody whom it names."""
-    key, header = astuple(address_of(letter.message.sender))
+    key, header = address_of(letter.message.sender)
     if header.casefold() == key.partition("@")[0] or any(map(str.isdigit, header)):
         header = ""  # a login, which says nothing of who writes
     signed = signed_name(letter) or stand_ins.person_named(own_words(letter.message.text))

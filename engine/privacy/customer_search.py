@@ -19,7 +19,7 @@ from engine.customers import senders
 from engine.customers.consent import FRONT_DESK, Consents
 from engine.customers.contacts import MERGERS, claim, key_of, taken_by
 from engine.customers.links import Links
-from engine.customers.register import CustomerRegister, as_contact, note
+from engine.customers.register import CustomerRegister, as_contact, one_line
 from engine.language.personal_data.morphology import CYRILLIC, is_known, name_part, readings
 from engine.privacy import link_upgrade as upgrade
 from engine.privacy import splitting
@@ -148,7 +148,7 @@ class Customers(Service):
     @needs(*FRONT_DESK)
     def resolve(self, by: Person, text: str) -> int:
         """The one customer that a customer number, email address, phone number or case number stands for."""
-        text = note(text)
+        text = one_line(text)
         if number := _NUMBER.fullmatch(text):
             self.register.expect(customer_id := int(number[1] or number[2]))
             return customer_id
@@ -180,7 +180,7 @@ class Customers(Service):
     @needs(*FRONT_DESK)
     def find(self, by: Person, text: str) -> list[Match]:
         """Up to MAX_FOUND: records that fit, then mentions, newest first. With no text, the newest customers."""
-        text, db = note(text), self.store.db
+        text, db = one_line(text), self.store.db
         mentions: list[Mention] = []
         if not text:
             fitting = {n for (n,) in db.execute("SELECT id FROM subjects ORDER BY id DESC LIMIT ?", [MAX_FOUND])}
@@ -223,7 +223,7 @@ class Customers(Service):
     @needs(*FRONT_DESK, atomic=True)
     def add(self, by: Person, name: str = "", contacts: Sequence[str] = (), *, to: int | None = None) -> Customer:
         """A new customer, such as one who signs a consent before they ever write; or more details for `to`."""
-        name, contacts = note(name), [key_of(contact) for contact in contacts if note(contact)]
+        name, contacts = one_line(name), [key_of(contact) for contact in contacts if one_line(contact)]
         if not name and not contacts:
             raise InputError("Give a name, an email address or a phone number.")
         if taken := [owner for contact in contacts for owner in self.register.owners(contact) if owner != to]:
@@ -241,7 +241,7 @@ class Customers(Service):
     @needs(*FRONT_DESK, atomic=True)
     def remove(self, by: Person, customer_id: int, detail: str) -> Customer:
         """Takes a wrong or outdated name or contact off the record. Messages stay as they were written."""
-        db, row = self.store.db, [customer_id, detail := note(detail)]
+        db, row = self.store.db, [customer_id, detail := one_line(detail)]
         names = db.execute("DELETE FROM subject_names WHERE subject = ? AND name = ?", row).rowcount
         contacts = db.execute("DELETE FROM contacts WHERE subject = ? AND contact = ?", row).rowcount
         contacts = int(bool(as_contact(detail) and self.register.remove_contact(customer_id, detail)) or contacts)

@@ -18,7 +18,7 @@ from engine.core.workflow.definition import ERASED
 from engine.core.workflow.module import Workflows
 from engine.core.workflow.runner import LOCKS
 from engine.customers.holds import Hold, Holds
-from engine.customers.register import CustomerRegister, note
+from engine.customers.register import CustomerRegister, one_line
 from engine.privacy import destruction_act, purge
 from engine.privacy.access import Access
 from engine.privacy.customer_search import Customers
@@ -160,8 +160,8 @@ class Erasure(Service):
 
     @needs(Role.ADMIN)
     def act(self, by: Person, number: int, language: str | None = None, person: str = "", address: str = "") -> Act:
-        typed = {"language": language or self.settings.language, "person": note(person), "address": note(address)}
-        return Act(erased=self._get(number), workspace=self.store.tenant, **typed)
+        language, typed = language or self.settings.language, {"person": one_line(person), "address": one_line(address)}
+        return Act(erased=self._get(number), workspace=self.store.tenant, language=language, **typed)
 
     @needs(Role.ADMIN)
     def write_act(self, by: Person, number: int, folder: Path, act: str, extract: str) -> list[Path]:

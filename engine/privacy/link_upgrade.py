@@ -148,10 +148,8 @@ def _founders(past: Past, staffs: list[str]) -> list[Filed]:
 
 def _sort_out(links: Links, customer_id: int, past: Past, mentioned: set[str]) -> int:
     """Leaves on the record what is surely one person's, and counts the contacts that left it."""
-    db = links.store.db
-    held = [
-        key for (key,) in db.execute("SELECT contact FROM contacts WHERE subject = ? ORDER BY rowid", [customer_id])
-    ]
+    db, query = links.store.db, "SELECT contact FROM contacts WHERE subject = ? ORDER BY rowid"
+    held = [key for (key,) in db.execute(query, [customer_id])]
     staffs = _added_by_staff(past, held, mentioned)
     for key in staffs:
         if links.box(key) == "team":

@@ -8,7 +8,7 @@ from engine.base.values import Value
 from engine.customers import senders
 from engine.customers.contacts import key_of
 from engine.customers.links import Links
-from engine.customers.register import note, same_contact
+from engine.customers.register import one_line, same_contact
 
 Side = Literal["both", "old", "new"]
 
@@ -30,7 +30,7 @@ def split(links: Links, by: Person, customer_id: int, parts: Split) -> int:
     own = {case.number: senders.address_of(case.data.message.sender).key for case in links.cases.about(customer_id)}
     held, registered = register.contacts(customer_id), register.names(customer_id)
     numbers = {links.cases.get(case).number for case in parts.cases}
-    keys, names = set(map(key_of, parts.contacts)), set(map(note, parts.names))
+    keys, names = set(map(key_of, parts.contacts)), set(map(one_line, parts.names))
     if not (numbers or keys or names):
         raise InputError("Choose the cases, contacts or names that belong to the other person.")
     if numbers - set(own) or names - set(registered) or not all(_spellings(key, held) for key in keys):

@@ -1,4 +1,4 @@
-"""Legal hold, erasure and the retention sweep. These show themselves only to an admin."""
+"""Legal hold, erasure and the retention sweep. These are shown only to an admin."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -126,26 +126,23 @@ class ErasureControls(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.customer_id: int | None = None
+        self.customer_id = 0  # until it is shown
         self.problem, self._standing = Banner(), column()
         self.reason = field(tr("Reason for a legal hold"), hint=tr("Reason for a legal hold"))
         self.reason.returnPressed.connect(self._place)
         self.erase = button(tr("Erase this customer…"), self._preview, "danger")
         hold = row(self.reason, button(tr("Place a hold"), self._place))
         heading = label(tr("Legal hold and erasure"), "heading")
-        self._card = card(heading, self.problem, self._standing, hold, row(self.erase, STRETCH))
-        self.setLayout(column(self._card))
-        self._card.hide()
+        self.setLayout(column(card(heading, self.problem, self._standing, hold, row(self.erase, STRETCH))))
+        self.hide()
 
     def show_customer(self, customer_id: int) -> None:
         if customer_id != self.customer_id:
             self.reason.clear()
             self.problem.hide()
             clear(self._standing)
-        self.customer_id, admin = customer_id, self._session.may(customers.holds, customers.erase)
-        self._card.setVisible(admin)
-        if admin:
-            self._session.ask(self, customers.holds(customer_id), partial(self._show, customer_id), self.problem.fail)
+        self.customer_id = customer_id
+        self._session.ask(self, customers.holds(customer_id), partial(self._show, customer_id), self.problem.fail)
 
     def _show(self, customer_id: int, holds: list[Hold]) -> None:
         if customer_id != self.customer_id:
@@ -154,18 +151,15 @@ class ErasureControls(QWidget):
         for hold in holds:
             banner = Banner()
             self._standing.addWidget(banner)
-            release = button(tr("Release the hold"), partial(self._release, hold.id))
+            release = button(tr("Release the hold"), partial(self._change, customers.release_hold(hold.id)))
             banner.tell("warning", words.hold(hold), release, title=tr("Legal hold: nothing can be erased"))
         self.erase.setEnabled(not holds)
 
     def _place(self) -> None:
-        if customer_id := self.customer_id:
-            self._session.ask(
-                self, customers.place_hold(customer_id, self.reason.text()), self._changed, self.problem.fail
-            )
+        self._change(customers.place_hold(self.customer_id, self.reason.text()))
 
-    def _release(self, number: int) -> None:
-        self._session.ask(self, customers.release_hold(number), self._changed, self.problem.fail)
+    def _change(self, request: Request[Hold]) -> None:
+        self._session.ask(self, request, self._changed, self.problem.fail)
 
     def _changed(self, hold: Hold) -> None:
         self.reason.clear()
@@ -173,8 +167,7 @@ class ErasureControls(QWidget):
         self.show_customer(self.customer_id or hold.customer_id)
 
     def _preview(self) -> None:
-        if customer_id := self.customer_id:
-            self._session.ask(self, customers.preview_erasure(customer_id), self._confirm, self.problem.fail)
+        self._session.ask(self, customers.preview_erasure(self.customer_id), self._confirm, self.problem.fail)
 
     def _confirm(self, seen: Preview) -> None:
         if seen.customer_id != self.customer_id:
@@ -187,7 +180,7 @@ class ErasureControls(QWidget):
             return customers.erase(seen.customer_id, reason.currentData(), mentions=others.isChecked(), seen=seen)
 
         def done(erased: Erased) -> None:
-            self.customer_id = None
+            self.customer_id = 0
             ActDialog(self, self._session, erased, seen.person).open()
             self.erased.emit()
 
@@ -211,9 +204,7 @@ class RetentionCard(QWidget):
         self.past.setMinimumHeight(130)
         self.past.opened.connect(lambda key: self._offer(self._past[key]))
         due = label(tr("Retention"), "heading"), self.problem, self.summary, self.withdrawn, row(self.sweep, STRETCH)
-        self._card = card(*due, label(tr("Past erasures"), "heading"), self.past, row(self.act, STRETCH))
-        self.setLayout(column(self._card))
-        self._card.setVisible(session.may(customers.due, customers.erasures))
+        self.setLayout(column(card(*due, label(tr("Past erasures"), "heading"), self.past, row(self.act, STRETCH))))
         self.sweep.setEnabled(False)
         self.act.setEnabled(False)
         session.changed.connect(self.refresh)
@@ -222,7 +213,7 @@ class RetentionCard(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        if self.isVisible() and not self._card.isHidden():
+        if self.isVisible():
             self._session.ask(self, customers.due(), self._show_due, self.problem.fail)
             self._session.ask(self, customers.erasures(), self._show_past, self.problem.fail)
 
@@ -237,10 +228,7 @@ class RetentionCard(QWidget):
 
     def _show_past(self, past: list[Erased]) -> None:
         self._past = {str(each.id): each for each in past}
-        lines = [
-            Line(key, f"{key} · {tr(words.REASONS[e.reason])}", day(e.at), words.erased(e))
-            for key, e in self._past.items()
-        ]
+        lines = [Line(str(e.id), f"{e.id} · {tr(words.REASONS[e.reason])}", day(e.at), words.erased(e)) for e in past]
         self.past.show_lines(lines, self.past.key or next(iter(self._past), None))
         self.act.setEnabled(bool(past))
 

@@ -15,9 +15,8 @@ from desktop.wording import customers as words
 from desktop.wording import labels
 from desktop.wording.figures import day
 from desktop.wording.i18n import N_, tr
-from engine.api import customers
+from engine.api import customers, replies
 from engine.api.customers import Customer, Dossier, Elsewhere, Suggestion
-from engine.api.values import STAFF
 
 SHOWN = 30  # of each list; the report has them all
 REQUESTS = {
@@ -44,8 +43,7 @@ class Record(QWidget):
         before, self.held, customer = self.held, held, held.customer
         if before and before.but(made_at=held.made_at) == held:
             return  # rebuilding would take the focus from a button
-        if not before or before.customer.number != customer.number:
-            self.notice.hide()
+        if not before and self._session.may(customers.holds, customers.erase):  # `forget` comes between two customers
             self.erasure.show_customer(customer.number)
             self.erasure.show()
         for layout in (self._top, self._cards, self._elsewhere):
@@ -89,10 +87,9 @@ class Record(QWidget):
         add = button(tr("Add details"), lambda: forms.add(self, self._session, customer.number), "quiet")
         lines: list[Item] = []
         for detail in (*customer.names, *customer.contacts):
-            remove = button(tr("Remove"), partial(self._remove, customer, detail), "quiet")
-            lines.append(
-                line(detail, "", remove) if detail in (*customer.registered, *customer.contacts) else line(detail)
-            )
+            removable = detail in (*customer.registered, *customer.contacts)
+            remove = [button(tr("Remove"), partial(self._remove, customer, detail), "quiet")] if removable else []
+            lines.append(line(detail, "", *remove))
         if not customer.names:
             lines.append(label(tr("Add their full name to find other cases that mention them."), "muted"))
         return card(row(label(tr("Name and contacts"), "heading", wrap=False), STRETCH, add), *lines, gap=4)
@@ -121,9 +118,8 @@ class Record(QWidget):
             about = [case.id, day(case.received), labels.state(case.state)]
             about += [labels.basis(case.basis)] if case.basis else []
             text = " ".join((case.message.subject or case.message.text)[:400].split())
-            lines.append(
-                line(text[:80] + "…" * (len(text) > 80), " · ".join(about), *self._opener(case.id, case.state))
-            )
+            start = text[:80] + "…" * (len(text) > 80)
+            lines.append(line(start, " · ".join(about), *self._opener(case.id, case.state)))
         return self._listing(tr("Their cases"), lines or [label(tr("None on record"), "muted")], len(held.cases))
 
     def _show_elsewhere(self, customer: Customer, found: tuple[Elsewhere, ...]) -> None:
@@ -147,7 +143,7 @@ class Record(QWidget):
     def _opener(self, case: str, state: str) -> list[QPushButton]:
         place = next((key for key, folder in FOLDERS.items() if state in folder.states), "inbox")
         opener = button(tr("Open {case}", case=case), lambda: self._session.wanted.emit(place, case), "quiet")
-        return [opener] if self._session.has_role(*STAFF) else []
+        return [opener] if self._session.may(replies.view) else []
 
     def _remove(self, customer: Customer, detail: str) -> None:
         removed = tr("Removed from the record: {detail}", detail=detail)

@@ -40,8 +40,9 @@ class CustomersScreen(Screen):
         self.record.erasure.erased.connect(self._erased)
 
         hint = label(tr("Find a person to see their consents and cases, or to export or erase their data."), "muted")
-        duties = label(tr("Reports and retention"), "title"), hint, RetentionCard(session), self.shared, self.shadow
-        self._duties = scrolling(column(*duties, STRETCH, gap=12, margin=20))
+        retention = [RetentionCard(session)] if session.may(customers.due, customers.erasures) else []
+        duties = label(tr("Reports and retention"), "title"), hint, *retention
+        self._duties = scrolling(column(*duties, self.shared, self.shadow, STRETCH, gap=12, margin=20))
         self._detail = QStackedWidget()
         self._detail.addWidget(self._duties)
         self._detail.addWidget(self.record)
