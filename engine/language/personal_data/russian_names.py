@@ -63,7 +63,7 @@ class _Word(Word):
             # "петрову" is also listed as "Peter's", which nobody writes today.
             found = tuple(reading for reading in found if "Poss" not in reading.tag or "ин" in self.typed[-4:])
         as_names = sum(reading.score for reading in found if name_part(reading))
-        self.share: float = as_names / (sum(reading.score for reading in found) or 1)
+        self.share: float = as_names / (sum(reading.score for reading in found) or 1)  # of its dictionary readings
 
     @property
     def capital(self) -> bool:

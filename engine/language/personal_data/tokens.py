@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from engine.base.errors import InputError
+from engine.base.values import Value
 from engine.language.personal_data.identity import group_people
 
 KINDS = (
@@ -20,19 +21,15 @@ TOKEN = re.compile(r"\[[A-Z][A-Z0-9_]*_[0-9]+\]")
 _LOOKALIKE = re.compile(rf"\[ ?(?:[a-z][a-z0-9_]*_|(?:{'|'.join(KINDS)})[ -]?)\d+ ?\]", re.IGNORECASE)
 
 
-class Span(BaseModel):
+class Span(Value):
     """A stretch of the text as given, in code points. An organisation's own patterns add kinds to KINDS."""
-
-    model_config = ConfigDict(frozen=True)
 
     start: int = Field(ge=0)
     end: int = Field(ge=0)
     kind: str = Field(pattern=r"^[A-Z][A-Z0-9_]*$")
 
 
-class Redaction(BaseModel):
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
-
+class Redaction(Value):
     text: str
     spans: tuple[Span, ...]
     tokens: dict[str, str] = Field(repr=False)
