@@ -2,7 +2,7 @@
 
 from engine.api.calls import command, query
 from engine.books.close.data import Close, CloseItem, CloseState
-from engine.books.close.explaining import CloseFacts
+from engine.books.close.module import CloseFacts
 from engine.books.close.preview import BalanceChange, ClosePage, CloseView, MonthState, StatementLine
 from engine.books.close.service import Closes
 from engine.books.overview import BooksOverview, BooksState, Dashboard, Sheet

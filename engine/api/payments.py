@@ -17,14 +17,14 @@ from engine.ledger.notes import NAMED
 from engine.ledger.records import Account, Document, Entry, Line
 from engine.payments.batches.builder import BatchPreview, LeftOut
 from engine.payments.batches.data import Batch, BatchItem, BatchState, Total
-from engine.payments.batches.explaining import BatchFacts
+from engine.payments.batches.module import BatchFacts
 from engine.payments.batches.service import Batches, BatchRow, BatchView
 from engine.payments.calibration import ENOUGH, TOLERATED, CalibrationStatus, Evidence, MatchCalibration
 from engine.payments.costs import PER, Cost, Costs
 from engine.payments.data import BOOKED, OPEN, PaymentState
-from engine.payments.explaining import PaymentFacts, PaymentTexts
 from engine.payments.imports import Imports
 from engine.payments.manual_match import MAX_QUERY
+from engine.payments.module import PaymentFacts, PaymentTexts
 from engine.payments.postings import check_match, describe, left_over
 from engine.payments.records import Match, Proposal, Share
 from engine.payments.report import Report

@@ -54,11 +54,11 @@ class Belonging:
     among: str = "1"
     unique: bool = True  # otherwise two customers can each have one with the same identity
 
-    def marks(self, store: Store, subject: int | None = None) -> Iterator[tuple[str, int]]:
+    def marks(self, store: Store, customer_id: int | None = None) -> Iterator[tuple[str, int]]:
         """Each row's mark and rowid."""
-        whose = "?1 IS NULL" if subject is None else "subject = ?1"
+        whose = "?1 IS NULL" if customer_id is None else "subject = ?1"
         query = f"SELECT {self.identity}, rowid FROM {self.table} WHERE {self.among} AND {whose}"
-        for identity, rowid in store.db.execute(query, [subject]).fetchall():
+        for identity, rowid in store.db.execute(query, [customer_id]).fetchall():
             yield self.mark(store, identity), rowid
 
 

@@ -50,7 +50,7 @@ class Tombstone(Value):
     sealed: str = ""  # a state
 
 
-def erased(store: Store, ground: Reason, days: Mapping[int, str], subjects: Iterable[int]) -> None:
+def erased(store: Store, ground: Reason, days: Mapping[int, str], customer_ids: Iterable[int]) -> None:
     """Call in the erasure's transaction, while the rows still exist. `days` has each case, with its `Erasable.day`."""
     for number, day in days.items():
         (message,) = store.db.execute(
@@ -58,7 +58,7 @@ def erased(store: Store, ground: Reason, days: Mapping[int, str], subjects: Iter
         ).fetchone()
         _add(store, "erased", "cases", number, ground=ground, message=message, marks=f"{day},{number}")
         remember_erased(store, message, day, number, ground)
-    for number in subjects:
+    for number in customer_ids:
         _add(store, "erased", "subjects", number, ground=ground)
 
 
@@ -96,9 +96,9 @@ def contact_mark(store: Store, key: str) -> str:
     return keyed_hash(store.derived_key("contacts"), key)
 
 
-def merged(store: Store, subject: int, into: int) -> None:
+def merged(store: Store, customer_id: int, into: int) -> None:
     """A backup may hold as two records the customer who is later erased as one."""
-    _add(store, "merged", "subjects", subject, into=token_of(store, "subjects", into))
+    _add(store, "merged", "subjects", customer_id, into=token_of(store, "subjects", into))
 
 
 def handing_over(store: Store, case: int, effect: str) -> None:

@@ -1,6 +1,6 @@
 """Payments as a member of the workspace's workflows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from threading import Event
 
@@ -9,13 +9,29 @@ from engine.base.person import Person
 from engine.core.workflow.definition import Case
 from engine.core.workflow.module import Done, Replay, WorkflowModule
 from engine.ledger.invoices import READERS, Invoices
+from engine.ledger.records import Document
 from engine.payments import steps
 from engine.payments.data import Payment
-from engine.payments.explaining import PaymentFacts, PaymentTexts
 from engine.payments.records import Match
 from engine.payments.service import Payments
 from engine.payments.views import PaymentView
 from engine.payments.workflow import PAYMENTS
+
+
+@dataclass(frozen=True)
+class PaymentFacts:
+    received: Record
+    ranked: Record | None  # the latest, as is the next
+    decided: Record | None
+    earlier: tuple[Record, ...]  # decisions that the latest replaced
+    since: tuple[Record, ...]  # what people and batches have done after it
+    batch: str
+
+
+@dataclass(frozen=True)
+class PaymentTexts:
+    payment: Payment
+    items: Mapping[int, Document]  # all that its match and proposals name
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from engine.core import rights, tombstones
 from engine.core.rights import BELONGINGS, CASES, CONTACTS, State
 from engine.core.tombstones import Tombstone
 from engine.customers.register import join
+from engine.proof.keys import Keys
 from engine.workspace import Workspace
 
 
@@ -48,7 +49,7 @@ def users(replay: Replay) -> None:
 
 
 def log_key(replay: Replay) -> None:
-    store, keys = replay.workspace.store, replay.workspace.checkpoints.keys
+    store, keys = replay.workspace.store, Keys(replay.workspace.core)
     for state in replay.latest("log_key").values():
         opened = filter(None, (tombstones.unseal(key, state["sealed"]) for key in store.keys))
         later = json.loads(next(opened, "null"))
@@ -70,15 +71,15 @@ def customers(replay: Replay) -> None:
     register.merge()
     register.release()
     kept = {register.numbers[token]: state for token, state in register.states.items() if token in register.numbers}
-    for subject, state in kept.items():
-        _withdraw(replay, subject, state)
-        _hold(replay, subject, state)
+    for customer_id, state in kept.items():
+        _withdraw(replay, customer_id, state)
+        _hold(replay, customer_id, state)
         if state["withdrawals"] or state["holds"]:
-            known = {mark for each in CONTACTS for mark, _ in each.marks(replay.workspace.store, subject)}
-            marks = [[mark, subject] for mark in state["contacts"] if mark not in known]
+            known = {mark for each in CONTACTS for mark, _ in each.marks(replay.workspace.store, customer_id)}
+            marks = [[mark, customer_id] for mark in state["contacts"] if mark not in known]
             replay.workspace.store.db.conn.executemany("REPLACE INTO contact_marks VALUES (?, ?)", marks)
-    for subject in kept:
-        replay.workspace.consents.enforce(replay.by, subject)
+    for customer_id in kept:
+        replay.workspace.consents.enforce(replay.by, customer_id)
 
 
 class _Register:
@@ -99,18 +100,18 @@ class _Register:
         theirs = [mark for mark in state["belongings"] if mark in self.rows]
         if token in self.merged or not (theirs or state["withdrawals"] or state["holds"]):
             return
-        subject, db = self._number(token), self.store.db
+        customer_id, db = self._number(token), self.store.db
         for mark in theirs:
             each, rowid = self.rows[mark]
             (owner,) = db.execute(f"SELECT subject FROM {each.table} WHERE rowid = ?", [rowid]).fetchone()
             if each is CASES:
-                self._file(rowid, owner, subject, state["links"].get(mark))
-            elif owner == subject:
+                self._file(rowid, owner, customer_id, state["links"].get(mark))
+            elif owner == customer_id:
                 continue
             elif each in CONTACTS and self._kept(other := self._token(owner), mark):
-                self._join(other, subject)  # merged since, or one person with a record on each side of a restore
+                self._join(other, customer_id)  # merged since, or one person with a record on each side of a restore
             else:
-                db.execute(f"UPDATE {each.table} SET subject = ? WHERE rowid = ?", [subject, rowid])
+                db.execute(f"UPDATE {each.table} SET subject = ? WHERE rowid = ?", [customer_id, rowid])
 
     def merge(self) -> None:
         """After the claims, since part of a merged record may have been split off again."""
@@ -126,14 +127,14 @@ class _Register:
                     if mark not in self.states[token]["belongings"]:
                         self.store.db.execute(f"DELETE FROM {each.table} WHERE rowid = ?", [rowid])
 
-    def _file(self, number: int, owner: int | None, subject: int, link: str | None) -> None:
-        links = self.replay.workspace.replies.context.links
+    def _file(self, number: int, owner: int | None, customer_id: int, link: str | None) -> None:
+        links = self.replay.workspace.links
         if links.cases.is_erased(links.case_id(number)):
             return
         if link:
             self.store.db.execute("UPDATE case_senders SET link = ? WHERE case_number = ?", [link, number])
-        if owner != subject:
-            links.move(self.replay.by, number, subject)
+        if owner != customer_id:
+            links.move(self.replay.by, number, customer_id)
             self.replay.counts["refiled"] += 1
 
     def _kept(self, token: str, mark: str) -> bool:
@@ -142,8 +143,8 @@ class _Register:
         states = (tombstones.state_in(self.store, stone) for stone in later)
         return token not in self.erased and all(mark in state["belongings"] for state in states)
 
-    def _token(self, subject: int) -> str:
-        return next(token for token, number in self.numbers.items() if number == subject)
+    def _token(self, customer_id: int) -> str:
+        return next(token for token, number in self.numbers.items() if number == customer_id)
 
     def _number(self, token: str) -> int:
         """Their own, unless a restore that knew no tombstones has given it to someone else."""
@@ -159,33 +160,33 @@ class _Register:
         self.replay.record("customer_merge", "done", customer=into, duplicate=number)
 
 
-def _withdraw(replay: Replay, subject: int, state: State) -> None:
+def _withdraw(replay: Replay, customer_id: int, state: State) -> None:
     db = replay.workspace.store.db
     query = "SELECT recorded_at FROM consents WHERE subject = ? AND kind = 'withdrawn'"
-    known = Counter(at for (at,) in db.execute(query, [subject]))  # a copy has the time of its original
+    known = Counter(at for (at,) in db.execute(query, [customer_id]))  # a copy has the time of its original
     for line in state["withdrawals"]:
         known[line["recorded_at"]] -= 1
         if known[line["recorded_at"]] < 0:
             added = db.execute(
                 "INSERT INTO consents (subject, kind, purpose, evidence, day, recorded_by, recorded_at)"
                 " VALUES (:subject, 'withdrawn', '', :evidence, :day, :recorded_by, :recorded_at)",
-                line | {"subject": subject, "evidence": replay.wording.get(line["recorded_at"], "")},
+                line | {"subject": customer_id, "evidence": replay.wording.get(line["recorded_at"], "")},
             ).lastrowid
-            replay.record("consent", "withdrawn", customer=subject, line=added)
+            replay.record("consent", "withdrawn", customer=customer_id, line=added)
             replay.counts["withdrawals"] += 1
 
 
-def _hold(replay: Replay, subject: int, state: State) -> None:
+def _hold(replay: Replay, customer_id: int, state: State) -> None:
     """A hold in the backup stays though it was released since, which an admin can do again."""
     db = replay.workspace.store.db
-    known = {at for (at,) in db.execute("SELECT placed_at FROM legal_holds WHERE subject = ?", [subject])}
+    known = {at for (at,) in db.execute("SELECT placed_at FROM legal_holds WHERE subject = ?", [customer_id])}
     for hold in (hold for hold in state["holds"] if hold["placed_at"] not in known):
         added = db.execute(
             "INSERT INTO legal_holds SELECT iif(:id IN (SELECT id FROM legal_holds), NULL, :id), :subject, :reason,"
             " :placed_by, :placed_at",
-            hold | {"subject": subject, "reason": replay.wording.get(hold["placed_at"], "")},
+            hold | {"subject": customer_id, "reason": replay.wording.get(hold["placed_at"], "")},
         ).lastrowid
-        replay.record("legal_hold", "placed", customer=subject, hold=added)
+        replay.record("legal_hold", "placed", customer=customer_id, hold=added)
         replay.counts["holds"] += 1
 
 

@@ -33,7 +33,7 @@ def erase_again(workspace: Workspace, by: Person, customers: Mapping[str, int]) 
             grounds.setdefault(stone.token, grounds[stone.into])
     owners = dict(store.db.execute("SELECT number, subject FROM cases WHERE state != ?", [ERASED]))
     cases: dict[Reason, list[int]] = defaultdict(list)
-    subjects: dict[Reason, list[int]] = defaultdict(list)
+    customer_ids: dict[Reason, list[int]] = defaultdict(list)
     for token, number in tombstones.numbers(store, "cases").items():
         if token in grounds and number in owners:
             cases[grounds[token]].append(number)
@@ -43,19 +43,19 @@ def erase_again(workspace: Workspace, by: Person, customers: Mapping[str, int]) 
             tombstones.remember_erased(store, stone.message, day, int(case), stone.ground)
     for token, number in customers.items():
         if token in grounds:
-            subjects[grounds[token]].append(number)
+            customer_ids[grounds[token]].append(number)
     taken = {number for numbers in cases.values() for number in numbers}
-    for ground, going in subjects.items():
+    for ground, going in customer_ids.items():
         # Cases that the erasure never saw, since an earlier restore had taken them out of the workspace.
         others = {number: owner for number, owner in owners.items() if owner in going and number not in taken}
         if ground == "retention":
-            going[:] = [subject for subject in going if subject not in others.values()]
+            going[:] = [customer_id for customer_id in going if customer_id not in others.values()]
         else:
             cases[ground] += others
-    for ground in sorted({*cases, *subjects}):
-        if cases[ground] or subjects[ground]:
-            workspace.erasure.destroy(by, ground, cases[ground], subjects[ground], again=True)
-    return sum(map(len, cases.values())), sum(map(len, subjects.values()))
+    for ground in sorted({*cases, *customer_ids}):
+        if cases[ground] or customer_ids[ground]:
+            workspace.erasure.destroy(by, ground, cases[ground], customer_ids[ground], again=True)
+    return sum(map(len, cases.values())), sum(map(len, customer_ids.values()))
 
 
 def tell_workflows(workspace: Workspace, by: Person) -> tuple[str, ...]:

@@ -6,13 +6,20 @@ from dataclasses import dataclass
 from audit.record import Record
 from engine.base.person import Person
 from engine.books.close.data import SIGNED, Close
-from engine.books.close.explaining import CloseFacts
 from engine.books.close.preview import CloseView
 from engine.books.close.service import Closes
 from engine.books.close.workflow import CLOSES, kept_report
 from engine.core.workflow.definition import Case
 from engine.core.workflow.module import Done, WorkflowModule
 from engine.ledger.invoices import READERS
+
+
+@dataclass(frozen=True)
+class CloseFacts:
+    opened: Record
+    proposed: Record  # the last record to change the content
+    signed: Record | None
+    outcomes: tuple[Record, ...]
 
 
 @dataclass(frozen=True)

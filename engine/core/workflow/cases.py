@@ -154,9 +154,9 @@ class Cases(Generic[D]):
         query = "SELECT state, count(*) FROM cases WHERE workflow = ? AND ? IN ('', queue) GROUP BY state"
         return dict(self.store.db.execute(query, [self.workflow.name, queue]).fetchall())
 
-    def about(self, subject: int) -> list[Case[D]]:
+    def about(self, customer_id: int) -> list[Case[D]]:
         query = "SELECT number FROM cases WHERE subject = ? AND workflow = ? AND state != ? ORDER BY number"
-        numbers = self.store.db.execute(query, [subject, self.workflow.name, ERASED]).fetchall()
+        numbers = self.store.db.execute(query, [customer_id, self.workflow.name, ERASED]).fetchall()
         return [self.get(self._id(number)) for (number,) in numbers]
 
     def parties(self, customer_id: int) -> list[tuple[int, str, str | None]]:

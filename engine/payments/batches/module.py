@@ -9,9 +9,15 @@ from engine.core.workflow.definition import Case
 from engine.core.workflow.module import Done, WorkflowModule
 from engine.ledger.invoices import READERS
 from engine.payments.batches.data import Batch, content, kept_lines
-from engine.payments.batches.explaining import BatchFacts
 from engine.payments.batches.service import Batches, BatchView
 from engine.payments.batches.workflow import BATCHES
+
+
+@dataclass(frozen=True)
+class BatchFacts:
+    prepared: Record
+    signed: Record | None
+    outcomes: tuple[Record, ...]  # each reading back, or the voiding
 
 
 @dataclass(frozen=True)

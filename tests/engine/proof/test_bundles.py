@@ -15,7 +15,8 @@ from audit import bag, contents, sshsig
 from audit.bundle import verify_bundle
 from audit.note import read_checkpoint
 from audit.record import Record
-from engine.base.errors import InputError, RefusedError
+from desktop.reports.audit import wording
+from engine.base.errors import ConflictError, InputError, RefusedError
 from tests import ROOT
 from tests.engine.proof.forging import export, lines_of, put_lines, reseal, rewritten
 from tests.support.bundles import export_bundle
@@ -301,3 +302,14 @@ def test_an_earlier_checkpoint_that_cannot_serve_says_what_to_give(office, bundl
     assert "was replaced" in problem(bundle, key, kept)
     office.workspace.checkpoints.begin_new_history(office.admin)
     assert "add the key of that day" in problem(export(office, tmp_path / "later"), key, kept)
+
+
+def test_an_export_that_was_never_sealed_is_no_bundle_and_gives_way_to_the_next(make_office, tmp_path):
+    office, folder = make_office(None), tmp_path / "bundle"
+    bundles = office.workspace.bundles
+    first = bundles.begin(office.admin, folder, wording())
+    assert not verify_bundle(folder).ok
+    second = bundles.begin(office.admin, folder, wording())
+    with pytest.raises(ConflictError, match="no longer under way"):
+        bundles.seal(office.admin, first.last.seq, "page")
+    assert verify_bundle(bundles.seal(office.admin, second.last.seq, "page").path).ok

@@ -2,6 +2,7 @@
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button
+from desktop.wording.figures import percent
 from desktop.wording.i18n import tr, translate_message
 from engine.api import audit
 from engine.api.errors import CancelledError
@@ -34,10 +35,10 @@ class ChainBanner(Banner):
         check = audit.verify_chain().in_background()
         stop, self._asked = self._session.ask(self, check, self._verified, self._failed, self._progressed), True
         self.destroyed.connect(lambda: stop.set())
-        self.tell("plain", "0%", button(tr("Cancel"), stop.set, "quiet"), title=tr("Checking the chain…"))
+        self.tell("plain", percent(0), button(tr("Cancel"), stop.set, "quiet"), title=tr("Checking the chain…"))
 
     def _progressed(self, done: int, total: int) -> None:
-        self._text.setText(f"{100 * done // max(total, 1)}%")
+        self._text.setText(percent(100 * done // max(total, 1) / 100))
 
     def _failed(self, error: Exception) -> None:
         self._asked = False
