@@ -86,9 +86,9 @@ class Story:
     def begin(self):
         return self._begin(self.office)
 
-    def sign(self, case, workspace=None):
+    def sign(self, case, workspace=None, seen=None):
         if self._signer:
-            api.approve.function(workspace or self.workspace, getattr(self.office, self._signer), case, seen=None)
+            api.approve.function(workspace or self.workspace, getattr(self.office, self._signer), case, seen=seen)
         return case
 
     def reopened(self):
@@ -145,7 +145,11 @@ def crossed(call, value):
 
 @each_workflow
 def test_a_case_is_shown_and_explained_and_its_texts_only_on_the_record(story):
-    workspace, admin, case = story.workspace, story.office.admin, story.sign(story.begin())
+    workspace, admin, case = story.workspace, story.office.admin, story.begin()
+    if story.member.decider:
+        with pytest.raises(ConflictError):
+            story.sign(case, seen="0" * 64)
+    story.sign(case)
     plain, revealed = (crossed(api.explain, api.explain.function(workspace, admin, case, p)) for p in (None, "audit"))
     assert len(sections(plain)) > 1 and NAME not in repr(plain) and plain.texts is None
     assert revealed.texts == story.member.texts(story.member.cases.get(case))
