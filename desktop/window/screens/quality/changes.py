@@ -20,7 +20,7 @@ from engine.api import quality
 from engine.api.calls import Request
 from engine.api.quality import Change, ChangesPage, ChangeView, GoldenSet, State, Trial
 
-GOLDEN = ""  # the key of the list's first line
+GOLDEN = "golden"  # the key of the list's first line
 SHOWN, LINES = 20, 2000
 TONES = {State.PROPOSED: "warning", State.ROLLING: "info", State.COMPLETE: "good"}
 
@@ -42,7 +42,7 @@ class ChangesTab(Page):
             if wanted == self._wanted and page != self.page:
                 self._show(page)
 
-        self.session.ask(self, quality.changes_page(wanted), arrived, self.notice.fail)
+        self.session.ask(self, quality.changes_page("" if wanted == GOLDEN else wanted), arrived, self.notice.fail)
 
     def _pick(self, key: str) -> None:
         self._wanted, self._shown = key, SHOWN
