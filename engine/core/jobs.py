@@ -32,7 +32,7 @@ class News(Value):
     note: Note | None = None  # for `failed`
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Routine:
     """Done again and again. One that names roles is done as the person at the desk, while they hold one."""
 

@@ -139,10 +139,10 @@ def test_a_fault_of_the_program_is_logged_and_told_without_its_text(host, monkey
     customer = "Anna Berg"
     monkeypatch.setattr(type(host.workspace.settings), "organisation", property(lambda _: {}[customer]))
     with pytest.raises(errors.EngineError, match=r"Something went wrong \(KeyError\)"):
-        client(sessions.organisation())
-    assert "sessions.organisation: KeyError" in caplog.text and customer not in caplog.text
+        client(sessions.side_bar({}))
+    assert "sessions.side_bar: KeyError" in caplog.text and customer not in caplog.text
 
 
 def test_the_client_raises_what_the_engine_refused(host):
     with pytest.raises(RefusedError, match="Sign in first"):
-        Client(host)(sessions.organisation())
+        Client(host)(sessions.side_bar({}))

@@ -18,10 +18,12 @@ from engine.api.values import DRAFTERS, News, Role
 
 NAMED = 3  # files named in the strip; the others are behind a button
 TOTALS = {
-    "new": N_("New cases: {count}"),
-    "automatic": N_("Automatic mail, closed: {count}"),
-    "repeat": N_("Already here: {count}"),
-    "answered": N_("Already answered in the chat: {count}"),
+    "new": N_("{count} new case", "{count} new cases"),
+    "automatic": N_("{count} automatic mail closed", "{count} automatic mails closed"),
+    "repeat": N_("{count} message was already here", "{count} messages were already here"),
+    "answered": N_(
+        "{count} message is already answered in the chat.", "{count} messages are already answered in the chat."
+    ),
 }
 
 
@@ -101,12 +103,18 @@ class ImportStrip(QFrame):
         left, done = work.left, sum(work.counts.values()) + len(work.problems)
         busy = bool(left) and not work.stopped
         totals = [tr(words, count=work.counts[result]) for result, words in TOTALS.items() if result in work.counts]
-        totals += [tr("Not taken: {count}", count=len(work.problems))] if work.problems else []
-        totals += [tr("Left in the folder: {count}", count=len(work.kept))] if work.kept else []
+        totals += (
+            [tr("{count} file not taken", "{count} files not taken", count=len(work.problems))] if work.problems else []
+        )
+        totals += (
+            [tr("{count} file left in the folder", "{count} files left in the folder", count=len(work.kept))]
+            if work.kept
+            else []
+        )
         if busy:
             totals = [tr("Taking in messages: {done} of {total}", done=done, total=done + left)]
         elif left:
-            totals.append(tr("Stopped. Left to take: {count}", count=left))
+            totals.append(tr("Stopped, with {count} message left", "Stopped, with {count} messages left", count=left))
         self.status.setText("  ·  ".join(totals) or tr("Inbox folder"))
         errors = [translate_message(error) for error in (work.error, work.folder_error) if error]
         named = [*work.problems, *work.kept]

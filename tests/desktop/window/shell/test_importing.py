@@ -51,16 +51,16 @@ def test_files_are_dropped_stopped_and_watched(desk, office, tmp_path, monkeypat
     desk.until(strip.go_on.isVisible)
     gate.set()
     desk.rest()
-    assert strip.status.text() == "Stopped. Left to take: 3"
+    assert strip.status.text() == "Stopped, with 3 messages left"
     desk.click("Continue", strip)
-    assert strip.status.text() == "New cases: 2  ·  Not taken: 1" and "0.pdf is damaged" in strip.details.text()
+    assert strip.status.text() == "2 new cases  ·  1 file not taken" and "0.pdf is damaged" in strip.details.text()
     desk.click("Close", strip)
 
     monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
     (folder / "0.pdf").rename(folder / "3.txt")
     office.workspace.inbox.watch(office.admin, inbox.Watch(folder, delete=True))
     desk.tick()
-    desk.until(lambda: strip.status.text() == "New cases: 1" and not desk.window.session.busy)
+    desk.until(lambda: strip.status.text() == "1 new case" and not desk.window.session.busy)
     assert sum(office.replies.cases.counts().values()) == 5
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
@@ -109,12 +109,11 @@ def test_the_admin_chooses_what_becomes_of_watched_files(launch, office, tmp_pat
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
     monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
     monkeypatch.setattr(inbox, "SETTLED_SECONDS", 0)
-    strip.findChild(QTimer).setInterval(50)
     desk.click("Folder…")
     desk.click("Choose a folder to watch…", strip.inbox)
     desk.click("Save", strip.inbox)
     assert "moved away or deleted" in strip.inbox.problem.text()
     strip.inbox.deleting.click()
     desk.click("Save", strip.inbox, rest=False)
-    desk.until(lambda: strip.status.text() == "New cases: 2  ·  Left in the folder: 1")
+    desk.until(lambda: strip.status.text() == "2 new cases  ·  1 file left in the folder")
     assert [*folder.iterdir()] == [folder / "b.eml"] and "b.eml: The file holds more" in strip.details.text()

@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from desktop.window.screens.admin.users import DUTIES, RoleBoxes, without_releaser, without_signer
+from desktop.window.screens.admin.users import DUTIES, RoleBoxes
 from desktop.window.widgets.controls import Banner
 from desktop.window.widgets.saving import save_path
 from engine.base.errors import RefusedError
 from engine.base.person import Role
-from engine.core.users import User
+from engine.core.users import Team, User
 from tests.support.bookkeeping import invoice, pay
 from tests.support.changed import GOLDEN, HARMLESS, later_hours
 from tests.support.office import ODD_QUESTION, PASSWORD
@@ -91,9 +91,9 @@ def test_an_editor_is_offered_the_trial_of_a_knowledge_base_only(launch, office)
 
 def test_the_admin_is_told_whose_work_nobody_can_sign():
     team = [User(role.value, frozenset({role}), True) for role in (Role.TRAINEE, Role.BOOKKEEPER, Role.EDITOR)]
-    assert (without_signer(team, False), without_releaser(team)) == ("trainee, bookkeeper", "trainee")
+    assert Team.of(team, False) == Team(team, ["trainee", "bookkeeper"], ["trainee"])
     team.append(User("approver", frozenset({Role.APPROVER}), True))
-    assert (without_signer(team, False), without_releaser(team)) == ("", "")
+    assert Team.of(team, False) == Team(team, [], [])
     assert set(DUTIES) == set(Role)
 
 
