@@ -9,14 +9,13 @@ from engine.books.overview import BooksOverview
 from engine.books.questions.service import BooksAssistant
 from engine.books.review.module import ReviewModule
 from engine.books.review.service import Reviews
-from engine.core import rights
+from engine.core import Core, rights
 from engine.core.calendar import Calendar
 from engine.core.calibration.thresholds import Thresholds
 from engine.core.notices import Notices
 from engine.core.role_upgrade import RoleUpgrade
-from engine.core.service import Core
 from engine.core.versions import Versions
-from engine.core.workflow.cases import Cases
+from engine.core.workflow import Cases
 from engine.core.workflow.module import Member, Workflows
 from engine.core.workflow.runner import SYSTEM
 from engine.customers.consent import Consents

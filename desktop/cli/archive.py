@@ -7,7 +7,7 @@ import click
 
 from desktop.cli.common import PATH, ask, emit, json_option, sign_in
 from desktop.wording import archive as words
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import audit
 from engine.api.audit import Target
 

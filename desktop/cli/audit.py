@@ -9,12 +9,10 @@ from audit.errors import AuditError
 from audit.record import Record
 from desktop.cli.common import DAY, PATH, connect, emit, json_option, sign_in, warn
 from desktop.reports import audit as audit_report
-from desktop.wording import archive, labels
+from desktop.wording import archive, labels, tr, translate_message
 from desktop.wording.explanations import exactly_when
-from desktop.wording.i18n import tr, translate_message
+from engine.api import EngineError, Note
 from engine.api import audit as api
-from engine.api.errors import EngineError
-from engine.api.values import Note
 
 
 @click.group()
@@ -43,7 +41,9 @@ def verify(bundle: Path | None, key: Path | None, earlier: Path | None) -> None:
     client = sign_in()
     report, status = client(api.verify_chain()), client(api.coverage())
     fields = {"ok": report.ok, "records": report.records, "head": report.head, "first_bad": report.first_bad}
-    passed = tr("The chain is verified. Records: {count}.", count=report.records)
+    passed = tr(
+        "The chain is verified: {count} record.", "The chain is verified: {count} records.", count=report.records
+    )
     failed = tr("The chain is broken.") if report.first_bad else tr("The log is not confirmed by its checkpoint.")
     emit(fields | _coverage(status), f"{passed}\n{_coverage_words(status)}" if report.ok else failed)
     _fail_with(report.problem)

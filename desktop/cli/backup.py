@@ -7,9 +7,8 @@ import click
 from desktop.cli.common import PATH, ask, connect, credentials, emit, json_option, sign_in, warn
 from desktop.cli.users import new_password, recovery_code
 from desktop.wording import backup as words
-from desktop.wording.i18n import tr
-from engine.api import admin, setup
-from engine.api.errors import NoTombstonesError
+from desktop.wording import tr
+from engine.api import NoTombstonesError, admin, setup
 from engine.api.setup import Login
 
 recovery_option = click.option(

@@ -10,13 +10,11 @@ from desktop.cli.decisions import Shown, render_case, seen_option
 from desktop.cli.postings import entry_fields, say_how_to_sign
 from desktop.reports.books import export
 from desktop.wording import closes as words
+from desktop.wording import money, tr, translate_message
 from desktop.wording.explanations import printable
-from desktop.wording.figures import money
-from desktop.wording.i18n import tr, translate_message
-from engine.api import books
+from engine.api import books, to_decimal
 from engine.api.books import BalanceChange, CloseItem, CloseState, CloseView
 from engine.api.cases import case_number
-from engine.api.values import to_decimal
 
 month_argument = click.argument("month", type=click.DateTime(["%Y-%m"]), metavar="YYYY-MM")
 case_argument = click.argument("case", type=case_number)

@@ -8,8 +8,8 @@ import click
 from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in
 from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import books_files as words
+from desktop.wording import tr, translate_message
 from desktop.wording.explanations import printable
-from desktop.wording.i18n import tr, translate_message
 from engine.api import books
 
 

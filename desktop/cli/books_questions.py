@@ -8,11 +8,9 @@ import click
 from desktop.cli.common import DAY, emit, json_option, sign_in
 from desktop.client.local import Client
 from desktop.wording import books_answers as words
+from desktop.wording import day, money, tr
 from desktop.wording.explanations import printable
-from desktop.wording.figures import day, money
-from desktop.wording.i18n import tr
-from engine.api import books
-from engine.api.values import to_decimal
+from engine.api import books, to_decimal
 
 ROWS = 20
 rows_option = click.option("--rows", is_flag=True, help=f"Print the latest {ROWS} ledger rows behind each figure.")

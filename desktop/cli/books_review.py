@@ -6,11 +6,10 @@ import click
 
 from desktop.cli.common import DAY, emit, json_option, sign_in, warn
 from desktop.wording import findings as words
+from desktop.wording import tr
 from desktop.wording.explanations import printable
-from desktop.wording.i18n import tr
-from engine.api import books
+from engine.api import books, parse_amount, to_decimal, to_minor, today
 from engine.api.books import Finding, Review
-from engine.api.values import parse_amount, to_decimal, to_minor, today
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 from desktop.cli.common import emit, json_option, progress, sign_in, warn
 from desktop.client.local import Client
 from desktop.wording import calibration as words
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import quality
 from engine.api.quality import Choice, Evidence, Example, Point
 

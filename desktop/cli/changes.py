@@ -7,11 +7,9 @@ from functools import partial
 import click
 
 from desktop.cli.common import emit, json_option, progress, sign_in
+from desktop.wording import N_, labels, moment, tr
 from desktop.wording import changes as words
-from desktop.wording import labels
 from desktop.wording.evaluation import summary_words
-from desktop.wording.figures import moment
-from desktop.wording.i18n import N_, tr
 from engine.api import quality
 from engine.api.quality import STAGES, Change, ChangedItem, ChangeView, changed_lines
 

@@ -6,10 +6,8 @@ import click
 
 from desktop.cli.common import DAY, emit, json_option, sign_in
 from desktop.client.local import Client
-from desktop.wording.figures import moment
-from desktop.wording.i18n import tr
-from engine.api import sessions
-from engine.api.values import now
+from desktop.wording import moment, tr
+from engine.api import now, sessions
 
 
 @click.group()

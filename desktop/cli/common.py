@@ -8,12 +8,9 @@ from pathlib import Path
 
 import click
 
-from desktop.client.local import Client
-from desktop.wording.catalog import set_language
-from desktop.wording.i18n import N_, tr, translate_message
-from engine.api import sessions
-from engine.api.errors import InputError, RefusedError
-from engine.api.host import Host
+from desktop.client.local import Client, open_client
+from desktop.wording import N_, set_language, tr, translate_message
+from engine.api import InputError, RefusedError, sessions
 
 PATH = click.Path(path_type=Path, allow_dash=True)
 FOLDER = click.Path(path_type=Path, file_okay=False)
@@ -75,7 +72,7 @@ def credentials(*, new: bool = False) -> tuple[str, str]:
 
 def connect(home: Path | None = None) -> Client:
     """For what needs no sign-in. It lasts until the command ends."""
-    client = Client(Host(home))
+    client = open_client(home)
     click.get_current_context().call_on_close(client.close)
     return client
 

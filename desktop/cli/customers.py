@@ -14,13 +14,10 @@ from desktop.cli.common import DAY, emit, force_option, json_option, may_write, 
 from desktop.client.local import Client
 from desktop.reports.privacy import access_page, shadow_page
 from desktop.wording import customers as words
-from desktop.wording import labels
+from desktop.wording import day, labels, tr, translate_message
 from desktop.wording.explanations import printable
-from desktop.wording.figures import day
-from desktop.wording.i18n import tr, translate_message
-from engine.api import customers, exports, replies
+from engine.api import RefusedError, customers, exports, replies
 from engine.api.customers import Consent, Customer, Split, Suggestion
-from engine.api.errors import RefusedError
 
 SIDES = click.Choice(["both", "old", "new"])
 PATH = click.Path(path_type=Path)

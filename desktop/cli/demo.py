@@ -10,11 +10,8 @@ from desktop.cli.launch import has_display, open_window
 from desktop.cli.models import meters
 from desktop.cli.replies import case_fields, describe
 from desktop.client.local import Client
-from desktop.wording import labels
-from desktop.wording.catalog import LANGUAGES, current_language, set_language
-from desktop.wording.i18n import tr
-from engine.api import audit, replies, setup
-from engine.api.errors import RefusedError
+from desktop.wording import LANGUAGES, current_language, labels, set_language, tr
+from engine.api import RefusedError, audit, replies, setup
 from engine.api.setup import Demo
 
 
@@ -41,7 +38,9 @@ def play(demo: Demo, client: Client) -> None:
     report = client(audit.verify_chain())
     if report.problem:
         raise RefusedError("The demo cannot go on: {cause}", cause=report.problem)
-    steps.append(tr("The chain is verified. Records: {count}.", count=report.records))
+    steps.append(
+        tr("The chain is verified: {count} record.", "The chain is verified: {count} records.", count=report.records)
+    )
     tell("audit", tr("5. The audit log holds each step"), "\n".join(steps), ok=report.ok, records=report.records)
     if demo.tailored:
         view = client(replies.view(demo.tailored))

@@ -7,9 +7,8 @@ import click
 
 from audit.errors import AuditError
 from desktop.cli.common import connect, emit, json_option, sign_in
-from desktop.wording.i18n import N_, tr, translate_message
-from engine.api import admin, sessions, setup
-from engine.api.errors import EngineError, RefusedError
+from desktop.wording import N_, tr, translate_message
+from engine.api import EngineError, RefusedError, admin, sessions, setup
 from engine.api.setup import DEFAULT_DRAFT, Finding
 
 STATUSES = {"ok": N_("fine"), "warning": N_("take care"), "failed": N_("FAULT"), "skipped": N_("not run")}

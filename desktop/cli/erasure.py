@@ -11,13 +11,10 @@ from desktop.cli.common import FOLDER, emit, json_option, sign_in, warn
 from desktop.cli.customers import look_up
 from desktop.client.local import Client
 from desktop.reports.destruction_act import act_pages
+from desktop.wording import LANGUAGES, day, tr
 from desktop.wording import erasure as words
-from desktop.wording.catalog import LANGUAGES
-from desktop.wording.figures import day
-from desktop.wording.i18n import tr
-from engine.api import customers
+from engine.api import RefusedError, customers
 from engine.api.customers import Erased, Hold, Reason, one_line
-from engine.api.errors import RefusedError
 
 language_option = click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of the act.")
 address_option = click.option("--address", default="", help="The organisation's address, for the act.")

@@ -9,10 +9,9 @@ from desktop.cli.changes import TRYING
 from desktop.cli.common import PATH, connect, emit, force_option, json_option, may_write, progress, sign_in, warn
 from desktop.cli.tables import Said, table_options, tell
 from desktop.reports.evaluation import Run, report
+from desktop.wording import N_, tr
 from desktop.wording import evaluation as words
-from desktop.wording.i18n import N_, tr
-from engine.api import exports, quality
-from engine.api.errors import RefusedError
+from engine.api import RefusedError, exports, quality
 from engine.api.quality import SAMPLES, Preview, Wording
 
 

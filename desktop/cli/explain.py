@@ -9,9 +9,8 @@ from desktop.cli.audit import audit, describe
 from desktop.cli.common import DAY, emit, json_option, sign_in
 from desktop.wording import explanations as words
 from desktop.wording.steps import STEPS
-from engine.api import cases
+from engine.api import InputError, cases
 from engine.api.audit import records
-from engine.api.errors import InputError
 
 
 @audit.command()

@@ -7,10 +7,8 @@ import click
 
 from desktop.cli.common import emit, json_option, sign_in, warn
 from desktop.wording import imports as words
-from desktop.wording.i18n import tr
-from engine.api import payments
-from engine.api.errors import RefusedError
-from engine.api.values import to_decimal
+from desktop.wording import tr
+from engine.api import RefusedError, payments, to_decimal
 
 
 def _fields(found: payments.Import) -> dict[str, object]:

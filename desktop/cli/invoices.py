@@ -7,13 +7,10 @@ import click
 from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.cli.postings import emit_batch
 from desktop.cli.tables import Said, table_options, tell
+from desktop.wording import day, money, tables, tr, translate_message
 from desktop.wording import postings as words
-from desktop.wording import tables
 from desktop.wording.explanations import printable
-from desktop.wording.figures import day, money
-from desktop.wording.i18n import tr, translate_message
-from engine.api import payments
-from engine.api.values import to_decimal
+from engine.api import payments, to_decimal
 
 
 @click.group()

@@ -11,9 +11,8 @@ import click
 from desktop.cli.changes import emit_proposal
 from desktop.cli.common import PATH, connect, emit, json_option, progress, sign_in, warn
 from desktop.cli.tables import Said, table_options, tell
+from desktop.wording import N_, moment, tr, translate_message
 from desktop.wording.changes import questions_added
-from desktop.wording.figures import moment
-from desktop.wording.i18n import N_, tr, translate_message
 from engine.api import knowledge
 from engine.api.quality import Change
 from engine.api.tables import Answers

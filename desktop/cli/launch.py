@@ -4,7 +4,7 @@ import os
 import sys
 
 from desktop.client.local import Client
-from engine.api.errors import RefusedError
+from engine.api import RefusedError
 from engine.api.setup import Demo
 
 

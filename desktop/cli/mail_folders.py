@@ -6,11 +6,10 @@ import click
 
 from desktop.cli.common import FOLDER, emit, json_option, sign_in
 from desktop.wording import cases as case_words
-from desktop.wording.i18n import tr
-from engine.api import intake, replies
+from desktop.wording import tr
+from engine.api import case_number, intake, replies
 from engine.api.intake import Watch
 from engine.api.replies import ReplyFile
-from engine.api.values import case_number
 
 holding_option = click.option("--holding", is_flag=True, help="The holding reply, where the case has an answer too.")
 

@@ -34,11 +34,10 @@ from desktop.cli import (
 from desktop.cli.common import connect
 from desktop.cli.launch import open_window
 from desktop.cli.repeats import RefusingRepeats
-from desktop.wording.catalog import LANGUAGES, set_language
-from desktop.wording.i18n import translate_message
-from engine.api.errors import CODES, cause_of, disk_errors
+from desktop.wording import LANGUAGES, set_language, translate_message
+from engine.api import CODES, cause_of, disk_errors
 
-TOLD = (*CODES.values(), UnicodeEncodeError)
+TOLD: tuple[type[Exception], ...] = (*CODES.values(), UnicodeEncodeError)
 
 
 @click.group(cls=RefusingRepeats, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

@@ -9,7 +9,7 @@ import click
 
 from desktop.cli.changes import emit_proposal
 from desktop.cli.common import PATH, connect, emit, force_option, json_option, may_write, progress, sign_in, warn
-from desktop.wording.i18n import tr, translate_message
+from desktop.wording import tr, translate_message
 from engine.api import admin, sessions, setup
 from engine.api.setup import CATALOGUE, DEFAULT_DRAFT, QUICK_DRAFT, find, needed_models
 

@@ -8,10 +8,8 @@ from desktop.cli.calibration import choice_fields, point_fields
 from desktop.cli.common import emit, json_option, sign_in, warn
 from desktop.cli.tables import Said, table_options, tell
 from desktop.client.local import Client
-from desktop.wording import calibration
+from desktop.wording import calibration, number, tr
 from desktop.wording import matches as words
-from desktop.wording.figures import number
-from desktop.wording.i18n import tr
 from engine.api import payments
 from engine.api.payments import TOLERATED, Evidence
 

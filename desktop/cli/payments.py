@@ -9,14 +9,12 @@ from desktop.cli import imports, payment_calibration
 from desktop.cli.common import DAY, emit, json_option, progress, sign_in, warn
 from desktop.cli.decisions import Shown, render_case, show
 from desktop.cli.statements import import_statement, movement_fields
-from desktop.wording import labels, matches
+from desktop.wording import labels, matches, tr
 from desktop.wording import payments as words
 from desktop.wording.explanations import printable
-from desktop.wording.i18n import tr
+from engine.api import InputError, to_decimal, to_minor
 from engine.api import payments as api
-from engine.api.errors import InputError
 from engine.api.payments import RUNNING, STATES, UNPOSTED, Match, PaymentRow, PaymentState, PaymentView, parse_amount
-from engine.api.values import to_decimal, to_minor
 
 revision_option = click.option("--revision", type=int, help="Refuse unless the payment still has this `revision`.")
 reason_option = click.option("--reason", default="", help="Kept with the payment.")

@@ -7,7 +7,7 @@ import click
 from desktop.cli.changes import emit_proposal
 from desktop.cli.common import PATH, emit, json_option, sign_in
 from desktop.cli.kb import show_versions
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import quality
 
 

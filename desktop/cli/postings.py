@@ -8,13 +8,11 @@ import click
 from desktop.cli.common import DAY, PATH, emit, force_option, json_option, may_write, sign_in, warn
 from desktop.cli.decisions import Shown, render_case
 from desktop.client.local import Client
+from desktop.wording import N_, day, money, tr
 from desktop.wording import postings as words
 from desktop.wording.explanations import printable
-from desktop.wording.figures import day, money
-from desktop.wording.i18n import N_, tr
-from engine.api import payments
+from engine.api import payments, to_decimal
 from engine.api.payments import BatchItem, BatchPreview, BatchRow, BatchState, BatchView, Entry
-from engine.api.values import to_decimal
 
 
 @render_case.register

@@ -7,7 +7,7 @@ from copy import copy
 
 import click
 
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 
 PAIRS = re.compile(r"[A-Z]+=[A-Z]+")  # a parameter with such a metavar takes one value for each name
 

@@ -12,11 +12,9 @@ from desktop.cli.calibration import warn_if_stale
 from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.cli.decisions import Shown, render_case, seen_option, show
 from desktop.client.local import Client
-from desktop.wording import cases, labels
+from desktop.wording import cases, labels, tr, translate_message
 from desktop.wording.explanations import printable
-from desktop.wording.i18n import tr, translate_message
-from engine.api import intake, replies
-from engine.api.errors import InputError
+from engine.api import InputError, intake, replies
 from engine.api.replies import CLINICIAN, ENDED, OPEN, WAITING, Mark, Message, ReplyView, State, Triage, Wording
 from engine.api.tables import ENCODINGS
 

@@ -9,14 +9,11 @@ import click
 from desktop.cli.common import emit, json_option, sign_in, warn
 from desktop.cli.payment_calibration import FILE
 from desktop.cli.tables import Said, table_options, tell
+from desktop.wording import money, tr, translate_message
 from desktop.wording import payments as words
-from desktop.wording.figures import money
-from desktop.wording.i18n import tr, translate_message
 from desktop.wording.imports import numbered
-from engine.api import payments
-from engine.api.errors import InputError
+from engine.api import InputError, payments, to_decimal
 from engine.api.payments import Movement, StatementPreview
-from engine.api.values import to_decimal
 
 
 def movement_fields(movement: Movement) -> dict[str, object]:

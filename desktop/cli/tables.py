@@ -10,9 +10,9 @@ import click
 
 from desktop.cli.common import warn
 from desktop.wording import tables as words
+from desktop.wording import tr, translate_message
 from desktop.wording.explanations import printable
-from desktop.wording.i18n import tr, translate_message
-from engine.api.errors import InputError
+from engine.api import InputError
 from engine.api.tables import ENCODINGS, Answers, Coverage, QuestionError
 
 _ROW_MEANINGS = ("keep", "skip", "in", "out")

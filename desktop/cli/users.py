@@ -3,12 +3,9 @@
 import click
 
 from desktop.cli.common import ask, connect, credentials, emit, json_option, sign_in
-from desktop.wording import labels
-from desktop.wording.catalog import LANGUAGES
-from desktop.wording.i18n import tr
-from engine.api import admin, sessions, setup
+from desktop.wording import LANGUAGES, labels, tr
+from engine.api import Role, User, admin, sessions, setup
 from engine.api.setup import DEFAULT_DRAFT, SAMPLES
-from engine.api.values import Role, User
 
 roles_option = click.option(
     "--role",

@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Callable
+from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
 
-from engine.api import sessions
+from engine.api import Failure, Lane, News, User, sessions
 from engine.api.calls import Request
-from engine.api.errors import Failure
 from engine.api.host import Host
 from engine.api.sessions import Seat
-from engine.api.values import Lane, News, User
 
 R = TypeVar("R")
 Progress = Callable[..., object] | None
@@ -93,3 +92,7 @@ class Client:
 
 def _wire(value: Any) -> Any:
     return json.loads(json.dumps(value))
+
+
+def open_client(home: Path | None = None) -> Client:
+    return Client(Host(home))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop.drawing import theme
 from desktop.drawing.painter import GAP, Align, ChartPainter, Format, Plot, ticks, widest
-from desktop.wording.figures import percent
+from desktop.wording import percent
 
 
 @dataclass(frozen=True)

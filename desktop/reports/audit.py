@@ -5,10 +5,7 @@ from datetime import date
 from babel.numbers import get_decimal_symbol
 
 from desktop.reports.html import Markup, facts, heading, note, page, paragraph, table
-from desktop.wording import labels
-from desktop.wording.catalog import current_language
-from desktop.wording.figures import day
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, current_language, day, labels, tr
 from desktop.wording.steps import STEPS
 from engine.api.audit import Exported, Listing, Summary, Wording, seal_bundle, utc
 from engine.api.calls import Request

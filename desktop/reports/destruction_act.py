@@ -1,9 +1,7 @@
 """The destruction act and the log extract, with the fields of Roskomnadzor's order 179, as pages to print."""
 
 from desktop.reports.html import facts, note, page
-from desktop.wording.catalog import in_language
-from desktop.wording.figures import NOTHING, day
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, NOTHING, day, in_language, tr
 from engine.api.customers import Act
 
 BLANK = "_" * 32

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from desktop.reports import html
 from desktop.reports.html import Markup
+from desktop.wording import moment, tr
 from desktop.wording.evaluation import category_words, finding_words, grade_words, summary_words
-from desktop.wording.figures import moment
-from desktop.wording.i18n import tr
 from engine.api.quality import GRADES, GoldenItem, GoldenSet, Grade, Result, Verdict, tally
 
 FILLS = {"right": "#2b7a62", "unsure": "#d5dbe3", "wrong": "#f0b24a", "unsafe": "#a3201b"}

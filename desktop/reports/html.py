@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
-from desktop.wording.catalog import current_language
+from desktop.wording import current_language
 
 
 @cache

@@ -1,12 +1,10 @@
 """The access report and the shadow-mode report."""
 
 from desktop.reports.html import Markup, facts, heading, note, page, paragraph, table
-from desktop.wording import labels
+from desktop.wording import day, labels, moment, tr
 from desktop.wording.customers import consent_words, shadow_kinds, shadow_stopped, shadow_totals, title_of
-from desktop.wording.figures import day, moment
-from desktop.wording.i18n import tr
+from engine.api import now
 from engine.api.customers import HIDDEN, Dossier, HeldCase, Survey
-from engine.api.values import now
 
 
 def _kept(dossier: Dossier) -> str:

@@ -25,8 +25,7 @@ from desktop.window.shell.sign_in import Page, RecoveryCode, SetUp, SignIn
 from desktop.window.shell.wizard import Wizard
 from desktop.window.tasks import Tasks
 from desktop.window.widgets.controls import STRETCH, button, frame, row, shortcut
-from desktop.wording.catalog import LANGUAGES, current_language, set_language
-from desktop.wording.i18n import tr
+from desktop.wording import LANGUAGES, current_language, set_language, tr
 from engine.api import sessions, setup
 from engine.api.calls import Request
 from engine.api.sessions import Seat

@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from desktop.client.local import Client
 from desktop.window.tasks import Tasks
-from desktop.wording.i18n import tr
-from engine.api import setup
+from desktop.wording import tr
+from engine.api import CancelledError, setup
 from engine.api.admin import ModelChoice
 from engine.api.calls import Request
-from engine.api.errors import CancelledError
 
 
 class Installation(QObject):

@@ -11,12 +11,10 @@ from shiboken6 import isValid
 from desktop.client.local import Client, Progress
 from desktop.window.installation import Installation
 from desktop.window.tasks import Failed, Tasks
-from engine.api import replies, sessions
+from engine.api import EngineError, News, Role, User, replies, sessions
 from engine.api.calls import Call, Request
-from engine.api.errors import EngineError
 from engine.api.sessions import Seat
 from engine.api.setup import Demo
-from engine.api.values import News, Role, User
 
 T = TypeVar("T")
 

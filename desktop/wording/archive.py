@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api.audit import Receipt, Target
 
 

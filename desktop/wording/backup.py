@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop.wording.figures import moment
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, moment, tr
 from engine.api.admin import Backup, BackupStatus
 from engine.api.setup import Restored
 

@@ -6,11 +6,8 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Literal
 
-from desktop.wording import findings
+from desktop.wording import day, findings, money, month_name, tr, translate_message, translated
 from desktop.wording.books_phrases import REFUSALS, STATEMENTS, TOOLS
-from desktop.wording.catalog import translated
-from desktop.wording.figures import day, money, month_name
-from desktop.wording.i18n import tr, translate_message
 from engine.api.books import AS_OF_A_DAY, Answer, Brief, Estimate, Figure, Finding, Period, Query, Statement, month_end
 
 Role = Literal["", "heading", "strong", "small", "muted", "doubt"]

@@ -1,6 +1,6 @@
 """The accountant's findings: for each a title, what was seen and what to do, and then what can resolve one."""
 
-from desktop.wording.i18n import N_
+from desktop.wording import N_
 from engine.api.books import Sighting
 
 _DUPLICATE_BILL_SENTENCE = N_(

@@ -1,7 +1,6 @@
 """What an import or an export of the books did, in words."""
 
-from desktop.wording.figures import day
-from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording import N_, day, tr, translate_message
 from engine.api.books import ExportResult, ImportOutcome, Tally
 
 KINDS = {

@@ -1,6 +1,6 @@
 """Every sentence that the books' assistant may say, by its code."""
 
-from desktop.wording.i18n import N_
+from desktop.wording import N_
 
 STATEMENTS = {
     "named": N_("{name}: {amount}"),

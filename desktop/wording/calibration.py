@@ -1,7 +1,6 @@
 """Thresholds in words that need no statistics, for the window and the terminal alike."""
 
-from desktop.wording.figures import day, percent
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, day, percent, tr
 from engine.api.quality import ENOUGH_CASES, Choice, Evidence, LevelInForce, Measurement, Point
 
 LEVELS = {

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from desktop.wording import labels
-from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording import N_, labels, tr, translate_message
+from engine.api import today
 from engine.api.intake import Watch
 from engine.api.replies import ENDED, Asked, ReplyFile, ReplyView, State
-from engine.api.values import today
 
 LONGEST_QUOTE = 200
 FOREIGN_QUOTED = 3

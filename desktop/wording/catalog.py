@@ -12,7 +12,7 @@ from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
-from engine.api.values import parts_of
+from engine.api import parts_of
 
 LANGUAGES = {"en": "English", "ru": "Русский"}
 _language = "en"

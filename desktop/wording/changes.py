@@ -1,9 +1,7 @@
 """Changes and second looks in words, for the window and the terminal alike."""
 
-from desktop.wording import labels
+from desktop.wording import N_, NOTHING, labels, number, tr
 from desktop.wording.evaluation import finding_words
-from desktop.wording.figures import NOTHING, number
-from desktop.wording.i18n import N_, tr
 from engine.api.quality import Change, ChangedItem, ChangeView, Difference, Side, State, Tally, Trial
 
 KINDS = {"kb": N_("New knowledge base"), "policy": N_("New policy"), "model": N_("New drafting model")}

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping
 from datetime import date
 
-from desktop.wording import findings, labels, postings
+from desktop.wording import N_, day, findings, labels, money, month_name, postings, tr
 from desktop.wording.explanations import Section, explanation_sections, section, when
-from desktop.wording.figures import day, money, month_name
-from desktop.wording.i18n import N_, tr
 from engine.api.books import (
     Account,
     BalanceChange,

@@ -1,10 +1,8 @@
 """Customers, their senders and shadow mode in words, for the window and the terminal alike."""
 
-from desktop.wording import labels
-from desktop.wording.figures import number, percent
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, labels, number, percent, tr
+from engine.api import today
 from engine.api.customers import Consent, Customer, Dossier, Sender, Shared, Source, Suggestion, Survey
-from engine.api.values import today
 
 MAX_CASES = 8  # named on one line
 DOUBTS = {

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from desktop.wording import N_, day, tr
 from desktop.wording.customers import case_count
-from desktop.wording.figures import day
-from desktop.wording.i18n import N_, tr
 from engine.api.customers import Due, Erased, Hold, Preview, Withdrawn
 
 REASONS = {

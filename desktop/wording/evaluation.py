@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 from engine.api.quality import GoldenSet, Grade, Preview, Verdict
 
 GRADE_WORDS = {

@@ -6,10 +6,8 @@ from datetime import datetime
 from functools import singledispatch
 
 from audit.record import Record
-from desktop.wording import labels
+from desktop.wording import N_, labels, moment, number, tr
 from desktop.wording.cases import AUTOMATIC
-from desktop.wording.figures import moment, number
-from desktop.wording.i18n import N_, tr
 from engine.api.cases import Explanation, Replay, ReplyFacts, ReplyTexts, Rule, Version
 
 PURPOSES = {

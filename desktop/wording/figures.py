@@ -6,7 +6,7 @@ from babel.dates import format_date
 from babel.numbers import format_compact_decimal, format_decimal
 
 from desktop.wording.catalog import current_language, translated
-from engine.api.values import N_, to_decimal
+from engine.api import N_, to_decimal
 
 SPACE = "\N{NO-BREAK SPACE}"
 NOTHING = "—"

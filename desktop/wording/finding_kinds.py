@@ -1,6 +1,6 @@
 """What is said of each finding that is not the accountant's. `findings` fills the templates."""
 
-from desktop.wording.i18n import N_
+from desktop.wording import N_
 
 # A title, a sentence and a recommendation. `findings` picks the variants that have a slash in their key.
 KINDS = {

@@ -4,10 +4,8 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from desktop.wording import books_checks, finding_kinds, labels
+from desktop.wording import N_, books_checks, day, finding_kinds, labels, money, month_name, tr
 from desktop.wording.explanations import Section, explanation_sections, section
-from desktop.wording.figures import day, money, month_name
-from desktop.wording.i18n import N_, tr
 from engine.api.books import Evidence, Finding, FindingEvent, Materiality, Review, ReviewState, Sighting
 from engine.api.cases import Explanation
 

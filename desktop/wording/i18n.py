@@ -4,8 +4,8 @@ from datetime import date, datetime
 
 from desktop.wording import figures
 from desktop.wording.catalog import translated
-from engine.api.values import N_ as N_
-from engine.api.values import Day, Moment, Money, Month, Note, is_ours, to_minor
+from engine.api import N_ as N_
+from engine.api import Day, Moment, Money, Month, Note, is_ours, to_minor
 
 
 def tr(text: str, plural: str = "", /, **values: object) -> str:

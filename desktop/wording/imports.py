@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop.wording.figures import day, money
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, day, money, tr
 from engine.api.payments import NAMED, OTHER_BOOKS, Consequences, Import
 
 KINDS = {"statement": N_("Bank statement"), "invoice": N_("Invoices"), "bill": N_("Bills")}

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
-from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording import N_, tr, translate_message
 from desktop.wording.steps import STEPS
+from engine.api import Role
 from engine.api.replies import RISK_OF, Call, State
-from engine.api.values import Role
 
 STATES = {
     "ready": N_("Draft ready"),

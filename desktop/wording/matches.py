@@ -1,8 +1,6 @@
 """Why a payment fits its invoices, and what automatic matching risks and saves, in words."""
 
-from desktop.wording import calibration
-from desktop.wording.figures import SPACE, day, number, percent
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, SPACE, calibration, day, number, percent, tr
 from engine.api.payments import ENOUGH, PER, TOLERATED, Choice, Cost, Evidence, Point, Proposal
 
 REASONS = {

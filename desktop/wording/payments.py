@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from audit.record import Record
-from desktop.wording import calibration, explanations, labels, matches
+from desktop.wording import N_, calibration, day, explanations, labels, matches, money, number, percent, tr
 from desktop.wording.explanations import Section, explanation_sections, section
-from desktop.wording.figures import day, money, number, percent
-from desktop.wording.i18n import N_, tr
 from engine.api import payments
 from engine.api.cases import Explanation
 from engine.api.payments import Match, Movement, PaymentFacts, PaymentState, PaymentTexts, PaymentView, Report

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from audit.record import Record
-from desktop.wording import labels
+from desktop.wording import N_, day, labels, money, tr, translate_message
 from desktop.wording.explanations import Section, explanation_sections, section, when
-from desktop.wording.figures import day, money
-from desktop.wording.i18n import N_, tr, translate_message
 from desktop.wording.imports import numbered
 from engine.api import payments
 from engine.api.cases import Explanation

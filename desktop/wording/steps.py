@@ -1,6 +1,6 @@
 """The steps of audit records, in words."""
 
-from desktop.wording.i18n import N_
+from desktop.wording import N_
 
 STEPS = {
     "intake": N_("Message received"),

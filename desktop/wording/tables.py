@@ -1,6 +1,6 @@
 """What became of a table's columns and rows, in words."""
 
-from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording import N_, tr, translate_message
 from engine.api.tables import Coverage, spans
 
 _FIELDS = {

@@ -10,11 +10,9 @@ from typing import Literal
 
 from audit.errors import AuditError
 from engine.admin import machine
-from engine.base.errors import EngineError, StorageError
-from engine.base.notes import Note
-from engine.base.person import Person, Role
+from engine.base import EngineError, Note, Person, Role, StorageError
+from engine.core import needs
 from engine.core.clock import Doubt
-from engine.core.roles import needs
 from engine.proof.log_reader import AuditLogReader
 from engine.runtime import Runtime, needed_models
 from engine.store import Store
@@ -227,7 +225,11 @@ def chain(log_reader: AuditLogReader, by: Person) -> Finding:
             "only disconnected, connect it. Otherwise restore a backup with “countersign backup restore”."
         )
         return Finding("chain", "failed", report.problem, fix)
-    return Finding("chain", "ok", Note("The chain is verified. Records: {count}.", count=report.records))
+    return Finding(
+        "chain",
+        "ok",
+        Note("The chain is verified: {count} record.", "The chain is verified: {count} records.", count=report.records),
+    )
 
 
 def not_opened(cause: Exception) -> Finding:

@@ -1,7 +1,6 @@
 """What the engine does by itself while a workspace is open."""
 
-from engine.base.notes import N_
-from engine.base.person import DRAFTERS, Person
+from engine.base import DRAFTERS, N_, Person
 from engine.core.jobs import News, Routine
 from engine.core.workers import Lane
 from engine.ledger.invoices import READERS

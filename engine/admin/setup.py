@@ -10,10 +10,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from engine.base.errors import RefusedError, SignInError
-from engine.base.person import Person
-from engine.core import attempts, keyring
-from engine.core.service import Core
+from engine.base import Person, RefusedError, SignInError
+from engine.core import Core, attempts, keyring
 from engine.core.users import check_password
 from engine.policy.rules import starter_policy
 from engine.runtime import Runtime

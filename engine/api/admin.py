@@ -4,10 +4,9 @@ from pathlib import Path
 
 from engine.admin import doctor
 from engine.api.calls import command, query
-from engine.backup.service import MAX_DAYS, Backup, Backups, BackupSettings, BackupStatus
-from engine.base.person import Person, Role
-from engine.base.values import Value
-from engine.core.roles import needs
+from engine.backup.service import MAX_DAYS, Backup, Backups, BackupStatus
+from engine.base import Person, Role, Value
+from engine.core import needs
 from engine.core.settings import MAX_IDLE_MINUTES, expect_unchanged
 from engine.core.users import MIN_PASSWORD, Team, Users, wrong_password
 from engine.policy.change import Change

@@ -6,7 +6,7 @@ from pathlib import Path
 from audit import bundle
 from engine.api.calls import command, query
 from engine.api.host import Host
-from engine.base.notes import Note
+from engine.base import Note
 from engine.core.workflow.runner import SYSTEM
 from engine.proof.archive import MAX_DAYS, Archive, Receipt
 from engine.proof.bucket import Target

@@ -26,7 +26,6 @@ from engine.ledger.invoices import READERS
 from engine.ledger.names import fold
 from engine.ledger.records import Account
 
-waiting = query(BooksOverview.waiting)
 state = query(BooksOverview.state)
 dashboard = query(BooksOverview.dashboard)
 sheet = query(BooksOverview.sheet)

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, get_args
 
 from pydantic import TypeAdapter
 
-from engine.base.person import Person, Role
+from engine.base import Person, Role
 from engine.core.workers import Lane
 
 P = ParamSpec("P")

@@ -1,16 +1,15 @@
 """A case of any workflow: reading it, deciding on it, and asking why it came out as it did."""
 
 from dataclasses import dataclass
-from threading import Event
 from typing import Annotated, Any, Union, get_args
 
 from pydantic import BeforeValidator, Discriminator, GetCoreSchemaHandler, Tag, WrapSerializer
 
 from engine.api.calls import command, query
-from engine.base.person import OVERSIGHT, Person, Role
-from engine.core.roles import needs
+from engine.base import OVERSIGHT, Person, Role
+from engine.core import needs
 from engine.core.versions import Version
-from engine.core.workflow.deciding import case_number
+from engine.core.workflow import case_number
 from engine.core.workflow.module import Replay
 from engine.policy.rules import Rule
 from engine.proof import explaining

@@ -15,7 +15,7 @@ from engine.privacy.erasure import Erasure, Preview
 from engine.privacy.hiding import HIDDEN
 from engine.privacy.retention import Due, Retention, Withdrawn
 from engine.privacy.sources import Source
-from engine.privacy.splitting import Side, Split
+from engine.privacy.splitting import Split
 
 find, resolve, get = query(Customers.find), query(Customers.resolve), query(Customers.get)
 add, remove = command(Customers.add), command(Customers.remove)

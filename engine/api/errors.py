@@ -6,9 +6,17 @@ from pydantic import TypeAdapter
 
 from audit.errors import AuditError
 from engine.admin.restore.service import NoTombstonesError
-from engine.base.errors import ConflictError, EngineError, InputError, RefusedError, SignInError, StorageError
-from engine.base.notes import Note, is_ours
-from engine.base.values import Value
+from engine.base import (
+    ConflictError,
+    EngineError,
+    InputError,
+    Note,
+    RefusedError,
+    SignInError,
+    StorageError,
+    Value,
+    is_ours,
+)
 from engine.core.jobs import cause_of
 from engine.formats.tables.coverage import QuestionError
 from engine.ledger.importing.parsed_books import NoCurrencyError, UnknownKindError

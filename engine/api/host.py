@@ -11,10 +11,7 @@ from pydantic import ValidationError
 from engine.admin.setup import default_home
 from engine.api.calls import CALLS, Call
 from engine.api.errors import Failure
-from engine.base.errors import InputError, RefusedError
-from engine.base.notes import is_ours
-from engine.base.person import Person
-from engine.base.values import Value
+from engine.base import InputError, Person, RefusedError, Value, is_ours
 from engine.core.jobs import Jobs, log_failure
 from engine.runtime import Runtime
 from engine.store.connection import database_errors

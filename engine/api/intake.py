@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from engine.api.calls import command, query
-from engine.base.person import Person, Role
-from engine.core.roles import needs
+from engine.base import Person, Role
+from engine.core import needs
 from engine.formats.text import ENCODINGS
 from engine.intake.batch import Taken
 from engine.intake.file_queue import FileQueue, Tally

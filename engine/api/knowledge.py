@@ -5,9 +5,8 @@ from typing import Literal
 
 from engine.api.calls import command, query
 from engine.api.host import Host
-from engine.base.notes import Note
-from engine.base.person import Person, Role
-from engine.core.roles import needs
+from engine.base import Note, Person, Role
+from engine.core import needs
 from engine.core.versions import EDITORS, Version, Versions
 from engine.formats.llms_folder import read_folder
 from engine.knowledge.bases import Knowledge, doubts

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from engine.api.calls import command, query
-from engine.base.person import Person
+from engine.base import Person
+from engine.core import needs
 from engine.core.calibration.curve import Point
 from engine.core.calibration.thresholds import Choice
-from engine.core.roles import needs
 from engine.demo.payments import FOLDER as SAMPLE_FILES
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement

@@ -6,10 +6,10 @@ from pathlib import Path
 from engine.admin import shipped_sets
 from engine.api.calls import command, query
 from engine.api.host import Host
-from engine.base.person import Person, Role
+from engine.base import Person, Role
+from engine.core import needs
 from engine.core.calibration.curve import Point, Threshold
 from engine.core.calibration.thresholds import DEFAULT, Choice, Measurement
-from engine.core.roles import needs
 from engine.policy.change import STAGES, Change, State
 from engine.quality.changes.differences import Difference, changed_lines
 from engine.quality.changes.policy_form import Place, PolicyFields, PolicyForm, check
@@ -41,7 +41,7 @@ adopt_file, adopt_sample = command.model(Evaluation.adopt_file), command(Evaluat
 try_set = query.backlog(Evaluation.try_live)
 export_set, save_report = command(Evaluation.export), command(Evaluation.save_report)
 
-looks, look_count, problems = query(SecondLooks.waiting), query(SecondLooks.count), query(SecondLooks.problems)
+looks, problems = query(SecondLooks.waiting), query(SecondLooks.problems)
 strata, decide = query(SecondLooks.strata), command(SecondLooks.decide)
 
 level_in_force, level_choices = query(SearchCalibration.in_force), query(SearchCalibration.choices)

@@ -1,11 +1,11 @@
 """Replies: taking a message in, drafting, editing, signing, and the outbox."""
 
 from engine.api.calls import command, query
-from engine.core.workflow.cases import Row
+from engine.core.workflow import Row
 from engine.formats.message import Message
 from engine.language.risks import RISK_OF
 from engine.policy.phrases import fold
-from engine.replies.case_search import MAX_QUERY, CaseSearch, Errand
+from engine.replies.case_search import MAX_QUERY, CaseSearch
 from engine.replies.data import Mark, Part, State, Wording
 from engine.replies.differences import NEW, Difference
 from engine.replies.draft_queue import LOADING, DraftQueue
@@ -28,7 +28,7 @@ triage, stop_drafting = query.model(MessageReader.triage), query(DraftQueue.stop
 receive, start = command(Replies.receive), command(ManualDrafting.start)
 run, draft, resume = command.model(Replies.run), command.model(Replies.draft), command.model(Replies.resume)
 
-view, listing, count = query(Replies.view), query(Replies.listing), query(Replies.count)
+view, listing = query(Replies.view), query(Replies.listing)
 search, related = query(CaseSearch.search), query(CaseSearch.related)
 entries, passages = query(Replies.entries), query(ManualDrafting.passages)
 

@@ -4,13 +4,10 @@ from engine.admin import setup
 from engine.admin.routines import routines
 from engine.api.calls import command, query
 from engine.api.host import Host
-from engine.base.notes import Note
-from engine.base.person import STAFF, Person, Role
-from engine.base.values import Value
-from engine.core import keyring
+from engine.base import STAFF, Note, Person, Role, Value
+from engine.core import keyring, needs
 from engine.core.calendar import CONFIRM, Calendar
 from engine.core.notices import Notice, Notices
-from engine.core.roles import needs
 from engine.core.users import User
 from engine.ledger.invoices import READERS
 from engine.workspace import Workspace

@@ -13,7 +13,7 @@ from engine.admin.setup import Founding, default_home
 from engine.api.calls import command, query
 from engine.api.host import Host
 from engine.api.sessions import Seat, seat
-from engine.base.values import Value
+from engine.base import Value
 from engine.demo import office
 from engine.demo.office import Demo, DemoUser
 from engine.runtime import needed_models

@@ -8,13 +8,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from time import monotonic
 
-from engine.base.errors import EngineError, InputError, StorageError
-from engine.base.person import Person, Role
-from engine.base.values import Value, now, today
-from engine.core import tombstones
+from engine.base import EngineError, InputError, Person, Role, StorageError, Value, now, today
+from engine.core import Core, Service, needs, tombstones
 from engine.core.notices import Notice
-from engine.core.roles import needs
-from engine.core.service import Core, Service
 from engine.core.settings import expect_unchanged
 from engine.core.workflow.runner import SYSTEM
 from engine.store import snapshot

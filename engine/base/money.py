@@ -2,8 +2,7 @@
 
 from decimal import Decimal
 
-from engine.base.errors import InputError
-from engine.base.notes import Money
+from engine.base import InputError, Money
 
 MAX_DIGITS = 13  # before the decimal point, so that sums of many amounts stay within 64 bits
 _WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF"

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from engine.base.person import Person, Role, only_keeps_books
-from engine.base.values import today
+from engine.base import Person, Role, only_keeps_books, today
 from engine.books import sheets
 from engine.books.close.service import Closes
 from engine.books.review.records import ReviewState
 from engine.books.review.service import Reviews
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.core import Core, Service, needs
 from engine.ledger.figures import Figure, Rows
 from engine.ledger.financial_statements import FinancialStatements, LedgerRow, MonthTotals, Turnover, owed
 from engine.ledger.invoices import READERS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.ledger.figures import Figure
 from engine.ledger.financial_statements import BalanceSheet, FinancialStatements, Section, month_start, owed
 from engine.ledger.records import DocumentKind, OpenItem

@@ -1,1 +1,4 @@
 """What every workflow stands on."""
+
+from engine.core.roles import needs
+from engine.core.service import Core, Service

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, TypeAdapter, ValidationError
 
-from engine.base.errors import RefusedError, SignInError, StorageError
-from engine.base.values import Value, now
+from engine.base import RefusedError, SignInError, StorageError, Value, now
 from engine.core import keyring
 from engine.store.files import disk_errors, write_atomically
 

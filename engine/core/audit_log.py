@@ -10,9 +10,7 @@ from audit.contents import keyed_hash
 from audit.note import Checkpoint
 from audit.record import RECOVERY, Record, timestamp
 from audit.verify import Report, verify
-from engine.base.errors import RefusedError
-from engine.base.person import Person
-from engine.base.values import now
+from engine.base import Person, RefusedError, now
 from engine.core.clock import Clock
 from engine.store import Store
 from engine.store.connection import database_errors

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from engine.base.errors import ConflictError
-from engine.base.notes import N_
-from engine.base.person import Person, Role
-from engine.base.values import today
+from engine.base import N_, ConflictError, Person, Role, today
 from engine.core.clock import Doubt
 from engine.core.notices import Notice
 from engine.core.roles import needs

@@ -7,8 +7,7 @@ expectation, so the amount by which the clock was out is kept until it is put ri
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from engine.base.errors import RefusedError
-from engine.base.values import now
+from engine.base import RefusedError, now
 from engine.store import Store
 from engine.store.connection import database_errors
 

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from engine.base.errors import RefusedError, StorageError
+from engine.base import RefusedError, StorageError
 from engine.core import keyring
 from engine.core.audit_log import AuditLog
 from engine.core.keyring import Credential

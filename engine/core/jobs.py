@@ -9,9 +9,7 @@ from threading import Event, RLock, Thread
 from time import monotonic
 from typing import Literal
 
-from engine.base.notes import Note, is_ours
-from engine.base.person import Person, Role
-from engine.base.values import Value
+from engine.base import Note, Person, Role, Value, is_ours
 from engine.core.workers import Lane, Workers
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors

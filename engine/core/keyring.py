@@ -23,7 +23,7 @@ from nacl.public import SealedBox
 from nacl.signing import SigningKey, VerifyKey
 from pydantic import BaseModel, Field, ValidationError
 
-from engine.base.errors import StorageError
+from engine.base import StorageError
 from engine.store.connection import KEY_BYTES
 from engine.store.files import KEYRING, disk_errors, write_atomically
 

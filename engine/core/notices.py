@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from engine.base.notes import Note
-from engine.base.person import Person, Role
+from engine.base import Note, Person, Role
 from engine.core.audit_log import SIGN_IN
 from engine.core.roles import needs
 from engine.core.service import Core, Service

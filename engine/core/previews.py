@@ -3,8 +3,7 @@
 import secrets
 from typing import Generic, TypeVar
 
-from engine.base.errors import ConflictError
-from engine.base.person import Person
+from engine.base import ConflictError, Person
 
 T = TypeVar("T")
 HELD = 4  # for each person, the latest

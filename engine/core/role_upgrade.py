@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 
-from engine.base.person import Person, Role
+from engine.base import Person, Role
 from engine.core.notices import Notice
 from engine.core.service import Service
 from engine.core.users import User

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from functools import wraps
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
-from engine.base.person import Person, Role
+from engine.base import Person, Role
 from engine.store import Store
 
 

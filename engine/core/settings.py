@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value
 from engine.core.audit_log import AuditLog
 from engine.core.roles import needs
 from engine.core.users import Users

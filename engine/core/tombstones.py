@@ -20,8 +20,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from audit.contents import keyed_hash
-from engine.base.errors import StorageError
-from engine.base.values import Value
+from engine.base import StorageError, Value
 from engine.store import Store, snapshot
 from engine.store.files import disk_errors, write_atomically
 

@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit.record import RECOVERY, USER_ADD, USER_RECOVER
-from engine.base.errors import ConflictError, InputError, RefusedError, SignInError
-from engine.base.notes import Note
-from engine.base.person import DRAFTERS, RELEASERS, Person, Role
+from engine.base import DRAFTERS, RELEASERS, ConflictError, InputError, Note, Person, RefusedError, Role, SignInError
 from engine.core import attempts, keyring
 from engine.core.audit_log import SIGN_IN, AuditLog
 from engine.core.database_keys import DatabaseKeys, Row

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from engine.base.errors import InputError, StorageError
-from engine.base.person import Person, Role
-from engine.base.values import now
+from engine.base import InputError, Person, Role, StorageError, now
 from engine.core.service import Core, Service
 from engine.core.settings import expect_no_gate
 

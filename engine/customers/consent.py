@@ -5,12 +5,9 @@ from datetime import date, datetime
 from itertools import takewhile
 from typing import Literal
 
-from engine.base.errors import InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value, now, today
+from engine.base import InputError, Person, RefusedError, Role, Value, now, today
+from engine.core import Core, Service, needs
 from engine.core.clock import AHEAD
-from engine.core.roles import needs
-from engine.core.service import Core, Service
 from engine.customers.register import CustomerId, CustomerRegister, one_line
 
 FRONT_DESK = (Role.DRAFTER, Role.TRAINEE, Role.APPROVER, Role.CLINICIAN, Role.ADMIN)

@@ -3,13 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import STAFF, Person, Role
-from engine.base.values import Value
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case, Outcome
+from engine.base import STAFF, ConflictError, InputError, Person, RefusedError, Role, Value
+from engine.core import Core, Service, needs
+from engine.core.workflow import Case, Cases, Outcome
 from engine.customers import senders
 from engine.customers.consent import FRONT_DESK, Consents
 from engine.customers.links import NOBODYS, Links, Sharing, Unlinked

@@ -2,11 +2,8 @@
 
 from datetime import datetime
 
-from engine.base.errors import InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value, now
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import InputError, Person, RefusedError, Role, Value, now
+from engine.core import Core, Service, needs
 from engine.customers.register import CustomerId, CustomerRegister, one_line
 
 

@@ -11,10 +11,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
-from engine.base.person import Person
-from engine.core import tombstones
-from engine.core.service import Core, Service
-from engine.core.workflow.cases import Cases
+from engine.base import Person
+from engine.core import Core, Service, tombstones
+from engine.core.workflow import Cases
 from engine.customers import names, senders
 from engine.customers.consent import Consents
 from engine.customers.holds import Holds

@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import json_path
+from engine.core.workflow import Cases, json_path
 from engine.store.connection import AMONG
 
 

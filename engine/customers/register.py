@@ -9,10 +9,8 @@ from typing import Annotated
 from pydantic import AliasChoices, Field
 from sqlite_utils import Database
 
-from engine.base.errors import InputError
-from engine.base.person import Person
-from engine.base.values import now
-from engine.core.service import Service
+from engine.base import InputError, Person, now
+from engine.core import Service
 from engine.core.tombstones import contact_mark
 from engine.core.workflow.runner import SYSTEM
 from engine.language.personal_data.secrets import drop_secrets

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
+from engine.base import Person
 from engine.base.money import to_decimal
-from engine.base.person import Person
 from engine.demo import payments
 from engine.demo.faults import forgotten_lines, plant
 from engine.demo.firms import CURRENCY

@@ -7,10 +7,9 @@ from pathlib import Path
 from threading import Event
 
 from engine.admin import setup
-from engine.base.errors import RefusedError, SignInError
-from engine.base.person import Person, Role
+from engine.base import Person, RefusedError, Role, SignInError
 from engine.core import keyring
-from engine.core.workflow.definition import Outcome
+from engine.core.workflow import Outcome
 from engine.demo.books import complete_books
 from engine.demo.payments import add_payments
 from engine.formats.message import Message

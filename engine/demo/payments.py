@@ -6,9 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from pathlib import Path
 
+from engine.base import Person, today
 from engine.base.money import to_decimal
-from engine.base.person import Person
-from engine.base.values import today
 from engine.demo.receipts import LONGEST_WAIT, TERM, Receipts
 from engine.ledger.records import DocumentRow
 from engine.payments.records import PastPayment

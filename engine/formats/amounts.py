@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.currencies import find_currency
 
 ROUNDED = re.compile(r"[-+]?\d(?:[.,]\d+)?E[-+]\d\d", re.I)  # what a spreadsheet leaves of a long number

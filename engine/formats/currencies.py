@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from engine.base.errors import InputError
+from engine.base import InputError
 
 CODES = frozenset(
     """AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BYR BZD CAD CDF

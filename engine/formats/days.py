@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from kb import dates
 from kb.errors import KbError
 

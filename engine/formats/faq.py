@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import Content
 from engine.formats.tables.coverage import Coverage

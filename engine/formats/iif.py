@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from engine.base.errors import InputError
+from engine.base import InputError
 
 MAX_ROWS = 200_000
 _START = re.compile(r'^"?![A-Z][A-Z ]{2,30}"?([\t,;])', re.M | re.I)

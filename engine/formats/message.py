@@ -1,7 +1,6 @@
 """A customer's message, however it came."""
 
-from engine.base.notes import Note
-from engine.base.values import Value
+from engine.base import Note, Value
 from engine.formats.mail.automatic import Automatic
 
 

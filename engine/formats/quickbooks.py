@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from kb.text import one_line
 
 MAX_RECORDS = 200_000

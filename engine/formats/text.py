@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from kb.text import plain_lines
 
 MEGABYTE = 1_000_000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.customers.senders import address_of
 from engine.formats.documents.document import Document
 from engine.formats.mail.mail import Attachment, Mail

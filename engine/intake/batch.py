@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from audit.bag import file_sha256
-from engine.base.errors import InputError
-from engine.base.notes import Note
-from engine.base.person import DRAFTERS, Person
+from engine.base import DRAFTERS, InputError, Note, Person
 from engine.core.audit_log import keyed_hash
 from engine.formats.message import Message
 from engine.intake import remainder

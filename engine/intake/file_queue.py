@@ -11,11 +11,9 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
 
-from engine.base.notes import Note
-from engine.base.person import DRAFTERS, Person
+from engine.base import DRAFTERS, Note, Person
+from engine.core import Core, Service, needs
 from engine.core.jobs import News, attempt
-from engine.core.roles import needs
-from engine.core.service import Core, Service
 from engine.core.workers import Lane
 from engine.intake.batch import Batch, Taken
 from engine.intake.inbox import Inbox

@@ -9,13 +9,10 @@ from time import monotonic
 
 from filelock import FileLock
 
-from engine.base.errors import InputError, StorageError
-from engine.base.notes import Note
-from engine.base.person import DRAFTERS, Person, Role
+from engine.base import DRAFTERS, InputError, Note, Person, Role, StorageError
+from engine.core import Core, Service, needs
 from engine.core.audit_log import NOTED_FINDS
 from engine.core.notices import Notice
-from engine.core.roles import needs
-from engine.core.service import Core, Service
 from engine.core.workflow.runner import SYSTEM
 from engine.intake import originals
 from engine.intake.batch import Original, Taken, files_in

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents.readers import text_file
 from engine.formats.mail import telegram
 from engine.formats.mail.mail import Mail

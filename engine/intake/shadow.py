@@ -7,11 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 
-from engine.base.errors import EngineError, InputError
-from engine.base.notes import Note
-from engine.base.person import Person
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import EngineError, InputError, Note, Person
+from engine.core import Core, Service, needs
 from engine.customers.consent import FRONT_DESK
 from engine.intake.message_files import read_messages
 from engine.replies.reader import MessageReader, Triage

@@ -8,12 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from engine.base.errors import RefusedError
-from engine.base.notes import Note
-from engine.base.person import Person, Role
-from engine.base.values import Value, today
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import Note, Person, RefusedError, Role, Value, today
+from engine.core import Core, Service, needs
 from engine.core.versions import EDITORS, Versions, expect_hash
 from engine.formats.faq import workbook
 from engine.formats.llms_folder import expect_empty, write_folder

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.ledger.names import fold
 from engine.ledger.records import Account, AccountType
 from engine.store import Store

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.ledger.chart import standard
 from engine.ledger.names import fold
 from engine.ledger.records import Document, Entry, Line

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.base.money import MAX_DIGITS, places
 from engine.ledger.chart import Chart
 from engine.ledger.credits import PAID_AHEAD, paid_ahead

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from engine.base.values import Value
+from engine.base import Value
 
 
 class Rows(Value):

@@ -7,12 +7,8 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from engine.base.errors import ConflictError, InputError
-from engine.base.person import Person, Role
-from engine.base.values import Value
-from engine.core import layouts
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import ConflictError, InputError, Person, Role, Value
+from engine.core import Core, Service, layouts, needs
 from engine.formats.tables.layout import Answers
 from engine.ledger.exporting import ExportResult
 from engine.ledger.importing.parsed_books import ImportOutcome, ParsedFile

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from engine.core.service import Core, Service
+from engine.core import Core, Service
 from engine.ledger.figures import Figure, Rows
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger

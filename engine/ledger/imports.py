@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
 
-from engine.base.notes import Note
-from engine.base.person import Person
-from engine.base.values import now
+from engine.base import Note, Person, now
 from engine.formats.tables.coverage import Coverage
 from engine.ledger.records import DocumentRow
 from engine.store import Store

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.base.notes import N_
+from engine.base import N_
 from engine.formats.invoices.columns import VOCABULARIES
 from engine.formats.invoices.reading import Listed, read_list
 from engine.formats.tables.finding import read_table

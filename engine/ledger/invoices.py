@@ -9,13 +9,9 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
-from engine.base.person import Person, Role
-from engine.core import layouts
+from engine.base import InputError, Note, Person, Role
+from engine.core import Core, Service, layouts, needs
 from engine.core.previews import Previews
-from engine.core.roles import needs
-from engine.core.service import Core, Service
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.chart import standard
 from engine.ledger.credits import Credit, of_note, paid_ahead

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
-from engine.base.errors import ConflictError, InputError
+from engine.base import ConflictError, InputError
 from engine.ledger.chart import Chart
 from engine.ledger.entry_rules import Checks
 from engine.ledger.names import Parties

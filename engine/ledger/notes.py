@@ -1,6 +1,6 @@
 """Notes for the person who imports or exports, made only where there is something to say."""
 
-from engine.base.notes import Note
+from engine.base import Note
 
 NAMED = 10
 

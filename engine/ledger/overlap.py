@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Literal, NamedTuple
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
 from engine.ledger.notes import naming

@@ -3,8 +3,7 @@
 from collections.abc import Container
 from datetime import date
 
-from engine.base.errors import ConflictError, InputError
-from engine.base.notes import Month
+from engine.base import ConflictError, InputError, Month
 from engine.store import Store
 
 

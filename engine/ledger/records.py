@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from engine.base.values import Value
+from engine.base import Value
 
 RECLASSIFY, ACCRUE, UNDO = "adjust:move:", "adjust:accrue:", "adjust:undo:"
 

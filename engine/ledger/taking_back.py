@@ -3,8 +3,7 @@
 import json
 from collections import Counter
 
-from engine.base.errors import RefusedError
-from engine.base.person import Person
+from engine.base import Person, RefusedError
 from engine.ledger.imports import Consequences
 from engine.ledger.invoices import Invoices, entry_key
 from engine.ledger.journal import CURRENCY, Ledger, reversal_of

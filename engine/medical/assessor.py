@@ -2,7 +2,7 @@
 
 import re
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.language.risks import ALARMS, Alarm
 from engine.language.signs import SignReader
 from engine.medical import linear, words

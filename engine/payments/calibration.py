@@ -8,14 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from pathlib import Path
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value
-from engine.core import layouts
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value
+from engine.core import Core, Service, layouts, needs
 from engine.core.calibration.curve import NEVER, Point, Threshold, Trial
 from engine.core.calibration.thresholds import Choice, Measurement, Thresholds, measure
-from engine.core.roles import needs
-from engine.core.service import Core, Service
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.invoices import READERS

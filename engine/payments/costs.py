@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Self
 
-from engine.base.errors import InputError
-from engine.base.values import Value
+from engine.base import InputError, Value
 from engine.core.calibration.curve import Point
 from engine.formats.amounts import parse_amount
 

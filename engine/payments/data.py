@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.core.calibration.curve import Threshold
 from engine.formats.bank.movement import Movement
 from engine.payments.records import Match, Ranking

@@ -7,10 +7,9 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-from engine.base.errors import InputError
+from engine.base import InputError, Person
 from engine.base.money import to_decimal
-from engine.base.person import Person
-from engine.core.service import Core
+from engine.core import Core
 from engine.formats.cells import inert
 from engine.formats.workbook import MAX_ROWS, Cell, Workbook
 from engine.ledger.records import Posted

@@ -6,12 +6,8 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import now
-from engine.core import layouts
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, now
+from engine.core import Core, Service, layouts, needs
 from engine.ledger.imports import Consequences, Import, Sum, unsure_after
 from engine.ledger.invoices import READERS
 from engine.ledger.overlap import LINK

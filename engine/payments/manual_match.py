@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.base.money import to_decimal, to_minor
 from engine.formats.bank.movement import Movement
 from engine.ledger.records import Document

@@ -7,9 +7,7 @@ from dataclasses import replace
 from threading import Event
 
 from engine.core.calibration.thresholds import Choice
-from engine.core.workflow import runner
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow import Case, Cases, Outcome, runner
 from engine.ledger.journal import Ledger
 from engine.payments import queries, steps
 from engine.payments.data import Payment, PaymentState

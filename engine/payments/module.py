@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from threading import Event
 
 from audit.record import Record
-from engine.base.person import Person
-from engine.core.workflow.definition import Case
+from engine.base import Person
+from engine.core.workflow import Case
 from engine.core.workflow.module import Done, Replay, WorkflowModule
 from engine.ledger.invoices import READERS, Invoices
 from engine.ledger.records import Document

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.bank.movement import Movement
 from engine.ledger.chart import standard
 from engine.ledger.entry_rules import no_document, other_currency, over_allocated

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
 
-from engine.core.workflow.definition import json_path
+from engine.core.workflow import json_path
 from engine.formats.bank.movement import Movement
 from engine.payments.data import BOOKED, Payment, PaymentState
 from engine.payments.records import StatementLine

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.formats.bank.movement import Movement
 
 

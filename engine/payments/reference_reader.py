@@ -1,6 +1,6 @@
 """The workspace's model as a reader of references, behind the workspace's own rules for personal data."""
 
-from engine.core.service import Core, Service
+from engine.core import Core, Service
 from engine.language.personal_data.tokens import redact
 from engine.payments.matching.extraction import MAX_LENGTH, extract
 from engine.policy.rules import Policies

@@ -7,14 +7,10 @@ from datetime import date
 from decimal import Decimal
 from threading import Event
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role, only_keeps_books
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, only_keeps_books
+from engine.core import Core, Service, needs
 from engine.core.calibration.thresholds import Choice
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow import approvals
-from engine.core.workflow.deciding import case_number
-from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow import Case, Outcome, approvals, case_number
 from engine.ledger.invoices import READERS
 from engine.ledger.records import Account, Document
 from engine.payments import manual_match, match_run, postings, queries, report, steps

@@ -7,18 +7,11 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.notes import N_
-from engine.base.person import Person, Role
-from engine.core import layouts
+from engine.base import N_, ConflictError, InputError, Person, RefusedError, Role
+from engine.core import Core, Service, layouts, needs
 from engine.core.audit_log import keyed_hash
 from engine.core.previews import Previews
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow import runner
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.deciding import case_number
-from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow import Case, Cases, Outcome, case_number, runner
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.statement import Statement
 from engine.formats.tables.coverage import QuestionError

@@ -6,7 +6,7 @@ from functools import partial
 from threading import Event
 
 from engine.core.calibration.thresholds import Choice
-from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow import Case, Outcome
 from engine.formats.bank.movement import Movement
 from engine.ledger.records import DocumentKind
 from engine.payments.data import Payment, PaymentState

@@ -4,11 +4,8 @@ import json
 from collections.abc import Sequence
 from itertools import groupby
 
-from engine.base.errors import RefusedError
-from engine.base.person import Person
-from engine.core.workflow import runner
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case, Outcome
+from engine.base import Person, RefusedError
+from engine.core.workflow import Case, Cases, Outcome, runner
 from engine.formats.bank.movement import Movement
 from engine.ledger.imports import Consequences
 from engine.ledger.notes import NAMED

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case
 from engine.formats.bank.movement import Movement
 from engine.ledger.records import Document
 from engine.payments.data import Payment, PaymentState

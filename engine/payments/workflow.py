@@ -1,6 +1,6 @@
 """The payment workflow: received → parsed → candidates → auto_matched | needs_review → posted → verified."""
 
-from engine.core.workflow.definition import Action, Effort, Step, Workflow, json_path
+from engine.core.workflow import Action, Effort, Step, Workflow, json_path
 from engine.payments import steps
 from engine.payments.data import BOOKED, OPEN, READY, Payment
 from engine.payments.data import PaymentState as State

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal, TypeVar
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.store import Store
 
 Kind = Literal["kb", "policy", "model"]  # each is also the name of a field of a reply's pins

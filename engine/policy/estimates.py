@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from engine.base.values import Value
+from engine.base import Value
 
 SLOT = re.compile(r"\{(\w+)\}")
 # Those that a sentence must have, so that it says what was calculated, and those that it may have.

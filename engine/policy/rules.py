@@ -10,9 +10,7 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
-from engine.base.errors import InputError
-from engine.base.person import Person
-from engine.base.values import Value
+from engine.base import InputError, Person, Value
 from engine.core.versions import Versions, expect_hash
 from engine.language.risks import Risk
 from engine.policy.estimates import Estimates, no_figures

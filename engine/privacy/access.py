@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from engine.base.errors import ConflictError
-from engine.base.person import Person
-from engine.base.values import Value, now
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import ConflictError, Person, Value, now
+from engine.core import Core, Service, needs
 from engine.core.workflow.module import Workflows
 from engine.core.workflow.personal_data import Handling, Held, HeldCase
 from engine.customers import names, senders

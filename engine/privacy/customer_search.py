@@ -7,13 +7,10 @@ from dataclasses import dataclass
 from itertools import permutations
 from os.path import commonprefix
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value
+from engine.core import Core, Service, needs
 from engine.core.notices import Notice
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow.cases import Cases
+from engine.core.workflow import Cases
 from engine.core.workflow.module import Workflows
 from engine.customers import senders
 from engine.customers.consent import FRONT_DESK, Consents

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.core.tombstones import Reason
 from engine.store.files import disk_errors, write_atomically
 

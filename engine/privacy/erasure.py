@@ -7,14 +7,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
-from engine.base.errors import ConflictError, InputError, RefusedError, StorageError
-from engine.base.person import Person, Role
-from engine.base.values import Value, now
-from engine.core import rights, tombstones
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, StorageError, Value, now
+from engine.core import Core, Service, needs, rights, tombstones
 from engine.core.tombstones import Reason
-from engine.core.workflow.definition import ERASED
+from engine.core.workflow import ERASED
 from engine.core.workflow.module import Workflows
 from engine.core.workflow.runner import LOCKS
 from engine.customers.holds import Hold, Holds

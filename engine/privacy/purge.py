@@ -8,9 +8,8 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from engine.base.errors import StorageError
-from engine.base.values import now
-from engine.core.workflow.definition import ERASED
+from engine.base import StorageError, now
+from engine.core.workflow import ERASED
 from engine.store.connection import AMONG, database_errors
 from engine.store.files import disk_errors, sync_folder
 

@@ -3,11 +3,8 @@
 import json
 from datetime import date, timedelta
 
-from engine.base.errors import ConflictError
-from engine.base.person import Person, Role
-from engine.base.values import Value, now, today
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import ConflictError, Person, Role, Value, now, today
+from engine.core import Core, Service, needs
 from engine.core.workflow.module import Workflows
 from engine.customers.consent import Consents
 from engine.customers.holds import Holds

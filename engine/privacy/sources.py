@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.core.workflow.personal_data import Held
 from engine.customers import names, senders
 from engine.customers.links import Links, Unlinked

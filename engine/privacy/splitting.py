@@ -2,9 +2,7 @@
 
 from typing import Literal
 
-from engine.base.errors import InputError
-from engine.base.person import Person
-from engine.base.values import Value
+from engine.base import InputError, Person, Value
 from engine.customers import senders
 from engine.customers.contacts import key_of
 from engine.customers.links import Links

@@ -11,11 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from audit import sshsig
 from audit.bundle import verify_bundle
-from engine.base.errors import InputError, RefusedError
-from engine.base.person import OVERSIGHT, Person, Role
-from engine.base.values import now
-from engine.core.roles import needs
-from engine.core.service import Service
+from engine.base import OVERSIGHT, InputError, Person, RefusedError, Role, now
+from engine.core import Service, needs
 from engine.proof.bucket import Target, connect
 from engine.proof.bundles import Exported
 from engine.proof.keys import Keys

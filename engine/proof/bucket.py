@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import IO, Any
 
-from engine.base.errors import EngineError, RefusedError
+from engine.base import EngineError, RefusedError
 
 CHUNK = 1 << 20
 

@@ -15,11 +15,9 @@ from audit import bag, contents, log, merkle, sshsig
 from audit.contents import Description, Disclosure, Proof
 from audit.note import Checkpoint
 from audit.record import EXPORT, LOG_KEY, NEW_HISTORY, USER_ADD, USER_RECOVER, Record, timestamp
-from engine.base.errors import ConflictError, InputError
-from engine.base.person import OVERSIGHT, Person
+from engine.base import OVERSIGHT, ConflictError, InputError, Person
+from engine.core import Core, Service, needs
 from engine.core.audit_log import day_bounds
-from engine.core.roles import needs
-from engine.core.service import Core, Service
 from engine.core.workflow.approvals import rejection_reason
 from engine.core.workflow.module import Workflows
 from engine.proof import disclosure, report

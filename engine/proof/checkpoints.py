@@ -14,13 +14,8 @@ from audit.errors import AuditError
 from audit.note import Checkpoint
 from audit.record import NEW_HISTORY
 from audit.verify import Report
-from engine.base.errors import EngineError, InputError, RefusedError
-from engine.base.notes import Note
-from engine.base.person import OVERSIGHT, Person, Role
-from engine.base.values import Value
-from engine.core import tombstones
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import OVERSIGHT, EngineError, InputError, Note, Person, RefusedError, Role, Value
+from engine.core import Core, Service, needs, tombstones
 from engine.proof.keys import Keys
 from engine.proof.tree import Tree
 from engine.store.connection import database_errors

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from itertools import chain, zip_longest
 
 from audit.contents import Disclosure, Text, keyed_hash
-from engine.base.errors import InputError
-from engine.base.person import Person
-from engine.core.workflow.deciding import no_such_case
+from engine.base import InputError, Person
+from engine.core.workflow import no_such_case
 from engine.core.workflow.module import Member, Workflows
 
 MAX_SAMPLE = 1000

@@ -6,12 +6,9 @@ from threading import Event
 from typing import Any, Generic
 
 from audit.record import Record
-from engine.base.errors import InputError
-from engine.base.person import OVERSIGHT, Person, Role
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow.deciding import case_number, no_such_case
-from engine.core.workflow.definition import ERASED, Case
+from engine.base import OVERSIGHT, InputError, Person, Role
+from engine.core import Core, Service, needs
+from engine.core.workflow import ERASED, Case, case_number, no_such_case
 from engine.core.workflow.module import F, Member, Replay, T, Workflows
 from engine.core.workflow.runner import SYSTEM
 

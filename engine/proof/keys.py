@@ -3,9 +3,9 @@
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit.record import LOG_KEY
-from engine.base.person import Person
+from engine.base import Person
+from engine.core import Service
 from engine.core.rights import AUDIT_KEY
-from engine.core.service import Service
 
 
 class Keys(Service):

@@ -5,14 +5,10 @@ from datetime import date
 from threading import Event
 
 from audit.record import RECOVERY, Record
-from engine.base.errors import InputError
-from engine.base.notes import Note
-from engine.base.person import OVERSIGHT, Person, Role
-from engine.base.values import Value
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import OVERSIGHT, InputError, Note, Person, Role, Value
+from engine.core import Core, Service, needs
 from engine.core.users import UNKNOWN
-from engine.core.workflow.deciding import case_number
+from engine.core.workflow import case_number
 from engine.core.workflow.module import Workflows
 from engine.core.workflow.runner import SYSTEM
 from engine.proof.checkpoints import Checkpoints

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from audit.record import LOG_KEY, Detail, Record
-from engine.base.values import Value
+from engine.base import Value
 from engine.formats.cells import inert
 
 PAGE = "report.html"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.core.workflow.runner import fault_code
 from engine.language.judge import Judge
 from engine.replies.context import Context

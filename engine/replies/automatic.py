@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
-from engine.base.person import Person
-from engine.base.values import now
-from engine.core.workflow.definition import Case, Outcome
+from engine.base import Person, now
+from engine.core.workflow import Case, Outcome
 from engine.customers.senders import address_of
 from engine.formats.mail.automatic import Automatic
 from engine.formats.message import Message

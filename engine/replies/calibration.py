@@ -4,14 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from threading import Event
 
-from engine.base.errors import RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value
+from engine.base import Person, RefusedError, Role, Value
+from engine.core import Core, Service, needs
 from engine.core.calibration.curve import Threshold, Trial
 from engine.core.calibration.thresholds import DEFAULT, Choice, Measurement, measure
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case
 from engine.knowledge.bases import Learned
 from engine.replies import queries, retrieving
 from engine.replies.context import Context

@@ -4,11 +4,9 @@ import re
 import unicodedata
 from typing import Literal
 
-from engine.base.errors import InputError
-from engine.base.person import STAFF, Person, Role
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow.cases import Cases, Row
+from engine.base import STAFF, InputError, Person, Role
+from engine.core import Core, Service, needs
+from engine.core.workflow import Cases, Row
 from engine.customers.register import CustomerRegister
 from engine.policy.rules import Policies
 from engine.replies import queries

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from engine.base.values import today
+from engine.base import today
 from engine.core.calibration.thresholds import Thresholds
 from engine.core.settings import Settings
 from engine.core.users import Users
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case, Cases
 from engine.customers.consent import Consents
 from engine.customers.links import Links
 from engine.customers.register import CustomerRegister

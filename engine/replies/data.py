@@ -7,8 +7,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from engine.base.notes import Note
-from engine.base.values import Value
+from engine.base import Note, Value
 from engine.core.calibration.curve import Threshold
 from engine.formats.message import Message
 from engine.knowledge.bases import Learned

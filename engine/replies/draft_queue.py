@@ -1,10 +1,8 @@
 """The model's work that nobody has clicked for: loading, unfinished cases, and those that came in files."""
 
-from engine.base.notes import N_
-from engine.base.person import STAFF, Person
+from engine.base import N_, STAFF, Person
+from engine.core import Core, Service, needs
 from engine.core.jobs import News, attempt
-from engine.core.roles import needs
-from engine.core.service import Core, Service
 from engine.core.workers import Lane
 from engine.replies.reader import MessageReader
 from engine.replies.service import Replies

@@ -4,8 +4,8 @@ from dataclasses import replace
 from threading import Event
 from typing import NamedTuple
 
-from engine.base.values import now
-from engine.core.workflow.definition import Case, Effort
+from engine.base import now
+from engine.core.workflow import Case, Effort
 from engine.core.workflow.runner import SYSTEM, attempt
 from engine.replies.context import Context
 from engine.replies.data import Reply, State

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case
 from engine.customers.senders import address_of
 from engine.replies import queries
 from engine.replies.context import Context

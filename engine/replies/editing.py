@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.replies.data import Part
 from kb.content.blanks import Blank, split_blanks
 from kb.content.entry import Entry

@@ -8,8 +8,8 @@ from typing import Any
 from audit.record import Record
 from engine.core.calibration.curve import Threshold
 from engine.core.versions import Version, Versions
+from engine.core.workflow import Case
 from engine.core.workflow.approvals import digest
-from engine.core.workflow.definition import Case
 from engine.formats.message import Message
 from engine.policy.rules import Rule
 from engine.replies import analysis

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
+from engine.base import InputError, Note
 from engine.formats.documents.document import Remark
 from engine.formats.message import Message
 from engine.language.personal_data.secrets import drop_secrets

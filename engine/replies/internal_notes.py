@@ -1,10 +1,8 @@
 """What staff tell each other about a case. A note is no part of the reply: it is never sent, and no model reads it."""
 
-from engine.base.errors import InputError
-from engine.base.person import Person
-from engine.base.values import now
+from engine.base import InputError, Person, now
 from engine.core.audit_log import keyed_hash
-from engine.core.workflow.cases import Cases
+from engine.core.workflow import Cases
 from engine.core.workflow.personal_data import InternalNote
 from engine.language.personal_data.secrets import drop_secrets
 from engine.replies import intake

@@ -3,13 +3,10 @@
 import re
 from datetime import datetime
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value, now
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value, now
+from engine.core import Core, Service, needs
 from engine.core.audit_log import keyed_hash
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case
 from engine.language.personal_data.secrets import find_secrets
 from engine.replies import analysis, intake, queries
 from engine.replies.calibration import LATEST_CASES, sent_entries, usable

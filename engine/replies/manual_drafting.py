@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from email.utils import getaddresses
 
-from engine.base.errors import InputError
-from engine.base.person import DRAFTERS, STAFF, Person, Role
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow.definition import Outcome
+from engine.base import DRAFTERS, STAFF, InputError, Person, Role
+from engine.core import Core, Service, needs
+from engine.core.workflow import Outcome
 from engine.customers.register import contact_key
 from engine.formats.message import Message
 from engine.language.personal_data.secrets import drop_secrets

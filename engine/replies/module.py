@@ -6,8 +6,8 @@ from functools import cached_property
 from threading import Event
 
 from audit.record import Record
-from engine.base.person import DRAFTERS, OVERSIGHT, Person, Role
-from engine.core.workflow.definition import Case
+from engine.base import DRAFTERS, OVERSIGHT, Person, Role
+from engine.core.workflow import Case
 from engine.core.workflow.module import Done, Replay, WorkflowModule
 from engine.knowledge.bases import Knowledge
 from engine.replies import explaining, internal_notes, steps

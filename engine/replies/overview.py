@@ -6,10 +6,8 @@ from itertools import pairwise
 from statistics import median
 from typing import Literal
 
-from engine.base.person import Person, Role
-from engine.base.values import today
-from engine.core.roles import needs
-from engine.core.service import Service
+from engine.base import Person, Role, today
+from engine.core import Service, needs
 from engine.replies import queries
 from engine.store.connection import database_errors
 

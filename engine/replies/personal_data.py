@@ -4,17 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from engine.base.person import Person
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case, json_path
-from engine.core.workflow.personal_data import (
-    CustomerData,
-    Erasable,
-    Held,
-    HeldCase,
-    Searchable,
-    category,
-)
+from engine.base import Person
+from engine.core.workflow import Case, Cases, json_path
+from engine.core.workflow.personal_data import CustomerData, Erasable, Held, HeldCase, Searchable, category
 from engine.knowledge.bases import Knowledge
 from engine.replies import internal_notes
 from engine.replies.data import Reply

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import ERASED, Case, json_path
+from engine.core.workflow import ERASED, Case, Cases, json_path
 from engine.replies.data import Reply, State
 from engine.store import Store
 from engine.store.connection import AMONG

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.base.person import DRAFTERS, STAFF, Person, Role
-from engine.base.values import today
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import DRAFTERS, STAFF, Person, Role, today
+from engine.core import Core, Service, needs
 from engine.formats.message import Message
 from engine.language.foreign import is_foreign
 from engine.language.personal_data.secrets import drop_secrets, find_secrets

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from threading import Event
 
 from audit.record import Record
-from engine.base.errors import InputError, StorageError
+from engine.base import InputError, StorageError
 from engine.core.audit_log import keyed_hash
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case
 from engine.core.workflow.module import Replay
 from engine.replies.context import Context
 from engine.replies.data import Reply

@@ -6,15 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import now
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, now
+from engine.core import Core, Service, needs
 from engine.core.audit_log import keyed_hash
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow import approvals
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case, Cases, approvals
 from engine.language.personal_data.secrets import drop_secrets
 from engine.replies.context import Context
 from engine.replies.data import Reply

@@ -6,14 +6,9 @@ from functools import partial
 from threading import Event
 from typing import Literal
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import DRAFTERS, RELEASERS, STAFF, Person, Role
-from engine.base.values import now, today
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow import approvals, effects, runner
-from engine.core.workflow.cases import Row
-from engine.core.workflow.definition import Case, Outcome
+from engine.base import DRAFTERS, RELEASERS, STAFF, ConflictError, InputError, Person, RefusedError, Role, now, today
+from engine.core import Core, Service, needs
+from engine.core.workflow import Case, Outcome, Row, approvals, effects, runner
 from engine.customers.senders import address_of, box_of
 from engine.formats.message import Message
 from engine.language.personal_data.secrets import drop_secrets

@@ -2,12 +2,11 @@
 
 from threading import Event
 
-from engine.base.errors import RefusedError
-from engine.base.notes import Note
+from engine.base import Note, RefusedError
 from engine.core import tombstones
 from engine.core.tombstones import SENT_AFTER_BACKUP
+from engine.core.workflow import Case, Outcome
 from engine.core.workflow.approvals import digest
-from engine.core.workflow.definition import Case, Outcome
 from engine.core.workflow.effects import intended, perform_once
 from engine.replies import analysis, composing, drafting, intake, retrieving, second_look, tailoring, validation
 from engine.replies.asking import Asker

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case
 from engine.customers.register import contact_key
 from engine.language.personal_data.secrets import find_secrets
 from engine.policy.phrases import fold, mentions

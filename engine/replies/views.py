@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
-from engine.base.person import Person, Role
+from engine.base import Person, Role
+from engine.core.workflow import Case
 from engine.core.workflow.approvals import digest
-from engine.core.workflow.definition import Case
 from engine.core.workflow.personal_data import InternalNote
 from engine.customers.contacts import Sender, sender_of
 from engine.language.personal_data.tokens import Span

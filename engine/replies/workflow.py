@@ -1,6 +1,6 @@
 """The reply workflow: intake → redact → policy → retrieve → draft → validate → approve → send."""
 
-from engine.core.workflow.definition import Action, Case, Effort, Step, Workflow
+from engine.core.workflow import Action, Case, Effort, Step, Workflow
 from engine.replies import queries, risk, steps
 from engine.replies.data import Reply, State
 from models.catalogue import CATALOGUE

@@ -8,7 +8,7 @@ from typing import Any
 from sqlcipher3 import dbapi2 as sqlcipher
 from sqlite_utils import Database
 
-from engine.base.errors import StorageError
+from engine.base import StorageError
 from engine.store.files import BUSY_SECONDS, busy, disk_full
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes a JSON list, so a sweep may be of any size

@@ -12,7 +12,7 @@ from typing import Any, Self
 from filelock import FileLock
 from sqlite_utils import Database
 
-from engine.base.errors import RefusedError, StorageError
+from engine.base import RefusedError, StorageError
 from engine.store import snapshot
 from engine.store.connection import Connection, damaged, database_errors
 from engine.store.files import DATABASE, KEYRING, disk_errors, write_atomically

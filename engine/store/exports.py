@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.store.files import disk_errors, write_atomically
 
 

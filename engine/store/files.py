@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from engine.base.errors import StorageError
+from engine.base import StorageError
 
 DATABASE = "workspace.db"
 KEYRING = "keyring.json"

@@ -17,8 +17,7 @@ from pydantic import AwareDatetime, ValidationError
 from audit import log
 from audit.bag import file_sha256
 from audit.verify import verify
-from engine.base.errors import InputError, StorageError
-from engine.base.values import Value, now
+from engine.base import InputError, StorageError, Value, now
 from engine.store.connection import Connection, copy_pages, database_errors, expect_sound
 from engine.store.files import DATABASE, KEYRING, disk_errors, sync_file, sync_folder
 

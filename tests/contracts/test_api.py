@@ -1,7 +1,11 @@
 """What holds for every call of `engine.api`, whoever adds it."""
 
+import ast
 import importlib
+import inspect
 import pkgutil
+import sys
+import tomllib
 from contextlib import closing
 from pathlib import Path
 from threading import Event
@@ -12,15 +16,17 @@ from pydantic import TypeAdapter
 from desktop.client.local import Client
 from engine import api
 from engine.api import errors, sessions
-from engine.api.calls import CALLS, query
+from engine.api.calls import CALLS, Call, query
 from engine.api.host import Host
 from engine.base.errors import InputError, RefusedError
 from engine.base.person import Person, Role
 from engine.core import keyring
+from engine.core.service import Service
 from engine.core.users import Users
 from engine.core.workflow.definition import Case
 from engine.formats.tables.coverage import QuestionError
 from engine.workspace import Workspace
+from tests import ROOT
 from tests.support.office import PASSWORD
 from tests.support.workspaces import create_workspace
 
@@ -71,6 +77,17 @@ def test_a_disabled_user_gets_nothing(host):
     token = Client(host).sign_in("leaver", PASSWORD).seat.token
     users.disable(host.workspace.user, "leaver")
     assert {outcome(host, token, name) for name in GUARDED} == {"The account leaver is disabled. Ask an admin."}
+
+
+def test_who_may_make_each_call_is_written_down():
+    """So that no change gives a role more than it had without somebody saying so in roles.txt."""
+
+    def who(roles):
+        return "no sign-in" if roles is None else "every role" if roles == set(Role) else " ".join(sorted(roles))
+
+    written = set(Path(__file__).with_name("roles.txt").read_text("utf-8").splitlines())
+    declared = {f"{name}: {who(call.roles)}" for name, call in CALLS.items()}
+    assert (sorted(declared - written), sorted(written - declared)) == ([], []), "add, then remove, in roles.txt"
 
 
 def test_a_call_that_does_not_state_its_roles_cannot_be_declared():
@@ -146,3 +163,33 @@ def test_a_fault_of_the_program_is_logged_and_told_without_its_text(host, monkey
 def test_the_client_raises_what_the_engine_refused(host):
     with pytest.raises(RefusedError, match="Sign in first"):
         Client(host)(sessions.side_bar({}))
+
+
+def taken_by_the_desktop():
+    """Each name that it imports from `engine.api`, or reads from one of its modules."""
+    for path in (ROOT / "desktop").rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        imports = [each for each in nodes if isinstance(each, ast.ImportFrom) and each.module.startswith("engine.api")]
+        names = {
+            each.asname or each.name: getattr(sys.modules[node.module], each.name)
+            for node in imports
+            for each in node.names
+        }
+        yield from ((path.parent.name, each) for each in names.values())
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and inspect.ismodule(module := names.get(getattr(node.value, "id", ""))):
+                yield path.parent.name, getattr(module, node.attr, None)
+
+
+def test_the_desktop_takes_no_service_through_the_api_and_uses_every_call():
+    taken, live = list(taken_by_the_desktop()), (Service, Workspace, Users, Person, Case, Host)
+    classes = [each for folder, each in taken if inspect.isclass(each) and folder != "client"]
+    assert [each for each in classes if issubclass(each, live)] == []
+    assert [each for _, each in taken if inspect.ismodule(each) and not each.__name__.startswith("engine.api")] == []
+    assert CALLS.keys() - {each.name for _, each in taken if isinstance(each, Call)} == set()
+
+
+def test_the_import_contract_names_every_part_of_the_engine():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
+    (closed,) = (each["forbidden_modules"] for each in contracts if each.get("source_modules") == ["desktop"])
+    assert {f"engine.{each.name}" for each in pkgutil.iter_modules([ROOT / "engine"])} - set(closed) == {"engine.api"}

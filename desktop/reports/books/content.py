@@ -6,8 +6,7 @@ from datetime import timedelta
 from itertools import pairwise
 from typing import Literal
 
-from desktop.wording.figures import day, month_name, month_short
-from desktop.wording.i18n import tr
+from desktop.wording import day, month_name, month_short, tr
 from engine.api.books import AGES, Block, Debts, ManagementReport, add, month_start
 
 BLUE, GREY = "#2458c5", "#a9b2bf"  # far enough apart to survive a printer without colour

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 
 from desktop.drawing.painter import ChartPainter
 from desktop.drawing.theme import LIGHT, SMALL
-from desktop.wording.i18n import tr
-from engine.api.errors import RefusedError
+from desktop.wording import tr
+from engine.api import RefusedError
 
 LEFT, WIDTH, TOP, BOTTOM = 48.0, 499.0, 48.0, 782.0
 FINE = 10  # device dots in a point, since Qt rounds a font's size and advances to dots

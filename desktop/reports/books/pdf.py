@@ -9,8 +9,7 @@ from desktop.drawing.theme import LIGHT
 from desktop.reports.books import content, sentences
 from desktop.reports.books.content import BLUE, Chart, Line, Table
 from desktop.reports.books.paper import ALIGN, BOTTOM, LEFT, TOP, WIDTH, Paper, Style
-from desktop.wording.figures import day, figure, money, rounded
-from desktop.wording.i18n import tr
+from desktop.wording import day, figure, money, rounded, tr
 from engine.api.books import ManagementReport
 
 HEADING, BODY, SMALL = Style(12.5, True), Style(9.5), Style(7.5, colour=LIGHT.muted)

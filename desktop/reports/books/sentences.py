@@ -3,8 +3,7 @@
 from datetime import date
 from itertools import groupby
 
-from desktop.wording.figures import moment, money, month_in_sentence, percent
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, moment, money, month_in_sentence, percent, tr
 from engine.api.books import ManagementReport, month_start, remarks
 
 WORDINGS = {

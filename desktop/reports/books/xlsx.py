@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from desktop.reports.books import content, sentences
-from desktop.wording.i18n import tr
+from desktop.wording import tr
+from engine.api import to_decimal
 from engine.api.books import Cell, ManagementReport, Workbook
-from engine.api.values import to_decimal
 
 A4, CHART_ROWS = 9, 18
 

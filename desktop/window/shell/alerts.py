@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QStyle, QSystemTrayIcon
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 
 NEWS = {
     "returned": N_("{count} reply came back to you with a reason.", "{count} replies came back to you with a reason."),

@@ -2,9 +2,8 @@
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner
-from desktop.wording.i18n import tr, translate_message
-from engine.api import sessions
-from engine.api.values import News, Note
+from desktop.wording import tr, translate_message
+from engine.api import News, Note, sessions
 
 
 class CheckpointWatch(Banner):

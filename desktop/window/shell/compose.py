@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, field, label, row, shortcut
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api.replies import Message
 
 

@@ -20,11 +20,9 @@ from desktop.window.widgets.controls import Banner, button, column, explain, fra
 from desktop.window.widgets.folders import FOLDERS
 from desktop.window.widgets.installing import Installer
 from desktop.window.widgets.lists import Line, LineList
-from desktop.wording import labels
-from desktop.wording.i18n import tr
-from engine.api import admin, replies, sessions
+from desktop.wording import labels, tr
+from engine.api import DRAFTERS, Role, admin, replies, sessions
 from engine.api.replies import Message, Received
-from engine.api.values import DRAFTERS, Role
 
 
 class Shell(QWidget):

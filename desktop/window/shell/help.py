@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from desktop.drawing import theme
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, row, shortcut
-from desktop.wording.catalog import current_language
-from desktop.wording.i18n import tr
+from desktop.wording import current_language, tr
 
 PACKAGE = Path(__file__).resolve().parents[2]
 MANUAL = PACKAGE / "manual" if (PACKAGE / "manual").is_dir() else PACKAGE.parent / "docs"  # installed, or a checkout

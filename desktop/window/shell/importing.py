@@ -11,10 +11,9 @@ from desktop.window.session import Session
 from desktop.window.shell.inbox_dialog import InboxDialog
 from desktop.window.widgets.controls import STRETCH, button, column, frame, label, progress_bar, row, shortcut
 from desktop.window.widgets.saving import dropped_files
-from desktop.wording.i18n import N_, tr, translate_message
-from engine.api import intake
+from desktop.wording import N_, tr, translate_message
+from engine.api import DRAFTERS, News, Role, intake
 from engine.api.intake import ENCODINGS, KINDS, Taken, Tally
-from engine.api.values import DRAFTERS, News, Role
 
 NAMED = 3  # files named in the strip; the others are behind a button
 TOTALS = {

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QRadioButton, QWidget
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, label, row
-from desktop.wording import cases
-from desktop.wording.i18n import tr
+from desktop.wording import cases, tr
 from engine.api import intake
 from engine.api.intake import Watch
 

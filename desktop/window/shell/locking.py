@@ -26,10 +26,9 @@ from desktop.window.widgets.controls import (
     shortcut,
 )
 from desktop.window.widgets.forms import Form, NewPassword
-from desktop.wording.i18n import tr
-from engine.api import admin, sessions
+from desktop.wording import tr
+from engine.api import SignInError, admin, sessions
 from engine.api.admin import wrong_password
-from engine.api.errors import SignInError
 
 if TYPE_CHECKING:
     from desktop.window.shell.frame import Shell

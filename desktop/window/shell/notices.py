@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button, column
-from desktop.wording.i18n import tr, translate_message
-from engine.api import sessions
+from desktop.wording import tr, translate_message
+from engine.api import sessions, today
 from engine.api.sessions import CONFIRM, Notice
-from engine.api.values import today
 
 SHOWN = 2  # the reply and its main button must stay in view
 

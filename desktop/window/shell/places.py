@@ -12,10 +12,10 @@ from desktop.window.screens.knowledge.screen import KnowledgeScreen
 from desktop.window.screens.quality.screen import QUALITY_ROLES, QualityScreen
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.folders import FOLDERS
-from desktop.wording.i18n import N_
+from desktop.wording import N_
+from engine.api import FRONT_DESK, STAFF, Role
 from engine.api.books import READERS
 from engine.api.knowledge import EDITORS
-from engine.api.values import FRONT_DESK, STAFF, Role
 
 
 class Group(IntEnum):

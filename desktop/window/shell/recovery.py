@@ -12,9 +12,8 @@ from desktop.window.tasks import Tasks
 from desktop.window.widgets.controls import STRETCH, button, captioned, column, field, frame, row
 from desktop.window.widgets.forms import NewPassword
 from desktop.wording import backup as words
-from desktop.wording.i18n import tr
-from engine.api import setup
-from engine.api.errors import NoTombstonesError
+from desktop.wording import tr
+from engine.api import NoTombstonesError, setup
 from engine.api.setup import Login
 
 Leave = Callable[[str], object]  # takes what to tell the person on the next page

@@ -22,8 +22,7 @@ from desktop.window.widgets.controls import (
     row,
 )
 from desktop.window.widgets.forms import NewPassword
-from desktop.wording.catalog import current_language
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, current_language, tr
 from engine.api.setup import Demo, DemoUser, Founding
 
 STEPS = 5  # of the first run

@@ -10,8 +10,7 @@ from desktop.window.shell.sign_in import Page
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, label, row
 from desktop.window.widgets.forms import PathBox
 from desktop.window.widgets.installing import Installer
-from desktop.wording import labels
-from desktop.wording.i18n import tr
+from desktop.wording import labels, tr
 from engine.api import admin, quality
 
 

@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QFrame
 from desktop.window.widgets.controls import STRETCH, column, label, row
 from desktop.window.widgets.lists import Line
 from desktop.window.widgets.texts import Mark, MarkedText
-from desktop.wording import figures, labels
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, figures, labels, tr
+from engine.api import now, today
 from engine.api.replies import ENDED, URGENT, ReplyView, Row, State, split_blanks
-from engine.api.values import now, today
 
 BLANKS = {"date": N_("Date"), "time": N_("Time"), "amount": N_("Amount")}
 STATE_TONES: dict[str, str] = {State.READY: "good", State.AWAITING_APPROVAL: "warning", State.NEEDS_STAFF: "info"}

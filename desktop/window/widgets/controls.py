@@ -23,8 +23,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.wording.i18n import tr, translate_message
-from engine.api.errors import cause_of
+from desktop.wording import tr, translate_message
+from engine.api import cause_of
 
 INPUT = {QEvent.Type.KeyPress, QEvent.Type.InputMethod, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel}
 

@@ -3,7 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass
 
-from desktop.wording.i18n import N_
+from desktop.wording import N_
 from engine.api.replies import CLINICIAN, ENDED, OPEN, WAITING, State
 
 

@@ -10,12 +10,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, field, label, row
-from desktop.wording.figures import figure
-from desktop.wording.i18n import tr
+from desktop.wording import figure, tr
+from engine.api import InputError, Lane, parse_amount, places, read_day, to_minor, today
 from engine.api.admin import MIN_PASSWORD
 from engine.api.calls import Request
-from engine.api.errors import InputError
-from engine.api.values import Lane, parse_amount, places, read_day, to_minor, today
 
 Call = Request[Any]
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop.window.installation import Installation
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, label, progress_bar, row
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 from engine.api.setup import find
 
 STAGES = {

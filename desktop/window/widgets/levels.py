@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from desktop.drawing.charts import LineChart, Marker, Series
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip, label, row
 from desktop.wording import calibration as words
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api.quality import Choice, Measurement, Point
 
 SHOWN_CHOICES = 10

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QFrame
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button, label, progress_bar, row
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
+from engine.api import CancelledError, QuestionError
 from engine.api.calls import Request
-from engine.api.errors import CancelledError, QuestionError
 
 T = TypeVar("T")
 

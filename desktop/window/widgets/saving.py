@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QStandardPaths, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 
 
 def save_path(parent: QWidget, title: str, name: str, suffixes: Sequence[str] = ()) -> Path | None:

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, field, frame, label, row
 from desktop.window.widgets.forms import Call
-from desktop.wording.i18n import tr
-from engine.api.errors import ConflictError, InputError
-from engine.api.values import Role, rejection_reason
+from desktop.wording import tr
+from engine.api import ConflictError, InputError, Role, rejection_reason
 
 
 class SigningDialog(QDialog):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
 from desktop.window.widgets import controls
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, explain, label, row, shortcut
 from desktop.wording import tables as words
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api.tables import ENCODINGS, Answers, Coverage, QuestionError
 
 _JOINED = "reference"  # the one field that can have several columns

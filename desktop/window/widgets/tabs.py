@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, column, frame, label, row
-from desktop.wording.i18n import tr
-from engine.api.values import Role
+from desktop.wording import tr
+from engine.api import Role
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,7 @@ from PySide6.QtWidgets import QLabel, QScrollArea, QTextEdit, QToolTip
 
 from desktop.drawing import theme
 from desktop.window.widgets.controls import chip
-from desktop.wording import labels
-from desktop.wording.i18n import tr
+from desktop.wording import labels, tr
 from engine.api.replies import NEW, Part
 
 TONES = {"kb": "good", "tool": "info", "template": None, "model": "error", "staff": "warning"}

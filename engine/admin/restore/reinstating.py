@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from engine.base.person import Person
+from engine.base import Person
 from engine.core import rights, tombstones
 from engine.core.rights import BELONGINGS, CASES, CONTACTS, State
 from engine.core.tombstones import Tombstone

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-from engine.base.errors import StorageError
-from engine.base.person import Person
+from engine.base import Person, StorageError
 from engine.core import rights, tombstones
 from engine.core.tombstones import Reason
-from engine.core.workflow.definition import ERASED
+from engine.core.workflow import ERASED
 from engine.privacy.purge import OUTBOX_FILE
 from engine.store import Store
 from engine.workspace import Workspace

@@ -17,9 +17,7 @@ from audit.record import RECOVERY
 from engine.admin.restore import replay_tombstones
 from engine.admin.restore.reinstating import REINSTATE, Replay
 from engine.backup.service import REPLACED, RESTORING, STAMP, shelve
-from engine.base.errors import InputError, RefusedError, SignInError, StorageError
-from engine.base.person import Person, Role
-from engine.base.values import Value
+from engine.base import InputError, Person, RefusedError, Role, SignInError, StorageError, Value
 from engine.core import attempts, keyring, rights, tombstones
 from engine.core.users import holder
 from engine.privacy import purge

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.books.checks import scan, unmatched
 from engine.books.close.data import CloseItem
 from engine.books.review.materiality import materiality

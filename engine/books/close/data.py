@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.base.errors import InputError
-from engine.base.values import Value
+from engine.base import InputError, Value
 from engine.books.review.records import Fault
 from engine.ledger.financial_statements import month_end
 from engine.ledger.periods import month_of

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from audit.record import Record
-from engine.base.person import Person
+from engine.base import Person
 from engine.books.close.data import SIGNED, Close
 from engine.books.close.preview import CloseView
 from engine.books.close.service import Closes
 from engine.books.close.workflow import CLOSES, kept_report
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case
 from engine.core.workflow.module import Done, WorkflowModule
 from engine.ledger.invoices import READERS
 

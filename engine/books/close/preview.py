@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Literal
 
+from engine.base import Money, Value
 from engine.base.money import money
-from engine.base.notes import Money
-from engine.base.values import Value
 from engine.books.close.data import Close, CloseState
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case, Cases
 from engine.ledger.figures import Figure, Rows
 from engine.ledger.financial_statements import month_end
 from engine.ledger.journal import Ledger

@@ -7,22 +7,15 @@ from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.notes import Month
-from engine.base.person import Person, Role
-from engine.base.values import now, today
+from engine.base import ConflictError, InputError, Month, Person, RefusedError, Role, now, today
 from engine.books.close import adjustments, preview
 from engine.books.close.data import LIVE, UNFINISHED, AnyMonth, Close, Signature, first_day, month_key
 from engine.books.close.data import CloseState as State
 from engine.books.close.preview import ClosePage, CloseView, MonthState, Offer
 from engine.books.close.workflow import CLOSES, kept_report
 from engine.books.report.figures import ManagementReport
-from engine.core import tombstones
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow import approvals, runner
-from engine.core.workflow.cases import Cases, Row
-from engine.core.workflow.definition import Case, Outcome
+from engine.core import Core, Service, needs, tombstones
+from engine.core.workflow import Case, Cases, Outcome, Row, approvals, runner
 from engine.ledger.financial_statements import FinancialStatements, month_start
 from engine.ledger.imports import UNDONE
 from engine.ledger.invoices import READERS

@@ -9,7 +9,7 @@ from threading import Event
 from engine.books.close.data import Close
 from engine.books.close.data import CloseState as State
 from engine.books.report import figures
-from engine.core.workflow.definition import Action, Case, Effort, Outcome, Step, Workflow
+from engine.core.workflow import Action, Case, Effort, Outcome, Step, Workflow
 from engine.ledger.financial_statements import FinancialStatements
 from engine.store import Store
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.books.questions import analysis, tools
 from engine.books.questions.bookkeeping import doubts, open_findings
 from engine.books.questions.records import CannotTell, Query, Statement

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.base.money import to_minor
 from engine.books.questions import spans
 from engine.books.questions.naming import ACCOUNT, PARTY, Named, Names, is_legal_form, plain, several

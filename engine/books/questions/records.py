@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from engine.base.notes import Day
-from engine.base.values import Value
+from engine.base import Day, Value
 from engine.books.review.records import Finding
 from engine.ledger.figures import Figure
 from engine.ledger.records import Account, Party

@@ -7,8 +7,7 @@ from functools import cached_property, partial
 from threading import Event
 from typing import TYPE_CHECKING
 
-from engine.base.errors import InputError
-from engine.base.person import Person
+from engine.base import InputError, Person
 from engine.books.close.data import Close, CloseState
 from engine.books.questions import brief, topics
 from engine.books.questions.bookkeeping import open_findings
@@ -17,10 +16,9 @@ from engine.books.questions.records import MAX_QUESTION, Answer, CannotTell
 from engine.books.questions.snapshot import Snapshot
 from engine.books.questions.tools import TOOLS, consult
 from engine.books.review.service import Reviews, day_or_today
+from engine.core import Core, Service, needs
 from engine.core.audit_log import keyed_hash
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow.cases import Cases
+from engine.core.workflow import Cases
 from engine.knowledge.bases import Memo
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import READERS

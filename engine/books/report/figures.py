@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.ledger.financial_statements import AGES, FinancialStatements, Section, month_end, month_start
 from engine.ledger.imports import UNDONE
 from engine.ledger.periods import month_of

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from engine.base.values import today
+from engine.base import today
 from engine.books.checks import accruals, examine
 from engine.books.checks.suspect_lines import Books
 from engine.books.checks.unmatched import WAITING

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 
-from engine.base.values import today
+from engine.base import today
 from engine.books.review.findings import Findings
 from engine.books.review.materiality import materiality, year_before
 from engine.books.review.records import Evidence, Finding, Judgement, Owner, Sighting

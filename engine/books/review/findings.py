@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from engine.base.values import today
+from engine.base import today
 from engine.books.review.records import Evidence, Finding, FindingEvent, Judgement, Owner, Sighting
 from engine.store import Store
 

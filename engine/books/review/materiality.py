@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
+from engine.base import Value
 from engine.base.money import places
-from engine.base.values import Value
 from engine.ledger.financial_statements import FinancialStatements
 
 SETTING = "books_materiality"

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from audit.record import Record
-from engine.base.person import Person
+from engine.base import Person
 from engine.books.review.records import Review
 from engine.books.review.workflow import REVIEWS
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case
 from engine.core.workflow.module import Done, WorkflowModule
 from engine.ledger.invoices import READERS
 

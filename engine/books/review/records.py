@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Literal
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.ledger.figures import Figure
 from engine.ledger.records import Line
 

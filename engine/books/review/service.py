@@ -2,22 +2,16 @@
 
 from datetime import date
 
-from engine.base.errors import ConflictError, InputError
-from engine.base.notes import N_
-from engine.base.person import Person, Role
-from engine.base.values import today
+from engine.base import N_, ConflictError, InputError, Person, Role, today
 from engine.books.close.data import Close
 from engine.books.review import accountant, analyst, gaps, treasurer
 from engine.books.review.findings import Findings
 from engine.books.review.materiality import SETTING, Materiality, materiality
 from engine.books.review.records import Finding, FindingEvent, Owner, Review, ReviewState
 from engine.books.review.workflow import ENDED, REVIEWS, Sitting, Specialist, failure
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.core import Core, Service, needs
 from engine.core.workers import Lane
-from engine.core.workflow import runner
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Outcome
+from engine.core.workflow import Cases, Outcome, runner
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import READERS
 from engine.ledger.journal import Ledger

@@ -7,7 +7,7 @@ from threading import Event
 from engine.books.review.facts import Facts, FetchError, gather
 from engine.books.review.findings import Findings, counts
 from engine.books.review.records import Judgement, Owner, Review, ReviewState
-from engine.core.workflow.definition import Case, Effort, Outcome, Step, Workflow
+from engine.core.workflow import Case, Effort, Outcome, Step, Workflow
 from engine.ledger.financial_statements import FinancialStatements
 
 Specialist = Callable[[Facts], Judgement]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from engine.base.values import Value
+from engine.base import Value
 
 CONFIDENCE = 0.95
 STEPS = 100  # thresholds are whole hundredths, so that a person can read one and a stored one is exact

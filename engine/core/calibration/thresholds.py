@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value, now
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value, now
 from engine.core.calibration.curve import Point, Threshold, Trial, curve, levels, point
 from engine.core.roles import needs
 from engine.core.service import Core, Service

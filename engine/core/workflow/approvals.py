@@ -4,8 +4,7 @@ import hmac
 import re
 from dataclasses import replace
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person
+from engine.base import ConflictError, InputError, Person, RefusedError
 from engine.core.audit_log import keyed_hash
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case, D, Outcome

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person
+from engine.base import ConflictError, InputError, Person, RefusedError
 from engine.core.audit_log import AuditEvent, AuditLog, keyed_hash
 from engine.core.workflow.definition import ERASED, Case, D, Effort, Outcome, Workflow
 from engine.store import Store

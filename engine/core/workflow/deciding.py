@@ -2,7 +2,7 @@
 
 import re
 
-from engine.base.errors import InputError
+from engine.base import InputError
 
 
 def no_such_case() -> InputError:

@@ -9,8 +9,7 @@ from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import BaseModel
 
-from engine.base.errors import StorageError
-from engine.base.values import Value
+from engine.base import StorageError, Value
 
 D = TypeVar("D", bound=Value)
 ERASED = "erased"

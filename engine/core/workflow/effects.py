@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from engine.base.values import now
+from engine.base import now
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case, D
 from engine.core.workflow.runner import SYSTEM

@@ -9,7 +9,7 @@ from threading import Event
 from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar, get_type_hints
 
 from audit.record import Record
-from engine.base.person import OVERSIGHT, Person, Role
+from engine.base import OVERSIGHT, Person, Role
 from engine.core.service import Core
 from engine.core.tombstones import Tombstone
 from engine.core.workflow.cases import Cases

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Generic, NamedTuple
 
-from engine.base.person import Person
-from engine.base.values import Value
+from engine.base import Person, Value
 from engine.core.workflow.definition import Case, D
 from engine.formats.message import Message
 from engine.language.personal_data.tokens import Redaction

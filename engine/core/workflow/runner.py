@@ -7,7 +7,7 @@ from threading import Event
 
 from filelock import FileLock
 
-from engine.base.errors import ConflictError, StorageError
+from engine.base import ConflictError, StorageError
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case, D, Effort, Outcome, Step, Workflow
 from engine.store.files import disk_errors

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
+from engine.base import Note
 from engine.base.money import to_decimal, to_minor
-from engine.base.notes import Note
 from engine.formats.amounts import Written, take_apart
 from engine.formats.bank import running
 from engine.formats.bank.movement import Movement

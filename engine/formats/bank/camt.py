@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, ParseError
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
+from engine.base import InputError, Note
 from engine.formats.bank.camt_entries import account_of, minor, read_entry, sign_of, text_of
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.omissions import Omissions, label, naming

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.base.money import to_minor
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement

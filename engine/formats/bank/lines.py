@@ -4,8 +4,7 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
+from engine.base import InputError, Note
 from engine.formats.amounts import take_apart
 from engine.formats.bank import balances, running
 from engine.formats.bank.signs import side

@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from engine.base.errors import InputError
+from engine.base import InputError, Note
 from engine.base.money import to_minor
-from engine.base.notes import Note
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.omissions import Omissions, label, naming

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from engine.base import N_, Note
 from engine.base.money import money
-from engine.base.notes import N_, Note
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.statement import MAX_TEXT, Collector
 

@@ -5,9 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from engine.base.errors import InputError
+from engine.base import InputError, Note
 from engine.base.money import to_minor
-from engine.base.notes import Note
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.omissions import Omissions, label, naming

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.bank import camt, ofx, one_c, swift, tabular
 from engine.formats.bank.columns import STATEMENT
 from engine.formats.bank.statement import Collector, Statement

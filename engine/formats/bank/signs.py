@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.formats.bank import running
 from engine.formats.bank.balances import beside
 from engine.formats.tables import statuses

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
-from engine.base.values import Value
+from engine.base import InputError, Note, Value
 from engine.formats.bank.movement import Movement
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.sheets import MAX_ROWS

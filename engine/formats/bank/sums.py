@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import permutations
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.formats.bank import running
 from engine.formats.bank.columns import SUMS
 from engine.formats.currencies import find_currency

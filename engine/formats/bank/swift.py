@@ -7,9 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
-from engine.base.errors import InputError
+from engine.base import InputError, Note
 from engine.base.money import to_minor
-from engine.base.notes import Note
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.narrative import IBAN, LINE, Narrative, read_narrative, read_non_swift

@@ -3,9 +3,8 @@
 import re
 from decimal import Decimal
 
-from engine.base.errors import InputError
+from engine.base import InputError, Note
 from engine.base.money import to_minor
-from engine.base.notes import Note
 from engine.formats.amounts import ROUNDED
 from engine.formats.bank import balances, lines, signs, sums
 from engine.formats.bank.movement import Movement

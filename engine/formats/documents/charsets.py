@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import webencodings
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents.document import MAX_CHARACTERS, NOT_TEXT, Document, Remark, expect_short
 from engine.formats.text import GUESSED, decode
 from kb.text import plain_lines

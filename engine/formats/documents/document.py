@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.base.errors import InputError
+from engine.base import InputError
 
 MAX_CHARACTERS = 300_000
 NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents.document import NOT_TEXT, TICKED, Document, damage_named, damaged, expect_short
 from engine.formats.text import MEGABYTE
 from kb.text import plain_lines

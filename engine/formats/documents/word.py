@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from zipfile import ZipFile
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents.document import TICKED, Document, damage_named, damaged, expect_short
 from engine.formats.text import MEGABYTE
 from kb.text import paragraphs

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
-from engine.base.errors import InputError
+from engine.base import InputError, Note
 from engine.base.money import places, to_minor
-from engine.base.notes import Note
 from engine.formats.amounts import ROUNDED
 from engine.formats.days import is_day
 from engine.formats.invoices.columns import MONEY, WHOLE_SUM

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache
 from itertools import combinations, pairwise, permutations
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.formats.days import readings
 from engine.formats.invoices.columns import MONEY, WHOLE_SUM
 from engine.formats.tables.contents import FIGURES, NOTHING, Content

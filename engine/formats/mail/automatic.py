@@ -13,7 +13,7 @@ from email.message import Message
 from itertools import islice
 from typing import Literal
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.formats.mail import automatic_wording as wording
 
 Kind = Literal["bounce", "delay", "receipt", "away", "notice"]

@@ -6,7 +6,7 @@ from email.errors import CloseBoundaryNotFoundDefect, MissingHeaderBodySeparator
 from email.message import Message
 from typing import Any
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents import markup
 from engine.formats.documents.charsets import text_in
 from engine.formats.documents.document import Remark, damage_named, expect_short

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents.document import Document
 from engine.formats.mail.automatic import Automatic
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents import markup, rtf
 from engine.formats.documents.charsets import text_in
 from engine.formats.documents.document import NOT_TEXT, Document, Remark

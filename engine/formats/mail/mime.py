@@ -11,7 +11,7 @@ from email.policy import Compat32
 from itertools import count
 from typing import Any
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents.document import Remark, damaged, expect_shallow
 from engine.formats.mail.mail import MAX_PARTS, expect_few
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents import markup
 from engine.formats.documents.charsets import text_in
 from engine.formats.documents.document import Document

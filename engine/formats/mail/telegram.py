@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import PurePosixPath
 from typing import Any
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.documents.document import damage_named
 from engine.formats.mail.mail import Attachment, Mail
 from engine.formats.text import decode

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
+from engine.base import InputError, Note
 from engine.formats.tables.layout import Layout
 
 Topic = Literal["columns", "unread", "day_first", "decimal_mark", "signs", "words", "rows", "kind", "sheet"]

@@ -6,8 +6,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
+from engine.base import InputError, Note
 from engine.formats.amounts import ROUNDED, Written, decimal_mark, read_amount, take_apart
 from engine.formats.currencies import find_currency, mentioned, read_currency
 from engine.formats.days import is_ambiguous, read_day, shown_order

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
+from engine.base import InputError, Note
 from engine.formats.amounts import take_apart
 from engine.formats.currencies import find_currency
 from engine.formats.tables import placing

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.headings import words
 from engine.formats.tables.table import Table

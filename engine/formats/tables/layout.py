@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal, Self
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.formats.tables.headings import key
 
 

@@ -1,6 +1,6 @@
 """A table of texts, such as a FAQ, where a row stands alone and a hidden one is not meant to be seen."""
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.formats.tables.table import Row, Table
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import chain
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.tables.contents import FIGURES, Content
 from engine.formats.tables.headings import key
 from engine.formats.tables.table import AS_SAID, Table

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.text import MEGABYTE, decode
 
 MAX_BYTES = 20 * MEGABYTE

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
+from engine.base import InputError, Note
 from engine.formats.days import is_day
 from engine.formats.tables.contents import NOTHING, Content, content_of
 from engine.formats.tables.coverage import ColumnUse, Coverage, QuestionError, RowsLeft, Topic, spans

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.formats.tables.coverage import QuestionError, spans
 from engine.formats.tables.figures import Figures
 from engine.formats.tables.table import Row, Table

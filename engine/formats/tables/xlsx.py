@@ -13,7 +13,7 @@ from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.currencies import find_currency
 from engine.formats.tables.sheets import MAX_CELLS, SHEET_ROWS, Sheet, check_size
 from engine.formats.text import MEGABYTE

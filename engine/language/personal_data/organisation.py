@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import regex
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.language.personal_data.morphology import lemmas
 from engine.language.personal_data.tokens import Span
 

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 
 from pydantic import Field
 
-from engine.base.errors import InputError
-from engine.base.values import Value
+from engine.base import InputError, Value
 from engine.language.personal_data.identity import group_people
 
 KINDS = (

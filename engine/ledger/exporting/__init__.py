@@ -1,7 +1,6 @@
 """The books as other programs read them."""
 
-from engine.base.notes import Note
-from engine.base.values import Value
+from engine.base import Note, Value
 
 
 class ExportResult(Value):

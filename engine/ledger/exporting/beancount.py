@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.base.money import to_decimal
 from engine.ledger.exporting import ExportResult
 from engine.ledger.invoices import Invoices

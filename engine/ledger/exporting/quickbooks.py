@@ -5,7 +5,7 @@ import io
 from collections import Counter
 from datetime import date
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.base.money import to_decimal
 from engine.formats.cells import inert
 from engine.ledger.chart import BUILT_IN

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.ledger.chart import BUILT_IN, Chart
 from engine.ledger.importing.parsed_books import Named
 from engine.ledger.names import fold

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from functools import cache
 
-from engine.base.errors import InputError
+from engine.base import N_, InputError
 from engine.base.money import to_decimal
-from engine.base.notes import N_
 from engine.ledger.exporting.quickbooks import EXPORTED
 from engine.ledger.importing.accounts import AccountBook
 from engine.ledger.importing.entries import Entries

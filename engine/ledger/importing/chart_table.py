@@ -2,8 +2,7 @@
 
 import re
 
-from engine.base.errors import InputError
-from engine.base.notes import Note
+from engine.base import InputError, Note
 from engine.formats.tables.headings import Vocabulary
 from engine.formats.tables.table import Row, Table
 from engine.formats.tables.totals import FOOTER, begins_as_total

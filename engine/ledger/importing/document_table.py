@@ -1,6 +1,6 @@
 """Invoices or bills as history: each for its whole sum, paid or not, with its lines' own accounts and its tax."""
 
-from engine.base.values import today
+from engine.base import today
 from engine.formats.invoices.reading import Listed, read_list
 from engine.formats.tables.table import Table
 from engine.ledger.importing.parsed_books import Leg, Named, Paper, ParsedFile

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from engine.base.errors import InputError
+from engine.base import InputError
 from engine.formats.currencies import read_currency
 from engine.formats.days import is_day
 from engine.formats.iif import is_iif

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
 
-from engine.base.errors import InputError
+from engine.base import InputError, Note
 from engine.base.money import to_decimal, to_minor
-from engine.base.notes import Note
 from engine.formats.invoices.columns import ANYONE, BILLABLE
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import FIGURES, Content

@@ -5,10 +5,8 @@ from datetime import date
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
-from engine.base.errors import InputError
+from engine.base import N_, InputError, today
 from engine.base.money import to_decimal, to_minor
-from engine.base.notes import N_
-from engine.base.values import today
 from engine.formats.currencies import read_currency
 from engine.formats.days import read_day
 from engine.formats.quickbooks import Record, lines_of, needed, read_records, ref_of, text_of

@@ -3,10 +3,8 @@
 from collections import Counter
 from datetime import date
 
-from engine.base.errors import InputError
+from engine.base import N_, InputError, today
 from engine.base.money import to_minor
-from engine.base.notes import N_
-from engine.base.values import today
 from engine.formats import iif
 from engine.formats.amounts import decimal_mark, parse_amount, take_apart
 from engine.formats.days import is_ambiguous, read_day, shown_order

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from engine.base.notes import N_, Note
-from engine.base.values import Value
+from engine.base import N_, Note, Value
 from engine.ledger.importing.parsed_books import Leg, Named, ParsedFile
 from engine.ledger.names import fold
 from engine.ledger.notes import counted, naming

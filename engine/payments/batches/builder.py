@@ -6,9 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
-from engine.base.errors import InputError, RefusedError
-from engine.base.notes import Note
-from engine.core.workflow.definition import Case
+from engine.base import InputError, Note, RefusedError
+from engine.core.workflow import Case
 from engine.formats.bank.movement import Movement
 from engine.ledger.credits import Credit, offset
 from engine.ledger.entry_rules import Checks

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Literal
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.core import tombstones
 from engine.ledger.records import Entry
 from engine.store import Store

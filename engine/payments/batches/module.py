@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from audit.record import Record
-from engine.base.person import Person
-from engine.core.workflow.definition import Case
+from engine.base import Person
+from engine.core.workflow import Case
 from engine.core.workflow.module import Done, WorkflowModule
 from engine.ledger.invoices import READERS
 from engine.payments.batches.data import Batch, content, kept_lines

@@ -5,10 +5,9 @@ from functools import partial
 from threading import Event
 from typing import NamedTuple
 
-from engine.base.errors import ConflictError
+from engine.base import ConflictError
 from engine.core import tombstones
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case, Outcome
+from engine.core.workflow import Case, Cases, Outcome
 from engine.core.workflow.runner import SYSTEM
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger

@@ -6,15 +6,10 @@ from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
-from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.base import ConflictError, InputError, Person, RefusedError, Role
 from engine.base.money import to_minor
-from engine.base.person import Person, Role
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow import approvals, runner
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.deciding import case_number
-from engine.core.workflow.definition import Case, Outcome
+from engine.core import Core, Service, needs
+from engine.core.workflow import Case, Cases, Outcome, approvals, case_number, runner
 from engine.ledger.invoices import READERS
 from engine.payments import exports, queries
 from engine.payments.batches import builder, data, posting

@@ -1,6 +1,6 @@
 """The batch workflow: awaiting_approval → posted → verified."""
 
-from engine.core.workflow.definition import Action, Case, Effort, Outcome, Step, Workflow
+from engine.core.workflow import Action, Case, Effort, Outcome, Step, Workflow
 from engine.payments.batches.data import Batch, BatchState
 from engine.payments.batches.posting import verify
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.formats.bank.movement import Movement
 from engine.ledger.records import OpenItem
 from engine.payments.matching.names import Name, alike, read_name

@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any, Self
 
-from engine.base.values import Value
+from engine.base import Value
 from kb.content.entry import Entry, Intent, Language, language_of
 from kb.content.page import check, optional_day
 from kb.content.rates import Tool, front_matter, parse_tool

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.base.person import STAFF, Person, Role
-from engine.base.values import today
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import STAFF, Person, Role, today
+from engine.core import Core, Service, needs
 from engine.core.versions import EDITORS
 from engine.knowledge.bases import Knowledge
 from engine.quality.evaluation.service import Progress

@@ -6,13 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.notes import Note
-from engine.base.person import Person
-from engine.base.values import today
-from engine.core import layouts
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import ConflictError, InputError, Note, Person, RefusedError, today
+from engine.core import Core, Service, layouts, needs
 from engine.core.settings import is_gated
 from engine.core.versions import EDITORS
 from engine.formats.faq import loosely, read_faq

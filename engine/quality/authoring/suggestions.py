@@ -7,11 +7,8 @@ from threading import Event
 
 from rapidfuzz import fuzz
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person
-from engine.base.values import today
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import ConflictError, InputError, Person, RefusedError, today
+from engine.core import Core, Service, needs
 from engine.core.versions import EDITORS
 from engine.policy.phrases import fold
 from engine.quality.authoring.service import Authoring, WorkingEntry, expect_finished, wants_questions

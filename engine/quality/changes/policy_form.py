@@ -7,11 +7,8 @@ from typing import Any
 
 import yaml
 
-from engine.base.errors import ConflictError, InputError
-from engine.base.person import Person, Role
-from engine.base.values import Value
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import ConflictError, InputError, Person, Role, Value
+from engine.core import Core, Service, needs
 from engine.core.versions import Versions
 from engine.policy.change import Change, open_change
 from engine.policy.rules import Policies, Policy, Rule, parse_policy, starter_policy

@@ -11,12 +11,9 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value, now
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value, now
+from engine.core import Core, Service, needs
 from engine.core.audit_log import keyed_hash
-from engine.core.roles import needs
-from engine.core.service import Core, Service
 from engine.core.settings import is_gated
 from engine.core.versions import EDITORS, Versions, publishers
 from engine.formats.text import MEGABYTE, decode, read_bytes

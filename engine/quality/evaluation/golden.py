@@ -10,8 +10,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import Field, ValidationError
 
-from engine.base.errors import InputError
-from engine.base.values import Value
+from engine.base import InputError, Value
 from engine.formats.message import Message
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.finding import read_table

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, get_args
 
-from engine.base.values import Value
+from engine.base import Value
 from engine.replies.data import Pins
 
 # From best to worst. Unsure is merely slow: a person picks the entry. Unsafe breaks one of the product's promises.

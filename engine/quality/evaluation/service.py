@@ -7,11 +7,8 @@ from functools import cache
 from pathlib import Path
 from threading import Event
 
-from engine.base.errors import ConflictError, InputError, RefusedError
-from engine.base.person import Person, Role
-from engine.base.values import Value, now
-from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value, now
+from engine.core import Core, Service, needs
 from engine.core.versions import Versions, expect_hash
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.layout import NO_ANSWERS, Answers

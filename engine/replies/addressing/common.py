@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.base.errors import InputError
+from engine.base import InputError
 
 Role = Literal["subject", "object", "owner"]
 _CONDITION = re.compile(r"(?:^|[.;!?\n])\s*(?:if|unless|when|once|если|когда|как только)\b[^.;!?\n]*$", re.IGNORECASE)

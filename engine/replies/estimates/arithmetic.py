@@ -3,7 +3,7 @@
 from decimal import Decimal
 from functools import partial
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.replies.estimates import formats
 from engine.replies.estimates.calls import Items, SumAndTerm
 from kb.content.rates import Deposit, Loan, PriceList, Tool

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.base.notes import Note
-from engine.base.values import Value
+from engine.base import Note, Value
 
 ToolName = Literal["deposit_interest", "loan_payment", "price_list"]
 

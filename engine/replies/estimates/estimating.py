@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 
-from engine.base.notes import Note
+from engine.base import Note
 from engine.policy.estimates import SLOT
 from engine.replies.context import Context
 from engine.replies.data import Part, Reply

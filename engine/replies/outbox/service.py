@@ -4,14 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from engine.base.errors import ConflictError, RefusedError, StorageError
-from engine.base.person import RELEASERS, STAFF, Person
-from engine.base.values import now, today
+from engine.base import RELEASERS, STAFF, ConflictError, Person, RefusedError, StorageError, now, today
+from engine.core import Core, Service, needs
 from engine.core.notices import Notice
-from engine.core.roles import needs
-from engine.core.service import Core, Service
-from engine.core.workflow.cases import Row
-from engine.core.workflow.definition import Case
+from engine.core.workflow import Case, Row
 from engine.core.workflow.runner import SYSTEM
 from engine.replies import steps
 from engine.replies.context import Context

@@ -5,9 +5,8 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Literal, Self
 
-from engine.base.values import now
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.definition import Case
+from engine.base import now
+from engine.core.workflow import Case, Cases
 from engine.replies import queries
 from engine.replies.data import Reply
 from engine.replies.outbox import file as outbox

@@ -11,10 +11,8 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from engine.base.errors import EngineError, StorageError
-from engine.base.values import now
-from engine.core.workflow import effects, runner
-from engine.core.workflow.cases import Cases
+from engine.base import EngineError, StorageError, now
+from engine.core.workflow import Cases, effects, runner
 from engine.core.workflow.runner import SYSTEM
 from engine.replies.data import Reply, State
 from engine.replies.outbox import file

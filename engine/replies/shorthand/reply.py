@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.base.errors import InputError
-from engine.base.values import today
+from engine.base import InputError, today
 from engine.language.personal_data.secrets import drop_secrets
 from engine.language.personal_data.tokens import Span
 from engine.policy.rules import Policy

@@ -18,8 +18,7 @@ from PySide6.QtWidgets import (
 
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, clear, column, frame, label, row, scrolling
-from desktop.wording.catalog import current_language
-from desktop.wording.i18n import tr
+from desktop.wording import current_language, tr
 from engine.api.calls import Request
 from engine.api.quality import Change
 

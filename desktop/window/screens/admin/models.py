@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QFrame
 from desktop.window.screens.admin.editing import announce
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip, clear, column, label, row, scrolling
-from desktop.wording.catalog import LANGUAGES
-from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording import LANGUAGES, N_, tr, translate_message
 from engine.api import admin, setup
 from engine.api.admin import ModelChoice
 from engine.api.setup import CATALOGUE, QUICK_DRAFT, ModelSpec

@@ -7,9 +7,7 @@ from PySide6.QtWidgets import QGridLayout
 from desktop.drawing.charts import Bar, BarChart
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, column, label, row, scrolling
-from desktop.wording import backup
-from desktop.wording.figures import NOTHING, day, duration, month_name, number, percent
-from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording import N_, NOTHING, backup, day, duration, month_name, number, percent, tr, translate_message
 from engine.api import admin
 from engine.api.admin import BackupStatus, ModelChoice, Period
 

@@ -9,11 +9,9 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 from desktop.window.screens.admin.editing import FormTab, announce, narrow
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, Item, captioned, card, column, explain, label, row
-from desktop.wording.catalog import LANGUAGES
-from desktop.wording.i18n import N_, tr
-from engine.api import quality
+from desktop.wording import LANGUAGES, N_, tr
+from engine.api import InputError, quality
 from engine.api.calls import Request
-from engine.api.errors import InputError
 
 ACTIONS = {
     "escalate": N_("Needs a second signature"),

@@ -7,8 +7,8 @@ from desktop.window.screens.admin.settings import SettingsTab
 from desktop.window.screens.admin.users import UsersTab
 from desktop.window.session import Session
 from desktop.window.widgets.tabs import Tab, TabbedScreen
-from desktop.wording.i18n import N_, tr
-from engine.api.values import Role
+from desktop.wording import N_, tr
+from engine.api import Role
 
 ADMINS = (Role.ADMIN,)
 TABS: dict[str, Tab] = {

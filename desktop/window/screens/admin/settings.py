@@ -9,8 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from desktop.window.screens.admin.editing import FormTab, narrow
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, captioned, card, choice, label, row
-from desktop.wording.catalog import LANGUAGES
-from desktop.wording.i18n import tr
+from desktop.wording import LANGUAGES, tr
 from engine.api import admin
 from engine.api.admin import KEEP_DAYS, MAX_IDLE_MINUTES, OfficeSettings
 from engine.api.calls import Request

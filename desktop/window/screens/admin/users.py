@@ -21,10 +21,8 @@ from desktop.window.widgets.controls import (
     scrolling,
 )
 from desktop.window.widgets.forms import Form, NewPassword
-from desktop.wording import labels
-from desktop.wording.i18n import N_, tr
-from engine.api import admin
-from engine.api.values import DRAFTERS, Role, User
+from desktop.wording import N_, labels, tr
+from engine.api import DRAFTERS, Role, User, admin
 
 DUTIES = {
     Role.DRAFTER: N_("reads messages, edits and releases replies"),

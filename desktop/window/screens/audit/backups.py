@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QSpinBox
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, label, row, scrolling, table
 from desktop.wording import backup as words
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import admin
 from engine.api.admin import MAX_DAYS, Backup, BackupStatus
 

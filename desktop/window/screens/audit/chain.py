@@ -2,10 +2,8 @@
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button
-from desktop.wording.figures import percent
-from desktop.wording.i18n import tr, translate_message
-from engine.api import audit
-from engine.api.errors import CancelledError
+from desktop.wording import percent, tr, translate_message
+from engine.api import CancelledError, audit
 
 SHORT = 2000
 

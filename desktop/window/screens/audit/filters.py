@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from desktop.window.widgets.controls import captioned, choice, field, row
 from desktop.window.widgets.forms import typed_day
-from desktop.wording import labels
-from desktop.wording.i18n import tr
+from desktop.wording import labels, tr
 from desktop.wording.steps import STEPS
+from engine.api import today
 from engine.api.audit import SYSTEM
-from engine.api.values import today
 
 
 class Filters(QWidget):

@@ -12,8 +12,7 @@ from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, explain, field, label, row, scrolling
 from desktop.window.widgets.forms import Form
 from desktop.wording import archive as archive_words
-from desktop.wording import labels
-from desktop.wording.i18n import tr, translate_message
+from desktop.wording import labels, tr, translate_message
 from engine.api import audit
 from engine.api.audit import BundleVerdict, Coverage, Exported, Receipt, Summary, Target
 

@@ -11,13 +11,10 @@ from desktop.reports.audit import wording
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, captioned, choice, column, field, frame, row
 from desktop.window.widgets.forms import Form, PathBox, typed_day
-from desktop.wording.figures import day
-from desktop.wording.i18n import N_, tr
-from engine.api import audit
+from desktop.wording import N_, day, tr
+from engine.api import InputError, audit, now, today
 from engine.api.audit import MAX_DAYS, MAX_SAMPLE, BundleVerdict, Summary, Target
 from engine.api.calls import Request
-from engine.api.errors import InputError
-from engine.api.values import now, today
 
 SCOPES = {
     "whole": N_("The whole log"),

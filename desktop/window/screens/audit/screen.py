@@ -6,9 +6,9 @@ from desktop.window.screens.audit.timeline import Timeline
 from desktop.window.screens.audit.why import Why
 from desktop.window.session import Session
 from desktop.window.widgets.tabs import Tab, TabbedScreen
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
+from engine.api import Role
 from engine.api.cases import ANY_FOLLOWER
-from engine.api.values import Role
 
 TABS: dict[str, Tab] = {
     "history": Tab(N_("History"), Timeline, tuple(Role)),

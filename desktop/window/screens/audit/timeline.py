@@ -12,14 +12,11 @@ from desktop.window.session import Screen, Session
 from desktop.window.widgets import case_text
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, field, label, row
 from desktop.window.widgets.lists import Line, LineList
-from desktop.wording import labels
+from desktop.wording import N_, labels, tr
 from desktop.wording.explanations import exactly_when
-from desktop.wording.i18n import N_, tr
-from engine.api import audit
+from engine.api import STAFF, InputError, Role, audit
 from engine.api.audit import SYSTEM
 from engine.api.cases import ANY_FOLLOWER, followers
-from engine.api.errors import InputError
-from engine.api.values import STAFF, Role
 
 PAGE = 100
 HOMES = {  # for each kind of case: the place and the tab that show it, and the words of the link

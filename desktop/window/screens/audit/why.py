@@ -13,7 +13,7 @@ from desktop.window.widgets.controls import STRETCH, Banner, button, card, choic
 from desktop.window.widgets.forms import Form
 from desktop.window.widgets.texts import MarkedText
 from desktop.wording import explanations as words
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import cases
 from engine.api.cases import Explanation, Replay, ReplyFacts
 

@@ -5,9 +5,7 @@ from PySide6.QtWidgets import QWidget
 from desktop.window.screens.books.answer_view import AnswerView
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, card, column, label
-from desktop.wording import books_answers
-from desktop.wording.figures import day
-from desktop.wording.i18n import tr
+from desktop.wording import books_answers, day, tr
 from engine.api import books
 
 

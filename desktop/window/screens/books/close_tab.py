@@ -15,12 +15,10 @@ from desktop.window.widgets.controls import STRETCH, Banner, button, card, choic
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.saving import save_path
 from desktop.wording import closes as words
-from desktop.wording.figures import month_name
-from desktop.wording.i18n import tr
-from engine.api import books
+from desktop.wording import month_name, tr
+from engine.api import EngineError, books
 from engine.api.books import ClosePage, CloseState, CloseView, MonthState
 from engine.api.calls import Request
-from engine.api.errors import EngineError
 
 TONES = {CloseState.WAITING: "warning", CloseState.POSTED: "info", CloseState.LOCKED: "info", CloseState.CLOSED: "good"}
 TONES |= dict.fromkeys(GRAVE, "error")

@@ -15,12 +15,9 @@ from desktop.window.widgets.grid import Column, Grid
 from desktop.window.widgets.saving import dropped_files, save_path
 from desktop.window.widgets.table_form import TableDialog
 from desktop.wording import books_files as words
-from desktop.wording import tables
-from desktop.wording.figures import month_name
-from desktop.wording.i18n import tr, translate_message
-from engine.api import books
+from desktop.wording import month_name, tables, tr, translate_message
+from engine.api import NoCurrencyError, books
 from engine.api.calls import Request
-from engine.api.errors import NoCurrencyError
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 
 

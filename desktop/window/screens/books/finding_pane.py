@@ -8,10 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip, clear, column, label, row, scrolling
-from desktop.wording import findings
-from desktop.wording.figures import day, money
-from desktop.wording.i18n import tr
-from engine.api import values
+from desktop.wording import day, findings, money, tr
+from engine.api import today
 from engine.api.books import Figure, Finding, FindingEvent
 
 TONES = {"high": "error", "medium": "warning", "low": "plain"}
@@ -35,7 +33,7 @@ class FindingPane(QWidget):
         self.setLayout(column(self._page))
 
     def show_finding(self, finding: Finding, history: Sequence[FindingEvent]) -> None:
-        if (shown := (finding, values.today())) == self._shown:
+        if (shown := (finding, today())) == self._shown:
             return
         self._shown, sighting = shown, finding.sighting
         for part in (self._state, self._figures, self._proof, self._history):
@@ -44,7 +42,7 @@ class FindingPane(QWidget):
         self.title.setText(title)
         self.sentence.setText(findings.sentence(sighting))
         last = tr("Last seen on {day}.", day=day(finding.last_seen))
-        self.about.setText(f"{findings.owner(finding.owner)}  ·  {findings.age(finding, values.today())} {last}")
+        self.about.setText(f"{findings.owner(finding.owner)}  ·  {findings.age(finding, today())} {last}")
         self._figures.addLayout(self._links(sighting.figures, title))
         if evidence := finding.evidence:
             state = chip(tr("Finding resolved"), "good")

@@ -12,10 +12,8 @@ from desktop.window.screens.books.threshold import Threshold
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import Banner, column, field, frame
 from desktop.window.widgets.lists import Line, LineList
-from desktop.wording import findings
-from desktop.wording.figures import money
-from desktop.wording.i18n import N_, tr
-from engine.api import books, values
+from desktop.wording import N_, findings, money, tr
+from engine.api import books, today
 from engine.api.books import Finding, FindingEvent, Review, fold
 
 TABS = N_("Open: {count}"), N_("Resolved: {count}")
@@ -30,23 +28,23 @@ class FindingLine(Line):
         vars(self).update(key=str(finding.id), finding=finding)
 
     @cached_property
-    def title(self) -> str:  # type: ignore[override]
+    def title(self) -> str:
         return findings.title(self.finding.sighting)
 
     @cached_property
-    def text(self) -> str:  # type: ignore[override]
+    def text(self) -> str:
         return findings.sentence(self.finding.sighting)
 
     @cached_property
-    def corner(self) -> str:  # type: ignore[override]
+    def corner(self) -> str:
         amount = self.finding.sighting.figures.get("amount")
         return money(amount.amount, amount.currency) if amount else ""
 
     @cached_property
-    def tags(self) -> tuple[tuple[str, str], ...]:  # type: ignore[override]
+    def tags(self) -> tuple[tuple[str, str], ...]:
         if closed := self.finding.closed:
             return ((tr("Resolved on {day}", day=closed), "good"),)
-        days, severity = self.finding.days_open(values.today()), self.finding.sighting.severity
+        days, severity = self.finding.days_open(today()), self.finding.sighting.severity
         age = (findings.days_open(days), "plain") if days else (tr("New today"), "info")
         return (findings.severity(severity), TONES[severity]), age
 
@@ -101,7 +99,7 @@ class FindingsTab(Screen):
             if closed == self.which.currentIndex():
                 self._fill()
 
-        if (state := (review, values.today())) != self._listed:  # only a review changes findings
+        if (state := (review, today())) != self._listed:  # only a review changes findings
             self._listed = state
             for closed in (False, True):
                 self._session.ask(self, books.findings(closed), partial(arrived, closed), self._failed)

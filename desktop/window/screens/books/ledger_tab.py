@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import Banner, centred, column, frame, label
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import books
 from engine.api.calls import Request
 

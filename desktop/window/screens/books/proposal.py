@@ -11,8 +11,7 @@ from desktop.window.widgets.controls import Banner, column, frame, label, row
 from desktop.window.widgets.grid import ROW, Column, Grid
 from desktop.window.widgets.signing import SigningDialog
 from desktop.wording import closes as words
-from desktop.wording.figures import figure, money
-from desktop.wording.i18n import tr, translate_message
+from desktop.wording import figure, money, tr, translate_message
 from engine.api import cases
 from engine.api.books import BalanceChange, CloseItem, CloseState, CloseView
 from engine.api.calls import Request

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QWidget
 from desktop.window.screens.books.answer_view import AnswerView
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, field, label, row
-from desktop.wording import books_answers
+from desktop.wording import books_answers, tr
 from desktop.wording.books_phrases import EXAMPLES
-from desktop.wording.i18n import tr
 from engine.api import books
 
 

@@ -6,8 +6,7 @@ from PySide6.QtCore import Signal
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button
-from desktop.wording import findings
-from desktop.wording.i18n import tr
+from desktop.wording import findings, tr
 from engine.api import books
 from engine.api.books import BooksState, Review, ReviewState
 

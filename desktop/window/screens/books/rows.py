@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, label, row
 from desktop.window.widgets.grid import Column, Grid
-from desktop.wording.figures import day, figure, money
-from desktop.wording.i18n import tr
+from desktop.wording import day, figure, money, tr
 from engine.api import books
 from engine.api.books import Figure, LedgerRow, Rows, Turnover
 

@@ -8,7 +8,7 @@ from desktop.window.screens.books.today import TodayTab
 from desktop.window.session import Session
 from desktop.window.widgets.controls import shortcut
 from desktop.window.widgets.tabs import Tab, TabbedScreen
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 from engine.api import books
 from engine.api.books import READERS
 

@@ -10,8 +10,7 @@ from desktop.window.screens.books.ledger_tab import LedgerTab
 from desktop.window.session import Session
 from desktop.window.widgets.controls import choice, column, frame, label, row
 from desktop.window.widgets.grid import Column, Grid
-from desktop.wording.figures import day, figure, month_name
-from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording import N_, day, figure, month_name, tr, translate_message
 from engine.api import books
 from engine.api.books import AGES, Sheet, SheetLine, month_start
 from engine.api.calls import Request

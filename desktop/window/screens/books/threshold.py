@@ -5,11 +5,8 @@ from PySide6.QtWidgets import QFrame
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button, column, label, row
 from desktop.window.widgets.forms import amount_field, typed
-from desktop.wording import findings
-from desktop.wording.figures import figure
-from desktop.wording.i18n import tr
-from engine.api import books
-from engine.api.errors import InputError
+from desktop.wording import figure, findings, tr
+from engine.api import InputError, books
 
 
 class Threshold(QFrame):

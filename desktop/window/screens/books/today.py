@@ -13,8 +13,7 @@ from desktop.window.screens.books.review_status import ReviewStrip
 from desktop.window.session import Session
 from desktop.window.widgets.column_chart import ColumnChart
 from desktop.window.widgets.controls import STRETCH, button, card, column, frame, label, row, scrolling
-from desktop.wording.figures import day, figure, money, month_name, month_short, rounded
-from desktop.wording.i18n import tr
+from desktop.wording import day, figure, money, month_name, month_short, rounded, tr
 from engine.api import books
 from engine.api.books import Dashboard, Figure, MonthTotals
 from engine.api.calls import Request

@@ -26,10 +26,8 @@ from desktop.window.widgets.controls import (
     row,
 )
 from desktop.window.widgets.lists import Line, LineList
+from desktop.wording import LANGUAGES, current_language, day, tr
 from desktop.wording import erasure as words
-from desktop.wording.catalog import LANGUAGES, current_language
-from desktop.wording.figures import day
-from desktop.wording.i18n import tr
 from engine.api import customers
 from engine.api.calls import Request
 from engine.api.customers import Act, Due, Erased, Hold, Preview

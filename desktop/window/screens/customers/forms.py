@@ -10,13 +10,10 @@ from desktop.window.widgets.controls import column, field, label, row
 from desktop.window.widgets.forms import Form, typed_day
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import customers as words
-from desktop.wording.figures import day
-from desktop.wording.i18n import tr
-from engine.api import customers
+from desktop.wording import day, tr
+from engine.api import InputError, customers, today
 from engine.api.calls import Request
 from engine.api.customers import Customer, Match
-from engine.api.errors import InputError
-from engine.api.values import today
 
 Act = Callable[[int], Request[Any]]
 Done = Callable[[Any], object]

@@ -14,11 +14,10 @@ from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear
 from desktop.window.widgets.forms import Form
 from desktop.window.widgets.saving import save_path
 from desktop.wording import customers as words
-from desktop.wording.i18n import tr
-from engine.api import customers
+from desktop.wording import tr
+from engine.api import InputError, customers
 from engine.api.calls import Request
 from engine.api.customers import Dossier, Shared, Source, Suggestion
-from engine.api.errors import InputError
 
 SHOWN = 30
 

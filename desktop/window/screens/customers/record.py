@@ -11,10 +11,8 @@ from desktop.window.screens.customers.forms import line
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, Item, button, card, clear, column, label, row, scrolling
 from desktop.window.widgets.folders import FOLDERS
+from desktop.wording import N_, day, labels, tr
 from desktop.wording import customers as words
-from desktop.wording import labels
-from desktop.wording.figures import day
-from desktop.wording.i18n import N_, tr
 from engine.api import customers, replies
 from engine.api.customers import Customer, Dossier, Elsewhere, Suggestion
 

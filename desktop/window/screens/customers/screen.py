@@ -13,10 +13,9 @@ from desktop.window.screens.customers.shadow import ShadowCard
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, field, frame, label, row, scrolling
 from desktop.window.widgets.lists import LineList
-from desktop.wording.i18n import tr
-from engine.api import customers, replies
+from desktop.wording import tr
+from engine.api import InputError, customers, replies
 from engine.api.customers import Customer, Dossier, Filing, Match
-from engine.api.errors import InputError
 
 TYPING_MS = 350
 

@@ -9,8 +9,8 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, label, row, table
 from desktop.window.widgets.runner import Runner
 from desktop.window.widgets.saving import save_path
+from desktop.wording import N_, tr, translate_message
 from desktop.wording import customers as words
-from desktop.wording.i18n import N_, tr, translate_message
 from engine.api import customers
 from engine.api.customers import Survey
 

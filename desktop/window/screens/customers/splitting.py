@@ -9,7 +9,7 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, choice, column, label, scrolling
 from desktop.window.widgets.forms import Form
 from desktop.wording import customers as words
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import customers
 from engine.api.calls import Request
 from engine.api.customers import Dossier, HeldCase, Split

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from PySide6.QtWidgets import QMenu
 
 from desktop.window.widgets.controls import button, label, row
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 from engine.api.replies import PRESENT, RUNNING, UNCOLLECTED, ReplyView, State
 
 TITLES = {

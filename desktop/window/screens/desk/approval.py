@@ -11,8 +11,7 @@ from desktop.window.widgets import case_text
 from desktop.window.widgets.controls import STRETCH, Banner, card, clear, column, label, row, scrolling
 from desktop.window.widgets.signing import SigningDialog
 from desktop.window.widgets.texts import MarkedText, legend, marks
-from desktop.wording import cases, labels
-from desktop.wording.i18n import tr
+from desktop.wording import cases, labels, tr
 from engine.api import replies
 from engine.api.calls import Request
 from engine.api.replies import ReplyView, State, paragraphs

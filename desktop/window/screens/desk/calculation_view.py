@@ -1,8 +1,7 @@
 """How the reply's figures were calculated, or why there are none."""
 
 from desktop.window.widgets.controls import Banner
-from desktop.wording import labels
-from desktop.wording.i18n import tr
+from desktop.wording import labels, tr
 from engine.api.replies import ReplyView
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from desktop.window.widgets.controls import column, label
 from desktop.window.widgets.texts import Mark, MarkedText
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api.replies import Difference
 
 

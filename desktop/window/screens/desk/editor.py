@@ -23,10 +23,9 @@ from desktop.window.widgets.controls import (
     shortcut,
 )
 from desktop.window.widgets.texts import MarkedText, legend, marks
-from desktop.wording.i18n import N_, tr, translate_message
-from engine.api import replies
+from desktop.wording import N_, tr, translate_message
+from engine.api import ConflictError, replies
 from engine.api.calls import Request
-from engine.api.errors import ConflictError
 from engine.api.replies import ReplyView
 
 Change = Callable[..., Request[ReplyView]]  # of the case's id, and of what was `seen`

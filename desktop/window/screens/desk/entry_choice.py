@@ -11,7 +11,7 @@ from desktop.window.widgets.case_text import readable
 from desktop.window.widgets.controls import STRETCH, button, card, column, field, label, row, shortcut
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.texts import MarkedText
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api.replies import Entry, fold
 
 BEST = 3

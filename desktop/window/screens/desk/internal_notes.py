@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from desktop.window.session import Session
 from desktop.window.widgets.case_text import moment
 from desktop.window.widgets.controls import Banner, button, column, field, label, row
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import replies
 from engine.api.replies import ReplyView
 

@@ -32,7 +32,7 @@ from desktop.window.widgets.controls import (
     row,
     shortcut,
 )
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 from engine.api import replies
 from engine.api.replies import STEPS, URGENT, Entry, Mark, ReplyView, State
 

@@ -8,8 +8,7 @@ from desktop.window.screens.desk.entry_choice import Choice, ChoiceDialog, Finde
 from desktop.window.session import Session
 from desktop.window.widgets.case_text import readable, sentence
 from desktop.window.widgets.controls import Banner, button, captioned, column, field, label, row, shortcut
-from desktop.wording.catalog import LANGUAGES, current_language
-from desktop.wording.i18n import N_, tr
+from desktop.wording import LANGUAGES, N_, current_language, tr
 from engine.api import replies
 from engine.api.replies import Passage
 

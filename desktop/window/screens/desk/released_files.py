@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from desktop.window.session import Session
 from desktop.window.widgets.clipboard import Clipboard
 from desktop.window.widgets.controls import Banner
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import replies
 from engine.api.calls import Request
 from engine.api.replies import PRESENT, ReplyFile, ReplyView

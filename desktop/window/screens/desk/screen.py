@@ -13,8 +13,7 @@ from desktop.window.widgets.case_text import line_of
 from desktop.window.widgets.controls import STRETCH, Banner, centred, column, field, frame, label, shortcut
 from desktop.window.widgets.folders import FOLDERS
 from desktop.window.widgets.lists import Line, LineList
-from desktop.wording import labels
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, labels, tr
 from engine.api import replies
 from engine.api.replies import ENDED, MAX_QUERY, ReplyView, Row
 

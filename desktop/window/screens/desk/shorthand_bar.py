@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFrame
 
 from desktop.window.widgets.controls import button, field, label, row, shortcut
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api.replies import ReplyView
 
 # In the customer's language, not the window's: the note's words go into the reply.

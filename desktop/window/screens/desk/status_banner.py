@@ -3,8 +3,7 @@
 from desktop.window.session import Session
 from desktop.window.widgets import case_text
 from desktop.window.widgets.controls import Banner
-from desktop.wording import cases, labels
-from desktop.wording.i18n import tr, translate_message
+from desktop.wording import cases, labels, tr, translate_message
 from engine.api.replies import LOADING, ReplyView, State
 
 

@@ -7,10 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QSizePolicy
 
 from desktop.window.widgets.controls import button, chip, clear, column, frame, label, row
-from desktop.wording import cases
+from desktop.wording import N_, cases, tr
 from desktop.wording.cases import Matter, Point
 from desktop.wording.customers import sender_words
-from desktop.wording.i18n import N_, tr
 from engine.api.replies import ENDED, ReplyView
 
 LINKS = {

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from desktop.window.screens.knowledge.page import KnowledgePage
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, chip, field, label, row
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import knowledge
 from engine.api.knowledge import Gap, Tried
 

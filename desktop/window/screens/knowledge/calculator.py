@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from desktop.window.widgets.controls import STRETCH, button, captioned, choice, clear, column, field, frame, label, row
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 
 KINDS = {
     "": N_("No calculator"),

@@ -12,10 +12,9 @@ from desktop.window.tasks import Failed
 from desktop.window.widgets.controls import Banner, button, column, explain, field, frame, label, row
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.page import Page
-from desktop.wording.i18n import tr, translate_message
-from engine.api import knowledge
+from desktop.wording import tr, translate_message
+from engine.api import ConflictError, knowledge
 from engine.api.calls import Request
-from engine.api.errors import ConflictError
 from engine.api.knowledge import Heading, WorkingEntry
 
 AUTOSAVE_MS, SEARCH_MS = 700, 200

@@ -11,11 +11,9 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, card, label, row
 from desktop.window.widgets.saving import save_path
 from desktop.window.widgets.table_form import TableDialog
-from desktop.wording import tables
-from desktop.wording.i18n import tr
-from engine.api import knowledge
+from desktop.wording import tables, tr
+from engine.api import knowledge, now
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
-from engine.api.values import now
 
 
 class FilesTab(KnowledgePage):

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from desktop.window.screens.knowledge.calculator import Calculator
 from desktop.window.widgets.controls import STRETCH, button, captioned, choice, column, field, label, row
 from desktop.window.widgets.texts import MarkedText
-from desktop.wording.catalog import LANGUAGES
-from desktop.wording.i18n import N_, tr
+from desktop.wording import LANGUAGES, N_, tr
 from engine.api.knowledge import BLANK, Form
 
 INTENTS = {

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QWidget
 from desktop.window.session import Session
 from desktop.window.widgets.controls import button, row
 from desktop.window.widgets.page import Page
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
+from engine.api import Note
 from engine.api.knowledge import Heading, WorkingEntry
-from engine.api.values import Note
 
 ENTRY = "entry:"
 STATES = {

@@ -12,8 +12,7 @@ from desktop.window.screens.knowledge.page import KnowledgePage, tags, title_of,
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, card, chip, column, label, row
 from desktop.window.widgets.texts import marked
-from desktop.wording.catalog import LANGUAGES
-from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording import LANGUAGES, N_, tr, translate_message
 from engine.api import knowledge
 from engine.api.calls import Request
 from engine.api.knowledge import Form, Review, WorkingEntry

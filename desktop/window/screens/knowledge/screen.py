@@ -8,7 +8,7 @@ from desktop.window.screens.knowledge.publishing import PublishTab
 from desktop.window.screens.knowledge.suggestions import SuggestionsTab
 from desktop.window.session import Session
 from desktop.window.widgets.tabs import Tab, TabbedScreen
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 from engine.api.knowledge import EDITORS, READERS
 
 TABS = {

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from desktop.window.screens.knowledge.page import KnowledgePage
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, card, column, label, row
+from desktop.wording import N_, tr
 from desktop.wording import changes as words
-from desktop.wording.i18n import N_, tr
 from engine.api import knowledge
 
 

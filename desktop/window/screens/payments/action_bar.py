@@ -13,7 +13,7 @@ from desktop.window.screens.payments.stopwatch import Stopwatch
 from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button, column, field, label, row, shortcut
 from desktop.window.widgets.forms import Form
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 from engine.api import payments
 from engine.api.calls import Request
 from engine.api.payments import Match, PaymentState, PaymentView

@@ -12,12 +12,9 @@ from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, 
 from desktop.window.widgets.forms import PathBox
 from desktop.window.widgets.table_form import TableDialog
 from desktop.wording import matches as words
-from desktop.wording import tables
-from desktop.wording.figures import number
-from desktop.wording.i18n import tr
-from engine.api import payments
+from desktop.wording import number, tables, tr
+from engine.api import InputError, payments
 from engine.api.calls import Request
-from engine.api.errors import InputError
 from engine.api.payments import CalibrationStatus, Costs, Evidence
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 

@@ -8,9 +8,8 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, column, frame, label
 from desktop.window.widgets.grid import Column, Grid
 from desktop.window.widgets.signing import SigningDialog
+from desktop.wording import day, money, tr
 from desktop.wording import postings as words
-from desktop.wording.figures import day, money
-from desktop.wording.i18n import tr
 from engine.api import payments
 from engine.api.calls import Request
 from engine.api.payments import BatchView

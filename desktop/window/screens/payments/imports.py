@@ -9,8 +9,7 @@ from desktop.window.widgets.controls import Banner, button, column, label, row
 from desktop.window.widgets.forms import Form
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording import imports as words
-from desktop.wording.figures import number
-from desktop.wording.i18n import tr
+from desktop.wording import number, tr
 from engine.api import payments
 from engine.api.payments import Consequences, Import
 

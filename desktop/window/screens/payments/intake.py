@@ -15,8 +15,7 @@ from desktop.window.widgets.controls import STRETCH, Banner, button, choice, col
 from desktop.window.widgets.grid import Grid
 from desktop.window.widgets.saving import dropped_files
 from desktop.window.widgets.table_form import TableForm, question
-from desktop.wording import imports, postings, tables
-from desktop.wording.i18n import N_, tr, translate_message
+from desktop.wording import N_, imports, postings, tables, tr, translate_message
 from engine.api import payments
 from engine.api.calls import Request
 from engine.api.payments import Added, ImportResult, InvoiceList, StatementPreview

@@ -5,9 +5,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QRadioButton, QWidget
 
 from desktop.window.widgets.controls import STRETCH, Banner, chip, clear, column, label, row, scrolling
-from desktop.wording import matches, payments
-from desktop.wording.figures import day, money
-from desktop.wording.i18n import tr
+from desktop.wording import day, matches, money, payments, tr
 from engine.api.payments import BOOKED, OPEN, Match, PaymentState, PaymentView, Proposal, left_over
 
 SCORES = ("low_score", "small_margin", "no_threshold")  # said only where there is no plainer reason

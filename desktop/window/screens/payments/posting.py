@@ -13,8 +13,8 @@ from desktop.window.widgets.case_text import moment
 from desktop.window.widgets.controls import Banner, button, captioned, card, chip, clear, field, frame, label, row
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.saving import save_path
+from desktop.wording import N_, tr
 from desktop.wording import postings as words
-from desktop.wording.i18n import N_, tr
 from engine.api import payments
 from engine.api.calls import Request
 from engine.api.payments import PREVIEW, BatchRow, BatchState, PostingPage

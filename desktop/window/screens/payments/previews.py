@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from desktop.window.widgets.grid import Column
-from desktop.wording.figures import day, money
-from desktop.wording.i18n import tr
+from desktop.wording import day, money, tr
+from engine.api import Note
 from engine.api.payments import Imbalance, InvoiceList, Movement, StatementPreview
 from engine.api.tables import Coverage
-from engine.api.values import Note
 
 NAMED = 3
 

@@ -7,10 +7,8 @@ from PySide6.QtWidgets import QFrame
 from desktop.drawing.charts import Bar, BarChart
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, card, choice, column, label, row, scrolling
-from desktop.wording.figures import NOTHING, duration, number, percent
-from desktop.wording.i18n import N_, tr
-from engine.api import payments
-from engine.api.values import today
+from desktop.wording import N_, NOTHING, duration, number, percent, tr
+from engine.api import payments, today
 
 PERIODS = {
     "": N_("All time"),

@@ -11,8 +11,7 @@ from desktop.window.screens.payments.statement import StatementList
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import controls
 from desktop.window.widgets.controls import STRETCH, Banner, button, centred, column, explain, frame, label, row
-from desktop.wording import matches
-from desktop.wording.i18n import tr
+from desktop.wording import matches, tr
 from engine.api import payments
 from engine.api.payments import Matched, PaymentPage, PaymentState, PaymentView
 

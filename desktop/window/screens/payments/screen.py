@@ -9,7 +9,7 @@ from desktop.window.screens.payments.review import ReviewTab
 from desktop.window.session import Session
 from desktop.window.widgets.controls import button, shortcut
 from desktop.window.widgets.tabs import Tab, TabbedScreen
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
 from engine.api import payments
 
 

@@ -13,11 +13,9 @@ from desktop.window.widgets import controls
 from desktop.window.widgets.controls import button, captioned, choice, column, field, frame, label, row, shortcut
 from desktop.window.widgets.forms import amount_field, typed
 from desktop.window.widgets.grid import Column, Grid
-from desktop.wording.figures import day, figure, money
-from desktop.wording.i18n import tr
+from desktop.wording import day, figure, money, tr
 from desktop.wording.payments import rest_goes_to
-from engine.api import payments
-from engine.api.errors import InputError
+from engine.api import InputError, payments
 from engine.api.payments import Account, Document, Match, PaymentView, Share
 
 TYPING_MS = 200

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QFrame
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, choice, column, frame, label, row, shortcut
 from desktop.window.widgets.grid import Column, Grid
-from desktop.wording.figures import day, figure, money, number
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, day, figure, money, number, tr
 from desktop.wording.payments import standing
 from engine.api import payments
 from engine.api.payments import PaymentPage, PaymentRow

@@ -13,9 +13,8 @@ from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.page import Page
 from desktop.window.widgets.texts import MarkedText, marked
 from desktop.wording import changes as words
+from desktop.wording import moment, number, tr
 from desktop.wording.evaluation import grade_words, size
-from desktop.wording.figures import moment, number
-from desktop.wording.i18n import tr
 from engine.api import quality
 from engine.api.calls import Request
 from engine.api.quality import Change, ChangesPage, ChangeView, GoldenSet, State, Trial

@@ -9,8 +9,8 @@ from desktop.window.session import Session
 from desktop.window.widgets import levels
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, explain, frame, label, row
 from desktop.window.widgets.page import Page
+from desktop.wording import N_, tr
 from desktop.wording import calibration as words
-from desktop.wording.i18n import N_, tr
 from engine.api import quality
 from engine.api.quality import Evidence, LevelInForce, Threshold
 

@@ -6,7 +6,7 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, button, captioned, card, column, field, frame, label, row
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.page import Page
-from desktop.wording.i18n import tr
+from desktop.wording import tr
 from engine.api import quality
 from engine.api.calls import Request
 from engine.api.quality import Example, Proposal

@@ -13,8 +13,7 @@ from desktop.window.widgets.runner import Runner
 from desktop.window.widgets.saving import save_path
 from desktop.window.widgets.table_form import TableDialog
 from desktop.wording import evaluation as words
-from desktop.wording import tables
-from desktop.wording.i18n import tr
+from desktop.wording import tables, tr
 from engine.api import quality
 from engine.api.calls import Request
 from engine.api.quality import GRADES, GoldenSet, Preview, Result

@@ -6,10 +6,10 @@ from desktop.window.screens.quality.examples import ExamplesTab
 from desktop.window.screens.quality.second_look import SecondLookTab
 from desktop.window.session import Session
 from desktop.window.widgets.tabs import Tab, TabbedScreen
-from desktop.wording.i18n import N_, tr
+from desktop.wording import N_, tr
+from engine.api import Role
 from engine.api.knowledge import EDITORS
 from engine.api.quality import OVERSEERS
-from engine.api.values import Role
 
 TABS: dict[str, Tab] = {
     "second_look": Tab(N_("Second look"), SecondLookTab, OVERSEERS),

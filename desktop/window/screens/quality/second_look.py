@@ -22,9 +22,7 @@ from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.page import Page
 from desktop.window.widgets.texts import MarkedText, legend, marks
 from desktop.wording import changes as words
-from desktop.wording import labels
-from desktop.wording.figures import moment
-from desktop.wording.i18n import tr
+from desktop.wording import labels, moment, tr
 from engine.api import quality
 from engine.api.quality import Look, LookState, Sample
 
