@@ -11,9 +11,9 @@ from engine.demo.payments import FOLDER as SAMPLE_FILES
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.statement import Imbalance
+from engine.formats.notes import NAMED
 from engine.ledger.imports import OTHER_BOOKS, Consequences, Import, InvoiceList
 from engine.ledger.invoices import READERS, Added, Invoices
-from engine.ledger.notes import NAMED
 from engine.ledger.records import Account, Document, Entry, Line
 from engine.payments.batches.builder import BatchPreview, LeftOut
 from engine.payments.batches.data import Batch, BatchItem, BatchState, Total

@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from engine.base import InputError
+from engine.formats.notes import located
 
 MAX_ROWS = 200_000
 _START = re.compile(r'^"?![A-Z][A-Z ]{2,30}"?([\t,;])', re.M | re.I)
@@ -40,7 +41,7 @@ def read(text: str, file: str) -> Contents:
     contents, inside = Contents(), False
     headings: dict[str, list[str]] = {}
     for number, line in enumerate(text.split("\n"), 1):
-        try:
+        with located("{file}, row {row}: {cause}", file=file, row=number):
             kind, *cells = _cells(line, separator)
             kind = kind.upper()
             if kind.startswith("!"):
@@ -60,8 +61,6 @@ def read(text: str, file: str) -> Contents:
                     contents.transactions[-1].append(row)
                 else:
                     raise InputError("An SPL row stands outside a transaction. IIF needs a TRNS row before it.")
-        except InputError as error:
-            raise InputError("{file}, row {row}: {cause}", file=file, row=number, cause=error) from None
     if inside:
         raise InputError("{file} ends in the middle of a transaction, with no ENDTRNS. Export it again.", file=file)
     return contents

@@ -2,19 +2,13 @@
 
 from pathlib import Path
 
-from engine.base import N_
 from engine.formats.invoices.columns import VOCABULARIES
 from engine.formats.invoices.reading import Listed, read_list
+from engine.formats.notes import counted
 from engine.formats.tables.finding import read_table
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.imports import InvoiceList
-from engine.ledger.notes import counted
 from engine.ledger.records import DocumentKind, DocumentRow
-
-_REDUCED = N_(
-    "{count} document is partly paid, and is taken for what is still owed.",
-    "{count} documents are partly paid, and are taken for what is still owed.",
-)
 
 
 def read_document_file(
@@ -29,8 +23,12 @@ def read_document_file(
     table = read_table(path, VOCABULARIES[kind], answers)
     listed = read_list(table, currency, only_owed=not as_issued)
     rows = [row_of(each, kind, each.whole if as_issued else each.owed, each.whole) for each in listed]
-    reduced = sum(bool(row.issued) for row in rows)
-    return InvoiceList(rows, counted(_REDUCED, reduced), table.coverage())
+    notes = counted(
+        "{count} document is partly paid, and is taken for what is still owed.",
+        "{count} documents are partly paid, and are taken for what is still owed.",
+        sum(bool(row.issued) for row in rows),
+    )
+    return InvoiceList(rows, notes, table.coverage())
 
 
 def row_of(listed: Listed, kind: DocumentKind, amount: int, issued: int) -> DocumentRow:

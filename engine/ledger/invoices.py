@@ -12,6 +12,7 @@ from pathlib import Path
 from engine.base import InputError, Note, Person, Role
 from engine.core import Core, Service, layouts, needs
 from engine.core.previews import Previews
+from engine.formats.notes import NAMED
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.chart import standard
 from engine.ledger.credits import Credit, of_note, paid_ahead
@@ -19,7 +20,6 @@ from engine.ledger.entry_rules import no_document
 from engine.ledger.imports import OTHER_BOOKS, InvoiceList, register
 from engine.ledger.journal import Ledger, reversal_key
 from engine.ledger.names import PARTY_OF, fold
-from engine.ledger.notes import NAMED
 from engine.ledger.overlap import Overlap
 from engine.ledger.periods import expect_open
 from engine.ledger.records import Document, DocumentKind, DocumentRow, Entry, Line, OpenItem, side

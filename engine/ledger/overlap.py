@@ -6,9 +6,9 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from engine.base import Note
+from engine.formats.notes import naming
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
-from engine.ledger.notes import naming
 from engine.ledger.records import Document, DocumentKind, Entry, Line, side
 
 PAID_WITHIN_DAYS = 90

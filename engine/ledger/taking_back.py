@@ -4,10 +4,10 @@ import json
 from collections import Counter
 
 from engine.base import Person, RefusedError
+from engine.formats.notes import NAMED
 from engine.ledger.imports import Consequences
 from engine.ledger.invoices import Invoices, entry_key
 from engine.ledger.journal import CURRENCY, Ledger, reversal_of
-from engine.ledger.notes import NAMED
 from engine.ledger.overlap import LINK, Overlap
 from engine.ledger.periods import month_of
 from engine.ledger.records import RECLASSIFY

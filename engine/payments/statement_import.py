@@ -7,19 +7,19 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from engine.base import N_, ConflictError, InputError, Person, RefusedError, Role
+from engine.base import ConflictError, InputError, Note, Person, RefusedError, Role
 from engine.core import Core, Service, layouts, needs
 from engine.core.audit_log import keyed_hash
 from engine.core.previews import Previews
 from engine.core.workflow import Case, Cases, Outcome, case_number, runner
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.statement import Statement
+from engine.formats.notes import counted
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.imports import ImportKind, InvoiceList, register
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
-from engine.ledger.notes import counted
 from engine.payments import queries
 from engine.payments.data import Payment, PaymentState
 from engine.payments.identity import identities, single_payments
@@ -27,17 +27,6 @@ from engine.payments.records import StatementLine
 from engine.store import Store
 
 T = TypeVar("T")
-_SIMILAR = N_(
-    "{count} line may repeat a payment of an earlier statement. It is not matched automatically. Set it aside if so.",
-    "{count} lines may repeat payments of an earlier statement. None of them is matched automatically."
-    " Set aside those that do.",
-)
-_UNSURE = N_(
-    "{count} line with no bank id is left out, because an equal payment is already here."
-    " If the file has only a part of a day, check that it is not a second payment.",
-    "{count} lines with no bank id are left out, because equal payments are already here."
-    " If the file has only a part of a day, check that none is a second payment.",
-)
 
 
 @dataclass(frozen=True)
@@ -121,7 +110,7 @@ class StatementImporter(Service):
             keys[at], new[at] = next(free), True
         similar = sum(wanted and bool(case) for wanted, case in zip(new, like, strict=True))
         unsure = sum(key in known and not each.id for key, each in zip(keys, movements, strict=True))
-        notes = (*statement.notes, *counted(_SIMILAR, similar), *counted(_UNSURE, unsure))
+        notes = (*statement.notes, *_repeat_notes(similar, unsure))
         preview = StatementPreview(replace(statement, notes=notes), tuple(new), tuple(like), similar - len(seconds))
         return replace(preview, id=self._previews.hold(by, (preview, keys)))
 
@@ -197,6 +186,22 @@ def receive(cases: Cases[Payment], by: Person, statement: int, lines: Sequence[S
         return Outcome(PaymentState.RECEIVED, data, "done", texts=texts, details={"statement": statement}), key
 
     return cases.open_many(by, "receive", (received(*line) for line in lines))
+
+
+def _repeat_notes(similar: int, unsure: int) -> list[Note]:
+    return counted(
+        "{count} line may repeat a payment of an earlier statement. It is not matched automatically."
+        " Set it aside if so.",
+        "{count} lines may repeat payments of an earlier statement. None of them is matched automatically."
+        " Set aside those that do.",
+        similar,
+    ) + counted(
+        "{count} line with no bank id is left out, because an equal payment is already here."
+        " If the file has only a part of a day, check that it is not a second payment.",
+        "{count} lines with no bank id are left out, because equal payments are already here."
+        " If the file has only a part of a day, check that none is a second payment.",
+        unsure,
+    )
 
 
 def _tried(read: Callable[[], T]) -> tuple[str, T | None]:

@@ -7,8 +7,8 @@ from itertools import groupby
 from engine.base import Person, RefusedError
 from engine.core.workflow import Case, Cases, Outcome, runner
 from engine.formats.bank.movement import Movement
+from engine.formats.notes import NAMED
 from engine.ledger.imports import Consequences
-from engine.ledger.notes import NAMED
 from engine.payments import queries
 from engine.payments.data import BOOKED, Payment, PaymentState
 from engine.payments.records import StatementLine

@@ -11,6 +11,7 @@ from engine.formats.bank.movement import Movement
 from engine.formats.bank.omissions import Omissions, label, naming
 from engine.formats.bank.statement import Collector
 from engine.formats.currencies import read_currency
+from engine.formats.notes import located
 from engine.formats.text import MEGABYTE
 
 _REPORTS = ("Stmt", "Rpt", "Ntfctn")
@@ -59,20 +60,15 @@ class _Reader:
         if parent.tag not in _REPORTS:
             self._omissions.unread.append(entry.tag)
             return
-        try:
+        with located("{file}, entry {entry}: {cause}", file=self._into.file, entry=self._entries):
             self._take(entry, self._report(parent))
-        except InputError as error:
-            file = self._into.file
-            raise InputError("{file}, entry {entry}: {cause}", file=file, entry=self._entries, cause=error) from None
 
     def close(self, element: Element) -> None:
         report = self._report(element)
         del self._open[element]
         self._reports += 1
-        try:
+        with located("{file}: {cause}", file=self._into.file):
             balances = _balances(element, self._currency)
-        except InputError as error:
-            raise InputError("{file}: {cause}", file=self._into.file, cause=error) from None
         stated = text_of(element, "TxsSummry/TtlNtries/NbOfNtries")
         if stated.isdecimal() and len(stated) < 16:
             self._omissions.expect(int(stated), report.entries)

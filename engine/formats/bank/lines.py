@@ -12,7 +12,6 @@ from engine.formats.currencies import mentioned
 from engine.formats.days import is_day
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import FIGURES, NOTHING, YES, Content
-from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.figures import Figures
 from engine.formats.tables.headings import key, words
 from engine.formats.tables.table import AS_SAID, Row, Table
@@ -161,8 +160,8 @@ def _without_balances(figures: Figures, rows: list[Row], money: tuple[str, ...])
     worded = {row.number for row in rows if re.search(r"[^\W\d]{3}", " ".join(row[name] for name in NAMING))}
     if len(worded) == len(rows) - 1 > 2:  # the one row that says nothing of itself
         doubted += [row for row in ends if row.number not in worded and row not in doubted]
-    error = QuestionError("{file} has rows that may be balances. Say whether they count.", file=table.file)
-    table.ask_rows(doubted, error, ("keep", "skip"))
+    error = table.question("{file} has rows that may be balances. Say whether they count.")
+    table.ask_rows(doubted, error)
     return rows
 
 
@@ -183,12 +182,11 @@ def _proof(figures: Figures, rows: list[Row], money: tuple[str, ...]) -> set[int
 def _date(table: Table, rows: list[Row], undated: list[Row], proven: set[int]) -> None:
     """Some banks write a day's date once."""
     if doubted := [row for row in undated if row.number not in proven and row.number not in table.answers.rows]:
-        error = QuestionError(
+        error = table.question(
             "{file}, row {row}, has an amount and no date. Add its date, or keep it as a payment of the day above.",
-            file=table.file,
             row=doubted[0].number,
         )
-        table.ask_rows(doubted, error, ("keep", "skip"))
+        table.ask_rows(doubted, error)
     numbers, places = {row.number for row in undated}, table.places.get("date") or table.places["value_date"]
     for above, row in pairwise(rows):
         if row.number in numbers:
@@ -233,13 +231,13 @@ def _ask_about_marks(table: Table, rows: list[Row], ahead: set[int]) -> None:
         cells = {cell for row in rows if len(cell := row.cells[place]) < 20 and cell.replace(" ", "").isalpha()}
         ticks = YES if _is_doubtful(table.names[place]) else ()
         marks[place] = {cell for cell in cells if _is_doubtful(cell) or cell.casefold() in ticks}
-    error = QuestionError("{file} has rows that may be pending or returned. Say whether they count.", file=table.file)
+    error = table.question("{file} has rows that may be pending or returned. Say whether they count.")
     marked = (
         row
         for row in rows
         if any(row.cells[at] in marks[at] for at in marks) or _PENDING.match(row["reference"]) or row.number in ahead
     )
-    table.ask_rows(marked, error, ("keep", "skip"))
+    table.ask_rows(marked, error)
 
 
 def _ask_about_sections(table: Table, rows: list[Row]) -> None:
@@ -252,8 +250,8 @@ def _ask_about_sections(table: Table, rows: list[Row]) -> None:
             spelled = words(text).split() if sum(map(bool, title.cells)) == 1 else []
             known = not spelled or status(spelled[0]) or mentioned(text) or any(map(is_month, spelled))
             titles += [] if known or any(map(str.isdigit, text)) else [title]
-    error = QuestionError("{file} has a title between its payments. Say whether those below it count.", file=table.file)
-    table.ask_rows(titles, error, ("keep", "skip"))
+    error = table.question("{file} has a title between its payments. Say whether those below it count.")
+    table.ask_rows(titles, error)
 
 
 def _is_doubtful(word: str) -> bool:

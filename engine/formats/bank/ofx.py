@@ -15,6 +15,7 @@ from engine.formats.bank.omissions import Omissions, label, naming
 from engine.formats.bank.statement import Collector, joined, stated
 from engine.formats.currencies import read_currency
 from engine.formats.days import read_day
+from engine.formats.notes import counted
 
 _TAG = re.compile(r"<(/?[A-Za-z][\w.:-]*+)\s*+/?>")
 _SECTION = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)", re.S)
@@ -95,27 +96,21 @@ class _Reader:
         if not self._any:
             raise InputError("{file} is OFX, but holds no bank statement. Download it again.", file=into.file)
         self._add()
-        if self._errors:
-            into.notes.append(
-                Note(
-                    "The bank answered with {count} error, so an account may be missing.",
-                    "The bank answered with {count} errors, so an account may be missing.",
-                    count=self._errors,
-                )
-            )
+        into.notes += counted(
+            "The bank answered with {count} error, so an account may be missing.",
+            "The bank answered with {count} errors, so an account may be missing.",
+            self._errors,
+        )
         into.notes += naming(
             "The bank has withdrawn or replaced the transactions with ids {names} ({count} in all). They are"
             " left out. If an earlier statement had them, set them aside.",
             self._corrected,
         )
-        if self._turned:
-            into.notes.append(
-                Note(
-                    "The bank writes {count} debit with no minus, so its type gives the direction.",
-                    "The bank writes {count} debits with no minus, so their types give the direction.",
-                    count=self._turned,
-                )
-            )
+        into.notes += counted(
+            "The bank writes {count} debit with no minus, so its type gives the direction.",
+            "The bank writes {count} debits with no minus, so their types give the direction.",
+            self._turned,
+        )
         into.notes += naming(
             "Called debits, but read as money in because they have no minus: {names} ({count} in all).", self._doubted
         )

@@ -7,6 +7,7 @@ from engine.base import N_, Note
 from engine.base.money import money
 from engine.formats.bank.movement import Movement
 from engine.formats.bank.statement import MAX_TEXT, Collector
+from engine.formats.notes import counted
 
 _NAMED = 10
 _LONGEST = 60
@@ -53,14 +54,11 @@ class Omissions:
         )
         cut = N_("Names or references cut to {limit} characters: {names} ({count} in all).")
         notes += naming(cut, self._shortened, limit=MAX_TEXT)
-        if self._missing:
-            notes.append(
-                Note(
-                    "By the file's own totals, {count} entry is missing from it.",
-                    "By the file's own totals, {count} entries are missing from it.",
-                    count=self._missing,
-                )
-            )
+        notes += counted(
+            "By the file's own totals, {count} entry is missing from it.",
+            "By the file's own totals, {count} entries are missing from it.",
+            self._missing,
+        )
 
 
 def label(movement: Movement) -> Note:

@@ -68,10 +68,9 @@ def signed(
     balances = beside(figures, rows)
     amounts = _two_sides(columns) if money[0] in ("credit", "debit") else columns[money[0]]
     if table.layout.signs == "reversed" and not table.answers.signs and len(money) == 1 and _leaning(amounts) < 0:
-        error = QuestionError(
+        error = table.question(
             "Signs were reversed for an earlier file of this layout, but most amounts in {file} have a minus. Say how"
-            " to read them.",
-            file=table.file,
+            " to read them."
         )
         raise _asking(table, error, money[0])
     if table.layout.signs == "reversed":
@@ -87,10 +86,9 @@ def signed(
         amounts = shown or _all_in(table, list(zip(rows, amounts, strict=True)), money[0], unnamed)
     proof = running.follow(rows, amounts, balances)
     if proof.holds and not proof.agreeing and not any(map(_CARD.search, map(words, table.names))):
-        error = QuestionError(
+        error = table.question(
             "In {file} the running balance moves against the amounts: it is a debt, or the signs are the other way"
-            " round. Say how to read them.",
-            file=table.file,
+            " round. Say how to read them."
         )
         raise _asking(table, error, money[0])
     return amounts
@@ -137,8 +135,8 @@ def _one_column(
         against = [
             row for row, amount in lines if amount and marks[row.raw("direction")] == ("out" if amount > 0 else "in")
         ]
-        error = QuestionError(
-            "{file} has rows whose sign and direction disagree. Say whether money came in or went out.", file=table.file
+        error = table.question(
+            "{file} has rows whose sign and direction disagree. Say whether money came in or went out."
         )
         table.ask_rows((row for row in against if row.number not in proof.agreeing), error, _SIDES)
         said = table.answers.rows
@@ -164,9 +162,8 @@ def _unless_card(table: Table, lines: list[tuple[Row, Decimal]], name: str) -> l
     if bought or any(_THANKS.search(cell[:200]) for row, amount in lines if amount < 0 for cell in row.cells):
         return _purchases(table, amounts)
     if _leaning(amounts) and _is_card(table, lines):
-        error = QuestionError(
-            "{file} looks like a card's statement, where a purchase has no minus. Say how to read the signs.",
-            file=table.file,
+        error = table.question(
+            "{file} looks like a card's statement, where a purchase has no minus. Say how to read the signs."
         )
         raise _asking(table, error, name)
     if _leaning(amounts) and "balance" not in table:
@@ -196,10 +193,9 @@ def _by_balance(table: Table, lines: list[tuple[Row, Decimal]], proof: running.P
         by_word = side(word) or (min(seen[word]) if word and len(seen.get(word, ())) == 1 else "")
         if meant := table.answers.rows.get(row.number) or sides.get(row.number) or by_word or ("" if amount else "in"):
             sides[row.number] = meant
-    error = QuestionError(
+    error = table.question(
         "No amount in {file} has a minus. The running balance gives the signs, but not of every row. Say whether money"
-        " came in or went out.",
-        file=table.file,
+        " came in or went out."
     )
     table.ask_rows((row for row, _ in lines if sides.get(row.number) not in _SIDES), error, _SIDES)
     table.notes.append(Note("No amount has a minus, so the signs are taken from the running balance."))
@@ -212,9 +208,8 @@ def _all_in(table: Table, lines: list[tuple[Row, Decimal]], name: str, unnamed: 
         # In a report of the cards that we accepted there is one merchant, and that is us.
         if "merchant" in words(table.heading("counterparty")) and len({row["counterparty"] for row, _ in lines}) > 1:
             return _purchases(table, [amount for _, amount in lines])
-        error = QuestionError(
-            "No amount has a minus, and {file} looks like a list of purchases by card. Say how to read the signs.",
-            file=table.file,
+        error = table.question(
+            "No amount has a minus, and {file} looks like a list of purchases by card. Say how to read the signs."
         )
         raise _asking(table, error, name)
     for place in [*table.places.get("type", ()), *unnamed]:
@@ -224,15 +219,13 @@ def _all_in(table: Table, lines: list[tuple[Row, Decimal]], name: str, unnamed: 
             table.places["type"] = [place]
             return _by_words(table, lines, "type")
     if any(map(_OUTGOING.search, (*table.names, *(cell for row in table.preamble for cell in row.cells)))):
-        error = QuestionError(
-            "No amount in {file} has a minus, but it looks like a list of payments out. Say how to read the signs.",
-            file=table.file,
+        error = table.question(
+            "No amount in {file} has a minus, but it looks like a list of payments out. Say how to read the signs."
         )
         raise _asking(table, error, name)
     if not (table.is_said(name) or table.vocabulary.knows(table.heading(name))):  # it may say Spent
-        error = QuestionError(
+        error = table.question(
             "No amount in {file} has a minus, and the heading {heading} is not known. Say how to read the signs.",
-            file=table.file,
             heading=table.heading(name),
         )
         raise _asking(table, error, name)

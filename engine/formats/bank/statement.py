@@ -1,11 +1,12 @@
 """What every format's reader gives."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from engine.base import InputError, Note, Value
 from engine.formats.bank.movement import Movement
+from engine.formats.notes import located
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.sheets import MAX_ROWS
 
@@ -50,12 +51,8 @@ class Collector:
             raise InputError("A name or a reference can have up to {limit} characters.", limit=MAX_TEXT)
         self.movements.append(movement)
 
-    @contextmanager
-    def at_line(self, line: int) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise InputError("{file}, line {line}: {cause}", file=self.file, line=line, cause=error) from None
+    def at_line(self, line: int) -> AbstractContextManager[None]:
+        return located("{file}, line {line}: {cause}", file=self.file, line=line)
 
     def check(
         self, account: str, currency: str, opening: int | None, closing: int | None, movements: Sequence[Movement]

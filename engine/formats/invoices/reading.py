@@ -15,7 +15,6 @@ from engine.formats.invoices.columns import MONEY, WHOLE_SUM
 from engine.formats.invoices.sums import Sums, rate_of
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import NO, YES
-from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.figures import Figures
 from engine.formats.tables.kinds import expect_kind
 from engine.formats.tables.table import AS_SAID, Row, Table
@@ -120,9 +119,7 @@ def _signed(table: Table, found: list[Listed], credit_notes: set[int]) -> list[L
     others = [each for each in found if each.row not in credit_notes]
     signs = table.layout.signs
     if not signs and len(others) > 1 and all(each.whole < 0 for each in others):
-        error = QuestionError(
-            "Every sum in {file} has a minus. Reverse the signs, unless these are all credit notes.", file=table.file
-        )
+        error = table.question("Every sum in {file} has a minus. Reverse the signs, unless these are all credit notes.")
         raise table.ask("signs", error, [(table.heading("amount"), "")], ("as-written", "reversed"))
     return [each.negated() if signs == "reversed" and each.row not in credit_notes else each for each in found]
 

@@ -9,7 +9,6 @@ from engine.base import Note
 from engine.formats.days import readings
 from engine.formats.invoices.columns import MONEY, WHOLE_SUM
 from engine.formats.tables.contents import FIGURES, NOTHING, Content
-from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.figures import Figures, Values
 from engine.formats.tables.headings import words
 from engine.formats.tables.table import Row
@@ -174,10 +173,8 @@ class Sums:
         lines = [(tax, total) for tax, total in zip(self._of("tax"), self._of("amount"), strict=True) if tax and total]
         before_tax = lines and all(self._is_share(tax, total) for tax, total in lines)
         if (before_tax or (any(self.rates()) and not lines)) and not _WHOLE.search(words(heading)):
-            error = QuestionError(
-                "In {file} the column {heading} could be the sum before tax or with it. Say which.",
-                file=table.file,
-                heading=heading,
+            error = table.question(
+                "In {file} the column {heading} could be the sum before tax or with it. Say which.", heading=heading
             )
             raise table.ask("unread", error, [(heading, "")], ("net", "amount"))
 

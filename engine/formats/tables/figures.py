@@ -11,7 +11,6 @@ from engine.formats.amounts import ROUNDED, Written, decimal_mark, read_amount, 
 from engine.formats.currencies import find_currency, mentioned, read_currency
 from engine.formats.days import is_ambiguous, read_day, shown_order
 from engine.formats.tables.contents import Content
-from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.headings import unit_of, words
 from engine.formats.tables.table import Row, Table
 
@@ -64,10 +63,9 @@ class Figures:
         table = self.table
         mark = self._mark(table.places[name][0]) if written and written.undecided else ""
         if written and written.undecided and not mark:
-            error = QuestionError(
+            error = table.question(
                 "{file}, row {row}: the mark in the amount could set off decimals or thousands, and the other"
                 " amounts do not settle it. Say which is the decimal mark, or write amounts like 1234.50.",
-                file=table.file,
                 row=number,
             )
             raise table.ask("decimal_mark", error, [(table.heading(name), written.digits)])
@@ -151,10 +149,9 @@ class Figures:
                 told = Note("Dates are read with the day first.") if order else None
                 table.notes.append(told or Note("Dates are read with the month first."))
         if (order := self._decided[place]) is None:
-            error = QuestionError(
+            error = table.question(
                 "{file}, row {row}: the day and month of the date could be either way round, and the other dates"
                 " do not settle it. Say which comes first, or write dates like 2027-12-31.",
-                file=table.file,
                 row=row.number,
             )
             raise table.ask("day_first", error, [(table.heading(name), row[name])])

@@ -176,32 +176,24 @@ def _screen(table: Table) -> None:
     sheet, vocabulary = table.sheet, table.vocabulary
     used = set(chain(*table.places.values()))
     struck = {number for number, place in sheet.struck if place in used}
-    table.ask_rows(
-        [row for row in table.rows if row.number in struck],
-        QuestionError("{file} has rows that are struck through. Say whether they count.", file=table.file),
-        ("keep", "skip"),
-    )
+    error = table.question("{file} has rows that are struck through. Say whether they count.")
+    table.ask_rows([row for row in table.rows if row.number in struck], error)
     if corrected := sorted(sheet.corrected):
         table.notes.append(Note("Words that are struck through are left out, in rows: {rows}.", rows=spans(corrected)))
     if "date" not in vocabulary.names:
         return
     filled = min((sum(map(bool, row.cells)) for row in table.rows[:50] if row.is_dated), default=MAX_COLUMNS)
-    table.ask_rows(
-        [row for row in table.preamble if _is_data(row.cells, table, filled)],
-        QuestionError(
-            "{file} has rows with a date and a sum above its headings. Move them below, or leave them out.",
-            file=table.file,
-        ),
-        ("skip",),
+    error = table.question(
+        "{file} has rows with a date and a sum above its headings. Move them below, or leave them out."
     )
+    table.ask_rows([row for row in table.preamble if _is_data(row.cells, table, filled)], error, ("skip",))
     for row, below in pairwise(table.rows):
         if _heads_a_table(row.cells, table.names) and has_day(below.cells):
             known = vocabulary.recognise(row.cells).items()
             moved = any(table.places.get(name, places)[0] != places[0] for name, places in known)
-            error = QuestionError(
+            error = table.question(
                 "{file} has a second table from row {row}, which may hold pending payments. Say whether it counts, or"
                 " save it by itself.",
-                file=table.file,
                 row=row.number,
             )
             table.ask_rows([row], error, ("skip",) if moved else ("keep", "skip"))

@@ -3,7 +3,6 @@
 import re
 
 from engine.base import Note
-from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.headings import words
 from engine.formats.tables.table import Table
 
@@ -56,9 +55,8 @@ def expect_kind(table: Table) -> None:
     else:
         differs = scores[likeliest] >= max(2, own + (2 if own else 0))
     if differs:
-        error = QuestionError(
+        error = table.question(
             "{file} looks like {other}, not {meant}. Import it as what it is, or say that this is right.",
-            file=table.file,
             other=_LOOKS[likeliest],
             meant=_LOOKS[table.kind],
         )

@@ -1,13 +1,14 @@
 """A table while it is read. Its reader must use or leave each row, and place or dismiss each column that matters."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from engine.base import InputError, Note
 from engine.formats.days import is_day
+from engine.formats.notes import located
 from engine.formats.tables.contents import NOTHING, Content, content_of
 from engine.formats.tables.coverage import ColumnUse, Coverage, QuestionError, RowsLeft, Topic, spans
 from engine.formats.tables.headings import Places, Vocabulary
@@ -142,15 +143,11 @@ class Table:
     def is_settled(self, row: Row) -> bool:
         return row.number in self._left or row.number in self._used
 
-    @contextmanager
-    def naming(self, row: Row) -> Iterator[None]:
-        """Adds the file and the row to what is wrong."""
-        try:
-            yield
-        except InputError as error:
-            if "file" in error.values:
-                raise
-            raise InputError("{file}, row {row}: {cause}", file=self.file, row=row.number, cause=error) from None
+    def naming(self, row: Row) -> AbstractContextManager[None]:
+        return located("{file}, row {row}: {cause}", file=self.file, row=row.number)
+
+    def question(self, text: str, **values: object) -> QuestionError:
+        return QuestionError(text, file=self.file, **values)
 
     def ask(
         self, topic: Topic, error: QuestionError, subjects: Iterable[tuple[str, str]] = (), options: Sequence[str] = ()
@@ -163,14 +160,13 @@ class Table:
         """Those that the table cannot be read without. `instead` names likelier fields to ask for."""
         for name, places in self.rivals.items():
             if self.places.get(name) == places[:1]:
-                error = QuestionError("{file} has two columns for {column}. Say which.", file=self.file, column=name)
+                error = self.question("{file} has two columns for {column}. Say which.", column=name)
                 raise self.ask("columns", error, [(name, self.headings[places[0]])])
         if missing := [
             each for name in self.vocabulary.missing(self.places) for each in (instead or {}).get(name, [name])
         ]:
-            error = QuestionError(
+            error = self.question(
                 "{file} has no column that is known as: {columns}. Say which column is which, or rename the headings.",
-                file=self.file,
                 columns=", ".join(missing),
             )
             raise self.ask("columns", error, ((name, "") for name in missing))
@@ -178,17 +174,16 @@ class Table:
     def ask_columns(self, places: Sequence[int], fields: Sequence[str]) -> None:
         """About unread columns that could change the result, if there are any. `fields` are what they may be."""
         if places:
-            error = QuestionError(
+            error = self.question(
                 "{file} has columns that are not understood and could change a sum, a date or a status: {headings}."
                 " Say what they are, or leave them out.",
-                file=self.file,
                 headings=", ".join(self.headings[place] for place in places),
             )
             raise self.ask(
                 "unread", error, ((self.headings[at], " | ".join(self._sample(at))) for at in places), fields
             )
 
-    def ask_rows(self, rows: Iterable[Row], error: QuestionError, options: Sequence[str]) -> None:
+    def ask_rows(self, rows: Iterable[Row], error: QuestionError, options: Sequence[str] = ("keep", "skip")) -> None:
         """About those of `rows` that have no answer yet."""
         if asked := [row for row in rows if self.answers.rows.get(row.number) not in options]:
             shown = ((str(row.number), " | ".join(_short(cell) for cell in row.cells if cell)[:160]) for row in asked)
@@ -205,9 +200,8 @@ class Table:
             numbers.setdefault(row.raw(name), []).append(row.number)
         found = {word: said.get(one_line(word).casefold()) or known(word) for word in numbers}
         if unknown := [word for word, meant in found.items() if not meant]:
-            error = QuestionError(
+            error = self.question(
                 "{file}, row {row}: the column {heading} has a word that is not known. Say what it means.",
-                file=self.file,
                 row=numbers[unknown[0]][0],
                 heading=self.heading(name),
             )

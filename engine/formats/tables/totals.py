@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from engine.base import Note
-from engine.formats.tables.coverage import QuestionError, spans
+from engine.formats.tables.coverage import spans
 from engine.formats.tables.figures import Figures
 from engine.formats.tables.table import Row, Table
 
@@ -25,7 +25,7 @@ def begins_as_total(*cells: str) -> bool:
 
 
 def ask_about_totals(table: Table, rows: Sequence[Row], options: Sequence[str] = ("keep", "skip")) -> None:
-    error = QuestionError("{file} has rows that may be totals. Say whether they count.", file=table.file)
+    error = table.question("{file} has rows that may be totals. Say whether they count.")
     table.ask_rows(rows, error, options)
 
 

@@ -8,12 +8,12 @@ from datetime import date
 from engine.base import InputError
 from engine.base.money import to_decimal
 from engine.formats.cells import inert
+from engine.formats.notes import naming
 from engine.ledger.chart import BUILT_IN
 from engine.ledger.exporting import ExportResult
 from engine.ledger.financial_statements import month_end, month_start
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
-from engine.ledger.notes import naming
 from kb.text import one_line
 
 EXPORTED = "CS-"  # before an entry's id: by this number an import knows it when it comes back

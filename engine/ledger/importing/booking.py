@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 from functools import cache
 
-from engine.base import N_, InputError
+from engine.base import InputError
 from engine.base.money import to_decimal
+from engine.formats.notes import counted, naming
 from engine.ledger.exporting.quickbooks import EXPORTED
 from engine.ledger.importing.accounts import AccountBook
 from engine.ledger.importing.entries import Entries
@@ -16,7 +17,6 @@ from engine.ledger.importing.repeats import mark_of, sort_out
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import CURRENCY, Ledger
 from engine.ledger.names import fold
-from engine.ledger.notes import counted, naming
 from engine.ledger.overlap import Overlap
 from engine.ledger.periods import expect_open
 from engine.ledger.records import Account, Document, DocumentRow, Line
@@ -113,10 +113,8 @@ class Booking:
             ],
         )
         tally.notes += counted(
-            N_(
-                "{count} entry is added, though only the number or the words are new.",
-                "{count} entries are added, though only the number or the words are new.",
-            ),
+            "{count} entry is added, though only the number or the words are new.",
+            "{count} entries are added, though only the number or the words are new.",
             repeats.alike,
         )
         return [(f"import:{number}", voucher) for number, voucher in repeats.new]
@@ -189,38 +187,28 @@ class Booking:
         outcome.notes += naming(
             "No chart had these accounts, so check their types: {names} ({count} in all).", self._accounts.unlisted
         )
-        outcome.notes += [
-            *counted(
-                N_(
-                    "{count} invoice or bill is in the journal too, and is booked once.",
-                    "{count} invoices or bills are in the journal too, and are booked once.",
-                ),
-                self._overlap.shared,
-            ),
-            *counted(
-                N_(
-                    "{count} payment names an invoice or bill that the books lack, and is kept until it comes.",
-                    "{count} payments name an invoice or bill that the books lack, and are kept until it comes.",
-                ),
-                payments.unplaced,
-            ),
-            *counted(
-                N_(
-                    "{count} payment names no invoice or bill, and so settles none.",
-                    "{count} payments name no invoice or bill, and so settle none.",
-                ),
-                payments.unnamed,
-            ),
-            *counted(
-                N_(
-                    "{count} document is called paid, in whole or in part, with no imported payment that names it. That"
-                    " part is not overdue, but stays in receivables or payables until its payment is imported.",
-                    "{count} documents are called paid, in whole or in part, with no imported payment that names them."
-                    " That part is not overdue, but stays in receivables or payables until its payment is imported.",
-                ),
-                payments.marks,
-            ),
-        ]
+        outcome.notes += counted(
+            "{count} invoice or bill is in the journal too, and is booked once.",
+            "{count} invoices or bills are in the journal too, and are booked once.",
+            self._overlap.shared,
+        )
+        outcome.notes += counted(
+            "{count} payment names an invoice or bill that the books lack, and is kept until it comes.",
+            "{count} payments name an invoice or bill that the books lack, and are kept until it comes.",
+            payments.unplaced,
+        )
+        outcome.notes += counted(
+            "{count} payment names no invoice or bill, and so settles none.",
+            "{count} payments name no invoice or bill, and so settle none.",
+            payments.unnamed,
+        )
+        outcome.notes += counted(
+            "{count} document is called paid, in whole or in part, with no imported payment that names it. That"
+            " part is not overdue, but stays in receivables or payables until its payment is imported.",
+            "{count} documents are called paid, in whole or in part, with no imported payment that names them."
+            " That part is not overdue, but stays in receivables or payables until its payment is imported.",
+            payments.marks,
+        )
 
 
 def _cover(tally: Tally, days: list[date]) -> None:

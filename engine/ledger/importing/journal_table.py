@@ -10,7 +10,6 @@ from engine.base.money import to_decimal, to_minor
 from engine.formats.invoices.columns import ANYONE, BILLABLE
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import FIGURES, Content
-from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.figures import Figures
 from engine.formats.tables.headings import Places, Vocabulary, words
 from engine.formats.tables.kinds import expect_kind
@@ -223,9 +222,8 @@ def read_journal(table: Table, currency: str) -> ParsedFile:
     expect_kind(table)
     table.expect_columns()
     if not is_journal(table.places):
-        error = QuestionError(
-            "{file} needs an account with a debit and a credit or an amount, or two accounts with an amount.",
-            file=table.file,
+        error = table.question(
+            "{file} needs an account with a debit and a credit or an amount, or two accounts with an amount."
         )
         raise table.ask("columns", error, ((name, "") for name in ("account", "debit", "credit") if name not in table))
     reader = _Reader(table, found, currency)

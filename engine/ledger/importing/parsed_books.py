@@ -1,12 +1,12 @@
 """What a file states, before its names are looked up in the books. A debit is positive."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
 
 from engine.base import InputError, Note
+from engine.formats.notes import located
 from engine.formats.tables.coverage import Coverage
 from engine.ledger.records import AccountType, DocumentRow, PartyKind
 
@@ -89,17 +89,10 @@ class ParsedFile:
             )
         return currency
 
-    @contextmanager
-    def naming(self, place: Place) -> Iterator[None]:
-        """Adds the file and the place to what is wrong, unless that names a file already."""
-        try:
-            yield
-        except InputError as error:
-            if "file" in error.values:
-                raise
-            if isinstance(place, int):
-                raise InputError("{file}, row {row}: {cause}", file=self.file, row=place, cause=error) from None
-            raise InputError("{file}, {record}: {cause}", file=self.file, record=place, cause=error) from None
+    def naming(self, place: Place) -> AbstractContextManager[None]:
+        if isinstance(place, int):
+            return located("{file}, row {row}: {cause}", file=self.file, row=place)
+        return located("{file}, {record}: {cause}", file=self.file, record=place)
 
 
 @dataclass

@@ -5,18 +5,18 @@ from datetime import date
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
-from engine.base import N_, InputError, today
+from engine.base import InputError, today
 from engine.base.money import to_decimal, to_minor
 from engine.formats.currencies import read_currency
 from engine.formats.days import read_day
+from engine.formats.notes import naming
 from engine.formats.quickbooks import Record, lines_of, needed, read_records, ref_of, text_of
 from engine.ledger.importing.account_words import evident_type, type_of, use_of
 from engine.ledger.importing.accounts import QUICKBOOKS, UNDEPOSITED
 from engine.ledger.importing.document_table import DEFAULTS
 from engine.ledger.importing.journal_table import expect_balance
 from engine.ledger.importing.parsed_books import Leg, Named, Paper, Voucher
-from engine.ledger.importing.quickbooks_lists import DISCOUNT, ITEM, RATE, SHIPPING, Item, Records, not_read
-from engine.ledger.notes import counted, naming
+from engine.ledger.importing.quickbooks_lists import DISCOUNT, ITEM, RATE, SHIPPING, Item, Records, not_read, skipped
 from engine.ledger.records import AccountType, DocumentKind, DocumentRow, side
 
 _PAPERS: dict[str, tuple[DocumentKind, int]] = {
@@ -58,10 +58,7 @@ def read_quickbooks(text: str, file: str, currency: str) -> Records:
             except (AttributeError, TypeError):
                 raise InputError("A field does not have the form that QuickBooks gives it.") from None
     found = reader.found
-    found.notes += counted(
-        N_("{count} record is skipped for a sum of zero.", "{count} records are skipped for a sum of zero."),
-        reader.empty,
-    )
+    found.notes += skipped(reader.empty)
     found.notes += naming(
         "The lines of {names} ({count} in all) do not add up to the total. The rest goes to sales or purchases.",
         reader.uneven,

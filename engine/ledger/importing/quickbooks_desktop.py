@@ -3,19 +3,19 @@
 from collections import Counter
 from datetime import date
 
-from engine.base import N_, InputError, today
+from engine.base import InputError, today
 from engine.base.money import to_minor
 from engine.formats import iif
 from engine.formats.amounts import decimal_mark, parse_amount, take_apart
 from engine.formats.days import is_ambiguous, read_day, shown_order
 from engine.formats.iif import Row
+from engine.formats.notes import counted
 from engine.formats.tables.coverage import QuestionError
 from engine.ledger.importing.account_words import evident_type, use_of
 from engine.ledger.importing.journal_table import expect_balance
 from engine.ledger.importing.parsed_books import Leg, Named, Paper, ParsedFile, Voucher
-from engine.ledger.importing.quickbooks_lists import not_read, sold_from_stock
+from engine.ledger.importing.quickbooks_lists import not_read, skipped, sold_from_stock
 from engine.ledger.names import fold
-from engine.ledger.notes import counted
 from engine.ledger.records import AccountType, DocumentKind, DocumentRow, PartyKind, side
 
 _Meaning = tuple[AccountType, str]  # with no use, the account's name gives one
@@ -92,21 +92,13 @@ class _Reader:
         for rows in posting:
             with found.naming(rows[0].number):
                 self._transaction(rows)
-        found.notes += [
-            *counted(
-                N_("{count} record is skipped for a sum of zero.", "{count} records are skipped for a sum of zero."),
-                self._empty,
-            ),
-            *counted(
-                N_(
-                    "{count} line has no account, and is left out as a subtotal.",
-                    "{count} lines have no account, and are left out as subtotals.",
-                ),
-                self._subtotals,
-            ),
-            *sold_from_stock(list(self._sold)),
-            *not_read(self._others),
-        ]
+        found.notes += skipped(self._empty)
+        found.notes += counted(
+            "{count} line has no account, and is left out as a subtotal.",
+            "{count} lines have no account, and are left out as subtotals.",
+            self._subtotals,
+        )
+        found.notes += sold_from_stock(list(self._sold)) + not_read(self._others)
         return found
 
     def _order(self, said: bool | None) -> bool:
@@ -139,10 +131,8 @@ class _Reader:
                     elif kind not in ("HDR", "INVITEM", "ENDGRP"):
                         self._others[kind[:40]] += 1
         found.notes += counted(
-            N_(
-                "{count} opening balance in the list of accounts is not booked. Import it as a journal entry.",
-                "{count} opening balances in the list of accounts are not booked. Import them as a journal entry.",
-            ),
+            "{count} opening balance in the list of accounts is not booked. Import it as a journal entry.",
+            "{count} opening balances in the list of accounts are not booked. Import them as a journal entry.",
             balances,
         )
 

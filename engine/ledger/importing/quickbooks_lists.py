@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from engine.base import N_, Note, Value
+from engine.base import Note, Value
+from engine.formats.notes import counted, naming
 from engine.ledger.importing.parsed_books import Leg, Named, ParsedFile
 from engine.ledger.names import fold
-from engine.ledger.notes import counted, naming
 from engine.store import Store
 
 SETTING = "quickbooks_lists"
@@ -73,12 +73,10 @@ def placed(records: Records, lists: Lists) -> Records:
             list(placer.unknown),
         ),
         *counted(
-            N_(
-                "{count} tax line goes to the built-in tax account, because the agency is not known. For the agency's"
-                " own account, import the TaxRate and TaxAgency records first or along with these.",
-                "{count} tax lines go to the built-in tax account, because the agency is not known. For the agency's "
-                "own account, import the TaxRate and TaxAgency records first or along with these.",
-            ),
+            "{count} tax line goes to the built-in tax account, because the agency is not known. For the agency's"
+            " own account, import the TaxRate and TaxAgency records first or along with these.",
+            "{count} tax lines go to the built-in tax account, because the agency is not known. For the agency's "
+            "own account, import the TaxRate and TaxAgency records first or along with these.",
             placer.unassigned,
         ),
         *sold_from_stock([item.name for key in records.sold if (item := lists.items.get(key)) and item.stock]),
@@ -119,6 +117,12 @@ class _Placer:
         own = self._of_agency.get(self._lists.rates.get(named.id.removeprefix(RATE), ""))
         self.unassigned += bool(accounts and not own)
         return own or Named(use=named.use)
+
+
+def skipped(empty: int) -> list[Note]:
+    return counted(
+        "{count} record is skipped for a sum of zero.", "{count} records are skipped for a sum of zero.", empty
+    )
 
 
 def not_read(others: Counter[str]) -> list[Note]:

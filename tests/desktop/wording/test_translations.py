@@ -14,11 +14,17 @@ from engine.base.money import money
 from engine.base.notes import Note
 from tests import ROOT
 
-MARKERS = {"tr", "N_", "Note", "Notice", "Doubt", "naming", "counted"}
+MARKERS = {"tr", "N_", "Note", "Notice", "Doubt", "naming", "counted", "located", "table.question", "self.question"}
 
 
 def is_text(node):
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def called(function):
+    """A function's name, or `table.question` and the like."""
+    is_question = getattr(function, "attr", "") == "question"
+    return ast.unparse(function) if is_question else getattr(function, "id", "")
 
 
 @cache
@@ -28,7 +34,7 @@ def source():
     for package in ("desktop", "engine", "kb", "models", "audit"):
         for path in (ROOT / package).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-                name = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+                name = called(node.func) if isinstance(node, ast.Call) else ""
                 if is_text(node):
                     written.add(node.value)
                 elif (
