@@ -9,8 +9,7 @@ from engine.core.calibration.curve import Point
 from engine.core.calibration.thresholds import Choice
 from engine.demo.payments import FOLDER as SAMPLE_FILES
 from engine.formats.amounts import parse_amount
-from engine.formats.bank.movement import Movement
-from engine.formats.bank.statement import Imbalance
+from engine.formats.bank.statement import Imbalance, Movement
 from engine.formats.notes import NAMED
 from engine.ledger.imports import OTHER_BOOKS, Consequences, Import, InvoiceList
 from engine.ledger.invoices import READERS, Added, Invoices
@@ -19,8 +18,16 @@ from engine.payments.batches.builder import BatchPreview, LeftOut
 from engine.payments.batches.data import Batch, BatchItem, BatchState, Total
 from engine.payments.batches.module import BatchFacts
 from engine.payments.batches.service import Batches, BatchRow, BatchView
-from engine.payments.calibration import ENOUGH, TOLERATED, CalibrationStatus, Evidence, MatchCalibration
-from engine.payments.costs import PER, Cost, Costs
+from engine.payments.calibration import (
+    ENOUGH,
+    PER,
+    TOLERATED,
+    CalibrationStatus,
+    Cost,
+    Costs,
+    Evidence,
+    MatchCalibration,
+)
 from engine.payments.data import BOOKED, OPEN, PaymentState
 from engine.payments.imports import Imports
 from engine.payments.manual_match import MAX_QUERY
@@ -28,9 +35,8 @@ from engine.payments.module import PaymentFacts, PaymentTexts
 from engine.payments.postings import check_match, describe, left_over
 from engine.payments.records import Match, Proposal, Share
 from engine.payments.report import Report
-from engine.payments.service import Matched, Payments
+from engine.payments.service import Matched, PaymentPage, PaymentRow, Payments, PaymentView
 from engine.payments.statement_import import ImportResult, StatementImporter, StatementPreview
-from engine.payments.views import PaymentPage, PaymentRow, PaymentView
 from engine.payments.workflow import RUNNING, STATES, UNPOSTED
 from engine.workspace import Workspace
 

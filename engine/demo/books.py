@@ -6,10 +6,9 @@ from datetime import date
 from engine.base import Person
 from engine.base.money import to_decimal
 from engine.demo import payments
-from engine.demo.faults import forgotten_lines, plant
 from engine.demo.firms import CURRENCY
 from engine.demo.payments import FOLDER, PAYMENT_HEADINGS, making_day, payment_row, write_tables
-from engine.demo.year import Year
+from engine.demo.year import Year, forgotten_lines, plant
 from engine.ledger.chart import standard
 from engine.ledger.records import DocumentKind, DocumentRow
 from engine.payments.records import Match, PastPayment

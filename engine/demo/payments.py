@@ -1,7 +1,5 @@
 """The demo's payments. They are written to files, then imported, calibrated on and matched as a user's would be."""
 
-import csv
-import io
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from pathlib import Path
@@ -9,6 +7,7 @@ from pathlib import Path
 from engine.base import Person, today
 from engine.base.money import to_decimal
 from engine.demo.receipts import LONGEST_WAIT, TERM, Receipts
+from engine.formats.workbook import csv_text
 from engine.ledger.records import DocumentRow
 from engine.payments.records import PastPayment
 from engine.store.files import disk_errors, write_atomically
@@ -74,7 +73,7 @@ def write_tables(folder: Path, tables: Mapping[str, Iterable[Sequence[object]]])
     with disk_errors():
         folder.mkdir(exist_ok=True)
     for name, rows in tables.items():
-        write_atomically(folder / name, _csv(rows))
+        write_atomically(folder / name, csv_text(rows).encode("utf-8-sig"))  # the mark makes Excel read it as UTF-8
 
 
 def payment_row(payment: PastPayment) -> Sequence[object]:
@@ -86,9 +85,3 @@ def payment_row(payment: PastPayment) -> Sequence[object]:
 def _invoice_row(row: DocumentRow) -> Sequence[object]:
     amount = to_decimal(row.amount, row.currency)
     return row.number, row.party, row.date, row.due, amount, row.currency, row.bank_account
-
-
-def _csv(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")  # the mark makes Excel read it as UTF-8

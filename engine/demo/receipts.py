@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from random import Random
 
 from engine.demo.firms import CURRENCY, Firm, customers, suppliers
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.ledger.records import DocumentRow
 from engine.payments.records import PastPayment
 

@@ -16,7 +16,7 @@ from engine.formats.tables.figures import Figures
 from engine.formats.tables.finding import read_table
 from engine.formats.tables.headings import Vocabulary, words
 from engine.formats.tables.layout import NO_ANSWERS, Answers
-from engine.formats.tables.lists import listed
+from engine.formats.tables.table import listed
 from engine.formats.workbook import Workbook
 from kb.content.base import KnowledgeBase, check_size, from_entries
 from kb.content.entry import Entry, language_of

@@ -1,5 +1,6 @@
-"""Writing XLSX. A workbook is built in memory, with no temporary file, and text in it is never a formula or a link."""
+"""Writing spreadsheets. A workbook is built in memory, with no temporary file, and its text is no formula or link."""
 
+import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -71,3 +72,14 @@ class Workbook:
             sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
         else:
             sheet.write_string(row, column, text, *style)
+
+
+def csv_text(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def inert(cell: str) -> str:
+    """No formula starts here, even in a spreadsheet that splits the cell at the other separator."""
+    return re.sub(r"(^|[,;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", cell)

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.base import InputError
-from engine.formats.documents.readers import text_file
 from engine.formats.mail import telegram
 from engine.formats.mail.mail import Mail
-from engine.formats.mail.readers import READERS, read
+from engine.formats.mail.readers import READERS, read, text_file
 from engine.formats.message import Message
 from engine.formats.text import MEGABYTE, decode, read_bytes
 from engine.intake.attachments import message_of

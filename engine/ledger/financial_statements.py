@@ -9,10 +9,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from engine.core import Core, Service
-from engine.ledger.figures import Figure, Rows
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
-from engine.ledger.records import Account, AccountType, DocumentKind, OpenItem
+from engine.ledger.records import Account, AccountType, DocumentKind, Figure, OpenItem, Rows
 from engine.store import Store
 
 AGES = (0, 30, 60, 90)  # the most days overdue in each band of ageing; the last band has no end

@@ -1,4 +1,4 @@
-"""What the books hold. Amounts are in minor units."""
+"""What the books hold, and the figures that add it up. Amounts are in minor units."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -99,6 +99,29 @@ class Posted(Value):
     id: int
     origin: str  # the case under whose signature it was posted, if any
     entry: Entry
+
+
+class Rows(Value):
+    """Ledger lines in one currency, both days included. A filter that is None lets all through."""
+
+    currency: str
+    since: date = date.min
+    until: date = date.max
+    accounts: tuple[str, ...] | None = None
+    party: int | None = None
+    documents: tuple[int, ...] | None = None
+    entries: tuple[int, ...] | None = None
+
+
+class Figure(Value):
+    """`amount` is the sum of `rows`, with the sign that a reader expects: income and debts are positive."""
+
+    amount: int
+    rows: Rows
+
+    @property
+    def currency(self) -> str:
+        return self.rows.currency
 
 
 def side(kind: DocumentKind) -> int:

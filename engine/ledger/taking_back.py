@@ -11,8 +11,8 @@ from engine.ledger.journal import CURRENCY, Ledger, reversal_of
 from engine.ledger.overlap import LINK, Overlap
 from engine.ledger.periods import month_of
 from engine.ledger.records import RECLASSIFY
+from engine.store.connection import AMONG
 
-_OF = "SELECT value FROM json_each(?)"
 # Each of its documents, with the first other import that holds it too.
 _OWN = (
     "SELECT document, (SELECT min(other.import) FROM import_documents AS other"
@@ -33,14 +33,14 @@ class ListTakeBack:
         self._standing = {each.id: each for each in self._gone.values() if not each.cancelled}
         ids = json.dumps(list(self._standing))
         # The import itself set a journal's earlier payments against its documents, so these links go with it.
-        query = f"SELECT key FROM lines CROSS JOIN entries ON id = entry WHERE document IN ({_OF}) AND key GLOB ?"
+        query = f"SELECT key FROM lines CROSS JOIN entries ON id = entry WHERE document {AMONG} AND key GLOB ?"
         links = [key for (key,) in self._db.execute(query, [ids, f"{LINK}*"])]
         self._booked = list(self._ledger.read([*links, *map(entry_key, self._standing)]).values())
         self._expect_unpaid(ids)
         self._expect_untouched(ids)
         query = (
             "SELECT DISTINCT batch FROM batch_items, json_tree(content) AS part"
-            f" WHERE payment IS NULL AND part.key = 'document' AND part.atom IN ({_OF})"
+            f" WHERE payment IS NULL AND part.key = 'document' AND part.atom {AMONG}"
         )
         self.batches = {batch for (batch,) in self._db.execute(query, [ids])}
 
@@ -62,7 +62,7 @@ class ListTakeBack:
 
     def _expect_unpaid(self, ids: str) -> None:
         others = self._db.execute(
-            f"SELECT document FROM lines WHERE document IN ({_OF}) AND entry NOT IN ({_OF})"
+            f"SELECT document FROM lines WHERE document {AMONG} AND entry NOT {AMONG}"
             " GROUP BY document HAVING sum(amount)",
             [ids, json.dumps([each.id for each in self._booked])],
         )
@@ -72,7 +72,7 @@ class ListTakeBack:
                 " all). Reverse those postings first, or cancel the wrong invoices one by one.",
                 **self._naming(paid),
             )
-        query = f"SELECT document, case_number FROM payment_shares WHERE document IN ({_OF}) ORDER BY case_number"
+        query = f"SELECT document, case_number FROM payment_shares WHERE document {AMONG} ORDER BY case_number"
         if shares := self._db.execute(query, [ids]).fetchall():
             cases = list(dict.fromkeys(f"P-{case}" for _, case in shares))
             raise RefusedError(
@@ -91,7 +91,7 @@ class ListTakeBack:
                 months=", ".join(closed),
             )
         query = (
-            f"SELECT document FROM documents_in_journal WHERE document IN ({_OF})"
+            f"SELECT document FROM documents_in_journal WHERE document {AMONG}"
             " AND document NOT IN (SELECT document FROM carried_lines)"
         )
         built_on = [document for (document,) in self._db.execute(query, [ids])]

@@ -4,14 +4,17 @@ import hashlib
 import hmac
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
+from typing import Self
 
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value
 from engine.core import Core, Service, layouts, needs
 from engine.core.calibration.curve import NEVER, Point, Threshold, Trial
 from engine.core.calibration.thresholds import Choice, Measurement, Thresholds, measure
+from engine.formats.amounts import parse_amount
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.invoices import READERS
@@ -19,14 +22,59 @@ from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
 from engine.ledger.records import DocumentRow
 from engine.payments import matching
-from engine.payments.costs import Cost, Costs, cost, expect_sound
 from engine.payments.records import PastPayment
 
+PER = 1000  # payments, that a cost is stated for
+LIMITS = {"error_hours": 1000, "review_minutes": 600, "hourly": 100_000_000}
 TOLERATED = {"cautious": 0.002, "middle": 0.005, "bold": 0.01}
 ENOUGH = 299  # automatic matches, none wrong, show the boldest aim
 MAX_AGE_DAYS = 365  # from the history's last payment to the books' latest invoice
 OVERSEERS = Role.ADMIN, Role.AUDITOR
 _HISTORY, _COSTS = "payment_history", "payment_costs"
+
+
+class Costs(Value):
+    error_hours: Decimal = Decimal(16)  # two working days
+    review_minutes: Decimal = Decimal(4)
+    hourly: Decimal = Decimal(30)  # in the books' currency
+
+    def typed(self, texts: Mapping[str, str]) -> Self:
+        """With some figures replaced by what a person typed."""
+        return self.but(**{name: parse_amount(text) for name, text in texts.items()})
+
+
+class Cost(Value):
+    """Of the reviews and errors in `PER` payments. `at_most` has as many errors as the confidence bound allows."""
+
+    hours: float
+    hours_at_most: float
+    money: int  # in whole units
+    money_at_most: int
+
+
+def expect_sound(costs: Costs) -> None:
+    if not all(0 < getattr(costs, name) <= limit for name, limit in LIMITS.items()):
+        raise InputError(
+            "Costs are above zero: up to {error_hours} hours for an error, {review_minutes} minutes for a review"
+            " and {hourly} for an hour.",
+            **LIMITS,
+        )
+
+
+def cost(point: Point | None, costs: Costs) -> Cost:
+    """Without a point, people review everything, and are taken to make no error."""
+    automatic = PER * point.answered_share if point else 0.0
+    reviews = (PER - automatic) * float(costs.review_minutes) / 60
+    # Half an error is added (Jeffreys' estimate), since none seen does not mean none to come.
+    shares = ((point.wrong + 0.5) / (point.answered + 1), point.wrong_at_most) if point else (0, 0)
+    likely, most = (reviews + automatic * share * float(costs.error_hours) for share in shares)
+    hourly = float(costs.hourly)
+    return Cost(
+        hours=round(likely, 2),
+        hours_at_most=round(most, 2),
+        money=round(likely * hourly),
+        money_at_most=round(most * hourly),
+    )
 
 
 class History(Value):
@@ -180,8 +228,8 @@ class MatchCalibration(Service):
         self.audit_log.record(by.name, "payment_costs_set", "done", details=hundredths, signer=by)
 
     def _learn(self, past: Sequence[PastPayment], invoices: Sequence[DocumentRow]) -> History:
+        from engine.payments.matching.rank import trials
         from engine.payments.matching.references import key_of  # the window opens without the matcher
-        from engine.payments.matching.trials import trials
 
         # A row that repeats with its bank id is one payment, and would count as evidence twice.
         once = {each if each.movement.id else at: each for at, each in enumerate(past)}

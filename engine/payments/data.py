@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from engine.base import Value
 from engine.core.calibration.curve import Threshold
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.payments.records import Match, Ranking
 
 

@@ -1,7 +1,5 @@
 """The ledger's lines as a spreadsheet, one row each. Headings are fixed English words, for other programs to read."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
@@ -10,8 +8,7 @@ from pathlib import Path
 from engine.base import InputError, Person
 from engine.base.money import to_decimal
 from engine.core import Core
-from engine.formats.cells import inert
-from engine.formats.workbook import MAX_ROWS, Cell, Workbook
+from engine.formats.workbook import MAX_ROWS, Cell, Workbook, csv_text, inert
 from engine.ledger.records import Posted
 from engine.payments.batches.posting import Books
 from engine.store.exports import check_target
@@ -90,11 +87,7 @@ def _text(rows: Iterable[Sequence[Cell]], *, russian: bool) -> bytes:
             return f"{cell:f}".replace(".", "," if russian else ".")
         return inert(cell) if isinstance(cell, str) else cell
 
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=";" if russian else ",")
-    writer.writerow(COLUMNS)
-    writer.writerows(map(written, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return csv_text([COLUMNS, *(map(written, row) for row in rows)], ";" if russian else ",").encode("utf-8-sig")
 
 
 def _workbook(rows: Sequence[Sequence[Cell]]) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.payments.data import Payment
 from engine.payments.matching.names import read_name
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from engine.base import InputError
 from engine.base.money import to_decimal, to_minor
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.ledger.records import Document
 from engine.payments.postings import available
 from engine.payments.records import Match, Share

@@ -9,13 +9,13 @@ from threading import Event
 from engine.core.calibration.thresholds import Choice
 from engine.core.workflow import Case, Cases, Outcome, runner
 from engine.ledger.journal import Ledger
-from engine.payments import queries, steps
+from engine.payments import queries
 from engine.payments.data import Payment, PaymentState
 from engine.payments.matching import VERSION
 from engine.payments.outstanding import Outstanding
 from engine.payments.records import Ranking
 from engine.payments.reference_reader import ReferenceReader
-from engine.payments.workflow import RUNNING, UNMATCHED
+from engine.payments.workflow import KINDS, RUNNING, UNMATCHED, Run, queue_of
 
 Progress = Callable[[str, int, int], object]
 GROUNDS = "payments_grounds"  # the setting that holds what the last finished run rested on
@@ -38,7 +38,7 @@ def run(
         waiting = cases.among(UNMATCHED)
         pinned = {"matcher": VERSION} | ({"threshold": str(choice.version)} if choice else {})
         pinned |= reader.fingerprints if reader else {}
-        work = steps.Run(rankings(cases, outstanding, waiting, reader=reader), choice, pinned, outstanding.fits)
+        work = Run(rankings(cases, outstanding, waiting, reader=reader), choice, pinned, outstanding.fits)
         pending = [case for case in waiting if case.state in RUNNING]
         pending += _reopen(cases, [case for case in waiting if _outdated(cases, work, case)], cancel)
         pending.sort(key=lambda case: case.number)
@@ -62,8 +62,8 @@ def rankings(
     from engine.payments.matching.rank import rank  # slow to import, and the window must open without it
 
     found: dict[int, Ranking] = {}
-    for queue, kind in steps.KINDS.items():
-        if mine := [case for case in waiting if steps.queue(case.data.movement) == queue]:
+    for queue, kind in KINDS.items():
+        if mine := [case for case in waiting if queue_of(case.data.movement) == queue]:
             # Only people teach who pays for whom: the machine's own matches would confirm its own mistakes.
             taught = dict.fromkeys(row for row in queries.payers(cases.store, queue) if row[2] and any(row[:2]))
             known = [KnownPayer(counterparty=name, bank_account=iban, party=party) for name, iban, party in taught]
@@ -80,7 +80,7 @@ def _grounds(cases: Cases[Payment], ledger: Ledger, choice: Choice | None) -> st
     return hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()
 
 
-def _outdated(cases: Cases[Payment], work: steps.Run, case: Case[Payment]) -> bool:
+def _outdated(cases: Cases[Payment], work: Run, case: Case[Payment]) -> bool:
     """A shift in the scores that changes neither the proposals nor the decision is not worth a record."""
     if case.state != PaymentState.NEEDS_REVIEW:
         return False

@@ -10,12 +10,10 @@ from engine.core.workflow import Case
 from engine.core.workflow.module import Done, Replay, WorkflowModule
 from engine.ledger.invoices import READERS, Invoices
 from engine.ledger.records import Document
-from engine.payments import steps
 from engine.payments.data import Payment
 from engine.payments.records import Match
-from engine.payments.service import Payments
-from engine.payments.views import PaymentView
-from engine.payments.workflow import PAYMENTS
+from engine.payments.service import Payments, PaymentView
+from engine.payments.workflow import PAYMENTS, obstacles
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ class PaymentModule(WorkflowModule[Payment, PaymentView, PaymentFacts, PaymentTe
             return Replay("unavailable", "replay_no_draft")
         held = "held_by_person" in decided.reasons
         resembles = case.id if "maybe_repeated" in decided.reasons else ""  # that one may since have been taken back
-        found = steps.obstacles(case.data.but(held=held, posting=0, resembles=resembles))
+        found = obstacles(case.data.but(held=held, posting=0, resembles=resembles))
         if found == tuple(code for code in decided.reasons if code not in {"above_threshold", "invoice_taken"}):
             return Replay("identical", "replay_same_matching")
         return Replay("different", "replay_other_matching")

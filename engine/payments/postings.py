@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.base import InputError
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.ledger.chart import standard
 from engine.ledger.entry_rules import no_document, other_currency, over_allocated
 from engine.ledger.records import Document, Entry, Line, OpenItem, PartyKind, side

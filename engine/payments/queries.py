@@ -6,11 +6,12 @@ from datetime import date
 from typing import Any
 
 from engine.core.workflow import json_path
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.payments.data import BOOKED, Payment, PaymentState
 from engine.payments.records import StatementLine
 from engine.payments.workflow import PAYMENTS
 from engine.store import Store
+from engine.store.connection import AMONG
 
 
 def _fields(*paths: str) -> str:
@@ -18,7 +19,6 @@ def _fields(*paths: str) -> str:
 
 
 _OURS, _STANDING = f"workflow = '{PAYMENTS.name}'", f"state != '{PaymentState.TAKEN_BACK}'"
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _MOVEMENT, _DAY, _STATEMENT = _fields("movement"), _fields("movement.date"), _fields("statement")
 _POSTING, _RESEMBLES, _MATCHED_BY = _fields("posting"), _fields("resembles"), _fields("matched_by")
 _PAYER = _fields("movement.counterparty", "movement.bank_account", "match.party")
@@ -40,22 +40,22 @@ def number_of(case: str) -> int:
 
 def known(store: Store, keys: Iterable[str]) -> dict[str, str]:
     """The payments that have these keys."""
-    query = f"SELECT idempotency, number FROM cases WHERE idempotency {_AMONG} AND {_STANDING}"
+    query = f"SELECT idempotency, number FROM cases WHERE idempotency {AMONG} AND {_STANDING}"
     return {key: case_id(number) for key, number in store.db.execute(query, [_json(keys)])}
 
 
 def keys(store: Store, numbers: Iterable[int]) -> dict[int, str | None]:
-    return dict(store.db.execute(f"SELECT number, idempotency FROM cases WHERE number {_AMONG}", [_json(numbers)]))
+    return dict(store.db.execute(f"SELECT number, idempotency FROM cases WHERE number {AMONG}", [_json(numbers)]))
 
 
 def postings(store: Store, keys: Iterable[str]) -> dict[str, int]:
     """How often each line has been posted and reversed, in whichever case."""
-    query = f"SELECT idempotency, max({_POSTING}) FROM cases WHERE idempotency {_AMONG} GROUP BY 1"
+    query = f"SELECT idempotency, max({_POSTING}) FROM cases WHERE idempotency {AMONG} GROUP BY 1"
     return dict(store.db.execute(query, [_json(keys)]))
 
 
 def any_taken_back(store: Store, cases: Iterable[str]) -> bool:
-    query = f"SELECT 1 FROM cases WHERE number {_AMONG} AND NOT {_STANDING} LIMIT 1"
+    query = f"SELECT 1 FROM cases WHERE number {AMONG} AND NOT {_STANDING} LIMIT 1"
     return bool(store.db.execute(query, [_json(map(number_of, filter(None, cases)))]).fetchone())
 
 
@@ -79,7 +79,7 @@ def around(store: Store, days: list[str], reach: int) -> Iterator[tuple[int, str
 
 def payers(store: Store, queue: str) -> Iterator[tuple[str, str, str]]:
     """The name, the account and the party of each match that a person made."""
-    query = f"SELECT {_PAYER} FROM cases WHERE {_OURS} AND queue = ? AND state {_AMONG} AND {_MATCHED_BY} != ''"
+    query = f"SELECT {_PAYER} FROM cases WHERE {_OURS} AND queue = ? AND state {AMONG} AND {_MATCHED_BY} != ''"
     yield from store.db.execute(f"{query} ORDER BY number", [queue, _json(BOOKED | {PaymentState.MATCHED})])
 
 
@@ -91,7 +91,7 @@ def outcomes(store: Store, since: date, until: date) -> Iterator[tuple[Any, ...]
 
 def by_month(store: Store, states: Iterable[str], until: date) -> Iterator[tuple[str, int, str, int]]:
     """Each month with payments in these states: how many, and the day and number of the earliest."""
-    dated = f"SELECT number, {_DAY} AS day FROM cases WHERE {_OURS} AND state {_AMONG}"
+    dated = f"SELECT number, {_DAY} AS day FROM cases WHERE {_OURS} AND state {AMONG}"
     query = f"SELECT substr(day, 1, 7), count(*), min(day), number FROM ({dated}) WHERE day <= ? GROUP BY 1"
     yield from store.db.execute(query, [_json(states), until.isoformat()])
 
@@ -108,7 +108,7 @@ def of_statement(store: Store, statement: int) -> list[str]:
 
 
 def resembling(store: Store, cases: Iterable[str]) -> list[str]:
-    query = f"SELECT number FROM cases WHERE {_OURS} AND {_RESEMBLES} {_AMONG} ORDER BY number"
+    query = f"SELECT number FROM cases WHERE {_OURS} AND {_RESEMBLES} {AMONG} ORDER BY number"
     return [case_id(number) for (number,) in store.db.execute(query, [_json(cases)])]
 
 
@@ -127,7 +127,7 @@ def left_out_for(store: Store, cases: Iterable[int]) -> dict[int, list[Statement
     for statement, key, movement, entry, number in store.db.execute(
         f"SELECT import, coalesce(known.key, idempotency), coalesce(movement, {_MOVEMENT}), entry, number"
         " FROM known_lines AS known JOIN cases ON number = case_number JOIN imports ON imports.id = import"
-        f" WHERE case_number {_AMONG} AND taken_back_at IS NULL ORDER BY import, known.rowid",
+        f" WHERE case_number {AMONG} AND taken_back_at IS NULL ORDER BY import, known.rowid",
         [_json(cases)],
     ):
         line = StatementLine(key, Movement.model_validate_json(movement), entry, case_id(number))

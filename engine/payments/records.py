@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.base import Value
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 
 
 class PastPayment(Value):

@@ -11,25 +11,25 @@ from engine.base import ConflictError, InputError, Person, RefusedError, Role, o
 from engine.core import Core, Service, needs
 from engine.core.calibration.thresholds import Choice
 from engine.core.workflow import Case, Outcome, approvals, case_number
+from engine.formats.bank.statement import Movement
 from engine.ledger.invoices import READERS
 from engine.ledger.records import Account, Document
-from engine.payments import manual_match, match_run, postings, queries, report, steps
+from engine.payments import manual_match, match_run, postings, queries, report
 from engine.payments.batches.posting import Books
 from engine.payments.batches.service import Batches
 from engine.payments.calibration import MatchCalibration
 from engine.payments.data import BOOKED, OPEN, READY, Payment, PaymentState
 from engine.payments.outstanding import Outstanding, fits, within
-from engine.payments.records import Match
+from engine.payments.records import Match, Proposal
 from engine.payments.reference_reader import ReferenceReader
-from engine.payments.views import PaymentPage, PaymentRow, PaymentView, row_of
-from engine.payments.workflow import PAYMENTS, RUNNING, STATES, UNMATCHED
+from engine.payments.workflow import IN, KINDS, OUT, PAYMENTS, RUNNING, STATES, UNMATCHED, obstacles, queue_of
 
 MAX_SECONDS = 900  # for one decision: beyond that, the person was away
 MAX_PARTY = 2000
 SWITCH = "payments_on"
 LISTS = {  # the states of each, and whether it has money in, money out or both
-    "review": (UNMATCHED, steps.IN),
-    "out": (UNMATCHED, steps.OUT),
+    "review": (UNMATCHED, IN),
+    "out": (UNMATCHED, OUT),
     "matched": (READY, ""),
     "posted": (BOOKED, ""),
     "aside": (frozenset({PaymentState.SET_ASIDE}), ""),
@@ -37,6 +37,56 @@ LISTS = {  # the states of each, and whether it has money in, money out or both
 }
 # What a payment does to these follows from its shares and its party, so none of them can take the rest.
 _NOT_FOR_THE_REST = {"bank", "receivable", "payable", "exchange", "suspense", "customer_credit", "vendor_credit"}
+
+
+@dataclass(frozen=True)
+class PaymentRow:
+    id: str
+    state: PaymentState
+    revision: int
+    reasons: tuple[str, ...]
+    movement: Movement
+    match: Match | None
+    matched_by: str  # empty for an automatic match
+    best: Proposal | None  # as of the last run
+
+    @property
+    def invoices(self) -> tuple[str, ...]:
+        """The numbers that it is matched to, or else those of its best proposal."""
+        match = self.match or (self.best.match if self.best else Match())
+        return tuple(share.number for share in match.shares)
+
+
+@dataclass(frozen=True)
+class PaymentView(PaymentRow):
+    payment: Payment
+    proposals: tuple[Proposal, ...]  # that fit what is open now, the best first
+    items: dict[int, Document]  # of the match and the proposals, with what is open to this payment
+    actions: frozenset[str]  # of accept_match, unmatch, set_aside and reverse, what its state allows
+    content: str  # a digest of all that `approve` would sign
+    account: str  # the name of the one that its match books the rest to
+
+    def currency_of(self, match: Match) -> str:
+        """That of its shares, its fee and what is left."""
+        return self.items[match.shares[0].document].currency if match.shares else self.movement.currency
+
+
+@dataclass(frozen=True)
+class PaymentPage:
+    rows: list[PaymentRow]
+    first: int  # the place of the first row in its list
+    counts: dict[str, int]  # of every list
+    unranked: int  # lines that a matching run has yet to reach
+    invoices: int  # in the books, with the bills
+    currency: str
+
+
+def row_of(case: Case[Payment]) -> PaymentRow:
+    payment, state = case.data, PaymentState(case.state)
+    head = case.id, state, case.revision, case.reasons, payment.movement
+    if state == PaymentState.TAKEN_BACK:  # its data keeps the match and the proposals, for an auditor
+        return PaymentRow(*head, None, "", None)
+    return PaymentRow(*head, payment.match, payment.matched_by, next(iter(payment.ranking.proposals), None))
 
 
 @dataclass(frozen=True)
@@ -187,7 +237,7 @@ class Payments(Service):
         note, (state,) = approvals.rejection_reason(reason) if reason else "", PAYMENTS.actions[action].to
         case = self._open_for(case_id, action, seen)
         payment = _timed(case.data, seconds).but(match=None, matched_by="", held=True, note=note)
-        reasons = steps.obstacles(payment) if state == PaymentState.NEEDS_REVIEW else ()
+        reasons = obstacles(payment) if state == PaymentState.NEEDS_REVIEW else ()
         outcome = Outcome(state, payment, state, reasons, {"reason": note} if note else {}, details={"was": case.state})
         return self._view(self.cases.act(case, by, action, outcome, signed=True))
 
@@ -195,7 +245,7 @@ class Payments(Service):
         return self.cases.get(case_number(case_id))
 
     def _items(self, case: Case[Payment]) -> list[Document]:
-        return self.outstanding.items(steps.KINDS[steps.queue(case.data.movement)], case.number)
+        return self.outstanding.items(KINDS[queue_of(case.data.movement)], case.number)
 
     def _seen(self, case_id: str, seen: str | None) -> PaymentView:
         view = self._view(self._get(case_id))

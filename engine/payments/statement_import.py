@@ -1,7 +1,11 @@
 """A statement's way in: a preview, then exactly that preview's new lines as cases, all or none."""
 
 import hashlib
-from collections.abc import Callable, Collection, Sequence
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -12,8 +16,7 @@ from engine.core import Core, Service, layouts, needs
 from engine.core.audit_log import keyed_hash
 from engine.core.previews import Previews
 from engine.core.workflow import Case, Cases, Outcome, case_number, runner
-from engine.formats.bank.movement import Movement
-from engine.formats.bank.statement import Statement
+from engine.formats.bank.statement import Movement, Statement
 from engine.formats.notes import counted
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import NO_ANSWERS, Answers
@@ -22,11 +25,11 @@ from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
 from engine.payments import queries
 from engine.payments.data import Payment, PaymentState
-from engine.payments.identity import identities, single_payments
 from engine.payments.records import StatementLine
 from engine.store import Store
 
 T = TypeVar("T")
+_TELLING_ID = 8  # a shorter id may be a counter that starts again, so the reference has to agree too
 
 
 @dataclass(frozen=True)
@@ -153,6 +156,32 @@ class StatementImporter(Service):
         runner.run_many(self.cases, None, opened, until=PaymentState.PARSED)
         ids = {line.key: case.id for line, case in zip(new, opened, strict=True)}
         return ImportResult(number, tuple(map(ids.get, keys)), len(new))
+
+
+def single_payments(movements: Iterable[Movement]) -> list[Movement]:
+    """With each batch replaced by the payments in it."""
+    return [payment for movement in movements for payment in movement.parts or (movement,)]
+
+
+def identities(movements: Iterable[Movement]) -> list[str]:
+    """Tell a payment that was imported before from a second one that looks like it.
+
+    Each is the same in every statement that has the payment. Equal movements in one file are numbered, so both stay.
+    An id alone is never enough, because banks reuse them. These are plain hashes: key them before they are logged."""
+    seen: Counter[str] = Counter()
+    found = []
+    for movement in movements:
+        bank_id = _plain(movement.id)
+        texts = [movement.own_account, movement.counterparty, "" if len(bank_id) >= _TELLING_ID else movement.reference]
+        facts = json.dumps([bank_id, str(movement.date), movement.amount, movement.currency, *map(_plain, texts)])
+        seen[facts] += 1
+        found.append(hashlib.sha256(f"{facts}{seen[facts]}".encode()).hexdigest())
+    return found
+
+
+def _plain(text: str) -> str:
+    """What survives a spreadsheet: not spacing, case, punctuation or leading zeros."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold()).lstrip("0")
 
 
 def lookalikes(

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from engine.base import Person, RefusedError
 from engine.core.workflow import Case, Cases, Outcome, runner
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.formats.notes import NAMED
 from engine.ledger.imports import Consequences
 from engine.payments import queries
@@ -14,8 +14,7 @@ from engine.payments.data import BOOKED, Payment, PaymentState
 from engine.payments.records import StatementLine
 from engine.payments.statement_import import lookalikes, receive
 from engine.payments.workflow import PAYMENTS
-
-_OF = "SELECT value FROM json_each(?)"
+from engine.store.connection import AMONG
 
 
 class StatementTakeBack:
@@ -35,7 +34,7 @@ class StatementTakeBack:
         numbers = [case.number for case in self._own]
         self._left_out = queries.left_out_for(self._store, numbers)
         self._doubted = self._taken_for_repeats()
-        query = f"SELECT DISTINCT batch FROM batch_items WHERE payment IN ({_OF})"
+        query = f"SELECT DISTINCT batch FROM batch_items WHERE payment {AMONG}"
         self.batches = {batch for (batch,) in self._store.db.execute(query, [json.dumps(numbers)])}
 
     def consequences(self) -> Consequences:
@@ -53,7 +52,7 @@ class StatementTakeBack:
     def run(self, by: Person) -> None:
         self._move(by, "take_back", PaymentState.TAKEN_BACK, [(case, case.data) for case in self._own])
         self._store.db.execute(
-            f"DELETE FROM known_lines WHERE case_number IN ({_OF})", [json.dumps([case.number for case in self._own])]
+            f"DELETE FROM known_lines WHERE case_number {AMONG}", [json.dumps([case.number for case in self._own])]
         )
         for statement, doubted in groupby(self._doubted, lambda case: case.data.statement):
             self._reconsider(by, statement, list(doubted))

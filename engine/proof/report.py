@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from audit.record import LOG_KEY, Detail, Record
 from engine.base import Value
-from engine.formats.cells import inert
+from engine.formats.workbook import inert
 
 PAGE = "report.html"
 ROWS_A_FILE = 100_000  # a spreadsheet drops rows past about a million, and is slow long before

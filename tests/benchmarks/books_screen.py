@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from desktop.window.screens.books import findings, rows
-from engine.books import sheets
+from engine.books import overview
 from tests.benchmarks.books_review import LAST, fill
 from tests.support.office import PASSWORD
 from tests.support.workspaces import create_workspace
@@ -26,8 +26,8 @@ if __name__ == "__main__":
                 findings.FindingLine(each).searched for each in workspace.reviews.findings(by)
             ],
             "the threshold": lambda: workspace.reviews.materiality(by),
-            "profit and loss": lambda: sheets.profit_and_loss(financials, LAST),
-            "ageing": lambda: sheets.ageing(financials, LAST, "invoice"),
+            "profit and loss": lambda: overview.profit_and_loss(financials, LAST),
+            "ageing": lambda: overview.ageing(financials, LAST, "invoice"),
             "a page of cash rows": lambda: workspace.books.rows(by, cash, rows.PAGE),
         }.items():
             started = time.process_time()

@@ -9,11 +9,11 @@ from collections import Counter
 from datetime import date
 from pathlib import Path
 
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.language.personal_data.tokens import redact
 from engine.ledger.records import OpenItem
-from engine.payments.matching.extraction import extract, numbers
 from engine.payments.matching.rank import rank
+from engine.payments.reference_reader import extract, numbers
 from engine.runtime import Runtime
 from models.catalogue import DEFAULT_DRAFT
 

@@ -2,8 +2,7 @@
 
 from datetime import date
 
-from engine.formats.bank.movement import Movement
-from engine.formats.bank.statement import Statement
+from engine.formats.bank.statement import Movement, Statement
 from engine.ledger.records import DocumentRow
 from engine.payments.records import Match, Share
 

@@ -9,10 +9,9 @@ from statistics import median_low
 from engine.books.checks.suspect_lines import Books, Item
 from engine.books.review.records import Fault
 from engine.ledger.chart import standard
-from engine.ledger.figures import Figure, Rows
 from engine.ledger.financial_statements import month_end, month_start
 from engine.ledger.periods import month_of
-from engine.ledger.records import ACCRUE, UNDO, Line
+from engine.ledger.records import ACCRUE, UNDO, Figure, Line, Rows
 
 REGULAR = 4  # months in a row, each with one bill
 STEADY = 0.25  # how far those bills may be from their median

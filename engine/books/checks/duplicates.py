@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 from engine.books.checks.suspect_lines import Books
 from engine.books.review.records import Fault
-from engine.ledger.figures import Figure, Rows
 from engine.ledger.invoices import entry_key
 from engine.ledger.journal import reversal_key
 from engine.ledger.names import fold
-from engine.ledger.records import Line, netted
+from engine.ledger.records import Figure, Line, Rows, netted
 from engine.payments.matching.names import latin, read_name
 
 RESPELT_DAYS = 90

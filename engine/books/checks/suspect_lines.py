@@ -10,10 +10,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.books.review.records import Fault, Severity, Sighting
-from engine.ledger.figures import Figure, Rows
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import KEY
-from engine.ledger.records import RECLASSIFY, Line
+from engine.ledger.records import RECLASSIFY, Figure, Line, Rows
+from engine.store.connection import AMONG
 
 # For charts that say what an account is for only in its name.
 _NAMED = {
@@ -21,7 +21,6 @@ _NAMED = {
     "suspense": re.compile(r"suspense|невыясненн", re.I),
     "discount": re.compile(r"discount|refund|return|allowance|rebate|скидк|возврат", re.I),
 }
-_OF = "SELECT value FROM json_each(?)"
 _IN_JOURNAL = (
     "SELECT own.id, journal.id FROM documents_in_journal CROSS JOIN entries AS own ON own.key = ? || document"
     " CROSS JOIN entries AS journal ON journal.key = entry"
@@ -84,7 +83,7 @@ class Books:
         left_out = {*self.reversed, *self.reversed.values(), *self.adjusted.values()}
         rows = self.db.execute(
             "SELECT entry, position, date, account, amount, party FROM lines"
-            f" WHERE currency = ? AND account IN ({_OF}) ORDER BY account, date",
+            f" WHERE currency = ? AND account {AMONG} ORDER BY account, date",
             [self.currency, json.dumps(sorted(self.income | self.costs | self.uncategorised | self.suspense))],
         )
         items: dict[tuple[int, str, int | None], Item] = {}
@@ -112,7 +111,7 @@ class Books:
             if item.entry in net:
                 net[item.entry] += item.amount
         credits = [item for item in credits if net[item.entry] < 0]  # a cost that was only moved is still there
-        query = f"SELECT entry, -sum(amount) FROM lines WHERE entry IN ({_OF}) AND amount > 0 GROUP BY entry"
+        query = f"SELECT entry, -sum(amount) FROM lines WHERE entry {AMONG} AND amount > 0 GROUP BY entry"
         whole = dict(self.db.execute(query, [json.dumps([item.entry for item in credits])]))
         sums = {
             (item.entry, item.party, amount): item._replace(amount=amount)
@@ -181,7 +180,7 @@ class Books:
 
     def touching(self, entries: Iterable[int], accounts: Iterable[str]) -> set[int]:
         """Those of the entries that have a line on one of the accounts."""
-        query = f"SELECT entry FROM lines WHERE entry IN ({_OF}) AND +account IN ({_OF})"
+        query = f"SELECT entry FROM lines WHERE entry {AMONG} AND +account {AMONG}"
         return {entry for (entry,) in self.db.execute(query, [json.dumps(list(entries)), json.dumps(list(accounts))])}
 
     def figure(self, items: Sequence[Item]) -> Figure:
@@ -190,8 +189,7 @@ class Books:
         parties = {item.party for item in items}
         party = parties.pop() if len(parties) == 1 else None
         (total,) = self.db.execute(
-            f"SELECT sum(amount) FROM lines WHERE entry IN ({_OF}) AND +account IN ({_OF})"
-            " AND (? IS NULL OR party = ?)",
+            f"SELECT sum(amount) FROM lines WHERE entry {AMONG} AND +account {AMONG} AND (? IS NULL OR party = ?)",
             [json.dumps(entries), json.dumps(accounts), party, party],
         ).fetchone()
         rows = Rows(currency=self.currency, entries=tuple(entries), accounts=tuple(accounts), party=party)

@@ -9,11 +9,10 @@ from engine.base import Money, Value
 from engine.base.money import money
 from engine.books.close.data import Close, CloseState
 from engine.core.workflow import Case, Cases
-from engine.ledger.figures import Figure, Rows
 from engine.ledger.financial_statements import month_end
 from engine.ledger.journal import Ledger
 from engine.ledger.periods import month_of
-from engine.ledger.records import Account
+from engine.ledger.records import Account, Figure, Rows
 from engine.payments import queries
 from engine.payments.data import Payment
 from engine.payments.workflow import UNPOSTED

@@ -8,8 +8,8 @@ from operator import attrgetter
 from engine.books.questions.records import Answer, CannotTell, Period, Query, Statement
 from engine.books.questions.snapshot import Snapshot, period_of, shortened
 from engine.books.questions.spans import months_in, whole
-from engine.ledger.figures import Figure
 from engine.ledger.imports import UNDONE
+from engine.ledger.records import Figure
 
 
 def costs(view: Snapshot, query: Query) -> Answer:

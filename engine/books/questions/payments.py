@@ -8,9 +8,8 @@ from functools import partial
 
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
 from engine.books.questions.snapshot import LISTED, Snapshot, period_of, shortened
-from engine.ledger.figures import Figure, Rows
 from engine.ledger.invoices import entry_key
-from engine.ledger.records import Document, PartyKind, side
+from engine.ledger.records import Document, Figure, PartyKind, Rows, side
 
 
 def document(view: Snapshot, query: Query) -> Answer:

@@ -6,8 +6,7 @@ from typing import Literal
 
 from engine.base import Day, Value
 from engine.books.review.records import Finding
-from engine.ledger.figures import Figure
-from engine.ledger.records import Account, Party
+from engine.ledger.records import Account, Figure, Party
 
 MAX_QUESTION = 300
 Unit = Literal["days", "week", "month", "quarter", "year", "months"]

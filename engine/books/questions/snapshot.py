@@ -6,9 +6,9 @@ from functools import cached_property
 
 from engine.books.questions.records import CannotTell, Estimate, Period, Query, Statement
 from engine.books.review.records import Review
-from engine.ledger.figures import Figure, Rows
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.imports import UNDONE
+from engine.ledger.records import Figure, Rows
 
 LISTED = 5
 

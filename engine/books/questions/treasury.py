@@ -9,9 +9,8 @@ from engine.books.questions.records import Answer, CannotTell, Period, Query, St
 from engine.books.questions.snapshot import Snapshot, period_of, shortened
 from engine.books.questions.spans import DAY, months_in, whole
 from engine.books.review.treasurer import BURN_MONTHS
-from engine.ledger.figures import Figure
 from engine.ledger.financial_statements import AGES, month_end, month_start, owed
-from engine.ledger.records import DocumentKind, OpenItem
+from engine.ledger.records import DocumentKind, Figure, OpenItem
 
 MONTHS_AHEAD = 3
 LONGEST_RUNWAY = 730  # days

@@ -6,9 +6,9 @@ from statistics import median
 
 from engine.books.review.facts import Facts
 from engine.books.review.records import NOT_YET, Evidence, Judgement, Severity, Sighting
-from engine.ledger.figures import Figure
 from engine.ledger.financial_statements import MonthTotals
 from engine.ledger.periods import month_of
+from engine.ledger.records import Figure
 
 CONCENTRATED, DEPENDENT = 35, 50  # percent of a year's income
 USUAL_MONTHS = 3  # a month is held against the median of up to this many before it

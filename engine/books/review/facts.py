@@ -9,10 +9,9 @@ from engine.base import today
 from engine.books.review.findings import Findings
 from engine.books.review.materiality import materiality, year_before
 from engine.books.review.records import Evidence, Finding, Judgement, Owner, Sighting
-from engine.ledger.figures import Figure
 from engine.ledger.financial_statements import Ageing, FinancialStatements, MonthTotals, ProfitAndLoss, month_end
 from engine.ledger.imports import UNDONE
-from engine.ledger.records import OpenItem
+from engine.ledger.records import Figure, OpenItem
 
 STALE_DAYS = 45
 EDGE_DAYS = 7  # books that begin or stop further than this inside a month hold only a part of it

@@ -4,7 +4,7 @@ from engine.books.review.analyst import TREND_MONTHS
 from engine.books.review.facts import Facts
 from engine.books.review.materiality import year_before
 from engine.books.review.records import Evidence, Judgement, Severity, Sighting
-from engine.ledger.figures import Figure, Rows
+from engine.ledger.records import Figure, Rows
 
 
 def judge(facts: Facts) -> Judgement:

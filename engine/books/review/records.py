@@ -7,8 +7,7 @@ from enum import StrEnum
 from typing import Literal
 
 from engine.base import Value
-from engine.ledger.figures import Figure
-from engine.ledger.records import Line
+from engine.ledger.records import Figure, Line
 
 Owner = Literal["treasurer", "accountant", "analyst", "chief"]  # the last says what the books lack
 Severity = Literal["high", "medium", "low"]

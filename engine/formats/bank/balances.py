@@ -9,8 +9,7 @@ from engine.base import Note
 from engine.base.money import to_decimal, to_minor
 from engine.formats.amounts import Written, take_apart
 from engine.formats.bank import running
-from engine.formats.bank.movement import Movement
-from engine.formats.bank.statement import Collector
+from engine.formats.bank.statement import Collector, Movement
 from engine.formats.days import is_day
 from engine.formats.tables.coverage import spans
 from engine.formats.tables.figures import Figures, Values

@@ -7,9 +7,8 @@ from xml.etree.ElementTree import Element, ParseError
 
 from engine.base import InputError, Note
 from engine.formats.bank.camt_entries import account_of, minor, read_entry, sign_of, text_of
-from engine.formats.bank.movement import Movement
 from engine.formats.bank.omissions import Omissions, label, naming
-from engine.formats.bank.statement import Collector
+from engine.formats.bank.statement import Collector, Movement
 from engine.formats.currencies import read_currency
 from engine.formats.notes import located
 from engine.formats.text import MEGABYTE

@@ -7,9 +7,8 @@ from xml.etree.ElementTree import Element
 from engine.base import InputError
 from engine.base.money import to_minor
 from engine.formats.amounts import parse_amount
-from engine.formats.bank.movement import Movement
 from engine.formats.bank.narrative import read_narrative
-from engine.formats.bank.statement import MAX_TEXT, joined, stated
+from engine.formats.bank.statement import MAX_TEXT, Movement, joined, stated
 from engine.formats.days import read_day
 
 # The first version names two of them otherwise.

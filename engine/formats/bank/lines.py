@@ -217,11 +217,8 @@ def _ahead_of_balance(rows: list[Row]) -> set[int]:
     bare = {row.number for row in rows if not row["balance"] and not row["status"]}
     alone = len(stated) > 2 and not any(stated[0] < number < stated[-1] for number in bare)
     days = {row["date"] for row in rows if row["balance"]}  # a bank may state one balance for each day
-    return (
-        {row.number for row in rows if row.number in bare and (row["date"] not in days or len(days) < len(stated))}
-        if alone
-        else set()
-    )
+    ahead = {row.number for row in rows if row.number in bare and (row["date"] not in days or len(days) < len(stated))}
+    return ahead if alone else set()
 
 
 def _ask_about_marks(table: Table, rows: list[Row], ahead: set[int]) -> None:

@@ -10,9 +10,8 @@ from itertools import chain, pairwise
 from engine.base import InputError, Note
 from engine.base.money import to_minor
 from engine.formats.amounts import parse_amount
-from engine.formats.bank.movement import Movement
 from engine.formats.bank.omissions import Omissions, label, naming
-from engine.formats.bank.statement import Collector, joined, stated
+from engine.formats.bank.statement import Collector, Movement, joined, stated
 from engine.formats.currencies import read_currency
 from engine.formats.days import read_day
 from engine.formats.notes import counted

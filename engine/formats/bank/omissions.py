@@ -5,8 +5,7 @@ from functools import reduce
 
 from engine.base import N_, Note
 from engine.base.money import money
-from engine.formats.bank.movement import Movement
-from engine.formats.bank.statement import MAX_TEXT, Collector
+from engine.formats.bank.statement import MAX_TEXT, Collector, Movement
 from engine.formats.notes import counted
 
 _NAMED = 10

@@ -1,17 +1,33 @@
-"""What every format's reader gives."""
+"""What every format's reader gives. Amounts are in minor units."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from datetime import date
 
 from engine.base import InputError, Note, Value
-from engine.formats.bank.movement import Movement
 from engine.formats.notes import located
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.sheets import MAX_ROWS
 
 MAX_TEXT = 2000  # of a name or a reference; the longest that a format allows is shorter
 _NO_REFERENCE = frozenset(["NONREF", "NOTPROVIDED", "NOT PROVIDED", "NOREF", "NULL"])
+
+
+class Movement(Value):
+    """One line of a bank statement."""
+
+    id: str = ""  # the bank's, where the file has one
+    date: date
+    amount: int  # as booked on the account: money in is positive
+    currency: str
+    counterparty: str = ""
+    reference: str = ""
+    bank_account: str = ""  # the counterparty's
+    tax_id: str = ""
+    own_account: str = ""
+    fee: int = 0  # what the statement says that the bank kept
+    parts: tuple["Movement", ...] = ()  # the payments of a batch that was booked as one line; they add up to it
 
 
 class Imbalance(Value):

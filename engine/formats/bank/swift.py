@@ -10,10 +10,9 @@ from datetime import date
 from engine.base import InputError, Note
 from engine.base.money import to_minor
 from engine.formats.amounts import parse_amount
-from engine.formats.bank.movement import Movement
 from engine.formats.bank.narrative import IBAN, LINE, Narrative, read_narrative, read_non_swift
 from engine.formats.bank.omissions import Omissions, label, naming
-from engine.formats.bank.statement import MAX_TEXT, Collector, joined, stated
+from engine.formats.bank.statement import MAX_TEXT, Collector, Movement, joined, stated
 from engine.formats.currencies import find_currency, read_currency
 
 _LINE = re.compile(r"[^\n\x01-\x04\x0c\x1a\ufeff]+")  # an envelope's control characters end a line too

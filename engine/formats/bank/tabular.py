@@ -7,8 +7,7 @@ from engine.base import InputError, Note
 from engine.base.money import to_minor
 from engine.formats.amounts import ROUNDED
 from engine.formats.bank import balances, lines, signs, sums
-from engine.formats.bank.movement import Movement
-from engine.formats.bank.statement import Collector
+from engine.formats.bank.statement import Collector, Movement
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import NOTHING, Content
 from engine.formats.tables.figures import Figures

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 from functools import cache
-from itertools import combinations, pairwise, permutations
+from itertools import pairwise, permutations
 
 from engine.base import Note
 from engine.formats.days import readings
@@ -191,7 +191,8 @@ class Sums:
         within = all(abs(value or _ZERO) <= abs(total or _ZERO) for value, total in zip(values, whole, strict=True))
         if "amount" in table and ((stated and "item" in table) or (self._says_owed() and (stated or within))):
             return False
-        if values == self._of("tax") or any(self._adds(values, a, b) for a, b in self._parts(known)):
+        # A column that makes up the difference between two known ones says nothing new.
+        if values == self._of("tax") or any(self._adds(values, a, b) for a, b in permutations(known, 2)):
             table.dismiss(place, Note("follows from the other sums"))
             return False
         if table.contents[place] == Content.WHOLE:  # a sum, if it is of the size of the others
@@ -199,10 +200,6 @@ class Sums:
             counts = len(set(values)) == len(values) and values == sorted(filter(None, values)) and 1 not in shares
             return bool(shares) and not counts and min(shares) > 0.02 and max(shares) < 1.3
         return True
-
-    def _parts(self, known: list[Values]) -> list[tuple[Values, Values]]:
-        """A column that makes up the difference between two known ones says nothing new."""
-        return [pair for a, b in combinations(known, 2) for pair in ((a, b), (b, a))]
 
     def _day_matters(self, place: int) -> bool:
         table = self._table

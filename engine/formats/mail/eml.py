@@ -13,8 +13,7 @@ from engine.formats.documents.document import Remark, damage_named, expect_short
 from engine.formats.mail import mime
 from engine.formats.mail.automatic import REPORT_PARTS, recognise
 from engine.formats.mail.headers import Headers
-from engine.formats.mail.mail import Attachment, Mail
-from engine.formats.mail.versions import fullest
+from engine.formats.mail.mail import Attachment, Mail, fullest
 
 TEXT = {"text/plain", "text/html"}
 SIGNATURES = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}

@@ -11,8 +11,7 @@ from engine.formats.documents.document import NOT_TEXT, Document, Remark
 from engine.formats.mail import mime
 from engine.formats.mail.automatic import recognise
 from engine.formats.mail.headers import Headers
-from engine.formats.mail.mail import Attachment, Mail
-from engine.formats.mail.versions import fullest
+from engine.formats.mail.mail import Attachment, Mail, fullest
 from kb.text import plain_lines
 
 NUMBER, OBJECT, ANSI, UNICODE, BINARY = 0x0003, 0x000D, 0x001E, 0x001F, 0x0102

@@ -7,13 +7,12 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from engine.base import InputError
-from engine.formats.documents import markup
-from engine.formats.documents.charsets import text_in
-from engine.formats.documents.document import Document
-from engine.formats.documents.readers import DOCUMENTS
+from engine.formats.documents import markup, pdf, word
+from engine.formats.documents.charsets import MAX_TEXT, text_in
+from engine.formats.documents.document import Document, expect_short
 from engine.formats.mail import eml, outlook, winmail
-from engine.formats.mail.mail import Attachment, Mail
-from engine.formats.mail.versions import fullest
+from engine.formats.mail.mail import Attachment, Mail, fullest
+from engine.formats.text import decode
 
 MAILS = (".eml", ".msg", ".dat")
 _HEADER = re.compile(rb"[\w-]{1,80}: ")
@@ -28,6 +27,11 @@ CONTENT_TYPES = {
 }
 
 
+def text_file(data: bytes, name: str, chosen: str = "") -> Document:
+    expect_short(len(data), name, MAX_TEXT)
+    return Document(decode(data, name, chosen))
+
+
 def _mail(data: bytes, name: str, chosen: str) -> Mail:
     """People and programs give a saved mail whichever extension they know."""
     if data.startswith(outlook.MAGIC) or (name.lower().endswith(".msg") and not _HEADER.match(data)):
@@ -36,7 +40,15 @@ def _mail(data: bytes, name: str, chosen: str) -> Mail:
     return (winmail.read if packed else eml.read)(data, name, chosen)
 
 
-READERS: dict[str, Callable[[bytes, str, str], Document]] = {**dict.fromkeys(MAILS, _mail), **DOCUMENTS}
+# Each takes the bytes, the file's name, and the encoding that a person chose.
+DOCUMENTS: dict[str, Callable[[bytes, str, str], Document]] = {
+    ".txt": text_file,
+    ".docx": lambda data, name, _: word.read(data, name),
+    ".pdf": lambda data, name, _: pdf.read(data, name),
+    ".html": markup.read,
+    ".htm": markup.read,
+}
+READERS = {**dict.fromkeys(MAILS, _mail), **DOCUMENTS}
 
 
 def read(data: bytes, name: str, chosen: str = "") -> Document:

@@ -1,4 +1,4 @@
-"""Finds the table in a CSV or XLSX file: its separator or sheet, its rows, and the answers that apply to it."""
+"""Finds the table in a CSV or XLSX file: its separator or sheet, its rows and columns, and the answers that apply."""
 
 import csv
 import re
@@ -10,7 +10,6 @@ from pathlib import Path
 from engine.base import InputError, Note
 from engine.formats.amounts import take_apart
 from engine.formats.currencies import find_currency
-from engine.formats.tables import placing
 from engine.formats.tables.contents import FIGURES, Content
 from engine.formats.tables.coverage import QuestionError, spans
 from engine.formats.tables.header import Header, find_header, has_day
@@ -60,7 +59,7 @@ def table_among(
     if others := [*(sheet.name for sheet in sheets if sheet.name != table.sheet.name), *unread]:
         table.notes.append(Note("Other sheets, left out: {names}.", names=", ".join(others)))
     _recall(table)
-    placing.place(table)
+    _place(table)
     _screen(table)
     return table
 
@@ -169,6 +168,57 @@ def _marks(table: Table) -> str:
         shape += "".join("d" if each == Content.DAY else "." for each in table.contents)
         shape += re.sub(r"\d+", "0", next(chain((c for row in rows for c in row.cells if has_day([c])), [""])))[:3]
     return f"{table.sheet.separator or 'XLSX'} {max(units, key=units.__getitem__, default='')} {shape}"
+
+
+def _place(table: Table) -> None:
+    """Which field each column is: as the person said, else by its heading and its values together."""
+    vocabulary, layout = table.vocabulary, table.layout
+    for name, headings in layout.columns.items():
+        if name not in vocabulary.fields:
+            raise InputError("A column can be one of: {fields}.", fields=", ".join(vocabulary.fields))
+        places = [_find(table, heading) for heading in headings.splitlines()]
+        if len(places) > 1 and name not in vocabulary.joined:
+            raise InputError("Only one column can be read as {field}.", field=name)
+        table.places.update({name: places} if places else {})
+    for heading in layout.ignored:
+        table.dismiss(_find(table, heading), AS_SAID)
+    taken = {*chain(*table.places.values()), *table.dismissed}
+    names = ["" if at in taken else name for at, name in enumerate(table.names)]
+    for name, places in vocabulary.recognise(names, table.contents).items():
+        if name not in layout.columns:
+            table.places[name] = places if name in vocabulary.joined else _one(table, name, places)
+    hinted: dict[str, list[int]] = {}
+    for at in table.free():
+        hinted.setdefault(vocabulary.hinted(table.names[at], table.contents[at]), []).append(at)
+    for name, places in hinted.items():
+        if name in vocabulary.joined and name not in layout.columns:
+            table.places.setdefault(name, places)
+        elif name and (len(places) == 1 or table.contents[places[0]] in (Content.DAY, Content.TEXT)):
+            table.adopt(name, places[0])
+
+
+def _find(table: Table, heading: str) -> int:
+    for same in (str.strip, key):
+        for at, each in enumerate(table.headings):
+            if same(each) == same(heading) != "":
+                return at
+    raise InputError(
+        "{file} has no column with the heading {heading}. Its headings are: {headings}.",
+        file=table.file,
+        heading=heading[:100],
+        headings=", ".join(table.headings),
+    )
+
+
+def _one(table: Table, name: str, places: list[int]) -> list[int]:
+    """Of two columns under one heading neither is preferred, if the table stands on it and they differ."""
+    if len(places) > 1 and table.contents[places[0]] in FIGURES:  # Amount (total) beside an Amount (tip) of zeros
+        places = [at for at in places if re.search("[1-9]", "".join(table.column(at)))] or places
+    needed = any(name in group for group in table.vocabulary.needs)
+    differ = any(row.cells[at] != row.cells[places[0]] for at in places[1:] for row in table.rows)
+    if needed and differ and table.contents[places[0]] != Content.DAY:
+        table.rivals[name] = places
+    return places[:1]
 
 
 def _screen(table: Table) -> None:

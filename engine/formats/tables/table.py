@@ -240,6 +240,21 @@ class Table:
         return tuple(map(_short, islice(dict.fromkeys(islice(filled, 100)), SAMPLES)))
 
 
+def listed(table: Table) -> list[Row]:
+    """The rows of a table of texts, such as a FAQ, where each stands alone and a hidden one is not meant to be seen."""
+    table.expect_columns()
+    rows = []
+    for row in table.rows:
+        if row.number in table.sheet.hidden_rows and table.answers.rows.get(row.number) != "keep":
+            table.leave(row.number, Note("hidden"))
+        elif not any(row.raw(name) for name in table.places):
+            table.leave(row.number, Note("nothing in the columns that are read"))
+        else:
+            table.use(row)
+            rows.append(row)
+    return rows
+
+
 def _short(cell: str) -> str:
     text = one_line(cell[: 2 * _SAMPLE_LENGTH])
     return text if len(text) <= _SAMPLE_LENGTH else text[: _SAMPLE_LENGTH - 1] + "…"

@@ -1,14 +1,12 @@
 """Signed adjustments as the CSV that QuickBooks Online's journal import takes."""
 
-import csv
-import io
 from collections import Counter
 from datetime import date
 
 from engine.base import InputError
 from engine.base.money import to_decimal
-from engine.formats.cells import inert
 from engine.formats.notes import naming
+from engine.formats.workbook import csv_text, inert
 from engine.ledger.chart import BUILT_IN
 from engine.ledger.exporting import ExportResult
 from engine.ledger.financial_statements import month_end, month_start
@@ -32,9 +30,7 @@ def adjustments(ledger: Ledger, month: date | None, day_first: bool) -> tuple[st
     if not entries:
         raise InputError("No adjustment has been signed for this choice, so there is nothing to export.")
     chart, parties = {each.id: each for each in ledger.chart.accounts()}, ledger.parties.names()
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(COLUMNS)
+    rows = []
     for posted in entries:
         entry = posted.entry
         for line in (line for line in entry.lines if line.amount):
@@ -44,7 +40,7 @@ def adjustments(ledger: Ledger, month: date | None, day_first: bool) -> tuple[st
             account, memo, party = (inert(one_line(each)) for each in texts)
             day = entry.date.strftime("%d/%m/%Y" if day_first else "%m/%d/%Y")
             sides = (amount, "") if line.amount > 0 else ("", amount)
-            writer.writerow([f"{EXPORTED}{posted.id}", day, account, *sides, memo, party, entry.currency])
+            rows.append([f"{EXPORTED}{posted.id}", day, account, *sides, memo, party, entry.currency])
     used = [chart[key] for key in dict.fromkeys(line.account for each in entries for line in each.entry.lines)]
     own = Counter(fold(each.name) for each in chart.values() if not each.id.startswith(BUILT_IN))
     notes = naming(
@@ -54,4 +50,4 @@ def adjustments(ledger: Ledger, month: date | None, day_first: bool) -> tuple[st
         "Several accounts share these names, so check which one QuickBooks takes: {names} ({count} in all).",
         list(dict.fromkeys(each.name for each in used if own[fold(each.name)] > 1)),
     )
-    return text.getvalue(), ExportResult(entries=len(entries), notes=tuple(notes))
+    return csv_text([COLUMNS, *rows]), ExportResult(entries=len(entries), notes=tuple(notes))

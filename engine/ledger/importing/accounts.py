@@ -48,8 +48,7 @@ class AccountBook:
 
     def find(self, named: Named) -> Account:
         if named not in self.found:
-            account = self._look_up(named)
-            self.found[named] = account
+            self.found[named] = self._look_up(named)
         return self.found[named]
 
     def _look_up(self, named: Named) -> Account:

@@ -18,11 +18,11 @@ from engine.formats.tables.layout import NO_ANSWERS, Answers, Layout
 from engine.formats.tables.sheets import WORKBOOK, Sheet, sheets_of
 from engine.formats.text import MEGABYTE, decode, read_bytes
 from engine.ledger.importing.chart_table import CHART, read_chart
-from engine.ledger.importing.document_table import read_papers
 from engine.ledger.importing.journal_table import JOURNAL, is_journal, is_paired, read_journal
 from engine.ledger.importing.parsed_books import TABLE_KINDS, NoCurrencyError, ParsedFile, UnknownKindError
 from engine.ledger.importing.quickbooks import read_quickbooks
 from engine.ledger.importing.quickbooks_desktop import read_iif
+from engine.ledger.invoice_files import read_papers
 
 MAX_BYTES = 50 * MEGABYTE
 _VOCABULARIES = {

@@ -13,10 +13,10 @@ from engine.formats.notes import naming
 from engine.formats.quickbooks import Record, lines_of, needed, read_records, ref_of, text_of
 from engine.ledger.importing.account_words import evident_type, type_of, use_of
 from engine.ledger.importing.accounts import QUICKBOOKS, UNDEPOSITED
-from engine.ledger.importing.document_table import DEFAULTS
 from engine.ledger.importing.journal_table import expect_balance
 from engine.ledger.importing.parsed_books import Leg, Named, Paper, Voucher
 from engine.ledger.importing.quickbooks_lists import DISCOUNT, ITEM, RATE, SHIPPING, Item, Records, not_read, skipped
+from engine.ledger.invoice_files import DEFAULTS
 from engine.ledger.records import AccountType, DocumentKind, DocumentRow, side
 
 _PAPERS: dict[str, tuple[DocumentKind, int]] = {

@@ -8,7 +8,7 @@ from functools import cache
 
 from engine.base import InputError, Note, RefusedError
 from engine.core.workflow import Case
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.ledger.credits import Credit, offset
 from engine.ledger.entry_rules import Checks
 from engine.ledger.invoices import entry_key

@@ -3,16 +3,16 @@
 A score orders kinds of evidence by how safe they are. It is no probability: calibration finds what it is worth.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, combinations, islice
 
 from engine.base.money import places
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.payments.matching.payers import OWN
 from engine.payments.matching.pool import Owed, Pool
-from engine.payments.matching.references import Mention, slip
-from engine.payments.matching.remarks import remarks
-from engine.payments.matching.subsets import runs, subsets
+from engine.payments.matching.references import Mention, remarks, slip
 
 MAX_FEE, MAX_FEE_PERCENT = 50, 5  # a shortfall within both, the first in whole units, is taken for a bank's fee
 MAX_PARTIES = 8  # that one payer's name may stand for
@@ -44,6 +44,8 @@ PAYERS = {
 CONTRADICTED = 22  # off a reading that ignores an invoice number in the reference
 BEFORE_ISSUE, OTHER_CURRENCY, ON_ACCOUNT = 30, 60, 20
 MAX_OVERDUE, DAYS_A_POINT = 14, 3  # of equal invoices, one that is long overdue is the less likely
+MAX_SEARCHED = 24  # amounts, of which any two, three or four are tried
+MAX_FOUND = 6  # two are enough to show that the payment is ambiguous
 
 
 @dataclass(slots=True)
@@ -221,3 +223,32 @@ def _shares(chosen: list[Owed], amount: int) -> tuple[tuple[Owed, int], ...]:
             shares.append((owed, share))
             amount -= max(0, share)
     return tuple(shares)
+
+
+def runs(amounts: Sequence[int], total: int) -> list[tuple[int, ...]]:
+    """The places of two or more neighbours, however many, that add up to the total."""
+    starts: dict[int, int] = {}
+    found = []
+    for end, reached in enumerate(accumulate(amounts, initial=0)):
+        if (start := starts.get(reached - total)) is not None and end - start > 1:
+            found.append(tuple(range(start, end)))
+        starts[reached] = end
+    return found[:MAX_FOUND]
+
+
+def subsets(amounts: Sequence[int], total: int) -> list[tuple[int, ...]]:
+    """The places of two to four among the last `MAX_SEARCHED`, the smallest sets first. Others are never found."""
+    return list(islice(_subsets(amounts, total), MAX_FOUND))
+
+
+def _subsets(amounts: Sequence[int], total: int) -> Iterator[tuple[int, ...]]:
+    places = range(max(0, len(amounts) - MAX_SEARCHED), len(amounts))
+    pairs: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for first, second in combinations(places, 2):
+        pairs[amounts[first] + amounts[second]].append((first, second))
+    yield from pairs.get(total, ())
+    for first in places:
+        yield from ((first, *pair) for pair in pairs.get(total - amounts[first], ()) if first < pair[0])
+    for part, heads in pairs.items():
+        if tails := pairs.get(total - part):
+            yield from (head + tail for head in heads for tail in tails if head[1] < tail[0])

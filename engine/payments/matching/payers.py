@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from engine.base import Value
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.ledger.records import OpenItem
 from engine.payments.matching.names import Name, alike, read_name
 

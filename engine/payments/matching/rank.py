@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine.formats.bank.movement import Movement
-from engine.ledger.records import OpenItem
+from engine.core.calibration.curve import Trial
+from engine.formats.bank.statement import Movement
+from engine.ledger.records import DocumentRow, OpenItem
 from engine.payments.matching.candidates import SCORES, Candidate, Reading
 from engine.payments.matching.payers import KnownPayer, Payers
 from engine.payments.matching.pool import Pool
 from engine.payments.matching.references import Mention, key_of, mentions
-from engine.payments.records import Match, Proposal, Ranking, Share
+from engine.payments.records import Match, PastPayment, Proposal, Ranking, Share
 
 MAX_PROPOSALS = 5
 CLEAR_LEAD = 8  # in hundredths, as are the next
@@ -131,3 +132,20 @@ def _ranking(best: list[Candidate], lead: int, doubts: tuple[str, ...]) -> Ranki
         match = Match(shares=shares, party=each.party, fee=each.fee)
         proposals.append(Proposal(match=match, score=each.score / 100, why=each.why))
     return Ranking(proposals=tuple(proposals), margin=lead / 100, doubts=doubts)
+
+
+def trials(past: Sequence[PastPayment], invoices: Sequence[DocumentRow]) -> list[Trial]:
+    """How it would have done on payments whose invoices are known. It never sees them, and each starts unpaid."""
+    items = [
+        OpenItem(id=at, open=row.amount, **row.model_dump(include=set(OpenItem.model_fields)))
+        for at, row in enumerate(dict.fromkeys(invoices))
+    ]
+    rankings = rank([each.movement for each in past], items)
+    return [_trial(ranking, each.invoices) for ranking, each in zip(rankings, past, strict=True)]
+
+
+def _trial(ranking: Ranking, paid: Sequence[str]) -> Trial:
+    if ranking.doubts:  # it counts among all payments, and no threshold admits it
+        return Trial(score=-1, margin=-1, right=False)
+    proposed = {key_of(share.number) for share in ranking.proposals[0].match.shares}
+    return Trial(score=ranking.score, margin=ranking.margin, right=proposed == set(map(key_of, paid)))

@@ -1,4 +1,4 @@
-"""The numbers in a payment's reference, and which of them may be invoices'."""
+"""The numbers in a payment's reference, which of them may be invoices', and what it says besides."""
 
 import re
 import unicodedata
@@ -35,6 +35,17 @@ _NO_NUMBER = re.compile(
 )
 _ACCOUNT = re.compile(r"\b(?:[лрк]/сч?|(?:лицев|расч[её]тн|банковск)\w+ сч[её]т\w*)\b")  # one word for both in Russian
 _SPAN = re.compile(r"(?<=\d) ?(?:\.\.+|[–—]| - | to | through | bis | по ) ?(?=\d)")
+_NO_SALE = re.compile(
+    r"\b(?:refund|reversal|chargeback|loan\b|security deposit|darlehen|kaution|storno|rück(?:zahl|überw|lastschr|buch)"
+    r"|rueck(?:zahl|ueberw|lastschr|buch)|(?:rück|rueck)?erstattung|возврат|за[йеё]м(?:[ау]|ом)?\b|залог|сторно)"
+)
+_ADVANCE = re.compile(r"\b(?:advance\b|prepay|deposit\b|anzahlung|vorauszahlung|vorkasse|аванс|предоплат)")
+_INSTALMENT = re.compile(r"\b(?:instal+ment|partial|part pay|teilzahlung|teilbetrag|частичн)")
+_DISCOUNT = re.compile(r"\b(?:discount|skonto|rabatt|скидк)")
+_DATED = re.compile(
+    r"(?<![\w/-])([\w/-]{1,30}) (?:от|dated|of|vom|v\.) ?"
+    r"(?:\d\d?[./]\d\d?[./](?:20)?(\d\d)|20(\d\d)-\d\d-\d\d|\d\d?\.? [^\W\d]{3,9}\.? 20(\d\d))(?!\d)"
+)
 
 
 class Mention(NamedTuple):
@@ -154,3 +165,27 @@ def slip(typed: str, meant: str) -> str:
     if sorted(typed.zfill(len(meant))) == sorted(meant):
         return "swapped"
     return "mistyped" if len(meant) > 2 else ""
+
+
+class Remarks(NamedTuple):
+    """What the money is for, and the dates of the invoices."""
+
+    no_sale: bool  # a refund, a loan or the like
+    advance: bool
+    instalment: bool
+    discount: bool
+    years: dict[str, int]  # by the key of a number
+
+    def other_year(self, number: str, year: int) -> bool:
+        """Many firms count from 1 again each year, so `17 of 12.01.2025` is not this year's 17."""
+        keys = set.union(*spellings(number)) if self.years else set()
+        return any(self.years.get(key, year) != year for key in keys)
+
+
+def remarks(reference: str) -> Remarks:
+    text = " ".join(reference[:MAX_LENGTH].casefold().split())
+    no_sale, advance, instalment, discount = (
+        bool(words.search(text)) for words in (_NO_SALE, _ADVANCE, _INSTALMENT, _DISCOUNT)
+    )
+    years = {key_of(number): 2000 + int("".join(year)) for number, *year in _DATED.findall(text)}
+    return Remarks(no_sale, advance, instalment, discount, years)

@@ -16,8 +16,8 @@ from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.finding import read_table
 from engine.formats.tables.headings import Vocabulary
 from engine.formats.tables.layout import NO_ANSWERS, Answers
-from engine.formats.tables.lists import listed
 from engine.formats.tables.sheets import MAX_BYTES
+from engine.formats.tables.table import listed
 from engine.formats.text import decode, read_bytes
 from engine.replies import intake
 from kb.samples import SAMPLES

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from itertools import count
 
-from engine.formats.bank.movement import Movement
+from engine.formats.bank.statement import Movement
 from engine.ledger.records import DocumentRow, OpenItem
 from engine.payments.records import PastPayment
 

@@ -4,8 +4,7 @@ import pytest
 
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.core.calibration.curve import Threshold
-from engine.payments.calibration import ENOUGH
-from engine.payments.costs import Costs
+from engine.payments.calibration import ENOUGH, Costs
 from tests.engine.payments.matched import history, history_files, invoice, row_of
 
 

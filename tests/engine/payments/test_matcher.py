@@ -5,9 +5,9 @@ import pytest
 
 from desktop.wording import matches
 from engine.core.calibration.curve import Threshold
-from engine.payments import steps
+from engine.payments import workflow
 from engine.payments.data import Payment
-from engine.payments.matching import candidates, subsets
+from engine.payments.matching import candidates
 from engine.payments.matching.payers import KnownPayer
 from engine.payments.matching.rank import rank
 from engine.payments.postings import check_match
@@ -17,7 +17,7 @@ ANYTHING = Threshold(score=0, margin=0)
 
 
 def is_automatic(ranking, threshold):
-    return not steps.obstacles(Payment(movement=payment(1), statement=1, ranking=ranking, threshold=threshold))
+    return not workflow.obstacles(Payment(movement=payment(1), statement=1, ranking=ranking, threshold=threshold))
 
 
 def one(movement, *items, known=()):
@@ -174,13 +174,13 @@ def test_equal_payments_for_equal_invoices_get_one_each_and_a_person():
 
 @pytest.mark.parametrize("count", [13, 60, 1000])
 def test_many_similar_invoices_are_ambiguous_and_the_search_stays_bounded(count, monkeypatch):
-    searched, pairs = [], subsets.combinations
+    searched, pairs = [], candidates.combinations
     monkeypatch.setattr(
-        subsets, "combinations", lambda places, size: searched.append(len(places)) or pairs(places, size)
+        candidates, "combinations", lambda places, size: searched.append(len(places)) or pairs(places, size)
     )
     ranking = one(payment(600), *(invoice(number, 100) for number in range(count)))
     assert (len(shares(ranking)), ranking.doubts) == (6, ("ambiguous",))
-    assert max(searched) <= subsets.MAX_SEARCHED
+    assert max(searched) <= candidates.MAX_SEARCHED
 
 
 def test_invoices_that_are_not_neighbours_are_found_by_their_sum():

@@ -4,8 +4,8 @@ from datetime import date
 
 from engine.core.calibration.curve import Threshold, Trial
 from engine.core.calibration.thresholds import measure
-from engine.formats.bank.movement import Movement
 from engine.formats.bank.reading import Statement
+from engine.formats.bank.statement import Movement
 from engine.ledger.records import DocumentRow
 
 DAY = date(2026, 3, 2)

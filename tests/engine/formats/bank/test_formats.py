@@ -5,7 +5,7 @@ import pytest
 from engine.base.errors import InputError
 from engine.formats.bank import statement
 from engine.formats.bank.reading import read_statement
-from engine.payments.identity import identities, single_payments
+from engine.payments.statement_import import identities, single_payments
 from tests.engine.formats.bank.samples import (
     OFX,
     OURS,

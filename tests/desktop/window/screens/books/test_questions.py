@@ -6,7 +6,7 @@ from desktop.window.screens.books.brief import BriefCard
 from desktop.window.screens.books.question_box import QuestionBox
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.wording.books_answers import AnswerLine
-from engine.ledger.figures import Figure, Rows
+from engine.ledger.records import Figure, Rows
 from tests.engine.books.test_questions import WORDS, trade
 
 
