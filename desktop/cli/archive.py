@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, ask, emit, json_option, sign_in
+from desktop.cli.common import PATH, ask, emit, sign_in
+from desktop.cli.root import countersign
 from desktop.wording import archive as words
 from desktop.wording import tr
 from engine.api import audit
 from engine.api.audit import Target
 
 
-@click.group()
+@countersign.group()
 def archive() -> None:
     """Keep audit bundles in an S3 bucket with Object Lock."""
 
@@ -23,7 +24,6 @@ def archive() -> None:
 @click.option("--days", type=int, required=True, help="How long each bundle is locked. Nobody can shorten it.")
 @click.option("--region", default=Target.region, show_default=True)
 @click.option("--ca-file", default="", help="The PEM file of the authority that signed the server's certificate.")
-@json_option
 def set_up(endpoint: str, bucket: str, days: int, region: str, ca_file: str) -> None:
     """Check the bucket, and send each bundle there from now on."""
     client = sign_in()
@@ -33,7 +33,6 @@ def set_up(endpoint: str, bucket: str, days: int, region: str, ca_file: str) -> 
 
 
 @archive.command()
-@json_option
 def show() -> None:
     """Say where bundles go."""
     _tell(sign_in()(audit.archive_target()))
@@ -41,7 +40,6 @@ def show() -> None:
 
 @archive.command()
 @click.argument("bundle", type=PATH)
-@json_option
 def send(bundle: Path) -> None:
     """Archive a bundle that was exported earlier."""
     receipt = sign_in()(audit.archive_bundle(bundle))
@@ -49,7 +47,6 @@ def send(bundle: Path) -> None:
 
 
 @archive.command()
-@json_option
 def off() -> None:
     """Stop archiving, and forget the keys. What is archived stays."""
     sign_in()(audit.stop_archiving())
@@ -59,6 +56,3 @@ def off() -> None:
 def _tell(target: Target | None) -> None:
     fields = {name: value for name, value in asdict(target).items() if not name.endswith("_key")} if target else {}
     emit({"configured": bool(target), **fields}, words.setting(target))
-
-
-COMMANDS = [archive]

@@ -1,13 +1,14 @@
 """Reading and checking the audit log."""
 
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
 import click
 
 from audit.errors import AuditError
 from audit.record import Record
-from desktop.cli.common import DAY, PATH, connect, emit, json_option, sign_in, warn
+from desktop.cli.common import DAY, PATH, connect, emit, sign_in, warn
+from desktop.cli.root import countersign
 from desktop.reports import audit as audit_report
 from desktop.wording import archive, labels, tr, translate_message
 from desktop.wording.explanations import exactly_when
@@ -15,7 +16,7 @@ from engine.api import EngineError, Note
 from engine.api import audit as api
 
 
-@click.group()
+@countersign.group()
 def audit() -> None:
     """The audit log."""
 
@@ -26,11 +27,14 @@ def describe(record: Record) -> str:
     return f"{record.seq:>5}  {exactly_when(record)}  {record.case or '':<6} {record.actor:<10} {what}{signed}"
 
 
+def verified(records: int) -> str:
+    return tr("The chain is verified: {count} record.", "The chain is verified: {count} records.", count=records)
+
+
 @audit.command()
 @click.argument("bundle", type=PATH, required=False)
 @click.option("--key", type=PATH, help="A file with the line that `audit key` prints.")
 @click.option("--earlier", type=PATH, help="An earlier checkpoint or bundle, to prove that history was only added to.")
-@json_option
 def verify(bundle: Path | None, key: Path | None, earlier: Path | None) -> None:
     """Check the chain, every signature and the checkpoint: of the live log, or of a bundle with no sign-in."""
     if bundle:
@@ -41,11 +45,8 @@ def verify(bundle: Path | None, key: Path | None, earlier: Path | None) -> None:
     client = sign_in()
     report, status = client(api.verify_chain()), client(api.coverage())
     fields = {"ok": report.ok, "records": report.records, "head": report.head, "first_bad": report.first_bad}
-    passed = tr(
-        "The chain is verified: {count} record.", "The chain is verified: {count} records.", count=report.records
-    )
     failed = tr("The chain is broken.") if report.first_bad else tr("The log is not confirmed by its checkpoint.")
-    emit(fields | _coverage(status), f"{passed}\n{_coverage_words(status)}" if report.ok else failed)
+    emit(fields | _coverage(status), f"{verified(report.records)}\n{_coverage_words(status)}" if report.ok else failed)
     _fail_with(report.problem)
 
 
@@ -83,11 +84,10 @@ def _fail_with(problem: Note | None) -> None:
 @click.option("--disclose", metavar="CASE", help="Add this case's texts, with the key that proves them.")
 @click.option("--sample", type=int, metavar="N", help="Add the texts of so many cases, drawn at random.")
 @click.option("--reason", default="", help="Why texts are disclosed.")
-@json_option
 def export(
     folder: Path,
-    since: datetime | None,
-    until: datetime | None,
+    since: date | None,
+    until: date | None,
     case: str | None,
     disclose: str | None,
     sample: int | None,
@@ -97,9 +97,9 @@ def export(
     asked = [(how, which) for how, which in (("case", disclose), ("sample", sample)) if which is not None]
     if len(asked) != bool(reason):
         raise click.UsageError("To disclose texts, give --reason and one of --disclose and --sample.")
-    client, first, last = sign_in(), since.date() if since else None, until.date() if until else None
+    client = sign_in()
     how, wording = asked[0] if asked else None, audit_report.wording()
-    begun = client(api.begin_bundle(folder, wording, since=first, until=last, case=case, disclose=how, reason=reason))
+    begun = client(api.begin_bundle(folder, wording, since=since, until=until, case=case, disclose=how, reason=reason))
     exported = client(audit_report.sealing(begun))
     lines = [f"{tr('The bundle is in {folder}.', folder=exported.path)} {archive.holds(exported.records)}"]
     if exported.partial:
@@ -120,7 +120,6 @@ def export(
 
 @audit.command("key")
 @click.option("--all", "retired", is_flag=True, help="Retired keys too, for bundles from before a rotation.")
-@json_option
 def print_key(retired: bool) -> None:
     """Print the public key as an `allowed_signers` line."""
     for key in sign_in()(api.public_keys())[: None if retired else 1]:
@@ -128,7 +127,6 @@ def print_key(retired: bool) -> None:
 
 
 @audit.command()
-@json_option
 def rotate() -> None:
     """Replace the key that signs checkpoints and bundles, and print the new one."""
     client = sign_in()
@@ -140,7 +138,6 @@ def rotate() -> None:
 @audit.command()
 @click.option("--folder", type=PATH, help="Keep checkpoints here from now on.")
 @click.option("--new-history", is_flag=True, help="Accept, on the record, that the log differs from its checkpoints.")
-@json_option
 def checkpoint(folder: Path | None, new_history: bool) -> None:
     """Write a checkpoint now."""
     client = sign_in()
@@ -166,6 +163,3 @@ def _coverage_words(status: api.Coverage) -> str:
         return tr("No checkpoint covers the log. An admin can run `countersign audit checkpoint --folder DIR`.")
     words = archive.uncovered(status.uncovered)
     return f"{words}\n{translate_message(status.notice)}" if status.notice else words
-
-
-COMMANDS = (audit,)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, ask, connect, credentials, emit, json_option, sign_in, warn
+from desktop.cli.common import PATH, ask, connect, credentials, emit, sign_in, warn
+from desktop.cli.root import countersign
 from desktop.cli.users import new_password, recovery_code
 from desktop.wording import backup as words
 from desktop.wording import tr
@@ -19,37 +20,34 @@ recovery_option = click.option(
 )
 
 
-@click.group()
+@countersign.group()
 def backup() -> None:
     """Encrypted backups of the workspace."""
 
 
 @backup.command()
-@json_option
 def make() -> None:
     """Make a backup now, and delete those that have expired. Others can go on working."""
     client = sign_in()
     made = client(admin.make_backup())
     emit(made.model_dump(mode="json"), tr("The backup is in {path}", path=made.path))
-    for line in words.warnings(client(admin.backup_status())):
-        warn(line)
+    warn(*words.warnings(client(admin.backup_status())))
 
 
 @backup.command("list")
-@json_option
 def list_backups() -> None:
     """List the backups, newest first."""
     status = sign_in()(admin.backup_status())
     for place, each in enumerate(status.backups):
         emit(each.model_dump(mode="json"), "  ".join([*words.cells(each, newest=not place), str(each.path)]))
-    for line in [*([] if status.backups else [tr("There is no backup yet.")]), *words.warnings(status)]:
-        warn(line)
+    if not status.backups:
+        warn(tr("There is no backup yet."))
+    warn(*words.warnings(status))
 
 
 @backup.command()
 @click.option("--folder", type=PATH, help="Where backups go. Choose another disk.")
 @click.option("--days", type=int, help="How long a backup is kept.")
-@json_option
 def settings(folder: Path | None, days: int | None) -> None:
     """Show or change where backups go and how long they are kept."""
     client = sign_in()
@@ -59,14 +57,12 @@ def settings(folder: Path | None, days: int | None) -> None:
     kept = tr("{count} day", "{count} days", count=status.days)
     said = tr("Backups go to {folder}, and are kept for {days}.", folder=status.folder, days=kept)
     emit(status.model_dump(mode="json", exclude={"backups"}), said)
-    for line in words.warnings(status):
-        warn(line)
+    warn(*words.warnings(status))
 
 
 @backup.command()
 @click.argument("file", type=PATH)
 @recovery_option
-@json_option
 def verify(file: Path, with_code: bool) -> None:
     """Check that a backup opens and is whole. Needs no workspace."""
     login = Login("", "", recovery_code()) if with_code else Login(*credentials())
@@ -81,7 +77,6 @@ def verify(file: Path, with_code: bool) -> None:
 @recovery_option
 @click.option("--tombstones", type=PATH, help="The checkpoint folder, if it has moved or was set after this backup.")
 @click.option("--without-tombstones", is_flag=True, help="Go on though later erasures and rights are unknown.")
-@json_option
 def restore(file: Path, with_code: bool, tombstones: Path | None, without_tombstones: bool) -> None:
     """Verify a backup, and put it in the workspace's place. The former database is kept aside."""
     if with_code:
@@ -95,6 +90,3 @@ def restore(file: Path, with_code: bool, tombstones: Path | None, without_tombst
         warn(tr("Name the checkpoint folder with --tombstones, or accept the risk with --without-tombstones."))
         raise
     emit(result.model_dump(mode="json"), "\n".join(words.restored(result)))
-
-
-COMMANDS = (backup,)

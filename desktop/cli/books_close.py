@@ -1,13 +1,14 @@
 """Closing and reopening months. `approve` and `reject` decide."""
 
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in, warn
+from desktop.cli.common import MONTH, PATH, emit, force_option, may_write, sign_in, wants_json, warn
 from desktop.cli.decisions import Shown, render_case, seen_option
 from desktop.cli.postings import entry_fields, say_how_to_sign
+from desktop.cli.root import books_group
 from desktop.reports.books import export
 from desktop.wording import closes as words
 from desktop.wording import money, tr, translate_message
@@ -16,7 +17,7 @@ from engine.api import books, to_decimal
 from engine.api.books import BalanceChange, CloseItem, CloseState, CloseView
 from engine.api.cases import case_number
 
-month_argument = click.argument("month", type=click.DateTime(["%Y-%m"]), metavar="YYYY-MM")
+month_argument = click.argument("month", type=MONTH, metavar="YYYY-MM")
 case_argument = click.argument("case", type=case_number)
 
 
@@ -80,28 +81,25 @@ def _change(change: BalanceChange) -> dict[str, object]:
 
 def _emit(view: CloseView) -> None:
     emit(*render_case(view, view.state == CloseState.WAITING))
-    if click.get_current_context().meta.get("json"):
-        for note in words.notes(view):
-            warn(printable(note))
+    if wants_json():
+        warn(*map(printable, words.notes(view)))
     if view.state == CloseState.WAITING:
         say_how_to_sign(view.id)
 
 
-@click.command()
+@books_group.command()
 @month_argument
-@json_option
-def close(month: datetime) -> None:
+def close(month: date) -> None:
     """Scan a month and send its close for a second signature. Asking again prints the same close."""
-    _emit(sign_in()(books.start_close(month.date())))
+    _emit(sign_in()(books.start_close(month)))
 
 
-@click.command()
+@books_group.command()
 @case_argument
 @click.argument("number", type=int)
 @click.option("--account", help="Move an uncategorised or misposted item to the account with this id or name.")
 @click.option("--leave-out/--put-back", default=None, help="Whether its adjustment is posted.")
 @seen_option
-@json_option
 def adjust(case: str, number: int, account: str | None, leave_out: bool | None, seen: str | None) -> None:
     """Edit one item of a waiting close. Whoever edits cannot be its second signer."""
     if (account is None) == (leave_out is None):
@@ -109,33 +107,29 @@ def adjust(case: str, number: int, account: str | None, leave_out: bool | None, 
     _emit(sign_in()(books.adjust(case, number, bool(leave_out) if account is None else account, seen)))
 
 
-@click.command()
+@books_group.command()
 @month_argument
 @click.option("--reason", required=True, help="Why. The approver reads it.")
-@json_option
-def reopen(month: datetime, reason: str) -> None:
+def reopen(month: date, reason: str) -> None:
     """Ask for the second signature that reopens a closed month."""
-    _emit(sign_in()(books.reopen(month.date(), reason)))
+    _emit(sign_in()(books.reopen(month, reason)))
 
 
-@click.command()
+@books_group.command()
 @case_argument
-@json_option
 def withdraw(case: str) -> None:
     """Take back a close or a reopening that waits for a signature."""
     _emit(sign_in()(books.withdraw_close(case, seen=None)))
 
 
-@click.command()
+@books_group.command()
 @case_argument
-@json_option
 def finish(case: str) -> None:
     """Repeat the read-back or the report of a signed close, where that failed."""
     _emit(sign_in()(books.finish_close(case)))
 
 
-@click.command()
-@json_option
+@books_group.command()
 def months() -> None:
     """List the months of the books, and where each one's close stands."""
     for each in sign_in()(books.months()):
@@ -146,20 +140,16 @@ def months() -> None:
         emit(fields, "  ".join(str(part) for part in parts if part))
 
 
-@click.command()
+@books_group.command()
 @month_argument
 @click.argument("file", type=PATH)
 @force_option
-@json_option
-def report(month: datetime, file: Path, force: bool) -> None:
+def report(month: date, file: Path, force: bool) -> None:
     """Write a closed month's management report to a .pdf or .xlsx file."""
     client = sign_in()
     may_write(file, force)
-    kept = client(books.report(month.date()))
+    kept = client(books.report(month))
     if later := client(export(kept, file)):
         warn(words.drift(later))
     fields = {"month": f"{month:%Y-%m}", "file": file, "books": kept.fingerprint, "left_out": kept.left_out}
     emit(fields, tr("The management report is in {file}.", file=file))
-
-
-COMMANDS = (close, adjust, reopen, withdraw, finish, months, report)

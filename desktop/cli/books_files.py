@@ -1,11 +1,12 @@
 """Other books in, and ours out."""
 
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, emit, force_option, json_option, may_write, sign_in
+from desktop.cli.common import MONTH, PATH, emit, force_option, may_write, sign_in
+from desktop.cli.root import books_group
 from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import books_files as words
 from desktop.wording import tr, translate_message
@@ -13,14 +14,13 @@ from desktop.wording.explanations import printable
 from engine.api import books
 
 
-@click.command("import")
+@books_group.command("import")
 @click.argument("files", type=PATH, nargs=-1, required=True)
 @click.option("--kind", type=click.Choice(books.TABLE_KINDS), help="Where a table does not show it.")
 @click.option("--currency", default="", help="For files that name none, such as EUR.")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @click.option("--anyway", is_flag=True, help="Go on though something may be counted twice, or has changed.")
 @table_options
-@json_option
 def import_books(
     files: tuple[Path, ...], kind: str | None, currency: str, dry_run: bool, anyway: bool, said: Said
 ) -> None:
@@ -49,22 +49,18 @@ def import_books(
     emit(fields, "\n".join(map(printable, [*lines, *words.notes(outcome), *doubts, last])))
 
 
-@click.command("export")
+@books_group.command("export")
 @click.argument("form", type=click.Choice(["quickbooks", "beancount"]))
 @click.argument("file", type=PATH)
-@click.option("--month", type=click.DateTime(["%Y-%m"]), help="For QuickBooks: only this month's adjustments.")
+@click.option("--month", type=MONTH, help="For QuickBooks: only this month's adjustments.")
 @click.option("--day-first", is_flag=True, help="For QuickBooks: 31/03/2026 in place of 03/31/2026.")
 @force_option
-@json_option
-def export_books(form: books.ExportForm, file: Path, month: datetime | None, day_first: bool, force: bool) -> None:
+def export_books(form: books.ExportForm, file: Path, month: date | None, day_first: bool, force: bool) -> None:
     """Write signed adjustments as a journal for QuickBooks, or the whole ledger as Beancount text."""
     if form == "beancount" and (month or day_first):
         raise click.UsageError(tr("Beancount gets the whole ledger: leave out --month and --day-first."))
     client = sign_in()
     may_write(file, force)
-    written = client(books.export(form, file, month.date() if month else None, day_first))
+    written = client(books.export(form, file, month, day_first))
     fields = {"file": file, "entries": written.entries, "notes": [translate_message(note) for note in written.notes]}
     emit(fields, "\n".join(map(printable, words.exported(written).splitlines())))
-
-
-COMMANDS = (import_books, export_books)

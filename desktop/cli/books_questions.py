@@ -1,11 +1,12 @@
 """The morning brief, and questions about the books."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date
 
 import click
 
-from desktop.cli.common import DAY, emit, json_option, sign_in
+from desktop.cli.common import DAY, emit, sign_in
+from desktop.cli.root import books_group
 from desktop.client.local import Client
 from desktop.wording import books_answers as words
 from desktop.wording import day, money, tr
@@ -16,10 +17,9 @@ ROWS = 20
 rows_option = click.option("--rows", is_flag=True, help=f"Print the latest {ROWS} ledger rows behind each figure.")
 
 
-@click.command()
+@books_group.command()
 @click.option("--refine", is_flag=True, help="Let the model choose among the lesser findings, once for each review.")
 @rows_option
-@json_option
 def brief(refine: bool, rows: bool) -> None:
     """Print the morning brief, after today's review if that is still due."""
     client = sign_in()
@@ -32,15 +32,14 @@ def brief(refine: bool, rows: bool) -> None:
     emit(fields | {"findings": _findings(found.findings), "text": text}, text)
 
 
-@click.command()
+@books_group.command()
 @click.argument("question", nargs=-1, required=True)
 @click.option("--as-of", type=DAY, metavar="DATE", help="Answer as if this were today.")
 @rows_option
-@json_option
-def ask(question: tuple[str, ...], as_of: datetime | None, rows: bool) -> None:
+def ask(question: tuple[str, ...], as_of: date | None, rows: bool) -> None:
     """Answer a QUESTION about the books, in English or Russian. Exits with 1 if they cannot tell."""
     client = sign_in()
-    found = client(books.ask(" ".join(question), as_of.date() if as_of else None))
+    found = client(books.ask(" ".join(question), as_of))
     query = found.query and found.query.model_dump(mode="json")
     if query and query["amount"]:
         query["amount"] = to_decimal(query["amount"], found.currency)
@@ -66,14 +65,8 @@ def _text(lines: Sequence[words.AnswerLine], client: Client | None) -> str:
 def _rows(figure: books.Figure, client: Client) -> list[str]:
     said, (rows, whole) = [f"  {words.worded(figure)}"], client(books.rows(figure.rows, ROWS))
     for row in rows:
-        cells = (
-            f"#{row.entry}",
-            day(row.date),
-            row.account_name,
-            money(row.amount, figure.currency),
-            row.party,
-            row.memo,
-        )
+        amount = money(row.amount, figure.currency)
+        cells = f"#{row.entry}", day(row.date), row.account_name, amount, row.party, row.memo
         said.append("    " + " · ".join(filter(None, cells)))
     if (more := whole.count - ROWS) > 0:
         said.append(f"    {words.line(books.Statement('more', count=more))}")
@@ -94,6 +87,3 @@ def _fields(line: words.AnswerLine) -> dict[str, object]:
         for each in line.figures
     ]
     return {"text": str(line), "figures": figures}
-
-
-COMMANDS = (brief, ask)

@@ -1,10 +1,11 @@
 """The daily review, its findings, and the materiality threshold."""
 
-from datetime import date, datetime
+from datetime import date
 
 import click
 
-from desktop.cli.common import DAY, emit, json_option, sign_in, warn
+from desktop.cli.common import DAY, emit, sign_in, warn
+from desktop.cli.root import books_group
 from desktop.wording import findings as words
 from desktop.wording import tr
 from desktop.wording.explanations import printable
@@ -12,13 +13,12 @@ from engine.api import books, parse_amount, to_decimal, to_minor, today
 from engine.api.books import Finding, Review
 
 
-@click.command()
+@books_group.command()
 @click.option("--as-of", type=DAY, metavar="DATE", help="Judge the books as of this day. By default, today.")
-@json_option
-def review(as_of: datetime | None) -> None:
+def review(as_of: date | None) -> None:
     """Review the books, and print the open findings. Exits with 1 unless the review is complete."""
     client = sign_in()
-    done = client(books.review(as_of.date() if as_of else None))
+    done = client(books.review(as_of))
     if done.status != books.ReviewState.FAILED:
         for each in client(books.findings()):
             _emit(each, done, done.as_of)
@@ -27,10 +27,9 @@ def review(as_of: datetime | None) -> None:
         raise SystemExit(1)
 
 
-@click.command()
+@books_group.command()
 @click.argument("number", type=int, required=False)
 @click.option("--closed", is_flag=True, help="List the resolved ones, with their evidence.")
-@json_option
 def findings(number: int | None, closed: bool) -> None:
     """List what reviews have found, without running one. With a NUMBER, show that finding and its history."""
     client = sign_in()
@@ -49,9 +48,8 @@ def findings(number: int | None, closed: bool) -> None:
     )
 
 
-@click.command()
+@books_group.command()
 @click.argument("amount", required=False)
-@json_option
 def materiality(amount: str | None) -> None:
     """Show the sum below which swings are not reported. An admin sets it to AMOUNT, or back to `auto`."""
     client = sign_in()
@@ -83,6 +81,3 @@ def _emit(finding: Finding, latest: Review | None, day: date, history: list[dict
         fields["history"] = history
         lines += [str(line["text"]) for line in history]
     emit(fields, "\n    ".join(map(printable, [f"{finding.id}. {head}", *lines])))
-
-
-COMMANDS = (review, findings, materiality)

@@ -4,7 +4,8 @@ from functools import partial
 
 import click
 
-from desktop.cli.common import emit, json_option, progress, sign_in, warn
+from desktop.cli.common import emit, progress, sign_in, warn
+from desktop.cli.root import countersign
 from desktop.client.local import Client
 from desktop.wording import calibration as words
 from desktop.wording import tr
@@ -31,13 +32,12 @@ def _measure(client: Client) -> Evidence:
     return client(quality.measure(), partial(progress(tr("Searching past cases again")), "check"))
 
 
-@click.group()
+@countersign.group()
 def threshold() -> None:
     """How sure the search must be before it drafts by itself."""
 
 
 @threshold.command()
-@json_option
 def show() -> None:
     """The level in force, and whether it is stale."""
     in_force = (client := sign_in())(quality.level_in_force())
@@ -46,7 +46,6 @@ def show() -> None:
 
 
 @threshold.command()
-@json_option
 def measure() -> None:
     """What each level would answer, and get wrong. Changes nothing."""
     evidence = _measure(sign_in())
@@ -67,7 +66,6 @@ def measure() -> None:
 
 @threshold.command()
 @click.argument("level", type=click.Choice(list(words.LEVELS)))
-@json_option
 def choose(level: str) -> None:
     """Measure, and put a level in force for new cases."""
     client = sign_in()
@@ -83,14 +81,13 @@ def choose(level: str) -> None:
 
 
 @threshold.command()
-@json_option
 def versions() -> None:
     """List every choice, newest first."""
     for choice in sign_in()(quality.level_choices()):
         emit(choice_fields(choice), words.chosen(choice))
 
 
-@click.group()
+@countersign.group()
 def examples() -> None:
     """Example questions learned from staff's corrections."""
 
@@ -100,7 +97,6 @@ def _report(example: Example) -> None:
 
 
 @examples.command()
-@json_option
 def proposed() -> None:
     """List the corrections that wait for review."""
     for each in sign_in()(quality.corrections()):
@@ -108,7 +104,6 @@ def proposed() -> None:
 
 
 @examples.command("list")
-@json_option
 def in_use() -> None:
     """List the learned examples in use."""
     for example in sign_in()(quality.examples()):
@@ -118,7 +113,6 @@ def in_use() -> None:
 @examples.command()
 @click.argument("case")
 @click.option("--question", help="Your wording, instead of the proposed one.")
-@json_option
 def accept(case: str, question: str | None) -> None:
     """Make a case's question an example of the entry that staff chose."""
     _report(sign_in()(quality.learn(case, question)))
@@ -126,7 +120,6 @@ def accept(case: str, question: str | None) -> None:
 
 @examples.command()
 @click.argument("case")
-@json_option
 def decline(case: str) -> None:
     """Learn nothing from a case, and stop proposing it."""
     sign_in()(quality.decline(case))
@@ -135,11 +128,7 @@ def decline(case: str) -> None:
 
 @examples.command()
 @click.argument("case")
-@json_option
 def retire(case: str) -> None:
     """Stop using the example that was learned from a case."""
     sign_in()(quality.retire(case))
     emit({"case": case, "verdict": "retired"}, tr("The example from case {case} is no longer used.", case=case))
-
-
-COMMANDS = (threshold, examples)

@@ -6,7 +6,8 @@ from functools import partial
 
 import click
 
-from desktop.cli.common import emit, json_option, progress, sign_in
+from desktop.cli.common import emit, progress, sign_in
+from desktop.cli.root import countersign
 from desktop.wording import N_, labels, moment, tr
 from desktop.wording import changes as words
 from desktop.wording.evaluation import summary_words
@@ -68,13 +69,12 @@ def _line(change: Change) -> None:
     emit(fields(change), f"{change.id}  {moment(change.at)}  {change.by}  {words.title(change)}: {words.state(change)}")
 
 
-@click.group()
+@countersign.group()
 def changes() -> None:
     """New models, knowledge bases and policies on their way into use."""
 
 
 @changes.command("list")
-@json_option
 def list_changes() -> None:
     """List changes, the open ones first."""
     for change in sign_in()(quality.changes()):
@@ -83,7 +83,6 @@ def list_changes() -> None:
 
 @changes.command()
 @click.argument("change")
-@json_option
 def show(change: str) -> None:
     """Show what a change alters, its trial, and how cases fare on each side."""
     _show(sign_in()(quality.change(change)))
@@ -91,7 +90,6 @@ def show(change: str) -> None:
 
 @changes.command("try")
 @click.argument("change")
-@json_option
 def try_change(change: str) -> None:
     """Run the golden set with and without a change."""
     _show(sign_in()(quality.try_change(change), partial(progress(change), TRYING)))
@@ -100,7 +98,6 @@ def try_change(change: str) -> None:
 @changes.command()
 @click.argument("change")
 @click.argument("names", nargs=-1, required=True)
-@json_option
 def accept(change: str, names: tuple[str, ...]) -> None:
     """Accept regressions, each by its name in the golden set."""
     (client := sign_in())(quality.accept_regressions(change, [*names], seen=None))
@@ -111,7 +108,6 @@ def accept(change: str, names: tuple[str, ...]) -> None:
 @changes.command()
 @click.argument("change")
 @click.argument("percent", type=click.Choice([str(stage) for stage in STAGES]))
-@json_option
 def advance(change: str, percent: str) -> None:
     """Put a tried change live for 5, then 25, then 100 percent of new cases."""
     _line(sign_in()(quality.advance(change, int(percent))))
@@ -119,7 +115,6 @@ def advance(change: str, percent: str) -> None:
 
 @changes.command()
 @click.argument("change")
-@json_option
 def rollback(change: str) -> None:
     """Go back to what was live before a change, or withdraw one that is not live yet."""
     ended = (client := sign_in())(quality.roll_back(change, seen=None))
@@ -128,14 +123,13 @@ def rollback(change: str) -> None:
     emit(fields(ended) | {"stranded": view.stranded}, said)
 
 
-@click.group("second-look")
+@countersign.group("second-look")
 def second_look() -> None:
     """The sample of released replies that an approver reads again."""
 
 
 @second_look.command("list")
 @click.option("--problems", is_flag=True, help="Those found wrong, with their notes.")
-@json_option
 def list_looks(problems: bool) -> None:
     """List the replies that wait for your second look."""
     for look in sign_in()(quality.problems() if problems else quality.looks()):
@@ -149,7 +143,6 @@ def _decide(case: str, problem: str | None) -> None:
 
 @second_look.command()
 @click.argument("case")
-@json_option
 def fine(case: str) -> None:
     """Sign that a released reply was fine."""
     _decide(case, None)
@@ -158,14 +151,12 @@ def fine(case: str) -> None:
 @second_look.command()
 @click.argument("case")
 @click.option("--note", required=True, help="What is wrong. It stays with the case.")
-@json_option
 def problem(case: str, note: str) -> None:
     """Sign that a released reply had a problem."""
     _decide(case, note)
 
 
 @second_look.command()
-@json_option
 def summary() -> None:
     """Show the share found wrong, in all and for each person and kind of message."""
     strata = sign_in()(quality.strata())
@@ -173,6 +164,3 @@ def summary() -> None:
     found = {name: value for name, value in asdict(overall).items() if name not in {"drafter", "intent"}}
     found |= {"share_wrong": overall.share_wrong, "strata": [asdict(each) for each in strata]}
     emit(found, "\n".join([words.found_wrong(overall), *(_table(words.strata(strata)) if strata else ())]))
-
-
-COMMANDS = (changes, second_look)

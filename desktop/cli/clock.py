@@ -1,16 +1,17 @@
 """The computer's clock, held against the audit log."""
 
-from datetime import datetime
+from datetime import date
 
 import click
 
-from desktop.cli.common import DAY, emit, json_option, sign_in
+from desktop.cli.common import DAY, emit, sign_in
+from desktop.cli.root import countersign
 from desktop.client.local import Client
 from desktop.wording import moment, tr
 from engine.api import now, sessions
 
 
-@click.group()
+@countersign.group()
 def clock() -> None:
     """Whether today's date can be trusted."""
 
@@ -24,7 +25,6 @@ def report(client: Client) -> None:
 
 
 @clock.command()
-@json_option
 def show() -> None:
     """Say whether the clock is behind the audit log, or far ahead of it."""
     report(sign_in())
@@ -32,12 +32,8 @@ def show() -> None:
 
 @clock.command()
 @click.argument("day", type=DAY)
-@json_option
-def confirm(day: datetime) -> None:
+def confirm(day: date) -> None:
     """Confirm that today is DAY, as the clock shows."""
     client = sign_in(quiet=True)
-    client(sessions.confirm_clock(day.date()))
+    client(sessions.confirm_clock(day))
     report(client)
-
-
-COMMANDS = (clock,)

@@ -4,7 +4,9 @@ import json
 import os
 import sys
 from collections.abc import Callable, Mapping
+from datetime import date
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,9 +14,16 @@ from desktop.client.local import Client, open_client
 from desktop.wording import N_, set_language, tr, translate_message
 from engine.api import InputError, RefusedError, sessions
 
+
+class _Date(click.DateTime):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:  # type: ignore[override]
+        return super().convert(value, param, ctx).date()
+
+
 PATH = click.Path(path_type=Path, allow_dash=True)
 FOLDER = click.Path(path_type=Path, file_okay=False)
-DAY = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
+DAY = _Date(["%Y-%m-%d", "%d.%m.%Y"])
+MONTH = _Date(["%Y-%m"])
 STAGES = {
     "download": N_("downloading"),
     "convert": N_("converting"),
@@ -30,22 +39,42 @@ def _remember_json(context: click.Context, parameter: click.Parameter, value: bo
 json_option = click.option(
     "--json", is_flag=True, expose_value=False, callback=_remember_json, help="Print one JSON object per line."
 )
-
-
 force_option = click.option("--force", is_flag=True, help="Replace the file if it exists, without asking.")
+
+
+class Command(click.Command):
+    """Takes `--json`: as its last option, unless it has placed `json_option` itself."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        if not any(parameter.name == "json" for parameter in self.params):
+            json_option(self)
+
+
+class Group(click.Group):
+    command_class = Command
+
+
+def wants_json() -> bool:
+    return bool(click.get_current_context().meta.get("json"))
+
+
+def agrees(question: str) -> bool:
+    """Never, where there is no terminal to ask in."""
+    return sys.stdin.isatty() and click.confirm(question, err=True)
 
 
 def may_write(path: Path, force: bool) -> None:
     """Call before the work, so that nobody waits for a refusal."""
     if force or not os.path.lexists(path) or path.is_dir():
         return
-    if not (sys.stdin.isatty() and click.confirm(tr("{path} exists. Replace it?", path=path), err=True)):
+    if not agrees(tr("{path} exists. Replace it?", path=path)):
         raise RefusedError("{path} exists, and is kept. Choose another name, or add --force to replace it.", path=path)
 
 
 def emit(fields: Mapping[str, object], words: str) -> None:
     """One result: `fields` for a script, or `words` for a person."""
-    if click.get_current_context().meta.get("json"):
+    if wants_json():
         # Line and paragraph separators are escaped, because many readers would split a line at them.
         line = json.dumps(fields, ensure_ascii=False, default=str)
         click.echo(line.translate({0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}))
@@ -53,8 +82,9 @@ def emit(fields: Mapping[str, object], words: str) -> None:
         click.echo(words)
 
 
-def warn(words: object) -> None:
-    click.echo(words, err=True)
+def warn(*lines: str) -> None:
+    for line in lines:
+        click.echo(line, err=True)
 
 
 def ask(variable: str, question: str, *, secret: bool = False, twice: bool = False) -> str:

@@ -3,14 +3,15 @@
 import signal
 import sys
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date
 from functools import partial, wraps
 from pathlib import Path
 from threading import Event
 
 import click
 
-from desktop.cli.common import DAY, emit, force_option, json_option, may_write, progress, sign_in, warn
+from desktop.cli.common import DAY, emit, force_option, may_write, progress, sign_in, warn
+from desktop.cli.root import countersign
 from desktop.client.local import Client
 from desktop.reports.privacy import access_page, shadow_page
 from desktop.wording import customers as words
@@ -23,7 +24,7 @@ SIDES = click.Choice(["both", "old", "new"])
 PATH = click.Path(path_type=Path)
 
 
-@click.group()
+@countersign.group()
 def customer() -> None:
     """Customers and their consents. WHO is a customer number, email address, phone number or case number."""
 
@@ -37,7 +38,7 @@ def look_up(who: str) -> tuple[Client, int]:
 def about_one(act: Callable[..., None]) -> click.Command:
     """A command whose first argument is WHO. It is given what `look_up` finds."""
     run = wraps(act)(lambda who, **options: act(*look_up(who), **options))
-    return json_option(customer.command()(click.argument("who")(run)))
+    return customer.command()(click.argument("who")(run))
 
 
 def fields_of(found: Customer) -> dict[str, object]:
@@ -68,7 +69,6 @@ def tell_consent(line: Consent) -> None:
 
 @customer.command()
 @click.argument("terms", metavar="[WORDS]...", nargs=-1)
-@json_option
 def find(terms: tuple[str, ...]) -> None:
     """Search records and messages by name, email, phone or number. With no words, list the newest customers."""
     for match in (matches := sign_in()(customers.find(" ".join(terms)))):
@@ -86,7 +86,6 @@ def find(terms: tuple[str, ...]) -> None:
 @click.option("--name", default="", help="Their full name.")
 @click.option("--contact", "contacts", multiple=True, help="An email address, phone number or @handle. Repeats.")
 @click.option("--to", "who", metavar="WHO", help="Add these to a customer who is already on record.")
-@json_option
 def add(name: str, contacts: tuple[str, ...], who: str | None) -> None:
     """Register a customer, or more of their details."""
     client, to = (sign_in(), None) if who is None else look_up(who)
@@ -122,7 +121,6 @@ def show(client: Client, number: int) -> None:
 @customer.command()
 @click.argument("duplicate")
 @click.argument("into")
-@json_option
 def merge(duplicate: str, into: str) -> None:
     """Move everything of one record into another. This cannot be undone."""
     client, number = look_up(duplicate)
@@ -144,7 +142,6 @@ def split(client: Client, number: int, **parts: object) -> None:
 
 @customer.command()
 @click.argument("who", required=False)
-@json_option
 def suggestions(who: str | None) -> None:
     """Contacts from messages that wait to be confirmed or declined. With no WHO, the newest of all customers."""
     client, number = (sign_in(), None) if who is None else look_up(who)
@@ -172,7 +169,6 @@ def decline(client: Client, number: int, contact: str) -> None:
 @customer.command("reply-to")
 @click.argument("case")
 @click.argument("contact")
-@json_option
 def reply_to(case: str, contact: str) -> None:
     """Address a case's reply to a contact on its customer's record."""
     client = sign_in()
@@ -184,7 +180,6 @@ def reply_to(case: str, contact: str) -> None:
 
 @customer.command()
 @click.argument("address", required=False)
-@json_option
 def shared(address: str | None) -> None:
     """Mark an address that many people write through, and take its cases apart. With none, list such addresses."""
     if address is not None:
@@ -199,7 +194,6 @@ def shared(address: str | None) -> None:
 
 @customer.command()
 @click.argument("address")
-@json_option
 def personal(address: str) -> None:
     """Mark an address as one person's, and join the cases that were written from it."""
     moved = sign_in()(customers.mark_personal(address))
@@ -209,7 +203,6 @@ def personal(address: str) -> None:
 @customer.command()
 @click.argument("case")
 @click.argument("who")
-@json_option
 def assign(case: str, who: str) -> None:
     """Attach a case to another customer."""
     client, number = look_up(who)
@@ -222,10 +215,9 @@ def assign(case: str, who: str) -> None:
 @click.option("--evidence", required=True, help="Where the proof is, such as the number of the signed form.")
 @click.option("--given", type=DAY, help="The day on which they agreed. Default: today.")
 @click.option("--until", type=DAY, help="The last day in force.")
-def consent(client: Client, number: int, purpose: str, evidence: str, **days: datetime | None) -> None:
+def consent(client: Client, number: int, purpose: str, evidence: str, **days: date | None) -> None:
     """Record a consent."""
-    dates = {name: value.date() if value else None for name, value in days.items()}
-    tell_consent(client(customers.record_consent(number, purpose, evidence, **dates)))
+    tell_consent(client(customers.record_consent(number, purpose, evidence, **days)))
 
 
 @about_one
@@ -261,11 +253,10 @@ def export(client: Client, number: int, file: Path, yes: bool, force: bool) -> N
     emit(fields | {"mentioned_in": [each.id for each in held.elsewhere]}, tr("Written to {path}.", path=file))
 
 
-@click.command()
+@countersign.command()
 @click.argument("folder", type=PATH)
 @click.option("--report", type=PATH, help="Also write the figures to this HTML file.")
 @force_option
-@json_option
 def shadow(folder: Path, report: Path | None, force: bool) -> None:
     """Count the kinds of personal data in a folder of past messages. Ctrl+C stops, and prints the figures so far."""
     client, cancel = sign_in(), Event()
@@ -294,6 +285,3 @@ def shadow(folder: Path, report: Path | None, force: bool) -> None:
     if not result.complete:
         warn(words.shadow_stopped())
         click.get_current_context().exit(1)
-
-
-COMMANDS = (customer, shadow)

@@ -4,7 +4,8 @@ from functools import singledispatch
 
 import click
 
-from desktop.cli.common import emit, json_option, sign_in
+from desktop.cli.common import Command, emit, sign_in
+from desktop.cli.root import countersign
 from engine.api import cases
 from engine.api.cases import case_number
 
@@ -18,31 +19,25 @@ def render_case(view: object, whole: bool = False) -> Shown:
     raise NotImplementedError(type(view).__name__)
 
 
-@click.command()
+@countersign.command()
 @click.argument("case", type=case_number)
 @seen_option
-@json_option
 def approve(case: str, seen: str | None) -> None:
     """Release or sign a reply, accept a payment's best proposal, or sign a batch or a close. The case then runs on."""
     emit(*render_case(sign_in()(cases.approve(case, seen=seen))))
 
 
-@click.command()
+@countersign.command()
 @click.argument("case", type=case_number)
 @click.option("--reason", required=True, help="Shown to its author.")
 @seen_option
-@json_option
 def reject(case: str, reason: str, seen: str | None) -> None:
     """Return a case to its author."""
     emit(*render_case(sign_in()(cases.reject(case, reason, seen=seen))))
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("case", type=case_number)
-@json_option
 def show(case: str) -> None:
     """Print a case: a message with its reply, a payment with its proposals, a batch, or a close."""
     emit(*render_case(sign_in()(cases.view(case)), True))
-
-
-COMMANDS = (approve, reject)

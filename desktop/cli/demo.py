@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from desktop.cli.audit import describe as describe_record
-from desktop.cli.common import PATH, connect, emit, json_option
-from desktop.cli.launch import has_display, open_window
+from desktop.cli.audit import verified
+from desktop.cli.common import PATH, connect, emit, wants_json
 from desktop.cli.models import meters
 from desktop.cli.replies import case_fields, describe
+from desktop.cli.root import countersign, has_display, open_window
 from desktop.client.local import Client
 from desktop.wording import LANGUAGES, current_language, labels, set_language, tr
 from engine.api import RefusedError, audit, replies, setup
@@ -38,9 +39,7 @@ def play(demo: Demo, client: Client) -> None:
     report = client(audit.verify_chain())
     if report.problem:
         raise RefusedError("The demo cannot go on: {cause}", cause=report.problem)
-    steps.append(
-        tr("The chain is verified: {count} record.", "The chain is verified: {count} records.", count=report.records)
-    )
+    steps.append(verified(report.records))
     tell("audit", tr("5. The audit log holds each step"), "\n".join(steps), ok=report.ok, records=report.records)
     if demo.tailored:
         view = client(replies.view(demo.tailored))
@@ -53,12 +52,11 @@ def play(demo: Demo, client: Client) -> None:
     )
 
 
-@click.command()
+@countersign.command()
 @click.option("--quick", is_flag=True, help="Use the small test model.")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), help="Of the sample bank and the interface.")
 @click.option("--terminal", is_flag=True, help="Play the story in the terminal, even with a display.")
 @click.option("--home", type=PATH, help="Where to keep the demo's workspace.")
-@json_option
 @click.pass_context
 def demo(context: click.Context, quick: bool, language: str | None, terminal: bool, home: Path | None) -> None:
     """Set up the models and a sample bank, and open the window on it."""
@@ -66,9 +64,6 @@ def demo(context: click.Context, quick: bool, language: str | None, terminal: bo
     set_language(language)
     client = connect(home or setup.default_home(f"demo-{language}"))
     prepared = client(setup.prepare_demo(language, quick), meters())
-    if has_display() and not terminal and not context.meta["json"]:
+    if has_display() and not terminal and not wants_json():
         context.exit(open_window(client, prepared))
     play(prepared, client.sign_in(prepared.drafter.name, prepared.drafter.password))
-
-
-COMMANDS = (demo,)

@@ -3,10 +3,9 @@
 import os
 import sys
 
-import click
-
 from audit.errors import AuditError
-from desktop.cli.common import connect, emit, json_option, sign_in
+from desktop.cli.common import connect, emit, sign_in
+from desktop.cli.root import countersign
 from desktop.wording import N_, tr, translate_message
 from engine.api import EngineError, RefusedError, admin, sessions, setup
 from engine.api.setup import DEFAULT_DRAFT, Finding
@@ -27,8 +26,7 @@ def check_workspace() -> tuple[list[Finding], str]:
         return [setup.not_opened(error)], DEFAULT_DRAFT
 
 
-@click.command()
-@json_option
+@countersign.command()
 def doctor() -> None:
     """Check this computer, the models, the database and the audit log, and say how to fix each fault."""
 
@@ -45,6 +43,3 @@ def doctor() -> None:
         show(finding)
     if faults := statuses.count("failed"):
         raise RefusedError("There is {count} fault to fix.", "There are {count} faults to fix.", count=faults)
-
-
-COMMANDS = (doctor,)

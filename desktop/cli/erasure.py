@@ -1,14 +1,14 @@
 """Erasing a customer, legal holds and the retention sweep."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from desktop.cli.common import FOLDER, emit, json_option, sign_in, warn
+from desktop.cli.common import FOLDER, agrees, emit, sign_in, warn
 from desktop.cli.customers import look_up
+from desktop.cli.root import countersign
 from desktop.client.local import Client
 from desktop.reports.destruction_act import act_pages
 from desktop.wording import LANGUAGES, day, tr
@@ -23,7 +23,6 @@ name_option = click.option("--name", "person", default="", help="The person's na
 
 def erasing_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
-        json_option,
         address_option,
         language_option,
         click.option("--act", "folder", type=FOLDER, help="Write the act and the log extract to this folder."),
@@ -36,7 +35,7 @@ def erasing_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def confirm(lines: list[str], yes: bool) -> None:
     warn("\n".join(lines))
-    if not yes and not (sys.stdin.isatty() and click.confirm(tr("Erase for good"), err=True)):
+    if not yes and not agrees(tr("Erase for good")):
         raise RefusedError("Nothing was erased. To erase without being asked, add --yes.")
 
 
@@ -70,7 +69,7 @@ def conclude(client: Client, erased: Erased, folder: Path | None, texts: dict[st
         raise RefusedError("Not finished: a file is in use or the disk is full. It is tried again at the next sign-in.")
 
 
-@click.group("erasure")
+@countersign.group("erasure")
 def erasure_group() -> None:
     """Erase a customer, sweep old cases, and write destruction acts."""
 
@@ -117,7 +116,6 @@ def sweep(dry_run: bool, yes: bool, folder: Path | None, **texts: str) -> None:
 
 
 @erasure_group.command("list")
-@json_option
 def list_erasures() -> None:
     """List past erasures, newest first."""
     for each in sign_in()(customers.erasures()):
@@ -130,7 +128,6 @@ def list_erasures() -> None:
 @name_option
 @address_option
 @language_option
-@json_option
 def act(number: int, folder: Path, **texts: str) -> None:
     """Write an erasure's destruction act and log extract."""
     paths = write_act(sign_in(), number, folder, texts)
@@ -142,7 +139,7 @@ def report(hold: Hold, line: str) -> None:
     emit({"hold": hold.id, "customer": hold.customer_id} | fields, line)
 
 
-@click.group("hold")
+@countersign.group("hold")
 def hold_group() -> None:
     """Keep a customer's data from erasure."""
 
@@ -150,7 +147,6 @@ def hold_group() -> None:
 @hold_group.command()
 @click.argument("customer")
 @click.option("--reason", required=True, help="Such as the number of the claim.")
-@json_option
 def place(customer: str, reason: str) -> None:
     """Place a legal hold on a customer."""
     client, number = look_up(customer)
@@ -159,18 +155,13 @@ def place(customer: str, reason: str) -> None:
 
 @hold_group.command()
 @click.argument("number", type=int)
-@json_option
 def release(number: int) -> None:
     """Release a hold, by its number."""
     report(sign_in()(customers.release_hold(number)), tr("Hold {number} is released.", number=number))
 
 
 @hold_group.command("list")
-@json_option
 def list_holds() -> None:
     """List the holds in force."""
     for hold in sign_in()(customers.holds()):
         report(hold, words.hold(hold))
-
-
-COMMANDS = (erasure_group, hold_group)

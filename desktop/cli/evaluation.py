@@ -6,7 +6,19 @@ from pathlib import Path
 import click
 
 from desktop.cli.changes import TRYING
-from desktop.cli.common import PATH, connect, emit, force_option, json_option, may_write, progress, sign_in, warn
+from desktop.cli.common import (
+    PATH,
+    connect,
+    emit,
+    force_option,
+    json_option,
+    may_write,
+    progress,
+    sign_in,
+    wants_json,
+    warn,
+)
+from desktop.cli.root import countersign
 from desktop.cli.tables import Said, table_options, tell
 from desktop.reports.evaluation import Run, report
 from desktop.wording import N_, tr
@@ -15,7 +27,7 @@ from engine.api import RefusedError, exports, quality
 from engine.api.quality import SAMPLES, Preview, Wording
 
 
-@click.group("eval", invoke_without_command=True)
+@countersign.group("eval", invoke_without_command=True)
 @click.option("--file", type=PATH, help="Try this CSV, XLSX or JSONL set on the workspace.")
 @click.option("--own", is_flag=True, help="Try the workspace's own set.")
 @click.option(
@@ -83,7 +95,7 @@ def _told(found: Preview) -> Preview:
 
 def _print(run: Run) -> None:
     """A script gets every item in order. A person gets what went wrong, the worst first."""
-    for verdict in run.result.verdicts if click.get_current_context().meta.get("json") else run.result.failures:
+    for verdict in run.result.verdicts if wants_json() else run.result.failures:
         line = f"{words.grade_words(verdict.grade)}  {run.name}/{verdict.name}: {words.finding_words(verdict)}"
         emit({"set": run.name, "grade": verdict.grade, **verdict.model_dump()}, line)
 
@@ -97,7 +109,6 @@ def _print(run: Run) -> None:
     "--invented", is_flag=True, help="Confirm that the names and numbers in the file belong to no real person."
 )
 @table_options
-@json_option
 def adopt(source: str | None, sample: bool, invented: bool, said: Said) -> None:
     """Make a set the workspace's own. It is kept outside any case, so it must hold no real customer's data."""
     if not source and not sample:
@@ -113,13 +124,10 @@ def adopt(source: str | None, sample: bool, invented: bool, said: Said) -> None:
     emit({"sha256": golden.sha256, "items": len(golden.items)}, adopted)
 
 
-@evaluate.command("export")
+@evaluate.command("export", cls=click.Command)  # it prints JSON in any case
 @click.option("--sample", type=click.Choice(SAMPLES), help="A shipped set, to start from.")
 def export_set(sample: str | None) -> None:
     """Print the workspace's set as JSON Lines, to edit and adopt again."""
     golden = connect()(quality.shipped_set(sample)) if sample else sign_in()(quality.export_set())
     for item in golden.items:
         click.echo(item.model_dump_json(exclude_defaults=True))
-
-
-COMMANDS = (evaluate,)

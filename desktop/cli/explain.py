@@ -1,12 +1,12 @@
 """Asking the audit log what happened, and why."""
 
 from dataclasses import asdict
-from datetime import datetime
+from datetime import date
 
 import click
 
 from desktop.cli.audit import audit, describe
-from desktop.cli.common import DAY, emit, json_option, sign_in
+from desktop.cli.common import DAY, emit, sign_in
 from desktop.wording import explanations as words
 from desktop.wording.steps import STEPS
 from engine.api import InputError, cases
@@ -20,14 +20,12 @@ from engine.api.audit import records
 @click.option("--since", type=DAY, help="From this day.")
 @click.option("--until", type=DAY, help="Up to and including this day.")
 @click.option("--limit", type=click.IntRange(1, 10**9), default=100, show_default=True, help="The latest so many.")
-@json_option
 def log(
-    case: str | None, person: str | None, step: str | None, since: datetime | None, until: datetime | None, limit: int
+    case: str | None, person: str | None, step: str | None, since: date | None, until: date | None, limit: int
 ) -> None:
     """Print records, oldest first."""
     step = step.strip().lower().replace("-", "_") if step else None
-    first, last = since.date() if since else None, until.date() if until else None
-    found = sign_in()(records(case=case, actor=person, step=step, since=first, until=last, limit=limit))
+    found = sign_in()(records(case=case, actor=person, step=step, since=since, until=until, limit=limit))
     if step and not found and step not in STEPS:
         raise InputError("The log knows these steps: {steps}.", steps=", ".join(sorted(STEPS)))
     for record in reversed(found):
@@ -41,7 +39,6 @@ def log(
     type=click.Choice(cases.PURPOSES, case_sensitive=False),
     help="Show the customer's text too, for this purpose. The log records that you read it.",
 )
-@json_option
 def explain(case: str, reveal: str | None) -> None:
     """Say why a case came out as it did."""
     found = sign_in()(cases.explain(case, reveal))
@@ -54,12 +51,8 @@ def explain(case: str, reveal: str | None) -> None:
 
 @audit.command()
 @click.argument("case")
-@json_option
 def replay(case: str) -> None:
     """Run a reply's draft or a payment's decision again from what was stored, and compare."""
     found = sign_in()(cases.replay(case))
     said = words.replayed(found)
     emit({"case": cases.case_number(case), "result": found.result, "reason": found.reason, "message": said}, said)
-
-
-COMMANDS = (audit,)

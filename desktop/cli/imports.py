@@ -1,11 +1,11 @@
 """`payments imports` and `payments take-back`: what has been imported, and undoing a wrong import."""
 
-import sys
 from dataclasses import asdict, astuple
 
 import click
 
-from desktop.cli.common import emit, json_option, sign_in, warn
+from desktop.cli.common import agrees, emit, sign_in, warn
+from desktop.cli.root import payments_group
 from desktop.wording import imports as words
 from desktop.wording import tr
 from engine.api import RefusedError, payments, to_decimal
@@ -20,8 +20,7 @@ def _fields(found: payments.Import) -> dict[str, object]:
     return asdict(found) | times | {"sums": sums, "taken_back_by": found.taken_back_by or None}
 
 
-@click.command("imports")
-@json_option
+@payments_group.command("imports")
 def list_imports() -> None:
     """List imported statements and lists of invoices or bills, the newest first."""
     found = sign_in()(payments.imports())
@@ -31,11 +30,10 @@ def list_imports() -> None:
         warn(tr("Nothing has been imported yet."))
 
 
-@click.command("take-back")
+@payments_group.command("take-back")
 @click.argument("number", type=int)
 @click.option("--dry-run", is_flag=True, help="Only show what it would do.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
-@json_option
 def take_back(number: int, dry_run: bool, yes: bool) -> None:
     """Take back a whole statement or list of invoices or bills, by its number in `payments imports`."""
     client = sign_in()
@@ -48,10 +46,7 @@ def take_back(number: int, dry_run: bool, yes: bool) -> None:
         return
     if not yes:
         warn(asked)
-        if not (sys.stdin.isatty() and click.confirm(tr("Take back import {number}?", number=number), err=True)):
+        if not agrees(tr("Take back import {number}?", number=number)):
             raise RefusedError("Nothing was taken back. To take it back without being asked, add --yes.")
     client(payments.take_back(number, told))
     emit(fields, "\n".join(words.taken_back(found, told)))
-
-
-SUBCOMMANDS = (list_imports, take_back)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import PATH, emit, json_option, sign_in, warn
+from desktop.cli.common import PATH, emit, sign_in, warn
 from desktop.cli.postings import emit_batch
+from desktop.cli.root import countersign
 from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import day, money, tables, tr, translate_message
 from desktop.wording import postings as words
@@ -13,7 +14,7 @@ from desktop.wording.explanations import printable
 from engine.api import payments, to_decimal
 
 
-@click.group()
+@countersign.group()
 def invoices() -> None:
     """Invoices and credit notes in the books."""
 
@@ -23,7 +24,6 @@ def invoices() -> None:
 @click.option("--currency", default="", help="For a file that names none, such as EUR.")
 @click.option("--skip-changed", is_flag=True, help="Go on past numbers that the books hold with other content.")
 @table_options
-@json_option
 def import_invoices(file: Path, currency: str, skip_changed: bool, said: Said) -> None:
     """Book the invoices of a CSV or XLSX file: all that are new, or none."""
     client = sign_in()
@@ -36,7 +36,6 @@ def import_invoices(file: Path, currency: str, skip_changed: bool, said: Said) -
 
 @invoices.command("list")
 @click.option("--open", "only_open", is_flag=True, help="Only those with something left to pay.")
-@json_option
 def list_invoices(only_open: bool) -> None:
     """List invoices, with what is left to pay after posted payments."""
     for each in sign_in()(payments.invoices(only_open=only_open)):
@@ -51,14 +50,12 @@ def list_invoices(only_open: bool) -> None:
 @click.argument("number")
 @click.option("--reason", required=True, help="What was wrong. The approver reads it.")
 @click.option("--year", type=int, default=0, help="Where several years have this number.")
-@json_option
 def cancel(number: str, reason: str, year: int) -> None:
     """Ask to reverse a wrong invoice. Once signed, a corrected one can be imported under its number."""
     emit_batch(sign_in()(payments.cancel_invoice(number, reason, year)))
 
 
 @invoices.command("credits")
-@json_option
 def list_credits() -> None:
     """List what customers have to their credit: credit notes, overpayments and advances."""
     found = sign_in()(payments.credits())
@@ -76,11 +73,7 @@ def list_credits() -> None:
 @click.argument("number")
 @click.option("--amount", help="By default, as much as the credit and the invoice allow.")
 @click.option("--year", type=int, default=0, help="Where several years have this number.")
-@json_option
 def apply_credit(number: str, amount: str | None, year: int) -> None:
     """Ask to settle an invoice from its customer's credit notes, overpayments and advances."""
     wanted = None if amount is None else payments.parse_amount(amount)
     emit_batch(sign_in()(payments.apply_credit(number, wanted, year)))
-
-
-COMMANDS = (invoices,)

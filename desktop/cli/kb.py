@@ -9,7 +9,8 @@ from typing import Literal
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, connect, emit, json_option, progress, sign_in, warn
+from desktop.cli.common import PATH, connect, emit, progress, sign_in, warn
+from desktop.cli.root import countersign
 from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import N_, moment, tr, translate_message
 from desktop.wording.changes import questions_added
@@ -21,7 +22,7 @@ SHOWN_NOTES = 10
 SIGNS = {"added": "+", "changed": "~", "removed": "-"}
 
 
-@click.group()
+@countersign.group()
 def kb() -> None:
     """The knowledge base."""
 
@@ -33,8 +34,7 @@ def _indexing() -> Callable[[int, int], None]:
 def _publish_file(path: Path, answers: Answers | None) -> None:
     done = sign_in()(knowledge.publish_file(path, answers), _indexing())
     tell(done.coverage)
-    for note in done.notes[:SHOWN_NOTES]:
-        warn(translate_message(note))
+    warn(*map(translate_message, done.notes[:SHOWN_NOTES]))
     if more := len(done.notes[SHOWN_NOTES:]):
         further = tr("There is {count} more note.", "There are {count} more notes.", count=more)
         warn(f"{further} " + tr("`countersign kb lint` lists them all."))
@@ -61,7 +61,6 @@ def show_versions(kind: Literal["kb", "policy"]) -> None:
 @kb.command("import")
 @click.argument("file", type=PATH)
 @table_options
-@json_option
 def import_file(file: Path, said: Said) -> None:
     """Publish a CSV or XLSX FAQ with the columns question, answer and, optionally, id."""
     _publish_file(file, said.about(file))
@@ -69,7 +68,6 @@ def import_file(file: Path, said: Said) -> None:
 
 @kb.command()
 @click.argument("folder", type=PATH, required=False)
-@json_option
 def publish(folder: Path | None) -> None:
     """Publish a folder with an llms.txt and its pages, or else the unpublished changes."""
     if folder:
@@ -84,7 +82,6 @@ def publish(folder: Path | None) -> None:
 @kb.command()
 @click.argument("entry", nargs=-1)
 @click.option("--yes", is_flag=True, help="Accept every proposal without asking.")
-@json_option
 def suggest(entry: tuple[str, ...], yes: bool) -> None:
     """Have the model propose example questions for these entries, or for all that have only one."""
     client, asking, added = sign_in(), not yes and sys.stdin.isatty(), list[str]()
@@ -120,7 +117,6 @@ def suggest(entry: tuple[str, ...], yes: bool) -> None:
 
 @kb.command("lint")
 @click.argument("folder", type=PATH, required=False)
-@json_option
 def lint_base(folder: Path | None) -> None:
     """Check a folder, or the published knowledge base."""
     for note in connect()(knowledge.lint_folder(folder)) if folder else sign_in()(knowledge.lint()):
@@ -130,7 +126,6 @@ def lint_base(folder: Path | None) -> None:
 @kb.command()
 @click.argument("folder", type=PATH)
 @click.option("--version", help="An earlier version's hash, or the start of it.")
-@json_option
 def export(folder: Path, version: str | None) -> None:
     """Write the published knowledge base to a new or empty folder."""
     sha256 = (client := sign_in())(knowledge.version(version))
@@ -139,10 +134,6 @@ def export(folder: Path, version: str | None) -> None:
 
 
 @kb.command()
-@json_option
 def versions() -> None:
     """List every published version."""
     show_versions("kb")
-
-
-COMMANDS = (kb,)

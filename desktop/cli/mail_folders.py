@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from desktop.cli.common import FOLDER, emit, json_option, sign_in
+from desktop.cli.common import FOLDER, emit, sign_in
+from desktop.cli.root import countersign
 from desktop.wording import cases as case_words
 from desktop.wording import tr
 from engine.api import case_number, intake, replies
@@ -19,13 +20,12 @@ def _report(file: ReplyFile) -> None:
     emit(fields, f"{file.path.stem}  {case_words.whereabouts(file)}")
 
 
-@click.group()
+@countersign.group()
 def outbox() -> None:
     """Replies that wait to be collected."""
 
 
 @outbox.command("list")
-@json_option
 def list_uncollected() -> None:
     """List the replies that nobody has collected, whether they still wait or were removed."""
     for file in sign_in()(replies.uncollected()):
@@ -35,7 +35,6 @@ def list_uncollected() -> None:
 @outbox.command()
 @click.argument("cases", type=case_number, nargs=-1, required=True)
 @holding_option
-@json_option
 def sent(cases: tuple[str, ...], holding: bool) -> None:
     """Say that these replies were sent. Their files leave the outbox."""
     client = sign_in()
@@ -46,7 +45,6 @@ def sent(cases: tuple[str, ...], holding: bool) -> None:
 @outbox.command()
 @click.argument("case", type=case_number)
 @holding_option
-@json_option
 def write(case: str, holding: bool) -> None:
     """Write a released reply to the outbox again, exactly as it was signed."""
     _report(sign_in()(replies.write_again(case, holding=holding)))
@@ -57,13 +55,12 @@ def _report_watch(watch: Watch | None) -> None:
     emit(fields, f"{watch.folder}\n{case_words.afterwards(watch)}" if watch else tr("No folder is watched."))
 
 
-@click.group()
+@countersign.group()
 def inbox() -> None:
     """The folder whose files the window turns into cases."""
 
 
 @inbox.command()
-@json_option
 def show() -> None:
     """Say which folder is watched, and what becomes of its files."""
     _report_watch(sign_in()(intake.watched()))
@@ -73,7 +70,6 @@ def show() -> None:
 @click.argument("folder", type=FOLDER)
 @click.option("--move-to", type=FOLDER, help="Move each file here once its messages are cases.")
 @click.option("--delete", is_flag=True, help="Delete each file once its cases hold all of it.")
-@json_option
 def set_folder(folder: Path, move_to: Path | None, delete: bool) -> None:
     """Watch a folder. The choice covers the files that are already in it."""
     if bool(move_to) == delete:
@@ -82,10 +78,6 @@ def set_folder(folder: Path, move_to: Path | None, delete: bool) -> None:
 
 
 @inbox.command()
-@json_option
 def off() -> None:
     """Stop watching."""
     _report_watch(sign_in()(intake.watch(None)))
-
-
-COMMANDS = (outbox, inbox)

@@ -6,11 +6,14 @@ import sys
 
 import click
 
-from desktop.cli import (
+from desktop.cli import (  # noqa: F401 - each adds its commands
     archive,
     audit,
     backup,
-    books,
+    books_close,
+    books_files,
+    books_questions,
+    books_review,
     calibration,
     changes,
     clock,
@@ -21,61 +24,24 @@ from desktop.cli import (
     erasure,
     evaluation,
     explain,
+    imports,
     invoices,
     kb,
     mail_folders,
     models,
+    payment_calibration,
     payments,
     policy,
     postings,
     replies,
+    statements,
     users,
 )
-from desktop.cli.common import connect
-from desktop.cli.launch import open_window
-from desktop.cli.repeats import RefusingRepeats
+from desktop.cli.root import countersign
 from desktop.wording import LANGUAGES, set_language, translate_message
 from engine.api import CODES, cause_of, disk_errors
 
 TOLD: tuple[type[Exception], ...] = (*CODES.values(), UnicodeEncodeError)
-
-
-@click.group(cls=RefusingRepeats, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="countersign-desk")
-@click.pass_context
-def countersign(context: click.Context) -> None:
-    """Replies, payments and the books: offline, signed and audited. With no command, opens the window."""
-    if not context.invoked_subcommand:
-        context.exit(open_window(connect()))
-
-
-for module in (
-    archive,
-    demo,
-    doctor,
-    clock,
-    users,
-    models,
-    kb,
-    policy,
-    changes,
-    calibration,
-    replies,
-    mail_folders,
-    decisions,
-    invoices,
-    postings,
-    payments,
-    books,
-    customers,
-    erasure,
-    evaluation,
-    backup,
-    audit,
-    explain,
-):
-    for command in module.COMMANDS:
-        countersign.add_command(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, connect, emit, force_option, json_option, may_write, progress, sign_in, warn
+from desktop.cli.common import PATH, connect, emit, force_option, may_write, progress, sign_in, warn
+from desktop.cli.root import countersign
 from desktop.wording import tr, translate_message
 from engine.api import admin, sessions, setup
 from engine.api.setup import CATALOGUE, DEFAULT_DRAFT, QUICK_DRAFT, find, needed_models
@@ -18,7 +19,7 @@ quick_option = click.option(
 )
 
 
-@click.group()
+@countersign.group()
 def models() -> None:
     """The local models."""
 
@@ -62,7 +63,6 @@ def chosen(names: Iterable[str], quick: bool) -> list[str]:
 
 
 @models.command("list")
-@json_option
 def list_models() -> None:
     """List the catalogue, and what is installed."""
     choice = sign_in()(admin.model_choice()) if connect()(sessions.has_workspace()) else None
@@ -74,7 +74,6 @@ def list_models() -> None:
 @models.command()
 @click.argument("names", nargs=-1)
 @quick_option
-@json_option
 def pull(names: tuple[str, ...], quick: bool) -> None:
     """Download, convert and check models. With no names, all that drafting needs."""
     wanted = chosen(names, quick)
@@ -84,7 +83,6 @@ def pull(names: tuple[str, ...], quick: bool) -> None:
 
 @models.command()
 @click.argument("path", type=PATH)
-@json_option
 def add(path: Path) -> None:
     """Install models from a file or folder, with no network."""
     show(connect()(setup.add_models(path), meters()), known_active())
@@ -95,7 +93,6 @@ def add(path: Path) -> None:
 @click.argument("names", nargs=-1)
 @quick_option
 @force_option
-@json_option
 def pack(folder: Path, names: tuple[str, ...], quick: bool, force: bool) -> None:
     """Copy models to a folder or USB stick, for `models add` on a machine with no network."""
     client, wanted = connect(), chosen(names, quick)
@@ -107,7 +104,6 @@ def pack(folder: Path, names: tuple[str, ...], quick: bool, force: bool) -> None
 
 @models.command()
 @click.argument("name")
-@json_option
 def use(name: str) -> None:
     """Draft new cases with this model. With a golden set, propose it."""
     client = sign_in()
@@ -117,6 +113,3 @@ def use(name: str) -> None:
         emit_proposal(change, {"name": name, "path": path, "sha256": sha256, "active": False}, "")
     else:
         show([name], name)
-
-
-COMMANDS = (models,)

@@ -1,11 +1,12 @@
-"""When payments are matched without a person. These commands belong to the `payments` group."""
+"""When payments are matched without a person."""
 
 from pathlib import Path
 
 import click
 
 from desktop.cli.calibration import choice_fields, point_fields
-from desktop.cli.common import emit, json_option, sign_in, warn
+from desktop.cli.common import emit, sign_in, warn
+from desktop.cli.root import payments_group
 from desktop.cli.tables import Said, table_options, tell
 from desktop.client.local import Client
 from desktop.wording import calibration, number, tr
@@ -55,29 +56,26 @@ def _lines(evidence: Evidence) -> list[str]:
     return lines
 
 
-@click.command()
+@payments_group.command()
 @click.argument("file", type=FILE)
 @click.option("--invoices", type=FILE, required=True, help="The invoices of the same period.")
 @click.option("--currency", default="", help="For files that name none.")
 @table_options
-@json_option
 def calibrate(file: Path, invoices: Path, currency: str, said: Said) -> None:
     """Measure on past payments, and put the recommended level in force."""
     answers, client = said.about_each([file, invoices]), sign_in()
     _report(client, client(payments.calibrate(file, invoices, currency, answers), tell))
 
 
-@click.command()
-@json_option
+@payments_group.command()
 def curve() -> None:
     """What each level would match, get wrong and cost. Changes nothing."""
     client = sign_in()
     _report(client, client(payments.measure()))
 
 
-@click.command()
+@payments_group.command()
 @click.argument("name", type=click.Choice([*TOLERATED, "off"]), required=False)
-@json_option
 def level(name: str | None) -> None:
     """Show the level for automatic matches, choose one, or switch them off."""
     client = sign_in()
@@ -90,19 +88,17 @@ def level(name: str | None) -> None:
     _report(client)
 
 
-@click.command()
-@json_option
+@payments_group.command()
 def levels() -> None:
     """List every choice of level, newest first."""
     for choice in sign_in()(payments.levels()):
         emit(choice_fields(choice) | ({} if choice.point else {"level": "off"}), words.chosen(choice))
 
 
-@click.command()
+@payments_group.command()
 @click.option("--error-hours", help="What it takes to find and undo one wrong match.")
 @click.option("--review-minutes", help="What it takes to review one payment.")
 @click.option("--hourly", help="The cost of an hour's work, in the books' currency.")
-@json_option
 def costs(**typed: str | None) -> None:
     """Show or set what an error, a review and an hour cost."""
     client = sign_in()
@@ -111,6 +107,3 @@ def costs(**typed: str | None) -> None:
     now = client(payments.calibration()).costs
     lines = (f"{tr(words.COSTS[name])}: {number(float(value), 2)}" for name, value in now)
     emit(now.model_dump(mode="json"), "\n".join(lines))
-
-
-SUBCOMMANDS = (calibrate, curve, level, levels, costs)

@@ -1,19 +1,18 @@
 """Importing bank statements, matching their payments, and reviewing the rest."""
 
 from dataclasses import asdict
-from datetime import datetime
+from datetime import date
 
 import click
 
-from desktop.cli import imports, payment_calibration
-from desktop.cli.common import DAY, emit, json_option, progress, sign_in, warn
+from desktop.cli.common import DAY, emit, progress, sign_in, warn
 from desktop.cli.decisions import Shown, render_case, show
-from desktop.cli.statements import import_statement, movement_fields
+from desktop.cli.root import payments_group
+from desktop.cli.statements import movement_fields
 from desktop.wording import labels, matches, tr
 from desktop.wording import payments as words
 from desktop.wording.explanations import printable
-from engine.api import InputError, to_decimal, to_minor
-from engine.api import payments as api
+from engine.api import InputError, payments, to_decimal, to_minor
 from engine.api.payments import RUNNING, STATES, UNPOSTED, Match, PaymentRow, PaymentState, PaymentView, parse_amount
 
 revision_option = click.option("--revision", type=int, help="Refuse unless the payment still has this `revision`.")
@@ -59,19 +58,13 @@ def _payment(view: PaymentView, whole: bool = False) -> Shown:
     return _fields(view) | more | {"like": view.payment.resembles or None}, "\n".join(lines)
 
 
-@click.group()
-def payments() -> None:
-    """Import bank statements and match their payments to invoices."""
-
-
-@payments.command()
+@payments_group.command()
 @click.option("--model", is_flag=True, help="Let the model advise on references that the rules cannot read.")
-@json_option
 def match(model: bool) -> None:
     """Match what waits, then print each payment that is not posted or set aside. Posts nothing."""
     client = sign_in()
-    done = client(api.match(model=model), progress(tr("Payments")))
-    for row in client(api.listing(UNPOSTED)):
+    done = client(payments.match(model=model), progress(tr("Payments")))
+    for row in client(payments.listing(UNPOSTED)):
         # A colleague's import during the run has not been ranked yet.
         _report(row, state=PaymentState.NEEDS_REVIEW if row.state in RUNNING else row.state)
     warn("; ".join(f"{labels.state(state)}: {count}" for state, count in done.counts.items()) or tr("No payments yet."))
@@ -81,45 +74,42 @@ def match(model: bool) -> None:
         warn(matches.stale(done.stale))
 
 
-@payments.command("list")
+@payments_group.command("list")
 @click.option(
     "--state", "states", multiple=True, type=click.Choice(sorted(map(str, STATES))), help="Default: all unposted."
 )
 @click.option("--queue", type=click.Choice(["in", "out"]), help="Only money in, or only money out.")
-@json_option
 def list_payments(states: tuple[str, ...], queue: str | None) -> None:
     """List payments in the order of import."""
-    for row in sign_in()(api.listing(frozenset(map(PaymentState, states)) or UNPOSTED, queue or "")):
+    for row in sign_in()(payments.listing(frozenset(map(PaymentState, states)) or UNPOSTED, queue or "")):
         _report(row)
 
 
-@payments.command()
+@payments_group.command()
 @click.argument("case")
 @click.argument("text", nargs=-1)
-@json_option
 def search(case: str, text: tuple[str, ...]) -> None:
     """Find open invoices for a payment by number, name or amount."""
-    for item in sign_in()(api.search(case, " ".join(text))):
+    for item in sign_in()(payments.search(case, " ".join(text))):
         amounts = {name: to_decimal(getattr(item, name), item.currency) for name in ("amount", "open")}
         emit(item.model_dump(include={"number", "party", "date", "due", "currency"}) | amounts, words.item(item))
 
 
-@payments.command()
+@payments_group.command()
 @click.argument("case")
 @click.option("--proposal", type=click.IntRange(1), default=1, show_default=True, help="Its place in `payments show`.")
 @revision_option
-@json_option
 def accept(case: str, proposal: int, revision: int | None) -> None:
     """Match a payment as one of its proposals says."""
     client = sign_in()
-    view = client(api.view(case))
+    view = client(payments.view(case))
     if "accept_match" in view.actions and proposal > len(view.proposals):
         raise InputError("Payment {case} has no such proposal. Use `payments split`.", case=view.id)
     chosen = view.proposals[proposal - 1].match if proposal <= len(view.proposals) else Match()
-    emit(*render_case(client(api.accept(case, chosen, revision))))
+    emit(*render_case(client(payments.accept(case, chosen, revision))))
 
 
-@payments.command()
+@payments_group.command()
 @click.argument("case")
 @click.argument("shares", nargs=-1, metavar="[NUMBER[=AMOUNT]]...")
 @click.option("--party", default="", help="Whose advance the rest becomes, and whose documents the numbers are.")
@@ -127,7 +117,6 @@ def accept(case: str, proposal: int, revision: int | None) -> None:
 @click.option("--fee", help="What a bank kept on the way.")
 @click.option("--worth", nargs=2, metavar="AMOUNT CURRENCY", help="The payment's worth in the invoices' currency.")
 @revision_option
-@json_option
 def split(
     case: str,
     shares: tuple[str, ...],
@@ -141,7 +130,7 @@ def split(
     if not (shares or party or account):
         raise click.UsageError("Give invoice numbers, --party or --account.")
     client = sign_in()
-    currency = worth[1].upper() if worth else client(api.view(case)).movement.currency
+    currency = worth[1].upper() if worth else client(payments.view(case)).movement.currency
     rest = Match(
         party=party,
         account=account,
@@ -150,41 +139,35 @@ def split(
     )
     typed = (share.rsplit("=", 1) for share in shares)
     wanted = [(number, parse_amount(amount[0]) if amount else None) for number, *amount in typed]
-    emit(*render_case(client(api.accept(case, client(api.split(case, wanted, rest)), revision))))
+    emit(*render_case(client(payments.accept(case, client(payments.split(case, wanted, rest)), revision))))
 
 
-@payments.command()
+@payments_group.command()
 @click.argument("case")
 @reason_option
 @revision_option
-@json_option
 def undo(case: str, reason: str, revision: int | None) -> None:
     """Undo a match that is not posted, or a setting aside. No run matches that payment again."""
-    emit(*render_case(sign_in()(api.unmatch(case, revision, reason=reason))))
+    emit(*render_case(sign_in()(payments.unmatch(case, revision, reason=reason))))
 
 
-@payments.command("set-aside")
+@payments_group.command("set-aside")
 @click.argument("case")
 @reason_option
 @revision_option
-@json_option
 def set_aside(case: str, reason: str, revision: int | None) -> None:
     """Say that a statement's line needs no posting."""
-    emit(*render_case(sign_in()(api.set_aside(case, revision, reason=reason))))
+    emit(*render_case(sign_in()(payments.set_aside(case, revision, reason=reason))))
 
 
-@payments.command()
+@payments_group.command()
 @click.option("--since", type=DAY, help="Payments dated from this day.")
 @click.option("--until", type=DAY, help="Up to and including this day.")
-@json_option
-def report(since: datetime | None, until: datetime | None) -> None:
+def report(since: date | None, until: date | None) -> None:
     """The precision of automatic matches, and the time spent on the rest."""
-    found = sign_in()(api.report(since.date() if since else None, until.date() if until else None))
+    found = sign_in()(payments.report(since, until))
     shares = {name: getattr(found, name) for name in ("automatic_share", "precision", "checked_precision")}
     emit(asdict(found) | shares, "\n".join(words.report(found)))
 
 
-for command in (import_statement, show, *imports.SUBCOMMANDS, *payment_calibration.SUBCOMMANDS):
-    payments.add_command(command)
-
-COMMANDS = (payments,)
+payments_group.add_command(show)

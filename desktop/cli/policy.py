@@ -5,20 +5,20 @@ from pathlib import Path
 import click
 
 from desktop.cli.changes import emit_proposal
-from desktop.cli.common import PATH, emit, json_option, sign_in
+from desktop.cli.common import PATH, emit, sign_in
 from desktop.cli.kb import show_versions
+from desktop.cli.root import countersign
 from desktop.wording import tr
 from engine.api import quality
 
 
-@click.group()
+@countersign.group()
 def policy() -> None:
     """The rules that run before the model."""
 
 
 @policy.command()
 @click.option("--version", help="An earlier version's hash, or the start of it.")
-@json_option
 def show(version: str | None) -> None:
     """Print the policy in force, ready to edit."""
     sha256, text = sign_in()(quality.policy_text(version))
@@ -27,7 +27,6 @@ def show(version: str | None) -> None:
 
 @policy.command()
 @click.argument("file", type=PATH)
-@json_option
 def publish(file: Path) -> None:
     """Check a policy file, and put it in force for new cases. With a golden set, propose it."""
     change = sign_in()(quality.publish_policy(file))
@@ -36,10 +35,6 @@ def publish(file: Path) -> None:
 
 
 @policy.command()
-@json_option
 def versions() -> None:
     """List every published version."""
     show_versions("policy")
-
-
-COMMANDS = (policy,)

@@ -1,12 +1,13 @@
 """Postings: the preview, batches for signature, reversals and exports."""
 
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 
 import click
 
-from desktop.cli.common import DAY, PATH, emit, force_option, json_option, may_write, sign_in, warn
+from desktop.cli.common import DAY, PATH, emit, force_option, may_write, sign_in, warn
 from desktop.cli.decisions import Shown, render_case
+from desktop.cli.root import countersign
 from desktop.client.local import Client
 from desktop.wording import N_, day, money, tr
 from desktop.wording import postings as words
@@ -25,8 +26,7 @@ def _view(view: BatchView, whole: bool = False) -> Shown:
 
 def emit_batch(case: BatchRow) -> None:
     emit(*_batch(case))
-    for note in words.notes(case):
-        warn(printable(note))
+    warn(*map(printable, words.notes(case)))
     if case.state == BatchState.WAITING:
         say_how_to_sign(case.id)
 
@@ -72,13 +72,12 @@ def _look(client: Client) -> BatchPreview:
     return found
 
 
-@click.group()
+@countersign.group()
 def postings() -> None:
     """What matched payments put in the ledger."""
 
 
 @postings.command()
-@json_option
 def preview() -> None:
     """Show the entries that the matched payments would make. Nothing is stored."""
     found = _look(sign_in())
@@ -90,7 +89,6 @@ def preview() -> None:
 
 
 @postings.command()
-@json_option
 def prepare() -> None:
     """Send the previewed entries for a second signature, as one batch."""
     client = sign_in()
@@ -99,7 +97,6 @@ def prepare() -> None:
 
 
 @postings.command("list")
-@json_option
 def list_batches() -> None:
     """List batches, first those that need a person."""
     for case in sign_in()(payments.batches()):
@@ -108,7 +105,6 @@ def list_batches() -> None:
 
 @postings.command()
 @click.argument("batch")
-@json_option
 def withdraw(batch: str) -> None:
     """Take back a batch that waits for a signature."""
     emit_batch(sign_in()(payments.withdraw(batch)))
@@ -116,7 +112,6 @@ def withdraw(batch: str) -> None:
 
 @postings.command()
 @click.argument("batch")
-@json_option
 def verify(batch: str) -> None:
     """Read back again a batch that was posted but not verified."""
     emit_batch(sign_in()(payments.recheck(batch)))
@@ -125,7 +120,6 @@ def verify(batch: str) -> None:
 @postings.command()
 @click.argument("payment")
 @click.option("--reason", required=True, help="What was wrong. The approver reads it.")
-@json_option
 def reverse(payment: str, reason: str) -> None:
     """Ask to reverse a posted payment, such as P-17. Once signed, it is back in review.
 
@@ -140,14 +134,9 @@ def reverse(payment: str, reason: str) -> None:
 @click.option("--until", type=DAY, help="The last day.")
 @click.option("--batch", help="Only what this batch posted.")
 @force_option
-@json_option
-def export(file: Path, since: datetime | None, until: datetime | None, batch: str | None, force: bool) -> None:
+def export(file: Path, since: date | None, until: date | None, batch: str | None, force: bool) -> None:
     """Write the ledger's lines to a .csv or .xlsx file."""
     client = sign_in()
     may_write(file, force)
-    days = since.date() if since else date.min, until.date() if until else date.max
-    count = client(payments.export(file, *days, batch))
+    count = client(payments.export(file, since or date.min, until or date.max, batch))
     emit({"file": file, "lines": count}, tr("{count} line exported.", "{count} lines exported.", count=count))
-
-
-COMMANDS = (postings,)

@@ -7,13 +7,16 @@ from copy import copy
 
 import click
 
+from desktop.cli.common import Group
 from desktop.wording import tr
 
 PAIRS = re.compile(r"[A-Z]+=[A-Z]+")  # a parameter with such a metavar takes one value for each name
 
 
-class RefusingRepeats(click.Group):
+class RefusingRepeats(Group):
     """For the top group: it checks the whole line, so a command under it needs to do nothing."""
+
+    group_class = Group
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing:

@@ -11,6 +11,7 @@ import click
 from desktop.cli.calibration import warn_if_stale
 from desktop.cli.common import PATH, emit, json_option, sign_in, warn
 from desktop.cli.decisions import Shown, render_case, seen_option, show
+from desktop.cli.root import countersign
 from desktop.client.local import Client
 from desktop.wording import cases, labels, tr, translate_message
 from desktop.wording.explanations import printable
@@ -113,11 +114,10 @@ def report(view: ReplyView, **more: object) -> None:
     emit(case_fields(view) | more, describe(view))
 
 
-@click.command()
+@countersign.command()
 @click.argument("file", type=PATH)
 @click.option("--quick", is_flag=True, help="Hide and rank only, without the drafting model.")
 @encoding_option
-@json_option
 def triage(file: Path, quick: bool, encoding: str | None) -> None:
     """Shadow mode: hide, read and check each message, with no case and no draft."""
     warn_if_stale(client := sign_in())
@@ -153,13 +153,12 @@ def _triaged(found: Triage, message: Message) -> str:
     return "\n".join(map(printable, lines))
 
 
-@click.command()
+@countersign.command()
 @click.argument("file", type=PATH)
 @click.option("--wording", type=WORDINGS, default="approved", help="Tailored: the model writes the opening.")
 @click.option("--new", is_flag=True, help="Open a case even if the same message already has one.")
 @click.option("--sender", default="", help="The customer's email or phone, where the file gives none.")
 @encoding_option
-@json_option
 def draft(file: Path, wording: Wording, new: bool, sender: str, encoding: str | None) -> None:
     """Run each message until it needs a person. Never sends."""
     contents = read(client := sign_in(), file, encoding)
@@ -185,7 +184,7 @@ def draft(file: Path, wording: Wording, new: bool, sender: str, encoding: str | 
         report(client(replies.draft(case)), **more)
 
 
-@click.group("case")
+@countersign.group("case")
 def case_group() -> None:
     """Read and work on cases."""
 
@@ -193,7 +192,6 @@ def case_group() -> None:
 @case_group.command("list")
 @click.option("--state", "states", multiple=True, type=STATES, help="Default: all open.")
 @click.option("--queue", type=click.Choice([CLINICIAN]), help="Only the cases in this queue.")
-@json_option
 def list_cases(states: tuple[str, ...], queue: str | None) -> None:
     """List cases, urgent first."""
     for row in sign_in()(replies.listing(set(states) or WAITING, queue=queue or "")):
@@ -323,11 +321,7 @@ def follow_up(case: str, seen: str | None) -> ReplyView:
 
 
 @case_group.command()
-@json_option
 def resume() -> None:
     """Finish the cases that a stopped process left between two steps."""
     for view in sign_in()(replies.resume()):
         report(view)
-
-
-COMMANDS = (triage, draft, case_group)

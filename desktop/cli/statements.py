@@ -1,13 +1,13 @@
 """`payments import`: a bank statement's preview and its warnings."""
 
-import sys
 from itertools import islice
 from pathlib import Path
 
 import click
 
-from desktop.cli.common import emit, json_option, sign_in, warn
+from desktop.cli.common import agrees, emit, sign_in, warn
 from desktop.cli.payment_calibration import FILE
+from desktop.cli.root import payments_group
 from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import money, tr, translate_message
 from desktop.wording import payments as words
@@ -27,7 +27,7 @@ def movement_fields(movement: Movement) -> dict[str, object]:
     }
 
 
-@click.command("import")
+@payments_group.command("import")
 @click.argument("file", type=FILE)
 @click.option("--dry-run", is_flag=True, help="Print what would be imported, and store nothing.")
 @click.option("--confirm", is_flag=True, help="Import it even if balances differ or lines may be repeats.")
@@ -35,7 +35,6 @@ def movement_fields(movement: Movement) -> dict[str, object]:
 @click.option("--skip-similar", is_flag=True, help="Leave out the lines that may repeat earlier payments.")
 @click.option("--again", multiple=True, metavar="CASE", help="Import the line taken for this payment as a second one.")
 @table_options
-@json_option
 def import_statement(
     file: Path, dry_run: bool, confirm: bool, currency: str, said: Said, skip_similar: bool, again: tuple[str, ...]
 ) -> None:
@@ -56,7 +55,7 @@ def import_statement(
             " to leave them out, or --confirm to import them."
         )
     doubted = preview.statement.imbalances and not confirm
-    if doubted and not (sys.stdin.isatty() and click.confirm(tr("Import it all the same?"), err=True)):
+    if doubted and not agrees(tr("Import it all the same?")):
         raise InputError("Nothing was imported. Download the statement again, or add --confirm to take it as it is.")
     taken = client(payments.import_statement(preview.id, confirmed=True))
     _print(preview, [{"new": bool(case), "case": case} for case in taken.cases])
@@ -65,8 +64,7 @@ def import_statement(
 
 
 def _warn(preview: StatementPreview) -> None:
-    for note in preview.statement.notes:
-        warn(translate_message(note))
+    warn(*map(translate_message, preview.statement.notes))
     if any(not (new or each.id) for new, each in zip(preview.new, preview.movements, strict=True)):
         warn(tr("To import a line marked = as a second payment, add --again with the case shown after it."))
     for each in preview.statement.imbalances:

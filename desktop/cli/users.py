@@ -2,7 +2,8 @@
 
 import click
 
-from desktop.cli.common import ask, connect, credentials, emit, json_option, sign_in
+from desktop.cli.common import ask, connect, credentials, emit, sign_in
+from desktop.cli.root import countersign
 from desktop.wording import LANGUAGES, labels, tr
 from engine.api import Role, User, admin, sessions, setup
 from engine.api.setup import DEFAULT_DRAFT, SAMPLES
@@ -25,7 +26,7 @@ def new_password() -> str:
     return ask("COUNTERSIGN_NEW_PASSWORD", tr("New password"), secret=True, twice=True)
 
 
-@click.command()
+@countersign.command()
 @click.option("--sample", type=click.Choice(SAMPLES), help="Start with a sample knowledge base.")
 @click.option(
     "--office",
@@ -35,7 +36,6 @@ def new_password() -> str:
 @click.option("--organisation", default="", help="The name that replies are signed with.")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), help="The language of the interface.")
 @click.option("--model", default=DEFAULT_DRAFT, show_default=True, help="The drafting model.")
-@json_option
 def init(sample: str | None, office: str | None, organisation: str, language: str | None, model: str) -> None:
     """Make a workspace with the starter policy. Its first user holds every role."""
     founding = setup.Founding(*credentials(new=True), organisation, language, sample, office, model)
@@ -48,7 +48,7 @@ def init(sample: str | None, office: str | None, organisation: str, language: st
     emit({"home": made.home, "user": made.seat.user.name, "recovery_code": made.recovery_code}, words)
 
 
-@click.group()
+@countersign.group()
 def user() -> None:
     """Users and roles."""
 
@@ -62,14 +62,12 @@ def show(user: User) -> None:
 @user.command()
 @click.argument("name")
 @roles_option
-@json_option
 def add(name: str, roles: tuple[str, ...]) -> None:
     """Add a user. The password comes from COUNTERSIGN_NEW_PASSWORD or a prompt."""
     show(sign_in()(admin.add_user(name, new_password(), roles)))
 
 
 @user.command("list")
-@json_option
 def list_users() -> None:
     """List the users."""
     for each in sign_in()(admin.team()).users:
@@ -79,7 +77,6 @@ def list_users() -> None:
 @user.command("roles")
 @click.argument("name")
 @roles_option
-@json_option
 def set_roles(name: str, roles: tuple[str, ...]) -> None:
     """Replace a user's roles."""
     show(sign_in()(admin.set_roles(name, roles, seen=None)))
@@ -87,14 +84,12 @@ def set_roles(name: str, roles: tuple[str, ...]) -> None:
 
 @user.command()
 @click.argument("name")
-@json_option
 def disable(name: str) -> None:
     """Disable a leaver. Their signatures stay in the log."""
     show(sign_in()(admin.disable_user(name)))
 
 
 @user.command()
-@json_option
 def password() -> None:
     """Change your own password."""
     client = sign_in()
@@ -104,12 +99,8 @@ def password() -> None:
 
 @user.command("recover")
 @click.argument("name")
-@json_option
 def recover_user(name: str) -> None:
     """Set a forgotten password with the recovery code, from COUNTERSIGN_RECOVERY_CODE or a prompt."""
     client = connect()
     client(sessions.expect_workspace())
     emit({"name": client(setup.recover(recovery_code(), name, new_password()))}, tr("Password changed"))
-
-
-COMMANDS = (init, user)
