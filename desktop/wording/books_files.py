@@ -38,9 +38,5 @@ def imported(outcome: ImportOutcome) -> str:
 
 
 def exported(written: ExportResult) -> str:
-    return "\n".join(
-        [
-            tr("{count} entry exported.", "{count} entries exported.", count=written.entries),
-            *(translate_message(n) for n in written.notes),
-        ]
-    )
+    entries = tr("{count} entry exported.", "{count} entries exported.", count=written.entries)
+    return "\n".join([entries, *map(translate_message, written.notes)])

@@ -64,20 +64,13 @@ def month_state(month: MonthState) -> str:
 
 
 def counts(adjustments: object, left_out: object, unmended: object) -> str:
-    parts = [
-        tr("{count} adjustment.", "{count} adjustments.", count=adjustments)
-        if adjustments
-        else tr("Nothing to adjust.")
-    ]
-    parts += (
-        [tr("{count} adjustment is left out.", "{count} adjustments are left out.", count=left_out)] if left_out else []
+    made = tr("{count} adjustment.", "{count} adjustments.", count=adjustments)
+    rest = (
+        (N_("{count} adjustment is left out.", "{count} adjustments are left out."), left_out),
+        (N_("{count} fault is found but not mended.", "{count} faults are found but not mended."), unmended),
     )
-    parts += (
-        [tr("{count} fault is found but not mended.", "{count} faults are found but not mended.", count=unmended)]
-        if unmended
-        else []
-    )
-    return " ".join(parts)
+    parts = [tr(words, count=count) for words, count in rest if count]
+    return " ".join([made if adjustments else tr("Nothing to adjust."), *parts])
 
 
 def summary(close: Close) -> str:

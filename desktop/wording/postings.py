@@ -126,13 +126,8 @@ def added(counts: payments.Added) -> str:
     """What an import of invoices or bills did."""
     parts = [tr("Added to the books: {new}. Already there: {known}.", new=counts.new, known=counts.known)]
     if counts.empty:
-        parts.append(
-            tr(
-                "{count} record is skipped for a sum of zero.",
-                "{count} records are skipped for a sum of zero.",
-                count=counts.empty,
-            )
-        )
+        skipped = N_("{count} record is skipped for a sum of zero.", "{count} records are skipped for a sum of zero.")
+        parts.append(tr(skipped, count=counts.empty))
     changed = N_("Left as they were, though the file differs: {numbers} ({count} in all).")
     behind = N_(
         "The file shows more as paid than the books do: {numbers} ({count} in all). Import and post the"

@@ -101,14 +101,8 @@ class _Columns:
 
     def header(self, headings: tuple[str, ...]) -> None:
         paper, style = self.paper, Style(min(self.size, 8), True, LIGHT.muted)
-        height = (
-            2 * PAD
-            + 2
-            + max(
-                paper.height(each, width - self.gap, style)
-                for each, width in zip(headings[1:], self.widths, strict=True)
-            )
-        )
+        columns = zip(headings[1:], self.widths, strict=True)
+        height = 2 * PAD + 2 + max(paper.height(each, width - self.gap, style) for each, width in columns)
         paper.box(LEFT, paper.y, WIDTH, height, LIGHT.side)
         paper.text(headings[0], LEFT + 4, paper.y + PAD + 1, self.first, style)
         self._across(list(headings[1:]), paper.y + PAD + 1, style)
