@@ -1,14 +1,95 @@
-"""`payments imports` and `payments take-back`: what has been imported, and undoing a wrong import."""
+"""Importing a bank statement, listing what has been imported, and undoing a wrong import."""
 
 from dataclasses import asdict, astuple
+from itertools import islice
+from pathlib import Path
 
 import click
 
 from desktop.cli.common import agrees, emit, sign_in, warn
+from desktop.cli.payment_calibration import FILE
 from desktop.cli.root import payments_group
+from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import imports as words
-from desktop.wording import tr
-from engine.api import RefusedError, payments, to_decimal
+from desktop.wording import money, tr, translate_message
+from desktop.wording import payments as payment_words
+from engine.api import InputError, RefusedError, payments, to_decimal
+from engine.api.payments import Movement, StatementPreview
+
+
+def movement_fields(movement: Movement) -> dict[str, object]:
+    return {
+        "id": movement.id,
+        "date": movement.date,
+        "amount": to_decimal(movement.amount, movement.currency),
+        "currency": movement.currency,
+        "counterparty": movement.counterparty,
+        "reference": movement.reference,
+    }
+
+
+@payments_group.command("import")
+@click.argument("file", type=FILE)
+@click.option("--dry-run", is_flag=True, help="Print what would be imported, and store nothing.")
+@click.option("--confirm", is_flag=True, help="Import it even if balances differ or lines may be repeats.")
+@click.option("--currency", default="", help="For a file that names none. Default: that of the books.")
+@click.option("--skip-similar", is_flag=True, help="Leave out the lines that may repeat earlier payments.")
+@click.option("--again", multiple=True, metavar="CASE", help="Import the line taken for this payment as a second one.")
+@table_options
+def import_statement(
+    file: Path, dry_run: bool, confirm: bool, currency: str, said: Said, skip_similar: bool, again: tuple[str, ...]
+) -> None:
+    """Import a bank statement: camt.053, MT940, OFX, 1C, CSV or XLSX. Nothing is added twice."""
+    client = sign_in()
+    answers = said.about(file)
+    preview = client(payments.preview_statement(file, answers, currency, again=again, skip_similar=skip_similar))
+    tell(preview.statement.coverage)
+    _warn(preview)
+    if dry_run:
+        _print(preview, [{"new": new} for new in preview.new])
+        new = sum(preview.new)
+        warn(tr("Dry run. New payments: {new}. Already imported: {known}.", new=new, known=len(preview.new) - new))
+        return
+    if preview.similar and not confirm:
+        raise InputError(
+            "Nothing was imported. See those lines with --dry-run, then add --skip-similar"
+            " to leave them out, or --confirm to import them."
+        )
+    doubted = preview.statement.imbalances and not confirm
+    if doubted and not agrees(tr("Import it all the same?")):
+        raise InputError("Nothing was imported. Download the statement again, or add --confirm to take it as it is.")
+    taken = client(payments.import_statement(preview.id, confirmed=True))
+    _print(preview, [{"new": bool(case), "case": case} for case in taken.cases])
+    warn(tr("New payments: {new}. Already imported: {known}.", new=taken.new, known=taken.cases.count(None)))
+    warn(words.numbered(taken.number))
+
+
+def _warn(preview: StatementPreview) -> None:
+    warn(*map(translate_message, preview.statement.notes))
+    if any(not (new or each.id) for new, each in zip(preview.new, preview.movements, strict=True)):
+        warn(tr("To import a line marked = as a second payment, add --again with the case shown after it."))
+    for each in preview.statement.imbalances:
+        sums = {name: money(getattr(each, name), each.currency) for name in ("opening", "net", "closing")}
+        warn(
+            tr("Warning: opening balance {opening} plus movements {net} is not the closing balance {closing}.", **sums)
+        )
+
+
+def _print(preview: StatementPreview, results: list[dict[str, object]]) -> None:
+    """A line for each entry that the bank booked, with the payments of a collective entry inside it."""
+    named = (result | {"like": case or None} for result, case in zip(results, preview.like, strict=True))
+    singles = zip(preview.movements, named, strict=True)
+    for entry in preview.statement.movements:
+        own = list(islice(singles, len(entry.parts) or 1))
+        rows = [movement_fields(movement) | result for movement, result in own]
+        whole = movement_fields(entry) | {"new": any(row["new"] for row in rows), "parts": rows}
+        lines = (_line(movement, result["new"], result["like"]) for movement, result in own)
+        emit(whole if entry.parts else rows[0], "\n".join(lines))
+
+
+def _line(movement: Movement, new: object, like: object) -> str:
+    mark = "=" if not new else "?" if like else "+"
+    return f"{mark} {payment_words.line(movement)}" + (f"  ({like})" if like else "")
 
 
 def _fields(found: payments.Import) -> dict[str, object]:

@@ -23,7 +23,6 @@ from desktop.cli import (  # noqa: F401 - each adds its commands
     doctor,
     erasure,
     evaluation,
-    explain,
     imports,
     invoices,
     kb,
@@ -34,7 +33,6 @@ from desktop.cli import (  # noqa: F401 - each adds its commands
     policy,
     postings,
     replies,
-    statements,
     users,
 )
 from desktop.cli.root import countersign

@@ -7,8 +7,8 @@ import click
 
 from desktop.cli.common import DAY, emit, progress, sign_in, warn
 from desktop.cli.decisions import Shown, render_case, show
+from desktop.cli.imports import movement_fields
 from desktop.cli.root import payments_group
-from desktop.cli.statements import movement_fields
 from desktop.wording import labels, matches, tr
 from desktop.wording import payments as words
 from desktop.wording.explanations import printable
