@@ -111,13 +111,13 @@ class Workspace:
         self.links = Links(core, cases, self.register, self.consents, self.holds)
         parts = self.knowledge, self.policies, self.register, self.consents, self.links, self.runtime
         context = Context(core.settings, core.users, cases, *parts, Thresholds(core, "reply"))
-        self.replies, self.message_reader = Replies(core, context), MessageReader(core, context)
+        self.replies, self.message_reader = Replies(core, context, cases), MessageReader(core, context)
         self.draft_queue = DraftQueue(core, self.replies, self.message_reader, self.runtime)
         self.file_queue = FileQueue(core, self.replies, self.inbox, self.draft_queue)
         self.case_search = CaseSearch(core, cases, self.register, self.policies)
         self.outbox = Outbox(core, context)
-        self.manual_drafting = ManualDrafting(core, context, self.replies)
-        self.search_calibration, self.learning = SearchCalibration(core, context), Learning(core, context)
+        self.manual_drafting = ManualDrafting(core, context, cases, self.replies)
+        self.search_calibration, self.learning = SearchCalibration(core, context), Learning(core, context, cases)
         self.evaluation = Evaluation(core, context, self.knowledge, self.policies, self.runtime)
         self.changes = Changes(core, self.evaluation, self.knowledge, self.policies, context.pins)
         self.second_looks, self.gaps = SecondLooks(core, cases), Gaps(core, context, self.knowledge, self.runtime)
@@ -134,7 +134,9 @@ class Workspace:
         self.customers, self.contacts = Customers(core, *filing, self.workflows), Contacts(core, *filing)
         records = self.customers, self.links, self.register, self.consents, self.holds
         self.access = Access(core, self.workflows, *records, self.policies, self.runtime)
-        self.erasure = Erasure(core, self.workflows, self.customers, self.access, self.holds, self.backups)
+        self.erasure = Erasure(
+            core, self.workflows, self.customers, self.access, self.holds, self.backups, self.register
+        )
         self.retention = Retention(core, self.workflows, self.erasure, self.policies, self.consents, self.holds)
         self.shadow = Shadow(core, self.message_reader)
         self.calendar = Calendar(core)

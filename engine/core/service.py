@@ -1,7 +1,7 @@
 """What every service is built from."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, dataclass_transform
 
 from engine.core import rights
 from engine.core.audit_log import AuditLog
@@ -28,9 +28,17 @@ class Core:
         return cls(store, audit_log, users, Settings(store, audit_log, users), audit_log.clock, Jobs())
 
 
+@dataclass_transform(eq_default=False)
+@dataclass(eq=False, repr=False)
 class Service:
-    """Whatever else a service needs, its constructor is given. It takes nothing out of another service."""
+    """Whatever else a service needs, it declares as a field and is given. It takes nothing out of another service."""
 
-    def __init__(self, core: Core) -> None:
-        self.core, self.store, self.audit_log, self.users = core, core.store, core.audit_log, core.users
+    core: Core
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, eq=False, repr=False)  # one with state of its own keeps the constructor that it writes
+
+    def __post_init__(self) -> None:
+        core = self.core
+        self.store, self.audit_log, self.users = core.store, core.audit_log, core.users
         self.settings, self.clock, self.jobs = core.settings, core.clock, core.jobs

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from engine.base import InputError, Person, Role, StorageError, now
-from engine.core.service import Core, Service
+from engine.core.service import Service
 from engine.core.settings import expect_no_gate
 
 TRIED = {"kb", "policy"}
@@ -22,9 +22,7 @@ class Version:
 
 
 class Versions(Service):
-    def __init__(self, core: Core, kind: str) -> None:
-        super().__init__(core)
-        self.kind = kind
+    kind: str
 
     def active(self) -> str | None:
         sha256: str | None = self.store.setting(f"active_{self.kind}")

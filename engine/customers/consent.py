@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Literal
 
 from engine.base import InputError, Person, RefusedError, Role, Value, now, today
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.clock import AHEAD
 from engine.customers.register import CustomerId, CustomerRegister, one_line
 
@@ -33,10 +33,8 @@ class Consent(Value):
 
 
 class Consents(Service):
-    def __init__(self, core: Core, register: CustomerRegister, stop: Callable[[Person, int], None]) -> None:
-        """`stop` has each workflow stop this customer's cases, inside the withdrawal's transaction."""
-        super().__init__(core)
-        self.register, self._stop = register, stop
+    register: CustomerRegister
+    stop: Callable[[Person, int], None]  # has each workflow stop this customer's cases, in the withdrawal's transaction
 
     def obstacle(self, customer_id: int, basis: str, day: date) -> Obstacle | None:
         """A withdrawal blocks on any basis until consent is given anew; the basis `consent` needs one in force."""
@@ -100,7 +98,7 @@ class Consents(Service):
 
     def enforce(self, by: Person, customer_id: int) -> None:
         if self.is_withdrawn(customer_id):
-            self._stop(by, customer_id)
+            self.stop(by, customer_id)
 
     def lifted_by_a_merge(self, customer_id: int) -> bool:
         """Whether all that ended this record's withdrawal is a consent that was given on another record."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.base import STAFF, ConflictError, InputError, Person, RefusedError, Role, Value
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.workflow import Case, Cases, Outcome
 from engine.customers import senders
 from engine.customers.consent import FRONT_DESK, Consents
@@ -106,11 +106,10 @@ def claim(links: Links, by: Person, key: str) -> None:
 
 
 class Contacts(Service):
-    def __init__(
-        self, core: Core, links: Links, cases: Cases[Any], register: CustomerRegister, consents: Consents
-    ) -> None:
-        super().__init__(core)
-        self.links, self.cases, self.register, self.consents = links, cases, register, consents
+    links: Links
+    cases: Cases[Any]
+    register: CustomerRegister
+    consents: Consents
 
     @needs(*FRONT_DESK)
     def suggested(self, by: Person, customer_id: int | None = None) -> list[Suggestion]:

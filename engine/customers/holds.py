@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from engine.base import InputError, Person, RefusedError, Role, Value, now
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.customers.register import CustomerId, CustomerRegister, one_line
 
 
@@ -16,9 +16,7 @@ class Hold(Value):
 
 
 class Holds(Service):
-    def __init__(self, core: Core, register: CustomerRegister) -> None:
-        super().__init__(core)
-        self.register = register
+    register: CustomerRegister
 
     def held(self) -> set[int]:
         return {customer_id for (customer_id,) in self.store.db.execute("SELECT subject FROM legal_holds")}

@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Event
 
 from engine.base import EngineError, InputError, Note, Person
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.customers.consent import FRONT_DESK
 from engine.intake.message_files import read_messages
 from engine.replies.reader import MessageReader, Triage
@@ -48,9 +48,7 @@ class Survey:
 
 
 class Shadow(Service):
-    def __init__(self, core: Core, reader: MessageReader) -> None:
-        super().__init__(core)
-        self.reader = reader
+    reader: MessageReader
 
     @needs(*FRONT_DESK)
     def survey(self, by: Person, folder: Path, progress: Progress | None = None, cancel: Event | None = None) -> Survey:

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from engine.base import ConflictError, Person, Value, now
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.workflow.module import Workflows
 from engine.core.workflow.personal_data import Handling, Held, HeldCase
 from engine.customers import names, senders
@@ -47,22 +47,14 @@ class Dossier(Value):
 
 
 class Access(Service):
-    def __init__(
-        self,
-        core: Core,
-        workflows: Workflows,
-        customers: Customers,
-        links: Links,
-        register: CustomerRegister,
-        consents: Consents,
-        holds: Holds,
-        policies: Policies,
-        runtime: Runtime,
-    ) -> None:
-        super().__init__(core)
-        self.workflows, self.customers, self.links = workflows, customers, links
-        self.register, self.consents, self.holds = register, consents, holds
-        self.policies, self.runtime = policies, runtime
+    workflows: Workflows
+    customers: Customers
+    links: Links
+    register: CustomerRegister
+    consents: Consents
+    holds: Holds
+    policies: Policies
+    runtime: Runtime
 
     @needs(*FRONT_DESK)
     def dossier(self, by: Person, customer_id: int, *, elsewhere: bool = True) -> Dossier:

@@ -8,7 +8,7 @@ from itertools import permutations
 from os.path import commonprefix
 
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.notices import Notice
 from engine.core.workflow import Cases
 from engine.core.workflow.module import Workflows
@@ -113,18 +113,11 @@ def contact_finder(key: str) -> Finder:
 
 
 class Customers(Service):
-    def __init__(
-        self,
-        core: Core,
-        links: Links,
-        cases: Cases[Reply],
-        register: CustomerRegister,
-        consents: Consents,
-        workflows: Workflows,
-    ) -> None:
-        super().__init__(core)
-        self.links, self.cases, self.register, self.consents = links, cases, register, consents
-        self.workflows = workflows
+    links: Links
+    cases: Cases[Reply]
+    register: CustomerRegister
+    consents: Consents
+    workflows: Workflows
 
     def upgrade(self) -> None:
         """Call at every start, and after a restore. It does its work once."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, StorageError, Value, now
-from engine.core import Core, Service, needs, rights, tombstones
+from engine.core import Service, needs, rights, tombstones
 from engine.core.tombstones import Reason
 from engine.core.workflow import ERASED
 from engine.core.workflow.module import Workflows
@@ -41,12 +41,12 @@ class Preview(Value):
 
 
 class Erasure(Service):
-    def __init__(
-        self, core: Core, workflows: Workflows, customers: Customers, access: Access, holds: Holds, backups: Backups
-    ) -> None:
-        super().__init__(core)
-        self.workflows, self.customers, self.access = workflows, customers, access
-        self.holds, self.backups, self.register = holds, backups, CustomerRegister(core)
+    workflows: Workflows
+    customers: Customers
+    access: Access
+    holds: Holds
+    backups: Backups
+    register: CustomerRegister
 
     @needs(Role.ADMIN)
     def preview(self, by: Person, customer_id: int) -> Preview:

@@ -4,7 +4,7 @@ import json
 from datetime import date, timedelta
 
 from engine.base import ConflictError, Person, Role, Value, now, today
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.workflow.module import Workflows
 from engine.customers.consent import Consents
 from engine.customers.holds import Holds
@@ -39,12 +39,11 @@ class Due(Value):
 
 
 class Retention(Service):
-    def __init__(
-        self, core: Core, workflows: Workflows, erasure: Erasure, policies: Policies, consents: Consents, holds: Holds
-    ) -> None:
-        super().__init__(core)
-        self.workflows, self.erasure, self.policies, self.consents = workflows, erasure, policies, consents
-        self.holds = holds
+    workflows: Workflows
+    erasure: Erasure
+    policies: Policies
+    consents: Consents
+    holds: Holds
 
     @needs(Role.ADMIN)
     def due(self, by: Person) -> Due:

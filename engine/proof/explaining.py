@@ -7,7 +7,7 @@ from typing import Any, Generic
 
 from audit.record import Record
 from engine.base import OVERSIGHT, InputError, Person, Role
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.workflow import ERASED, Case, case_number, no_such_case
 from engine.core.workflow.module import F, Member, Replay, T, Workflows
 from engine.core.workflow.runner import SYSTEM
@@ -32,9 +32,7 @@ class Explanation(Generic[F, T]):
 
 
 class Explanations(Service):
-    def __init__(self, core: Core, workflows: Workflows) -> None:
-        super().__init__(core)
-        self.workflows = workflows
+    workflows: Workflows
 
     def explain(self, by: Person, case_id: str) -> Explanation[Any, Any]:
         """Holds nothing that the customer or staff wrote, so anyone who may follow the case may ask."""

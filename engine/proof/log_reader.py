@@ -6,7 +6,7 @@ from threading import Event
 
 from audit.record import RECOVERY, Record
 from engine.base import OVERSIGHT, InputError, Note, Person, Role, Value
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.users import UNKNOWN
 from engine.core.workflow import case_number
 from engine.core.workflow.module import Workflows
@@ -28,9 +28,8 @@ class ChainVerdict(Value):
 
 
 class AuditLogReader(Service):
-    def __init__(self, core: Core, checkpoints: Checkpoints, workflows: Workflows) -> None:
-        super().__init__(core)
-        self.checkpoints, self.workflows = checkpoints, workflows
+    checkpoints: Checkpoints
+    workflows: Workflows
 
     @needs(*Role)
     def records(

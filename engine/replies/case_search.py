@@ -5,7 +5,7 @@ import unicodedata
 from typing import Literal
 
 from engine.base import STAFF, InputError, Person, Role
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.workflow import Cases, Row
 from engine.customers.register import CustomerRegister
 from engine.policy.rules import Policies
@@ -28,9 +28,9 @@ _ENDING = re.compile(
 
 
 class CaseSearch(Service):
-    def __init__(self, core: Core, cases: Cases[Reply], register: CustomerRegister, policies: Policies) -> None:
-        super().__init__(core)
-        self._cases, self._register, self._policies = cases, register, policies
+    cases: Cases[Reply]
+    register: CustomerRegister
+    policies: Policies
 
     @needs(*STAFF)
     def search(self, by: Person, query: str, limit: int = 200) -> list[Row]:
@@ -44,27 +44,27 @@ class CaseSearch(Service):
         if words := [_ENDING.sub("", word) for word in _WORD.findall(fold(query, str.lower))]:
             matching = "SELECT rowid FROM case_words WHERE case_words MATCH ? ORDER BY rowid DESC LIMIT ?"
             found.update(queries.numbers(self.store, matching, " ".join(f'"{word}"*' for word in words), limit))
-        for customer_id in self._register.owners(query) if _PHONE.fullmatch(query) else ():
+        for customer_id in self.register.owners(query) if _PHONE.fullmatch(query) else ():
             found.update(queries.of_customer(self.store, customer_id, limit))
-        rows = self._cases.numbered(list(dict.fromkeys([*named, *sorted(found, reverse=True)])))[:limit]
+        rows = self.cases.numbered(list(dict.fromkeys([*named, *sorted(found, reverse=True)])))[:limit]
         self.audit_log.note_search(by, "case_search", [row.id for row in rows])
         return rows
 
     @needs(*STAFF)
     def related(self, by: Person, case_id: str) -> list[Row]:
         """The cases of this one's customer, newest first, if there is more than this one."""
-        case = self._cases.get(case_id)
+        case = self.cases.get(case_id)
         numbers = queries.of_customer(self.store, case.customer_id, MAX_RELATED) if case.customer_id else []
-        return self._cases.numbered(numbers) if len(numbers) > 1 else []
+        return self.cases.numbered(numbers) if len(numbers) > 1 else []
 
     @needs(*STAFF)
     def errands(self, by: Person) -> dict[Errand, set[str]]:
         """The cases that wait for this person: to sign, to answer as a clinician, or to write again."""
-        cases, found = self._cases, dict[Errand, set[str]]()
+        cases, found = self.cases, dict[Errand, set[str]]()
         if Role.APPROVER in by.roles:
             found["sign"] = cases.ids({State.AWAITING_APPROVAL})
             own = cases.ids({State.AWAITING_APPROVAL}, author=by.name)
-            if own and not self._policies.active().single_signer:
+            if own and not self.policies.active().single_signer:
                 found["sign"] -= own
         if Role.CLINICIAN in by.roles:
             found["clinician"] = cases.ids(OPEN - {State.AWAITING_APPROVAL}, queue=CLINICIAN)
@@ -73,8 +73,8 @@ class CaseSearch(Service):
 
     @needs(*STAFF)
     def sees_clinician_queue(self, by: Person) -> bool:
-        if not self._policies.active().clinician_queue:  # what an earlier policy put there must still be found
-            return self._cases.count(OPEN, CLINICIAN) > 0
+        if not self.policies.active().clinician_queue:  # what an earlier policy put there must still be found
+            return self.cases.count(OPEN, CLINICIAN) > 0
         # A first user holds every role, so the role alone does not tell of a clinician.
         only_clinician = Role.CLINICIAN in by.roles and Role.DRAFTER not in by.roles
         return only_clinician or queries.any_in_queue(self.store, CLINICIAN)

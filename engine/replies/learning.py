@@ -4,9 +4,9 @@ import re
 from datetime import datetime
 
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value, now
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.audit_log import keyed_hash
-from engine.core.workflow import Case
+from engine.core.workflow import Case, Cases
 from engine.language.personal_data.secrets import find_secrets
 from engine.replies import analysis, intake, queries
 from engine.replies.calibration import LATEST_CASES, sent_entries, usable
@@ -41,9 +41,8 @@ class Example(Value):
 
 
 class Learning(Service):
-    def __init__(self, core: Core, context: Context) -> None:
-        super().__init__(core)
-        self.context, self.cases = context, context.cases
+    context: Context
+    cases: Cases[Reply]
 
     @needs(Role.ADMIN)
     def proposals(self, by: Person) -> list[Proposal]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from email.utils import getaddresses
 
 from engine.base import DRAFTERS, STAFF, InputError, Person, Role
-from engine.core import Core, Service, needs
-from engine.core.workflow import Outcome
+from engine.core import Service, needs
+from engine.core.workflow import Cases, Outcome
 from engine.customers.register import contact_key
 from engine.formats.message import Message
 from engine.language.personal_data.secrets import drop_secrets
@@ -33,9 +33,9 @@ class Passage:
 
 
 class ManualDrafting(Service):
-    def __init__(self, core: Core, context: Context, replies: Replies) -> None:
-        super().__init__(core)
-        self.replies, self.context, self.cases = replies, context, context.cases
+    context: Context
+    cases: Cases[Reply]
+    replies: Replies
 
     @needs(*STAFF)
     def passages(self, by: Person, case_id: str | None = None) -> list[Passage]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.base import DRAFTERS, STAFF, Person, Role, today
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.formats.message import Message
 from engine.language.foreign import is_foreign
 from engine.language.personal_data.secrets import drop_secrets, find_secrets
@@ -34,14 +34,12 @@ class Triage:
 
 
 class MessageReader(Service):
-    def __init__(self, core: Core, context: Context) -> None:
-        super().__init__(core)
-        self._context = context
+    context: Context
 
     @needs(*Role)
     def warm_up(self, by: Person) -> None:
         """Loads the models now, so that a missing or altered one is reported before any case meets it."""
-        runtime, knowledge = self._context.runtime, self._context.knowledge
+        runtime, knowledge = self.context.runtime, self.context.knowledge
         runtime.detector.load()
         runtime.assessor.load()
         is_foreign("")
@@ -60,7 +58,7 @@ class MessageReader(Service):
 
         One at a time, so that a draft can go first: False past the last. A fault is left for a real case to report.
         """
-        asker, base = Asker.of(self._context, self.settings.model), self._context.knowledge.active()
+        asker, base = Asker.of(self.context, self.settings.model), self.context.knowledge.active()
         entries = [*base.entries.values()][:READ_AHEAD] if base else []
         checks = (retrieving.answer_check(each, Question(text="", whole="")) for each in entries)
         requests = [prompts.serious(""), prompts.alike("", ""), *checks]
@@ -70,7 +68,7 @@ class MessageReader(Service):
     def triage(self, by: Person, message: Message, *, quick: bool = False) -> Triage:
         """Shadow mode: nothing is stored, and offsets count in the text as given. `quick` leaves the model out."""
         intake.check_text(message.text)
-        context, text = self._context, drop_secrets(message.text)
+        context, text = self.context, drop_secrets(message.text)
         reply = Reply(message=message.but(text=text), pins=context.pins(), language=senders_language(text))
         redaction = analysis.hide(context, reply)
         asker = None if quick else Asker.of(context, reply.pins.model)

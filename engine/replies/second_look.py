@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, now
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.audit_log import keyed_hash
 from engine.core.workflow import Case, Cases, approvals
 from engine.language.personal_data.secrets import drop_secrets
@@ -100,9 +100,7 @@ def draw(context: Context, case: Case[Reply]) -> tuple[bool, Callable[[], None] 
 
 
 class SecondLooks(Service):
-    def __init__(self, core: Core, cases: Cases[Reply]) -> None:
-        super().__init__(core)
-        self.cases = cases
+    cases: Cases[Reply]
 
     @needs(Role.APPROVER)
     def waiting(self, by: Person, limit: int = -1) -> list[Look]:

@@ -7,8 +7,8 @@ from threading import Event
 from typing import Literal
 
 from engine.base import DRAFTERS, RELEASERS, STAFF, ConflictError, InputError, Person, RefusedError, Role, now, today
-from engine.core import Core, Service, needs
-from engine.core.workflow import Case, Outcome, Row, approvals, effects, runner
+from engine.core import Service, needs
+from engine.core.workflow import Case, Cases, Outcome, Row, approvals, effects, runner
 from engine.customers.senders import address_of, box_of
 from engine.formats.message import Message
 from engine.language.personal_data.secrets import drop_secrets
@@ -30,9 +30,8 @@ Seen = str | None  # the `content` of the view on which the person acted; None t
 
 
 class Replies(Service):
-    def __init__(self, core: Core, context: Context) -> None:
-        super().__init__(core)
-        self.context, self.cases = context, context.cases
+    context: Context
+    cases: Cases[Reply]
 
     @needs(*DRAFTERS)
     def receive(self, by: Person, message: Message, *, new: bool = False, wording: Wording = "approved") -> Received:

@@ -6,7 +6,7 @@ from datetime import datetime
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value, now
 from engine.core.calibration.curve import Point, Threshold, Trial, curve, levels, point
 from engine.core.roles import needs
-from engine.core.service import Core, Service
+from engine.core.service import Service
 
 DEFAULT = "default"  # the level that hands the choice back to the program
 
@@ -60,9 +60,7 @@ def measure(
 
 
 class Thresholds(Service):
-    def __init__(self, core: Core, kind: str) -> None:
-        super().__init__(core)
-        self.kind = kind
+    kind: str
 
     def active(self) -> Choice | None:
         return next(iter(self._read(1)), None)

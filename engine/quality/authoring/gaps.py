@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base import STAFF, Person, Role, today
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.versions import EDITORS
 from engine.knowledge.bases import Knowledge
 from engine.quality.evaluation.service import Progress
@@ -37,9 +37,9 @@ class Gap:
 class Gaps(Service):
     """They are customers' own words, so an editor needs a role that reads messages as well."""
 
-    def __init__(self, core: Core, context: Context, knowledge: Knowledge, runtime: Runtime) -> None:
-        super().__init__(core)
-        self.context, self.knowledge, self.runtime = context, knowledge, runtime
+    context: Context
+    knowledge: Knowledge
+    runtime: Runtime
 
     @needs(*EDITORS)
     def frequent(self, by: Person, progress: Progress | None = None) -> list[Gap]:

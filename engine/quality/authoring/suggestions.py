@@ -8,7 +8,7 @@ from threading import Event
 from rapidfuzz import fuzz
 
 from engine.base import ConflictError, InputError, Person, RefusedError, today
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.versions import EDITORS
 from engine.policy.phrases import fold
 from engine.quality.authoring.service import Authoring, WorkingEntry, expect_finished, wants_questions
@@ -58,9 +58,8 @@ class Suggestion:
 
 
 class Suggestions(Service):
-    def __init__(self, core: Core, authoring: Authoring, runtime: Runtime) -> None:
-        super().__init__(core)
-        self.authoring, self.runtime = authoring, runtime
+    authoring: Authoring
+    runtime: Runtime
 
     def entries(self, by: Person, keys: Sequence[str] = ()) -> list[Entry]:
         """Those named, or else all with one question that are still in force and in a language of the model."""

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from engine.base import ConflictError, InputError, Person, Role, Value
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.versions import Versions
 from engine.policy.change import Change, open_change
 from engine.policy.rules import Policies, Policy, Rule, parse_policy, starter_policy
@@ -33,9 +33,8 @@ class PolicyFields(Value):
 
 
 class PolicyForm(Service):
-    def __init__(self, core: Core, policies: Policies, changes: Changes) -> None:
-        super().__init__(core)
-        self.policies, self.changes = policies, changes
+    policies: Policies
+    changes: Changes
 
     @needs(*Role)
     def text(self, by: Person, start: str | None = None) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from threading import Event
 from typing import Any
 
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value, now
-from engine.core import Core, Service, needs
+from engine.core import Service, needs
 from engine.core.audit_log import keyed_hash
 from engine.core.settings import is_gated
 from engine.core.versions import EDITORS, Versions, publishers
@@ -67,11 +67,10 @@ class ChangeView:
 
 
 class Changes(Service):
-    def __init__(
-        self, core: Core, evaluation: Evaluation, knowledge: Knowledge, policies: Policies, pins: Callable[[], Pins]
-    ) -> None:
-        super().__init__(core)
-        self.evaluation, self.knowledge, self.policies, self.pins = evaluation, knowledge, policies, pins
+    evaluation: Evaluation
+    knowledge: Knowledge
+    policies: Policies
+    pins: Callable[[], Pins]
 
     def propose(self, by: Person, kind: Kind, new: KnowledgeBase | str) -> Change:
         """`new` is a knowledge base, a policy's text or a model's name. It is live at once only with no golden set.
