@@ -42,6 +42,7 @@ from engine.payments.service import Payments
 from engine.payments.statement_import import StatementImporter
 from engine.payments.workflow import PAYMENTS
 from engine.policy.rules import Policies
+from engine.privacy import link_upgrade
 from engine.privacy.access import Access
 from engine.privacy.customer_search import Customers
 from engine.privacy.erasure import Erasure
@@ -134,9 +135,8 @@ class Workspace:
         self.customers, self.contacts = Customers(core, *filing, self.workflows), Contacts(core, *filing)
         records = self.customers, self.links, self.register, self.consents, self.holds
         self.access = Access(core, self.workflows, *records, self.policies, self.runtime)
-        self.erasure = Erasure(
-            core, self.workflows, self.customers, self.access, self.holds, self.backups, self.register
-        )
+        erasing = self.customers, self.access, self.holds, self.backups, self.register
+        self.erasure = Erasure(core, self.workflows, *erasing)
         self.retention = Retention(core, self.workflows, self.erasure, self.policies, self.consents, self.holds)
         self.shadow = Shadow(core, self.message_reader)
         self.calendar = Calendar(core)
@@ -156,7 +156,7 @@ class Workspace:
         for workflow in self.workflows:
             workflow.cases.upgrade()
         self.role_upgrade.upgrade()
-        self.customers.upgrade()
+        link_upgrade.upgrade(self.links)
         rights.note_earlier(self.store)
 
     def keep_house(self) -> None:

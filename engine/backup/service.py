@@ -81,8 +81,7 @@ class Backups(Service):
                 self.store.set_setting(snapshot.FOLDER_SETTING, str(folder.resolve()))
             if days:
                 self.store.set_setting("backup_days", days)
-            details = {"days": self.days, "folder_changed": bool(folder)}
-            self.audit_log.record(by.name, "backup_settings", "done", details=details, signer=by)
+            self.audit_log.sign(by, "backup_settings", days=self.days, folder_changed=bool(folder))
         tombstones.moved_from(self.store, former.folder)
 
     @needs(Role.ADMIN)

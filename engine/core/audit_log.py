@@ -19,6 +19,7 @@ __all__ = ["AuditEvent", "AuditLog", "day_bounds", "keyed_hash"]
 
 SIGN_IN = "sign_in"
 NOTED_FINDS = 10
+_MAPPINGS = ("fingerprints", "personal_data", "texts", "details")  # stored in the order of their keys
 
 
 class AuditEvent(NamedTuple):
@@ -62,6 +63,10 @@ class AuditLog:
         with self._store.transaction():
             return self.append([event])[0]
 
+    def sign(self, by: Person, step: str, verdict: str = "done", case: str | None = None, **details: object) -> Record:
+        """A person's own act, under their signature."""
+        return self.record(by.name, step, verdict, case=case, details=details, signer=by)
+
     def note_read(self, by: Person, step: str, *, case: str | None = None, **details: object) -> None:
         """Once for each sign-in, since a screen reads again whenever anything changes."""
         since = "SELECT coalesce(max(seq), 0) FROM audit_log INDEXED BY audit_log_actor WHERE actor = ?1 AND step = ?4"
@@ -85,24 +90,11 @@ class AuditLog:
         for event in events:
             if not records:
                 self.clock.follow(moment)
-            record = Record.model_validate(
-                {
-                    "seq": last + 1,
-                    "prev": prev,
-                    "time": timestamp(moment),
-                    "tenant": self._store.tenant,
-                    "actor": event.actor,
-                    "case": event.case,
-                    "step": event.step,
-                    "verdict": event.verdict,
-                    "reasons": event.reasons,
-                    "fingerprints": _in_order(event.fingerprints),
-                    "personal_data": _in_order(event.personal_data),
-                    "texts": _in_order(event.texts),
-                    "details": _in_order(event.details),
-                }
-            )
-            if signer := event.signer:
+            said = event._asdict() | {name: dict(sorted((getattr(event, name) or {}).items())) for name in _MAPPINGS}
+            place = {"seq": last + 1, "prev": prev, "time": timestamp(moment), "tenant": self._store.tenant}
+            signer = said.pop("signer")
+            record = Record.model_validate(place | said)
+            if signer:
                 self._check_signer(event.actor, signer)
                 record = record.model_copy(update={"signature": signer.sign(record.signed_bytes()).hex()})
             last, prev = log.append(db, record)
@@ -146,14 +138,9 @@ class AuditLog:
         if actor == RECOVERY:
             current = self._store.setting("recovery")["public_key"]
         else:
-            row = self._store.db.execute("SELECT public_key FROM users WHERE name = ?", [actor]).fetchone()
-            current = row and row[0]
+            current = self._store.value("SELECT public_key FROM users WHERE name = ?", actor)
         if current != signer.public_key:
             raise RefusedError("Your account has changed since you signed in. Sign in again.")
-
-
-def _in_order(values: Mapping[str, object] | None) -> dict[str, object]:
-    return dict(sorted(values.items())) if values else {}
 
 
 def day_bounds(since: date | None, until: date | None) -> tuple[datetime | None, datetime | None]:

@@ -33,10 +33,8 @@ class Calendar(Service):
                 "The computer's clock shows {shown}, not {day}. Correct the clock first.", shown=today(), day=day
             )
         if doubt := self.clock.doubt():
-            details = {"expected": doubt.expected.isoformat(timespec="seconds")}
-            self.audit_log.record(
-                by.name, "clock_confirm", "behind" if doubt.behind else "ahead", details=details, signer=by
-            )
+            expected = doubt.expected.isoformat(timespec="seconds")
+            self.audit_log.sign(by, "clock_confirm", "behind" if doubt.behind else "ahead", expected=expected)
             self.clock.accept()
 
     def notices(self, by: Person) -> Iterator[Notice]:

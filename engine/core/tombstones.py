@@ -34,6 +34,7 @@ SEALED = '"sealed":'
 
 Table = Literal["cases", "subjects"]
 _NUMBER = {"cases": "number", "subjects": "id"}
+_MESSAGE = "SELECT coalesce(idempotency, '') FROM cases WHERE number = ?"
 
 
 class Tombstone(Value):
@@ -52,9 +53,7 @@ class Tombstone(Value):
 def erased(store: Store, ground: Reason, days: Mapping[int, str], customer_ids: Iterable[int]) -> None:
     """Call in the erasure's transaction, while the rows still exist. `days` has each case, with its `Erasable.day`."""
     for number, day in days.items():
-        (message,) = store.db.execute(
-            "SELECT coalesce(idempotency, '') FROM cases WHERE number = ?", [number]
-        ).fetchone()
+        message = store.value(_MESSAGE, number)
         _add(store, "erased", "cases", number, ground=ground, message=message, marks=f"{day},{number}")
         remember_erased(store, message, day, number, ground)
     for number in customer_ids:
@@ -102,9 +101,8 @@ def merged(store: Store, customer_id: int, into: int) -> None:
 
 def handing_over(store: Store, case: int, effect: str) -> None:
     """Call before the effect, outside a transaction."""
-    with store.transaction() as db:
-        (message,) = db.execute("SELECT idempotency FROM cases WHERE number = ?", [case]).fetchone()
-        _add(store, "handed_over", "cases", case, effect=effect, message=message or "")
+    with store.transaction():
+        _add(store, "handed_over", "cases", case, effect=effect, message=store.value(_MESSAGE, case))
 
 
 def signed(store: Store, kind: str, case: int, marks: Iterable[str]) -> None:
@@ -118,8 +116,7 @@ def mark(key: str) -> str:
 
 
 def answered_before(store: Store, case: int) -> bool:
-    query = "SELECT 1 FROM cases JOIN answered USING (idempotency) WHERE number = ?"
-    return bool(store.db.execute(query, [case]).fetchone())
+    return bool(store.value("SELECT 1 FROM cases JOIN answered USING (idempotency) WHERE number = ?", case))
 
 
 def was_answered(store: Store, message: str) -> bool:
@@ -167,8 +164,7 @@ def moved_from(store: Store, former: Path | None) -> None:
 
 
 def uncopied(store: Store, folder: Path) -> int:
-    query = "SELECT count(*) FROM tombstone_lines WHERE id > ?"
-    return int(store.db.execute(query, [_copied(store, file_in(store, folder))]).fetchone()[0])
+    return int(store.value("SELECT count(*) FROM tombstone_lines WHERE id > ?", _copied(store, file_in(store, folder))))
 
 
 def read(store: Store, path: Path) -> tuple[list[str], int]:
@@ -196,9 +192,8 @@ def last(store: Store) -> int:
 
 
 def _add(store: Store, kind: str, table: Table, number: int, **facts: str) -> None:
-    _store(
-        store, {"kind": kind, "table": table, "token": token_of(store, table, number), "issued": issued(store), **facts}
-    )
+    token = token_of(store, table, number)
+    _store(store, {"kind": kind, "table": table, "token": token, "issued": issued(store), **facts})
 
 
 def _store(store: Store, stone: dict[str, object]) -> None:

@@ -118,7 +118,7 @@ class Users:
             raise ConflictError("Someone has just changed the roles of {name}. Look at them again.", name=row["name"])
         self._update(row, {"roles": json.dumps(names)})
         self._require_an_admin()
-        self.audit_log.record(by.name, "user_roles", "ok", details={"user": row["name"], "roles": names}, signer=by)
+        self.audit_log.sign(by, "user_roles", "ok", user=row["name"], roles=names)
         return _user(self._get(name))
 
     @needs(Role.ADMIN)
@@ -131,7 +131,7 @@ class Users:
                 self._update(row, {"active": 0})
                 self._require_an_admin()
                 self.keys.demand_change()
-                self.audit_log.record(by.name, "user_disable", "ok", details={"user": row["name"]}, signer=by)
+                self.audit_log.sign(by, "user_disable", "ok", user=row["name"])
         self.keys.settle()
         return User(row["name"], _roles(row), False)
 
@@ -145,7 +145,7 @@ class Users:
                 row = self._get(person.name)
                 if known := row["slot"] == before.slot:
                     self._set_password(row, person, after)
-                    self.audit_log.record(person.name, "password_change", "ok", signer=person)
+                    self.audit_log.sign(person, "password_change", "ok")
                 else:
                     self.audit_log.record(person.name, "password_change", "failed", reasons=["wrong_password"])
             if not known:
@@ -164,8 +164,7 @@ class Users:
                 raise RefusedError("The account {name} is disabled. Ask an admin.", name=row["name"])
             person = Person(row["name"], _roles(row))
             self._set_password(row, person, credential)
-            details = {"user": person.name, "public_key": person.public_key}
-            self.audit_log.record(RECOVERY, USER_RECOVER, "ok", details=details, signer=recovery)
+            self.audit_log.sign(recovery, USER_RECOVER, "ok", user=person.name, public_key=person.public_key)
         self.keys.settle()
         attempts.forget(self.store.home, name)
         return person
@@ -190,7 +189,7 @@ class Users:
             ("active", "user_disable", {}),
         ):
             if row[column] != later[column]:
-                self.audit_log.record(by.name, step, "ok", details={"user": name, **details}, signer=by)
+                self.audit_log.sign(by, step, "ok", user=name, **details)
         return bool(later["sealed_signing_key"] or not later["active"])
 
     def _set_password(self, row: Row, person: Person, credential: Credential) -> None:

@@ -46,11 +46,10 @@ class Versions(Service):
             self.audit_log.record(by.name, f"{self.kind}_publish", "done", fingerprints={self.kind: sha256}, signer=by)
 
     def content(self, sha256: str) -> Any:
-        query = "SELECT content FROM versions WHERE kind = ? AND sha256 = ?"
-        row = self.store.db.execute(query, [self.kind, sha256]).fetchone()
-        if not row:
+        stored = self.store.value("SELECT content FROM versions WHERE kind = ? AND sha256 = ?", self.kind, sha256)
+        if stored is None:
             raise InputError("This workspace holds no version {version}.", version=sha256)
-        return json.loads(row[0])
+        return json.loads(stored)
 
     def resolve(self, start: str) -> str:
         """The whole hash, from as much of its start as people copy."""

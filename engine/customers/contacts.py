@@ -70,8 +70,7 @@ def sender_of(links: Links, case: Case[Any]) -> Sender:
     why = links.unlinked(case.data.message)
     if key in contacts and case.data.message.origin:
         why = None  # staff have confirmed where the reply goes
-    query = "SELECT contact FROM suggested_contacts WHERE case_number = ?"
-    here = {contact for (contact,) in links.store.db.execute(query, [case.number])}
+    here = links.store.column("SELECT contact FROM suggested_contacts WHERE case_number = ?", case.number)
     suggested = tuple(each for each in suggestions(links, case.customer_id) if each.contact in here) if here else ()
     reply_to = tuple(contacts) if key and key not in contacts and why and _may_readdress(links, case) else ()
     return Sender(address=key, unlinked=why, suggestions=suggested, reply_to=reply_to)

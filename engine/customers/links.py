@@ -63,9 +63,8 @@ class Links(Service):
 
     def marked(self, key: str) -> bool | None:
         """What staff said: shared, personal, or nothing."""
-        query = "SELECT shared FROM shared_addresses WHERE mark = ?"
-        row = self.store.db.execute(query, [self.register.mark(key)]).fetchone()
-        return bool(row[0]) if row else None
+        shared = self.store.value("SELECT shared FROM shared_addresses WHERE mark = ?", self.register.mark(key))
+        return None if shared is None else bool(shared)
 
     def box(self, key: str) -> Box | Literal["marked"] | None:
         if (marked := self.marked(key)) is not None:
@@ -126,12 +125,10 @@ class Links(Service):
         keys += [
             exact_key(message.text[s.start : s.end]) or "" for s in spans if s.kind in ("EMAIL", "PHONE", "HANDLE")
         ]
-        linked = self.store.db.execute(
-            "SELECT contact FROM case_senders WHERE case_number = ? AND link = 'address'", [number]
-        ).fetchone()
+        linked = self.store.value("SELECT contact FROM case_senders WHERE case_number = ? AND link = 'address'", number)
         if senders.is_relayed(message) and not message.origin:
-            linked = (keys[0],)  # it only carried the message
-        found = [key for key in dict.fromkeys(keys) if key and (key,) != linked][:MAX_SUGGESTED]
+            linked = keys[0]  # it only carried the message
+        found = [key for key in dict.fromkeys(keys) if key and key != linked][:MAX_SUGGESTED]
         for key in found:
             if self.box(key) not in NOBODYS:
                 insert = "INSERT OR IGNORE INTO suggested_contacts (case_number, contact) VALUES (?, ?)"
@@ -143,8 +140,7 @@ class Links(Service):
         They are those who may have written from its address, or may read the reply, and those who wrote through the
         same form or shared box under the same full name. A contact in its text has no say.
         """
-        query = "SELECT DISTINCT subject FROM consents WHERE kind = 'withdrawn'"
-        if not (withdrawn := {customer_id for (customer_id,) in self.store.db.execute(query)}):
+        if not (withdrawn := set(self.store.column("SELECT DISTINCT subject FROM consents WHERE kind = 'withdrawn'"))):
             return set()
         found, name = set[int](), senders.name_of(letter)
         for header in (letter.message.sender, letter.message.origin):
@@ -182,8 +178,8 @@ class Links(Service):
     def release(self, by: Person | None, customer_id: int, sent: Sequence[Sent], key: str = "") -> int:
         """A case stays where staff put it, or where the record can only be its writer's."""
         loose = [each for each in sent if not self.by_hand(each.number)]
-        registered, db = self.register.names(customer_id), self.store.db
-        (total,) = db.execute("SELECT count(*) FROM cases WHERE subject = ?", [customer_id]).fetchone()
+        registered = self.register.names(customer_id)
+        total = self.store.value("SELECT count(*) FROM cases WHERE subject = ?", customer_id)
         staying = [
             each for each in loose if names.is_full(each.name) and any(names.fits(each.name, n) for n in registered)
         ]

@@ -35,4 +35,4 @@ class Letters:
 
     def senders(self, customer_id: int) -> list[str]:
         query = "SELECT coalesce(data ->> ?, '') FROM cases WHERE subject = ?"
-        return [sender for (sender,) in self._store.db.execute(query, [self._sender, customer_id])]
+        return self._store.column(query, self._sender, customer_id)

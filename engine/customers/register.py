@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from email.utils import parseaddr
 from typing import Annotated
 
@@ -60,6 +60,11 @@ def same_contact(one: str, other: str) -> bool:
     return len(short) >= MIN_NATIONAL and long[country.end() :].lstrip("0") == short.lstrip("0")
 
 
+def spellings(key: str, among: Iterable[str]) -> list[str]:
+    """Those of these exact keys that are the same contact as `key`. An empty key is nobody's."""
+    return [each for each in among if key and each and same_contact(key, each)]
+
+
 def has_trunk_zero(typed: str) -> bool:
     return bool(re.match(r"[^\d+@]*0[1-9][^@]*$", typed))
 
@@ -111,11 +116,11 @@ class CustomerRegister(Service):
         return found
 
     def contacts(self, customer_id: int) -> list[str]:
-        return [c for (c,) in self.store.db.execute("SELECT contact FROM contacts WHERE subject = ?", [customer_id])]
+        return self.store.column("SELECT contact FROM contacts WHERE subject = ?", customer_id)
 
     def names(self, customer_id: int) -> list[str]:
         """The names that staff registered. Those in messages stay with their cases."""
-        return [n for (n,) in self.store.db.execute("SELECT name FROM subject_names WHERE subject = ?", [customer_id])]
+        return self.store.column("SELECT name FROM subject_names WHERE subject = ?", customer_id)
 
     def identify(self, contacts: Sequence[str]) -> int:
         """The customer with the first of these contacts, else a new one who takes those not yet taken."""
@@ -142,8 +147,7 @@ class CustomerRegister(Service):
         return bool(held + db.execute(query, [customer_id, self.mark(contact)]).rowcount)
 
     def expect(self, customer_id: int) -> None:
-        query = "SELECT 1 FROM subjects WHERE id = ?"
-        if not 0 < customer_id < 2**53 or not self.store.db.execute(query, [customer_id]).fetchone():
+        if not 0 < customer_id < 2**53 or not self.store.value("SELECT 1 FROM subjects WHERE id = ?", customer_id):
             raise InputError("There is no such customer.")
 
     def record(self, by: Person | None, step: str, verdict: str = "done", case: str = "", **details: object) -> None:

@@ -41,10 +41,9 @@ class Memo(MutableMapping[str, bytes]):
         self.store = store
 
     def __getitem__(self, key: str) -> bytes:
-        row = self.store.db.execute("SELECT value FROM memo WHERE key = ?", [key]).fetchone()
-        if not row:
+        if (value := self.store.value("SELECT value FROM memo WHERE key = ?", key)) is None:
             raise KeyError(key)
-        return bytes(row[0])
+        return bytes(value)
 
     def __setitem__(self, key: str, value: bytes) -> None:
         with self.store.transaction():

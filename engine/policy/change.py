@@ -68,10 +68,8 @@ def rolling(store: Store) -> Change | None:
 
 def key_of(store: Store, change: Change) -> bytes:
     """It decides which messages get the new version, so it is no field of a `Change`, which people are shown."""
-    row = store.db.execute(
-        "SELECT json_extract(data, '$.key') FROM changes WHERE number = ?", [change.number]
-    ).fetchone()
-    return bytes.fromhex(row[0]) if row else secrets.token_bytes(32)
+    key = store.value("SELECT json_extract(data, '$.key') FROM changes WHERE number = ?", change.number)
+    return bytes.fromhex(key) if key else secrets.token_bytes(32)
 
 
 def save(store: Store, change: Change) -> Change:

@@ -18,8 +18,7 @@ from engine.customers.contacts import MERGERS, claim, key_of, taken_by
 from engine.customers.links import Links
 from engine.customers.register import CustomerRegister, as_contact, one_line
 from engine.language.personal_data.morphology import CYRILLIC, is_known, name_part, readings
-from engine.privacy import link_upgrade as upgrade
-from engine.privacy import splitting
+from engine.privacy import link_upgrade, splitting
 from engine.privacy.splitting import Split
 from engine.replies import queries
 from engine.replies.data import Reply
@@ -119,19 +118,15 @@ class Customers(Service):
     consents: Consents
     workflows: Workflows
 
-    def upgrade(self) -> None:
-        """Call at every start, and after a restore. It does its work once."""
-        upgrade.upgrade(self.links)
-
     def notices(self, by: Person) -> Iterator[Notice]:
-        result = self.store.setting(upgrade.RESULT)
+        result = self.store.setting(link_upgrade.RESULT)
         if Role.ADMIN in by.roles and result and any(result.values()):
             yield Notice(
                 "A customer is now known only by the address that they write from. Contacts taken off records: "
                 "{contacts}. Cases moved to other records: {cases}. New records that kept a withdrawal or a legal "
                 "hold: {protected}. Confirm the suggested contacts under Customers, or with `countersign customer "
                 "suggestions`.",
-                once=upgrade.RESULT,
+                once=link_upgrade.RESULT,
                 **result,
             )
 

@@ -166,7 +166,7 @@ class Erasure(Service):
         if not self._get(number).finished:
             self._finish()
         paths = destruction_act.write(folder, number, {"act": act, "extract": extract})
-        self.audit_log.record(by.name, "erasure_act", "done", details={"erasure": number}, signer=by)
+        self.audit_log.sign(by, "erasure_act", erasure=number)
         return paths
 
     def _get(self, number: int) -> Erased:
@@ -210,11 +210,8 @@ class Erasure(Service):
         return [number for number in numbers if number not in own]
 
     def _categories(self, customer_ids: Sequence[int]) -> Iterator[str]:
-        db = self.store.db
         for table, category in (("contacts", "contacts"), ("subject_names", "name"), ("consents", "consents")):
-            if db.execute(
-                f"SELECT 1 FROM {table} WHERE subject {AMONG} LIMIT 1", [json.dumps(customer_ids)]
-            ).fetchall():
+            if self.store.value(f"SELECT 1 FROM {table} WHERE subject {AMONG} LIMIT 1", json.dumps(customer_ids)):
                 yield category
         if customer_ids:
             yield "number"

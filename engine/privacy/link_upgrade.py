@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from engine.core.workflow.runner import SYSTEM
 from engine.customers import names, senders
 from engine.customers.links import NOBODYS, Links, Sent, Unlinked
-from engine.customers.register import exact_key, same_contact
+from engine.customers.register import exact_key, spellings
 from engine.replies.data import Reply
 
 PENDING, RESULT = "links_pending", "links_upgraded"
@@ -40,6 +40,7 @@ class Past:
 
 
 def upgrade(links: Links) -> None:
+    """Call at every start, and after a restore."""
     store = links.store
     if not store.setting(PENDING):
         return
@@ -114,10 +115,6 @@ def _mentioned(reply: Reply) -> list[str]:
     return [key for each in found if (key := exact_key(each))]
 
 
-def _among(key: str, keys: list[str]) -> bool:
-    return bool(key) and any(same_contact(key, each) for each in keys)
-
-
 def _added_by_staff(past: Past, held: list[str], mentioned: set[str]) -> list[str]:
     added, net = sum(max(count, 0) for _, count in past.changes), sum(count for _, count in past.changes)
     written = [case.sender for case in past.cases]
@@ -140,7 +137,7 @@ def _founders(past: Past, staffs: list[str]) -> list[Filed]:
     """The cases that no earlier contact of this record can have drawn to it."""
     found, seen = [], list(staffs)
     for case in sorted((case for case in past.cases if not case.by_hand), key=lambda case: case.seq):
-        if not any(_among(key, seen) for key in ([case.sender] if case.sender else case.mentioned)):
+        if not any(spellings(key, seen) for key in ([case.sender] if case.sender else case.mentioned)):
             found.append(case)
         seen += filter(None, [case.sender, *case.mentioned])
     return found
@@ -162,7 +159,7 @@ def _sort_out(links: Links, customer_id: int, past: Past, mentioned: set[str]) -
     uses = Counter(case.sender for case in loose)
     for case in loose:
         merged = past.merged and case in founders and (not case.sender or uses[case.sender] == 1)
-        if case in direct and not _among(case.sender, own):
+        if case in direct and not spellings(case.sender, own):
             groups[case.sender].append(case)
         elif case not in direct and not merged:
             groups[""].append(case)
@@ -171,7 +168,7 @@ def _sort_out(links: Links, customer_id: int, past: Past, mentioned: set[str]) -
 
     withdrawn, on_hold = links.consents.is_withdrawn(customer_id), customer_id in links.holds.held()
     # A withdrawal goes on covering a team's mailbox, though the mailbox links no case.
-    wrong = [key for key in held if not _among(key, own) and not (withdrawn and links.box(key) == "team")]
+    wrong = [key for key in held if not spellings(key, own) and not (withdrawn and links.box(key) == "team")]
     for key in wrong:
         links.drop_contact(None, customer_id, key)
     for key, cases in groups.items():
@@ -198,7 +195,7 @@ def _own_contacts(
     pruned = any(count < 0 for _, count in past.changes)
     for case in founders:
         # Staff merged its record into this one, or took its address off as outdated.
-        if case in direct and (past.merged or (pruned and not _among(case.sender, held))):
+        if case in direct and (past.merged or (pruned and not spellings(case.sender, held))):
             own.append(case.sender)
     # A record began with its first case's sender, though that case may have been erased or moved since.
     explained = [key for case in past.cases for key in case.mentioned]

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from engine.base import StorageError, now
+from engine.base import now
 from engine.core.workflow import ERASED
 from engine.store.connection import AMONG, database_errors
-from engine.store.files import disk_errors, sync_folder
+from engine.store.files import busy, disk_errors, sync_folder
 
 OUTBOX_FILE = re.compile(r"\.?([A-Z]+-[0-9]+)(?![0-9])")
 WRITE_SECONDS = 1.0
@@ -78,9 +78,9 @@ def scrub(db: Database) -> None:
     """Rewrites the file, since a page can keep a stale copy of a row that moved, then empties the write-ahead log."""
     with database_errors():
         db.execute("VACUUM")
-        busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    if busy:
-        raise StorageError("Another program is keeping the workspace busy. Wait a moment and try again.")
+        blocked, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    if blocked:
+        raise busy()
 
 
 def _quoted(name: str) -> str:

@@ -6,7 +6,7 @@ from engine.base import InputError, Person, Value
 from engine.customers import senders
 from engine.customers.contacts import key_of
 from engine.customers.links import Links
-from engine.customers.register import one_line, same_contact
+from engine.customers.register import one_line, spellings
 
 Side = Literal["both", "old", "new"]
 
@@ -31,12 +31,12 @@ def split(links: Links, by: Person, customer_id: int, parts: Split) -> int:
     keys, names = set(map(key_of, parts.contacts)), set(map(one_line, parts.names))
     if not (numbers or keys or names):
         raise InputError("Choose the cases, contacts or names that belong to the other person.")
-    if numbers - set(own) or names - set(registered) or not all(_spellings(key, held) for key in keys):
+    if numbers - set(own) or names - set(registered) or not all(spellings(key, held) for key in keys):
         raise InputError("Something that you chose is not on this customer's record. Open the record and choose again.")
     # An address goes with its cases, or its next message would join the wrong person.
     staying = [key for number, key in own.items() if number not in numbers]
-    keys |= {own[number] for number in numbers if own[number] and not _spellings(own[number], staying)}
-    contacts = {each for key in keys for each in _spellings(key, held)}
+    keys |= {own[number] for number in numbers if own[number] and not spellings(own[number], staying)}
+    contacts = {each for key in keys for each in spellings(key, held)}
     if (numbers, contacts, names) == (set(own), set(held), set(registered)):
         raise InputError("That is the whole record. Leave something to the first person.")
 
@@ -55,10 +55,6 @@ def split(links: Links, by: Person, customer_id: int, parts: Split) -> int:
     for customer in (customer_id, other):
         links.consents.enforce(by, customer)
     return other
-
-
-def _spellings(key: str, among: list[str] | set[str]) -> list[str]:
-    return [each for each in among if key and each and same_contact(key, each)]
 
 
 def _share_rights(links: Links, by: Person, old: int, new: int, parts: Split) -> None:

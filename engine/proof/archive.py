@@ -48,15 +48,14 @@ class Archive(Service):
         with self.store.transaction():
             self.users.require(by, Role.ADMIN)
             self.store.set_setting("archive", asdict(target))
-            details = {"bucket": target.bucket, "days": target.days}
-            self.audit_log.record(by.name, "archive_set", "done", details=details, signer=by)
+            self.audit_log.sign(by, "archive_set", bucket=target.bucket, days=target.days)
         return replace(target, secret_key="")
 
     @needs(Role.ADMIN, atomic=True)
     def turn_off(self, by: Person) -> None:
         if self._target():
             self.store.set_setting("archive", None)
-            self.audit_log.record(by.name, "archive_off", "done", signer=by)
+            self.audit_log.sign(by, "archive_off")
 
     @needs(*OVERSIGHT)
     def send(self, by: Person, folder: Path) -> Receipt:

@@ -24,7 +24,7 @@ from engine.proof import disclosure, report
 from engine.proof.checkpoints import Checkpoints
 from engine.proof.keys import Keys
 from engine.proof.tree import Tree
-from engine.store.connection import database_errors
+from engine.store.connection import AMONG, database_errors
 from engine.store.exports import check_outside
 from engine.store.files import disk_errors
 from models.catalogue import CATALOGUE
@@ -172,16 +172,12 @@ class Bundles(Service):
 
     def _selected(self, about: Description, size: int, cases: Sequence[str]) -> Iterable[tuple[int, bytes]]:
         query, (where, values) = "SELECT seq, CAST(line AS BLOB) FROM audit_log WHERE seq <= ?", _scope(about)
-        rows: Iterable[tuple[int, bytes]]
-        if about.partial:
-            among = "IN (SELECT value FROM json_each(?))"
-            tests = (where, f"step {among}", f"case_id {among}", "seq = ?")
-            chosen = " UNION ".join(f"SELECT seq FROM audit_log WHERE {test}" for test in tests)
-            values = [size, *values, json.dumps(ALWAYS), json.dumps(cases), size]
-            rows = self.store.db.execute(f"{query} AND seq IN ({chosen}) ORDER BY seq", values)
-        else:
-            rows = self.store.db.execute(f"{query} ORDER BY seq", [size])
-        return rows
+        if not about.partial:
+            return self.store.db.execute(f"{query} ORDER BY seq", [size])
+        tests = (where, f"step {AMONG}", f"case_id {AMONG}", "seq = ?")
+        chosen = " UNION ".join(f"SELECT seq FROM audit_log WHERE {test}" for test in tests)
+        values = [size, *values, json.dumps(ALWAYS), json.dumps(cases), size]
+        return self.store.db.execute(f"{query} AND seq IN ({chosen}) ORDER BY seq", values)
 
     def _write_versions(self, stage: Path, used: Mapping[str, set[str]]) -> None:
         """Those that the records name, and those in force today. Golden sets stay out: they may quote customers."""

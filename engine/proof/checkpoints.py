@@ -71,7 +71,7 @@ class Checkpoints(Service):
                 self.keys.ensure(by)
                 self.store.set_setting(tombstones.CHECKPOINT_FOLDER, str(path))
                 self.store.set_setting("checkpoint_size", 0)
-                self.audit_log.record(by.name, "checkpoint_folder", "done", signer=by)
+                self.audit_log.sign(by, "checkpoint_folder")
             tombstones.moved_from(self.store, former)
             self._write()
 

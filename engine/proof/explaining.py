@@ -49,7 +49,7 @@ class Explanations(Service):
         if not member or not case:
             raise InputError("Case {case} holds no text to show.", case=records[0].case)
         texts = member.texts(case)
-        record = self.audit_log.record(by.name, "reveal", "done", case=case.id, details={"purpose": purpose}, signer=by)
+        record = self.audit_log.sign(by, "reveal", case=case.id, purpose=purpose)
         return _explanation(by, member, case, [*records, record], texts)
 
     @needs(*Role)

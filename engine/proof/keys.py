@@ -20,8 +20,7 @@ class Keys(Service):
         with self.store.transaction():
             verdict = "rotated" if self.store.setting(AUDIT_KEY) else "done"
             self.store.set_setting(AUDIT_KEY, key.private_bytes_raw().hex())
-            details = {"public_key": key.public_key().public_bytes_raw().hex()}
-            self.audit_log.record(by.name, LOG_KEY, verdict, details=details, signer=by)
+            self.audit_log.sign(by, LOG_KEY, verdict, public_key=key.public_key().public_bytes_raw().hex())
 
     def current(self) -> Ed25519PrivateKey:
         return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(self.store.setting(AUDIT_KEY)))

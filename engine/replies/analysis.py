@@ -107,9 +107,7 @@ def _only_thanks(context: Context, text: str) -> bool:
 
 def model_text(reply: Reply) -> str | None:
     """The message as the drafting model would see it, or None where it would see none."""
-    if not reply.redaction or not reply.screening or reply.screening.deny or reply.screening.staff:
-        return None
-    if reply.outgoing:
+    if reply.outgoing or not reply.redaction or not reply.screening or reply.screening.deny or reply.screening.staff:
         return None
     text = _without(reply, reply.screening.health)
     return text if re.search(r"\w", text) or not reply.screening.health else None

@@ -43,7 +43,7 @@ class CaseSearch(Service):
         # Only letters and digits get inside the quotes, so nothing typed is read as an operator.
         if words := [_ENDING.sub("", word) for word in _WORD.findall(fold(query, str.lower))]:
             matching = "SELECT rowid FROM case_words WHERE case_words MATCH ? ORDER BY rowid DESC LIMIT ?"
-            found.update(queries.numbers(self.store, matching, " ".join(f'"{word}"*' for word in words), limit))
+            found.update(self.store.column(matching, " ".join(f'"{word}"*' for word in words), limit))
         for customer_id in self.register.owners(query) if _PHONE.fullmatch(query) else ():
             found.update(queries.of_customer(self.store, customer_id, limit))
         rows = self.cases.numbered(list(dict.fromkeys([*named, *sorted(found, reverse=True)])))[:limit]

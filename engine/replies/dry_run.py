@@ -5,7 +5,7 @@ from threading import Event
 from typing import NamedTuple
 
 from engine.base import now
-from engine.core.workflow import Case, Effort
+from engine.core.workflow import Case
 from engine.core.workflow.runner import SYSTEM, attempt
 from engine.replies.context import Context
 from engine.replies.data import Reply, State
@@ -35,15 +35,10 @@ def rehearse(
         id=f"{REPLIES.prefix}-0",
         number=0,
         state=state,
-        revision=0,
-        priority=0,
         customer_id=customer_id,
         created_by=SYSTEM,
         created_at=now(),
         updated_at=now(),
-        reasons=(),
-        editors=(),
-        spent=Effort(),
         key=b"",
         data=reply,
     )

@@ -47,10 +47,8 @@ class Learning(Service):
     @needs(Role.ADMIN)
     def proposals(self, by: Person) -> list[Proposal]:
         """Newest first."""
-        base, likely = (
-            self.context.knowledge.active(),
-            queries.searched_and_sent(self.store, LATEST_CASES, corrected=True),
-        )
+        base = self.context.knowledge.active()
+        likely = queries.searched_and_sent(self.store, LATEST_CASES, corrected=True)
         return [self._proposal(case, entry) for case in usable(self.context, likely) if (entry := _lesson(case, base))]
 
     @needs(Role.ADMIN)

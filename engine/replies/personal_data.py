@@ -29,8 +29,6 @@ class ReplyData(CustomerData[Reply]):
 
     def held(self, case: Case[Reply]) -> Held:
         reply, store = case.data, self.cases.store
-        note = store.db.execute("SELECT note FROM second_looks WHERE case_number = ?", [case.number]).fetchone()
-        taught = store.db.execute("SELECT question FROM learned_examples WHERE case_number = ?", [case.number])
         health = reply.for_clinician or (reply.screening and reply.screening.health)
         shown = HeldCase(
             id=case.id,
@@ -44,8 +42,8 @@ class ReplyData(CustomerData[Reply]):
             automatic=is_closed_as_automatic(case),
             holding=reply.sent_holding.text if reply.sent_holding else "",
             rejection=reply.rejection.reason if reply.rejection else "",
-            second_look=note[0] if note else "",
-            example=next((question or "" for (question,) in taught.fetchall()), ""),
+            second_look=store.value("SELECT note FROM second_looks WHERE case_number = ?", case.number) or "",
+            example=store.value("SELECT question FROM learned_examples WHERE case_number = ?", case.number) or "",
             internal_notes=internal_notes.of_case(store, case.number),
             kinds=(reply.redaction.counts() if reply.redaction else {}) | ({"HEALTH": 1} if health else {}),
         )

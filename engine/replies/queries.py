@@ -14,16 +14,12 @@ SENDER = json_path(Reply, "message.sender")
 _FILE, _HOLDING_FILE = json_path(Reply, "file"), json_path(Reply, "sent_holding.file")
 
 
-def numbers(store: Store, query: str, *values: object) -> list[int]:
-    return [number for (number,) in store.db.execute(query, values)]
-
-
 def any_in_queue(store: Store, queue: str) -> bool:
-    return bool(numbers(store, "SELECT number FROM cases WHERE workflow = 'reply' AND queue = ? LIMIT 1", queue))
+    return bool(store.column("SELECT number FROM cases WHERE workflow = 'reply' AND queue = ? LIMIT 1", queue))
 
 
 def of_customer(store: Store, customer_id: int, limit: int) -> list[int]:
-    return numbers(store, "SELECT number FROM cases WHERE subject = ? ORDER BY number DESC LIMIT ?", customer_id, limit)
+    return store.column("SELECT number FROM cases WHERE subject = ? ORDER BY number DESC LIMIT ?", customer_id, limit)
 
 
 def senders_of(store: Store, customer_id: int) -> list[tuple[str | None, str | None, str | None]]:
@@ -35,13 +31,13 @@ def senders_of(store: Store, customer_id: int) -> list[tuple[str | None, str | N
 def from_senders(cases: Cases[Reply], contacts: Iterable[str], limit: int) -> list[Case[Reply]]:
     """The newest first."""
     query = f"SELECT case_number FROM case_senders WHERE contact {AMONG} ORDER BY case_number DESC LIMIT ?"
-    return cases.many(map(str, numbers(cases.store, query, json.dumps([*contacts]), limit)))
+    return cases.many(map(str, cases.store.column(query, json.dumps([*contacts]), limit)))
 
 
 def released_file(store: Store, number: int, *, holding: bool) -> list[str | None]:
     """Empty if there is no such case, and [None] if it names no file."""
     query = "SELECT json_extract(data, ?) FROM cases WHERE number = ?"
-    return [name for (name,) in store.db.execute(query, [_HOLDING_FILE if holding else _FILE, number])]
+    return store.column(query, _HOLDING_FILE if holding else _FILE, number)
 
 
 def arrived(store: Store, since: str, before: str) -> tuple[int, int, list[tuple[bool, float]]]:
@@ -49,9 +45,8 @@ def arrived(store: Store, since: str, before: str) -> tuple[int, int, list[tuple
 
     def select(columns: str, index: str, condition: str = "1") -> list[Any]:
         where = f"workflow = 'reply' AND created_at >= ? AND created_at < ? AND {condition}"
-        return store.db.execute(
-            f"SELECT {columns} FROM cases INDEXED BY {index} WHERE {where}", [since, before]
-        ).fetchall()
+        query = f"SELECT {columns} FROM cases INDEXED BY {index} WHERE {where}"
+        return store.db.execute(query, [since, before]).fetchall()
 
     [(received,)] = select("count(*)", "cases_by_arrival")
     [(rejected,)] = select("count(*)", "cases_rejected", """instr(data, '"rejection":{')""")
@@ -60,7 +55,7 @@ def arrived(store: Store, since: str, before: str) -> tuple[int, int, list[tuple
 
 
 def erased(store: Store, among: Iterable[int]) -> list[int]:
-    return numbers(store, f"SELECT number FROM cases WHERE number {AMONG} AND state = ?", json.dumps([*among]), ERASED)
+    return store.column(f"SELECT number FROM cases WHERE number {AMONG} AND state = ?", json.dumps([*among]), ERASED)
 
 
 def _field(path: str, read: str = "json_extract") -> str:
@@ -88,12 +83,12 @@ _PINNED = {kind: _field(f"pins.{kind}") for kind in ("kb", "policy", "model")}
 
 
 def unanswered(store: Store, latest: int, limit: int) -> list[int]:
-    return numbers(store, _LATEST("1", _UNANSWERED), latest, limit)
+    return store.column(_LATEST("1", _UNANSWERED), latest, limit)
 
 
 def searched_and_sent(store: Store, latest: int, *, corrected: bool = False) -> list[int]:
     """With `corrected`, only those where staff may have overruled the search, and that nobody has reviewed."""
-    return numbers(store, _LATEST("state = ?", _UNREVIEWED if corrected else _SEARCHED), State.SENT, latest, -1)
+    return store.column(_LATEST("state = ?", _UNREVIEWED if corrected else _SEARCHED), State.SENT, latest, -1)
 
 
 def sides(store: Store, since: datetime, old: str, new: str) -> dict[str, list[int]]:
@@ -103,4 +98,4 @@ def sides(store: Store, since: datetime, old: str, new: str) -> dict[str, list[i
 def unsent_with(store: Store, kind: str, version: str) -> list[int]:
     ended = json.dumps([State.SENT, State.UNDELIVERED, State.DISMISSED, State.DENIED, ERASED])
     query = f"SELECT number FROM cases WHERE workflow = 'reply' AND {_PINNED[kind]} = ? AND NOT state {AMONG}"
-    return sorted(numbers(store, query, version, ended))
+    return sorted(store.column(query, version, ended))

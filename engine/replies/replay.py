@@ -117,10 +117,8 @@ def _read_otherwise(case: Case[Reply], steps: Steps, again: Rehearsal, *, chosen
     assert reply.redaction and reply.screening
     if keyed_hash(case.key, reply.redaction.text) != steps["redact"].texts["redacted"]:
         return "replay_other_hiding"
-    if (reply.screening.reasons, reply.screening.intent) != (
-        steps["policy"].reasons,
-        steps["policy"].details["intent"],
-    ):
+    screened = steps["policy"]
+    if (reply.screening.reasons, reply.screening.intent) != (screened.reasons, screened.details["intent"]):
         return "replay_other_policy"
     if (searched := steps.get("retrieve")) and not chosen:  # where staff chose, the search decided nothing
         found = [reply.entry, *reply.further]

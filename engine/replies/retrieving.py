@@ -145,16 +145,9 @@ def suggestions(context: Context, reply: Reply) -> Retrieval:
     if not reply.pins.kb:
         return Retrieval()
     index, selling = context.index(reply), {"bereavement", "vulnerability"}.isdisjoint(reply.risks)
-    hits = [
-        hit
-        for hit in index.search(reply.own_text, reply.pins.day)
-        if selling or index.entries[hit.entry].intent != "pricing"
-    ]
+    found = index.search(reply.own_text, reply.pins.day)
+    hits = [hit for hit in found if selling or index.entries[hit.entry].intent != "pricing"]
     return Retrieval(candidates=tuple(Candidate(entry=hit.entry, score=hit.score) for hit in hits))
-
-
-def threshold_for(context: Context, reply: Reply) -> Threshold:
-    return reply.pins.threshold or default_threshold(context.index(reply))
 
 
 def as_chosen(context: Context, reply: Reply) -> Retrieval:

@@ -70,7 +70,7 @@ def retrieve(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Repl
         "scores_per_mille": [round(1000 * candidate.score) for candidate in retrieval.candidates],
     }
     if reply.pins.kb and (reply.pins.threshold or not asker.prompts):
-        bar = retrieving.threshold_for(context, reply)
+        bar = reply.pins.threshold or retrieving.default_threshold(context.index(reply))
         details["threshold_per_mille"] = [round(1000 * bar.score), round(1000 * bar.margin)]
     doubts = tuple(dict.fromkeys(answer.doubt for answer in retrieval.answers)) or ("unsure",)
     why: tuple[str, ...] = doubts if reply.pins.kb else ("no_knowledge",)

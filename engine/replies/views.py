@@ -18,9 +18,9 @@ from engine.replies.differences import Difference, differences
 from engine.replies.editing import blanks_of
 from engine.replies.estimates.calls import Call
 from engine.replies.outbox import file as outbox
-from engine.replies.outbox.stays import ReplyFile, Stays, released
+from engine.replies.outbox.stays import ReplyFile, Stays
 from engine.replies.shorthand import reply as from_note
-from engine.replies.workflow import is_closed_as_automatic, is_released
+from engine.replies.workflow import is_closed_as_automatic, is_released, released
 from kb.content.entry import Entry
 
 

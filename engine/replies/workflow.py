@@ -3,6 +3,7 @@
 from engine.core.workflow import Action, Case, Effort, Step, Workflow
 from engine.replies import queries, risk, steps
 from engine.replies.data import Reply, State
+from engine.replies.outbox import file
 from models.catalogue import CATALOGUE
 
 CHECKED = frozenset({State.READY, State.AWAITING_APPROVAL, State.NEEDS_STAFF})
@@ -48,6 +49,12 @@ def is_released(case: Case[Reply]) -> bool:
     """Whether its answer was handed over, even if it came back."""
     undelivered = case.data.undelivered
     return case.state == State.SENT or bool(case.state == State.UNDELIVERED and undelivered and not undelivered.holding)
+
+
+def released(case: Case[Reply]) -> list[Reply]:
+    """Not a reply whose hand-over is unfinished or unknown: only resuming or settling its case decides that."""
+    held = {True: case.data.sent_holding, False: is_released(case)}
+    return [file.as_signed(case.data, holding=holding) for holding, went in held.items() if went]
 
 
 def is_closed_as_automatic(case: Case[Reply]) -> bool:

@@ -1,5 +1,3 @@
 """The workspace's encrypted database and its files."""
 
 from engine.store.database import Store
-
-__all__ = ["Store"]

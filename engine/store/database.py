@@ -151,6 +151,13 @@ class Store:
         finally:
             view.close()
 
+    def value(self, query: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        return (self.db.execute(query, values).fetchone() or (None,))[0]
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [first for (first,) in self.db.execute(query, values)]
+
     def setting(self, name: str, default: Any = None) -> Any:
         with database_errors():
             row = self.db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()

@@ -35,7 +35,7 @@ class Replay:
         return {token: tombstones.state_in(self.workspace.store, stone) for token, stone in found.items()}
 
     def record(self, step: str, verdict: str, **details: object) -> None:
-        self.workspace.audit_log.record(self.by.name, step, verdict, details=details, signer=self.by)
+        self.workspace.audit_log.sign(self.by, step, verdict, **details)
 
 
 def users(replay: Replay) -> None:

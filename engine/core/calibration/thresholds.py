@@ -83,29 +83,27 @@ class Thresholds(Service):
     def reset(self, by: Person) -> Choice:
         return self._keep(by, DEFAULT, None)
 
+    @needs(Role.ADMIN, atomic=True)
     def _keep(self, by: Person, level: str, measured: Measurement | None) -> Choice:
-        with self.store.transaction() as db:
-            self.users.require(by, Role.ADMIN)
-            last = self.active()
-            choice = Choice(version=last.version + 1 if last else 1, level=level, owner=by.name, at=now())
-            details: dict[str, object] = {"kind": self.kind, "version": choice.version, "level": level}
-            if measured:
-                chosen = measured.levels[level]
-                choice = choice.but(point=chosen, source=measured.source, fingerprints=measured.fingerprints)
-                details |= {
-                    "source": measured.source,
-                    "score_per_mille": round(1000 * chosen.threshold.score),
-                    "margin_per_mille": round(1000 * chosen.threshold.margin),
-                    "trials": chosen.total,
-                    "answered": chosen.answered,
-                    "wrong": chosen.wrong,
-                }
-            db.execute("INSERT INTO thresholds VALUES (?, ?, ?)", [self.kind, choice.version, choice.model_dump_json()])
-            fingerprints = choice.fingerprints | {"threshold": str(choice.version)}
-            self.audit_log.record(
-                by.name, "threshold_set", "done", fingerprints=fingerprints, details=details, signer=by
-            )
-            return choice
+        last = self.active()
+        choice = Choice(version=last.version + 1 if last else 1, level=level, owner=by.name, at=now())
+        details: dict[str, object] = {"kind": self.kind, "version": choice.version, "level": level}
+        if measured:
+            chosen = measured.levels[level]
+            choice = choice.but(point=chosen, source=measured.source, fingerprints=measured.fingerprints)
+            details |= {
+                "source": measured.source,
+                "score_per_mille": round(1000 * chosen.threshold.score),
+                "margin_per_mille": round(1000 * chosen.threshold.margin),
+                "trials": chosen.total,
+                "answered": chosen.answered,
+                "wrong": chosen.wrong,
+            }
+        row = [self.kind, choice.version, choice.model_dump_json()]
+        self.store.db.execute("INSERT INTO thresholds VALUES (?, ?, ?)", row)
+        fingerprints = choice.fingerprints | {"threshold": str(choice.version)}
+        self.audit_log.record(by.name, "threshold_set", "done", fingerprints=fingerprints, details=details, signer=by)
+        return choice
 
     def _read(self, limit: int) -> list[Choice]:
         query = "SELECT choice FROM thresholds WHERE kind = ? ORDER BY version DESC LIMIT ?"

@@ -62,15 +62,11 @@ class Cases(Generic[D]):
                     id=self._id(number),
                     number=number or 0,
                     state=outcome.state,
-                    revision=1,
                     priority=columns["priority"],
-                    customer_id=None,
                     created_by=by.name,
                     created_at=moment,
                     updated_at=moment,
                     reasons=outcome.reasons,
-                    editors=(),
-                    spent=unspent,
                     key=key,
                     data=outcome.data,
                 )
@@ -83,14 +79,11 @@ class Cases(Generic[D]):
 
     def first_with(self, idempotency: str) -> str | None:
         """The case that an earlier copy of the same input opened, erased or not."""
-        (number,) = self.store.db.execute(
-            "SELECT min(number) FROM cases WHERE idempotency = ?", [idempotency]
-        ).fetchone()
+        number = self.store.value("SELECT min(number) FROM cases WHERE idempotency = ?", idempotency)
         return self._id(number) if number else None
 
     def is_erased(self, case_id: str) -> bool:
-        query = "SELECT state FROM cases WHERE number = ?"
-        return bool(self.store.db.execute(query, [case_id.rpartition("-")[2]]).fetchone() == (ERASED,))
+        return bool(self.store.value("SELECT state FROM cases WHERE number = ?", case_id.rpartition("-")[2]) == ERASED)
 
     def get(self, case_id: str) -> Case[D]:
         match = re.fullmatch(rf"{self.workflow.prefix}-([0-9]{{1,15}})", case_id.strip(), re.IGNORECASE)
@@ -124,8 +117,7 @@ class Cases(Generic[D]):
         """The highest priority first, then the longest waiting; or, for ended cases, the newest first."""
         order = "number DESC" if newest_first else "priority DESC, number"
         query = f"SELECT number {_AMONG} ORDER BY {order} LIMIT ? OFFSET ?"
-        found = self.store.db.execute(query, [*self._among(states, queue), limit, offset])
-        return self.numbered([number for (number,) in found])
+        return self.numbered(self.store.column(query, *self._among(states, queue), limit, offset))
 
     def numbered(self, numbers: Sequence[int]) -> list[Row]:
         """In the order given, without erased cases and those of other workflows."""
@@ -155,8 +147,7 @@ class Cases(Generic[D]):
 
     def about(self, customer_id: int) -> list[Case[D]]:
         query = "SELECT number FROM cases WHERE subject = ? AND workflow = ? AND state != ? ORDER BY number"
-        numbers = self.store.db.execute(query, [customer_id, self.workflow.name, ERASED]).fetchall()
-        return [self.get(self._id(number)) for (number,) in numbers]
+        return [self.get(self._id(n)) for n in self.store.column(query, customer_id, self.workflow.name, ERASED)]
 
     def parties(self, customer_id: int) -> list[tuple[int, str, str | None]]:
         """Numbers and states of this customer's cases; and of those that are linked to nobody, with their party."""

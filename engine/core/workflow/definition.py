@@ -26,20 +26,20 @@ class Effort(Value):
         return self.steps >= budget.steps or self.seconds >= budget.seconds or self.tokens >= budget.tokens
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Case(Generic[D]):
     id: str
     number: int
     state: str
-    revision: int
-    priority: int
-    customer_id: int | None
+    revision: int = 1
+    priority: int = 0
+    customer_id: int | None = None
     created_by: str
     created_at: datetime
     updated_at: datetime
-    reasons: tuple[str, ...]
-    editors: tuple[str, ...]
-    spent: Effort
+    reasons: tuple[str, ...] = ()
+    editors: tuple[str, ...] = ()
+    spent: Effort = field(default_factory=Effort)
     key: bytes = field(repr=False)
     data: D = field(repr=False)
 

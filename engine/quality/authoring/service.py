@@ -168,10 +168,8 @@ class Authoring(Service):
         base, waiting = self._build(live, edits), open_change(self.store, "kb")
         notes = sorted(doubts(base), key=lambda note: note.values.get("entry") not in edits)
         found = sorted(edits.values(), key=lambda item: not (item.problem or item.clash))
-        titles, stamp = (
-            {key: entry.title for key, entry in base.entries.items()},
-            digest((_stamp(live, edits), waiting)),
-        )
+        titles = {key: entry.title for key, entry in base.entries.items()}
+        stamp = digest((_stamp(live, edits), waiting))
         return Review(found, notes, base.sha256, titles, is_gated(self.store), waiting, stamp)
 
     @needs(*EDITORS, atomic=True)

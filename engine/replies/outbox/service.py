@@ -13,18 +13,9 @@ from engine.replies import steps
 from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.outbox import file as outbox
-from engine.replies.outbox.stays import (
-    KEEP_DAYS,
-    PRESENT,
-    UNCOLLECTED,
-    FileState,
-    ReplyFile,
-    Stay,
-    Stays,
-    Way,
-    released,
-)
+from engine.replies.outbox.stays import KEEP_DAYS, PRESENT, UNCOLLECTED, FileState, ReplyFile, Stay, Stays, Way
 from engine.replies.outbox.tidying import LAST_REMOVAL, Tidying, files_in, leaving
+from engine.replies.workflow import released
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors, write_atomically
 
@@ -101,8 +92,7 @@ class Outbox(Service):
             stay = replace(stay.anew(now()), collected=way, collector=by.name, removed=not present)
             self._stays.save(stay)
             if not present:
-                details = {"cause": way, "holding": stay.holding}
-                self.audit_log.record(by.name, "outbox_clear", "went", case=stay.case, details=details, signer=by)
+                self.audit_log.sign(by, "outbox_clear", "went", case=stay.case, cause=way, holding=stay.holding)
         self.tidy()
         return self._stays.describe(self._stays.find(stay.file) or stay)
 

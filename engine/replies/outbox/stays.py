@@ -10,7 +10,6 @@ from engine.core.workflow import Case, Cases
 from engine.replies import queries
 from engine.replies.data import Reply
 from engine.replies.outbox import file as outbox
-from engine.replies.workflow import is_released
 
 WARN_DAYS, KEEP_DAYS, OPEN_MINUTES = 1, 5, 15
 Way = Literal["opened", "copied", "said"]
@@ -100,8 +99,7 @@ class Stays:
         elif case:  # a restore took its hand-over away
             ours = bool(self._cases.audit_log.records(case=named["case"], step="restore_hold", limit=1))
         else:  # or the whole case, whose number stays taken
-            query = "SELECT 1 FROM sqlite_sequence WHERE name = 'cases' AND seq >= ?"
-            ours = bool(db.execute(query, [number]).fetchone())
+            ours = bool(self._store.value("SELECT 1 FROM sqlite_sequence WHERE name = 'cases' AND seq >= ?", number))
         return Stay(file, number, handed_over, since=handed_over) if ours else None
 
     def begin(self, file: str, case_number: int, moment: datetime) -> None:
@@ -139,9 +137,3 @@ class Stays:
         if stay.collected:
             return replace(file, state="stopped" if stay.collected == "withdrawn" else "collected")
         return replace(file, state="untracked" if stay.untracked else "missed") if stay.removed else file
-
-
-def released(case: Case[Reply]) -> list[Reply]:
-    """Not a reply whose hand-over is unfinished or unknown: only resuming or settling its case decides that."""
-    held = {True: case.data.sent_holding, False: is_released(case)}
-    return [outbox.as_signed(case.data, holding=holding) for holding, went in held.items() if went]

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from engine.customers.links import Links
+from engine.privacy import link_upgrade
 from engine.privacy.link_upgrade import PENDING
 
 TOM, ANN, FORM, PHONE = "tom@mail.example", "ann@mail.example", "noreply@site.example", "+447700900456"
@@ -27,7 +28,7 @@ def before_upgrade(office, monkeypatch):
             patch.setattr(Links, "suggest", lambda *_: None)
             yield
         office.workspace.store.set_setting(PENDING, True)
-        office.workspace.customers.upgrade()
+        link_upgrade.upgrade(office.workspace.links)
 
     return earlier
 
@@ -53,7 +54,7 @@ def test_wrong_links_become_suggestions(office, customers, before_upgrade, write
     (notice,) = customers.notices(by)
     assert notice.once and notice.values["cases"] == 4 and not list(customers.notices(office.drafter))
     length = workspace.log_reader.length()
-    customers.upgrade()
+    link_upgrade.upgrade(customers.links)
     assert workspace.log_reader.length() == length and workspace.audit_log.verify().ok
 
 
