@@ -10,9 +10,8 @@ from engine.books.questions.service import BooksAssistant
 from engine.books.review.module import ReviewModule
 from engine.books.review.service import Reviews
 from engine.core import Core, rights
-from engine.core.calendar import Calendar
 from engine.core.calibration.thresholds import Thresholds
-from engine.core.notices import Notices
+from engine.core.notices import Calendar, Notices
 from engine.core.role_upgrade import RoleUpgrade
 from engine.core.versions import Versions
 from engine.core.workflow import Cases
@@ -49,7 +48,7 @@ from engine.privacy.erasure import Erasure
 from engine.privacy.retention import Retention
 from engine.proof.archive import Archive
 from engine.proof.bundles import Bundles
-from engine.proof.checkpoints import Checkpoints
+from engine.proof.checkpoints import Checkpoints, Keys
 from engine.proof.explaining import Explanations
 from engine.proof.log_reader import AuditLogReader
 from engine.quality.authoring.gaps import Gaps
@@ -84,7 +83,7 @@ class Workspace:
         self.core = core = Core.of(store)
         self.store, self.home, self.runtime = store, store.home, runtime or Runtime()
         self.audit_log, self.users, self.settings = core.audit_log, core.users, core.settings
-        self.checkpoints = Checkpoints(core)
+        self.checkpoints = Checkpoints(core, Keys(core))
         self.knowledge = Knowledge(core, Versions(core, "kb"), self.runtime.cache)
         self.policies = Policies(Versions(core, "policy"))
         self.backups = Backups(core)

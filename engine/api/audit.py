@@ -10,9 +10,8 @@ from engine.base import Note
 from engine.core.workflow.runner import SYSTEM
 from engine.proof.archive import MAX_DAYS, Archive, Receipt
 from engine.proof.bucket import Target
-from engine.proof.bundles import Bundles, Exported
+from engine.proof.bundles import MAX_SAMPLE, Bundles, Exported
 from engine.proof.checkpoints import Checkpoints, Coverage
-from engine.proof.disclosure import MAX_SAMPLE
 from engine.proof.log_reader import AuditLogReader, ChainVerdict
 from engine.proof.report import PAGE, Listing, Summary, Wording, utc
 

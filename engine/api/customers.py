@@ -8,13 +8,11 @@ from engine.customers.contacts import Contacts, Filing, Sender, Shared, Suggesti
 from engine.customers.holds import Hold, Holds
 from engine.customers.register import one_line
 from engine.intake.shadow import Shadow, Survey
-from engine.privacy.access import Access, Dossier, Elsewhere
+from engine.privacy.access import Access, Dossier, Elsewhere, Source
 from engine.privacy.customer_search import Customer, Customers, Match
-from engine.privacy.destruction_act import Act, Erased
-from engine.privacy.erasure import Erasure, Preview
+from engine.privacy.erasure import Act, Erased, Erasure, Preview
 from engine.privacy.hiding import HIDDEN
 from engine.privacy.retention import Due, Retention, Withdrawn
-from engine.privacy.sources import Source
 from engine.privacy.splitting import Split
 
 find, resolve, get = query(Customers.find), query(Customers.resolve), query(Customers.get)

@@ -11,9 +11,8 @@ from engine.core import needs
 from engine.core.calibration.curve import Point, Threshold
 from engine.core.calibration.thresholds import DEFAULT, Choice, Measurement
 from engine.policy.change import STAGES, Change, State
-from engine.quality.changes.differences import Difference, changed_lines
 from engine.quality.changes.policy_form import Place, PolicyFields, PolicyForm, check
-from engine.quality.changes.service import Changes, ChangeView, Trial
+from engine.quality.changes.service import Changes, ChangeView, Difference, Trial, changed_lines
 from engine.quality.evaluation.golden import GoldenItem, GoldenSet, shipped
 from engine.quality.evaluation.results import GRADES, ChangedItem, Grade, Result, Verdict, tally
 from engine.quality.evaluation.service import READERS, Evaluation, Preview, Progress

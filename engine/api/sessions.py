@@ -6,8 +6,7 @@ from engine.api.calls import command, query
 from engine.api.host import Host
 from engine.base import STAFF, Note, Person, Role, Value
 from engine.core import keyring, needs
-from engine.core.calendar import CONFIRM, Calendar
-from engine.core.notices import Notice, Notices
+from engine.core.notices import CONFIRM, Calendar, Notice, Notices
 from engine.core.users import User
 from engine.ledger.invoices import READERS
 from engine.workspace import Workspace

@@ -170,9 +170,8 @@ class Backups(Service):
         store, actor, made = self.store, by.name if by else SYSTEM, self.clock.known()
         occasion: snapshot.Occasion = "request" if by else "daily"
         backup = self._read(path := snapshot.write(store.home, store.keys, folder, occasion, store.transaction(), made))
-        self.audit_log.record(
-            actor, "backup", "done", details={"file": path.name, "records": backup.records}, signer=by
-        )
+        details = {"file": path.name, "records": backup.records}
+        self.audit_log.record(actor, "backup", "done", details=details, signer=by)
         self.expire(actor)
         return backup
 

@@ -92,9 +92,9 @@ class AuditLog:
                 self.clock.follow(moment)
             said = event._asdict() | {name: dict(sorted((getattr(event, name) or {}).items())) for name in _MAPPINGS}
             place = {"seq": last + 1, "prev": prev, "time": timestamp(moment), "tenant": self._store.tenant}
-            signer = said.pop("signer")
+            del said["signer"]
             record = Record.model_validate(place | said)
-            if signer:
+            if signer := event.signer:
                 self._check_signer(event.actor, signer)
                 record = record.model_copy(update={"signature": signer.sign(record.signed_bytes()).hex()})
             last, prev = log.append(db, record)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from email.utils import getaddresses
 from typing import Literal, NamedTuple, Protocol
 
-from engine.customers import names, stand_ins
+from engine.customers import names
 from engine.customers.register import exact_key, same_contact
 from engine.formats.message import Message
 from engine.language.personal_data import lexicon
@@ -91,6 +91,45 @@ _HEADING = re.compile(
     rf"|(?P<fields>(?:{_FIELD}){{2,}})"
     r"|^[> ]*(?:on |\W{0,3}\d|пн|вт|ср|чт|пт|сб|вс|понедельник|воскресенье|суббота).{0,200}?"
     r"(?:(?:\n.{0,120})?\b(?:wrote|пишет|писал\S{0,3}|написал\S{0,3})|\d:\d\d.{0,120}@\S{1,80}):[ ]?$",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+# Words by which a message shows that it is not the matter of whoever owns its address.
+_KIN = (
+    r"wife|husband|partner|spouse|mother|father|mum|mom|dad|son|daughter|brother|sister|(?:boy|girl)?friend|neighbou?r"
+    r"|colleague|boss|carer|grand\w{2,8}|aunt|uncle|niece|nephew|(?:room|flat|house)mate"
+)
+_KIN_RU = (
+    r"жены|мужа|супруг[аи]|мамы|матери|папы|отца|сына|доч(?:ери|ки)|брата|сестры|подруги|друга|сосед(?:а|ки)|коллеги"
+    r"|внука|внучки|бабушки|дедушки|т[её]ти|дяди|родителей|родственни\w+|девушки|парня"
+)
+_DEVICE = r"e-?mail|mail(?:box)?|account|address|phone|mobile|number|laptop|computer|tablet|ipad|whatsapp|telegram"
+_DEVICE_RU = r"почт\w{1,2}|адреса?|ящика?|телефона?|номера?|аккаунта?|е-?мейла?|e-?mail|компьютера?"
+_NAME = r"(?-i:[A-ZА-ЯЁ][\w'’-]{1,30})"
+_BORROWED = (
+    rf"\b(?:using|borrow\w*|(?:writing|sending|sent|emailing|texting|messaging)(?: \w+){{0,2}} (?:from|on|via)"
+    rf"|i['’]?m on) (?:her|his|(?:my )?(?:{_KIN})['’]?s|{_NAME}['’]s) (?:\w+ )?(?:{_DEVICE})\b",
+    rf"\b(?:this is|it['’]?s|i am|i['’]m) {_NAME}['’]s (?:{_KIN})\b",
+    rf"\b(?:this is|it['’]?s) (?:her|his) (?:{_KIN})\b",
+    rf"\bthis (?:is not|isn['’]t) my (?:own )?(?:{_DEVICE})\b",
+    rf"\b(?:пишу|отправляю|отправлено|обращаюсь)(?: \w+){{0,2}} (?:с|со|через) (?:(?:е[её]|его|чуж\w+) (?:{_DEVICE_RU})"
+    rf"|(?:мамин|папин|дочкин|бабушкин)\w* (?:{_DEVICE_RU})"
+    rf"|(?:{_DEVICE_RU}) (?:мое\w+ |свое\w+ )?(?:{_KIN_RU}|{_NAME}))\b",
+    r"\b(?:это|пишет) (?:е[её]|его) (?:муж|жена|супруга?|сын|дочь|мама|отец|брат|сестра)\b",
+    rf"\b(?:это|пишет) (?:муж|жена|супруга?|сын|дочь|мама|отец|брат|сестра) {_NAME}",
+)
+_PASSED_ON = (
+    rf"\b(?:from|от) (?:(?:a|the|our|one) )?(?:(?:patient|customer|client|пациент\w*|клиент\w*),? )?"
+    rf"{_NAME}(?: {_NAME}){{0,2}} ?[:–—-]\s*[\"“«]",
+    r"\b(?:a|the|our|one) (?:patient|customer|client) (?:writes|wrote|asks|asked|says|sent)\b[^\n.]{0,40}:",
+    r"\b(?:пациент|клиент)\w{0,2} (?:пишет|написала?|спрашивает)\b[^\n.]{0,40}:",
+)
+# The writer has borrowed the address, or pastes in somebody's words.
+_STAND_IN = re.compile("|".join((*_BORROWED, *_PASSED_ON)), re.IGNORECASE)
+# What a booking site writes above the details of each person.
+_ABOUT = re.compile(
+    r"^[\W ]{0,4}(?:(?:patient|customer|client|guest|invitee|attendee|caller|applicant)(?:['’]s)?(?: name)?"
+    r"|(?:имя |фио )?(?:пациент|клиент|заявител[ья]|посетител[ья])(?:а|ка)?) ?:\s*(?P<name>[^\n\d]{2,80})",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -179,6 +218,11 @@ class Letter(Protocol):
     def redaction(self) -> Redaction | None: ...
 
 
+def person_named(text: str) -> str:
+    found = _ABOUT.search(text)
+    return found["name"].strip(" ,.") if found else ""
+
+
 def is_relayed(message: Message) -> bool:
     """It asks for the reply at another address than it came from, or it reads as what a form writes."""
     if message.channel == "outgoing":
@@ -190,8 +234,8 @@ def is_relayed(message: Message) -> bool:
     if message.origin or names_a_form(sender.name) or titled or (filled and sender.key not in given):
         return True
     text = own_words(message.text)
-    named = stand_ins.person_named(text)
-    return stand_ins.stands_in(text) or _is_a_firm(sender) or bool(named and not names.fits(named, sender.name))
+    named = person_named(text)
+    return bool(_STAND_IN.search(text) or _is_a_firm(sender) or (named and not names.fits(named, sender.name)))
 
 
 def _is_a_firm(sender: Address) -> bool:
@@ -258,7 +302,7 @@ def name_of(letter: Letter) -> str:
     key, header = address_of(letter.message.sender)
     if header.casefold() == key.partition("@")[0] or any(map(str.isdigit, header)):
         header = ""  # a login, which says nothing of who writes
-    signed = signed_name(letter) or stand_ins.person_named(own_words(letter.message.text))
+    signed = signed_name(letter) or person_named(own_words(letter.message.text))
     first, *rest = signed.split() or [""]
     if rest and names.fits(first, header) and not names.fits(signed, header) and all(map(lexicon.is_everyday, rest)):
         return header  # their own trade, as in "Owen Plumbing"

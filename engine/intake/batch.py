@@ -12,7 +12,6 @@ from audit.bag import file_sha256
 from engine.base import DRAFTERS, InputError, Note, Person
 from engine.core.audit_log import keyed_hash
 from engine.formats.message import Message
-from engine.intake import remainder
 from engine.intake.message_files import KINDS, MAX_FILE, SINGLE, read_file
 from engine.replies import intake
 from engine.replies.service import Replies
@@ -59,6 +58,13 @@ def files_in(folder: Path) -> list[Path]:
     if len(paths) > MAX_FILES:
         raise InputError("The folder has more than {limit} files. Move the old ones elsewhere.", limit=MAX_FILES)
     return sorted(paths)
+
+
+def holds_more(messages: Iterable[Message]) -> bool:
+    """Of an attached document a case has only the words. A file with a note on it may have to be read again."""
+    return any(
+        m.attachments or m.notes or not all(name.lower().endswith(".txt") for name in m.enclosed) for m in messages
+    )
 
 
 class Batch:
@@ -110,7 +116,7 @@ class Batch:
             inside = [(path, message) for message in self._identified(path.name, contents.waiting)]
             answered = len(contents.answered)
             if fingerprint:
-                self._original = Original(path, fingerprint, bool(answered) or remainder.holds_more(contents.messages))
+                self._original = Original(path, fingerprint, bool(answered) or holds_more(contents.messages))
         self._queue.popleft()
         self._queue.extendleft(reversed(inside))
         return [Taken(path.name, "answered")] * answered

@@ -132,10 +132,9 @@ class Inbox(Service):
             if not (copied and originals.delete(path, expected)):  # it has changed, or another window was quicker
                 self._given = {state for state in self._given if state[0] != path}  # so it is read again
                 return
-        details = {"action": "moved" if move_to else "deleted", "count": len(original.cases)}
-        self.audit_log.record(
-            SYSTEM, "inbox_clear", "done", details=details | {"first": [*original.cases[:NOTED_FINDS]]}
-        )
+        action, cases = "moved" if move_to else "deleted", original.cases
+        details = {"action": action, "count": len(cases), "first": [*cases[:NOTED_FINDS]]}
+        self.audit_log.record(SYSTEM, "inbox_clear", "done", details=details)
 
     def _watch(self) -> Watch | None:
         """In one query, so that a new folder is never paired with the former one's choice."""

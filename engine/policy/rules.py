@@ -1,6 +1,7 @@
 """The policy file: its shape, its checks and its versions. `screening` applies its rules."""
 
 import hashlib
+import re
 from collections.abc import Collection
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -13,7 +14,6 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 from engine.base import InputError, Person, Value
 from engine.core.versions import Versions, expect_hash
 from engine.language.risks import Risk
-from engine.policy.estimates import Estimates, no_figures
 from engine.policy.phrases import mentions
 from kb.content.entry import Intent
 
@@ -24,7 +24,45 @@ Code = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Phrases = tuple[Annotated[str, Field(pattern=r"\w", max_length=200)], ...]
 
 
+SLOT = re.compile(r"\{(\w+)\}")
+# Those that a sentence must have, so that it says what was calculated, and those that it may have.
+SLOTS = {
+    "deposit_interest": ({"amount", "term", "interest"}, {"rate", "total"}),
+    "loan_payment": ({"amount", "term", "payment"}, {"rate", "total"}),
+    "price_list": ({"items", "total"}, set()),
+}
+
+
+def no_figures(text: str) -> str:
+    if re.search(r"\d", text):
+        raise ValueError("approved wording may hold no digits; figures belong in the knowledge base")
+    return text
+
+
 Template = Annotated[str, Field(min_length=1), AfterValidator(no_figures)]
+
+
+class Estimates(Value):
+    """The approved sentences in which a tool's figures stand. A tool with no sentence is switched off."""
+
+    deposit_interest: str | None = None
+    loan_payment: str | None = None
+    price_list: str | None = None
+
+    @model_validator(mode="after")
+    def _fit(self) -> Self:
+        for tool, (needed, optional) in SLOTS.items():
+            if (text := getattr(self, tool)) is None:
+                continue
+            words = SLOT.sub("X", text)
+            if not needed <= set(SLOT.findall(text)) <= needed | optional or set(words) & set("{}"):
+                also = f", may hold {sorted(optional)}" if optional else ""
+                raise ValueError(f"{tool} must hold the slots {sorted(needed)}{also}, and no others")
+            no_figures(words)
+            # An edit keeps or loses a sentence whole, so the figures cannot be parted from their caveat.
+            if not re.fullmatch(r"[^\sa-zа-яё.!?…][^.!?…\n]*\.", words):
+                raise ValueError(f"{tool} must be one sentence that ends with a full stop")
+        return self
 
 
 class Condition(Value):

@@ -1,8 +1,10 @@
 """Everything held on one person, and handing it to them as a file."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from engine.base import ConflictError, Person, Value, now
 from engine.core import Service, needs
@@ -12,15 +14,48 @@ from engine.customers import names, senders
 from engine.customers.consent import FRONT_DESK, Consent, Consents
 from engine.customers.contacts import Suggestion, suggestions
 from engine.customers.holds import Holds
-from engine.customers.links import NOBODYS, Links
-from engine.customers.register import CustomerRegister
+from engine.customers.links import NOBODYS, Links, Unlinked
+from engine.customers.register import CustomerRegister, same_contact
 from engine.formats.message import Message
 from engine.policy.rules import Policies
 from engine.privacy.customer_search import Customer, Customers, contact_finder, name_finder
 from engine.privacy.hiding import HIDDEN, Hider
-from engine.privacy.sources import Source, sources
 from engine.runtime import Runtime
 from engine.store import exports
+
+Doubt = Unlinked | Literal["other_customer", "not_on_record", "other_name"]
+
+
+class Source(Value):
+    """The cases that came from one address under one name."""
+
+    address: str
+    name: str
+    cases: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
+
+    @property
+    def is_shared(self) -> bool:
+        return not {"no_reply", "form", "office", "team", "marked", "names", "split"}.isdisjoint(self.doubts)
+
+
+def sources(links: Links, customer_id: int, cases: Sequence[Held]) -> Iterator[Source]:
+    """Whose messages a record holds, for staff to see before its access report is written."""
+    contacts, known = links.register.contacts(customer_id), links.register.names(customer_id)
+    found = defaultdict[tuple[str, str, tuple[Doubt, ...]], list[str]](list)
+    for held in cases:
+        message, name = held.message, senders.name_of(held)
+        key = senders.address_of(message.sender).key
+        doubts: list[Doubt] = [why] if (why := links.unlinked(message)) else []
+        if key and not any(same_contact(key, each) for each in contacts):
+            others = set(links.register.owners(key)) - {customer_id}
+            doubts += ["other_customer"] if others else [] if why else ["not_on_record"]
+        if name and why != "forwarded":
+            known = known or [name]
+            doubts += ["other_name"] if all(names.differ(name, each) for each in known) else []
+        found[key, name, tuple(doubts)].append(held.case.id)
+    for (key, name, flagged), ids in found.items():
+        yield Source(address=key, name=name, cases=tuple(ids), doubts=flagged)
 
 
 class Elsewhere(Value):

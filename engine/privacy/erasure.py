@@ -1,9 +1,10 @@
 """Erasing a customer. One transaction takes the content; the files follow, and a kill between is made good later."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import Protocol
 
@@ -15,12 +16,11 @@ from engine.core.workflow.module import Workflows
 from engine.core.workflow.runner import LOCKS
 from engine.customers.holds import Hold, Holds
 from engine.customers.register import CustomerRegister, one_line
-from engine.privacy import destruction_act, purge
+from engine.privacy import purge
 from engine.privacy.access import Access
 from engine.privacy.customer_search import Customers
-from engine.privacy.destruction_act import Act, Erased
 from engine.store.connection import AMONG
-from engine.store.files import locked
+from engine.store.files import disk_errors, locked, write_atomically
 
 
 class Backups(Protocol):
@@ -28,6 +28,51 @@ class Backups(Protocol):
 
     def last_expiry(self) -> datetime | None: ...
     def drop_working_copies(self) -> None: ...
+
+
+class Erased(Value):
+    """What is remembered of an erasure: numbers and codes, and nobody's name but the signer's."""
+
+    id: int
+    at: datetime
+    by: str
+    operator: str
+    reason: Reason
+    customers: tuple[int, ...]  # whose data went, in whole or in part
+    removed_customers: int
+    cases: tuple[str, ...]
+    sending: tuple[int, ...]  # cases whose file may have been on its way to the outbox
+    categories: tuple[str, ...]
+    rows: int
+    files: int
+    record: int
+    record_hash: str
+    backups_until: datetime | None = None  # when the last backup that may hold the data is due to be deleted
+    repeated: bool = False  # by a restore
+    finished: bool = False  # the outbox, the free pages and the write-ahead log are clean too
+
+
+class Act(Value):
+    """What the act and the log extract are worded from."""
+
+    erased: Erased
+    workspace: str
+    language: str
+    person: str
+    address: str
+
+
+def _write_pages(folder: Path, number: int, texts: Mapping[str, str]) -> list[Path]:
+    """Never over an earlier copy, which may be the only one that has the person's name."""
+    with disk_errors():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for copy in count(1):
+            paths = [folder / f"erasure-{number}-{page}{f'-{copy}' if copy > 1 else ''}.html" for page in texts]
+            if not any(path.exists() for path in paths):
+                break
+    for path, text in zip(paths, texts.values(), strict=True):
+        write_atomically(path, text.encode())
+    return paths
 
 
 class Preview(Value):
@@ -165,7 +210,7 @@ class Erasure(Service):
         self.check_folder(by, folder)
         if not self._get(number).finished:
             self._finish()
-        paths = destruction_act.write(folder, number, {"act": act, "extract": extract})
+        paths = _write_pages(folder, number, {"act": act, "extract": extract})
         self.audit_log.sign(by, "erasure_act", erasure=number)
         return paths
 
@@ -178,18 +223,14 @@ class Erasure(Service):
         if not (pending := self._read("NOT finished")):
             return
         for number in (number for erased in pending for number in erased.sending):
-            self._await_runner(number)
+            with locked(self.store.home / "locks" / str(number % LOCKS)):
+                pass  # a hand-over that began before the erasure may still write its file
         purge.clear_outbox(self.settings.outbox, [case for erased in pending for case in erased.cases])
         if not all(erased.repeated for erased in pending):  # the database that a restore replaced was erased first
             self.backups.drop_working_copies()
         purge.scrub(self.store.db)
         with self.store.transaction() as db:
             db.execute(f"UPDATE erasures SET finished = 1 WHERE id {AMONG}", [json.dumps([e.id for e in pending])])
-
-    def _await_runner(self, number: int) -> None:
-        """A hand-over that began before the erasure may still write its file."""
-        with locked(self.store.home / "locks" / str(number % LOCKS)):
-            pass
 
     def _read(self, where: str = "1") -> list[Erased]:
         rows = self.store.db.execute(f"SELECT facts, finished FROM erasures WHERE {where} ORDER BY id DESC")

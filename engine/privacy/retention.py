@@ -10,8 +10,7 @@ from engine.customers.consent import Consents
 from engine.customers.holds import Holds
 from engine.customers.register import CustomerId
 from engine.policy.rules import Policies
-from engine.privacy.destruction_act import Erased
-from engine.privacy.erasure import Erasure, number_of
+from engine.privacy.erasure import Erased, Erasure, number_of
 from engine.store.connection import AMONG
 
 DAYS_AFTER_WITHDRAWAL = 30

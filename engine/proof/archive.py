@@ -15,7 +15,7 @@ from engine.base import OVERSIGHT, InputError, Person, RefusedError, Role, now
 from engine.core import Service, needs
 from engine.proof.bucket import Target, connect
 from engine.proof.bundles import Exported
-from engine.proof.keys import Keys
+from engine.proof.checkpoints import Keys
 from engine.store.files import disk_errors
 
 MAX_DAYS = 36_500

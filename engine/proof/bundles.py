@@ -1,6 +1,7 @@
-"""Exporting the log, or a part of it, as a signed bundle."""
+"""Exporting the log, or a part of it, as a signed bundle, which may disclose the texts of chosen cases."""
 
 import json
+import secrets
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,20 +10,21 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from importlib.resources import files
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from audit import bag, contents, log, merkle, sshsig
-from audit.contents import Description, Disclosure, Proof
+from audit.contents import Description, Disclosure, Proof, Text, keyed_hash
 from audit.note import Checkpoint
 from audit.record import EXPORT, LOG_KEY, NEW_HISTORY, USER_ADD, USER_RECOVER, Record, timestamp
 from engine.base import OVERSIGHT, ConflictError, InputError, Person
 from engine.core import Core, Service, needs
 from engine.core.audit_log import day_bounds
+from engine.core.workflow import no_such_case
 from engine.core.workflow.approvals import rejection_reason
-from engine.core.workflow.module import Workflows
-from engine.proof import disclosure, report
-from engine.proof.checkpoints import Checkpoints
-from engine.proof.keys import Keys
+from engine.core.workflow.module import Member, Workflows
+from engine.proof import report
+from engine.proof.checkpoints import Checkpoints, Keys
 from engine.proof.tree import Tree
 from engine.store.connection import AMONG, database_errors
 from engine.store.exports import check_outside
@@ -31,6 +33,7 @@ from models.catalogue import CATALOGUE
 
 # A partial bundle holds these too: they prove whose keys signed, and show each restore.
 ALWAYS = (USER_ADD, USER_RECOVER, "user_roles", "user_disable", LOG_KEY, NEW_HISTORY)
+MAX_SAMPLE = 1000
 
 
 @dataclass(frozen=True)
@@ -131,10 +134,10 @@ class Bundles(Service):
         if how == "sample":
             where, values = _scope(about)
             query = f"SELECT DISTINCT case_id FROM audit_log WHERE case_id IS NOT NULL AND {where}"
-            cases = disclosure.sample(self.workflows, [c for (c,) in self.store.db.execute(query, values)], int(which))
+            cases = sample(self.workflows, [c for (c,) in self.store.db.execute(query, values)], int(which))
         else:
             cases = [str(which).strip().upper()]
-        return [disclosure.disclose(self.workflows.find(c), by, c, reason, how) for c in cases]
+        return [disclose(self.workflows.find(c), by, c, reason, how) for c in cases]
 
     def _write_log(
         self, stage: Path, about: Description, tree: Tree, cases: Sequence[str], wording: report.Wording
@@ -151,14 +154,10 @@ class Bundles(Service):
                         used[kind].add(record.fingerprints[kind])
                     yield record
 
-        summary = report.build(
-            copied(),
-            wording,
-            lambda name, content: _put(stage, f"data/{name}", content),
-            organisation=about.organisation,
-            tenant=self.store.tenant,
-            partial=about.partial,
-        )
+        def write(name: str, content: bytes) -> None:
+            _put(stage, f"data/{name}", content)
+
+        summary = report.build(copied(), wording, write, about, self.store.tenant)
         self._write_versions(stage, used)
         if about.partial:
             chosen = (seq for seq, _ in self._selected(about, tree.size, cases))
@@ -197,6 +196,41 @@ class Bundles(Service):
             "catalogue": {name: spec.sha256 for name, spec in CATALOGUE.items()},
         }
         _put(stage, "data/models.json", json.dumps(models, indent=2).encode())
+
+
+def sample(workflows: Workflows, among: Iterable[str], count: int) -> list[str]:
+    """Drawn by the system's randomness, so whoever exports cannot steer it; each draw is in the log."""
+    if not 0 < count <= MAX_SAMPLE:
+        raise InputError("A sample has 1 to {limit} cases.", limit=MAX_SAMPLE)
+    prefixes = {each.workflow.prefix: each.cases for each in workflows if each.disclosed}
+    drawn = [case for case in among if case.partition("-")[0] in prefixes]
+    secrets.SystemRandom().shuffle(drawn)
+    # The workflows take turns, or a statement's thousands of payments would crowd out every reply.
+    piles = [[case for case in drawn if case.partition("-")[0] == prefix] for prefix in prefixes]
+    secrets.SystemRandom().shuffle(piles)
+    chosen: list[str] = []
+    for case in filter(None, chain.from_iterable(zip_longest(*piles))):
+        if len(chosen) < count and not prefixes[case.partition("-")[0]].is_erased(case):
+            chosen.append(case)
+    if not chosen:
+        raise InputError("There is no case to draw a sample from.")
+    return chosen
+
+
+def disclose(member: Member | None, by: Person, case_id: str, reason: str, how: str) -> Disclosure:
+    """The request is in the case's own history. Its reason is free text, so the log has only the keyed hash."""
+    if not (member and member.disclosed):
+        raise no_such_case()
+    case, audit_log = member.cases.get(case_id), member.core.audit_log
+    asked = {"reason": keyed_hash(case.key, reason)}
+    audit_log.record(by.name, "audit_disclose", "done", case=case.id, texts=asked, details={"chosen": how}, signer=by)
+    known = {keyed_hash(case.key, text): text for text in (reason, *member.disclosed(case))}
+    texts = [
+        Text(seq=record.seq, label=label, text=known.get(digest))
+        for record in reversed(audit_log.records(case=case.id))
+        for label, digest in record.texts.items()
+    ]
+    return Disclosure(case=case.id, key=case.key.hex(), texts=texts)
 
 
 def _scope(about: Description) -> tuple[str, list[object]]:

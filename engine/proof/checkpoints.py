@@ -1,4 +1,4 @@
-"""Checkpoints in a folder outside the workspace: what shows a cut or rewritten log."""
+"""The workspace's signing key, and checkpoints in a folder outside it: what shows a cut or rewritten log."""
 
 import re
 import secrets
@@ -8,15 +8,17 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from audit import log, note, sshsig
 from audit.bag import read_small
 from audit.errors import AuditError
 from audit.note import Checkpoint
-from audit.record import NEW_HISTORY
+from audit.record import LOG_KEY, NEW_HISTORY
 from audit.verify import Report
 from engine.base import OVERSIGHT, EngineError, InputError, Note, Person, RefusedError, Role, Value
-from engine.core import Core, Service, needs, tombstones
-from engine.proof.keys import Keys
+from engine.core import Service, needs, tombstones
+from engine.core.rights import AUDIT_KEY
 from engine.proof.tree import Tree
 from engine.store.connection import database_errors
 from engine.store.files import disk_errors, locked, write_atomically
@@ -40,10 +42,32 @@ class PublicKey(Value):
     current: bool
 
 
+class Keys(Service):
+    """The key that signs checkpoints and bundles. It is made when first needed."""
+
+    def ensure(self, by: Person) -> None:
+        with self.store.transaction():
+            if not self.store.setting(AUDIT_KEY):
+                self.replace(by)
+
+    def replace(self, by: Person, given: str | None = None) -> None:
+        """The old private key is gone. Its public half stays in the log."""
+        key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(given)) if given else Ed25519PrivateKey.generate()
+        with self.store.transaction():
+            verdict = "rotated" if self.store.setting(AUDIT_KEY) else "done"
+            self.store.set_setting(AUDIT_KEY, key.private_bytes_raw().hex())
+            self.audit_log.sign(by, LOG_KEY, verdict, public_key=key.public_key().public_bytes_raw().hex())
+
+    def current(self) -> Ed25519PrivateKey:
+        return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(self.store.setting(AUDIT_KEY)))
+
+    def public(self) -> list[bytes]:
+        """Newest first."""
+        return [bytes.fromhex(str(each.details["public_key"])) for each in self.audit_log.records(step=LOG_KEY)]
+
+
 class Checkpoints(Service):
-    def __init__(self, core: Core) -> None:
-        super().__init__(core)
-        self.keys = Keys(core)
+    keys: Keys
 
     @property
     def folder(self) -> Path | None:
@@ -190,9 +214,8 @@ class Checkpoints(Service):
         except OSError:
             raise _UnreachableError(self.folder) from None
         latest = note.read_checkpoint(signed)
-        if (latest.origin, latest.size) != (self.origin, size) or not note.is_signed(
-            signed, self.origin, self.keys.public()
-        ):
+        fits = (latest.origin, latest.size) == (self.origin, size)
+        if not fits or not note.is_signed(signed, self.origin, self.keys.public()):
             raise AuditError("The checkpoint was changed, or is not signed with this log's key.")
         return latest
 

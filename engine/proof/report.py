@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from itertools import chain, islice
 from typing import NamedTuple
 
+from audit.contents import Description
 from audit.record import LOG_KEY, Detail, Record
 from engine.base import Value
 from engine.formats.workbook import inert
@@ -138,13 +139,7 @@ class Summary(Value):
 
 
 def build(
-    records: Iterable[Record],
-    wording: Wording,
-    write: Callable[[str, bytes], object],
-    *,
-    organisation: str,
-    tenant: str,
-    partial: bool,
+    records: Iterable[Record], wording: Wording, write: Callable[[str, bytes], object], about: Description, tenant: str
 ) -> Summary:
     """`records` come oldest first, and are read once. Each sheet goes to `write`, so that only one is in memory."""
     count, first, last = 0, None, None
@@ -167,9 +162,9 @@ def build(
         sheets.append(f"report-{len(sheets) + 1}.csv" if sheets else "report.csv")
         write(sheets[-1], wording.sheet(chain(ahead, islice(rows, ROWS_A_FILE - 1))))
     return Summary(
-        organisation=organisation,
+        organisation=about.organisation,
         tenant=tenant,
-        partial=partial,
+        partial=about.partial,
         records=count,
         first=first,
         last=last,

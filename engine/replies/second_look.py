@@ -86,7 +86,7 @@ def draw(context: Context, case: Case[Reply]) -> tuple[bool, Callable[[], None] 
     within = "FROM second_looks WHERE drafter = ? AND intent = ?"
     drawn_before = f"SELECT turn {within} AND state != '{LookState.PASSED}' ORDER BY turn DESC"
     last = store.db.execute(drawn_before, stratum).fetchone()
-    (passed,) = store.db.execute(f"SELECT count(*) {within} AND turn > ?", [*stratum, *(last or [0])]).fetchone()
+    passed = store.value(f"SELECT count(*) {within} AND turn > ?", *stratum, *(last or [0]))
     secret, percent = bytes.fromhex(store.setting("intake_key")), context.policies.active().second_look_percent
     drawn = is_drawn(secret, json.dumps(stratum), case.number, percent, passed=passed, reached=bool(last))
 

@@ -8,11 +8,13 @@ from engine.core.tombstones import SENT_AFTER_BACKUP
 from engine.core.workflow import Case, Outcome
 from engine.core.workflow.approvals import digest
 from engine.core.workflow.effects import intended, perform_once
-from engine.replies import analysis, composing, drafting, intake, retrieving, second_look, tailoring, validation
+from engine.replies import analysis, composing, intake, retrieving, second_look, tailoring, validation
 from engine.replies.asking import Asker
 from engine.replies.context import Context
 from engine.replies.data import Decision, Draft, Reply, Retrieval, Screening, SentHolding, State
+from engine.replies.estimates import estimating
 from engine.replies.outbox import file
+from engine.replies.shorthand import reply as from_note
 
 
 def redact(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
@@ -104,7 +106,7 @@ def open_points(retrieval: Retrieval) -> tuple[str, ...]:
 
 
 def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
-    reply = drafting.drafted(context, case.data, cancel)
+    reply = drafted(context, case.data, cancel)
     assert reply.draft
     tokens, texts = reply.draft.generated_tokens, {"reply": reply.text}
     verdict = "done" if reply.review_reasons == case.data.review_reasons else "fault"
@@ -112,6 +114,33 @@ def draft(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:
     details |= tailoring.recorded(reply)
     written = tokens - len(reply.judgements)  # the earlier steps have counted their own
     return Outcome(State.DRAFTED, reply, verdict, _reasons(reply), texts, details=details, tokens=written)
+
+
+def drafted(context: Context, reply: Reply, cancel: Event) -> Reply:
+    """Depends on nothing but `reply` and the versions that it pins, and stores nothing."""
+    reply = reply.but(inserted=())
+    entries, seen = context.entries(reply), analysis.model_text(reply)
+    asker = Asker.of(context, reply.pins.model, cancel)
+    language, policy, note = entries[0].language if entries else reply.language, context.policy(reply), reply.note
+    own = tailoring.Tailoring() if note else tailoring.tailor(asker.ask, reply, language, policy)
+
+    body, calls = [], estimating.calls_for(context, reply)
+    for entry in entries:
+        first, *details = composing.answer(entry, context.index(reply).details(entry, seen or ""))
+        body += [first, *estimating.paragraph(context, reply, entry, calls), *details]
+    if note:
+        body = from_note.body(asker.ask, reply, policy, entries, body)
+    templates = policy.templates(language)
+    if not body and reply.outgoing and reply.outgoing.snippet in templates.snippets:
+        body = [composing.snippet(templates.snippets[reply.outgoing.snippet])]
+    opening = "sorry" if policy.apologises(reply.own_text, reply.risks) else "thanks"
+    parts = composing.letter(reply, templates, note.opening if note else opening, body)
+    parts = own.opened(parts, templates.openings)
+
+    made = Draft(parts=parts, calls=calls, notice=own.notice, dropped=own.dropped)
+    made = made.but(generated_tokens=len(reply.judgements) + asker.tokens)  # a judgement is one token
+    made = made.but(fingerprints=asker.fingerprints(reply) | estimating.fingerprints(calls))
+    return asker.held(reply).but(draft=made, parts=parts)
 
 
 def validate(context: Context, case: Case[Reply], cancel: Event) -> Outcome[Reply]:

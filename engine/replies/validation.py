@@ -11,7 +11,8 @@ from engine.replies import analysis
 from engine.replies.context import Context
 from engine.replies.data import Reply
 from engine.replies.editing import blanks_of, paragraphs, sentences
-from engine.replies.estimates import checking
+from engine.replies.estimates.arithmetic import compute
+from engine.replies.estimates.calls import Call, SumAndTerm
 from kb.content.blanks import split_blanks
 from kb.content.figures import has_money, numbers
 
@@ -35,7 +36,7 @@ def blockers(context: Context, case: Case[Reply], foreign: set[str]) -> Iterator
         yield "unknown_token"
     if not numbers(said(reply, "kb")) <= numbers(_entry_text(context, reply)) or numbers(said(reply, "model")):
         yield "unsourced_figure"
-    yield from checking.faults(context, reply)
+    yield from estimate_faults(context, reply)
     if mentions(said(reply, "staff") + "\n" + said(reply, "model"), policy.staff_edits.forbidden):
         yield "forbidden_promise"
     if "other_persons_data" in foreign:
@@ -50,7 +51,7 @@ def risks(context: Context, case: Case[Reply], foreign: set[str]) -> Iterator[st
     rules = context.policy(reply).staff_edits
     wanted, own = rules.second_signature_for, said(reply, "staff")
     yield from reply.screening.escalate if reply.screening else ()
-    yield from checking.escalations(context, reply)
+    yield from estimate_escalations(context, reply)
     if reply.flagged and not (reply.screening and reply.screening.escalate):
         yield "model_escalated"
     if said(reply, "model"):
@@ -131,3 +132,38 @@ def _conditions_cut(context: Context, reply: Reply) -> bool:
 
 def _fixed_sentences(texts: list[str]) -> list[str]:
     return [one for text in texts for piece in split_blanks(text) if isinstance(piece, str) for one in sentences(piece)]
+
+
+def _standing_calls(reply: Reply) -> list[Call]:
+    """The calls whose sentence is in the reply as it was drafted."""
+    return [
+        call for call in (reply.draft.calls if reply.draft else ()) if call.sentence and call.sentence in reply.text
+    ]
+
+
+def estimate_escalations(context: Context, reply: Reply) -> Iterator[str]:
+    """Screening misses a large sum with no currency or in words, which the estimate then states in full."""
+    tools = {entry.id: entry.tool for entry in context.entries(reply)}
+    intent = reply.screening.intent if reply.screening else None
+    for call in _standing_calls(reply):
+        if (tool := tools.get(call.entry)) and isinstance(call.arguments, SumAndTerm):
+            for rule in context.policy(reply).rules:
+                when, limits = rule.when, rule.when.amount_at_least
+                applies = rule.then == "escalate" and not when.topic and when.intent in {None, intent}
+                if applies and limits and call.arguments.amount >= limits.get(tool.currency, 0):
+                    yield rule.id
+
+
+def estimate_faults(context: Context, reply: Reply) -> Iterator[str]:
+    entries, text = {entry.id: entry for entry in context.entries(reply)}, reply.text
+    allowed, cut = {context.policy(reply).templates(reply.language).emergency_number}, False
+    for call in _standing_calls(reply):
+        entry = entries.get(call.entry)
+        if entry and entry.tool and call.arguments:
+            if compute(entry.tool, call.arguments, entry.language)[0] == call.figures:
+                allowed |= set(call.figures.values())
+            cut = cut or any(one not in text for one in _fixed_sentences([entry.answer]))
+    if any(part.source == "tool" and part.text not in allowed for part in reply.parts):
+        yield "unsourced_figure"
+    if cut:
+        yield "estimate_without_conditions"

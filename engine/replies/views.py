@@ -11,7 +11,7 @@ from engine.core.workflow.personal_data import InternalNote
 from engine.customers.contacts import Sender, sender_of
 from engine.language.personal_data.tokens import Span
 from engine.language.risks import Risk
-from engine.replies import analysis, deadlines, internal_notes, proposals
+from engine.replies import analysis, internal_notes, proposals, risk
 from engine.replies.context import Context
 from engine.replies.data import Concern, Part, Reply, ReplyBase, State, Wording
 from engine.replies.differences import Difference, differences
@@ -159,7 +159,7 @@ def view_of(context: Context, by: Person, case: Case[Reply]) -> ReplyView:
         risks=reply.risks,
         concerns=_concerns(reply),
         foreign=reply.reading.foreign if reply.reading else (),
-        due=deadlines.due(reply, context.policy(reply), case.created_at.astimezone().date()),
+        due=risk.due(reply, context.policy(reply), case.created_at.astimezone().date()),
         asked=tuple(
             Asked(each.question, base.entries[each.entry] if base and each.entry in quoted else None, each.doubt)
             for each in reply.retrieval.answers

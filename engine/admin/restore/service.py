@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from audit import log
 from audit.record import RECOVERY
-from engine.admin.restore import replay_tombstones
+from engine.admin.restore import reinstating
 from engine.admin.restore.reinstating import REINSTATE, Replay
 from engine.backup.service import REPLACED, RESTORING, STAMP, shelve
 from engine.base import InputError, Person, RefusedError, Role, SignInError, StorageError, Value
@@ -97,7 +97,7 @@ def restore(
                 unnoted = store.setting(rights.UNNOTED, False)
                 store.set_setting(rights.UNNOTED, False)
                 tombstones.adopt(store, [*(former.lines or ()), *filed])
-                replay_tombstones.skip_numbers(store, former.issued, home / workspace.settings.outbox.name)
+                reinstating.skip_numbers(store, former.issued, home / workspace.settings.outbox.name)
                 workspace.upgrade()
                 stones = list(tombstones.stored(store, known))
                 replay = Replay(workspace, Person(RECOVERY, frozenset()), stones, former.wording)
@@ -112,8 +112,8 @@ def restore(
                 audit_log.listeners = listeners
                 by = workspace.users.recover(replay.by, login.name, login.password) if login.recovery_code else None
                 workspace.users.require(by := by or replay.by, Role.ADMIN)
-                cases, customers = replay_tombstones.erase_again(workspace, by, replay.customers)
-                held = replay_tombstones.tell_workflows(workspace, by)
+                cases, customers = reinstating.erase_again(workspace, by, replay.customers)
+                held = reinstating.tell_workflows(workspace, by)
                 store.set_setting("failed_sign_ins", attempts.tally(home))
                 store.set_setting(rights.UNNOTED, unnoted)
                 workspace.users.keys.demand_change()

@@ -12,8 +12,7 @@ from audit.record import Record
 from engine.base import OVERSIGHT, Person, Role
 from engine.core.service import Core
 from engine.core.tombstones import Tombstone
-from engine.core.workflow.cases import Cases
-from engine.core.workflow.deciding import case_number, no_such_case
+from engine.core.workflow.cases import Cases, case_number, no_such_case
 from engine.core.workflow.definition import Case, D, Workflow
 from engine.core.workflow.personal_data import CustomerData
 from engine.store.connection import AMONG

@@ -7,9 +7,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from difflib import unified_diff
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, Literal
 
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value, now
 from engine.core import Service, needs
@@ -20,7 +21,6 @@ from engine.formats.text import MEGABYTE, decode, read_bytes
 from engine.knowledge.bases import Knowledge
 from engine.policy.change import OPEN, Change, Kind, State, key_of, open_change, rolling, save, select
 from engine.policy.rules import Policies, checked_version
-from engine.quality.changes.differences import Difference, differences
 from engine.quality.evaluation.results import Comparison, Grade, compare
 from engine.quality.evaluation.service import READERS, Evaluation, Progress
 from engine.replies import queries, rollout
@@ -40,6 +40,30 @@ class Trial(Value):
     before: dict[Grade, int]
     after: dict[Grade, int]
     comparison: Comparison
+
+
+@dataclass(frozen=True)
+class Difference:
+    name: str  # a page of the knowledge base, or the kind of change
+    how: Literal["added", "removed", "changed"]
+    lines: tuple[str, ...]  # each starts with +, - or a space
+
+
+def differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[Difference]:
+    return [
+        Difference(
+            name,
+            "added" if name not in before else "removed" if name not in after else "changed",
+            changed_lines(before.get(name, ""), after.get(name, "")),
+        )
+        for name in sorted({*before, *after})
+        if before.get(name) != after.get(name)
+    ]
+
+
+def changed_lines(before: str, after: str) -> tuple[str, ...]:
+    lines = list(unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm=""))[3:]
+    return tuple("  …" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in lines if line[1:].strip())
 
 
 @dataclass(frozen=True)

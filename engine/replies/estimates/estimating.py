@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import product
 
 from engine.base import Note
-from engine.policy.estimates import SLOT
+from engine.policy.rules import SLOT
 from engine.replies.context import Context
 from engine.replies.data import Part, Reply
 from engine.replies.estimates import formats

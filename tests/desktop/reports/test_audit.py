@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from audit.contents import Description
 from audit.record import Record
 from desktop.reports import audit
 from desktop.wording import labels
@@ -24,8 +25,8 @@ def record(seq, step="approve", verdict="approved", actor="bob", signed=True, ti
 
 
 def render(records, organisation="Bank", partial=False):
-    sheets, about = {}, {"organisation": organisation, "tenant": "t", "partial": partial}
-    summary = report.build(iter(records), audit.wording(), sheets.__setitem__, **about)
+    sheets, about = {}, Description(organisation=organisation, partial=partial, disclosing=False)
+    summary = report.build(iter(records), audit.wording(), sheets.__setitem__, about, "t")
     return {"report.html": audit.report_page(summary).encode()} | sheets
 
 

@@ -13,7 +13,7 @@ from engine.base.values import today
 from engine.ledger.journal import Ledger
 from engine.ledger.records import Account
 from engine.policy.rules import starter_policy
-from engine.proof.disclosure import disclose
+from engine.proof.bundles import disclose
 from engine.store import database
 from tests.engine.books.closing import MARCH, adjustments, bill, fill
 from tests.support.bookkeeping import invoice, movement, receive

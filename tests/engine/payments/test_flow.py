@@ -14,7 +14,7 @@ from engine.core.workflow import runner
 from engine.formats.bank.statement import Imbalance, Statement
 from engine.payments.records import Match
 from engine.payments.workflow import PAYMENTS, STATES
-from engine.proof.disclosure import disclose, sample
+from engine.proof.bundles import disclose, sample
 from tests.engine.payments.till import allow, invoice, movement, pay, preview, run
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from engine.base.errors import InputError
 from engine.policy.rules import parse_policy, starter_policy
-from engine.replies import drafting
+from engine.replies import steps
 from engine.replies.addressing import to_customer
 from engine.replies.shorthand import clauses, sentence
 from kb.content.entry import language_of
@@ -145,7 +145,7 @@ def test_with_the_model_or_without_it_the_frame_never_reaches_the_customer(make_
     view = office.replies.from_note(office.drafter, case, REVIEW)
     assert "and we will ring you tomorrow." in view.text and "model_words" in view.reasons
     stored = office.replies.cases.get(case).data
-    assert drafting.drafted(office.replies.context, stored, Event()).parts == stored.parts
+    assert steps.drafted(office.replies.context, stored, Event()).parts == stored.parts
     office.model.answer = {"sentence": "Tell him it is still under review and we will ring <A>."}
     for polish in (True, False):
         view = office.replies.from_note(office.drafter, case, REVIEW, polish=polish)

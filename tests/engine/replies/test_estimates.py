@@ -6,8 +6,8 @@ import pytest
 
 from engine.base.errors import InputError
 from engine.policy.rules import parse_policy, starter_policy
+from engine.replies import validation
 from engine.replies.data import Part
-from engine.replies.estimates import checking
 from engine.replies.estimates.arithmetic import loan_payment
 from engine.replies.estimates.calls import SumAndTerm
 from kb.content.figures import amounts
@@ -119,9 +119,9 @@ def test_only_the_stored_calls_figures_pass(office):
     call = reply.draft.calls[0]
     added = reply.but(parts=(*reply.parts, Part(source="tool", text="$900")))
     other = call.but(arguments=call.arguments.but(months=3))
-    assert list(checking.faults(context, reply)) == []
+    assert list(validation.estimate_faults(context, reply)) == []
     for wrong in (added, reply.but(draft=reply.draft.but(calls=(other,)))):
-        assert list(checking.faults(context, wrong)) == ["unsourced_figure"]
+        assert list(validation.estimate_faults(context, wrong)) == ["unsourced_figure"]
 
 
 def test_the_payment_pays_off_the_loan():

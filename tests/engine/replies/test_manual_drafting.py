@@ -9,7 +9,7 @@ from desktop.wording.explanations import sections
 from engine.base.errors import InputError, RefusedError
 from engine.base.values import today
 from engine.formats.message import Message
-from engine.proof.disclosure import disclose
+from engine.proof.bundles import disclose
 from engine.replies import composing, editing
 from engine.replies.data import Draft, Pins, Reply
 from engine.replies.differences import differences

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from engine.base.errors import RefusedError
 from engine.formats.message import Message
 from engine.policy.rules import parse_policy, starter_policy
-from engine.replies import analysis, concerns, deadlines
+from engine.replies import analysis, concerns, risk
 from engine.replies.data import Concern, Mark, Reading, Reply
 from engine.replies.judge.prompts import LETTERS
 from engine.replies.workflow import CLINICIAN, OPEN
@@ -204,7 +204,7 @@ def test_a_request_for_anothers_data_gets_the_approved_refusal(office):
 )
 def test_due_dates(signs, due):
     found = Reading(concerns=tuple(Concern(risk="complaint", sign=sign, sentence="") for sign in signs))
-    assert deadlines.due(Reply.model_construct(reading=found), parse_policy(starter_policy()), date(2026, 3, 6)) == due
+    assert risk.due(Reply.model_construct(reading=found), parse_policy(starter_policy()), date(2026, 3, 6)) == due
 
 
 def test_what_is_not_read_is_not_green(office, monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.policy.rules import parse_policy, starter_policy
-from engine.replies import composing, drafting, editing, proposals
+from engine.replies import composing, editing, proposals, steps
 from engine.replies.shorthand import abbreviations, clauses
 from engine.replies.shorthand import sentence as note_sentence
 from engine.replies.typed_values import find_values, spelt
@@ -182,7 +182,7 @@ def test_the_model_sees_no_name_or_figure_and_the_draft_replays(clinic):
     assert "The form for Maria Lopez is ready on 3 March." in view.text and "3 March" in said(view, "staff")
     assert view.state == "awaiting_approval" and "model_words" in view.reasons
     stored = clinic.replies.cases.get(view.id).data
-    assert drafting.drafted(clinic.replies.context, stored, Event()).parts == stored.parts
+    assert steps.drafted(clinic.replies.context, stored, Event()).parts == stored.parts
 
 
 @pytest.mark.parametrize(

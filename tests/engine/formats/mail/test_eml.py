@@ -5,8 +5,7 @@ import pytest
 from engine.base.errors import InputError
 from engine.formats.mail import mime
 from engine.formats.mail.readers import read
-from engine.intake.attachments import message_of
-from engine.intake.message_files import read_messages
+from engine.intake.message_files import message_of, read_messages
 from tests import ROOT
 from tests.support.mail_files import attached, msg, multipart, part, pdf
 

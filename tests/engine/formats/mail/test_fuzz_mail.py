@@ -3,8 +3,7 @@ import json
 from compressed_rtf import compress
 
 from engine.formats.mail.readers import read
-from engine.intake.attachments import message_of
-from engine.intake.message_files import read_file
+from engine.intake.message_files import message_of, read_file
 from tests import ROOT
 from tests.support.fuzzing import fuzz, on_disk
 from tests.support.mail_files import (

@@ -5,7 +5,7 @@ from compressed_rtf import compress
 
 from engine.base.errors import InputError
 from engine.formats.mail.readers import read
-from engine.intake.attachments import message_of
+from engine.intake.message_files import message_of
 from tests.support.mail_files import attached, folders, msg, multipart, part, pdf, properties, tnef, tnef_properties
 
 SATURDAY = "Вы работаете в субботу?"
