@@ -4,10 +4,10 @@ from datetime import timedelta
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
+from engine.base import StorageError
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.values import now, today
 from engine.formats.message import Message
-from engine.privacy import purge
 from engine.replies import internal_notes
 from engine.replies.outbox import file
 from engine.replies.workflow import ENDED, OPEN, RUNNING
@@ -104,7 +104,7 @@ def test_a_reader_that_keeps_the_log_leaves_the_erasure_unfinished_and_without_a
     reader.store.db.execute("SELECT * FROM cases").fetchall()
     workspace.store.db.execute("PRAGMA busy_timeout = 10")
     assert not workspace.erasure.erase(office.admin, anna.customer_id).finished
-    with pytest.raises(purge.StorageError):
+    with pytest.raises(StorageError):
         write_act(workspace, office.admin, 1, tmp_path / "acts")
     reader.close()
     assert write_act(workspace, office.admin, 1, tmp_path / "acts")
