@@ -43,7 +43,7 @@ def verify(bundle: Path | None, key: Path | None, earlier: Path | None) -> None:
         _verify_bundle(bundle, key, earlier)
         return
     if key or earlier:
-        raise click.UsageError("--key and --earlier go with a BUNDLE.")
+        raise click.UsageError(tr("--key and --earlier go with a BUNDLE."))
     client = sign_in()
     report, status = client(api.verify_chain()), client(api.coverage())
     fields = {"ok": report.ok, "records": report.records, "head": report.head, "first_bad": report.first_bad}
@@ -98,7 +98,7 @@ def export(
     """Write a signed bundle for an auditor into a new or empty folder."""
     asked = [(how, which) for how, which in (("case", disclose), ("sample", sample)) if which is not None]
     if len(asked) != bool(reason):
-        raise click.UsageError("To disclose texts, give --reason and one of --disclose and --sample.")
+        raise click.UsageError(tr("To disclose texts, give --reason and one of --disclose and --sample."))
     client = sign_in()
     how, wording = asked[0] if asked else None, audit_report.wording()
     begun = client(api.begin_bundle(folder, wording, since=since, until=until, case=case, disclose=how, reason=reason))

@@ -128,7 +128,7 @@ def split(
 ) -> None:
     """Match a payment to invoices or bills of your choice, to a party's advance, or to an account."""
     if not (shares or party or account):
-        raise click.UsageError("Give invoice numbers, --party or --account.")
+        raise click.UsageError(tr("Give invoice numbers, --party or --account."))
     client = sign_in()
     currency = worth[1].upper() if worth else client(payments.view(case)).movement.currency
     rest = Match(

@@ -96,7 +96,10 @@ def test_an_import_adds_nothing_twice_and_overwrites_nothing(firm):
         documents.add(by, [invoice("5", party="New"), invoice("6", account="Rentals")])
     with pytest.raises(RefusedError):
         documents.add(firm.approver, [invoice("5")])
-    assert (left(firm), len(documents.parties())) == ({"1": 10_000, "2": 5_000, "3": 10_000}, 1)
+    assert (left(firm), len(firm.workspace.ledger.parties.listing("customer"))) == (
+        {"1": 10_000, "2": 5_000, "3": 10_000},
+        1,
+    )
     assert documents.add(by, [invoice("5"), invoice("2", 5_001)], skip_changed=True).changed == ("2",)
     assert documents.add(by, [invoice("1", date=date(2027, 1, 9))]).new == 1
     bills = [invoice("1", kind="bill", party=name) for name in ("O'Neil", "O’Neil", "Other")]

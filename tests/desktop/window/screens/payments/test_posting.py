@@ -46,6 +46,6 @@ def test_an_approver_is_called_to_a_waiting_batch(launch, make_office):
     pay(office, 4_000, {})
     batch = office.workspace.batches.prepare(office.drafter).id
     driver = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("approver")
-    assert "waiting for your signature: 1" in driver.page.alerts.text()
+    assert "1 batch of postings waits for your signature" in driver.page.alerts.text()
     driver.click("Show them")
     assert driver.shown.shown.page.key == batch
