@@ -152,8 +152,7 @@ class Window(QMainWindow):
         other = next(code for code in LANGUAGES if code != current_language())
         language = button(LANGUAGES[other], lambda: self._restyle(partial(self._choose_language, other)), "quiet")
         look = button(tr("Light") if self._dark else tr("Dark"), lambda: self._restyle(self._flip_theme), "quiet")
-        guide = button(tr("Help"), self._show_help, "quiet")
-        guide.setToolTip("F1")
+        guide = button(tr("Help"), self._show_help, "quiet", tip="F1")
         return frame(row(language, STRETCH, guide, STRETCH, look, gap=0))
 
     def _show_help(self) -> None:

@@ -24,11 +24,9 @@ class ComposeDialog(QDialog):
         self.text.setTabChangesFocus(True)
         self.sender_box = field(tr("From (optional)"), hint=tr("Email address or phone number"))
         self.problem = Banner()
-        self.draft = button(tr("Draft a reply"), self._send, "primary")
-        self.draft.setToolTip("Ctrl+Enter")
+        self.draft = button(tr("Draft a reply"), self._send, "primary", tip="Ctrl+Enter")
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.draft.click)
-        write = button(tr("Write to a customer…"), self._write_first, "quiet")
-        write.setToolTip("Ctrl+Shift+N")
+        write = button(tr("Write to a customer…"), self._write_first, "quiet", tip="Ctrl+Shift+N")
         buttons = row(write, STRETCH, button(tr("Close"), self.reject), self.draft)
         title = label(tr("New message"), "title")
         self.setLayout(

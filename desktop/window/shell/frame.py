@@ -44,16 +44,15 @@ class Shell(QWidget):
         self.navigation = LineList(tr("Sections"), 1)
         self.navigation.picked.connect(self.go)
         self._organisation = label("Countersign", "strong")
-        self.new = button(tr("New message"), self.compose.ask, "primary")
+        self.new = button(tr("New message"), self.compose.ask, "primary", tip="Ctrl+N")
         self.switch = button(tr("Switch user"), lambda: self.settle(self.leaving.emit))
-        self.lock = Lock(self, session, self.settle, self.leaving.emit)
+        self.lock = Lock(self, session)
         self.alarm, self.notices = CheckpointWatch(session), NoticeStrip(session)
         self.alerts = Alerts(session, lambda: (self.place, self.screen_shown.case))
         for strip in (self.alerts, self.alarm, self.demo, self.notice, self.installer, self.importing):
             strip.setProperty("role", "strip")
         strips = self.alarm, self.notices, self.demo, self.notice, self.installer, self.importing
-        main = column(*strips, self._stack, self.alerts, gap=0)
-        main.setStretchFactor(self._stack, 1)
+        main = column(*strips, self._stack, self.alerts, gap=0, grow=self._stack)
         self.setLayout(row(self._side(preferences), main, gap=0))
         if session.has_role(*DRAFTERS):
             shortcut(self, ["Ctrl+V", "Shift+Ins"], self._paste)
@@ -77,14 +76,10 @@ class Shell(QWidget):
         person = self._session.user
         roles = labels.roles(person.roles)
         self.new.setVisible(False)
-        self.new.setToolTip("Ctrl+N")
-        who = column(label(person.name, "strong"), label(roles, "small"), gap=0)
-        for inset in (self._organisation, who):
-            inset.setContentsMargins(6, 4, 6, 4)
-        lines = column(self._organisation, self.new, self.navigation, who, self.switch, preferences, gap=10, margin=10)
-        lines.insertWidget(lines.indexOf(self.new) + 1, self.importing.opener)
-        lines.insertWidget(lines.indexOf(preferences), self.lock.buttons)
-        side = frame(lines, "side")
+        who = column(label(person.name, "strong"), label(roles, "small"), gap=0, margin=(6, 4, 6, 4))
+        self._organisation.setContentsMargins(6, 4, 6, 4)
+        top = self._organisation, self.new, self.importing.opener, self.navigation
+        side = frame(column(*top, who, self.switch, self.lock.buttons, preferences, gap=10, margin=10), "side")
         side.setMaximumWidth(max(200, side.minimumSizeHint().width()))
         self.new.setVisible(self._session.has_role(*DRAFTERS))
         return side

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QPlainTextEdit, QWidget
 
 from desktop.window.session import Session
 from desktop.window.shell.inbox_dialog import InboxDialog
-from desktop.window.widgets.controls import STRETCH, button, column, frame, label, progress_bar, row, shortcut
-from desktop.window.widgets.saving import dropped_files
+from desktop.window.widgets.controls import STRETCH, button, column, frame, label, progress_bar, repolish, row, shortcut
+from desktop.window.widgets.forms import Dialog
+from desktop.window.widgets.saving import Drops
 from desktop.wording import N_, tr, translate_message
 from engine.api import DRAFTERS, News, Role, intake
 from engine.api.intake import ENCODINGS, KINDS, Taken, Tally
@@ -42,20 +42,17 @@ class ImportStrip(QFrame):
         self._session, self._show_case = session, show_case
         self._tally, send = Tally(), session.send
         self.status, self.details, self.bar = label(role="strong"), label(selectable=True), progress_bar(1)
-        self.stop, self.go_on = (
-            button(tr("Stop"), partial(send, intake.stop())),
-            button(tr("Continue"), partial(send, intake.go_on())),
-        )
+        self.stop = button(tr("Stop"), partial(send, intake.stop()))
+        self.go_on = button(tr("Continue"), partial(send, intake.go_on()))
         self.more = button(tr("Show all"), self._show_all)
         self.dismiss = button(tr("Close"), partial(send, intake.clear()), "quiet")
-        line = row(column(self.status, self.details, gap=2), self.more, self.go_on, self.stop, self.dismiss)
-        line.setStretch(0, 1)
+        buttons = self.more, self.go_on, self.stop, self.dismiss
+        line = row(column(self.status, self.details, gap=2), *buttons, wide_first=True)
         self.setLayout(column(line, self.bar, margin=10))
         self.opener, self.inbox = self._opener(), InboxDialog(shell, session)
         self.hide()
         if session.has_role(*DRAFTERS):
-            shell.setAcceptDrops(True)
-            shell.installEventFilter(self)
+            Drops(shell, self._take)
             shortcut(shell, ["Ctrl+O"], self._pick_files)
             session.heard.connect(self._hear)
             self._refresh()
@@ -64,18 +61,12 @@ class ImportStrip(QFrame):
         """For the side bar. It is one line, whichever of its buttons a person's roles give them."""
         line = row(gap=4)
         if self._session.has_role(*DRAFTERS):
-            files = button(tr("Open files…"), self._pick_files, "quiet")
-            files.setToolTip("Ctrl+O")
-            line.addWidget(files)
+            line.addWidget(button(tr("Open files…"), self._pick_files, "quiet", tip="Ctrl+O"))
         if self._session.has_role(Role.ADMIN):
-            folder = button(tr("Folder…"), lambda: self.inbox.ask(), "quiet")
-            folder.setToolTip(tr("Inbox folder"))
+            folder = button(tr("Folder…"), lambda: self.inbox.ask(), "quiet", tip=tr("Inbox folder"))
             folder.setAccessibleName(tr("Inbox folder"))
             line.addWidget(folder)
         return frame(line)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        return dropped_files(event, self._take)
 
     def _take(self, paths: list[Path], encoding: str = "") -> None:
         if paths:
@@ -102,14 +93,10 @@ class ImportStrip(QFrame):
         left, done = work.left, sum(work.counts.values()) + len(work.problems)
         busy = bool(left) and not work.stopped
         totals = [tr(words, count=work.counts[result]) for result, words in TOTALS.items() if result in work.counts]
-        totals += (
-            [tr("{count} file not taken", "{count} files not taken", count=len(work.problems))] if work.problems else []
-        )
-        totals += (
-            [tr("{count} file left in the folder", "{count} files left in the folder", count=len(work.kept))]
-            if work.kept
-            else []
-        )
+        if work.problems:
+            totals.append(tr("{count} file not taken", "{count} files not taken", count=len(work.problems)))
+        if kept := len(work.kept):
+            totals.append(tr("{count} file left in the folder", "{count} files left in the folder", count=kept))
         if busy:
             totals = [tr("Taking in messages: {done} of {total}", done=done, total=done + left)]
         elif left:
@@ -125,19 +112,12 @@ class ImportStrip(QFrame):
             widget.setVisible(bool(visible))
         if (tone := "warning" if self.details.text() else "info") != self.property("tone"):
             self.setProperty("tone", tone)
-            for widget in (self, self.status, self.details):
-                widget.style().unpolish(widget)
-                widget.style().polish(widget)
+            repolish(self, self.status, self.details)
         self.setVisible(bool(work.asked or work.counts or self.details.text()))
 
     def _show_all(self) -> None:
-        dialog, names = (
-            QDialog(self),
-            QPlainTextEdit("\n\n".join(map(_named, [*self._tally.problems, *self._tally.kept]))),
-        )
-        dialog.setWindowTitle(tr("Files to look at"))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        names.setReadOnly(True)
+        dialog = Dialog(self, tr("Files to look at"))
+        names = QPlainTextEdit("\n\n".join(map(_named, [*self._tally.problems, *self._tally.kept])), readOnly=True)
         names.setAccessibleName(dialog.windowTitle())
         close = row(STRETCH, button(tr("Close"), dialog.reject))
         dialog.setLayout(column(label(dialog.windowTitle(), "title"), names, close, gap=12, margin=20))

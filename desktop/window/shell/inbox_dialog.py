@@ -26,10 +26,9 @@ class InboxDialog(QDialog):
         self.problem = Banner()
         self.off = button(tr("Stop watching"), partial(self._store, None))
         about = tr("Files saved into this folder become cases while a drafter is signed in.")
-        watched = row(self.folder, button(tr("Choose a folder to watch…"), self._pick))
-        moved = row(column(self.moving, self.destination, gap=2), button(tr("Where to…"), self._pick_destination))
-        for line in (watched, moved):
-            line.setStretch(0, 1)
+        watched = row(self.folder, button(tr("Choose a folder to watch…"), self._pick), wide_first=True)
+        where = button(tr("Where to…"), self._pick_destination)
+        moved = row(column(self.moving, self.destination, gap=2), where, wide_first=True)
         spared = tr(
             "This covers the files that are in the folder now. A file that could not be read stays, "
             "and one with an attachment that its case does not hold is never deleted."

@@ -17,6 +17,8 @@ from desktop.window.widgets.controls import (
     INPUT,
     STRETCH,
     Banner,
+    FocusFilter,
+    application,
     button,
     captioned,
     column,
@@ -34,7 +36,6 @@ if TYPE_CHECKING:
     from desktop.window.shell.frame import Shell
 
 TICK_MS, NEWS_MS = 5000, 8000
-Settle = Callable[[Callable[[], object]], None]
 
 
 def change_password(parent: QWidget, session: Session, done: Callable[[object], object]) -> None:
@@ -65,12 +66,12 @@ class Cover(Page):
         self.password.setFocus()
 
 
-class Lock(QObject):
+class Lock(FocusFilter):
     """Hides the shell and its dialogs instead of closing them, so that nothing typed is lost."""
 
-    def __init__(self, shell: "Shell", session: Session, settle: Settle, leave: Callable[[], object]) -> None:
+    def __init__(self, shell: "Shell", session: Session) -> None:
         super().__init__(shell)
-        self._shell, self._session, self._settle, self._leave = shell, session, settle, leave
+        self._shell, self._session = shell, session
         self.cover: Cover | None = None
         self.minutes = 0
         self._clipboard = Clipboard.of(session)
@@ -78,8 +79,7 @@ class Lock(QObject):
         self._note_input()
         self._pointer, self._focus = QCursor.pos(), QApplication.focusWidget()
         self._dialogs: dict[QDialog, Qt.WindowModality] = {}
-        lock = button(tr("Lock now"), self.lock, "quiet")
-        lock.setToolTip("Ctrl+L")
+        lock = button(tr("Lock now"), self.lock, "quiet", tip="Ctrl+L")
         password = button(tr("Password"), lambda: change_password(shell, session, self._password_changed), "quiet")
         password.setAccessibleName(tr("Change your password"))
         self.news = Banner()
@@ -88,7 +88,6 @@ class Lock(QObject):
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self.check)
         self._timer.start()
-        _application().focusChanged.connect(self._follow)
 
     def check(self) -> None:
         if self._is_idle():
@@ -107,13 +106,13 @@ class Lock(QObject):
             if each.isWindow() and each.isVisible():
                 self._conceal(each)
         self._shell.hide()
-        self._attend(present=False)
+        self._session.send(sessions.attend(False))
         self._clipboard.clear()
         self.cover.setParent(window)
         self.cover.setGeometry(window.rect())
         self.cover.show()
         self.cover.password.setFocus()
-        _application().installEventFilter(self)  # only while locked, as it costs a call for every event
+        application().installEventFilter(self)  # only while locked, as it costs a call for every event
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -140,13 +139,6 @@ class Lock(QObject):
         self.news.tell("good", tr("Your password is changed."))
         QTimer.singleShot(NEWS_MS, self.news, self.news.hide)
 
-    def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
-        if new:
-            new.installEventFilter(self)
-
-    def _attend(self, *, present: bool) -> None:
-        self._session.send(sessions.attend(present))
-
     def _conceal(self, popup: QWidget) -> None:
         if self.cover and isValid(popup) and popup.isVisible():
             if isinstance(popup, QDialog):
@@ -164,7 +156,7 @@ class Lock(QObject):
         self._session.client = self._session.client.seated(seat)
         self._uncover()
         self._shell.show()
-        self._attend(present=True)
+        self._session.send(sessions.attend(True))
         for dialog, modality in self._dialogs.items():
             if isValid(dialog):
                 dialog.setWindowModality(modality)
@@ -178,23 +170,17 @@ class Lock(QObject):
         text = tr("{name} left work that is not saved.", name=self._session.user.name)
         self.cover.problem.tell("warning", text, button(tr("Discard and go on"), self._sign_out))
         if not any(map(isValid, self._dialogs)):
-            self._settle(self._sign_out)
+            self._shell.settle(self._sign_out)
 
     def _sign_out(self) -> None:
         if self.cover:
             self._uncover()
-            self._leave()
+            self._shell.leaving.emit()
 
     def _uncover(self) -> None:
         assert self.cover
-        _application().removeEventFilter(self)
+        application().removeEventFilter(self)
         self.cover.hide()
         self.cover.deleteLater()
         self.cover = None
         self._note_input()
-
-
-def _application() -> QApplication:
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    return app

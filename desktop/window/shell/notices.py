@@ -17,9 +17,7 @@ class NoticeStrip(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._asking, self._again = session, False, False
-        self.banners = [Banner() for _ in range(SHOWN)]
-        for banner in self.banners:
-            banner.setProperty("role", "strip")
+        self.banners = [Banner("strip") for _ in range(SHOWN)]
         self.setLayout(column(*self.banners, gap=0))
         session.changed.connect(self.refresh)
         self.refresh()

@@ -105,13 +105,12 @@ class SetUp(Page):
     def __init__(self, submit: Callable[[Founding], object], typed: Founding, preferences: QWidget) -> None:
         super().__init__()
         self._submit = submit
-        self.organisation = field(tr("Organisation"), hint=tr("As it should stand under each reply"))
-        self.name = field(tr("Your name"))
+        hint = tr("As it should stand under each reply")
+        self.organisation = field(tr("Organisation"), typed.organisation, hint=hint)
+        self.name = field(tr("Your name"), typed.name)
         self._new_password = NewPassword()
         self.password, self.again = self._new_password.boxes
         self.starts = {key: QRadioButton(tr(title)) for key, title in STARTS.items()}
-        self.organisation.setText(typed.organisation)
-        self.name.setText(typed.name)
         self.starts[typed.office or "clinic", (typed.sample or "").partition("-")[0]].setChecked(True)
         self.found = button(tr("Create the workspace"), self._found, "primary")
         self.again.returnPressed.connect(self.focusNextChild)  # the knowledge base is still to choose

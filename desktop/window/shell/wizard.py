@@ -42,10 +42,8 @@ class Colleagues(Page):
     def _list(self) -> None:
         def show(team: admin.Team) -> None:
             self.people.setText("\n".join(f"{each.name}: {labels.roles(each.roles)}" for each in team.users))
-            if self.together.isChecked() and team.without_signer:
-                self.advice.tell("info", tr("Add at least one colleague who is an approver."))
-            else:
-                self.advice.hide()
+            lacking = self.together.isChecked() and team.without_signer
+            self.advice.tell("info", tr("Add at least one colleague who is an approver.") if lacking else "")
 
         self._session.ask(self, admin.team(), show, self.refused)
 
@@ -84,11 +82,8 @@ class Folders(Page):
 class Models(Page):
     def __init__(self, session: Session, done: Callable[[], object]) -> None:
         super().__init__()
-        ready, go_on = (
-            label(tr("All the models are installed."), "strong"),
-            button(tr("Open the desk"), done, "primary"),
-        )
-        self._installation, self.ready = session.installation, ready
+        self._installation, self.ready = session.installation, label(tr("All the models are installed."), "strong")
+        go_on = button(tr("Open the desk"), done, "primary")
         self.installer = Installer(self, session.installation, narrow=True)
         about = tr("Drafting needs them. You can open the desk while they are being installed.")
         self.lay_out(tr("Models"), about, self.installer, self.ready, self.problem, go_on, step=5)

@@ -5,7 +5,7 @@ from datetime import datetime
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from desktop.window.widgets.controls import STRETCH, column, label, row
+from desktop.window.widgets.controls import STRETCH, chip, column, label, row
 from desktop.window.widgets.lists import Line
 from desktop.window.widgets.texts import Mark, MarkedText
 from desktop.wording import N_, figures, labels, tr
@@ -74,16 +74,12 @@ class MessageCard(QFrame):
         self._name_unread = name_unread
         self.setProperty("role", "card")
         self.text = MarkedText(tr("Customer's message"), tallest=tallest)
-        self.text.setProperty("role", "bare")
         flags = Qt.TextInteractionFlag
         self.text.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
-        self.hidden, self._headers = label(), label(role="muted", selectable=True)
-        self.hidden.setProperty("chip", "private")
+        self.hidden, self._headers = chip("", "private"), label(role="muted", selectable=True)
         self._heading = label(role="heading", wrap=False)
         self._head = row(self._heading, STRETCH, self.hidden, gap=12)
-        lines = column(self._head, self._headers, self.text, gap=2)
-        lines.setContentsMargins(12, 6, 12, 4)
-        self.setLayout(lines)
+        self.setLayout(column(self._head, self._headers, self.text, gap=2, margin=(12, 6, 12, 4)))
 
     def show_view(self, view: ReplyView) -> None:
         message = view.message

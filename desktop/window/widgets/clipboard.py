@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QClipboard, QGuiApplication
 
 from desktop.window.session import Session
+from desktop.window.widgets.controls import application
 
 PASTE_SECONDS = 120
 
@@ -16,9 +17,7 @@ class Clipboard(QObject):
         self._system = QGuiApplication.clipboard()
         self._reply, self._copied_at = "", monotonic()
         self._system.dataChanged.connect(self._changed)
-        application = QGuiApplication.instance()
-        assert application
-        application.aboutToQuit.connect(self.on_quit)
+        application().aboutToQuit.connect(self.on_quit)
 
     @classmethod
     def of(cls, session: Session) -> "Clipboard":

@@ -1,11 +1,12 @@
 """Small parts that every screen is made of. None of them reads its text as HTML."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QDialog,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSplitter,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -30,6 +32,7 @@ INPUT = {QEvent.Type.KeyPress, QEvent.Type.InputMethod, QEvent.Type.MouseButtonP
 
 STRETCH = None
 Item = QWidget | QLayout | None
+Margin = int | tuple[int, int, int, int]  # left, top, right, bottom
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = True, selectable: bool = False) -> QLabel:
@@ -49,8 +52,9 @@ def chip(text: str, tone: str) -> QLabel:
     return made
 
 
-def button(text: str, act: Callable[[], object], role: str = "") -> QPushButton:
+def button(text: str, act: Callable[[], object], role: str = "", *, tip: str = "") -> QPushButton:
     made = QPushButton(text.replace("&", "&&"))
+    made.setToolTip(tip)
     made.setProperty("role", role)
     made.setAutoDefault(False)  # Enter in a dialog never presses a button that nobody chose
     made.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -58,8 +62,8 @@ def button(text: str, act: Callable[[], object], role: str = "") -> QPushButton:
     return made
 
 
-def field(name: str, *, hint: str = "", secret: bool = False) -> QLineEdit:
-    made = QLineEdit()
+def field(name: str, text: str = "", *, hint: str = "", secret: bool = False) -> QLineEdit:
+    made = QLineEdit(text)
     made.setAccessibleName(name)
     made.setPlaceholderText(hint)
     if secret:
@@ -96,30 +100,56 @@ def shortcut(owner: QWidget, keys: list[str], act: Callable[[], object]) -> QSho
     return made
 
 
-def row(*items: Item, gap: int = 8, margin: int = 0, wide_first: bool = False) -> QHBoxLayout:
+def delayed(owner: QObject, milliseconds: int, act: Callable[[], object]) -> QTimer:
+    """Each `start` puts `act` off anew."""
+    made = QTimer(owner, singleShot=True, interval=milliseconds)
+    made.timeout.connect(act)
+    return made
+
+
+def row(
+    *items: Item, gap: int = 8, margin: Margin = 0, wide_first: bool = False, shares: Sequence[int] = ()
+) -> QHBoxLayout:
+    """The leading items divide the spare width by their `shares`."""
     made = QHBoxLayout()
-    _fill(made, items, gap, margin)
-    if wide_first:
-        made.setStretch(0, 1)
+    _set_up(made, items, gap, margin)
+    for place, share in enumerate((1,) if wide_first else shares):
+        made.setStretch(place, share)
     return made
 
 
-def column(*items: Item, gap: int = 8, margin: int = 0) -> QVBoxLayout:
+def column(*items: Item, gap: int = 8, margin: Margin = 0, grow: Item = None) -> QVBoxLayout:
+    """`grow` is the item that takes the spare height."""
     made = QVBoxLayout()
-    _fill(made, items, gap, margin)
+    _set_up(made, items, gap, margin)
+    if grow is not None:
+        made.setStretchFactor(grow, 1)
     return made
 
 
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], gap: int, margin: int) -> None:
+def _set_up(layout: QBoxLayout, items: Iterable[Item], gap: int, margin: Margin) -> None:
     layout.setSpacing(gap)
-    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setContentsMargins(*((margin,) * 4 if isinstance(margin, int) else margin))
     for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(item)
+        _add(layout, item)
+
+
+def _add(layout: QBoxLayout, item: Item) -> None:
+    if item is None:
+        layout.addStretch(1)
+    elif isinstance(item, QLayout):
+        layout.addLayout(item)
+    else:
+        layout.addWidget(item)
+
+
+def refill(layout: QBoxLayout, items: Iterable[Item]) -> None:
+    """Widgets are shown at once. Left to the layout they would blink, and a page would shrink and lose its place."""
+    clear(layout)
+    for item in items:
+        _add(layout, item)
+        if isinstance(item, QWidget):
+            item.show()
 
 
 def frame(layout: QLayout, role: str = "") -> QFrame:
@@ -148,12 +178,24 @@ def centred(content: QWidget, widest: int) -> QScrollArea:
     return scrolling(column(STRETCH, across, STRETCH, margin=16))
 
 
+def stack(*pages: QWidget) -> QStackedWidget:
+    made = QStackedWidget()
+    for page in pages:
+        made.addWidget(page)
+    return made
+
+
+def splitter(left: QWidget, right: QWidget, widths: list[int]) -> QSplitter:
+    made = QSplitter(childrenCollapsible=False, handleWidth=1)
+    made.addWidget(left)
+    made.addWidget(right)
+    made.setSizes(widths)
+    return made
+
+
 def list_and_pane(listing: Item, *pane: QWidget, width: int = 280) -> QVBoxLayout:
-    split = QSplitter(childrenCollapsible=False, handleWidth=1)
-    split.addWidget(frame(column(listing, margin=6), "column"))
-    split.addWidget(frame(column(*pane, gap=0)))
+    split = splitter(frame(column(listing, margin=6), "column"), frame(column(*pane, gap=0)), [width, 1150 - width])
     split.setStretchFactor(1, 1)
-    split.setSizes([width, 1150 - width])
     return column(split)
 
 
@@ -164,6 +206,31 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
         elif inner := item.layout():
             clear(inner)
+
+
+def repolish(*widgets: QWidget) -> None:
+    """After a change of a property that the style sheet reads."""
+    for widget in widgets:
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def application() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
+
+
+class FocusFilter(QObject):
+    """Its `eventFilter` sees the events of every control that has had the focus."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        application().focusChanged.connect(self._watch)
+
+    def _watch(self, _old: QWidget | None, new: QWidget | None) -> None:
+        if new:
+            new.installEventFilter(self)
 
 
 def explain(error: Exception) -> str:
@@ -179,15 +246,14 @@ def _make_room(dialog: QDialog) -> None:
 class Banner(QFrame):
     """A pale inline message with optional buttons, hidden while it has nothing to say."""
 
-    def __init__(self) -> None:
+    def __init__(self, role: str = "") -> None:
         super().__init__()
+        self.setProperty("role", role)
         self._title = label(role="strong")
         self._text = label(selectable=True)
         self._buttons = row()
-        line = row(column(self._title, self._text, gap=2), self._buttons, gap=12)
-        line.setContentsMargins(12, 8, 12, 8)
-        line.setStretch(0, 1)
-        self.setLayout(line)
+        words = column(self._title, self._text, gap=2)
+        self.setLayout(row(words, self._buttons, gap=12, margin=(12, 8, 12, 8), wide_first=True))
         self.hide()
 
     def tell(self, tone: str, text: str, *buttons: QPushButton, title: str = "") -> None:
@@ -195,14 +261,10 @@ class Banner(QFrame):
         for line, words in ((self._title, title), (self._text, text)):
             line.setText(words)
             line.setVisible(bool(words))
-        clear(self._buttons)
-        for each in buttons:
-            self._buttons.addWidget(each)
-        for widget in (self, self._title, self._text):
-            widget.style().unpolish(widget)
-            widget.style().polish(widget)
+        refill(self._buttons, buttons)
+        repolish(self, self._title, self._text)
         self.setAccessibleName(self.text())
-        self.show()
+        self.setVisible(bool(self.text()))
         if isinstance(dialog := self.window(), QDialog) and dialog.isVisible():
             QTimer.singleShot(0, dialog, partial(_make_room, dialog))
 

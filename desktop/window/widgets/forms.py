@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
@@ -16,15 +17,54 @@ from engine.api.admin import MIN_PASSWORD
 from engine.api.calls import Request
 
 Call = Request[Any]
+T = TypeVar("T")
 
 
-class Form(QDialog):
-    """`prepare` reads the controls on the UI thread, and returns the engine call."""
+class Dialog(QDialog):
+    """For one use. While it is `sending` it cannot be closed, so that it has the outcome to show."""
 
-    def __init__(self, parent: QWidget, session: Session, title: str, about: str, *controls: QWidget) -> None:
+    def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
+        self.sending = False
+
+    def reject(self) -> None:
+        if not self.sending:
+            super().reject()
+
+
+class FileDialog(Dialog):
+    """An import or an export. It says what it is doing, since a big file takes seconds."""
+
+    def __init__(self, parent: QWidget, session: Session, title: str) -> None:
+        super().__init__(parent, title)
+        self._session, self.notice, self.busy = session, Banner(), False
+
+    def work(self, request: Request[T], done: Callable[[T], object], told: str = "") -> None:
+        def ended(then: Callable[[Any], object], outcome: object) -> None:
+            self.busy = self.sending = False
+            self.notice.hide()
+            then(outcome)
+            self.arm()
+
+        self.busy = True
+        self.notice.tell("plain", told or tr("Reading the file…"))
+        self.arm()
+        self._session.ask(self, request, partial(ended, done), partial(ended, self.failed))
+
+    def arm(self) -> None:
+        raise NotImplementedError
+
+    def failed(self, error: Exception) -> None:
+        self.notice.fail(error)
+
+
+class Form(Dialog):
+    """`prepare` reads the controls on the UI thread, and returns the engine call."""
+
+    def __init__(self, parent: QWidget, session: Session, title: str, about: str, *controls: QWidget) -> None:
+        super().__init__(parent, title)
         self._session, self.controls, self.problem = session, controls, Banner()
         self.cancel = button(tr("Cancel"), self.reject)
         self._buttons = row(STRETCH, self.cancel)
@@ -33,13 +73,8 @@ class Form(QDialog):
         self.setMinimumWidth(520)
 
     def ask(
-        self,
-        verb: str,
-        prepare: Callable[[], Call],
-        done: Callable[[Any], object] | None = None,
+        self, verb: str, prepare: Callable[[], Call], done: Callable[[Any], object] | None = None, role: str = "primary"
     ) -> None:
-        """During slow work the dialog cannot be closed, so that it has the outcome to show."""
-
         def agreed(result: object) -> None:
             if done:
                 done(result)
@@ -47,6 +82,7 @@ class Form(QDialog):
 
         def refused(error: Exception) -> None:
             confirm.setEnabled(True)
+            self.sending = False
             self.cancel.setEnabled(True)
             self.problem.fail(error)
 
@@ -58,18 +94,15 @@ class Form(QDialog):
                 refused(error)
                 return
             if call.lane != Lane.QUICK:
+                self.sending = True
                 self.cancel.setEnabled(False)
                 self.problem.tell("plain", tr("Working…"))
             self._session.ask(self, call, agreed, refused)
 
-        confirm = button(verb, submit, "primary")
+        confirm = button(verb, submit, role)
         self._buttons.addWidget(confirm)
         self.open()
         (self.controls[0] if self.controls else self.cancel).setFocus()
-
-    def reject(self) -> None:
-        if self.cancel.isEnabled():
-            super().reject()
 
 
 def typed_day(box: QLineEdit) -> date | None:
@@ -83,9 +116,9 @@ def typed_day(box: QLineEdit) -> date | None:
 class PathBox(QWidget):
     """A path to type or to choose."""
 
-    def __init__(self, name: str, *, folder: bool, hint: str = "") -> None:
+    def __init__(self, name: str, *, folder: bool, text: str = "", hint: str = "") -> None:
         super().__init__()
-        self.box, self._folder = field(name, hint=hint), folder
+        self.box, self._folder = field(name, text, hint=hint), folder
         self.setAccessibleName(name)
         self.setFocusProxy(self.box)
         self.setLayout(row(self.box, button(tr("Choose…"), self._choose)))

@@ -67,10 +67,10 @@ class Grid(QTableView):
     picked = Signal(object)
     opened = Signal(object)  # Enter or a double click
 
-    def __init__(self, name: str, columns: Sequence[Column]) -> None:
+    def __init__(self, name: str, columns: Sequence[Column], empty_text: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.empty_text = ""
+        self.empty_text = empty_text
         self._cells = Cells(self)
         self._cells.columns = columns
         self._widths: list[int] = []

@@ -53,9 +53,6 @@ class Installer(QFrame):
             self.bar.setValue(0)
             self.status.setText(tr("Working…"))
         else:
-            self.status.setText(
-                tr(
-                    "Download them once ({size} MB), or add them from a folder on a computer with no network.",
-                    size=sum(find(name).download_size for name in state.missing) // 10**6,
-                )
-            )
+            size = sum(find(name).download_size for name in state.missing) // 10**6
+            offer = N_("Download them once ({size} MB), or add them from a folder on a computer with no network.")
+            self.status.setText(tr(offer, size=size))

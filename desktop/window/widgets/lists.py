@@ -56,11 +56,11 @@ class LineList(QListView):
     opened = Signal(str)
     reached_end = Signal()
 
-    def __init__(self, name: str, height: int) -> None:
+    def __init__(self, name: str, height: int, empty_text: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setProperty("role", "bare")
-        self.empty_text = ""
+        self.empty_text = empty_text
         self._lines = Lines(self)
         self._quiet = False
         self.setModel(self._lines)

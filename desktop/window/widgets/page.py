@@ -5,16 +5,15 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import STRETCH, Banner, Item, clear, column, list_and_pane, scrolling
+from desktop.window.widgets.controls import STRETCH, Banner, Item, column, list_and_pane, refill, scrolling
 from desktop.window.widgets.runner import Runner
 
 
 class Page(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.notice, self._body = session, Banner(), column(gap=12)
+        self.session, self.notice, self._body = session, Banner("strip"), column(gap=12)
         self.runner = Runner(session, self.notice)
-        self.notice.setProperty("role", "strip")
 
     def lay_out(self, *head: Item, listing: Item = None, foot: Sequence[QWidget] = ()) -> None:
         pane = self.notice, scrolling(column(*head, self._body, STRETCH, gap=12, margin=20)), *foot, self.runner
@@ -29,7 +28,4 @@ class Page(Screen):
 
     def fill(self, widgets: Iterable[QWidget]) -> None:
         """Under the head."""
-        clear(self._body)
-        for widget in widgets:
-            self._body.addWidget(widget)
-            widget.show()  # at once, or the page would shrink for a moment and lose its place
+        refill(self._body, widgets)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QStandardPaths, Qt
+from PySide6.QtCore import QEvent, QObject, QStandardPaths, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
@@ -34,14 +34,22 @@ def _may_replace(parent: QWidget, title: str, path: Path) -> bool:
     return box.clickedButton() is replace
 
 
-def dropped_files(event: QEvent, take: Callable[[list[Path]], object]) -> bool:
-    """For an event filter: whether it was a drag or a drop of files."""
-    if not isinstance(event, QDropEvent):
-        return False
-    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-    if paths:
-        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete them
-        event.accept()
-        if event.type() == QEvent.Type.Drop:
-            take(paths)
-    return bool(paths)
+class Drops(QObject):
+    """Makes `target` take dropped files."""
+
+    def __init__(self, target: QWidget, take: Callable[[list[Path]], object]) -> None:
+        super().__init__(target)
+        self._take = take
+        target.setAcceptDrops(True)
+        target.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):
+            return False
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete them
+            event.accept()
+            if event.type() == QEvent.Type.Drop:
+                self._take(paths)
+        return bool(paths)

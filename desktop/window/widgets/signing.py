@@ -2,24 +2,22 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, column, field, frame, label, row
-from desktop.window.widgets.forms import Call
+from desktop.window.widgets.forms import Call, Dialog
 from desktop.wording import tr
 from engine.api import ConflictError, InputError, Role, rejection_reason
 
 
-class SigningDialog(QDialog):
+class SigningDialog(Dialog):
     """No button is the default, and only `approve` and `refuse` decide anything."""
 
     def __init__(self, parent: QWidget, session: Session, approve: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Second signature"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._deciding, self.problem = session, False, Banner()
+        super().__init__(parent, tr("Second signature"))
+        self._session, self.problem = session, Banner()
         self.name, self.password = field(tr("Approver's name")), field(tr("Approver's password"), secret=True)
         self.reason = field(tr("Reason, if you reject"), hint=tr("The author will read it"))
         self.later = button(tr("Later"), self.reject)
@@ -39,9 +37,7 @@ class SigningDialog(QDialog):
         raise NotImplementedError
 
     def _hold(self, body: QWidget, authors: Collection[str]) -> None:
-        fields = row(captioned(self.name), captioned(self.password), captioned(self.reason), gap=12)
-        for place, share in enumerate((2, 2, 3)):
-            fields.setStretch(place, share)
+        fields = row(captioned(self.name), captioned(self.password), captioned(self.reason), gap=12, shares=(2, 2, 3))
         login = self._session.demo and self._session.demo.approver
         hint = tr("Demo: {name}, password {password}", name=login.name, password=login.password) if login else ""
         buttons = row(label(hint, "small", wrap=False, selectable=True), STRETCH, self.later, self.refuse, self.approve)
@@ -50,11 +46,6 @@ class SigningDialog(QDialog):
         if self._session.has_role(Role.APPROVER) and self._session.user.name not in authors:
             self.name.setText(self._session.user.name)
         (self.password if self.name.text() else self.name).setFocus()
-
-    def reject(self) -> None:
-        """Qt's name for closing without a decision. It waits for a decision that is already on its way."""
-        if not self._deciding:
-            super().reject()
 
     def _refuse(self) -> None:
         try:
@@ -77,7 +68,7 @@ class SigningDialog(QDialog):
         self._session.ask_as(name, password, self, decision, lambda _: self.accept(), self._failed)
 
     def _set_deciding(self, deciding: bool) -> None:
-        self._deciding = deciding
+        self.sending = deciding
         self._foot.setEnabled(not deciding)
 
     def _failed(self, error: Exception) -> None:

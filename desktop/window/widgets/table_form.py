@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from desktop.window.widgets import controls
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, explain, label, row, shortcut
+from desktop.window.widgets.forms import Dialog
 from desktop.wording import tables as words
 from desktop.wording import tr
 from engine.api.tables import ENCODINGS, Answers, Coverage, QuestionError
@@ -174,7 +175,7 @@ def question(asked: QuestionError) -> str:
     return explain(asked)
 
 
-class TableDialog(QDialog):
+class TableDialog(Dialog):
     """The form by itself, for an import that has no preview of its own. `again` reads the file with the answers."""
 
     def __init__(
@@ -185,9 +186,7 @@ class TableDialog(QDialog):
         shown: Coverage | QuestionError | None,
         again: Callable[[Answers], object],
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Columns and rows"))
+        super().__init__(parent, tr("Columns and rows"))
         self.notice = Banner()
         if isinstance(shown, QuestionError):
             self.form = TableForm(given, shown.coverage, shown)
@@ -198,9 +197,7 @@ class TableDialog(QDialog):
         self.accepted.connect(lambda: again(self.form.answers()))
         self.form.changed.connect(self._arm)
         foot = row(STRETCH, label("Ctrl+Enter", "small"), button(tr("Cancel"), self.reject), self.confirm)
-        page = column(label(file, "title"), self.notice, self.form, foot, gap=10, margin=18)
-        page.setStretchFactor(self.form, 1)
-        self.setLayout(page)
+        self.setLayout(column(label(file, "title"), self.notice, self.form, foot, gap=10, margin=18, grow=self.form))
         self.resize(980, 620)
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.confirm.click)
         self._arm()

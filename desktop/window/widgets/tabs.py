@@ -33,8 +33,7 @@ class TabbedScreen(Screen):
             self.bar.addTab(tr(tabs[key].title))
         self.bar.currentChanged.connect(lambda at: self.open(self._keys[at]))
         self.tools = row()  # for buttons that belong to no one tab
-        top = row(label(title, "title", wrap=False), self.bar, STRETCH, self.tools, gap=24)
-        top.setContentsMargins(20, 6, 20, 0)
+        top = row(label(title, "title", wrap=False), self.bar, STRETCH, self.tools, gap=24, margin=(20, 6, 20, 0))
         self.setLayout(column(frame(top, "tabs"), self._stack, gap=0))
 
     @property

@@ -36,8 +36,9 @@ class MarkedText(QTextEdit):
 
     edited = Signal()
 
-    def __init__(self, name: str, *, shortest: int = 24, tallest: int = 4000) -> None:
+    def __init__(self, name: str, *, shortest: int = 24, tallest: int = 4000, role: str = "bare") -> None:
         super().__init__()
+        self.setProperty("role", role)
         self.setAccessibleName(name)
         self.setAcceptRichText(False)
         self.setTabChangesFocus(True)
@@ -130,7 +131,6 @@ def marked(name: str, lines: Sequence[str]) -> MarkedText:
             words, tone = (tr("With the change"), "good") if line[0] == "+" else (tr("Without it"), "error")
             marks.append(Mark(start, start + len(line), words, tone))
         start += len(line) + 1
-    made.setProperty("role", "bare")
     made.show_text("\n".join(lines), marks)
     return made
 

@@ -36,9 +36,7 @@ class ModelsTab(Screen):
 
     def _chosen(self, choice: ModelChoice) -> None:
         self._installation.need(choice)
-        self.offer.hide()
-        if choice.offer:
-            self.offer.tell("plain", translate_message(choice.offer.found))
+        self.offer.tell("plain", translate_message(choice.offer.found) if choice.offer else "")
         self._session.ask(self, setup.installed_models(), partial(self._show, choice.active), self.notice.fail)
 
     def _progressed(self) -> None:

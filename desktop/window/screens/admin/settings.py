@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices
 
 from desktop.window.screens.admin.editing import FormTab, narrow
 from desktop.window.session import Session
-from desktop.window.widgets.controls import STRETCH, button, captioned, card, choice, label, row
+from desktop.window.widgets.controls import STRETCH, button, captioned, card, choice, label, refill, row
 from desktop.wording import LANGUAGES, tr
 from engine.api import admin
 from engine.api.admin import KEEP_DAYS, MAX_IDLE_MINUTES, OfficeSettings
@@ -38,7 +38,7 @@ class SettingsTab(FormTab):
         kept = tr("For matching bank statements to invoices. Once it is used, it stays in sight.")
         books = self.switch("books", tr("Show Books in the side bar"))
         daily = tr("For the daily review, statements and the month-end close. Once it is used, it stays in sight.")
-        for each in (
+        cards = (
             card(captioned(name), row(narrow(language), STRETCH), gap=12),
             card(
                 row(narrow(idle), STRETCH),
@@ -46,8 +46,8 @@ class SettingsTab(FormTab):
             ),
             card(payments, label(kept, "muted"), books, label(daily, "muted")),
             card(label(tr("Outbox folder"), "heading"), outbox, label(lying, "muted")),
-        ):
-            self.body.addWidget(each)
+        )
+        refill(self.body, cards)
 
     def store(self, changed: dict[Any, Any]) -> None:
         self.submit(admin.save_settings(self.seen.but(**changed), self.seen), self._saved)

@@ -13,10 +13,10 @@ from desktop.window.widgets.controls import (
     button,
     card,
     chip,
-    clear,
     column,
     field,
     label,
+    refill,
     row,
     scrolling,
 )
@@ -86,18 +86,15 @@ class UsersTab(Screen):
             text = tr(
                 "Nobody can release the replies of {names}. Make a colleague a drafter or an approver.", names=names
             )
-            self.advice.tell("warning", text)
         elif names := ", ".join(team.without_signer):
             text = tr("Nobody can give the second signature for {names}. Make a colleague an approver.", names=names)
-            self.advice.tell("warning", text)
         else:
-            self.advice.hide()
+            text = ""
+        self.advice.tell("warning", text)
         if (users := team.users) != self.users:
             self.users = users
-            clear(self._listing)
             self.cards = {each.name: self._card(each) for each in sorted(users, key=lambda each: not each.active)}
-            for each in self.cards.values():
-                self._listing.addWidget(each)
+            refill(self._listing, self.cards.values())
 
     def _card(self, user: User) -> QFrame:
         line = row(column(label(user.name, "strong"), label(labels.roles(user.roles), "muted"), gap=2), wide_first=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QSpinBox
 
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import STRETCH, Banner, button, card, clear, column, label, row, scrolling, table
+from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, label, refill, row, scrolling, table
 from desktop.wording import backup as words
 from desktop.wording import tr
 from engine.api import admin
@@ -53,15 +53,10 @@ class BackupsTab(Screen):
             self.days.setValue(status.days)
         self._arm()
         self.folder.setText(str(status.folder))
-        self.warning.hide()
-        if warnings := "\n".join(words.warnings(status)):
-            self.warning.tell("warning", warnings)
-        clear(self._listing)
+        self.warning.tell("warning", "\n".join(words.warnings(status)))
         rows = [words.cells(each, newest=not place) for place, each in enumerate(status.backups[:SHOWN])]
-        if rows:
-            self._listing.addLayout(table([[tr("Made on"), tr("Occasion"), tr("Size"), tr("Kept until")], *rows]))
-        else:
-            self._listing.addWidget(label(tr("There is no backup yet.")))
+        head = [tr("Made on"), tr("Occasion"), tr("Size"), tr("Kept until")]
+        refill(self._listing, [table([head, *rows]) if rows else label(tr("There is no backup yet."))])
 
     def _arm(self) -> None:
         self.keep.setEnabled(bool(self.status and self.status.days != self.days.value()))

@@ -27,10 +27,7 @@ class Filters(QWidget):
             box.activated.connect(lambda _: changed())
         for day in (self.since, self.until):
             day.editingFinished.connect(changed)
-        line = row(*map(captioned, (self.person, self.step, self.since, self.until)))
-        for place in range(line.count()):
-            line.setStretch(place, 1)
-        self.setLayout(line)
+        self.setLayout(row(*map(captioned, (self.person, self.step, self.since, self.until)), shares=(1, 1, 1, 1)))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def offer(self, people: list[str]) -> None:

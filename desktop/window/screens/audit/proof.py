@@ -49,9 +49,6 @@ class ProofTab(Screen):
         for each in (rotate, folder, set_up):
             each.setVisible(session.may(audit.replace_key, audit.set_checkpoint_folder, audit.set_archive))
 
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
-
     def refresh(self) -> None:
         self._session.ask(self, audit.public_keys(), lambda keys: self._show_key(keys[0].line), self.alarm.fail)
         self._session.ask(self, audit.coverage(), self._show_coverage, self.alarm.fail)

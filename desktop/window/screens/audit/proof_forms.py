@@ -33,11 +33,9 @@ class Scope(QWidget):
         self.setAccessibleName(tr("What to export"))
         self.choice = choice(self.accessibleName(), {key: tr(words) for key, words in SCOPES.items()})
         self.setFocusProxy(self.choice)
-        self.since, self.until = field(tr("First day")), field(tr("Last day"))
-        self.since.setText(day(today().replace(day=1)))
-        self.until.setText(day(today()))
-        self.case = field(tr("Case number"), hint=tr("Case number, such as R-17"))
-        self.case.setText(case)
+        self.since = field(tr("First day"), day(today().replace(day=1)))
+        self.until = field(tr("Last day"), day(today()))
+        self.case = field(tr("Case number"), case, hint=tr("Case number, such as R-17"))
         self.count = QSpinBox(minimum=1, maximum=MAX_SAMPLE, value=10)
         self.count.setAccessibleName(tr("Cases in the sample"))
         self.reason, warning = field(tr("Why the texts are needed")), Banner()
@@ -100,12 +98,10 @@ def verify(parent: QWidget, session: Session, done: Callable[[BundleVerdict], ob
 
 
 def checkpoints_folder(parent: QWidget, session: Session, current: Path | None) -> None:
-    place = PathBox(tr("Folder for checkpoints"), folder=True)
-    place.box.setText(str(current or ""))
+    place = PathBox(tr("Folder for checkpoints"), folder=True, text=str(current or ""))
     about = tr("Choose another disk or a shared folder, which the users of this computer cannot rewrite.")
-    Form(parent, session, tr("Checkpoints"), about, place).ask(
-        tr("Save"), lambda: audit.set_checkpoint_folder(place.needed())
-    )
+    form = Form(parent, session, tr("Checkpoints"), about, place)
+    form.ask(tr("Save"), lambda: audit.set_checkpoint_folder(place.needed()))
 
 
 def rotate(parent: QWidget, session: Session, done: Callable[[object], object]) -> None:
@@ -116,23 +112,17 @@ def rotate(parent: QWidget, session: Session, done: Callable[[object], object]) 
 
 def archive(parent: QWidget, session: Session, current: Target | None) -> None:
     shown = current or Target("", "", "", "", 365)
-    endpoint, bucket = field(tr("Server address"), hint="https://archive.example:9000"), field(tr("Bucket"))
-    access, secret = field(tr("Access key")), field(tr("Secret key"), secret=True)
-    region, days = field(tr("Region")), QSpinBox(minimum=1, maximum=MAX_DAYS, value=shown.days)
+    endpoint = field(tr("Server address"), shown.endpoint, hint="https://archive.example:9000")
+    bucket, region = field(tr("Bucket"), shown.bucket), field(tr("Region"), shown.region)
+    access, secret = field(tr("Access key"), shown.access_key), field(tr("Secret key"), secret=True)
+    days = QSpinBox(minimum=1, maximum=MAX_DAYS, value=shown.days)
     days.setAccessibleName(tr("Days that each bundle is locked"))
-    authority = PathBox(tr("Certificate authority's file (optional)"), folder=False)
-    boxes = endpoint, bucket, access, region, authority.box
-    for box, text in zip(
-        boxes, (shown.endpoint, shown.bucket, shown.access_key, shown.region, shown.ca_file), strict=True
-    ):
-        box.setText(text)
+    authority = PathBox(tr("Certificate authority's file (optional)"), folder=False, text=shown.ca_file)
 
     def prepare() -> Request[Target]:
         where = endpoint.text(), bucket.text(), access.text(), secret.text()
         return audit.set_archive(Target(*where, days.value(), region.text(), str(authority.path() or "")))
 
     about = tr("Your own S3 bucket with Object Lock. Nobody can shorten a lock afterwards.")
-    form = Form(
-        parent, session, tr("Write-once archive"), about, endpoint, bucket, access, secret, days, region, authority
-    )
-    form.ask(tr("Check and save"), prepare)
+    boxes = endpoint, bucket, access, secret, days, region, authority
+    Form(parent, session, tr("Write-once archive"), about, *boxes).ask(tr("Check and save"), prepare)

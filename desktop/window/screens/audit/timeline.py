@@ -86,14 +86,10 @@ class Timeline(Screen):
         about.setStretchFactor(self.details, 100)
         self._about = card(about, margin=16)
         self.details.hide()
-        sides = row(card(self.list, margin=4), self._about, gap=12)
-        sides.setStretch(0, 3)
-        sides.setStretch(1, 2)
+        sides = row(card(self.list, margin=4), self._about, gap=12, shares=(3, 2))
         self.case_box.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.case_box.placeholderText()) + 40)
         head = row(self.case_box, self.everything, STRETCH, self.newer, self.older)
-        page = column(self.chain, head, self.filters, self.problem, sides, gap=10, margin=16)
-        page.setStretchFactor(sides, 1)
-        self.setLayout(page)
+        self.setLayout(column(self.chain, head, self.filters, self.problem, sides, gap=10, margin=16, grow=sides))
         for control in (self.case_box, self.newer, self.older, self.filters):
             control.setVisible(session.has_role(*ANY_FOLLOWER))
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop.window.screens.audit.timeline import case_field, last_case
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, clear, column, label, row, scrolling
+from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, column, label, refill, row, scrolling
 from desktop.window.widgets.forms import Form
 from desktop.window.widgets.texts import MarkedText
 from desktop.wording import explanations as words
@@ -37,9 +37,7 @@ class Why(Screen):
         self._cards = column(gap=10)
         head = row(self.case_box, button(tr("Explain"), self._asked, "primary"), STRETCH, self.reveal, self.replay)
         body = scrolling(column(self.title, self._cards, STRETCH, gap=10))
-        page = column(head, self.problem, self.result, body, gap=10, margin=16)
-        page.setStretchFactor(body, 1)
-        self.setLayout(page)
+        self.setLayout(column(head, self.problem, self.result, body, gap=10, margin=16, grow=body))
 
     def enter(self, place: str, case: str) -> None:
         self._follow(case or self.case or last_case(self._session))
@@ -88,9 +86,7 @@ class Why(Screen):
         self.reveal.setVisible(bool(found and found.revealable and not found.texts))
         if sections != self.sections:  # a refresh must not move the page under its reader
             self.sections = sections
-            clear(self._cards)
-            for each in sections:
-                self._cards.addWidget(_card(each))
+            refill(self._cards, map(_card, sections))
 
     def _is_reply(self) -> bool:
         return not self.found or isinstance(self.found.facts, ReplyFacts)
@@ -122,6 +118,5 @@ class Why(Screen):
 
 def _card(section: words.Section) -> QWidget:
     text = MarkedText(section.title)
-    text.setProperty("role", "bare")
     text.show_text("\n".join(section.lines), [])
     return card(label(section.title, "strong"), text, gap=4, margin=12)

@@ -30,9 +30,8 @@ class CloseTab(Screen):
         super().__init__()
         self._session, self._wanted = session, ""
         self.page: ClosePage | None = None
-        self.list, self.notice, self.proposal = LineList(tr("Months"), 2), Banner(), Proposal()
+        self.list, self.notice, self.proposal = LineList(tr("Months"), 2), Banner("strip"), Proposal()
         self.list.picked.connect(self._pick)
-        self.notice.setProperty("role", "strip")
         self.title, self.summary = label(role="title"), label(role="muted", selectable=True)
         self._state, self._actions = row(), row()
         self.rows = RowsDialog(self, session)
@@ -49,8 +48,7 @@ class CloseTab(Screen):
         ask, cancel = button(tr("Send for signature"), self._reopen, "danger"), button(tr("Cancel"), self._hide_form)
         self.form = card(controls.captioned(self.reason), row(STRETCH, cancel, ask))
         self.form.hide()
-        head = row(self.title, self._state)
-        head.setStretch(0, 1)
+        head = row(self.title, self._state, wide_first=True)
         body = column(head, self.summary, self.proposal, STRETCH, self.form, self._actions, margin=16)
         body.setStretch(2, 100)
         self._body = controls.frame(body)
@@ -99,8 +97,7 @@ class CloseTab(Screen):
         self.page, month, view = page, page.month, page.view
         self.list.show_lines([*map(_line, page.months)], month.name if month else "")
         clear(self._state)
-        clear(self._actions)
-        self._actions.addStretch(1)
+        controls.refill(self._actions, [STRETCH, *(self._offers(page.offers, month, view) if month else ())])
         self.proposal.setVisible(view is not None)
         if not month:
             self.title.setText(tr("Month-end close"))
@@ -108,8 +105,6 @@ class CloseTab(Screen):
             return
         tone = TONES.get(view.state, "plain") if view else "plain"
         self._state.addWidget(controls.chip(words.month_state(month), tone))
-        for each in self._offers(page.offers, month, view):
-            self._actions.addWidget(each)
         if not view:
             self.title.setText(month_name(month.first))
             about = tr(

@@ -1,60 +1,25 @@
 """The Books screen's import, with a preview, and its exports."""
 
-from collections.abc import Callable
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QMenu, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu, QWidget
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, choice, column, field, frame, label, row, shortcut
+from desktop.window.widgets.forms import FileDialog
 from desktop.window.widgets.grid import Column, Grid
-from desktop.window.widgets.saving import dropped_files, save_path
+from desktop.window.widgets.saving import Drops, save_path
 from desktop.window.widgets.table_form import TableDialog
 from desktop.wording import books_files as words
 from desktop.wording import month_name, tables, tr, translate_message
 from engine.api import NoCurrencyError, books
-from engine.api.calls import Request
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 
 
-class _Working(QDialog):
-    """It says what it is doing, since a big file takes seconds."""
-
-    def __init__(self, parent: QWidget, session: Session, title: str) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
-        self.session, self.notice = session, Banner()
-        self.busy = self.writing = False
-
-    def reject(self) -> None:
-        if not self.writing:
-            super().reject()
-
-    def work(self, told: str, request: Request[Any], done: Callable[[Any], object]) -> None:
-        def ended(then: Callable[[Any], object], outcome: object) -> None:
-            self.busy = self.writing = False
-            self.notice.hide()
-            then(outcome)
-            self.arm()
-
-        self.busy = True
-        self.notice.tell("plain", told)
-        self.arm()
-        self.session.ask(self, request, partial(ended, done), partial(ended, self.failed))
-
-    def arm(self) -> None:
-        raise NotImplementedError
-
-    def failed(self, error: Exception) -> None:
-        self.notice.fail(error)
-
-
-class ImportDialog(_Working):
+class ImportDialog(FileDialog):
     imported = Signal(str)
 
     def __init__(self, parent: QWidget, session: Session, paths: list[Path]) -> None:
@@ -83,15 +48,12 @@ class ImportDialog(_Working):
         self.doubts, self.anyway = Banner(), QCheckBox(tr("I have checked this. Import anyway"))
         self.anyway.toggled.connect(self.arm)
         self.cancel, self.confirm = button(tr("Cancel"), self.reject), button(tr("Import"), self._confirm, "primary")
-        head = row(label(self.windowTitle(), "title"), self.kind)
-        head.setStretch(0, 1)
+        head = row(label(self.windowTitle(), "title"), self.kind, wide_first=True)
         small = label(tr("All of the files are booked, or none. An import cannot be undone."), "muted")
         self.remap = button(tr("Columns and rows…"), self._remap)
-        foot = row(self.remap, small, label("Ctrl+Enter", "small"), self.cancel, self.confirm)
-        foot.setStretch(1, 1)
-        page = column(head, self.notice, self._currency, self.grid, self.doubts, self.anyway, foot, gap=10, margin=18)
-        page.setStretchFactor(self.grid, 1)
-        self.setLayout(page)
+        foot = row(self.remap, small, label("Ctrl+Enter", "small"), self.cancel, self.confirm, shares=(0, 1))
+        parts = head, self.notice, self._currency, self.grid, self.doubts, self.anyway, foot
+        self.setLayout(column(*parts, gap=10, margin=18, grow=self.grid))
         self._currency.hide()
         self.resize(980, 520)
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.confirm.click)
@@ -102,7 +64,7 @@ class ImportDialog(_Working):
         self.anyway.setVisible(bool(outcome and outcome.doubts))
         accepted = outcome and (self.anyway.isChecked() or not outcome.doubts)
         self.confirm.setEnabled(bool(accepted and not self.busy))
-        self.cancel.setEnabled(not self.writing)
+        self.cancel.setEnabled(not self.sending)
         self.kind.setEnabled(not self.busy)
         self.remap.setEnabled(not self.busy and bool(outcome or self._asked or len(self._paths) == 1))
         self.currency.setReadOnly(self.busy)
@@ -139,7 +101,7 @@ class ImportDialog(_Working):
         kind, currency = self.kind.currentData() or None, self.currency.text()
         if len(currency) in (0, 3):
             request = books.preview_import(self._paths, kind, currency, self._answers)
-            self.work(tr("Reading the file…"), request, self._show)
+            self.work(request, self._show)
 
     def _show(self, preview: books.ImportPreview) -> None:
         self.preview, outcome = preview, preview.outcome
@@ -150,22 +112,20 @@ class ImportDialog(_Working):
         for tally, coverage in zip(outcome.files, outcome.coverage, strict=True):
             if coverage:
                 told.append(f"{tally.file}: {tables.in_short(coverage)}")
-        if told := told + words.notes(outcome):
-            self.notice.tell("info", "\n".join(told))
-        if outcome.doubts:
-            self.doubts.tell("warning", "\n".join(translate_message(note) for note in outcome.doubts))
+        self.notice.tell("info", "\n".join(told + words.notes(outcome)))
+        self.doubts.tell("warning", "\n".join(map(translate_message, outcome.doubts)))
 
     def _confirm(self) -> None:
         if preview := self.preview:
-            self.writing, anyway = True, self.anyway.isChecked()
-            self.work(tr("Importing…"), books.commit_import(preview, anyway=anyway), self._taken)
+            self.sending, anyway = True, self.anyway.isChecked()
+            self.work(books.commit_import(preview, anyway=anyway), self._taken, tr("Importing…"))
 
     def _taken(self, outcome: books.ImportOutcome) -> None:
         self.imported.emit(words.imported(outcome))
         self.accept()
 
 
-class ExportDialog(_Working):
+class ExportDialog(FileDialog):
     def __init__(self, parent: QWidget, session: Session, form: books.ExportForm) -> None:
         quickbooks = form == "quickbooks"
         title = tr("Signed adjustments for QuickBooks") if quickbooks else tr("The whole ledger as Beancount")
@@ -189,8 +149,8 @@ class ExportDialog(_Working):
 
     def write(self, path: Path) -> None:
         request = books.export(self._form, path, self.month.currentData() or None, self.day_first.isChecked())
-        self.writing = True
-        self.work(tr("Saving…"), request, lambda written: self.notice.tell("good", words.exported(written)))
+        self.sending = True
+        self.work(request, lambda written: self.notice.tell("good", words.exported(written)), tr("Saving…"))
 
     def _offer(self, months: list[date]) -> None:
         for month in months:
@@ -206,7 +166,7 @@ class ExportDialog(_Working):
 class FileButtons(QWidget):
     imported = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, screen: QWidget, session: Session) -> None:
         super().__init__()
         self._session = session
         self.bring, self.send = button(tr("Import…"), self.pick), button(tr("Export"), lambda: None)
@@ -216,14 +176,8 @@ class FileButtons(QWidget):
         self.send.setMenu(menu)
         self.setLayout(row(self.bring, self.send))
         self.bring.setVisible(session.may(books.preview_import))
-
-    def accept_drops(self, screen: QWidget) -> None:
-        if self._session.may(books.preview_import):
-            screen.setAcceptDrops(True)
-            screen.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        return dropped_files(event, self.take)
+        if session.may(books.preview_import):
+            Drops(screen, self.take)
 
     def pick(self) -> None:
         names, _ = QFileDialog.getOpenFileNames(self.window(), tr("Import into the books"))

@@ -25,8 +25,7 @@ class FindingPane(QWidget):
         self.title, self.sentence = label(role="title", selectable=True), label(selectable=True)
         self.about, self.advice, self.evidence = label(role="small"), Banner(), Banner()
         self._state, self._figures, self._proof, self._history = row(), column(), column(), column()
-        top = row(self.title, self._state)
-        top.setStretch(0, 1)
+        top = row(self.title, self._state, wide_first=True)
         history = card(label(tr("History"), "heading"), self._history)
         parts = self.sentence, self._figures, self.advice, self.evidence, self._proof, history
         self._page = scrolling(column(column(top, self.about, gap=2), *parts, STRETCH, gap=12, margin=16))

@@ -3,14 +3,14 @@
 from datetime import date
 from functools import cached_property, partial
 
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from desktop.window.screens.books.finding_pane import TONES, FindingPane
 from desktop.window.screens.books.review_status import ReviewStrip
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.screens.books.threshold import Threshold
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import Banner, column, field, frame
+from desktop.window.widgets.controls import Banner, column, field, frame, splitter, stack
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import N_, findings, money, tr
 from engine.api import books, today
@@ -60,8 +60,7 @@ class FindingsTab(Screen):
         self._listed: tuple[Review | None, date | None] = None, None  # what the lines are of
         self._lines: dict[bool, dict[str, FindingLine]] = {False: {}, True: {}}  # by whether they are resolved
         self._reading = self._again = False
-        self.strip, self.problem, self.threshold = ReviewStrip(session), Banner(), Threshold(session)
-        self.problem.setProperty("role", "strip")
+        self.strip, self.problem, self.threshold = ReviewStrip(session), Banner("strip"), Threshold(session)
         self.which = QTabBar(drawBase=False, expanding=False)
         self.which.setAccessibleName(tr("Findings"))
         for _ in TABS:
@@ -72,19 +71,10 @@ class FindingsTab(Screen):
         self.which.currentChanged.connect(self._narrow)
         self.search.textChanged.connect(self._narrow)
         self.list.picked.connect(self._read)
-        self._detail = QStackedWidget()
-        for page in (QWidget(), self.pane):
-            self._detail.addWidget(page)
-        split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        split.addWidget(frame(column(self.which, self.search, self.list, margin=8), "column"))
-        split.addWidget(self._detail)
-        split.setSizes([520, 640])
-        whole = column(self.problem, self.strip, split, self.threshold, gap=0)
-        whole.setStretchFactor(split, 1)
-        self.setLayout(whole)
-
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
+        listing = frame(column(self.which, self.search, self.list, margin=8), "column")
+        self._detail = stack(QWidget(), self.pane)
+        split = splitter(listing, self._detail, [520, 640])
+        self.setLayout(column(self.problem, self.strip, split, self.threshold, gap=0, grow=split))
 
     def refresh(self) -> None:
         self.strip.refresh()

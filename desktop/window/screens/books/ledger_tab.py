@@ -19,8 +19,7 @@ class LedgerTab(Screen, Generic[T]):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.problem, self.rows = session, Banner(), RowsDialog(self, session)
-        self.problem.setProperty("role", "strip")
+        self.session, self.problem, self.rows = session, Banner("strip"), RowsDialog(self, session)
         self._known: object = None
         self.blank, self._body = first_steps(session), QStackedWidget()
         self.setLayout(column(self.problem, self._body, gap=0))
@@ -35,9 +34,6 @@ class LedgerTab(Screen, Generic[T]):
 
     def show_read(self, found: T) -> None:
         raise NotImplementedError
-
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         self.session.ask(self, books.state(), self._read, self._failed)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.session import Session
-from desktop.window.widgets.controls import Banner, column, frame, label, row
+from desktop.window.widgets.controls import STRETCH, Banner, column, frame, label, row
 from desktop.window.widgets.grid import ROW, Column, Grid
 from desktop.window.widgets.signing import SigningDialog
 from desktop.wording import closes as words
@@ -77,16 +77,14 @@ class Proposal(QWidget):
             grid.setToolTip(tr("Double-click a line, or press Enter, to see its ledger rows."))
             grid.setMinimumHeight(3 * ROW)
         self._tables = frame(column(self.items, self.detail, self.tools, self.changes))
-        layout = column(self.notes, self._tables)
+        layout = column(self.notes, self._tables, STRETCH)
         layout.setStretch(1, 100)
-        layout.addStretch(1)
         self.setLayout(layout)
 
     def show_close(self, view: CloseView, *buttons: QPushButton) -> None:
         """The buttons go beside its notes."""
         close, notes = view.close, "\n".join(words.notes(view))
         self.notes.tell("error" if view.state in GRAVE else "warning", notes, *buttons)
-        self.notes.setVisible(bool(notes))
         self._tables.setVisible(close.purpose == "close")
         place, self._case = self.items.currentIndex().row() if self._case == view.id else 0, view.id
         self.items.show_rows(points(view), max(place, 0))
@@ -128,8 +126,7 @@ class CloseDialog(SigningDialog):
         self.proposal, self._summary, self._means = Proposal(), label(role="muted"), label()
         self.proposal.rows_wanted.connect(RowsDialog(self, session).show_figure)
         title = label(f"{view.id} · {words.title(close)}", "title")
-        body = column(title, self._summary, self._means, self.proposal, gap=6, margin=16)
-        body.setStretch(3, 1)
+        body = column(title, self._summary, self._means, self.proposal, gap=6, margin=16, grow=self.proposal)
         self._hold(frame(body), close.authors)
         if close.purpose == "reopen":
             self.resize(self.width(), 0)
@@ -163,5 +160,5 @@ class CloseDialog(SigningDialog):
             if isinstance(view, CloseView) and view != self._view:
                 self._show(view)
 
-        if not self._deciding:
+        if not self.sending:
             self._session.ask(self, cases.view(self._view.id), arrived, self.problem.fail)

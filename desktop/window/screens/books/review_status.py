@@ -31,12 +31,10 @@ class ReviewStrip(Banner):
     news = Signal()  # another review, other books or another day
 
     def __init__(self, session: Session, *, quiet: bool = False) -> None:
-        super().__init__()
-        self.setProperty("role", "strip")
+        super().__init__("strip")
         self._session, self._quiet = session, quiet
         self._state: object = None
-        self.again = button(tr("Review now"), lambda: session.send(books.start_review()))
-        self.again.setToolTip("F5")
+        self.again = button(tr("Review now"), lambda: session.send(books.start_review()), tip="F5")
         if layout := self.layout():
             layout.addWidget(self.again)  # the same button always, so that a refresh takes no click or focus from it
 

@@ -22,9 +22,8 @@ class BooksScreen(TabbedScreen):
             "close": Tab(N_("Month-end close"), CloseTab, READERS),
         }
         super().__init__(session, tr("Books"), tabs)
-        self.files = FileButtons(session)
+        self.files = FileButtons(self, session)
         self.tools.addWidget(self.files)
-        self.files.accept_drops(self)
         self.files.imported.connect(lambda: session.send(books.start_review()))
         shortcut(self, ["F5"], lambda: session.send(books.start_review()))
 

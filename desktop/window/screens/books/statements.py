@@ -37,8 +37,7 @@ class StatementsTab(LedgerTab[Sheet]):
         self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectItems)
         self.grid.empty_text = tr("Nothing was owed on that day.")
         self.grid.opened.connect(self._open)
-        top = row(self.kind, self.month, self.about, gap=12)
-        top.setStretch(2, 1)
+        top = row(self.kind, self.month, self.about, gap=12, shares=(0, 0, 1))
         hint = label(tr("Double-click a figure, or press Enter on it, to see its ledger rows."), "small")
         self.hold(frame(column(top, self.grid, hint, gap=10, margin=14)))
 

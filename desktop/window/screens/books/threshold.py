@@ -19,8 +19,7 @@ class Threshold(QFrame):
         self.amount = amount_field(tr("Materiality threshold"))
         self.amount.setPlaceholderText(tr("Follow income"))
         self.amount.returnPressed.connect(self._save)
-        line = row(self.words, self.amount, save := button(tr("Set the threshold"), self._save))
-        line.setStretch(0, 1)
+        line = row(self.words, self.amount, save := button(tr("Set the threshold"), self._save), wide_first=True)
         self.setLayout(column(self.problem, line, margin=10))
         for control in (self.amount, save):
             control.setVisible(session.may(books.set_materiality))

@@ -77,14 +77,9 @@ class TodayTab(LedgerTab[Dashboard]):
         # A long answer leaves the charts in sight.
         words = scrolling(column(self.question, self.brief, STRETCH, gap=12))
         words.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        halves = row(words, charts, gap=12)
-        for at in range(2):
-            halves.setStretch(at, 1)
-        whole = column(tiles, halves, gap=12, margin=14)
-        whole.setStretchFactor(halves, 1)
-        work = column(self.strip, page := scrolling(whole), gap=0)
-        work.setStretchFactor(page, 1)
-        self.hold(frame(work))
+        halves = row(words, charts, gap=12, shares=(1, 1))
+        page = scrolling(column(tiles, halves, gap=12, margin=14, grow=halves))
+        self.hold(frame(column(self.strip, page, gap=0, grow=page)))
 
     def refresh(self) -> None:
         super().refresh()

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
 from desktop.reports.destruction_act import act_pages
 from desktop.window.session import Session
@@ -25,6 +25,7 @@ from desktop.window.widgets.controls import (
     label,
     row,
 )
+from desktop.window.widgets.forms import Dialog
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import LANGUAGES, current_language, day, tr
 from desktop.wording import erasure as words
@@ -40,13 +41,11 @@ def few(items: Sequence[str]) -> str:
     return ", ".join(items[:SHOWN]) + (f" (+{len(items) - SHOWN})" if len(items) > SHOWN else "")
 
 
-class Sheet(QDialog):
+class Sheet(Dialog):
     """A dialog that belongs to the whole screen, so that it outlives the customer whom it erases."""
 
     def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent.window(), title)
         self.setMinimumWidth(560)
         self.problem = Banner()
         parent.destroyed.connect(self.deleteLater)
@@ -56,8 +55,8 @@ class ActDialog(Sheet):
     def __init__(self, parent: QWidget, session: Session, erased: Erased, person: str = "") -> None:
         super().__init__(parent, tr("Destruction act No. {number}", number=erased.id))
         self._session, self._erased = session, erased
-        self.person, self.address = field(tr("The person's name, for the act")), field(tr("The organisation's address"))
-        self.person.setText(person)
+        self.person = field(tr("The person's name, for the act"), person)
+        self.address = field(tr("The organisation's address"))
         self.language = choice(tr("Language of the act"), LANGUAGES)
         self.language.setCurrentIndex(self.language.findData(current_language()))
         hint = tr(
@@ -97,11 +96,8 @@ class Confirmation(Sheet):
         self.setLayout(column(label(title, "title"), *body, warning, self.problem, STRETCH, buttons, gap=12, margin=20))
         self.cancel.setFocus()
 
-    def reject(self) -> None:
-        if self.cancel.isEnabled():  # once it has begun, closing would only hide the result
-            super().reject()
-
     def _go(self) -> None:
+        self.sending = True
         self.confirm.setEnabled(False)
         self.cancel.setEnabled(False)
         self.problem.tell("plain", tr("Erasing…"))
@@ -113,6 +109,7 @@ class Confirmation(Sheet):
             self.erased.emit(erased)
 
     def _failed(self, error: Exception) -> None:
+        self.sending = False
         self.cancel.setEnabled(True)
         self.cancel.setFocus()
         self.problem.fail(error)
@@ -197,8 +194,7 @@ class RetentionCard(QWidget):
         self.problem, self.withdrawn, self.summary = Banner(), Banner(), label(selectable=True)
         self.sweep = button(tr("Sweep now…"), self._preview)
         self.act = button(tr("Destruction act…"), lambda: self._offer(self._past[self.past.key or ""]))
-        self.past = LineList(tr("Past erasures"), 2)
-        self.past.empty_text = tr("Nothing has been erased yet.")
+        self.past = LineList(tr("Past erasures"), 2, tr("Nothing has been erased yet."))
         self.past.setMinimumHeight(130)
         self.past.opened.connect(lambda key: self._offer(self._past[key]))
         due = label(tr("Retention"), "heading"), self.problem, self.summary, self.withdrawn, row(self.sweep, STRETCH)
@@ -222,7 +218,6 @@ class RetentionCard(QWidget):
         more = [f"+{len(due.withdrawn) - SHOWN}"] if len(due.withdrawn) > SHOWN else []
         lines = [*map(words.withdrawn, due.withdrawn[:SHOWN]), *more]
         self.withdrawn.tell("error" if late else "warning", "\n".join(lines))
-        self.withdrawn.setVisible(bool(due.withdrawn))
 
     def _show_past(self, past: list[Erased]) -> None:
         self._past = {str(each.id): each for each in past}

@@ -23,9 +23,7 @@ def line(text: str, small: str = "", *buttons: QPushButton, role: str = "small")
     for each in buttons:
         each.setAccessibleName(f"{each.text()}: {text}")
     under = [label(small, role, selectable=True)] if small else []
-    made = row(column(label(text, selectable=True), *under, gap=0), *buttons)
-    made.setStretch(0, 1)
-    return made
+    return row(column(label(text, selectable=True), *under, gap=0), *buttons, wide_first=True)
 
 
 def line_of(match: Match) -> Line:
@@ -52,10 +50,9 @@ def add(parent: QWidget, session: Session, to: int | None, done: Done | None = N
 
 
 def consent(parent: QWidget, session: Session, customer: Customer) -> None:
-    purpose, evidence = field(tr("Purpose")), field(tr("Evidence"), hint=tr("Such as the number of the signed form"))
-    given, until = field(tr("Given on")), field(tr("Last day in force"), hint=tr("Leave empty for no end date"))
-    purpose.setText(tr("Answering messages"))
-    given.setText(day(today()))
+    purpose, given = field(tr("Purpose"), tr("Answering messages")), field(tr("Given on"), day(today()))
+    evidence = field(tr("Evidence"), hint=tr("Such as the number of the signed form"))
+    until = field(tr("Last day in force"), hint=tr("Leave empty for no end date"))
 
     def prepare() -> Request[Any]:
         first, last = typed_day(given), typed_day(until)
@@ -80,8 +77,7 @@ def withdraw(parent: QWidget, session: Session, customer: Customer) -> None:
 def pick(parent: QWidget, session: Session, title: str, about: str, besides: int | None, act: Act, done: Done) -> None:
     """Chooses another customer by sight, since a mistyped number would be somebody else's."""
     box = field(tr("Search, then press Enter"), hint=tr("Name, email, phone or number"))
-    found = LineList(tr("Customers"), 3)
-    found.empty_text = tr("Nobody was found.")
+    found = LineList(tr("Customers"), 3, tr("Nobody was found."))
     found.setMinimumHeight(240)
     form = Form(parent, session, title, about, box, found)
 

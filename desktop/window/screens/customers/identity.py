@@ -49,8 +49,7 @@ def writers(parent: QWidget, session: Session, held: Dossier) -> QWidget:
 
 
 def mark_shared(parent: QWidget, session: Session, address: str = "") -> None:
-    box = field(tr("Email address or phone number"))
-    box.setText(address)
+    box = field(tr("Email address or phone number"), address)
     about = tr(
         "Many people write through this address, so it identifies nobody. Each of its cases gets a record of its own, "
         "which keeps any withdrawal or legal hold. A case that staff attached stays where it is."

@@ -2,16 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QSplitter, QStackedWidget
-
 from desktop.window.screens.customers import forms
 from desktop.window.screens.customers.erasing import RetentionCard
 from desktop.window.screens.customers.identity import SharedCard
 from desktop.window.screens.customers.record import REQUESTS, Record
 from desktop.window.screens.customers.shadow import ShadowCard
 from desktop.window.session import Screen, Session
-from desktop.window.widgets.controls import STRETCH, Banner, button, column, field, frame, label, row, scrolling
+from desktop.window.widgets import controls
+from desktop.window.widgets.controls import STRETCH, Banner, button, column, field, label, row, scrolling
 from desktop.window.widgets.lists import LineList
 from desktop.wording import tr
 from engine.api import InputError, customers, replies
@@ -26,11 +24,10 @@ class CustomersScreen(Screen):
         self._session = session
         self.customer_id: int | None = None
         self._request, self.shared = "", SharedCard(session)
-        self.problem, self.origin = Banner(), Banner()
+        self.problem, self.origin = Banner(), Banner("strip")
         self.search = field(tr("Find a person"), hint=tr("Name, email, phone or number"))
         self.list, self.record, self.shadow = LineList(tr("Customers"), 3), Record(session), ShadowCard(session)
-        self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
-        self._typing.timeout.connect(self._find)
+        self._typing = controls.delayed(self, TYPING_MS, self._find)
         self.search.textEdited.connect(lambda: self._typing.start())
         self.search.returnPressed.connect(self._find)
         self.list.picked.connect(self._picked)
@@ -42,21 +39,13 @@ class CustomersScreen(Screen):
         retention = [RetentionCard(session)] if session.may(customers.due, customers.erasures) else []
         duties = label(tr("Reports and retention"), "title"), hint, *retention
         self._duties = scrolling(column(*duties, self.shared, self.shadow, STRETCH, gap=12, margin=20))
-        self._detail = QStackedWidget()
-        self._detail.addWidget(self._duties)
-        self._detail.addWidget(self.record)
-        self.origin.setProperty("role", "strip")
+        self._detail = controls.stack(self._duties, self.record)
 
         new = button(tr("New customer"), lambda: forms.add(self, session, None, self._landed), "quiet")
         top = column(row(label(tr("Customers"), "title", wrap=False), STRETCH, new), self.search, margin=6)
         home = button(tr("Reports and retention"), lambda: self._picked(""), "quiet")
-        people = frame(column(top, self.problem, self.list, home, margin=6), "column")
-        split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        split.addWidget(people)
-        split.addWidget(frame(column(self.origin, self._detail, gap=0)))
-        split.setStretchFactor(1, 1)
-        split.setSizes([340, 800])
-        self.setLayout(column(split))
+        people = column(top, self.problem, self.list, home)
+        self.setLayout(controls.list_and_pane(people, self.origin, self._detail, width=340))
 
     def enter(self, place: str, case: str) -> None:
         """After the case may stand what its customer asked for, as in R-4/data_erase."""

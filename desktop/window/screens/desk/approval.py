@@ -8,7 +8,7 @@ from desktop.window.screens.desk.internal_notes import listed
 from desktop.window.screens.desk.summary import Concerns, Questions
 from desktop.window.session import Session
 from desktop.window.widgets import case_text
-from desktop.window.widgets.controls import STRETCH, Banner, card, clear, column, label, row, scrolling
+from desktop.window.widgets.controls import STRETCH, Banner, card, column, label, refill, row, scrolling
 from desktop.window.widgets.signing import SigningDialog
 from desktop.window.widgets.texts import MarkedText, legend, marks
 from desktop.wording import cases, labels, tr
@@ -26,7 +26,6 @@ class ApprovalDialog(SigningDialog):
         self.message = case_text.MessageCard(tallest=260, name_unread=False)
         self.concerns, self.questions = Concerns(), Questions()
         self.text = MarkedText(tr("Exactly what will be sent"))
-        self.text.setProperty("role", "bare")
         self.recipient = label(role="muted", selectable=True)
         self.source, self._answer, self._authors = label(role="heading"), label(role="muted"), label(role="muted")
         self._source_card, self._legend = card(self.source, self._answer, gap=4, margin=12), row(gap=6)
@@ -37,12 +36,10 @@ class ApprovalDialog(SigningDialog):
         heading = label(self.text.accessibleName(), "heading")
         outgoing = card(heading, self.recipient, self.text, row(self._legend, STRETCH), gap=6, margin=12)
         grounds = self.questions, self._earlier, self.notes, self.message, self.working, self._source_card
-        sides = row(column(self.new_words, outgoing, STRETCH, gap=10), column(*grounds, STRETCH, gap=10), gap=12)
-        sides.setStretch(0, 3)
-        sides.setStretch(1, 2)
+        reply = column(self.new_words, outgoing, STRETCH, gap=10)
+        sides = row(reply, column(*grounds, STRETCH, gap=10), gap=12, shares=(3, 2))
         title = label(tr("Sign reply {case}", case=self._view.id), "title", wrap=False)
-        head = row(title, self._authors, gap=16)
-        head.setStretch(1, 1)
+        head = row(title, self._authors, gap=16, shares=(0, 1))
         body = column(head, self.concerns, self.why, sides, gap=10, margin=16)
         self._hold(scrolling(body), (self._view.created_by, *self._view.editors))
 
@@ -70,9 +67,7 @@ class ApprovalDialog(SigningDialog):
         self.recipient.setText("\n".join(headers))
         self.recipient.setVisible(bool(view.message.sender))
         self.text.show_text(view.text, list(marks(view.parts)))
-        clear(self._legend)
-        for made in legend(view.parts):
-            self._legend.addWidget(made)
+        refill(self._legend, legend(view.parts))
         self.source.setText(case_text.source_of(view))
         self._answer.setText(case_text.readable("\n\n".join(paragraphs(view.entries))))
         self._source_card.setVisible(view.entry is not None)

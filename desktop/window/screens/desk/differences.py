@@ -16,7 +16,6 @@ class Differences(QFrame):
         self.setProperty("role", "card")
         self.title = label(role="strong")
         self.lines = MarkedText(tr("What differs from approved wording"))
-        self.lines.setProperty("role", "bare")
         self._key = label(tr("Struck out: approved words that are gone. Underlined: words nobody approved."), "small")
         self.setLayout(column(self.title, self.lines, self._key, gap=4, margin=12))
 

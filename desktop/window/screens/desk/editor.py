@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton
 
@@ -17,8 +17,10 @@ from desktop.window.widgets.controls import (
     captioned,
     clear,
     column,
+    delayed,
     field,
     label,
+    refill,
     row,
     shortcut,
 )
@@ -49,14 +51,13 @@ class ReplyEditor(QFrame):
         super().__init__()
         self._session, self._problem = session, problem
         self.view: ReplyView | None = None
-        self.text = MarkedText(tr("Reply"), shortest=120)
+        self.text = MarkedText(tr("Reply"), shortest=120, role="")
         self.blanks: dict[str, QLineEdit] = {}
         self._offers: list[QPushButton] = []
         self._in_step = ""  # the editor's text when it last matched the engine's
         self._saving = self._save_again = self._filling = self._locked = False
         self._waiting: list[Callable[[], object]] = []
-        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
-        self._pause.timeout.connect(self._save)
+        self._pause = delayed(self, PAUSE_MS, self._save)
         self.text.edited.connect(self._typed)
         self._legend, self._grid, self._status = row(gap=6), QGridLayout(), label(role="small", wrap=False)
         self.proposal, self._snippets = Banner(), row(gap=2)
@@ -98,10 +99,7 @@ class ReplyEditor(QFrame):
         self.view = view
         self.text.show_text(text, list(marks(view.parts, max(text.find(view.text), 0))))
         self._in_step = self.text.text()
-        clear(self._legend)
-        for made in legend(view.parts):
-            self._legend.addWidget(made)
-            made.show()  # left to the layout, it would blink at each refresh
+        refill(self._legend, legend(view.parts))
         fields = view.fields if "fill" in view.actions else ()
         if not same or list(self.blanks) != [blank.name for blank in fields]:
             self.blanks = {}

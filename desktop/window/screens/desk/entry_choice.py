@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop.window.widgets.case_text import readable
 from desktop.window.widgets.controls import STRETCH, button, card, column, field, label, row, shortcut
+from desktop.window.widgets.forms import Dialog
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.texts import MarkedText
 from desktop.wording import tr
@@ -71,10 +72,8 @@ class Finder(QWidget):
         super().__init__()
         self._choices: dict[str, tuple[Choice, str]] = {}
         self.search = field(name, hint=name)
-        self.list = LineList(tr("Entries"), 2)
-        self.list.empty_text = tr("No entry has these words.")
+        self.list = LineList(tr("Entries"), 2, tr("No entry has these words."))
         self.text = MarkedText(tr("Approved wording"), shortest=84, tallest=84)
-        self.text.setProperty("role", "bare")
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self.taken)
         self.list.picked.connect(self._moved)
@@ -114,11 +113,9 @@ class Finder(QWidget):
         self.moved.emit()
 
 
-class ChoiceDialog(QDialog):
+class ChoiceDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, hint: str, verb: str, choose: Callable[[str], object]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title)
         self._choose, self.finder, use = choose, Finder(hint), button(verb, self._use, "primary")
         self.finder.moved.connect(lambda: use.setEnabled(bool(self.finder.key)))
         self.finder.taken.connect(self._use)

@@ -26,8 +26,7 @@ class InternalNotes(QFrame):
         self.text = field(tr("Internal note"), hint=tr("For colleagues. Enter adds it."))
         self.text.returnPressed.connect(self._add)
         hint = label(tr("Never sent, and no model reads them. A customer who asks for their data gets them."), "small")
-        head = row(label(tr("Internal notes"), "strong", wrap=False), hint, gap=12)
-        head.setStretch(1, 1)
+        head = row(label(tr("Internal notes"), "strong", wrap=False), hint, gap=12, shares=(0, 1))
         self.setLayout(column(head, self.written, row(self.text, button(tr("Add the note"), self._add)), margin=12))
         self.hide()
 

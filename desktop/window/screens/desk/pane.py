@@ -97,22 +97,16 @@ class CasePane(QWidget):
         }
 
     def _lay_out(self) -> None:
-        head = row(self._title, column(STRETCH, self._urgent, STRETCH), self._about, self.offers.more, gap=12)
-        head.setStretch(2, 1)
+        urgent = column(STRETCH, self._urgent, STRETCH)
+        head = row(self._title, urgent, self._about, self.offers.more, gap=12, shares=(0, 0, 1))
         self._reply = card(self.note, self.editor, gap=4, margin=10)
-        top = column(head, self._progress, self.problem)
-        top.setContentsMargins(20, 8, 20, 6)
+        top = column(head, self._progress, self.problem, margin=(20, 8, 20, 6))
         first = self.concerns, self.returned, self.questions, self.internal, self.message, self.went, self.suggestions
-        above, below = column(*first, gap=6), column(self._banners.coming, self.working, self._reply, STRETCH, gap=6)
-        above.setContentsMargins(20, 0, 20, 0)
-        below.setContentsMargins(20, 6, 20, 6)
+        above = column(*first, gap=6, margin=(20, 0, 20, 0))
+        below = column(self._banners.coming, self.working, self._reply, STRETCH, gap=6, margin=(20, 6, 20, 6))
         self.body = Halves(above, below)
-        bar = row(self.status, self.offers.buttons, gap=12)
-        bar.setStretch(0, 1)
-        bar.setContentsMargins(20, 8, 20, 8)
-        page = column(top, self.body, frame(bar, "bar"), gap=0)
-        page.setStretchFactor(self.body, 1)
-        self.setLayout(page)
+        bar = row(self.status, self.offers.buttons, gap=12, margin=(20, 8, 20, 8), wide_first=True)
+        self.setLayout(column(top, self.body, frame(bar, "bar"), gap=0, grow=self.body))
 
     @property
     def view(self) -> ReplyView:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtCore import Qt
 
 from desktop.window.screens.desk.pane import CasePane
 from desktop.window.session import Screen, Session
+from desktop.window.widgets import controls
 from desktop.window.widgets.case_text import line_of
 from desktop.window.widgets.controls import STRETCH, Banner, centred, column, field, frame, label, shortcut
 from desktop.window.widgets.folders import FOLDERS
@@ -49,9 +49,7 @@ class Desk(Screen):
             shortcut(self.list, [key], act).setContext(Qt.ShortcutContext.WidgetShortcut)
         hint = tr("Copy a customer's message and press Ctrl+V here, or choose a case from the list.")
         self._blank = centred(frame(column(label(tr("No case is open"), "title"), label(hint, "muted"), STRETCH)), 380)
-        self._detail = QStackedWidget()
-        self._detail.addWidget(self._blank)
-        self._detail.addWidget(self.pane)
+        self._detail = controls.stack(self._blank, self.pane)
         self._title.setContentsMargins(12, 6, 12, 0)
         self._query = ""
         self._shown = ("", "")  # the open case and its state
@@ -65,15 +63,11 @@ class Desk(Screen):
         self._others = frame(column(heading, self.related, gap=4))
         self._others.hide()
         search = column(self.search, margin=4)
-        lines = column(self._title, search, self.problem, self.list, self._others, gap=4, margin=6)
-        lines.setStretchFactor(self.list, 1)
+        lines = column(self._title, search, self.problem, self.list, self._others, gap=4, margin=6, grow=self.list)
         cases = frame(lines, "column")
         cases.setMinimumWidth(240)
-        split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        split.addWidget(cases)
-        split.addWidget(self._detail)
+        split = controls.splitter(cases, self._detail, [340, 800])
         split.setStretchFactor(1, 1)
-        split.setSizes([340, 800])
         self.setLayout(column(split))
 
     def _set_up_search(self) -> None:
@@ -81,8 +75,7 @@ class Desk(Screen):
         self.search.setMaxLength(MAX_QUERY)
         self.search.setClearButtonEnabled(True)
         self.search.setToolTip("Ctrl+F")
-        self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
-        self._typing.timeout.connect(self._search)
+        self._typing = controls.delayed(self, TYPING_MS, self._search)
         self.search.textEdited.connect(lambda _: self._typing.start())
         self.search.returnPressed.connect(self._open_found)
         shortcut(self, ["Ctrl+F"], lambda: self.search.setFocus(Qt.FocusReason.ShortcutFocusReason))

@@ -17,21 +17,14 @@ class StatusBanners:
     def show_view(self, view: ReplyView) -> None:
         cancel = self._session.busy.get(view.id)
         if cancel:
-            doing = (
-                tr("Stopping…")
-                if cancel.is_set()
-                else tr("Loading the models…")
-                if LOADING in self._session.busy
-                else ""
-            )
+            loading = tr("Loading the models…") if LOADING in self._session.busy else ""
+            doing = tr("Stopping…") if cancel.is_set() else loading
             self.status.tell("plain", doing, title=labels.state(State.RECEIVED))
         else:
             tone = case_text.STATE_TONES.get(view.state, "plain")
             self.status.tell(tone, "\n".join(filter(None, _why(view))), title=cases.state(view))
-        if cancel and view.entry and not view.parts:
-            self.coming.tell("plain", case_text.readable(view.entry.answer))
-        else:
-            self.coming.hide()
+        coming = view.entry.answer if cancel and view.entry and not view.parts else ""
+        self.coming.tell("plain", case_text.readable(coming))
         self.went.setVisible(bool(view.sent_holding))
         if (rejection := view.rejection) and not view.released:
             self.returned.tell("warning", rejection.reason, title=tr("{name} returned it:", name=rejection.by))

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QSizePolicy
 
-from desktop.window.widgets.controls import button, chip, clear, column, frame, label, row
+from desktop.window.widgets.controls import button, chip, column, frame, label, refill, row
 from desktop.wording import N_, cases, tr
 from desktop.wording.cases import Matter, Point
 from desktop.wording.customers import sender_words
@@ -44,10 +44,7 @@ class _Lines(QFrame):
 
     def _draw(self, *lines: QFrame) -> None:
         """Only when they have changed, since it takes the keyboard's focus away."""
-        clear(self._lines)
-        for line in lines:
-            self._lines.addWidget(line)
-            line.show()
+        refill(self._lines, lines)
         self.setVisible(bool(lines))
 
 
@@ -72,9 +69,8 @@ class Concerns(_Lines):
 
     def _banner(self, matter: Matter, ended: bool) -> QFrame:
         texts = (matter.title, "strong"), (matter.quote, "quote"), (matter.advice, "")
-        line = row(column(*(_words(text, role) for text, role in texts if text), gap=0))
+        line = row(column(*(_words(text, role) for text, role in texts if text), gap=0), wide_first=True)
         line.setContentsMargins(12, pad := 5 if matter.title else 2, 8, pad)
-        line.setStretch(0, 1)
         if self._links and matter.sign in LINKS:
             _link(line, tr(LINKS[matter.sign]), partial(self.followed.emit, matter.sign))
         made = frame(line)

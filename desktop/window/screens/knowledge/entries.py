@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
-
 from desktop.window.screens.knowledge.form import EntryForm
 from desktop.window.screens.knowledge.page import tags, title_of, warning
 from desktop.window.session import Session
 from desktop.window.tasks import Failed
-from desktop.window.widgets.controls import Banner, button, column, explain, field, frame, label, row
+from desktop.window.widgets.controls import Banner, button, column, delayed, explain, field, frame, label, row
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.page import Page
 from desktop.wording import tr, translate_message
@@ -26,23 +24,18 @@ class EntriesTab(Page):
         self.item: WorkingEntry | None = None
         self._dirty = self._saving = self._listing = self._stale = False
         self._after: list[Callable[[], object]] = []
-        self._autosave = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
-        self._autosave.timeout.connect(self._save)
-        searching = QTimer(self, singleShot=True, interval=SEARCH_MS)
-        searching.timeout.connect(self.refresh)
+        self._autosave = delayed(self, AUTOSAVE_MS, self._save)
+        searching = delayed(self, SEARCH_MS, self.refresh)
         self.search = field(tr("Find an entry"), hint=tr("Find an entry"))
         self.search.textChanged.connect(lambda: searching.start())
         self.list, self.form = LineList(tr("Entries"), 2), EntryForm()
         self.list.picked.connect(lambda key: self.settle(partial(self._open, key)))
         self.form.edited.connect(self._edited)
         self.form.questions_wanted.connect(lambda: self.settle(self._suggest))
-        self.advice, self.status = Banner(), label(role="muted")
+        self.advice, self.status = Banner("strip"), label(role="muted")
         self._remove = button(tr("Remove the entry"), self._ask_remove, "danger")
         self._revert = button(tr("Back to the published text"), self._ask_revert)
-        foot = row(self.status, self._revert, self._remove, margin=10)
-        foot.setStretch(0, 1)
-        self._bar = frame(foot, "bar")
-        self.advice.setProperty("role", "strip")
+        self._bar = frame(row(self.status, self._revert, self._remove, margin=10, wide_first=True), "bar")
         add = button(tr("Add an entry"), lambda: self.settle(self._add), "primary")
         self.lay_out(self.form, listing=column(row(self.search, add), self.list), foot=(self.advice, self._bar))
         self._show(None)
@@ -123,10 +116,8 @@ class EntriesTab(Page):
         self.status.setText(tr("{state}. Saved, not published.", state=state) if state else tr("As published."))
         if item.problem:
             self.advice.tell("warning", translate_message(item.problem))
-        elif item.notes:
-            self.advice.tell("info", "\n".join(warning(note, {item.id: item.title}) for note in item.notes[:3]))
         else:
-            self.advice.hide()
+            self.advice.tell("info", "\n".join(warning(note, {item.id: item.title}) for note in item.notes[:3]))
 
     def _edited(self) -> None:
         self._dirty = True

@@ -104,7 +104,7 @@ class EntryForm(QWidget):
         self._writing.setFocus()
 
     def _text(self, name: str) -> MarkedText:
-        made = MarkedText(tr(FIELDS[name]), shortest=56, tallest=130 if name == "questions" else 400)
+        made = MarkedText(tr(FIELDS[name]), shortest=56, tallest=130 if name == "questions" else 400, role="")
         made.setReadOnly(False)
         made.edited.connect(self.edited)
         return made

@@ -33,9 +33,7 @@ class KnowledgePage(Page):
     def linked(self, words: QLabel, key: str, *beside: QWidget) -> QHBoxLayout:
         link = button(tr("Open the entry"), lambda: self.open_entry(key), "quiet")
         link.setAccessibleDescription(words.text())
-        line = row(words, *beside, link)
-        line.setStretch(0, 1)
-        return line
+        return row(words, *beside, link, wide_first=True)
 
 
 def title_of(item: WorkingEntry | Heading) -> str:

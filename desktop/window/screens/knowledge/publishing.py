@@ -87,8 +87,8 @@ class PublishTab(KnowledgePage):
             publish = partial(self.runner.start, knowledge.publish(review.stamp), self._published)
             buttons.insert(0, button(tr("Publish this version"), publish, "primary"))
         drop = [button(tr("Drop all edits"), partial(self._ask_drop, review.stamp), "danger")] if count else []
-        top = row(label(tr("{count} unpublished edit", "{count} unpublished edits", count=count), "strong"))
-        top.setStretch(0, 1)
+        edits = tr("{count} unpublished edit", "{count} unpublished edits", count=count)
+        top = row(label(edits, "strong"), wide_first=True)
         if count and review.notes:  # they stand under the edits, far from the button
             below = tr("{count} warning below", "{count} warnings below", count=len(review.notes))
             top.addWidget(chip(below, "warning"))

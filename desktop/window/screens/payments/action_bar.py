@@ -47,8 +47,7 @@ class ActionBar(QFrame):
         acts.addWidget(self.why)
         keys = label(tr("1–5 choose a proposal  ·  ↑ ↓ lines  ·  ← → lists"), "small", wrap=False)
         self.last.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        foot = row(keys, self.last, self.undo)
-        foot.setStretch(1, 1)
+        foot = row(keys, self.last, self.undo, shares=(0, 1))
         self.setLayout(column(self.problem, acts, foot, gap=4, margin=8))
         self.arm()
 

@@ -37,16 +37,12 @@ class AutomationTab(Screen):
         self._levels = row(gap=12)
         self._curve = card(self.chart, label(levels.legend(), "small"))
         self._costs = self._costs_card()
-        top = row(self._curve, self._costs, gap=12)
-        top.setStretch(0, 3)
-        top.setStretch(1, 2)
-        now = row(column(self.chosen, self.source, gap=2), self.off)
-        now.setStretch(0, 1)
+        top = row(self._curve, self._costs, gap=12, shares=(3, 2))
+        now = row(column(self.chosen, self.source, gap=2), self.off, wide_first=True)
         self._figures = frame(column(top, self._levels, gap=12))
         self._body = frame(column(now, self.advice, self._figures, self._files_card(), self._history, gap=12))
-        self.setLayout(
-            column(controls.scrolling(column(self.stale, self.notice, self._body, STRETCH, gap=12, margin=20)))
-        )
+        page = column(self.stale, self.notice, self._body, STRETCH, gap=12, margin=20)
+        self.setLayout(column(controls.scrolling(page)))
         self._figures.hide()
         self.off.hide()
 
@@ -74,9 +70,6 @@ class AutomationTab(Screen):
         files.setVisible(self._admin)
         return made
 
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
-
     def refresh(self) -> None:
         self._session.ask(self, payments.calibration(in_full=True), self._show, self.notice.fail)
 
@@ -90,9 +83,7 @@ class AutomationTab(Screen):
         self.chosen.setText(words.chosen(status.choice))
         self.off.setVisible(self._admin and bool(status.choice and status.choice.point))
         self._history.setText(levels.earlier(status.choices, words.chosen))
-        self.stale.hide()
-        if status.stale:
-            self.stale.tell("warning", words.stale(status.stale))
+        self.stale.tell("warning", words.stale(status.stale) if status.stale else "")
         self.source.setVisible(bool(status.evidence))
         if status.evidence:
             self._show_evidence(status, status.evidence)
@@ -101,9 +92,7 @@ class AutomationTab(Screen):
         measured = evidence.measured
         self.source.setText(words.source(evidence))
         self.by_hand.setText(words.by_hand(evidence))
-        self.advice.hide()
-        if not evidence.recommended:
-            self.advice.tell("warning", words.no_recommendation(evidence))
+        self.advice.tell("warning", "" if evidence.recommended else words.no_recommendation(evidence))
         levels.draw(self.chart, measured)
         controls.clear(self._levels)
         self.buttons = {}

@@ -24,7 +24,7 @@ def entries_grid() -> Grid:
     def about(row: words.Row) -> str:
         return " · ".join(filter(None, (row.item.payment, row.entry.memo)))
 
-    made = Grid(
+    return Grid(
         tr("Ledger entries"),
         [
             Column(tr("Date"), lambda row: day(row.entry.date) if row.first else ""),
@@ -34,9 +34,8 @@ def entries_grid() -> Grid:
             Column(tr("Credit"), side(-1), right=True),
             Column(tr("Matched by"), lambda row: row.who if row.first else "", tone=lambda row: "warning" * row.again),
         ],
+        tr("Nothing is ready to post. Matched payments appear here."),
     )
-    made.empty_text = tr("Nothing is ready to post. Matched payments appear here.")
-    return made
 
 
 def in_full(grid: Grid) -> QLabel:
@@ -62,7 +61,6 @@ class BatchDialog(SigningDialog):
         self._view, notes = view, "\n".join(words.notes(view))
         self.grid.show_rows(words.rows(view.items, view))
         self.notes.tell("warning", notes)
-        self.notes.setVisible(bool(notes))
         for control in (self.approve, self.refuse):
             control.setEnabled("batch_approve" in view.actions)
 

@@ -1,6 +1,6 @@
 """Imports: the statements and lists that have come in, and taking a wrong one back."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.window.screens.payments.matching import Matching
 from desktop.window.session import Screen, Session
@@ -21,10 +21,7 @@ class TakeBackDialog(Form):
         title = tr("Take back import {number}?", number=found.number)
         self.consequences = label("\n\n".join(words.consequences(found, told)))
         super().__init__(parent, session, title, words.summary(found), self.consequences)
-        self.ask(tr("Take the import back"), lambda: payments.take_back(found.number, told))
-        *_, confirm = self.findChildren(QPushButton)
-        confirm.setProperty("role", "danger")
-        confirm.style().polish(confirm)
+        self.ask(tr("Take the import back"), lambda: payments.take_back(found.number, told), role="danger")
         self.resize(560, self.heightForWidth(560))
         self.cancel.setFocus()
 
@@ -33,21 +30,15 @@ class ImportsTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._stamp, self._asking = session, -1, False
-        self.notice, self.grid = Banner(), Grid(tr("Imports"), _columns())
-        self.notice.setProperty("role", "strip")
-        self.grid.empty_text = tr("Nothing has been imported yet.")
+        self.notice, self.grid = Banner("strip"), Grid(tr("Imports"), _columns(), tr("Nothing has been imported yet."))
         self.grid.picked.connect(self._picked)
         self.take_back = button(tr("Take back…"), self._ask)
         hint = label(tr("A wrong import can be taken back whole while nothing of it is posted or paid."), "muted")
-        foot = row(hint, self.take_back)
-        foot.setStretch(0, 1)
+        foot = row(hint, self.take_back, wide_first=True)
         self.summary = label(selectable=True)  # a cell cuts off the sums of several currencies
         self.setLayout(column(self.notice, column(self.grid, self.summary, foot, margin=16), gap=0))
         self.take_back.setVisible(session.may(payments.take_back))
         self._arm()
-
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         self._session.ask(self, payments.imports_page(self._stamp), self._show, self.notice.fail)

@@ -1,27 +1,24 @@
 """Statements, invoices and bills on their way in: chosen or dropped, previewed, then imported."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QWidget
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
 from desktop.window.screens.payments import previews
 from desktop.window.session import Session
-from desktop.window.widgets.controls import STRETCH, Banner, button, choice, column, field, frame, label, row, shortcut
+from desktop.window.widgets.controls import STRETCH, button, choice, column, field, frame, label, row, shortcut
+from desktop.window.widgets.forms import FileDialog
 from desktop.window.widgets.grid import Grid
-from desktop.window.widgets.saving import dropped_files
+from desktop.window.widgets.saving import Drops
 from desktop.window.widgets.table_form import TableForm, question
 from desktop.wording import N_, imports, postings, tables, tr, translate_message
 from engine.api import payments
-from engine.api.calls import Request
 from engine.api.payments import Added, ImportResult, InvoiceList, StatementPreview
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 
-T = TypeVar("T")
 KINDS = {
     "statement": N_("A bank statement"),
     "invoice": N_("Our invoices to customers"),
@@ -29,22 +26,19 @@ KINDS = {
 }
 
 
-class ImportDialog(QDialog):
+class ImportDialog(FileDialog):
     """With no `kind`, the file's content suggests one."""
 
     imported = Signal(str)
 
     def __init__(self, parent: QWidget, session: Session, path: Path, kind: str) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Import a file"))
-        self._session, self._path = session, path
+        super().__init__(parent, session, tr("Import a file"))
+        self._path = path
         self._answers = self._read_with = NO_ANSWERS
         self._coverage: Coverage | None = None  # as the file was last read, with `_read_with`
         self._again: list[str] = []
         self.shown: previews.Shown | None = None
         self.form: TableForm | None = None
-        self._taking = self._busy = False
         self.kind = choice(tr("What the file holds"), {key: tr(words) for key, words in KINDS.items()})
         self.kind.setPlaceholderText(tr("What the file holds"))
         self.kind.setCurrentIndex(self.kind.findData(kind))
@@ -54,49 +48,29 @@ class ImportDialog(QDialog):
         self.currency.textEdited.connect(self._currency_typed)
         asked = label(tr("The file names no currency. Type its code:"), wrap=False)
         self._currency = frame(row(asked, self.currency, STRETCH))
-        self.summary, self.notice, self.grid = label(role="muted"), Banner(), Grid(tr("Preview"), ())
-        self.account = label(role="muted")
+        self.summary, self.account, self.grid = label(role="muted"), label(role="muted"), Grid(tr("Preview"), ())
         self.anyway = QCheckBox(tr("Lines may be missing or wrong. Import this statement anyway"))
-        self.anyway.toggled.connect(self._arm)
+        self.anyway.toggled.connect(self.arm)
         self.skip = QCheckBox(tr("Leave out the lines that may repeat earlier payments"))
         self.skip.clicked.connect(self._read)
         self.again = button(tr("This line is a second payment"), self._keep_line)
-        self.grid.picked.connect(self._arm)
+        self.grid.picked.connect(self.arm)
         self.remap, self.cancel = button(tr("Columns and rows…"), self._remap), button(tr("Cancel"), self.reject)
         self.confirm = button(tr("Import"), self._confirm, "primary")
-        head, self._body = row(label(path.name, "title"), self.kind), column(self.grid)
-        head.setStretch(0, 1)
+        head, self._body = row(label(path.name, "title"), self.kind, wide_first=True), column(self.grid)
         foot = row(self.remap, self.again, STRETCH, label("Ctrl+Enter", "small"), self.cancel, self.confirm)
         parts = head, self.summary, self.notice, self._currency, self._body, self.account, self.skip, self.anyway
-        page = column(*parts, foot, gap=10, margin=18)
-        page.setStretchFactor(self._body, 1)
-        self.setLayout(page)
+        self.setLayout(column(*parts, foot, gap=10, margin=18, grow=self._body))
         self._currency.hide()
         self.resize(980, 620)
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.confirm.click)
         if kind:
             self._read()
         else:
-            self._work(payments.guess_kind(path), lambda guess: self._guessed(*guess))
+            self.work(payments.guess_kind(path), lambda guess: self._guessed(*guess))
 
-    def reject(self) -> None:
-        if not self._taking:
-            super().reject()
-
-    def _work(self, call: Request[T], done: Callable[[T], object], words: str = "") -> None:
-        def ended(then: Callable[[Any], object], outcome: object) -> None:
-            self._busy = self._taking = False
-            self.notice.hide()
-            then(outcome)
-            self._arm()
-
-        self._busy = True
-        self.notice.tell("plain", words or tr("Reading the file…"))
-        self._arm()
-        self._session.ask(self, call, partial(ended, done), partial(ended, self._failed))
-
-    def _arm(self) -> None:
-        shown, idle, agreed = self.shown, not self._busy, self.anyway.isChecked()
+    def arm(self) -> None:
+        shown, idle, agreed = self.shown, not self.busy, self.anyway.isChecked()
         ready = shown and shown.new and not shown.preview.needs_currency and (agreed or not shown.warning)
         self.confirm.setText(tr("Show the preview") if self.form else tr("Import"))
         self.confirm.setEnabled(bool(idle and (self.form.is_complete if self.form else ready)))
@@ -108,7 +82,7 @@ class ImportDialog(QDialog):
         self.remap.setVisible(not self.form and self.kind.currentIndex() >= 0)
         for part in (self.summary, self.grid, self.account):
             part.setVisible(not self.form)
-        self.cancel.setEnabled(not self._taking)
+        self.cancel.setEnabled(not self.sending)
         for each in (self.kind, self.remap, self.skip, self.again):
             each.setEnabled(idle)
         self.currency.setReadOnly(not idle)
@@ -135,7 +109,7 @@ class ImportDialog(QDialog):
             self._read()
         else:
             self._forget()
-            self._arm()
+            self.arm()
 
     def _forget(self) -> None:
         self.shown = None
@@ -153,9 +127,9 @@ class ImportDialog(QDialog):
         kind, path, answers, currency = self.kind.currentData(), self._path, self._answers, self.currency.text()
         if kind == "statement":
             again, skip = self._again, self.skip.isChecked()
-            self._work(payments.preview_statement(path, answers, currency, again=again, skip_similar=skip), self._show)
+            self.work(payments.preview_statement(path, answers, currency, again=again, skip_similar=skip), self._show)
         else:
-            self._work(payments.preview_invoices(path, kind, currency, answers), self._show)
+            self.work(payments.preview_invoices(path, kind, currency, answers), self._show)
 
     def _keep_line(self) -> None:
         self._again.append(self.grid.chosen.like)
@@ -177,7 +151,7 @@ class ImportDialog(QDialog):
             self._currency.show()
             self.currency.setFocus()
 
-    def _failed(self, error: Exception) -> None:
+    def failed(self, error: Exception) -> None:
         if isinstance(error, QuestionError):
             self._coverage, self._read_with = error.coverage, self._answers
             self._remap(error)
@@ -189,10 +163,10 @@ class ImportDialog(QDialog):
         self._forget()
         self.notice.hide()
         self.form = TableForm(self._read_with, self._coverage, asked)
-        self.form.changed.connect(self._arm)
+        self.form.changed.connect(self.arm)
         self._body.addWidget(self.form)
         self.setTabOrder(self.kind, self.form)
-        self._arm()
+        self.arm()
         self.form.setFocus()
 
     def _confirm(self) -> None:
@@ -200,11 +174,11 @@ class ImportDialog(QDialog):
             self._answers, self._again = self.form.answers(), []
             self._read()
         elif self.shown:
-            self._taking, read = True, self.shown.preview
+            self.sending, read = True, self.shown.preview
             if isinstance(read, InvoiceList):
-                self._work(payments.import_invoices(read.id), partial(self._booked, read), tr("Importing…"))
+                self.work(payments.import_invoices(read.id), partial(self._booked, read), tr("Importing…"))
             else:
-                self._work(payments.import_statement(read.id, self.anyway.isChecked()), self._taken, tr("Importing…"))
+                self.work(payments.import_statement(read.id, self.anyway.isChecked()), self._taken, tr("Importing…"))
 
     def _booked(self, read: InvoiceList, added: Added) -> None:
         self.imported.emit(postings.added(replace(added, notes=added.notes[len(read.notes) :])))  # the rest were shown
@@ -228,8 +202,7 @@ class Intake(QObject):
         self._waiting: list[tuple[Path, str]] = []
         self._open = False
         if session.may(payments.guess_kind):
-            screen.setAcceptDrops(True)
-            screen.installEventFilter(self)
+            Drops(screen, self.take)
 
     def pick_statement(self) -> None:
         self._pick("statement", tr("Import a statement…"))
@@ -241,9 +214,6 @@ class Intake(QObject):
         self._waiting += [(path, kind) for path in paths]
         if not self._open:
             self._next()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        return dropped_files(event, self.take)
 
     def _pick(self, kind: str, title: str) -> None:
         """Any file may be chosen: banks agree on no extensions, and the content tells the format."""

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QRadioButton, QWidget
 
-from desktop.window.widgets.controls import STRETCH, Banner, chip, clear, column, label, row, scrolling
+from desktop.window.widgets.controls import STRETCH, Banner, chip, clear, column, label, repolish, row, scrolling
 from desktop.wording import day, matches, money, payments, tr
 from engine.api.payments import BOOKED, OPEN, Match, PaymentState, PaymentView, Proposal, left_over
 
@@ -43,12 +43,10 @@ class MatchCard(QFrame):
         self.mark.setAutoExclusive(False)
         self.mark.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.mark.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        head = row(self.mark, label(title, "strong"), label(corner, "small", wrap=False))
-        head.setStretch(1, 1)
+        head = row(self.mark, label(title, "strong"), label(corner, "small", wrap=False), shares=(0, 1))
         body = column(head, gap=3, margin=10)
         for words, amount in lines:
-            body.addLayout(line := row(label(words), label(amount, wrap=False)))
-            line.setStretch(0, 1)
+            body.addLayout(row(label(words), label(amount, wrap=False), wide_first=True))
         if why:
             body.addWidget(label(why, "small"))
         self.setLayout(body)
@@ -58,8 +56,7 @@ class MatchCard(QFrame):
     def choose(self, chosen: bool) -> None:
         self.mark.setChecked(chosen)
         self.setProperty("chosen", chosen)
-        self.style().unpolish(self)
-        self.style().polish(self)
+        repolish(self)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit()
@@ -74,8 +71,7 @@ class PaymentPane(QWidget):
         self.amount, self.about = label(role="title", selectable=True), label(role="small", selectable=True)
         self.payer, self.reference = label(role="strong", selectable=True), label(selectable=True)
         self.standing, self._state, self._cards = Banner(), row(), column(gap=6)
-        top = row(self.amount, self._state)
-        top.setStretch(0, 1)
+        top = row(self.amount, self._state, wide_first=True)
         head = column(top, self.payer, self.reference, self.about, gap=2)
         self._page = scrolling(column(head, self.standing, self._cards, STRETCH, gap=10, margin=14))
         self.setLayout(column(self._page))

@@ -32,9 +32,8 @@ class PostingTab(Screen):
         self._session, self._wanted, self._undoing = session, "", ""
         self.page: PostingPage | None = None
         self.buttons: dict[str, QPushButton] = {}
-        self.list, self.notice, self.notes = LineList(tr("Batches"), 3), Banner(), Banner()
+        self.list, self.notice, self.notes = LineList(tr("Batches"), 3), Banner("strip"), Banner()
         self.list.picked.connect(self._pick)
-        self.notice.setProperty("role", "strip")
         self.title, self.summary = label(role="title"), label(role="muted", selectable=True)
         self.grid, self._state, self._actions = entries_grid(), row(), row()
         self.grid.picked.connect(lambda _: self.form.hide())
@@ -42,13 +41,11 @@ class PostingTab(Screen):
         self.reason = field(tr("What was wrong"), hint=tr("The approver will read it"))
         self._means, self._number = label(), frame(captioned(self.number))
         self.ask = button(tr("Send for signature"), self._undo, "danger")
-        fields = row(self._number, captioned(self.reason))
-        fields.setStretch(1, 1)
+        fields = row(self._number, captioned(self.reason), shares=(0, 1))
         cancel = button(tr("Cancel"), lambda: self.form.hide())
         self.form: QFrame = card(self._means, fields, row(controls.STRETCH, cancel, self.ask))
         self.form.hide()
-        head = row(self.title, self._state)
-        head.setStretch(0, 1)
+        head = row(self.title, self._state, wide_first=True)
         parts = head, self.summary, self.notes, self.grid, in_full(self.grid), self.form, self._actions
         self._body = frame(controls.column(*parts, margin=16))
         self.setLayout(controls.list_and_pane(self.list, self.notice, self._body))
@@ -86,11 +83,8 @@ class PostingTab(Screen):
         rows = words.rows(shown.items, shown) if (shown := page.batch or page.preview) else []
         self.grid.show_rows(rows, self.grid.currentIndex().row() if same else None)
         clear(self._state)
-        clear(self._actions)
         self.buttons = dict(self._offers(page))
-        self._actions.addStretch(1)
-        for each in self.buttons.values():
-            self._actions.addWidget(each)
+        controls.refill(self._actions, [controls.STRETCH, *self.buttons.values()])
         if case := page.batch:
             self._state.addWidget(chip(*words.state(case.state)))
             signed = f" {tr('Signed by {name}.', name=case.data.decided_by)}" if "export" in case.actions else ""
@@ -108,7 +102,6 @@ class PostingTab(Screen):
         self.title.setText(title)
         self.summary.setText(summary)
         self.notes.tell(tone, "\n".join(notes))
-        self.notes.setVisible(bool(notes))
 
     def _offers(self, page: PostingPage) -> Iterator[tuple[str, QPushButton]]:
         may, case = self._session.may, page.batch

@@ -40,10 +40,8 @@ class ReportTab(Screen):
         self.precision = Figure(tr("Precision of automatic matches"))
         self.time = Figure(tr("Time spent in review"))
         self.chart = BarChart(tr("What became of each payment"), number)
-        top, figures = row(self.total, self.period), row(self.automatic, self.precision, self.time, gap=12)
-        top.setStretch(0, 1)
-        for at in range(figures.count()):
-            figures.setStretch(at, 1)
+        top = row(self.total, self.period, wide_first=True)
+        figures = row(self.automatic, self.precision, self.time, gap=12, shares=(1, 1, 1))
         chart = card(label(self.chart.accessibleName(), "strong"), self.chart, gap=4)
         how = tr(
             "Money in only, by the day of payment. A wrong match that nobody has noticed counts as right, so check"
@@ -52,9 +50,6 @@ class ReportTab(Screen):
         self.setLayout(
             column(scrolling(column(self.notice, top, figures, chart, label(how, "small"), STRETCH, gap=12, margin=20)))
         )
-
-    def enter(self, place: str, case: str) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         days = self.period.currentData()

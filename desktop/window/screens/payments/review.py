@@ -1,7 +1,7 @@
 """The statement beside the proposals for one of its lines. Every act has a key, and leads on to the next line."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.window.screens.payments.action_bar import ActionBar
 from desktop.window.screens.payments.intake import Intake
@@ -21,7 +21,7 @@ class ReviewTab(Screen):
         super().__init__()
         self._session, self._keeper = session, session.may(payments.match)
         self._reading = self._again = self._returning = False
-        self.notice, self.problem, self.bar = Banner(), Banner(), controls.progress_bar(1)
+        self.notice, self.problem, self.bar = Banner("strip"), Banner("strip"), controls.progress_bar(1)
         self.matching = Matching.of(session)
         self.matching.moved.connect(self._show_progress)
         self.matching.ended.connect(self._matched)
@@ -34,23 +34,11 @@ class ReviewTab(Screen):
         self._done, self._first = label(role="title"), label(role="muted")
         self._next = button(tr("Go to Posting"), lambda: session.wanted.emit("payments", "posting"))
         self._rest = centred(frame(column(self._done, row(self._next, STRETCH), STRETCH, gap=12)), 380)
-        self._detail, self._body = QStackedWidget(), QStackedWidget()
-        self._detail.addWidget(self._rest)
-        self._detail.addWidget(self.pane)
-        self._split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._split.addWidget(self.statement)
-        self._split.addWidget(self._detail)
-        self._split.setSizes([620, 540])
-        work = column(self._split, self.acts, gap=0)
-        work.setStretchFactor(self._split, 1)
-        self._work, self._blank = frame(work), self._first_steps()
-        self._body.addWidget(self._work)
-        self._body.addWidget(self._blank)
-        for strip in (self.notice, self.problem):
-            strip.setProperty("role", "strip")
-        page = column(self.problem, self.notice, self.bar, self._body, gap=0)
-        page.setStretchFactor(self._body, 1)
-        self.setLayout(page)
+        self._detail = controls.stack(self._rest, self.pane)
+        split = controls.splitter(self.statement, self._detail, [620, 540])
+        self._work, self._blank = frame(column(split, self.acts, gap=0, grow=split)), self._first_steps()
+        self._body = controls.stack(self._work, self._blank)
+        self.setLayout(column(self.problem, self.notice, self.bar, self._body, gap=0, grow=self._body))
         if self._keeper:
             self.statement.tools.addWidget(button(f"{tr('Match again')}   F5", self._match_again, "quiet"))
             controls.shortcut(self, ["F5"], self._match_again)
@@ -175,4 +163,3 @@ class ReviewTab(Screen):
             if outcome.stale:
                 words.append(matches.stale(outcome.stale))
             self.notice.tell("warning" if outcome.stale else "good", " ".join(words).strip(), close)
-            self.notice.setVisible(any(words))

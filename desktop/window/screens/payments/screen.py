@@ -30,8 +30,7 @@ class PaymentsScreen(TabbedScreen):
                 (tr("Import invoices…"), "Ctrl+Shift+I", self.intake.pick_invoices),
                 (tr("Import a statement…"), "Ctrl+I", self.intake.pick_statement),
             ):
-                self.tools.addWidget(made := button(text, act))
-                made.setToolTip(keys)
+                self.tools.addWidget(button(text, act, tip=keys))
                 shortcut(self, [keys], act)
         elif session.may(payments.approve_batch):
             self.tab = "posting"

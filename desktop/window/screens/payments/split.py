@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from desktop.window.session import Session
 from desktop.window.widgets import controls
 from desktop.window.widgets.controls import button, captioned, choice, column, field, frame, label, row, shortcut
-from desktop.window.widgets.forms import amount_field, typed
+from desktop.window.widgets.forms import Dialog, amount_field, typed
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording import day, figure, money, tr
 from desktop.wording.payments import rest_goes_to
@@ -29,30 +29,26 @@ class ShareLine(QWidget):
         self.put(amount)
         left = tr("{amount} open", amount=money(item.open, item.currency))
         self.remove = button(tr("Remove"), remove, "quiet")
-        line = row(label(f"{item.number}  ·  {item.party}"), label(left, "muted", wrap=False), self.box, self.remove)
-        line.setStretch(0, 1)
-        self.setLayout(line)
+        words = label(f"{item.number}  ·  {item.party}"), label(left, "muted", wrap=False)
+        self.setLayout(row(*words, self.box, self.remove, wide_first=True))
 
     def put(self, amount: int) -> None:
         self.box.setText(figure(amount, self.item.currency, grouped=False))
 
 
-class SplitDialog(QDialog):
+class SplitDialog(Dialog):
     """Starts from `match`, and stays open with what was typed until the engine has agreed."""
 
     def __init__(self, parent: QWidget, session: Session, view: PaymentView, match: Match, submit: Submit) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Match payment {case}", case=view.id))
+        super().__init__(parent, tr("Match payment {case}", case=view.id))
         self._session, self._view, self._movement, self._submit = session, view, view.movement, submit
-        self._sending, self._answered, self._take_first = False, "", False
+        self._answered, self._take_first = "", False
         self._account = match.account
         self.lines: list[ShareLine] = []
         self._set_up_search()
         self._shares, self.remainder = column(gap=4), controls.Banner()
         self.fee, self.worth = amount_field(tr("Bank fee")), amount_field(tr("Worth in the invoices' currency"))
-        self.party = field(tr("Customer") if view.movement.amount > 0 else tr("Vendor"))
-        self.party.setText(match.party)
+        self.party = field(tr("Customer") if view.movement.amount > 0 else tr("Vendor"), match.party)
         self.rest = choice(tr("The rest goes to"), {"": ""})
         self.rest.setSizeAdjustPolicy(self.rest.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
@@ -75,10 +71,6 @@ class SplitDialog(QDialog):
         first.setFocus()
         first.selectAll()
 
-    def reject(self) -> None:
-        if not self._sending:
-            super().reject()
-
     def _set_up_search(self) -> None:
         incoming = self._movement.amount > 0
         name = tr("Search the open invoices") if incoming else tr("Search the open bills")
@@ -90,12 +82,10 @@ class SplitDialog(QDialog):
             Column(tr("Due"), lambda item: day(item.due)),
             Column(tr("Left to pay"), lambda item: money(item.open, item.currency), right=True),
         )
-        self.found = Grid(name, columns)
-        self.found.empty_text = tr("Nothing open was found.")
+        self.found = Grid(name, columns, tr("Nothing open was found."))
         self.found.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.found.opened.connect(self._take)
-        self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
-        self._typing.timeout.connect(self._search)
+        self._typing = controls.delayed(self, TYPING_MS, self._search)
         self.search.textEdited.connect(lambda _: self._typing.start())
         self.search.returnPressed.connect(self._take_found)
         for key, step in (("Up", -1), ("Down", 1)):
@@ -107,12 +97,9 @@ class SplitDialog(QDialog):
         head = column(title, label(payments.describe(movement)[:300], "muted"), gap=2)
         shares = controls.scrolling(column(self._shares, controls.STRETCH))
         shares.setMinimumHeight(76)
-        rest = row(self._worth, captioned(self.fee), captioned(self.party), captioned(self.rest), gap=12)
-        for at in (2, 3):
-            rest.setStretch(at, 1)
+        rest = row(self._worth, *map(captioned, (self.fee, self.party, self.rest)), gap=12, shares=(0, 0, 1, 1))
         keys = label(tr("↑ ↓ choose  ·  Enter adds  ·  Ctrl+F searches  ·  Ctrl+Enter matches"), "small")
-        foot = row(keys, button(tr("Cancel"), self.reject), self.confirm)
-        foot.setStretch(0, 1)
+        foot = row(keys, button(tr("Cancel"), self.reject), self.confirm, wide_first=True)
         heading = label(tr("This payment settles"), "heading")
         page = column(head, self.search, self.found, heading, shares, rest, self.remainder, foot, margin=18)
         page.setStretchFactor(self.found, 3)
@@ -221,7 +208,7 @@ class SplitDialog(QDialog):
         self.rest.setItemText(0, rest_goes_to(self.party.text().strip(), self._movement.amount))
         match, tone, words = self._judge()
         self.remainder.tell(tone, words)
-        self.confirm.setEnabled(bool(match) and not self._sending)
+        self.confirm.setEnabled(bool(match) and not self.sending)
         return match
 
     def _judge(self) -> tuple[Match | None, str, str]:
@@ -243,13 +230,13 @@ class SplitDialog(QDialog):
         return match, "info", tr("Left over: {amount} → {place}", amount=amount, place=place)
 
     def _confirm(self) -> None:
-        if not self._sending and (match := self._add_up()):
-            self._sending = True
+        if not self.sending and (match := self._add_up()):
+            self.sending = True
             self.confirm.setEnabled(False)
             self._submit(match, self._ended)
 
     def _ended(self, error: Exception | None) -> None:
-        self._sending = False
+        self.sending = False
         if error:
             self.confirm.setEnabled(True)
             self.remainder.fail(error)

@@ -9,14 +9,14 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop.window.screens.payments.split import SplitDialog
-from desktop.window.widgets.controls import INPUT
+from desktop.window.widgets.controls import INPUT, FocusFilter
 
 TICK_MS = 1000
 IDLE = 60  # seconds without a key or the pointer, after which the whole pause is left out
 ASLEEP = 5  # seconds between ticks that only a suspended computer shows
 
 
-class Stopwatch(QObject):
+class Stopwatch(FocusFilter):
     """Counts while `screen` is in sight in the active window. A skipped payment keeps its time for later."""
 
     def __init__(self, screen: QWidget, now: Callable[[], float] = time.monotonic) -> None:
@@ -27,9 +27,6 @@ class Stopwatch(QObject):
         timer = QTimer(self, interval=TICK_MS)
         timer.timeout.connect(self.tick)
         timer.start()
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._listen)
 
     def follow(self, case: str) -> None:
         if case != self._case:
@@ -67,7 +64,3 @@ class Stopwatch(QObject):
         if self._case and self._pause <= IDLE:
             self._spent[self._case] += self._pause
         self._pause = 0
-
-    def _listen(self, _old: QWidget | None, new: QWidget | None) -> None:
-        if new:
-            new.installEventFilter(self)

@@ -141,8 +141,7 @@ def _differences(view: ChangeView) -> MarkedText:
 
 
 def _item(item: quality.ChangedItem, message: str, ends: list[QWidget]) -> QWidget:
-    top = row(label(item.name, "strong"), *ends)
-    top.setStretch(0, 1)
+    top = row(label(item.name, "strong"), *ends, wide_first=True)
     body: list[QWidget] = [label(message[:600], "muted", selectable=True)] if message else []
     body.append(label(words.outcomes(item)))
     if lines := quality.changed_lines(item.before.reply, item.after.reply):

@@ -35,9 +35,7 @@ class ConfidenceTab(Page):
         )
         now = column(label(tr("In force"), "heading"), self.chosen, self.today, gap=4)
         side = card(now, row(self._reset, STRETCH), STRETCH, self.source)
-        top = row(card(self.chart, label(levels.legend(), "small")), side, gap=12)
-        top.setStretch(0, 3)
-        top.setStretch(1, 2)
+        top = row(card(self.chart, label(levels.legend(), "small")), side, gap=12, shares=(3, 2))
         self._figures = frame(column(top, self._levels, gap=12))
         self.lay_out(label(f"{about} {words.search_alone()}", "muted"), self.stale, self._figures, self._history)
         self._figures.hide()
@@ -57,9 +55,7 @@ class ConfidenceTab(Page):
         self.in_force = level
         self.chosen.setText(words.chosen(level.choice))
         self._reset.setVisible(bool(level.choice and level.choice.point))
-        self.stale.hide()
-        if level.stale:
-            self.stale.tell("warning", words.stale(level))
+        self.stale.tell("warning", words.stale(level) if level.stale else "")
         if level.grounds != self._grounds and not self.runner.busy:
             self._grounds = level.grounds
             self._measure()

@@ -84,10 +84,9 @@ class GoldenCard(QWidget):
 
     def _adopt(self, request: Request[Preview]) -> None:
         def adopted(found: Preview) -> None:
-            self.notice.hide()
             told = [words.unknown(found)] if found.unknown else []
-            if told := told + ([tables.in_short(found.coverage)] if found.coverage else []):
-                self.notice.tell("warning" if found.unknown else "info", "\n".join(told))
+            told += [tables.in_short(found.coverage)] if found.coverage else []
+            self.notice.tell("warning" if found.unknown else "info", "\n".join(told))
 
         self._session.ask(self, request, adopted, self.notice.fail)
 
@@ -104,9 +103,8 @@ class GoldenCard(QWidget):
                 [Bar(words.grade_words(grade), result.counts[grade], TONES[grade]) for grade in GRADES]
             )
             failed = result.failures
-            lines = [f"{each.name}: {words.finding_words(each)}" for each in failed[:SHOWN]] + ["…"] * (
-                len(failed) > SHOWN
-            )
+            lines = [f"{each.name}: {words.finding_words(each)}" for each in failed[:SHOWN]]
+            lines += ["…"] * (len(failed) > SHOWN)
             self._failures.setText("\n".join([words.summary_words(result.counts), *lines]))
 
     def _write(self) -> None:

@@ -1,6 +1,5 @@
 """Second look: the sampled replies that have gone, one at a time, and what the sample has found so far."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from desktop.window.session import Session
@@ -10,11 +9,12 @@ from desktop.window.widgets.controls import (
     Banner,
     button,
     card,
-    clear,
     column,
+    delayed,
     field,
     frame,
     label,
+    refill,
     row,
     table,
 )
@@ -38,12 +38,10 @@ class SecondLookTab(Page):
         )
         self.list.picked.connect(self._pick)
         self.message, self.reply = MessageCard(240), MarkedText(tr("Reply"))
-        self.reply.setProperty("role", "bare")
         self.note = field(tr("What is wrong"), hint=tr("What is wrong, if anything"))
         self.note.textChanged.connect(self._arm)
         # The second half of a double click must not sign the next reply unread.
-        self._pause = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
-        self._pause.timeout.connect(self._arm)
+        self._pause = delayed(self, QApplication.doubleClickInterval(), self._arm)
         self.fine = button(tr("It was fine"), lambda: self._decide(None), "primary")
         self.problem = button(tr("Record a problem"), lambda: self._decide(self.note.text()), "danger")
         self._about, self._legend = label(role="heading"), row(gap=6)
@@ -91,9 +89,7 @@ class SecondLookTab(Page):
             self.reply.show_text(view.text, list(marks(view.parts)))
             sent = tr("{case}, released by {name} at {time}", case=look.case, name=look.drafter, time=look.sent_at)
             self._about.setText(" · ".join(filter(None, (sent, source_of(view)))))
-            clear(self._legend)
-            for each in legend(view.parts):
-                self._legend.addWidget(each)
+            refill(self._legend, legend(view.parts))
             if look.note:
                 self.finding.tell("error", look.note, title=tr("{name} found a problem", name=look.looked_by))
 
