@@ -20,8 +20,7 @@ from desktop.window.session import Session
 from desktop.window.shell.frame import Shell
 from desktop.window.shell.help import Help
 from desktop.window.shell.keys import LatinKeys
-from desktop.window.shell.recovery import Recover, Restore
-from desktop.window.shell.sign_in import Page, RecoveryCode, SetUp, SignIn
+from desktop.window.shell.sign_in import Page, Recover, RecoveryCode, Restore, SetUp, SignIn
 from desktop.window.shell.wizard import Wizard
 from desktop.window.tasks import Tasks
 from desktop.window.widgets.controls import STRETCH, button, frame, row, shortcut

@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from desktop.window.screens.desk.passages import TemplateDialog
 from desktop.window.session import Screen, Session
 from desktop.window.shell.alerts import Alerts
-from desktop.window.shell.checkpoint_watch import CheckpointWatch
 from desktop.window.shell.compose import ComposeDialog
 from desktop.window.shell.importing import ImportStrip
 from desktop.window.shell.locking import Lock
-from desktop.window.shell.notices import NoticeStrip
+from desktop.window.shell.notices import CheckpointWatch, NoticeStrip
 from desktop.window.shell.places import PLACES
 from desktop.window.widgets.controls import Banner, button, column, explain, frame, label, row, shortcut
 from desktop.window.widgets.folders import FOLDERS

@@ -1,20 +1,22 @@
 """The audit log as a timeline in plain words, with filters and the verdict on its chain."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from audit.record import Record
 from desktop.window.screens.audit.chain import ChainBanner
-from desktop.window.screens.audit.filters import Filters
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import case_text
-from desktop.window.widgets.controls import STRETCH, Banner, button, card, column, field, label, row
+from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, card, choice, column, field, label, row
+from desktop.window.widgets.forms import typed_day
 from desktop.window.widgets.lists import Line, LineList
 from desktop.wording import N_, labels, tr
 from desktop.wording.explanations import exactly_when
-from engine.api import STAFF, InputError, Role, audit
+from desktop.wording.steps import STEPS
+from engine.api import STAFF, InputError, Role, audit, today
 from engine.api.audit import SYSTEM
 from engine.api.cases import ANY_FOLLOWER, followers
 
@@ -26,6 +28,43 @@ HOMES = {  # for each kind of case: the place and the tab that show it, and the 
     "D": ("books", "findings/", N_("Open in Books")),
     "C": ("books", "close/", N_("Open in Books")),
 }
+
+
+class Filters(QWidget):
+    def __init__(self, changed: Callable[[], object]) -> None:
+        super().__init__()
+        steps = {code: labels.step(code) for code in sorted(STEPS, key=labels.step)}
+        self.person, self.step = choice(tr("Who"), {"": tr("Anyone")}), choice(tr("Step"), {"": tr("Any step")} | steps)
+        hint = tr("such as {example}", example=today())
+        self.since, self.until = field(tr("First day"), hint=hint), field(tr("Last day"), hint=hint)
+        for box in (self.person, self.step):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.setMinimumContentsLength(12)
+            box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)  # as tall as the fields
+            box.activated.connect(lambda _: changed())
+        for day in (self.since, self.until):
+            day.editingFinished.connect(changed)
+        self.setLayout(row(*map(captioned, (self.person, self.step, self.since, self.until)), shares=(1, 1, 1, 1)))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def offer(self, people: list[str]) -> None:
+        for name in people:
+            if self.person.findData(name) < 0:
+                self.person.addItem(tr("automatic") if name == SYSTEM else name, name)
+
+    def wanted(self) -> dict[str, Any]:
+        return {
+            "actor": self.person.currentData() or None,
+            "step": self.step.currentData() or None,
+            "since": typed_day(self.since),
+            "until": typed_day(self.until),
+        }
+
+    def reset(self) -> None:
+        for box in (self.person, self.step):
+            box.setCurrentIndex(0)
+        for day in (self.since, self.until):
+            day.clear()
 
 
 def case_field(session: Session) -> QLineEdit:

@@ -6,9 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from desktop.drawing.painter import Period, Track
-from desktop.window.screens.books.brief import BriefCard
+from desktop.window.screens.books.assistant import BriefCard, QuestionBox
 from desktop.window.screens.books.ledger_tab import LedgerTab
-from desktop.window.screens.books.question_box import QuestionBox
 from desktop.window.screens.books.review_status import ReviewStrip
 from desktop.window.session import Session
 from desktop.window.widgets.column_chart import ColumnChart

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from desktop.window.screens.customers import forms, identity, splitting
+from desktop.window.screens.customers import forms, identity
 from desktop.window.screens.customers.erasing import ErasureControls
 from desktop.window.screens.customers.forms import line
 from desktop.window.session import Session
@@ -50,7 +50,7 @@ class Record(QWidget):
         if self._session.may(customers.merge, customers.split):
             buttons.append(button(tr("Merge records"), partial(self._merge, customer)))
             if customer.can_be_split:
-                split = partial(splitting.split, self, self._session, held, self.moved.emit)
+                split = partial(forms.split, self, self._session, held, self.moved.emit)
                 buttons.append(button(tr("Split…"), split))
         self._top.addWidget(label(words.title_of(customer), "title", selectable=True))
         self._top.addLayout(line(tr("Customer {number}", number=customer.number), "", *buttons))

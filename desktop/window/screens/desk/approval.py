@@ -1,20 +1,53 @@
 """A reply as its second signer reads it."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Sequence
 
-from desktop.window.screens.desk.calculation_view import CalculationView
-from desktop.window.screens.desk.differences import Differences
+from PySide6.QtWidgets import QFrame, QWidget
+
 from desktop.window.screens.desk.internal_notes import listed
+from desktop.window.screens.desk.status_banner import CalculationView
 from desktop.window.screens.desk.summary import Concerns, Questions
 from desktop.window.session import Session
 from desktop.window.widgets import case_text
 from desktop.window.widgets.controls import STRETCH, Banner, card, column, label, refill, row, scrolling
 from desktop.window.widgets.signing import SigningDialog
-from desktop.window.widgets.texts import MarkedText, legend, marks
+from desktop.window.widgets.texts import Mark, MarkedText, legend, marks
 from desktop.wording import cases, labels, tr
 from engine.api import replies
 from engine.api.calls import Request
-from engine.api.replies import ReplyView, State, paragraphs
+from engine.api.replies import Difference, ReplyView, State, paragraphs
+
+
+class Differences(QFrame):
+    """What differs from approved wording: a line for each sentence that changed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.title = label(role="strong")
+        self.lines = MarkedText(tr("What differs from approved wording"))
+        self._key = label(tr("Struck out: approved words that are gone. Underlined: words nobody approved."), "small")
+        self.setLayout(column(self.title, self.lines, self._key, gap=4, margin=12))
+
+    def show_changes(self, changes: Sequence[Difference]) -> None:
+        text, marks = "", []
+        for change in changes:
+            text += "\n• " if text else "• "
+            for run in change:
+                start, text = len(text), text + run.text
+                if run.kind == "removed":
+                    marks.append(Mark(start, len(text), tr("Removed"), "error", struck=True))
+                    text += "" if text[-1].isspace() else " "
+                elif run.kind == "added":
+                    marks.append(Mark(start, len(text), tr("Added"), "warning", underline=True))
+        self.lines.show_text(text, marks)
+        self.lines.setAccessibleDescription("\n".join(f"{m.name}: {text[m.start : m.end].strip()}" for m in marks))
+        self.title.setText(self.lines.accessibleName() if changes else tr("Every word is approved wording."))
+        self.lines.setVisible(bool(changes))
+        self._key.setVisible(bool(changes))
+
+    def text(self) -> str:
+        return self.lines.text()
 
 
 class ApprovalDialog(SigningDialog):

@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from desktop.window.screens.desk import action_bar
 from desktop.window.screens.desk.approval import ApprovalDialog
-from desktop.window.screens.desk.calculation_view import CalculationView
 from desktop.window.screens.desk.editor import Change, ReplyEditor
 from desktop.window.screens.desk.entry_choice import Suggestions, ask_for_entry
 from desktop.window.screens.desk.halves import Halves
 from desktop.window.screens.desk.internal_notes import InternalNotes
 from desktop.window.screens.desk.released_files import ReleasedFiles
 from desktop.window.screens.desk.shorthand_bar import ShorthandBar
-from desktop.window.screens.desk.status_banner import StatusBanners
+from desktop.window.screens.desk.status_banner import CalculationView, StatusBanners
 from desktop.window.screens.desk.summary import Concerns, Questions
 from desktop.window.session import Session
 from desktop.window.widgets import case_text

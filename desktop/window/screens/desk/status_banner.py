@@ -1,4 +1,4 @@
-"""Where a case stands, in words: its state and why, an approver's reason, and where a released reply is."""
+"""Where a case stands, in words: its state and why, an approver's reason, its figures, where a released reply is."""
 
 from desktop.window.session import Session
 from desktop.window.widgets import case_text
@@ -47,3 +47,20 @@ def _why(view: ReplyView) -> list[str]:
     if view.state == State.REJECTED:  # the approver's own reason stands above
         return [notice]
     return [case_text.why(cases.other_reasons(view)), translate_message(view.fault) if view.fault else "", notice]
+
+
+class CalculationView(Banner):
+    """How the reply's figures were calculated, or why there are none."""
+
+    def show_view(self, view: ReplyView) -> None:
+        lines = [line for call in view.calls for line in labels.working(call)]
+        if not lines:
+            self.hide()
+            return
+        # Two estimates share their remarks, which are said once, after the last.
+        text = "\n".join(reversed(dict.fromkeys(reversed(lines))))
+        if any(call.sentence and call.sentence not in view.text for call in view.calls):
+            self.tell("warning", text, title=tr("The estimate was changed or removed. The original working"))
+        else:
+            tone = "warning" if any(call.refusal for call in view.calls) else "info"
+            self.tell(tone, text, title=tr("Working, for staff only"))

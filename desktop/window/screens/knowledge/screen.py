@@ -1,11 +1,10 @@
 """The tabs of Knowledge base."""
 
-from desktop.window.screens.knowledge.asking import GapsTab, TryTab
+from desktop.window.screens.knowledge.asking import GapsTab, SuggestionsTab, TryTab
 from desktop.window.screens.knowledge.entries import EntriesTab
 from desktop.window.screens.knowledge.files import FilesTab
 from desktop.window.screens.knowledge.page import ENTRY
 from desktop.window.screens.knowledge.publishing import PublishTab
-from desktop.window.screens.knowledge.suggestions import SuggestionsTab
 from desktop.window.session import Session
 from desktop.window.widgets.tabs import Tab, TabbedScreen
 from desktop.wording import N_, tr

@@ -1,9 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from desktop.window.screens.books.answer_view import AnswerView
-from desktop.window.screens.books.brief import BriefCard
-from desktop.window.screens.books.question_box import QuestionBox
+from desktop.window.screens.books.assistant import AnswerView, BriefCard, QuestionBox
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.wording.books_answers import AnswerLine
 from engine.ledger.records import Figure, Rows

@@ -1,4 +1,4 @@
-from desktop.window.screens.payments.batch_signing import BatchDialog
+from desktop.window.screens.payments.posting import BatchDialog
 from tests.support.bookkeeping import invoice, left, pay
 from tests.support.office import PASSWORD
 
