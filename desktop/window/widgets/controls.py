@@ -264,7 +264,10 @@ class Banner(QFrame):
         refill(self._buttons, buttons)
         repolish(self, self._title, self._text)
         self.setAccessibleName(self.text())
-        self.setVisible(bool(self.text()))
+        if self.text() and not self.parent():  # showing it now would flash a window of its own
+            self.setAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide, False)
+        else:
+            self.setVisible(bool(self.text()))
         if isinstance(dialog := self.window(), QDialog) and dialog.isVisible():
             QTimer.singleShot(0, dialog, partial(_make_room, dialog))
 

@@ -1,5 +1,6 @@
 """Each thing that protects someone is done after a backup, and must still hold after its restore."""
 
+import re
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -276,3 +277,14 @@ def test_a_stale_copy_of_the_workspace_does_not_overrule_a_newer_backup(tmp_path
     restore(backup, stale, ADMIN, tombstone_folder=home)
     with closing(unlock_workspace(stale, "admin", PASSWORD)) as workspace:
         assert workspace.users.list() == users
+
+
+def test_every_step_that_the_engine_writes_has_its_words():
+    """And so meets the test that it is either carried over a restore or declared to be work."""
+    sources = (path.read_text("utf-8") for path in (ROOT / "engine").rglob("*.py"))
+    written = {
+        step
+        for text in sources
+        for step in re.findall(r'\.(?:sign|record|note_read|note_search)\(\s*[\w.]+,\s*"(\w+)"', text)
+    }
+    assert len(written) > 30 and written - STEPS.keys() == set(), "add it to STEPS in desktop/wording/steps.py"
