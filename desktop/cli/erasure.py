@@ -88,7 +88,10 @@ def run(
     seen = client(customers.preview_erasure(number))
     lines = words.preview(seen)
     if dry_run:
-        emit({"customer": number} | seen.model_dump(mode="json", exclude={"customer_id"}), "\n".join(lines))
+        emit(
+            {"customer": number} | seen.model_dump(mode="json", by_alias=True, exclude={"customer_id"}),
+            "\n".join(lines),
+        )
         return
     texts = checked(client, folder, texts)
     texts["person"] = texts["person"] or seen.person

@@ -8,6 +8,7 @@ def test_hold_erase_and_a_repeat_of_the_erased_message(cli, office, tmp_path, mo
     office.draft(**lines[0])
     assert cli("hold", "place", "a@example.org", "--reason", "claim 7", "--json").rows[0]["hold"] == 1
     assert "legal hold" in cli("erasure", "run", "R-1", "--yes").err
+    assert cli("erasure", "run", "R-1", "--dry-run", "--json").rows[0]["holds"][0]["subject"] == 1
     assert cli("hold", "release", 1).code == 0 and cli("hold", "list", "--json").rows == []
     assert "add --yes" in cli("erasure", "run", "R-1").err
     assert cli("erasure", "run", "R-1", "--yes", "--act", office.workspace.home).code == 1
