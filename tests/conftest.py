@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -25,7 +26,7 @@ def whole_results():
     dump = Call.dump
 
     def checked(call, name, value):
-        crossed = dump(call, name, value)
+        crossed = json.loads(json.dumps(dump(call, name, value)))
         assert name != "return" or call.load(name, crossed) == value, f"JSON changes the result of {call.name}"
         return crossed
 

@@ -1,12 +1,11 @@
-"""The client of an engine that runs in this process. All that passes is JSON, as it would be over a network."""
+"""The client of an engine that runs in this process. Only JSON's own values pass, as over a network."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
 
-from engine.api import Failure, Lane, News, User, sessions
+from engine.api import Lane, News, User, sessions
 from engine.api.calls import Request
 from engine.api.host import Host
 from engine.api.sessions import Seat
@@ -77,21 +76,17 @@ class Client:
 
         def told(values: Any) -> None:
             if progress:
-                progress(*call.load("progress", _wire(values)))
+                progress(*call.load("progress", values))
 
         def result() -> R:
             answer = work()
             if answer.failure:
-                raise Failure.model_validate(_wire(answer.failure.model_dump(mode="json"))).error()
-            return call.load("return", _wire(answer.result))
+                raise answer.failure.error()
+            return call.load("return", answer.result)
 
-        arguments = _wire({name: call.dump(name, value) for name, value in request.arguments.items()})
+        arguments = {name: call.dump(name, value) for name, value in request.arguments.items()}
         work = self._host.accept(self.seat.token if self.seat else "", call.name, arguments, cancel, told)
         return result
-
-
-def _wire(value: Any) -> Any:
-    return json.loads(json.dumps(value))
 
 
 def open_client(home: Path | None = None) -> Client:
