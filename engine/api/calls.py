@@ -4,7 +4,8 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, get_args, get_type_hints
+from types import GenericAlias, UnionType
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter
 
@@ -56,12 +57,8 @@ class Call(Generic[P, R]):
         """Of each argument, of `return`, and of what `progress` is called with."""
         hints = {name: self.hints[name] for name in (*self.signature.parameters, "return")}
         if told := self.hints.get("progress"):
-            told = (
-                get_args(told)[0]
-                if type(None) in get_args(told)[1:] and not isinstance(get_args(told)[0], list)
-                else told
-            )
-            hints["progress"] = tuple.__class_getitem__(tuple(get_args(told)[0]))
+            callback = get_args(told)[0] if get_origin(told) in (Union, UnionType) else told  # most may be None
+            hints["progress"] = GenericAlias(tuple, tuple(get_args(callback)[0]))
         return {name: TypeAdapter(hint) for name, hint in hints.items()}
 
     def dump(self, name: str, value: object) -> Any:

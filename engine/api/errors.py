@@ -1,5 +1,6 @@
 """How an error crosses: a stable code, a note for the person, and the fields that its class declares."""
 
+from functools import cache
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
@@ -68,5 +69,6 @@ class Failure(Value):
         return error
 
 
+@cache
 def _fields(code: str) -> dict[str, TypeAdapter[Any]]:
     return {name: TypeAdapter(hint) for name, hint in get_type_hints(CODES[code]).items()}
