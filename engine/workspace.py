@@ -5,10 +5,13 @@ import gc
 from engine.backup.service import Backups
 from engine.books.close.module import CloseModule
 from engine.books.close.service import Closes
+from engine.books.corrections import Corrections
 from engine.books.overview import BooksOverview
 from engine.books.questions.service import BooksAssistant
+from engine.books.rates import Rates
 from engine.books.review.module import ReviewModule
 from engine.books.review.service import Reviews
+from engine.books.vat import Vat
 from engine.core import Core, rights
 from engine.core.calibration.thresholds import Thresholds
 from engine.core.notices import Calendar, Notices
@@ -100,6 +103,9 @@ class Workspace:
         self.batches = Batches(core, books, self.policies)
         self.payments = Payments(core, books, self.match_calibration, reader, self.batches)
         self.imports = Imports(core, books, self.batches)
+        self.rates = Rates(core, self.ledger, self.financial_statements)
+        self.vat = Vat(core, self.ledger, self.financial_statements)
+        self.corrections = Corrections(core, self.ledger, self.invoices, self.batches)
         self.closes = Closes(core, self.ledger, self.financial_statements, payments, self.policies)
         self.reviews = Reviews(core, self.ledger, self.financial_statements, self.closes.cases)
         self.assistant = BooksAssistant(core, self.reviews, self.closes.cases, self.runtime)

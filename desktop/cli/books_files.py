@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from desktop.cli.books_vat import tell_currency
 from desktop.cli.common import MONTH, PATH, emit, force_option, may_write, sign_in
 from desktop.cli.root import books_group
 from desktop.cli.tables import Said, table_options, tell
@@ -47,6 +48,7 @@ def import_books(
         "doubts": doubts,
     }
     emit(fields, "\n".join(map(printable, [*lines, *words.notes(outcome), *doubts, last])))
+    tell_currency(client)
 
 
 @books_group.command("export")

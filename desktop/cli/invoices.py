@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from desktop.cli.books_vat import tell_currency
 from desktop.cli.common import PATH, emit, sign_in, warn
 from desktop.cli.postings import emit_batch
 from desktop.cli.root import countersign
@@ -32,6 +33,7 @@ def import_invoices(file: Path, currency: str, skip_changed: bool, said: Said) -
     added = client(payments.import_invoices(found.id, skip_changed=skip_changed))
     notes = [*tables.left_out(found.coverage), *map(translate_message, added.notes)]
     emit(vars(added) | {"notes": notes}, printable(words.added(added)))
+    tell_currency(client)
 
 
 @invoices.command("list")
@@ -41,6 +43,7 @@ def list_invoices(only_open: bool) -> None:
     for each in sign_in()(payments.invoices(only_open=only_open)):
         fields = each.model_dump(include={"number", "date", "due", "currency", "account", "cancelled"})
         fields |= {"customer": each.party, "amount": to_decimal(each.amount, each.currency)}
+        fields |= {"net": to_decimal(each.amount - each.tax, each.currency), "tax": to_decimal(each.tax, each.currency)}
         left = tr("cancelled") if each.cancelled else tr("left to pay: {sum}", sum=money(each.open, each.currency))
         line = f"{each.number}  {day(each.date)}  {each.party}  {money(each.amount, each.currency)}  {left}"
         emit(fields | {"open": to_decimal(each.open, each.currency)}, printable(line))

@@ -14,6 +14,7 @@ from desktop.cli import (  # noqa: F401 - each adds its commands
     books_files,
     books_questions,
     books_review,
+    books_vat,
     calibration,
     changes,
     clock,

@@ -123,7 +123,7 @@ def verify(batch: str) -> None:
 def reverse(payment: str, reason: str) -> None:
     """Ask to reverse a posted payment, such as P-17. Once signed, it is back in review.
 
-    The number of a batch that applied credit reverses that.
+    The number of a batch that holds no payments, such as B-4, reverses it whole.
     """
     emit_batch(sign_in()(payments.reverse(payment, reason)))
 

@@ -26,6 +26,8 @@ TITLES = {
     "cancel": N_("Cancellation of an invoice or a bill"),
     "apply": N_("A customer's credit set against an invoice"),
     "unapply": N_("Reversal of credit set against an invoice"),
+    "correct": N_("{count} correction", "{count} corrections"),
+    "undo": N_("Reversal of a whole batch"),
 }
 CAUSES = {
     "payment_changed": N_("One of its payments was changed after it was prepared. Prepare a new batch."),

@@ -47,6 +47,7 @@ STEPS = {
     "verify": N_("Posting verified"),
     "reverse": N_("Posting reversed"),
     "books_import": N_("Books imported"),
+    "rate_give": N_("Exchange rate given"),
     "books_export": N_("Books exported"),
     "documents_import": N_("Invoices or bills imported"),
     "batch_prepare": N_("Batch sent for signature"),

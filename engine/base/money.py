@@ -1,6 +1,7 @@
 """Money is an integer of minor units beside an ISO 4217 code."""
 
 from decimal import Decimal
+from fractions import Fraction
 
 from engine.base import InputError, Money
 
@@ -31,3 +32,13 @@ def to_decimal(minor: int, currency: str) -> Decimal:
 def money(minor: int, currency: str) -> Money:
     """As a value of a note."""
     return Money(amount=to_decimal(minor, currency), currency=currency)
+
+
+def share_of(amount: int, part: int, whole: int) -> int:
+    """`amount` times `part` over `whole`, with a half rounded away from zero."""
+    return rounded(Fraction(amount * part, whole))
+
+
+def rounded(amount: Fraction) -> int:
+    """Half away from zero, so that a credit note mirrors its invoice."""
+    return int(abs(amount) + Fraction(1, 2)) * (1 if amount > 0 else -1)

@@ -16,6 +16,7 @@ from engine.ledger.financial_statements import (
     FinancialStatements,
     LedgerRow,
     MonthTotals,
+    NoRate,
     Section,
     Turnover,
     month_start,
@@ -23,7 +24,6 @@ from engine.ledger.financial_statements import (
 )
 from engine.ledger.invoices import READERS
 from engine.ledger.journal import Ledger
-from engine.ledger.periods import month_of
 from engine.ledger.records import DocumentKind, Figure, OpenItem, Rows
 
 MONTHS = 240
@@ -37,6 +37,7 @@ class BooksState:
     fingerprint: str
     currency: str
     day: date
+    left_out: list[NoRate]
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class BooksOverview(Service):
 
     @needs(*READERS)
     def state(self, by: Person) -> BooksState:
-        return BooksState(self.ledger.fingerprint(), self.ledger.currency, today())
+        return BooksState(self.ledger.fingerprint(), self.ledger.currency, today(), self.financials.left_out())
 
     @needs(*READERS)
     def dashboard(self, by: Person) -> Dashboard | None:
@@ -104,7 +105,7 @@ class BooksOverview(Service):
             lines = (profit_and_loss if kind == "profit" else balance_sheet)(self.financials, month.last)
         else:
             lines = ageing(self.financials, month.last, kind)
-        locked = month_of(month.first) in self.ledger.periods.locked()
+        locked = self.ledger.periods.is_locked(month.first)
         return Sheet(kind, [each.first for each in months], month, locked, lines)
 
     @needs(*READERS)

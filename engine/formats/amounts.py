@@ -86,3 +86,10 @@ def read_amount(written: Written | None, mark: str = "") -> Decimal:
 def parse_amount(text: str, mark: str = "") -> Decimal:
     """One amount on its own. `mark` decides only an amount like 1,234."""
     return read_amount(take_apart(text.strip()), mark)
+
+
+def parse_rate(text: str) -> Decimal:
+    """An exchange rate. It has more decimals than money and no thousands, so its one mark is the decimal one."""
+    if not re.fullmatch(r"[0-9]{1,9}(?:[.,][0-9]{1,20})?", plain := "".join(text[:60].split())):
+        raise InputError("A rate is a number above zero, such as 0.92.")
+    return Decimal(plain.replace(",", "."))

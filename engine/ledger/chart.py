@@ -14,23 +14,30 @@ _STANDARD: dict[str, tuple[AccountType, str, str]] = {
     "receivable": ("asset", "Accounts receivable", "Расчёты с покупателями"),
     "vendor_credit": ("asset", "Paid to vendors in advance", "Авансы выданные"),
     "exchange": ("asset", "Currency exchange", "Конвертация валюты"),
+    "input_vat": ("asset", "VAT on purchases", "НДС по покупкам"),
     "payable": ("liability", "Accounts payable", "Расчёты с поставщиками"),
     "customer_credit": ("liability", "Customers' credit", "Авансы полученные"),
     "suspense": ("liability", "Unidentified payments", "Невыясненные платежи"),
     "taxes": ("liability", "Taxes payable", "Расчёты по налогам"),
+    "output_vat": ("liability", "VAT on sales", "НДС с продаж"),
     "accrued": ("liability", "Accrued expenses", "Начисленные расходы"),
     "capital": ("equity", "Owner's capital", "Капитал"),
     "sales": ("income", "Sales", "Выручка"),
     "other_income": ("income", "Other income", "Прочие доходы"),
+    "exchange_gain": ("income", "Exchange gains", "Положительные курсовые разницы"),
     "purchases": ("expense", "Purchases", "Закупки"),
     "wages": ("expense", "Wages", "Оплата труда"),
     "rent": ("expense", "Rent", "Аренда"),
     "bank_fees": ("expense", "Bank fees", "Комиссии банка"),
+    "exchange_loss": ("expense", "Exchange losses", "Отрицательные курсовые разницы"),
     "other_expense": ("expense", "Other expenses", "Прочие расходы"),
     "uncategorised": ("expense", "Uncategorised", "Без статьи"),
 }
+# Fingerprints of the books leave these out, so that a close which waited through their coming can still be signed.
+ADDED_LATER = frozenset(BUILT_IN + use for use in ("input_vat", "output_vat", "exchange_gain", "exchange_loss"))
 # Cash with no statement. 50 and 57 are the Russian chart's till and transfers in transit.
 _NOT_AT_A_BANK = re.compile(r"undeposited|petty|on hand|касса|в пути|\bkasse|\(5[07](?:[.,]\w+)*\)", re.I)
+_EXCHANGE_DIFFERENCE = re.compile(r"exchange|\bf(?:ore)?x\b|currency (?:gain|loss)|курсов\w+ разниц|kursdiff", re.I)
 
 
 def standard(use: str) -> str:
@@ -64,6 +71,17 @@ class Chart:
         banks = [each for each in self.accounts() if each.use == "bank" and not each.id.startswith(BUILT_IN)]
         banks = [each for each in banks if not _NOT_AT_A_BANK.search(each.name)]
         return banks[0].id if len(banks) == 1 else standard("bank")
+
+    def exchange_difference(self, gain: bool) -> str:
+        """The firm's own account for realised gains or losses, else the built-in one."""
+        own = [
+            each
+            for each in self.accounts()
+            if each.type in ("income", "expense") and not each.id.startswith(BUILT_IN)
+            if _EXCHANGE_DIFFERENCE.search(each.name) and "unreali" not in each.name.casefold()
+        ]
+        best = max(own, key=lambda each: (each.type == "income") == gain, default=None)
+        return best.id if best else standard("exchange_gain" if gain else "exchange_loss")
 
     def find(self, text: str, prefer: AccountType | None = None) -> Account:
         """By id, else by name. `prefer` chooses between accounts that share the name."""

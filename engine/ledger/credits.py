@@ -14,7 +14,8 @@ PAID_AHEAD = standard("customer_credit")
 # An advance may come before the customer's first invoice. Its line then has no party, and the name in its memo.
 _PAID_AHEAD = (
     "SELECT coalesce(name, memo), party, currency, -sum(amount), max(date)"
-    " FROM lines LEFT JOIN parties ON parties.id = party WHERE account = ? GROUP BY 1, 2, 3 ORDER BY min(entry)"
+    " FROM lines LEFT JOIN parties ON parties.id = party WHERE account = ? AND original_currency IS NULL"
+    " GROUP BY 1, 2, 3 ORDER BY min(entry)"
 )
 
 

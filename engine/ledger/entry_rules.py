@@ -9,15 +9,25 @@ from engine.base import InputError
 from engine.base.money import MAX_DIGITS, places
 from engine.ledger.chart import Chart
 from engine.ledger.credits import PAID_AHEAD, paid_ahead
+from engine.ledger.currencies import Currencies
 from engine.ledger.names import Parties, fold
 from engine.ledger.periods import Periods, expect_open
-from engine.ledger.records import Entry
+from engine.ledger.records import DOCUMENT, TRANSLATION, Entry, translated_key
 from engine.store import Store
 
 _DOCUMENT = (
     "SELECT number, currency, control, raised,"
     " (SELECT coalesce(sum(amount), 0) FROM lines WHERE document = documents.id) FROM documents WHERE id = ?"
 )
+_TAKEN = "SELECT 1 FROM entries WHERE key = ? OR reverses = (SELECT id FROM entries WHERE key = ?)"
+_STANDING = (
+    "SELECT id FROM entries WHERE key > ? AND key < ?"
+    " AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id)"
+)
+
+
+def revalued() -> InputError:
+    return InputError("The worth of one of its foreign sums has changed in the books. Prepare it again.")
 
 
 def over_allocated(number: str) -> InputError:
@@ -37,7 +47,9 @@ class Checks:
 
     def __init__(self, store: Store) -> None:
         self._store, self._db = store, store.db
-        self._accounts, self._locked = Chart(store).names(), Periods(store).locked()
+        self._accounts, self._locked = Chart(store).names(), Periods(store).last_locked()
+        self._own = Currencies(store).own
+        self._translated: set[str] = set()
         self._moved: dict[int, int] = {}
         self._credited: Counter[tuple[str, str]] = Counter()
 
@@ -51,7 +63,7 @@ class Checks:
             for line in entry.lines:
                 if line.document is not None:
                     change[line.document, line.account] += line.amount
-                elif line.account == PAID_AHEAD:
+                elif line.account == PAID_AHEAD and not line.original:
                     name = self._names.get(line.party or 0, line.memo)
                     whose = fold(name), entry.currency
                     credited[whose] -= line.amount
@@ -64,6 +76,7 @@ class Checks:
             for (document, account), amount in change.items():
                 moved[document] = moved.get(document, self._moved.get(document, 0)) + amount
                 self._check_document(document, account, entry.currency, moved[document])
+        self._check_translations(entries)
         self._moved |= moved
         self._credited.update(credited)
 
@@ -88,6 +101,33 @@ class Checks:
                 raise InputError("The books have no account {account}. Check its name or id.", account=line.account)
         if entry.reverses and self._db.execute("SELECT 1 FROM entries WHERE reverses = ?", [entry.reverses]).fetchone():
             raise InputError("Entry {entry} has already been reversed.", entry=entry.reverses)
+
+    def _check_translations(self, entries: Sequence[Entry]) -> None:
+        """They are drawn up before a signature, and a colleague may value or reverse the same entry meanwhile."""
+        undone, made = {each.reverses for each in entries}, set()
+        for entry in entries:
+            if entry.kind == "translation":
+                key = translated_key(entry)
+                made.add(key)
+                settled = {
+                    f"{DOCUMENT}{e.original.document}" for e in entry.lines if e.original and e.original.document
+                }
+                if (
+                    entry.currency != self._own
+                    or self._db.execute(_TAKEN, [entry.key, key]).fetchone()
+                    or not all(each in made or each in self._translated or self._worth(each) for each in settled)
+                ):
+                    raise revalued()
+            elif entry.reverses and entry.currency != self._own:
+                key = self._store.value("SELECT key FROM entries WHERE id = ?", entry.reverses)
+                if (worth := self._worth(key)) and worth not in undone:
+                    raise revalued()
+        self._translated |= made
+
+    def _worth(self, key: str) -> int | None:
+        """The id of the entry's translation."""
+        found: int | None = self._store.value(_STANDING, f"{TRANSLATION}{key}#", f"{TRANSLATION}{key}$")
+        return found
 
     def _check_document(self, document: int, account: str, currency: str, moved: int) -> None:
         if not (row := self._db.execute(_DOCUMENT, [document]).fetchone()):

@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from engine.base import Money
+from engine.base.money import money, share_of
 from engine.core import Core, Service
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
-from engine.ledger.records import Account, AccountType, DocumentKind, Figure, OpenItem, Rows
+from engine.ledger.records import Account, AccountType, DocumentKind, Entry, Figure, OpenItem, Rows
 from engine.store import Store
+from engine.store.connection import AMONG
 
 AGES = (0, 30, 60, 90)  # the most days overdue in each band of ageing; the last band has no end
 _CREDITS = ("liability", "equity", "income")
@@ -57,7 +60,7 @@ class MonthTotals:
 
 @dataclass(frozen=True)
 class Ageing:
-    items: tuple[OpenItem, ...]  # credit notes too
+    items: tuple[OpenItem, ...]  # credit notes too; a foreign one at its worth in the books' currency
     bands: tuple[Figure, ...]  # not yet due, then one for each step of AGES, then older
     total: Figure
 
@@ -72,6 +75,7 @@ class LedgerRow:
     party: str
     memo: str
     origin: str
+    original: Money | None = None  # the foreign sum of which it is the worth
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,16 @@ class Turnover:
     count: int
     debits: int
     credits: int
+
+
+@dataclass(frozen=True)
+class NoRate:
+    """The entries in one foreign currency that have no worth in the books' own."""
+
+    currency: str
+    count: int
+    amount: int  # their debits
+    first: date
 
 
 def month_start(day: date, ahead: int = 0) -> date:
@@ -141,11 +155,36 @@ class FinancialStatements(Service):
 
     def ageing(self, kind: DocumentKind, as_of: date) -> Ageing:
         currency = self.ledger.currency
-        items = [each for each in self.invoices.open_items(kind, as_of, credits=True) if each.currency == currency]
+        every = self.invoices.open_items(kind, as_of, credits=True)
+        items = [item for each in every if (item := each if each.currency == currency else self.worth(each, as_of))]
         bands: list[list[OpenItem]] = [[] for _ in range(len(AGES) + 1)]
         for item in items:
             bands[bisect_left(AGES, (as_of - item.due).days)].append(item)
         return Ageing(tuple(items), tuple(owed(band, currency, as_of) for band in bands), owed(items, currency, as_of))
+
+    def worth(self, item: OpenItem, as_of: date) -> OpenItem | None:
+        """A foreign invoice or bill in the books' currency, at the rate at which it was booked. None without one."""
+        query = "SELECT sum(original_amount), sum(amount) FROM lines WHERE original_document = ? AND date <= ?"
+        held, carried = self.store.db.execute(query, [item.id, as_of.isoformat()]).fetchone()
+        if not held:
+            return None
+        whole, left = (share_of(carried, part, held) for part in (item.amount, item.open))
+        return item.but(amount=whole, open=left, currency=self.ledger.currency)
+
+    def left_out(self, since: date = date.min, until: date = date.max) -> list[NoRate]:
+        """What the totals of these days lack, by currency. Whatever shows a total must name it."""
+        found: dict[str, list[Entry]] = defaultdict(list)
+        for each in self.ledger.untranslated(since, until):
+            found[each.entry.currency].append(each.entry)
+        return [
+            NoRate(
+                code,
+                len(entries),
+                sum(max(e.amount, 0) for one in entries for e in one.lines),
+                min(e.date for e in entries),
+            )
+            for code, entries in sorted(found.items())
+        ]
 
     def total(self, rows: Rows) -> int:
         """Debits less credits."""
@@ -162,7 +201,7 @@ class FinancialStatements(Service):
         where, values = _where(rows)
         found = self.store.db.execute(
             "SELECT entry, lines.date, account, ledger_accounts.name, amount, coalesce(parties.name, ''),"
-            " entries.memo, lines.memo, origin"
+            " entries.memo, lines.memo, origin, original_amount, original_currency"
             f" FROM (SELECT * FROM lines WHERE {where}"
             "  ORDER BY date DESC, entry DESC, position LIMIT ? OFFSET ?) AS lines"
             " JOIN entries ON entries.id = entry JOIN ledger_accounts ON ledger_accounts.id = account"
@@ -170,8 +209,9 @@ class FinancialStatements(Service):
             [*values, limit, offset],
         )
         return [
-            LedgerRow(entry, date.fromisoformat(day), account, name, amount, party, _memo(memo, own), origin)
-            for entry, day, account, name, amount, party, memo, own, origin in found
+            LedgerRow(entry, date.fromisoformat(day), account, name, amount, party, _memo(memo, own), origin, of)
+            for entry, day, account, name, amount, party, memo, own, origin, foreign, code in found
+            for of in [money(foreign, code) if code else None]
         ]
 
     def _sections(self, types: Sequence[AccountType], since: date, until: date) -> list[Section]:
@@ -210,10 +250,13 @@ def _where(rows: Rows) -> tuple[str, list[object]]:
     narrow = "+" if rows.entries is not None or rows.documents is not None else ""
     where = [f"{narrow}currency = ?", "date BETWEEN ? AND ?"]
     values: list[object] = [rows.currency, rows.since.isoformat(), rows.until.isoformat()]
-    for column, among in (("account", rows.accounts), ("document", rows.documents), ("entry", rows.entries)):
+    for column, among in (("account", rows.accounts), ("entry", rows.entries)):
         if among is not None:
-            where.append(f"{column} IN (SELECT value FROM json_each(?))")
+            where.append(f"{column} {AMONG}")
             values.append(json.dumps(among))
+    if rows.documents is not None:
+        where.append(f"(document {AMONG} OR original_document {AMONG})")
+        values += [json.dumps(rows.documents)] * 2
     if rows.party is not None:
         where.append("party = ?")
         values.append(rows.party)

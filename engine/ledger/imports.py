@@ -12,7 +12,10 @@ from engine.store import Store
 ImportKind = Literal["statement", "invoice", "bill"]
 OTHER_BOOKS = 0  # in place of a number, for the imports of journals and other programs' exports
 # The entries of documents that were taken back. They cancel out, but their days, currencies and names would show.
-UNDONE = "(SELECT entry FROM documents_taken_back CROSS JOIN lines USING (document))"
+UNDONE = (
+    "(SELECT entry FROM documents_taken_back CROSS JOIN lines USING (document) UNION ALL"
+    " SELECT entry FROM documents_taken_back AS gone CROSS JOIN lines ON original_document = gone.document)"
+)
 
 
 @dataclass(frozen=True)

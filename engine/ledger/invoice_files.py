@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from engine.base import today
+from engine.base.money import share_of
 from engine.formats.invoices.columns import VOCABULARIES
 from engine.formats.invoices.reading import Listed, read_list
 from engine.formats.notes import counted
@@ -14,7 +15,7 @@ from engine.ledger.imports import InvoiceList
 from engine.ledger.records import DocumentKind, DocumentRow, side
 
 DEFAULTS = {"invoice": Named(use="sales"), "bill": Named(use="purchases")}
-TAX = Named(use="taxes")
+VAT = {"invoice": Named(use="output_vat"), "bill": Named(use="input_vat")}
 
 
 def read_document_file(
@@ -46,7 +47,9 @@ def row_of(listed: Listed, kind: DocumentKind, amount: int, issued: int) -> Docu
         due=listed.due,
         amount=amount,
         issued=issued if issued != amount else 0,
+        tax=share_of(sum(line.tax for line in listed.lines), amount, listed.whole),
         currency=listed.currency,
+        rate=listed.rate,
         account=listed.lines[0].account,
         memo=listed.lines[0].memo,
         bank_account=listed.bank_account,
@@ -71,4 +74,4 @@ def _legs(listed: Listed, kind: DocumentKind) -> list[Leg]:
         own = Named(name=line.account, likely="income" if kind == "invoice" else "expense")
         account = own if line.account else DEFAULTS[kind]
         legs.append(Leg(account, sign * (line.gross - line.tax), line.customer, line.memo, "", "customer", line.row))
-    return [leg for leg in [*legs, Leg(TAX, sign * sum(line.tax for line in listed.lines))] if leg.amount]
+    return [leg for leg in [*legs, Leg(VAT[kind], sign * sum(line.tax for line in listed.lines))] if leg.amount]

@@ -3,13 +3,14 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from engine.base import InputError, Note, Person, Role
+from engine.base.money import share_of
 from engine.core import Core, Service, layouts, needs
 from engine.core.previews import Previews
 from engine.formats.notes import NAMED
@@ -22,14 +23,15 @@ from engine.ledger.journal import Ledger, reversal_key
 from engine.ledger.names import PARTY_OF, fold
 from engine.ledger.overlap import Overlap
 from engine.ledger.periods import expect_open
-from engine.ledger.records import Document, DocumentKind, DocumentRow, Entry, Line, OpenItem, side
+from engine.ledger.records import DOCUMENT, Document, DocumentKind, DocumentRow, Entry, Line, OpenItem, side
+from engine.ledger.translation import Translator
+from engine.ledger.vat_accounts import vat_account
 
 READERS = (Role.BOOKKEEPER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
 CONTROL_USE = {"invoice": "receivable", "bill": "payable"}
 DEFAULT = {"invoice": standard("sales"), "bill": standard("purchases")}
 # Many firms number from 1 each January, so a number may come again in another year, this long after.
 REUSE_DAYS = 180
-KEY = "document:"
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Sorted:
 
 
 def entry_key(document: int) -> str:
-    return f"{KEY}{document}"
+    return f"{DOCUMENT}{document}"
 
 
 class Invoices(Service):
@@ -171,7 +173,14 @@ class Invoices(Service):
     def _book(self, rows: Sequence[DocumentRow], overlap: Overlap) -> Sorted:
         self.ledger.chart.store_built_in()
         found = self._sort_out(rows)
-        self.ledger.post([entry for document, row in found.new for entry in self._insert(document, row, overlap)])
+        vat = cache(partial(vat_account, self.ledger.chart))
+        entries = [entry for document, row in found.new for entry in self._insert(document, row, overlap, vat)]
+        # A later file may tell the tax or the rate of a document that was booked without.
+        told = [(held, row) for held, row in zip(found.held, rows, strict=True) if held]
+        taxes = ((held.id, share_of(row.tax, held.amount, row.amount)) for held, row in told if row.tax)
+        self.store.db.conn.executemany("INSERT OR IGNORE INTO document_taxes VALUES (?, ?)", taxes)
+        self.ledger.currencies.state({entry_key(held.id): row.rate for held, row in told})
+        self.ledger.post(Translator(self.ledger).complete(entries) if self.ledger.currencies.is_chosen else entries)
         return found
 
     def _note_holder(self, number: int, found: Sorted) -> None:
@@ -186,7 +195,7 @@ class Invoices(Service):
         for each in (stored := self.every()):
             if not each.taken_back:
                 held[_identity(each)].append(each)
-        last, locked = max((each.id for each in stored), default=0), self.ledger.periods.locked()
+        last, locked = max((each.id for each in stored), default=0), self.ledger.periods.last_locked()
         found, usual, by_id = Sorted([], [], [], []), cache(self.ledger.chart.usual), {each.id: each for each in stored}
         sources = {source: by_id[document] for source, document in self.sources().items()}
         sourced = {each.id for each in sources.values()}
@@ -242,9 +251,15 @@ class Invoices(Service):
             document.model_dump(mode="json"),
         )
 
-    def _insert(self, document: Document, row: DocumentRow, overlap: Overlap) -> list[Entry]:
+    def _insert(
+        self, document: Document, row: DocumentRow, overlap: Overlap, vat: Callable[[DocumentKind], str]
+    ) -> list[Entry]:
         raised, party = side(document.kind) * document.amount, document.party_id
-        own = row.lines or (Line(account=document.account, amount=-raised, memo=document.memo),)
+        tax = side(document.kind) * row.tax
+        own = row.lines or (
+            Line(account=document.account, amount=tax - raised, memo=document.memo),
+            *([Line(account=vat(document.kind), amount=-tax)] if tax else ()),
+        )
         whole = max(row.amount, row.issued, key=abs)
         carried = overlap.carried(document, whole)
         lines = (
@@ -259,12 +274,13 @@ class Invoices(Service):
         rows = self.store.db.query(
             "SELECT documents.id, documents.kind, number, name AS party, party AS party_id, date, due, amount,"
             " currency, control, account, memo, bank_account, tax_id,"
+            " coalesce((SELECT tax FROM document_taxes WHERE document = documents.id), 0) AS tax,"
             " iif(documents.kind = 'invoice', 1, -1) * (SELECT coalesce(sum(amount), 0) FROM lines"
             "  WHERE document = documents.id AND lines.date <= ?) AS open,"
             " EXISTS (SELECT 1 FROM entries WHERE key = ? || documents.id) AS cancelled,"
             " documents.id IN (SELECT document FROM documents_taken_back) AS taken_back"
             f" FROM documents CROSS JOIN parties ON parties.id = party WHERE {where} ORDER BY documents.id",
-            [as_of.isoformat(), reversal_key(KEY), *values],
+            [as_of.isoformat(), reversal_key(DOCUMENT), *values],
         )
         return [Document(**row) for row in rows]
 

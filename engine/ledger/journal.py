@@ -5,27 +5,27 @@ import json
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
+from typing import Any
 
 from engine.base import ConflictError, InputError
-from engine.ledger.chart import Chart
+from engine.ledger.chart import ADDED_LATER, Chart
+from engine.ledger.currencies import Currencies
 from engine.ledger.entry_rules import Checks
 from engine.ledger.names import Parties
 from engine.ledger.periods import Periods
-from engine.ledger.records import Entry, Line, Posted
+from engine.ledger.records import TRANSLATION, Entry, Line, Original, Posted
 from engine.store import Store
-
-CURRENCY = "books_currency"
 
 
 class Ledger:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.chart, self.periods, self.parties = Chart(store), Periods(store), Parties(store)
+        self.currencies = Currencies(store)
 
     @property
     def currency(self) -> str:
-        """Empty until something is posted, and again if all of that is taken back."""
-        return str(self.store.setting(CURRENCY, ""))
+        return self.currencies.own
 
     def check(self, entries: Sequence[Entry]) -> None:
         Checks(self.store).admit(entries)
@@ -45,21 +45,17 @@ class Ledger:
             if new:
                 self.periods.expect_not_closing(min(each.entry.date for each in new))
                 self.chart.store_built_in()
-                if not self.currency:
-                    currencies = [each.entry.currency for each in new]
-                    self.store.set_setting(CURRENCY, max(dict.fromkeys(currencies), key=currencies.count))
             for each in new:
                 entry, day = each.entry, each.entry.date.isoformat()
                 chain = hashlib.sha256((chain + entry.model_dump_json()).encode()).hexdigest()
-                rows = [
-                    (each.id, n, day, entry.currency, line.account, line.amount, line.party, line.document, line.memo)
-                    for n, line in enumerate(entry.lines)
-                ]
-                db.conn.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+                rows = [(each.id, n, day, entry.currency, *_columns(line)) for n, line in enumerate(entry.lines)]
+                db.conn.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
                 db.conn.execute(
                     "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     (each.id, entry.key, day, entry.currency, entry.kind, entry.memo, entry.reverses, origin, chain),
                 )
+            if {each.entry.currency for each in new} - {self.currency}:
+                self.currencies.follow()
             return [known[entry.key].id for entry in entries]
 
     def reversal(self, key: str) -> Entry:
@@ -72,6 +68,29 @@ class Ledger:
         """What the books hold under these keys."""
         found = self._select("key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
         return {each.entry.key: each for each in found}
+
+    def standing(self, stem: str) -> list[Posted]:
+        """The numbered entries with this key that are not reversed."""
+        where = (
+            "key > ? AND key < ? AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id)"
+        )
+        return list(self._select(where, f"{stem}#", f"{stem}$"))
+
+    def next_key(self, stem: str) -> str:
+        count = self.store.value("SELECT count(*) FROM entries WHERE key > ? AND key < ?", f"{stem}#", f"{stem}$")
+        return f"{stem}#{count + 1}"
+
+    def untranslated(self, since: date = date.min, until: date = date.max) -> list[Posted]:
+        """The foreign entries of these days that totals up to `until` leave out. A reversed one is not among them."""
+        stem = f"'{TRANSLATION}' || entries.key"
+        standing = "NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = {}.id)"
+        where = (
+            "id IN (SELECT id FROM entries WHERE currency < ?1 OR currency > ?1) AND entries.date BETWEEN ?2 AND ?3"
+            f" AND reverses IS NULL AND {standing.format('entries')} AND NOT EXISTS (SELECT 1 FROM entries AS worth"
+            f"  WHERE worth.key > {stem} || '#' AND worth.key < {stem} || '$' AND +worth.date <= ?3"
+            f"  AND {standing.format('worth')})"
+        )
+        return list(self._select(where, self.currency, since.isoformat(), until.isoformat()))
 
     def entries(self, since: date = date.min, until: date = date.max, origin: str | None = None) -> Iterator[Posted]:
         """In the order of posting. Both days are included."""
@@ -96,7 +115,7 @@ class Ledger:
     def fingerprint(self, *, locks: bool = True) -> str:
         """Changes with every entry, account and lock, and reads only the last entry."""
         events = self.store.db.execute("SELECT month, locked FROM period_events ORDER BY id").fetchall()
-        chart = [account.model_dump() for account in self.chart.accounts()]
+        chart = [account.model_dump() for account in self.chart.accounts() if account.id not in ADDED_LATER]
         return hashlib.sha256(json.dumps([self._head(), chart, events if locks else []]).encode()).hexdigest()
 
     def _head(self) -> tuple[int, str]:
@@ -105,21 +124,31 @@ class Ledger:
     def _select(self, where: str, *values: object) -> Iterator[Posted]:
         rows = self.store.db.execute(
             "SELECT id, origin, key, entries.date, entries.currency, kind, entries.memo, reverses,"
-            " account, amount, party, document, lines.memo"
+            " account, amount, party, document, lines.memo, original_currency, original_amount, original_document"
             f" FROM entries CROSS JOIN lines ON entry = id WHERE {where} ORDER BY id, position",
             list(values),
         )
         for (number, origin, key, day, currency, kind, memo, reverses), group in groupby(rows, lambda row: row[:8]):
-            lines = tuple(Line(account=r[8], amount=r[9], party=r[10], document=r[11], memo=r[12]) for r in group)
+            lines = tuple(_line(*row[8:]) for row in group)
             entry = Entry(key=key, date=day, currency=currency, kind=kind, memo=memo, lines=lines, reverses=reverses)
             yield Posted(id=number, origin=origin, entry=entry)
 
 
 def reversal_of(posted: Posted, day: date) -> Entry:
     entry = posted.entry
-    lines = tuple(line.but(amount=-line.amount) for line in entry.lines)
+    lines = tuple(line.opposite() for line in entry.lines)
     return entry.but(key=reversal_key(entry.key), date=day, kind="reversal", lines=lines, reverses=posted.id)
 
 
 def reversal_key(key: str) -> str:
     return f"reversal:{key}"
+
+
+def _columns(line: Line) -> tuple[object, ...]:
+    original = (line.original.currency, line.original.amount, line.original.document) if line.original else [None] * 3
+    return line.account, line.amount, line.party, line.document, line.memo, *original
+
+
+def _line(account: str, amount: int, party: int | None, document: int | None, memo: str, *of: Any) -> Line:
+    original = Original(currency=of[0], amount=of[1], document=of[2]) if of[0] else None
+    return Line(account=account, amount=amount, party=party, document=document, memo=memo, original=original)

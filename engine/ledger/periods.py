@@ -1,6 +1,5 @@
-"""Locked months. Each month stands alone, so an earlier one may stay open."""
+"""Locked months. A close locks its own month and every earlier one."""
 
-from collections.abc import Container
 from datetime import date
 
 from engine.base import ConflictError, InputError, Month
@@ -11,8 +10,8 @@ def month_of(day: date) -> str:
     return day.isoformat()[:7]
 
 
-def expect_open(locked: Container[str], day: date) -> None:
-    if month_of(day) in locked:
+def expect_open(last_locked: str, day: date) -> None:
+    if month_of(day) <= last_locked:
         raise InputError("{month} is closed, so nothing can be posted in it.", month=Month(month=day))
 
 
@@ -22,9 +21,17 @@ class Periods:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def locked(self) -> set[str]:
+    def closed(self) -> set[str]:
+        """The months that have a close of their own in force."""
         latest = dict(self.store.db.execute("SELECT month, locked FROM period_events ORDER BY id"))
         return {month for month, locked in latest.items() if locked}
+
+    def last_locked(self) -> str:
+        """Such as 2026-03. Nothing while every month is open."""
+        return max(self.closed(), default="")
+
+    def is_locked(self, day: date) -> bool:
+        return month_of(day) <= self.last_locked()
 
     def expect_not_closing(self, day: date) -> None:
         """From a close's signature to its report, nothing may move the figures of its month or an earlier one."""
@@ -42,8 +49,8 @@ class Periods:
             db.execute("INSERT INTO period_events (month, locked) VALUES (?, ?)", [month_of(day), locked])
 
     def first_open(self, day: date) -> date:
-        """`day` itself, or the first day of the next month that is open."""
-        locked = self.locked()
-        while month_of(day) in locked:
-            day = date(day.year + day.month // 12, day.month % 12 + 1, 1)
-        return day
+        """`day` itself, or the day after the last locked month."""
+        if month_of(day) > (last := self.last_locked()):
+            return day
+        year, month = map(int, last.split("-"))
+        return date(year + month // 12, month % 12 + 1, 1)

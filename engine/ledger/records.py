@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from decimal import Decimal
 from typing import Literal
 
 from pydantic import Field
@@ -9,6 +10,10 @@ from pydantic import Field
 from engine.base import Value
 
 RECLASSIFY, ACCRUE, UNDO = "adjust:move:", "adjust:accrue:", "adjust:undo:"
+DOCUMENT = "document:"  # then its id
+# Before an entry's key: its worth in the books' currency, and a correction of a document's tax. Both are numbered.
+TRANSLATION, TAX_CORRECTION = "worth:", "tax:"
+EXCHANGED = ":exchange"  # after an entry's key: its other half, in another currency
 
 AccountType = Literal["asset", "liability", "equity", "income", "expense"]
 DocumentKind = Literal["invoice", "bill"]
@@ -24,12 +29,25 @@ class Account(Value):
     use: str = ""  # a code such as `bank` or `receivable`, where code must know what the account is for
 
 
+class Original(Value):
+    """The foreign sum of which a line is the worth."""
+
+    currency: str
+    amount: int
+    document: int | None = None
+
+
 class Line(Value):
     account: str
     amount: int  # a debit is positive
     party: int | None = None
     document: int | None = None  # the invoice or bill that this line raises or settles
     memo: str = ""
+    # Left out where there is none, so that a close which was signed without this field keeps its signature.
+    original: Original | None = Field(default=None, exclude_if=lambda original: original is None)
+
+    def opposite(self) -> "Line":
+        return self.but(amount=-self.amount, original=self.original and self.original.but(amount=-self.original.amount))
 
 
 class Entry(Value):
@@ -57,6 +75,8 @@ class DocumentRow(Value):
     bank_account: str = ""  # the party's
     tax_id: str = ""
     issued: int = Field(default=0, exclude=True)  # its whole sum, where `amount` is only what is still owed
+    tax: int = Field(default=0, exclude_if=lambda tax: not tax)  # within `amount`
+    rate: Decimal = Field(default=Decimal(0), exclude=True)  # what the file says that a unit of its currency is worth
     source: str = Field(default="", exclude=True)  # its id in the program that exported it
     control: str = Field(default="", exclude=True)  # the id of its own receivable or payable account
     lines: tuple[Line, ...] = Field(default=(), exclude=True)  # in place of one line on `account`
@@ -85,6 +105,7 @@ class Document(OpenItem):
     control: str  # the receivable or payable account that carries it
     account: str
     memo: str = ""
+    tax: int = 0  # within `amount`
     cancelled: bool = False
     taken_back: bool = False  # with its whole import: it is cancelled, and only the ledger's history shows it
 
@@ -127,6 +148,11 @@ class Figure(Value):
 def side(kind: DocumentKind) -> int:
     """The sign of the line that raises a document: an invoice is a debit."""
     return 1 if kind == "invoice" else -1
+
+
+def translated_key(translation: Entry) -> str:
+    """Of the foreign entry that it values."""
+    return translation.key.removeprefix(TRANSLATION).rpartition("#")[0]
 
 
 def netted(lines: Iterable[Line]) -> list[Line]:

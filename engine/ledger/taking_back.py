@@ -7,10 +7,11 @@ from engine.base import Person, RefusedError
 from engine.formats.notes import NAMED
 from engine.ledger.imports import Consequences
 from engine.ledger.invoices import Invoices, entry_key
-from engine.ledger.journal import CURRENCY, Ledger, reversal_of
+from engine.ledger.journal import Ledger, reversal_of
 from engine.ledger.overlap import LINK, Overlap
 from engine.ledger.periods import month_of
-from engine.ledger.records import RECLASSIFY
+from engine.ledger.records import RECLASSIFY, TAX_CORRECTION
+from engine.ledger.translation import Translator
 from engine.store.connection import AMONG
 
 # Each of its documents, with the first other import that holds it too.
@@ -36,6 +37,7 @@ class ListTakeBack:
         query = f"SELECT key FROM lines CROSS JOIN entries ON id = entry WHERE document {AMONG} AND key GLOB ?"
         links = [key for (key,) in self._db.execute(query, [ids, f"{LINK}*"])]
         self._booked = list(self._ledger.read([*links, *map(entry_key, self._standing)]).values())
+        self._booked += [each for own in self._standing for each in ledger.standing(TAX_CORRECTION + entry_key(own))]
         self._expect_unpaid(ids)
         self._expect_untouched(ids)
         query = (
@@ -49,16 +51,11 @@ class ListTakeBack:
 
     def run(self, by: Person) -> None:
         ledger, db = self._ledger, self._db
-        ledger.post([reversal_of(each, each.entry.date) for each in reversed(self._booked)])
+        ledger.post(Translator(ledger).complete([reversal_of(e, e.entry.date) for e in reversed(self._booked)]))
         Overlap(ledger).give_back(self._standing, (each.entry for each in self._booked))
         db.conn.executemany("INSERT INTO documents_taken_back VALUES (?)", ([each] for each in self._gone))
         db.conn.executemany("UPDATE import_documents SET own = (import = ?2) WHERE document = ?1", self._kept.items())
-        standing = (
-            "SELECT 1 FROM entries AS own"
-            " WHERE reverses IS NULL AND NOT EXISTS (SELECT 1 FROM entries WHERE reverses = own.id) LIMIT 1"
-        )
-        if self._booked and not db.execute(standing).fetchone():  # the books' currency came from what is taken back
-            ledger.store.set_setting(CURRENCY, "")
+        ledger.currencies.follow()
 
     def _expect_unpaid(self, ids: str) -> None:
         others = self._db.execute(
@@ -83,7 +80,8 @@ class ListTakeBack:
             )
 
     def _expect_untouched(self, ids: str) -> None:
-        if closed := sorted({month_of(each.entry.date) for each in self._booked} & self._ledger.periods.locked()):
+        months, last = {month_of(each.entry.date) for each in self._booked}, self._ledger.periods.last_locked()
+        if closed := sorted(month for month in months if month <= last):
             raise RefusedError(
                 "Import {number} cannot be taken back, because it has entries in a closed month: {months}. Reopen the"
                 " month first, or cancel the wrong invoices one by one.",

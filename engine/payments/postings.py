@@ -6,7 +6,7 @@ from engine.base import InputError
 from engine.formats.bank.statement import Movement
 from engine.ledger.chart import standard
 from engine.ledger.entry_rules import no_document, other_currency, over_allocated
-from engine.ledger.records import Document, Entry, Line, OpenItem, PartyKind, side
+from engine.ledger.records import EXCHANGED, Document, Entry, Line, OpenItem, PartyKind, side
 from engine.payments.records import Match
 
 
@@ -97,7 +97,7 @@ def party_kind(movement: Movement, match: Match) -> PartyKind:
 
 def keys(key: str) -> tuple[str, str]:
     """Of every entry that `entries` may make."""
-    return key, f"{key}:exchange"
+    return key, key + EXCHANGED
 
 
 def describe(movement: Movement) -> str:

@@ -148,6 +148,8 @@ class StatementImporter(Service):
                 details={"statement": number, "format": statement.format, "new": len(new), "known": len(left_out)},
                 signer=by,
             )
+            if (coming := [line.movement.currency for line in new]) and {*coming} != {self.ledger.currency}:
+                self.ledger.currencies.follow(coming)
             opened = receive(self.cases, by, number, new)
             if first_time:
                 queries.leave_out(self.store, number, left_out)

@@ -38,6 +38,7 @@ GUIDES = {
     "books": "owner#today",
     "books/findings": "owner#findings",
     "books/statements": "owner#financial-statements",
+    "books/vat": "bookkeeper#vat-and-currencies",
     "books/close": "bookkeeper#closing-a-month",
     "knowledge": "editor#edit-an-entry",
     "knowledge/suggest": "editor#get-more-example-questions",

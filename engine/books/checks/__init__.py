@@ -30,10 +30,10 @@ def scan(
     the faults of the last year's locked months come too, if an entry can mend them: only a later close can post it.
     """
     found = examine(Books(financials, until, materiality, closing=closing))
-    locked = financials.ledger.periods.locked() if closing else set()
+    locked = financials.ledger.periods.last_locked() if closing else ""
 
     def is_left_over(fault: Fault) -> bool:
-        return bool(fault.key) and month_of(fault.date) in locked and (until - fault.date).days <= LEFT_OVER_DAYS
+        return bool(fault.key) and month_of(fault.date) <= locked and (until - fault.date).days <= LEFT_OVER_DAYS
 
     return sorted((each for each in found if since <= each.date or is_left_over(each)), key=lambda each: each.date)
 

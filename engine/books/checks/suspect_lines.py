@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from engine.books.review.records import Fault, Severity, Sighting
 from engine.ledger.financial_statements import FinancialStatements
-from engine.ledger.invoices import KEY
-from engine.ledger.records import RECLASSIFY, Figure, Line, Rows
+from engine.ledger.records import DOCUMENT, RECLASSIFY, Figure, Line, Rows
 from engine.store.connection import AMONG
 
 # For charts that say what an account is for only in its name.
@@ -63,7 +62,7 @@ class Books:
         self.reversed: dict[int, int] = dict(self.db.execute("SELECT reverses, id FROM entries WHERE reverses > 0"))
         self.adjusted: dict[str, int] = dict(self.db.execute("SELECT key, id FROM entries WHERE key GLOB 'adjust:*'"))
         # A document's entry, and the entry of an imported journal that books the same. An adjustment reverses both.
-        self.in_journal: dict[int, int] = dict(self.db.execute(_IN_JOURNAL, [KEY]))
+        self.in_journal: dict[int, int] = dict(self.db.execute(_IN_JOURNAL, [DOCUMENT]))
         undone = self.db.execute("SELECT reverses, id FROM entries WHERE reverses > 0 AND kind = 'adjustment'")
         self.reversed |= {self.in_journal[entry]: by for entry, by in undone if entry in self.in_journal}
 

@@ -79,7 +79,7 @@ class Closes(Service):
         """Asks for the signature that unlocks the month. Its adjustments stay in the books."""
         first = first_day(month)
         reason, case = approvals.rejection_reason(reason), self._latest(first, "reopen")
-        if month_of(first) not in self.ledger.periods.locked():
+        if month_of(first) not in self.ledger.periods.closed():
             raise RefusedError("{month} is not closed, so there is nothing to reopen.", month=Month(month=first))
         if not (case and case.state == State.WAITING):
             asked = Close(purpose="reopen", month=first, authors=(by.name,), reason=reason)
@@ -159,9 +159,9 @@ class Closes(Service):
         (oldest,) = self.store.db.execute(query).fetchone()
         firsts = {month_start(today(), -back) for back in range(MONTHS_LISTED)}
         firsts = {each for each in firsts if oldest and month_of(each) >= oldest}
-        locked, found = self.ledger.periods.locked(), []
+        locked, found = self.ledger.periods.last_locked(), []
         for first in sorted(firsts | {each.data.month for each in cases.values()}, reverse=True):
-            month = MonthState(first=first, locked=month_of(first) in locked)
+            month = MonthState(first=first, locked=month_of(first) <= locked)
             case, asked = cases.get((month.name, "close")), cases.get((month.name, "reopen"))
             if case:
                 state = State(self._as_it_stands(case).state)
@@ -228,7 +228,7 @@ class Closes(Service):
             changes=preview.changes(ledger, close) if close.purpose == "close" else [],
             unposted=preview.unposted(self.payments, close),
             early=today() <= close.last,
-            closed_later=sorted(first_day(month) for month in ledger.periods.locked() if month > close.name),
+            closed_later=sorted(first_day(month) for month in ledger.periods.closed() if month > close.name),
             drift=self._drift(case),
         )
 
@@ -239,7 +239,7 @@ class Closes(Service):
         ledger = self.ledger
         if first > today():
             raise RefusedError("{month} has not begun, so it cannot be closed.", month=Month(month=first))
-        if month_of(first) in ledger.periods.locked():
+        if ledger.periods.is_locked(first):
             raise RefusedError("{month} is closed, so nothing can be posted in it.", month=Month(month=first))
         found = adjustments.propose(self.financials, first)
         void = earlier.data if earlier and earlier.state == State.VOID else None

@@ -129,8 +129,8 @@ def build(financials: FinancialStatements, month: date, signed: Signed | None = 
                 for each in financials.months(last)
             ),
             adjustments=_adjustments(financials, chart, last),
-            left_out=tuple(sorted({currency for _, currency in used} - {ledger.currency})),
-            open_months=tuple(sorted({name for name, _ in used} - ledger.periods.locked() - {month_of(first)})),
+            left_out=tuple(each.currency for each in financials.left_out(until=last)),
+            open_months=tuple(sorted({name for name, _ in used} - ledger.periods.closed() - {month_of(first)})),
             fingerprint=ledger.fingerprint(),
             signed=signed,
         )

@@ -41,6 +41,8 @@ _NAMES = {
     "status": "payment status, status, invoice status, state, zahlungsstatus, статус оплаты, статус, состояние",
     "type": "type, document type, transaction type, belegart, typ, вид документа, тип документа, тип",
     "currency": "currency, currency code, ccy, währung, whg, валюта",
+    "exchange_rate": """exchange rate, fx rate, currency rate, conversion rate, wechselkurs, kurs, курс, курс валюты,
+        курс цб""",
     "account": "account, account code, income account, expense account, erlöskonto, sachkonto, счет учета",
     "memo": "memo, description, note, notes, beschreibung, betreff, bezeichnung, описание, комментарий, назначение",
     "bank_account": "bank account, iban, customer iban, bankverbindung, расчетный счет, р/с",

@@ -9,7 +9,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from engine.base import InputError, Note
 from engine.base.money import places, to_minor
-from engine.formats.amounts import ROUNDED
+from engine.formats.amounts import ROUNDED, parse_rate
 from engine.formats.days import is_day
 from engine.formats.invoices.columns import MONEY, WHOLE_SUM
 from engine.formats.invoices.sums import Sums, rate_of
@@ -70,6 +70,7 @@ class Listed:
     bank_account: str
     tax_id: str
     lines: tuple[Line, ...]  # they add up to the whole sum
+    rate: Decimal  # what a unit of its currency is worth in the books' own; zero where the list does not say
 
     def negated(self) -> "Listed":
         lines = tuple(replace(line, gross=-line.gross, tax=-line.tax) for line in self.lines)
@@ -202,8 +203,9 @@ def _listed(figures: Figures, rows: list[Row], currency: str, *, paid: bool, cre
         whole = _whole_sum(figures, rows, currency)
         whole = -abs(whole) if credit else whole
         owed, lines = _still_owed(figures, row, whole, currency, paid=paid), _lines(figures, rows, whole, currency)
+        rate = parse_rate(row["exchange_rate"]) if any(map(str.isdigit, row["exchange_rate"])) else Decimal(0)
     account = row.line("bank_account").replace(" ", "")
-    return Listed(row.number, number, party, due, day, currency, whole, owed, account, row.line("tax_id"), lines)
+    return Listed(row.number, number, party, due, day, currency, whole, owed, account, row.line("tax_id"), lines, rate)
 
 
 def _days(terms: str) -> int | None:

@@ -9,7 +9,7 @@ from engine.base.money import to_decimal
 from engine.ledger.exporting import ExportResult
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
-from engine.ledger.records import Account
+from engine.ledger.records import Account, translated_key
 from kb.text import one_line
 
 ROOTS = {"asset": "Assets", "liability": "Liabilities", "equity": "Equity", "income": "Income", "expense": "Expenses"}
@@ -29,7 +29,11 @@ def account_names(accounts: Iterable[Account]) -> dict[str, str]:
 
 
 def whole_ledger(ledger: Ledger, invoices: Invoices) -> tuple[str, ExportResult]:
+    """A foreign entry that has a translation is written as that, so that Beancount counts it once."""
     entries = sorted(ledger.entries(), key=lambda each: each.entry.date)
+    undone = {each.entry.reverses for each in entries}
+    valued = {translated_key(e.entry) for e in entries if e.entry.kind == "translation" and e.id not in undone}
+    entries = [each for each in entries if each.entry.key not in valued]
     if not entries:
         raise InputError("The books are empty, so there is nothing to export.")
     used = {line.account for each in entries for line in each.entry.lines}
@@ -49,7 +53,10 @@ def whole_ledger(ledger: Ledger, invoices: Invoices) -> tuple[str, ExportResult]
         for line in entry.lines:
             out.append(f"  {names[line.account]}  {to_decimal(line.amount, entry.currency):f} {entry.currency}")
             out += [f"    party: {parties[line.party]}"] if line.party and line.party != payee else []
-            out += [f"    number: {numbers[line.document]}"] if line.document else []
+            document = line.original.document if line.original else line.document
+            out += [f"    number: {numbers[document]}"] if document else []
+            if of := line.original:
+                out.append(f"    original: {to_decimal(of.amount, of.currency):f} {of.currency}")
             out += [f"    memo: {_quoted(line.memo)}"] if line.memo else []
     return "\n".join(out) + "\n", ExportResult(entries=len(entries))
 

@@ -7,11 +7,13 @@ from engine.base import InputError
 from engine.ledger.chart import BUILT_IN, Chart
 from engine.ledger.importing.parsed_books import Named
 from engine.ledger.names import fold
-from engine.ledger.records import Account
+from engine.ledger.records import Account, DocumentKind
+from engine.ledger.vat_accounts import vat_account
 
 QUICKBOOKS = "qb."  # before its ids, which are small numbers that a firm's own chart may use too
 UNDEPOSITED = Named(use="undeposited")  # money received, and not yet taken to a bank
 MAX_NAME = 500
+_VAT: dict[str, DocumentKind] = {"output_vat": "invoice", "input_vat": "bill"}
 _NUMBERED = re.compile(r"(\d[\w.-]*)[\s·:,–—-]+(.+)")
 
 
@@ -56,6 +58,8 @@ class AccountBook:
             kept = (each for each in self.by_id.values() if each.use == "bank" and "undeposited" in fold(each.name))
             return next(kept, self.by_id[BUILT_IN + "bank"])
         if not named.id and not named.name:
+            if named.use in _VAT:
+                return self.by_id[vat_account(self._chart, _VAT[named.use])]
             own = named.use in ("receivable", "payable")
             return self.by_id[self._chart.usual(named.use) if own else BUILT_IN + named.use]
         if named.id.startswith(QUICKBOOKS):  # the latest, where a chart has corrected a guess at its type

@@ -10,16 +10,16 @@ from engine.formats.notes import counted, naming
 from engine.ledger.exporting.quickbooks import EXPORTED
 from engine.ledger.importing.accounts import AccountBook
 from engine.ledger.importing.entries import Entries
-from engine.ledger.importing.file_kinds import commonest_currency
 from engine.ledger.importing.parsed_books import ImportOutcome, Leg, Paper, ParsedFile, Tally, Voucher
 from engine.ledger.importing.quickbooks_lists import with_accounts
 from engine.ledger.importing.repeats import mark_of, sort_out
 from engine.ledger.invoices import Invoices
-from engine.ledger.journal import CURRENCY, Ledger
+from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
 from engine.ledger.overlap import Overlap
 from engine.ledger.periods import expect_open
-from engine.ledger.records import Account, Document, DocumentRow, Line
+from engine.ledger.records import Account, Document, DocumentRow, Line, side
+from engine.ledger.vat_accounts import is_vat
 
 
 class Booking:
@@ -32,17 +32,16 @@ class Booking:
             for found, listed in with_accounts(files, self._ledger.store)
         ]
         self._accounts, self._overlap = AccountBook(self._ledger.chart), Overlap(self._ledger)
-        self._party, self._locked = cache(self._ledger.parties.ensure), self._ledger.periods.locked()
+        self._party, self._locked = cache(self._ledger.parties.ensure), self._ledger.periods.last_locked()
         self._outcome = ImportOutcome([tally for _, tally in self._files], [found.coverage for found in files])
         self._changed: list[str] = []
 
     def run(self) -> ImportOutcome:
         outcome, ledger = self._outcome, self._ledger
-        if not ledger.currency and (currency := commonest_currency([found for found, _ in self._files])):
-            ledger.store.set_setting(CURRENCY, currency)
         for found, tally in self._files:
             self._lists(found, tally)
         vouchers = [each for found, tally in self._files for each in self._new_vouchers(found, tally)]
+        ledger.currencies.state({key: voucher.rate for key, voucher in vouchers})
         vouchers.sort(key=lambda each: each[1].date)
         # A journal's own sales and costs go first, so that invoices and bills find them. Payments need those to exist.
         first = self._entries()
@@ -169,7 +168,12 @@ class Booking:
             lines.append(Line(account=account.id, amount=leg.amount, party=customer, memo=leg.memo))
         control = self._account(found, Leg(paper.control, 0), paper.place).id if paper.control else ""
         main = max(lines, key=lambda line: abs(line.amount)).account
-        return paper.row.but(lines=tuple(lines), control=control, account=main)
+        by_id = self._accounts.by_id
+        taxed = [
+            e for e in lines if e.account != main and (by_id[e.account].use == "taxes" or is_vat(by_id[e.account]))
+        ]
+        tax = paper.row.tax or -side(paper.row.kind) * sum(line.amount for line in taxed)
+        return paper.row.but(tax=tax, lines=tuple(lines), control=control, account=main)
 
     def _tell(self, overpaid: list[str], payments: Entries) -> None:
         outcome = self._outcome

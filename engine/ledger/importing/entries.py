@@ -11,6 +11,7 @@ from engine.ledger.journal import Ledger
 from engine.ledger.names import PARTY_OF, fold
 from engine.ledger.overlap import PAID_WITHIN_DAYS, Loose, LooseRole, Overlap, within
 from engine.ledger.records import Account, Document, DocumentKind, Entry, Line, PartyKind, netted, side
+from engine.ledger.translation import Translator
 
 _DEBTS: dict[str, DocumentKind] = {"receivable": "invoice", "payable": "bill"}
 _TRADE: dict[str, DocumentKind] = {"income": "invoice", "expense": "bill"}
@@ -95,7 +96,8 @@ class Entries:
             self.marks += 1
 
     def post(self) -> None:
-        self._ledger.post(self._entries)
+        chosen = self._ledger.currencies.is_chosen
+        self._ledger.post(Translator(self._ledger).complete(self._entries) if chosen else self._entries)
         self._overlap.keep(self._loose)
         self._db.executemany(
             "REPLACE INTO marked_paid VALUES (?, ?, ?)", [(n, *row) for n, row in self._marked.items()]

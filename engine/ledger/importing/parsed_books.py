@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from engine.base import InputError, Note
@@ -54,6 +55,7 @@ class Voucher:
     memo: str
     legs: list[Leg]
     source: str = ""
+    rate: Decimal = Decimal(0)  # what the file says that a unit of its currency is worth
 
 
 @dataclass(slots=True)

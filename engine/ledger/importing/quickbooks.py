@@ -11,6 +11,7 @@ from engine.formats.currencies import read_currency
 from engine.formats.days import read_day
 from engine.formats.notes import naming
 from engine.formats.quickbooks import Record, lines_of, needed, read_records, ref_of, text_of
+from engine.ledger.currencies import expect_rate
 from engine.ledger.importing.account_words import evident_type, type_of, use_of
 from engine.ledger.importing.accounts import QUICKBOOKS, UNDEPOSITED
 from engine.ledger.importing.journal_table import expect_balance
@@ -109,6 +110,7 @@ class _Reader:
             legs = [leg for leg in self._legs(kind, record) if leg.amount]
             number = text_of(record.get("DocNumber") or record.get("PaymentRefNum"))
             voucher = Voucher(place, number, day, self._money, text_of(record.get("PrivateNote")), legs, source)
+            voucher.rate = _rate(record)
             expect_balance(voucher)
             self.empty += not legs
             self.found.vouchers.append(voucher)
@@ -160,6 +162,7 @@ class _Reader:
             amount=sign * total,
             currency=self._money,
             memo=text_of(record.get("PrivateNote")),
+            rate=_rate(record),
             source=source,
         )
         updated = text_of((record.get("MetaData") or {}).get("LastUpdatedTime"))[:10]
@@ -309,6 +312,14 @@ def _spread(amount: int, legs: list[Leg], places: list[int]) -> None:
     shares = {place: round(Fraction(amount * legs[place].amount, whole)) for place in others} if whole else {}
     for place, share in (*shares.items(), (largest, amount - sum(shares.values()))):
         legs[place] = legs[place]._replace(amount=legs[place].amount + share)
+
+
+def _rate(record: Record) -> Decimal:
+    """In the home currency of QuickBooks, which is taken to be the books' own."""
+    try:
+        return expect_rate(Decimal(str(record["ExchangeRate"]))) if record.get("ExchangeRate") else Decimal(0)
+    except InvalidOperation:
+        raise InputError("{field} is not a number.", field="ExchangeRate") from None
 
 
 def _tax(rate: str = "") -> Named:

@@ -12,8 +12,9 @@ from engine.formats.bank.statement import Movement
 from engine.ledger.credits import Credit, offset
 from engine.ledger.entry_rules import Checks
 from engine.ledger.invoices import entry_key
-from engine.ledger.journal import Ledger
-from engine.ledger.records import Document
+from engine.ledger.journal import Ledger, reversal_of
+from engine.ledger.records import TAX_CORRECTION, Document
+from engine.ledger.translation import Translator
 from engine.payments import postings, queries
 from engine.payments.batches.data import BatchItem, Total, among, entries_of, lines_of, posted_before, totals
 from engine.payments.batches.posting import Books
@@ -43,10 +44,11 @@ class BatchPreview:
 def preview(books: Books, waiting: Sequence[Sequence[BatchItem]]) -> BatchPreview:
     """Every matched payment that is not in one of the `waiting` batches, which have the first claim on invoices."""
     ledger, invoices, payments = books
-    store, checks = ledger.store, Checks(ledger.store)
+    store, checks, translator = ledger.store, Checks(ledger.store), Translator(ledger)
     for batch in waiting:
         with suppress(InputError):  # such a batch will not be posted
             checks.admit(entries_of(batch))
+            translator.admit(entries_of(batch))
     taken = {item.payment for batch in waiting for item in batch}
     ready = [each for each in payments.among(READY) if each.id not in taken]
     matches = [each.data.match or Match() for each in ready]
@@ -58,10 +60,12 @@ def preview(books: Books, waiting: Sequence[Sequence[BatchItem]]) -> BatchPrevie
         try:
             entries = postings.entries(key, movement, match, known, party, bank)
             checks.admit(entries)
+            valued = translator.complete(entries)  # only now: it counts what it has valued
+            checks.admit(valued[len(entries) :])
         except InputError as problem:
             left_out.append(LeftOut(case.id, movement, Note.of(problem)))
         else:
-            items.append(BatchItem(payment=case.id, revision=case.revision, matched_by=matched_by, entries=entries))
+            items.append(BatchItem(payment=case.id, revision=case.revision, matched_by=matched_by, entries=valued))
     digest = hashlib.sha256("\n".join(lines_of(items)).encode()).hexdigest()
     return BatchPreview(
         items, left_out, among(items, posted_before(store)), totals(items), ledger.chart.names(), digest
@@ -72,7 +76,7 @@ def reversal(ledger: Ledger, payment: Case[Payment]) -> BatchItem:
     if payment.state not in BOOKED:
         raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=payment.id)
     keys = postings.keys(_keys(ledger.store, [payment])[0])
-    entries = tuple(ledger.reversal(key) for key in ledger.read(keys) or keys)
+    entries = Translator(ledger).complete([ledger.reversal(key) for key in ledger.read(keys) or keys])
     return BatchItem(payment=payment.id, revision=payment.revision, entries=entries)
 
 
@@ -81,7 +85,18 @@ def cancellation(ledger: Ledger, invoice: Document) -> BatchItem:
         raise RefusedError(
             "Payments or credit have been posted to {number}. Reverse them first.", number=invoice.number
         )
-    return BatchItem(entries=(ledger.reversal(entry_key(invoice.id)),))
+    key = entry_key(invoice.id)
+    keys = [key, *(each.entry.key for each in ledger.standing(TAX_CORRECTION + key))]
+    return BatchItem(entries=Translator(ledger).complete([ledger.reversal(each) for each in keys]))
+
+
+def undoing(ledger: Ledger, batch: str) -> BatchItem:
+    """Reverses all that a batch posted, the last entry first."""
+    if not (posted := list(ledger.entries(origin=batch))):
+        raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=batch)
+    first_open = cache(ledger.periods.first_open)
+    entries = [reversal_of(each, first_open(each.entry.date)) for each in reversed(posted)]
+    return BatchItem(entries=Translator(ledger).complete(entries))
 
 
 def application(books: Books, invoice: Document, credits: Sequence[Credit], amount: int | None) -> BatchItem:
@@ -91,7 +106,9 @@ def application(books: Books, invoice: Document, credits: Sequence[Credit], amou
     credits = [replace(c, amount=-free[c.note.id].open) if c.note and c.note.id in free else c for c in credits]
     (lines,) = store.db.execute("SELECT count(*) FROM lines WHERE document = ?", [invoice.id]).fetchone()
     entry = offset(f"offset:{invoice.id}:{lines}", invoice.but(open=free[invoice.id].open), credits, amount)
-    return BatchItem(entries=(entry.but(date=books.ledger.periods.first_open(entry.date)),))
+    return BatchItem(
+        entries=Translator(books.ledger).complete([entry.but(date=books.ledger.periods.first_open(entry.date))])
+    )
 
 
 def _keys(store: Store, payments: Sequence[Case[Payment]]) -> list[str]:

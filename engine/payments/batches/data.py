@@ -10,8 +10,17 @@ from engine.core import tombstones
 from engine.ledger.records import Entry
 from engine.store import Store
 
-# Of payments; of a posted payment; of an invoice or a bill; of a customer's credit, and the undoing of that.
-Purpose = Literal["post", "reverse", "cancel", "apply", "unapply"]
+Purpose = Literal[
+    "post",  # payments
+    "reverse",  # a posted payment
+    "cancel",  # an invoice or a bill
+    "apply",  # a customer's credit
+    "unapply",
+    "correct",  # entries that were booked without their tax or their worth
+    "undo",  # a whole batch
+]
+# What reverses a whole batch of each purpose. A payment is reversed alone, since it has a case of its own.
+UNDOING: dict[Purpose, Purpose] = {"apply": "unapply", "correct": "undo"}
 
 
 class BatchState(StrEnum):

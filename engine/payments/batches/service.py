@@ -14,7 +14,7 @@ from engine.ledger.invoices import READERS
 from engine.payments import exports, queries
 from engine.payments.batches import builder, data, posting
 from engine.payments.batches.builder import BatchPreview
-from engine.payments.batches.data import Batch, BatchItem, BatchState, Purpose
+from engine.payments.batches.data import UNDOING, Batch, BatchItem, BatchState, Purpose
 from engine.payments.batches.workflow import BATCHES
 from engine.payments.data import READY
 from engine.policy.rules import Policies
@@ -31,9 +31,14 @@ class BatchRow:
 
     @property
     def actions(self) -> frozenset[str]:
-        """What its state allows: the workflow's actions, `export`, and `reverse` for one of its payments."""
+        """What its state allows: the workflow's actions, `export`, `reverse` for one payment, `undo` for all."""
+        purpose = self.data.purpose
         if self.state in (BatchState.VERIFIED, BatchState.UNVERIFIED):
-            return BATCHES.allowed(self.state) | {"export", *["reverse"] * (self.data.purpose == "post")}
+            return BATCHES.allowed(self.state) | {
+                "export",
+                *["reverse"] * (purpose == "post"),
+                *["undo"] * (purpose in UNDOING),
+            }
         return frozenset({"recheck"}) if self.state == BatchState.POSTED else BATCHES.allowed(self.state)
 
 
@@ -73,28 +78,26 @@ class Batches(Service):
 
     @needs(Role.BOOKKEEPER, atomic=True)
     def reverse(self, by: Person, payment_id: str, reason: str) -> BatchRow:
-        """Once this batch is signed, the payment is back in review. It also takes a batch that applied credit."""
+        """Once this batch is signed, the payment is back in review. It also takes a batch, to reverse it whole."""
         reason, case_id = approvals.rejection_reason(reason), case_number(payment_id)
         if not case_id.startswith(f"{BATCHES.prefix}-"):
-            return self._single(by, "reverse", builder.reversal(self.ledger, self.payments.get(case_id)), reason)
-        if self.cases.get(case_id).data.purpose != "apply":
-            raise RefusedError("Only a batch that applied credit is reversed whole. Name a payment, such as P-17.")
-        if not (posted := list(self.ledger.entries(origin=case_id))):
-            raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=case_id)
-        return self._single(by, "unapply", BatchItem(entries=(self.ledger.reversal(posted[0].entry.key),)), reason)
+            return self.propose(by, "reverse", [builder.reversal(self.ledger, self.payments.get(case_id))], reason)
+        if not (purpose := UNDOING.get(self.cases.get(case_id).data.purpose)):
+            raise RefusedError("{case} cannot be reversed whole. Name a payment, such as P-17.", case=case_id)
+        return self.propose(by, purpose, [builder.undoing(self.ledger, case_id)], reason)
 
     @needs(Role.BOOKKEEPER, atomic=True)
     def cancel(self, by: Person, number: str, reason: str, year: int = 0) -> BatchRow:
         """Once this batch is signed, the invoice is reversed, and a corrected one may take its number."""
         item = builder.cancellation(self.ledger, self.invoices.numbered(number, year=year))
-        return self._single(by, "cancel", item, approvals.rejection_reason(reason))
+        return self.propose(by, "cancel", [item], approvals.rejection_reason(reason))
 
     @needs(Role.BOOKKEEPER, atomic=True)
     def apply_credit(self, by: Person, number: str, amount: Decimal | None = None, year: int = 0) -> BatchRow:
         """Once this batch is signed, the customer's credit settles `amount` of the invoice, or as much as it can."""
         invoice = self.invoices.numbered(number, year=year)
         minor = None if amount is None else to_minor(amount, invoice.currency)
-        return self._single(by, "apply", builder.application(self._books, invoice, self.invoices.credits(by), minor))
+        return self.propose(by, "apply", [builder.application(self._books, invoice, self.invoices.credits(by), minor)])
 
     @needs(*READERS)
     def listing(self, by: Person, limit: int = -1) -> list[BatchRow]:
@@ -177,6 +180,9 @@ class Batches(Service):
             if not queries.changed_since(self.store, each.number)
         ]
 
+    def waiting_items(self, purpose: Purpose) -> list[tuple[str, list[BatchItem]]]:
+        return [(each.id, self._items(each)) for each in self.waiting() if each.data.purpose == purpose]
+
     def void_waiting(self, reason: str, only: Collection[str] | None = None) -> None:
         for case in self.cases.among({BatchState.WAITING}):
             if only is None or case.id in only:
@@ -197,12 +203,14 @@ class Batches(Service):
             )
         return self._row(case)
 
-    def _single(self, by: Person, purpose: Purpose, item: BatchItem, reason: str = "") -> BatchRow:
-        self.ledger.check(item.entries)
-        for other in self.waiting():
-            if other.data.purpose == purpose and self._items(other)[0].entries[0].key == item.entries[0].key:
-                raise ConflictError("This already waits for a signature, as {case}.", case=other.id)
-        return self._open(by, purpose, [item], reason)
+    def propose(self, by: Person, purpose: Purpose, items: Sequence[BatchItem], reason: str = "") -> BatchRow:
+        """Opens a batch for a second signature. Call in the transaction that checked the role."""
+        self.ledger.check(data.entries_of(items))
+        keys = {item.entries[0].key for item in items}
+        for case, others in self.waiting_items(purpose):
+            if any(other.entries[0].key in keys for other in others):
+                raise ConflictError("This already waits for a signature, as {case}.", case=case)
+        return self._open(by, purpose, items, reason)
 
     def _open(
         self, by: Person, purpose: Purpose, items: Sequence[BatchItem], reason: str = "", again: int = 0

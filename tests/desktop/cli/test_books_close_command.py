@@ -17,7 +17,7 @@ def test_a_close_is_rejected_and_then_finished_in_another_process(cli, firm):
     assert (first["state"], first["profit"]) == ("awaiting_approval", {"before": "570.00", "after": "770.00"})
     assert "Reverse a duplicate" in cli("case", "show", first["case"], user="approver").out
     assert elsewhere("reject", first["case"], "--reason", "Sort the kiosk")["state"] == "rejected"
-    assert (adjustments(workspace), workspace.ledger.periods.locked()) == ([], set())
+    assert (adjustments(workspace), workspace.ledger.periods.closed()) == ([], set())
 
     case = cli("books", "close", MARCH, "--json", user="drafter").rows[0]["case"]
     assert cli("books", "adjust", case, 2).code == 2
@@ -36,4 +36,4 @@ def test_books_of_invoices_alone_wait_for_a_signature_and_reopen_under_one(cli, 
     assert cli("approve", waiting["case"], "--json", user="approver").rows[0]["state"] == "closed"
     asked = cli("books", "reopen", MARCH, "--reason", "A late bill", "--json").rows[0]["case"]
     assert cli("books", "withdraw", asked, "--json").rows[0]["state"] == "taken_back"
-    assert firm.workspace.ledger.periods.locked() == {MARCH}
+    assert firm.workspace.ledger.periods.closed() == {MARCH}

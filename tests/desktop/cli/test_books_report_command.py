@@ -24,5 +24,6 @@ def test_only_a_closed_month_has_a_report_and_each_file_is_recorded(qapp, cli, m
     (record,) = workspace.audit_log.records(step="report_export")
     assert record.case == close.id and record.fingerprints["file"] == hashlib.sha256(file.read_bytes()).hexdigest()
 
+    workspace.ledger.periods.set_locked(date(2026, 3, 1), False)  # the first release left February open
     workspace.invoices.add(office.drafter, [invoice("2", date=date(2026, 2, 1))])
     assert "1 entry has been posted in earlier months" in cli("books", "report", "2026-03", file, "--force").err

@@ -28,6 +28,7 @@ OWN_TOMBSTONES = "erase erasure send send_holding settle_delivery batch_approve 
 WORK = """
     intake compose internal_note redact policy retrieve draft validate approve reject edit fill note choose_entry reword
     redraft hide unhide not_medical block approve_holding dismiss statement_import receive parse rank decide rerank
+    rate_give
     accept_match unmatch set_aside verify reverse books_import books_export documents_import batch_prepare batch_reject
     batch_void batch_withdraw recheck report_export close_scan close_edit close_reject close_withdraw close_void
     close_retry close_report close_undo reopen_ask reopen_approve postings_export books_question books_brief

@@ -67,7 +67,7 @@ def test_a_close_posts_what_it_previewed_then_locks_then_reports(firm, closes, m
     assert [change.now.amount for change in done.changes] == [change.after for change in view.changes]
     assert [step for step, _ in firm.steps(view.id)] == ["close_scan", "close_approve", "verify", "close_report"]
     report = closes.report(firm.admin, MARCH)
-    assert (report.profit[0], report.signed.by, workspace.ledger.periods.locked()) == (77_000, "approver", {MARCH})
+    assert (report.profit[0], report.signed.by, workspace.ledger.periods.closed()) == (77_000, "approver", {MARCH})
     assert (closes.start(firm.drafter, MARCH).id, done.state) == (view.id, "closed")
     with pytest.raises(ConflictError):
         closes.approve(firm.approver, view.id)
@@ -130,7 +130,7 @@ def test_a_new_entry_or_account_voids_the_proposal_and_another_months_lock_does_
         with pytest.raises(ConflictError, match="void"):
             closes.approve(firm.approver, case)
         assert closes.cases.get(case).state == "void"
-    assert (adjustments(firm.workspace), firm.workspace.ledger.periods.locked()) == ([], set())
+    assert (adjustments(firm.workspace), firm.workspace.ledger.periods.closed()) == ([], set())
     case = closes.start(firm.drafter, MARCH).id
     close(firm, "2026-02")
     receive(firm, movement(900, date=date(2026, 3, 20)), movement(800))
@@ -142,10 +142,9 @@ def test_reopening_is_signed_and_a_second_close_posts_nothing_twice(firm, closes
     with pytest.raises(RefusedError, match="not closed"):
         closes.reopen(firm.drafter, MARCH, "Early")
     first = close(firm)
-    add(firm, date(2026, 2, 20))
-    report = closes.report(firm.admin, MARCH)
-    assert report.assets.total[0] == 105_000 and len(closes.view(firm.admin, first.id).drift) == 1
-    assert [(each.name, each.drifted) for each in closes.months(firm.admin)][-2:] == [(MARCH, True), ("2026-02", False)]
+    with pytest.raises(InputError, match="closed"):
+        add(firm, date(2026, 2, 20))
+    assert closes.report(firm.admin, MARCH).assets.total[0] == 105_000
 
     closes.reject(firm.approver, closes.reopen(firm.admin, MARCH, "A late invoice").id, "No")
     asked = closes.reopen(firm.admin, MARCH, "A late invoice").id
@@ -167,7 +166,9 @@ def test_an_accrual_is_released_though_its_bill_came_in_a_locked_month(firm, clo
     add(firm, date(2026, 5, 20))
     assert profit(close(firm, "2026-05")) == (700, -8_300)
     firm.workspace.invoices.add(firm.drafter, rows[4:])
-    closes.approve(firm.approver, closes.adjust(firm.drafter, closes.start(firm.drafter, "2026-06").id, 1, True).id)
+    june = closes.start(firm.drafter, "2026-06")
+    release = [item.fault.action for item in june.close.items].index("release") + 1
+    closes.approve(firm.approver, closes.adjust(firm.drafter, june.id, release, True).id)
     assert profit(close(firm, "2026-07")) == (0, 9_000) and not firm.workspace.ledger.balances()["std.accrued"]
 
 
@@ -177,7 +178,7 @@ def test_a_failed_read_back_never_locks(firm, closes, monkeypatch, meanwhile):
     with monkeypatch.context() as patch, pytest.raises(ConflictError, match="not locked"):
         patch.setattr(Ledger, "entries", broken if meanwhile else lambda *arguments, **options: iter(()))
         closes.approve(firm.approver, case)
-    assert (closes.start(firm.drafter, MARCH).state, firm.workspace.ledger.periods.locked()) == ("unverified", set())
+    assert (closes.start(firm.drafter, MARCH).state, firm.workspace.ledger.periods.closed()) == ("unverified", set())
     if meanwhile:
         add(firm, date(2026, 3, 20))
         with pytest.raises(ConflictError, match="not locked"):
@@ -190,7 +191,7 @@ def test_a_failed_report_keeps_the_lock_and_is_tried_again(firm, closes, monkeyp
     with monkeypatch.context() as patch, pytest.raises(ConflictError, match="report failed"):
         patch.setattr("engine.books.report.figures.build", broken)
         close(firm)
-    assert firm.workspace.ledger.periods.locked() == {MARCH}
+    assert firm.workspace.ledger.periods.closed() == {MARCH}
     assert closes.retry(firm.drafter, closes.start(firm.drafter, MARCH).id).state == "closed"
 
 

@@ -127,7 +127,7 @@ def test_bills_take_their_lines_accounts_tax_and_one_vendor(books):
 8,BOB’S PRINTS,2026-03-03,,30,,,Paid
 """
     books.take(CHART, bills, currency="EUR")
-    assert books.sums() == {"6000": 10_000, "6100": 5_000, "std.taxes": 2_000, "std.purchases": 3_000, "2000": -20_000}
+    assert books.sums() == {"6000": 10_000, "6100": 5_000, "2200": 2_000, "std.purchases": 3_000, "2000": -20_000}
     assert [each.name for each in books.workspace.ledger.parties.listing("vendor")] == ["Bob's Prints"]
     assert left(books.office, "bill") == {"7": 17_000}
     assert next(books.ledger.entries()).entry.lines[1].party == books.ledger.parties.find("customer", "Nova Dental")

@@ -63,18 +63,29 @@ def test_nothing_posted_can_be_changed(firm):
     changes = [f"DELETE FROM {table}" for table in ("entries", "lines", "documents", "period_events")]
     changes += ["UPDATE lines SET amount = 0", "UPDATE entries SET memo = ''", "UPDATE documents SET amount = 1"]
     changes += ["REPLACE INTO entries SELECT * FROM entries", "REPLACE INTO lines SELECT * FROM lines"]
-    changes += ["INSERT INTO lines VALUES (1, 9, '2026-03-02', 'EUR', 'std.bank', 1, NULL, NULL, '')"]
+    changes += ["INSERT INTO lines VALUES (1, 9, '2026-03-02', 'EUR', 'std.bank', 1, NULL, NULL, '', NULL, NULL, NULL)"]
     for change in changes:
         with pytest.raises(IntegrityError, match="append-only"):
             firm.workspace.store.db.execute(change)
 
 
-def test_a_locked_month_leaves_earlier_ones_open_and_takes_no_reversal(firm):
+def test_a_locked_month_locks_every_earlier_one(firm, monkeypatch):
+    ledger, early = firm.workspace.ledger, entry("early", date=date(2025, 12, 1))
+    ledger.periods.set_locked(DAY, True)
+    with pytest.raises(InputError, match="2025-12 is closed"):
+        ledger.post([early])
+    assert ledger.periods.first_open(early.date) == date(2026, 4, 1)
+    monkeypatch.setattr(ledger, "check", lambda entries: None)
+    with pytest.raises(IntegrityError, match="locked"):
+        ledger.post([early])
+
+
+def test_a_locked_month_takes_no_reversal(firm):
     ledger = firm.workspace.ledger
     marks = [ledger.fingerprint()]
     for change in (
-        lambda: ledger.periods.set_locked(DAY, True),
         lambda: ledger.post([entry("february", date=date(2026, 2, 1))]),
+        lambda: ledger.periods.set_locked(DAY, True),
         lambda: ledger.chart.add([Account(id="1", name="Till", type="asset")]),
         lambda: ledger.post([ledger.reversal("document:1")]),
         lambda: ledger.periods.set_locked(DAY, False),

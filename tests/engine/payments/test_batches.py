@@ -73,7 +73,7 @@ def test_a_stated_worth_settles_across_currencies(firm):
     payment = pay(firm, 5_500, {"2": 5_000}, fields={"currency": "USD"}, worth=5_000)
     post(firm)
     assert ledger.balances("USD") == {"std.bank": 5_500, "std.exchange": -5_500}
-    assert (ledger.balances()["std.exchange"], left(firm)) == (5_000, {"1": 10_000})
+    assert (ledger.balances()["std.bank"], ledger.balances()["std.exchange"], left(firm)) == (5_000, 0, {"1": 10_000})
     firm.workspace.batches.approve(firm.approver, firm.workspace.batches.reverse(firm.drafter, payment, "rate").id)
     assert not any(ledger.balances("USD").values()) and left(firm)["2"] == 5_000
 

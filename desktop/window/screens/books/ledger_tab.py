@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import Banner, centred, column, frame, label
-from desktop.wording import tr
+from desktop.wording import tr, vat
 from engine.api import books
 from engine.api.calls import Request
 
@@ -22,7 +22,8 @@ class LedgerTab(Screen, Generic[T]):
         self.session, self.problem, self.rows = session, Banner("strip"), RowsDialog(self, session)
         self._known: object = None
         self.blank, self._body = first_steps(session), QStackedWidget()
-        self.setLayout(column(self.problem, self._body, gap=0))
+        self.left_out = Banner("strip")
+        self.setLayout(column(self.problem, self.left_out, self._body, gap=0))
 
     def hold(self, work: QWidget) -> None:
         """What it shows unless the books are empty."""
@@ -39,6 +40,8 @@ class LedgerTab(Screen, Generic[T]):
         self.session.ask(self, books.state(), self._read, self._failed)
 
     def _read(self, state: books.BooksState) -> None:
+        where = tr("See “To correct” on the VAT tab.")
+        self.left_out.tell("warning", f"{vat.left_out(state.left_out)} {where}" if state.left_out else "")
         if (known := (state, self.request())) != self._known:
             self._known = known
             self.session.ask(self, self.request(), self._arrived, self._failed)

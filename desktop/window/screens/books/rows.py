@@ -8,7 +8,7 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, label, row
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording import day, figure, money, tr
-from engine.api import books
+from engine.api import books, to_minor
 from engine.api.books import Figure, LedgerRow, Rows, Turnover
 
 PAGE = 200
@@ -18,12 +18,17 @@ def _columns(currency: str) -> list[Column]:
     def side(sign: int, line: LedgerRow) -> str:
         return figure(abs(line.amount), currency) if sign * line.amount > 0 else ""
 
+    def what_for(line: LedgerRow) -> str:
+        of = line.original
+        foreign = money(abs(to_minor(of.amount, of.currency)), of.currency) if of else ""
+        return " · ".join(filter(None, (foreign, line.memo, line.origin)))
+
     return [
         Column(tr("Date"), lambda line: day(line.date)),
         Column(tr("Entry no."), lambda line: str(line.entry), right=True),
         Column(tr("Account"), lambda line: line.account_name),
         Column(tr("Customer or vendor"), lambda line: line.party),
-        Column(tr("What for"), lambda line: " · ".join(filter(None, (line.memo, line.origin))), wide=True),
+        Column(tr("What for"), what_for, wide=True),
         Column(tr("Debit"), lambda line: side(1, line), right=True),
         Column(tr("Credit"), lambda line: side(-1, line), right=True),
     ]

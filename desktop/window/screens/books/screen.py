@@ -5,6 +5,7 @@ from desktop.window.screens.books.files import FileButtons
 from desktop.window.screens.books.findings import FindingsTab
 from desktop.window.screens.books.statements import StatementsTab
 from desktop.window.screens.books.today import TodayTab
+from desktop.window.screens.books.vat_tab import VatTab
 from desktop.window.session import Session
 from desktop.window.widgets.controls import shortcut
 from desktop.window.widgets.tabs import Tab, TabbedScreen
@@ -19,6 +20,7 @@ class BooksScreen(TabbedScreen):
             "today": Tab(N_("Today"), TodayTab, READERS),
             "findings": Tab(N_("Findings"), FindingsTab, READERS),
             "statements": Tab(N_("Financial statements"), StatementsTab, READERS),
+            "vat": Tab(N_("VAT"), VatTab, READERS),
             "close": Tab(N_("Month-end close"), CloseTab, READERS),
         }
         super().__init__(session, tr("Books"), tabs)

@@ -178,6 +178,9 @@ class PostingTab(Screen):
             yield "export", button(tr("Export this batch…"), partial(self._choose_file, case.id))
         if "reverse" in case.actions and may(payments.reverse):
             yield "reverse", button(tr("Reverse the payment…"), self._offer_reversing)
+        if "undo" in case.actions and may(payments.reverse):
+            means = tr("Once signed, all that {case} posted is reversed in the books.", case=case.id)
+            yield "undo", button(tr("Reverse the batch…"), partial(self._offer, case.id, means))
         if "recheck" in case.actions and may(payments.recheck):
             yield "recheck", button(tr("Read back again"), partial(self._act, payments.recheck(case.id)))
         if "batch_withdraw" in case.actions and may(payments.withdraw):

@@ -40,7 +40,7 @@ def test_a_month_is_scanned_edited_put_off_closed_and_reopened(launch, make_offi
     driver.type(tab.reason, "A late bill")
     driver.click("Send for signature")
     sign(driver, "Sign and reopen")
-    assert workspace.ledger.periods.locked() == set() and "Scan the month again" in driver.buttons()
+    assert workspace.ledger.periods.closed() == set() and "Scan the month again" in driver.buttons()
 
 
 def test_a_close_that_was_put_off_is_signed_in_another_process(launch, make_office, monkeypatch):
