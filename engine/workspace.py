@@ -146,7 +146,7 @@ class Workspace:
         self.shadow = Shadow(core, self.message_reader)
         self.calendar = Calendar(core)
         self.role_upgrade = RoleUpgrade(core)
-        tellers = self.calendar, self.backups, self.outbox, self.inbox, self.role_upgrade, self.customers
+        tellers = self.calendar, self.backups, self.outbox, self.inbox, self.role_upgrade, self.customers, self.books
         self.notices = Notices(core, *(each.notices for each in tellers))
 
     def resume(self) -> None:

@@ -71,18 +71,18 @@ choose_level = command(MatchCalibration.choose)
 switch_off = command(MatchCalibration.switch_off)
 set_costs = command(MatchCalibration.set_costs)
 
-preview_batch = query(Batches.preview)
+preview_batch = query.slow(Batches.preview)
 batches = query(Batches.listing)
 batch = query(Batches.view)
-prepare = command(Batches.prepare)
+prepare = command.slow(Batches.prepare)
 reverse = command(Batches.reverse)
 cancel_invoice = command(Batches.cancel)
 apply_credit = command(Batches.apply_credit)
-approve_batch = command(Batches.approve)
+approve_batch = command.slow(Batches.approve)
 reject_batch = command(Batches.reject)
 withdraw = command(Batches.withdraw)
-recheck = command(Batches.recheck)
-export = command(Batches.export)
+recheck = command.slow(Batches.recheck)
+export = command.slow(Batches.export)
 
 PREVIEW, _LISTED = "preview", 200
 

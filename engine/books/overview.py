@@ -1,7 +1,7 @@
 """What a reader is shown of the books: today's figures, a month's statements, and the rows behind any figure."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
@@ -11,6 +11,7 @@ from engine.books.close.service import Closes
 from engine.books.review.records import ReviewState
 from engine.books.review.service import Reviews
 from engine.core import Core, Service, needs
+from engine.core.notices import Notice
 from engine.ledger.financial_statements import (
     BalanceSheet,
     FinancialStatements,
@@ -25,6 +26,7 @@ from engine.ledger.financial_statements import (
 from engine.ledger.invoices import READERS
 from engine.ledger.journal import Ledger
 from engine.ledger.records import DocumentKind, Figure, OpenItem, Rows
+from engine.store.long_work import is_under_way
 
 MONTHS = 240
 SheetKind = Literal["profit", "balance", "invoice", "bill"]
@@ -79,6 +81,10 @@ class BooksOverview(Service):
         review = self.reviews.latest(by)
         cut_short = bool(review and review.status != ReviewState.COMPLETE)
         return len(self.closes.to_sign(by)) + self.reviews.count_grave() + cut_short
+
+    def notices(self, by: Person) -> Iterator[Notice]:
+        if not by.roles.isdisjoint(READERS) and is_under_way(self.store):
+            yield Notice("A long import or posting is under way. Until it ends, the books' figures lack a part of it.")
 
     @needs(*READERS)
     def state(self, by: Person) -> BooksState:

@@ -10,6 +10,7 @@ from engine.base import InputError, RefusedError
 from engine.ledger.imports import UNDONE
 from engine.ledger.periods import Periods
 from engine.store import Store
+from engine.store.long_work import expect_books_free
 
 OWN, CHOSEN = "books_currency", "books_currency_chosen"
 RATE_DAYS = 31  # a rate holds this long, so that a monthly one serves its month and a forgotten one is not used
@@ -48,6 +49,7 @@ class Currencies:
 
     def choose(self, currency: str) -> None:
         with self.store.transaction():
+            expect_books_free(self.store)
             if self.own not in ("", currency) and self._is_fixed():
                 raise RefusedError(
                     "The books stay in {currency}, because a month is closed or foreign sums are valued in it. Reopen"

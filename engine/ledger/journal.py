@@ -15,6 +15,7 @@ from engine.ledger.names import Parties
 from engine.ledger.periods import Periods
 from engine.ledger.records import TRANSLATION, Entry, Line, Original, Posted
 from engine.store import Store
+from engine.store.long_work import expect_books_free
 
 
 class Ledger:
@@ -33,6 +34,7 @@ class Ledger:
     def post(self, entries: Sequence[Entry], origin: str = "") -> list[int]:
         """All or nothing, and each entry's id. One whose key is in the books already is not posted again."""
         with self.store.transaction() as db:
+            expect_books_free(self.store)
             known, (last, chain) = self.read([entry.key for entry in entries]), self._head()
             new: list[Posted] = []
             for entry in entries:

@@ -17,6 +17,7 @@ from engine.payments.batches.posting import Books
 from engine.payments.batches.service import Batches
 from engine.payments.data import BOOKED
 from engine.payments.taking_back import StatementTakeBack
+from engine.store.long_work import is_under_way, under_way
 
 STEP = "import_take_back"
 _SUMMED = (
@@ -78,6 +79,8 @@ class Imports(Service):
         query = "SELECT kind, taken_back_by FROM imports WHERE id = ?"
         if not (0 < number < 2**63 and (found := self.store.db.execute(query, [number]).fetchone())):
             raise InputError("There is no import {number}. Find its number in the list of imports.", number=number)
+        if is_under_way(self.store):
+            raise under_way()
         kind, name = found
         if name:
             raise RefusedError("{name} has taken import {number} back already.", name=name, number=number)

@@ -13,6 +13,7 @@ from engine.ledger.records import Document
 from engine.payments.data import Payment
 from engine.payments.records import Match
 from engine.payments.service import Payments, PaymentView
+from engine.payments.statement_import import StatementImporter
 from engine.payments.workflow import PAYMENTS, obstacles
 
 
@@ -36,6 +37,7 @@ class PaymentTexts:
 class PaymentModule(WorkflowModule[Payment, PaymentView, PaymentFacts, PaymentTexts]):
     payments: Payments
     invoices: Invoices
+    statements: StatementImporter
 
     workflow = PAYMENTS
     followers = READERS
@@ -77,6 +79,7 @@ class PaymentModule(WorkflowModule[Payment, PaymentView, PaymentFacts, PaymentTe
 
     def resume(self) -> None:
         """The next matching run takes up the payments that a killed one left."""
+        self.statements.resume()
 
 
 def _matches(payment: Payment) -> Iterator[Match]:

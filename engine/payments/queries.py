@@ -68,6 +68,14 @@ def changed_since(store: Store, batch: int) -> bool:
     return bool(store.db.execute(query, [batch]).fetchone())
 
 
+def is_being_posted(store: Store, number: int) -> bool:
+    """Whether it is in a signed batch whose last parts are still to come."""
+    query = (
+        "SELECT 1 FROM batch_items WHERE batch IN (SELECT number FROM long_work WHERE kind = 'post') AND payment = ?"
+    )
+    return bool(store.value(query, number))
+
+
 def around(store: Store, days: list[str], reach: int) -> Iterator[tuple[int, str, str, str, int]]:
     """The number, key, data, format and import of each payment within `reach` of these days, the latest first."""
     query = (

@@ -23,6 +23,7 @@ from engine.payments.outstanding import Outstanding, fits, within
 from engine.payments.records import Match, Proposal
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.workflow import IN, KINDS, OUT, PAYMENTS, RUNNING, STATES, UNMATCHED, obstacles, queue_of
+from engine.store.long_work import under_way
 
 MAX_SECONDS = 900  # for one decision: beyond that, the person was away
 MAX_PARTY = 2000
@@ -258,6 +259,8 @@ class Payments(Service):
         _expect_standing(case.id, case.state)
         if case.state in BOOKED:
             raise ConflictError("Payment {case} is posted. To change it, reverse its posting.", case=case.id)
+        if queries.is_being_posted(self.store, case.number):
+            raise under_way()
         if seen not in {None, case.revision}:
             raise self._decided(case)
         self.cases.check(case, action)

@@ -7,9 +7,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
+
+from pydantic import TypeAdapter
 
 from engine.base import ConflictError, InputError, Note, Person, RefusedError, Role
 from engine.core import Core, Service, layouts, needs
@@ -27,8 +30,11 @@ from engine.payments import queries
 from engine.payments.data import Payment, PaymentState
 from engine.payments.records import StatementLine
 from engine.store import Store
+from engine.store.long_work import LongWork, in_parts
 
 T = TypeVar("T")
+WORK = "statement"
+_PART = TypeAdapter(Sequence[tuple[StatementLine, bool]])  # with whether each is to be imported
 _TELLING_ID = 8  # a shorter id may be a counter that starts again, so the reference has to agree too
 
 
@@ -60,6 +66,7 @@ class StatementImporter(Service):
     def __init__(self, core: Core, cases: Cases[Payment], ledger: Ledger, invoices: Invoices) -> None:
         super().__init__(core)
         self.cases, self.ledger, self.invoices = cases, ledger, invoices
+        self._work = LongWork(self.store, WORK)
         self._previews = Previews[tuple[StatementPreview, list[str]]]()  # with each movement's idempotency key
 
     @needs(Role.BOOKKEEPER)
@@ -128,36 +135,49 @@ class StatementImporter(Service):
             raise RefusedError("The statement's balances do not add up, so nothing was imported. Confirm to import it.")
         lines = list(map(StatementLine, keys, preview.movements, _entries(statement), preview.like))
         digest = hashlib.sha256("\n".join(e.key + e.movement.model_dump_json() for e in lines).encode()).hexdigest()
+        parts = [_PART.dump_json(part).decode() for part in in_parts(list(zip(lines, preview.new, strict=True)))]
         with self.store.bulk():
             self.users.require(by, Role.BOOKKEEPER)
             if queries.any_taken_back(self.store, preview.like):
                 raise ConflictError("An import has just been taken back. Nothing was imported: preview it again.")
-            known, new, left_out = queries.known(self.store, keys), [], []
-            for line, wanted in zip(lines, preview.new, strict=True):
-                if wanted and line.key not in known:
-                    new.append(line)
-                else:
-                    left_out.append(line._replace(like=known.get(line.key, line.like)))
+            known = queries.known(self.store, keys)
+            new = [line for line, wanted in zip(lines, preview.new, strict=True) if wanted and line.key not in known]
             number, first_time = register(self.store, by, "statement", digest, adds=bool(new), format=statement.format)
+            counts = {"new": len(new), "known": len(lines) - len(new)}
             self.audit_log.record(
                 by.name,
                 "statement_import",
                 "overruled" if statement.imbalances else "done",
                 reasons=["balance_differs"] if statement.imbalances else [],
                 fingerprints={"statement": digest},
-                details={"statement": number, "format": statement.format, "new": len(new), "known": len(left_out)},
+                details={"statement": number, "format": statement.format, **counts},
                 signer=by,
             )
             if (coming := [line.movement.currency for line in new]) and {*coming} != {self.ledger.currency}:
                 self.ledger.currencies.follow(coming)
-            opened = receive(self.cases, by, number, new)
-            if first_time:
-                queries.leave_out(self.store, number, left_out)
             layouts.remember(self.store, statement.coverage, number)
+            opened: list[Case[Payment]] = []
+            take = partial(self._take, number, opened)
+            if first_time:
+                self._work.begin(number, parts, take)
         self._previews.drop(by, preview_id)
+        self._work.finish(number, take)
         runner.run_many(self.cases, None, opened, until=PaymentState.PARSED)
-        ids = {line.key: case.id for line, case in zip(new, opened, strict=True)}
+        ids = queries.known(self.store, (line.key for line in new))
         return ImportResult(number, tuple(map(ids.get, keys)), len(new))
+
+    def resume(self) -> None:
+        self._work.resume(lambda number: partial(self._take, number, []))
+
+    def _take(self, number: int, opened: list[Case[Payment]], part: str) -> None:
+        """A colleague's import may have brought some of these lines since this one began."""
+        lines = _PART.validate_json(part)
+        known = queries.known(self.store, (line.key for line, _ in lines))
+        new = {line.key: line for line, wanted in lines if wanted and line.key not in known}
+        importer = self.store.value("SELECT imported_by FROM imports WHERE id = ?", number)
+        opened += receive(self.cases, importer, number, list(new.values()))
+        left_out = (line._replace(like=known.get(line.key, line.like)) for line, _ in lines if line.key not in new)
+        queries.leave_out(self.store, number, left_out)
 
 
 def single_payments(movements: Iterable[Movement]) -> list[Movement]:
@@ -204,7 +224,7 @@ def lookalikes(
     return [earlier.of(*line) for line in lines]
 
 
-def receive(cases: Cases[Payment], by: Person, statement: int, lines: Sequence[StatementLine]) -> list[Case[Payment]]:
+def receive(cases: Cases[Payment], actor: str, statement: int, lines: Sequence[StatementLine]) -> list[Case[Payment]]:
     """Call in a transaction."""
     # A line that was posted, reversed and taken back has used up keys in the ledger.
     postings = queries.postings(cases.store, (line.key for line in lines))
@@ -216,7 +236,7 @@ def receive(cases: Cases[Payment], by: Person, statement: int, lines: Sequence[S
         texts = {"movement": movement.model_dump_json()}
         return Outcome(PaymentState.RECEIVED, data, "done", texts=texts, details={"statement": statement}), key
 
-    return cases.open_many(by, "receive", (received(*line) for line in lines))
+    return cases.open_many(actor, "receive", (received(*line) for line in lines))
 
 
 def _repeat_notes(similar: int, unsure: int) -> list[Note]:

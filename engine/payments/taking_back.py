@@ -81,7 +81,7 @@ class StatementTakeBack:
         new = [line for line in held if line.key not in known]
         found = self._similar(statement, [(line.movement, line.entry) for line in new])
         new = [line._replace(like=like) for line, like in zip(new, found, strict=True)]
-        runner.run_many(self._cases, None, receive(self._cases, by, statement, new), until=PaymentState.PARSED)
+        runner.run_many(self._cases, None, receive(self._cases, by.name, statement, new), until=PaymentState.PARSED)
 
     def _similar(self, statement: int, movements: Sequence[tuple[Movement, int]], before: int = 0) -> list[str]:
         (format,) = self._store.db.execute("SELECT format FROM imports WHERE id = ?", [statement]).fetchone()

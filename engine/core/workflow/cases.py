@@ -41,9 +41,9 @@ class Cases(Generic[D]):
 
     def open(self, by: Person, step: str, outcome: Outcome[D], idempotency: str | None = None) -> Case[D]:
         with self.store.transaction():
-            return self.get(self.open_many(by, step, [(outcome, idempotency)])[0].id)
+            return self.get(self.open_many(by.name, step, [(outcome, idempotency)])[0].id)
 
-    def open_many(self, by: Person, step: str, outcomes: Iterable[tuple[Outcome[D], str | None]]) -> list[Case[D]]:
+    def open_many(self, actor: str, step: str, outcomes: Iterable[tuple[Outcome[D], str | None]]) -> list[Case[D]]:
         """All of them or none. Each outcome comes with its idempotency key."""
         opened, events, moment, unspent = [], [], self.audit_log.clock.latest(), Effort()
         with self.store.transaction() as db:
@@ -55,7 +55,7 @@ class Cases(Generic[D]):
                     " (:workflow, :state, 1, :priority, :queue, :idempotency, :by, :now, :now, :title, :reasons,"
                     " :editors, :spent, :key, :data, :version)",
                     columns
-                    | {"workflow": self.workflow.name, "idempotency": idempotency, "by": by.name, "key": key}
+                    | {"workflow": self.workflow.name, "idempotency": idempotency, "by": actor, "key": key}
                     | {"now": moment.isoformat()},
                 ).lastrowid
                 case = Case(
@@ -63,7 +63,7 @@ class Cases(Generic[D]):
                     number=number or 0,
                     state=outcome.state,
                     priority=columns["priority"],
-                    created_by=by.name,
+                    created_by=actor,
                     created_at=moment,
                     updated_at=moment,
                     reasons=outcome.reasons,
@@ -73,7 +73,7 @@ class Cases(Generic[D]):
                 if outcome.on_commit:
                     outcome.on_commit()
                 opened.append(case)
-                events.append(self._event(case, by.name, step, outcome))
+                events.append(self._event(case, actor, step, outcome))
             self.audit_log.append(events)
         return opened
 

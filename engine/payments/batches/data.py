@@ -107,9 +107,9 @@ def lines_of(items: Iterable[BatchItem]) -> list[str]:
     return [item.model_dump_json(exclude_defaults=True) for item in items]
 
 
-def kept_lines(store: Store, number: int) -> list[str]:
-    query = "SELECT content FROM batch_items WHERE batch = ? ORDER BY position"
-    return [line for (line,) in store.db.execute(query, [number])]
+def kept_lines(store: Store, number: int, first: int = 0, count: int = -1) -> list[str]:
+    query = "SELECT content FROM batch_items WHERE batch = ? AND position >= ? ORDER BY position LIMIT ?"
+    return store.column(query, number, first, count)
 
 
 def items_of(lines: Iterable[str]) -> list[BatchItem]:

@@ -1,18 +1,23 @@
 """Posting a signed batch, and reading it back."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from threading import Event
 from typing import NamedTuple
 
-from engine.base import ConflictError
+from filelock import Timeout
+
+from engine.base import ConflictError, InputError
 from engine.core import tombstones
-from engine.core.workflow import Case, Cases, Outcome
+from engine.core.workflow import Case, Cases, Outcome, runner
 from engine.core.workflow.runner import SYSTEM
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
 from engine.payments.batches.data import Batch, BatchItem, BatchState, entries_of, items_of, kept_lines, mark
 from engine.payments.data import Payment, PaymentState
+from engine.store import Store
+from engine.store.long_work import LongWork, in_parts
 
 NAMED = 100
 
@@ -24,13 +29,58 @@ class Books(NamedTuple):
 
 
 def post(books: Books, batch: Case[Batch], items: Sequence[BatchItem]) -> None:
-    """Call in the signature's transaction: entries, states and records then exist together or not at all."""
+    """Call last in the signature's transaction, and then `finish`.
+
+    An item's entries, its payment's state and their records exist together or not at all.
+    """
+    store = books.ledger.store
+    if entries := entries_of(items):
+        books.ledger.periods.expect_not_closing(min(entry.date for entry in entries))
+    if batch.data.purpose == "post":
+        tombstones.signed(store, "posted", batch.number, map(mark, items))
+    _posting(store).begin(batch.number, _parts(len(items)), partial(_post, books, batch))
+
+
+def finish(books: Books, batches: Cases[Batch], case_id: str, *, wait: bool = True) -> Case[Batch]:
+    """Posts what is left of a signed batch, and reads it back. Without `wait`, it raises Timeout if another does."""
+    batch, store = batches.get(case_id), batches.store
+    with _posting(store).claim(batch.number, wait=wait):
+        with suppress(InputError, ConflictError):  # the read-back then finds what is missing
+            _posting(store).run(batch.number, partial(_post, books, batch))
+        batch = runner.run(batches, books, case_id)
+        _confirming(store).run(batch.number, partial(_confirm, books, batch))
+    return batch
+
+
+def resume(books: Books, batches: Cases[Batch]) -> None:
+    confirming = (f"{batches.workflow.prefix}-{number}" for number in _confirming(batches.store).unfinished())
+    for case_id in {*batches.ids({BatchState.POSTED}), *confirming}:
+        with suppress(Timeout):
+            finish(books, batches, case_id, wait=False)
+
+
+def _posting(store: Store) -> LongWork:
+    return LongWork(store, "post", holds_books=True)
+
+
+def _confirming(store: Store) -> LongWork:
+    return LongWork(store, "confirm")
+
+
+def _parts(count: int) -> list[str]:
+    return [f"{part[0] if part else 0} {len(part)}" for part in in_parts(range(count))]
+
+
+def _items(books: Books, batch: Case[Batch], part: str) -> list[BatchItem]:
+    return items_of(kept_lines(books.ledger.store, batch.number, *map(int, part.split())))
+
+
+def _post(books: Books, batch: Case[Batch], part: str) -> None:
+    items = _items(books, batch, part)
     books.ledger.post(entries_of(items), batch.id)
     payments = books.payments.many(item.payment for item in items if item.payment)
     if books.payments.commit_many(SYSTEM, ((each, [_move(batch, each)]) for each in payments)):
         raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=batch.id)
-    if batch.data.purpose == "post":
-        tombstones.signed(books.ledger.store, "posted", batch.number, map(mark, items))
 
 
 def _move(batch: Case[Batch], payment: Case[Payment]) -> tuple[str, Outcome[Payment]]:
@@ -51,12 +101,14 @@ def verify(books: Books, batch: Case[Batch], cancel: Event) -> Outcome[Batch]:
     counts = {"entries": len(found), "wrong": len(wrong)}
     if wrong or len(items) != batch.data.count:
         return Outcome(BatchState.UNVERIFIED, data, "failed", ("read_back_differs",), details=counts)
-    confirm = partial(_confirm, books, batch, items)
+    confirm = partial(
+        _confirming(books.ledger.store).begin, batch.number, _parts(len(items)), partial(_confirm, books, batch)
+    )
     return Outcome(BatchState.VERIFIED, data, "verified", details=counts, on_commit=confirm)
 
 
-def _confirm(books: Books, batch: Case[Batch], items: Sequence[BatchItem]) -> None:
-    payments = books.payments.many(item.payment for item in items if item.payment)
+def _confirm(books: Books, batch: Case[Batch], part: str) -> None:
+    payments = books.payments.many(item.payment for item in _items(books, batch, part) if item.payment)
     moves = (
         (each, [("verify", Outcome(PaymentState.VERIFIED, each.data, "verified", details={"batch": batch.id}))])
         for each in payments

@@ -18,6 +18,7 @@ from engine.payments.batches.data import UNDOING, Batch, BatchItem, BatchState, 
 from engine.payments.batches.workflow import BATCHES
 from engine.payments.data import READY
 from engine.policy.rules import Policies
+from engine.store.long_work import expect_books_free
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,13 @@ class Batches(Service):
         """How many matched payments are in no waiting batch."""
         return self.payments.count(READY) - sum(e.data.count for e in self.waiting() if e.data.purpose == "post")
 
-    @needs(Role.BOOKKEEPER, atomic=True)
+    @needs(Role.BOOKKEEPER)
     def prepare(self, by: Person, seen: str | None = None) -> BatchRow:
         """Sends the preview for signature. `seen` is the digest of the preview that the person read."""
+        grounds, preview = self._grounds(), self.preview(by)  # off the write lock, since it may take long
         with self.store.bulk():
-            preview = self.preview(by)
+            self.users.require(by, Role.BOOKKEEPER)
+            preview = preview if grounds == self._grounds() else self.preview(by)
             if seen is not None and seen != preview.digest:
                 raise ConflictError("The postings have changed since you looked. Read them again.")
             if not preview.items:
@@ -120,16 +123,19 @@ class Batches(Service):
 
     @needs(Role.APPROVER)
     def approve(self, by: Person, case_id: str, seen: str | None = None) -> BatchView:
-        """Signs and posts in one transaction, then reads back. It returns only a verified batch."""
+        """Signs and posts in one transaction, or begins to if it is long. It returns only a verified batch."""
+        # A batch's items never change, so they are read and checked off the write lock.
+        checked, lines = self.ledger.fingerprint(), data.kept_lines(self.store, self.cases.get(case_id).number)
+        problem = self._problem(items := data.items_of(lines))
         with self.store.bulk():
             self.users.require(by, Role.APPROVER)
             case = self.cases.get(case_id)
             self.cases.check(case, "batch_approve")
             authored = replace(case, editors=case.data.authors)
             meaning = approvals.second_signature(authored, by, self.policies.active().single_signer)
-            lines = data.kept_lines(self.store, case.number)
-            items = data.items_of(lines)
-            if not (obstacle := self._void_if_overtaken(case, items)):
+            expect_books_free(self.store)
+            problem = problem if checked == self.ledger.fingerprint() else self._problem(items)
+            if not (obstacle := self._void_if_overtaken(case, problem)):
                 details, signed = {"purpose": case.data.purpose, "count": len(items)}, case.data.but(decided_by=by.name)
                 outcome = Outcome(BatchState.POSTED, signed, meaning, case.reasons, details=details)
                 approvals.sign(self.cases, case, by, "batch_approve", outcome, data.content(case.data, lines), seen)
@@ -162,9 +168,8 @@ class Batches(Service):
         return self._read_back(case.id)
 
     def resume(self) -> None:
-        """Reads back what a process posted and did not live to verify."""
-        for case_id in self.cases.ids({BatchState.POSTED}):
-            runner.run(self.cases, self._books, case_id)
+        """Finishes what a process signed and did not live to post or verify."""
+        posting.resume(self._books, self.cases)
 
     @needs(*READERS)
     def export(
@@ -196,7 +201,7 @@ class Batches(Service):
         return BatchView(**vars(self._row(case)), items=items, again=again, accounts=accounts, content=content)
 
     def _read_back(self, case_id: str) -> BatchRow:
-        if (case := runner.run(self.cases, self._books, case_id)).state != BatchState.VERIFIED:
+        if (case := posting.finish(self._books, self.cases, case_id)).state != BatchState.VERIFIED:
             raise ConflictError(
                 "{case} is posted, but did not read back as it was signed. It is not verified: open it to see why.",
                 case=case.id,
@@ -215,6 +220,7 @@ class Batches(Service):
     def _open(
         self, by: Person, purpose: Purpose, items: Sequence[BatchItem], reason: str = "", again: int = 0
     ) -> BatchRow:
+        expect_books_free(self.store)
         for other in self.cases.among({BatchState.WAITING}):
             if queries.changed_since(self.store, other.number):
                 self._void(other, "payment_changed")
@@ -234,16 +240,24 @@ class Batches(Service):
         data.keep(self.store, case.number, items)
         return self._row(case)
 
-    def _void_if_overtaken(self, case: Case[Batch], items: Sequence[BatchItem]) -> InputError | None:
-        if queries.changed_since(self.store, case.number):
-            self._void(case, "payment_changed")
-            return InputError("One of its payments was changed after it was prepared. Prepare a new batch.")
+    def _grounds(self) -> object:
+        """What a preview rests on, but for its payments, whose revisions it holds."""
+        return self.ledger.fingerprint(), self.cases.ids({BatchState.WAITING})
+
+    def _problem(self, items: Sequence[BatchItem]) -> InputError | None:
         try:
             self.ledger.check(data.entries_of(items))
         except InputError as problem:
-            self._void(case, "books_changed")
             return problem
         return None
+
+    def _void_if_overtaken(self, case: Case[Batch], problem: InputError | None) -> InputError | None:
+        if queries.changed_since(self.store, case.number):
+            self._void(case, "payment_changed")
+            return InputError("One of its payments was changed after it was prepared. Prepare a new batch.")
+        if problem:
+            self._void(case, "books_changed")
+        return problem
 
     def _void(self, case: Case[Batch], reason: str) -> None:
         self.cases.commit(case, runner.SYSTEM, "batch_void", Outcome(BatchState.VOID, case.data, "done", (reason,)))
