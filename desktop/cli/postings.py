@@ -54,6 +54,7 @@ def _item(item: BatchItem, of: BatchView | BatchPreview) -> Shown:
         side = tr("Debit") if row.line.amount > 0 else tr("Credit")
         lines.append(f"    {side:<7}{money(abs(row.line.amount), row.entry.currency):>20}  {row.where}")
     fields = {"payment": item.payment or None, "matched_by": item.matched_by, "again": item.payment in of.again}
+    fields |= {"paid_on": item.paid_on.isoformat()} if item.paid_on else {}
     return {**fields, "entries": [*map(entry_fields, item.entries)]}, "\n".join(map(printable, lines))
 
 
@@ -69,6 +70,7 @@ def _look(client: Client) -> BatchPreview:
     found = client(payments.preview_batch())
     for each in found.left_out:
         warn(tr("Left out: {cause}", cause=printable(words.left_out(each))))
+    warn(*words.postponed(found.items))
     return found
 
 

@@ -169,6 +169,7 @@ REASONS = {
     "read_back_failed": N_("the entries could not be read back"),
     "changed_after_posting": N_("entries were added before the month could be locked"),
     "report_failed": N_("the report could not be built"),
+    "month_locked": N_("a close locked its month"),
     "month_not_over": N_("the month was not over yet"),
     "closed_before_restore": N_("it repeats a close that a restore undid"),
     "fetch_failed": N_("a part of the books could not be read"),

@@ -33,6 +33,7 @@ CAUSES = {
     "payment_changed": N_("One of its payments was changed after it was prepared. Prepare a new batch."),
     "books_changed": N_("The books changed after it was prepared. Prepare a new batch."),
     "import_taken_back": N_("An import that it rests on was taken back. Prepare a new batch for the rest."),
+    "month_locked": N_("A close has locked the month of its entries. Prepare it again, for the first open day."),
     "restored": N_("A backup was restored while it waited. Prepare a new batch."),
     "read_back_differs": N_(
         "The ledger did not return what was signed. Do not rely on these entries. Read them back again; if they still"
@@ -105,7 +106,20 @@ def notes(case: BatchRow) -> Iterator[str]:
         yield tr("{name} rejected it: {reason}", name=batch.decided_by, reason=batch.rejection)
     if batch.again:
         yield posted_before(batch.again)
+    yield from postponed(case.items if isinstance(case, BatchView) else ())
     yield from (tr(CAUSES[code]) for code in case.reasons if code in CAUSES)
+
+
+def postponed(items: Iterable[BatchItem]) -> Iterator[str]:
+    if late := [(each, each.paid_on) for each in items if each.paid_on]:
+        more = "…" if len(late) > NAMED else ""
+        yield tr(
+            "{count} payment belongs to a month that has been closed, so it is posted on {day}: {payments}.",
+            "{count} payments belong to months that have been closed, so they are posted on {day}: {payments}.",
+            count=len(late),
+            day=", ".join(map(day, sorted({each.entries[0].date for each, _ in late}))),
+            payments=", ".join(f"{each.payment} ({day(own)})" for each, own in late[:NAMED]) + more,
+        )
 
 
 def posted_before(count: int) -> str:

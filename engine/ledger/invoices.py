@@ -13,17 +13,26 @@ from engine.base import InputError, Note, Person, Role
 from engine.base.money import share_of
 from engine.core import Core, Service, layouts, needs
 from engine.core.previews import Previews
-from engine.formats.notes import NAMED
+from engine.formats.notes import NAMED, naming
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.chart import standard
 from engine.ledger.credits import Credit, of_note, paid_ahead
 from engine.ledger.entry_rules import no_document
 from engine.ledger.imports import OTHER_BOOKS, InvoiceList, register
-from engine.ledger.journal import Ledger, reversal_key
+from engine.ledger.journal import Ledger, postponed, reversal_key
 from engine.ledger.names import PARTY_OF, fold
 from engine.ledger.overlap import Overlap
-from engine.ledger.periods import expect_open
-from engine.ledger.records import DOCUMENT, Document, DocumentKind, DocumentRow, Entry, Line, OpenItem, side
+from engine.ledger.records import (
+    DOCUMENT,
+    Document,
+    DocumentKind,
+    DocumentRow,
+    Entry,
+    Line,
+    OpenItem,
+    side,
+    translated_key,
+)
 from engine.ledger.translation import Translator
 from engine.ledger.vat_accounts import vat_account
 
@@ -51,6 +60,15 @@ class Sorted:
     held: list[Document | None]  # for each row; nothing for a changed one
     changed: list[str]
     behind: list[str]  # numbers on which the file shows more as paid
+    late: dict[str, date]  # by its entry's key: the day on which a new one of a closed month is booked
+
+    @property
+    def notes(self) -> list[Note]:
+        return naming(
+            "These belong to a month that has been closed, so they are booked on the first day after it, and keep their"
+            " own dates: {names} ({count} in all).",
+            [each.number for each, _ in self.new if entry_key(each.id) in self.late],
+        )
 
 
 def entry_key(document: int) -> str:
@@ -107,7 +125,7 @@ class Invoices(Service):
             kind = rows[0].kind if rows else "invoice"
             number, _ = register(self.store, by, kind, digest, adds=bool(new), unlisted=len(changed))
             self._note_holder(number, found)
-            empty, notes = len(rows) - len(booked), tuple(overlap.doubts())
+            empty, notes = len(rows) - len(booked), (*found.notes, *overlap.doubts())
             added = Added(len(new), known, tuple(changed), empty, tuple(behind), notes, number)
             counts = {"import": number, "new": added.new, "known": added.known, "changed": len(changed)}
             marks = {"books": self.ledger.fingerprint()}
@@ -180,7 +198,9 @@ class Invoices(Service):
         taxes = ((held.id, share_of(row.tax, held.amount, row.amount)) for held, row in told if row.tax)
         self.store.db.conn.executemany("INSERT OR IGNORE INTO document_taxes VALUES (?, ?)", taxes)
         self.ledger.currencies.state({entry_key(held.id): row.rate for held, row in told})
-        self.ledger.post(Translator(self.ledger).complete(entries) if self.ledger.currencies.is_chosen else entries)
+        valued = Translator(self.ledger).complete(entries) if self.ledger.currencies.is_chosen else entries
+        days = (found.late.get(translated_key(each) or each.key, date.min) for each in valued)
+        self.ledger.post(list(map(postponed, valued, days)))
         return found
 
     def _note_holder(self, number: int, found: Sorted) -> None:
@@ -195,8 +215,9 @@ class Invoices(Service):
         for each in (stored := self.every()):
             if not each.taken_back:
                 held[_identity(each)].append(each)
-        last, locked = max((each.id for each in stored), default=0), self.ledger.periods.last_locked()
-        found, usual, by_id = Sorted([], [], [], []), cache(self.ledger.chart.usual), {each.id: each for each in stored}
+        last, first_open = max((each.id for each in stored), default=0), self.ledger.periods.first_open(date.min)
+        found, usual = Sorted([], [], [], [], {}), cache(self.ledger.chart.usual)
+        by_id = {each.id: each for each in stored}
         sources = {source: by_id[document] for source, document in self.sources().items()}
         sourced = {each.id for each in sources.values()}
         for row in rows:
@@ -225,8 +246,6 @@ class Invoices(Service):
                     found.changed.append(row.number)
                     found.held.append(None)
                     continue
-                if not same:
-                    expect_open(locked, row.date)
             except InputError as error:
                 raise InputError("{number}: {cause} Nothing was imported.", number=row.number, cause=error) from None
             if same:
@@ -237,6 +256,8 @@ class Invoices(Service):
                 held[_identity(document)].append(document)
                 found.new.append((document, row))
                 self._keep(document)
+                if (day := max(first_open, self.ledger.corrected_on([entry_key(e.id) for e in namesakes]))) > row.date:
+                    found.late[entry_key(document.id)] = day
             found.held.append(document)
             if row.source and sources.get(row.source) is not document:
                 sources[row.source] = document

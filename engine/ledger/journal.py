@@ -66,6 +66,18 @@ class Ledger:
             raise InputError("The books have no such entry.")
         return reversal_of(found, self.periods.first_open(found.entry.date))
 
+    def corrected_on(self, keys: Sequence[str]) -> date:
+        """The last day on which one of these entries was reversed later than it stands, as after a close.
+
+        What replaces them belongs on that day too: on their own, even once it is reopened, it would count twice.
+        """
+        query = (
+            "SELECT max(undone.date) FROM entries CROSS JOIN entries AS undone ON undone.reverses = entries.id"
+            " WHERE entries.key IN (SELECT value FROM json_each(?)) AND undone.date > entries.date"
+        )
+        day = self.store.value(query, json.dumps(list(keys))) if keys else None
+        return date.fromisoformat(day) if day else date.min
+
     def read(self, keys: Sequence[str]) -> dict[str, Posted]:
         """What the books hold under these keys."""
         found = self._select("key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
@@ -140,6 +152,11 @@ def reversal_of(posted: Posted, day: date) -> Entry:
     entry = posted.entry
     lines = tuple(line.opposite() for line in entry.lines)
     return entry.but(key=reversal_key(entry.key), date=day, kind="reversal", lines=lines, reverses=posted.id)
+
+
+def postponed(entry: Entry, day: date) -> Entry:
+    """On this day, if its own is earlier. The memo then tells its own."""
+    return entry.but(date=day, memo=f"{entry.memo} ({entry.date})".strip()) if entry.date < day else entry
 
 
 def reversal_key(key: str) -> str:

@@ -152,6 +152,7 @@ class Booking:
             with found.naming(place):
                 raise
         tally.documents = len(result.new)
+        tally.notes += result.notes
         tally.known += len(rows) - len(result.new) - len(result.changed)
         _cover(tally, [document.date for document, _ in result.new])
         self._changed += result.changed

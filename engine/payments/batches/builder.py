@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cache
 
 from engine.base import InputError, Note, RefusedError
@@ -12,7 +13,7 @@ from engine.formats.bank.statement import Movement
 from engine.ledger.credits import Credit, offset
 from engine.ledger.entry_rules import Checks
 from engine.ledger.invoices import entry_key
-from engine.ledger.journal import Ledger, reversal_of
+from engine.ledger.journal import Ledger, postponed, reversal_of
 from engine.ledger.records import TAX_CORRECTION, Document
 from engine.ledger.translation import Translator
 from engine.payments import postings, queries
@@ -54,18 +55,23 @@ def preview(books: Books, waiting: Sequence[Sequence[BatchItem]]) -> BatchPrevie
     matches = [each.data.match or Match() for each in ready]
     known = invoices.items({share.document for match in matches for share in match.shares})
     bank, find, items, left_out = ledger.chart.bank(), cache(ledger.parties.find), [], []
+    first_open = ledger.periods.first_open(date.min)
     for case, match, key in zip(ready, matches, _keys(store, ready), strict=True):
         movement, matched_by = case.data.movement, case.data.matched_by
         party = find(postings.party_kind(movement, match), match.party) if match.party else None
+        earlier = [f"{key.rpartition(':')[0]}:{posting}" for posting in range(case.data.posting)]
+        day = max(first_open, ledger.corrected_on(earlier))
         try:
             entries = postings.entries(key, movement, match, known, party, bank)
-            checks.admit(entries)
-            valued = translator.complete(entries)  # only now: it counts what it has valued
+            checks.admit([postponed(each, day) for each in entries])
+            # Only now, since it counts what it has valued; and at the rate of the payment's own day.
+            valued = tuple(postponed(each, day) for each in translator.complete(entries))
             checks.admit(valued[len(entries) :])
         except InputError as problem:
             left_out.append(LeftOut(case.id, movement, Note.of(problem)))
         else:
-            items.append(BatchItem(payment=case.id, revision=case.revision, matched_by=matched_by, entries=valued))
+            item = BatchItem(payment=case.id, revision=case.revision, matched_by=matched_by, entries=valued)
+            items.append(item.but(paid_on=movement.date) if movement.date < day else item)
     digest = hashlib.sha256("\n".join(lines_of(items)).encode()).hexdigest()
     return BatchPreview(
         items, left_out, among(items, posted_before(store)), totals(items), ledger.chart.names(), digest

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from datetime import date
 from enum import StrEnum
 from typing import Literal
 
@@ -40,6 +41,7 @@ class BatchItem(Value):
     revision: int | None = None
     matched_by: str = ""
     entries: tuple[Entry, ...]
+    paid_on: date | None = None  # the payment's own day, where a close makes it post on a later one
 
 
 class Total(Value):

@@ -11,7 +11,7 @@ from engine.admin.restore.service import Login, restore
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.base.values import today
 from engine.ledger.journal import Ledger
-from engine.ledger.records import Account
+from engine.ledger.records import Account, Entry, Line
 from engine.policy.rules import starter_policy
 from engine.proof.bundles import disclose
 from engine.store import database
@@ -38,6 +38,11 @@ def close(firm, month=MARCH):
 
 def add(firm, day):
     firm.workspace.invoices.add(firm.drafter, [invoice(f"late {day}", 700, date=day)])
+
+
+def journal(firm, day):
+    lines = Line(account="std.rent", amount=100), Line(account="std.capital", amount=-100)
+    firm.workspace.ledger.post([Entry(key=f"j{day}", date=day, currency="EUR", kind="journal", memo="", lines=lines)])
 
 
 def profit(view):
@@ -143,7 +148,7 @@ def test_reopening_is_signed_and_a_second_close_posts_nothing_twice(firm, closes
         closes.reopen(firm.drafter, MARCH, "Early")
     first = close(firm)
     with pytest.raises(InputError, match="closed"):
-        add(firm, date(2026, 2, 20))
+        journal(firm, date(2026, 2, 20))
     assert closes.report(firm.admin, MARCH).assets.total[0] == 105_000
 
     closes.reject(firm.approver, closes.reopen(firm.admin, MARCH, "A late invoice").id, "No")
@@ -152,7 +157,7 @@ def test_reopening_is_signed_and_a_second_close_posts_nothing_twice(firm, closes
     with pytest.raises(RefusedError, match="another person"):
         closes.approve(firm.admin, asked)
     with pytest.raises(InputError, match="closed"):
-        add(firm, date(2026, 3, 20))
+        journal(firm, date(2026, 3, 20))
     assert closes.approve(firm.approver, asked).state == closes.view(firm.admin, first.id).state == "reopened"
     add(firm, date(2026, 3, 20))
     second, report = close(firm), closes.report(firm.admin, MARCH)
@@ -209,7 +214,7 @@ def test_nothing_slips_in_between_the_signature_and_the_report(firm, closes, mon
     def slip(state):
         for day in (date(2026, 3, 20), date(2026, 2, 20)):
             with pytest.raises((ConflictError, InputError), match="closed"):
-                add(firm, day)
+                journal(firm, day)
         refused.add(state)
 
     def watched(db):

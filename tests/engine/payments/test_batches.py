@@ -109,7 +109,7 @@ def test_a_one_person_office_signs_its_own(firm):
     assert ("batch_approve", "self_signed") in firm.steps(view.id)
 
 
-def test_a_changed_payment_or_a_locked_month_voids_a_batch_and_one_bad_payment_blocks_no_other(firm):
+def test_a_changed_payment_or_a_locked_month_voids_a_batch_and_a_late_payment_takes_the_first_open_day(firm):
     batches = firm.workspace.batches
     changed, april = pay(firm, 100, {"1": 100}), pay(firm, 200, {"1": 200})
     may = pay(firm, 300, {"1": 300}, fields={"date": date(2026, 5, 1)})
@@ -122,8 +122,8 @@ def test_a_changed_payment_or_a_locked_month_voids_a_batch_and_one_bad_payment_b
         with pytest.raises(ConflictError, match=words):
             batches.approve(firm.approver, batch)
         assert batches.cases.get(batch).state == "void" and not payments_in(firm.workspace)
-    assert [each.payment for each in batches.preview(firm.drafter).left_out] == [april]
-    assert [item.payment for item in post(firm).items] == [may]
+    posted = [(item.payment, item.paid_on, item.entries[0].date) for item in post(firm).items]
+    assert posted == [(april, PAID, date(2026, 5, 1)), (may, None, date(2026, 5, 1))]
 
 
 def test_a_mistake_is_reversed_under_a_signature_and_can_be_posted_anew(firm):

@@ -154,6 +154,7 @@ class PostingTab(Screen):
             self._tell(title, summary, tone, *words.notes(case))
         elif preview := page.preview:
             notes = [words.posted_before(len(preview.again))] if preview.again else []
+            notes += words.postponed(preview.items)
             if left := preview.left_out:
                 notes += [tr(LEFT_OUT, count=len(left)), *map(words.left_out, left[:NAMED])]
             title = tr(words.TITLES["post"], count=len(preview.items))
