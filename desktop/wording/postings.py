@@ -27,6 +27,8 @@ TITLES = {
     "apply": N_("A customer's credit set against an invoice"),
     "unapply": N_("Reversal of credit set against an invoice"),
     "correct": N_("{count} correction", "{count} corrections"),
+    "entry": N_("A manual journal entry"),
+    "opening": N_("Opening balances"),
     "undo": N_("Reversal of a whole batch"),
 }
 CAUSES = {

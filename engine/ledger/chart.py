@@ -22,6 +22,7 @@ _STANDARD: dict[str, tuple[AccountType, str, str]] = {
     "output_vat": ("liability", "VAT on sales", "НДС с продаж"),
     "accrued": ("liability", "Accrued expenses", "Начисленные расходы"),
     "capital": ("equity", "Owner's capital", "Капитал"),
+    "opening": ("equity", "Opening balance equity", "Ввод начальных остатков"),
     "sales": ("income", "Sales", "Выручка"),
     "other_income": ("income", "Other income", "Прочие доходы"),
     "exchange_gain": ("income", "Exchange gains", "Положительные курсовые разницы"),
@@ -34,7 +35,9 @@ _STANDARD: dict[str, tuple[AccountType, str, str]] = {
     "uncategorised": ("expense", "Uncategorised", "Без статьи"),
 }
 # Fingerprints of the books leave these out, so that a close which waited through their coming can still be signed.
-ADDED_LATER = frozenset(BUILT_IN + use for use in ("input_vat", "output_vat", "exchange_gain", "exchange_loss"))
+ADDED_LATER = frozenset(
+    BUILT_IN + use for use in ("input_vat", "output_vat", "exchange_gain", "exchange_loss", "opening")
+)
 # Cash with no statement. 50 and 57 are the Russian chart's till and transfers in transit.
 _NOT_AT_A_BANK = re.compile(r"undeposited|petty|on hand|касса|в пути|\bkasse|\(5[07](?:[.,]\w+)*\)", re.I)
 _EXCHANGE_DIFFERENCE = re.compile(r"exchange|\bf(?:ore)?x\b|currency (?:gain|loss)|курсов\w+ разниц|kursdiff", re.I)

@@ -18,10 +18,12 @@ Purpose = Literal[
     "apply",  # a customer's credit
     "unapply",
     "correct",  # entries that were booked without their tax or their worth
+    "entry",  # a journal entry that a bookkeeper typed
+    "opening",  # opening balances
     "undo",  # a whole batch
 ]
 # What reverses a whole batch of each purpose. A payment is reversed alone, since it has a case of its own.
-UNDOING: dict[Purpose, Purpose] = {"apply": "unapply", "correct": "undo"}
+UNDOING: dict[Purpose, Purpose] = {"apply": "unapply", "correct": "undo", "entry": "undo", "opening": "undo"}
 
 
 class BatchState(StrEnum):
