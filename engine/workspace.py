@@ -6,6 +6,7 @@ from engine.backup.service import Backups
 from engine.books.close.module import CloseModule
 from engine.books.close.service import Closes
 from engine.books.corrections import Corrections
+from engine.books.files import BooksFiles
 from engine.books.overview import BooksOverview
 from engine.books.questions.service import BooksAssistant
 from engine.books.rates import Rates
@@ -29,7 +30,6 @@ from engine.intake.file_queue import FileQueue
 from engine.intake.inbox import Inbox
 from engine.intake.shadow import Shadow
 from engine.knowledge.bases import Knowledge
-from engine.ledger.files import BooksFiles
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
@@ -95,7 +95,6 @@ class Workspace:
         self.ledger = Ledger(store)
         self.invoices = Invoices(core, self.ledger)
         self.financial_statements = FinancialStatements(core, self.ledger, self.invoices)
-        self.books_files = BooksFiles(core, self.ledger, self.invoices)
         self.match_calibration = MatchCalibration(core, self.ledger, Thresholds(core, "payment"))
         payments = Cases(store, core.audit_log, PAYMENTS)
         self.statements = StatementImporter(core, payments, self.ledger, self.invoices)
@@ -103,6 +102,7 @@ class Workspace:
         self.batches = Batches(core, books, self.policies)
         self.payments = Payments(core, books, self.match_calibration, reader, self.batches)
         self.imports = Imports(core, books, self.batches)
+        self.books_files = BooksFiles(core, self.ledger, self.invoices, self.batches.imports)
         self.rates = Rates(core, self.ledger, self.financial_statements)
         self.vat = Vat(core, self.ledger, self.financial_statements)
         self.corrections = Corrections(core, self.ledger, self.invoices, self.batches)

@@ -7,10 +7,12 @@ import click
 
 from desktop.cli.books_vat import tell_currency
 from desktop.cli.common import MONTH, PATH, emit, force_option, may_write, sign_in
+from desktop.cli.import_changes import changes_fields, changes_text
+from desktop.cli.postings import say_how_to_sign
 from desktop.cli.root import books_group
 from desktop.cli.tables import Said, table_options, tell
 from desktop.wording import books_files as words
-from desktop.wording import tr, translate_message
+from desktop.wording import import_changes, tr, translate_message
 from desktop.wording.explanations import printable
 from engine.api import books
 
@@ -25,7 +27,10 @@ from engine.api import books
 def import_books(
     files: tuple[Path, ...], kind: str | None, currency: str, dry_run: bool, anyway: bool, said: Said
 ) -> None:
-    """Book a chart, a journal, invoices, bills or QuickBooks files: all that is new, or nothing."""
+    """Book a chart, a journal, invoices, bills or QuickBooks files: all that is new, or nothing.
+
+    With a journal or a chart, the whole import waits for a second signature.
+    """
     answers, client = said.about_each(files), sign_in()
     if dry_run:
         outcome = client(books.preview_import([*files], kind, currency, answers)).outcome
@@ -37,6 +42,8 @@ def import_books(
         f"{each.file} ({tr(words.KINDS[each.kind])}): {words.brought(each)}  {words.days(each)}".rstrip()
         for each in outcome.files
     ]
+    if (changes := outcome.changes) and (outcome.waits or dry_run):
+        lines += [*changes_text(changes), *import_changes.warnings(changes)]
     doubts = [translate_message(note) for note in outcome.doubts]
     last = tr("A dry run: nothing was imported.") if dry_run else words.imported(outcome)
     fields = {
@@ -46,9 +53,16 @@ def import_books(
         "files": [vars(each) | {"notes": [translate_message(note) for note in each.notes]} for each in outcome.files],
         "notes": [translate_message(note) for note in outcome.notes],
         "doubts": doubts,
+        "changes": changes and changes_fields(changes),
+        "needs_signature": outcome.waits,
+        "case": outcome.batch or None,
+        "import": outcome.number or None,
     }
     emit(fields, "\n".join(map(printable, [*lines, *words.notes(outcome), *doubts, last])))
-    tell_currency(client)
+    if outcome.batch:
+        say_how_to_sign(outcome.batch)
+    else:
+        tell_currency(client)
 
 
 @books_group.command("export")

@@ -7,6 +7,7 @@ import click
 
 from desktop.cli.common import DAY, PATH, emit, force_option, may_write, sign_in, warn
 from desktop.cli.decisions import Shown, render_case
+from desktop.cli.import_changes import changes_fields, changes_text
 from desktop.cli.root import countersign
 from desktop.client.local import Client
 from desktop.wording import N_, day, money, tr
@@ -21,7 +22,11 @@ def _view(view: BatchView, whole: bool = False) -> Shown:
     fields, line = _batch(view)
     items = [_item(item, view) for item in view.items] if whole else []
     fields |= {"content": view.content} | ({"items": [each for each, _ in items]} if whole else {})
-    return fields, "\n".join([line, *map(printable, words.notes(view)), *(text for _, text in items)])
+    lines = [line, *map(printable, words.notes(view)), *(text for _, text in items)]
+    if view.changes:
+        fields |= {"changes": changes_fields(view.changes), "reversed_by": view.reversed_by or None}
+        lines += map(printable, [*words.remarks(view), *changes_text(view.changes, whole)])
+    return fields, "\n".join(lines)
 
 
 def emit_batch(case: BatchRow) -> None:
@@ -43,7 +48,7 @@ def _batch(case: BatchRow) -> Shown:
         for t in batch.totals
     ]
     fields = {"case": case.id, "state": case.state, "reasons": case.reasons, **batch.model_dump(), "totals": totals}
-    return fields, f"{case.id}  {words.title(batch)}  {words.state(case.state)[0]}. {words.summary(batch)}"
+    return fields, printable(f"{case.id}  {words.title(batch)}  {words.state(case.state)[0]}. {words.summary(batch)}")
 
 
 def _item(item: BatchItem, of: BatchView | BatchPreview) -> Shown:
@@ -125,7 +130,7 @@ def verify(batch: str) -> None:
 def reverse(payment: str, reason: str) -> None:
     """Ask to reverse a posted payment, such as P-17. Once signed, it is back in review.
 
-    The number of a batch that holds no payments, such as B-4, reverses it whole.
+    The number of a batch that holds no payments, such as the import B-4, reverses it whole.
     """
     emit_batch(sign_in()(payments.reverse(payment, reason)))
 

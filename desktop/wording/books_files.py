@@ -1,6 +1,8 @@
 """What an import or an export of the books did, in words."""
 
 from desktop.wording import N_, day, tr, translate_message
+from desktop.wording.import_changes import Row, Table
+from desktop.wording.imports import numbered
 from engine.api.books import ExportResult, ImportOutcome, Tally
 
 KINDS = {
@@ -16,6 +18,8 @@ _COUNTS = {
     "listed": N_("{count} item or tax rate", "{count} items and tax rates"),
     "documents": N_("{count} invoice or bill", "{count} invoices and bills"),
     "entries": N_("{count} journal entry", "{count} journal entries"),
+    "changed": N_("{count} account with another name or use", "{count} accounts with other names or uses"),
+    "updated": N_("{count} known invoice or bill updated", "{count} known invoices and bills updated"),
 }
 
 
@@ -28,13 +32,25 @@ def days(tally: Tally) -> str:
     return " – ".join(dict.fromkeys(map(day, tally.days)))
 
 
+def files_table(outcome: ImportOutcome) -> Table:
+    headings = tr("File"), tr("What the file holds"), tr("To be added"), tr("Dates"), tr("Already there")
+    rows = [Row((e.file, tr(KINDS[e.kind]), brought(e), days(e), str(e.known))) for e in outcome.files]
+    return Table("files", tr("Files"), headings, rows, 1, len(rows))
+
+
 def notes(outcome: ImportOutcome) -> list[str]:
     own = [f"{tally.file}: {translate_message(note)}" for tally in outcome.files for note in tally.notes]
     return own + [translate_message(note) for note in outcome.notes]
 
 
 def imported(outcome: ImportOutcome) -> str:
-    return tr("Added to the books: {new}. Already there: {known}.", new=outcome.new, known=outcome.known)
+    if outcome.batch:
+        return tr(
+            "The import waits for a second signature, as {case}. Until then the books stay as they are.",
+            case=outcome.batch,
+        )
+    added = tr("Added to the books: {new}. Already there: {known}.", new=outcome.new, known=outcome.known)
+    return f"{added} {numbered(outcome.number)}" if outcome.number else added
 
 
 def exported(written: ExportResult) -> str:

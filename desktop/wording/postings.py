@@ -4,12 +4,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from audit.record import Record
-from desktop.wording import N_, day, labels, money, tr, translate_message
+from desktop.wording import N_, day, import_changes, labels, money, tr, translate_message
 from desktop.wording.explanations import Section, explanation_sections, section, when
 from desktop.wording.imports import numbered
 from engine.api import payments
 from engine.api.cases import Explanation
-from engine.api.payments import NAMED, Batch, BatchFacts, BatchItem, BatchPreview, BatchRow, BatchState, BatchView
+from engine.api.payments import (
+    NAMED,
+    Batch,
+    BatchFacts,
+    BatchItem,
+    BatchPreview,
+    BatchRow,
+    BatchState,
+    BatchView,
+    ImportTexts,
+)
 
 STATES = {  # with their tones
     BatchState.WAITING: (N_("Needs a second signature"), "warning"),
@@ -30,12 +40,15 @@ TITLES = {
     "entry": N_("A manual journal entry"),
     "opening": N_("Opening balances"),
     "undo": N_("Reversal of a whole batch"),
+    "import": N_("Import of a journal or a chart"),
+    "unimport": N_("Reversal of an import"),
 }
 CAUSES = {
     "payment_changed": N_("One of its payments was changed after it was prepared. Prepare a new batch."),
     "books_changed": N_("The books changed after it was prepared. Prepare a new batch."),
     "import_taken_back": N_("An import that it rests on was taken back. Prepare a new batch for the rest."),
     "month_locked": N_("A close has locked the month of its entries. Prepare it again, for the first open day."),
+    "import_overtaken": N_("The books changed while it waited, so it would do something else now. Prepare it again."),
     "restored": N_("A backup was restored while it waited. Prepare a new batch."),
     "read_back_differs": N_(
         "The ledger did not return what was signed. Do not rely on these entries. Read them back again; if they still"
@@ -94,6 +107,9 @@ def sums(totals: Sequence[payments.Total]) -> str:
 
 def summary(batch: Batch) -> str:
     parts = [sums(batch.totals), tr("Prepared by: {names}", names=", ".join(batch.authors)) + "."]
+    if batch.about:
+        about = N_("Files: {names}.") if batch.purpose == "import" else N_("It reverses {names}.")
+        parts.insert(0, tr(about, names=batch.about))
     if batch.purpose == "post":
         parts.insert(1, tr("Matched automatically: {count}.", count=batch.automatic))
     return " ".join(filter(None, parts))
@@ -110,6 +126,15 @@ def notes(case: BatchRow) -> Iterator[str]:
         yield posted_before(batch.again)
     yield from postponed(case.items if isinstance(case, BatchView) else ())
     yield from (tr(CAUSES[code]) for code in case.reasons if code in CAUSES)
+    if isinstance(case, BatchView) and case.changes:
+        if case.reversed_by:
+            yield tr("It was reversed by {case}.", case=case.reversed_by)
+        yield from import_changes.for_signer(case.changes)
+
+
+def remarks(view: BatchView) -> list[str]:
+    """What the reader of an import may want to know too."""
+    return [translate_message(each) for each in view.changes.notes] if view.changes else []
 
 
 def postponed(items: Iterable[BatchItem]) -> Iterator[str]:
@@ -168,6 +193,12 @@ def signature(prepared: Record, signed: Record) -> Iterator[str]:
 def _facts(facts: BatchFacts, found: Explanation) -> list[Section]:
     prepared = facts.prepared
     lines = [tr(TITLES[str(prepared.details["purpose"])], count=prepared.details["count"]) + "."]
+    if "accounts" in (details := prepared.details):
+        counts = N_(
+            "Entries: {count}. Changes to the chart: {accounts}. Invoices and bills: {documents}. Debts settled with no"
+            " money: {written_off}. Doubts accepted: {doubts}."
+        )
+        lines.append(tr(counts, **details))
     if signed := facts.signed:
         lines += signature(prepared, signed)
     for each in facts.outcomes:
@@ -179,3 +210,26 @@ def _facts(facts: BatchFacts, found: Explanation) -> list[Section]:
 @explanation_sections.register
 def _texts(batch: Batch, found: Explanation) -> list[Section]:
     return [section("batch", title(batch), [summary(batch), batch.reason, batch.rejection])]
+
+
+@explanation_sections.register
+def _import_texts(texts: ImportTexts, found: Explanation) -> list[Section]:
+    changes = texts.changes
+    told = [
+        import_changes.in_short(changes),
+        *import_changes.for_signer(changes),
+        *map(translate_message, changes.notes),
+    ]
+    tables = (each for each in import_changes.tables(changes) if each.key != "lines")
+    return [
+        *_texts(texts.batch, found),
+        section("changes", tr("What it changes"), told),
+        *(
+            section(
+                each.key,
+                each.title,
+                [*(" · ".join(row) for row in (each.headings, *(r.cells for r in each.rows))), each.cut],
+            )
+            for each in tables
+        ),
+    ]

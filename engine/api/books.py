@@ -5,6 +5,7 @@ from engine.books.close.data import Close, CloseItem, CloseState
 from engine.books.close.module import CloseFacts
 from engine.books.close.preview import BalanceChange, ClosePage, CloseView, MonthState, StatementLine
 from engine.books.close.service import Closes
+from engine.books.files import BooksFiles, ExportForm, ImportPreview
 from engine.books.overview import BooksOverview, BooksState, Dashboard, Sheet, SheetLine
 from engine.books.questions.brief import Brief
 from engine.books.questions.records import Answer, Estimate, Period, Query, Statement
@@ -17,8 +18,8 @@ from engine.books.review.records import Evidence, Finding, FindingEvent, Review,
 from engine.books.review.service import REVIEWING, Reviews
 from engine.formats.workbook import Cell, Workbook
 from engine.ledger.exporting import ExportResult
-from engine.ledger.files import BooksFiles, ExportForm, ImportPreview
 from engine.ledger.financial_statements import AGES, LedgerRow, MonthTotals, Turnover, month_end, month_start
+from engine.ledger.importing.changes import AccountChange, Balance, BookedLine, Changes, Settled
 from engine.ledger.importing.parsed_books import TABLE_KINDS, ImportOutcome, Tally
 from engine.ledger.invoices import READERS
 from engine.ledger.names import fold

@@ -16,7 +16,7 @@ from engine.ledger.invoices import READERS, Added, Invoices
 from engine.ledger.records import Account, Document, Entry, Line
 from engine.payments.batches.builder import BatchPreview, LeftOut
 from engine.payments.batches.data import Batch, BatchItem, BatchState, Total
-from engine.payments.batches.module import BatchFacts
+from engine.payments.batches.module import BatchFacts, ImportTexts
 from engine.payments.batches.service import Batches, BatchRow, BatchView
 from engine.payments.calibration import (
     ENOUGH,
@@ -75,7 +75,7 @@ preview_batch = query.slow(Batches.preview)
 batches = query(Batches.listing)
 batch = query(Batches.view)
 prepare = command.slow(Batches.prepare)
-reverse = command(Batches.reverse)
+reverse = command.slow(Batches.reverse)
 cancel_invoice = command(Batches.cancel)
 apply_credit = command(Batches.apply_credit)
 approve_batch = command.slow(Batches.approve)

@@ -36,11 +36,11 @@ _HEADINGS = {
 Rows = Iterator[Sequence[object]]
 
 
-def complete_books(workspace: Workspace, by: Person, language: str) -> None:
+def complete_books(workspace: Workspace, by: Person, signer: Person, language: str) -> None:
     """Puts the year around the invoices of the demo's payments. Each step can be repeated, if it is interrupted."""
     if not workspace.store.setting(_DONE):
         invoiced = workspace.invoices.preview(by, workspace.home / FOLDER / payments.INVOICES).rows
-        add_books(workspace, by, language, making_day(workspace), besides=invoiced)
+        add_books(workspace, by, signer, language, making_day(workspace), besides=invoiced)
         if workspace.match_calibration.stale() and (choice := workspace.match_calibration.active()):
             workspace.match_calibration.choose(by, choice.level)  # the year brought a new customer
         workspace.store.set_setting(_DONE, True)
@@ -49,6 +49,7 @@ def complete_books(workspace: Workspace, by: Person, language: str) -> None:
 def add_books(
     workspace: Workspace,
     by: Person,
+    signer: Person,
     language: str,
     last: date,
     faults: bool = True,
@@ -69,7 +70,8 @@ def add_books(
         JOURNAL: _journal(year, names),
     }
     write_tables(folder, tables)
-    workspace.books_files.import_files(by, [folder / name for name in tables])
+    if batch := workspace.books_files.import_files(by, [folder / name for name in tables]).batch:
+        workspace.batches.approve(signer, batch)
     if faults:
         _forget_lines(workspace, by, year)
 

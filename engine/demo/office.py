@@ -114,7 +114,8 @@ def prepare(
         _start_again_with_todays_model(workspace, admin)
         if payments:
             add_payments(workspace, admin, language)
-            complete_books(workspace, admin, language)
+            signer = workspace.users.authenticate(APPROVER.name, APPROVER.password)
+            complete_books(workspace, admin, signer, language)
         tailored = "" if workspace.replies.cases.is_erased(cases[TAILORED]) else cases[TAILORED]
     return Demo(home, language, STORIES[language], tailored)
 

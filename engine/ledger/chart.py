@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable
 
 from engine.base import InputError
+from engine.ledger.imports import UNDONE
 from engine.ledger.names import fold
 from engine.ledger.records import Account, AccountType
 from engine.store import Store
 
 BUILT_IN = "std."  # no other account's id may begin so, and an imported chart therefore never collides
+# The uses of an account that went with its import: one that reversed entries still name, and one that nothing does.
+TAKEN_BACK, _REMOVED = "taken_back", "removed"
 _STANDARD: dict[str, tuple[AccountType, str, str]] = {
     "bank": ("asset", "Bank", "Расчётный счёт"),
     "receivable": ("asset", "Accounts receivable", "Расчёты с покупателями"),
@@ -55,11 +58,26 @@ class Chart:
         self.store = store
 
     def accounts(self) -> list[Account]:
-        """Until the first entry stores them, the built-in ones follow the workspace's language."""
-        rows = self.store.db.query("SELECT * FROM ledger_accounts ORDER BY rowid")
+        """All that a line may name. Until the first entry, the built-in ones follow the workspace's language."""
+        rows = self.store.db.query("SELECT * FROM ledger_accounts WHERE use != ? ORDER BY rowid", [_REMOVED])
         return list(
             ({each.id: each for each in self._built_in()} | {row["id"]: Account(**row) for row in rows}).values()
         )
+
+    def current(self) -> list[Account]:
+        """Those that can be chosen and booked to."""
+        return [each for each in self.accounts() if each.use != TAKEN_BACK]
+
+    def booked(self, until: str = "9999-12") -> set[str]:
+        """The ids of those with entries up to this month."""
+        query = f"SELECT DISTINCT account FROM lines WHERE date < ? AND entry NOT IN {UNDONE}"
+        return set(self.store.column(query, f"{until}-32")) if until else set()
+
+    def withdraw(self, ids: Iterable[str]) -> None:
+        """Call in a transaction, for accounts whose entries are all taken back."""
+        named = set(self.store.column("SELECT DISTINCT account FROM lines"))
+        uses = ((TAKEN_BACK if each in named else _REMOVED, each) for each in ids)
+        self.store.db.conn.executemany("UPDATE ledger_accounts SET use = ? WHERE id = ?", uses)
 
     def names(self) -> dict[str, str]:
         return {account.id: account.name for account in self.accounts()}
@@ -79,7 +97,7 @@ class Chart:
         """The firm's own account for realised gains or losses, else the built-in one."""
         own = [
             each
-            for each in self.accounts()
+            for each in self.current()
             if each.type in ("income", "expense") and not each.id.startswith(BUILT_IN)
             if _EXCHANGE_DIFFERENCE.search(each.name) and "unreali" not in each.name.casefold()
         ]
@@ -88,7 +106,7 @@ class Chart:
 
     def find(self, text: str, prefer: AccountType | None = None) -> Account:
         """By id, else by name. `prefer` chooses between accounts that share the name."""
-        accounts = self.accounts()
+        accounts = self.current()
         found = [each for each in accounts if each.id == text.strip()]
         found = found or [each for each in accounts if fold(each.name) == fold(text)]
         found = [each for each in found if each.type == prefer] or found
@@ -104,7 +122,7 @@ class Chart:
         """How many were new. A known id may take a new name or use, but never another type."""
         with self.store.transaction() as db:
             self.store_built_in()
-            types = {each.id: each.type for each in self.accounts()}
+            types = {each.id: each.type for each in self.current()}
             before = len(types)
             for each in accounts:
                 if each.id.startswith(BUILT_IN) or not each.id.strip() or not each.name.strip():
@@ -113,6 +131,7 @@ class Chart:
                     )
                 if types.setdefault(each.id, each.type) != each.type:
                     raise InputError("Account {account} is in the books with another type.", account=each.id)
+                db.execute("UPDATE ledger_accounts SET type = ?2 WHERE id = ?1 AND type != ?2", [each.id, each.type])
                 db.execute(
                     "INSERT INTO ledger_accounts VALUES (:id, :name, :type, :use)"
                     " ON CONFLICT (id) DO UPDATE SET name = excluded.name, use = excluded.use",

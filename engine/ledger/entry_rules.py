@@ -47,7 +47,7 @@ class Checks:
 
     def __init__(self, store: Store) -> None:
         self._store, self._db = store, store.db
-        self._accounts, self._locked = Chart(store).names(), Periods(store).last_locked()
+        self._accounts, self._locked = {e.id for e in Chart(store).current()}, Periods(store).last_locked()
         self._own = Currencies(store).own
         self._translated: set[str] = set()
         self._moved: dict[int, int] = {}

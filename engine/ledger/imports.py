@@ -1,5 +1,6 @@
 """The register of imported statements and lists of invoices or bills, and what taking one back would do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
@@ -11,11 +12,8 @@ from engine.store import Store
 
 ImportKind = Literal["statement", "invoice", "bill"]
 OTHER_BOOKS = 0  # in place of a number, for the imports of journals and other programs' exports
-# The entries of documents that were taken back. They cancel out, but their days, currencies and names would show.
-UNDONE = (
-    "(SELECT entry FROM documents_taken_back CROSS JOIN lines USING (document) UNION ALL"
-    " SELECT entry FROM documents_taken_back AS gone CROSS JOIN lines ON original_document = gone.document)"
-)
+# The entries that were taken back. They cancel out, but their days, currencies and names would show.
+UNDONE = "(SELECT entry FROM entries_taken_back)"
 
 
 @dataclass(frozen=True)
@@ -85,6 +83,17 @@ def register(
         [kind, format, digest, by.name, now().isoformat(), unlisted],
     ).lastrowid
     return number or 0, True
+
+
+def holder_of(batch: str) -> int:
+    """What stands for a signed import where other imports have their numbers."""
+    return -int(batch.partition("-")[2])
+
+
+def note_holder(store: Store, number: int, held: Iterable[tuple[int, bool]]) -> None:
+    """Each document comes with whether it is new. One that two imports hold stays when either is taken back."""
+    rows = ((document, number, new) for document, new in held)
+    store.db.conn.executemany("INSERT OR IGNORE INTO import_documents VALUES (?, ?, ?)", rows)
 
 
 def unsure_after(store: Store, number: int) -> tuple[int, ...]:

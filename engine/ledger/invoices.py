@@ -18,7 +18,7 @@ from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.chart import standard
 from engine.ledger.credits import Credit, of_note, paid_ahead
 from engine.ledger.entry_rules import no_document
-from engine.ledger.imports import OTHER_BOOKS, InvoiceList, register
+from engine.ledger.imports import InvoiceList, note_holder, register
 from engine.ledger.journal import Ledger, postponed, reversal_key
 from engine.ledger.names import PARTY_OF, fold
 from engine.ledger.overlap import Overlap
@@ -111,7 +111,7 @@ class Invoices(Service):
         with self.store.bulk():
             self.users.require(by, Role.BOOKKEEPER)
             booked, overlap = [row for row in rows if row.amount], Overlap(self.ledger)
-            found = self._book(booked, overlap)
+            found = self.book(booked, overlap)
             new, changed, behind = found.new, found.changed, found.behind
             if changed and not skip_changed:
                 raise InputError(
@@ -131,12 +131,6 @@ class Invoices(Service):
             marks = {"books": self.ledger.fingerprint()}
             self.audit_log.record(by.name, "documents_import", "done", fingerprints=marks, details=counts, signer=by)
         return added
-
-    def book(self, rows: Sequence[DocumentRow], overlap: Overlap) -> Sorted:
-        """For an import of other books, in its transaction: the role and the audit record are its business."""
-        found = self._book(rows, overlap)
-        self._note_holder(OTHER_BOOKS, found)
-        return found
 
     def every(self) -> list[Document]:
         return self._select("1")
@@ -188,7 +182,8 @@ class Invoices(Service):
     def count(self) -> int:
         return int(self.store.db.execute("SELECT count(*) FROM standing_documents").fetchone()[0])
 
-    def _book(self, rows: Sequence[DocumentRow], overlap: Overlap) -> Sorted:
+    def book(self, rows: Sequence[DocumentRow], overlap: Overlap) -> Sorted:
+        """In an import's transaction: the role, the register and the audit record are the caller's business."""
         self.ledger.chart.store_built_in()
         found = self._sort_out(rows)
         vat = cache(partial(vat_account, self.ledger.chart))
@@ -204,10 +199,8 @@ class Invoices(Service):
         return found
 
     def _note_holder(self, number: int, found: Sorted) -> None:
-        """A document that another import holds too stays when the one that added it is taken back."""
         new = {document.id for document, _ in found.new}
-        held = ((each.id, number, each.id in new) for each in found.held if each)
-        self.store.db.conn.executemany("INSERT OR IGNORE INTO import_documents VALUES (?, ?, ?)", held)
+        note_holder(self.store, number, ((each.id, each.id in new) for each in found.held if each))
 
     def _sort_out(self, rows: Sequence[DocumentRow]) -> Sorted:
         party, account = cache(self.ledger.parties.ensure), cache(self.ledger.chart.find)

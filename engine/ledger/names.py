@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from engine.ledger.records import DocumentKind, Party, PartyKind
 from engine.store import Store
@@ -22,7 +23,8 @@ class Parties:
         self.store = store
 
     def listing(self, kind: PartyKind) -> list[Party]:
-        rows = self.store.db.execute("SELECT id, name FROM parties WHERE kind = ? ORDER BY folded", [kind])
+        query = "SELECT id, name FROM parties WHERE kind = ? AND NOT instr(folded, ' ') ORDER BY folded"
+        rows = self.store.db.execute(query, [kind])
         return [Party(id=number, kind=kind, name=name) for number, name in rows]
 
     def names(self) -> dict[int, str]:
@@ -38,3 +40,8 @@ class Parties:
         query = "INSERT INTO parties (kind, name, folded) VALUES (?, ?, ?) RETURNING id"
         values = [kind, " ".join(name.split()), fold(name)]
         return self.find(kind, name) or int(self.store.db.execute(query, values).fetchall()[0][0])
+
+    def withdraw(self, ids: Iterable[object]) -> None:
+        """Reversed entries still show them, but no name finds them again, since no folded name has a space."""
+        query = "UPDATE parties SET folded = folded || ' ' || id WHERE id = ?"
+        self.store.db.conn.executemany(query, ([each] for each in ids))

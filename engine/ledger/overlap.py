@@ -13,6 +13,7 @@ from engine.ledger.records import Document, DocumentKind, Entry, Line, side
 
 PAID_WITHIN_DAYS = 90
 LINK = "link:"  # then a document's id and a loose line's
+MARK = "paid:"  # before the key of what takes off a document the part that its file calls paid
 # A line on receivables or payables stands against income or costs, against a bank, or against something else.
 # A `direct` one is a bank's, against income or costs, with no debt between.
 LooseRole = Literal["trade", "paid", "other", "direct"]

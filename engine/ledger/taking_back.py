@@ -2,16 +2,18 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 
 from engine.base import Person, RefusedError
 from engine.formats.notes import NAMED
-from engine.ledger.imports import Consequences
+from engine.ledger.imports import OTHER_BOOKS, Consequences
 from engine.ledger.invoices import Invoices, entry_key
 from engine.ledger.journal import Ledger, reversal_of
-from engine.ledger.overlap import LINK, Overlap
+from engine.ledger.overlap import LINK, MARK, Overlap
 from engine.ledger.periods import month_of
 from engine.ledger.records import RECLASSIFY, TAX_CORRECTION
 from engine.ledger.translation import Translator
+from engine.store import Store
 from engine.store.connection import AMONG
 
 # Each of its documents, with the first other import that holds it too.
@@ -21,6 +23,35 @@ _OWN = (
     "  WHERE other.document = mine.document AND NOT other.own AND taken_back_at IS NULL)"
     " FROM import_documents AS mine WHERE import = ? AND own ORDER BY document"
 )
+
+
+def made_with(store: Store, documents: Iterable[int]) -> list[str]:
+    """The keys of what their list itself set against them: a journal's earlier payments, and what it called paid."""
+    query = (
+        f"SELECT key FROM lines CROSS JOIN entries ON id = entry WHERE document {AMONG}"
+        " AND (key GLOB ? OR key GLOB ?) AND origin = ''"
+    )
+    return store.column(query, json.dumps(list(documents)), f"{LINK}*", f"{MARK}*")
+
+
+def note_undone(store: Store, reversals: list[int]) -> None:
+    """A reversal on a later day than its entry counts in both months, and so stays in sight."""
+    store.db.execute(
+        "INSERT OR IGNORE INTO entries_taken_back SELECT value FROM entries AS undone"
+        " CROSS JOIN entries ON entries.id = undone.reverses AND entries.date = undone.date,"
+        f" json_each(json_array(undone.id, entries.id)) WHERE undone.id {AMONG}",
+        [json.dumps(reversals)],
+    )
+
+
+def forget_documents(store: Store, documents: Iterable[int]) -> None:
+    """So that they can be imported again. Those that were cancelled or whose payments were reversed go too."""
+    ids = json.dumps(list(documents))
+    store.db.execute("INSERT INTO documents_taken_back SELECT value FROM json_each(?)", [ids])
+    for table in ("marked_paid", "document_sources"):
+        store.db.execute(f"DELETE FROM {table} WHERE document {AMONG}", [ids])
+    query = f"SELECT DISTINCT entry FROM lines WHERE document {AMONG} OR original_document {AMONG}"
+    note_undone(store, store.column(query, ids, ids))
 
 
 class ListTakeBack:
@@ -33,9 +64,7 @@ class ListTakeBack:
         self._gone = invoices.items(keepers.keys() - self._kept.keys())
         self._standing = {each.id: each for each in self._gone.values() if not each.cancelled}
         ids = json.dumps(list(self._standing))
-        # The import itself set a journal's earlier payments against its documents, so these links go with it.
-        query = f"SELECT key FROM lines CROSS JOIN entries ON id = entry WHERE document {AMONG} AND key GLOB ?"
-        links = [key for (key,) in self._db.execute(query, [ids, f"{LINK}*"])]
+        links = made_with(ledger.store, self._standing)
         self._booked = list(self._ledger.read([*links, *map(entry_key, self._standing)]).values())
         self._booked += [each for own in self._standing for each in ledger.standing(TAX_CORRECTION + entry_key(own))]
         self._expect_unpaid(ids)
@@ -47,13 +76,15 @@ class ListTakeBack:
         self.batches = {batch for (batch,) in self._db.execute(query, [ids])}
 
     def consequences(self) -> Consequences:
-        return Consequences(gone=len(self._gone), kept=dict(sorted(Counter(self._kept.values()).items())))
+        kept = Counter(max(keeper, OTHER_BOOKS) for keeper in self._kept.values())
+        return Consequences(gone=len(self._gone), kept=dict(sorted(kept.items())))
 
     def run(self, by: Person) -> None:
         ledger, db = self._ledger, self._db
-        ledger.post(Translator(ledger).complete([reversal_of(e, e.entry.date) for e in reversed(self._booked)]))
+        entries = Translator(ledger).complete([reversal_of(e, e.entry.date) for e in reversed(self._booked)])
+        note_undone(ledger.store, ledger.post(entries))
         Overlap(ledger).give_back(self._standing, (each.entry for each in self._booked))
-        db.conn.executemany("INSERT INTO documents_taken_back VALUES (?)", ([each] for each in self._gone))
+        forget_documents(ledger.store, self._gone)
         db.conn.executemany("UPDATE import_documents SET own = (import = ?2) WHERE document = ?1", self._kept.items())
         ledger.currencies.follow()
 

@@ -36,7 +36,7 @@ def side_of(account: Account) -> DocumentKind | None:
 
 def vat_account(chart: Chart, kind: DocumentKind) -> str:
     """The one that a person chose, else the chart's own for this side or for both, else the built-in one."""
-    accounts = chart.accounts()
+    accounts = chart.current()
     if (chosen := chart.store.setting(SETTING, {}).get(kind)) in {each.id for each in accounts}:
         return str(chosen)
     own = [e for e in accounts if is_vat(e) and not e.id.startswith(BUILT_IN) and not _ELSEWHERE.search(e.name[:500])]

@@ -21,7 +21,7 @@ from engine.ledger.records import Account, Party
 from engine.runtime import Runtime
 from kb.content.entry import language_of
 from models.encoder import Encoder
-from tests.support.workspaces import create_workspace
+from tests.support.workspaces import create_workspace, signer_of
 
 DEMO_DAY = date(2026, 12, 26)
 CUSTOMERS, VENDORS = ("Nova Dental", "O'Brien & Sons", "ООО «Ромашка»", "Северный ветер"), ("Paper Mill Ltd", "Техснаб")
@@ -87,7 +87,7 @@ def main():
         report("tuning", language, partial(on_known, ranking))
         with TemporaryDirectory() as folder:
             workspace, _ = create_workspace(Path(folder) / "home", "admin", "a benchmark's password", language=language)
-            add_books(workspace, workspace.user, language, DEMO_DAY)
+            add_books(workspace, workspace.user, signer_of(workspace), language, DEMO_DAY)
             report("held out", language, partial(on_demo, workspace))
             workspace.close()
 

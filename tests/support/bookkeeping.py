@@ -47,3 +47,11 @@ def post(office):
 
 def left(office, kind="invoice", **options):
     return {each.number: each.open for each in office.workspace.invoices.open_items(kind, **options)}
+
+
+def import_signed(office, paths, **options):
+    """An import of other books by `office.drafter`, which `office.approver` signs if it waits."""
+    outcome = office.workspace.books_files.import_files(office.drafter, paths, **options)
+    if outcome.batch:
+        office.workspace.batches.approve(office.approver, outcome.batch)
+    return outcome

@@ -2,13 +2,17 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal
 
 from engine.base import InputError
-from engine.ledger.chart import BUILT_IN, Chart
+from engine.ledger.chart import BUILT_IN
 from engine.ledger.importing.parsed_books import Named
+from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
 from engine.ledger.records import Account, DocumentKind
-from engine.ledger.vat_accounts import vat_account
+from engine.ledger.vat_accounts import is_vat, side_of, vat_account
 
 QUICKBOOKS = "qb."  # before its ids, which are small numbers that a firm's own chart may use too
 UNDEPOSITED = Named(use="undeposited")  # money received, and not yet taken to a bank
@@ -18,20 +22,21 @@ _NUMBERED = re.compile(r"(\d[\w.-]*)[\s·:,–—-]+(.+)")
 
 
 class AccountBook:
-    """Use it within one transaction."""
+    """Use it within one transaction. `waiting` has the batches in which accounts wait, by folded id and name."""
 
-    def __init__(self, chart: Chart) -> None:
-        chart.store_built_in()
-        self._chart = chart
+    def __init__(self, ledger: Ledger, waiting: Mapping[str, str]) -> None:
+        self._chart, self._periods, self._waiting = ledger.chart, ledger.periods, waiting
+        self._chart.store_built_in()
         self.by_id: dict[str, Account] = {}
         self._by_name: dict[str, dict[str, None]] = defaultdict(dict)
         self.found: dict[Named, Account] = {}
         self.unlisted: list[str] = []  # added for a line, and not from a chart
-        for each in chart.accounts():
+        self.kept: list[tuple[Account, Account]] = []  # as a closed month has them, and as a chart would
+        for each in self._chart.current():
             self._hold(each)
 
-    def define(self, named: Named) -> bool:
-        """Whether it is new. A known one takes the chart's name and use."""
+    def define(self, named: Named) -> Literal["added", "changed", "known"]:
+        """A known one takes the chart's name and use, unless that would change what a closed month shows."""
         assert named.type
         if len(named.id) > MAX_NAME or len(named.name) > MAX_NAME:
             raise InputError("An account's number or name can have up to {limit} characters.", limit=MAX_NAME)
@@ -42,11 +47,21 @@ class AccountBook:
         if taken and taken.type != named.type and (not named.id or key.startswith(QUICKBOOKS)):
             key = f"{key} ({named.type})"
         account, before = Account(id=key, name=named.name, type=named.type, use=named.use), self.by_id.get(key)
-        if account != before:
-            self._chart.add([account])
-            self._hold(account)
-            self.found.clear()
-        return before is None
+        if account == before:
+            return "known"
+        self.found.clear()
+        if before and before.type == account.type and key in self._closed and not _is_same_business(before, account):
+            self.kept.append((before, account))
+            self._hold(account)  # the files' lines may call it by this name
+            self.by_id[key] = before
+            return "known"
+        self._chart.add([account])
+        self._hold(account)
+        return "changed" if before else "added"
+
+    @cached_property
+    def _closed(self) -> set[str]:
+        return self._chart.booked(self._periods.last_locked())
 
     def find(self, named: Named) -> Account:
         if named not in self.found:
@@ -78,6 +93,7 @@ class AccountBook:
         if found:
             return found[0]
         if not named.type:
+            self._expect_not_waiting(named)
             raise InputError(
                 "The books have no account {account}. Import the chart of accounts first, or along with this file.",
                 account=f"{named.id.removeprefix(QUICKBOOKS)} {named.name}".strip()[:100],
@@ -85,6 +101,18 @@ class AccountBook:
         self.define(named._replace(name=named.name or named.id))
         self.unlisted.append(named.name or named.id)
         return self._look_up(named._replace(name=named.name or named.id))
+
+    def _expect_not_waiting(self, named: Named) -> None:
+        text = named.id or named.name
+        both = _NUMBERED.fullmatch(text)
+        for each in (text, named.name, *(both.groups() if both else ())):
+            if case := self._waiting.get(fold(each)):
+                raise InputError(
+                    "Account {account} is in a chart that still waits for a signature, as {case}. Have that signed"
+                    " first, or import the chart along with this file.",
+                    account=text.removeprefix(QUICKBOOKS)[:100],
+                    case=case,
+                )
 
     def _written(self, named: Named) -> list[Account]:
         """A cell may hold a number, a name, or both; and a spreadsheet turns 01 into 1 and 62.01 into 62,01."""
@@ -112,6 +140,12 @@ class AccountBook:
         self._by_name[fold(account.name)][account.id] = None
         if ":" in account.name:
             self._by_name[":" + fold(account.name.rpartition(":")[2])][account.id] = None
+
+
+def _is_same_business(old: Account, new: Account) -> bool:
+    """Only the spelling differs, or the old name is the one that stood in for a Russian chart's own."""
+    roles = {(each.use, is_vat(each) and side_of(each)) for each in (old, new)}
+    return len(roles) == 1 and (fold(old.name) == fold(new.name) or old.name.endswith(f"({old.id})"))
 
 
 def _bare(number: str) -> str:

@@ -1,6 +1,6 @@
 """Books what the files hold, each thing after those that it names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cache
 
@@ -13,6 +13,7 @@ from engine.ledger.importing.entries import Entries
 from engine.ledger.importing.parsed_books import ImportOutcome, Leg, Paper, ParsedFile, Tally, Voucher
 from engine.ledger.importing.quickbooks_lists import with_accounts
 from engine.ledger.importing.repeats import mark_of, sort_out
+from engine.ledger.importing.sources import Booked
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
@@ -25,18 +26,22 @@ from engine.ledger.vat_accounts import is_vat
 class Booking:
     """One import, within one transaction."""
 
-    def __init__(self, ledger: Ledger, invoices: Invoices, files: Sequence[ParsedFile]) -> None:
+    def __init__(
+        self, ledger: Ledger, invoices: Invoices, files: Sequence[ParsedFile], waiting: Mapping[str, str]
+    ) -> None:
         self._ledger, self._invoices = ledger, invoices
         self._files = [
             (found, Tally(found.file, found.kind, list(found.notes), listed=listed))
             for found, listed in with_accounts(files, self._ledger.store)
         ]
-        self._accounts, self._overlap = AccountBook(self._ledger.chart), Overlap(self._ledger)
+        self._accounts, self._overlap = AccountBook(self._ledger, waiting), Overlap(self._ledger)
         self._party, self._locked = cache(self._ledger.parties.ensure), self._ledger.periods.last_locked()
         self._outcome = ImportOutcome([tally for _, tally in self._files], [found.coverage for found in files])
         self._changed: list[str] = []
+        self._held: dict[int, bool] = {}
+        self._relied: set[str] = set()
 
-    def run(self) -> ImportOutcome:
+    def run(self) -> Booked:
         outcome, ledger = self._outcome, self._ledger
         for found, tally in self._files:
             self._lists(found, tally)
@@ -52,17 +57,18 @@ class Booking:
             else:
                 first.add(key, voucher)
         first.post()
-        papers = [each for found, tally in self._files for each in self._papers(found, tally)]
+        papers = [(tally, *each) for found, tally in self._files for each in self._papers(found, tally)]
         second = self._entries()
         for key, voucher in later:
             second.add(key, voucher)
         second.post()
-        for paper, document in papers:
-            second.mark_paid(paper, document)
+        for tally, paper, document, tells_tax in papers:
+            if (second.mark_paid(paper, document) or tells_tax) and not self._held[document.id]:
+                tally.updated, tally.known = tally.updated + 1, tally.known - 1
         second.post()
         outcome.currency = ledger.currency
         self._tell(first.overpaid + second.overpaid, second)
-        return outcome
+        return Booked(outcome, list(self._held.items()), len(self._changed), sorted(self._relied))
 
     def _entries(self) -> Entries:
         return Entries(self._ledger, self._invoices, self._accounts, self._overlap, self._party)
@@ -70,11 +76,13 @@ class Booking:
     def _lists(self, found: ParsedFile, tally: Tally) -> None:
         for place, named in found.accounts:
             with found.naming(place):
-                tally.accounts += self._accounts.define(named)
+                defined = self._accounts.define(named)
+            tally.accounts += defined == "added"
+            tally.changed += defined == "changed"
         for kind, name in found.parties:
             tally.parties += not self._ledger.parties.find(kind, name)
             self._party(kind, name)
-        tally.known = len(found.accounts) + len(found.parties) - tally.accounts - tally.parties
+        tally.known = len(found.accounts) + len(found.parties) - tally.accounts - tally.changed - tally.parties
 
     def _account(self, found: ParsedFile, leg: Leg, place: int | str) -> Account:
         if account := self._accounts.found.get(leg.account):
@@ -97,6 +105,7 @@ class Booking:
         tally.entries, tally.known = len(repeats.new), tally.known + repeats.known
         _cover(tally, [voucher.date for _, voucher in repeats.new])
         self._changed += repeats.changed
+        self._relied |= repeats.relied
         self._outcome.doubts += naming(
             "The books hold entries {names} ({count} in all) under the same number and day, with other lines. If you"
             " go on, both versions count.",
@@ -122,7 +131,7 @@ class Booking:
         """Those that move a bank's money just as a signed payment has."""
         query = (
             "SELECT lines.date, lines.currency, amount FROM entries CROSS JOIN lines ON entry = id"
-            " WHERE origin > '' AND account IN (SELECT id FROM ledger_accounts WHERE use = 'bank')"
+            " WHERE kind = 'payment' AND account IN (SELECT id FROM ledger_accounts WHERE use = 'bank')"
         )
         posted = set(self._ledger.store.db.execute(query))
         return [
@@ -135,7 +144,8 @@ class Booking:
             )
         ]
 
-    def _papers(self, found: ParsedFile, tally: Tally) -> list[tuple[Paper, Document]]:
+    def _papers(self, found: ParsedFile, tally: Tally) -> list[tuple[Paper, Document, bool]]:
+        """Each with its document, and whether it tells a tax that the books lacked."""
         if not found.papers:
             return []
         sources = self._invoices.sources()
@@ -156,7 +166,10 @@ class Booking:
         tally.known += len(rows) - len(result.new) - len(result.changed)
         _cover(tally, [document.date for document, _ in result.new])
         self._changed += result.changed
-        return [(paper, held) for paper, held in zip(papers, result.held, strict=True) if held]
+        self._held = {each.id: False for each in result.held if each} | self._held
+        self._held |= {document.id: True for document, _ in result.new}
+        told = zip(papers, rows, result.held, strict=True)
+        return [(paper, held, bool(row.tax and not held.tax)) for paper, row, held in told if held]
 
     def _row(self, found: ParsedFile, paper: Paper) -> DocumentRow:
         lines = []
@@ -189,6 +202,17 @@ class Booking:
             overpaid,
         )
         outcome.doubts += self._overlap.doubts()
+        kept, used = self._accounts.kept, {each.id for each in self._accounts.found.values()}
+        outcome.doubts += naming(
+            "The files book to {names} ({count} in all), which their chart gives another use than a closed month"
+            " has it for. If you go on, those lines count under the account's old name and use.",
+            [f"{old.id} {old.name}" for old, new in kept if old.use != new.use and old.id in used],
+        )
+        outcome.notes += naming(
+            "These accounts have entries in a closed month, so they keep their names and uses: {names} ({count} in"
+            " all). To change them, reopen it first.",
+            [f"{old.id} {old.name} ({new.name})" for old, new in kept],
+        )
         outcome.notes += naming(
             "No chart had these accounts, so check their types: {names} ({count} in all).", self._accounts.unlisted
         )

@@ -9,7 +9,7 @@ from engine.ledger.importing.parsed_books import Leg, Paper, Voucher
 from engine.ledger.invoices import Invoices, entry_key
 from engine.ledger.journal import Ledger
 from engine.ledger.names import PARTY_OF, fold
-from engine.ledger.overlap import PAID_WITHIN_DAYS, Loose, LooseRole, Overlap, within
+from engine.ledger.overlap import MARK, PAID_WITHIN_DAYS, Loose, LooseRole, Overlap, within
 from engine.ledger.records import Account, Document, DocumentKind, Entry, Line, PartyKind, netted, side
 from engine.ledger.translation import Translator
 
@@ -81,8 +81,8 @@ class Entries:
                 )
             )
 
-    def mark_paid(self, paper: Paper, document: Document) -> None:
-        """Takes off a document what its file calls paid, and no imported payment has settled."""
+    def mark_paid(self, paper: Paper, document: Document) -> bool:
+        """Takes off a document what its file calls paid, and no imported payment has settled, if there is any."""
         balance = self._balances.get(document.id, 0)
         if part := within(side(document.kind) * paper.owed - balance, balance):
             self._balances[document.id] += part
@@ -91,9 +91,10 @@ class Entries:
                 "SELECT count(*), max(date) FROM lines WHERE document = ?", [document.id]
             ).fetchone()
             against = Line(account=document.control, amount=-part, party=document.party_id)
-            key = f"paid:{document.id}:{count}:{balance}"
+            key = f"{MARK}{document.id}:{count}:{balance}"
             self._entries.append(self._overlap.link(key, document, date.fromisoformat(last), against))
             self.marks += 1
+        return bool(part)
 
     def post(self) -> None:
         chosen = self._ledger.currencies.is_chosen

@@ -16,15 +16,15 @@ from engine.formats.tables.header import headings_in, labels_of
 from engine.formats.tables.headings import Vocabulary
 from engine.formats.tables.layout import NO_ANSWERS, Answers, Layout
 from engine.formats.tables.sheets import WORKBOOK, Sheet, sheets_of
-from engine.formats.text import MEGABYTE, decode, read_bytes
+from engine.formats.text import decode
 from engine.ledger.importing.chart_table import CHART, read_chart
 from engine.ledger.importing.journal_table import JOURNAL, is_journal, is_paired, read_journal
 from engine.ledger.importing.parsed_books import TABLE_KINDS, NoCurrencyError, ParsedFile, UnknownKindError
 from engine.ledger.importing.quickbooks import read_quickbooks
 from engine.ledger.importing.quickbooks_desktop import read_iif
+from engine.ledger.importing.sources import contents_of
 from engine.ledger.invoice_files import read_papers
 
-MAX_BYTES = 50 * MEGABYTE
 _VOCABULARIES = {
     "chart": CHART,
     "journal": JOURNAL,
@@ -47,12 +47,24 @@ def read_files(
     answers: Mapping[str, Answers] | None = None,
     earlier: tuple[Layout, ...] = (),
 ) -> list[ParsedFile]:
+    return read_contents(contents_of(paths), kind, currency, answers or {}, earlier)
+
+
+def read_contents(
+    files: Sequence[tuple[str, bytes]],
+    kind: str | None,
+    currency: str,
+    answers: Mapping[str, Answers],
+    earlier: tuple[Layout, ...],
+) -> list[ParsedFile]:
     """`kind` is for a single file, or for those of several that do not show theirs. `answers` go by a file's name."""
     if kind and kind not in TABLE_KINDS:
         raise InputError("A file's kind is one of: {kinds}.", kinds=", ".join(TABLE_KINDS))
-    said = [(answers or {}).get(path.name, NO_ANSWERS).but(earlier=earlier) for path in paths]
-    files = zip(paths, said, strict=True)
-    readers = [reader for path, each in files for reader in _readers(path, each, kind, forced=len(paths) == 1)]
+    readers = [
+        reader
+        for name, data in files
+        for reader in _readers(name, data, answers.get(name, NO_ANSWERS).but(earlier=earlier), kind, len(files) == 1)
+    ]
     currency = read_currency(currency.upper())
     read: dict[int, ParsedFile] = {}
     for place, reader in enumerate(readers):
@@ -67,13 +79,12 @@ def commonest_currency(files: Sequence[ParsedFile]) -> str:
     return max(counts, key=counts.__getitem__, default="")
 
 
-def _readers(path: Path, answers: Answers, kind: str | None, *, forced: bool) -> list[Reader]:
-    data = read_bytes(path, MAX_BYTES)
+def _readers(file: str, data: bytes, answers: Answers, kind: str | None, forced: bool) -> list[Reader]:
     if data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"["):
-        return [partial(read_quickbooks, decode(data, path.name, answers.encoding), path.name)]
+        return [partial(read_quickbooks, decode(data, file, answers.encoding), file)]
     if is_iif(data):
-        return [partial(read_iif, decode(data, path.name, answers.encoding), path.name, day_first=answers.day_first)]
-    sheets = sheets_of(data, path.name, answers.encoding)
+        return [partial(read_iif, decode(data, file, answers.encoding), file, day_first=answers.day_first)]
+    sheets = sheets_of(data, file, answers.encoding)
     kinds = [_kind(headings_in(sheet, JOURNAL), answers) for sheet in sheets]
     known = [(sheet, shown) for sheet, shown in zip(sheets, kinds, strict=True) if shown and not sheet.hidden]
     known = [each for each in known if each[0].name == answers.sheet] or (
@@ -81,11 +92,11 @@ def _readers(path: Path, answers: Answers, kind: str | None, *, forced: bool) ->
     )
     if not known or not data.startswith(WORKBOOK):
         shown = min((shown for _, shown in known), key=lambda shown: shown == "chart", default="")
-        return [partial(_read, sheets, path.name, _chosen(path, shown, kind, forced), answers, [])]
+        return [partial(_read, sheets, file, _chosen(file, shown, kind, forced), answers, [])]
     alone = forced and len(known) == 1
     others = [sheet.name for sheet in sheets if not any(sheet is each for each, _ in known)]
     return [
-        partial(_read, [sheet], path.name, _chosen(path, shown, kind, alone), answers, [] if place else others)
+        partial(_read, [sheet], file, _chosen(file, shown, kind, alone), answers, [] if place else others)
         for place, (sheet, shown) in enumerate(known)
     ]
 
@@ -115,18 +126,18 @@ def _kind_of_header(row: list[str]) -> str:
     return "" if "date" in journal or CHART.missing(CHART.recognise(row)) else "chart"
 
 
-def _chosen(path: Path, shown: str, kind: str | None, forced: bool) -> str:
+def _chosen(file: str, shown: str, kind: str | None, forced: bool) -> str:
     if kind and (forced or shown not in TABLE_KINDS):
         return kind
     if shown == _EITHER:
         raise UnknownKindError(
-            "{file} could hold invoices or bills. Say which, or head its names Customer or Vendor.", file=path.name
+            "{file} could hold invoices or bills. Say which, or head its names Customer or Vendor.", file=file
         )
     if not shown:
         raise UnknownKindError(
             "{file} has no headings of a chart of accounts, a journal, invoices or bills. Say which it is, to see"
             " which columns are missing.",
-            file=path.name,
+            file=file,
         )
     return shown
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from engine.base import InputError, Note
 from engine.formats.notes import located
 from engine.formats.tables.coverage import Coverage
+from engine.ledger.importing.changes import Changes
 from engine.ledger.records import AccountType, DocumentRow, PartyKind
 
 FileKind = Literal["chart", "journal", "invoices", "bills", "quickbooks"]
@@ -110,11 +111,13 @@ class Tally:
     entries: int = 0
     known: int = 0
     listed: int = 0  # QuickBooks' items and tax rates
+    changed: int = 0  # accounts that take another name or use
+    updated: int = 0  # known invoices and bills that it calls paid, or whose tax it tells
     days: list[date] = field(default_factory=list)  # the first and the last of what is new
 
     @property
     def new(self) -> int:
-        return self.accounts + self.parties + self.documents + self.entries + self.listed
+        return self.accounts + self.parties + self.documents + self.entries + self.listed + self.changed + self.updated
 
 
 @dataclass
@@ -124,6 +127,10 @@ class ImportOutcome:
     currency: str = ""
     notes: list[Note] = field(default_factory=list)
     doubts: list[Note] = field(default_factory=list)  # these stop an import until a person accepts them
+    changes: Changes | None = None
+    waits: bool = False  # for a second signature
+    batch: str = ""  # in which it waits
+    number: int = 0  # by which a list that went straight in can be taken back
 
     @property
     def new(self) -> int:

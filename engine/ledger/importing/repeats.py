@@ -1,7 +1,7 @@
 """Which of a file's entries the books have already. Two equal entries in one file are two entries."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from typing import NamedTuple
 from engine.ledger.importing.parsed_books import Voucher
 from engine.ledger.names import fold
 from engine.store import Store
+
+_LAST_KEY = "SELECT max(CAST(substr(key, 8) AS INTEGER)) FROM entries WHERE key GLOB 'import:*'"
 
 
 class Mark(NamedTuple):
@@ -27,6 +29,7 @@ class Repeats:
     changed: list[str] = field(default_factory=list)  # the same id with other content: left as they were
     renewed: list[str] = field(default_factory=list)  # the same number and day with other content: added
     doubled: list[Voucher] = field(default_factory=list)  # the day and sum of one from the other kind of file: added
+    relied: set[str] = field(default_factory=set)  # the contents of those that the books had
     alike: int = 0  # the same content under another number or memo: added
 
 
@@ -72,8 +75,12 @@ def sort_out(store: Store, vouchers: Sequence[Voucher], marks: Sequence[Mark]) -
     sums = {(each.gross, bool(each.source)) for each in held}
     result.doubled = [voucher for voucher, mark in new if (mark.gross, not mark.source) in sums]
     result.alike = sum(mark.content in contents for _, mark in new)
-    result.new = [(number, voucher) for number, (voucher, _) in enumerate(new, len(held) + 1)]
-    rows = [(number, *mark) for number, (_, mark) in enumerate(new, len(held) + 1)]
+    relied = Counter(mark.content for mark in marks) - Counter(mark.content for _, mark in new)
+    result.relied = relied.keys() & {each.content for each in held}
+    # The entries of a reversed import keep their keys.
+    last = max(store.value(_LAST_KEY) or 0, store.value("SELECT max(id) FROM imported_entries") or 0)
+    result.new = [(number, voucher) for number, (voucher, _) in enumerate(new, last + 1)]
+    rows = [(number, *mark) for number, (_, mark) in enumerate(new, last + 1)]
     db.executemany("INSERT INTO imported_entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     return result
 

@@ -1,13 +1,17 @@
 """What a batch holds, and where its entries wait."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
 from enum import StrEnum
 from typing import Literal
 
+from pydantic import Field
+
 from engine.base import Value
 from engine.core import tombstones
+from engine.core.workflow import Case
 from engine.ledger.records import Entry
 from engine.store import Store
 
@@ -21,9 +25,18 @@ Purpose = Literal[
     "entry",  # a journal entry that a bookkeeper typed
     "opening",  # opening balances
     "undo",  # a whole batch
+    "import",  # of a journal or a chart, with all that came beside it
+    "unimport",
 ]
 # What reverses a whole batch of each purpose. A payment is reversed alone, since it has a case of its own.
-UNDOING: dict[Purpose, Purpose] = {"apply": "unapply", "correct": "undo", "entry": "undo", "opening": "undo"}
+UNDOING: dict[Purpose, Purpose] = {
+    "apply": "unapply",
+    "correct": "undo",
+    "entry": "undo",
+    "opening": "undo",
+    "import": "unimport",
+}
+IMPORTS = ("import", "unimport")  # these have no items, but a row in `batch_imports`
 
 
 class BatchState(StrEnum):
@@ -34,6 +47,9 @@ class BatchState(StrEnum):
     REJECTED = "rejected"
     WITHDRAWN = "taken_back"
     VOID = "void"
+
+
+POSTED = (BatchState.POSTED, BatchState.VERIFIED, BatchState.UNVERIFIED)
 
 
 class BatchItem(Value):
@@ -61,6 +77,7 @@ class Batch(Value):
     totals: tuple[Total, ...] = ()
     authors: tuple[str, ...]
     reason: str = ""  # why it reverses or cancels
+    about: str = Field(default="", exclude_if=lambda about: not about)  # an import's files, or the import reversed
     again: int = 0  # items that had been posted before a restore
     decided_by: str = ""
     rejection: str = ""
@@ -94,7 +111,7 @@ def among(items: Iterable[BatchItem], marks: set[str]) -> frozenset[str]:
 
 def content(batch: Batch, lines: Iterable[str]) -> str:
     """What the approver signs: a line about the batch, then one for each item."""
-    return "\n".join([batch.model_dump_json(include={"purpose", "reason", "authors", "again"}), *lines])
+    return "\n".join([batch.model_dump_json(include={"purpose", "reason", "about", "authors", "again"}), *lines])
 
 
 def keep(store: Store, number: int, items: Sequence[BatchItem]) -> None:
@@ -114,6 +131,14 @@ def lines_of(items: Iterable[BatchItem]) -> list[str]:
 def kept_lines(store: Store, number: int, first: int = 0, count: int = -1) -> list[str]:
     query = "SELECT content FROM batch_items WHERE batch = ? AND position >= ? ORDER BY position LIMIT ?"
     return store.column(query, number, first, count)
+
+
+def signed_lines(store: Store, case: Case[Batch]) -> list[str]:
+    """Its items; or what an import changes, and then each of its entries."""
+    if case.data.purpose not in IMPORTS:
+        return kept_lines(store, case.number)
+    signed = store.value("SELECT signed FROM batch_imports WHERE batch = ?", case.number)
+    return zlib.decompress(signed).decode().split("\n")
 
 
 def items_of(lines: Iterable[str]) -> list[BatchItem]:

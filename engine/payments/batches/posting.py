@@ -12,9 +12,21 @@ from engine.base import ConflictError, InputError
 from engine.core import tombstones
 from engine.core.workflow import Case, Cases, Outcome, runner
 from engine.core.workflow.runner import SYSTEM
+from engine.ledger.importing.changes import booked
+from engine.ledger.importing.plans import differing
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
-from engine.payments.batches.data import Batch, BatchItem, BatchState, entries_of, items_of, kept_lines, mark
+from engine.payments.batches.data import (
+    IMPORTS,
+    Batch,
+    BatchItem,
+    BatchState,
+    entries_of,
+    items_of,
+    kept_lines,
+    mark,
+    signed_lines,
+)
 from engine.payments.data import Payment, PaymentState
 from engine.store import Store
 from engine.store.long_work import LongWork, in_parts
@@ -93,6 +105,8 @@ def _move(batch: Case[Batch], payment: Case[Payment]) -> tuple[str, Outcome[Paym
 
 def verify(books: Books, batch: Case[Batch], cancel: Event) -> Outcome[Batch]:
     """Runs after the commit, and compares every line that the ledger returns with what was signed."""
+    if batch.data.purpose in IMPORTS:
+        return _verify_import(books.ledger.store, batch)
     items = items_of(kept_lines(books.ledger.store, batch.number))
     signed = {entry.key: entry for entry in entries_of(items)}
     found = {each.entry.key: each.entry for each in books.ledger.entries(origin=batch.id)}
@@ -105,6 +119,15 @@ def verify(books: Books, batch: Case[Batch], cancel: Event) -> Outcome[Batch]:
         _confirming(books.ledger.store).begin, batch.number, _parts(len(items)), partial(_confirm, books, batch)
     )
     return Outcome(BatchState.VERIFIED, data, "verified", details=counts, on_commit=confirm)
+
+
+def _verify_import(store: Store, batch: Case[Batch]) -> Outcome[Batch]:
+    signed, found = signed_lines(store, batch)[1:], booked(store, batch.id)
+    wrong = len(list(differing(signed, found))) + abs(len(signed) - len(found))
+    counts = {"entries": len(found), "wrong": wrong}
+    if wrong:
+        return Outcome(BatchState.UNVERIFIED, batch.data, "failed", ("read_back_differs",), details=counts)
+    return Outcome(BatchState.VERIFIED, batch.data, "verified", details=counts)
 
 
 def _confirm(books: Books, batch: Case[Batch], part: str) -> None:

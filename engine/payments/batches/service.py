@@ -10,11 +10,13 @@ from engine.base import ConflictError, InputError, Person, RefusedError, Role
 from engine.base.money import to_minor
 from engine.core import Core, Service, needs
 from engine.core.workflow import Case, Cases, Outcome, approvals, case_number, runner
+from engine.ledger.importing.changes import Changes
 from engine.ledger.invoices import READERS
 from engine.payments import exports, queries
 from engine.payments.batches import builder, data, posting
 from engine.payments.batches.builder import BatchPreview
-from engine.payments.batches.data import UNDOING, Batch, BatchItem, BatchState, Purpose
+from engine.payments.batches.data import IMPORTS, UNDOING, Batch, BatchItem, BatchState, Purpose
+from engine.payments.batches.imports import ImportBatches
 from engine.payments.batches.workflow import BATCHES
 from engine.payments.data import READY
 from engine.policy.rules import Policies
@@ -49,6 +51,8 @@ class BatchView(BatchRow):
     again: frozenset[str]  # the payments that had been posted before a restore
     accounts: dict[str, str]  # names by id
     content: str  # the digest to sign with
+    changes: Changes | None = None  # of an import or its reversal, which have no items
+    reversed_by: str = ""  # of an import
 
 
 class Batches(Service):
@@ -56,6 +60,7 @@ class Batches(Service):
         super().__init__(core)
         self.ledger, self.invoices, self.payments = self._books = books
         self.cases, self.policies = Cases(self.store, core.audit_log, BATCHES), policies
+        self.imports = ImportBatches(core, self.ledger, self.cases, policies)
 
     @needs(*READERS)
     def preview(self, by: Person) -> BatchPreview:
@@ -79,10 +84,17 @@ class Batches(Service):
                 raise RefusedError("No payment is ready to post. Match some first, or see what the preview leaves out.")
             return self._open(by, "post", preview.items, again=len(preview.again))
 
-    @needs(Role.BOOKKEEPER, atomic=True)
+    @needs(Role.BOOKKEEPER)
     def reverse(self, by: Person, payment_id: str, reason: str) -> BatchRow:
         """Once this batch is signed, the payment is back in review. It also takes a batch, to reverse it whole."""
         reason, case_id = approvals.rejection_reason(reason), case_number(payment_id)
+        if case_id.startswith(f"{BATCHES.prefix}-") and (case := self.cases.get(case_id)).data.purpose == "import":
+            return self._row(self.imports.reverse(by, case, reason))  # worked out off the write lock
+        with self.store.transaction():
+            self.users.require(by, Role.BOOKKEEPER)
+            return self._reverse(by, case_id, reason)
+
+    def _reverse(self, by: Person, case_id: str, reason: str) -> BatchRow:
         if not case_id.startswith(f"{BATCHES.prefix}-"):
             return self.propose(by, "reverse", [builder.reversal(self.ledger, self.payments.get(case_id))], reason)
         if not (purpose := UNDOING.get(self.cases.get(case_id).data.purpose)):
@@ -124,8 +136,11 @@ class Batches(Service):
     @needs(Role.APPROVER)
     def approve(self, by: Person, case_id: str, seen: str | None = None) -> BatchView:
         """Signs and posts in one transaction, or begins to if it is long. It returns only a verified batch."""
+        if (case := self.cases.get(case_id)).data.purpose in IMPORTS:
+            self.imports.approve(by, case, seen)
+            return self._view(self._read_back(case.id).id)
         # A batch's items never change, so they are read and checked off the write lock.
-        checked, lines = self.ledger.fingerprint(), data.kept_lines(self.store, self.cases.get(case_id).number)
+        checked, lines = self.ledger.fingerprint(), data.kept_lines(self.store, case.number)
         problem = self._problem(items := data.items_of(lines))
         with self.store.bulk():
             self.users.require(by, Role.APPROVER)
@@ -150,7 +165,7 @@ class Batches(Service):
         case, reason = self.cases.get(case_id), approvals.rejection_reason(reason)
         rejected = case.data.but(decided_by=by.name, rejection=reason)
         outcome = Outcome(BatchState.REJECTED, rejected, "rejected", texts={"reason": reason})
-        content = data.content(case.data, data.kept_lines(self.store, case.number))
+        content = data.content(case.data, data.signed_lines(self.store, case))
         approvals.sign(self.cases, case, by, "batch_reject", outcome, content, seen)
         return self._view(case.id)
 
@@ -195,10 +210,14 @@ class Batches(Service):
 
     def _view(self, case_id: str) -> BatchView:
         case = self.cases.get(case_id)
-        items = data.items_of(lines := data.kept_lines(self.store, case.number))
+        lines, imported = data.signed_lines(self.store, case), case.data.purpose in IMPORTS
+        items = [] if imported else data.items_of(lines)
         again = data.among(items, data.posted_before(self.store) if case.data.again else set())
         content, accounts = approvals.digest(case, data.content(case.data, lines)), self.ledger.chart.names()
-        return BatchView(**vars(self._row(case)), items=items, again=again, accounts=accounts, content=content)
+        view = BatchView(**vars(self._row(case)), items=items, again=again, accounts=accounts, content=content)
+        if imported:
+            return replace(view, changes=self.imports.changes(case), reversed_by=self.imports.reversed_by(case.id))
+        return view
 
     def _read_back(self, case_id: str) -> BatchRow:
         if (case := posting.finish(self._books, self.cases, case_id)).state != BatchState.VERIFIED:

@@ -13,6 +13,7 @@ from engine.demo.firms import customers
 from engine.demo.payments import FOLDER, recent_receipts, write_files
 from engine.demo.year import Year
 from engine.ledger.financial_statements import month_start
+from tests.support.workspaces import signer_of
 
 DAYS = [("en", date(2025, 1, 1)), ("ru", date(2024, 2, 29)), ("en", date(2025, 7, 31))]
 
@@ -50,7 +51,7 @@ def made(make_office, monkeypatch):
         monkeypatch.setattr("engine.books.review.facts.today", lambda: day)
         workspace, recent = make_office(None).workspace, recent_receipts(language, day).invoices
         workspace.invoices.add(workspace.user, recent)
-        add_books(workspace, workspace.user, language, day, faults, recent)
+        add_books(workspace, workspace.user, signer_of(workspace), language, day, faults, recent)
         assert workspace.reviews.run(workspace.user, day).status == "complete"
         return workspace, [each.sighting for each in workspace.reviews.findings(workspace.user)]
 
@@ -82,10 +83,11 @@ def test_every_planted_fault_is_found_and_nothing_else(made, language, day):
 def test_books_that_were_interrupted_are_completed_and_add_nothing_twice(make_office):
     workspace, day = make_office(None).workspace, today()
     write_files(workspace.home / FOLDER, "en", day)
-    add_books(workspace, workspace.user, "en", day, besides=recent_receipts("en", day).invoices)
+    signer = signer_of(workspace)
+    add_books(workspace, workspace.user, signer, "en", day, besides=recent_receipts("en", day).invoices)
     before = workspace.ledger.fingerprint(), workspace.payments.counts(workspace.user)
-    complete_books(workspace, workspace.user, "en")
+    complete_books(workspace, workspace.user, signer, "en")
     length = workspace.log_reader.length()
-    complete_books(workspace, workspace.user, "en")
+    complete_books(workspace, workspace.user, signer, "en")
     assert (workspace.ledger.fingerprint(), workspace.payments.counts(workspace.user)) == before
     assert workspace.log_reader.length() == length

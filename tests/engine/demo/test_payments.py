@@ -5,6 +5,7 @@ import pytest
 from engine.base.values import today
 from engine.demo import payments as demo
 from engine.demo.books import complete_books
+from tests.support.workspaces import signer_of
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
@@ -20,5 +21,7 @@ def test_the_demo_has_hard_payments_and_adds_nothing_twice(make_office, language
     preview = workspace.statements.preview(by, workspace.home / demo.FOLDER / demo.NEXT_STATEMENT)
     assert (preview.new.count(True), preview.new.count(False)) == (15, 10)
     level = workspace.match_calibration.threshold()
-    complete_books(workspace, workspace.user, language)  # its year has a customer whom the history lacks
+    complete_books(
+        workspace, workspace.user, signer_of(workspace), language
+    )  # its year has a customer whom the history lacks
     assert level and (workspace.match_calibration.threshold(), workspace.match_calibration.stale()) == (level, ())

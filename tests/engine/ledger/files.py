@@ -2,6 +2,8 @@
 
 import json
 
+from tests.support.bookkeeping import import_signed
+
 CHART = """Account number,Name,Type
 1000,Checking,Bank
 1200,Trade debtors,Accounts receivable (A/R)
@@ -35,7 +37,14 @@ class Books:
         return paths
 
     def take(self, *contents, **options):
-        return self.files.import_files(self.office.drafter, self.write(*contents), **options)
+        return import_signed(self.office, self.write(*contents), **options)
+
+    def offer(self, *contents, **options):
+        """The batch in which they wait."""
+        return self.files.import_files(self.office.drafter, self.write(*contents), **options).batch
+
+    def sign(self, batch):
+        return self.workspace.batches.approve(self.office.approver, batch)
 
     def sums(self):
         return {account: amount for account, amount in self.ledger.balances().items() if amount}

@@ -6,7 +6,7 @@ from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.formats.workbook import Workbook
 from engine.ledger.importing.account_words import type_of, use_of
 from tests.engine.ledger.files import CHART, INVOICES, JOURNAL, Books
-from tests.support.bookkeeping import invoice, left, pay, post
+from tests.support.bookkeeping import import_signed, invoice, left, pay, post
 
 SUMS = {"1000": 70_050, "1200": 49_950, "2200": -20_000, "4000": -100_000}
 RENT = "Date,Account,Amount,Memo\n" + "2026-03-01,6100,50,Desk\n2026-03-01,1000,-50,Desk\n" * 2
@@ -45,7 +45,7 @@ def test_sales_that_may_be_counted_twice_need_a_persons_word(books):
             books.take(journal)
     preview = books.files.preview(by, books.write(monthly))
     assert books.sums() == {"1200": 120_000, "std.sales": -120_000}
-    assert books.files.commit(by, preview, anyway=True).new == 1
+    assert books.sign(books.files.commit(by, preview, anyway=True).batch).changes.entries == 1
     assert not books.take(RENT).doubts
 
     preview = books.files.preview(by, books.write(INVOICES.replace("A-1", "A-2").replace("-03-", "-04-")))
@@ -148,7 +148,7 @@ def test_a_workbook_may_hold_each_kind_on_a_sheet(books):
         header, *rows = (line.split(",") for line in text.splitlines())
         book.table(name, dict.fromkeys(header, 12), rows)
     (path := books.folder / "all.xlsx").write_bytes(book.finish())
-    assert [each.kind for each in books.files.import_files(books.office.drafter, [path]).files] == [
+    assert [each.kind for each in import_signed(books.office, [path]).files] == [
         "chart",
         "journal",
         "invoices",

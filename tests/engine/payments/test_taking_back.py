@@ -15,7 +15,7 @@ from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import Answers
 from engine.ledger.imports import Consequences, Sum
 from engine.payments.records import Match
-from tests.support.bookkeeping import DAY, PAID, invoice, left, movement, pay, post
+from tests.support.bookkeeping import DAY, PAID, import_signed, invoice, left, movement, pay, post
 from tests.support.bundles import export_bundle
 from tests.support.office import PASSWORD
 from tests.support.workspaces import unlock_workspace
@@ -266,7 +266,7 @@ def test_what_a_later_list_has_too_stays_and_what_it_skipped_is_named(office):
 
 def test_an_earlier_journal_gets_its_lines_back(office, tmp_path):
     (path := tmp_path / "journal.csv").write_text(JOURNAL)
-    office.workspace.books_files.import_files(office.drafter, [path])
+    import_signed(office, [path])
     before = balances(office)
     for _ in range(2):
         number = book(office, invoice("11"))
@@ -278,7 +278,7 @@ def test_an_earlier_journal_gets_its_lines_back(office, tmp_path):
 def test_a_later_journal_that_builds_on_a_list_keeps_it(office, tmp_path):
     number = book(office, invoice("11"))
     (path := tmp_path / "journal.csv").write_text(JOURNAL.partition("J2")[0])
-    office.workspace.books_files.import_files(office.drafter, [path])
+    import_signed(office, [path])
     with pytest.raises(RefusedError, match="builds on 11"):
         take_back(office, number)
 
@@ -286,7 +286,7 @@ def test_a_later_journal_that_builds_on_a_list_keeps_it(office, tmp_path):
 def test_imports_of_the_version_before_the_register_can_be_taken_back(office, tmp_path):
     book(office, invoice("10"))  # before the journal, so it cannot be told from the journal's own
     (path := tmp_path / "journal.csv").write_text(JOURNAL.replace("11", "7").replace("2026", "2025"))
-    office.workspace.books_files.import_files(office.drafter, [path])
+    import_signed(office, [path])
     book(office, invoice("11"), invoice("12"))
     book(office, invoice("13", kind="bill"))
     first, second = bring(office, A, B).number, bring(office, B, C).number

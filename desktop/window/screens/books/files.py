@@ -4,17 +4,17 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu, QWidget
 
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, choice, column, field, frame, label, row, shortcut
 from desktop.window.widgets.forms import FileDialog
-from desktop.window.widgets.grid import Column, Grid
+from desktop.window.widgets.import_changes import ChangesPane
 from desktop.window.widgets.saving import Drops, save_path
 from desktop.window.widgets.table_form import TableDialog
 from desktop.wording import books_files as words
-from desktop.wording import month_name, tables, tr, translate_message
+from desktop.wording import import_changes, month_name, tables, tr, translate_message
 from engine.api import NoCurrencyError, books
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 
@@ -35,27 +35,19 @@ class ImportDialog(FileDialog):
         self.currency.setMaxLength(3)
         self.currency.textEdited.connect(self._read)
         self._currency = frame(row(label(tr("Currency"), wrap=False), self.currency, STRETCH))
-        self.grid = Grid(
-            tr("Preview"),
-            (
-                Column(tr("File"), lambda each: each.file),
-                Column(tr("What the file holds"), lambda each: tr(words.KINDS[each.kind])),
-                Column(tr("To be added"), words.brought, wide=True),
-                Column(tr("Dates"), words.days),
-                Column(tr("Already there"), lambda each: str(each.known), right=True),
-            ),
-        )
+        self.pane = ChangesPane()
+        self.grid = self.pane.grid
         self.doubts, self.anyway = Banner(), QCheckBox(tr("I have checked this. Import anyway"))
         self.anyway.toggled.connect(self.arm)
         self.cancel, self.confirm = button(tr("Cancel"), self.reject), button(tr("Import"), self._confirm, "primary")
         head = row(label(self.windowTitle(), "title"), self.kind, wide_first=True)
-        small = label(tr("All of the files are booked, or none. An import cannot be undone."), "muted")
+        self._means = label(role="muted")
         self.remap = button(tr("Columns and rows…"), self._remap)
-        foot = row(self.remap, small, label("Ctrl+Enter", "small"), self.cancel, self.confirm, shares=(0, 1))
-        parts = head, self.notice, self._currency, self.grid, self.doubts, self.anyway, foot
-        self.setLayout(column(*parts, gap=10, margin=18, grow=self.grid))
+        foot = row(self.remap, self._means, label("Ctrl+Enter", "small"), self.cancel, self.confirm, shares=(0, 1))
+        parts = head, self.notice, self._currency, self.pane, self.doubts, self.anyway, foot
+        self.setLayout(column(*parts, gap=10, margin=18, grow=self.pane))
         self._currency.hide()
-        self.resize(980, 520)
+        self.resize(QSize(1080, 660).boundedTo(parent.window().size() - QSize(24, 24)))
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.confirm.click)
         self._read()
 
@@ -64,6 +56,10 @@ class ImportDialog(FileDialog):
         self.anyway.setVisible(bool(outcome and outcome.doubts))
         accepted = outcome and (self.anyway.isChecked() or not outcome.doubts)
         self.confirm.setEnabled(bool(accepted and not self.busy))
+        waits = bool(outcome and outcome.waits)
+        self.confirm.setText(tr("Send for signature") if waits else tr("Import"))
+        signed = tr("Nothing changes until a second person signs. It can then be reversed whole.")
+        self._means.setText(signed if waits else tr("All of the files are booked, or none."))
         self.cancel.setEnabled(not self.sending)
         self.kind.setEnabled(not self.busy)
         self.remap.setEnabled(not self.busy and bool(outcome or self._asked or len(self._paths) == 1))
@@ -84,7 +80,7 @@ class ImportDialog(FileDialog):
         file = str(self._asked.values["file"]) if self._asked else self._paths[0].name
         if self.preview:
             outcome = self.preview.outcome
-            at = max(self.grid.currentIndex().row(), 0)
+            at = max(self.grid.currentIndex().row(), 0) if self.pane.key == "files" else 0
             file, shown = outcome.files[at].file, outcome.coverage[at]
         TableDialog(self, file, self._answers.get(file, NO_ANSWERS), shown, partial(self._answered, file)).open()
 
@@ -94,7 +90,7 @@ class ImportDialog(FileDialog):
 
     def _read(self) -> None:
         self.preview = self._asked = None
-        self.grid.show_rows(())
+        self.pane.show_changes(None)
         self.doubts.hide()
         self.anyway.setChecked(False)
         self.arm()
@@ -105,15 +101,16 @@ class ImportDialog(FileDialog):
 
     def _show(self, preview: books.ImportPreview) -> None:
         self.preview, outcome = preview, preview.outcome
-        self.grid.show_rows(outcome.files)
-        told = [] if outcome.new else [tr("There is nothing new to import.")]
+        self.pane.show_changes(outcome.changes, words.files_table(outcome))
+        told = [] if outcome.new or outcome.waits else [tr("There is nothing new to import.")]
         if outcome.currency and not preview.currency:
             told.append(tr("The books will be kept in {currency}.", currency=outcome.currency))
         for tally, coverage in zip(outcome.files, outcome.coverage, strict=True):
             if coverage:
                 told.append(f"{tally.file}: {tables.in_short(coverage)}")
         self.notice.tell("info", "\n".join(told + words.notes(outcome)))
-        self.doubts.tell("warning", "\n".join(map(translate_message, outcome.doubts)))
+        warnings = import_changes.warnings(outcome.changes) if outcome.changes else ()
+        self.doubts.tell("warning", "\n".join([*warnings, *map(translate_message, outcome.doubts)]))
 
     def _confirm(self) -> None:
         if preview := self.preview:
@@ -121,8 +118,11 @@ class ImportDialog(FileDialog):
             self.work(books.commit_import(preview, anyway=anyway), self._taken, tr("Importing…"))
 
     def _taken(self, outcome: books.ImportOutcome) -> None:
-        self.imported.emit(words.imported(outcome))
         self.accept()
+        if outcome.batch:
+            self._session.wanted.emit("payments", f"posting/{outcome.batch}")
+        else:
+            self.imported.emit(words.imported(outcome))
 
 
 class ExportDialog(FileDialog):

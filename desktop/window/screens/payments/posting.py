@@ -11,6 +11,7 @@ from desktop.window.widgets import controls
 from desktop.window.widgets.case_text import moment
 from desktop.window.widgets.controls import Banner, button, card, chip, clear, column, field, frame, label, row
 from desktop.window.widgets.grid import Column, Grid
+from desktop.window.widgets.import_changes import ChangesPane
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.saving import save_path
 from desktop.window.widgets.signing import SigningDialog
@@ -18,7 +19,7 @@ from desktop.wording import N_, day, money, tr
 from desktop.wording import postings as words
 from engine.api import payments
 from engine.api.calls import Request
-from engine.api.payments import PREVIEW, BatchRow, BatchState, BatchView, PostingPage
+from engine.api.payments import PREVIEW, BatchPreview, BatchRow, BatchState, BatchView, PostingPage
 
 LONGEST = 400
 NAMED = 4
@@ -57,22 +58,44 @@ def in_full(grid: Grid) -> QLabel:
     return made
 
 
+class BatchContent(QWidget):
+    """A batch's entries, or what its import changes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid, self.changes, self._remarks = entries_grid(), ChangesPane(), label(role="muted", selectable=True)
+        self._entries = frame(column(self.grid, in_full(self.grid), grow=self.grid))
+        self._import = frame(column(self.changes, self._remarks, grow=self.changes))
+        self.setLayout(column(self._entries, self._import))
+        self._import.hide()
+
+    def show_batch(self, shown: BatchView | BatchPreview | None, chosen: int | None = None) -> None:
+        self.grid.show_rows(words.rows(shown.items, shown) if shown else [], chosen)
+        changes = shown.changes if isinstance(shown, BatchView) else None
+        self.changes.show_changes(changes)
+        self._remarks.setText(" ".join(words.remarks(shown))[: 3 * LONGEST] if isinstance(shown, BatchView) else "")
+        self._remarks.setVisible(bool(self._remarks.text()))
+        self._entries.setVisible(not changes)
+        self._import.setVisible(bool(changes))
+
+
 class BatchDialog(SigningDialog):
     """A batch as its second signer reads it."""
 
     def __init__(self, parent: QWidget, session: Session, view: BatchView) -> None:
         super().__init__(parent, session, tr("Sign and post"))
         self.reason.setPlaceholderText(tr("Whoever prepared the batch will read it"))
-        self.grid, self.notes = entries_grid(), Banner()
+        self.content, self.notes = BatchContent(), Banner()
+        self.grid = self.content.grid
         head = label(f"{view.id} · {words.title(view.data)}", "title"), label(words.summary(view.data), "muted")
         means = tr("Your signature posts exactly these entries. After that they can be reversed, but never edited.")
-        body = column(*head, label(means), self.notes, self.grid, in_full(self.grid), margin=16)
+        body = column(*head, label(means), self.notes, self.content, margin=16, grow=self.content)
         self._hold(frame(body), view.data.authors)
         self._show(view)
 
     def _show(self, view: BatchView) -> None:
         self._view, notes = view, "\n".join(words.notes(view))
-        self.grid.show_rows(words.rows(view.items, view))
+        self.content.show_batch(view)
         self.notes.tell("warning", notes)
         for control in (self.approve, self.refuse):
             control.setEnabled("batch_approve" in view.actions)
@@ -96,7 +119,8 @@ class PostingTab(Screen):
         self.list, self.notice, self.notes = LineList(tr("Batches"), 3), Banner("strip"), Banner()
         self.list.picked.connect(self._pick)
         self.title, self.summary = label(role="title"), label(role="muted", selectable=True)
-        self.grid, self._state, self._actions = entries_grid(), row(), row()
+        self.content, self._state, self._actions = BatchContent(), row(), row()
+        self.grid = self.content.grid
         self.grid.picked.connect(lambda _: self.form.hide())
         self.number = field(tr("Invoice number"))
         self.reason = field(tr("What was wrong"), hint=tr("The approver will read it"))
@@ -107,8 +131,8 @@ class PostingTab(Screen):
         self.form: QFrame = card(self._means, fields, row(controls.STRETCH, cancel, self.ask))
         self.form.hide()
         head = row(self.title, self._state, wide_first=True)
-        parts = head, self.summary, self.notes, self.grid, in_full(self.grid), self.form, self._actions
-        self._body = frame(column(*parts, margin=16))
+        parts = head, self.summary, self.notes, self.content, self.form, self._actions
+        self._body = frame(column(*parts, margin=16, grow=self.content))
         self.setLayout(controls.list_and_pane(self.list, self.notice, self._body))
 
     def enter(self, place: str, case: str) -> None:
@@ -141,8 +165,7 @@ class PostingTab(Screen):
         self.page = page
         ready = tr("{count} matched payment", "{count} matched payments", count=page.ready)
         self.list.show_lines([Line(PREVIEW, tr("Ready to post"), "", ready), *map(_line, page.batches)], page.key)
-        rows = words.rows(shown.items, shown) if (shown := page.batch or page.preview) else []
-        self.grid.show_rows(rows, self.grid.currentIndex().row() if same else None)
+        self.content.show_batch(page.batch or page.preview, self.grid.currentIndex().row() if same else None)
         clear(self._state)
         self.buttons = dict(self._offers(page))
         controls.refill(self._actions, [controls.STRETCH, *self.buttons.values()])
@@ -179,7 +202,7 @@ class PostingTab(Screen):
             yield "export", button(tr("Export this batch…"), partial(self._choose_file, case.id))
         if "reverse" in case.actions and may(payments.reverse):
             yield "reverse", button(tr("Reverse the payment…"), self._offer_reversing)
-        if "undo" in case.actions and may(payments.reverse):
+        if "undo" in case.actions and may(payments.reverse) and not case.reversed_by:
             means = tr("Once signed, all that {case} posted is reversed in the books.", case=case.id)
             yield "undo", button(tr("Reverse the batch…"), partial(self._offer, case.id, means))
         if "recheck" in case.actions and may(payments.recheck):

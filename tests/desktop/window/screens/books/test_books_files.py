@@ -19,9 +19,12 @@ def test_files_are_previewed_imported_and_exported(launch, make_office, tmp_path
     assert "counted twice" in dialog.doubts.text()
     assert (dialog.confirm.isEnabled(), books.sums()) == (False, {})
     dialog.anyway.click()
-    driver.click("Import", dialog)
+    driver.click("Send for signature", dialog)
+    assert books.sums() == {} and driver.shown.shown.page.key.startswith("B-")
+    books.sign(driver.shown.shown.page.key)
     assert books.sums()["1200"] == 125_000
 
+    driver.go("books")
     driver.shown.files.export("beancount")
     dialog = driver.dialog(ExportDialog)
     dialog.write(tmp_path / "books.beancount")
@@ -43,5 +46,6 @@ def test_a_journals_columns_are_asked_for_in_a_form(launch, make_office, tmp_pat
     driver.click("Read the file so", asking)
     dialog = driver.dialog(ImportDialog)
     assert "Rows read: 2 of 3" in dialog.notice.text()
-    driver.click("Import", dialog)
+    driver.click("Send for signature", dialog)
+    books.sign(driver.shown.shown.page.key)
     assert books.sums() == {"1000": 5000, "4000": -5000}
