@@ -36,7 +36,9 @@ from engine.ledger.journal import Ledger
 from engine.payments.batches.module import BatchModule
 from engine.payments.batches.posting import Books
 from engine.payments.batches.service import Batches
+from engine.payments.booking.service import BookingRules
 from engine.payments.calibration import MatchCalibration
+from engine.payments.confirming import Confirmations
 from engine.payments.imports import Imports
 from engine.payments.module import PaymentModule
 from engine.payments.reference_reader import ReferenceReader
@@ -100,7 +102,9 @@ class Workspace:
         self.statements = StatementImporter(core, payments, self.ledger, self.invoices)
         books, reader = Books(self.ledger, self.invoices, payments), ReferenceReader(core, self.runtime, self.policies)
         self.batches = Batches(core, books, self.policies)
-        self.payments = Payments(core, books, self.match_calibration, reader, self.batches)
+        self.booking_rules = BookingRules(core, self.ledger, payments)
+        self.payments = Payments(core, books, self.match_calibration, reader, self.batches, self.booking_rules)
+        self.confirmations = Confirmations(core, self.payments, self.booking_rules)
         self.imports = Imports(core, books, self.batches)
         self.books_files = BooksFiles(core, self.ledger, self.invoices, self.batches.imports)
         self.rates = Rates(core, self.ledger, self.financial_statements)

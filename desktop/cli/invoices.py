@@ -1,4 +1,4 @@
-"""Invoices into the books, what is left to pay on them, customers' credit, and cancelling a wrong one."""
+"""Invoices and bills into the books, what is left to pay on them, customers' credit, and cancelling a wrong one."""
 
 from pathlib import Path
 
@@ -20,33 +20,53 @@ def invoices() -> None:
     """Invoices and credit notes in the books."""
 
 
-@invoices.command("import")
-@click.argument("file", type=PATH)
-@click.option("--currency", default="", help="For a file that names none, such as EUR.")
-@click.option("--skip-changed", is_flag=True, help="Go on past numbers that the books hold with other content.")
-@table_options
-def import_invoices(file: Path, currency: str, skip_changed: bool, said: Said) -> None:
-    """Book the invoices of a CSV or XLSX file: all that are new, or none."""
-    client = sign_in()
-    found = client(payments.preview_invoices(file, "invoice", currency, said.about(file)))
-    tell(found.coverage)
-    added = client(payments.import_invoices(found.id, skip_changed=skip_changed))
-    notes = [*tables.left_out(found.coverage), *map(translate_message, added.notes)]
-    emit(vars(added) | {"notes": notes}, printable(words.added(added)))
-    tell_currency(client)
+@countersign.group()
+def bills() -> None:
+    """Vendors' bills and credit notes in the books."""
 
 
-@invoices.command("list")
-@click.option("--open", "only_open", is_flag=True, help="Only those with something left to pay.")
-def list_invoices(only_open: bool) -> None:
-    """List invoices, with what is left to pay after posted payments."""
-    for each in sign_in()(payments.invoices(only_open=only_open)):
-        fields = each.model_dump(include={"number", "date", "due", "currency", "account", "cancelled"})
-        fields |= {"customer": each.party, "amount": to_decimal(each.amount, each.currency)}
-        fields |= {"net": to_decimal(each.amount - each.tax, each.currency), "tax": to_decimal(each.tax, each.currency)}
-        left = tr("cancelled") if each.cancelled else tr("left to pay: {sum}", sum=money(each.open, each.currency))
-        line = f"{each.number}  {day(each.date)}  {each.party}  {money(each.amount, each.currency)}  {left}"
-        emit(fields | {"open": to_decimal(each.open, each.currency)}, printable(line))
+def _add_import_and_list(group: click.Group, kind: payments.DocumentKind, party: str) -> None:
+    @group.command("import", help=f"Book the {group.name} of a CSV or XLSX file: all that are new, or none.")
+    @click.argument("file", type=PATH)
+    @click.option("--currency", default="", help="For a file that names none, such as EUR.")
+    @click.option("--skip-changed", is_flag=True, help="Go on past numbers that the books hold with other content.")
+    @table_options
+    def import_file(file: Path, currency: str, skip_changed: bool, said: Said) -> None:
+        client = sign_in()
+        found = client(payments.preview_invoices(file, kind, currency, said.about(file)))
+        tell(found.coverage)
+        added = client(payments.import_invoices(found.id, skip_changed=skip_changed))
+        notes = [*tables.left_out(found.coverage), *map(translate_message, added.notes)]
+        emit(vars(added) | {"notes": notes}, printable(words.added(added)))
+        tell_currency(client)
+
+    @group.command("list", help=f"List {group.name}, with what is left to pay after posted payments.")
+    @click.option("--open", "only_open", is_flag=True, help="Only those with something left to pay.")
+    def list_all(only_open: bool) -> None:
+        for each in sign_in()(payments.invoices(kind, only_open=only_open)):
+            fields = each.model_dump(include={"number", "date", "due", "currency", "account", "cancelled"})
+            fields |= {party: each.party, "amount": to_decimal(each.amount, each.currency)}
+            fields |= {
+                "net": to_decimal(each.amount - each.tax, each.currency),
+                "tax": to_decimal(each.tax, each.currency),
+            }
+            left = tr("cancelled") if each.cancelled else tr("left to pay: {sum}", sum=money(each.open, each.currency))
+            line = f"{each.number}  {day(each.date)}  {each.party}  {money(each.amount, each.currency)}  {left}"
+            emit(fields | {"open": to_decimal(each.open, each.currency)}, printable(line))
+
+
+_add_import_and_list(invoices, "invoice", "customer")
+_add_import_and_list(bills, "bill", "vendor")
+
+
+@bills.command("cancel")
+@click.argument("number")
+@click.option("--reason", required=True, help="What was wrong. The approver reads it.")
+@click.option("--vendor", default="", help="Where several vendors have this number.")
+@click.option("--year", type=int, default=0, help="Where several years have this number.")
+def cancel_bill(number: str, reason: str, vendor: str, year: int) -> None:
+    """Ask to reverse a wrong bill. Once signed, a corrected one can be imported under its number."""
+    emit_batch(sign_in()(payments.cancel_invoice(number, reason, year, "bill", vendor)))
 
 
 @invoices.command()

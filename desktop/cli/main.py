@@ -10,6 +10,7 @@ from desktop.cli import (  # noqa: F401 - each adds its commands
     archive,
     audit,
     backup,
+    booking,
     books_close,
     books_files,
     books_questions,

@@ -28,11 +28,14 @@ def _fields(row: PaymentRow) -> dict[str, object]:
         "score": row.best.score if row.best else None,
         "matched_by": row.matched_by or None,
         "revision": row.revision,
+        "account": row.target.account or None,
+        "sure": row.sure,
+        "certain": row.sure and bool(row.invoices),
     }
 
 
 def _report(row: PaymentRow, **more: object) -> None:
-    invoices = printable(", ".join(row.invoices)) or "—"
+    invoices = printable(", ".join(row.invoices) or row.target.account) or "—"
     emit(_fields(row) | more, f"{row.id}  {words.line(row.movement)}  {labels.state(row.state)}: {invoices}")
 
 
@@ -44,7 +47,7 @@ def _payment(view: PaymentView, whole: bool = False) -> Shown:
         amounts = [to_decimal(share.amount, view.items[share.document].currency) for share in match.shares]
         shares = [{"number": share.number, "amount": part} for share, part in zip(match.shares, amounts, strict=True)]
         fee = to_decimal(match.fee, currency)
-        return {"shares": shares, "party": match.party, "fee": fee, "account": match.account}
+        return {"shares": shares, "party": match.party, "fee": fee, "account": match.account, "vat": match.vat_rate}
 
     lines = [f"{view.id}  {labels.state(view.state)}", words.line(view.movement), *map(words.reason, view.reasons)]
     if view.payment.resembles:
@@ -53,6 +56,16 @@ def _payment(view: PaymentView, whole: bool = False) -> Shown:
         lines.append(tr("Settles: {what}", what=words.settles(view.match, view)))
     for place, each in enumerate(view.proposals if whole or not view.match else (), 1):
         lines += [f"{place}. {words.settles(each.match, view)}", f"   {matches.why(each)}"]
+        if (unit := view.currency_of(each.match)) != currency:
+            whole_sum = sum(share.amount for share in each.match.shares)
+            option, rate = (
+                f"--worth {to_decimal(whole_sum, unit)} {unit}",
+                words.implied_rate(view.movement, whole_sum, unit),
+            )
+            lines.append(
+                "   "
+                + tr("If it pays all of that, use `payments split` with {option}: {rate}.", option=option, rate=rate)
+            )
     proposals = [fields(each.match) | {"score": each.score, "why": each.why} for each in view.proposals]
     more = {"match": view.match and fields(view.match), "proposals": proposals, "content": view.content}
     return _fields(view) | more | {"like": view.payment.resembles or None}, "\n".join(lines)
@@ -68,6 +81,8 @@ def match(model: bool) -> None:
         # A colleague's import during the run has not been ranked yet.
         _report(row, state=PaymentState.NEEDS_REVIEW if row.state in RUNNING else row.state)
     warn("; ".join(f"{labels.state(state)}: {count}" for state, count in done.counts.items()) or tr("No payments yet."))
+    if done.sure:
+        warn(tr("Sure proposals: {count}. `countersign payments confirm` confirms them at once.", count=done.sure))
     if not done.automatic:
         warn(matches.chosen(done.choice))
     if done.stale:
@@ -114,6 +129,7 @@ def accept(case: str, proposal: int, revision: int | None) -> None:
 @click.argument("shares", nargs=-1, metavar="[NUMBER[=AMOUNT]]...")
 @click.option("--party", default="", help="Whose advance the rest becomes, and whose documents the numbers are.")
 @click.option("--account", default="", help="Book the rest to this account, by id or name.")
+@click.option("--vat", metavar="RATE", help="The VAT within what goes to the account, in percent.")
 @click.option("--fee", help="What a bank kept on the way.")
 @click.option("--worth", nargs=2, metavar="AMOUNT CURRENCY", help="The payment's worth in the invoices' currency.")
 @revision_option
@@ -122,6 +138,7 @@ def split(
     shares: tuple[str, ...],
     party: str,
     account: str,
+    vat: str | None,
     fee: str | None,
     worth: tuple[str, str] | None,
     revision: int | None,
@@ -134,6 +151,7 @@ def split(
     rest = Match(
         party=party,
         account=account,
+        vat_rate=payments.parse_percent(vat or ""),
         fee=to_minor(parse_amount(fee), currency) if fee else 0,
         worth=to_minor(parse_amount(worth[0]), currency) if worth else None,
     )

@@ -20,7 +20,7 @@ _WORD_MEANINGS = (*_ROW_MEANINGS, "paid", "unpaid", "invoice", "credit")
 _COMMANDS = {
     "statement": "payments import",
     "invoice": "invoices import",
-    "bill": "books import --kind bills",
+    "bill": "bills import",
     "journal": "books import --kind journal",
 }
 _OPTIONS = {

@@ -34,6 +34,18 @@ REASONS = {
     "other_customer": N_("The name on the statement is that of another party in the books."),
     "before_issue": N_("The payment is older than the invoice."),
     "overdue": N_("It was overdue by then."),
+    "rule": N_("Rule {rule} says so."),
+    "rules_differ": N_("Another rule says otherwise."),
+    "habit": N_("A person booked {case} of {day} this way."),
+    "same_reference": N_("The reference has the same words."),
+    "same_amount": N_("The amount is the same."),
+    "other_amount": N_("The amount differs, and there is no reference to go by."),
+    "other_reference": N_("The reference has other words this time."),
+    "several_accounts": N_("This counterparty's payments have gone to several accounts."),
+    "like_name": N_("The name or the bank details are not quite the same."),
+    "unusual_amount": N_("The amount is much larger than before, or in another currency."),
+    "may_be_billed": N_("It may pay an invoice or a bill instead."),
+    "bill_to_come": N_("The reference quotes an invoice or a bill that the books may still lack."),
 }
 DOUBTS = {
     "already_paid": N_("The reference quotes an invoice that is already paid. This may be a second payment."),
@@ -62,7 +74,8 @@ GROUNDS = {
 
 
 def why(proposal: Proposal) -> str:
-    return " ".join(tr(REASONS[code]) if code in REASONS else code for code in proposal.why)
+    basis = proposal.basis.model_dump(include={"rule", "case", "day"}) if proposal.basis else {}
+    return " ".join(tr(REASONS[code], **basis) if code in REASONS else code for code in proposal.why)
 
 
 def chosen(choice: Choice | None) -> str:

@@ -1,12 +1,14 @@
 """A payment, why it was automatic or not, and the report on matching, in words."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 from audit.record import Record
 from desktop.wording import N_, calibration, day, explanations, labels, matches, money, number, percent, tr
+from desktop.wording import vat as rates
 from desktop.wording.explanations import Section, explanation_sections, section
-from engine.api import payments
+from engine.api import payments, to_decimal
 from engine.api.cases import Explanation
 from engine.api.payments import Match, Movement, PaymentFacts, PaymentState, PaymentTexts, PaymentView, Report
 
@@ -61,11 +63,30 @@ def item(each: payments.Document) -> str:
     return explanations.printable("  ".join([each.number, each.party, day(each.date), left]))
 
 
+def vat(rate: Decimal) -> str:
+    return tr("VAT {rate}%", rate=plain(rate))
+
+
+def plain(amount: Decimal) -> str:
+    """With the decimals that it needs, as a person would type it."""
+    return f"{amount.normalize():f}".replace(".", number(0.5, 1)[1])
+
+
+def implied_rate(movement: Movement, worth: int, currency: str) -> str:
+    """Both ways, since people know a rate by whichever is above one."""
+    rate = to_decimal(abs(movement.amount), movement.currency) / to_decimal(worth, currency)
+    there, back = (Decimal(f"{each:.5g}") for each in (rate, 1 / rate))
+    return f"{rates.rate(currency, there, movement.currency)}, {rates.rate(movement.currency, back, currency)}"
+
+
 def settles(match: Match, held: PaymentView | PaymentTexts) -> str:
     unit = held.items[match.shares[0].document].currency if match.shares else held.payment.movement.currency
     parts = [f"{share.number}: {money(share.amount, unit)}" for share in match.shares]
     parts += [tr("bank fee {amount}", amount=money(match.fee, unit))] if match.fee else []
-    parts += [tr("account {account}", account=match.account)] if match.account else []
+    names = held.accounts if isinstance(held, PaymentView) else {}
+    parts += [tr("account {account}", account=names.get(match.account, match.account))] if match.account else []
+    parts += [vat(match.vat_rate)] if match.vat_rate else []
+    parts += [implied_rate(held.payment.movement, match.worth, unit)] if match.worth else []
     return explanations.printable("; ".join(filter(None, [match.party, *parts]))) or tr("to the suspense account")
 
 
@@ -140,6 +161,8 @@ def _summary(facts: PaymentFacts) -> Iterator[str]:
     for act in facts.since:
         batch = act.details.get("batch") or facts.batch
         yield tr(ACTS[act.step], name=act.actor, time=explanations.when(act), batch=batch)
+        if together := act.details.get("together"):
+            yield tr("It was confirmed in a list of sure proposals. Lines in that list: {count}.", count=together)
 
 
 def _threshold(decided: Record) -> Iterator[str]:

@@ -8,12 +8,13 @@ from engine.core import needs
 from engine.core.calibration.curve import Point
 from engine.core.calibration.thresholds import Choice
 from engine.demo.payments import FOLDER as SAMPLE_FILES
-from engine.formats.amounts import parse_amount
+from engine.formats.amounts import parse_amount, parse_percent
 from engine.formats.bank.statement import Imbalance, Movement
 from engine.formats.notes import NAMED
+from engine.ledger.chart import BUILT_IN
 from engine.ledger.imports import OTHER_BOOKS, Consequences, Import, InvoiceList
 from engine.ledger.invoices import READERS, Added, Invoices
-from engine.ledger.records import Account, Document, Entry, Line
+from engine.ledger.records import Account, Document, DocumentKind, Entry, Line
 from engine.payments.batches.builder import BatchPreview, LeftOut
 from engine.payments.batches.data import Batch, BatchItem, BatchState, Total
 from engine.payments.batches.module import BatchFacts, ImportTexts
@@ -32,8 +33,8 @@ from engine.payments.data import BOOKED, OPEN, PaymentState
 from engine.payments.imports import Imports
 from engine.payments.manual_match import MAX_QUERY
 from engine.payments.module import PaymentFacts, PaymentTexts
-from engine.payments.postings import check_match, describe, left_over
-from engine.payments.records import Match, Proposal, Share
+from engine.payments.postings import check_match, describe, left_over, vat_in
+from engine.payments.records import Basis, Match, Proposal, Share
 from engine.payments.report import Report
 from engine.payments.service import Matched, PaymentPage, PaymentRow, Payments, PaymentView
 from engine.payments.statement_import import ImportResult, StatementImporter, StatementPreview

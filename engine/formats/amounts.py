@@ -93,3 +93,10 @@ def parse_rate(text: str) -> Decimal:
     if not re.fullmatch(r"[0-9]{1,9}(?:[.,][0-9]{1,20})?", plain := "".join(text[:60].split())):
         raise InputError("A rate is a number above zero, such as 0.92.")
     return Decimal(plain.replace(",", "."))
+
+
+def parse_percent(text: str) -> Decimal | None:
+    """A tax rate such as `20`, `5,5` or `7.7%`. Nothing for none, or for zero."""
+    if not re.fullmatch(r"(?:[0-9]{1,2}(?:[.,][0-9]{1,3})?)?", plain := text[:60].strip().removesuffix("%").strip()):
+        raise InputError("A VAT rate is a percentage above 0 and below 100, such as 20. For no VAT, give none.")
+    return Decimal(plain.replace(",", ".") or 0) or None

@@ -43,3 +43,8 @@ class Payment(Value):
     held: bool = False  # a person has undone a decision, so the machine only proposes from here on
     note: str = ""  # why a person undid it or set it aside
     seconds: int = 0  # that people have spent on it in the window
+
+    @property
+    def is_untouched(self) -> bool:
+        """No person has undone a decision on it, and it resembles no earlier payment."""
+        return not (self.held or self.posting or self.resembles)

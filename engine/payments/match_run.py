@@ -19,6 +19,7 @@ from engine.payments.workflow import KINDS, RUNNING, UNMATCHED, Run, queue_of
 
 Progress = Callable[[str, int, int], object]
 GROUNDS = "payments_grounds"  # the setting that holds what the last finished run rested on
+OPEN_THEN = "payments_open"  # and the one that marks what was open to it
 
 
 def run(
@@ -31,8 +32,13 @@ def run(
     reader: ReferenceReader | None = None,
 ) -> None:
     with runner.lock(cases, "payments"):
-        grounds = _grounds(cases, ledger, choice)
-        if grounds == cases.store.setting(GROUNDS) and not cases.count(RUNNING) and not reader:
+        grounds, then = _grounds(cases, ledger, choice), _open_now(cases, ledger)
+        if (
+            grounds == cases.store.setting(GROUNDS)
+            and not more_is_open(cases, ledger)
+            and not cases.count(RUNNING)
+            and not reader
+        ):
             return
         progress("rank", 0, 1)
         waiting = cases.among(UNMATCHED)
@@ -49,6 +55,17 @@ def run(
         runner.run_many(cases, replace(work, taken=frozenset(left)), cases.many(left), cancel=cancel)
         if not cancel.is_set():
             cases.store.set_setting(GROUNDS, grounds)
+            cases.store.set_setting(OPEN_THEN, then)
+
+
+def more_is_open(cases: Cases[Payment], ledger: Ledger) -> bool:
+    """Whether an invoice or a bill may have come, or come free, since the last run."""
+    return bool(cases.store.setting(OPEN_THEN) != _open_now(cases, ledger))
+
+
+def _open_now(cases: Cases[Payment], ledger: Ledger) -> list[int]:
+    freed = (each.seq for step in ("unmatch", "set_aside") for each in cases.audit_log.records(step=step, limit=1))
+    return [ledger.last_entry(), *freed]
 
 
 def rankings(
@@ -58,6 +75,7 @@ def rankings(
     besides: int = 0,
     reader: ReferenceReader | None = None,
 ) -> dict[int, Ranking]:
+    from engine.payments import certainty
     from engine.payments.matching.payers import KnownPayer
     from engine.payments.matching.rank import rank  # slow to import, and the window must open without it
 
@@ -67,7 +85,8 @@ def rankings(
             # Only people teach who pays for whom: the machine's own matches would confirm its own mistakes.
             taught = dict.fromkeys(row for row in queries.payers(cases.store, queue) if row[2] and any(row[:2]))
             known = [KnownPayer(counterparty=name, bank_account=iban, party=party) for name, iban, party in taught]
-            ranked = rank([case.data.movement for case in mine], outstanding.items(kind, besides), known, reader)
+            movements, items = [case.data.movement for case in mine], outstanding.items(kind, besides)
+            ranked = certainty.marked(movements, rank(movements, items, known, reader), items)
             found.update(zip((case.number for case in mine), ranked, strict=True))
     return found
 
@@ -89,7 +108,7 @@ def _outdated(cases: Cases[Payment], work: Run, case: Case[Payment]) -> bool:
 
 
 def _gist(payment: Payment) -> object:
-    return payment.threshold_version, [each.match for each in payment.ranking.proposals]
+    return payment.threshold_version, payment.ranking.certain, [each.match for each in payment.ranking.proposals]
 
 
 def _reopen(cases: Cases[Payment], outdated: Sequence[Case[Payment]], cancel: Event) -> list[Case[Payment]]:

@@ -1,8 +1,10 @@
 """The entries that a matched payment makes. Nothing here writes."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 
 from engine.base import InputError
+from engine.base.money import rounded
 from engine.formats.bank.statement import Movement
 from engine.ledger.chart import standard
 from engine.ledger.entry_rules import no_document, other_currency, over_allocated
@@ -59,6 +61,12 @@ def left_over(movement: Movement, match: Match) -> int:
     return available(movement, match) - sum(share.amount for share in match.shares)
 
 
+def vat_in(left: int, match: Match) -> int:
+    """The tax within what goes to its account."""
+    rate = Fraction(match.vat_rate or 0)
+    return rounded(left * rate / (100 + rate))
+
+
 def entries(
     key: str, movement: Movement, match: Match, items: Mapping[int, Document], party: int | None = None, into: str = ""
 ) -> tuple[Entry, ...]:
@@ -76,7 +84,9 @@ def entries(
     if left:
         use = ("customer_credit" if direction > 0 else "vendor_credit") if match.party else "suspense"
         account = match.account or standard(use)
-        lines.append(Line(account=account, amount=-direction * left, party=party, memo=match.party))
+        rest, tax = Line(account=account, amount=-direction * left, party=party, memo=match.party), vat_in(left, match)
+        lines.append(rest.but(amount=-direction * (left - tax)))
+        lines += [rest.but(account=match.vat_account, amount=-direction * tax)] if tax else []
     bank, memo = Line(account=into or standard("bank"), amount=movement.amount), describe(movement)
     first = Entry(
         key=key, date=movement.date, currency=movement.currency, kind="payment", memo=memo, lines=(bank, *lines)

@@ -91,6 +91,22 @@ def payers(store: Store, queue: str) -> Iterator[tuple[str, str, str]]:
     yield from store.db.execute(f"{query} ORDER BY number", [queue, _json(BOOKED | {PaymentState.MATCHED})])
 
 
+def booked_to_accounts(store: Store, limit: int) -> list[tuple[int, int, str]]:
+    """The number, revision and time of the latest that stand. Only a person matches a payment to an account."""
+    query = (
+        f"SELECT number, revision, updated_at FROM cases INDEXED BY cases_booked_to_accounts WHERE {_OURS}"
+        f" AND state IN ('matched', 'posted', 'verified') AND {_fields('match.account')} != ''"
+        f" AND json_array_length(data, '{json_path(Payment, 'match.shares')}') = 0 ORDER BY number DESC LIMIT ?"
+    )
+    return store.db.execute(query, [limit]).fetchall()
+
+
+def movements(store: Store, states: Iterable[str]) -> Iterator[tuple[str, Movement]]:
+    query = f"SELECT number, {_MOVEMENT} FROM cases WHERE {_OURS} AND state {AMONG} ORDER BY number"
+    for number, movement in store.db.execute(query, [_json(states)]):
+        yield case_id(number), Movement.model_validate_json(movement)
+
+
 def outcomes(store: Store, since: date, until: date) -> Iterator[tuple[Any, ...]]:
     """Of money in: the state, the machine's shares and the present ones as JSON, who matched it, and the seconds."""
     query = f"SELECT state, {_OUTCOME} FROM cases WHERE {_OURS} AND queue = 'in' AND {_STANDING}"

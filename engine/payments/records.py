@@ -1,6 +1,11 @@
 """What statements, matching and posting pass between them. Amounts are in minor units."""
 
+from datetime import date
+from decimal import Decimal
+from operator import not_
 from typing import NamedTuple
+
+from pydantic import Field
 
 from engine.base import Value
 from engine.formats.bank.statement import Movement
@@ -34,18 +39,40 @@ class Match(Value):
     fee: int = 0  # kept by a bank on the way, and booked as our cost
     account: str = ""
     worth: int | None = None  # a person's figure for the payment in the documents' currency, where that is another
+    # Left out where there is none, so that an earlier match keeps the text that was signed.
+    vat_rate: Decimal | None = Field(default=None, exclude_if=not_)  # percent, within what goes to `account`
+    vat_account: str = Field(default="", exclude_if=not_)  # filled in when it is accepted
+
+    @property
+    def is_booking(self) -> bool:
+        """Whether it books the whole payment to an account, and says nothing else."""
+        return bool(self.account) and self == Match(party=self.party, account=self.account, vat_rate=self.vat_rate)
+
+
+class Basis(Value):
+    """The rule that proposes a booking, or else the payment that a person last booked so."""
+
+    rule: int = 0
+    case: str = ""
+    day: date | None = None
+    sure: bool = False
+
+    def proposal(self, match: Match, why: tuple[str, ...]) -> "Proposal":
+        return Proposal(match=match, score=0.9 if self.sure else 0.5, why=why, basis=self)
 
 
 class Proposal(Value):
     match: Match
     score: float  # from 0 to 1
     why: tuple[str, ...]  # codes, the weightiest first
+    basis: Basis | None = Field(default=None, exclude_if=not_)  # of a booking, which is worked out when it is asked for
 
 
 class Ranking(Value):
     proposals: tuple[Proposal, ...] = ()  # the best first
     margin: float = 0  # the best one's lead over the second
     doubts: tuple[str, ...] = ()  # codes of what needs a person whatever the score
+    certain: bool = Field(default=False, exclude_if=not_)  # see `certainty`
 
     @property
     def score(self) -> float:

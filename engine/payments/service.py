@@ -17,10 +17,12 @@ from engine.ledger.records import Account, Document
 from engine.payments import manual_match, match_run, postings, queries, report
 from engine.payments.batches.posting import Books
 from engine.payments.batches.service import Batches
+from engine.payments.booking.adviser import founded, is_sure
+from engine.payments.booking.service import BookingRules
 from engine.payments.calibration import MatchCalibration
 from engine.payments.data import BOOKED, OPEN, READY, Payment, PaymentState
 from engine.payments.outstanding import Outstanding, fits, within
-from engine.payments.records import Match, Proposal
+from engine.payments.records import Basis, Match, Proposal
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.workflow import IN, KINDS, OUT, PAYMENTS, RUNNING, STATES, UNMATCHED, obstacles, queue_of
 from engine.store.long_work import under_way
@@ -36,8 +38,6 @@ LISTS = {  # the states of each, and whether it has money in, money out or both
     "aside": (frozenset({PaymentState.SET_ASIDE}), ""),
     "all": (STATES, ""),
 }
-# What a payment does to these follows from its shares and its party, so none of them can take the rest.
-_NOT_FOR_THE_REST = {"bank", "receivable", "payable", "exchange", "suspense", "customer_credit", "vendor_credit"}
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,17 @@ class PaymentRow:
     movement: Movement
     match: Match | None
     matched_by: str  # empty for an automatic match
-    best: Proposal | None  # as of the last run
+    best: Proposal | None  # its invoices as of the last run
+    sure: bool  # it waits, and can be confirmed with others
 
     @property
     def invoices(self) -> tuple[str, ...]:
         """The numbers that it is matched to, or else those of its best proposal."""
-        match = self.match or (self.best.match if self.best else Match())
-        return tuple(share.number for share in match.shares)
+        return tuple(share.number for share in self.target.shares)
+
+    @property
+    def target(self) -> Match:
+        return self.match or (self.best.match if self.best else Match())
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class PaymentView(PaymentRow):
     items: dict[int, Document]  # of the match and the proposals, with what is open to this payment
     actions: frozenset[str]  # of accept_match, unmatch, set_aside and reverse, what its state allows
     content: str  # a digest of all that `approve` would sign
-    account: str  # the name of the one that its match books the rest to
+    accounts: dict[str, str]  # the names of those that its match and proposals book to
 
     def currency_of(self, match: Match) -> str:
         """That of its shares, its fee and what is left."""
@@ -82,12 +86,14 @@ class PaymentPage:
     currency: str
 
 
-def row_of(case: Case[Payment]) -> PaymentRow:
+def row_of(case: Case[Payment], proposals: Sequence[Proposal]) -> PaymentRow:
     payment, state = case.data, PaymentState(case.state)
     head = case.id, state, case.revision, case.reasons, payment.movement
     if state == PaymentState.TAKEN_BACK:  # its data keeps the match and the proposals, for an auditor
-        return PaymentRow(*head, None, "", None)
-    return PaymentRow(*head, payment.match, payment.matched_by, next(iter(payment.ranking.proposals), None))
+        return PaymentRow(*head, None, "", None, False)
+    best = next(iter(proposals), None)
+    sure = state in OPEN and is_sure(payment, payment.ranking, best)
+    return PaymentRow(*head, payment.match, payment.matched_by, best, sure)
 
 
 @dataclass(frozen=True)
@@ -95,6 +101,7 @@ class Matched:
     counts: dict[str, int]  # by state, once the run is over
     choice: Choice | None  # of a level for automatic matches
     stale: tuple[str, ...]  # what has changed since it was measured
+    sure: int  # of the lines that wait
 
     @property
     def automatic(self) -> bool:
@@ -103,11 +110,17 @@ class Matched:
 
 class Payments(Service):
     def __init__(
-        self, core: Core, books: Books, calibration: MatchCalibration, reader: ReferenceReader, batches: Batches
+        self,
+        core: Core,
+        books: Books,
+        calibration: MatchCalibration,
+        reader: ReferenceReader,
+        batches: Batches,
+        rules: BookingRules,
     ) -> None:
         super().__init__(core)
         self.ledger, self.invoices, self.cases = books
-        self.calibration, self.reader, self.batches = calibration, reader, batches
+        self.calibration, self.reader, self.batches, self.rules = calibration, reader, batches, rules
         self.outstanding = Outstanding(core.store, self.invoices)
 
     def in_use(self) -> bool:
@@ -137,25 +150,26 @@ class Payments(Service):
         """Also resumes a run that was stopped. `progress` hears a stage (`rank`, `match`), done and total."""
         choice, reader, tell = self.calibration.active(), self.reader if model else None, progress or (lambda *_: None)
         match_run.run(self.cases, self.ledger, self.outstanding, choice, tell, cancel or Event(), reader)
-        return Matched(self.counts(by), choice, self.calibration.stale())
+        sure = sum(row.sure for row in self._rows(self.cases.among(OPEN)))
+        return Matched(self.counts(by), choice, self.calibration.stale(), sure)
 
     @needs(*READERS)
     def listing(self, by: Person, states: frozenset[PaymentState] = STATES, queue: str = "") -> list[PaymentRow]:
         """In the order of import. `queue` is `in`, `out` or both."""
-        return list(map(row_of, self.cases.among(states, queue=queue)))
+        return self._rows(self.cases.among(states, queue=queue))
 
     @needs(*READERS)
     def page(self, by: Person, name: str, place: int, size: int) -> PaymentPage:
         """Of one of `LISTS`: the page that holds this place, or else the last."""
         counts, (states, queue) = {each: self.cases.count(*LISTS[each]) for each in LISTS}, LISTS[name]
         first = max(min(place, counts[name] - 1), 0) // size * size
-        rows = list(map(row_of, self.cases.among(states, queue=queue, limit=size, offset=first)))
+        rows = self._rows(self.cases.among(states, queue=queue, limit=size, offset=first))
         return PaymentPage(rows, first, counts, self.cases.count(RUNNING), self.invoices.count(), self.ledger.currency)
 
     @needs(*READERS)
     def accounts(self, by: Person) -> list[Account]:
         """Those that can take what a payment's shares leave."""
-        return [each for each in self.ledger.chart.accounts() if each.use not in _NOT_FOR_THE_REST]
+        return self.rules.accounts()
 
     @needs(*READERS)
     def counts(self, by: Person) -> dict[str, int]:
@@ -187,13 +201,23 @@ class Payments(Service):
         case = self._open_for(case_id, "accept_match", seen)
         if seen is None and case.state == PaymentState.MATCHED and case.data.matched_by != by.name:
             raise self._decided(case)
-        match = self._checked(case, match)
-        payment = _timed(case.data, seconds).but(match=match, matched_by=by.name, note="")
+        timed = replace(case, data=_timed(case.data, seconds))
+        return self._view(self.record(by, timed, self.checked(case, match)))
+
+    def record(
+        self, by: Person, case: Case[Payment], match: Match, basis: Basis | None = None, together: int = 0
+    ) -> Case[Payment]:
+        """A person's decision on a `checked` match, in their transaction. `together` is how many they made at once."""
+        payment = case.data.but(match=match, matched_by=by.name, note="")
         ranked = [each.match.shares for each in case.data.ranking.proposals]
-        place = ranked.index(match.shares) + 1 if match.shares in ranked else 0
-        texts, details = {"match": match.model_dump_json()}, {"shares": len(match.shares), "proposal": place}
-        outcome = Outcome(PaymentState.MATCHED, payment, "matched", texts=texts, details=details)
-        return self._view(self.cases.act(case, by, "accept_match", outcome, signed=True))
+        place = ranked.index(match.shares) + 1 if match.shares in ranked and not match.account else 0
+        details: dict[str, object] = {"shares": len(match.shares), "proposal": place}
+        details |= {"together": together} if together else {}
+        details |= ({"rule": basis.rule} if basis.rule else {"like": basis.case}) if basis else {}
+        outcome = Outcome(
+            PaymentState.MATCHED, payment, "matched", texts={"match": match.model_dump_json()}, details=details
+        )
+        return self.cases.act(case, by, "accept_match", outcome, signed=True)
 
     @needs(Role.BOOKKEEPER)
     def approve(self, by: Person, case_id: str, *, seen: str | None = None) -> PaymentView:
@@ -276,7 +300,7 @@ class Payments(Service):
             case=case.id,
         )
 
-    def _checked(self, case: Case[Payment], match: Match) -> Match:
+    def checked(self, case: Case[Payment], match: Match) -> Match:
         items = self.outstanding.of((share.document for share in match.shares), case.number)
         for share in match.shares:
             item = items[share.document]
@@ -289,36 +313,57 @@ class Payments(Service):
         if len(match.party) > MAX_PARTY or re.search("[\x00-\x1f\ud800-\udfff]", match.party):
             raise InputError("A name is one line of up to {limit} characters.", limit=MAX_PARTY)
         parties = {item.party for item in items.values()}
+        account = self.ledger.chart.find(match.account) if match.account else None
         match = match.but(
             shares=tuple(share.but(number=items[share.document].number) for share in match.shares),
             party=match.party.strip() or (parties.pop() if len(parties) == 1 else ""),
-            account=match.account and self.ledger.chart.find(match.account).id,
+            account=account.id if account else "",
+            vat_account=self.rules.vat_account(account, match.vat_rate),
         )
         postings.check_match(case.data.movement, match, items)
         return match
 
+    def _rows(self, cases: Sequence[Case[Payment]]) -> list[PaymentRow]:
+        adviser = self.rules.adviser()
+
+        def proposals(payment: Payment, state: str) -> Sequence[Proposal]:
+            if state in OPEN:
+                return adviser.proposals(payment, payment.ranking)
+            return founded(payment.movement, payment.ranking)
+
+        return [row_of(each, proposals(each.data, each.state)) for each in cases]
+
+    def _proposals(self, case: Case[Payment]) -> Sequence[Proposal]:
+        """It is ranked again if its invoice has gone, or if a bill may have come for what would be booked as a cost."""
+        payment, ranking = case.data, case.data.ranking
+        if case.state in BOOKED | {PaymentState.TAKEN_BACK}:
+            return ()
+        if case.state not in OPEN:
+            return founded(payment.movement, ranking)
+        adviser = self.rules.adviser()
+        proposals = adviser.proposals(payment, ranking)
+        gone = ranking.proposals and not self.outstanding.fits(ranking.proposals[0].match, case.number)
+        come = any(each.basis for each in proposals) and match_run.more_is_open(self.cases, self.ledger)
+        if gone or come or not payment.fingerprints:
+            ranking = match_run.rankings(self.cases, self.outstanding, [case], case.number)[case.number]
+            return adviser.proposals(payment, ranking)
+        return proposals
+
     def _view(self, case: Case[Payment]) -> PaymentView:
-        payment, proposals = case.data, case.data.ranking.proposals
-
-        def items(matches: Sequence[Match | None]) -> dict[int, Document]:
-            return self.outstanding.of((s.document for m in matches if m for s in m.shares), case.number)
-
-        found = items([payment.match, *(each.match for each in proposals)])
-        if case.state in OPEN and (not payment.fingerprints or (proposals and not fits(proposals[0].match, found))):
-            proposals = match_run.rankings(self.cases, self.outstanding, [case], case.number)[case.number].proposals
-            found = items([each.match for each in proposals])
-        ended = case.state in BOOKED | {PaymentState.TAKEN_BACK}
-        proposals = tuple(each for each in proposals if not ended and fits(each.match, found))
+        payment, proposals = case.data, self._proposals(case)
+        matches = [each for each in (payment.match, *(proposal.match for proposal in proposals)) if each]
+        found = self.outstanding.of((share.document for each in matches for share in each.shares), case.number)
+        proposals = tuple(each for each in proposals if fits(each.match, found))
         offered = payment.match if case.state in READY | BOOKED else next((each.match for each in proposals), None)
-        account = payment.match.account if payment.match else ""
+        names = self.ledger.chart.names()
         return PaymentView(
-            **vars(replace(row_of(case), best=next(iter(proposals), None))),
+            **vars(row_of(case, proposals)),
             payment=payment,
             proposals=proposals,
             items=found,
             actions=PAYMENTS.allowed(case.state) & {"accept_match", "unmatch", "set_aside", "reverse"},
             content=approvals.digest(case, offered.model_dump_json() if offered else ""),
-            account=account and self.ledger.chart.names().get(account, account),
+            accounts={each.account: names.get(each.account, each.account) for each in matches if each.account},
         )
 
 

@@ -32,6 +32,7 @@ GUIDES = {
     "customers": "customers#finding-a-person",
     "payments": "bookkeeper#reviewing",
     "payments/posting": "bookkeeper#posting",
+    "payments/rules": "bookkeeper#rules",
     "payments/imports": "bookkeeper#importing",
     "payments/automation": "bookkeeper#automatic-matching",
     "payments/report": "bookkeeper#the-report",

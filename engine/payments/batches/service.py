@@ -12,6 +12,7 @@ from engine.core import Core, Service, needs
 from engine.core.workflow import Case, Cases, Outcome, approvals, case_number, runner
 from engine.ledger.importing.changes import Changes
 from engine.ledger.invoices import READERS
+from engine.ledger.records import DocumentKind
 from engine.payments import exports, queries
 from engine.payments.batches import builder, data, posting
 from engine.payments.batches.builder import BatchPreview
@@ -102,9 +103,11 @@ class Batches(Service):
         return self.propose(by, purpose, [builder.undoing(self.ledger, case_id)], reason)
 
     @needs(Role.BOOKKEEPER, atomic=True)
-    def cancel(self, by: Person, number: str, reason: str, year: int = 0) -> BatchRow:
-        """Once this batch is signed, the invoice is reversed, and a corrected one may take its number."""
-        item = builder.cancellation(self.ledger, self.invoices.numbered(number, year=year))
+    def cancel(
+        self, by: Person, number: str, reason: str, year: int = 0, kind: DocumentKind = "invoice", party: str = ""
+    ) -> BatchRow:
+        """Once this batch is signed, the invoice or bill is reversed, and a corrected one may take its number."""
+        item = builder.cancellation(self.ledger, self.invoices.numbered(number, kind, party, year))
         return self.propose(by, "cancel", [item], approvals.rejection_reason(reason))
 
     @needs(Role.BOOKKEEPER, atomic=True)

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from desktop.window.screens.payments.accounts import BookDialog
+from desktop.window.screens.payments.confirming import ConfirmDialog
 from desktop.window.screens.payments.pane import PaymentPane
+from desktop.window.screens.payments.rules import RuleDialog
 from desktop.window.screens.payments.split import SplitDialog
 from desktop.window.screens.payments.statement import StatementList
 from desktop.window.screens.payments.stopwatch import Stopwatch
@@ -14,13 +18,16 @@ from desktop.window.session import Session
 from desktop.window.widgets.controls import Banner, button, column, field, label, row, shortcut
 from desktop.window.widgets.forms import Form
 from desktop.wording import N_, tr
-from engine.api import payments
+from desktop.wording import booking as booking_words
+from engine.api import booking, payments
+from engine.api.booking import Confirmed, Rule, SureLine, Terms
 from engine.api.calls import Request
 from engine.api.payments import Match, PaymentState, PaymentView
 
 Ended = Callable[[Exception | None], object]
 Decision = Request[PaymentView]
 NUMBERED = 9
+T = TypeVar("T")
 
 
 class ActionBar(QFrame):
@@ -28,9 +35,13 @@ class ActionBar(QFrame):
         super().__init__()
         self.setProperty("role", "bar")
         self._session, self._statement, self._pane, self._sending = session, statement, pane, False
-        self._done: list[tuple[PaymentView, int]] = []  # for each decision, what was before it and its revision
+        # For each decision, what was before it and its revision; or a whole list that was confirmed.
+        self._done: list[tuple[PaymentView, int] | Confirmed] = []
         self.stopwatch, self.problem, self.last = Stopwatch(pane), Banner(), label(role="small")
         self.accept = self._act(tr("Accept"), "Enter", self._accept, "primary")
+        self.book = self._act(tr("To an account"), "F6", self._book)
+        self.rule = self._act(tr("Make a rule"), "F7", self._make_rule, "quiet")
+        self.sure = self._act(tr("Confirm the sure ones"), "F4", self._offer_sure)
         self.split = self._act(tr("Split"), "F2", lambda: self._edit(self._pane.match))
         self.search = self._act(tr("Find"), "Ctrl+F", lambda: self._edit(None))
         self.skip = self._act(tr("Skip"), "↓", lambda: statement.step(1))
@@ -42,12 +53,14 @@ class ActionBar(QFrame):
         statement.grid.opened.connect(self.accept.click)
         for place in range(NUMBERED):
             shortcut(self, [str(place + 1)], partial(pane.choose, place))
-        acts = row(self.accept, self.split, self.search, self.skip, self.aside, self.reopen, self.reverse, gap=6)
+        acts = row(
+            self.accept, self.book, self.split, self.search, self.skip, self.aside, self.reopen, self.reverse, gap=6
+        )
         acts.addStretch(1)
         acts.addWidget(self.why)
         keys = label(tr("1–5 choose a proposal  ·  ↑ ↓ lines  ·  ← → lists"), "small", wrap=False)
         self.last.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        foot = row(keys, self.last, self.undo, shares=(0, 1))
+        foot = row(keys, self.last, self.rule, self.undo, shares=(0, 1))
         self.setLayout(column(self.problem, acts, foot, gap=4, margin=8))
         self.arm()
 
@@ -57,6 +70,11 @@ class ActionBar(QFrame):
         may_match = may(payments.accept) and "accept_match" in actions
         shown = {
             self.accept: may_match and view and view.state != PaymentState.MATCHED,
+            self.book: may_match,
+            self.rule: may(booking.add_rule)
+            and view
+            and not view.target.shares
+            and view.state != PaymentState.TAKEN_BACK,
             self.split: may_match,
             self.search: may_match,
             self.skip: view,
@@ -99,6 +117,44 @@ class ActionBar(QFrame):
         if view := self._ready():
             SplitDialog(self, self._session, view, match or Match(), partial(self._match, view)).ask()
 
+    def _book(self) -> None:
+        if view := self._ready():
+            BookDialog(self, self._session, view, self._pane.match or Match(), partial(self._match, view)).ask()
+
+    def _make_rule(self) -> None:
+        def show(terms: Terms) -> None:
+            RuleDialog(self, self._session, Rule(number=0, terms=terms))
+
+        if view := self._ready():
+            self._ask(booking.rule_like(view.id), show)
+
+    def _offer_sure(self) -> None:
+        def show(lines: list[SureLine]) -> None:
+            if lines:
+                ConfirmDialog(self, self._session, lines, confirmed)
+            else:
+                self.problem.tell("info", tr("No proposal is sure enough to confirm with others."))
+
+        def confirmed(outcome: Confirmed) -> None:
+            self._done += [outcome] if outcome.done else []
+            self.last.setText(booking_words.confirmed(outcome))
+            self._statement.show_case("" if self._statement.case in outcome.done else self._statement.case)
+            self._statement.grid.setFocus()
+
+        if not self._sending:
+            self._ask(booking.sure(), show)
+
+    def _ask(self, call: Request[T], done: Callable[[T], object]) -> None:
+        """No other key acts until it is answered."""
+
+        def answered(then: Callable[[Any], object], outcome: object) -> None:
+            self._sending = False
+            then(outcome)
+
+        self._sending = True
+        self.problem.hide()
+        self._session.ask(self, call, partial(answered, done), partial(answered, self.problem.fail))
+
     def _match(self, view: PaymentView, match: Match, ended: Ended | None = None) -> None:
         self._decide(view, partial(payments.accept, view.id, match), N_("{case} is matched."), ended)
 
@@ -122,16 +178,29 @@ class ActionBar(QFrame):
     def _undo(self) -> None:
         if self._sending or not self._done:
             return
-        before, seen = self._done.pop()
+        if isinstance(last := self._done.pop(), Confirmed):
+            self._ask(booking.undo(last.done), self._undone_together)
+            return
+        before, seen = last
 
         def undone(after: PaymentView) -> None:
-            earlier = (before.id, before.revision)  # the decision before it can now be taken back in turn
-            self._done = [(was, after.revision if (was.id, made) == earlier else made) for was, made in self._done]
+            for at, each in enumerate(self._done):  # the decision before it can now be taken back in turn
+                if isinstance(each, Confirmed):
+                    if each.done.get(before.id) == before.revision:
+                        each.done[before.id] = after.revision
+                elif (each[0].id, each[1]) == (before.id, before.revision):
+                    self._done[at] = each[0], after.revision
             self.last.setText(tr("Undone for {case}.", case=before.id))
             self._statement.show_case(before.id)
 
         release = payments.set_aside if before.state == PaymentState.SET_ASIDE else payments.unmatch
         self._send(payments.accept(before.id, before.match, seen) if before.match else release(before.id, seen), undone)
+
+    def _undone_together(self, outcome: Confirmed) -> None:
+        self.last.setText(
+            f"{tr('Back in review: {count}.', count=len(outcome.done))} {booking_words.left(outcome)}".strip()
+        )
+        self._statement.refresh()
 
     def _send(self, call: Decision, done: Callable[[PaymentView], object], ended: Ended | None = None) -> None:
         def answered(outcome: PaymentView | Exception) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QRadioButton, QWidget
 
 from desktop.window.widgets.controls import STRETCH, Banner, chip, clear, column, label, repolish, row, scrolling
 from desktop.wording import day, matches, money, payments, tr
-from engine.api.payments import BOOKED, OPEN, Match, PaymentState, PaymentView, Proposal, left_over
+from engine.api.payments import BOOKED, OPEN, Match, PaymentState, PaymentView, Proposal, left_over, vat_in
 
 SCORES = ("low_score", "small_margin", "no_threshold")  # said only where there is no plainer reason
 LONGEST = 600  # characters of a name or a reference; Qt lays out longer unbroken text too slowly
@@ -28,8 +28,14 @@ def settled(view: PaymentView, match: Match) -> list[tuple[str, str]]:
         lines.append((tr("Bank fee"), money(match.fee, currency)))
     if match.worth:
         lines.append((tr("Worth in the invoices' currency"), money(match.worth, currency)))
+        lines.append((payments.implied_rate(movement, match.worth, currency), ""))
     if (match.worth or currency == movement.currency) and (left := left_over(movement, match)):
-        lines.append((view.account or payments.rest_goes_to(match.party, movement.amount), money(left, currency)))
+        place, tax = (
+            view.accounts.get(match.account) or payments.rest_goes_to(match.party, movement.amount),
+            vat_in(left, match),
+        )
+        lines.append((place, money(left - tax, currency)))
+        lines += [(payments.vat(match.vat_rate), money(tax, currency))] if match.vat_rate else []
     return lines
 
 
@@ -115,21 +121,23 @@ class PaymentPane(QWidget):
         for each in self.cards:
             self._cards.addWidget(each)
         if not self.cards and view.state in OPEN:
-            hint = tr("No proposal. Search for its invoice, or use Split to book it to an account.")
+            hint = tr("No proposal. Find its invoice or bill, or book it to an account.")
             self._cards.addWidget(label(hint, "muted"))
         self._page.verticalScrollBar().setValue(0)
         self.choose(next((at for at, each in enumerate(view.proposals) if each.match == before), 0))
 
     def _card(self, view: PaymentView, place: int, proposal: Proposal) -> MatchCard:
-        score = tr("fit {score} of 100", score=round(100 * proposal.score))
+        score = "" if proposal.basis else tr("fit {score} of 100", score=round(100 * proposal.score))
         lines, why = settled(view, proposal.match), matches.why(proposal)
-        made = MatchCard(proposal.match.party, score, lines, why, str(place + 1))
+        made = MatchCard(proposal.match.party or tr("Where the money goes"), score, lines, why, str(place + 1))
         made.clicked.connect(lambda: self.choose(place))
         return made
 
     def _tell_standing(self, view: PaymentView) -> None:
         self.standing.hide()
-        if view.state == PaymentState.NEEDS_REVIEW and view.reasons:
+        if view.sure:
+            self.standing.tell("good", tr("Nothing speaks against the first proposal."))
+        elif view.state == PaymentState.NEEDS_REVIEW and view.reasons:
             telling = [code for code in view.reasons if code not in SCORES] or view.reasons
             self.standing.tell("warning", " ".join(map(payments.reason, telling)))
         elif view.match:

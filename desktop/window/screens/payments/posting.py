@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
+from desktop.window.screens.payments.bills import CancelBillDialog
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import controls
 from desktop.window.widgets.case_text import moment
@@ -194,6 +195,8 @@ class PostingTab(Screen):
             yield "export", button(tr("Export the ledger…"), self._choose_file)
             if may(payments.cancel_invoice):
                 yield "cancel", button(tr("Cancel an invoice…"), self._offer_cancelling)
+                cancel_bill = partial(CancelBillDialog, self, self._session, lambda made: self._pick(made.id))
+                yield "cancel_bill", button(tr("Cancel a bill…"), cancel_bill)
             if may(payments.prepare) and page.preview and page.preview.items:
                 prepare = partial(self._act, payments.prepare(page.preview.digest))
                 yield "prepare", button(tr("Send for signature"), prepare, "primary")

@@ -40,6 +40,7 @@ class ReviewTab(Screen):
         self._body = controls.stack(self._work, self._blank)
         self.setLayout(column(self.problem, self.notice, self.bar, self._body, gap=0, grow=self._body))
         if self._keeper:
+            self.statement.tools.addWidget(self.acts.sure)
             self.statement.tools.addWidget(button(f"{tr('Match again')}   F5", self._match_again, "quiet"))
             controls.shortcut(self, ["F5"], self._match_again)
         self._show_progress()
@@ -158,7 +159,9 @@ class ReviewTab(Screen):
                     "Matched automatically: {automatic}. To review: {review}.", automatic=automatic, review=review
                 )
                 words.append(tally)
-            if counts and not outcome.automatic:
+            if outcome.sure:
+                words.append(tr("Sure proposals: {count}. Press F4 to confirm them at once.", count=outcome.sure))
+            elif counts and not outcome.automatic:
                 words.append(tr("Automatic matching is off; an admin switches it on under Automation."))
             if outcome.stale:
                 words.append(matches.stale(outcome.stale))

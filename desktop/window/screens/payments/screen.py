@@ -6,6 +6,7 @@ from desktop.window.screens.payments.intake import Intake
 from desktop.window.screens.payments.posting import PostingTab
 from desktop.window.screens.payments.report import ReportTab
 from desktop.window.screens.payments.review import ReviewTab
+from desktop.window.screens.payments.rules import RulesTab
 from desktop.window.session import Session
 from desktop.window.widgets.controls import button, shortcut
 from desktop.window.widgets.tabs import Tab, TabbedScreen
@@ -18,6 +19,7 @@ class PaymentsScreen(TabbedScreen):
         tabs = {
             "review": Tab(N_("Review"), lambda session: ReviewTab(session, self.intake), payments.READERS),
             "posting": Tab(N_("Posting"), PostingTab, payments.READERS),
+            "rules": Tab(N_("Rules"), RulesTab, payments.READERS),
             "imports": Tab(N_("Imports"), ImportsTab, payments.READERS),
             "automation": Tab(N_("Automation"), AutomationTab, payments.READERS),
             "report": Tab(N_("Report"), ReportTab, payments.READERS),

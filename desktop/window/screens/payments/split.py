@@ -14,7 +14,7 @@ from desktop.window.widgets.controls import button, captioned, choice, column, f
 from desktop.window.widgets.forms import Dialog, amount_field, typed
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording import day, figure, money, tr
-from desktop.wording.payments import rest_goes_to
+from desktop.wording.payments import implied_rate, rest_goes_to
 from engine.api import InputError, payments
 from engine.api.payments import Account, Document, Match, PaymentView, Share
 
@@ -43,7 +43,7 @@ class SplitDialog(Dialog):
         super().__init__(parent, tr("Match payment {case}", case=view.id))
         self._session, self._view, self._movement, self._submit = session, view, view.movement, submit
         self._answered, self._take_first = "", False
-        self._account = match.account
+        self._account, self._vat_rate, self._worth_typed = match.account, match.vat_rate, bool(match.worth)
         self.lines: list[ShareLine] = []
         self._set_up_search()
         self._shares, self.remainder = column(gap=4), controls.Banner()
@@ -114,7 +114,13 @@ class SplitDialog(Dialog):
             self._add(items[share.document], share.amount)
         for box, amount in ((self.fee, match.fee), (self.worth, match.worth)):
             box.setText(figure(amount, self._currency, grouped=False) if amount else "")
+        self._offer_worth()
         self._add_up()
+
+    def _offer_worth(self) -> None:
+        """Until the person types another: all that is open on the chosen invoices."""
+        if self._foreign and not self._worth_typed:
+            self.worth.setText(figure(sum(line.item.open for line in self.lines), self._currency, grouped=False))
 
     def _offer(self, accounts: Sequence[Account]) -> None:
         for each in accounts:
@@ -163,6 +169,7 @@ class SplitDialog(Dialog):
             if not self.lines:
                 self.party.setText(item.party)
             self._add(item, min(left, item.open) if left > 0 else item.open)
+            self._offer_worth()
             self._add_up()
         self.search.selectAll()
 
@@ -180,10 +187,12 @@ class SplitDialog(Dialog):
         self.search.setFocus()
         line.hide()
         line.deleteLater()
+        self._offer_worth()
         self._add_up()
 
     def _follow_worth(self) -> None:
         """With one invoice there is no doubt about where the worth goes."""
+        self._worth_typed = True
         if len(self.lines) == 1:
             with suppress(InputError):  # the remainder names it
                 self.lines[0].put(min(typed(self.worth, self._currency), self.lines[0].item.open))
@@ -199,6 +208,7 @@ class SplitDialog(Dialog):
             party=self.party.text().strip(),
             fee=typed(self.fee, self._currency),
             account=self.rest.currentData(),
+            vat_rate=self._vat_rate if self.rest.currentData() == self._account else None,
             worth=typed(self.worth, self._currency) if self._foreign else None,
         )
         return match, payments.left_over(self._movement, match)
@@ -207,6 +217,10 @@ class SplitDialog(Dialog):
         self._worth.setVisible(self._foreign)
         self.rest.setItemText(0, rest_goes_to(self.party.text().strip(), self._movement.amount))
         match, tone, words = self._judge()
+        if match and match.worth:
+            words += " " + tr(
+                "The rate that this implies: {rate}.", rate=implied_rate(self._movement, match.worth, self._currency)
+            )
         self.remainder.tell(tone, words)
         self.confirm.setEnabled(bool(match) and not self.sending)
         return match

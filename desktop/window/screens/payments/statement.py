@@ -102,7 +102,7 @@ class StatementList(QFrame):
             Column(tr("Date"), lambda line: day(line.movement.date)),
             Column(tr("Counterparty"), lambda line: line.movement.counterparty or line.movement.reference, wide=True),
             Column(tr("Amount"), amount, right=True),
-            Column(tr("Standing"), lambda line: standing(line.state)[0], tone=lambda line: standing(line.state)[1]),
+            Column(tr("Standing"), lambda line: _standing(line)[0], tone=lambda line: _standing(line)[1]),
         ]
 
     def _place(self) -> int | None:
@@ -153,3 +153,7 @@ class StatementList(QFrame):
         self.earlier.setEnabled(self._first > 0)
         self.later.setEnabled(last < self._total)
         self._pager.setVisible(self._total > PAGE)
+
+
+def _standing(line: PaymentRow) -> tuple[str, str]:
+    return (tr("Sure proposal"), "info") if line.sure else standing(line.state)

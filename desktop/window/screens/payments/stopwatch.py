@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
+from desktop.window.screens.payments.accounts import BookDialog
 from desktop.window.screens.payments.split import SplitDialog
 from desktop.window.widgets.controls import INPUT, FocusFilter
 
@@ -44,7 +45,7 @@ class Stopwatch(FocusFilter):
         step = self._now() - self._ticked
         self._ticked += step
         active = QApplication.activeWindow()
-        at_work = active is self._screen.window() or isinstance(active, SplitDialog)
+        at_work = active is self._screen.window() or isinstance(active, SplitDialog | BookDialog)
         if step < ASLEEP and self._screen.isVisible() and at_work:
             self._pause += step
         if QCursor.pos() != self._pointer:

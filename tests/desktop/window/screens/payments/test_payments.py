@@ -84,6 +84,10 @@ def test_a_statement_is_dropped_and_worked_through_by_keyboard(desk, office, tmp
 
     desk.press(Key.Key_Return)  # another currency is never accepted as it stands
     split = desk.dialog(SplitDialog)
+    assert split.worth.text() == "300.00" and "1 USD = 0.93333 EUR" in split.remainder.text()
+    desk.type(split.worth, "29.5")
+    assert "1 USD = 9.4915 EUR" in split.remainder.text()
+    split.worth.clear()
     assert not split.confirm.isEnabled()
     desk.type(split.worth, "295")
     key_in(desk, split, Key.Key_Return, CTRL)

@@ -1,0 +1,83 @@
+"""All that is proposed for a payment: the matcher's invoices and bills, then the rules, then people's habits."""
+
+from collections.abc import Collection, Sequence
+
+from engine.formats.bank.statement import Movement
+from engine.payments.booking.habits import Habits
+from engine.payments.booking.terms import RuleBook
+from engine.payments.booking.words import name_of
+from engine.payments.data import Payment
+from engine.payments.matching.names import alike
+from engine.payments.matching.references import mentions, remarks
+from engine.payments.records import Match, Proposal, Ranking
+
+MAX_PROPOSALS = 5
+_STRANGERS = frozenset({"third_party", "other_customer"})
+
+
+class Adviser:
+    def __init__(self, rules: RuleBook, habits: Habits, accounts: Collection[str]) -> None:
+        self.rules, self.habits, self._accounts = rules, habits, accounts
+
+    def proposals(self, payment: Payment, ranking: Ranking) -> tuple[Proposal, ...]:
+        """The best first. A booking is sure only where nothing else has a claim on the payment."""
+        movement, booked = payment.movement, dict[Match, Proposal]()
+        found = founded(movement, ranking)
+        for each in (*self.rules.proposals(movement), *self.habits.proposals(movement)):
+            if each.match.account in self._accounts:
+                booked.setdefault(each.match, each)
+        if not booked:
+            return tuple(found)
+        first, *others = booked.values()
+        ahead = [each for each in found if _comes_before(each, first, movement)]
+        if any(each.match.shares for each in found) or "already_paid" in ranking.doubts:
+            first = _doubted(first, "may_be_billed")
+        elif "habit" in first.why and _awaits_bill(movement, ranking):
+            first = _doubted(first, "bill_to_come")
+        elif ahead or not payment.is_untouched:
+            first = _doubted(first)
+        behind = [each for each in found if each not in ahead]
+        return (*ahead[: MAX_PROPOSALS - 1], first, *map(_doubted, others), *behind)[:MAX_PROPOSALS]
+
+
+def founded(movement: Movement, ranking: Ranking) -> list[Proposal]:
+    """The matcher's proposals, without an advance for which only the name speaks."""
+    return [each for each in ranking.proposals if "on_account" not in each.why or _is_advance(movement, ranking)]
+
+
+def is_sure(payment: Payment, ranking: Ranking, best: Proposal | None) -> bool:
+    """Whether its best proposal may be confirmed together with others."""
+    return bool(best and payment.is_untouched and (best.basis.sure if best.basis else ranking.certain))
+
+
+def _is_advance(movement: Movement, ranking: Ranking) -> bool:
+    """A name alone never says so. The reference must: it calls it one, or quotes an invoice that is not open."""
+    said = remarks(movement.reference)
+    early = movement.amount > 0 and _quotes_invoice(movement)
+    return not said.no_sale and (said.advance or early or "already_paid" in ranking.doubts)
+
+
+def _quotes_invoice(movement: Movement) -> bool:
+    return any(each.cue == "invoice" for each in mentions(movement.reference, lambda key: False))
+
+
+def _awaits_bill(movement: Movement, ranking: Ranking) -> bool:
+    """It quotes a number, and the books hold other invoices or bills of this party."""
+    billed = any("on_account" in each.why and "known_payer" not in each.why for each in ranking.proposals)
+    return billed and _quotes_invoice(movement)
+
+
+def _comes_before(found: Proposal, booking: Proposal, movement: Movement) -> bool:
+    """An open bill of this vendor that fits does, or the cost would be booked twice."""
+    if "on_account" in found.why:
+        return not (booking.basis and booking.basis.sure) or _quotes_invoice(movement)
+    if "oldest" in found.why:
+        return False
+    names: Sequence[str] = booking.match.party, movement.counterparty
+    is_theirs = any(name and alike(name_of(name), name_of(found.match.party)) for name in names)
+    return is_theirs or found.score >= 0.5 or _STRANGERS.isdisjoint(found.why)
+
+
+def _doubted(proposal: Proposal, *why: str) -> Proposal:
+    assert proposal.basis
+    return proposal.basis.but(sure=False).proposal(proposal.match, (*proposal.why, *why))
