@@ -53,8 +53,7 @@ def _emit(rule: Rule, head: str, account: str, **more: object) -> None:
         "changed_by": rule.changed_by or None,
     }
     fields |= terms.model_dump(exclude={"vat_rate"}) | {"vat": terms.vat_rate}
-    said = f"{tr(words.DIRECTIONS[terms.direction])}: {words.takes(terms)} → {words.books_to(terms.match, account)}"
-    emit(fields | more, printable(f"{head}  {said}"))
+    emit(fields | more, printable(f"{head}  {words.whole(terms, account)}"))
 
 
 def _stored(client: Client, rule: Rule) -> None:

@@ -36,6 +36,10 @@ def books_to(match: Match, account: str) -> str:
     return " · ".join(filter(None, (numbers, account, match.party, vat(match.vat_rate) if match.vat_rate else "")))
 
 
+def whole(terms: Terms, account: str) -> str:
+    return f"{tr(DIRECTIONS[terms.direction])}: {takes(terms)} → {books_to(terms.match, account)}"
+
+
 def source(row: RuleRow) -> str:
     if row.rule.number:
         return tr("Rule {number}", number=row.rule.number)

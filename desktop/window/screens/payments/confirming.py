@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QWidget
 
 from desktop.window.session import Session
@@ -36,8 +36,8 @@ class ConfirmDialog(Dialog):
         self.grid.clicked.connect(self._clicked)
         self.grid.picked.connect(lambda _: self._add_up())
         self.confirm = button(f"{tr('Confirm')}   Enter", self._confirm, "primary")
-        shortcut(self, ["Return", "Enter"], self._confirm)
-        shortcut(self, ["Space"], self._tick)
+        for pressed, act in ((["Return", "Enter"], self._confirm), (["Space"], self._tick)):
+            shortcut(self.grid, pressed, act).setContext(Qt.ShortcutContext.WidgetShortcut)
         about = label(
             tr("Each is recorded as your decision, and can be undone. Nothing is posted until an approver signs."),
             "muted",

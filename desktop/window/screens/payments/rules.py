@@ -139,7 +139,8 @@ class RulesTab(Screen):
             "A rule only proposes. An open bill comes before a rule, and a narrower rule before a wider one or a habit."
         )
         foot = row(label(about, "muted"), self.new, self.remove, self.edit, wide_first=True)
-        self.setLayout(column(self.notice, column(self.grid, foot, margin=16), gap=0))
+        self.whole = label(selectable=True)  # a cell cuts off a long rule
+        self.setLayout(column(self.notice, column(self.grid, self.whole, foot, margin=16), gap=0))
         self.new.setVisible(self._keeper)
         self._arm()
 
@@ -152,6 +153,7 @@ class RulesTab(Screen):
         self._arm()
 
     def _arm(self) -> None:
+        self.whole.setText(words.whole(self.grid.chosen.rule.terms, self.grid.chosen.account) if self.grid.chosen else "")
         chosen = self.grid.chosen if self._keeper else None
         self.edit.setText(tr("Change the rule…") if chosen and chosen.rule.number else tr("Make it a rule…"))
         self.edit.setVisible(bool(chosen))
