@@ -19,6 +19,7 @@ READ = {
     "backup restore: file",
     "backup restore: tombstones",
     "backup verify: file",
+    "bills import: file",
     "books import: files",
     "case edit: file",
     "draft: file",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
-from desktop.window.screens.payments.bills import CancelBillDialog
+from desktop.window.screens.payments.cancelling import CancelDialog
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import controls
 from desktop.window.widgets.case_text import moment
@@ -123,11 +123,10 @@ class PostingTab(Screen):
         self.content, self._state, self._actions = BatchContent(), row(), row()
         self.grid = self.content.grid
         self.grid.picked.connect(lambda _: self.form.hide())
-        self.number = field(tr("Invoice number"))
         self.reason = field(tr("What was wrong"), hint=tr("The approver will read it"))
-        self._means, self._number = label(), frame(controls.captioned(self.number))
+        self._means = label()
         self.ask = button(tr("Send for signature"), self._undo, "danger")
-        fields = row(self._number, controls.captioned(self.reason), shares=(0, 1))
+        fields = controls.captioned(self.reason)
         cancel = button(tr("Cancel"), lambda: self.form.hide())
         self.form: QFrame = card(self._means, fields, row(controls.STRETCH, cancel, self.ask))
         self.form.hide()
@@ -194,9 +193,8 @@ class PostingTab(Screen):
         if not case:
             yield "export", button(tr("Export the ledger…"), self._choose_file)
             if may(payments.cancel_invoice):
-                yield "cancel", button(tr("Cancel an invoice…"), self._offer_cancelling)
-                cancel_bill = partial(CancelBillDialog, self, self._session, lambda made: self._pick(made.id))
-                yield "cancel_bill", button(tr("Cancel a bill…"), cancel_bill)
+                cancel = partial(CancelDialog, self, self._session, lambda made: self._pick(made.id))
+                yield "cancel", button(tr("Cancel an invoice or a bill…"), cancel)
             if may(payments.prepare) and page.preview and page.preview.items:
                 prepare = partial(self._act, payments.prepare(page.preview.digest))
                 yield "prepare", button(tr("Send for signature"), prepare, "primary")
@@ -215,10 +213,6 @@ class PostingTab(Screen):
         if "batch_approve" in case.actions:
             yield "sign", button(tr("Read and sign…"), lambda: BatchDialog(self, self._session, case).open(), "primary")
 
-    def _offer_cancelling(self) -> None:
-        means = tr("Once signed, the invoice is reversed in the books, and a corrected one can take its number.")
-        self._offer("", means)
-
     def _offer_reversing(self) -> None:
         if case := self.grid.chosen and self.grid.chosen.item.payment:
             self._offer(case, tr("Once signed, {case} is reversed in the books and returns to review.", case=case))
@@ -228,19 +222,16 @@ class PostingTab(Screen):
     def _offer(self, payment: str, means: str) -> None:
         self._undoing = payment
         self._means.setText(means)
-        self._number.setVisible(not payment)
         self.notice.hide()
         self.form.show()
-        (self.reason if payment else self.number).setFocus()
+        self.reason.setFocus()
 
     def _undo(self) -> None:
-        case, reason = self._undoing, self.reason.text()
-        self._act(payments.reverse(case, reason) if case else payments.cancel_invoice(self.number.text(), reason))
+        self._act(payments.reverse(self._undoing, self.reason.text()))
 
     def _act(self, call: Request[BatchRow]) -> None:
         def done(case: BatchRow) -> None:
             self._body.setEnabled(True)
-            self.number.clear()
             self.reason.clear()
             self._pick(case.id)
 

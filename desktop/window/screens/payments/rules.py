@@ -153,7 +153,9 @@ class RulesTab(Screen):
         self._arm()
 
     def _arm(self) -> None:
-        self.whole.setText(words.whole(self.grid.chosen.rule.terms, self.grid.chosen.account) if self.grid.chosen else "")
+        self.whole.setText(
+            words.whole(self.grid.chosen.rule.terms, self.grid.chosen.account) if self.grid.chosen else ""
+        )
         chosen = self.grid.chosen if self._keeper else None
         self.edit.setText(tr("Change the rule…") if chosen and chosen.rule.number else tr("Make it a rule…"))
         self.edit.setVisible(bool(chosen))

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
 from desktop.window.screens.payments.accounts import BookDialog
-from desktop.window.screens.payments.bills import CancelBillDialog
+from desktop.window.screens.payments.cancelling import CancelDialog
 from desktop.window.screens.payments.confirming import ConfirmDialog
 from desktop.window.screens.payments.rules import RuleDialog
 from tests.desktop.window.driver import CTRL
@@ -54,8 +54,8 @@ def test_one_of_two_bills_with_the_same_number_is_cancelled(desk, office):  # no
     invoice(office, "17", 200, "Hill Estates", "bill")
     desk.page.go("payments", "posting")
     desk.rest()
-    desk.click("Cancel a bill…")
-    form = desk.dialog(CancelBillDialog)
+    desk.click("Cancel an invoice or a bill…")
+    form = desk.dialog(CancelDialog)
     desk.type(form.search, "hill")
     desk.type(form.reason, "Sent twice")
     desk.click("Send for signature", form)
