@@ -10,8 +10,13 @@ from engine.payments.data import Payment
 from engine.payments.matching.names import alike
 from engine.payments.matching.references import mentions, remarks
 from engine.payments.records import Match, Proposal, Ranking
+from kb.text import any_of
 
 MAX_PROPOSALS = 5
+# These often quote an invoice, or in Russian a bank account, which is the same word.
+_EARNED = any_of(
+    r"\b(?:interest|penalt|late fee|dividend|cashback|\w*zinsen|процент|пен[иья]\b|неустойк|штраф|дивиденд)"
+)
 _STRANGERS = frozenset({"third_party", "other_customer"})
 
 
@@ -32,7 +37,7 @@ class Adviser:
         ahead = [each for each in found if _comes_before(each, first, movement)]
         if any(each.match.shares for each in found) or "already_paid" in ranking.doubts:
             first = _doubted(first, "may_be_billed")
-        elif "habit" in first.why and _awaits_bill(movement, ranking):
+        elif "habit" in first.why and _is_billed(ranking) and _quotes_invoice(movement):
             first = _doubted(first, "bill_to_come")
         elif ahead or not payment.is_untouched:
             first = _doubted(first)
@@ -53,24 +58,25 @@ def is_sure(payment: Payment, ranking: Ranking, best: Proposal | None) -> bool:
 def _is_advance(movement: Movement, ranking: Ranking) -> bool:
     """A name alone never says so. The reference must: it calls it one, or quotes an invoice that is not open."""
     said = remarks(movement.reference)
+    if said.no_sale or _EARNED.search(movement.reference):
+        return False
     early = movement.amount > 0 and _quotes_invoice(movement)
-    return not said.no_sale and (said.advance or early or "already_paid" in ranking.doubts)
+    return "already_paid" in ranking.doubts or (_is_billed(ranking) and (said.advance or early))
+
+
+def _is_billed(ranking: Ranking) -> bool:
+    """Whether the books hold invoices or bills of this party. One that people have only named in a booking has none."""
+    return any("on_account" in each.why and "known_payer" not in each.why for each in ranking.proposals)
 
 
 def _quotes_invoice(movement: Movement) -> bool:
     return any(each.cue == "invoice" for each in mentions(movement.reference, lambda key: False))
 
 
-def _awaits_bill(movement: Movement, ranking: Ranking) -> bool:
-    """It quotes a number, and the books hold other invoices or bills of this party."""
-    billed = any("on_account" in each.why and "known_payer" not in each.why for each in ranking.proposals)
-    return billed and _quotes_invoice(movement)
-
-
 def _comes_before(found: Proposal, booking: Proposal, movement: Movement) -> bool:
     """An open bill of this vendor that fits does, or the cost would be booked twice."""
     if "on_account" in found.why:
-        return not (booking.basis and booking.basis.sure) or _quotes_invoice(movement)
+        return "other_reference" in booking.why
     if "oldest" in found.why:
         return False
     names: Sequence[str] = booking.match.party, movement.counterparty

@@ -65,6 +65,7 @@ def alike(payer: Name, party: Name) -> bool:
     return (
         max(ratio(payer.sound, party.sound), ratio(joined, whole)) >= ALIKE
         or (len(joined) >= CUT_AT and whole.startswith(joined))
+        or (len(party.words) > 1 and whole in payer.words)  # a card's `PAYPAL *PIXELSOFT`
         or (len("".join(short)) > 3 and set(short) <= set(long))
         or _initials(payer.words, party.words)
         or _initials(party.words, payer.words)

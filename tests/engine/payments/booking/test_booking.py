@@ -47,7 +47,7 @@ def test_a_decision_is_proposed_at_once_and_teaches_only_while_it_stands(office)
 def test_a_name_alone_makes_no_advance(office):
     invoice(office, "7", 5000, PIXEL, "bill")
     invoice(office, "8", 100)
-    lines = (-12000, "", PIXEL), (-12000, "Prepayment", PIXEL), (700, "Interest"), (700, "Refund"), (700, "Advance")
+    lines = (-12000, "", PIXEL), (-12000, "Prepayment", PIXEL), (700, "Пени по счёту 5"), (700, ""), (700, "Advance")
     cases = pay(office, *(movement(*each) for each in lines))
     run(office)
     advances = Match(party=PIXEL), Match(party="Nova Dental Ltd")
