@@ -110,7 +110,7 @@ class Workspace:
         self.rates = Rates(core, self.ledger, self.financial_statements)
         self.vat = Vat(core, self.ledger, self.financial_statements)
         self.corrections = Corrections(core, self.ledger, self.invoices, self.batches)
-        self.closes = Closes(core, self.ledger, self.financial_statements, payments, self.policies)
+        self.closes = Closes(core, self.financial_statements, self.batches, self.corrections, self.policies)
         self.reviews = Reviews(core, self.ledger, self.financial_statements, self.closes.cases)
         self.assistant = BooksAssistant(core, self.reviews, self.closes.cases, self.runtime)
         self.books = BooksOverview(core, self.ledger, self.financial_statements, self.reviews, self.closes)

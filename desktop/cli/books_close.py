@@ -35,25 +35,45 @@ def _view(view: CloseView, whole: bool = False) -> Shown:
         "items": [_item(number, item) for number, item in enumerate(close.items, 1)],
         "changes": changes[:-1],
         "profit": changes[-1] if changes else None,
-        "unposted": view.unposted.count,
+        **_standing(close.standing or books.Standing()),
+        "signed_reason": close.signature.reason if close.signature else "",
+        "left_out": [each.currency for each in view.left_out],
+        "batches": view.batches,
         "early": view.early,
-        "closed_later": [f"{each:%Y-%m}" for each in view.closed_later],
+        "closed_later": [f"{each:%Y-%m}" for each in close.later or view.closed if each > close.month],
         "later_entries": len(view.drift),
     }
-    lines = [f"{view.id}  {words.title(close)}  {words.state(view.state, view.close.purpose)}. {words.summary(close)}"]
-    lines += _details(view) if whole else []
-    return fields, "\n".join(map(printable, [*lines, *words.notes(view)]))
+    lines = [f"{view.id}  {words.title(close)}  {words.state(view)}. {words.summary(close)}"]
+    lines += [*words.with_the_bank(close), *(_details(view) if whole else []), *words.notes(view)]
+    return fields, "\n".join(map(printable, lines))
+
+
+def _standing(standing: books.Standing) -> dict[str, object]:
+    def sums(of: books.Reconciliation | books.UnpostedSum, *names: str) -> dict[str, object]:
+        found = {name: None if (n := getattr(of, name)) is None else to_decimal(n, of.currency) for name in names}
+        return {"currency": of.currency, **found}
+
+    return {
+        "banks": [
+            {**each.model_dump(mode="json", include={"account", "name"}), **sums(each, "bank", "books", "difference")}
+            | {"gaps": [gap.model_dump(mode="json", include={"first", "last"}) for gap in each.gaps]}
+            for each in standing.banks
+        ],
+        "unposted": standing.unposted_count,
+        "unposted_sums": [sums(each, "received", "paid") for each in standing.unposted],
+        "needs_reason": standing.needs_reason,
+        "corrections": standing.corrections,
+    }
 
 
 def _details(view: CloseView) -> list[str]:
-    close, lines = view.close, []
+    close = view.close
+    lines = [f"     {words.unposted(line)} · {translate_message(line.amount)}" for line in view.unposted]
     for number, item in enumerate(close.items, 1):
         lines += [
             f"{number:>3}. {words.action(item)}: {words.found(item)}",
             f"     {words.remedy(item, view.accounts)}",
         ]
-    for line in view.unposted.first if close.purpose == "close" else ():
-        lines.append(f"     {words.unposted(line)} · {translate_message(line.amount)}")
     if view.changes:
         lines += ["", f"{tr('Before'):>22}{tr('After'):>22}"]
     for each in view.changes:
@@ -82,9 +102,11 @@ def _change(change: BalanceChange) -> dict[str, object]:
 def _emit(view: CloseView) -> None:
     emit(*render_case(view, view.state == CloseState.WAITING))
     if wants_json():
-        warn(*map(printable, words.notes(view)))
+        warn(*map(printable, [*words.with_the_bank(view.close), *words.notes(view)]))
     if view.state == CloseState.WAITING:
         say_how_to_sign(view.id)
+        if view.close.standing and view.close.standing.needs_reason:
+            warn(tr("As the books stand, the approver must add `--reason TEXT`, and the report will quote it."))
 
 
 @books_group.command()
@@ -111,7 +133,7 @@ def adjust(case: str, number: int, account: str | None, leave_out: bool | None, 
 @month_argument
 @click.option("--reason", required=True, help="Why. The approver reads it.")
 def reopen(month: date, reason: str) -> None:
-    """Ask for the second signature that reopens a closed month."""
+    """Ask for the second signature that reopens a locked month, and every closed month after it."""
     _emit(sign_in()(books.reopen(month, reason)))
 
 
@@ -135,6 +157,7 @@ def months() -> None:
     for each in sign_in()(books.months()):
         fields = {"month": each.name, "locked": each.locked, "case": each.case or None}
         fields |= {"state": each.state or ("closed" if each.locked else "open")}
+        fields |= {"locked_by": each.locked_by and f"{each.locked_by:%Y-%m}"}
         fields |= {"reopening": each.reopening or None, "changed_since": each.drifted}
         parts = each.name, words.month_state(each), each.current, each.drifted and tr("Changed since")
         emit(fields, "  ".join(str(part) for part in parts if part))

@@ -21,10 +21,11 @@ def render_case(view: object, whole: bool = False) -> Shown:
 
 @countersign.command()
 @click.argument("case", type=case_number)
+@click.option("--reason", default="", help="Why a month is closed with a difference or an unposted payment.")
 @seen_option
-def approve(case: str, seen: str | None) -> None:
+def approve(case: str, reason: str, seen: str | None) -> None:
     """Release or sign a reply, accept a payment's best proposal, or sign a batch or a close. The case then runs on."""
-    emit(*render_case(sign_in()(cases.approve(case, seen=seen))))
+    emit(*render_case(sign_in()(cases.approve(case, seen=seen, reason=reason))))
 
 
 @countersign.command()

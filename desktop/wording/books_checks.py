@@ -127,7 +127,7 @@ KINDS = {
             "{count} statement line for {month} is matched but not posted: {case}, of {date}.",
             "{count} statement lines for {month} are matched but not posted. The oldest is {case}, of {date}.",
         ),
-        N_("Send them for signature under Payments before the month is closed: a closed month takes no payments."),
+        N_("Send them for signature under Payments. After a close, they are booked in the first open month."),
     ),
 }
 # These are shown beside a name: their subjects also hold an entry's number, to tell them apart.

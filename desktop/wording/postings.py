@@ -47,7 +47,7 @@ CAUSES = {
     "payment_changed": N_("One of its payments was changed after it was prepared. Prepare a new batch."),
     "books_changed": N_("The books changed after it was prepared. Prepare a new batch."),
     "import_taken_back": N_("An import that it rests on was taken back. Prepare a new batch for the rest."),
-    "month_locked": N_("A close has locked the month of its entries. Prepare it again, for the first open day."),
+    "month_locked": N_("A close has locked the month of its entries. Prepare it again, or reopen the month."),
     "import_overtaken": N_("The books changed while it waited, so it would do something else now. Prepare it again."),
     "restored": N_("A backup was restored while it waited. Prepare a new batch."),
     "read_back_differs": N_(
@@ -183,7 +183,7 @@ def added(counts: payments.Added) -> str:
 
 def signature(prepared: Record, signed: Record) -> Iterator[str]:
     yield f"{labels.verdict(signed.verdict)}: {signed.actor}, {when(signed)}."
-    if signed.texts["content"] == prepared.texts["content"]:
+    if signed.texts.get("proposal", signed.texts["content"]) == prepared.texts["content"]:
         yield tr("The signature is for exactly what was prepared.")
     else:
         yield tr("What was signed is not what was prepared.")

@@ -1,9 +1,10 @@
 """The books: their figures, the daily review, questions, imports and exports, and the month-end close."""
 
 from engine.api.calls import command, query
-from engine.books.close.data import Close, CloseItem, CloseState
+from engine.books.close.data import LIVE, Close, CloseItem, CloseState, Signature
 from engine.books.close.module import CloseFacts
-from engine.books.close.preview import BalanceChange, ClosePage, CloseView, MonthState, StatementLine
+from engine.books.close.months import MonthState
+from engine.books.close.preview import BalanceChange, ClosePage, CloseView, StatementLine
 from engine.books.close.service import Closes
 from engine.books.files import BooksFiles, ExportForm, ImportPreview
 from engine.books.overview import BooksOverview, BooksState, Dashboard, Sheet, SheetLine
@@ -11,8 +12,10 @@ from engine.books.questions.brief import Brief
 from engine.books.questions.records import Answer, Estimate, Period, Query, Statement
 from engine.books.questions.service import BooksAssistant
 from engine.books.questions.tools import AS_OF_A_DAY
-from engine.books.report.figures import Block, Debts, ManagementReport, add
+from engine.books.reconciliation.records import Reconciliation
+from engine.books.report.figures import Block, Debts, ManagementReport, Signed, add
 from engine.books.report.remarks import remarks
+from engine.books.report.standing import Standing, UnpostedSum
 from engine.books.review.materiality import Materiality
 from engine.books.review.records import Evidence, Finding, FindingEvent, Review, ReviewState, Sighting
 from engine.books.review.service import REVIEWING, Reviews

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Union, get_args
 from pydantic import BeforeValidator, Discriminator, GetCoreSchemaHandler, Tag, WrapSerializer
 
 from engine.api.calls import command, query
-from engine.base import OVERSIGHT, Person, Role
+from engine.base import OVERSIGHT, InputError, Person, Role
 from engine.core import needs
 from engine.core.versions import Version
 from engine.core.workflow import case_number
@@ -58,8 +58,15 @@ def view(workspace: Workspace, by: Person, case_id: str) -> CaseView:
 
 @command.slow
 @needs(*Role)
-def approve(workspace: Workspace, by: Person, case_id: str, seen: str | None) -> CaseView:
-    return workspace.workflows.decider(case_id).approve(by, case_id, seen=seen)
+def approve(workspace: Workspace, by: Person, case_id: str, seen: str | None, reason: str = "") -> CaseView:
+    """Only a month's close, or its reopening, keeps a `reason` with its signature."""
+    if (decider := workspace.workflows.decider(case_id)) is workspace.closes:
+        return workspace.closes.approve(by, case_id, seen, reason)
+    if reason:
+        raise InputError(
+            "{case} is not signed, because only a month's close takes a reason. Leave it out.", case=case_id
+        )
+    return decider.approve(by, case_id, seen=seen)
 
 
 @command

@@ -16,7 +16,7 @@ from engine.ledger.invoices import READERS, Invoices, entry_key
 from engine.ledger.journal import Ledger
 from engine.ledger.records import DOCUMENT, TAX_CORRECTION, Document, Entry, Line, netted, side
 from engine.ledger.translation import Translator
-from engine.ledger.vat_accounts import SETTING, is_vat, vat_account
+from engine.ledger.vat_accounts import FORMER, SETTING, is_vat, vat_account
 from engine.payments.batches.data import BatchItem, entries_of
 from engine.payments.batches.service import Batches, BatchRow
 
@@ -96,7 +96,7 @@ class Corrections(Service):
                 yield found.but(entries=tuple(made[entry.key])) if made[entry.key] else found.but(problem=lacks)
 
     def _taxes(self, translator: Translator) -> Iterator[Correction]:
-        chosen = self.store.setting(SETTING, {}).values()
+        chosen = {*self.store.setting(SETTING, {}).values(), *self.store.setting(FORMER, {})}
         holders = {e.id for e in self.ledger.chart.accounts() if is_vat(e) or e.use == "taxes" or e.id in chosen}
         booked: dict[int, Counter[str]] = {}
         for document, account, amount in self.store.db.execute(_BOOKED_TAX):

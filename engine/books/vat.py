@@ -15,7 +15,7 @@ from engine.ledger.financial_statements import FinancialStatements, NoRate, mont
 from engine.ledger.invoices import READERS
 from engine.ledger.journal import Ledger
 from engine.ledger.records import DOCUMENT, Account, DocumentKind, Figure, Rows
-from engine.ledger.vat_accounts import BUILT_IN_VAT, SETTING, is_vat, side_of, vat_account
+from engine.ledger.vat_accounts import BUILT_IN_VAT, FORMER, SETTING, is_vat, side_of, vat_account
 from engine.store.connection import AMONG
 
 Every = Literal["month", "quarter", "year"]
@@ -72,9 +72,16 @@ class Vat(Service):
         """By the days of invoices and bills, not of their payments. None for empty books."""
         if not self.ledger.last_entry():
             return None
-        since, until, step = since or date.min, until or max(today(), self._last_day()), _MONTHS[every]
+        since, until = since or date.min, until or max(today(), self._last_day())
         if since > until:
             raise InputError("The first day is after the last. Swap them.")
+        return VatSummary(
+            self.ledger.currency, self.periods(every, since, until), self.financials.left_out(since, until)
+        )
+
+    def periods(self, every: Every, since: date, until: date) -> list[VatPeriod]:
+        """Who may read is the caller's business."""
+        step = _MONTHS[every]
         sums: dict[date, Counter[str]] = defaultdict(Counter)
         where: dict[tuple[date, str], tuple[set[int], set[str]]] = defaultdict(lambda: (set(), set()))
         for entry, day, part, account, amount in self._parts(since, until):
@@ -93,8 +100,7 @@ class Vat(Service):
 
             return VatPeriod(*days, -own["sales"], tax("output", -1), own["purchases"], tax("input", 1))
 
-        periods = [period(first) for first in sorted(sums, reverse=True) if any(sums[first].values())]
-        return VatSummary(self.ledger.currency, periods, self.financials.left_out(since, until))
+        return [period(first) for first in sorted(sums, reverse=True) if any(sums[first].values())]
 
     @needs(*READERS)
     def accounts(self, by: Person) -> VatAccounts:
@@ -117,6 +123,7 @@ class Vat(Service):
         if seen and (seen.output, seen.input) != (now.output, now.input):
             raise ConflictError("Someone else has just changed the VAT accounts. Read them again.")
         chosen = dict(self.store.setting(SETTING, {}))
+        self.store.set_setting(FORMER, self.store.setting(FORMER, {}) | _sides(chosen))
         for kind, text in (("invoice", output), ("bill", input)):
             if text and not _may_take(account := self.ledger.chart.find(text)):
                 raise InputError("{account} cannot take VAT. Choose a tax account.", account=account.name)
@@ -134,8 +141,7 @@ class Vat(Service):
         chart = {each.id: each for each in self.ledger.chart.accounts()}
         sides = {key: side_of(each) for key, each in chart.items() if is_vat(each)}
         sides |= {account: kind for kind, account in BUILT_IN_VAT.items()}
-        chosen = self.store.setting(SETTING, {})
-        sides |= {account: kind if len({*chosen.values()}) == len(chosen) else None for kind, account in chosen.items()}
+        sides |= self.store.setting(FORMER, {}) | _sides(self.store.setting(SETTING, {}))
         sold = {key for key, each in chart.items() if each.use in _SALES}
         values = [self.ledger.currency, since.isoformat(), until.isoformat(), json.dumps([*sides, *sold])]
         for (entry, day, is_document), group in groupby(self.store.db.execute(_LINES, values), lambda row: row[:3]):
@@ -162,6 +168,11 @@ class Vat(Service):
                     part = "purchases"
                 if part:
                     yield entry, date.fromisoformat(day), part, account.id, amount
+
+
+def _sides(chosen: dict[DocumentKind, str]) -> dict[str, DocumentKind | None]:
+    """None for an account that takes both."""
+    return {account: kind if len({*chosen.values()}) == len(chosen) else None for kind, account in chosen.items()}
 
 
 def _may_take(account: Account) -> bool:

@@ -34,9 +34,9 @@ class Periods:
         return month_of(day) <= self.last_locked()
 
     def expect_not_closing(self, day: date) -> None:
-        """From a close's signature to its report, nothing may move the figures of its month or an earlier one."""
+        """From a close's signature to its lock, nothing may move the figures of its month or an earlier one."""
         # It follows from the close's own state, so a kill leaves no hold behind that resuming would not lift.
-        query = "SELECT title FROM cases WHERE workflow = 'close' AND state IN ('posted', 'locked') AND title >= ?"
+        query = "SELECT month FROM months_closing WHERE month >= ?"
         if closing := self.store.db.execute(query, [month_of(day)]).fetchone():
             raise ConflictError(
                 "{month} is being closed, so nothing was posted. Try again; if it repeats, sign in again.",

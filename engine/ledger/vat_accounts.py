@@ -7,6 +7,7 @@ from engine.ledger.chart import BUILT_IN, Chart, standard
 from engine.ledger.records import Account, DocumentKind
 
 SETTING = "vat_accounts"
+FORMER = "former_vat_accounts"  # each that was chosen once, with its side: what it holds from then is still VAT
 BUILT_IN_VAT: dict[DocumentKind, str] = {"invoice": standard("output_vat"), "bill": standard("input_vat")}
 # A Russian journal brings no names, so its accounts are known by the numbers that end them.
 _VAT = re.compile(

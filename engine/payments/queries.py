@@ -126,6 +126,24 @@ def of_month(store: Store, month: str) -> dict[str, str]:
     return {case_id(number): state for number, state in store.db.execute(query, [month])}
 
 
+def sums(store: Store, states: Iterable[str], since: date, until: date) -> list[tuple[str, int, int, int, int]]:
+    """By currency, of those in these states by `until`: how many, money in and out, and how many precede `since`."""
+    lines = (
+        f"SELECT {_fields('movement.currency')} AS currency, {_fields('movement.amount')} AS amount, {_DAY} AS day"
+        f" FROM cases WHERE {_OURS} AND state {AMONG}"
+    )
+    query = (
+        "SELECT currency, count(*), sum(max(amount, 0)), sum(max(-amount, 0)), count(*) FILTER (WHERE early)"
+        f" FROM (SELECT *, day < ? AS early FROM ({lines}) WHERE day <= ?) GROUP BY 1 ORDER BY 1"
+    )
+    return store.db.execute(query, [since.isoformat(), _json(states), until.isoformat()]).fetchall()
+
+
+def earliest(store: Store, states: Iterable[str], until: date, limit: int) -> list[str]:
+    query = f"SELECT number FROM cases WHERE {_OURS} AND state {AMONG} AND {_DAY} <= ? ORDER BY {_DAY}, number LIMIT ?"
+    return [case_id(number) for number in store.column(query, _json(states), until.isoformat(), limit)]
+
+
 def of_statement(store: Store, statement: int) -> list[str]:
     query = f"SELECT number FROM cases WHERE {_OURS} AND {_STATEMENT} = ? ORDER BY number"
     return [case_id(number) for (number,) in store.db.execute(query, [statement])]

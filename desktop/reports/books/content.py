@@ -62,6 +62,7 @@ def tables(report: ManagementReport) -> list[Table]:
         _cash(report),
         _ageing(tr("Ageing of receivables"), tr("Owed by"), report.receivables),
         _ageing(tr("Ageing of payables"), tr("Owed to"), report.payables),
+        *_vat(report),
         Table(
             tr("Adjustments at the close"), (tr("Entry and account"), tr("Debit"), tr("Credit")), (*_entries(report),)
         ),
@@ -124,6 +125,17 @@ def _ageing(title: str, party: str, debts: Debts) -> Table:
         lines.append(Line(tr("With no document, or called paid with no payment"), (*blank, debts.other)))
         lines.append(Line(tr("In the balance sheet"), (*blank, debts.total[-1] + debts.other), "total"))
     return Table(title, headings, tuple(lines))
+
+
+def _vat(report: ManagementReport) -> Iterator[Table]:
+    if vat := report.vat:
+        owed = vat.output - vat.input
+        lines = (
+            Line(tr("On sales"), (vat.sales, vat.output)),
+            Line(tr("On purchases"), (vat.purchases, vat.input)),
+            Line(tr("VAT to pay") if owed >= 0 else tr("VAT to reclaim"), (None, abs(owed)), "total"),
+        )
+        yield Table(tr("VAT for the month"), (month_name(report.month), tr("Without VAT"), tr("VAT")), lines)
 
 
 def _entries(report: ManagementReport) -> Iterator[Line]:

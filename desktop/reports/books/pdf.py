@@ -1,6 +1,7 @@
 """The report on paper: a summary page with charts, the statements, and the signature."""
 
 from dataclasses import replace
+from textwrap import wrap
 
 from PySide6.QtCore import QRectF
 
@@ -8,7 +9,7 @@ from desktop.drawing.painter import ChartPainter, ColumnPlot, Look, Period, Trac
 from desktop.drawing.theme import LIGHT
 from desktop.reports.books import content, sentences
 from desktop.reports.books.content import BLUE, Chart, Line, Table
-from desktop.reports.books.paper import ALIGN, BOTTOM, LEFT, TOP, WIDTH, Paper, Style
+from desktop.reports.books.paper import ALIGN, BOTTOM, LEFT, MAX_TEXT, TOP, WIDTH, Paper, Style
 from desktop.wording import day, figure, money, rounded, tr
 from engine.api.books import ManagementReport
 
@@ -26,9 +27,8 @@ def render(report: ManagementReport) -> bytes:
     paper.paragraph(title, Style(18, True), after=2)
     paper.paragraph(f"{day(report.month)} – {day(report.last_day)}", replace(BODY, colour=LIGHT.muted), after=14)
     _headlines(paper, report)
-    _heading(paper, tr("Commentary"))
-    for sentence in sentences.commentary(report):
-        paper.paragraph(sentence, BODY, after=2.5, indent=12, mark="•")
+    _points(paper, tr("The books and the bank"), sentences.caveats(report))
+    _points(paper, tr("Commentary"), sentences.commentary(report))
     for chart in content.charts(report):
         _chart(paper, chart, report.currency)
     paper.need(BOTTOM / 2)
@@ -44,6 +44,14 @@ def _heading(paper: Paper, text: str, unit: str = "", keep: float = 40) -> None:
     paper.y += 16 if paper.y > TOP else 0
     paper.paragraph(text, HEADING, after=6)
     paper.text(unit, LEFT, paper.y - 18, WIDTH, replace(SMALL, align=ALIGN.AlignRight))
+
+
+def _points(paper: Paper, heading: str, points: list[str]) -> None:
+    if points:
+        _heading(paper, heading)
+    for point in points:
+        for at, part in enumerate(wrap(point, MAX_TEXT)):  # a signer's reason is never cut short
+            paper.paragraph(part, BODY, after=2.5, indent=12, mark="" if at else "•")
 
 
 def _headlines(paper: Paper, report: ManagementReport) -> None:

@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import groupby
 
-from desktop.wording import N_, moment, money, month_in_sentence, percent, tr
+from desktop.wording import N_, moment, money, month_in_sentence, percent, standing, tr, vat
 from engine.api.books import ManagementReport, month_start, remarks
 
 WORDINGS = {
@@ -52,13 +52,28 @@ def commentary(report: ManagementReport) -> list[str]:
     ]
 
 
+def caveats(report: ManagementReport) -> list[str]:
+    """What opens the report: how the books stood with the bank, what the figures lack, and who signed and why."""
+    stood, signed = report.standing, report.signed
+    notes = [*standing.told(stood), standing.why_signed(signed)] if stood else []
+    if report.no_rate:
+        notes.append(vat.left_out(report.no_rate))
+    elif report.left_out:
+        notes.append(tr("Entries in other currencies are left out: {codes}.", codes=", ".join(report.left_out)))
+    if stood:
+        notes += standing.corrections(stood)
+        notes += [tr("The month was closed before it was over.")] if stood.early else []
+    return [note for note in notes if note]
+
+
 def basis(report: ManagementReport) -> list[str]:
     """What a reader must know before relying on the figures."""
     notes = [tr("Prepared from the firm's own books as they stood when the month was closed. Not audited.")]
     if report.currency:
         notes.append(tr("Amounts are in {currency}. The year is the calendar year.", currency=report.currency))
-    if report.left_out:
-        notes.append(tr("Entries in other currencies are left out: {codes}.", codes=", ".join(report.left_out)))
+    if first := report.standing and report.standing.locks_from:
+        months = _span([first, month_start(report.month, -1)])
+        notes.append(tr("This close also locked months that had no close of their own: {months}.", months=months))
     if report.open_months:
         months = ", ".join(map(_span, _runs(report.open_months)))
         notes.append(

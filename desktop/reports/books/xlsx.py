@@ -45,13 +45,14 @@ def _printable(sheet: Any) -> Any:
 def _summary(book: Workbook, report: ManagementReport) -> None:
     parts: dict[str, list[Sequence[Cell]]] = {
         tr("Key figures"): [(name, to_decimal(n, report.currency)) for name, n in content.headlines(report)],
+        tr("The books and the bank"): [(text,) for text in sentences.caveats(report)],
         tr("Commentary"): [(text,) for text in sentences.commentary(report)],
         tr("Basis of the report"): [(text,) for text in sentences.basis(report)],
         tr("Signature of the close"): [(f"{name}: {value}",) for name, value in sentences.signature(report)],
     }
     rows: list[Sequence[Cell]] = [(report.organisation,)]
     bold = {0, 1}
-    for heading, part in parts.items():
+    for heading, part in ((heading, part) for heading, part in parts.items() if part):
         bold.add(len(rows) + 2)
         rows += [(), (heading,), *part]
     title = sentences.title(report)

@@ -22,7 +22,7 @@ class SigningDialog(Dialog):
         self.reason = field(tr("Reason, if you reject"), hint=tr("The author will read it"))
         self.later = button(tr("Later"), self.reject)
         self.refuse = button(tr("Reject"), self._refuse)
-        self.approve = button(approve, lambda: self._decide(self._approval()), "primary")
+        self.approve = button(approve, self._accept, "primary")
         self.name.returnPressed.connect(self.password.setFocus)
         self.resize(QSize(1080, 700).boundedTo(parent.window().size() - QSize(24, 24)))
 
@@ -46,6 +46,9 @@ class SigningDialog(Dialog):
         if self._session.has_role(Role.APPROVER) and self._session.user.name not in authors:
             self.name.setText(self._session.user.name)
         (self.password if self.name.text() else self.name).setFocus()
+
+    def _accept(self) -> None:
+        self._decide(self._approval())
 
     def _refuse(self) -> None:
         try:

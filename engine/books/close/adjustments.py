@@ -1,10 +1,10 @@
 """From a month's faults to the entries that would mend them."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from engine.base import InputError
-from engine.books.checks import scan, unmatched
+from engine.books.checks import LEFT_OVER_DAYS, scan, unmatched
 from engine.books.close.data import CloseItem
 from engine.books.review.materiality import materiality
 from engine.books.review.records import Fault
@@ -25,9 +25,15 @@ _HOLDING = {"uncategorised", "suspense"}
 
 
 def propose(financials: FinancialStatements, month: date) -> tuple[CloseItem, ...]:
-    """Those with an entry come first. One that the ledger would refuse is left for a person."""
+    """Those with an entry come first. One that the ledger would refuse is left for a person.
+
+    The faults of the earlier months that this close locks are among them, for the last year.
+    """
     ledger, last = financials.ledger, month_end(month)
-    found = scan(financials, month, last, materiality(financials, last), closing=True)
+    since = min(month, ledger.periods.first_open(last - timedelta(LEFT_OVER_DAYS)))
+    found = scan(financials, since, last, materiality(financials, last), closing=True)
+    if ledger.periods.is_locked(month):  # it takes no entry, so it has nothing to offer earlier months
+        found = [fault for fault in found if fault.date >= month]
     # Statement lines change while the books do not, so a reader is shown them as they stand.
     faults = [fault for fault in found if fault.sighting.kind not in unmatched.WAITING]
     held, checks, items = set(ledger.read([fault.key for fault in faults])), Checks(ledger.store), []
@@ -40,7 +46,7 @@ def propose(financials: FinancialStatements, month: date) -> tuple[CloseItem, ..
         except InputError:
             entry = None
         held |= {fault.key} if fault.key else set()
-        # An earlier close may have left it out on purpose, so a person must put it in.
+        # Another month's mistake would move this one's profit, and may have been left on purpose. A person decides.
         passed_over = fault.date < month and fault.action != "release"
         items.append(CloseItem(fault=fault, entry=entry, left_out=bool(entry) and passed_over))
     return tuple(

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.base import InputError, Value
+from engine.books.report.standing import Standing
 from engine.books.review.records import Fault
 from engine.ledger.financial_statements import month_end
 from engine.ledger.periods import month_of
@@ -53,6 +54,7 @@ class Signature(Value):
     by: str
     at: datetime
     alone: bool
+    reason: str = ""  # why they signed, whatever stood against it
 
 
 class Close(Value):
@@ -65,6 +67,9 @@ class Close(Value):
     before: dict[str, int] = {}  # noqa: RUF012 - pydantic copies defaults; `balances` at the scan
     reason: str = ""  # why the month should be reopened
     again: bool = False  # the month had been closed before a restore
+    # These two are left out where there is none, so that what was signed without them keeps its signature.
+    later: tuple[date, ...] = Field(default=(), exclude_if=lambda later: not later)  # closed months that reopen too
+    standing: Standing | None = Field(default=None, exclude_if=lambda found: found is None)  # kept once it is decided
     signature: Signature | None = None
     decided_by: str = ""
     rejection: str = ""
@@ -94,6 +99,11 @@ class Close(Value):
     def content(self) -> str:
         """What the approver signs."""
         return self.model_dump_json(exclude={"signature", "decided_by", "rejection", "last_entry"})
+
+    @property
+    def proposal(self) -> str:
+        """What its authors prepared."""
+        return self.but(standing=None).content
 
 
 def first_day(month: AnyMonth) -> date:

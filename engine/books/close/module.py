@@ -46,7 +46,9 @@ class CloseModule(WorkflowModule[Close, CloseView, CloseFacts, Close]):
         return case.data
 
     def disclosed(self, case: Case[Close]) -> list[str]:
-        return [case.data.content, case.data.reason, case.data.rejection, *kept_report(self.core.store, case.number)]
+        close = case.data
+        reasons = close.reason, close.rejection, close.signature.reason if close.signature else ""
+        return [close.content, close.proposal, *reasons, *kept_report(self.core.store, case.number)]
 
     def after_restore(self, by: Person, done: Done) -> tuple[()]:
         if self.note_lost(done, SIGNED):

@@ -3,22 +3,20 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
-from typing import Literal
 
 from engine.base import Money, Value
 from engine.base.money import money
 from engine.books.close.data import Close, CloseState
+from engine.books.close.months import MonthState, Offer
 from engine.core.workflow import Case, Cases
-from engine.ledger.financial_statements import month_end
+from engine.ledger.financial_statements import NoRate, month_end
 from engine.ledger.journal import Ledger
-from engine.ledger.periods import month_of
 from engine.ledger.records import Account, Figure, Rows
 from engine.payments import queries
 from engine.payments.data import Payment
 from engine.payments.workflow import UNPOSTED
 
 LISTED = 100
-Offer = Literal["start", "edit", "withdraw", "sign", "finish", "report", "reopen"]
 _RESULT = ("income", "expense")
 
 
@@ -39,43 +37,22 @@ class StatementLine(Value):
     amount: Money
 
 
-class Unposted(Value):
-    count: int
-    first: tuple[StatementLine, ...]
-
-
 class CloseView(Value):
     id: str
     state: CloseState
     reasons: tuple[str, ...]
-    close: Close
+    close: Close  # while it waits, with its `standing` as it is now
     content: str  # the digest to sign with
     accounts: dict[str, Account]
     choices: tuple[Account, ...]  # those that an item may be moved to
     changes: list[BalanceChange]
-    unposted: Unposted
+    unposted: tuple[StatementLine, ...]  # the first of those up to the month's end, as they are now
+    left_out: list[NoRate]
+    batches: list[str]  # that wait with entries which this close would lock out
     early: bool  # the month is not over
-    closed_later: list[date]  # months whose balance sheet an entry in this one changes
-    drift: tuple[int, ...]  # entries of earlier months that were posted after this one closed
-
-
-class MonthState(Value):
-    first: date
-    locked: bool
-    case: str = ""  # its latest close
-    state: CloseState | None = None
-    reopening: str = ""  # one that waits
-    refused: tuple[str, str] | None = None  # who rejected a reopening since that close, and why
-    drifted: bool = False
-
-    @property
-    def name(self) -> str:
-        return month_of(self.first)
-
-    @property
-    def current(self) -> str:
-        """The case that says where it stands."""
-        return self.reopening or self.case
+    closed: list[date]  # every month with a close of its own in force
+    locked_by: date | None  # as in `MonthState`
+    drift: tuple[int, ...]  # entries of earlier months that the first release let in after this one closed
 
 
 class ClosePage(Value):
@@ -118,10 +95,8 @@ def changes(ledger: Ledger, close: Close) -> list[BalanceChange]:
     return [*(change(each) for each in chart if each.id in moved), change(None)]
 
 
-def unposted(payments: Cases[Payment], close: Close) -> Unposted:
-    """Statement lines of the month that are not in the ledger. They come and go without changing the books."""
-    found = [case for case, state in queries.of_month(payments.store, close.name).items() if state in UNPOSTED]
-    return Unposted(count=len(found), first=tuple(map(_line, payments.many(found[:LISTED]))))
+def unposted(payments: Cases[Payment], close: Close) -> tuple[StatementLine, ...]:
+    return tuple(map(_line, payments.many(queries.earliest(payments.store, UNPOSTED, close.last, LISTED))))
 
 
 def _line(case: Case[Payment]) -> StatementLine:

@@ -2,40 +2,45 @@
 
 import hashlib
 from base64 import b64decode
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
 from engine.base import ConflictError, InputError, Month, Person, RefusedError, Role, now, today
 from engine.books.close import adjustments, preview
+from engine.books.close.comparing import Comparer, refusal
 from engine.books.close.data import LIVE, UNFINISHED, AnyMonth, Close, Signature, first_day, month_key
 from engine.books.close.data import CloseState as State
-from engine.books.close.preview import ClosePage, CloseView, MonthState, Offer
+from engine.books.close.months import MonthState, closed_months, listed, locked_by, offers
+from engine.books.close.preview import ClosePage, CloseView
 from engine.books.close.workflow import CLOSES, kept_report
+from engine.books.corrections import Corrections
 from engine.books.report.figures import ManagementReport
 from engine.core import Core, Service, needs, tombstones
 from engine.core.workflow import Case, Cases, Outcome, Row, approvals, runner
 from engine.ledger.financial_statements import FinancialStatements, month_start
-from engine.ledger.imports import UNDONE
 from engine.ledger.invoices import READERS
-from engine.ledger.journal import Ledger
 from engine.ledger.periods import month_of
 from engine.payments.batches.data import posted_before
-from engine.payments.data import Payment
+from engine.payments.batches.service import Batches
 from engine.policy.rules import Policies
 from engine.store.exports import check_target
 from engine.store.files import write_atomically
-
-MONTHS_LISTED = 120
+from engine.store.long_work import is_under_way, under_way
 
 
 class Closes(Service):
     def __init__(
-        self, core: Core, ledger: Ledger, financials: FinancialStatements, payments: Cases[Payment], policies: Policies
+        self,
+        core: Core,
+        financials: FinancialStatements,
+        batches: Batches,
+        corrections: Corrections,
+        policies: Policies,
     ) -> None:
         super().__init__(core)
-        self.ledger, self.financials, self.payments, self.policies = ledger, financials, payments, policies
+        self.ledger, self.financials, self.batches, self.policies = financials.ledger, financials, batches, policies
+        self._comparer = Comparer(financials, corrections)
         self.cases = Cases(self.store, core.audit_log, CLOSES)
 
     @needs(Role.BOOKKEEPER)
@@ -45,10 +50,10 @@ class Closes(Service):
             self.users.require(by, Role.BOOKKEEPER)  # again, under the write lock
             first = first_day(month)
             latest = self._latest(first, "close")
-            if latest and self._is_stale(latest):
-                latest = self._void(latest, "books_changed")
+            if latest and (cause := self._stale(latest)):
+                latest = self._void(latest, cause)
             case = latest if latest and latest.state in LIVE else self._scan(by, first, latest)
-        return self._view(runner.run(self.cases, self.financials, case.id).id)
+        return self._view(by, runner.run(self.cases, self.financials, case.id).id)
 
     @needs(Role.BOOKKEEPER, atomic=True)
     def adjust(self, by: Person, case_id: str, number: int, change: bool | str, seen: str | None = None) -> CloseView:
@@ -58,7 +63,7 @@ class Closes(Service):
         if case.state == State.VOID:
             raise _void_error(case)
         self.cases.check(case, "close_edit")
-        approvals.expect_read(case, close.content, seen)
+        self._as_read(by, case, seen)
         if not 1 <= number <= len(items):
             raise InputError("{case} has no item {number}.", case=case.id, number=number)
         item = items[number - 1]
@@ -72,50 +77,56 @@ class Closes(Service):
             close = close.but(items=tuple(items), authors=tuple(dict.fromkeys([*close.authors, by.name])))
             self.ledger.check(close.entries)
             self.cases.act(case, by, "close_edit", _proposal(close))
-        return self._view(case.id)
+        return self._view(by, case.id)
 
     @needs(Role.BOOKKEEPER, atomic=True)
     def reopen(self, by: Person, month: AnyMonth, reason: str) -> CloseView:
-        """Asks for the signature that unlocks the month. Its adjustments stay in the books."""
+        """Asks for the signature that unlocks the month, and so every later one. Adjustments stay in the books."""
         first = first_day(month)
         reason, case = approvals.rejection_reason(reason), self._latest(first, "reopen")
-        if month_of(first) not in self.ledger.periods.closed():
+        if not self.ledger.periods.is_locked(first):
             raise RefusedError("{month} is not closed, so there is nothing to reopen.", month=Month(month=first))
+        if case and (cause := self._stale(case)):
+            case = self._void(case, cause)
         if not (case and case.state == State.WAITING):
-            asked = Close(purpose="reopen", month=first, authors=(by.name,), reason=reason)
+            asked = Close(purpose="reopen", month=first, authors=(by.name,), reason=reason, later=self._later(first))
             case = self.cases.open(by, "reopen_ask", _proposal(asked, reason=reason))
-        return self._view(case.id)
+        return self._view(by, case.id)
 
     @needs(Role.APPROVER)
-    def approve(self, by: Person, case_id: str, seen: str | None = None) -> CloseView:
-        """Signs and posts in one transaction, then reads back, locks and reports. It returns only a finished case."""
+    def approve(self, by: Person, case_id: str, seen: str | None = None, reason: str = "") -> CloseView:
+        """Signs and posts in one transaction, then reads back, locks and reports. It returns only a finished case.
+
+        A close with a difference from the bank, or with an unposted payment, needs a `reason`.
+        """
+        reason = approvals.rejection_reason(reason) if reason.strip() else ""
+        self._as_read(by, self._as_it_stands(self.cases.get(case_id)))  # the slow part, ahead of the write lock
         with self.store.transaction():
             self.users.require(by, Role.APPROVER)  # again, under the write lock
             case = self.cases.get(case_id)
             self.clock.expect_sure((case.data.last + timedelta(days=1), None))  # that the month is over
-            if void := self._is_stale(case):
-                self._void(case, "books_changed")
-            elif not (void := case.state == State.VOID):
-                self._sign(by, case, seen)
-        if void:
-            raise _void_error(case)
-        return self._finish(case.id)
+            if cause := self._stale(case):
+                case = self._void(case, cause)
+            refused = _void_error(case) if case.state == State.VOID else self._sign(by, case, seen, reason)
+        if refused:
+            raise refused
+        return self._finish(by, case.id)
 
     @needs(Role.APPROVER, atomic=True)
     def reject(self, by: Person, case_id: str, reason: str, seen: str | None = None) -> CloseView:
         case, reason = self.cases.get(case_id), approvals.rejection_reason(reason)
-        rejected = case.data.but(decided_by=by.name, rejection=reason)
+        rejected = self._as_read(by, self._as_it_stands(case), seen).but(decided_by=by.name, rejection=reason)
         outcome = Outcome(State.REJECTED, rejected, "rejected", texts={"reason": reason})
-        approvals.sign(self.cases, case, by, "close_reject", outcome, case.data.content, seen)
-        return self._view(case.id)
+        approvals.sign(self.cases, case, by, "close_reject", outcome, rejected.content, None)
+        return self._view(by, case.id)
 
     @needs(Role.BOOKKEEPER, atomic=True)
     def withdraw(self, by: Person, case_id: str, seen: str | None = None) -> CloseView:
         case = self.cases.get(case_id)
-        approvals.expect_read(case, case.data.content, seen)
+        self._as_read(by, self._as_it_stands(case), seen)
         outcome = Outcome(State.TAKEN_BACK, case.data.but(decided_by=by.name), "done")
         self.cases.act(case, by, "close_withdraw", outcome, signed=True)
-        return self._view(case.id)
+        return self._view(by, case.id)
 
     @needs(Role.BOOKKEEPER, Role.APPROVER)
     def retry(self, by: Person, case_id: str) -> CloseView:
@@ -123,7 +134,7 @@ class Closes(Service):
         if (case := self.cases.get(case_id)).state not in CLOSES.steps:
             state = State.POSTED if case.state == State.UNVERIFIED else State.LOCKED
             self.cases.act(case, by, "close_retry", Outcome(state, case.data, "done"))
-        return self._finish(case.id)
+        return self._finish(by, case.id)
 
     def resume(self) -> None:
         for case_id in self.cases.ids(CLOSES.steps):
@@ -131,9 +142,8 @@ class Closes(Service):
 
     @needs(*READERS)
     def view(self, by: Person, case_id: str) -> CloseView:
-        view = self._view(case_id)
-        self.audit_log.note_read(by, "case_read", case=view.id)
-        return view
+        self.audit_log.note_read(by, "case_read", case=self.cases.get(case_id).id)
+        return self._view(by, case_id)
 
     @needs(*READERS)
     def page(self, by: Person, wanted: str = "") -> ClosePage:
@@ -148,25 +158,19 @@ class Closes(Service):
         if not (month := max(months, key=urgency, default=None)):
             return ClosePage(months=months)
         view = self.view(by, month.current) if month.current else None
-        return ClosePage(months=months, month=month, view=view, offers=tuple(_offers(by, month)))
+        return ClosePage(months=months, month=month, view=view, offers=tuple(offers(by, month)))
 
     @needs(*READERS)
     def months(self, by: Person) -> list[MonthState]:
         """The newest first: from this month back to the books' first, and any other that has a close."""
         latest = {(row.title, purpose): row.id for purpose in ("close", "reopen") for row in self._rows(purpose)}
-        cases = {(each.data.name, each.data.purpose): each for each in self.cases.many(latest.values())}
-        query = f"SELECT substr(min(date), 1, 7) FROM entries WHERE id NOT IN {UNDONE}"
-        (oldest,) = self.store.db.execute(query).fetchone()
-        firsts = {month_start(today(), -back) for back in range(MONTHS_LISTED)}
-        firsts = {each for each in firsts if oldest and month_of(each) >= oldest}
-        locked, found = self.ledger.periods.last_locked(), []
-        for first in sorted(firsts | {each.data.month for each in cases.values()}, reverse=True):
-            month = MonthState(first=first, locked=month_of(first) <= locked)
+        cases = {(e.data.name, e.data.purpose): self._as_it_stands(e) for e in self.cases.many(latest.values())}
+        found = []
+        for month in listed(self.ledger, (each.data.month for each in cases.values())):
             case, asked = cases.get((month.name, "close")), cases.get((month.name, "reopen"))
             if case:
-                state = State(self._as_it_stands(case).state)
-                month = month.but(case=case.id, state=state, drifted=bool(self._drift(case)))
-            if asked and not (case and case.number > asked.number):
+                month = month.but(case=case.id, state=State(case.state), drifted=bool(self._drift(case)))
+            if asked and (asked.state == State.WAITING or not (case and case.number > asked.number)):
                 refused = (asked.data.decided_by, asked.data.rejection) if asked.state == State.REJECTED else None
                 month = month.but(reopening=asked.id if asked.state == State.WAITING else "", refused=refused)
             found.append(month)
@@ -179,7 +183,7 @@ class Closes(Service):
         return {
             each.id
             for each in waiting
-            if not self._is_stale(each) and (by.name not in each.data.authors or self.policies.active().single_signer)
+            if not self._stale(each) and (by.name not in each.data.authors or self.policies.active().single_signer)
         }
 
     @needs(*READERS)
@@ -214,9 +218,11 @@ class Closes(Service):
         for case in self.cases.among({State.WAITING}, queue="close"):
             self._void(case, reason)
 
-    def _view(self, case_id: str) -> CloseView:
+    def _view(self, by: Person, case_id: str) -> CloseView:
         case, ledger = self._as_it_stands(self.cases.get(case_id)), self.ledger
-        close, accounts = case.data, ledger.chart.accounts()
+        close, accounts, closed = self._as_read(by, case), ledger.chart.accounts(), closed_months(ledger)
+        if standing := close.standing if case.state == State.WAITING else None:
+            self._comparer.note_shown(by, case.number, standing)
         return CloseView(
             id=case.id,
             state=State(case.state),
@@ -226,11 +232,26 @@ class Closes(Service):
             accounts={each.id: each for each in accounts},
             choices=tuple(adjustments.choices(accounts)),
             changes=preview.changes(ledger, close) if close.purpose == "close" else [],
-            unposted=preview.unposted(self.payments, close),
+            unposted=preview.unposted(self.batches.payments, close) if standing else (),
+            left_out=self.financials.left_out(until=close.last) if close.purpose == "close" else [],
+            batches=self.batches.waiting_until(close.last) if standing else [],
             early=today() <= close.last,
-            closed_later=sorted(first_day(month) for month in ledger.periods.closed() if month > close.name),
+            closed=closed,
+            locked_by=locked_by(closed, close.month),
             drift=self._drift(case),
         )
+
+    def _as_read(self, by: Person, case: Case[Close], seen: str | None = None) -> Close:
+        """What a reader is shown, and a signature covers: the proposal, and how the books stand with the bank."""
+        close = case.data
+        if case.state == State.WAITING and close.purpose == "close":
+            close = close.but(standing=self._comparer.standing(by, close.month))
+        if seen not in (None, approvals.digest(case, close.content)):
+            raise ConflictError(
+                "{case} was edited, or the statements changed, after you read it. Read it again, then decide.",
+                case=case.id,
+            )
+        return close
 
     def _drift(self, case: Case[Close]) -> tuple[int, ...]:
         return self.ledger.later_entries(case.data.last_entry, case.data.last) if case.state == State.CLOSED else ()
@@ -239,7 +260,7 @@ class Closes(Service):
         ledger = self.ledger
         if first > today():
             raise RefusedError("{month} has not begun, so it cannot be closed.", month=Month(month=first))
-        if ledger.periods.is_locked(first):
+        if month_of(first) in ledger.periods.closed():
             raise RefusedError("{month} is closed, so nothing can be posted in it.", month=Month(month=first))
         found = adjustments.propose(self.financials, first)
         void = earlier.data if earlier and earlier.state == State.VOID else None
@@ -256,40 +277,58 @@ class Closes(Service):
         )
         return self.cases.open(by, "close_scan", _proposal(close))
 
-    def _sign(self, by: Person, case: Case[Close], seen: str | None) -> None:
+    def _sign(self, by: Person, case: Case[Close], seen: str | None, reason: str) -> RefusedError | None:
+        """A refusal that tells what stands is returned, since it counts as a reading and that must be committed."""
         self.cases.check(case, "close_approve")
-        close, alone = case.data, self.policies.active().single_signer
-        meaning = approvals.second_signature(replace(case, editors=close.authors), by, alone)
-        approvals.expect_read(case, close.content, seen)
-        signature = Signature(by=by.name, at=now(), alone=meaning == "self_signed")
+        if is_under_way(self.store):  # the books and the statements hold only a part of it
+            raise under_way()
+        alone = self.policies.active().single_signer
+        meaning = approvals.second_signature(replace(case, editors=case.data.authors), by, alone)
+        close = self._as_read(by, case, seen)
+        if (standing := close.standing) and standing.needs_reason:
+            unread = seen is None and self._comparer.is_news(by, case.number, standing)
+            if unread or not reason:
+                self._comparer.note_shown(by, case.number, standing)
+                return refusal(case.id, standing, unread=bool(reason))
+        signature = Signature(by=by.name, at=now(), alone=meaning == "self_signed", reason=reason)
         close = close.but(decided_by=by.name, signature=signature)
-        if close.purpose == "reopen":
-            action, outcome = "reopen_approve", Outcome(State.REOPENED, close, meaning, details={"month": close.name})
-            self._unlock(case)
-        else:
+        texts = {"proposal": close.proposal} | ({"reason": reason} if reason else {})
+        if standing:
+            self.batches.void_waiting("month_locked", self.batches.waiting_until(close.last))
             self.ledger.post(close.entries, case.id)
             tombstones.signed(self.store, "closed", case.number, [tombstones.mark(month_key(close.month))])
-            counts = {**_proposal(close).details, "unposted": preview.unposted(self.payments, close).count}
-            reasons = (*case.reasons, *(("month_not_over",) if today() <= close.last else ()))
-            close = close.but(last_entry=self.ledger.last_entry())
-            action, outcome = "close_approve", Outcome(State.POSTED, close, meaning, reasons, details=counts)
-        approvals.sign(self.cases, case, by, action, outcome, close.content, seen)
+            counts = {"unposted": standing.unposted_count, "differences": len(standing.differing)}
+            close, reasons = close.but(last_entry=self.ledger.last_entry()), (*case.reasons, *standing.reasons)
+            outcome = Outcome(
+                State.POSTED, close, meaning, reasons, texts, details={**_proposal(close).details, **counts}
+            )
+        else:
+            self._unlock(case)
+            outcome = Outcome(State.REOPENED, close, meaning, texts=texts, details=_proposal(close).details)
+        approvals.sign(self.cases, case, by, f"{close.purpose}_approve", outcome, close.content, None)
+        return None
 
     def _unlock(self, asked: Case[Close]) -> None:
-        self.ledger.periods.set_locked(asked.data.month, False)
-        case = self._latest(asked.data.month, "close")
-        if case and case.state in (State.LOCKED, State.UNREPORTED, State.CLOSED):
-            self.cases.check(case, "close_undo")
-            outcome = Outcome(State.REOPENED, case.data, "done", details={"by": asked.id})
-            self.cases.commit(case, runner.SYSTEM, "close_undo", outcome)
+        for month in (each for each in closed_months(self.ledger) if each >= asked.data.month):
+            self.ledger.periods.set_locked(month, False)
+            case = self._latest(month, "close")
+            if case and case.state in (State.LOCKED, State.UNREPORTED, State.CLOSED):
+                self.cases.check(case, "close_undo")
+                outcome = Outcome(State.REOPENED, case.data, "done", details={"by": asked.id})
+                self.cases.commit(case, runner.SYSTEM, "close_undo", outcome)
+        # Each was scanned while these months were locked, and some would lock them again.
+        self.void_waiting("months_changed")
+        for other in self.cases.among({State.WAITING}, queue="reopen"):
+            if other.id != asked.id:
+                self._void(other, "months_changed")
 
-    def _finish(self, case_id: str) -> CloseView:
+    def _finish(self, by: Person, case_id: str) -> CloseView:
         case = runner.run(self.cases, self.financials, case_id)
         if case.state == State.UNREPORTED:
             raise ConflictError("{case} locked the month, but its report failed. Open it to try again.", case=case.id)
         if case.state not in (State.CLOSED, State.REOPENED):
             raise ConflictError("{case} is posted, but the month is not locked. Open it to see why.", case=case.id)
-        return self._view(case.id)
+        return self._view(by, case.id)
 
     def _rows(self, purpose: str) -> list[Row]:
         """The oldest first."""
@@ -307,41 +346,40 @@ class Closes(Service):
             )
         return case
 
-    def _is_stale(self, case: Case[Close]) -> bool:
-        """Another month's lock changes no figure, so it voids nothing."""
-        waits = case.state == State.WAITING and case.data.purpose == "close"
-        return waits and case.data.books != self.ledger.fingerprint(locks=False)
+    def _later(self, first: date) -> tuple[date, ...]:
+        return tuple(each for each in closed_months(self.ledger) if each > first)
+
+    def _stale(self, case: Case[Close]) -> str:
+        """Why it can no longer be signed. A later month's lock voids only a close that has entries to offer."""
+        close, ledger = case.data, self.ledger
+        if case.state != State.WAITING:
+            return ""
+        if close.purpose == "reopen":
+            return "" if close.later == self._later(close.month) else "months_changed"
+        if (close.books, close.currency) != (ledger.fingerprint(locks=False), ledger.currency):
+            return "books_changed"
+        return "months_changed" if any(e.entry for e in close.items) and ledger.periods.is_locked(close.month) else ""
 
     def _as_it_stands(self, case: Case[Close]) -> Case[Close]:
         """A proposal is void from the moment that the books change, though that is recorded only at the next write."""
-        return replace(case, state=State.VOID, reasons=("books_changed",)) if self._is_stale(case) else case
+        return replace(case, state=State.VOID, reasons=(cause,)) if (cause := self._stale(case)) else case
 
     def _void(self, case: Case[Close], reason: str) -> Case[Close]:
         return self.cases.commit(case, runner.SYSTEM, "close_void", Outcome(State.VOID, case.data, "done", (reason,)))
 
 
-def _offers(by: Person, month: MonthState) -> Iterator[Offer]:
-    keeps_books, state = Role.BOOKKEEPER in by.roles, month.state
-    if month.reopening or state == State.WAITING:
-        yield from ("edit", "withdraw", "sign") if keeps_books else ("sign",)
-        return
-    if month.locked and keeps_books:
-        yield "reopen"
-    if state == State.CLOSED:
-        yield "report"
-    elif state in UNFINISHED and (keeps_books or Role.APPROVER in by.roles):
-        yield "finish"
-    elif keeps_books and not month.locked:
-        yield "start"
-
-
 def _proposal(close: Close, **texts: str) -> Outcome[Close]:
-    counts = {"month": close.name, **(close.counts if close.purpose == "close" else {})}
+    counts = {"month": close.name, **(close.counts if close.purpose == "close" else {"later": len(close.later)})}
     reasons = ("closed_before_restore",) if close.again else ()
     return Outcome(State.WAITING, close, "done", reasons, {"content": close.content, **texts}, details=counts)
 
 
 def _void_error(case: Case[Close]) -> ConflictError:
+    if case.reasons == ("months_changed",):
+        return ConflictError(
+            "{case} is void, because another month was closed or reopened while it waited. Ask for it again.",
+            case=case.id,
+        )
     return ConflictError(
         "{case} is void, because the books changed after its scan. Nothing was posted. Close {month} again.",
         case=case.id,

@@ -33,7 +33,7 @@ def report(financials: FinancialStatements, case: Case[Close], cancel: Event) ->
     close = case.data
     assert close.signature
     signed = figures.Signed(case=case.id, started_by=case.created_by, **close.signature.model_dump())
-    text = figures.build(financials, close.month, signed).model_dump_json()
+    text = figures.build(financials, close.month, signed, close.standing).model_dump_json()
     keep = partial(_keep, financials.store, case.number, text)
     return Outcome(State.CLOSED, close, "done", texts={"report": text}, on_commit=keep)
 

@@ -57,7 +57,7 @@ def closed(view: Snapshot, query: Query) -> Answer:
     if month_start(first, MOST_MONTHS) <= last:
         raise CannotTell("long_list", limit=MOST_MONTHS)
     months: list[date] = [month_start(first, ahead) for ahead in range(MOST_MONTHS)]
-    locked = view.financials.ledger.periods.closed()
+    locked = [month_of(month) for month in months if view.financials.ledger.periods.is_locked(month)]
     states = dict.fromkeys(view.closing, "month_waiting") | dict.fromkeys(locked, "month_closed")
     held = [month for month in months if month_start(view.days[0]) <= month <= last]
     return Answer(

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 
 from engine.base import Value
-from engine.ledger.financial_statements import AGES, FinancialStatements, Section, month_end, month_start
-from engine.ledger.imports import UNDONE
-from engine.ledger.periods import month_of
+from engine.books.report.standing import Standing
+from engine.books.vat import Vat
+from engine.ledger.financial_statements import AGES, FinancialStatements, NoRate, Section, month_end, month_start
 from engine.ledger.records import Account, DocumentKind
 
 
@@ -54,6 +54,14 @@ class Signed(Value):
     by: str
     at: datetime
     alone: bool = False  # under `single_signer`
+    reason: str = ""
+
+
+class MonthVat(Value):
+    sales: int  # net
+    output: int
+    purchases: int
+    input: int
 
 
 class ManagementReport(Value):
@@ -75,9 +83,13 @@ class ManagementReport(Value):
     trend: tuple[Point, ...]
     adjustments: tuple[Adjustment, ...]
     left_out: tuple[str, ...]  # other currencies in the books
-    open_months: tuple[str, ...]  # earlier months with entries that were not closed
+    open_months: tuple[str, ...] = ()  # earlier months with entries, which the first release did not lock
     fingerprint: str
     signed: Signed | None = None
+    # The first release's reports lack these.
+    standing: Standing | None = None
+    no_rate: tuple[NoRate, ...] = ()  # the entries behind `left_out`
+    vat: MonthVat | None = None  # None for a month without any
 
     @property
     def last_day(self) -> date:
@@ -96,7 +108,9 @@ def add(*rows: Sequence[int]) -> tuple[int, ...]:
     return tuple(map(sum, zip(*rows, strict=True)))
 
 
-def build(financials: FinancialStatements, month: date, signed: Signed | None = None) -> ManagementReport:
+def build(
+    financials: FinancialStatements, month: date, signed: Signed | None = None, standing: Standing | None = None
+) -> ManagementReport:
     """For the month that holds this day. Who may read is the caller's business."""
     ledger, first, last = financials.ledger, month_start(month), month_end(month)
     eve, new_year = first - timedelta(days=1), first.replace(month=1)
@@ -106,10 +120,7 @@ def build(financials: FinancialStatements, month: date, signed: Signed | None = 
         results = [financials.profit_and_loss(*span) for span in spans]
         sheets = [financials.balance_sheet(day) for day in (last, eve)]
         this_year = results[2].profit.amount, financials.profit_and_loss(eve.replace(month=1, day=1), eve).profit.amount
-        used = financials.store.db.execute(
-            f"SELECT DISTINCT substr(date, 1, 7), currency FROM entries WHERE date <= ? AND id NOT IN {UNDONE}",
-            [last.isoformat()],
-        ).fetchall()
+        no_rate = tuple(financials.left_out(until=last))
         return ManagementReport(
             month=first,
             organisation=financials.store.setting("organisation", ""),
@@ -129,11 +140,22 @@ def build(financials: FinancialStatements, month: date, signed: Signed | None = 
                 for each in financials.months(last)
             ),
             adjustments=_adjustments(financials, chart, last),
-            left_out=tuple(each.currency for each in financials.left_out(until=last)),
-            open_months=tuple(sorted({name for name, _ in used} - ledger.periods.closed() - {month_of(first)})),
+            left_out=tuple(each.currency for each in no_rate),
             fingerprint=ledger.fingerprint(),
             signed=signed,
+            standing=standing,
+            no_rate=no_rate,
+            vat=_vat(financials, first, last),
         )
+
+
+def _vat(financials: FinancialStatements, first: date, last: date) -> MonthVat | None:
+    for each in Vat(financials.core, financials.ledger, financials).periods("month", first, last):
+        if each.output.amount or each.input.amount:
+            return MonthVat(
+                sales=each.sales, output=each.output.amount, purchases=each.purchases, input=each.input.amount
+            )
+    return None
 
 
 def _block(rows: Iterable[ReportRow], width: int) -> Block:

@@ -141,5 +141,15 @@ def signed_lines(store: Store, case: Case[Batch]) -> list[str]:
     return zlib.decompress(signed).decode().split("\n")
 
 
+def reaches_back(store: Store, number: int, day: date) -> bool:
+    """Whether it has an entry of this day or before. Of an import, only the months are known."""
+    query = (
+        "SELECT 1 FROM batch_items, json_each(content, '$.entries') WHERE batch = ?1 AND value ->> 'date' <= ?2"
+        " UNION ALL SELECT 1 FROM batch_imports, json_each(changes, '$.months')"
+        " WHERE batch = ?1 AND value ->> 'month' <= ?2 LIMIT 1"
+    )
+    return bool(store.value(query, number, day.isoformat()))
+
+
 def items_of(lines: Iterable[str]) -> list[BatchItem]:
     return [BatchItem.model_validate_json(line) for line in lines]

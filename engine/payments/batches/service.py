@@ -206,6 +206,10 @@ class Batches(Service):
     def waiting_items(self, purpose: Purpose) -> list[tuple[str, list[BatchItem]]]:
         return [(each.id, self._items(each)) for each in self.waiting() if each.data.purpose == purpose]
 
+    def waiting_until(self, day: date) -> list[str]:
+        """Those with an entry of this day or before."""
+        return [each.id for each in self.waiting() if data.reaches_back(self.store, each.number, day)]
+
     def void_waiting(self, reason: str, only: Collection[str] | None = None) -> None:
         for case in self.cases.among({BatchState.WAITING}):
             if only is None or case.id in only:

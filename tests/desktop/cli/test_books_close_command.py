@@ -1,7 +1,7 @@
 import pytest
 
 from tests.engine.books.closing import MARCH, adjustments, elsewhere, fill
-from tests.support.bookkeeping import invoice
+from tests.support.bookkeeping import DAY, invoice, movement, receive
 
 
 @pytest.fixture
@@ -37,3 +37,15 @@ def test_books_of_invoices_alone_wait_for_a_signature_and_reopen_under_one(cli, 
     asked = cli("books", "reopen", MARCH, "--reason", "A late bill", "--json").rows[0]["case"]
     assert cli("books", "withdraw", asked, "--json").rows[0]["state"] == "taken_back"
     assert firm.workspace.ledger.periods.closed() == {MARCH}
+
+
+def test_an_unposted_payment_comes_first_and_is_signed_for_with_a_reason(cli, firm):
+    receive(fill(firm), movement(-180_000, date=DAY))
+    assert "1 statement line is not posted" in cli("books", "close", MARCH, user="drafter").out.splitlines()[1]
+    (waiting,) = cli("books", "close", MARCH, "--json").rows
+    assert (waiting["unposted"], waiting["unposted_sums"][0]["paid"], waiting["needs_reason"]) == (1, "1800.00", True)
+    refused = cli("approve", waiting["case"], user="approver")
+    assert refused.code == 1 and "1,800.00" in refused.err and "--reason" in refused.err
+    (done,) = cli("approve", waiting["case"], "--reason", "Disputed", "--json", user="approver").rows
+    assert (done["state"], done["signed_reason"]) == ("closed", "Disputed")
+    assert cli("books", "months", "--json").rows[-1]["locked_by"] == MARCH

@@ -11,8 +11,11 @@ from pypdf import PdfReader
 
 from desktop.reports.books import pdf, sentences, xlsx
 from desktop.wording.catalog import set_language
+from engine.books.reconciliation.records import Cause, Gap, Reconciliation
 from engine.books.report.figures import ManagementReport, ReportRow, Signed, build
+from engine.books.report.standing import Standing, UnpostedSum
 from engine.ledger.records import Account, Entry, Line
+from tests.engine.books.closing import plain
 from tests.support.bookkeeping import invoice
 
 MARCH = date(2026, 3, 1)
@@ -72,14 +75,15 @@ def test_the_statements_add_up_to_the_ledger(books, report):
     assert report.receivables.total == (70_050, 20_000, 0, 0, 50_000, 140_050)
     carried = books.ledger.balances(until=report.last_day)["std.receivable"]
     assert report.receivables.total[-1] + report.receivables.other == carried == 139_050
-    assert (report.left_out, report.open_months) == (("USD",), ("2025-11", "2026-01", "2026-02"))
+    assert (report.left_out, report.vat) == (("USD",), None)
     assert ManagementReport.model_validate_json(report.model_dump_json()) == report
     january = build(books.financial_statements, date(2026, 1, 1))
     assert (january.earned_before, january.earned_this_year) == ((50_000, 0), (0, 50_000))
 
 
 def test_the_commentary_says_only_what_was_computed(books, report):
-    said = " ".join(" ".join(sentences.commentary(report) + sentences.basis(report)).split())
+    old = report.but(no_rate=(), open_months=("2025-11", "2026-01", "2026-02"))  # as the first release kept it
+    said = plain(sentences.commentary(report) + sentences.basis(old) + sentences.caveats(old))
     for sentence in (
         "a profit of 300.50 EUR, or 42.9% of income",
         "Income was 500.50 EUR (250.2%) higher",
@@ -111,6 +115,28 @@ def test_the_pdf_holds_the_figures_and_names_as_text(qapp, report, language, lin
     assert [line for line in (*lines, MARKUP, report.fingerprint) if line not in text] == []
     assert LONG.replace(" ", "") in text.replace(" ", "") and LONG not in text
     assert not any("\t" in page.extract_text() or page.images for page in PdfReader(io.BytesIO(content)).pages)
+
+
+def test_the_first_page_says_what_stood_and_who_signed_and_why(qapp, books):
+    books.invoices.add(books.user, [invoice("6", 12_000, tax=2_000), invoice("7", 600, kind="bill", tax=100)])
+    ties = Reconciliation(account="till", name="Till", currency="EUR", bank=5_000, as_of=date(2026, 3, 31), books=5_000)
+    gap, jump = Gap(first=date(2026, 3, 4), last=date(2026, 3, 10)), Cause(kind="jump", amount=-50_000)
+    differs = ties.but(name="Bank", bank=16_000, books=66_000, causes=(jump,), gaps=(gap,))
+    rent = UnpostedSum(currency="EUR", count=1, received=0, paid=180_000, earlier=0)
+    signed = SIGNED.but(reason="The rent is disputed. " * 90 + "The end.")
+    report = build(books.financial_statements, MARCH, signed, Standing(banks=(ties, differs), unposted=(rent,)))
+    book = openpyxl.load_workbook(io.BytesIO(xlsx.render(report)))
+    for first in (pages(pdf.render(report))[0], plain(row[0] or "" for row in book.worksheets[0].values)):
+        for sentence in (
+            "“Bank” differs from the bank by 500.00 EUR: the bank has 160.00 EUR on 31 Mar 2026",
+            "No statement covers 4 Mar 2026 – 10 Mar 2026.",
+            "1 statement line is not posted, so the figures lack it. Out of the bank: 1,800.00 EUR.",
+            "“Till” ties to the bank: 50.00 EUR",
+            f"boris signed it with this reason: {signed.reason}",
+            "leave out 1 entry for 777.00 USD",
+        ):
+            assert sentence in first
+    assert [row[1:] for row in book["VAT for the month"].values][1:] == [(800.5, 20), (85, 1), (None, 19)]
 
 
 def test_a_long_table_repeats_its_header_and_loses_no_row(qapp, report):

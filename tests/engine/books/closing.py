@@ -34,3 +34,7 @@ def elsewhere(*arguments):
     """In a process of its own, as whoever the environment names."""
     command = [sys.executable, "-c", "from desktop.cli.main import main; main()", *arguments, "--json"]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def plain(lines):
+    return " ".join(" ".join(lines).split())

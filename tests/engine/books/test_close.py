@@ -96,7 +96,7 @@ def test_who_may_start_and_sign(firm, closes):
     with pytest.raises(InputError, match="2026-03"):
         closes.start(firm.drafter, "2026-13")
     view = closes.start(firm.admin, today())
-    assert (view.state, view.early, view.close.items) == ("awaiting_approval", True, ())
+    assert (view.state, view.early, view.close.entries) == ("awaiting_approval", True, [])
     assert (closes.to_sign(firm.admin), closes.to_sign(firm.approver)) == (set(), {view.id})
     for person in (firm.admin, firm.drafter):
         with pytest.raises(RefusedError):
@@ -104,7 +104,7 @@ def test_who_may_start_and_sign(firm, closes):
     firm.workspace.policies.publish(firm.admin, starter_policy().replace("single_signer: false", "single_signer: true"))
     assert closes.approve(firm.admin, view.id).state == "closed"
     (signed,) = firm.workspace.audit_log.records(step="close_approve")
-    assert (signed.verdict, signed.reasons) == ("self_signed", ("month_not_over",))
+    assert (signed.verdict, signed.reasons) == ("self_signed", ("bank_not_compared", "month_not_over"))
 
 
 def test_an_edit_makes_an_author_and_outlives_a_new_scan(firm, closes):
@@ -139,8 +139,8 @@ def test_a_new_entry_or_account_voids_the_proposal_and_another_months_lock_does_
     case = closes.start(firm.drafter, MARCH).id
     close(firm, "2026-02")
     receive(firm, movement(900, date=date(2026, 3, 20)), movement(800))
-    assert closes.view(firm.approver, case).unposted.count == 1
-    assert closes.approve(firm.approver, case).state == "closed"
+    assert closes.view(firm.approver, case).close.standing.unposted_count == 1
+    assert closes.approve(firm.approver, case, reason="It is disputed").state == "closed"
 
 
 def test_reopening_is_signed_and_a_second_close_posts_nothing_twice(firm, closes):

@@ -111,7 +111,7 @@ class CloseTab(Screen):
                 "A close scans the month and proposes adjustments. Nothing is posted or locked until a second person"
                 " signs it."
             )
-            self.summary.setText("" if month.locked else about)
+            self.summary.setText(words.locked_by(month.locked_by) if month.locked_by else "" if month.locked else about)
             return
         self.title.setText(f"{view.id} · {words.title(view.close)}")
         summary = [words.summary(view.close)]

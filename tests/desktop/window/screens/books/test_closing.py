@@ -2,7 +2,7 @@ from datetime import date
 
 from desktop.window.screens.books.proposal import CloseDialog
 from tests.engine.books.closing import MARCH, adjustments, elsewhere, fill
-from tests.support.bookkeeping import invoice
+from tests.support.bookkeeping import DAY, invoice, movement, receive
 from tests.support.office import PASSWORD
 
 
@@ -68,3 +68,24 @@ def test_an_approver_is_called_and_sees_a_proposal_become_void_before_any_passwo
     dialog._session.changed.emit()
     driver.rest()
     assert "void" in dialog.proposal.notes.text() and not dialog.password.isEnabled()
+
+
+def test_a_line_that_comes_while_the_signer_reads_is_shown_first_and_needs_a_reason(launch, make_office):
+    office = fill(make_office(None))
+    case = office.workspace.closes.start(office.drafter, MARCH).id
+    driver = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("approver")
+    driver.click("Show them")
+    driver.click("Read and sign…")
+    dialog = driver.dialog(CloseDialog)
+    assert "not compared with the bank" in dialog.proposal.bank.text() and not dialog.why.isVisible()
+    receive(office, movement(-180_000, date=DAY))
+    dialog.password.setText(PASSWORD)
+    driver.click("Sign and close", dialog)
+    assert "Read it again" in dialog.problem.text() and "1,800.00" in dialog.proposal.bank.text()
+    assert dialog.proposal.items.texts(2)[1] == "Not posted"
+    dialog.password.setText(PASSWORD)
+    driver.click("Sign and close", dialog)
+    assert "Say why" in dialog.problem.text()
+    driver.type(dialog.why, "Disputed")
+    driver.click("Sign and close", dialog)
+    assert office.workspace.closes.cases.get(case).data.signature.reason == "Disputed"
