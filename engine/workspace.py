@@ -10,6 +10,7 @@ from engine.books.files import BooksFiles
 from engine.books.overview import BooksOverview
 from engine.books.questions.service import BooksAssistant
 from engine.books.rates import Rates
+from engine.books.review.dismissals import Dismissals
 from engine.books.review.module import ReviewModule
 from engine.books.review.service import Reviews
 from engine.books.vat import Vat
@@ -112,6 +113,7 @@ class Workspace:
         self.corrections = Corrections(core, self.ledger, self.invoices, self.batches)
         self.closes = Closes(core, self.financial_statements, self.batches, self.corrections, self.policies)
         self.reviews = Reviews(core, self.ledger, self.financial_statements, self.closes.cases)
+        self.dismissals = Dismissals(core)
         self.assistant = BooksAssistant(core, self.reviews, self.closes.cases, self.runtime)
         self.books = BooksOverview(core, self.ledger, self.financial_statements, self.reviews, self.closes)
         self.register = CustomerRegister(core)

@@ -18,7 +18,7 @@ rows_option = click.option("--rows", is_flag=True, help=f"Print the latest {ROWS
 
 
 @books_group.command()
-@click.option("--refine", is_flag=True, help="Let the model choose among the lesser findings, once for each review.")
+@click.option("--refine", is_flag=True, help="Let the model order the lesser findings, once for each review.")
 @rows_option
 def brief(refine: bool, rows: bool) -> None:
     """Print the morning brief, after today's review if that is still due."""
@@ -29,7 +29,14 @@ def brief(refine: bool, rows: bool) -> None:
     fields: dict[str, object] = {"day": found.day, "review": found.review or None, "refined": found.refined}
     fields |= {"doubts": _statements(found.doubts), "facts": _statements(found.facts), "rest": _statements(found.rest)}
     text = _text(lines, client if rows else None)
-    emit(fields | {"findings": _findings(found.findings), "text": text}, text)
+    items = [
+        {"id": first.id, "kind": first.sighting.kind, "group": each.id, "members": [one.id for one in each.findings]}
+        | {"at_stake": None if each.stake is None else to_decimal(each.stake, each.currency)}
+        | _fields(words.group(each))
+        for each in found.groups
+        for first in each.findings[:1]
+    ]
+    emit(fields | {"findings": items, "text": text}, text)
 
 
 @books_group.command()

@@ -6,9 +6,21 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Literal
 
-from desktop.wording import day, findings, money, month_name, tr, translate_message, translated
+from desktop.wording import day, finding_groups, findings, money, month_name, tr, translate_message, translated
 from desktop.wording.books_phrases import REFUSALS, STATEMENTS, TOOLS
-from engine.api.books import AS_OF_A_DAY, Answer, Brief, Estimate, Figure, Finding, Period, Query, Statement, month_end
+from engine.api.books import (
+    AS_OF_A_DAY,
+    Answer,
+    Brief,
+    Estimate,
+    Figure,
+    Finding,
+    Group,
+    Period,
+    Query,
+    Statement,
+    month_end,
+)
 
 Role = Literal["", "heading", "strong", "small", "muted", "doubt"]
 Part = str | Figure
@@ -63,9 +75,15 @@ def understood(query: Query, currency: str) -> str:
 
 def finding(found: Finding) -> AnswerLine:
     """What was seen and what to do, with no word of which specialist saw it."""
-    sighting = found.sighting
-    figures = {worded(each): each for each in reversed(sighting.figures.values())}
-    text = f"{findings.sentence(sighting)} {findings.advice(sighting)}"
+    return _bullet(found, f"{findings.sentence(found.sighting)} {findings.advice(found.sighting)}")
+
+
+def group(found: Group) -> AnswerLine:
+    return _bullet(found.findings[0], f"{finding_groups.sentence(found)} {finding_groups.advice(found)}")
+
+
+def _bullet(found: Finding, text: str) -> AnswerLine:
+    figures = {worded(each): each for each in reversed(found.sighting.figures.values())}
     pieces = re.split(rf"(?<![\d,.])({'|'.join(map(re.escape, figures))})", text) if figures else [text]
     return AnswerLine(["• ", *(figures.get(piece, piece) for piece in pieces)])
 
@@ -85,5 +103,5 @@ def answer(found: Answer) -> list[AnswerLine]:
 def brief(found: Brief) -> list[AnswerLine]:
     lines = [*(line(each, "doubt") for each in found.doubts), *map(line, found.facts)]
     lines += [line(found.opening, "strong")] if found.opening else []
-    lines += map(finding, found.findings)
+    lines += map(group, found.groups)
     return [*lines, AnswerLine([" ".join(str(line(each)) for each in found.rest)], "muted")] if found.rest else lines

@@ -143,6 +143,7 @@ EVIDENCE = {
     "passed_on": N_("The customer has since been charged at least as much. Entries: {entries}."),
     "revenue_restored": N_("The revenue is no longer below zero. Entries: {entries}."),
     "bill_came": N_("The bill has come. Entries: {entries}."),
+    "billed_abroad": N_("The month's bill has come, in another currency."),
     "vendor_ended": N_(
         "The books go on, and the vendor has not billed for {count} month.",
         "The books go on, and the vendor has not billed for {count} months.",

@@ -2,6 +2,11 @@
 
 from desktop.wording import N_
 
+_CORRECT = N_("Look through the corrections under Books → VAT, and send them for signature.")
+_DIFFERS = N_("The books differ from the bank")
+_DIFFERENCE = N_("{account}: the bank had {bank} on {date} and the books have {books}, a difference of {sum}.")
+_NO_STATEMENT = N_("A statement is missing")
+_GET_STATEMENT = N_("Get the statement for these days from the bank, and import it.")
 # A title, a sentence and a recommendation. `findings` picks the variants that have a slash in their key.
 KINDS = {
     "overdue_invoice": (
@@ -57,6 +62,16 @@ KINDS = {
         N_("{subject}: revenue was {amount}, {percent}% above the usual {usual}."),
         N_("Check that nothing is entered twice, and whether the rise will last, before you plan on it."),
     ),
+    "revenue_swing/leap": (
+        N_("Revenue rose"),
+        N_("{subject}: revenue was {amount}, against the usual {usual}."),
+        N_("Check that nothing is entered twice, and whether the rise will last, before you plan on it."),
+    ),
+    "margin_swing/sums": (
+        N_("Margin changed"),
+        N_("{subject}: profit was {amount} on income of {income}, which is far from the usual."),
+        N_("Compare the month's expenses and prices with those of the months before."),
+    ),
     "margin_swing": (
         N_("Margin fell"),
         N_("{subject}: profit was {amount}, or {percent}% of income, against the usual {usual_percent}%."),
@@ -82,6 +97,68 @@ KINDS = {
             "checked in every currency."
         ),
         N_("Allow for these sums when you read cash, income and debts."),
+    ),
+    "other_currency/no_rate": (
+        N_("Foreign sums have no worth"),
+        N_(
+            "{count} entry for {sum}, of {first_date}, is left out of the totals, which are in {own}.",
+            "{count} entries for {sum}, the first of {first_date}, are left out of the totals, which are in {own}.",
+        ),
+        N_("Give the rates under Books → VAT, and send the corrections for signature."),
+    ),
+    "tax_correction/tax_unsplit": (
+        N_("VAT is booked as income or a cost"),
+        N_(
+            "The VAT of {count} invoice or bill is booked as income or a cost, so the profit and the VAT are wrong.",
+            "The VAT of {count} invoices or bills is booked as income or a cost, so the profit and the VAT are wrong.",
+        ),
+        _CORRECT,
+    ),
+    "tax_correction/tax_misplaced": (
+        N_("VAT is on a built-in account"),
+        N_(
+            "The VAT of {count} invoice or bill is on a built-in account, though your chart has its own.",
+            "The VAT of {count} invoices or bills is on a built-in account, though your chart has its own.",
+        ),
+        _CORRECT,
+    ),
+    "bank_difference": (
+        _DIFFERS,
+        _DIFFERENCE,
+        N_("See under Books → Bank what explains it, and book or correct those items."),
+    ),
+    "bank_difference/unposted": (
+        _DIFFERS,
+        _DIFFERENCE,
+        N_("Statement lines that are not posted explain it. Match them and send them for signature."),
+    ),
+    "bank_difference/opening": (
+        _DIFFERS,
+        _DIFFERENCE,
+        N_("They differed before the first statement. Enter the opening balance under Books → Journal."),
+    ),
+    "missing_statement": (
+        _NO_STATEMENT,
+        N_("{account}: no statement covers the days from {first_date} to {date}."),
+        _GET_STATEMENT,
+    ),
+    "missing_statement/ended": (
+        _NO_STATEMENT,
+        N_("{account}: no statement covers the days since {first_date}."),
+        _GET_STATEMENT,
+    ),
+    "unsigned_batch": (
+        N_("A signature is overdue"),
+        N_(
+            "{subject} has waited for its signature since {date}, {count} day. Until then the books leave it out.",
+            "{subject} has waited for its signature since {date}, {count} days. Until then the books leave it out.",
+        ),
+        N_("An approver signs or rejects it under Payments → Posting."),
+    ),
+    "idle_advance": (
+        N_("Advance with no bill"),
+        N_("{party} holds {amount} of ours as an advance, paid from {date} on, and has not billed since."),
+        N_("Ask for the bill or the money. If it was simply a cost, move it to its expense account."),
     ),
     "unlisted_debts/receivables": (
         N_("Receivables differ from the invoices"),
@@ -135,6 +212,16 @@ KINDS = {
 EVIDENCE = {
     "invoice_settled": N_("Settled in full on {day}. Entries: {entries}."),
     "invoice_cancelled": N_("Cancelled on {day}. Entries: {entries}."),
+    "invoice_written_off": N_("Closed on {day}, but {amount} was written off, not paid. Entries: {entries}."),
+    "invoice_credited": N_("Closed on {day}, with {amount} met by a credit note. Entries: {entries}."),
+    "no_news": N_("It rests on too little to be worth reporting."),
+    "bank_agrees": N_("The reconciliation no longer shows a difference that needs anyone."),
+    "days_covered": N_("The reconciliation no longer shows this gap."),
+    "currency_valued": N_("No entry in this currency is left out of the totals any more."),
+    "tax_corrected": N_("No such correction waits any more."),
+    "batch_decided": N_("It no longer waits for a signature."),
+    "advance_used": N_("That advance has been used, refunded or moved."),
+    "vendor_billed": N_("The vendor billed on {date}."),
     "not_due": N_("It is not due until {due}."),
     "not_yet": N_("Only a review as of a future day saw this. As of today it is not so."),
     "debts_agree": N_("The balance sheet has {booked} and the documents {listed}, which is within the threshold."),

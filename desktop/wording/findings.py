@@ -6,7 +6,17 @@ from datetime import date
 
 from desktop.wording import N_, books_checks, day, finding_kinds, labels, money, month_name, tr
 from desktop.wording.explanations import Section, explanation_sections, section
-from engine.api.books import Evidence, Finding, FindingEvent, Materiality, Review, ReviewState, Sighting
+from engine.api.books import (
+    Dismissal,
+    Evidence,
+    Finding,
+    FindingEvent,
+    Materiality,
+    Review,
+    ReviewState,
+    Sighting,
+    is_readable,
+)
 from engine.api.cases import Explanation
 
 KINDS = finding_kinds.KINDS | books_checks.KINDS
@@ -32,9 +42,24 @@ _EVENTS = {
     "closed": N_("Resolved"),
     "reopened": N_("Seen again"),
 }
+_RETURNS = {
+    "": N_("Brought back by {name}."),
+    "due": N_("Came back, because its snooze ended."),
+    "grown": N_("Came back, because more money is at stake."),
+    "joined": N_("Came back, because a new finding has the same cause."),
+}
+_SUMS = {"sum", "bank", "books"}  # that no ledger rows add up to, in the currency that stands beside them
 # People's own text, which stays as it is even where it looks like a date.
 _TYPED = {"subject", "party", "number", "first", "spare", "what", "account", "home"}
-_WHOLE_BOOKS = {"missing_data", "unlisted_debts", "stale_books", "receivables_ageing", "cash_runway", "bills_due"}
+_WHOLE_BOOKS = {
+    "missing_data",
+    "unlisted_debts",
+    "stale_books",
+    "receivables_ageing",
+    "cash_runway",
+    "bills_due",
+    "tax_correction",
+}
 _MONTHLY = {"revenue_swing", "margin_swing", "unmatched_payment", "unposted_payment"}
 
 
@@ -45,7 +70,9 @@ def title(sighting: Sighting) -> str:
 def subject(sighting: Sighting) -> str:
     """For beside the title. Empty where the subject is only a code, and the title says it all."""
     if sighting.kind in _MONTHLY:
-        return str(_dated(sighting.subject))
+        return str(dated(sighting.subject))
+    if "bank_account" in sighting.values:
+        return str(sighting.values["account"])
     if sighting.kind in books_checks.NAMED:
         return str(sighting.values["party"])
     return "" if sighting.kind in _WHOLE_BOOKS else sighting.subject
@@ -81,7 +108,17 @@ def age(finding: Finding, today: date) -> str:
     )
 
 
+def dismissal(made: Dismissal | FindingEvent) -> str:
+    if made.until:
+        return tr("Snoozed by {name} until {until}: {reason}", name=made.by, until=made.until, reason=made.reason)
+    return tr("Dismissed by {name}: {reason}", name=made.by, reason=made.reason)
+
+
 def change(line: FindingEvent) -> str:
+    if line.event == "returned":
+        return f"{day(line.day)} · {tr(_RETURNS[line.news], name=line.by)}"
+    if line.by:
+        return f"{day(line.day)} · {dismissal(line)}"
     what = evidence(line.evidence) if line.evidence else sentence(line.sighting) if line.sighting else ""
     return f"{day(line.day)} · {tr(_EVENTS[line.event])}. {what}"
 
@@ -135,8 +172,16 @@ def _review(review: Review, found: Explanation) -> list[Section]:
 def _templates(sighting: Sighting) -> tuple[str, str, str]:
     values, variant = sighting.values, books_checks.variant(sighting)
     match sighting.kind:
-        case "missing_data" | "unlisted_debts":
+        case "missing_data" | "unlisted_debts" | "tax_correction":
             variant = sighting.subject
+        case "bank_difference" | "missing_statement" if values["cause"] in ("unposted", "opening", "ended"):
+            variant = str(values["cause"])
+        case "other_currency" if "count" in values:
+            variant = "no_rate"
+        case "revenue_swing" if int(values["percent"]) > 0 and not is_readable(int(values["percent"])):
+            variant = "leap"
+        case "margin_swing" if not all(is_readable(int(values[name])) for name in ("percent", "usual_percent")):
+            variant = "sums"
         case "cash_runway" if "days" not in values:
             variant = "overdrawn"
         case "bills_due" if "cash" not in sighting.figures:
@@ -155,11 +200,12 @@ def _sighted(sighting: Sighting) -> dict[str, object]:
 
 
 def _filling(found: Sighting | Evidence) -> dict[str, object]:
-    values = {name: value if name in _TYPED else _dated(value) for name, value in found.values.items()}
+    values = {name: value if name in _TYPED else dated(value) for name, value in found.values.items()}
+    values |= {name: money(int(found.values[name]), str(values["currency"])) for name in _SUMS & values.keys()}
     return values | {name: money(figure.amount, figure.currency) for name, figure in found.figures.items()}
 
 
-def _dated(value: str | int) -> object:
+def dated(value: str | int) -> object:
     if isinstance(value, str) and (match := re.fullmatch(r"[0-9]{4}-[0-9]{2}(-[0-9]{2})?", value)):
         with suppress(ValueError):
             return day(date.fromisoformat(value)) if match[1] else month_name(date.fromisoformat(f"{value}-01"))

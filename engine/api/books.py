@@ -12,12 +12,14 @@ from engine.books.questions.brief import Brief
 from engine.books.questions.records import Answer, Estimate, Period, Query, Statement
 from engine.books.questions.service import BooksAssistant
 from engine.books.questions.tools import AS_OF_A_DAY
+from engine.books.ratios import is_readable
 from engine.books.reconciliation.records import Reconciliation
 from engine.books.report.figures import Block, Debts, ManagementReport, Signed, add
 from engine.books.report.remarks import remarks
 from engine.books.report.standing import Standing, UnpostedSum
+from engine.books.review.dismissals import Dismissals
 from engine.books.review.materiality import Materiality
-from engine.books.review.records import Evidence, Finding, FindingEvent, Review, ReviewState, Sighting
+from engine.books.review.records import Dismissal, Evidence, Finding, FindingEvent, Group, Review, ReviewState, Sighting
 from engine.books.review.service import REVIEWING, Reviews
 from engine.formats.workbook import Cell, Workbook
 from engine.ledger.exporting import ExportResult
@@ -38,6 +40,10 @@ review_if_due = command.slow(Reviews.run_if_due)
 start_review, start_daily_review = query(Reviews.start), query(Reviews.start_daily)  # their end is the change
 latest_review = query(Reviews.latest)
 findings = query(Reviews.findings)
+finding_groups = query(Reviews.groups)
+findings_revision = query(Reviews.revision)
+dismiss, snooze = command(Dismissals.dismiss), command(Dismissals.snooze)
+bring_back = command(Dismissals.bring_back)
 finding = query(Reviews.finding)
 finding_history = query(Reviews.history)
 materiality = query(Reviews.materiality)

@@ -61,7 +61,7 @@ class Corrections(Service):
     def listing(self, by: Person) -> CorrectionList:
         waiting = {item.entries[0].key: case for case, items in self.batches.waiting_items("correct") for item in items}
         translator = Translator(self.ledger)
-        found = [*self._worths(translator), *self._taxes(translator)]
+        found = [*self._worths(translator), *tax_corrections(self.ledger, self.invoices, translator)]
         found = [each.but(batch=waiting.get(each.entries[0].key, "")) if each.entries else each for each in found]
         digest = hashlib.sha256("\n".join(each.model_dump_json() for each in found).encode()).hexdigest()
         return CorrectionList(found, self.ledger.chart.names(), digest)
@@ -95,42 +95,44 @@ class Corrections(Service):
                 found = Correction(kind="no_worth", key=entry.key, date=entry.date, what=entry.memo, amount=gross)
                 yield found.but(entries=tuple(made[entry.key])) if made[entry.key] else found.but(problem=lacks)
 
-    def _taxes(self, translator: Translator) -> Iterator[Correction]:
-        chosen = {*self.store.setting(SETTING, {}).values(), *self.store.setting(FORMER, {})}
-        holders = {e.id for e in self.ledger.chart.accounts() if is_vat(e) or e.use == "taxes" or e.id in chosen}
-        booked: dict[int, Counter[str]] = {}
-        for document, account, amount in self.store.db.execute(_BOOKED_TAX):
-            booked.setdefault(document, Counter()).update({account: amount} if account in holders else {})
-        taker = cache(partial(vat_account, self.ledger.chart))
-        for document in self.invoices.items(booked).values():
-            held, tax = booked[document.id], -side(document.kind) * document.tax
-            # What is on a built-in account moves once the chart has its own. What is on the chart's own stays.
-            lines = [Line(account=key, amount=-amount) for key, amount in held.items() if key.startswith(BUILT_IN)]
-            unsplit, problem = tax - held.total(), None
-            if not (unsplit or any(line.amount for line in lines)):
-                continue
-            lines.append(Line(account=document.account, amount=-unsplit, memo=document.memo))
-            try:
-                lines.append(Line(account=taker(document.kind), amount=-sum(line.amount for line in lines)))
-            except InputError as doubt:
-                problem = Note.of(doubt)
-            if problem or (lines := netted(lines)):
-                yield Correction(
-                    kind="tax_unsplit" if unsplit else "tax_misplaced",
-                    key=entry_key(document.id),
-                    date=document.date,
-                    what=f"{document.number} · {document.party}",
-                    amount=money(document.tax, document.currency),
-                    entries=() if problem else translator.complete([self._entry(document, lines)]),
-                    problem=problem,
-                )
 
-    def _entry(self, document: Document, lines: Sequence[Line]) -> Entry:
-        return Entry(
-            key=self.ledger.next_key(TAX_CORRECTION + entry_key(document.id)),
-            date=self.ledger.periods.first_open(document.date),
-            currency=document.currency,
-            kind="correction",
-            memo=document.number,
-            lines=tuple(line.but(party=document.party_id) for line in lines),
-        )
+def tax_corrections(ledger: Ledger, invoices: Invoices, translator: Translator) -> Iterator[Correction]:
+    chosen = {*ledger.store.setting(SETTING, {}).values(), *ledger.store.setting(FORMER, {})}
+    holders = {e.id for e in ledger.chart.accounts() if is_vat(e) or e.use == "taxes" or e.id in chosen}
+    booked: dict[int, Counter[str]] = {}
+    for document, account, amount in ledger.store.db.execute(_BOOKED_TAX):
+        booked.setdefault(document, Counter()).update({account: amount} if account in holders else {})
+    taker = cache(partial(vat_account, ledger.chart))
+    for document in invoices.items(booked).values():
+        held, tax = booked[document.id], -side(document.kind) * document.tax
+        # What is on a built-in account moves once the chart has its own. What is on the chart's own stays.
+        lines = [Line(account=key, amount=-amount) for key, amount in held.items() if key.startswith(BUILT_IN)]
+        unsplit, problem = tax - held.total(), None
+        if document.cancelled or not (unsplit or any(line.amount for line in lines)):
+            continue
+        lines.append(Line(account=document.account, amount=-unsplit, memo=document.memo))
+        try:
+            lines.append(Line(account=taker(document.kind), amount=-sum(line.amount for line in lines)))
+        except InputError as doubt:
+            problem = Note.of(doubt)
+        if problem or (lines := netted(lines)):
+            yield Correction(
+                kind="tax_unsplit" if unsplit else "tax_misplaced",
+                key=entry_key(document.id),
+                date=document.date,
+                what=f"{document.number} · {document.party}",
+                amount=money(document.tax, document.currency),
+                entries=() if problem else translator.complete([_entry(ledger, document, lines)]),
+                problem=problem,
+            )
+
+
+def _entry(ledger: Ledger, document: Document, lines: Sequence[Line]) -> Entry:
+    return Entry(
+        key=ledger.next_key(TAX_CORRECTION + entry_key(document.id)),
+        date=ledger.periods.first_open(document.date),
+        currency=document.currency,
+        kind="correction",
+        memo=document.number,
+        lines=tuple(line.but(party=document.party_id) for line in lines),
+    )

@@ -113,11 +113,14 @@ def outcomes(store: Store, since: date, until: date) -> Iterator[tuple[Any, ...]
     yield from store.db.execute(f"{query} AND {_DAY} BETWEEN ? AND ?", [since.isoformat(), until.isoformat()])
 
 
-def by_month(store: Store, states: Iterable[str], until: date) -> Iterator[tuple[str, int, str, int]]:
-    """Each month with payments in these states: how many, and the day and number of the earliest."""
-    dated = f"SELECT number, {_DAY} AS day FROM cases WHERE {_OURS} AND state {AMONG}"
-    query = f"SELECT substr(day, 1, 7), count(*), min(day), number FROM ({dated}) WHERE day <= ? GROUP BY 1"
-    yield from store.db.execute(query, [_json(states), until.isoformat()])
+def by_month(
+    store: Store, states: Iterable[str], until: date, currency: str
+) -> Iterator[tuple[str, int, str, int, int]]:
+    """Each month with payments in these states: how many, the day and number of the earliest, and their gross sum."""
+    moved = f"iif({_fields('movement.currency')} = ?, abs({_fields('movement.amount')}), 0)"
+    dated = f"SELECT number, {_DAY} AS day, {moved} AS moved FROM cases WHERE {_OURS} AND state {AMONG}"
+    query = f"SELECT substr(day, 1, 7), count(*), min(day), number, sum(moved) FROM ({dated}) WHERE day <= ? GROUP BY 1"
+    yield from store.db.execute(query, [currency, _json(states), until.isoformat()])
 
 
 def of_month(store: Store, month: str) -> dict[str, str]:

@@ -16,6 +16,7 @@ WORDINGS = {
     "year_loss": N_("The year so far shows a loss of {a}."),
     "income_up": N_("Income was {a} ({share}) higher than the month before."),
     "income_down": N_("Income was {a} ({share}) lower than the month before."),
+    "income_was": N_("The month before, income was {a}."),
     "cost_up": N_("Spending on “{name}” rose by {a} to {b}."),
     "cost_down": N_("Spending on “{name}” fell by {a} to {b}."),
     "cash_up": N_("Cash rose by {a} to {b}."),

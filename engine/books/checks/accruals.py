@@ -31,6 +31,8 @@ def missing_bills(books: Books) -> Iterator[Fault]:
             bills, run = run, []
             if len(bills) < REGULAR or month_end(gap) > books.until or books.latest < gap:
                 continue
+            if (vendor, name) in books.foreign_months:
+                continue
             sums = [_sum(bill) for bill in bills]
             usual = median_low(sums)
             if (
@@ -110,7 +112,7 @@ def _accruing(books: Books, vendor: int, gap: date, usual: list[Item], bills: li
     values = {"party": books.names[vendor], "month": month, "account": books.accounts[account].name}
     cost = Line(account=account, amount=figure.amount, party=vendor, memo=month)
     return Fault(
-        sighting=books.sighting("missing_bill", books.subject(vendor, month), figure, grave=True, **values),
+        sighting=books.sighting("missing_bill", books.subject(vendor, month), figure, **values),
         date=month_end(gap),
         action="accrue",
         key=accrual_key(vendor, gap),

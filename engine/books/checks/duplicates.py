@@ -47,7 +47,6 @@ def duplicate_bills(books: Books) -> Iterator[Fault]:
             "duplicate_bill",
             books.subject(second.party, second.number, f"#{later}"),
             Figure(amount=second.amount, rows=rows),
-            grave=True,
             both=Figure(amount=2 * second.amount, rows=both),
             party=books.names[second.party],
             number=second.number,
@@ -182,18 +181,22 @@ def _is_unpaid(books: Books, bill: Bill) -> bool:
 def _undoing(books: Books, bill: Bill) -> list[Line]:
     """Nothing where a journal books the bill together with other business, whose lines cannot be told from its own.
 
-    A line that an adjustment has moved is taken back from where it is now.
+    A line that an adjustment has moved is taken back from where it is now, and so is a correction of its tax.
     """
-    entries, lines = books.booking(_entry(books, bill)), []
-    for entry in entries:
-        positions: dict[tuple[str, int | None], int] = {}
+    own, *journal = books.booking(_entry(books, bill))
+    if journal and countOf(books.in_journal.values(), journal[0]) > 1:
+        return []
+    corrections, lines = books.corrections.get(own, []), []
+    positions: dict[tuple[int, str, int | None], int] = {}
+    for entry in (own, *journal, *corrections):
         for position, line in enumerate(books.lines(entry)):
-            moved = books.moved.get((entry, positions.setdefault((line.account, line.party), position)))
-            account = books.lines(moved)[0].account if moved else line.account
+            place = entry, positions.setdefault((entry, line.account, line.party), position)
+            whole = own, positions.get((own, line.account, line.party), -1)
+            if entry in corrections and whole in books.moved and books.is_within(entry, whole):
+                place = whole
+            account = books.lines(books.moved[place])[0].account if place in books.moved else line.account
             lines.append(line.but(amount=-line.amount, account=account))
-    if len(entries) > 1:
-        if countOf(books.in_journal.values(), entries[1]) > 1:
-            return []
+    if journal or corrections:
         lines = netted(lines)
     debts = [line for line in lines if books.accounts[line.account].use in ("payable", "receivable", "bank")]
     return lines if all(line.document == bill.id for line in debts) else []

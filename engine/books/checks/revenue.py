@@ -32,7 +32,7 @@ def negative_revenue(books: Books) -> Iterator[Fault]:
         if items and net[key] > sum(item.amount for item in debits[key] if item.entry in closing):
             last = max(items, key=lambda item: item.day)
             subject = books.subject(last.party) or f"{last.account} · {last.day[:7]}"
-            sighting = books.sighting("negative_revenue", subject, books.figure(items), grave=True, **books.about(last))
+            sighting = books.sighting("negative_revenue", subject, books.figure(items), **books.about(last))
             yield Fault(sighting=sighting, date=date.fromisoformat(last.day))
 
 
@@ -52,4 +52,4 @@ def unbilled_costs(books: Books) -> Iterator[Fault]:
         if item.amount <= charged[item.party]:
             charged[item.party] -= item.amount
         elif item.day <= overdue and item not in books.offset:
-            yield books.on_line("unbilled_cost", item, grave=True)
+            yield books.on_line("unbilled_cost", item)

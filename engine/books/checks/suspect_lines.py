@@ -9,9 +9,10 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from engine.books.review.records import Fault, Severity, Sighting
+from engine.books.review.records import Fault, Sighting
+from engine.books.review.stakes import graded
 from engine.ledger.financial_statements import FinancialStatements
-from engine.ledger.records import DOCUMENT, RECLASSIFY, Figure, Line, Rows
+from engine.ledger.records import DOCUMENT, RECLASSIFY, TAX_CORRECTION, TRANSLATION, Figure, Line, Rows
 from engine.store.connection import AMONG
 
 # For charts that say what an account is for only in its name.
@@ -19,11 +20,24 @@ _NAMED = {
     "uncategorised": re.compile(r"uncategori[sz]ed|ask my accountant|без (?:статьи|категории)", re.I),
     "suspense": re.compile(r"suspense|невыясненн", re.I),
     "discount": re.compile(r"discount|refund|return|allowance|rebate|скидк|возврат", re.I),
+    "sales_tax": re.compile(r"^(?:vat|ндс|налог на добавленную стоимость)\b|\(90\.0?3(?:\.\w+)*\)$", re.I),
 }
 _IN_JOURNAL = (
     "SELECT own.id, journal.id FROM documents_in_journal CROSS JOIN entries AS own ON own.key = ? || document"
     " CROSS JOIN entries AS journal ON journal.key = entry"
 )
+_FOLLOWING = re.compile(f"(?:{TRANSLATION}|{TAX_CORRECTION})(.*)#[0-9]+", re.S)
+_TAX_CORRECTIONS = (
+    f"SELECT key, id FROM entries WHERE (key GLOB '{TAX_CORRECTION}*' OR key GLOB '{TRANSLATION}{TAX_CORRECTION}*')"
+    " AND +currency = ?"
+)
+
+
+def source_key(key: str) -> str:
+    """Of the entry that a translation or a correction is for."""
+    while found := _FOLLOWING.fullmatch(key):
+        key = found[1]
+    return key
 
 
 class Item(NamedTuple):
@@ -51,8 +65,10 @@ class Books:
         self.until, self.materiality, self.closing = until, materiality, closing
         self.accounts = {each.id: each for each in self.ledger.chart.accounts()}
         self.uncategorised, self.suspense = self._used_for("uncategorised"), self._used_for("suspense")
+        # Exchange differences, and the VAT that a Russian chart keeps beside the sales, go either way by right.
+        apart = {*map(self.ledger.chart.exchange_difference, (True, False))} | self._used_for("sales_tax")
         self.income, self.costs = (
-            {each.id for each in self.accounts.values() if each.type == kind} - self.suspense
+            {each.id for each in self.accounts.values() if each.type == kind} - self.suspense - apart
             for kind in ("income", "expense")
         )
         self.sales = self.income - self._used_for("discount") - self.uncategorised
@@ -65,10 +81,19 @@ class Books:
         self.in_journal: dict[int, int] = dict(self.db.execute(_IN_JOURNAL, [DOCUMENT]))
         undone = self.db.execute("SELECT reverses, id FROM entries WHERE reverses > 0 AND kind = 'adjustment'")
         self.reversed |= {self.in_journal[entry]: by for entry, by in undone if entry in self.in_journal}
+        # By a document's entry, the corrections of its tax. They are a part of it, and go when it is reversed.
+        self.corrections: dict[int, list[int]] = {}
+        for key, entry in self.db.execute(_TAX_CORRECTIONS, [self.currency]).fetchall():
+            if entry not in self.reversed and (source := self._in_own_currency(source_key(key))):
+                self.corrections.setdefault(source, []).append(entry)
+                self.reversed |= {entry: self.reversed[source]} if source in self.reversed else {}
 
     def without(self, entries: Iterable[int]) -> "Books":
         """As if these were reversed."""
-        books, gone = copy(self), {each for entry in entries for each in self.booking(entry)}
+        books, gone = (
+            copy(self),
+            {each for entry in entries for each in (*self.booking(entry), *self.corrections.get(entry, ()))},
+        )
         books.items = [item for item in self.items if item.entry not in gone]
         return books
 
@@ -95,7 +120,27 @@ class Books:
             moving = items.get((self.in_journal.get(entry, 0), account, party))
             if moving and moving.amount == -item.amount:
                 del items[entry, account, party], items[moving.entry, account, party]
+        sources = {each: source for source, own in self.corrections.items() for each in own}
+        for (entry, account, party), item in list(items.items()) if sources else ():
+            whole = items.get((sources.get(entry, 0), account, party))
+            if whole and self.is_within(entry, whole[:2]):
+                items[whole.entry, account, party] = whole._replace(amount=whole.amount + item.amount)
+                del items[entry, account, party]
         return [item for item in items.values() if item.amount and item.entry not in left_out]
+
+    def is_within(self, correction: int, line: tuple[int, int]) -> bool:
+        """Whether it counts as a part of this line. If the line was moved before it came, it must be moved alone."""
+        return correction < self.moved.get(line, correction + 1)
+
+    @cached_property
+    def foreign_months(self) -> set[tuple[int, str]]:
+        """Each party's months with a cost in another currency, whose translation may be lacking or dated later."""
+        query = (
+            "SELECT DISTINCT party, substr(lines.date, 1, 7) FROM entries CROSS JOIN lines ON entry = id"
+            " WHERE (entries.currency < ?1 OR entries.currency > ?1) AND amount > 0 AND +account IN"
+            " (SELECT id FROM ledger_accounts WHERE type = 'expense')"
+        )
+        return set(self.db.execute(query, [self.currency]))
 
     @cached_property
     def at(self) -> dict[tuple[int, int], Item]:
@@ -184,7 +229,8 @@ class Books:
 
     def figure(self, items: Sequence[Item]) -> Figure:
         """All that the items' entries have on their accounts for their party."""
-        entries, accounts = sorted({item.entry for item in items}), sorted({item.account for item in items})
+        within = {e for item in items for e in self.corrections.get(item.entry, ()) if self.is_within(e, item[:2])}
+        entries, accounts = sorted({item.entry for item in items} | within), sorted({item.account for item in items})
         parties = {item.party for item in items}
         party = parties.pop() if len(parties) == 1 else None
         (total,) = self.db.execute(
@@ -194,12 +240,8 @@ class Books:
         rows = Rows(currency=self.currency, entries=tuple(entries), accounts=tuple(accounts), party=party)
         return Figure(amount=abs(total), rows=rows)
 
-    def sighting(
-        self, kind: str, subject: str, figure: Figure, *, grave: bool = False, **values: Figure | str | int
-    ) -> Sighting:
-        """A `grave` fault costs money or changes the profit."""
-        levels: tuple[Severity, ...] = ("low", "medium", "high")
-        return Sighting.of(kind, subject, levels[grave + (figure.amount >= self.materiality)], figure, **values)
+    def sighting(self, kind: str, subject: str, figure: Figure, **values: Figure | str | int) -> Sighting:
+        return graded(Sighting.of(kind, subject, figure, **values), self.currency, self.materiality)
 
     def about(self, item: Item) -> dict[str, str]:
         memo = self.db.execute("SELECT memo FROM entries WHERE id = ?", [item.entry]).fetchone()[0]
@@ -211,10 +253,16 @@ class Books:
         """For people to read. A party's name never changes, and so neither does this."""
         return " · ".join(filter(None, (self.names.get(party or 0), *more)))
 
-    def on_line(self, kind: str, item: Item, *, grave: bool = False, **values: str) -> Fault:
+    def on_line(self, kind: str, item: Item, **values: str) -> Fault:
         subject = self.subject(item.party, f"#{item.name}")
-        sighting = self.sighting(kind, subject, self.figure([item]), grave=grave, **self.about(item), **values)
+        sighting = self.sighting(kind, subject, self.figure([item]), **self.about(item), **values)
         return Fault(sighting=sighting, date=date.fromisoformat(item.day))
+
+    def _in_own_currency(self, key: str) -> int | None:
+        """The entry under this key, or its translation."""
+        query = "SELECT id FROM entries WHERE key = ? AND currency = ?"
+        own: int | None = self.ledger.store.value(query, key, self.currency)
+        return own or next((each.id for each in self.ledger.standing(TRANSLATION + key)), None)
 
     def _used_for(self, use: str) -> set[str]:
         return {

@@ -20,11 +20,13 @@ def suspense_balances(books: Books) -> Iterator[Fault]:
 
 
 def statement_lines(books: Books) -> Iterator[Fault]:
-    """One fault for each month's lines. They are not in the ledger, so there is no figure."""
+    """One fault for each month's lines. They are not in the ledger, so they have a sum and no figure."""
     for kind, states in WAITING.items():
-        for month, count, day, number in queries.by_month(books.ledger.store, states, _last_day(books)):
+        months = queries.by_month(books.ledger.store, states, _last_day(books), books.currency)
+        for month, count, day, number, amount in months:
             case = queries.case_id(number)
             values: dict[str, str | int] = {"month": month, "count": count, "date": day, "case": case}
+            values |= {"stake": amount} if amount else {}
             sighting = Sighting(kind=kind, subject=month, severity="medium", values=values)
             yield Fault(sighting=sighting, date=date.fromisoformat(day))
 

@@ -1,18 +1,16 @@
 """The accountant's tools: what needs attention, and which months are closed."""
 
 from datetime import date
-from typing import get_args
 
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
 from engine.books.questions.snapshot import LISTED, Snapshot
 from engine.books.questions.spans import whole
 from engine.books.review.findings import Findings
-from engine.books.review.records import Finding, ReviewState, Severity
+from engine.books.review.records import Finding, ReviewState
 from engine.ledger.financial_statements import month_start
 from engine.ledger.periods import month_of
 
 MONTHS_SHOWN, MOST_MONTHS = 6, 24
-FIRST = ("cash_runway", "bills_due", "missing_data")
 
 
 def doubts(view: Snapshot) -> list[Statement]:
@@ -29,9 +27,9 @@ def doubts(view: Snapshot) -> list[Statement]:
 
 
 def open_findings(view: Snapshot) -> list[Finding]:
-    """By severity. Within one, money that may run out goes before larger sums that are only at risk."""
-    found = Findings(view.financials.store).listing(False)
-    return sorted(found, key=lambda it: (get_args(Severity).index(it.sighting.severity), it.sighting.kind not in FIRST))
+    """The first of each group, with the most at stake first; then the others. Dismissed ones are left out."""
+    groups = Findings(view.financials.store).groups()
+    return [*(each.findings[0] for each in groups), *(each for group in groups for each in group.findings[1:])]
 
 
 def attention(view: Snapshot, query: Query) -> Answer:
@@ -39,7 +37,7 @@ def attention(view: Snapshot, query: Query) -> Answer:
 
 
 def duplicates(view: Snapshot, query: Query) -> Answer:
-    found = [each for each in open_findings(view) if each.sighting.kind == "duplicate_bill"]
+    found = [each for each in Findings(view.financials.store).listing() if each.sighting.kind == "duplicate_bill"]
     return _listed(view, query, found, "no_duplicates")
 
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from engine.base import InputError, Person
 from engine.books.close.data import Close, CloseState
 from engine.books.questions import brief, topics
-from engine.books.questions.bookkeeping import open_findings
 from engine.books.questions.brief import KEPT, Brief
 from engine.books.questions.records import MAX_QUESTION, Answer, CannotTell
 from engine.books.questions.snapshot import Snapshot
@@ -46,7 +45,8 @@ class BooksAssistant(Service):
     def refine(self, by: Person, as_of: date | None = None, cancel: Event | None = None) -> Brief:
         """Asks the model once for each review. If it is missing or fails, code's brief stands."""
         with self._view(by, as_of) as view:
-            plain, found, model = brief.compose(view), open_findings(view), self.settings.model
+            plain, model = brief.compose(view), self.settings.model
+        found = plain.groups
         if not plain.refinable:
             return plain
         try:

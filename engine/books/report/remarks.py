@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from engine.books.ratios import is_readable, is_sound
 from engine.books.report.figures import Debts, ManagementReport
 
 MOVERS = 2  # the most expense accounts whose change is named
@@ -44,7 +45,9 @@ def _result(report: ManagementReport) -> Iterator[Remark]:
 
 def _changes(report: ManagementReport) -> Iterator[Remark]:
     now, before, _ = report.income.total
-    if before > 0 and now != before:
+    if before > 0 and not (is_sound(before, report.expenses.total[1]) and is_readable(100 * (now - before) / before)):
+        yield Remark("income_was", (before,))
+    elif before > 0 and now != before:
         yield Remark("income_up" if now > before else "income_down", (abs(now - before),), abs(now - before) / before)
     least = NOTABLE * max(map(abs, report.expenses.total[:2]))
     moved = [(row.amounts[0] - row.amounts[1], row) for row in report.expenses.rows]

@@ -113,6 +113,8 @@ def _missing(books: Books, sighting: Sighting) -> Evidence | None:
     came = accruals.caught_up(books, months, gap, sighting.figures["amount"].amount)
     if came or month in months:
         return _by("bill_came", *(item.entry for item in months[came.isoformat()[:7] if came else month]))
+    if (vendor, month) in books.foreign_months:
+        return Evidence(code="billed_abroad")
     if accruals.has_ended(books, months, gap):
         return Evidence(code="vendor_ended", values={"count": accruals.ENDED})
     return None

@@ -7,13 +7,21 @@ from datetime import date
 
 from engine.base import today
 from engine.books.review.findings import Findings
-from engine.books.review.materiality import materiality, year_before
+from engine.books.review.materiality import PER_MILLE, materiality, year_before
 from engine.books.review.records import Evidence, Finding, Judgement, Owner, Sighting
-from engine.ledger.financial_statements import Ageing, FinancialStatements, MonthTotals, ProfitAndLoss, month_end
+from engine.ledger.financial_statements import (
+    Ageing,
+    FinancialStatements,
+    MonthTotals,
+    ProfitAndLoss,
+    month_end,
+    month_start,
+)
 from engine.ledger.imports import UNDONE
 from engine.ledger.records import Figure, OpenItem
 
 STALE_DAYS = 45
+YOUNG_DAYS = 90  # books that span fewer days have only just begun
 EDGE_DAYS = 7  # books that begin or stop further than this inside a month hold only a part of it
 
 
@@ -34,14 +42,12 @@ class Cash:
 class Receivables:
     ageing: Ageing  # in the books' currency
     invoices: tuple[OpenItem, ...]  # in every currency
-    known: bool  # whether there is any invoice: a journal alone says nothing of due dates
 
 
 @dataclass(frozen=True)
 class Quality:
-    first: date | None  # the days of the first and last entries in the books' currency
+    first: date | None  # the days of the first and last entries in any currency
     last: date | None
-    foreign: dict[str, date]  # the last entry's day in each other currency
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class Facts:
     materiality: int
     performance: ProfitAndLoss  # of the last 365 days
     trend: tuple[MonthTotals, ...]  # whole months only, the oldest first
+    earlier: tuple[MonthTotals, ...]  # the whole months of the year before those, which tell the seasons
     cash: Cash
     receivables: Receivables
     quality: Quality
@@ -61,6 +68,16 @@ class Facts:
     @property
     def currency(self) -> str:
         return self.cash.held.currency
+
+    @property
+    def scale(self) -> int:
+        """What severity is measured by: the threshold, unless that is small beside a year's income or expenses."""
+        size = max(self.performance.income.total.amount, self.performance.expenses.total.amount)
+        return max(self.materiality, size * PER_MILLE // 1000)
+
+    @property
+    def young(self) -> bool:
+        return self.quality.first is not None and (self.as_of - self.quality.first).days < YOUNG_DAYS
 
     @property
     def fresh(self) -> bool:
@@ -84,17 +101,17 @@ def gather(financials: FinancialStatements, as_of: date) -> Facts:
     with _fetching("performance"):
         performance, threshold = financials.profit_and_loss(year_before(as_of), as_of), materiality(financials, as_of)
     with _fetching("trend"):
-        trend = tuple(month for month in financials.months(as_of, 13) if _is_whole(month, quality, as_of))
+        months = [month for month in financials.months(as_of, 25) if _is_whole(month, quality, as_of)]
+        trend = tuple(month for month in months if month.first >= month_start(as_of, -12))
+        earlier = tuple(months[: len(months) - len(trend)])
     with _fetching("cash"):
         cash = Cash(financials.cash(as_of).total, _has_bank_lines(financials, as_of), financials.ageing("bill", as_of))
     with _fetching("receivables"):
         invoices = tuple(financials.invoices.open_items("invoice", as_of))
-        query = "SELECT EXISTS (SELECT 1 FROM standing_documents WHERE kind = 'invoice' AND date <= ?)"
-        known = bool(financials.store.db.execute(query, [as_of.isoformat()]).fetchone()[0])
-        receivables = Receivables(financials.ageing("invoice", as_of), invoices, known)
+        receivables = Receivables(financials.ageing("invoice", as_of), invoices)
     with _fetching("open_findings"):
         findings = tuple(Findings(financials.store).listing())
-    return Facts(as_of, financials, threshold, performance, trend, cash, receivables, quality, findings)
+    return Facts(as_of, financials, threshold, performance, trend, earlier, cash, receivables, quality, findings)
 
 
 @contextmanager
@@ -106,13 +123,13 @@ def _fetching(area: str) -> Iterator[None]:
 
 
 def _quality(financials: FinancialStatements, as_of: date) -> Quality:
-    query = f"SELECT currency, min(date), max(date) FROM entries WHERE date <= ? AND id NOT IN {UNDONE} GROUP BY 1"
-    spans = {
-        currency: (date.fromisoformat(first), date.fromisoformat(last))
-        for currency, first, last in financials.store.db.execute(query, [as_of.isoformat()])
-    }
-    first, last = spans.pop(financials.ledger.currency, (None, None))
-    return Quality(first, last, {currency: span[1] for currency, span in spans.items()})
+    """A correction or a translation takes the first open day, on which nothing may have happened."""
+    query = (
+        f"SELECT min(date), max(date) FROM entries WHERE date <= ? AND id NOT IN {UNDONE}"
+        " AND kind NOT IN ('correction', 'translation')"
+    )
+    first, last = financials.store.db.execute(query, [as_of.isoformat()]).fetchone()
+    return Quality(first and date.fromisoformat(first), last and date.fromisoformat(last))
 
 
 def _has_bank_lines(financials: FinancialStatements, as_of: date) -> bool:

@@ -2,18 +2,22 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from engine.base import today
-from engine.books.review.records import Evidence, Finding, FindingEvent, Judgement, Owner, Sighting
+from engine.books.review import groups, stakes
+from engine.books.review.records import Dismissal, Evidence, Finding, FindingEvent, Group, Judgement, Owner, Sighting
+from engine.ledger.currencies import Currencies
 from engine.store import Store
 
-_RANK = {"high": 0, "medium": 1, "low": 2}
+SCALE = "books_review_scale"  # the sum by which the latest review graded its findings
+GROWN = 25  # percent by which the money at stake must grow to bring a finding back
 _AS_JSON = (
     "SELECT json_object('id', id, 'owner', owner, 'sighting', json(sighting), 'seen', seen, 'opened', opened,"
-    " 'last_seen', last_seen, 'closed', closed, 'evidence', json(evidence)) FROM findings"
+    " 'last_seen', last_seen, 'closed', closed, 'evidence', json(evidence), 'dismissal', json(content))"
+    " FROM findings LEFT JOIN dismissals ON finding = id"
 )
 
 
@@ -23,25 +27,25 @@ class Update:
     change: FindingEvent | None
 
 
-def weight(sighting: Sighting) -> tuple[int, int]:
-    """The weightiest sorts first."""
-    amount = sighting.figures.get("amount")
-    return _RANK[sighting.severity], -abs(amount.amount) if amount else 0
-
-
 class Findings:
     def __init__(self, store: Store) -> None:
         self.store = store
 
     def listing(self, closed: bool = False) -> list[Finding]:
-        """Open ones by weight, or closed ones with the latest first."""
+        """Open ones with the most at stake first, dismissed or not; or closed ones with the latest first."""
         if closed:
             return self._select("closed IS NOT NULL ORDER BY closed DESC, id DESC")
-        return sorted(self._select("closed IS NULL ORDER BY id"), key=lambda each: weight(each.sighting))
+        found = self._select("closed IS NULL ORDER BY id")
+        return sorted(found, key=lambda each: (stakes.RANK[each.sighting.severity], -(each.stake or 0)))
 
-    def count_open(self, severity: str) -> int:
-        query = "SELECT count(*) FROM findings WHERE closed IS NULL AND json_extract(sighting, '$.severity') = ?"
-        return int(self.store.db.execute(query, [severity]).fetchone()[0])
+    def groups(self, *, dismissed: bool = False) -> list[Group]:
+        scale, currency = self.store.setting(SCALE), Currencies(self.store).own
+        return groups.groups(self.listing(), scale, currency, dismissed=dismissed)
+
+    def revision(self) -> str:
+        """While it stays the same, so do the groups."""
+        last = self.store.value("SELECT max(id) FROM finding_changes")
+        return f"{last} {self.store.setting(SCALE)} {today()}"
 
     def get(self, finding: int) -> Finding | None:
         return next(iter(self._select("id = ?", finding)), None) if abs(finding) < 2**63 else None
@@ -56,7 +60,7 @@ class Findings:
         """What these judgements change. An owner that is not among them changes nothing."""
         sighted: dict[tuple[str, str], tuple[Owner, Sighting]] = {}
         for owner, judgement in judgements.items():
-            for each in sorted(judgement.sightings, key=weight):
+            for each in sorted(judgement.sightings, key=_weight):
                 sighted.setdefault(_key(each), (owner, each))
         known = {_key(each.sighting): each for each in still_open.values()}
         wanted = json.dumps([key for key in sighted if key not in known])
@@ -80,27 +84,72 @@ class Findings:
                     updates += [] if _looks_back(held, day, now) else [_closed(held, evidence, day, review)]
         return updates
 
-    def save(self, updates: list[Update]) -> None:
+    def save(self, updates: list[Update], scale: int, day: date, review: str) -> None:
         """Call in a transaction."""
+        self.store.set_setting(SCALE, scale)
         self.store.db.conn.executemany(
             "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET"
             " sighting = excluded.sighting, seen = excluded.seen, opened = excluded.opened,"
             " last_seen = excluded.last_seen, closed = excluded.closed, evidence = excluded.evidence",
             [_row(each.finding) for each in updates],
         )
+        self._note([(each.finding.id, each.change) for each in updates if each.change])
+        self.store.db.execute("DELETE FROM dismissals WHERE (SELECT closed FROM findings WHERE id = finding) NOT NULL")
+        new = [each.finding.id for each in updates if each.change and each.change.event in ("opened", "reopened")]
+        self._wake(new, scale, FindingEvent(event="returned", day=day, review=review))
+
+    def set_aside(self, dismissals: Mapping[int, Dismissal | None], line: FindingEvent) -> None:
+        """Call in a transaction. None brings a finding back."""
+        write = self.store.db.conn.executemany
+        write("DELETE FROM dismissals WHERE finding = ?", [(number,) for number in dismissals])
+        write("INSERT INTO dismissals VALUES (?, ?)", [(n, e.model_dump_json()) for n, e in dismissals.items() if e])
+        self._note([(number, line) for number in dismissals])
+
+    def _wake(self, new: Sequence[int], scale: int, line: FindingEvent) -> None:
+        """It reads the dismissals anew, since a person may have made one during the review."""
+        rows = self.store.db.execute("SELECT finding, content FROM dismissals")
+        if not (aside := {number: Dismissal.model_validate_json(content) for number, content in rows}):
+            return
+        found = self.listing()
+        causes, day = groups.causes(found), max(line.day, today())
+        joined, now = {causes[number] for number in new}, {each.id: each.stake or 0 for each in found}
+        grown = {causes[number] for number, each in aside.items() if _has_grown(each.stake or 0, now[number], scale)}
+        for news, woken in (
+            ("due", [number for number, each in aside.items() if each.until and each.until <= day]),
+            ("joined", [number for number in aside if causes[number] in joined]),
+            ("grown", [number for number in aside if causes[number] in grown]),
+        ):
+            self.set_aside({number: None for number in woken if aside.pop(number, None)}, line.but(news=news))
+
+    def _note(self, lines: Sequence[tuple[int, FindingEvent]]) -> None:
         self.store.db.conn.executemany(
             "INSERT INTO finding_changes (finding, content) VALUES (?, ?)",
-            [(each.finding.id, each.change.model_dump_json(exclude_defaults=True)) for each in updates if each.change],
+            [(number, line.model_dump_json(exclude_defaults=True)) for number, line in lines],
         )
 
     def _select(self, where: str, *values: object) -> list[Finding]:
         rows = self.store.db.execute(f"{_AS_JSON} WHERE {where}", list(values))
-        return [Finding.model_validate_json(text) for (text,) in rows]
+        currency, day = Currencies(self.store).own, today()
+        return [
+            each.but(stake=stakes.stake(each.sighting, currency), dismissal=None if is_over else each.dismissal)
+            for each in (Finding.model_validate_json(text) for (text,) in rows)
+            for is_over in [each.dismissal and (each.dismissal.until or date.max) <= day]
+        ]
+
+
+def _has_grown(before: int, now: int, scale: int) -> bool:
+    return now * 100 > before * (100 + GROWN) and now - before >= scale
 
 
 def counts(updates: list[Update]) -> dict[str, int]:
     events = Counter(each.change.event if each.change else "changed" for each in updates)
     return {"opened": events["opened"] + events["reopened"], "seen": events["changed"], "closed": events["closed"]}
+
+
+def _weight(sighting: Sighting) -> tuple[int, int, int]:
+    """The weightiest sorts first."""
+    amount = sighting.figures.get("amount") or sighting.figures.get("booked")
+    return stakes.RANK[sighting.severity], -int(sighting.values.get("stake", 0)), -abs(amount.amount) if amount else 0
 
 
 def _key(sighting: Sighting) -> tuple[str, str]:
@@ -115,7 +164,7 @@ def _looks_back(finding: Finding, day: date, now: date) -> bool:
 def _seen(held: Finding, sighting: Sighting, day: date, review: str) -> Update:
     opened = day if held.closed else min(held.opened, day)
     again = held.but(sighting=sighting, seen=held.seen + 1, opened=opened, last_seen=day, closed=None, evidence=None)
-    if not held.closed and weight(sighting) == weight(held.sighting):
+    if not held.closed and _weight(sighting) == _weight(held.sighting):
         return Update(again, None)
     return Update(
         again, FindingEvent(event="reopened" if held.closed else "changed", day=day, review=review, sighting=sighting)

@@ -32,10 +32,12 @@ class Sighting(Value):
     values: dict[str, str | int] = {}  # noqa: RUF012 - names, ISO dates, counts and whole percentages
 
     @classmethod
-    def of(cls, kind: str, subject: str, severity: Severity, amount: Figure, **more: Figure | str | int) -> "Sighting":
-        figures = {name: each for name, each in more.items() if isinstance(each, Figure)}
+    def of(cls, kind: str, subject: str, amount: Figure | None = None, /, **more: Figure | str | int) -> "Sighting":
+        """Its severity is settled afterwards, by the money at stake."""
+        named = {"amount": amount, **more}
+        figures = {name: each for name, each in named.items() if isinstance(each, Figure)}
         values = {name: each for name, each in more.items() if not isinstance(each, Figure)}
-        return cls(kind=kind, subject=subject, severity=severity, figures={"amount": amount} | figures, values=values)
+        return cls(kind=kind, subject=subject, severity="medium", figures=figures, values=values)
 
 
 class Evidence(Value):
@@ -48,6 +50,7 @@ class Evidence(Value):
 
 
 NOT_YET = Evidence(code="not_yet")  # for what only a review of a day still to come could see
+NO_NEWS = Evidence(code="no_news")  # for what rests on too little to be worth saying
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,14 @@ class Judgement:
 
     sightings: Sequence[Sighting] = ()
     resolved: Mapping[int, Evidence] = field(default_factory=dict)  # by finding id
+
+
+class Dismissal(Value):
+    by: str
+    day: date
+    reason: str
+    until: date | None = None  # the day on which a snoozed finding comes back
+    stake: int | None = None  # as the person saw it
 
 
 class Finding(Value):
@@ -67,19 +78,37 @@ class Finding(Value):
     last_seen: date
     closed: date | None = None
     evidence: Evidence | None = None  # while it is closed
+    stake: int | None = None  # the money at stake, in the books' currency
+    dismissal: Dismissal | None = None  # while it holds
 
     def days_open(self, day: date) -> int:
         return max(0, ((self.closed or day) - self.opened).days)
 
 
+class Group(Value):
+    """Open findings with one cause. A finding that stands alone is a group of one."""
+
+    id: str  # G, and the number of its oldest member
+    cause: str
+    stake: int | None
+    currency: str
+    severity: Severity
+    findings: tuple[Finding, ...]  # the cause first
+    digest: str
+
+
 class FindingEvent(Value):
     """A line of a finding's history. `changed` is another amount or severity."""
 
-    event: Literal["opened", "changed", "closed", "reopened"]
+    event: Literal["opened", "changed", "closed", "reopened", "dismissed", "snoozed", "returned"]
     day: date
-    review: str
+    review: str  # empty for a person's act
     sighting: Sighting | None = None
     evidence: Evidence | None = None
+    by: str = ""
+    reason: str = ""  # a person's words
+    until: date | None = None
+    news: Literal["", "due", "grown", "joined"] = ""  # why a review brought it back
 
 
 class Review(Value):

@@ -7,7 +7,7 @@ from engine.books.close.data import Close
 from engine.books.review import accountant, analyst, gaps, treasurer
 from engine.books.review.findings import Findings
 from engine.books.review.materiality import SETTING, Materiality, materiality
-from engine.books.review.records import Finding, FindingEvent, Owner, Review, ReviewState
+from engine.books.review.records import Finding, FindingEvent, Group, Owner, Review, ReviewState
 from engine.books.review.workflow import ENDED, REVIEWS, Sitting, Specialist, failure
 from engine.core import Core, Service, needs
 from engine.core.workers import Lane
@@ -27,6 +27,7 @@ class Reviews(Service):
         super().__init__(core)
         self.ledger, self.financials, self.closes = ledger, financials, closes
         self._tried: date | None = None
+        self._grave = "", 0  # the findings' revision, and the count for it
         self.cases, self.kept = Cases(self.store, self.audit_log, REVIEWS), Findings(self.store)
         self.specialists: dict[Owner, Specialist] = {
             "chief": gaps.judge,
@@ -90,11 +91,23 @@ class Reviews(Service):
 
     @needs(*READERS)
     def findings(self, by: Person, closed: bool = False) -> list[Finding]:
-        """The open ones, the weightiest first; or the closed ones, the latest first."""
+        """The open ones, the most at stake first and dismissed ones too; or the closed ones, the latest first."""
         return self.kept.listing(closed)
 
+    @needs(*READERS)
+    def groups(self, by: Person, dismissed: bool = False) -> list[Group]:
+        """The open findings by cause: those that need attention, or those that are dismissed or snoozed."""
+        return self.kept.groups(dismissed=dismissed)
+
+    @needs(*READERS)
+    def revision(self, by: Person) -> str:
+        return self.kept.revision()
+
     def count_grave(self) -> int:
-        return self.kept.count_open("high")
+        """The side bar asks after every change."""
+        if (revision := self.kept.revision()) != self._grave[0]:
+            self._grave = revision, sum(each.severity == "high" for each in self.kept.groups())
+        return self._grave[1]
 
     @needs(*READERS)
     def finding(self, by: Person, finding_id: int) -> Finding:

@@ -5,23 +5,24 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
+from engine.books.ratios import is_sound
+from engine.books.review import advances, settlements
 from engine.books.review.facts import Facts
-from engine.books.review.records import Evidence, Judgement, Severity, Sighting
+from engine.books.review.records import NO_NEWS, Evidence, Judgement, Sighting
+from engine.books.review.stakes import BILL_PERCENT, SHORT_RUNWAY
 from engine.ledger.financial_statements import owed
 from engine.ledger.records import OpenItem
 
 OVERDUE = "overdue_invoice"
-LATE_DAYS, OLD_DAYS = 30, 60
+OLD_DAYS = 60
 OLD_PERCENT = 20  # of all that customers owe
 BURN_MONTHS = 3
-SHORT_RUNWAY, URGENT_RUNWAY = 180, 90  # days
 BILL_DAYS = 14
-BILL_PERCENT = 80  # of cash
 
 
 def judge(facts: Facts) -> Judgement:
-    sightings = list(_overdue(facts))
-    proofs = dict(_settled(facts))
+    idle, used = advances.examine(facts)
+    sightings, proofs = [*_overdue(facts), *idle], dict(_settled(facts)) | used
     for key, found in (
         (("receivables_ageing", "receivables"), _ageing(facts)),
         (("cash_runway", "cash"), _runway(facts)),
@@ -36,17 +37,19 @@ def judge(facts: Facts) -> Judgement:
 
 def _overdue(facts: Facts) -> Iterator[Sighting]:
     late = sorted((each for each in facts.receivables.invoices if each.due < facts.as_of), key=lambda each: each.date)
+    worths = {each.id: each.open for each in facts.receivables.ageing.items}
     for item, subject in zip(late, _subjects(facts, late), strict=True):
         days = (facts.as_of - item.due).days
-        material = item.currency != facts.currency or item.open >= facts.materiality
-        severity: Severity = "low"
-        if material or days > LATE_DAYS:
-            severity = "high" if material and days > OLD_DAYS else "medium"
         amount = owed([item], item.currency, facts.as_of)
-        invoice = {"number": item.number, "party": item.party, "due": item.due.isoformat()}
-        yield Sighting.of(
-            OVERDUE, subject, severity, amount, **invoice, days=days, document=item.id, year=item.date.year
-        )
+        invoice: dict[str, str | int] = {
+            "number": item.number,
+            "party": item.party,
+            "due": item.due.isoformat(),
+            "year": item.date.year,
+        }
+        if item.currency != facts.currency and item.id in worths:
+            invoice["stake"] = worths[item.id]
+        yield Sighting.of(OVERDUE, subject, amount, **invoice, days=days, document=item.id)
 
 
 def _subjects(facts: Facts, late: Sequence[OpenItem]) -> Iterator[str]:
@@ -85,14 +88,15 @@ def _settled(facts: Facts) -> Iterator[tuple[tuple[str, str], Evidence]]:
         [json.dumps(list(subjects)), facts.as_of.isoformat()],
     ):
         lines[document].append(line)
+    settled = settlements.Reader(facts).evidence
     for document, own in lines.items():
         undone = {reverses for *_, reverses in own}
         settling = [line for line in own if line[0] < 0 and line[1] not in undone]
         if settling and sum(amount for amount, *_ in own) == 0:
             *_, day, reverses = settling[-1]
             entries = tuple(dict.fromkeys(entry for _, entry, *_ in settling))
-            code = "invoice_cancelled" if reverses else "invoice_settled"
-            yield (OVERDUE, subjects[document]), Evidence(code=code, entries=entries, values={"day": day})
+            proof = Evidence(code="invoice_cancelled", entries=entries, values={"day": day})
+            yield (OVERDUE, subjects[document]), proof if reverses else settled(document, proof)
 
 
 def _ageing(facts: Facts) -> Sighting | Evidence | None:
@@ -101,8 +105,7 @@ def _ageing(facts: Facts) -> Sighting | Evidence | None:
     amount, total = owed(old, facts.currency, facts.as_of), sum(each.open for each in items)
     values: dict[str, str | int] = {"days": OLD_DAYS, "count": len(old), "percent": amount.amount * 100 // (total or 1)}
     if old and amount.amount >= facts.materiality and amount.amount * 100 >= total * OLD_PERCENT:
-        severity: Severity = "high" if amount.amount * 2 >= total else "medium"
-        return Sighting.of("receivables_ageing", "receivables", severity, amount, **values)
+        return Sighting.of("receivables_ageing", "receivables", amount, **values)
     if not _accounted_for(facts, "receivables_ageing", facts.receivables.ageing.items):
         return None
     return Evidence(code="ageing_normal", figures={"amount": amount}, values=values)
@@ -112,20 +115,20 @@ def _runway(facts: Facts) -> Sighting | Evidence | None:
     """At the pace of the last whole months. It is a forecast, and its sentence says so."""
     held, months = facts.cash.held, facts.trend[-BURN_MONTHS - 1 :]
     if held.amount < 0:
-        return Sighting.of("cash_runway", "cash", "high", held)
+        return Sighting.of("cash_runway", "cash", held)
     if not facts.cash.known or len(months) < BURN_MONTHS:
         # Too little for a pace, but an overdraft needs none, and so neither does its end.
         overdrawn = [each for each in facts.owned("treasurer", "cash_runway") if "days" not in each.sighting.values]
         return Evidence(code="cash_positive", figures={"amount": held}) if overdrawn and facts.cash.known else None
     first, last = months[0], months[-1]
     fall = first.cash.amount - last.cash.amount
-    if fall > 0 and (days := held.amount * (last.last - first.last).days // fall) < SHORT_RUNWAY:
+    steep = is_sound(fall, least=facts.materiality)
+    if steep and (days := held.amount * (last.last - first.last).days // fall) < SHORT_RUNWAY:
         rows = held.rows.but(since=first.last + timedelta(days=1), until=last.last)
-        severity: Severity = "high" if days < URGENT_RUNWAY else "medium"
         fallen = held.but(amount=fall, rows=rows)
-        return Sighting.of("cash_runway", "cash", severity, held, fall=fallen, days=days, months=len(months) - 1)
+        return Sighting.of("cash_runway", "cash", held, fall=fallen, days=days, months=len(months) - 1)
     lasting = Evidence(code="cash_lasts", figures={"amount": held}, values={"days": SHORT_RUNWAY})
-    return lasting if facts.fresh else None
+    return (NO_NEWS if fall > 0 and not steep else lasting) if facts.fresh else None
 
 
 def _bills(facts: Facts) -> Sighting | Evidence | None:
@@ -135,8 +138,7 @@ def _bills(facts: Facts) -> Sighting | Evidence | None:
     figures = {"amount": due} | ({"cash": cash.held} if cash.known else {})
     values: dict[str, str | int] = {"count": len(bills), "until": until.isoformat()}
     if bills and due.amount * 100 > cash.held.amount * BILL_PERCENT:
-        severity: Severity = "high" if cash.known and due.amount > cash.held.amount else "medium"
-        return Sighting(kind="bills_due", subject="bills", severity=severity, figures=figures, values=values)
+        return Sighting(kind="bills_due", subject="bills", severity="medium", figures=figures, values=values)
     if not _accounted_for(facts, "bills_due", cash.bills.items):
         return None
     return Evidence(code="bills_covered" if bills else "bills_settled", figures=figures, values=values)

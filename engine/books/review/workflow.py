@@ -1,12 +1,14 @@
 """The review workflow: started → gathered → judged → complete, partial or failed."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from threading import Event
 
 from engine.books.review.facts import Facts, FetchError, gather
 from engine.books.review.findings import Findings, counts
 from engine.books.review.records import Judgement, Owner, Review, ReviewState
+from engine.books.review.stakes import graded
 from engine.core.workflow import Case, Effort, Outcome, Step, Workflow
 from engine.ledger.financial_statements import FinancialStatements
 
@@ -33,9 +35,12 @@ def _gather(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Revi
 
 def _judge(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Review]:
     errors: dict[Owner, str] = {}
+    facts = sitting.facts
     for owner, specialist in sitting.specialists.items():
         try:
-            sitting.judgements[owner] = specialist(sitting.facts)
+            found = specialist(facts)
+            sightings = [graded(each, facts.currency, facts.scale) for each in found.sightings]
+            sitting.judgements[owner] = replace(found, sightings=sightings)
         except Exception as error:
             errors[owner] = type(error).__name__  # its message might quote the books
     details = {f"{owner}_error": name for owner, name in errors.items()}
@@ -50,9 +55,8 @@ def _record(sitting: Sitting, case: Case[Review], cancel: Event) -> Outcome[Revi
     tally["open"] = len(before) + tally["opened"] - tally["closed"]
     state = ReviewState.PARTIAL if case.data.failed else ReviewState.COMPLETE
     review = case.data.but(status=state, **tally)
-    return Outcome(
-        state, review, state, _failures(review), details=tally, on_commit=lambda: sitting.findings.save(updates)
-    )
+    save = partial(sitting.findings.save, updates, sitting.facts.scale, review.as_of, case.id)
+    return Outcome(state, review, state, _failures(review), details=tally, on_commit=save)
 
 
 def _failures(review: Review) -> tuple[str, ...]:

@@ -13,9 +13,18 @@ def test_a_review_of_imported_invoices(cli, tmp_path, monkeypatch):
         rows = {row["kind"]: row for row in cli("books", "review", "--as-of", "2025-04-01", "--json").rows}
         late = rows["overdue_invoice"]
         assert (late["subject"], late["seen"], late["amount"]) == ("INV-1", seen, "120.50")
-    assert rows["customer_concentration"]["subject"] == "Nova Dental"
+    assert (list(rows), late["at_stake"], late["group"]) == (["overdue_invoice"], "120.50", f"G{late['id']}")
+    group, why = late["group"], ("--reason", "Promised for May")
+    assert (
+        cli("books", "dismiss", group, *why, "--content", "stale").code == cli("books", "dismiss", "x", *why).code == 1
+    )
+    assert cli("books", "dismiss", group, *why, "--content", late["content"], "--json").rows[0]["findings"] == [1]
+    assert not cli("books", "findings", "--json").rows
+    assert cli("books", "findings", "--dismissed", "--json").rows[0]["dismissal"]["reason"] == "Promised for May"
+    assert "1 finding is back" in cli("books", "bring-back", late["id"]).out
+    assert cli("books", "snooze", group, "--until", "2020-01-01", *why).code == 1
     (shown,) = cli("books", "findings", late["id"], "--json").rows
-    assert [line["event"] for line in shown["history"]] == ["opened"]
+    assert [line["event"] for line in shown["history"]] == ["opened", "dismissed", "returned"]
     assert cli("books", "findings", 10**30).code == cli("books", "review", "--as-of", "0001-01-01").code == 1
     assert cli("books", "materiality", "250", "--json").rows == [
         {"amount": "250.00", "currency": "EUR", "chosen": True}

@@ -32,6 +32,7 @@ WORK = """
     accept_match unmatch set_aside verify reverse books_import books_export documents_import batch_prepare batch_reject
     batch_void batch_withdraw recheck report_export close_scan close_edit close_reject close_withdraw close_void
     close_retry close_report close_undo reopen_ask reopen_approve postings_export books_question books_brief
+    finding_dismiss finding_snooze finding_return
     review_start review_gather review_judge review_record review_abandon erasure_act access_export sign_in kb_publish
     golden_publish policy_publish model_use threshold_set payments_calibrate payment_costs_set example change_propose
     change_trial change_accept change_stage change_withdraw change_roll_back reveal replay second_look backup

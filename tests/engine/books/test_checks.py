@@ -1,4 +1,5 @@
 from datetime import date, timedelta
+from decimal import Decimal
 from itertools import count
 
 import pytest
@@ -8,6 +9,7 @@ from engine.books.checks import scan
 from engine.books.checks.duplicates import respelt
 from engine.ledger.financial_statements import month_end
 from engine.ledger.records import Account, Entry, Line
+from engine.ledger.translation import Translator
 from engine.payments.records import Match
 from tests.support.bookkeeping import invoice, movement, pay, post, receive
 
@@ -291,3 +293,44 @@ def test_a_payment_is_followed_from_review_through_suspense(firm):
     assert firm.review(on(7, 6))["suspense_balance"] is None  # an earlier day sees less
     firm.move(on(7, 20), "suspense", "other_income", 2_500)
     assert firm.review()["suspense_balance"] == "offset"
+
+
+def correct(firm):
+    batch = firm.workspace.corrections.propose(firm.office.drafter)
+    firm.workspace.batches.approve(firm.office.approver, batch.id)
+
+
+@pytest.mark.parametrize("account", ["std.rent", "std.uncategorised"])
+def test_a_duplicate_goes_with_the_correction_of_its_tax(firm, account):
+    for tax in (0, 2_000):
+        for day, number in ((3, "INV-7"), (20, "inv 7")):
+            firm.bill(on(3, day), 12_000, number, account=account, tax=tax)
+    correct(firm)
+    assert {fault.sighting.figures["amount"].amount for fault in firm.faults()[:-1]} <= {10_000}
+    firm.mend()
+    assert [firm.balance(use) for use in (account[4:], "input_vat", "payable")] == [10_000, 2_000, -12_000]
+    assert len(firm.kinds()) == (account == "std.uncategorised")
+    firm.ledger.chart.add([Account(id="19", name="Input VAT", type="asset")])
+    assert len(firm.workspace.corrections.listing(firm.by).items) == 1
+
+
+def test_a_foreign_bill_that_was_moved_can_still_be_reversed(firm):
+    firm.monthly(1, 3)
+    firm.ledger.currencies.choose("EUR")
+    firm.bill(on(4), 1_000, account="std.uncategorised", currency="USD", rate=Decimal("0.9"))
+    firm.mend(4)
+    assert (firm.balance("rent"), firm.kinds()) == (20_900, [])
+    firm.ledger.post(Translator(firm.ledger).complete([firm.ledger.reversal("document:3")]))
+    firm.mend()
+    assert (firm.kinds(), firm.balance("uncategorised"), firm.balance("rent")) == ([], 0, 20_000)
+
+
+def test_a_bill_with_no_rate_an_exchange_loss_and_vat_beside_sales_are_no_faults(firm):
+    firm.monthly(1, 2, 3, 4)
+    firm.bill(on(5), account="std.rent", currency="USD")
+    names = {"80": "Exchange gain or loss", "90.03": "Налог на добавленную стоимость"}
+    firm.ledger.chart.add([Account(id=key, name=name, type="income") for key, name in names.items()])
+    lines = (*(Line(account=key, amount=50) for key in names), Line(account="std.bank", amount=-100))
+    firm.ledger.post([Entry(key="k", date=on(6), currency="EUR", kind="journal", memo="", lines=lines)])
+    firm.sell(on(6))
+    assert firm.kinds(on(6, 30)) == []

@@ -68,7 +68,6 @@ def test_a_duplicate_within_a_larger_entry_waits_for_a_credit_note_which_may_car
 def test_debts_that_no_invoice_or_bill_explains_are_never_passed_in_silence(books):
     books.take(JOURNAL, TWICE)
     assert review(books, "unlisted_debts") == {"receivables": None, "payables": None}
-    assert review(books, "missing_data")["receivables"] is None
     books.take(INVOICES, BILLS)
     assert set(review(books, "unlisted_debts").values()) == {"debts_agree"}
     books.take("Number,Customer,Date,Total,Paid\nB-1,Elm,2026-02-02,900,400\n")

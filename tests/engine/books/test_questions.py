@@ -293,7 +293,7 @@ def test_the_real_models_order_a_brief_and_route_a_question(make_office):
     del assistant._ranking
     office.workspace.reviews.run(office.drafter, TODAY)
     found = assistant.refine(office.drafter, TODAY)
-    assert found.refined and found.findings[0].sighting.severity == "high"
+    assert found.refined and found.groups[0].severity == "high"
     assert ask(office, "Сколько у нас денег?").facts[0].values["amount"].amount == 700_000
 
 

@@ -98,8 +98,7 @@ def firm(make_office):
 
 
 def test_empty_books_are_never_well(firm):
-    areas = ("performance", "trend", "cash", "receivables", "ledger_quality")
-    assert set(firm.review()) == {("missing_data", area) for area in areas}
+    assert set(firm.review()) == {("missing_data", "ledger_quality")}
     firm.trade(*STEADY)
     assert firm.review() == {}
     assert {proof.code for proof in firm.closed().values()} == {"data_present"}

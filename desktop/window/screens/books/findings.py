@@ -1,65 +1,76 @@
-"""The findings beside the one that is chosen."""
+"""The findings, one line for each cause, beside the one that is chosen."""
 
-from datetime import date
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from desktop.window.screens.books.finding_pane import TONES, FindingPane
+from desktop.window.screens.books.finding_pane import TONES, FindingPane, standing
 from desktop.window.screens.books.review_status import ReviewStrip
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.screens.books.threshold import Threshold
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import Banner, column, field, frame, splitter, stack
 from desktop.window.widgets.lists import Line, LineList
-from desktop.wording import N_, findings, money, tr
+from desktop.wording import N_, finding_groups, findings, money, tr
 from engine.api import books, today
-from engine.api.books import Finding, FindingEvent, Review, fold
+from engine.api.books import Finding, Group, Review, fold
 
-TABS = N_("Open: {count}"), N_("Resolved: {count}")
+TABS = N_("To deal with: {count}"), N_("Put aside: {count}"), N_("Resolved: {count}")
+OPEN, ASIDE, RESOLVED = range(3)
 
 
 class FindingLine(Line):
     """It is worded only when it is painted or searched, since the books may have thousands of findings."""
 
+    group: Group | None  # a resolved finding has none
     finding: Finding
 
-    def __init__(self, finding: Finding) -> None:
-        vars(self).update(key=str(finding.id), finding=finding)
+    def __init__(self, item: Group | Finding) -> None:
+        if isinstance(item, Group):
+            vars(self).update(key=item.id, group=item, finding=item.findings[0])
+        else:
+            vars(self).update(key=str(item.id), group=None, finding=item)
 
     @cached_property
     def title(self) -> str:
-        return findings.title(self.finding.sighting)
+        return finding_groups.title(self.group) if self.group else findings.title(self.finding.sighting)
 
     @cached_property
     def text(self) -> str:
-        return findings.sentence(self.finding.sighting)
+        return finding_groups.sentence(self.group) if self.group else findings.sentence(self.finding.sighting)
 
     @cached_property
     def corner(self) -> str:
+        if self.group:
+            return money(self.group.stake, self.group.currency) if self.group.stake else ""
         amount = self.finding.sighting.figures.get("amount")
         return money(amount.amount, amount.currency) if amount else ""
 
     @cached_property
     def tags(self) -> tuple[tuple[str, str], ...]:
-        if closed := self.finding.closed:
-            return ((tr("Resolved on {day}", day=closed), "good"),)
-        days, severity = self.finding.days_open(today()), self.finding.sighting.severity
+        if not (group := self.group):
+            return ((tr("Resolved on {day}", day=self.finding.closed), "good"),)
+        count, days = len(group.findings), max(each.days_open(today()) for each in group.findings)
+        members = [(tr("{count} finding", "{count} findings", count=count), "plain")] if count > 1 else []
+        if aside := self.finding.dismissal:
+            return (standing(aside), "plain"), *members
         age = (findings.days_open(days), "plain") if days else (tr("New today"), "info")
-        return (findings.severity(severity), TONES[severity]), age
+        return (findings.severity(group.severity), TONES[group.severity]), *members, age
 
     @cached_property
     def searched(self) -> str:
-        return fold(f"{self.title} {self.text}")
+        members = (findings.sentence(each.sighting) for each in (self.group.findings if self.group else ()))
+        return fold(" ".join((self.title, self.text, *members)))
 
 
 class FindingsTab(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._listed: tuple[Review | None, date | None] = None, None  # what the lines are of
-        self._lines: dict[bool, dict[str, FindingLine]] = {False: {}, True: {}}  # by whether they are resolved
-        self._reading = self._again = False
+        self._review: Review | None = None
+        self._listed: object = None  # what the lines are of
+        self._lines: list[dict[str, FindingLine]] = [{} for _ in TABS]
         self.strip, self.problem, self.threshold = ReviewStrip(session), Banner("strip"), Threshold(session)
         self.which = QTabBar(drawBase=False, expanding=False)
         self.which.setAccessibleName(tr("Findings"))
@@ -67,7 +78,7 @@ class FindingsTab(Screen):
             self.which.addTab("")
         self.search = field(tr("Find a name or a number"), hint=tr("Find a name or a number"))
         self.list, self.rows = LineList(tr("Findings"), 3), RowsDialog(self, session)
-        self.pane = FindingPane(self.rows)
+        self.pane = FindingPane(session, self.rows)
         self.which.currentChanged.connect(self._narrow)
         self.search.textChanged.connect(self._narrow)
         self.list.picked.connect(self._read)
@@ -79,23 +90,28 @@ class FindingsTab(Screen):
     def refresh(self) -> None:
         self.strip.refresh()
         self.threshold.refresh()
-        self._session.ask(self, books.latest_review(), self._list, self._failed)
+        self._session.ask(self, books.latest_review(), self._check, self._failed)
 
-    def _list(self, review: Review | None) -> None:
-        def arrived(closed: bool, found: list[Finding]) -> None:
+    def _check(self, review: Review | None) -> None:
+        self._review = review
+        self._session.ask(self, books.findings_revision(), self._list, self._failed)
+
+    def _list(self, revision: str) -> None:
+        def arrived(tab: int, found: Sequence[Group | Finding]) -> None:
             self.problem.hide()
-            self._lines[closed] = {line.key: line for line in map(FindingLine, found)}
-            self.which.setTabText(closed, tr(TABS[closed], count=len(found)))
-            if closed == self.which.currentIndex():
+            self._lines[tab] = {line.key: line for line in map(FindingLine, found)}
+            self.which.setTabText(tab, tr(TABS[tab], count=len(found)))
+            if tab == self.which.currentIndex():
                 self._fill()
 
-        if (state := (review, today())) != self._listed:  # only a review changes findings
+        if (state := (self._review, revision)) != self._listed:
             self._listed = state
-            for closed in (False, True):
-                self._session.ask(self, books.findings(closed), partial(arrived, closed), self._failed)
+            for tab in (OPEN, ASIDE):
+                self._session.ask(self, books.finding_groups(tab == ASIDE), partial(arrived, tab), self._failed)
+            self._session.ask(self, books.findings(True), partial(arrived, RESOLVED), self._failed)
 
     def _failed(self, error: Exception) -> None:
-        self._listed = None, None
+        self._listed = None
         self.problem.fail(error)
 
     def _narrow(self) -> None:
@@ -103,12 +119,14 @@ class FindingsTab(Screen):
         self._fill()
 
     def _fill(self) -> None:
-        review, closed = self._listed[0], bool(self.which.currentIndex())
+        review, tab = self._review, self.which.currentIndex()
         words = [fold(word) for word in self.search.text().split()]
-        lines = [each for each in self._lines[closed].values() if all(word in each.searched for word in words)]
+        lines = [each for each in self._lines[tab].values() if all(word in each.searched for word in words)]
         if words:
             self.list.empty_text = tr("No finding has these words.")
-        elif closed:
+        elif tab == ASIDE:
+            self.list.empty_text = tr("A finding comes here when someone dismisses or snoozes it.")
+        elif tab == RESOLVED:
             self.list.empty_text = tr("A finding comes here once a review has evidence that it is resolved.")
         elif review and review.status == books.ReviewState.COMPLETE:
             self.list.empty_text = tr("The latest review found nothing that needs you.")
@@ -119,21 +137,6 @@ class FindingsTab(Screen):
         self._read()
 
     def _read(self) -> None:
-        """One reading at a time, so that holding an arrow key does not queue one for each line that it passes."""
-        self._again = self._reading
-        if not self.list.key:
-            self._detail.setCurrentIndex(0)
-        elif not self._reading:
-            finding = self._lines[bool(self.which.currentIndex())][self.list.key].finding
-            self._reading, show = True, partial(self._show, finding)
-            self._session.ask(self, books.finding_history(finding.id), show, show)
-
-    def _show(self, finding: Finding, found: list[FindingEvent] | Exception) -> None:
-        self._reading = False
-        if self._again:
-            self._read()
-        elif isinstance(found, Exception):
-            self.problem.fail(found)
-        else:
-            self.pane.show_finding(finding, found)
-            self._detail.setCurrentWidget(self.pane)
+        if line := self._lines[self.which.currentIndex()].get(self.list.key or ""):
+            self.pane.show_item(line.group, line.finding)
+        self._detail.setCurrentIndex(bool(line))

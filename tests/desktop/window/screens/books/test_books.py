@@ -10,6 +10,7 @@ from desktop.drawing.painter import ticks
 from desktop.window.screens.books import rows
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.window.shell.places import PLACES
+from desktop.window.widgets.forms import Form
 from desktop.wording.catalog import set_language
 from desktop.wording.figures import rounded
 from engine.base import values
@@ -169,7 +170,7 @@ def test_a_finding_is_read_then_resolved_by_a_payment_and_a_partial_review_says_
     assert "changed since" in tab.strip.text()
     desk.press(Key.Key_F5)
     assert tab.list.lines == []
-    open_tab(desk, tab.which, 1)
+    open_tab(desk, tab.which, 2)
     assert tab.pane.evidence.isVisible()
     desk.click("Show the entries")
     assert sorted(row.amount for row in desk.dialog(RowsDialog).grid.rows) == [-120_000, 120_000]
@@ -182,6 +183,26 @@ def test_a_finding_is_read_then_resolved_by_a_payment_and_a_partial_review_says_
     open_tab(desk, desk.shown.bar, 0)
     for strip in (tab.strip, desk.shown.shown.strip):
         assert (strip.isHidden(), strip.property("tone"), "incomplete" in strip.text()) == (False, "warning", True)
+
+
+def test_a_group_is_snoozed_with_a_reason_and_one_of_it_brought_back(launch, office):
+    trade(office)
+    office.workspace.invoices.add(office.drafter, [invoice("A-8", 30_000, "<i>Alder</i>", due=date(2026, 3, 3))])
+    desk = enter(launch, office, "approver", "findings")
+    tab = desk.shown.shown
+    assert [plain(each.corner) for each in tab.list.lines] == ["1,500.00 EUR"] and counts(desk)["books"] == "1"
+    desk.click("Snooze…")
+    form = desk.dialog(Form)
+    desk.click("Snooze", form)
+    assert "Give a reason" in form.problem.text()
+    desk.type(form.controls[0], "<b>Promised</b>")
+    desk.click("Snooze", form)
+    assert (tab.list.lines, counts(desk)["books"]) == ([], "")
+    open_tab(desk, tab.which, 1)
+    assert plain(tab.pane.evidence.text()) == "Snoozed by approver until 24 Mar 2026: <b>Promised</b>"
+    desk.click("Details")
+    desk.click("Bring back")
+    assert [tab.which.tabText(place) for place in (0, 1)] == ["To deal with: 1", "Put aside: 1"]
 
 
 def test_an_admin_sets_the_threshold_and_reads_an_earlier_months_statements(launch, office):
