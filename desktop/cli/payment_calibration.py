@@ -20,7 +20,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 def _report(client: Client, evidence: Evidence | None = None) -> None:
     status = client(payments.calibration())
     choice = status.choice
-    fields = choice_fields(choice) | {"automatic": True, "stale": status.stale}
+    fields = choice_fields(choice) | {"automatic": True, "stale": status.stale, "supported": status.supported}
     if not (choice and choice.point):
         fields |= {"level": "off", "automatic": False}
     lines = [words.chosen(choice)]
@@ -32,6 +32,11 @@ def _report(client: Client, evidence: Evidence | None = None) -> None:
     emit(fields, "\n".join(lines))
     if evidence and not evidence.recommended:
         warn(words.no_recommendation(evidence))
+    for goal in evidence.goals if evidence else ():
+        if goal.matches < goal.needed:
+            warn(words.goal(goal))
+    if status.supported:
+        warn(words.supported(status.supported))
     if status.stale:
         warn(words.stale(status.stale))
 
@@ -53,18 +58,25 @@ def _lines(evidence: Evidence) -> list[str]:
         mark = f" ({tr('Recommended').lower()})" if name == evidence.recommended else ""
         lines += ["", f"{calibration.level(name)}{mark}. {words.reach(point)}.", words.errors(point)]
         lines += [words.cost(evidence.by_level[name], evidence.currency), calibration.aim(evidence.measured, name)]
+        lines += filter(None, [words.kinds(point)])
     return lines
 
 
 @payments_group.command()
-@click.argument("file", type=FILE)
-@click.option("--invoices", type=FILE, required=True, help="The invoices of the same period.")
+@click.argument("file", type=FILE, required=False)
+@click.option("--invoices", type=FILE, help="The invoices of the same period as FILE.")
 @click.option("--currency", default="", help="For files that name none.")
 @table_options
-def calibrate(file: Path, invoices: Path, currency: str, said: Said) -> None:
-    """Measure on past payments, and put the recommended level in force."""
-    answers, client = said.about_each([file, invoices]), sign_in()
-    _report(client, client(payments.calibrate(file, invoices, currency, answers), tell))
+def calibrate(file: Path | None, invoices: Path | None, currency: str, said: Said) -> None:
+    """Measure on the matches that people confirmed and on a FILE of past payments, and use the recommended level."""
+    if file and invoices:
+        answers, client = said.about_each([file, invoices]), sign_in()
+        _report(client, client(payments.calibrate(file, invoices, currency, answers), tell))
+    elif file or invoices:
+        raise click.UsageError(tr("Give both FILE and --invoices, or neither."))
+    else:
+        client = sign_in()
+        _report(client, client(payments.calibrate_here()))
 
 
 @payments_group.command()

@@ -85,6 +85,8 @@ def match(model: bool) -> None:
         warn(tr("Sure proposals: {count}. `countersign payments confirm` confirms them at once.", count=done.sure))
     if not done.automatic:
         warn(matches.chosen(done.choice))
+    if done.supported:
+        warn(matches.supported(done.supported))
     if done.stale:
         warn(matches.stale(done.stale))
 

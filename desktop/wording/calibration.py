@@ -4,6 +4,7 @@ from desktop.wording import N_, day, percent, tr
 from engine.api.quality import ENOUGH_CASES, Choice, Evidence, LevelInForce, Measurement, Point
 
 LEVELS = {
+    "starter": N_("Starter", context="level"),
     "cautious": N_("Cautious"),
     "middle": N_("Middle"),
     "bold": N_("Bold"),

@@ -1,7 +1,7 @@
 """Why a payment fits its invoices, and what automatic matching risks and saves, in words."""
 
 from desktop.wording import N_, SPACE, calibration, day, number, percent, tr
-from engine.api.payments import ENOUGH, PER, TOLERATED, Choice, Cost, Evidence, Point, Proposal
+from engine.api.payments import PER, Choice, Cost, Evidence, Goal, Point, Proposal
 
 REASONS = {
     "number": N_("The reference quotes the number."),
@@ -16,10 +16,13 @@ REASONS = {
     "run": N_("These were issued together or one after another."),
     "subset": N_("These are one way to make up the sum."),
     "oldest": N_("It is the oldest open one that is larger than the payment."),
+    "in_turn": N_("This customer has paid the oldest invoices first."),
+    "pays_in_turn": N_("This customer has paid the oldest invoices first."),
     "on_account": N_("The money can be kept as an advance."),
     "exact": N_("The amount is exactly what is open."),
     "stated_fee": N_("The amount fits, with the fee that the statement shows."),
     "fee": N_("The amount is short by what looks like a bank fee."),
+    "usual_fee": N_("The amount is short by this customer's usual fee."),
     "partial": N_("It pays a part, and the rest stays open."),
     "overpaid": N_("It pays more than is open, and the rest becomes an advance."),
     "other_currency": N_("The currency differs."),
@@ -29,6 +32,8 @@ REASONS = {
     "name": N_("The name is the same."),
     "spelling": N_("The name is the same, in another spelling."),
     "known_payer": N_("A person has matched this payer to them before."),
+    "known_reference": N_("The reference has a number that this customer usually writes."),
+    "named": N_("The reference names this customer."),
     "similar_name": N_("The name is similar."),
     "third_party": N_("The name on the statement is somebody else's."),
     "other_customer": N_("The name on the statement is that of another party in the books."),
@@ -61,6 +66,24 @@ DOUBTS = {
     "unsure_payer": N_("Neither the name nor the reference says for certain who paid."),
     "weak": N_("Too little speaks for this proposal."),
 }
+KINDS = {
+    "certain": N_("number, amount and payer agree"),
+    "number": N_("number and amount agree"),
+    "amount": N_("the payer's only invoice for that amount"),
+    "sum": N_("the only sum of the payer's invoices"),
+    "oldest": N_("the oldest of equal invoices"),
+    "in_turn": N_("the oldest, from a customer who pays in turn"),
+    "part": N_("a part of the quoted invoice"),
+    "fee": N_("the quoted invoice less a fee"),
+    "usual_fee": N_("short by the usual fee"),
+    "already_paid": N_("a paid invoice is quoted"),
+    "ambiguous": N_("another proposal is close"),
+    "other_customer": N_("one customer pays for another"),
+    "other_number": N_("a different number is quoted"),
+    "other_purpose": N_("it is called an advance or a discount"),
+    "other_year": N_("the invoice is dated in another year"),
+    "unsure_payer": N_("the payer is not known for certain"),
+}
 COSTS = {
     "error_hours": N_("Hours for one wrong match"),
     "review_minutes": N_("Minutes for one review"),
@@ -80,15 +103,45 @@ def why(proposal: Proposal) -> str:
 
 def chosen(choice: Choice | None) -> str:
     if not choice:
-        return tr("Automatic matching is off until it is calibrated on past payments.")
+        return tr("Automatic matching is off until it is calibrated on confirmed matches or past payments.")
     if choice.point:
         return calibration.chosen(choice)
+    if choice.withdrawn:
+        return tr(
+            "Automatic matching switched itself off on {day}: people corrected {wrong} of {answered} automatic matches,"
+            " more than its level allowed. An admin should find the cause, then calibrate again.",
+            day=day(choice.at),
+            **choice.withdrawn.model_dump(),
+        )
     return tr(
         "Automatic matching is off: switched off by {name} on {day}, version {version}.",
         name=choice.owner,
         day=day(choice.at),
         version=choice.version,
     )
+
+
+def supported(level: str) -> str:
+    return tr(
+        "The matches that people confirmed now support automatic matching at the level “{level}”. An admin can put it"
+        " in force under Payments → Automation, or with “payments calibrate”.",
+        level=calibration.level(level),
+    )
+
+
+def goal(each: Goal) -> str:
+    return tr(
+        "Towards the level “{level}”: {matches} of {needed} matches checked, {wrong} wrong.",
+        level=calibration.level(each.level),
+        matches=number(each.matches),
+        needed=number(each.needed),
+        wrong=number(each.wrong),
+    )
+
+
+def kinds(point: Point) -> str:
+    named = "; ".join(tr(words) for code, words in KINDS.items() if code in point.threshold.kinds)
+    return named and tr("Automatic on their own record, whatever the score: {kinds}.", kinds=named)
 
 
 def stale(grounds: tuple[str, ...]) -> str:
@@ -107,6 +160,8 @@ def source(evidence: Evidence) -> str:
         day=day(evidence.until),
         count=total,
     )
+    if evidence.decided:
+        text += " " + tr("Decided by people here: {decided}.", decided=number(evidence.decided))
     if evidence.unknown:
         text += " " + tr(
             "Of these, {count} pays an invoice that was not in the file.",
@@ -118,12 +173,9 @@ def source(evidence: Evidence) -> str:
 
 def no_recommendation(evidence: Evidence) -> str:
     if evidence.safe:
-        return tr("No level is recommended: at your costs, the errors would take longer than reviewing every payment.")
+        return tr("No level is recommended: at your costs, the errors could take longer than reviewing every payment.")
     return tr(
-        "No level is recommended: this history does not show that at most {share} of automatic matches are wrong."
-        " That takes {enough} such matches without an error, and more with one.",
-        share=percent(max(TOLERATED.values())),
-        enough=ENOUGH,
+        "No level is recommended yet: too few matches are known to be right. Each one that a person confirms counts."
     )
 
 

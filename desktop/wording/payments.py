@@ -153,6 +153,8 @@ def _texts(texts: PaymentTexts, found: Explanation) -> list[Section]:
 def _summary(facts: PaymentFacts) -> Iterator[str]:
     if not (decided := facts.decided):
         yield tr("No matching run has decided on it.")
+    elif decided.verdict == "auto_matched" and (kind := str(decided.details.get("kind", ""))):
+        yield tr("It was matched automatically, on the record of its kind: {kind}.", kind=tr(matches.KINDS[kind]))
     elif decided.verdict == "auto_matched":
         yield tr("It was matched automatically: its score and its lead both reached the threshold, with no doubt.")
     else:
@@ -174,7 +176,10 @@ def _threshold(decided: Record) -> Iterator[str]:
         yield tr("No threshold was in force, so nothing could be automatic.")
         return
     score, margin = map(_points, bar)
-    yield tr("To be automatic it needed {score} points, a lead of {margin} and no doubt.", score=score, margin=margin)
+    if details["threshold_level"] != payments.STARTER and "kind" not in details:
+        yield tr(
+            "To be automatic it needed {score} points, a lead of {margin} and no doubt.", score=score, margin=margin
+        )
     yield tr(
         "Threshold version {version}, level “{level}”, owned by {name}.",
         version=decided.fingerprints["threshold"],

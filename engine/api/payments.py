@@ -19,18 +19,11 @@ from engine.payments.batches.builder import BatchPreview, LeftOut
 from engine.payments.batches.data import Batch, BatchItem, BatchState, Total
 from engine.payments.batches.module import BatchFacts, ImportTexts
 from engine.payments.batches.service import Batches, BatchRow, BatchView
-from engine.payments.calibration import (
-    ENOUGH,
-    PER,
-    TOLERATED,
-    CalibrationStatus,
-    Cost,
-    Costs,
-    Evidence,
-    MatchCalibration,
-)
+from engine.payments.calibration import CalibrationStatus, Evidence, MatchCalibration
+from engine.payments.costs import PER, Cost, Costs
 from engine.payments.data import BOOKED, OPEN, PaymentState
 from engine.payments.imports import Imports
+from engine.payments.levels import STARTER, TOLERATED, Goal
 from engine.payments.manual_match import MAX_QUERY
 from engine.payments.module import PaymentFacts, PaymentTexts
 from engine.payments.postings import check_match, describe, left_over, vat_in
@@ -68,6 +61,7 @@ calibration = query(MatchCalibration.status)
 measure = query(MatchCalibration.measure)
 levels = query(MatchCalibration.choices)
 calibrate = command.slow(MatchCalibration.calibrate)
+calibrate_here = command.slow(MatchCalibration.calibrate_here)
 choose_level = command(MatchCalibration.choose)
 switch_off = command(MatchCalibration.switch_off)
 set_costs = command(MatchCalibration.set_costs)

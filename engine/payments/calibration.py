@@ -1,80 +1,32 @@
-"""When a match may be automatic: measured on the user's labelled history, and never before there is one."""
+"""When a match may be automatic: measured on a history file and on people's decisions, and never without either."""
 
 import hashlib
 import hmac
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from decimal import Decimal
 from pathlib import Path
-from typing import Self
 
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value
 from engine.core import Core, Service, layouts, needs
-from engine.core.calibration.curve import NEVER, Point, Threshold, Trial
-from engine.core.calibration.thresholds import Choice, Measurement, Thresholds, measure
-from engine.formats.amounts import parse_amount
+from engine.core.calibration.curve import NEVER, Threshold, Trial
+from engine.core.calibration.thresholds import Choice, Measurement, Thresholds
+from engine.core.workflow.runner import SYSTEM
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.invoices import READERS
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
 from engine.ledger.records import DocumentRow
-from engine.payments import matching
+from engine.payments import decisions, levels, matching, queries
+from engine.payments.costs import HOURLY, Cost, Costs, cost, expect_sound, usual_hourly
+from engine.payments.levels import Goal
 from engine.payments.records import PastPayment
 
-PER = 1000  # payments, that a cost is stated for
-LIMITS = {"error_hours": 1000, "review_minutes": 600, "hourly": 100_000_000}
-TOLERATED = {"cautious": 0.002, "middle": 0.005, "bold": 0.01}
-ENOUGH = 299  # automatic matches, none wrong, show the boldest aim
 MAX_AGE_DAYS = 365  # from the history's last payment to the books' latest invoice
 OVERSEERS = Role.ADMIN, Role.AUDITOR
-_HISTORY, _COSTS = "payment_history", "payment_costs"
-
-
-class Costs(Value):
-    error_hours: Decimal = Decimal(16)  # two working days
-    review_minutes: Decimal = Decimal(4)
-    hourly: Decimal = Decimal(30)  # in the books' currency
-
-    def typed(self, texts: Mapping[str, str]) -> Self:
-        """With some figures replaced by what a person typed."""
-        return self.but(**{name: parse_amount(text) for name, text in texts.items()})
-
-
-class Cost(Value):
-    """Of the reviews and errors in `PER` payments. `at_most` has as many errors as the confidence bound allows."""
-
-    hours: float
-    hours_at_most: float
-    money: int  # in whole units
-    money_at_most: int
-
-
-def expect_sound(costs: Costs) -> None:
-    if not all(0 < getattr(costs, name) <= limit for name, limit in LIMITS.items()):
-        raise InputError(
-            "Costs are above zero: up to {error_hours} hours for an error, {review_minutes} minutes for a review"
-            " and {hourly} for an hour.",
-            **LIMITS,
-        )
-
-
-def cost(point: Point | None, costs: Costs) -> Cost:
-    """Without a point, people review everything, and are taken to make no error."""
-    automatic = PER * point.answered_share if point else 0.0
-    reviews = (PER - automatic) * float(costs.review_minutes) / 60
-    # Half an error is added (Jeffreys' estimate), since none seen does not mean none to come.
-    shares = ((point.wrong + 0.5) / (point.answered + 1), point.wrong_at_most) if point else (0, 0)
-    likely, most = (reviews + automatic * share * float(costs.error_hours) for share in shares)
-    hourly = float(costs.hourly)
-    return Cost(
-        hours=round(likely, 2),
-        hours_at_most=round(most, 2),
-        money=round(likely * hourly),
-        money_at_most=round(most * hourly),
-    )
+_HISTORY, _COSTS, _OWN_HOURLY = "payment_history", "payment_costs", "payment_hourly_chosen"
 
 
 class History(Value):
@@ -97,11 +49,9 @@ class Evidence(Value):
     recommended: str | None  # None where no level is shown to be both safe and cheaper than reviewing
     until: date
     unknown: int
-
-    @property
-    def safe(self) -> bool:
-        """Whether some level is shown to err seldom enough, whatever it costs."""
-        return any(map(_is_safe, self.measured.levels.values()))
+    decided: int  # of the payments measured on, those that people decided here
+    safe: bool  # whether some level is shown to err seldom enough, whatever it costs
+    goals: tuple[Goal, ...]
 
 
 class CalibrationStatus(Value):
@@ -110,6 +60,8 @@ class CalibrationStatus(Value):
     costs: Costs
     evidence: Evidence | None = None
     choices: tuple[Choice, ...] = ()  # the newest first, for those who may read them
+    goals: tuple[Goal, ...] = ()
+    supported: str | None = None  # as `MatchCalibration.supported`
 
 
 class MatchCalibration(Service):
@@ -141,29 +93,39 @@ class MatchCalibration(Service):
                 progress(each, path.name)
         return self.calibrate_on(by, past, listed.rows)
 
+    @needs(Role.ADMIN, atomic=True)
+    def calibrate_here(self, by: Person) -> Evidence:
+        """Puts in force the level that people's decisions, with any history given before, recommend. Else it is off."""
+        evidence = self.measure(by)
+        details = {"trials": evidence.measured.in_force.total, "recommended": evidence.recommended or "none"}
+        marks = evidence.measured.fingerprints
+        self.audit_log.record(by.name, "payments_calibrate", "done", fingerprints=marks, details=details, signer=by)
+        if evidence.recommended:
+            self._choose(by, evidence.recommended, evidence.measured)
+        elif self.threshold():
+            self.thresholds.reset(by)
+        return self.measure(by)
+
     @needs(Role.ADMIN)
     def calibrate_on(self, by: Person, past: Sequence[PastPayment], invoices: Sequence[DocumentRow]) -> Evidence:
-        """Puts the recommended level in force. Without one, automatic matching is off."""
+        """This history replaces the one given before."""
         history = self._learn(past, invoices)
         with self.store.transaction():
             self.store.set_setting(_HISTORY, history.model_dump(mode="json"))
-            evidence = self.measure(by)
-            details = {"trials": evidence.measured.in_force.total, "recommended": evidence.recommended or "none"}
-            marks = evidence.measured.fingerprints
-            self.audit_log.record(by.name, "payments_calibrate", "done", fingerprints=marks, details=details, signer=by)
-            if evidence.recommended:
-                self.thresholds.choose(by, evidence.recommended, evidence.measured)
-            elif self.threshold():
-                self.thresholds.reset(by)
-            return self.measure(by)
+            return self.calibrate_here(by)
 
     @needs(*READERS)
     def status(self, by: Person, *, in_full: bool = False) -> CalibrationStatus:
-        status = CalibrationStatus(choice=self.active(), stale=self.stale(), costs=self.costs())
+        status = CalibrationStatus(choice=self.in_force(), stale=self.stale(), costs=self.costs())
         if not in_full:
-            return status
-        choices = tuple(self.choices(by)) if by.roles.intersection(OVERSEERS) else ()
-        return status.but(evidence=self._history() and self.measure(by), choices=choices)
+            return status.but(supported=self.supported())
+        evidence = self._evidence()
+        return status.but(
+            evidence=evidence,
+            choices=tuple(self.choices(by)) if by.roles.intersection(OVERSEERS) else (),
+            goals=evidence.goals if evidence else levels.goals({}, status.costs, growing=True),
+            supported=self.supported(evidence),
+        )
 
     @needs(*OVERSEERS)
     def choices(self, by: Person) -> list[Choice]:
@@ -172,30 +134,16 @@ class MatchCalibration(Service):
 
     @needs(*READERS)
     def measure(self, by: Person) -> Evidence:
-        if not (history := self._history()):
-            raise RefusedError("There is no history to measure on. Calibrate on past payments first.")
-        every = [trial for trial, times in history.trials for _ in range(times)]
-        # Choosing again accepts new customers, but only a new history speaks for a newer matcher or newer data.
-        grounds = self._grounds(history) | {"matcher": history.matcher, "data": _data(history, (), aged=False)}
-        measured, costs = measure(every, TOLERATED, self.threshold() or NEVER, "history", grounds), self.costs()
-        by_hand, by_level = cost(None, costs), {name: cost(point, costs) for name, point in measured.levels.items()}
-        sound = [name for name, at in measured.levels.items() if _is_safe(at) and by_level[name].hours < by_hand.hours]
-        best = min(sound, key=lambda name: (by_level[name].hours_at_most, not measured.meets(name)), default=None)
-        return Evidence(
-            measured=measured,
-            costs=costs,
-            currency=self.ledger.currency or history.currencies[0],
-            by_hand=by_hand,
-            by_level=by_level,
-            recommended=best,
-            until=history.until,
-            unknown=history.unknown,
-        )
+        if not (evidence := self._evidence()):
+            raise RefusedError(
+                "There is no history to measure on. Confirm some matches first, or calibrate on past payments."
+            )
+        return evidence
 
     @needs(Role.ADMIN, atomic=True)
     def choose(self, by: Person, level: str, seen: Threshold | None = None) -> Choice:
         """An admin may take a level that is not recommended. Matches already made stay as they are."""
-        return self.thresholds.choose(by, level, self.measure(by).measured, seen)
+        return self._choose(by, level, self.measure(by).measured, seen)
 
     @needs(Role.ADMIN, atomic=True)
     def switch_off(self, by: Person, seen: int | None = None) -> Choice:
@@ -207,25 +155,97 @@ class MatchCalibration(Service):
         """The latest choice. One that switched automatic matching off has no threshold."""
         return self.thresholds.active()
 
+    def in_force(self) -> Choice | None:
+        """The latest choice, after withdrawing a level that people's corrections contradict."""
+        if not ((choice := self.active()) and choice.point):
+            return choice
+        since = self.thresholds.unchanged_since()
+        corrected = {each.case for each in decisions.read(self.store, automatic_since=since) if not each.right}
+        if len(corrected) > 1:
+            outcomes = [case in corrected for case in queries.automatic(self.store, since)]
+            if found := levels.contradiction(outcomes, choice.point.wrong_at_most):
+                self.thresholds.withdraw(SYSTEM, choice.version, found)
+        return self.active()
+
+    def supported(self, evidence: Evidence | None = None) -> str | None:
+        """The level that people's decisions have come to recommend, if it is a step up that no admin has declined."""
+        choice = self.active()
+        if (choice and choice.level != levels.STARTER) or not queries.decided_span(self.store):
+            return None
+        if not ((evidence := evidence or self._evidence()) and (level := evidence.recommended)):
+            return None
+        return level if evidence.measured.levels[level].answered > evidence.measured.in_force.answered else None
+
     def threshold(self) -> Threshold | None:
         return choice.threshold if (choice := self.active()) else None
 
     def stale(self) -> tuple[str, ...]:
         """Of `data`, `customers` and `matcher`, those that changed since the level was chosen."""
-        choice, history = self.active(), self._history()
-        return choice.stale(self._grounds(history)) if choice and history else ()
+        choice = self.active()
+        return choice.stale(self._grounds(self._history())) if choice and choice.fingerprints else ()
 
     def costs(self) -> Costs:
-        return Costs.model_validate(self.store.setting(_COSTS, {}))
+        """The cost of an hour follows the currency until an admin changes it."""
+        costs = Costs.model_validate(self.store.setting(_COSTS, {}))
+        # The first release stored its default along with the other figures.
+        chosen = self.store.setting(_OWN_HOURLY, costs.hourly != HOURLY)
+        return costs if chosen else costs.but(hourly=usual_hourly(self._currency()))
 
     @needs(Role.ADMIN, atomic=True)
     def set_costs(self, by: Person, costs: Costs, seen: Costs | None = None) -> None:
         """They change what is recommended, and never the level in force."""
         expect_sound(costs)
-        _expect_seen(seen, self.costs())
+        _expect_seen(seen, before := self.costs())
+        chosen = costs.hourly != before.hourly or before.hourly != usual_hourly(self._currency())
+        self.store.set_setting(_OWN_HOURLY, bool(chosen or self.store.setting(_OWN_HOURLY)))
         self.store.set_setting(_COSTS, costs.model_dump(mode="json"))
         hundredths = {f"{name}_x100": round(100 * value) for name, value in costs}
         self.audit_log.record(by.name, "payment_costs_set", "done", details=hundredths, signer=by)
+
+    def _choose(self, by: Person, level: str, measured: Measurement, seen: Threshold | None = None) -> Choice:
+        if level == levels.STARTER:  # a new customer's number and amount mean what anybody's do
+            grounds = {name: mark for name, mark in measured.fingerprints.items() if name != "customers"}
+            measured = measured.but(fingerprints=grounds)
+        return self.thresholds.choose(by, level, measured, seen)
+
+    def _evidence(self) -> Evidence | None:
+        history = self._history()
+        # A file may hold the very payments that were decided here, and none may count twice.
+        decided = list(decisions.read(self.store, history.until if history else date.min))
+        kept = [trial for trial, times in history.trials for _ in range(times)] if history else []
+        # Choosing again accepts new customers, but only newer evidence speaks for a newer matcher or newer data.
+        grounds = self._grounds(history, as_measured=True)
+        if history and history.matcher != matching.VERSION:
+            if sum(each.current for each in decided) < levels.ENOUGH:
+                grounds["matcher"] = history.matcher
+            else:
+                kept = []
+        if not (kept or decided):
+            return None
+        source = "both" if kept and decided else "history" if kept else "decisions"
+        trials, costs = kept + [each.trial for each in decided], self.costs()
+        measured = levels.measure(trials, self.threshold() or NEVER, source, grounds, growing=bool(decided))
+        return Evidence(
+            measured=measured,
+            costs=costs,
+            currency=self._currency(),
+            by_hand=cost(None, costs),
+            by_level={name: cost(point, costs) for name, point in measured.levels.items()},
+            recommended=levels.recommend(measured, costs),
+            until=max(self._span(history).values()),
+            unknown=history.unknown if history and kept else 0,
+            decided=len(decided),
+            safe=bool(levels.proven(measured)),
+            goals=levels.goals(measured.levels, costs, growing=bool(decided)),
+        )
+
+    def _currency(self) -> str:
+        return self.ledger.currency or next(iter(self._span(self._history())), "")
+
+    def _span(self, history: History | None) -> dict[str, date]:
+        """The currencies that there is evidence on, each with a last day."""
+        span = dict.fromkeys(history.currencies, history.until) if history else {}
+        return span | {code: max(day, span.get(code, day)) for code, day in queries.decided_span(self.store).items()}
 
     def _learn(self, past: Sequence[PastPayment], invoices: Sequence[DocumentRow]) -> History:
         from engine.payments.matching.rank import trials
@@ -248,7 +268,7 @@ class MatchCalibration(Service):
             )
         counted = Counter(trials(received, invoices))
         return History(
-            trials=tuple(sorted(counted.items(), key=lambda each: (each[0].score, each[0].margin, each[0].right))),
+            trials=tuple(sorted(counted.items(), key=lambda each: tuple(each[0]))),
             matcher=matching.VERSION,
             until=max(each.movement.date for each in received),
             currencies=tuple(code for code, _ in Counter(row.currency for row in invoices).most_common()),
@@ -263,16 +283,22 @@ class MatchCalibration(Service):
         key = self.store.derived_key("calibration customers")
         return {hmac.digest(key, fold(name).encode(), "sha256")[:4].hex() for name in set(names)}
 
-    def _grounds(self, history: History) -> dict[str, str]:
+    def _grounds(self, history: History | None, *, as_measured: bool = False) -> dict[str, str]:
+        """Of the books as they are, or as far as the evidence covers them. Decisions alone cover today's currencies."""
         query = "SELECT currency, max(date) FROM standing_documents WHERE kind = 'invoice' GROUP BY currency"
-        latest = dict(self.store.db.execute(query).fetchall())
-        aged = any((date.fromisoformat(day) - history.until).days > MAX_AGE_DAYS for day in latest.values())
+        latest, span = dict(self.store.db.execute(query).fetchall()), self._span(history)
+        until = max(span.values(), default=date.max)
+        aged = any((date.fromisoformat(day) - until).days > MAX_AGE_DAYS for day in latest.values())
+        covered = set(latest)
+        if history:
+            covered = {*history.currencies, *(covered & span.keys() if as_measured else covered)}
+        trials = history.model_dump(mode="json", include={"trials"}) if history else None
         query = "SELECT party FROM documents EXCEPT SELECT party FROM standing_documents"
         gone = {party for (party,) in self.store.db.execute(query)}  # named only by invoices that were taken back
         customers = self._marks(each.name for each in self.ledger.parties.listing("customer") if each.id not in gone)
         return {
-            "data": _data(history, latest, aged=aged),
-            "customers": _digest(sorted(customers.union(history.customers))),
+            "data": _digest([trials, sorted(covered), aged and not as_measured]),
+            "customers": _digest(sorted(customers.union(history.customers if history else ()))),
             "matcher": matching.VERSION,
         }
 
@@ -280,16 +306,6 @@ class MatchCalibration(Service):
 def _expect_seen(seen: object, present: object) -> None:
     if seen not in (None, present):
         raise ConflictError("The figures have changed since you read them. Read them again, then choose.")
-
-
-def _is_safe(point: Point) -> bool:
-    return point.wrong_at_most <= max(TOLERATED.values())
-
-
-def _data(history: History, currencies: Iterable[str], *, aged: bool) -> str:
-    return _digest(
-        [history.model_dump(mode="json", include={"trials"}), sorted({*history.currencies, *currencies}), aged]
-    )
 
 
 def _digest(value: object) -> str:

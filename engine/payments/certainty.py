@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from engine.formats.bank.statement import Movement
 from engine.ledger.records import OpenItem
 from engine.payments.booking.words import name_of
-from engine.payments.matching.payers import OWN
+from engine.payments.matching import CERTAIN, OWN
 from engine.payments.matching.references import mentions, spellings
 from engine.payments.records import Ranking
 
@@ -40,12 +40,6 @@ def marked(movements: Sequence[Movement], rankings: Sequence[Ranking], items: Se
 
 
 def _is_exact(ranking: Ranking, left: dict[int, int]) -> bool:
-    if ranking.doubts or not ranking.proposals:
-        return False
-    best = ranking.proposals[0]
-    return (
-        best.why[:2] == ("number", "exact")
-        and not OWN.isdisjoint(best.why)
-        and "before_issue" not in best.why
-        and all(share.amount == left[share.document] for share in best.match.shares)
+    return ranking.kind == CERTAIN and all(
+        each.amount == left[each.document] for each in ranking.proposals[0].match.shares
     )

@@ -76,15 +76,13 @@ def rankings(
     reader: ReferenceReader | None = None,
 ) -> dict[int, Ranking]:
     from engine.payments import certainty
-    from engine.payments.matching.payers import KnownPayer
     from engine.payments.matching.rank import rank  # slow to import, and the window must open without it
 
     found: dict[int, Ranking] = {}
     for queue, kind in KINDS.items():
         if mine := [case for case in waiting if queue_of(case.data.movement) == queue]:
             # Only people teach who pays for whom: the machine's own matches would confirm its own mistakes.
-            taught = dict.fromkeys(row for row in queries.payers(cases.store, queue) if row[2] and any(row[:2]))
-            known = [KnownPayer(counterparty=name, bank_account=iban, party=party) for name, iban, party in taught]
+            known = list(queries.payers(cases.store, queue))
             movements, items = [case.data.movement for case in mine], outstanding.items(kind, besides)
             ranked = certainty.marked(movements, rank(movements, items, known, reader), items)
             found.update(zip((case.number for case in mine), ranked, strict=True))
@@ -108,7 +106,8 @@ def _outdated(cases: Cases[Payment], work: Run, case: Case[Payment]) -> bool:
 
 
 def _gist(payment: Payment) -> object:
-    return payment.threshold_version, payment.ranking.certain, [each.match for each in payment.ranking.proposals]
+    ranking = payment.ranking
+    return payment.threshold_version, ranking.certain, ranking.kind, [each.match for each in ranking.proposals]
 
 
 def _reopen(cases: Cases[Payment], outdated: Sequence[Case[Payment]], cancel: Event) -> list[Case[Payment]]:

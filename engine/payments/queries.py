@@ -8,7 +8,7 @@ from typing import Any
 from engine.core.workflow import json_path
 from engine.formats.bank.statement import Movement
 from engine.payments.data import BOOKED, Payment, PaymentState
-from engine.payments.records import StatementLine
+from engine.payments.records import KnownPayer, StatementLine
 from engine.payments.workflow import PAYMENTS
 from engine.store import Store
 from engine.store.connection import AMONG
@@ -21,7 +21,10 @@ def _fields(*paths: str) -> str:
 _OURS, _STANDING = f"workflow = '{PAYMENTS.name}'", f"state != '{PaymentState.TAKEN_BACK}'"
 _MOVEMENT, _DAY, _STATEMENT = _fields("movement"), _fields("movement.date"), _fields("statement")
 _POSTING, _RESEMBLES, _MATCHED_BY = _fields("posting"), _fields("resembles"), _fields("matched_by")
-_PAYER = _fields("movement.counterparty", "movement.bank_account", "match.party")
+_PAYER = _fields(
+    "movement.counterparty", "match.party", "movement.bank_account", "movement.reference", "movement.amount",
+    "movement.currency", "match.fee", "match.shares",
+)  # fmt: skip
 _OUTCOME = _fields("automatic.shares", "match.shares", "matched_by", "seconds")
 IMPORTED_LINES = (
     f"SELECT {_STATEMENT} AS import, {_fields('movement.currency')} AS currency, {_DAY} AS date,"
@@ -85,10 +88,39 @@ def around(store: Store, days: list[str], reach: int) -> Iterator[tuple[int, str
     yield from store.db.execute(query, [min(days), f"-{reach} days", max(days), f"+{reach} days"]) if days else ()
 
 
-def payers(store: Store, queue: str) -> Iterator[tuple[str, str, str]]:
-    """The name, the account and the party of each match that a person made."""
+def payers(store: Store, queue: str) -> Iterator[KnownPayer]:
+    """Each match to a party that a person made, in the order of payment."""
     query = f"SELECT {_PAYER} FROM cases WHERE {_OURS} AND queue = ? AND state {AMONG} AND {_MATCHED_BY} != ''"
-    yield from store.db.execute(f"{query} ORDER BY number", [queue, _json(BOOKED | {PaymentState.MATCHED})])
+    rows = store.db.execute(f"{query} ORDER BY {_DAY}, number", [queue, _json(BOOKED | {PaymentState.MATCHED})])
+    for *fields, shares in rows:
+        if (known := KnownPayer(*fields)).party:
+            yield known._replace(documents=tuple(share["document"] for share in json.loads(shares)))
+
+
+def decided(store: Store, after: date, automatic_since: int) -> Iterator[tuple[Any, ...]]:
+    """Of each payment received that a person decided: its number, the matcher, the proposal, its state and shares."""
+    held, shares = _fields("held"), _fields("match.shares")
+    yield from store.db.execute(
+        f"SELECT number, matcher, proposed, state, {shares} FROM match_decisions"
+        f" CROSS JOIN cases ON number = case_number WHERE day > ? AND coalesce(level, 0) >= ? AND {_STANDING}"
+        f" AND ({_MATCHED_BY} != '' OR {held} OR {_POSTING}) AND {_RESEMBLES} = '' ORDER BY day, number",
+        [after.isoformat(), automatic_since],
+    )
+
+
+def decided_span(store: Store) -> dict[str, date]:
+    """The day of the last such payment in each currency, the most usual first."""
+    query = "SELECT currency, max(day) FROM match_decisions GROUP BY 1 ORDER BY count(*) DESC"
+    return {currency: date.fromisoformat(day) for currency, day in store.db.execute(query)}
+
+
+def automatic(store: Store, since: int) -> list[int]:
+    """The payments that were matched automatically under this version of the level or a later one, oldest first."""
+    query = (
+        "SELECT number FROM match_proposals AS now LEFT JOIN match_decisions AS first ON case_number = number"
+        f" WHERE coalesce(first.level, now.level) >= ? AND {_STANDING} ORDER BY now.day, number"
+    )
+    return [number for (number,) in store.db.execute(query, [since])]
 
 
 def booked_to_accounts(store: Store, limit: int) -> list[tuple[int, int, str]]:

@@ -1,5 +1,6 @@
 """What statements, matching and posting pass between them. Amounts are in minor units."""
 
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from operator import not_
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from engine.base import Value
+from engine.core.calibration.curve import Trial
 from engine.formats.bank.statement import Movement
 
 
@@ -16,6 +18,19 @@ class PastPayment(Value):
 
     movement: Movement
     invoices: tuple[str, ...]
+
+
+class KnownPayer(NamedTuple):
+    """A person has matched a payment from this payer to this customer."""
+
+    counterparty: str
+    party: str
+    bank_account: str = ""
+    reference: str = ""
+    amount: int = 0
+    currency: str = ""
+    fee: int = 0
+    documents: tuple[int, ...] = ()
 
 
 class StatementLine(NamedTuple):
@@ -73,7 +88,15 @@ class Ranking(Value):
     margin: float = 0  # the best one's lead over the second
     doubts: tuple[str, ...] = ()  # codes of what needs a person whatever the score
     certain: bool = Field(default=False, exclude_if=not_)  # see `certainty`
+    kind: str = Field(default="", exclude_if=not_)  # where a plain rule finds the first proposal
 
     @property
     def score(self) -> float:
         return self.proposals[0].score if self.proposals else 0
+
+
+def trial(score: float, margin: float, doubts: Sequence[str], kind: str, *, right: bool) -> Trial:
+    """A doubted one counts among all payments, and nothing but its kind can admit it."""
+    if doubts:
+        return Trial(score=-1, margin=-1, right=right and bool(kind), kind=kind)
+    return Trial(score=score, margin=margin, right=right, kind=kind)

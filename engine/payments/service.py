@@ -102,6 +102,7 @@ class Matched:
     choice: Choice | None  # of a level for automatic matches
     stale: tuple[str, ...]  # what has changed since it was measured
     sure: int  # of the lines that wait
+    supported: str | None  # a level that people's decisions have come to recommend
 
     @property
     def automatic(self) -> bool:
@@ -148,10 +149,14 @@ class Payments(Service):
         self, by: Person, progress: match_run.Progress | None = None, cancel: Event | None = None, model: bool = False
     ) -> Matched:
         """Also resumes a run that was stopped. `progress` hears a stage (`rank`, `match`), done and total."""
-        choice, reader, tell = self.calibration.active(), self.reader if model else None, progress or (lambda *_: None)
+        choice, reader, tell = (
+            self.calibration.in_force(),
+            self.reader if model else None,
+            progress or (lambda *_: None),
+        )
         match_run.run(self.cases, self.ledger, self.outstanding, choice, tell, cancel or Event(), reader)
         sure = sum(row.sure for row in self._rows(self.cases.among(OPEN)))
-        return Matched(self.counts(by), choice, self.calibration.stale(), sure)
+        return Matched(self.counts(by), choice, self.calibration.stale(), sure, self.calibration.supported())
 
     @needs(*READERS)
     def listing(self, by: Person, states: frozenset[PaymentState] = STATES, queue: str = "") -> list[PaymentRow]:

@@ -64,6 +64,7 @@ def decide(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
     if run.choice and (bar := payment.threshold):
         details["threshold_per_mille"] = [round(1000 * bar.score), round(1000 * bar.margin)]
         details |= {"threshold_owner": run.choice.owner, "threshold_level": run.choice.level}
+        details |= {"kind": ranking.kind} if ranking.kind in bar.kinds else {}
     if reasons := obstacles(payment) or (("invoice_taken",) if case.id in run.taken else ()):
         return Outcome(State.NEEDS_REVIEW, payment, "needs_review", reasons, details=details)
     match = ranking.proposals[0].match
@@ -81,17 +82,20 @@ def decide(run: Run, case: Case[Payment], cancel: Event) -> Outcome[Payment]:
 def obstacles(payment: Payment) -> tuple[str, ...]:
     """Why it cannot be matched without a person. With none, it is."""
     ranking, bar = payment.ranking, payment.threshold
+    by_kind = bool(bar and ranking.kind in bar.kinds)  # its record has answered for its score and its doubts
+    scored = bar and bar.score <= 1  # else the level admits nothing but its kinds
     found = {
         "maybe_repeated": bool(payment.resembles),
         "money_out": payment.movement.amount < 0,
         "held_by_person": payment.held or payment.posting > 0,
         "no_proposal": not (ranking.proposals or ranking.doubts),
-        **dict.fromkeys(ranking.doubts, True),
+        **dict.fromkeys(ranking.doubts, not by_kind or payment.movement.amount < 0),
     }
-    if ranking.proposals and payment.movement.amount >= 0:
+    if ranking.proposals and payment.movement.amount >= 0 and not by_kind:
         found["no_threshold"] = not bar
-        found["low_score"] = bool(bar and ranking.score < bar.score)
-        found["small_margin"] = bool(bar and ranking.margin < bar.margin)
+        found["other_kind"] = bool(bar and not scored)
+        found["low_score"] = bool(bar and scored and ranking.score < bar.score)
+        found["small_margin"] = bool(bar and scored and ranking.margin < bar.margin)
     return tuple(code for code, stands in found.items() if stands)
 
 

@@ -43,8 +43,8 @@ LANGUAGES = {
         "currency": "GBP",
         "scale": 1,
         "numbers": ("INV-{year}-{n:04}", "{big}", "SI{n:05}", "INV-{n:04}"),
-        "stems": "Harbour Oakfield Northgate Redwood Kestrel Albion Pennine Marlow Thistle Beacon Juniper Foxley Granite "
-        "Lakeside Meridian Orchard Quayside Saxon Tidewater Willow",
+        "stems": "Harbour Oakfield Northgate Redwood Kestrel Albion Pennine Marlow Thistle Beacon Juniper Foxley "
+        "Granite Lakeside Meridian Orchard Quayside Saxon Tidewater Willow",
         "trades": "Dental Logistics Joinery Foods Motors Print Care Estates",
         "forms": ("{} Ltd", "{} Limited", "{} LLP", "{} & Co"),
         "first": "James Olivia Priya Tom Grace Daniel Aisha Mark",
@@ -68,8 +68,8 @@ LANGUAGES = {
         "currency": "EUR",
         "scale": 1,
         "numbers": ("RE-{year}-{n:04}", "{year}{n:04}", "R{yy}/{n:03}", "{big}"),
-        "stems": "Müller Schäfer Nordlicht Rheintal Bergmann Köhler Weißdorn Lindner Hansa Falken Brückner Sonnen Eichhorn "
-        "Vogt Albrecht Jäger Taunus Seidel Krüger Isar",
+        "stems": "Müller Schäfer Nordlicht Rheintal Bergmann Köhler Weißdorn Lindner Hansa Falken Brückner Sonnen "
+        "Eichhorn Vogt Albrecht Jäger Taunus Seidel Krüger Isar",
         "trades": "Bau Logistik Elektro Druck Pflege Metall Handel Technik",
         "forms": ("{} GmbH", "{} GmbH & Co. KG", "{} AG", "{} e.K."),
         "first": "Jürgen Anna Lukas Sabine Mehmet Katrin Jörg Lena",
@@ -93,8 +93,8 @@ LANGUAGES = {
         "currency": "RUB",
         "scale": 50,
         "numbers": ("{n}", "СЧ-{n:04}", "{n}/{yy}", "00БП-{n:06}"),
-        "stems": "Ромашка Вектор Северный Альфа Гранит Восход Меридиан Байкал Орион Кедр Лидер Нева Прогресс Радуга Сфера "
-        "Титан Урал Феникс Эталон Янтарь",
+        "stems": "Ромашка Вектор Северный Альфа Гранит Восход Меридиан Байкал Орион Кедр Лидер Нева Прогресс Радуга "
+        "Сфера Титан Урал Феникс Эталон Янтарь",
         "trades": "Строй Торг Сервис Логистик Мед Пром Авто Снаб",
         "forms": ("ООО «{}»", 'ООО "{}"', "АО «{}»", "{} ООО"),
         "first": "Иван Сергей Пётр Олег Андрей Юрий Максим Денис",
@@ -115,10 +115,8 @@ LANGUAGES = {
         "other": (("УФК", "Возврат переплаты {o}"), ("Банк", "Проценты на остаток"), ("Учредитель", "Заём № 3")),
     },
 }
-LATIN = dict(
-    zip("абвгдеёжзийклмнопрстуфхцчшщъыьэюяäöüß№",
-        "a,b,v,g,d,e,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya,ae,oe,ue,ss,N".split(","), strict=True)
-)  # fmt: skip
+_SPELT = "a,b,v,g,d,e,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya,ae,oe,ue,ss,N"
+LATIN = dict(zip("абвгдеёжзийклмнопрстуфхцчшщъыьэюяäöüß№", _SPELT.split(","), strict=True))
 
 REFERENCES = {
     "number": 30, "dated": 12, "number and customer": 8, "number and VAT": 8, "digits": 6, "glued": 4, "customer": 5,
@@ -220,7 +218,10 @@ class Customer:
             if self.pays == "statement":
                 count = sum(each.day.replace(day=1) == waiting[0].day.replace(day=1) for each in waiting)
             paid, waiting = waiting[:count], waiting[count:]
-            due, amount = paid[-1].day + timedelta(max(0, self.delay + rng.randint(-3, 12))), sum(e.amount for e in paid)
+            due, amount = (
+                paid[-1].day + timedelta(max(0, self.delay + rng.randint(-3, 12))),
+                sum(e.amount for e in paid),
+            )
             day = max(day + timedelta(1), due) if self.pays in ("subscription", "twice a month", "round sums") else due
             if self.pays == "halves":
                 yield day, amount // 2, paid

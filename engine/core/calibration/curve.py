@@ -1,12 +1,14 @@
 """The trade between answering more and being wrong more, from trials whose outcome is known."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from pydantic import Field
 
 from engine.base import Value
 
-CONFIDENCE = 0.95
+RISK = 0.05  # that a bound is too low
 STEPS = 100  # thresholds are whole hundredths, so that a person can read one and a stored one is exact
 
 
@@ -16,14 +18,16 @@ class Trial(Value):
     score: float
     margin: float
     right: bool
+    kind: str = Field(default="", exclude_if=lambda kind: not kind)  # whose record can be judged apart
 
 
 class Threshold(Value):
     score: float
     margin: float
+    kinds: tuple[str, ...] = Field(default=(), exclude_if=lambda kinds: not kinds)  # admitted whatever their scores
 
-    def admits(self, score: float, margin: float) -> bool:
-        return score >= self.score and margin >= self.margin
+    def admits(self, score: float, margin: float, kind: str = "") -> bool:
+        return kind in self.kinds or (score >= self.score and margin >= self.margin)
 
 
 class Point(Value):
@@ -47,15 +51,15 @@ class Point(Value):
 NEVER = Threshold(score=1.01, margin=1.01)
 
 
-def wrong_at_most(wrong: int, answered: int) -> float:
+def wrong_at_most(wrong: int, answered: int, risk: float = RISK) -> float:
     """The one-sided 95% Clopper-Pearson bound. It holds for one threshold, so the best of many flatters a little."""
     from scipy.special import betaincinv  # slow to import, and the window must open without it
 
-    return float(betaincinv(wrong + 1, answered - wrong, CONFIDENCE)) if wrong < answered else 1.0
+    return float(betaincinv(wrong + 1, answered - wrong, 1 - risk)) if wrong < answered else 1.0
 
 
 def point(trials: Sequence[Trial], threshold: Threshold) -> Point:
-    admitted = [trial.right for trial in trials if threshold.admits(trial.score, trial.margin)]
+    admitted = [trial.right for trial in trials if threshold.admits(trial.score, trial.margin, trial.kind)]
     return _point(threshold, len(admitted), admitted.count(False), len(trials))
 
 
@@ -64,21 +68,25 @@ def _point(threshold: Threshold, answered: int, wrong: int, total: int) -> Point
     return Point(threshold=threshold, answered=answered, wrong=wrong, total=total, wrong_at_most=bound)
 
 
-def curve(trials: Sequence[Trial]) -> list[Point]:
-    """The frontier, strictest first: no threshold answers more than one of these with as few errors."""
+def curve(trials: Sequence[Trial], kinds: tuple[str, ...] = ()) -> list[Point]:
+    """The frontier, strictest first: no threshold answers more than one of these with as few errors.
+
+    Each of its thresholds admits `kinds`.
+    """
     grid = np.arange(STEPS + 1) / STEPS
     counts = np.zeros((2, len(grid), len(grid)), int)
-    for trial in trials:
-        row, column = np.searchsorted(grid, [trial.score, trial.margin], side="right") - 1
+    for trial, times in Counter(trials).items():
+        scores = (1, 1) if trial.kind in kinds else (trial.score, trial.margin)
+        row, column = np.searchsorted(grid, scores, side="right") - 1
         if min(row, column) >= 0:
-            counts[:, row, column] += (1, not trial.right)
+            counts[:, row, column] += (times, times * (not trial.right))
     answered, wrong = counts[:, ::-1, ::-1].cumsum(axis=1).cumsum(axis=2)[:, ::-1, ::-1].reshape(2, -1)
     points: list[Point] = []
     # Of thresholds that admit the same trials the strictest is taken: nothing is known of what lies below it.
     for cell in np.lexsort((-np.arange(len(answered)), -answered, wrong)).tolist():
         if answered[cell] > (points[-1].answered if points else 0):
             row, column = divmod(cell, len(grid))
-            threshold = Threshold(score=row / STEPS, margin=column / STEPS)
+            threshold = Threshold(score=row / STEPS, margin=column / STEPS, kinds=kinds)
             points.append(_point(threshold, int(answered[cell]), int(wrong[cell]), len(trials)))
     return points
 
@@ -89,7 +97,13 @@ def levels(trials: Sequence[Trial], tolerated: Mapping[str, float]) -> dict[str,
     Where the trials are too few to show that, it is the point with the lowest bound, and `wrong_at_most` says so.
     Where no trial is right, nothing is admitted.
     """
-    points = [each for each in curve(trials) if each.wrong < each.answered] or [point(trials, NEVER)]
+    return pick(curve(trials), tolerated) or dict.fromkeys(tolerated, point(trials, NEVER))
+
+
+def pick(frontier: Sequence[Point], tolerated: Mapping[str, float]) -> dict[str, Point]:
+    """As `levels`, from a curve. Empty where no trial is right."""
+    if not (points := [each for each in frontier if each.wrong < each.answered]):
+        return {}
     safest = min(points, key=lambda each: each.wrong_at_most)
     return {
         level: next((each for each in reversed(points) if each.wrong_at_most <= share), safest)

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import takewhile
+
+from pydantic import Field
 
 from engine.base import ConflictError, InputError, Person, RefusedError, Role, Value, now
 from engine.core.calibration.curve import Point, Threshold, Trial, curve, levels, point
@@ -24,6 +27,13 @@ class Measurement(Value):
         return self.levels[level].wrong_at_most <= self.tolerated[level]
 
 
+class Contradiction(Value):
+    """Of `answered` that a level admitted, people corrected `wrong`: more than its bound allows."""
+
+    wrong: int
+    answered: int
+
+
 class Choice(Value):
     version: int
     level: str
@@ -32,6 +42,7 @@ class Choice(Value):
     point: Point | None = None  # None for the default
     source: str = ""
     fingerprints: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
+    withdrawn: Contradiction | None = Field(default=None, exclude_if=lambda found: not found)  # why it is the default
 
     @property
     def threshold(self) -> Threshold | None:
@@ -83,15 +94,29 @@ class Thresholds(Service):
     def reset(self, by: Person) -> Choice:
         return self._keep(by, DEFAULT, None)
 
+    def withdraw(self, actor: str, version: int, why: Contradiction) -> None:
+        """Goes back to the default, unless somebody has chosen again since that version."""
+        with self.store.transaction():
+            if (last := self.active()) and last.version == version:
+                choice = Choice(version=version + 1, level=DEFAULT, owner=actor, at=now(), withdrawn=why)
+                self._write(choice, why.model_dump(), None)
+
+    def unchanged_since(self) -> int:
+        """The first of the versions that have had the present threshold without a break."""
+        choices = self._read(-1)
+        return min(
+            (each.version for each in takewhile(lambda c: c.threshold == choices[0].threshold, choices)), default=0
+        )
+
     @needs(Role.ADMIN, atomic=True)
     def _keep(self, by: Person, level: str, measured: Measurement | None) -> Choice:
         last = self.active()
         choice = Choice(version=last.version + 1 if last else 1, level=level, owner=by.name, at=now())
-        details: dict[str, object] = {"kind": self.kind, "version": choice.version, "level": level}
+        details: dict[str, object] = {}
         if measured:
             chosen = measured.levels[level]
             choice = choice.but(point=chosen, source=measured.source, fingerprints=measured.fingerprints)
-            details |= {
+            details = {
                 "source": measured.source,
                 "score_per_mille": round(1000 * chosen.threshold.score),
                 "margin_per_mille": round(1000 * chosen.threshold.margin),
@@ -99,11 +124,21 @@ class Thresholds(Service):
                 "answered": chosen.answered,
                 "wrong": chosen.wrong,
             }
+            details |= {"kinds": list(chosen.threshold.kinds)} if chosen.threshold.kinds else {}
+        self._write(choice, details, by)
+        return choice
+
+    def _write(self, choice: Choice, details: Mapping[str, object], signer: Person | None) -> None:
         row = [self.kind, choice.version, choice.model_dump_json()]
         self.store.db.execute("INSERT INTO thresholds VALUES (?, ?, ?)", row)
-        fingerprints = choice.fingerprints | {"threshold": str(choice.version)}
-        self.audit_log.record(by.name, "threshold_set", "done", fingerprints=fingerprints, details=details, signer=by)
-        return choice
+        self.audit_log.record(
+            choice.owner,
+            "threshold_set",
+            "done",
+            fingerprints=choice.fingerprints | {"threshold": str(choice.version)},
+            details={"kind": self.kind, "version": choice.version, "level": choice.level, **details},
+            signer=signer,
+        )
 
     def _read(self, limit: int) -> list[Choice]:
         query = "SELECT choice FROM thresholds WHERE kind = ? ORDER BY version DESC LIMIT ?"

@@ -6,37 +6,43 @@ A score orders kinds of evidence by how safe they are. It is no probability: cal
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, combinations, islice
 
 from engine.base.money import places
 from engine.formats.bank.statement import Movement
-from engine.payments.matching.payers import OWN
+from engine.payments.matching import OWN
+from engine.payments.matching.habits import Habits
 from engine.payments.matching.pool import Owed, Pool
-from engine.payments.matching.references import Mention, remarks, slip
+from engine.payments.matching.references import Mention, remarks, slip, squeezed
 
 MAX_FEE, MAX_FEE_PERCENT = 50, 5  # a shortfall within both, the first in whole units, is taken for a bank's fee
 MAX_PARTIES = 8  # that one payer's name may stand for
+MIN_INSIDE = 4  # letters and digits of a number that is looked for inside other text
 MAX_EQUAL = 5  # with so many invoices for the very amount, no sum of others is worth looking for
 
 # In hundredths: by how the invoices were found, then by how the amount fits them.
 SCORES = {
-    "number": {"exact": 99, "fee": 93, "partial": 87, "overpaid": 62},
+    "number": {"exact": 99, "usual_fee": 95, "fee": 93, "partial": 87, "overpaid": 62},
     "number_less_credit": {"exact": 96},
     "number_and_more": {"exact": 80},
     "some_numbers": {"exact": 80},
-    "bare_number": {"exact": 90, "fee": 66, "partial": 45, "overpaid": 30},
-    "swapped": {"exact": 84, "fee": 58},
-    "mistyped": {"exact": 78, "fee": 45},
-    "amount": {"exact": 78, "fee": 40},
+    "bare_number": {"exact": 90, "usual_fee": 84, "fee": 66, "partial": 45, "overpaid": 30},
+    "swapped": {"exact": 84, "usual_fee": 76, "fee": 58},
+    "mistyped": {"exact": 78, "usual_fee": 70, "fee": 45},
+    "amount": {"exact": 78, "usual_fee": 70, "fee": 40},
     "run": {"exact": 72},
     "subset": {"exact": 52},
-    "oldest": {"exact": 15, "fee": 15, "partial": 15},
+    "oldest": {"exact": 15, "usual_fee": 15, "fee": 15, "partial": 15},
+    "in_turn": {"partial": 36},
 }
 QUOTED = frozenset({"number", "number_less_credit", "number_and_more", "some_numbers", "bare_number"})
 # What is taken off for the payer: where the reference quotes the invoice and the amount is exact, and otherwise.
 PAYERS = {
     "spelling": (1, 2),
     "known_payer": (2, 6),
+    "known_reference": (2, 6),
+    "named": (2, 6),
     "similar_name": (6, 16),
     "third_party": (14, 40),
     "other_customer": (40, 60),
@@ -57,12 +63,18 @@ class Candidate:
     why: tuple[str, ...]
     doubts: tuple[str, ...]
 
+    @property
+    def is_exact(self) -> bool:
+        return self.why[1] in ("exact", "stated_fee")
+
 
 class Reading:
     """One payment against what is still owed at this moment."""
 
-    def __init__(self, movement: Movement, mentions: Sequence[Mention], payers: dict[str, str], pool: Pool) -> None:
-        self.movement, self.mentions, self.payers, self.pool = movement, mentions, payers, pool
+    def __init__(
+        self, movement: Movement, mentions: Sequence[Mention], payers: dict[str, str], pool: Pool, habits: Habits
+    ) -> None:
+        self.movement, self.mentions, self.payers, self.pool, self.habits = movement, mentions, payers, pool, habits
         self.amount = abs(movement.amount)
         # What the payer sent, or the payee got, where the statement shows what the bank kept.
         gross = self.amount + (movement.fee if movement.amount > 0 else -movement.fee)
@@ -77,6 +89,7 @@ class Reading:
             return []
         found = [each for party in self._quoted_parties() for each in self._quoted(party) if each]
         if not any(each.score >= SCORES["number"]["exact"] - 2 and not each.doubts for each in found):
+            found += filter(None, self._inside())
             for party in list(self.payers)[:MAX_PARTIES]:
                 found += filter(None, self._unquoted(party))
             if not self.payers:
@@ -121,10 +134,27 @@ class Reading:
                 how = "number_less_credit" if all(owed.left < 0 for owed in more) else "number_and_more"
                 yield self._weigh(_open(named + more), how)
 
+    def _inside(self) -> Iterator[Candidate | None]:
+        """Whole numbers that are glued to other text, or broken up, where the amount bears them out."""
+        groups = [self._near(party) for party in list(self.payers)[:MAX_PARTIES]]
+        groups += [[owed] for owed in self.pool.owing(self.amount, self.movement.currency, None)]
+        for group in groups:
+            inside = list(filter(self._is_inside, group))
+            for some in (inside, *([owed] for owed in inside)):
+                if sum(owed.left for owed in some) in self.totals:
+                    yield self._weigh(some, "bare_number")
+
+    def _is_inside(self, owed: Owed) -> bool:
+        return len(owed.squeezed) >= MIN_INSIDE and owed.squeezed in self._squeezed
+
+    @cached_property
+    def _squeezed(self) -> str:
+        return squeezed(self.movement.reference)
+
     def _unquoted(self, party: str) -> Iterator[Candidate | None]:
         near, currency = self._near(party), self.movement.currency
         equal = [owed for total in self.totals for owed in self.pool.owing(total, currency, party)]
-        for owed in _open(equal + [owed for owed in near if self._is_fee(owed.left)]):
+        for owed in _open(equal + [owed for owed in near if self._fee(owed.left, party)]):
             slips = {slip(key.replace("-", ""), owed.serial) for key in self.cued}
             yield self._weigh([owed], next((how for how in ("swapped", "mistyped") if how in slips), "amount"))
         amounts = [owed.left for owed in near]
@@ -137,6 +167,8 @@ class Reading:
         yield from (self._weigh([owed], "amount") for owed in foreign[-3:])
         if oldest := next((owed for owed in near if owed.left > self.amount), None):
             yield self._weigh([oldest], "oldest")
+        if sum(amounts) > self.amount and min(amounts) > 0 and self.habits.pays_in_turn(party):
+            yield self._weigh([owed for owed, _ in _shares(near, self.amount)], "in_turn")
         yield Candidate(party, (), 0, ON_ACCOUNT, ("on_account", self.payers[party]), ("no_invoice",))
 
     def _near(self, party: str) -> list[Owed]:
@@ -148,10 +180,19 @@ class Reading:
         found = runs(amounts, total) + (subsets(amounts, total) if searched else [])
         return [[owed] for owed in among if owed.left == total] + [[among[at] for at in some] for some in found]
 
-    def _is_fee(self, total: int) -> bool:
-        short = 0 if self.remarks.instalment else total - self.amount
-        most = MAX_FEE * 10 ** places(self.movement.currency)
-        return self.movement.amount > 0 and 0 < short <= most and 100 * short <= MAX_FEE_PERCENT * total
+    def _fee(self, total: int, party: str) -> str:
+        """`usual_fee` or `fee` where the payment is short of the total by one, else empty."""
+        short, currency = total - self.amount, self.movement.currency
+        if short <= 0 or self.remarks.instalment or self.movement.amount <= 0:
+            return ""
+        if self.habits.is_usual_fee(party, short, total, currency):
+            return "usual_fee"
+        return "fee" if 100 * short <= MAX_FEE_PERCENT * total and short <= MAX_FEE * 10 ** places(currency) else ""
+
+    def _ignores_a_number(self, chosen: list[Owed], how: str) -> bool:
+        if how == "bare_number":
+            return any(set(chosen).isdisjoint(self.pool.numbered(key, chosen[0].item.party)) for key in self.cued)
+        return bool(self.cued) and how in ("amount", "run", "subset")
 
     def _weigh(self, chosen: list[Owed], how: str) -> Candidate | None:
         total, party = sum(owed.left for owed in chosen), chosen[0].item.party
@@ -162,12 +203,13 @@ class Reading:
         if foreign and len({owed.item.currency for owed in chosen}) > 1:
             return None
         fit = "exact" if foreign or total in self.totals else "overpaid" if total < self.amount else "partial"
-        fit = "fee" if fit == "partial" and self._is_fee(total) else fit
+        fit = (fit == "partial" and self._fee(total, party)) or fit
         if fit not in SCORES[how]:
             return None
         score = SCORES[how][fit] - PAYERS.get(payer, (0, 0))[not (how == "number" and fit == "exact")]
-        fee = abs(total - self.amount) if fit in ("exact", "fee") and not foreign else 0
+        fee = abs(total - self.amount) if fit in ("exact", "fee", "usual_fee") and not foreign else 0
         why = [how, "other_currency" if foreign else "stated_fee" if fee and fit == "exact" else fit, payer]
+        in_full = quoted and fit == "exact" and all(map(self._is_inside, chosen))
         doubts = []
         if foreign:
             score = score * OTHER_CURRENCY // 100 if quoted else ON_ACCOUNT + 2 + 10 * (total == self.amount)
@@ -176,9 +218,9 @@ class Reading:
             why.append("credit_note")
         if payer == "other_customer":
             doubts.append(payer)
-        elif payer in ("third_party", "similar_name") and how != "number":
+        elif payer in ("third_party", "similar_name") and how != "number" and not in_full:
             doubts.append("unsure_payer")
-        if self.cued and how in ("amount", "run", "subset", "bare_number") and not foreign:
+        if not foreign and self._ignores_a_number(chosen, how):
             score -= CONTRADICTED
             doubts.append("other_number")
         elif how == "mistyped" and any(key[:-1] == chosen[0].serial[:-1] for key in self.cued):
@@ -191,18 +233,18 @@ class Reading:
         if (
             self.remarks.no_sale
             or (self.remarks.advance and how != "number")
-            or (self.remarks.discount and fit in ("fee", "partial"))
+            or (self.remarks.discount and fit in ("fee", "usual_fee", "partial"))
         ):
             doubts.append("other_purpose")
-        if fit == "partial" and sum(owed.left > 0 for owed in chosen) > 1:
+        if fit == "partial" and quoted and sum(owed.left > 0 for owed in chosen) > 1:
             doubts.append("unclear_split")
-        if how == "oldest":
+        if how in ("oldest", "in_turn"):
             doubts.append("no_invoice")
         late: int = (self.movement.date - min(owed.item.due for owed in chosen)).days
         if any(owed.item.date > self.movement.date for owed in chosen):
             score -= 8 if how == "number" else BEFORE_ISSUE
             why.append("before_issue")
-        elif not quoted and late >= DAYS_A_POINT:
+        elif not quoted and how != "in_turn" and late >= DAYS_A_POINT:
             score -= min(MAX_OVERDUE, late // DAYS_A_POINT)
             why.append("overdue")
         shares = _shares(chosen, self.amount if fit == "partial" else total)

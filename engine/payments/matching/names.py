@@ -72,6 +72,14 @@ def alike(payer: Name, party: Name) -> bool:
     )
 
 
+def is_cut(payer: str, party: str) -> bool:
+    """`REDWOOD ESTATES LT`: the bank left off nothing but a part of the legal form."""
+    start, whole = (" ".join(latin(each).split()) for each in (payer, party))
+    return (
+        len(start) >= CUT_AT and whole.startswith(start) and set(read_name(party).words) <= set(read_name(payer).words)
+    )
+
+
 def _initials(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     """`Sidorov P. I.` for `Pyotr Ilyich Sidorov`."""
     spelt = {word for word in short if len(word) > 1}

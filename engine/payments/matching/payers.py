@@ -4,21 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from engine.base import Value
 from engine.formats.bank.statement import Movement
 from engine.ledger.records import OpenItem
-from engine.payments.matching.names import Name, alike, read_name
+from engine.payments.matching import OWN
+from engine.payments.matching.names import Name, alike, is_cut, read_name
+from engine.payments.records import KnownPayer
 
+MAX_READ, MAX_WORDS = 300, 4  # characters of a reference in which a name of up to so many words is looked for
 COMPARED = 60  # names, at most, for one payer that is spelt like no customer
-OWN = frozenset({"tax_id", "account", "name", "spelling"})  # signs that the payer is that customer, not a go-between
-
-
-class KnownPayer(Value):
-    """A person has matched a payment from this payer to this customer."""
-
-    counterparty: str
-    bank_account: str = ""
-    party: str
 
 
 def _bare(number: str) -> str:
@@ -42,13 +35,29 @@ class Payers:
             signs = {"tax_id": _bare(tax_id), "account": _bare(account), "name": name.spelling, "spelling": name.sound}
             for sign in (*signs.items(), *(("stem", stem) for stem in _stems(name))):
                 self._parties[sign].add(party)
-        for each in known:
-            self._parties["known_account", _bare(each.bank_account)].add(each.party)
-            self._parties["known_name", self._read(each.counterparty).spelling].add(each.party)
+        for counterparty, account, party in {(each.counterparty, each.bank_account, each.party) for each in known}:
+            self._parties["known_account", _bare(account)].add(party)
+            self._parties["known_name", self._read(counterparty).spelling].add(party)
 
-    def of(self, movement: Movement) -> dict[str, str]:
-        """Each customer with the code of the best sign for them."""
-        return self._identify(movement.counterparty, _bare(movement.bank_account), _bare(movement.tax_id))
+    def of(self, movement: Movement, writer: str = "") -> dict[str, str]:
+        """Each customer with the code of the best sign for them. `writer` is the one whose reference it has."""
+        found = self._identify(movement.counterparty, _bare(movement.bank_account), _bare(movement.tax_id))
+        if not OWN.isdisjoint(found.values()):
+            return found
+        told = dict.fromkeys(self._named_in(movement.reference), "named")
+        if told := told or ({writer: "known_reference"} if writer else {}):
+            # What this payment says outweighs whom its payer has paid for before.
+            return {party: sign for party, sign in found.items() if sign != "known_payer"} | told
+        return found
+
+    def _named_in(self, reference: str) -> set[str]:
+        """The one customer whose whole name is there, as in "on behalf of". A single word may be an everyday one."""
+        words = read_name(reference[:MAX_READ]).words
+        for size in range(MAX_WORDS, 1, -1):
+            spans = (" ".join(sorted(words[at : at + size])) for at in range(len(words) - size + 1))
+            if found := {party for span in spans for party in self._having("spelling", span)}:
+                return found if len(found) == 1 else set()
+        return set()
 
     def _having(self, sign: str, value: str) -> set[str]:
         return self._parties.get((sign, value), set()) if value else set()
@@ -63,7 +72,11 @@ class Payers:
             if not found:
                 found = self._named(self._having(sign, value), name, tax_id, sign)
         if not found:
-            found = dict.fromkeys(self._similar(name), "similar_name")
+            similar = self._similar(name)
+            cut = {party for party in similar if is_cut(counterparty, party)}
+            found = self._named(cut, name._replace(form=""), tax_id, "spelling") or dict.fromkeys(
+                similar, "similar_name"
+            )
         taught = self._having("known_account", account) or self._having("known_name", name.spelling)
         if len(taught) == 1 and found.get(party := min(taught)) not in OWN:
             found[party] = "known_payer"

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from engine.core.calibration.curve import Trial
 from engine.formats.bank.statement import Movement
 from engine.ledger.records import DocumentRow, OpenItem
-from engine.payments.matching.candidates import SCORES, Candidate, Reading
-from engine.payments.matching.payers import KnownPayer, Payers
+from engine.payments.matching import IN_TURN, OLDEST, plain
+from engine.payments.matching.candidates import QUOTED, SCORES, Candidate, Reading
+from engine.payments.matching.habits import Habits
+from engine.payments.matching.payers import Payers
 from engine.payments.matching.pool import Pool
 from engine.payments.matching.references import Mention, key_of, mentions
-from engine.payments.records import Match, PastPayment, Proposal, Ranking, Share
+from engine.payments.records import KnownPayer, Match, PastPayment, Proposal, Ranking, Share, trial
 
 MAX_PROPOSALS = 5
 CLEAR_LEAD = 8  # in hundredths, as are the next
@@ -18,6 +21,13 @@ WEAKEST = 50  # below this a reading is a guess, whatever the threshold
 ROUNDS = (95, 82, 70, 60, WEAKEST)
 
 Reader = Callable[[str], Sequence[str]]  # from a reference to the invoice numbers in it
+
+
+class Weighed(NamedTuple):
+    best: list[Candidate]
+    lead: int = 0  # of the first
+    doubts: tuple[str, ...] = ()
+    kind: str = ""
 
 
 def rank(
@@ -28,42 +38,63 @@ def rank(
 ) -> list[Ranking]:
     """A ranking for each movement, in their order. Paid invoices, with nothing open, show up a second payment.
 
-    The first proposals of the rankings without doubts never take more from an invoice than is open.
+    The first proposals of the rankings that have a kind or no doubts never take more from an invoice than is open.
     `reader` is asked only about payments that go to a person anyway, and changes only their proposals.
     """
-    pool, payers = Pool(items), Payers(items, known)
+    pool, directory = Pool(items), Payers(items, known)
+    habits = Habits(known, pool)
     read = [mentions(movement.reference, pool.exists) for movement in movements]
+    payers = [directory.of(movement, habits.writer(found)) for movement, found in zip(movements, read, strict=True)]
+    read = list(map(habits.without_fixed, read, payers))
     rankings: dict[int, Ranking] = {}
 
-    def weigh(at: int) -> tuple[list[Candidate], int, tuple[str, ...]]:
-        return _weigh(Reading(movements[at], read[at], payers.of(movements[at]), pool))
+    def reading(at: int, found: Sequence[Mention]) -> Reading:
+        return Reading(movements[at], found, payers[at], pool, habits)
+
+    def settle(at: int, weighed: Weighed) -> None:
+        rankings[at] = _ranking(weighed)
+        _settle(pool, weighed, movements[at])
 
     waiting = sorted(range(len(movements)), key=lambda at: (movements[at].date, movements[at].model_dump_json()))
     tied: set[int] = set()  # these are weighed again last, when others have taken what is theirs
+    quoting: set[int] = set()
     for floor in ROUNDS:
         for at in waiting:
             if at in tied or (floor > SCORES["amount"]["exact"] and not read[at]):  # only a number scores so high
                 continue
-            best, lead, doubts = weigh(at)
-            if best and best[0].score >= floor and set(doubts) <= {"unclear_split"}:
-                rankings[at] = _ranking(best, lead, doubts)
-                _settle(pool, best[0])
-            elif "ambiguous" in doubts and best[0].score >= floor:
+            best, _, doubts, _ = weighed = _weigh(reading(at, read[at]))
+            if any(each.why[0] in QUOTED for each in best) or "already_paid" in doubts:
+                quoting.add(at)
+            if not best or best[0].score < floor:
+                continue
+            if _can_wait(weighed):
                 tied.add(at)
+            elif set(doubts) <= {"unclear_split"}:
+                settle(at, weighed)
         waiting = [at for at in waiting if at not in rankings]
+    for at in sorted(waiting, key=lambda at: at not in quoting):
+        best, _, doubts, kind = weighed = _weigh(reading(at, read[at]))
+        if kind or not doubts:
+            settle(at, weighed)
+            continue
+        rankings[at] = _ranking(weighed)
+        for owed, _ in best[0].shares if best and best[0].score >= WEAKEST else ():
+            owed.claimed = True
     for at in waiting:
-        best, lead, doubts = weigh(at)
-        rankings[at] = _ranking(best, lead, doubts)
-        if not doubts:
-            _settle(pool, best[0])
-        elif best and best[0].score >= WEAKEST:
-            for owed, _ in best[0].shares:
-                owed.claimed = True
-    for at in waiting:
-        if reader and rankings[at].doubts and _unread(read[at], pool):
+        if reader and rankings[at].doubts and not rankings[at].kind and _unread(read[at], pool):
             picked = [Mention(key_of(number), "invoice") for number in reader(movements[at].reference)]
-            rankings[at] = _advised(rankings[at], Reading(movements[at], picked, payers.of(movements[at]), pool))
+            rankings[at] = _advised(rankings[at], reading(at, picked))
     return [rankings[at] for at in range(len(movements))]
+
+
+def _can_wait(weighed: Weighed) -> bool:
+    """Whether it has a rival reading, which the payments before it may yet settle."""
+    first, *others = weighed.best
+    if "ambiguous" in weighed.doubts or weighed.kind == IN_TURN:
+        return True
+    if first.why[0] not in QUOTED:
+        return not weighed.kind
+    return not first.is_exact and any(each.is_exact and each.party == first.party for each in others)
 
 
 def _unread(found: Sequence[Mention], pool: Pool) -> bool:
@@ -74,35 +105,37 @@ def _unread(found: Sequence[Mention], pool: Pool) -> bool:
 
 def _advised(ranking: Ranking, reading: Reading) -> Ranking:
     """The model's reading comes first if the payer and the amount bear it out. It gets no higher score."""
-    best = _weigh(reading)[0]
+    best = _weigh(reading).best
     if not best or best[0].why[0] != "number" or best[0].score < WEAKEST:
         return ranking
-    (advice,) = _ranking([replace(best[0], why=("model", *best[0].why[1:]))], 0, ()).proposals
+    (advice,) = _ranking(Weighed([replace(best[0], why=("model", *best[0].why[1:]))])).proposals
     others = [each for each in ranking.proposals if each.match.shares != advice.match.shares]
     proposals = advice.but(score=min(advice.score, ranking.score)), *others[: MAX_PROPOSALS - 1]
     kept = [doubt for doubt in ranking.doubts if doubt in ("already_paid", "ambiguous")]
     return Ranking(proposals=proposals, doubts=("model", *kept, *best[0].doubts))
 
 
-def _weigh(reading: Reading) -> tuple[list[Candidate], int, tuple[str, ...]]:
-    """The best candidates, the first one's lead and the doubts."""
+def _weigh(reading: Reading) -> Weighed:
     distinct: dict[object, Candidate] = {}
     for each in sorted(reading.candidates(), key=_order):
         distinct.setdefault((each.party, *(owed for owed, _ in each.shares)), each)
-    best = list(distinct.values())[:MAX_PROPOSALS]
+    found = list(distinct.values())
     doubts = ["already_paid"] if reading.paid_already else []
-    if not best:
-        return [], 0, (*doubts, "no_invoice")
-    first = best[0]
-    lead = max(0, first.score - max((each.score for each in best[1:]), default=0))
+    if not found:
+        return Weighed([], doubts=(*doubts, "no_invoice"))
+    first, rule = plain.choose(found, reading) or (found[0], "")
+    others = [each for each in found if each is not first][: MAX_PROPOSALS - 1]
+    lead = max(0, first.score - max((each.score for each in others), default=0))
     if first.why[:2] == ("number", "exact") or first.why[0] == "swapped":
         doubts = doubts if _repeats(reading) else []
     doubts += first.doubts
-    if first.shares and lead < CLEAR_LEAD:
+    if rule == IN_TURN:
+        first = replace(first, why=(*first.why, "pays_in_turn"))
+    elif rule == OLDEST or (first.shares and lead < CLEAR_LEAD):
         doubts.append("ambiguous")
     if first.score < WEAKEST and not doubts:
         doubts.append("weak")
-    return best, lead, tuple(doubts)
+    return Weighed([first, *others], lead, tuple(doubts), plain.kind(first, rule, doubts))
 
 
 def _repeats(reading: Reading) -> bool:
@@ -120,18 +153,22 @@ def _order(candidate: Candidate) -> tuple[object, ...]:
     return -candidate.score + claimed * (CLEAR_LEAD - 1), len(places), places, candidate.party
 
 
-def _settle(pool: Pool, candidate: Candidate) -> None:
-    for owed, amount in candidate.shares:
-        pool.pay(owed, amount)
+def _settle(pool: Pool, weighed: Weighed, movement: Movement) -> None:
+    first = weighed.best[0]
+    for owed, amount in first.shares:
+        pool.pay(owed, amount, movement.date)
+    if first.why[0] == "amount":
+        for owed in pool.owing(abs(movement.amount), movement.currency, first.party):
+            owed.tied = owed.tied or owed.item.date <= movement.date
 
 
-def _ranking(best: list[Candidate], lead: int, doubts: tuple[str, ...]) -> Ranking:
+def _ranking(weighed: Weighed) -> Ranking:
     proposals = []
-    for each in best:
+    for each in weighed.best:
         shares = tuple(Share(document=owed.item.id, number=owed.item.number, amount=part) for owed, part in each.shares)
         match = Match(shares=shares, party=each.party, fee=each.fee)
         proposals.append(Proposal(match=match, score=each.score / 100, why=each.why))
-    return Ranking(proposals=tuple(proposals), margin=lead / 100, doubts=doubts)
+    return Ranking(proposals=tuple(proposals), margin=weighed.lead / 100, doubts=weighed.doubts, kind=weighed.kind)
 
 
 def trials(past: Sequence[PastPayment], invoices: Sequence[DocumentRow]) -> list[Trial]:
@@ -145,7 +182,5 @@ def trials(past: Sequence[PastPayment], invoices: Sequence[DocumentRow]) -> list
 
 
 def _trial(ranking: Ranking, paid: Sequence[str]) -> Trial:
-    if ranking.doubts:  # it counts among all payments, and no threshold admits it
-        return Trial(score=-1, margin=-1, right=False)
-    proposed = {key_of(share.number) for share in ranking.proposals[0].match.shares}
-    return Trial(score=ranking.score, margin=ranking.margin, right=proposed == set(map(key_of, paid)))
+    proposed = {key_of(share.number) for each in ranking.proposals[:1] for share in each.match.shares}
+    return trial(ranking.score, ranking.margin, ranking.doubts, ranking.kind, right=proposed == set(map(key_of, paid)))

@@ -12,9 +12,10 @@ MAX_RANGE = 50  # invoices that "12-15" may stand for
 
 _TWINS = str.maketrans("авекмнорстухё", "abekmhopctyxe")  # letters that look the same in both alphabets
 _WORD = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
+_WITH_YEAR = re.compile(r"\D*(?:(\d+)/[23]\d|20[23]\d(\d{3,}))")  # `17/25` and `20250017`
 _RUN = re.compile(r"[0-9]+|[^\W\d_]+")
 _INVOICE = re.compile(
-    r"inv|invs|invoices?|bills?|re|rg|rnr|rech\w*|fa[ck]tur\w*|s?ch[e]?t\w*|сч|сч[её]т\w*|сф|фактур\w*|упд|cn"
+    r"inv|invs|invoices?|bills?|re|rg|rnr|renr|rgnr|rech\w*|fa[ck]tur\w*|s?ch[e]?t\w*|сч|сч[её]т\w*|сф|фактур\w*|упд|cn"
 )
 _OTHER = re.compile(
     r"contract|agreement|order|po|customer|client|cust|account|acct|vat|tax|tel|phone|iban|week|flat|unit|part"
@@ -73,12 +74,19 @@ def spellings(number: str) -> tuple[set[str], set[str]]:
     digits = [run for run in runs if run.isdigit()]
     serials = [run for run in digits if not re.fullmatch(r"20\d\d", run)] or digits
     short = {_digits(runs), _digits(_runs("".join(filter(str.isdigit, written)))), *serials[-1:]}
+    if dated := _WITH_YEAR.fullmatch(folded):
+        short.add((dated[1] or dated[2]).lstrip("0"))
     return full - {""}, short - full - {""}
 
 
 def key_of(number: str) -> str:
     """The same for `INV-0017` and `inv 17`."""
     return "-".join(_runs(_fold(number)))
+
+
+def squeezed(text: str) -> str:
+    """Its letters and digits alone."""
+    return "".join(_RUN.findall(_fold(text[:MAX_LENGTH]).translate(_TWINS)))
 
 
 def serial(number: str) -> str:

@@ -6,7 +6,11 @@ def test_calibrate_then_set_costs_choose_and_switch_off(cli, tmp_path, make_offi
     past, issued = history_files(tmp_path, 50)
     small = cli("payments", "calibrate", past, "--invoices", issued, "--json")
     assert (small.rows[0]["automatic"], small.rows[0]["recommended"]) == (False, None)
-    assert "That takes 299" in small.err
+    assert "Towards the level “Bold”: 50 of 299 matches checked, 0 wrong." in small.err
+
+    cli("payments", "costs", "--error-hours", "1")
+    assert cli("payments", "calibrate", "--json").rows[0]["goals"][0]["needed"] == 59
+    cli("payments", "costs", "--error-hours", "16")
 
     past, issued = history_files(tmp_path, 300)
     assert "Bold (recommended). Matches 100%" in cli("payments", "calibrate", past, "--invoices", issued).out

@@ -4,7 +4,8 @@ import pytest
 
 from engine.base.errors import ConflictError, InputError, RefusedError
 from engine.core.calibration.curve import Threshold
-from engine.payments.calibration import ENOUGH, Costs
+from engine.payments.costs import Costs
+from engine.payments.levels import ENOUGH
 from tests.engine.payments.matched import history, history_files, invoice, row_of
 
 
@@ -34,9 +35,10 @@ def test_calibration_activates_the_level_without_the_errors_and_keeps_no_record_
 def test_a_history_that_is_too_small_leaves_it_off_until_an_admin_chooses(office):
     calibration = office.workspace.match_calibration
     assert calibrate(office, ENOUGH).recommended == "bold"
-    assert calibrate(office, ENOUGH - 1).recommended is None
+    assert calibrate(office, ENOUGH - 1).recommended == calibrate(office, 120).recommended == "starter"
+    assert calibrate(office, 119).recommended is None
     assert calibration.threshold() is None
-    assert calibration.choose(office.admin, "bold").version == 3
+    assert calibration.choose(office.admin, "bold").version == 5
     assert calibration.threshold()
     calibration.switch_off(office.admin)
     assert (calibration.threshold(), calibration.stale()) == (None, ())
@@ -114,3 +116,17 @@ def test_past_invoices_count_as_issued_though_the_list_says_that_they_are_paid(o
     header, *rows = issued.read_text().splitlines()
     issued.write_text("\n".join([f"{header},status", *(f"{row},Paid" for row in rows)]))
     assert office.workspace.match_calibration.calibrate(office.admin, past, issued).unknown == 0
+
+
+@pytest.mark.parametrize(
+    ("stored", "hourly"), [({}, 1000), ({"error_hours": "2", "hourly": "30"}, 1000), ({"hourly": "45"}, 45)]
+)
+def test_the_cost_of_an_hour_follows_the_currency_unless_an_admin_chose_one(office, stored, hourly):
+    workspace = office.workspace
+    calibration = workspace.match_calibration
+    workspace.store.set_setting("payment_costs", stored)  # as the first release kept them
+    calibration.set_costs(office.admin, calibration.costs().but(review_minutes=Decimal(3)))
+    workspace.ledger.currencies.choose("RUB")
+    assert calibration.costs().hourly == hourly
+    calibration.set_costs(office.admin, calibration.costs().but(hourly=Decimal(30)))
+    assert calibration.costs().hourly == 30

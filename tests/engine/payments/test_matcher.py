@@ -4,13 +4,15 @@ from collections import Counter
 import pytest
 
 from desktop.wording import matches
-from engine.core.calibration.curve import Threshold
+from engine.core.calibration.curve import NEVER, Threshold
 from engine.payments import workflow
 from engine.payments.data import Payment
 from engine.payments.matching import candidates
-from engine.payments.matching.payers import KnownPayer
 from engine.payments.matching.rank import rank
 from engine.payments.postings import check_match
+from engine.payments.records import KnownPayer
+from tests.benchmarks.matching import with_a_file
+from tests.benchmarks.payer_habits import LANGUAGES, firm
 from tests.engine.payments.matched import ALDER, BIRCH, invoice, payment
 
 ANYTHING = Threshold(score=0, margin=0)
@@ -230,13 +232,13 @@ def test_in_a_crowded_ledger_matches_can_be_posted_together_and_the_order_does_n
     ]
     rankings, by_id, taken = rank(paid, items), {item.id: item for item in items}, Counter()
     for movement, ranking in zip(paid, rankings, strict=True):
-        assert set(ranking.doubts) <= matches.DOUBTS.keys()
+        assert set(ranking.doubts) <= matches.DOUBTS.keys() and ranking.kind in {"", *matches.KINDS}
         for place, proposal in enumerate(ranking.proposals):
             same = all(by_id[share.document].currency == movement.currency for share in proposal.match.shares)
             assert set(proposal.why) <= matches.REASONS.keys()
             if same:
                 check_match(movement, proposal.match, by_id)
-            if not place and is_automatic(ranking, ANYTHING):
+            if not place and is_automatic(ranking, ANYTHING.but(kinds=tuple(matches.KINDS))):
                 assert same and proposal.match.shares
                 taken.update({share.document: abs(share.amount) for share in proposal.match.shares})
     assert taken and all(amount <= abs(by_id[document].open) for document, amount in taken.items())
@@ -281,3 +283,78 @@ def test_a_reference_that_says_something_else_goes_to_a_person(amount, reference
 def test_what_is_called_an_instalment_leaves_the_rest_open_however_small():
     ranking = one(payment(480, "Invoice 17, first instalment"), invoice(17, 500))
     assert (shares(ranking), ranking.proposals[0].match.fee, ranking.doubts) == ({"17": 480}, 0, ())
+
+
+@pytest.mark.parametrize(
+    ("amount", "reference", "payer", "paid", "kind"),
+    [
+        (500, "INV-2025-0017", ALDER, [17], "certain"),
+        (500, "PAYINV20250017ACCT1656", "J Whitfield", [17], "number"),
+        (500, "Thanks 17", "J Whitfield", [17], "unsure_payer"),
+        (500, "", ALDER, [17], "amount"),
+        (900, "for Birch Design Ltd", "PayBridge", [20], "amount"),
+        (1230, "", ALDER, [17, 19], "sum"),
+        (500, "Invoice 4711", ALDER, [17], "other_number"),
+        (500, "INV-2025-0017", BIRCH, [17], "other_customer"),
+        (500, "Invoice 19", ALDER, [19], "part"),
+        (500, "Refund", ALDER, [17], ""),
+    ],
+)
+def test_what_a_plain_rule_finds_comes_first_and_is_automatic_only_by_its_kind(amount, reference, payer, paid, kind):
+    owed = {17: (500, ALDER), 18: (610, ALDER), 19: (730, ALDER), 20: (900, BIRCH)}
+    ranking = one(payment(amount, reference, payer), *(invoice(f"INV-2025-00{n}", *each) for n, each in owed.items()))
+    assert ([int(number[-2:]) for number in shares(ranking)], ranking.kind) == (paid, kind)
+    assert is_automatic(ranking, NEVER.but(kinds=tuple(matches.KINDS))) == bool(kind)
+    assert not is_automatic(ranking, NEVER.but(kinds=tuple(matches.KINDS.keys() - {kind})))
+
+
+def test_a_late_payer_of_equal_invoices_pays_the_oldest_unless_they_passed_it_over():
+    items = [invoice(month, 500, day=30 * month) for month in range(3)]
+    rankings = rank([payment(500, day=day) for day in (65, 95, 125)], items)
+    assert [(*shares(each), each.kind) for each in rankings] == [(n, "oldest") for n in "012"]
+    assert shares(one(payment(500, day=85), items[0], items[1].but(open=0), items[2])) == {"2": 500}
+
+
+def test_a_payer_who_copies_the_last_reference_is_followed_by_the_amounts():
+    items = [invoice(n, 100 * n) for n in (3, 5, 4, 9)]
+    paid = [
+        payment(100 * n, f"Invoice {quoted}", day=20 + at) for at, (n, quoted) in enumerate([(3, 3), (5, 3), (4, 5)])
+    ]
+    found = [(*shares(each), each.kind) for each in rank(paid, items)]
+    assert found == [("3", "certain"), ("5", "already_paid"), ("4", "already_paid")]
+
+
+def taught(items, **fields):
+    return [KnownPayer("PayBridge", each.party, currency="EUR", documents=(each.id,), **fields) for each in items]
+
+
+def test_a_customer_number_that_people_matched_twice_tells_who_paid_and_is_no_invoice():
+    paid = [invoice(n, 100, open=0) for n in (1, 2)]
+    other = taught([invoice(3, 100, BIRCH)])
+    items = *paid, invoice(7, 500), invoice(4711, 500, BIRCH)
+    for times, number in ((1, "4711"), (2, "7")):
+        known = other + taught(paid[:times], reference="4711")
+        assert shares(one(payment(500, "4711", "PayBridge"), *items, known=known)) == {number: 500}
+
+
+def test_a_usual_fee_is_learned_however_large():
+    paid = [invoice(n, 1000, open=0) for n in (1, 2)]
+    for times, fee in ((1, 0), (2, 9000)):
+        known = taught(paid[:times], amount=91000, fee=9000)
+        assert one(payment(610, "Invoice 7"), *paid, invoice(7, 700), known=known).proposals[0].match.fee == fee
+
+
+def test_a_customer_who_has_paid_in_turn_is_taken_to_go_on_so():
+    paid = [invoice(n, 500, open=0) for n in (1, 2, 3)]
+    items = *paid, invoice(4, 500), invoice(5, 500)
+    equal, rounded = (one(payment(amount), *items, known=taught(paid)) for amount in (500, 800))
+    assert (shares(equal), equal.doubts, equal.kind) == ({"4": 500}, (), "in_turn")
+    assert (shares(rounded), rounded.doubts) == ({"4": 500, "5": 300}, ("no_invoice",))
+    assert one(payment(500), *items, known=taught(paid[::-1])).doubts == ("ambiguous",)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_after_calibration_it_does_no_worse_than_plain_rules(language):
+    tally = with_a_file(firm(language, 1, months=10), 6)
+    assert tally["right"] >= tally["plain_right"] > 50
+    assert (tally["wrong"], tally["missed"]) == (0, 0)

@@ -7,8 +7,20 @@ from PySide6.QtWidgets import QGridLayout
 from desktop.drawing.charts import Bar, BarChart
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, card, choice, column, label, row, scrolling
-from desktop.wording import N_, NOTHING, backup, day, duration, month_name, number, percent, tr, translate_message
-from engine.api import admin
+from desktop.wording import (
+    N_,
+    NOTHING,
+    backup,
+    day,
+    duration,
+    matches,
+    month_name,
+    number,
+    percent,
+    tr,
+    translate_message,
+)
+from engine.api import admin, payments
 from engine.api.admin import BackupStatus, ModelChoice, Period
 
 UNITS = {"day": N_("Last 7 days"), "week": N_("Last 8 weeks"), "month": N_("Last 12 months")}
@@ -19,7 +31,7 @@ class OverviewTab(Screen):
         super().__init__()
         self._session, self._asking, self._again = session, False, False
         self.notice, self.offer, self.total = Banner(), Banner(), label(role="strong")
-        self.backup = Banner()
+        self.backup, self.automation = Banner(), Banner()
         self.unit = choice(tr("Period"), {key: tr(words) for key, words in UNITS.items()})
         self.unit.currentIndexChanged.connect(self.refresh)
         self.volume = BarChart(tr("Messages received"), number)
@@ -33,12 +45,22 @@ class OverviewTab(Screen):
             grid.setColumnStretch(at % 2, 1)
         top = row(self.total, self.unit, wide_first=True)
         how = label(tr("Each case counts in the period in which it arrived. Erased cases are left out."), "small")
-        parts = self.notice, self.backup, self.offer, top, grid, how, STRETCH
+        parts = self.notice, self.backup, self.offer, self.automation, top, grid, how, STRETCH
         self.setLayout(column(scrolling(column(*parts, gap=12, margin=20))))
 
     def enter(self, place: str, case: str) -> None:
         self.refresh()
         self._session.ask(self, admin.model_choice(), self._offer, self.notice.fail)
+        self._session.ask(self, payments.calibration(), self._show_automation, self.notice.fail)
+
+    def _show_automation(self, status: payments.CalibrationStatus) -> None:
+        see = button(tr("Automation"), lambda: self._session.wanted.emit("payments", "automation"), "quiet")
+        if status.choice and status.choice.withdrawn:
+            self.automation.tell("warning", matches.chosen(status.choice), see)
+        elif status.supported:
+            self.automation.tell("plain", matches.supported(status.supported), see)
+        else:
+            self.automation.hide()
 
     def _show_backup(self, status: BackupStatus) -> None:
         words, tone = backup.age(status), "warning" if (status.age or 0) > 1 else "plain"

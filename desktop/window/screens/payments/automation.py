@@ -1,6 +1,7 @@
 """When payments are matched without a person: the history, the curve, what each level costs, and the admin's choice."""
 
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from PySide6.QtWidgets import QFrame, QPushButton
@@ -11,8 +12,8 @@ from desktop.window.widgets import controls, levels
 from desktop.window.widgets.controls import STRETCH, Banner, button, captioned, card, column, field, frame, label, row
 from desktop.window.widgets.forms import PathBox
 from desktop.window.widgets.table_form import TableDialog
+from desktop.wording import calibration, number, tables, tr
 from desktop.wording import matches as words
-from desktop.wording import number, tables, tr
 from engine.api import InputError, payments
 from engine.api.calls import Request
 from engine.api.payments import CalibrationStatus, Costs, Evidence
@@ -39,8 +40,12 @@ class AutomationTab(Screen):
         self._costs = self._costs_card()
         top = row(self._curve, self._costs, gap=12, shares=(3, 2))
         now = row(column(self.chosen, self.source, gap=2), self.off, wide_first=True)
-        self._figures = frame(column(top, self._levels, gap=12))
-        self._body = frame(column(now, self.advice, self._figures, self._files_card(), self._history, gap=12))
+        self.kinds = label(role="muted")
+        self._figures = frame(column(self._levels, self.kinds, top, gap=12))
+        self._progress = self._progress_card()
+        self._body = frame(
+            column(now, self.advice, self._progress, self._figures, self._files_card(), self._history, gap=12)
+        )
         page = column(self.stale, self.notice, self._body, STRETCH, gap=12, margin=20)
         self.setLayout(column(controls.scrolling(page)))
         self._figures.hide()
@@ -55,14 +60,22 @@ class AutomationTab(Screen):
             each.returnPressed.connect(self.save.click)
         return card(*map(captioned, self.fields.values()), STRETCH, self.by_hand, row(self.save, STRETCH), gap=6)
 
+    def _progress_card(self) -> QFrame:
+        self.goals = [(label(), controls.progress_bar(100)) for _ in range(2)]
+        about = tr(
+            "Each match that a person confirms, changes or undoes shows how often the first proposal is right."
+            " Automatic matches that nobody checked show nothing. An approver signs every posting at any level."
+        )
+        return card(*chain(*self.goals), label(about, "muted"))
+
     def _files_card(self) -> QFrame:
         self.payments = PathBox(tr("Past payments"), folder=False, hint="CSV, XLSX")
         self.invoices = PathBox(tr("Invoices of the same period"), folder=False, hint="CSV, XLSX")
         self.start = button(tr("Calibrate"), self._calibrate, "primary")
         about = tr(
-            "Give payments that you have already matched, with a column of the invoices that each one paid."
-            " They are matched again and compared with your answers, and the recommended level is put in force."
-            " Nothing is posted, and no payment or invoice is kept."
+            "Calibrating puts the recommended level in force. It needs no file, but gets there sooner with one:"
+            " payments that you matched elsewhere, with a column of the invoices that each one paid. They are matched"
+            " again and compared with your answers. Nothing is posted, and no payment or invoice is kept."
         )
         files = frame(column(row(captioned(self.payments), captioned(self.invoices), gap=12), row(self.start, STRETCH)))
         note = about if self._admin else tr("An admin calibrates automatic matching and chooses its level.")
@@ -84,7 +97,17 @@ class AutomationTab(Screen):
         self.off.setVisible(self._admin and bool(status.choice and status.choice.point))
         self._history.setText(levels.earlier(status.choices, words.chosen))
         self.stale.tell("warning", words.stale(status.stale) if status.stale else "")
+        self.kinds.setText(words.kinds(status.choice.point) if status.choice and status.choice.point else "")
+        self.kinds.setVisible(bool(self.kinds.text()))
+        self._progress.setVisible(any(goal.matches < goal.needed for goal in status.goals))
+        for (text, bar), goal in zip(self.goals, status.goals, strict=True):
+            text.setText(words.goal(goal))
+            text.setVisible(goal.matches < goal.needed)
+            bar.setVisible(goal.matches < goal.needed)
+            bar.setAccessibleName(text.text())
+            bar.setValue(min(100, 100 * goal.matches // goal.needed))
         self.source.setVisible(bool(status.evidence))
+        self._figures.setVisible(bool(status.evidence))
         if status.evidence:
             self._show_evidence(status, status.evidence)
 
@@ -92,7 +115,12 @@ class AutomationTab(Screen):
         measured = evidence.measured
         self.source.setText(words.source(evidence))
         self.by_hand.setText(words.by_hand(evidence))
-        self.advice.tell("warning", "" if evidence.recommended else words.no_recommendation(evidence))
+        if status.supported and self._admin:
+            text = tr("The level “{level}” is now supported.", level=calibration.level(status.supported))
+            take = payments.choose_level(status.supported, measured.levels[status.supported].threshold)
+            self.advice.tell("good", text, button(tr("Put it in force"), partial(self._change, take), "primary"))
+        else:
+            self.advice.tell("plain", "" if evidence.recommended else words.no_recommendation(evidence))
         levels.draw(self.chart, measured)
         controls.clear(self._levels)
         self.buttons = {}
@@ -104,7 +132,6 @@ class AutomationTab(Screen):
             use.setVisible(self._admin)
             self.buttons[level] = use
             self._levels.addWidget(made, 1)
-        self._figures.show()
 
     def _switch_off(self) -> None:
         if self.status and self.status.choice:
@@ -120,7 +147,7 @@ class AutomationTab(Screen):
 
     def _calibrate(self, answers: dict[str, Answers] | None = None) -> None:
         past, invoices, given, told = self.payments.path(), self.invoices.path(), answers or {}, []
-        if not (past and invoices):
+        if bool(past) != bool(invoices):
             self.notice.tell("error", tr("Choose both files: the past payments and their invoices."))
             return
         self._body.setEnabled(False)
@@ -140,7 +167,8 @@ class AutomationTab(Screen):
                 earlier = given.get(file, NO_ANSWERS)
                 TableDialog(self, file, earlier, error, lambda said: self._calibrate(given | {file: said})).open()
 
-        self._session.ask(self, payments.calibrate(past, invoices, answers=given), done, failed, read)
+        call = payments.calibrate(past, invoices, answers=given) if past and invoices else payments.calibrate_here()
+        self._session.ask(self, call, done, failed, read)
 
     def _change(self, call: Request[Any]) -> None:
         self._session.ask(self, call, lambda _: self.notice.hide(), self._failed)

@@ -161,6 +161,10 @@ class ReviewTab(Screen):
                 words.append(tally)
             if outcome.sure:
                 words.append(tr("Sure proposals: {count}. Press F4 to confirm them at once.", count=outcome.sure))
+            if outcome.supported:
+                words.append(matches.supported(outcome.supported))
+            elif outcome.choice and outcome.choice.withdrawn:
+                words.append(matches.chosen(outcome.choice))
             elif counts and not outcome.automatic:
                 words.append(tr("Automatic matching is off; an admin switches it on under Automation."))
             if outcome.stale:
