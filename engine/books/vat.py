@@ -104,7 +104,7 @@ class Vat(Service):
 
     @needs(*READERS)
     def accounts(self, by: Person) -> VatAccounts:
-        chart, doubts = {each.id: each for each in self.ledger.chart.accounts()}, []
+        chart, doubts = {each.id: each for each in self.ledger.chart.current()}, []
 
         def taker(kind: DocumentKind) -> Account | None:
             try:

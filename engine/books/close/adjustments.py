@@ -8,6 +8,7 @@ from engine.books.checks import LEFT_OVER_DAYS, scan, unmatched
 from engine.books.close.data import CloseItem
 from engine.books.review.materiality import materiality
 from engine.books.review.records import Fault
+from engine.ledger.chart import TAKEN_BACK
 from engine.ledger.entry_rules import Checks
 from engine.ledger.financial_statements import FinancialStatements, month_end
 from engine.ledger.journal import Ledger
@@ -55,7 +56,7 @@ def propose(financials: FinancialStatements, month: date) -> tuple[CloseItem, ..
 
 
 def choices(accounts: Iterable[Account]) -> list[Account]:
-    return [each for each in accounts if each.use not in _CONTROLLED | _HOLDING]
+    return [each for each in accounts if each.use not in _CONTROLLED | _HOLDING | {TAKEN_BACK}]
 
 
 def with_account(ledger: Ledger, month: date, item: CloseItem, account: Account) -> CloseItem:

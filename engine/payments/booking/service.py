@@ -60,7 +60,7 @@ class BookingRules(Service):
         self._learnt: tuple[dict[tuple[int, int, str], Lesson], set[str], Habits] = {}, set(), Habits(())
 
     def accounts(self) -> list[Account]:
-        return [each for each in self.ledger.chart.accounts() if each.use not in _NOT_FOR_THE_REST]
+        return [each for each in self.ledger.chart.current() if each.use not in _NOT_FOR_THE_REST]
 
     def adviser(self, rules: list[Rule] | None = None) -> Adviser:
         accounts = {each.id for each in self.accounts()}

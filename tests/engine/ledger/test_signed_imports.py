@@ -16,7 +16,9 @@ from engine.ledger.currencies import Rate
 from engine.ledger.importing import plans
 from engine.ledger.importing.booking import Booking
 from engine.payments.batches import posting
+from engine.policy.rules import starter_policy
 from tests.engine.ledger.files import CHART, INVOICES, JOURNAL, Books
+from tests.engine.ledger.quickbooks_records import AMY, line, linked, record
 from tests.support.bookkeeping import invoice, left, pay, post
 from tests.support.bundles import export_bundle
 from tests.support.office import PASSWORD
@@ -74,6 +76,25 @@ def test_nothing_shows_until_another_person_signs(books):
     assert batches.approve(books.office.approver, batch, view(books, batch).content).state == "verified"
     assert left(books.office) == {"A-1": 49_950} and {e.origin for e in books.ledger.entries()} == {batch}
     assert not books.offer(CHART, JOURNAL, INVOICES) and len(batches.listing(books.office.admin)) == 1
+
+
+def test_a_single_signer_is_recorded_as_self_signed(books):
+    workspace, admin = books.workspace, books.office.admin
+    workspace.policies.publish(admin, starter_policy().replace("single_signer: false", "single_signer: true"))
+    batch = books.files.import_files(admin, books.write(CHART)).batch
+    workspace.batches.approve(admin, batch)
+    assert ("batch_approve", "self_signed") in books.office.steps(batch) and len(own_accounts(books)) == 7
+
+
+def test_quickbooks_records_wait_once_they_hold_an_entry_and_come_again_after_a_reversal(books):
+    sale = record(9, 100, line(100, "SalesItem"), DocNumber="1001", Balance=60, **AMY)
+    payment = record(9, 40, linked(40, "Invoice", 9), TxnDate="2026-03-05", UnappliedAmt=0, **AMY)
+    empty, batch = state(books), books.take({"Invoice": sale}, {"Payment": payment}).batch
+    first = state(books)
+    reverse(books, batch)
+    assert state(books) == empty and not books.offer({"Invoice": sale}) and left(books.office) == {"1001": 6_000}
+    books.sign(books.offer({"Payment": payment}))
+    assert state(books)["sums"] == first["sums"]
 
 
 def test_a_rejected_or_withdrawn_import_leaves_nothing_and_can_come_again(books):
@@ -194,7 +215,7 @@ def test_a_bundle_and_the_explanation_show_what_was_signed(books, tmp_path):
     workspace, admin, batch = books.workspace, books.office.admin, books.take(CHART, JOURNAL, INVOICES).batch
     bundle = export_bundle(workspace, admin, tmp_path / "b", case=batch, disclose=("case", batch), reason="Audit").path
     texts = {each["text"] for each in json.loads(next(bundle.rglob(f"{batch}.json")).read_bytes())["texts"]}
-    assert verify_bundle(bundle).ok and '"amount":-70050,"party":"Nova Dental","document":"A-1"' in texts.pop()
+    assert verify_bundle(bundle).ok and '"amount":-70050,"party":"Nova Dental","document":"A-1"' in "".join(texts)
     plain, whole = (repr(sections(cases.explain.function(workspace, admin, batch, why))) for why in (None, "audit"))
     assert "Changes to the chart: 7" in plain and "Nova" not in plain and "Nova Dental" in whole
 
