@@ -12,7 +12,7 @@ from engine.ledger.credits import PAID_AHEAD, paid_ahead
 from engine.ledger.currencies import Currencies
 from engine.ledger.names import Parties, fold
 from engine.ledger.periods import Periods, expect_open
-from engine.ledger.records import DOCUMENT, TRANSLATION, Entry, translated_key
+from engine.ledger.records import DOCUMENT, TAX_CORRECTION, TRANSLATION, Entry, translated_key
 from engine.store import Store
 
 _DOCUMENT = (
@@ -20,6 +20,10 @@ _DOCUMENT = (
     " (SELECT coalesce(sum(amount), 0) FROM lines WHERE document = documents.id) FROM documents WHERE id = ?"
 )
 _TAKEN = "SELECT 1 FROM entries WHERE key = ? OR reverses = (SELECT id FROM entries WHERE key = ?)"
+# A close reverses a duplicate together with the corrections of its tax, in one entry.
+_CLOSED_OUT = (
+    "SELECT reverses FROM entries WHERE reverses = (SELECT id FROM entries WHERE key = ?) AND kind = 'adjustment'"
+)
 _STANDING = (
     "SELECT id FROM entries WHERE key > ? AND key < ?"
     " AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id)"
@@ -101,6 +105,10 @@ class Checks:
                 raise InputError("The books have no account {account}. Check its name or id.", account=line.account)
         if entry.reverses and self._db.execute("SELECT 1 FROM entries WHERE reverses = ?", [entry.reverses]).fetchone():
             raise InputError("Entry {entry} has already been reversed.", entry=entry.reverses)
+        if (stem := entry.key.removeprefix("reversal:")).startswith(TAX_CORRECTION):
+            key = stem.removeprefix(TAX_CORRECTION).rpartition("#")[0]
+            if document := self._store.value(_CLOSED_OUT, key):
+                raise InputError("Entry {entry} has already been reversed.", entry=document)
 
     def _check_translations(self, entries: Sequence[Entry]) -> None:
         """They are drawn up before a signature, and a colleague may value or reverse the same entry meanwhile."""

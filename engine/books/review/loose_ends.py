@@ -70,7 +70,8 @@ def corrections(facts: Facts) -> Found:
 
 def signatures(facts: Facts) -> Found:
     db, young = facts.financials.store.db, set()
-    query = "SELECT number, created_at, json_extract(data, '$.purpose') FROM cases WHERE workflow = ? AND state = ?"
+    query = "SELECT number, created_at, title FROM cases WHERE workflow = ? AND state = ?"
+    # A batch's title is its purpose.
     for number, created, purpose in db.execute(query, [BATCHES.name, BatchState.WAITING]).fetchall():
         case, day = f"{BATCHES.prefix}-{number}", datetime.fromisoformat(created).astimezone().date()
         if (days := (facts.as_of - day).days) < SIGNING_DAYS:

@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 
 from desktop.wording import findings as words
+from engine.base.errors import InputError
 from engine.books.checks import scan
 from engine.books.checks.duplicates import respelt
 from engine.ledger.financial_statements import month_end
@@ -312,6 +313,8 @@ def test_a_duplicate_goes_with_the_correction_of_its_tax(firm, account):
     assert len(firm.kinds()) == (account == "std.uncategorised")
     firm.ledger.chart.add([Account(id="19", name="Input VAT", type="asset")])
     assert len(firm.workspace.corrections.listing(firm.by).items) == 1
+    with pytest.raises(InputError, match="already been reversed"):
+        firm.ledger.post([firm.ledger.reversal("tax:document:2#1")])
 
 
 def test_a_foreign_bill_that_was_moved_can_still_be_reversed(firm):

@@ -214,3 +214,14 @@ def test_an_advance_is_idle_until_its_vendor_bills(firm):
     firm.add("B-1", 14_000, NOW, kind="bill", party="SAFE CO")
     firm.review()
     assert firm.closed()["idle_advance", "Safe Co"].code == "vendor_billed"
+
+
+def test_an_import_that_waits_is_named_with_its_sum(firm, tmp_path):
+    path = tmp_path / "journal.csv"
+    path.write_text(
+        "Entry,Date,Account,Debit,Credit,Currency\n1,2025-07-01,std.rent,70,,EUR\n1,2025-07-01,std.bank,,70,EUR\n"
+    )
+    firm.trade(*STEADY)
+    firm.workspace.books_files.import_files(firm.office.drafter, [path])
+    (found,) = firm.review(date.today() + timedelta(7), "unsigned_batch").values()
+    assert (found.sighting.values["purpose"], found.stake) == ("import", 7_000)
