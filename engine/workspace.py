@@ -6,6 +6,10 @@ from engine.backup.service import Backups
 from engine.books.close.module import CloseModule
 from engine.books.close.service import Closes
 from engine.books.corrections import Corrections
+from engine.books.entries.manual import ManualEntries
+from engine.books.entries.new_accounts import NewAccounts
+from engine.books.entries.opening import OpeningBalances
+from engine.books.entries.reading import Journal
 from engine.books.files import BooksFiles
 from engine.books.overview import BooksOverview
 from engine.books.questions.service import BooksAssistant
@@ -116,6 +120,10 @@ class Workspace:
         self.dismissals = Dismissals(core)
         self.assistant = BooksAssistant(core, self.reviews, self.closes.cases, self.runtime)
         self.books = BooksOverview(core, self.ledger, self.financial_statements, self.reviews, self.closes)
+        self.journal = Journal(core, self.financial_statements, self.batches, self.closes.cases)
+        self.manual_entries = ManualEntries(core, self.financial_statements, self.batches)
+        self.new_accounts = NewAccounts(core, self.books_files)
+        self.opening_balances = OpeningBalances(core, self.ledger, self.batches, self.new_accounts)
         self.register = CustomerRegister(core)
         self.consents = Consents(core, self.register, lambda by, customer_id: self.workflows.stop_for(by, customer_id))
         cases = Cases(store, core.audit_log, REPLIES)

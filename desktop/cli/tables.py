@@ -13,7 +13,7 @@ from desktop.wording import tables as words
 from desktop.wording import tr, translate_message
 from desktop.wording.explanations import printable
 from engine.api import InputError
-from engine.api.tables import ENCODINGS, Answers, Coverage, QuestionError
+from engine.api.tables import ENCODINGS, UNREMEMBERED, Answers, Coverage, QuestionError
 
 _ROW_MEANINGS = ("keep", "skip", "in", "out")
 _WORD_MEANINGS = (*_ROW_MEANINGS, "paid", "unpaid", "invoice", "credit")
@@ -140,5 +140,5 @@ def _hints(error: QuestionError, several: bool) -> list[str]:
     if error.topic == "columns":
         lines += [tr("Its headings: {headings}.", headings=", ".join(use.heading for use in columns))]
         lines += [f"  {use.heading}: {' | '.join(use.sample)}" for use in columns if use.sample]
-    lasting = error.coverage and error.coverage.kind != "golden" and error.topic != "rows"
+    lasting = error.coverage and error.coverage.kind not in UNREMEMBERED and error.topic != "rows"
     return lines + [tr("The answer is remembered for files of this layout.")] * bool(lasting)

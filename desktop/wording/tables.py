@@ -73,6 +73,15 @@ _BY_KIND = {
     "bill": _DOCUMENTS | {"customer": _FIELDS["billable"]},
     "journal": {"debit": N_("Sum debited"), "credit": N_("Sum credited")},
     "chart": {"id": N_("Account's number"), "name": _FIELDS["account_name"], "type": _FIELDS["account_type"]},
+    "balances": {
+        "id": N_("Account's number"),
+        "name": _FIELDS["account_name"],
+        "type": _FIELDS["account_type"],
+        "debit": N_("Closing debit"),
+        "credit": N_("Closing credit"),
+        "amount": N_("Account balance"),
+        "foreign": N_("Balance in foreign currency"),
+    },
     "faq": {"id": N_("Entry's id")},
 }
 MEANINGS = {

@@ -20,6 +20,7 @@ from engine.ledger.importing.sources import Booked, Reading, Source, contents_of
 from engine.ledger.imports import register
 from engine.ledger.invoices import READERS, Invoices
 from engine.ledger.journal import Ledger
+from engine.ledger.records import ADJUSTING
 from engine.payments.batches.imports import ImportBatches, Packed
 from engine.store.exports import check_outside
 from engine.store.files import write_atomically
@@ -45,7 +46,11 @@ class BooksFiles(Service):
         self, by: Person, paths: list[Path], kind: str | None = None, currency: str = "", answers: ByFile = None
     ) -> ImportPreview:
         """Books the files on a copy of the books, so it fails wherever the import would."""
-        reading, own, name = self._read(paths, kind, currency, answers), self.ledger.currency, secrets.token_hex()
+        reading, own, name = (
+            self._read(contents_of(paths), kind, currency, answers),
+            self.ledger.currency,
+            secrets.token_hex(),
+        )
         plan = self._batches.plan(reading)
         self._previewed[by.name] = name, reading, plan
         return ImportPreview(id=name, outcome=_outcome(reading, plan), currency=own)
@@ -73,13 +78,18 @@ class BooksFiles(Service):
         anyway: bool = False,
     ) -> ImportOutcome:
         """All of the files or none. `currency` is for those that name none; the books' own is assumed otherwise."""
-        reading = self._read(paths, kind, currency, answers)
+        reading = self._read(contents_of(paths), kind, currency, answers)
         return self._commit(by, reading, self._batches.plan(reading), anyway)
+
+    def import_chart(self, by: Person, files: tuple[tuple[str, bytes], ...]) -> ImportOutcome:
+        """For accounts that were typed. `files` are names and contents."""
+        reading = self._read(files, "chart", "", None)
+        return self._commit(by, reading, self._batches.plan(reading), anyway=False)
 
     @needs(*READERS)
     def adjusted_months(self, by: Person) -> list[date]:
         """The months that have signed adjustments, the latest first."""
-        query = "SELECT DISTINCT date(date, 'start of month') FROM entries WHERE kind = 'adjustment' ORDER BY 1 DESC"
+        query = f"SELECT DISTINCT date(date, 'start of month') FROM entries WHERE {ADJUSTING} ORDER BY 1 DESC"
         return [date.fromisoformat(first) for (first,) in self.store.db.execute(query)]
 
     @needs(*READERS)
@@ -102,9 +112,9 @@ class BooksFiles(Service):
         write_atomically(path.resolve(), text.encode())
         return result
 
-    def _read(self, paths: list[Path], kind: str | None, currency: str, answers: ByFile) -> Reading:
+    def _read(self, files: tuple[tuple[str, bytes], ...], kind: str | None, currency: str, answers: ByFile) -> Reading:
         source = Source(
-            files=contents_of(paths),
+            files=files,
             kind=kind,
             currency=currency.strip() or self.ledger.currency,
             answers=dict(answers or {}),

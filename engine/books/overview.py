@@ -26,10 +26,11 @@ from engine.ledger.financial_statements import (
 from engine.ledger.invoices import READERS
 from engine.ledger.journal import Ledger
 from engine.ledger.records import DocumentKind, Figure, OpenItem, Rows
+from engine.ledger.trial_balance import TrialBalance, trial_balance
 from engine.store.long_work import is_under_way
 
 MONTHS = 240
-SheetKind = Literal["profit", "balance", "invoice", "bill"]
+SheetKind = Literal["profit", "balance", "invoice", "bill", "trial", "trial_year"]
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Dashboard:
 class SheetLine:
     name: Note | str  # a total's name is ours, and any other the books' own
     figures: list[Figure | None]
+    account: str = ""  # its id, where the line is one account's
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,9 @@ class BooksOverview(Service):
         month = max(months, key=lambda each: (each.first == first, bool(each.income.amount or each.expenses.amount)))
         if kind == "profit" or kind == "balance":
             lines = (profit_and_loss if kind == "profit" else balance_sheet)(self.financials, month.last)
+        elif kind == "trial" or kind == "trial_year":
+            since = month.first if kind == "trial" else month.first.replace(month=1)
+            lines = _trial(trial_balance(self.financials, since, month.last))
         else:
             lines = ageing(self.financials, month.last, kind)
         locked = self.ledger.periods.is_locked(month.first)
@@ -160,6 +165,11 @@ def ageing(financials: FinancialStatements, last: date, kind: DocumentKind) -> l
     return [SheetLine(Note("Everyone"), [found.total, *found.bands]), *map(line, order)] if order else []
 
 
+def _trial(found: TrialBalance) -> list[SheetLine]:
+    lines = [SheetLine(each.account.title, found.figures([each]), each.account.id) for each in found.lines]
+    return [SheetLine(Note("All accounts"), found.figures(found.lines)), *lines]
+
+
 def _funding(sheet: BalanceSheet) -> Figure:
     parts = sheet.liabilities.total, sheet.equity.total, sheet.earnings
     accounts = tuple(account for part in parts for account in part.rows.accounts or ())
@@ -170,5 +180,5 @@ def _section(name: Note, columns: Sequence[Section]) -> list[SheetLine]:
     """The total heads its accounts."""
     figures = [{account.id: figure for account, figure in each.lines} for each in columns]
     accounts = {account.id: account.name for each in columns for account, _ in each.lines}
-    lines = (SheetLine(title, [each.get(account) for each in figures]) for account, title in accounts.items())
+    lines = (SheetLine(title, [each.get(account) for each in figures], account) for account, title in accounts.items())
     return [SheetLine(name, [each.total for each in columns]), *lines]

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from engine.base import InputError
-from engine.base.money import MAX_DIGITS, places
+from engine.base.money import MAX_DIGITS, places, to_decimal
 from engine.ledger.chart import Chart
 from engine.ledger.credits import PAID_AHEAD, paid_ahead
 from engine.ledger.currencies import Currencies
 from engine.ledger.names import Parties, fold
+from engine.ledger.opening import expect_same_books
 from engine.ledger.periods import Periods, expect_open
 from engine.ledger.records import DOCUMENT, TAX_CORRECTION, TRANSLATION, Entry, translated_key
 from engine.store import Store
@@ -44,6 +45,16 @@ def other_currency(number: str, currency: str) -> InputError:
 
 def no_document() -> InputError:
     return InputError("The books have no such invoice or bill.")
+
+
+def expect_equal_sides(amounts: Sequence[int], currency: str) -> None:
+    debits, credits = (sum(max(sign * amount, 0) for amount in amounts) for sign in (1, -1))
+    if debits != credits:
+        raise InputError(
+            "The entry does not balance: its debits are {debits} and its credits {credits}.",
+            debits=to_decimal(debits, currency),
+            credits=to_decimal(credits, currency),
+        )
 
 
 class Checks:
@@ -81,6 +92,7 @@ class Checks:
                 moved[document] = moved.get(document, self._moved.get(document, 0)) + amount
                 self._check_document(document, account, entry.currency, moved[document])
         self._check_translations(entries)
+        expect_same_books(self._store, entries)
         self._moved |= moved
         self._credited.update(credited)
 

@@ -209,7 +209,7 @@ class FinancialStatements(Service):
             [*values, limit, offset],
         )
         return [
-            LedgerRow(entry, date.fromisoformat(day), account, name, amount, party, _memo(memo, own), origin, of)
+            LedgerRow(entry, date.fromisoformat(day), account, name, amount, party, joined(memo, own), origin, of)
             for entry, day, account, name, amount, party, memo, own, origin, foreign, code in found
             for of in [money(foreign, code) if code else None]
         ]
@@ -241,7 +241,7 @@ def _less(income: Figure, expenses: Figure) -> Figure:
     return Figure(amount=income.amount - expenses.amount, rows=income.rows.but(accounts=accounts))
 
 
-def _memo(*parts: str) -> str:
+def joined(*parts: str) -> str:
     return " · ".join(dict.fromkeys(filter(None, parts)))
 
 
@@ -257,6 +257,8 @@ def _where(rows: Rows) -> tuple[str, list[object]]:
     if rows.documents is not None:
         where.append(f"(document {AMONG} OR original_document {AMONG})")
         values += [json.dumps(rows.documents)] * 2
+    if rows.side:
+        where.append("amount > 0" if rows.side > 0 else "amount < 0")
     if rows.party is not None:
         where.append("party = ?")
         values.append(rows.party)

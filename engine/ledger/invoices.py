@@ -21,6 +21,7 @@ from engine.ledger.entry_rules import no_document
 from engine.ledger.imports import InvoiceList, note_holder, register
 from engine.ledger.journal import Ledger, postponed, reversal_key
 from engine.ledger.names import PARTY_OF, fold
+from engine.ledger.opening import CONTROL_USE
 from engine.ledger.overlap import Overlap
 from engine.ledger.records import (
     DOCUMENT,
@@ -37,7 +38,6 @@ from engine.ledger.translation import Translator
 from engine.ledger.vat_accounts import vat_account
 
 READERS = (Role.BOOKKEEPER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
-CONTROL_USE = {"invoice": "receivable", "bill": "payable"}
 DEFAULT = {"invoice": standard("sales"), "bill": standard("purchases")}
 # Many firms number from 1 each January, so a number may come again in another year, this long after.
 REUSE_DAYS = 180
@@ -125,7 +125,7 @@ class Invoices(Service):
             kind = rows[0].kind if rows else "invoice"
             number, _ = register(self.store, by, kind, digest, adds=bool(new), unlisted=len(changed))
             self._note_holder(number, found)
-            empty, notes = len(rows) - len(booked), (*found.notes, *overlap.doubts())
+            empty, notes = len(rows) - len(booked), (*found.notes, *overlap.notes(), *overlap.doubts())
             added = Added(len(new), known, tuple(changed), empty, tuple(behind), notes, number)
             counts = {"import": number, "new": added.new, "known": added.known, "changed": len(changed)}
             marks = {"books": self.ledger.fingerprint()}

@@ -83,6 +83,16 @@ class Ledger:
         found = self._select("key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
         return {each.entry.key: each for each in found}
 
+    def numbered(self, ids: Sequence[int]) -> list[Posted]:
+        """In the order of `ids`."""
+        found = {each.id: each for each in self._select("id IN (SELECT value FROM json_each(?))", json.dumps(ids))}
+        return [found[each] for each in ids]
+
+    def reversals(self, ids: Sequence[int]) -> dict[int, int]:
+        """The entry that reverses each of these, if one does."""
+        query = "SELECT reverses, id FROM entries WHERE reverses IN (SELECT value FROM json_each(?))"
+        return dict(self.store.db.execute(query, [json.dumps(ids)]))
+
     def standing(self, stem: str) -> list[Posted]:
         """The numbered entries with this key that are not reversed."""
         where = (

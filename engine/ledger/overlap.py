@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterable
 from datetime import date
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from engine.base import Note
 from engine.formats.notes import naming
+from engine.ledger import opening
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
-from engine.ledger.records import Document, DocumentKind, Entry, Line, side
+from engine.ledger.records import MANUAL, Document, DocumentKind, Entry, Line, side
 
 PAID_WITHIN_DAYS = 90
 LINK = "link:"  # then a document's id and a loose line's
@@ -17,6 +19,13 @@ MARK = "paid:"  # before the key of what takes off a document the part that its 
 # A line on receivables or payables stands against income or costs, against a bank, or against something else.
 # A `direct` one is a bank's, against income or costs, with no debt between.
 LooseRole = Literal["trade", "paid", "other", "direct"]
+_MANUAL_DEBTS = (
+    "SELECT lines.date, lines.currency, amount, use, party, account, key FROM entries"
+    " CROSS JOIN lines ON entry = entries.id CROSS JOIN ledger_accounts ON ledger_accounts.id = account"
+    f" WHERE key GLOB '{MANUAL}*' AND use IN ('receivable', 'payable') AND document IS NULL"
+    " AND key NOT IN (SELECT entry FROM documents_in_journal)"
+    " AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id)"
+)
 
 
 class Loose(NamedTuple):
@@ -45,6 +54,7 @@ class Overlap:
             "SELECT (SELECT coalesce(max(id), 0) FROM loose_lines), (SELECT coalesce(max(id), 0) FROM documents)"
         ).fetchone()
         self.shared = 0
+        self.within: list[str] = []  # the numbers of documents that the opening balances hold
 
     def keep(self, lines: list[Loose]) -> None:
         self._db.executemany("INSERT INTO loose_lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", lines)
@@ -71,11 +81,45 @@ class Overlap:
         )
         found = next((row for each in searches for row in self._db.execute(query.format(each), facts).fetchall()), None)
         if not found:
-            return None
+            return self._typed(document, whole)
         (line,) = self._db.execute("DELETE FROM loose_lines WHERE id = ? RETURNING *", [found[0]]).fetchall()
         self._db.execute("INSERT INTO carried_lines VALUES (?, ?)", [document.id, json.dumps(line)])
         self.share(document.id, found[3])
         return Line(account=found[1], amount=-side(document.kind) * document.amount, party=found[2])
+
+    def _typed(self, document: Document, whole: int) -> Line | None:
+        """The same, where the debt is within the opening balances, or a manual entry has raised it."""
+        line, entry = self._opening.carries(document) if self._opening else None, ""
+        facts = document.date.isoformat(), document.currency, side(document.kind) * whole
+        for party in () if line else (document.party_id, None):
+            if raised := self._manual.get((*facts, opening.CONTROL_USE[document.kind], party)):
+                account, entry = raised.pop()
+                line = Line(account=account, amount=-side(document.kind) * document.amount, party=party)
+                break
+        if line:
+            self._db.execute("INSERT INTO carried_lines VALUES (?, ?)", [document.id, opening.WITHIN])
+            self._db.execute("INSERT INTO documents_in_journal VALUES (?, ?)", [document.id, entry])
+            self.shared += bool(entry)
+            self.within += [] if entry else [document.number]
+        return line
+
+    @cached_property
+    def _opening(self) -> opening.Opening | None:
+        return opening.in_force(self._ledger.store)
+
+    @cached_property
+    def _manual(self) -> dict[tuple[object, ...], list[tuple[str, str]]]:
+        found: dict[tuple[object, ...], list[tuple[str, str]]] = {}
+        for *facts, account, key in self._db.execute(_MANUAL_DEBTS):
+            found.setdefault(tuple(facts), []).append((account, key))
+        return found
+
+    def notes(self) -> list[Note]:
+        return naming(
+            "These are dated up to the opening balances, and so are taken as a part of them, with no income or cost:"
+            " {names} ({count} in all).",
+            self.within,
+        )
 
     def settlements(self, document: Document, source: str) -> list[Entry]:
         """Entries that set against a new document the payments that named it before it came."""
@@ -101,7 +145,8 @@ class Overlap:
         for document in documents:
             query = "DELETE FROM carried_lines WHERE document = ? RETURNING line"
             for (line,) in self._db.execute(query, [document]).fetchall():
-                self._db.execute("INSERT INTO loose_lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", json.loads(line))
+                if line != opening.WITHIN:
+                    self._db.execute("INSERT INTO loose_lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", json.loads(line))
                 self._db.execute("DELETE FROM documents_in_journal WHERE document = ?", [document])
         parts = [(each.lines[0].amount, each.key.rpartition(":")[2]) for each in entries if each.key.startswith(LINK)]
         self._db.executemany("UPDATE loose_lines SET amount = amount + ? WHERE id = ?", parts)
@@ -143,7 +188,10 @@ class Overlap:
                 for line, each in direct.get((kind, currency, raised), ())
             ):
                 numbers.append(number)
-        return naming(
+        excess = (
+            self._opening.excess(self._ledger.store, self._ledger.currency) if self.within and self._opening else []
+        )
+        twice = naming(
             "Both the journal and the invoices or bills book sales or costs in {names} ({count} in all), and their"
             " dates and sums differ. If they are the same business, it is counted twice.",
             sorted(months),
@@ -152,6 +200,7 @@ class Overlap:
             " bill does too. If it is the same business, it is counted twice.",
             numbers,
         )
+        return twice + excess
 
 
 def _facts(document: Document) -> dict[str, object]:

@@ -11,8 +11,10 @@ from engine.base import Value
 
 RECLASSIFY, ACCRUE, UNDO = "adjust:move:", "adjust:accrue:", "adjust:undo:"
 DOCUMENT = "document:"  # then its id
+MANUAL, OPENING = "manual:", "opening:"  # before the keys of what a bookkeeper typed
 # Before an entry's key: its worth in the books' currency, and a correction of a document's tax. Both are numbered.
 TRANSLATION, TAX_CORRECTION = "worth:", "tax:"
+ADJUSTING = f"(kind = 'adjustment' OR key GLOB '{MANUAL}*')"  # in SQL: entries that the firm's other books lack
 EXCHANGED = ":exchange"  # after an entry's key: its other half, in another currency
 
 AccountType = Literal["asset", "liability", "equity", "income", "expense"]
@@ -27,6 +29,12 @@ class Account(Value):
     name: str
     type: AccountType
     use: str = ""  # a code such as `bank` or `receivable`, where code must know what the account is for
+
+    @property
+    def title(self) -> str:
+        """Its name, after its number if it has one."""
+        numbered = self.id[:1].isdigit() and not self.name.startswith(self.id)
+        return f"{self.id} · {self.name.removesuffix(f' ({self.id})')}" if numbered else self.name
 
 
 class Original(Value):
@@ -132,6 +140,7 @@ class Rows(Value):
     party: int | None = None
     documents: tuple[int, ...] | None = None
     entries: tuple[int, ...] | None = None
+    side: int = Field(default=0, exclude_if=lambda side: not side)  # 1 for debits alone, -1 for credits
 
 
 class Figure(Value):

@@ -1,18 +1,19 @@
 """The ledger's lines as a spreadsheet, one row each. Headings are fixed English words, for other programs to read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
-from decimal import Decimal
 from pathlib import Path
 
-from engine.base import InputError, Person
+from engine.base import Person
 from engine.base.money import to_decimal
 from engine.core import Core
-from engine.formats.workbook import MAX_ROWS, Cell, Workbook, csv_text, inert
+from engine.formats.workbook import Cell
+from engine.ledger.exporting.tables import TableFile
+from engine.ledger.invoices import Invoices
+from engine.ledger.journal import Ledger
 from engine.ledger.records import Posted
+from engine.ledger.trial_balance import period
 from engine.payments.batches.posting import Books
-from engine.store.exports import check_target
-from engine.store.files import write_atomically
 
 COLUMNS = {  # with their widths
     "entry": 8,
@@ -33,30 +34,14 @@ COLUMNS = {  # with their widths
 
 
 def export(core: Core, books: Books, by: Person, path: Path, since: date, until: date, batch: str | None) -> int:
-    """The record commits before the file exists, so that no export goes unrecorded."""
-    store, kind = core.store, path.suffix.lower().removeprefix(".")
-    if kind not in ("csv", "xlsx"):
-        raise InputError("End the file's name with .csv or .xlsx.")
-    if since > until:
-        raise InputError("The first day is after the last. Swap them.")
-    if not path.parent.is_dir():
-        raise InputError("Name a file in a folder that exists, such as postings.csv.")
-    check_target(path, store.home)
-    rows = list(_rows(books, list(books.ledger.entries(since, until, batch))))
-    if not rows:
-        raise InputError("Nothing has been posted for this choice, so there is nothing to export.")
-    content = _workbook(rows) if kind == "xlsx" else _text(rows, russian=core.settings.language == "ru")
-    details, marks = {"format": kind, "count": len(rows)}, {"books": books.ledger.fingerprint()}
-    core.audit_log.record(
-        by.name, "postings_export", "done", case=batch, fingerprints=marks, details=details, signer=by
-    )
-    write_atomically(path.resolve(), content)
-    return len(rows)
+    file, (since, until) = TableFile(core, books.ledger, path), period(since, until)
+    found = rows(books.ledger, books.invoices, list(books.ledger.entries(since, until, batch)))
+    return file.save(by, "postings", COLUMNS, list(found), batch)
 
 
-def _rows(books: Books, entries: Sequence[Posted]) -> Iterator[list[Cell]]:
-    accounts, parties = books.ledger.chart.names(), books.ledger.parties.names()
-    named = books.invoices.items({line.document for each in entries for line in each.entry.lines if line.document})
+def rows(ledger: Ledger, invoices: Invoices, entries: Sequence[Posted]) -> Iterator[list[Cell]]:
+    accounts, parties = ledger.chart.names(), ledger.parties.names()
+    named = invoices.items({line.document for each in entries for line in each.entry.lines if line.document})
     for posted in entries:
         entry = posted.entry
         for line in entry.lines:
@@ -77,22 +62,3 @@ def _rows(books: Books, entries: Sequence[Posted]) -> Iterator[list[Cell]]:
                 entry.reverses,
                 entry.key,
             ]
-
-
-def _text(rows: Iterable[Sequence[Cell]], *, russian: bool) -> bytes:
-    """A spreadsheet with Russian settings splits at semicolons and expects a decimal comma."""
-
-    def written(cell: Cell) -> Cell:
-        if isinstance(cell, Decimal):
-            return f"{cell:f}".replace(".", "," if russian else ".")
-        return inert(cell) if isinstance(cell, str) else cell
-
-    return csv_text([COLUMNS, *(map(written, row) for row in rows)], ";" if russian else ",").encode("utf-8-sig")
-
-
-def _workbook(rows: Sequence[Sequence[Cell]]) -> bytes:
-    if len(rows) > MAX_ROWS:
-        raise InputError("A sheet holds up to {limit} lines. Choose fewer days, or CSV.", limit=MAX_ROWS)
-    book = Workbook()
-    book.table("postings", COLUMNS, rows)
-    return book.finish()

@@ -128,6 +128,7 @@ class Payments(Service):
         query = (
             "SELECT EXISTS (SELECT 1 FROM imports WHERE kind = 'statement')"
             " OR EXISTS (SELECT 1 FROM documents WHERE kind = 'invoice')"
+            " OR EXISTS (SELECT 1 FROM cases WHERE workflow = 'batch')"
         )
         (used,) = self.store.db.execute(query).fetchone()
         return bool(used or self.store.setting(SWITCH) or self.calibration.active())

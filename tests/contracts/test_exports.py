@@ -21,6 +21,7 @@ READ = {
     "backup verify: file",
     "bills import: file",
     "books import: files",
+    "books opening: file",
     "case edit: file",
     "draft: file",
     "eval: file",

@@ -39,6 +39,7 @@ GUIDES = {
     "books": "owner#today",
     "books/findings": "owner#findings",
     "books/statements": "owner#financial-statements",
+    "books/journal": "bookkeeper#the-journal",
     "books/vat": "bookkeeper#vat-and-currencies",
     "books/close": "bookkeeper#closing-a-month",
     "knowledge": "editor#edit-an-entry",

@@ -12,7 +12,7 @@ from desktop.window.widgets.controls import STRETCH, Banner, button, card, colum
 from desktop.window.widgets.forms import Dialog
 from desktop.wording import tables as words
 from desktop.wording import tr
-from engine.api.tables import ENCODINGS, Answers, Coverage, QuestionError
+from engine.api.tables import ENCODINGS, UNREMEMBERED, Answers, Coverage, QuestionError
 
 _JOINED = "reference"  # the one field that can have several columns
 
@@ -56,7 +56,7 @@ class TableForm(QWidget):
                 body.addWidget(card(label("\n".join(rows), selectable=True)))
         body.addStretch(1)
         page = column(controls.scrolling(body), gap=6)
-        if coverage and coverage.kind != "golden":
+        if coverage and coverage.kind not in UNREMEMBERED:
             page.addWidget(label(tr("Answers about columns and words are remembered for this layout."), "small"))
         self.setLayout(page)
         for box in self._boxes():

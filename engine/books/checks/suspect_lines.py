@@ -12,7 +12,7 @@ from typing import NamedTuple
 from engine.books.review.records import Fault, Sighting
 from engine.books.review.stakes import graded
 from engine.ledger.financial_statements import FinancialStatements
-from engine.ledger.records import DOCUMENT, RECLASSIFY, TAX_CORRECTION, TRANSLATION, Figure, Line, Rows
+from engine.ledger.records import DOCUMENT, OPENING, RECLASSIFY, TAX_CORRECTION, TRANSLATION, Figure, Line, Rows
 from engine.store.connection import AMONG
 
 # For charts that say what an account is for only in its name.
@@ -103,8 +103,9 @@ class Books:
 
     @cached_property
     def items(self) -> list[Item]:
-        """By account and day, without reversed entries, reversals and adjustments."""
+        """By account and day, without reversed entries, reversals, adjustments and opening balances."""
         left_out = {*self.reversed, *self.reversed.values(), *self.adjusted.values()}
+        left_out.update(self.ledger.store.column("SELECT id FROM entries WHERE key GLOB ?", f"{OPENING}*"))
         rows = self.db.execute(
             "SELECT entry, position, date, account, amount, party FROM lines"
             f" WHERE currency = ? AND account {AMONG} ORDER BY account, date",

@@ -41,7 +41,7 @@ class Reviews(Service):
         query = (
             "SELECT EXISTS (SELECT 1 FROM documents WHERE kind = 'bill')"
             " OR EXISTS (SELECT 1 FROM ledger_accounts WHERE id NOT LIKE 'std.%')"
-            " OR EXISTS (SELECT 1 FROM entries WHERE kind = 'journal')"
+            " OR EXISTS (SELECT 1 FROM entries WHERE kind IN ('journal', 'opening'))"
         )
         begun = self.cases.counts() or self.closes.counts()
         return bool(self.store.setting(SWITCH) or begun or self.store.db.execute(query).fetchone()[0])

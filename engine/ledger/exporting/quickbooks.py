@@ -1,4 +1,4 @@
-"""Signed adjustments as the CSV that QuickBooks Online's journal import takes."""
+"""Signed adjustments and manual entries as the CSV that QuickBooks Online's journal import takes."""
 
 from collections import Counter
 from datetime import date
@@ -12,6 +12,7 @@ from engine.ledger.exporting import ExportResult
 from engine.ledger.financial_statements import month_end, month_start
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
+from engine.ledger.records import ADJUSTING
 from kb.text import one_line
 
 EXPORTED = "CS-"  # before an entry's id: by this number an import knows it when it comes back
@@ -22,7 +23,7 @@ def adjustments(ledger: Ledger, month: date | None, day_first: bool) -> tuple[st
     since, until = (month_start(month), month_end(month)) if month else (date.min, date.max)
     # With an accrual goes the entry that reverses it, or the other books would keep the cost twice.
     keys = ledger.store.db.execute(
-        "WITH own AS (SELECT id FROM entries WHERE kind = 'adjustment' AND date BETWEEN ? AND ?)"
+        f"WITH own AS (SELECT id FROM entries WHERE {ADJUSTING} AND date BETWEEN ? AND ?)"
         " SELECT key FROM entries WHERE id IN own OR (kind != 'adjustment' AND reverses IN own)",
         [since.isoformat(), until.isoformat()],
     )

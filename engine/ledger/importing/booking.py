@@ -19,7 +19,7 @@ from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
 from engine.ledger.overlap import Overlap
 from engine.ledger.periods import expect_open
-from engine.ledger.records import Account, Document, DocumentRow, Line, side
+from engine.ledger.records import ADJUSTING, Account, Document, DocumentRow, Line, side
 from engine.ledger.vat_accounts import is_vat
 
 
@@ -93,7 +93,7 @@ class Booking:
     def _new_vouchers(self, found: ParsedFile, tally: Tally) -> list[tuple[str, Voucher]]:
         if not found.vouchers:
             return []
-        query = "SELECT ? || id, date FROM entries WHERE kind = 'adjustment' OR reverses IS NOT NULL"
+        query = f"SELECT ? || id, date FROM entries WHERE {ADJUSTING} OR reverses IS NOT NULL"
         ours = set(self._ledger.store.db.execute(query, [EXPORTED]))
         vouchers = [each for each in found.vouchers if (each.number, each.date.isoformat()) not in ours]
         tally.known += len(found.vouchers) - len(vouchers)
@@ -213,6 +213,7 @@ class Booking:
             " all). To change them, reopen it first.",
             [f"{old.id} {old.name} ({new.name})" for old, new in kept],
         )
+        outcome.notes += self._overlap.notes()
         outcome.notes += naming(
             "No chart had these accounts, so check their types: {names} ({count} in all).", self._accounts.unlisted
         )

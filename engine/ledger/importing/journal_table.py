@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from engine.base import InputError, Note
-from engine.base.money import to_decimal, to_minor
+from engine.base.money import to_minor
 from engine.formats.invoices.columns import ANYONE, BILLABLE
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import FIGURES, Content
@@ -15,6 +15,7 @@ from engine.formats.tables.headings import Places, Vocabulary, words
 from engine.formats.tables.kinds import expect_kind
 from engine.formats.tables.table import Row, Table
 from engine.formats.tables.totals import FOOTER, TOTAL, Totals, begins_as_total
+from engine.ledger.entry_rules import expect_equal_sides
 from engine.ledger.importing.account_words import account_number, russian_account, russian_number, type_of, use_of
 from engine.ledger.importing.parsed_books import Leg, Named, ParsedFile, Voucher
 
@@ -249,10 +250,4 @@ def _is_other_sum(reader: _Reader, place: int) -> bool:
 
 
 def expect_balance(voucher: Voucher) -> None:
-    debits, credits = (sum(max(sign * leg.amount, 0) for leg in voucher.legs) for sign in (1, -1))
-    if debits != credits:
-        raise InputError(
-            "The entry does not balance: its debits are {debits} and its credits {credits}.",
-            debits=to_decimal(debits, voucher.currency),
-            credits=to_decimal(credits, voucher.currency),
-        )
+    expect_equal_sides([leg.amount for leg in voucher.legs], voucher.currency)

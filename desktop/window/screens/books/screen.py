@@ -3,6 +3,7 @@
 from desktop.window.screens.books.close_tab import CloseTab
 from desktop.window.screens.books.files import FileButtons
 from desktop.window.screens.books.findings import FindingsTab
+from desktop.window.screens.books.journal.tab import JournalTab
 from desktop.window.screens.books.statements import StatementsTab
 from desktop.window.screens.books.today import TodayTab
 from desktop.window.screens.books.vat_tab import VatTab
@@ -20,6 +21,7 @@ class BooksScreen(TabbedScreen):
             "today": Tab(N_("Today"), TodayTab, READERS),
             "findings": Tab(N_("Findings"), FindingsTab, READERS),
             "statements": Tab(N_("Financial statements"), StatementsTab, READERS),
+            "journal": Tab(N_("Journal"), JournalTab, READERS),
             "vat": Tab(N_("VAT"), VatTab, READERS),
             "close": Tab(N_("Month-end close"), CloseTab, READERS),
         }

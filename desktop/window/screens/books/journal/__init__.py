@@ -1,0 +1,1 @@
+"""The Journal tab of Books, its editors, and an account's ledger."""

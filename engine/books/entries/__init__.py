@@ -1,0 +1,1 @@
+"""What a bookkeeper enters by hand, and how the journal is read."""
