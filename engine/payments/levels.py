@@ -16,7 +16,8 @@ TOLERATED = {STARTER: 0.05, **_SCORED}
 _PLAIN = frozenset({"number", "amount", "sum", "part", "fee", "usual_fee", IN_TURN})  # kinds without a doubt
 ENOUGH = 299  # automatic matches, none wrong, show the aim of `bold`
 ENOUGH_OF_A_KIND = 20  # fewer are too often all right by luck
-_ENOUGH_IF_EXACT = dict.fromkeys((CERTAIN, "number", "amount", "sum"), 5)  # the only exact fit, and no doubt
+# The only exact fit needs less. The oldest of equal invoices needs more, since one slip puts all later ones wrong.
+_ENOUGH_OF = dict.fromkeys((CERTAIN, "number", "amount", "sum"), 5) | {OLDEST: 100}
 RECENT = 100  # automatic matches, judged apart so that a long good record cannot hide a change
 _MOST = 10**9
 
@@ -59,7 +60,7 @@ def _sound_kinds(trials: Sequence[Trial], share: float) -> tuple[str, ...]:
     """Those whose own record is within this share of errors."""
     seen = Counter(each.kind for each in trials if each.kind)
     wrong = Counter(each.kind for each in trials if not each.right)
-    tried = (kind for kind, count in seen.items() if count >= _ENOUGH_IF_EXACT.get(kind, ENOUGH_OF_A_KIND))
+    tried = (kind for kind, count in seen.items() if count >= _ENOUGH_OF.get(kind, ENOUGH_OF_A_KIND))
     sound = {kind for kind in tried if wrong[kind] <= share * seen[kind]}
     if OLDEST in sound and not wrong[IN_TURN]:  # learning a habit must not take a payer's matches back to people
         sound.add(IN_TURN)
@@ -95,15 +96,16 @@ def recommend(measured: Measurement, costs: Costs) -> str | None:
 def goals(points: Mapping[str, Point], costs: Costs, *, growing: bool) -> tuple[Goal, ...]:
     """The two steps from no automatic matching, by the points of the levels."""
 
-    def goal(level: str) -> Goal:
-        matches, wrong = (points[level].answered, points[level].wrong) if level in points else (0, 0)
+    def goal(level: str, at: Point | None) -> Goal:
+        matches, wrong = (at.answered, at.wrong) if at else (0, 0)
 
         def is_enough(count: int) -> bool:
             return costs.pays(wrong, count) and _bound(wrong, count, growing=growing) <= _least_aim(level)
 
         return Goal(level=level, matches=matches, wrong=wrong, needed=bisect_left(range(_MOST), True, key=is_enough))
 
-    return goal(STARTER), goal("bold")
+    # The safest setting is the first to reach the boldest aim.
+    return goal(STARTER, points.get(STARTER)), goal("bold", points.get("cautious"))
 
 
 def contradiction(corrected: Sequence[bool], promised: float) -> Contradiction | None:

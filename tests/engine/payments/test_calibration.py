@@ -25,6 +25,7 @@ def test_calibration_activates_the_level_without_the_errors_and_keeps_no_record_
     choice = workspace.match_calibration.active()
     assert (choice.level, choice.owner, choice.version, choice.point.answered) == ("middle", "admin", 1, 800)
     assert (evidence.measured.levels["bold"].answered, evidence.measured.levels["bold"].wrong) == (900, 3)
+    assert [(goal.matches, goal.needed) for goal in evidence.goals] == [(800, 120), (800, 299)]
     assert evidence.by_hand.hours == 66.67
     assert evidence.by_level["middle"].hours < evidence.by_level["bold"].hours < evidence.by_hand.hours
     assert workspace.invoices.count() == 0

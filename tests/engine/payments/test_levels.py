@@ -21,6 +21,7 @@ def measure(trials, growing=False):
 def test_each_kind_stands_or_falls_by_its_own_record():
     trials = record("certain", 1500) + record("amount", 200, 20, 0.78) + record("sum", 100, score=0.5)
     trials += record("other_number", 20, score=-1) + record("other_customer", 19, score=-1)
+    trials += record("oldest", 99, score=-1)
     found = measure(trials).levels
     assert (found["cautious"].answered, found["cautious"].wrong) == (1620, 0)
     assert found["cautious"].threshold.kinds == ("certain", "other_number", "sum")
