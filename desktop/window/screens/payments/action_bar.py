@@ -77,7 +77,7 @@ class ActionBar(QFrame):
             and view.state != PaymentState.TAKEN_BACK,
             self.split: may_match,
             self.search: may_match,
-            self.skip: view,
+            self.skip: view and view.state in payments.OPEN,
             self.aside: may(payments.set_aside) and "set_aside" in actions,
             self.reopen: may(payments.unmatch) and "unmatch" in actions,
             self.reverse: may(payments.reverse) and "reverse" in actions,
