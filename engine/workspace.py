@@ -14,6 +14,7 @@ from engine.books.files import BooksFiles
 from engine.books.overview import BooksOverview
 from engine.books.questions.service import BooksAssistant
 from engine.books.rates import Rates
+from engine.books.reconciliation.service import Bank
 from engine.books.review.dismissals import Dismissals
 from engine.books.review.module import ReviewModule
 from engine.books.review.service import Reviews
@@ -113,6 +114,7 @@ class Workspace:
         self.imports = Imports(core, books, self.batches)
         self.books_files = BooksFiles(core, self.ledger, self.invoices, self.batches.imports)
         self.rates = Rates(core, self.ledger, self.financial_statements)
+        self.bank = Bank(core, self.financial_statements, self.payments, self.batches)
         self.vat = Vat(core, self.ledger, self.financial_statements)
         self.corrections = Corrections(core, self.ledger, self.invoices, self.batches)
         self.closes = Closes(core, self.financial_statements, self.batches, self.corrections, self.policies)

@@ -1,6 +1,8 @@
 """Importing a bank statement, listing what has been imported, and undoing a wrong import."""
 
+import sys
 from dataclasses import asdict, astuple
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -10,9 +12,11 @@ from desktop.cli.common import agrees, emit, sign_in, warn
 from desktop.cli.payment_calibration import FILE
 from desktop.cli.root import payments_group
 from desktop.cli.tables import Said, table_options, tell
+from desktop.wording import bank as bank_words
 from desktop.wording import imports as words
 from desktop.wording import money, tr, translate_message
 from desktop.wording import payments as payment_words
+from desktop.wording.explanations import printable
 from engine.api import InputError, RefusedError, payments, to_decimal
 from engine.api.payments import Movement, StatementPreview
 
@@ -35,14 +39,26 @@ def movement_fields(movement: Movement) -> dict[str, object]:
 @click.option("--currency", default="", help="For a file that names none. Default: that of the books.")
 @click.option("--skip-similar", is_flag=True, help="Leave out the lines that may repeat earlier payments.")
 @click.option("--again", multiple=True, metavar="CASE", help="Import the line taken for this payment as a second one.")
+@click.option("--account", "accounts", multiple=True, metavar="[NUMBER=]ACCOUNT", help="Its bank account in the chart.")
 @table_options
 def import_statement(
-    file: Path, dry_run: bool, confirm: bool, currency: str, said: Said, skip_similar: bool, again: tuple[str, ...]
+    file: Path,
+    dry_run: bool,
+    confirm: bool,
+    currency: str,
+    said: Said,
+    skip_similar: bool,
+    again: tuple[str, ...],
+    accounts: tuple[str, ...],
 ) -> None:
     """Import a bank statement: camt.053, MT940, OFX, 1C, CSV or XLSX. Nothing is added twice."""
     client = sign_in()
     answers = said.about(file)
-    preview = client(payments.preview_statement(file, answers, currency, again=again, skip_similar=skip_similar))
+    told = {key: name for key, _, name in (each.rpartition("=") for each in accounts)}
+    read = partial(payments.preview_statement, file, answers, currency, again=again, skip_similar=skip_similar)
+    preview = client(read(accounts=told))
+    if not dry_run and (answered := _ask_accounts(preview)):
+        preview = client(read(accounts=told | answered))
     tell(preview.statement.coverage)
     _warn(preview)
     if dry_run:
@@ -61,11 +77,38 @@ def import_statement(
     taken = client(payments.import_statement(preview.id, confirmed=True))
     _print(preview, [{"new": bool(case), "case": case} for case in taken.cases])
     warn(tr("New payments: {new}. Already imported: {known}.", new=taken.new, known=taken.cases.count(None)))
-    warn(words.numbered(taken.number))
+    warn(*filter(None, [bank_words.paired(taken.paired), words.numbered(taken.number)]))
+    if not all(each.account for each in preview.sources):
+        warn(
+            tr(
+                "Its lines cannot be posted until you say their bank account:"
+                " `countersign books bank-account {number} ACCOUNT`.",
+                number=str(taken.number),
+            )
+        )
+
+
+def _ask_accounts(preview: StatementPreview) -> dict[str, str]:
+    """Only at a terminal. A script goes on, and says it later."""
+    ids, told = ["", *preview.accounts], {}
+    for source in (each for each in preview.sources if not each.account and sys.stdin.isatty()):
+        warn(
+            *(
+                printable(f"{place}. {name}")
+                for place, name in enumerate([tr("Say it later"), *preview.accounts.values()])
+            )
+        )
+        asked = printable(tr("Bank account of {source}", source=bank_words.source(source)))
+        if place := click.prompt(asked, type=click.IntRange(0, len(ids) - 1), default=0, err=True):
+            told[source.label] = ids[place]
+    return told
 
 
 def _warn(preview: StatementPreview) -> None:
     warn(*map(translate_message, preview.statement.notes))
+    for source in preview.sources if len(preview.accounts) > 1 else ():
+        name = preview.accounts.get(source.account, source.account) or tr("Account not said yet")
+        warn(printable(f"{tr('Bank account of {source}', source=bank_words.source(source))}: {name}"))
     if any(not (new or each.id) for new, each in zip(preview.new, preview.movements, strict=True)):
         warn(tr("To import a line marked = as a second payment, add --again with the case shown after it."))
     for each in preview.statement.imbalances:

@@ -11,6 +11,7 @@ from desktop.cli import (  # noqa: F401 - each adds its commands
     audit,
     backup,
     booking,
+    books_bank,
     books_close,
     books_entries,
     books_files,

@@ -156,6 +156,7 @@ def split(
         vat_rate=payments.parse_percent(vat or ""),
         fee=to_minor(parse_amount(fee), currency) if fee else 0,
         worth=to_minor(parse_amount(worth[0]), currency) if worth else None,
+        currency=currency if worth else "",
     )
     typed = (share.rsplit("=", 1) for share in shares)
     wanted = [(number, parse_amount(amount[0]) if amount else None) for number, *amount in typed]

@@ -37,6 +37,8 @@ REASONS = {
     "similar_name": N_("The name is similar."),
     "third_party": N_("The name on the statement is somebody else's."),
     "other_customer": N_("The name on the statement is that of another party in the books."),
+    "own_number": N_("The other side's account number is one of your own."),
+    "opposite_line": N_("Another of your accounts has the opposite sum within a few days."),
     "before_issue": N_("The payment is older than the invoice."),
     "overdue": N_("It was overdue by then."),
     "rule": N_("Rule {rule} says so."),
@@ -62,6 +64,10 @@ DOUBTS = {
     "other_number": N_("The reference quotes a different number."),
     "other_purpose": N_("The reference speaks of a refund, a loan, an advance or a discount."),
     "other_year": N_("The reference dates the invoice in another year."),
+    "transfer": N_("This looks like a transfer between your own accounts, which is neither income nor a cost."),
+    "maybe_journal": N_(
+        "A journal has the same sum on about that day. If it is this payment, say so under Books → Bank."
+    ),
     "unclear_split": N_("The payment does not cover all that it quotes. The oldest are paid first."),
     "unsure_payer": N_("Neither the name nor the reference says for certain who paid."),
     "weak": N_("Too little speaks for this proposal."),

@@ -18,6 +18,8 @@ ACTS = {
     "set_aside": N_("{name} set it aside on {time}."),
     "take_back": N_("{name} took back its statement on {time}, so it no longer counts."),
     "reconsider": N_("{name} took back a statement with a payment like it on {time}, so it was reopened."),
+    "pair": N_("On {time} the books were found to have it already, so it needs no posting."),
+    "unpair": N_("On {time} it was reopened, as the books no longer had it."),
     "post": N_("Batch {batch} posted it on {time}."),
     "verify": N_("The posting was read back from the ledger and found right."),
     "reverse": N_("Batch {batch} reversed its posting on {time}."),

@@ -9,6 +9,7 @@ from engine.api import to_minor, vat
 KINDS = {
     "tax_unsplit": N_("VAT is booked as income or a cost"),
     "tax_misplaced": N_("VAT is not on its own account"),
+    "wrong_bank": N_("On another bank account"),
     "no_worth": N_("Left out of the totals"),
 }
 

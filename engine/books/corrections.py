@@ -10,6 +10,7 @@ from typing import Literal
 
 from engine.base import ConflictError, InputError, Money, Note, Person, RefusedError, Role, Value
 from engine.base.money import money
+from engine.books.reconciliation.misplaced import misplaced
 from engine.core import Core, Service, needs
 from engine.ledger.chart import BUILT_IN
 from engine.ledger.invoices import READERS, Invoices, entry_key
@@ -20,8 +21,9 @@ from engine.ledger.vat_accounts import FORMER, SETTING, is_vat, vat_account
 from engine.payments.batches.data import BatchItem, entries_of
 from engine.payments.batches.service import Batches, BatchRow
 
-# The tax is booked as income or a cost; it is on another account; the totals lack a foreign entry.
-CorrectionKind = Literal["tax_unsplit", "tax_misplaced", "no_worth"]
+# The tax is booked as income or a cost; it is on another account; the totals lack a foreign entry;
+# a payment is on another bank account than its statement's.
+CorrectionKind = Literal["tax_unsplit", "tax_misplaced", "no_worth", "wrong_bank"]
 # Each document's tax by account, with its corrections. QuickBooks and a journal have placed the tax of theirs.
 _BOOKED_TAX = (
     "SELECT document_taxes.document, account, sum(amount) FROM document_taxes"
@@ -62,6 +64,7 @@ class Corrections(Service):
         waiting = {item.entries[0].key: case for case, items in self.batches.waiting_items("correct") for item in items}
         translator = Translator(self.ledger)
         found = [*self._worths(translator), *tax_corrections(self.ledger, self.invoices, translator)]
+        found += self._banks(translator)
         found = [each.but(batch=waiting.get(each.entries[0].key, "")) if each.entries else each for each in found]
         digest = hashlib.sha256("\n".join(each.model_dump_json() for each in found).encode()).hexdigest()
         return CorrectionList(found, self.ledger.chart.names(), digest)
@@ -94,6 +97,12 @@ class Corrections(Service):
                 lacks = Note("Give a rate of {currency} for {day}.", currency=entry.currency, day=entry.date)
                 found = Correction(kind="no_worth", key=entry.key, date=entry.date, what=entry.memo, amount=gross)
                 yield found.but(entries=tuple(made[entry.key])) if made[entry.key] else found.but(problem=lacks)
+
+    def _banks(self, translator: Translator) -> Iterator[Correction]:
+        for key, entry in misplaced(self.ledger):
+            amount = money(sum(max(line.amount, 0) for line in entry.lines), entry.currency)
+            found = Correction(kind="wrong_bank", key=key, date=entry.date, what=entry.memo, amount=amount)
+            yield found.but(entries=translator.complete([entry.but(date=self.ledger.periods.first_open(entry.date))]))
 
 
 def tax_corrections(ledger: Ledger, invoices: Invoices, translator: Translator) -> Iterator[Correction]:

@@ -41,8 +41,6 @@ _STANDARD: dict[str, tuple[AccountType, str, str]] = {
 ADDED_LATER = frozenset(
     BUILT_IN + use for use in ("input_vat", "output_vat", "exchange_gain", "exchange_loss", "opening")
 )
-# Cash with no statement. 50 and 57 are the Russian chart's till and transfers in transit.
-_NOT_AT_A_BANK = re.compile(r"undeposited|petty|on hand|касса|в пути|\bkasse|\(5[07](?:[.,]\w+)*\)", re.I)
 _EXCHANGE_DIFFERENCE = re.compile(r"exchange|\bf(?:ore)?x\b|currency (?:gain|loss)|курсов\w+ разниц|kursdiff", re.I)
 
 
@@ -86,12 +84,6 @@ class Chart:
         """The id of the firm's own first account for this use, else of the built-in one."""
         own = (each.id for each in self.accounts() if each.use == use and not each.id.startswith(BUILT_IN))
         return next(own, standard(use))
-
-    def bank(self) -> str:
-        """Where statements post: the firm's own bank account if it has only one, else the built-in one."""
-        banks = [each for each in self.accounts() if each.use == "bank" and not each.id.startswith(BUILT_IN)]
-        banks = [each for each in banks if not _NOT_AT_A_BANK.search(each.name)]
-        return banks[0].id if len(banks) == 1 else standard("bank")
 
     def exchange_difference(self, gain: bool) -> str:
         """The firm's own account for realised gains or losses, else the built-in one."""

@@ -16,6 +16,7 @@ from engine.payments import queries
 from engine.payments.batches.posting import Books
 from engine.payments.batches.service import Batches
 from engine.payments.data import BOOKED
+from engine.payments.pairings import Pairings
 from engine.payments.taking_back import StatementTakeBack
 from engine.store.long_work import is_under_way, under_way
 
@@ -68,6 +69,7 @@ class Imports(Service):
             ((kind,),) = db.execute(query, [by.name, now().isoformat(), number]).fetchall()
             self._batches.void_waiting("import_taken_back", only=told.batches)
             work.run(by)
+            Pairings(self._payments, self._ledger).settle_after()
             layouts.forget(self.store, number)
             details = {"import": number, "kind": kind, "gone": told.gone, "kept": sum(told.kept.values())}
             details |= {"decided": told.decided, "reopened": len(told.reopened), "batches": len(told.batches)}

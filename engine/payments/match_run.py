@@ -13,6 +13,7 @@ from engine.payments import queries
 from engine.payments.data import Payment, PaymentState
 from engine.payments.matching import VERSION
 from engine.payments.outstanding import Outstanding
+from engine.payments.pairings import Pairings
 from engine.payments.records import Ranking
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.workflow import KINDS, RUNNING, UNMATCHED, Run, queue_of
@@ -86,13 +87,13 @@ def rankings(
             movements, items = [case.data.movement for case in mine], outstanding.items(kind, besides)
             ranked = certainty.marked(movements, rank(movements, items, known, reader), items)
             found.update(zip((case.number for case in mine), ranked, strict=True))
-    return found
+    return Pairings(cases, Ledger(cases.store)).advised(found)
 
 
 def _grounds(cases: Cases[Payment], ledger: Ledger, choice: Choice | None) -> str:
     """All that a ranking rests on but the machine's own matches, so a second run finds nothing to do."""
     facts: list[object] = [VERSION, choice and choice.version, ledger.fingerprint()]
-    decisions = ("accept_match", "unmatch", "set_aside", "take_back")
+    decisions = ("accept_match", "unmatch", "set_aside", "take_back", "pair", "bank_account_say")
     facts += [cases.audit_log.records(step=step, limit=1) for step in decisions]
     return hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()
 

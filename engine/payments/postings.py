@@ -119,4 +119,6 @@ def _direction(movement: Movement) -> int:
 
 
 def _currency(movement: Movement, match: Match, items: Mapping[int, OpenItem]) -> str:
-    return items[match.shares[0].document].currency if match.shares and match.worth is not None else movement.currency
+    if match.worth is None:
+        return movement.currency
+    return items[match.shares[0].document].currency if match.shares else match.currency or movement.currency

@@ -79,11 +79,12 @@ def is_being_posted(store: Store, number: int) -> bool:
     return bool(store.value(query, number))
 
 
-def around(store: Store, days: list[str], reach: int) -> Iterator[tuple[int, str, str, str, int]]:
-    """The number, key, data, format and import of each payment within `reach` of these days, the latest first."""
+def around(store: Store, days: list[str], reach: int) -> Iterator[tuple[int, str, str, str, int, int]]:
+    """The number, key, data, format, import and source of each payment within `reach` of these days, latest first."""
     query = (
-        f"SELECT number, idempotency, data, format, imports.id FROM cases JOIN imports ON imports.id = {_STATEMENT}"
-        f" WHERE {_OURS} AND {_STANDING} AND {_DAY} BETWEEN date(?, ?) AND date(?, ?) ORDER BY number DESC"
+        "SELECT payment, idempotency, data, format, import, statement FROM bank_lines"
+        " CROSS JOIN cases ON cases.number = payment CROSS JOIN bank_statements ON bank_statements.id = statement"
+        " CROSS JOIN imports ON imports.id = import WHERE date BETWEEN date(?, ?) AND date(?, ?) ORDER BY payment DESC"
     )
     yield from store.db.execute(query, [min(days), f"-{reach} days", max(days), f"+{reach} days"]) if days else ()
 
@@ -137,6 +138,11 @@ def movements(store: Store, states: Iterable[str]) -> Iterator[tuple[str, Moveme
     query = f"SELECT number, {_MOVEMENT} FROM cases WHERE {_OURS} AND state {AMONG} ORDER BY number"
     for number, movement in store.db.execute(query, [_json(states)]):
         yield case_id(number), Movement.model_validate_json(movement)
+
+
+def booked_to(store: Store, states: Iterable[str], accounts: Iterable[str]) -> list[int]:
+    query = f"SELECT number FROM cases WHERE {_OURS} AND state {AMONG} AND {_fields('match.account')} {AMONG}"
+    return store.column(query, _json(states), _json(accounts))
 
 
 def outcomes(store: Store, since: date, until: date) -> Iterator[tuple[Any, ...]]:

@@ -57,6 +57,7 @@ class Match(Value):
     # Left out where there is none, so that an earlier match keeps the text that was signed.
     vat_rate: Decimal | None = Field(default=None, exclude_if=not_)  # percent, within what goes to `account`
     vat_account: str = Field(default="", exclude_if=not_)  # filled in when it is accepted
+    currency: str = Field(default="", exclude_if=not_)  # of the worth, for a transfer to an account in another currency
 
     @property
     def is_booking(self) -> bool:

@@ -22,6 +22,7 @@ from engine.payments.booking.service import BookingRules
 from engine.payments.calibration import MatchCalibration
 from engine.payments.data import BOOKED, OPEN, READY, Payment, PaymentState
 from engine.payments.outstanding import Outstanding, fits, within
+from engine.payments.pairings import Pairings
 from engine.payments.records import Basis, Match, Proposal
 from engine.payments.reference_reader import ReferenceReader
 from engine.payments.workflow import IN, KINDS, OUT, PAYMENTS, RUNNING, STATES, UNMATCHED, obstacles, queue_of
@@ -122,6 +123,7 @@ class Payments(Service):
         super().__init__(core)
         self.ledger, self.invoices, self.cases = books
         self.calibration, self.reader, self.batches, self.rules = calibration, reader, batches, rules
+        self.pairings = Pairings(self.cases, self.ledger)
         self.outstanding = Outstanding(core.store, self.invoices)
 
     def in_use(self) -> bool:
@@ -155,6 +157,7 @@ class Payments(Service):
             self.reader if model else None,
             progress or (lambda *_: None),
         )
+        self.pairings.settle()
         match_run.run(self.cases, self.ledger, self.outstanding, choice, tell, cancel or Event(), reader)
         sure = sum(row.sure for row in self._rows(self.cases.among(OPEN)))
         return Matched(self.counts(by), choice, self.calibration.stale(), sure, self.calibration.supported())
@@ -175,7 +178,8 @@ class Payments(Service):
     @needs(*READERS)
     def accounts(self, by: Person) -> list[Account]:
         """Those that can take what a payment's shares leave."""
-        return self.rules.accounts()
+        banks = [each for each in self.ledger.chart.current() if each.use == "bank"]  # for a transfer
+        return [*self.rules.accounts(), *(banks if len(banks) > 1 else ())]
 
     @needs(*READERS)
     def counts(self, by: Person) -> dict[str, int]:
@@ -207,6 +211,8 @@ class Payments(Service):
         case = self._open_for(case_id, "accept_match", seen)
         if seen is None and case.state == PaymentState.MATCHED and case.data.matched_by != by.name:
             raise self._decided(case)
+        if self.pairings.is_booked_as(case, match):
+            return self._view(case)
         timed = replace(case, data=_timed(case.data, seconds))
         return self._view(self.record(by, timed, self.checked(case, match)))
 
@@ -267,6 +273,7 @@ class Payments(Service):
     ) -> PaymentView:
         note, (state,) = approvals.rejection_reason(reason) if reason else "", PAYMENTS.actions[action].to
         case = self._open_for(case_id, action, seen)
+        self.pairings.changed(case)
         payment = _timed(case.data, seconds).but(match=None, matched_by="", held=True, note=note)
         reasons = obstacles(payment) if state == PaymentState.NEEDS_REVIEW else ()
         outcome = Outcome(state, payment, state, reasons, {"reason": note} if note else {}, details={"was": case.state})
@@ -326,6 +333,7 @@ class Payments(Service):
             account=account.id if account else "",
             vat_account=self.rules.vat_account(account, match.vat_rate),
         )
+        match = self.pairings.completed(case, match)
         postings.check_match(case.data.movement, match, items)
         return match
 

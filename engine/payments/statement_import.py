@@ -5,9 +5,9 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -23,12 +23,15 @@ from engine.formats.bank.statement import Movement, Statement
 from engine.formats.notes import counted
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import NO_ANSWERS, Answers
+from engine.ledger.bank_accounts import BankAccounts, Source
 from engine.ledger.imports import ImportKind, InvoiceList, register
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
 from engine.payments import queries
 from engine.payments.data import Payment, PaymentState
+from engine.payments.pairings import Pairings
 from engine.payments.records import StatementLine
+from engine.payments.sources import Sources
 from engine.store import Store
 from engine.store.long_work import LongWork, in_parts
 
@@ -44,6 +47,9 @@ class StatementPreview:
     new: tuple[bool, ...]  # for each of `movements`, whether it is to be imported
     like: tuple[str, ...]  # for each, the case that it was taken for or, if it is new, that it may repeat
     similar: int  # new lines that may be earlier payments, and that the person has not called second ones
+    sources: tuple[Source, ...]  # the file's accounts and currencies, each with its account in the chart
+    accounts: dict[str, str]  # the bank accounts to choose from: names by id
+    tells_more: bool  # it has balances, days or an account that the books lack
     id: str = ""  # to commit it by
 
     @property
@@ -60,6 +66,7 @@ class ImportResult:
     number: int  # the import's, by which it can be taken back
     cases: tuple[str | None, ...]  # for each movement its new case, or None where it was there already
     new: int
+    paired: int  # of the new ones, those that the books have already
 
 
 class StatementImporter(Service):
@@ -67,7 +74,7 @@ class StatementImporter(Service):
         super().__init__(core)
         self.cases, self.ledger, self.invoices = cases, ledger, invoices
         self._work = LongWork(self.store, WORK)
-        self._previews = Previews[tuple[StatementPreview, list[str]]]()  # with each movement's idempotency key
+        self._previews = Previews[tuple[StatementPreview, list[str], Sources]]()  # with each line's idempotency key
 
     @needs(Role.BOOKKEEPER)
     def guess_kind(self, by: Person, path: Path) -> tuple[ImportKind | None, StatementPreview | InvoiceList | None]:
@@ -92,22 +99,37 @@ class StatementImporter(Service):
         *,
         again: Sequence[str] = (),
         skip_similar: bool = False,
+        accounts: dict[str, str] | None = None,
     ) -> StatementPreview:
-        """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise."""
+        """Stores nothing. `currency` is for a file that names none; the books' own is assumed otherwise.
+
+        `accounts` says which bank account of the chart it is of: by a source's label or number, or by "" for all.
+        """
         from engine.formats.bank.reading import read_statement  # the parsers are slow to import
 
         answers, currency = layouts.recall(self.store, answers), currency.strip().upper() or self.ledger.currency
-        return self.preview_of(by, read_statement(path, answers, currency), again=again, skip_similar=skip_similar)
+        statement = read_statement(path, answers, currency)
+        return self.preview_of(by, statement, again=again, skip_similar=skip_similar, accounts=accounts)
 
     @needs(Role.BOOKKEEPER)
     def preview_of(
-        self, by: Person, statement: Statement, *, again: Sequence[str] = (), skip_similar: bool = False
+        self,
+        by: Person,
+        statement: Statement,
+        *,
+        again: Sequence[str] = (),
+        skip_similar: bool = False,
+        accounts: Mapping[str, str] | None = None,
     ) -> StatementPreview:
         """The lines that would be taken for the cases in `again` are further payments, and are imported."""
         secret, movements = self.store.derived_key("payments"), single_payments(statement.movements)
         keys = [keyed_hash(secret, each) for each in identities(movements)]
         known, with_entries = queries.known(self.store, keys), list(zip(movements, _entries(statement), strict=True))
-        alike = lookalikes(self.store, statement.format, with_entries, known)
+        sources = Sources(self.store, statement, accounts or {}, [*known.values()] * (len(known) == len(keys)))
+        if apart := _of_other_accounts(sources, movements, [known.get(key, "") for key in keys]):
+            keys = [keyed_hash(secret, key + apart[at]) if at in apart else key for at, key in enumerate(keys)]
+            known = queries.known(self.store, keys)
+        alike = lookalikes(self.store, statement.format, with_entries, known, sources.of)
         like = [known.get(key) or case for key, case in zip(keys, alike, strict=True)]
         new = [key not in known and not (skip_similar and case) for key, case in zip(keys, like, strict=True)]
         for case in (seconds := dict.fromkeys(map(case_number, again))):
@@ -120,21 +142,25 @@ class StatementImporter(Service):
             keys[at], new[at] = next(free), True
         similar = sum(wanted and bool(case) for wanted, case in zip(new, like, strict=True))
         unsure = sum(key in known and not each.id for key, each in zip(keys, movements, strict=True))
-        notes = (*statement.notes, *_repeat_notes(similar, unsure))
-        preview = StatementPreview(replace(statement, notes=notes), tuple(new), tuple(like), similar - len(seconds))
-        return replace(preview, id=self._previews.hold(by, (preview, keys)))
+        notes = (*statement.notes, *_repeat_notes(similar, unsure), *sources.notes())
+        about = tuple(sources.placed.values()), sources.accounts.choices(), sources.adds_anything()
+        preview = StatementPreview(
+            replace(statement, notes=notes), tuple(new), tuple(like), similar - len(seconds), *about
+        )
+        return replace(preview, id=self._previews.hold(by, (preview, keys, sources)))
 
     @needs(Role.BOOKKEEPER)
     def commit(self, by: Person, preview_id: str, confirmed: bool = False) -> ImportResult:
         """The file is not read again. A line that a colleague has imported since the preview is left out."""
-        preview, keys = self._previews.get(by, preview_id)
+        preview, keys, sources = self._previews.get(by, preview_id)
         statement = preview.statement
         if preview.needs_currency:
             raise InputError("The file names no currency, and the books have none yet. Say which it is, such as EUR.")
         if statement.imbalances and not confirmed:
             raise RefusedError("The statement's balances do not add up, so nothing was imported. Confirm to import it.")
         lines = list(map(StatementLine, keys, preview.movements, _entries(statement), preview.like))
-        digest = hashlib.sha256("\n".join(e.key + e.movement.model_dump_json() for e in lines).encode()).hexdigest()
+        told = [e.key + e.movement.model_dump_json() for e in lines] or [e.model_dump_json() for e in statement.periods]
+        digest = hashlib.sha256("\n".join(told).encode()).hexdigest()
         parts = [_PART.dump_json(part).decode() for part in in_parts(list(zip(lines, preview.new, strict=True)))]
         with self.store.bulk():
             self.users.require(by, Role.BOOKKEEPER)
@@ -156,6 +182,7 @@ class StatementImporter(Service):
             if (coming := [line.movement.currency for line in new]) and {*coming} != {self.ledger.currency}:
                 self.ledger.currencies.follow(coming)
             layouts.remember(self.store, statement.coverage, number)
+            sources.keep(number, ((line.movement, known[line.key]) for line in lines if line.key in known))
             opened: list[Case[Payment]] = []
             take = partial(self._take, number, opened)
             if first_time:
@@ -164,7 +191,8 @@ class StatementImporter(Service):
         self._work.finish(number, take)
         runner.run_many(self.cases, None, opened, until=PaymentState.PARSED)
         ids = queries.known(self.store, (line.key for line in new))
-        return ImportResult(number, tuple(map(ids.get, keys)), len(new))
+        paired = Pairings(self.cases, self.ledger).settle() & {*ids.values()}
+        return ImportResult(number, tuple(map(ids.get, keys)), len(new), len(paired))
 
     def resume(self) -> None:
         self._work.resume(lambda number: partial(self._take, number, []))
@@ -206,22 +234,41 @@ def _plain(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold()).lstrip("0")
 
 
+def _of_other_accounts(sources: Sources, movements: Sequence[Movement], equal: Sequence[str]) -> dict[int, str]:
+    """The places of lines that only equal a payment of another account, with what tells theirs from it."""
+    theirs = sources.of_payments(filter(None, equal))
+    # In a file that comes again, such a line is one of a few.
+    most = Counter(each.account for each in theirs.values()).most_common(1)[0][0] if sources.is_repeat else None
+    return {
+        at: own.number or own.account
+        for at, (movement, case) in enumerate(zip(movements, equal, strict=True))
+        if case and not movement.own_account and theirs[case].account != most
+        if (own := sources.of(movement)).is_other_than(theirs[case])
+    }
+
+
 def lookalikes(
-    store: Store, format: str, lines: Sequence[tuple[Movement, int]], besides: Collection[str], before: int = 0
+    store: Store,
+    format: str,
+    lines: Sequence[tuple[Movement, int]],
+    besides: Collection[str],
+    source_of: Callable[[Movement], Source],
+    before: int = 0,
 ) -> list[str]:
-    """For each movement with its entry, the payment that it may repeat.
+    """For each movement with its entry, the payment that it may repeat. One of another account is not such a one.
 
     `besides` has the keys of those that are in its file as themselves. With `before`, only earlier imports count.
     """
     from engine.payments.lookalikes import NEAR_DAYS, Lookalikes
 
-    days = [movement.date.isoformat() for movement, _ in lines]
-    earlier = Lookalikes(
-        (queries.case_id(number), Payment.model_validate_json(data), its_format != format)
-        for number, key, data, its_format, its_import in queries.around(store, days, NEAR_DAYS)
+    days, sources = [movement.date.isoformat() for movement, _ in lines], BankAccounts(store).sources
+    near = [
+        (sources[its_source], (queries.case_id(number), Payment.model_validate_json(data), its_format != format))
+        for number, key, data, its_format, its_import, its_source in queries.around(store, days, NEAR_DAYS)
         if key not in besides and not 0 < before <= its_import
-    )
-    return [earlier.of(*line) for line in lines]
+    ]
+    earlier = cache(lambda own: Lookalikes(payment for its, payment in near if not its.is_other_than(own)))
+    return [earlier(source_of(movement)).of(movement, entry) for movement, entry in lines]
 
 
 def receive(cases: Cases[Payment], actor: str, statement: int, lines: Sequence[StatementLine]) -> list[Case[Payment]]:

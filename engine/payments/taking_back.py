@@ -8,6 +8,7 @@ from engine.base import Person, RefusedError
 from engine.core.workflow import Case, Cases, Outcome, runner
 from engine.formats.bank.statement import Movement
 from engine.formats.notes import NAMED
+from engine.ledger.bank_accounts import BankAccounts, Source
 from engine.ledger.imports import Consequences
 from engine.payments import queries
 from engine.payments.data import BOOKED, Payment, PaymentState
@@ -85,7 +86,12 @@ class StatementTakeBack:
 
     def _similar(self, statement: int, movements: Sequence[tuple[Movement, int]], before: int = 0) -> list[str]:
         (format,) = self._store.db.execute("SELECT format FROM imports WHERE id = ?", [statement]).fetchone()
-        return lookalikes(self._store, format, movements, queries.keys_of(self._store, statement), before)
+        own = {(e.named, e.currency): e for e in BankAccounts(self._store).sources.values() if e.statement == statement}
+
+        def source_of(line: Movement) -> Source:
+            return own.get((line.own_account, line.currency)) or Source(currency=line.currency)
+
+        return lookalikes(self._store, format, movements, queries.keys_of(self._store, statement), source_of, before)
 
     def _move(self, by: Person, action: str, state: str, moves: Sequence[tuple[Case[Payment], Payment]]) -> None:
         def outcome(case: Case[Payment], payment: Payment) -> Outcome[Payment]:

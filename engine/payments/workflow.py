@@ -127,6 +127,9 @@ ACTIONS = {
     # Taking a statement back takes these: the first for its own lines, the second for those that looked like them.
     "take_back": Action(UNPOSTED | {State.SET_ASIDE}, {State.TAKEN_BACK}),
     "reconsider": Action(UNMATCHED | {State.SET_ASIDE}, {State.PARSED}),
+    # The books have the line already, from a journal or as a transfer's other side; or they no longer have.
+    "pair": Action(UNPOSTED | {State.SET_ASIDE}, {State.SET_ASIDE}),
+    "unpair": Action({State.SET_ASIDE}, {State.PARSED}),
     # A signed batch takes these.
     "post": Action(READY, {State.POSTED}),
     "verify": Action({State.POSTED}, {State.VERIFIED}),

@@ -39,6 +39,7 @@ GUIDES = {
     "books": "owner#today",
     "books/findings": "owner#findings",
     "books/statements": "owner#financial-statements",
+    "books/bank": "bookkeeper#tie-the-books-to-the-bank",
     "books/journal": "bookkeeper#the-journal",
     "books/vat": "bookkeeper#vat-and-currencies",
     "books/close": "bookkeeper#closing-a-month",

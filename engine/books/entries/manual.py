@@ -19,6 +19,7 @@ from engine.ledger.names import fold
 from engine.ledger.opening import CONTROL_USE
 from engine.ledger.records import MANUAL, Account, Document, DocumentKind, Entry, Line, PartyKind, side
 from engine.ledger.translation import Translator
+from engine.ledger.twins import Twins
 from engine.payments.batches.data import BatchItem
 from engine.payments.batches.service import Batches, BatchRow
 from engine.payments.outstanding import Outstanding
@@ -70,6 +71,7 @@ class ManualEntries(Service):
         entry = Entry(key="", date=typed.day, currency=currency, kind="journal", memo=memo, lines=tuple(lines))
         expect_equal_sides([line.amount for line in lines], currency)
         self._expect_unclaimed(entry)
+        Twins(self.ledger).expect_unposted(entry)
         self._expect_ageing_in_step(entry, chart, documents)
         digest = hashlib.sha256(f"{entry.model_dump_json()}{typed.rate}".encode()).hexdigest()[:24]
         entry = entry.but(key=self.ledger.next_key(MANUAL + digest))

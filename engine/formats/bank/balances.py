@@ -8,7 +8,7 @@ from decimal import Decimal
 from engine.base import Note
 from engine.base.money import to_decimal, to_minor
 from engine.formats.amounts import Written, take_apart
-from engine.formats.bank import running
+from engine.formats.bank import periods, running
 from engine.formats.bank.statement import Collector, Movement
 from engine.formats.days import is_day
 from engine.formats.tables.coverage import spans
@@ -76,9 +76,13 @@ def check(figures: Figures, rows: list[Row], column: str, into: Collector) -> No
     runs_on = all(map(_runs_on, accounts.values()))
     if not runs_on and all(map(_runs_on, gross)):  # the balances show that this bank states amounts before its fee
         into.movements[:], runs_on = map(_less_fee, into.movements), True
+        accounts = dict(zip(accounts, gross, strict=True))
+    ends = _labelled(figures, rows, column, into) if len(accounts) == 1 else {}
+    periods.cover(table, list(accounts.values()), ends, into)
     if len(accounts) == 1:
         _tell(figures, rows, into.movements, [balance for _, balance in next(iter(accounts.values()))], runs_on)
-        if _labelled(figures, rows, column, into):
+        if len(ends) == 2:
+            into.check(*next(iter(accounts)), ends["opening"].amount, ends["closing"].amount, into.movements)
             return
     for (account, currency), lines in accounts.items():
         if not runs_on and not _runs_on(lines):
@@ -100,23 +104,20 @@ def _less_fee(movement: Movement) -> Movement:
     return movement.but(amount=movement.amount - movement.fee) if movement.fee else movement
 
 
-def _labelled(figures: Figures, rows: list[Row], column: str, into: Collector) -> bool:
-    """Whether the file states both an opening and a closing balance."""
+def _labelled(figures: Figures, rows: list[Row], column: str, into: Collector) -> dict[str, periods.Stated]:
+    """The `opening` and the `closing` balance, where the file states them."""
     table = figures.table
     used = {row.number for row in rows}
     lines = [(row.number, row.cells, "") for row in table.preamble]
     lines += [(row.number, row.cells, row["balance"]) for row in table.rows if row.number not in used]
     first = into.movements[0]
-    found: dict[str, list[int]] = {"opening": [], "closing": []}
+    found: dict[str, list[periods.Stated]] = {"opening": [], "closing": []}
     for number, cells, balance in lines:
         if (named := _label(cells)) and (written := _figure([balance, named["amount"] or "", *cells])):
             amount = to_minor(figures.value(written, column, number), first.currency)
-            found["opening" if named["opening"] else "closing"].append(amount)
-    if not all(found.values()):
-        return False
-    ends = (0, -1) if first.date <= into.movements[-1].date else (-1, 0)
-    into.check(first.own_account, first.currency, found["opening"][ends[0]], found["closing"][ends[1]], into.movements)
-    return True
+            found["opening" if named["opening"] else "closing"].append(periods.Stated(amount, " ".join(cells)))
+    places = (0, -1) if first.date <= into.movements[-1].date else (-1, 0)
+    return {end: stated[place] for (end, stated), place in zip(found.items(), places, strict=True) if stated}
 
 
 def _figure(cells: Sequence[str]) -> Written | None:

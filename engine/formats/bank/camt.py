@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
 from engine.base import InputError, Note
 from engine.formats.bank.camt_entries import account_of, minor, read_entry, sign_of, text_of
 from engine.formats.bank.omissions import Omissions, label, naming
-from engine.formats.bank.statement import Collector, Movement
+from engine.formats.bank.statement import Collector, Movement, first_day
 from engine.formats.currencies import read_currency
+from engine.formats.days import readings
 from engine.formats.notes import located
 from engine.formats.text import MEGABYTE
 
@@ -28,6 +31,13 @@ class _Report:
     created: str
     entries: int = 0
     movements: list[Movement] = field(default_factory=list)
+
+
+class _Ends(NamedTuple):
+    opening: int | None = None
+    closing: int | None = None
+    opened: date | None = None
+    closed: date | None = None
 
 
 def read(content: bytes | str, into: Collector, currency: str) -> None:
@@ -72,14 +82,19 @@ class _Reader:
         if stated.isdecimal() and len(stated) < 16:
             self._omissions.expect(int(stated), report.entries)
         number = text_of(element, "ElctrncSeqNb", "Id")
-        if balances and self._omissions.is_repeat(number, report.movements, *next(iter(balances.values()))):
+        both = [(one, other) for one, other, *_ in balances.values() if one is not None and other is not None]
+        if both and self._omissions.is_repeat(number, report.movements, *both[0]):
             return
         by_currency = defaultdict(list)
         for movement in report.movements:
             self._into.add(movement)
             by_currency[movement.currency].append(movement)
-        for currency, (opening, closing) in balances.items():
-            self._into.check(report.account, currency, opening, closing, by_currency[currency])
+        first, last = (_day(element, f"FrToDt/{end}DtTm") for end in ("Fr", "To"))
+        for currency in balances | by_currency:
+            (opening, closing, opened, closed), own = balances.get(currency, _Ends()), by_currency[currency]
+            self._into.check(report.account, currency, opening, closing, own)
+            days = first or first_day(opened, own), closed or last
+            self._into.cover(report.account, currency, own, opening, closing, *days)
 
     def finish(self) -> None:
         if not self._reports:
@@ -158,18 +173,24 @@ def _elements(content: bytes | str, file: str) -> Iterator[tuple[Element, Elemen
         raise InputError("{file} is not text. Save it as UTF-8.", file=file) from None
 
 
-def _balances(report: Element, default: str) -> dict[str, tuple[int, int]]:
-    """The opening and the closing balance in each currency that has both."""
-    found: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+def _balances(report: Element, default: str) -> dict[str, _Ends]:
+    """By currency."""
+    found: dict[str, dict[str, list[tuple[int | None, date | None]]]] = defaultdict(lambda: defaultdict(list))
     default = read_currency(text_of(report, "Acct/Ccy"), default)
     for balance in report.findall("Bal"):
         code, amount = text_of(balance, "Tp/CdOrPrtry/Cd", "Tp/Cd"), balance.find("Amt")
         if amount is not None and code in ("OPBD", "PRCD", "CLBD"):
             currency = read_currency(amount.get("Ccy", ""), default)
             value = minor(amount, currency)
-            found[currency][code].append(value if value < 0 else sign_of(balance) * value)
+            signed = value if value < 0 else sign_of(balance) * value
+            found[currency][code].append((signed, _day(balance, "Dt/Dt", "Dt/DtTm")))
     return {
-        currency: (opening[0], codes["CLBD"][-1])
+        currency: _Ends(opening, closing, opened, closed)
         for currency, codes in found.items()
-        if (opening := codes["OPBD"] or codes["PRCD"]) and codes["CLBD"]
+        for opening, opened in (codes["OPBD"] or codes["PRCD"] or [(None, None)])[:1]
+        for closing, closed in (codes["CLBD"] or [(None, None)])[-1:]
     }
+
+
+def _day(element: Element, *paths: str) -> date | None:
+    return readings(text_of(element, *paths)[:10])[0]

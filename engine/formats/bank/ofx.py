@@ -5,6 +5,8 @@ Only tags and their text are read, so a declared entity is never expanded."""
 import html
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 from itertools import chain, pairwise
 
 from engine.base import InputError, Note
@@ -13,7 +15,7 @@ from engine.formats.amounts import parse_amount
 from engine.formats.bank.omissions import Omissions, label, naming
 from engine.formats.bank.statement import Collector, Movement, joined, stated
 from engine.formats.currencies import read_currency
-from engine.formats.days import read_day
+from engine.formats.days import read_day, readings
 from engine.formats.notes import counted
 
 _TAG = re.compile(r"<(/?[A-Za-z][\w.:-]*+)\s*+/?>")
@@ -58,6 +60,7 @@ class _Reader:
         self._fields: _Fields | None = None  # of the transaction in hand
         self._booked: list[tuple[_Fields, Movement]] = []  # of the statement in hand
         self._aggregate = ""  # outside transactions: the one that was opened last, until it is named
+        self._about: _Fields = {}  # the days and the booked balance of the statement in hand
         self._inside = self._any = False
         self._count = self._errors = 0
         self._corrected: list[str] = []
@@ -85,6 +88,8 @@ class _Reader:
         elif name == "CURDEF":
             with self._into.at_line(line):
                 self._currency = read_currency(value, self._default)
+        elif name in ("DTSTART", "DTEND") or (name in ("BALAMT", "DTASOF") and self._aggregate == "LEDGERBAL"):
+            self._about.setdefault(name, value)
         else:
             self._pass_over(name, value)
 
@@ -153,8 +158,23 @@ class _Reader:
             and (movement.id not in corrected or movement.id == fields.get("CORRECTFITID"))
         ]
         self._booked = []
-        for movement in self._signed(booked):
+        for movement in (movements := self._signed(booked)):
             self._into.add(movement)
+        self._cover([each for each in movements if each.currency == self._currency])
+
+    def _cover(self, movements: list[Movement]) -> None:
+        """The balance is often that of the day of the download, which may be long after the statement's last day."""
+        about, self._about, balance = self._about, {}, None
+        first, last, as_of = (_day(about.get(name, "")) for name in ("DTSTART", "DTEND", "DTASOF"))
+        with suppress(InputError):  # a bank that has no balance to give writes anything here
+            balance = _minor(about.get("BALAMT", ""), self._currency)
+        latest = max((each.date for each in movements), default=first)
+        if as_of and latest and latest <= as_of <= (last or latest):
+            self._into.cover(self._account, self._currency, movements, None, balance, first, as_of)
+            return
+        self._into.cover(self._account, self._currency, movements, first=first, last=last)
+        if as_of and balance is not None:
+            self._into.balance_on(self._account, self._currency, as_of, balance)
 
     def _signed(self, booked: list[tuple[str, Movement]]) -> list[Movement]:
         """The sign counts, as the specification says, unless a statement with credits has no debit with a minus."""
@@ -180,18 +200,26 @@ def _movement(fields: _Fields, account: str, currency: str) -> Movement:
         raise InputError("The amount is missing.")
     if "CURRENCY" in fields:  # with ORIGCURRENCY the amount is already converted
         currency = read_currency(fields.get("CURSYM", ""), currency)
-    # The specification allows either decimal mark, and no thousands separator.
-    amount = parse_amount(fields["TRNAMT"], "." if "." in fields["TRNAMT"] else ",")
+    amount = _minor(fields["TRNAMT"], currency)
     day = fields.get("DTPOSTED") or fields.get("DTUSER", "")
     name = fields.get("NAME", "")
     longer = fields.get("EXTDNAME", "")
     return Movement(
         id=fields.get("FITID", ""),
         date=read_day(day[:8] if day[:8].isdigit() else day),
-        amount=to_minor(amount, currency),
+        amount=amount,
         currency=currency,
         counterparty=longer if longer.startswith(name) else name,
         reference=fields.get("MEMO") or joined(fields.get("REFNUM"), name) or fields.get("CHECKNUM", "").lstrip("0"),
         bank_account=fields.get("ACCTID", ""),
         own_account=account,
     )
+
+
+def _minor(text: str, currency: str) -> int:
+    """The specification allows either decimal mark, and no thousands separator."""
+    return to_minor(parse_amount(text, "." if "." in text else ","), currency)
+
+
+def _day(text: str) -> date | None:
+    return readings(text[:8] if text[:8].isdigit() else text)[0]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import date
 from functools import lru_cache
 
 from engine.base import InputError, Note
@@ -17,6 +18,7 @@ from kb.text import fold
 _PAYER, _PAYEE = "Плательщик", "Получатель"
 _TAX_ID_FIRST = re.compile(r"^(?:ИНН\s*)?(?:\d{12}|\d{10})(?:\s*[/\\]\s*\d{9})?[\s,]+")
 _LINE = re.compile(r"^[ \t]*+(?:([^\W\d]\w*+)[ \t]*+(=|$))?(.*)", re.M)
+_Period = tuple[int, int, date | None, date | None]  # the opening and the closing balance, the first and the last day
 _KAZAKH = {
     "Номер": "НомерДокумента",
     "Дата": "ДатаДокумента",
@@ -66,13 +68,15 @@ def read(text: str, into: Collector, currency: str) -> None:
     for movement, is_booked in found:
         by_account[movement.own_account].append((movement, is_booked))
     balances, unbooked = _balances(file.balances, into, currency), set()
-    for account, (opening, closing) in balances.items():
+    for account, (opening, closing, first, last) in balances.items():
         every = [movement for movement, _ in by_account[account]]
         booked = [movement for movement, is_booked in by_account[account] if is_booked]
         if _net(booked) == closing - opening != _net(every):
             unbooked.add(account)
         else:
             into.check(account, _currency(account, currency), opening, closing, every)
+        taken = booked if account in unbooked else every
+        into.cover(account, _currency(account, currency), taken, opening, closing, first, last)
     unproved = []
     for movement, is_booked in found:
         if not is_booked and movement.own_account in unbooked:
@@ -197,18 +201,22 @@ def _net(movements: list[Movement]) -> int:
     return sum(movement.amount for movement in movements)
 
 
-def _balances(sections: list[_Section], into: Collector, default: str) -> dict[str, tuple[int, int]]:
-    """Each account's opening and closing balance. A bank gives one section for the period, or one for each day."""
+def _balances(sections: list[_Section], into: Collector, default: str) -> dict[str, _Period]:
+    """By account. A bank gives one section for the period, or one for each day."""
     periods = defaultdict(list)
     for section in sections:
         account, written = section["РасчСчет"], (section["НачальныйОстаток"], section["КонечныйОстаток"])
         with into.at_line(section.line):
             if all(written):
-                start = str(read_day(section["ДатаНачала"])) if section["ДатаНачала"] else ""
-                end = str(read_day(section["ДатаКонца"])) if section["ДатаКонца"] else start
+                start = read_day(section["ДатаНачала"]) if section["ДатаНачала"] else None
+                end = read_day(section["ДатаКонца"]) if section["ДатаКонца"] else None
                 before, after = (to_minor(parse_amount(each, "."), _currency(account, default)) for each in written)
-                periods[account].append((start, end, before, after))
-    return {
-        account: (min(own, key=lambda each: each[0])[2], max(reversed(own), key=lambda each: each[1])[3])
-        for account, own in periods.items()
-    }
+                periods[account].append((before, after, start, end))
+    found = {}
+    for account, own in periods.items():
+        first, last = (
+            min(own, key=lambda e: e[2] or date.min),
+            max(reversed(own), key=lambda e: e[3] or e[2] or date.min),
+        )
+        found[account] = first[0], last[1], first[2], last[3]
+    return found

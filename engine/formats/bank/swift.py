@@ -12,13 +12,13 @@ from engine.base.money import to_minor
 from engine.formats.amounts import parse_amount
 from engine.formats.bank.narrative import IBAN, LINE, Narrative, read_narrative, read_non_swift
 from engine.formats.bank.omissions import Omissions, label, naming
-from engine.formats.bank.statement import MAX_TEXT, Collector, Movement, joined, stated
+from engine.formats.bank.statement import MAX_TEXT, Collector, Movement, first_day, joined, stated
 from engine.formats.currencies import find_currency, read_currency
 
 _LINE = re.compile(r"[^\n\x01-\x04\x0c\x1a\ufeff]+")  # an envelope's control characters end a line too
 _TAG = re.compile(r"[-$]?:(13D?|2[015]|25P|28[CD]?|34F|6[02][FM]?|6[145]|86|90[CD]|NS):(.*)")
 _END = re.compile(r"-(?:\}.*|XXX|\s*)|\$|\{1:.*")
-_BALANCE = re.compile(r"([CD]) ?\d{6}(?:\d\d(?= ?[A-Z]))? ?([A-Z]{3})? ?([\d,.]+)", re.I)
+_BALANCE = re.compile(r"([CD]) ?(\d{6}(?:\d\d(?= ?[A-Z]))?) ?([A-Z]{3})? ?([\d,.]+)", re.I)
 _TOTAL = re.compile(r"(\d{1,9})[A-Z]{3}[\d,.]+")
 # Banks leave out the type, and stretch the references after it in many ways.
 _ENTRY = re.compile(
@@ -58,6 +58,7 @@ class _Reader:
     def take(self, page: list[_Field]) -> None:
         into = self._into
         balances: dict[str, int] = {}
+        days: dict[str, date | None] = {}
         movements: list[Movement] = []
         entries, totals, number, in_russian = 0, 0, "", False
         for each in page:
@@ -72,7 +73,7 @@ class _Reader:
                 elif tag == "34":
                     self._currency = find_currency(text[:3]) or self._currency
                 elif tag in ("60", "62"):
-                    balances[tag] = self._balance(text)
+                    balances[tag], days[tag] = self._balance(text)
                 elif tag == "90" and (total := _TOTAL.fullmatch(text)):
                     totals += int(total[1])
                 elif tag == "61":
@@ -90,6 +91,8 @@ class _Reader:
         for movement in movements:
             into.add(movement)
         into.check(self._account, self._currency, balances.get("60"), balances.get("62"), movements)
+        ends = balances.get("60"), balances.get("62"), first_day(days.get("60"), movements), days.get("62")
+        into.cover(self._account, self._currency, movements, *ends)
 
     def finish(self) -> None:
         notes = self._into.notes
@@ -109,12 +112,12 @@ class _Reader:
         if find_currency(account[-3:]) and account[-3:].isalpha() and account[-4:-3].isdigit():
             self._account, self._currency = account[:-3], account[-3:]
 
-    def _balance(self, text: str) -> int:
+    def _balance(self, text: str) -> tuple[int, date | None]:
         if not (balance := _BALANCE.fullmatch(text)):
             raise InputError("A balance cannot be read.")
-        self._currency = read_currency(balance[2] or "", self._currency)
-        amount = to_minor(parse_amount(balance[3], ","), self._currency)
-        return -amount if balance[1].upper() == "D" else amount
+        self._currency = read_currency(balance[3] or "", self._currency)
+        amount = to_minor(parse_amount(balance[4], ","), self._currency)
+        return -amount if balance[1].upper() == "D" else amount, _day(balance[2], None)
 
 
 def _fields(text: str, stray: list[str]) -> Iterator[_Field]:

@@ -14,6 +14,7 @@ from engine.ledger.importing.parsed_books import ImportOutcome, Leg, Paper, Pars
 from engine.ledger.importing.quickbooks_lists import with_accounts
 from engine.ledger.importing.repeats import mark_of, sort_out
 from engine.ledger.importing.sources import Booked
+from engine.ledger.importing.statement_twins import without_twins
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
@@ -46,6 +47,8 @@ class Booking:
         for found, tally in self._files:
             self._lists(found, tally)
         vouchers = [each for found, tally in self._files for each in self._new_vouchers(found, tally)]
+        vouchers, twins = without_twins(ledger, self._accounts.find, vouchers)
+        outcome.notes += twins
         ledger.currencies.state({key: voucher.rate for key, voucher in vouchers})
         vouchers.sort(key=lambda each: each[1].date)
         # A journal's own sales and costs go first, so that invoices and bills find them. Payments need those to exist.
@@ -111,13 +114,12 @@ class Booking:
             " go on, both versions count.",
             repeats.renewed,
         )
-        doubled = repeats.doubled + self._from_statements([voucher for _, voucher in repeats.new])
         self._outcome.doubts += naming(
-            "The books have the same sum on the same day from a statement or another kind of file: {names} ({count} in"
+            "The books have the same sum on the same day from another kind of file: {names} ({count} in"
             " all). If it is the same business, it is counted twice.",
             [
                 f"{each.date} {to_decimal(sum(max(leg.amount, 0) for leg in each.legs), each.currency)}"
-                for each in doubled
+                for each in repeats.doubled
             ],
         )
         tally.notes += counted(
@@ -126,23 +128,6 @@ class Booking:
             repeats.alike,
         )
         return [(f"import:{number}", voucher) for number, voucher in repeats.new]
-
-    def _from_statements(self, vouchers: list[Voucher]) -> list[Voucher]:
-        """Those that move a bank's money just as a signed payment has."""
-        query = (
-            "SELECT lines.date, lines.currency, amount FROM entries CROSS JOIN lines ON entry = id"
-            " WHERE kind = 'payment' AND account IN (SELECT id FROM ledger_accounts WHERE use = 'bank')"
-        )
-        posted = set(self._ledger.store.db.execute(query))
-        return [
-            each
-            for each in (vouchers if posted else ())
-            if any(
-                (each.date.isoformat(), each.currency, leg.amount) in posted
-                and self._accounts.find(leg.account).use == "bank"
-                for leg in each.legs
-            )
-        ]
 
     def _papers(self, found: ParsedFile, tally: Tally) -> list[tuple[Paper, Document, bool]]:
         """Each with its document, and whether it tells a tax that the books lacked."""

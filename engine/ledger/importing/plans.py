@@ -21,7 +21,7 @@ from engine.store.long_work import expect_books_free
 from engine.store.rehearsal import Differences, apply, rehearsing
 
 # What imports remember of each other. A reversal puts these rows back exactly as they were.
-MEMORY = ("imported_entries", "loose_lines", "carried_lines", "documents_in_journal", "marked_paid")
+MEMORY = ("imported_entries", "loose_lines", "carried_lines", "documents_in_journal", "marked_paid", "journal_twins")
 _TOLD = ("document_sources", "document_taxes", "entry_rates", "import_documents")
 _TABLES = {
     **dict.fromkeys(("settings", "ledger_accounts", "parties"), ""),

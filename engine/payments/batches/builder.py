@@ -1,7 +1,8 @@
 """Drawing up what would be posted. Nothing here writes."""
 
 import hashlib
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -10,6 +11,8 @@ from functools import cache
 from engine.base import InputError, Note, RefusedError
 from engine.core.workflow import Case
 from engine.formats.bank.statement import Movement
+from engine.ledger import twins
+from engine.ledger.bank_accounts import BankAccounts
 from engine.ledger.credits import Credit, offset
 from engine.ledger.entry_rules import Checks
 from engine.ledger.invoices import entry_key
@@ -23,6 +26,7 @@ from engine.payments.data import BOOKED, READY, Payment
 from engine.payments.outstanding import Outstanding
 from engine.payments.records import Match
 from engine.store import Store
+from engine.store.connection import AMONG
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def preview(books: Books, waiting: Sequence[Sequence[BatchItem]]) -> BatchPrevie
     ready = [each for each in payments.among(READY) if each.id not in taken]
     matches = [each.data.match or Match() for each in ready]
     known = invoices.items({share.document for match in matches for share in match.shares})
-    bank, find, items, left_out = ledger.chart.bank(), cache(ledger.parties.find), [], []
+    bank, find, items, left_out = _banks(store, ready), cache(ledger.parties.find), [], []
     first_open = ledger.periods.first_open(date.min)
     for case, match, key in zip(ready, matches, _keys(store, ready), strict=True):
         movement, matched_by = case.data.movement, case.data.matched_by
@@ -62,7 +66,7 @@ def preview(books: Books, waiting: Sequence[Sequence[BatchItem]]) -> BatchPrevie
         earlier = [f"{key.rpartition(':')[0]}:{posting}" for posting in range(case.data.posting)]
         day = max(first_open, ledger.corrected_on(earlier))
         try:
-            entries = postings.entries(key, movement, match, known, party, bank)
+            entries = postings.entries(key, movement, match, known, party, bank(case))
             checks.admit([postponed(each, day) for each in entries])
             # Only now, since it counts what it has valued; and at the rate of the payment's own day.
             valued = tuple(postponed(each, day) for each in translator.complete(entries))
@@ -82,7 +86,13 @@ def reversal(ledger: Ledger, payment: Case[Payment]) -> BatchItem:
     if payment.state not in BOOKED:
         raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=payment.id)
     keys = postings.keys(_keys(ledger.store, [payment])[0])
-    entries = Translator(ledger).complete([ledger.reversal(key) for key in ledger.read(keys) or keys])
+    moves = (each.entry.key for each in ledger.standing(twins.MOVED + keys[0]))
+    undone = [ledger.reversal(key) for key in (*(ledger.read(keys) or keys), *moves)]
+    # A journal's entry that built on this posting becomes whole, and then holds the line.
+    whole = [
+        postponed(e, undone[0].date) for *_, e in twins.left_out(ledger.store, "moved AND payment = ?", payment.number)
+    ]
+    entries = Translator(ledger).complete([*undone, *whole])
     return BatchItem(payment=payment.id, revision=payment.revision, entries=entries)
 
 
@@ -115,6 +125,25 @@ def application(books: Books, invoice: Document, credits: Sequence[Credit], amou
     return BatchItem(
         entries=Translator(books.ledger).complete([entry.but(date=books.ledger.periods.first_open(entry.date))])
     )
+
+
+def _banks(store: Store, payments: Sequence[Case[Payment]]) -> Callable[[Case[Payment]], str]:
+    """Gives the account of a payment's statement."""
+    query, sources = f"SELECT payment, statement FROM bank_lines WHERE payment {AMONG}", BankAccounts(store).sources
+    statements = dict(store.db.execute(query, [json.dumps([each.number for each in payments])]))
+
+    def bank(case: Case[Payment]) -> str:
+        source = sources[statements[case.number]]
+        if not source.account:
+            raise InputError(
+                "Say which bank account import {number} belongs to: under Books → Bank, or with `books bank-account`.",
+                number=source.statement,
+            )
+        if case.data.match and case.data.match.account == source.account:
+            raise InputError("It is matched as a transfer to its own bank account. Match it again.")
+        return source.account
+
+    return bank
 
 
 def _keys(store: Store, payments: Sequence[Case[Payment]]) -> list[str]:

@@ -28,6 +28,7 @@ from engine.payments.batches.data import (
     signed_lines,
 )
 from engine.payments.data import Payment, PaymentState
+from engine.payments.pairings import Pairings
 from engine.store import Store
 from engine.store.long_work import LongWork, in_parts
 
@@ -61,6 +62,7 @@ def finish(books: Books, batches: Cases[Batch], case_id: str, *, wait: bool = Tr
             _posting(store).run(batch.number, partial(_post, books, batch))
         batch = runner.run(batches, books, case_id)
         _confirming(store).run(batch.number, partial(_confirm, books, batch))
+    Pairings(books.payments, books.ledger).settle()
     return batch
 
 

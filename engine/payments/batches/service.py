@@ -12,7 +12,8 @@ from engine.core import Core, Service, needs
 from engine.core.workflow import Case, Cases, Outcome, approvals, case_number, runner
 from engine.ledger.importing.changes import Changes
 from engine.ledger.invoices import READERS
-from engine.ledger.records import DocumentKind
+from engine.ledger.records import MANUAL, DocumentKind
+from engine.ledger.twins import Twins
 from engine.payments import exports, queries
 from engine.payments.batches import builder, data, posting
 from engine.payments.batches.builder import BatchPreview
@@ -20,6 +21,7 @@ from engine.payments.batches.data import IMPORTS, UNDOING, Batch, BatchItem, Bat
 from engine.payments.batches.imports import ImportBatches
 from engine.payments.batches.workflow import BATCHES
 from engine.payments.data import READY
+from engine.payments.pairings import Pairings
 from engine.policy.rules import Policies
 from engine.store.long_work import expect_books_free
 
@@ -75,6 +77,7 @@ class Batches(Service):
     @needs(Role.BOOKKEEPER)
     def prepare(self, by: Person, seen: str | None = None) -> BatchRow:
         """Sends the preview for signature. `seen` is the digest of the preview that the person read."""
+        Pairings(self.payments, self.ledger).settle()
         grounds, preview = self._grounds(), self.preview(by)  # off the write lock, since it may take long
         with self.store.bulk():
             self.users.require(by, Role.BOOKKEEPER)
@@ -273,6 +276,8 @@ class Batches(Service):
     def _problem(self, items: Sequence[BatchItem]) -> InputError | None:
         try:
             self.ledger.check(data.entries_of(items))
+            for typed in (item.entries[0] for item in items if item.entries[0].key.startswith(MANUAL)):
+                Twins(self.ledger).expect_unposted(typed)
         except InputError as problem:
             return problem
         return None

@@ -39,7 +39,7 @@ class Adviser:
             first = _doubted(first, "may_be_billed")
         elif "habit" in first.why and _is_billed(ranking) and _quotes_invoice(movement):
             first = _doubted(first, "bill_to_come")
-        elif ahead or not payment.is_untouched:
+        elif ahead or not payment.is_untouched or "maybe_journal" in ranking.doubts:
             first = _doubted(first)
         behind = [each for each in found if each not in ahead]
         return (*ahead[: MAX_PROPOSALS - 1], first, *map(_doubted, others), *behind)[:MAX_PROPOSALS]

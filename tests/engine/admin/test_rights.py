@@ -37,7 +37,7 @@ WORK = """
     golden_publish policy_publish model_use threshold_set payments_calibrate payment_costs_set example change_propose
     change_trial change_accept change_stage change_withdraw change_roll_back reveal replay second_look backup
     backup_settings backup_expire restore restore_hold archive_set archive_off archive_send audit_export audit_disclose
-    rule_add rule_change rule_remove
+    rule_add rule_change rule_remove pair unpair bank_account_say bank_balance_type
     bounce follow_up take_back reconsider import_take_back
     checkpoint_folder history_begin settings_change case_read case_search customer_read customer_search outbox_clear
     outbox_write inbox_clear kb_export export clock_confirm database_key

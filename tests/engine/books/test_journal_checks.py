@@ -4,7 +4,6 @@ from datetime import date
 
 import pytest
 
-from engine.base.errors import InputError
 from engine.ledger.records import Account
 from tests.engine.ledger.files import CHART, INVOICES, JOURNAL, Books
 from tests.support.bookkeeping import pay, post
@@ -87,7 +86,9 @@ def test_statements_post_to_the_firms_bank_account_while_it_has_only_one(books):
     books.take(INVOICES)
     pay(books.office, 70_050, {"A-1": 70_050}, fields={"date": date(2026, 3, 20)})
     assert post(books.office).data.totals[0].received == books.sums()["1000"] == 70_050
-    with pytest.raises(InputError, match="same sum on the same day"):
-        books.take(JOURNAL)
+    before = books.sums()["1000"]
+    books.take(JOURNAL)
+    assert books.sums()["1000"] == before
     chart.add([Account(id="1010", name="Savings", type="asset", use="bank")])
-    assert chart.bank() == "std.bank"
+    pay(books.office, 500, {})
+    assert len(books.office.workspace.batches.preview(books.office.drafter).left_out) == 1

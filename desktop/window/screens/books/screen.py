@@ -1,5 +1,6 @@
 """The tabs of Books."""
 
+from desktop.window.screens.books.bank_tab import BankTab
 from desktop.window.screens.books.close_tab import CloseTab
 from desktop.window.screens.books.files import FileButtons
 from desktop.window.screens.books.findings import FindingsTab
@@ -21,6 +22,7 @@ class BooksScreen(TabbedScreen):
             "today": Tab(N_("Today"), TodayTab, READERS),
             "findings": Tab(N_("Findings"), FindingsTab, READERS),
             "statements": Tab(N_("Financial statements"), StatementsTab, READERS),
+            "bank": Tab(N_("Bank"), BankTab, READERS),
             "journal": Tab(N_("Journal"), JournalTab, READERS),
             "vat": Tab(N_("VAT"), VatTab, READERS),
             "close": Tab(N_("Month-end close"), CloseTab, READERS),

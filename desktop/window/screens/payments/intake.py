@@ -5,20 +5,22 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QWidget
 
 from desktop.window.screens.payments import previews
 from desktop.window.session import Session
-from desktop.window.widgets.controls import STRETCH, button, choice, column, field, frame, label, row, shortcut
+from desktop.window.widgets.controls import STRETCH, button, choice, column, field, frame, label, refill, row, shortcut
 from desktop.window.widgets.forms import FileDialog
 from desktop.window.widgets.grid import Grid
 from desktop.window.widgets.saving import Drops
 from desktop.window.widgets.table_form import TableForm, question
-from desktop.wording import N_, imports, postings, tables, tr, translate_message
+from desktop.wording import N_, bank, imports, postings, tables, tr, translate_message
 from engine.api import payments
+from engine.api.bank import Source
 from engine.api.payments import Added, ImportResult, InvoiceList, StatementPreview
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 
+MOST_BANKS = 4  # a file's further accounts are said on the Bank tab
 KINDS = {
     "statement": N_("A bank statement"),
     "invoice": N_("Our invoices to customers"),
@@ -37,6 +39,9 @@ class ImportDialog(FileDialog):
         self._answers = self._read_with = NO_ANSWERS
         self._coverage: Coverage | None = None  # as the file was last read, with `_read_with`
         self._again: list[str] = []
+        self._said: dict[str, str] = {}
+        self.banks: list[QComboBox] = []
+        self._banks = column()
         self.shown: previews.Shown | None = None
         self.form: TableForm | None = None
         self.kind = choice(tr("What the file holds"), {key: tr(words) for key, words in KINDS.items()})
@@ -59,7 +64,17 @@ class ImportDialog(FileDialog):
         self.confirm = button(tr("Import"), self._confirm, "primary")
         head, self._body = row(label(path.name, "title"), self.kind, wide_first=True), column(self.grid)
         foot = row(self.remap, self.again, STRETCH, label("Ctrl+Enter", "small"), self.cancel, self.confirm)
-        parts = head, self.summary, self.notice, self._currency, self._body, self.account, self.skip, self.anyway
+        parts = (
+            head,
+            self.summary,
+            self.notice,
+            self._currency,
+            self._banks,
+            self._body,
+            self.account,
+            self.skip,
+            self.anyway,
+        )
         self.setLayout(column(*parts, foot, gap=10, margin=18, grow=self._body))
         self._currency.hide()
         self.resize(980, 620)
@@ -71,10 +86,10 @@ class ImportDialog(FileDialog):
 
     def arm(self) -> None:
         shown, idle, agreed = self.shown, not self.busy, self.anyway.isChecked()
-        ready = shown and shown.new and not shown.preview.needs_currency and (agreed or not shown.warning)
+        ready = shown and shown.adds and not shown.preview.needs_currency and (agreed or not shown.warning)
         self.confirm.setText(tr("Show the preview") if self.form else tr("Import"))
         self.confirm.setEnabled(bool(idle and (self.form.is_complete if self.form else ready)))
-        self.anyway.setVisible(bool(shown and shown.warning and shown.new))
+        self.anyway.setVisible(bool(shown and shown.warning and shown.adds))
         self.skip.setVisible(bool(shown and (shown.similar or self.skip.isChecked())))
         line = self.grid.chosen
         self.again.setVisible(isinstance(line, previews.PreviewLine) and not line.new and not self.skip.isChecked())
@@ -83,7 +98,7 @@ class ImportDialog(FileDialog):
         for part in (self.summary, self.grid, self.account):
             part.setVisible(not self.form)
         self.cancel.setEnabled(not self.sending)
-        for each in (self.kind, self.remap, self.skip, self.again):
+        for each in (self.kind, self.remap, self.skip, self.again, *self.banks):
             each.setEnabled(idle)
         self.currency.setReadOnly(not idle)
 
@@ -112,7 +127,8 @@ class ImportDialog(FileDialog):
             self.arm()
 
     def _forget(self) -> None:
-        self.shown = None
+        self.shown, self.banks = None, []
+        refill(self._banks, ())
         self.summary.clear()
         self.account.clear()
         self.anyway.setChecked(False)
@@ -127,7 +143,10 @@ class ImportDialog(FileDialog):
         kind, path, answers, currency = self.kind.currentData(), self._path, self._answers, self.currency.text()
         if kind == "statement":
             again, skip = self._again, self.skip.isChecked()
-            self.work(payments.preview_statement(path, answers, currency, again=again, skip_similar=skip), self._show)
+            read = payments.preview_statement(
+                path, answers, currency, again=again, skip_similar=skip, accounts=self._said
+            )
+            self.work(read, self._show)
         else:
             self.work(payments.preview_invoices(path, kind, currency, answers), self._show)
 
@@ -145,11 +164,25 @@ class ImportDialog(FileDialog):
         notes = list(map(translate_message, shown.notes))
         if shown.warning:
             self.notice.tell("warning", "\n".join([shown.warning, *notes]), title=tr("The balances do not add up"))
-        elif words := "\n".join(notes if shown.new else [tr("There is nothing new to import."), *notes]):
+        elif words := "\n".join(notes if shown.adds else [tr("There is nothing new to import."), *notes]):
             self.notice.tell("info", words)
         if read.needs_currency:
             self._currency.show()
             self.currency.setFocus()
+        elif isinstance(read, StatementPreview) and len(read.accounts) > 1:
+            refill(self._banks, [self._bank(read, each) for each in read.sources[:MOST_BANKS]])
+
+    def _bank(self, read: StatementPreview, source: Source) -> QWidget:
+        def chosen() -> None:
+            self._said = self._said | {source.label: box.currentData()}
+            self._read()
+
+        name = tr("Bank account of {source}", source=bank.source(source))
+        self.banks.append(box := choice(name, read.accounts))
+        box.setPlaceholderText(tr("Choose it now, or later under Books → Bank"))
+        box.setCurrentIndex(box.findData(source.account))
+        box.currentIndexChanged.connect(chosen)
+        return frame(row(label(name, wrap=False), box, shares=(0, 1)))
 
     def failed(self, error: Exception) -> None:
         if isinstance(error, QuestionError):
@@ -171,7 +204,7 @@ class ImportDialog(FileDialog):
 
     def _confirm(self) -> None:
         if self.form:
-            self._answers, self._again = self.form.answers(), []
+            self._answers, self._again, self._said = self.form.answers(), [], {}
             self._read()
         elif self.shown:
             self.sending, read = True, self.shown.preview
@@ -186,7 +219,7 @@ class ImportDialog(FileDialog):
 
     def _taken(self, taken: ImportResult) -> None:
         told = tr("{count} line imported.", "{count} lines imported.", count=taken.new)
-        self.imported.emit(f"{told} {imports.numbered(taken.number)}")
+        self.imported.emit(" ".join(filter(None, (told, bank.paired(taken.paired), imports.numbered(taken.number)))))
         self.accept()
 
 

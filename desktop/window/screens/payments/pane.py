@@ -147,6 +147,7 @@ class PaymentPane(QWidget):
                 words += " " + tr("Posted in batch {batch}. To change it, reverse it.", batch=view.payment.batch)
             self.standing.tell("plain", words)
         elif view.state == PaymentState.SET_ASIDE:
-            self.standing.tell("plain", tr("This line will not be posted.") + " " + view.payment.note)
+            why = " ".join(map(payments.reason, view.reasons)) or view.payment.note
+            self.standing.tell("plain", f"{tr('This line will not be posted.')} {why}")
         elif view.state == PaymentState.TAKEN_BACK:
             self.standing.tell("plain", tr("This line was taken back with its statement, and no longer counts."))

@@ -26,6 +26,10 @@ class Shown:
     warning: str = ""  # that a person must confirm
     similar: int = 0  # lines that may repeat earlier payments
 
+    @property
+    def adds(self) -> bool:
+        return bool(self.new or (isinstance(self.preview, StatementPreview) and self.preview.tells_more))
+
 
 class PreviewLine(NamedTuple):
     movement: Movement
@@ -54,6 +58,8 @@ def statement(preview: StatementPreview) -> Shown:
         summary += " " + tr("In: {sums}.", sums=received)
     if spent := _totals((each.currency, -each.amount) for each in fresh if each.amount < 0):
         summary += " " + tr("Out: {sums}.", sums=spent)
+    if preview.tells_more and not fresh:
+        summary += " " + tr("Importing it keeps its bank account, its days and the bank's balances.")
     warning = "\n".join(map(_imbalance, read.imbalances[:NAMED]))
     if len(read.imbalances) > NAMED:
         warning += "\n" + tr(
