@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, partial
@@ -14,6 +15,7 @@ from engine.base.money import share_of
 from engine.core import Core, Service, layouts, needs
 from engine.core.previews import Previews
 from engine.formats.notes import NAMED, naming
+from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger.chart import standard
 from engine.ledger.credits import Credit, of_note, paid_ahead
@@ -41,6 +43,7 @@ READERS = (Role.BOOKKEEPER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
 DEFAULT = {"invoice": standard("sales"), "bill": standard("purchases")}
 # Many firms number from 1 each January, so a number may come again in another year, this long after.
 REUSE_DAYS = 180
+LONG_LIST = 10_000  # documents, which would hold the write lock for about a second
 
 
 @dataclass(frozen=True)
@@ -100,18 +103,19 @@ class Invoices(Service):
     @needs(Role.BOOKKEEPER)
     def commit(self, by: Person, preview_id: str, *, skip_changed: bool = False) -> Added:
         found = self._previews.get(by, preview_id)
-        with self.store.bulk():
-            added = self.add(by, found.rows, skip_changed=skip_changed)
-            layouts.remember(self.store, found.coverage, added.import_number)
+        added = self.add(by, found.rows, found.coverage, skip_changed=skip_changed)
         self._previews.drop(by, preview_id)
         return replace(added, notes=(*found.notes, *added.notes))
 
-    def add(self, by: Person, rows: Sequence[DocumentRow], *, skip_changed: bool = False) -> Added:
+    def add(
+        self, by: Person, rows: Sequence[DocumentRow], coverage: Coverage | None = None, *, skip_changed: bool = False
+    ) -> Added:
         """All or nothing. A known number with other content stops the import, unless `skip_changed`."""
-        with self.store.bulk():
-            self.users.require(by, Role.BOOKKEEPER)
-            booked, overlap = [row for row in rows if row.amount], Overlap(self.ledger)
-            found = self.book(booked, overlap)
+        self.users.require(by, Role.BOOKKEEPER)
+        booked = [row for row in rows if row.amount]
+        digest = hashlib.sha256("\n".join(row.model_dump_json() for row in rows).encode()).hexdigest()
+        with self._booking(booked) as (found, notes):
+            self.users.require(by, Role.BOOKKEEPER)  # again, under the write lock
             new, changed, behind = found.new, found.changed, found.behind
             if changed and not skip_changed:
                 raise InputError(
@@ -121,12 +125,11 @@ class Invoices(Service):
                     count=len(changed),
                 )
             known = len(booked) - len(new) - len(changed)
-            digest = hashlib.sha256("\n".join(row.model_dump_json() for row in rows).encode()).hexdigest()
             kind = rows[0].kind if rows else "invoice"
             number, _ = register(self.store, by, kind, digest, adds=bool(new), unlisted=len(changed))
             self._note_holder(number, found)
-            empty, notes = len(rows) - len(booked), (*found.notes, *overlap.notes(), *overlap.doubts())
-            added = Added(len(new), known, tuple(changed), empty, tuple(behind), notes, number)
+            layouts.remember(self.store, coverage, number)
+            added = Added(len(new), known, tuple(changed), len(rows) - len(booked), tuple(behind), notes, number)
             counts = {"import": number, "new": added.new, "known": added.known, "changed": len(changed)}
             marks = {"books": self.ledger.fingerprint()}
             self.audit_log.record(by.name, "documents_import", "done", fingerprints=marks, details=counts, signer=by)
@@ -197,6 +200,24 @@ class Invoices(Service):
         days = (found.late.get(translated_key(each) or each.key, date.min) for each in valued)
         self.ledger.post(list(map(postponed, valued, days)))
         return found
+
+    @contextmanager
+    def _booking(self, rows: Sequence[DocumentRow]) -> Iterator[tuple[Sorted, tuple[Note, ...]]]:
+        """A transaction in which they are booked. A long list is first worked out on a copy of the books."""
+
+        def work(ledger: Ledger, invoices: Invoices) -> tuple[Sorted, tuple[Note, ...]]:
+            found = invoices.book(rows, overlap := Overlap(ledger))
+            return found, (*found.notes, *overlap.notes(), *overlap.doubts())
+
+        if len(rows) <= LONG_LIST:
+            with self.store.bulk():
+                yield work(self.ledger, self)
+            return
+        from engine.ledger.importing import plans  # it builds on this module
+
+        with plans.holding(self.ledger, partial(plans.rehearse, self.core, work)) as plan:
+            plans.carry_out(self.ledger, plan)
+            yield plan.result
 
     def _note_holder(self, number: int, found: Sorted) -> None:
         new = {document.id for document, _ in found.new}

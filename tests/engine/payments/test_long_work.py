@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from engine.base import ConflictError
+from engine.ledger.invoices import Invoices
 from engine.store import long_work
 from tests.support.bookkeeping import invoice, left, movement, pay, receive
 from tests.support.office import PASSWORD
@@ -100,3 +101,22 @@ def test_a_signed_batch_that_was_killed_is_posted_whole_and_once(office, between
     assert (workspace.ledger.balances()["std.bank"], workspace.payments.cases.counts()) == (500, {"verified": 5})
     assert workspace.batches.cases.get(batch.id).state == "verified" and workspace.audit_log.verify().ok
     assert len(workspace.audit_log.records(step="post")) == 5
+
+
+def test_a_long_list_is_worked_out_while_colleagues_write_and_gives_the_same_books(office, make_office, monkeypatch):
+    rows = [invoice("1", 1_200, tax=200), invoice("2", party="Birch"), invoice("1", 1_200, tax=200)]
+    (short := make_office(None)).workspace.invoices.add(short.drafter, rows)
+    book = Invoices.book
+
+    def beside_a_colleague(*args):
+        with ThreadPoolExecutor(1) as colleague:
+            colleague.submit(office.workspace.store.set_setting, "greeting", "Hello").result()
+        return book(*args)
+
+    monkeypatch.setattr("engine.ledger.invoices.LONG_LIST", 2)
+    monkeypatch.setattr(Invoices, "book", beside_a_colleague)
+    added = office.workspace.invoices.add(office.drafter, rows)
+    assert (added.new, added.known, office.workspace.ledger.currency) == (2, 1, "EUR")
+    assert office.workspace.invoices.every() == short.workspace.invoices.every()
+    assert office.workspace.ledger.fingerprint() == short.workspace.ledger.fingerprint()
+    assert office.workspace.imports.take_back(office.drafter, added.import_number).gone == 2
