@@ -83,6 +83,7 @@ class Reversal:
         ledger, standing = self._ledger, [key for key, each in self._documents.items() if not each.cancelled]
         found = {each.id: each for each in ledger.entries(origin=self._batch)}
         keys = [*map(entry_key, standing), *made_with(self._store, standing)]
+        keys += [row[0] for row in self._trace.added("journal_twins")]  # left out for a payment, and posted since
         found |= {each.id: each for each in ledger.read(keys).values()}
         own = set(found)
         query = "SELECT key FROM entries WHERE key > ?1 AND key < ?1 || '~'"

@@ -19,7 +19,7 @@ from engine.payments.batches import posting
 from engine.policy.rules import starter_policy
 from tests.engine.ledger.files import CHART, INVOICES, JOURNAL, Books
 from tests.engine.ledger.quickbooks_records import AMY, line, linked, record
-from tests.support.bookkeeping import invoice, left, pay, post
+from tests.support.bookkeeping import invoice, left, movement, pay, post, receive
 from tests.support.bundles import export_bundle
 from tests.support.office import PASSWORD
 from tests.support.workspaces import unlock_workspace
@@ -288,6 +288,27 @@ def test_a_reversal_names_the_later_work_that_builds_on_it(books):
     reverse(books, second)
     reverse(books, first)
     assert books.sums() == {}
+
+
+@pytest.mark.parametrize("payment_reversed", [False, True])
+def test_a_journal_that_moved_a_posted_payment_gives_it_back(books, payment_reversed):
+    books.take(CHART)
+    payment = pay(books.office, -5_000, {}, fields={"date": date(2026, 4, 1)}, account="6000")
+    post(books.office)
+    batch = books.take(RENT).batch
+    assert books.sums() == {"1000": -5_000, "6100": 5_000}
+    if payment_reversed:
+        reverse(books, payment)
+    reverse(books, batch)
+    assert books.sums() == ({} if payment_reversed else {"1000": -5_000, "6000": 5_000})
+
+
+def test_a_payment_that_a_reversed_journal_held_returns_for_review(books):
+    batch = books.take(CHART, RENT).batch
+    (payment,) = receive(books.office, movement(-5_000, date=date(2026, 4, 1)))
+    assert books.workspace.payments.cases.get(payment).state == "set_aside"
+    reverse(books, batch)
+    assert books.workspace.payments.cases.get(payment).state != "set_aside"
 
 
 def some_files(chance, first):
