@@ -54,12 +54,12 @@ def test_sales_that_may_be_counted_twice_need_a_persons_word(books):
         books.files.commit(by, preview, anyway=True)
 
 
-def test_a_payment_that_a_statement_has_posted_is_doubted_in_a_journal(books):
+def test_a_payment_that_a_statement_has_posted_is_not_booked_again_by_a_journal(books):
     books.take(CHART, INVOICES)
     pay(books.office, 4_000, {"A-1": 4_000})
     post(books.office)
-    with pytest.raises(InputError, match=r"from a statement.*2026-04-10 40\.00"):
-        books.take("Date,Account,Amount\n2026-04-10,1000,40\n2026-04-10,1200,-40\n")
+    books.take("Date,Account,Amount\n2026-04-10,1000,40\n2026-04-10,1200,-40\n")
+    assert books.sums() == {"1000": 4_000, "1200": 116_000, "std.sales": -120_000}
 
 
 def test_equal_entries_stay_and_an_overlapping_export_adds_only_the_new(books):
