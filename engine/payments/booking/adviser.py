@@ -17,6 +17,7 @@ MAX_PROPOSALS = 5
 _EARNED = any_of(
     r"\b(?:interest|penalt|late fee|dividend|cashback|\w*zinsen|процент|пен[иья]\b|неустойк|штраф|дивиденд)"
 )
+_TAUGHT = frozenset({"known_payer", "known_reference"})
 _STRANGERS = frozenset({"third_party", "other_customer"})
 
 
@@ -66,7 +67,7 @@ def _is_advance(movement: Movement, ranking: Ranking) -> bool:
 
 def _is_billed(ranking: Ranking) -> bool:
     """Whether the books hold invoices or bills of this party. One that people have only named in a booking has none."""
-    return any("on_account" in each.why and "known_payer" not in each.why for each in ranking.proposals)
+    return any("on_account" in each.why and _TAUGHT.isdisjoint(each.why) for each in ranking.proposals)
 
 
 def _quotes_invoice(movement: Movement) -> bool:

@@ -41,6 +41,7 @@ ITEMS = [
         ("ООО Ромашка", "Аванс по счету № УТ-204 от 10 февраля 2026 г. по договору 17", 360000, [2]),
         ("PIXEL SOFT LTD 4417 DUBLIN", "", 12000, [3]),
         ("PAYPAL *PIXELSOFT 35314369001", "", 12000, [3]),
+        ("", "CARD 4417 PIXEL SOFT LTD DUBLIN IE", 12000, [3]),
         ("Paper and Co", "5501 5502", 11500, [4, 5]),
         ("Paper and Co", "Invoices 5501, 5502 less CN-9", 10000, [4, 5, 6]),
         ("Paper and Co", "Invoice 5502", 6000, [5, 6]),
