@@ -26,6 +26,10 @@ def test_a_review_of_imported_invoices(cli, tmp_path, monkeypatch):
     (shown,) = cli("books", "findings", late["id"], "--json").rows
     assert [line["event"] for line in shown["history"]] == ["opened", "dismissed", "returned"]
     assert cli("books", "findings", 10**30).code == cli("books", "review", "--as-of", "0001-01-01").code == 1
+    path.write_text(path.read_text().replace("INV-1", "INV-2"))
+    cli("invoices", "import", path)
+    head, total, _, *members = cli("books", "review", "--as-of", "2025-04-01").out.splitlines()
+    assert head.startswith("G1. Overdue invoices · Nova Dental") and "241.00" in total and len(members) == 2
     assert cli("books", "materiality", "250", "--json").rows == [
         {"amount": "250.00", "currency": "EUR", "chosen": True}
     ]

@@ -12,6 +12,7 @@ from engine.books.review.records import Sighting
 from engine.ledger.currencies import Rate
 from engine.ledger.financial_statements import month_start
 from engine.ledger.records import Entry, Figure, Line, Rows
+from tests.engine.books import banking
 from tests.engine.books.test_review import NOW, STEADY, firm  # noqa: F401
 from tests.support.bookkeeping import invoice, movement, pay, receive
 
@@ -225,3 +226,26 @@ def test_an_import_that_waits_is_named_with_its_sum(firm, tmp_path):
     firm.workspace.books_files.import_files(firm.office.drafter, [path])
     (found,) = firm.review(date.today() + timedelta(7), "unsigned_batch").values()
     assert (found.sighting.values["purpose"], found.stake) == ("import", 7_000)
+
+
+def test_the_banks_difference_goes_with_the_lines_or_the_gap_that_explain_it(make_office, tmp_path):
+    banked = banking.Firm(make_office(None), tmp_path)
+    reviews = banked.workspace.reviews
+
+    def review(day):
+        assert reviews.run(banked.by, date(2026, 11, day)).status == "complete"
+        groups = reviews.groups(banked.by)
+        assert all("{" not in words.sentence(one.sighting) for each in groups for one in each.findings)
+        return [(each.stake, [one.sighting.kind for one in each.findings]) for each in groups]
+
+    banked.journal(("10-31", "std.bank", "std.capital", 1000, ""))
+    first = banked.statement("11-02,Landlord,-100,900", "11-03,Telco,-50,850")
+    assert review(10) == []
+    assert review(20) == [(15_000, ["unmatched_payment", "bank_difference"])]
+    banked.book([*first, *banked.statement("11-18,Garage,-30,420", "11-19,Garage,-20,400")])
+    banked.post()
+    assert review(21) == [(40_000, ["missing_statement", "bank_difference"])]
+    banked.book(banked.statement("11-10,Insurer,-400,450"))
+    banked.post()
+    banked.journal(("11-22", "std.wages", "std.bank", 70, ""))  # no statement can hold it yet
+    assert review(23) == []
