@@ -10,7 +10,6 @@ from engine.api.errors import (
     EngineError,
     Failure,
     InputError,
-    NoCurrencyError,
     NoTombstonesError,
     QuestionError,
     RefusedError,

@@ -11,6 +11,7 @@ from engine.base import Person, RefusedError, Role, SignInError
 from engine.core import keyring
 from engine.core.workflow import Outcome
 from engine.demo.books import complete_books
+from engine.demo.firms import CURRENCY
 from engine.demo.payments import add_payments
 from engine.formats.message import Message
 from engine.knowledge.bases import Memo
@@ -113,6 +114,7 @@ def prepare(
             cases.append(workspace.replies.receive(admin, numbered, wording=wording).case)
         _start_again_with_todays_model(workspace, admin)
         if payments:
+            workspace.rates.choose(admin, CURRENCY[language])
             add_payments(workspace, admin, language)
             signer = workspace.users.authenticate(APPROVER.name, APPROVER.password)
             complete_books(workspace, admin, signer, language)

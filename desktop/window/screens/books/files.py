@@ -8,14 +8,15 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu, QWidget
 
 from desktop.window.session import Session
-from desktop.window.widgets.controls import STRETCH, Banner, button, choice, column, field, frame, label, row, shortcut
+from desktop.window.widgets.controls import STRETCH, Banner, button, choice, column, frame, label, row, shortcut
+from desktop.window.widgets.currency import file_currency, with_currency
 from desktop.window.widgets.forms import FileDialog
 from desktop.window.widgets.import_changes import ChangesPane
 from desktop.window.widgets.saving import Drops, save_path
 from desktop.window.widgets.table_form import TableDialog
 from desktop.wording import books_files as words
 from desktop.wording import import_changes, month_name, tables, tr, translate_message
-from engine.api import NoCurrencyError, books
+from engine.api import books
 from engine.api.tables import NO_ANSWERS, Answers, Coverage, QuestionError
 
 
@@ -31,10 +32,8 @@ class ImportDialog(FileDialog):
         kinds = {"": tr("Tell from the content")} | {key: tr(words.KINDS[key]) for key in books.TABLE_KINDS}
         self.kind = choice(tr("What the file holds"), kinds)
         self.kind.currentIndexChanged.connect(self._read)
-        self.currency = field(tr("Currency"), hint="EUR")
-        self.currency.setMaxLength(3)
+        self.currency, currency = file_currency()
         self.currency.textEdited.connect(self._read)
-        self._currency = frame(row(label(tr("Currency"), wrap=False), self.currency, STRETCH))
         self.pane = ChangesPane()
         self.grid = self.pane.grid
         self.doubts, self.anyway = Banner(), QCheckBox(tr("I have checked this. Import anyway"))
@@ -44,9 +43,8 @@ class ImportDialog(FileDialog):
         self._means = label(role="muted")
         self.remap = button(tr("Columns and rows…"), self._remap)
         foot = row(self.remap, self._means, label("Ctrl+Enter", "small"), self.cancel, self.confirm, shares=(0, 1))
-        parts = head, self.notice, self._currency, self.pane, self.doubts, self.anyway, foot
+        parts = head, self.notice, currency, self.pane, self.doubts, self.anyway, foot
         self.setLayout(column(*parts, gap=10, margin=18, grow=self.pane))
-        self._currency.hide()
         self.resize(QSize(1080, 660).boundedTo(parent.window().size() - QSize(24, 24)))
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.confirm.click)
         self._read()
@@ -67,10 +65,7 @@ class ImportDialog(FileDialog):
 
     def failed(self, error: Exception) -> None:
         self.notice.fail(error)
-        if isinstance(error, NoCurrencyError):
-            self._currency.show()
-            self.currency.setFocus()
-        elif isinstance(error, QuestionError):
+        if isinstance(error, QuestionError):
             self._asked = error
             self._remap()
 
@@ -103,8 +98,6 @@ class ImportDialog(FileDialog):
         self.preview, outcome = preview, preview.outcome
         self.pane.show_changes(outcome.changes, words.files_table(outcome))
         told = [] if outcome.new or outcome.waits else [tr("There is nothing new to import.")]
-        if outcome.currency and not preview.currency:
-            told.append(tr("The books will be kept in {currency}.", currency=outcome.currency))
         for tally, coverage in zip(outcome.files, outcome.coverage, strict=True):
             if coverage:
                 told.append(f"{tally.file}: {tables.in_short(coverage)}")
@@ -184,10 +177,13 @@ class FileButtons(QWidget):
         self.take([Path(name) for name in names])
 
     def take(self, paths: list[Path]) -> None:
-        if paths:
+        def show() -> None:
             dialog = ImportDialog(self, self._session, paths)
             dialog.imported.connect(self.imported)
             dialog.open()
+
+        if paths:
+            with_currency(self, self._session, show)
 
     def export(self, form: books.ExportForm) -> None:
         ExportDialog(self, self._session, form).open()

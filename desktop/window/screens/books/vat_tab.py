@@ -6,7 +6,7 @@ from functools import partial
 from desktop.window.screens.books.ledger_tab import LedgerTab
 from desktop.window.session import Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, choice, column, field, frame, label, row
-from desktop.window.widgets.currency import choose_currency
+from desktop.window.widgets.currency import choose_currency, with_currency
 from desktop.window.widgets.forms import Form, typed_day
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording import N_, day, figure, tr, translate_message
@@ -95,12 +95,9 @@ class VatTab(LedgerTab[vat.VatSummary]):
 
     def _rates(self) -> None:
         def read(found: vat.BooksCurrency) -> None:
-            if found.chosen:
-                self.session.ask(self, vat.rates(), partial(self._give, found.currency), self.notice.fail)
-            else:
-                choose_currency(self, self.session, found, self._rates)
+            self.session.ask(self, vat.rates(), partial(self._give, found.currency), self.notice.fail)
 
-        self.session.ask(self, vat.currency(), read, self.notice.fail)
+        with_currency(self, self.session, lambda: self.session.ask(self, vat.currency(), read, self.notice.fail))
 
     def _give(self, own: str, rates: list[vat.Rate]) -> None:
         lacking = [e for e in (self.corrections.chosen, *self.corrections.rows) if e and e.problem]

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QWidget
 
 from desktop.window.screens.payments import previews
 from desktop.window.session import Session
-from desktop.window.widgets.controls import STRETCH, button, choice, column, field, frame, label, refill, row, shortcut
+from desktop.window.widgets.controls import STRETCH, button, choice, column, frame, label, refill, row, shortcut
+from desktop.window.widgets.currency import file_currency, with_currency
 from desktop.window.widgets.forms import FileDialog
 from desktop.window.widgets.grid import Grid
 from desktop.window.widgets.saving import Drops
@@ -48,11 +49,8 @@ class ImportDialog(FileDialog):
         self.kind.setPlaceholderText(tr("What the file holds"))
         self.kind.setCurrentIndex(self.kind.findData(kind))
         self.kind.currentIndexChanged.connect(self._kind_changed)
-        self.currency = field(tr("Currency"), hint="EUR")
-        self.currency.setMaxLength(3)
+        self.currency, currency = file_currency()
         self.currency.textEdited.connect(self._currency_typed)
-        asked = label(tr("The file names no currency. Type its code:"), wrap=False)
-        self._currency = frame(row(asked, self.currency, STRETCH))
         self.summary, self.account, self.grid = label(role="muted"), label(role="muted"), Grid(tr("Preview"), ())
         self.anyway = QCheckBox(tr("Lines may be missing or wrong. Import this statement anyway"))
         self.anyway.toggled.connect(self.arm)
@@ -68,7 +66,7 @@ class ImportDialog(FileDialog):
             head,
             self.summary,
             self.notice,
-            self._currency,
+            currency,
             self._banks,
             self._body,
             self.account,
@@ -76,7 +74,6 @@ class ImportDialog(FileDialog):
             self.anyway,
         )
         self.setLayout(column(*parts, foot, gap=10, margin=18, grow=self._body))
-        self._currency.hide()
         self.resize(980, 620)
         shortcut(self, ["Ctrl+Return", "Ctrl+Enter"], self.confirm.click)
         if kind:
@@ -86,7 +83,7 @@ class ImportDialog(FileDialog):
 
     def arm(self) -> None:
         shown, idle, agreed = self.shown, not self.busy, self.anyway.isChecked()
-        ready = shown and shown.adds and not shown.preview.needs_currency and (agreed or not shown.warning)
+        ready = shown and shown.adds and (agreed or not shown.warning)
         self.confirm.setText(tr("Show the preview") if self.form else tr("Import"))
         self.confirm.setEnabled(bool(idle and (self.form.is_complete if self.form else ready)))
         self.anyway.setVisible(bool(shown and shown.warning and shown.adds))
@@ -120,7 +117,7 @@ class ImportDialog(FileDialog):
         self._read()
 
     def _currency_typed(self, code: str) -> None:
-        if len(code) == 3:
+        if len(code) in (0, 3):
             self._read()
         else:
             self._forget()
@@ -166,10 +163,7 @@ class ImportDialog(FileDialog):
             self.notice.tell("warning", "\n".join([shown.warning, *notes]), title=tr("The balances do not add up"))
         elif words := "\n".join(notes if shown.adds else [tr("There is nothing new to import."), *notes]):
             self.notice.tell("info", words)
-        if read.needs_currency:
-            self._currency.show()
-            self.currency.setFocus()
-        elif isinstance(read, StatementPreview) and len(read.accounts) > 1:
+        if isinstance(read, StatementPreview) and len(read.accounts) > 1:
             refill(self._banks, [self._bank(read, each) for each in read.sources[:MOST_BANKS]])
 
     def _bank(self, read: StatementPreview, source: Source) -> QWidget:
@@ -244,9 +238,13 @@ class Intake(QObject):
         self._pick("invoice", tr("Import invoices…"))
 
     def take(self, paths: list[Path], kind: str = "") -> None:
-        self._waiting += [(path, kind) for path in paths]
-        if not self._open:
-            self._next()
+        def queue() -> None:
+            self._waiting += [(path, kind) for path in paths]
+            if not self._open:
+                self._next()
+
+        if paths:
+            with_currency(self._screen, self._session, queue)
 
     def _pick(self, kind: str, title: str) -> None:
         """Any file may be chosen: banks agree on no extensions, and the content tells the format."""

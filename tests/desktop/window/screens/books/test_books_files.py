@@ -1,4 +1,5 @@
 from desktop.window.screens.books.files import ExportDialog, ImportDialog
+from desktop.window.widgets.forms import Form
 from desktop.window.widgets.table_form import TableDialog
 from tests.engine.ledger.files import CHART, INVOICES, Books
 
@@ -11,10 +12,11 @@ def test_files_are_previewed_imported_and_exported(launch, make_office, tmp_path
     monthly = "Date,Account,Amount\n2026-03-31,1200,50\n2026-03-31,4000,-50\n"
     driver.shown.files.take(books.write(CHART, INVOICES.replace("EUR", ""), monthly))
     driver.rest()
+    asked = driver.dialog(Form)
+    driver.type(asked.controls[0], "eur")
+    driver.click("Keep the books in it", asked)
     dialog = driver.dialog(ImportDialog)
-    assert "names no currency" in dialog.notice.text()
-    driver.type(dialog.currency, "eur")
-    driver.rest()
+    assert books.ledger.currency == "EUR"
     assert dialog.grid.texts(0)[1:3] == ["Chart of accounts", "7 accounts"]
     assert "counted twice" in dialog.doubts.text()
     assert (dialog.confirm.isEnabled(), books.sums()) == (False, {})
@@ -37,6 +39,7 @@ def test_a_journals_columns_are_asked_for_in_a_form(launch, make_office, tmp_pat
     books.workspace.reviews.switch(books.office.admin, True)
     driver = launch(books.workspace.home, runtime=books.workspace.runtime).sign_in("drafter")
     driver.go("books")
+    books.workspace.rates.choose(books.office.drafter, "EUR")
     journal = "Date,Account,Amount,Currency,Status\n2026-03-31,1000,50,EUR,Parked\n2026-03-31,4000,-50,EUR,Parked\n"
     driver.shown.files.take(books.write(CHART, journal))
     driver.rest()

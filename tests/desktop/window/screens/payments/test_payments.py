@@ -27,6 +27,7 @@ def office(make_office):
     office, day = make_office(None), date(2026, 3, 1)
     invoices = ("INV-101", "Alder LLC", 10000), ("INV-102", "Birch LLC", 20000), ("INV-103", "Cedar LLC", 30000)
     rows = [DocumentRow(number=n, party=p, amount=a, date=day, due=day, currency="USD") for n, p, a in invoices]
+    office.workspace.rates.choose(office.drafter, "USD")
     office.workspace.invoices.add(office.drafter, rows)
     office.workspace.payments.switch(office.admin, True)
     return office
