@@ -3,21 +3,11 @@
 from collections.abc import Iterator
 
 from desktop.wording import N_, day, money, postings, tr
-from engine.api.books import Reconciliation, Signature, Signed, Standing
+from desktop.wording.bank import CAUSES, name
+from engine.api.books import Reconciliation, Signature, Signed, Standing, month_start
 from engine.api.payments import Total
 
 GAPS_NAMED = 4
-CAUSES = {
-    "unposted": N_("statement lines that are not posted"),
-    "set_aside": N_("statement lines that were set aside"),
-    "not_on_statement": N_("entries that no statement holds"),
-    "wrong_account": N_("entries on another bank account"),
-    "in_transit": N_("transfers on their way"),
-    "other_day": N_("payments that the bank and the books have on different days"),
-    "opening": N_("the balance before the first statement"),
-    "jump": N_("the days with no statement"),
-    "unexplained": N_("nothing that is known"),
-}
 
 
 def told(standing: Standing) -> list[str]:
@@ -40,8 +30,8 @@ def tone(standing: Standing) -> str:
 def corrections(standing: Standing) -> Iterator[str]:
     if standing.corrections:
         yield tr(
-            "{count} entry waits for a correction of its VAT. The figures do not include that.",
-            "{count} entries wait for a correction of their VAT. The figures do not include that.",
+            "{count} entry waits for a correction. The figures do not include that.",
+            "{count} entries wait for a correction. The figures do not include that.",
             count=standing.corrections,
         )
 
@@ -52,27 +42,28 @@ def why_signed(signed: Signature | Signed | None) -> str:
     return tr("{name} signed it with this reason: {reason}", name=signed.by, reason=signed.reason)
 
 
-def _name(bank: Reconciliation) -> str:
-    return bank.name or tr("Statements with no account chosen")
-
-
 def _account(bank: Reconciliation) -> str:
     stated = money(bank.bank or 0, bank.currency)
     if bank.as_of:
         stated = tr("{amount} on {day}", amount=stated, day=bank.as_of)
     if not bank.difference:
-        parts = [tr("“{account}” ties to the bank: {bank}.", account=_name(bank), bank=stated)]
+        said = N_("“{account}” ties to the bank: {bank}.")
+        if bank.as_of and any(month_start(each.last) > bank.as_of for each in bank.gaps):
+            said = N_("“{account}” agrees only with the bank's balance of an earlier month: {bank}.")
+        parts = [tr(said, account=name(bank), bank=stated)]
     else:
         parts = [
             tr(
                 "“{account}” differs from the bank by {difference}: the bank has {bank}, and the books have {books}.",
-                account=_name(bank),
+                account=name(bank),
                 difference=money(abs(bank.difference), bank.currency),
                 bank=stated,
                 books=money(bank.books, bank.currency),
             )
         ]
-    if causes := [f"{tr(CAUSES[e.kind])}, {money(e.amount, bank.currency)}" for e in bank.causes if e.amount]:
+    if causes := [
+        f"{tr(CAUSES[e.kind][0]).lower()} ({money(e.amount, bank.currency)})" for e in bank.causes if e.amount
+    ]:
         said = N_("Explained by: {causes}.") if bank.difference else N_("These cancel out: {causes}.")
         parts.append(tr(said, causes="; ".join(causes)))
     return " ".join([*parts, *_gaps(bank)])
@@ -106,6 +97,10 @@ def _not_compared(standing: Standing) -> Iterator[str]:
     if not standing.compared:
         yield tr("The books were not compared with the bank, because no statement states a balance.")
     elif others:
-        names = ", ".join(f"{_name(each)} ({money(each.books, each.currency)})" for each in others)
+        names = ", ".join(f"{name(each)} ({money(each.books, each.currency)})" for each in others)
         yield tr("Not compared with the bank, because no statement states a balance: {accounts}.", accounts=names)
-    yield from (f"{_name(each)}: {gaps}" for each in others for gaps in _gaps(each))
+    for each in others:
+        aside = each.cause("set_aside").amount  # no difference shows these
+        parts = [tr("Lines of {amount} were set aside, so the figures lack them.", amount=money(aside, each.currency))]
+        if parts := [*(parts if aside else ()), *_gaps(each)]:
+            yield f"{name(each)}: {' '.join(parts)}"

@@ -19,7 +19,7 @@ class UnpostedSum(Value):
 class Standing(Value):
     banks: tuple[Reconciliation, ...] = ()  # without the lines behind their causes
     unposted: tuple[UnpostedSum, ...] = ()  # up to the month's end
-    corrections: int = 0  # of VAT, that wait. An entry that waits for its worth is named as left out
+    corrections: int = 0  # that wait. An entry that waits for its worth is named as left out
     locks_from: date | None = None  # the first of the earlier months that only this close locks
     early: bool = False  # the month is not over
 

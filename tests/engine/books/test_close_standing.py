@@ -9,6 +9,7 @@ from desktop.wording import closes as words
 from desktop.wording.explanations import sections
 from engine.api import cases as api
 from engine.base.errors import ConflictError, InputError, RefusedError
+from engine.payments.records import Match
 from engine.proof.bundles import disclose
 from tests.engine.books.closing import MARCH, adjustments, fill, plain
 from tests.support.bookkeeping import DAY, invoice, movement, pay, post, receive
@@ -55,7 +56,7 @@ def test_unposted_lines_need_a_reason_that_is_signed_and_opens_the_report(firm, 
         "3 statement lines are not posted, so the figures lack them. Into the bank: 1,800.00 EUR. Out of the bank:"
         " 1,807.00 EUR. From earlier months: 1. The books were not compared with the bank, because no statement states"
         " a balance. approver signed it with this reason: The rent is disputed The totals leave out 1 entry for 99.00"
-        " USD, which has no rate yet. 1 entry waits for a correction of its VAT. The figures do not"
+        " USD, which has no rate yet. 1 entry waits for a correction. The figures do not"
         " include that."
     )
     (signed,) = workspace.audit_log.records(step="close_approve")
@@ -129,3 +130,39 @@ def test_a_journal_that_waits_for_the_month_is_named_and_then_void(firm, closes,
     assert closes.start(firm.drafter, MARCH).batches == cases[:1]
     close(firm, MARCH)
     assert [workspace.batches.view(firm.admin, each).state for each in cases] == ["void", "awaiting_approval"]
+
+
+def test_a_missing_statement_needs_a_reason_until_it_comes(firm, closes, tmp_path):
+    workspace = firm.workspace
+
+    def take(*rows):
+        (file := tmp_path / "statement.csv").write_text("\n".join(["Date,Counterparty,Amount,Currency,Balance", *rows]))
+        for case in workspace.statements.commit(
+            firm.drafter, workspace.statements.preview(firm.drafter, file).id
+        ).cases:
+            workspace.payments.accept(firm.drafter, case, Match(account="std.capital"), None)
+        post(firm)
+
+    take("2026-03-01,Owner,1000.00,EUR,1000.00", "2026-03-03,Shop,-110.00,EUR,890.00")
+    take("2026-03-29,Shop,-20.00,EUR,370.00", "2026-03-31,Shop,-30.00,EUR,340.00")
+    view = closes.start(firm.drafter, MARCH)
+    assert plain(words.with_the_bank(view.close)) == (
+        "“Bank” differs from the bank by 500.00 EUR: the bank has 340.00 EUR on 31 Mar 2026, and the books have 840.00"
+        " EUR. Explained by: statement missing (-500.00 EUR). No statement covers 4 Mar 2026 – 28 Mar 2026."
+    )
+    with pytest.raises(RefusedError, match=r"differ by 500\.00 EUR on “Bank”"):
+        closes.approve(firm.approver, view.id)
+
+    take("2026-03-10,Shop,-200.00,EUR,690.00", "2026-03-12,Shop,-300.00,EUR,390.00")
+    close(firm, MARCH)
+    assert (
+        plain(sentences.caveats(closes.report(firm.admin, MARCH)))
+        == "“Bank” ties to the bank: 340.00 EUR on 31 Mar 2026."
+    )
+    assert "agrees only with" in plain(words.with_the_bank(closes.start(firm.drafter, APRIL).close))
+
+
+def test_lines_that_were_set_aside_are_named_where_no_balance_shows_them(firm, closes):
+    (case,) = receive(firm, movement(-180_000, date=DAY))
+    firm.workspace.payments.set_aside(firm.drafter, case, reason="Disputed")
+    assert "Lines of -1,800.00 EUR were set aside" in plain(words.with_the_bank(close(firm, MARCH).close))

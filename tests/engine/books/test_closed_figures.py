@@ -59,6 +59,7 @@ class Firm:
         self._sign(self._books.batches.reverse(self._by, case.id, "Wrong"))
 
     def posting_anew(self):
+        self.reversal()
         case = self._one(self._books.payments.cases.among(OPEN))
         self._books.payments.accept(self._by, case.id, Match(account="std.other_income"), None)
         post(self._office)
@@ -78,6 +79,22 @@ class Firm:
     def rate_and_corrections(self):
         self._books.rates.give(self._by, "USD", Decimal(self._random.randrange(80, 99)) / 100, self._day())
         self._sign(self._books.corrections.propose(self._by))
+
+    def chart_and_journal(self):
+        self._import(date(2026, 4, self._random.randint(1, 30)))
+        with pytest.raises(InputError, match="is closed"):
+            self._import(self._one(LOCKED))
+
+    def _import(self, day):
+        file = self._books.home.parent / "books.csv"
+        for text in (
+            f"Account number,Name,Type\nLevy,Loan {day},Liability\nNew {day},New {day},Expense",
+            f"Entry,Date,Account,Debit,Credit,Currency\n1,{day},Levy,5,,EUR\n1,{day},std.bank,,5,EUR",
+        ):
+            file.write_text(text)
+            self._books.books_files.import_files(self._by, [file], anyway=True)
+            for batch in self._books.batches.waiting():
+                self._sign(batch)
 
     def settings(self):
         admin = self._office.admin
