@@ -17,9 +17,9 @@ from engine.payments.data import Payment, PaymentState
 from engine.payments.records import Match, Ranking
 from engine.payments.transfers import FarSide, Transfers
 from engine.store.connection import AMONG
-from engine.store.long_work import PAUSE, is_under_way
+from engine.store.long_work import PAUSE, LongWork
 
-_PART = 2000
+_PART = 1000
 _REVERSED = (
     "SELECT payment FROM entries CROSS JOIN bank_lines ON entry = reverses WHERE reverses > 0 AND standing = 'paired'"
 )
@@ -36,7 +36,7 @@ class Pairings:
 
     def settle(self) -> set[str]:
         """Call after whatever changes statements, bank entries or transfers. Gives the payments that it paired."""
-        if is_under_way(self._store) or not self._store.value("SELECT 1 FROM bank_statements"):
+        if self._must_wait() or not self._store.value("SELECT 1 FROM bank_statements"):
             return set()  # the end of that work calls it again
         (accounts := BankAccounts(self._store)).pin()
         twins, transfers = Twins(self._ledger, accounts), Transfers(self._ledger, accounts)
@@ -143,6 +143,10 @@ class Pairings:
                 return match
         return match.but(currency="") if match.currency else match
 
+    def _must_wait(self) -> bool:
+        """For a long statement or posting, whose payments must stay as they are."""
+        return any(LongWork(self._store, kind).unfinished() for kind in ("statement", "post"))
+
     def _is_bank(self, account: str) -> bool:
         query = "SELECT 1 FROM ledger_accounts WHERE id = ? AND use = 'bank'"
         return account == BANK or bool(account and self._store.value(query, account))
@@ -190,7 +194,7 @@ class Pairings:
     def _outcome(self, case: Case[Payment], link: Link) -> Outcome[Payment]:
         def is_free() -> bool:
             query = "SELECT 1 FROM bank_lines WHERE (entry = ? AND position = ?) OR other = ?"
-            return not self._store.value(query, *(link.place or (0, 0)), link.other) and not is_under_way(self._store)
+            return not self._store.value(query, *(link.place or (0, 0)), link.other) and not self._must_wait()
 
         by = {"other": queries.case_id(link.other)} if link.other else {"entry": link.place and link.place[0]}
         return Outcome(
