@@ -44,14 +44,18 @@ def brief(refine: bool, rows: bool) -> None:
 @click.option("--as-of", type=DAY, metavar="DATE", help="Answer as if this were today.")
 @rows_option
 def ask(question: tuple[str, ...], as_of: date | None, rows: bool) -> None:
-    """Answer a QUESTION about the books, in English or Russian. Exits with 1 if they cannot tell."""
+    """Answer a QUESTION about the books, in English or Russian. Exits with 1 if they cannot tell.
+
+    A fragment, such as "and in March?" or "why?", follows your last question of the past 15 minutes.
+    """
     client = sign_in()
-    found = client(books.ask(" ".join(question), as_of))
+    found = client(books.converse(" ".join(question), as_of))
     query = found.query and found.query.model_dump(mode="json")
-    if query and query["amount"]:
-        query["amount"] = to_decimal(query["amount"], found.currency)
+    for name in ("amount", "over", "under"):
+        if query and query[name]:
+            query[name] = to_decimal(query[name], found.currency)
     fields: dict[str, object] = {"understood": query, "refusal": found.refusal and found.refusal.code}
-    fields |= {name: _statements(getattr(found, name)) for name in ("facts", "guesses", "assumptions")}
+    fields |= {name: _statements(getattr(found, name)) for name in ("facts", "guesses", "assumptions", "counted")}
     fields["suggestion"] = found.suggestion or None
     offer = [words.AnswerLine([tr("You could ask:"), " ", found.suggestion])] if found.suggestion else []
     text = _text([*words.answer(found), *offer], client if rows else None)

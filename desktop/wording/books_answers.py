@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Literal
 
-from desktop.wording import day, finding_groups, findings, money, month_name, tr, translate_message, translated
-from desktop.wording.books_phrases import REFUSALS, STATEMENTS, TOOLS
+from desktop.wording import day, finding_groups, findings, money, month_name, tr, translate_message, translated, vat
+from desktop.wording.books_phrases import REFUSALS, STATEMENTS, TOOLS, WAYS
 from engine.api.books import (
     AS_OF_A_DAY,
     Answer,
@@ -23,6 +23,7 @@ from engine.api.books import (
 )
 
 Role = Literal["", "heading", "strong", "small", "muted", "doubt"]
+LEADING = ("made_up_by_account", "made_up_by_party")
 Part = str | Figure
 
 
@@ -62,15 +63,27 @@ def line(statement: Statement, role: Role = "") -> AnswerLine:
 
 
 def understood(query: Query, currency: str) -> str:
-    said = [tr(TOOLS[query.tool]), query.number, query.party.name if query.party else ""]
-    said += dict.fromkeys(each.name for each in query.accounts)
+    said = [tr(TOOLS[query.tool]), query.number, *query.parties]
+    said += dict.fromkeys(each.name for each in (*query.accounts[:6], *query.banks))
+    said += [tr(WAYS[each]) for each in (query.part, query.view, query.view != "average" and query.by) if each in WAYS]
+    if without := [*query.but_parties, *(each.name for each in query.but_accounts)]:
+        said.append(tr("without {names}", names=", ".join(without)))
     said.append(money(query.amount, currency) if query.amount else "")
+    said.append(tr("over {amount}", amount=money(query.over, currency)) if query.over else "")
+    said.append(tr("under {amount}", amount=money(query.under, currency)) if query.under else "")
     said.append(tr("over {days} days late", days=query.days) if query.days else "")
-    if query.period:
-        at_a_day = query.tool in AS_OF_A_DAY
-        said.append(tr("as of {day}", day=day(query.period.until)) if at_a_day else worded(query.period))
+    if query.period and query.tool in AS_OF_A_DAY and query.view != "issued":
+        said.append(tr("as of {day}", day=day(query.period.until)))
+    elif query.period:
+        period = worded(query.period)
+        said.append(tr("{period}, since you named no period", period=period) if query.assumed else period)
     said.append(tr("against {period}", period=worded(query.against)) if query.against else "")
-    return tr("I understood: {what}", what=" · ".join(filter(None, said)))
+    what = " · ".join(filter(None, said))
+    return (
+        tr("Following your last question: {what}", what=what)
+        if query.follows
+        else tr("I understood: {what}", what=what)
+    )
 
 
 def finding(found: Finding) -> AnswerLine:
@@ -97,7 +110,12 @@ def answer(found: Answer) -> list[AnswerLine]:
         lines += [AnswerLine([tr("My guess, not a fact")], "heading"), line(verdict, "strong"), *map(line, workings)]
         lines += [line(each, "small") for each in found.assumptions]
     lines.append(AnswerLine([tr("What the books show")], "heading"))
-    return [*lines, *map(line, found.facts), *map(finding, found.findings)]
+    lines += [line(each, "strong" if each.code in LEADING else "") for each in found.facts]
+    lines += map(finding, found.findings)
+    lines += [AnswerLine([vat.left_out(found.left_out)], "doubt")] if found.left_out else []
+    return (
+        [*lines, AnswerLine([" ".join(str(line(each)) for each in found.counted)], "small")] if found.counted else lines
+    )
 
 
 def brief(found: Brief) -> list[AnswerLine]:

@@ -51,7 +51,7 @@ set_materiality = command(Reviews.set_materiality)
 
 brief = query(BooksAssistant.brief)
 refine_brief = command.backlog(BooksAssistant.refine)
-ask = query.slow(BooksAssistant.ask)  # the first question loads the encoder
+ask, converse = query.slow(BooksAssistant.ask), query.slow(BooksAssistant.converse)
 
 preview_import = query.slow(BooksFiles.preview)
 commit_import = command.slow(BooksFiles.commit)

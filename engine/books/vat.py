@@ -84,7 +84,7 @@ class Vat(Service):
         step = _MONTHS[every]
         sums: dict[date, Counter[str]] = defaultdict(Counter)
         where: dict[tuple[date, str], tuple[set[int], set[str]]] = defaultdict(lambda: (set(), set()))
-        for entry, day, part, account, amount in self._parts(since, until):
+        for entry, day, part, account, amount in self.parts(since, until):
             first = month_start(day, -((day.month - 1) % step))
             sums[first][part] += amount
             where[first, part][0].add(entry)
@@ -136,7 +136,7 @@ class Vat(Service):
         last = self.store.value("SELECT max(date) FROM entries WHERE currency = ?", self.ledger.currency)
         return date.fromisoformat(last) if last else date.min
 
-    def _parts(self, since: date, until: date) -> Iterator[tuple[int, date, str, str, int]]:
+    def parts(self, since: date, until: date) -> Iterator[tuple[int, date, str, str, int]]:
         """Each line that counts: its entry and day, the column that it belongs to, its account and its amount."""
         chart = {each.id: each for each in self.ledger.chart.accounts()}
         sides = {key: side_of(each) for key, each in chart.items() if is_vat(each)}

@@ -1,138 +1,227 @@
-"""The analyst's tools: what a period earned and cost, and how that compares."""
+"""The ways to show a measure: its total, against another period, by name or month, on average, or one by one."""
 
-import json
-from collections.abc import Callable
-from functools import partial
-from operator import attrgetter
+from collections import defaultdict
+from collections.abc import Sequence
 
-from engine.books.questions.records import Answer, CannotTell, Period, Query, Statement
-from engine.books.questions.snapshot import Snapshot, period_of, shortened
-from engine.books.questions.spans import months_in, whole
-from engine.ledger.imports import UNDONE
-from engine.ledger.records import Figure
+from engine.books.questions.items import Item
+from engine.books.questions.measures import Measure, by_event, percent, total
+from engine.books.questions.records import Answer, CannotTell, Grouping, Period, Query, Statement
+from engine.books.questions.snapshot import LISTED, Snapshot, period_of
+from engine.books.questions.spans import DAY, before, whole
 
-
-def costs(view: Snapshot, query: Query) -> Answer:
-    answer = _side(view, query, "expense", 1)
-    if query.party and not query.accounts:  # a machine's vendor would otherwise seem to have had nothing
-        chart = view.financials.ledger.chart.accounts()
-        kept = tuple(each.id for each in chart if each.type == "asset" and not each.use)
-        if (bought := view.figure(view.rows(period_of(query), kept, query.party.id))).amount:
-            answer.facts.append(Statement("bought_assets", period=period_of(query), amount=bought))
-    return answer
+ALL_LISTED, MOST_STRETCHES = 20, 62
 
 
 def profit(view: Snapshot, query: Query) -> Answer:
-    def result(period: Period) -> tuple[Statement, int]:
-        found = view.financials.profit_and_loss(period.since, period.until)
-        return _result(period, found.profit, found.income.total, found.expenses.total), found.profit.amount
-
-    view.expect(view.accounts("income"), "no_income")
-    view.expect(view.accounts("expense"), "no_expense")
-    return _compared(view, query, result)
+    return Answer(facts=[Measure(view, query).said(period_of(query))])
 
 
-def by_month(view: Snapshot, query: Query) -> Answer:
-    view.expect(view.accounts("income"), "no_income")
-    view.expect(view.accounts("expense"), "no_expense")
-    period = period_of(query)
-    if period.since.day != 1 or query.count:
-        raise CannotTell("odd_period")
-    months = view.financials.months(min(period.until, view.days[1]), months_in(period))
-    months = [each for each in months if each.first >= period.since]
-    facts = []
-    if len(ended := [each for each in months if each.is_over]) > 1:
-        for name in ("income", "profit"):
-            measure = attrgetter(f"{name}.amount")
-            best, worst = (whole("month", pick(ended, key=measure).first) for pick in (max, min))
-            facts.append(Statement(f"{name}_range", best=best, worst=worst))
-    facts += [_result(Period(since=it.first, until=it.last), it.profit, it.income, it.expenses) for it in months]
-    return Answer(facts=facts)
+def measured(view: Snapshot, query: Query) -> Answer:
+    measure, period = Measure(view, query), period_of(query)
+    if query.against:
+        facts = _compared(measure, period, query.against)
+    elif query.view == "average":
+        facts = _average(measure, period)
+    elif query.view in ("mean", "count", "last", "first", "list"):
+        facts = _one_by_one(measure, period)
+    elif query.order and query.by not in ("account", "party"):
+        facts = _by_time(measure, period)
+    else:
+        facts = [measure.said(period), *_divided(measure, period), *measure.beside(period)]
+    items = [each for one in (period, query.against) if one for each in measure.items(one)]
+    return Answer(facts=facts, counted=measure.counted(items))
 
 
-def _result(period: Period, made: Figure, income: Figure, spent: Figure) -> Statement:
-    code = "loss" if made.amount < 0 else "profit"
-    return Statement(code, period=period, amount=made.but(amount=abs(made.amount)), income=income, costs=spent)
-
-
-def margin(view: Snapshot, query: Query) -> Answer:
-    view.expect(view.accounts("expense"), "no_expense")
-    facts = []
-    for period in filter(None, (query.period, query.against)):
-        found = view.financials.profit_and_loss(period.since, period.until)
-        if (income := found.income.total).amount <= 0:
-            raise CannotTell("no_margin")
-        share = _percent(found.profit.amount, income.amount)
-        facts.append(Statement("margin", period=period, percent=share, amount=found.profit, income=income))
-    return Answer(facts=facts)
-
-
-def biggest_costs(view: Snapshot, query: Query) -> Answer:
-    view.expect(view.accounts("expense"), "no_expense")
-    period = period_of(query)
-    spent = view.financials.profit_and_loss(period.since, period.until).expenses
-    named = [(account.name, figure) for account, figure in spent.lines]
-    return _ranked(query, Statement("expense", period=period, amount=spent.total), spent.total, named)
-
-
-def _side(view: Snapshot, query: Query, kind: str, sign: int) -> Answer:
-    def total(period: Period) -> tuple[Statement, int]:
-        figure = view.figure(view.rows(period, accounts, query.party.id if query.party else None), sign)
-        return Statement(kind, period=period, amount=figure), figure.amount
-
-    view.expect(view.accounts(kind), f"no_{kind}")
-    accounts = tuple(each.id for each in query.accounts) or view.accounts(kind)
-    view.expect(accounts, "unused_account")
-    return _compared(view, query, total)
-
-
-def _compared(view: Snapshot, query: Query, measure: Callable[[Period], tuple[Statement, int]]) -> Answer:
-    said, now = measure(period_of(query))
-    if not query.against:
-        return Answer(facts=[said])
-    earlier, then = measure(query.against)
+def change(view: Snapshot, now: int, then: int) -> Statement:
     way, gap = "up" if now > then else "down", view.money(abs(now - then))
-    change = Statement(way, amount=gap)
     if now == then:
-        change = Statement("same")
-    elif then > 0 and now >= 0:
-        change = Statement(f"{way}_by", amount=gap, percent=_percent(gap.amount, then))
-    return Answer(facts=[said, earlier, change])
+        return Statement("same")
+    if then > 0 and now >= 0:
+        return Statement(f"{way}_by", amount=gap, percent=percent(gap.amount, then))
+    return Statement(way, amount=gap)
 
 
-def _by_party(view: Snapshot, query: Query, kind: str, party: str, sign: int) -> Answer:
-    view.expect(view.accounts(kind), f"no_{kind}")
-    period = period_of(query)
-    rows = view.rows(period, view.accounts(kind))
-    found = view.financials.store.db.execute(
-        "SELECT party, name, sum(amount) FROM lines JOIN parties ON parties.id = party"
-        " WHERE kind = ? AND currency = ? AND date BETWEEN ? AND ? AND account IN (SELECT value FROM json_each(?))"
-        f" AND entry NOT IN {UNDONE} GROUP BY party",
-        [party, view.currency, rows.since.isoformat(), rows.until.isoformat(), json.dumps(rows.accounts)],
+def stretches(period: Period, by: Grouping) -> list[Period]:
+    """The calendar's weeks, months or the like that it touches, cut to it."""
+    assert by not in ("", "account", "party")
+    found, day = [], period.since
+    while day <= period.until:
+        found.append(whole(by, day).but(since=day, until=min(whole(by, day).until, period.until)))
+        day = found[-1].until + DAY
+    return found
+
+
+def _divided(measure: Measure, period: Period) -> list[Statement]:
+    query, items = measure.query, measure.items(period)
+    if query.view == "share":
+        every = Measure(measure.view, query.but(parties=(), accounts=()))
+        if total(all_items := every.items(period)) <= 0:
+            raise CannotTell("no_base")
+        return [
+            Statement(
+                "part_of", percent=percent(total(items), total(all_items)), amount=every.figure(all_items, period)
+            )
+        ]
+    if query.by and query.by not in ("account", "party"):
+        return _by_time(measure, period)
+    by = query.by or ("party" if len(query.parties) > 1 else "account" if len(query.accounts) > 1 else "")
+    if query.view == "why" and not by:
+        by = "account"
+    if not by and query.parties and measure.is_cash:
+        return _listed(measure, period, by_event(items)[::-1], LISTED)
+    if not by or (query.tool in ("profit", "margin") and not query.by):
+        return []
+    groups = _grouped(measure, items, by)
+    unnamed = groups.pop("", [])
+    is_mixed = query.tool in ("profit", "margin", "cashflow")
+    ranked = sorted(
+        (each for each in groups.items() if total(each[1])),
+        key=lambda each: abs(total(each[1])) if is_mixed else total(each[1]),
+        reverse=query.order != "least",
     )
-    named = [(name, Figure(amount=sign * amount, rows=rows.but(party=number))) for number, name, amount in found]
-    total = view.figure(rows, sign)
-    answer = _ranked(query, Statement(kind, period=period, amount=total), total, named)
-    if rest := total.amount - sum(figure.amount for _, figure in named):
-        answer.facts.append(Statement(f"no_{party}_named", amount=view.money(rest)))
-    return answer
-
-
-def _ranked(query: Query, heading: Statement, total: Figure, named: list[tuple[str, Figure]]) -> Answer:
+    count, base = query.count or (LISTED if query.order else ALL_LISTED), total(items)
     lines = [
-        Statement("share", name=name, amount=figure, percent=_percent(figure.amount, total.amount))
-        if total.amount > 0
-        else Statement("named", name=name, amount=figure)
-        for name, figure in sorted(named, key=lambda each: -each[1].amount)
-        if figure.amount > 0
+        Statement("share", name=name, amount=measure.figure(own, period), percent=percent(total(own), base))
+        if 0 < total(own) <= base and not is_mixed
+        else Statement("named", name=name, amount=measure.figure(own, period))
+        for name, own in ranked[:count]
     ]
-    return Answer(facts=[heading, *shortened(lines, query)])
+    if rest := [each for _, own in ranked[count:] for each in own]:
+        lines.append(Statement("others", count=len(ranked) - count, amount=measure.figure(rest, period)))
+    if total(unnamed):
+        lines.append(Statement("no_name", amount=measure.figure(unnamed, period)))
+    return [*lines, *([Statement("names", count=len(ranked))] if query.by == "party" else [])]
 
 
-def _percent(part: int, base: int) -> int:
-    return (200 * part + base) // (2 * base)
+def _grouped(measure: Measure, items: Sequence[Item], by: str) -> dict[str, list[Item]]:
+    groups: dict[str, list[Item]] = defaultdict(list)
+    for each in items:
+        groups[each.name if by == "party" else measure.chart[each.account].name].append(each)
+    return groups
 
 
-revenue = partial(_side, kind="income", sign=-1)
-best_customers = partial(_by_party, kind="income", party="customer", sign=-1)
-top_vendors = partial(_by_party, kind="expense", party="vendor", sign=1)
+def _in_books(measure: Measure, period: Period) -> list[tuple[Period, list[Item]]]:
+    first, last = measure.view.days
+    found = [each for each in stretches(period, measure.query.by) if first <= each.until and each.since <= last]
+    held: dict[Period, list[Item]] = {each: [] for each in found}
+    by_day = {each.since + DAY * n: held[each] for each in found for n in range((each.until - each.since).days + 1)}
+    for item in measure.items(period):
+        by_day[item.event.day].append(item)
+    return [*held.items()]
+
+
+def _is_whole(period: Period) -> bool:
+    return period == whole(period.unit, period.since)
+
+
+def _by_time(measure: Measure, period: Period) -> list[Statement]:
+    query, found = measure.query, _in_books(measure, period)
+    notes = []
+    if query.order:
+        if query.tool == "margin":
+            raise CannotTell("no_tool")
+        ended = [each for each in found if _is_whole(each[0])]
+        notes = [Statement("whole_only")] if 0 < len(ended) < len(found) else []
+        found = sorted(ended or found, key=lambda each: total(each[1]), reverse=query.order == "most")[
+            : query.count or LISTED
+        ]
+        notes.append(Statement(f"ranked_{query.order}"))
+    if len(found) > MOST_STRETCHES:
+        raise CannotTell("long_list", limit=MOST_STRETCHES)
+    if query.tool in ("profit", "margin", "cashflow", "vat"):
+        return [*notes, *(measure.said(each) for each, _ in found)]
+    return [*notes, *(Statement("in_period", period=each, amount=measure.figure(own, each)) for each, own in found)]
+
+
+def _average(measure: Measure, period: Period) -> list[Statement]:
+    """Over whole months only, since one that has just begun would pull it down."""
+    ended = [each for each in _in_books(measure, period) if _is_whole(each[0])]
+    if not ended or measure.tool == "margin":
+        raise CannotTell("no_average")
+    covered = Period(since=ended[0][0].since, until=ended[-1][0].until)
+    each = measure.view.money(percent(total(measure.items(covered)), 100 * len(ended)))
+    facts = [Statement(f"average_{measure.query.by}", amount=each, count=len(ended)), measure.said(covered)]
+    if len(ended) <= 12 and measure.tool not in ("profit", "cashflow", "vat"):
+        facts += [Statement("in_period", period=one, amount=measure.figure(own, one)) for one, own in ended]
+    return facts
+
+
+def _one_by_one(measure: Measure, period: Period) -> list[Statement]:
+    query, events = measure.query, by_event(measure.items(period))
+    if not events:
+        return [Statement("none_found", period=period)]
+    items = [each for own in events for each in own]
+    summed = Statement("events", period=period, count=len(events), amount=measure.figure(items, period))
+    if query.view == "mean":
+        return [Statement("mean", amount=measure.view.money(percent(total(items), 100 * len(events)))), summed]
+    if query.view in ("last", "first"):
+        return _listed(
+            measure, period, (events[::-1] if query.view == "last" else events)[: query.count or 1], ALL_LISTED
+        )
+    if query.order:
+        return [
+            Statement(f"ranked_{query.order}"),
+            *_listed(
+                measure,
+                period,
+                sorted(events, key=total, reverse=query.order == "most")[: query.count or LISTED],
+                query.count or LISTED,
+            ),
+        ]
+    return [
+        summed,
+        *_listed(measure, period, events[::-1], query.count or (LISTED if query.view == "count" else ALL_LISTED)),
+    ]
+
+
+def _listed(measure: Measure, period: Period, events: Sequence[list[Item]], count: int) -> list[Statement]:
+    lines = [
+        Statement("event", day=own[0].event.day, name=_told(measure, own), amount=measure.figure(own, period))
+        for own in events[:count]
+    ]
+    return [*lines, Statement("more", count=len(events) - count)] if len(events) > count else lines
+
+
+def _told(measure: Measure, items: Sequence[Item]) -> str:
+    names = [*dict.fromkeys(each.name for each in items if each.name)][:3]
+    what = items[0].event.memo[:60] if measure.tool in ("invoiced", "billed") else measure.names(items)
+    return " · ".join(filter(None, [*(each for each in names if each not in what), what]))
+
+
+def _compared(measure: Measure, period: Period, against: Period) -> list[Statement]:
+    view, query = measure.view, measure.query
+    facts = [measure.said(period), measure.said(against)]
+    if query.tool == "margin" and query.view != "why":
+        return facts
+    now, then = measure.items(period), measure.items(against)
+    facts.append(change(view, total(now), total(then)))
+    if period.unit == against.unit and period.unit in ("month", "quarter", "year") and not _is_whole(period):
+        full, same = whole(against.unit, against.since), before(period)
+        if not _is_whole(against):
+            facts += [Statement("whole_before"), measure.said(full)]
+        elif same.since == against.since and same.until >= view.days[0]:
+            facts += [Statement("same_days"), measure.said(same), change(view, total(now), total(measure.items(same)))]
+    ways = ("account", "party") if query.view == "why" and query.tool != "vat" else [query.by] if query.by else []
+    for by in ways:
+        later, earlier = _grouped(measure, now, by), _grouped(measure, then, by)
+        gaps = {name: total(later.get(name, ())) - total(earlier.get(name, ())) for name in {*later, *earlier}}
+        unnamed, count = gaps.pop("", 0), query.count or LISTED
+        ranked = sorted((name for name in gaps if gaps[name]), key=lambda name: (-abs(gaps[name]), name))
+        if not ranked:
+            continue
+        facts.append(Statement(f"made_up_by_{by}"))
+        for name in ranked[:count]:
+            kinds = {measure.chart[each.account].type for each in (*later.get(name, ()), *earlier.get(name, ()))}
+            sign = -1 if kinds == {"expense"} and query.tool in ("profit", "margin") else 1
+            sums = {
+                "now": measure.figure(later.get(name, []), period, sign),
+                "then": measure.figure(earlier.get(name, []), against, sign),
+            }
+            facts.append(
+                Statement("adds" if gaps[name] > 0 else "takes", name=name, amount=view.money(abs(gaps[name])), **sums)
+            )
+        if rest := ranked[count:]:
+            facts.append(Statement("others", count=len(rest), amount=view.money(sum(gaps[name] for name in rest))))
+        if unnamed:
+            facts.append(Statement("no_name", amount=view.money(unnamed)))
+    return facts

@@ -98,4 +98,5 @@ def _facts(view: Snapshot) -> list[Statement]:
             if view.days[1] >= month.since:
                 facts += analysis.profit(view, Query(tool="profit", period=month)).facts
         facts += limits
+        facts += [Statement("no_rate", currency=each.currency) for each in view.financials.left_out(until=view.today)]
     return facts

@@ -1,239 +1,380 @@
-"""A question as a `Query`. Every word and number must be accounted for, so that no qualifier is silently dropped."""
+"""A question as a `Query`. Every word must be accounted for, so that nothing which narrows it is silently dropped."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Sequence
+from contextlib import suppress
 
-from engine.base import InputError
-from engine.base.money import to_minor
-from engine.books.questions import spans
-from engine.books.questions.naming import ACCOUNT, PARTY, Named, Names, is_legal_form, plain, several
-from engine.books.questions.records import CannotTell, Period, Query
-from engine.books.questions.routing import OUTSIDE, vocabulary
+from engine.books.questions.intent import PAPERS, Intent
+from engine.books.questions.lexicon import lexicon
+from engine.books.questions.naming import PARTY, Payee
+from engine.books.questions.parts import Parts, cleaned, parts_of
+from engine.books.questions.records import CannotTell, Grouping, Known, Query
+from engine.books.questions.subjects import ACCOUNT, Closeness, Subject, every_topic, together
+from engine.books.questions.timing import timed
 from engine.books.questions.tools import TOOLS, Tool
-from engine.ledger.financial_statements import month_start
-from engine.ledger.records import Account, Party
-from kb.content.figures import AMOUNT, amount_of
+from engine.ledger.records import Account
 
-SUM, COMPARE, NUMBER = "_sum_", "_compare_", "_number_"
-MAX_LISTED = 20
-DAYS_AHEAD = 30
-_RANK = r"biggest|largest|best|main|top|сам\w+|крупн\w+|лучш\w+|главн\w+|основн\w+"
-_TOP = re.compile(rf"\b(top|топ)[ -]?({spans.COUNT})\b|\b({spans.COUNT}) (?=(?:{_RANK})\b)")
-_DAYS = re.compile(
-    r"\b(?:by |на )?(?:more than|over|больше|более|дольше|свыше)(?: чем)?(?: на)? (\d{1,4}) (?:days?|дн\w+)"
+MAX_LISTED = 50
+_ANYWHERE = "WE US TO FROM AND ONLY MONEY HOWMUCH NOW YET IT LEAD PERIOD LIST SO PERCENT PARTY ACCOUNT HOW"
+_STRETCHES: dict[str, Grouping] = {
+    "MONTH": "month",
+    "QUARTER": "quarter",
+    "YEAR": "year",
+    "WEEK": "week",
+    "DAY": "days",
+}
+_RANKS = "TOP BOTTOM BEST WORST COUNT"
+_THING = re.compile(
+    r"\b(?:af+ord|buy|купить|покупку|потянем|себе) ((?:(?:[^\W\dA-Z]+|ACCOUNT\d+) ){1,5})(?:for"
+    r"|costing|за) SUM|SUM (?:on|for|на) ((?:[^\W\dA-Z]+\b ?){1,4})"
 )
-_YEAR_AGO = re.compile(
-    r"\b(?:(?:the )?same (?:month|quarter|period|time) (?:of )?last year|a year (?:ago|earlier)|year (?:on|over) year"
-    r"|год(?:ом)? (?:назад|ранее)|год к году|(?:тем же|аналогичным) \w+ прошлого года)\b"
-)
-_THE_ONE_BEFORE = re.compile(
-    r"\b(?:the (?:one|month|quarter|year|period) before(?: that| it)?|the previous (?:one|period)"
-    r"|с (?:предыдущим|прошлым)(?: периодом)?(?! \w))"
-)
-_AGAINST = re.compile(
-    rf"\b(?:(?:up|down) on|with|to|than|against|versus|vs|from|с|со|чем|против)(?: (?:the|in|в|за))? {spans.MARK}"
-)
-_UP_TO = re.compile(rf"\b(?:by|until|to|до|по|к)(?: the end of| конца| концу)? {spans.MARK}")
-_NUMBER = re.compile(
-    r"(?<![\w-])(?!q[1-4]\b|top|топ)[^\W\d_]{1,6}[-/]?\d[\w/-]*"
-    r"|(?:\b(?:invoice|bill|счет[ау]?|number|номер|no\.?) |# ?)(?P<bare>\d[\w/-]*)"
-)
-# What a stated sum would buy changes nothing, unless the words make it recur or set a condition.
-_THING = (
-    r"(?:(?!(?:each|every|per|if|not|with\w*|and|or|\w*(?:day|week|month|year|annual|quarter)\w*|two|three"
-    r"|hir\w+|leas\w+|loans?|найм|нанять|лизинг|кредит\w*"
-    r"|если|не|без|и|или|по|кажд\w+|еже\w+|день|недел\w+|месяц\w*|год\w*|дв[ае]|три)\b)[^\W\d_]+\b ?){1,4}"
-)
-_PURCHASE = re.compile(
-    rf"\b(afford|buy|купить|покупку|потянем|себе) {_THING}(?:for|costing|за) (?= ?{SUM})"
-    rf"|({SUM}) +(?:on|for|на) {_THING}"
-)
-Rank = Callable[[str, Sequence[str]], str]
+_RECURRING = re.compile(r"hir|leas|loan|if\b|най|нанят|лизинг|кредит|если")
 
 
-@dataclass(frozen=True)
-class Known:
-    """What the books hold that a question can name."""
-
-    parties: Sequence[Party]
-    accounts: Sequence[Account]
-    currency: str
-    today: date
-
-
-@dataclass
-class _Parts:
-    text: str = ""  # with a mark in the place of each part
-    words: list[str] = field(default_factory=list)
-    named: list[list[Named]] = field(default_factory=list)
-    periods: list[Period] = field(default_factory=list)
-    sums: list[int] = field(default_factory=list)
-    number: str = ""
-    count: int | None = None
-    days: int | None = None
-    comparing: bool = False
-    year_ago: bool = False
-    one_before: bool = False
-
-
-def read(question: str, known: Known, rank: Rank) -> Query:
-    """Raises `CannotTell`, with the most telling reason that any tool gave."""
-    text = plain(unicodedata.normalize("NFKC", question.replace("№", "#"))).replace("_", " ").replace("p&l", "pnl")
-    text = "".join(letter for letter in text if letter.isprintable())
-    opening = re.findall(r"\w+", vocabulary().courtesy.sub("", text))[:1]
-    if any(word in vocabulary().orders for word in opening) and not (opening == ["invoice"] and _NUMBER.search(text)):
-        raise CannotTell("order")
-    capitals = {plain(word) for word in re.findall(r"(?<=\w )[«\"“]?[A-ZА-ЯЁ]\w+", question)}
-    names = Names(known.parties, known.accounts, vocabulary().ordinary.__contains__, capitals)
-    readings: dict[tuple[bool, bool], _Parts] = {}
-    queries: dict[str, Query] = {}
-    refusals: list[tuple[int, CannotTell]] = []
-    for name, tool in TOOLS.items():
-        way, wording = (tool.looks == "ahead", tool.takes_number), vocabulary().tools[name]
-        parts = readings[way] = readings.get(way) or _parts(text, known, names, *way)
-        if not wording.is_cued(parts.words):
-            continue
-        strange = [word for word in parts.words if not _is_known(word, name, parts)]
-        try:
-            if typed := [word for word in dict.fromkeys(strange) if word in text]:
-                raise CannotTell("unknown_words", words=" ".join(typed)[:60])
-            if strange:
-                raise CannotTell("no_tool")
-            queries[name] = _query(name, tool, parts, known.today)
-        except CannotTell as refusal:
-            refusals.append((len(strange), refusal))
-    if not queries:
-        raise min(refusals, key=lambda each: each[0])[1] if refusals else CannotTell("no_tool")
-    exact = [name for name in queries if not any(name in TOOLS[other].narrows for other in queries)]
-    best = rank(names.take_whole(text).replace(PARTY, "X").replace(ACCOUNT, "Y"), exact)
-    if best == OUTSIDE:
-        raise CannotTell("no_tool")
-    return queries[best]
-
-
-def _parts(text: str, known: Known, names: Names, ahead: bool, numbered: bool) -> _Parts:
-    parts, words = _Parts(), vocabulary()
-    text = " ".join(words.courtesy.sub(" ", names.take_whole(text)).split()).lstrip(",.!: ")
-    if numbered and (match := _NUMBER.search(text)):
-        parts.number, text = (match["bare"] or match[0]).upper(), text.replace(match[0], f" {NUMBER} ", 1)
-    text = re.sub(r"\w+", lambda word: _calendar_word(word[0], names), text)
-    if match := _DAYS.search(text):
-        parts.days, text = int(match[1]), text.replace(match[0], " ", 1)
-    if match := _TOP.search(text):
-        parts.count, text = spans.count_of(match[2] or match[3]), text.replace(match[0], f"{match[1] or ''} ", 1)
-    text, years = _YEAR_AGO.subn(" ", text)
-    text, earlier = _THE_ONE_BEFORE.subn(" ", text)
-    parts.year_ago, parts.one_before = bool(years), bool(earlier)
-    parts.comparing = not ahead and any(word in words.compare for word in re.findall(r"\w+", words.joined(text)))
-    text, parts.periods = spans.read_periods(text, known.today, ahead=ahead, comparing=parts.comparing)
-    if (years or earlier) and not parts.comparing:  # "revenue a year ago" asks for no comparison
-        text += " ago"
-    parts.sums = [_minor(match, known.currency) for match in AMOUNT.finditer(text)]
-    text = names.take_parts(words.joined(AMOUNT.sub(f" {SUM} ", text)))
-    text = words.joined(
-        re.sub(r"\w+", lambda word: word[0] if names.is_capital(word[0]) else words.mended(word[0]), text)
-    )
-    parts.text = _PURCHASE.sub(r"\1\2 ", text) if ahead else text
-    parts.words = re.findall(r"\w+|[%$€£₽<>=+]", parts.text)
-    parts.named = names.found
-    if parts.comparing and parts.periods:
-        parts.words.append(COMPARE)
-    return parts
-
-
-def _calendar_word(word: str, names: Names) -> str:
-    mended = vocabulary().calendar.respelt(word)
-    return word if mended == word or word in vocabulary().ordinary or names.holds(word) else mended
-
-
-def _minor(match: re.Match[str], currency: str) -> int:
-    amount = amount_of(match)
-    dollars = match["before"] == "$" and currency in ("CAD", "AUD", "NZD", "SGD", "HKD")
-    if amount.currency not in ("", currency) and not dollars:
-        raise CannotTell("other_currency", currency=currency)
+def read(question: str, known: Known, after: Query | None = None, closeness: Closeness | None = None) -> Query:
+    """`after` is the question before, of which only a fragment takes anything. Raises `CannotTell`."""
     try:
-        return to_minor(amount.value, currency)
-    except InputError:
-        raise CannotTell("odd_number") from None
+        return _read(question, known, after, closeness)
+    except CannotTell:
+        if (shorter := _without_asides(question, known)) == question:
+            raise
+    return _read(shorter, known, None, closeness)
 
 
-def _is_known(word: str, tool: str, parts: _Parts) -> bool:
-    words = vocabulary()
-    if word in (PARTY, ACCOUNT, SUM, COMPARE, NUMBER, spans.MARK) or word in words.tools[tool].known:
-        return True
-    return (parts.comparing and word in words.with_compare) or (bool(parts.named) and is_legal_form(word))
+def draft(question: str, known: Known, after: Query | None = None) -> Query | None:
+    """As much as can be understood, to offer in its place."""
+    with suppress(CannotTell):
+        return _Reading(parts_of(question, known, lenient=True), known, after).query(strict=False)
+    return None
 
 
-def _query(name: str, tool: Tool, parts: _Parts, today: date) -> Query:
-    party, accounts = _subject(tool, parts)
-    if len(parts.sums) > tool.takes_sum or (parts.sums and accounts) or 0 in parts.sums:
-        raise CannotTell("odd_number")
-    if (parts.days is not None and not tool.takes_days) or (parts.count is not None and not tool.lists):
-        raise CannotTell("odd_number")
-    if parts.count is not None and not 0 < parts.count <= MAX_LISTED:
-        raise CannotTell("long_list", limit=MAX_LISTED)
-    period, against = _periods(tool, parts, today)
-    amount = parts.sums[0] if parts.sums else None
-    query = Query(tool=name, period=period, against=against, party=party, accounts=accounts, amount=amount)
-    return query.but(count=parts.count, days=parts.days, number=parts.number)
+def _read(question: str, known: Known, after: Query | None, closeness: Closeness | None) -> Query:
+    query = _Reading(parts_of(question, known, closeness), known, after).query()
+    earlier = after.period if after and query.follows and not after.assumed else None
+    if earlier and earlier.since.year == earlier.until.year < known.today.year:
+        is_far = earlier.unit == "year" or earlier.since.month <= known.today.month
+        if is_far or earlier.since.year < known.today.year - 1:  # "and in April?" after March of another year
+            return _Reading(parts_of(question, known, closeness, earlier.since.year), known, after).query()
+    return query
 
 
-def _subject(tool: Tool, parts: _Parts) -> tuple[Party | None, tuple[Account, ...]]:
-    parties: list[Party] = []
-    accounts: list[Account] = []
-    for named in parts.named:
-        fitting = [each for each in named if (each.kind if isinstance(each, Party) else each.type) in tool.about]
-        if not fitting:
-            raise CannotTell("wrong_name", name=named[0].name) if named else CannotTell("no_tool")
-        if len(fitting) > 1 and any(isinstance(each, Party) for each in fitting):
-            raise several(fitting)
-        parties += [each for each in fitting if isinstance(each, Party) and each not in parties]
-        accounts += [each for each in fitting if isinstance(each, Account) and each not in accounts]
-    listed = len(re.findall(rf"{ACCOUNT} ?(?:,|and\b|и\b)", parts.text))
-    if len(parties) > 1 or parts.text.count(ACCOUNT) > listed + 1:
-        raise several([*parties, *accounts])
-    if parties and accounts and re.search(r"\b(?:and|и)\b", parts.text):
-        raise several([*parties, *accounts])
-    return (parties[0] if parties else None), tuple(accounts)
+def _without_asides(question: str, known: Known) -> str:
+    """Without a clause that only tells why the person asks."""
+    clauses = re.split(r"[.!?;:,]\s+|\s[—–-]\s", question)
+    asides = [each for each in clauses if lexicon().aside.match(lexicon().courtesy.sub("", cleaned(each)).strip())]
+    if not asides or len(asides) == len(clauses) or lexicon().pointing.search(cleaned(question)):
+        return question
+    for aside in asides:
+        parts = parts_of(aside, known, lenient=True)
+        named = [each for each in parts.subjects if not re.match("accountant|бухгалтер", each.said)]
+        if parts.payees or named or re.search(r"\d|\w [A-ZА-Я][a-zа-я]", aside):
+            return question
+        if any(each.since < known.today for each in parts.periods):
+            return question
+    return " ".join(each for each in clauses if each not in asides)
 
 
-def _periods(tool: Tool, parts: _Parts, today: date) -> tuple[Period | None, Period | None]:
-    periods, now = list(parts.periods), spans.whole("days", today)
-    if (parts.comparing or len(periods) > 1) and not tool.compares:
-        raise CannotTell("no_comparison")
-    if len(periods) + parts.year_ago + parts.one_before > 2 or any(each.since > each.until for each in periods):
-        raise CannotTell("odd_period")
-    if tool.looks == "ahead":
-        period = periods[0] if periods else Period(since=today, until=today + DAYS_AHEAD * spans.DAY)
-        if period.until < today:
-            raise CannotTell("past")
-        return (Period(since=today, until=period.until) if _UP_TO.search(parts.text) else period), None
-    if any(each.since > today for each in periods):
-        raise CannotTell("future")
-    if tool.looks == "now":
-        if any(each.until < today for each in periods):
-            raise CannotTell("only_now")
-        return now, None
-    if tool.looks == "months":
-        return (periods[0] if periods else None), None
-    periods = [each.but(until=min(each.until, today)) for each in periods]
-    if tool.looks == "day":
-        return (periods[0] if periods else now), None
-    if periods and not parts.comparing and _UP_TO.search(parts.text) and periods[0].since == periods[0].until:
-        raise CannotTell("odd_period")  # "sales to 15 March" is not that day's
-    if len(periods) == 2:
-        later, earlier = sorted(periods, key=lambda each: each.since, reverse=True)
-        if earlier.until >= later.since and not parts.comparing:  # "March of this quarter" is one period, not two
-            raise CannotTell("odd_period")
-        return later, earlier
-    if periods and parts.comparing and not (parts.year_ago or parts.one_before) and _AGAINST.search(parts.text):
-        current = spans.whole(periods[0].unit, today).but(until=today)  # "compared with last month"
-        if periods[0].unit in ("days", "months") or periods[0].since == current.since:
-            raise CannotTell("odd_period")
-        return current, spans.before(current) if periods[0].until + spans.DAY == current.since else periods[0]
-    usual = Period(since=month_start(today, -11), until=today, unit="months")
-    period = periods[0] if periods else usual if tool.lists else spans.whole("month", today).but(until=today)
-    return period, spans.before(period, year=parts.year_ago) if parts.comparing else None
+class _Reading:
+    def __init__(self, parts: Parts, known: Known, after: Query | None) -> None:
+        self.parts, self.known, self.after = parts, known, after
+        self.payees: dict[bool, list[Payee]] = {False: [], True: []}  # by whether they are excepted
+        self.subjects: dict[bool, list[Subject]] = {False: [], True: []}
+        self._faults: list[CannotTell] = []
+
+    def query(self, strict: bool = True) -> Query:
+        it = self.parts
+        if it.sums and _THING.search(it.text) and not _RECURRING.search(it.text):  # what the sum would buy
+            it.roles = [each for each in it.roles if not each.startswith(ACCOUNT)]
+        self._gather()
+        names = [name for each in self.payees[False] for name in each.names]
+        if it.has("THEM") and not names and self.after:
+            names = [*self.after.parties]
+        accounts = [each for subject in self.subjects[False] for each in subject.accounts]
+        intent = Intent(it, {kind for name in names for kind in self.known.parties.get(name, ())}, accounts)
+        name = intent.tool()
+        base = self._base(name, name or intent.implied())
+        if not (name := name or self._continued(base, intent)):
+            raise self._unknown() or CannotTell("no_tool")
+        tool, it = TOOLS[name], self.parts
+        query = base.but(follows=True) if base and base.tool == name else Query(tool=name, follows=bool(base))
+        for step in (self._named, self._counted, self._shown):
+            try:
+                query = step(query, tool, base)
+            except CannotTell as fault:
+                self._faults.append(fault)
+        try:
+            query = timed(query, tool, it, self.known, base, TOOLS[base.tool] if base else None)
+        except CannotTell as fault:
+            self._faults.append(fault)
+        it.take(_ANYWHERE + " THEM" * bool(it.payees))
+        if strict and (fault_found := self._unknown(name) or next(iter(self._faults), None)):
+            raise fault_found
+        if strict and it.left():
+            raise CannotTell("future") if it.has("FUTURE") and tool.looks != "ahead" else _strange(it.left())
+        return query
+
+    def _unknown(self, tool: str = "") -> CannotTell | None:
+        unknown = self.parts.unknown
+        if self.parts.has("ORDER"):
+            return CannotTell("order")
+        bought = _THING.search(self.parts.text) if tool == "afford" else None
+        if bought and not _RECURRING.search(bought[0]):  # what a stated sum would buy changes nothing
+            unknown = [word for word in unknown if word not in bought[0].split()]
+        return _strange(unknown) if unknown and (tool or self.parts.roles) else None
+
+    def _gather(self) -> None:
+        """Words for accounts that no "and" parts mean one thing together."""
+        it, excepted = self.parts, False
+        groups: list[tuple[bool, list[Subject]]] = [(False, [])]
+        for at, role in enumerate(it.roles):
+            if role.startswith(PARTY):
+                self.payees[excepted].append(it.payees[int(role.removeprefix(PARTY))])
+            elif role.startswith(ACCOUNT):
+                groups[-1][1].append(it.subjects[int(role.removeprefix(ACCOUNT))])
+            elif role == "EXCEPT":
+                is_named = re.match(
+                    "(?:(?:TO|FROM|COST|SALES|PAYMENT) )*(?:PARTY|ACCOUNT)", " ".join(it.roles[at + 1 :])
+                )
+                self._faults += [] if is_named else [_strange([it.said[role]])]
+                groups.append((excepted := it.take(role), []))
+            elif role in ("AND", "COMPARE") or (excepted and role not in ("TO", "FROM", "COST", "SALES", "PAYMENT")):
+                groups.append((excepted := excepted and role == "AND", []))
+        for excepted, group in groups:
+            banks = [each for each in group if each.accounts and all(one.use == "bank" for one in each.accounts)]
+            rest = [each for each in group if each not in banks]
+            sells = any(one.type == "income" for each in rest for one in each.accounts) and not it.has(
+                "COST PAY PROFIT"
+            )
+            if all(each.place == "firm" for each in rest) and not (sells or it.follows("PARTY ACCOUNT")):
+                rest = []  # "how much did the shop spend"
+            for subjects in filter(None, (banks, rest)):
+                try:
+                    self.subjects[excepted].append(together(subjects))
+                except CannotTell as fault:
+                    self._faults.append(fault)
+
+    def _base(self, named: str, implied: str) -> Query | None:
+        """The question before, if this one cannot stand without it."""
+        it = self.parts
+        is_asked = it.has("HOWMUCH HOWMANY WHO WHOM WHEN WE") or re.search(r"\b(?:what|which|как[аои]\w+)\b", it.text)
+        leans = it.has("OFTHAT") or (it.has("THEM") and not it.payees) or it.roles[:1] == ["ONLY"]
+        leans = leans or (it.roles[:1] == ["EXCEPT"] and not named)
+        if not (leans or not implied or (it.has("LEAD") and not (is_asked and named))):
+            return None
+        if self.after and it.roles and (self.after.parties or not it.has("THEM")):
+            it.take("THEM OFTHAT")
+            return self.after
+        if leans or (not implied and it.roles and not it.unknown and it.has("LEAD WHY ONLY")):
+            raise self._unknown() or CannotTell("no_context")
+        return None
+
+    def _continued(self, base: Query | None, intent: Intent) -> str:
+        it = self.parts
+        if not base:
+            return intent.implied()
+        tool = TOOLS[base.tool]
+        kinds = {"customer"} if it.has("CUSTOMER") else {"vendor"} if it.has("VENDOR") else intent.kinds
+        if tool.other and kinds and tool.party not in kinds and it.has("CUSTOMER VENDOR"):
+            return tool.other
+        fits = not intent.types or intent.types & {*tool.accounts}
+        return base.tool if fits else intent.implied()
+
+    def _named(self, query: Query, tool: Tool, base: Query | None) -> Query:
+        it = self.parts
+        parties, but_parties = ([self._party(each, tool) for each in self.payees[side]] for side in (False, True))
+        (accounts, banks), (but_accounts, but_banks) = (self._accounts(side, tool) for side in (False, True))
+        if it.take("PRETAX"):
+            but_accounts += [each for each in self.known.accounts if every_topic()["profit_tax"].has(each)]
+            taxes = [
+                each for each in self.known.accounts if each.type == "expense" and every_topic()["taxes"].has(each)
+            ]
+            but_accounts += [each for each in taxes if len(each.name.split()) == 1]
+        if but_banks or (tool.accounts == ("income", "expense") and accounts):
+            raise CannotTell("wrong_name", name=(but_banks or accounts)[0].name)
+        if it.sums and accounts:
+            raise CannotTell("odd_number")
+        if (parties or but_parties) and query.by == "party" and not it.has("EXCEPT"):
+            query = query.but(by="", order="", count=None)
+        if (parties or accounts) and not it.has("ONLY OFTHAT THEM"):
+            query = query.but(parties=(), accounts=(), near=(), but_parties=(), but_accounts=())
+        if base and base.parties and not parties and base.tool != query.tool and not accounts:
+            fitting = [each for each in base.parties if self._fits(each, tool)]
+            if it.has("THEM") and not fitting:
+                raise CannotTell("wrong_name", name=base.parties[0])
+            parties = fitting
+        near = [each for one in self.subjects[False] for each in one.near if each.type in tool.accounts]
+        return query.but(
+            parties=tuple(dict.fromkeys(parties)) or query.parties,
+            accounts=tuple(accounts) or query.accounts,
+            near=tuple(each for each in dict.fromkeys(near) if each not in accounts) if accounts else query.near,
+            banks=tuple(banks) or query.banks,
+            but_parties=(*query.but_parties, *but_parties),
+            but_accounts=(*query.but_accounts, *but_accounts),
+        )
+
+    def _fits(self, name: str, tool: Tool) -> bool:
+        kinds = self.known.parties.get(name, frozenset())
+        return bool(tool.party) and (tool.party in kinds or tool.any_party or (not kinds and tool.sums))
+
+    def _party(self, payee: Payee, tool: Tool) -> str:
+        if not (names := [each for each in payee.names if self._fits(each, tool)]):
+            raise CannotTell("wrong_name", name=payee.names[0])
+        if len(names) > 1:
+            raise CannotTell("several_names", names=", ".join(sorted(names)[:5]))
+        return names[0]
+
+    def _accounts(self, excepted: bool, tool: Tool) -> tuple[list[Account], list[Account]]:
+        accounts, banks = list[Account](), list[Account]()
+        for subject in self.subjects[excepted]:
+            own = [each for each in subject.accounts if each.use != "bank" and each.type in tool.accounts]
+            held = [each for each in subject.accounts if each.use == "bank" and "bank" in tool.accounts]
+            if not (own or held):
+                raise CannotTell("no_account", words=subject.said[:60])
+            if held and (not own or self.parts.has("ATBANK BANK") or not tool.sums):
+                banks += [each for each in held if each not in banks]
+            else:
+                accounts += [each for each in own if each not in accounts]
+        return accounts, banks
+
+    def _counted(self, query: Query, tool: Tool, base: Query | None) -> Query:
+        """Which part of the measure, and which sums."""
+        it = self.parts
+        if query.tool in ("revenue", "costs", "profit", "margin"):
+            with_vat = query.tool in ("revenue", "costs") and it.take("WITHVAT")
+            query = query.but(with_vat=with_vat or (query.with_vat and not it.has("NOVAT")))
+            it.take("NOVAT")
+        if query.tool == "revenue" and it.has("SALES TAKE BUY CUSTOMER WHO") and not it.has("INCOME"):
+            query = query.but(part="sales")
+        if query.tool == "vat" and it.has("OUTPUT GET CHARGE SALES") != it.has("INPUT BUY COST"):
+            query = query.but(part="input" if it.has("INPUT BUY COST") else "output")
+        on_papers = (
+            query.tool in ("paid", "received")
+            and it.has(PAPERS)
+            and not (it.has("ATBANK") or query.accounts or query.banks)
+        )
+        if on_papers or (tool.party and it.take("CUSTOMER" if tool.party == "customer" else "VENDOR")):
+            query = (
+                query.but(part="trade") if query.tool in ("costs", "paid", "received") and not query.parties else query
+            )
+        only_goods = query.tool == "costs" and it.has("BUY") and not (query.parties or query.accounts or query.part)
+        if only_goods:
+            query = query.but(part="trade")
+        if query.tool in ("profit", "margin") and it.has("GROSS"):
+            direct = [each for each in self.known.accounts if each.use == "purchases" and each.id in self.known.used]
+            if not any(not each.id.startswith("std.") for each in direct):
+                raise _strange([it.said["GROSS"]])
+            sold = [
+                each for each in self.known.accounts if each.use in ("sales", "discount") and each.id in self.known.used
+            ]
+            query = query.but(accounts=(*sold, *direct))
+        if tool.limits and it.take("LIMIT"):
+            query = query.but(over=it.over, under=it.under)
+        if len(it.sums) > (query.tool == "afford") or 0 in it.sums:
+            raise CannotTell("odd_number")
+        it.take("SUM")
+        number, days = it.number or query.number, it.days or query.days
+        return query.but(amount=it.sums[0] if it.sums else query.amount, number=number, days=days)
+
+    def _shown(self, query: Query, tool: Tool, base: Query | None) -> Query:
+        it = self.parts
+        if it.count is not None and not 0 < it.count <= MAX_LISTED:
+            raise CannotTell("long_list", limit=MAX_LISTED)
+        if base and base.tool != query.tool and tool.sums and TOOLS[base.tool].sums and not it.has("HOWMUCH WHEN WHO"):
+            by = base.by if base.by != "party" or tool.party else ""
+            view = base.view if base.view in ("why", "average") else ""
+            query = query.but(by=by, order=base.order if by else "", count=base.count if by else None, view=view)
+        if tool.sums:
+            query = self._sum_view(query, tool)
+        elif tool.party and query.tool != "document":
+            it.take("WHO WHOM EACH HOWMANY CATEGORY MORE")
+            is_listed = it.take("OLDEST") or it.has(PAPERS)
+            query = query.but(view="first" if it.has("OLDEST") else "list" if is_listed else query.view)
+            query = query.but(order="least") if it.take("BOTTOM") else query
+            it.take("TOP")
+        elif query.tool in ("cash", "balance") and it.take("BYMONTH"):
+            query = query.but(by="month")
+        return query.but(count=it.count or query.count) if tool.lists and it.take("COUNT") else query
+
+    def _sum_view(self, query: Query, tool: Tool) -> Query:
+        it = self.parts
+        events = tool.limits and query.tool not in ("revenue", "costs")
+        per = next((unit for role, unit in _STRETCHES.items() if it.has(f"PER{role}")), None)
+        by = next((unit for role, unit in _STRETCHES.items() if it.take(f"BY{role}")), "")
+        if it.take("WHY"):
+            it.take("COMPARE MORE LOSS TOP BOTTOM")
+            return query.but(view="why", by="", order="", count=None)
+        if it.take("SHARE"):
+            if not (query.parties or query.accounts):
+                raise _strange([it.said["SHARE"]])
+            return query.but(view="share", by="")
+        if it.take("AVERAGE") or (per and not by and not it.has("CATEGORY")):
+            unit = per or next((own for role, own in _STRETCHES.items() if it.has(role)), None) or by
+            it.take("".join(f"PER{role} {role} " for role, own in _STRETCHES.items() if own == unit))
+            if not unit and query.accounts and not it.has("COST SALES INCOME PAY EARN"):
+                raise _strange([it.said["AVERAGE"]])  # an average wage is not the average of all wages
+            if not unit and events and it.has(f"PAYMENT {PAPERS}"):
+                return query.but(view="mean", by="")
+            if (not unit and it.said.get("SALES") in ("sale", "продажа")) or (it.has("BUY") and not unit):
+                return query.but(view="mean", by="")
+            return query.but(view="average", by=unit or "month", order="")
+        if per and it.take("PERMONTH"):
+            by = by or "month"
+        ranked = it.has(_RANKS) or (it.has("MORE") and it.has("WHO WHOM"))
+        if not by and (ranked or it.has("EACH")):
+            by = next((unit for role, unit in _STRETCHES.items() if it.take(role)), "")
+            by = by or ("month" if it.has("WHEN") and not it.has("PAYMENT " + PAPERS) and it.take("WHEN") else "")
+        if by:
+            it.take("CATEGORY EACH" + (" MONTH" if by == "month" else ""))
+        elif (
+            tool.party
+            and (
+                it.has("WHO WHOM")
+                or (
+                    it.has("CUSTOMER VENDOR")
+                    and (
+                        ranked
+                        or it.has("EACH HOWMANY LIST CATEGORY")
+                        or query.follows
+                        or re.search(r"\b(?:which|как[иоа]\w+)", it.text)
+                    )
+                )
+            )
+            and not it.has("LAST FIRST")
+        ):
+            by = "party"
+            it.take("WHO WHOM EACH CATEGORY MORE" + ("" if it.has("TIMES") else " HOWMANY"))
+        elif it.has("CATEGORY") and query.tool != "vat" and it.take("CATEGORY"):
+            by = "account"
+        elif (tool.limits and it.has("LAST FIRST")) or (tool.limits and it.has("WHEN") and not ranked):
+            it.take("LAST FIRST WHEN WHO WHOM")
+            return query.but(view="first" if it.has("FIRST") else "last" if it.has("LAST") else "list", by="")
+        elif events and it.take("HOWMANY TIMES"):
+            return query.but(view="count", by="")
+        elif ranked and tool.limits:
+            is_single = (
+                (events and (it.has(f"PAYMENT {PAPERS} IN OUT") or bool(query.parties)))
+                or it.has("SINGLE")
+                or it.said.get("SALES") in ("sale", "продажа")
+                or it.has("BUY")
+            )
+            it.take("SINGLE WHEN")
+            query, by = (query.but(view="list", by=""), "") if is_single else (query, query.by or "account")
+        elif query.over or query.under or (events and it.has("LIST")):
+            query = query.but(view="list")
+        if ranked and (by or query.view == "list"):
+            is_cost = query.tool in ("costs", "paid") and by not in ("party", "account")
+            if it.has("WORST") and by == "party":
+                raise _strange([it.said["WORST"]])
+            it.take(_RANKS)
+            least = (
+                it.has("BOTTOM") or it.has("BEST" if is_cost else "WORST") or it.said.get("MORE") in ("less", "меньше")
+            )
+            query = query.but(order="least" if least != (it.has("LOSS") and not it.has("WORST")) else "most")
+        if by and query.tool == "vat" and by == "account":
+            raise _strange([it.said["CATEGORY"]])
+        return query.but(by=by, view="") if by else query
+
+
+def _strange(words: Sequence[str]) -> CannotTell:
+    said = " ".join(filter(None, words))[:60]
+    return CannotTell("unknown_words", words=said) if said else CannotTell("no_tool")

@@ -1,18 +1,21 @@
 """The one voice that the owner hears."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from functools import cached_property, partial
 from threading import Event
-from typing import TYPE_CHECKING
 
-from engine.base import InputError, Person
+from engine.base import InputError, Person, Value
 from engine.books.close.data import Close, CloseState
 from engine.books.questions import brief, topics
 from engine.books.questions.brief import KEPT, Brief
-from engine.books.questions.records import MAX_QUESTION, Answer, CannotTell
+from engine.books.questions.lexicon import is_russian
+from engine.books.questions.offers import nearest
+from engine.books.questions.query import draft, read
+from engine.books.questions.records import MAX_QUESTION, Answer, CannotTell, Query
 from engine.books.questions.snapshot import Snapshot
+from engine.books.questions.subjects import Closeness
 from engine.books.questions.tools import TOOLS, consult
 from engine.books.review.service import Reviews, day_or_today
 from engine.core import Core, Service, needs
@@ -26,8 +29,28 @@ from models.catalogue import CATALOGUE
 from models.encoder import Encoder
 from models.errors import ModelError
 
-if TYPE_CHECKING:
-    from engine.books.questions.routing import Ranking
+FOLLOWED_FOR = 15 * 60  # seconds
+
+
+class _Asked(Value):
+    at: float
+    day: date
+    query: Query | None
+
+
+def _answer(view: Snapshot, question: str, after: Query | None = None, closeness: Closeness | None = None) -> Answer:
+    query = None
+    try:
+        if not view.currency:
+            raise CannotTell("empty")
+        return consult(view, query := read(question, view.known, after, closeness))
+    except CannotTell as refusal:
+        return Answer(query, refusal.reason)
+
+
+def _nearest(view: Snapshot, question: str, meant: Query | None) -> str:
+    offers = nearest(meant, is_russian(question), bool(meant and TOOLS[meant.tool].looks == "back"))
+    return next((each for each in offers if len(each) <= MAX_QUESTION and not _answer(view, each).refusal), "")
 
 
 class BooksAssistant(Service):
@@ -63,28 +86,20 @@ class BooksAssistant(Service):
         return self.brief(by, as_of)
 
     @needs(*READERS)
-    def ask(self, by: Person, question: str, as_of: date | None = None) -> Answer:
-        """The question reaches no drafting model, and the audit log keeps only its keyed hash."""
-        from engine.books.questions.query import Known, read
+    def ask(self, by: Person, question: str, as_of: date | None = None, after: Query | None = None) -> Answer:
+        """`after` is what the question before was taken for. Only a follow-up takes anything from it.
 
+        The question reaches no drafting model, and the audit log keeps only its keyed hash.
+        """
         with self._view(by, as_of) as view:
             if not question.strip():
                 raise InputError("Type a question about the books.")
             if len(question) > MAX_QUESTION:
                 raise InputError("A question can have up to {limit} characters. Shorten it.", limit=MAX_QUESTION)
-            ledger, query = view.financials.ledger, None
-            parties = [*ledger.parties.listing("customer"), *ledger.parties.listing("vendor")]
-            try:
-                if not view.currency:
-                    raise CannotTell("empty")
-                known = Known(parties, ledger.chart.accounts(), view.currency, view.today)
-                query = read(question, known, self._ranking.best)
-                answer = consult(view, query)
-            except CannotTell as refusal:
-                answer = Answer(query, refusal.reason)
-                if refusal.reason.code in ("no_tool", "unknown_words") and (near := self._ranking.nearest(question)):
-                    answer.suggestion = near[1]
-            answer.currency = view.currency
+            answer = _answer(view, question, after, self._closeness)
+            if answer.refusal and answer.refusal.code != "empty":
+                answer.suggestion = _nearest(view, question, answer.query or draft(question, view.known, after))
+            ledger, query, answer.currency = view.financials.ledger, answer.query, view.currency
             marks = {"books": ledger.fingerprint(), "question": keyed_hash(self.store.derived_key("asked"), question)}
         details = {"tool": query.tool, "owner": TOOLS[query.tool].owner} if query else {}
         self.audit_log.record(
@@ -96,11 +111,26 @@ class BooksAssistant(Service):
         )
         return answer
 
-    @cached_property
-    def _ranking(self) -> "Ranking":
-        from engine.books.questions.routing import Ranking
+    @needs(*READERS)
+    def converse(self, by: Person, question: str, as_of: date | None = None) -> Answer:
+        """For a client that remembers nothing: it follows this person's last question, if that was a moment ago."""
+        memo, key, day = Memo(self.store), f"asked:{by.name}", day_or_today(as_of)
+        last = _Asked.model_validate_json(memo[key]) if key in memo else None
+        is_recent = last and last.day == day and 0 <= time.time() - last.at < FOLLOWED_FOR
+        answer = self.ask(by, question, day, last.query if last and is_recent else None)
+        memo[key] = _Asked(at=time.time(), day=day, query=answer.query).model_dump_json().encode()
+        return answer
 
-        return Ranking(partial(Encoder.shared, self.runtime.cache), Memo(self.store))
+    def _closeness(self, word: str, names: Sequence[str]) -> list[float]:
+        """The names' vectors are kept, and nothing of a question. Without the encoder, nothing is close."""
+        from kb.search.vectors import kept_vectors
+
+        try:
+            encoder = Encoder.shared(self.runtime.cache)
+            vectors = kept_vectors(encoder, names, Memo(self.store), lambda: None)
+            return [float(each) for each in vectors @ encoder.embed([word])[0]]
+        except ModelError:
+            return []
 
     @contextmanager
     def _view(self, by: Person, as_of: date | None) -> Iterator[Snapshot]:

@@ -1,16 +1,26 @@
 """All that a tool can reach: one snapshot of the books, on a connection that refuses writes."""
 
-from dataclasses import dataclass
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from engine.books.questions.records import CannotTell, Estimate, Period, Query, Statement
+from engine.books.questions.naming import is_legal_form, words_of
+from engine.books.questions.records import CannotTell, Estimate, Known, Period, Query, Statement
 from engine.books.review.records import Review
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.imports import UNDONE
+from engine.ledger.names import fold
 from engine.ledger.records import Figure, Rows
+from engine.store.connection import AMONG
 
 LISTED = 5
+_MEMOS = (
+    f"WITH paid AS (SELECT entry FROM lines WHERE currency = ? AND account {AMONG})"
+    " SELECT memo FROM lines WHERE entry IN paid AND party IS NULL UNION SELECT memo FROM entries WHERE id IN paid"
+)
 
 
 @dataclass
@@ -19,6 +29,7 @@ class Snapshot:
     today: date
     review: Review | None
     closing: list[str]  # the months whose close waits for a signature
+    _spellings: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def currency(self) -> str:
@@ -34,6 +45,36 @@ class Snapshot:
         if not first:
             raise CannotTell("empty")
         return date.fromisoformat(first), date.fromisoformat(last)
+
+    @cached_property
+    def known(self) -> Known:
+        db, accounts = self.financials.store.db, self.financials.ledger.chart.accounts()
+        parties: dict[str, frozenset[str]] = {}
+        for kind, name in db.execute("SELECT kind, name FROM parties"):
+            parties[self.spelt(name)] = parties.get(self.spelt(name), frozenset()) | {kind}
+        for (memo,) in db.execute(_MEMOS, [self.currency, json.dumps(self.accounts("bank"))]):
+            if name := name_in(memo):
+                parties.setdefault(self.spelt(name), frozenset())
+        any_line = "SELECT 1 FROM lines WHERE currency = ? AND account = ? LIMIT 1"
+        used = {each.id for each in accounts if db.execute(any_line, [self.currency, each.id]).fetchone()}
+        return Known(parties, accounts, used, self.currency, self.today, self.days[0])
+
+    def spelt(self, name: str) -> str:
+        """One spelling for a party, whether it stands as a customer, a vendor or a payee on a statement."""
+        if name not in self._spellings:
+            listed, alike = self._listed
+            same = alike.get(words := words_of(name), [])
+            own = same[0] if len(same) == 1 else self._spellings.setdefault(" ".join(words), name)
+            self._spellings[name] = listed.get(fold(name), own)
+        return self._spellings[name]
+
+    @cached_property
+    def _listed(self) -> tuple[dict[str, str], dict[tuple[str, ...], list[str]]]:
+        listed = {fold(name): name for name in self.financials.ledger.parties.names().values()}
+        alike = defaultdict(list)
+        for name in listed.values():
+            alike[words_of(name)].append(name)
+        return listed, alike
 
     def money(self, amount: int) -> Estimate:
         return Estimate(amount=amount, currency=self.currency)
@@ -56,6 +97,14 @@ class Snapshot:
     def cash(self, day: date) -> Figure:
         self.expect(self.accounts("bank"), "no_cash")
         return self.financials.cash(day).total
+
+
+def name_in(memo: str) -> str:
+    """A payee that the books hold only as text stands first in a memo, and is written as names are."""
+    head = re.split(" · |: ", memo[:200])[0].strip()
+    words = re.findall(r"[^\W_][\w']*", head)
+    is_name = all(each[0].isupper() or is_legal_form(each) for each in words) and not re.search(r"\d", head)
+    return head if is_name and 0 < len(words) <= 6 else ""
 
 
 def period_of(query: Query) -> Period:

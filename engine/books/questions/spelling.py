@@ -1,18 +1,42 @@
 """Sets of words, and the one that a misspelt or inflected word stands for."""
 
 import re
-from functools import cached_property
 
 TYPO_FROM = 5  # letters: in a shorter word, any slip too often makes another word
 WRONG_LETTER_FROM = 7
 _ENDING = re.compile(
     "(?<=[а-я]{3})(?:ого|его|ому|ему|ами|ями|[ыи]м?[йехи]|[ыи]м|[ое][ймв]|[ая][яхм]|ую|ое|[аеиоуыьюя])$"
 )
+_LATIN = str.maketrans(
+    dict(zip("абвгдезийклмнопрстуфхыэюя", "abvgdeziiklmnoprstufhieua", strict=True))
+    | {"ж": "j", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ь": "", "ъ": ""}
+)
+_SOUNDS = (
+    ("ph", "f"),
+    ("d?zh|dj", "j"),
+    ("t?ch|sh", "6"),
+    ("gh|h", ""),
+    ("[cq]", "k"),
+    ("x", "ks"),
+    ("(?<=[aeo])w(?![aeiou])", ""),
+    ("w", "v"),
+    ("z", "s"),
+    ("[aeiouy]", ""),
+    (r"(.)\1", r"\1"),
+)
 
 
 def stem(word: str) -> str:
     # Russian drops the last vowel of some words in other cases: ветер, ветра.
     return re.sub("(?<=[а-я]{3})[ео](?=[крцл]$)|(?<=[a-z]{3})s$", "", _ENDING.sub("", word))
+
+
+def sound(word: str) -> str:
+    """Its consonants in Latin letters, which a name keeps when it is written in the other alphabet."""
+    word = re.sub("c(?=[eiy])", "s", word).translate(_LATIN)
+    for letters, plain in _SOUNDS:
+        word = re.sub(letters, plain, word)
+    return word
 
 
 class Words:
@@ -25,13 +49,6 @@ class Words:
 
     def __contains__(self, word: str) -> bool:
         return word in self._whole or word.startswith(self._starts)
-
-    @cached_property
-    def _by_stem(self) -> dict[str, str]:
-        return {stem(word): word for word in sorted(self._whole, reverse=True)}
-
-    def other_form(self, word: str) -> str:
-        return word if word in self else self._by_stem.get(stem(word), word)
 
     def respelt(self, word: str) -> str:
         if word in self or len(word) < TYPO_FROM:

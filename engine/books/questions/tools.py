@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
+from functools import partial
 from typing import Literal
 
-from engine.books.questions import analysis, bookkeeping, payments, treasury
+from engine.books.questions import analysis, balances, bookkeeping, documents, treasury
+from engine.books.questions.items import Items
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
 from engine.books.questions.snapshot import Snapshot
 from engine.books.review.records import Owner
-from engine.ledger.imports import UNDONE
 
 STALE_DAYS = 7
 
@@ -18,37 +20,49 @@ class Tool:
     owner: Owner
     run: Callable[[Snapshot, Query], Answer]
     looks: Literal["now", "day", "back", "months", "ahead"]  # `day` is the end of a period, or today
-    about: tuple[str, ...] = ()  # kinds of party and types of account that it can be narrowed to
+    party: str = ""  # the kind of party that it can be narrowed to
+    other: str = ""  # the same for the other kind
+    accounts: tuple[str, ...] = ()  # the types of account that it can be narrowed to, and `bank`
+    any_party: bool = False
+    sums: bool = False  # it adds up a period, and can be shown in all the ways of `analysis`
+    limits: bool = False  # it is made of payments or papers, which can be picked by their size
     lists: bool = False
     compares: bool = False
-    takes_sum: bool = False
-    takes_days: bool = False
-    takes_number: bool = False
-    narrows: tuple[str, ...] = ()  # it goes before these, where both know a question's words
 
 
+def _sum(owner: Owner, party: str = "", other: str = "", *accounts: str) -> Tool:
+    is_cash = "bank" in accounts
+    return Tool(owner, analysis.measured, "back", party, other, accounts, is_cash, True, bool(party), True, True)
+
+
+_HELD = ("asset", "liability", "equity")
+_debts = partial(Tool, "treasurer", limits=True, lists=True)
 TOOLS = {
-    "debtors": Tool("treasurer", treasury.debtors, "day", ("customer",), lists=True),
-    "overdue": Tool("treasurer", treasury.overdue, "day", ("customer",), True, takes_days=True, narrows=("debtors",)),
-    "creditors": Tool("treasurer", treasury.creditors, "day", ("vendor",), lists=True),
-    "late_bills": Tool("treasurer", treasury.late_bills, "day", ("vendor",), True, takes_days=True),
-    "bills_due": Tool("treasurer", treasury.bills_due, "ahead", ("vendor",), lists=True),
-    "cash": Tool("treasurer", treasury.cash, "day"),
-    "received": Tool("treasurer", payments.received, "back", ("customer",), lists=True),
-    "paid": Tool("treasurer", payments.paid, "back", ("vendor",), lists=True, narrows=("costs",)),
-    "document": Tool("treasurer", payments.document, "now", ("customer", "vendor"), takes_number=True),
-    "runway": Tool("treasurer", treasury.runway, "now", narrows=("afford",)),
-    "afford": Tool("treasurer", treasury.afford, "ahead", ("expense",), takes_sum=True),
-    "revenue": Tool("analyst", analysis.revenue, "back", ("customer", "income"), compares=True, narrows=("profit",)),
-    "costs": Tool("analyst", analysis.costs, "back", ("vendor", "expense"), compares=True, narrows=("profit",)),
-    "profit": Tool("analyst", analysis.profit, "back", compares=True),
-    "margin": Tool("analyst", analysis.margin, "back", compares=True, narrows=("profit",)),
-    "by_month": Tool("analyst", analysis.by_month, "back", lists=True),
-    "biggest_costs": Tool("analyst", analysis.biggest_costs, "back", lists=True, narrows=("costs",)),
-    "best_customers": Tool("analyst", analysis.best_customers, "back", lists=True),
-    "top_vendors": Tool("analyst", analysis.top_vendors, "back", lists=True),
+    "debtors": _debts(treasury.debtors, "day", "customer", "creditors"),
+    "creditors": _debts(treasury.creditors, "day", "vendor", "debtors"),
+    "overdue": _debts(treasury.overdue, "day", "customer", "late_bills"),
+    "late_bills": _debts(treasury.late_bills, "day", "vendor", "overdue"),
+    "invoices_due": _debts(treasury.invoices_due, "ahead", "customer", "bills_due", limits=False),
+    "bills_due": _debts(treasury.bills_due, "ahead", "vendor", "invoices_due", limits=False),
+    "document": Tool("treasurer", documents.document, "now", "customer", any_party=True),
+    "cash": Tool("treasurer", balances.cash, "day", accounts=("bank",), compares=True),
+    "balance": Tool("treasurer", balances.balance, "day", accounts=_HELD, compares=True),
+    "vat_owed": Tool("treasurer", balances.vat_owed, "day"),
+    "reconcile": Tool("treasurer", balances.agreement, "day", accounts=("bank",)),
+    "runway": Tool("treasurer", treasury.runway, "now"),
+    "afford": Tool("treasurer", treasury.afford, "ahead", accounts=("expense",)),
+    "received": _sum("treasurer", "customer", "paid", "bank", "income", *_HELD),
+    "paid": _sum("treasurer", "vendor", "received", "bank", "expense", *_HELD),
+    "cashflow": _sum("treasurer", "", "", "bank"),
+    "invoiced": _sum("analyst", "customer", "billed"),
+    "billed": _sum("analyst", "vendor", "invoiced"),
+    "revenue": _sum("analyst", "customer", "costs", "income"),
+    "costs": _sum("analyst", "vendor", "revenue", "expense"),
+    "profit": _sum("analyst", "", "", "income", "expense"),
+    "margin": _sum("analyst", "", "", "income", "expense"),
+    "vat": _sum("analyst"),
     "attention": Tool("accountant", bookkeeping.attention, "now", lists=True),
-    "duplicates": Tool("accountant", bookkeeping.duplicates, "now", lists=True, narrows=("attention",)),
+    "duplicates": Tool("accountant", bookkeeping.duplicates, "now", lists=True),
     "closed": Tool("accountant", bookkeeping.closed, "months"),
 }
 AS_OF_A_DAY = {name for name, tool in TOOLS.items() if tool.looks in ("day", "now")}
@@ -62,22 +76,21 @@ def consult(view: Snapshot, query: Query) -> Answer:
         raise CannotTell("before_books", day=first)
     if tool.looks == "back" and any(each.since > last for each in periods):
         raise CannotTell("after_books", day=last)
+    if query.tool == "vat" and not Items(view).vat & view.known.used:
+        raise CannotTell("no_vat")
     answer = tool.run(view, query)
     answer.query = query
     if tool.owner == "accountant":
         return answer
     if tool.looks == "back" and any((first - each.since).days > STALE_DAYS for each in periods):
         answer.facts.append(Statement("books_begin", day=first))
-    answer.facts += limits(view) if any(each.until > last for each in periods) else _foreign(view)
+    if any(each.until > last for each in periods):
+        answer.facts += limits(view)
+    since = min(each.since for each in periods) if tool.looks == "back" else date.min
+    answer.left_out = view.financials.left_out(since, max(each.until for each in periods))
     return answer
 
 
 def limits(view: Snapshot) -> list[Statement]:
     last = view.days[1]
-    return [*([Statement("books_end", day=last)] if (view.today - last).days > STALE_DAYS else []), *_foreign(view)]
-
-
-def _foreign(view: Snapshot) -> list[Statement]:
-    query = f"SELECT 1 FROM lines WHERE (currency < :own OR currency > :own) AND entry NOT IN {UNDONE} LIMIT 1"
-    found = view.financials.store.db.execute(query, {"own": view.currency}).fetchone()
-    return [Statement("own_currency_only", currency=view.currency)] if found else []
+    return [Statement("books_end", day=last)] if (view.today - last).days > STALE_DAYS else []

@@ -1,5 +1,6 @@
-"""The treasurer's tools: debts either way, cash, and what it may cover."""
+"""The treasurer's tools: debts either way, and what cash may cover."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
@@ -11,27 +12,24 @@ from engine.books.questions.spans import DAY, months_in, whole
 from engine.books.review.treasurer import BURN_MONTHS
 from engine.ledger.financial_statements import AGES, month_end, month_start, owed
 from engine.ledger.records import DocumentKind, Figure, OpenItem
+from engine.store.connection import AMONG
 
 MONTHS_AHEAD = 3
 LONGEST_RUNWAY = 730  # days
 FRESH_DAYS = 31
+_CONTROLS = {"invoice": ("receivable", "customer_credit", 1), "bill": ("payable", "vendor_credit", -1)}
 
 
-def bills_due(view: Snapshot, query: Query) -> Answer:
-    period, bills = period_of(query), _unpaid(view, query, "bill", view.today)
+def _due(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
+    period, unpaid = period_of(query), _unpaid(view, query, kind, view.today)
     start = max(period.since, view.today)
-    due = sorted((each for each in bills if start <= each.due <= period.until), key=lambda each: each.due)
-    facts = [Statement("bills_due", amount=_sum(view, due), count=len(due)), *_documents(view, query, due, view.today)]
-    if earlier := [each for each in bills if each.due < start]:
-        facts.append(Statement("bills_earlier", amount=_sum(view, earlier), day=start))
-    return Answer(facts=facts)
-
-
-def cash(view: Snapshot, query: Query) -> Answer:
-    day = period_of(query).until
-    facts, lines = [Statement("cash", amount=view.cash(day))], view.financials.cash(day).lines
-    if len(lines) > 1:
-        facts += [Statement("named", name=account.name, amount=figure) for account, figure in lines]
+    due = sorted((each for each in unpaid if start <= each.due <= period.until), key=lambda each: each.due)
+    facts = [
+        Statement(f"{kind}s_due", amount=_sum(view, due), count=len(due)),
+        *_documents(view, query, due, view.today),
+    ]
+    if earlier := [each for each in unpaid if each.due < start]:
+        facts.append(Statement("due_earlier", amount=_sum(view, earlier), day=start))
     return Answer(facts=facts)
 
 
@@ -118,7 +116,20 @@ def _items(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list[
     any_document = "SELECT 1 FROM standing_documents WHERE kind = ? LIMIT 1"
     if not view.financials.store.db.execute(any_document, [kind]).fetchone():
         raise CannotTell(f"no_{kind}s")
-    return [each for each in _open(view, kind, day) if not query.party or each.party == query.party.name]
+    period = period_of(query)
+    return [
+        each
+        for each in _open(view, kind, day)
+        if _is_asked(view, query, each.party) and (query.view != "issued" or period.since <= each.date <= period.until)
+    ]
+
+
+def _is_asked(view: Snapshot, query: Query, name: str) -> bool:
+    return (not query.parties or view.spelt(name) in query.parties) and view.spelt(name) not in query.but_parties
+
+
+def _day(view: Snapshot, query: Query) -> date:
+    return view.today if query.view == "issued" else period_of(query).until
 
 
 def _unpaid(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list[OpenItem]:
@@ -130,39 +141,95 @@ def _sum(view: Snapshot, items: Sequence[OpenItem], day: date | None = None) -> 
 
 
 def _debts(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
-    day = period_of(query).until
-    items = _items(view, query, kind, day)
-    late = [each for each in items if each.open > 0 and each.due < day]
-    total = Statement(f"open_{kind}s", amount=_sum(view, items, day), late=_sum(view, late, day))
-    if query.party:
-        facts = [total, *_documents(view, query, sorted(items, key=lambda each: each.due), day)]
+    day = _day(view, query)
+    try:
+        items = _items(view, query, kind, day)
+    except CannotTell:
+        if query.view or query.over or query.under or not view.known.used & {*view.accounts(_CONTROLS[kind][0])}:
+            raise
+        return _by_the_ledger(view, query, kind, day)
+    by_party = defaultdict(list)
+    for each in items:
+        by_party[each.party].append(each)
+    groups = [[each] for each in items] if query.view else [*by_party.values()]
+    if query.over is not None or query.under is not None:
+        groups = [own for own in groups if (query.over or 0) < sum(e.open for e in own) < (query.under or float("inf"))]
+    items = [each for own in groups for each in own]
+    unpaid = [each for each in items if each.open > 0]
+    late = [each for each in unpaid if each.due < day]
+    facts = [Statement(f"open_{kind}s", amount=_sum(view, items, day), late=_sum(view, late, day))]
+    if len(query.parties) == 1 or query.view:
+        facts += _documents(view, query, _ordered(query, items), day)
     else:
-        by_party = defaultdict(list)
-        for each in items:
-            by_party[each.party].append(each)
-        ranked = sorted(((_sum(view, own, day), name) for name, own in by_party.items()), key=lambda at: -at[0].amount)
-        lines = [Statement("named", name=name, amount=figure) for figure, name in ranked if figure.amount > 0]
-        facts = [total, *shortened(lines, query)]
-    return Answer(facts=[*facts, *_beside(view, query, kind, day)])
+        ranked = sorted((_sum(view, own, day).amount, own[0].party) for own in groups)[:: 1 if query.order else -1]
+        lines = [
+            Statement("named", name=name, amount=_sum(view, by_party[name], day)) for left, name in ranked if left > 0
+        ]
+        facts += shortened(lines, query)
+    if len(unpaid) > 1:
+        facts.append(Statement("unpaid_count", count=len(unpaid), names=len({each.party for each in unpaid})))
+    is_whole = query.view != "issued" and query.over is None and query.under is None
+    return Answer(
+        facts=[*facts, *(_beside(view, query, kind, day) if is_whole else ())], counted=[Statement("debts_gross")]
+    )
+
+
+def _ordered(query: Query, items: Sequence[OpenItem]) -> list[OpenItem]:
+    if query.view == "first":
+        return sorted(items, key=lambda each: each.due)
+    return sorted(items, key=lambda each: each.open, reverse=query.order != "least")
+
+
+def _carried(view: Snapshot, query: Query, use: str, day: date, sign: int) -> dict[str, Figure]:
+    """By name."""
+    rows, names = (
+        view.rows(Period(since=date.min, until=day), view.accounts(use)),
+        view.financials.ledger.parties.names(),
+    )
+    sums = f"SELECT party, sum(amount) FROM lines WHERE currency = ? AND account {AMONG} AND date <= ? GROUP BY 1"
+    return {
+        names.get(party, ""): Figure(amount=sign * amount, rows=rows.but(party=party))
+        for party, amount in view.financials.store.db.execute(
+            sums, [view.currency, json.dumps(rows.accounts), day.isoformat()]
+        )
+        if amount and _is_asked(view, query, names.get(party, ""))
+    }
+
+
+def _by_the_ledger(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> Answer:
+    """Books that came as a journal have debts, and no invoices or bills."""
+    control, _, sign = _CONTROLS[kind]
+    carried = _carried(view, query, control, day, sign)
+    ranked = sorted(filter(None, carried), key=lambda name: carried[name].amount, reverse=not query.order)
+    lines = [Statement("named", name=name, amount=carried[name]) for name in ranked]
+    whole = view.money(sum(each.amount for each in carried.values()))
+    return Answer(facts=[Statement(f"ledger_{control}", amount=whole), *shortened(lines, query)])
 
 
 def _beside(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list[Statement]:
-    """What changes a debt without being an invoice or a bill: advances, and entries that name no document."""
-    control, credit, sign = (
-        ("receivable", "customer_credit", 1) if kind == "invoice" else ("payable", "vendor_credit", -1)
+    """What changes a debt without being an invoice or a bill: advances, other entries, and debts the other way."""
+    control, credit, sign = _CONTROLS[kind]
+    opposite, _, _ = _CONTROLS["bill" if kind == "invoice" else "invoice"]
+    ahead, carried, back = (
+        sum(each.amount for each in _carried(view, query, use, day, way).values())
+        for use, way in ((credit, -sign), (control, sign), (opposite, -sign))
     )
-    ever, party = Period(since=date.min, until=day), query.party.id if query.party else None
-    ahead = view.figure(view.rows(ever, view.accounts(credit), party), -sign)
-    carried = view.figure(view.rows(ever, view.accounts(control), party), sign)
-    notes = [Statement("paid_ahead", amount=ahead)] if ahead.amount else []
-    if carried.amount != sum(each.open for each in _items(view, query, kind, day)):
-        notes.append(Statement("ledger_differs", amount=carried))
+    notes = [Statement("paid_ahead", amount=view.money(ahead))] if ahead else []
+    if carried != sum(each.open for each in _items(view, query, kind, day)):
+        notes.append(Statement("ledger_differs", amount=view.money(carried)))
+    if query.parties and back:
+        notes.append(Statement(f"also_{opposite}", amount=view.money(back)))
+    others = tuple(e.id for e in view.known.accounts if e.type == "liability" and e.use not in ("payable", "suspense"))
+    if kind == "bill" and not (query.parties or query.but_parties):
+        owing = view.figure(view.rows(Period(since=date.min, until=day), others), -1)
+        notes += [Statement("other_debts", amount=owing)] if owing.amount > 0 else []
     return notes
 
 
 def _late(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
-    day = period_of(query).until
+    day = _day(view, query)
     late = [each for each in _unpaid(view, query, kind, day) if (day - each.due).days > (query.days or 0)]
+    late = [each for each in late if (query.over or 0) < each.open < (query.under or float("inf"))]
     facts = [Statement(f"late_{kind}s", amount=_sum(view, late, day), count=len(late))]
     for low, high in zip(AGES, (*AGES[1:], None), strict=True):
         if band := [each for each in late if low < (day - each.due).days <= (high or date.max.toordinal())]:
@@ -172,7 +239,7 @@ def _late(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
                 if high
                 else Statement("age_over", low=low, amount=amount)
             )
-    return Answer(facts=[*facts, *_documents(view, query, sorted(late, key=lambda each: -each.open), day)])
+    return Answer(facts=[*facts, *_documents(view, query, _ordered(query, late), day)])
 
 
 def _documents(view: Snapshot, query: Query, items: Sequence[OpenItem], day: date) -> list[Statement]:
@@ -184,4 +251,5 @@ def _documents(view: Snapshot, query: Query, items: Sequence[OpenItem], day: dat
 
 
 debtors, creditors = partial(_debts, kind="invoice"), partial(_debts, kind="bill")
+invoices_due, bills_due = partial(_due, kind="invoice"), partial(_due, kind="bill")
 overdue, late_bills = partial(_late, kind="invoice"), partial(_late, kind="bill")

@@ -1,231 +1,229 @@
-# How questions are put. A tool answers only if it knows every word of a question, and one word from each line of its
-# `cues` is there. A star stands for any ending. In the examples, X is a name and Y an account, and the first
-# in each language that has neither is offered for a question that was not understood.
+# The role that each word or phrase has in a question. A role is in capitals, and `intent.py` says what roles mean
+# together. A word with no role, or a role that the question has no use for, gets the question refused.
 courtesy:  # dropped wherever it stands
-  - 'good (?:morning|afternoon|evening|day)|hi there|hello|hi|hey|please|pls|plz|kindly|(?:many )?thanks(?: a lot| in advance)?|thank you|thx|cheers|sorry'
-  - '(?:can|could|would|will) (?:you|u)|do you know|any idea|let me know|i(?:d| would) like to(?: know| see)?|i (?:need|want) to (?:know|see)'
-  - 'i(?: was|m| am)?(?: just)? (?:wonder(?:ing)?|curious)(?: if| whether)?|(?:a |one )?quick question|by the way|btw|^(?:ok|okay|so|well|um)'
+  - 'good (?:morning|afternoon|evening|day)|^morning|hi there|hello|hiya|hi|hey|please|pls|plz|kindly|(?:many )?thanks(?: a lot| in advance)?|thank you|thx|cheers|sorry(?: to bother you)?'
+  - '(?:can|could|would|will) (?:you|u)|do you (?:happen to )?know|any idea|(?:can|could|may) (?:i|we) (?:see|get|have|check|ask)|i(?:d| would) (?:like|love)(?: to(?: know| see)?)?'
+  - '(?:i |we )?(?:just )?(?:need|want(?:ed)?) to (?:know|see|check|understand)|^i (?:just )?(?:need|want)(?! to)|i (?:cant|dont) remember|i forg[eo]t|(?:im |i am )?trying to (?:work|figure|find) out'
+  - '(?:tell|show|give|remind|get|find|send|help|walk|talk) (?:me|us)(?: through| understand)?|let me (?:know|see)|for me|(?:work|figure|find)(?:s|ed)? out(?: at| to)?|pull up|look up|add(?:s|ed)? up(?: to)?|sum up'
+  - '(?:i(?: was|m| am)? )?(?:just )?(?:wonder(?:ing)?|curious|checking(?=[,:]))(?: if| whether)?|(?:a |one )?quick (?:question|one|check)|out of (?:interest|curiosity)|by the way|btw|one more thing|on earth|the h[e]+(?:ll|ck)'
+  - 'for (?:my|our|the) (?:accountant|bookkeeper|records|report|meeting|board|boss|partner)|according to (?:the|our|my) (?:books|records|ledger)|more or less(?=\W*$)|give or take|all (?:told|in all|together)|(?:end|wind|wound)(?:ed)? up'
   - 'добр(?:ый|ое|ого) (?:день|вечер|утро|дня|утра)|здравствуй(?:те)?|привет(?:ствую)?|пожалуйста|пож(?:-та)?|плиз|(?:заранее |большое )?спасибо|спс|благодарю'
-  - 'будь(?:те)? добры?|не мог\w* бы (?:ты|вы)|можешь|можете|(?:мне )?(?:хотелось бы|хотела? бы|хочу|нужно|надо) (?:у?знать|понять|увидеть)|извини(?:те)?|слушай(?:те)?|кстати|короче'
+  - 'будь(?:те)? добры?|не мог\w* бы (?:ты|вы)|можешь|можете|(?:мне |я )?(?:хотелось бы|хотела? бы|хочу|нужно|надо|можно) (?:у?знать|понять|увидеть|посмотреть|глянуть)|извини(?:те)?|слушай(?:те)?'
+  - '(?:(?:под|рас)?скаж|покаж|напомн|вывед|объясн)и(?:те)?(?:-ка)? (?:мне|нам)|дай(?:те)? мне|мне (?:нуж\w+|интересно)|не (?:подскаж|напомн)\w+|(?:я )?не помню|для (?:отчета|бухгалтера|директора|справки)|по (?:данным )?(?:учет[ау]|книгам)|если не (?:секрет|сложно|трудно)'
+# A clause that opens so tells why the person asks. It is left aside unless it may point at something.
+aside: '(?:i|im|ive|id|my|were|we are|(?:the|our) (?:accountant|bank|boss|auditor)|need (?:it|this)|its for|because|я|мне|меня|у меня|завтра|бухгалтер\w*|директор|шеф|банк|нужно для|надо для|готов\w+|собира\w+|а то)\b'
+pointing: 'mean|meant|about|regarding|interested|only|just|except|not|without|ignore|виду|интересует|только|кроме|без|про|насчет|не|it|that|those|there|them|they|he|she|там|это|этого|он|она|они|ним|ней|нему|им|ему|ей'
 calendar: >  # slips in these are mended before periods are read
   january february march april august september october november december month months monthly quarter quarters quarterly yesterday previous
   январ* феврал* апрел* август* сентябр* октябр* ноябр* декабр* месяц* месяч* квартал* прошл* следующ* сегодня
-respelt: invoice invoices money сколько должны должен  # and in these, besides the cues
-phrases:  # joined into one word, in this order
-  advertising: 'ads|adverts?'
-  коммунальные: 'коммуналк\w+|жкх'
-  что: 'че|чо|шо'
-  сколько: 'скока|скольк|ск-ко'
-  денег: 'бабок|бабла|денежек'
-  weowe: '(?:we|i) (?:havent|have not|didnt) (?:yet )?(?:paid|pay)|(?:havent (?:we|i)|have (?:we|i) not) paid|мы (?:еще )?не (?:за|о)платили|у (?:нас|меня) (?:есть )?долг\w*(?! (?:покуп|клиент|_party_))|(?<!нам )должны(?= _party_)|(?:we|i)(?: still| currently| now)? owe|(?:our|my) debts?|owed by us|(?:мы|я)(?: еще| сейчас| всего| вообще| кому)* (?:должны|должен|должна|задолжал\w*)|должны(?: ли)? мы|наш\w* (?:долг\w*|задолженност\w+)|(?:долг\w*|задолженност\w+) перед|кредиторск\w+ задолженност\w+'
-  owesus: '(?:are )?we (?:are )?owed|(?:needs?|has|have) to pay us|(?:settled|paid) up|paid(?: us)? (?:everything|in full|it all)|(?<=^has _party_ )paid(?=(?: us)?(?: yet)?\W*$)|расплатил\w+|рассчитал\w+|(?:has|have|did)(?:nt| not) (?:yet )?(?:paid|pay)(?: us)?|(?:нам )?не (?:заплатил|оплатил|расплатил|рассчитал)\w*'
-  pastdue: 'past due|past their due date|не (?:платит|платят) вовремя|по срокам'
-  mustpay: '(?:have|need|has|got) to (?:be paid|pay)|needs? paying|(?:must|should) (?:we|i) pay(?! attention)|(?:нужно|надо|предстоит|пора|придется)(?: будет)? (?:за|о)?платить|к оплате'
-  paidus: 'pa(?:y|id) us|(?:(?:we|weve|i)(?: have)? (?:get|got|been|were)|were we) paid|нам (?:_party_ )?(?:(?:за|о)?платил|перев[ео]л|перечислил)\w*|(?:(?:за|о)?платил|перев[ео]л|перечислил)\w* нам'
-  wepaid: '(?:did|have) (?:we|i)(?: last| already)? pa(?:y|id)|(?<=_party_ )been paid|(?<!are )(?:we|weve|i)(?: have| last)? paid|(?:мы|я)(?: уже| всего)? (?:(?:за|о|вы)?платил|перевел|перечислил)[аи]?'
-  paidyet: '^(?:wepaid|заплатили)(?=.*_account_)'  # no tool knows it: a booked cost may be unpaid
-  неоплаченные: 'не оплачен(?:ы|ные|ных)'
-  camein: '(?:came|come) in(?:to)?(?! at)'
-  wentout: '(?:went|gone|go) out|(?<=wepaid )out|left (?:the|our) (?:bank|account)|(?:списа|ушл)\w+(?: денег)? со счет\w+|со счет\w+ (?:списа|ушл)\w+|денег ушло|ушло денег'
-  lasttime: '(?:the )?last time|most recent(?:ly)?|latest|(?:в )?последний раз'
-  bymonth: 'month (?:by|to|on) month|(?:by|per|each|every) month|monthly|по месяцам|помесячн\w+'
-  runout: 'runs? (?:out|dry)|running out|(?:before|until) (?:we are|were|we go) (?:broke|bust)|burn rate|запас\w* денег'
-  wherego: 'where (?:did|does|is|has)(?: all)?(?: the| our| my)? money (?:go|gone|going)|куда(?: у нас)? (?:уход\w+|ушл\w|дел\w+)(?: наши| все)? деньги|на что(?= .*(?:трат|трач|уход|ушл))|(?:eating|eats|draining)(?: up)?|съеда\w+|what (?:do|did) we spend(?: the)?(?: most)?(?: money)? on'
-  mademoney: '(?:make|made|making|lose|lost|losing)(?: any)? money|(?<=much did we )make|(?<=much have we )made|bottom line|in the (?:black|red)|net (?:income|result)|финансов\w+ результат\w*|how (?:did|are) we (?:do|doing)(?! (?:for|on|with) )|how is business|hows business|как (?:у нас )?(?:идут )?дела(?! с )'
-  howmuch: 'how much'
-  howmany: 'how many'
-  mostof: 'больше (?:всех|всего)'
-  rightnow: 'right now|at the moment|so far|на данный момент|в данный момент|на текущий момент|до сих пор|in all|these days|at present|as of now|на сегодняшний день|прямо сейчас'
-  signedoff: 'signed off|wrapped up'
-  breakdown: 'break down'
-  tiedup: '(?:tied|locked) up|stuck'
-common: >
-  am remind just exactly actually really roughly approximately quick quickly hows basically overall altogether look looks looking summary overview
-  stand stands were weve im got much what whats which is are was were do does did have has had be been we our ours us i my me you the a an of in on for
-  at to there any it its that this s tell show give list see know want like would let howmuch total overall
-  altogether all whole amount sum now currently current rightnow still already yet check books company
-  business firm figure figures number and during over get got about
-  велика велик напомни напомните глянь посмотри посмотрите интересно примерно точно именно пока вот нами мной какому каком какими моих мое нашим нашем нашему
-  сводка итог итоги вышло получилось получается имеется имеем много
-  что какой какая какое какие каков какова каковы каких какую каким сколько у нас нам мы я мне меня наш наша наше наши нашей
-  нашего наших нашу мой моя мои в во на за по с со и а ли же есть был была было были это скажи скажите подскажи
-  подскажите покажи покажите назови назовите дай дайте выведи список перечисли всего все всех общ* итого сумм* сейчас теперь уже еще
-  вообще итак тут вроде собственно компани* фирм* бизнес* составил* составля* хочу узнать знать течение там ну размер* объем* текущ*
-compare: >
-  compare compared comparison versus vs than grow grew grown growing growth rise risen rose fall fell fallen falling drop
-  dropped increase increased decrease decreased change changed up down higher lower better worse improve improved
-  сравн* против чем вырос* выросл* растет растут рост* упал* пада* снизил* сократил* увеличил* уменьшил* изменил* динамик* лучше хуже
-orders: >
-  pay buy sell invoice make close reopen lock delete write send cancel transfer post create mark
-  оплати оплатите заплати заплатите закрой закройте открой удали удалите спиши выставь выставьте отмени переведи проведи создай
-with_compare: how with against from go gone went going or more less как или больше меньше выше ниже
-tools:
-  debtors:
-    cues:
-      - owe owes owed owing owesus debtor debtors debt debts receivable receivables unpaid outstanding должен должна должны должно
-        висит числится должник* долг долга долги долгов долгу задолж* дебитор* неоплаченн* customer customers _party_
-      - owe owes owed owing owesus debtor debtors debt debts receivable receivables unpaid outstanding должен должна должны должно
-        должник* долг* задолж* дебитор* неоплаченн* висит числится balances balance баланс сальдо
-    words: &owing >
-      who whos whose tiedup waiting кто чей висит зависло most biggest largest top main highest big customer customers client clients money invoice invoices accounts anyone anybody
-      anything someone howmany by from have end as open collect mostof сам* крупн* больш* главн* основн* наибольш* топ клиент*
-      покупател* заказчик* контрагент* денег деньги счет счета счетов счетам кого кем нибудь то конец числится висит
-    examples: [Who owes us money?, "How much does X owe us?", What are our receivables?, Which customers have not paid?,
-      Who has the largest debt?, Кто нам должен?, Сколько должен X?, Какая дебиторская задолженность?, Кто самый крупный должник?]
-  overdue:
-    cues: [overdue pastdue late behind arrears chase chasing slow тянет тянут ageing aging aged просроч* задержива* опаздыва* старени*]
-    words: [*owing, owe owes owed owesus debt debts debtors receivable receivables payment payments paying payers pay pays with report should need из
-      долг* должник* задолж* дебитор* оплат* платеж* отчет]
-    examples: [What is overdue?, Which customers are late with payment?, Show aged receivables, Is X overdue?,
-      Есть ли просроченные долги?, Кто просрочил оплату?, Какая просрочка у X?, Дебиторка по срокам]
-  creditors:
-    cues:
-      - weowe payable payables creditor creditors кредиторк* кредитор* bills bill _party_
-      - weowe payable payables creditor creditors кредитор* unpaid outstanding balance долг задолженность
-    words: &we_owe >
-      who whom most biggest largest top main money accounts supplier suppliers vendor vendors bill bills anyone anything howmany
-      end as перед кому mostof сам* крупн* больш* топ денег поставщик* подрядчик* счет счета счетов счетам конец нибудь то
-    examples: [Who do we owe money to?, "How much do we owe X?", Show our unpaid bills, What are accounts payable?,
-      Сколько мы должны поставщикам?, Наш долг перед X, Какая кредиторская задолженность?]
-  late_bills:
-    cues:
-      - overdue pastdue late behind ageing aging aged просроч* задержива*
-      - weowe payable payables bill bills supplier suppliers vendor vendors поставщик* кредитор* мы _party_
-    words: [*we_owe, with paying payments оплат* платеж*]
-    examples: [Which bills are overdue?, Are we late paying suppliers?, Какие счета поставщиков просрочены?, Что мы просрочили?]
-  bills_due:
-    cues:
-      - due mustpay upcoming coming предсто* ближайш* ждут ожидаются впереди
-      - mustpay bill bills payments due платеж* оплат* счета
-    words: [*we_owe, up soon fall falls falling come comes will by until within when скоро до конца когда]
-    examples: [Which bills fall due soon?, What must we pay this week?, Upcoming payments to suppliers,
-      Что нужно оплатить на этой неделе?, Какие платежи предстоят?, Ближайшие платежи поставщикам]
-  cash:
-    cues:
-      - cash bank balance balances money funds account денег деньги деньгами остаток остатк* средств* счету счете счетах
-      - cash balance balances howmuch what whats any есть how hows как сколько какой какая каков что покажи остаток остатк*
-    words: свободн* how doing accounts left как дела available hand position end as hold sitting банк* расчетн* денежн* осталось лежит конец состоянию
-    examples: [How much money is in the bank?, What is our cash balance?, How much cash did we have last month?,
-      Сколько денег на счету?, Остаток в банке, Сколько денежных средств у компании?]
-  received:
-    cues:
-      - paidus camein receive received receipts collected inflow inflows incoming поступ* пришло приход получили получено _party_ customers clients
-      - paidus camein receive received receipts collected inflow inflows incoming поступ* пришло приход получили получено
-        pay paid payment payments платил платила заплатил заплатила платеж*
-      - paidus camein receive received receipts collected inflow inflows incoming поступ* пришло приход получили получено
-        howmuch when lasttime last сколько когда последн*
-    words: who кто кого customer customers client clients клиент* покупател* оплат* money cash bank account from how денег деньги денежн* средств* от счет счета банк расчетный
-    examples: [How much money came in this month?, "How much did X pay us?", Payments received last month,
-      Сколько денег поступило в этом месяце?, Сколько нам заплатил X?]
-  paid:
-    cues: [wepaid wentout outflow outflows outgoing заплатили платили перечислили выплатили выплаты списания исходящие]
-    words: who whom кому supplier suppliers vendor vendors поставщик* money cash bank account from how when last lasttime payment payments денег деньги средств* счета банка когда платеж*
-    examples: [How much money went out this month?, "How much did we pay X?", Сколько денег ушло со счёта в этом месяце?, Сколько мы заплатили X?]
-  document:
-    cues: [_number_]
-    words: >
-      invoice bill no paid pay unpaid paidus wepaid owesus mustpay weowe settled status due date overdue pastdue late open outstanding left owed
-      when who whose from find details happened with up счет счета счету номер оплачен* оплатил* оплаты статус срок когда кто кому чей от
-      просрочен найди найдите остаток осталось закрыт погашен
-    examples: ["Is invoice X paid?", "Оплачен ли счёт X?"]
-  runway:
-    cues:
-      - runway runout last left keep survive хватит протянем продержимся закончатся кончатся надолго
-      - runway runout going long months when сколько надолго когда долго закончатся кончатся
-    words: при таких расходах темпах how howmany will can keep with we cash money funds left going before until rate pace денег деньги средств* месяцев времени как насколько
-    examples: [How many months of cash are left?, How long can we survive?, Will we run out of money?,
-      Надолго ли хватит денег?, Сколько месяцев мы продержимся?, Когда кончатся деньги?]
-  afford:
-    cues:
-      - can could afford enough able will may сможем можем могу смогу можно хватит хватает потянем достаточно получится
-      - _account_ _sum_ enough хватит достаточно
-    words: >
-      take out withdraw due bill pay paying cover make meet spend buy manage money cash funds payment purchase by end заплатить оплатить платить выплатить
-      выдать потратить купить покрыть позволить себе денег средств оплату выплату покупку платеж чтобы для до конца сотрудникам
-    examples: [Can we pay the rent next month?, Can we afford 5000?, Do we have enough to cover Y?,
-      Сможем ли мы оплатить аренду?, Хватит ли денег на Y?, Можем ли мы позволить себе 5000?]
-  revenue:
-    cues: [revenue revenues sales turnover income sell sold invoice invoiced billed takings наторговал* выручил* реализаци* выручк* продаж* продали доход доходы дохода доходов оборот* выставили]
-    words: from make made bring brought how come came generate generated как от принес* получили сделали
-    examples: [What was our revenue?, How much did we sell last month?, Sales to X this year, Did income grow?,
-      Какая выручка за этот месяц?, На сколько мы продали?, Оборот за этот год, Выросли ли продажи?]
-  costs:
-    cues:
-      - cost costs expense expenses expenditure spend spent spending outgoings paid pay buy bought расход* затрат* трат* потратил*
-        потрачено израсходовал* ушло уходит заплатили платим wepaid wentout обошл* обошел* отдали издержк* стоил* купили закупили _account_
-      - cost costs expense expenses expenditure spend spent spending outgoings расход* затрат* трат* потратил* потрачено израсходовал*
-        издержк* ушло уходит _account_ _party_
-      - cost costs expense expenses expenditure spend spent spending outgoings расход* затрат* трат* потратил* потрачено израсходовал*
-        издержк* ушло уходит _account_ wepaid we мы заплатили купили закупили
-    words: with from money how out went go come came как денег
-    examples: [What were our costs?, How much did we spend on Y?, How much did we spend with X?, Did expenses rise?,
-      Какие расходы за этот месяц?, Сколько потратили на Y?, Затраты на X за этот год, Выросли ли расходы?]
-  profit:
-    cues: [profit profits profitable loss losses earn earned earnings mademoney pnl _compare_ прибыл* убыт* заработал* зарабатыва* earning плюсе минусе результат*]
-    words: make made making net or end закончили how run running turn turned как revenue costs expenses чист* или получили выручк* доходы расходы работаем сработали
-    examples: [What was our profit?, Did we make money last year?, Are we profitable?, Compare this month with last month,
-      Какая прибыль?, Сколько мы заработали?, Есть ли убыток?, Сравни этот месяц с прошлым]
-  margin:
-    cues: [margin margins profitability марж* рентабельн*]
-    words: make made profit net how чист* продаж
-    examples: [What is our profit margin?, Did the margin improve?, Какая у нас маржа?, Рентабельность за этот квартал]
-  by_month:
-    cues:
-      - bymonth trend trends best worst strongest weakest лучш* худш* удачн* прибыльн* profitable тренд*
-      - bymonth trend trends month months месяц месяцы месяце тренд*
-    words: most least revenue sales income turnover profit results сам* выручк* продаж* доход* прибыл* оборот*
-    examples: [Show our results by month, Which month was the worst?, Итоги по месяцам, Какой месяц был худшим?]
-  biggest_costs:
-    cues:
-      - wherego biggest largest top main most highest major breakdown category categories крупн* больш* главн* основн* топ mostof структур* стать* сам* expensive
-      - wherego cost costs expense expenses spend spent spending расход* затрат* трат* потратил*
-    words: wentout money by items сам* денег деньги уход* ушл*
-    examples: [What do we spend the most on?, Largest expenses this year, Breakdown of costs,
-      Основные расходы, Куда уходят деньги?, Какие затраты самые большие?]
-  best_customers:
-    cues:
-      - best biggest largest top main most major key by лучш* крупн* главн* основн* ключев* топ mostof клиентам покупателям больш*
-      - customer customers client clients buys buyers bought клиент* покупател* заказчик* покупает приносит принес
-    words: who matter matters кто revenue sales income bring brings brought valuable important money from сам* выручк* продаж* доход* денег принес* принос*
-    examples: [Who is our biggest customer?, Top clients by sales, Who buys the most?,
-      Лучшие клиенты, Кто приносит больше всего выручки?, Выручка по клиентам]
-  top_vendors:
-    cues:
-      - biggest largest top main most major key by крупн* главн* основн* ключев* топ mostof поставщикам
-      - supplier suppliers vendor vendors поставщик*
-    words: who кто кого закупа* покупа* buy from spend spent spending cost costs with сам* расход* затрат*
-    examples: [Who are our biggest suppliers?, Spending by vendor, Основные поставщики, Расходы по поставщикам]
-  attention:
-    cues:
-      - attention worry worried worrying problem problems wrong issues findings urgent errors mistakes concern concerns ok okay alright right fine deal focus priorities flags risks unusual suspicious
-        внимани* проблем* ошибк* ошибок срочн* беспокои* волноваться замечани* порядке нашла проверка нормально заняться риски подозрительн* важного
-    words: with pay right red aware need needs should anything something everything review find found most обратить требует стоит нужно надо учет* бухгалтери*
-      показал* книгах о чем чего то нибудь проверка
-    examples: [What should I pay attention to?, Are there any problems?, Is everything all right with the books?,
-      Что требует внимания?, Есть ли ошибки в учёте?, Всё ли в порядке?]
-  duplicates:
-    cues: [duplicate duplicates duplicated twice double дубл* задво* дважды повторн*]
-    words: wepaid bill bills billed entered booked vendor supplier anything нет счет счета счетов поставщик* проведен*
-    examples: [Are there duplicate bills?, Есть ли дубли счетов?]
-  closed:
-    cues: [closed locked open close signedoff закрыт закрыта закрыты закрыли открыт]
-    words: month months period signed done finished месяц месяцы период
-    examples: [Is last month closed?, Which months are closed?, Is January still open?, Закрыт ли январь?, Какие месяцы закрыты?]
-# Questions that use the tools' words, and that no tool answers.
-outside:
-  - How many customers do we have?
-  - How much money does X have?
-  - What is the revenue of X as a company?
-  - Pay the bills
-  - Invoice X
-  - Is the bank open?
-  - When will X pay?
-  - What is a profit margin?
-  - Make a payment to X
-  - Give me money
-  - Сколько у нас клиентов?
-  - Сколько денег у X?
-  - Оплати счета
-  - Что такое рентабельность?
-  - Банк сегодня открыт?
-  - Дай денег
+first:  # phrases that hold a word of the calendar or of a topic, and so go before both
+  - ['(?:net of|ex|exc|excl|excluding|exclusive of|without|before|less|minus|not (?:counting|including))[ .-]*(?:the )?(?:vat|gst|sales tax)|(?:без(?: учета)?|за (?:вычетом|минусом)) ндс', NOVAT]
+  - ['(?:with|inc|incl|including|inclusive of|gross of|plus)[ .-]*(?:the )?(?:vat|gst|sales tax)|vat (?:included|inclusive)|(?:вместе )?(?:с(?: учетом)?|включая) ндс', WITHVAT]
+  - ['before (?:income |corporation )?tax(?:es)?|pre[ -]?tax|до (?:уплаты |вычета )?налог\w+', PRETAX]
+  - ['after (?:all )?(?:the |our )?(?:tax(?:es)?|costs|expenses|everything)|(?:после|за вычетом) (?:уплаты |всех )*(?:налогов|расходов|затрат)', NET]
+  - ['gross (?=profit|margin)|валов\w+ (?=прибыл|марж|рентаб)', GROSS]
+  - ['(?:vat|gst|sales tax) (?:return|bill|liability|position)|налог\w* на добавленную стоимость|value added tax|vat|gst|sales tax|ндс', VAT]
+  - ['(?:month|mth)[ -](?:by|to)[ -]month|(?:by|for each|in each|each|for every) month|over time|по месяцам|помесячн\w+|за каждый месяц|в разрезе месяцев', BYMONTH]
+  - ['quarter[ -]by[ -]quarter|(?:by|for each|each) quarter|quarterly|по кварталам|поквартальн\w+', BYQUARTER]
+  - ['year[ -]by[ -]year|(?:by|for each|each) year|по годам', BYYEAR]
+  - ['week[ -]by[ -]week|(?:by|for each) week|по неделям', BYWEEK]
+  - ['day[ -]by[ -]day|(?:by|for each) day|по дням', BYDAY]
+  - ['(?:per|an?(?: average| typical| normal)?|every) month(?! ago| earlier| before)|monthly|(?:в|кажд\w+) месяц|ежемесячн\w+|месячн\w+', PERMONTH]
+  - ['(?:per|a|every|each) week(?! ago| earlier)|weekly|в неделю|еженедельн\w+', PERWEEK]
+  - ['(?:per|a|every|each) day(?! ago)|daily|в день|ежедневн\w+|дневн\w+', PERDAY]
+  - ['(?:per|a|every) quarter(?! ago)|в квартал', PERQUARTER]
+  - ['среднемесячн\w+', AVERAGE PERMONTH]
+  - ['среднедневн\w+', AVERAGE PERDAY]
+  - ['(?:the )?last time|most recent(?:ly)?|(?:в )?(?:последний|крайний) раз|how long (?:ago|since)|как давно', LAST]
+  - ['right now|at the moment|at present|as of now|as things stand|these days|(?:на|в) (?:данный|текущий|настоящий) момент|на сегодняшний день|прямо сейчас', NOW]
+  - ['(?:current|checking|chequing)(?= (?:account|acct))|checking|расчетн\w+(?= счет)|р/с|расчетник\w*', currentaccount]
+  - ['(?:last|previous) (?=(?:payment|invoice|bill|pa(?:y|id))\b)', LAST]
+phrases:  # in this order
+  - ['(?<=spend |spent )(?:money )?on (?:the |our )?(?:books|records|reports?|pictures|displays?|calendars?|information|customers?|clients?|sales|business)|(?:sales|income|revenue) (?:of|from) (?:books|records|pictures|calendars)|на (?:книги|клиентов|покупателей|продажи|отчеты|базу|учет|бизнес)|(?:sell|sells|sold) (?:the )?(?:most|best)(?: of)?(?! (?:to|in|PERIOD))', THING]
+  - ['(?:have|has) (?:we|i) got|(?:weve|ive|we have|i have) got(?! (?:paid|to))', '']
+  - ['(?:have|has|needs?|yet) to pay us(?!.*PERIOD)', OWE US]
+  - ['(?:get|gets|getting|got) (?=better|worse|bigger|smaller)|(?:есть )?о чем(?= беспок)|(?<=take )out(?= SUM)', '']
+  - ['(?:make|meet)(?= (?:the )?ACCOUNT\d+)(?<=we make)(?<!did we make)(?<!do we make)', AFFORD]
+  - ['что(?: у нас)? (?:с|по) (?=деньг)', CASH]
+  - ['what (?:is|does) an? |what is meant|(?<!is )mean(?=\W*$)|что так(?:ое|ая)|что (?:значит|означает)|how (?:do|can|could|should) (?:i|we)(?! (?:stand|compare|look|do|owe))|how to|стоит ли|как (?=\w+ть\b)', ADVICE]
+  - ['(?:should|do|need) (?:i|we)(?: need to)?(?: be)? (?:worr\w+|concerned|look\w* at|deal\w* with|know|aware of|pay attention|focus\w*)(?: about| to| on)?|(?:i|we) (?:should|need to|ought to)(?: be)? (?:worr\w+|concerned|look at|know|aware of|deal with)(?: about)?', ATTENTION]
+  - ['(?:needs?|requires?)(?: my| our)? attention|pay attention|red flags?|(?:everything|all|books|anything) (?:is |are |look |looks )?(?:ok|okay|all right|alright|fine|in order|wrong|off|odd)|review (?:find|found|show)', ATTENTION]
+  - ['(?:(?:стоит|нужно|надо) )?(?:обратить внимание|беспокоиться|волноваться|переживать)|требует внимания|в порядке|все (?:ли )?(?:нормально|хорошо|ок)|что(?:-то)? не так|(?:показала|нашла) проверка', ATTENTION]
+  - ['(?:should|do) (?:i|we)(?: need to| be)? chas(?:e|ing)(?: up)?(?: for (?:payment|money))?|(?:пора |надо |нужно )?напомнить (?:про|об?) (?:долг|оплат)\w*', LATE DEBTORS]
+  - ['(?:going to |gonna |will (?:we|i) )?runs? (?:out|dry)|running out|(?:before|until) (?:we are|were|we go) (?:broke|bust)|keep going|запас\w* денег', RUNWAY]
+  - ['how (?:long|many months)(?=.* (?:last|survive|left|cash|money|RUNWAY))(.*?)(?: last\b| left\b|$)', RUNWAY \1]
+  - ['(?:going to|will .*) last(?=\W*$)', RUNWAY]
+  - ['(?:на ?сколько(?: месяцев| времени| дней)?|надолго|как долго)(.*) хватит', RUNWAY \1]
+  - ['хватит(.*) надолго', RUNWAY \1]
+  - ['(?:сколько месяцев|как долго|долго)(?=.*(?:продерж|протян))|at this (?:rate|pace)|при (?:таких|текущих|нынешних) (?:расходах|темпах|тратах)', RUNWAY]
+  - ['cash ?flows?|(?:money|cash) in and out|(?:c[ao]me|coming) in and (?:what |how much )?(?:went|gone|go|going) out|in and out|ins and outs|движени\w+ (?:денег|(?:денежных )?средств|по счет\w+)|денежн\w+ поток\w*|кэш ?фло\w*|ддс|обороты? по счет\w+', FLOW]
+  - ['wheres?(?= .*\b(?:go|gone|going|goes|went|spend\w*|spent)\b)(.*?)(?:\b(?:go|gone|going|goes|went)\b|$)', COST CATEGORY \1]
+  - ['what(?= (?:do|did|have|are|am) (?:we|i)\b.* spen\w+(?: the)?(?: most| least)?(?: of)?(?: all| our| my| the)*(?: money)? on\b(?! (?:the |our )?(?:ACCOUNT|PARTY|PERIOD|[a-z]+\W*$)))|на что(?= .*(?:трат|трач|уход|ушл|идут|идет))|on what|за что(?= .*плат)', CATEGORY]
+  - ['куда(?= .*(?:уход|ушл|дел[иа]|дева|трат|утек|идут))|(?:eating|eats|draining)(?: up)?|съеда\w+|съел\w*', COST CATEGORY]
+  - ['wheres?(?= .*\b(?:come|came|coming|comes) from)(.*?)\b(?:come|came|coming|comes) from', INCOME CATEGORY \1]
+  - ['на чем(?= .*зараб)|откуда(?= .*(?:доход|выручк))', CATEGORY]
+  - ['(?:make|made|making|earn|earning)(?: any)? money(?! from)|bottom line|in the (?:black|red)|net (?:income|result|earnings)|profit and loss|income statement|break(?:ing)? even|broke even|финансов\w+ результат\w*|финрез\w*|в (?:плюсе?|минусе?|ноль)|прибыл\w+ и убытк\w+', PROFIT]
+  - ['(?:lose|lost|losing)(?: any)? money', LOSS]
+  - ['how (?:did|are|have|am) (?:we|i|things|the business)(?: been)? (?:do|doing|done|go|going|perform\w*|get on)|how (?:is |was )?business|how (?:was|did|is)(?= PERIOD(?: go| going| look)?\W*$)|как (?:у нас )?(?:идут )?дела|как (?:мы )?(?:прош[ел]\w+|[со]т?работали|закончили)', HOW]
+  - ['how come|what (?:drove|caused|explains|changed|happened (?:to|with)|is behind|behind|made(?= .*(?:up|down|drop|fall|rise)))|what (?:is |was )?(?:driving|causing)|из-за чего|за счет чего|с чем (?:это )?связан\w*|в чем (?:причина|дело)|что (?:повлияло|изменилось|случилось|произошло)', WHY]
+  - ['so (?:much|high|low|little|big|small|bad|good|expensive)|так(?:ая|ой|ие|ое)? (?:много|мало|дорого|больш\w+|маленьк\w+|низк\w+|высок\w+)', SO]
+  - ['how much|what amount|на какую сумму|во сколько|на сколько|как много', HOWMUCH]
+  - ['how many times|how often|number of times|сколько раз|как часто', HOWMANY TIMES]
+  - ['how many|number of|сколько(?=(?: (?:всего|было|у нас|мы|нам|выставили|выставлено|получили|сделали|неоплаченных|просроченных|открытых|входящих|исходящих))* (?:счетов|платежей|оплат|переводов|поступлений|списаний|клиентов|покупателей|поставщиков|должников|продаж|покупок)\b)', HOWMANY]
+  - ['what (?:percent(?:age)?|share|proportion|part|fraction|%)|какая часть|какую часть|сколько процентов', SHARE]
+  - ['на HOWMUCH процентов|HOWMUCH процентов|в процентах|in percent|as a percentage(?! of)|(?:in )?percentage terms|во сколько раз', PERCENT]
+  - ['больше (?:всех|всего)|чаще нет', TOP]
+  - ['меньше (?:всех|всего)|сам\w+ (?:маленьк|мелк|низк|дешев|небольш)\w+', BOTTOM]
+  - ['дороже всего|most expensive|costliest|priciest|сам\w+ (?:дорог|затратн)\w+', TOP COST]
+  - ['сам\w+ (?:плох|слаб|неудачн|провальн)\w+|хуже (?:всего|всех)', WORST]
+  - ['сам\w+ (?:стар|давн)\w+|дольше (?:всех|всего)|(?:the )?longest', OLDEST]
+  - ['лучше (?:всего|всех)', BEST]
+  - ['apart from|aside from|other than|not (?:counting|including)|leav(?:e|ing) out|but not|(?<=everything )but|(?<=all )but|не (?:считая|включая|учитывая)|за (?:исключением|вычетом)|без учета', EXCEPT]
+  - ['(?:of|from) (?:that|this|those|these|it)(?! [a-z]*(?:invoice|bill))|из (?:них|этого|этой суммы)', OFTHAT]
+  - ['past (?:their |its |the )?due(?: date)?|не (?:платит|платят) вовремя|по срокам|behind (?:on|with)', LATE]
+  - ['(?:have|need|needs|has|got) to (?:be paid|pay)|needs? paying|(?:must|should) (?=(?:we|i) pay)|(?:нужно|надо|предстоит|пора|придется|должны)(?: будет| нам)* (?:за|о|у|до)?платить|к [оу]плате|coming up|fall(?:s|ing)? due|на подходе', DUE]
+  - ['(?:left|remains?|remaining|still|yet) to (?:pay|be paid|collect)|осталось (?:за|о|до|вы)?платить|waiting (?:on|for)(?: payment)?|(?:tied|locked) up|не (?:оплачен|погашен)\w*', UNPAID]
+  - ['(?:settled|paid|squared) up|(?:all )?square with|(?<=paid us )(?:everything|in full)|(?<=paid )(?:everything|in full)|fully paid|в расчете', SETTLED]
+  - ['(?:been|get|got|gets|getting|was|were)(?= (?:we |i )?(?:last |LAST +)?paid)|(?<=have )been(?= paid)', BE]
+  - ['(?<=paid )by|(?<=owed )by', FROM]
+  - ['(?:are|am) (?:we|i)(?: still| currently| now)? owed|(?:we are|were|i am|im)(?: still| currently| now)? owed', DEBTORS]
+  - ['(?:our|my)(?: total)? debts?|у (?:нас|меня) (?:есть )?долг\w*|(?:наш\w*|мо[ий]) (?:общ\w+ )?(?:долг\w*|задолженност\w+)|за нами', OURDEBT]
+  - ['у кого|за кем|чей|чья|чьи', WHO]
+  - ['от кого', FROM WHO]
+  - ['(?<!на )у (?:нас|меня)|по стать(?:е|ям)(?= +ACCOUNT)|по состоянию|в (?:общей сложности|сумме|итоге|целом|общем|течение)|до сих пор|so far|in all|to date|up to now|all right|на руках|on hand', '']
+  - ['(?:with|from) us|с нами|от нас(?= .*получ)', WITHUS]
+  - ['(?:c[ao]me|comes|coming|flow\w*|paid|went|gone) in(?:to)?(?! (?:at|total|PERIOD|ACCOUNT)\b)(?<!paid in)|c[ao]me in|money in(?=\W*$| PERIOD| +FROM| from)|hit(?= (?:the|our))', IN]
+  - ['(?:went|gone|go|goes|going|came|paid|pay|taken|flow\w*|money) out(?! of (?:that|this))|(?:left|leave|leaves)(?= (?:the |our |my )?(?:bank|account|ACCOUNT))|(?<=денег )ушло(?! на)|ушло(?= денег(?! на))|ушло(?= (?:денег )?(?:со?|из) )', OUT]
+  - ['(?:bring|brings|brought|bringing|pull\w*|take|took|taken) in(?! PERIOD)|(?:do|did|done) business|business(?= (?:did|do|have) we do)', TAKE]
+  - ['(?:from|out of|into|in|through|at|across|of|OUT|IN)(?: (?:all|both|each|of))*(?: the| our| my)? (?:bank accounts?|banks?|accounts?)', \g<0> ATBANK]
+  - ['(?:на|со?|по) (?:(?:всех|наш\w+|банковск\w+|кажд\w+) |ACCOUNT\d+ +)*счет\w*(?! +NUMBER)|в банк\w*|из банка|через банк|банковск\w+ счет\w*', \g<0> ATBANK]
+  - ['(?:by|per|each|every) (?:customer|client)|по (?:кажд\w+ )?(?:клиент|покупател|заказчик)\w+|в разрезе (?:клиентов|покупателей)', EACH CUSTOMER]
+  - ['(?:by|per|each|every) (?:supplier|vendor)|по (?:кажд\w+ )?поставщик\w+|в разрезе поставщиков', EACH VENDOR]
+  - ['(?:by|per|each) (?:account|category|type)|br(?:eak|oken?) (?:it |that |this )?down|(?:made|make|makes) up|consists? of|из чего (?:состо|склад|слож)\w+', CATEGORY]
+  - ['(?:(?:go|goes|gone|went|going) )?(?:up|down) (?:on|from)', COMPARE from]
+  - ['(?:go|goes|gone|went|going) (?:up|down)|stack up', COMPARE]
+  - ['(?:going to|gonna|likely to)(?! (?:PARTY|ACCOUNT))', FUTURE]
+  - ['signed off|wrapped up', CLOSED]
+  - ['(?:add|adds|tie|ties|line|lines) (?:up|out)|бь[ею]т(?:ся)?', RECONCILE]
+  - ['^\W*(?:(?:ok|okay|so|ну|ок|хорошо|ладно)\W+)?(?:(?:and |but )?(?:what|how) about|and|now|also|same(?: thing)?(?: but)?(?= for| in)|(?:а |и )?(?:как|что) насчет|а если|а теперь|то же(?: самое)?|а|и)', LEAD]
+# Russian words stand in their dictionary form, or in the one form that has the role. A star is any ending.
+roles:
+  SALES: sale revenue turnover takings sell sells sold selling выручк* выручить выручать продаж* продать продавать продаться оборот наторговать реализац* реализовать отгруз* отгрузка
+  INCOME: income доход
+  EARN: earn earned earning earnings make made making заработать зарабатывать заработок
+  TAKE: take took taken taking bring brings brought bringing generate generated generating принести приносить
+  COST: >
+    cost costing expense expenditure spend spent spending outgoings overhead outlay splash splashed blow blew burn burned burnt burning shell shelled forked incur incurred
+    расход затрата трата потратить тратить истратить потратиться тратиться израсходовать расходовать издержка издержки обойтись обходиться ушло уходит уходят ушли уходило улетело улетает
+    спустить слить просадить угрохать вбухать стоил стоила стоило стоили съесть
+  BUY: buy bought buying purchase purchased purchasing order ordered купить покупать закупить закупать закупиться закупаться закупка покупка закуп приобрести заказать заказывать
+  PROFIT: profit profitable profitability pnl result surplus прибыль прибыльный прибыльность результат навар чистыми наварить
+  LOSS: loss losses unprofitable убыток убыточный
+  MARGIN: margin маржа маржинальность рентабельн*
+  NET: net clear cleared чистый
+  PAY: pay paid paying pays заплатить платить оплатить оплачивать выплатить выплачивать уплатить уплачивать перевести переводить перечислить перечислять отдать отдавать проплатить скинуть закинуть занести внести
+  SEND: send sent sending wire wired transferred give gave given отправить отправлять выдать
+  PAYMENT: payment платеж оплата платежка перечисление уплата проплата
+  IN: inflow incoming incomings receipts landed arrived deposited поступление поступить поступать прийти приходить приход зайти заходить зачислить зачисление входящий капнуть
+  OUT: outflow outgoing payout списание списать списаться списываться списывать исходящий выплата отток
+  GET: get got gotten receive received receiving collect collected collecting получить получать собрать
+  OWE: owe owes owed owing debt должен должный долг задолж* висеть числиться зависнуть
+  DEBTORS: debtor receivable receivables ar дебитор* должник
+  CREDITORS: creditor payable payables ap кредитор*
+  UNPAID: unpaid outstanding unsettled uncollected stuck неоплаченн* непогашенн* недоплатить
+  SETTLED: settled settle рассчитаться расплатиться погасить
+  LATE: overdue late arrears behind chase chasing ageing aging aged просроч* задерж* опазд* опоздать тянуть старение
+  DUE: due upcoming soon предсто* ближайший ждать ожидаться впереди скоро срок
+  CASH: cash liquidity кэш кеш
+  MONEY: money funds dough деньга деньги денежный средство средств бабки бабок бабло денежка
+  BANK: bank account acct банк банковский
+  BALANCE: balance position остаток сальдо баланс
+  LEFT: left remaining remain available sitting hold holding spare остаться оставаться лежать свободный доступный доступно накопиться
+  INVOICE: invoice invoiced invoicing инвойс
+  BILL: bill billed billing
+  CHARGE: charge charged charging начислить содрать
+  PAPER: счет счета счету счетов счетам счете счетах накладная
+  ISSUE: issue issued raise raised выставить выставлять выписать
+  OUTPUT: output
+  INPUT: input reclaim reclaimable reclaimed claim recover recoverable deductible back вычет возмещение возместить входной
+  RUNWAY: runway survive протянуть продержаться кончиться закончиться
+  AFFORD: afford enough cover able manage хватить хватать потянуть достаточно позволить покрыть получится
+  CAN: can could may мочь смочь можно
+  ATTENTION: >
+    attention worry worried worrying problem issues finding urgent error mistake concern priority priorities risk unusual suspicious anomaly anomalies
+    внимание проблема ошибка срочный замечание заняться риск подозрительный странный косяк
+  DUPLICATE: duplicate duplicated twice double дубл* задво* дважды повторный
+  CLOSED: closed locked close закрыть закрытый
+  OPEN: open открытый открыт
+  RECONCILE: >
+    reconcil* match matches matching agree agrees tally tallies tie ties discrepanc* mismatch
+    сходиться сойтись совпадать совпасть сверка сверить сверять расхождение расходиться соответствовать
+  STATEMENT: statement выписка
+  CUSTOMER: customer client buyer payer клиент покупатель заказчик плательщик
+  VENDOR: supplier vendor поставщик
+  WHO: who whos whose anyone anybody someone somebody everyone everybody кто кого кем контрагент
+  WHOM: whom кому
+  EACH: each every каждый
+  CATEGORY: breakdown category categories split itemise itemize itemised itemized structure source stream item area категория статья структура разбивка разбить расшифров* источник детализация подробнее
+  BYMONTH: trend trending динамика тренд
+  MONTH: month месяц
+  QUARTER: quarter квартал
+  YEAR: year год
+  WEEK: week неделя
+  DAY: day день
+  TOP: top biggest largest highest greatest main major most key big large leading rank ranked ranking peak maximum max топ самый крупный крупнейший большой наибольший главный основной ключевой максимальный высокий рейтинг
+  BOTTOM: smallest lowest least cheapest minimum bottom наименьший минимальный
+  BEST: best strongest busiest valuable лучший хороший удачный успешный сильный
+  WORST: worst weakest slowest quietest худший
+  OLDEST: oldest
+  SINGLE: single individual transaction разовый единичный операция сделка
+  AVERAGE: average avg averaged averaging typical typically usual usually normally средний среднее обычно
+  HOWMANY: count количество число
+  HOWMUCH: сколько скока скольк насколько почем
+  LAST: last latest newest последний крайний
+  FIRST: first earliest первый впервые
+  WHEN: when date когда дата
+  WHY: why reason explain cause почему отчего причина объяснить
+  COMPARE: >
+    compar* versus vs against than grow grows grew grown growing growth rise rises risen rose rising fall falls fell fallen falling drop dropped dropping dip dipped jump jumped spike spiked
+    increas* decreas* declin* shrink shrank shrunk change changed changing up down higher lower better worse improv* bigger smaller
+    сравн* против относительно чем вырасти расти рост прирост упасть падать падение снизиться снижаться снижение сократиться увеличиться увеличение уменьшиться измениться изменение меняться
+    просесть подскочить подрасти возрасти лучше хуже выше ниже подорожать отличаться отношение
+  MORE: more less больше меньше
+  DIFFERENCE: difference differ разница
+  SHARE: share percentage proportion доля
+  EXCEPT: except excluding exclude excl without besides minus ignoring non кроме без исключая помимо
+  ONLY: only alone solely только лишь
+  NOT: not hasnt havent didnt hadnt isnt arent doesnt dont never не
+  FUTURE: will shall expect expected forecast projected predict буду будет будем будут прогноз планировать
+  ADVICE: should ought
+  WE: we weve i ive im wed мы я
+  US: us me нам мне
+  THEM: they them their theyve he she him her his он она они им ему ей их его ее них ним ней нему него нее ними
+  IT: it that this those это
+  TO: to перед
+  FROM: from от
+  AND: and or plus и или плюс либо
+  NOW: now currently current сейчас текущий нынешний теперь
+  YET: yet
+  LIST: list details detail список перечень перечисли
+  ORDER: delete remove write cancel post create mark reopen lock удалить отменить провести создать открыть
+# These narrow nothing. In Russian, particles, interjections and words said in passing are also known by their grammar.
+harmless: >
+  a an the of in on for at by with as into over during within throughout across about around approx approximately roughly exactly precisely actually really honestly basically
+  literally truly even ever just quick quickly again already still also too then so well ok okay um uh hmm oh right yeah anyway anyways though but if whether
+  am is are was were be been being do does did done doing have has had having what whats wat which how hows there theres here thats its these any anything something some
+  our ours my mine you your u all whole entire full total totals totalled totaled overall altogether combined together cumulative grand amount amounts amounted sum sums value worth
+  figure figures number numbers size level much lot lots find tell show see know like would let lets look looks looking check checking display report summary summarise summarize overview view rundown
+  ballpark rough exact actual real general stand stands standing status situation picture books ledger records recorded booked entered logged business company firm
+  come came comes go goes going went gone run running ran turn turned end ended finish finished reach reached achieve achieved managed put one ones thing things stuff
+  period calendar everything both between terms wise regarding re instead way kind sort maybe perhaps probably question info information calculate matter matters
+  accounted represent represents mate guys folks bloody damn far point moment present possible need needs want got
+  что че чо шо чего какой каков каковы какова каково который как где-то у нас нами наш мой свой себя меня мной ты вы в во на за по с со о об про для при к из а но ли же бы есть быть являться
+  найти сказать подсказать рассказать показать назвать дать вывести напомнить глянуть посмотреть посчитать подсчитать считать проверить узнать знать хотеть понять уточнить прикинуть интересно интересовать
+  весь всего все общий итого итог итоговый суммарный суммарно совокупный целый полный полностью целиком сумма размер объем величина цифра показатель данные информация сводка отчет картина ситуация состояние
+  примерно приблизительно около ориентировочно точно именно конкретно реально фактически факт действительно вообще собственно итак уже еще пока там тут вот ну вроде опять снова тоже также тогда вместе
+  срочно быстро кратко коротко вкратце просто много немного велик сильно очень нибудь то либо какой-то какой-нибудь что-то что-нибудь этот тот такой так
+  компания фирма бизнес организация контора учет бухгалтерия книга база период время момент дело
+  приходиться составить составлять выйти выходить получиться получаться набежать набегать накапать иметься иметь сделать делать идти пойти пройти оказаться стать удаться успеть работать сработать закончить
+  нет ладно блин короче ок окей значит типа

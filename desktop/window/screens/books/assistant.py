@@ -109,6 +109,7 @@ class QuestionBox(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self._turn = session, 0
+        self._last: books.Query | None = None  # what a follow-up follows
         self.question = field(tr("Ask about the books"), hint=tr("In English or Russian"))
         self.question.returnPressed.connect(self.ask)
         self.question.textChanged.connect(self._typed)
@@ -128,7 +129,7 @@ class QuestionBox(QWidget):
         self.banner.hide()
         self.speech.say([books_answers.AnswerLine([tr("Looking in the books…")], "muted")])
         show = partial(self._show, self._turn)
-        self.session.ask(self, books.ask(self.question.text()), show, show)
+        self.session.ask(self, books.ask(self.question.text(), after=self._last), show, show)
 
     def _show(self, turn: int, outcome: books.Answer | Exception) -> None:
         if turn != self._turn:
@@ -137,6 +138,8 @@ class QuestionBox(QWidget):
             self.speech.say(())
             self.banner.fail(outcome)
         else:
+            self._last = outcome.query
+            self.question.selectAll()  # the next question replaces it
             self.speech.say(books_answers.answer(outcome))
             unasked = map(tr, EXAMPLES) if outcome.refusal and not outcome.query else ()
             self._offer(*([outcome.suggestion] if outcome.suggestion else unasked))

@@ -5,11 +5,10 @@ from desktop.window.screens.books.assistant import AnswerView, BriefCard, Questi
 from desktop.window.screens.books.rows import RowsDialog
 from desktop.wording.books_answers import AnswerLine
 from engine.ledger.records import Figure, Rows
-from tests.engine.books.test_questions import WORDS, trade
+from tests.engine.books.test_questions import trade
 
 
 def test_the_owner_reads_the_brief_asks_and_opens_a_figure_by_keyboard(launch, make_office, qtbot, monkeypatch):
-    monkeypatch.setattr("engine.books.questions.service.BooksAssistant._ranking", WORDS)
     opened = []
     monkeypatch.setattr(RowsDialog, "show_figure", lambda _, figure: opened.append(figure.amount))
     office = trade(make_office(None))
@@ -21,12 +20,16 @@ def test_the_owner_reads_the_brief_asks_and_opens_a_figure_by_keyboard(launch, m
     (example,) = (each for each in box.findChildren(QPushButton) if each.text() == "Who owes us the most?")
     example.click()
     desk.until(lambda: "O'Brien <b>Sons</b>" in box.speech.text())
-    line = box.speech.findChildren(QLabel)[-2]
+    (line,) = (each for each in box.speech.findChildren(QLabel) if "Sons" in each.text())
     assert "&lt;b&gt;Sons" in line.text()
     line.setFocus()
     qtbot.keyClick(line, Qt.Key.Key_Tab)
     qtbot.keyClick(line, Qt.Key.Key_Return)
     assert opened == [200_000]
+
+    box.question.setText("only Nova")
+    qtbot.keyClick(box.question, Qt.Key.Key_Return)
+    desk.until(lambda: "Following your last question: What customers owe us · Nova Dental" in box.speech.text())
 
     box.question.setText("cash " * 100)
     qtbot.keyClick(box.question, Qt.Key.Key_Return)

@@ -1,0 +1,84 @@
+"""The nearest question that the books can answer, for one that was refused."""
+
+from collections.abc import Iterator
+
+from engine.books.questions.records import Period, Query
+from engine.books.questions.spans import whole
+from kb.dates import months
+
+# How each is asked in English and in Russian, and then how it takes a name.
+_ASKED = {
+    "revenue": ("What was our income", "Какие были доходы", "from {}", "от {}"),
+    "costs": ("What were our costs", "Какие были расходы", "with {}", "по {}"),
+    "profit": ("What was our profit", "Какая была прибыль", "", ""),
+    "margin": ("What was our margin", "Какая была рентабельность", "", ""),
+    "received": ("How much money came in", "Сколько денег поступило", "from {}", "от {}"),
+    "paid": ("How much did we pay", "Сколько мы заплатили", "to {}", "{}"),
+    "cashflow": ("What was our cash flow", "Каким было движение денег", "", ""),
+    "invoiced": ("How much did we invoice", "На какую сумму мы выставили счетов", "to {}", "для {}"),
+    "billed": ("How much were the bills we got", "На какую сумму нам выставили счетов", "from {}", "от {}"),
+    "vat": ("What was the VAT", "Сколько НДС", "", ""),
+    "debtors": ("How much are we owed", "Сколько нам должны", "by {}", "{}"),
+    "creditors": ("How much do we owe", "Сколько мы должны", "to {}", "{}"),
+    "overdue": ("Which invoices are overdue", "Какие счета клиентов просрочены", "from {}", "у {}"),
+    "late_bills": ("Which bills are overdue", "Какие счета поставщиков просрочены", "to {}", "у {}"),
+    "bills_due": ("Which bills fall due soon", "Какие платежи предстоят", "", ""),
+    "cash": ("How much cash do we have", "Сколько у нас денег", "", ""),
+    "balance": ("What is the balance", "Какой остаток", "", ""),
+    "runway": ("How long will our cash last", "Надолго ли хватит денег", "", ""),
+    "reconcile": ("Do the books agree with the bank", "Сходится ли учёт с банком", "", ""),
+    "closed": ("Which months are closed", "Какие месяцы закрыты", "", ""),
+    "attention": ("What needs attention", "Что требует внимания", "", ""),
+}
+_KIN = {
+    "afford": "runway",
+    "invoices_due": "debtors",
+    "document": "debtors",
+    "vat_owed": "vat",
+    "duplicates": "attention",
+}
+_OTHER_SIDE = {"revenue": "costs", "costs": "revenue", "debtors": "creditors", "creditors": "debtors"}
+_BY = {
+    "party": ("by customer", "по клиентам"),
+    "account": ("by category", "по статьям"),
+    "month": ("by month", "по месяцам"),
+}
+_ANY = ("profit", "cash", "revenue", "costs", "debtors", "attention")
+
+
+def nearest(query: Query | None, russian: bool, dated: bool) -> Iterator[str]:
+    """The nearest first. The caller takes the first that is answered. `dated` says that its tool takes a period."""
+    if query and (tool := _KIN.get(query.tool, query.tool)) in _ASKED:
+        query = query.but(tool=tool, period=query.period if dated and not query.assumed else None)
+        bare = query.but(parties=(), accounts=(), banks=())
+        turned = [query.but(tool=_OTHER_SIDE[tool], accounts=())] if query.parties and tool in _OTHER_SIDE else []
+        for each in (query, query.but(period=None), query.but(accounts=()), *turned, bare, Query(tool=tool)):
+            yield _worded(each, russian)
+    yield from (_worded(Query(tool=tool), russian) for tool in _ANY)
+
+
+def _worded(query: Query, russian: bool) -> str:
+    asked, naming = _ASKED[query.tool][russian], _ASKED[query.tool][2 + russian]
+    words = [asked, *(naming.format(each) for each in query.parties[:1])]
+    if names := [each.name for each in (query.accounts or query.banks)][:3]:
+        words.append(
+            "по статье " + " и ".join(f"«{each}»" for each in names) if russian else "on " + " and ".join(names)
+        )
+    if query.by in _BY and query.view != "average" and (query.by != "party" or query.tool in ("revenue", "received")):
+        words.append(_BY[query.by][russian])
+    words += [_period(query.period, russian)] if query.period else []
+    return " ".join(filter(None, words)) + "?"
+
+
+def _period(period: Period, russian: bool) -> str:
+    since, until = period.since, period.until
+    if period.unit == "year" and since == whole("year", since).since:
+        return f"за {since.year} год" if russian else f"in {since.year}"
+    if period.unit == "month":
+        name = months("ru" if russian else "en", "stand-alone")[since.month - 1]
+        return f"за {name} {since.year}" if russian else f"in {name.title()} {since.year}"
+    if period.unit == "quarter":
+        return (
+            f"за {since.month // 3 + 1} квартал {since.year}" if russian else f"in Q{since.month // 3 + 1} {since.year}"
+        )
+    return f"с {since:%d.%m.%Y} по {until:%d.%m.%Y}" if russian else f"from {since} to {until}"
