@@ -75,6 +75,14 @@ KINDS = {
         N_("{party} has been credited {amount}, the last on {date}. That is more than the books show as sold to them."),
         N_("Look for a wrong sign or customer, or import the invoice that was credited."),
     ),
+    "booked_twice": (
+        N_("Booked twice, by a payment and a document"),
+        N_(
+            "{number} of {party}, for {amount}, stands unpaid. A payment of that sum on {date} is booked straight to"
+            " income or a cost."
+        ),
+        N_("If they are the same business, reverse that payment and match it to the invoice or bill."),
+    ),
     "unbilled_cost": (
         N_("Cost not passed on"),
         N_("{amount} was spent for {party} on {date} ({account}), and they have not been charged as much since."),

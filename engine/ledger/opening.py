@@ -11,11 +11,15 @@ from datetime import date
 
 from engine.base import InputError, Note
 from engine.base.money import money
-from engine.ledger.records import OPENING, Document, DocumentKind, Entry, Line, side
+from engine.ledger.records import OPENING, TRANSLATION, Document, DocumentKind, Entry, Line, side
 from engine.store import Store
 
 CONTROL_USE: dict[DocumentKind, str] = {"invoice": "receivable", "bill": "payable"}
 WITHIN = "null"  # in `carried_lines`: no imported line held the document, but opening balances or a manual entry
+# Their entries, with translations and reversals. They state a balance, and are no money in or out.
+OPENING_ENTRIES = "(SELECT id FROM entries WHERE {})".format(
+    " OR ".join(f"key GLOB '{undone}{worth}{OPENING}*'" for undone in ("", "reversal:") for worth in ("", TRANSLATION))
+)
 _STANDING = (
     "SELECT id, entries.date, origin, account, use, amount FROM entries CROSS JOIN lines ON entry = entries.id"
     f" CROSS JOIN (SELECT id AS account, use FROM ledger_accounts) USING (account) WHERE key GLOB '{OPENING}*'"

@@ -11,6 +11,7 @@ from engine.formats.notes import naming
 from engine.ledger import opening
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
+from engine.ledger.paid_directly import paid_directly
 from engine.ledger.records import MANUAL, Document, DocumentKind, Entry, Line, side
 
 PAID_WITHIN_DAYS = 90
@@ -199,6 +200,11 @@ class Overlap:
             "The journal books the payment of {names} ({count} in all) straight to income or costs, as the invoice or"
             " bill does too. If it is the same business, it is counted twice.",
             numbers,
+        )
+        twice += naming(
+            "A payment that fits {names} ({count} in all) is already booked straight to income or costs. If it is the"
+            " same business, it is counted twice: reverse that payment, and match it to the invoice or bill.",
+            [each.number for each in paid_directly(self._ledger.store, self._before[1])],
         )
         return twice + excess
 

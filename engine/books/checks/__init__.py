@@ -10,6 +10,7 @@ from engine.ledger.periods import month_of
 
 LEFT_OVER_DAYS = 365
 _CHECKS = (
+    duplicates.booked_twice,
     placing.uncategorised,
     placing.misposted,
     revenue.negative_revenue,

@@ -15,6 +15,7 @@ from engine.books.review.records import Fault
 from engine.ledger.invoices import entry_key
 from engine.ledger.journal import reversal_key
 from engine.ledger.names import fold
+from engine.ledger.paid_directly import paid_directly
 from engine.ledger.records import Figure, Line, Rows, netted
 from engine.payments.matching.names import latin, read_name
 
@@ -200,3 +201,14 @@ def _undoing(books: Books, bill: Bill) -> list[Line]:
         lines = netted(lines)
     debts = [line for line in lines if books.accounts[line.account].use in ("payable", "receivable", "bank")]
     return lines if all(line.document == bill.id for line in debts) else []
+
+
+def booked_twice(books: Books) -> Iterator[Fault]:
+    """No entry is proposed: the payment must go back for review, to be matched to its document."""
+    for each in paid_directly(books.ledger.store):
+        (booked,) = books.ledger.read([entry_key(each.document)]).values()
+        rows = Rows(currency=booked.entry.currency, entries=(each.booking,), documents=(each.document,))
+        figure, about = Figure(amount=abs(booked.entry.lines[0].amount), rows=rows), f"{each.party} · {each.number}"
+        values = {"party": each.party, "number": each.number, "date": each.paid.isoformat()}
+        sighting = books.sighting("booked_twice", about, figure, grave=True, entry=str(each.payment), **values)
+        yield Fault(sighting=sighting, date=each.day)

@@ -10,6 +10,7 @@ from engine.base import Value
 from engine.books.report.standing import Standing
 from engine.books.vat import Vat
 from engine.ledger.financial_statements import AGES, FinancialStatements, NoRate, Section, month_end, month_start
+from engine.ledger.opening import OPENING_ENTRIES
 from engine.ledger.records import Account, DocumentKind
 
 
@@ -172,17 +173,22 @@ def _side_by_side(chart: Sequence[Account], sections: Sequence[Section]) -> Bloc
 
 
 def _cash(financials: FinancialStatements, chart: Sequence[Account], first: date, last: date) -> Block:
-    """An entry that touches only the firm's own bank accounts is neither money in nor money out."""
+    """An entry that touches only the firm's own bank accounts is neither money in nor money out.
+
+    Opening balances that were entered for a day of this month count as held from its start.
+    """
     banks = [each for each in chart if each.use == "bank"]
     moved = financials.store.db.execute(
         "WITH banks AS (SELECT value FROM json_each(?)) SELECT account, sum(amount * (amount > 0) * outside),"
         " -sum(amount * (amount < 0) * outside), sum(amount * (NOT outside)) FROM (SELECT account, amount,"
         "  EXISTS (SELECT 1 FROM lines AS o WHERE o.entry = lines.entry AND o.account NOT IN banks) AS outside"
-        "  FROM lines WHERE currency = ? AND account IN banks AND date BETWEEN ? AND ?) GROUP BY account",
+        "  FROM lines WHERE currency = ? AND account IN banks AND date BETWEEN ? AND ?"
+        f"  AND entry NOT IN {OPENING_ENTRIES}) GROUP BY account",
         [json.dumps([each.id for each in banks]), financials.ledger.currency, first.isoformat(), last.isoformat()],
     )
-    flows = {account: sums for account, *sums in moved}
-    opening, closing = (financials.ledger.balances(until=day) for day in (first - timedelta(days=1), last))
+    flows, closing = {account: sums for account, *sums in moved}, financials.ledger.balances(until=last)
+    net = {account: came - went + own for account, (came, went, own) in flows.items()}
+    opening = {account: held - net.get(account, 0) for account, held in closing.items()}
     rows = (
         ReportRow(
             name=each.name,

@@ -68,6 +68,15 @@ def _equal_bills(books: Books, vendors: set[int | None], amount: int, besides: t
     return equal[-2:]
 
 
+def _twice(books: Books, sighting: Sighting) -> Evidence | None:
+    """The payment was reversed, or something else has since been set against the document."""
+    (document,) = sighting.figures["amount"].rows.documents or ()
+    later = books.ledger.store.column("SELECT DISTINCT entry FROM lines WHERE document = ? ORDER BY entry", document)[
+        1:
+    ]
+    return _by("entry_reversed", books.reversed.get(int(sighting.values["entry"]))) or _by("offset", *later[:_NAMED])
+
+
 def _line(books: Books, sighting: Sighting) -> Evidence | None:
     entry, position = map(int, str(sighting.values["line"]).split("."))
     if proof := _by("entry_reversed", books.reversed.get(entry)) or _by("adjusted", books.moved.get((entry, position))):
@@ -143,6 +152,7 @@ _PROOFS: dict[str, Callable[[Books, Sighting], Evidence | None]] = {
     "negative_revenue": _negative,
     "missing_bill": _missing,
     "spent_adjustment": _spent,
+    "booked_twice": _twice,
     **dict.fromkeys(("uncategorised", "misposted", "unbilled_cost", "suspense_balance"), _line),
     **dict.fromkeys(WAITING, _statement),
 }

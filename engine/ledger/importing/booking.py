@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cache
 
-from engine.base import InputError
+from engine.base import N_, InputError, Note
 from engine.base.money import to_decimal
 from engine.formats.notes import counted, naming
 from engine.ledger.exporting.quickbooks import EXPORTED
@@ -19,9 +19,15 @@ from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
 from engine.ledger.overlap import Overlap
-from engine.ledger.periods import expect_open
 from engine.ledger.records import ADJUSTING, Account, Document, DocumentRow, Line, side
 from engine.ledger.vat_accounts import is_vat
+
+LATE = N_(
+    "{count} entry, of {first}, belongs to a month that is closed. If you go on, it is booked on {day}. To book it on"
+    " its own day, reopen the month.",
+    "{count} entries, from {first} to {last}, belong to months that are closed. If you go on, they are booked on {day}."
+    " To book them on their own days, reopen the months.",
+)
 
 
 class Booking:
@@ -36,7 +42,7 @@ class Booking:
             for found, listed in with_accounts(files, self._ledger.store)
         ]
         self._accounts, self._overlap = AccountBook(self._ledger, waiting), Overlap(self._ledger)
-        self._party, self._locked = cache(self._ledger.parties.ensure), self._ledger.periods.last_locked()
+        self._party = cache(self._ledger.parties.ensure)
         self._outcome = ImportOutcome([tally for _, tally in self._files], [found.coverage for found in files])
         self._changed: list[str] = []
         self._held: dict[int, bool] = {}
@@ -51,6 +57,9 @@ class Booking:
         outcome.notes += twins
         ledger.currencies.state({key: voucher.rate for key, voucher in vouchers})
         vouchers.sort(key=lambda each: each[1].date)
+        first_open = ledger.periods.first_open(date.min)
+        if late := [voucher.date for _, voucher in vouchers if voucher.date < first_open]:
+            outcome.doubts.append(Note(LATE, count=len(late), first=late[0], last=late[-1], day=first_open))
         # A journal's own sales and costs go first, so that invoices and bills find them. Payments need those to exist.
         first = self._entries()
         later = []
@@ -102,9 +111,6 @@ class Booking:
         tally.known += len(found.vouchers) - len(vouchers)
         marks = [mark_of(v, [self._account(found, leg, v.place).id for leg in v.legs]) for v in vouchers]
         repeats = sort_out(self._ledger.store, vouchers, marks)
-        for _, voucher in repeats.new if self._locked else ():
-            with found.naming(voucher.place):
-                expect_open(self._locked, voucher.date)
         tally.entries, tally.known = len(repeats.new), tally.known + repeats.known
         _cover(tally, [voucher.date for _, voucher in repeats.new])
         self._changed += repeats.changed

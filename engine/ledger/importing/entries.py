@@ -7,7 +7,7 @@ from datetime import date
 from engine.ledger.importing.accounts import AccountBook
 from engine.ledger.importing.parsed_books import Leg, Paper, Voucher
 from engine.ledger.invoices import Invoices, entry_key
-from engine.ledger.journal import Ledger
+from engine.ledger.journal import Ledger, postponed
 from engine.ledger.names import PARTY_OF, fold
 from engine.ledger.overlap import MARK, PAID_WITHIN_DAYS, Loose, LooseRole, Overlap, within
 from engine.ledger.records import Account, Document, DocumentKind, Entry, Line, PartyKind, netted, side
@@ -97,8 +97,9 @@ class Entries:
         return bool(part)
 
     def post(self) -> None:
-        chosen = self._ledger.currencies.is_chosen
-        self._ledger.post(Translator(self._ledger).complete(self._entries) if chosen else self._entries)
+        ledger, first_open = self._ledger, self._ledger.periods.first_open(date.min)
+        valued = Translator(ledger).complete(self._entries) if ledger.currencies.is_chosen else self._entries
+        ledger.post([postponed(entry, first_open) for entry in valued])
         self._overlap.keep(self._loose)
         self._db.executemany(
             "REPLACE INTO marked_paid VALUES (?, ?, ?)", [(n, *row) for n, row in self._marked.items()]

@@ -337,3 +337,25 @@ def test_a_bill_with_no_rate_an_exchange_loss_and_vat_beside_sales_are_no_faults
     firm.ledger.post([Entry(key="k", date=on(6), currency="EUR", kind="journal", memo="", lines=lines)])
     firm.sell(on(6))
     assert firm.kinds(on(6, 30)) == []
+
+
+def test_a_bill_that_comes_after_its_payment_was_booked_as_a_cost_is_named(make_office):
+    office, day = make_office(None), on(3)
+    workspace = office.workspace
+    paid = [
+        pay(office, -12_000, {}, fields={"date": day, "counterparty": name}, account="std.purchases")
+        for name in ("PIXEL SOFT LTD 4417", "Someone else")
+    ]
+    post(office)
+    bills = [("B-1", "Pixel Soft", on(3, 8)), ("B-2", "Pixel Soft", on(4, 8)), ("B-3", "Paperworks", on(3, 8))]
+    rows = [invoice(number, 12_000, party, kind="bill", date=issued, due=issued) for number, party, issued in bills]
+    assert "fits B-1 (1 in all)" in str(workspace.invoices.add(office.drafter, rows).notes[0])
+
+    def found():
+        workspace.reviews.run(office.drafter, on(4, 20))
+        return [e for e in workspace.reviews.findings(office.drafter) if e.sighting.kind == "booked_twice"]
+
+    (finding,) = found()
+    assert (finding.sighting.subject, finding.sighting.figures["amount"].amount) == ("Pixel Soft · B-1", 12_000)
+    workspace.batches.approve(office.approver, workspace.batches.reverse(office.drafter, paid[0], "It has a bill").id)
+    assert found() == []

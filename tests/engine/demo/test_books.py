@@ -71,7 +71,10 @@ def test_every_planted_fault_is_found_and_nothing_else(made, language, day):
         return each.subject if each.kind == "customer_concentration" else each.values.get("party", "")
 
     assert Counter((each.kind, party(each)) for each in seen) == Counter(each[:2] for each in planted)
-    assert accountant.KINDS - {each.kind for each in planted} == {"spent_adjustment"}  # only a close makes one
+    assert accountant.KINDS - {each.kind for each in planted} == {
+        "spent_adjustment",
+        "booked_twice",
+    }  # only a close makes one
     assert all("{" not in words.title(each) + words.sentence(each) + words.advice(each) for each in seen)
     faults = scan(workspace.financial_statements, month_start(day, -1), day, 0)
     mendable = [(each.sighting.kind, party(each.sighting), each.action) for each in faults if each.action]

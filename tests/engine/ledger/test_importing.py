@@ -162,7 +162,7 @@ def test_a_fault_is_named_and_nothing_is_imported(books):
     for text, message in (
         (JOURNAL.replace("700.50,,", "700.05,,"), r"file1.txt, row 5: .*debits are 700.05 and its credits 700.50"),
         (JOURNAL.replace("4000", "4001"), "row 3: The books have no account 4001"),
-        (JOURNAL.replace("03-20", "02-20"), "row 5: 2026-02 is closed"),
+        (JOURNAL.replace("03-20", "02-20"), "of 2026-02-20, belongs to a month that is closed"),
         (JOURNAL.replace("200.00,EUR,N", "2oo,EUR,N"), "row 4: An amount cannot be read"),
         (INVOICES.replace("Customer", "Name"), "could hold invoices or bills"),
         (CHART.replace("Bank", "Blue"), "row 2: The account's type is not known"),

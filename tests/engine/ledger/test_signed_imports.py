@@ -162,7 +162,7 @@ def test_an_import_that_would_now_do_something_else_is_void(books, meanwhile):
     else:
         books.take(WRITE_OFF, RENT)
     before = books.ledger.fingerprint()
-    cause = {"payment": "More is paid on A-1", "close": "2026-03 is closed", "same entries": "now: 0, in place of 1"}
+    cause = {"payment": "More is paid on A-1", "close": "month that is closed", "same entries": "now: 0, in place of 1"}
     with pytest.raises(ConflictError, match=f"is void.*{cause[meanwhile]}"):
         books.sign(batch)
     shown = view(books, batch)
@@ -343,3 +343,15 @@ def test_books_with_a_reversed_import_go_on_as_if_it_had_never_come(make_office,
     for books in (one, other):
         books.take(*(wrong if seed % 2 else right), anyway=True)
     assert state(one) == state(other)
+
+
+def test_after_a_close_the_reversal_and_the_corrected_journal_land_in_the_first_open_month(books):
+    books.take(CHART)
+    wrong = "Date,Account,Amount,Currency\n2026-03-09,6000,50,EUR\n2026-03-09,1000,-50,EUR\n"
+    books.sign(batch := books.offer(wrong))
+    books.ledger.periods.set_locked(MARCH, True)
+    books.sign(books.workspace.batches.reverse(books.office.drafter, batch, "Wrong account").id)
+    books.take(wrong.replace("6000", "6100"), anyway=True)
+    assert books.ledger.balances(until=date(2026, 3, 31)) == {"6000": 5_000, "1000": -5_000}
+    assert books.sums() == {"6100": 5_000, "1000": -5_000}
+    assert books.take(wrong.replace("6000", "6100")).new == 0
