@@ -194,6 +194,8 @@ def _compared(measure: Measure, period: Period, against: Period) -> list[Stateme
     if query.tool == "margin" and query.view != "why":
         return facts
     now, then = measure.items(period), measure.items(against)
+    if query.view == "both":
+        return [*facts, Statement("together", amount=view.money(total(now) + total(then)))]
     facts.append(change(view, total(now), total(then)))
     if period.unit == against.unit and period.unit in ("month", "quarter", "year") and not _is_whole(period):
         full, same = whole(against.unit, against.since), before(period)

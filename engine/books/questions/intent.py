@@ -30,7 +30,9 @@ class Intent:
         it = self.parts
         if self.types:
             by_type = {"expense": "costs", "income": "revenue", "bank": "cash"}
-            return next((tool for kind, tool in by_type.items() if kind in self.types), "balance")
+            # Wages that a chart has only as a debt to staff: "wages in March" is not that debt's balance.
+            held = "paid" if it.periods and not it.edge and "liability" in self.types else "balance"
+            return next((tool for kind, tool in by_type.items() if kind in self.types), held)
         if it.has("TOP BEST BOTTOM") and it.has("CUSTOMER VENDOR"):
             return "revenue" if it.has("CUSTOMER") else "costs"
         is_ranked = it.has("TOP BEST WORST") and it.has("MONTH QUARTER YEAR")
@@ -144,6 +146,8 @@ class Intent:
         if not (is_paper or (it.has("CHARGE") and it.has("PARTY THEM"))) or it.has("ATBANK") or "bank" in self.types:
             return ""
         if it.has("PAY") or (it.has("ACCOUNT") and not it.has("INVOICE ISSUE HOWMANY")):
+            if it.has("HOWMANY") and it.has("PAY"):  # one payment may settle several
+                raise CannotTell("no_tool")
             it.take(PAPERS)
             return ""
         it.take(f"{PAPERS} ISSUE CHARGE SEND GET ONE SALES BUY OUT IN WITHVAT")
@@ -230,7 +234,8 @@ class Intent:
         if it.follows(f"{_THEY}(?: LAST)? BE|BE{_BETWEEN} PAY|PARTY GET WITHUS|WE{_BETWEEN} {paying}|TO {_THEY}|WHOM"):
             return False
         if it.has("GET"):
-            return not (it.follows("PARTY(?: ONE)? GET") and not it.has("WE") and self.kinds != {"customer"})
+            they_get = it.follows(f"(?:PARTY|VENDOR|WHO){_BETWEEN} GET|ONE GET PARTY") and not it.has("WE US")
+            return not (they_get and self.kinds != {"customer"})
         if not it.russian and it.follows(f"{_THEY}{_BETWEEN} {paying}"):
             return self.kinds != {"vendor"} or it.said.get("PAY") != "paid"
         if not it.russian and it.follows(f"{paying} {_THEY}"):
@@ -240,5 +245,7 @@ class Intent:
         if it.has("CUSTOMER VENDOR"):
             return it.has("CUSTOMER") and not it.said["CUSTOMER"].endswith(("ам", "ям"))
         if len(self.kinds) > 1 and not it.has("PAY"):
+            raise CannotTell("which_way")
+        if not self.kinds and it.has("INVOICE PAPER") and not it.has("ATBANK BANK"):
             raise CannotTell("which_way")
         return self.kinds == {"customer"} or self.types - {"bank"} == {"income"}

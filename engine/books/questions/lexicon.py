@@ -13,6 +13,10 @@ from engine.language.personal_data import morphology
 from kb.text import fold
 
 HARMLESS = ""
+_ADVERBS = Words(
+    "above abroad ahead away below beyond direct directly early extra fast inside locally mid outside overseas past"
+    " through till towards upfront via"
+)
 # A tense or a mood changes nothing in these.
 _TIMELESS = {HARMLESS, "RUNWAY", "AFFORD", "CAN", "COMPARE", "WHY", "CATEGORY", "RECONCILE", "LIST", "ATTENTION"}
 
@@ -35,6 +39,13 @@ def is_everyday(word: str) -> bool:
     if is_russian(word):
         return morphology.is_known(word) and not morphology.name_part(morphology.readings(word)[0])
     return english.is_everyday(word)
+
+
+def is_grammar(word: str) -> bool:
+    """It says when, where or how, as "after" does. So it narrows a question, and is no piece of a name."""
+    if is_russian(word):
+        return morphology.is_known(word) and morphology.readings(word)[0].tag.POS in ("PREP", "CONJ", "ADVB", "NPRO")
+    return word in english.FUNCTION_WORDS or word in _ADVERBS
 
 
 class Lexicon:
@@ -72,7 +83,7 @@ class Lexicon:
                 return ["ORDER"]
             if all(each.tag.tense == "futr" for each in morphology.readings(word) if each.tag.POS == "VERB"):
                 return ["FUTURE", role]
-            if role in ("PAY", "SEND", "ISSUE", "BUY") and tag.number == "sing" and tag.person != "1per":
+            if role in ("PAY", "SEND", "ISSUE", "BUY", "GET") and tag.number == "sing" and tag.person != "1per":
                 return ["ONE", role]
         return [role] if role else []
 

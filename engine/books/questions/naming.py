@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
-from engine.books.questions.lexicon import is_everyday, is_russian, lexicon
+from engine.books.questions.lexicon import is_everyday, is_grammar, is_russian, lexicon
 from engine.books.questions.spans import is_calendar
 from engine.books.questions.spelling import sound, stem
 from engine.language.personal_data.morphology import lemmas
@@ -118,7 +118,9 @@ class Names:
         before, after = (WORD.findall(part) for part in around.split("@", 1))
         if not place and any(map(is_legal_form, before[-1:] + after[:1])):
             return True
-        common = [role is not None or is_calendar(word) for word, role in zip(said, roles, strict=True)]
+        common = [
+            role is not None or is_calendar(word) or is_grammar(word) for word, role in zip(said, roles, strict=True)
+        ]
         meanings = [self._meaning(word) for word in said]
         if name in self._loose and all(is_common or meant for is_common, meant in zip(common, meanings, strict=True)):
             return False

@@ -115,7 +115,8 @@ class Parts:
 
 
 def cleaned(question: str) -> str:
-    text = plain(unicodedata.normalize("NFKC", question.replace("№", "#"))).replace("_", " ").replace("@", " ")
+    question = re.sub(r"(?i)\bwe['’]re\b", "we are", question.replace("№", "#"))
+    text = plain(unicodedata.normalize("NFKC", question)).replace("_", " ").replace("@", " ")
     return "".join(letter for letter in re.sub(r"\bp ?& ?l\b", "pnl", text) if letter.isprintable())
 
 

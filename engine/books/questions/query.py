@@ -139,7 +139,10 @@ class _Reading:
                 groups.append((excepted := it.take(role), []))
             elif role in ("AND", "COMPARE") or (excepted and role not in ("TO", "FROM", "COST", "SALES", "PAYMENT")):
                 groups.append((excepted := excepted and role == "AND", []))
+        things = [each for _, group in groups for each in group if not each.place]
         for excepted, group in groups:
+            if group and len(things) == 1 and all(each.place for each in group):
+                group.append(things[0])  # "office and warehouse rent"
             banks = [each for each in group if each.accounts and all(one.use == "bank" for one in each.accounts)]
             rest = [each for each in group if each not in banks]
             sells = any(one.type == "income" for each in rest for one in each.accounts) and not it.has(

@@ -19,7 +19,7 @@ _COUNTS = {
     2: "two|couple of|два|две|двух|пару",
     3: "three|три|трех|трое|тройк[ау]",
     4: "four|четыре|четырех",
-    5: "five|пять|пяти|пятерк[ау]",
+    5: "five|пять|пяти|пятерк[аиу]",
     6: "six|шесть|шести",
     7: "seven|семь",
     8: "eight|восемь",
@@ -72,6 +72,10 @@ _DAYS_AFTER_A_MONTH = re.compile(
 )
 _WITH = "and|or|vs|versus|with|than|to|и|или|со?|чем в|против|по сравнению с"
 _SHARED_UNIT = (  # "this month and last", and "в этом и прошлом году"
+    (
+        re.compile(rf"\b((?:quarter|квартал)\w* .*\b(?:{_WITH}) (?:the )?(?:{'|'.join(_ORDINALS)}))(?=\W*$)"),
+        r"\1 quarter",
+    ),
     (re.compile(rf"\b((?:{_SHIFT}) ({_UNIT})\b.* (?:{_WITH}) (?:{_SHIFT}))(?=\W*$)"), r"\1 \2"),
     (re.compile(rf"\b({_SHIFT})( (?:{_WITH}) (?:{_SHIFT}) ({_UNIT}))\b"), r"\1 \3\2"),
 )
@@ -147,6 +151,7 @@ def read_periods(text: str, today: date, *, ahead: bool = False, comparing: bool
     reader, found = _Reader(today, ahead, year), {}
     text = _DAYS_OF_A_MONTH.sub(r"\1 \3\4 - \2 \3\4", re.sub(rf"\bthe month of (?={MONTH})", "", text))
     start = date(today.year, 1, 1) if re.search(r"this year|эт\w+ год", text) else date.min  # "before May this year"
+    text = re.sub(rf"\bsince (?=last (?:{_UNIT})\b)", "than ", text) if comparing else text
     for shared, apart in _SHARED_UNIT:
         text = shared.sub(apart, text)
     text = _DAYS_AFTER_A_MONTH.sub(r"\2 \1\4 - \3 \1\4", text)

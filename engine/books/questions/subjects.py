@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from engine.books.questions.lexicon import bounded, is_russian, lexicon, page
+from engine.books.questions.lexicon import bounded, is_grammar, is_russian, lexicon, page
 from engine.books.questions.naming import WORD, is_alike, plain
 from engine.books.questions.records import CannotTell, Known
 from engine.books.questions.spans import is_calendar
@@ -85,6 +85,8 @@ class Subjects:
 
     def take_word(self, word: str) -> str:
         """A word of accounts' names, or an account's number. Nothing if it is neither."""
+        if is_grammar(word):
+            return ""
         accounts = self._holding([word]) if len(word) > 2 and not word.isdecimal() else []
         if not accounts and len(sound(word)) > 1:  # "Альфа" for Alfa
             banks = [each for each in self._words if each.use == "bank"]
@@ -96,13 +98,14 @@ class Subjects:
         return self._mark(Subject(number, accounts)) if accounts else ""
 
     def take_translated(self, word: str) -> str:
+        """A word in the other language than the chart's, which is in no topic."""
         others = [
             each
             for each in self._words
             if each.id in self._known.used and each.type in ("income", "expense")
             if is_russian(each.name) != is_russian(word) and any(not lexicon().role(own) for own in self._words[each])
         ]
-        if not (others and self._closeness):
+        if not (others and self._closeness) or is_grammar(word):
             return ""
         names = [" ".join(own for own in self._words[each] if not lexicon().role(own)) for each in others]
         scores = self._closeness(word, names)

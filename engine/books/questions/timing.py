@@ -73,9 +73,12 @@ def timed(query: Query, tool: Tool, parts: Parts, known: Known, base: Query | No
         and not parts.has("EARLIER YEARAGO")
     ):
         query, comparing = query.but(by=query.by or "month"), False
+    query = query.but(view="") if query.view == "both" and (periods or comparing) else query
     days, against = _pair(query, tool, parts, known, periods, carried, comparing)
-    if against and (query.view not in ("", "why") or query.by not in ("", "account", "party")):
+    if against and (query.view not in ("", "why", "both") or query.by not in ("", "account", "party")):
         raise CannotTell("no_comparison")
+    if len(periods) > 1 and not comparing and tool.sums:
+        query = query.but(view="both")
     is_past = periods and days and not parts.edge and days.since < days.until < today
     of_papers = parts.has("INVOICE BILL PAPER") or re.search(rf"\b(?:for|from|за) {MARK}", parts.text)
     if tool.party and tool.looks == "day" and is_past and of_papers:

@@ -87,6 +87,9 @@ def consult(view: Snapshot, query: Query) -> Answer:
     if any(each.until > last for each in periods):
         answer.facts += limits(view)
     since = min(each.since for each in periods) if tool.looks == "back" else date.min
+    waiting = "SELECT count(*) FROM bank_lines WHERE standing = 'open' AND entry IS NULL AND date BETWEEN ? AND ?"
+    unposted = view.financials.store.value(waiting, since.isoformat(), max(each.until for each in periods).isoformat())
+    answer.facts += [Statement("unposted", count=unposted)] if unposted else []
     answer.left_out = view.financials.left_out(since, max(each.until for each in periods))
     return answer
 

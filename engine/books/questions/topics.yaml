@@ -100,7 +100,7 @@ other_income: {said: 'other income|проч\w+ доход\w*', uses: [other_inco
 other_costs: {said: '(?:other|misc(?:ellaneous)?|sundry) (?:costs|expenses)|проч\w+ (?:расход|затрат)\w*', uses: [other_expense]}
 profit_tax: {said: '(?:corporation|corporate|income|profits?) tax(?:es)?|налог\w* на прибыль', named: '\bусн\b', but: 'employee|withh|ндфл'}
 taxes:
-  said: 'tax(?:es|ation)?(?: bill)?|(?:the )?(?:taxman|tax (?:office|man|authorit\w+))|налог\w*(?: и сбор\w+)?|в бюджет'
+  said: 'tax(?:es|ation)?(?: bill)?|(?:the )?(?:hmrc|irs|taxman|tax (?:office|man|authorit\w+))|налог\w*(?: и сбор\w+)?|в бюджет|и?фнс'
   named: '\b(?:vat|gst|paye|hmrc|irs|ндс|ндфл|усн|енп|енс)\b|business rates|steuer'
   uses: [taxes]
   but: 'advi[sc]|prepar|consult|консульт'

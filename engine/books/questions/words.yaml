@@ -4,7 +4,7 @@ courtesy:  # dropped wherever it stands
   - 'good (?:morning|afternoon|evening|day)|^morning|hi there|hello|hiya|hi|hey|please|pls|plz|kindly|(?:many )?thanks(?: a lot| in advance)?|thank you|thx|cheers|sorry(?: to bother you)?'
   - '(?:can|could|would|will) (?:you|u)|do you (?:happen to )?know|any idea|(?:can|could|may) (?:i|we) (?:see|get|have|check|ask)|i(?:d| would) (?:like|love)(?: to(?: know| see)?)?'
   - '(?:i |we )?(?:just )?(?:need|want(?:ed)?) to (?:know|see|check|understand)|^i (?:just )?(?:need|want)(?! to)|i (?:cant|dont) remember|i forg[eo]t|(?:im |i am )?trying to (?:work|figure|find) out'
-  - '(?:tell|show|give|remind|get|find|send|help|walk|talk) (?:me|us)(?: through| understand)?|let me (?:know|see)|for me|(?:work|figure|find)(?:s|ed)? out(?: at| to)?|pull up|look up|add(?:s|ed)? up(?: to)?|sum up'
+  - '(?:tell|show|give|remind|get|find|help|walk|talk) (?:me|us)(?: through| understand)?|let me (?:know|see)|for me|(?:work|figure|find)(?:s|ed)? out(?: at| to)?|pull up|look up|add(?:s|ed)? up(?: to)?|sum up'
   - '(?:i(?: was|m| am)? )?(?:just )?(?:wonder(?:ing)?|curious|checking(?=[,:]))(?: if| whether)?|(?:a |one )?quick (?:question|one|check)|out of (?:interest|curiosity)|by the way|btw|one more thing|on earth|the h[e]+(?:ll|ck)'
   - 'for (?:my|our|the) (?:accountant|bookkeeper|records|report|meeting|board|boss|partner)|according to (?:the|our|my) (?:books|records|ledger)|more or less(?=\W*$)|give or take|all (?:told|in all|together)|(?:end|wind|wound)(?:ed)? up'
   - 'добр(?:ый|ое|ого) (?:день|вечер|утро|дня|утра)|здравствуй(?:те)?|привет(?:ствую)?|пожалуйста|пож(?:-та)?|плиз|(?:заранее |большое )?спасибо|спс|благодарю'
@@ -17,6 +17,10 @@ calendar: >  # slips in these are mended before periods are read
   january february march april august september october november december month months monthly quarter quarters quarterly yesterday previous
   январ* феврал* апрел* август* сентябр* октябр* ноябр* декабр* месяц* месяч* квартал* прошл* следующ* сегодня
 first:  # phrases that hold a word of the calendar or of a topic, and so go before both
+  - ['(?:первая )?(?:тройка|пятерка|десятка)(?= [а-я]+ов\b)', топ \g<0>]
+  - ['топ первая', топ]
+  - ['(?:on|in) or after|from and including', since]
+  - ['(?:on|in) or before|up to and including', until]
   - ['(?:net of|ex|exc|excl|excluding|exclusive of|without|before|less|minus|not (?:counting|including))[ .-]*(?:the )?(?:vat|gst|sales tax)|(?:без(?: учета)?|за (?:вычетом|минусом)) ндс', NOVAT]
   - ['(?:with|inc|incl|including|inclusive of|gross of|plus)[ .-]*(?:the )?(?:vat|gst|sales tax)|vat (?:included|inclusive)|(?:вместе )?(?:с(?: учетом)?|включая) ндс', WITHVAT]
   - ['before (?:income |corporation )?tax(?:es)?|pre[ -]?tax|до (?:уплаты |вычета )?налог\w+', PRETAX]
@@ -41,7 +45,16 @@ first:  # phrases that hold a word of the calendar or of a topic, and so go befo
 phrases:  # in this order
   - ['(?<=spend |spent )(?:money )?on (?:the |our )?(?:books|records|reports?|pictures|displays?|calendars?|information|customers?|clients?|sales|business)|(?:sales|income|revenue) (?:of|from) (?:books|records|pictures|calendars)|на (?:книги|клиентов|покупателей|продажи|отчеты|базу|учет|бизнес)|(?:sell|sells|sold) (?:the )?(?:most|best)(?: of)?(?! (?:to|in|PERIOD))', THING]
   - ['(?:have|has) (?:we|i) got|(?:weve|ive|we have|i have) got(?! (?:paid|to))', '']
-  - ['(?:have|has|needs?|yet) to pay us(?!.*PERIOD)', OWE US]
+  - ['(?:(?:have|has|needs?|yet) to pay us|нам (?:еще )?должны (?:за|о|до)?платить)(?!.*PERIOD)', OWE US]
+  - ['(?:went|gone|goes|go)(?= to (?:PARTY\d+|suppliers|vendors))|withdr[ae]w(?:n|als?)?(?= (?:from|PERIOD|in PERIOD))(?=.* from)', OUT]
+  - ['(?:went|gone|goes|go)(?= (?:on|to|towards?) (?:the )?ACCOUNT\d+)(?: towards?)?', COST]
+  - ['where do (?:we|i) stand(?= with)|как у нас с расчетами|взаиморасчет\w*', BALANCE]
+  - ['(?:summary|overview|results?) (?:of|for)(?= PERIOD\W*$)|итоги(?= (?:за )?PERIOD)', HOW]
+  - ['(?<=PARTY\d )refund(?:ed)?(?= us)|refund(?:ed)?(?= (?:to )?PARTY\d)', PAY]
+  - ['burn rate', RUNWAY]
+  - ['turn(?:ed)? over', SALES]
+  - ['где(?= .*(?:больше|меньше|выше|ниже).* или )', '']
+  - ['next(?= (?:bills?|payments?|invoices?))|^when(?= (?:is|are) the next)', DUE]
   - ['(?:get|gets|getting|got) (?=better|worse|bigger|smaller)|(?:есть )?о чем(?= беспок)|(?<=take )out(?= SUM)', '']
   - ['(?:make|meet)(?= (?:the )?ACCOUNT\d+)(?<=we make)(?<!did we make)(?<!do we make)', AFFORD]
   - ['что(?: у нас)? (?:с|по) (?=деньг)', CASH]
@@ -118,13 +131,13 @@ roles:
     спустить слить просадить угрохать вбухать стоил стоила стоило стоили съесть
   BUY: buy bought buying purchase purchased purchasing order ordered купить покупать закупить закупать закупиться закупаться закупка покупка закуп приобрести заказать заказывать
   PROFIT: profit profitable profitability pnl result surplus прибыль прибыльный прибыльность результат навар чистыми наварить
-  LOSS: loss losses unprofitable убыток убыточный
+  LOSS: loss losses lose lost unprofitable убыток убыточный
   MARGIN: margin маржа маржинальность рентабельн*
   NET: net clear cleared чистый
   PAY: pay paid paying pays заплатить платить оплатить оплачивать выплатить выплачивать уплатить уплачивать перевести переводить перечислить перечислять отдать отдавать проплатить скинуть закинуть занести внести
   SEND: send sent sending wire wired transferred give gave given отправить отправлять выдать
   PAYMENT: payment платеж оплата платежка перечисление уплата проплата
-  IN: inflow incoming incomings receipts landed arrived deposited поступление поступить поступать прийти приходить приход зайти заходить зачислить зачисление входящий капнуть
+  IN: deposits inflow incoming incomings receipts landed arrived deposited поступление поступить поступать прийти приходить приход зайти заходить зачислить зачисление входящий капнуть
   OUT: outflow outgoing payout списание списать списаться списываться списывать исходящий выплата отток
   GET: get got gotten receive received receiving collect collected collecting получить получать собрать
   OWE: owe owes owed owing debt должен должный долг задолж* висеть числиться зависнуть

@@ -1,6 +1,7 @@
 """What answers count, on books with two banks, VAT, a foreign invoice, a reversal and a party on both sides."""
 
 from datetime import date
+from decimal import Decimal
 
 import pytest
 
@@ -10,7 +11,7 @@ from engine.books.questions.service import BooksAssistant
 from engine.ledger.records import Account, Entry, Line
 from tests.benchmarks.books_questions import rows, rules_verdict
 from tests.engine.books.test_questions import TODAY, text
-from tests.support.bookkeeping import invoice
+from tests.support.bookkeeping import invoice, pay, post
 
 CHART = {
     "savings": ("Savings", "asset", "bank"),
@@ -39,7 +40,7 @@ def firm(make_office, monkeypatch):
     office.workspace.invoices.add(office.drafter, papers)
     held = {each.number: each for each in office.workspace.invoices.every()}
 
-    def post(key, month, debit, credit, amount, memo="", paper=None):
+    def book(key, month, debit, credit, amount, memo="", paper=None):
         def line(account, sign):
             if paper and account in ("payable", "receivable"):
                 return Line(
@@ -55,18 +56,18 @@ def firm(make_office, monkeypatch):
         lines = line(debit, 1), line(credit, -1)
         ledger.post([Entry(key=key, date=date(2026, month, 10), currency="EUR", kind="journal", memo="", lines=lines)])
 
-    post("opening", 1, "bank", "opening", 20_000)
-    post("loan", 1, "bank", "loan", 3_000)
-    post("moved", 2, "savings", "bank", 4_000)
-    post("owed", 2, "staff", "bank", 5_000, "Owen Vale")
-    post("wage", 3, "wages", "bank", 100, "Owen Vale")
-    post("salary", 3, "salaries", "savings", 700)
-    post("ni", 3, "ni", "bank", 70)
-    post("store", 4, "store", "bank", 900)
-    post("wrong", 3, "wages", "bank", 999, "Owen Vale")
-    post("interest", 3, "savings", "other_income", 5)
-    post("paid", 3, "payable", "bank", 360, paper="B-1")
-    post("got", 3, "bank", "receivable", 1_200, paper="A-1")
+    book("opening", 1, "bank", "opening", 20_000)
+    book("loan", 1, "bank", "loan", 3_000)
+    book("moved", 2, "savings", "bank", 4_000)
+    book("owed", 2, "staff", "bank", 5_000, "Owen Vale")
+    book("wage", 3, "wages", "bank", 100, "Owen Vale")
+    book("salary", 3, "salaries", "savings", 700)
+    book("ni", 3, "ni", "bank", 70)
+    book("store", 4, "store", "bank", 900)
+    book("wrong", 3, "wages", "bank", 999, "Owen Vale")
+    book("interest", 3, "savings", "other_income", 5)
+    book("paid", 3, "payable", "bank", 360, paper="B-1")
+    book("got", 3, "bank", "receivable", 1_200, paper="A-1")
     ledger.post([ledger.reversal("wrong")])
     return office
 
@@ -75,6 +76,8 @@ ANSWERS = {
     "How much have we paid Owen Vale this year?": ["5,100.00 EUR was paid", "Transfers between our own accounts"],
     "сколько раз мы платили Owen Vale": ["2 in all, for 5,100.00"],
     "How much did we spend after March?": ["costs of 900.00", "1 Apr 2026 – 15 Apr 2026"],
+    "How much did we pay after March?": ["1 Apr 2026 – 15 Apr 2026: 900.00 EUR was paid"],
+    "what did we spend at after hours cafe": ["costs of 20.00"],
     "wages in march": ["costs of 800.00", "Not counted: 70.00 EUR on Payroll taxes", "Accounts: Wages, Salaries"],
     "аренда за этот год": ["costs of 1,200.00", "Warehouse lease: 900.00", "VAT is not included"],
     "warehouse rent this year": ["costs of 900.00"],
@@ -105,6 +108,9 @@ ANSWERS = {
     "sales to Birch in March >> And what were our costs?": ["I understood", "costs of 2,090.00"],
     "How much does Alder owe? >> when did they last pay us?": ["10 Mar 2026, Alder Ltd"],
     "sales in Paris in March": ["can't tell", "“paris”"],
+    "сколько получил Birch": ["360.00 EUR"],
+    "costs in January and March": ["The two together: 1,190.00"],
+    "sales in the last week of March": ["can't tell"],
     "why?": ["can't tell", "follows an earlier question"],
     "do the books agree with the bank?": ["can't tell", "no balance from the bank"],
 }
@@ -126,6 +132,30 @@ def test_an_answer_counts_what_the_words_mean_and_a_refusal_offers_what_is_answe
         assert not answer.refusal or not ask(answer.suggestion).refusal
     assert not misses, "\n".join(misses)
     assert ask("sales in Paris in March").suggestion == "What was our income in March 2026?"
+
+
+def test_statements_count_once_posted_and_a_foreign_invoice_at_what_reached_the_bank(make_office):
+    set_language("en")
+    office = make_office(None)
+    office.workspace.invoices.add(office.drafter, [invoice("1"), invoice("2")])
+    office.workspace.rates.choose(office.drafter, "EUR")
+    office.workspace.invoices.add(
+        office.drafter, [invoice("U-1", 200_000, "Yankee Inc", currency="USD", rate=Decimal("0.925"))]
+    )
+    pay(office, 183_000, {"U-1": 200_000}, fields={"counterparty": "YANKEE INC"}, worth=200_000)
+    pay(office, -4_500, {}, fields={"counterparty": "Spotify AB", "reference": "sub"}, account="std.other_expense")
+
+    def said(question):
+        return text(books_answers.answer(office.workspace.assistant.ask(office.approver, question, TODAY)))
+
+    assert "not posted yet, and so not counted: 2" in said("Who owes us?")
+    post(office)
+    assert "1,830.00 EUR came into the bank" in said("How much did Yankee pay us?")
+    assert "sales of 1,850.00 EUR" in said("Sales to Yankee")
+    assert "45.00 EUR was paid" in said("how much did we pay spotify")
+    assert "1,830.00 EUR came in and 45.00 EUR went out" in said("Cash flow in April")
+    office.workspace.bank.type_balance(office.drafter, "std.bank", date(2026, 4, 10), Decimal(1_800))
+    assert "differs from the bank by 15.00 EUR" in said("Do the books agree with the bank?")
 
 
 def test_each_labelled_question_is_read_as_it_was_meant():
