@@ -15,7 +15,7 @@ from kb.text import fold
 HARMLESS = ""
 _ADVERBS = Words(
     "above abroad ahead away below beyond direct directly early extra fast inside locally mid outside overseas past"
-    " through till towards upfront via"
+    " through till towards upfront via annually daily monthly quarterly weekly yearly"
 )
 # A tense or a mood changes nothing in these.
 _TIMELESS = {HARMLESS, "RUNWAY", "AFFORD", "CAN", "COMPARE", "WHY", "CATEGORY", "RECONCILE", "LIST", "ATTENTION"}

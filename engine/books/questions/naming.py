@@ -138,7 +138,9 @@ class Names:
             return False
         if all(meant == "topic" for _, meant in own):
             return is_capital and not place and (is_whole or len(said) > 1 or bool(_OBJECT.search(around)))
-        if common[0] and place:
+        is_a_kind = not is_whole and lexicon().role("".join(after[:1])) in ("CUSTOMER", "VENDOR")  # "british suppliers"
+        is_a_place = before[-1:] in (["на"], ["в"]) and len(said) == 1 and not is_capital and is_everyday(said[0])
+        if (common[0] and place) or is_a_kind or is_a_place:
             return False
         if is_capital or len(said) > 1 or (is_whole and name not in self._loose and not own[0][1]):
             return not (own[0][1] and place)

@@ -110,6 +110,8 @@ def brief(office, day=TODAY):
         ("Which invoices are not overdue?", "unknown_words"),
         ("Who has our money?", "unknown_words"),
         ("Sales to 12 March", "revenue 2024-01-01 2026-03-12"),
+        ("How much did we sell to nova customers?", "unknown_words"),
+        ("Sales on or after 1 March", "revenue 2026-03-01 2026-04-15"),
         ("Sales on 31 April", "no_such_day"),
         ("Can we afford 900 on fuel every month?", "no_account"),
         ("Did we pay the rent?", "paid rent 2026-01-01 2026-04-15"),
