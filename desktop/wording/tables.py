@@ -39,6 +39,7 @@ _FIELDS = {
     "terms": N_("Days allowed to pay"),
     "tax": N_("Sum of tax"),
     "second_tax": N_("Sum of a second tax"),
+    "exchange_rate": N_("Exchange rate"),
     "tax_rate": N_("Rate of tax"),
     "line_amount": N_("Amount of the line"),
     "item": N_("Item or quantity"),

@@ -1,8 +1,9 @@
 """The VAT on sales and purchases by period, as the ledger holds it, and the accounts that take it."""
 
 import json
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
@@ -14,6 +15,7 @@ from engine.ledger.chart import BUILT_IN
 from engine.ledger.financial_statements import FinancialStatements, NoRate, month_end, month_start
 from engine.ledger.invoices import READERS
 from engine.ledger.journal import Ledger
+from engine.ledger.opening import OPENING_ENTRIES
 from engine.ledger.records import DOCUMENT, Account, DocumentKind, Figure, Rows
 from engine.ledger.vat_accounts import BUILT_IN_VAT, FORMER, SETTING, is_vat, side_of, vat_account
 from engine.store.connection import AMONG
@@ -22,11 +24,16 @@ Every = Literal["month", "quarter", "year"]
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _SETTLING = {"bank", "receivable", "payable", "customer_credit", "vendor_credit", "exchange", "suspense"}
 _SALES = {"sales", "discount"}
+MOST_PERCENT = 30  # above any country's rate
+_ON_ADVANCES = re.compile(r"76\b|.*(?:аванс|advance|deposit)", re.I)
+_Lines = Sequence[tuple[Account, int]]
+_Sides = Mapping[str, DocumentKind | None]  # of the VAT accounts; None for one that takes both
+_TAX: dict[DocumentKind | None, str] = {"invoice": "output", "bill": "input"}
 _LINES = (
     f"SELECT entry, lines.date, instr(key, '{DOCUMENT}'), account, amount FROM entries CROSS JOIN lines ON entry = id"
     " WHERE entries.currency = ?1 AND entries.date BETWEEN ?2 AND ?3"
     f" AND (instr(key, '{DOCUMENT}') OR id IN (SELECT entry FROM lines WHERE currency = ?1 AND date BETWEEN ?2 AND ?3"
-    f"  AND account {AMONG})) ORDER BY entries.date, id"
+    f"  AND account {AMONG})) AND id NOT IN {OPENING_ENTRIES} ORDER BY entries.date, id"
 )
 
 
@@ -146,28 +153,71 @@ class Vat(Service):
         values = [self.ledger.currency, since.isoformat(), until.isoformat(), json.dumps([*sides, *sold])]
         for (entry, day, is_document), group in groupby(self.store.db.execute(_LINES, values), lambda row: row[:3]):
             lines = [(chart[account], amount) for *_, account, amount in group]
-            is_sale = any(each.type == "income" or each.use == "receivable" for each, _ in lines)
-            # An account for taxes in general holds VAT only where an invoice, a bill or a sale put it there.
-            taxed = {e.id for e, _ in lines if e.id in sides or (e.use == "taxes" and (is_document or is_sale))}
-            rest = [(each, amount) for each, amount in lines if each.id not in taxed]
-            if any(each.type == "equity" for each, _ in rest) or all(each.use == "bank" for each, _ in rest):
-                continue  # opening balances, or VAT that is paid, refunded or moved between its accounts
-            is_bought = not is_sale and any(each.use not in _SETTLING for each, _ in rest)
-            for account, amount in lines:
-                if account.id in taxed:
-                    kind = sides.get(account.id) or ("invoice" if is_sale else "bill" if is_bought else None)
-                    # A debt to the state, entered as a bill, has no cost beside it. A reverse charge has.
-                    part = "input" if kind == "bill" else "output" if kind and (is_sale or is_bought) else ""
-                elif account.use in _SETTLING or account.id.startswith(f"{BUILT_IN}exchange"):
-                    part = ""
-                elif is_sale:
-                    part = (
-                        "sales" if account.id in sold or (account.type == "income" and (is_document or taxed)) else ""
-                    )
-                else:
-                    part = "purchases"
-                if part:
+            columns = _of_document(lines, sides) if is_document else _of_entry(lines, sides)
+            for (account, amount), part in zip(lines, columns, strict=True):
+                if part and not account.id.startswith(f"{BUILT_IN}exchange"):
                     yield entry, date.fromisoformat(day), part, account.id, amount
+
+
+def _of_document(lines: _Lines, sides: _Sides) -> list[str]:
+    """Each line's column. On an invoice or a bill, any tax account holds its VAT."""
+    is_sale = any(each.use == "receivable" for each, _ in lines) or (
+        all(each.use != "payable" for each, _ in lines) and any(each.type == "income" for each, _ in lines)
+    )
+    net, tax = ("sales", "output") if is_sale else ("purchases", "input")
+    columns = [
+        _TAX.get(sides.get(each.id), tax)
+        if each.id in sides or each.use == "taxes"
+        else net * (each.use not in _SETTLING)
+        for each, _ in lines
+    ]
+    # With nothing sold or bought, it is a debt to the state, or VAT that moves between its accounts.
+    return columns if net in columns else [""] * len(lines)
+
+
+def _of_entry(lines: _Lines, sides: _Sides) -> list[str]:
+    """A line on a VAT account is VAT on trade only if the other lines show that trade.
+
+    Otherwise it pays VAT, sets it off, or hands it to a single tax account, perhaps beside a penalty or interest.
+    """
+    rest = [(each, amount) for each, amount in lines if each.id not in sides and each.use != "taxes"]
+    if any(each.type == "equity" for each, _ in rest):
+        return [""] * len(lines)  # opening balances, or a year's result
+    uses = {each.use for each, _ in rest}
+    sold, bought = sum(n for each, n in rest if each.type == "income"), sum(n for each, n in rest if _is_bought(each))
+    is_advance = not bought and any(
+        e.use == "customer_credit" or (e.use != "bank" and _ON_ADVANCES.match(f"{e.id} {e.name}")) for e, _ in rest
+    )
+
+    def column(account: Account, amount: int) -> str:
+        if account.id not in sides:
+            return "output" * (account.use == "taxes" and _is_tax_on(sold, amount))
+        side = sides[account.id]
+        if side != "bill" and (_is_tax_on(sold, amount) or is_advance or (side and "receivable" in uses)):
+            return "output"
+        if side != "invoice" and (_is_tax_on(bought, amount) or (side and "payable" in uses)):
+            return "input"
+        # A reverse charge is owed and reclaimed at once.
+        charged = any(sides.get(other.id, "invoice") != "invoice" and n == -amount for other, n in lines)
+        return "output" * (charged and _is_tax_on(bought, -amount))
+
+    taxes = [column(*line) for line in lines]
+    nets = [
+        "sales" * (each.use in _SALES or (each.type == "income" and "output" in taxes))
+        or "purchases" * ("input" in taxes and each.id not in sides and _is_bought(each))
+        for each, _ in lines
+    ]
+    return [tax or net for tax, net in zip(taxes, nets, strict=True)]
+
+
+def _is_bought(account: Account) -> bool:
+    return account.type == "expense" or (account.type == "asset" and account.use not in _SETTLING)
+
+
+def _is_tax_on(net: int, tax: int) -> bool:
+    """It is added to that sum at a possible rate, or is all that the entry takes out of a gross one."""
+    is_added = tax * net > 0 and 100 * (abs(tax) - 1) <= MOST_PERCENT * abs(net)
+    return is_added or tax == -net != 0
 
 
 def _sides(chosen: dict[DocumentKind, str]) -> dict[str, DocumentKind | None]:

@@ -2,20 +2,25 @@
 
 from pathlib import Path
 
-from engine.base import today
+from engine.base import N_, Note, today
 from engine.base.money import share_of
 from engine.formats.invoices.columns import VOCABULARIES
-from engine.formats.invoices.reading import Listed, read_list
+from engine.formats.invoices.reading import NOTHING_OWED, Listed, read_list
 from engine.formats.notes import counted
 from engine.formats.tables.finding import read_table
 from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.formats.tables.table import Table
+from engine.ledger.chart import standard
 from engine.ledger.importing.parsed_books import Leg, Named, Paper, ParsedFile
 from engine.ledger.imports import InvoiceList
-from engine.ledger.records import DocumentKind, DocumentRow, side
+from engine.ledger.records import DocumentKind, DocumentRow, Line, side
 
 DEFAULTS = {"invoice": Named(use="sales"), "bill": Named(use="purchases")}
 VAT = {"invoice": Named(use="output_vat"), "bill": Named(use="input_vat")}
+_ONLY_OWED = N_(
+    "What the file calls paid adds no income, cost or VAT here. If the books lack those, take this import back, and"
+    " import the file under Books (`books import`)."
+)
 
 
 def read_document_file(
@@ -30,12 +35,16 @@ def read_document_file(
     table = read_table(path, VOCABULARIES[kind], answers)
     listed = read_list(table, currency, only_owed=not as_issued)
     rows = [row_of(each, kind, each.whole if as_issued else each.owed, each.whole) for each in listed]
+    coverage = table.coverage()
     notes = counted(
         "{count} document is partly paid, and is taken for what is still owed.",
         "{count} documents are partly paid, and are taken for what is still owed.",
         sum(bool(row.issued) for row in rows),
     )
-    return InvoiceList(rows, notes, table.coverage())
+    if not as_issued:
+        rows = [row.but(lines=_lines(each, row)) for each, row in zip(listed, rows, strict=True)]
+        notes += [Note(_ONLY_OWED)] if notes or any(each.why == NOTHING_OWED for each in coverage.left_out) else []
+    return InvoiceList(rows, notes, coverage)
 
 
 def row_of(listed: Listed, kind: DocumentKind, amount: int, issued: int) -> DocumentRow:
@@ -54,6 +63,18 @@ def row_of(listed: Listed, kind: DocumentKind, amount: int, issued: int) -> Docu
         memo=listed.lines[0].memo,
         bank_account=listed.bank_account,
         tax_id=listed.tax_id,
+    )
+
+
+def _lines(listed: Listed, row: DocumentRow) -> tuple[Line, ...]:
+    """Net, and with their accounts as the file names them. Nothing where one account takes it all."""
+    if len({line.account for line in listed.lines}) < 2:
+        return ()
+    nets = [share_of(line.gross - line.tax, row.amount, listed.whole) for line in listed.lines]
+    nets[0] += row.amount - row.tax - sum(nets)
+    return tuple(
+        Line(account=line.account or standard(DEFAULTS[row.kind].use), amount=-side(row.kind) * net, memo=line.memo)
+        for line, net in zip(listed.lines, nets, strict=True)
     )
 
 

@@ -27,6 +27,7 @@ from engine.ledger.opening import CONTROL_USE
 from engine.ledger.overlap import Overlap
 from engine.ledger.records import (
     DOCUMENT,
+    Account,
     Document,
     DocumentKind,
     DocumentRow,
@@ -97,7 +98,8 @@ class Invoices(Service):
 
         currency = currency.strip().upper() or self.ledger.currency
         found = read_document_file(path, kind, currency, layouts.recall(self.store, answers))
-        shown = [row.but(issued=0) if row.issued else row for row in found.rows]  # JSON leaves that field out
+        unseen = {"issued": 0, "rate": 0, "lines": ()}  # JSON leaves these out
+        shown = [row.but(**unseen) if row.issued or row.rate or row.lines else row for row in found.rows]
         return replace(found, rows=shown, id=self._previews.hold(by, found))
 
     @needs(Role.BOOKKEEPER)
@@ -224,7 +226,7 @@ class Invoices(Service):
         note_holder(self.store, number, ((each.id, each.id in new) for each in found.held if each))
 
     def _sort_out(self, rows: Sequence[DocumentRow]) -> Sorted:
-        party, account = cache(self.ledger.parties.ensure), cache(self.ledger.chart.find)
+        party, account = cache(self.ledger.parties.ensure), cache(self._account)
         held: dict[tuple[object, ...], list[Document]] = defaultdict(list)
         for each in (stored := self.every()):
             if not each.taken_back:
@@ -238,9 +240,12 @@ class Invoices(Service):
             try:
                 if not (fold(row.number) and fold(row.party) and row.currency):
                     raise InputError("It needs a number, a name and a currency.")
-                own = account(row.account, "income" if row.kind == "invoice" else "expense") if row.account else None
-                if own and not row.lines and own.use in ("receivable", "payable", "bank"):
-                    raise InputError("Name its income or expense account, not {account}.", account=own.name)
+                own = account(row.account, row.kind, bool(row.source)) if row.account else None
+                if row.lines:
+                    lines = (
+                        line.but(account=account(line.account, row.kind, bool(row.source)).id) for line in row.lines
+                    )
+                    row = row.but(lines=tuple(lines))
                 document = Document(
                     **row.model_dump(exclude={"account"}),
                     id=last + len(found.new) + 1,
@@ -279,6 +284,13 @@ class Invoices(Service):
                 self.store.db.execute("REPLACE INTO document_sources VALUES (?, ?)", [row.source, document.id])
         return found
 
+    def _account(self, text: str, kind: DocumentKind, any_use: bool) -> Account:
+        """Another program's own document may have lines on any account."""
+        found = self.ledger.chart.find(text, "income" if kind == "invoice" else "expense")
+        if found.use in ("receivable", "payable", "bank") and not any_use:
+            raise InputError("Name its income or expense account, not {account}.", account=found.name)
+        return found
+
     def _keep(self, document: Document) -> None:
         self.store.db.conn.execute(
             "INSERT INTO documents VALUES (:id, :kind, :number, :party_id, :date, :due, :amount, :currency,"
@@ -290,11 +302,11 @@ class Invoices(Service):
         self, document: Document, row: DocumentRow, overlap: Overlap, vat: Callable[[DocumentKind], str]
     ) -> list[Entry]:
         raised, party = side(document.kind) * document.amount, document.party_id
-        tax = side(document.kind) * row.tax
         own = row.lines or (
-            Line(account=document.account, amount=tax - raised, memo=document.memo),
-            *([Line(account=vat(document.kind), amount=-tax)] if tax else ()),
+            Line(account=document.account, amount=side(document.kind) * row.tax - raised, memo=document.memo),
         )
+        if tax := raised + sum(line.amount for line in own):  # where the lines do not hold it
+            own += (Line(account=vat(document.kind), amount=-tax),)
         whole = max(row.amount, row.issued, key=abs)
         carried = overlap.carried(document, whole)
         lines = (

@@ -43,7 +43,8 @@ _NAMES = {
     "currency": "currency, currency code, ccy, währung, whg, валюта",
     "exchange_rate": """exchange rate, fx rate, currency rate, conversion rate, wechselkurs, kurs, курс, курс валюты,
         курс цб""",
-    "account": "account, account code, income account, expense account, erlöskonto, sachkonto, счет учета",
+    "account": """account, account code, income account, expense account, nominal code, erlöskonto, sachkonto,
+        счет учета, счет затрат, счет доходов""",
     "memo": "memo, description, note, notes, beschreibung, betreff, bezeichnung, описание, комментарий, назначение",
     "bank_account": "bank account, iban, customer iban, bankverbindung, расчетный счет, р/с",
     "tax_id": "tax id, vat id, vat number, ust-idnr, steuernummer, инн, инн контрагента, инн покупателя",
@@ -58,10 +59,13 @@ _HOLDS = {
     "paid": (*FIGURES, Content.DAY),
     "tax_rate": (*FIGURES, Content.RATE),
     "currency": (Content.CURRENCY,),
+    "account": (*FIGURES, Content.CODE, Content.TEXT),
     "number": (*FIGURES, Content.CODE, Content.TEXT, Content.DAY, Content.ACCOUNT),
 }
 _TAX = r"(?:vat|tax|gst|mwst|ust|ндс|налог)\b"
 _STEMS = {
+    "account": r"сч(?:ет)? (?:затрат|доход|расход|учет)|nominal (?:a|cod)|g ?l (?:acc|cod)|aufwandskonto"
+    r"|(?:expense|cost|income|revenue|sales|ledger) (?:acc|cod)",
     "open": r"due|outstand|ow[ei]|balanc|unpaid|remain|остат|к оплате|долг|задолж",
     "due": r"due|deadline|pa[yi]\w* (?:by|before)|to be|expect|faellig|план|срок|до\b",
     "paid_on": r"paid|settled|оплач|bezahlt|факт",

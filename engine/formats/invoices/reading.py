@@ -22,6 +22,7 @@ from engine.formats.tables.totals import FOOTER, Totals, ask_about_totals
 
 MAX_NUMBER = 100
 MAX_NAME = 500
+NOTHING_OWED = Note("nothing is owed")
 _TERMS = re.compile(
     r"(?:\d\d?(?:/|% ?)\d\d?,? )?(?:n(?:et)? ?)?(\d{1,3})(?: ?(?:(weeks?)|days?|tagen?|(?:кал\w*\.? )?дн\w*\.?|день))?"
     r"(?: netto?| eom)?",
@@ -109,7 +110,7 @@ def read_list(table: Table, currency: str, *, only_owed: bool = False) -> list[L
             if listed.owed if only_owed else listed.whole:
                 found.append(listed)
                 continue
-            why = Note("nothing is owed") if listed.whole else Note("a sum of zero")
+            why = NOTHING_OWED if listed.whole else Note("a sum of zero")
         for row in rows:
             table.leave(row.number, why)
     return _signed(table, found, {row.number for row in heads if types[row.raw("type")] == "credit"})

@@ -82,8 +82,7 @@ class Firm:
 
     def chart_and_journal(self):
         self._import(date(2026, 4, self._random.randint(1, 30)))
-        with pytest.raises(InputError, match="is closed"):
-            self._import(self._one(LOCKED))
+        self._import(self._one(LOCKED))
 
     def _import(self, day):
         file = self._books.home.parent / "books.csv"

@@ -54,7 +54,8 @@ def test_a_list_books_its_tax_apart_and_the_summary_has_it_by_period(office, tmp
 
 
 def test_a_partly_paid_invoice_takes_the_tax_of_what_is_owed(office, tmp_path):
-    listed(office, tmp_path, SALES.replace("Currency\n", "Currency,Amount due\n").replace("EUR\n", "EUR,300.00\n"))
+    text = SALES.replace("Currency\n", "Currency,Amount due\n").replace("EUR\n", "EUR,300.00\n")
+    assert "adds no income, cost or VAT" in str(listed(office, tmp_path, text).notes[-1])
     assert held(office) == {"std.receivable": 30_000, "std.sales": -25_000, "std.output_vat": -5_000}
 
 
@@ -112,3 +113,48 @@ def test_tax_moves_to_a_chart_that_comes_later(office, tmp_path):
     correct(office)
     assert held(office) == {"std.receivable": 120_000, "std.sales": -100_000, "2200": -20_000}
     assert [each.payable for each in office.workspace.vat.summary(office.approver).periods] == [20_000]
+
+
+BRITISH = ("vat", "VAT", "liability"), ("loan", "Director's loan", "liability"), ("kit", "Equipment", "asset")
+RUSSIAN = (
+    ("19", "НДС по приобретённым ценностям", "asset"),
+    ("68.02", "Налог на добавленную стоимость", "liability"),
+    ("76.АВ", "Расчёты по авансам", "liability"),
+    ("90.03", "Налог с выручки", "income"),
+)
+
+
+@pytest.mark.parametrize(
+    ("accounts", "lines", "expected"),  # sales, their VAT, purchases, their VAT
+    [
+        (BRITISH, {"vat": 2_500, "std.other_expense": 50, "std.bank": -2_550}, None),
+        (BRITISH, {"vat": -2_500, "std.other_income": -50, "std.bank": 2_550}, None),
+        (BRITISH, {"vat": 700, "loan": -700}, None),
+        (BRITISH, {"kit": 1_000, "vat": 200, "loan": -1_200}, (0, 0, 1_000, 200)),
+        (BRITISH, {"std.bank": 1_200, "std.sales": -1_000, "vat": -200}, (1_000, 200, 0, 0)),
+        (BRITISH, {"std.rent": -200, "vat": 200}, (0, 0, -200, 200)),
+        ((), {"std.rent": 900, "std.input_vat": 180, "std.output_vat": -180, "std.bank": -900}, (0, 180, 900, 180)),
+        (RUSSIAN, {"68.02": 90_000, "std.taxes": -90_000}, None),
+        (RUSSIAN, {"68.02": 200, "19": -200}, None),
+        (RUSSIAN, {"19": 200, "std.payable": -200}, (0, 0, 0, 200)),
+        (RUSSIAN, {"76.АВ": 900, "68.02": -900}, (0, 900, 0, 0)),
+        (RUSSIAN, {"90.03": 200, "68.02": -200}, (-200, 200, 0, 0)),
+    ],
+)
+def test_a_journal_s_vat_counts_only_where_its_other_lines_show_trade(office, accounts, lines, expected):
+    chart(office, *accounts)
+    made = tuple(Line(account=account, amount=amount) for account, amount in lines.items())
+    office.workspace.ledger.post([Entry(key="k", date=DAY, currency="EUR", kind="journal", memo="", lines=made)])
+    periods = office.workspace.vat.summary(office.approver).periods
+    assert [(e.sales, e.output.amount, e.purchases, e.input.amount) for e in periods] == [expected] * bool(expected)
+
+
+@pytest.mark.parametrize("heading", ["Account", "Счет затрат", "Счёт расходов (Дт)", "GL account"])
+def test_each_line_of_a_bill_goes_to_its_own_account(office, tmp_path, heading):
+    chart(office, ("429", "Stationery", "expense"), ("710", "Equipment", "asset"))
+    head = f"Supplier,Number,Date,Description,{heading},Net,VAT,Currency\n"
+    rows = "Currys,C-1,2026-03-02,Paper,429,20.00,4.00,EUR\nCurrys,C-1,2026-03-02,Laptop,710,3000.00,600.00,EUR\n"
+    with pytest.raises(InputError, match="C-1: The books have no account 711"):
+        listed(office, tmp_path, head + rows.replace("710", "711"), "bill")
+    listed(office, tmp_path, head + rows, "bill")
+    assert held(office) == {"429": 2_000, "710": 300_000, "std.input_vat": 60_400, "std.payable": -362_400}

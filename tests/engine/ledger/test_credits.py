@@ -84,7 +84,7 @@ def test_a_later_export_of_partly_paid_invoices_adds_nothing(firm, tmp_path):
     post(firm)
     before = firm.workspace.ledger.fingerprint()
     added = load(("1", "Nova Dental", 100, 0), ("2", "Nova Dental", 50, 30), ("3", "Nova Dental", 50, 45))
-    assert (added.new, added.known, added.behind, len(added.notes)) == (0, 2, ("3",), 1)
+    assert (added.new, added.known, added.behind, len(added.notes)) == (0, 2, ("3",), 2)
     assert load(("3", "Nova Dental", 45, 45), ("M", "Stray", 100, 100), skip_changed=True).changed == ("3", "M")
     assert firm.workspace.ledger.fingerprint() == before
     assert [each.name for each in firm.workspace.ledger.parties.listing("customer")] == ["Mill", "Nova Dental"]

@@ -73,6 +73,8 @@ class VatTab(LedgerTab[vat.VatSummary]):
     def _list(self, found: vat.CorrectionList) -> None:
         if found != self._listed:
             self._listed = found
+            if not any(each.batch for each in found.items):
+                self.notice.hide()
             self.corrections.show_rows(found.items, 0)
             self.send_all.setEnabled(any(map(_is_ready, found.items)))
             self._explain(self.corrections.chosen)

@@ -76,6 +76,8 @@ def invoices(found: InvoiceList, kind: str) -> Shown:
         Column(tr("Customer") if kind == "invoice" else tr("Vendor"), lambda row: row.party, wide=True),
         Column(tr("Date"), lambda row: day(row.date)),
         Column(tr("Due"), lambda row: day(row.due)),
+        Column(tr("Ledger account"), lambda row: row.account),
+        Column(tr("VAT"), lambda row: money(row.tax, row.currency) if row.tax else "", right=True),
         Column(tr("Amount"), lambda row: money(row.amount, row.currency), right=True),
     )
     sums, count = _totals((row.currency, row.amount) for row in found.rows) or "0", len(found.rows)
