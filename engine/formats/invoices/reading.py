@@ -307,10 +307,13 @@ def _lines(figures: Figures, rows: list[Row], whole: int, currency: str) -> tupl
     def tax(row: Row, column: str) -> int:
         if column != "amount":
             return _gross(figures, row, column, currency) - minor(row, column)
-        if row["net"]:
-            return minor(row, "amount") - minor(row, "net")
-        if row["tax"] and "%" not in row["tax"]:
+        # The stated tax comes first: a total may also hold shipping, or lack what is withheld.
+        if any(map(str.isdigit, row["tax"])) and "%" not in row["tax"]:
             return minor(row, "tax") + minor(row, "second_tax")
+        if net := minor(row, "net"):
+            if "%" in row["tax"] or rate_of(row["tax_rate"]) is not None:
+                return to_minor(_tax(figures, row, figures.amount(row, "net"), currency), currency)
+            return minor(row, "amount") - net if abs(net) < abs(minor(row, "amount")) else 0
         rate = rate_of(row["tax"] or row["tax_rate"]) or 0
         return round(minor(row, "amount") * rate / (100 + rate))
 

@@ -158,3 +158,19 @@ def test_each_line_of_a_bill_goes_to_its_own_account(office, tmp_path, heading):
         listed(office, tmp_path, head + rows.replace("710", "711"), "bill")
     listed(office, tmp_path, head + rows, "bill")
     assert held(office) == {"429": 2_000, "710": 300_000, "std.input_vat": 60_400, "std.payable": -362_400}
+
+
+@pytest.mark.parametrize(
+    ("sums", "tax"),
+    [
+        ("1000,200,1250", 20_000),
+        ("n/a,200,1200", 20_000),
+        ("1000,,1200", 20_000),
+        ("1000,,900", 0),
+        ("1000,20%,1250", 20_000),
+    ],
+)
+def test_the_stated_tax_counts_before_what_a_total_has_beyond_its_net_sum(office, tmp_path, sums, tax):
+    rows = "".join(f"T-{n},Alder,2026-03-02,{n}00,{2 * n}0,{12 * n}0,EUR\n" for n in range(1, 10))
+    listed(office, tmp_path, f"{SALES}{rows}S-2,Birch,2026-03-03,{sums},EUR\n")
+    assert office.workspace.invoices.numbered("S-2").tax == tax
