@@ -13,7 +13,7 @@ from engine.base.money import money, share_of
 from engine.core import Core, Service
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
-from engine.ledger.records import Account, AccountType, DocumentKind, Entry, Figure, OpenItem, Rows
+from engine.ledger.records import DOCUMENT, Account, AccountType, DocumentKind, Entry, Figure, OpenItem, Rows
 from engine.store import Store
 from engine.store.connection import AMONG
 
@@ -91,7 +91,7 @@ class NoRate:
 
     currency: str
     count: int
-    amount: int  # their debits
+    amount: int
     first: date
 
 
@@ -177,12 +177,7 @@ class FinancialStatements(Service):
         for each in self.ledger.untranslated(since, until):
             found[each.entry.currency].append(each.entry)
         return [
-            NoRate(
-                code,
-                len(entries),
-                sum(max(e.amount, 0) for one in entries for e in one.lines),
-                min(e.date for e in entries),
-            )
+            NoRate(code, len(entries), _business(entries), min(each.date for each in entries))
             for code, entries in sorted(found.items())
         ]
 
@@ -224,6 +219,14 @@ def owed(items: Sequence[OpenItem], currency: str, as_of: date) -> Figure:
     """What is left to pay on these invoices, or on these bills."""
     rows = Rows(currency=currency, until=as_of, documents=tuple(item.id for item in items))
     return Figure(amount=sum(item.open for item in items), rows=rows)
+
+
+def _business(entries: Sequence[Entry]) -> int:
+    """Their debits, with an invoice and its payment counted once."""
+    keys = {each.key for each in entries}
+    lines = [(each.key, line) for each in entries for line in each.lines]
+    settling = (line for key, line in lines if (issued := f"{DOCUMENT}{line.document}") in keys and issued != key)
+    return sum(max(line.amount, 0) for _, line in lines) - sum(abs(line.amount) for line in settling)
 
 
 def _section(accounts: Sequence[Account], sums: dict[str, int], rows: Rows) -> Section:

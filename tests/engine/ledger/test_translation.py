@@ -70,6 +70,13 @@ def test_a_bill_with_no_rate_takes_its_payment_s_and_gives_it_back_when_that_is_
     assert (held(euros), len(statements.left_out())) == ({}, 1)
 
 
+def test_an_invoice_and_its_payment_with_no_rate_are_named_as_one_sum(euros):
+    add(euros, invoice("1", 50_000, **USD))
+    pay(euros, 20_000, {"1": 20_000}, fields=USD)
+    post(euros)
+    assert [(each.count, each.amount) for each in euros.workspace.financial_statements.left_out()] == [(2, 50_000)]
+
+
 def test_a_file_s_rate_values_its_invoice_with_the_tax(euros, tmp_path):
     (tmp_path / "a.csv").write_text(
         "Номер;Покупатель;Дата;Сумма без НДС;НДС;Всего;Валюта;Курс\n7;Ost;13.03.2026;1000;200;1200;JPY;0,0061\n"
