@@ -7,7 +7,7 @@ from string import Formatter
 from typing import Literal
 
 from desktop.wording import day, finding_groups, findings, money, month_name, tr, translate_message, translated, vat
-from desktop.wording.books_phrases import REFUSALS, STATEMENTS, TOOLS, WAYS
+from desktop.wording.books_phrases import GROSS, REFUSALS, STATEMENTS, TOOLS, WAYS
 from engine.api.books import (
     AS_OF_A_DAY,
     Answer,
@@ -23,7 +23,7 @@ from engine.api.books import (
 )
 
 Role = Literal["", "heading", "strong", "small", "muted", "doubt"]
-LEADING = ("made_up_by_account", "made_up_by_party")
+LEADING = ("made_up_by_account", "made_up_by_party", "by_age")
 Part = str | Figure
 
 
@@ -63,9 +63,13 @@ def line(statement: Statement, role: Role = "") -> AnswerLine:
 
 
 def understood(query: Query, currency: str) -> str:
-    said = [tr(TOOLS[query.tool]), query.number, *query.parties]
+    gross = GROSS.get(query.tool) if query.accounts else None
+    said = [tr(gross or TOOLS[query.tool]), query.number, *query.parties]
     said += dict.fromkeys(each.name for each in (*query.accounts[:6], *query.banks))
-    said += [tr(WAYS[each]) for each in (query.part, query.view, query.view != "average" and query.by) if each in WAYS]
+    side = "customer" if query.tool in ("revenue", "received", "invoiced") else "vendor"
+    part = "" if (query.part, query.by) == ("trade", "party") else query.part
+    ways = (part, query.view, query.by if query.view != "average" else "")
+    said += [tr(way) for each in ways if (way := WAYS.get(each) or WAYS.get(f"{each}_{side}"))]
     if without := [*query.but_parties, *(each.name for each in query.but_accounts)]:
         said.append(tr("without {names}", names=", ".join(without)))
     said.append(money(query.amount, currency) if query.amount else "")

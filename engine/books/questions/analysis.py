@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from engine.books.questions.items import Item
 from engine.books.questions.measures import Measure, by_event, percent, total
 from engine.books.questions.records import Answer, CannotTell, Grouping, Period, Query, Statement
-from engine.books.questions.snapshot import LISTED, Snapshot, period_of
+from engine.books.questions.snapshot import LISTED, Snapshot, period_of, room
 from engine.books.questions.spans import DAY, before, whole
 
 ALL_LISTED, MOST_STRETCHES = 20, 62
@@ -29,7 +29,7 @@ def measured(view: Snapshot, query: Query) -> Answer:
     else:
         facts = [measure.said(period), *_divided(measure, period), *measure.beside(period)]
     items = [each for one in (period, query.against) if one for each in measure.items(one)]
-    return Answer(facts=facts, counted=measure.counted(items))
+    return Answer(facts=facts, counted=measure.counted(items, [each.values.get("name") for each in facts]))
 
 
 def change(view: Snapshot, now: int, then: int) -> Statement:
@@ -53,14 +53,13 @@ def stretches(period: Period, by: Grouping) -> list[Period]:
 
 def _divided(measure: Measure, period: Period) -> list[Statement]:
     query, items = measure.query, measure.items(period)
-    if query.view == "share":
-        every = Measure(measure.view, query.but(parties=(), accounts=()))
+    if query.view in ("share", "of_income"):
+        base_query = query.but(parties=(), accounts=()) if query.view == "share" else Query(tool="revenue")
+        every, code = Measure(measure.view, base_query), "part_of" if query.view == "share" else "part_of_income"
         if total(all_items := every.items(period)) <= 0:
             raise CannotTell("no_base")
         return [
-            Statement(
-                "part_of", percent=percent(total(items), total(all_items)), amount=every.figure(all_items, period)
-            )
+            Statement(code, percent=percent(total(items), total(all_items)), amount=every.figure(all_items, period))
         ]
     if query.by and query.by not in ("account", "party"):
         return _by_time(measure, period)
@@ -68,7 +67,7 @@ def _divided(measure: Measure, period: Period) -> list[Statement]:
     if query.view == "why" and not by:
         by = "account"
     if not by and query.parties and measure.is_cash:
-        return _listed(measure, period, by_event(items)[::-1], LISTED)
+        return _listed(measure, period, events := by_event(items)[::-1], room(len(events)))
     if not by or (query.tool in ("profit", "margin") and not query.by):
         return []
     groups = _grouped(measure, items, by)
@@ -79,7 +78,7 @@ def _divided(measure: Measure, period: Period) -> list[Statement]:
         key=lambda each: abs(total(each[1])) if is_mixed else total(each[1]),
         reverse=query.order != "least",
     )
-    count, base = query.count or (LISTED if query.order else ALL_LISTED), total(items)
+    count, base = query.count or room(len(ranked), LISTED if query.order else ALL_LISTED), total(items)
     lines = [
         Statement("share", name=name, amount=measure.figure(own, period), percent=percent(total(own), base))
         if 0 < total(own) <= base and not is_mixed
@@ -170,7 +169,12 @@ def _one_by_one(measure: Measure, period: Period) -> list[Statement]:
         ]
     return [
         summed,
-        *_listed(measure, period, events[::-1], query.count or (LISTED if query.view == "count" else ALL_LISTED)),
+        *_listed(
+            measure,
+            period,
+            events[::-1],
+            query.count or room(len(events), LISTED if query.view == "count" else ALL_LISTED),
+        ),
     ]
 
 

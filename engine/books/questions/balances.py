@@ -57,8 +57,12 @@ def _held(view: Snapshot, query: Query, accounts: Sequence[Account], code: str, 
         facts += [Statement("on_day", day=day, amount=on(day, *accounts)) for day in ends[-24:]]
     elif len(lines := [(each, figure) for each in accounts if (figure := on(period.until, each)).amount]) > 1:
         facts += [Statement("named", name=each.name, amount=figure) for each, figure in lines]
-    names = ", ".join(each.name for each in accounts if each.id in view.known.used)
-    return Answer(facts=facts, counted=[Statement("accounts", names=names)] if names else [])
+    used = [each.name for each in accounts if each.id in view.known.used]
+    is_told = query.accounts or query.banks or any(each.code == "named" for each in facts)
+    if (near := [each for each in query.near if each.type == "liability"]) and on(period.until, *near).amount:
+        names = ", ".join(each.name for each in near)
+        facts.append(Statement("not_counted", amount=on(period.until, *near), names=names))
+    return Answer(facts=facts, counted=[Statement("accounts", names=", ".join(used))] if used and not is_told else [])
 
 
 def agreement(view: Snapshot, query: Query) -> Answer:

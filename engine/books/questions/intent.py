@@ -9,6 +9,11 @@ from engine.ledger.records import Account
 PAPERS = "INVOICE BILL PAPER"
 _THEY = "(?:PARTY|CUSTOMER|VENDOR|WHO|THEM)"
 _BETWEEN = "(?: (?:LAST|FIRST|NOT|ONE|NOW|TOP|YET|EACH|CUSTOMER|VENDOR|AND|PARTY|FUTURE))*"
+_NOT_PAID_OVER = (
+    "OWE OURDEBT DUE CREDITORS BALANCE UNPAID LEFT OUTPUT INPUT GET CHARGE SALES BUY COST CAN US"
+    " PARTY ACCOUNT CUSTOMER VENDOR"
+)
+_INTO = r"\b(to|into|на|в) (?:the |our |my |счет (?:ATBANK )?(?:в )?)?(?:ACCOUNT|{})"
 _OF_A_PERIOD = re.compile(r"PERIOD (?:invoice|bill)|(?:invoices?|bills?|счета?) (?:for|from|за) PERIOD")
 
 
@@ -18,16 +23,26 @@ class Intent:
     def __init__(self, parts: Parts, kinds: set[str], accounts: list[Account]) -> None:
         self.parts, self.kinds = parts, kinds
         self.types = {"bank" if each.use == "bank" else each.type for each in accounts}
-        self.is_tax = any(each.use == "taxes" for each in accounts)
+        # Most taxes are no cost, so what "went on taxes" is what was paid.
+        self.is_tax = [each.is_all_taxes for each in parts.subjects] == [True] and "liability" in self.types
 
     def tool(self) -> str:
         """Nothing, if the words name no measure."""
+        if self.parts.take("REPAY"):  # a loan is paid, and a customer's debt is settled
+            is_paid = self.types and not self.parts.has("LEFT UNPAID")
+            self.parts.roles.append("PAY" if is_paid else "SETTLED")
         rules = (self._keeping, self._ahead, self._vat, self._debts, self._result, self._papers, self._cash)
         return next((tool for rule in (*rules, self._booked, self._moved) if (tool := rule())), "")
 
     def implied(self) -> str:
         """What a question is about when it names only an account, a ranking or a comparison."""
         it = self.parts
+        if it.has("WORTH") and self.types:
+            is_price = it.russian and "expense" in self.types  # "сколько стоит аренда"
+            it.take("WORTH")
+            return "balance" if "asset" in self.types else "costs" if is_price else ""
+        if self.is_tax and not it.edge:
+            return "paid"
         if self.types:
             by_type = {"expense": "costs", "income": "revenue", "bank": "cash"}
             # Wages that a chart has only as a debt to staff: "wages in March" is not that debt's balance.
@@ -37,6 +52,7 @@ class Intent:
             return "revenue" if it.has("CUSTOMER") else "costs"
         is_ranked = it.has("TOP BEST WORST") and it.has("MONTH QUARTER YEAR")
         compares = it.has("COMPARE WHY") and len(it.periods) + it.has("EARLIER YEARAGO") > 1
+        compares = compares or (it.follows("WE COMPARE") and bool(it.periods) and not it.has("PARTY"))
         return "profit" if is_ranked or compares else ""
 
     def _keeping(self) -> str:
@@ -66,7 +82,7 @@ class Intent:
             it.take("CASH MONEY WHEN FUTURE CAN LEFT HOWMANY MONTH AFFORD LAST")
             return "runway"
         if it.has("AFFORD") or (it.has("CAN") and it.has("PAY COST BUY EARN TAKE OUT")):
-            it.take("AFFORD CAN PAY PAYMENT COST BUY EARN TAKE OUT SEND CASH FUTURE SUM BILL DUE")
+            it.take("AFFORD CAN PAY PAYMENT COST BUY EARN TAKE OUT SEND CASH FUTURE SUM BILL DUE UNPAID")
             if it.has("HOWMUCH") or not (it.sums or self.types or it.has("AFFORD")):
                 raise CannotTell("no_tool")
             return "afford"
@@ -76,7 +92,9 @@ class Intent:
         it = self.parts
         if not it.take("VAT"):
             return ""
-        it.take("OWE OURDEBT DUE PAY PAYMENT CREDITORS BALANCE UNPAID NET ONE LEFT")
+        it.take("OWE OURDEBT DUE PAY PAYMENT CREDITORS BALANCE UNPAID NET ONE LEFT SEND BE")
+        if it.has("PAY PAYMENT SEND") and not it.follows("TO PAY") and not it.has(_NOT_PAID_OVER):
+            return "paid"
         it.take("OUTPUT INPUT GET CHARGE SALES BUY COST CAN")
         is_owed = it.has("OWE OURDEBT DUE CREDITORS BALANCE UNPAID")
         return "vat_owed" if is_owed and (not it.periods or it.edge == "end") else "vat"
@@ -95,6 +113,8 @@ class Intent:
         we_owe = self._we_owe(is_due)
         it.take(f"OWE OURDEBT DEBTORS CREDITORS UNPAID SETTLED BALANCE OPEN LEFT PAY BE ONE PAYMENT WITHUS {PAPERS}")
         it.take(("NOT " if unpaid else "") + ("BANK" if it.follows("BANK (?:CREDITORS|DEBTORS)") else ""))
+        if self.is_tax and not it.has("LATE DAYS WHEN PERIOD") and it.take("DUE"):
+            return "balance"
         if self.types - {"bank"} and not it.has("LATE DUE DAYS") and not unpaid:
             return "balance"
         if it.take("LATE DAYS"):
@@ -131,7 +151,9 @@ class Intent:
         both = it.has("SALES INCOME EARN") and it.has("COST") and not it.has("EXCEPT SHARE ACCOUNT PARTY")
         ours = not (it.has("PARTY CUSTOMER THEM WHO FROM") or self.types - {"expense"})
         if it.has("PROFIT LOSS PRETAX") or both or (it.has("EARN") and ours and not it.has("SALES INCOME PAYMENT")):
-            it.take("PROFIT LOSS PRETAX NET GROSS EARN HOW LEFT" + (" SALES INCOME COST DIFFERENCE" if both else ""))
+            it.take(
+                "PROFIT LOSS PRETAX NET GROSS EARN HOW LEFT GET" + (" SALES INCOME COST DIFFERENCE" if both else "")
+            )
             return "profit"
         if it.has("NET") and it.has("LEFT EARN GET") and not it.has("SALES PARTY"):
             it.take("NET LEFT EARN GET")
@@ -187,6 +209,13 @@ class Intent:
 
     def _booked(self) -> str:
         it = self.parts
+        if it.has("SHARE") and self.types & {"expense", "income"} == {"expense"} and it.has("SALES INCOME"):
+            it.take("SALES INCOME COST")
+            return "costs"
+        is_sold = re.match("sell|sold|прода[лвею]|отгру[зж][иа]", it.said.get("SALES", ""))
+        if it.take("SUPPLY") or (is_sold and it.has("US") and it.has("PARTY WHO THEM VENDOR")):
+            it.take("ONE SALES")
+            return "costs" if it.has("US ONE") or self.kinds == {"vendor"} else "revenue"
         if it.has("BUY COST") and (it.has("WITHUS CUSTOMER") or (it.has("BUY") and self._they_buy())):
             it.take("BUY COST WITHUS ONE")
             return "revenue"
@@ -201,6 +230,8 @@ class Intent:
             return "revenue"
         if it.has("COST BUY") or (it.has("CHARGE") and self.types):
             from_a_bank = it.has("ATBANK") or ("bank" in self.types and "expense" not in self.types)
+            if self.is_tax and not re.match("cost|expense|расход|затрат", it.said.get("COST", "")):
+                return ""
             if from_a_bank or (self.types and "expense" not in self.types) or (it.has("PAY OUT") and it.has("PARTY")):
                 return ""
             it.take("COST BUY CHARGE OUT PAY ONE EARN")
@@ -217,6 +248,9 @@ class Intent:
         it = self.parts
         if not it.has("PAY PAYMENT IN OUT GET SEND COST BUY"):
             return ""
+        is_passive = it.follows("BE PAY") or re.search("ен[аоы]?$", it.said.get("PAY", ""))
+        if is_passive and it.has("ACCOUNT") and it.periods and not it.has("HOWMUCH"):
+            raise CannotTell("untraced")  # "is October's rent paid?" may be answered by a payment of another month
         it.take("PAY PAYMENT IN OUT GET SEND BE ONE EARN WITHUS WITHVAT")
         it.take("BANK PAPER ATBANK CASH" if it.has("ATBANK") or "bank" in self.types else "")
         it.take("CASH" if it.follows("CASH(?: WE)? (?:IN|OUT|GET)") else "")
@@ -229,6 +263,13 @@ class Intent:
         it, paying = self.parts, "(?:PAY|SEND)"
         if it.has("IN") != it.has("OUT COST BUY"):
             return it.has("IN")
+        if self.types == {"equity"} and it.said.get("PAY", "").startswith("вн"):
+            return True
+        to = re.search(_INTO.format(re.escape(it.said.get("ACCOUNT", ""))), it.text)
+        if to and self.types == {"bank"} and it.has("PAY SEND") and not it.has("PARTY US"):
+            if to[1] in ("to", "в") and not it.has("SEND"):  # it may be the bank that was paid
+                raise CannotTell("which_way")
+            return True
         if it.follows(f"(?:WE BE|BE WE)(?: LAST)? PAY|{paying}(?: TO)? US|US{_BETWEEN}(?: WHO)? {paying}|FROM {_THEY}"):
             return True
         if it.follows(f"{_THEY}(?: LAST)? BE|BE{_BETWEEN} PAY|PARTY GET WITHUS|WE{_BETWEEN} {paying}|TO {_THEY}|WHOM"):

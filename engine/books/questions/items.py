@@ -5,15 +5,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import cached_property
 from typing import NamedTuple
 
 from engine.base.money import share_of
 from engine.books.questions.naming import words_of
 from engine.books.questions.records import Period
-from engine.books.questions.snapshot import Snapshot, name_in
+from engine.books.questions.settling import Settling
+from engine.books.questions.snapshot import Snapshot
 from engine.ledger.chart import standard
-from engine.ledger.records import DOCUMENT, EXCHANGED, TRANSLATION, Account
+from engine.ledger.records import DOCUMENT, EXCHANGED, TAX_CORRECTION, TRANSLATION, Account
 from engine.ledger.vat_accounts import BUILT_IN_VAT, SETTING, is_vat
 from engine.store.connection import AMONG
 
@@ -24,6 +24,7 @@ _LINES = (
     " FROM entries CROSS JOIN lines ON entry = id WHERE id IN"
     f" (SELECT entry FROM lines WHERE currency = ? AND account {AMONG} AND date BETWEEN ? AND ?) ORDER BY id, position"
 )
+_DEBTS = ("payable", "receivable")
 _HALVES = re.compile(rf"{TRANSLATION}|{EXCHANGED}|#\d+$")
 _UNDOING = re.compile(r"revers(?!e charge)|storno|\bvoid|bounced|in error|сторн|ошибочн", re.I)
 _OPENING = re.compile(
@@ -41,7 +42,7 @@ class Line(NamedTuple):
 
 
 class Event(NamedTuple):
-    """An entry, with its other half if it crosses currencies."""
+    """An entry, with its other half if it crosses currencies, and with a correction of its tax."""
 
     entries: tuple[int, ...]
     day: date
@@ -74,7 +75,7 @@ class Items:
             *BUILT_IN_VAT.values(),
             *chosen.values(),
         }
-        self._costs: dict[int, Counter[str]] = {}
+        self._settling = Settling(view, self.vat)
 
     def booked(self, period: Period, kind: str, with_assets: bool = False) -> Iterator[Item]:
         """Income or costs, above zero. `with_assets` adds what was bought from vendors and is still held."""
@@ -99,7 +100,8 @@ class Items:
             debts = [each for each in event.lines if each.account.use == control]
             rest = [each for each in event.lines if each.account.use != control]
             is_paper = DOCUMENT in event.key or any(e.account.type == kind or self._is_kept(e) for e in rest)
-            if not is_paper or any(each.account.use in ("bank", "exchange") for each in rest):
+            # With no other line, it only hands over a debt that a journal or the opening balances have raised.
+            if not (is_paper and rest) or any(each.account.use in ("bank", "exchange") for each in rest):
                 continue
             tax = -sum(each.amount for each in rest if each.account.id in self.vat or each.account.use == "taxes")
             for line, share in zip(debts, _spread(tax, debts), strict=True):
@@ -165,32 +167,17 @@ class Items:
         return shares
 
     def _settled(self, line: Line) -> Counter[str]:
-        """The accounts of the invoice or bill that a line pays, or else the only one that its party has."""
-        if line.account.use not in ("payable", "receivable") or not (line.document or line.party):
+        """The accounts of the invoice or bill that a line pays, or else its own."""
+        if line.account.use not in _DEBTS:
             return Counter({line.account.id: 1})
-        found = self._documents.get(line.document or 0) or self._usual.get(line.party or 0)
-        return found or Counter({line.account.id: 1})
+        found = self._settling.purpose(line.account.use, line.document, line.party, line.amount)
+        return found.accounts or Counter({line.account.id: 1})
 
-    @cached_property
-    def _documents(self) -> dict[int, Counter[str]]:
-        found: dict[int, Counter[str]] = defaultdict(Counter)
-        query = (
-            "SELECT key, account, amount FROM entries CROSS JOIN lines ON entry"
-            " = id WHERE key > ? AND key < ? AND document IS NULL"
-        )
-        for key, account, amount in self._db.execute(query, [DOCUMENT, DOCUMENT[:-1] + ";"]):
-            if (number := key.removeprefix(DOCUMENT)).isdecimal() and account not in self.vat and amount:
-                found[int(number)][account] += abs(amount)
-        return found
-
-    @cached_property
-    def _usual(self) -> dict[int, Counter[str]]:
-        query = (
-            f"SELECT party, min(account) FROM lines WHERE currency = ? AND account {AMONG}"
-            " AND party GROUP BY 1 HAVING min(account) = max(account)"
-        )
-        values = [self._view.currency, json.dumps(self._view.accounts("income", "expense"))]
-        return {party: Counter({account: 1}) for party, account in self._db.execute(query, values)}
+    def may_be_for(self, item: Item) -> set[str]:
+        """For a payment that stays on payables or receivables, the accounts that it might have been for."""
+        lines = [e for e in item.event.lines if e.account.id == item.account and e.account.use in _DEBTS]
+        purposes = (self._settling.purpose(e.account.use, e.document, e.party, e.amount) for e in lines)
+        return {account for each in purposes for account in each.maybe}
 
     def _is_kept(self, line: Line) -> bool:
         return line.account.type == "asset" and not line.account.use and line.account.id not in self.vat
@@ -213,7 +200,7 @@ class Items:
         }
         is_paid = any(each.account.use == "bank" for each in event.lines)
         memos = (line.memo, event.memo, *(each.memo for each in event.lines if each.account.use == "bank"))
-        own = next(filter(None, map(name_in, memos)), "") if is_paid else ""
+        own = next(filter(None, map(self._view.payee_in, filter(None, memos))), "") if is_paid else ""
         return self._view.spelt(names.pop() if len(names) == 1 else own)
 
     def _events(self, period: Period, accounts: Sequence[str]) -> Iterable[Event]:
@@ -221,7 +208,8 @@ class Items:
         values = [self._view.currency, json.dumps(accounts), period.since.isoformat(), period.until.isoformat()]
         crossing = standard("exchange") in accounts
         for entry, day, key, memo, undoes, undone, account, *rest in self._db.execute(_LINES, values):
-            stem = _HALVES.sub("", key) if crossing else key
+            is_half = crossing or key.startswith(TAX_CORRECTION)
+            stem = _HALVES.sub("", key.removeprefix(TAX_CORRECTION)) if is_half else key
             if not (event := events.get((stem, day))):
                 is_undoing = bool(undoes or _UNDOING.search(memo))
                 event = Event((entry,), date.fromisoformat(day), key, memo, is_undoing, bool(undone), [])

@@ -57,33 +57,47 @@ class Lexicon:
         every = {word: role for role, line in lines.items() for word in line.split()}
         self._whole = {word: role for word, role in every.items() if not word.endswith("*")}
         self._starts = {word[:-1]: role for word, role in every.items() if word.endswith("*")}
+        self._verbs = {role: re.compile(stems) for role, stems in words["verbs"].items()}
+        self.office, self.levy = bounded(words["office"]), bounded(words["levy"])
         self._telling = Words([word for word, role in every.items() if role])
 
     def role(self, word: str) -> str | None:
         """None for a word that may narrow a question in a way that nobody here knows."""
         if word in self._whole:
             return self._whole[word]
+        if len(word) < 3:  # a letter or two may stand for anything
+            return None
         readings = morphology.readings(word) if is_russian(word) and morphology.is_known(word) else ()
+        readings = tuple(each for each in readings if "Abbr" not in each.tag)
         forms = [fold(each.normal_form) for each in readings if not morphology.name_part(each)]
         for form in forms or [word.removesuffix("s") if len(word) > 3 else word]:
             if form in self._whole:
                 return self._whole[form]
         if role := next((role for start, role in self._starts.items() if word.startswith(start)), None):
             return role
+        role = next((role for role, stems in self._verbs.items() if stems.match(word)), None)
+        if role and morphology.readings(word)[0].tag.POS in ("VERB", "INFN", "PRTS"):
+            return role
         tag = readings[0].tag if readings and word not in ("ни", "даже") else None
         return HARMLESS if tag and (tag.POS in ("PRCL", "INTJ") or "Prnt" in tag) else None
 
     def roles(self, word: str) -> list[str] | None:
-        """With what the form of a Russian verb adds: an order, the future, or that someone else is its subject."""
+        """With what the form of a Russian verb adds: an order, the future, a debt, or another subject."""
         if (role := self.role(word)) is None:
             return None
         tag = morphology.readings(word)[0].tag if is_russian(word) and role not in _TIMELESS else None
+        if tag and tag.POS == "INFN" and role in ("PAY", "REPAY"):
+            return ["UNPAID", "PAY"]
         if tag and tag.POS == "VERB":
-            if tag.mood == "impr":
+            if all(each.tag.mood == "impr" for each in morphology.readings(word) if each.tag.POS == "VERB"):
                 return ["ORDER"]
             if all(each.tag.tense == "futr" for each in morphology.readings(word) if each.tag.POS == "VERB"):
                 return ["FUTURE", role]
-            if role in ("PAY", "SEND", "ISSUE", "BUY", "GET") and tag.number == "sing" and tag.person != "1per":
+            if (
+                role in ("PAY", "SEND", "ISSUE", "BUY", "GET", "SUPPLY")
+                and tag.number == "sing"
+                and tag.person != "1per"
+            ):
                 return ["ONE", role]
         return [role] if role else []
 

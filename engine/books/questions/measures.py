@@ -1,6 +1,6 @@
 """The sums that a period has, such as its costs or the money that came in, narrowed as a query asks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from engine.books.questions.items import Event, Item, Items, mentions
@@ -46,10 +46,24 @@ class Measure:
 
     def items(self, period: Period) -> list[Item]:
         query, found = self.query, [each for each in self.every(period) if self._is_asked(each, self.query)]
+        if query.accounts and self.tool in ("paid", "received"):
+            self._expect_traced(period, found)
         if query.over is None and query.under is None:
             return found
         low, high = query.over or 0, query.under or float("inf")
         return [each for group in by_event(found) if low < total(group) < high for each in group]
+
+    def _expect_traced(self, period: Period, found: Sequence[Item]) -> None:
+        """A cost that was paid through a debt may be paid, though no payment can be set against it."""
+        query, asked = self.query, {each.id for each in self.query.accounts}
+        others = (e for e in self.every(period) if e.account not in asked and self._is_asked(e, query.but(accounts=())))
+        booked = () if found else self.source.booked(period, "expense" if self.tool == "paid" else "income")
+        if any(asked & self.source.may_be_for(each) for each in others if not each.event.undone) or any(
+            all(line.account.use not in ("payable", "receivable", "bank") for line in each.event.lines)
+            for each in booked
+            if each.account in asked
+        ):
+            raise CannotTell("untraced")
 
     def every(self, period: Period) -> list[Item]:
         if period not in self._every:
@@ -138,12 +152,20 @@ class Measure:
             sums = {"output": self.figure(output, period), "input": self.figure(bought, period, -1)}
             code, sign = ("vat_back", -1) if total(items) < 0 else ("vat_due", 1)
             return Statement(code, period=period, amount=self.figure(items, period, sign), **sums)
+        if not items and (moved := self._transferred(period)):
+            return Statement(f"moved_{self.tool}", period=period, amount=self.view.money(moved))
         codes = {
             "revenue": "sales" if self.query.part else "income",
             "costs": "expense",
             "vat": f"vat_{self.query.part}",
         }
         return Statement(codes.get(self.tool, self.tool), period=period, amount=self.figure(items, period))
+
+    def _transferred(self, period: Period) -> int:
+        query = self.query
+        if self.tool not in ("paid", "received") or not query.banks or query.parties or query.accounts or query.part:
+            return 0
+        return self.source.transferred(period, [each.id for each in query.banks], 1 if self.tool == "received" else -1)
 
     def beside(self, period: Period) -> list[Statement]:
         """What the same words might also have meant, where that is another sum."""
@@ -172,7 +194,8 @@ class Measure:
         if self.tool == "costs":
             note("of_that_assets", [each for each in items if self.chart[each.account].type == "asset"])
         if self.tool in ("invoiced", "billed"):
-            note("credit_notes", [e._replace(amount=-e.amount) for e in items if e.amount < 0 and not e.event.undoes])
+            standing = [each for each in items if not (each.event.undoes or each.event.undone)]
+            note("credit_notes", _negated(each for each in standing if each.amount < 0))
             if tax := sum(each.tax for each in items):
                 notes.append(Statement("without_vat", amount=view.money(total(items) - tax)))
         if query.parties:
@@ -184,28 +207,26 @@ class Measure:
             if query.parties and total(back := other("received" if self.tool == "paid" else "paid")):
                 net = view.money(total(items) - total(back))
                 note("came_back" if self.tool == "paid" else "went_back", back, net=net)
+            if query.parties:
+                debts = {each.account for each in items if self.chart[each.account].type == "liability"}
+                nameless = [each for each in unnamed if not each.name and each.account in debts]
+                note("nameless", nameless, names=self.names(nameless))
             if query.parties and not items:
                 notes.append(Statement("none_named"))
-            if query.banks and not (query.parties or query.accounts):
-                banks, sign = [each.id for each in query.banks], 1 if self.tool == "received" else -1
-                if moved := self.source.transferred(period, banks, sign):
-                    notes.append(Statement("transfers", amount=view.money(moved)))
-            if query.accounts and not query.banks:
-                booked = other("costs" if self.tool == "paid" else "revenue")
+            if items and (moved := self._transferred(period)):
+                notes.append(Statement("transfers", amount=view.money(moved)))
+            # Booked costs are no match for payments that also went to a debt, as taxes and wages do.
+            if query.accounts and not query.banks and all(e.type in ("income", "expense") for e in query.accounts):
+                booked = other(tool := "costs" if self.tool == "paid" else "revenue")
                 if total(booked) not in (0, total(items)):
-                    notes.append(
-                        Statement(
-                            "as_booked",
-                            amount=Measure(view, query.but(tool="costs" if self.tool == "paid" else "revenue")).figure(
-                                booked, period
-                            ),
-                        )
-                    )
-        if self.tool == "vat" and view.known.used & {*view.accounts("bank")}:
-            note("vat_paid", [each for each in self.source.moved(period, -1) if each.account in self.source.vat])
+                    figure = Measure(view, query.but(tool=tool)).figure(booked, period)
+                    notes.append(Statement("as_booked", amount=figure))
+            if not items and query.accounts and all(each.id in self.source.vat for each in query.accounts):
+                notes.append(Measure(view, Query(tool="vat")).said(period))
         return notes
 
-    def counted(self, items: Sequence[Item]) -> list[Statement]:
+    def counted(self, items: Sequence[Item], shown: Collection[object] = ()) -> list[Statement]:
+        """The accounts are named, unless they are all of their kind or have been `shown` already."""
         query = self.query
         basis = (
             "by_payment" if self.is_cash else "by_paper" if self.tool in ("invoiced", "billed", "vat") else "by_booking"
@@ -213,17 +234,11 @@ class Measure:
         said = [Statement(basis)]
         if basis == "by_booking" and self.source.vat & {*self.view.known.used}:
             said.append(Statement("vat_in" if query.with_vat else "vat_out"))
-        accounts = [each.name for each in query.accounts] or [
-            self.chart[e].name for e in dict.fromkeys(e.account for e in items)
-        ]
-        if accounts and self.tool not in ("invoiced", "billed") and (query.accounts or not self.is_cash):
-            more = ", …" * (len(accounts) > NAMED)
-            is_all = not (query.accounts or query.parties or query.part or query.but_accounts) and more
-            said.append(
-                Statement("all_accounts", count=len(accounts))
-                if is_all
-                else Statement("accounts", names=", ".join(accounts[:NAMED]) + more)
-            )
+        accounts = [*dict.fromkeys(self.chart[each.account].name for each in items)]
+        is_narrowed = query.accounts or (not self.is_cash and (query.parties or query.part == "sales"))
+        is_told = len(query.accounts) == 1 or {*accounts} <= {*shown}
+        if is_narrowed and not is_told and len(accounts) <= NAMED and self.tool not in ("invoiced", "billed"):
+            said.append(Statement("accounts", names=", ".join(accounts)))
         return said
 
     def names(self, items: Iterable[Item]) -> str:
@@ -234,13 +249,13 @@ def by_event(items: Iterable[Item]) -> list[list[Item]]:
     """Each payment or invoice, the oldest first, without those that were undone and what undid them."""
     groups: dict[tuple[tuple[int, ...], str], list[Item]] = {}
     for each in sorted(items, key=lambda each: (each.event.day, each.event.entries)):
-        if not each.event.undone:
+        if not (each.event.undone or "reversal:" in each.event.key):
             groups.setdefault((each.event.entries, "" if each.bank else each.name), []).append(each)
     standing: dict[tuple[str, int], list[list[Item]]] = {}
     for group in groups.values():
         if total(group) > 0:
             standing.setdefault((group[0].name, total(group)), []).append(group)
-        elif group[0].event.undoes and "reversal:" not in group[0].event.key:
+        elif group[0].event.undoes:
             del standing.get((group[0].name, -total(group)), [])[-1:]
     return sorted(
         (each for own in standing.values() for each in own), key=lambda it: (it[0].event.day, it[0].event.entries)

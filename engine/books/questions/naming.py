@@ -23,7 +23,9 @@ _BESIDE = re.compile(
 )
 _A_THING = re.compile(r"\b(?:на|за|в|по) @")
 _PREPOSITION = re.compile(r"\b(?:от|у|по|с|со|о|для|перед|на|в|за|без|кроме) (?:\w{2,3} )?@")
-_A_BANK = re.compile(r"account|balance|счет|остат|(?:\bin|\bв|\bна|\bс) @")
+_A_BANK = re.compile(
+    r"account|balance|счет|остат|\b(?:in|into|out of|(?:pay|paid|spen[dt]).* from|в|на|со?|из|через) (?:the )?@"
+)
 
 
 def plain(text: str) -> str:
@@ -122,6 +124,8 @@ class Names:
             role is not None or is_calendar(word) or is_grammar(word) for word, role in zip(said, roles, strict=True)
         ]
         meanings = [self._meaning(word) for word in said]
+        if all(meant == "bank" for meant in meanings) and _A_BANK.search(around):
+            return False
         if name in self._loose and all(is_common or meant for is_common, meant in zip(common, meanings, strict=True)):
             return False
         if is_whole and len(said) > 1:

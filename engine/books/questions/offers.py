@@ -37,33 +37,33 @@ _KIN = {
     "vat_owed": "vat",
     "duplicates": "attention",
 }
-_OTHER_SIDE = {"revenue": "costs", "costs": "revenue", "debtors": "creditors", "creditors": "debtors"}
+_OF_ONE = {"debtors": "Какая дебиторка по {}", "creditors": "Какая кредиторка по {}"}  # no verb to agree with it
 _BY = {
     "party": ("by customer", "по клиентам"),
     "account": ("by category", "по статьям"),
     "month": ("by month", "по месяцам"),
 }
-_ANY = ("profit", "cash", "revenue", "costs", "debtors", "attention")
 
 
-def nearest(query: Query | None, russian: bool, dated: bool) -> Iterator[str]:
-    """The nearest first. The caller takes the first that is answered. `dated` says that its tool takes a period."""
-    if query and (tool := _KIN.get(query.tool, query.tool)) in _ASKED:
-        query = query.but(tool=tool, period=query.period if dated and not query.assumed else None)
-        bare = query.but(parties=(), accounts=(), banks=())
-        turned = [query.but(tool=_OTHER_SIDE[tool], accounts=())] if query.parties and tool in _OTHER_SIDE else []
-        for each in (query, query.but(period=None), query.but(accounts=()), *turned, bare, Query(tool=tool)):
-            yield _worded(each, russian)
-    yield from (_worded(Query(tool=tool), russian) for tool in _ANY)
+def nearest(query: Query, russian: bool, dated: bool) -> Iterator[tuple[str, str]]:
+    """Each with its tool, the nearest first. All keep its measure and name. `dated` says that it takes a period."""
+    if (tool := _KIN.get(query.tool, query.tool)) in _ASKED and len(query.accounts) <= 3:
+        accounts = query.accounts if tool == query.tool else ()
+        query = query.but(tool=tool, accounts=accounts, period=query.period if dated and not query.assumed else None)
+        yield from ((tool, _worded(each, russian)) for each in (query, query.but(period=None)))
 
 
 def _worded(query: Query, russian: bool) -> str:
     asked, naming = _ASKED[query.tool][russian], _ASKED[query.tool][2 + russian]
+    if russian and query.parties and query.tool in _OF_ONE:
+        asked, naming = "", _OF_ONE[query.tool]
     words = [asked, *(naming.format(each) for each in query.parties[:1])]
-    if names := [each.name for each in (query.accounts or query.banks)][:3]:
-        words.append(
-            "по статье " + " и ".join(f"«{each}»" for each in names) if russian else "on " + " and ".join(names)
+    if names := [each.name for each in query.accounts or query.banks]:
+        english, one, several = (
+            ("for", "по статье", "по статьям") if query.accounts else ("in", "на счёте", "на счетах")
         )
+        words.append((several if names[1:] else one) if russian else english)
+        words.append(" и ".join(f"«{each}»" for each in names) if russian else " and ".join(names))
     if query.by in _BY and query.view != "average" and (query.by != "party" or query.tool in ("revenue", "received")):
         words.append(_BY[query.by][russian])
     words += [_period(query.period, russian)] if query.period else []

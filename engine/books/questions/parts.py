@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from engine.base import InputError
 from engine.base.money import to_minor
 from engine.books.questions import spans
-from engine.books.questions.lexicon import is_everyday, is_russian, lexicon
+from engine.books.questions.lexicon import is_everyday, is_grammar, is_russian, lexicon
 from engine.books.questions.naming import PARTY, Names, Payee, is_legal_form, plain
 from engine.books.questions.records import CannotTell, Known, Period
 from engine.books.questions.subjects import ACCOUNT, Closeness, Subject, Subjects
@@ -61,6 +62,9 @@ _AHEAD = re.compile(
     r"|хват\w+|с?мож\w+|с?могу|потян\w+|достаточно|получится|предсто\w+"
     r"|к оплате|(?:нужно|надо|придется)\b.*платить|ждут)\b"
 )
+_LAST_YEAR = re.compile(r"(?<!of )(?<!for )(?<!all )last year|в прошлом году")
+_OVERALL = re.compile(r"\b(?:so far|to date|in (?:total|all)|altogether|overall|(?<!ше )всего|в общей сложности)\b")
+_JOINED = re.compile(r"\w-@|@-\w")
 _CURRENCY = {code: re.compile(rf"(?<!\w)(?:{words})(?!\w)") for code, words in CURRENCIES.items()}
 _UNITS = {
     "m": "month",
@@ -93,6 +97,8 @@ class Parts:
     number: str = ""
     count: int | None = None
     days: int | None = None
+    is_last_year: bool = False  # said so, and not as "all of last year"
+    is_overall: bool = False  # "so far", or "in all"
     step_back: str = ""  # the unit of "the month before"
     _taken: set[str] = field(default_factory=set)
 
@@ -117,6 +123,7 @@ class Parts:
 def cleaned(question: str) -> str:
     question = re.sub(r"(?i)\bwe['’]re\b", "we are", question.replace("№", "#"))
     text = plain(unicodedata.normalize("NFKC", question)).replace("_", " ").replace("@", " ")
+    text = re.sub(r"(?<=[а-я])-(?:ка|таки)\b", "", text)
     return "".join(letter for letter in re.sub(r"\bp ?& ?l\b", "pnl", text) if letter.isprintable())
 
 
@@ -127,6 +134,9 @@ def parts_of(
     words, text = lexicon(), cleaned(question)
     marked = re.findall(r"(?:(?<=[\w,] )|(?<=[«\"“]))[A-ZА-ЯЁ]\w+", question)
     capitals = {plain(each) for each in marked} if len(marked) * 3 < len(question.split()) * 2 + 3 else set()
+    letters = re.findall(r"(?<=\w )(?![IЯ])[A-ZА-Я](?![\w/&.'’-])", question)
+    text = _tax_office(text, known)
+    capitals |= {each[0].split()[-1] for each in words.office.finditer(text)}
     subjects = Subjects(known, closeness)
     names = Names(
         known.parties, {name for name, kinds in known.parties.items() if not kinds}, capitals, subjects.meaning
@@ -134,6 +144,7 @@ def parts_of(
     text = names.take(text)
     text = " ".join(words.courtesy.sub(" ", text).replace("&", " and ").split()).lstrip(",.!:- ")
     parts = Parts(is_russian(text), payees=names.found, subjects=subjects.found)
+    parts.is_last_year, parts.is_overall = bool(_LAST_YEAR.search(text)), bool(_OVERALL.search(text))
     if _is_an_order(text) and not lenient:
         raise CannotTell("order")
     text = re.sub(r"[a-zа-я]+", lambda word: _calendar_word(word[0]), text)
@@ -155,7 +166,31 @@ def parts_of(
         text = pattern.sub(" ", text)
     parts.text = _phrases(parts, " ".join(text.split()), words.phrases)
     _roles(parts, names, subjects, capitals)
+    # Written as a name, in the midst of a question, even a harmless word may be one.
+    named = {*(each for each in capitals if not is_grammar(each)), *map(plain, letters * (not question.isupper()))}
+    for word, following in pairwise([*re.findall(r"\w+", parts.text), ""]):
+        if (
+            word in named
+            and words.role(word) == ""
+            and words.role(following) not in ("SALES", "INCOME", "COST", "PROFIT")
+        ):
+            parts.unknown.append(word)
     return parts
+
+
+def _tax_office(text: str, known: Known) -> str:
+    """Beside a tax it adds nothing. Else it is the payee of that kind, if there is one, or all taxes."""
+    words = lexicon()
+    if not (found := words.office.search(text)):
+        return text
+    rest = text.replace(found[0], "@", 1)
+    payees = [name for name in known.parties if words.office.search(cleaned(name))]
+    if words.levy.search(rest):
+        return rest.replace("@", "")
+    way = "".join(re.findall("^(?:от|from) ", found[0]))
+    if len(payees) == 1 and not re.search(r"\b(?:ow(?:e|ing)|due|outstanding|balance|to pay)|дол[жг]|[еи]ть\b", rest):
+        return rest.replace("@", way + cleaned(payees[0]))
+    return rest.replace("@", way + ("налоги" if is_russian(rest) else "taxes"))
 
 
 def _is_an_order(text: str) -> bool:
@@ -247,6 +282,8 @@ def _roles(parts: Parts, names: Names, subjects: Subjects, capitals: set[str]) -
             roles: list[str] | None = [word]
         elif word == "," or (is_legal_form(word) and parts.payees):
             roles = ["AND"] if word == "," and parts.roles[-1:] and parts.roles[-1][-1].isdecimal() else []
+        elif _JOINED.search(around) and (len(word) < 3 or words.role(word) == ""):
+            roles = None  # only a word that stands alone is harmless
         elif (roles := words.roles(word)) is None:
             mark = subjects.take_word(word) or names.take_foreign(word, around)
             if not mark and word not in capitals:

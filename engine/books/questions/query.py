@@ -13,6 +13,7 @@ from engine.books.questions.subjects import ACCOUNT, Closeness, Subject, every_t
 from engine.books.questions.timing import timed
 from engine.books.questions.tools import TOOLS, Tool
 from engine.ledger.records import Account
+from engine.ledger.vat_accounts import is_vat
 
 MAX_LISTED = 50
 _ANYWHERE = "WE US TO FROM AND ONLY MONEY HOWMUCH NOW YET IT LEAD PERIOD LIST SO PERCENT PARTY ACCOUNT HOW"
@@ -23,6 +24,10 @@ _STRETCHES: dict[str, Grouping] = {
     "WEEK": "week",
     "DAY": "days",
 }
+_MEASURES = (
+    "SALES INCOME EARN COST BUY PROFIT LOSS MARGIN PAY PAYMENT IN OUT OWE DEBTORS CREDITORS UNPAID LATE DUE CASH MONEY"
+    " BALANCE INVOICE BILL VAT FLOW RUNWAY AFFORD RECONCILE ATTENTION NUMBER"
+)
 _RANKS = "TOP BOTTOM BEST WORST COUNT"
 _THING = re.compile(
     r"\b(?:af+ord|buy|купить|покупку|потянем|себе) ((?:(?:[^\W\dA-Z]+|ACCOUNT\d+) ){1,5})(?:for"
@@ -41,10 +46,16 @@ def read(question: str, known: Known, after: Query | None = None, closeness: Clo
     return _read(shorter, known, None, closeness)
 
 
-def draft(question: str, known: Known, after: Query | None = None) -> Query | None:
-    """As much as can be understood, to offer in its place."""
+def draft(question: str, known: Known) -> Query | None:
+    """As much as can be understood, to offer in its place. Nothing, unless its own words say what it is about."""
     with suppress(CannotTell):
-        return _Reading(parts_of(question, known, lenient=True), known, after).query(strict=False)
+        parts = parts_of(question, known, lenient=True)
+        query = _Reading(parts, known, None).query(strict=False)
+        is_far = len(parts.unknown) > 1 or parts.has("ORDER ADVICE NOT") or (parts.unknown and parts.has("HOWMANY WHO"))
+        is_lost = len(query.parties) < len(parts.payees) or (parts.subjects and not (query.accounts or query.banks))
+        is_ahead = parts.has("FUTURE") and query.tool not in ("runway", "afford", "bills_due", "invoices_due")
+        if parts.has(_MEASURES) and not (is_far or is_lost or is_ahead):
+            return query
     return None
 
 
@@ -92,6 +103,7 @@ class _Reading:
         accounts = [each for subject in self.subjects[False] for each in subject.accounts]
         intent = Intent(it, {kind for name in names for kind in self.known.parties.get(name, ())}, accounts)
         name = intent.tool()
+        it.take("WORTH" if name else "")
         base = self._base(name, name or intent.implied())
         if not (name := name or self._continued(base, intent)):
             raise self._unknown() or CannotTell("no_tool")
@@ -177,6 +189,10 @@ class _Reading:
             return intent.implied()
         tool = TOOLS[base.tool]
         kinds = {"customer"} if it.has("CUSTOMER") else {"vendor"} if it.has("VENDOR") else intent.kinds
+        if tool.other and it.russian and it.has("WE") != it.has("US"):  # "а мы кому?"
+            is_turned = it.has("WE") == (tool.party == "customer")
+            if is_turned and (not tool.sums or (base.tool in ("paid", "received") and it.has("THEM WHO WHOM"))):
+                return tool.other
         if tool.other and kinds and tool.party not in kinds and it.has("CUSTOMER VENDOR"):
             return tool.other
         fits = not intent.types or intent.types & {*tool.accounts}
@@ -186,6 +202,10 @@ class _Reading:
         it = self.parts
         parties, but_parties = ([self._party(each, tool) for each in self.payees[side]] for side in (False, True))
         (accounts, banks), (but_accounts, but_banks) = (self._accounts(side, tool) for side in (False, True))
+        if query.tool == "paid" and it.has("VAT"):
+            accounts = [each for each in self.known.accounts if is_vat(each) and each.id in self.known.used]
+            if not accounts:
+                raise CannotTell("no_vat")
         if it.take("PRETAX"):
             but_accounts += [each for each in self.known.accounts if every_topic()["profit_tax"].has(each)]
             taxes = [
@@ -309,7 +329,7 @@ class _Reading:
         if it.take("SHARE"):
             if not (query.parties or query.accounts):
                 raise _strange([it.said["SHARE"]])
-            return query.but(view="share", by="")
+            return query.but(view="of_income" if query.tool == "costs" and it.has("SALES INCOME") else "share", by="")
         if it.take("AVERAGE") or (per and not by and not it.has("CATEGORY")):
             unit = per or next((own for role, own in _STRETCHES.items() if it.has(role)), None) or by
             it.take("".join(f"PER{role} {role} " for role, own in _STRETCHES.items() if own == unit))
@@ -379,5 +399,5 @@ class _Reading:
 
 
 def _strange(words: Sequence[str]) -> CannotTell:
-    said = " ".join(filter(None, words))[:60]
+    said = next(filter(None, words), "")[:60]
     return CannotTell("unknown_words", words=said) if said else CannotTell("no_tool")

@@ -14,7 +14,7 @@ MAX_QUESTION = 300
 Unit = Literal["days", "week", "month", "quarter", "year", "months"]
 Grouping = Literal["", "account", "party", "days", "week", "month", "quarter", "year"]
 # `average` is for each stretch of `by`, and `mean` for each payment or invoice. `issued` dates debts by their papers.
-View = Literal["", "why", "share", "average", "mean", "count", "last", "first", "list", "issued", "both"]
+View = Literal["", "why", "share", "of_income", "average", "mean", "count", "last", "first", "list", "issued", "both"]
 # `sales` leaves out other income, and `trade` all but customers or vendors. The last two are the sides of VAT.
 Part = Literal["", "sales", "trade", "output", "input"]
 

@@ -48,9 +48,13 @@ def _answer(view: Snapshot, question: str, after: Query | None = None, closeness
         return Answer(query, refusal.reason)
 
 
-def _nearest(view: Snapshot, question: str, meant: Query | None) -> str:
-    offers = nearest(meant, is_russian(question), bool(meant and TOOLS[meant.tool].looks == "back"))
-    return next((each for each in offers if len(each) <= MAX_QUESTION and not _answer(view, each).refusal), "")
+def _nearest(view: Snapshot, question: str, meant: Query) -> str:
+    for tool, offer in nearest(meant, is_russian(question), TOOLS[meant.tool].looks == "back"):
+        if len(offer) <= MAX_QUESTION and offer != question:
+            answer = _answer(view, offer)
+            if not answer.refusal and answer.query and answer.query.tool == tool:
+                return offer
+    return ""
 
 
 class BooksAssistant(Service):
@@ -98,7 +102,12 @@ class BooksAssistant(Service):
                 raise InputError("A question can have up to {limit} characters. Shorten it.", limit=MAX_QUESTION)
             answer = _answer(view, question, after, self._closeness)
             if answer.refusal and answer.refusal.code != "empty":
-                answer.suggestion = _nearest(view, question, answer.query or draft(question, view.known, after))
+                meant = answer.query or draft(question, view.known)
+                if meant and answer.refusal.code == "untraced":
+                    meant = meant.but(tool="costs" if meant.tool == "paid" else "revenue", banks=())
+                answer.suggestion = (
+                    _nearest(view, question, meant) if meant and answer.refusal.code != "unused_account" else ""
+                )
             ledger, query, answer.currency = view.financials.ledger, answer.query, view.currency
             marks = {"books": ledger.fingerprint(), "question": keyed_hash(self.store.derived_key("asked"), question)}
         details = {"tool": query.tool, "owner": TOOLS[query.tool].owner} if query else {}

@@ -68,6 +68,10 @@ class Snapshot:
             self._spellings[name] = listed.get(fold(name), own)
         return self._spellings[name]
 
+    def payee_in(self, memo: str) -> str:
+        """A customer or vendor is known in a memo even if its name holds a number or a small letter."""
+        return name_in(memo) or self._listed[0].get(fold(_head(memo)), "")
+
     @cached_property
     def _listed(self) -> tuple[dict[str, str], dict[tuple[str, ...], list[str]]]:
         listed = {fold(name): name for name in self.financials.ledger.parties.names().values()}
@@ -99,9 +103,13 @@ class Snapshot:
         return self.financials.cash(day).total
 
 
+def _head(memo: str) -> str:
+    return re.split(" · |: ", memo[:200])[0].strip()
+
+
 def name_in(memo: str) -> str:
     """A payee that the books hold only as text stands first in a memo, and is written as names are."""
-    head = re.split(" · |: ", memo[:200])[0].strip()
+    head = _head(memo)
     words = re.findall(r"[^\W_][\w']*", head)
     is_name = all(each[0].isupper() or is_legal_form(each) for each in words) and not re.search(r"\d", head)
     return head if is_name and 0 < len(words) <= 6 else ""
@@ -113,6 +121,11 @@ def period_of(query: Query) -> Period:
     return query.period
 
 
+def room(length: int, usual: int = LISTED) -> int:
+    """How many of a list to show. A short rest is shown rather than counted."""
+    return length if length <= usual + LISTED else usual
+
+
 def shortened(lines: list[Statement], query: Query) -> list[Statement]:
-    count = query.count or LISTED
+    count = query.count or room(len(lines))
     return lines if len(lines) <= count else [*lines[:count], Statement("more", count=len(lines) - count)]

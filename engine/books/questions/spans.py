@@ -70,13 +70,13 @@ _DAYS_OF_A_MONTH = re.compile(
 _DAYS_AFTER_A_MONTH = re.compile(
     rf"\b({MONTH}) (\d\d?)(?: ?[–-] ?| to | through )(\d\d?)\b(?! (?:{MONTH}))((?:,? 20\d\d)?)"
 )
-_WITH = "and|or|vs|versus|with|than|to|и|или|со?|чем в|против|по сравнению с"
+_WITH = "and|or|against|v|vs|versus|with|than|to|и|или|со?|чем в|против|по сравнению с"
 _SHARED_UNIT = (  # "this month and last", and "в этом и прошлом году"
     (
         re.compile(rf"\b((?:quarter|квартал)\w* .*\b(?:{_WITH}) (?:the )?(?:{'|'.join(_ORDINALS)}))(?=\W*$)"),
         r"\1 quarter",
     ),
-    (re.compile(rf"\b((?:{_SHIFT}) ({_UNIT})\b.* (?:{_WITH}) (?:{_SHIFT}))(?=\W*$)"), r"\1 \2"),
+    (re.compile(rf"\b((?:{_SHIFT}) ({_UNIT}|{MONTH})\b.* (?:{_WITH}) (?:{_SHIFT}))(?=\W*$)"), r"\1 \2"),
     (re.compile(rf"\b({_SHIFT})( (?:{_WITH}) (?:{_SHIFT}) ({_UNIT}))\b"), r"\1 \3\2"),
 )
 _THE = r"(?: the)?"
@@ -155,13 +155,16 @@ def read_periods(text: str, today: date, *, ahead: bool = False, comparing: bool
     for shared, apart in _SHARED_UNIT:
         text = shared.sub(apart, text)
     text = _DAYS_AFTER_A_MONTH.sub(r"\2 \1\4 - \3 \1\4", text)
+    is_last = re.search(rf"\b(?:last|прошл\w+) (?:{MONTH}|{'|'.join(_SEASONS.values())})\b", text)
     for pattern, read in reader.rules():
         for match in re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text):
             found[match.start()] = read(match)
             text = text[: match.start()] + "\0".ljust(len(match[0]), "\1") + text[match.end() :]
     text, periods = re.sub("\0\1*", MARK, text), [found[place] for place in sorted(found)]
     text = re.sub(rf"\b(with|to|than|against|vs|versus|and) the {MARK}", rf"\1 {MARK}", text)
-    periods = reader.dated(periods, comparing)
+    periods = reader.dated(periods, comparing or f"{MARK} к {MARK}" in text)
+    if len(periods) == 2 and periods[0] == periods[1] and is_last:  # "this October against last October"
+        periods[1] = _in_years(periods[1], -1)
     while (span := _RANGE.search(text)) and not (comparing and len(periods) == 2 and "-" not in span[0]):
         at = text[: span.start()].count(MARK)
         periods[at : at + 2] = [reader.between(*periods[at : at + 2])]
@@ -251,7 +254,8 @@ class _Reader:
             (rf"(?P<month>{MONTH}) (?:the )?{_DAY}(?![ ,.]\d{{1,3}}\b){_YEAR}", self.day),
             (r"(?P<year>20\d\d)-(?P<month>0[1-9]|1[0-2])(?!-)", self.month),
             (
-                rf"(?:(?P<side>last|next|this|прошл\w+|следующ\w+) )?(?P<month>{MONTH}){_YEAR}(?: месяц[ае]?)?",
+                rf"(?:(?P<side>last|next|this|прошл\w+|следующ\w+|эт(?:от|ом|ого)) )?"
+                rf"(?P<month>{MONTH}){_YEAR}(?: месяц[ае]?)?",
                 self.month,
             ),
             (rf"(?:q|quarter )(?P<quarter>[1-4]){_YEAR}", self.quarter),
@@ -269,16 +273,17 @@ class _Reader:
             (rf"h(?P<half>[12]){_YEAR}", self.half),
             (
                 rf"(?P<half>{'|'.join(_ORDINALS[:2])}|[12])(?:-?[а-я]{{1,2}})? (?:half(?: of the year|[ -]year)?"
-                rf"|полугоди\w+|половин\w+(?: года)?)(?! (?:of )?{MARK}| of \0| \0){_YEAR}",
+                rf"|полугоди\w+|пг|половин\w+(?: года)?)(?! (?:of )?{MARK}| of \0| \0){_YEAR}",
                 self.half,
             ),
             (rf"(?:first|первые) (?P<count>{COUNT}) (?:months|месяц\w+)(?: of the year| года)?{_YEAR}", self.opening),
-            (rf"за (?P<count>9|девять|\d\d?(?= месяц\w+ (?:20|эт|прош|тек))) месяц\w+{_YEAR}", self.opening),
+            (rf"за (?P<count>9|девять|\d\d?(?= месяц\w+ (?:20|эт|прош|тек))) мес(?:яц\w+)?{_YEAR}", self.opening),
             (rf"(?:(?P<side>last|this|прошл\w+|эт\w+) )?(?P<season>{seasons}){_YEAR}", self.season),
             (rf"(?:the )?(?P<unit>{_UNIT}) before last", lambda match: whole(_which(_UNITS, match["unit"]), today, -2)),
             (rf"(?:(?P<count>{COUNT}|a) )?(?P<unit>{_UNIT}) (?:ago|назад)", self.ago),
             (rf"(?P<side>{rolling}) (?P<count>{COUNT}) (?P<unit>{_UNIT})", self.rolling),
             (rf"(?P<side>past|последн\w+|ближайш\w+)(?P<count>) (?P<unit>{_UNIT})", self.rolling),
+            ("(?P<side>за)(?P<count>) (?P<unit>неделю)", self.rolling),
             (rf"(?<!last )(?:this )?(?P<unit>{_UNIT})[ -](?:to[ -]date|so far)", self.relative),
             ("ytd|annual|годов(?:ой|ая|ые|ую)", lambda _: whole("year", today)),
             ("mtd", lambda _: whole("month", today)),
@@ -295,7 +300,8 @@ class _Reader:
             ),
             ("(?:последние )?полгода|(?:last|past) half[ -]year", lambda _: _last_months(today, 6)),
             (
-                r"(?:of )?all[ -]time|since (?:we (?:started|opened|began)|the (?:start|beginning)(?!"
+                r"(?:of )?all[ -]time|ever(?! since)|когда-(?:либо|нибудь)|"
+                r"since (?:we (?:started|opened|began)|the (?:start|beginning)(?!"
                 r" of))|за вс[ею] (?:время|историю)(?: работы)?|за весь период",
                 lambda _: Period(since=date.min, until=today, unit="months"),
             ),

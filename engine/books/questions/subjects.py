@@ -55,6 +55,7 @@ class Subject:
     accounts: list[Account]
     near: list[Account] = field(default_factory=list)
     place: str = ""
+    is_all_taxes: bool = False
 
 
 class Subjects:
@@ -79,15 +80,28 @@ class Subjects:
                     accounts = self._holding(words)
                     text = text[: run[0].start()] + self._mark(Subject(said, accounts)) + text[run[-1].end() :]
                     break
+        for pattern, accounts in self._compounds().items():
+            text = re.sub(pattern, lambda match, own=accounts: self._mark(Subject(match[0], own)), text)  # type: ignore[misc]
         for topic in every_topic().values():
             text = topic.pattern.sub(lambda match, topic=topic: self._mark(self._of(topic, match[0])), text)  # type: ignore[misc]
         return text
+
+    def _compounds(self) -> dict[str, list[Account]]:
+        """Hyphenated words of the accounts' names, such as "Т-Банк", however they are joined and bent."""
+        found: dict[str, list[Account]] = {}
+        for account in (each for each in self._words if each.id in self._known.used):
+            for compound in re.findall(r"[^\W\d]+(?:-[^\W\d]+)+", plain(account.name[:500])):
+                if not any(each.pattern.fullmatch(compound) for each in every_topic().values()):
+                    *first, last = compound.split("-")
+                    found.setdefault(rf"\b{'[- ]?'.join([*first, stem(last)])}(?:[а-я]{{0,3}}|s)\b", []).append(account)
+        return found
 
     def take_word(self, word: str) -> str:
         """A word of accounts' names, or an account's number. Nothing if it is neither."""
         if is_grammar(word):
             return ""
         accounts = self._holding([word]) if len(word) > 2 and not word.isdecimal() else []
+        accounts = [each for each in accounts if each.id in self._known.used]
         if not accounts and len(sound(word)) > 1:  # "Альфа" for Alfa
             banks = [each for each in self._words if each.use == "bank"]
             accounts = [each for each in banks if any(_sounds_like(word, own) for own in self._words[each])]
@@ -117,7 +131,8 @@ class Subjects:
         is_topic = any(
             each.pattern.fullmatch(text) and not each.place for each in every_topic().values() for text in (said, own)
         )
-        return bool(own) and not is_topic and account.id in self._known.used
+        is_plain = any(lexicon().role(word) in ("", "TOP") for word in WORD.findall(said) if _is_telling(word))
+        return (bool(own) or is_plain) and not is_topic and account.id in self._known.used
 
     def _of(self, topic: Topic, said: str) -> Subject:
         used = [each for each in self._words if each.id in self._known.used]
@@ -129,9 +144,8 @@ class Subjects:
             accounts = [each for each in used if each.use == "bank" and not any(it.has(each) for it in others)]
         near = [each for each in used if topic.touches(each) or (topic.near and every_topic()[topic.near].has(each))]
         accounts = accounts or [each for each in self._words if topic.has(each)]
-        return Subject(
-            said, self._with_children(accounts), [each for each in near if each not in accounts], topic.place
-        )
+        near = [each for each in near if each not in accounts]
+        return Subject(said, self._with_children(accounts), near, topic.place, topic is every_topic()["taxes"])
 
     def _holding(self, said: Sequence[str]) -> list[Account]:
         return self._with_children(

@@ -24,6 +24,10 @@ def timed(query: Query, tool: Tool, parts: Parts, known: Known, base: Query | No
     carried = base.period if base and is_carried else None
     if any(each.since > each.until for each in periods):
         raise CannotTell("odd_period")
+    is_a_part = carried and carried.unit != "year" and carried.since.year == today.year and base and not base.assumed
+    is_last_year = parts.is_last_year and periods == [whole("year", today, -1)]
+    if carried and is_a_part and is_last_year and not parts.has("COMPARE MORE DIFFERENCE"):
+        periods = [before(carried, year=True)]  # "and last year?" after a month
     if tool.looks == "ahead":
         if len(periods) > 1:
             raise CannotTell("odd_period")
@@ -83,6 +87,9 @@ def timed(query: Query, tool: Tool, parts: Parts, known: Known, base: Query | No
     of_papers = parts.has("INVOICE BILL PAPER") or re.search(rf"\b(?:for|from|за) {MARK}", parts.text)
     if tool.party and tool.looks == "day" and is_past and of_papers:
         query = query.but(view="issued")
+    is_overall = parts.has("REPAY") or (parts.is_overall and query.parties)
+    if is_overall and tool.sums and not (periods or carried or against):
+        days = Period(since=min(known.first, today), until=today, unit="months")
     named = bool(periods) or parts.has("EARLIER YEARAGO")
     assumed = not named and (base.assumed if base and carried else True)
     return query.but(period=days, against=against, assumed=assumed)
@@ -143,14 +150,10 @@ def _usual(query: Query, tool: Tool, known: Known, comparing: bool, unit: Unit |
         return whole("days", today) if tool.looks == "day" else None
     if comparing:
         return whole("month", today + DAY, -1)
-    if query.view in ("last", "first") or query.by == "year" or (query.parties and query.view != "average"):
+    if query.view in ("last", "first") or query.by == "year":
         return Period(since=min(known.first, today), until=today, unit="months")
-    if query.by or query.view == "average" or today.month == 1:
-        return Period(
-            since=max(month_start(today, -12 if query.view == "average" else -11), month_start(known.first)),
-            until=today,
-            unit="months",
-        )
-    if query.tool == "vat":
+    if today.month == 1:  # the year has hardly begun
+        return Period(since=max(month_start(today, -12), month_start(known.first)), until=today, unit="months")
+    if query.tool == "vat" and not query.by:
         return whole("quarter", today).but(until=today)
     return whole("year", today).but(until=today)

@@ -6,15 +6,15 @@ staff:
   holds: [wages, contributions]
   named: 'staff|employee|personnel|персонал|сотрудник'
 contributions:
-  said: 'payroll tax(?:es)?|national insurance|employer ni|nics?|social (?:security|contributions?|insurance)|(?:employer|pension) contributions?|(?:страхов\w+ )?взнос(?:ы|ов|ам|ах)|(?:зарплатн\w+ налог\w*|налог\w* (?:с|на) (?:зарплат\w+|фот))|отчислени\w+'
+  said: 'payroll tax(?:es)?|national insurance|employer ni|nics?|social (?:security|contributions?|insurance)|(?:employer|pension) contributions?|(?:страхов\w+ )?взнос(?:ы|ов|ам|ах|ами)|(?:employers )?ni|on-?costs|(?:зарплатн\w+ налог\w*|налог\w* (?:с|на) (?:зарплат\w+|фот))|отчислени\w+'
   named: '\bni\b|pension|\bpaye\b|superannuation|employer|payroll.*tax|соц\w* ?страх|пенсион|\(69\b'
 wages:
-  said: 'wages?(?: bill)?|salar(?:y|ies)|payroll|staff pay|(?:(?<=pay )|(?<=paid ))(?:the |our |my )?(?:staff|employees|team)|зарплат\w*|заработн\w+ плат\w+|зп|з/п|фот|(?:фонд\w* )?оплат\w+ труда|получк\w+|оклад\w*|(?:(?<=платили )|(?<=платим ))(?:сотрудникам|работникам|персоналу)'
+  said: 'wages?(?: bill)?|salar(?:y|ies)|payroll|staff pay|(?:(?<=pay )|(?<=paid ))(?:the |our |my )?(?:staff|employees|team)|зарплат\w*|заработн\w+ плат\w+|зп|з/п|фот|(?:фонд\w* )?оплат\w+ труда|получк\w+|оклад\w*|сотрудникам|работникам|персоналу|(?<=платили )людям'
   named: '\bpay\b|overtime|bonus|remuneration|compensation|(?:owed|due) to (?:staff|employees)|преми[ия]|отпускн|больничн|l[oö]hn|geh[aä]lt'
   uses: [wages]
   but: 'tax|\bnic?\b|insurance|pension|contribution|\bfees?\b|software|service|processing|налог|взнос|ндфл|отчислен'
   near: contributions
-freelancers: {said: 'freelanc\w+|(?:sub-?)?contract(?:ors?|ing| labou?r)|фрилансер\w*|(?:суб)?подряд\w*|внештатн\w+|аутсорс\w*', named: 'outsourc|гпх'}
+freelancers: {said: 'freelanc\w+|subb(?:ie|y)s?|(?:sub-?)?contract(?:ors?|ing| labou?r)|фрилансер\w*|(?:суб)?подряд\w*|внештатн\w+|аутсорс\w*', named: 'outsourc|гпх'}
 equipment_hire: {said: '(?:equipment|machine\w*) (?:rent(?:al)?|hire|leas\w+)|аренд\w+ оборудования'}
 rent:
   said: 'rent(?:s|als?|ing)?|аренд\w+(?: плат\w+)?(?<!арендодателю)'
@@ -27,10 +27,10 @@ marketing:
   said: 'marketing|promotions?|promo|маркетинг\w*|продвижени\w+'
   holds: [advertising]
   named: 'flyers?|leaflet|\bseo\b|\bsmm\b|\bpr\b|publicity|sponsor|social media|campaign|trade (?:show|fair)|exhibition|branding|листовк|выставк|пиар'
-electricity: {said: 'electric(?:ity)?|power|электр(?:ичеств|оэнерги)\w+|свет', named: '\blight\b'}
+electricity: {said: 'electric(?:ity|s)?|leccy|power|электр(?:ичеств|оэнерги)\w+|свет', named: '\blight\b'}
 water: {said: 'water|вод[аыуе]|водоснабжени\w+'}
 heating: {said: 'heat(?:ing)?|отоплени\w+', named: 'теплоснаб'}
-gas: {said: 'gas|газ[ау]?'}
+gas: {said: 'gas|газ[ау]?', else: fuel}
 energy: {said: 'energy|энерги\w+', holds: [electricity, heating, gas]}
 utilities: {said: 'utilit(?:y|ies)|коммунал\w+(?: (?:услуг|платеж)\w*)?|жк[ху]', holds: [energy, water], named: 'sewer|waste|вывоз мусора', but: 'vehicle|auto|\bcar\b|bottled'}
 internet: {said: 'internet|broadband|wi-?fi|интернет(?:а|у|е|ом)?(?!-)', but: 'магазин|реклам|sales', else: telecoms}
@@ -42,7 +42,7 @@ hosting: {said: 'hosting|хостинг\w*'}
 website: {said: 'web ?sites?|сайт\w*'}
 licences: {said: 'licen[cs]\w+|лицензи\w+'}
 insurance: {said: 'insurances?|страхов(?:к|ани)\w+', but: 'national|social|соц|взнос|пенсион'}
-fuel: {said: 'fuel|petrol|diesel|gasoline|бензин\w*|топлив\w+|гсм|горюч\w+|солярк\w+'}
+fuel: {said: 'fuel|petrol|diesel|gasoline|бензин\w*|топлив\w+|гсм|горюч\w+|солярк\w+|заправк\w+'}
 vehicles: {said: 'vehicles?|cars?|vans?|motor(?:ing)?|автомобил\w+|машин[ыу]|авто', named: 'automobile|\bauto\b|parking', holds: [fuel]}
 taxi: {said: 'taxis?|cabs?|такси'}
 hotels: {said: 'hotels?|accommodation|lodging|гостиниц\w+|отел[ьие]\w*|проживани\w+'}
@@ -69,7 +69,7 @@ catering: {said: 'catering|кейтеринг\w*'}
 equipment: {said: 'equipment|machinery|оборудовани\w+|техник[ауие]'}
 computers: {said: 'computers?|laptops?|hardware|компьютер\w*|ноутбук\w*|оргтехник\w+'}
 furniture: {said: 'furniture|мебел\w+'}
-cogs: {said: 'cogs|costs? of (?:goods(?: sold)?|sales)|direct costs?|себестоимост\w+(?: продаж| товаров)?', uses: [purchases]}
+cogs: {said: 'cogs|costs? of (?:goods(?: sold)?|sales)|direct costs?|себестоимост\w+(?: продаж| товаров)?', uses: [purchases], named: '^(?:прямые|direct) '}
 stock: {said: 'stock|inventory|goods|merchandise|товар(?:ы|ов|а|ах|ам)?|запас(?:ы|ов|ах)', but: 'common|capital|preferred|канц'}
 legal: {said: 'legal(?: fees| costs)?|lawyers?|solicitors?|attorneys?|юрист\w*|юридическ\w+(?: услуг\w*)?|адвокат\w*'}
 accountancy: {said: 'account(?:ancy|ing|ants?)(?: fees)?|bookkeep\w+|audit(?:ors?)?|бухгалтер(?:а|у|ов|ск\w+(?: (?:услуг|обслуживани|сопровождени)\w*)?)|(?<=на )бухгалтерию|аудит\w*'}
@@ -83,7 +83,7 @@ retail: {said: 'retail|розниц\w+|розничн\w+'}
 online: {said: 'online|web ?shop|e-?commerce|онлайн\w*|интернет-магазин\w*'}
 card_fees: {said: '(?:card|merchant|payment)(?: processing)? (?:fees?|charges?)|(?:комисси\w+ (?:за|по) )?эквайринг\w*', named: 'card (?:machine|terminal)|stripe fee|paypal fee'}
 bank_fees:
-  said: 'bank(?:ing)? (?:fees?|charges?|commissions?)|(?:the )?bank (?:charged?|take|took)(?: us)?(?: in (?:fees|charges))?|банковск\w+ (?:комисси|услуг|обслуживани|расход)\w*|комисси\w+ банк\w+|услуг\w* банк\w+|банк (?:с нас )?(?:снял|взял|списал|удержал|берет)(?: с нас)?(?: за)?(?: комисси\w+)?|рко'
+  said: 'банк \w+л (?:с нас )?комисси\w+|bank(?:ing)? (?:fees?|charges?|commissions?)|(?:the )?bank (?:charged?|take|took)(?: us)?(?: in (?:fees|charges))?|банковск\w+ (?:комисси|услуг|обслуживани|расход)\w*|комисси\w+ банк\w+|услуг\w* банк\w+|банк (?:с нас )?(?:снял|взял|списал|удержал|берет)(?: с нас)?(?: за)?(?: комисси\w+)?|рко'
   uses: [bank_fees]
   near: card_fees
 commissions: {said: 'commissions?|комисси\w+', else: bank_fees}
@@ -106,7 +106,7 @@ taxes:
   but: 'advi[sc]|prepar|consult|консульт'
   near: contributions
 credit_card: {said: 'credit cards?|кредитн\w+ карт\w+|кредитк\w+', named: '\bvisa\b|mastercard|\bamex\b'}
-loan: {said: 'loans?|borrowings?|mortgage|(?<=owe )(?:to )?the bank|кредит(?:а|у|е|ы|ов|ам|ом)?|за[ей]м\w*|(?<=должны )банку', named: 'notes? payable', but: 'interest|процент'}
+loan: {said: '(?:bank )?loans?|borrowings?|mortgage|(?<=owe )(?:to )?the bank|кредит(?:а|у|е|ы|ов|ам|ом)?|за[ей]м\w*|ссуд\w+|(?<=должны )банку', named: 'notes? payable', but: 'interest|процент'}
 dividends: {said: 'dividends?|дивиденд\w+'}
 drawings: {said: '(?:owner )?draw(?:ings|s)', named: 'owner.* draw'}
 capital: {said: '(?:share )?capital|(?:уставн\w+ )?капитал\w*', uses: [capital]}

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from datetime import date
 from functools import partial
 
+from engine.books.questions.balances import balance
+from engine.books.questions.items import Items
 from engine.books.questions.records import Answer, CannotTell, Period, Query, Statement
 from engine.books.questions.snapshot import Snapshot, period_of, shortened
 from engine.books.questions.spans import DAY, months_in, whole
 from engine.books.review.treasurer import BURN_MONTHS
 from engine.ledger.financial_statements import AGES, month_end, month_start, owed
-from engine.ledger.records import DocumentKind, Figure, OpenItem
+from engine.ledger.records import Account, DocumentKind, Figure, OpenItem
 from engine.store.connection import AMONG
 
 MONTHS_AHEAD = 3
@@ -142,6 +144,9 @@ def _sum(view: Snapshot, items: Sequence[OpenItem], day: date | None = None) -> 
 
 def _debts(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
     day = _day(view, query)
+    if kind == "bill" and len(query.parties) == 1 and (lent := _lent(view, query, day)):
+        facts = balance(view, query.but(accounts=lent)).facts
+        return Answer(facts=facts, counted=[Statement("accounts", names=", ".join(each.name for each in lent))])
     try:
         items = _items(view, query, kind, day)
     except CannotTell:
@@ -157,7 +162,12 @@ def _debts(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
     items = [each for own in groups for each in own]
     unpaid = [each for each in items if each.open > 0]
     late = [each for each in unpaid if each.due < day]
-    facts = [Statement(f"open_{kind}s", amount=_sum(view, items, day), late=_sum(view, late, day))]
+    owing, code = _sum(view, items, day), f"open_{kind}s"
+    facts = [
+        Statement(code, amount=owing, late=_sum(view, late, day))
+        if late
+        else Statement(f"{code}_in_time", amount=owing)
+    ]
     if len(query.parties) == 1 or query.view:
         facts += _documents(view, query, _ordered(query, items), day)
     else:
@@ -167,11 +177,29 @@ def _debts(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
         ]
         facts += shortened(lines, query)
     if len(unpaid) > 1:
-        facts.append(Statement("unpaid_count", count=len(unpaid), names=len({each.party for each in unpaid})))
+        facts.append(Statement(f"unpaid_{kind}s", count=len(unpaid)))
+    if len(names := {each.party for each in unpaid}) > 1:
+        facts.append(Statement("names", count=len(names)))
     is_whole = query.view != "issued" and query.over is None and query.under is None
     return Answer(
         facts=[*facts, *(_beside(view, query, kind, day) if is_whole else ())], counted=[Statement("debts_gross")]
     )
+
+
+def _lent(view: Snapshot, query: Query, day: date) -> tuple[Account, ...]:
+    """What is owed to one who never sent a bill, such as a bank, stands on accounts of its own."""
+    billing = f"SELECT DISTINCT name FROM lines JOIN parties ON party = id WHERE currency = ? AND account {AMONG}"
+    rows = view.financials.store.db.execute(billing, [view.currency, json.dumps(view.accounts("payable"))])
+    if any(_is_asked(view, query, name) for (name,) in rows.fetchall()):
+        return ()
+    source, names = Items(view), defaultdict(set)
+    for each in (each for sign in (1, -1) for each in source.moved(Period(since=date.min, until=day), sign)):
+        names[each.account].add(each.name)
+    debts = (each for each in view.known.accounts if each.type == "liability" and not each.use.endswith("credit"))
+    own = tuple(each for each in debts if query.parties[0] in names[each.id] and each.use != "payable")
+    if any(names[each.id] - {"", *query.parties} for each in own):  # such as wages, which are not kept by name
+        raise CannotTell("wrong_name", name=query.parties[0])
+    return own
 
 
 def _ordered(query: Query, items: Sequence[OpenItem]) -> list[OpenItem]:
@@ -231,6 +259,13 @@ def _late(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
     late = [each for each in _unpaid(view, query, kind, day) if (day - each.due).days > (query.days or 0)]
     late = [each for each in late if (query.over or 0) < each.open < (query.under or float("inf"))]
     facts = [Statement(f"late_{kind}s", amount=_sum(view, late, day), count=len(late))]
+    by_party = defaultdict(list)
+    for each in late:
+        by_party[each.party].append(each)
+    if is_by_name := len(by_party) > 1 and not query.view:
+        sums = {name: _sum(view, own, day) for name, own in by_party.items()}
+        ranked = sorted(sums, key=lambda name: sums[name].amount, reverse=query.order != "least")
+        facts += [*shortened([Statement("named", name=e, amount=sums[e]) for e in ranked], query), Statement("by_age")]
     for low, high in zip(AGES, (*AGES[1:], None), strict=True):
         if band := [each for each in late if low < (day - each.due).days <= (high or date.max.toordinal())]:
             amount = _sum(view, band, day)
@@ -239,7 +274,7 @@ def _late(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
                 if high
                 else Statement("age_over", low=low, amount=amount)
             )
-    return Answer(facts=[*facts, *_documents(view, query, _ordered(query, late), day)])
+    return Answer(facts=facts if is_by_name else [*facts, *_documents(view, query, _ordered(query, late), day)])
 
 
 def _documents(view: Snapshot, query: Query, items: Sequence[OpenItem], day: date) -> list[Statement]:

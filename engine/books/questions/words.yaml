@@ -13,12 +13,31 @@ courtesy:  # dropped wherever it stands
 # A clause that opens so tells why the person asks. It is left aside unless it may point at something.
 aside: '(?:i|im|ive|id|my|were|we are|(?:the|our) (?:accountant|bank|boss|auditor)|need (?:it|this)|its for|because|я|мне|меня|у меня|завтра|бухгалтер\w*|директор|шеф|банк|нужно для|надо для|готов\w+|собира\w+|а то)\b'
 pointing: 'mean|meant|about|regarding|interested|only|just|except|not|without|ignore|виду|интересует|только|кроме|без|про|насчет|не|it|that|those|there|them|they|he|she|там|это|этого|он|она|они|ним|ней|нему|им|ему|ей'
+# The tax office, and the taxes beside which it goes without saying.
+office: '(?:(?:over )?to |from )?(?:the )?(?:hmrc|hm revenue(?: (?:and|&) customs)?|irs|ato|cra|taxman|tax (?:office|man|people|authorit\w+)|(?:inland|internal) revenue(?: service)?|revenue commissioners|(?<=to )revenue|government|(?<=to the )state)|(?:(?:в|во|от|перед) )?(?:[иу]?фнс(?: россии)?(?: ?(?:#|no) ?\d+)?|налогов(?:ая|ой|ую)(?: (?:инспекци|служб)\w+)?(?! (?:нагрузк|баз|ставк|деклар|вычет))|налоговикам|(?<=в )бюджет|бюджет(?:у|ом)|государств[уо]м?|казначейств\w+|казну)'
+levy: 'vat|gst|paye|ni|nics?|national insurance|tax(?:es)?|ндс|ндфл|усн|взнос\w*|налог(?:а|и|ов|у|ам)?'
 calendar: >  # slips in these are mended before periods are read
   january february march april august september october november december month months monthly quarter quarters quarterly yesterday previous
   январ* феврал* апрел* август* сентябр* октябр* ноябр* декабр* месяц* месяч* квартал* прошл* следующ* сегодня
 first:  # phrases that hold a word of the calendar or of a topic, and so go before both
   - ['(?:первая )?(?:тройка|пятерка|десятка)(?= [а-я]+ов\b)', топ \g<0>]
   - ['топ первая', топ]
+  - ['(break|cash|past|all|money|paid|month|year)-(even|flow|due|in|out|up|end)', \1 \2]
+  - ['(\w+)-wise', \1]
+  - ['(как\w+|что|где|кто|кому|сколько)-(?:то|нибудь|либо)', \1]
+  - ['a/r|дз|деб задолженност\w+|дебиторск\w+ задолженност\w+', DEBTORS]
+  - ['a/p|кз|кредиторск\w+ задолженност\w+', CREDITORS]
+  - ['top line', SALES]
+  - ['v\.?', vs]
+  - ['(?:как(?:ой|ов) )?процент(?= (?:от |выручк|доход|продаж))|какой процент', SHARE]
+  - ['(?:our|the|my) break even', THING]
+  - ['накладн\w+ расход\w+|cost base', THING]
+  - ['ср(?:едн\w+)? чек\w*|average (?:ticket|order)(?: size| value)?', AVERAGE INVOICE SALES]
+  - ['(?:сколько )?процент(?:ы|ов|ам)(.*?) (?:по|за) (?:кредит|займ)\w*', HOWMUCH проценты \1]
+  - ['interest(.*?) on (?:the |our )?(?:bank )?loans?', interest \1]
+  - ['тел[оау](?= (?:кредит|займ))|principal(?= (?:on|of|is|left))|на руки(?=.*(?:плат|выда|получ))', '']
+  - ['((?:зарплат\w+|фот|зп|з/п|оплат\w+ труда).*?) (?:вместе )?(?:со?|с учетом|включая|плюс) (?:всеми |всех )?(?:страхов\w+ )?(?:взнос|налог|отчислени)\w+', \1 и взносы]
+  - ['((?:wages?|payroll|salar\w+).*?) (?:including|incl?|with|plus) (?:the |all )?(?:(?:payroll |employer )?taxes|(?:employers? )?nics?|(?:employers? )?ni)', \1 and payroll taxes]
   - ['(?:on|in) or after|from and including', since]
   - ['(?:on|in) or before|up to and including', until]
   - ['(?:net of|ex|exc|excl|excluding|exclusive of|without|before|less|minus|not (?:counting|including))[ .-]*(?:the )?(?:vat|gst|sales tax)|(?:без(?: учета)?|за (?:вычетом|минусом)) ндс', NOVAT]
@@ -40,9 +59,33 @@ first:  # phrases that hold a word of the calendar or of a topic, and so go befo
   - ['среднедневн\w+', AVERAGE PERDAY]
   - ['(?:the )?last time|most recent(?:ly)?|(?:в )?(?:последний|крайний) раз|how long (?:ago|since)|как давно', LAST]
   - ['right now|at the moment|at present|as of now|as things stand|these days|(?:на|в) (?:данный|текущий|настоящий) момент|на сегодняшний день|прямо сейчас', NOW]
-  - ['(?:current|checking|chequing)(?= (?:account|acct))|checking|расчетн\w+(?= счет)|р/с|расчетник\w*', currentaccount]
+  - ['(?:current|checking|chequing)(?= (?:account|acct))|checking|расчетн\w+(?= счет)|р/с(?:ч\w*)?|рс|расчетник\w*', currentaccount]
   - ['(?:last|previous) (?=(?:payment|invoice|bill|pa(?:y|id))\b)', LAST]
 phrases:  # in this order
+  - ['((?:ACCOUNT|PARTY)\d+.*?) (?:including|incl|(?:together|along) with|вместе со?|с учетом|включая)(?= [a-zа-я]| ACCOUNT| PARTY)', \1 AND]
+  - ['together with|вместе со?|с учетом|(?<=spend )at the bank', THING]
+  - ['(?:fork|shell|la(?:y|id)|splash|dish)\w* out|sets? (?:us|me) back|the damage|s[aiu]nk into|plou?gh\w* into|r[au]n (?:us|me)|(?:встал|стал|вылил|влетел)\w*(?= (?:нам )?ACCOUNT)', COST]
+  - ['(?:cough|pon(?:y|ied)|stump)\w* up|(?:hand|fork|pay|paid)\w* over(?! PERIOD| the)|(?:удалось|успели|пришлось) \w*(?:платить|отдать|перечислить)', PAY]
+  - ['(?:pay|paid|paying)(?: us)? (?:off|down|back)(?=.*ACCOUNT)|(?<=ACCOUNT\d )((?:\w+ ){0,3})(?:pay|paid) (?:off|down|back)', \1 REPAY]
+  - ['(?:left|still|yet|remain\w*) (?:\w+ )?to (?:REPAY|repay|go|clear)', UNPAID]
+  - ['(?:rak\w+|clock\w*|haul\w*) (?:in|up)|r[aiu]ng up|(?:(?<=we )|(?<=i ))gross(?:ed)?(?! margin| profit)', SALES]
+  - ['(?:(?<=we )|(?<=i ))(?:net(?:ted)?|clear(?:ed)?|pocket(?:ed)?|keep|kept)(?= PERIOD| in PERIOD|\W*$)|(?:income|revenue|sales) (?:minus|less) (?:expenses|costs)|доход\w* минус расход\w*|(?:ушли|уходим|вышли|сработали)(?: ли)?(?: мы)? в (?:минус|плюс|ноль)', PROFIT]
+  - ['(?:(?<=we )|(?<=i ))bank(?:ed)?(?! with)|(?:c[ao]me|coming) through the door|(?:put|moved?|tuck\w*) (?:in|into|away in|to)(?= (?:the |our )?ACCOUNT)|(?:упало|падало|легло|положили|отложили)(?= (?:денег )?(?:на|в) (?:счет|ACCOUNT))', IN]
+  - ['(?:take|took|taken|dr[ae]wn?) (?:out )?(?:in|as)(?= ACCOUNT)(?<!took in)(?<!take in)(?<!taken in)|(?:выв[ео]\w+|забрал\w*|снял\w*)(?= (?:себе |на )?ACCOUNT)', OUT]
+  - ['(send|sent|bill|billed|invoiced?|raised?) out', \1]
+  - ['(?:взял|брал|набрал|берем)\w*(?=(?: товар\w*| всего)? у (?:PARTY|поставщик))', BUY]
+  - ['(?:закрыл\w*|вернул\w*) (?:свой |нам )?(?:долг|задолженност)\w*', SETTLED]
+  - ['(?<=PARTY\d )(?:all )?(?:up to date|caught up|current)(?=\W*$)', SETTLED]
+  - ['drag\w* (?:their|its|his|her) (?:feet|heels)|(?:slow(?:est)?|late|bad|worst)(?= pay(?:ers?|ing))|slow to|deadbeats?|delinquent|неплательщик\w*', LATE]
+  - ['(?:in )?the (?:kitty|pot|coffers)|to play with|в (?:кубышке|наличии|распоряжении)', CASH]
+  - ['(?:what (?:made|makes) )(.*)so expensive', WHY COST \1]
+  - ['so expensive|так дорого', SO COST]
+  - ['stack\w* up', COMPARE]
+  - ['(?:вкладыв|влож|вкин|вли[лв])\w*(?= (?:денег )?в ACCOUNT)|invest\w*(?= in (?:the )?ACCOUNT)', COST]
+  - ['(?:eating|eats)(?: up| into)? (?:all )?(?:our|my|the) profits?|съеда\w+ (?:всю |нашу )?прибыль|куда (?:делись|делась|девались|деваются)', COST CATEGORY]
+  - ['(?:which|what) (?:services?|products?|lines?|service lines?)(?= (?:makes?|brings?|earns?|sells?|made|brought|earned|sold))|как\w+ направлени\w+', SALES CATEGORY]
+  - ['(biggest|largest|smallest|крупн\w+|больш\w+) (?:deal|сделк\w+)', \1 SINGLE SALES]
+  - ['(?:put) (?:by|aside|away)', THING]
   - ['(?<=spend |spent )(?:money )?on (?:the |our )?(?:books|records|reports?|pictures|displays?|calendars?|information|customers?|clients?|sales|business)|(?:sales|income|revenue) (?:of|from) (?:books|records|pictures|calendars)|на (?:книги|клиентов|покупателей|продажи|отчеты|базу|учет|бизнес)|(?:sell|sells|sold) (?:the )?(?:most|best)(?: of)?(?! (?:to|in|PERIOD))', THING]
   - ['(?:have|has) (?:we|i) got|(?:weve|ive|we have|i have) got(?! (?:paid|to))', '']
   - ['(?:(?:have|has|needs?|yet) to pay us|нам (?:еще )?должны (?:за|о|до)?платить)(?!.*PERIOD)', OWE US]
@@ -114,13 +157,28 @@ phrases:  # in this order
   - ['(?:by|per|each|every) (?:supplier|vendor)|по (?:кажд\w+ )?поставщик\w+|в разрезе поставщиков', EACH VENDOR]
   - ['(?:by|per|each) (?:account|category|type)|br(?:eak|oken?) (?:it |that |this )?down|(?:made|make|makes) up|consists? of|из чего (?:состо|склад|слож)\w+', CATEGORY]
   - ['(?:(?:go|goes|gone|went|going) )?(?:up|down) (?:on|from)', COMPARE from]
-  - ['(?:go|goes|gone|went|going) (?:up|down)|stack up', COMPARE]
+  - ['(?:go|goes|gone|went|going) (?:up|down)', COMPARE]
   - ['(?:going to|gonna|likely to)(?! (?:PARTY|ACCOUNT))', FUTURE]
   - ['signed off|wrapped up', CLOSED]
   - ['(?:add|adds|tie|ties|line|lines) (?:up|out)|бь[ею]т(?:ся)?', RECONCILE]
   - ['^\W*(?:(?:ok|okay|so|ну|ок|хорошо|ладно)\W+)?(?:(?:and |but )?(?:what|how) about|and|now|also|same(?: thing)?(?: but)?(?= for| in)|(?:а |и )?(?:как|что) насчет|а если|а теперь|то же(?: самое)?|а|и)', LEAD]
 # Russian words stand in their dictionary form, or in the one form that has the role. A star is any ending.
+verbs:  # Russian stems, with the prefixes that leave their sense alone
+  SALES: '(?:на|рас|по)?прода[влеюдмн]|(?:на|с)торг(?:ов|у)|выруч|отгру[зж]|реализ[оу]'
+  BUY: '(?:по|на)?(?:за|при|до|на|по)?куп[аиля]|(?:за|о)товар|затар|приобре'
+  COST: '(?:по|ис|рас|за)?тра[тч]|(?:из|по)?расход[оу]|[вус]?(?:бух|грох)[ан]|вбаб|сж[ие]ра|сожр|[оc]тъед|выл[оа]ж|выкладыв|спус[тк]|проса[дж]|проел|проед|разори|раскошел'
+  PAY: '(?:за|о|у|вы|про|по)?пла[тч]|отвал|отстег|отслюн|отсып|(?:за|про)?башл|(?:пере|за|с)ки[нд]|перечисл|переве[лд]|занос|внос'
+  EARN: '(?:под|на)?зараб[оа]т|подн[яи]|сруб|нарубил|нагенер'
+  PROFIT: 'навар'
+  OWE: 'торч|(?:за|по)?вис[еияла]'
+  REPAY: '(?:по|за)?га[сш]'
+  SUPPLY: '(?:по)став(?:ил|ля|лен)|(?:при|за)ве[зс]л?[аи]?$|(?:при|за)воз'
+  IN: '(?:на|при)?кап[ан]|прилет|залет|зачисл'
+  COMPARE: '(?:по|вз|под)(?:скоч|скак|лет[ае])|рухн|обвал|просед|(?:по)?дешев|(?:по)?дорож|(?:по|у)(?:выс|выш|низ|ниж|худш|лучш)|различ|поменя|сократ|сокращ'
 roles:
+  SUPPLY: supplied
+  REPAY: repay repaid repaying repayment погашение
+  WORTH: worth value valued стоимость стоит стоят
   SALES: sale revenue turnover takings sell sells sold selling выручк* выручить выручать продаж* продать продавать продаться оборот наторговать реализац* реализовать отгруз* отгрузка
   INCOME: income доход
   EARN: earn earned earning earnings make made making заработать зарабатывать заработок
@@ -130,25 +188,25 @@ roles:
     расход затрата трата потратить тратить истратить потратиться тратиться израсходовать расходовать издержка издержки обойтись обходиться ушло уходит уходят ушли уходило улетело улетает
     спустить слить просадить угрохать вбухать стоил стоила стоило стоили съесть
   BUY: buy bought buying purchase purchased purchasing order ordered купить покупать закупить закупать закупиться закупаться закупка покупка закуп приобрести заказать заказывать
-  PROFIT: profit profitable profitability pnl result surplus прибыль прибыльный прибыльность результат навар чистыми наварить
+  PROFIT: profit profitable profitability pnl result surplus прибыль прибыльный прибыльность результат навар чистыми выхлоп профит
   LOSS: loss losses lose lost unprofitable убыток убыточный
   MARGIN: margin маржа маржинальность рентабельн*
   NET: net clear cleared чистый
-  PAY: pay paid paying pays заплатить платить оплатить оплачивать выплатить выплачивать уплатить уплачивать перевести переводить перечислить перечислять отдать отдавать проплатить скинуть закинуть занести внести
-  SEND: send sent sending wire wired transferred give gave given отправить отправлять выдать
+  PAY: remit remitted pay paid paying pays заплатить платить оплатить оплачивать выплатить выплачивать уплатить уплачивать перевести переводить перечислить перечислять отдать отдавать проплатить скинуть закинуть занести внести
+  SEND: send sent sending wire wired transfer transferred give gave given отправить отправлять выдать
   PAYMENT: payment платеж оплата платежка перечисление уплата проплата
   IN: deposits inflow incoming incomings receipts landed arrived deposited поступление поступить поступать прийти приходить приход зайти заходить зачислить зачисление входящий капнуть
   OUT: outflow outgoing payout списание списать списаться списываться списывать исходящий выплата отток
   GET: get got gotten receive received receiving collect collected collecting получить получать собрать
-  OWE: owe owes owed owing debt должен должный долг задолж* висеть числиться зависнуть
+  OWE: owe owes owed owing debt должен должный долг задолж* висеть заморожен* числиться зависнуть
   DEBTORS: debtor receivable receivables ar дебитор* должник
   CREDITORS: creditor payable payables ap кредитор*
   UNPAID: unpaid outstanding unsettled uncollected stuck неоплаченн* непогашенн* недоплатить
-  SETTLED: settled settle рассчитаться расплатиться погасить
+  SETTLED: settled settle рассчитаться расплатиться
   LATE: overdue late arrears behind chase chasing ageing aging aged просроч* задерж* опазд* опоздать тянуть старение
   DUE: due upcoming soon предсто* ближайший ждать ожидаться впереди скоро срок
   CASH: cash liquidity кэш кеш
-  MONEY: money funds dough деньга деньги денежный средство средств бабки бабок бабло денежка
+  MONEY: дс лавэ money funds dough деньга деньги денежный средство средств бабки бабок бабло денежка
   BANK: bank account acct банк банковский
   BALANCE: balance position остаток сальдо баланс
   LEFT: left remaining remain available sitting hold holding spare остаться оставаться лежать свободный доступный доступно накопиться
@@ -172,7 +230,7 @@ roles:
     reconcil* match matches matching agree agrees tally tallies tie ties discrepanc* mismatch
     сходиться сойтись совпадать совпасть сверка сверить сверять расхождение расходиться соответствовать
   STATEMENT: statement выписка
-  CUSTOMER: customer client buyer payer клиент покупатель заказчик плательщик
+  CUSTOMER: punter customer client buyer payer клиент покупатель заказчик плательщик
   VENDOR: supplier vendor поставщик
   WHO: who whos whose anyone anybody someone somebody everyone everybody кто кого кем контрагент
   WHOM: whom кому
@@ -192,18 +250,18 @@ roles:
   SINGLE: single individual transaction разовый единичный операция сделка
   AVERAGE: average avg averaged averaging typical typically usual usually normally средний среднее обычно
   HOWMANY: count количество число
-  HOWMUCH: сколько скока скольк насколько почем
+  HOWMUCH: сколько скок сколька скока скольк насколько почем
   LAST: last latest newest последний крайний
   FIRST: first earliest первый впервые
   WHEN: when date когда дата
   WHY: why reason explain cause почему отчего причина объяснить
   COMPARE: >
-    compar* versus vs against than grow grows grew grown growing growth rise rises risen rose rising fall falls fell fallen falling drop dropped dropping dip dipped jump jumped spike spiked
+    compar* different differently differed differs swing swung slump slumped tank tanked soar soared plunge plunged slip slipped climb climbed ahead versus vs against than grow grows grew grown growing growth rise rises risen rose rising fall falls fell fallen falling drop dropped dropping dip dipped jump jumped spike spiked
     increas* decreas* declin* shrink shrank shrunk change changed changing up down higher lower better worse improv* bigger smaller
     сравн* против относительно чем вырасти расти рост прирост упасть падать падение снизиться снижаться снижение сократиться увеличиться увеличение уменьшиться измениться изменение меняться
     просесть подскочить подрасти возрасти лучше хуже выше ниже подорожать отличаться отношение
   MORE: more less больше меньше
-  DIFFERENCE: difference differ разница
+  DIFFERENCE: difference differ gap variance разница отличие
   SHARE: share percentage proportion доля
   EXCEPT: except excluding exclude excl without besides minus ignoring non кроме без исключая помимо
   ONLY: only alone solely только лишь
@@ -224,12 +282,12 @@ roles:
 # These narrow nothing. In Russian, particles, interjections and words said in passing are also known by their grammar.
 harmless: >
   a an the of in on for at by with as into over during within throughout across about around approx approximately roughly exactly precisely actually really honestly basically
-  literally truly even ever just quick quickly again already still also too then so well ok okay um uh hmm oh right yeah anyway anyways though but if whether
+  literally truly even just quick quickly again already still also too then so well ok okay um uh hmm oh right yeah anyway anyways though but if whether
   am is are was were be been being do does did done doing have has had having what whats wat which how hows there theres here thats its these any anything something some
-  our ours my mine you your u all whole entire full total totals totalled totaled overall altogether combined together cumulative grand amount amounts amounted sum sums value worth
+  our ours my mine you your u all whole entire full total totals totalled totaled overall altogether combined together cumulative grand amount amounts amounted sum sums
   figure figures number numbers size level much lot lots find tell show see know like would let lets look looks looking check checking display report summary summarise summarize overview view rundown
   ballpark rough exact actual real general stand stands standing status situation picture books ledger records recorded booked entered logged business company firm
-  come came comes go goes going went gone run running ran turn turned end ended finish finished reach reached achieve achieved managed put one ones thing things stuff
+  come came comes go goes going went gone run running ran turn turned end ended finish finished reach reached achieve achieved managed one ones thing things stuff
   period calendar everything both between terms wise regarding re instead way kind sort maybe perhaps probably question info information calculate matter matters
   accounted represent represents mate guys folks bloody damn far point moment present possible need needs want got
   что че чо шо чего какой каков каковы какова каково который как где-то у нас нами наш мой свой себя меня мной ты вы в во на за по с со о об про для при к из а но ли же бы есть быть являться
@@ -239,4 +297,4 @@ harmless: >
   срочно быстро кратко коротко вкратце просто много немного велик сильно очень нибудь то либо какой-то какой-нибудь что-то что-нибудь этот тот такой так
   компания фирма бизнес организация контора учет бухгалтерия книга база период время момент дело
   приходиться составить составлять выйти выходить получиться получаться набежать набегать накапать иметься иметь сделать делать идти пойти пройти оказаться стать удаться успеть работать сработать закончить
-  нет ладно блин короче ок окей значит типа
+  ль ж уж ка эй ой ах да бишь себе нет ладно блин короче ок окей значит типа

@@ -11,7 +11,7 @@ from engine.books.questions.service import BooksAssistant
 from engine.ledger.records import Account, Entry, Line
 from tests.benchmarks.books_questions import rows, rules_verdict
 from tests.engine.books.test_questions import TODAY, text
-from tests.support.bookkeeping import invoice, pay, post
+from tests.support.bookkeeping import import_signed, invoice, pay, post
 
 CHART = {
     "savings": ("Savings", "asset", "bank"),
@@ -78,10 +78,10 @@ ANSWERS = {
     "How much did we spend after March?": ["costs of 900.00", "1 Apr 2026 – 15 Apr 2026"],
     "How much did we pay after March?": ["1 Apr 2026 – 15 Apr 2026: 900.00 EUR was paid"],
     "what did we spend at after hours cafe": ["costs of 20.00"],
-    "wages in march": ["costs of 800.00", "Not counted: 70.00 EUR on Payroll taxes", "Accounts: Wages, Salaries"],
+    "wages in march": ["costs of 800.00", "not in the sum: 70.00 EUR on Payroll taxes", "Salaries: 700.00"],
     "аренда за этот год": ["costs of 1,200.00", "Warehouse lease: 900.00", "VAT is not included"],
     "warehouse rent this year": ["costs of 900.00"],
-    "how much rent did we pay in March": ["360.00 EUR was paid", "whether paid or not, it is 300.00"],
+    "how much rent did we pay in March": ["360.00 EUR was paid", "paid or not and without VAT: 300.00"],
     "How much went out in February?": ["5,000.00 EUR was paid"],
     "How much came in in January?": ["3,000.00 EUR came into"],
     "how much went out of savings this year": ["700.00 EUR was paid"],
@@ -116,22 +116,27 @@ ANSWERS = {
 }
 
 
-def test_an_answer_counts_what_the_words_mean_and_a_refusal_offers_what_is_answered(firm):
+def misses(office, answers):
     def ask(question, after=None):
-        return firm.workspace.assistant.ask(firm.approver, question, TODAY, after)
+        return office.workspace.assistant.ask(office.approver, question, TODAY, after)
 
-    misses = []
-    for questions, expected in ANSWERS.items():
+    found = []
+    for questions, expected in answers.items():
         answer = None
         for question in questions.split(" >> "):
             answer = ask(question, answer and answer.query)
         said = text(lines := books_answers.answer(answer))
-        misses += [f"{questions}: {said}"] * (not all(each in said for each in expected))
+        found += [f"{questions}: {said}"] * (not all(each in said for each in expected))
         for figure in (each for line in lines for each in line.figures):
-            assert abs(firm.workspace.financial_statements.total(figure.rows)) == abs(figure.amount), questions
-        assert not answer.refusal or not ask(answer.suggestion).refusal
-    assert not misses, "\n".join(misses)
-    assert ask("sales in Paris in March").suggestion == "What was our income in March 2026?"
+            assert abs(office.workspace.financial_statements.total(figure.rows)) == abs(figure.amount), questions
+        assert not answer.suggestion or not ask(answer.suggestion).refusal
+    return "\n".join(found)
+
+
+def test_an_answer_counts_what_the_words_mean_and_a_refusal_offers_what_is_answered(firm):
+    assert not misses(firm, ANSWERS)
+    refused = firm.workspace.assistant.ask(firm.approver, "sales in Paris in March", TODAY)
+    assert refused.suggestion == "What was our income in March 2026?"
 
 
 def test_statements_count_once_posted_and_a_foreign_invoice_at_what_reached_the_bank(make_office):
@@ -156,6 +161,107 @@ def test_statements_count_once_posted_and_a_foreign_invoice_at_what_reached_the_
     assert "1,830.00 EUR came in and 45.00 EUR went out" in said("Cash flow in April")
     office.workspace.bank.type_balance(office.drafter, "std.bank", date(2026, 4, 10), Decimal(1_800))
     assert "differs from the bank by 15.00 EUR" in said("Do the books agree with the bank?")
+
+
+JOURNAL_CHART = """Account number,Name,Type
+1000,Barclays current,Bank
+1010,Счёт в Т-Банке,Bank
+1100,Debtors,Accounts Receivable
+2000,Creditors,Accounts Payable
+2100,VAT,Other Current Liability
+2200,Net wages payable,Other Current Liability
+2500,Bank loan,Long Term Liability
+4000,Gardens,Income
+6000,Crew wages,Expense
+6020,Employer NI,Expense
+6100,Fuel,Expense
+6200,Tools,Expense
+6300,Paint,Expense
+6400,Loan interest,Expense
+6500,Vehicle tax,Expense
+6600,General expenses,Expense
+"""
+JOURNAL = [  # the day, the name, the document, and then debits less credits
+    ("2025-03-05", "Alder", "S-0", {1100: 600, 4000: -500, 2100: -100}),
+    ("2025-04-01", "Lloyds", "", {1000: 9000, 2500: -9000}),
+    ("2025-05-01", "Lloyds", "", {1000: -300, 2500: 300}),
+    ("2026-01-05", "Alder", "S-1", {1100: 1200, 4000: -1000, 2100: -200}),
+    ("2026-01-06", "Birch", "S-2", {1100: 2400, 4000: -2000, 2100: -400}),
+    ("2026-01-07", "Alder", "C-1", {1100: -120, 4000: 100, 2100: 20}),
+    ("2026-01-08", "Shell", "P-1", {2000: -240, 6100: 200, 2100: 40}),
+    ("2026-01-09", "Birch", "P-2", {2000: -60, 6200: 50, 2100: 10}),
+    ("2026-01-10", "Birch", "P-3", {2000: -84, 6300: 70, 2100: 14}),
+    ("2026-01-20", "Birch", "", {2000: 60, 1000: -60}),
+    ("2026-02-01", "Shell", "", {2000: 100, 1000: -100}),
+    ("2026-02-02", "Birch", "", {2000: 30, 1000: -30}),
+    ("2026-02-03", "ИФНС № 12", "", {2100: 150, 1000: -150}),
+    ("2026-02-04", "ИФНС № 12", "", {6500: 25, 1000: -25}),
+    ("2026-02-05", "", "", {1010: 700, 1000: -700}),
+    ("2026-02-06", "Lloyds", "", {2500: 400, 6400: 45, 1000: -445}),
+    ("2026-03-07", "", "", {6600: 11, 1000: -11}),
+    ("2026-03-27", "", "", {6000: 800, 6020: 90, 2200: -890}),
+    ("2026-04-14", "", "", {2200: 890, 1000: -890}),
+]
+BOOKED_ONCE = {
+    "how much have we billed Birch this year": ["we invoiced 2,400.00 EUR.\nWithout VAT, that is 2,000.00"],
+    "how much did we invoice in January": ["we invoiced 3,480.00", "after credit notes for 120.00 EUR"],
+    "how many invoices did we send out this year": ["2 in all, for 3,600.00"],
+    "how much did we pay for fuel": ["100.00 EUR was paid"],
+    "how much did we pay for tools in January": ["60.00 EUR was paid"],
+    "how much did we pay for paint in February": ["can't tell", "which payments were for this"],
+    "how much did we pay in employer NI in March": ["can't tell"],
+    "сколько денег в Т-Банке": ["Cash in the bank: 700.00"],
+    "остаток в тбанке на 1 февраля": ["Cash in the bank: 0.00"],
+    "сколько перевели на Т-Банк": ["700.00 EUR came in from our other accounts"],
+    "how much did we pay to Barclays": ["can't tell", "Say who paid whom"],
+    "how much VAT have we actually paid over to HMRC in 2026": ["150.00 EUR was paid"],
+    "сколько перечислили в налоговую": ["175.00 EUR was paid"],
+    "сколько ушло на налоги": ["175.00 EUR was paid", "Vehicle tax: 25.00 EUR (14%)\nCounted"],
+    "what do we owe the taxman": ["We owe 466.00"],
+    "how much do we owe Lloyds": ["We owe 8,300.00"],
+    "сколько осталось гасить по кредиту": ["We owe 8,300.00"],
+    "сколько еще выплачивать по кредиту": ["We owe 8,300.00"],
+    "how much of the loan have we paid off": ["700.00 EUR was paid"],
+    "сколько процентов заплатили по кредиту": ["45.00 EUR was paid"],
+    "ФОТ за март вместе со взносами": ["costs of 890.00"],
+    "what percentage of sales goes on fuel": ["That is 7% of income, which is 2,900.00"],
+    "how much did we spend on general expenses": ["costs of 11.00"],
+    "на сколько закупились у Birch": ["costs of 120.00"],
+    "сколько нам продал Birch": ["costs of 120.00"],
+    "why was profit different in February compared to January": ["The difference, by account"],
+    "выручка за март >> а в прошлом году?": ["March 2025: sales of 500.00"],
+    "кто нам должен >> а мы кому": ["We owe 240.00"],
+    "who's late paying us": ["3,600.00 EUR on 2 invoices.\nBirch: 2,400.00 EUR\nAlder: 1,200.00 EUR"],
+}
+
+
+def test_what_is_in_both_a_journal_and_a_list_counts_once_and_payments_are_traced(make_office, monkeypatch, tmp_path):
+    set_language("en")
+    monkeypatch.setattr(BooksAssistant, "_closeness", None)
+    office = make_office(None)
+    office.workspace.rates.choose(office.drafter, "EUR")
+    journal = "Entry,Date,Account,Debit,Credit,Name,Document\n" + "".join(
+        f"{number},{day},{account},{max(amount, 0) or ''},{max(-amount, 0) or ''},{name},{paper}\n"
+        for number, (day, name, paper, lines) in enumerate(JOURNAL, 1)
+        for account, amount in lines.items()
+    )
+    for name, content in (("chart.csv", JOURNAL_CHART), ("journal.csv", journal)):
+        (tmp_path / name).write_text(content, "utf-8")
+    import_signed(office, [tmp_path / "chart.csv", tmp_path / "journal.csv"])
+    papers = [
+        invoice("S-1", 120_000, "Alder", tax=20_000, date=date(2026, 1, 5)),
+        invoice("S-2", 240_000, "Birch", tax=40_000, date=date(2026, 1, 6)),
+        invoice("P-1", 24_000, "Shell", kind="bill", tax=4_000, date=date(2026, 1, 8)),
+    ]
+    office.workspace.invoices.add(office.drafter, papers)
+    assert not misses(office, BOOKED_ONCE)
+    for question, offer in {
+        "how much did we pay for paint in February": "What were our costs for Paint in February 2026?",
+        "how many hours did the lads work for Alder": "",
+        "сколько вернули Birch": "",
+        "what will sales be next month": "",
+    }.items():
+        assert office.workspace.assistant.ask(office.approver, question, TODAY).suggestion == offer
 
 
 def test_each_labelled_question_is_read_as_it_was_meant():
