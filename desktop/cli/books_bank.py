@@ -27,8 +27,12 @@ def _fields(found: bank.Reconciliation) -> dict[str, object]:
         for each in found.causes
     ]
     sums = {name: amount(getattr(found, name)) for name in ("bank", "books", "difference", "to_clear")}
-    gaps = [each.model_dump() | {"jump": amount(each.jump)} for each in found.gaps]
-    return found.model_dump() | sums | {"account": found.account or None, "causes": causes, "gaps": gaps}
+    gaps = [each.model_dump() | {"jump": amount(each.jump), "missing": each.missing} for each in found.gaps]
+    typed = {
+        name: [each.model_dump() | {"amount": amount(each.amount)} for each in getattr(found, name)]
+        for name in ("typed", "overruled")
+    }
+    return found.model_dump() | sums | typed | {"account": found.account or None, "causes": causes, "gaps": gaps}
 
 
 @books_group.command()
@@ -58,7 +62,7 @@ def reconcile(month: date) -> None:
         warn(tr("Some statements have no bank account yet. `countersign books bank-account` lists them."))
     if "wrong_account" in kinds:
         warn(tr("`countersign books corrections` says what to do."))
-    if kinds & {"unposted", "not_on_statement"} and any(each.is_open for each in client(bank.pairs(month))):
+    if kinds & {*bank.LACKING, "not_on_statement"} and any(each.is_open for each in client(bank.pairs(month))):
         warn(tr("Some lines may be transfers, or in the books already. `countersign payments pairs` lists them."))
 
 
@@ -99,25 +103,26 @@ def bank_balance(account: str, amount: str | None, on: date, currency: str, remo
 def pairs(month: date) -> None:
     """List a month's transfers and the lines that a journal has too, and those that may be."""
     how = {
-        "maybe_journal": "payments pair {case} {entry}",
+        "maybe_journal": "payments pair {cases} {entry}",
         "maybe_transfer": "payments split {case} --account {account!r}",
         "maybe_twice": "postings reverse {case} --reason …",
     }
     for each in sign_in()(bank.pairs(month)):
-        head = f"{each.case}  {day(each.date)}  {money(each.amount, each.currency)}  {each.what}"
-        command = f"countersign {how[each.kind].format(**each.model_dump())}" if each.is_open else ""
+        cases = " ".join(each.cases)
+        head = f"{cases}  {day(each.date)}  {money(each.amount, each.currency)}  {each.what}"
+        command = f"countersign {how[each.kind].format(cases=cases, **each.model_dump())}" if each.is_open else ""
         fields = each.model_dump() | {"amount": to_decimal(each.amount, each.currency)}
         emit(fields, "\n    ".join(map(printable, filter(None, (head, words.pair(each), command)))))
 
 
 @payments_group.command()
-@click.argument("case")
+@click.argument("cases", metavar="CASE...", nargs=-1, required=True)
 @click.argument("entry", type=int)
 @revision_option
-def pair(case: str, entry: int, revision: int | None) -> None:
-    """Say that this entry of the books holds a payment, which then needs no posting."""
-    sign_in()(bank.pair(case, entry, revision))
-    emit({"case": case, "entry": entry}, words.paired(1))
+def pair(cases: tuple[str, ...], entry: int, revision: int | None) -> None:
+    """Say that this entry of the books holds a payment, or the total of several. They then need no posting."""
+    sign_in()(bank.pair(cases[0], entry, revision, cases[1:]))
+    emit({"case": cases[0], "together": cases[1:], "entry": entry}, words.paired(len({*cases})))
 
 
 @payments_group.command()

@@ -57,10 +57,13 @@ def _standing(standing: books.Standing) -> dict[str, object]:
         "banks": [
             {**each.model_dump(mode="json", include={"account", "name"}), **sums(each, "bank", "books", "difference")}
             | {"gaps": [gap.model_dump(mode="json", include={"first", "last"}) for gap in each.gaps]}
+            | {"ties": each.ties, "missing": bool(each.missing), "typed_by": sorted({e.by for e in each.typed})}
             for each in standing.banks
         ],
         "unposted": standing.unposted_count,
         "unposted_sums": [sums(each, "received", "paid") for each in standing.unposted],
+        "set_aside": standing.set_aside,
+        "taken_back": [each.number for each in standing.taken_back],
         "needs_reason": standing.needs_reason,
         "corrections": standing.corrections,
     }

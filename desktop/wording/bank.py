@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from desktop.wording import N_, day, money, tr
 from engine.api import bank
 
+HELD_NAMED = 5
 CAUSES = {
     "unposted": (N_("Not posted yet"), N_("Match these lines under Payments, post them and have the batch signed.")),
     "set_aside": (N_("Set aside"), N_("The bank has these lines, and the books lack them. Return them for review.")),
@@ -16,10 +17,13 @@ CAUSES = {
         N_("On another bank account"),
         N_("These are booked on one bank account, and their statement is of another. Send the corrections."),
     ),
-    "in_transit": (N_("In transit"), N_("Only one of your two banks had booked the transfer by then. Nothing to do.")),
+    "in_transit": (
+        N_("In transit"),
+        N_("Only one of your two banks had booked the transfer by then. Nothing to correct."),
+    ),
     "other_day": (
         N_("Booked on another day"),
-        N_("The bank and the books both have it, one of them later. Nothing to do."),
+        N_("The bank and the books both have it, one of them later. Nothing to correct."),
     ),
     "opening": (
         N_("Opening balance differs"),
@@ -59,10 +63,14 @@ def sums(of: bank.Reconciliation) -> tuple[str, str, str]:
 
 def standing(of: bank.Reconciliation) -> tuple[str, str]:
     """Its words and their tone."""
+    if of.to_clear or of.only_seems_to_agree:
+        return tr("Differs from the bank"), "warning"
+    if of.missing:
+        return tr("Statement missing"), "warning"
     if of.bank is None:
         return tr("No balance from the bank"), "plain"
-    if of.to_clear:
-        return tr("Differs from the bank"), "warning"
+    if of.difference:
+        return tr("Differs only by timing"), "info"
     if of.gaps or any(each.kind not in bank.TIMING for each in of.causes):
         return tr("Agrees, with points to check"), "warning"
     return tr("Agrees with the bank"), "good"
@@ -74,9 +82,27 @@ def explanation(of: bank.Reconciliation) -> Iterator[str]:
         yield tr("These lines cannot be posted until you say which bank account their statement belongs to.")
     if of.bank is None:
         yield tr("No statement tells the bank's balance for this day. Import one that does, or type the balance.")
+    yield from typed(of)
+    held: dict[int, list[str]] = {}
     for each in of.causes:
-        title, advice = CAUSES[each.kind]
-        yield f"{tr(title)}: {money(each.amount, of.currency)}. {tr(advice)}"
+        for item in each.items if each.kind in bank.LACKING else ():
+            if item.entry:
+                held.setdefault(item.entry, []).append(item.case)
+    for entry, cases in list(held.items())[:HELD_NAMED]:
+        yield tr(
+            "Entry {entry} seems to have {cases} already. If so, do not post again: confirm it under “Booked once” in"
+            " that month, or with `payments pair`.",
+            entry=str(entry),
+            cases=", ".join(cases),
+        )
+    for each in of.causes:
+        title, advice = map(tr, CAUSES[each.kind])
+        explained = sum(bool(e.entry) if each.kind in bank.LACKING else e.entry in held for e in each.items)
+        if explained == each.count:
+            advice = ""
+        elif explained or (each.kind in bank.LACKING and of.cause("not_on_statement").count):
+            advice = tr("First pair each line that an entry has already. As for the rest: {advice}", advice=advice)
+        yield f"{title}: {money(each.amount, of.currency)}. {advice}".strip()
     for gap in of.gaps:
         days = tr("No statement covers {days}.", days=" – ".join(dict.fromkeys(map(day, (gap.first, gap.last)))))
         if gap.jump:
@@ -89,6 +115,17 @@ def explanation(of: bank.Reconciliation) -> Iterator[str]:
             )
         else:
             yield days
+    if of.needs_reason:
+        yield tr("As it stands, the month can be closed only with a reason.")
+
+
+def typed(of: bank.Reconciliation) -> Iterator[str]:
+    """Whose word the bank's balance rests on, and whose a file contradicts."""
+    for balances, told in (
+        (of.typed, N_("This rests on a balance that {name} typed: {amount} on {day}. No statement confirms it.")),
+        (of.overruled, N_("{name} typed {amount} for {day}. The statements say otherwise, so it does not count.")),
+    ):
+        yield from (tr(told, name=each.by, amount=money(each.amount, of.currency), day=each.day) for each in balances)
 
 
 def reference(item: bank.Item) -> str:
@@ -96,6 +133,9 @@ def reference(item: bank.Item) -> str:
 
 
 def pair(of: bank.Pair) -> str:
+    if of.together:
+        told = N_("{cases} add up to entry {entry} ({what}). Is it their total?")
+        return tr(told, cases=", ".join(of.cases), entry=str(of.entry), what=of.other_what or "—")
     return tr(PAIRS[of.kind][1], entry=str(of.entry), other=of.other, what=of.other_what or "—")
 
 

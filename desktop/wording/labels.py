@@ -177,6 +177,8 @@ REASONS = {
     "month_locked": N_("a close locked its month"),
     "months_changed": N_("another month was closed or reopened meanwhile"),
     "bank_differs": N_("the books differed from the bank"),
+    "statement_missing": N_("a statement was missing"),
+    "balance_typed": N_("a person had typed the bank's balance"),
     "lines_unposted": N_("statement lines were not posted"),
     "bank_not_compared": N_("the books were not compared with the bank"),
     "month_not_over": N_("the month was not over yet"),

@@ -82,7 +82,8 @@ def implied_rate(movement: Movement, worth: int, currency: str) -> str:
 
 
 def settles(match: Match, held: PaymentView | PaymentTexts) -> str:
-    unit = held.items[match.shares[0].document].currency if match.shares else held.payment.movement.currency
+    own = match.currency or held.payment.movement.currency
+    unit = held.items[match.shares[0].document].currency if match.shares else own
     parts = [f"{share.number}: {money(share.amount, unit)}" for share in match.shares]
     parts += [tr("bank fee {amount}", amount=money(match.fee, unit))] if match.fee else []
     names = held.accounts if isinstance(held, PaymentView) else {}

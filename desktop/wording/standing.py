@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from desktop.wording import N_, day, money, postings, tr
-from desktop.wording.bank import CAUSES, name
+from desktop.wording.bank import CAUSES, name, typed
 from engine.api.books import Reconciliation, Signature, Signed, Standing, month_start
 from engine.api.payments import Total
 
@@ -11,12 +11,12 @@ GAPS_NAMED = 4
 
 
 def told(standing: Standing) -> list[str]:
-    """Each account that differs, the payments that are not posted, and then the other accounts."""
-    agreeing = [each for each in standing.compared if not each.difference]
+    """Each account that needs a reason, the payments that are not posted, and then the other accounts."""
     return [
-        *map(_account, standing.differing),
+        *(_account(each) for each in standing.compared if each.needs_reason),
         *_unposted(standing),
-        *map(_account, agreeing),
+        *_kept_out(standing),
+        *(_account(each) for each in standing.compared if not each.needs_reason),
         *_not_compared(standing),
     ]
 
@@ -24,7 +24,7 @@ def told(standing: Standing) -> list[str]:
 def tone(standing: Standing) -> str:
     if standing.needs_reason:
         return "error"
-    return "good" if standing.compared and not any(each.gaps for each in standing.compared) else "info"
+    return "good" if standing.compared and not any(each.gaps or each.typed for each in standing.compared) else "info"
 
 
 def corrections(standing: Standing) -> Iterator[str]:
@@ -47,9 +47,18 @@ def _account(bank: Reconciliation) -> str:
     if bank.as_of:
         stated = tr("{amount} on {day}", amount=stated, day=bank.as_of)
     if not bank.difference:
-        said = N_("“{account}” ties to the bank: {bank}.")
-        if bank.as_of and any(month_start(each.last) > bank.as_of for each in bank.gaps):
+        if bank.only_seems_to_agree:
+            said = N_("“{account}” does not tie to the bank, though the books have the same balance: {bank}.")
+        elif bank.missing:
+            said = N_("“{account}” is not tied to the bank, because a statement is missing. The bank had {bank}.")
+        elif bank.as_of and any(month_start(each.last) > bank.as_of for each in bank.gaps):
             said = N_("“{account}” agrees only with the bank's balance of an earlier month: {bank}.")
+        elif bank.falls_short:
+            said = N_("“{account}” agrees with the bank only as far as its statements go: {bank}.")
+        elif bank.typed:
+            said = N_("“{account}” agrees with a typed balance: {bank}.")
+        else:
+            said = N_("“{account}” ties to the bank: {bank}.")
         parts = [tr(said, account=name(bank), bank=stated)]
     else:
         parts = [
@@ -66,7 +75,7 @@ def _account(bank: Reconciliation) -> str:
     ]:
         said = N_("Explained by: {causes}.") if bank.difference else N_("These cancel out: {causes}.")
         parts.append(tr(said, causes="; ".join(causes)))
-    return " ".join([*parts, *_gaps(bank)])
+    return " ".join([*parts, *typed(bank), *_gaps(bank)])
 
 
 def _gaps(bank: Reconciliation) -> Iterator[str]:
@@ -92,6 +101,23 @@ def _unposted(standing: Standing) -> Iterator[str]:
         yield " ".join(filter(None, parts))
 
 
+def _kept_out(standing: Standing) -> Iterator[str]:
+    if standing.set_aside:
+        yield tr(
+            "{count} statement line was set aside, and is not paired with an entry.",
+            "{count} statement lines were set aside, and are not paired with an entry.",
+            count=standing.set_aside,
+        )
+    for each in standing.taken_back:
+        yield tr(
+            "{name} took back import {number}, with {count} line that no other statement has.",
+            "{name} took back import {number}, with {count} lines that no other statement has.",
+            name=each.by,
+            number=str(each.number),
+            count=each.count,
+        )
+
+
 def _not_compared(standing: Standing) -> Iterator[str]:
     others = [each for each in standing.banks if each.bank is None]
     if not standing.compared:
@@ -102,5 +128,6 @@ def _not_compared(standing: Standing) -> Iterator[str]:
     for each in others:
         aside = each.cause("set_aside").amount  # no difference shows these
         parts = [tr("Lines of {amount} were set aside, so the figures lack them.", amount=money(aside, each.currency))]
-        if parts := [*(parts if aside else ()), *_gaps(each)]:
+        missing = [f"{tr('Statement missing')}."] if each.missing else []
+        if parts := [*(parts if aside else ()), *missing, *_gaps(each)]:
             yield f"{name(each)}: {' '.join(parts)}"

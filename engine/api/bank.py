@@ -2,7 +2,7 @@
 
 from engine.api.calls import command, query
 from engine.books.reconciliation.pairs import MAX_PAIRS, Pair
-from engine.books.reconciliation.records import TIMING, Cause, Gap, Item, Reconciliation
+from engine.books.reconciliation.records import LACKING, TIMING, Cause, Gap, Item, Reconciliation
 from engine.books.reconciliation.service import Bank, BankPage, StatementRow
 from engine.ledger.bank_accounts import Source
 

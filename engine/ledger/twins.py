@@ -19,6 +19,7 @@ from engine.store.connection import AMONG
 DAYS = 5  # between a journal's day and the bank's: a weekend with a holiday at each end
 FAR = 35  # where a person says that they are the same
 LEFT_OUT, MOVED = "twin:", "bank:"  # before a key: what a journal left out; a move to another bank account
+_LATEST = 500  # a journal's lines that are tried as totals
 _TRIED = 40  # equal sums of one day that each is compared with
 _COMMON = frozenset(
     """ltd limited llc llp inc plc gmbh corp company the and payment transfer sepa bank ооо зао пао оао общество
@@ -172,6 +173,14 @@ class Twins:
             ]
         )
 
+    def unheld(self, since: date, until: date) -> list[Side]:
+        """The latest of `journal` near these days, whatever their sums."""
+        days = since - timedelta(DAYS), until + timedelta(DAYS)
+        query = f"SELECT amount {LOOSE.replace(f'amount {AMONG}', 'amount')} AND kind NOT IN ('payment', 'opening')"
+        amounts = self._store.column(f"{query} ORDER BY lines.date DESC LIMIT ?", *map(str, days), _LATEST)
+        found = self.journal({*amounts}, since, until) if amounts else []
+        return sorted((each for each in found if days[0] <= each.date <= days[1]), key=lambda e: e.date)[-_LATEST:]
+
     def posted(self, amounts: Iterable[int]) -> list[BankLine]:
         """The posted payments that no journal has been found to hold."""
         where = f"standing = 'posted' AND amount {AMONG} AND payment NOT IN (SELECT payment FROM journal_twins)"
@@ -234,17 +243,17 @@ class Twins:
     def _may_agree(self, line: Side, booked: Side) -> bool:
         if line.account != booked.account or booked.may_open:
             is_near = line.date == booked.date and self._accounts.may_be_one(line.account, booked.account)
-            return is_near and not _differ(line, booked)
-        return not _differ(line, booked)
+            return is_near and not differ(line, booked)
+        return not differ(line, booked)
 
     def _near(self, line: Side, booked: Side) -> bool:
         return line.account == booked.account and abs((line.date - booked.date).days) <= DAYS and not booked.may_open
 
     def _unnamed(self, line: Side, booked: Side) -> bool:
-        return line.account == booked.account and not (booked.may_open or _differ(line, booked))
+        return line.account == booked.account and not (booked.may_open or differ(line, booked))
 
 
-def _differ(one: Side, other: Side) -> bool:
+def differ(one: Side, other: Side) -> bool:
     """Names in two alphabets tell nothing."""
     names = words(one.name), words(other.name)
     alike = all(names) and len({min(name).isascii() for name in names}) == 1

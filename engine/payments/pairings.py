@@ -11,7 +11,8 @@ from engine.base import ConflictError, InputError, Person
 from engine.core.workflow import Case, Cases, Outcome, runner
 from engine.ledger.bank_accounts import BANK, BankAccounts
 from engine.ledger.journal import Ledger
-from engine.ledger.twins import BankLine, Side, Twins
+from engine.ledger.totals import totals
+from engine.ledger.twins import FAR, BankLine, Side, Twins, days_around
 from engine.payments import queries
 from engine.payments.data import Payment, PaymentState
 from engine.payments.records import Match, Ranking
@@ -22,6 +23,12 @@ from engine.store.long_work import PAUSE, LongWork
 _PART = 1000
 _REVERSED = (
     "SELECT payment FROM entries CROSS JOIN bank_lines ON entry = reverses WHERE reverses > 0 AND standing = 'paired'"
+)
+# Those that shared an entry with a line which has left it.
+_INCOMPLETE = (
+    "SELECT payment FROM bank_lines WHERE (entry, position) IN (SELECT entry, position FROM bank_lines"
+    " CROSS JOIN lines USING (entry, position) WHERE standing = 'paired' AND entry > 0 AND other IS NULL"
+    " GROUP BY 1, 2 HAVING sum(bank_lines.amount) != lines.amount)"
 )
 
 
@@ -41,6 +48,7 @@ class Pairings:
         (accounts := BankAccounts(self._store)).pin()
         twins, transfers = Twins(self._ledger, accounts), Transfers(self._ledger, accounts)
         self._release(self._fallen(accounts))
+        self._release(self._store.column(_INCOMPLETE))
         query = "SELECT amount, min(date), max(date) FROM bank_lines WHERE entry IS NULL GROUP BY 1"
         if not (loose := self._store.db.execute(query).fetchall()):
             return set()
@@ -76,37 +84,59 @@ class Pairings:
         rankings, ranked = Transfers(self._ledger, accounts).proposed(rankings), json.dumps([*rankings])
         query = f"SELECT json_group_array(DISTINCT amount), min(date), max(date) FROM bank_lines WHERE payment {AMONG}"
         amounts, *days = self._store.db.execute(query, [ranked]).fetchone()
-        if journal := days[0] and twins.journal(json.loads(amounts), *map(date.fromisoformat, days)):
+        if not days[0]:
+            return rankings
+        (since, until), own = map(date.fromisoformat, days), f"payment {AMONG} AND NOT apart"
+        near = []
+        if journal := twins.journal(json.loads(amounts), since, until):
             sums = json.dumps([each.amount for each in journal])
-            for line, _ in twins.near(
-                twins.lines(f"payment {AMONG} AND amount {AMONG} AND NOT apart", ranked, sums), journal
-            ):
-                its = rankings[line.key]
-                rankings[line.key] = its.but(doubts=(*its.doubts, "maybe_journal"), certain=False)
+            near = twins.near(twins.lines(f"{own} AND amount {AMONG}", ranked, sums), journal)
+        doubted, taken = {line.key for line, _ in near}, {booked.key for _, booked in near}
+        if rest := [each for each in twins.unheld(since, until) if each.key not in taken]:
+            # A line's fellows may be decided already.
+            lines = twins.lines("entry IS NULL AND other IS NULL AND date BETWEEN ? AND ?", *days_around(since, until))
+            doubted |= {line.key for group, _ in totals(lines, rest) for line in group if not line.apart}
+        for key in doubted & rankings.keys():
+            rankings[key] = rankings[key].but(doubts=(*rankings[key].doubts, "maybe_journal"), certain=False)
         return rankings
 
-    def pair(self, by: Person, case: Case[Payment], entry: int) -> None:
-        """A person's word that this entry holds the payment. Call in a transaction."""
-        twins = Twins(self._ledger, accounts := BankAccounts(self._store))
-        if not (lines := twins.lines("payment = ? AND entry IS NULL", case.number)):
-            raise ConflictError("Payment {case} is in the books already.", case=case.id)
-        line, day = lines[0], self._store.value("SELECT date FROM entries WHERE id = ?", min(abs(entry), 2**62))
-        free: list[Side] = twins.journal([line.amount], *[date.fromisoformat(day)] * 2) if day else []
-        fitting = (e for e in free if e.currency == line.currency and accounts.may_be_one(line.account, e.account))
-        if not (place := next((each.key for each in fitting if each.key[0] == entry), None)):
+    def pair(self, by: Person, cases: Sequence[Case[Payment]], entry: int) -> None:
+        """A person's word that one line of this entry holds these payments. Call in a transaction."""
+        twins, lines = Twins(self._ledger, accounts := BankAccounts(self._store)), []
+        for case in cases:
+            if not (own := twins.lines("payment = ? AND entry IS NULL AND other IS NULL", case.number)):
+                raise ConflictError("Payment {case} is in the books already.", case=case.id)
+            lines += own
+
+        def holds(booked: Side, line: BankLine) -> bool:
+            alike = booked.currency == line.currency and booked.amount * line.amount > 0
+            return alike and accounts.may_be_one(line.account, booked.account)
+
+        day = self._store.value("SELECT date FROM entries WHERE id = ?", min(abs(entry), 2**62))
+        free = twins.journal([sum(each.amount for each in lines)], *[date.fromisoformat(day)] * 2) if day else []
+        if not (booked := next((e for e in free if e.key[0] == entry and all(holds(e, it) for it in lines)), None)):
             raise InputError(
-                "Entry {entry} has no line of this sum on this bank account, or another payment has it.", entry=entry
+                "Entry {entry} has no line of this sum on this bank account, or another payment has it."
+                " If it is the total of several payments, name them all.",
+                entry=entry,
             )
-        self._cases.act(case, by, "pair", self._outcome(case, Link(place)), signed=True)
-        self.changed(case)
+        if any(abs((each.date - booked.date).days) > FAR for each in lines):
+            raise InputError(
+                "Entry {entry} is more than {limit} days from the payment, so it is another one.",
+                entry=entry,
+                limit=FAR,
+            )
+        for case in cases:
+            self._cases.act(case, by, "pair", self._outcome(case, Link(booked.key), case is not cases[0]), signed=True)
+            self.changed(case)
 
     def settle_after(self) -> None:
         """Call in a transaction: it is settled once that has committed."""
         self._store.after_commit("pairings", self.settle)
 
     def changed(self, case: Case[Payment]) -> None:
-        """Call in the transaction that changes a match: a transfer's other side follows it."""
-        if case.data.match and self._is_bank(case.data.match.account):
+        """Call in the transaction that changes a match. A transfer's other side follows, as do a total's others."""
+        if (case.data.match and self._is_bank(case.data.match.account)) or self._is_shared(case):
             self.settle_after()
 
     def is_booked_as(self, case: Case[Payment], match: Match) -> bool:
@@ -146,6 +176,13 @@ class Pairings:
     def _must_wait(self) -> bool:
         """For a long statement or posting, whose payments must stay as they are."""
         return any(LongWork(self._store, kind).unfinished() for kind in ("statement", "post"))
+
+    def _is_shared(self, case: Case[Payment]) -> bool:
+        query = (
+            "SELECT 1 FROM bank_lines AS own CROSS JOIN bank_lines AS fellow USING (entry, position)"
+            " WHERE own.payment = ? AND fellow.payment != own.payment"
+        )
+        return bool(self._store.value(query, case.number))
 
     def _is_bank(self, account: str) -> bool:
         query = "SELECT 1 FROM ledger_accounts WHERE id = ? AND use = 'bank'"
@@ -191,10 +228,11 @@ class Pairings:
         left = self._commit([(case, [("pair", self._outcome(case, links[case.number]))]) for case in cases])
         return {case.id for case in cases} - left
 
-    def _outcome(self, case: Case[Payment], link: Link) -> Outcome[Payment]:
+    def _outcome(self, case: Case[Payment], link: Link, joins: bool = False) -> Outcome[Payment]:
         def is_free() -> bool:
             query = "SELECT 1 FROM bank_lines WHERE (entry = ? AND position = ?) OR other = ?"
-            return not self._store.value(query, *(link.place or (0, 0)), link.other) and not self._must_wait()
+            taken = not joins and self._store.value(query, *(link.place or (0, 0)), link.other)
+            return not (taken or self._must_wait())
 
         by = {"other": queries.case_id(link.other)} if link.other else {"entry": link.place and link.place[0]}
         return Outcome(

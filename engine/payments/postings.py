@@ -68,14 +68,20 @@ def vat_in(left: int, match: Match) -> int:
 
 
 def entries(
-    key: str, movement: Movement, match: Match, items: Mapping[int, Document], party: int | None = None, into: str = ""
+    key: str,
+    movement: Movement,
+    match: Match,
+    items: Mapping[int, Document],
+    party: int | None = None,
+    into: str = "",
+    fees: str = "",
 ) -> tuple[Entry, ...]:
     """One entry; or across currencies one in each, joined by the exchange account.
 
-    `party` is `match.party`'s id, and `into` the bank's account, whose line comes first.
+    `party` is `match.party`'s id, and `into` the bank's account, whose line comes first. `fees` takes the fee.
     """
     left, direction = check_match(movement, match, items), _direction(movement)
-    lines = [Line(account=standard("bank_fees"), amount=match.fee)] if match.fee else []
+    lines = [Line(account=fees or standard("bank_fees"), amount=match.fee)] if match.fee else []
     for share in match.shares:
         item = items[share.document]
         amount = -side(item.kind) * share.amount

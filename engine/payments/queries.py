@@ -230,3 +230,14 @@ def keys_of(store: Store, statement: int) -> set[str]:
 
 def _json(values: Iterable[object]) -> str:
     return json.dumps(list(values))
+
+
+def unreplaced(store: Store, since: str, until: str) -> list[tuple[int, str, int]]:
+    """Imports that were taken back, by whom, and how many of their lines of these days no statement has now."""
+    query = (
+        f"SELECT imports.id, taken_back_by, count(*) FROM cases CROSS JOIN imports ON imports.id = {_STATEMENT}"
+        f" WHERE {_OURS} AND state = '{PaymentState.TAKEN_BACK}' AND taken_back_at IS NOT NULL"
+        f" AND {_DAY} BETWEEN ?1 AND ?2 AND {_DAY} || ' ' || abs({_fields('movement.amount')})"
+        " NOT IN (SELECT date || ' ' || abs(amount) FROM bank_lines WHERE date BETWEEN ?1 AND ?2) GROUP BY 1"
+    )
+    return list(store.db.execute(query, [since, until]))

@@ -74,7 +74,9 @@ class PaymentView(PaymentRow):
 
     def currency_of(self, match: Match) -> str:
         """That of its shares, its fee and what is left."""
-        return self.items[match.shares[0].document].currency if match.shares else self.movement.currency
+        return (
+            self.items[match.shares[0].document].currency if match.shares else match.currency or self.movement.currency
+        )
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class Sources:
         # The same file again: it stays where it is, unless a person says otherwise.
         self.is_repeat = bool(earlier) and not self._contradicts(earlier[0][0])
         before = earlier[0][0].account if self.is_repeat and earlier[0][0].account != BANK else ""
-        coming = [each if each.number else each.but(account=before or self._continued(each)) for each in coming]
+        coming = [each if each.named else each.but(account=before or self._continued(each)) for each in coming]
         self.placed = {(each.named, each.currency): each for each in self.accounts.place(coming, said)}
 
     def of(self, movement: Movement) -> Source:

@@ -1,14 +1,15 @@
 """Transfers between our own accounts. One side's payment posts both banks' lines. Nothing here writes."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
 from engine.base import InputError
-from engine.base.money import money
+from engine.base.money import money, to_decimal
 from engine.core.workflow import Case
+from engine.formats.currencies import mentioned
 from engine.ledger.bank_accounts import BANK, BankAccounts
 from engine.ledger.journal import Ledger
 from engine.ledger.records import EXCHANGED
@@ -133,12 +134,30 @@ class Transfers:
             if each.account == match.account and each.amount * line.amount < 0 and self._may_be(each, line.account)
             if abs((each.date - line.date).days) <= DAYS
         ]
-        near = [each for each in near if line.account in self._of_number(each.number)] or near
-        if len(near := [each for each in near if each.date == line.date] or near) != 1:
+        signs: tuple[Callable[[BankLine], object], ...] = (
+            lambda each: each.match or line.account in self._of_number(each.number),
+            lambda each: line.currency in mentioned(each.text) or _told(each) & _told(line),
+        )
+        for sign in signs:
+            near = list(filter(sign, near)) or near
+        currency = ", ".join(sorted(kept_in))
+        if len(near) > 1:
             raise InputError(
-                "{account} is kept in {currency}. Import its statement first, or give the sum there with --worth.",
+                "{account} is kept in {currency}, and several of its lines may be the other side: {lines}. Give the sum"
+                " there with --worth.",
                 account=name,
-                currency=", ".join(sorted(kept_in)),
+                currency=currency,
+                lines=", ".join(
+                    f"{queries.case_id(e.key)} ({to_decimal(abs(e.amount), e.currency)})" for e in near[:5]
+                ),
+            )
+        if not near:
+            raise InputError(
+                "{account} is kept in {currency}, and has no line within {days} days that may be the other side. Give"
+                " the sum there with --worth, or import the statement of those days if it is missing.",
+                account=name,
+                currency=currency,
+                days=DAYS,
             )
         return match.but(worth=abs(near[0].amount), currency=near[0].currency, party="")
 
@@ -166,3 +185,7 @@ class Transfers:
         if line.number and account != BANK and self._has_number(account):
             return account in self._of_number(line.number) or not words(line.name)
         return not any(self._ledger.parties.find(kind, line.name) for kind in ("customer", "vendor") if line.name)
+
+
+def _told(line: BankLine) -> frozenset[str]:
+    return words(line.name) | words(line.text)

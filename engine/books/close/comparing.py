@@ -1,6 +1,7 @@
 """What stands between a month and a clean close. Statements come and go while the ledger stays, so it is read anew."""
 
 import hashlib
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import reduce
 
@@ -8,11 +9,29 @@ from engine.base import ConflictError, Note, Person, RefusedError, today
 from engine.base.money import money
 from engine.books.corrections import Corrections
 from engine.books.reconciliation.compare import reconcile
-from engine.books.report.standing import Standing, UnpostedSum
+from engine.books.reconciliation.coverage import REPEATS
+from engine.books.reconciliation.records import CauseKind, Reconciliation
+from engine.books.report.standing import Standing, TakenBack, UnpostedSum
 from engine.ledger.financial_statements import FinancialStatements, month_end, month_start
 from engine.ledger.imports import UNDONE
 from engine.payments import queries
 from engine.payments.workflow import UNPOSTED
+
+_SET_ASIDE = (
+    "SELECT count(*) FROM bank_lines WHERE entry IS NULL AND standing = 'aside' AND amount AND date BETWEEN ? AND ?"
+    f" AND payment NOT IN ({REPEATS})"
+)
+_CAUSES: dict[CauseKind, Note] = {
+    "unposted": Note("lines that are not posted"),
+    "set_aside": Note("lines that are set aside"),
+    "not_on_statement": Note("entries that no statement has"),
+    "wrong_account": Note("payments on another bank account"),
+    "in_transit": Note("a transfer in transit"),
+    "other_day": Note("payments booked on another day"),
+    "opening": Note("the opening balance"),
+    "jump": Note("a missing statement"),
+    "unexplained": Note("a rest that nothing explains"),
+}
 
 
 class Comparer:
@@ -43,6 +62,7 @@ class Comparer:
         last, periods = month_end(month), self._financials.ledger.periods
         query = f"SELECT min(date) FROM entries WHERE date >= ? AND date < ? AND id NOT IN {UNDONE}"
         oldest = self._store.value(query, periods.first_open(date.min).isoformat(), month.isoformat())
+        days = min(month, periods.first_open(date.min)).isoformat(), last.isoformat()
         return Standing(
             banks=tuple(
                 each.but(causes=tuple(cause.but(items=()) for cause in each.causes))
@@ -55,6 +75,11 @@ class Comparer:
             corrections=sum(e.date <= last and e.kind != "no_worth" for e in self._corrections.listing(by).items),
             locks_from=month_start(date.fromisoformat(oldest)) if oldest else None,
             early=today() <= last,
+            set_aside=self._store.value(_SET_ASIDE, *days),
+            taken_back=tuple(
+                TakenBack(number=number, by=name, count=count)
+                for number, name, count in queries.unreplaced(self._store, *days)
+            ),
         )
 
 
@@ -66,24 +91,44 @@ def refusal(case: str, standing: Standing, *, unread: bool) -> RefusedError:
             case=case,
             found=_obstacles(standing),
         )
+    timely = tuple(each for each in standing.banks if not each.is_timing or each.missing)
+    if not standing.but(banks=timely).needs_reason:
+        return RefusedError(
+            "{case} is not signed, because {found}. Nothing needs correcting, but the report must say why they differ:"
+            " `countersign approve {case} --reason TEXT`.",
+            case=case,
+            found=_obstacles(standing),
+        )
     return RefusedError(
-        "{case} is not signed, because {found}. Have the missing statements imported and the payments posted, then"
-        " close the month again. To close it as it stands, give a reason for the report: `countersign approve {case}"
-        " --reason TEXT`.",
+        "{case} is not signed, because {found}. `countersign books reconcile`, or Books → Bank, says what to do. To"
+        " close the month as it stands, give a reason for the report: `countersign approve {case} --reason TEXT`.",
         case=case,
         found=_obstacles(standing),
     )
 
 
-def _obstacles(standing: Standing) -> Note:
-    found = [
-        Note(
-            "the bank and the books differ by {amount} on “{account}”",
-            amount=money(abs(each.difference or 0), each.currency),
-            account=each.name or each.currency,
+def _of_account(bank: Reconciliation) -> Iterator[Note]:
+    account = bank.name or bank.currency
+    if bank.difference or bank.only_seems_to_agree:
+        causes = _listed([_CAUSES[each.kind] for each in bank.causes if each.amount] or [_CAUSES["unexplained"]])
+        if bank.difference:
+            amount = money(abs(bank.difference), bank.currency)
+            yield Note(
+                "the bank and the books differ by {amount} on “{account}” ({causes})",
+                amount=amount,
+                account=account,
+                causes=causes,
+            )
+        else:
+            yield Note("differences on “{account}” only cancel out ({causes})", account=account, causes=causes)
+    for gap in bank.missing[-1:]:
+        yield Note(
+            "“{account}” lacks a statement from {first} to {last}", account=account, first=gap.first, last=gap.last
         )
-        for each in standing.differing
-    ] + [
+
+
+def _obstacles(standing: Standing) -> Note:
+    found = [note for each in standing.banks for note in _of_account(each)] + [
         Note(
             "{count} statement line of {amount} is not posted",
             "{count} statement lines of {amount} in all are not posted",
@@ -92,6 +137,13 @@ def _obstacles(standing: Standing) -> Note:
         )
         for each in standing.unposted
     ]
+    if count := standing.set_aside:
+        found.append(Note("{count} statement line is set aside", "{count} statement lines are set aside", count=count))
+    found += [Note("import {number} was taken back", number=str(each.number)) for each in standing.unreplaced]
+    return _listed(found)
+
+
+def _listed(found: Iterable[Note]) -> Note:
     return reduce(lambda first, then: Note("{first}, {next}", first=first, next=then), found)
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple, get_args
 
+from engine.base import today
 from engine.books.reconciliation.coverage import REPEATS, Coverage
-from engine.books.reconciliation.records import LISTED, Cause, CauseKind, Gap, Item, Reconciliation
+from engine.books.reconciliation.records import LISTED, Cause, CauseKind, Gap, Item, Reconciliation, TypedBalance
 from engine.formats.bank.statement import DAY
 from engine.ledger.bank_accounts import BANK, BankAccounts, Source, is_at_a_bank, same_number
 from engine.ledger.financial_statements import FinancialStatements
@@ -44,6 +45,8 @@ _ENTRIES = f"""
         AND kind != 'translation' AND (reverses IS NULL OR original_currency IS NULL)
 """
 _LINKED = f"SELECT coalesce(sum(amount), 0) FROM bank_lines WHERE {_BOOKED_HERE}"
+_TYPED = "SELECT account, currency, day, amount, typed_by FROM typed_balances ORDER BY day"
+_OF_EQUITY = "SELECT 1 FROM lines JOIN ledger_accounts ON id = account WHERE entry = ? AND type = 'equity'"
 _PAID_FOR = "SELECT told FROM bank_lines_told WHERE payment = ?"
 _BOOKED_FOR = (
     "SELECT name FROM lines JOIN parties ON id = party WHERE entry = ?1 UNION ALL"
@@ -74,31 +77,61 @@ def reconcile(financials: FinancialStatements, day: date) -> list[Reconciliation
     for each in accounts.sources.values():
         query = "SELECT account FROM bank_lines WHERE statement = ? AND standing = 'posted'"
         sources[each.account or store.value(query, each.id) or "", each.currency].append(each)
-    typed: dict[tuple[str, str], dict[date, int]] = defaultdict(dict)
-    for account, currency, on, amount in store.db.execute("SELECT account, currency, day, amount FROM typed_balances"):
-        typed[account, currency][date.fromisoformat(on)] = amount
+    typed: dict[tuple[str, str], list[TypedBalance]] = defaultdict(list)
+    for account, currency, on, amount, by in store.db.execute(_TYPED):
+        typed[account, currency].append(TypedBalance(day=date.fromisoformat(on), amount=amount, by=by))
+    since = min(day.replace(day=1), financials.ledger.periods.first_open(date.min))
     books = Counter[tuple[str, str]]()
     for currency, account, amount in store.db.execute(_BOOKS, [day.isoformat()]):
         books[account, currency] += amount
     held = (key for key, amount in books.items() if amount and is_at_a_bank(accounts.banks[key[0]]))
     names, found = financials.ledger.chart.names(), []
     for key in sorted({*sources, *typed, *held}, key=lambda key: (not key[0], key[0] == BANK, names.get(key[0]), key)):
-        comparison = _Comparison(store, *key, day, sources[key], typed[key])
+        comparison = _Comparison(store, *key, since, day, sources[key], typed[key])
         if books[key] or comparison.has_begun:
             found.append(comparison.result(names.get(key[0], ""), books[key]))
     return found
 
 
+def stated_balance(store: Store, account: str, currency: str, day: date) -> int | None:
+    """What the statements' files state or imply for the end of this very day."""
+    own = [e for e in BankAccounts(store).sources.values() if (e.account, e.currency) == (account, currency)]
+    return _certain([Coverage(store, each, {}) for each in _series(own, apart=False)], day)
+
+
+def _certain(files: Sequence[Coverage], day: date) -> int | None:
+    found = [each.certain(day) for each in files if each.start]
+    return sum(filter(None, found)) if found and None not in found else None
+
+
 class _Comparison:
+    """`since` is the first day that a close of this month would lock, or the month's own first."""
+
     def __init__(
-        self, store: Store, account: str, currency: str, day: date, sources: Sequence[Source], typed: dict[date, int]
+        self,
+        store: Store,
+        account: str,
+        currency: str,
+        since: date,
+        day: date,
+        sources: Sequence[Source],
+        typed: Sequence[TypedBalance],
     ) -> None:
-        self._store, self._account, self._currency, self._day = store, account, currency, day
-        ids, series = [each.id for each in sources], _series(sources, apart=not account)
-        # A typed balance is that of the whole account.
-        every = [Coverage(store, ids, typed)] if typed else [Coverage(store, each, {}) for each in series]
+        self._store, self._account, self._currency, self._since, self._day = store, account, currency, since, day
+        ids = [each.id for each in sources]
+        every = [Coverage(store, each, {}) for each in _series(sources, apart=not account)]
+        # A typed balance is that of the whole account, and counts only where the files leave the balance open.
+        stated = {each.day: _certain(every, each.day) for each in typed}
+        self._overruled = [
+            each
+            for each in typed
+            if day.replace(day=1) <= each.day <= day and stated[each.day] not in (None, each.amount)
+        ]
+        self._typed = [each for each in typed if stated[each.day] is None and _certain(every, day) is None]
+        counted = {each.day: each.amount for each in self._typed}
+        every = [Coverage(store, ids, counted)] if counted else every
         self._series = [each for each in every if each.start and each.start - DAY <= day]
-        self.has_begun = any(each.start and (each.start <= day or day in typed) for each in every)
+        self.has_begun = any(each.start and (each.start <= day or day in counted) for each in every)
         self._start = min((each.start for each in self._series if each.start), default=day + DAY)
         self._values = {"account": account, "currency": currency, "day": day.isoformat(), "ours": json.dumps(ids)}
         self._parts: dict[CauseKind, list[_Part]] = {kind: [] for kind in get_args(CauseKind)}
@@ -111,12 +144,15 @@ class _Comparison:
             self._parts[kind].append(_Part(*part))
         before = self._sort_entries(books)
         gaps = (
-            list(self._gaps()) if self._series or not before else [Gap(first=self._day.replace(day=1), last=self._day)]
+            list(self._gaps(bank))
+            if self._series or not before
+            else [Gap(first=self._day.replace(day=1), last=self._day)]
         )
         if bank is not None:
             gaps = [*self._open(before), *gaps]
             if rest := bank - books - sum(part.amount for parts in self._parts.values() for part in parts):
                 self._parts["unexplained"].append(_Part(self._day.isoformat(), rest))
+        grounds = {day for each in self._series for day in each.grounds(self._day)} if known else set()
         return Reconciliation(
             account=self._account,
             name=name,
@@ -126,6 +162,8 @@ class _Comparison:
             books=books,
             causes=tuple(self._cause(kind, parts) for kind, parts in self._parts.items() if _counts(kind, parts)),
             gaps=tuple(gaps),
+            typed=tuple(each for each in self._typed if each.day in grounds),
+            overruled=tuple(self._overruled),
         )
 
     def _sort_entries(self, books: int) -> int:
@@ -149,28 +187,35 @@ class _Comparison:
         parts["other_day"] = _uncancelled(parts["other_day"])
         return int(books - linked + loose)
 
-    def _gaps(self) -> Iterator[Gap]:
-        """Those of the month, and earlier ones whose jump the books have not made good."""
+    def _gaps(self, bank: int | None) -> Iterator[Gap]:
+        """Those of the month; and earlier ones whose jump the books have not made good, or that are still missing."""
         month, loose = self._day.replace(day=1), self._parts["not_on_statement"]
-        for gap, shown_on in sorted(
-            (found for each in self._series for found in each.gaps(self._day)), key=lambda e: e[0].first
-        ):
+        found = ((gap, shown_on, each) for each in self._series for gap, shown_on in each.gaps(self._day))
+        for gap, shown_on, series in sorted(found, key=lambda each: each[0].first):
             left = 0
             if gap.jump and shown_on and shown_on <= self._day:
                 days = gap.first.isoformat(), gap.last.isoformat()
                 left = gap.jump + sum(part.amount for part in loose if days[0] <= part.date <= days[1])
                 loose[:] = [part for part in loose if not days[0] <= part.date <= days[1]]
                 self._parts["jump"] += [_Part(days[0], left)] if left else []
-            if left or gap.last >= month:
-                yield gap
+            if shown_on:
+                missing = bool(left) or shown_on > self._day
+            else:
+                emptied = bank == 0 and gap.first < month and gap.last >= self._day  # and so given up, most likely
+                uncovered = (min(gap.last, self._day, today()) - gap.first).days + 1
+                missing = not emptied and series.is_too_quiet(uncovered, self._day)
+            if left or gap.last >= (self._since if missing else month):
+                yield gap.but(missing=missing)
 
     def _open(self, before: int) -> Iterator[Gap]:
         """The days of the month before the first statement count as a gap only if the balances differ at its start."""
         loose = self._parts["not_on_statement"]
         if not (differs := sum(each.opening() or 0 for each in self._series) - before):
             return
-        # An opening balance may be booked on any later day.
-        if made_good := next((part for part in loose if part.amount == -differs), None):
+        # An opening balance may be booked on any later day. A typed balance cannot turn just any entry into one.
+        stated = not any(min(each.balances) == typed.day for each in self._series for typed in self._typed)
+        equal = (part for part in loose if part.amount == -differs)
+        if made_good := next((part for part in equal if stated or self._store.value(_OF_EQUITY, part.entry)), None):
             loose.remove(made_good)
         elif all(each.opens_with_a_balance() for each in self._series):
             self._parts["opening"].append(_Part((self._start - DAY).isoformat(), differs))

@@ -4,7 +4,7 @@ import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import date
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from engine.books.reconciliation.records import Gap
 from engine.formats.bank.statement import DAY
@@ -18,6 +18,10 @@ REPEATS = (
     " WHERE later.repeats > 0 AND 'aside' IN (later.standing, earlier.standing)"
 )
 _SATURDAY = 5
+# An account is in regular use with so many lines, on so many days, that are on average at most so far apart.
+_REGULAR_LINES, _REGULAR_DAYS, _REGULAR_APART = 6, 3, 14
+_RECALLED = 60  # days with lines, by which its habits are judged
+_HOLIDAYS = 5  # days on which any account may be quiet
 
 
 class Coverage:
@@ -25,10 +29,13 @@ class Coverage:
 
     def __init__(self, store: Store, statements: Sequence[int], typed: Mapping[date, int]) -> None:
         own, db = [json.dumps(statements)], store.db
-        query = f"SELECT date, sum(amount) FROM bank_lines WHERE statement {AMONG} AND payment NOT IN ({REPEATS})"
+        query = (
+            f"SELECT date, sum(amount), count(*) FROM bank_lines WHERE statement {AMONG} AND payment NOT IN ({REPEATS})"
+        )
         moved = db.execute(f"{query} GROUP BY 1 ORDER BY 1", own).fetchall()
-        self._days = [date.fromisoformat(day) for day, _ in moved]
-        self._sums = [0, *accumulate(amount for _, amount in moved)]
+        self._days = [date.fromisoformat(day) for day, *_ in moved]
+        self._sums = [0, *accumulate(amount for _, amount, _ in moved)]
+        self._counts = [0, *accumulate(count for *_, count in moved)]
         spans = db.execute(
             f"SELECT first, last FROM bank_periods WHERE statement {AMONG} UNION ALL SELECT * FROM (SELECT"
             " (SELECT min(date) FROM bank_lines WHERE statement = value) AS first,"
@@ -67,6 +74,32 @@ class Coverage:
         reached = max([known, *(last for first, last in self._periods if first <= day)])
         joined = 0 < at < len(self._stated) and not self._jump(known, self._stated[at])
         return self._implied(known) + self.moved(day), day if joined else min(reached, day)
+
+    def certain(self, day: date) -> int | None:
+        """The balance at the end of this very day, if one is stated or follows from lines with no gap between."""
+        at = bisect_right(self._stated, day)
+        near = self._stated[max(at - 1, 0) : at + 1]
+        for known in near:
+            since, until = sorted((known, day))
+            if known == day or any(first - DAY <= since and until <= last for first, last in self._periods):
+                return self._implied(known) + self.moved(day)
+        return self._implied(near[0]) + self.moved(day) if len(near) == 2 and not self._jump(*near) else None
+
+    def grounds(self, day: date) -> list[date]:
+        """The days of the balances from which `balance` has this day's."""
+        at = bisect_right(self._stated, day)
+        near = self._stated[max(at - 1, 0) : at + 1]
+        return near if len(near) == 2 and near[0] != day and not self._jump(*near) else near[:1]
+
+    def is_too_quiet(self, days: int, until: date) -> bool:
+        """Whether so many days with no line would be unlike this account, as it was used up to a day."""
+        at = bisect_right(self._days, until)
+        if at < _REGULAR_DAYS or self._counts[at] < _REGULAR_LINES:
+            return False
+        apart = sorted((b - a).days for a, b in pairwise(self._days[max(at - _RECALLED, 0) : at]))
+        usual = sum(apart) / len(apart)
+        # The longest stretch may be a missing statement itself. One that comes twice is a habit.
+        return usual <= _REGULAR_APART and days > max(2 * usual, apart[-2], _HOLIDAYS)
 
     def opening(self) -> int | None:
         """What the first balance that is stated implies of the time before the first line."""

@@ -1,14 +1,16 @@
 """The movements of a month that are in two places and booked once, and those that may be. Nothing here writes."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from itertools import chain, islice
 from typing import Literal
 
 from engine.base import Value
+from engine.books.reconciliation.coverage import REPEATS
 from engine.ledger.bank_accounts import BankAccounts
 from engine.ledger.journal import Ledger
-from engine.ledger.twins import BankLine, Side, Twins, left_out
+from engine.ledger.totals import totals
+from engine.ledger.twins import DAYS, BankLine, Side, Twins, left_out
 from engine.payments.data import READY
 from engine.payments.queries import case_id, number_of
 from engine.payments.transfers import Transfers
@@ -27,7 +29,8 @@ PairKind = Literal[
 class Pair(Value):
     kind: PairKind
     case: str
-    revision: int = 0
+    together: tuple[str, ...] = ()  # the other lines of a likely total, whose sum is then the amount
+    revision: int = 0  # the sum of its cases'
     date: date
     amount: int
     currency: str
@@ -36,6 +39,10 @@ class Pair(Value):
     other: str = ""  # the payment on a transfer's other side
     account: str = ""  # at the other end of a likely transfer
     other_what: str = ""  # that account's name, or the entry's words
+
+    @property
+    def cases(self) -> tuple[str, ...]:
+        return self.case, *self.together
 
     @property
     def is_open(self) -> bool:
@@ -48,19 +55,40 @@ def pairs_of(ledger: Ledger, since: date, until: date) -> list[Pair]:
     accounts = BankAccounts(ledger.store)
     found = islice(chain(_likely(ledger, accounts, since, until), _made(ledger, accounts, since, until)), MAX_PAIRS)
     query = "SELECT revision FROM cases WHERE number = ?"
-    return [each.but(revision=ledger.store.value(query, number_of(each.case))) for each in found]
+    return [each.but(revision=sum(ledger.store.value(query, number_of(case)) for case in each.cases)) for each in found]
 
 
-def _likely(ledger: Ledger, accounts: BankAccounts, since: date, until: date) -> Iterator[Pair]:
+def in_journal(ledger: Ledger, accounts: BankAccounts, since: date, until: date) -> Iterator[Pair]:
+    """Lines that a journal's entry may have already, alone or in a total."""
     twins, days = Twins(ledger, accounts), (since.isoformat(), until.isoformat())
     amounts = ledger.store.column("SELECT DISTINCT amount FROM bank_lines WHERE date BETWEEN ? AND ?", *days)
     journal = twins.journal(amounts, since, until)
-    for line, booked in twins.near(twins.posted({each.amount for each in journal}), journal):
-        if since <= line.date <= until:
-            yield _with_entry("maybe_twice", line, booked)
-    waiting = twins.lines("entry IS NULL AND standing = 'open' AND date BETWEEN ? AND ?", *days)
-    for line, booked in twins.likely(waiting, journal):
-        yield _with_entry("maybe_journal", line, booked)
+    twice = twins.near(twins.posted({each.amount for each in journal}), journal)
+    yield from (_with_entry("maybe_twice", line, booked) for line, booked in twice if since <= line.date <= until)
+    unpaired = f"standing != 'paired' AND date BETWEEN ? AND ? AND payment NOT IN ({REPEATS})"
+    likely = twins.likely(twins.lines(f"entry IS NULL AND {unpaired}", *days), journal) if journal else []
+    yield from (_with_entry("maybe_journal", line, booked) for line, booked in likely)
+    taken = {side.key for pair in (*twice, *likely) for side in pair}
+    if not (rest := [each for each in twins.unheld(since, until) if each.key not in taken]):
+        return
+    around = str(rest[0].date - timedelta(DAYS)), str(rest[-1].date + timedelta(DAYS))
+    lines = twins.lines(f"{unpaired} AND payment NOT IN (SELECT payment FROM journal_twins)", *around)
+    lines = [each for each in lines if each.key not in taken]
+    found = totals([each for each in lines if each.standing != "posted"], rest)
+    taken = {side.key for group, booked in found for side in (*group, booked)}
+    found += totals((e for e in lines if e.key not in taken), (e for e in rest if e.key not in taken))
+    for group, booked in (each for each in found if any(since <= line.date <= until for line in each[0])):
+        if posted := [line for line in group if line.standing == "posted"]:
+            yield from (_with_entry("maybe_twice", line, booked) for line in posted)
+        else:
+            together, what = tuple(case_id(line.key) for line in group[1:]), "; ".join(map(_words, group[:5]))
+            yield _with_entry("maybe_journal", group[0], booked).but(together=together, amount=booked.amount, what=what)
+
+
+def _likely(ledger: Ledger, accounts: BankAccounts, since: date, until: date) -> Iterator[Pair]:
+    yield from in_journal(ledger, accounts, since, until)
+    query = "entry IS NULL AND standing = 'open' AND date BETWEEN ? AND ?"
+    waiting = Twins(ledger, accounts).lines(query, since.isoformat(), until.isoformat())
     told = set()
     unmatched = [each for each in waiting if each.state not in READY and not each.apart]
     for each in Transfers(ledger, accounts).likely(unmatched) if accounts.are_several else ():

@@ -1,15 +1,16 @@
 """What people do to tie the books to the bank: read the comparison, say accounts and balances, and pair lines."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
 from engine.base import ConflictError, InputError, Person, Role, today
-from engine.base.money import to_minor
-from engine.books.reconciliation.compare import reconcile
-from engine.books.reconciliation.pairs import Pair, pairs_of
-from engine.books.reconciliation.records import Reconciliation
+from engine.base.money import money, to_minor
+from engine.books.reconciliation.compare import reconcile, stated_balance
+from engine.books.reconciliation.pairs import Pair, in_journal, pairs_of
+from engine.books.reconciliation.records import LACKING, Cause, Reconciliation
 from engine.core import Service, needs
 from engine.core.workflow import Case, case_number
 from engine.formats.currencies import read_currency
@@ -17,7 +18,7 @@ from engine.ledger import twins
 from engine.ledger.bank_accounts import BankAccounts, Source
 from engine.ledger.financial_statements import FinancialStatements, month_end, month_start
 from engine.ledger.invoices import READERS
-from engine.ledger.journal import postponed
+from engine.ledger.journal import Ledger, postponed
 from engine.ledger.translation import Translator
 from engine.payments.batches.data import BatchItem
 from engine.payments.batches.service import Batches, BatchRow
@@ -58,7 +59,8 @@ class Bank(Service):
     def reconcile(self, by: Person, month: date) -> list[Reconciliation]:
         """At the end of this day's month."""
         with self.store.frozen() as snapshot:
-            return reconcile(FinancialStatements.of(self.core, snapshot), month_end(month))
+            financials = FinancialStatements.of(self.core, snapshot)
+            return _with_holders(financials.ledger, reconcile(financials, month_end(month)))
 
     @needs(*READERS)
     def pairs(self, by: Person, month: date) -> list[Pair]:
@@ -109,13 +111,20 @@ class Bank(Service):
 
     @needs(Role.BOOKKEEPER, atomic=True)
     def type_balance(self, by: Person, account: str, day: date, amount: Decimal | None, currency: str = "") -> None:
-        """The bank's balance at the end of a day, which counts before any file's. No amount removes it."""
+        """The bank's balance at the end of a day, where no file tells it. No amount removes it."""
         accounts = BankAccounts(self.store)
         kept_in = accounts.currencies(chosen := accounts.find(account)) or {self.financials.ledger.currency} - {""}
         if not (code := read_currency(currency, min(kept_in) if len(kept_in) == 1 else "")):
             raise InputError("Say which currency the balance is in, such as EUR.")
         key = [chosen, code, day.isoformat()]
         if amount is not None:
+            if (stated := stated_balance(self.store, chosen, code, day)) not in (None, to_minor(amount, code)):
+                raise InputError(
+                    "The statements give {amount} for {day}, and a typed balance cannot overrule them. If a file is"
+                    " wrong, take its import back and import the right one.",
+                    amount=money(stated or 0, code),
+                    day=day,
+                )
             self.store.db.execute(
                 "REPLACE INTO typed_balances VALUES (?, ?, ?, ?, ?)", [*key, to_minor(amount, code), by.name]
             )
@@ -127,14 +136,14 @@ class Bank(Service):
         self.audit_log.record(by.name, "bank_balance_type", "done", details=details, signer=by)
 
     @needs(Role.BOOKKEEPER, atomic=True)
-    def pair(self, by: Person, case_id: str, entry: int, seen: int | None = None) -> None:
-        """This entry of a journal holds the payment, which then needs no posting."""
-        self.payments.pairings.pair(by, self._seen(case_id, seen), entry)
+    def pair(self, by: Person, case_id: str, entry: int, seen: int | None = None, together: Sequence[str] = ()) -> None:
+        """This entry of a journal holds the payment, or its total with others. They then need no posting."""
+        self.payments.pairings.pair(by, self._seen([case_id, *together], seen), entry)
 
     @needs(Role.BOOKKEEPER, atomic=True)
     def unpair(self, by: Person, case_id: str, seen: int | None = None) -> BatchRow | None:
-        """They are two movements. A line returns for review; what a journal left out goes for a signature."""
-        case, ledger = self._seen(case_id, seen), self.financials.ledger
+        """They are two movements. Paired lines return for review; what a journal left out goes for a signature."""
+        (case,), ledger = self._seen([case_id], seen), self.financials.ledger
         if self.store.value("SELECT 1 FROM bank_lines WHERE payment = ? AND standing = 'paired'", case.number):
             self.payments.unmatch(by, case.id)
             return None
@@ -143,7 +152,23 @@ class Bank(Service):
         entries = [postponed(entry, ledger.periods.first_open(date.min)) for *_, entry in found]
         return self.batches.propose(by, "correct", [BatchItem(entries=Translator(ledger).complete(entries))])
 
-    def _seen(self, case_id: str, revision: int | None) -> Case[Payment]:
-        if revision not in (None, (case := self.payments.cases.get(case_number(case_id))).revision):
-            raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=case.id)
-        return case
+    def _seen(self, ids: Sequence[str], revision: int | None) -> list[Case[Payment]]:
+        """Revisions only grow, so their sum shows a change to any."""
+        cases = [self.payments.cases.get(each) for each in dict.fromkeys(map(case_number, ids))]
+        if revision not in (None, sum(each.revision for each in cases)):
+            raise ConflictError("Case {case} has just been changed by someone else. Read it again.", case=cases[0].id)
+        return cases
+
+
+def _with_holders(ledger: Ledger, found: list[Reconciliation]) -> list[Reconciliation]:
+    """Each listed line that the books seem to lack gets the entry that may have it, so that nobody posts it."""
+    causes = (cause for each in found for cause in each.causes if cause.kind in LACKING)
+    if not (days := [item.date for cause in causes for item in cause.items]):
+        return found
+    likely = in_journal(ledger, BankAccounts(ledger.store), min(days), max(days))
+    held = {case: each.entry for each in likely if each.kind == "maybe_journal" for case in each.cases}
+
+    def marked(cause: Cause) -> Cause:
+        return cause.but(items=tuple(item.but(entry=held.get(item.case, item.entry)) for item in cause.items))
+
+    return [each.but(causes=tuple(map(marked, each.causes))) for each in found]

@@ -17,7 +17,6 @@ from engine.payments.batches.data import IMPORTS, BatchState
 from engine.payments.batches.workflow import BATCHES
 
 SIGNING_DAYS = 7
-QUIET_DAYS = 7  # a gap that is shorter, with no balances around it, may only be days with no payment
 Found = Iterator[Sighting | tuple[tuple[str, str], Evidence]]
 _BATCH_SUM = (
     "SELECT coalesce(sum(max(json_extract(line.value, '$.amount'), 0)), 0) FROM batch_items,"
@@ -112,9 +111,9 @@ def _difference(facts: Facts, found: Reconciliation) -> dict[str, str | int]:
 
 
 def _gap(facts: Facts, found: Reconciliation, gap: Gap) -> dict[str, str | int]:
-    """The next statement is not missing until it is well overdue, nor is one for days on which nothing moved."""
+    """The reconciliation judges whether one is missing. The next statement is given time to come."""
     days, ended = (gap.last - gap.first).days + 1, gap.last >= facts.as_of
-    if gap.jump == 0 or (gap.jump is None and days <= (STALE_DAYS if ended else QUIET_DAYS)):
+    if not gap.missing or (ended and not gap.jump and days <= STALE_DAYS):
         return {}
     values: dict[str, str | int] = {"first_date": gap.first.isoformat(), "date": gap.last.isoformat()}
     return values | {"cause": "ended" if ended else ""} | (_stake(facts, gap.jump, found.currency) if gap.jump else {})

@@ -30,7 +30,7 @@ def cover(table: Table, accounts: Sequence[_Lines], ends: Mapping[str, Stated], 
     above = [" ; ".join(filter(None, row.cells))[:500] for row in table.preamble]
     named = ({"".join(found.split()) for text in above for found in each.findall(text)} for each in _NUMBERS)
     numbers = next(filter(None, named), set())
-    into.number = numbers.pop() if len(numbers) == 1 else ""
+    into.number = numbers.pop() if len(numbers) == 1 else into.number
     for lines in accounts:
         movements = [movement for movement, _ in lines]
         own, days = (movements[0].own_account, movements[0].currency), [each.date for each in movements]

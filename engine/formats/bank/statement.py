@@ -60,7 +60,7 @@ class Statement:
     notes: tuple[Note, ...] = ()  # what was left out or taken on trust, for the person who imports
     coverage: Coverage | None = None  # of a table
     periods: tuple[Period, ...] = ()
-    number: str = ""  # of its account, where a table has it above the rows
+    number: str = ""  # of its account, where a table has it above the rows or on each of them
 
 
 @dataclass

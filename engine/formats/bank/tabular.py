@@ -11,10 +11,14 @@ from engine.formats.bank.statement import Collector, Movement
 from engine.formats.tables import statuses
 from engine.formats.tables.contents import NOTHING, Content
 from engine.formats.tables.figures import Figures
+from engine.formats.tables.headings import words
 from engine.formats.tables.kinds import expect_kind
 from engine.formats.tables.table import Row, Table
 
 _STACKED = re.compile(r"(\d{20}) (?:(\d{12}|\d{10}) |0 )?(.*)")  # account, INN and name in one cell
+_NUMBER = re.compile(r"[A-Z]{2}\d\d[A-Z0-9]{11,30}|\d{6,}|[*xX]{2,}\d{4,}")
+_OF_ACCOUNT = re.compile(r"acc(?:ount|t)|\bacc\b|\ba c\b|konto|iban|счет")
+_OF_OTHERS = re.compile(r"count?er|contra|gegen|part|pay|benef|recip|sender|other|\bto\b|контраг|корр|получ|плател|бик")
 
 
 def read(table: Table, into: Collector, currency: str) -> list[Row]:
@@ -38,6 +42,7 @@ def read(table: Table, into: Collector, currency: str) -> list[Row]:
         with table.naming(row):
             if not any(row[name] for name in money):
                 raise InputError("The amount is missing.")
+    into.number = _own_number(table, rows, unnamed)
     amounts = signs.signed(figures, rows, money, balances.opening(figures, rows), unnamed)
     lines.ask_about_turnovers(table, rows, amounts)
     currency = figures.stated_currency(money, columns.home or currency)
@@ -68,6 +73,28 @@ def _place_texts(table: Table, rows: list[Row]) -> list[int]:
     if len(accounts) == 1 and not {"payer_account", "payee_account"} & set(table.places):
         table.adopt("bank_account", accounts[0])
     return unnamed
+
+
+def _own_number(table: Table, rows: list[Row], unnamed: list[int]) -> str:
+    """An account's number that every row has, whoever it is with, is ours.
+
+    It is the statement's number and not the lines' `own_account`, which is a part of their identity."""
+    headings = [words(name) for name in table.names]
+    parties = {(row["counterparty"], row["payer"], row["payee"]) for row in rows}
+    with_several = len(parties) > 1 or (parties == {("", "", "")} and len({row["reference"] for row in rows}) > 1)
+    if "own_account" in table or not (with_several or "sort code" in headings):
+        return ""
+    theirs = table.places.get("bank_account", []) if len(parties) > 1 and not table.is_said("bank_account") else []
+    for place in (*table.free(), *unnamed, *theirs):
+        heading = headings[place]
+        if (_OF_ACCOUNT.search(heading) or table.contents[place] == Content.ACCOUNT) and not _OF_OTHERS.search(heading):
+            numbers = {re.sub(r"[\s'\"=./-]", "", cell) for cell in {row.cells[place] for row in rows}}
+            if len(numbers) == 1 and _NUMBER.fullmatch(number := numbers.pop()):
+                if place in theirs:
+                    del table.places["bank_account"]
+                table.dismiss(place, Note("the number of your own account"))
+                return number
+    return ""
 
 
 def _movement(figures: Figures, row: Row, money: tuple[str, ...], signed: Decimal, currency: str) -> Movement:

@@ -59,14 +59,14 @@ def preview(books: Books, waiting: Sequence[Sequence[BatchItem]]) -> BatchPrevie
     matches = [each.data.match or Match() for each in ready]
     known = invoices.items({share.document for match in matches for share in match.shares})
     bank, find, items, left_out = _banks(store, ready), cache(ledger.parties.find), [], []
-    first_open = ledger.periods.first_open(date.min)
+    first_open, fees = ledger.periods.first_open(date.min), ledger.chart.usual("bank_fees")
     for case, match, key in zip(ready, matches, _keys(store, ready), strict=True):
         movement, matched_by = case.data.movement, case.data.matched_by
         party = find(postings.party_kind(movement, match), match.party) if match.party else None
         earlier = [f"{key.rpartition(':')[0]}:{posting}" for posting in range(case.data.posting)]
         day = max(first_open, ledger.corrected_on(earlier))
         try:
-            entries = postings.entries(key, movement, match, known, party, bank(case))
+            entries = postings.entries(key, movement, match, known, party, bank(case), fees)
             checks.admit([postponed(each, day) for each in entries])
             # Only now, since it counts what it has valued; and at the rate of the payment's own day.
             valued = tuple(postponed(each, day) for each in translator.complete(entries))

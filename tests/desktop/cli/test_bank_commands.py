@@ -15,7 +15,7 @@ def test_a_script_imports_with_no_answer_and_reconciles_once_the_account_is_said
     assert cli("books", "bank-balance", "Savings", "-15.00", "--on", "2026-11-30").code == 0
     (found,) = cli("books", "reconcile", "2026-11", "--json").rows
     assert [found[name] for name in ("account", "bank", "books", "difference")] == ["1210", "-15.00", "-9.00", "-6.00"]
-    assert found["gaps"] == [{"first": "2026-11-21", "last": "2026-11-30", "jump": "-5.00"}]
+    assert found["gaps"] == [{"first": "2026-11-21", "last": "2026-11-30", "jump": "-5.00", "missing": True}]
     assert "back in review" in cli("payments", "unpair", likely["case"]).out
     assert "Not posted yet" in cli("books", "reconcile", "2026-11").out
     assert cli("payments", "import", file, "--account", "1200").code == 0

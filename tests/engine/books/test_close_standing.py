@@ -159,10 +159,14 @@ def test_a_missing_statement_needs_a_reason_until_it_comes(firm, closes, tmp_pat
         plain(sentences.caveats(closes.report(firm.admin, MARCH)))
         == "“Bank” ties to the bank: 340.00 EUR on 31 Mar 2026."
     )
-    assert "agrees only with" in plain(words.with_the_bank(closes.start(firm.drafter, APRIL).close))
+    assert "because a statement is missing" in plain(words.with_the_bank(closes.start(firm.drafter, APRIL).close))
 
 
 def test_lines_that_were_set_aside_are_named_where_no_balance_shows_them(firm, closes):
     (case,) = receive(firm, movement(-180_000, date=DAY))
     firm.workspace.payments.set_aside(firm.drafter, case, reason="Disputed")
-    assert "Lines of -1,800.00 EUR were set aside" in plain(words.with_the_bank(close(firm, MARCH).close))
+    with pytest.raises(RefusedError, match="1 statement line is set aside"):
+        close(firm, MARCH)
+    assert "Lines of -1,800.00 EUR were set aside" in plain(
+        words.with_the_bank(closes.start(firm.drafter, MARCH).close)
+    )

@@ -28,7 +28,7 @@ def planted_in(year):
     """The findings that the demo's faults should raise."""
     buyers, vendors = customers(year.language), {key: each.name for key, each in year.vendors.items()}
     of_nobody = "receivables_ageing revenue_swing margin_swing uncategorised suspense_balance negative_revenue"
-    of_nobody += " unmatched_payment unposted_payment missing_statement cash_runway bills_due"
+    of_nobody += " unmatched_payment unposted_payment cash_runway bills_due"
     return [
         *map(Planted, of_nobody.split()),
         *[Planted("overdue_invoice", buyers[11].name)] * 2,

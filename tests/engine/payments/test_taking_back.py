@@ -109,7 +109,7 @@ def test_a_finding_closes_when_its_months_lines_are_taken_back(office):
     reviews.run(by, date(2026, 6, 1))
     take_back(office, number)
     reviews.run(by, date(2026, 6, 2))
-    assert [each.evidence.code for each in reviews.findings(by, closed=True)] == ["lines_taken_back", "days_covered"]
+    assert [each.evidence.code for each in reviews.findings(by, closed=True)] == ["lines_taken_back"]
 
 
 def test_a_posted_line_stops_it_until_it_is_reversed_and_can_then_be_posted_anew(office):

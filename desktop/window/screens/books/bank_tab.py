@@ -105,7 +105,7 @@ class BankTab(Screen):
                 self.notice.fail,
             )
         elif pair.kind == "maybe_journal":
-            ask(self, bank.pair(pair.case, pair.entry, pair.revision), self._done, self.notice.fail)
+            ask(self, bank.pair(pair.case, pair.entry, pair.revision, pair.together), self._done, self.notice.fail)
         elif pair.kind == "maybe_twice":
             ask(self, payments.reverse(pair.case, tr("Booked twice")), self._done, self.notice.fail)
         else:
@@ -192,7 +192,7 @@ def _items(currency: str) -> list[Column]:
 def _pairs() -> list[Column]:
     return [
         Column(tr("Date"), lambda each: day(each.date)),
-        Column(tr("What for"), lambda each: f"{each.case}  {each.what}", wide=True),
+        Column(tr("What for"), lambda each: f"{', '.join(each.cases)}  {each.what}", wide=True),
         Column(tr("Amount"), lambda each: money(each.amount, each.currency), right=True),
         Column("", lambda each: tr(words.PAIRS[each.kind][0]), tone=lambda each: "warning" if each.is_open else ""),
     ]

@@ -27,7 +27,8 @@ def settled(view: PaymentView, match: Match) -> list[tuple[str, str]]:
     if match.fee:
         lines.append((tr("Bank fee"), money(match.fee, currency)))
     if match.worth:
-        lines.append((tr("Worth in the invoices' currency"), money(match.worth, currency)))
+        title = tr("Worth in the invoices' currency") if match.shares else tr("Sum on the other account")
+        lines.append((title, money(match.worth, currency)))
         lines.append((payments.implied_rate(movement, match.worth, currency), ""))
     if (match.worth or currency == movement.currency) and (left := left_over(movement, match)):
         place, tax = (
