@@ -182,6 +182,16 @@ KINDS = {
             "only if it names it."
         ),
     ),
+    "unlisted_debts/receivables_short": (
+        N_("Receivables differ from the invoices"),
+        N_("The invoices leave {listed} to pay, but the balance sheet has only {booked} in receivables."),
+        N_("Look for a payment that names no invoice, or for opening balances that leave an invoice out."),
+    ),
+    "unlisted_debts/payables_short": (
+        N_("Payables differ from the bills"),
+        N_("The bills leave {listed} to pay, but the balance sheet has only {booked} in payables."),
+        N_("Look for a payment that names no bill, or for opening balances that leave a bill out."),
+    ),
     "missing_data/performance": (
         N_("No income or expenses"),
         N_("The last 12 months show no income or expenses, so profit was not checked."),

@@ -172,6 +172,8 @@ def _review(review: Review, found: Explanation) -> list[Section]:
 def _templates(sighting: Sighting) -> tuple[str, str, str]:
     values, variant = sighting.values, books_checks.variant(sighting)
     match sighting.kind:
+        case "unlisted_debts" if sighting.figures["listed"].amount > sighting.figures["booked"].amount:
+            variant = f"{sighting.subject}_short"
         case "missing_data" | "unlisted_debts" | "tax_correction":
             variant = sighting.subject
         case "bank_difference" | "missing_statement" if values["cause"] in ("unposted", "opening", "ended"):

@@ -21,6 +21,7 @@ from engine.ledger.financial_statements import (
     Section,
     Turnover,
     month_start,
+    overdue,
     owed,
 )
 from engine.ledger.invoices import READERS
@@ -99,7 +100,7 @@ class BooksOverview(Service):
 
         def debts(kind: DocumentKind) -> tuple[Figure, Figure]:
             found = self.financials.ageing(kind, day)
-            return found.total, owed([item for item in found.items if item.due < day], found.total.currency, day)
+            return found.total, owed(overdue(found.items, day), found.total.currency, day)
 
         return Dashboard(months, debts("invoice"), debts("bill")) if months else None
 
@@ -129,7 +130,7 @@ def profit_and_loss(financials: FinancialStatements, last: date) -> list[SheetLi
     """The month, the month before, and the year so far."""
     first = month_start(last)
     spans = (first, last), (month_start(last, -1), first - timedelta(1)), (first.replace(month=1), last)
-    found = [financials.profit_and_loss(*span) for span in spans]
+    found = [financials.profit_and_loss(*span, trading=at < 2) for at, span in enumerate(spans)]
     return [
         *_section(Note("Income"), [each.income for each in found]),
         *_section(Note("Expenses"), [each.expenses for each in found]),

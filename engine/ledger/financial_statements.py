@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_left
 from calendar import monthrange
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -13,6 +13,7 @@ from engine.base.money import money, share_of
 from engine.core import Core, Service
 from engine.ledger.invoices import Invoices
 from engine.ledger.journal import Ledger
+from engine.ledger.opening import OPENING_ENTRIES, brought_in, in_force
 from engine.ledger.records import DOCUMENT, Account, AccountType, DocumentKind, Entry, Figure, OpenItem, Rows
 from engine.store import Store
 from engine.store.connection import AMONG
@@ -116,8 +117,21 @@ class FinancialStatements(Service):
         core, ledger = replace(core, store=snapshot), Ledger(snapshot)
         return cls(core, ledger, Invoices(core, ledger))
 
-    def profit_and_loss(self, since: date, until: date) -> ProfitAndLoss:
-        income, expenses = self._sections(("income", "expense"), since, until)
+    def opened(self) -> date | None:
+        """The day up to which the books have opening balances in place of the business itself."""
+        if not (found := in_force(self.store)):
+            return None
+        query = (
+            "SELECT 1 FROM lines WHERE currency = ? AND date < ?"
+            " AND account IN (SELECT id FROM ledger_accounts WHERE type IN ('income', 'expense'))"
+            f" AND entry IN (SELECT id FROM entries WHERE kind = 'journal') AND entry NOT IN {OPENING_ENTRIES}"
+        )
+        has_history = self.store.value(query, self.ledger.currency, month_start(found.day).isoformat())
+        return found.day if found.has_result or not has_history else None
+
+    def profit_and_loss(self, since: date, until: date, *, trading: bool = False) -> ProfitAndLoss:
+        """Ask for `trading` for less than a year so far: opening balances hold the months before them in one sum."""
+        income, expenses = self._sections(("income", "expense"), since, until, trading=trading)
         return ProfitAndLoss(income, expenses, _less(income.total, expenses.total))
 
     def balance_sheet(self, as_of: date) -> BalanceSheet:
@@ -131,21 +145,28 @@ class FinancialStatements(Service):
         return _section(banks, self.ledger.balances(until=as_of), Rows(currency=self.ledger.currency, until=as_of))
 
     def months(self, as_of: date, count: int = 12) -> list[MonthTotals]:
-        """The oldest first, ending with the month of `as_of`, and none before the books' first entry."""
+        """The oldest first, ending with the month of `as_of`, and none before the first entry or the opening balances.
+
+        Income and expenses are the month's own business, without those balances.
+        """
         currency, chart = self.ledger.currency, self.ledger.chart.accounts()
         moved: dict[str, dict[str, int]] = defaultdict(dict)
-        query = (
-            "SELECT substr(date, 1, 7), account, sum(amount) FROM lines WHERE currency = ? AND date <= ? GROUP BY 2, 1"
-        )
-        for month, account, amount in self.store.db.execute(query, [currency, as_of.isoformat()]):
-            moved[month][account] = amount
+        brought: dict[str, dict[str, int]] = defaultdict(dict)
+        for sums, where in ((moved, "currency = ?"), (brought, f"+currency = ? AND entry IN {OPENING_ENTRIES}")):
+            query = (
+                f"SELECT substr(date, 1, 7), account, sum(amount) FROM lines WHERE {where} AND date <= ? GROUP BY 2, 1"
+            )
+            for month, account, amount in self.store.db.execute(query, [currency, as_of.isoformat()]):
+                sums[month][account] = amount
+        start = month_start(min(self.opened() or date.min, as_of))
         banks, months = tuple(each.id for each in chart if each.use == "bank"), []
         for first in (month_start(as_of, back) for back in range(1 - count, 1)):
             name, last = first.isoformat()[:7], min(month_end(first), as_of)
-            if so_far := [sums for month, sums in moved.items() if month <= name]:
-                rows = Rows(currency=currency, since=first, until=last)
+            if first >= start and (so_far := [sums for month, sums in moved.items() if month <= name]):
+                rows = Rows(currency=currency, since=first, until=last, trading=name in brought)
+                own = _without(moved.get(name, {}), brought.get(name, {}))
                 income, expenses = (
-                    _section([each for each in chart if each.type == kind], moved.get(name, {}), rows).total
+                    _section([each for each in chart if each.type == kind], own, rows).total
                     for kind in ("income", "expense")
                 )
                 held = sum(sums.get(bank, 0) for sums in so_far for bank in banks)
@@ -209,9 +230,13 @@ class FinancialStatements(Service):
             for of in [money(foreign, code) if code else None]
         ]
 
-    def _sections(self, types: Sequence[AccountType], since: date, until: date) -> list[Section]:
+    def _sections(
+        self, types: Sequence[AccountType], since: date, until: date, *, trading: bool = False
+    ) -> list[Section]:
         chart, sums = self.ledger.chart.accounts(), self.ledger.balances(since=since, until=until)
         rows = Rows(currency=self.ledger.currency, since=since, until=until)
+        if trading and (brought := brought_in(self.store, rows.currency, since, until)):
+            sums, rows = _without(sums, brought), rows.but(trading=True)
         return [_section([each for each in chart if each.type == kind], sums, rows) for kind in types]
 
 
@@ -227,6 +252,18 @@ def _business(entries: Sequence[Entry]) -> int:
     lines = [(each.key, line) for each in entries for line in each.lines]
     settling = (line for key, line in lines if (issued := f"{DOCUMENT}{line.document}") in keys and issued != key)
     return sum(max(line.amount, 0) for _, line in lines) - sum(abs(line.amount) for line in settling)
+
+
+def overdue(items: Sequence[OpenItem], as_of: date) -> list[OpenItem]:
+    """A credit note lessens what its own customer or vendor has overdue, and nobody else's."""
+    late, sums = [each for each in items if each.due < as_of], Counter[str]()
+    for each in late:
+        sums[each.party] += each.open
+    return [each for each in late if sums[each.party] > 0]
+
+
+def _without(sums: dict[str, int], part: dict[str, int]) -> dict[str, int]:
+    return {account: amount - part.get(account, 0) for account, amount in sums.items()}
 
 
 def _section(accounts: Sequence[Account], sums: dict[str, int], rows: Rows) -> Section:
@@ -260,6 +297,8 @@ def _where(rows: Rows) -> tuple[str, list[object]]:
     if rows.documents is not None:
         where.append(f"(document {AMONG} OR original_document {AMONG})")
         values += [json.dumps(rows.documents)] * 2
+    if rows.trading:
+        where.append(f"entry NOT IN {OPENING_ENTRIES}")
     if rows.side:
         where.append("amount > 0" if rows.side > 0 else "amount < 0")
     if rows.party is not None:

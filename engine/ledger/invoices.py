@@ -192,6 +192,7 @@ class Invoices(Service):
         self.ledger.chart.store_built_in()
         found = self._sort_out(rows)
         vat = cache(partial(vat_account, self.ledger.chart))
+        overlap.weigh([document for document, _ in found.new])
         entries = [entry for document, row in found.new for entry in self._insert(document, row, overlap, vat)]
         # A later file may tell the tax or the rate of a document that was booked without.
         told = [(held, row) for held, row in zip(found.held, rows, strict=True) if held]
@@ -308,10 +309,9 @@ class Invoices(Service):
         if tax := raised + sum(line.amount for line in own):  # where the lines do not hold it
             own += (Line(account=vat(document.kind), amount=-tax),)
         whole = max(row.amount, row.issued, key=abs)
-        carried = overlap.carried(document, whole)
         lines = (
             Line(account=document.control, amount=raised, party=party, document=document.id),
-            *([carried] if carried else (line.but(party=line.party or party) for line in own)),
+            *overlap.against(document, whole, [line.but(party=line.party or party) for line in own]),
         )
         key, day, currency = entry_key(document.id), document.date, document.currency
         entry = Entry(key=key, date=day, currency=currency, kind=document.kind, memo=document.number, lines=lines)

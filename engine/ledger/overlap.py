@@ -1,12 +1,13 @@
 """A journal may hold the same sales, costs and payments as a list of invoices or bills. Each is booked once."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from engine.base import Note
+from engine.base.money import money
 from engine.formats.notes import naming
 from engine.ledger import opening
 from engine.ledger.journal import Ledger
@@ -56,6 +57,9 @@ class Overlap:
         ).fetchone()
         self.shared = 0
         self.within: list[str] = []  # the numbers of documents that the opening balances hold
+        self.owed: dict[tuple[str, str, date], int] = {}  # by kind, number and day: what a file calls still unpaid
+        self._beyond: dict[int, int] = {}  # by document, the part of it that they have no room for
+        self._left_over: list[Note] = []
 
     def keep(self, lines: list[Loose]) -> None:
         self._db.executemany("INSERT INTO loose_lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", lines)
@@ -67,7 +71,33 @@ class Overlap:
         self._db.execute("INSERT INTO documents_in_journal VALUES (?, ?)", [document, entry])
         self.shared += 1
 
-    def carried(self, document: Document, whole: int) -> Line | None:
+    def weigh(self, documents: Sequence[Document]) -> None:
+        """Call with a list's new documents before they are booked: credit notes make room for those before them."""
+        if not (found := self._opening) or not (old := [each for each in documents if found.carries(each)]):
+            return
+        held, currency = opening.Held(self._ledger.store, found.day), self._ledger.currency
+        for kind in dict.fromkeys(each.kind for each in old):
+            owed = {e.id: self.owed.get((kind, e.number, e.date), e.amount) for e in old if e.kind == kind}
+            own = {each.id: owed[each.id] for each in old if (each.kind, each.currency) == (kind, currency)}
+            excess = sum(own.values()) - max(held.unlisted(kind, currency), 0)
+            parts = opening.beyond(own, excess)
+            # A foreign one's worth differs with the rate, so any room will do for it.
+            foreign = [e for e in old if e.id not in own and owed.get(e.id) == e.amount > 0 and excess >= 0]
+            self._beyond |= parts | {each.id: each.amount for each in foreign}
+            if parts:
+                numbers = [each.number for each in old if each.id in parts]
+                self._left_over.append(opening.left_over(found.day, money(excess, currency), numbers))
+            self._left_over += [opening.left_over(found.day, money(e.amount, e.currency), [e.number]) for e in foreign]
+
+    def against(self, document: Document, whole: int, own: Sequence[Line]) -> list[Line]:
+        """The lines opposite a new document's debt: its `own`, as far as nothing has raised that debt already."""
+        if not (carried := self._carried(document, whole)):
+            return list(own)
+        if not (part := -side(document.kind) * self._beyond.get(document.id, 0)):
+            return [carried]
+        return [carried.but(amount=carried.amount - part), *opening.scaled(own, part)]
+
+    def _carried(self, document: Document, whole: int) -> Line | None:
         """Where a journal has raised this debt already, the line that hands it over to the document."""
         facts = _facts(document) | {"amount": side(document.kind) * whole}
         query = (
@@ -83,6 +113,7 @@ class Overlap:
         found = next((row for each in searches for row in self._db.execute(query.format(each), facts).fetchall()), None)
         if not found:
             return self._typed(document, whole)
+        self._beyond.pop(document.id, None)
         (line,) = self._db.execute("DELETE FROM loose_lines WHERE id = ? RETURNING *", [found[0]]).fetchall()
         self._db.execute("INSERT INTO carried_lines VALUES (?, ?)", [document.id, json.dumps(line)])
         self.share(document.id, found[3])
@@ -90,11 +121,13 @@ class Overlap:
 
     def _typed(self, document: Document, whole: int) -> Line | None:
         """The same, where the debt is within the opening balances, or a manual entry has raised it."""
-        line, entry = self._opening.carries(document) if self._opening else None, ""
+        has_room = self._beyond.get(document.id) != document.amount
+        line, entry = self._opening.carries(document) if self._opening and has_room else None, ""
         facts = document.date.isoformat(), document.currency, side(document.kind) * whole
         for party in () if line else (document.party_id, None):
             if raised := self._manual.get((*facts, opening.CONTROL_USE[document.kind], party)):
                 account, entry = raised.pop()
+                self._beyond.pop(document.id, None)
                 line = Line(account=account, amount=-side(document.kind) * document.amount, party=party)
                 break
         if line:
@@ -142,7 +175,7 @@ class Overlap:
         return entries
 
     def give_back(self, documents: Iterable[int], entries: Iterable[Entry]) -> None:
-        """Undoes `carried` and `settlements` for documents that are taken back, so that others can have those lines."""
+        """Undoes `against` and `settlements` for documents that are taken back, so that others can have those lines."""
         for document in documents:
             query = "DELETE FROM carried_lines WHERE document = ? RETURNING line"
             for (line,) in self._db.execute(query, [document]).fetchall():
@@ -206,7 +239,7 @@ class Overlap:
             " same business, it is counted twice: reverse that payment, and match it to the invoice or bill.",
             [each.number for each in paid_directly(self._ledger.store, self._before[1])],
         )
-        return twice + excess
+        return twice + self._left_over + excess
 
 
 def _facts(document: Document) -> dict[str, object]:

@@ -16,6 +16,7 @@ MANUAL, OPENING = "manual:", "opening:"  # before the keys of what a bookkeeper 
 TRANSLATION, TAX_CORRECTION = "worth:", "tax:"
 ADJUSTING = f"(kind = 'adjustment' OR key GLOB '{MANUAL}*')"  # in SQL: entries that the firm's other books lack
 EXCHANGED = ":exchange"  # after an entry's key: its other half, in another currency
+COUNTED = ":counted"  # after a payment's key: what takes it out of the opening balances, which held it already
 
 AccountType = Literal["asset", "liability", "equity", "income", "expense"]
 DocumentKind = Literal["invoice", "bill"]
@@ -141,6 +142,7 @@ class Rows(Value):
     documents: tuple[int, ...] | None = None
     entries: tuple[int, ...] | None = None
     side: int = Field(default=0, exclude_if=lambda side: not side)  # 1 for debits alone, -1 for credits
+    trading: bool = Field(default=False, exclude_if=lambda trading: not trading)  # without opening balances
 
 
 class Figure(Value):

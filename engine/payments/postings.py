@@ -8,7 +8,7 @@ from engine.base.money import rounded
 from engine.formats.bank.statement import Movement
 from engine.ledger.chart import standard
 from engine.ledger.entry_rules import no_document, other_currency, over_allocated
-from engine.ledger.records import EXCHANGED, Document, Entry, Line, OpenItem, PartyKind, side
+from engine.ledger.records import COUNTED, EXCHANGED, Document, Entry, Line, OpenItem, PartyKind, side
 from engine.payments.records import Match
 
 
@@ -111,9 +111,9 @@ def party_kind(movement: Movement, match: Match) -> PartyKind:
     return refunds.get(match.account, "customer" if movement.amount > 0 else "vendor")
 
 
-def keys(key: str) -> tuple[str, str]:
-    """Of every entry that `entries` may make."""
-    return key, key + EXCHANGED
+def keys(key: str) -> tuple[str, ...]:
+    """Of every entry that `entries` may make, and of their offsets in the opening balances."""
+    return key, key + EXCHANGED, key + COUNTED, key + COUNTED + EXCHANGED
 
 
 def describe(movement: Movement) -> str:

@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import groupby
 
-from desktop.wording import N_, moment, money, month_in_sentence, percent, standing, tr, vat
+from desktop.wording import N_, day, moment, money, month_in_sentence, percent, standing, tr, vat
 from engine.api.books import ManagementReport, month_start, remarks
 
 WORDINGS = {
@@ -26,10 +26,12 @@ WORDINGS = {
     "deficit": N_("Liabilities exceed assets by {a}."),
     "receivables": N_("Customers owe {a} on invoices."),
     "receivables_late": N_("Customers owe {b} on invoices, of which {a} ({share}) is overdue."),
+    "receivables_overdue": N_("Invoices for {a} are overdue."),
     "receivables_old": N_("Invoices for {a} are more than 90 days overdue."),
     "largest_debtor": N_("The largest debtor is {name}, with {a} ({share})."),
     "payables": N_("The firm owes {a} on bills."),
     "payables_late": N_("The firm owes {b} on bills, of which {a} ({share}) is overdue."),
+    "payables_overdue": N_("Bills for {a} are overdue."),
     "payables_old": N_("Bills for {a} are more than 90 days overdue."),
     "adjusted_up": N_("Adjustments at the close improved the month's result by {a}."),
     "adjusted_down": N_("Adjustments at the close lowered the month's result by {a}."),
@@ -72,6 +74,11 @@ def basis(report: ManagementReport) -> list[str]:
     notes = [tr("Prepared from the firm's own books as they stood when the month was closed. Not audited.")]
     if report.currency:
         notes.append(tr("Amounts are in {currency}. The year is the calendar year.", currency=report.currency))
+    if report.opened and report.opened >= min(report.month.replace(month=1), month_start(report.month, -1)):
+        opened = N_(
+            "The books begin with opening balances of {day}. They count in the year's totals, and in no month's."
+        )
+        notes.append(tr(opened, day=day(report.opened)))
     if first := report.standing and report.standing.locks_from:
         months = _span([first, month_start(report.month, -1)])
         notes.append(tr("This close also locked months that had no close of their own: {months}.", months=months))

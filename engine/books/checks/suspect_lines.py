@@ -12,7 +12,8 @@ from typing import NamedTuple
 from engine.books.review.records import Fault, Sighting
 from engine.books.review.stakes import graded
 from engine.ledger.financial_statements import FinancialStatements
-from engine.ledger.records import DOCUMENT, OPENING, RECLASSIFY, TAX_CORRECTION, TRANSLATION, Figure, Line, Rows
+from engine.ledger.opening import OPENING_ENTRIES
+from engine.ledger.records import COUNTED, DOCUMENT, RECLASSIFY, TAX_CORRECTION, TRANSLATION, Figure, Line, Rows
 from engine.store.connection import AMONG
 
 # For charts that say what an account is for only in its name.
@@ -26,6 +27,7 @@ _IN_JOURNAL = (
     "SELECT own.id, journal.id FROM documents_in_journal CROSS JOIN entries AS own ON own.key = ? || document"
     " CROSS JOIN entries AS journal ON journal.key = entry"
 )
+_OPENING = f"SELECT id FROM {OPENING_ENTRIES} UNION ALL SELECT id FROM entries WHERE key GLOB 'payment:*{COUNTED}*'"
 _FOLLOWING = re.compile(f"(?:{TRANSLATION}|{TAX_CORRECTION})(.*)#[0-9]+", re.S)
 _TAX_CORRECTIONS = (
     f"SELECT key, id FROM entries WHERE (key GLOB '{TAX_CORRECTION}*' OR key GLOB '{TRANSLATION}{TAX_CORRECTION}*')"
@@ -105,7 +107,7 @@ class Books:
     def items(self) -> list[Item]:
         """By account and day, without reversed entries, reversals, adjustments and opening balances."""
         left_out = {*self.reversed, *self.reversed.values(), *self.adjusted.values()}
-        left_out.update(self.ledger.store.column("SELECT id FROM entries WHERE key GLOB ?", f"{OPENING}*"))
+        left_out.update(self.ledger.store.column(_OPENING))
         rows = self.db.execute(
             "SELECT entry, position, date, account, amount, party FROM lines"
             f" WHERE currency = ? AND account {AMONG} ORDER BY account, date",

@@ -11,6 +11,7 @@ from engine.books.close.months import MonthState, Offer
 from engine.core.workflow import Case, Cases
 from engine.ledger.financial_statements import NoRate, month_end
 from engine.ledger.journal import Ledger
+from engine.ledger.opening import brought_in
 from engine.ledger.records import Account, Figure, Rows
 from engine.payments import queries
 from engine.payments.data import Payment
@@ -68,6 +69,8 @@ def balances(ledger: Ledger, month: date) -> dict[str, int]:
     """Debits less credits: of the month for income and expenses, and up to its end for the other accounts."""
     last = month_end(month)
     moved, held = ledger.balances(since=month, until=last), ledger.balances(until=last)
+    for account, amount in brought_in(ledger.store, ledger.currency, month, last).items():
+        moved[account] -= amount  # no business of the month's
     sums = {each.id: (moved if each.type in _RESULT else held).get(each.id, 0) for each in ledger.chart.accounts()}
     return {account: amount for account, amount in sums.items() if amount}
 
@@ -88,7 +91,7 @@ def changes(ledger: Ledger, close: Close) -> list[BalanceChange]:
             return sign * sum(sums.get(each, 0) for each in ids)
 
         since = date.min if account and account.type not in _RESULT else close.month
-        rows = Rows(currency=close.currency, since=since, until=close.last, accounts=ids)
+        rows = Rows(currency=close.currency, since=since, until=close.last, accounts=ids, trading=since > date.min)
         before, held = total(close.before), Figure(amount=total(now), rows=rows)
         return BalanceChange(account=account, before=before, after=before + total(moved), now=held)
 

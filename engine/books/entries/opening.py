@@ -1,6 +1,6 @@
 """Opening balances: what a bookkeeper states, and the entries that bring the books to it."""
 
-from collections import Counter
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -18,16 +18,21 @@ from engine.formats.tables.layout import NO_ANSWERS, Answers
 from engine.ledger import opening
 from engine.ledger.chart import standard
 from engine.ledger.credits import PAID_AHEAD
-from engine.ledger.invoices import READERS
+from engine.ledger.invoices import READERS, entry_key
 from engine.ledger.journal import Ledger
-from engine.ledger.opening import CONTROL_USE, WITHIN, Opening
-from engine.ledger.records import TRANSLATION, Account, DocumentKind, Entry, Line, Original
+from engine.ledger.opening import CONTROL_USE, UNLISTED, WITHIN, Held, Opening
+from engine.ledger.records import COUNTED, TRANSLATION, Account, DocumentKind, Entry, Line, Original, side
 from engine.ledger.trial_balance import in_order
 from engine.ledger.vat_accounts import is_vat
 from engine.payments.batches.data import BatchItem, BatchState
 from engine.payments.batches.service import Batches
+from engine.store.connection import AMONG
 
 SETTING = "opening_balances"  # the set that was sent last
+_COUNTED_AFTER = (
+    "SELECT payment FROM bank_lines CROSS JOIN entries ON id = entry WHERE standing = 'posted' AND bank_lines.date > ?"
+    f" AND EXISTS (SELECT 1 FROM entries AS its WHERE its.key = entries.key || '{COUNTED}')"
+)
 _MEMOS = {  # in the workspace's language, as the built-in accounts are
     "entry": ("Opening balances", "Начальные остатки"),
     "rest": ("The rest, which the given balances leave", "Разница, оставшаяся от введённых остатков"),
@@ -125,11 +130,16 @@ class OpeningBalances(Service):
         if rest.type != "equity":
             raise InputError("The rest goes to an equity account, and {account} is not one.", account=rest.name)
         given = {key: each.own or 0 for key, each in stated.items()}
-        targets = self._targets(given, chart, day, earlier, whole=balances.whole)
-        held = Counter(self.ledger.balances(currency, until=day))
-        stem = opening.stem(self.store, day)
+        books, booked = Held(self.store, day), self.ledger.periods.first_open(day)
+        held = books.by("account", currency)
+        targets = self._targets(given, chart, day, books, earlier, whole=balances.whole)
+        kept = [note for kind in CONTROL_USE for note in self._keep_forgotten(kind, targets, chart, day, books)]
+        # A closed year's income and costs cannot change, and are not this year's.
+        past = [key for key in targets if booked.year > day.year and chart.by_id[key].type in ("income", "expense")]
+        earned = sum(targets.pop(key) - held[key] for key in past)
+        stem = opening.stem(self.store, day, booked)
         self._expect_none_waiting()
-        entries = [e for each in stated.values() for e in self._foreign(each, rest, stem, day, currency)]
+        entries = [e for each in stated.values() for e in self._foreign(each, rest, stem, books, booked, currency)]
         valued = {line.account for entry in entries for line in entry.lines}
         for line in (line for entry in entries if entry.currency == currency for line in entry.lines):
             held[line.account] += line.amount
@@ -143,7 +153,7 @@ class OpeningBalances(Service):
         passed = sum(e.lines[0].amount for e in entries if e.currency == currency)
         lines += [Line(account=rest.id, amount=passed, memo=self._memo("foreign"))] if entries else []
         own = (*lines, Line(account=rest.id, amount=left - passed, memo=self._memo("rest") if left != passed else ""))
-        entries.insert(0, self._entry(self.ledger.next_key(stem), day, currency, own))
+        entries.insert(0, self._entry(self.ledger.next_key(stem), booked, currency, own))
         if not any(line.amount for entry in entries for line in entry.lines):
             raise RefusedError("The books already have these balances on {day}, so there is nothing to sign.", day=day)
         batch = self.batches.propose(by, "opening", [BatchItem(entries=tuple(entries))])
@@ -151,12 +161,19 @@ class OpeningBalances(Service):
             "The books already have entries up to that day on {names} ({count} in all). Only the difference is posted.",
             [chart.by_id[line.account].title for line in lines if line.memo and line.account != rest.id],
         )
-        if unexplained := held[rest.id] + left - given.get(rest.id, 0):
+        if booked != day:
+            late = Note(
+                "{month} is closed, so the difference is posted on {first}.", month=Month(month=day), first=booked
+            )
+            notes = [late]
+        if earned:
+            notes.append(Note("What changes in the result of a closed year goes to {account}.", account=rest.title))
+        if unexplained := held[rest.id] + left - earned - given.get(rest.id, 0):
             left_over = money(abs(unexplained), currency)
             notes.insert(
                 0, Note("What does not balance, {amount}, goes to {account}.", amount=left_over, account=rest.title)
             )
-        return SentBalances(batch.id, notes)
+        return SentBalances(batch.id, notes + kept)
 
     def _currency(self, balances: Balances) -> str:
         own = self.ledger.currency
@@ -169,7 +186,7 @@ class OpeningBalances(Service):
     def _expect_day(self, day: date, earlier: Opening | None) -> None:
         if day > today():
             raise InputError("{day} is yet to come. Give the balances of a day that is past.", day=day)
-        if self.ledger.periods.is_locked(day):
+        if self.ledger.periods.is_locked(day) and not earlier:
             raise InputError(
                 "{month} is closed, so its balances cannot change. Reopen it, or make a journal entry on {first}.",
                 month=Month(month=day),
@@ -180,6 +197,20 @@ class OpeningBalances(Service):
                 "The books have opening balances as of {day}. Correct them for that day, or reverse {case} first.",
                 day=earlier.day,
                 case=earlier.batch,
+            )
+        if earlier and earlier.booked > (first := self.ledger.periods.first_open(day)):
+            raise RefusedError(
+                "{case} corrected these balances on {day}, after a close that has been reopened since. Reverse it"
+                " first, so that the whole correction is posted on {first}.",
+                case=earlier.batch,
+                day=earlier.booked,
+                first=first,
+            )
+        if payment := self.store.value(_COUNTED_AFTER, day.isoformat()):
+            raise RefusedError(
+                "{case} was posted as a part of earlier opening balances, and is dated after this day. Reverse it"
+                " first.",
+                case=f"P-{payment}",
             )
         if lacking := self.ledger.untranslated(until=day):
             raise InputError(
@@ -200,7 +231,7 @@ class OpeningBalances(Service):
     def _expect_none_waiting(self) -> None:
         for case, items in self.batches.waiting_items("opening"):
             entry = next(each for item in items for each in item.entries)
-            if entry.key.startswith(opening.stem(self.store, entry.date)):
+            if opening.is_current(self.store, entry):
                 raise ConflictError("Opening balances already wait for a signature, as {case}.", case=case)
             self.batches.void_waiting("books_changed", [case])
 
@@ -255,11 +286,14 @@ class OpeningBalances(Service):
             stated.foreign = None
 
     def _targets(
-        self, given: dict[str, int], chart: Accounts, day: date, earlier: Opening | None, *, whole: bool
+        self, given: dict[str, int], chart: Accounts, day: date, books: Held, earlier: Opening | None, *, whole: bool
     ) -> dict[str, int]:
         """What each account that this set concerns should hold."""
         set_before = earlier.posted if earlier else {}
-        held = [key for key, amount in self.ledger.balances(until=day).items() if amount and key != PAID_AHEAD]
+        on_documents = books.by("account", self.ledger.currency, f"NOT {UNLISTED}")
+        held = [
+            key for key, amount in books.by("account", self.ledger.currency).items() if amount and key != PAID_AHEAD
+        ]
         targets = dict.fromkeys(held if whole else (), 0) | given
         for kind, use in CONTROL_USE.items():
             pool = [each.id for each in chart.by_id.values() if each.use == use]
@@ -268,19 +302,42 @@ class OpeningBalances(Service):
             # An invoice stays on its own account, where its payment will come, and counts for the given one.
             main = max(named, key=lambda key: abs(given[key]), default=self.ledger.chart.usual(use))
             others = [key for key in pool if key != main and not given.get(key) and (whole or not set_before.get(key))]
-            listed = {key: self._listed(key, day) for key in others if key in held or key in given}
+            listed = {key: on_documents[key] for key in others if key in held or key in given}
             targets |= listed | {main: given.get(main, 0) - sum(listed.values())}
             for key in self._booked_to(kind, chart, day):
                 if key in held and key not in set_before:
                     targets.setdefault(key, 0)
         return targets
 
-    def _listed(self, account: str, day: date) -> int:
-        query = (
-            "SELECT coalesce(sum(amount), 0) FROM lines WHERE currency = ? AND account = ? AND date <= ?"
-            " AND coalesce(document, original_document)"
-        )
-        return int(self.store.value(query, self.ledger.currency, account, day.isoformat()))
+    def _keep_forgotten(
+        self, kind: DocumentKind, targets: dict[str, int], chart: Accounts, day: date, books: Held
+    ) -> list[Note]:
+        """Raises `targets` by the invoices or bills that they have no room for, with their income or costs and VAT."""
+        currency, sign = self.ledger.currency, side(kind)
+        pool = [each.id for each in chart.by_id.values() if each.use == CONTROL_USE[kind]]
+        if not (stated := [key for key in pool if key in targets]):
+            return []
+        where, held = f"account {AMONG} AND NOT {UNLISTED}", books.by("account", currency)
+        unpaid = books.by("coalesce(document, original_document)", currency, where, json.dumps(pool))
+        for called_paid in self.store.column("SELECT document FROM marked_paid"):  # on a day that no file told
+            del unpaid[called_paid]
+        if (excess := sign * (unpaid.total() - sum(targets.get(key, held[key]) for key in pool))) <= 0:
+            return []
+        raised = {each: self._raised(each, currency) for each, amount in unpaid.items() if sign * amount > 0}
+        own = {key: [line for line in e.lines if line.account not in pool] for key, e in raised.items() if e}
+        sums = {key: min(sign * unpaid[key], -sign * sum(e.amount for e in lines)) for key, lines in own.items()}
+        for document, part in (parts := opening.beyond(sums, excess)).items():
+            targets[max(stated, key=lambda key: abs(targets[key]))] += sign * part
+            for line in opening.scaled(own[document], -sign * part):
+                targets |= {line.account: targets[line.account] + line.amount} if line.account in targets else {}
+        numbers = self.store.column(f"SELECT number FROM documents WHERE id {AMONG}", json.dumps([*parts]))
+        return [opening.left_over(day, money(sum(parts.values()), currency), numbers)] if parts else []
+
+    def _raised(self, document: int, currency: str) -> Entry | None:
+        """Its entry in the books' currency."""
+        key = entry_key(document)
+        found = (*self.ledger.read([key]).values(), *self.ledger.standing(TRANSLATION + key))
+        return next((each.entry for each in found if each.entry.currency == currency), None)
 
     def _booked_to(self, kind: DocumentKind, chart: Accounts, day: date) -> Iterator[str]:
         """The income, costs and VAT of the invoices or bills up to this day, which the given balances already hold."""
@@ -291,14 +348,13 @@ class OpeningBalances(Service):
             if account.type in ("income", "expense") or account.use == "taxes" or is_vat(account):
                 yield account.id
 
-    def _foreign(self, stated: _Stated, rest: Account, stem: str, day: date, currency: str) -> list[Entry]:
+    def _foreign(self, stated: _Stated, rest: Account, stem: str, books: Held, day: date, currency: str) -> list[Entry]:
         """An entry in the foreign currency, and its translation at the worth that was given."""
         if not (foreign := stated.foreign):
             return []
         account, code = stated.account.id, foreign.currency
-        query = "SELECT coalesce(sum(amount), 0) FROM lines WHERE account = ? AND original_currency = ? AND date <= ?"
-        worth = (stated.own or 0) - self.store.value(query, account, code, day.isoformat())
-        line = self._line(account, foreign.amount, self.ledger.balances(code, until=day).get(account, 0), code)
+        worth = (stated.own or 0) - books.by("account", currency, "original_currency = ?", code)[account]
+        line = self._line(account, foreign.amount, books.by("account", code)[account], code)
         if not (line.amount or worth):
             return []
         valued = Line(account=account, amount=worth, original=Original(currency=code, amount=line.amount))

@@ -102,10 +102,11 @@ def _grouped(measure: Measure, items: Sequence[Item], by: str) -> dict[str, list
 def _in_books(measure: Measure, period: Period) -> list[tuple[Period, list[Item]]]:
     first, last = measure.view.days
     found = [each for each in stretches(period, measure.query.by) if first <= each.until and each.since <= last]
+    found = [each for each in found if each.since > measure.view.opened or measure.view.holds_opening(each)]
     held: dict[Period, list[Item]] = {each: [] for each in found}
     by_day = {each.since + DAY * n: held[each] for each in found for n in range((each.until - each.since).days + 1)}
     for item in measure.items(period):
-        by_day[item.event.day].append(item)
+        by_day.get(item.event.day, []).append(item)
     return [*held.items()]
 
 

@@ -13,7 +13,7 @@ from engine.books.questions.records import Period
 from engine.books.questions.settling import Settling
 from engine.books.questions.snapshot import Snapshot
 from engine.ledger.chart import standard
-from engine.ledger.records import DOCUMENT, EXCHANGED, TAX_CORRECTION, TRANSLATION, Account
+from engine.ledger.records import DOCUMENT, EXCHANGED, OPENING, TAX_CORRECTION, TRANSLATION, Account
 from engine.ledger.vat_accounts import BUILT_IN_VAT, SETTING, is_vat
 from engine.store.connection import AMONG
 
@@ -81,6 +81,8 @@ class Items:
         """Income or costs, above zero. `with_assets` adds what was bought from vendors and is still held."""
         sign, side = (-1, "customer") if kind == "income" else (1, "vendor")
         for event in self._events(period, self._view.accounts(kind, *["payable"] * with_assets)):
+            if OPENING in event.key and not self._view.holds_opening(period):
+                continue
             is_bought = with_assets and any(each.account.use == "payable" for each in event.lines)
             lines = [each for each in event.lines if each.account.type == kind or (is_bought and self._is_kept(each))]
             is_bill = DOCUMENT in event.key
@@ -101,6 +103,7 @@ class Items:
             rest = [each for each in event.lines if each.account.use != control]
             is_paper = DOCUMENT in event.key or any(e.account.type == kind or self._is_kept(e) for e in rest)
             # With no other line, it only hands over a debt that a journal or the opening balances have raised.
+            is_paper = is_paper and OPENING not in event.key
             if not (is_paper and rest) or any(each.account.use in ("bank", "exchange") for each in rest):
                 continue
             tax = -sum(each.amount for each in rest if each.account.id in self.vat or each.account.use == "taxes")

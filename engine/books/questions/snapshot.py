@@ -47,6 +47,16 @@ class Snapshot:
         return date.fromisoformat(first), date.fromisoformat(last)
 
     @cached_property
+    def opened(self) -> date:
+        """Up to this day the books have only opening balances."""
+        return self.financials.opened() or date.min
+
+    def holds_opening(self, period: Period) -> bool:
+        """They sum up the year so far, so they belong to no period that begins later."""
+        is_all = period.since == self.days[0] and period.unit not in ("month", "quarter") and period.until > self.opened
+        return is_all or period.since <= self.opened.replace(month=1, day=1) <= self.opened <= period.until
+
+    @cached_property
     def known(self) -> Known:
         db, accounts = self.financials.store.db, self.financials.ledger.chart.accounts()
         parties: dict[str, frozenset[str]] = {}

@@ -11,6 +11,7 @@ from engine.books.questions.items import Items
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
 from engine.books.questions.snapshot import Snapshot
 from engine.books.review.records import Owner
+from engine.ledger.opening import in_force
 
 STALE_DAYS = 7
 
@@ -78,11 +79,16 @@ def consult(view: Snapshot, query: Query) -> Answer:
         raise CannotTell("after_books", day=last)
     if query.tool == "vat" and not Items(view).vat & view.known.used:
         raise CannotTell("no_vat")
+    opened = [each for each in periods if tool.sums and each.since <= view.opened]
+    is_result = query.tool in ("revenue", "costs", "profit", "margin") and bool(opened) and _has_result(view)
+    if any(not view.holds_opening(e) if is_result else e.until <= view.opened for e in opened):
+        raise CannotTell("in_opening", day=view.opened)
     answer = tool.run(view, query)
+    answer.facts += [Statement("from_opening", day=view.opened)] if opened else []
     answer.query = query
     if tool.owner == "accountant":
         return answer
-    if tool.looks == "back" and any((first - each.since).days > STALE_DAYS for each in periods):
+    if tool.looks == "back" and not opened and any((first - each.since).days > STALE_DAYS for each in periods):
         answer.facts.append(Statement("books_begin", day=first))
     if any(each.until > last for each in periods):
         answer.facts += limits(view)
@@ -92,6 +98,10 @@ def consult(view: Snapshot, query: Query) -> Answer:
     answer.facts += [Statement("unposted", count=unposted)] if unposted else []
     answer.left_out = view.financials.left_out(since, max(each.until for each in periods))
     return answer
+
+
+def _has_result(view: Snapshot) -> bool:
+    return bool((found := in_force(view.financials.store)) and found.has_result)
 
 
 def limits(view: Snapshot) -> list[Statement]:

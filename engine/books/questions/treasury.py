@@ -46,7 +46,7 @@ def runway(view: Snapshot, query: Query) -> Answer:
     if len(months) < BURN_MONTHS:
         raise CannotTell("short_history")
     past = Period(since=months[1].first, until=months[-1].last)
-    change = view.figure(view.rows(past, view.accounts("bank")))
+    change = view.figure(view.rows(past, view.accounts("bank")).but(trading=True))
     answer.facts.append(Statement("cash_change", amount=change, period=past))
     if change.amount >= 0:
         answer.guesses.append(Statement("runway_endless"))
@@ -70,14 +70,15 @@ def afford(view: Snapshot, query: Query) -> Answer:
     coming = _sum(view, [each for each in invoices if each.open > 0 and view.today <= each.due <= until])
     facts = [Statement("cash", amount=held), Statement("bills_by", amount=due, day=until)]
     facts.append(Statement("invoices_by", amount=coming, day=until))
+    begun = max(view.days[0], month_start(view.opened, 1))
     past = Period(
-        since=month_start(max(month_start(view.today, -BURN_MONTHS), view.days[0])), until=month_start(view.today) - DAY
+        since=month_start(max(month_start(view.today, -BURN_MONTHS), begun)), until=month_start(view.today) - DAY
     )
     if past.since > past.until:
         raise CannotTell("short_history")
     guesses = []
     if asked:
-        spent = view.figure(view.rows(past, asked))
+        spent = view.figure(view.rows(past, asked).but(trading=True))
         if spent.amount <= 0:
             raise CannotTell("no_usual_cost")
         facts.append(Statement("cost_before", amount=spent, period=past))
@@ -105,8 +106,10 @@ def _expect_fresh(view: Snapshot) -> None:
 
 def _expected(view: Snapshot, account: str, past: Period, until: date) -> int:
     """The monthly average for each month to come, less what this month has had already."""
-    usual = max(0, view.financials.total(view.rows(past, (account,))) // months_in(past))
-    booked = view.financials.total(view.rows(whole("month", view.today).but(until=view.today), (account,)))
+    usual = max(0, view.financials.total(view.rows(past, (account,)).but(trading=True)) // months_in(past))
+    booked = view.financials.total(
+        view.rows(whole("month", view.today).but(until=view.today), (account,)).but(trading=True)
+    )
     return max(0, usual - max(0, booked)) + usual * (months_in(Period(since=view.today, until=until)) - 1)
 
 

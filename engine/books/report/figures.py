@@ -91,6 +91,7 @@ class ManagementReport(Value):
     standing: Standing | None = None
     no_rate: tuple[NoRate, ...] = ()  # the entries behind `left_out`
     vat: MonthVat | None = None  # None for a month without any
+    opened: date | None = None  # up to this day the books have only opening balances
 
     @property
     def last_day(self) -> date:
@@ -118,10 +119,10 @@ def build(
     with financials.store.transaction():  # one state of the books for all parts
         chart = ledger.chart.accounts()
         spans = (first, last), (month_start(eve), eve), (new_year, last)
-        results = [financials.profit_and_loss(*span) for span in spans]
+        results = [financials.profit_and_loss(*span, trading=at < 2) for at, span in enumerate(spans)]
         sheets = [financials.balance_sheet(day) for day in (last, eve)]
         this_year = results[2].profit.amount, financials.profit_and_loss(eve.replace(month=1, day=1), eve).profit.amount
-        no_rate = tuple(financials.left_out(until=last))
+        no_rate, opened = tuple(financials.left_out(until=last)), financials.opened()
         return ManagementReport(
             month=first,
             organisation=financials.store.setting("organisation", ""),
@@ -139,6 +140,7 @@ def build(
             trend=tuple(
                 Point(month=each.first, income=each.income.amount, expenses=each.expenses.amount, cash=each.cash.amount)
                 for each in financials.months(last)
+                if not opened or opened < each.first or each.first == first
             ),
             adjustments=_adjustments(financials, chart, last),
             left_out=tuple(each.currency for each in no_rate),
@@ -147,6 +149,7 @@ def build(
             standing=standing,
             no_rate=no_rate,
             vat=_vat(financials, first, last),
+            opened=opened,
         )
 
 

@@ -34,7 +34,7 @@ def remarks(report: ManagementReport) -> list[Remark]:
 def _result(report: ManagementReport) -> Iterator[Remark]:
     income, expenses, (profit, _, year) = report.income.total[0], report.expenses.total[0], report.profit
     if not (income or expenses):
-        yield Remark("idle")
+        yield from [Remark("idle")] if not report.opened or report.opened < report.last_day else []
     elif profit > 0 and income > 0:
         yield Remark("margin", (profit, income, expenses), profit / income)
     else:
@@ -70,17 +70,19 @@ def _position(report: ManagementReport) -> Iterator[Remark]:
 
 
 def _debts(side: str, debts: Debts) -> Iterator[Remark]:
-    """Sums are net of credit notes, so a part is named only where it lies within the whole."""
-    *bands, total = debts.total
-    if total <= 0:
-        return
-    late = sum(bands[1:])
+    """A credit note counts for its own party alone. A share is named only where the part lies within the whole."""
+    total = debts.total[-1]
+    owing = [row.amounts for row in debts.rows if sum(row.amounts[1:-1]) > 0]
+    late, old = sum(sum(each[1:-1]) for each in owing), sum(max(min(e[-2], sum(e[1:-1])), 0) for e in owing)
     if 0 < late <= total:
         yield Remark(f"{side}_late", (late, total), late / total)
     else:
-        yield Remark(side, (total,))
-    if 0 < bands[-1] <= late <= total:
-        yield Remark(f"{side}_old", (bands[-1],))
+        yield from [Remark(side, (total,))] if total > 0 else []
+        yield from [Remark(f"{side}_overdue", (late,))] if late else []
+    if old:
+        yield Remark(f"{side}_old", (old,))
+    if total <= 0:
+        return
     first = debts.rows[0]
     if side == "receivables" and len(debts.rows) > 1 and first.amounts[-1] <= total:
         yield Remark("largest_debtor", (first.amounts[-1],), first.amounts[-1] / total, first.name)

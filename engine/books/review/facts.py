@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from engine.base import today
 from engine.books.review.findings import Findings
@@ -129,6 +129,8 @@ def _quality(financials: FinancialStatements, as_of: date) -> Quality:
         " AND kind NOT IN ('correction', 'translation')"
     )
     first, last = financials.store.db.execute(query, [as_of.isoformat()]).fetchone()
+    if first and (opened := financials.opened()):  # the business of the days up to it is not in the books
+        first = min(opened + timedelta(1), as_of).isoformat()
     return Quality(first and date.fromisoformat(first), last and date.fromisoformat(last))
 
 

@@ -19,7 +19,8 @@ def judge(facts: Facts) -> Judgement:
     if (last := quality.last) and facts.fresh:
         proofs["stale_books", "ledger"] = Evidence(code="books_current", values={"last": last.isoformat()})
     elif last and quality.first:
-        days, income = (facts.as_of - last).days, max(facts.performance.income.total.amount, 0)
+        earned = facts.performance.income.total.rows.but(trading=True)
+        days, income = (facts.as_of - last).days, max(-facts.financials.total(earned), 0)
         covered = max((last - max(quality.first, year_before(facts.as_of))).days, 30)
         unseen = income * min(days // 30 * 30, covered) // covered  # by whole months, so that it does not change daily
         sightings.append(Sighting.of("stale_books", "ledger", last=last.isoformat(), days=days, stake=unseen))

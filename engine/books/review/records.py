@@ -6,6 +6,8 @@ from datetime import date
 from enum import StrEnum
 from typing import Literal
 
+from pydantic import Field
+
 from engine.base import Value
 from engine.ledger.records import Figure, Line
 
@@ -121,6 +123,7 @@ class Review(Value):
     cause: str = ""  # a code, if it failed as a whole
     area: str = ""  # the one that could not be read
     books: str = ""  # the fingerprint of the ledger that it read
+    imports: int = Field(default=0, exclude_if=lambda count: not count)  # the signed ones that it saw
     opened: int = 0  # new or reopened
     seen: int = 0  # seen again
     closed: int = 0

@@ -1,5 +1,6 @@
 """Running reviews, and reading what they found."""
 
+import json
 from datetime import date
 
 from engine.base import N_, ConflictError, InputError, Person, Role, today
@@ -15,6 +16,9 @@ from engine.core.workflow import Cases, Outcome, runner
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.invoices import READERS
 from engine.ledger.journal import Ledger
+from engine.payments.batches.data import IMPORTS, BatchState
+from engine.payments.batches.workflow import BATCHES
+from engine.store.connection import AMONG
 
 SWITCH = "books_on"
 YEARS = range(1900, 3000)
@@ -26,7 +30,7 @@ class Reviews(Service):
     def __init__(self, core: Core, ledger: Ledger, financials: FinancialStatements, closes: Cases[Close]) -> None:
         super().__init__(core)
         self.ledger, self.financials, self.closes = ledger, financials, closes
-        self._tried: date | None = None
+        self._tried: tuple[date, int] | None = None
         self._grave = "", 0  # the findings' revision, and the count for it
         self.cases, self.kept = Cases(self.store, self.audit_log, REVIEWS), Findings(self.store)
         self.specialists: dict[Owner, Specialist] = {
@@ -53,18 +57,18 @@ class Reviews(Service):
     @needs(*READERS)
     def run(self, by: Person, as_of: date | None = None) -> Review:
         """A failure is returned, not raised: read the status."""
-        as_of, self._tried = day_or_today(as_of), today()
+        as_of, self._tried = day_or_today(as_of), self._occasion()
         with runner.lock(self.cases, "review"):
             return self._run(by, as_of)
 
     @needs(*READERS)
     def run_if_due(self, by: Person) -> Review | None:
-        """Due until a review of today is complete, so a partial or failed one is tried again."""
+        """Due until a review of today is complete, and again once an import or opening balances are signed."""
         if not self.in_use() or self.clock.doubt():
             return None
         with runner.lock(self.cases, "review"):
             latest = self.latest(by)
-            if latest and latest.status == ReviewState.COMPLETE and latest.as_of == today():
+            if latest and latest.status == ReviewState.COMPLETE and (latest.as_of, latest.imports) == self._occasion():
                 return None
             return self._run(by, today())
 
@@ -75,12 +79,17 @@ class Reviews(Service):
 
     @needs(*READERS)
     def start_daily(self, by: Person) -> None:
-        """One try a day: a review that fails ends in a change, which must not start the next.
+        """One try a day and for each signed import: a failed review ends in a change, which must not start the next.
 
         A review counts as use, so one of empty books would keep an admin from switching them off again.
         """
-        if self._tried != today() and self.ledger.currency and self.in_use() and not self.clock.doubt():
-            self._tried = today()
+        if (
+            self._tried != (now := self._occasion())
+            and self.ledger.currency
+            and self.in_use()
+            and not self.clock.doubt()
+        ):
+            self._tried = now
             self.jobs.start(REVIEWING, TITLE, Lane.SLOW, lambda _: self.run_if_due(by))
 
     @needs(*READERS)
@@ -137,6 +146,11 @@ class Reviews(Service):
         self._set(by, SETTING, amount, "automatic" if amount is None else str(amount))
         return self.materiality(by)
 
+    def _occasion(self) -> tuple[date, int]:
+        """Today, and how many imports and sets of opening balances are posted. A batch's title is its purpose."""
+        query = f"SELECT count(*) FROM cases WHERE workflow = ? AND state = ? AND title {AMONG}"
+        return today(), self.store.value(query, BATCHES.name, BatchState.VERIFIED, json.dumps([*IMPORTS, "opening"]))
+
     def _set(self, by: Person, name: str, value: object, logged: object) -> None:
         self.store.set_setting(name, value)
         self.audit_log.record(by.name, "settings_change", "done", details={name: logged}, signer=by)
@@ -145,7 +159,12 @@ class Reviews(Service):
         """Call with the lock: a review that is still running then has lost its process."""
         for left in self.cases.among(REVIEWS.steps):
             self.cases.commit(left, runner.SYSTEM, "review_abandon", failure(left, "review_interrupted", None))
-        start = Outcome(ReviewState.STARTED, Review(as_of=as_of), "done", details={"as_of": as_of.isoformat()})
+        start = Outcome(
+            ReviewState.STARTED,
+            Review(as_of=as_of, imports=self._occasion()[1]),
+            "done",
+            details={"as_of": as_of.isoformat()},
+        )
         case = self.cases.open(by, "review_start", start)
         with self.store.frozen() as snapshot:
             financials = FinancialStatements.of(self.core, snapshot)

@@ -121,10 +121,10 @@ def _runway(facts: Facts) -> Sighting | Evidence | None:
         overdrawn = [each for each in facts.owned("treasurer", "cash_runway") if "days" not in each.sighting.values]
         return Evidence(code="cash_positive", figures={"amount": held}) if overdrawn and facts.cash.known else None
     first, last = months[0], months[-1]
-    fall = first.cash.amount - last.cash.amount
+    rows = held.rows.but(since=first.last + timedelta(days=1), until=last.last, trading=True)
+    fall = -facts.financials.total(rows)
     steep = is_sound(fall, least=facts.materiality)
     if steep and (days := held.amount * (last.last - first.last).days // fall) < SHORT_RUNWAY:
-        rows = held.rows.but(since=first.last + timedelta(days=1), until=last.last)
         fallen = held.but(amount=fall, rows=rows)
         return Sighting.of("cash_runway", "cash", held, fall=fallen, days=days, months=len(months) - 1)
     lasting = Evidence(code="cash_lasts", figures={"amount": held}, values={"days": SHORT_RUNWAY})

@@ -9,6 +9,17 @@ from kb.text import fold
 _LONGEST = 500  # of a name; the patterns are slow on far longer text
 # In each table the first match wins.
 _TYPES: tuple[tuple[AccountType, str], ...] = (
+    # The types of Xero, Sage and QuickBooks whose words say nothing, or the wrong thing.
+    (
+        "liability",
+        r"^(?:vat|gst|hst|(?:sales )?tax|payg|paye|historical(?: ?adjustment)?|rounding|tracking(?: ?\w+)?|suspense"
+        r"|accruals?|provisions?|ap|ccard|ocliab|ltliab)$|^(?:vat|gst|sales tax) (?:control|on )|expense ?claim|expclm"
+        r"|creditors|^accrued expense|^accruals|(?:deferred|unearned) (?:income|revenue)",
+    ),
+    ("expense", r"revaluation(?:s|$)|currency ?gain|^(?:purchases|taxation|exp|exexp|(?:gross )?wages|salaries)$"),
+    ("asset", r"debtors|accumulated (?:deprec|amorti)|^(?:stocks?|non.?current|paypal|ar|investments?)$"),
+    ("equity", r"^(?:reserves|drawings|dividends)$|^shareholders"),
+    ("income", r"^(?:turnover|inc|exinc)$"),
     (
         "liability",
         r"liabilit|payable|credit ?card|currliab|termliab|loan|обязательств|кредиторск|verbindlichk"
@@ -46,7 +57,7 @@ _USES: dict[AccountType, tuple[tuple[str, str], ...]] = {
             r"advances? to (?:vendor|supplier)|(?:vendor|supplier) (?:advance|prepay)|авансы выдан|geleistete anz",
         ),
         ("", r"allowance|doubtful|loan|notes? rec|interest|employee|tax|\bvat\b|wertbericht|steuer|резерв"),
-        ("receivable", r"receivable|debtors|\ba/r\b|покупател|дебиторск|forderungen|debitor"),
+        ("receivable", r"receivable|debtors|\ba/r\b|^ar$|покупател|дебиторск|forderungen|debitor"),
         (
             "bank",
             r"bank|cash|che(?:ck|qu)ing|savings|undeposited|current account|money ?market|paypal|банк|касса"
@@ -60,7 +71,7 @@ _USES: dict[AccountType, tuple[tuple[str, str], ...]] = {
         ("customer_credit", r"customer\S* (?:deposit|credit|advance|prepay)|авансы получ|erhaltene anz"),
         (
             "payable",
-            r"accounts? ?payable|trade (?:payable|creditor)|^(?:creditors|payables?)$|\ba/p\b|поставщик"
+            r"accounts? ?payable|trade (?:payable|creditor)|^(?:creditors|payables?|ap)$|\ba/p\b|поставщик"
             r"|кредиторск|kreditor|verbindlichkeiten (?:aus )?l(?:ieferung|\.? ?(?:u|\+|&))",
         ),
     ),

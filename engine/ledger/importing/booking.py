@@ -144,6 +144,7 @@ class Booking:
         self._changed += [each.row.number for each in papers if not each.row.amount]  # voided since
         papers = [each for each in papers if each.row.amount]
         rows = [self._row(found, paper) for paper in papers]
+        self._overlap.owed |= {(each.row.kind, each.row.number, each.row.date): each.owed for each in papers}
         try:
             result = self._invoices.book(rows, self._overlap)
         except InputError as error:

@@ -65,6 +65,8 @@ def _account(row: Row, standard: bool) -> Named | None:
         return Named(number.replace(",", "."), name, meaning[0], meaning[1] or by_name)
     if standard and number.startswith("0") and len(number.partition(".")[0]) == 3:  # off the balance sheet
         return None
+    if re.fullmatch(r"non.?posting", row["type"], re.I):  # QuickBooks' estimates and orders
+        return None
     if not (kind := type_of(row["type"]) or type_of(row["detail"])):
         raise InputError("The account's type is not known. Write asset, liability, equity, income or expense.")
     return Named(number, name, kind, use_of(kind, name, row["type"], row["detail"]))

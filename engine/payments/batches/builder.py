@@ -13,10 +13,12 @@ from engine.core.workflow import Case
 from engine.formats.bank.statement import Movement
 from engine.ledger import twins
 from engine.ledger.bank_accounts import BankAccounts
+from engine.ledger.counted import Counted
 from engine.ledger.credits import Credit, offset
 from engine.ledger.entry_rules import Checks
 from engine.ledger.invoices import entry_key
 from engine.ledger.journal import Ledger, postponed, reversal_of
+from engine.ledger.opening import expect_reversible
 from engine.ledger.records import TAX_CORRECTION, Document
 from engine.ledger.translation import Translator
 from engine.payments import postings, queries
@@ -60,6 +62,7 @@ def preview(books: Books, waiting: Sequence[Sequence[BatchItem]]) -> BatchPrevie
     known = invoices.items({share.document for match in matches for share in match.shares})
     bank, find, items, left_out = _banks(store, ready), cache(ledger.parties.find), [], []
     first_open, fees = ledger.periods.first_open(date.min), ledger.chart.usual("bank_fees")
+    counted = Counted(ledger)
     for case, match, key in zip(ready, matches, _keys(store, ready), strict=True):
         movement, matched_by = case.data.movement, case.data.matched_by
         party = find(postings.party_kind(movement, match), match.party) if match.party else None
@@ -67,6 +70,7 @@ def preview(books: Books, waiting: Sequence[Sequence[BatchItem]]) -> BatchPrevie
         day = max(first_open, ledger.corrected_on(earlier))
         try:
             entries = postings.entries(key, movement, match, known, party, bank(case), fees)
+            entries += tuple(counted.offsets(entries, movement.date))
             checks.admit([postponed(each, day) for each in entries])
             # Only now, since it counts what it has valued; and at the rate of the payment's own day.
             valued = tuple(postponed(each, day) for each in translator.complete(entries))
@@ -110,6 +114,7 @@ def undoing(ledger: Ledger, batch: str) -> BatchItem:
     """Reverses all that a batch posted, the last entry first."""
     if not (posted := list(ledger.entries(origin=batch))):
         raise RefusedError("{case} is not posted, so there is nothing to reverse.", case=batch)
+    expect_reversible(ledger.periods, [each.entry for each in posted])
     first_open = cache(ledger.periods.first_open)
     entries = [reversal_of(each, first_open(each.entry.date)) for each in reversed(posted)]
     return BatchItem(entries=Translator(ledger).complete(entries))

@@ -10,6 +10,7 @@ from engine.base import ConflictError, InputError, Person, RefusedError, Role
 from engine.base.money import to_minor
 from engine.core import Core, Service, needs
 from engine.core.workflow import Case, Cases, Outcome, approvals, case_number, runner
+from engine.ledger.counted import Counted
 from engine.ledger.importing.changes import Changes
 from engine.ledger.invoices import READERS
 from engine.ledger.records import MANUAL, DocumentKind
@@ -278,6 +279,9 @@ class Batches(Service):
             self.ledger.check(data.entries_of(items))
             for typed in (item.entries[0] for item in items if item.entries[0].key.startswith(MANUAL)):
                 Twins(self.ledger).expect_unposted(typed)
+            counted = Counted(self.ledger)
+            for item in (each for each in items if each.entries[0].kind == "payment"):
+                counted.expect_same(item.entries, item.paid_on or item.entries[0].date)
         except InputError as problem:
             return problem
         return None

@@ -198,3 +198,20 @@ def test_a_fault_is_named_and_nothing_is_imported(books):
 )
 def test_an_accounts_type_and_use_follow_from_its_words(name, stated, kind, use):
     assert (type_of(stated), use_of(kind, name, stated)) == (kind, use)
+
+
+@pytest.mark.parametrize(
+    ("kind", "types"),
+    {
+        "asset": "Bank, Current Asset, Non-current Asset, NONCURRENT, Fixed Asset, Prepayment, Inventory, PayPal, AR,"
+        " Debtors, Cash at bank and in hand, Tangible assets, Accumulated Depreciation, Stock",
+        "liability": "VAT, GST, Sales Tax, Historical Adjustment, Rounding, Tracking, Unpaid Expense Claims, CURRLIAB,"
+        " Wages Payable, PAYG Liability, Creditors, Creditors: amounts falling due within one year, Deferred Income",
+        "equity": "Equity, Retained Earnings, Capital & Reserves, Equity-gets closed, Owner's Equity",
+        "income": "Revenue, Sales, Other Income, OTHERINCOME, Turnover, EXINC",
+        "expense": "Overhead, Direct Costs, Depreciation, Bank Revaluations, Unrealised Currency Gains, Purchases,"
+        " Realized Currency Gains, Direct Expenses, Cost of sales, Taxation, Superannuation Expense, Other Expense",
+    }.items(),
+)
+def test_the_types_of_xero_sage_and_quickbooks_are_known(kind, types):
+    assert {each: type_of(each) for each in types.split(", ")} == dict.fromkeys(types.split(", "), kind)

@@ -68,6 +68,7 @@ def test_more_old_invoices_than_stated_are_named_and_can_be_taken_back(office):
     sign(office, state(office, "std.receivable=1000").batch)
     added = office.workspace.invoices.add(office.drafter, DEBTS[:1])
     assert "leave 200.00 EUR more to pay" in str(added.notes[-1])
+    assert held(office) == {"receivable": 1200, "opening": -1000, "sales": -166.67, "output_vat": -33.33}
     office.workspace.imports.take_back(office.drafter, added.import_number)
     assert (held(office), left(office)) == ({"receivable": 1000, "opening": -1000}, {})
     enter(office, "Other expenses=50", "std.receivable=-50")
