@@ -81,7 +81,9 @@ def consult(view: Snapshot, query: Query) -> Answer:
         raise CannotTell("no_vat")
     opened = [each for each in periods if tool.sums and each.since <= view.opened]
     is_result = query.tool in ("revenue", "costs", "profit", "margin") and bool(opened) and _has_result(view)
-    if any(not view.holds_opening(e) if is_result else e.until <= view.opened for e in opened):
+    # An average or a ranking of months takes only those that come after them.
+    by_time = query.view == "average" or (query.order and query.by not in ("", "account", "party"))
+    if any(not view.holds_opening(e) if is_result and not by_time else e.until <= view.opened for e in opened):
         raise CannotTell("in_opening", day=view.opened)
     answer = tool.run(view, query)
     answer.facts += [Statement("from_opening", day=view.opened)] if opened else []

@@ -85,6 +85,7 @@ def test_they_are_the_years_business_and_no_months(office):
         assert ask(question).refusal.code == "in_opening"
     assert ask("What was our income this year?").facts[0].values["amount"].amount == 1_540_000
     assert ask("What was our income in April?").facts[0].values["amount"].amount == 640_000
+    assert ask("What was our average monthly income?").facts[0].values["amount"].amount == 640_000
     assert "no_rate" not in [each.code for each in workspace.assistant.brief(by, END).facts]
 
 
