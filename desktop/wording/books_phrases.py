@@ -148,6 +148,8 @@ STATEMENTS = {
         "{name} differs from the bank by {amount} on {day}: the bank has"
         " {bank}, the books {books}. The Bank tab says why."
     ),
+    "bank_seems": N_("{name} has the bank's {bank} on {day}, but their lines differ. The Bank tab says how."),
+    "bank_typed": N_("The bank's balance for {day} was typed by {name}, and is from no statement."),
     "bank_unknown": N_("{name} has {books} in the books, and the bank's balance is not known."),
     "bank_gap": N_("No statement covers {period}."),
     "invoices_due": N_("Due from customers: {amount}. Invoices: {count}."),

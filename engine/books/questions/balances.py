@@ -77,7 +77,8 @@ def agreement(view: Snapshot, query: Query) -> Answer:
             facts.append(Statement("bank_unknown", name=name, books=books))
             continue
         sums = {"bank": books.but(amount=each.bank), "books": books, "amount": books.but(amount=each.difference)}
-        code, day = "bank_differs" if each.difference else "bank_agrees", each.as_of or period_of(query).until
-        facts.append(Statement(code, name=name, day=day, **sums))
+        code = "bank_differs" if each.difference else "bank_seems" if each.only_seems_to_agree else "bank_agrees"
+        facts.append(Statement(code, name=name, day=each.as_of or period_of(query).until, **sums))
+        facts += [Statement("bank_typed", name=typed.by, day=typed.day) for typed in each.typed]
         facts += [Statement("bank_gap", period=Period(since=gap.first, until=gap.last)) for gap in each.gaps[:5]]
     return Answer(facts=facts)

@@ -198,3 +198,11 @@ def test_a_file_whose_number_was_not_read_before_does_not_come_twice(firm, monke
     assert firm.take(file("43218765", 2)) == (None, None)
     assert all(firm.take(file("20-11-22 99887766", 2)))
     assert sorted(each.source.account for each in firm.bank.statements(firm.by)) == ["090", "090", "091"]
+
+
+def test_an_answer_about_the_bank_says_that_its_balance_was_typed(firm):
+    firm.book(firm.statement("11-02,Shop,-10.00"))
+    firm.post()
+    firm.bank.type_balance(firm.by, "Bank", END, Decimal(-10))
+    answer = firm.workspace.assistant.ask(firm.by, "Do the books agree with the bank?", END)
+    assert [each.code for each in answer.facts][:2] == ["bank_agrees", "bank_typed"]
