@@ -78,18 +78,39 @@ def cancel(number: str, reason: str, year: int) -> None:
     emit_batch(sign_in()(payments.cancel_invoice(number, reason, year)))
 
 
-@invoices.command("credits")
-def list_credits() -> None:
-    """List what customers have to their credit: credit notes, overpayments and advances."""
-    found = sign_in()(payments.credits())
+def _list_credits(kind: payments.DocumentKind, party: str, none: str) -> None:
+    found = sign_in()(payments.credits(kind))
     for each in found:
         number = each.note.number if each.note else None
         source = tr("credit note {number}", number=number) if number else tr("overpaid or paid in advance")
-        fields = {"customer": each.customer, "amount": to_decimal(each.amount, each.currency)}
-        line = f"{each.customer}  {money(each.amount, each.currency)}  {source}"
+        fields = {party: each.name, "amount": to_decimal(each.amount, each.currency)}
+        line = f"{each.name}  {money(each.amount, each.currency)}  {source}"
         emit(fields | {"currency": each.currency, "credit_note": number}, printable(line))
     if not found:
-        warn(tr("No customer has any credit."))
+        warn(none)
+
+
+@invoices.command("credits")
+def list_credits() -> None:
+    """List what customers have to their credit: credit notes, overpayments and advances."""
+    _list_credits("invoice", "customer", tr("No customer has any credit."))
+
+
+@bills.command("credits")
+def list_vendor_credits() -> None:
+    """List what stands to our credit with vendors: credit notes, overpayments and advances."""
+    _list_credits("bill", "vendor", tr("No vendor holds an advance or a credit note."))
+
+
+@bills.command("apply-credit")
+@click.argument("number")
+@click.option("--amount", help="By default, as much as the credit and the bill allow.")
+@click.option("--vendor", default="", help="Where several vendors have this number.")
+@click.option("--year", type=int, default=0, help="Where several years have this number.")
+def apply_vendor_credit(number: str, amount: str | None, vendor: str, year: int) -> None:
+    """Ask to settle a bill from its vendor's credit notes, and what was paid to them in advance."""
+    wanted = None if amount is None else payments.parse_amount(amount)
+    emit_batch(sign_in()(payments.apply_credit(number, wanted, year, "bill", vendor)))
 
 
 @invoices.command("apply-credit")

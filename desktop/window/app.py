@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from platformdirs import user_log_path
-from PySide6.QtCore import QLibraryInfo, QLocale, QSettings, QSize, QTimer, QTranslator
-from PySide6.QtGui import QCloseEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QSettings, QSize, QTimer, QTranslator
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QIcon
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QWidget
 
 from desktop.client.local import Client
 from desktop.drawing import theme
@@ -46,6 +46,7 @@ class Window(QMainWindow):
         shortcut(self, ["F1"], self._show_help)
         self.session: Session | None = None
         self._qt_words = QTranslator(self)
+        QGuiApplication.instance().focusObjectChanged.connect(self._finish_file_dialog)  # type: ignore[union-attr]
         self._may_close = False
         self._dark = bool(preferences.value("dark", theme.system_is_dark(), bool))
         theme.apply(dark=self._dark)
@@ -176,6 +177,14 @@ class Window(QMainWindow):
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         if self._qt_words.load(f"qtbase_{current_language()}", folder):
             QApplication.installTranslator(self._qt_words)
+
+    def _finish_file_dialog(self, focus: QObject | None) -> None:
+        """Qt's catalogue has these two labels only as they were spelt before they got their keys."""
+        if isinstance(focus, QWidget) and isinstance(dialog := focus.window(), QFileDialog):
+            labels = QFileDialog.DialogLabel
+            for place, text in ((labels.LookIn, "Look in:"), (labels.FileType, "Files of type:")):
+                if words := self._qt_words.translate("QFileDialog", text):
+                    dialog.setLabelText(place, words)
 
     def _restyle(self, change: Callable[[], None]) -> None:
         """Pages take their words and colours as they are built, so the current one is built again."""

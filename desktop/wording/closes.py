@@ -203,7 +203,7 @@ def remedy(item: CloseItem, accounts: Mapping[str, Account]) -> str:
         return findings.advice(item.fault.sighting)
     lines = sorted(entry.lines, key=lambda line: line.amount < 0)
     return "; ".join(
-        f"{tr('Debit') if line.amount > 0 else tr('Credit')}: {accounts[line.account].name},"
+        f"{tr('Debit') if line.amount > 0 else tr('Credit')}: {accounts[line.account].title},"
         f" {money(abs(line.amount), entry.currency)}"
         for line in lines
     )
@@ -211,12 +211,14 @@ def remedy(item: CloseItem, accounts: Mapping[str, Account]) -> str:
 
 def route(item: CloseItem, accounts: Mapping[str, Account]) -> str:
     lines = item.entry.lines if item.entry else ()
-    sides = (dict.fromkeys(accounts[each.account].name for each in lines if sign * each.amount > 0) for sign in (-1, 1))
-    return " → ".join(", ".join(names) for names in sides if names)
+    sides = (
+        dict.fromkeys(accounts[each.account].title for each in lines if sign * each.amount > 0) for sign in (1, -1)
+    )
+    return " / ".join(", ".join(names) for names in sides if names)
 
 
 def account_of(change: BalanceChange) -> str:
-    return change.account.name if change.account else tr("The month's profit")
+    return change.account.title if change.account else tr("The month's profit")
 
 
 def unposted(line: StatementLine) -> str:

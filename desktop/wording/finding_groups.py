@@ -88,6 +88,8 @@ def sentence(group: Group) -> str:
 def advice(group: Group) -> str:
     if group.cause == "behind" and any(each.sighting.kind in _LINES for each in group.findings):
         return f"{tr('Statement lines are waiting.')} {tr(_POST)}"
+    if group.cause == "customer" and (credited := [e for e in group.findings if "credit" in e.sighting.values]):
+        return findings.advice(credited[0].sighting)
     own = _CAUSES[group.cause][2] if _summed(group) else ""
     return tr(own) if own else findings.advice(group.findings[0].sighting)
 

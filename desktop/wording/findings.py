@@ -21,11 +21,11 @@ from engine.api.cases import Explanation
 
 KINDS = finding_kinds.KINDS | books_checks.KINDS
 EVIDENCE = finding_kinds.EVIDENCE | books_checks.EVIDENCE
-OWNERS = {
-    "treasurer": N_("Treasurer"),
-    "accountant": N_("Accountant"),
-    "analyst": N_("Analyst"),
-    "chief": N_("Finance chief"),
+OWNERS = {  # each set of checks, by what it looks at
+    "treasurer": N_("debts and cash"),
+    "accountant": N_("mistakes in entries"),
+    "analyst": N_("income and margin"),
+    "chief": N_("missing data"),
 }
 SEVERITIES = {"high": N_("Act now"), "medium": N_("Look into it"), "low": N_("For your information")}
 AREAS = {
@@ -83,15 +83,17 @@ def sentence(sighting: Sighting) -> str:
 
 
 def advice(sighting: Sighting) -> str:
+    if "credit" in sighting.values and sighting.kind == "overdue_invoice":
+        return tr(
+            "{party} has paid in advance or holds a credit note. Set that against the debt under Payments → Posting"
+            " before you remind them.",
+            party=sighting.values["party"],
+        )
     return tr(_templates(sighting)[2], **_sighted(sighting))
 
 
 def evidence(found: Evidence) -> str:
     return tr(EVIDENCE[found.code], **_filling(found) | {"entries": ", ".join(map(str, found.entries))})
-
-
-def owner(code: str) -> str:
-    return tr(OWNERS[code])
 
 
 def severity(code: str) -> str:
@@ -136,7 +138,7 @@ def status(review: Review) -> str:
             "The review as of {day} is incomplete. These checks failed: {owners}. Their earlier findings stay "
             "open, and new ones may be missing. Run the review again.",
             day=as_of,
-            owners=", ".join(owner(each).lower() for each in review.failed),
+            owners=", ".join(tr(OWNERS[each]) for each in review.failed),
         )
     if review.status == "running":
         return tr("The review as of {day} has not ended.", day=as_of)
@@ -160,7 +162,7 @@ def threshold(found: Materiality) -> str:
 def _review(review: Review, found: Explanation) -> list[Section]:
     lines = [status(review)]
     if review.status in (ReviewState.COMPLETE, ReviewState.PARTIAL):
-        ran = ", ".join(owner(each).lower() for each in OWNERS if each not in review.failed)
+        ran = ", ".join(tr(OWNERS[each]) for each in OWNERS if each not in review.failed)
         lines += [
             tr("Code read these from one snapshot of the books: {areas}.", areas=", ".join(map(tr, AREAS.values()))),
             ran and tr("These checks ran to their end: {owners}.", owners=ran),

@@ -18,6 +18,7 @@ REASONS = {
     "oldest": N_("It is the oldest open one that is larger than the payment."),
     "in_turn": N_("This customer has paid the oldest invoices first."),
     "pays_in_turn": N_("This customer has paid the oldest invoices first."),
+    "says_advance": N_("The reference calls it a payment in advance."),
     "on_account": N_("The money can be kept as an advance."),
     "exact": N_("The amount is exactly what is open."),
     "stated_fee": N_("The amount fits, with the fee that the statement shows."),

@@ -34,8 +34,8 @@ TITLES = {
     "post": N_("{count} payment in the batch", "{count} payments in the batch"),
     "reverse": N_("Reversal of a payment"),
     "cancel": N_("Cancellation of an invoice or a bill"),
-    "apply": N_("A customer's credit set against an invoice"),
-    "unapply": N_("Reversal of credit set against an invoice"),
+    "apply": N_("Credit set against an invoice or a bill"),
+    "unapply": N_("Reversal of credit set against an invoice or a bill"),
     "correct": N_("{count} correction", "{count} corrections"),
     "entry": N_("A manual journal entry"),
     "opening": N_("Opening balances"),
@@ -81,7 +81,14 @@ class Row(NamedTuple):
 
 def rows(items: Iterable[BatchItem], of: BatchView | BatchPreview) -> list[Row]:
     return [
-        Row(item, entry, line, not place, of.accounts[line.account], item.payment in of.again)
+        Row(
+            item,
+            entry,
+            line,
+            not place,
+            payments.titled(line.account, of.accounts[line.account]),
+            item.payment in of.again,
+        )
         for item in items
         for entry in item.entries
         for place, line in enumerate(entry.lines)

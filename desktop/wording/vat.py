@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from desktop.wording import N_, day, money, number, tr, translate_message
 from engine.api import to_minor, vat
+from engine.api.payments import titled
 
 KINDS = {
     "tax_unsplit": N_("VAT is booked as income or a cost"),
@@ -49,7 +50,7 @@ def remedy(of: vat.Correction, accounts: dict[str, str]) -> str:
     if of.batch:
         return tr("Waits for a signature in {case}.", case=of.batch)
     return "; ".join(
-        f"{tr('Debit') if line.amount > 0 else tr('Credit')} {accounts[line.account]}"
+        f"{tr('Debit') if line.amount > 0 else tr('Credit')} {titled(line.account, accounts[line.account])}"
         f" {money(abs(line.amount), entry.currency)}"
         for entry in of.entries
         for line in entry.lines

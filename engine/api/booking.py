@@ -6,6 +6,7 @@ from engine.payments.booking.terms import Rule, Terms
 from engine.payments.confirming import Confirmations, Confirmed, SureLine, totals
 
 rules = query.slow(BookingRules.listing)
+accounts = query(BookingRules.choices)
 rule = query(BookingRules.rule)
 rule_like = query(BookingRules.like)
 try_rule = query.slow(BookingRules.trial)

@@ -14,7 +14,7 @@ from engine.formats.notes import NAMED
 from engine.ledger.chart import BUILT_IN
 from engine.ledger.imports import OTHER_BOOKS, Consequences, Import, InvoiceList
 from engine.ledger.invoices import READERS, Added, Invoices
-from engine.ledger.records import Account, Document, DocumentKind, Entry, Line
+from engine.ledger.records import Account, Document, DocumentKind, Entry, Line, titled
 from engine.payments.batches.builder import BatchPreview, LeftOut
 from engine.payments.batches.data import Batch, BatchItem, BatchState, Total
 from engine.payments.batches.module import BatchFacts, ImportTexts
@@ -26,6 +26,7 @@ from engine.payments.imports import Imports
 from engine.payments.levels import STARTER, TOLERATED, Goal
 from engine.payments.manual_match import MAX_QUERY
 from engine.payments.module import PaymentFacts, PaymentTexts
+from engine.payments.offsets import Offset
 from engine.payments.postings import check_match, describe, left_over, vat_in
 from engine.payments.records import Basis, Match, Proposal, Share
 from engine.payments.report import Report
@@ -90,6 +91,7 @@ class PostingPage:
     ready: int
     preview: BatchPreview | None
     batch: BatchView | None
+    offsets: list[Offset]  # beside the preview
 
 
 @query
@@ -100,8 +102,9 @@ def posting_page(workspace: Workspace, by: Person, key: str, stamp: int = -1) ->
         return None
     service = workspace.batches
     key = key or min(service.to_sign(by), default=PREVIEW)
-    shown = (service.preview(by), None) if key == PREVIEW else (None, service.view(by, key))
-    return PostingPage(key, now, service.listing(by, _LISTED), service.ready(by), *shown)
+    preview, batch = (service.preview(by), None) if key == PREVIEW else (None, service.view(by, key))
+    offsets = service.offsets() if preview else []
+    return PostingPage(key, now, service.listing(by, _LISTED), service.ready(by), preview, batch, offsets)
 
 
 @query

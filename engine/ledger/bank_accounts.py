@@ -84,8 +84,8 @@ class BankAccounts:
         return len({each.id for each in self._own} | {each.account for each in self.sources.values()} - {""}) > 1
 
     def choices(self) -> dict[str, str]:
-        """Names by id, the firm's own first."""
-        return {each.id: each.name for each in (*self._own, self.banks[BANK])}
+        """Numbers with names by id, the firm's own first."""
+        return {each.id: each.title for each in (*self._own, self.banks[BANK])}
 
     def place(self, coming: Sequence[Source], said: Mapping[str, str]) -> list[Source]:
         """A file's sources with their accounts. `said` has accounts by label, number or currency; or by nothing."""

@@ -1,12 +1,12 @@
 """The chart of accounts: the built-in accounts that code posts to, and any others."""
 
-import re
 from collections.abc import Iterable
 
 from engine.base import InputError
 from engine.ledger.imports import UNDONE
 from engine.ledger.names import fold
-from engine.ledger.records import Account, AccountType
+from engine.ledger.own_accounts import own_accounts, the_clear_one
+from engine.ledger.records import Account, AccountType, DocumentKind
 from engine.store import Store
 
 BUILT_IN = "std."  # no other account's id may begin so, and an imported chart therefore never collides
@@ -41,7 +41,7 @@ _STANDARD: dict[str, tuple[AccountType, str, str]] = {
 ADDED_LATER = frozenset(
     BUILT_IN + use for use in ("input_vat", "output_vat", "exchange_gain", "exchange_loss", "opening")
 )
-_EXCHANGE_DIFFERENCE = re.compile(r"exchange|\bf(?:ore)?x\b|currency (?:gain|loss)|курсов\w+ разниц|kursdiff", re.I)
+ADVANCE_USE: dict[DocumentKind, str] = {"invoice": "customer_credit", "bill": "vendor_credit"}
 
 
 def standard(use: str) -> str:
@@ -81,20 +81,27 @@ class Chart:
         return {account.id: account.name for account in self.accounts()}
 
     def usual(self, use: str) -> str:
-        """The id of the firm's own first account for this use, else of the built-in one."""
-        own = (each.id for each in self.accounts() if each.use == use and not each.id.startswith(BUILT_IN))
-        return next(own, standard(use))
+        """The id of the account that takes what is posted for this use: the firm's own clear one, else the built-in.
+
+        Books that post to another already, the built-in one or a group, go on so until a person has moved its sum.
+        """
+        own = [each for each in self.current() if not each.id.startswith(BUILT_IN)]
+        fitting, clear = [each.id for each in own_accounts(own, use)], the_clear_one(own, use)
+        # A debt belongs with the firm's other debts, even where it has several accounts for them.
+        is_debt, is_exchange = use in ("receivable", "payable"), use.startswith("exchange_")
+        former = fitting[0] if fitting and (is_debt or (is_exchange and self._sums(fitting[0]))) else standard(use)
+        if not clear or clear == former:
+            return former
+        sums = self._sums(former)
+        return former if sums and (any(sums) or not self._sums(clear)) else clear
 
     def exchange_difference(self, gain: bool) -> str:
-        """The firm's own account for realised gains or losses, else the built-in one."""
-        own = [
-            each
-            for each in self.current()
-            if each.type in ("income", "expense") and not each.id.startswith(BUILT_IN)
-            if _EXCHANGE_DIFFERENCE.search(each.name) and "unreali" not in each.name.casefold()
-        ]
-        best = max(own, key=lambda each: (each.type == "income") == gain, default=None)
-        return best.id if best else standard("exchange_gain" if gain else "exchange_loss")
+        return self.usual("exchange_gain" if gain else "exchange_loss")
+
+    def _sums(self, account: str) -> list[int]:
+        """One for each currency in which it has lines."""
+        query = f"SELECT sum(amount) FROM lines WHERE account = ? AND entry NOT IN {UNDONE} GROUP BY currency"
+        return self.store.column(query, account)
 
     def find(self, text: str, prefer: AccountType | None = None) -> Account:
         """By id, else by name. `prefer` chooses between accounts that share the name."""

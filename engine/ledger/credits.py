@@ -1,65 +1,71 @@
-"""What we owe customers: overpayments, advances and credit notes, and the entry that sets them against an invoice."""
+"""Overpayments, advances and credit notes, and the entry that sets them against an invoice or a bill."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from engine.base import InputError
-from engine.ledger.chart import standard
+from engine.ledger.chart import ADVANCE_USE, standard
 from engine.ledger.names import fold
-from engine.ledger.records import Document, Entry, Line
+from engine.ledger.opening import OPENING_ENTRIES
+from engine.ledger.records import Document, DocumentKind, Entry, Line, side
 from engine.store import Store
 
 PAID_AHEAD = standard("customer_credit")
-# An advance may come before the customer's first invoice. Its line then has no party, and the name in its memo.
-_PAID_AHEAD = (
-    "SELECT coalesce(name, memo), party, currency, -sum(amount), max(date)"
-    " FROM lines LEFT JOIN parties ON parties.id = party WHERE account = ? AND original_currency IS NULL"
-    " GROUP BY 1, 2, 3 ORDER BY min(entry)"
-)
+OFFSET = "offset:"
+# An advance may come before the party's first invoice. Its line then has no party, and the name in its memo.
+# An entry by hand may name the party only by the invoice that it settles.
+_PAID_AHEAD = f"""
+SELECT coalesce(name, memo), party, currency, account, sum(amount), max(date) FROM (
+    SELECT entry, currency, account, amount, date, iif(entry IN {OPENING_ENTRIES}, '', memo) AS memo,
+        coalesce(party, (
+            SELECT iif(min(party) = max(party), min(party), NULL) FROM lines AS settled
+            WHERE lines.memo = '' AND settled.entry = lines.entry AND +settled.document
+        )) AS party
+    FROM lines WHERE account IN (SELECT id FROM ledger_accounts WHERE use = ?) AND original_currency IS NULL
+) LEFT JOIN parties ON parties.id = party GROUP BY 1, 2, 3, 4 ORDER BY min(entry)
+"""
 
 
 @dataclass(frozen=True)
 class Credit:
-    customer: str
+    name: str  # the customer's or the vendor's
     party: int | None
     currency: str
     amount: int
     date: date
+    account: str
     note: Document | None = None  # the credit note, where it is one
 
 
-def paid_ahead(store: Store) -> list[Credit]:
-    """Each customer's overpayments and advances, less what has been applied or refunded."""
-    held: dict[tuple[str, str], list[Credit]] = {}
-    for name, party, currency, amount, day in store.db.execute(_PAID_AHEAD, [PAID_AHEAD]):
-        held.setdefault((fold(name), currency), []).append(
-            Credit(name, party, currency, amount, date.fromisoformat(day))
-        )
-    return [
-        Credit(
-            parts[-1].customer,
-            next((each.party for each in parts if each.party), None),
-            parts[0].currency,
-            total,
-            max(each.date for each in parts),
-        )
-        for parts in held.values()
-        if (total := sum(each.amount for each in parts))
-    ]
+def paid_ahead(store: Store, kind: DocumentKind = "invoice") -> list[Credit]:
+    """Each party's overpayments and advances by account, less what has been applied or refunded from any of them."""
+    held: dict[tuple[str, str], list[Credit]] = defaultdict(list)
+    for name, party, currency, account, amount, day in store.db.execute(_PAID_AHEAD, [ADVANCE_USE[kind]]):
+        part = Credit(name, party, currency, -side(kind) * amount, date.fromisoformat(day), account)
+        held[fold(name), currency].append(part)
+    found = []
+    for parts in held.values():
+        sums = Counter[str]()
+        for each in parts:
+            sums[each.account] += each.amount
+        left, last, day = sums.total(), parts[-1], max(each.date for each in parts)
+        party = next((each.party for each in parts if each.party), None)
+        for account, amount in sums.most_common():
+            if taken := min(left, amount) if left > 0 else left:
+                found.append(Credit(last.name, party, last.currency, taken, day, account))
+                left -= taken
+    return found
 
 
 def of_note(note: Document) -> Credit:
-    return Credit(note.party, note.party_id, note.currency, -note.open, note.date, note)
+    return Credit(note.party, note.party_id, note.currency, -note.open, note.date, note.control, note)
 
 
 def offset(key: str, invoice: Document, credits: Sequence[Credit], amount: int | None) -> Entry:
-    """Takes `amount`, or as much as fits, from the credits of the invoice's own customer and currency, in order."""
-    own = [
-        each
-        for each in credits
-        if each.amount > 0 and each.currency == invoice.currency and fold(each.customer) == fold(invoice.party)
-    ]
+    """Takes `amount`, or as much as fits, from these credits of the invoice's own party and currency, in order."""
+    own, sign = [each for each in credits if each.amount > 0], side(invoice.kind)
     if invoice.open <= 0:
         raise InputError(
             "Nothing is left to pay on {number}, once matched payments are counted.", number=invoice.number
@@ -73,11 +79,13 @@ def offset(key: str, invoice: Document, credits: Sequence[Credit], amount: int |
     lines, day, party = [], invoice.date, invoice.party_id
     for credit in own:
         if part := min(left, credit.amount):
-            line = Line(account=PAID_AHEAD, amount=part, party=party, memo=invoice.party)
+            line = Line(account=credit.account, amount=sign * part, party=party, memo=invoice.party)
+            if fold(credit.name) != fold(invoice.party):  # the credit stands under the bank's spelling
+                line = line.but(party=credit.party, memo=credit.name)
             if note := credit.note:
-                line = line.but(account=note.control, document=note.id, memo=f"{note.number} · {note.party}")
+                line = line.but(document=note.id, memo=f"{note.number} · {note.party}")
             lines.append(line)
             left, day = left - part, max(day, credit.date)
     memo = f"{invoice.number} · {invoice.party}"
-    lines.append(Line(account=invoice.control, amount=-total, party=party, document=invoice.id, memo=memo))
+    lines.append(Line(account=invoice.control, amount=-sign * total, party=party, document=invoice.id, memo=memo))
     return Entry(key=key, date=day, currency=invoice.currency, kind="offset", memo=memo, lines=tuple(lines))

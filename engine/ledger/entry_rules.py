@@ -7,15 +7,16 @@ from functools import cached_property
 
 from engine.base import InputError
 from engine.base.money import MAX_DIGITS, places, to_decimal
-from engine.ledger.chart import Chart
-from engine.ledger.credits import PAID_AHEAD, paid_ahead
+from engine.ledger.chart import ADVANCE_USE, Chart
+from engine.ledger.credits import OFFSET, PAID_AHEAD, paid_ahead
 from engine.ledger.currencies import Currencies
 from engine.ledger.names import Parties, fold
 from engine.ledger.opening import expect_same_books
 from engine.ledger.periods import Periods, expect_open
-from engine.ledger.records import DOCUMENT, TAX_CORRECTION, TRANSLATION, Entry, translated_key
+from engine.ledger.records import DOCUMENT, TAX_CORRECTION, TRANSLATION, DocumentKind, Entry, Line, side, translated_key
 from engine.store import Store
 
+_Whose = tuple[DocumentKind, str, str]  # credit, by a folded name and a currency
 _DOCUMENT = (
     "SELECT number, currency, control, raised,"
     " (SELECT coalesce(sum(amount), 0) FROM lines WHERE document = documents.id) FROM documents WHERE id = ?"
@@ -57,40 +58,53 @@ def expect_equal_sides(amounts: Sequence[int], currency: str) -> None:
         )
 
 
+def _is_held_to_credit(line: Line, entry: Entry, kind: DocumentKind) -> bool:
+    """Other books and entries by hand use the firm's own accounts freely, since they need not say whose a sum is."""
+    is_refund = entry.kind == "payment" and kind == "invoice"
+    return line.account == PAID_AHEAD or is_refund or entry.key.startswith((OFFSET, "reversal:payment:"))
+
+
 class Checks:
     """Checks entries against the books as they stand, and against those that it has admitted before."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._db = store, store.db
-        self._accounts, self._locked = {e.id for e in Chart(store).current()}, Periods(store).last_locked()
+        chart, kinds = Chart(store).current(), {use: kind for kind, use in ADVANCE_USE.items()}
+        self._accounts, self._locked = {each.id for each in chart}, Periods(store).last_locked()
+        self._advances = {each.id: kinds[each.use] for each in chart if each.use in kinds}
         self._own = Currencies(store).own
         self._translated: set[str] = set()
         self._moved: dict[int, int] = {}
-        self._credited: Counter[tuple[str, str]] = Counter()
+        self._credited: Counter[_Whose] = Counter()
 
     def admit(self, entries: Sequence[Entry]) -> None:
         """All of them, or none."""
         moved: dict[int, int] = {}
-        credited: Counter[tuple[str, str]] = Counter()
+        credited: Counter[_Whose] = Counter()
+        drawn: list[tuple[_Whose, str, bool]] = []
         for entry in entries:
             self._check(entry)
             change: Counter[tuple[int, str]] = Counter()
             for line in entry.lines:
                 if line.document is not None:
                     change[line.document, line.account] += line.amount
-                elif line.account == PAID_AHEAD and not line.original:
-                    name = self._names.get(line.party or 0, line.memo)
-                    whose = fold(name), entry.currency
-                    credited[whose] -= line.amount
-                    if line.amount > 0 and self._credit[whose] + self._credited[whose] + credited[whose] < 0:
-                        raise InputError(
-                            "{name} has less credit than this would take. If it was applied or refunded, reverse that"
-                            " first.",
-                            name=name or "—",
-                        )
+                elif (kind := self._advances.get(line.account)) and not line.original:
+                    name = self._name(line, entry)
+                    whose = kind, fold(name), entry.currency
+                    credited[whose] -= side(kind) * line.amount
+                    if side(kind) * line.amount > 0 and _is_held_to_credit(line, entry, kind):
+                        drawn.append((whose, name, entry.kind == "payment" and line.account != PAID_AHEAD))
             for (document, account), amount in change.items():
                 moved[document] = moved.get(document, self._moved.get(document, 0)) + amount
                 self._check_document(document, account, entry.currency, moved[document])
+        for whose, name, is_refund in drawn:
+            # Opening balances name nobody, and what is refunded may be among them.
+            unnamed = max(self._credit[whose[0], "", whose[2]], 0) if is_refund and name else 0
+            if self._credit[whose] + self._credited[whose] + credited[whose] + unnamed < 0:
+                raise InputError(
+                    "{name} has less credit than this would take. If it was applied or refunded, reverse that first.",
+                    name=name or "—",
+                )
         self._check_translations(entries)
         expect_same_books(self._store, entries)
         self._moved |= moved
@@ -101,8 +115,17 @@ class Checks:
         return Parties(self._store).names()
 
     @cached_property
-    def _credit(self) -> Counter[tuple[str, str]]:
-        return Counter({(fold(each.customer), each.currency): each.amount for each in paid_ahead(self._store)})
+    def _credit(self) -> Counter[_Whose]:
+        held = Counter[_Whose]()
+        for kind in ADVANCE_USE:
+            for each in paid_ahead(self._store, kind):
+                held[kind, fold(each.name), each.currency] += each.amount
+        return held
+
+    def _name(self, line: Line, entry: Entry) -> str:
+        """Whose credit it moves, as `paid_ahead` will read it."""
+        settled = set() if line.party or line.memo else {each.party for each in entry.lines if each.document}
+        return self._names.get(line.party or (settled.pop() if len(settled) == 1 else 0) or 0, line.memo)
 
     def _check(self, entry: Entry) -> None:
         if not re.fullmatch("[A-Z]{3}", entry.currency):

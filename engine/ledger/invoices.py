@@ -17,7 +17,6 @@ from engine.core.previews import Previews
 from engine.formats.notes import NAMED, naming
 from engine.formats.tables.coverage import Coverage
 from engine.formats.tables.layout import NO_ANSWERS, Answers
-from engine.ledger.chart import standard
 from engine.ledger.credits import Credit, of_note, paid_ahead
 from engine.ledger.entry_rules import no_document
 from engine.ledger.imports import InvoiceList, note_holder, register
@@ -41,7 +40,7 @@ from engine.ledger.translation import Translator
 from engine.ledger.vat_accounts import vat_account
 
 READERS = (Role.BOOKKEEPER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
-DEFAULT = {"invoice": standard("sales"), "bill": standard("purchases")}
+DEFAULT = {"invoice": "sales", "bill": "purchases"}  # the use of the account for one that names none
 # Many firms number from 1 each January, so a number may come again in another year, this long after.
 REUSE_DAYS = 180
 LONG_LIST = 10_000  # documents, which would hold the write lock for about a second
@@ -155,10 +154,14 @@ class Invoices(Service):
         return self._select("documents.kind = ? AND (open OR NOT ?) AND NOT taken_back", kind, only_open)
 
     @needs(*READERS)
-    def credits(self, by: Person) -> list[Credit]:
-        """What customers have to their credit: open credit notes, then overpayments and advances."""
-        notes = self._select("documents.kind = 'invoice' AND amount < 0 AND open")
-        return [*map(of_note, notes), *paid_ahead(self.store)]
+    def credits(self, by: Person, kind: DocumentKind = "invoice") -> list[Credit]:
+        """What customers have to their credit, or we with vendors."""
+        return self.credited(kind)
+
+    def credited(self, kind: DocumentKind) -> list[Credit]:
+        """Open credit notes, then overpayments and advances."""
+        notes = self._select("documents.kind = ? AND amount < 0 AND open", kind)
+        return [*map(of_note, notes), *(each for each in paid_ahead(self.store, kind) if each.amount > 0)]
 
     def items(self, ids: Collection[int]) -> dict[int, Document]:
         found = self._select("documents.id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
@@ -253,7 +256,7 @@ class Invoices(Service):
                     open=row.amount,
                     party_id=0,  # a name is stored only with a document that is new
                     control=row.control or usual(CONTROL_USE[row.kind]),
-                    account=own.id if own else DEFAULT[row.kind],
+                    account=own.id if own else usual(DEFAULT[row.kind]),
                 )
                 namesakes = [each for each in held[_identity(document)] if _same_run(each.date, row.date)]
                 if row.source in sources:

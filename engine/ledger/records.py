@@ -33,9 +33,7 @@ class Account(Value):
 
     @property
     def title(self) -> str:
-        """Its name, after its number if it has one."""
-        numbered = self.id[:1].isdigit() and not self.name.startswith(self.id)
-        return f"{self.id} · {self.name.removesuffix(f' ({self.id})')}" if numbered else self.name
+        return titled(self.id, self.name)
 
 
 class Original(Value):
@@ -154,6 +152,12 @@ class Figure(Value):
     @property
     def currency(self) -> str:
         return self.rows.currency
+
+
+def titled(account: str, name: str) -> str:
+    """An account's name, after its number if it has one."""
+    numbered = account[:1].isdigit() and not name.startswith(account)
+    return f"{account} · {name.removesuffix(f' ({account})')}" if numbered else name
 
 
 def side(kind: DocumentKind) -> int:

@@ -1,6 +1,6 @@
 """The entries that a matched payment makes. Nothing here writes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from engine.base import InputError
@@ -74,14 +74,15 @@ def entries(
     items: Mapping[int, Document],
     party: int | None = None,
     into: str = "",
-    fees: str = "",
+    usual: Callable[[str], str] = standard,
 ) -> tuple[Entry, ...]:
     """One entry; or across currencies one in each, joined by the exchange account.
 
-    `party` is `match.party`'s id, and `into` the bank's account, whose line comes first. `fees` takes the fee.
+    `party` is `match.party`'s id, and `into` the bank's account, whose line comes first. `usual` gives the
+    account for a use.
     """
     left, direction = check_match(movement, match, items), _direction(movement)
-    lines = [Line(account=fees or standard("bank_fees"), amount=match.fee)] if match.fee else []
+    lines = [Line(account=usual("bank_fees"), amount=match.fee)] if match.fee else []
     for share in match.shares:
         item = items[share.document]
         amount = -side(item.kind) * share.amount
@@ -89,7 +90,7 @@ def entries(
         lines.append(Line(account=item.control, amount=amount, party=item.party_id, document=item.id, memo=memo))
     if left:
         use = ("customer_credit" if direction > 0 else "vendor_credit") if match.party else "suspense"
-        account = match.account or standard(use)
+        account = match.account or usual(use)
         rest, tax = Line(account=account, amount=-direction * left, party=party, memo=match.party), vat_in(left, match)
         lines.append(rest.but(amount=-direction * (left - tax)))
         lines += [rest.but(account=match.vat_account, amount=-direction * tax)] if tax else []
@@ -105,10 +106,10 @@ def entries(
     return first.but(lines=(bank, sold)), first.but(key=keys(key)[1], currency=currency, lines=(bought, *lines))
 
 
-def party_kind(movement: Movement, match: Match) -> PartyKind:
-    """A refund goes against the direction of its party's payments, and is told by its account."""
-    refunds: dict[str, PartyKind] = {standard("customer_credit"): "customer", standard("vendor_credit"): "vendor"}
-    return refunds.get(match.account, "customer" if movement.amount > 0 else "vendor")
+def party_kind(movement: Movement, use: str) -> PartyKind:
+    """A refund goes against the direction of its party's payments, and is told by the use of its account."""
+    refunds: dict[str, PartyKind] = {"customer_credit": "customer", "vendor_credit": "vendor"}
+    return refunds.get(use, "customer" if movement.amount > 0 else "vendor")
 
 
 def keys(key: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from engine.core import Core, Service, needs
 from engine.core.calibration.thresholds import Choice
 from engine.core.workflow import Case, Outcome, approvals, case_number
 from engine.formats.bank.statement import Movement
+from engine.ledger.chart import ADVANCE_USE, standard
 from engine.ledger.invoices import READERS
 from engine.ledger.records import Account, Document
 from engine.payments import manual_match, match_run, postings, queries, report
@@ -19,6 +20,7 @@ from engine.payments.batches.posting import Books
 from engine.payments.batches.service import Batches
 from engine.payments.booking.adviser import founded, is_sure
 from engine.payments.booking.service import BookingRules
+from engine.payments.booking.words import plain_name
 from engine.payments.calibration import MatchCalibration
 from engine.payments.data import BOOKED, OPEN, READY, Payment, PaymentState
 from engine.payments.outstanding import Outstanding, fits, within
@@ -180,8 +182,11 @@ class Payments(Service):
     @needs(*READERS)
     def accounts(self, by: Person) -> list[Account]:
         """Those that can take what a payment's shares leave."""
-        banks = [each for each in self.ledger.chart.current() if each.use == "bank"]  # for a transfer
-        return [*self.rules.accounts(), *(banks if len(banks) > 1 else ())]
+        chart = self.ledger.chart.current()
+        banks = [each for each in chart if each.use == "bank"]  # for a transfer
+        usual = {self.ledger.chart.usual(use) for use in ADVANCE_USE.values()}
+        advances = (e for e in chart if e.use in ADVANCE_USE.values() and (e.id in usual or e.id != standard(e.use)))
+        return [*self.rules.accounts(), *advances, *(banks if len(banks) > 1 else ())]
 
     @needs(*READERS)
     def counts(self, by: Person) -> dict[str, int]:
@@ -329,9 +334,14 @@ class Payments(Service):
             raise InputError("A name is one line of up to {limit} characters.", limit=MAX_PARTY)
         parties = {item.party for item in items.values()}
         account = self.ledger.chart.find(match.account) if match.account else None
+        party = match.party.strip() or (parties.pop() if len(parties) == 1 else "")
+        if account and account.use in ADVANCE_USE.values():  # an advance is always somebody's
+            party = party or plain_name(case.data.movement.counterparty)
+            if account.id == standard(account.use):
+                account = self.ledger.chart.find(self.ledger.chart.usual(account.use))
         match = match.but(
             shares=tuple(share.but(number=items[share.document].number) for share in match.shares),
-            party=match.party.strip() or (parties.pop() if len(parties) == 1 else ""),
+            party=party,
             account=account.id if account else "",
             vat_account=self.rules.vat_account(account, match.vat_rate),
         )

@@ -6,7 +6,6 @@ from operator import attrgetter
 
 from engine.books.checks.suspect_lines import Books, Item
 from engine.books.review.records import Fault
-from engine.ledger.chart import standard
 from engine.ledger.records import RECLASSIFY, Line
 
 ALWAYS = 2  # lines on a party's only account, before an uncategorised one is sent there
@@ -50,7 +49,9 @@ def misposted(books: Books) -> Iterator[Fault]:
             and (party, account) not in passed_on
             and not books.touching([item.entry], books.sales)
         ):
-            yield _moving(books, "misposted", item, _home(habits[party]) or standard("sales"), "income_as_cost")
+            yield _moving(
+                books, "misposted", item, _home(habits[party]) or books.ledger.chart.usual("sales"), "income_as_cost"
+            )
 
 
 def _habits(books: Books) -> Habits:

@@ -13,6 +13,7 @@ from engine.books.review.records import Fault, Sighting
 from engine.books.review.stakes import graded
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.opening import OPENING_ENTRIES
+from engine.ledger.own_accounts import own_accounts
 from engine.ledger.records import COUNTED, DOCUMENT, RECLASSIFY, TAX_CORRECTION, TRANSLATION, Figure, Line, Rows
 from engine.store.connection import AMONG
 
@@ -68,7 +69,8 @@ class Books:
         self.accounts = {each.id: each for each in self.ledger.chart.accounts()}
         self.uncategorised, self.suspense = self._used_for("uncategorised"), self._used_for("suspense")
         # Exchange differences, and the VAT that a Russian chart keeps beside the sales, go either way by right.
-        apart = {*map(self.ledger.chart.exchange_difference, (True, False))} | self._used_for("sales_tax")
+        exchange = (own_accounts([*self.accounts.values()], use) for use in ("exchange_gain", "exchange_loss"))
+        apart = {each.id for found in exchange for each in found} | self._used_for("sales_tax")
         self.income, self.costs = (
             {each.id for each in self.accounts.values() if each.type == kind} - self.suspense - apart
             for kind in ("income", "expense")

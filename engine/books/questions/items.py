@@ -149,7 +149,7 @@ class Items:
     def _shares(self, event: Event, lines: list[Line], net: int) -> Counter[tuple[str, str, bool]]:
         """The bank's sum by what it paid for. VAT, withheld tax and exchange differences go with their cause."""
         side = "customer" if net > 0 else "vendor"
-        fees = [each for each in lines if each.account.use == "bank_fees" and each.amount > 0 > net and len(lines) > 1]
+        fees = [each for each in lines if _is_fee(each, lines) and each.amount > 0 > net and len(lines) > 1]
         lines = [each for each in lines if each not in fees] or lines
         shares = Counter({(each.account.id, "", False): -each.amount for each in fees if each not in lines})
         by_name: dict[str, list[Line]] = defaultdict(list)
@@ -234,3 +234,9 @@ def _divided(amount: int, weights: Sequence[int]) -> list[int]:
     """The parts add up to it exactly."""
     parts = [share_of(amount, weight, sum(weights) or 1) for weight in weights[1:]]
     return [amount - sum(parts), *parts][: len(weights)]
+
+
+def _is_fee(line: Line, lines: Sequence[Line]) -> bool:
+    """A Russian chart keeps a bank's fee with other expenses. Beside a settled bill, it is the line with no name."""
+    is_bare = line.account.use == "other_expense" and not (line.party or line.memo)
+    return line.account.use == "bank_fees" or (is_bare and any(each.document for each in lines))

@@ -12,6 +12,7 @@ from engine.books.review.records import NO_NEWS, Evidence, Judgement, Sighting
 from engine.books.review.stakes import BILL_PERCENT, SHORT_RUNWAY
 from engine.ledger.financial_statements import owed
 from engine.ledger.records import OpenItem
+from engine.payments.offsets import CreditBook
 
 OVERDUE = "overdue_invoice"
 OLD_DAYS = 60
@@ -38,6 +39,7 @@ def judge(facts: Facts) -> Judgement:
 def _overdue(facts: Facts) -> Iterator[Sighting]:
     late = sorted((each for each in facts.receivables.invoices if each.due < facts.as_of), key=lambda each: each.date)
     worths = {each.id: each.open for each in facts.receivables.ageing.items}
+    in_credit = CreditBook(facts.financials.invoices, "invoice").holders(facts.as_of) if late else set()
     for item, subject in zip(late, _subjects(facts, late), strict=True):
         days = (facts.as_of - item.due).days
         amount = owed([item], item.currency, facts.as_of)
@@ -49,6 +51,8 @@ def _overdue(facts: Facts) -> Iterator[Sighting]:
         }
         if item.currency != facts.currency and item.id in worths:
             invoice["stake"] = worths[item.id]
+        if (item.party, item.currency) in in_credit:
+            invoice["credit"] = 1
         yield Sighting.of(OVERDUE, subject, amount, **invoice, days=days, document=item.id)
 
 

@@ -75,7 +75,7 @@ class AccountBook:
         if not named.id and not named.name:
             if named.use in _VAT:
                 return self.by_id[vat_account(self._chart, _VAT[named.use])]
-            own = named.use in ("receivable", "payable")
+            own = named.use in ("receivable", "payable", "sales", "purchases", "bank_fees")
             return self.by_id[self._chart.usual(named.use) if own else BUILT_IN + named.use]
         if named.id.startswith(QUICKBOOKS):  # the latest, where a chart has corrected a guess at its type
             same = [each for key, each in self.by_id.items() if key in (named.id, f"{named.id} ({each.type})")]

@@ -59,7 +59,7 @@ def _book_once(
     legs = [leg for place, leg in enumerate(voucher.legs) if place not in twins]
     lines, uses = [e for twin in twins.values() for e in twin.entry.lines[1:]], {find(e.account).use for e in legs}
     exchanged = any(line.account == standard("exchange") for line in lines)
-    settles = any(line.document or line.account == standard("customer_credit") for line in lines)
+    settles = any(line.document or find(Named(id=line.account)).use == "customer_credit" for line in lines)
     if exchanged or (settles and uses.isdisjoint(("bank", *_DEBTS))):
         legs = []
     else:

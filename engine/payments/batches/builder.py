@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
@@ -14,7 +14,7 @@ from engine.formats.bank.statement import Movement
 from engine.ledger import twins
 from engine.ledger.bank_accounts import BankAccounts
 from engine.ledger.counted import Counted
-from engine.ledger.credits import Credit, offset
+from engine.ledger.credits import OFFSET, offset
 from engine.ledger.entry_rules import Checks
 from engine.ledger.invoices import entry_key
 from engine.ledger.journal import Ledger, postponed, reversal_of
@@ -25,6 +25,7 @@ from engine.payments import postings, queries
 from engine.payments.batches.data import BatchItem, Total, among, entries_of, lines_of, posted_before, totals
 from engine.payments.batches.posting import Books
 from engine.payments.data import BOOKED, READY, Payment
+from engine.payments.offsets import CreditBook
 from engine.payments.outstanding import Outstanding
 from engine.payments.records import Match
 from engine.store import Store
@@ -61,15 +62,16 @@ def preview(books: Books, waiting: Sequence[Sequence[BatchItem]]) -> BatchPrevie
     matches = [each.data.match or Match() for each in ready]
     known = invoices.items({share.document for match in matches for share in match.shares})
     bank, find, items, left_out = _banks(store, ready), cache(ledger.parties.find), [], []
-    first_open, fees = ledger.periods.first_open(date.min), ledger.chart.usual("bank_fees")
     counted = Counted(ledger)
+    first_open, usual = ledger.periods.first_open(date.min), cache(ledger.chart.usual)
+    uses = {each.id: each.use for each in ledger.chart.accounts()}
     for case, match, key in zip(ready, matches, _keys(store, ready), strict=True):
         movement, matched_by = case.data.movement, case.data.matched_by
-        party = find(postings.party_kind(movement, match), match.party) if match.party else None
+        party = find(postings.party_kind(movement, uses.get(match.account, "")), match.party) if match.party else None
         earlier = [f"{key.rpartition(':')[0]}:{posting}" for posting in range(case.data.posting)]
         day = max(first_open, ledger.corrected_on(earlier))
         try:
-            entries = postings.entries(key, movement, match, known, party, bank(case), fees)
+            entries = postings.entries(key, movement, match, known, party, bank(case), usual)
             entries += tuple(counted.offsets(entries, movement.date))
             checks.admit([postponed(each, day) for each in entries])
             # Only now, since it counts what it has valued; and at the rate of the payment's own day.
@@ -120,13 +122,12 @@ def undoing(ledger: Ledger, batch: str) -> BatchItem:
     return BatchItem(entries=Translator(ledger).complete(entries))
 
 
-def application(books: Books, invoice: Document, credits: Sequence[Credit], amount: int | None) -> BatchItem:
-    """Matched payments that wait to be posted keep their claim on the invoice and on credit notes."""
-    store, notes = books.ledger.store, [e.note.id for e in credits if e.note and e.party == invoice.party_id]
-    free = Outstanding(store, books.invoices).of([invoice.id, *notes])
-    credits = [replace(c, amount=-free[c.note.id].open) if c.note and c.note.id in free else c for c in credits]
+def application(books: Books, invoice: Document, amount: int | None) -> BatchItem:
+    """Matched payments that wait to be posted keep their claim on the invoice."""
+    store, credits = books.ledger.store, CreditBook(books.invoices, invoice.kind).of(invoice)
+    free = Outstanding(store, books.invoices).of([invoice.id])[invoice.id]
     (lines,) = store.db.execute("SELECT count(*) FROM lines WHERE document = ?", [invoice.id]).fetchone()
-    entry = offset(f"offset:{invoice.id}:{lines}", invoice.but(open=free[invoice.id].open), credits, amount)
+    entry = offset(f"{OFFSET}{invoice.id}:{lines}", free, credits, amount)
     return BatchItem(
         entries=Translator(books.ledger).complete([entry.but(date=books.ledger.periods.first_open(entry.date))])
     )

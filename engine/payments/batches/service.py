@@ -13,6 +13,7 @@ from engine.core.workflow import Case, Cases, Outcome, approvals, case_number, r
 from engine.ledger.counted import Counted
 from engine.ledger.importing.changes import Changes
 from engine.ledger.invoices import READERS
+from engine.ledger.names import PARTY_OF
 from engine.ledger.records import MANUAL, DocumentKind
 from engine.ledger.twins import Twins
 from engine.payments import exports, queries
@@ -22,6 +23,7 @@ from engine.payments.batches.data import IMPORTS, UNDOING, Batch, BatchItem, Bat
 from engine.payments.batches.imports import ImportBatches
 from engine.payments.batches.workflow import BATCHES
 from engine.payments.data import READY
+from engine.payments.offsets import CreditBook, Offset
 from engine.payments.pairings import Pairings
 from engine.policy.rules import Policies
 from engine.store.long_work import expect_books_free
@@ -115,11 +117,26 @@ class Batches(Service):
         return self.propose(by, "cancel", [item], approvals.rejection_reason(reason))
 
     @needs(Role.BOOKKEEPER, atomic=True)
-    def apply_credit(self, by: Person, number: str, amount: Decimal | None = None, year: int = 0) -> BatchRow:
-        """Once this batch is signed, the customer's credit settles `amount` of the invoice, or as much as it can."""
-        invoice = self.invoices.numbered(number, year=year)
+    def apply_credit(
+        self,
+        by: Person,
+        number: str,
+        amount: Decimal | None = None,
+        year: int = 0,
+        kind: DocumentKind = "invoice",
+        party: str = "",
+    ) -> BatchRow:
+        """Once this batch is signed, its party's credit settles `amount` of the invoice or bill, or all that it can."""
+        invoice = self.invoices.numbered(number, kind, party, year)
         minor = None if amount is None else to_minor(amount, invoice.currency)
-        return self.propose(by, "apply", [builder.application(self._books, invoice, self.invoices.credits(by), minor)])
+        return self.propose(by, "apply", [builder.application(self._books, invoice, minor)])
+
+    def offsets(self) -> list[Offset]:
+        """The open invoices and bills whose party has credit, unless some of that waits for a signature."""
+        waiting = (data.entries_of(items) for _, items in self.waiting_items("apply"))
+        taken = {line.party for entries in waiting for entry in entries for line in entry.lines}
+        found = (each for kind in PARTY_OF for each in CreditBook(self.invoices, kind).offsets())
+        return [each for each in found if each.document.party_id not in taken]
 
     @needs(*READERS)
     def listing(self, by: Person, limit: int = -1) -> list[BatchRow]:

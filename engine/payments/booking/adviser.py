@@ -1,11 +1,12 @@
 """All that is proposed for a payment: the matcher's invoices and bills, then the rules, then people's habits."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from engine.formats.bank.statement import Movement
 from engine.payments.booking.habits import Habits
 from engine.payments.booking.terms import RuleBook
-from engine.payments.booking.words import name_of
+from engine.payments.booking.words import name_of, plain_name
 from engine.payments.data import Payment
 from engine.payments.matching.names import alike
 from engine.payments.matching.references import mentions, remarks
@@ -17,6 +18,13 @@ MAX_PROPOSALS = 5
 _EARNED = any_of(
     r"\b(?:interest|penalt|late fee|dividend|cashback|\w*zinsen|процент|пен[иья]\b|неустойк|штраф|дивиденд)"
 )
+# Wages, taxes and cash are paid in advance or deposited too, and no invoice follows.
+_NO_TRADE = any_of(
+    r"\b(?:salar|wage|payroll|employee|tax(?:es)?\b|hmrc|cash\b|atm\b|che(?:ck|que)\b|security|lohn|gehalt|steuer"
+    r"|(?:direct|fixed|term|mobile|branch) deposit|зарплат|заработн|з/?п\b|половин|сотрудник|под ?отч[её]т|командир"
+    r"|авансов\w+ отч|налог(?!\w* (?:\(?ндс|не обл))|ндфл|усн\b|енп\b|взнос)"
+)
+_BARE_DEPOSIT = re.compile(r"\W*deposit[\W\d]*", re.I)  # a bank's own word for any money in
 _TAUGHT = frozenset({"known_payer", "known_reference"})
 _STRANGERS = frozenset({"third_party", "other_customer"})
 
@@ -47,8 +55,15 @@ class Adviser:
 
 
 def founded(movement: Movement, ranking: Ranking) -> list[Proposal]:
-    """The matcher's proposals, without an advance for which only the name speaks."""
-    return [each for each in ranking.proposals if "on_account" not in each.why or _is_advance(movement, ranking)]
+    """The matcher's proposals, without an advance for which only the name speaks, and with one that is called so."""
+    found = [each for each in ranking.proposals if "on_account" not in each.why or _is_advance(movement, ranking)]
+    if ranking.certain or any("on_account" in each.why for each in found) or not _says_advance(movement):
+        return found
+    known = (each.match.party for each in ranking.proposals if "on_account" in each.why)
+    match = Match(party=next(known, plain_name(movement.counterparty)))
+    ahead = [each for each in found if each.score >= 0.5 or _STRANGERS.isdisjoint(each.why)]
+    advance = Proposal(match=match, score=0.5, why=("says_advance", "on_account"))
+    return [*ahead[: MAX_PROPOSALS - 1], advance, *(each for each in found if each not in ahead)][:MAX_PROPOSALS]
 
 
 def is_sure(payment: Payment, ranking: Ranking, best: Proposal | None) -> bool:
@@ -63,6 +78,14 @@ def _is_advance(movement: Movement, ranking: Ranking) -> bool:
         return False
     early = movement.amount > 0 and _quotes_invoice(movement)
     return "already_paid" in ranking.doubts or (_is_billed(ranking) and (said.advance or early))
+
+
+def _says_advance(movement: Movement) -> bool:
+    """Whether the reference alone makes it one, for a party that has no invoice or bill yet."""
+    said, text = remarks(movement.reference), movement.reference
+    if not said.advance or said.no_sale or not movement.counterparty.strip():
+        return False
+    return not (_EARNED.search(text) or _NO_TRADE.search(text) or _BARE_DEPOSIT.fullmatch(text))
 
 
 def _is_billed(ranking: Ranking) -> bool:

@@ -82,6 +82,11 @@ class BookingRules(Service):
         return vat_account(self.ledger.chart, "invoice" if account.type == "income" else "bill")
 
     @needs(*READERS)
+    def choices(self, by: Person) -> list[Account]:
+        """The accounts that a rule can book to."""
+        return self.accounts()
+
+    @needs(*READERS)
     def listing(self, by: Person) -> list[RuleRow]:
         """The rules, then the habits that no rule covers, the most followed first."""
         rules, names = self._rules(), self.ledger.chart.names()

@@ -17,7 +17,7 @@ def firm(make_office):
 
 
 def held(office):
-    return [(each.customer, each.amount) for each in office.workspace.invoices.credits(office.admin)]
+    return [(each.name, each.amount) for each in office.workspace.invoices.credits(office.admin)]
 
 
 def apply(office, number, amount=None):

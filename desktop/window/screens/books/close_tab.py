@@ -147,9 +147,9 @@ class CloseTab(Screen):
             control.setVisible(bool(item and item.is_unsorted))
         if view and item and item.is_unsorted:
             self.account.clear()
-            for each in sorted(view.choices, key=lambda each: (ORDER.index(each.type), each.name)):
+            for each in sorted(view.choices, key=lambda each: (ORDER.index(each.type), each.title)):
                 if each.id != item.fault.lines[-1].account:
-                    self.account.addItem(f"{each.name} · {tr(words.TYPES[each.type])}", each.id)
+                    self.account.addItem(f"{each.title} · {tr(words.TYPES[each.type])}", each.id)
             self.account.setCurrentIndex(self.account.findData(item.chosen))
             self._move.setEnabled(False)
 

@@ -83,7 +83,7 @@ class FindingPane(QWidget):
         self._begin(title := findings.title(sighting), findings.sentence(sighting), tr("History"))
         last = tr("Last seen on {day}.", day=day(finding.last_seen))
         stake = finding_groups.at_stake(finding.stake, group.currency) if group else ""
-        about = stake, findings.owner(finding.owner), f"{findings.age(finding, today())} {last}"
+        about = stake, f"{findings.age(finding, today())} {last}"
         self.about.setText("  ·  ".join(filter(None, about)))
         self._figures.addLayout(self._links(sighting.figures, title))
         if evidence := finding.evidence:

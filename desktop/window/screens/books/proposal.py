@@ -65,7 +65,7 @@ class Proposal(QWidget):
                 Column("№", lambda point: str(point.number or "")),
                 Column(tr("Adjustment"), lambda point: point.action, tone=lambda point: point.tone),
                 Column(tr("What the scan found"), lambda point: point.found, wide=True),
-                Column(tr("Credit → debit"), lambda point: point.route, wide=True),
+                Column(tr("Debit / credit"), lambda point: point.route, wide=True),
                 Column(tr("Amount"), lambda point: point.amount, right=True),
             ],
         )

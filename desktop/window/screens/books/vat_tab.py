@@ -121,7 +121,7 @@ class VatTab(LedgerTab[vat.VatSummary]):
 
     def _accounts(self) -> None:
         def read(found: vat.VatAccounts) -> None:
-            options = {each.id: each.name for each in found.choices}
+            options = {each.id: each.title for each in found.choices}
             boxes = choice(tr("VAT on sales"), options), choice(tr("VAT on purchases"), options)
             for box, account in zip(boxes, (found.output, found.input), strict=True):
                 box.setCurrentIndex(box.findData(account.id) if account else -1)

@@ -14,6 +14,7 @@ from desktop.window.widgets.grid import Column, Grid
 from desktop.wording import money, tr
 from desktop.wording.payments import plain
 from engine.api import InputError, payments
+from engine.api.calls import Request
 from engine.api.payments import Account, Match, PaymentView
 
 
@@ -22,12 +23,14 @@ class AccountPicker(QWidget):
 
     changed = Signal()
 
-    def __init__(self, session: Session, problem: Banner, chosen: str, incoming: bool) -> None:
+    def __init__(
+        self, session: Session, offered: Request[list[Account]], problem: Banner, chosen: str, incoming: bool
+    ) -> None:
         super().__init__()
         self._accounts: Sequence[Account] = ()
         self._first, self._likely = chosen, "income" if incoming else "expense"
         self.search = field(tr("Account"), hint=tr("Type a few letters of the account"))
-        columns = Column(tr("Account"), lambda each: each.name, wide=True), Column(tr("Code"), _code)
+        columns = [Column(tr("Account"), lambda each: each.title, wide=True)]
         self.found = Grid(tr("Account"), columns, tr("No account has these letters."))
         self.found.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.found.horizontalHeader().hide()
@@ -38,7 +41,7 @@ class AccountPicker(QWidget):
         self.setAccessibleName(tr("Account"))
         self.setFocusProxy(self.search)
         self.setLayout(column(self.search, self.found, gap=4))
-        session.ask(self, payments.accounts(), self._offer, problem.fail)
+        session.ask(self, offered, self._offer, problem.fail)
 
     @property
     def account(self) -> str:
@@ -83,7 +86,7 @@ class BookDialog(Dialog):
         super().__init__(parent, tr("Book {case} to an account", case=view.id))
         movement, self._submit, self.problem = view.movement, submit, Banner()
         match = Match() if match.shares else match
-        self.picker = AccountPicker(session, self.problem, match.account, movement.amount > 0)
+        self.picker = AccountPicker(session, payments.accounts(), self.problem, match.account, movement.amount > 0)
         self.party = field(tr("Customer") if movement.amount > 0 else tr("Vendor"), match.party)
         self.vat, self.confirm = vat_field(match), button(tr("Book it"), self._confirm, "primary")
         for box in (self.picker.search, self.party, self.vat):

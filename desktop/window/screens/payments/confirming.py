@@ -13,6 +13,7 @@ from desktop.wording import booking as words
 from desktop.wording import day, matches, money, tr
 from engine.api import booking, payments
 from engine.api.booking import Confirmed, SureLine
+from engine.api.payments import titled
 
 
 class ConfirmDialog(Dialog):
@@ -28,7 +29,11 @@ class ConfirmDialog(Dialog):
             Column(tr("Date"), lambda line: day(line.movement.date)),
             Column(tr("Payment"), lambda line: payments.describe(line.movement), wide=True),
             Column(tr("Amount"), lambda line: money(line.movement.amount, line.movement.currency), right=True),
-            Column(tr("Goes to"), lambda line: words.books_to(line.proposal.match, line.account), wide=True),
+            Column(
+                tr("Goes to"),
+                lambda line: words.books_to(line.proposal.match, titled(line.proposal.match.account, line.account)),
+                wide=True,
+            ),
             Column(tr("Proposed by"), words.ground),
         )
         self.grid, self.total, self.why = Grid(self.windowTitle(), columns), label(role="strong"), label(role="small")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QRadioButton, QWidget
 
 from desktop.window.widgets.controls import STRETCH, Banner, chip, clear, column, label, repolish, row, scrolling
 from desktop.wording import day, matches, money, payments, tr
-from engine.api.payments import BOOKED, OPEN, Match, PaymentState, PaymentView, Proposal, left_over, vat_in
+from engine.api.payments import BOOKED, OPEN, Match, PaymentState, PaymentView, Proposal, left_over, titled, vat_in
 
 SCORES = ("low_score", "small_margin", "no_threshold")  # said only where there is no plainer reason
 LONGEST = 600  # characters of a name or a reference; Qt lays out longer unbroken text too slowly
@@ -32,7 +32,9 @@ def settled(view: PaymentView, match: Match) -> list[tuple[str, str]]:
         lines.append((payments.implied_rate(movement, match.worth, currency), ""))
     if (match.worth or currency == movement.currency) and (left := left_over(movement, match)):
         place, tax = (
-            view.accounts.get(match.account) or payments.rest_goes_to(match.party, movement.amount),
+            titled(match.account, view.accounts[match.account])
+            if match.account
+            else payments.rest_goes_to(match.party, movement.amount),
             vat_in(left, match),
         )
         lines.append((place, money(left - tax, currency)))
@@ -130,7 +132,7 @@ class PaymentPane(QWidget):
     def _card(self, view: PaymentView, place: int, proposal: Proposal) -> MatchCard:
         score = "" if proposal.basis else tr("fit {score} of 100", score=round(100 * proposal.score))
         lines, why = settled(view, proposal.match), matches.why(proposal)
-        made = MatchCard(proposal.match.party or tr("Where the money goes"), score, lines, why, str(place + 1))
+        made = MatchCard(proposal.match.party or tr("Book to an account"), score, lines, why, str(place + 1))
         made.clicked.connect(lambda: self.choose(place))
         return made
 

@@ -1,12 +1,13 @@
 """Posting: what would go into the ledger, the batches that wait or went, and the ways back."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
 from desktop.window.screens.payments.cancelling import CancelDialog
+from desktop.window.screens.payments.offsetting import OffsetDialog
 from desktop.window.session import Screen, Session
 from desktop.window.widgets import controls
 from desktop.window.widgets.case_text import moment
@@ -16,11 +17,11 @@ from desktop.window.widgets.import_changes import ChangesPane
 from desktop.window.widgets.lists import Line, LineList
 from desktop.window.widgets.saving import save_path
 from desktop.window.widgets.signing import SigningDialog
-from desktop.wording import N_, day, money, tr
+from desktop.wording import N_, day, figure, money, tr
 from desktop.wording import postings as words
 from engine.api import payments
 from engine.api.calls import Request
-from engine.api.payments import PREVIEW, BatchPreview, BatchRow, BatchState, BatchView, PostingPage
+from engine.api.payments import PREVIEW, BatchPreview, BatchRow, BatchState, BatchView, Offset, PostingPage
 
 LONGEST = 400
 NAMED = 4
@@ -30,25 +31,25 @@ LEFT_OUT = N_(
 )
 
 
-def entries_grid() -> Grid:
+def entry_columns(rows: Sequence[words.Row]) -> list[Column]:
+    """One currency is named once, in the headings, which leaves the room to the names."""
+    codes = {row.entry.currency for row in rows}
+    write, unit = (figure, f", {min(codes)}") if len(codes) == 1 else (money, "")
+
     def side(sign: int) -> Callable[[words.Row], str]:
-        return lambda row: money(abs(row.line.amount), row.entry.currency) if sign * row.line.amount > 0 else ""
+        return lambda row: write(abs(row.line.amount), row.entry.currency) if sign * row.line.amount > 0 else ""
 
     def about(row: words.Row) -> str:
         return " · ".join(filter(None, (row.item.payment, row.entry.memo)))
 
-    return Grid(
-        tr("Ledger entries"),
-        [
-            Column(tr("Date"), lambda row: day(row.entry.date) if row.first else ""),
-            Column(tr("Ledger entry"), lambda row: about(row) if row.first else row.line.memo, wide=True),
-            Column(tr("Ledger account"), lambda row: row.account),
-            Column(tr("Debit"), side(1), right=True),
-            Column(tr("Credit"), side(-1), right=True),
-            Column(tr("Matched by"), lambda row: row.who if row.first else "", tone=lambda row: "warning" * row.again),
-        ],
-        tr("Nothing is ready to post. Matched payments appear here."),
-    )
+    return [
+        Column(tr("Date"), lambda row: day(row.entry.date) if row.first else ""),
+        Column(tr("Ledger entry"), lambda row: about(row) if row.first else row.line.memo, wide=True),
+        Column(tr("Ledger account"), lambda row: row.account, wide=True),
+        Column(tr("Debit") + unit, side(1), right=True),
+        Column(tr("Credit") + unit, side(-1), right=True),
+        Column(tr("By whom"), lambda row: row.who if row.first else "", tone=lambda row: "warning" * row.again),
+    ]
 
 
 def in_full(grid: Grid) -> QLabel:
@@ -64,14 +65,16 @@ class BatchContent(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.grid, self.changes, self._remarks = entries_grid(), ChangesPane(), label(role="muted", selectable=True)
+        self.grid = Grid(tr("Ledger entries"), (), tr("Nothing is ready to post. Matched payments appear here."))
+        self.changes, self._remarks = ChangesPane(), label(role="muted", selectable=True)
         self._entries = frame(column(self.grid, in_full(self.grid), grow=self.grid))
         self._import = frame(column(self.changes, self._remarks, grow=self.changes))
         self.setLayout(column(self._entries, self._import))
         self._import.hide()
 
     def show_batch(self, shown: BatchView | BatchPreview | None, chosen: int | None = None) -> None:
-        self.grid.show_rows(words.rows(shown.items, shown) if shown else [], chosen)
+        rows = words.rows(shown.items, shown) if shown else []
+        self.grid.show_rows(rows, chosen, entry_columns(rows))
         changes = shown.changes if isinstance(shown, BatchView) else None
         self.changes.show_changes(changes)
         self._remarks.setText(" ".join(words.remarks(shown))[: 3 * LONGEST] if isinstance(shown, BatchView) else "")
@@ -131,9 +134,10 @@ class PostingTab(Screen):
         self.form: QFrame = card(self._means, fields, row(controls.STRETCH, cancel, self.ask))
         self.form.hide()
         head = row(self.title, self._state, wide_first=True)
-        parts = head, self.summary, self.notes, self.content, self.form, self._actions
+        self.credit = Banner()
+        parts = head, self.summary, self.notes, self.credit, self.content, self.form, self._actions
         self._body = frame(column(*parts, margin=16, grow=self.content))
-        self.setLayout(controls.list_and_pane(self.list, self.notice, self._body))
+        self.setLayout(controls.list_and_pane(self.list, self.notice, self._body, width=230))
 
     def enter(self, place: str, case: str) -> None:
         self._wanted = case
@@ -166,6 +170,7 @@ class PostingTab(Screen):
         ready = tr("{count} matched payment", "{count} matched payments", count=page.ready)
         self.list.show_lines([Line(PREVIEW, tr("Ready to post"), "", ready), *map(_line, page.batches)], page.key)
         self.content.show_batch(page.batch or page.preview, self.grid.currentIndex().row() if same else None)
+        self._offer_credit(page.offsets)
         clear(self._state)
         self.buttons = dict(self._offers(page))
         controls.refill(self._actions, [controls.STRETCH, *self.buttons.values()])
@@ -182,6 +187,16 @@ class PostingTab(Screen):
                 notes += [tr(LEFT_OUT, count=len(left)), *map(words.left_out, left[:NAMED])]
             title = tr(words.TITLES["post"], count=len(preview.items))
             self._tell(title, words.sums(preview.totals), "warning", *notes)
+
+    def _offer_credit(self, offsets: Sequence[Offset]) -> None:
+        names = list(dict.fromkeys(each.document.party[:60] for each in offsets))
+        told = tr(
+            "An advance or a credit note can be set against a debt: {names}.",
+            names=", ".join(names[:NAMED]) + "…" * (len(names) > NAMED),
+        )
+        ask = partial(OffsetDialog, self, self._session, offsets, lambda made: self._pick(made.id))
+        buttons = [button(tr("Apply credit…"), ask)] if self._session.may(payments.apply_credit) else []
+        self.credit.tell("info", told if names else "", *buttons)
 
     def _tell(self, title: str, summary: str, tone: str, *notes: str) -> None:
         self.title.setText(title)

@@ -33,7 +33,8 @@ class ReviewTab(Screen):
         self.acts = ActionBar(session, self.statement, self.pane)
         self._done, self._first = label(role="title"), label(role="muted")
         self._next = button(tr("Go to Posting"), lambda: session.wanted.emit("payments", "posting"))
-        self._rest = centred(frame(column(self._done, row(self._next, STRETCH), STRETCH, gap=12)), 380)
+        self._more = button(tr("Review them"), self._go_on, "primary")
+        self._rest = centred(frame(column(self._done, row(self._more, self._next, STRETCH), STRETCH, gap=12)), 380)
         self._detail = controls.stack(self._rest, self.pane)
         split = controls.splitter(self.statement, self._detail, [620, 540])
         self._work, self._blank = frame(column(split, self.acts, gap=0, grow=split)), self._first_steps()
@@ -76,6 +77,7 @@ class ReviewTab(Screen):
     def _listed(self, listing: PaymentPage) -> None:
         self._body.setCurrentWidget(self._work if listing.counts["all"] else self._blank)
         self._next.setVisible(bool(listing.counts["matched"]))
+        self._more.setVisible(bool(self.statement.elsewhere))
         self._done.setText(self.statement.grid.empty_text)
         self._first.setText(self._first_step(listing.invoices))
         if listing.unranked and self.notice.isHidden() and self._keeper and not self.matching.running:
@@ -83,6 +85,10 @@ class ReviewTab(Screen):
                 tr("{count} line is not matched yet.", "{count} lines are not matched yet.", count=listing.unranked)
             )
         self._read()
+
+    def _go_on(self) -> None:
+        self.statement.show_filter(self.statement.elsewhere or "review")
+        self.statement.grid.setFocus()
 
     def _first_step(self, invoices: int) -> str:
         if not self._keeper:

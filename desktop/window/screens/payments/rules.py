@@ -44,7 +44,7 @@ class RuleDialog(Dialog):
         self.least = field(tr("Amount from"), plain(terms.least) if terms.least else "")
         self.most = field(tr("Amount up to"), plain(terms.most) if terms.most else "")
         self.currency = field(tr("Currency"), terms.currency)
-        self.picker = AccountPicker(session, self.problem, terms.account, terms.direction == "in")
+        self.picker = AccountPicker(session, booking.accounts(), self.problem, terms.account, terms.direction == "in")
         self.party, self.vat = field(tr("Vendor or customer"), terms.party), vat_field(terms.match)
         columns = (
             Column(tr("Date"), lambda each: day(each.movement.date)),
@@ -181,6 +181,10 @@ def _columns() -> list[Column]:
         Column(tr("Proposed by"), words.source, strong=lambda each: bool(each.rule.number)),
         Column(tr("Direction"), lambda each: tr(words.DIRECTIONS[each.rule.terms.direction])),
         Column(tr("Payments that it takes"), lambda each: words.takes(each.rule.terms), wide=True),
-        Column(tr("Goes to"), lambda each: words.books_to(each.rule.terms.match, each.account), wide=True),
+        Column(
+            tr("Goes to"),
+            lambda each: words.books_to(each.rule.terms.match, payments.titled(each.rule.terms.account, each.account)),
+            wide=True,
+        ),
         Column(tr("Waiting lines"), lambda each: number(each.waiting), right=True),
     ]

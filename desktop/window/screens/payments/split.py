@@ -124,7 +124,7 @@ class SplitDialog(Dialog):
 
     def _offer(self, accounts: Sequence[Account]) -> None:
         for each in accounts:
-            self.rest.addItem(each.name if each.use else f"{each.name} ({each.id})", each.id)
+            self.rest.addItem(each.title, each.id)
         self.rest.setCurrentIndex(max(self.rest.findData(self._account), 0))
 
     @property

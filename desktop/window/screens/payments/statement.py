@@ -22,6 +22,16 @@ FILTERS = {  # each list's title, and what it says when it is empty
     "aside": (N_("Set aside"), N_("Nothing is set aside.")),
     "all": (N_("All lines"), N_("No payments yet")),
 }
+ELSEWHERE = {  # for an empty list: the other one in which lines may wait, and what it says then
+    "review": (
+        "out",
+        N_("Money in is done. {count} payment out still waits.", "Money in is done. {count} payments out still wait."),
+    ),
+    "out": (
+        "review",
+        N_("Money out is done. {count} payment in still waits.", "Money out is done. {count} payments in still wait."),
+    ),
+}
 
 
 class StatementList(QFrame):
@@ -40,6 +50,7 @@ class StatementList(QFrame):
         self._wanted: int | None = None  # the place to open once the next listing has come
         self._decided = ""  # a line to step past, if it is still in that place
         self._currency = ""
+        self.elsewhere = ""  # the other list in which lines wait
         self.filter = choice(tr("Lines to show"), {key: tr(title) for key, (title, _) in FILTERS.items()})
         self.filter.setSizeAdjustPolicy(self.filter.SizeAdjustPolicy.AdjustToContents)
         self.filter.currentIndexChanged.connect(lambda: self._turn_to(0))
@@ -138,7 +149,9 @@ class StatementList(QFrame):
                 self._turn_to(self._first + at)
                 return
             self.case, self._wanted, self._decided = rows[max(at, 0)].id if rows else "", None, ""
-        self.grid.empty_text = tr(FILTERS[key][1])
+        other, waits = ELSEWHERE.get(key, ("", ""))
+        self.elsewhere = other if listing.counts.get(other) else ""
+        self.grid.empty_text = tr(waits, count=listing.counts[other]) if self.elsewhere else tr(FILTERS[key][1])
         self.grid.show_rows(rows, next((at for at, line in enumerate(rows) if line.id == self.case), None))
         for at, (name, (title, _)) in enumerate(FILTERS.items()):
             self.filter.setItemText(at, f"{tr(title)} ({number(listing.counts[name])})")

@@ -25,7 +25,7 @@ def test_a_month_is_scanned_edited_put_off_closed_and_reopened(launch, make_offi
     tab.proposal.items.selectRow(1)
     tab.account.setCurrentIndex(tab.account.findData("std.rent"))
     driver.click("Move it")
-    assert tab.proposal.items.texts(1)[3] == "Uncategorised → Rent"
+    assert tab.proposal.items.texts(1)[3] == "Rent / Uncategorised"
     assert tab.proposal.changes.texts(0)[1:] == ["570.00\xa0EUR", "+200.00", "770.00\xa0EUR"]
 
     sign(driver, "Later")

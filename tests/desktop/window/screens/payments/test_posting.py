@@ -1,5 +1,13 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+from desktop.window.screens.payments.accounts import BookDialog
+from desktop.window.screens.payments.offsetting import OffsetDialog
 from desktop.window.screens.payments.posting import BatchDialog
-from tests.support.bookkeeping import invoice, left, pay
+from desktop.window.screens.payments.rules import RuleDialog
+from tests.engine.ledger.files import Books
+from tests.engine.ledger.test_own_accounts import PLAN
+from tests.support.bookkeeping import invoice, left, movement, pay, post, receive
 from tests.support.office import PASSWORD
 
 
@@ -20,7 +28,7 @@ def test_a_batch_is_sent_signed_and_reversed(launch, make_office):
     driver.shown.open("posting")
     driver.rest()
     tab = driver.shown.shown
-    assert tab.grid.texts(1)[1:5] == ["11 · Nova Dental", "Accounts receivable", "", "40.00\xa0EUR"]
+    assert tab.grid.texts(1)[1:5] == ["11 · Nova Dental", "Accounts receivable", "", "40.00"]
 
     driver.click("Send for signature")
     driver.click("Read and sign…")
@@ -49,3 +57,40 @@ def test_an_approver_is_called_to_a_waiting_batch(launch, make_office):
     assert "1 batch of postings waits for your signature" in driver.page.alerts.text()
     driver.click("Show them")
     assert driver.shown.shown.page.key == batch
+
+
+def test_an_advance_goes_to_its_numbered_account_and_is_offered_against_the_invoice(launch, make_office, tmp_path):
+    office = make_office(None)
+    Books(office, tmp_path).take(PLAN)
+    receive(office, movement(5_000), movement(-100, counterparty="Mill"))
+    office.workspace.payments.match(office.drafter)
+    driver = launch(office.workspace.home, runtime=office.workspace.runtime).sign_in("drafter")
+    driver.go("payments")
+    review = driver.shown.shown
+    driver.press(Qt.Key.Key_F6)
+    driver.type((book := driver.dialog(BookDialog)).picker.search, "62.02")
+    assert book.picker.found.texts(0) == ["62.02 · Расчеты по авансам полученным"]
+    driver.click("Book it", book)
+    assert review.statement.grid.empty_text == "Money in is done. 1 payment out still waits."
+    driver.click("Review them")
+    assert review.pane.view.movement.counterparty == "Mill"
+    driver.press(Qt.Key.Key_F7)
+    assert {"51", "62.02"}.isdisjoint(each.id for each in (rule := driver.dialog(RuleDialog)).picker.found.rows)
+    rule.reject()
+
+    post(office)
+    office.workspace.invoices.add(office.drafter, [invoice("11")])
+    driver.shown.open("posting")
+    driver.rest()
+    driver.click("Apply credit…")
+    driver.click("Send for signature", driver.dialog(OffsetDialog))
+    assert driver.shown.shown.grid.texts(0)[2:4] == ["62.02 · Расчеты по авансам полученным", "50.00"]
+    driver.click("Read and sign…")
+    sign(driver, "Sign and post")
+    assert left(office) == {"11": 5_000}
+
+    driver.click("Русский")
+    (files := QFileDialog(driver.window)).setOption(QFileDialog.Option.DontUseNativeDialog)
+    files.open()
+    driver.until(lambda: files.labelText(QFileDialog.DialogLabel.FileType) == "Типы файлов:")
+    files.reject()
