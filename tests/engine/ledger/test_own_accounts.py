@@ -82,7 +82,7 @@ def test_books_stay_on_the_account_that_they_use_until_a_person_moves_its_sum(bo
     add(books, invoice("1"))
     pay(books.office, 3_000, {}, party="Nova Dental")
     post(books.office)
-    books.take(PLAN)
+    books.take(PLAN.replace("51;Расчетные счета;А\n", ""))
     entry(books, "62", "91.01", 500)
     usual = books.ledger.chart.usual
     assert [*map(usual, ("sales", "customer_credit", "receivable"))] == ["std.sales", "std.customer_credit", "62"]
@@ -147,7 +147,9 @@ def test_an_offset_by_hand_uses_up_the_credit_and_an_unnamed_advance_can_be_refu
     pay(office, 5_000, {}, party="Nova Dental")
     post(office)
     lines = EntryLine(account="62.02", debit="50"), EntryLine(account="62.01", credit="50", document="1")
-    books.sign(books.workspace.entries.propose(office.drafter, TypedEntry(day=PAID, memo="Зачёт", lines=lines)).id)
+    books.sign(
+        books.workspace.manual_entries.propose(office.drafter, TypedEntry(day=PAID, memo="Зачёт", lines=lines)).id
+    )
     assert held(books) == [("", "62.02", 700)]
     pay(office, -700, {}, party="Mill", account="std.customer_credit")
     post(office)

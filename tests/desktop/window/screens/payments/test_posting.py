@@ -75,7 +75,8 @@ def test_an_advance_goes_to_its_numbered_account_and_is_offered_against_the_invo
     driver.click("Review them")
     assert review.pane.view.movement.counterparty == "Mill"
     driver.press(Qt.Key.Key_F7)
-    assert {"51", "62.02"}.isdisjoint(each.id for each in (rule := driver.dialog(RuleDialog)).picker.found.rows)
+    rule = driver.dialog(RuleDialog)
+    assert {"51", "62.02", "91.02"} & {each.id for each in rule.picker.found.rows} == {"91.02"}
     rule.reject()
 
     post(office)
