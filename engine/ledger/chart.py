@@ -1,6 +1,6 @@
 """The chart of accounts: the built-in accounts that code posts to, and any others."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from engine.base import InputError
 from engine.ledger.imports import UNDONE
@@ -80,10 +80,11 @@ class Chart:
     def names(self) -> dict[str, str]:
         return {account.id: account.name for account in self.accounts()}
 
-    def usual(self, use: str) -> str:
+    def usual(self, use: str, listed: Collection[str] = ()) -> str:
         """The id of the account that takes what is posted for this use: the firm's own clear one, else the built-in.
 
         Books that post to another already, the built-in one or a group, go on so until a person has moved its sum.
+        Files that come with a chart follow that chart, whose ids are `listed`.
         """
         own = [each for each in self.current() if not each.id.startswith(BUILT_IN)]
         fitting, clear = [each.id for each in own_accounts(own, use)], the_clear_one(own, use)
@@ -92,7 +93,7 @@ class Chart:
         former = fitting[0] if fitting and (is_debt or (is_exchange and self._sums(fitting[0]))) else standard(use)
         if not clear or clear == former:
             return former
-        sums = self._sums(former)
+        sums = [] if clear in listed and not is_debt else self._sums(former)
         return former if sums and (any(sums) or not self._sums(clear)) else clear
 
     def exchange_difference(self, gain: bool) -> str:

@@ -30,6 +30,7 @@ class AccountBook:
         self.by_id: dict[str, Account] = {}
         self._by_name: dict[str, dict[str, None]] = defaultdict(dict)
         self.found: dict[Named, Account] = {}
+        self._defined: set[str] = set()
         self.unlisted: list[str] = []  # added for a line, and not from a chart
         self.kept: list[tuple[Account, Account]] = []  # as a closed month has them, and as a chart would
         for each in self._chart.current():
@@ -47,6 +48,7 @@ class AccountBook:
         if taken and taken.type != named.type and (not named.id or key.startswith(QUICKBOOKS)):
             key = f"{key} ({named.type})"
         account, before = Account(id=key, name=named.name, type=named.type, use=named.use), self.by_id.get(key)
+        self._defined.add(key)
         if account == before:
             return "known"
         self.found.clear()
@@ -76,7 +78,7 @@ class AccountBook:
             if named.use in _VAT:
                 return self.by_id[vat_account(self._chart, _VAT[named.use])]
             own = named.use in ("receivable", "payable", "sales", "purchases", "bank_fees")
-            return self.by_id[self._chart.usual(named.use) if own else BUILT_IN + named.use]
+            return self.by_id[self._chart.usual(named.use, self._defined) if own else BUILT_IN + named.use]
         if named.id.startswith(QUICKBOOKS):  # the latest, where a chart has corrected a guess at its type
             same = [each for key, each in self.by_id.items() if key in (named.id, f"{named.id} ({each.type})")]
             found = same[-1:] or [e for e in self._namesakes(named.name) if not e.id.startswith((QUICKBOOKS, BUILT_IN))]

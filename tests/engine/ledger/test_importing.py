@@ -44,7 +44,7 @@ def test_sales_that_may_be_counted_twice_need_a_persons_word(books):
         with pytest.raises(InputError, match=rf"{named} .*counted twice.*Nothing was imported"):
             books.take(journal)
     preview = books.files.preview(by, books.write(monthly))
-    assert books.sums() == {"1200": 120_000, "std.sales": -120_000}
+    assert books.sums() == {"1200": 120_000, "4000": -120_000}
     assert books.sign(books.files.commit(by, preview, anyway=True).batch).changes.entries == 1
     assert not books.take(RENT).doubts
 
@@ -59,7 +59,7 @@ def test_a_payment_that_a_statement_has_posted_is_not_booked_again_by_a_journal(
     pay(books.office, 4_000, {"A-1": 4_000})
     post(books.office)
     books.take("Date,Account,Amount\n2026-04-10,1000,40\n2026-04-10,1200,-40\n")
-    assert books.sums() == {"1000": 4_000, "1200": 116_000, "std.sales": -120_000}
+    assert books.sums() == {"1000": 4_000, "1200": 116_000, "4000": -120_000}
 
 
 def test_equal_entries_stay_and_an_overlapping_export_adds_only_the_new(books):

@@ -101,7 +101,7 @@ def test_bare_records_of_every_kind_are_told_apart_and_booked(books):
         record(9, 0, debit, credit),
     ]
     books.take(records)
-    expected = {"qb.1": 2_400, "qb.3": 5_600, "qb.41": -700, "std.purchases": 700, "std.sales": -3_000}
+    expected = {"qb.1": 2_400, "qb.3": 5_600, "qb.41": -700, "std.purchases": 700, "qb.2": -3_000}
     assert books.sums() == expected | {"std.payable": -3_000, "std.receivable": -2_000}
     assert (left(books.office, "bill", credits=True), books.take(records).new) == ({"7": 3_000}, 0)
     with pytest.raises(InputError, match=r"another kind of file: 2026-03-02 7\.00"):
