@@ -29,6 +29,7 @@ class AccountPicker(QWidget):
         super().__init__()
         self._accounts: Sequence[Account] = ()
         self._first, self._likely = chosen, "income" if incoming else "expense"
+        self._refund = "vendor_credit" if incoming else "customer_credit"  # rarer than the advance of the other side
         self.search = field(tr("Account"), hint=tr("Type a few letters of the account"))
         columns = [Column(tr("Account"), lambda each: each.title, wide=True)]
         self.found = Grid(tr("Account"), columns, tr("No account has these letters."))
@@ -57,7 +58,8 @@ class AccountPicker(QWidget):
         def order(each: Account) -> tuple[bool, ...]:
             words = _folded(f"{each.name} {_code(each)}").split()
             begun = all(any(word.startswith(part) for word in words) for part in typed)
-            return not begun, each.type != self._likely, not _code(each), not words[0].startswith("".join(typed[:1]))
+            unlikely = each.type != self._likely, each.use == self._refund
+            return not begun, *unlikely, not _code(each), not words[0].startswith("".join(typed[:1]))
 
         found = [
             each for each in self._accounts if all(part in _folded(f"{each.name} {_code(each)}") for part in typed)

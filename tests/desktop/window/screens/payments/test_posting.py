@@ -68,7 +68,7 @@ def test_an_advance_goes_to_its_numbered_account_and_is_offered_against_the_invo
     driver.go("payments")
     review = driver.shown.shown
     driver.press(Qt.Key.Key_F6)
-    driver.type((book := driver.dialog(BookDialog)).picker.search, "62.02")
+    driver.type((book := driver.dialog(BookDialog)).picker.search, "аванс")
     assert book.picker.found.texts(0) == ["62.02 · Расчеты по авансам полученным"]
     driver.click("Book it", book)
     assert review.statement.grid.empty_text == "Money in is done. 1 payment out still waits."
