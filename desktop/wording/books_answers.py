@@ -67,7 +67,7 @@ def understood(query: Query, currency: str) -> str:
     said = [tr(gross or TOOLS[query.tool]), query.number, *query.parties]
     said += dict.fromkeys(each.name for each in (*query.accounts[:6], *query.banks))
     side = "customer" if query.tool in ("revenue", "received", "invoiced") else "vendor"
-    part = "" if (query.part, query.by) == ("trade", "party") else query.part
+    part = "" if query.part == "trade" and (query.by == "party" or query.tool == "creditors") else query.part
     ways = (part, query.view, query.by if query.view != "average" else "")
     said += [tr(way) for each in ways if (way := WAYS.get(each) or WAYS.get(f"{each}_{side}"))]
     if without := [*query.but_parties, *(each.name for each in query.but_accounts)]:

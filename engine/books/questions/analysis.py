@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from engine.books.questions.items import Item
 from engine.books.questions.measures import Measure, by_event, percent, total
 from engine.books.questions.records import Answer, CannotTell, Grouping, Period, Query, Statement
-from engine.books.questions.snapshot import LISTED, Snapshot, period_of, room
+from engine.books.questions.snapshot import LISTED, Snapshot, period_of, room, the_other
 from engine.books.questions.spans import DAY, before, whole
 
 ALL_LISTED, MOST_STRETCHES = 20, 62
@@ -36,7 +36,7 @@ def change(view: Snapshot, now: int, then: int) -> Statement:
     way, gap = "up" if now > then else "down", view.money(abs(now - then))
     if now == then:
         return Statement("same")
-    if then > 0 and now >= 0:
+    if then > 0 and now >= 0 and percent(gap.amount, then):
         return Statement(f"{way}_by", amount=gap, percent=percent(gap.amount, then))
     return Statement(way, amount=gap)
 
@@ -86,10 +86,15 @@ def _divided(measure: Measure, period: Period) -> list[Statement]:
         for name, own in ranked[:count]
     ]
     if rest := [each for _, own in ranked[count:] for each in own]:
-        lines.append(Statement("others", count=len(ranked) - count, amount=measure.figure(rest, period)))
+        lines.append(_rest([name for name, _ in ranked[count:]], measure.figure(rest, period)))
     if total(unnamed):
         lines.append(Statement("no_name", amount=measure.figure(unnamed, period)))
-    return [*lines, *([Statement("names", count=len(ranked))] if query.by == "party" else [])]
+    side = "customers" if query.tool in ("revenue", "invoiced") else "payers" if query.tool == "received" else "payees"
+    return [*lines, *([Statement(side, count=len(ranked))] if query.by == "party" else [])]
+
+
+def _rest(names: Sequence[str], amount: object) -> Statement:
+    return the_other(names[0], amount) if len(names) == 1 else Statement("others", count=len(names), amount=amount)
 
 
 def _grouped(measure: Measure, items: Sequence[Item], by: str) -> dict[str, list[Item]]:
@@ -184,7 +189,10 @@ def _listed(measure: Measure, period: Period, events: Sequence[list[Item]], coun
         Statement("event", day=own[0].event.day, name=_told(measure, own), amount=measure.figure(own, period))
         for own in events[:count]
     ]
-    return [*lines, Statement("more", count=len(events) - count)] if len(events) > count else lines
+    if rest := events[count:]:
+        amount = measure.figure([each for own in rest for each in own], period)
+        lines.append(_rest([_told(measure, own) for own in rest], amount))
+    return lines
 
 
 def _told(measure: Measure, items: Sequence[Item]) -> str:
@@ -209,6 +217,8 @@ def _compared(measure: Measure, period: Period, against: Period) -> list[Stateme
         elif same.since == against.since and same.until >= view.days[0]:
             facts += [Statement("same_days"), measure.said(same), change(view, total(now), total(measure.items(same)))]
     ways = ("account", "party") if query.view == "why" and query.tool != "vat" else [query.by] if query.by else []
+    if ways and query.tool in ("profit", "margin") and (now or then):
+        facts.append(Statement("effect_on_profit"))
     for by in ways:
         later, earlier = _grouped(measure, now, by), _grouped(measure, then, by)
         gaps = {name: total(later.get(name, ())) - total(earlier.get(name, ())) for name in {*later, *earlier}}
@@ -228,7 +238,7 @@ def _compared(measure: Measure, period: Period, against: Period) -> list[Stateme
                 Statement("adds" if gaps[name] > 0 else "takes", name=name, amount=view.money(abs(gaps[name])), **sums)
             )
         if rest := ranked[count:]:
-            facts.append(Statement("others", count=len(rest), amount=view.money(sum(gaps[name] for name in rest))))
+            facts.append(_rest(rest, view.money(sum(gaps[name] for name in rest))))
         if unnamed:
             facts.append(Statement("no_name", amount=view.money(unnamed)))
     return facts

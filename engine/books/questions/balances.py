@@ -49,6 +49,8 @@ def _held(view: Snapshot, query: Query, accounts: Sequence[Account], code: str, 
 
     period = period_of(query)
     facts = [Statement(code, amount=(now := on(period.until, *accounts)))]
+    if code == "owed" and now.amount < 0 and not query.against:
+        facts = [Statement("overpaid", amount=now.but(amount=-now.amount))]
     if query.against:
         then = on(query.against.until, *accounts)
         facts += [Statement("on_day", day=query.against.until, amount=then), change(view, now.amount, then.amount)]

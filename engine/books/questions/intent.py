@@ -2,6 +2,7 @@
 
 import re
 
+from engine.books.questions.naming import is_office
 from engine.books.questions.parts import Parts
 from engine.books.questions.records import CannotTell
 from engine.ledger.records import Account
@@ -25,6 +26,7 @@ class Intent:
         self.types = {"bank" if each.use == "bank" else each.type for each in accounts}
         # Most taxes are no cost, so what "went on taxes" is what was paid.
         self.is_tax = [each.is_all_taxes for each in parts.subjects] == [True] and "liability" in self.types
+        self.is_office = any(is_office(name) for each in parts.payees for name in each.names)
 
     def tool(self) -> str:
         """Nothing, if the words name no measure."""
@@ -41,7 +43,7 @@ class Intent:
             is_price = it.russian and "expense" in self.types  # "сколько стоит аренда"
             it.take("WORTH")
             return "balance" if "asset" in self.types else "costs" if is_price else ""
-        if self.is_tax and not it.edge:
+        if (self.is_tax and not it.edge) or (self.is_office and not it.has("LEAD ONLY EXCEPT")):
             return "paid"
         if self.types:
             by_type = {"expense": "costs", "income": "revenue", "bank": "cash"}
@@ -230,6 +232,8 @@ class Intent:
             return "revenue"
         if it.has("COST BUY") or (it.has("CHARGE") and self.types):
             from_a_bank = it.has("ATBANK") or ("bank" in self.types and "expense" not in self.types)
+            if self.is_office and not it.has("EXCEPT"):
+                return ""
             if self.is_tax and not re.match("cost|expense|расход|затрат", it.said.get("COST", "")):
                 return ""
             if from_a_bank or (self.types and "expense" not in self.types) or (it.has("PAY OUT") and it.has("PARTY")):

@@ -4,13 +4,16 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from engine.books.questions.items import Event, Item, Items, mentions
+from engine.books.questions.naming import is_office
 from engine.books.questions.records import CannotTell, Estimate, Period, Query, Statement
 from engine.books.questions.snapshot import Snapshot
+from engine.books.questions.subjects import every_topic
 from engine.books.vat import Vat
 from engine.ledger.records import Figure, Rows
 
 NAMED = 8  # accounts that are named as counted
 _NOT_SALES = ("other_income", "exchange_gain")
+_BASES = {"invoiced": "by_paper", "billed": "by_paper", "vat": "by_vat_entry"}
 _NEEDS = {
     "revenue": ("income",),
     "costs": ("expense",),
@@ -205,11 +208,16 @@ class Measure:
             note("mentioned", [each for each in unnamed if any(mentions(each, name) for name in query.parties)])
         if self.tool in ("paid", "received"):
             if query.parties and total(back := other("received" if self.tool == "paid" else "paid")):
-                net = view.money(total(items) - total(back))
-                note("came_back" if self.tool == "paid" else "went_back", back, net=net)
+                note("came_back" if self.tool == "paid" else "went_back", back)
+                if (net := (total(items) - total(back)) * (1 if self.tool == "paid" else -1)) and total(items):
+                    notes.append(
+                        Statement("we_paid_more" if net > 0 else "they_paid_more", amount=view.money(abs(net)))
+                    )
             if query.parties:
                 debts = {each.account for each in items if self.chart[each.account].type == "liability"}
-                nameless = [each for each in unnamed if not each.name and each.account in debts]
+                if any(map(is_office, query.parties)):
+                    debts |= {each.id for each in self.chart.values() if every_topic()["taxes"].has(each)}
+                nameless = [each for each in unnamed if each.account in debts and not view.is_a_party(each.name)]
                 note("nameless", nameless, names=self.names(nameless))
             if query.parties and not items:
                 notes.append(Statement("none_named"))
@@ -228,9 +236,7 @@ class Measure:
     def counted(self, items: Sequence[Item], shown: Collection[object] = ()) -> list[Statement]:
         """The accounts are named, unless they are all of their kind or have been `shown` already."""
         query = self.query
-        basis = (
-            "by_payment" if self.is_cash else "by_paper" if self.tool in ("invoiced", "billed", "vat") else "by_booking"
-        )
+        basis = "by_payment" if self.is_cash else _BASES.get(self.tool, "by_booking")
         said = [Statement(basis)]
         if basis == "by_booking" and self.source.vat & {*self.view.known.used}:
             said.append(Statement("vat_in" if query.with_vat else "vat_out"))

@@ -21,6 +21,8 @@ _OBJECT = re.compile(r"\b(?:owe|pay|paid|invoiced?|bill(?:ed)?)(?: to)? @(?:\W*$
 _BESIDE = re.compile(
     r"\b(?:to|from|with|pay|paid|owe|does|did|has|about|only|except|excluding|and|invoiced?|bill|vs) @"
 )
+_VAGUE = re.compile(r"\b(?:ato|cra|irs|government|бюджет|государств|казну|налоговая$)")
+_PAID = re.compile(r"\b(?:pay|paid|paying|payments?)(?: to)? @|(?:плат|отда|перечисл)\w+ @|@ \w*(?:плат|отда|перечисл)")
 _A_THING = re.compile(r"\b(?:на|за|в|по) @")
 _PREPOSITION = re.compile(r"\b(?:от|у|по|с|со|о|для|перед|на|в|за|без|кроме) (?:\w{2,3} )?@")
 _A_BANK = re.compile(
@@ -41,6 +43,15 @@ def words_of(name: str) -> tuple[str, ...]:
 
 def is_legal_form(word: str) -> bool:
     return bool(_FORMS.fullmatch(word))
+
+
+def is_office(name: str) -> bool:
+    """Whether it is the tax office's. A firm may be named with one of the vaguer words for that."""
+    words = lexicon()
+    if not (found := words.office.search(plain(name))):
+        return False
+    rest = words.levy.sub("", plain(name).replace(found[0], ""))
+    return not (_VAGUE.search(found[0]) and re.search(r"[^\W\d]", rest))
 
 
 def is_alike(said: str, word: str) -> bool:
@@ -118,7 +129,7 @@ class Names:
         is_whole, roles = len(said) == len(self._names[name]), [lexicon().role(word) for word in said]
         is_capital = said[0] in self._capitals and (is_russian(said[0]) or not is_calendar(said[0]))
         before, after = (WORD.findall(part) for part in around.split("@", 1))
-        if not place and any(map(is_legal_form, before[-1:] + after[:1])):
+        if (is_whole and is_office(name)) or (not place and any(map(is_legal_form, before[-1:] + after[:1]))):
             return True
         common = [
             role is not None or is_calendar(word) or is_grammar(word) for word, role in zip(said, roles, strict=True)
@@ -126,6 +137,9 @@ class Names:
         meanings = [self._meaning(word) for word in said]
         if all(meant == "bank" for meant in meanings) and _A_BANK.search(around):
             return False
+        is_proper = not (is_everyday(said[0]) or common[0] or meanings[0] == "topic" or lexicon().levy.match(said[0]))
+        if is_whole and is_proper and _PAID.search(around):  # a lender or a bank, though an account has its name too
+            return True
         if name in self._loose and all(is_common or meant for is_common, meant in zip(common, meanings, strict=True)):
             return False
         if is_whole and len(said) > 1:

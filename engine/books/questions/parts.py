@@ -9,8 +9,8 @@ from engine.base import InputError
 from engine.base.money import to_minor
 from engine.books.questions import spans
 from engine.books.questions.lexicon import is_everyday, is_grammar, is_russian, lexicon
-from engine.books.questions.naming import PARTY, Names, Payee, is_legal_form, plain
-from engine.books.questions.records import CannotTell, Known, Period
+from engine.books.questions.naming import PARTY, Names, Payee, is_legal_form, is_office, plain
+from engine.books.questions.records import CannotTell, Known, Office, Period
 from engine.books.questions.subjects import ACCOUNT, Closeness, Subject, Subjects
 from kb.content.figures import AMOUNT, CURRENCIES, amount_of
 
@@ -99,6 +99,7 @@ class Parts:
     days: int | None = None
     is_last_year: bool = False  # said so, and not as "all of last year"
     is_overall: bool = False  # "so far", or "in all"
+    office: Office = ""
     step_back: str = ""  # the unit of "the month before"
     _taken: set[str] = field(default_factory=set)
 
@@ -135,7 +136,7 @@ def parts_of(
     marked = re.findall(r"(?:(?<=[\w,] )|(?<=[«\"“]))[A-ZА-ЯЁ]\w+", question)
     capitals = {plain(each) for each in marked} if len(marked) * 3 < len(question.split()) * 2 + 3 else set()
     letters = re.findall(r"(?<=\w )(?![IЯ])[A-ZА-Я](?![\w/&.'’-])", question)
-    text = _tax_office(text, known)
+    text, office = _tax_office(text, known)
     capitals |= {each[0].split()[-1] for each in words.office.finditer(text)}
     subjects = Subjects(known, closeness)
     names = Names(
@@ -143,7 +144,7 @@ def parts_of(
     )
     text = names.take(text)
     text = " ".join(words.courtesy.sub(" ", text).replace("&", " and ").split()).lstrip(",.!:- ")
-    parts = Parts(is_russian(text), payees=names.found, subjects=subjects.found)
+    parts = Parts(is_russian(text), payees=names.found, subjects=subjects.found, office=office)
     parts.is_last_year, parts.is_overall = bool(_LAST_YEAR.search(text)), bool(_OVERALL.search(text))
     if _is_an_order(text) and not lenient:
         raise CannotTell("order")
@@ -178,19 +179,22 @@ def parts_of(
     return parts
 
 
-def _tax_office(text: str, known: Known) -> str:
-    """Beside a tax it adds nothing. Else it is the payee of that kind, if there is one, or all taxes."""
+def _tax_office(text: str, known: Known) -> tuple[str, Office]:
+    """It is the payees of that kind, if the books have any. A debt to it, or a tax beside it, is found by accounts."""
     words = lexicon()
     if not (found := words.office.search(text)):
-        return text
+        return text, ""
     rest = text.replace(found[0], "@", 1)
-    payees = [name for name in known.parties if words.office.search(cleaned(name))]
-    if words.levy.search(rest):
-        return rest.replace("@", "")
+    is_owed = re.search(r"\b(?:ow(?:e|ing)|due|outstanding|balance|to pay)|дол[жг]|[еи]ть\b", rest)
+    for name in filter(words.office.search, map(cleaned, known.parties)):
+        if name in text and re.search(r"[ #]", name) and not (is_owed and is_office(name)):
+            return text, ""  # one office among several, or a firm with such a word in its name
+    if levy := words.levy.search(rest):
+        return rest.replace("@", ""), "all" if levy[0].startswith(("tax", "налог")) else "some"
     way = "".join(re.findall("^(?:от|from) ", found[0]))
-    if len(payees) == 1 and not re.search(r"\b(?:ow(?:e|ing)|due|outstanding|balance|to pay)|дол[жг]|[еи]ть\b", rest):
-        return rest.replace("@", way + cleaned(payees[0]))
-    return rest.replace("@", way + ("налоги" if is_russian(rest) else "taxes"))
+    if (payees := sorted(filter(is_office, known.parties))) and not is_owed:
+        return rest.replace("@", way + (" и " if is_russian(rest) else " and ").join(map(cleaned, payees))), ""
+    return rest.replace("@", way + ("налоги" if is_russian(rest) else "taxes")), "all"
 
 
 def _is_an_order(text: str) -> bool:

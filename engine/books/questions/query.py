@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.books.questions.intent import PAPERS, Intent
-from engine.books.questions.lexicon import lexicon
+from engine.books.questions.lexicon import is_russian, lexicon
 from engine.books.questions.naming import PARTY, Payee
 from engine.books.questions.parts import Parts, cleaned, parts_of
 from engine.books.questions.records import CannotTell, Grouping, Known, Query
+from engine.books.questions.spans import ORDINALS, months_in
 from engine.books.questions.subjects import ACCOUNT, Closeness, Subject, every_topic, together
 from engine.books.questions.timing import timed
 from engine.books.questions.tools import TOOLS, Tool
@@ -33,11 +34,17 @@ _THING = re.compile(
     r"\b(?:af+ord|buy|купить|покупку|потянем|себе) ((?:(?:[^\W\dA-Z]+|ACCOUNT\d+) ){1,5})(?:for"
     r"|costing|за) SUM|SUM (?:on|for|на) ((?:[^\W\dA-Z]+\b ?){1,4})"
 )
+_BARE = re.compile(
+    r"((?:(?:and|what|how|about|in|for|the|а|и|во?|за|на) )*"
+    rf"(?:(?P<ordinal>{'|'.join(ORDINALS)}|[1-4](?:-?[а-я]{{1,2}})?)|(?:поза)?прошл\w+|эт(?:от|ом|ой)))(?: one)?\W*"
+)
+_RUSSIAN_UNITS = {"week": "неделе", "month": "месяц", "quarter": "квартал", "year": "год"}
 _RECURRING = re.compile(r"hir|leas|loan|if\b|най|нанят|лизинг|кредит|если")
 
 
 def read(question: str, known: Known, after: Query | None = None, closeness: Closeness | None = None) -> Query:
     """`after` is the question before, of which only a fragment takes anything. Raises `CannotTell`."""
+    question = _with_unit(question, after) if after else question
     try:
         return _read(question, known, after, closeness)
     except CannotTell:
@@ -52,6 +59,7 @@ def draft(question: str, known: Known) -> Query | None:
         parts = parts_of(question, known, lenient=True)
         query = _Reading(parts, known, None).query(strict=False)
         is_far = len(parts.unknown) > 1 or parts.has("ORDER ADVICE NOT") or (parts.unknown and parts.has("HOWMANY WHO"))
+        is_far = is_far or (parts.has("SHARE") and query.view not in ("share", "of_income"))
         is_lost = len(query.parties) < len(parts.payees) or (parts.subjects and not (query.accounts or query.banks))
         is_ahead = parts.has("FUTURE") and query.tool not in ("runway", "afford", "bills_due", "invoices_due")
         if parts.has(_MEASURES) and not (is_far or is_lost or is_ahead):
@@ -67,6 +75,19 @@ def _read(question: str, known: Known, after: Query | None, closeness: Closeness
         if is_far or earlier.since.year < known.today.year - 1:  # "and in April?" after March of another year
             return _Reading(parts_of(question, known, closeness, earlier.since.year), known, after).query()
     return query
+
+
+def _with_unit(question: str, after: Query) -> str:
+    """ "And the second?" after a quarter, and "а в прошлом?" after a year."""
+    if not (found := _BARE.fullmatch(cleaned(question))) or after.view in ("last", "first"):
+        return question
+    period = after.period if not after.assumed else None
+    unit = period.unit if period else ""
+    if found["ordinal"] and period and unit == "months" and months_in(period) == 6 and period.since.month in (1, 7):
+        return f"{found[1]} {'полугодие' if is_russian(question) else 'half'}"
+    if unit not in (("quarter",) if found["ordinal"] else _RUSSIAN_UNITS):
+        raise CannotTell("odd_period")
+    return f"{found[1]} {_RUSSIAN_UNITS[unit] if is_russian(question) else unit}"
 
 
 def _without_asides(question: str, known: Known) -> str:
@@ -129,6 +150,11 @@ class _Reading:
         unknown = self.parts.unknown
         if self.parts.has("ORDER"):
             return CannotTell("order")
+        if self.parts.has("ADVICE"):
+            return CannotTell("advice")
+        looks_ahead = tool == "runway" or (tool and TOOLS[tool].looks == "ahead")
+        if unknown and not looks_ahead and (self.parts.has("FUTURE") or "next" in unknown):
+            return CannotTell("future")
         bought = _THING.search(self.parts.text) if tool == "afford" else None
         if bought and not _RECURRING.search(bought[0]):  # what a stated sum would buy changes nothing
             unknown = [word for word in unknown if word not in bought[0].split()]
@@ -219,7 +245,7 @@ class _Reading:
         if (parties or but_parties) and query.by == "party" and not it.has("EXCEPT"):
             query = query.but(by="", order="", count=None)
         if (parties or accounts) and not it.has("ONLY OFTHAT THEM"):
-            query = query.but(parties=(), accounts=(), near=(), but_parties=(), but_accounts=())
+            query = query.but(parties=(), accounts=(), near=(), but_parties=(), but_accounts=(), office="")
         if base and base.parties and not parties and base.tool != query.tool and not accounts:
             fitting = [each for each in base.parties if self._fits(each, tool)]
             if it.has("THEM") and not fitting:
@@ -231,6 +257,7 @@ class _Reading:
             accounts=tuple(accounts) or query.accounts,
             near=tuple(each for each in dict.fromkeys(near) if each not in accounts) if accounts else query.near,
             banks=tuple(banks) or query.banks,
+            office=it.office or query.office,
             but_parties=(*query.but_parties, *but_parties),
             but_accounts=(*query.but_accounts, *but_accounts),
         )
@@ -276,9 +303,8 @@ class _Reading:
             and not (it.has("ATBANK") or query.accounts or query.banks)
         )
         if on_papers or (tool.party and it.take("CUSTOMER" if tool.party == "customer" else "VENDOR")):
-            query = (
-                query.but(part="trade") if query.tool in ("costs", "paid", "received") and not query.parties else query
-            )
+            is_wider = query.tool in ("costs", "paid", "received", "creditors") and not query.parties
+            query = query.but(part="trade") if is_wider else query
         only_goods = query.tool == "costs" and it.has("BUY") and not (query.parties or query.accounts or query.part)
         if only_goods:
             query = query.but(part="trade")

@@ -17,6 +17,8 @@ Grouping = Literal["", "account", "party", "days", "week", "month", "quarter", "
 View = Literal["", "why", "share", "of_income", "average", "mean", "count", "last", "first", "list", "issued", "both"]
 # `sales` leaves out other income, and `trade` all but customers or vendors. The last two are the sides of VAT.
 Part = Literal["", "sales", "trade", "output", "input"]
+# The tax office was named, and stands for `all` taxes or beside `some`.
+Office = Literal["", "some", "all"]
 
 
 class Period(Value):
@@ -41,6 +43,7 @@ class Query(Value):
     but_parties: tuple[str, ...] = ()
     but_accounts: tuple[Account, ...] = ()
     near: tuple[Account, ...] = ()  # not counted, though the words might be stretched to them
+    office: Office = ""
     part: Part = ""
     with_vat: bool = False
     view: View = ""

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from engine.books.questions.naming import is_legal_form, words_of
+from engine.books.questions.lexicon import lexicon
+from engine.books.questions.naming import is_legal_form, is_office, plain, words_of
 from engine.books.questions.records import CannotTell, Estimate, Known, Period, Query, Statement
+from engine.books.questions.spans import is_calendar
 from engine.books.review.records import Review
 from engine.ledger.financial_statements import FinancialStatements
 from engine.ledger.imports import UNDONE
@@ -78,6 +80,14 @@ class Snapshot:
             self._spellings[name] = listed.get(fold(name), own)
         return self._spellings[name]
 
+    def is_a_party(self, name: str) -> bool:
+        """And not a memo that is only written as names are, such as "VAT Return"."""
+        if self.known.parties.get(name) or is_office(name):
+            return True
+        words = lexicon()
+        own = [each for each in words_of(name) if words.role(each) is None and not is_calendar(each)]
+        return bool(own) and not words.levy.search(plain(name))
+
     def payee_in(self, memo: str) -> str:
         """A customer or vendor is known in a memo even if its name holds a number or a small letter."""
         return name_in(memo) or self._listed[0].get(fold(_head(memo)), "")
@@ -137,5 +147,17 @@ def room(length: int, usual: int = LISTED) -> int:
 
 
 def shortened(lines: list[Statement], query: Query) -> list[Statement]:
+    """Each has a name and an amount. What is not listed is summed, so that the list adds up."""
     count = query.count or room(len(lines))
-    return lines if len(lines) <= count else [*lines[:count], Statement("more", count=len(lines) - count)]
+    if len(rest := lines[count:]) < 2:
+        return [*lines[:count], *(the_other(each.values["name"], each.values["amount"]) for each in rest)]
+    return [*lines[:count], Statement("others", count=len(rest), amount=sum_of(rest))]
+
+
+def sum_of(lines: list[Statement]) -> Estimate:
+    sums = [amount for each in lines if isinstance(amount := each.values["amount"], Figure | Estimate)]
+    return Estimate(amount=sum(each.amount for each in sums), currency=sums[0].currency)
+
+
+def the_other(name: object, amount: object) -> Statement:
+    return Statement("other_one", name=name, amount=amount)

@@ -13,7 +13,7 @@ from kb.dates import day_of, english_months, month_number, russian_months
 K = TypeVar("K")
 MARK = "PERIOD"
 DAY = timedelta(days=1)
-_ORDINALS = (r"first|1st|перв\w+|i", r"second|2nd|втор\w+|ii", r"third|3rd|трет\w+|iii", r"fourth|4th|четверт\w+|iv")
+ORDINALS = (r"first|1st|перв\w+|i", r"second|2nd|втор\w+|ii", r"third|3rd|трет\w+|iii", r"fourth|4th|четверт\w+|iv")
 _COUNTS = {
     1: "one|один|одну",
     2: "two|couple of|два|две|двух|пару",
@@ -73,7 +73,7 @@ _DAYS_AFTER_A_MONTH = re.compile(
 _WITH = "and|or|against|v|vs|versus|with|than|to|и|или|со?|чем в|против|по сравнению с"
 _SHARED_UNIT = (  # "this month and last", and "в этом и прошлом году"
     (
-        re.compile(rf"\b((?:quarter|квартал)\w* .*\b(?:{_WITH}) (?:the )?(?:{'|'.join(_ORDINALS)}))(?=\W*$)"),
+        re.compile(rf"\b((?:quarter|квартал)\w* .*\b(?:{_WITH}) (?:the )?(?:{'|'.join(ORDINALS)}))(?=\W*$)"),
         r"\1 quarter",
     ),
     (re.compile(rf"\b((?:{_SHIFT}) ({_UNIT}|{MONTH})\b.* (?:{_WITH}) (?:{_SHIFT}))(?=\W*$)"), r"\1 \2"),
@@ -244,7 +244,7 @@ class _Reader:
 
     def rules(self) -> list[tuple[str, Callable[[re.Match[str]], Period]]]:
         today = self.today
-        ordinal, seasons = "|".join(_ORDINALS), "|".join(_SEASONS.values())
+        ordinal, seasons = "|".join(ORDINALS), "|".join(_SEASONS.values())
         rolling = r"last|past|previous|next|coming|предыдущ\w+|последн\w+|ближайш\w+|следующ\w+|прошл\w+|за"
         return [
             (r"(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)", self.day),
@@ -272,10 +272,11 @@ class _Reader:
             (rf"(?:last|final) quarter(?= of){_YEAR}(?<!quarter)", lambda match: self._placed("quarter", 10, match)),
             (rf"h(?P<half>[12]){_YEAR}", self.half),
             (
-                rf"(?P<half>{'|'.join(_ORDINALS[:2])}|[12])(?:-?[а-я]{{1,2}})? (?:half(?: of the year|[ -]year)?"
+                rf"(?P<half>{'|'.join(ORDINALS[:2])}|[12])(?:-?[а-я]{{1,2}})? (?:half(?: of the year|[ -]year)?"
                 rf"|полугоди\w+|пг|половин\w+(?: года)?)(?! (?:of )?{MARK}| of \0| \0){_YEAR}",
                 self.half,
             ),
+            (rf"(?<=за )полугодие{_YEAR}", lambda match: self._months(1, 6, match)),  # as in reports: the first
             (rf"(?:first|первые) (?P<count>{COUNT}) (?:months|месяц\w+)(?: of the year| года)?{_YEAR}", self.opening),
             (rf"за (?P<count>9|девять|\d\d?(?= месяц\w+ (?:20|эт|прош|тек))) мес(?:яц\w+)?{_YEAR}", self.opening),
             (rf"(?:(?P<side>last|this|прошл\w+|эт\w+) )?(?P<season>{seasons}){_YEAR}", self.season),
@@ -298,7 +299,7 @@ class _Reader:
                 rf"| целый)?|all) (?P<unit>{_UNIT})(?! of| 20)",
                 self.relative,
             ),
-            ("(?:последние )?полгода|(?:last|past) half[ -]year", lambda _: _last_months(today, 6)),
+            ("(?:последние )?полгода|последнее полугодие|(?:last|past) half[ -]year", lambda _: _last_months(today, 6)),
             (
                 r"(?:of )?all[ -]time|ever(?! since)|когда-(?:либо|нибудь)|"
                 r"since (?:we (?:started|opened|began)|the (?:start|beginning)(?!"
@@ -340,11 +341,11 @@ class _Reader:
 
     def quarter(self, match: re.Match[str]) -> Period:
         text = match["quarter"]
-        number = int(text) if text.isdecimal() else _which(dict(enumerate(_ORDINALS, 1)), text)
+        number = int(text) if text.isdecimal() else _which(dict(enumerate(ORDINALS, 1)), text)
         return self._placed("quarter", 3 * number - 2, match)
 
     def half(self, match: re.Match[str]) -> Period:
-        return self._months(1 if re.fullmatch(f"1|{_ORDINALS[0]}", match["half"]) else 7, 6, match)
+        return self._months(1 if re.fullmatch(f"1|{ORDINALS[0]}", match["half"]) else 7, 6, match)
 
     def opening(self, match: re.Match[str]) -> Period:
         if not 0 < (count := count_of(match["count"])) <= 12:

@@ -10,6 +10,8 @@ from engine.books.questions.naming import WORD, is_alike, plain
 from engine.books.questions.records import CannotTell, Known
 from engine.books.questions.spans import is_calendar
 from engine.books.questions.spelling import sound, stem
+from engine.ledger.chart import BUILT_IN
+from engine.ledger.own_accounts import the_clear_one
 from engine.ledger.records import Account
 
 ACCOUNT = "ACCOUNT"
@@ -139,6 +141,8 @@ class Subjects:
         accounts = [each for each in used if topic.has(each)]
         if not accounts and topic.fallback:
             accounts = [each for each in used if every_topic()[topic.fallback].has(each)]
+            self._expect_apart(every_topic()[topic.fallback], accounts)
+        self._expect_apart(topic, accounts)
         if not accounts and topic is every_topic()["current"]:
             others = [every_topic()[name] for name in ("savings", "till", "foreign", "dollars", "euros")]
             accounts = [each for each in used if each.use == "bank" and not any(it.has(each) for it in others)]
@@ -146,6 +150,14 @@ class Subjects:
         accounts = accounts or [each for each in self._words if topic.has(each)]
         near = [each for each in near if each not in accounts]
         return Subject(said, self._with_children(accounts), near, topic.place, topic is every_topic()["taxes"])
+
+    def _expect_apart(self, topic: Topic, accounts: Sequence[Account]) -> None:
+        """The Russian chart has no account for bank fees or exchange differences, and keeps them among other things."""
+        own = [each for each in self._words if not each.id.startswith(BUILT_IN)]
+        kept = {the_clear_one(own, use) for use in topic.uses if use.startswith(("bank_fees", "exchange_"))}
+        for account in own:
+            if account.id in kept & self._known.used and account not in accounts:
+                raise CannotTell("among_others", name=account.name)
 
     def _holding(self, said: Sequence[str]) -> list[Account]:
         return self._with_children(
@@ -194,6 +206,8 @@ def _is_kin(said: str, word: str) -> bool:
     short, long = sorted((stem(said), stem(word)), key=len)
     if is_calendar(word) or lexicon().role(word) is not None:
         return False
+    if (root := re.fullmatch("([а-я]{5,})к", stem(said))) and re.fullmatch(f"{root[1]}(?:ь?н|ов)", stem(word)):
+        return True  # "слесарка" for "слесарный ремонт"
     return long.startswith(short) and (long.removeprefix(short) in ("ing", "банк", "bank") or len(short) >= 6)
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from typing import Literal
 
-from engine.books.questions import analysis, balances, bookkeeping, documents, treasury
+from engine.books.questions import analysis, balances, bookkeeping, documents, tax_office, treasury
 from engine.books.questions.items import Items
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
 from engine.books.questions.snapshot import Snapshot
@@ -85,7 +85,7 @@ def consult(view: Snapshot, query: Query) -> Answer:
     by_time = query.view == "average" or (query.order and query.by not in ("", "account", "party"))
     if any(not view.holds_opening(e) if is_result and not by_time else e.until <= view.opened for e in opened):
         raise CannotTell("in_opening", day=view.opened)
-    answer = tool.run(view, query)
+    answer = tool.run(view, query := tax_office.narrowed(view, query))
     answer.facts += [Statement("from_opening", day=view.opened)] if opened else []
     answer.query = query
     if tool.owner == "accountant":

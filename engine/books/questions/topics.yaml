@@ -5,8 +5,11 @@ staff:
   said: '(?:staff(?:ing)?|employee|employment|personnel|labou?r|people) (?:costs?|expenses?)|(?<=on )(?:staff(?:ing)?|employees|personnel|labou?r)(?! [a-z]*(?:train|meal|wage|sal))|(?<=на )(?:персонал|сотрудников|работников)'
   holds: [wages, contributions]
   named: 'staff|employee|personnel|персонал|сотрудник'
+national_insurance: {said: '(?:employers? )?(?:national insurance|nics?|ni)', named: '(?:payroll|employer).*tax|social security', near: contributions}
+pensions: {said: '(?:employers? )?pensions?(?: contributions?)?', named: 'superannuation|пенсион', near: contributions}
 contributions:
-  said: 'payroll tax(?:es)?|national insurance|employer ni|nics?|social (?:security|contributions?|insurance)|(?:employer|pension) contributions?|(?:страхов\w+ )?взнос(?:ы|ов|ам|ах|ами)|(?:employers )?ni|on-?costs|(?:зарплатн\w+ налог\w*|налог\w* (?:с|на) (?:зарплат\w+|фот))|отчислени\w+'
+  holds: [national_insurance, pensions]
+  said: 'payroll tax(?:es)?|social (?:security|contributions?|insurance)|employer contributions?|(?:страхов\w+ )?взнос(?:ы|ов|ам|ах|ами)|on-?costs|(?:зарплатн\w+ налог\w*|налог\w* (?:с|на) (?:зарплат\w+|фот))|отчислени\w+'
   named: '\bni\b|pension|\bpaye\b|superannuation|employer|payroll.*tax|соц\w* ?страх|пенсион|\(69\b'
 wages:
   said: 'wages?(?: bill)?|salar(?:y|ies)|payroll|staff pay|(?:(?<=pay )|(?<=paid ))(?:the |our |my )?(?:staff|employees|team)|зарплат\w*|заработн\w+ плат\w+|зп|з/п|фот|(?:фонд\w* )?оплат\w+ труда|получк\w+|оклад\w*|сотрудникам|работникам|персоналу|(?<=платили )людям'
@@ -42,7 +45,10 @@ hosting: {said: 'hosting|хостинг\w*'}
 website: {said: 'web ?sites?|сайт\w*'}
 licences: {said: 'licen[cs]\w+|лицензи\w+'}
 insurance: {said: 'insurances?|страхов(?:к|ани)\w+', but: 'national|social|соц|взнос|пенсион'}
-fuel: {said: 'fuel|petrol|diesel|gasoline|бензин\w*|топлив\w+|гсм|горюч\w+|солярк\w+|заправк\w+'}
+petrol: {said: 'petrol|gasoline|бензин\w*', near: fuel, else: any_fuel}
+diesel: {said: 'diesel(?: fuel)?|солярк\w+|дизел\w+(?: топлив\w+)?', near: fuel, else: any_fuel}
+fuel: {said: &fuel 'fuel|топлив\w+|гсм|горюч\w+|заправк\w+', holds: [petrol, diesel]}
+any_fuel: {said: *fuel}
 vehicles: {said: 'vehicles?|cars?|vans?|motor(?:ing)?|автомобил\w+|машин[ыу]|авто', named: 'automobile|\bauto\b|parking', holds: [fuel]}
 taxi: {said: 'taxis?|cabs?|такси'}
 hotels: {said: 'hotels?|accommodation|lodging|гостиниц\w+|отел[ьие]\w*|проживани\w+'}
@@ -72,7 +78,8 @@ furniture: {said: 'furniture|мебел\w+'}
 cogs: {said: 'cogs|costs? of (?:goods(?: sold)?|sales)|direct costs?|себестоимост\w+(?: продаж| товаров)?', uses: [purchases], named: '^(?:прямые|direct) '}
 stock: {said: 'stock|inventory|goods|merchandise|товар(?:ы|ов|а|ах|ам)?|запас(?:ы|ов|ах)', but: 'common|capital|preferred|канц'}
 legal: {said: 'legal(?: fees| costs)?|lawyers?|solicitors?|attorneys?|юрист\w*|юридическ\w+(?: услуг\w*)?|адвокат\w*'}
-accountancy: {said: 'account(?:ancy|ing|ants?)(?: fees)?|bookkeep\w+|audit(?:ors?)?|бухгалтер(?:а|у|ов|ск\w+(?: (?:услуг|обслуживани|сопровождени)\w*)?)|(?<=на )бухгалтерию|аудит\w*'}
+audit: {said: 'audit(?:ors?)?(?: fees?)?|аудит\w*', near: accountancy}
+accountancy: {holds: [audit], said: 'account(?:ancy|ing|ants?)(?: fees)?|bookkeep\w+|бухгалтер(?:а|у|ов|ск\w+(?: (?:услуг|обслуживани|сопровождени)\w*)?)|(?<=на )бухгалтерию'}
 professional: {said: 'professional (?:fees|services)', holds: [legal, accountancy, consulting]}
 consulting: {said: 'consult(?:ing|ancy|ants?|ations?)|консалтинг\w*|консультац\w+|консультант\w*'}
 training: {said: 'training|courses|education|обучени\w+|тренинг\w*|курсы'}
@@ -87,6 +94,10 @@ bank_fees:
   uses: [bank_fees]
   near: card_fees
 commissions: {said: 'commissions?|комисси\w+', else: bank_fees}
+bank_interest:
+  said: 'bank interest|проценты банку'
+  holds: [interest]
+  but: &private 'director|owner|shareholder|partner|founder|family|staff|employee|intercompany|\blate\b|учредит|собственник|директор|сотрудник|^(?!.*(?:кредит|банк)).*за[ей]м'
 interest: {said: 'interest(?: on (?:the |our )?loans?)?|(?<!сколько )(?<!в )процент(?:ы|ов|ам)(?: (?:по|за) (?:кредит|займ|вклад|депозит)\w*)?'}
 depreciation: {said: 'depreciation|amorti[sz]ation|амортизаци\w+'}
 bad_debts: {said: 'bad debts?|безнадежн\w+ долг\w+'}
@@ -106,7 +117,9 @@ taxes:
   but: 'advi[sc]|prepar|consult|консульт'
   near: contributions
 credit_card: {said: 'credit cards?|кредитн\w+ карт\w+|кредитк\w+', named: '\bvisa\b|mastercard|\bamex\b'}
-loan: {said: '(?:bank )?loans?|borrowings?|mortgage|(?<=owe )(?:to )?the bank|кредит(?:а|у|е|ы|ов|ам|ом)?|за[ей]м\w*|ссуд\w+|(?<=должны )банку', named: 'notes? payable', but: 'interest|процент'}
+mortgage: {said: 'mortgages?|ипотек\w+', but: 'interest|процент'}
+bank_loan: {said: '(?<!interest on )bank loans?(?! interest)|(?<=owe )(?:to )?the bank|(?<=должны )банку', holds: [loan], but: *private}
+loan: {holds: [mortgage], said: '(?:bank )?loans?|borrowings?|кредит(?:а|у|е|ы|ов|ам|ом)?|за[ей]м\w*|ссуд\w+', named: 'notes? payable', but: 'interest|процент'}
 dividends: {said: 'dividends?|дивиденд\w+'}
 drawings: {said: '(?:owner )?draw(?:ings|s)', named: 'owner.* draw'}
 capital: {said: '(?:share )?capital|(?:уставн\w+ )?капитал\w*', uses: [capital]}

@@ -8,11 +8,12 @@ from functools import partial
 
 from engine.books.questions.balances import balance
 from engine.books.questions.items import Items
-from engine.books.questions.records import Answer, CannotTell, Period, Query, Statement
-from engine.books.questions.snapshot import Snapshot, period_of, shortened
+from engine.books.questions.records import Answer, CannotTell, Estimate, Period, Query, Statement
+from engine.books.questions.snapshot import Snapshot, period_of, room, shortened, sum_of
 from engine.books.questions.spans import DAY, months_in, whole
 from engine.books.review.treasurer import BURN_MONTHS
 from engine.ledger.financial_statements import AGES, month_end, month_start, owed
+from engine.ledger.financial_statements import overdue as past_due
 from engine.ledger.records import Account, DocumentKind, Figure, OpenItem
 from engine.store.connection import AMONG
 
@@ -164,29 +165,44 @@ def _debts(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
         groups = [own for own in groups if (query.over or 0) < sum(e.open for e in own) < (query.under or float("inf"))]
     items = [each for own in groups for each in own]
     unpaid = [each for each in items if each.open > 0]
-    late = [each for each in unpaid if each.due < day]
-    owing, code = _sum(view, items, day), f"open_{kind}s"
-    facts = [
-        Statement(code, amount=owing, late=_sum(view, late, day))
-        if late
-        else Statement(f"{code}_in_time", amount=owing)
-    ]
+    late, owing, code = past_due(items, day), _sum(view, items, day), f"open_{kind}s"
+    if late and owing.amount >= 0:
+        facts = [Statement(code, amount=owing, late=_sum(view, late, day))]
+    else:
+        facts = [_in_all(f"{code}_in_time", owing, kind)]
     if len(query.parties) == 1 or query.view:
         facts += _documents(view, query, _ordered(query, items), day)
     else:
         ranked = sorted((_sum(view, own, day).amount, own[0].party) for own in groups)[:: 1 if query.order else -1]
-        lines = [
-            Statement("named", name=name, amount=_sum(view, by_party[name], day)) for left, name in ranked if left > 0
-        ]
-        facts += shortened(lines, query)
+        facts += _by_name({name: _sum(view, by_party[name], day) for _, name in ranked}, query)
     if len(unpaid) > 1:
         facts.append(Statement(f"unpaid_{kind}s", count=len(unpaid)))
     if len(names := {each.party for each in unpaid}) > 1:
-        facts.append(Statement("names", count=len(names)))
+        facts.append(Statement("customers" if kind == "invoice" else "payees", count=len(names)))
     is_whole = query.view != "issued" and query.over is None and query.under is None
     return Answer(
         facts=[*facts, *(_beside(view, query, kind, day) if is_whole else ())], counted=[Statement("debts_gross")]
     )
+
+
+def _in_all(code: str, owing: Figure | Estimate, kind: DocumentKind) -> Statement:
+    return Statement(code if owing.amount >= 0 else f"credit_on_{kind}s", amount=owing.but(amount=abs(owing.amount)))
+
+
+def _by_name(sums: dict[str, Figure], query: Query) -> list[Statement]:
+    """Those in credit come last."""
+    debts = [Statement("named", name=name, amount=own) for name, own in sums.items() if own.amount > 0 and name]
+    credits = [
+        Statement("in_credit", name=name, amount=own.but(amount=-own.amount))
+        for name, own in sums.items()
+        if own.amount < 0 and name
+    ]
+    unnamed = [Statement("no_name", amount=sums[""])] if "" in sums else []
+    return [*shortened(debts, query), *_few(credits), *unnamed]
+
+
+def _few(credits: list[Statement]) -> list[Statement]:
+    return credits if room(len(credits)) == len(credits) else [Statement("less_credits", amount=sum_of(credits))]
 
 
 def _lent(view: Snapshot, query: Query, day: date) -> tuple[Account, ...]:
@@ -231,10 +247,9 @@ def _by_the_ledger(view: Snapshot, query: Query, kind: DocumentKind, day: date) 
     """Books that came as a journal have debts, and no invoices or bills."""
     control, _, sign = _CONTROLS[kind]
     carried = _carried(view, query, control, day, sign)
-    ranked = sorted(filter(None, carried), key=lambda name: carried[name].amount, reverse=not query.order)
-    lines = [Statement("named", name=name, amount=carried[name]) for name in ranked]
+    ranked = dict(sorted(carried.items(), key=lambda each: each[1].amount, reverse=not query.order))
     whole = view.money(sum(each.amount for each in carried.values()))
-    return Answer(facts=[Statement(f"ledger_{control}", amount=whole), *shortened(lines, query)])
+    return Answer(facts=[_in_all(f"ledger_{control}", whole, kind), *_by_name(ranked, query)])
 
 
 def _beside(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list[Statement]:
@@ -251,7 +266,7 @@ def _beside(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list
     if query.parties and back:
         notes.append(Statement(f"also_{opposite}", amount=view.money(back)))
     others = tuple(e.id for e in view.known.accounts if e.type == "liability" and e.use not in ("payable", "suspense"))
-    if kind == "bill" and not (query.parties or query.but_parties):
+    if kind == "bill" and not (query.parties or query.but_parties or query.part):
         owing = view.figure(view.rows(Period(since=date.min, until=day), others), -1)
         notes += [Statement("other_debts", amount=owing)] if owing.amount > 0 else []
     return notes
@@ -259,9 +274,12 @@ def _beside(view: Snapshot, query: Query, kind: DocumentKind, day: date) -> list
 
 def _late(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
     day = _day(view, query)
-    late = [each for each in _unpaid(view, query, kind, day) if (day - each.due).days > (query.days or 0)]
-    late = [each for each in late if (query.over or 0) < each.open < (query.under or float("inf"))]
-    facts = [Statement(f"late_{kind}s", amount=_sum(view, late, day), count=len(late))]
+    late = [each for each in past_due(_items(view, query, kind, day), day) if (day - each.due).days > (query.days or 0)]
+    if query.over is not None or query.under is not None:
+        late = [each for each in late if (query.over or 0) < each.open < (query.under or float("inf"))]
+    late = past_due(late, day)
+    unpaid, credits = [each for each in late if each.open > 0], [each for each in late if each.open < 0]
+    facts = [Statement(f"late_{kind}s", amount=_sum(view, late, day), count=len(unpaid))]
     by_party = defaultdict(list)
     for each in late:
         by_party[each.party].append(each)
@@ -270,22 +288,35 @@ def _late(view: Snapshot, query: Query, kind: DocumentKind) -> Answer:
         ranked = sorted(sums, key=lambda name: sums[name].amount, reverse=query.order != "least")
         facts += [*shortened([Statement("named", name=e, amount=sums[e]) for e in ranked], query), Statement("by_age")]
     for low, high in zip(AGES, (*AGES[1:], None), strict=True):
-        if band := [each for each in late if low < (day - each.due).days <= (high or date.max.toordinal())]:
+        if band := [each for each in unpaid if low < (day - each.due).days <= (high or date.max.toordinal())]:
             amount = _sum(view, band, day)
             facts.append(
                 Statement("age", low=low + 1, high=high, amount=amount)
                 if high
                 else Statement("age_over", low=low, amount=amount)
             )
+    if credits:
+        facts.append(Statement("less_credits", amount=_credit(view, credits, day)))
     return Answer(facts=facts if is_by_name else [*facts, *_documents(view, query, _ordered(query, late), day)])
+
+
+def _credit(view: Snapshot, items: Sequence[OpenItem], day: date) -> Figure:
+    found = _sum(view, items, day)
+    return found.but(amount=-found.amount)
 
 
 def _documents(view: Snapshot, query: Query, items: Sequence[OpenItem], day: date) -> list[Statement]:
     lines = [
         Statement("document", number=each.number, name=each.party, day=each.due, amount=_sum(view, [each], day))
         for each in items
+        if each.open > 0
     ]
-    return shortened(lines, query)
+    credits = [
+        Statement("credit_document", number=each.number, name=each.party, amount=_credit(view, [each], day))
+        for each in items
+        if each.open < 0
+    ]
+    return [*shortened(lines, query), *_few(credits)]
 
 
 debtors, creditors = partial(_debts, kind="invoice"), partial(_debts, kind="bill")

@@ -14,7 +14,7 @@ courtesy:  # dropped wherever it stands
 aside: '(?:i|im|ive|id|my|were|we are|(?:the|our) (?:accountant|bank|boss|auditor)|need (?:it|this)|its for|because|я|мне|меня|у меня|завтра|бухгалтер\w*|директор|шеф|банк|нужно для|надо для|готов\w+|собира\w+|а то)\b'
 pointing: 'mean|meant|about|regarding|interested|only|just|except|not|without|ignore|виду|интересует|только|кроме|без|про|насчет|не|it|that|those|there|them|they|he|she|там|это|этого|он|она|они|ним|ней|нему|им|ему|ей'
 # The tax office, and the taxes beside which it goes without saying.
-office: '(?:(?:over )?to |from )?(?:the )?(?:hmrc|hm revenue(?: (?:and|&) customs)?|irs|ato|cra|taxman|tax (?:office|man|people|authorit\w+)|(?:inland|internal) revenue(?: service)?|revenue commissioners|(?<=to )revenue|government|(?<=to the )state)|(?:(?:в|во|от|перед) )?(?:[иу]?фнс(?: россии)?(?: ?(?:#|no) ?\d+)?|налогов(?:ая|ой|ую)(?: (?:инспекци|служб)\w+)?(?! (?:нагрузк|баз|ставк|деклар|вычет))|налоговикам|(?<=в )бюджет|бюджет(?:у|ом)|государств[уо]м?|казначейств\w+|казну)'
+office: '(?:(?:over )?to |from )?(?:the )?(?:hmrc|hm revenue(?: (?:and|&) customs)?|irs|ato|cra|taxman|tax (?:office|man|people|authorit\w+)|(?:inland|internal) revenue(?: service)?|revenue commissioners|(?<=to )revenue|government|(?<=to the )state)|(?:(?:в|во|от|перед) )?(?:(?:[иу]?фнс|уфк)(?: россии)?(?: ?(?:#|no) ?\d+)?|налогов(?:ая|ой|ую)(?: (?:инспекци|служб)\w+)?(?! (?:нагрузк|баз|ставк|деклар|вычет))|налоговикам|(?<=в )бюджет|бюджет(?:у|ом)|государств[уо]м?|казначейств\w+|казну)'
 levy: 'vat|gst|paye|ni|nics?|national insurance|tax(?:es)?|ндс|ндфл|усн|взнос\w*|налог(?:а|и|ов|у|ам)?'
 calendar: >  # slips in these are mended before periods are read
   january february march april august september october november december month months monthly quarter quarters quarterly yesterday previous
@@ -34,6 +34,11 @@ first:  # phrases that hold a word of the calendar or of a topic, and so go befo
   - ['накладн\w+ расход\w+|cost base', THING]
   - ['ср(?:едн\w+)? чек\w*|average (?:ticket|order)(?: size| value)?', AVERAGE INVOICE SALES]
   - ['(?:сколько )?процент(?:ы|ов|ам)(.*?) (?:по|за) (?:кредит|займ)\w*', HOWMUCH проценты \1]
+  - ['(?:сколько )?процент(?:ы|ов|ам)(?! (?:от|выручк|доход|расход|прибыл))(.*?) банку', HOWMUCH проценты банку \1]
+  - ['банку(.*?) (?:в виде )?процент(?:ы|ов|ами)', \1 проценты банку]
+  - ['сколько процентов(?= (?:мы )?(?:(?:за|у|вы)?платил|отдал))', HOWMUCH проценты]
+  - ['interest(.*? (?:pay|paid))(?: to)? the bank', bank interest \1]
+  - ['(?:(?<=pay )|(?<=paid ))the bank in (interest|fees|charges)', bank \1]
   - ['interest(.*?) on (?:the |our )?(?:bank )?loans?', interest \1]
   - ['тел[оау](?= (?:кредит|займ))|principal(?= (?:on|of|is|left))|на руки(?=.*(?:плат|выда|получ))', '']
   - ['((?:зарплат\w+|фот|зп|з/п|оплат\w+ труда).*?) (?:вместе )?(?:со?|с учетом|включая|плюс) (?:всеми |всех )?(?:страхов\w+ )?(?:взнос|налог|отчислени)\w+', \1 и взносы]
@@ -85,6 +90,7 @@ phrases:  # in this order
   - ['(?:eating|eats)(?: up| into)? (?:all )?(?:our|my|the) profits?|съеда\w+ (?:всю |нашу )?прибыль|куда (?:делись|делась|девались|деваются)', COST CATEGORY]
   - ['(?:which|what) (?:services?|products?|lines?|service lines?)(?= (?:makes?|brings?|earns?|sells?|made|brought|earned|sold))|как\w+ направлени\w+', SALES CATEGORY]
   - ['(biggest|largest|smallest|крупн\w+|больш\w+) (?:deal|сделк\w+)', \1 SINGLE SALES]
+  - ['(?:(?<=got )|(?<=is )|(?<=have )|(?<=have we )|(?<=have i ))(?:(?:put|set|tucked|stashed) (?:by|aside|away)|saved(?: up)?)(?= in (?:the |our |my )?ACCOUNT)(?!.*PERIOD)', LEFT]
   - ['(?:put) (?:by|aside|away)', THING]
   - ['(?<=spend |spent )(?:money )?on (?:the |our )?(?:books|records|reports?|pictures|displays?|calendars?|information|customers?|clients?|sales|business)|(?:sales|income|revenue) (?:of|from) (?:books|records|pictures|calendars)|на (?:книги|клиентов|покупателей|продажи|отчеты|базу|учет|бизнес)|(?:sell|sells|sold) (?:the )?(?:most|best)(?: of)?(?! (?:to|in|PERIOD))', THING]
   - ['(?:have|has) (?:we|i) got|(?:weve|ive|we have|i have) got(?! (?:paid|to))', '']
@@ -101,7 +107,7 @@ phrases:  # in this order
   - ['(?:get|gets|getting|got) (?=better|worse|bigger|smaller)|(?:есть )?о чем(?= беспок)|(?<=take )out(?= SUM)', '']
   - ['(?:make|meet)(?= (?:the )?ACCOUNT\d+)(?<=we make)(?<!did we make)(?<!do we make)', AFFORD]
   - ['что(?: у нас)? (?:с|по) (?=деньг)', CASH]
-  - ['what (?:is|does) an? |what is meant|(?<!is )mean(?=\W*$)|что так(?:ое|ая)|что (?:значит|означает)|how (?:do|can|could|should) (?:i|we)(?! (?:stand|compare|look|do|owe))|how to|стоит ли|как (?=\w+ть\b)', ADVICE]
+  - ['what (?:is|does) an? |what is meant|(?<!is )mean(?=\W*$)|что так(?:ое|ая)|что (?:значит|означает)|how (?:do|can|could|should) (?:i|we)(?! (?:stand|compare|look|do|owe))|how to|(?:стоит|выгодно|имеет смысл) ли|что (?:ты |вы )?посовету\w+|is it worth|как (?=\w+ть\b)', ADVICE]
   - ['(?:should|do|need) (?:i|we)(?: need to)?(?: be)? (?:worr\w+|concerned|look\w* at|deal\w* with|know|aware of|pay attention|focus\w*)(?: about| to| on)?|(?:i|we) (?:should|need to|ought to)(?: be)? (?:worr\w+|concerned|look at|know|aware of|deal with)(?: about)?', ATTENTION]
   - ['(?:needs?|requires?)(?: my| our)? attention|pay attention|red flags?|(?:everything|all|books|anything) (?:is |are |look |looks )?(?:ok|okay|all right|alright|fine|in order|wrong|off|odd)|review (?:find|found|show)', ATTENTION]
   - ['(?:(?:стоит|нужно|надо) )?(?:обратить внимание|беспокоиться|волноваться|переживать)|требует внимания|в порядке|все (?:ли )?(?:нормально|хорошо|ок)|что(?:-то)? не так|(?:показала|нашла) проверка', ATTENTION]

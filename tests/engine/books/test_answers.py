@@ -95,7 +95,7 @@ ANSWERS = {
     "How much did Birch pay us?": [": 0.00 EUR came into", "We paid them 360.00"],
     "НДС за 1 квартал": ["VAT to pay is 640.00 EUR, from 700.00 EUR on sales less 60.00 EUR"],
     "how much VAT do we owe": ["We owe 640.00"],
-    "top 1 customer": ["Alder Ltd: 3,000.00 EUR (86%)", "The other 1, together: 500.00"],
+    "top 1 customer": ["Alder Ltd: 3,000.00 EUR (86%)", "The only other, Birch: 500.00"],
     "average monthly sales": ["1,166.67 EUR a month. Whole months counted: 3"],
     "payments over 500 in March": ["1 in all, for 700.00"],
     "biggest payment this year": ["first:\n10 Feb 2026, Owen Vale"],
