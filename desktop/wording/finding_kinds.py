@@ -99,7 +99,7 @@ KINDS = {
         N_("Allow for these sums when you read cash, income and debts."),
     ),
     "other_currency/no_rate": (
-        N_("Foreign sums have no worth"),
+        N_("Foreign sums are left out of the totals"),
         N_(
             "{count} entry for {sum}, of {first_date}, is left out of the totals, which are in {own}.",
             "{count} entries for {sum}, the first of {first_date}, are left out of the totals, which are in {own}.",
