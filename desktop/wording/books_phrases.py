@@ -112,6 +112,7 @@ STATEMENTS = {
     "by_booking": N_("Counted by the day of the invoice or entry, not of its payment."),
     "debts_gross": N_("Counted with any VAT, less the payments that are posted."),
     "vat_in": N_("VAT is included."),
+    "only_vendors": N_("Only what was bought from vendors counts: no pay, taxes, interest or bank fees."),
     "vat_out": N_("VAT is not included."),
     "accounts": N_("Accounts: {names}."),
     "part_of": N_("That is {percent}% of the whole, which is {amount}."),

@@ -188,7 +188,7 @@ class Items:
     def _is_trade(self, account: Account) -> bool:
         if account.type == "expense":
             return account.use not in ("wages", "bank_fees", "exchange_loss") and not re.search(
-                r"\btax|налог|взнос", account.name, re.I
+                r"\btax|\binterest\b|налог|взнос|\bсбор\b|пошлин|\bпроцент", account.name, re.I
             )
         return account.use in ("receivable", "payable", "customer_credit", "vendor_credit", "sales", "discount")
 

@@ -240,6 +240,8 @@ class Measure:
         said = [Statement(basis)]
         if basis == "by_booking" and self.source.vat & {*self.view.known.used}:
             said.append(Statement("vat_in" if query.with_vat else "vat_out"))
+        if query.part == "trade" and self.tool in ("costs", "paid"):
+            said.append(Statement("only_vendors"))
         accounts = [*dict.fromkeys(self.chart[each.account].name for each in items)]
         is_narrowed = query.accounts or (not self.is_cash and (query.parties or query.part == "sales"))
         is_told = len(query.accounts) == 1 or {*accounts} <= {*shown}

@@ -134,7 +134,7 @@ def misses(office, answers):
 
 
 def test_an_answer_counts_what_the_words_mean_and_a_refusal_offers_what_is_answered(firm):
-    assert not misses(firm, ANSWERS)
+    assert not misses(firm, ANSWERS | {"top five suppliers": ["Only what was bought from vendors"]})
     refused = firm.workspace.assistant.ask(firm.approver, "sales in Paris in March", TODAY)
     assert refused.suggestion == "What was our income in March 2026?"
 
