@@ -15,7 +15,7 @@ from engine.core import Core, Service, needs
 from engine.ledger.chart import BUILT_IN
 from engine.ledger.invoices import READERS, Invoices, entry_key
 from engine.ledger.journal import Ledger
-from engine.ledger.records import DOCUMENT, TAX_CORRECTION, Document, Entry, Line, netted, side
+from engine.ledger.records import DOCUMENT, NOT_REVERSED, TAX_CORRECTION, Document, Entry, Line, netted, side
 from engine.ledger.translation import Translator
 from engine.ledger.vat_accounts import FORMER, SETTING, is_vat, vat_account
 from engine.payments.batches.data import BatchItem, entries_of
@@ -31,7 +31,7 @@ _BOOKED_TAX = (
     f"  OR key BETWEEN '{TAX_CORRECTION}{DOCUMENT}' || document_taxes.document || '#'"
     f"   AND '{TAX_CORRECTION}{DOCUMENT}' || document_taxes.document || '$'"
     " CROSS JOIN lines ON entry = entries.id"
-    " WHERE NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id) AND document_taxes.document"
+    f" WHERE {NOT_REVERSED} AND document_taxes.document"
     "  NOT IN (SELECT document FROM documents_in_journal UNION SELECT document FROM document_sources) GROUP BY 1, 2"
 )
 

@@ -16,7 +16,7 @@ from engine.core.notices import Notice
 from engine.core.workflow.runner import SYSTEM
 from engine.intake import originals
 from engine.intake.batch import Original, Taken, files_in
-from engine.store.files import disk_errors
+from engine.store.files import disk_errors, lock_file
 
 QUIET_SECONDS = 3.0
 SETTLED_SECONDS = 60.0  # a copy over the network can stall for longer than it takes to read half of it
@@ -162,8 +162,7 @@ class Inbox(Service):
         return folder
 
     def _lock(self) -> FileLock:
-        (self.store.home / "locks").mkdir(mode=0o700, exist_ok=True)
-        return FileLock(self.store.home / "locks" / "inbox", mode=0o600)
+        return lock_file(self.store.home, "inbox")
 
 
 def _stamp(path: Path) -> Stamp:

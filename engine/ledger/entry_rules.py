@@ -13,7 +13,18 @@ from engine.ledger.currencies import Currencies
 from engine.ledger.names import Parties, fold
 from engine.ledger.opening import expect_same_books
 from engine.ledger.periods import Periods, expect_open
-from engine.ledger.records import DOCUMENT, TAX_CORRECTION, TRANSLATION, DocumentKind, Entry, Line, side, translated_key
+from engine.ledger.records import (
+    DOCUMENT,
+    NOT_REVERSED,
+    TAX_CORRECTION,
+    TRANSLATION,
+    DocumentKind,
+    Entry,
+    Line,
+    followed_key,
+    side,
+    translated_key,
+)
 from engine.store import Store
 
 _Whose = tuple[DocumentKind, str, str]  # credit, by a folded name and a currency
@@ -26,10 +37,7 @@ _TAKEN = "SELECT 1 FROM entries WHERE key = ? OR reverses = (SELECT id FROM entr
 _CLOSED_OUT = (
     "SELECT reverses FROM entries WHERE reverses = (SELECT id FROM entries WHERE key = ?) AND kind = 'adjustment'"
 )
-_STANDING = (
-    "SELECT id FROM entries WHERE key > ? AND key < ?"
-    " AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id)"
-)
+_STANDING = f"SELECT id FROM entries WHERE key > ? AND key < ? AND {NOT_REVERSED}"
 
 
 def revalued() -> InputError:
@@ -141,7 +149,7 @@ class Checks:
         if entry.reverses and self._db.execute("SELECT 1 FROM entries WHERE reverses = ?", [entry.reverses]).fetchone():
             raise InputError("Entry {entry} has already been reversed.", entry=entry.reverses)
         if (stem := entry.key.removeprefix("reversal:")).startswith(TAX_CORRECTION):
-            key = stem.removeprefix(TAX_CORRECTION).rpartition("#")[0]
+            key = followed_key(stem, TAX_CORRECTION)
             if document := self._store.value(_CLOSED_OUT, key):
                 raise InputError("Entry {entry} has already been reversed.", entry=document)
 

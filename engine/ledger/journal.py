@@ -13,7 +13,7 @@ from engine.ledger.currencies import Currencies
 from engine.ledger.entry_rules import Checks
 from engine.ledger.names import Parties
 from engine.ledger.periods import Periods
-from engine.ledger.records import TRANSLATION, Entry, Line, Original, Posted
+from engine.ledger.records import NOT_REVERSED, TRANSLATION, Entry, Line, Original, Posted
 from engine.store import Store
 from engine.store.long_work import expect_books_free
 
@@ -95,9 +95,7 @@ class Ledger:
 
     def standing(self, stem: str) -> list[Posted]:
         """The numbered entries with this key that are not reversed."""
-        where = (
-            "key > ? AND key < ? AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id)"
-        )
+        where = f"key > ? AND key < ? AND {NOT_REVERSED}"
         return list(self._select(where, f"{stem}#", f"{stem}$"))
 
     def next_key(self, stem: str) -> str:

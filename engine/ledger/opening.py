@@ -16,7 +16,18 @@ from engine.base import InputError, Money, Month, Note, RefusedError
 from engine.base.money import money, share_of
 from engine.formats.notes import NAMED
 from engine.ledger.periods import Periods
-from engine.ledger.records import COUNTED, DOCUMENT, OPENING, TRANSLATION, Document, DocumentKind, Entry, Line, side
+from engine.ledger.records import (
+    COUNTED,
+    DOCUMENT,
+    NOT_REVERSED,
+    OPENING,
+    TRANSLATION,
+    Document,
+    DocumentKind,
+    Entry,
+    Line,
+    side,
+)
 from engine.store import Store
 from engine.store.connection import AMONG
 
@@ -29,7 +40,7 @@ OPENING_ENTRIES = "(SELECT id FROM entries WHERE {})".format(
 _STANDING = (
     "SELECT id, key, entries.date, origin, account, use, type, amount FROM entries CROSS JOIN lines ON entry = id"
     f" CROSS JOIN (SELECT id AS account, use, type FROM ledger_accounts) USING (account) WHERE key GLOB '{OPENING}*'"
-    " AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id) ORDER BY entries.id"
+    f" AND {NOT_REVERSED} ORDER BY entries.id"
 )
 _MOVED = (
     "SELECT account, use, sum(amount) FROM entries CROSS JOIN lines ON entry = entries.id"

@@ -13,7 +13,7 @@ from engine.ledger import opening
 from engine.ledger.journal import Ledger
 from engine.ledger.names import fold
 from engine.ledger.paid_directly import paid_directly
-from engine.ledger.records import MANUAL, Document, DocumentKind, Entry, Line, side
+from engine.ledger.records import MANUAL, NOT_REVERSED, Document, DocumentKind, Entry, Line, side
 
 PAID_WITHIN_DAYS = 90
 LINK = "link:"  # then a document's id and a loose line's
@@ -26,7 +26,7 @@ _MANUAL_DEBTS = (
     " CROSS JOIN lines ON entry = entries.id CROSS JOIN ledger_accounts ON ledger_accounts.id = account"
     f" WHERE key GLOB '{MANUAL}*' AND use IN ('receivable', 'payable') AND document IS NULL"
     " AND key NOT IN (SELECT entry FROM documents_in_journal)"
-    " AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id)"
+    f" AND {NOT_REVERSED}"
 )
 
 

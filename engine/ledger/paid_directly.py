@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from engine.ledger.names import fold
-from engine.ledger.records import DOCUMENT
+from engine.ledger.records import DOCUMENT, NOT_REVERSED
 from engine.store import Store
 from engine.store.connection import AMONG
 
@@ -18,7 +18,7 @@ _PAYMENTS = (
     " CROSS JOIN lines AS own ON own.entry = entries.id"
     " WHERE kind = 'payment' AND own.account IN (SELECT id FROM ledger_accounts WHERE type IN ('income', 'expense'))"
     " AND NOT EXISTS (SELECT 1 FROM lines WHERE entry = entries.id AND document IS NOT NULL)"
-    " AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id) GROUP BY entries.id"
+    f" AND {NOT_REVERSED} GROUP BY entries.id"
 )
 _UNPAID = (
     "SELECT documents.id, entries.id, number, party, name, documents.date, documents.currency, raised FROM documents"

@@ -17,6 +17,9 @@ TRANSLATION, TAX_CORRECTION = "worth:", "tax:"
 ADJUSTING = f"(kind = 'adjustment' OR key GLOB '{MANUAL}*')"  # in SQL: entries that the firm's other books lack
 EXCHANGED = ":exchange"  # after an entry's key: its other half, in another currency
 COUNTED = ":counted"  # after a payment's key: what takes it out of the opening balances, which held it already
+NOT_REVERSED = (
+    "NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id)"  # of a row of `entries`
+)
 
 AccountType = Literal["asset", "liability", "equity", "income", "expense"]
 DocumentKind = Literal["invoice", "bill"]
@@ -165,9 +168,14 @@ def side(kind: DocumentKind) -> int:
     return 1 if kind == "invoice" else -1
 
 
+def followed_key(key: str, prefix: str) -> str:
+    """Of the entry that a numbered one follows, such as a translation or a correction of tax."""
+    return key.removeprefix(prefix).rpartition("#")[0]
+
+
 def translated_key(translation: Entry) -> str:
     """Of the foreign entry that it values."""
-    return translation.key.removeprefix(TRANSLATION).rpartition("#")[0]
+    return followed_key(translation.key, TRANSLATION)
 
 
 def netted(lines: Iterable[Line]) -> list[Line]:

@@ -20,6 +20,7 @@ from engine.ledger.records import (
     Line,
     Original,
     Posted,
+    followed_key,
     translated_key,
 )
 
@@ -128,7 +129,7 @@ class Translator:
 
     def _inherited(self, entry: Entry) -> Fraction | None:
         """A correction of a document's tax takes the document's rate."""
-        key = entry.key.removeprefix(TAX_CORRECTION).rpartition("#")[0]
+        key = followed_key(entry.key, TAX_CORRECTION)
         issued = self._translation(key) if entry.key.startswith(TAX_CORRECTION) else None
         debt = issued and issued.lines[0]
         return Fraction(debt.amount, debt.original.amount) if debt and debt.original else None

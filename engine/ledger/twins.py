@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from engine.base import InputError
 from engine.ledger.bank_accounts import BankAccounts
 from engine.ledger.journal import Ledger
-from engine.ledger.records import Entry
+from engine.ledger.records import NOT_REVERSED, Entry
 from engine.store import Store
 from engine.store.connection import AMONG
 
@@ -25,7 +25,7 @@ _COMMON = frozenset(
     """ltd limited llc llp inc plc gmbh corp company the and payment transfer sepa bank ооо зао пао оао общество
     ограниченной ответственностью индивидуальный предприниматель""".split()  # noqa: SIM905
 )
-_STANDS = "reverses IS NULL AND NOT EXISTS (SELECT 1 FROM entries AS undone WHERE undone.reverses = entries.id)"
+_STANDS = f"reverses IS NULL AND {NOT_REVERSED}"
 _FREE = "NOT EXISTS (SELECT 1 FROM bank_lines WHERE entry = lines.entry AND position = lines.position)"
 # The ledger's lines on bank accounts that stand, and that no statement's line has.
 LOOSE = (

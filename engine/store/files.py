@@ -24,6 +24,13 @@ def busy() -> StorageError:
     return StorageError("Another program is keeping the workspace busy. Wait a moment and try again.")
 
 
+def lock_file(home: Path, name: str, *, wait: bool = True) -> FileLock:
+    """One of the workspace's, across threads and processes. Without `wait`, it raises Timeout while it is held."""
+    with disk_errors():
+        (folder := home / "locks").mkdir(mode=0o700, exist_ok=True)
+    return FileLock(folder / name, mode=0o600, timeout=-1 if wait else 0)
+
+
 @contextmanager
 def locked(path: Path, seconds: float = BUSY_SECONDS) -> Iterator[None]:
     """One holder across threads and processes. The system frees the lock of a killed process."""

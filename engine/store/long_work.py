@@ -5,8 +5,8 @@ kill the next sign-in does them. So it still happens whole or not at all, though
 """
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from engine.base import ConflictError, InputError, RefusedError
 from engine.store.database import Store
-from engine.store.files import disk_errors
+from engine.store.files import lock_file
 
 PART = 500  # lines, documents or payments
 TURN, PAUSE = 0.6, 0.12  # seconds with the write lock, and without it: a waiting SQLite asks again every 0.1
@@ -70,13 +70,9 @@ class LongWork:
     def unfinished(self) -> list[int]:
         return self._store.column("SELECT DISTINCT number FROM long_work WHERE kind = ?", self._kind)
 
-    @contextmanager
-    def claim(self, number: int, *, wait: bool = True) -> Iterator[None]:
+    def claim(self, number: int, *, wait: bool = True) -> FileLock:
         """One worker across threads and processes. Without `wait`, it raises Timeout while there is another."""
-        with disk_errors():
-            (folder := self._store.home / "locks").mkdir(mode=0o700, exist_ok=True)
-        with FileLock(folder / f"{self._kind}-{number % LOCKS}", mode=0o600, timeout=-1 if wait else 0):
-            yield
+        return lock_file(self._store.home, f"{self._kind}-{number % LOCKS}", wait=wait)
 
     def run(self, number: int, apply: Apply) -> None:
         """Call with the claim."""

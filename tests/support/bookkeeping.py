@@ -3,6 +3,8 @@
 from datetime import date
 
 from engine.formats.bank.statement import Movement, Statement
+from engine.ledger.importing.file_kinds import read_contents
+from engine.ledger.importing.sources import contents_of
 from engine.ledger.records import DocumentRow
 from engine.payments.records import Match, Share
 
@@ -55,3 +57,7 @@ def import_signed(office, paths, **options):
     if outcome.batch:
         office.workspace.batches.approve(office.approver, outcome.batch)
     return outcome
+
+
+def read_files(paths, kind, currency, answers=None, earlier=()):
+    return read_contents(contents_of(paths), kind, currency, answers or {}, earlier)

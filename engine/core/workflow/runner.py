@@ -10,7 +10,7 @@ from filelock import FileLock
 from engine.base import ConflictError, StorageError
 from engine.core.workflow.cases import Cases
 from engine.core.workflow.definition import Case, D, Effort, Outcome, Step, Workflow
-from engine.store.files import disk_errors
+from engine.store.files import lock_file
 from models.errors import CancelledError, ModelError
 
 SYSTEM = "system"
@@ -83,10 +83,7 @@ def advance(
 
 def lock(cases: Cases[D], name: str) -> FileLock:
     """One runner per name across threads and processes. The system frees the lock of a killed process."""
-    folder = cases.store.home / "locks"
-    with disk_errors():
-        folder.mkdir(mode=0o700, exist_ok=True)
-    return FileLock(folder / name, mode=0o600)
+    return lock_file(cases.store.home, name)
 
 
 def attempt(

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from engine.base import InputError
 from engine.formats.currencies import read_currency
@@ -22,7 +21,6 @@ from engine.ledger.importing.journal_table import JOURNAL, is_journal, is_paired
 from engine.ledger.importing.parsed_books import TABLE_KINDS, NoCurrencyError, ParsedFile, UnknownKindError
 from engine.ledger.importing.quickbooks import read_quickbooks
 from engine.ledger.importing.quickbooks_desktop import read_iif
-from engine.ledger.importing.sources import contents_of
 from engine.ledger.invoice_files import read_papers
 
 _VOCABULARIES = {
@@ -38,16 +36,6 @@ _SIDES = Vocabulary(
 )
 _EITHER = "invoices or bills"
 Reader = Callable[[str], ParsedFile]  # takes the currency for amounts that name none
-
-
-def read_files(
-    paths: Sequence[Path],
-    kind: str | None,
-    currency: str,
-    answers: Mapping[str, Answers] | None = None,
-    earlier: tuple[Layout, ...] = (),
-) -> list[ParsedFile]:
-    return read_contents(contents_of(paths), kind, currency, answers or {}, earlier)
 
 
 def read_contents(

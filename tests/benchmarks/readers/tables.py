@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from engine.formats.bank.reading import read_statement
 from engine.formats.faq import read_faq
 from engine.formats.workbook import Workbook
-from engine.ledger.importing.file_kinds import read_files
 from engine.ledger.invoice_files import read_document_file
 from tests.benchmarks.readers import Case
+from tests.support.bookkeeping import read_files
 
 HEADINGS = ("Date", "Name", "Reference", "Amount", "Balance")
 

@@ -8,10 +8,10 @@ import pytest
 from engine.formats.bank.reading import read_statement
 from engine.formats.faq import read_faq
 from engine.formats.workbook import Workbook
-from engine.ledger.importing.file_kinds import read_files
 from engine.ledger.invoice_files import read_document_file
 from engine.payments.history_file import read_history
 from engine.quality.evaluation.golden import read_golden
+from tests.support.bookkeeping import read_files
 
 
 def counted(records, coverage):

@@ -8,9 +8,9 @@ import pytest
 from engine.formats.bank.reading import read_statement
 from engine.formats.faq import read_faq
 from engine.formats.tables.layout import Answers
-from engine.ledger.importing.file_kinds import read_files
 from engine.ledger.invoice_files import read_document_file
 from tests import ROOT
+from tests.support.bookkeeping import read_files
 from tests.support.fuzzing import fuzz
 
 INPUTS = ROOT / "tests/fixtures" / "inputs"

@@ -4,8 +4,8 @@ import pytest
 
 from engine.formats.tables.coverage import QuestionError
 from engine.formats.tables.layout import Answers
-from engine.ledger.importing.file_kinds import read_files
 from engine.ledger.invoice_files import read_document_file
+from tests.support.bookkeeping import read_files
 
 
 def listing(headings, *rows):
