@@ -27,7 +27,7 @@ def statement_lines(books: Books) -> Iterator[Fault]:
             case = queries.case_id(number)
             values: dict[str, str | int] = {"month": month, "count": count, "date": day, "case": case}
             values |= {"stake": amount} if amount else {}
-            sighting = Sighting(kind=kind, subject=month, severity="medium", values=values)
+            sighting = Sighting.of(kind, month, **values)
             yield Fault(sighting=sighting, date=date.fromisoformat(day))
 
 

@@ -59,10 +59,10 @@ class Comparer:
         return self._store.value(query, close, by.name) not in (None, _digest(standing))
 
     def _read(self, by: Person, month: date) -> Standing:
-        last, periods = month_end(month), self._financials.ledger.periods
+        last, first_open = month_end(month), self._financials.ledger.periods.first_open(date.min)
         query = f"SELECT min(date) FROM entries WHERE date >= ? AND date < ? AND id NOT IN {UNDONE}"
-        oldest = self._store.value(query, periods.first_open(date.min).isoformat(), month.isoformat())
-        days = min(month, periods.first_open(date.min)).isoformat(), last.isoformat()
+        oldest = self._store.value(query, first_open.isoformat(), month.isoformat())
+        days = min(month, first_open).isoformat(), last.isoformat()
         return Standing(
             banks=tuple(
                 each.but(causes=tuple(cause.but(items=()) for cause in each.causes))

@@ -6,7 +6,7 @@ from datetime import date
 
 from engine.ledger.bank_accounts import BankAccounts
 from engine.ledger.journal import Ledger
-from engine.ledger.records import Entry, Line
+from engine.ledger.records import Entry, Line, followed_key
 from engine.ledger.twins import MOVED
 
 _BOOKED = (
@@ -29,7 +29,7 @@ def misplaced(ledger: Ledger) -> Iterator[tuple[str, Entry]]:
             about[key] = facts
             lacking[key].update({source.account: amount, account: -amount})
     for numbered, *facts, account, amount in db.execute(_MOVES, [MOVED]):
-        about[key := numbered.removeprefix(MOVED).rpartition("#")[0]] = facts
+        about[key := followed_key(numbered, MOVED)] = facts
         lacking[key][account] -= amount
     for key, sums in lacking.items():
         if lines := tuple(Line(account=account, amount=amount) for account, amount in sums.items() if amount):

@@ -71,9 +71,8 @@ def _equal_bills(books: Books, vendors: set[int | None], amount: int, besides: t
 def _twice(books: Books, sighting: Sighting) -> Evidence | None:
     """The payment was reversed, or something else has since been set against the document."""
     (document,) = sighting.figures["amount"].rows.documents or ()
-    later = books.ledger.store.column("SELECT DISTINCT entry FROM lines WHERE document = ? ORDER BY entry", document)[
-        1:
-    ]
+    query = "SELECT DISTINCT entry FROM lines WHERE document = ? ORDER BY entry"
+    later = books.ledger.store.column(query, document)[1:]
     return _by("entry_reversed", books.reversed.get(int(sighting.values["entry"]))) or _by("offset", *later[:_NAMED])
 
 

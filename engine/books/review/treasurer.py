@@ -142,7 +142,7 @@ def _bills(facts: Facts) -> Sighting | Evidence | None:
     figures = {"amount": due} | ({"cash": cash.held} if cash.known else {})
     values: dict[str, str | int] = {"count": len(bills), "until": until.isoformat()}
     if bills and due.amount * 100 > cash.held.amount * BILL_PERCENT:
-        return Sighting(kind="bills_due", subject="bills", severity="medium", figures=figures, values=values)
+        return Sighting.of("bills_due", "bills", **figures, **values)
     if not _accounted_for(facts, "bills_due", cash.bills.items):
         return None
     return Evidence(code="bills_covered" if bills else "bills_settled", figures=figures, values=values)
