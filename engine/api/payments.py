@@ -30,8 +30,9 @@ from engine.payments.offsets import Offset
 from engine.payments.postings import check_match, describe, left_over, vat_in
 from engine.payments.records import Basis, Match, Proposal, Share
 from engine.payments.report import Report
-from engine.payments.service import Matched, PaymentPage, PaymentRow, Payments, PaymentView
+from engine.payments.service import Payments
 from engine.payments.statement_import import ImportResult, StatementImporter, StatementPreview
+from engine.payments.views import Matched, PaymentPage, PaymentRow, PaymentView
 from engine.payments.workflow import RUNNING, STATES, UNPOSTED
 from engine.workspace import Workspace
 

@@ -12,8 +12,9 @@ from engine.ledger.invoices import READERS, Invoices
 from engine.ledger.records import Document
 from engine.payments.data import Payment
 from engine.payments.records import Match
-from engine.payments.service import Payments, PaymentView
+from engine.payments.service import Payments
 from engine.payments.statement_import import StatementImporter
+from engine.payments.views import PaymentView
 from engine.payments.workflow import PAYMENTS, obstacles
 
 
