@@ -1,6 +1,5 @@
 """What people do with payments: start a run, read, match, undo and set aside."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -18,7 +17,7 @@ from engine.payments.batches.posting import Books
 from engine.payments.batches.service import Batches
 from engine.payments.booking.adviser import founded
 from engine.payments.booking.service import BookingRules
-from engine.payments.booking.words import plain_name
+from engine.payments.booking.words import expect_name, plain_name
 from engine.payments.calibration import MatchCalibration
 from engine.payments.data import BOOKED, OPEN, READY, Payment, PaymentState
 from engine.payments.outstanding import Outstanding, fits, within
@@ -258,8 +257,7 @@ class Payments(Service):
                     number=item.number,
                     cases=", ".join(map(queries.case_id, takers[:5])),
                 )
-        if len(match.party) > MAX_PARTY or re.search("[\x00-\x1f\ud800-\udfff]", match.party):
-            raise InputError("A name is one line of up to {limit} characters.", limit=MAX_PARTY)
+        expect_name(match.party, MAX_PARTY)
         parties = {item.party for item in items.values()}
         account = self.ledger.chart.find(match.account) if match.account else None
         party = match.party.strip() or (parties.pop() if len(parties) == 1 else "")

@@ -43,9 +43,8 @@ Kinds = dict[frozenset[str], list[Lesson]]  # by the lasting words of the refere
 class Habits:
     def __init__(self, lessons: Iterable[Lesson]) -> None:
         self._named: dict[tuple[str, str], Kinds] = defaultdict(dict)
-        self._signed: dict[tuple[str, str], dict[str, str]] = defaultdict(
-            dict
-        )  # names, by a word or a number of theirs
+        # Names, by a word or a number of theirs.
+        self._signed: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         for lesson in sorted(lessons, key=lambda each: each.movement.date, reverse=True):
             movement = lesson.movement
             direction, name = queue_of(movement), name_of(movement.counterparty)

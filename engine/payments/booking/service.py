@@ -18,7 +18,7 @@ from engine.payments import queries
 from engine.payments.booking.adviser import Adviser
 from engine.payments.booking.habits import Habits, Lesson, terms_for
 from engine.payments.booking.terms import Rule, RuleBook, Terms
-from engine.payments.booking.words import name_words, stems
+from engine.payments.booking.words import expect_name, name_words, stems
 from engine.payments.data import OPEN, Payment
 from engine.payments.records import Match
 
@@ -202,8 +202,8 @@ class BookingRules(Service):
 
     def _conditions(self, terms: Terms) -> Terms:
         texts = {name: " ".join(getattr(terms, name).split()) for name in ("counterparty", "words", "party")}
-        if any(len(text) > MAX_TEXT or re.search("[\x00-\x1f\ud800-\udfff]", text) for text in texts.values()):
-            raise InputError("A name is one line of up to {limit} characters.", limit=MAX_TEXT)
+        for text in texts.values():
+            expect_name(text, MAX_TEXT)
         if not (name_words(texts["counterparty"]) or stems(texts["words"])):
             raise InputError("A rule needs a counterparty, or words of the reference.")
         sums = [each for each in (terms.least, terms.most) if each is not None]

@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 
+from engine.base import InputError
 from engine.payments.matching.names import Name, read_name
 from kb.dates import english_months, months
 from kb.text import fold
@@ -41,6 +42,11 @@ def lasting(reference: str) -> dict[str, str]:
 @lru_cache(maxsize=KEPT)
 def purpose(reference: str) -> frozenset[str]:
     return frozenset(lasting(reference))
+
+
+def expect_name(text: str, limit: int) -> None:
+    if len(text) > limit or re.search("[\x00-\x1f\ud800-\udfff]", text):
+        raise InputError("A name is one line of up to {limit} characters.", limit=limit)
 
 
 def plain_name(counterparty: str) -> str:
