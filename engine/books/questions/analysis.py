@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from engine.books.questions.items import Item
 from engine.books.questions.measures import Measure, by_event, percent, total
+from engine.books.questions.periods import DAY, before, whole
 from engine.books.questions.records import Answer, CannotTell, Grouping, Period, Query, Statement
 from engine.books.questions.snapshot import LISTED, Snapshot, period_of, room, the_other
-from engine.books.questions.spans import DAY, before, whole
 
 ALL_LISTED, MOST_STRETCHES = 20, 62
 

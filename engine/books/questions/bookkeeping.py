@@ -2,9 +2,9 @@
 
 from datetime import date
 
+from engine.books.questions.periods import whole
 from engine.books.questions.records import Answer, CannotTell, Query, Statement
 from engine.books.questions.snapshot import LISTED, Snapshot
-from engine.books.questions.spans import whole
 from engine.books.review.findings import Findings
 from engine.books.review.records import Finding, ReviewState
 from engine.ledger.financial_statements import month_start

@@ -8,9 +8,9 @@ from datetime import date
 from engine.base import Value
 from engine.books.questions import analysis, tools
 from engine.books.questions.bookkeeping import doubts
+from engine.books.questions.periods import whole
 from engine.books.questions.records import CannotTell, Query, Statement
 from engine.books.questions.snapshot import Snapshot
-from engine.books.questions.spans import whole
 from engine.books.questions.topics import Choice, Topic
 from engine.books.review.findings import Findings
 from engine.books.review.records import Group

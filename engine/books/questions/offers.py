@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from engine.books.questions.periods import whole
 from engine.books.questions.records import Period, Query
-from engine.books.questions.spans import whole
 from kb.dates import months
 
 # How each is asked in English and in Russian, and then how it takes a name.

@@ -1,35 +1,28 @@
 """A question as a `Query`. Every word must be accounted for, so that nothing which narrows it is silently dropped."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from engine.books.questions.intent import PAPERS, Intent
 from engine.books.questions.lexicon import is_russian, lexicon
 from engine.books.questions.naming import PARTY, Payee
 from engine.books.questions.parts import Parts, cleaned, parts_of
-from engine.books.questions.records import CannotTell, Grouping, Known, Query
-from engine.books.questions.spans import ORDINALS, months_in
+from engine.books.questions.periods import months_in
+from engine.books.questions.records import CannotTell, Known, Query, strange
+from engine.books.questions.spans import ORDINALS
 from engine.books.questions.subjects import ACCOUNT, Closeness, Subject, every_topic, together
 from engine.books.questions.timing import timed
 from engine.books.questions.tools import TOOLS, Tool
+from engine.books.questions.views import shown
 from engine.ledger.records import Account
 from engine.ledger.vat_accounts import is_vat
 
-MAX_LISTED = 50
 _ANYWHERE = "WE US TO FROM AND ONLY MONEY HOWMUCH NOW YET IT LEAD PERIOD LIST SO PERCENT PARTY ACCOUNT HOW"
-_STRETCHES: dict[str, Grouping] = {
-    "MONTH": "month",
-    "QUARTER": "quarter",
-    "YEAR": "year",
-    "WEEK": "week",
-    "DAY": "days",
-}
 _MEASURES = (
     "SALES INCOME EARN COST BUY PROFIT LOSS MARGIN PAY PAYMENT IN OUT OWE DEBTORS CREDITORS UNPAID LATE DUE CASH MONEY"
     " BALANCE INVOICE BILL VAT FLOW RUNWAY AFFORD RECONCILE ATTENTION NUMBER"
 )
-_RANKS = "TOP BOTTOM BEST WORST COUNT"
 _THING = re.compile(
     r"\b(?:af+ord|buy|купить|покупку|потянем|себе) ((?:(?:[^\W\dA-Z]+|ACCOUNT\d+) ){1,5})(?:for"
     r"|costing|за) SUM|SUM (?:on|for|на) ((?:[^\W\dA-Z]+\b ?){1,4})"
@@ -130,7 +123,7 @@ class _Reading:
             raise self._unknown() or CannotTell("no_tool")
         tool, it = TOOLS[name], self.parts
         query = base.but(follows=True) if base and base.tool == name else Query(tool=name, follows=bool(base))
-        for step in (self._named, self._counted, self._shown):
+        for step in (self._named, self._counted, partial(shown, it)):
             try:
                 query = step(query, tool, base)
             except CannotTell as fault:
@@ -143,7 +136,7 @@ class _Reading:
         if strict and (fault_found := self._unknown(name) or next(iter(self._faults), None)):
             raise fault_found
         if strict and it.left():
-            raise CannotTell("future") if it.has("FUTURE") and tool.looks != "ahead" else _strange(it.left())
+            raise CannotTell("future") if it.has("FUTURE") and tool.looks != "ahead" else strange(it.left())
         return query
 
     def _unknown(self, tool: str = "") -> CannotTell | None:
@@ -158,7 +151,7 @@ class _Reading:
         bought = _THING.search(self.parts.text) if tool == "afford" else None
         if bought and not _RECURRING.search(bought[0]):  # what a stated sum would buy changes nothing
             unknown = [word for word in unknown if word not in bought[0].split()]
-        return _strange(unknown) if unknown and (tool or self.parts.roles) else None
+        return strange(unknown) if unknown and (tool or self.parts.roles) else None
 
     def _gather(self) -> None:
         """Words for accounts that no "and" parts mean one thing together."""
@@ -173,7 +166,7 @@ class _Reading:
                 is_named = re.match(
                     "(?:(?:TO|FROM|COST|SALES|PAYMENT) )*(?:PARTY|ACCOUNT)", " ".join(it.roles[at + 1 :])
                 )
-                self._faults += [] if is_named else [_strange([it.said[role]])]
+                self._faults += [] if is_named else [strange([it.said[role]])]
                 groups.append((excepted := it.take(role), []))
             elif role in ("AND", "COMPARE") or (excepted and role not in ("TO", "FROM", "COST", "SALES", "PAYMENT")):
                 groups.append((excepted := excepted and role == "AND", []))
@@ -311,7 +304,7 @@ class _Reading:
         if query.tool in ("profit", "margin") and it.has("GROSS"):
             direct = [each for each in self.known.accounts if each.use == "purchases" and each.id in self.known.used]
             if not any(not each.id.startswith("std.") for each in direct):
-                raise _strange([it.said["GROSS"]])
+                raise strange([it.said["GROSS"]])
             sold = [
                 each for each in self.known.accounts if each.use in ("sales", "discount") and each.id in self.known.used
             ]
@@ -323,107 +316,3 @@ class _Reading:
         it.take("SUM")
         number, days = it.number or query.number, it.days or query.days
         return query.but(amount=it.sums[0] if it.sums else query.amount, number=number, days=days)
-
-    def _shown(self, query: Query, tool: Tool, base: Query | None) -> Query:
-        it = self.parts
-        if it.count is not None and not 0 < it.count <= MAX_LISTED:
-            raise CannotTell("long_list", limit=MAX_LISTED)
-        if base and base.tool != query.tool and tool.sums and TOOLS[base.tool].sums and not it.has("HOWMUCH WHEN WHO"):
-            by = base.by if base.by != "party" or tool.party else ""
-            view = base.view if base.view in ("why", "average") else ""
-            query = query.but(by=by, order=base.order if by else "", count=base.count if by else None, view=view)
-        if tool.sums:
-            query = self._sum_view(query, tool)
-        elif tool.party and query.tool != "document":
-            it.take("WHO WHOM EACH HOWMANY CATEGORY MORE")
-            is_listed = it.take("OLDEST") or it.has(PAPERS)
-            query = query.but(view="first" if it.has("OLDEST") else "list" if is_listed else query.view)
-            query = query.but(order="least") if it.take("BOTTOM") else query
-            it.take("TOP")
-        elif query.tool in ("cash", "balance") and it.take("BYMONTH"):
-            query = query.but(by="month")
-        return query.but(count=it.count or query.count) if tool.lists and it.take("COUNT") else query
-
-    def _sum_view(self, query: Query, tool: Tool) -> Query:
-        it = self.parts
-        events = tool.limits and query.tool not in ("revenue", "costs")
-        per = next((unit for role, unit in _STRETCHES.items() if it.has(f"PER{role}")), None)
-        by = next((unit for role, unit in _STRETCHES.items() if it.take(f"BY{role}")), "")
-        if it.take("WHY"):
-            it.take("COMPARE MORE LOSS TOP BOTTOM")
-            return query.but(view="why", by="", order="", count=None)
-        if it.take("SHARE"):
-            if not (query.parties or query.accounts):
-                raise _strange([it.said["SHARE"]])
-            return query.but(view="of_income" if query.tool == "costs" and it.has("SALES INCOME") else "share", by="")
-        if it.take("AVERAGE") or (per and not by and not it.has("CATEGORY")):
-            unit = per or next((own for role, own in _STRETCHES.items() if it.has(role)), None) or by
-            it.take("".join(f"PER{role} {role} " for role, own in _STRETCHES.items() if own == unit))
-            if not unit and query.accounts and not it.has("COST SALES INCOME PAY EARN"):
-                raise _strange([it.said["AVERAGE"]])  # an average wage is not the average of all wages
-            if not unit and events and it.has(f"PAYMENT {PAPERS}"):
-                return query.but(view="mean", by="")
-            if (not unit and it.said.get("SALES") in ("sale", "продажа")) or (it.has("BUY") and not unit):
-                return query.but(view="mean", by="")
-            return query.but(view="average", by=unit or "month", order="")
-        if per and it.take("PERMONTH"):
-            by = by or "month"
-        ranked = it.has(_RANKS) or (it.has("MORE") and it.has("WHO WHOM"))
-        if not by and (ranked or it.has("EACH")):
-            by = next((unit for role, unit in _STRETCHES.items() if it.take(role)), "")
-            by = by or ("month" if it.has("WHEN") and not it.has("PAYMENT " + PAPERS) and it.take("WHEN") else "")
-        if by:
-            it.take("CATEGORY EACH" + (" MONTH" if by == "month" else ""))
-        elif (
-            tool.party
-            and (
-                it.has("WHO WHOM")
-                or (
-                    it.has("CUSTOMER VENDOR")
-                    and (
-                        ranked
-                        or it.has("EACH HOWMANY LIST CATEGORY")
-                        or query.follows
-                        or re.search(r"\b(?:which|как[иоа]\w+)", it.text)
-                    )
-                )
-            )
-            and not it.has("LAST FIRST")
-        ):
-            by = "party"
-            it.take("WHO WHOM EACH CATEGORY MORE" + ("" if it.has("TIMES") else " HOWMANY"))
-        elif it.has("CATEGORY") and query.tool != "vat" and it.take("CATEGORY"):
-            by = "account"
-        elif (tool.limits and it.has("LAST FIRST")) or (tool.limits and it.has("WHEN") and not ranked):
-            it.take("LAST FIRST WHEN WHO WHOM")
-            return query.but(view="first" if it.has("FIRST") else "last" if it.has("LAST") else "list", by="")
-        elif events and it.take("HOWMANY TIMES"):
-            return query.but(view="count", by="")
-        elif ranked and tool.limits:
-            is_single = (
-                (events and (it.has(f"PAYMENT {PAPERS} IN OUT") or bool(query.parties)))
-                or it.has("SINGLE")
-                or it.said.get("SALES") in ("sale", "продажа")
-                or it.has("BUY")
-            )
-            it.take("SINGLE WHEN")
-            query, by = (query.but(view="list", by=""), "") if is_single else (query, query.by or "account")
-        elif query.over or query.under or (events and it.has("LIST")):
-            query = query.but(view="list")
-        if ranked and (by or query.view == "list"):
-            is_cost = query.tool in ("costs", "paid") and by not in ("party", "account")
-            if it.has("WORST") and by == "party":
-                raise _strange([it.said["WORST"]])
-            it.take(_RANKS)
-            least = (
-                it.has("BOTTOM") or it.has("BEST" if is_cost else "WORST") or it.said.get("MORE") in ("less", "меньше")
-            )
-            query = query.but(order="least" if least != (it.has("LOSS") and not it.has("WORST")) else "most")
-        if by and query.tool == "vat" and by == "account":
-            raise _strange([it.said["CATEGORY"]])
-        return query.but(by=by, view="") if by else query
-
-
-def _strange(words: Sequence[str]) -> CannotTell:
-    said = next(filter(None, words), "")[:60]
-    return CannotTell("unknown_words", words=said) if said else CannotTell("no_tool")

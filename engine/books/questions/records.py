@@ -107,3 +107,8 @@ class CannotTell(Exception):
     def __init__(self, code: str, /, **values: date | str | int) -> None:
         super().__init__(code)
         self.reason = Statement(code, **values)
+
+
+def strange(words: Sequence[str]) -> CannotTell:
+    said = next(filter(None, words), "")[:60]
+    return CannotTell("unknown_words", words=said) if said else CannotTell("no_tool")

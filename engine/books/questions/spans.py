@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from typing import TypeVar
 
+from engine.books.questions.periods import DAY, LENGTHS, in_years, joined_unit, last_months, moved_by, whole
 from engine.books.questions.records import CannotTell, Period, Unit
-from engine.ledger.financial_statements import month_end, month_start
+from engine.ledger.financial_statements import month_start
 from kb.dates import day_of, english_months, month_number, russian_months
 
 K = TypeVar("K")
 MARK = "PERIOD"
-DAY = timedelta(days=1)
 ORDINALS = (r"first|1st|перв\w+|i", r"second|2nd|втор\w+|ii", r"third|3rd|трет\w+|iii", r"fourth|4th|четверт\w+|iv")
 _COUNTS = {
     1: "one|один|одну",
@@ -46,7 +46,6 @@ _UNITS: dict[Unit, str] = {
     "quarter": r"quarters?|qtr|квартал\w*|кв",
     "year": "years?|yr|год(?:а|у|ом|е)?|лет",
 }
-_LENGTHS = {"month": 1, "quarter": 3, "year": 12}
 _SHIFTS = {
     -2: r"позапрошл\w+",
     -1: r"last|previous|prior|прошл\w+|прошедш\w+|предыдущ\w+|минувш\w+",
@@ -116,32 +115,6 @@ def count_of(text: str) -> int:
     return int(text) if text.isdecimal() else _which(_COUNTS, text)
 
 
-def whole(unit: Unit, day: date, shift: int = 0) -> Period:
-    """The calendar week, month, quarter or year that is `shift` away from the one that holds `day`."""
-    if unit == "week":
-        monday = day + (7 * shift - day.weekday()) * DAY
-        return Period(since=monday, until=monday + 6 * DAY, unit=unit)
-    if unit not in _LENGTHS:
-        return Period(since=day + shift * DAY, until=day + shift * DAY)
-    length = _LENGTHS[unit]
-    first = month_start(day, shift * length - (day.month - 1) % length)
-    return Period(since=first, until=month_start(first, length) - DAY, unit=unit)
-
-
-def months_in(period: Period) -> int:
-    return (period.until.year - period.since.year) * 12 + period.until.month - period.since.month + 1
-
-
-def before(period: Period, *, year: bool = False) -> Period:
-    """The period before, or the same one a year earlier. One that is still running gets the same part of it."""
-    since, until = period.since, period.until
-    if period.unit in ("days", "week") and not year:
-        step = 7 * DAY if period.unit == "week" else until - since + DAY
-        return period.but(since=since - step, until=until - step)
-    months = 12 if year else _LENGTHS.get(period.unit, months_in(period))
-    return period.but(since=_moved(since, -months), until=_moved(until, -months))
-
-
 def is_calendar(word: str) -> bool:
     return bool(re.fullmatch(rf"may|{MONTH}|{_SHIFT}|{_UNIT}|{COUNT}|\d+|{'|'.join(_SEASONS.values())}|today", word))
 
@@ -164,7 +137,7 @@ def read_periods(text: str, today: date, *, ahead: bool = False, comparing: bool
     text = re.sub(rf"\b(with|to|than|against|vs|versus|and) the {MARK}", rf"\1 {MARK}", text)
     periods = reader.dated(periods, comparing or f"{MARK} к {MARK}" in text)
     if len(periods) == 2 and periods[0] == periods[1] and is_last:  # "this October against last October"
-        periods[1] = _in_years(periods[1], -1)
+        periods[1] = in_years(periods[1], -1)
     while (span := _RANGE.search(text)) and not (comparing and len(periods) == 2 and "-" not in span[0]):
         at = text[: span.start()].count(MARK)
         periods[at : at + 2] = [reader.between(*periods[at : at + 2])]
@@ -187,7 +160,7 @@ def _edged(text: str, periods: list[Period], today: date, comparing: bool, start
             edge = "until"
         elif match["onwards"]:
             edge = "since"
-        unit = _joined(each)
+        unit = joined_unit(each)
         if edge in ("since", "after"):
             since = each.since if edge == "since" else each.until + DAY
             each = Period(since=since, until=max(today, since), unit=unit)
@@ -205,7 +178,7 @@ def _edged(text: str, periods: list[Period], today: date, comparing: bool, start
         since, until = max(each.since for each in made), min(each.until for each in made)
         if since <= until and (edges or not re.search(rf"{MARK},? (?:and|or|и|или)\b", text)):
             inner = [each for each in made if (each.since, each.until) == (since, until)]
-            made = inner[:1] or [Period(since=since, until=until, unit=_joined(*made))]
+            made = inner[:1] or [Period(since=since, until=until, unit=joined_unit(*made))]
     return Spans(text, made, min(edges, default=""))
 
 
@@ -225,22 +198,22 @@ class _Reader:
             if each not in self.guessed or (each.since.month == anchor.month and comparing and each.unit != "days"):
                 return each
             years = anchor.year - each.since.year
-            if stated[0].unit != "year" and _in_years(each, years).since > max(self.today, anchor):
+            if stated[0].unit != "year" and in_years(each, years).since > max(self.today, anchor):
                 years -= not self.ahead
-            self.guessed.add(moved := _in_years(each, years))
+            self.guessed.add(moved := in_years(each, years))
             return moved
 
         return [*map(placed, periods)]
 
     def between(self, first: Period, last: Period) -> Period:
         if last in self.guessed and last.until < first.since and first.since.year == self.today.year:
-            last = _in_years(last, 1)  # "from January to June", asked in April
+            last = in_years(last, 1)  # "from January to June", asked in April
         if first in self.guessed:
-            first = _in_years(first, last.since.year - first.since.year)
-            first = _in_years(first, -(first.since > last.until))
+            first = in_years(first, last.since.year - first.since.year)
+            first = in_years(first, -(first.since > last.until))
         if first.since > last.until:
             raise CannotTell("odd_period")
-        return Period(since=first.since, until=last.until, unit=_joined(first, last))
+        return Period(since=first.since, until=last.until, unit=joined_unit(first, last))
 
     def rules(self) -> list[tuple[str, Callable[[re.Match[str]], Period]]]:
         today = self.today
@@ -299,7 +272,7 @@ class _Reader:
                 rf"| целый)?|all) (?P<unit>{_UNIT})(?! of| 20)",
                 self.relative,
             ),
-            ("(?:последние )?полгода|последнее полугодие|(?:last|past) half[ -]year", lambda _: _last_months(today, 6)),
+            ("(?:последние )?полгода|последнее полугодие|(?:last|past) half[ -]year", lambda _: last_months(today, 6)),
             (
                 r"(?:of )?all[ -]time|ever(?! since)|когда-(?:либо|нибудь)|"
                 r"since (?:we (?:started|opened|began)|the (?:start|beginning)(?!"
@@ -352,16 +325,16 @@ class _Reader:
             raise CannotTell("odd_period")
         period = self._months(1, count, match)
         is_rolling = match[0].startswith("за") and period in self.guessed and period.until > self.today
-        return _last_months(self.today, count) if is_rolling else period
+        return last_months(self.today, count) if is_rolling else period
 
     def season(self, match: re.Match[str]) -> Period:
         """Of the northern hemisphere. A winter's year is that of its January."""
         period = self._months(month := _which(_SEASONS, match["season"]), 3, match)
         if period not in self.guessed:
-            return _in_years(period, -(month == 12))
+            return in_years(period, -(month == 12))
         is_last = match["side"] and _which(_SHIFTS, match["side"]) < 0
         is_running = period.until >= self.today or (not match[0].isascii() and period.since.year == self.today.year)
-        return _in_years(period, -bool(is_last and is_running))
+        return in_years(period, -bool(is_last and is_running))
 
     def ago(self, match: re.Match[str]) -> Period:
         count = count_of(match["count"]) if match["count"] not in (None, "a") else 1
@@ -378,15 +351,15 @@ class _Reader:
         unit, count, today = _which(_UNITS, match["unit"]), count_of(match["count"] or "1"), self.today
         if not count:
             raise CannotTell("odd_period")
-        months, days = count * _LENGTHS.get(unit, 0), count * (7 if unit == "week" else 1)
+        months, days = count * LENGTHS.get(unit, 0), count * (7 if unit == "week" else 1)
         if re.match("next|coming|ближ|след", match["side"]):
-            return Period(since=today, until=_moved(today, months) if months else today + days * DAY)
+            return Period(since=today, until=moved_by(today, months) if months else today + days * DAY)
         if unit == "quarter":
-            return _last_months(month_start(whole(unit, today + DAY).since), months).but(
+            return last_months(month_start(whole(unit, today + DAY).since), months).but(
                 unit=unit if count == 1 else "months"
             )
         if months:
-            return _last_months(today, months)
+            return last_months(today, months)
         return Period(since=today - (days - 1) * DAY, until=today)
 
     def _months(self, first: int, count: int, match: re.Match[str]) -> Period:
@@ -408,23 +381,5 @@ class _Reader:
         return period
 
 
-def _last_months(today: date, count: int) -> Period:
-    """On a month's last day, that month is the latest whole one."""
-    return Period(since=month_start(today + DAY, -count), until=month_start(today + DAY) - DAY, unit="months")
-
-
-def _in_years(period: Period, years: int) -> Period:
-    return period.but(since=_moved(period.since, 12 * years), until=_moved(period.until, 12 * years))
-
-
 def _which(patterns: dict[K, str], text: str) -> K:
     return next(key for key, pattern in patterns.items() if re.fullmatch(pattern, text))
-
-
-def _joined(*periods: Period) -> Unit:
-    return "days" if any(each.unit in ("days", "week") for each in periods) else "months"
-
-
-def _moved(day: date, months: int) -> date:
-    last = month_end(month_start(day, months))
-    return last if day == month_end(day) else last.replace(day=min(day.day, last.day))

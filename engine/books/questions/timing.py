@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 
 from engine.books.questions.parts import Parts
+from engine.books.questions.periods import DAY, before, whole
 from engine.books.questions.records import CannotTell, Known, Period, Query, Unit
-from engine.books.questions.spans import DAY, MARK, before, whole
+from engine.books.questions.spans import MARK
 from engine.books.questions.tools import Tool
 from engine.ledger.financial_statements import month_start
 

@@ -8,9 +8,9 @@ from functools import partial
 
 from engine.books.questions.balances import balance
 from engine.books.questions.items import Items
+from engine.books.questions.periods import DAY, months_in, whole
 from engine.books.questions.records import Answer, CannotTell, Estimate, Period, Query, Statement
 from engine.books.questions.snapshot import Snapshot, period_of, room, shortened, sum_of
-from engine.books.questions.spans import DAY, months_in, whole
 from engine.books.review.treasurer import BURN_MONTHS
 from engine.ledger.financial_statements import AGES, month_end, month_start, owed
 from engine.ledger.financial_statements import overdue as past_due
