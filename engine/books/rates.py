@@ -46,8 +46,7 @@ class Rates(Service):
     def give(self, by: Person, currency: str, rate: Decimal, day: date | None = None) -> Rate:
         """It values what is booked from now on. What is in the books already needs a signed correction."""
         given = Rate(_code(currency), day or today(), rate, by.name)
-        if not self.currencies.is_chosen:
-            raise InputError("A rate is a price in the books' currency. Choose that first, as in `books currency EUR`.")
+        self.currencies.expect_chosen()
         if given.currency == self.currencies.own:
             raise InputError("{currency} is the books' own currency, so it has no rate.", currency=given.currency)
         self.currencies.give(given)

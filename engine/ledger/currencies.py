@@ -47,6 +47,10 @@ class Currencies:
         """Signing a close or a translation chooses it too."""
         return bool(self.own and (self.store.setting(CHOSEN) or self._is_fixed()))
 
+    def expect_chosen(self) -> None:
+        if not self.is_chosen:
+            raise InputError("A rate is a price in the books' currency. Choose that first, as in `books currency EUR`.")
+
     def choose(self, currency: str) -> None:
         with self.store.transaction():
             expect_books_free(self.store)

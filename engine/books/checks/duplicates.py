@@ -210,5 +210,5 @@ def booked_twice(books: Books) -> Iterator[Fault]:
         rows = Rows(currency=booked.entry.currency, entries=(each.booking,), documents=(each.document,))
         figure, about = Figure(amount=abs(booked.entry.lines[0].amount), rows=rows), f"{each.party} · {each.number}"
         values = {"party": each.party, "number": each.number, "date": each.paid.isoformat()}
-        sighting = books.sighting("booked_twice", about, figure, grave=True, entry=str(each.payment), **values)
+        sighting = books.sighting("booked_twice", about, figure, entry=str(each.payment), **values)
         yield Fault(sighting=sighting, date=each.day)

@@ -179,8 +179,7 @@ class ManualEntries(Service):
             if rate is not None:
                 raise InputError("{currency} is the books' own currency, so it has no rate.", currency=entry.currency)
             return (entry,)
-        if not currencies.is_chosen:
-            raise InputError("A rate is a price in the books' currency. Choose that first, as in `books currency EUR`.")
+        currencies.expect_chosen()
         if rate is None and not currencies.rate(entry.key, entry.currency, entry.date):
             booked = ((self.financials.worth(each, date.max), each) for each in named)
             rate = next(

@@ -265,8 +265,7 @@ class OpeningBalances(Service):
     def _value(self, stated: _Stated, currency: str, day: date) -> None:
         if not (foreign := stated.foreign):
             return
-        if not self.ledger.currencies.is_chosen:
-            raise InputError("A rate is a price in the books' currency. Choose that first, as in `books currency EUR`.")
+        self.ledger.currencies.expect_chosen()
         if stated.own is None:
             if not (rate := self.ledger.currencies.rate("", foreign.currency, day)):
                 raise InputError(
