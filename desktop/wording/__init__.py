@@ -5,6 +5,7 @@ from desktop.wording.figures import (
     NOTHING,
     SPACE,
     day,
+    day_span,
     duration,
     figure,
     moment,

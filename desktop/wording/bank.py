@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop.wording import N_, day, money, tr
+from desktop.wording import N_, day_span, money, tr
 from engine.api import bank
 
 HELD_NAMED = 5
@@ -104,7 +104,7 @@ def explanation(of: bank.Reconciliation) -> Iterator[str]:
             advice = tr("First pair each line that an entry has already. As for the rest: {advice}", advice=advice)
         yield f"{title}: {money(each.amount, of.currency)}. {advice}".strip()
     for gap in of.gaps:
-        days = tr("No statement covers {days}.", days=" – ".join(dict.fromkeys(map(day, (gap.first, gap.last)))))
+        days = tr("No statement covers {days}.", days=day_span(gap.first, gap.last))
         if gap.jump:
             yield f"{days} " + tr(
                 "The bank's balance moved by {amount} meanwhile.", amount=money(gap.jump, of.currency)
@@ -144,7 +144,7 @@ def source(of: bank.Source) -> str:
 
 
 def days(of: bank.StatementRow) -> str:
-    return " – ".join(dict.fromkeys(day(each) for each in (of.first, of.last) if each))
+    return day_span(of.first, of.last)
 
 
 def paired(count: int) -> str:

@@ -1,6 +1,6 @@
 """What an import or an export of the books did, in words."""
 
-from desktop.wording import N_, day, tr, translate_message
+from desktop.wording import N_, day_span, tr, translate_message
 from desktop.wording.import_changes import Row, Table
 from desktop.wording.imports import numbered
 from engine.api.books import ExportResult, ImportOutcome, Tally
@@ -29,7 +29,7 @@ def brought(tally: Tally) -> str:
 
 
 def days(tally: Tally) -> str:
-    return " – ".join(dict.fromkeys(map(day, tally.days)))
+    return day_span(*tally.days)
 
 
 def files_table(outcome: ImportOutcome) -> Table:

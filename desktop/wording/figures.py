@@ -44,6 +44,11 @@ def day(when: date) -> str:
     return format_date(when, _DAY[current_language()], current_language())
 
 
+def day_span(*days: date | None) -> str:
+    """From the first to the last. A single day is named once."""
+    return " – ".join(dict.fromkeys(day(each) for each in days if each))
+
+
 def moment(when: datetime) -> str:
     """On this computer's clock."""
     return f"{day(when)} {when.astimezone():%H:%M}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop.wording import N_, day, money, tr
+from desktop.wording import N_, day, day_span, money, tr
 from engine.api.payments import NAMED, OTHER_BOOKS, Consequences, Import
 
 KINDS = {"statement": N_("Bank statement"), "invoice": N_("Invoices"), "bill": N_("Bills")}
@@ -17,7 +17,7 @@ def what(found: Import) -> str:
 
 
 def period(found: Import) -> str:
-    return " – ".join(dict.fromkeys(day(each) for each in (found.first, found.last) if each))
+    return day_span(found.first, found.last)
 
 
 def sums(found: Import) -> str:

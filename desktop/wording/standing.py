@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop.wording import N_, day, money, postings, tr
+from desktop.wording import N_, day_span, money, postings, tr
 from desktop.wording.bank import CAUSES, name, typed
 from engine.api.books import Reconciliation, Signature, Signed, Standing, month_start
 from engine.api.payments import Total
@@ -80,7 +80,7 @@ def _account(bank: Reconciliation) -> str:
 
 def _gaps(bank: Reconciliation) -> Iterator[str]:
     """The latest, since they are the month's own."""
-    spans = [" – ".join(dict.fromkeys(map(day, (each.first, each.last)))) for each in bank.gaps]
+    spans = [day_span(each.first, each.last) for each in bank.gaps]
     if spans:
         yield tr("No statement covers {days}.", days="…, " * (len(spans) > GAPS_NAMED) + ", ".join(spans[-GAPS_NAMED:]))
 

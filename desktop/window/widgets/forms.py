@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -111,6 +112,10 @@ def typed_day(box: QLineEdit) -> date | None:
         return read_day(text, day_first=True if "." in text else None) if text else None
     except InputError:
         raise InputError("Write a date like {example}.", example=today()) from None
+
+
+def typed_amount(box: QLineEdit) -> Decimal | None:
+    return parse_amount(box.text()) if box.text().strip() else None
 
 
 class PathBox(QWidget):

@@ -6,11 +6,11 @@ from PySide6.QtCore import QSignalBlocker
 
 from desktop.window.session import Screen, Session
 from desktop.window.widgets.controls import STRETCH, Banner, button, choice, column, field, label, row, scrolling
-from desktop.window.widgets.forms import Form, typed_day
+from desktop.window.widgets.forms import Form, typed_amount, typed_day
 from desktop.window.widgets.grid import ROW, Column, Grid
 from desktop.wording import N_, day, money, month_name, tr
 from desktop.wording import bank as words
-from engine.api import InputError, bank, books, parse_amount, payments, today, vat
+from engine.api import InputError, bank, books, payments, today, vat
 from engine.api.calls import Request
 
 ACTS = {
@@ -143,7 +143,7 @@ class BankTab(Screen):
             lambda: bank.type_balance(
                 account.currentData(),
                 typed_day(on) or today(),
-                parse_amount(amount.text()) if amount.text().strip() else None,
+                typed_amount(amount),
                 currency.text(),
             ),
         )

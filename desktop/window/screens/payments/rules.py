@@ -1,8 +1,6 @@
 """Rules: where payments that pay no invoice or bill go, and the habits that could become rules."""
 
-from decimal import Decimal
-
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.window.screens.payments.accounts import AccountPicker, vat_field
 from desktop.window.session import Screen, Session
@@ -20,12 +18,12 @@ from desktop.window.widgets.controls import (
     row,
     shortcut,
 )
-from desktop.window.widgets.forms import Dialog, Form
+from desktop.window.widgets.forms import Dialog, Form, typed_amount
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording import booking as words
 from desktop.wording import day, money, number, tr
 from desktop.wording.payments import plain
-from engine.api import InputError, booking, parse_amount, payments
+from engine.api import InputError, booking, payments
 from engine.api.booking import Rule, RuleRow, Terms, Trial
 
 TYPING_MS = 300
@@ -85,8 +83,8 @@ class RuleDialog(Dialog):
             direction=self.direction.currentData(),
             counterparty=self.counterparty.text(),
             words=self.words.text(),
-            least=_amount(self.least),
-            most=_amount(self.most),
+            least=typed_amount(self.least),
+            most=typed_amount(self.most),
             currency=self.currency.text(),
             account=self.picker.account,
             party=self.party.text(),
@@ -170,10 +168,6 @@ class RulesTab(Screen):
         about = f"{words.takes(rule.terms)}\n\n{tr('What people have confirmed stays, and still counts as a habit.')}"
         form = Form(self, self._session, tr("Remove rule {number}?", number=rule.number), about)
         form.ask(tr("Remove the rule"), lambda: booking.remove_rule(rule.number, rule.revision), role="danger")
-
-
-def _amount(box: QLineEdit) -> Decimal | None:
-    return parse_amount(box.text()) if box.text().strip() else None
 
 
 def _columns() -> list[Column]:

@@ -12,11 +12,11 @@ from desktop.window.session import Screen, Session
 from desktop.window.widgets import controls
 from desktop.window.widgets.controls import STRETCH, Banner, button, column, field, row
 from desktop.window.widgets.currency import choose_currency
-from desktop.window.widgets.forms import Form, typed_day
+from desktop.window.widgets.forms import Form, typed_amount, typed_day
 from desktop.window.widgets.grid import Column, Grid
 from desktop.wording import day, money, tr, translate_message
 from desktop.wording import journal as words
-from engine.api import InputError, books, journal, parse_amount, payments, vat
+from engine.api import InputError, books, journal, payments, vat
 from engine.api.journal import JournalEntry, JournalPage
 
 
@@ -96,7 +96,7 @@ class JournalTab(Screen):
 
     def _typed(self) -> None:
         try:
-            amount = parse_amount(self.amount.text()) if self.amount.text().strip() else None
+            amount = typed_amount(self.amount)
             days = {"since": typed_day(self.since), "until": typed_day(self.until)}
         except InputError as error:
             self.notice.tell("info", controls.explain(error))
